@@ -1,0 +1,1 @@
+"""The tool layer: every operation, once, as a plain typed function."""

@@ -1,0 +1,53 @@
+"""Distances and driving times between places."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, Protocol, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+Ints = NDArray[np.signedinteger[Any]]
+Floats = NDArray[np.float64]
+
+EARTH_RADIUS_M = 6_371_009
+ROUND_UP = 1 - 1e-6
+
+
+class Travel(Protocol):
+    def legs(self, origins: Ints, destinations: Ints) -> tuple[Ints, Ints]:
+        """Distances and durations between two arrays of places, which broadcast against each other.
+
+        Both are `UNREACHABLE` where there is no road, and 0 from a place to itself.
+        """
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class MatrixTravel:
+    distance: Ints
+    duration: Ints
+
+    def legs(self, origins: Ints, destinations: Ints) -> tuple[Ints, Ints]:
+        return self.distance[origins, destinations], self.duration[origins, destinations]
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class StraightTravel:
+    """Legs computed from coordinates when asked for, so that a large day needs no matrix."""
+
+    points: Floats  # a row each for x, y and z
+    scale: float = 1.0
+    rounding: float = 0.5  # added before a distance is truncated
+    pace: float = 1.0  # duration for each unit of distance
+
+    @classmethod
+    def on_earth(cls, positions: Sequence[tuple[float, float]], detour: float, speed_kmh: float) -> Self:
+        """Between (lat, lon) positions. Up to 300 km, the chord used is within 0.01% of the great circle."""
+        lat, lon = np.radians(np.reshape(positions, (-1, 2))).T
+        points = np.array([np.cos(lat) * np.cos(lon), np.cos(lat) * np.sin(lon), np.sin(lat)])
+        return cls(points * EARTH_RADIUS_M, scale=detour, pace=3.6 / speed_kmh)
+
+    def legs(self, origins: Ints, destinations: Ints) -> tuple[Ints, Ints]:
+        x, y, z = (axis[origins] - axis[destinations] for axis in self.points)
+        distance = (np.sqrt(x * x + y * y + z * z) * self.scale + self.rounding).astype(np.int64)
+        return distance, (distance * self.pace + ROUND_UP).astype(np.int64)

@@ -1,0 +1,59 @@
+"""Toned text. Whatever reaches the screen passes through here, so users' text is never markup or a code."""
+
+from collections.abc import Iterable
+
+from rich.segment import Segment
+from rich.style import Style
+from textual.content import Content
+from textual.widget import Widget
+
+from console.themes import MUTED, PLAIN
+
+Span = str | tuple[str, str]
+"""Text, or text and its tone."""
+Line = Span | list[Span]
+
+_CONTROLS: dict[int, str | None] = {
+    code: " " if chr(code) == "\t" else None
+    for code in (*range(32), *range(127, 160), *range(0x202A, 0x202F), *range(0x2066, 0x206A))
+    if chr(code) != "\n"
+}
+
+
+def printable(text: str) -> str:
+    return text.translate(_CONTROLS)
+
+
+def spans(line: Line) -> list[tuple[str, str]]:
+    parts = line if isinstance(line, list) else [line]
+    toned = ((part, PLAIN) if isinstance(part, str) else part for part in parts)
+    return [(printable(text), tone) for text, tone in toned]
+
+
+def content(*lines: Line) -> Content:
+    return Content("\n").join(Content.assemble(*spans(line)) for line in lines)
+
+
+def segments(widget: Widget, line: Line, base: Style) -> list[Segment]:
+    """One row of a widget that draws itself line by line."""
+    colours = widget.app.theme_variables
+    return [
+        Segment(text.replace("\n", " "), base + Style.parse(colours[tone.removeprefix("$")]))
+        for text, tone in spans(line)
+    ]
+
+
+def facts(pairs: Iterable[tuple[str, Line | None]]) -> list[Line]:
+    """Labelled values, aligned, without those that are empty."""
+    known = [(label, value) for label, value in pairs if value]
+    width = max((len(label) for label, _ in known), default=0) + 2
+    return [[(label.ljust(width), MUTED), *spans(value)] for label, value in known]
+
+
+def bar(share: float, width: int, tone: str) -> list[Span]:
+    filled = round(max(0, min(share, 1)) * width)
+    return [("━" * filled, tone), ("┄" * (width - filled), "$frame")]
+
+
+def count(number: int, one: str, many: str = "") -> str:
+    return f"{number:,} {one if number == 1 else many or one + 's'}"

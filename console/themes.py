@@ -8,6 +8,9 @@ GOOD = "$good"
 WARN = "$warn"
 BAD = "$bad"
 ACCENT = "$lead"
+FAINT = "$frame"
+STRONG = "bold $bright"
+KEY = "bold $lead"
 
 _DARK_ROUTES = "#5fb3f9 #f7a55b #6fd3a0 #d79bf5 #e6d36a #58d3dc #f590b8 #a9c966 #9aa5fb #d4ae8c".split()  # noqa: SIM905
 _LIGHT_ROUTES = "#1565c0 #b45309 #0f7b4f #8e35b8 #857000 #00798a #b8306f #55750a #4a4fd0 #85552f".split()  # noqa: SIM905
@@ -21,12 +24,11 @@ def _variables(routes: list[str], **tones: str) -> dict[str, str]:
     return {
         **tones,
         **{f"route-{number}": colour for number, colour in enumerate(routes)},
-        "footer-key-foreground": tones["lead"],
         "block-cursor-background": tones["cursor"],
         "block-cursor-foreground": tones["bright"],
         "input-selection-background": tones["cursor"],
         "scrollbar": tones["frame"],
-        "button-focus-text-style": "bold underline",
+        "scrollbar-hover": tones["muted"],
     }
 
 

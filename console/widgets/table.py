@@ -15,11 +15,10 @@ from textual.scroll_view import ScrollView
 from textual.strip import Strip
 
 from console.themes import ACCENT, MUTED
-from console.widgets.text import Line, segments, spans
+from console.widgets.text import Line, plain, segments
 
 Row = TypeVar("Row")
 GUTTER = 2
-RIGHT_BUTTON = 3
 
 
 @dataclass(frozen=True)
@@ -38,7 +37,7 @@ class Column(Generic[Row]):
     def sort_key(self, row: Row) -> Any:
         if self.order:
             return self.order(row)
-        text = "".join(text for text, _ in spans(self.cell(row))).casefold()
+        text = plain(self.cell(row)).casefold()
         stem = text.rstrip("0123456789")
         return not text, stem, len(text), text  # so that A9 comes before A10
 
@@ -171,7 +170,7 @@ class Table(ScrollView, Generic[Row], can_focus=True):
         self.move_to(self.cursor)
         self.refresh()
 
-    async def on_click(self, event: events.Click) -> None:
+    def on_click(self, event: events.Click) -> None:
         at = event.get_content_offset(self)
         if at is None:
             return
@@ -181,9 +180,7 @@ class Table(ScrollView, Generic[Row], can_focus=True):
             if self.markable and (at.x < GUTTER or event.ctrl):
                 self.marks ^= {self.key(self.rows[place])}
             self.move_to(place)
-            if event.button == RIGHT_BUTTON:
-                await self.run_action("screen.help")
-            elif event.chain == 2:
+            if event.chain == 2:
                 self.action_choose()
 
     def _click_header(self, x: int) -> None:

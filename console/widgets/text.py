@@ -1,13 +1,15 @@
 """Toned text. Whatever reaches the screen passes through here, so users' text is never markup or a code."""
 
 from collections.abc import Iterable
+from functools import cache
 
+from rich.cells import cell_len
 from rich.segment import Segment
 from rich.style import Style
 from textual.content import Content
 from textual.widget import Widget
 
-from console.themes import MUTED, PLAIN
+from console.themes import FAINT, MUTED, PLAIN
 
 Span = str | tuple[str, str]
 """Text, or text and its tone."""
@@ -15,7 +17,7 @@ Line = Span | list[Span]
 
 _CONTROLS: dict[int, str | None] = {
     code: " " if chr(code) == "\t" else None
-    for code in (*range(32), *range(127, 160), *range(0x202A, 0x202F), *range(0x2066, 0x206A))
+    for code in (*range(32), *range(127, 160), *range(0x2028, 0x202F), *range(0x2066, 0x206A))
     if chr(code) != "\n"
 }
 
@@ -34,25 +36,48 @@ def content(*lines: Line) -> Content:
     return Content("\n").join(Content.assemble(*spans(line)) for line in lines)
 
 
+def plain(line: Line) -> str:
+    return "".join(text for text, _ in spans(line))
+
+
+def cells(line: Line) -> int:
+    return cell_len(plain(line))
+
+
 def segments(widget: Widget, line: Line, base: Style) -> list[Segment]:
     """One row of a widget that draws itself line by line."""
     colours = widget.app.theme_variables
-    return [
-        Segment(text.replace("\n", " "), base + Style.parse(colours[tone.removeprefix("$")]))
-        for text, tone in spans(line)
-    ]
+    drawn = []
+    for text, tone in spans(line):
+        emphasis, _, name = tone.partition("$")
+        drawn.append(Segment(text.replace("\n", " "), _style(base, emphasis + colours[name])))
+    return drawn
+
+
+@cache
+def _style(base: Style, definition: str) -> Style:
+    return base + Style.parse(definition)
+
+
+def joined(parts: Iterable[Line | None], separator: str = " · ") -> list[Span]:
+    """The parts that are not empty, on one line."""
+    line: list[Span] = []
+    for part in parts:
+        if part and plain(part):
+            line += [(separator, MUTED), *spans(part)]
+    return line[1:]
 
 
 def facts(pairs: Iterable[tuple[str, Line | None]]) -> list[Line]:
     """Labelled values, aligned, without those that are empty."""
-    known = [(label, value) for label, value in pairs if value]
+    known = [(label, value) for label, value in pairs if value and plain(value)]
     width = max((len(label) for label, _ in known), default=0) + 2
     return [[(label.ljust(width), MUTED), *spans(value)] for label, value in known]
 
 
 def bar(share: float, width: int, tone: str) -> list[Span]:
     filled = round(max(0, min(share, 1)) * width)
-    return [("━" * filled, tone), ("┄" * (width - filled), "$frame")]
+    return [("━" * filled, tone), ("┄" * (width - filled), FAINT)]
 
 
 def count(number: int, one: str, many: str = "") -> str:

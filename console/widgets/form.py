@@ -1,0 +1,176 @@
+"""Labelled fields with their errors. One editor moves over them, so a long form opens as fast as a short one."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from textwrap import wrap
+
+from rich.cells import set_cell_size
+from textual import events
+from textual.app import ComposeResult
+from textual.content import Content
+from textual.geometry import Region, Size
+from textual.message import Message
+from textual.widget import Widget
+from textual.widgets import Input
+
+from console.themes import BAD, FAINT, KEY, MUTED, PLAIN, STRONG
+from console.widgets.text import Line, content, printable
+
+YES_NO = ("yes", "no")
+_STEPS = {"down": 1, "tab": 1, "up": -1, "shift+tab": -1}
+_TURNS = {"right": 1, "space": 1, "left": -1}
+
+
+@dataclass(frozen=True)
+class Field:
+    name: str
+    label: str
+    value: str = ""
+    hint: str = ""
+    """Shown while the field is empty."""
+    choices: Sequence[str] = ()
+
+
+class Editor(Input):
+    def __init__(self, form: "Form") -> None:
+        super().__init__(compact=True)
+        self._form = form
+
+    def on_key(self, event: events.Key) -> None:
+        if self._form.handle(event):
+            event.stop()
+            event.prevent_default()
+
+
+class Form(Widget):
+    ALLOW_SELECT = False
+
+    class Changed(Message):
+        """Another choice was made."""
+
+    def __init__(self, fields: Sequence[Field]) -> None:
+        super().__init__()
+        self.fields = fields
+        self.errors: Mapping[str, str] = {}
+        self.place = 0
+        self._values = {field.name: field.value for field in fields}
+        self._indent = max(len(field.label) for field in fields) + 3
+        self._editor = Editor(self)
+        self._opened_with = ""
+
+    def compose(self) -> ComposeResult:
+        yield self._editor
+
+    def on_mount(self) -> None:
+        self._editor.styles.margin = (0, 0, 0, self._indent)
+        self._open(0)
+
+    @property
+    def field(self) -> Field:
+        return self.fields[self.place]
+
+    @property
+    def values(self) -> dict[str, str]:
+        if self._editor.value != self._opened_with:  # text that was only looked at keeps its line breaks
+            return {**self._values, self.field.name: self._editor.value.strip()}
+        return dict(self._values)
+
+    @property
+    def changes(self) -> dict[str, str]:
+        values = self.values
+        return {f.name: values[f.name] for f in self.fields if values[f.name] != f.value}
+
+    def show_errors(self, errors: Mapping[str, str]) -> None:
+        self.errors = errors
+        self.move_to(next((i for i, field in enumerate(self.fields) if field.name in errors), self.place))
+        self.refresh(layout=True)
+
+    def move_to(self, place: int) -> None:
+        self._values = self.values
+        self._open(place % len(self.fields))
+
+    def _open(self, place: int) -> None:
+        self.place = place
+        value = self._values[self.field.name]
+        self._opened_with = f"‹ {_one_line(value)} ›" if self.field.choices else _one_line(value)
+        self._editor.value = self._opened_with
+        self._editor.placeholder = self.field.hint
+        self._editor.cursor_blink = False
+        self._editor.restrict = "" if self.field.choices else None
+        self._editor.select_all()
+        self._place_editor()
+        self.refresh()
+
+    def _place_editor(self) -> None:
+        rows = self._rows(self.size.width)
+        top = rows.index(self.place)
+        self._editor.styles.offset = (0, top)
+        if isinstance(self.parent, Widget) and self.size.height:
+            region = Region(0, self.virtual_region.y + top, 1, rows.count(self.place))
+            self.parent.scroll_to_region(region, animate=False)
+
+    def on_resize(self) -> None:
+        self._place_editor()
+
+    def handle(self, event: events.Key) -> bool:
+        """Whether the key was one for the form and not for the text."""
+        if event.key in _STEPS:
+            self.move_to(self.place + _STEPS[event.key])
+        elif not self.field.choices:
+            return False
+        elif event.key in _TURNS:
+            self._turn(_TURNS[event.key])
+        elif event.is_printable:
+            self._turn(1, initial=event.character or "")
+        else:
+            return False
+        return True
+
+    def _turn(self, step: int, initial: str = "") -> None:
+        choices, value = list(self.field.choices), self._values[self.field.name]
+        at = choices.index(value) if value in choices else -1
+        following = (choices[(at + step * n) % len(choices)] for n in range(1, len(choices) + 1))
+        self._values[self.field.name] = next((c for c in following if c.lower().startswith(initial.lower())), value)
+        self._open(self.place)
+        self.post_message(self.Changed())
+
+    def on_click(self, event: events.Click) -> None:
+        rows = self._rows(self.size.width)
+        place = rows[min(event.screen_y - self.region.y, len(rows) - 1)]
+        if place != self.place:
+            self.move_to(place)
+        elif self.field.choices:
+            self._turn(-1 if event.screen_x <= self._editor.region.x + 1 else 1)
+        self._editor.focus()
+
+    def _error_lines(self, field: Field, width: int) -> list[str]:
+        error = self.errors.get(field.name)
+        return wrap(f"✗ {error}", max(width - self._indent, 20)) if error else []
+
+    def _rows(self, width: int) -> list[int]:
+        """For each line on the screen, the field that it belongs to."""
+        return [i for i, f in enumerate(self.fields) for _ in range(1 + len(self._error_lines(f, width)))]
+
+    def get_content_height(self, container: Size, viewport: Size, width: int) -> int:
+        return len(self._rows(width))
+
+    def render(self) -> Content:
+        lines: list[Line] = []
+        room = max(self.size.width - self._indent, 1)
+        for field in self.fields:
+            active, value = field is self.field, _one_line(self._values[field.name])
+            tone = BAD if field.name in self.errors else STRONG if active else MUTED
+            shown = f"‹ {value} ›" if field.choices else value or field.hint or "·"
+            lines.append(
+                [
+                    ("▌" if active else " ", KEY),
+                    (field.label.ljust(self._indent - 1), tone),
+                    (set_cell_size(shown, room), PLAIN if value else f"italic {MUTED}" if field.hint else FAINT),
+                ]
+            )
+            lines += [(" " * self._indent + text, BAD) for text in self._error_lines(field, self.size.width)]
+        return content(*lines)
+
+
+def _one_line(text: str) -> str:
+    return printable(text).replace("\n", " ")

@@ -1,0 +1,57 @@
+"""The `routedesk` command."""
+
+import sys
+from collections.abc import Sequence
+
+from cyclopts import App
+
+from dispatch.errors import DispatchError
+
+# Name, function and summary. A command's module is imported only when that command is asked for.
+COMMANDS: list[tuple[str, str, str]] = [
+    # import, export, map
+    # plan
+    # sheets, docs
+    ("call", "console.commands.call:call", "Run any tool, with its arguments as JSON."),
+    # mcp-config
+    # backup
+    # solve
+]
+
+
+def _version() -> str:
+    from importlib.metadata import version
+
+    return version("routedesk")
+
+
+def _open_console() -> None:
+    from console.app import run
+
+    run()
+
+
+def command_line() -> App:
+    app = App(
+        name="routedesk",
+        help="Plan and run a delivery day. Without a command, open the console.",
+        usage="Usage: routedesk [COMMAND]",
+        version=_version,
+        help_format="plaintext",
+        result_action="return_value",
+    )
+    app.default(_open_console)
+    for position, (name, function, summary) in enumerate(COMMANDS):
+        app.command(function, name=name, help=summary, sort_key=position)
+    return app
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    """The exit status: what the command returns, 1 after a refusal, 130 after Ctrl+C."""
+    try:
+        return command_line()(arguments) or 0
+    except DispatchError as error:
+        print(f"routedesk: {error}", file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        return 130

@@ -1,0 +1,132 @@
+"""Opening the database, and the two kinds of transaction."""
+
+import os
+import sqlite3
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from data import migrations
+from data.errors import StoreError, explained, primary_code
+from data.journal import Journal
+
+PATIENCE_S = 30
+_RETRY_S = 0.002
+
+
+class Database(sqlite3.Connection):
+    """A connection for one thread at a time. It commits each statement unless a transaction is open."""
+
+    path: Path
+    journal: Journal
+    writing = False
+
+    @contextmanager
+    def snapshot(self) -> Iterator[None]:
+        """Reads inside see one state of the database, whatever others commit meanwhile."""
+        if self.in_transaction:
+            yield
+            return
+        with explained(self.path):
+            self.execute("BEGIN")
+            try:
+                yield
+            finally:
+                self.commit()
+
+    @contextmanager
+    def transaction(self) -> Iterator[None]:
+        """All or nothing, without an event. It joins a write in progress, and interrupts a snapshot."""
+        if self.writing:
+            yield
+            return
+        reading = self.in_transaction
+        with explained(self.path):
+            self.commit()
+            try:
+                self._when_free("BEGIN IMMEDIATE")
+                self.writing = True
+                yield
+                self.commit()
+            finally:
+                self.writing = False
+                self.rollback()
+                if reading:
+                    self.execute("BEGIN")
+
+    @contextmanager
+    def journalled(self) -> Iterator[None]:
+        """A transaction during which `journal` notes every changed row."""
+        assert not self.writing, "the journal would miss the start of this transaction"
+        with explained(self.path):
+            self.journal.install()
+        with self.journal.recording(), self.transaction():
+            yield
+
+    def data_version(self) -> int:
+        """A number that differs after another connection has committed."""
+        version: int = self.execute("PRAGMA data_version").fetchone()[0]
+        return version
+
+    def _when_free(self, statement: str) -> None:
+        # SQLite's own handler backs off to 100 ms between tries, which starves a writer among busy ones,
+        # and is not consulted at all when two processes switch a new file to WAL.
+        deadline = time.monotonic() + PATIENCE_S
+        self.execute("PRAGMA busy_timeout = 0")
+        try:
+            while True:
+                try:
+                    self.execute(statement)
+                    return
+                except sqlite3.OperationalError as error:
+                    if primary_code(error) != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
+                        raise
+                time.sleep(_RETRY_S)
+        finally:
+            self.execute(f"PRAGMA busy_timeout = {PATIENCE_S * 1000}")
+
+
+def database_path() -> Path:
+    if chosen := os.environ.get("ROUTE_DB"):
+        return Path(chosen).expanduser().absolute()
+    from platformdirs import user_data_path
+
+    return user_data_path("routedesk", appauthor=False) / "routedesk.db"
+
+
+def create_private(path: Path) -> None:
+    """Make an empty file that only its owner can read, unless there is a file already."""
+    try:
+        path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        # Closing any handle on an existing database would drop this process's locks on it.
+        if not path.exists():
+            path.touch(mode=0o600)
+    except OSError as error:
+        raise StoreError(f"The file {path} cannot be created: {error.strerror}.") from error
+
+
+def connect(path: Path | None = None, *, sample: bool = True) -> Database:
+    """Open the database, which is created, with the sample data if `sample`, or upgraded as needed."""
+    path = path.absolute() if path else database_path()
+    create_private(path)
+    with explained(path):
+        db = sqlite3.connect(
+            path, timeout=PATIENCE_S, isolation_level=None, check_same_thread=False, factory=Database
+        )
+        db.path, db.journal = path, Journal(db)
+        try:
+            version = migrations.version_of(db, path)
+            db._when_free("PRAGMA journal_mode = WAL")
+            db.execute("PRAGMA synchronous = FULL")
+            db.execute("PRAGMA fullfsync = ON")  # macOS otherwise leaves a commit in the drive's cache
+            db.execute("PRAGMA journal_size_limit = 16000000")
+            db.execute("PRAGMA temp_store = MEMORY")
+            db.execute("PRAGMA recursive_triggers = ON")  # so that the journal sees what REPLACE deletes
+            if version != migrations.current_version():
+                migrations.bring_up_to_date(db, sample=sample)
+            db.execute("PRAGMA foreign_keys = ON")
+        except BaseException:
+            db.close()
+            raise
+    return db

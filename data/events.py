@@ -1,0 +1,115 @@
+"""The history of writes, and the revision of each date."""
+
+import json
+from typing import Any, NamedTuple
+
+from data.connection import Database
+from data.journal import Changes, pack, unpack
+
+EVENTS_KEPT = 100_000
+JOURNALS_KEPT = 500
+JOURNAL_BYTES_KEPT = 50_000_000
+
+
+class Event(NamedTuple):
+    id: int
+    at: str
+    actor: str
+    by_host: bool
+    tool: str
+    summary: str
+    undoes: int | None
+    undone_by: int | None
+    journalled: bool
+    dates: list[str]
+
+
+def revision(db: Database, date: str) -> int:
+    row = db.execute("SELECT revision FROM revisions WHERE date = ?", (date,)).fetchone()
+    return int(row[0]) if row else 0
+
+
+def record_event(
+    db: Database, at: str, actor: str, by_host: bool, tool: str, summary: str, undoes: int | None
+) -> int | None:
+    """Store what the journal has recorded, and raise the revisions. A write without effect leaves none."""
+    changes, dates = db.journal.changes(), sorted(db.journal.dates)
+    if not changes and not dates:
+        return None
+    event_id = db.execute(
+        "INSERT INTO events (at, actor, by_host, tool, summary, undoes) VALUES (?, ?, ?, ?, ?, ?)",
+        (at, actor, by_host, tool, summary, undoes),
+    ).lastrowid
+    assert event_id is not None
+    for date in dates:
+        raised = revision(db, date) + 1
+        db.execute("REPLACE INTO revisions VALUES (?, ?)", (date, raised))
+        db.execute("INSERT INTO event_dates VALUES (?, ?, ?)", (event_id, date, raised))
+    if changes:
+        db.execute("INSERT INTO journals VALUES (?, ?)", (event_id, pack(changes)))
+    if undoes is not None:
+        mark_undone(db, undoes, event_id)
+    _forget_the_oldest(db, event_id)
+    return event_id
+
+
+def _forget_the_oldest(db: Database, newest: int) -> None:
+    db.execute("DELETE FROM events WHERE id <= ?", (newest - EVENTS_KEPT,))
+    db.execute("DELETE FROM journals WHERE event_id <= ?", (newest - JOURNALS_KEPT,))
+    while db.execute(
+        "SELECT total(length(changes)) > ? AND count(*) > 1 FROM journals", (JOURNAL_BYTES_KEPT,)
+    ).fetchone()[0]:
+        db.execute("DELETE FROM journals WHERE event_id = (SELECT min(event_id) FROM journals)")
+
+
+def journal_of(db: Database, event_id: int) -> Changes:
+    row = db.execute("SELECT changes FROM journals WHERE event_id = ?", (event_id,)).fetchone()
+    return unpack(row[0]) if row else {}
+
+
+def mark_undone(db: Database, event_id: int, by: int | None) -> None:
+    db.execute("UPDATE events SET undone_by = ? WHERE id = ?", (by, event_id))
+
+
+def get_event(db: Database, event_id: int) -> Event | None:
+    return next(iter(_events(db, "id = ?", event_id)), None)
+
+
+def events_after(db: Database, event_id: int) -> list[Event]:
+    return _events(db, "id > ?", event_id)
+
+
+def events_since_revision(
+    db: Database, date: str, since: int, limit: int = -1, offset: int = 0
+) -> list[Event]:
+    condition = "id IN (SELECT event_id FROM event_dates WHERE date = ? AND revision > ?)"
+    return _events(db, condition, date, since, limit=limit, offset=offset)
+
+
+def recent_events(db: Database, date: str | None, limit: int, offset: int) -> list[Event]:
+    if date:
+        return events_since_revision(db, date, 0, limit, offset)
+    return _events(db, "1", limit=limit, offset=offset)
+
+
+def count_events(db: Database, date: str | None) -> int:
+    if date:
+        return int(db.execute("SELECT count(*) FROM event_dates WHERE date = ?", (date,)).fetchone()[0])
+    return int(db.execute("SELECT count(*) FROM events").fetchone()[0])
+
+
+def last_standing_event(db: Database) -> Event | None:
+    """The newest change that is still in effect and is not itself an undo."""
+    return next(iter(_events(db, "undoes IS NULL AND undone_by IS NULL", limit=1)), None)
+
+
+def _events(db: Database, condition: str, *values: Any, limit: int = -1, offset: int = 0) -> list[Event]:
+    """Newest first."""
+    rows = db.execute(
+        f"""SELECT id, at, actor, by_host, tool, summary, undoes, undone_by,
+                id IN (SELECT event_id FROM journals),
+                (SELECT json_group_array(date) FROM event_dates WHERE event_id = id)
+            FROM events WHERE {condition} ORDER BY id DESC LIMIT ? OFFSET ?""",
+        (*values, limit, offset),
+    )
+    return [Event._make((*row[:-1], json.loads(row[-1]))) for row in rows]

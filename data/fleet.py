@@ -1,0 +1,128 @@
+"""Depots and vehicles, and how a vehicle differs on a date."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from data.connection import Database
+from data.rows import from_json, to_json, upsert
+
+
+class DepotRow(NamedTuple):
+    id: str
+    name: str | None
+    lat: float
+    lon: float
+    load_min: float = 0
+    sample: bool = False
+
+
+class VehicleRow(NamedTuple):
+    """Times are seconds from midnight."""
+
+    id: str
+    depot_id: str
+    capacity_kg: float | None = None
+    capacity_units: int | None = None
+    shift_start: int = 8 * 3600
+    shift_end: int = 17 * 3600
+    active: bool = True
+    driver: str | None = None
+    skills: tuple[str, ...] = ()
+    break_min: float | None = None
+    break_start: int | None = None  # None: the shift's start
+    break_end: int | None = None  # None: the shift's end
+    max_work_min: float | None = None
+    max_trips: int = 1
+    returns_to_depot: bool = True
+    sample: bool = False
+
+
+class VehicleDay(NamedTuple):
+    """What differs for one date. None means as usual."""
+
+    date: str
+    vehicle_id: str
+    shift_start: int | None = None
+    shift_end: int | None = None
+    active: bool | None = None
+    max_work_min: float | None = None
+    max_trips: int | None = None
+
+    @property
+    def differences(self) -> dict[str, float]:
+        return {name: value for name in DAILY_FIELDS if (value := getattr(self, name)) is not None}
+
+
+DAILY_FIELDS = VehicleDay._fields[2:]
+
+
+class Outage(NamedTuple):
+    vehicle_id: str
+    since: str
+    until: str | None = None  # the last date out of service; None: until put back
+    reason: str | None = None
+
+    def covers(self, date: str) -> bool:
+        return self.since <= date <= (self.until or date)
+
+
+def all_depots(db: Database) -> dict[str, DepotRow]:
+    rows = db.execute(f"SELECT {', '.join(DepotRow._fields)} FROM depots ORDER BY id")
+    return {row[0]: DepotRow._make(row) for row in rows}
+
+
+def all_vehicles(db: Database) -> dict[str, VehicleRow]:
+    """As they usually are, whatever the date."""
+    rows = db.execute(f"SELECT {', '.join(VehicleRow._fields)} FROM vehicles ORDER BY id")
+    return {row[0]: VehicleRow._make((*row[:8], from_json(row[8]), *row[9:])) for row in rows}
+
+
+def vehicles_on(db: Database, date: str) -> dict[str, VehicleRow]:
+    """Every vehicle with the shift and availability that it has on that date."""
+    vehicles = all_vehicles(db)
+    for vehicle_id, day in vehicle_days(db, date).items():
+        vehicles[vehicle_id] = vehicles[vehicle_id]._replace(**day.differences)  # type: ignore[arg-type]
+    for outage in all_outages(db):
+        if outage.covers(date):
+            vehicles[outage.vehicle_id] = vehicles[outage.vehicle_id]._replace(active=False)
+    return vehicles
+
+
+def vehicle_days(db: Database, date: str) -> dict[str, VehicleDay]:
+    rows = db.execute(f"SELECT {', '.join(VehicleDay._fields)} FROM vehicle_days WHERE date = ?", (date,))
+    return {row[1]: VehicleDay._make(row) for row in rows}
+
+
+def all_outages(db: Database) -> list[Outage]:
+    rows = db.execute(f"SELECT {', '.join(Outage._fields)} FROM outages ORDER BY vehicle_id, since")
+    return list(map(Outage._make, rows))
+
+
+def put_depots(db: Database, rows: Iterable[DepotRow]) -> None:
+    db.executemany(upsert("depots", DepotRow._fields, ("id",)), rows)
+
+
+def put_vehicles(db: Database, rows: Iterable[VehicleRow]) -> None:
+    encoded = ((*row[:8], to_json(row.skills), *row[9:]) for row in rows)
+    db.executemany(upsert("vehicles", VehicleRow._fields, ("id",)), encoded)
+
+
+def put_vehicle_day(db: Database, day: VehicleDay) -> None:
+    if day.differences:
+        db.execute(upsert("vehicle_days", VehicleDay._fields, ("date", "vehicle_id")), day)
+    else:
+        db.execute("DELETE FROM vehicle_days WHERE date = ? AND vehicle_id = ?", day[:2])
+
+
+def put_outage(db: Database, outage: Outage) -> None:
+    db.execute(upsert("outages", Outage._fields, ("vehicle_id", "since")), outage)
+
+
+def end_outages(db: Database, vehicle_id: str, date: str) -> None:
+    """The vehicle is back in service from that date. Outages that begin later stay."""
+    db.execute("DELETE FROM outages WHERE vehicle_id = ? AND since = ?", (vehicle_id, date))
+    db.execute(
+        """UPDATE outages SET until = date(:date, '-1 day')
+           WHERE vehicle_id = :id AND since < :date AND coalesce(until, :date) >= :date""",
+        {"id": vehicle_id, "date": date},
+    )

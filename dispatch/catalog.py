@@ -1,0 +1,40 @@
+"""Every tool, by name."""
+
+from collections.abc import Mapping
+from importlib import import_module
+from typing import Any
+
+from pydantic import BaseModel
+
+from dispatch.desk import Desk
+from dispatch.errors import UnknownToolError, suggestion
+from dispatch.tools import DECLARED, Tool
+
+# The modules that declare tools, in the order in which the tools are listed.
+MODULES: list[str] = [
+    # records
+    # the day
+    # import, export and roads
+    # sheets and documents
+    # figures
+    # history and settings
+]
+
+
+def catalog(*, dispatcher: bool = True) -> dict[str, Tool]:
+    """The tools that the dispatcher, or else a host, may call."""
+    for module in MODULES:
+        import_module(module)
+    return {
+        tool.name: tool
+        for module in MODULES
+        for tool in DECLARED.values()
+        if tool.function.__module__ == module and (dispatcher or not tool.dispatcher_only)
+    }
+
+
+def call(desk: Desk, name: str, arguments: Mapping[str, Any] | None = None) -> BaseModel:
+    tools = catalog(dispatcher=desk.dispatcher)
+    if name not in tools:
+        raise UnknownToolError(f"There is no tool '{name[:100]}'. {suggestion(name, tools)}")
+    return tools[name].run(desk, {} if arguments is None else arguments)

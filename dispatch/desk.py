@@ -1,0 +1,151 @@
+"""What every tool is handed: the database, who is calling, the clock, and the way to write."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path
+from typing import Any, Self
+
+from data import events
+from data.connection import Database, connect
+from dispatch.errors import DispatchError, StaleRevisionError, store_errors
+from dispatch.fields import clean_text
+from dispatch.limits import RESULT_CHARS
+from dispatch.settings import Settings, load_settings
+
+CONSOLE = "console"
+COMMAND_LINE = "command line"
+
+_EVENTS_NAMED = 8
+_SUMMARY_CHARS = 300
+
+
+@dataclass
+class Change:
+    """A write in progress. Its author sets the one-line `summary`."""
+
+    summary: str = ""
+    dry_run: bool = False
+    undoes: int | None = None
+    event_id: int | None = None  # once stored
+
+
+class _DryRunOverError(Exception):
+    pass
+
+
+@dataclass
+class Desk:
+    """For one thread at a time. `dataclasses.replace` gives it another actor or other hooks."""
+
+    db: Database
+    actor: str = COMMAND_LINE
+    dispatcher: bool = True  # False for a host, which is kept to its two folders
+    clock: Callable[[], datetime] = datetime.now
+    # Told a fraction and a message. It returns True for "stop and keep the best", and raises to cancel.
+    progress: Callable[[float, str], bool | None] = lambda fraction, message: False
+    check_cancelled: Callable[[], object] = lambda: None  # raises; the last thing asked before a commit
+    result_chars: int | None = RESULT_CHARS  # None: lists come whole
+    tool: str | None = None  # the outermost tool that is running
+    _change: Change | None = None
+
+    @classmethod
+    def open(cls, path: Path | None = None, *, sample: bool = True, **options: Any) -> Self:
+        """On `path`, else ROUTE_DB, else the user's data folder. `options` are the fields above."""
+        with store_errors():
+            return cls(connect(path, sample=sample), **options)
+
+    def close(self) -> None:
+        self.db.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    @property
+    def path(self) -> Path:
+        return self.db.path
+
+    @property
+    def settings(self) -> Settings:
+        return load_settings(self.db)
+
+    def today(self) -> str:
+        return self.clock().date().isoformat()
+
+    def data_version(self) -> int:
+        """A number that differs after another desk has written."""
+        return self.db.data_version()
+
+    def revision(self, date: str) -> int:
+        """Inside a write that has changed the date, the revision that the write will leave."""
+        pending = self._change is not None and not self._change.dry_run and date in self.db.journal.dates
+        return events.revision(self.db, date) + pending
+
+    def touch(self, *dates: str) -> None:
+        """Raise the revision of dates that a write affects without changing any row of theirs."""
+        assert self._change is not None
+        self.db.journal.dates.update(dates)
+
+    def expect_revision(self, date: str, expected: int | None) -> None:
+        """Refuse, with what has changed since, unless the date is at that revision."""
+        current = events.revision(self.db, date)
+        if expected is None or expected == current:
+            return
+        since = events.events_since_revision(self.db, date, expected, _EVENTS_NAMED)
+        lines = [f"{date} is at revision {current}, not {expected}, so nothing was changed."]
+        lines += [f"- {event.at[11:16]} {event.actor}: {event.summary}" for event in reversed(since)]
+        if since and current - expected > len(since):
+            lines.insert(1, f"- {current - expected - len(since)} earlier changes (see list_activity)")
+        lines.append(f"Look at the day again, then repeat with expected_revision={current}.")
+        raise StaleRevisionError("\n".join(lines))
+
+    @contextmanager
+    def read(self) -> Iterator[None]:
+        """Reads inside see one state of the database. A tool that does not write has this already."""
+        with store_errors(), self.db.snapshot():
+            yield
+
+    @contextmanager
+    def write(
+        self, date: str | None = None, *, dry_run: bool = False, expected_revision: int | None = None
+    ) -> Iterator[Change]:
+        """One transaction with one event, which `undo` can revert. A dry run is rolled back at the end.
+
+        A write inside another joins it, and the outer summary is the one recorded.
+        """
+        if self._change is not None:
+            assert self._change.dry_run or not dry_run, "a dry run cannot be part of a real write"
+            yield Change(dry_run=self._change.dry_run)
+            return
+        self._change = change = Change(dry_run=dry_run)
+        try:
+            with store_errors(), suppress(_DryRunOverError), self.db.journalled():
+                if date is not None:
+                    self.expect_revision(date, expected_revision)
+                elif expected_revision is not None:
+                    raise DispatchError(
+                        "expected_revision belongs to one date. Give that date, or leave it out."
+                    )
+                yield change
+                if dry_run:
+                    raise _DryRunOverError
+                self._record(change)
+                self.check_cancelled()
+        finally:
+            self._change = None
+
+    def _record(self, change: Change) -> None:
+        tool = self.tool or "edit"
+        change.event_id = events.record_event(
+            self.db,
+            self.clock().isoformat(timespec="seconds"),
+            clean_text(self.actor)[:100],
+            not self.dispatcher,
+            tool,
+            clean_text(change.summary or tool)[:_SUMMARY_CHARS],
+            change.undoes,
+        )

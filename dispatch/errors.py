@@ -1,0 +1,53 @@
+"""The one error that front ends show as a message."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from difflib import get_close_matches
+
+from data.errors import StoreError
+
+
+class DispatchError(Exception):
+    """A refusal that names its cause and the next step. Nothing was written.
+
+    `fields` says what is wrong with each argument, by a path such as `deliveries.0.weight_kg`.
+    """
+
+    def __init__(self, message: str, fields: Mapping[str, str] | None = None) -> None:
+        super().__init__(message)
+        self.fields = dict(fields or {})
+
+
+class UnknownToolError(DispatchError):
+    pass
+
+
+class StaleRevisionError(DispatchError):
+    pass
+
+
+@contextmanager
+def store_errors() -> Iterator[None]:
+    try:
+        yield
+    except StoreError as error:
+        raise DispatchError(str(error)) from error
+
+
+def some(names: Iterable[str], most: int = 8) -> str:
+    """A list for a message: `a, b, c and 12 more`."""
+    names = list(names)
+    return ", ".join(names[:most]) + (f" and {len(names) - most} more" if len(names) > most else "")
+
+
+def suggestion(name: str, known: Iterable[str]) -> str:
+    """A sentence with the nearest known name, or else with some of those that there are."""
+    by_folded = {candidate.casefold(): candidate for candidate in known}
+    if nearest := get_close_matches(name[:100].casefold(), by_folded, n=1):
+        return f"Did you mean '{by_folded[nearest[0]]}'?"
+    return f"Known: {some(by_folded.values(), 20)}." if by_folded else "There are none."
+
+
+def unknown(kind: str, name: str, known: Iterable[str], field: str | None = None) -> DispatchError:
+    message = f"There is no {kind} '{name}'. {suggestion(name, known)}"
+    return DispatchError(message, {field: message} if field else None)

@@ -1,0 +1,88 @@
+"""The types of tools' arguments, and the bases of their records."""
+
+import datetime
+import re
+from functools import lru_cache
+from typing import Annotated, Any
+
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field
+
+from dispatch.clock import to_clock, to_seconds
+
+_BREAKS = re.compile(r"\s*[\t\n\v\f\r\x85\u2028\u2029]\s*")
+_ESCAPE_CODES = r"\x1b\[[0-?]*[ -/]*[@-~]"
+_CONTROLS = re.compile(_ESCAPE_CODES + r"|[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufeff]")
+
+
+class Input(BaseModel):
+    """A record that a caller sends. An unknown field is an error."""
+
+    model_config = ConfigDict(extra="forbid", allow_inf_nan=False, defer_build=True)
+
+
+class Result(BaseModel):
+    """A record that a tool returns."""
+
+    model_config = ConfigDict(defer_build=True)
+
+
+def clean_text(text: str) -> str:
+    """One line, without control characters or a terminal's escape codes."""
+    if not text.isprintable():
+        text = _CONTROLS.sub("", _BREAKS.sub(" ", text))
+    return text.strip()
+
+
+def _text(value: Any) -> Any:
+    if isinstance(value, str):
+        return clean_text(value)
+    if type(value) in (int, float):
+        return str(value).removesuffix(".0")
+    return value
+
+
+def _not_a_flag(value: Any) -> Any:
+    if isinstance(value, bool):
+        raise ValueError("should be a number")
+    return value
+
+
+@lru_cache(maxsize=1024)
+def _date(text: str) -> str:
+    if not re.fullmatch(r"\d{4}-\d\d-\d\d", text := text.strip()):
+        raise ValueError("should be a date such as 2026-08-30")
+    try:
+        date = datetime.date.fromisoformat(text)
+    except ValueError:
+        raise ValueError("is not a date in the calendar") from None
+    if not 1970 <= date.year <= 2999:
+        raise ValueError("should be in a year from 1970 to 2999")
+    return text
+
+
+@lru_cache(maxsize=4096)
+def _time(text: str) -> str:
+    return to_clock(to_seconds(text))
+
+
+def _skills(names: list[str]) -> list[str]:
+    return sorted({name.casefold() for name in names})
+
+
+# Constraints come before the validator that runs first, so that pydantic's core checks them.
+_AS_TEXT, _AS_NUMBER = BeforeValidator(_text), BeforeValidator(_not_a_flag)
+
+Id = Annotated[str, Field(min_length=1, max_length=100), _AS_TEXT]
+Text = Annotated[str, Field(max_length=2000), _AS_TEXT]
+Date = Annotated[str, AfterValidator(_date)]
+Time = Annotated[str, AfterValidator(_time)]
+Skills = Annotated[list[Id], Field(max_length=30), AfterValidator(_skills)]
+
+Number = Annotated[float, _AS_NUMBER]
+Integer = Annotated[int, Field(ge=-(10**9), le=10**9), _AS_NUMBER]
+Count = Annotated[int, Field(ge=0, le=10**9), _AS_NUMBER]
+Positive = Annotated[int, Field(ge=1, le=10**9), _AS_NUMBER]
+Kilograms = Annotated[float, Field(ge=0, le=10**6), _AS_NUMBER]
+Minutes = Annotated[float, Field(ge=0, le=2880), _AS_NUMBER]
+Latitude = Annotated[float, Field(ge=-90, le=90), _AS_NUMBER]
+Longitude = Annotated[float, Field(ge=-180, le=180), _AS_NUMBER]

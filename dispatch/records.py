@@ -1,0 +1,193 @@
+"""Depots, vehicles and deliveries as callers send and receive them."""
+
+from typing import Annotated, Any, Self
+
+from pydantic import BeforeValidator, Field
+
+from data.deliveries import DeliveryRow, Status
+from data.fleet import DepotRow, Outage, VehicleRow
+from dispatch.clock import optional_clock
+from dispatch.fields import (
+    Count,
+    Date,
+    Id,
+    Input,
+    Integer,
+    Kilograms,
+    Latitude,
+    Longitude,
+    Minutes,
+    Positive,
+    Result,
+    Skills,
+    Text,
+    Time,
+)
+
+__all__ = ["Delivery", "DeliveryInput", "Depot", "DepotInput", "Status", "Vehicle", "VehicleInput", "Window"]
+
+
+class Window(Input):
+    start: Time | None = None
+    end: Time | None = None
+
+
+def _window(value: Any) -> Any:
+    """Also `["09:00", "12:00"]` and `"09:00-12:00"`."""
+    ends = value.split("-") if isinstance(value, str) else value
+    if isinstance(ends, list | tuple) and len(ends) == 2:
+        return {"start": ends[0] or None, "end": ends[1] or None}
+    return value
+
+
+# In the three inputs, a field left out keeps its value, and None clears it or brings back its default.
+
+
+class DepotInput(Input):
+    id: Id
+    name: Text | None = None
+    lat: Latitude | None = None
+    lon: Longitude | None = None
+    load_min: Minutes | None = None
+
+
+class VehicleInput(Input):
+    id: Id
+    depot_id: Id | None = None
+    capacity_kg: Kilograms | None = None
+    capacity_units: Count | None = None
+    shift_start: Time | None = None
+    shift_end: Time | None = None
+    active: bool | None = None
+    driver: Text | None = None
+    skills: Skills | None = None
+    break_min: Minutes | None = None
+    break_start: Time | None = None
+    break_end: Time | None = None
+    max_work_min: Minutes | None = None
+    max_trips: Positive | None = None
+    returns_to_depot: bool | None = None
+    date: Date | None = Field(None, description="Only for this date: shift, active, max_work_min, max_trips")
+
+
+class DeliveryInput(Input):
+    id: Id | None = None
+    date: Date | None = None
+    address: Text | None = None
+    lat: Latitude | None = None
+    lon: Longitude | None = None
+    weight_kg: Kilograms | None = None
+    units: Count | None = None
+    window_start: Time | None = None
+    window_end: Time | None = None
+    windows: Annotated[list[Annotated[Window, BeforeValidator(_window)]], Field(max_length=20)] | None = None
+    service_min: Minutes | None = None
+    priority: Integer | None = None
+    skills: Skills | None = None
+    depot_id: Id | None = None
+    ready_at: Time | None = None
+    customer: Text | None = None
+    phone: Text | None = None
+    notes: Text | None = None
+    account: Id | None = None
+    status: Status | None = None
+
+
+class Depot(Result):
+    id: str
+    name: str | None = None
+    lat: float
+    lon: float
+    load_min: float
+    sample: bool = False
+
+    @classmethod
+    def of(cls, row: DepotRow) -> Self:
+        return cls(**row._asdict())
+
+
+class Vehicle(Result):
+    id: str
+    depot_id: str
+    capacity_kg: float | None = None
+    capacity_units: int | None = None
+    shift_start: str
+    shift_end: str
+    active: bool
+    driver: str | None = None
+    skills: list[str]
+    break_min: float | None = None
+    break_start: str | None = None
+    break_end: str | None = None
+    max_work_min: float | None = None
+    max_trips: int
+    returns_to_depot: bool
+    out_of_service_from: str | None = None
+    out_of_service_until: str | None = None
+    out_of_service_reason: str | None = None
+    sample: bool = False
+
+    @classmethod
+    def of(cls, row: VehicleRow, outage: Outage | None = None) -> Self:
+        fields = _with_clocks(row._asdict(), "shift_start", "shift_end", "break_start", "break_end")
+        if outage:
+            fields["out_of_service_from"] = outage.since
+            fields["out_of_service_until"] = outage.until
+            fields["out_of_service_reason"] = outage.reason
+        return cls(**fields)
+
+
+class Delivery(Result):
+    """With several `windows`, `window_start` and `window_end` are the first opening and the last closing."""
+
+    id: str
+    date: str
+    status: Status
+    address: str | None = None
+    lat: float | None = None
+    lon: float | None = None
+    weight_kg: float | None = None
+    units: int
+    window_start: str | None = None
+    window_end: str | None = None
+    windows: list[Window] | None = None
+    service_min: float
+    priority: int
+    skills: list[str]
+    depot_id: str | None = None
+    ready_at: str | None = None
+    customer: str | None = None
+    phone: str | None = None
+    notes: str | None = None
+    account: str | None = None
+    route_id: str | None = None
+    vehicle_id: str | None = None
+    position: int | None = None
+    eta: str | None = None
+    attempt: int
+    started_at: str | None = None
+    finished_at: str | None = None
+    status_note: str | None = None
+    pinned_vehicle_id: str | None = None
+    aboard_vehicle_id: str | None = None
+    carried_from: str | None = None
+    carried_to: str | None = None
+    sample: bool = False
+
+    @classmethod
+    def of(cls, row: DeliveryRow, service_min: float, **placement: Any) -> Self:
+        """`service_min` is the setting; `placement` is its route_id, vehicle_id, position and eta."""
+        fields = _with_clocks(row._asdict(), "ready_at", "started_at", "finished_at")
+        windows = [{"start": optional_clock(start), "end": optional_clock(end)} for start, end in row.windows]
+        if windows:
+            fields["window_start"], fields["window_end"] = windows[0]["start"], windows[-1]["end"]
+        fields["windows"] = windows if len(windows) > 1 else None
+        if row.service_min is None:
+            fields["service_min"] = service_min
+        return cls(**fields, **placement)
+
+
+def _with_clocks(fields: dict[str, Any], *times: str) -> dict[str, Any]:
+    for name in times:
+        fields[name] = optional_clock(fields[name])
+    return fields

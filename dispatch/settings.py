@@ -1,0 +1,43 @@
+"""The settings, their defaults, and which of them only the dispatcher may change."""
+
+import os
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from data.connection import Database
+from data.settings import stored_settings
+from dispatch.fields import Count, Input, Minutes, Number, Text, Time
+
+# Where files are read and written, and where data is sent.
+DISPATCHER_ONLY = frozenset({"inbox_folder", "export_folder", "osrm_url", "geocoder_url"})
+
+
+class Settings(Input):
+    service_min: Minutes = Field(
+        5, title="Service minutes", description="At a door, unless the delivery says"
+    )
+    units: Count = Field(1, title="Units", description="Of a new delivery")
+    shift_start: Time = Field("08:00", title="Shift start", description="Of a new vehicle")
+    shift_end: Time = Field("17:00", title="Shift end", description="Of a new vehicle")
+    load_min: Minutes = Field(0, title="Loading minutes", description="Of a new depot")
+    detour_factor: Annotated[Number, Field(ge=1, le=5)] = Field(
+        1.3, title="Detour factor", description="Without roads: km driven for each straight km"
+    )
+    speed_kmh: Annotated[Number, Field(ge=1, le=200)] = Field(
+        30, title="Speed (km/h)", description="Without roads"
+    )
+    paper: Literal["a4", "letter"] = Field("a4", title="Paper", description="Of route sheets")
+    theme: Literal["dark", "light"] = Field("dark", title="Theme", description="Of the console")
+    inbox_folder: Text | None = Field(None, title="Inbox folder", description="Where hosts may read files")
+    export_folder: Text | None = Field(None, title="Export folder", description="Where files are written")
+    osrm_url: Text | None = Field(None, title="OSRM server", description="Road distances; OSRM_URL wins")
+    geocoder_url: Text | None = Field(None, title="Geocoder", description="A Nominatim-compatible server")
+
+    @property
+    def road_server(self) -> str | None:
+        return os.environ.get("OSRM_URL") or self.osrm_url
+
+
+def load_settings(db: Database) -> Settings:
+    return Settings.model_construct(**stored_settings(db))

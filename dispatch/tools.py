@@ -1,0 +1,96 @@
+"""`@tool`: an operation declared once, for the console, the MCP server, the command line and the docs."""
+
+import inspect
+from collections.abc import Callable, Mapping
+from contextlib import nullcontext
+from dataclasses import dataclass
+from functools import cached_property, wraps
+from typing import Any, Concatenate, ParamSpec, TypeVar, get_type_hints
+
+from pydantic import BaseModel, create_model
+
+from data.errors import explained
+from dispatch.desk import Desk
+from dispatch.errors import store_errors
+from dispatch.fields import Input
+from dispatch.validation import validated
+
+P = ParamSpec("P")
+R = TypeVar("R", bound=BaseModel)
+
+DECLARED: dict[str, "Tool"] = {}  # by the modules imported so far; `catalog` imports them all
+
+
+@dataclass(frozen=True)
+class Tool:
+    function: Callable[..., BaseModel]
+    writes: bool
+    destructive: bool
+    idempotent: bool
+    dispatcher_only: bool
+    model: type[BaseModel] | None
+
+    @property
+    def name(self) -> str:
+        return self.function.__name__
+
+    @property
+    def description(self) -> str:
+        paragraphs = (inspect.getdoc(self.function) or "").split("\n\n")
+        return "\n".join(" ".join(paragraph.split()) for paragraph in paragraphs)
+
+    @cached_property
+    def parameters(self) -> list[inspect.Parameter]:
+        return list(inspect.signature(self.function).parameters.values())[1:]
+
+    @cached_property
+    def arguments(self) -> type[BaseModel]:
+        hints = get_type_hints(self.function, include_extras=True)
+        fields: dict[str, Any] = {
+            each.name: (hints[each.name], ... if each.default is each.empty else each.default)
+            for each in self.parameters
+        }
+        return self.model or create_model(self.name, __base__=Input, **fields)
+
+    @property
+    def result(self) -> type[BaseModel]:
+        result: type[BaseModel] = get_type_hints(self.function)["return"]
+        return result
+
+    def run(self, desk: Desk, arguments: Mapping[str, Any]) -> BaseModel:
+        given = validated(self.arguments, arguments)
+        outer = desk.tool
+        desk.tool = outer or self.name
+        try:
+            with store_errors(), explained(desk.path), nullcontext() if self.writes else desk.read():
+                return self.function(desk, **{name: getattr(given, name) for name in given.model_fields_set})
+        finally:
+            desk.tool = outer
+
+
+def tool(
+    *,
+    writes: bool = False,
+    destructive: bool = False,
+    idempotent: bool = False,
+    dispatcher_only: bool = False,
+    arguments: type[BaseModel] | None = None,
+) -> Callable[[Callable[Concatenate[Desk, P], R]], Callable[Concatenate[Desk, P], R]]:
+    """Declare `function(desk, ...) -> Result` as a tool, described by its docstring.
+
+    It remains a plain function, whose arguments are now checked against their annotations on every call.
+    A function that takes `**fields` names the model of its `arguments` instead.
+    """
+
+    def declare(function: Callable[Concatenate[Desk, P], R]) -> Callable[Concatenate[Desk, P], R]:
+        declared = Tool(function, writes, destructive, idempotent or not writes, dispatcher_only, arguments)
+        DECLARED[declared.name] = declared
+
+        @wraps(function)
+        def checked(desk: Desk, /, *values: Any, **named: Any) -> Any:
+            names = [parameter.name for parameter in declared.parameters[: len(values)]]
+            return declared.run(desk, dict(zip(names, values, strict=True), **named))
+
+        return checked
+
+    return declare

@@ -1,0 +1,77 @@
+"""Pydantic's findings as one message that a person or a model can act on."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any, TypeVar, get_args
+
+from pydantic import BaseModel, ValidationError
+from pydantic_core import ErrorDetails
+
+from dispatch.errors import DispatchError, suggestion
+
+M = TypeVar("M", bound=BaseModel)
+
+_FAULTS_SHOWN = 10
+_VALUE_CHARS = 60
+
+
+def validated(model: type[M], values: Any) -> M:
+    try:
+        return model.model_validate(values)
+    except ValidationError as error:
+        raise refusal(dict(faults(model, error))) from None
+
+
+def refusal(causes: dict[str, str]) -> DispatchError:
+    """The error for causes by the path of their field."""
+    lines = [f"{path}: {cause}" if path else cause for path, cause in list(causes.items())[:_FAULTS_SHOWN]]
+    if len(causes) > _FAULTS_SHOWN:
+        lines.append(f"... and {len(causes) - _FAULTS_SHOWN} more.")
+    return DispatchError("\n".join(lines), causes)
+
+
+def faults(model: type[BaseModel], error: ValidationError) -> Iterator[tuple[str, str]]:
+    """The path and the cause of each fault."""
+    suggestions: dict[tuple[str, ...], str] = {}  # the same misspelling may be in thousands of records
+    for fault in error.errors(include_url=False):
+        path = fault["loc"]
+        if fault["type"] == "extra_forbidden":
+            names = tuple(part for part in path if isinstance(part, str))
+            if names not in suggestions:
+                known = _fields_at(model, names[:-1]) if len(suggestions) < _FAULTS_SHOWN else None
+                suggestions[names] = f" {suggestion(names[-1], known)}" if known else ""
+            cause = f"unknown name.{suggestions[names]}"
+        else:
+            cause = _cause(fault)
+        yield ".".join(_short(str(part)) for part in path), cause
+
+
+def _cause(fault: ErrorDetails) -> str:
+    if fault["type"] == "missing":
+        return "is required."
+    if fault["type"] == "model_type":
+        cause = "should be an object"
+    else:
+        cause = fault["msg"].removeprefix("Value error, ").removeprefix("Input ").removeprefix("String ")
+        cause = cause.split(", unable to")[0].replace(" after validation", "")
+    value = fault["input"]
+    return (
+        f"{cause}." if isinstance(value, dict | list | BaseModel) else f"{cause} (got {_short(repr(value))})."
+    )
+
+
+def _short(text: str) -> str:
+    return text if len(text) <= _VALUE_CHARS else text[:_VALUE_CHARS] + "…"
+
+
+def _fields_at(model: type[BaseModel], names: Sequence[str]) -> list[str]:
+    for name in names:
+        if name in model.model_fields:
+            model = next(_models_in(model.model_fields[name].annotation), model)
+    return list(model.model_fields)
+
+
+def _models_in(annotation: Any) -> Iterator[type[BaseModel]]:
+    if isinstance(annotation, type) and issubclass(annotation, BaseModel):
+        yield annotation
+    for argument in get_args(annotation):
+        yield from _models_in(argument)

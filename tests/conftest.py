@@ -1,0 +1,66 @@
+from dataclasses import replace
+from datetime import datetime
+
+import pytest
+from hypothesis import settings
+
+from dispatch.desk import CONSOLE, Desk
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+class Clock:
+    """Stands still, on the eve of the sample day, until it is set."""
+
+    def __init__(self):
+        self.set("2026-08-29 07:00")
+
+    def set(self, moment):
+        self.now = datetime.fromisoformat(moment)
+
+    def __call__(self):
+        return self.now
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _away_from_the_users_data(tmp_path_factory):
+    """Covers fixtures of a wider scope than `database`."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("ROUTE_DB", str(tmp_path_factory.mktemp("session") / "routedesk.db"))
+        for name in ("OSRM_URL", "DELIVERY_DB_PATH"):
+            patch.delenv(name, raising=False)
+        yield
+
+
+@pytest.fixture(autouse=True)
+def database(tmp_path, monkeypatch):
+    """The path of this test's database, which is also ROUTE_DB. The file does not exist yet."""
+    path = tmp_path / "home" / "routedesk.db"
+    monkeypatch.setenv("ROUTE_DB", str(path))
+    return path
+
+
+@pytest.fixture
+def clock():
+    return Clock()
+
+
+@pytest.fixture
+def desk(database, clock):
+    """The dispatcher's desk on the sample data."""
+    with Desk.open(database, actor=CONSOLE, clock=clock) as desk:
+        yield desk
+
+
+@pytest.fixture
+def empty_desk(database, clock):
+    """The dispatcher's desk on a database without sample data. It takes the place of `desk`."""
+    with Desk.open(database, sample=False, actor=CONSOLE, clock=clock) as desk:
+        yield desk
+
+
+@pytest.fixture
+def host_desk(desk):
+    """A host's desk on the same sample data."""
+    return replace(desk, actor="Test Host", dispatcher=False)

@@ -1,0 +1,1 @@
+"""Where things are: addresses, coordinates, the map, and travel between them."""

@@ -1,0 +1,107 @@
+"""Which source of distances a desk uses: an OSRM server, its map, or else straight lines."""
+
+import hashlib
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from functools import lru_cache
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+from data.places import current_map
+from dispatch.desk import Desk
+from dispatch.errors import DispatchError
+from dispatch.places.map_files import map_folder, maps_folder
+from solver.roads.router import Point, RoadError, Snap
+from solver.roads.travel import Roads, RoadTravel
+from solver.travel import Ints, StraightTravel, Travel
+
+DistanceSource = Literal["straight_line", "osrm", "map"]
+
+_NEXT_STEP = {
+    "osrm": "Try again once it answers, or clear OSRM_URL and the osrm_url setting to do without it.",
+    "map": "Build it again with `routedesk map FILE.osm.pbf`, or do without it: `routedesk map --remove`.",
+}
+
+
+class RoadsDownError(DispatchError):
+    pass
+
+
+class SourcedTravel(NamedTuple):
+    travel: Travel
+    distance_source: DistanceSource
+
+
+def distance_source(desk: Desk) -> DistanceSource:
+    if desk.settings.road_server:
+        return "osrm"
+    loaded = current_map(desk.db)
+    return "map" if loaded and loaded.roads else "straight_line"
+
+
+def travel_for(desk: Desk, points: Sequence[Point], traffic_factor: float = 1.0) -> SourcedTravel:
+    """Between (lat, lon) points, by their index. Roads are asked only when a leg is, and may refuse then."""
+    source = distance_source(desk)
+    if source == "straight_line":
+        settings = desk.settings
+        speed_kmh = settings.speed_kmh / traffic_factor
+        return SourcedTravel(StraightTravel.on_earth(points, settings.detour_factor, speed_kmh), source)
+
+    def pulse() -> None:
+        desk.check_cancelled()
+
+    with _refusing(source):
+        return SourcedTravel(
+            _Refusing(RoadTravel(_roads(desk), points, traffic_factor, pulse), source), source
+        )
+
+
+def nearest_roads(desk: Desk, points: Sequence[Point]) -> list[Snap] | None:
+    """None without a road source."""
+    source = distance_source(desk)
+    if source == "straight_line":
+        return None
+    with _refusing(source):
+        return _roads(desk).router.snap(points)
+
+
+class _Refusing(NamedTuple):
+    travel: Travel
+    source: DistanceSource
+
+    def legs(self, origins: Ints, destinations: Ints) -> tuple[Ints, Ints]:
+        with _refusing(self.source):
+            return self.travel.legs(origins, destinations)
+
+
+@contextmanager
+def _refusing(source: DistanceSource) -> Iterator[None]:
+    try:
+        yield
+    except RoadError as error:
+        raise RoadsDownError(f"{error}. Nothing was stored. {_NEXT_STEP[source]}") from error
+
+
+def _roads(desk: Desk) -> Roads:
+    cache = maps_folder(desk) / "legs"
+    if url := desk.settings.road_server:
+        return _on_server(url, cache)
+    loaded = current_map(desk.db)
+    assert loaded
+    return _on_graph(map_folder(desk, loaded), cache)
+
+
+@lru_cache(maxsize=2)
+def _on_server(url: str, cache: Path) -> Roads:
+    from solver.roads.server import OsrmServer
+
+    return Roads(OsrmServer(url), cache, hashlib.sha256(url.encode(errors="replace")).hexdigest()[:16])
+
+
+@lru_cache(maxsize=2)
+def _on_graph(folder: Path, cache: Path) -> Roads:
+    try:
+        from solver.roads.graph import OsrmGraph
+    except ImportError:
+        raise RoadError("The map's roads need Python 3.12 or later and the extra `roads`") from None
+    return Roads(OsrmGraph(folder), cache, folder.name)

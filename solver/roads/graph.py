@@ -1,0 +1,96 @@
+"""An OSRM graph on disk: built from an OpenStreetMap file, and searched in this process."""
+
+import re
+import subprocess
+import sys
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from tempfile import TemporaryFile
+from typing import Any
+
+import numpy as np
+import osrm
+
+from solver.roads.router import Legs, Point, RoadError, Snap, read_legs, read_snaps, tiles
+
+GRAPH = "roads.osrm"
+TILE = 1024  # a table holds the interpreter's lock, so other threads get their turn between tiles
+PACKAGE = Path(osrm.__file__).parent
+
+
+class OsrmGraph:
+    def __init__(self, folder: Path) -> None:
+        try:
+            self._engine = osrm.OSRM(
+                storage_config=str(folder / GRAPH), algorithm="CH", use_shared_memory=False, use_mmap=True
+            )
+        except RuntimeError as error:
+            raise RoadError(f"The road graph cannot be opened ({error})") from error
+
+    def table(
+        self, origins: Sequence[Point], destinations: Sequence[Point], pulse: Callable[[], None]
+    ) -> Legs:
+        legs = np.empty((2, len(origins), len(destinations)), np.int32)
+        for rows, columns in tiles(len(origins), len(destinations), TILE, TILE):
+            legs[:, rows, columns] = read_legs(self._ask(origins[rows], destinations[columns]))
+            pulse()
+        return legs
+
+    def snap(self, points: Sequence[Point]) -> list[Snap]:
+        return read_snaps(self._ask(points, points[:1])) if points else []
+
+    def _ask(self, origins: Sequence[Point], destinations: Sequence[Point]) -> Any:
+        numbers = list(range(len(origins) + len(destinations)))
+        request = osrm.TableParameters(
+            coordinates=[(lon, lat) for lat, lon in (*origins, *destinations)],
+            sources=numbers[: len(origins)],
+            destinations=numbers[len(origins) :],
+            annotations=["distance", "duration"],
+            generate_hints=False,
+        )
+        try:
+            return self._engine.Table(request)
+        except RuntimeError as error:
+            raise RoadError(f"The road graph gave no answer ({error})") from error
+
+
+def extract(osm_file: Path, folder: Path, pulse: Callable[[], None]) -> None:
+    """The first half of a build: the roads that a car may use."""
+    profile = PACKAGE / "share" / "profiles" / "car.lua"
+    _run("osrm-extract", [osm_file.absolute(), "--profile", profile, "--output", folder / GRAPH], pulse)
+
+
+def contract(folder: Path, pulse: Callable[[], None]) -> None:
+    """The second half: the shortcuts that make tables quick."""
+    _run("osrm-contract", [folder / GRAPH], pulse)
+
+
+def _run(program: str, arguments: list[str | Path], pulse: Callable[[], None]) -> None:
+    # `python -m osrm` starts the program as a grandchild, which a cancel would leave running. It is
+    # needed only on Windows, where it tells the program where its libraries are.
+    windows = [sys.executable, "-m", "osrm", program.removeprefix("osrm-")]
+    command = windows if sys.platform == "win32" else [str(PACKAGE / "bin" / program)]
+    with (
+        TemporaryFile() as log,
+        subprocess.Popen(
+            [*command, *arguments, "--verbosity", "ERROR"], stdin=subprocess.DEVNULL, stdout=log, stderr=log
+        ) as process,
+    ):
+        try:
+            while not _ended(process):
+                pulse()
+        finally:
+            process.kill()
+        if process.returncode:
+            log.seek(0)
+            said = re.sub(r"\x1b\[\d+m|\[[^]]*\] ", "", log.read().decode(errors="replace"))
+            cause = " ".join(said.split())[-300:] or f"exit code {process.returncode}; is memory short?"
+            raise RoadError(f"{program} could not build the road graph: {cause}")
+
+
+def _ended(process: subprocess.Popen[bytes]) -> bool:
+    try:
+        process.wait(0.25)
+    except subprocess.TimeoutExpired:
+        return False
+    return True

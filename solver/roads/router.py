@@ -1,0 +1,58 @@
+"""What a source of road distances offers, and how OSRM's answers are read."""
+
+from collections.abc import Callable, Iterator, Sequence
+from itertools import product
+from typing import Any, NamedTuple, Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+from solver.problem import UNREACHABLE
+
+Point = tuple[float, float]  # lat, lon
+Legs = NDArray[np.int32]  # along the first axis: metres, then seconds
+Tile = tuple[slice, slice]
+
+OFF_ROAD_M = 1000  # a point farther than this from every road cannot be reached
+
+
+class RoadError(Exception):
+    """The road source gave no usable answer."""
+
+
+class Snap(NamedTuple):
+    """The nearest spot on a road."""
+
+    lat: float
+    lon: float
+    metres: float
+
+
+class Router(Protocol):
+    def table(
+        self, origins: Sequence[Point], destinations: Sequence[Point], pulse: Callable[[], None]
+    ) -> Legs:
+        """Every leg from an origin to a destination. `pulse` is called now and then, and may raise."""
+
+    def snap(self, points: Sequence[Point]) -> list[Snap]: ...
+
+
+def tiles(origins: int, destinations: int, height: int, width: int) -> Iterator[Tile]:
+    for row, column in product(range(0, origins, height), range(0, destinations, width)):
+        yield slice(row, row + height), slice(column, column + width)
+
+
+def read_legs(answer: Any) -> Legs:
+    """OSRM moves a point to the nearest road however far that is, so the length of the move is checked."""
+    tables = [[list(row) for row in answer[name]] for name in ("distances", "durations")]
+    legs = np.array(tables, dtype=np.float64)
+    legs[0] = np.rint(legs[0])
+    legs[1] = np.ceil(legs[1])
+    legs[:, np.isnan(legs).any(axis=0)] = UNREACHABLE
+    legs[:, [spot["distance"] > OFF_ROAD_M for spot in answer["sources"]]] = UNREACHABLE
+    legs[:, :, [spot["distance"] > OFF_ROAD_M for spot in answer["destinations"]]] = UNREACHABLE
+    return legs.clip(0, UNREACHABLE).astype(np.int32)
+
+
+def read_snaps(answer: Any) -> list[Snap]:
+    return [Snap(spot["location"][1], spot["location"][0], spot["distance"]) for spot in answer["sources"]]

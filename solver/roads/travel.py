@@ -1,0 +1,126 @@
+"""Road legs, fetched when first asked for and never twice."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+import numpy as np
+
+from solver.problem import UNREACHABLE
+from solver.roads.cache import MISSING, Keys, LegCache
+from solver.roads.router import Legs, Point, Router
+from solver.travel import ROUND_UP, Ints
+
+MICRODEGREES = 10**6
+PATH_PIECE = 100  # legs of a path that are fetched as one table
+MAX_REMEMBERED = 200_000  # single legs
+MAX_LINES = 512
+
+
+class Roads:
+    """A router behind its cache. It outlives a call, and knows points by their coordinates."""
+
+    def __init__(self, router: Router, cache_folder: Path, name: str) -> None:
+        self.router = router
+        self.cache = LegCache(cache_folder, name)
+        self._remembered: dict[tuple[int, int], list[int]] = {}
+
+    def table(self, origins: Keys, destinations: Keys, pulse: Callable[[], None]) -> Legs:
+        legs = self.cache.table(origins, destinations)
+        missing = (legs[0] == MISSING) & (origins[:, None] != destinations)
+        # New origins lack nearly all their legs; the others lack only those to new destinations.
+        new = missing.sum(axis=1) * 2 > destinations.size
+        for rows in (new, ~new & missing.any(axis=1)):
+            columns = missing[rows].any(axis=0)
+            if columns.any():
+                wanted = np.ix_(rows, columns)
+                legs[0][wanted], legs[1][wanted] = self._fetch(origins[rows], destinations[columns], pulse)
+        legs[:, origins[:, None] == destinations] = 0
+        return legs
+
+    def pairs(self, origins: Keys, destinations: Keys, pulse: Callable[[], None]) -> Legs:
+        pairs = list(zip(origins.tolist(), destinations.tolist(), strict=True))
+        remembered = self._remembered
+        with_gaps = [remembered.get(pair) for pair in pairs]
+        if None not in with_gaps:
+            return np.array(with_gaps, np.int32).T
+        legs = self.cache.pairs(origins, destinations)
+        legs[:, origins == destinations] = 0
+        missing = np.flatnonzero(legs[0] == MISSING)
+        for start in range(0, missing.size, PATH_PIECE):
+            piece = missing[start : start + PATH_PIECE]
+            legs[:, piece] = self._fetch(origins[piece], destinations[piece], pulse).diagonal(0, 1, 2)
+        if len(remembered) > MAX_REMEMBERED:
+            remembered.clear()
+        remembered.update(zip(pairs, legs.T.tolist(), strict=True))
+        return legs
+
+    def _fetch(self, origins: Keys, destinations: Keys, pulse: Callable[[], None]) -> Legs:
+        starts, rows = np.unique(origins, return_inverse=True)
+        ends, columns = np.unique(destinations, return_inverse=True)
+        legs = self.router.table(_points(starts), _points(ends), pulse)
+        self.cache.add(starts, ends, legs)
+        return legs.take(rows, axis=1).take(columns, axis=2)
+
+
+class RoadTravel:
+    """Travel between one day's places."""
+
+    def __init__(
+        self,
+        roads: Roads,
+        points: Sequence[Point],
+        traffic_factor: float = 1.0,
+        pulse: Callable[[], None] = lambda: None,
+    ) -> None:
+        roads.cache.refresh()
+        self._roads = roads
+        self._keys = _keys(points)
+        self._traffic_factor = traffic_factor
+        self._pulse = pulse
+        self._lines: dict[tuple[int, bool], Legs] = {}
+
+    def legs(self, origins: Ints, destinations: Ints) -> tuple[Ints, Ints]:
+        origins, destinations = np.asarray(origins), np.asarray(destinations)
+        shape = np.broadcast_shapes(origins.shape, destinations.shape)
+        distance, duration = self._flat(origins, destinations, shape).reshape(2, *shape)
+        if self._traffic_factor != 1:
+            slowed = np.minimum(duration * self._traffic_factor + ROUND_UP, UNREACHABLE).astype(np.int32)
+            duration = np.where(duration == UNREACHABLE, duration, slowed)
+        return distance, duration
+
+    def _flat(self, origins: Ints, destinations: Ints, shape: tuple[int, ...]) -> Legs:
+        keys = self._keys
+        if 0 in shape:
+            return np.empty((2, 0), np.int32)
+        if origins.size == 1:
+            return self._line(origins.item(), outward=True)[:, destinations.ravel()]
+        if destinations.size == 1:
+            return self._line(destinations.item(), outward=False)[:, origins.ravel()]
+        if shape == (origins.size, destinations.size) and origins.shape == (origins.size, 1):
+            return self._roads.table(keys[origins.ravel()], keys[destinations.ravel()], self._pulse)
+        if shape == (destinations.size, origins.size) and destinations.shape == (destinations.size, 1):
+            return self._roads.table(keys[origins.ravel()], keys[destinations.ravel()], self._pulse).mT
+        starts, ends = np.broadcast_arrays(keys[origins], keys[destinations])
+        return self._roads.pairs(starts.ravel(), ends.ravel(), self._pulse)
+
+    def _line(self, place: int, outward: bool) -> Legs:
+        """A place's whole row or column: whoever prices it against one route goes on to the others."""
+        if (place, outward) not in self._lines:
+            if len(self._lines) >= MAX_LINES:
+                self._lines.clear()
+            ends = self._keys[[place]], self._keys
+            legs = self._roads.table(*(ends if outward else ends[::-1]), pulse=self._pulse)
+            self._lines[place, outward] = legs.reshape(2, -1)
+        return self._lines[place, outward]
+
+
+def _keys(points: Sequence[Point]) -> Keys:
+    lat, lon = np.rint((np.reshape(points, (-1, 2)) + np.array([90, 180])) * MICRODEGREES).astype(np.int64).T
+    keys: Keys = lat << 32 | lon
+    return keys
+
+
+def _points(keys: Keys) -> list[Point]:
+    return [
+        ((key >> 32) / MICRODEGREES - 90, (key & 0xFFFFFFFF) / MICRODEGREES - 180) for key in keys.tolist()
+    ]

@@ -1,0 +1,110 @@
+"""Numbers as people write them: either decimal mark, grouped thousands, a unit after them."""
+
+import re
+from collections.abc import Iterable, Mapping
+from typing import Literal
+
+from dispatch.places.folding import fold
+
+Decimal = Literal[".", ","]
+Units = Mapping[str, float]
+
+
+def _named(*units: tuple[str, float]) -> Units:
+    return {name: size for names, size in units for name in names.split()}
+
+
+KILOGRAMS = _named(
+    ("kg kgs kilo kilos kilogram kilograms kilogramo kilogramos", 1),
+    ("g gr grs gram grams gramo gramos", 0.001),
+    ("lb lbs pound pounds libra libras", 0.45359237),
+    ("oz ounce ounces onza onzas", 0.028349523125),
+    ("t tn tonne tonnes tonelada toneladas", 1000),
+)
+MINUTES = _named(
+    ("m min mins minute minutes minuto minutos", 1),
+    ("s sec secs seg second seconds segundo segundos", 1 / 60),
+    ("h hr hrs hour hours hora horas", 60),
+)
+PIECES = _named(
+    ("x u ud uds unit units unidad unidades pc pcs piece pieces pieza piezas pza pzas item items", 1),
+    ("box boxes caja cajas parcel parcels package packages paquete paquetes bulto bultos pallet pallets", 1),
+)
+
+_QUANTITY = re.compile(r"([-+]?[\d.,][\d.,' ]*(?:e[-+]?\d{1,3})?) ?([a-z]*)\.?")
+_EITHER_WAY = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")
+_WRITTEN_WITH = {
+    mark: re.compile(
+        rf"[-+]?(?:\d*|[1-9]\d{{0,2}}(?:[{group}' ]\d{{3}})+)(?:[{mark}]\d*)?(?<=[\d{mark}])(?:e[-+]?\d+)?"
+    )
+    for mark, group in (".,", ",.")
+}
+
+
+class Exact(str):
+    """A number that the file stores as one, so that its point is a decimal point."""
+
+    __slots__ = ()
+
+
+class AmbiguousNumberError(ValueError):
+    def __init__(self, digits: str) -> None:
+        super().__init__("could have a decimal mark or a thousands separator")
+        self.digits = digits
+
+
+def decimal_shown(cells: Iterable[str]) -> Decimal | None:
+    """The decimal mark, if these cells prove one and only one."""
+    shown = set()
+    for cell in cells:
+        if not isinstance(cell, Exact) and (match := _QUANTITY.fullmatch(fold(cell))):
+            marks = _possible_marks(match[1].strip())
+            if len(marks) == 1:
+                shown.add(marks[0])
+    return shown.pop() if len(shown) == 1 else None
+
+
+def read_quantity(cell: str, decimal: Decimal | None, units: Units, default_size: float = 1) -> float:
+    """In the base unit of `units`. A unit in the cell outranks the column's."""
+    match = _QUANTITY.fullmatch(fold(cell))
+    marks = _possible_marks(digits := match[1].strip()) if match else []
+    if not match or not marks:
+        raise ValueError("is not a number")
+    if match[2] and match[2] not in units:
+        raise ValueError("has a unit that does not fit this column")
+    mark = "." if isinstance(cell, Exact) else marks[0]
+    if _EITHER_WAY.fullmatch(digits) and not isinstance(cell, Exact):
+        if decimal is None:
+            raise AmbiguousNumberError(digits)
+        mark = decimal
+    plain = re.sub(r"[,' ]", "", digits) if mark == "." else re.sub(r"[.' ]", "", digits).replace(",", ".")
+    value = float(plain) * (units[match[2]] if match[2] else default_size)
+    if abs(value) > 1e12:
+        raise ValueError("is too large")
+    return round(value, 6)
+
+
+def read_count(cell: str, decimal: Decimal | None) -> int:
+    value = read_quantity(cell, decimal, PIECES)
+    if value != int(value):
+        raise ValueError("is not a whole number")
+    return int(value)
+
+
+def read_minutes(cell: str, decimal: Decimal | None, default_size: float = 1, *, brief: bool = True) -> float:
+    """A length of time. Where it is usually `brief`, 5:00 may as well be five minutes as five hours."""
+    text = fold(cell)
+    if clock := re.fullmatch(r"(\d{1,2}):([0-5]\d)(?::([0-5]\d))?", text):
+        hours, minutes, seconds = (int(part or 0) for part in clock.groups())
+        if brief and hours >= 3:
+            raise ValueError("could be hours or minutes; write it like 5 min or 5 h")
+        return hours * 60 + minutes + seconds / 60
+    if both := re.fullmatch(r"(\d{1,2}) ?h[a-z]* ?(\d{1,2}) ?(?:m[a-z]*)?", text):
+        return int(both[1]) * 60 + int(both[2])
+    return read_quantity(cell, decimal, MINUTES, default_size)
+
+
+def _possible_marks(digits: str) -> list[Decimal]:
+    if not any(map(str.isdigit, digits.partition("e")[0])):
+        return []
+    return [mark for mark in (".", ",") if _WRITTEN_WITH[mark].fullmatch(digits)]

@@ -1,0 +1,16 @@
+"""Text reduced to what two people would write alike."""
+
+import re
+import unicodedata
+
+_ACCENTS = re.compile("[\u0300-\u036f]")
+_LETTERS = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe"})
+_DASHES = str.maketrans(dict.fromkeys("‐‑‒–—−", "-") | {"’": "'"})
+
+
+def fold(text: str) -> str:
+    """Lower case, no accents, plain digits and dashes, single spaces."""
+    if not text.isascii():
+        decomposed = unicodedata.normalize("NFKD", text).casefold()
+        text = _ACCENTS.sub("", decomposed).translate(_LETTERS).translate(_DASHES)
+    return " ".join(text.lower().split())

@@ -13,7 +13,7 @@ COMMANDS: list[tuple[str, str, str]] = [
     # plan
     # sheets, docs
     ("call", "console.commands.call:call", "Run any tool, with its arguments as JSON."),
-    # mcp-config
+    ("mcp-config", "console.commands.mcp_config:mcp_config", "Print the configuration for an LLM host."),
     # backup
     # solve
 ]

@@ -1,0 +1,32 @@
+"""`routedesk-mcp`, also `python -m mcp_server`."""
+
+import argparse
+import gc
+import os
+
+
+def main() -> int:
+    parent = os.getppid()
+    parser = argparse.ArgumentParser(
+        prog="routedesk-mcp",
+        description="Serve routedesk's tools to an MCP host, on standard input and output. "
+        "The database is ROUTE_DB. `routedesk mcp-config` prints a host's configuration.",
+    )
+    parser.add_argument(
+        "--dispatcher", action="store_true", help="for the console only: lifts the limits that hosts have"
+    )
+    dispatcher = parser.parse_args().dispatcher
+    try:
+        gc.disable()  # collecting among the SDK's many new classes frees nothing, and delays the first answer
+        from mcp_server.server import serve_stdio
+
+        gc.freeze()
+        gc.enable()
+        serve_stdio(console=parent if dispatcher else None)
+    except KeyboardInterrupt:
+        return 130
+    return 0
+
+
+if __name__ == "__main__":
+    raise SystemExit(main())

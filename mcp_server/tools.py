@@ -1,0 +1,87 @@
+"""`tools/list` and `tools/call`, from the declarations in `dispatch`."""
+
+import json
+import logging
+from functools import cache
+from typing import Any
+
+import mcp_types as types
+from anyio import to_thread
+from mcp import MCPError
+from mcp.server import ServerRequestContext
+
+from dispatch.catalog import call, catalog
+from dispatch.errors import DispatchError, UnknownToolError
+from dispatch.tools import Tool
+from mcp_server.schemas import input_schema, output_schema
+from mcp_server.workers import Workers
+
+logger = logging.getLogger(__name__)
+
+# It acts on this server's jobs, not on the desk, so it has no declaration in `dispatch`.
+STOP_PLANNING = types.Tool(
+    name="stop_planning",
+    description="End the running plan_routes now. It stores the best plan found so far.",
+    input_schema={"type": "object", "properties": {}},
+    output_schema={"type": "object", "properties": {"stopped": {"type": "integer"}}, "required": ["stopped"]},
+    annotations=types.ToolAnnotations(
+        read_only_hint=False, destructive_hint=False, idempotent_hint=True, open_world_hint=False
+    ),
+)
+
+
+@cache
+def listed_tools(*, dispatcher: bool) -> list[types.Tool]:
+    declared = [_listed(tool) for tool in catalog(dispatcher=dispatcher).values()]
+    return [*declared, STOP_PLANNING] if dispatcher else declared
+
+
+def _listed(tool: Tool) -> types.Tool:
+    return types.Tool(
+        name=tool.name,
+        description=tool.description,
+        input_schema=input_schema(tool.arguments),
+        output_schema=output_schema(tool.result),
+        annotations=types.ToolAnnotations(
+            read_only_hint=not tool.writes,
+            destructive_hint=tool.destructive,
+            idempotent_hint=tool.idempotent,
+            open_world_hint=False,
+        ),
+    )
+
+
+async def list_tools(
+    workers: Workers, context: ServerRequestContext, params: types.PaginatedRequestParams | None
+) -> types.ListToolsResult:
+    tools = await to_thread.run_sync(lambda: listed_tools(dispatcher=workers.dispatcher))
+    return types.ListToolsResult(tools=tools)
+
+
+async def call_tool(
+    workers: Workers, context: ServerRequestContext, params: types.CallToolRequestParams
+) -> types.CallToolResult:
+    if workers.dispatcher and params.name == STOP_PLANNING.name:
+        return _answer(json.dumps({"stopped": workers.stop_jobs()}))
+    try:
+        return await workers.run(
+            context,
+            lambda desk: _answer(
+                call(desk, params.name, params.arguments).model_dump_json(exclude_none=True)
+            ),
+        )
+    except UnknownToolError as error:
+        raise MCPError(types.INVALID_PARAMS, str(error)) from None
+    except DispatchError as error:
+        return types.CallToolResult(content=[types.TextContent(text=str(error))], is_error=True)
+    except Exception as error:
+        logger.exception("%s failed", params.name)
+        message = (
+            f"{params.name} met a fault in routedesk ({type(error).__name__}). The server's log has more."
+        )
+        raise MCPError(types.INTERNAL_ERROR, message) from None
+
+
+def _answer(result: str) -> types.CallToolResult:
+    structured: dict[str, Any] = json.loads(result)
+    return types.CallToolResult(content=[types.TextContent(text=result)], structured_content=structured)

@@ -1,0 +1,141 @@
+"""Requests run in threads, each on a desk of its own, with progress and cancelling."""
+
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import TypeVar
+
+import anyio
+from anyio import to_thread
+from mcp.server import ServerRequestContext
+
+from dispatch.desk import CONSOLE, Desk
+
+T = TypeVar("T")
+
+PROGRESS_EVERY_S = 0.1
+TURN_S = 0.5
+_LEAST_RISE = 1e-6  # the protocol wants every progress value above the one before
+
+
+class CancelledJob(BaseException):
+    """No `Exception`, so that nothing between a tool and here takes it for a failure."""
+
+
+@dataclass(eq=False)
+class Job:
+    """What a running tool and the event loop tell each other."""
+
+    cancelled: bool = False
+    stopped: bool = False
+    news: tuple[float, str] | None = None
+    reported: float = -_LEAST_RISE
+
+    def check_cancelled(self) -> None:
+        if self.cancelled:
+            raise CancelledJob
+
+    def progress(self, fraction: float, message: str) -> bool:
+        self.check_cancelled()
+        self.news = fraction, message
+        return self.stopped
+
+    async def report(self, context: ServerRequestContext) -> None:
+        news, self.news = self.news, None
+        if news and self.reported < 1:
+            self.reported = min(1, max(news[0], self.reported + _LEAST_RISE))
+            await context.session.report_progress(self.reported, 1, news[1])
+
+
+class Workers:
+    """Requests take turns in the order in which they came, so each sees what those before it did.
+
+    A slow one gives up its turn and goes on beside the rest, unless the requests are a piped script.
+    """
+
+    def __init__(self, *, dispatcher: bool, scripted: Callable[[], bool]) -> None:
+        self.dispatcher = dispatcher
+        self._scripted = scripted
+        self._turn = anyio.Semaphore(1)
+        self._jobs: set[Job] = set()
+        self._idle: list[Desk] = []
+
+    async def run(self, context: ServerRequestContext, work: Callable[[Desk], T]) -> T:
+        job = Job()
+        actor = CONSOLE if self.dispatcher else host_name(context)
+
+        def as_the_caller(desk: Desk) -> T:
+            return work(
+                replace(desk, actor=actor, progress=job.progress, check_cancelled=job.check_cancelled)
+            )
+
+        self._jobs.add(job)
+        try:
+            await self._turn.acquire()
+            outcome = await self._accompanied(job, context, as_the_caller)
+        finally:
+            self._jobs.remove(job)
+        if isinstance(outcome, Exception):
+            raise outcome
+        await job.report(context)
+        return outcome
+
+    async def aside(self, work: Callable[[Desk], T]) -> T:
+        """The server's own work, which waits for no turn."""
+        return await to_thread.run_sync(self._on_a_desk, work)
+
+    def stop_jobs(self) -> int:
+        """Ask each job to finish with the best that it has. Returns how many there are."""
+        for job in self._jobs:
+            job.stopped = True
+        return len(self._jobs)
+
+    def close(self) -> None:
+        while self._idle:
+            self._idle.pop().close()
+
+    async def _accompanied(
+        self, job: Job, context: ServerRequestContext, work: Callable[[Desk], T]
+    ) -> T | Exception:
+        """A failure is returned, since the task group would wrap one that is raised."""
+        outcome: T | Exception
+        async with anyio.create_task_group() as tasks:
+            tasks.start_soon(self._accompany, job, context)
+            try:
+                outcome = await self.aside(work)
+            except CancelledJob:
+                await anyio.sleep_forever()  # which raises, as the request is cancelled
+            except Exception as error:
+                outcome = error
+            tasks.cancel_scope.cancel()
+        return outcome
+
+    async def _accompany(self, job: Job, context: ServerRequestContext) -> None:
+        """Passes on the job's progress and its turn, and tells its thread of a cancel."""
+        turn_ends, has_turn = time.monotonic() + TURN_S, True
+        try:
+            while True:
+                await anyio.sleep(PROGRESS_EVERY_S)
+                if has_turn and time.monotonic() > turn_ends and not self._scripted():
+                    has_turn = False
+                    self._turn.release()
+                await job.report(context)
+        finally:
+            job.cancelled = True
+            if has_turn:
+                self._turn.release()
+
+    def _on_a_desk(self, work: Callable[[Desk], T]) -> T:
+        try:
+            desk = self._idle.pop()
+        except IndexError:
+            desk = Desk.open(dispatcher=self.dispatcher)
+        try:
+            return work(desk)
+        finally:
+            self._idle.append(desk)
+
+
+def host_name(context: ServerRequestContext) -> str:
+    introduction = context.session.client_params
+    return (introduction and introduction.client_info.name.strip()) or "unnamed host"

@@ -1,7 +1,7 @@
 """A day as numbers: whole seconds from midnight, metres and grams. Records refer to each other by index."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Literal
 
 if TYPE_CHECKING:
@@ -75,6 +75,8 @@ class Underway:
     place: int
     time: int
     started: int
+    grams: int = 0  # of parcels that only ride back to the depot, like `units`
+    units: int = 0
 
 
 @dataclass(frozen=True, slots=True)
@@ -114,6 +116,7 @@ class Problem:
     vehicles: Sequence[Vehicle]
     deliveries: Sequence[Delivery]
     objective: Objective = "distance"
+    _takers: dict[object, list[int]] = field(default_factory=dict, init=False, repr=False, compare=False)
 
     def start_place(self, vehicle: Vehicle) -> int:
         return vehicle.underway.place if vehicle.underway else self.sources[vehicle.depot].place
@@ -127,6 +130,17 @@ class Problem:
         return delivery.vehicle in (None, vehicle) and (
             delivery.aboard or source in (None, self.vehicles[vehicle].depot) or self.sources[source].stranded
         )
+
+    def takers(self, delivery: Delivery) -> list[int]:
+        """The vehicles that skills, pins, locks and the parcel's whereabouts allow."""
+        kind = delivery.skills, delivery.source, delivery.vehicle, delivery.aboard
+        if kind not in self._takers:
+            self._takers[kind] = [
+                index
+                for index, van in enumerate(self.vehicles)
+                if not van.locked and delivery.skills <= van.skills and self.may_carry(index, delivery)
+            ]
+        return self._takers[kind]
 
 
 def source_for(vehicle: Vehicle, delivery: Delivery) -> int:

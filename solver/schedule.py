@@ -72,12 +72,17 @@ class Schedule:
     def work(self) -> int:
         return self.end - self.begin
 
+    @property
+    def excess(self) -> int:
+        """The violations as one number, good only for telling a smaller breach from a larger."""
+        return sum(violation.amount for violation in self.violations)
+
     def no_worse_than(self, other: "Schedule") -> bool:
         """Whether it has no violation that `other` lacks, and none larger."""
-        allowed = other._excess()
-        return all(amount <= allowed.get(key, 0) for key, amount in self._excess().items())
+        allowed = other._by_cause()
+        return all(amount <= allowed.get(key, 0) for key, amount in self._by_cause().items())
 
-    def _excess(self) -> dict[tuple[Cause, int | None], int]:
+    def _by_cause(self) -> dict[tuple[Cause, int | None], int]:
         totals: dict[tuple[Cause, int | None], int] = {}
         for cause, amount, delivery in self.violations:
             totals[cause, delivery] = totals.get((cause, delivery), 0) + amount
@@ -98,7 +103,7 @@ def schedule(problem: Problem, vehicle: int, route: Route) -> Schedule:
     taken = pickups(problem, vehicle, route)
     visits, visit_of = _visits(problem, van, route, drives, taken)
     timing = _timing(problem, van, visits)
-    loads = list(_loads(problem, route, taken))
+    loads = list(_loads(problem, van, route, taken))
     aboard = {delivery for deliveries in taken.values() for delivery in deliveries}
 
     stops: list[Stop] = []
@@ -172,12 +177,16 @@ def _timing(problem: Problem, van: Vehicle, visits: list[Visit]) -> Timing:
     return itinerary.best(earliest, van.max_work, shortest=problem.objective == "time")
 
 
-def _loads(problem: Problem, route: Route, taken: dict[int, list[int]]) -> Iterator[tuple[int, int]]:
+def _loads(
+    problem: Problem, van: Vehicle, route: Route, taken: dict[int, list[int]]
+) -> Iterator[tuple[int, int]]:
     """Grams and units aboard at departure, and then after each step."""
     carried: dict[int, Delivery] = {}
-    grams = units = 0
+    grams, units = returned = (van.underway.grams, van.underway.units) if van.underway else (0, 0)
     for position in range(AT_START, len(route)):
         if position in taken:
+            if position != AT_START and route[position] == Load(van.depot):
+                grams, units, returned = grams - returned[0], units - returned[1], (0, 0)
             for index in taken[position]:
                 carried[index] = parcel = problem.deliveries[index]
                 grams, units = grams + parcel.grams, units + parcel.units

@@ -60,7 +60,7 @@ class Itinerary:
         return Timing(begin, moments[::-1])
 
     def best(self, earliest: int, max_work: int, *, shortest: bool) -> Timing:
-        """Begin late enough not to wait at the first door, and later only to shorten the work or keep a rule."""
+        """Begin late enough not to wait at the first door; later only to shorten work or keep a rule."""
 
         def rank(timing: Timing) -> tuple[int, int, int, int]:
             last = timing.moments[-1]

@@ -1,6 +1,6 @@
 """Distances and driving times between places."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, Protocol, Self
 
@@ -12,6 +12,7 @@ Floats = NDArray[np.float64]
 
 EARTH_RADIUS_M = 6_371_009
 ROUND_UP = 1 - 1e-6
+_LEGS_IN_A_BLOCK = 2**20
 
 
 class Travel(Protocol):
@@ -20,6 +21,14 @@ class Travel(Protocol):
 
         Both are `UNREACHABLE` where there is no road, and 0 from a place to itself.
         """
+
+
+def row_blocks(travel: Travel, origins: Ints, destinations: Ints) -> Iterator[tuple[slice, Ints, Ints]]:
+    """The distances and durations from all origins to all destinations, some rows at a time."""
+    height = max(1, _LEGS_IN_A_BLOCK // max(1, len(destinations)))
+    for first in range(0, len(origins), height):
+        rows = slice(first, first + height)
+        yield rows, *travel.legs(origins[rows, None], destinations[None, :])
 
 
 @dataclass(frozen=True, slots=True, eq=False)

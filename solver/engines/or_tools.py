@@ -1,0 +1,131 @@
+"""OR-Tools routing with guided local search. It leaves breaks, ready times and further trips to insertion."""
+
+import time
+from typing import Any
+
+import numpy as np
+from ortools.constraint_solver import pywrapcp, routing_enums_pb2
+
+from solver.budget import Budget, Progress
+from solver.engines.task import Task
+from solver.objective import Prices
+from solver.problem import HORIZON, NO_LIMIT, UNREACHABLE, Problem, Route
+
+_REPORT_EVERY_S = 0.05
+_SECONDS_FOR_AN_ITERATION = 2e-5  # a budget in iterations, as time
+_LARGEST_PENALTY = 2**46
+
+
+def propose(task: Task, prices: Prices, budget: Budget) -> list[Route]:
+    problem = task.problem
+    count = len(problem.deliveries)
+    # After the deliveries come the depots, and last a place that is next to everything, to end an open route.
+    depots = [count + van.depot for van in problem.vehicles]
+    anywhere = count + len(problem.sources)
+    ends = [depot if van.returns else anywhere for depot, van in zip(depots, problem.vehicles, strict=True)]
+    nodes = pywrapcp.RoutingIndexManager(anywhere + 1, len(problem.vehicles), depots, ends)
+    model = pywrapcp.RoutingModel(nodes)
+    places = np.array([order.place for order in problem.deliveries] + [s.place for s in problem.sources])
+    distance, drive = (
+        np.pad(legs, (0, 1)).astype(np.int64)
+        for legs in problem.travel.legs(places[:, None], places[None, :])
+    )
+    stay = (
+        [order.service for order in problem.deliveries]
+        + [source.handling for source in problem.sources]
+        + [0]
+    )
+    duration = np.where(drive < UNREACHABLE, drive + np.array(stay)[:, None], 2 * HORIZON)
+    np.fill_diagonal(duration, 0)
+    cost = duration if prices.work else distance
+    model.SetArcCostEvaluatorOfAllVehicles(model.RegisterTransitMatrix(cost.tolist()))
+    _add_loads(model, problem)
+    _add_times(model, nodes, problem, model.RegisterTransitMatrix(duration.tolist()), prices)
+    _add_choices(model, nodes, task, 4 * int(cost.max(initial=1, where=cost < UNREACHABLE)) + 86_400)
+    for spare in set(range(count, anywhere + 1)) - {*depots, *ends}:
+        model.AddDisjunction([nodes.NodeToIndex(spare)], 0)
+        model.ActiveVar(nodes.NodeToIndex(spare)).SetValue(0)
+
+    found = _search(model, budget)
+    routes: list[Route] = []
+    for vehicle in range(len(problem.vehicles)):
+        route, index = [], model.Start(vehicle)
+        while found and not model.IsEnd(index := found.Value(model.NextVar(index))):
+            route.append(nodes.IndexToNode(index))
+        routes.append(tuple(route))
+    return routes
+
+
+def _add_loads(model: Any, problem: Problem) -> None:
+    for measure in ("grams", "units"):
+        limits = [getattr(van, measure) for van in problem.vehicles]
+        if min(limits) < NO_LIMIT:
+            loads = [getattr(order, measure) for order in problem.deliveries] + [0] * (
+                len(problem.sources) + 1
+            )
+            model.AddDimensionWithVehicleCapacity(
+                model.RegisterUnaryTransitVector(loads), 0, limits, True, measure
+            )
+
+
+def _add_times(model: Any, nodes: Any, problem: Problem, transit: int, prices: Prices) -> None:
+    model.AddDimension(transit, HORIZON, HORIZON, False, "time")
+    clock = model.GetDimensionOrDie("time")
+    for node, order in enumerate(problem.deliveries):
+        start = clock.CumulVar(nodes.NodeToIndex(node))
+        start.SetRange(order.windows[0][0], order.windows[-1][1])
+        for (_, closes), (opens, _) in zip(order.windows, order.windows[1:], strict=False):
+            start.RemoveInterval(closes + 1, opens - 1)
+    for vehicle, van in enumerate(problem.vehicles):
+        for index in (model.Start(vehicle), model.End(vehicle)):
+            clock.CumulVar(index).SetRange(van.shift_start, max(van.shift_start, van.shift_end))
+        if van.max_work < HORIZON:
+            clock.SetSpanUpperBoundForVehicle(van.max_work, vehicle)
+    if prices.work:
+        clock.SetSlackCostCoefficientForAllVehicles(1)
+    if prices.overwork:
+        share = round(prices.fair_share)
+        for vehicle in range(len(problem.vehicles)):
+            bound = pywrapcp.BoundCost(share, max(1, round(prices.overwork * share / 4)))
+            clock.SetSoftSpanUpperBoundForVehicle(bound, vehicle)
+
+
+def _add_choices(model: Any, nodes: Any, task: Task, penalty: int) -> None:
+    """Any delivery may be left out at a price, which rises steeply with its priority."""
+    orders = task.problem.deliveries
+    levels = sorted({order.priority for order in orders})
+    for node, order in enumerate(orders):
+        index = nodes.NodeToIndex(node)
+        price = penalty * len(task.members[node]) * (len(orders) + 1) ** levels.index(order.priority)
+        model.AddDisjunction([index], min(price, _LARGEST_PENALTY))
+        if len(takers := task.problem.takers(order)) < len(task.vehicles):
+            model.VehicleVar(index).SetValues([-1, *takers])
+
+
+def _search(model: Any, budget: Budget) -> Any:
+    seconds = (
+        budget.seconds_left if budget.iterations is None else budget.iterations * _SECONDS_FOR_AN_ITERATION
+    )
+    options = pywrapcp.DefaultRoutingSearchParameters()
+    options.first_solution_strategy = routing_enums_pb2.FirstSolutionStrategy.PARALLEL_CHEAPEST_INSERTION
+    options.local_search_metaheuristic = routing_enums_pb2.LocalSearchMetaheuristic.GUIDED_LOCAL_SEARCH
+    options.time_limit.FromMilliseconds(max(20, round(seconds * 1000)))
+    due, stopped = 0.0, False
+    raised: list[BaseException] = []
+
+    def should_stop() -> bool:
+        nonlocal due, stopped
+        if not stopped and time.perf_counter() >= due:
+            due = time.perf_counter() + _REPORT_EVERY_S
+            try:
+                stopped = bool(budget.watch(Progress("searching", budget.used())))
+            except BaseException as error:  # it cannot pass through the C++ frames
+                raised.append(error)
+                stopped = True
+        return stopped
+
+    model.AddSearchMonitor(model.solver().CustomLimit(should_stop))
+    found = model.SolveWithParameters(options)
+    if raised:
+        raise raised[0]
+    return found

@@ -1,0 +1,103 @@
+"""The part of a day that an engine plans, with the orders at one door merged into one."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from solver.insertion import Fleet
+from solver.loading import without
+from solver.problem import Delivery, Load, Problem, Route, Step, deliveries_of, shared_windows
+
+_VISITS_TRIED = 8  # keeps a door with very many orders from costing their square
+
+
+@dataclass(frozen=True, slots=True)
+class Task:
+    problem: Problem
+    start: list[Route]
+    vehicles: list[int]  # the day's number for each vehicle of the task
+    members: list[list[int]]  # the day's deliveries in each delivery of the task
+    fixed_distance: int  # of the routes outside the task, for progress
+    fixed_unserved: int
+
+    def in_day(self, routes: Sequence[Route], day: Sequence[Route]) -> list[Route]:
+        """The day's routes with those of the task replaced."""
+        result = list(day)
+        for vehicle, route in zip(self.vehicles, routes, strict=True):
+            parts = ([step] if isinstance(step, Load) else self.members[step] for step in route)
+            result[vehicle] = tuple(step for part in parts for step in part)
+        return result
+
+
+def task_for(fleet: Fleet, vehicles: list[int]) -> Task:
+    """For these vehicles: their deliveries, and those on no route that wait at a depot."""
+    day = fleet.problem
+    number = {vehicle: index for index, vehicle in enumerate(vehicles)}
+    fixed = [route for vehicle, route in enumerate(fleet.schedules) if vehicle not in number]
+    taken = {delivery for route in fixed for delivery in deliveries_of(route.route)}
+    visits: list[Delivery] = []
+    members: list[list[int]] = []
+    at_door: dict[int | None, list[int]] = {}
+    visit_of = {}
+    for index, order in enumerate(day.deliveries):
+        if (
+            index in taken
+            or (order.vehicle is not None and order.vehicle not in number)
+            or _stranded(day, order)
+        ):
+            continue
+        for visit in at_door.get(order.door, [])[-_VISITS_TRIED:]:
+            if merged := _merged(day, visits[visit], order):
+                visits[visit] = merged
+                members[visit].append(index)
+                break
+        else:
+            if order.door is not None:
+                at_door.setdefault(order.door, []).append(len(visits))
+            visit_of[index] = len(visits)
+            visits.append(order)
+            members.append([index])
+    visits = [v if v.vehicle is None else replace(v, vehicle=number[v.vehicle]) for v in visits]
+    problem = replace(day, vehicles=[day.vehicles[vehicle] for vehicle in vehicles], deliveries=visits)
+    start = [_renumbered(problem, number[v], fleet.schedules[v].route, visit_of) for v in vehicles]
+    left_out = len(day.deliveries) - len(taken) - sum(map(len, members))
+    return Task(problem, start, vehicles, members, sum(route.distance for route in fixed), left_out)
+
+
+def _stranded(day: Problem, order: Delivery) -> bool:
+    return not order.aboard and order.source is not None and day.sources[order.source].stranded
+
+
+def _renumbered(problem: Problem, vehicle: int, route: Route, visit_of: dict[int, int]) -> Route:
+    steps: list[Step] = [
+        s if isinstance(s, Load) else visit_of[s] for s in route if isinstance(s, Load) or s in visit_of
+    ]
+    return without(problem, vehicle, tuple(steps))
+
+
+def _merged(day: Problem, visit: Delivery, order: Delivery) -> Delivery | None:
+    """One visit for both, if a vehicle could make it."""
+    pins, sources = {visit.vehicle, order.vehicle} - {None}, {visit.source, order.source} - {None}
+    windows, ready = shared_windows(visit.windows, order.windows), max(visit.ready, order.ready)
+    if (
+        visit.aboard != order.aboard
+        or len(pins) > 1
+        or len(sources) > 1
+        or not windows
+        or ready > windows[-1][1]
+    ):
+        return None
+    both = replace(
+        visit,
+        grams=visit.grams + order.grams,
+        units=visit.units + order.units,
+        service=max(visit.service, order.service),
+        windows=windows,
+        priority=max(visit.priority, order.priority),
+        skills=visit.skills | order.skills,
+        ready=ready,
+        source=next(iter(sources), None),
+        vehicle=next(iter(pins), None),
+        forced=visit.forced or order.forced,
+    )
+    vans = (day.vehicles[vehicle] for vehicle in day.takers(both))
+    return both if any(both.grams <= van.grams and both.units <= van.units for van in vans) else None

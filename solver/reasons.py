@@ -1,0 +1,118 @@
+"""Why a delivery is on no route."""
+
+from collections.abc import Iterable, Sequence
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from solver.insertion import Fleet
+from solver.problem import UNREACHABLE, Delivery, Problem, Vehicle, source_for
+from solver.schedule import Schedule
+
+Code = Literal[
+    "no_vehicle",
+    "missing_skill",
+    "too_heavy",  # grams needed, and those of the largest vehicle allowed
+    "too_many_units",
+    "unreachable",
+    "window_unreachable",  # the earliest arrival on a direct run, and when the last window closes
+    "outside_shift",  # the earliest end of a direct run and the shift's end, or its work and the most allowed
+    "fleet_full",  # grams or units needed, and the most that any trip has free
+    "no_time_left",  # the service time: vehicles with room cannot fit the visit into their routes
+]
+Measure = Literal["grams", "units", "clock", "seconds"]
+
+
+class Reason(NamedTuple):
+    code: Code
+    needed: int = 0
+    available: int = 0
+    measure: Measure | None = None  # of `needed` and `available`
+    vehicle: int | None = None  # the one that comes closest
+    skills: frozenset[str] = frozenset()  # those that it lacks
+
+
+def explain(fleet: Fleet, deliveries: Iterable[int]) -> dict[int, Reason]:
+    """For deliveries that fit nowhere in the fleet: the first obstacle that stops every vehicle."""
+    rooms = [_room(van, route) for van, route in zip(fleet.problem.vehicles, fleet.schedules, strict=True)]
+    return {delivery: _reason(fleet, delivery, rooms) for delivery in deliveries}
+
+
+def _reason(fleet: Fleet, delivery: int, rooms: Sequence[tuple[int, int]]) -> Reason:
+    problem = fleet.problem
+    order, vans = problem.deliveries[delivery], problem.vehicles
+    if not (takers := fleet.takers(delivery)):
+        return _no_taker(problem, order)
+    if not (strong := [index for index in takers if vans[index].grams >= order.grams]):
+        largest = max(takers, key=lambda index: vans[index].grams)
+        return Reason("too_heavy", order.grams, vans[largest].grams, "grams", largest)
+    if not (large := [index for index in strong if vans[index].units >= order.units]):
+        largest = max(strong, key=lambda index: vans[index].units)
+        return Reason("too_many_units", order.units, vans[largest].units, "units", largest)
+    able = _in_time(problem, order, large)
+    if isinstance(able, Reason):
+        return able
+    if not (with_grams := [index for index in able if rooms[index][0] >= order.grams]):
+        roomiest = max(able, key=lambda index: rooms[index][0])
+        return Reason("fleet_full", order.grams, rooms[roomiest][0], "grams", roomiest)
+    roomiest = max(with_grams, key=lambda index: rooms[index][1])
+    if rooms[roomiest][1] < order.units:
+        return Reason("fleet_full", order.units, rooms[roomiest][1], "units", roomiest)
+    return Reason("no_time_left", order.service, measure="seconds")
+
+
+def _no_taker(problem: Problem, order: Delivery) -> Reason:
+    lacking = {
+        index: order.skills - van.skills
+        for index, van in enumerate(problem.vehicles)
+        if not van.locked and problem.may_carry(index, order)
+    }
+    if not lacking:
+        return Reason("no_vehicle")
+    closest = min(lacking, key=lambda index: len(lacking[index]))
+    return Reason("missing_skill", vehicle=closest, skills=lacking[closest])
+
+
+def _room(van: Vehicle, route: Schedule) -> tuple[int, int]:
+    """Free grams and units on the emptiest trip, which is all of the vehicle if it may make another."""
+    calls = [stop for stop in route.stops if stop.step is not None and not isinstance(stop.step, int)]
+    if van.underway or len(calls) + 1 < van.max_trips:
+        return van.grams, van.units
+    loads = [(route.grams, route.units), *((stop.grams, stop.units) for stop in calls)]
+    return max(0, van.grams - min(load[0] for load in loads)), max(
+        0, van.units - min(load[1] for load in loads)
+    )
+
+
+def _in_time(problem: Problem, order: Delivery, vehicles: list[int]) -> list[int] | Reason:
+    """The vehicles that could serve the order on a direct run, or why none can."""
+    rows = []
+    for index in vehicles:
+        van = problem.vehicles[index]
+        source, start = problem.sources[source_for(van, order)], problem.start_place(van)
+        via, handling = (start, 0) if order.aboard else (source.place, source.handling)
+        free, began = (van.underway.time, van.underway.started) if van.underway else (van.shift_start, -1)
+        home = problem.sources[van.depot].place if van.returns else order.place
+        rows.append((start, via, home, handling, free, began, van.shift_end, van.max_work))
+    start, via, home, handling, free, began, shift_end, max_work = np.array(rows).T
+    door = np.array(order.place)
+    fetch, out, back = (problem.travel.legs(*leg)[1] for leg in ((start, via), (via, door), (door, home)))
+    able = (fetch < UNREACHABLE) & (out < UNREACHABLE) & (back < UNREACHABLE)
+    if not able.any():
+        return Reason("unreachable")
+    arrival = np.maximum(free + fetch, 0 if order.aboard else order.ready) + handling + out
+    opens, closes = np.array(order.windows).T
+    window = np.minimum(np.searchsorted(closes, arrival), len(closes) - 1)
+    end = np.maximum(arrival, opens[window]) + order.service + back
+    work = np.where(began < 0, handling + fetch + out + order.service + back, end - began)
+    obstacles: list[tuple[Code, Measure, np.ndarray, np.ndarray]] = [
+        ("window_unreachable", "clock", arrival, closes[window]),
+        ("outside_shift", "clock", end, shift_end),
+        ("outside_shift", "seconds", work, max_work),
+    ]
+    for code, measure, needed, available in obstacles:
+        closest = int(np.argmin(np.where(able, needed - available, np.inf)))
+        able &= needed <= available
+        if not able.any():
+            return Reason(code, int(needed[closest]), int(available[closest]), measure, vehicles[closest])
+    return [vehicles[index] for index in np.flatnonzero(able)]

@@ -1,0 +1,101 @@
+"""From proposed routes to a plan that the schedule accepts and that leaves out nothing that fits."""
+
+from collections.abc import Iterable, Sequence
+
+from solver.insertion import Fleet
+from solver.loading import without
+from solver.objective import Prices
+from solver.problem import Problem, Route, deliveries_of
+from solver.schedule import Schedule, schedule
+
+
+def mended(problem: Problem, routes: Sequence[Route], prices: Prices | None = None) -> Fleet:
+    """The routes less the deliveries that break them, and with every required delivery."""
+    fleet = Fleet(problem, routes, prices)
+    for vehicle, route in enumerate(fleet.schedules):
+        if route.violations and not problem.vehicles[vehicle].locked:
+            while (offender := _offender(problem, vehicle, route)) is not None:
+                route = schedule(problem, vehicle, without(problem, vehicle, route.route, {offender}))
+            fleet.replace(vehicle, route)
+    fleet.insert_all(index for index in missing(fleet) if problem.deliveries[index].required)
+    return fleet
+
+
+def missing(fleet: Fleet) -> list[int]:
+    served = {step for route in fleet.routes for step in route}
+    return [index for index in range(len(fleet.problem.deliveries)) if index not in served]
+
+
+def _offender(problem: Problem, vehicle: int, route: Schedule) -> int | None:
+    orders = problem.deliveries
+    optional = [
+        i for i in deliveries_of(route.route) if not orders[i].required or orders[i].vehicle != vehicle
+    ]
+    for violation in route.violations:
+        if violation.delivery in optional:
+            return violation.delivery
+    if optional and any(violation.delivery is None for violation in route.violations):
+        return min(reversed(optional), key=lambda index: orders[index].priority)
+    return None
+
+
+def completed(fleet: Fleet) -> list[int]:
+    """Inserts what fits, also in place of lower priorities, and returns the deliveries left out."""
+    orders = fleet.problem.deliveries
+    left = fleet.insert_all(missing(fleet))
+    displaced = False
+    for priority in sorted({order.priority for order in orders}, reverse=True)[:-1]:
+        if waiting := [index for index in left if orders[index].priority == priority]:
+            displaced |= _displace_lower(fleet, waiting, priority)
+            left = missing(fleet)
+    return fleet.insert_all(left) if displaced else left
+
+
+def _displace_lower(fleet: Fleet, waiting: list[int], priority: int) -> bool:
+    problem = fleet.problem
+    lower = {
+        i for i, order in enumerate(problem.deliveries) if order.priority < priority and not order.required
+    }
+    bare = Fleet(
+        problem, [without(problem, v, route, lower) for v, route in enumerate(fleet.routes)], fleet.prices
+    )
+    displaced = False
+    for delivery in waiting:
+        found = bare.cheapest(delivery)
+        if found and found.schedule.no_worse_than(fleet.schedules[found.vehicle]):
+            bare.replace(found.vehicle, found.schedule)
+            fleet.replace(found.vehicle, found.schedule)
+            displaced = True
+    return displaced
+
+
+def relocate(fleet: Fleet, vehicles: Iterable[int]) -> None:
+    """Moves each delivery of these routes to where it breaks the least, or else costs the least."""
+    problem = fleet.problem
+
+    def worth(*routes: Schedule) -> tuple[int, float]:
+        return sum(r.excess for r in routes), sum(fleet.prices.cost(r.distance, r.work) for r in routes)
+
+    for vehicle in vehicles:
+        for delivery in deliveries_of(fleet.schedules[vehicle].route):
+            before = list(fleet.schedules)
+            shorter = without(problem, vehicle, before[vehicle].route, {delivery})
+            fleet.replace(vehicle, schedule(problem, vehicle, shorter))
+            found = fleet.cheapest(delivery) or fleet.least_bad(delivery, vehicle)
+            fleet.replace(found.vehicle, found.schedule)
+            touched = {vehicle, found.vehicle}
+            old, new = ([routes[index] for index in touched] for routes in (before, fleet.schedules))
+            if worth(*new) >= worth(*old) or any(
+                _newly_broken(problem, *pair) for pair in zip(old, new, strict=True)
+            ):
+                for index in touched:
+                    fleet.replace(index, before[index])
+
+
+def _newly_broken(problem: Problem, old: Schedule, new: Schedule) -> bool:
+    """Lateness may shift between parcels that must stay aboard; nothing else may start to break."""
+    known = {(cause, delivery) for cause, _, delivery in old.violations}
+    return any(
+        (cause, delivery) not in known and (cause != "late" or not problem.deliveries[delivery or 0].aboard)
+        for cause, _, delivery in new.violations
+    )

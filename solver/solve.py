@@ -1,0 +1,114 @@
+"""Plans a day: an engine proposes, the schedule judges, and insertion adds whatever else fits."""
+
+import os
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from solver.budget import Budget, Progress, Watch, default_seconds
+from solver.engines.choice import Engine, EngineName, engine_for
+from solver.engines.task import task_for
+from solver.insertion import Fleet
+from solver.loading import without
+from solver.objective import Prices, prices_for, rank
+from solver.problem import Load, Problem, Route
+from solver.repair import completed, mended, missing, relocate
+from solver.schedule import Schedule
+
+_BALANCING_STAGES = (0.3, 0.55, 1.0)  # the shortest plan first; each stage gives the next its fair share
+_FINISHING_S = 2e-5  # for each delivery, kept back from the engine
+
+
+@dataclass(frozen=True, slots=True)
+class Solution:
+    schedules: list[Schedule]
+    unassigned: list[int]
+    engine: EngineName
+    extra_distance: int | None = None  # what `balanced` adds to the shortest plan found
+
+
+def solve(
+    problem: Problem,
+    start: Sequence[Route] | None = None,
+    *,
+    engine: EngineName = "auto",
+    seconds: float | None = None,
+    iterations: int | None = None,
+    seed: int = 0,
+    threads: int | None = None,
+    watch: Watch | None = None,
+) -> Solution:
+    """The result is never worse than what still holds of `start`.
+
+    With `iterations` the search gives the same plan for the same seed and threads. With 0 of them no engine
+    runs: `start` is only mended and completed.
+    """
+    count = len(problem.deliveries)
+    stopped = False
+
+    def watch_until_stopped(progress: Progress) -> bool:
+        nonlocal stopped
+        stopped = stopped or bool(watch and watch(progress))
+        return stopped
+
+    seconds = (default_seconds(count) if seconds is None else seconds) - _FINISHING_S * count
+    budget = Budget(seconds, iterations, seed, threads or os.cpu_count() or 1, watch_until_stopped)
+    routes = start or [()] * len(problem.vehicles)
+    tidy = [r if problem.vehicles[v].locked else without(problem, v, r) for v, r in enumerate(routes)]
+    fleet = given = mended(problem, tidy)
+    if iterations == 0:
+        unassigned = completed(fleet)
+        return Solution(fleet.schedules, unassigned, engine)
+
+    chosen, budget = engine_for(engine, count, budget)
+    stages = _BALANCING_STAGES if problem.objective == "balanced" else (1.0,)
+    prices, shortest = prices_for(problem), 0
+    for first, last in zip((0.0, *stages), stages, strict=False):
+        if first:
+            if stopped:
+                break
+            prices = prices_for(problem, fleet.schedules)
+        candidates = [_improved(fleet, chosen, prices, budget.part(first, last)), fleet, given]
+        fleet = min(candidates, key=lambda plan: rank(problem, prices, plan.schedules, missing(plan)))
+        unassigned = completed(fleet)
+        shortest = shortest if first else _distance(fleet)
+    extra = max(0, _distance(fleet) - shortest) if problem.objective == "balanced" else None
+    return Solution(fleet.schedules, unassigned, chosen.name, extra)
+
+
+def _distance(fleet: Fleet) -> int:
+    return sum(route.distance for route in fleet.schedules)
+
+
+def _improved(fleet: Fleet, engine: Engine, prices: Prices, budget: Budget) -> Fleet:
+    problem = fleet.problem
+    free = [vehicle for vehicle, van in enumerate(problem.vehicles) if not van.locked]
+    modelled = [vehicle for vehicle in free if _is_modelled(fleet, vehicle, engine)]
+    task = task_for(fleet, modelled)
+    routes = fleet.routes
+    if modelled and task.members:
+        routes = task.in_day(engine.propose(task, prices, budget), routes)
+    better = mended(problem, routes, prices)
+    relocate(better, sorted({*free} - {*modelled}))
+    if engine.name != "search" and prices.overwork:
+        relocate(better, [v for v in free if better.schedules[v].work > prices.fair_share])
+    if rank(problem, prices, [], missing(better)) > rank(problem, prices, [], missing(fleet)):
+        completed(better)
+    return better
+
+
+def _is_modelled(fleet: Fleet, vehicle: int, engine: Engine) -> bool:
+    """Whether the engine can express this vehicle's route. Others are improved by insertion alone."""
+    problem = fleet.problem
+    van, route = problem.vehicles[vehicle], fleet.schedules[vehicle]
+    orders = [problem.deliveries[step] for step in route.route if not isinstance(step, Load)]
+    if engine.name != "search":
+        return (
+            not van.underway and not any(order.required for order in orders) and _only_depot(van.depot, route)
+        )
+    trips = next((at for at, step in enumerate(route.route) if isinstance(step, Load)), len(route.route))
+    aboard_first = not any(order.aboard for order in orders[trips:])
+    return not route.violations and aboard_first and _only_depot(van.depot, route)
+
+
+def _only_depot(depot: int, route: Schedule) -> bool:
+    return all(step.source == depot for step in route.route if isinstance(step, Load))

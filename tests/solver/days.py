@@ -1,0 +1,100 @@
+"""Random days with any mix of constraints."""
+
+import random
+from dataclasses import replace
+
+import numpy as np
+
+from solver.problem import NO_LIMIT, UNREACHABLE, Break, Delivery, Problem, Source, Underway, Vehicle
+from solver.travel import MatrixTravel, StraightTravel
+
+HOUR = 3600
+CONSTRAINTS = (
+    *("weight", "units", "windows", "several_windows", "midnight", "shifts", "max_work", "open_routes"),
+    *("priority", "skills", "depots", "pins", "doors", "breaks", "trips", "ready", "asymmetric", "no_road"),
+    "underway",
+)
+
+
+def random_day(seed, stops, vans, constraints, objective="distance"):
+    rng = random.Random(seed)
+
+    def sometimes(constraint, share=0.5):
+        return constraint in constraints and rng.random() < share
+
+    morning = (20 if "midnight" in constraints else 8) * HOUR
+    depots = 2 if "depots" in constraints else 1
+    sources = [Source(place, 600 * sometimes("trips") + 300 * sometimes("ready")) for place in range(depots)]
+    vehicles = [_vehicle(rng, sometimes, morning, depots, stops / vans) for _ in range(vans)]
+    deliveries = [_delivery(rng, sometimes, morning, depots + index, depots, vans) for index in range(stops)]
+    for index in range(1, stops):
+        if sometimes("doors", 0.3):
+            deliveries[index] = replace(
+                deliveries[index], **dict.fromkeys(("place", "door"), deliveries[index - 1].place)
+            )
+    for index, van in enumerate(vehicles):
+        if sometimes("underway"):
+            underway = Underway(rng.randrange(depots + stops), van.shift_start + HOUR, van.shift_start)
+            vehicles[index] = replace(van, underway=underway, max_trips=1000)
+            if index < stops:
+                deliveries[index] = Delivery(depots + index, 1000, 1, 300, vehicle=index, aboard=True)
+    travel = _travel(np.random.default_rng(seed), depots + stops, constraints)
+    return Problem(travel, sources, vehicles, deliveries, objective)
+
+
+def _vehicle(rng, sometimes, morning, depots, share):
+    start = morning + sometimes("shifts") * rng.randrange(5 * HOUR)
+    return Vehicle(
+        depot=rng.randrange(depots),
+        grams=round(share * rng.randrange(6000, 16000))
+        if sometimes("weight", 0.9) or sometimes("trips", 1)
+        else NO_LIMIT,
+        units=round(share * rng.uniform(1.5, 4)) + 1 if sometimes("units", 0.9) else NO_LIMIT,
+        shift_start=start,
+        shift_end=start + (rng.randrange(2 * HOUR, 7 * HOUR) if sometimes("shifts") else 9 * HOUR),
+        skills=frozenset(skill for skill in "ab" if sometimes("skills")),
+        rest=Break(1800, morning + 2 * HOUR, morning + rng.randrange(3, 5) * HOUR)
+        if sometimes("breaks", 0.8)
+        else None,
+        max_trips=rng.randrange(2, 4) if sometimes("trips", 0.8) else 1,
+        returns=not sometimes("open_routes"),
+        **({"max_work": rng.randrange(2 * HOUR, 5 * HOUR)} if sometimes("max_work", 0.8) else {}),
+    )
+
+
+def _delivery(rng, sometimes, morning, place, depots, vans):
+    windows = {}
+    if sometimes("windows", 0.8) or sometimes("midnight"):
+        opens = morning + rng.randrange(8 * HOUR)
+        windows = {"windows": ((opens, opens + rng.randrange(600, 3 * HOUR)),)}
+    if sometimes("several_windows"):
+        times = sorted(rng.sample(range(morning, morning + 9 * HOUR, 60), 2 * rng.randrange(2, 4)))
+        windows = {"windows": tuple(zip(times[::2], times[1::2], strict=True))}
+    return Delivery(
+        place,
+        grams=rng.randrange(1000, 20000),
+        units=rng.randrange(1, 5),
+        service=rng.randrange(120, 1200),
+        priority=rng.randrange(3) * sometimes("priority", 1),
+        skills=frozenset(skill for skill in "ab" if sometimes("skills", 0.2)),
+        door=place,
+        ready=morning + rng.randrange(4 * HOUR) if sometimes("ready") else 0,
+        source=rng.randrange(depots) if sometimes("depots", 0.3) else None,
+        vehicle=rng.randrange(vans) if sometimes("pins", 0.3) else None,
+        **windows,
+    )
+
+
+def _travel(rng, places, constraints):
+    straight = StraightTravel(rng.uniform(0, 15_000, (3, places)) * [[1], [1], [0]], pace=0.12)
+    if not {"asymmetric", "no_road"} & set(constraints):
+        return straight
+    every = np.arange(places)
+    tables = [
+        (legs * rng.uniform(0.7, 1.6, legs.shape)).astype(np.int32)
+        for legs in straight.legs(every[:, None], every)
+    ]
+    if "no_road" in constraints:
+        cut = (rng.random((places, places)) < 0.1) & (every[:, None] != every)
+        tables[0][cut] = tables[1][cut] = UNREACHABLE
+    return MatrixTravel(*tables)

@@ -1,0 +1,260 @@
+"""What the plan tools return. Times are local `HH:MM`, or `HH:MM+1` on the next day."""
+
+from typing import Any, Literal
+
+from dispatch.fields import Result
+from dispatch.paging import Page
+
+StopKind = Literal["delivery", "load", "handover", "break"]
+RouteState = Literal["planned", "underway", "finished", "broken_down"]
+SheetState = Literal["not_issued", "current", "changed"]
+ReasonCode = Literal[
+    "no_location",
+    "unreachable",
+    "too_heavy",
+    "too_many_units",
+    "no_vehicle",
+    "missing_skill",
+    "window_unreachable",
+    "outside_shift",
+    "fleet_full",
+    "no_time_left",
+    "not_planned",  # it was added or taken off after the day was planned
+]
+RemedyKind = Literal[
+    "insert",
+    "later_window",
+    "earlier_window",
+    "longer_shift",
+    "earlier_shift",
+    "extra_trip",
+    "extra_vehicle",
+    "replace",
+]
+
+
+class Violation(Result):
+    cause: str
+    amount: float  # minutes, kg or a count, as the message says
+    message: str
+
+
+class Stop(Result):
+    """The fields from `trip` on are left out where a whole plan is listed."""
+
+    position: int
+    kind: StopKind
+    delivery_id: str | None = None
+    depot_id: str | None = None  # of a load
+    from_vehicle_id: str | None = None  # of a handover
+    arrival: str
+    eta: str
+    departure: str
+    wait_min: int
+    cumulative_kg: float  # dropped off so far
+    cumulative_units: int
+    aboard_kg: float  # on leaving the stop
+    aboard_units: int
+    status: str  # the delivery's; for other kinds `planned` or `done`
+    violations: list[Violation]
+    trip: int | None = None  # a parcel comes aboard at the load or handover of its trip; trip 1 at the start
+    address: str | None = None
+    window: str | None = None
+    lat: float | None = None
+    lon: float | None = None
+    leg_km: float | None = None
+
+
+class Route(Result):
+    route_id: str
+    date: str
+    vehicle_id: str
+    driver: str | None = None
+    depot_id: str
+    departure: str
+    return_time: str
+    distance_km: float
+    duration_min: int
+    deliveries: int
+    finished: int
+    peak_kg: float
+    peak_units: int
+    unknown_weights: int
+    state: RouteState
+    locked: bool
+    sheet: SheetState
+    violations: list[Violation]  # with those of its open stops, one for each cause
+    stops: list[Stop] | None = None
+
+
+class RouteDetail(Route, Page):
+    revision: int
+    distance_source: str
+
+
+class Remedy(Result):
+    kind: RemedyKind
+    description: str
+    added_km: float
+    tool: str
+    arguments: dict[str, Any]
+
+
+class Unassigned(Result):
+    delivery_id: str
+    reason_code: ReasonCode
+    reason: str
+    remedies: list[Remedy] | None = None  # absent until worked out: see find_remedies
+
+
+class Risk(Result):
+    """An open stop that is expected after its last window has closed."""
+
+    delivery_id: str
+    route_id: str
+    eta: str
+    window_end: str
+    late_min: int
+
+
+class Totals(Result):
+    """For the whole day, finished stops included."""
+
+    deliveries: int  # not counting cancelled ones
+    assigned: int
+    unassigned: int
+    delivered: int
+    failed: int
+    at_risk: int
+    vehicles_used: int
+    distance_km: float
+    duration_min: int
+    unknown_weights: int
+    extra_km: float | None = None  # what `balanced` costs
+
+
+class Plan(Result):
+    date: str
+    revision: int
+    planned: bool
+    closed: bool
+    now: str | None = None  # on the day in progress
+    objective: str
+    traffic_factor: float
+    engine: str | None = None
+    distance_source: str | None = None
+    totals: Totals
+    routes: list[Route]
+    unassigned: list[Unassigned]
+    at_risk: list[Risk]
+    notes: list[str]  # also what was left out, and how to get it
+
+
+class RouteChange(Result):
+    route_id: str
+    vehicle_id: str
+    deliveries: int
+    gained: int
+    lost: int
+    reordered: bool
+    added_km: float
+    added_min: int
+    return_time: str | None = None  # absent if the route is gone
+
+
+class Change(Result):
+    """What a tool did to a day's plan, or with `dry_run` would do."""
+
+    date: str
+    revision: int
+    dry_run: bool
+    summary: str
+    distance_source: str
+    added_km: float
+    added_min: int
+    changed_routes: list[RouteChange]
+    violations: list[Violation]  # new or larger than before
+    at_risk: list[Risk]  # on the routes that changed
+    reprint: list[str]  # routes whose issued sheet is now out of date
+    held: list[str]  # routes that have left, so that their past and their parcels were kept
+    notes: list[str]
+
+
+class Planned(Change, Plan):
+    distance_source: str
+
+
+class Committed(Change):
+    route: Route
+
+
+class Placement(Result):
+    delivery_id: str
+    route_id: str
+    vehicle_id: str
+    position: int
+    eta: str
+
+
+class Reassigned(Change):
+    assigned: list[Placement]
+    unassigned: list[Unassigned]
+
+
+class Option(Result):
+    route_id: str
+    vehicle_id: str
+    idle: bool
+    position: int
+    added_km: float
+    added_min: int
+    eta: str
+    feasible: bool
+    capacity_ok: bool
+    window_ok: bool
+    pickup: str | None = None  # where the vehicle must first fetch the parcel
+    why_not: str | None = None
+
+
+class Promise(Result):
+    """Another window that can be kept, and the call that commits to it."""
+
+    window_start: str
+    window_end: str
+    eta: str
+    vehicle_id: str
+    added_km: float
+    added_min: int
+    tool: str
+    arguments: dict[str, Any]
+
+
+class Insertions(Result):
+    date: str
+    delivery_id: str
+    revision: int
+    distance_source: str
+    options: list[Option]
+    total: int
+    reason_code: ReasonCode | None = None  # when no option is feasible, like the next two
+    reason: str | None = None
+    other_windows: list[Promise] | None = None
+
+
+class ServiceChange(Result):
+    vehicle_id: str
+    dry_run: bool
+    summary: str
+    orphaned_deliveries: dict[str, list[str]]  # by date
+    changes: list[Change]
+
+
+class Carried(Result):
+    delivery_id: str
+    attempt: int
+    new_id: str | None = None  # when the next date already has a delivery with this id
+
+
+class Closed(Change):
+    to_date: str
+    carried: list[Carried]

@@ -1,0 +1,67 @@
+"""A stored route with its stops: those that are done come first, and the rest lie ahead."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Self
+
+from data.plans import RouteRow, StopRow
+from dispatch.day.wording import Mark
+
+Point = tuple[float, float]
+
+
+def route_id_of(date: str, vehicle_id: str) -> str:
+    return f"{date}-{vehicle_id}"
+
+
+@dataclass(frozen=True)
+class Run:
+    row: RouteRow
+    stops: list[StopRow]
+
+    @property
+    def left(self) -> bool:
+        return self.row.left_by is not None
+
+    @property
+    def exists(self) -> bool:
+        """An idle vehicle has a run too, which is not stored."""
+        return self.left or bool(self.stops)
+
+    @property
+    def origin(self) -> Point:
+        """Where the stops ahead start from."""
+        return self.row.from_lat, self.row.from_lon
+
+    @property
+    def work_s(self) -> int:
+        return self.row.return_s - self.row.begin_s
+
+    @cached_property
+    def done(self) -> list[StopRow]:
+        return [stop for stop in self.stops if stop.done]
+
+    @cached_property
+    def ahead(self) -> list[StopRow]:
+        return self.stops[len(self.done) :]
+
+    @cached_property
+    def steps(self) -> list[StopRow]:
+        """The stops ahead without the break, which the schedule places."""
+        return [stop for stop in self.ahead if stop.kind != "break"]
+
+    @cached_property
+    def open_ids(self) -> list[str]:
+        return [stop.delivery_id for stop in self.ahead if stop.delivery_id]
+
+    @cached_property
+    def marks(self) -> list[Mark]:
+        """The violations that lie ahead."""
+        found: list[Mark] = [(cause, amount, None) for cause, amount in self.row.violations]
+        return found + [(*mark, stop.delivery_id) for stop in self.ahead for mark in stop.violations]
+
+    def stop_of(self, delivery_id: str) -> StopRow:
+        return next(stop for stop in self.stops if stop.delivery_id == delivery_id)
+
+    def changed(self, stops: list[StopRow] | None = None, **columns: Any) -> Self:
+        return type(self)(self.row._replace(**columns), self.stops if stops is None else stops)

@@ -118,7 +118,7 @@ def _note_times(gaps: Gaps, problem: Problem, van: Vehicle, current: Schedule, v
         origin = Span(0, van.underway.time, van.underway.time)
         deadline, max_work = min(deadline, van.underway.started + max_work), HORIZON
     else:
-        loading = current.departure - current.begin
+        loading = problem.sources[van.depot].handling if current.grams or current.units else 0
         origin = Span(loading, van.shift_start + loading, HORIZON)
     drives = gaps["drive"].tolist()
     heads, tails = [origin], [Span(0, NEVER, deadline)]

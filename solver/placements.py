@@ -63,7 +63,7 @@ class Screen:
             called = ~at_depot & (np.maximum.accumulate(calls) == vehicle)
             yield self._priced(self._with_room(gaps, called, "free"), "free", NO_CALL)
         if self.may_reload.any():
-            reloads = loaded & self.may_reload[vehicle] & ~self.en_route[vehicle]
+            reloads = loaded & self.may_reload[vehicle]
             more_follows = (gaps["call_after"] != source) & (gaps["call_after"] != ROUTE_END)
             yield self._priced(self._with_room(gaps, reloads & more_follows, "split"), "split", RELOAD_AFTER)
         if self.may_reload.any() or self.en_route.any():

@@ -21,7 +21,7 @@ from solver.problem import (
 from solver.timing import Itinerary, Moment, Timing, Visit
 
 Cause = Literal[
-    "late",  # seconds after the last window closed
+    "late",  # seconds after the window closed
     "overweight",  # grams
     "too_many_units",
     "shift",  # seconds after the shift's end
@@ -205,8 +205,9 @@ def _delivery_violations(
 ) -> list[Violation]:
     delivery = problem.deliveries[step]
     broken = []
-    if start > delivery.windows[-1][1]:
-        broken.append(Violation("late", start - delivery.windows[-1][1], step))
+    closed = max(closes for opens, closes in delivery.windows if opens <= start)
+    if start > closed:
+        broken.append(Violation("late", start - closed, step))
     if missing := delivery.skills - problem.vehicles[vehicle].skills:
         broken.append(Violation("skill", len(missing), step))
     if not problem.may_carry(vehicle, delivery):

@@ -13,6 +13,7 @@ Floats = NDArray[np.float64]
 EARTH_RADIUS_M = 6_371_009
 ROUND_UP = 1 - 1e-6
 _LEGS_IN_A_BLOCK = 2**20
+_FEWEST_ROWS = 256  # a road engine repeats its work on the destinations for each block
 
 
 class Travel(Protocol):
@@ -25,7 +26,7 @@ class Travel(Protocol):
 
 def row_blocks(travel: Travel, origins: Ints, destinations: Ints) -> Iterator[tuple[slice, Ints, Ints]]:
     """The distances and durations from all origins to all destinations, some rows at a time."""
-    height = max(1, _LEGS_IN_A_BLOCK // max(1, len(destinations)))
+    height = max(_FEWEST_ROWS, _LEGS_IN_A_BLOCK // max(1, len(destinations)))
     for first in range(0, len(origins), height):
         rows = slice(first, first + height)
         yield rows, *travel.legs(origins[rows, None], destinations[None, :])

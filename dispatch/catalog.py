@@ -16,6 +16,10 @@ MODULES: list[str] = [
     # the day
     # import, export and roads
     # sheets and documents
+    "dispatch.documents.accounts",
+    "dispatch.documents.library",
+    "dispatch.documents.search",
+    "dispatch.documents.adding",
     # figures
     # history and settings
 ]

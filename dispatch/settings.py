@@ -28,6 +28,9 @@ class Settings(Input):
         30, title="Speed (km/h)", description="Without roads"
     )
     paper: Literal["a4", "letter"] = Field("a4", title="Paper", description="Of route sheets")
+    navigation: Literal["google", "apple", "waze", "geo"] = Field(
+        "google", title="Navigation", description="The app that route sheets' QR codes open"
+    )
     theme: Literal["dark", "light"] = Field("dark", title="Theme", description="Of the console")
     inbox_folder: Text | None = Field(None, title="Inbox folder", description="Where hosts may read files")
     export_folder: Text | None = Field(None, title="Export folder", description="Where files are written")

@@ -28,6 +28,7 @@ def _away_from_the_users_data(tmp_path_factory):
     """Covers fixtures of a wider scope than `database`."""
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("ROUTE_DB", str(tmp_path_factory.mktemp("session") / "routedesk.db"))
+        patch.setenv("ROUTE_SEMANTIC", "off")  # it would download a model
         for name in ("OSRM_URL", "DELIVERY_DB_PATH"):
             patch.delenv(name, raising=False)
         yield

@@ -1,0 +1,81 @@
+"""Sheets as Markdown and as CSV."""
+
+import csv
+import io
+import re
+from collections.abc import Iterable, Sequence
+
+from dispatch.sheets.model import Line, Sheet, load_of
+
+_MARKUP = re.compile(r"[\\`*\[\]<>|~$]|&(?=#?\w+;)|(?<![^\W_])_|_(?![^\W_])|#(?=#*$)")
+_STOP_COLUMNS = "#", "ETA", "Window", "Order", "Customer", "Address", "Phone", "Load", "Notes", "Signed"
+_CSV_COLUMNS = (
+    *("date", "route_id", "revision", "vehicle_id", "driver", "position", "kind", "eta", "departure"),
+    *("window", "delivery_id", "customer", "address", "phone", "notes", "weight_kg", "units", "lat", "lon"),
+    *("status", "alerts", "signature"),
+)
+
+
+def to_markdown(sheets: Sequence[Sheet]) -> str:
+    return "\n\n".join(block for sheet in sheets for block in _blocks(sheet)) + "\n"
+
+
+def _blocks(sheet: Sheet) -> Iterable[str]:
+    yield f"# {_literal(sheet.title)}"
+    yield _literal(f"{sheet.day} · {sheet.edition}")
+    yield "\n".join(f"- **{label}:** {_literal(value)}" for label, value in sheet.facts if value)
+    yield from (f"> {_literal(notice)}" for notice in sheet.notices)
+    yield _table(_STOP_COLUMNS, (_stop_cells(sheet, line) for line in sheet.lines))
+    if sheet.loadings:
+        yield "## Loading list"
+        yield "Load from the top: the last stop goes in first."
+    for title, parcels in sheet.loadings:
+        yield f"### {_literal(title)}"
+        rows = ((str(line.position), line.delivery_id, ", ".join(load_of([line]))) for line in parcels)
+        yield _table(("#", "Order", "Load"), rows)
+
+
+def _stop_cells(sheet: Sheet, line: Line) -> Sequence[str]:
+    delivery = line.kind == "delivery"
+    return (
+        str(line.position),
+        line.eta,
+        line.window if delivery else f"until {line.departure}",
+        line.delivery_id,
+        line.title,
+        line.address,
+        line.phone,
+        ", ".join(sheet.load_at(line)),
+        "\n".join(filter(None, (*line.alerts, line.notes))),
+        line.outcome or ("☐" if delivery else ""),
+    )
+
+
+def _table(columns: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
+    cells = [columns, ["---"] * len(columns), *([_literal(cell) for cell in row] for row in rows)]
+    return "\n".join(f"| {' | '.join(row)} |" for row in cells)
+
+
+def _literal(text: str) -> str:
+    return _MARKUP.sub(r"\\\g<0>", " / ".join(text.splitlines()))
+
+
+def to_csv(sheets: Sequence[Sheet]) -> str:
+    """One table, a row for each stop of each route."""
+    text = io.StringIO()
+    writer = csv.writer(text)
+    writer.writerow(_CSV_COLUMNS)
+    for sheet in sheets:
+        route = sheet.date, sheet.route_id, sheet.revision, sheet.vehicle_id, sheet.driver
+        for line in sheet.lines:
+            stop = line.position, line.kind, line.eta, line.departure, line.window, line.delivery_id
+            door = line.title, line.address, line.phone, line.notes
+            load = (line.weight_kg, line.units) if line.kind == "delivery" else (None, None)
+            state = line.status, "; ".join(line.alerts), ""
+            writer.writerow(map(_inert, (*route, *stop, *door, *load, *(line.point or (None, None)), *state)))
+    return text.getvalue()
+
+
+def _inert(cell: object) -> object:
+    """A spreadsheet runs text that starts like a formula, unless an apostrophe comes first."""
+    return f"'{cell}" if isinstance(cell, str) and cell.lstrip().startswith(("=", "+", "-", "@")) else cell

@@ -1,0 +1,112 @@
+// Users' text arrives as JSON strings, which Typst shows as they are and never reads as markup.
+#let data = json(bytes(sys.inputs.data))
+#set document(title: data.title)
+#set text(font: data.fonts, size: 9.5pt)
+#set par(leading: 0.5em, spacing: 0.5em)
+
+#let small = text.with(size: 8pt, fill: luma(60))
+#let large = text.with(size: 12pt, weight: "bold")
+#let lines(..parts) = parts.pos().filter(part => part not in (none, "")).join(linebreak())
+
+#let summary(sheet) = grid(
+  columns: (1fr, 50%),
+  column-gutter: 6mm,
+  {
+    heading(text(size: 18pt, sheet.title))
+    block(above: 3mm, below: 5mm, sheet.day)
+    grid(
+      columns: (20mm, 1fr),
+      row-gutter: 2.6mm,
+      ..sheet.facts.map(((label, value)) => (small(label), strong(value))).flatten(),
+    )
+  },
+  box(stroke: 0.5pt + luma(150), radius: 1.5mm, image(bytes(sheet.sketch), format: "svg", width: 100%)),
+)
+
+#let door(row) = lines(
+  {
+    if row.title != "" { strong(row.title) + "  " }
+    if row.order != "" { small("Order\u{a0}" + row.order) }
+  },
+  row.address,
+  if row.phone != "" { "Tel. " + row.phone },
+  if row.notes != "" { emph(row.notes) },
+  ..row.alerts.map(alert => box(fill: black, inset: (x: 1mm, y: 0.8mm), text(8pt, white, strong(alert)))),
+)
+
+#let stop(row) = {
+  // A row stays on one page, unless it might be taller than a page.
+  let long = row.notes.len() + row.address.len() + 50 * row.notes.matches("\n").len() > 1000
+  (
+    align(center, large(row.position)),
+    lines(large(row.eta), ..row.times.map(text.with(size: 9pt))),
+    door(row),
+    lines(..row.load),
+    if row.code != "" { link(row.link, image(bytes(row.code), format: "svg", width: 14mm)) },
+    if row.delivery {
+      rect(width: 100%, height: 14mm, radius: 1mm, stroke: 0.5pt + luma(80), align(center + horizon, row.outcome))
+    },
+  ).map(table.cell.with(breakable: long, fill: if not row.delivery { luma(238) }))
+}
+
+#let stops(sheet) = table(
+  columns: (10.5mm, 28mm, 1fr, 20mm, 17.5mm, 36mm),
+  inset: (x, y) => (x: if x == 0 { 0mm } else { 1.5mm }, y: 2mm),
+  stroke: (x, y) => (bottom: if y == 0 { 1pt } else { 0.5pt + luma(150) }),
+  table.header(
+    ..(align(center)[\#], [ETA, window], [Deliver to], [Load], [Navigate], [Signature]).map(
+      title => small(strong(title)),
+    ),
+  ),
+  ..sheet.rows.map(stop).flatten(),
+)
+
+#let parcels(items) = grid(
+  columns: (4mm, 8mm, 1fr, 27mm),
+  inset: (x: 0.8mm, y: 1.3mm),
+  stroke: (bottom: 0.5pt + luma(205)),
+  ..items
+    .map(parcel => (
+      box(height: 0.7em, move(dy: -0.3mm, square(size: 2.8mm, stroke: 0.5pt))),
+      align(right, strong(parcel.position)),
+      parcel.order + "  " + small(parcel.name),
+      align(right, parcel.load),
+    ))
+    .flatten(),
+)
+
+#let loading(list, first) = {
+  block(above: 5mm, below: 2mm, sticky: true, {
+    if first {
+      block(below: 3.5mm, large[Loading list] + small("   Load in this order: the last stop goes in first"))
+    }
+    strong(list.title) + small("   " + list.total)
+  })
+  set text(size: 8.5pt)
+  // Typst does not balance columns, so a list that fits on one page is halved here.
+  if list.parcels.len() > 40 { columns(2, gutter: 8mm, parcels(list.parcels)) } else {
+    let halves = list.parcels.chunks(calc.ceil(list.parcels.len() / 2))
+    block(breakable: false, grid(columns: (1fr, 1fr), column-gutter: 8mm, ..halves.map(parcels)))
+  }
+}
+
+#for (number, sheet) in data.pages.enumerate() {
+  let end = label("end-" + str(number))
+  let pages = context [Page #counter(page).display() of #counter(page).at(end).first()]
+  page(
+    paper: data.paper,
+    margin: (x: 12mm, top: 17mm, bottom: 15mm),
+    header: small(strong(sheet.title) + " · " + sheet.day + h(1fr) + sheet.edition),
+    footer: align(right, small(pages)),
+    {
+      counter(page).update(1)
+      summary(sheet)
+      for notice in sheet.notices {
+        block(above: 2.5mm, stroke: (left: 2pt), inset: (left: 2mm, y: 0.8mm), notice)
+      }
+      block(above: 3mm, stops(sheet))
+      for (index, list) in sheet.loadings.enumerate() { loading(list, index == 0) }
+      [#metadata(none)#end]
+    },
+  )
+}

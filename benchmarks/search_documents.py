@@ -3,8 +3,8 @@
     python benchmarks/search_documents.py FOLDER [--semantic]
 
 FOLDER holds XQuAD's files, xquad.LANGUAGE.json. Each article becomes a document, and a passage is right if
-it holds the answer at its marked place. paraphrases.tsv asks about the sample account acme in other words than
-its documents use; a model wrote and labelled it. The English articles are added to those documents as noise.
+it holds the answer at its marked place. paraphrases.tsv asks about the sample account acme in other words
+than its documents use; a model wrote and labelled it. The English articles are added as noise.
 """
 
 import argparse
@@ -111,7 +111,9 @@ def main() -> None:
             share = share_right(desk, language, documents, questions)
             print(f"{language}: right passage first for {share:.1%} of {len(questions):,} questions")
             if language == "en":
-                print(f"en: right passage first for {share_of_paraphrases(desk, documents):.1%} of paraphrases")
+                print(
+                    f"en: right passage first for {share_of_paraphrases(desk, documents):.1%} of paraphrases"
+                )
             if not options.no_timing:
                 print(f"{language}: among {LARGE:,} passages, {milliseconds(desk, documents, questions)}")
 

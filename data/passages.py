@@ -26,8 +26,8 @@ def put_passages(
 ) -> None:
     """Each with its terms. Nothing is stored if the document was indexed or changed meanwhile."""
     due = db.execute(
-        """DELETE FROM unindexed_documents WHERE account = :account AND filename = :filename
-           AND :content = (SELECT content FROM documents WHERE account = :account AND filename = :filename)""",
+        """DELETE FROM unindexed_documents WHERE account = :account AND filename = :filename AND :content =
+           (SELECT content FROM documents WHERE account = :account AND filename = :filename)""",
         {"account": account, "filename": filename, "content": content},
     )
     if due.rowcount:
@@ -36,8 +36,10 @@ def put_passages(
         db.executemany("INSERT INTO passage_terms (rowid, terms) VALUES (?, ?)", indexed)
 
 
-def matches(db: Database, account: str, terms: Iterable[str], limit: int) -> dict[int, float]:
+def matches(db: Database, account: str, terms: Sequence[str], limit: int) -> dict[int, float]:
     """The BM25 scores of the best passages that have any of the terms, best first."""
+    if not terms:
+        return {}
     rows = db.execute(
         """SELECT id, -bm25(passage_terms) AS score
            FROM passage_terms CROSS JOIN passages INDEXED BY passages_by_account ON id = passage_terms.rowid
@@ -45,6 +47,10 @@ def matches(db: Database, account: str, terms: Iterable[str], limit: int) -> dic
         (" OR ".join(map(_quoted, terms)), account, limit),
     )
     return dict(rows)
+
+
+def count_passages(db: Database) -> int:
+    return int(db.execute("SELECT count(*) FROM passages").fetchone()[0])
 
 
 def is_common(db: Database, term: str, passages: int) -> bool:

@@ -43,7 +43,11 @@ def list_(account: str | None = None, /) -> None:
     with _desk() as desk:
         if account is None:
             rows = [
-                (each.account, f"{each.documents} documents, {each.open_deliveries} open deliveries", each.sample)
+                (
+                    each.account,
+                    f"{each.documents} documents, {each.open_deliveries} open deliveries",
+                    each.sample,
+                )
                 for each in list_accounts(desk).accounts
             ]
         else:

@@ -2,6 +2,7 @@
 
 import shutil
 from collections import defaultdict
+from itertools import pairwise
 from pathlib import Path, PureWindowsPath
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -56,7 +57,7 @@ def _documents(collection: Any) -> dict[str, str]:
 def joined(chunks: list[str]) -> str:
     """Text that a chunk repeats from the end of the one before is kept once."""
     parts = chunks[:1]
-    for before, chunk in zip(chunks, chunks[1:], strict=False):
+    for before, chunk in pairwise(chunks):
         lengths = range(min(len(before), len(chunk)), _SHORTEST_OVERLAP - 1, -1)
         overlap = next((length for length in lengths if before.endswith(chunk[:length])), 0)
         parts.append(chunk[overlap:] if overlap else f"\n\n{chunk}")

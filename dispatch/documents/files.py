@@ -1,4 +1,4 @@
-"""The text of a Markdown, text, PDF or Word file. Word's headings and a PDF's pages become Markdown headings."""
+"""The text of a Markdown, text, PDF or Word file. Headings and pages become Markdown headings."""
 
 import logging
 from collections.abc import Callable, Iterator
@@ -15,7 +15,9 @@ def _plain(file: Path) -> Iterator[str]:
     import chardet
 
     raw = file.read_bytes()
-    yield raw.decode(chardet.detect(raw, max_bytes=DOCUMENT_BYTES, prefer_superset=True)["encoding"] or "utf-8")
+    yield raw.decode(
+        chardet.detect(raw, max_bytes=DOCUMENT_BYTES, prefer_superset=True)["encoding"] or "utf-8"
+    )
 
 
 def _pdf(file: Path) -> Iterator[str]:
@@ -39,7 +41,9 @@ def _word(file: Path) -> Iterator[str]:
     marks = {style.style_id: levels.get(style.name, "") for style in document.styles}
     for block in document.iter_inner_content():
         if isinstance(block, Table):
-            yield "\n".join(" | ".join(" ".join(cell.text.split()) for cell in row.cells) for row in block.rows)
+            yield "\n".join(
+                " | ".join(" ".join(cell.text.split()) for cell in row.cells) for row in block.rows
+            )
         elif text := block.text.strip():
             # `block.style` searches all styles for every paragraph.
             yield marks.get(block._p.style, "") + text

@@ -67,7 +67,7 @@ def list_documents(desk: Desk, account: Id, limit: Positive | None = None, offse
 
 @tool(writes=True, destructive=True, idempotent=True)
 def save_document(desk: Desk, account: Id, filename: Filename, content: str) -> Saved:
-    """Save text or Markdown as an account's document, replacing one of that filename. Creates a new account."""
+    """Save text as an account's document, replacing one of that filename. The account may be new."""
     check_content(filename, content)
     with desk.write() as change:
         note = open_account(desk, account)

@@ -1,4 +1,4 @@
-"""Search by meaning, with the `semantic` extra. The model knows only English, so only English gets vectors."""
+"""Search by meaning, with the `semantic` extra. The model knows only English, so only that gets vectors."""
 
 import os
 from functools import cache

@@ -1,6 +1,7 @@
 """Finding the passages of one account that answer a question."""
 
 from heapq import nlargest
+from math import log
 from typing import Annotated
 
 from pydantic import Field
@@ -18,9 +19,9 @@ from dispatch.paging import fitting
 from dispatch.tools import tool
 
 _CANDIDATES = 50
-_COMMON = 1500  # passages; scoring a term that more of them have costs much and tells little
+_COMMON = 1500  # passages; a term that fewer have is always scored
 _VECTORS_A_SEARCH = 256
-_WORDS_WEIGHT = 0.3  # of the best match by words, beside a cosine
+_WORDS_WEIGHT = 0.7  # beside a cosine
 _LEAST_COSINE = 0.2  # of a passage that shares no word with the query
 
 
@@ -51,7 +52,7 @@ def search_delivery_docs(
     if not query:
         raise DispatchError("The query is empty. Give some words to look for.", {"query": "is empty"})
     update_index(desk, account)
-    scores = _by_words(desk, account, query)
+    scores = _by_words(desk, account, query, limit)
     notes = []
     if meaning.enabled() and _may_be_english(desk, account, scores):
         try:
@@ -75,11 +76,17 @@ def search_delivery_docs(
     )
 
 
-def _by_words(desk: Desk, account: str, query: str) -> dict[int, float]:
+def _by_words(desk: Desk, account: str, query: str, enough: int) -> dict[int, float]:
+    """Scores on which 1 is about what a passage gets that alone has every term of the query."""
     wanted = sorted(set(terms(query)))
-    if not wanted:
-        return {}
-    return passages.matches(desk.db, account, wanted, _CANDIDATES)
+    count = passages.count_passages(desk.db)
+    # Scoring a term that a quarter of all passages have costs much and tells little.
+    common = max(_COMMON, count // 4)
+    telling = [term for term in wanted if not passages.is_common(desk.db, term, common)]
+    scores = passages.matches(desk.db, account, telling, _CANDIDATES)
+    if len(scores) < enough and telling != wanted:
+        scores = passages.matches(desk.db, account, wanted, _CANDIDATES)
+    return {passage: score / (len(wanted) * log(count + 1)) for passage, score in scores.items()}
 
 
 def _may_be_english(desk: Desk, account: str, by_words: dict[int, float]) -> bool:
@@ -93,7 +100,6 @@ def _with_meaning(desk: Desk, account: str, query: str, by_words: dict[int, floa
         raise DispatchError(f"{left:,} passages are still to be read for meaning: `routedesk docs index`.")
     cosines = meaning.similarities(desk, account, query)
     scores = {passage: cosine for passage, cosine in cosines.items() if cosine >= _LEAST_COSINE}
-    best = max(by_words.values(), default=0)
     for passage, score in by_words.items():
-        scores[passage] = cosines.get(passage, 0) + _WORDS_WEIGHT * score / best
+        scores[passage] = cosines.get(passage, 0) + _WORDS_WEIGHT * score
     return scores

@@ -16,7 +16,7 @@ _OPTIONAL_MARKS = regex.compile(r"[\u00ad\u0300-\u036f\u05b0-\u05bd\u0640\u064b-
 
 
 def terms(text: str) -> Iterator[str]:
-    """Words and their first letters, which match other endings; characters and pairs where spaces are not used.
+    """Words and their first letters, which match other endings; in unspaced scripts, characters and pairs.
 
     The index then reduces English words to their stems.
     """

@@ -32,7 +32,9 @@ def unprintable(characters: Iterable[str]) -> set[str]:
     try:
         if unusual:
             inputs = {"data": json.dumps([families(), unusual])}
-            typst.compile(_PROBE, font_paths=installed(), sys_inputs=inputs, pdf_standards="a-2b", timestamp=0)
+            typst.compile(
+                _PROBE, font_paths=installed(), sys_inputs=inputs, pdf_standards="a-2b", timestamp=0
+            )
     except typst.TypstError as error:
         quoted = "".join(re.findall(r'the text `"(.+?)"` could not be displayed', error.diagnostic))
         unescaped = re.sub(r"\\u\{(\w+)\}", lambda code: chr(int(code[1], 16)), quoted)

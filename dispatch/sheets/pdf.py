@@ -39,7 +39,9 @@ def to_pdf(sheets: Sequence[Sheet], layout: Layout) -> tuple[bytes, list[str]]:
             "routedesk again, or print the HTML sheet on another computer."
         )
     template = files(__package__).joinpath("templates/sheet.typ").read_bytes()
-    document = typst.compile(template, font_paths=fonts.installed(), sys_inputs={"data": data}, pdf_tags=False)
+    document = typst.compile(
+        template, font_paths=fonts.installed(), sys_inputs={"data": data}, pdf_tags=False
+    )
     return document, warnings
 
 

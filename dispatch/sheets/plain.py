@@ -2,12 +2,11 @@
 
 import csv
 import io
-import re
 from collections.abc import Iterable, Sequence
 
+from dispatch.markdown import literal, table
 from dispatch.sheets.model import Line, Sheet, load_of
 
-_MARKUP = re.compile(r"[\\`*\[\]<>|~$]|&(?=#?\w+;)|(?<![^\W_])_|_(?![^\W_])|#(?=#*$)")
 _STOP_COLUMNS = "#", "ETA", "Window", "Order", "Customer", "Address", "Phone", "Load", "Notes", "Signed"
 _CSV_COLUMNS = (
     *("date", "route_id", "revision", "vehicle_id", "driver", "position", "kind", "eta", "departure"),
@@ -21,18 +20,18 @@ def to_markdown(sheets: Sequence[Sheet]) -> str:
 
 
 def _blocks(sheet: Sheet) -> Iterable[str]:
-    yield f"# {_literal(sheet.title)}"
-    yield _literal(f"{sheet.day} · {sheet.edition}")
-    yield "\n".join(f"- **{label}:** {_literal(value)}" for label, value in sheet.facts if value)
-    yield from (f"> {_literal(notice)}" for notice in sheet.notices)
-    yield _table(_STOP_COLUMNS, (_stop_cells(sheet, line) for line in sheet.lines))
+    yield f"# {literal(sheet.title)}"
+    yield literal(f"{sheet.day} · {sheet.edition}")
+    yield "\n".join(f"- **{label}:** {literal(value)}" for label, value in sheet.facts if value)
+    yield from (f"> {literal(notice)}" for notice in sheet.notices)
+    yield table(_STOP_COLUMNS, (_stop_cells(sheet, line) for line in sheet.lines))
     if sheet.loadings:
         yield "## Loading list"
         yield "Load from the top: the last stop goes in first."
     for title, parcels in sheet.loadings:
-        yield f"### {_literal(title)}"
+        yield f"### {literal(title)}"
         rows = ((str(line.position), line.delivery_id, ", ".join(load_of([line]))) for line in parcels)
-        yield _table(("#", "Order", "Load"), rows)
+        yield table(("#", "Order", "Load"), rows)
 
 
 def _stop_cells(sheet: Sheet, line: Line) -> Sequence[str]:
@@ -49,15 +48,6 @@ def _stop_cells(sheet: Sheet, line: Line) -> Sequence[str]:
         "\n".join(filter(None, (*line.alerts, line.notes))),
         line.outcome or ("☐" if delivery else ""),
     )
-
-
-def _table(columns: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
-    cells = [columns, ["---"] * len(columns), *([_literal(cell) for cell in row] for row in rows)]
-    return "\n".join(f"| {' | '.join(row)} |" for row in cells)
-
-
-def _literal(text: str) -> str:
-    return _MARKUP.sub(r"\\\g<0>", " / ".join(text.splitlines()))
 
 
 def to_csv(sheets: Sequence[Sheet]) -> str:

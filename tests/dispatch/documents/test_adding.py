@@ -35,7 +35,9 @@ def test_a_folder_of_every_kind_is_read_and_cited(empty_desk, folder):
 
     assert add_documents(empty_desk, "north", [str(folder)]).added == 4
     assert filenames_of(empty_desk, "north") == ["2026/notes.md", "contract.pdf", "notes.md", "rates.DOCX"]
-    assert read_document(empty_desk, "north", "rates.DOCX") == "# Fees\n\nRates for the year.\n\nSurcharge | Q75"
+    assert (
+        read_document(empty_desk, "north", "rates.DOCX") == "# Fees\n\nRates for the year.\n\nSurcharge | Q75"
+    )
     best = search_delivery_docs(empty_desk, "north", "liability").passages[0]
     assert (best.source, best.section) == ("contract.pdf", "Page 2")
     assert add_documents(empty_desk, "north", [str(folder)]).unchanged == 4
@@ -59,7 +61,12 @@ def test_each_bad_file_is_named_and_the_rest_go_in(empty_desk, folder):
     added = add_documents(empty_desk, "north", [str(folder), str(folder / "2026/notes.md"), "missing.md"])
     assert added.added == 2
     for cause in (
-        *("broken.pdf cannot be read", "empty.txt has no text", "limit is 10 MB", "photo.jpg is not of a kind"),
+        *(
+            "broken.pdf cannot be read",
+            "empty.txt has no text",
+            "limit is 10 MB",
+            "photo.jpg is not of a kind",
+        ),
         *("OCR", "Unpacked, swollen.docx", "name of another file", "There is no file"),
     ):
         assert sum(cause in skipped for skipped in added.skipped) == 1, cause
@@ -80,7 +87,10 @@ def test_a_chroma_store_is_put_together_and_left_untouched(empty_desk, tmp_path,
     chromadb = pytest.importorskip("chromadb")
     text = " ".join(f"Clause {number} holds." for number in range(60))
     chunks = {f"sow.md::{n}": text[at : at + 100] for n, at in enumerate(range(0, len(text), 70))}
-    collections = {"delivery_docs__north": chunks, "delivery_docs__south": {"a.md::1": "Two", "a.md::0": "One"}}
+    collections = {
+        "delivery_docs__north": chunks,
+        "delivery_docs__south": {"a.md::1": "Two", "a.md::0": "One"},
+    }
     store = tmp_path / "chroma"
     with chromadb.PersistentClient(store, chromadb.Settings(anonymized_telemetry=False)) as client:
         for name, held in (collections | {"unrelated": {"x::0": "x"}}).items():

@@ -13,9 +13,30 @@ from dispatch.errors import DispatchError
 
 LOOK_ALIKES = [
     *("acme", "ACME", "acme2", "acme_", "acm_", "acme%", "%", "*", "acmé", "acme\u0301", "асme", "ａｃｍｅ"),
-    *("acme corp", "acme-corp", "acme/corp", "acme/../acme2", "acme\u200b", 'acme" OR "acme2', "acme' --", "1", "01"),
+    *(
+        "acme corp",
+        "acme-corp",
+        "acme/corp",
+        "acme/../acme2",
+        "acme\u200b",
+        'acme" OR "acme2',
+        "acme' --",
+        "1",
+        "01",
+    ),
 ]
-ODD = ["contract.md", "../acme/contract.md", "corp/contract.md", "%", "*", '"', "a OR b", "\0", "..", "terms:x"]
+ODD = [
+    "contract.md",
+    "../acme/contract.md",
+    "corp/contract.md",
+    "%",
+    "*",
+    '"',
+    "a OR b",
+    "\0",
+    "..",
+    "terms:x",
+]
 WORDS = [*ODD, "shared", "secret*", "secret0x", "secret1x", "secret2x", "NOT", "秘密", *LOOK_ALIKES]
 
 accounts = st.sampled_from(LOOK_ALIKES)

@@ -1,12 +1,12 @@
 import pytest
+from dispatch.history import undo
+from dispatch.sample import clear_sample_data
+from dispatch.saving.deliveries import save_deliveries
 
 from dispatch.documents.accounts import list_accounts
 from dispatch.documents.library import list_documents, read_document, remove_documents, save_document
 from dispatch.documents.search import search_delivery_docs
 from dispatch.errors import DispatchError
-from dispatch.history import undo
-from dispatch.sample import clear_sample_data
-from dispatch.saving.deliveries import save_deliveries
 
 
 def filenames(desk, account):
@@ -26,7 +26,9 @@ def test_a_document_comes_back_exactly_as_saved(empty_desk):
 
 def test_search_follows_saving_replacing_removing_and_undo(empty_desk):
     save_document(empty_desk, "north", "other.md", "Nothing here.")
-    outcomes = [save_document(empty_desk, "north", "a.md", text).outcome for text in ("gate 1", "gate 2", "gate 2")]
+    outcomes = [
+        save_document(empty_desk, "north", "a.md", text).outcome for text in ("gate 1", "gate 2", "gate 2")
+    ]
     assert outcomes == ["added", "replaced", "unchanged"]
     assert found(empty_desk, "gate") == ["gate 2"]
     remove_documents(empty_desk, "north", ["a.md"])
@@ -69,15 +71,21 @@ def test_two_accounts_cannot_differ_only_in_case(empty_desk):
 
 def test_accounts_come_from_documents_and_deliveries(empty_desk):
     save_document(empty_desk, "North", "a.md", "text")
-    orders = [{"id": name, "date": "2027-01-05", "address": "x", "account": name} for name in ("north", "South")]
+    orders = [
+        {"id": name, "date": "2027-01-05", "address": "x", "account": name} for name in ("north", "South")
+    ]
     save_deliveries(empty_desk, orders)
-    listed = [(each.account, each.documents, each.open_deliveries) for each in list_accounts(empty_desk).accounts]
+    listed = [
+        (each.account, each.documents, each.open_deliveries) for each in list_accounts(empty_desk).accounts
+    ]
     assert listed == [("North", 1, 1), ("South", 0, 1)]
     assert filenames(empty_desk, "south") == []
 
 
 def test_sample_documents_never_mix_with_the_users(desk):
-    assert "sample documents of acme were removed" in save_document(desk, "Acme", "real.md", "Real terms.").note
+    assert (
+        "sample documents of acme were removed" in save_document(desk, "Acme", "real.md", "Real terms.").note
+    )
     assert filenames(desk, "acme") == ["real.md"]
     assert search_delivery_docs(desk, "acme", "gate code").passages == []
     clear_sample_data(desk)

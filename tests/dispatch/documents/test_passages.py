@@ -3,7 +3,9 @@ from hypothesis import strategies as st
 
 from dispatch.documents.passages import LONGEST, split
 
-PIECES = st.sampled_from(["word ", "End. ", "\n", "\n\n", "\r\n\r\n", "# ", "## Title\n", "字。", "x" * 900, " " * 900])
+PIECES = st.sampled_from(
+    ["word ", "End. ", "\n", "\n\n", "\r\n\r\n", "# ", "## Title\n", "字。", "x" * 900, " " * 900]
+)
 
 
 def texts(document):

@@ -8,7 +8,13 @@ from dataclasses import replace
 from dispatch.sheets.model import Line, Point, Sheet
 
 DEPOT = Point(14.6, -90.53)
-CUSTOMERS = "Farmacia La Ceiba", "Peña & Hijos", "Магазин «Берёзка»", "Café Añoranza", "Ferretería El Martillo"
+CUSTOMERS = (
+    "Farmacia La Ceiba",
+    "Peña & Hijos",
+    "Магазин «Берёзка»",
+    "Café Añoranza",
+    "Ferretería El Martillo",
+)
 
 
 def line(position, **fields):

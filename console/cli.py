@@ -10,12 +10,12 @@ from dispatch.errors import DispatchError
 # Name, function and summary. A command's module is imported only when that command is asked for.
 COMMANDS: list[tuple[str, str, str]] = [
     # import, export, map
-    # plan
+    ("plan", "console.commands.plan:plan", "Plan the routes of a date."),
     # sheets, docs
     ("docs", "console.commands.docs:docs", "Add, list, search and remove accounts' documents."),
     ("call", "console.commands.call:call", "Run any tool, with its arguments as JSON."),
     ("mcp-config", "console.commands.mcp_config:mcp_config", "Print the configuration for an LLM host."),
-    # backup
+    ("backup", "console.commands.backup:backup", "Copy the database, or put a copy back."),
     # solve
 ]
 

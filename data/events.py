@@ -1,6 +1,7 @@
 """The history of writes, and the revision of each date."""
 
 import json
+from datetime import datetime
 from typing import Any, NamedTuple
 
 from data.connection import Database
@@ -42,15 +43,18 @@ def record_event(
     ).lastrowid
     assert event_id is not None
     for date in dates:
-        raised = revision(db, date) + 1
-        db.execute("REPLACE INTO revisions VALUES (?, ?)", (date, raised))
-        db.execute("INSERT INTO event_dates VALUES (?, ?, ?)", (event_id, date, raised))
+        _raise_revision(db, event_id, date, revision(db, date))
     if changes:
         db.execute("INSERT INTO journals VALUES (?, ?)", (event_id, pack(changes)))
     if undoes is not None:
         mark_undone(db, undoes, event_id)
     _forget_the_oldest(db, event_id)
     return event_id
+
+
+def _raise_revision(db: Database, event_id: int, date: str, past: int) -> None:
+    db.execute("REPLACE INTO revisions VALUES (?, ?)", (date, past + 1))
+    db.execute("INSERT INTO event_dates VALUES (?, ?, ?)", (event_id, date, past + 1))
 
 
 def _forget_the_oldest(db: Database, newest: int) -> None:
@@ -113,3 +117,14 @@ def _events(db: Database, condition: str, *values: Any, limit: int = -1, offset:
         (*values, limit, offset),
     )
     return [Event._make((*row[:-1], json.loads(row[-1]))) for row in rows]
+
+
+def record_restore(db: Database, actor: str, name: str, revisions: dict[str, int], last_event: int) -> None:
+    """Take revisions and event ids past those of the replaced database, which callers may still hold."""
+    event_id = max(last_event, db.execute("SELECT coalesce(max(id), 0) FROM events").fetchone()[0]) + 1
+    db.execute(
+        "INSERT INTO events (id, at, actor, by_host, tool, summary) VALUES (?, ?, ?, 0, 'restore', ?)",
+        (event_id, datetime.now().isoformat(timespec="seconds"), actor, f"Restored the backup {name}"),
+    )
+    for date in revisions.keys() | {row[0] for row in db.execute("SELECT date FROM revisions")}:
+        _raise_revision(db, event_id, date, max(revisions.get(date, 0), revision(db, date)))

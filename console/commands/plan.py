@@ -1,0 +1,103 @@
+"""`routedesk plan`."""
+
+from typing import TYPE_CHECKING, Annotated, Literal
+
+from cyclopts import Parameter
+
+if TYPE_CHECKING:
+    from dispatch.day.results import Planned
+
+_UNASSIGNED_SHOWN = 30
+
+
+def plan(
+    date: str,
+    /,
+    *,
+    vehicle: Annotated[list[str] | None, Parameter(negative="")] = None,
+    objective: Literal["distance", "time", "balanced"] | None = None,
+    traffic_factor: float | None = None,
+    seconds: float | None = None,
+    engine: str | None = None,
+    seed: int | None = None,
+    dry_run: Annotated[bool, Parameter(negative="")] = False,
+) -> None:
+    """Plan a date's routes, store them and print them. Ctrl+C cancels and stores nothing.
+
+    Parameters
+    ----------
+    date
+        Such as 2026-08-30.
+    vehicle
+        Plan only this vehicle; repeat for several. Other routes stay.
+    objective
+        What to make least, once every delivery that can be served is.
+    traffic_factor
+        Multiplies travel times.
+    seconds
+        The time limit. By default it grows with the day.
+    engine
+        search, ortools or savings.
+    seed
+        Of the search's random choices.
+    dry_run
+        Show the plan and store nothing.
+    """
+    from rich.console import Console
+    from rich.progress import BarColumn, Progress, TextColumn
+
+    from dispatch.catalog import call
+    from dispatch.day.results import Planned
+    from dispatch.desk import Desk
+
+    options = {
+        "vehicle_ids": vehicle,
+        "objective": objective,
+        "traffic_factor": traffic_factor,
+        "time_limit_s": seconds,
+        "engine": engine,
+        "seed": seed,
+    }
+    arguments = {name: value for name, value in options.items() if value is not None}
+    screen = Console(stderr=True)
+    columns = BarColumn(), TextColumn("{task.description}", markup=False)
+    with Progress(*columns, console=screen, transient=True, disable=not screen.is_terminal) as bar:
+        task = bar.add_task("Reading the day", total=1)
+
+        def show(fraction: float, message: str) -> None:
+            bar.update(task, completed=fraction, description=message)
+
+        with Desk.open(progress=show, result_chars=None) as desk:
+            planned = call(desk, "plan_routes", {"date": date, "dry_run": dry_run, **arguments})
+    assert isinstance(planned, Planned)
+    _print(planned)
+
+
+def _print(planned: "Planned") -> None:
+    from rich.console import Console
+    from rich.table import Column, Table
+
+    figures = (Column(name, justify="right") for name in ("Stops", "Leaves", "Back", "km", "Peak kg"))
+    table = Table(Column("Route", overflow="fold"), "Driver", *figures, box=None, pad_edge=False)
+    for route in planned.routes:
+        table.add_row(
+            route.route_id,
+            route.driver,
+            str(route.deliveries),
+            route.departure,
+            route.return_time,
+            f"{route.distance_km:.1f}",
+            f"{route.peak_kg:,.0f}",
+        )
+    if planned.routes:
+        Console(markup=False, emoji=False, highlight=False).print(table, "")
+    for left in planned.unassigned[:_UNASSIGNED_SHOWN]:
+        print(f"Unassigned {left.delivery_id} ({left.reason_code}): {left.reason}")
+    if more := len(planned.unassigned[_UNASSIGNED_SHOWN:]):
+        print(f"... and {more:,} more unassigned, which the console lists.")
+    for line in (*(violation.message for violation in planned.violations), *planned.notes):
+        print(line)
+    if planned.reprint:
+        print(f"Print again: {', '.join(planned.reprint)}")
+    stored = "not stored" if planned.dry_run else f"revision {planned.revision}"
+    print(f"{planned.summary} ({planned.engine}, {planned.distance_source}, {stored})")

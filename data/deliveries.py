@@ -79,6 +79,20 @@ def unfinished_dates(db: Database) -> list[str]:
     return sorted(row[0] for row in db.execute(query))
 
 
+def deliveries_by_date(db: Database) -> dict[str, int]:
+    return dict(db.execute("SELECT date, count(*) FROM deliveries GROUP BY date ORDER BY date"))
+
+
+def unfinished_by_date(db: Database) -> dict[str, int]:
+    table = "deliveries INDEXED BY deliveries_unfinished"
+    return dict(db.execute(f"SELECT date, count(*) FROM {table} WHERE {UNFINISHED} GROUP BY date"))
+
+
+def last_date(db: Database) -> str | None:
+    date: str | None = db.execute("SELECT max(date) FROM deliveries").fetchone()[0]
+    return date
+
+
 def put_deliveries(db: Database, rows: Iterable[DeliveryRow]) -> None:
     """Add the rows, or overwrite those of the same date and id."""
     db.executemany(_UPSERT, (_recoded(row, to_json) for row in rows))

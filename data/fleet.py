@@ -1,10 +1,11 @@
 """Depots and vehicles, and how a vehicle differs on a date."""
 
+import json
 from collections.abc import Iterable
 from typing import NamedTuple
 
 from data.connection import Database
-from data.rows import from_json, to_json, upsert
+from data.rows import IN_LIST, from_json, to_json, upsert
 
 
 class DepotRow(NamedTuple):
@@ -82,10 +83,27 @@ def vehicles_on(db: Database, date: str) -> dict[str, VehicleRow]:
     vehicles = all_vehicles(db)
     for vehicle_id, day in vehicle_days(db, date).items():
         vehicles[vehicle_id] = vehicles[vehicle_id]._replace(**day.differences)  # type: ignore[arg-type]
-    for outage in all_outages(db):
-        if outage.covers(date):
-            vehicles[outage.vehicle_id] = vehicles[outage.vehicle_id]._replace(active=False)
+    out_of_service = [outage.vehicle_id for outage in all_outages(db) if outage.covers(date)]
+    for vehicle_id in out_of_service + _sidelined_samples(db, date):
+        vehicles[vehicle_id] = vehicles[vehicle_id]._replace(active=False)
     return vehicles
+
+
+def _sidelined_samples(db: Database, date: str) -> list[str]:
+    """Once the user has a vehicle at a depot of their own, sample vehicles take on no real work."""
+    rows = db.execute(
+        """SELECT id FROM vehicles WHERE sample
+           AND NOT EXISTS (
+               SELECT 1 FROM deliveries INDEXED BY deliveries_sample WHERE date = :date AND sample
+           )
+           AND EXISTS (
+               SELECT 1 FROM vehicles AS own JOIN depots ON depots.id = own.depot_id
+               WHERE NOT own.sample AND NOT depots.sample
+           )
+           AND id NOT IN (SELECT vehicle_id FROM routes WHERE date = :date)""",
+        {"date": date},
+    )
+    return [row[0] for row in rows]
 
 
 def vehicle_days(db: Database, date: str) -> dict[str, VehicleDay]:
@@ -126,3 +144,11 @@ def end_outages(db: Database, vehicle_id: str, date: str) -> None:
            WHERE vehicle_id = :id AND since < :date AND coalesce(until, :date) >= :date""",
         {"id": vehicle_id, "date": date},
     )
+
+
+def delete_vehicles(db: Database, ids: Iterable[str]) -> None:
+    db.execute(f"DELETE FROM vehicles WHERE id {IN_LIST}", (json.dumps(list(ids)),))
+
+
+def delete_depots(db: Database, ids: Iterable[str]) -> None:
+    db.execute(f"DELETE FROM depots WHERE id {IN_LIST}", (json.dumps(list(ids)),))

@@ -86,6 +86,7 @@ CREATE TABLE deliveries (
     PRIMARY KEY (date, id)
 ) WITHOUT ROWID;
 
+CREATE INDEX deliveries_by_date ON deliveries (date); -- narrow, for counting
 CREATE INDEX deliveries_by_id ON deliveries (id);
 CREATE INDEX deliveries_unfinished ON deliveries (date)
     WHERE status IN ('pending', 'assigned', 'in_transit') AND carried_to IS NULL;

@@ -13,6 +13,11 @@ from dispatch.tools import DECLARED, Tool
 # The modules that declare tools, in the order in which the tools are listed.
 MODULES: list[str] = [
     # records
+    "dispatch.listing",
+    "dispatch.saving.fleet",
+    "dispatch.saving.deliveries",
+    "dispatch.saving.removal",
+    "dispatch.sample",
     # the day
     # import, export and roads
     # sheets and documents
@@ -22,6 +27,8 @@ MODULES: list[str] = [
     "dispatch.documents.adding",
     # figures
     # history and settings
+    "dispatch.history",
+    "dispatch.preferences",
 ]
 
 

@@ -70,6 +70,11 @@ class Desk:
         return self.db.path
 
     @property
+    def name(self) -> str:
+        """The actor as events record it."""
+        return clean_text(self.actor)[:100]
+
+    @property
     def settings(self) -> Settings:
         return load_settings(self.db)
 
@@ -143,7 +148,7 @@ class Desk:
         change.event_id = events.record_event(
             self.db,
             self.clock().isoformat(timespec="seconds"),
-            clean_text(self.actor)[:100],
+            self.name,
             not self.dispatcher,
             tool,
             clean_text(change.summary or tool)[:_SUMMARY_CHARS],

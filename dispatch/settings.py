@@ -11,6 +11,8 @@ from dispatch.fields import Count, Input, Minutes, Number, Text, Time
 
 # Where files are read and written, and where data is sent.
 DISPATCHER_ONLY = frozenset({"inbox_folder", "export_folder", "osrm_url", "geocoder_url"})
+# What the times of a stored plan rest on.
+TIMING = frozenset({"service_min", "detour_factor", "speed_kmh", "osrm_url"})
 
 
 class Settings(Input):

@@ -54,6 +54,8 @@ def _cause(fault: ErrorDetails) -> str:
         cause = fault["msg"].removeprefix("Value error, ").removeprefix("Input ").removeprefix("String ")
         cause = cause.split(", unable to")[0].replace(" after validation", "")
     value = fault["input"]
+    if fault["loc"][-1:] == ("lat",) and fault["type"] in ("less_than_equal", "greater_than_equal"):
+        cause = "should be from -90 to 90; lat and lon may be swapped"
     return (
         f"{cause}." if isinstance(value, dict | list | BaseModel) else f"{cause} (got {_short(repr(value))})."
     )

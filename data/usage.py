@@ -1,0 +1,53 @@
+"""How plans use the records, as far as listing, changing and removing records needs to know."""
+
+import json
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from data.connection import Database
+from data.rows import IN_LIST
+
+
+class Placement(NamedTuple):
+    route_id: str
+    vehicle_id: str
+    position: int
+    eta: int
+
+
+def placements(db: Database, date: str) -> dict[str, Placement]:
+    """By delivery id."""
+    rows = db.execute(
+        """SELECT delivery_id, route_id, vehicle_id, position, eta_s
+           FROM routes JOIN stops ON stops.route_id = routes.id
+           WHERE routes.date = ? AND delivery_id IS NOT NULL""",
+        (date,),
+    )
+    return {row[0]: Placement._make(row[1:]) for row in rows}
+
+
+def planned_dates(db: Database, dates: Iterable[str]) -> list[str]:
+    query = f"SELECT date FROM plans WHERE date {IN_LIST}"
+    return [row[0] for row in db.execute(query, (json.dumps(list(dates)),))]
+
+
+def delete_plan(db: Database, date: str) -> None:
+    db.execute("DELETE FROM plans WHERE date = ?", (date,))
+
+
+def dates_using_vehicle(db: Database, vehicle_id: str) -> list[str]:
+    """Where it has stops, or a delivery is pinned to it or aboard it."""
+    rows = db.execute(
+        """SELECT date FROM routes
+               WHERE vehicle_id = :id AND EXISTS (SELECT 1 FROM stops WHERE route_id = routes.id)
+           UNION SELECT date FROM deliveries WHERE pinned_vehicle_id = :id
+           UNION SELECT date FROM deliveries WHERE aboard_vehicle_id = :id""",
+        {"id": vehicle_id},
+    )
+    return sorted(row[0] for row in rows)
+
+
+def dates_using_depot(db: Database, depot_id: str) -> list[str]:
+    return sorted(
+        row[0] for row in db.execute("SELECT DISTINCT date FROM deliveries WHERE depot_id = ?", (depot_id,))
+    )

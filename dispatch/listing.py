@@ -1,0 +1,154 @@
+"""`list_deliveries` and `list_vehicles`, and the dates that have work."""
+
+import re
+from typing import NamedTuple
+
+from data.deliveries import (
+    DeliveryRow,
+    deliveries_by_date,
+    deliveries_on,
+    last_date,
+    unfinished_by_date,
+    unfinished_dates,
+)
+from data.fleet import all_depots, all_outages, all_vehicles, vehicles_on
+from data.sample import sample_dates
+from data.usage import Placement, placements
+from dispatch.clock import to_clock
+from dispatch.desk import Desk
+from dispatch.errors import some, unknown
+from dispatch.fields import Count, Date, Id, Positive, Text
+from dispatch.paging import Page, fitting, next_offset
+from dispatch.places.folding import fold
+from dispatch.records import Delivery, Depot, Status, Vehicle
+from dispatch.tools import tool
+
+_DIGITS = re.compile(r"[0-9]+")
+
+
+class DeliveryList(Page):
+    date: str
+    revision: int
+    deliveries: list[Delivery]
+    note: str | None = None
+
+
+class VehicleList(Page):
+    vehicles: list[Vehicle]
+    depots: list[Depot]
+    note: str | None = None
+
+
+class WorkDate(NamedTuple):
+    date: str
+    deliveries: int
+    unfinished: int
+    sample: bool
+
+
+@tool()
+def list_deliveries(
+    desk: Desk,
+    date: Date,
+    status: Status | None = None,
+    query: Text | None = None,
+    limit: Positive | None = None,
+    offset: Count = 0,
+) -> DeliveryList:
+    """A date's deliveries, each with its route and ETA.
+
+    `query` finds words in the id, customer, address, account, phone or notes.
+    """
+    everything = deliveries_on(desk.db, date)
+    words = fold(query or "").split()
+    rows = [row for row in everything if status in (None, row.status) and (not words or _has(row, words))]
+    rows.sort(key=lambda row: (row.id != query, in_counting_order(row.id)))
+    placed, service_min = placements(desk.db, date), desk.settings.service_min
+    shown = fitting(desk, (_delivery(row, service_min, placed.get(row.id)) for row in rows[offset:]), limit)
+    return DeliveryList(
+        date=date,
+        revision=desk.revision(date),
+        deliveries=shown,
+        total=len(rows),
+        next_offset=next_offset(offset, len(shown), len(rows)),
+        note=None if everything else _where_the_work_is(desk),
+    )
+
+
+@tool()
+def list_vehicles(
+    desk: Desk,
+    depot_id: Id | None = None,
+    only_active: bool = False,
+    date: Date | None = None,
+    limit: Positive | None = None,
+    offset: Count = 0,
+) -> VehicleList:
+    """Vehicles with capacity and shift, and the depots. With `date`: shift and availability on that date."""
+    depots = all_depots(desk.db)
+    if depot_id and depot_id not in depots:
+        raise unknown("depot", depot_id, depots, "depot_id")
+    day = date or desk.today()
+    outages = {
+        outage.vehicle_id: outage
+        for outage in reversed(all_outages(desk.db))
+        if outage.covers(date or max(day, outage.since))
+    }
+    rows = list((vehicles_on(desk.db, date) if date else all_vehicles(desk.db)).values())
+    for index, row in enumerate(rows):
+        outage = outages.get(row.id)
+        if outage and (outage.until is None or outage.covers(day)):
+            rows[index] = row._replace(active=False)
+    rows = [row for row in rows if depot_id in (None, row.depot_id) and (row.active or not only_active)]
+    rows.sort(key=lambda row: in_counting_order(row.id))
+    bases = fitting(
+        desk, (Depot.of(row) for row in depots.values() if depot_id in (None, row.id)), share=0.25
+    )
+    shown = fitting(desk, (Vehicle.of(row, outages.get(row.id)) for row in rows[offset:]), limit, share=0.75)
+    cut = not depot_id and len(bases) < len(depots)
+    return VehicleList(
+        vehicles=shown,
+        depots=bases,
+        total=len(rows),
+        next_offset=next_offset(offset, len(shown), len(rows)),
+        note=f"{len(bases)} of {len(depots)} depots are shown. Give depot_id for another." if cut else None,
+    )
+
+
+def work_dates(desk: Desk) -> list[WorkDate]:
+    with desk.read():
+        unfinished, samples = unfinished_by_date(desk.db), sample_dates(desk.db)
+        counts = deliveries_by_date(desk.db)
+    return [WorkDate(date, count, unfinished.get(date, 0), date in samples) for date, count in counts.items()]
+
+
+def nearest_work_date(desk: Desk) -> str:
+    """The next date with unfinished deliveries, else the latest before today. Sample days come last."""
+    with desk.read():
+        dates, samples, today = unfinished_dates(desk.db), sample_dates(desk.db), desk.today()
+        dates = [date for date in dates if date not in samples] or dates
+        upcoming = [date for date in dates if date >= today]
+        return min(upcoming, default=None) or max(dates, default=None) or last_date(desk.db) or today
+
+
+def in_counting_order(name: str) -> str:
+    """A sort key that puts D2 before D10."""
+    return _DIGITS.sub(lambda digits: digits[0].zfill(20), name.casefold())
+
+
+def _has(row: DeliveryRow, words: list[str]) -> bool:
+    text = fold(
+        " ".join(filter(None, (row.id, row.customer, row.address, row.account, row.phone, row.notes)))
+    )
+    return all(word in text for word in words)
+
+
+def _delivery(row: DeliveryRow, service_min: float, placed: Placement | None) -> Delivery:
+    if placed is None:
+        return Delivery.of(row, service_min)
+    return Delivery.of(row, service_min, **placed._asdict() | {"eta": to_clock(placed.eta)})
+
+
+def _where_the_work_is(desk: Desk) -> str:
+    dates = unfinished_dates(desk.db)
+    return "This date has no deliveries." + (f" Unfinished ones are on {some(dates[::-1])}." if dates else "")

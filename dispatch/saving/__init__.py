@@ -1,0 +1,1 @@
+"""Adding, changing and removing depots, vehicles and deliveries."""

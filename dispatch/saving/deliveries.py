@@ -1,0 +1,177 @@
+"""`save_deliveries`."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterator
+from itertools import count
+
+from data.deliveries import DeliveryRow, deliveries_on, deliveries_with_id, delivery_ids, put_deliveries
+from data.fleet import all_depots
+from dispatch.desk import Desk
+from dispatch.errors import DispatchError, some
+from dispatch.fields import Count, Date
+from dispatch.limits import SAVED_RECORDS, check_count
+from dispatch.records import DeliveryInput
+from dispatch.sample import remove_sample_day
+from dispatch.saving.delivery_rows import PLANNED_FIELDS, Edit, merged_row
+from dispatch.saving.locations import located, remember_places
+from dispatch.saving.merging import FieldError, each, refuse_repeats
+from dispatch.saving.outcome import Saved, counted, summary_of
+from dispatch.saving.plans import follow_edits
+from dispatch.tools import tool
+from dispatch.validation import refusal
+
+Key = tuple[str, str]  # date and id
+
+_NEW_IDS_LISTED = 200
+
+
+@tool(writes=True, idempotent=True)
+def save_deliveries(
+    desk: Desk,
+    deliveries: list[DeliveryInput],
+    date: Date | None = None,
+    dry_run: bool = False,
+    expected_revision: Count | None = None,
+) -> Saved:
+    """Add deliveries, or update the fields given (null clears one), by date and id. Re-times their routes.
+
+    `date` is for those that give none. Times are HH:MM; a higher priority goes first. New ones wait for
+    plan_routes or commit_insertion, and replace their date's sample deliveries.
+    """
+    check_count(len(deliveries), SAVED_RECORDS, "records in one save")
+    with desk.write(dry_run=dry_run) as change:
+        dates = each("deliveries", deliveries, lambda delivery: _date_of(desk, delivery, date))
+        if expected_revision is not None:
+            if len(set(dates)) > 1:
+                raise refusal(
+                    {"expected_revision": "belongs to one date, and these deliveries have several."}
+                )
+            for each_date in set(dates):
+                desk.expect_revision(each_date, expected_revision)
+        keys = _keys(desk, deliveries, dates)
+        refuse_repeats("deliveries", keys)
+        stored = _stored(desk, keys)
+        notes = _make_way(desk, deliveries, keys, stored)
+        edits = located(desk, _edits(desk, deliveries, keys, stored, notes), notes)
+        changed = [edit for edit in edits if edit.new != edit.old]
+        put_deliveries(desk.db, (edit.new for edit in changed))
+        remember_places(desk, changed)
+
+        added = [edit.new.id for edit in changed if edit.old is None]
+        updated = [edit.new.id for edit in changed if edit.old is not None]
+        change.summary = summary_of("delivery", added, updated)
+        if changed:
+            change.summary += f" on {some(sorted({edit.new.date for edit in changed}), 3)}"
+        plans = follow_edits(desk, deliveries=[(edit.new.date, edit.new.id) for edit in changed])
+        saved = Saved.of(change, len(deliveries), added, updated, plans, notes)
+        new_ids = [edit.new.id for edit in edits if edit.given.id is None]
+        saved.new_ids = new_ids[:_NEW_IDS_LISTED] or None
+        if len(new_ids) > _NEW_IDS_LISTED:
+            saved.notes.append(f"The new ids go on to {new_ids[-1]}; list_deliveries shows them all.")
+        return saved
+
+
+def delivery_row(
+    desk: Desk, delivery: DeliveryInput, date: str, argument: str = "new_delivery"
+) -> DeliveryRow:
+    """A new order as it would be saved, for a caller that prices it or stores it in a route."""
+    if delivery.date not in (None, date):
+        raise refusal({f"{argument}.date": f"is {delivery.date}, but the day is {date}."})
+    if delivery.id and deliveries_on(desk.db, date, [delivery.id]):
+        cause = f"'{delivery.id}' is taken on {date}. Give it as delivery_id, or choose another id."
+        raise refusal({f"{argument}.id": cause})
+    try:
+        edits = located(desk, _edits(desk, [delivery], _keys(desk, [delivery], [date]), {}, []), [])
+    except DispatchError as error:
+        causes = {path.replace("deliveries.0", argument): cause for path, cause in error.fields.items()}
+        raise (refusal(causes) if causes else error) from None
+    return edits[0].new._replace(status="pending")
+
+
+def _date_of(desk: Desk, delivery: DeliveryInput, default: str | None) -> str:
+    if date := delivery.date or default:
+        return date
+    rows = deliveries_with_id(desk.db, delivery.id) if delivery.id else []
+    dates = [row.date for row in rows if row.unfinished]
+    if len(dates) != 1:
+        raise FieldError("date", f"is required: this id is on {some(dates)}." if dates else "is required.")
+    return dates[0]
+
+
+def _keys(desk: Desk, deliveries: list[DeliveryInput], dates: list[str]) -> list[Key]:
+    given = {delivery.id for delivery in deliveries if delivery.id}
+    free = {date: _free_ids(desk, date, given) for date in set(dates)}
+    return [(date, each.id or next(free[date])) for each, date in zip(deliveries, dates, strict=True)]
+
+
+def _free_ids(desk: Desk, date: str, given: Collection[str]) -> Iterator[str]:
+    taken = {*given, *delivery_ids(desk.db, date)}
+    yield from (name for number in count(1) if (name := f"NEW-{number}") not in taken)
+
+
+def _stored(desk: Desk, keys: list[Key]) -> dict[Key, DeliveryRow]:
+    ids = defaultdict(list)
+    for date, delivery_id in keys:
+        ids[date].append(delivery_id)
+    return {(date, row.id): row for date in ids for row in deliveries_on(desk.db, date, ids[date])}
+
+
+def _make_way(
+    desk: Desk, deliveries: list[DeliveryInput], keys: list[Key], stored: dict[Key, DeliveryRow]
+) -> list[str]:
+    """Remove the sample deliveries of each date that gets one of the user's own, from `stored` too."""
+    dates = {key[0] for each, key in zip(deliveries, keys, strict=True) if _is_new(each, stored.get(key))}
+    for key in [key for key, row in stored.items() if row.sample and row.date in dates]:
+        del stored[key]
+    return [
+        f"Removed the {counted(removed, 'sample delivery')} of {date}."
+        for date in sorted(dates)
+        if (removed := remove_sample_day(desk, date))
+    ]
+
+
+def _is_new(delivery: DeliveryInput, stored: DeliveryRow | None) -> bool:
+    """An order for another door that only shares its id with a sample is no edit of that sample."""
+    if stored is None:
+        return True
+    if not stored.sample or delivery.address == stored.address or delivery.customer == stored.customer:
+        return False
+    moved = stored.lat is not None and delivery.lat not in (None, stored.lat)
+    return bool(delivery.address) or moved
+
+
+def _edits(
+    desk: Desk,
+    deliveries: list[DeliveryInput],
+    keys: list[Key],
+    stored: dict[Key, DeliveryRow],
+    notes: list[str],
+) -> list[Edit]:
+    defaults = DeliveryRow._field_defaults | {"units": desk.settings.units}
+    depots = all_depots(desk.db)
+    kept: dict[str, list[str]] = defaultdict(list)
+
+    def edit(pair: tuple[DeliveryInput, Key]) -> Edit:
+        delivery, key = pair
+        old = stored.get(key)
+        row = merged_row(old or DeliveryRow(*key, units=defaults["units"]), delivery, defaults, depots)
+        if old is None:
+            if delivery.status in ("delivered", "failed", "cancelled"):
+                row = row._replace(status=delivery.status)
+            return Edit(delivery, None, row)
+        if delivery.status == "cancelled" and old.unfinished:
+            row = row._replace(status="cancelled")
+        elif delivery.status not in (None, old.status):
+            kept["The status of {} was left as it is: update_delivery_status changes it."].append(old.id)
+        if old.status in ("delivered", "failed") or old.carried_to:
+            past = row._replace(**{name: getattr(old, name) for name in PLANNED_FIELDS})
+            if past != row:
+                kept["The place, load and times of {} were left as they are: the past is fixed."].append(
+                    old.id
+                )
+            row = past
+        return Edit(delivery, old, row)
+
+    edits = each("deliveries", zip(deliveries, keys, strict=True), edit)
+    notes += [sentence.format(some(ids)) for sentence, ids in kept.items()]
+    return edits

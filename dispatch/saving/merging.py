@@ -1,0 +1,69 @@
+"""What the three kinds of record share: given fields laid over a stored row, and faults gathered by row."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any, TypeVar
+
+from dispatch.clock import to_seconds
+from dispatch.errors import suggestion
+from dispatch.fields import Input
+from dispatch.validation import refusal
+
+T = TypeVar("T")
+R = TypeVar("R")
+
+_TIMES = frozenset({"shift_start", "shift_end", "break_start", "break_end", "ready_at"})
+
+
+class FieldError(Exception):
+    def __init__(self, field: str, cause: str) -> None:
+        self.field, self.cause = field, cause
+
+
+def given_columns(record: Input, defaults: Mapping[str, Any]) -> dict[str, Any]:
+    """The fields that the caller gave, as columns. One given as None or as empty text takes its default."""
+    columns = {}
+    for name in record.model_fields_set:
+        value = getattr(record, name)
+        if value is None or value == "":
+            value = defaults.get(name)
+        elif name in _TIMES:
+            value = to_seconds(value)
+        elif name == "skills":
+            value = tuple(value)
+        columns[name] = value
+    return columns
+
+
+def each(argument: str, records: Iterable[T], convert: Callable[[T], R]) -> list[R]:
+    """Convert every record, or refuse with the fault of every bad one."""
+    converted, causes = [], {}
+    for index, record in enumerate(records):
+        try:
+            converted.append(convert(record))
+        except FieldError as fault:
+            causes[f"{argument}.{index}.{fault.field}"] = fault.cause
+    if causes:
+        raise refusal(causes)
+    return converted
+
+
+def refuse_repeats(argument: str, keys: Sequence[object]) -> None:
+    first: dict[object, int] = {}
+    causes = {
+        f"{argument}.{index}.id": f"repeats the id of {argument}.{first[key]}. Give each record once."
+        for index, key in enumerate(keys)
+        if first.setdefault(key, index) != index
+    }
+    if causes:
+        raise refusal(causes)
+
+
+def check_depot(depot_id: str | None, depots: Mapping[str, object]) -> None:
+    if depot_id is not None and depot_id not in depots:
+        hint = suggestion(depot_id, depots)
+        raise FieldError("depot_id", f"there is no depot '{depot_id}'. {hint} Add depots first.")
+
+
+def check_point(lat: float | None, lon: float | None) -> None:
+    if (lat is None) != (lon is None):
+        raise FieldError("lat" if lat is None else "lon", "is missing: a location needs both lat and lon.")

@@ -1,0 +1,58 @@
+"""What a save returns, and what it did to stored plans."""
+
+from collections.abc import Sequence
+from typing import Self
+
+from dispatch import desk
+from dispatch.day.results import Change
+from dispatch.errors import some
+from dispatch.fields import Result
+
+_NOTES = 10
+
+
+class Saved(Result):
+    summary: str
+    dry_run: bool
+    added: int
+    updated: int
+    unchanged: int
+    new_ids: list[str] | None = None  # given to deliveries that came without one
+    notes: list[str]
+    affected_plans: list[Change]
+
+    @classmethod
+    def of(
+        cls,
+        write: desk.Change,
+        given: int,
+        added: Sequence[str],
+        updated: Sequence[str],
+        plans: list[Change],
+        notes: Sequence[str] = (),
+    ) -> Self:
+        return cls(
+            summary=write.summary,
+            dry_run=write.dry_run,
+            added=len(added),
+            updated=len(updated),
+            unchanged=given - len(added) - len(updated),
+            notes=[*notes[:_NOTES], *([f"... and {len(notes) - _NOTES} more."] if notes[_NOTES:] else [])],
+            affected_plans=plans,
+        )
+
+
+def counted(count: int, kind: str) -> str:
+    plural = f"{kind[:-1]}ies" if kind.endswith("y") else f"{kind}s"
+    return f"{count:,} {kind if count == 1 else plural}"
+
+
+def named(kind: str, ids: Sequence[str]) -> str:
+    """`vehicle V1`, or `12 vehicles (V1, V2, V3 and 9 more)`."""
+    return f"{kind} {ids[0]}" if len(ids) == 1 else f"{counted(len(ids), kind)} ({some(ids, 3)})"
+
+
+def summary_of(kind: str, added: Sequence[str], updated: Sequence[str]) -> str:
+    parts = [f"{verb} {named(kind, ids)}" for verb, ids in (("added", added), ("changed", updated)) if ids]
+    text = ", ".join(parts) or "nothing changed"
+    return text[0].upper() + text[1:]

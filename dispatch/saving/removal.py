@@ -1,0 +1,88 @@
+"""`remove_records`."""
+
+from collections import defaultdict
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from data.deliveries import deliveries_on, unfinished_dates
+from data.fleet import all_depots, all_vehicles, delete_depots, delete_vehicles
+from data.usage import dates_using_depot, dates_using_vehicle, placements
+from dispatch.desk import Desk
+from dispatch.errors import DispatchError, some, unknown
+from dispatch.fields import Date, Id
+from dispatch.lookup import find_delivery
+from dispatch.sample import Removed
+from dispatch.saving.outcome import named
+from dispatch.saving.plans import remove_deliveries
+from dispatch.tools import tool
+
+
+@tool(writes=True, destructive=True)
+def remove_records(
+    desk: Desk,
+    kind: Literal["deliveries", "vehicles", "depots"],
+    ids: Annotated[list[Id], Field(min_length=1)],
+    date: Date | None = None,
+    dry_run: bool = False,
+) -> Removed:
+    """Delete records entered by mistake. For an order that is called off, set its status to cancelled."""
+    ids = list(dict.fromkeys(ids))
+    if date and kind != "deliveries":
+        raise DispatchError(f"{kind.capitalize()} are removed for all dates. Leave `date` out.")
+    with desk.write(dry_run=dry_run) as change:
+        if kind == "deliveries":
+            change.summary = _remove_deliveries(desk, ids, date)
+        else:
+            change.summary = _remove_vehicles(desk, ids) if kind == "vehicles" else _remove_depots(desk, ids)
+            desk.touch(*unfinished_dates(desk.db))
+        return Removed(summary=change.summary, dry_run=dry_run, **{str(kind): len(ids)})
+
+
+def _remove_deliveries(desk: Desk, ids: list[str], date: str | None) -> str:
+    known = {row.id: row for row in deliveries_on(desk.db, date, ids)} if date else {}
+    by_date = defaultdict(list)
+    for delivery_id in ids:
+        row = known.get(delivery_id) or find_delivery(desk, delivery_id, date)
+        by_date[row.date].append(row)
+    for day, rows in by_date.items():
+        routed = placements(desk.db, day)
+        for row in rows:
+            driven = row.status in ("delivered", "failed") and row.id in routed
+            if row.aboard_vehicle_id or row.carried_to or driven:
+                state = "has been carried to another date" if row.carried_to else "has left the depot"
+                raise DispatchError(
+                    f"Delivery '{row.id}' of {day} {state}, so its record stays. "
+                    "update_delivery_status cancels an order that is still open."
+                )
+        remove_deliveries(desk, day, [row.id for row in rows])
+    return f"Removed {named('delivery', ids)} from {some(sorted(by_date), 3)}"
+
+
+def _remove_vehicles(desk: Desk, ids: list[str]) -> str:
+    vehicles = all_vehicles(desk.db)
+    for vehicle_id in ids:
+        if vehicle_id not in vehicles:
+            raise unknown("vehicle", vehicle_id, vehicles)
+        if dates := dates_using_vehicle(desk.db, vehicle_id):
+            raise DispatchError(
+                f"Vehicle '{vehicle_id}' has deliveries on {some(dates[::-1], 3)}, so its record stays. "
+                "To retire it, save it with active=false."
+            )
+    delete_vehicles(desk.db, ids)
+    return f"Removed {named('vehicle', ids)}"
+
+
+def _remove_depots(desk: Desk, ids: list[str]) -> str:
+    depots, vehicles = all_depots(desk.db), all_vehicles(desk.db).values()
+    for depot_id in ids:
+        if depot_id not in depots:
+            raise unknown("depot", depot_id, depots)
+        if based := [vehicle.id for vehicle in vehicles if vehicle.depot_id == depot_id]:
+            raise DispatchError(
+                f"Depot '{depot_id}' is the base of {some(based)}. Move or remove them first."
+            )
+        if dates := dates_using_depot(desk.db, depot_id):
+            raise DispatchError(f"Deliveries on {some(dates[::-1], 3)} name depot '{depot_id}', so it stays.")
+    delete_depots(desk.db, ids)
+    return f"Removed {named('depot', ids)}"

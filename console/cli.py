@@ -12,6 +12,7 @@ COMMANDS: list[tuple[str, str, str]] = [
     # import, export, map
     ("plan", "console.commands.plan:plan", "Plan the routes of a date."),
     # sheets, docs
+    ("sheets", "console.commands.sheets:sheets", "Write or print a day's route sheets."),
     ("docs", "console.commands.docs:docs", "Add, list, search and remove accounts' documents."),
     ("call", "console.commands.call:call", "Run any tool, with its arguments as JSON."),
     ("mcp-config", "console.commands.mcp_config:mcp_config", "Print the configuration for an LLM host."),

@@ -21,6 +21,7 @@ MODULES: list[str] = [
     # the day
     # import, export and roads
     # sheets and documents
+    "dispatch.sheets.issuing",
     "dispatch.documents.accounts",
     "dispatch.documents.library",
     "dispatch.documents.search",

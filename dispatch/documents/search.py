@@ -21,7 +21,7 @@ from dispatch.tools import tool
 _CANDIDATES = 50
 _COMMON = 1500  # passages; a term that fewer have is always scored
 _VECTORS_A_SEARCH = 256
-_WORDS_WEIGHT = 0.7  # beside a cosine
+_WORDS_WEIGHT = 0.5  # beside a cosine
 _LEAST_COSINE = 0.2  # of a passage that shares no word with the query
 
 

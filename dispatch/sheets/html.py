@@ -5,8 +5,8 @@ from functools import cache
 
 import jinja2
 
-from dispatch.sheets.model import Sheet
-from dispatch.sheets.page import Layout, page
+from dispatch.sheets.model import Layout, Sheet
+from dispatch.sheets.page import page
 
 
 def to_html(sheets: Sequence[Sheet], layout: Layout) -> str:

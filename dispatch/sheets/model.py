@@ -5,6 +5,14 @@ from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 Kind = Literal["delivery", "load", "handover", "break"]
+Paper = Literal["a4", "letter"]
+Navigation = Literal["google", "apple", "waze", "geo"]
+
+
+@dataclass(frozen=True, slots=True)
+class Layout:
+    paper: Paper = "a4"
+    navigation: Navigation = "google"
 
 
 class Point(NamedTuple):

@@ -1,16 +1,12 @@
 """What the HTML and the PDF template both lay out: a sheet's words, its sketch and its QR codes."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
-from typing import Literal, TypedDict
+from typing import TypedDict
 
 import segno
 
-from dispatch.sheets.model import Line, Sheet, load_of
+from dispatch.sheets.model import Line, Navigation, Sheet, load_of
 from dispatch.sheets.sketch import sketch
-
-Paper = Literal["a4", "letter"]
-Navigation = Literal["google", "apple", "waze", "geo"]
 
 _LINKS: dict[Navigation, str] = {
     "google": "https://www.google.com/maps/dir/?api=1&destination={}",
@@ -18,12 +14,6 @@ _LINKS: dict[Navigation, str] = {
     "waze": "https://waze.com/ul?ll={}&navigate=yes",
     "geo": "geo:{0}?q={0}",
 }
-
-
-@dataclass(frozen=True, slots=True)
-class Layout:
-    paper: Paper = "a4"
-    navigation: Navigation = "google"
 
 
 class Row(TypedDict):

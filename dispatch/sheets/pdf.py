@@ -11,8 +11,8 @@ import segno
 import typst
 
 from dispatch.sheets import fonts
-from dispatch.sheets.model import Sheet
-from dispatch.sheets.page import Layout, page
+from dispatch.sheets.model import Layout, Sheet
+from dispatch.sheets.page import page
 
 _NOT_WORDS = "sketch", "code", "link"
 _LONG_WORD = re.compile(r"[^\s\u0e00-\u0eff]{30,}")

@@ -1,0 +1,176 @@
+"""Handing sheets out: as content, as files or on paper. A sheet that went out is recorded as issued."""
+
+import json
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Annotated
+
+from pydantic import Field
+
+from data.plans import sheets_on
+from dispatch.day import wording
+from dispatch.day.reading import issue_sheets, read_plan
+from dispatch.day.results import Plan, Route
+from dispatch.desk import Desk
+from dispatch.errors import DispatchError, some, unknown
+from dispatch.fields import Date, Result, Text
+from dispatch.folders import file_name, write_file
+from dispatch.sheets import printer as system_printer
+from dispatch.sheets.formats import Format, render
+from dispatch.sheets.gather import read_sheet, sheets_of
+from dispatch.sheets.model import Layout, Paper, Sheet
+from dispatch.tools import tool
+
+_RESERVE_CHARS = 1_000  # for the fields beside the content
+
+
+class RouteSheet(Result):
+    route_id: str
+    format: Format
+    revision: int
+    content: str | None = None
+    path: str | None = None
+    notes: list[str]
+
+
+class Sheets(Result):
+    summary: str
+    route_ids: list[str]
+    paths: list[str]
+    notes: list[str]
+
+
+@tool(writes=True, idempotent=True)
+def export_route_sheet(
+    desk: Desk,
+    route_id: Text,
+    format: Format = "md",
+    paper: Paper | None = None,
+    preview: Annotated[bool, Field(description="Only look; do not record it as issued")] = False,
+) -> RouteSheet:
+    """A driver's sheet for one route: its `content`, or the `path` of a PDF or a long sheet.
+
+    It counts as issued to the driver, so the route is held as having left once its departure time passes.
+    """
+    sheet = read_sheet(desk, route_id)
+    file, content, warnings = render([sheet], format, _layout(desk, paper))
+    notes, path = list(warnings), None
+    if content and desk.result_chars and len(json.dumps(content)) > desk.result_chars - _RESERVE_CHARS:
+        content = None
+        notes.append("The sheet is too long for one result, so it is in the file at `path`.")
+    if content is None or (format == "html" and not preview):
+        path = str(write_file(desk, f"{file_name(sheet.route_id)}.{format}", file))
+    if not preview:
+        _issue(desk, [sheet])
+    return RouteSheet(
+        route_id=sheet.route_id,
+        format=format,
+        revision=sheet.revision,
+        content=content,
+        path=path,
+        notes=notes,
+    )
+
+
+@tool(writes=True, idempotent=True, dispatcher_only=True)
+def write_route_sheets(
+    desk: Desk,
+    date: Date,
+    format: Format = "pdf",
+    route_ids: list[Text] | None = None,
+    only_changed: bool = False,
+    paper: Paper | None = None,
+    folder: Text | None = None,
+    separate: bool = False,
+) -> Sheets:
+    """Write a day's route sheets as one file, or with `separate` as a file for each route.
+
+    `only_changed` leaves out the routes whose issued sheet is still right.
+    """
+    sheets, name, notes = _chosen(desk, date, route_ids, only_changed)
+    files = {sheet.route_id: [sheet] for sheet in sheets} if separate or not sheets else {name: sheets}
+    paths = []
+    for done, (stem, group) in enumerate(files.items()):
+        desk.progress(done / len(files), f"Writing {stem}")
+        rendered = render(group, format, _layout(desk, paper))
+        desk.check_cancelled()
+        paths.append(str(write_file(desk, Path(folder or "", f"{file_name(stem)}.{format}"), rendered.file)))
+        notes += rendered.warnings
+    return _issued(desk, sheets, "Wrote", paths, notes)
+
+
+@tool(writes=True, dispatcher_only=True)
+def print_route_sheets(
+    desk: Desk,
+    date: Date,
+    route_ids: list[Text] | None = None,
+    only_changed: bool = False,
+    paper: Paper | None = None,
+    printer: Text | None = None,
+) -> Sheets:
+    """Send a day's route sheets to the system's default printer, or to the one named."""
+    sheets, name, notes = _chosen(desk, date, route_ids, only_changed)
+    paths = []
+    if sheets:
+        layout = _layout(desk, paper)
+        rendered = render(sheets, "pdf", layout)
+        desk.check_cancelled()
+        path = write_file(desk, f"{file_name(name)}.pdf", rendered.file)
+        system_printer.send(path, layout.paper, printer)
+        paths.append(str(path))
+        notes += rendered.warnings
+    return _issued(desk, sheets, "Sent to the printer", paths, notes)
+
+
+def _chosen(
+    desk: Desk, date: str, route_ids: list[str] | None, only_changed: bool
+) -> tuple[list[Sheet], str, list[str]]:
+    """The sheets, a name for a file of them, and what the dispatcher should know beside them."""
+    with desk.read():
+        plan = read_plan(desk, date)
+        if not plan.routes:
+            cause = "Its plan has no routes." if plan.planned else "Plan the day first."
+            raise DispatchError(f"There are no sheets for {date}. {cause}")
+        routes = plan.routes if route_ids is None else _named(plan, route_ids)
+        if only_changed:
+            routes = [route for route in routes if route.sheet != "current"]
+        sheets = sheets_of(desk, date, routes)
+        withdrawn = sheets_on(desk.db, date).keys() - {route.vehicle_id for route in plan.routes}
+    notes = []
+    if withdrawn:
+        notes.append(f"Take back the sheet of {some(sorted(withdrawn))}: that route no longer exists.")
+    if left_out := [each.delivery_id for each in plan.unassigned]:
+        notes.append(f"Unassigned, and so on no sheet: {some(left_out)}.")
+    if len(routes) == len(plan.routes):
+        return sheets, f"route-sheets-{date}", notes
+    return sheets, "-".join([date, *(route.vehicle_id for route in routes)]), notes
+
+
+def _named(plan: Plan, names: list[str]) -> list[Route]:
+    """A route may also be named by its vehicle."""
+    routes = {route.vehicle_id: route for route in plan.routes} | {
+        route.route_id: route for route in plan.routes
+    }
+    if not names:
+        raise DispatchError("Name at least one route, or leave route_ids out for all.")
+    if missing := [name for name in names if name not in routes]:
+        raise unknown("route", missing[0], routes, "route_ids")
+    return list({routes[name].route_id: routes[name] for name in names}.values())
+
+
+def _layout(desk: Desk, paper: Paper | None) -> Layout:
+    settings = desk.settings
+    return Layout(paper or settings.paper, settings.navigation)
+
+
+def _issue(desk: Desk, sheets: Sequence[Sheet]) -> None:
+    issue_sheets(desk, [sheet.route_id for sheet in sheets])
+
+
+def _issued(desk: Desk, sheets: list[Sheet], verb: str, paths: list[str], notes: list[str]) -> Sheets:
+    summary = "No route has changed since its sheet was issued."
+    if sheets:
+        _issue(desk, sheets)
+        summary = f"{verb} {wording.count(len(sheets), 'route sheet')} for {sheets[0].date}."
+    route_ids = [sheet.route_id for sheet in sheets]
+    return Sheets(summary=summary, route_ids=route_ids, paths=paths, notes=list(dict.fromkeys(notes)))

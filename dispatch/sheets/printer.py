@@ -1,0 +1,44 @@
+"""The system's printer: CUPS on Linux and macOS, and the program that opens PDFs on Windows."""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+from dispatch.errors import DispatchError
+from dispatch.fields import clean_text
+from dispatch.sheets.model import Paper
+
+_PATIENCE_S = 20
+
+
+def can_print() -> bool:
+    if sys.platform == "win32":
+        return True
+    try:
+        return bool(_run(["lpstat", "-e"], patience_s=3))
+    except OSError:
+        return False
+
+
+def send(pdf: Path, paper: Paper, printer: str | None = None) -> None:
+    """To the default printer unless one is named. One-sided, so that no two drivers share a leaf."""
+    try:
+        if sys.platform == "win32":
+            os.startfile(pdf, "printto" if printer else "print", f'"{printer}"' if printer else "")
+        else:
+            options = "-o", f"media={paper.capitalize()}", "-o", "sides=one-sided"
+            _run(["lp", *(("-d", printer) if printer else ()), *options, str(pdf.absolute())], _PATIENCE_S)
+    except OSError as error:
+        cause = "this system has no print service" if isinstance(error, FileNotFoundError) else str(error)
+        raise DispatchError(f"Nothing was printed: {cause.rstrip('.')}. The sheets are in {pdf}.") from error
+
+
+def _run(command: list[str], patience_s: int) -> bytes:
+    try:
+        done = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, timeout=patience_s)
+    except subprocess.TimeoutExpired as error:
+        raise OSError(f"the print service did not answer in {patience_s} s") from error
+    if done.returncode:
+        raise OSError(clean_text(done.stderr.decode(errors="replace")) or f"{command[0]} failed")
+    return done.stdout.strip()

@@ -1,5 +1,7 @@
 """The `routedesk` command."""
 
+import io
+import os
 import sys
 from collections.abc import Sequence
 
@@ -50,10 +52,19 @@ def command_line() -> App:
 
 def main(arguments: Sequence[str] | None = None) -> int:
     """The exit status: what the command returns, 1 after a refusal, 130 after Ctrl+C."""
+    if isinstance(sys.stdout, io.TextIOWrapper):  # a pipe gets UTF-8 whatever the system's code page
+        sys.stdout.reconfigure(encoding=None if sys.stdout.isatty() else "utf-8", errors="replace")
     try:
-        return command_line()(arguments) or 0
-    except DispatchError as error:
-        print(f"routedesk: {error}", file=sys.stderr)
+        status = command_line()(arguments) or 0
+        sys.stdout.flush()
+        return status
+    except BrokenPipeError:  # as after `| head`; what is still buffered must go somewhere
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 1
+    except (DispatchError, OSError) as error:
+        from dispatch.fields import clean_text
+
+        print("routedesk:", "\n".join(map(clean_text, str(error).splitlines())), file=sys.stderr)
         return 1
     except KeyboardInterrupt:
         return 130

@@ -9,12 +9,11 @@ from data.fleet import all_depots
 from dispatch.desk import Desk
 from dispatch.errors import DispatchError, some
 from dispatch.fields import Count, Date
-from dispatch.limits import SAVED_RECORDS, check_count
 from dispatch.records import DeliveryInput
 from dispatch.sample import remove_sample_day
 from dispatch.saving.delivery_rows import PLANNED_FIELDS, Edit, merged_row
 from dispatch.saving.locations import located, remember_places
-from dispatch.saving.merging import FieldError, each, refuse_repeats
+from dispatch.saving.merging import FieldError, Records, each, refuse_repeats
 from dispatch.saving.outcome import Saved, counted, summary_of
 from dispatch.saving.plans import follow_edits
 from dispatch.tools import tool
@@ -28,7 +27,7 @@ _NEW_IDS_LISTED = 200
 @tool(writes=True, idempotent=True)
 def save_deliveries(
     desk: Desk,
-    deliveries: list[DeliveryInput],
+    deliveries: Records[DeliveryInput],
     date: Date | None = None,
     dry_run: bool = False,
     expected_revision: Count | None = None,
@@ -38,7 +37,6 @@ def save_deliveries(
     `date` is for those that give none. Times are HH:MM; a higher priority goes first. New ones wait for
     plan_routes or commit_insertion, and replace their date's sample deliveries.
     """
-    check_count(len(deliveries), SAVED_RECORDS, "records in one save")
     with desk.write(dry_run=dry_run) as change:
         dates = each("deliveries", deliveries, lambda delivery: _date_of(desk, delivery, date))
         if expected_revision is not None:

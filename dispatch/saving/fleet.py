@@ -23,11 +23,18 @@ from data.sample import sample_dates
 from dispatch.clock import DAY, end_after, to_clock, to_seconds
 from dispatch.desk import Desk
 from dispatch.errors import some
-from dispatch.limits import SAVED_RECORDS, check_count
 from dispatch.places.coordinates import Point
 from dispatch.places.plausibility import anchors, point_fault
 from dispatch.records import DepotInput, VehicleInput
-from dispatch.saving.merging import FieldError, check_depot, check_point, each, given_columns, refuse_repeats
+from dispatch.saving.merging import (
+    FieldError,
+    Records,
+    check_depot,
+    check_point,
+    each,
+    given_columns,
+    refuse_repeats,
+)
 from dispatch.saving.outcome import Saved, summary_of
 from dispatch.saving.plans import follow_edits
 from dispatch.tools import tool
@@ -36,9 +43,8 @@ _LONGEST_UNMARKED_SHIFT = 16 * 3600
 
 
 @tool(writes=True, idempotent=True)
-def save_depots(desk: Desk, depots: list[DepotInput], dry_run: bool = False) -> Saved:
+def save_depots(desk: Desk, depots: Records[DepotInput], dry_run: bool = False) -> Saved:
     """Add depots (lat and lon required), or update the fields given. Re-times the routes affected."""
-    check_count(len(depots), SAVED_RECORDS, "records in one save")
     refuse_repeats("depots", [depot.id for depot in depots])
     with desk.write(dry_run=dry_run) as change:
         stored = all_depots(desk.db)
@@ -56,12 +62,11 @@ def save_depots(desk: Desk, depots: list[DepotInput], dry_run: bool = False) -> 
 
 
 @tool(writes=True, idempotent=True)
-def save_vehicles(desk: Desk, vehicles: list[VehicleInput], dry_run: bool = False) -> Saved:
+def save_vehicles(desk: Desk, vehicles: Records[VehicleInput], dry_run: bool = False) -> Saved:
     """Add vehicles, or update the fields given (null clears one). Re-times the routes affected.
 
     Times are HH:MM. No capacity means no limit.
     """
-    check_count(len(vehicles), SAVED_RECORDS, "records in one save")
     refuse_repeats("vehicles", [(vehicle.id, vehicle.date) for vehicle in vehicles])
     with desk.write(dry_run=dry_run) as change:
         fleet = _Fleet(desk)

@@ -1,17 +1,29 @@
 """What the three kinds of record share: given fields laid over a stored row, and faults gathered by row."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import Any, TypeVar
+from typing import Annotated, Any, TypeVar
+
+from pydantic import BeforeValidator
 
 from dispatch.clock import to_seconds
 from dispatch.errors import suggestion
 from dispatch.fields import Input
+from dispatch.limits import SAVED_RECORDS, check_count
 from dispatch.validation import refusal
 
 T = TypeVar("T")
 R = TypeVar("R")
 
 _TIMES = frozenset({"shift_start", "shift_end", "break_start", "break_end", "ready_at"})
+
+
+def _not_too_many(records: Any) -> Any:
+    if isinstance(records, list):
+        check_count(len(records), SAVED_RECORDS, "records in one save")
+    return records
+
+
+Records = Annotated[list[T], BeforeValidator(_not_too_many)]  # counted before any is looked at
 
 
 class FieldError(Exception):

@@ -222,3 +222,8 @@ def test_records_are_removed_only_when_nothing_refers_to_them(desk):
     assert remove_records(desk, "deliveries", ["1"]).deliveries == 1
     remove_records(desk, "depots", ["D"])
     assert list_vehicles(desk).depots == []
+
+
+def test_too_many_records_are_refused_before_any_is_read(desk):
+    with pytest.raises(DispatchError, match="limit is 500,000 records"):
+        save_deliveries(desk, [{"not even": "a delivery"}] * 500_001, DATE)

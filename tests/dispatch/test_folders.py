@@ -1,0 +1,87 @@
+import os
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from dispatch.errors import DispatchError
+from dispatch.folders import export_folder, file_name, inbox_folder, readable_file, write_file
+from dispatch.preferences import update_settings
+
+
+@pytest.fixture
+def outside(tmp_path, desk):
+    """A file beside the two folders, each of which holds a link to it and a link to its folder."""
+    file = tmp_path / "home" / "inbox-private" / "wages.csv"
+    file.parent.mkdir()
+    file.write_text("private")
+    for folder in (inbox_folder(desk), export_folder(desk)):
+        folder.mkdir()
+        (folder / "link.csv").symlink_to(file)
+        (folder / "linked").symlink_to(file.parent, target_is_directory=True)
+    return file
+
+
+@pytest.mark.skipif(os.name != "posix", reason="links need a privilege")
+@pytest.mark.parametrize(
+    "path",
+    [
+        "../inbox-private/wages.csv",
+        "a/../../inbox-private/wages.csv",
+        "{}",
+        "link.csv",
+        "linked/wages.csv",
+        ".",
+    ],
+)
+def test_a_host_cannot_leave_its_folders(host_desk, outside, path):
+    with pytest.raises(DispatchError, match="read only from the inbox"):
+        readable_file(host_desk, path.format(outside))
+    with pytest.raises(DispatchError, match="write only to the export"):
+        write_file(host_desk, path.format(outside), b"overwritten")
+    assert outside.read_text() == "private"
+
+
+def test_a_host_is_not_told_whether_a_file_outside_exists(host_desk):
+    with pytest.raises(DispatchError, match="read only from the inbox"):
+        readable_file(host_desk, "../no-such-file")
+
+
+def test_a_host_reads_its_inbox_and_writes_its_exports(host_desk):
+    inbox_folder(host_desk).mkdir()
+    (file := inbox_folder(host_desk) / "orders.csv").write_text("id\n1")
+    assert readable_file(host_desk, "orders.csv") == readable_file(host_desk, file) == file
+    written = write_file(host_desk, "day/sheet.md", b"sheet")
+    assert written == export_folder(host_desk) / "day" / "sheet.md"
+    assert [each.read_bytes() for each in written.parent.iterdir()] == [b"sheet"]
+
+
+def test_the_dispatcher_may_use_any_file_within_the_limit(desk, tmp_path):
+    file = write_file(desk, tmp_path / "anywhere.csv", b"x" * 2_000_001)
+    assert readable_file(desk, file) == file
+    with pytest.raises(DispatchError, match="the limit is 2 MB"):
+        readable_file(desk, file, 2_000_000)
+
+
+def test_the_database_is_out_of_reach_even_inside_the_folders(desk, host_desk):
+    update_settings(desk, inbox_folder=str(desk.path.parent), export_folder=str(desk.path.parent))
+    with pytest.raises(DispatchError, match="database itself"):
+        readable_file(host_desk, "routedesk.db")
+    for writer in (desk, host_desk):
+        with pytest.raises(DispatchError, match="database itself"):
+            write_file(writer, "routedesk.db-wal", b"")
+
+
+@pytest.mark.parametrize("path", ["a\x00b", "x" * 5000, "\ud800"], ids=["null", "long", "surrogate"])
+def test_an_impossible_name_is_a_message(host_desk, path):
+    with pytest.raises(DispatchError):
+        readable_file(host_desk, path)
+    with pytest.raises(DispatchError):
+        write_file(host_desk, path, b"")
+
+
+@given(st.lists(st.text("/\\.:_ aV1é\x00~") | st.text(), min_size=2, max_size=2, unique=True))
+def test_ids_become_distinct_plain_file_names(ids):
+    names = list(map(file_name, ids))
+    assert names[0] != names[1]
+    assert all(0 < len(name.encode()) < 230 and not set(name) & set("/\\.:~\x00 ") for name in names)

@@ -1,10 +1,10 @@
 """How often document search puts the right passage first, and how long it takes among 10,000 passages.
 
-    python benchmarks/search_documents.py FOLDER [--semantic]
+    python -m benchmarks.search_documents FOLDER [--semantic]
 
 FOLDER holds XQuAD's files, xquad.LANGUAGE.json. Each article becomes a document, and a passage is right if
 it holds the answer at its marked place. paraphrases.tsv asks about the sample account acme in other words
-than its documents use; a model wrote and labelled it. The English articles are added as noise.
+than its documents use, on purpose; a model wrote and labelled it. The English articles are added as noise.
 """
 
 import argparse
@@ -35,14 +35,14 @@ class Question(NamedTuple):
 
 def read_xquad(file: Path) -> tuple[dict[str, str], list[Question]]:
     documents, questions = {}, []
-    for article in json.loads(file.read_bytes())["data"]:
-        text = ""
+    for number, article in enumerate(json.loads(file.read_bytes())["data"]):
+        name, text = f"article{number}.md", ""  # its title, which is in English, would be a hint
         for paragraph in article["paragraphs"]:
             for asked in paragraph["qas"]:
                 answer_at = len(text) + asked["answers"][0]["answer_start"]
-                questions.append(Question(asked["question"], article["title"], answer_at))
+                questions.append(Question(asked["question"], name, answer_at))
             text += paragraph["context"] + "\n\n"
-        documents[article["title"]] = text
+        documents[name] = text
     return documents, questions
 
 

@@ -29,9 +29,10 @@ def update_index(desk: Desk, account: str) -> None:
 
 def _indexed(filename: str, content: str) -> list[tuple[PassageRow, str]]:
     english = is_english(content)
+    title = filename.rsplit(".", 1)[0]
     indexed = []
     for number, (start, end, section) in enumerate(split(content), 1):
         text = content[start:end]
         row = PassageRow(filename, number, is_english(text, otherwise=english), section, text)
-        indexed.append((row, " ".join(terms(f"{section} {text}"))))
+        indexed.append((row, " ".join(terms(f"{title} {section} {text}"))))
     return indexed

@@ -46,6 +46,11 @@ def test_query_syntax_is_only_words(empty_desk, query):
     assert sources(empty_desk, "a", query) == ["site.md"]
 
 
+def test_a_document_is_found_by_its_name(empty_desk):
+    save_document(empty_desk, "a", "price_list.txt", "Q75 a parcel.")
+    assert sources(empty_desk, "a", "prices") == ["price_list.txt"]
+
+
 def test_no_match_says_so_and_an_empty_query_is_refused(desk):
     assert "No passage matches" in search_delivery_docs(desk, "acme", "???").note
     with pytest.raises(DispatchError, match="query is empty"):

@@ -1,0 +1,189 @@
+import csv
+import io
+import re
+import shutil
+import subprocess
+from html import unescape
+
+import pytest
+import typst
+from hypothesis import given
+from hypothesis import strategies as st
+from markdown_it import MarkdownIt
+from pypdf import PdfReader
+
+from dispatch.fields import clean_text
+from dispatch.sheets import fonts
+from dispatch.sheets.formats import render
+from dispatch.sheets.model import Layout
+from tests.dispatch.sheets.made_up import DEPOT, line, pause, sheet
+
+AWKWARD = [
+    "Apto [/b] 3",
+    "=1+1",
+    "<b>",
+    "a|b",
+    "#pagebreak()",
+    "{{ 7*7 }}",
+    "*x* _y_ $z$",
+    "&lt; \\",
+    '"q" // c',
+]
+TWO_TRIPS = sheet(
+    [
+        line(1, status="delivered", weight_kg=10, units=1),
+        line(2, weight_kg=None, units=2, alerts=("D-002 is 12 min late",)),
+        pause(3, "break"),
+        pause(4, "handover", "VAN-2", DEPOT),
+        line(5, loaded_at=4, weight_kg=1.5, units=1),
+        line(6, loaded_at=4, weight_kg=2, units=1),
+    ]
+)
+
+
+def pages(*sheets, **layout):
+    return PdfReader(io.BytesIO(render(sheets, "pdf", Layout(**layout)).file)).pages
+
+
+def shown(made, format):
+    """The words that a reader of that format sees."""
+    if format == "pdf":
+        text = " ".join(page.extract_text() for page in pages(made))
+    elif format == "csv":
+        text = " ".join(
+            cell for row in csv.reader(io.StringIO(render([made], "csv", Layout()).text)) for cell in row
+        )
+    else:
+        text = render([made], format, Layout()).text
+        if format == "md":
+            text = MarkdownIt().enable(["table", "strikethrough"]).render(text)
+        text = unescape(re.sub(r"<style>.*</style>|<[^>]*>", " ", text, flags=re.DOTALL))
+    return " ".join(text.split())
+
+
+@pytest.mark.parametrize("format", ["md", "csv", "html", "pdf"])
+def test_every_format_has_what_a_driver_needs_in_order(format):
+    text = shown(TWO_TRIPS, format)
+    stop = line(5, window="08:00–12:00", notes="Ring twice")
+    whole = shown(sheet([stop]), format)
+    for fact in (
+        "Lucía Peña",
+        "VAN-1",
+        "2026-08-30",
+        stop.eta,
+        stop.window,
+        stop.name,
+        stop.address,
+        stop.phone,
+    ):
+        assert fact in whole
+    assert "Ring twice" in whole
+    order = ["D-001", "12 min late", "Break", "Take over parcels from VAN-2", "D-005", "D-006"]
+    assert sorted(order, key=text.index) == order
+    assert "Магазин «Берёзка»" in text
+
+
+@pytest.mark.parametrize("format", ["md", "html", "pdf"])
+def test_the_loading_list_is_in_reverse_for_each_trip(format):
+    stops, loading = shown(TWO_TRIPS, format).split("Loading list")
+    assert re.findall(r"D-\d+|Stop 4", loading) == ["D-002", "D-001", "Stop 4", "D-006", "D-005"]
+    assert "revision 7" in stops
+    assert "5 units, over 13.5 kg" in stops
+    assert "Weight unknown for 1 of 4 deliveries" in stops
+
+
+@pytest.mark.parametrize("format", ["md", "csv", "html", "pdf"])
+@pytest.mark.parametrize("text", AWKWARD)
+def test_users_text_stays_text(format, text):
+    fields = ("name", "delivery_id", "address", "phone", "notes")
+    stop = line(1, **{field: f"{text} {field}" for field in fields})
+    seen = shown(sheet([stop], driver=f"{text} driver", vehicle_id=f"{text} van"), format)
+    for field in (*fields, "driver", "van"):
+        assert f"{text} {field}" in seen
+
+
+@given(st.text(" ab1_*`[]()<>|~&;#!\\$-", min_size=1).map(clean_text))
+def test_markdown_shows_any_text_as_it_is(text):
+    seen = shown(sheet([line(1, address=text, phone="PHONE", name="NAME")], driver=text), "md")
+    assert " ".join(f"NAME {text} PHONE".split()) in seen
+    assert " ".join(f"{text} Sunday".split()) in seen
+
+
+def test_csv_gives_a_spreadsheet_no_formula_and_keeps_numbers():
+    rendered = render([sheet([line(1, name="=1+1", notes="@x", address="-2+3")])], "csv", Layout())
+    (row,) = csv.DictReader(io.StringIO(rendered.file.decode("utf-8-sig")))
+    assert [row[name] for name in ("customer", "notes", "address")] == ["'=1+1", "'@x", "'-2+3"]
+    assert row["phone"] == "'+502 5555 0001"
+    assert float(row["lon"]) < 0
+    assert rendered.file.startswith(b"\xef\xbb\xbf")
+
+
+def test_each_route_has_its_own_pages_with_headers_and_numbers():
+    texts = [page.extract_text() for page in pages(sheet(30), sheet(2, vehicle_id="VAN-2"))]
+    *long, short = texts
+    assert len(long) > 2
+    for number, text in enumerate(long, 1):
+        assert f"Page {number} of {len(long)}" in text
+        assert "VAN-1" in text
+        assert "Signature" in text or "Tel." not in text
+    assert "VAN-2" in short
+    assert "Page 1 of 1" in short
+
+
+@pytest.mark.parametrize(("paper", "points"), [("a4", (595, 842)), ("letter", (612, 792))])
+def test_paper_sizes(paper, points):
+    box = pages(sheet(1), paper=paper)[0].mediabox
+    assert (round(box.width), round(box.height)) == points
+    assert f"size: {paper};" in render([sheet(1)], "html", Layout(paper)).text
+
+
+def test_the_longest_texts_stay_on_the_paper():
+    words = " ".join(f"W{number}" for number in range(400))
+    longest = line(1, name=words, address=words, phone=words, notes=f"{words} {'x' * 200} END")
+    heights = []
+    for page in pages(sheet([longest])):
+        page.extract_text(visitor_text=lambda text, matrix, *_: text.strip() and heights.append(matrix[5]))
+    assert min(heights) > 0
+    assert "END" in shown(sheet([longest]), "pdf")
+
+
+@pytest.mark.parametrize("lines", [[], [line(1, point=DEPOT)], [pause(1, "break")]])
+def test_a_route_without_extent_still_prints(lines):
+    assert len(pages(sheet(lines))) == 1
+
+
+def test_without_system_fonts_cyrillic_prints_and_chinese_is_reported(monkeypatch):
+    monkeypatch.setattr(fonts, "installed", lambda: typst.Fonts(include_system_fonts=False))
+    made = sheet([line(1, name="北京 Берёзка", notes="ok น้ำ")])
+    (warning,) = render([made], "pdf", Layout()).warnings
+    assert all(character in warning for character in "北京น้")
+    assert "[no font] Берёзка" in shown(made, "pdf")
+
+
+def test_with_a_system_font_chinese_prints():
+    if not any("CJK" in family for family in fonts.installed().families()):
+        pytest.skip("no CJK font is installed")
+    made = sheet([line(1, name="北京烤鸭店")])
+    assert render([made], "pdf", Layout()).warnings == []
+    assert "北京烤鸭店" in shown(made, "pdf")
+
+
+@pytest.mark.skipif(
+    not (shutil.which("pdftoppm") and shutil.which("zbarimg")), reason="needs poppler and zbar"
+)
+def test_the_printed_codes_scan_to_the_stops_still_ahead(tmp_path):
+    (tmp_path / "sheet.pdf").write_bytes(render([TWO_TRIPS], "pdf", Layout()).file)
+    subprocess.run(
+        ["pdftoppm", "-r", "250", "-gray", "-singlefile", "sheet.pdf", "page"], cwd=tmp_path, check=True
+    )
+    scanned = subprocess.run(
+        ["zbarimg", "-q", "--raw", "page.pgm"], cwd=tmp_path, capture_output=True, text=True
+    )
+    ahead = [stop.point for stop in TWO_TRIPS.lines[1:] if stop.point]
+    links = {f"https://www.google.com/maps/dir/?api=1&destination={lat:.5f},{lon:.5f}" for lat, lon in ahead}
+    assert set(scanned.stdout.split()) == links
+
+
+def test_the_navigation_app_can_be_chosen():
+    html = render([sheet([line(1, point=DEPOT)])], "html", Layout(navigation="waze")).text
+    assert 'href="https://waze.com/ul?ll=14.60000,-90.53000&amp;navigate=yes"' in html

@@ -1,0 +1,33 @@
+import math
+from xml.etree import ElementTree
+
+from dispatch.sheets.model import Point
+from dispatch.sheets.sketch import HEIGHT, WIDTH, sketch
+from tests.dispatch.sheets.made_up import line, sheet
+
+
+def labels(made):
+    texts = ElementTree.fromstring(sketch(made)).iterfind(".//{*}text")
+    return {text.text: (float(text.get("x")), float(text.get("y"))) for text in texts}
+
+
+def test_north_is_up_and_both_axes_have_one_scale_even_across_the_date_line():
+    stops = [line(1, point=Point(60.01, 179.99)), line(2, point=Point(60, -179.99))]
+    at = labels(sheet(stops, depot_point=Point(60, 179.99)))
+    up, right = at["D"][1] - at["1"][1], at["2"][0] - at["D"][0]
+    assert up > 50
+    assert abs(up - right) <= 2
+
+
+def test_a_crowded_sketch_numbers_only_what_has_room():
+    numbered = {name: spot for name, spot in labels(sheet(120)).items() if name.isdigit()}
+    assert "1" in numbered
+    assert 8 < len(numbered) < 60
+    assert all(math.dist(a, b) > 12 for a in numbered.values() for b in numbered.values() if a != b)
+
+
+def test_a_far_depot_goes_to_the_edge_and_leaves_the_stops_legible():
+    at = labels(sheet(30, depot_point=Point(13.6, -90.5)))
+    assert 0 < at["D"][0] < WIDTH
+    assert HEIGHT - 10 < at["D"][1] < HEIGHT
+    assert sum(name.isdigit() for name in at) > 12

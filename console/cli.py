@@ -11,7 +11,9 @@ from dispatch.errors import DispatchError
 
 # Name, function and summary. A command's module is imported only when that command is asked for.
 COMMANDS: list[tuple[str, str, str]] = [
-    # import, export, map
+    ("import", "console.commands.import_file:import_file", "Import deliveries, vehicles or depots."),
+    ("export", "console.commands.export:export", "Write a day's plan and results to a file."),
+    ("map", "console.commands.map_file:map_file", "Load an OpenStreetMap file for roads and addresses."),
     ("plan", "console.commands.plan:plan", "Plan the routes of a date."),
     # sheets, docs
     ("sheets", "console.commands.sheets:sheets", "Write or print a day's route sheets."),

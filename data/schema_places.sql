@@ -32,3 +32,12 @@ CREATE TABLE column_mappings (
     mapping TEXT NOT NULL, -- JSON
     PRIMARY KEY (kind, header)
 ) WITHOUT ROWID;
+
+-- What the last import said of a delivery, so that the next applies only what the sheet has changed.
+CREATE TABLE imported_rows (
+    date TEXT NOT NULL,
+    delivery_id TEXT NOT NULL,
+    fields TEXT NOT NULL, -- JSON
+    PRIMARY KEY (date, delivery_id),
+    FOREIGN KEY (date, delivery_id) REFERENCES deliveries ON DELETE CASCADE
+) WITHOUT ROWID;

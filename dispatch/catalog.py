@@ -20,6 +20,10 @@ MODULES: list[str] = [
     "dispatch.sample",
     # the day
     # import, export and roads
+    "dispatch.importing.tool",
+    "dispatch.exporting",
+    "dispatch.places.locating",
+    "dispatch.places.maps",
     # sheets and documents
     "dispatch.sheets.issuing",
     "dispatch.documents.accounts",

@@ -53,6 +53,11 @@ class AmbiguousNumberError(ValueError):
         self.digits = digits
 
 
+def is_ambiguous(cell: str) -> bool:
+    match = _QUANTITY.fullmatch(fold(cell))
+    return bool(match and _EITHER_WAY.fullmatch(match[1].strip())) and not isinstance(cell, Exact)
+
+
 def decimal_shown(cells: Iterable[str]) -> Decimal | None:
     """The decimal mark, if these cells prove one and only one."""
     shown = set()
@@ -73,7 +78,7 @@ def read_quantity(cell: str, decimal: Decimal | None, units: Units, default_size
     if match[2] and match[2] not in units:
         raise ValueError("has a unit that does not fit this column")
     mark = "." if isinstance(cell, Exact) else marks[0]
-    if _EITHER_WAY.fullmatch(digits) and not isinstance(cell, Exact):
+    if is_ambiguous(cell):
         if decimal is None:
             raise AmbiguousNumberError(digits)
         mark = decimal

@@ -9,16 +9,14 @@ from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from data.gazetteer import Gazetteer, House
-from dispatch.places.candidates import Candidate, Match
+from dispatch.places.candidates import OFFERED, ONE_BUILDING_M, Candidate, Match
 from dispatch.places.plausibility import metres_between
 from dispatch.places.spelling import BREAK, address_words, name_key
 from dispatch.places.towns import Towns
 
 LONGEST_NAME = 7  # words
 MOST_WORDS = 30
-ONE_BUILDING_M = 120
 SHORTEST_MISSPELT = 6  # letters of a street in which one slip is forgiven
-OFFERED = 5
 # What may follow a number without naming another street or town.
 INDOORS = {
     *("apt", "apto", "apartment", "apartamento", "flat", "unit", "suite", "ste", "floor", "piso", "nivel"),

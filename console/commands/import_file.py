@@ -1,0 +1,145 @@
+"""`routedesk import`."""
+
+import shlex
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Literal
+
+from cyclopts import Parameter
+
+from dispatch.errors import DispatchError
+
+if TYPE_CHECKING:
+    from dispatch.desk import Desk
+    from dispatch.importing.questions import Question
+    from dispatch.importing.results import Imported
+
+ROWS_SHOWN = 30
+OFFERS_SHOWN = 10
+_SEPARATORS = {",": "commas", ";": "semicolons", "\t": "tabs", "|": "bars"}
+
+
+def import_file(
+    file: Path,
+    /,
+    *,
+    kind: Literal["deliveries", "vehicles", "depots"] = "deliveries",
+    date: str | None = None,
+    column: Annotated[list[str] | None, Parameter(name=["--column", "--map"], negative=())] = None,
+    rejected: Path | None = None,
+    dry_run: Annotated[bool, Parameter(negative=())] = False,
+    date_order: Literal["dmy", "mdy"] | None = None,
+    decimal: Literal[".", ","] | None = None,
+    single_time: Literal["at", "by", "from"] | None = None,
+    load: Literal["kg", "units"] | None = None,
+    sheet: str | None = None,
+    encoding: str | None = None,
+) -> int:
+    """Import a table. Good rows go in, bad ones are listed, and importing again updates.
+
+    Parameters
+    ----------
+    file
+        CSV, TSV, xlsx, ods or JSON.
+    kind
+        What its rows are.
+    date
+        YYYY-MM-DD, for rows that give none.
+    column
+        HEADER=FIELD corrects a column, and HEADER= leaves it unused. Remembered for this header row.
+    rejected
+        Save the rejected rows to this CSV file, to mend and import.
+    dry_run
+        Only show what would happen.
+    date_order
+        Whether 3/9/2027 has the day or the month first.
+    decimal
+        The decimal mark, where 1,250 could be read either way.
+    single_time
+        What one time means in a column of windows.
+    load
+        What a load or capacity without a unit counts.
+    sheet
+        The workbook's sheet.
+    encoding
+        Such as utf-8 or windows-1252, if accents come out wrong.
+    """
+    from dispatch.desk import Desk
+    from dispatch.importing.questions import OpenQuestionsError
+    from dispatch.importing.tool import import_table
+
+    if any("=" not in each for each in column or ()):
+        raise DispatchError("--column takes HEADER=FIELD, such as --column 'Gewicht=weight_kg'.")
+    mapping: dict[str, str | None] = {
+        header: field for header, _, field in (each.rpartition("=") for each in column or ())
+    }
+    given = {"date_order": date_order, "decimal": decimal, "single_time": single_time, "load": load}
+    answers = {key: value for key, value in (given | {"sheet": sheet, "encoding": encoding}).items() if value}
+    target = str(rejected.absolute()) if rejected else None
+    with Desk.open(result_chars=None) as desk:
+        try:
+            result = import_table(desk, kind, None, str(file), date, mapping, answers, target, dry_run)
+        except OpenQuestionsError as error:
+            raise DispatchError(
+                "\n".join(["Nothing was imported yet.", *map(_as_options, error.questions)])
+            ) from None
+        _report(result)
+        if result.unlocated and not dry_run:
+            _locate(desk, result.dates)
+    return int(bool(result.rejected_count) and not result.added + result.updated + result.unchanged)
+
+
+def _as_options(question: "Question") -> str:
+    if question.key == "mapping":
+        return f"{question.question} Say so with --column 'HEADER=FIELD'."
+    flag = f"--{question.key.replace('_', '-')}"
+    choices = [f"  {flag} {shlex.quote(option.value)}  ({option.label})" for option in question.options]
+    return "\n".join([question.question, *(choices or [f"  {flag} YYYY-MM-DD"])])
+
+
+def _report(result: "Imported") -> None:
+    source = result.source
+    how = [source.encoding, _SEPARATORS.get(source.separator or ""), source.sheet and f"sheet {source.sheet}"]
+    print(f"{result.summary}.")
+    print(f"Read as {', '.join(filter(None, how))}:" if any(how) else "Columns:")
+    width = max(map(len, result.mapping), default=0)
+    for header, field in result.mapping.items():
+        print(f"  {header:{width}}  -> {field}")
+    if result.unused_columns:
+        print(f"Unused columns: {', '.join(result.unused_columns)}")
+    for each in result.rejected[:ROWS_SHOWN]:
+        where = f"Line {each.line}" + (f", column '{each.column}'" if each.column else "")
+        print(f"{where}, value '{each.value}': {each.cause}")
+    if result.rejected[ROWS_SHOWN:]:
+        print(f"... and {len(result.rejected) - ROWS_SHOWN:,} more.")
+    if result.rejected_file:
+        print(f"The rejected rows are in {result.rejected_file}.")
+    elif result.rejected:
+        print("Mend the file and import it again, or save only these rows with --rejected FILE.csv.")
+    for line in (
+        *result.notes,
+        *(plan.summary for plan in result.affected_plans),
+        *map(_as_options, result.questions),
+    ):
+        print(line)
+
+
+def _locate(desk: "Desk", dates: list[str]) -> None:
+    from console.commands.progress import progress_line
+    from dispatch.places.locating import locate_deliveries
+    from dispatch.places.maps import get_map
+
+    if not get_map(desk).name and not desk.settings.geocoder_url:
+        return
+    for date in filter(lambda text: text[0].isdigit(), dates):
+        with progress_line(desk):
+            result = locate_deliveries(desk, date)
+        for line in [f"{result.summary}."] * bool(result.located) + result.notes:
+            print(line)
+        for each in result.unlocated[:OFFERS_SHOWN]:
+            offers = [
+                f"{offer.label} at {offer.lat}, {offer.lon} ({offer.doubt})" for offer in each.candidates[:2]
+            ]
+            print(
+                f"  {each.delivery_id}, {each.address or 'no address'}: "
+                + (f"perhaps {' or '.join(offers)}" if offers else "not found")
+            )

@@ -1,0 +1,37 @@
+"""`routedesk map`."""
+
+from pathlib import Path
+from typing import Annotated
+
+from cyclopts import Parameter
+
+from dispatch.errors import DispatchError
+
+
+def map_file(
+    file: Path | None = None,
+    /,
+    *,
+    roads: bool = True,
+    remove: Annotated[bool, Parameter(negative=())] = False,
+) -> None:
+    """Build roads and an address index from an OpenStreetMap file. Without a file, show the map in use.
+
+    Parameters
+    ----------
+    file
+        An extract of your region, such as region.osm.pbf.
+    roads
+        With --no-roads, only addresses are indexed.
+    remove
+        Stop using the map.
+    """
+    from console.commands.progress import progress_line
+    from dispatch.desk import Desk
+    from dispatch.places.maps import build_map, get_map, remove_map
+
+    if file and remove:
+        raise DispatchError("Give a file or --remove, not both. A new map replaces the old one.")
+    with Desk.open() as desk, progress_line(desk):
+        state = build_map(desk, str(file), roads) if file else remove_map(desk) if remove else get_map(desk)
+    print(f"{state.summary}. Distance source: {state.distance_source}.", *state.notes, sep="\n")

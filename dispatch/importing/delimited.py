@@ -1,0 +1,57 @@
+"""CSV, TSV and tables typed with bars."""
+
+import csv
+import io
+import re
+from collections.abc import Iterator
+from itertools import islice
+
+import clevercsv
+
+from dispatch.importing.grid import MAX_CELLS, Grid, Row, filled_rows, too_much
+
+SEPARATORS = ",;\t|"
+SAMPLE_LINES = 40
+SAMPLE_CHARS = 20_000
+
+
+def read_delimited(text: str, encoding: str | None) -> Grid:
+    if text.count("\n") + text.count("\r") > MAX_CELLS:
+        raise too_much(f"{MAX_CELLS:,} cells")
+    lines = io.StringIO(text, newline=None).readlines()
+    if declared := re.match(r'(?i)"?sep=(.)"?[,;\s]*$', lines[0]):
+        separator, lines[0] = declared[1], "\n"
+    else:
+        separator = _separator(lines)
+    if text.count(separator) > MAX_CELLS:
+        raise too_much(f"{MAX_CELLS:,} cells")
+    return Grid(filled_rows(_rows(lines, separator)), "text", encoding, separator)
+
+
+def _separator(lines: list[str]) -> str:
+    sample = "".join(islice((line for line in lines if line.strip()), SAMPLE_LINES))[:SAMPLE_CHARS]
+    dialect = clevercsv.Detector().detect(sample, delimiters=SEPARATORS)
+    return str(dialect.delimiter) if dialect and dialect.delimiter else "\t"
+
+
+def _rows(lines: list[str], separator: str) -> Iterator[Row]:
+    """A quote that never closes spoils its own line, and not the lines that it would swallow."""
+    done = 0
+    while done < len(lines):
+        start = done
+        reader = csv.reader(
+            (lines[n] for n in range(start, len(lines))), delimiter=separator, skipinitialspace=True
+        )
+        try:
+            for cells in reader:
+                end = start + reader.line_num
+                if end - done > 1 or (cells and cells[-1].endswith("\n")):
+                    list(csv.reader(lines[done:end], delimiter=separator, skipinitialspace=True, strict=True))
+                yield Row(done + 1, list(map(str.strip, cells)))
+                done = end
+        except csv.Error:
+            cells = [cell.strip() for cell in lines[done][:SAMPLE_CHARS].split(separator)]
+            yield Row(
+                done + 1, cells, "has a quotation mark that never closes, or a cell that is far too long"
+            )
+            done += 1

@@ -1,0 +1,81 @@
+"""Telling a file's kind from its content, and reading it into grids."""
+
+import io
+import json
+import re
+import subprocess
+import sys
+import zipfile
+from pathlib import Path
+
+from dispatch.errors import DispatchError
+from dispatch.importing.grid import Grid, Row, cell_text, filled_rows
+from dispatch.importing.json_records import read_json
+from dispatch.limits import check_size
+
+UNPACKED_BYTES = 250_000_000
+WORKBOOK_SECONDS = 40
+_ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+_READER = Path(__file__).with_name("workbook_reader.py")
+_KINDS = "Save the table as CSV, TSV, xlsx, ods or JSON."
+
+
+def read_file(data: bytes, encoding: str | None = None) -> list[Grid]:
+    """One grid for each sheet."""
+    if data.startswith((_ZIP, _OLD_EXCEL)):
+        return _read_workbook(data)
+    import chardet
+
+    encoding = encoding or chardet.detect(data, max_bytes=len(data) or 1, prefer_superset=True)["encoding"]
+    if encoding is None or data.startswith(b"%PDF"):
+        raise DispatchError(f"This file is not a table. {_KINDS}")
+    try:
+        return read_text(data.decode(encoding), encoding)
+    except LookupError:
+        raise DispatchError(f"There is no encoding '{encoding}'. Try utf-8 or windows-1252.") from None
+    except UnicodeError as error:
+        raise DispatchError(f"This file is not {encoding} ({error}). Name its `encoding`.") from None
+
+
+def read_text(text: str, encoding: str | None = None) -> list[Grid]:
+    text = re.sub(r"(?m)^```\w*", "", text.removeprefix("\ufeff"))
+    if not text.strip():
+        raise DispatchError("There is nothing to import: the table is empty.")
+    if re.match(r'\s*(\{|\[\s*[\[\]{"])', text):
+        return read_json(text, encoding)
+    from dispatch.importing.delimited import read_delimited
+
+    return [read_delimited(text, encoding)]
+
+
+def _read_workbook(data: bytes) -> list[Grid]:
+    if data.startswith(_ZIP):
+        try:
+            with zipfile.ZipFile(io.BytesIO(data)) as archive:
+                unpacked = sum(member.file_size for member in archive.infolist())
+        except (zipfile.BadZipFile, NotImplementedError, ValueError):
+            raise DispatchError("This workbook is damaged or cut short. Save or download it again.") from None
+        check_size(unpacked, UNPACKED_BYTES, "Unpacked, this workbook")
+    try:
+        command = [sys.executable, "-P", str(_READER)]
+        done = subprocess.run(command, input=data, capture_output=True, timeout=WORKBOOK_SECONDS, check=False)
+    except subprocess.TimeoutExpired:
+        raise DispatchError(
+            f"This workbook takes over {WORKBOOK_SECONDS} s to read. Save its sheet as CSV."
+        ) from None
+    if done.returncode:
+        raise DispatchError(
+            "This workbook is damaged, or too large to read; a stray cell far outside the table has that "
+            "effect. Copy the table to a new workbook, or save it as CSV."
+        )
+    sheets = json.loads(done.stdout)
+    if isinstance(sheets, str):
+        raise DispatchError(f"This file cannot be read as a workbook: {sheets[:200]}. {_KINDS}")
+    return [
+        Grid(
+            filled_rows(Row(line, list(map(cell_text, cells))) for line, cells in rows),
+            "workbook",
+            sheet=name,
+        )
+        for name, rows in sheets.items()
+    ]

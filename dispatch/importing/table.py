@@ -1,0 +1,139 @@
+"""Finding the table in a file: its sheet, its header row, and the rows that hold records."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from itertools import zip_longest
+
+from dispatch.errors import DispatchError, unknown
+from dispatch.fields import clean_text
+from dispatch.importing.grid import Grid, Row
+from dispatch.importing.headers import meaning
+from dispatch.importing.numbers import KILOGRAMS, MINUTES, PIECES
+from dispatch.importing.questions import Answers, Option
+from dispatch.importing.vocabulary import SHEETS, Kind
+from dispatch.places.folding import fold
+
+# The columns that a file of rejected rows has besides its origin's.
+PROBLEM_COLUMN = "Import problem"
+ID_COLUMN = "Routedesk id"
+
+HEADER_WITHIN = 30  # rows
+RIVAL_SHEET = 0.7  # a sheet that scores this share of the best is asked about
+
+_TOTAL = re.compile(r"(?i)(grand |gran |sub-?)?(totals?|totales|sum|suma)\b[\w ]{0,12}:?")
+
+
+@dataclass(frozen=True)
+class Table:
+    grid: Grid
+    headers: list[str]  # distinct and never empty
+    header_line: int | None  # None: there is no header, and the columns are numbered
+    rows: list[Row]
+    notes: list[str]
+
+
+def choose_sheet(grids: list[Grid], kind: Kind, answers: Answers) -> Grid:
+    grids = [grid for grid in grids if grid.rows]
+    if not grids:
+        raise DispatchError("There is nothing to import: the table is empty.")
+    by_name = {grid.sheet or "": grid for grid in grids}
+    if name := answers.given.sheet:
+        if name not in by_name:
+            raise unknown("sheet with rows named", name, filter(None, by_name))
+        return by_name[name]
+    scores = {
+        name: max(_score(kind, row) for row in grid.rows[:HEADER_WITHIN]) for name, grid in by_name.items()
+    }
+    rivals = [name for name, score in scores.items() if score >= max(scores.values()) * RIVAL_SHEET]
+    named = [name for name in by_name if fold(name) in SHEETS[kind].split() and scores[name]]
+    rivals = named if len(named) == 1 else rivals
+    if len(rivals) > 1:
+        options = [Option(value=name, label=f"{len(by_name[name].rows):,} rows") for name in rivals[:20]]
+        answers.ask("sheet", f"Which sheet holds the {kind}?", options)
+    return by_name[rivals[0]]
+
+
+def find_table(grid: Grid, kind: Kind, is_known: Callable[[list[str]], bool]) -> Table:
+    """`is_known` says whether the user has given a meaning to these headers."""
+    position = _header_position(grid.rows[:HEADER_WITHIN], kind, is_known)
+    if position is None:
+        width = max(len(row.cells) for row in grid.rows)
+        return Table(grid, _distinct([""] * width), None, grid.rows, [])
+    header, rows = grid.rows[position], grid.rows[position + 1 :]
+    names = header.cells
+    if position and _score(kind, joined := _joined(grid.rows[position - 1], header)) > _score(kind, header):
+        names = joined.cells
+    if rows and _is_units(rows[0]):
+        names = [f"{name} {unit}".strip() for name, unit in zip_longest(names, rows[0].cells, fillvalue="")]
+        rows = rows[1:]
+    elif (
+        rows
+        and _is_words(rows[0])
+        and _score(kind, joined := _joined(header, rows[0])) > _score(kind, header)
+    ):
+        names, rows = joined.cells, rows[1:]
+    totals = [row.line for row in rows if _is_total(row)]
+    notes = [f"Line {line} holds totals and was skipped." for line in totals[:3]]
+    rows = [row for row in rows if row.cells != header.cells and not (totals and _is_total(row))]
+    if grid.format == "workbook":  # in text, a cell past the header means that a separator went astray
+        names = names + [""] * (max((len(row.cells) for row in rows), default=0) - len(names))
+    return Table(grid, _distinct(names), header.line, rows, notes)
+
+
+def _header_position(rows: list[Row], kind: Kind, is_known: Callable[[list[str]], bool]) -> int | None:
+    scores = [_score(kind, row) for row in rows]
+    best = scores.index(max(scores))
+    if scores[best] >= 2:
+        return best
+    known = next((position for position, row in enumerate(rows) if is_known(_distinct(row.cells))), None)
+    if known is not None:
+        return known
+    if scores[best] and _is_words(rows[best]) and not any(len(row.cells) > 2 for row in rows[:best]):
+        return best
+    width = max(len(row.cells) for row in rows)
+    first = next(position for position, row in enumerate(rows) if len(row.cells) * 2 > width)
+    return first if _is_words(rows[first]) else None
+
+
+def _score(kind: Kind, row: Row) -> int:
+    return len({found.field for cell in row.cells if (found := meaning(kind, cell))})
+
+
+def _is_words(row: Row) -> bool:
+    return not any(
+        re.search(r"\d\d|^\d|\s\d$", cell) and not meaning("deliveries", cell) for cell in row.cells
+    )
+
+
+def _is_units(row: Row) -> bool:
+    cells = [fold(cell).strip("()[]") for cell in row.cells if cell]
+    known = sum(cell in KILOGRAMS or cell in MINUTES or cell in PIECES for cell in cells)
+    return _is_words(row) and known > 0 and all(len(cell) <= 10 for cell in cells) and known * 3 >= len(cells)
+
+
+def _is_total(row: Row) -> bool:
+    """A label such as "Total", and otherwise only numbers."""
+    first = next(filter(None, row.cells))
+    return bool(_TOTAL.fullmatch(first)) and not any(
+        re.search(r"[^\W\d]{4}|\d[:/-]\d", cell) for cell in row.cells if cell is not first
+    )
+
+
+def _joined(upper: Row, lower: Row) -> Row:
+    """Two header rows as one. A merged cell above, such as "Window", spans the empty ones after it."""
+    names, group = [], ""
+    for above, below in zip_longest(upper.cells, lower.cells, fillvalue=""):
+        group = above or group
+        both = f"{group} {below}"
+        fits = any(meaning(kind, both) for kind in SHEETS)
+        names.append(both if below and fits else below or above)
+    return Row(lower.line, names)
+
+
+def _distinct(names: list[str]) -> list[str]:
+    headers: list[str] = []
+    for number, name in enumerate(names, 1):
+        name = clean_text(name)[:100] or f"Column {number}"
+        headers.append(f"{name} (column {number})" if name in headers else name)
+    return headers

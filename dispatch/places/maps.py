@@ -1,0 +1,152 @@
+"""`build_map` and `remove_map`."""
+
+import shutil
+import uuid
+from collections.abc import Callable
+from importlib.util import find_spec
+from pathlib import Path
+
+from data.deliveries import unfinished_dates
+from data.gazetteer import write_gazetteer
+from data.places import MapRow, current_map, set_map
+from data.plans import get_plan
+from dispatch.desk import Desk
+from dispatch.errors import DispatchError
+from dispatch.fields import Result, Text
+from dispatch.folders import readable_file
+from dispatch.places.locating import locate_waiting
+from dispatch.places.map_files import GAZETTEER, maps_folder
+from dispatch.saving.outcome import counted
+from dispatch.tools import tool
+
+CREDIT = "Map data © OpenStreetMap contributors, ODbL."
+_PREFIX = "map-"
+
+
+class MapState(Result):
+    summary: str
+    name: str | None = None
+    roads: bool = False
+    addresses: int = 0
+    distance_source: str
+    notes: list[str]
+
+
+@tool(dispatcher_only=True)
+def get_map(desk: Desk) -> MapState:
+    """The map in use, and where distances come from."""
+    from dispatch.places.travel import distance_source
+
+    source, loaded = distance_source(desk), current_map(desk.db)
+    if loaded is None:
+        return MapState(summary="No map is loaded", distance_source=source, notes=[])
+    return MapState(
+        summary=f"The map is {loaded.name}: {'roads and ' * loaded.roads}{loaded.addresses:,} addresses",
+        name=loaded.name,
+        roads=loaded.roads,
+        addresses=loaded.addresses,
+        distance_source=source,
+        notes=[
+            CREDIT,
+            *["The OSRM server that is set gives the distances, not this map."] * (source == "osrm"),
+        ],
+    )
+
+
+@tool(writes=True, idempotent=True, dispatcher_only=True)
+def build_map(desk: Desk, path: Text, roads: bool = True) -> MapState:
+    """Build the road graph and the address index from an OpenStreetMap file (.osm.pbf), and use them.
+
+    With `roads` false, only addresses are indexed. Deliveries that lack a location are looked up.
+    """
+    from filelock import FileLock, Timeout
+
+    osm_file = readable_file(desk, path)
+    _check_extra(roads)
+    maps, before = maps_folder(desk), current_map(desk.db)
+    folder = maps / f"{_PREFIX}{uuid.uuid4().hex[:12]}"
+    try:
+        maps.mkdir(mode=0o700, exist_ok=True)
+        with FileLock(maps / "building.lock", timeout=0):
+            folder.mkdir()
+            state = _use(desk, _build(desk, osm_file, folder, roads))
+            for old in maps.glob(f"{_PREFIX}*"):  # the one before stays, for undo
+                if old != folder and not (before and old.name == before.folder):
+                    shutil.rmtree(old, ignore_errors=True)
+            return state
+    except Timeout:
+        raise DispatchError("Another map is being built. Wait until it is done.") from None
+    except OSError as error:
+        raise DispatchError(f"The map cannot be written to {maps}: {error.strerror}.") from error
+    finally:
+        if not (loaded := current_map(desk.db)) or loaded.folder != folder.name:
+            shutil.rmtree(folder, ignore_errors=True)
+
+
+@tool(writes=True, idempotent=True, dispatcher_only=True)
+def remove_map(desk: Desk) -> MapState:
+    """Stop using the map. Locations already found stay."""
+    with desk.write() as change:
+        loaded = current_map(desk.db)
+        set_map(desk.db, None)
+        state = get_map(desk)
+        if loaded:
+            change.summary = state.summary = f"Stopped using the map {loaded.name}"
+        return state
+
+
+def _check_extra(roads: bool) -> None:
+    if not find_spec("osmium"):
+        raise DispatchError("Maps need the extra `roads`. In routedesk's folder, run: pip install '.[roads]'")
+    if roads and not find_spec("osrm"):
+        raise DispatchError(
+            "A road graph needs Python 3.12 or later with the extra `roads`. "
+            "`routedesk map FILE --no-roads` indexes only the addresses, and OSRM_URL can give the roads."
+        )
+
+
+def _build(desk: Desk, osm_file: Path, folder: Path, roads: bool) -> MapRow:
+    from dispatch.places.osm import read_entries
+    from solver.roads.router import RoadError
+
+    def stage(fraction: float, message: str) -> Callable[[], None]:
+        def pulse() -> None:
+            desk.progress(fraction, message)
+            desk.check_cancelled()
+
+        pulse()
+        return pulse
+
+    try:
+        entries = read_entries(osm_file, stage(0, "Indexing addresses"))
+        addresses, bounds = write_gazetteer(folder / GAZETTEER, entries)
+    except RuntimeError as error:
+        raise DispatchError(
+            f"{osm_file.name} is not a whole OpenStreetMap file such as region.osm.pbf: {error}"
+        ) from None
+    if bounds is None:
+        raise DispatchError(f"{osm_file.name} holds no roads and no addresses.")
+    if roads:
+        from solver.roads import graph
+
+        try:
+            graph.extract(osm_file, folder, stage(0.25, "Extracting roads"))
+            graph.contract(folder, stage(0.65, "Preparing quick routing"))
+        except RoadError as error:
+            raise DispatchError(f"{error}. The map in use is unchanged.") from error
+    stage(0.95, "Locating deliveries")
+    return MapRow(folder.name, osm_file.name, roads, addresses, *bounds)
+
+
+def _use(desk: Desk, built: MapRow) -> MapState:
+    with desk.write() as change:
+        set_map(desk.db, built)
+        state = get_map(desk)
+        if built.roads and any(get_plan(desk.db, date) for date in unfinished_dates(desk.db)):
+            state.notes.append("Plans made before keep their old distances until you plan again.")
+        located, left = locate_waiting(desk)
+        if located or left:
+            rest = f"; locate_deliveries has offers for the other {left:,}" if left else ""
+            state.notes.append(f"Located {counted(located, 'waiting delivery')}{rest}.")
+        change.summary = f"Loaded the map {built.name}"
+        return state

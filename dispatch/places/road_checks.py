@@ -1,0 +1,53 @@
+"""Points that lie far from every road, and their likely mend."""
+
+from collections.abc import Mapping
+
+from data.places import current_map
+from dispatch.desk import Desk
+from dispatch.errors import DispatchError
+from dispatch.places.coordinates import Point
+
+NOTICEABLE_M = 250  # nineteen real addresses in twenty are within 40 m
+LISTED = 10
+
+
+def road_warnings(desk: Desk, points: Mapping[str, Point]) -> list[str]:
+    """A sentence for each such point, by its name, the farthest first. There are none without roads."""
+    if not points or not (desk.settings.road_server or current_map(desk.db)):
+        return []
+    from dispatch.places.travel import nearest_roads
+    from solver.roads.router import OFF_ROAD_M
+
+    try:
+        snaps = dict(zip(points, nearest_roads(desk, list(points.values())) or (), strict=False))
+        far = sorted(
+            (name for name in snaps if snaps[name].metres > NOTICEABLE_M),
+            key=lambda name: -snaps[name].metres,
+        )
+        turned = {name: points[name][::-1] for name in far[:LISTED] if abs(points[name][1]) <= 90}
+        swapped = dict(zip(turned, nearest_roads(desk, list(turned.values())) or (), strict=False))
+    except DispatchError as error:
+        return [
+            f"Locations were not checked against the roads. {error.__cause__ or error}".removesuffix(".")
+            + "."
+        ]
+    warnings = []
+    for name in far[:LISTED]:
+        snap = snaps[name]
+        if snap.metres <= OFF_ROAD_M:
+            warnings.append(
+                f"{name} is {snap.metres:.0f} m from a road; the vehicle stops at {snap.lat}, {snap.lon}."
+            )
+            continue
+        if name in swapped and swapped[name].metres <= NOTICEABLE_M:
+            mend = "Latitude and longitude look swapped; it is probably {}, {}.".format(*turned[name])
+        else:
+            mend = (
+                f"Correct it, use a map that covers it, or give it the nearest road's {snap.lat}, {snap.lon}."
+            )
+        warnings.append(
+            f"{name} is {snap.metres / 1000:,.1f} km from any road and will not be planned. {mend}"
+        )
+    if far[LISTED:]:
+        warnings.append(f"{len(far) - LISTED:,} more are over {NOTICEABLE_M} m from a road.")
+    return warnings

@@ -4,6 +4,8 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 from cyclopts import Parameter
 
+from console.commands.progress import progress_line
+
 if TYPE_CHECKING:
     from dispatch.day.results import Planned
 
@@ -43,9 +45,6 @@ def plan(
     dry_run
         Show the plan and store nothing.
     """
-    from rich.console import Console
-    from rich.progress import BarColumn, Progress, TextColumn
-
     from dispatch.catalog import call
     from dispatch.day.results import Planned
     from dispatch.desk import Desk
@@ -59,16 +58,8 @@ def plan(
         "seed": seed,
     }
     arguments = {name: value for name, value in options.items() if value is not None}
-    screen = Console(stderr=True)
-    columns = BarColumn(), TextColumn("{task.description}", markup=False)
-    with Progress(*columns, console=screen, transient=True, disable=not screen.is_terminal) as bar:
-        task = bar.add_task("Reading the day", total=1)
-
-        def show(fraction: float, message: str) -> None:
-            bar.update(task, completed=fraction, description=message)
-
-        with Desk.open(progress=show, result_chars=None) as desk:
-            planned = call(desk, "plan_routes", {"date": date, "dry_run": dry_run, **arguments})
+    with Desk.open(result_chars=None) as desk, progress_line(desk):
+        planned = call(desk, "plan_routes", {"date": date, "dry_run": dry_run, **arguments})
     assert isinstance(planned, Planned)
     _print(planned)
 

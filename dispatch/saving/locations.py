@@ -36,9 +36,15 @@ def located(desk: Desk, edits: list[Edit], notes: list[str]) -> list[Edit]:
 
 
 def remember_places(desk: Desk, edits: list[Edit]) -> None:
-    places = ((edit.new, _point(edit.new)) for edit in edits if edit.given.lat is not None)
+    """Only what is news: a place that a form sends back unchanged must not overwrite a later correction."""
     remember(
-        desk, ((row.address, *point) for row, point in places if row.address and point and not row.sample)
+        desk,
+        (
+            (new.address, *point)
+            for _, old, new in edits
+            if new.address and not new.sample and (point := _point(new))
+            if old is None or (old.address, _point(old)) != (new.address, point)
+        ),
     )
 
 

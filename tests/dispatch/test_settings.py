@@ -1,9 +1,11 @@
+from pathlib import Path
+
 import pytest
 
 from dispatch.errors import DispatchError
 from dispatch.history import list_activity, undo
 from dispatch.preferences import update_settings
-from dispatch.settings import DISPATCHER_ONLY
+from dispatch.settings import DISPATCHER_ONLY, Settings
 
 
 def test_without_arguments_it_returns_the_settings_and_changes_nothing(desk):
@@ -50,3 +52,8 @@ def test_a_servers_password_or_key_is_never_shown(desk, host_desk):
     assert "secret" not in shown
     update_settings(desk, **update_settings(desk).settings.model_dump())
     assert desk.settings.geocoder_url == url
+
+
+def test_every_setting_is_documented():
+    page = (Path(__file__).parents[2] / "docs" / "data.md").read_text(encoding="utf-8")
+    assert [name for name in Settings.model_fields if f"`{name}`" not in page] == []

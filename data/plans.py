@@ -13,6 +13,15 @@ LeftBy = Literal["dispatched", "reported", "sheet"]
 Marks = tuple[tuple[str, int], ...]  # violations: a cause and an amount each
 
 
+# The reasons that more room, or a change of vehicles, can make untrue.
+ROOM_REASONS = ("fleet_full", "no_time_left")
+VEHICLE_REASONS = (
+    *ROOM_REASONS,
+    *("too_heavy", "too_many_units", "no_vehicle", "missing_skill", "window_unreachable", "outside_shift"),
+    "unreachable",
+)
+
+
 class PlanRow(NamedTuple):
     date: str
     objective: Literal["distance", "time", "balanced"] = "distance"
@@ -35,6 +44,12 @@ class RouteRow(NamedTuple):
     distance_m: int = 0
     start_g: int = 0
     start_units: int = 0
+    peak_g: int = 0
+    peak_units: int = 0
+    depot_id: str = ""
+    driver: str | None = None
+    capacity_g: int | None = None
+    capacity_units: int | None = None
     locked: bool = False
     edition: int = 0
     void_issue: int = 0
@@ -96,15 +111,16 @@ def put_plan(db: Database, plan: PlanRow) -> None:
     db.execute(upsert("plans", PlanRow._fields, ("date",)), plan)
 
 
-def delete_plan(db: Database, date: str) -> None:
-    db.execute("DELETE FROM plans WHERE date = ?", (date,))
-
-
 def running_dates(db: Database) -> list[str]:
     """The dates with a plan and unfinished deliveries."""
     query = f"""SELECT date FROM plans WHERE NOT closed AND EXISTS (
         SELECT 1 FROM deliveries INDEXED BY deliveries_unfinished WHERE date = plans.date AND {UNFINISHED})"""
     return [row[0] for row in db.execute(query)]
+
+
+def count_unfinished(db: Database, date: str) -> int:
+    query = f"SELECT count(*) FROM deliveries WHERE date = ? AND {UNFINISHED}"
+    return int(db.execute(query, (date,)).fetchone()[0])
 
 
 def routes_on(db: Database, date: str) -> dict[str, RouteRow]:
@@ -128,6 +144,12 @@ def stops_of(db: Database, route_ids: Iterable[str]) -> dict[str, list[StopRow]]
     for row in db.execute(query, (json.dumps(list(stops)),)):
         stops[row[1]].append(StopRow._make((*row[:-1], from_json(row[-1]))))
     return stops
+
+
+def has_open_stops(db: Database, date: str, vehicle_id: str) -> bool:
+    query = """SELECT 1 FROM routes JOIN stops ON stops.route_id = routes.id
+        WHERE routes.date = ? AND vehicle_id = ? AND NOT done"""
+    return db.execute(query, (date, vehicle_id)).fetchone() is not None
 
 
 def replace_stops(db: Database, route_id: str, stops: list[StopRow], kept: int) -> None:
@@ -157,11 +179,6 @@ def mean_weight_kg(db: Database, date: str) -> float:
     return float(db.execute(query, (date,)).fetchone()[0] or 0)
 
 
-def has_sample_deliveries(db: Database, date: str) -> bool:
-    query = "SELECT 1 FROM deliveries INDEXED BY deliveries_sample WHERE date = ? AND sample"
-    return db.execute(query, (date,)).fetchone() is not None
-
-
 def reasons_on(db: Database, date: str) -> dict[str, ReasonRow]:
     rows = db.execute(f"SELECT {', '.join(ReasonRow._fields)} FROM unassigned WHERE date = ?", (date,))
     return {row[1]: ReasonRow._make(row) for row in rows}
@@ -187,9 +204,10 @@ def sheets_on(db: Database, date: str) -> dict[str, SheetRow]:
     return {row[0]: SheetRow._make(row[1:]) for row in rows}
 
 
-def issue_sheets(db: Database, route_ids: Iterable[str]) -> None:
+def issue_sheets(db: Database, route_ids: Iterable[str], revision: int | None) -> None:
     db.execute(
-        f"""INSERT INTO sheets SELECT date, vehicle_id, edition, 1 FROM routes WHERE id {IN_LIST}
+        f"""INSERT INTO sheets SELECT date, vehicle_id, min(edition, coalesce(?, edition)), 1
+            FROM routes WHERE id {IN_LIST}
             ON CONFLICT DO UPDATE SET edition = excluded.edition, issue = issue + 1""",
-        (json.dumps(list(route_ids)),),
+        (revision, json.dumps(list(route_ids))),
     )

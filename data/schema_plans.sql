@@ -22,6 +22,12 @@ CREATE TABLE routes (
     distance_m INTEGER NOT NULL,
     start_g INTEGER NOT NULL,
     start_units INTEGER NOT NULL,
+    peak_g INTEGER NOT NULL,
+    peak_units INTEGER NOT NULL,
+    depot_id TEXT NOT NULL,             -- the vehicle's, like the next three, when the route was last timed
+    driver TEXT,
+    capacity_g INTEGER,
+    capacity_units INTEGER,
     violations TEXT NOT NULL,           -- JSON [[cause, amount]], those that belong to no one stop
     locked INTEGER NOT NULL,
     edition INTEGER NOT NULL,           -- the revision at which the driver's sheet last changed

@@ -19,6 +19,14 @@ MODULES: list[str] = [
     "dispatch.saving.removal",
     "dispatch.sample",
     # the day
+    "dispatch.day.planning",
+    "dispatch.day.viewing",
+    "dispatch.day.insertion",
+    "dispatch.day.advice",
+    "dispatch.day.moves",
+    "dispatch.day.progress",
+    "dispatch.day.service",
+    "dispatch.day.closing",
     # import, export and roads
     "dispatch.importing.tool",
     "dispatch.exporting",

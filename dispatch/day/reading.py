@@ -87,10 +87,14 @@ def read_route(desk: Desk, route_id: str) -> RouteDetail:
         )
 
 
-def issue_sheets(desk: Desk, route_ids: Iterable[str]) -> None:
-    """Note that the drivers have these routes on paper as they now stand."""
+def issue_sheets(desk: Desk, route_ids: Iterable[str], revision: int | None = None) -> None:
+    """Note that the drivers have these routes on paper, as they stood at that revision or stand now."""
     with desk.db.transaction():
-        plans.issue_sheets(desk.db, route_ids)
+        plans.issue_sheets(desk.db, route_ids, revision)
+
+
+def route_ids_on(desk: Desk, date: str) -> list[str]:
+    return [row.id for row in plans.routes_on(desk.db, date).values()]
 
 
 def split_route_id(route_id: str) -> tuple[str, str]:
@@ -130,16 +134,16 @@ def _summary(
         "route_id": row.id,
         "date": row.date,
         "vehicle_id": vehicle.id,
-        "driver": vehicle.driver,
-        "depot_id": vehicle.depot_id,
+        "driver": row.driver,
+        "depot_id": row.depot_id,
         "departure": to_clock(row.departure_s),
         "return_time": to_clock(row.return_s),
         "distance_km": km(row.distance_m),
         "duration_min": minutes(run.work_s),
         "deliveries": len(served),
         "finished": len(served) - len(run.open_ids),
-        "peak_kg": kg(max([row.start_g, *(stop.aboard_g for stop in run.stops)])),
-        "peak_units": max([row.start_units, *(stop.aboard_units for stop in run.stops)]),
+        "peak_kg": kg(row.peak_g),
+        "peak_units": row.peak_units,
         "unknown_weights": sum(delivery.weight_kg is None for delivery in served),
         "state": _state(run, sheet, now),
         "locked": row.locked,

@@ -1,6 +1,6 @@
 """Numbers of the solver as the units and sentences that people read."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 
 from data.deliveries import DeliveryRow
@@ -10,7 +10,7 @@ from dispatch.errors import some
 
 Mark = tuple[str, int, str | None]  # a violation's cause, its amount, and the delivery that it concerns
 
-_TIMES = {"late", "shift", "max_work", "break"}
+TIME_CAUSES = frozenset({"late", "shift", "max_work", "break"})
 _SENTENCES = {
     "late": "{who} {late} {amount} min late",
     "overweight": "{vehicle} is {amount} kg over its capacity",
@@ -23,6 +23,7 @@ _SENTENCES = {
     "wrong_vehicle": "{who} may not go on {vehicle}, being tied to another vehicle or depot",
     "not_aboard": "{vehicle} does not pick up {who} first",
     "unreachable": "{vehicle} has no road to {who}",
+    "under_way": "{vehicle} is already driving to its next stop",
 }
 
 
@@ -65,6 +66,16 @@ def windows_of(delivery: DeliveryRow) -> str | None:
     return ", ".join(spans) or None
 
 
+def worsened(before: Iterable[Mark], after: Iterable[Mark]) -> list[Mark]:
+    """The marks that are new or larger."""
+    growth: Counter[tuple[str, str | None]] = Counter()
+    after = list(after)
+    for sign, marks in ((-1, before), (1, after)):
+        for cause, amount, delivery_id in marks:
+            growth[cause, delivery_id] += sign * amount
+    return [mark for mark in after if growth[mark[0], mark[2]] > 0]
+
+
 def violations(vehicle_id: str, marks: Iterable[Mark]) -> list[Violation]:
     """One for each cause, with its largest amount."""
     by_cause: dict[str, list[Mark]] = defaultdict(list)
@@ -75,7 +86,9 @@ def violations(vehicle_id: str, marks: Iterable[Mark]) -> list[Violation]:
 
 def _violation(vehicle_id: str, cause: str, marks: list[Mark]) -> Violation:
     largest = max(mark[1] for mark in marks)
-    amount = minutes_up(largest) if cause in _TIMES else kg(largest) if cause == "overweight" else largest
+    amount = (
+        minutes_up(largest) if cause in TIME_CAUSES else kg(largest) if cause == "overweight" else largest
+    )
     message = _SENTENCES[cause].format(
         vehicle=vehicle_id,
         who=some((mark[2] for mark in marks if mark[2]), 3) or "its depot or handover",

@@ -1,0 +1,104 @@
+"""A change that makes room for a delivery. Remedies are verified with the very code that applies them."""
+
+from itertools import count
+from typing import Any, NamedTuple
+
+from data.deliveries import DeliveryRow
+from data.fleet import all_outages
+from dispatch.clock import DAY, end_after, to_seconds
+from dispatch.day.arguments import open_deliveries
+from dispatch.day.placing import refuse_immovable
+from dispatch.day.state import Day
+from dispatch.day.wording import kg
+from dispatch.errors import DispatchError, unknown
+
+
+class Alteration(NamedTuple):
+    """The arguments of `apply_remedy`."""
+
+    vehicle_id: str
+    window_start: str | None = None
+    window_end: str | None = None
+    shift_start: str | None = None
+    shift_end: str | None = None
+    max_work_min: float | None = None
+    max_trips: int | None = None
+    extra_vehicle: bool = False
+    instead_of: str | None = None
+
+    def call(self, day: Day, delivery_id: str) -> dict[str, Any]:
+        given = self._asdict() | {"now": day.given_now}
+        return {"delivery_id": delivery_id, "date": day.date} | {
+            name: value for name, value in given.items() if value
+        }
+
+
+def alter(day: Day, delivery: DeliveryRow, change: Alteration) -> str:
+    """Returns the vehicle that is to take the delivery."""
+    vehicle_id = _called_in(day, delivery, change.vehicle_id) if change.extra_vehicle else change.vehicle_id
+    vehicle = day.working_vehicle(vehicle_id)
+    if change.shift_start or change.shift_end:
+        start = to_seconds(change.shift_start) if change.shift_start else vehicle.shift_start
+        end = to_seconds(change.shift_end) if change.shift_end else vehicle.shift_end
+        day.adjust(vehicle_id, shift_start=start, shift_end=_end_after("shift", start, end))
+    if change.max_work_min:
+        day.adjust(vehicle_id, max_work_min=change.max_work_min)
+    if change.max_trips:
+        day.adjust(vehicle_id, max_trips=change.max_trips)
+    if change.window_start or change.window_end:
+        _alter_window(day, delivery, change.window_start, change.window_end)
+    if change.instead_of:
+        (other,) = open_deliveries(day, [change.instead_of])
+        if day.serving.get(other.id) != vehicle_id:
+            raise DispatchError(f"{other.id} is not on the route of {vehicle_id}. Call find_remedies again.")
+        refuse_immovable(day, other, None)
+        day.take_off([other.id])
+    return vehicle_id
+
+
+def spare_vehicles(day: Day) -> list[str]:
+    """Those that are off that day but sound."""
+    broken = {outage.vehicle_id for outage in all_outages(day.desk.db) if outage.covers(day.date)}
+    return [
+        each
+        for each, row in day.vehicles.items()
+        if not (row.active or row.sample) and each not in {*broken, *day.stored_rows}
+    ]
+
+
+def _called_in(day: Day, delivery: DeliveryRow, vehicle_id: str) -> str:
+    """The vehicle itself if it is spare, or else a copy for this date, large enough and with the skills."""
+    if vehicle_id not in day.vehicles:
+        raise unknown("vehicle", vehicle_id, day.vehicles)
+    if vehicle_id not in spare_vehicles(day):
+        like = day.vehicles[vehicle_id]
+        vehicle_id = next(name for number in count(1) if (name := f"EXTRA-{number}") not in day.vehicles)
+        day.vehicles[vehicle_id] = like._replace(
+            id=vehicle_id,
+            active=False,
+            driver=None,
+            capacity_kg=None if like.capacity_kg is None else max(like.capacity_kg, kg(day.grams(delivery))),
+            capacity_units=None if like.capacity_units is None else max(like.capacity_units, delivery.units),
+            skills=tuple(sorted({*like.skills, *delivery.skills})),
+        )
+        day.hired.append(day.vehicles[vehicle_id])
+    day.adjust(vehicle_id, active=True)
+    return vehicle_id
+
+
+def _alter_window(day: Day, delivery: DeliveryRow, start: str | None, end: str | None) -> None:
+    """Both ends make a new window; one stretches the first or the last."""
+    windows = list(day.windows(delivery) if not (start and end) else ()) or [(None, None)]
+    if start:
+        windows[0] = to_seconds(start), windows[0][1]
+    if end:
+        windows[-1] = windows[-1][0], to_seconds(end)
+    checked = [(opens, closes and _end_after("window", opens or 0, closes)) for opens, closes in windows]
+    day.update(delivery.id, windows=tuple(checked))
+
+
+def _end_after(what: str, start: int, end: int) -> int:
+    try:
+        return end_after(start, end, DAY // 2)
+    except ValueError as error:
+        raise DispatchError(f"The {what} {error}.") from None

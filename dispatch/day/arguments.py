@@ -1,0 +1,68 @@
+"""Arguments that several plan tools share."""
+
+from collections.abc import Sequence
+from typing import Annotated, Any
+
+from pydantic import BeforeValidator, Field
+
+from data.deliveries import DeliveryRow
+from dispatch.day.reading import split_route_id
+from dispatch.day.state import Day
+from dispatch.desk import Desk
+from dispatch.errors import DispatchError, unknown
+from dispatch.fields import Id, Text
+from dispatch.limits import PLAN_DELIVERIES
+from dispatch.lookup import find_delivery
+
+
+def _listed(value: Any) -> Any:
+    return value if isinstance(value, list | tuple) else [value]
+
+
+RouteId = Text  # a date and a vehicle's id, so longer than an `Id` may be
+Ids = Annotated[list[Id], Field(min_length=1, max_length=PLAN_DELIVERIES)]
+OneOrMore = Annotated[
+    list[Id], Field(min_length=1), BeforeValidator(_listed, json_schema_input_type=str | list[str])
+]
+
+
+def date_of(desk: Desk, date: str | None, route_id: str | None, delivery_ids: Sequence[str]) -> str:
+    """The date that a call is about, from whichever of these it gives."""
+    if route_id:
+        of_route = split_route_id(route_id)[0]
+        if date not in (None, of_route):
+            raise DispatchError(f"Route {route_id} is on {of_route}, not {date}.")
+        return of_route
+    if date:
+        return date
+    if not delivery_ids:
+        raise DispatchError("Give the `date`.")
+    return find_delivery(desk, delivery_ids[0]).date
+
+
+def vehicle_of(day: Day, route_id: str | None, vehicle_id: str | None) -> str | None:
+    """An idle vehicle has its route_id too."""
+    if route_id is None:
+        return vehicle_id
+    date, of_route = split_route_id(route_id)
+    if date != day.date or of_route not in day.vehicles:
+        raise unknown("route", route_id, (row.id for row in day.stored_rows.values()), "route_id")
+    if vehicle_id not in (None, of_route):
+        raise DispatchError(f"Route {route_id} belongs to {of_route}, not {vehicle_id}. Give one of the two.")
+    return of_route
+
+
+def routed_vehicle(day: Day, route_id: str) -> str:
+    vehicle_id = vehicle_of(day, route_id, None)
+    if vehicle_id not in day.stored_rows:
+        raise unknown("route", route_id, (row.id for row in day.stored_rows.values()), "route_id")
+    return vehicle_id
+
+
+def open_deliveries(day: Day, delivery_ids: Sequence[str]) -> list[DeliveryRow]:
+    rows = day.find(delivery_ids)
+    for row in rows:
+        if not row.unfinished:
+            state = f"was carried to {row.carried_to}" if row.carried_to else f"is {row.status}"
+            raise DispatchError(f"{row.id} of {row.date} {state}, so it cannot be planned or moved.")
+    return rows

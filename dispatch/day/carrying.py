@@ -1,0 +1,63 @@
+"""Bringing a new plan over to a day that changed while the solver ran."""
+
+from dispatch.day.reasons import screened
+from dispatch.day.remainder import Remainder
+from dispatch.day.state import Day
+from dispatch.errors import DispatchError
+from solver.loading import without
+from solver.objective import prices_for, rank
+from solver.problem import Load, Route
+from solver.repair import completed, mended, missing
+
+
+def unchanged(before: Day, after: Day) -> bool:
+    records = "stored_plan", "stored_runs", "stored_deliveries", "vehicles", "depots", "settings", "sheets"
+    return all(getattr(before, name) == getattr(after, name) for name in (*records, "distance_source"))
+
+
+def carried(old: Remainder, proposal: list[Route], day: Day) -> tuple[Remainder, list[Route]]:
+    """Reports and edits hold, and a route that was changed by hand or has left stays as it now is."""
+    if day.plan.planned_revision != old.day.plan.planned_revision:
+        raise DispatchError(
+            f"Someone else planned {day.date} meanwhile, so nothing was stored. "
+            "Look at their plan with get_plan, and plan again if need be."
+        )
+    vehicle_ids = [each for each in old.vehicle_ids if each in day.vehicles and day.vehicles[each].active]
+    vehicle_ids += [each for each in day.working() if each not in old.day.vehicles]
+    by_hand = {vehicle_id for vehicle_id in vehicle_ids if _changed_by_hand(old.day, day, vehicle_id)}
+    wanted = (row for row in day.waiting() if old.day.serving.get(row.id) not in by_hand)
+    rest = Remainder(day, vehicle_ids, screened(day, wanted, vehicle_ids)[0])
+
+    def translated(route: Route) -> Route:
+        steps: list[int | Load] = []
+        for step in route:
+            if isinstance(step, Load):
+                if (call := old.calls[step.source]) in rest.calls:
+                    steps.append(Load(rest.calls.index(call)))
+            elif (index := rest.index.get(old.ids[step], -1)) in range(len(rest.problem.deliveries)):
+                steps += [] if day.serving.get(old.ids[step]) in by_hand else [index]
+        return tuple(steps)
+
+    routes = [
+        route if vehicle_id in by_hand else translated(proposal[old.vehicle_index[vehicle_id]])
+        for vehicle_id, route in zip(vehicle_ids, rest.routes, strict=True)
+    ]
+    problem, standing = rest.problem, mended(rest.problem, rest.routes)
+    fleet = mended(problem, [without(problem, vehicle, route) for vehicle, route in enumerate(routes)])
+    left_out, prices = completed(fleet), prices_for(problem, fleet.schedules)
+    if rank(problem, prices, standing.schedules, missing(standing)) < rank(
+        problem, prices, fleet.schedules, left_out
+    ):
+        completed(fleet := standing)
+    day.notes.append("The day changed during the search. Those changes are part of this plan.")
+    return rest, fleet.routes
+
+
+def _changed_by_hand(before: Day, after: Day, vehicle_id: str) -> bool:
+    old, new = before.runs.get(vehicle_id), after.runs[vehicle_id]
+    if old is None or new.row.locked or new.left != old.left:
+        return True
+    still_open = [
+        each for each in old.open_ids if each in after.deliveries and after.deliveries[each].unfinished
+    ]
+    return still_open != new.open_ids

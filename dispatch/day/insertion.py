@@ -1,0 +1,219 @@
+"""`evaluate_insertion` and `commit_insertion`: pricing one more order, and taking it."""
+
+from collections.abc import Iterator
+from itertools import islice
+from typing import Any
+
+from data.deliveries import DeliveryRow
+from dispatch.clock import to_clock, to_seconds
+from dispatch.day import wording
+from dispatch.day.alterations import Alteration
+from dispatch.day.arguments import RouteId, date_of, open_deliveries, vehicle_of
+from dispatch.day.changes import open_day, store, trimmed
+from dispatch.day.placing import place
+from dispatch.day.reasons import reasons_for, screened, unassigned
+from dispatch.day.remainder import Remainder, eta_of
+from dispatch.day.results import Committed, Insertions, Option, Promise
+from dispatch.day.state import Day
+from dispatch.day.viewing import paged_route
+from dispatch.day.wording import km, minutes
+from dispatch.desk import Change, Desk
+from dispatch.errors import DispatchError
+from dispatch.fields import Count, Date, Id, Positive, Time
+from dispatch.paging import fitting
+from dispatch.records import DeliveryInput
+from dispatch.saving.deliveries import delivery_row
+from dispatch.tools import tool
+from solver.insertion import Insertion
+from solver.problem import ALWAYS, HORIZON, Load
+
+PROMISED_WINDOW_S = 3600
+_PROMISES = 4
+
+
+@tool()
+def evaluate_insertion(
+    desk: Desk,
+    date: Date,
+    delivery_id: Id | None = None,
+    new_delivery: DeliveryInput | None = None,
+    limit: Positive = 10,
+    now: Time | None = None,
+) -> Insertions:
+    """What-if for one order (delivery_id or new_delivery): its best place in each route or idle vehicle,
+    best first, with cost and ETA. If none fits: the reason, and windows that can be promised.
+    """
+    day = open_day(desk, date, now)
+    day.load_all()
+    row = _subject(day, delivery_id, new_delivery)
+    holder = day.serving.get(row.id)
+    day.take_off([row.id])
+    vehicle_ids = day.working()
+    result = Insertions(
+        date=date,
+        delivery_id=row.id,
+        revision=desk.revision(date),
+        distance_source=day.distance_source,
+        options=[],
+        total=0,
+    )
+    offered, reasons = screened(day, [row], vehicle_ids)
+    if offered:
+        rest = Remainder(day, vehicle_ids, offered)
+        locked_in = holder if holder and day.runs[holder].row.locked else None
+        ranked = _ranked(rest)
+        result.options = fitting(desk, (_option(rest, each, locked_in) for each in ranked), limit, share=0.7)
+        result.total = len(ranked)
+        if not result.options[0].feasible and not locked_in:
+            reasons = reasons_for(rest, rest.offered)
+            result.other_windows = sorted(islice(_promises(rest, new_delivery), _PROMISES), key=_opening)
+    for reason in map(unassigned, reasons.values()):
+        result.reason_code, result.reason = reason.reason_code, reason.reason
+    return result
+
+
+@tool(writes=True)
+def commit_insertion(
+    desk: Desk,
+    delivery_id: Id | None = None,
+    route_id: RouteId | None = None,
+    position: Positive | None = None,
+    new_delivery: DeliveryInput | None = None,
+    vehicle_id: Id | None = None,
+    date: Date | None = None,
+    dry_run: bool = False,
+    expected_revision: Count | None = None,
+    now: Time | None = None,
+) -> Committed:
+    """Take an option of evaluate_insertion: put delivery_id or new_delivery on route_id (or an idle
+    vehicle_id) at position (default: the best). Refuses what breaks a constraint.
+    """
+    date = date_of(
+        desk,
+        date or (new_delivery.date if new_delivery else None),
+        route_id,
+        [delivery_id] if delivery_id else [],
+    )
+    with desk.write(date, dry_run=dry_run, expected_revision=expected_revision) as write:
+        day = open_day(desk, date, now)
+        if not (vehicle_id := vehicle_of(day, route_id, vehicle_id)):
+            raise DispatchError("Give the route_id or vehicle_id of an option of evaluate_insertion.")
+        row = _subject(day, delivery_id, new_delivery)
+        if broken := place(day, [row], vehicle_id, position):
+            raise DispatchError(
+                f"{row.id} does not fit there: {wording.sentence(wording.violations(vehicle_id, broken))}. "
+                "evaluate_insertion lists the places that work; move_delivery can force a late stop."
+            )
+        return committed(day, write, row.id, "Inserted")
+
+
+def committed(day: Day, write: Change, delivery_id: str, verb: str) -> Committed:
+    run = day.runs[day.serving[delivery_id]]
+    stop = run.stop_of(delivery_id)
+    where = f"at position {stop.position} of {run.row.vehicle_id}, ETA {to_clock(stop.eta_s)}"
+    change = trimmed(day.desk, store(day, write, f"{verb} {delivery_id} {where}"), share=0.3)
+    return Committed(**dict(change), route=paged_route(day.desk, run.row.id, share=0.65))
+
+
+def _subject(day: Day, delivery_id: str | None, new_delivery: DeliveryInput | None) -> DeliveryRow:
+    if new_delivery and delivery_id in (None, new_delivery.id or delivery_id):
+        named = new_delivery.model_copy(update={"id": delivery_id}) if delivery_id else new_delivery
+        row = delivery_row(day.desk, named, day.date)
+        day.deliveries[row.id] = row
+        return row
+    if new_delivery or not delivery_id:
+        raise DispatchError("Give either delivery_id or new_delivery.")
+    return open_deliveries(day, [delivery_id])[0]
+
+
+def _ranked(rest: Remainder) -> list[Insertion]:
+    fleet = rest.fleet
+    takers = set(fleet.takers(rest.offered[0]))
+
+    def badness(insertion: Insertion) -> tuple[bool, bool, int, float]:
+        old, new = fleet.schedules[insertion.vehicle], insertion.schedule
+        cost = fleet.prices.cost(new.distance, new.work) - fleet.prices.cost(old.distance, old.work)
+        feasible = rest.feasible(insertion)
+        return insertion.vehicle not in takers, not feasible, 0 if feasible else new.excess - old.excess, cost
+
+    return sorted(fleet.options(rest.offered[0], range(len(rest.runs))), key=badness)
+
+
+def _option(rest: Remainder, insertion: Insertion, locked_in: str | None) -> Option:
+    delivery, run, old = (
+        rest.offered[0],
+        rest.runs[insertion.vehicle],
+        rest.fleet.schedules[insertion.vehicle],
+    )
+    broken = wording.worsened(rest.marks(old), rest.marks(insertion.schedule))
+    causes = {mark[0] for mark in broken}
+    why_not = wording.sentence(wording.violations(run.row.vehicle_id, broken))
+    if locked_in or run.row.locked:
+        why_not = f"the route of {locked_in or run.row.vehicle_id} is locked"
+    new_calls = [step for step in insertion.schedule.route if isinstance(step, Load)]
+    for step in old.route:
+        if step in new_calls and isinstance(step, Load):
+            new_calls.remove(step)
+    kind, source_id = rest.calls[new_calls[0].source] if new_calls else (None, None)
+    return Option(
+        route_id=run.row.id,
+        vehicle_id=run.row.vehicle_id,
+        idle=not run.exists,
+        position=rest.position_of(insertion, delivery),
+        added_km=km(insertion.added_distance),
+        added_min=minutes(insertion.added_work),
+        eta=to_clock(eta_of(insertion, delivery)),
+        feasible=not why_not,
+        capacity_ok=not causes & {"overweight", "too_many_units"},
+        window_ok="late" not in causes,
+        pickup=kind and f"{'depot' if kind == 'load' else 'stranded vehicle'} {source_id}",
+        why_not=why_not or None,
+    )
+
+
+def _promises(rest: Remainder, new_delivery: DeliveryInput | None) -> Iterator[Promise]:
+    """Whole hours in which the order fits, the nearest to the asked window first."""
+    day, fleet, delivery = rest.day, rest.fleet, rest.offered[0]
+    asked = rest.problem.deliveries[delivery].windows
+    if asked == ALWAYS or not fleet.cheapest(rest.variant(delivery, windows=ALWAYS)):
+        return
+    vans = rest.problem.vehicles
+    first = min(van.shift_start for van in vans) // PROMISED_WINDOW_S * PROMISED_WINDOW_S
+    hours = range(first, min(HORIZON, max(van.shift_end for van in vans)), PROMISED_WINDOW_S)
+    for opens in sorted(
+        hours, key=lambda hour: min(max(a - hour - PROMISED_WINDOW_S, hour - b) for a, b in asked)
+    ):
+        window = max(opens, day.now), opens + PROMISED_WINDOW_S
+        variant = rest.variant(delivery, windows=(window,))
+        if found := fleet.cheapest(variant):
+            start, end, vehicle_id = *map(to_clock, window), rest.vehicle_ids[found.vehicle]
+            tool_name, arguments = _call(
+                day, rest.ids[delivery], new_delivery, Alteration(vehicle_id, start, end)
+            )
+            yield Promise(
+                window_start=start,
+                window_end=end,
+                eta=to_clock(eta_of(found, variant)),
+                vehicle_id=vehicle_id,
+                added_km=km(found.added_distance),
+                added_min=minutes(found.added_work),
+                tool=tool_name,
+                arguments=arguments,
+            )
+
+
+def _call(
+    day: Day, delivery_id: str, new: DeliveryInput | None, change: Alteration
+) -> tuple[str, dict[str, Any]]:
+    arguments = change.call(day, delivery_id)
+    if new is None:
+        return "apply_remedy", arguments
+    window = {name: arguments.pop(name) for name in ("window_start", "window_end")}
+    order = (
+        new.model_dump(exclude_none=True, exclude={"windows"}) | window | {"id": arguments.pop("delivery_id")}
+    )
+    return "commit_insertion", arguments | {"new_delivery": order}
+
+
+def _opening(promise: Promise) -> int:
+    return to_seconds(promise.window_start)

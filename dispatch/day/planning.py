@@ -1,0 +1,165 @@
+"""`plan_routes`: solve outside any transaction, then store."""
+
+from collections.abc import Iterable
+from typing import Annotated, Any
+
+from pydantic import Field
+
+from data import events, plans
+from dispatch.day import wording
+from dispatch.day.arguments import Ids
+from dispatch.day.carrying import carried, unchanged
+from dispatch.day.changes import refuse_closed, store, trimmed
+from dispatch.day.reasons import reasons_for, screened
+from dispatch.day.remainder import Remainder
+from dispatch.day.results import Planned
+from dispatch.day.state import Day
+from dispatch.day.steadiness import steadied
+from dispatch.day.viewing import add_remedies, listed_plan, shortened
+from dispatch.day.wording import figure, kg, km
+from dispatch.desk import Desk
+from dispatch.errors import DispatchError
+from dispatch.fields import Count, Date, Number, Time
+from dispatch.limits import PLAN_DELIVERIES, PLAN_VEHICLES, check_count
+from dispatch.tools import tool
+from solver.budget import Progress
+from solver.engines.choice import EngineError, EngineName
+from solver.problem import Objective, Route
+from solver.solve import Solution, solve
+
+
+@tool(writes=True, destructive=True)
+def plan_routes(
+    desk: Desk,
+    date: Date,
+    vehicle_ids: Ids | None = None,
+    objective: Objective | None = None,
+    traffic_factor: Annotated[Number, Field(ge=0.1, le=10)] | None = None,
+    time_limit_s: Annotated[Number, Field(gt=0, le=3600)] | None = None,
+    engine: EngineName = "auto",
+    seed: Count = 0,
+    dry_run: bool = False,
+    expected_revision: Count | None = None,
+    now: Time | None = None,
+) -> Planned:
+    """Plan a date's routes and store them, or plan again from now: finished stops, loaded parcels and pins
+    hold. vehicle_ids replans only those. traffic_factor multiplies driving time; it and objective (default
+    distance) stay with the plan.
+    """
+    with desk.read():
+        desk.expect_revision(date, expected_revision)
+        check_count(plans.count_unfinished(desk.db, date), PLAN_DELIVERIES, "deliveries in one plan")
+        day = _prepared(desk, date, now, objective, traffic_factor, whole=vehicle_ids is None)
+    scope = [day.working_vehicle(each).id for each in dict.fromkeys(vehicle_ids or day.working())]
+    check_count(len(scope), PLAN_VEHICLES, "vehicles in one plan")
+    rest = Remainder(day, scope, screened(day, day.waiting(), scope)[0])
+    routes, solution = _solved(rest, engine=engine, seconds=time_limit_s, seed=seed)
+
+    with desk.write(date, dry_run=dry_run) as write:
+        latest = _prepared(desk, date, now, objective, traffic_factor, whole=vehicle_ids is None, same_as=day)
+        if not unchanged(day, latest):
+            rest, routes = carried(rest, routes, latest)
+            day, scope = latest, rest.vehicle_ids
+        for vehicle, route in enumerate(routes):
+            rest.adopt(vehicle, route)
+        _explain(day, scope, rest)
+        _take_note(day, rest, solution)
+        change = store(day, write, _summary(day))
+        plan = listed_plan(desk, date)
+    add_remedies(day, plan.unassigned, scope)
+    planned = Planned.model_validate(dict(plan) | dict(change) | {"at_risk": plan.at_risk})
+    return trimmed(desk, shortened(desk, planned))
+
+
+def _prepared(
+    desk: Desk,
+    date: str,
+    now: str | None,
+    objective: Objective | None,
+    traffic_factor: float | None,
+    *,
+    whole: bool,
+    same_as: Day | None = None,
+) -> Day:
+    day = Day(desk, date, now)
+    refuse_closed(day)
+    if same_as:
+        day.clock, day.now = same_as.clock, same_as.now
+    day.load_all()
+    stored = day.plan
+    day.plan = stored._replace(
+        objective=objective or stored.objective,
+        traffic_factor=traffic_factor or stored.traffic_factor,
+        assumed_g=day.mean_grams() if whole else stored.assumed_g,
+    )
+    if (day.plan.traffic_factor, day.distance_source) != (stored.traffic_factor, stored.distance_source):
+        day.untimed.update(day.stored_rows)
+    return day
+
+
+def _solved(rest: Remainder, **options: Any) -> tuple[list[Route], Solution]:
+    day, problem = rest.day, rest.problem
+    if not problem.deliveries:
+        return rest.routes, Solution([], [], options["engine"])
+    barred = len(day.waiting()) - len(rest.offered)
+    driven = sum(stop.distance_m for run in rest.runs for stop in run.done)
+
+    def watch(progress: Progress) -> bool | None:
+        day.desk.check_cancelled()
+        text = "Compiling the search, once" if progress.phase == "compiling" else "Searching"
+        if progress.distance is not None:
+            unserved = barred + (progress.unserved or 0)
+            text += f": {(driven + progress.distance) / 1000:.1f} km, {unserved} unassigned"
+        return day.desk.progress(progress.fraction, text)
+
+    announced = {
+        vehicle
+        for vehicle, run in enumerate(rest.runs)
+        if run.left or (run.stops and day.issues(run.row.vehicle_id) > run.row.void_issue)
+    }
+    try:
+        if not announced:
+            solution = solve(problem, rest.routes, watch=watch, **options)
+            return [timed.route for timed in solution.schedules], solution
+        standing = solve(problem, rest.routes, iterations=0).schedules
+        solution = solve(problem, [timed.route for timed in standing], watch=watch, **options)
+    except EngineError as error:
+        raise DispatchError(f"{error} Leave `engine` out.") from error
+    return steadied(problem, standing, solution.schedules, announced), solution
+
+
+def _explain(day: Day, scope: list[str], planned: Remainder) -> None:
+    offered, day.reasons = screened(day, day.waiting(), scope)
+    if tried := [row for row in offered if row.id in planned.index]:
+        rest = Remainder(day, scope, tried)
+        day.reasons |= reasons_for(rest, rest.offered)
+
+
+def _take_note(day: Day, rest: Remainder, solution: Solution) -> None:
+    day.plan = day.plan._replace(
+        engine=solution.engine if solution.schedules else day.plan.engine,
+        extra_m=solution.extra_distance or 0,
+        planned_revision=events.revision(day.desk.db, day.date) + 1,
+    )
+    if not day.deliveries:
+        day.notes.append(f"{day.date} has no deliveries. Add some with save_deliveries or import_table.")
+    if unknown := sum(day.deliveries[each].weight_kg is None for each in _planned_ids(day)):
+        mean = f"counted as {figure(kg(day.plan.assumed_g))} kg each, the day's mean"
+        how = mean if day.plan.assumed_g else "so capacity in kg was not checked"
+        day.notes.append(f"{wording.count(unknown, 'weight is', 'weights are')} unknown, {how}.")
+    if not any(row.sample for row in day.deliveries.values()) and any(
+        day.vehicles[each].sample and day.runs[each].stops for each in rest.vehicle_ids
+    ):
+        day.notes.append("This plan uses sample vehicles. Add your own with save_vehicles.")
+
+
+def _planned_ids(day: Day) -> Iterable[str]:
+    return (delivery_id for run in day.runs.values() for delivery_id in run.open_ids)
+
+
+def _summary(day: Day) -> str:
+    runs = [run for run in day.runs.values() if run.exists]
+    return (
+        f"Planned {day.date}: {wording.deliveries(len(day.serving))} on {wording.count(len(runs), 'route')}, "
+        f"{km(sum(run.row.distance_m for run in runs)):.1f} km, {len(day.waiting())} unassigned"
+    )

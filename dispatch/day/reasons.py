@@ -1,0 +1,122 @@
+"""Why a delivery is on no route, in words with numbers."""
+
+from collections.abc import Collection, Iterable
+
+from data.deliveries import DeliveryRow
+from data.plans import ReasonRow
+from dispatch.clock import to_clock
+from dispatch.day import wording
+from dispatch.day.numbers import point_of
+from dispatch.day.reading import NO_LOCATION
+from dispatch.day.remainder import Remainder
+from dispatch.day.results import Unassigned
+from dispatch.day.state import Day
+from dispatch.day.wording import figure, kg, minutes_up
+from dispatch.errors import some
+from dispatch.places.plausibility import point_fault
+from dispatch.places.travel import nearest_roads
+from solver.reasons import Reason, explain
+from solver.roads.router import OFF_ROAD_M
+
+
+def screened(
+    day: Day, rows: Iterable[DeliveryRow], vehicle_ids: Collection[str]
+) -> tuple[list[DeliveryRow], dict[str, ReasonRow]]:
+    """The deliveries that can be offered to these vehicles, and the reasons of those that cannot."""
+    known = set(vehicle_ids)
+    depots = list({day.depot_point(vehicle_id) for vehicle_id in known})
+    offered, barred = [], {}
+    for row in rows:
+        tied = row.aboard_vehicle_id if day.is_loaded(row) else row.pinned_vehicle_id
+        if row.lat is None:
+            code, text = "no_location", NO_LOCATION
+        elif fault := point_fault(point_of(row), depots):
+            code, text = "no_location", f"Its location {fault}."
+        elif not known:
+            code, text = "no_vehicle", f"No vehicle is in service on {day.date}."
+        elif tied and tied not in known:
+            how = "aboard" if day.is_loaded(row) else "pinned to"
+            why = "not among the vehicles given" if day.vehicles[tied].active else "out of service"
+            code, text = "no_vehicle", f"It is {how} {tied}, which is {why}."
+        else:
+            offered.append(row)
+            continue
+        barred[row.id] = ReasonRow(day.date, row.id, code, text)
+    return offered, barred
+
+
+def reasons_for(rest: Remainder, deliveries: Iterable[int]) -> dict[str, ReasonRow]:
+    """For deliveries that fit nowhere in `rest.fleet`."""
+    found = {}
+    for delivery, reason in explain(rest.fleet, deliveries).items():
+        row = rest.day.deliveries[rest.ids[delivery]]
+        text = _sentence(rest, row, reason)
+        if row.pinned_vehicle_id:
+            text += f" It is pinned to {row.pinned_vehicle_id}."
+        elif row.depot_id and not row.aboard_vehicle_id:
+            text += f" Only vehicles of depot {row.depot_id} may take it."
+        found[row.id] = ReasonRow(row.date, row.id, reason.code, text)
+    return found
+
+
+def unassigned(reason: ReasonRow) -> Unassigned:
+    return Unassigned.model_validate(reason._asdict())
+
+
+def _sentence(rest: Remainder, row: DeliveryRow, reason: Reason) -> str:
+    needed, available = reason.needed, reason.available
+    vehicle = "" if reason.vehicle is None else rest.vehicle_ids[reason.vehicle]
+    short = needed - available
+    load = f"{figure(kg(needed))} kg" if reason.measure == "grams" else wording.count(needed, "unit")
+    room, excess = (
+        f"{figure(kg(n))} kg" if reason.measure == "grams" else str(n) for n in (available, short)
+    )
+    if reason.measure == "grams" and row.weight_kg is None:
+        load = f"an assumed {load}"
+    locked = [each for each, van in zip(rest.vehicle_ids, rest.problem.vehicles, strict=True) if van.locked]
+    aside = f" The locked routes of {some(locked, 3)} were left out." if locked else ""
+    match reason.code:
+        case "too_heavy" | "too_many_units":
+            text = f"It is {load}, {excess} more than the largest vehicle allowed takes ({vehicle}, {room})."
+        case "fleet_full":
+            text = (
+                f"It is {load}, and the most room left on a vehicle that could take it is {room} ({vehicle})."
+            )
+        case "missing_skill":
+            text = f"No vehicle allowed has {', '.join(row.skills)}"
+            text += (
+                f"; {vehicle} lacks only {some(sorted(reason.skills))}."
+                if reason.skills != {*row.skills}
+                else "."
+            )
+        case "window_unreachable":
+            text = (
+                f"Its window closes at {to_clock(available)}, and the earliest arrival is "
+                f"{to_clock(needed + 59)} ({vehicle}), {minutes_up(short)} min too late."
+            )
+        case "outside_shift" if reason.measure == "clock":
+            text = (
+                f"Serving it alone, {vehicle} would finish at {to_clock(needed + 59)}, "
+                f"{minutes_up(short)} min after its shift ends at {to_clock(available)}."
+            )
+        case "outside_shift":
+            text = (
+                f"Serving it alone takes {minutes_up(needed)} min; {vehicle} may work {available // 60} min."
+            )
+        case "no_time_left":
+            within = f" within its window ({wording.windows_of(row)})" if row.windows else ""
+            work = f"the drive and {minutes_up(needed)} min of service"
+            text = f"No vehicle with room has time for {work}{within}."
+        case "unreachable":
+            text = _no_road(rest.day, row)
+        case "no_vehicle":
+            text = "No vehicle in service may take it."
+    return text + aside
+
+
+def _no_road(day: Day, row: DeliveryRow) -> str:
+    text = f"No road leads to {row.lat}, {row.lon} and back."
+    for snap in nearest_roads(day.desk, [point_of(row)]) or ():
+        if snap.metres > OFF_ROAD_M:
+            text += f" The nearest road is {snap.metres / 1000:.1f} km away, at {snap.lat}, {snap.lon}."
+    return text

@@ -1,0 +1,155 @@
+"""`mark_vehicle_out_of_service` and `return_vehicle_to_service`."""
+
+from data import plans
+from data.deliveries import unfinished_dates
+from data.fleet import (
+    Outage,
+    all_outages,
+    end_outages,
+    put_outage,
+    put_vehicle_day,
+    put_vehicles,
+    vehicle_days,
+    vehicles_on,
+)
+from dispatch import desk as desks
+from dispatch.day import wording
+from dispatch.day.breakdowns import follow_service
+from dispatch.day.changes import open_day, store, trimmed
+from dispatch.day.present import clock_on, days_after
+from dispatch.day.results import Change, ServiceChange
+from dispatch.day.runs import Point
+from dispatch.desk import Desk
+from dispatch.errors import DispatchError
+from dispatch.fields import Count, Date, Id, Latitude, Longitude, Text, Time
+from dispatch.lookup import find_vehicle
+from dispatch.places.plausibility import point_fault
+from dispatch.tools import tool
+
+
+@tool(writes=True, destructive=True, idempotent=True)
+def mark_vehicle_out_of_service(
+    desk: Desk,
+    vehicle_id: Id,
+    reason: Text | None = None,
+    date: Date | None = None,
+    until: Date | None = None,
+    lat: Latitude | None = None,
+    lon: Longitude | None = None,
+    dry_run: bool = False,
+    expected_revision: Count | None = None,
+    now: Time | None = None,
+) -> ServiceChange:
+    """Take a vehicle out of service from `date` (default: at once) through `until`. Loaded parcels wait in
+    it at lat, lon (default: its last stop). Then pass its orphaned_deliveries to reassign_deliveries.
+    """
+    if (lat is None) != (lon is None):
+        raise DispatchError("A place needs both lat and lon.")
+    with desk.write(dry_run=dry_run) as write:
+        find_vehicle(desk, vehicle_id)
+        since = date or min([_today(desk), *_open_dates(desk, vehicle_id)])
+        if until and until < since:
+            raise DispatchError(f"`until` ({until}) is before the first date out of service ({since}).")
+        outage = Outage(vehicle_id, since, until, reason or None)
+        dates = [each for each in plans.running_dates(desk.db) if outage.covers(each)]
+        desk.expect_revision(date or _main_date(desk, vehicle_id, dates, since), expected_revision)
+        put_outage(desk.db, outage)
+        desk.touch(*filter(outage.covers, unfinished_dates(desk.db)))
+        summary = f"{vehicle_id} is out of service from {since}" + (f" to {until}" if until else "")
+        summary += f" ({reason})" if reason else ""
+        point = None if lat is None or lon is None else (lat, lon)
+        return _followed(desk, write, vehicle_id, dates, summary, now, point)
+
+
+@tool(writes=True, idempotent=True)
+def return_vehicle_to_service(
+    desk: Desk,
+    vehicle_id: Id,
+    date: Date | None = None,
+    dry_run: bool = False,
+    expected_revision: Count | None = None,
+    now: Time | None = None,
+) -> ServiceChange:
+    """Put a vehicle back in service from `date` (default: at once). It delivers what it still holds."""
+    with desk.write(dry_run=dry_run) as write:
+        vehicle = find_vehicle(desk, vehicle_id)
+        outages = [outage for outage in all_outages(desk.db) if outage.vehicle_id == vehicle_id]
+        idle = [each for each in unfinished_dates(desk.db) if any(outage.covers(each) for outage in outages)]
+        today = _today(desk)
+        upcoming = [outage.since for outage in outages if outage.since > today]
+        current = any(outage.covers(today) for outage in outages) or not vehicle.active
+        since = date or min([*idle, *([today] if current else upcoming)], default=today)
+        dates = [each for each in plans.running_dates(desk.db) if each >= since]
+        desk.expect_revision(date or _main_date(desk, vehicle_id, dates, since), expected_revision)
+        for each in {since, max(since, today)} if not date else {since}:
+            end_outages(desk.db, vehicle_id, each)
+        if not vehicles_on(desk.db, since)[vehicle_id].active:
+            put_vehicles(desk.db, [vehicle._replace(active=True)])
+            if exception := vehicle_days(desk.db, since).get(vehicle_id):
+                put_vehicle_day(desk.db, exception._replace(active=None))
+        if desk.db.journal.changes():
+            desk.touch(*(each for each in unfinished_dates(desk.db) if each >= since))
+        return _followed(
+            desk, write, vehicle_id, dates, f"{vehicle_id} is in service from {since}", now, None
+        )
+
+
+def _today(desk: Desk) -> str:
+    """The date in progress, which for a night shift may be yesterday's."""
+    yesterday = days_after(desk.today(), -1)
+    return (
+        desk.today()
+        if clock_on(desk, yesterday, vehicles_on(desk.db, yesterday).values()) is None
+        else yesterday
+    )
+
+
+def _open_dates(desk: Desk, vehicle_id: str) -> list[str]:
+    """Those on which it has an unfinished route, or that still wait to be planned."""
+    running = set(plans.running_dates(desk.db))
+    return [
+        date
+        for date in unfinished_dates(desk.db)
+        if date not in running or plans.has_open_stops(desk.db, date, vehicle_id)
+    ]
+
+
+def _main_date(desk: Desk, vehicle_id: str, dates: list[str], default: str) -> str:
+    """The date meant by `now`, the place and expected_revision: that of its current or next route."""
+    routes = {date: row for date in sorted(dates) if (row := plans.routes_on(desk.db, date).get(vehicle_id))}
+    on_the_road = [date for date, row in routes.items() if row.left_by]
+    return _today(desk) if _today(desk) in routes else next(iter([*on_the_road[-1:], *routes]), default)
+
+
+def _followed(
+    desk: Desk,
+    write: desks.Change,
+    vehicle_id: str,
+    dates: list[str],
+    summary: str,
+    now: str | None,
+    point: Point | None,
+) -> ServiceChange:
+    orphans: dict[str, list[str]] = {}
+    changes: list[Change] = []
+    main = _main_date(desk, vehicle_id, dates, "")
+    for date in sorted(dates):
+        plans.doubt_reasons(desk.db, date, plans.VEHICLE_REASONS)
+        if vehicle_id not in plans.routes_on(desk.db, date):
+            continue
+        day = open_day(desk, date, now if date == main else None)
+        if point and (fault := point_fault(point, [day.depot_point(vehicle_id)])):
+            raise DispatchError(f"The place of the breakdown {fault}.")
+        if found := follow_service(day, vehicle_id, point if date == main else None):
+            orphans[date] = found
+        changes.append(store(day, write, summary))
+    if orphans:
+        summary += f"; {wording.deliveries(sum(map(len, orphans.values())))} to reassign"
+    write.summary = summary
+    return ServiceChange(
+        vehicle_id=vehicle_id,
+        dry_run=write.dry_run,
+        summary=summary,
+        orphaned_deliveries=orphans,
+        changes=[trimmed(desk, change, share=0.5 / len(changes)) for change in changes],
+    )

@@ -1,0 +1,49 @@
+"""A driver who has the route already gets a new one only for a real gain."""
+
+from collections.abc import Collection, Sequence
+
+from solver.insertion import Fleet
+from solver.objective import prices_for, rank
+from solver.problem import Problem, Route, deliveries_of
+from solver.repair import completed
+from solver.schedule import Schedule
+
+# For each driver who is disturbed, the larger of these.
+REAL_GAIN_SHARE = 0.02
+REAL_GAIN_M, REAL_GAIN_S = 500, 120
+
+
+def steadied(
+    problem: Problem, old: Sequence[Schedule], new: Sequence[Schedule], announced: Collection[int]
+) -> list[Route]:
+    """`new`, but with the `old` routes of each group of vehicles whose changes are not worth announcing."""
+    prices, routes = prices_for(problem, new), [timed.route for timed in new]
+    least_gain = prices.distance * REAL_GAIN_M + prices.work * REAL_GAIN_S
+    for group in _groups(old, new):
+        disturbed = [old[vehicle] for vehicle in group if vehicle in announced]
+        before, after = [old[vehicle] for vehicle in group], [new[vehicle] for vehicle in group]
+        served_before, served_after = (
+            {each for timed in plan for each in deliveries_of(timed.route)} for plan in (before, after)
+        )
+        *lost_before, cost_before = rank(problem, prices, before, served_after - served_before)
+        *lost_after, cost_after = rank(problem, prices, after, served_before - served_after)
+        wanted = sum(max(least_gain, REAL_GAIN_SHARE * prices.cost(t.distance, t.work)) for t in disturbed)
+        as_it_was = lost_before, sum(timed.excess for timed in before), cost_before
+        if disturbed and as_it_was < (lost_after, sum(timed.excess for timed in after), cost_after + wanted):
+            for vehicle in group:
+                routes[vehicle] = old[vehicle].route
+    fleet = Fleet(problem, routes)
+    completed(fleet)
+    return fleet.routes
+
+
+def _groups(old: Sequence[Schedule], new: Sequence[Schedule]) -> list[set[int]]:
+    """The changed vehicles, together where deliveries passed between them."""
+    owner = {each: vehicle for vehicle, timed in enumerate(old) for each in deliveries_of(timed.route)}
+    groups: list[set[int]] = []
+    for vehicle, timed in enumerate(new):
+        if timed.route != old[vehicle].route:
+            linked = {vehicle, *(owner[each] for each in deliveries_of(timed.route) if each in owner)}
+            joined = linked.union(*(group for group in groups if group & linked))
+            groups = [*(group for group in groups if not group & linked), joined]
+    return groups

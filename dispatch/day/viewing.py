@@ -1,0 +1,100 @@
+"""`get_plan` and `get_route_detail`: the stored plan, cut to what a host can take in."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import Literal, TypeVar
+
+from dispatch.day.arguments import RouteId
+from dispatch.day.changes import trimmed
+from dispatch.day.reading import read_plan, read_route
+from dispatch.day.remedies import advised
+from dispatch.day.results import Plan, RouteDetail, Unassigned
+from dispatch.day.state import Day
+from dispatch.desk import Desk
+from dispatch.fields import Count, Date, Positive
+from dispatch.paging import fitting, next_offset
+from dispatch.places.travel import RoadsDownError
+from dispatch.tools import tool
+
+P = TypeVar("P", bound=Plan)
+
+_LISTS = ("routes", "unassigned", "at_risk")
+_STOP_CHARS = 200  # the least that a stop takes
+_MOST_ADVISED = 10
+_ADVICE_BUDGET = 3000  # deliveries advised, times the day's size
+
+
+@tool()
+def get_plan(
+    desk: Desk,
+    date: Date,
+    only: Literal["routes", "unassigned", "at_risk"] | None = None,
+    limit: Positive | None = None,
+    offset: Count = 0,
+) -> Plan:
+    """A date's stored plan: routes, totals, late stops, and unassigned deliveries with reasons and remedies.
+
+    `only` pages through one list.
+    """
+    plan = listed_plan(desk, date)
+    if only or offset or limit:
+        _page(plan, only or "routes", limit, offset)
+    if plan.planned and plan.unassigned and not plan.closed:
+        day = Day(desk, date)
+        day.load_all()
+        add_remedies(day, plan.unassigned, day.working(), _MOST_ADVISED if only else None)
+    return trimmed(desk, shortened(desk, plan))
+
+
+@tool()
+def get_route_detail(
+    desk: Desk, route_id: RouteId, limit: Positive | None = None, offset: Count = 0
+) -> RouteDetail:
+    """One route, stop by stop, with ETAs and loads."""
+    return paged_route(desk, route_id, limit, offset)
+
+
+def paged_route(
+    desk: Desk, route_id: str, limit: int | None = None, offset: int = 0, share: float = 0.9
+) -> RouteDetail:
+    route = read_route(desk, route_id)
+    route.stops = fitting(desk, (route.stops or [])[offset:], limit, share=share)
+    route.next_offset = next_offset(offset, len(route.stops), route.total)
+    return route
+
+
+def listed_plan(desk: Desk, date: str) -> Plan:
+    """With its stops if they may fit a result, and those in brief."""
+    plan = read_plan(desk, date, stops_up_to=desk.result_chars and desk.result_chars // _STOP_CHARS)
+    for route in plan.routes if desk.result_chars else ():
+        for stop in route.stops or ():
+            stop.trip = stop.address = stop.window = stop.lat = stop.lon = stop.leg_km = None
+    return plan
+
+
+def add_remedies(
+    day: Day, listed: list[Unassigned], vehicle_ids: Sequence[str], most: int | None = None
+) -> None:
+    """To the first few, whose reasons are also found afresh. A read does not fail for want of roads."""
+    most = most or max(1, min(_MOST_ADVISED, _ADVICE_BUDGET // (len(day.deliveries) or 1)))
+    with suppress(RoadsDownError):
+        listed[:most] = advised(day, day.find(each.delivery_id for each in listed[:most]), vehicle_ids)
+
+
+def shortened(desk: Desk, plan: P) -> P:
+    """Without stops if they do not fit, and with notes on how to get what is not there."""
+    if desk.result_chars and len(plan.model_dump_json(exclude_none=True)) > desk.result_chars - 500:
+        for route in plan.routes:
+            route.stops = None
+    if any(route.stops is None for route in plan.routes):
+        plan.notes.append("The stops are left out for size: get_route_detail lists a route's.")
+    if plan.planned and not plan.closed and any(each.remedies is None for each in plan.unassigned):
+        plan.notes.append("find_remedies gives the remedies of the unassigned deliveries that list none.")
+    return plan
+
+
+def _page(plan: Plan, only: str, limit: int | None, offset: int) -> None:
+    total = len(getattr(plan, only))
+    for name in _LISTS:
+        setattr(plan, name, getattr(plan, name)[offset:][:limit] if name == only else [])
+    plan.notes.append(f"Only {only}, from offset {offset}; there are {total} in all.")

@@ -98,13 +98,10 @@ def index() -> None:
 
 @contextmanager
 def _desk() -> Iterator["Desk"]:
-    from rich.console import Console
-    from rich.text import Text
-
+    from console.commands.progress import progress_line
     from dispatch.desk import Desk
 
-    with Console(stderr=True).status("") as status, Desk.open(result_chars=None) as desk:
-        desk.progress = lambda _, message: status.update(Text(message))
+    with Desk.open(result_chars=None) as desk, progress_line(desk):
         yield desk
 
 

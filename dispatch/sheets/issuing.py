@@ -1,7 +1,6 @@
 """Handing sheets out: as content, as files or on paper. A sheet that went out is recorded as issued."""
 
 import json
-from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated
 
@@ -61,7 +60,7 @@ def export_route_sheet(
     if content is None or (format == "html" and not preview):
         path = str(write_file(desk, f"{file_name(sheet.route_id)}.{format}", file))
     if not preview:
-        _issue(desk, [sheet])
+        issue_sheets(desk, [sheet.route_id], sheet.revision)
     return RouteSheet(
         route_id=sheet.route_id,
         format=format,
@@ -163,14 +162,10 @@ def _layout(desk: Desk, paper: Paper | None) -> Layout:
     return Layout(paper or settings.paper, settings.navigation)
 
 
-def _issue(desk: Desk, sheets: Sequence[Sheet]) -> None:
-    issue_sheets(desk, [sheet.route_id for sheet in sheets])
-
-
 def _issued(desk: Desk, sheets: list[Sheet], verb: str, paths: list[str], notes: list[str]) -> Sheets:
     summary = "No route has changed since its sheet was issued."
-    if sheets:
-        _issue(desk, sheets)
-        summary = f"{verb} {wording.count(len(sheets), 'route sheet')} for {sheets[0].date}."
     route_ids = [sheet.route_id for sheet in sheets]
+    if sheets:
+        issue_sheets(desk, route_ids, sheets[0].revision)
+        summary = f"{verb} {wording.count(len(sheets), 'route sheet')} for {sheets[0].date}."
     return Sheets(summary=summary, route_ids=route_ids, paths=paths, notes=list(dict.fromkeys(notes)))

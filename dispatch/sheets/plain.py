@@ -1,11 +1,10 @@
 """Sheets as Markdown and as CSV."""
 
-import csv
-import io
 from collections.abc import Iterable, Sequence
 
 from dispatch.markdown import literal, table
 from dispatch.sheets.model import Line, Sheet, load_of
+from dispatch.spreadsheet import csv_text
 
 _STOP_COLUMNS = "#", "ETA", "Window", "Order", "Customer", "Address", "Phone", "Load", "Notes", "Signed"
 _CSV_COLUMNS = (
@@ -52,20 +51,13 @@ def _stop_cells(sheet: Sheet, line: Line) -> Sequence[str]:
 
 def to_csv(sheets: Sequence[Sheet]) -> str:
     """One table, a row for each stop of each route."""
-    text = io.StringIO()
-    writer = csv.writer(text)
-    writer.writerow(_CSV_COLUMNS)
-    for sheet in sheets:
-        route = sheet.date, sheet.route_id, sheet.revision, sheet.vehicle_id, sheet.driver
-        for line in sheet.lines:
-            stop = line.position, line.kind, line.eta, line.departure, line.window, line.delivery_id
-            door = line.title, line.address, line.phone, line.notes
-            load = (line.weight_kg, line.units) if line.kind == "delivery" else (None, None)
-            state = line.status, "; ".join(line.alerts), ""
-            writer.writerow(map(_inert, (*route, *stop, *door, *load, *(line.point or (None, None)), *state)))
-    return text.getvalue()
+    return csv_text([_CSV_COLUMNS, *(_csv_row(sheet, line) for sheet in sheets for line in sheet.lines)])
 
 
-def _inert(cell: object) -> object:
-    """A spreadsheet runs text that starts like a formula, unless an apostrophe comes first."""
-    return f"'{cell}" if isinstance(cell, str) and cell.lstrip().startswith(("=", "+", "-", "@")) else cell
+def _csv_row(sheet: Sheet, line: Line) -> Sequence[str | float | None]:
+    route = str(sheet.date), sheet.route_id, sheet.revision, sheet.vehicle_id, sheet.driver
+    stop = line.position, line.kind, line.eta, line.departure, line.window, line.delivery_id
+    door = line.title, line.address, line.phone, line.notes
+    load = (line.weight_kg, line.units) if line.kind == "delivery" else (None, None)
+    point = line.point or (None, None)
+    return *route, *stop, *door, *load, *point, line.status, "; ".join(line.alerts), ""

@@ -1,6 +1,7 @@
 """Reading each column's cells as its field's values."""
 
 import re
+import unicodedata
 from collections.abc import Callable
 from datetime import date
 from functools import cached_property, partial
@@ -78,7 +79,7 @@ class CellReader:
         elif field in _READERS:
             read = _READERS[field]
         else:
-            return _id if field == "id" else _text
+            return {"id": _id, "address": _address}.get(field, _text)
         return lambda cell: None if fold(cell) in NOTHING else read(_unguarded(cell))
 
     def _date(self, cell: str) -> date:
@@ -167,9 +168,14 @@ def _text(cell: str) -> str | None:
     return clean_text(_unguarded(cell).replace("\xa0", " ")) or None
 
 
+def _address(cell: str) -> str | None:
+    return _text(re.sub(r"(?<![\s,])[ ,\r]*\n\s*", ", ", cell))
+
+
 def _id(cell: str) -> str | None:
     if re.fullmatch(r"\d[.,]\d+E\+\d+", cell):
         raise ValueError("has lost digits in a spreadsheet; format the column as text and enter it again")
+    cell = unicodedata.normalize("NFKC", cell)
     return _text(cell[:-2] if re.fullmatch(r"\d+\.0", cell) else cell)
 
 

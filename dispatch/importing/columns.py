@@ -19,7 +19,7 @@ from dispatch.importing.numbers import KILOGRAMS
 from dispatch.importing.questions import Answers, Option
 from dispatch.importing.table import Table
 from dispatch.importing.vocabulary import NAMES, NOTHING, STATUSES, Kind
-from dispatch.places.coordinates import read_point
+from dispatch.places.coordinates import is_point
 from dispatch.places.folding import fold
 
 Corrections = Mapping[str, str | None]  # a field, or None for "unused", by header
@@ -98,7 +98,7 @@ def _in_context(found: Meaning, headers: list[str], position: int, values: list[
         return Meaning("house_number", 50)
     if key == "time" and all(re.fullmatch(r"\d{1,2}(\.\d)?( ?min\w*)?|1[0-8]0", value) for value in values):
         return Meaning("service_min", 50)  # Route4Me
-    if found.field == "location" and values and not any(map(_is_point, values[:20])):
+    if found.field == "location" and values and not any(map(is_point, values[:20])):
         return Meaning("address" if key in ("location", "ubicacion") else "location", 150)
     if key in ("x", "y") and not all(re.fullmatch(r"-?\d{1,3}[.,]\d{3,}", value) for value in values):
         return Meaning("", 0)  # a grid's metres
@@ -107,14 +107,6 @@ def _in_context(found: Meaning, headers: list[str], position: int, values: list[
     if found.field == "date" and values and not any(re.search(r"\d", value) for value in values):
         return Meaning("date" if key not in ("day", "dia") else "", found.rank)  # only weekdays
     return found
-
-
-def _is_point(cell: str) -> bool:
-    try:
-        read_point(cell)
-    except ValueError:
-        return False
-    return True
 
 
 def _load_field(

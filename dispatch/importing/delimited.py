@@ -18,7 +18,7 @@ SAMPLE_CHARS = 20_000
 def read_delimited(text: str, encoding: str | None) -> Grid:
     if text.count("\n") + text.count("\r") > MAX_CELLS:
         raise too_much(f"{MAX_CELLS:,} cells")
-    lines = io.StringIO(text, newline=None).readlines()
+    lines = io.StringIO(text.replace("\0", ""), newline=None).readlines()
     if declared := re.match(r'(?i)"?sep=(.)"?[,;\s]*$', lines[0]):
         separator, lines[0] = declared[1], "\n"
     else:

@@ -65,7 +65,7 @@ def find_table(grid: Grid, kind: Kind, is_known: Callable[[list[str]], bool]) ->
     if position and _score(kind, joined := _joined(grid.rows[position - 1], header)) > _score(kind, header):
         names = joined.cells
     if rows and _is_units(rows[0]):
-        names = [f"{name} {unit}".strip() for name, unit in zip_longest(names, rows[0].cells, fillvalue="")]
+        names = [f"{name} {unit.strip('-')}".strip() for name, unit in zip_longest(names, rows[0].cells, fillvalue="")]
         rows = rows[1:]
     elif (
         rows
@@ -107,7 +107,7 @@ def _is_words(row: Row) -> bool:
 
 
 def _is_units(row: Row) -> bool:
-    cells = [fold(cell).strip("()[]") for cell in row.cells if cell]
+    cells = [fold(cell).strip("()[]") for cell in row.cells if cell.strip("-")]
     known = sum(cell in KILOGRAMS or cell in MINUTES or cell in PIECES for cell in cells)
     return _is_words(row) and known > 0 and all(len(cell) <= 10 for cell in cells) and known * 3 >= len(cells)
 

@@ -98,7 +98,7 @@ _VEHICLES = {
     "break_min": "break, break duration, lunch, descanso, duracion descanso, almuerzo, pausa",
     "break_start": "break start, break from, lunch start, inicio descanso, inicio almuerzo",
     "break_end": "break end, break to, lunch end, fin descanso, fin almuerzo",
-    "max_work_min": "max work, max working time, max work time, max duration, max driving time, jornada maxima",
+    "max_work_min": "max work, max working time, max work time, max duration, jornada maxima",
     "max_trips": "max trips, trips, viajes, max viajes, viajes maximos",
     "returns_to_depot": "returns to depot, return to depot, round trip, regresa al deposito, regresa, vuelve",
     "date": "date, fecha",

@@ -70,6 +70,14 @@ def read_point(text: str) -> Point:
     return points.pop()
 
 
+def is_point(text: str) -> bool:
+    try:
+        read_point(text)
+    except ValueError:
+        return False
+    return True
+
+
 def _from_link(link: str) -> Point:
     for pattern in _IN_LINKS:
         if match := pattern.search(link):

@@ -85,7 +85,7 @@ def _ask(desk: Desk, server: str, address: str) -> str:
         raise GeocoderError(f"The geocoder cannot be reached ({error}). Check geocoder_url.") from error
     if response.status_code != 200:
         raise GeocoderError(
-            f"The geocoder at {url.netloc.decode()} answered HTTP {response.status_code}, and was asked no more. "
+            f"The geocoder at {url.netloc.decode()} answered HTTP {response.status_code}. "
             "Check geocoder_url and its operator's terms, or try later."
         )
     return response.text

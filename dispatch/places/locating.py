@@ -2,7 +2,6 @@
 
 import time
 from collections.abc import Iterator, Mapping
-from contextlib import suppress
 from typing import TYPE_CHECKING, Annotated
 
 from pydantic import Field
@@ -17,7 +16,7 @@ from dispatch.lookup import find_delivery
 from dispatch.paging import Page, fitting, next_offset
 from dispatch.places.address_book import from_book, locate, map_matcher
 from dispatch.places.candidates import OFFERED, Candidate, Match
-from dispatch.places.coordinates import Point, read_point
+from dispatch.places.coordinates import Point, is_point, read_point
 from dispatch.places.plausibility import anchors, point_fault
 from dispatch.places.road_checks import road_warnings
 from dispatch.places.spelling import address_key
@@ -50,6 +49,7 @@ class Located(Page):
 
 class Candidates(Result):
     candidates: list[Candidate]  # one without `doubt` is beyond doubt
+    notes: list[str]
 
 
 @tool(writes=True, idempotent=True)
@@ -109,17 +109,21 @@ def set_location(desk: Desk, delivery_id: Id, location: Location, date: Date | N
 @tool(writes=True, idempotent=True, dispatcher_only=True)  # it stores a geocoder's answers
 def find_address(desk: Desk, address: Location) -> Candidates:
     """The places that an address, coordinates or a map link may mean, the likeliest first."""
-    with suppress(ValueError):
-        read_point(address)
+    notes: list[str] = []
+    return Candidates(candidates=_candidates(desk, address, notes), notes=notes)
+
+
+def _candidates(desk: Desk, address: str, notes: list[str]) -> list[Candidate]:
+    if is_point(address) or "://" in address:
         lat, lon = pasted_point(desk, address)
-        return Candidates(candidates=[Candidate(label=f"{lat}, {lon}", lat=lat, lon=lon, source="pasted")])
+        return [Candidate(label=f"{lat}, {lon}", lat=lat, lon=lon, source="pasted")]
     if sure := locate(desk, [address]).get(address):
-        return Candidates(candidates=[sure])
-    remote = _from_geocoder(desk, [address], []).get(address)
+        return [sure]
+    remote = _from_geocoder(desk, [address], notes).get(address)
     if remote and remote.sure:
-        return Candidates(candidates=[remote.sure])
+        return [remote.sure]
     with map_matcher(desk) as matcher:
-        return Candidates(candidates=_offers(desk, address, matcher, remote))
+        return _offers(desk, address, matcher, remote)
 
 
 def pasted_point(desk: Desk, text: str) -> Point:

@@ -54,9 +54,11 @@ class Found(NamedTuple):
     confirmed: int  # how many of the towns and postcodes named hold the house
 
     @property
-    def rank(self) -> tuple[bool, bool, int, int, int]:
+    def rank(self) -> tuple[bool, bool, int, int, bool, int]:
         elsewhere = bool(self.reading.towns) and not self.confirmed
-        return not self.reading.whole, elsewhere, self.slips, -self.confirmed, -len(self.reading.street)
+        in_a_run = "-" in self.house.number and "-" not in self.house.number_key  # 18 as part of 14-20
+        whole, street = self.reading.whole, self.reading.street
+        return not whole, elsewhere, self.slips, -self.confirmed, in_a_run, -len(street)
 
 
 class Matcher:
@@ -83,8 +85,11 @@ class Matcher:
             return Match(None, [])
         offers = [self._candidate(each.house, self._doubt(each, found)) for each in found[: OFFERED * 3]]
         offers += self._along_streets(readings)
-        labelled = {(each.label, round(each.lat, 3), round(each.lon, 3)): each for each in reversed(offers)}
-        return Match(None, [each for each in offers if each in labelled.values()][:OFFERED])
+        distinct: list[Candidate] = []
+        for each in offers:
+            if all(metres_between(each.point, other.point) > ONE_BUILDING_M for other in distinct):
+                distinct.append(each)
+        return Match(None, distinct[:OFFERED])
 
     def _readings(self, words: list[str]) -> Iterator[Reading]:
         for start in range(len(words)):
@@ -145,7 +150,7 @@ class Matcher:
 
     def _similar_streets(self, key: str) -> list[tuple[str, int]]:
         close = process.extract(
-            key, self._street_list, scorer=OSA.distance, score_cutoff=min(len(key) // 4, 4), limit=10
+            key, self._street_list, scorer=OSA.distance, score_cutoff=min(len(key) // 3, 4), limit=10
         )
         digits = re.findall(r"\d+", key)
         return [
@@ -177,7 +182,7 @@ class Matcher:
         if one.slips and not self._only_slip(one):
             return "the street is spelt differently"
         point = one.house.lat, one.house.lon
-        rivals = (each.house for each in found if each is not one and each.rank[:4] <= one.rank[:4])
+        rivals = (each.house for each in found if each is not one and each.rank[:-1] <= one.rank[:-1])
         if any(metres_between(point, (rival.lat, rival.lon)) > ONE_BUILDING_M for rival in rivals):
             return "this address is in more than one place"
         return None

@@ -30,11 +30,14 @@ class Towns:
 
     def holds(self, key: str, point: Point, city: str | None = None, postcode: str | None = None) -> bool:
         """`city` and `postcode` are what the map itself says of that point."""
-        if key == postcode or (city and key == name_key(address_words(city))):
+        city_key = name_key(address_words(city or ""))
+        if key in (postcode, city_key):
             return True
         towns = self.named(key)
         if areas := [town for town in towns if town.outline]:
             return any(_inside(point, area) for area in areas)
+        if cities := [town for town in self.named(city_key) if town.outline]:
+            towns = [town for town in towns if any(_inside((town.lat, town.lon), area) for area in cities)]
         return any(self._around(town, point) for town in towns if not (town.kind == "postcode" and postcode))
 
     def _around(self, town: Town, point: Point) -> bool:

@@ -30,7 +30,7 @@ def follow_service(day: Day, vehicle_id: str, point: Point | None = None) -> lis
 def _strand(day: Day, vehicle_id: str, point: Point | None) -> None:
     run = day.runs[vehicle_id]
     if not run.row.stranded:
-        stopped = max(run.row.from_s, day.now)
+        stopped = run.row.from_s if day.clock is None else max(run.last_known_s, day.now)
         day.take_off(run.open_ids)
         run = run.changed(
             run.done, stranded=True, locked=False, violations=(), from_s=stopped, return_s=stopped

@@ -69,7 +69,7 @@ def _end_routes(day: Day) -> None:
             day.clear(vehicle_id)
         elif run.steps:
             day.take_off(run.open_ids)
-            day.put(run.changed(run.done, from_s=min(run.row.from_s, run.done[-1].departure_s), rested=True))
+            day.put(run.changed(run.done, from_s=run.last_known_s, rested=True))
     for row in list(day.deliveries.values()):
         if row.aboard_vehicle_id:
             day.update(row.id, aboard_vehicle_id=None)

@@ -62,7 +62,7 @@ def _make_call(day: Day, vehicle_id: str, trip: int, at: int | None) -> None:
     run = day.runs[vehicle_id]
     call = planned = next(stop for stop in run.steps if stop.trip == trip and not stop.delivery_id)
     if at is not None:
-        latest = max(at, _last_time(run))
+        latest = max(at, run.last_known_s)
         times = (min(time, latest) for time in (call.arrival_s, call.eta_s, call.departure_s))
         call = call._replace(**dict(zip(("arrival_s", "eta_s", "departure_s"), times, strict=True)))  # type: ignore[arg-type]
     run = _after_break(day, run, planned, call.eta_s)
@@ -77,15 +77,6 @@ def _make_call(day: Day, vehicle_id: str, trip: int, at: int | None) -> None:
     day.put(_with_done(day, run, planned, call._replace(violations=()), (0, 0), (grams, units)))
 
 
-def _last_time(run: Run) -> int:
-    return max(
-        [
-            run.row.departure_s,
-            *(stop.eta_s if stop.kind == "break" else stop.departure_s for stop in run.done),
-        ]
-    )
-
-
 def _after_break(day: Day, run: Run, next_stop: StopRow, at: int) -> Run:
     """Nobody reports a break. It counts as taken if it was due by this stop and there was time for it."""
     rest = break_of(day.vehicles[run.row.vehicle_id])
@@ -93,7 +84,7 @@ def _after_break(day: Day, run: Run, next_stop: StopRow, at: int) -> Run:
         return run
     planned = next((stop for stop in run.ahead if stop.kind == "break"), None)
     due = at > rest.latest_start or (planned and planned.position < next_stop.position)
-    earliest = max(_last_time(run), rest.opens)
+    earliest = max(run.last_known_s, rest.opens)
     if not due or earliest + rest.duration > at:
         return run
     if planned is None:

@@ -18,7 +18,7 @@ from dispatch.day.steadiness import steadied
 from dispatch.day.viewing import add_remedies, listed_plan, shortened
 from dispatch.day.wording import figure, kg, km
 from dispatch.desk import Desk
-from dispatch.errors import DispatchError
+from dispatch.errors import DispatchError, some
 from dispatch.fields import Count, Date, Number, Time
 from dispatch.limits import PLAN_DELIVERIES, PLAN_VEHICLES, check_count
 from dispatch.tools import tool
@@ -143,6 +143,9 @@ def _take_note(day: Day, rest: Remainder, solution: Solution) -> None:
     )
     if not day.deliveries:
         day.notes.append(f"{day.date} has no deliveries. Add some with save_deliveries or import_table.")
+    planned_before = (each for run in day.stored_runs.values() for each in run.open_ids)
+    if dropped := [each for each in planned_before if each not in day.serving]:
+        day.notes.append(f"On a route before, and now unassigned: {some(dropped)}.")
     if unknown := sum(day.deliveries[each].weight_kg is None for each in _planned_ids(day)):
         mean = f"counted as {figure(kg(day.plan.assumed_g))} kg each, the day's mean"
         how = mean if day.plan.assumed_g else "so capacity in kg was not checked"

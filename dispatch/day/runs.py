@@ -37,6 +37,12 @@ class Run:
     def work_s(self) -> int:
         return self.row.return_s - self.row.begin_s
 
+    @property
+    def last_known_s(self) -> int:
+        """When the vehicle left its last finished stop, or its depot. A break is only presumed."""
+        times = (stop.eta_s if stop.kind == "break" else stop.departure_s for stop in self.done)
+        return max([self.row.departure_s, *times])
+
     @cached_property
     def done(self) -> list[StopRow]:
         return [stop for stop in self.stops if stop.done]

@@ -104,7 +104,7 @@ class Journal:
         for name, sql in definitions.items():
             if name not in derived and "not undoable" not in sql:
                 columns = self._execute("SELECT name, pk FROM pragma_table_info(?)", (name,)).fetchall()
-                key = tuple(column for column, in_key in columns if in_key)
+                key = tuple(column for column, place in sorted(columns, key=itemgetter(1)) if place)
                 assert key, f"{name} needs a primary key to be undoable"
                 yield Table(name, tuple(column for column, _ in columns), key)
 

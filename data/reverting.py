@@ -1,8 +1,9 @@
 """Putting back the rows that a journal describes."""
 
 import sqlite3
-from collections.abc import Iterator
-from typing import Any
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
 
 from data.connection import Database
 from data.journal import Changes, Row, Table
@@ -15,6 +16,14 @@ class ChangedSinceError(Exception):
 
     def __init__(self, rows: set[RowKey]) -> None:
         self.rows = rows
+
+
+class _Link(NamedTuple):
+    """A foreign key, which in this schema always refers to a primary key."""
+
+    child: str
+    columns: list[str]
+    parent: str
 
 
 def keys_of(db: Database, changes: Changes) -> set[RowKey]:
@@ -43,12 +52,12 @@ def revert(db: Database, changes: Changes, *, latest: bool) -> None:
         raise ChangedSinceError(set()) from None
     if cascaded := keys_of(db, db.journal.changes()) - keys_of(db, changes):
         raise ChangedSinceError(cascaded)
-    if not latest and db.execute("PRAGMA foreign_key_check").fetchone():
+    if not latest and any(_dangles(db, link, changes) for link in _links(db)):
         raise ChangedSinceError(set())
 
 
 def _differing(db: Database, table: Table, rows: list[tuple[Row | None, Row | None]]) -> Iterator[RowKey]:
-    query = f"SELECT {_names(table)} FROM {table.name} WHERE {_at_key(table)}"
+    query = f"SELECT {_names(table)} FROM {table.name} WHERE {_matching(table.key)}"
     for before, after in rows:
         row = before or after or ()
         if db.execute(query, _key(table, row)).fetchone() != after:
@@ -60,10 +69,7 @@ def _write_back(db: Database, changes: Changes) -> None:
 
     Every other changed row is deleted and then inserted, so that no unique index is broken half way.
     """
-    referring = (
-        "SELECT link.'table' FROM sqlite_master, pragma_foreign_key_list(name) AS link WHERE type = 'table'"
-    )
-    parents = {row[0] for row in db.execute(referring)}
+    parents = {link.parent for link in _links(db)}
     tables = [db.journal.tables[name] for name in sorted(changes, key=parents.__contains__)]
     for table in tables:
         if table.name in parents:
@@ -72,11 +78,11 @@ def _write_back(db: Database, changes: Changes) -> None:
                 (*_rest(table, old), *_key(table, old)) for old, new in changes[table.name] if old and new
             ]
             if updates:
-                db.executemany(f"UPDATE {table.name} SET {assignments} WHERE {_at_key(table)}", updates)
+                db.executemany(f"UPDATE {table.name} SET {assignments} WHERE {_matching(table.key)}", updates)
     for table in tables:
         in_place = table.name in parents
         db.executemany(
-            f"DELETE FROM {table.name} WHERE {_at_key(table)}",
+            f"DELETE FROM {table.name} WHERE {_matching(table.key)}",
             (_key(table, new) for old, new in changes[table.name] if new and not (old and in_place)),
         )
     for table in reversed(tables):
@@ -87,12 +93,35 @@ def _write_back(db: Database, changes: Changes) -> None:
         )
 
 
+def _links(db: Database) -> list[_Link]:
+    columns = defaultdict(list)
+    for child, number, parent, column in db.execute(
+        """SELECT name, id, "table", "from" FROM sqlite_master, pragma_foreign_key_list(name)
+           WHERE type = 'table' ORDER BY seq"""
+    ):
+        columns[child, number, parent].append(column)
+    links = (_Link(child, names, parent) for (child, _, parent), names in columns.items())
+    return [link for link in links if link.parent in db.journal.tables]
+
+
+def _dangles(db: Database, link: _Link, changes: Changes) -> bool:
+    """Asked of the rows put back or removed. SQLite's own check would read the whole history."""
+    parent = db.journal.tables[link.parent]
+    keys = {_key(parent, new) for old, new in changes.get(link.parent, ()) if new and not old}
+    if link.child in changes:
+        restored = (old for old, _ in records_in(db, changes, link.child) if old)
+        keys.update(tuple(row[name] for name in link.columns) for row in restored)
+    query = f"""SELECT NOT EXISTS (SELECT 1 FROM {link.parent} WHERE {_matching(parent.key)})
+                AND EXISTS (SELECT 1 FROM {link.child} WHERE {_matching(link.columns)})"""
+    return any(db.execute(query, key * 2).fetchone()[0] for key in keys if None not in key)
+
+
 def _names(table: Table) -> str:
     return ", ".join(f'"{name}"' for name in table.columns)
 
 
-def _at_key(table: Table) -> str:
-    return " AND ".join(f'"{name}" = ?' for name in table.key)
+def _matching(columns: Sequence[str]) -> str:
+    return " AND ".join(f'"{name}" = ?' for name in columns)
 
 
 def _key(table: Table, row: Row) -> Row:

@@ -1,9 +1,11 @@
 """`list_activity` and `undo`: one history for the dispatcher and every host."""
 
-from itertools import islice
-from typing import Literal, Self
+from collections.abc import Iterator
+from itertools import chain, islice
+from typing import Any, Literal, Self
 
 from data import events
+from data.deliveries import deliveries_on
 from data.events import Event
 from data.journal import Changes
 from data.reverting import ChangedSinceError, RowKey, keys_of, records_in, revert
@@ -139,12 +141,13 @@ def _revert(desk: Desk, event: Event) -> None:
             f"Event {event.id} changed a folder or a server. Only the dispatcher can undo it."
         )
     later = [each for each in events.events_after(desk.db, event.id) if _takes_effect_after(each, event)]
+    same_days = [each for each in later if set(each.dates) & set(event.dates)]
     try:
         revert(desk.db, changes, latest=not later)
-        if any(set(each.dates) & set(event.dates) for each in later):
-            _check_plans(desk, changes, settings)
+        if same_days:
+            _check_plans(desk, changes, [events.journal_of(desk.db, each.id) for each in same_days])
     except ChangedSinceError as error:
-        blockers = _blockers(desk, event, later, error.rows)
+        blockers = _touching(desk, later, error.rows) or (same_days or later)[:_EVENTS_NAMED]
         lines = [f"Event {event.id} cannot be undone, because later work depends on it. Undo that first:"]
         raise DispatchError("\n".join(lines + [f"- {_named(each)}" for each in blockers])) from None
 
@@ -154,34 +157,36 @@ def _takes_effect_after(later: Event, event: Event) -> bool:
     return later.undone_by is None and (later.undoes is None or later.undoes < event.id)
 
 
-def _check_plans(desk: Desk, changes: Changes, settings: set[str]) -> None:
-    """Later work can rest on a record without having changed it: a route on a longer shift, say."""
+def _check_plans(desk: Desk, undone: Changes, since: list[Changes]) -> None:
+    """Two changes can rest on each other without sharing a row: a route, say, and the shift that it needs."""
+    if any(old.get("sample") and not new for old, new in records_in(desk.db, undone, "deliveries")):
+        raise ChangedSinceError(set())  # the sample would come back among the user's own
+
+    def rows(table: str) -> Iterator[tuple[dict[str, Any], dict[str, Any]]]:
+        return chain.from_iterable(records_in(desk.db, changes, table) for changes in (undone, *since))
 
     def ids(table: str, column: str = "id") -> list[str]:
-        return [(old or new)[column] for old, new in records_in(desk.db, changes, table)]
+        return [(old or new)[column] for old, new in rows(table)]
 
-    deliveries = list(records_in(desk.db, changes, "deliveries"))
-    if any(old.get("sample") and not new for old, new in deliveries):
-        raise ChangedSinceError(set())  # the sample would come back among the user's own
+    edited = {
+        (old["date"], old["id"])
+        for old, new in rows("deliveries")
+        if old and new and any(old[name] != new[name] for name in PLANNED_FIELDS)
+    }
     plans = follow_edits(
         desk,
-        deliveries=[
-            (old["date"], old["id"])
-            for old, new in deliveries
-            if old and any(old[name] != new.get(name) for name in PLANNED_FIELDS)
-        ],
+        deliveries=[(date, each) for date, each in edited if deliveries_on(desk.db, date, [each])],
         vehicles=ids("vehicles") + ids("vehicle_days", "vehicle_id") + ids("outages", "vehicle_id"),
         depots=ids("depots"),
-        all_plans=bool(settings & TIMING) or "maps" in changes,
+        all_plans=bool(TIMING.intersection(ids("settings", "name")) or ids("maps", "folder")),
     )
     if any(plan.violations or any(route.lost for route in plan.changed_routes) for plan in plans):
         raise ChangedSinceError(set())
 
 
-def _blockers(desk: Desk, event: Event, later: list[Event], rows: set[RowKey]) -> list[Event]:
-    touching = (each for each in later if rows & keys_of(desk.db, events.journal_of(desk.db, each.id)))
-    same_day = [each for each in later if set(each.dates) & set(event.dates)]
-    return (list(islice(touching, _EVENTS_NAMED)) if rows else []) or (same_day or later)[:_EVENTS_NAMED]
+def _touching(desk: Desk, later: list[Event], rows: set[RowKey]) -> list[Event]:
+    found = (each for each in later if rows and rows & keys_of(desk.db, events.journal_of(desk.db, each.id)))
+    return list(islice(found, _EVENTS_NAMED))
 
 
 def _named(event: Event) -> str:

@@ -21,11 +21,9 @@ def follow_edits(
         dates.update(unfinished_dates(desk.db))
     if not planned_dates(desk.db, dates):
         return []
-    from dispatch.day import edits
+    from dispatch.day.edits import follow_edits as follow
 
-    return edits.follow_edits(
-        desk, deliveries=deliveries, vehicles=vehicles, depots=depots, all_plans=all_plans
-    )
+    return follow(desk, deliveries=deliveries, vehicles=vehicles, depots=depots, all_plans=all_plans)
 
 
 def remove_deliveries(desk: Desk, date: str, ids: Sequence[str]) -> None:
@@ -33,7 +31,7 @@ def remove_deliveries(desk: Desk, date: str, ids: Sequence[str]) -> None:
     if len(ids) == count_deliveries(desk.db, date):
         delete_plan(desk.db, date)
     elif planned_dates(desk.db, [date]):
-        from dispatch.day import edits
+        from dispatch.day.edits import drop_deliveries
 
-        edits.drop_deliveries(desk, [(date, delivery_id) for delivery_id in ids])
+        drop_deliveries(desk, [(date, delivery_id) for delivery_id in ids])
     delete_deliveries(desk.db, date, ids)

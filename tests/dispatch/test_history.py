@@ -9,6 +9,7 @@ from dispatch.history import list_activity, undo
 from dispatch.listing import list_deliveries
 from dispatch.saving.deliveries import save_deliveries
 from dispatch.saving.fleet import save_depots, save_vehicles
+from dispatch.saving.removal import remove_records
 from tests.contents import contents
 
 DATE = "2026-08-30"
@@ -79,6 +80,13 @@ def test_a_record_that_later_ones_refer_to_is_not_undone(desk, dry_run):
         with pytest.raises(DispatchError, match=f"event {event_id + 1}"):
             undo(desk, event_id, dry_run=dry_run)
     assert contents(desk) == before
+
+
+def test_a_record_does_not_come_back_without_what_it_refers_to(desk):
+    remove_records(desk, "vehicles", ["V1", "V2"])
+    remove_records(desk, "depots", ["NORTE"])
+    with pytest.raises(DispatchError, match="event 2"):
+        undo(desk, 1)
 
 
 def test_the_sample_does_not_come_back_among_own_deliveries(desk):

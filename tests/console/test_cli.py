@@ -1,0 +1,110 @@
+import io
+import json
+import os
+import subprocess
+import sys
+from importlib.metadata import version
+from pathlib import Path
+
+import pytest
+
+from console.cli import COMMANDS, main
+from dispatch.listing import list_deliveries
+from tests.contents import contents
+
+DATE = "2026-08-30"
+DOCS = Path(__file__).parents[2] / "docs"
+
+
+def in_a_process(*arguments, before="", **options):
+    script = f"import sys; from console.cli import main; {before}\nsys.exit(main())"
+    return subprocess.run([sys.executable, "-c", script, *arguments], capture_output=True, **options)
+
+
+def test_the_version_is_the_packages(capsys):
+    assert main(["--version"]) == 0
+    assert capsys.readouterr().out.strip() == version("routedesk")
+
+
+def test_help_loads_nothing_heavy_and_creates_no_database(database):
+    done = in_a_process("--help", before="import atexit; atexit.register(lambda: print(*sys.modules))")
+    words = set(done.stdout.decode().split())
+    assert words >= {name for name, _, _ in COMMANDS}
+    assert not words & {"pydantic", "numpy", "textual", "mcp"}
+    assert not database.exists()
+
+
+@pytest.mark.parametrize("name", [name for name, _, _ in COMMANDS])
+def test_every_command_has_help_and_is_documented(name, capsys):
+    assert main([name, "--help"]) == 0
+    assert f"routedesk {name}" in capsys.readouterr().out
+    assert f"`routedesk {name}" in (DOCS / "commands.md").read_text(encoding="utf-8")
+
+
+def test_call_takes_json_from_an_argument_or_a_pipe(capsys, monkeypatch):
+    order = {"deliveries": [{"id": "ñ", "date": DATE}]}
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(json.dumps(order).encode("utf-16"))))
+    assert main(["call", "save_deliveries", "-"]) == 0
+    assert json.loads(capsys.readouterr().out)["added"] == 1
+    main(["call", "list_activity", '{"limit": 1}'])
+    assert json.loads(capsys.readouterr().out)["events"][0]["actor"] == "command line"
+    main(["call"])
+    assert "\nsave_deliveries " in capsys.readouterr().out
+
+
+def test_a_pipe_gets_utf8_whatever_the_systems_encoding():
+    done = in_a_process("call", "list_vehicles", env=os.environ | {"PYTHONIOENCODING": "ascii"})
+    assert "Luis Peña" in done.stdout.decode()
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["call", "list_vehicle"], "Did you mean 'list_vehicles'"),
+        (["call", "\x1b[2Jx"], "no tool 'x'"),
+        (["call", "list_deliveries", "{date: 1}"], "not JSON"),
+        (["call", "list_deliveries", "[" * 100_000], "not JSON"),
+        (["plan", "2026-02-30"], "calendar"),
+        (["backup"], "nothing to back up"),
+        (["backup", "--restore", "missing.db"], "no file"),
+    ],
+    ids=lambda value: str(value)[:30],
+)
+def test_a_refusal_is_a_message_and_a_status(arguments, cause, capsys):
+    assert main(arguments) == 1
+    printed = capsys.readouterr()
+    assert cause in printed.err
+    assert not printed.out
+
+
+def test_plan_prints_routes_and_reasons_and_stores_unless_dry(desk, capsys):
+    main(["plan", DATE, "--engine", "savings", "--dry-run"])
+    assert "not stored" in capsys.readouterr().out
+    assert desk.revision(DATE) == 0
+    main(["plan", DATE, "--engine", "savings"])
+    printed = capsys.readouterr().out
+    assert list_deliveries(desk, DATE).deliveries[0].route_id in printed
+    for reason in ("D057 (too_heavy)", "D058 (outside_shift)", "D059 (missing_skill)", "D060 (no_location)"):
+        assert reason in printed
+    assert printed.count("Unassigned ") == 4
+
+
+def test_backup_and_restore(desk, tmp_path):
+    before = contents(desk)
+    assert main(["backup", str(tmp_path / "monday.db")]) == main(["call", "clear_sample_data"]) == 0
+    assert main(["backup", "--restore", str(tmp_path / "monday.db")]) == 0
+    assert contents(desk) == before
+
+
+@pytest.mark.skipif(os.name != "posix", reason="limits a file's size")
+@pytest.mark.parametrize("arguments", [["backup"], ["call", "save_deliveries", "-"]])
+def test_a_disk_that_takes_no_more_is_a_message_and_harms_nothing(desk, arguments):
+    before = contents(desk)
+    orders = json.dumps({"date": DATE, "deliveries": [{"notes": "x" * 2000}] * 500})
+    limit = "import resource; resource.setrlimit(resource.RLIMIT_FSIZE, (100_000, 100_000))"
+    done = in_a_process(*arguments, before=limit, input=orders, text=True)
+    assert done.returncode == 1
+    assert done.stderr.startswith("routedesk: The file")
+    assert "disk is full" in done.stderr
+    assert contents(desk) == before
+    assert not list(desk.path.parent.glob("backups/*"))

@@ -1,0 +1,57 @@
+"""What users stored in any format opens whole."""
+
+import re
+import sqlite3
+from contextlib import closing
+
+import pytest
+
+from data.connection import connect
+from data.migrations import current_version
+from dispatch.catalog import call
+from dispatch.desk import Desk
+from tests.data.store_format import DATE, FORMATS, NEXT_DATE, columns_of, tables_of
+
+
+@pytest.fixture(params=range(1, current_version() + 1))
+def stored(request, database):
+    """A connection to a copy in memory of the database at ROUTE_DB."""
+    database.parent.mkdir()
+    with closing(sqlite3.connect(":memory:")) as original, closing(sqlite3.connect(database)) as file:
+        original.executescript((FORMATS / f"{request.param}.sql").read_text(encoding="utf-8"))
+        original.backup(file)
+        yield original
+
+
+def shape(db):
+    others = db.execute("SELECT name, sql FROM sqlite_master WHERE type != 'table' AND sql IS NOT NULL")
+    columns = 'SELECT name, type, "notnull", dflt_value, pk FROM pragma_table_info(?)'
+    links = 'SELECT "table", "from", on_delete FROM pragma_foreign_key_list(?)'
+    return {name: re.sub(r"--.*", "", sql).split() for name, sql in others} | {
+        table: {*db.execute(columns, (table,)), *db.execute(links, (table,))} for table in tables_of(db)
+    }
+
+
+def test_it_opens_with_the_tables_of_a_new_database(stored, tmp_path):
+    with closing(connect()) as opened, closing(connect(tmp_path / "new.db", sample=False)) as new:
+        assert shape(opened) == shape(new), "add a migration, or before a release run tests.data.store_format"
+
+
+def test_every_row_is_still_there(stored):
+    with closing(connect()) as opened:
+        for table in tables_of(stored).keys() - {"journals"}:
+            query = f"SELECT [{'], ['.join(columns_of(stored, table))}] FROM {table}"
+            assert set(opened.execute(query)) == set(stored.execute(query)) != set()
+
+
+def test_the_tools_read_it_and_the_work_goes_on(stored):
+    with Desk.open() as desk:
+        past = {each.id: each for each in call(desk, "list_deliveries", {"date": DATE}).deliveries}
+        assert (past["night"].window_end, past["full"].notes) == ("00:30+1", "It's 東; [/b]")
+        plan = call(desk, "get_plan", {"date": DATE})
+        assert (plan.closed, plan.totals.failed > 0, plan.totals.delivered) == (True, True, 1)
+        found = call(desk, "search_delivery_docs", {"account": "müller", "query": "rear gate"})
+        assert "rear gate" in found.passages[0].text
+        assert desk.settings.speed_kmh == 35
+        assert call(desk, "list_activity", {}).total > 15
+        assert call(desk, "plan_routes", {"date": NEXT_DATE, "engine": "savings"}).routes

@@ -56,7 +56,9 @@ def _slip(each: Address, chance: random.Random) -> str:
     """One letter dropped, doubled, changed, or swapped with the next."""
     name, at = each.street, chance.randrange(1, max(len(each.street) - 1, 2))
     letter, following = name[at : at + 1], name[at + 1 : at + 2]
-    typed = chance.choice([following, letter * 2 + following, chance.choice("aeinrst") + following, following + letter])
+    typed = chance.choice(
+        [following, letter * 2 + following, chance.choice("aeinrst") + following, following + letter]
+    )
     return _plain(each._replace(street=name[:at] + typed + name[at + 2 :]))
 
 
@@ -66,10 +68,14 @@ TYPINGS: dict[str, Callable[[Address, random.Random], str]] = {
     "as on the map": _plain,
     "lower case": lambda each, _: _plain(each).lower(),
     "capitals, no comma": lambda each, _: _plain(each).upper().replace(",", ""),
-    "no accents": lambda each, _: unicodedata.normalize("NFKD", _plain(each)).encode("ascii", "ignore").decode(),
+    "no accents": lambda each, _: (
+        unicodedata.normalize("NFKD", _plain(each)).encode("ascii", "ignore").decode()
+    ),
     "ae, oe, ue, ß": lambda each, _: _plain(each).translate(_DIGRAPHS).replace("strasse", "straße"),
     "abbreviated": lambda each, _: re.sub(r"(?<=[Ss]tr)asse", ".", _plain(each)),
-    "split into words": lambda each, _: re.sub(r"(?<=\w)(?=strasse|weg|gass|katu)|-(?=\D)", " ", _plain(each)),
+    "split into words": lambda each, _: re.sub(
+        r"(?<=\w)(?=strasse|weg|gass|katu)|-(?=\D)", " ", _plain(each)
+    ),
     "with postcode": lambda each, _: f"{each.street} {each.number},  {each.postcode} {each.town}",
     "number first": lambda each, _: f"{each.number} {each.street}, {each.town}",
     "with a firm's name": lambda each, _: f"Muster AG, {_plain(each)}",

@@ -38,7 +38,9 @@ def score(desk: Desk, orders: list[Order]) -> str:
     found = [(orders[int(row.id)], (row.lat, row.lon)) for row in deliveries_on(desk.db, DATE) if row.lat]
     undo(desk)
     wrong = [
-        typed for (typed, truth), point in found if all(metres_between(point, at) > SAME_HOUSE_M for at in truth)
+        typed
+        for (typed, truth), point in found
+        if all(metres_between(point, at) > SAME_HOUSE_M for at in truth)
     ]
     return f"{len(found) / len(orders):7.1%} {len(wrong) / len(orders):6.1%}  {'; '.join(wrong[:2])}"
 
@@ -55,7 +57,9 @@ def trials(addresses: list[Address], chance: random.Random) -> dict[str, list[Or
     cases = {"mixed": [(chance.choice(typings)(each, chance), truth[each[:3]]) for each in some()]}
     for name, typing in TYPINGS.items():
         cases[name] = [(typing(each, chance), truth[each[:3]]) for each in some()]
-    cases["a number that is absent"] = [(f"{each.street} 9{each.number}1, {each.town}", []) for each in some()]
+    cases["a number that is absent"] = [
+        (f"{each.street} 9{each.number}1, {each.town}", []) for each in some()
+    ]
     cases["a town that is absent"] = [(f"{each.street} {each.number}, Winterthur", []) for each in some()]
     return cases
 

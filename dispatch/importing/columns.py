@@ -99,7 +99,7 @@ def _in_context(found: Meaning, headers: list[str], position: int, values: list[
     if key == "time" and all(re.fullmatch(r"\d{1,2}(\.\d)?( ?min\w*)?|1[0-8]0", value) for value in values):
         return Meaning("service_min", 50)  # Route4Me
     if found.field == "location" and values and not any(map(is_point, values[:20])):
-        return Meaning("address" if key in ("location", "ubicacion") else "location", 150)
+        return Meaning("address" if key in ("location", "ubicacion") else "", 150)
     if key in ("x", "y") and not all(re.fullmatch(r"-?\d{1,3}[.,]\d{3,}", value) for value in values):
         return Meaning("", 0)  # a grid's metres
     if key == "estado" and not any(fold(value) in STATUSES or "pendiente" in fold(value) for value in values):

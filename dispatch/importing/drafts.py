@@ -86,7 +86,10 @@ def _join_place(draft: Draft, number_first: bool) -> None:
         postcode, city, region = (part * (part.casefold() not in said) for part in (postcode, city, region))
         rest = [city, f"{region} {postcode}"] if region else [f"{postcode} {city}"]
         fields["address"] = ", ".join(filter(None, map(str.strip, [first, second, *rest]))) or None
-    if (point := fields.pop("location", None)) and fields.get("lat") is None:
+    point = fields.pop("location", None)
+    if draft.point:
+        draft.faults.pop("location", None)
+    elif point:
         fields["lat"], fields["lon"] = point
     if fields.get("lat") is None and fields.get("lon") is None:  # an empty cell never takes a location away
         fields.pop("lat", None)

@@ -63,12 +63,12 @@ def _read_workbook(data: bytes) -> list[Grid]:
         raise DispatchError(
             f"This workbook takes over {WORKBOOK_SECONDS} s to read. Save its sheet as CSV."
         ) from None
-    if done.returncode:
+    sheets = None if done.returncode else json.loads(done.stdout)
+    if sheets is None or (isinstance(sheets, str) and sheets.startswith("Cell limit")):
         raise DispatchError(
             "This workbook is damaged, or too large to read; a stray cell far outside the table has that "
             "effect. Copy the table to a new workbook, or save it as CSV."
         )
-    sheets = json.loads(done.stdout)
     if isinstance(sheets, str):
         raise DispatchError(f"This file cannot be read as a workbook: {sheets[:200]}. {_KINDS}")
     return [

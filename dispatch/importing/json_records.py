@@ -69,13 +69,13 @@ def _rows(records: list[Any]) -> list[Row]:
 
 def _fields(record: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, str]]:
     match record:
+        case {"type": "Feature", "properties": {"kind": "depot" | "route", "depot_id": _}}:
+            pass  # what an export draws around its deliveries
         case {"type": "Feature", "properties": dict(properties), "geometry": geometry}:
             yield from _fields(properties)
             yield from _fields(geometry if isinstance(geometry, dict) else {})
         case {"type": "Point", "coordinates": [lon, lat, *_]}:
             yield from (("lat", _text(lat)), ("lon", _text(lon)))
-        case {"type": "LineString"}:
-            pass
         case _:
             for name, value in record.items():
                 if isinstance(value, dict):

@@ -65,7 +65,10 @@ def find_table(grid: Grid, kind: Kind, is_known: Callable[[list[str]], bool]) ->
     if position and _score(kind, joined := _joined(grid.rows[position - 1], header)) > _score(kind, header):
         names = joined.cells
     if rows and _is_units(rows[0]):
-        names = [f"{name} {unit.strip('-')}".strip() for name, unit in zip_longest(names, rows[0].cells, fillvalue="")]
+        names = [
+            f"{name} {unit.strip('-')}".strip()
+            for name, unit in zip_longest(names, rows[0].cells, fillvalue="")
+        ]
         rows = rows[1:]
     elif (
         rows

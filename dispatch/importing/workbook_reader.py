@@ -3,7 +3,7 @@
 Of a file that it cannot read, it writes the cause as a JSON string.
 
 It is a process of its own because the library lays a sheet out as a full rectangle and aborts when memory
-runs out, which one stray cell in a far corner is enough for. It imports nothing of the product's.
+runs out, which one stray cell far from the table is enough for. It imports nothing of the product's.
 """
 
 import io

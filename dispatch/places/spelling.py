@@ -46,10 +46,10 @@ _ORDINAL = re.compile(
     r"(?<=\d)(?:st|nd|rd|th)\b|(?<=\d)\.? ?(?:a|o|ra|era|da|ta|ma|va|na)\b\.?(?= (?:av\w*|calle|cl)\b)"
 )
 _NUMBER_SIGN = re.compile(r"\b(?:no|nr|nro|num|numero|number)\b\.? ?(?=\d)|\bn[°.] ?(?=\d+(?:,|$))")
-# A house number keeps its letter and its other half: 12a, 12 a, 12-34, 3/1.
+# A house number keeps its letter and its other half: 12a, 12 a, 12-34, 3/1. In "12 E Street" it has none.
 _TOKEN = re.compile(
-    r"\d+(?:[a-z]\b| [a-z]\b(?=,|$| \d| [^\W\d]+$)(?! (?:st|street|rd|road|ave?|avenue)$))?"
-    r"(?: ?[-/] ?(?:\d{1,3}[a-z]?|[a-z])\b)?|[^\W\d_]+|,"
+    r"(?:\d+[a-z]\b|\d+ [a-z](?=,|$)|(?<=[a-z.] )\d+ [a-z]\b|\d+)(?: ?[-/] ?(?:\d{1,3}[a-z]?|[a-z])\b)?"
+    r"|[^\W\d_]+|,"
 )
 
 

@@ -55,4 +55,5 @@ def read_legs(answer: Any) -> Legs:
 
 
 def read_snaps(answer: Any) -> list[Snap]:
-    return [Snap(spot["location"][1], spot["location"][0], spot["distance"]) for spot in answer["sources"]]
+    spots = ((spot["location"][1], spot["location"][0], spot["distance"]) for spot in answer["sources"])
+    return [Snap(*map(float, spot)) for spot in spots]

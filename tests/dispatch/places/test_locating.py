@@ -1,0 +1,200 @@
+import time
+from itertools import pairwise
+from urllib.parse import parse_qs, urlsplit
+
+import pytest
+
+from dispatch.desk import Desk
+from dispatch.errors import DispatchError
+from dispatch.listing import list_deliveries
+from dispatch.places import geocoder
+from dispatch.places.coordinates import read_point
+from dispatch.places.locating import find_address, locate_deliveries, set_location
+from dispatch.places.maps import build_map
+from dispatch.places.plausibility import point_fault
+from dispatch.places.spelling import address_key
+from dispatch.preferences import update_settings
+from dispatch.saving.deliveries import save_deliveries
+from tests.tiny_map import HOUSES
+
+DATE = "2027-03-15"
+
+
+def order(desk, *addresses, date=DATE):
+    save_deliveries(desk, [{"id": str(n), "address": each} for n, each in enumerate(addresses, 1)], date)
+
+
+def points(desk, date=DATE):
+    return [each.lat and (each.lat, each.lon) for each in list_deliveries(desk, date).deliveries]
+
+
+@pytest.fixture(scope="module")
+def indexed(osm_file, tmp_path_factory):
+    with Desk.open(tmp_path_factory.mktemp("indexed") / "routedesk.db", sample=False) as desk:
+        build_map(desk, str(osm_file), roads=False)
+        yield desk
+
+
+@pytest.mark.parametrize(
+    ("typed", "house"),
+    [
+        ("Hauptstrasse 1, Altdorf", "Hauptstrasse 1, Altdorf"),
+        ("HAUPTSTR. 1 NEUDORF", "Hauptstrasse 1, Neudorf"),
+        ("Haupt-Straße 12 A, 9490 Neudorf", "Hauptstrasse 12a, Neudorf"),
+        ("Neudorf, Hauptstr 12a", "Hauptstrasse 12a, Neudorf"),
+        ("Hauptstrase 1, Nuedorf", "Hauptstrasse 1, Neudorf"),
+        ("Muehlenweg 3", "Mühlenweg 3, Altdorf"),
+        ("Bäckerei Süd, Muhlenweg Nr. 3, Apt 2, Altdorf", "Mühlenweg 3, Altdorf"),
+        ("7 Mühlenweg, Altdorf", "Mühlenweg 5-7, Altdorf"),
+        ("Inselweg, 2, Neudorf", "Inselweg 2, Neudorf"),
+    ],
+)
+def test_an_address_is_found_however_it_is_typed(indexed, typed, house):
+    (found,) = find_address(indexed, typed).candidates
+    assert (found.point, found.doubt) == (HOUSES[house], None)
+
+
+@pytest.mark.parametrize(
+    ("typed", "doubt"),
+    [
+        ("Hauptstrasse 1", "more than one place"),
+        ("Mühlenweg 3, Neudorf", "not in the town given"),
+        ("Mühlenweg 3, Zürich", "not on the map"),
+        ("Hauptstrasse 12, Neudorf", "lacks that number"),
+        ("Mühlensteg 3, Altdorf", "lacks that number"),
+        ("Verlängerte Hauptstrasse 12a, Neudorf", "part of the street's name"),
+        ("Mühlenwerg 3, Altdorf", "spelt differently"),
+        ("Inselweg, Neudorf", "no house number"),
+    ],
+)
+def test_a_doubtful_match_is_offered_and_not_taken(indexed, typed, doubt):
+    offers = find_address(indexed, typed).candidates
+    assert doubt in offers[0].doubt
+    assert all(each.doubt for each in offers)
+
+
+@pytest.mark.parametrize(
+    ("one", "other", "same"),
+    [
+        ("6a Avenida 12-34, Zona 10", "6 AV. 12 - 34 zona 10", True),
+        ("C/ de Alcalá, 5", "calle alcala 5", True),
+        ("12 W 34th Street", "12 West 34 St.", True),
+        ("12 E St", "12e St", False),
+        ("Elm St 1 23", "Elm St 12 3", False),
+        ("Elm St 12a", "Elm St 12", False),
+        ("東京都港区1-2", "東京都北区1-2", False),
+    ],
+)
+def test_which_spellings_are_one_address(one, other, same):
+    assert (address_key(one) == address_key(other)) == same
+
+
+def test_a_doubtful_delivery_is_kept_and_offered_its_candidates(mapped_desk):
+    order(mapped_desk, "Mühlenweg 3", "Hauptstrasse 1")
+    assert points(mapped_desk) == [HOUSES["Mühlenweg 3, Altdorf"], None]
+    (left,) = locate_deliveries(mapped_desk, DATE).unlocated
+    assert {each.point for each in left.candidates} == {
+        HOUSES[f"Hauptstrasse 1, {town}dorf"] for town in ("Alt", "Neu")
+    }
+
+
+def test_a_pasted_location_serves_the_same_address_now_and_later(empty_desk):
+    order(empty_desk, "5 Elm Street, Salem", "5 elm st salem", "7 Elm Street, Salem")
+    set_location(empty_desk, "1", "https://maps.example/@42.51,-70.91,17z")
+    order(empty_desk, "5 Elm St., SALEM", "5 Elm Street", date="2027-03-16")
+    assert points(empty_desk) == [(42.51, -70.91), (42.51, -70.91), None]
+    assert points(empty_desk, "2027-03-16") == [(42.51, -70.91), None]
+    assert locate_deliveries(empty_desk, "2027-03-16").unlocated[0].candidates[0].source == "address_book"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "14.6125, -90.5125",
+        "(14.6125 -90.5125)",
+        "14,6125; -90,5125",
+        "14,6125, −90,5125",
+        "14°36'45\"N 90°30'45\"W",
+        "W 90° 30.75′, N 14° 36.75′",
+        "Lat: 14.6125 Long: -90.5125",
+        "POINT(-90.5125 14.6125)",
+        "geo:14.6125,-90.5125?z=17",
+        "https://www.google.com/maps/place/X/@14.7,-90.6,17z/data=!3m1!8m2!3d14.6125!4d-90.5125",
+        "https://www.google.com/maps/search/?api=1&query=14.6125%2C-90.5125",
+        "https://www.openstreetmap.org/?mlat=14.6125&mlon=-90.5125#map=17/14.7/-90.6",
+        "https://www.openstreetmap.org/#map=17/14.6125/-90.5125",
+        "https://waze.com/ul?ll=14.6125,-90.5125&navigate=yes",
+    ],
+)
+def test_pasted_coordinates_and_links(text):
+    assert read_point(text) == (14.6125, -90.5125)
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("9.01, 47.0", "probably 47.0, 9.01"),
+        ("0, 0", "unknown place"),
+        ("https://maps.app.goo.gl/abc", "no coordinates in it"),
+        ("47,141", "neither coordinates"),
+    ],
+)
+def test_a_pasted_mistake_is_refused_with_its_mend(empty_desk, add_van, text, cause):
+    order(add_van(empty_desk), "Elm St 5")
+    with pytest.raises(DispatchError, match=cause):
+        set_location(empty_desk, "1", text)
+
+
+def test_only_a_point_that_a_mend_brings_home_is_a_mistake():
+    guatemala, cairo = (14.6, -90.5), (30.04, 31.24)
+    assert "minus sign" in point_fault((14.61, 90.52), [guatemala])
+    assert point_fault((19.4, -99.1), [guatemala]) is None
+    assert point_fault((31.2, 29.92), [cairo]) is None
+
+
+def nominatim(request):
+    query = parse_qs(urlsplit(request.path).query)["q"][0]
+    request.at = time.monotonic()
+    street = {
+        "lat": "42.51",
+        "lon": "-70.91",
+        "display_name": "Elm Street, Salem",
+        "address": {"road": "Elm Street"},
+    }
+    house = street | {"address": {"road": "Elm Street", "house_number": "5"}}
+    return 200, [house] if query.startswith("5") else [street] if "Elm" in query else []
+
+
+@pytest.fixture
+def geocoding(empty_desk, mock, monkeypatch):
+    monkeypatch.setattr(geocoder, "GAP_S", 0.2)
+    mock.reply = nominatim
+    order(empty_desk, "5 Elm St, Salem", "9 Elm St, Salem", "Nowhere 1")
+    return empty_desk
+
+
+def test_a_geocoder_is_used_only_once_named_and_within_its_policy(geocoding, mock):
+    assert (locate_deliveries(geocoding, DATE).located, geocoding.settings.geocoder_url) == (0, None)
+    update_settings(geocoding, geocoder_url=mock.url)
+    for located in (1, 0):
+        result = locate_deliveries(geocoding, DATE)
+        assert result.located == located
+        assert [[offer.doubt for offer in each.candidates] for each in result.unlocated] == [
+            ["not that very house"],
+            [],
+        ]
+    assert points(geocoding) == [(42.51, -70.91), None, None]
+    assert len(mock.requests) == 3
+    assert all(later.at - earlier.at > 0.18 for earlier, later in pairwise(mock.requests))
+    assert mock.requests[0].headers["User-Agent"].startswith("routedesk/")
+
+
+@pytest.mark.parametrize(
+    ("reply", "cause"), [((429, []), "HTTP 429"), ((200, {"a": 1}), "does not answer as Nominatim")]
+)
+def test_a_geocoder_that_refuses_is_asked_no_more_and_earlier_answers_are_kept(geocoding, mock, reply, cause):
+    mock.reply = lambda request: reply if mock.requests[1:] else nominatim(request)
+    update_settings(geocoding, geocoder_url=mock.url)
+    result = locate_deliveries(geocoding, DATE)
+    assert (result.located, len(mock.requests)) == (1, 2)
+    assert cause in result.notes[0]

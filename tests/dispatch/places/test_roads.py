@@ -1,0 +1,199 @@
+import socket
+
+import numpy as np
+import pytest
+
+from console.cli import main
+from dispatch.catalog import catalog
+from dispatch.day.insertion import evaluate_insertion
+from dispatch.day.planning import plan_routes
+from dispatch.day.progress import update_delivery_status
+from dispatch.errors import DispatchError
+from dispatch.history import undo
+from dispatch.importing.tool import import_table
+from dispatch.listing import list_deliveries
+from dispatch.places.map_files import maps_folder
+from dispatch.places.maps import build_map, get_map, remove_map
+from dispatch.places.travel import RoadsDownError, travel_for
+from dispatch.saving.deliveries import save_deliveries
+from dispatch.spreadsheet import csv_text
+from solver.roads.router import RoadError
+from solver.roads.server import OsrmServer
+from tests.contents import contents
+from tests.tiny_map import DEPOT, HOUSES
+
+DATE = "2027-03-15"
+ORDERS = [{"id": name, "lat": lat, "lon": lon} for name, (lat, lon) in HOUSES.items()]
+ONE_LEG = {
+    "code": "Ok",
+    "sources": [{"distance": 3}],
+    "destinations": [{"distance": 3}],
+    "distances": [[-0.3]],
+    "durations": [[7.2]],
+}
+
+
+@pytest.fixture(params=["map", "osrm"])
+def on_roads(request, monkeypatch, add_van):
+    if request.param == "osrm":
+        monkeypatch.setenv("OSRM_URL", request.getfixturevalue("osrm_url"))
+    return add_van(
+        request.getfixturevalue("mapped_desk" if request.param == "map" else "empty_desk")
+    ), request.param
+
+
+def matrix(desk, points):
+    places = np.arange(len(points))
+    return np.array(travel_for(desk, points).travel.legs(places[:, None], places))
+
+
+def one_leg(server):
+    return server.table([DEPOT], [DEPOT], lambda: None).ravel().tolist()
+
+
+def test_a_one_way_street_makes_the_way_back_longer(on_roads):
+    distance = matrix(on_roads[0], [HOUSES["Mühlenweg 3, Altdorf"], HOUSES["Mühlenweg 5-7, Altdorf"]])[0]
+    assert distance[0, 1] == pytest.approx(532, abs=5)
+    assert distance[1, 0] == pytest.approx(2 * 1520 + 2 * 556 - 532, abs=20)
+
+
+def test_unreachable_points_are_named_and_the_rest_are_planned(on_roads):
+    desk, source = on_roads
+    save_deliveries(desk, [*ORDERS, {"id": "lake", "lat": 46.97, "lon": 9.01}], DATE)
+    plan = plan_routes(desk, DATE, engine="savings")
+    assert (plan.distance_source, plan.totals.assigned) == (source, 6)
+    reasons = {each.delivery_id: each for each in plan.unassigned}
+    assert {name: each.reason_code for name, each in reasons.items()} == {
+        "Inselweg 2, Neudorf": "unreachable",
+        "lake": "unreachable",
+    }
+    assert "3.3 km" in reasons["lake"].reason
+    (option,) = evaluate_insertion(desk, DATE, new_delivery={"lat": 47.0, "lon": 9.015}).options
+    assert (option.feasible, option.added_km) == (True, pytest.approx(0, abs=0.05))
+
+
+def test_an_import_points_out_what_is_far_from_any_road(on_roads):
+    notes = import_table(
+        on_roads[0], content="id,lat,lon\n1,46.97,9.01\n2,46.996,9.01\n3,47.0,9.01\n", date=DATE
+    ).notes
+    assert notes[0].startswith("Line 2 is 3.3 km from any road")
+    assert "47.0, 9.01" in notes[0]
+    assert notes[1].startswith("Line 3 is 445 m from a road")
+    assert len(notes) == 2
+
+
+def test_a_sheet_swapped_throughout_is_caught_by_a_server_alone(empty_desk, osrm_url, monkeypatch):
+    monkeypatch.setenv("OSRM_URL", osrm_url)
+    notes = import_table(empty_desk, content="id,lat,lon\n1,9.01,47.0\n", date=DATE).notes
+    assert "swapped; it is probably 47.0, 9.01" in notes[0]
+
+
+def test_a_table_past_the_servers_limits_comes_in_tiles_and_matches_the_map(
+    mapped_desk, osrm_url, monkeypatch
+):
+    points = [(47.005 * (n % 2) + 47.0 * (1 - n % 2), 9.0 + n / 20_000) for n in range(330)]
+    local = matrix(mapped_desk, points)
+    monkeypatch.setenv("OSRM_URL", osrm_url)
+    assert np.abs(matrix(mapped_desk, points) - local).max() <= 1
+    assert local[0].max() > 3000
+
+
+def test_a_server_that_is_down_stores_nothing_and_mixes_in_no_straight_line(empty_desk, add_van, monkeypatch):
+    save_deliveries(add_van(empty_desk), ORDERS, DATE)
+    before = contents(empty_desk)
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        monkeypatch.setenv("OSRM_URL", f"http://user:secret@127.0.0.1:{closed.getsockname()[1]}")
+        with pytest.raises(RoadsDownError, match=r"cannot be reached.*Nothing was stored") as refusal:
+            plan_routes(empty_desk, DATE, engine="savings")
+    assert "secret" not in str(refusal.value)
+    assert contents(empty_desk) == before
+
+
+def test_a_planned_day_runs_on_while_its_server_is_down(empty_desk, add_van, osrm_url, monkeypatch):
+    monkeypatch.setenv("OSRM_URL", osrm_url)
+    save_deliveries(add_van(empty_desk), ORDERS[:3], DATE)
+    first = plan_routes(empty_desk, DATE, engine="savings").routes[0].stops[0].delivery_id
+    monkeypatch.setattr(OsrmServer, "_get", lambda *_: pytest.fail("the server was asked"))
+    update_delivery_status(empty_desk, first, "delivered", at="08:10")
+    assert list_deliveries(empty_desk, DATE, status="delivered").total == 1
+
+
+def test_a_server_that_hangs_is_given_up_on(mock):
+    mock.reply = lambda _: None
+    with pytest.raises(RoadError, match=r"no answer within 0\.3 s"):
+        one_leg(OsrmServer(mock.url, patience_s=0.3))
+
+
+def test_a_busy_server_is_asked_again(mock):
+    mock.reply = lambda _: (200, ONE_LEG) if len(mock.requests) > 1 else (503, {})
+    assert one_leg(OsrmServer(f"{mock.url}/osrm/?key=k")) == [0, 8]
+    assert mock.requests[1].path.startswith(
+        "/osrm/table/v1/driving/9.000000,47.000000;9.000000,47.000000?key=k&"
+    )
+
+
+@pytest.mark.parametrize(
+    ("reply", "cause"),
+    [
+        ((400, {"code": "TooBig", "message": "Too many"}), "refused: TooBig"),
+        ((200, "a login page"), "does not answer as OSRM does"),
+        ((200, ONE_LEG | {"durations": [[]]}), "does not answer as OSRM does"),
+        ((404, {}), "HTTP 404"),
+    ],
+)
+def test_a_wrong_answer_is_named(mock, reply, cause):
+    mock.reply = lambda _: reply
+    with pytest.raises(RoadError, match=cause):
+        one_leg(OsrmServer(mock.url))
+
+
+def test_the_commands_go_from_addresses_to_sheets_on_roads(osm_file, mapped_home, tmp_path, capsys):
+    tables = {
+        "deliveries": [["Address"], *([address] for address in list(HOUSES)[:4])],
+        "depots": [["Name", "Address"], ["Mill", "Mühlenberg 3, Altdorf"]],
+        "vehicles": [["Van"], ["V1"]],
+    }
+    for kind, rows in tables.items():
+        (tmp_path / kind).write_text(csv_text(rows), "utf-8")
+    assert main(["import", str(tmp_path / "deliveries"), "--date", DATE]) == 0
+    assert main(["map", str(osm_file)]) == 0
+    assert "Located 4 waiting deliveries" in capsys.readouterr().out
+    for kind in ("depots", "vehicles"):
+        assert main(["import", str(tmp_path / kind), "--kind", kind]) == 0
+    assert main(["plan", DATE, "--engine", "savings"]) == 0
+    assert main(["sheets", DATE, "--format", "md", "--out", str(tmp_path / "sheets")]) == 0
+    assert "Hauptstrasse 12a" in next((tmp_path / "sheets").iterdir()).read_text("utf-8")
+
+
+def test_a_failed_or_cancelled_build_leaves_the_old_map(mapped_desk, osm_file, tmp_path):
+    folders = set(maps_folder(mapped_desk).glob("map-*"))
+    (tmp_path / "cut.osm.pbf").write_bytes(osm_file.read_bytes()[:200])
+    with pytest.raises(DispatchError, match="not a whole OpenStreetMap file"):
+        build_map(mapped_desk, str(tmp_path / "cut.osm.pbf"))
+
+    def cancel_late(fraction, message):
+        if fraction > 0.5:
+            raise KeyboardInterrupt
+
+    mapped_desk.progress = cancel_late
+    with pytest.raises(KeyboardInterrupt):
+        build_map(mapped_desk, str(osm_file))
+    assert set(maps_folder(mapped_desk).glob("map-*")) == folders
+    assert get_map(mapped_desk).distance_source == "map"
+
+
+def test_a_map_can_be_put_aside_and_brought_back(mapped_desk):
+    assert remove_map(mapped_desk).distance_source == "straight_line"
+    undo(mapped_desk)
+    assert matrix(mapped_desk, [DEPOT, (47.0, 9.01)])[0, 0, 1] == pytest.approx(760, abs=5)
+
+
+def test_a_map_whose_files_are_gone_is_never_replaced_by_straight_lines(mapped_desk):
+    next(maps_folder(mapped_desk).glob("map-*/*.hsgr")).unlink()
+    with pytest.raises(RoadsDownError, match="routedesk map"):
+        matrix(mapped_desk, [DEPOT, (47.0, 9.01)])
+
+
+def test_a_host_cannot_build_or_remove_maps():
+    assert {"build_map", "remove_map"} <= catalog().keys() - catalog(dispatcher=False).keys()

@@ -1,0 +1,97 @@
+import csv
+import json
+import zipfile
+from pathlib import Path
+
+import pytest
+from python_calamine import load_workbook
+
+from console.cli import main
+from dispatch.day.planning import plan_routes
+from dispatch.day.progress import update_delivery_status
+from dispatch.desk import Desk
+from dispatch.errors import DispatchError
+from dispatch.exporting import export_day
+from dispatch.importing.tool import import_table
+from dispatch.listing import list_deliveries
+from dispatch.saving.deliveries import save_deliveries
+from dispatch.saving.fleet import save_depots, save_vehicles
+
+DATE = "2027-03-15"
+ORDERS = [
+    {
+        "id": "007",
+        "customer": "=1+1",
+        "phone": "+502 5555",
+        "lat": 14.61,
+        "lon": -90.51,
+        "window_start": "10:00",
+    },
+    {"id": "B", "customer": "Peña", "lat": 14.62, "lon": -90.52, "windows": ["08:00-09:00", "09:15-09:30"]},
+    {"id": "C", "address": "{=2+2}", "weight_kg": 1.125, "skills": ["cold", "lift"]},
+]
+
+
+@pytest.fixture
+def day(empty_desk):
+    save_depots(empty_desk, [{"id": "D", "lat": 14.6, "lon": -90.5}])
+    save_vehicles(empty_desk, [{"id": "V"}])
+    save_deliveries(empty_desk, ORDERS, DATE)
+    plan_routes(empty_desk, DATE, engine="savings")
+    return empty_desk
+
+
+def test_csv_has_the_plan_and_its_results_in_driving_order(day):
+    update_delivery_status(day, "B", "delivered", at="08:20")
+    rows = list(csv.DictReader(Path(export_day(day, DATE).path).read_text("utf-8-sig").splitlines()))
+    assert [(row["id"], row["position"], row["finished_at"], row["reason_code"]) for row in rows] == [
+        ("B", "1", "08:20", ""),
+        ("007", "2", "", ""),
+        ("C", "", "", "no_location"),
+    ]
+    assert (rows[1]["eta"], rows[1]["customer"], rows[1]["lon"]) == ("10:00", "'=1+1", "-90.51")
+
+
+def test_a_workbook_holds_no_formula(day):
+    path = export_day(day, DATE, "xlsx").path
+    with load_workbook(path) as book, zipfile.ZipFile(path) as archive:
+        assert book.sheet_names == ["Deliveries", "Routes"]
+        assert b"<f" not in archive.read("xl/worksheets/sheet1.xml")
+
+
+def test_geojson_has_longitude_first(day):
+    features = json.loads(Path(export_day(day, DATE, path="day.geojson").path).read_bytes())["features"]
+    assert [each["properties"]["kind"] for each in features] == ["delivery"] * 3 + ["depot", "route"]
+    assert features[2]["geometry"] is None
+    assert features[4]["geometry"]["coordinates"] == [
+        [-90.5, 14.6],
+        [-90.52, 14.62],
+        [-90.51, 14.61],
+        [-90.5, 14.6],
+    ]
+
+
+@pytest.mark.parametrize("format", ["csv", "xlsx", "geojson"])
+def test_an_export_imports_as_the_same_orders(day, tmp_path, format):
+    def orders(desk):
+        planned = {"status", "route_id", "vehicle_id", "position", "eta"}
+        return [each.model_dump(exclude=planned) for each in list_deliveries(desk, DATE).deliveries]
+
+    with Desk.open(tmp_path / "other.db", sample=False) as other:
+        assert import_table(other, path=export_day(day, DATE, format).path).rejected == []
+        assert orders(other) == orders(day)
+
+
+def test_an_empty_date_writes_no_file(day):
+    with pytest.raises(DispatchError, match="no deliveries on 2027-03-16"):
+        export_day(day, "2027-03-16")
+
+
+def test_a_host_writes_only_to_the_export_folder(host_desk):
+    with pytest.raises(DispatchError, match="only to the export folder"):
+        export_day(host_desk, "2026-08-30", path="../day.csv")
+
+
+def test_the_command_takes_the_format_from_the_files_name(day, tmp_path):
+    assert main(["export", DATE, "--out", str(tmp_path / "day.xlsx")]) == 0
+    assert zipfile.is_zipfile(tmp_path / "day.xlsx")

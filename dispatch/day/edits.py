@@ -9,6 +9,7 @@ from dispatch.day.breakdowns import follow_service
 from dispatch.day.changes import open_day, store, trimmed
 from dispatch.day.placing import place_loaded
 from dispatch.day.results import Change
+from dispatch.day.runs import numbered
 from dispatch.day.state import Day
 from dispatch.desk import Desk
 from dispatch.errors import some
@@ -57,7 +58,7 @@ def drop_deliveries(desk: Desk, deliveries: Sequence[Key]) -> None:
             if not any(stop.delivery_id for stop in kept) and not run.row.stranded:
                 day.clear(vehicle_id)
             elif kept != run.stops:
-                day.put(run.changed([stop._replace(position=at) for at, stop in enumerate(kept, 1)]))
+                day.put(run.changed(numbered(kept)))
         for delivery_id in ids:
             day.update(delivery_id, aboard_vehicle_id=None)
         with desk.write() as write:

@@ -74,6 +74,7 @@ class Numbers:
         self._stranded = day.stranded()
         self._calls: dict[Call, int] = {}
         self._sources: list[Source] = []
+        self._vans: list[Vehicle] = []
         for run in runs:
             self._source("load", day.vehicles[run.row.vehicle_id].depot_id)
         deliveries = [self._delivery(day.deliveries[delivery_id]) for delivery_id in delivery_ids]
@@ -81,16 +82,19 @@ class Numbers:
             if run.left:
                 self._place(run.origin)
         self.points, self.calls = list(self._places), list(self._calls)
-        self.whole = Problem(day.travel(self.points), self._sources, [], deliveries, day.plan.objective)
+        self.whole = Problem(
+            day.travel(self.points), self._sources, self._vans, deliveries, day.plan.objective
+        )
         self.steps = [self.route_of(run.row.vehicle_id, run.steps) for run in runs]
 
         ballast = defaultdict(list)
         for row in day.deliveries.values():
             if row.aboard_vehicle_id and row.id not in self.index:
                 ballast[row.aboard_vehicle_id].append(row)
-        self.runs = [self._caught_up(run, steps) for run, steps in zip(runs, self.steps, strict=True)]
-        vehicles = [self._vehicle(run, ballast[run.row.vehicle_id]) for run in self.runs]
-        self.whole = replace(self.whole, vehicles=vehicles)
+        self.runs = list(runs)
+        self._vans += (self._vehicle(run, ballast[run.row.vehicle_id]) for run in runs)
+        for vehicle, steps in enumerate(self.steps):
+            self.catch_up(vehicle, steps)
 
     def route_of(self, vehicle_id: str, stops: Iterable[StopRow]) -> Route:
         """Less any handover that none of these numbers' deliveries needs."""
@@ -103,6 +107,20 @@ class Numbers:
             elif call in self._calls:
                 route.append(Load(self._calls[call]))
         return tuple(route)
+
+    def catch_up(self, vehicle: int, route: Route) -> None:
+        """A vehicle that has not reported its next stop gets there now at the earliest."""
+        run, van, now = self.runs[vehicle], self._vans[vehicle], self.day.now
+        if not (underway := van.underway) or not route or now <= (start := underway.time):
+            return
+        leg = np.array([underway.place]), np.array([self.whole.place(route[0])])
+        drive = int(self.whole.travel.legs(*leg)[1][0]) % UNREACHABLE
+        if run.ahead and (first := run.ahead[0]).kind == "break" and first.eta_s <= now:
+            start = max(start + first.departure_s - first.eta_s, first.departure_s - drive)
+            run = run.changed([*run.done, first._replace(done=True), *run.ahead[1:]], rested=True)
+            van = replace(van, rest=None)
+        self.runs[vehicle] = run = run.changed(from_s=max(start, now - drive))
+        self._vans[vehicle] = replace(van, underway=replace(underway, time=run.row.from_s))
 
     def _place(self, point: Point) -> int:
         return self._places.setdefault(point, len(self._places))
@@ -165,16 +183,3 @@ class Numbers:
             underway=underway,
             locked=bool(run.row.locked),
         )
-
-    def _caught_up(self, run: Run, steps: Route) -> Run:
-        """A vehicle that has not reported its next stop gets there now at the earliest."""
-        now, start = self.day.now, run.row.from_s
-        if not run.left or not steps or now <= start:
-            return run
-        leg = np.array([self._places[run.origin]]), np.array([self.whole.place(steps[0])])
-        drive = int(self.whole.travel.legs(*leg)[1][0]) % UNREACHABLE
-        first = run.ahead[0]
-        if first.kind == "break" and first.eta_s <= now:
-            start = max(start + first.departure_s - first.eta_s, first.departure_s - drive)
-            run = run.changed([*run.done, first._replace(done=True), *run.ahead[1:]], rested=True)
-        return run.changed(from_s=max(start, now - drive))

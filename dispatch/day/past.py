@@ -7,7 +7,7 @@ import numpy as np
 from data.plans import StopRow
 from dispatch.day.numbers import break_of, point_of, solver_windows
 from dispatch.day.remainder import one_visit
-from dispatch.day.runs import Point, Run
+from dispatch.day.runs import Point, Run, numbered
 from dispatch.day.state import Day
 from solver.problem import UNREACHABLE
 
@@ -63,8 +63,10 @@ def _make_call(day: Day, vehicle_id: str, trip: int, at: int | None) -> None:
     call = planned = next(stop for stop in run.steps if stop.trip == trip and not stop.delivery_id)
     if at is not None:
         latest = max(at, run.last_known_s)
-        times = (min(time, latest) for time in (call.arrival_s, call.eta_s, call.departure_s))
-        call = call._replace(**dict(zip(("arrival_s", "eta_s", "departure_s"), times, strict=True)))  # type: ignore[arg-type]
+        arrival, eta, departure = (
+            min(time, latest) for time in (call.arrival_s, call.eta_s, call.departure_s)
+        )
+        call = call._replace(arrival_s=arrival, eta_s=eta, departure_s=departure)
     run = _after_break(day, run, planned, call.eta_s)
     taken = [day.deliveries[stop.delivery_id] for stop in run.steps if stop.delivery_id and stop.trip == trip]
     returned = [row for row in day.aboard(vehicle_id) if not row.unfinished and call.kind == "load"]
@@ -130,8 +132,7 @@ def _with_done(
         onward = metres(day, point_of(stop), point_of(after[following]))
         after[following] = after[following]._replace(distance_m=onward)
     ahead = [other for other in run.ahead if other.position != planned.position]
-    done = [other._replace(position=position) for position, other in enumerate([*before, stop, *after], 1)]
-    return run.changed([*done, *ahead])
+    return run.changed([*numbered([*before, stop, *after]), *ahead])
 
 
 def _loads(stop: StopRow) -> tuple[int, int, int, int]:

@@ -141,7 +141,8 @@ def _senseless(day: Day, row: DeliveryRow, status: Status) -> str | None:
     if row.carried_to:
         return f"it was carried to {row.carried_to}. Give that date."
     if not row.unfinished:
-        if (row.status, status) in (("cancelled", "pending"), ("failed", "delivered")):
+        after_all = (row.status, status) == ("failed", "delivered") and row.id in day.serving
+        if after_all or (row.status, status) == ("cancelled", "pending"):
             return None
         when = f" at {to_clock(row.finished_at)}" if row.finished_at is not None else ""
         hint = {"cancelled": "Set it to pending first.", "failed": "close_day carries it to the next date."}

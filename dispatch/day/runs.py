@@ -1,5 +1,6 @@
 """A stored route with its stops: those that are done come first, and the rest lie ahead."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Self
@@ -12,6 +13,10 @@ Point = tuple[float, float]
 
 def route_id_of(date: str, vehicle_id: str) -> str:
     return f"{date}-{vehicle_id}"
+
+
+def numbered(stops: Iterable[StopRow]) -> list[StopRow]:
+    return [stop if stop.position == at else stop._replace(position=at) for at, stop in enumerate(stops, 1)]
 
 
 @dataclass(frozen=True)
@@ -59,6 +64,13 @@ class Run:
     @cached_property
     def open_ids(self) -> list[str]:
         return [stop.delivery_id for stop in self.ahead if stop.delivery_id]
+
+    @property
+    def heading_for(self) -> set[str]:
+        """The deliveries for whose sake the first stop ahead is made."""
+        first = self.steps[0]
+        stops = [first] if first.delivery_id else [stop for stop in self.steps if stop.trip == first.trip]
+        return {stop.delivery_id for stop in stops if stop.delivery_id}
 
     @cached_property
     def marks(self) -> list[Mark]:

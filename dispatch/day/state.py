@@ -183,7 +183,7 @@ class Day:
         ids = set(delivery_ids)
         for vehicle_id in {self.serving[each] for each in ids if each in self.serving}:
             run = self.runs[vehicle_id]
-            if run.left and run.steps and run.steps[0].delivery_id in ids:
+            if run.left and run.steps and run.heading_for <= ids:
                 run = run.changed(from_s=max(run.row.from_s, self.now))
             self.put(run.changed([stop for stop in run.stops if stop.done or stop.delivery_id not in ids]))
         for delivery_id in ids:

@@ -5,7 +5,7 @@ from typing import Any
 
 from data.plans import StopKind, StopRow
 from dispatch.day.numbers import Numbers
-from dispatch.day.runs import Run
+from dispatch.day.runs import Run, numbered
 from dispatch.day.state import Day
 from solver.loading import AT_START, pickups, without
 from solver.problem import NO_LIMIT, Load, Route
@@ -27,9 +27,12 @@ def retime(day: Day, vehicle_ids: Iterable[str] = ()) -> None:
 
 def adopt(numbers: Numbers, vehicle: int, route: Route) -> None:
     """Make `route` all that lies ahead of the vehicle."""
+    route = without(numbers.whole, vehicle, route)
+    if route[:1] != numbers.steps[vehicle][:1]:
+        numbers.catch_up(vehicle, route)
     day, run, van = numbers.day, numbers.runs[vehicle], numbers.whole.vehicles[vehicle]
-    timed = schedule(numbers.whole, vehicle, without(numbers.whole, vehicle, route))
-    stops = [*run.done, *_stops(numbers, vehicle, timed)]
+    timed = schedule(numbers.whole, vehicle, route)
+    stops = [*numbered(run.done), *_stops(numbers, vehicle, timed)]
     whole_route = list(timed.violations)
     for stop in timed.stops:
         for violation in stop.violations:

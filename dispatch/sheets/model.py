@@ -104,7 +104,8 @@ class Sheet:
             ("Leave", self.departure),
             ("Back" if self.returns else "Finish", self.end),
             ("Deliveries", str(len(self.deliveries))),
-            ("Route", f"{self.distance_km:,.1f} km, {hours} h {minutes:02} min"),
+            ("Distance", f"{self.distance_km:,.1f} km"),
+            ("Work", f"{hours} h {minutes:02} min"),
             ("Load", ", ".join(load_of(self.deliveries))),
         ]
 

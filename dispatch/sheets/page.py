@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import TypedDict
 
-import segno
+from zxingcpp import Barcode, BarcodeFormat, create_barcode
 
 from dispatch.sheets.model import Line, Navigation, Sheet, load_of
 from dispatch.sheets.sketch import sketch
@@ -57,7 +57,7 @@ class Page(TypedDict):
     loadings: list[LoadingList]
 
 
-def page(sheet: Sheet, navigation: Navigation, draw: Callable[[segno.QRCode], str]) -> Page:
+def page(sheet: Sheet, navigation: Navigation, draw: Callable[[Barcode], str]) -> Page:
     return Page(
         title=sheet.title,
         day=sheet.day,
@@ -73,13 +73,12 @@ def page(sheet: Sheet, navigation: Navigation, draw: Callable[[segno.QRCode], st
     )
 
 
-def _row(sheet: Sheet, line: Line, navigation: Navigation, draw: Callable[[segno.QRCode], str]) -> Row:
+def _row(sheet: Sheet, line: Line, navigation: Navigation, draw: Callable[[Barcode], str]) -> Row:
     delivery = line.kind == "delivery"
     link = code = ""
     if line.point and not line.outcome:
         link = _LINKS[navigation].format("{:.5f},{:.5f}".format(*line.point))
-        # Every mask is valid, and choosing the best of the eight would take most of a sheet's time.
-        code = draw(segno.make_qr(link, error="l", mask=2))
+        code = draw(create_barcode(link, BarcodeFormat.QRCode, ec_level="L"))
     return Row(
         position=str(line.position),
         delivery=delivery,

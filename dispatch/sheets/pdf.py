@@ -1,14 +1,15 @@
 """Sheets as one PDF, set by Typst. Each route starts a page and numbers its own pages."""
 
-import io
 import json
 import re
 from collections.abc import Sequence
 from importlib.resources import files
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
-import segno
 import typst
+from zxingcpp import Barcode
 
 from dispatch.sheets import fonts
 from dispatch.sheets.model import Layout, Sheet
@@ -20,7 +21,15 @@ _LONG_WORD = re.compile(r"[^\s\u0e00-\u0eff]{30,}")
 
 def to_pdf(sheets: Sequence[Sheet], layout: Layout) -> tuple[bytes, list[str]]:
     """The document, and a warning if it has text that no installed font can print."""
-    pages = [_breakable(page(sheet, layout.navigation, _svg)) for sheet in sheets]
+    pixels = bytearray()
+
+    def draw(code: Barcode) -> str:
+        """Its start and side in one file of pixels, which Typst takes in much faster than SVG."""
+        image, start = code.to_image(scale=2, add_quiet_zones=False), len(pixels)
+        pixels.extend(memoryview(image))
+        return f"{start} {image.shape[0]}"
+
+    pages = [_breakable(page(sheet, layout.navigation, draw)) for sheet in sheets]
     data = json.dumps(
         {
             "title": f"Route sheets · {sheets[0].day}",
@@ -38,17 +47,15 @@ def to_pdf(sheets: Sequence[Sheet], layout: Layout) -> tuple[bytes, list[str]]:
             "says [no font] in their place. Install a font for that script (Noto has them all) and start "
             "routedesk again, or print the HTML sheet on another computer."
         )
-    template = files(__package__).joinpath("templates/sheet.typ").read_bytes()
-    document = typst.compile(
-        template, font_paths=fonts.installed(), sys_inputs={"data": data}, pdf_tags=False
-    )
-    return document, warnings
+    return _typeset(data, pixels), warnings
 
 
-def _svg(code: segno.QRCode) -> str:
-    drawing = io.BytesIO()
-    code.save(drawing, kind="svg", border=0, xmldecl=False)
-    return drawing.getvalue().decode()
+def _typeset(data: str, pixels: bytearray) -> bytes:
+    with TemporaryDirectory() as root:
+        source = Path(root, "sheet.typ")
+        source.write_bytes(files("dispatch.sheets").joinpath("templates/sheet.typ").read_bytes())
+        Path(root, "codes").write_bytes(pixels)
+        return typst.compile(source, font_paths=fonts.installed(), sys_inputs={"data": data}, pdf_tags=False)
 
 
 def _breakable(value: Any) -> Any:

@@ -7,6 +7,8 @@ from dispatch.sheets.model import Point, Sheet
 
 WIDTH, HEIGHT = 300, 170
 _MARGIN = 20
+_SHORT_ROUTE = 25
+_NUDGES = [(far * math.cos(turn), far * math.sin(turn)) for far in (10, 15) for turn in range(12)]
 _KM_PER_DEGREE = 111.2
 _SMALLEST_SPAN_KM = 0.2
 _SMALLEST_SHARE = 0.45  # of the scale that the stops would have alone, before the depot is put off the map
@@ -74,18 +76,29 @@ def _within_frame(spot: Spot) -> Spot:
 
 
 def _markers(stops: Iterable[tuple[int, Spot]], depot: Spot) -> str:
-    """A numbered ring for each stop that has room for one, and a dot for the others."""
+    """A numbered ring on each stop that has room. Others get a dot, and on a short route a ring beside it."""
     ordered = sorted(stops, key=lambda stop: (stop[0] != 1, stop[0] % 10 != 0, stop[0] % 5 != 0))
-    spacing = 13 if len(ordered) <= 40 else 24
-    taken = [depot]
+    short = len(ordered) <= _SHORT_ROUTE
+    taken = {0: depot}
+
+    def free(spot: Spot) -> bool:
+        return all(math.dist(spot, other) >= (13 if short else 24) for other in taken.values())
+
+    for position, spot in ordered:
+        if free(spot):
+            taken[position] = spot
     dots = rings = numbers = ""
     for position, (x, y) in ordered:
-        if all(math.dist((x, y), other) >= spacing for other in taken):
-            taken.append((x, y))
-            rings += f'<circle cx="{x}" cy="{y}" r="{6 if position < 100 else 7.5}"/>'
-            numbers += f'<text x="{x}" y="{y + 2.5}">{position}</text>'
-        else:
+        if position not in taken:
             dots += f'<circle cx="{x}" cy="{y}" r="1.6"/>'
+            beside = (_within_frame((x + right, y + down)) for right, down in _NUDGES * short)
+            if not (room := next(filter(free, beside), None)):
+                continue
+            taken[position] = room
+            dots += f'<path d="M{x} {y} {room[0]} {room[1]}" stroke="#999" stroke-width=".4"/>'
+        x, y = taken[position]
+        rings += f'<circle cx="{x}" cy="{y}" r="{6 if position < 100 else 7.5}"/>'
+        numbers += f'<text x="{x}" y="{y + 2.5}">{position}</text>'
     return f'{dots}<g fill="#fff" stroke="#000" stroke-width=".8">{rings}</g>{numbers}'
 
 

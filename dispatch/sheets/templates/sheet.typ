@@ -34,6 +34,13 @@
   ..row.alerts.map(alert => box(fill: black, inset: (x: 1mm, y: 0.8mm), text(8pt, white, strong(alert)))),
 )
 
+#let pixels = read("/codes", encoding: none)
+#let code(place) = {
+  let (start, side) = place.split(" ").map(int)
+  let format = (encoding: "luma8", width: side, height: side)
+  image(pixels.slice(start, count: side * side), format: format, scaling: "pixelated", width: 14mm)
+}
+
 #let stop(row) = {
   // A row stays on one page, unless it might be taller than a page.
   let long = row.notes.len() + row.address.len() + 50 * row.notes.matches("\n").len() > 1000
@@ -42,7 +49,7 @@
     lines(large(row.eta), ..row.times.map(text.with(size: 9pt))),
     door(row),
     lines(..row.load),
-    if row.code != "" { link(row.link, image(bytes(row.code), format: "svg", width: 14mm)) },
+    if row.code != "" { link(row.link, code(row.code)) },
     if row.delivery {
       rect(width: 100%, height: 14mm, radius: 1mm, stroke: 0.5pt + luma(80), align(center + horizon, row.outcome))
     },
@@ -67,7 +74,7 @@
   stroke: (bottom: 0.5pt + luma(205)),
   ..items
     .map(parcel => (
-      box(height: 0.7em, move(dy: -0.3mm, square(size: 2.8mm, stroke: 0.5pt))),
+      square(size: 2.4mm, stroke: 0.5pt),
       align(right, strong(parcel.position)),
       parcel.order + "  " + small(parcel.name),
       align(right, parcel.load),

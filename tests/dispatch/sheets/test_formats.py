@@ -3,6 +3,7 @@ import io
 import re
 import shutil
 import subprocess
+from base64 import b64decode
 from html import unescape
 
 import pytest
@@ -10,7 +11,9 @@ import typst
 from hypothesis import given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
+from PIL import Image
 from pypdf import PdfReader
+from zxingcpp import read_barcode
 
 from dispatch.fields import clean_text
 from dispatch.sheets import fonts
@@ -184,6 +187,8 @@ def test_the_printed_codes_scan_to_the_stops_still_ahead(tmp_path):
     assert set(scanned.stdout.split()) == links
 
 
-def test_the_navigation_app_can_be_chosen():
+def test_the_link_and_the_code_in_html_open_the_chosen_app():
     html = render([sheet([line(1, point=DEPOT)])], "html", Layout(navigation="waze")).text
     assert 'href="https://waze.com/ul?ll=14.60000,-90.53000&amp;navigate=yes"' in html
+    image = Image.open(io.BytesIO(b64decode(re.search(r'base64,([^"]*)', html)[1])))
+    assert read_barcode(image).text == "https://waze.com/ul?ll=14.60000,-90.53000&navigate=yes"

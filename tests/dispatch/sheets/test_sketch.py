@@ -26,6 +26,10 @@ def test_a_crowded_sketch_numbers_only_what_has_room():
     assert all(math.dist(a, b) > 12 for a in numbered.values() for b in numbered.values() if a != b)
 
 
+def test_stops_at_one_door_of_a_short_route_each_have_a_number():
+    assert {"1", "2", "3"} <= labels(sheet([line(n, point=Point(14.7, -90.5)) for n in (1, 2, 3)])).keys()
+
+
 def test_a_far_depot_goes_to_the_edge_and_leaves_the_stops_legible():
     at = labels(sheet(30, depot_point=Point(13.6, -90.5)))
     assert 0 < at["D"][0] < WIDTH

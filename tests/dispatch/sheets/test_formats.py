@@ -16,7 +16,7 @@ from pypdf import PdfReader
 from zxingcpp import read_barcode
 
 from dispatch.fields import clean_text
-from dispatch.sheets import fonts
+from dispatch.sheets import fonts, pdf
 from dispatch.sheets.formats import render
 from dispatch.sheets.model import Layout
 from tests.dispatch.sheets.made_up import DEPOT, line, pause, sheet
@@ -121,7 +121,11 @@ def test_csv_gives_a_spreadsheet_no_formula_and_keeps_numbers():
     assert rendered.file.startswith(b"\xef\xbb\xbf")
 
 
-def test_each_route_has_its_own_pages_with_headers_and_numbers():
+@pytest.mark.parametrize("in_parts", [False, True])
+def test_each_route_has_its_own_pages_with_headers_and_numbers(in_parts, monkeypatch):
+    if in_parts:
+        monkeypatch.setattr(pdf, "_STOPS_AT_ONCE", 10)
+        monkeypatch.setattr(pdf, "_STOPS_A_PART", 10)
     texts = [page.extract_text() for page in pages(sheet(30), sheet(2, vehicle_id="VAN-2"))]
     *long, short = texts
     assert len(long) > 2

@@ -80,7 +80,7 @@ class CellReader:
             read = _READERS[field]
         else:
             return {"id": _id, "address": _address}.get(field, _text)
-        return lambda cell: None if fold(cell) in NOTHING else read(_unguarded(cell))
+        return lambda cell: None if cell.lower() in NOTHING else read(_unguarded(cell))
 
     def _date(self, cell: str) -> date:
         try:
@@ -186,6 +186,8 @@ def _flag(cell: str) -> bool:
 
 
 def _priority(cell: str) -> int:
+    if re.fullmatch(r"-\d{1,9}", cell):
+        return int(cell)
     try:
         return PRIORITIES[fold(cell)] if fold(cell) in PRIORITIES else numbers.read_count(cell, ".")
     except ValueError:

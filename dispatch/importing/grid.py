@@ -35,7 +35,7 @@ def filled_rows(rows: Iterable[Row]) -> list[Row]:
             row.cells.pop()
         if len(row.cells) > MAX_COLUMNS:
             raise too_much(f"{MAX_COLUMNS} columns")
-        if any(cell.strip("-=:+ ") for cell in row.cells):
+        if "".join(row.cells).strip("-=:+ "):
             kept.append(row)
         if len(kept) > MAX_ROWS + 1:
             raise too_much(f"{MAX_ROWS:,} rows")

@@ -84,7 +84,9 @@ def read_quantity(cell: str, decimal: Decimal | None, units: Units, default_size
         mark = decimal
     plain = re.sub(r"[,' ]", "", digits) if mark == "." else re.sub(r"[.' ]", "", digits).replace(",", ".")
     value = float(plain) * (units[match[2]] if match[2] else default_size)
-    if abs(value) > 1e12:
+    if value < 0:
+        raise ValueError("is negative")
+    if value > 1e12:
         raise ValueError("is too large")
     return round(value, 6)
 

@@ -29,11 +29,14 @@ _ANGLE = re.compile(
     r"(?: ?(?<=[° ])(?P<minutes>[0-5]?\d(?:[.,]\d+)?) ?'(?: ?(?P<seconds>[0-5]?\d(?:[.,]\d+)?) ?(?:\"|''))?)?"
     r" ?(?P<after>[nsewo])?"
 )
+_PLAIN = re.compile(r"-?\d{1,3}[.,]\d+")  # nearly every cell, so it is tried first
 _MARKS = str.maketrans({"º": "°", "˚": "°", "′": "'", "″": '"', "”": '"'})
 LONGEST = 4000
 
 
 def read_degrees(text: str) -> float:
+    if _PLAIN.fullmatch(text):
+        return round(float(text.replace(",", ".")), 7)
     match = _ANGLE.fullmatch(fold(text.translate(_MARKS)))
     if not match or (match["before"] and match["after"]):
         raise ValueError("is not a coordinate; write it like 47.1410")

@@ -51,10 +51,7 @@ def test_a_point_that_cannot_be_meant_is_rejected(take, point, cause):
 def test_rejected_rows_make_a_file_to_mend(take, stored):
     file = Path(take(THREE_BAD, save_rejected="mend.csv").rejected_file)
     text = file.read_text("utf-8-sig")
-    assert (
-        text.splitlines()[2]
-        == "weight: should be greater than or equal to 0,21,Long Road 21,47.1211,9.52,-4,08:00"
-    )
+    assert text.splitlines()[2] == "weight: is negative,21,Long Road 21,47.1211,9.52,-4,08:00"
     assert take(text.replace("-4", "4")).added == 1
     assert len(stored("id")) == 98
 

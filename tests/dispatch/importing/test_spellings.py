@@ -56,7 +56,8 @@ def test_what_is_no_time_is_refused(text):
             "09:00-17:00": "9-5 | 9:00-5:00 | 9-5pm",
             "23:30-00:30+1": "23:30-00:30 | 11:30pm-12:30am | 23:30-00:30+1",
             "08:00-00:00+1": "08:00-24:00 | 8am-midnight",
-            "08:00-10:00, 14:00-16:00": "8am-10am, 2pm-4pm | 8-10;14-16 | 8-10 y 14-16 | 8-10,14-16 | 8-10\n14-16",
+            "08:00-10:00, 14:00-16:00": "8am-10am, 2pm-4pm | 8-10;14-16 | 8-10 y 14-16 | 8-10,14-16 "
+            "| 8-10\n14-16",
             "-12:00": "before 12 | by noon | antes de las 12 | -12:00",
             "14:00-": "after 2pm | a partir de las 14 | desde 14:00 | 14:00-",
             "": "any time | Todo el día",
@@ -83,7 +84,23 @@ def test_a_doubtful_window_is_refused_with_its_cause(text, cause):
 
 @pytest.mark.parametrize(
     "text",
-    ["2027-03-15", "15/03/2027", "3/15/27", "15.3.2027", "2027/3/15", "20270315", "15-Mar-27", "March 15th, 2027", "Mon, 15 Mar 2027", "lunes, 15 de marzo de 2027", "46461", "46461.25", "2027-03-15T00:00:00Z", "2027-03-15 23:30:00+01:00", "3/15/2027 12:00:00 AM"],
+    [
+        "2027-03-15",
+        "15/03/2027",
+        "3/15/27",
+        "15.3.2027",
+        "2027/3/15",
+        "20270315",
+        "15-Mar-27",
+        "March 15th, 2027",
+        "Mon, 15 Mar 2027",
+        "lunes, 15 de marzo de 2027",
+        "46461",
+        "46461.25",
+        "2027-03-15T00:00:00Z",
+        "2027-03-15 23:30:00+01:00",
+        "3/15/2027 12:00:00 AM",
+    ],
 )
 def test_dates(text):
     assert dates.read_date(text, None) == date(2027, 3, 15)
@@ -110,10 +127,10 @@ def test_an_instant_becomes_this_computers_time(text):
     ("text", "kilograms"),
     cases(
         {
-            1234.5: "1234.5 | 1234,5 | 1,234.5 | 1.234,5 | 1 234,5 | 1'234.5 | 1.2345e3 | 1234.5 Kg | 1234500 g",
+            1234.5: "1234.5 | 1234,5 | 1,234.5 | 1.234,5 | 1 234,5 | 1'234.5 | 1.2345e3 | 1234.5 Kg "
+            "| 1234500 g",
             0.125: "0.125 | 0,125 | .125 | 125g",
             4.535924: "10 lb | 10lbs",
-            -4: "-4 | −4",
         }
     ),
 )
@@ -121,9 +138,11 @@ def test_weights(text, kilograms):
     assert numbers.read_quantity(text, None, numbers.KILOGRAMS) == kilograms
 
 
-@pytest.mark.parametrize("text", ["about 4", "4-5", "1,2,3", "4 m", "inf", "1e999", ".", "12 5", "(4)"])
+@pytest.mark.parametrize(
+    "text", ["about 4", "4-5", "1,2,3", "4 m", "inf", "1e999", ".", "12 5", "(4)", "-4", "−4"]
+)
 def test_what_is_no_weight_is_refused(text):
-    with pytest.raises(ValueError, match=r"number|unit|large"):
+    with pytest.raises(ValueError, match=r"number|unit|large|negative"):
         numbers.read_quantity(text, None, numbers.KILOGRAMS)
 
 
@@ -138,7 +157,8 @@ def test_durations(text, minutes):
         {
             "id": "Order ID | ORDER_NO. | Nº de pedido | N° Pedido | Número de orden | orderId | Order #",
             "address": "Address Line 1 | Address_Line1 | Shipping Address1 | DIRECCIÓN | Adress | Address*",
-            "window_start": "Time window from | Earliest Time | completeAfter | Time_window_start | From (HH:MM)",
+            "window_start": "Time window from | Earliest Time | completeAfter | Time_window_start "
+            "| From (HH:MM)",
             "weight_kg": "Weight (lbs) | Peso en kg | weight_g | KG | Load (kg)",
             "service_min": "Time at stop | Minutos de servicio | Duration (seconds) | service_min",
             "lat": "Latitud | location.lat",
@@ -169,7 +189,44 @@ def test_any_window_reads_back(start, length, style):
     assert times.read_windows(f"{start_text} - {end_text}") == [(start, start + length)]
 
 
-PIECES = ["0", "1", "2", "9", "12", "24", "59", "2027", "99999", ":", ".", ",", "-", "/", ";", "+", "+1", "am", "pm", "h", "e", "T", "Z", "°", "'", "N", "de", "to", "mar", "kg", "²", "٣", "\n", "(", ")", "#"]
+PIECES = [
+    "0",
+    "1",
+    "2",
+    "9",
+    "12",
+    "24",
+    "59",
+    "2027",
+    "99999",
+    ":",
+    ".",
+    ",",
+    "-",
+    "/",
+    ";",
+    "+",
+    "+1",
+    "am",
+    "pm",
+    "h",
+    "e",
+    "T",
+    "Z",
+    "°",
+    "'",
+    "N",
+    "de",
+    "to",
+    "mar",
+    "kg",
+    "²",
+    "٣",
+    "\n",
+    "(",
+    ")",
+    "#",
+]
 ODD_TEXT = st.lists(st.sampled_from([*PIECES, " "]), max_size=12).map("".join) | st.text(max_size=30)
 
 

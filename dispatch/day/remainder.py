@@ -90,10 +90,8 @@ class Remainder(Numbers):
         van, head = self._vehicles[vehicle], self.heads[vehicle]
         if not head or not van.underway:
             return 0
-        stops = schedule(self.whole, vehicle, self.steps[vehicle]).stops
-        rests = any(stop.step is None for stop in stops[: len(head)])
-        last = stops[len(head) + rests - 1]
-        underway = replace(van.underway, place=self.whole.place(head[-1]), time=last.departure)
+        rests, free = self._head_times(vehicle)
+        underway = replace(van.underway, place=self.whole.place(head[-1]), time=free)
         if isinstance(head[0], Load):
             for index in pickups(self.whole, vehicle, self.steps[vehicle])[0]:
                 parcel = self._deliveries[index]
@@ -102,6 +100,19 @@ class Remainder(Numbers):
                 underway = replace(underway, grams=0, units=0)
         self._vehicles[vehicle] = replace(van, underway=underway, rest=None if rests else van.rest)
         return len(head) + rests
+
+    def _head_times(self, vehicle: int) -> tuple[bool, int]:
+        """Whether the break comes first, and when the head ends. The whole route is timed only if need be."""
+        run, head, rest = self.runs[vehicle], self.heads[vehicle], self._vehicles[vehicle].rest
+        if run.row == self.day.runs[run.row.vehicle_id].row and len(self.steps[vehicle]) == len(run.steps):
+            return run.ahead[0].kind == "break", run.steps[len(head) - 1].departure_s
+        if not isinstance(head[0], Load):
+            first = schedule(self.whole, vehicle, head).stops[0]
+            if first.step is not None and (rest is None or first.departure <= rest.opens):
+                return False, first.departure
+        stops = schedule(self.whole, vehicle, self.steps[vehicle]).stops
+        rests = stops[0].step is None
+        return rests, stops[len(head) + rests - 1].departure
 
 
 def eta_of(insertion: Insertion, delivery: int) -> int:

@@ -54,12 +54,9 @@ def measure(desk: Desk, points: list[Point], extra: list[Point]) -> None:
     plan = plan_routes(desk, DATE, time_limit_s=2)
     named = {int(each.delivery_id) for each in plan.unassigned if each.reason_code == "unreachable"}
     reasons = dict(Counter(each.reason_code for each in plan.unassigned))
-    print(
-        f"  {plan.totals.assigned:,} planned, unassigned: {reasons or 0}; {roadless.mean():.0%} of pairs have no road"
-    )
-    print(
-        f"  of {cut_off[depot].sum()} points cut off from the depot, {cut_off[depot][list(named)].sum()} are named"
-    )
+    lost = set(np.flatnonzero(cut_off[depot]).tolist())
+    print(f"  {roadless.mean():.0%} of pairs have no road; {plan.totals.assigned:,} planned, left: {reasons}")
+    print(f"  {len(lost)} points are cut off from the depot, and {len(lost & named)} of them are named")
     seconds = []
     for lat, lon in extra:
         start = time.perf_counter()

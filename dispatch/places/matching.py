@@ -1,6 +1,7 @@
 """Looking an address up on the map. Only a match that leaves no doubt is taken; the others are offered."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 from functools import cache
 from typing import NamedTuple
@@ -17,6 +18,7 @@ from dispatch.places.towns import Towns
 LONGEST_NAME = 7  # words
 MOST_WORDS = 30
 SHORTEST_MISSPELT = 6  # letters of a street in which one slip is forgiven
+OFFERED_SLIPS = 4
 # What may follow a number without naming another street or town.
 INDOORS = {
     *("apt", "apto", "apartment", "apartamento", "flat", "unit", "suite", "ste", "floor", "piso", "nivel"),
@@ -64,8 +66,10 @@ class Found(NamedTuple):
 class Matcher:
     def __init__(self, gazetteer: Gazetteer) -> None:
         self._gazetteer = gazetteer
-        self._street_list = gazetteer.street_keys()
-        self._streets = set(self._street_list)
+        self._streets = set(gazetteer.street_keys())
+        self._by_length: dict[int, list[str]] = defaultdict(list)
+        for key in sorted(self._streets):
+            self._by_length[len(key)].append(key)
         self._towns = Towns(gazetteer)
         self._similar = cache(self._similar_streets)
 
@@ -76,7 +80,9 @@ class Matcher:
         found = self._houses([(reading, reading.street, 0) for reading in known])
         # A street that exists is never taken for a slip of another.
         if not any(reading.whole and reading.number for reading in known):
-            near = [(each, *close) for each in readings if each.whole for close in self._similar(each.street)]
+            slips = OFFERED_SLIPS if offer else 1
+            whole = [reading for reading in readings if reading.whole]
+            near = [(each, *close) for each in whole for close in self._similar(each.street, slips)]
             found += self._houses(near)
         found.sort(key=lambda each: each.rank)
         if found and not self._doubt(found[0], found):
@@ -148,16 +154,17 @@ class Matcher:
                 return length, name_key(name)
         return 1, self._towns.misspelt(words[position])
 
-    def _similar_streets(self, key: str) -> list[tuple[str, int]]:
-        close = process.extract(
-            key, self._street_list, scorer=OSA.distance, score_cutoff=min(len(key) // 3, 4), limit=10
-        )
-        digits = re.findall(r"\d+", key)
-        return [
+    def _similar_streets(self, key: str, most_slips: int) -> list[tuple[str, int]]:
+        most_slips, digits = min(most_slips, len(key) // 3), re.findall(r"\d+", key)
+        close = [
             (street, int(slips))
-            for street, slips, _ in close
+            for length in range(len(key) - most_slips, len(key) + most_slips + 1)
+            for street, slips, _ in process.extract(
+                key, self._by_length[length], scorer=OSA.distance, score_cutoff=most_slips, limit=OFFERED
+            )
             if slips and re.findall(r"\d+", street) == digits
         ]
+        return sorted(close, key=lambda each: each[1])
 
     def _houses(self, tries: list[tuple[Reading, str, int]]) -> list[Found]:
         return [
@@ -193,7 +200,7 @@ class Matcher:
             return False
         others = [
             key
-            for key, slips in self._similar(one.reading.street)
+            for key, slips in self._similar(one.reading.street, 1)
             if slips == 1 and key != one.house.street_key
         ]
         return not any(self._on_street(key, one.reading) for key in others)
@@ -216,7 +223,7 @@ class Matcher:
             (each for each in readings if each.whole), key=lambda each: (not each.number, -len(each.street))
         )
         exact = [(each, each.street) for each in whole if each.street in self._streets]
-        close = [(each, street) for each in whole for street, _ in self._similar(each.street)]
+        close = [(each, street) for each in whole for street, _ in self._similar(each.street, OFFERED_SLIPS)]
         for reading, street in exact[:1] or close[:2]:
             if spots := self._on_street(street, reading):
                 spot = min(spots, key=lambda spot: _numbers_apart(spot.number_key, reading.number or ""))

@@ -20,7 +20,8 @@ Keys = NDArray[np.int64]  # a point each
 
 MISSING = -1
 MAX_AGE_S = 7 * 24 * 3600  # a server's map may be renewed
-MAX_FILES = 400
+MAX_FILES = 200  # small ones: a day's table must outlast the rows and columns of many what-ifs
+SMALL_BYTES = 2**18
 MAX_BYTES = 2**30
 
 
@@ -82,10 +83,11 @@ class LegCache:
         with suppress(OSError):
             files = [(path.stat(), path) for path in self._folder.iterdir()]
             files.sort(key=lambda file: -file[0].st_mtime)
-            total = 0
-            for count, (stat, path) in enumerate(files):
-                total += stat.st_size
-                if count >= MAX_FILES or total > MAX_BYTES or stat.st_mtime < time.time() - MAX_AGE_S:
+            total = count = 0
+            for stat, path in files:
+                small = stat.st_size < SMALL_BYTES
+                total, count = total + stat.st_size, count + small
+                if (small and count > MAX_FILES) or total > MAX_BYTES or stat.st_mtime < time.time() - MAX_AGE_S:
                     path.unlink()
 
     def table(self, origins: Keys, destinations: Keys) -> Legs:

@@ -15,6 +15,7 @@ from solver.roads.router import Legs, Point, RoadError, Snap, read_legs, read_sn
 
 GRAPH = "roads.osrm"
 TILE = 1024  # a table holds the interpreter's lock, so other threads get their turn between tiles
+SQUARE = 16
 PACKAGE = Path(osrm.__file__).parent
 
 
@@ -36,17 +37,29 @@ class OsrmGraph:
             pulse()
         return legs
 
+    def around(self, point: Point, others: Sequence[Point], pulse: Callable[[], None]) -> tuple[Legs, Legs]:
+        """Finding a point's road costs more than its legs do. Small squares find it once for both ways."""
+        squares = (
+            read_legs(self._table([point, *others[start : start + SQUARE]]))
+            for start in range(0, len(others), SQUARE)
+        )
+        rows, columns = zip(*((square[:, :1, 1:], square[:, 1:, :1]) for square in squares), strict=True)
+        return np.concatenate(rows, axis=2), np.concatenate(columns, axis=1)
+
     def snap(self, points: Sequence[Point]) -> list[Snap]:
         return read_snaps(self._ask(points, points[:1])) if points else []
 
     def _ask(self, origins: Sequence[Point], destinations: Sequence[Point]) -> Any:
         numbers = list(range(len(origins) + len(destinations)))
+        sources, targets = numbers[: len(origins)], numbers[len(origins) :]
+        return self._table([*origins, *destinations], sources=sources, destinations=targets)
+
+    def _table(self, points: Sequence[Point], **chosen: list[int]) -> Any:
         request = osrm.TableParameters(
-            coordinates=[(lon, lat) for lat, lon in (*origins, *destinations)],
-            sources=numbers[: len(origins)],
-            destinations=numbers[len(origins) :],
+            coordinates=[(lon, lat) for lat, lon in points],
             annotations=["distance", "duration"],
             generate_hints=False,
+            **chosen,
         )
         try:
             return self._engine.Table(request)

@@ -34,6 +34,9 @@ class Router(Protocol):
     ) -> Legs:
         """Every leg from an origin to a destination. `pulse` is called now and then, and may raise."""
 
+    def around(self, point: Point, others: Sequence[Point], pulse: Callable[[], None]) -> tuple[Legs, Legs]:
+        """The tables from one point to the others, and from them to it."""
+
     def snap(self, points: Sequence[Point]) -> list[Snap]: ...
 
 
@@ -48,9 +51,10 @@ def read_legs(answer: Any) -> Legs:
     legs = np.array(tables, dtype=np.float64)
     legs[0] = np.rint(legs[0])
     legs[1] = np.ceil(legs[1])
-    legs[:, np.isnan(legs).any(axis=0)] = UNREACHABLE
-    legs[:, [spot["distance"] > OFF_ROAD_M for spot in answer["sources"]]] = UNREACHABLE
-    legs[:, :, [spot["distance"] > OFF_ROAD_M for spot in answer["destinations"]]] = UNREACHABLE
+    legs[:, np.isnan(legs[0] + legs[1])] = UNREACHABLE
+    for side, lines in (("sources", legs), ("destinations", legs.mT)):
+        if off_road := [line for line, spot in enumerate(answer[side]) if spot["distance"] > OFF_ROAD_M]:
+            lines[:, off_road] = UNREACHABLE
     return legs.clip(0, UNREACHABLE).astype(np.int32)
 
 

@@ -53,6 +53,9 @@ class OsrmServer:
             pool.shutdown(wait=False, cancel_futures=True)
         return legs
 
+    def around(self, point: Point, others: Sequence[Point], pulse: Callable[[], None]) -> tuple[Legs, Legs]:
+        return self.table([point], others, pulse), self.table(others, [point], pulse)
+
     def snap(self, points: Sequence[Point]) -> list[Snap]:
         pieces = (points[start : start + MAX_POINTS] for start in range(0, len(points), MAX_POINTS))
         return [snap for piece in pieces for snap in self._ask(piece, piece[:1], read_snaps)]

@@ -13,7 +13,7 @@ from solver.travel import ROUND_UP, Ints
 MICRODEGREES = 10**6
 PATH_PIECE = 100  # legs of a path that are fetched as one table
 MAX_REMEMBERED = 200_000  # single legs
-MAX_LINES = 512
+MAX_LINES = 256
 
 
 class Roads:
@@ -36,6 +36,19 @@ class Roads:
                 legs[0][wanted], legs[1][wanted] = self._fetch(origins[rows], destinations[columns], pulse)
         legs[:, origins[:, None] == destinations] = 0
         return legs
+
+    def around(self, point: Keys, others: Keys, pulse: Callable[[], None]) -> tuple[Legs, Legs]:
+        """The legs from one point to the others, and from them to it."""
+        out, back = self.cache.table(point, others)[:, 0], self.cache.table(others, point)[:, :, 0]
+        out[:, others == point] = back[:, others == point] = 0
+        missing = (out[0] == MISSING) | (back[0] == MISSING)
+        if missing.any():
+            ends, positions = np.unique(others[missing], return_inverse=True)
+            row, column = self.router.around(_points(point)[0], _points(ends), pulse)
+            self.cache.add(point, ends, row)
+            self.cache.add(ends, point, column)
+            out[:, missing], back[:, missing] = row[:, 0, positions], column[:, positions, 0]
+        return out, back
 
     def pairs(self, origins: Keys, destinations: Keys, pulse: Callable[[], None]) -> Legs:
         pairs = list(zip(origins.tolist(), destinations.tolist(), strict=True))
@@ -77,11 +90,11 @@ class RoadTravel:
         self._keys = _keys(points)
         self._traffic_factor = traffic_factor
         self._pulse = pulse
-        self._lines: dict[tuple[int, bool], Legs] = {}
+        self._lines: dict[int, tuple[Legs, Legs]] = {}
 
     def legs(self, origins: Ints, destinations: Ints) -> tuple[Ints, Ints]:
         origins, destinations = np.asarray(origins), np.asarray(destinations)
-        shape = np.broadcast_shapes(origins.shape, destinations.shape)
+        shape = np.broadcast(origins, destinations).shape
         distance, duration = self._flat(origins, destinations, shape).reshape(2, *shape)
         if self._traffic_factor != 1:
             slowed = np.minimum(duration * self._traffic_factor + ROUND_UP, UNREACHABLE).astype(np.int32)
@@ -93,25 +106,24 @@ class RoadTravel:
         if 0 in shape:
             return np.empty((2, 0), np.int32)
         if origins.size == 1:
-            return self._line(origins.item(), outward=True)[:, destinations.ravel()]
+            return self._around(origins.item())[0][:, destinations.ravel()]
         if destinations.size == 1:
-            return self._line(destinations.item(), outward=False)[:, origins.ravel()]
+            return self._around(destinations.item())[1][:, origins.ravel()]
         if shape == (origins.size, destinations.size) and origins.shape == (origins.size, 1):
             return self._roads.table(keys[origins.ravel()], keys[destinations.ravel()], self._pulse)
         if shape == (destinations.size, origins.size) and destinations.shape == (destinations.size, 1):
             return self._roads.table(keys[origins.ravel()], keys[destinations.ravel()], self._pulse).mT
-        starts, ends = np.broadcast_arrays(keys[origins], keys[destinations])
-        return self._roads.pairs(starts.ravel(), ends.ravel(), self._pulse)
+        if origins.shape != destinations.shape:
+            origins, destinations = np.broadcast_arrays(origins, destinations)
+        return self._roads.pairs(keys[origins.ravel()], keys[destinations.ravel()], self._pulse)
 
-    def _line(self, place: int, outward: bool) -> Legs:
-        """A place's whole row or column: whoever prices it against one route goes on to the others."""
-        if (place, outward) not in self._lines:
+    def _around(self, place: int) -> tuple[Legs, Legs]:
+        """A place's whole row and column: whoever prices it against one route goes on to the others."""
+        if place not in self._lines:
             if len(self._lines) >= MAX_LINES:
                 self._lines.clear()
-            ends = self._keys[[place]], self._keys
-            legs = self._roads.table(*(ends if outward else ends[::-1]), pulse=self._pulse)
-            self._lines[place, outward] = legs.reshape(2, -1)
-        return self._lines[place, outward]
+            self._lines[place] = self._roads.around(self._keys[[place]], self._keys, self._pulse)
+        return self._lines[place]
 
 
 def _keys(points: Sequence[Point]) -> Keys:

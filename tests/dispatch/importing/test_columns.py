@@ -44,7 +44,8 @@ def test_route4me(take, stored):
     assert stored("customer", "service_min", "window_end") == [("Ann", 15, "09:30")]
 
 
-SHOPIFY = """Name,Id,Lineitem quantity,Lineitem name,Shipping Name,Shipping Address1,Shipping City,Billing City
+SHOPIFY = """\
+Name,Id,Lineitem quantity,Lineitem name,Shipping Name,Shipping Address1,Shipping City,Billing City
 #1001,5501,2,Tea,Ann,5 Elm St,Salem,Boston
 #1001,,3,Cups,,,,
 #1002,5502,1,Tea,Bob,7 Oak St,Salem,Boston

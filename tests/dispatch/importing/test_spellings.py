@@ -189,45 +189,10 @@ def test_any_window_reads_back(start, length, style):
     assert times.read_windows(f"{start_text} - {end_text}") == [(start, start + length)]
 
 
-PIECES = [
-    "0",
-    "1",
-    "2",
-    "9",
-    "12",
-    "24",
-    "59",
-    "2027",
-    "99999",
-    ":",
-    ".",
-    ",",
-    "-",
-    "/",
-    ";",
-    "+",
-    "+1",
-    "am",
-    "pm",
-    "h",
-    "e",
-    "T",
-    "Z",
-    "°",
-    "'",
-    "N",
-    "de",
-    "to",
-    "mar",
-    "kg",
-    "²",
-    "٣",
-    "\n",
-    "(",
-    ")",
-    "#",
-]
-ODD_TEXT = st.lists(st.sampled_from([*PIECES, " "]), max_size=12).map("".join) | st.text(max_size=30)
+PIECES = "0 1 2 9 12 24 59 2027 99999 : . , - / ; + +1 am pm h e T Z ° ' N de to mar kg ² ٣ ( ) #"
+ODD_TEXT = st.lists(st.sampled_from([*PIECES.split(), " ", "\n"]), max_size=12).map("".join) | st.text(
+    max_size=30
+)
 
 
 @settings(max_examples=400)

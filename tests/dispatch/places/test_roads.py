@@ -57,6 +57,15 @@ def test_a_one_way_street_makes_the_way_back_longer(on_roads):
     assert distance[1, 0] == pytest.approx(2 * 1520 + 2 * 556 - 532, abs=20)
 
 
+def test_one_places_row_and_column_agree_with_the_table(on_roads):
+    points = [(47.005, 9.0 + n / 2000) for n in range(40)] + [(46.97, 9.01)]
+    places, travel = np.arange(len(points)), travel_for(on_roads[0], points).travel
+    out, back = travel.legs(places[3], places), travel.legs(places, places[3])
+    moved = matrix(on_roads[0], [(lat + 1e-6, lon) for lat, lon in points])  # so that none is cached
+    assert np.abs(out - moved[:, 3]).max() <= 1
+    assert np.abs(back - moved[:, :, 3]).max() <= 1
+
+
 def test_unreachable_points_are_named_and_the_rest_are_planned(on_roads):
     desk, source = on_roads
     save_deliveries(desk, [*ORDERS, {"id": "lake", "lat": 46.97, "lon": 9.01}], DATE)

@@ -31,6 +31,9 @@ class Counting:
         distance = metres(starts[:, None], ends)
         return np.array([distance, distance * 2], np.int32)
 
+    def around(self, point, others, pulse):
+        return self.table([point], others, pulse), self.table(others, [point], pulse)
+
 
 @pytest.fixture
 def process(tmp_path):

@@ -146,12 +146,6 @@ def stops_of(db: Database, route_ids: Iterable[str]) -> dict[str, list[StopRow]]
     return stops
 
 
-def has_open_stops(db: Database, date: str, vehicle_id: str) -> bool:
-    query = """SELECT 1 FROM routes JOIN stops ON stops.route_id = routes.id
-        WHERE routes.date = ? AND vehicle_id = ? AND NOT done"""
-    return db.execute(query, (date, vehicle_id)).fetchone() is not None
-
-
 def replace_stops(db: Database, route_id: str, stops: list[StopRow], kept: int) -> None:
     """Store a route's stops, of which the first `kept` are stored already."""
     db.execute("DELETE FROM stops WHERE route_id = ? AND position > ?", (route_id, kept))

@@ -15,17 +15,17 @@ def unchanged(before: Day, after: Day) -> bool:
     return all(getattr(before, name) == getattr(after, name) for name in (*records, "distance_source"))
 
 
-def carried(old: Remainder, proposal: list[Route], day: Day) -> tuple[Remainder, list[Route]]:
+def carried(old: Remainder, proposal: list[Route], before: Day, day: Day) -> tuple[Remainder, list[Route]]:
     """Reports and edits hold, and a route that was changed by hand or has left stays as it now is."""
-    if day.plan.planned_revision != old.day.plan.planned_revision:
+    if day.plan.planned_revision != before.plan.planned_revision:
         raise DispatchError(
             f"Someone else planned {day.date} meanwhile, so nothing was stored. "
             "Look at their plan with get_plan, and plan again if need be."
         )
     vehicle_ids = [each for each in old.vehicle_ids if each in day.vehicles and day.vehicles[each].active]
-    vehicle_ids += [each for each in day.working() if each not in old.day.vehicles]
-    by_hand = {vehicle_id for vehicle_id in vehicle_ids if _changed_by_hand(old.day, day, vehicle_id)}
-    wanted = (row for row in day.waiting() if old.day.serving.get(row.id) not in by_hand)
+    vehicle_ids += [each for each in day.working() if each not in before.vehicles]
+    by_hand = {vehicle_id for vehicle_id in vehicle_ids if _changed_by_hand(before, day, vehicle_id)}
+    wanted = (row for row in day.waiting() if before.serving.get(row.id) not in by_hand)
     rest = Remainder(day, vehicle_ids, screened(day, wanted, vehicle_ids)[0])
 
     def translated(route: Route) -> Route:

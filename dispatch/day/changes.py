@@ -25,16 +25,11 @@ R = TypeVar("R", bound=BaseModel)
 
 
 def open_day(desk: Desk, date: str, now: str | None) -> Day:
-    """For a change to the stored routes, whose distances must all come from one source."""
+    """For a change to the stored routes. Roads that have become available replace straight lines."""
     day = Day(desk, date, now)
     refuse_closed(day)
-    if day.plan.distance_source != day.distance_source and day.stored_rows:
-        if day.distance_source == "straight_line":
-            raise DispatchError(
-                f"{date} was planned on roads ({day.plan.distance_source}), but neither a map nor OSRM_URL "
-                "is set here. Set it again, or call plan_routes to plan the day on straight lines."
-            )
-        retime(day, day.stored_rows)
+    if day.distance_source != day.plan.distance_source and day.distance_source != "straight_line":
+        day.adopt_distance_source()
         day.notes.append(f"Every route was timed again on roads ({day.distance_source}).")
     return day
 
@@ -52,7 +47,7 @@ def store(day: Day, write: desks.Change, summary: str) -> Change:
     _store_vehicles(day)
     _store_deliveries(day, pairs)
     if day.stored_plan or day.plan.closed or day.reasons or any(new.exists for _, new in pairs):
-        plans.put_plan(db, day.plan._replace(distance_source=day.distance_source))
+        plans.put_plan(db, day.plan)
     edition = events.revision(db, day.date) + 1
     for old, new in pairs:
         _store_run(day, old, new.changed(edition=edition) if new.row.vehicle_id in reprint else new)
@@ -71,7 +66,7 @@ def store(day: Day, write: desks.Change, summary: str) -> Change:
         revision=day.desk.revision(day.date),
         dry_run=write.dry_run,
         summary=summary,
-        distance_source=day.distance_source,
+        distance_source=day.plan.distance_source,
         added_km=km(sum(new.row.distance_m - old.row.distance_m for old, new in pairs)),
         added_min=minutes(sum(new.work_s - old.work_s for old, new in pairs)),
         changed_routes=[_route_change(old, new) for old, new in pairs if old.stops != new.stops],

@@ -2,7 +2,7 @@
 
 from itertools import count
 
-from data.deliveries import DeliveryRow, delivery_ids, put_deliveries
+from data.deliveries import DeliveryRow, deliveries_on, delivery_ids, put_deliveries
 from data.plans import get_plan
 from dispatch.day import wording
 from dispatch.day.changes import store, trimmed
@@ -48,17 +48,27 @@ def close_day(
         ]
         if rows and (target := get_plan(desk.db, to_date)) and target.closed:
             raise DispatchError(f"{to_date} is closed too. Give a later to_date.")
+        rows = _apart_from_samples(day, rows, to_date)
         if unreported := [row.id for row in rows if row.id in day.serving and row.status != "failed"]:
             day.notes.append(
                 f"On a route but never reported, so carried as not delivered: {some(unreported)}."
             )
         _end_routes(day)
-        if not all(row.sample for row in rows) and (removed := remove_sample_day(desk, to_date)):
-            day.notes.append(f"Removed the {wording.deliveries(removed)} of the sample on {to_date}.")
         carried = _carry(day, rows, to_date)
         day.plan = day.plan._replace(closed=True)
         change = store(day, write, f"Closed {date}: {wording.deliveries(len(rows))} carried to {to_date}")
         return trimmed(desk, Closed(**dict(change), to_date=to_date, carried=carried))
+
+
+def _apart_from_samples(day: Day, rows: list[DeliveryRow], to_date: str) -> list[DeliveryRow]:
+    """Sample deliveries do not move in with real ones, and make way for them."""
+    own = [row for row in rows if not row.sample]
+    if own != rows and any(not row.sample for row in deliveries_on(day.desk.db, to_date)):
+        day.notes.append(f"The sample deliveries were not carried, since {to_date} has real ones.")
+        return own
+    if own and own == rows and remove_sample_day(day.desk, to_date):
+        day.notes.append(f"Removed the sample deliveries of {to_date}.")
+    return rows
 
 
 def _end_routes(day: Day) -> None:

@@ -31,7 +31,9 @@ def follow_edits(
     for date in sorted({*edited, *(plans.running_dates(desk.db) if fleet_edited else ())}):
         if not (plan := plans.get_plan(desk.db, date)) or plan.closed:
             continue
-        day = Day(desk, date) if all_plans else open_day(desk, date, None)
+        day = open_day(desk, date, None)
+        if all_plans:
+            day.adopt_distance_source()
         if fleet_edited:
             plans.doubt_reasons(desk.db, date, plans.VEHICLE_REASONS)
         _follow_deliveries(day, edited[date])

@@ -123,7 +123,12 @@ def _subject(day: Day, delivery_id: str | None, new_delivery: DeliveryInput | No
         return row
     if new_delivery or not delivery_id:
         raise DispatchError("Give either delivery_id or new_delivery.")
-    return open_deliveries(day, [delivery_id])[0]
+    (row,) = open_deliveries(day, [delivery_id])
+    if day.is_next(row.id):
+        raise DispatchError(
+            f"{day.serving[row.id]} is driving to {row.id} now. move_delivery can redirect it."
+        )
+    return row
 
 
 def _ranked(rest: Remainder) -> list[Insertion]:

@@ -169,7 +169,7 @@ def reassign_deliveries(
         day.load_all()
         rows = open_deliveries(day, delivery_ids)
         if staying := {row.id for row in rows if row.id in day.serving and _stays(day, row)}:
-            day.notes.append(f"Left in place, being loaded, forced or locked: {some(sorted(staying))}.")
+            day.notes.append(f"Left in place, being loaded, next, forced or locked: {some(sorted(staying))}.")
         moving = [row.id for row in rows if row.id not in staying]
         day.take_off(moving)
         place_anywhere(day, day.find(moving), day.working())
@@ -177,13 +177,14 @@ def reassign_deliveries(
         vehicles = some(sorted({each.vehicle_id for each in placed}), 4) or "no vehicle"
         summary = f"Reassigned {len(placed)} of {wording.deliveries(len(rows))} to {vehicles}"
         change = store(day, write, summary)
-    left_out = [unassigned(reason) for reason in day.reasons.values()]
-    add_remedies(day, left_out, day.working())
-    return trimmed(desk, Reassigned(**dict(change), assigned=placed, unassigned=left_out))
+        left_out = [unassigned(reason) for reason in day.reasons.values()]
+        add_remedies(day, left_out, day.working())
+        return trimmed(desk, Reassigned(**dict(change), assigned=placed, unassigned=left_out))
 
 
 def _stays(day: Day, row: DeliveryRow) -> bool:
-    return day.is_loaded(row) or bool(row.forced or day.runs[day.serving[row.id]].row.locked)
+    held = row.forced or day.runs[day.serving[row.id]].row.locked
+    return bool(held) or day.is_loaded(row) or day.is_next(row.id)
 
 
 def _placement(day: Day, delivery_id: str) -> Placement:

@@ -10,16 +10,16 @@ from dispatch.day import wording
 from dispatch.day.arguments import Ids
 from dispatch.day.carrying import carried, unchanged
 from dispatch.day.changes import refuse_closed, store, trimmed
-from dispatch.day.reasons import reasons_for, screened
+from dispatch.day.reasons import reasons_for, screened, unassigned
 from dispatch.day.remainder import Remainder
-from dispatch.day.results import Planned
+from dispatch.day.results import Planned, Unassigned
 from dispatch.day.state import Day
 from dispatch.day.steadiness import steadied
 from dispatch.day.viewing import add_remedies, listed_plan, shortened
 from dispatch.day.wording import figure, kg, km
 from dispatch.desk import Desk
 from dispatch.errors import DispatchError, some
-from dispatch.fields import Count, Date, Number, Time
+from dispatch.fields import Count, Date, Number, Positive, Time
 from dispatch.limits import PLAN_DELIVERIES, PLAN_VEHICLES, check_count
 from dispatch.tools import tool
 from solver.budget import Progress
@@ -38,62 +38,49 @@ def plan_routes(
     time_limit_s: Annotated[Number, Field(gt=0, le=3600)] | None = None,
     engine: EngineName = "auto",
     seed: Count = 0,
+    iterations: Positive | None = None,
     dry_run: bool = False,
     expected_revision: Count | None = None,
     now: Time | None = None,
 ) -> Planned:
     """Plan a date's routes and store them, or plan again from now: finished stops, loaded parcels and pins
     hold. vehicle_ids replans only those. traffic_factor multiplies driving time; it and objective (default
-    distance) stay with the plan.
+    distance) stay with the plan. iterations, in place of a time limit, repeats exactly.
     """
+    given = {"objective": objective, "traffic_factor": traffic_factor}
     with desk.read():
         desk.expect_revision(date, expected_revision)
         check_count(plans.count_unfinished(desk.db, date), PLAN_DELIVERIES, "deliveries in one plan")
-        day = _prepared(desk, date, now, objective, traffic_factor, whole=vehicle_ids is None)
+        day = _prepared(Day(desk, date, now), given, whole=vehicle_ids is None)
     scope = [day.working_vehicle(each).id for each in dict.fromkeys(vehicle_ids or day.working())]
     check_count(len(scope), PLAN_VEHICLES, "vehicles in one plan")
-    rest = Remainder(day, scope, screened(day, day.waiting(), scope)[0])
-    routes, solution = _solved(rest, engine=engine, seconds=time_limit_s, seed=seed)
+    rest, before = Remainder(day, scope, screened(day, day.waiting(), scope)[0]), day.fork()
+    routes, solution = _solved(rest, engine=engine, seconds=time_limit_s, iterations=iterations, seed=seed)
+    left_out = _taken_on(rest, routes)
 
     with desk.write(date, dry_run=dry_run) as write:
-        latest = _prepared(desk, date, now, objective, traffic_factor, whole=vehicle_ids is None, same_as=day)
-        if not unchanged(day, latest):
-            rest, routes = carried(rest, routes, latest)
-            day, scope = latest, rest.vehicle_ids
-        for vehicle, route in enumerate(routes):
-            rest.adopt(vehicle, route)
-        _explain(day, scope, rest)
-        _take_note(day, rest, solution)
+        latest = Day(desk, date, now)
+        latest.clock, latest.now = day.clock, day.now
+        if not unchanged(before, _prepared(latest, given, whole=vehicle_ids is None)):
+            day, left_out = latest, _taken_on(*carried(rest, routes, before, latest))
+        _take_note(day, solution)
         change = store(day, write, _summary(day))
         plan = listed_plan(desk, date)
-    add_remedies(day, plan.unassigned, scope)
+    advice = {each.delivery_id: each for each in left_out}
+    plan.unassigned = [advice.get(each.delivery_id, each) for each in plan.unassigned]
     planned = Planned.model_validate(dict(plan) | dict(change) | {"at_risk": plan.at_risk})
     return trimmed(desk, shortened(desk, planned))
 
 
-def _prepared(
-    desk: Desk,
-    date: str,
-    now: str | None,
-    objective: Objective | None,
-    traffic_factor: float | None,
-    *,
-    whole: bool,
-    same_as: Day | None = None,
-) -> Day:
-    day = Day(desk, date, now)
+def _prepared(day: Day, given: dict[str, Any], *, whole: bool) -> Day:
     refuse_closed(day)
-    if same_as:
-        day.clock, day.now = same_as.clock, same_as.now
     day.load_all()
-    stored = day.plan
-    day.plan = stored._replace(
-        objective=objective or stored.objective,
-        traffic_factor=traffic_factor or stored.traffic_factor,
-        assumed_g=day.mean_grams() if whole else stored.assumed_g,
-    )
-    if (day.plan.traffic_factor, day.distance_source) != (stored.traffic_factor, stored.distance_source):
+    day.adopt_distance_source()
+    if given["traffic_factor"] not in (None, day.plan.traffic_factor):
         day.untimed.update(day.stored_rows)
+    day.plan = day.plan._replace(**{name: value for name, value in given.items() if value})
+    if whole:
+        day.plan = day.plan._replace(assumed_g=day.mean_grams())
     return day
 
 
@@ -112,6 +99,7 @@ def _solved(rest: Remainder, **options: Any) -> tuple[list[Route], Solution]:
             text += f": {(driven + progress.distance) / 1000:.1f} km, {unserved} unassigned"
         return day.desk.progress(progress.fraction, text)
 
+    day.desk.progress(0.0, "Searching")
     announced = {
         vehicle
         for vehicle, run in enumerate(rest.runs)
@@ -128,14 +116,22 @@ def _solved(rest: Remainder, **options: Any) -> tuple[list[Route], Solution]:
     return steadied(problem, standing, solution.schedules, announced), solution
 
 
-def _explain(day: Day, scope: list[str], planned: Remainder) -> None:
-    offered, day.reasons = screened(day, day.waiting(), scope)
+def _taken_on(planned: Remainder, routes: list[Route]) -> list[Unassigned]:
+    """Adopt the routes, and explain what they leave out."""
+    day, scope = planned.day, planned.vehicle_ids
+    for vehicle, route in enumerate(routes):
+        planned.adopt(vehicle, route)
+    waiting = day.waiting()
+    offered, day.reasons = screened(day, waiting, scope)
     if tried := [row for row in offered if row.id in planned.index]:
         rest = Remainder(day, scope, tried)
         day.reasons |= reasons_for(rest, rest.offered)
+    left_out = [unassigned(day.reasons[row.id]) for row in waiting if row.id in day.reasons]
+    add_remedies(day, left_out, scope)
+    return left_out
 
 
-def _take_note(day: Day, rest: Remainder, solution: Solution) -> None:
+def _take_note(day: Day, solution: Solution) -> None:
     day.plan = day.plan._replace(
         engine=solution.engine if solution.schedules else day.plan.engine,
         extra_m=solution.extra_distance or 0,
@@ -151,7 +147,7 @@ def _take_note(day: Day, rest: Remainder, solution: Solution) -> None:
         how = mean if day.plan.assumed_g else "so capacity in kg was not checked"
         day.notes.append(f"{wording.count(unknown, 'weight is', 'weights are')} unknown, {how}.")
     if not any(row.sample for row in day.deliveries.values()) and any(
-        day.vehicles[each].sample and day.runs[each].stops for each in rest.vehicle_ids
+        day.vehicles[each].sample and day.runs[each].stops for each in day.runs
     ):
         day.notes.append("This plan uses sample vehicles. Add your own with save_vehicles.")
 

@@ -3,11 +3,12 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
 from typing import Any
 
 from data import plans
 from data.deliveries import DeliveryRow, deliveries_on
-from data.fleet import VehicleRow, vehicles_on
+from data.fleet import vehicles_on
 from data.plans import PlanRow, ReasonRow, SheetRow, StopRow
 from dispatch.clock import optional_clock, to_clock
 from dispatch.day import wording
@@ -18,14 +19,33 @@ from dispatch.day.wording import kg, km, minutes
 from dispatch.desk import Desk
 from dispatch.errors import DispatchError, unknown
 
-NO_LOCATION = "It has no location. Give its lat and lon with save_deliveries."
-NOT_PLANNED = "It was added or taken off after the day was planned."
+NO_LOCATION = "It has no location. Give it a lat and lon."
 
 Deliveries = Mapping[str, DeliveryRow]
 
 
+@dataclass(frozen=True)
+class Board:
+    """A plan whose routes have no stops yet, for a reader that shows few of them."""
+
+    plan: Plan
+    deliveries: dict[str, DeliveryRow]
+    runs: dict[str, Run]  # by vehicle
+
+    def stops(self, vehicle_id: str) -> list[Stop]:
+        return [_stop(stop, vehicle_id, self.deliveries) for stop in self.runs[vehicle_id].stops]
+
+
 def read_plan(desk: Desk, date: str, *, stops_up_to: int | None = None) -> Plan:
     """The whole plan. On a day of more than `stops_up_to` deliveries, the routes come without stops."""
+    board = read_board(desk, date)
+    if stops_up_to is None or len(board.deliveries) <= stops_up_to:
+        for route in board.plan.routes:
+            route.stops = board.stops(route.vehicle_id)
+    return board.plan
+
+
+def read_board(desk: Desk, date: str) -> Board:
     with desk.read():
         stored = plans.get_plan(desk.db, date)
         vehicles, rows = vehicles_on(desk.db, date), plans.routes_on(desk.db, date)
@@ -35,14 +55,9 @@ def read_plan(desk: Desk, date: str, *, stops_up_to: int | None = None) -> Plan:
         revision = desk.revision(date)
     plan, now = stored or PlanRow(date), clock_on(desk, date, vehicles.values())
     runs = [Run(row, stops[row.id]) for row in rows.values()]
-    routes = []
-    for run in runs:
-        vehicle = vehicles[run.row.vehicle_id]
-        routes.append(Route(**_summary(run, vehicle, deliveries, sheets.get(vehicle.id), now)))
-        if stops_up_to is None or len(deliveries) <= stops_up_to:
-            routes[-1].stops = [_stop(stop, vehicle.id, deliveries) for stop in run.stops]
+    routes = [Route(**_summary(run, deliveries, sheets.get(run.row.vehicle_id), now)) for run in runs]
     at_risk = risks(runs)
-    return Plan(
+    listed = Plan(
         date=date,
         revision=revision,
         planned=stored is not None,
@@ -62,6 +77,7 @@ def read_plan(desk: Desk, date: str, *, stops_up_to: int | None = None) -> Plan:
         at_risk=at_risk,
         notes=[],
     )
+    return Board(listed, deliveries, {run.row.vehicle_id: run for run in runs})
 
 
 def read_route(desk: Desk, route_id: str) -> RouteDetail:
@@ -79,7 +95,7 @@ def read_route(desk: Desk, route_id: str) -> RouteDetail:
         deliveries = {row.id: row for row in deliveries_on(desk.db, date, ids)}
         vehicles, sheet = vehicles_on(desk.db, date), plans.sheets_on(desk.db, date).get(vehicle_id)
         return RouteDetail(
-            **_summary(run, vehicles[vehicle_id], deliveries, sheet, clock_on(desk, date, vehicles.values())),
+            **_summary(run, deliveries, sheet, clock_on(desk, date, vehicles.values())),
             stops=[_stop(stop, vehicle_id, deliveries) for stop in run.stops],
             revision=desk.revision(date),
             distance_source=plan.distance_source,
@@ -107,6 +123,12 @@ def split_route_id(route_id: str) -> tuple[str, str]:
     return match[1], match[2]
 
 
+def not_planned(delivery: DeliveryRow) -> str:
+    if delivery.aboard_vehicle_id:
+        return f"Its parcel is in {delivery.aboard_vehicle_id}, which has broken down."
+    return "It was added or taken off its route after the day was planned."
+
+
 def risks(runs: Iterable[Run]) -> list[Risk]:
     """The latest first."""
     found = [
@@ -125,15 +147,13 @@ def risks(runs: Iterable[Run]) -> list[Risk]:
     return sorted(found, key=lambda risk: -risk.late_min)
 
 
-def _summary(
-    run: Run, vehicle: VehicleRow, deliveries: Deliveries, sheet: SheetRow | None, now: int | None
-) -> dict[str, Any]:
+def _summary(run: Run, deliveries: Deliveries, sheet: SheetRow | None, now: int | None) -> dict[str, Any]:
     row = run.row
     served = [deliveries[stop.delivery_id] for stop in run.stops if stop.delivery_id]
     return {
         "route_id": row.id,
         "date": row.date,
-        "vehicle_id": vehicle.id,
+        "vehicle_id": row.vehicle_id,
         "driver": row.driver,
         "depot_id": row.depot_id,
         "departure": to_clock(row.departure_s),
@@ -148,7 +168,7 @@ def _summary(
         "state": _state(run, sheet, now),
         "locked": row.locked,
         "sheet": "not_issued" if not sheet else "current" if sheet.edition == row.edition else "changed",
-        "violations": wording.violations(vehicle.id, run.marks),
+        "violations": wording.violations(row.vehicle_id, run.marks),
     }
 
 
@@ -189,11 +209,13 @@ def _stop(stop: StopRow, vehicle_id: str, deliveries: Deliveries) -> Stop:
 
 
 def _unassigned(delivery: DeliveryRow, found: ReasonRow | None, *, planned: bool) -> Unassigned:
-    code, reason = "not_planned", NOT_PLANNED if planned else "The day has not been planned."
+    code, reason = "not_planned", not_planned(delivery) if planned else "The day has not been planned."
     if delivery.lat is None:
         code, reason = "no_location", NO_LOCATION
     elif found:
         code, reason = found.reason_code, f"When last tried: {found.reason}" if found.stale else found.reason
+    if delivery.carried_to:
+        reason = f"{reason if found else 'It was not delivered.'} It was carried to {delivery.carried_to}."
     return Unassigned.model_validate({"delivery_id": delivery.id, "reason_code": code, "reason": reason})
 
 

@@ -12,7 +12,7 @@ from data.plans import ReasonRow
 from dispatch.clock import to_clock
 from dispatch.day.alterations import Alteration, alter, spare_vehicles
 from dispatch.day.numbers import point_of
-from dispatch.day.reading import NOT_PLANNED
+from dispatch.day.reading import not_planned
 from dispatch.day.reasons import reasons_for, screened, unassigned
 from dispatch.day.remainder import Remainder, eta_of
 from dispatch.day.results import Remedy, RemedyKind, Unassigned
@@ -45,7 +45,7 @@ def advised(day: Day, rows: Sequence[DeliveryRow], vehicle_ids: Sequence[str]) -
         if found := rest.fleet.cheapest(rest.index[row.id]):
             vehicle_id = vehicle_ids[found.vehicle]
             reasons[row.id] = ReasonRow(
-                day.date, row.id, "not_planned", f"{NOT_PLANNED} It fits {vehicle_id}."
+                day.date, row.id, "not_planned", f"{not_planned(row)} It fits {vehicle_id}."
             )
             ideas[row.id] = [Idea("insert", "Add it as it is", Alteration(vehicle_id))]
         else:

@@ -47,7 +47,7 @@ def mark_vehicle_out_of_service(
         raise DispatchError("A place needs both lat and lon.")
     with desk.write(dry_run=dry_run) as write:
         find_vehicle(desk, vehicle_id)
-        since = date or min([_today(desk), *_open_dates(desk, vehicle_id)])
+        since = date or min([_today(desk), *unfinished_dates(desk.db)])
         if until and until < since:
             raise DispatchError(f"`until` ({until}) is before the first date out of service ({since}).")
         outage = Outage(vehicle_id, since, until, reason or None)
@@ -102,16 +102,6 @@ def _today(desk: Desk) -> str:
         if clock_on(desk, yesterday, vehicles_on(desk.db, yesterday).values()) is None
         else yesterday
     )
-
-
-def _open_dates(desk: Desk, vehicle_id: str) -> list[str]:
-    """Those on which it has an unfinished route, or that still wait to be planned."""
-    running = set(plans.running_dates(desk.db))
-    return [
-        date
-        for date in unfinished_dates(desk.db)
-        if date not in running or plans.has_open_stops(desk.db, date, vehicle_id)
-    ]
 
 
 def _main_date(desk: Desk, vehicle_id: str, dates: list[str], default: str) -> str:

@@ -16,7 +16,7 @@ from dispatch.day.runs import Point, Run, route_id_of
 from dispatch.desk import Desk
 from dispatch.errors import DispatchError, unknown
 from dispatch.lookup import find_delivery
-from dispatch.places.travel import distance_source, travel_for
+from dispatch.places.travel import RoadsDownError, distance_source, travel_for
 from solver.travel import Travel
 
 ROUNDING_NOISE = 1e-6  # 0.1 + 0.2 kg must not become 301 g
@@ -125,6 +125,11 @@ class Day:
             delivery.aboard_vehicle_id is not None and not self.run(delivery.aboard_vehicle_id).row.stranded
         )
 
+    def is_next(self, delivery_id: str) -> bool:
+        """Whether a vehicle is now driving to its door, or to fetch it alone."""
+        run = self.runs[self.serving[delivery_id]] if delivery_id in self.serving else None
+        return run is not None and run.left and run.heading_for == {delivery_id}
+
     def depot_point(self, vehicle_id: str) -> Point:
         depot = self.depots[self.vehicles[vehicle_id].depot_id]
         return depot.lat, depot.lon
@@ -156,7 +161,18 @@ class Day:
         return earliest + DAY if earliest < first_start and earliest + DAY <= first_end else earliest
 
     def travel(self, points: list[Point]) -> Travel:
+        if self.plan.distance_source != self.distance_source:
+            raise RoadsDownError(
+                f"{self.date} was planned with the distance source {self.plan.distance_source}, but here "
+                f"it is {self.distance_source}. Set the same map or OSRM_URL, or plan the day again."
+            )
         return travel_for(self.desk, points, self.plan.traffic_factor).travel
+
+    def adopt_distance_source(self) -> None:
+        """A plan's distances all come from one source."""
+        if self.plan.distance_source != self.distance_source:
+            self.plan = self.plan._replace(distance_source=self.distance_source)
+            self.untimed.update(self.stored_rows)
 
     def put(self, run: Run, *, timed: bool = False) -> None:
         vehicle_id = run.row.vehicle_id

@@ -16,9 +16,10 @@ def retime(day: Day, vehicle_ids: Iterable[str] = ()) -> None:
     """These routes, and any others that have changed."""
     wanted = sorted({*vehicle_ids, *day.untimed})
     day.load(wanted)
-    if runs := [
-        day.runs[each] for each in wanted if day.runs[each].exists and not day.runs[each].row.stranded
-    ]:
+    for vehicle_id in wanted:
+        if not day.runs[vehicle_id].exists:
+            day.clear(vehicle_id)
+    if runs := [run for each in wanted if (run := day.runs[each]).exists and not run.row.stranded]:
         numbers = Numbers(day, runs, [delivery_id for run in runs for delivery_id in run.open_ids])
         for vehicle, route in enumerate(numbers.steps):
             adopt(numbers, vehicle, route)

@@ -6,6 +6,7 @@ import pytest
 
 from dispatch.catalog import call
 from dispatch.clock import to_clock
+from dispatch.day.results import Change
 from dispatch.errors import DispatchError
 from tests.contents import contents
 from tests.dispatch.day.checker import State, ahead, check, check_step
@@ -195,6 +196,9 @@ class Game:
         old, self.state = self.state, State.of(self.office)
         check(self.state)
         check_step(old, self.state, self.minute * self.live)
+        if isinstance(result, Change):
+            added = self.state.plan.totals.distance_km - old.plan.totals.distance_km
+            assert result.added_km == pytest.approx(added, abs=0.016)
         if chosen[0] == "plan_routes":
             self.check_new_plan(old, result, whole="vehicle_ids" not in chosen[1])
 

@@ -112,10 +112,11 @@ def _door(number: int, neighbourhoods: list[tuple[float, float]], chance: random
     spread_km = 0.9 if chance.random() < 0.8 else 3
     lat, lon = _moved(neighbourhoods[zone], abs(chance.gauss(0, spread_km)), chance.uniform(0, math.tau))
     ((opens, closes),) = chance.choices(list(_WINDOWS), list(_WINDOWS.values()))
+    avenue, block = chance.randint(1, 40), chance.randint(1, 30)
     door = {
         "customer": f"{chance.choice(_GIVEN_NAMES)} {chance.choice(_SURNAMES)}",
         "phone": f"5555-{number % 10_000:04}",
-        "address": f"{chance.randint(1, 40)} Avenida {chance.randint(1, 30)}-{number % 97:02}, zona {zone + 1}",
+        "address": f"{avenue} Avenida {block}-{number % 97:02}, zona {zone + 1}",
         "lat": lat,
         "lon": lon,
     }

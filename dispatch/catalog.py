@@ -39,6 +39,8 @@ MODULES: list[str] = [
     "dispatch.documents.search",
     "dispatch.documents.adding",
     # figures
+    "dispatch.figures.overview",
+    "dispatch.figures.reports",
     # history and settings
     "dispatch.history",
     "dispatch.preferences",

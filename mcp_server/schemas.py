@@ -10,23 +10,26 @@ Schema = dict[str, Any]
 _NULL = {"type": "null"}
 _HAVE_ONE_SCHEMA = ("items", "additionalProperties")
 _HAVE_SCHEMA_LISTS = ("anyOf", "oneOf", "prefixItems")
-# Guards against absurd values. The tool still checks them, and its error names the limit.
-_GUARDS = {"minLength", "maxLength", "maxItems", "minimum", "maximum", "exclusiveMinimum"}
+# The tool still checks these, and its error names the limit.
+_LIMITS = {"minLength", "maxLength", "minItems", "maxItems", "minimum", "maximum", "exclusiveMinimum"}
+_LIMITS |= {"ge", "gt", "le", "lt"}  # as pydantic writes those that follow a validator
 
 
-def input_schema(arguments: type[BaseModel]) -> Schema:
-    """Self-contained, since some hosts do not follow references."""
+def input_schema(arguments: type[BaseModel], *, null_clears: bool = False) -> Schema:
+    """Self-contained, since some hosts do not follow references.
+
+    Null is the same as leaving a field out, and so goes unsaid, unless `null_clears` a record's field.
+    """
     schema = arguments.model_json_schema()
     records = schema.pop("$defs", {})
 
     def shorten(node: Schema) -> Schema:
         if reference := node.pop("$ref", None):
-            node = _rewritten(_undescribed(records[reference.rpartition("/")[2]]), shorten) | node
-        if node.get("default") is False or node.get("default") in (None, 0, [], {}):
+            record = _undescribed(records[reference.rpartition("/")[2]])
+            node = _rewritten(record, shorten, keep_null=null_clears) | node
+        if not node.get("default"):
             node.pop("default", None)
-        if node.get("additionalProperties") is False:
-            del node["additionalProperties"]
-        return {key: value for key, value in node.items() if key not in _GUARDS}
+        return {key: value for key, value in node.items() if key not in _LIMITS}
 
     return _rewritten(_undescribed(schema), shorten)
 
@@ -42,11 +45,11 @@ def _undescribed(record: Schema) -> Schema:
     return {key: value for key, value in record.items() if key != "description"}
 
 
-def _rewritten(schema: Schema, rewrite: Callable[[Schema], Schema]) -> Schema:
+def _rewritten(schema: Schema, rewrite: Callable[[Schema], Schema], *, keep_null: bool = False) -> Schema:
     """Without titles, with nullable fields as optional ones, and with `rewrite` applied to each node."""
     node = {key: value for key, value in schema.items() if key != "title"}
     if fields := node.get("properties"):
-        node["properties"] = {name: _not_null(field) for name, field in fields.items()}
+        node["properties"] = {name: _without_union(field, keep_null) for name, field in fields.items()}
         if required := [name for name in node.pop("required", []) if not _nullable(fields[name])]:
             node["required"] = required
     for key in node.keys() & {"properties", "$defs"}:
@@ -63,9 +66,11 @@ def _nullable(field: Schema) -> bool:
     return _NULL in field.get("anyOf", [])
 
 
-def _not_null(field: Schema) -> Schema:
+def _without_union(field: Schema, keep_null: bool) -> Schema:
     if not _nullable(field):
         return field
     choices = [choice for choice in field["anyOf"] if choice != _NULL]
-    rest = {key: value for key, value in field.items() if key != "anyOf"}
-    return (choices[0] if len(choices) == 1 else {"anyOf": choices}) | rest
+    plain: Schema = choices[0] if len(choices) == 1 else {"anyOf": choices}
+    if keep_null and "type" in plain and "enum" not in plain:
+        plain = plain | {"type": [plain["type"], "null"]}
+    return plain | {key: value for key, value in field.items() if key != "anyOf"}

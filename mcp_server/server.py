@@ -5,10 +5,11 @@ from functools import partial
 from importlib.metadata import version
 
 import anyio
-from mcp.server import Server
+from mcp.server import NotificationOptions, Server
 
-from mcp_server import tools
+from mcp_server import completions, prompts, resources, tools
 from mcp_server.presence import Presence
+from mcp_server.subscriptions import Subscriptions
 from mcp_server.transport import Transport, claim_standard_streams
 from mcp_server.workers import Workers
 
@@ -30,19 +31,36 @@ def serve_stdio(*, console: int | None) -> None:
 async def _serve(console: int | None) -> None:
     transport = Transport(*claim_standard_streams(), parent=console)
     workers = Workers(dispatcher=console is not None, scripted=lambda: transport.input_ended)
+    subscriptions = Subscriptions(workers)
+    server = _server(workers, subscriptions)
+    options = server.create_initialization_options(NotificationOptions(resources_changed=True))
+    with closing(workers):
+        async with anyio.create_task_group() as background:
+            background.start_soon(subscriptions.keep_watching)
+            if not workers.dispatcher:
+                presence = Presence(workers)
+                server.middleware.append(presence)
+                background.start_soon(presence.keep_recording)
+            await transport.serve(server, options)
+            background.cancel_scope.cancel()
+
+
+def _server(workers: Workers, subscriptions: Subscriptions) -> Server:
     server = Server(
         "routedesk",
         version=version("routedesk"),
         instructions=INSTRUCTIONS,
         on_list_tools=partial(tools.list_tools, workers),
         on_call_tool=partial(tools.call_tool, workers),
+        on_list_resources=subscriptions.list_resources,
+        on_list_resource_templates=resources.list_templates,
+        on_read_resource=partial(resources.read_resource, workers),
+        on_subscribe_resource=subscriptions.subscribe,
+        on_unsubscribe_resource=subscriptions.unsubscribe,
+        on_subscriptions_listen=subscriptions.listen,
+        on_list_prompts=prompts.list_prompts,
+        on_get_prompt=partial(prompts.get_prompt, workers),
+        on_completion=partial(completions.complete, workers),
     )
     server.middleware.clear()  # tracing, which nothing here collects
-    with closing(workers):
-        async with anyio.create_task_group() as background:
-            if not workers.dispatcher:
-                presence = Presence(workers)
-                server.middleware.append(presence)
-                background.start_soon(presence.keep_recording)
-            await transport.serve(server, server.create_initialization_options())
-            background.cancel_scope.cancel()
+    return server

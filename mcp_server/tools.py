@@ -40,7 +40,7 @@ def _listed(tool: Tool) -> types.Tool:
     return types.Tool(
         name=tool.name,
         description=tool.description,
-        input_schema=input_schema(tool.arguments),
+        input_schema=input_schema(tool.arguments, null_clears=tool.name.startswith("save_")),
         output_schema=output_schema(tool.result),
         annotations=types.ToolAnnotations(
             read_only_hint=not tool.writes,

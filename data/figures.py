@@ -1,0 +1,100 @@
+"""Sums over the recorded deliveries and routes, from which every figure is computed."""
+
+import json
+from collections.abc import Iterator
+from typing import Literal, NamedTuple
+
+from data.connection import Database
+
+Grouping = Literal["depot", "vehicle", "account"]
+
+
+class Selection(NamedTuple):
+    first: str
+    last: str
+    depot_id: str | None = None
+    vehicle_id: str | None = None
+    accounts: tuple[str, ...] | None = None  # the spellings of one account
+
+
+class Tally(NamedTuple):
+    """Every field adds up over dates and groups. An account has the share of a route that its stops have."""
+
+    orders: int = 0  # not cancelled
+    delivered: int = 0
+    failed: int = 0
+    timed: int = 0  # delivered on a route, with a window
+    late: int = 0  # of those
+    planned: int = 0  # on a date that has a plan
+    unassigned: int = 0
+    stops: int = 0  # on a route
+    routes: float = 0
+    metres: float = 0
+    seconds: float = 0
+    limited_routes: float = 0  # whose vehicle has a capacity
+    fullness: float = 0  # of those, each from 0 to 1
+
+
+_ORDER_FIELDS = Tally._fields.index("routes")
+_ORDER_GROUPS = {
+    "depot": "coalesce(r.depot_id, d.depot_id)",
+    "vehicle": "r.vehicle_id",
+    "account": "d.account",
+}
+_ROUTE_GROUPS = {"depot": "depot_id", "vehicle": "vehicle_id", "account": "account"}
+_WHOLE_ROUTES = "SELECT *, NULL AS account, 1.0 AS share FROM routes WHERE date BETWEEN :first AND :last"
+_ROUTES_BY_ACCOUNT = """
+    SELECT r.*, d.account, 1.0 * count(*) / sum(count(*)) OVER (PARTITION BY r.id) AS share
+    FROM routes r
+    LEFT JOIN stops s ON s.route_id = r.id AND s.kind = 'delivery'
+    LEFT JOIN deliveries d ON d.date = s.date AND d.id = s.delivery_id
+    WHERE r.date BETWEEN :first AND :last GROUP BY r.id, d.account"""
+
+
+def tallies(
+    db: Database, chosen: Selection, by: Grouping | None = None
+) -> Iterator[tuple[str, str | None, Tally]]:
+    """Date, group and tally. The same date and group may come twice."""
+    values = chosen._asdict() | {"accounts": json.dumps(chosen.accounts)}
+    for date, group, *counts in db.execute(_orders_sql(chosen, by), values):
+        yield date, group, Tally(*counts)
+    for date, group, *sums in db.execute(_routes_sql(chosen, by), values):
+        yield date, group, Tally._make([0] * _ORDER_FIELDS + sums)
+
+
+def _orders_sql(chosen: Selection, by: Grouping | None) -> str:
+    timed = "d.status = 'delivered' AND d.windows != '[]' AND s.route_id IS NOT NULL"
+    needs_routes = chosen.depot_id or chosen.vehicle_id or by in ("depot", "vehicle")
+    return f"""
+        SELECT d.date, {_ORDER_GROUPS[by] if by else "NULL"}, count(*),
+            sum(d.status = 'delivered'), sum(d.status = 'failed'),
+            sum({timed}), sum({timed} AND instr(s.violations, '"late"') > 0),
+            count(*) * (d.date IN (SELECT date FROM plans)),
+            sum(d.status = 'pending') * (d.date IN (SELECT date FROM plans)),
+            count(s.route_id)
+        FROM deliveries d
+        LEFT JOIN stops s ON s.date = d.date AND s.delivery_id = d.id
+        {"LEFT JOIN routes r ON r.id = s.route_id" if needs_routes else ""}
+        WHERE d.date BETWEEN :first AND :last AND d.status != 'cancelled' {_only(chosen, _ORDER_GROUPS)}
+        GROUP BY {"1, 2" if by else "1"}"""
+
+
+def _routes_sql(chosen: Selection, by: Grouping | None) -> str:
+    fullness = """max(
+        coalesce(1.0 * peak_g / capacity_g, 0), coalesce(1.0 * peak_units / capacity_units, 0))"""
+    return f"""
+        SELECT date, {_ROUTE_GROUPS[by] if by else "NULL"},
+            total(share), total(share * distance_m), total(share * (return_s - begin_s)),
+            total(share * (capacity_g > 0 OR capacity_units > 0)), total(share * {fullness})
+        FROM ({_ROUTES_BY_ACCOUNT if chosen.accounts or by == "account" else _WHOLE_ROUTES})
+        WHERE true {_only(chosen, _ROUTE_GROUPS)}
+        GROUP BY 1, 2"""
+
+
+def _only(chosen: Selection, columns: dict[str, str]) -> str:
+    conditions = {
+        f"AND {columns['depot']} = :depot_id": chosen.depot_id,
+        f"AND {columns['vehicle']} = :vehicle_id": chosen.vehicle_id,
+        f"AND {columns['account']} IN (SELECT value FROM json_each(:accounts))": chosen.accounts,
+    }
+    return " ".join(condition for condition, asked in conditions.items() if asked)

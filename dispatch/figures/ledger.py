@@ -1,0 +1,106 @@
+"""A period's tallies, read once and summed in the ways that figures and reports need."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from datetime import date
+
+from data.documents import delivery_accounts
+from data.figures import Grouping, Selection, Tally, tallies
+from data.fleet import all_depots, all_vehicles
+from data.sample import sample_dates
+from dispatch.desk import Desk
+from dispatch.documents.accounts import account_key, account_names, find_account
+from dispatch.errors import unknown
+from dispatch.fields import Id, Input
+from dispatch.figures.periods import Period
+
+NO_GROUP = "(none)"
+
+
+class Filters(Input):
+    depot_id: Id | None = None
+    vehicle_id: Id | None = None
+    account: Id | None = None
+
+
+class Ledger:
+    """Sample days count only in a period that has no real work, and are never compared with real ones."""
+
+    def __init__(self, desk: Desk, period: Period, filters: Filters | None) -> None:
+        self.period, self.filters = period, _checked(desk, filters or Filters())
+        self._desk = desk
+        read: dict[str, list[Tally]] = defaultdict(list)
+        for day, _, tally in tallies(desk.db, self._selection(period.before.first)):
+            read[day].append(tally)
+        samples, days = set(sample_dates(desk.db)), {day for day in read if day >= str(period.first)}
+        self._of_samples = bool(days) and days <= samples
+        self._left_out = [] if self._of_samples else sorted(days & samples)
+        self._days = {day: _sum(read[day]) for day in read if (day in samples) == self._of_samples}
+        self.total = self._within(period)
+        self.previous = self._within(period.before)
+
+    def by_step(self) -> dict[str, Tally]:
+        return {
+            first: _sum(self._days[day] for day in days if day in self._days)
+            for first, days in self.period.steps().items()
+        }
+
+    def by_group(self, grouping: Grouping) -> dict[str, Tally]:
+        """Those with most deliveries first."""
+        read: dict[str, list[Tally]] = defaultdict(list)
+        accounts = account_names(self._desk) if grouping == "account" else []
+        spelt = {account_key(account): account for account in accounts}
+        for day, group, tally in tallies(self._desk.db, self._selection(self.period.first), grouping):
+            if day in self._days:
+                read[spelt.get(account_key(group), group) if group else NO_GROUP].append(tally)
+        sums = {group: _sum(read[group]) for group in sorted(read)}
+        return dict(sorted(sums.items(), key=lambda item: -item[1].orders))
+
+    def counts(self) -> dict[str, int]:
+        """What became of the period's orders. The late ones are among the delivered."""
+        total = self.total
+        unfinished = total.orders - total.delivered - total.failed
+        return {
+            "delivered": total.delivered,
+            "late": total.late,
+            "failed": total.failed,
+            "unfinished": unfinished,
+        }
+
+    def notes(self) -> list[str]:
+        notes = []
+        if self.total == Tally():
+            notes.append(f"Nothing was recorded for {self.period}.")
+        if self._of_samples:
+            notes.append("These are figures of the made-up sample data.")
+        if self._left_out:
+            notes.append(f"The sample data of {' and '.join(self._left_out)} is left out.")
+        return notes
+
+    def _selection(self, first: date) -> Selection:
+        only = self.filters
+        chosen = Selection(str(first), str(self.period.last), only.depot_id, only.vehicle_id)
+        if only.account is None:
+            return chosen
+        known = delivery_accounts(self._desk.db)
+        alike = (name for name in known if account_key(name) == account_key(only.account))
+        return chosen._replace(accounts=(only.account, *alike))
+
+    def _within(self, period: Period) -> Tally:
+        first, last = str(period.first), str(period.last)
+        return _sum(tally for day, tally in self._days.items() if first <= day <= last)
+
+
+def _sum(parts: Iterable[Tally]) -> Tally:
+    return Tally(*map(sum, zip(*parts, strict=True)))
+
+
+def _checked(desk: Desk, filters: Filters) -> Filters:
+    """A misspelt name must not pass for a period without work."""
+    if filters.depot_id and filters.depot_id not in (depots := all_depots(desk.db)):
+        raise unknown("depot", filters.depot_id, depots, "filters.depot_id")
+    if filters.vehicle_id and filters.vehicle_id not in (vehicles := all_vehicles(desk.db)):
+        raise unknown("vehicle", filters.vehicle_id, vehicles, "filters.vehicle_id")
+    if filters.account:
+        return filters.model_copy(update={"account": find_account(desk, filters.account)})
+    return filters

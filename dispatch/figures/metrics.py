@@ -1,0 +1,83 @@
+"""What each metric means, and how it follows from a tally."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Literal
+
+from data.figures import Tally
+
+MetricName = Literal[
+    "deliveries", "on_time_rate", "failure_rate", "km", "km_per_stop", "hours", "utilisation", "unassigned"
+]
+
+
+@dataclass(frozen=True)
+class Metric:
+    label: str
+    unit: str
+    definition: str
+    value: Callable[[Tally], float | None]  # None: nothing was recorded from which to compute it
+
+
+def _ratio(part: float, whole: float, digits: int = 1) -> float | None:
+    return round(part / whole, digits) if whole else None
+
+
+METRICS: dict[MetricName, Metric] = {
+    "deliveries": Metric(
+        "Deliveries",
+        "",
+        "Orders for these dates that were not cancelled, whatever became of them. Each attempt counts.",
+        lambda tally: tally.orders,
+    ),
+    "on_time_rate": Metric(
+        "On time",
+        "%",
+        "Of the orders with a window that were delivered on a route, those reported as not late.",
+        lambda tally: _ratio(100 * (tally.timed - tally.late), tally.timed),
+    ),
+    "failure_rate": Metric(
+        "Failed",
+        "%",
+        "Of the orders reported as delivered or failed, those that failed.",
+        lambda tally: _ratio(100 * tally.failed, tally.delivered + tally.failed),
+    ),
+    "km": Metric(
+        "Distance",
+        "km",
+        "The length of the stored routes, finished or not. It is not read from the vehicles.",
+        lambda tally: round(tally.metres / 1000, 1) if tally.routes else None,
+    ),
+    "km_per_stop": Metric(
+        "Per stop",
+        "km",
+        "The length of the stored routes, divided by the orders on them.",
+        lambda tally: _ratio(tally.metres / 1000, tally.stops, digits=2),
+    ),
+    "hours": Metric(
+        "Working time",
+        "h",
+        "From the first loading to the end of each stored route, as reports have moved its times.",
+        lambda tally: round(tally.seconds / 3600, 1) if tally.routes else None,
+    ),
+    "utilisation": Metric(
+        "Utilisation",
+        "%",
+        "A route's greatest load as a share of its vehicle's kg or units, whichever is fuller: "
+        "the mean over the routes whose vehicle has a capacity.",
+        lambda tally: _ratio(100 * tally.fullness, tally.limited_routes),
+    ),
+    "unassigned": Metric(
+        "Unassigned",
+        "",
+        "Orders on no route, on dates that have a plan.",
+        lambda tally: tally.unassigned if tally.planned else None,
+    ),
+}
+
+
+def shown(value: float | None, unit: str) -> str:
+    if value is None:
+        return "–"
+    number = f"{value:,.2f}".rstrip("0").removesuffix(".")
+    return number + (unit if unit in ("", "%") else f" {unit}")

@@ -1,0 +1,94 @@
+"""Metrics over a period: one of them, as `query_data`, or all at once."""
+
+from itertools import islice
+from typing import Annotated
+
+from pydantic import Field
+
+from data.figures import Grouping
+from dispatch.desk import Desk
+from dispatch.fields import Count, Positive, Result, Text
+from dispatch.figures.ledger import Filters, Ledger
+from dispatch.figures.metrics import METRICS, MetricName
+from dispatch.figures.periods import SPELLINGS, Step, period_of
+from dispatch.paging import fitting, next_offset
+from dispatch.tools import tool
+
+_ACCOUNT_SHARE = "An account has the share of each route's km and hours that its orders have of the stops."
+
+
+class Point(Result):
+    date: str  # the first of its step
+    value: float | None = None
+
+
+class Group(Result):
+    name: str
+    value: float | None = None
+
+
+class Figure(Result):
+    metric: MetricName
+    label: str
+    unit: str
+    definition: str
+    start: str
+    end: str
+    value: float | None = None  # absent if nothing was recorded from which to compute it
+    previous: float | None = None  # over as many days before `start`
+    counts: dict[str, int]  # of orders
+    step: Step
+    series: list[Point]
+    groups: list[Group] | None = None
+    total: int | None = None  # of groups
+    next_offset: int | None = None
+    notes: list[str]
+
+
+@tool()
+def query_data(
+    desk: Desk,
+    metric: MetricName,
+    time_range: Annotated[Text, Field(description=SPELLINGS)],
+    filters: Filters | None = None,
+    group_by: Grouping | None = None,
+    limit: Positive | None = None,
+    offset: Count = 0,
+) -> Figure:
+    """One recorded figure over a period, with its series and the period before. No `value` means no data."""
+    ledger = Ledger(desk, period_of(time_range, desk.clock().date()), filters)
+    figure = _figure(ledger, metric)
+    if group_by:
+        tallies = ledger.by_group(group_by)
+        groups = (Group(name=name, value=METRICS[metric].value(tally)) for name, tally in tallies.items())
+        figure.groups = fitting(desk, islice(groups, offset, None), limit, share=0.8)
+        figure.total = len(tallies)
+        figure.next_offset = next_offset(offset, len(figure.groups), len(tallies))
+    if metric in ("km", "km_per_stop", "hours") and (group_by == "account" or ledger.filters.account):
+        figure.notes.append(_ACCOUNT_SHARE)
+    return figure
+
+
+def overview(desk: Desk, time_range: str = "week", filters: Filters | None = None) -> list[Figure]:
+    """Every metric, from one pass over the records."""
+    with desk.read():
+        ledger = Ledger(desk, period_of(time_range, desk.clock().date()), filters)
+    return [_figure(ledger, name) for name in METRICS]
+
+
+def _figure(ledger: Ledger, name: MetricName) -> Figure:
+    metric, total = METRICS[name], ledger.total
+    return Figure(
+        metric=name,
+        label=metric.label,
+        unit=metric.unit,
+        definition=metric.definition,
+        start=str(ledger.period.first),
+        end=str(ledger.period.last),
+        value=metric.value(total),
+        previous=metric.value(ledger.previous),
+        counts=ledger.counts(),
+        step=ledger.period.step,
+        series=[Point(date=first, value=metric.value(tally)) for first, tally in ledger.by_step().items()],
+        notes=ledger.notes(),
+    )

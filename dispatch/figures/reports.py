@@ -1,0 +1,104 @@
+"""`generate_report`: every metric over a period, by step, depot, vehicle and account."""
+
+import datetime
+from typing import Annotated, Literal, get_args
+
+from pydantic import Field
+
+from data.figures import Grouping, Tally
+from dispatch.desk import Desk
+from dispatch.errors import DispatchError
+from dispatch.fields import Date, Result, Text
+from dispatch.figures.layout import Findings, Row, Table, to_markdown, to_text
+from dispatch.figures.ledger import NO_GROUP, Filters, Ledger
+from dispatch.figures.metrics import METRICS
+from dispatch.figures.periods import DAYS_IN, Period, period_of
+from dispatch.tools import tool
+
+ReportType = Literal["daily", "weekly", "monthly", "custom"]
+ReportFormat = Literal["text", "markdown", "json"]
+
+GROUPS_SHOWN = 12
+_DAYS = {"daily": DAYS_IN["today"], "weekly": DAYS_IN["week"], "monthly": DAYS_IN["month"]}
+
+
+class Report(Result):
+    report_type: ReportType
+    format: ReportFormat
+    start: str
+    end: str
+    content: str
+
+
+@tool()
+def generate_report(
+    desk: Desk,
+    report_type: ReportType,
+    format: ReportFormat = "markdown",
+    include_charts: bool = True,
+    date: Annotated[Date | None, Field(description="Last of the 1, 7 or 30 days; default today")] = None,
+    time_range: Annotated[Text | None, Field(description="For custom, as in query_data")] = None,
+    filters: Filters | None = None,
+) -> Report:
+    """All recorded figures of a period, also by depot, vehicle and account."""
+    period = _period(desk, report_type, date, time_range)
+    desk.progress(0, f"Reading {period}")
+    findings = _findings(desk, f"{report_type.capitalize()} report: {period}", Ledger(desk, period, filters))
+    if format == "json":
+        content = findings.model_dump_json()
+    else:
+        content = (to_markdown if format == "markdown" else to_text)(findings, include_charts)
+    desk.progress(1, "The report is ready")
+    return Report(
+        report_type=report_type, format=format, start=str(period.first), end=str(period.last), content=content
+    )
+
+
+def _period(desk: Desk, report_type: ReportType, date: str | None, time_range: str | None) -> Period:
+    if report_type == "custom":
+        if date or not time_range:
+            raise DispatchError(
+                "A custom report takes a time_range, such as 2026-08-01..2026-08-15, and no date."
+            )
+        return period_of(time_range, desk.clock().date())
+    if time_range:
+        raise DispatchError(
+            f"A {report_type} report takes its last day as `date`. For a time_range, use custom."
+        )
+    return Period.ending(datetime.date.fromisoformat(date or desk.today()), _DAYS[report_type])
+
+
+def _findings(desk: Desk, title: str, ledger: Ledger) -> Findings:
+    period, tables = ledger.period, []
+    if period.days > 1:
+        rows = [_row(first, tally) for first, tally in ledger.by_step().items()]
+        tables.append(Table(by=period.step, rows=rows, total=len(rows)))
+    for done, grouping in enumerate(get_args(Grouping), start=1):
+        desk.progress(done / 4, f"Summing by {grouping}")
+        tables.append(_grouped(ledger, grouping))
+    return Findings(
+        title=title,
+        filters=ledger.filters.model_dump(exclude_none=True),
+        notes=ledger.notes(),
+        units={name: metric.unit for name, metric in METRICS.items()},
+        period=_row(str(period), ledger.total),
+        previous=_row(str(period.before), ledger.previous),
+        counts=ledger.counts(),
+        tables=[table for table in tables if table.rows and ledger.total != Tally()],
+    )
+
+
+def _grouped(ledger: Ledger, grouping: Grouping) -> Table:
+    groups = ledger.by_group(grouping)
+    shown = [] if groups.keys() == {NO_GROUP} else list(groups.items())[:GROUPS_SHOWN]
+    table = Table(by=grouping, rows=[_row(name, tally) for name, tally in shown], total=len(groups))
+    if len(groups) > GROUPS_SHOWN:
+        table.more = (
+            f"The {GROUPS_SHOWN} of {len(groups)} with most deliveries. "
+            f"For the rest, call query_data with group_by={grouping}."
+        )
+    return table
+
+
+def _row(name: str, tally: Tally) -> Row:
+    return Row(name=name, values={key: metric.value(tally) for key, metric in METRICS.items()})

@@ -1,0 +1,29 @@
+import json
+
+from jsonschema import Draft202012Validator
+
+from benchmarks.days import make_day
+from benchmarks.tour import tour
+from dispatch.catalog import call
+from dispatch.desk import Desk
+from dispatch.folders import inbox_folder
+from dispatch.limits import RESULT_CHARS
+from mcp_server.tools import listed_tools
+
+
+def test_on_a_day_of_10000_stops_every_tool_answers_within_the_size_and_its_schema(database, clock):
+    schemas = {tool.name: Draft202012Validator(tool.output_schema) for tool in listed_tools(dispatcher=False)}
+    day, sizes = make_day(10_000, "2026-09-15"), []
+
+    def measured(tool, variant="", /, **arguments):
+        text = call(desk, tool, arguments).model_dump_json(exclude_none=True)
+        sizes.append((tool, variant, len(text)))
+        schemas[tool].validate(result := json.loads(text))
+        return result
+
+    with Desk.open(database, actor="Test Host", dispatcher=False, clock=clock) as desk:
+        inbox_folder(desk).mkdir()
+        day.write_csv(inbox_folder(desk) / "day.csv")
+        tour(measured, day, "day.csv", engine="savings", time_limit_s=1)
+    assert [each for each in sizes if each[-1] > RESULT_CHARS] == []
+    assert {tool for tool, _, _ in sizes} == schemas.keys(), "add the new tool to benchmarks/tour.py"

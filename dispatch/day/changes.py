@@ -56,11 +56,6 @@ def store(day: Day, write: desks.Change, summary: str) -> Change:
     issued = [new for _, new in pairs if new.row.vehicle_id in reprint & day.sheets.keys()]
     if withdrawn := [run.row.vehicle_id for run in issued if not run.exists]:
         day.notes.append(f"Take back the sheet of {some(withdrawn)}: there is no route any more.")
-    if assumed := [new.row.id for old, new in pairs if new.row.left_by == "sheet" and not old.left]:
-        day.notes.append(
-            f"Counted as left, since the sheet was issued and the departure has passed: {some(assumed)}. "
-            "dispatch_routes with left=false frees a route."
-        )
     return Change(
         date=day.date,
         revision=day.desk.revision(day.date),
@@ -78,7 +73,7 @@ def store(day: Day, write: desks.Change, summary: str) -> Change:
         at_risk=risks(new for _, new in pairs),
         reprint=[run.row.id for run in issued if run.exists],
         held=sorted(run.row.id for run in day.runs.values() if run.left),
-        notes=day.notes,
+        notes=day.notes + day.assumptions(),
     )
 
 

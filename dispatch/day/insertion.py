@@ -69,6 +69,7 @@ def evaluate_insertion(
             result.other_windows = sorted(islice(_promises(rest, new_delivery), _PROMISES), key=_opening)
     for reason in map(unassigned, reasons.values()):
         result.reason_code, result.reason = reason.reason_code, reason.reason
+    result.notes = day.assumptions() or None
     return result
 
 

@@ -102,8 +102,8 @@ def pin_deliveries(
     expected_revision: Count | None = None,
     now: Time | None = None,
 ) -> Change:
-    """Pin deliveries to vehicle_id (default: their own), moving them there, or lock whole routes
-    against planning. pinned=false releases.
+    """Pin deliveries to vehicle_id (default: their own), moving planned ones there, or lock whole
+    routes against planning. pinned=false releases.
     """
     if not delivery_ids and not route_ids:
         raise DispatchError("Give delivery_ids to pin, or route_ids to lock.")

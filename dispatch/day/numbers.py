@@ -28,6 +28,7 @@ from solver.problem import (
 )
 
 ANY_NUMBER_OF_TRIPS = 1000  # max_trips binds an advance plan, never a vehicle that has left
+LONG_OVERDUE_S = 45 * 60
 
 Call = tuple[str, str]  # `load` and a depot, or `handover` and a stranded vehicle
 
@@ -119,6 +120,8 @@ class Numbers:
             start = max(start + first.departure_s - first.eta_s, first.departure_s - drive)
             run = run.changed([*run.done, first._replace(done=True), *run.ahead[1:]], rested=True)
             van = replace(van, rest=None)
+        if now - drive - start > LONG_OVERDUE_S:
+            self.day.silent.add(run.row.vehicle_id)
         self.runs[vehicle] = run = run.changed(from_s=max(start, now - drive))
         self._vans[vehicle] = replace(van, underway=replace(underway, time=run.row.from_s))
 

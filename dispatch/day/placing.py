@@ -78,6 +78,9 @@ def place_loaded(day: Day, vehicle_id: str) -> None:
     rows = [row for row in day.aboard(vehicle_id) if row.unfinished and day.serving.get(row.id) != vehicle_id]
     if rows := [row for row in day.find(row.id for row in rows) if row.lat is not None]:
         day.take_off([row.id for row in rows])
+        for row in rows:
+            if row.pinned_vehicle_id != vehicle_id:
+                day.update(row.id, pinned_vehicle_id=None)
         rest = Remainder(day, [vehicle_id], rows)
         rest.fleet.insert_all(rest.offered)
         rest.adopt_changes()

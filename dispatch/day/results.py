@@ -239,6 +239,7 @@ class Insertions(Result):
     reason_code: ReasonCode | None = None  # when no option is feasible, like the next two
     reason: str | None = None
     other_windows: list[Promise] | None = None
+    notes: list[str] | None = None
 
 
 class ServiceChange(Result):

@@ -14,7 +14,7 @@ from dispatch.clock import DAY, to_seconds
 from dispatch.day.present import clock_on, left_with_sheet
 from dispatch.day.runs import Point, Run, route_id_of
 from dispatch.desk import Desk
-from dispatch.errors import DispatchError, unknown
+from dispatch.errors import DispatchError, some, unknown
 from dispatch.lookup import find_delivery
 from dispatch.places.travel import RoadsDownError, distance_source, travel_for
 from solver.travel import Travel
@@ -51,6 +51,7 @@ class Day:
         self.hired: list[VehicleRow] = []
         self.reasons: dict[str, ReasonRow] = {}
         self.forgotten: set[str] = set()  # deliveries whose stored reason no longer holds
+        self.silent: set[str] = set()  # vehicles whose next stop is long overdue
         self.notes: list[str] = []
         self._whole = False
 
@@ -226,6 +227,22 @@ class Day:
         """The vehicle has no route after all."""
         self.take_off(self.run(vehicle_id).open_ids)
         self.put(Run(self._idle(vehicle_id), []), timed=True)
+
+    def assumptions(self) -> list[str]:
+        """What was taken for granted about routes for want of a report."""
+        notes = []
+        on_paper = [each for each, run in self.runs.items() if run.row.left_by == "sheet"]
+        if newly := [each for each in on_paper if not self.stored_runs[each].left]:
+            notes.append(
+                f"Counted as left, since the sheet was issued and the departure has passed: {some(newly)}. "
+                "dispatch_routes with left=false frees a route."
+            )
+        if self.silent:
+            notes.append(
+                f"No word from {some(sorted(self.silent))}, so the next stop counts as reached only now. "
+                "Report finished stops for true ETAs."
+            )
+        return notes
 
     def issues(self, vehicle_id: str) -> int:
         return self.sheets[vehicle_id].issue if vehicle_id in self.sheets else 0

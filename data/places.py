@@ -51,6 +51,10 @@ def put_book_entries(db: Database, entries: Iterable[BookEntry]) -> None:
     db.executemany(upsert("address_book", BookEntry._fields, ("key",)), entries)
 
 
+def forget_book_entries(db: Database, keys: Iterable[str]) -> None:
+    db.executemany("DELETE FROM address_book WHERE key = ?", ((key,) for key in keys))
+
+
 def geocoder_answer(db: Database, server: str, key: str) -> str | None:
     row = db.execute(
         "SELECT answer FROM geocoder_answers WHERE server = ? AND key = ?", (server, key)

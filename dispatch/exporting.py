@@ -45,12 +45,13 @@ class Exported(Result):
     routes: int
 
 
-@tool()
+@tool(writes=True, idempotent=True)
 def export_day(desk: Desk, date: Date, format: Format | None = None, path: Text | None = None) -> Exported:
     """Write every delivery of a date, with its route, ETA and outcome, to a file in the export folder."""
     format = format or _SUFFIXES.get(Path(path or "").suffix.lower(), "csv")
-    plan = read_plan(desk, date)
-    deliveries = _deliveries(desk, plan)
+    with desk.read():
+        plan = read_plan(desk, date)
+        deliveries = _deliveries(desk, plan)
     if not deliveries:
         raise DispatchError(f"There are no deliveries on {date} to export.")
     routes = [_route(route, plan) for route in plan.routes]

@@ -16,6 +16,7 @@ from dispatch.importing.vocabulary import NO, NOTHING, PRIORITIES, STATUSES, YES
 from dispatch.places.coordinates import read_degrees, read_point
 from dispatch.places.folding import fold
 
+LONGEST_CELL = 4000
 COUNTS = {"units", "capacity_units", "max_trips"}
 TIMES = {"window_start", "window_end", "ready_at", "shift_start", "shift_end", "break_start", "break_end"}
 _SPREADSHEET_ERROR = re.compile(r"#(N/A|N/D|REF!|VALUE!|DIV/0!|NAME\?|NUM!|NULL!|¡VALOR!|¡REF!|¿NOMBRE\?)")
@@ -157,6 +158,8 @@ class _SingleTimeError(ValueError):
 
 def _unguarded(cell: str) -> str:
     """Without the marks by which programs keep a spreadsheet from reading text as a formula or a number."""
+    if len(cell) > LONGEST_CELL:
+        raise ValueError("is too long")
     if cell[0] not in "#'=":
         return cell
     if _SPREADSHEET_ERROR.fullmatch(cell):

@@ -4,6 +4,7 @@ import csv
 import io
 import re
 from collections.abc import Iterator
+from functools import partial
 from itertools import islice
 
 import clevercsv
@@ -13,6 +14,7 @@ from dispatch.importing.grid import MAX_CELLS, Grid, Row, filled_rows, too_much
 SEPARATORS = ",;\t|"
 SAMPLE_LINES = 40
 SAMPLE_CHARS = 20_000
+ROW_LINES = 100  # the most that one row's cells may span
 
 
 def read_delimited(text: str, encoding: str | None) -> Grid:
@@ -36,17 +38,22 @@ def _separator(lines: list[str]) -> str:
 
 def _rows(lines: list[str], separator: str) -> Iterator[Row]:
     """A quote that never closes spoils its own line, and not the lines that it would swallow."""
+    split = partial(csv.reader, delimiter=separator, skipinitialspace=True)
     done = 0
+
+    def rest() -> Iterator[str]:
+        position = done
+        while position < min(len(lines), done + ROW_LINES):
+            yield lines[position]
+            position += 1
+
     while done < len(lines):
-        start = done
-        reader = csv.reader(
-            (lines[n] for n in range(start, len(lines))), delimiter=separator, skipinitialspace=True
-        )
+        start, reader = done, split(rest())
         try:
             for cells in reader:
                 end = start + reader.line_num
                 if end - done > 1 or (cells and cells[-1].endswith("\n")):
-                    list(csv.reader(lines[done:end], delimiter=separator, skipinitialspace=True, strict=True))
+                    list(split(lines[done:end], strict=True))
                 yield Row(done + 1, list(map(str.strip, cells)))
                 done = end
         except csv.Error:

@@ -5,10 +5,11 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 from data.gazetteer import open_gazetteer
-from data.places import BookEntry, book_entries, current_map, put_book_entries
+from data.places import BookEntry, book_entries, current_map, forget_book_entries, put_book_entries
 from dispatch.desk import Desk
-from dispatch.places.candidates import Candidate
+from dispatch.places.candidates import ONE_BUILDING_M, Candidate
 from dispatch.places.map_files import GAZETTEER, map_folder
+from dispatch.places.plausibility import metres_between
 from dispatch.places.spelling import address_key
 
 if TYPE_CHECKING:
@@ -16,12 +17,22 @@ if TYPE_CHECKING:
 
 
 def remember(desk: Desk, located: Iterable[tuple[str, float, float]]) -> None:
-    """Call inside a write, with each address, lat and lon. The latest location of an address wins."""
-    entries = {}
+    """Call inside a write, with each address, lat and lon. The latest location of an address wins.
+
+    One that is given for different places at once, such as a bare "Zona 10", names no door and is forgotten.
+    """
+    entries: dict[str, BookEntry] = {}
+    vague = set()
     for address, lat, lon in located:
         if key := address_key(address):
+            if (
+                key in entries
+                and metres_between((lat, lon), (entries[key].lat, entries[key].lon)) > ONE_BUILDING_M
+            ):
+                vague.add(key)
             entries[key] = BookEntry(key, address, lat, lon)
     put_book_entries(desk.db, entries.values())
+    forget_book_entries(desk.db, vague)
 
 
 def locate(desk: Desk, addresses: Iterable[str]) -> dict[str, Candidate]:

@@ -87,7 +87,11 @@ class LegCache:
             for stat, path in files:
                 small = stat.st_size < SMALL_BYTES
                 total, count = total + stat.st_size, count + small
-                if (small and count > MAX_FILES) or total > MAX_BYTES or stat.st_mtime < time.time() - MAX_AGE_S:
+                if (
+                    (small and count > MAX_FILES)
+                    or total > MAX_BYTES
+                    or stat.st_mtime < time.time() - MAX_AGE_S
+                ):
                     path.unlink()
 
     def table(self, origins: Keys, destinations: Keys) -> Legs:

@@ -22,7 +22,7 @@ class Roads:
     def __init__(self, router: Router, cache_folder: Path, name: str) -> None:
         self.router = router
         self.cache = LegCache(cache_folder, name)
-        self._remembered: dict[tuple[int, int], list[int]] = {}
+        self._remembered: dict[tuple[int, int], tuple[int, ...]] = {}
 
     def table(self, origins: Keys, destinations: Keys, pulse: Callable[[], None]) -> Legs:
         legs = self.cache.table(origins, destinations)
@@ -48,12 +48,13 @@ class Roads:
             self.cache.add(point, ends, row)
             self.cache.add(ends, point, column)
             out[:, missing], back[:, missing] = row[:, 0, positions], column[:, positions, 0]
+            here = point.repeat(ends.size)  # routes through the new point are about to be timed
+            self._remember(here, ends, row[:, 0])
+            self._remember(ends, here, column[:, :, 0])
         return out, back
 
     def pairs(self, origins: Keys, destinations: Keys, pulse: Callable[[], None]) -> Legs:
-        pairs = list(zip(origins.tolist(), destinations.tolist(), strict=True))
-        remembered = self._remembered
-        with_gaps = [remembered.get(pair) for pair in pairs]
+        with_gaps = list(map(self._remembered.get, zip(origins.tolist(), destinations.tolist(), strict=True)))
         if None not in with_gaps:
             return np.array(with_gaps, np.int32).T
         legs = self.cache.pairs(origins, destinations)
@@ -62,10 +63,14 @@ class Roads:
         for start in range(0, missing.size, PATH_PIECE):
             piece = missing[start : start + PATH_PIECE]
             legs[:, piece] = self._fetch(origins[piece], destinations[piece], pulse).diagonal(0, 1, 2)
-        if len(remembered) > MAX_REMEMBERED:
-            remembered.clear()
-        remembered.update(zip(pairs, legs.T.tolist(), strict=True))
+        self._remember(origins, destinations, legs)
         return legs
+
+    def _remember(self, origins: Keys, destinations: Keys, legs: Legs) -> None:
+        if len(self._remembered) > MAX_REMEMBERED:
+            self._remembered.clear()
+        pairs = zip(origins.tolist(), destinations.tolist(), strict=True)
+        self._remembered.update(zip(pairs, zip(*legs.tolist(), strict=True), strict=True))
 
     def _fetch(self, origins: Keys, destinations: Keys, pulse: Callable[[], None]) -> Legs:
         starts, rows = np.unique(origins, return_inverse=True)
@@ -105,9 +110,9 @@ class RoadTravel:
         keys = self._keys
         if 0 in shape:
             return np.empty((2, 0), np.int32)
-        if origins.size == 1:
+        if origins.size == 1 < destinations.size:
             return self._around(origins.item())[0][:, destinations.ravel()]
-        if destinations.size == 1:
+        if destinations.size == 1 < origins.size:
             return self._around(destinations.item())[1][:, origins.ravel()]
         if shape == (origins.size, destinations.size) and origins.shape == (origins.size, 1):
             return self._roads.table(keys[origins.ravel()], keys[destinations.ravel()], self._pulse)

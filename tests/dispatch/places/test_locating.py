@@ -107,6 +107,14 @@ def test_a_pasted_location_serves_the_same_address_now_and_later(empty_desk):
     assert locate_deliveries(empty_desk, "2027-03-16").unlocated[0].candidates[0].source == "address_book"
 
 
+def test_an_address_that_stands_for_several_doors_locates_nothing(empty_desk):
+    save_deliveries(
+        empty_desk, [{"address": "Zona 10", "lat": lat, "lon": -90.5} for lat in (14.59, 14.6)], DATE
+    )
+    order(empty_desk, "Zona 10", date="2027-03-16")
+    assert points(empty_desk, "2027-03-16") == [None]
+
+
 @pytest.mark.parametrize(
     "text",
     [

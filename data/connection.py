@@ -62,6 +62,7 @@ class Database(sqlite3.Connection):
         with explained(self.path):
             self.journal.install()
         with self.journal.recording(), self.transaction():
+            migrations.version_of(self, self.path)  # a newer routedesk may have upgraded it meanwhile
             yield
 
     def data_version(self) -> int:

@@ -9,6 +9,8 @@ from pathlib import Path
 import pytest
 
 from console.cli import COMMANDS, main
+from data.deliveries import DeliveryRow, put_deliveries
+from data.fleet import VehicleRow, put_vehicles
 from dispatch.listing import list_deliveries
 from tests.contents import contents
 
@@ -108,3 +110,27 @@ def test_a_disk_that_takes_no_more_is_a_message_and_harms_nothing(desk, argument
     assert "disk is full" in done.stderr
     assert contents(desk) == before
     assert not list(desk.path.parent.glob("backups/*"))
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="caps memory, and needs sparse files")
+@pytest.mark.parametrize(
+    ("arguments", "limit"),
+    [
+        (["import", "huge.csv"], "50 MB"),
+        (["docs", "add", "acme", "huge.txt"], "10 MB"),
+        (["plan", "2030-01-01"], "15,000 deliveries"),
+        (["plan", DATE], "1,000 vehicles"),
+    ],
+)
+def test_each_limit_refuses_within_a_cap_on_memory_and_time(desk, tmp_path, arguments, limit):
+    for name in ("huge.csv", "huge.txt"):
+        (tmp_path / name).touch()
+        os.truncate(tmp_path / name, 8 * 2**30)
+    with desk.db.transaction():
+        put_deliveries(desk.db, (DeliveryRow("2030-01-01", str(n), None, 14.6, -90.5) for n in range(15_001)))
+        put_vehicles(desk.db, (VehicleRow(str(n), "SUR", sample=True) for n in range(996)))
+    caps = "from resource import *; setrlimit(RLIMIT_DATA, (2**29,) * 2); setrlimit(RLIMIT_CPU, (10, 10))"
+    environment = os.environ | {"OPENBLAS_NUM_THREADS": "1"}  # each thread would reserve memory
+    done = in_a_process(*arguments, before=caps, cwd=tmp_path, env=environment, text=True)
+    assert done.returncode == 1
+    assert f"limit is {limit}" in done.stdout + done.stderr

@@ -6,6 +6,8 @@ import pytest
 from data import migrations
 from data.connection import connect
 from data.errors import StoreError
+from dispatch.errors import DispatchError
+from dispatch.preferences import update_settings
 
 RENAME = """
 CREATE TABLE new_depots (id TEXT PRIMARY KEY, title TEXT); -- rebuilt; vehicles refer to it
@@ -52,3 +54,11 @@ def test_there_is_no_upgrade_without_a_backup(database, old, monkeypatch):
     with pytest.raises(StoreError, match="cannot be written"):
         connect()
     assert dump(database) == old
+
+
+def test_a_running_program_stops_writing_once_a_newer_one_has_upgraded(desk, monkeypatch):
+    with monkeypatch.context() as newer:
+        newer.setattr(migrations, "MIGRATIONS", [*migrations.MIGRATIONS, "ALTER TABLE depots ADD floor;"])
+        connect().close()
+    with pytest.raises(DispatchError, match="newer routedesk"):
+        update_settings(desk, units=2)

@@ -1,12 +1,16 @@
 import os
+from pathlib import Path
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from dispatch.catalog import call
 from dispatch.errors import DispatchError
 from dispatch.folders import export_folder, file_name, inbox_folder, readable_file, write_file
 from dispatch.preferences import update_settings
+
+DATE = "2026-08-30"
 
 
 @pytest.fixture
@@ -85,3 +89,20 @@ def test_ids_become_distinct_plain_file_names(ids):
     names = list(map(file_name, ids))
     assert names[0] != names[1]
     assert all(0 < len(name.encode()) < 230 and not set(name) & set("/\\.:~\x00 ") for name in names)
+
+
+def test_the_tools_keep_a_host_to_its_folders(desk, host_desk, tmp_path):
+    (secret := tmp_path / "secret.csv").write_text("id,date\n1,2030-01-01\n")
+    with pytest.raises(DispatchError, match="read only from the inbox"):
+        call(host_desk, "import_table", {"path": str(secret)})
+    bad_row = {"content": "id,date,weight_kg\n1,2030-01-01,-1\n2,2030-01-01,1\n", "dry_run": True}
+    with pytest.raises(DispatchError, match="write only to the export"):
+        call(host_desk, "import_table", bad_row | {"save_rejected": "../../secret.csv"})
+
+    vehicle = "/../../../van"
+    call(host_desk, "save_vehicles", {"vehicles": [{"id": vehicle, "depot_id": "SUR", "capacity_units": 5}]})
+    plan = call(host_desk, "plan_routes", {"date": DATE, "vehicle_ids": [vehicle], "engine": "savings"})
+    sheet = call(host_desk, "export_route_sheet", {"route_id": plan.routes[0].route_id, "format": "pdf"})
+    assert Path(sheet.path).is_relative_to(export_folder(desk))
+    assert sorted(tmp_path.iterdir()) == [desk.path.parent, secret]
+    assert secret.read_text().startswith("id,date\n")

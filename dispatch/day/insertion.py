@@ -112,7 +112,7 @@ def committed(day: Day, write: Change, delivery_id: str, verb: str) -> Committed
     run = day.runs[day.serving[delivery_id]]
     stop = run.stop_of(delivery_id)
     where = f"at position {stop.position} of {run.row.vehicle_id}, ETA {to_clock(stop.eta_s)}"
-    change = trimmed(day.desk, store(day, write, f"{verb} {delivery_id} {where}"), share=0.3)
+    change = trimmed(day.desk, store(day, write, f"{verb} {wording.named([delivery_id])} {where}"), share=0.3)
     return Committed(**dict(change), route=paged_route(day.desk, run.row.id, share=0.65))
 
 

@@ -51,7 +51,7 @@ def move_delivery(
     with desk.write(date, dry_run=dry_run, expected_revision=expected_revision) as write:
         day = open_day(desk, date, now)
         rows = open_deliveries(day, delivery_id)
-        names = some((row.id for row in rows), 3)
+        names = wording.named(row.id for row in rows)
         if unassign:
             take_off_by_hand(day, rows)
             return trimmed(desk, store(day, write, f"Unassigned {names}"))
@@ -115,7 +115,7 @@ def pin_deliveries(
         if rows:
             _pin(day, rows, vehicle_id) if pinned else _unpin(day, rows)
             to = f" to {vehicle_id}" if pinned and vehicle_id else ""
-            done.append(f"{'Pinned' if pinned else 'Unpinned'} {some((row.id for row in rows), 3)}{to}")
+            done.append(f"{'Pinned' if pinned else 'Unpinned'} {wording.named(row.id for row in rows)}{to}")
         if vehicle_ids:
             retime(day)
             for each in vehicle_ids:

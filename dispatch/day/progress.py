@@ -16,6 +16,7 @@ from dispatch.day.present import OVERRUN_S
 from dispatch.day.results import Change
 from dispatch.day.state import Day
 from dispatch.day.timing import retime
+from dispatch.day.wording import named
 from dispatch.desk import Desk
 from dispatch.errors import DispatchError, some
 from dispatch.fields import Count, Date, Number, Text, Time
@@ -97,8 +98,9 @@ def update_delivery_status(
             _change_status(day, day.deliveries[row.id], status, optional_seconds(at))
             if note is not None or status == "pending":
                 day.update(row.id, status_note=note or None)
-        when = optional_clock(day.deliveries[rows[0].id].finished_at)
-        summary = f"{some((row.id for row in rows), 3)} {status.replace('_', ' ')}"
+        times = {day.deliveries[row.id].finished_at for row in rows}
+        when = optional_clock(times.pop()) if len(times) == 1 else None
+        summary = f"{named(row.id for row in rows)} {status.replace('_', ' ')}"
         summary += (f" at {when}" if when else "") + (f": {note}" if note else "")
         return trimmed(desk, store(day, write, summary))
 

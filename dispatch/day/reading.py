@@ -137,7 +137,7 @@ def risks(runs: Iterable[Run]) -> list[Risk]:
             route_id=stop.route_id,
             eta=to_clock(stop.eta_s),
             window_end=to_clock(stop.eta_s - late),
-            late_min=wording.minutes_up(late),
+            late_min=wording.minutes_over(late),
         )
         for run in runs
         for stop in run.ahead

@@ -11,7 +11,7 @@ from dispatch.day.reading import NO_LOCATION
 from dispatch.day.remainder import Remainder
 from dispatch.day.results import Unassigned
 from dispatch.day.state import Day
-from dispatch.day.wording import figure, kg, minutes_up
+from dispatch.day.wording import figure, kg, minutes_over
 from dispatch.errors import some
 from dispatch.places.plausibility import point_fault
 from dispatch.places.travel import nearest_roads
@@ -92,20 +92,19 @@ def _sentence(rest: Remainder, row: DeliveryRow, reason: Reason) -> str:
         case "window_unreachable":
             text = (
                 f"Its window closes at {to_clock(available)}, and the earliest arrival is "
-                f"{to_clock(needed + 59)} ({vehicle}), {minutes_up(short)} min too late."
+                f"{to_clock(needed)} ({vehicle}), {minutes_over(short)} min too late."
             )
         case "outside_shift" if reason.measure == "clock":
             text = (
-                f"Serving it alone, {vehicle} would finish at {to_clock(needed + 59)}, "
-                f"{minutes_up(short)} min after its shift ends at {to_clock(available)}."
+                f"Serving it alone, {vehicle} would finish at {to_clock(needed)}, "
+                f"{minutes_over(short)} min after its shift ends at {to_clock(available)}."
             )
         case "outside_shift":
-            text = (
-                f"Serving it alone takes {minutes_up(needed)} min; {vehicle} may work {available // 60} min."
-            )
+            most = available // 60
+            text = f"Serving it alone takes {most + minutes_over(short)} min; {vehicle} may work {most} min."
         case "no_time_left":
             within = f" within its window ({wording.windows_of(row)})" if row.windows else ""
-            work = f"the drive and {minutes_up(needed)} min of service"
+            work = f"the drive and {wording.minutes(needed)} min of service"
             text = f"No vehicle with room has time for {work}{within}."
         case "unreachable":
             text = _no_road(rest.day, row)

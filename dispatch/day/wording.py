@@ -39,9 +39,9 @@ def minutes(seconds: int) -> int:
     return round(seconds / 60)
 
 
-def minutes_up(seconds: int) -> int:
-    """For an excess, which must never read as 0."""
-    return -(-seconds // 60)
+def minutes_over(seconds: int) -> int:
+    """An excess, which agrees with the clock times shown beside it but never reads as 0."""
+    return max(1, seconds // 60)
 
 
 def figure(number: float) -> str:
@@ -54,6 +54,11 @@ def count(number: int, singular: str, plural: str | None = None) -> str:
 
 def deliveries(number: int) -> str:
     return count(number, "delivery", "deliveries")
+
+
+def named(delivery_ids: Iterable[str]) -> str:
+    """The first few ids. A bare number would read as an amount, so it gets a `#`."""
+    return some((f"#{each}" if each.isdigit() else each for each in delivery_ids), 3)
 
 
 def windows_of(delivery: DeliveryRow) -> str | None:
@@ -87,11 +92,11 @@ def violations(vehicle_id: str, marks: Iterable[Mark]) -> list[Violation]:
 def _violation(vehicle_id: str, cause: str, marks: list[Mark]) -> Violation:
     largest = max(mark[1] for mark in marks)
     amount = (
-        minutes_up(largest) if cause in TIME_CAUSES else kg(largest) if cause == "overweight" else largest
+        minutes_over(largest) if cause in TIME_CAUSES else kg(largest) if cause == "overweight" else largest
     )
     message = _SENTENCES[cause].format(
         vehicle=vehicle_id,
-        who=some((mark[2] for mark in marks if mark[2]), 3) or "its depot or handover",
+        who=named(mark[2] for mark in marks if mark[2]) or "its depot or handover",
         late="is" if len(marks) == 1 else "are up to",
         amount=figure(amount),
     )

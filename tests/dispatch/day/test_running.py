@@ -221,3 +221,12 @@ class TestClosing:
 
         assert office.record("A", NEXT).customer == "Someone else"
         assert office.record(carried.new_id, NEXT).address == "A Street"
+
+
+def test_a_result_names_the_vehicle_whose_silence_its_etas_rest_on(office):
+    office.dispatch_routes(date=DATE)
+    soon, late = (
+        office.evaluate_insertion(date=DATE, new_delivery=order("U", 1), now=now)
+        for now in ("08:30", "11:00")
+    )
+    assert soon.notes is None and "No word from V1" in late.notes[0]

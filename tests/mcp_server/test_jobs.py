@@ -1,6 +1,5 @@
 """Long calls: progress, cancelling, stopping early, and the end of the console's server."""
 
-import re
 import sys
 from itertools import pairwise
 
@@ -19,14 +18,14 @@ LONG_PLAN = tool_call("plan", "plan_routes", date=DATE, engine="ortools", time_l
 A_CONSOLE = "import subprocess, sys; subprocess.run(sys.argv[1:])"
 
 
-def has_best_cost(message):
-    return re.search(r"\d km", message.get("params", {}).get("message", ""))
+def under_way(message):
+    return message.get("method") == "notifications/progress" and message["params"]["progress"] > 0.001
 
 
 def test_a_plan_reports_progress_lets_other_calls_by_and_stores_nothing_when_cancelled(desk):
     with wired() as wire:
         wire.send(LONG_PLAN)
-        wire.until(has_best_cost)
+        wire.until(under_way)
         wire.send(tool_call("beside", "list_vehicles"))
         assert wire.answer("beside")["result"]["structuredContent"]["total"] == 5
         wire.send({"jsonrpc": "2.0", "method": "notifications/cancelled", "params": {"requestId": "plan"}})
@@ -42,7 +41,7 @@ def test_a_plan_reports_progress_lets_other_calls_by_and_stores_nothing_when_can
 def test_the_dispatcher_stops_a_plan_and_keeps_the_best(desk):
     with wired("--dispatcher") as wire:
         wire.send(LONG_PLAN)
-        wire.until(has_best_cost)
+        wire.until(under_way)
         wire.send(tool_call("stop", "stop_planning"))
         assert wire.answer("stop")["result"]["structuredContent"] == {"stopped": 1}
         assigned = wire.answer("plan")["result"]["structuredContent"]["totals"]["assigned"]
@@ -65,7 +64,7 @@ def test_only_the_dispatcher_reads_a_file_outside_the_inbox(tmp_path, flags):
 def test_the_consoles_server_ends_with_its_input_and_stores_nothing(desk):
     with wired("--dispatcher") as wire:
         wire.send(LONG_PLAN)
-        wire.until(has_best_cost)
+        wire.until(under_way)
         wire.rest()
     assert not read_plan(desk, DATE).planned
 

@@ -67,7 +67,7 @@ def test_price_an_urgent_order_and_commit_it(host):
     assert host.call("get_plan", date=DATE) == before
 
     place = {"route_id": best["route_id"], "position": best["position"]}
-    assert "position" in host.refusal("commit_insertion", new_delivery=URGENT, **place | {"position": 99})
+    assert "past the end" in host.refusal("commit_insertion", new_delivery=URGENT, **place | {"position": 99})
     host.call("commit_insertion", new_delivery=URGENT, expected_revision=before["revision"], **place)
 
     stop = host.call("get_route_detail", route_id=best["route_id"])["stops"][best["position"] - 1]

@@ -14,10 +14,11 @@ KEY = "bold $lead"
 
 _DARK_ROUTES = "#5fb3f9 #f7a55b #6fd3a0 #d79bf5 #e6d36a #58d3dc #f590b8 #a9c966 #9aa5fb #d4ae8c".split()  # noqa: SIM905
 _LIGHT_ROUTES = "#1565c0 #b45309 #0f7b4f #8e35b8 #857000 #00798a #b8306f #55750a #4a4fd0 #85552f".split()  # noqa: SIM905
+ROUTE_TONES = [f"$route-{number}" for number in range(len(_DARK_ROUTES))]
 
 
 def route_tone(number: int) -> str:
-    return f"$route-{number % len(_DARK_ROUTES)}"
+    return ROUTE_TONES[number % len(ROUTE_TONES)]
 
 
 def _variables(routes: list[str], **tones: str) -> dict[str, str]:

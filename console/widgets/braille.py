@@ -5,6 +5,7 @@ from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
+from rich.cells import cell_len
 
 _BLANK = 0x2800
 _DOT_BITS = np.array([[0x01, 0x08], [0x02, 0x10], [0x04, 0x20], [0x40, 0x80]])
@@ -47,6 +48,17 @@ class Canvas:
         x, y = points[seen].astype(int).T
         self._codes[y // 4, x // 2] = ord(mark)
         self._tones[y // 4, x // 2] = np.broadcast_to(tones, seen.shape)[seen]
+
+    def write(self, start: Points, text: str, tone: int) -> None:
+        for place, character in enumerate(text):
+            narrow = character if cell_len(character) == 1 else "·"  # a cell holds one character
+            self.marks((start + np.array([2 * place, 0]))[None], narrow, tone)
+
+    def label(self, point: Points, text: str, tone: int) -> None:
+        """Write beside a point, on the side that has room."""
+        if 0 <= point[0] < self.dots[0]:
+            fits = point[0] + 2 * (len(text) + 2) < self.dots[0]
+            self.write(point + np.array([2 if fits else -2 * len(text) - 4, 0]), f" {text} ", tone)
 
     def rows(self, tones: Sequence[str]) -> list[list[tuple[str, str]]]:
         """Each row as runs of text in one tone."""

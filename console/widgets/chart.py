@@ -1,12 +1,13 @@
 """Columns drawn in eighths of a cell."""
 
+from bisect import bisect
 from collections.abc import Sequence
 
 from console.themes import FAINT, MUTED
 from console.widgets.text import Line
 
 _EIGHTHS = " ▁▂▃▄▅▆▇█"
-_AXIS = 9
+_AXIS = 10
 _WIDEST = 7
 
 
@@ -16,24 +17,41 @@ def sparkline(values: Sequence[float | None]) -> str:
 
 
 def columns(
-    values: Sequence[float | None], ends: tuple[str, str], width: int, height: int, tone: str, floor: float = 0
+    values: Sequence[float | None], ends: tuple[str, str], width: int, height: int, tone: str
 ) -> list[Line]:
-    """A chart from `floor` up, with `ends` under its first and last column. None is a gap, not a zero."""
+    """A chart from zero up, with `ends` under its first and last column. None is a gap, not a zero."""
     room, rows = max(width - _AXIS - 1, 1), max(height - 2, 1)
     values = _thinned(values, room)
     step = min(room // max(len(values), 1), _WIDEST)
-    top = max((value for value in values if value is not None), default=floor)
+    top = max((value for value in values if value is not None), default=0)
+    lines = _plot(values, 0, top, rows, step, tone, {rows - 1: _number(top)})
+    span = step * len(values)
+    lines.append([("0".rjust(_AXIS - 1), MUTED), (" └" + "─" * span, FAINT)])
+    last = "" if ends[0] == ends[1] else " " + ends[1].rjust(span - len(ends[0]) - 1)
+    lines.append((" " * (_AXIS + 1) + ends[0] + last, MUTED))
+    return lines
+
+
+def falling(costs: Sequence[tuple[float, float]], width: int, height: int, tone: str, unit: str) -> list[Line]:
+    """A cost by the fraction of the work done, drawn over the range that it has covered."""
+    room, rows = max(width - _AXIS - 1, 1), max(height, 2)
+    fractions = [fraction for fraction, _ in costs]
+    reached = range(max(round(fractions[-1] * room), 1))
+    values = [costs[max(bisect(fractions, (column + 1) / room) - 1, 0)][1] for column in reached]
+    top, least = max(values), min(values)
+    labels = {rows - 1: f"{top:,.0f} {unit}", 0: f"{costs[-1][1]:,.0f} {unit}"}
+    return _plot(values, least - max(top - least, 1) / 8, top, rows, 1, tone, labels)
+
+
+def _plot(
+    values: Sequence[float | None], floor: float, top: float, rows: int, step: int, tone: str, labels: dict[int, str]
+) -> list[Line]:
     heights = [0 if v is None or v <= floor else max(1, round((v - floor) / (top - floor) * rows * 8)) for v in values]
     lines: list[Line] = []
     for row in reversed(range(rows)):
         blocks = (_EIGHTHS[max(0, min(eighths - row * 8, 8))] for eighths in heights)
-        label = _number(top) if row == rows - 1 else ""
         drawn = "".join((block * max(step - 1, 1)).ljust(step) for block in blocks)
-        lines.append([(label.rjust(_AXIS - 1), MUTED), (" │", FAINT), (drawn, tone)])
-    span = step * len(values)
-    lines.append([(_number(floor).rjust(_AXIS - 1), MUTED), (" └" + "─" * span, FAINT)])
-    last = "" if ends[0] == ends[1] else " " + ends[1].rjust(span - len(ends[0]) - 1)
-    lines.append((" " * (_AXIS + 1) + ends[0] + last, MUTED))
+        lines.append([(labels.get(row, "").rjust(_AXIS - 1), MUTED), (" │", FAINT), (drawn, tone)])
     return lines
 
 

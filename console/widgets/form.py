@@ -29,12 +29,19 @@ class Field:
     hint: str = ""
     """Shown while the field is empty."""
     choices: Sequence[str] = ()
+    answers_for: Sequence[str] = ()
+    """Other names whose errors are shown at this field."""
 
 
 class Editor(Input):
     def __init__(self, form: "Form") -> None:
         super().__init__(compact=True)
         self._form = form
+        self.cursor_blink = False
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        """Enter is the dialog's, and a choice is not text to edit."""
+        return action != "submit" and not self._form.field.choices
 
     def on_key(self, event: events.Key) -> None:
         if self._form.handle(event):
@@ -95,7 +102,6 @@ class Form(Widget):
         self._opened_with = f"‹ {_one_line(value)} ›" if self.field.choices else _one_line(value)
         self._editor.value = self._opened_with
         self._editor.placeholder = self.field.hint
-        self._editor.cursor_blink = False
         self._editor.restrict = "" if self.field.choices else None
         self._editor.select_all()
         self._place_editor()

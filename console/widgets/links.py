@@ -25,10 +25,11 @@ class Links(Widget):
 
     ALLOW_SELECT = False
 
-    def __init__(self, links: Callable[[], Sequence[Link]], *, gap: int = 2, id: str | None = None) -> None:
+    def __init__(self, links: Callable[[], Sequence[Link]], *, gap: int = 2, acting_on: Widget | None = None, id: str | None = None) -> None:
         super().__init__(id=id)
         self._links = links
         self._gap = gap
+        self._acting_on = acting_on
 
     def placed(self) -> list[tuple[int, Link]]:
         """The links that fit, each with the column at which it starts."""
@@ -54,4 +55,4 @@ class Links(Widget):
         at = event.get_content_offset(self)
         for x, link in self.placed():
             if at is not None and link.action and x <= at.x < x + cells(link.text):
-                self.app.call_later(self.app.run_action, link.action, self.screen)
+                self.app.call_later(self.app.run_action, link.action, self._acting_on or self.screen)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from textwrap import wrap
 from typing import Any, ClassVar, Generic, TypeVar
 
+from rich.cells import cell_len
 from rich.segment import Segment
 from rich.style import Style
 from textual import events
@@ -19,6 +20,7 @@ from console.widgets.text import Line, plain, segments
 
 Row = TypeVar("Row")
 GUTTER = 2
+_MEASURED_ROWS = 100
 
 
 @dataclass(frozen=True)
@@ -29,10 +31,16 @@ class Column(Generic[Row]):
     grow: int = 0
     """This column's share of the spare width."""
     right: bool = False
+    fit: int = 0
+    """It widens up to this to fit its text."""
+    optional: bool = False
+    """It is left out while it is empty."""
     spare: int = 0
     """Where the table is too narrow, the columns with the highest number go first."""
     order: Callable[[Row], Any] | None = None
     """What to sort by, if not by the text."""
+    heading: Callable[[], str] | None = None
+    """A title that changes."""
 
     def sort_key(self, row: Row) -> Any:
         if self.order:
@@ -40,6 +48,12 @@ class Column(Generic[Row]):
         text = plain(self.cell(row)).casefold()
         stem = text.rstrip("0123456789")
         return not text, stem, len(text), text  # so that A9 comes before A10
+
+
+def steer() -> list[BindingType]:
+    """Keys that move a table's cursor while a search box has the focus. Their owner has an `action_steer`."""
+    moves = {"up": "step(-1)", "down": "step(1)", "pageup": "page(-1)", "pagedown": "page(1)"}
+    return [Binding(key, f"steer('{action}')", show=False) for key, action in moves.items()]
 
 
 class Table(ScrollView, Generic[Row], can_focus=True):
@@ -52,8 +66,8 @@ class Table(ScrollView, Generic[Row], can_focus=True):
         Binding("home", "end(-1)", show=False),
         Binding("end", "end(1)", show=False),
         Binding("enter", "choose", show=False),
-        Binding("space", "mark", "Mark", show=False, tooltip="Mark this row, to act on several at once"),
-        Binding("ctrl+a", "mark_all", "Mark all", show=False, tooltip="Mark every row shown, or none"),
+        Binding("space", "mark", "Mark", show=False, tooltip="Mark this row, to act on several at once."),
+        Binding("ctrl+a", "mark_all", "Mark all", show=False, tooltip="Mark every row shown, or none."),
     ]
 
     @dataclass
@@ -95,6 +109,7 @@ class Table(ScrollView, Generic[Row], can_focus=True):
         self.marks: set[Hashable] = set()
         self.sorted_by: Column[Row] | None = None
         self.descending = False
+        self._measured = [(column, column.width) for column in columns]
 
     @property
     def current(self) -> Row | None:
@@ -113,12 +128,26 @@ class Table(ScrollView, Generic[Row], can_focus=True):
         if self.sorted_by:
             rows = sorted(rows, key=self.sorted_by.sort_key, reverse=self.descending)
         self.rows = rows
+        self._measure()
         places = {self.key(row): place for place, row in enumerate(rows)}
         self.marks &= places.keys()
         self.virtual_size = Size(0, len(rows) + 1)
         place = places.get(held, self.cursor)
         self.move_to(place, scroll=place != self.cursor)
         self.refresh()
+
+    def _measure(self) -> None:
+        sample = [*self.rows[:: len(self.rows) // _MEASURED_ROWS + 1], *self.rows[-1:]]
+        self._measured = []
+        for column in self.columns:
+            texts = (plain(column.cell(row)) for row in sample) if column.fit or column.optional else []
+            longest = max(map(cell_len, texts), default=0)
+            if longest or not column.optional:
+                self._measured.append((column, max(column.width, min(longest, column.fit))))
+
+    def unmark(self) -> None:
+        if self.marks:
+            self.action_mark_all()
 
     def sort(self, column: Column[Row]) -> None:
         self.descending = column is self.sorted_by and not self.descending
@@ -193,12 +222,15 @@ class Table(ScrollView, Generic[Row], can_focus=True):
 
     def _layout(self) -> list[tuple[Column[Row], int]]:
         room = self.scrollable_content_region.width - GUTTER
-        shown = list(self.columns)
-        while sum(c.width + 1 for c in shown) > room and any(c.spare for c in shown):
-            shown.remove(max(reversed(shown), key=lambda column: column.spare))
-        left = max(0, room - sum(column.width + 1 for column in shown))
-        shares = sum(column.grow for column in shown) or 1
-        return [(column, column.width + left * column.grow // shares) for column in shown]
+        shown = list(self._measured)
+        while sum(width + 1 for _, width in shown) > room and any(column.spare for column, _ in shown):
+            shown.remove(max(reversed(shown), key=lambda pair: pair[0].spare))
+        left = room - sum(width + 1 for _, width in shown)
+        shares = sum(column.grow for column, _ in shown) or 1
+        return [(column, max(width + left * column.grow // shares, 2)) for column, width in shown]
+
+    def width_of(self, column: Column[Row]) -> int:
+        return next(width for shown, width in self._widths if shown is column)
 
     def render_lines(self, crop: Region) -> list[Strip]:
         self._widths = self._layout()
@@ -221,6 +253,8 @@ class Table(ScrollView, Generic[Row], can_focus=True):
         return self._line(gutter, [column.cell(row) for column, _ in self._widths], style)
 
     def _heading(self, column: Column[Row]) -> str:
+        if column.heading:
+            return column.heading()
         return ("▲▼"[self.descending] if column is self.sorted_by else "") + column.title
 
     def _line(self, gutter: str, cells: list[Line], style: Style) -> Strip:

@@ -1,5 +1,7 @@
 """Toned text. Whatever reaches the screen passes through here, so users' text is never markup or a code."""
 
+import re
+import unicodedata
 from collections.abc import Iterable
 from functools import cache
 
@@ -15,6 +17,7 @@ Span = str | tuple[str, str]
 """Text, or text and its tone."""
 Line = Span | list[Span]
 
+_ACCENTS = re.compile("[\u0300-\u036f]")
 _CONTROLS: dict[int, str | None] = {
     code: " " if chr(code) == "\t" else None
     for code in (*range(32), *range(127, 160), *range(0x2028, 0x202F), *range(0x2066, 0x206A))
@@ -24,6 +27,11 @@ _CONTROLS: dict[int, str | None] = {
 
 def printable(text: str) -> str:
     return text.translate(_CONTROLS)
+
+
+def folded(text: str) -> str:
+    """Without case and accents, to search in."""
+    return (text if text.isascii() else _ACCENTS.sub("", unicodedata.normalize("NFKD", text))).casefold()
 
 
 def spans(line: Line) -> list[tuple[str, str]]:

@@ -1,0 +1,34 @@
+"""Showing a change to a plan before it is made."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+from console import wording
+from console.dialogs.confirm import Confirm
+from console.themes import WARN
+from console.widgets.text import Line
+from dispatch.day.results import Change
+from dispatch.errors import StaleRevisionError
+
+if TYPE_CHECKING:
+    from console.app import Console
+
+
+async def preview_and_make(
+    console: "Console", heading: str, verb: str, tool: Callable[..., Change], *, forcible: bool = False, **arguments: Any
+) -> None:
+    """What is stored is what was shown: if the day changes meanwhile, the change is priced and shown again."""
+    stale: list[Line] = []
+    while True:
+        trial = await console.clerk(tool, dry_run=True, **arguments)
+        forced = forcible and bool(trial.violations)
+        lines = [*stale, *wording.difference(trial)]
+        if not await console.ask(Confirm(heading, lines, f"{verb} anyway" if forced else verb, risky=forced)):
+            return
+        try:
+            force = {"force": True} if forced else {}
+            console.report(await console.clerk(tool, expected_revision=trial.revision, **arguments, **force))
+            return
+        except StaleRevisionError as error:
+            meanwhile = [(line, WARN) for line in str(error).splitlines() if line.startswith("- ")]
+            stale = [("The day changed meanwhile, so nothing was done. This is priced anew.", WARN), *meanwhile, ""]

@@ -1,0 +1,38 @@
+"""Exporting the day, and the map of streets and addresses."""
+
+from typing import TYPE_CHECKING, get_args
+
+from console.dialogs.choose import choose_text
+from console.dialogs.files import PickFile
+from console.keys import command
+from dispatch.exporting import Exported, Format
+from dispatch.places.maps import MapState, get_map, remove_map
+
+if TYPE_CHECKING:
+    from console.app import Console
+
+_LOAD, _ADDRESSES, _REMOVE = "Load roads and addresses from a file", "Load only the addresses", "Stop using the map"
+
+
+@command("x", "Export")
+async def export(console: "Console") -> None:
+    """Write the day's deliveries, with their routes, ETAs and outcomes, as CSV, Excel or GeoJSON."""
+    date = console.date
+    if (format := await console.ask(choose_text(f"Export {date}", "As", get_args(Format)))) and (
+        exported := await console.job("Exporting", "export_day", {"date": date, "format": format}, Exported)
+    ):
+        await console.show_files(exported.summary, [exported.path])
+
+
+@command("O", "Street map")
+async def build_map(console: "Console") -> None:
+    """Load an OpenStreetMap file, to plan on real roads and to look addresses up offline."""
+    state = await console.clerk(get_map)
+    choices = [_LOAD, _ADDRESSES, *[_REMOVE] * bool(state.name)]
+    choice = await console.ask(choose_text("Street map", "", choices, intro=[state.summary, *state.notes]))
+    if choice == _REMOVE:
+        console.report(await console.clerk(remove_map))
+    elif choice and (file := await console.pick(PickFile("Street map", console.folder, [".pbf", ".osm"]))):
+        arguments = {"path": str(file), "roads": choice == _LOAD}
+        if built := await console.job("Building the map", "build_map", arguments, MapState):
+            console.report(built)

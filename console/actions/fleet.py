@@ -1,0 +1,144 @@
+"""Adding, editing and deleting vehicles and depots."""
+
+from typing import TYPE_CHECKING
+
+from console import entries
+from console.actions.records import delete, refuse_taken
+from console.day import Day
+from console.dialogs.fill import Fill
+from console.entries import Entry, Flag, Location, Names, Number, Period
+from console.keys import command
+from console.widgets.form import YES_NO, Form
+from dispatch.errors import DispatchError
+from dispatch.listing import list_vehicles
+from dispatch.records import Depot, DepotInput, Vehicle, VehicleInput
+from dispatch.saving.fleet import save_depots, save_vehicles
+from dispatch.saving.outcome import Saved
+from dispatch.validation import validated
+
+if TYPE_CHECKING:
+    from console.app import Console
+
+ID = Entry("id", "Id", "a short name, needed")
+DAILY = [
+    Period("shift", "Shift", "as in the settings; or 8-17, 22:00-06:00"),
+    Number("max_work_min", "Most work (min)", "the whole shift"),
+    Number("max_trips", "Trips a day", "1"),
+    Flag("active", "Available", choices=YES_NO),
+]
+DEPOT = [
+    Entry("name", "Name"),
+    Location("location", "Location", "coordinates or a map link, needed"),
+    Number("load_min", "Loading (min)", "as in the settings"),
+]
+
+
+def _vehicle_entries(day: Day) -> list[Entry]:
+    return [
+        Entry("driver", "Driver"),
+        Entry("depot_id", "Depot", choices=list(day.depots)),
+        Number("capacity_kg", "Capacity (kg)", "no limit"),
+        Number("capacity_units", "Capacity (units)", "no limit"),
+        *DAILY,
+        Names("skills", "Skills", "such as cold, lift"),
+        Number("break_min", "Break (min)", "none"),
+        Period("break", "Break between", "any time in the shift; or 12-14"),
+        Flag("returns_to_depot", "Returns to depot", choices=YES_NO),
+    ]
+
+
+@command("V", "New vehicle")
+async def new_vehicle(console: "Console") -> None:
+    """Add a vehicle to the fleet."""
+    if not console.day.depots:
+        raise DispatchError("A vehicle needs a depot. Press H to add one first.")
+    await _add_vehicle(console, None)
+
+
+@command("c", "Copy vehicle")
+async def copy_vehicle(console: "Console") -> None:
+    """Add a vehicle like this one."""
+    await _add_vehicle(console, await _as_usual(console))
+
+
+async def _add_vehicle(console: "Console", like: Vehicle | None) -> None:
+    form = [ID, *_vehicle_entries(console.day)]
+
+    async def submit(filled: Form) -> Saved:
+        new = validated(VehicleInput, entries.given(form, filled.values))
+        refuse_taken(new.id, new.id in console.day.vehicles)
+        return await console.clerk(save_vehicles, [new])
+
+    own_first = sorted(console.day.depots.values(), key=lambda depot: depot.sample)
+    start = entries.fields(form, like, id="", driver="", depot_id=like.depot_id if like else own_first[0].id)
+    await console.fill(Fill("New vehicle", start, submit))
+
+
+async def _as_usual(console: "Console") -> Vehicle:
+    """The chosen vehicle without what differs on the date shown."""
+    vehicle_id = console.vehicle().id
+    return next(v for v in (await console.clerk(list_vehicles)).vehicles if v.id == vehicle_id)
+
+
+@command("e", "Edit")
+async def edit_vehicle(console: "Console") -> None:
+    """Change the vehicle, for every date."""
+    vehicle = await _as_usual(console)
+    await _edit_vehicle(console, f"Vehicle {vehicle.id}", vehicle, _vehicle_entries(console.day))
+
+
+@command("t", "This date only")
+async def vehicle_today(console: "Console") -> None:
+    """Give the vehicle another shift, or the day off, on this date only."""
+    vehicle, date = console.vehicle(), console.day.date
+    await _edit_vehicle(console, f"Vehicle {vehicle.id} on {date} only", vehicle, DAILY, date=date)
+
+
+async def _edit_vehicle(console: "Console", heading: str, vehicle: Vehicle, form: list[Entry], **fixed: str) -> None:
+    async def submit(filled: Form) -> Saved:
+        edit = validated(VehicleInput, {"id": vehicle.id, **fixed, **entries.read(form, filled.changes)})
+        return await console.clerk(save_vehicles, [edit])
+
+    await console.fill(Fill(heading, entries.fields(form, vehicle), submit))
+
+
+@command("delete", "Delete")
+async def delete_vehicles(console: "Console") -> None:
+    """Delete a vehicle that has never had a route."""
+    await delete(console, "vehicles", [vehicle.id for vehicle in console.vehicles()])
+
+
+@command("H", "New depot")
+async def new_depot(console: "Console") -> None:
+    """Add a place that vehicles load at and leave from."""
+
+    async def submit(filled: Form) -> Saved:
+        new = validated(DepotInput, entries.given([ID, *DEPOT], filled.values))
+        refuse_taken(new.id, new.id in console.day.depots)
+        return await console.clerk(save_depots, [new])
+
+    await console.fill(Fill("New depot", entries.fields([ID, *DEPOT]), submit))
+
+
+def _depot(console: "Console") -> Depot:
+    if depot := console.pane.chosen_depot():
+        return depot
+    raise DispatchError("There is no depot yet. Press H to add one.")
+
+
+@command("e", "Edit")
+async def edit_depot(console: "Console") -> None:
+    """Change the depot."""
+    depot = _depot(console)
+
+    async def submit(filled: Form) -> Saved:
+        edit = validated(DepotInput, {"id": depot.id, **entries.read(DEPOT, filled.changes)})
+        return await console.clerk(save_depots, [edit])
+
+    await console.fill(Fill(f"Depot {depot.id}", entries.fields(DEPOT, depot), submit))
+
+
+@command("delete", "Delete")
+async def delete_depot(console: "Console") -> None:
+    """Delete a depot that nothing uses."""
+    await delete(console, "depots", [_depot(console).id])

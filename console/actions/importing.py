@@ -1,0 +1,123 @@
+"""Importing a sheet: pick it, settle what is in doubt, look it over, take it in."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, get_args
+
+from console import entries
+from console.dialogs.choose import Choose, choose_text
+from console.dialogs.files import PickFile
+from console.dialogs.fill import Fill
+from console.dialogs.review import Review
+from console.entries import Date, Entry, Values
+from console.keys import command
+from console.widgets.form import Form
+from console.widgets.text import count
+from dispatch.errors import DispatchError
+from dispatch.importing import tool
+from dispatch.importing.questions import Question
+from dispatch.importing.results import ColumnPreview, Imported
+from dispatch.importing.vocabulary import Kind
+
+if TYPE_CHECKING:
+    from console.app import Console
+
+SUFFIXES = [".csv", ".tsv", ".txt", ".xlsx", ".xls", ".ods", ".json"]
+OPTIONS = [
+    Date("date", "Date", "for rows that have none"),
+    Entry("encoding", "Encoding", "as detected; or utf-8, cp1252, …"),
+    Entry("sheet", "Sheet", "of a workbook"),
+]
+_NOT_USED = "not used"
+_SMALL_BYTES = 100_000  # a larger file is read by the background server
+
+
+@command("i", "Import")
+async def import_table(console: "Console") -> None:
+    """Import deliveries, vehicles or depots from CSV, Excel, OpenDocument or JSON. You see a preview first."""
+    kind = await console.ask(choose_text("Import", "What the sheet holds", get_args(Kind)))
+    if kind and (file := await console.pick(PickFile(f"Import {kind}", console.folder, SUFFIXES))):
+        await _Import(console, kind, file).run()
+
+
+@dataclass
+class _Import:
+    console: "Console"
+    kind: str
+    file: Path
+    mapping: dict[str, str | None] = field(default_factory=dict)
+    answers: dict[str, str] = field(default_factory=dict)
+
+    async def run(self) -> None:
+        header = ""
+        while trial := await self._call(dry_run=True):
+            if question := next((each for each in trial.questions if each.key != "mapping"), None):
+                if not await self._answer(question):
+                    return
+                continue
+            wish = await self.console.ask(Review(f"Import {self.kind} from {self.file.name}", trial, header))
+            if isinstance(wish, ColumnPreview):
+                header = wish.header
+                await self._map(trial, wish)
+            elif wish == "options":
+                await self._options()
+            elif wish == "save_rejected":
+                await self._save_rejected()
+            elif wish is None:
+                return
+            elif not trial.questions:
+                await self._take_in()
+                return
+
+    async def _call(self, **more: Any) -> Imported | None:
+        arguments = {"kind": self.kind, "path": str(self.file), "mapping": self.mapping, "answers": self.answers} | more
+        if self.file.is_file() and self.file.stat().st_size > _SMALL_BYTES:
+            return await self.console.job(f"Reading {self.file.name}", "import_table", arguments, Imported)
+        return await self.console.clerk(tool.import_table, **arguments)
+
+    async def _answer(self, question: Question) -> bool:
+        if question.options:
+            values = {option.label: option.value for option in question.options}
+            label = await self.console.ask(choose_text(self.file.name, "", list(values), intro=[question.question]))
+            answer = None if label is None else values[label]
+        else:
+            form = [Date("date", "Deliver on")]
+
+            async def submit(filled: Form) -> Any:
+                return entries.read(form, filled.values)["date"]
+
+            start = entries.fields(form, date=self.console.date)
+            answer = await self.console.ask(Fill(self.file.name, start, submit, "Go on", intro=[question.question]))
+        if answer is not None:
+            self.answers[question.key] = answer
+        return answer is not None
+
+    async def _map(self, trial: Imported, column: ColumnPreview) -> None:
+        assert trial.preview
+        names = [_NOT_USED, *trial.preview.fields]
+        intro = [f"For example: {column.sample}"] if column.sample else []
+        dialog = choose_text(column.header, "Read as", names, intro=intro, start=column.field)
+        if name := await self.console.ask(dialog):
+            # A field has one column, so the one that had it gives it up.
+            self.mapping |= {header: None for header, taken in trial.mapping.items() if taken == name}
+            self.mapping[column.header] = None if name == _NOT_USED else name
+
+    async def _options(self) -> None:
+        async def submit(filled: Form) -> Values:
+            kept = {key: value for key, value in self.answers.items() if key not in filled.values}
+            answers = kept | entries.given(OPTIONS, filled.values)
+            await self._call(dry_run=True, answers=answers)
+            return answers
+
+        answers = await self.console.ask(Fill("Options", entries.fields(OPTIONS, None, **self.answers), submit, "Apply"))
+        self.answers = self.answers if answers is None else answers
+
+    async def _save_rejected(self) -> None:
+        if saved := await self._call(dry_run=True, save_rejected=f"{self.file.stem}-to-mend.csv"):
+            await self.console.show_files("The bad rows, to mend and import again", [saved.rejected_file or ""])
+
+    async def _take_in(self) -> None:
+        if imported := await self._call():
+            if imported.dates and (self.console.date not in imported.dates):
+                self.console.go_to(imported.dates[0])
+            self.console.report(imported)

@@ -1,0 +1,162 @@
+"""Putting deliveries on routes, taking them off, and changing their order."""
+
+from typing import TYPE_CHECKING, Any
+
+from console import wording
+from console.actions.changes import preview_and_make
+from console.actions.deliveries import ids_of
+from console.day import Day
+from console.dialogs.choose import Choose
+from console.dialogs.places import choose_place
+from console.keys import command
+from console.themes import MUTED
+from console.widgets.table import Column
+from console.widgets.text import Line, joined
+from dispatch.catalog import call
+from dispatch.day.inserting import commit_insertion, evaluate_insertion
+from dispatch.day.moving import move_delivery, pin_deliveries
+from dispatch.day.results import Change, Option, Promise, Reassigned, Remedy, Route, Stop
+from dispatch.errors import DispatchError, some
+from dispatch.records import Delivery, DeliveryInput, Vehicle
+from dispatch.saving.deliveries import save_deliveries
+from dispatch.saving.outcome import Saved
+
+if TYPE_CHECKING:
+    from console.app import Console
+
+
+@command("a", "Assign")
+async def assign(console: "Console") -> None:
+    """See what the delivery would cost on each route, and pick one. Marked ones all go to their best places."""
+    deliveries, date = console.deliveries(), console.day.date
+    if len(deliveries) > 1:
+        await reassign(console, date, ids_of(deliveries))
+    elif change := await offer_places(console, date, deliveries[0]):
+        console.report(change)
+
+
+async def reassign(console: "Console", date: str, ids: list[str]) -> None:
+    arguments = {"delivery_ids": ids, "date": date}
+    if done := await console.job("Reassigning", "reassign_deliveries", arguments, Reassigned):
+        console.report(done)
+
+
+async def offer_places(console: "Console", date: str, delivery: Delivery | DeliveryInput) -> Change | Saved | None:
+    new = isinstance(delivery, DeliveryInput)
+    subject: dict[str, Any] = {"new_delivery": delivery} if new else {"delivery_id": delivery.id}
+    found = await console.clerk(evaluate_insertion, date, **subject)
+    place = await console.ask(choose_place(console.day, found, new=new))
+    if isinstance(place, Option):
+        if not place.feasible:
+            raise DispatchError(f"{place.vehicle_id} cannot take it. {place.why_not}")
+        where: dict[str, Any] = {"route_id": place.route_id, "position": place.position}
+        return await console.clerk(commit_insertion, **subject, **where, expected_revision=found.revision)
+    if isinstance(place, Promise):
+        return await _call(console, place)
+    if place and isinstance(delivery, DeliveryInput):
+        return await console.clerk(save_deliveries, [delivery], date)
+    return None
+
+
+async def _call(console: "Console", offer: Remedy | Promise) -> Change:
+    change = await console.clerk(call, offer.tool, offer.arguments)
+    assert isinstance(change, Change)
+    return change
+
+
+async def apply(console: "Console", remedy: Remedy) -> None:
+    console.report(await _call(console, remedy))
+
+
+@command("m", "Move")
+async def move(console: "Console") -> None:
+    """Move the delivery to another vehicle or position. You see the cost, and what it breaks, first."""
+    deliveries, day = console.deliveries(), console.day
+    heading = f"Move {some(ids_of(deliveries), 3)}"
+    vehicles = [vehicle for vehicle in day.vehicles.values() if vehicle.active]
+    own = next((i for i, vehicle in enumerate(vehicles) if vehicle.id == deliveries[0].vehicle_id), 0)
+    vehicle = await console.ask(Choose(f"{heading} to", _vehicle_columns(day), vehicles, start=own))
+    if vehicle is None:
+        return
+    position = None
+    if len(deliveries) == 1 and (route := day.routes.get(vehicle.id)):
+        gap = await console.ask(_choose_gap(day, f"{heading} to {vehicle.id}", route, deliveries[0]))
+        if gap is None:
+            return
+        position = gap[0]
+    await _move(console, heading, deliveries, vehicle_id=vehicle.id, position=position)
+
+
+async def _move(console: "Console", heading: str, deliveries: list[Delivery], **where: Any) -> None:
+    subject = {"delivery_id": ids_of(deliveries), "date": deliveries[0].date}
+    await preview_and_make(console, heading, "Move", move_delivery, forcible=True, **subject, **where)
+
+
+def _vehicle_columns(day: Day) -> list[Column[Vehicle]]:
+    def work(vehicle: Vehicle) -> Line:
+        if route := day.routes.get(vehicle.id):
+            return f"{route.deliveries - route.finished} to go, ends {route.return_time}"
+        return "idle", MUTED
+
+    return [
+        Column("Van", lambda v: wording.vehicle_tag(day, v.id), 4, fit=12),
+        Column("Driver", lambda v: joined([v.driver, *((skill, MUTED) for skill in v.skills)]), 10, grow=1),
+        Column("Load", lambda v: wording.gauge(wording.load_share(v, day.routes.get(v.id)), day.tones[v.id]), 12),
+        Column("Route", work, 23),
+    ]
+
+
+Gap = tuple[int | None, Stop | None]
+"""A position, and the stop that it comes before. Without a position it is wherever is best."""
+
+
+def _choose_gap(day: Day, heading: str, route: Route, delivery: Delivery) -> Choose[Gap]:
+    others = [stop for stop in route.stops or [] if stop.delivery_id != delivery.id]
+    ahead = [(place, stop) for place, stop in enumerate(others, 1) if not wording.is_past(stop)]
+
+    def where(gap: Gap) -> Line:
+        position, stop = gap
+        if stop is None:
+            return "At the end" if position else "Wherever it costs least"
+        return joined([("before", MUTED), stop.delivery_id, wording.stop_name(day, stop)], " ")
+
+    columns: list[Column[Gap]] = [
+        Column("#", lambda gap: (str(gap[0] or ""), MUTED), 3, right=True),
+        Column("Position", where, 30, grow=1),
+        Column("ETA", lambda gap: gap[1].eta if gap[1] else "", 5, fit=7),
+    ]
+    window = [f"Its window: {wording.windows(delivery)}"] if wording.windows(delivery) else []
+    return Choose(heading, columns, [(None, None), *ahead, (len(others) + 1, None)], intro=window)
+
+
+@command("shift+up", "Earlier")
+async def earlier(console: "Console") -> None:
+    """Move the stop one place up its route."""
+    await _shift(console, -1)
+
+
+@command("shift+down", "Later")
+async def later(console: "Console") -> None:
+    """Move the stop one place down its route."""
+    await _shift(console, 1)
+
+
+async def _shift(console: "Console", places: int) -> None:
+    delivery = console.delivery()
+    position = max((delivery.position or 1) + places, 1)
+    await _move(console, f"Move {delivery.id}", [delivery], vehicle_id=delivery.vehicle_id, position=position)
+
+
+@command("r", "Take off route")
+async def unassign(console: "Console") -> None:
+    """Take the delivery off its route."""
+    ids = ids_of(console.deliveries())
+    console.report(await console.clerk(move_delivery, ids, unassign=True, date=console.day.date))
+
+
+@command("k", "Pin")
+async def pin(console: "Console") -> None:
+    """Keep the delivery on its vehicle when the day is planned again, or let it go."""
+    deliveries = console.deliveries()
+    pinned = not all(delivery.pinned_vehicle_id for delivery in deliveries)
+    console.report(await console.clerk(pin_deliveries, console.day.date, ids_of(deliveries), pinned=pinned))

@@ -1,0 +1,100 @@
+"""Routes on the road: leaving, running late, breaking down."""
+
+from typing import TYPE_CHECKING
+
+from console import entries
+from console.actions.changes import preview_and_make
+from console.actions.moves import reassign
+from console.dialogs.confirm import Confirm
+from console.dialogs.fill import Fill
+from console.entries import Date, Entry, Location, Number
+from console.keys import command
+from console.widgets.form import Form
+from console.widgets.text import count
+from dispatch.day.moving import pin_deliveries
+from dispatch.day.progress import dispatch_routes, report_delay
+from dispatch.day.results import Change, ServiceChange
+from dispatch.day.service import mark_vehicle_out_of_service, return_vehicle_to_service
+from dispatch.errors import some
+from dispatch.records import Vehicle
+
+if TYPE_CHECKING:
+    from console.app import Console
+
+OUTAGE = [
+    Entry("reason", "Reason"),
+    Date("date", "From", "now"),
+    Date("until", "Until", "it is put back"),
+    Location("location", "It stands at", "its last stop; or coordinates, a map link"),
+]
+
+
+def _route_ids(console: "Console") -> list[str]:
+    return [route.route_id for route in console.routes()]
+
+
+@command("D", "Dispatch")
+async def dispatch(console: "Console") -> None:
+    """The route is loaded and has left. From now on its parcels stay in its vehicle."""
+    console.report(await console.clerk(dispatch_routes, console.day.date, _route_ids(console)))
+
+
+@command("A", "Dispatch all")
+async def dispatch_all(console: "Console") -> None:
+    """Every route of the day is loaded and has left."""
+    await preview_and_make(console, "Dispatch all routes", "Dispatch", dispatch_routes, date=console.day.date)
+
+
+@command("U", "Not left yet")
+async def call_back(console: "Console") -> None:
+    """The route has not left after all, so planning may change it freely."""
+    console.report(await console.clerk(dispatch_routes, console.day.date, _route_ids(console), left=False))
+
+
+@command("L", "Late")
+async def delay(console: "Console") -> None:
+    """Report that the route is running late, and see which windows that puts at risk."""
+    route, form = console.routes()[0], [Number("minutes", "Minutes late")]
+
+    async def submit(filled: Form) -> Change:
+        return await console.clerk(report_delay, route.route_id, **entries.given(form, filled.values))
+
+    await console.fill(Fill(f"Delay of {route.vehicle_id}", entries.fields(form, minutes="15"), submit, "Report"))
+
+
+@command("K", "Lock")
+async def lock(console: "Console") -> None:
+    """Keep the route as it is when the day is planned again, or unlock it."""
+    locked = not all(route.locked for route in console.routes())
+    date, route_ids = console.day.date, _route_ids(console)
+    console.report(await console.clerk(pin_deliveries, date, route_ids=route_ids, pinned=locked))
+
+
+@command("B", "Breakdown")
+async def out_of_service(console: "Console") -> None:
+    """Take the vehicle out of service and give its deliveries to the others, or put it back in service."""
+    vehicle = console.vehicle()
+    if vehicle.out_of_service_from:
+        await _put_back(console, vehicle)
+        return
+
+    async def submit(filled: Form) -> ServiceChange:
+        return await console.clerk(mark_vehicle_out_of_service, vehicle.id, **entries.given(OUTAGE, filled.values))
+
+    ahead = console.day.date if console.day.date > console.today else ""
+    form = Fill(f"Take {vehicle.id} out of service", entries.fields(OUTAGE, date=ahead), submit, "Take it out")
+    outage = await console.fill(form)
+    for date, ids in outage.orphaned_deliveries.items() if outage else ():
+        left = f"{vehicle.id} leaves {count(len(ids), 'delivery', 'deliveries')} on {date}: {some(ids)}."
+        lines = [left, "", "Give them to the other vehicles now? Other stops keep their vehicle."]
+        if ids and await console.ask(Confirm("Reassign", lines, "Reassign")):
+            await reassign(console, date, ids)
+
+
+async def _put_back(console: "Console", vehicle: Vehicle) -> None:
+    form = [Date("date", "From", "now")]
+
+    async def submit(filled: Form) -> ServiceChange:
+        return await console.clerk(return_vehicle_to_service, vehicle.id, **entries.given(form, filled.values))
+
+    await console.fill(Fill(f"Put {vehicle.id} back in service", entries.fields(form), submit, "Put it back"))

@@ -1,0 +1,27 @@
+"""A desk with a thread of its own, so that neither a busy database nor a long read holds up the screen."""
+
+import asyncio
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from datetime import datetime
+from pathlib import Path
+from typing import Concatenate, ParamSpec, TypeVar
+
+from dispatch.desk import CONSOLE, Desk
+
+P = ParamSpec("P")
+R = TypeVar("R")
+
+
+class Clerk:
+    def __init__(self, database: Path, clock: Callable[[], datetime]) -> None:
+        self._desk = Desk.open(database, actor=CONSOLE, clock=clock, result_chars=None)
+        self._thread = ThreadPoolExecutor(1, "clerk")
+
+    async def __call__(self, work: Callable[Concatenate[Desk, P], R], /, *args: P.args, **kwargs: P.kwargs) -> R:
+        return await asyncio.wrap_future(self._thread.submit(work, self._desk, *args, **kwargs))
+
+    def close(self) -> None:
+        """Waits for a write that has begun."""
+        self._thread.shutdown(cancel_futures=True)
+        self._desk.close()

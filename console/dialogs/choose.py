@@ -1,0 +1,84 @@
+"""One row from a list, which typing narrows."""
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import ClassVar, TypeVar
+
+from textual.binding import Binding, BindingType
+from textual.widget import Widget
+from textual.widgets import Input
+
+from console.dialogs.dialog import Dialog
+from console.widgets.card import Card
+from console.widgets.search import Search
+from console.widgets.table import Column, Table, steer
+from console.widgets.text import Line, folded, plain
+
+Row = TypeVar("Row")
+
+
+class Choose(Dialog[Row]):
+    PROMPT = "Type to narrow the list"
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("enter", "choose", "Choose"), *steer()]
+
+    def __init__(
+        self,
+        heading: str,
+        columns: Sequence[Column[Row]],
+        rows: Sequence[Row],
+        *,
+        intro: Sequence[Line] = (),
+        detail: Callable[[Row], Sequence[Line]] | None = None,
+        start: int = 0,
+        classes: str | None = None,
+    ) -> None:
+        super().__init__(heading, classes=classes)
+        self.rows, self.intro, self.start = rows, intro, start
+        self.describe = detail
+        self.table = Table(columns, empty="Nothing matches.")
+        self.table.can_focus = False
+        self.table.styles.height = len(rows) + 1
+        self.search = Search(self.PROMPT)
+        self.detail = Card(classes="detail")
+
+    def body(self) -> Iterable[Widget]:
+        if self.intro:
+            yield Card(*self.intro, classes="intro")
+        yield self.search
+        yield self.table
+        if self.describe:
+            yield self.detail
+
+    def on_mount(self) -> None:
+        self.table.show(self.rows)
+        self.table.move_to(self.start)
+
+    def matching(self, typed: str) -> list[Row]:
+        words = folded(typed).split()
+        texts = ((row, folded(" ".join(plain(c.cell(row)) for c in self.table.columns))) for row in self.rows)
+        return [row for row, text in texts if all(word in text for word in words)]
+
+    def on_input_changed(self, event: Input.Changed) -> None:
+        self.table.show(self.matching(event.value))
+        self.table.move_to(0)
+
+    def on_table_highlighted(self) -> None:
+        if self.describe:
+            self.detail.show(*([] if self.table.current is None else self.describe(self.table.current)))
+
+    def on_table_chosen(self) -> None:
+        self.action_choose()
+
+    async def action_steer(self, action: str) -> None:
+        await self.table.run_action(action)
+
+    def action_choose(self) -> None:
+        if self.table.current is not None:
+            self.answer(self.table.current)
+
+
+def choose_text(
+    heading: str, title: str, texts: Sequence[str], *, intro: Sequence[Line] = (), start: str | None = None
+) -> Choose[str]:
+    columns: list[Column[str]] = [Column(title, lambda text: text, 20, grow=1)]
+    place = texts.index(start) if start in texts else 0
+    return Choose(heading, columns, texts, intro=intro, start=place, classes="small")

@@ -1,0 +1,32 @@
+"""The dates that have work, or any date that is typed."""
+
+from contextlib import suppress
+
+from console import wording
+from console.dialogs.choose import Choose
+from console.themes import ACCENT, WARN
+from console.widgets.table import Column
+from console.widgets.text import joined
+from dispatch.importing.dates import read_date
+from dispatch.listing import WorkDate
+
+
+class ChooseDate(Choose[WorkDate]):
+    PROMPT = "Type a date, such as 2027-03-15"
+
+    def __init__(self, dates: list[WorkDate], today: str, shown: str) -> None:
+        by_date = {date: WorkDate(date, 0, 0, False) for date in (today, shown)} | {d.date: d for d in dates}
+        rows = sorted(by_date.values(), reverse=True)
+        columns: list[Column[WorkDate]] = [
+            Column("Date", lambda d: wording.long_date(d.date), 14),
+            Column("Deliveries", lambda d: f"{d.deliveries:,}", 10, right=True),
+            Column("Open", lambda d: f"{d.unfinished:,}", 6, right=True),
+            Column("", lambda d: joined([("today" * (d.date == today), ACCENT), ("sample" * d.sample, WARN)]), 14),
+        ]
+        super().__init__("Go to date", columns, rows, start=rows.index(by_date[shown]), classes="small")
+
+    def matching(self, typed: str) -> list[WorkDate]:
+        with suppress(ValueError):
+            date = read_date(typed, None).isoformat()
+            return super().matching(date) or [WorkDate(date, 0, 0, False)]
+        return super().matching(typed)

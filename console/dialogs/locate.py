@@ -1,0 +1,74 @@
+"""The places that an address, coordinates or a map link may mean."""
+
+from collections.abc import Iterable
+from typing import ClassVar
+
+from textual.binding import Binding, BindingType
+from textual.widget import Widget
+
+from console.clerk import Clerk
+from console.dialogs.dialog import Dialog
+from console.faults import explain
+from console.themes import GOOD, MUTED, WARN
+from console.widgets.card import Card
+from console.widgets.search import Search
+from console.widgets.table import Column, Table, steer
+from console.widgets.text import joined
+from dispatch.places.candidates import Candidate
+from dispatch.places.locating import find_address
+from dispatch.records import Delivery
+
+COLUMNS: list[Column[Candidate]] = [
+    Column("Place", lambda place: place.label, 24, grow=1),
+    Column("", lambda place: (f"? {place.doubt}", WARN) if place.doubt else ("✓ sure", GOOD), 8, fit=30),
+    Column("From", lambda place: (place.source.replace("_", " "), MUTED), 12),
+]
+
+
+class Locate(Dialog[Candidate]):
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("enter", "go", "Look up, or take this place"), *steer()]
+
+    def __init__(self, delivery: Delivery, clerk: Clerk) -> None:
+        super().__init__(f"Locate {delivery.id}")
+        self.delivery, self.clerk = delivery, clerk
+        self.typed = Search("An address, coordinates or a map link", delivery.address or "")
+        self.table = Table(COLUMNS)
+        self.table.can_focus = False
+        self.table.styles.height = 7
+        self.looked_up: str | None = None
+
+    def body(self) -> Iterable[Widget]:
+        hint = ("Mend the address, or paste coordinates or a map link over it.", MUTED)
+        yield Card(joined([self.delivery.customer, self.delivery.address]), hint, classes="intro")
+        yield from (self.typed, self.table)
+
+    def on_mount(self) -> None:
+        self.action_go()
+
+    async def action_steer(self, action: str) -> None:
+        await self.table.run_action(action)
+
+    def on_table_chosen(self) -> None:
+        self.answer(self.table.current)
+
+    def action_go(self) -> None:
+        if self.typed.value == self.looked_up and self.table.current:
+            self.answer(self.table.current)
+        elif self.typed.value.strip():
+            self.run_worker(self._look_up(self.typed.value), exclusive=True)
+
+    async def _look_up(self, text: str) -> None:
+        self.table.empty = "Looking…"
+        self.table.show([])
+        self.complain("")
+        try:
+            found = await self.clerk(find_address, text)
+        except Exception as error:
+            self.table.empty = ""
+            self.complain(explain(error))
+            return
+        self.looked_up = text
+        self.table.empty = "\n".join(["No place found.", *found.notes])
+        self.table.show(found.candidates)
+        if found.candidates and found.candidates[0].source == "pasted" and not found.candidates[0].doubt:
+            self.answer(found.candidates[0])

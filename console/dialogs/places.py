@@ -1,0 +1,43 @@
+"""What a delivery would cost on each route."""
+
+from typing import Literal
+
+from console import wording
+from console.day import Day
+from console.dialogs.choose import Choose
+from console.themes import BAD, GOOD, MUTED, WARN
+from console.widgets.table import Column
+from console.widgets.text import Line, joined
+from dispatch.day.results import Insertions, Option, Promise
+
+Place = Option | Promise | Literal["no route"]
+
+
+def choose_place(day: Day, found: Insertions, *, new: bool) -> Choose[Place]:
+    """Those that fit, other windows that could be promised, and then those that do not fit."""
+    places: list[Place] = [option for option in found.options if option.feasible]
+    places += found.other_windows or []
+    if new:
+        places.append("no route")
+    places += [option for option in found.options if not option.feasible]
+    columns: list[Column[Place]] = [
+        Column("Van", lambda p: "" if isinstance(p, str) else wording.vehicle_tag(day, p.vehicle_id), 4, fit=12),
+        Column("ETA", lambda p: "" if isinstance(p, str) else p.eta, 5, fit=7),
+        Column("km", lambda p: "" if isinstance(p, str) else f"{p.added_km:+,.1f}", 6, right=True),
+        Column("min", lambda p: "" if isinstance(p, str) else f"{p.added_min:+,}", 5, right=True),
+        Column("", _verdict, 30, grow=1),
+    ]
+    intro: list[Line] = [(found.reason, WARN)] if found.reason else []
+    heading = "Where the new delivery fits" if new else f"Where {found.delivery_id} fits"
+    return Choose(heading, columns, places, intro=intro, detail=lambda place: [_verdict(place)])
+
+
+def _verdict(place: Place) -> Line:
+    if isinstance(place, str):
+        return "○ Save it without a route"
+    if isinstance(place, Promise):
+        return f"→ Promise {wording.between(place.window_start, place.window_end)} instead", WARN
+    if not place.feasible:
+        return f"✗ {place.why_not}", BAD
+    where = "as a new route" if place.idle else f"as stop {place.position}"
+    return joined([(f"✓ Fits {where}", GOOD), (f"first fetches it: {place.pickup}", MUTED) if place.pickup else ""])

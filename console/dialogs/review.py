@@ -1,0 +1,124 @@
+"""What importing a file would do: its columns, its rows as they were read, and the rows that were refused."""
+
+from collections.abc import Iterable
+from typing import Any, ClassVar, Literal
+
+from textual.binding import Binding, BindingType
+from textual.widget import Widget
+
+from console.dialogs.dialog import Dialog
+from console.themes import ACCENT, BAD, GOOD, MUTED, STRONG, WARN
+from console.widgets.card import Card
+from console.widgets.links import Link, Links
+from console.widgets.table import Column, Table
+from console.widgets.text import Line, joined
+from dispatch.importing.rejects import Rejected
+from dispatch.importing.results import ColumnPreview, Imported, Preview, RowPreview
+
+Wish = Literal["import", "options", "save_rejected"] | ColumnPreview
+"""What to do next; a column is one to map anew."""
+
+_COLUMNS: list[Column[ColumnPreview]] = [
+    Column("In the file", lambda column: column.header, 12, fit=24),
+    Column("For example", lambda column: (column.sample or "", MUTED), 14, grow=1),
+    Column("Read as", lambda c: (f"→ {c.field} {f'({c.unit})' if c.unit else ''}", GOOD) if c.field else ("– not used", WARN), 24),
+]
+_REJECTED: list[Column[Rejected]] = [
+    Column("Line", lambda fault: str(fault.line), 5, right=True),
+    Column("Column", lambda fault: fault.column or "", 7, fit=16),
+    Column("Value", lambda fault: fault.value or "", 7, fit=18),
+    Column("Cause", lambda fault: (fault.cause, BAD), 20, grow=1),
+]
+
+
+def _row_columns(preview: Preview) -> list[Column[RowPreview]]:
+    def column(spare: int, name: str) -> Column[RowPreview]:
+        return Column(name, lambda row: row.values.get(name, ""), len(name), fit=24, spare=spare)
+
+    names = dict.fromkeys(name for row in preview.rows for name in row.values)
+    line: Column[RowPreview] = Column("Line", lambda row: (str(row.line), MUTED), 5, right=True)
+    return [line, *(column(place, name) for place, name in enumerate(names))]
+
+
+class Review(Dialog[Wish]):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("enter", "wish('import')", "Import", priority=True),
+        Binding("m,space", "map", "Map column"),
+        Binding("tab,right", "turn(1)", "View", priority=True),
+        Binding("shift+tab,left", "turn(-1)", show=False, priority=True),
+        Binding("o", "wish('options')", "Options"),
+        Binding("s", "wish('save_rejected')", "Save bad rows"),
+    ]
+
+    def __init__(self, heading: str, trial: Imported, header: str = "") -> None:
+        """The cursor starts on the column with that `header`."""
+        super().__init__(heading, classes="large")
+        assert trial.preview
+        self.trial, self.preview, self.header = trial, trial.preview, header
+        self.columns = Table(_COLUMNS, lambda column: column.header)
+        self.rejected = Table(_REJECTED, empty="✓ No row was refused.")
+        rows = Table(_row_columns(self.preview), empty="No row could be read.")
+        self.views: list[tuple[str, Table[Any], list[Any]]] = [
+            ("Columns", self.columns, self.preview.columns),
+            ("First rows", rows, self.preview.rows),
+            (f"Bad rows ({trial.rejected_count:,})", self.rejected, trial.rejected),
+        ]
+        self.view = 0
+        self.tabs = Links(self._tabs, gap=1)
+        self.detail = Card(classes="detail")
+
+    def body(self) -> Iterable[Widget]:
+        trial, source = self.trial, self.trial.source
+        read = [source.format, source.sheet and f"sheet {source.sheet}", source.encoding]
+        read += [source.separator and f"separator {source.separator!r}", ", ".join(trial.dates[:3])]
+        lines: list[Line] = [(trial.summary, STRONG), joined((part, MUTED) for part in read if part)]
+        lines += [(f"? {question.question}", WARN) for question in trial.questions]
+        yield Card(*lines, *trial.notes, classes="intro")
+        yield self.tabs
+        yield from (table for _, table, _ in self.views)
+        yield self.detail
+
+    def on_mount(self) -> None:
+        for _, table, rows in self.views:
+            table.show(rows)
+        self.columns.find(self.header)
+        self.action_view(0)
+
+    def _tabs(self) -> list[Link]:
+        return [
+            Link((f" {name} ", f"bold reverse {ACCENT}" if place == self.view else MUTED), f"view({place})")
+            for place, (name, _, _) in enumerate(self.views)
+        ]
+
+    def action_turn(self, step: int) -> None:
+        self.action_view((self.view + step) % len(self.views))
+
+    def action_view(self, view: int) -> None:
+        self.view = view
+        for place, (_, table, _) in enumerate(self.views):
+            table.display = place == view
+        self.set_focus(self.views[view][1])
+        self.tabs.refresh()
+        self.on_table_highlighted()
+
+    def on_table_highlighted(self) -> None:
+        row = self.views[self.view][1].current
+        if isinstance(row, RowPreview):
+            self.detail.show(joined([(f"{name} ", MUTED), value] for name, value in row.values.items()))
+        else:
+            self.detail.show(row.cause if isinstance(row, Rejected) else "")
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        if parameters == ("save_rejected",):
+            return self.trial.rejected_count > 0
+        return action != "map" or self.view == 0
+
+    def on_table_chosen(self, event: Table.Chosen) -> None:
+        if event.table is self.columns:
+            self.action_map()
+
+    def action_map(self) -> None:
+        self.answer(self.columns.current)
+
+    def action_wish(self, wish: Wish) -> None:
+        self.answer(wish)

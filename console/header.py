@@ -1,0 +1,82 @@
+"""The lines above the panes: the date, the day at a glance, and the tabs."""
+
+from collections.abc import Sequence
+from datetime import date, datetime
+
+from console import wording
+from console.day import Day
+from console.panes.pane import Pane
+from console.server import State
+from console.themes import ACCENT, BAD, GOOD, KEY, MUTED, STRONG, WARN
+from console.widgets.links import Link
+from console.widgets.text import Line, count
+
+_NEAR_DAYS = {-1: "yesterday", 0: "today", 1: "tomorrow"}
+_RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹"
+
+
+def title_links(day: Day, now: datetime, server: State) -> list[Link]:
+    near = _NEAR_DAYS.get((date.fromisoformat(day.date) - now.date()).days)
+    links = [
+        Link(("routedesk", KEY), spare=3),
+        Link(("‹", KEY), "app.command('previous_day')"),
+        Link((wording.long_date(day.date), STRONG), "app.command('go_to_date')"),
+        Link(("›", KEY), "app.command('next_day')"),
+    ]
+    if near:
+        links.append(Link((near, MUTED), spare=2))
+    if day.plan.closed:
+        links.append(Link(("closed", WARN)))
+    if day.sample:
+        links.append(Link((" SAMPLE DATA ", f"bold reverse {WARN}"), "app.command('clear_sample')"))
+    source = (day.plan.distance_source or "").replace("_", " ")
+    return [
+        *links,
+        Link((source, MUTED), "app.command('settings')", right=True),
+        Link([("server ", MUTED), wording.SERVER_STATES[server]], "open(9)", spare=4 * (server != "failed"), right=True),
+        Link(f"{now:%H:%M}", spare=1, right=True),
+    ]
+
+
+def _figure(value: str, label: str, tone: str = STRONG) -> Line:
+    return [(value, tone), (f" {label}", MUTED)]
+
+
+def glance_links(day: Day) -> list[Link]:
+    totals = day.plan.totals
+    available = sum(vehicle.active or vehicle.id in day.routes for vehicle in day.vehicles.values())
+    if not day.plan.planned:
+        unlocated = sum(order.reason_code == "no_location" for order in day.plan.unassigned)
+        what = f"{count(totals.deliveries, 'delivery', 'deliveries')}, {count(available, 'vehicle')}"
+        links = [Link((what, STRONG)), Link((f"{unlocated:,} without a location" * bool(unlocated), WARN), spare=1)]
+        step = ("p", "plan the day", "plan") if day.deliveries else ("i", "import a sheet", "import_table")
+        hint: Line = [("Next: press ", MUTED), (step[0], KEY), (f" to {step[1]}", MUTED)]
+        return [*links, Link(hint, f"app.command('{step[2]}')", right=True)]
+    links = [
+        Link(_figure(f"{totals.assigned:,}/{totals.deliveries:,}", "served"), "open(0)"),
+        Link(_figure(f"{totals.unassigned:,}", "unassigned", f"bold {WARN}" if totals.unassigned else STRONG), "open(2)"),
+        Link(_figure(f"{totals.at_risk:,}", "at risk", f"bold {BAD}" if totals.at_risk else STRONG), "at_risk"),
+        Link(_figure(f"{totals.distance_km:,.0f}", "km"), "open(1)"),
+        Link(_figure(wording.number(totals.duration_min / 60), "h"), "open(4)", spare=2),
+        Link(_figure(f"{totals.vehicles_used:,}/{available:,}", "vans"), "open(5)", spare=1),
+    ]
+    extras = [
+        (totals.delivered, "done", f"bold {GOOD}", 3),
+        (totals.failed, "failed", f"bold {BAD}", 4),
+        (sum(route.sheet == "changed" for route in day.plan.routes), "to reprint", f"bold {WARN}", 5),
+        (totals.unknown_weights, "of unknown weight", STRONG, 6),
+        (totals.extra_km or 0, "km for balance", STRONG, 7),
+    ]
+    links += [Link(_figure(wording.number(n), label, tone), spare=spare) for n, label, tone, spare in extras if n]
+    traffic = f", traffic × {day.plan.traffic_factor:g}" * (day.plan.traffic_factor != 1)
+    return [*links, Link((f"planned for {day.plan.objective}{traffic}", MUTED), spare=8, right=True)]
+
+
+def tab_links(panes: Sequence[type[Pane]], shown: int, roomy: bool) -> list[Link]:
+    links = []
+    for place, pane in enumerate(panes):
+        digit = (place + 1) % 10
+        key, name = (f" {digit} ", f"{pane.TITLE} ") if roomy else (_RAISED[digit], pane.SHORT or pane.TITLE)
+        text: Line = (key + name, f"bold reverse {ACCENT}") if place == shown else [(key, ACCENT), name]
+        links.append(Link(text, f"open({place})"))
+    return links

@@ -1,0 +1,72 @@
+"""Commands. Each is declared once, and its key, the footer, the help and the palette all come from that."""
+
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+from textual.binding import ActiveBinding, Binding, BindingType
+from textual.screen import Screen
+
+from console.themes import KEY
+from console.widgets.links import Link
+
+if TYPE_CHECKING:
+    from console.app import Console
+
+Run = Callable[["Console"], Awaitable[None]]
+
+
+@dataclass(frozen=True)
+class Command:
+    name: str
+    key: str
+    label: str
+    help: str
+    run: Run
+
+
+COMMANDS: dict[str, Command] = {}
+
+
+def command(key: str, label: str) -> Callable[[Run], Command]:
+    """Declare a command. Its docstring is its help."""
+
+    def declare(run: Run) -> Command:
+        COMMANDS[run.__name__] = Command(run.__name__, key, label, run.__doc__ or "", run)
+        return COMMANDS[run.__name__]
+
+    return declare
+
+
+def bind(*commands: Command, show: bool = False) -> list[BindingType]:
+    """Bindings for the commands; with `show` they are in the footer."""
+    return [
+        Binding(c.key, f"app.command('{c.name}')", c.label, show=show, tooltip=c.help, id=c.name) for c in commands
+    ]
+
+
+def distinct(bindings: list[ActiveBinding]) -> list[ActiveBinding]:
+    """The first key of each action."""
+    first = {active.binding.action: active for active in reversed(bindings)}
+    return [active for active in bindings if first[active.binding.action] is active]
+
+
+def key_links(screen: Screen[Any], verb: str = "") -> list[Link]:
+    """The footer: the keys of whatever has the focus come first and are the last to give way.
+
+    `verb` is the label of a binding whose own is blank.
+    """
+    shown = [active for active in screen.active_bindings.values() if active.binding.show and active.enabled]
+    return [
+        Link(
+            [(screen.app.get_key_display(binding), KEY), " " + (binding.description.strip() or verb)],
+            f"app.simulate_key('{binding.key}')",
+            spare=int(binding.group is None),
+            right=binding.group is not None,
+        )
+        for _, binding, *_ in distinct(shown)
+    ]
+
+
+ALWAYS = Binding.Group("always")
+"""Keys of this group stay at the right end of the footer however narrow it is."""

@@ -1,0 +1,173 @@
+"""The day's deliveries."""
+
+from collections.abc import Callable, Iterable
+from typing import ClassVar
+
+from textual.binding import Binding, BindingType
+from textual.containers import Horizontal, Vertical
+from textual.widget import Widget
+
+from console import wording
+from console.actions import deliveries, moves, records, routes
+from console.day import Day
+from console.dialogs.choose import Choose
+from console.keys import bind
+from console.panes.pane import DayPane, entitle, framed
+from console.themes import KEY, MUTED, STRONG
+from console.widgets.links import Link, Links
+from console.widgets.search import Search
+from console.widgets.table import Column, Table, steer
+from console.widgets.text import count, joined
+from dispatch.clock import optional_seconds
+from dispatch.records import Delivery
+
+FILTERS: dict[str, Callable[[Day, Delivery], bool]] = {
+    "All": lambda day, d: True,
+    "Open": lambda day, d: d.status in ("pending", "assigned", "in_transit"),
+    "Unassigned": lambda day, d: d.id in day.unassigned,
+    "At risk": lambda day, d: d.id in day.risks,
+    "No location": lambda day, d: d.lat is None,
+    "Delivered": lambda day, d: d.status == "delivered",
+    "Failed": lambda day, d: d.status == "failed",
+    "Cancelled": lambda day, d: d.status == "cancelled",
+}
+_NO_DELIVERIES = "No deliveries on this date.\n\nPress i to import a sheet, n to add one, or g to go to another date."
+_NO_MATCH = "No delivery matches. Press Esc to see them all."
+
+
+def by_time(clock: str | None) -> tuple[bool, int]:
+    return clock is None, optional_seconds(clock) or 0
+
+
+DELIVERY_KEYS: list[BindingType] = [
+    *bind(records.edit_delivery, moves.move, deliveries.delivered, show=True),
+    *bind(deliveries.failed, deliveries.set_status, moves.assign, moves.unassign, moves.pin),
+    *bind(deliveries.locate, records.delete_deliveries),
+    Binding("R", "screen.follow(1)", "Show on its route", show=False, tooltip="Go to the delivery among its route's stops."),
+    Binding("M", "screen.follow(3)", "Show on the map", show=False, tooltip="Go to the delivery on the map."),
+]
+ROUTE_KEYS = bind(routes.dispatch, routes.delay, routes.lock, routes.out_of_service, routes.call_back)
+
+
+class DeliveriesPane(DayPane):
+    """The day's deliveries. Mark several with Space to act on them at once."""
+
+    TITLE = "Deliveries"
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("slash", "search", "Search", tooltip="Find by id, name, address, phone, vehicle or notes."),
+        Binding("v", "filter", "Filter", show=False, tooltip="Show only the open, unassigned, late or failed ones."),
+        Binding("o", "sort", "Sort", show=False, tooltip="Order by a column; the same one again reverses it."),
+        Binding("escape", "clear", "Clear", show=False, tooltip="Drop the marks, the search and the filter."),
+        Binding("enter", "to_table", "Done searching"),
+        *steer(),
+        *DELIVERY_KEYS,
+        *ROUTE_KEYS,
+    ]
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.filter = "All"
+        self.search = Search("/ Search")
+        self.filters = Links(self._filter_links, acting_on=self)
+        self.table = Table(self._columns(), lambda d: d.id, markable=True, sortable=True)
+        self.frame = framed(Vertical(Horizontal(self.search, self.filters, classes="bar"), self.table))
+
+    def _columns(self) -> list[Column[Delivery]]:
+        return [
+            Column("Id", lambda d: d.id, 6, fit=14),
+            Column("Customer", lambda d: d.customer or "", 14, grow=2, optional=True),
+            Column("Address", lambda d: d.address or "", 12, grow=3),
+            Column("Window", wording.windows, 11, order=lambda d: by_time(d.window_end), spare=1),
+            Column("kg", lambda d: wording.number(d.weight_kg), 6, right=True, spare=2, order=_weight),
+            Column("Units", lambda d: str(d.units), 5, right=True, spare=4, order=lambda d: d.units),
+            Column("Prio", lambda d: str(d.priority or ""), 4, right=True, spare=3, order=lambda d: -d.priority),
+            Column("Van", lambda d: wording.vehicle_tag(self.day, d.vehicle_id), 4, fit=10, order=_by_route),
+            Column("ETA", lambda d: d.eta or "", 5, fit=7, order=lambda d: by_time(d.eta)),
+            Column("Status", lambda d: wording.status(self.day, d), 14),
+        ]
+
+    def main(self) -> Iterable[Widget]:
+        yield self.frame
+
+    def _filter_links(self) -> list[Link]:
+        names = list(FILTERS)[:5] if self.wide else []
+        names += [self.filter] * (self.filter not in names)
+        shown = [Link((n, STRONG if n == self.filter else MUTED), f"filter('{n}')", right=True) for n in names]
+        return [*shown, Link([("v", KEY), " Filter"], "filter", right=True)]
+
+    def show(self) -> None:
+        day = self.day
+        rows = day.search(self.search.value)
+        if self.filter != "All":
+            rows = [delivery for delivery in rows if FILTERS[self.filter](day, delivery)]
+        self.table.empty = _NO_MATCH if day.deliveries else _NO_DELIVERIES
+        self.table.show(rows)
+        self.filters.refresh()
+
+    def describe(self) -> None:
+        super().describe()
+        shown, total, marked = len(self.table.rows), len(self.day.deliveries), len(self.table.marks)
+        counted = ("" if shown == total else f"{shown:,} of ") + count(total, "delivery", "deliveries")
+        entitle(self.frame, joined([counted, f"{marked:,} marked" if marked else ""]))
+
+    def current(self) -> tuple[str | None, Delivery | None]:
+        delivery = self.table.current
+        return delivery.vehicle_id if delivery else None, delivery
+
+    def chosen_deliveries(self) -> list[Delivery]:
+        return self.table.chosen
+
+    def select(self, delivery_id: str) -> None:
+        if all(delivery.id != delivery_id for delivery in self.table.rows):
+            self.action_clear()
+        self.table.find(delivery_id)
+
+    def on_input_changed(self) -> None:
+        self.show()
+
+    def action_to_table(self) -> None:
+        self.table.focus()
+
+    def on_table_chosen(self) -> None:
+        self.console.start(records.edit_delivery)
+
+    async def action_steer(self, action: str) -> None:
+        await self.table.run_action(action)
+
+    def action_search(self) -> None:
+        self.search.focus()
+
+    def action_clear(self) -> None:
+        self.filter = "All"
+        self.search.clear()
+        self.table.marks.clear()
+        self.table.focus()
+        self.show()
+
+    def action_filter(self, name: str | None = None) -> None:
+        if name:
+            self.filter = name
+            self.show()
+            return
+        day = self.day
+        counts = {name: sum(kept(day, d) for d in day.deliveries.values()) for name, kept in FILTERS.items()}
+        columns: list[Column[str]] = [
+            Column("Deliveries", lambda name: name, 12, grow=1),
+            Column("", lambda name: f"{counts[name]:,}", 7, right=True),
+        ]
+        dialog = Choose("Show", columns, list(FILTERS), start=list(FILTERS).index(self.filter), classes="small")
+        self.app.push_screen(dialog, lambda name: self.action_filter(name) if name else None)
+
+    def action_sort(self) -> None:
+        titles: list[Column[Column[Delivery]]] = [Column("Column", lambda column: column.title, 12, grow=1)]
+        dialog = Choose("Sort by", titles, self.table.columns, classes="small")
+        self.app.push_screen(dialog, lambda column: self.table.sort(column) if column else None)
+
+
+def _weight(delivery: Delivery) -> float:
+    return delivery.weight_kg or 0
+
+
+def _by_route(delivery: Delivery) -> tuple[bool, int, str, int]:
+    vehicle_id = delivery.vehicle_id or ""
+    return not vehicle_id, len(vehicle_id), vehicle_id, delivery.position or 0

@@ -1,0 +1,137 @@
+"""What the panes share."""
+
+from collections.abc import Awaitable, Callable, Iterable
+from typing import TYPE_CHECKING, ClassVar, TypeVar, cast
+
+from textual.app import ComposeResult
+from textual.containers import Vertical
+from textual.widget import Widget
+
+from console import wording
+from console.day import Day
+from console.widgets.card import Card
+from console.widgets.map import Map
+from console.widgets.table import Table
+from console.widgets.text import Line, content
+from dispatch.records import Delivery, Depot
+
+if TYPE_CHECKING:
+    from console.app import Console
+
+W = TypeVar("W", bound=Widget)
+WIDE = 130
+"""From this many columns on there is room for the map beside a table."""
+
+
+def framed(widget: W, title: Line = "", classes: str = "") -> W:
+    widget.add_class("framed", *classes.split())
+    entitle(widget, title)
+    return widget
+
+
+def entitle(widget: Widget, title: Line) -> None:
+    if widget.border_title != content(title).markup:  # setting it redraws the whole widget
+        widget.border_title = content(title)
+
+
+class Pane(Widget):
+    """Its docstring introduces its help."""
+
+    TITLE: ClassVar[str]
+    SHORT: ClassVar[str] = ""
+
+    @property
+    def console(self) -> "Console":
+        return cast("Console", self.app)
+
+    @property
+    def day(self) -> Day:
+        return self.console.day
+
+    def enter(self) -> None:
+        """Take the focus."""
+        self.screen.set_focus(self.query(Table).first())
+
+    def show(self) -> None:
+        """Called when the pane comes into view, and when the data changes while it is in view."""
+
+    def load(self, read: Callable[[], Awaitable[None]], part: str = "") -> None:
+        """Fetch what the pane, or a part of it, shows. An earlier fetch of the same is dropped."""
+        self.console.attempt(read, replacing=f"{self.TITLE} {part}")
+
+    def tick(self) -> None:
+        """Called each second while the pane is in view."""
+
+    def chosen_deliveries(self) -> list[Delivery]:
+        return []
+
+    def chosen_vehicles(self) -> list[str]:
+        return list(dict.fromkeys(d.vehicle_id for d in self.chosen_deliveries() if d.vehicle_id))
+
+    def chosen_depot(self) -> Depot | None:
+        return None
+
+    def unmark(self) -> None:
+        """Called when a command has dealt with what was chosen."""
+        for table in self.query(Table):
+            table.unmark()
+
+
+class DayPane(Pane):
+    """A pane with the selection described below it or, on a wide screen, beside it under a map."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.map = Map()
+        self.brief = Card(classes="brief")
+        self.card = framed(Card(classes="card"))
+
+    def main(self) -> Iterable[Widget]:
+        raise NotImplementedError
+
+    def compose(self) -> ComposeResult:
+        self.map.can_focus = False
+        yield Vertical(*self.main(), self.brief, classes="main")
+        yield Vertical(framed(self.map, "Map"), self.card, classes="side")
+
+    @property
+    def wide(self) -> bool:
+        return self.app.size.width >= WIDE
+
+    def current(self) -> tuple[str | None, Delivery | None]:
+        """The vehicle and the delivery under the cursor."""
+        raise NotImplementedError
+
+    def select(self, delivery_id: str) -> None:
+        """Put the cursor on that delivery, or on its vehicle."""
+        raise NotImplementedError
+
+    def chosen_deliveries(self) -> list[Delivery]:
+        return [delivery] if (delivery := self.current()[1]) else []
+
+    def chosen_vehicles(self) -> list[str]:
+        vehicle_id = self.current()[0]
+        return super().chosen_vehicles() or ([vehicle_id] if vehicle_id else [])
+
+    def describe(self) -> None:
+        vehicle_id, delivery = self.current()
+        lines: list[Line] = []
+        if delivery:
+            lines = (wording.delivery_card if self.wide else wording.delivery_brief)(self.day, delivery)
+        elif vehicle_id in self.day.vehicles:
+            lines = wording.vehicle_card(self.day, self.day.vehicles[vehicle_id])
+        (self.card if self.wide else self.brief).show(*lines)
+        if self.wide or self.map.can_focus:
+            self.map.show(self.day.scene, vehicle_id, delivery.id if delivery else None)
+
+    def on_table_highlighted(self) -> None:
+        self.describe()
+
+    def on_descendant_focus(self) -> None:
+        self.describe()
+
+    def on_resize(self) -> None:
+        self.describe()
+
+    def on_map_picked(self, event: Map.Picked) -> None:
+        self.select(event.delivery_id)

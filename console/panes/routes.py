@@ -1,0 +1,174 @@
+"""The routes, and the stops of one."""
+
+from collections.abc import Callable, Hashable, Iterable
+from typing import ClassVar
+
+from textual.binding import Binding, BindingType
+from textual.widget import Widget
+
+from console import wording
+from console.actions import moves, records, routes, sheets
+from console.day import Day
+from console.keys import bind
+from console.panes.deliveries import DELIVERY_KEYS, ROUTE_KEYS
+from console.panes.pane import DayPane, entitle, framed
+from console.themes import BAD, GOOD, MUTED, WARN
+from console.widgets.table import Column, Table
+from console.widgets.text import Line, count, joined
+from dispatch.day.results import Route, Stop
+from dispatch.records import Delivery
+
+NOT_PLANNED = "No routes yet. Press p to plan the day."
+
+
+def stop_key(stop: Stop) -> Hashable:
+    return stop.delivery_id or stop.position
+
+
+class RouteTable(Table[Route]):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("enter,right", "choose", "Stops", tooltip="Go to the stops of this route."),
+        *bind(routes.dispatch, routes.delay, show=True),
+    ]
+
+
+class StopTable(Table[Stop]):
+    BINDINGS: ClassVar[list[BindingType]] = [*DELIVERY_KEYS, *bind(moves.earlier, moves.later)]
+
+    def __init__(self, day: Callable[[], Day]) -> None:
+        self._day = day
+        columns: list[Column[Stop]] = [
+            Column("#", lambda stop: (str(stop.position), MUTED), 3, right=True),
+            Column("ETA", lambda stop: stop.eta, 5, fit=7),
+            Column("Id", self._id, 6, fit=15),
+            Column("Stop", lambda stop: wording.stop_name(day(), stop), 24, grow=1),
+            Column("Window", self._window, 11, spare=1),
+            Column("Wait", lambda stop: str(stop.wait_min or ""), 4, right=True, spare=3),
+            Column("km", lambda stop: wording.number(stop.leg_km), 5, right=True, spare=4),
+            Column("kg left", lambda stop: wording.number(stop.aboard_kg), 7, right=True, spare=2),
+            Column("Status", self._status, 14),
+        ]
+        super().__init__(columns, stop_key, markable=True)
+
+    def delivery(self, stop: Stop | None) -> Delivery | None:
+        return self._day().deliveries.get(stop.delivery_id or "") if stop else None
+
+    def _id(self, stop: Stop) -> Line:
+        delivery = self.delivery(stop)
+        return [delivery.id, ("*" if delivery.pinned_vehicle_id else "", WARN)] if delivery else ""
+
+    def _window(self, stop: Stop) -> Line:
+        return wording.windows(delivery) if (delivery := self.delivery(stop)) else ""
+
+    def _status(self, stop: Stop) -> Line:
+        if stop.violations and stop.delivery_id not in self._day().risks and stop.status != "delivered":
+            return f"! {stop.violations[0].cause.replace('_', ' ')}", BAD
+        if delivery := self.delivery(stop):
+            return wording.status(self._day(), delivery)
+        return ("✓ done", GOOD) if stop.status == "done" else ""
+
+
+class StopsPane(DayPane):
+    """Routes in one table, and the stops of the one under the cursor in another."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("escape,left", "to_routes", "Routes", show=False, tooltip="Go back from the stops to the routes."),
+        *ROUTE_KEYS,
+        *bind(sheets.preview_sheet),
+    ]
+
+    def __init__(self, routes: Table[Route]) -> None:
+        super().__init__()
+        self.routes = framed(routes, classes="routes")
+        self.stops = framed(StopTable(lambda: self.day), classes="stops")
+        self._listed: Route | None = None
+
+    def main(self) -> Iterable[Widget]:
+        yield from (self.routes, self.stops)
+
+    def show(self) -> None:
+        self.routes.show(self.day.plan.routes)
+        self.routes.styles.height = len(self.day.routes) + 3 if self.day.routes else "1fr"
+        self.set_class(not self.day.routes, "empty")
+        entitle(self.routes, count(len(self.day.routes), "route"))
+        if self.stops.has_focus and not self.day.routes:
+            self.routes.focus()
+        self._list_stops()
+
+    def _list_stops(self) -> None:
+        route, before = self.routes.current, self._listed
+        if route is not before:
+            self._listed = route
+            self.stops.show(route.stops or [] if route else [])
+        if route and (before is None or before.route_id != route.route_id):
+            ahead = (i for i, s in enumerate(self.stops.rows) if not wording.is_past(s))
+            self.stops.move_to(next(ahead, 0))
+        if route:
+            times = f"leaves {route.depot_id} {route.departure}, ends {route.return_time}"
+            entitle(self.stops, joined([wording.vehicle_tag(self.day, route.vehicle_id), route.driver, times]))
+
+    def describe(self) -> None:
+        self._list_stops()
+        super().describe()
+
+    def current(self) -> tuple[str | None, Delivery | None]:
+        route = self.routes.current
+        stop = self.stops.current if self.screen.focused is self.stops else None
+        return route.vehicle_id if route else None, self.stops.delivery(stop)
+
+    def chosen_deliveries(self) -> list[Delivery]:
+        stops = self.stops.chosen if self.screen.focused is self.stops else []
+        return [delivery for stop in stops if (delivery := self.stops.delivery(stop))]
+
+    def chosen_vehicles(self) -> list[str]:
+        if self.screen.focused is self.stops:
+            return super().chosen_vehicles()
+        return [route.vehicle_id for route in self.routes.chosen]
+
+    def select(self, delivery_id: str) -> None:
+        if vehicle_id := self.day.deliveries[delivery_id].vehicle_id:
+            self.routes.find(vehicle_id)
+            self._list_stops()
+            self.stops.find(delivery_id)
+            self.stops.focus()
+
+    def on_table_chosen(self, event: Table.Chosen) -> None:
+        if event.table is self.routes:
+            self.stops.focus()
+        else:
+            self.console.start(records.edit_delivery)
+
+    def action_to_routes(self) -> None:
+        self.routes.focus()
+
+
+class RoutesPane(StopsPane):
+    """Each vehicle's route, stop by stop. Small letters act on a stop, capitals on the route."""
+
+    TITLE = "Routes"
+
+    def __init__(self) -> None:
+        columns: list[Column[Route]] = [
+            Column("Van", lambda r: wording.vehicle_tag(self.day, r.vehicle_id), 4, fit=12),
+            Column("Driver", lambda r: r.driver or "", 8, grow=1),
+            Column("Done", lambda r: f"{r.finished}/{r.deliveries}", 5, fit=7, right=True, order=_open_stops),
+            Column("km", lambda r: f"{r.distance_km:,.1f}", 6, right=True, order=lambda r: r.distance_km),
+            Column("Out", lambda r: wording.between(r.departure, r.return_time), 11, fit=15),
+            Column("Time", lambda r: wording.hours(r.duration_min), 5, spare=2, order=lambda r: r.duration_min),
+            Column("Load", self._load, 11, spare=1, order=self._load_share),
+            Column("State", wording.route_state, 10),
+            Column("Lock", lambda r: "locked" if r.locked else "", 6, optional=True, spare=1),
+            Column("Sheet", lambda r: wording.SHEETS[r.sheet], 9, optional=True),
+        ]
+        super().__init__(RouteTable(columns, lambda r: r.vehicle_id, empty=NOT_PLANNED, markable=True, sortable=True))
+
+    def _load_share(self, route: Route) -> float:
+        return wording.load_share(self.day.vehicles[route.vehicle_id], route) or 0
+
+    def _load(self, route: Route) -> Line:
+        share = wording.load_share(self.day.vehicles[route.vehicle_id], route)
+        return wording.gauge(share, self.day.tones[route.vehicle_id])
+
+
+def _open_stops(route: Route) -> int:
+    return route.deliveries - route.finished

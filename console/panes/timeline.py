@@ -1,0 +1,136 @@
+"""One bar for each vehicle, along the hours of the day."""
+
+from collections.abc import Iterable, Iterator
+from itertools import groupby
+from typing import ClassVar
+
+from textual.binding import Binding, BindingType
+from textual.widget import Widget
+
+from console import wording
+from console.panes.routes import NOT_PLANNED, RouteTable, StopsPane
+from console.themes import BAD, FAINT, MUTED, PLAIN, STRONG, WARN
+from console.widgets.card import Card
+from console.widgets.table import Column
+from console.widgets.text import Line, joined
+from dispatch.clock import to_seconds
+from dispatch.day.results import Route, Stop
+
+HOUR = 3600
+SHIFT, DRIVING, WAITING, SERVICE, DONE, BREAK, LOADING, LATE, NOW = "┄─░█▄≈▲!┃"
+_LEGEND = joined(
+    [
+        [(glyph, tone), (f" {meaning}", MUTED)]
+        for glyph, meaning, tone in (
+            (DRIVING, "drive", PLAIN),
+            (SERVICE, "serve", PLAIN),
+            (DONE, "done", PLAIN),
+            (WAITING, "wait", PLAIN),
+            (BREAK, "break", PLAIN),
+            (LOADING, "load", WARN),
+            (LATE, "late", BAD),
+            (NOW, "now", STRONG),
+            (SHIFT, "shift", MUTED),
+        )
+    ],
+    "  ",
+)
+
+
+class TimelinePane(StopsPane):
+    """What each vehicle does when: driving, serving, waiting, resting, and running late."""
+
+    TITLE = "Timeline"
+    SHORT = "Time"
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("plus,equals_sign", "zoom(2)", "Zoom in", tooltip="Show fewer hours, around the selected stop."),
+        Binding("minus", "zoom(0.5)", "Out", tooltip="Show more hours."),
+    ]
+
+    def __init__(self) -> None:
+        self.bars: Column[Route] = Column("", self._bar, 20, grow=1, heading=self._axis)
+        columns: list[Column[Route]] = [
+            Column("Van", lambda route: wording.vehicle_tag(self.day, route.vehicle_id), 4, fit=12),
+            self.bars,
+        ]
+        super().__init__(RouteTable(columns, lambda route: route.vehicle_id, empty=NOT_PLANNED, markable=True))
+        self.zoom = 1.0
+        self.whole = self.seen = (0.0, 1.0)
+        """The first and the last second of the day, and of the part in view."""
+        self._drawn: dict[tuple[str, int], Line] = {}
+
+    def main(self) -> Iterable[Widget]:
+        yield from (self.routes, Card(_LEGEND, classes="legend"), self.stops)
+
+    def show(self) -> None:
+        routes = self.day.plan.routes
+        first = min((to_seconds(route.departure) for route in routes), default=0)
+        last = max((to_seconds(route.return_time) for route in routes), default=0)
+        self.whole = first // HOUR * HOUR, (last // HOUR + 1) * HOUR
+        super().show()
+        self._frame(anew=True)
+
+    def describe(self) -> None:
+        super().describe()
+        self._frame()
+
+    def action_zoom(self, factor: float) -> None:
+        self.zoom = min(max(self.zoom * factor, 1), 16)
+        self._frame(anew=True)
+
+    def _frame(self, anew: bool = False) -> None:
+        """Keep the selected stop in view."""
+        first, last = self.whole
+        at = to_seconds(self.stops.current.eta) if self.stops.current else first
+        if anew or not self.seen[0] <= at < self.seen[1]:
+            span = (last - first) / self.zoom
+            start = min(max(at - span / 2, first), last - span)
+            self.seen = start, start + span
+            self._drawn.clear()
+            self.routes.refresh()
+
+    def _cell(self, seconds: float, width: int) -> int:
+        return round((seconds - self.seen[0]) / (self.seen[1] - self.seen[0]) * width)
+
+    def _axis(self) -> str:
+        width = self.routes.width_of(self.bars)
+        steps = (minutes * 60 for minutes in (10, 15, 30, 60, 120, 180, 360))
+        step = next((s for s in steps if self._cell(self.seen[0] + s, width) >= 8), 12 * HOUR)
+        axis = ""
+        for tick in range(int(-(-self.seen[0] // step)) * step, int(self.seen[1]), step):
+            if (cell := self._cell(tick, width)) + 6 <= width:
+                axis = axis.ljust(cell) + f"╷{tick // HOUR % 24:02}:{tick // 60 % 60:02}"
+        return axis
+
+    def _bar(self, route: Route) -> Line:
+        width = self.routes.width_of(self.bars)
+        if (route.route_id, width) not in self._drawn:
+            cells = [(" ", PLAIN)] * width
+            for start, end, glyph, tone in self._spells(route):
+                left = self._cell(start, width)
+                right = max(self._cell(end, width), left + (glyph not in (WAITING, SHIFT)))
+                left, right = min(max(left, 0), width), min(max(right, 0), width)
+                cells[left:right] = [(glyph, tone)] * (right - left)
+            runs = groupby(cells, key=lambda cell: cell[1])
+            self._drawn[route.route_id, width] = [("".join(g for g, _ in run), tone) for tone, run in runs]
+        return self._drawn[route.route_id, width]
+
+    def _spells(self, route: Route) -> Iterator[tuple[int, int, str, str]]:
+        """From, to, glyph and tone. A later one covers an earlier one."""
+        vehicle, tone = self.day.vehicles[route.vehicle_id], self.day.tones[route.vehicle_id]
+        yield to_seconds(vehicle.shift_start), to_seconds(vehicle.shift_end), SHIFT, FAINT
+        yield to_seconds(route.departure), to_seconds(route.return_time), DRIVING, tone
+        stops = [(stop, self._glyph(stop)) for stop in route.stops or []]
+        for stop, glyph in sorted(stops, key=lambda pair: (pair[1] == LATE, pair[1] not in (SERVICE, DONE))):
+            yield to_seconds(stop.arrival), to_seconds(stop.eta), WAITING, tone
+            special = {LATE: f"bold {BAD}", LOADING: WARN, BREAK: PLAIN}
+            yield to_seconds(stop.eta), to_seconds(stop.departure), glyph, special.get(glyph, tone)
+        if self.day.plan.now:
+            yield to_seconds(self.day.plan.now), 0, NOW, STRONG
+
+    def _glyph(self, stop: Stop) -> str:
+        if stop.kind != "delivery":
+            return BREAK if stop.kind == "break" else LOADING
+        if stop.status in ("delivered", "failed"):
+            return DONE
+        return LATE if stop.delivery_id in self.day.risks else SERVICE

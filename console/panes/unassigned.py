@@ -1,0 +1,146 @@
+"""The deliveries that are on no route, why, and what would serve them."""
+
+from collections.abc import Iterable
+from functools import partial
+from typing import ClassVar
+
+from textual.binding import Binding, BindingType
+from textual.containers import Vertical
+from textual.widget import Widget
+
+from console import wording
+from console.actions import deliveries, moves, records
+from console.faults import explain
+from console.keys import bind
+from console.panes.pane import DayPane, entitle, framed
+from console.themes import BAD, KEY, MUTED, WARN
+from console.widgets.card import Card
+from console.widgets.table import Column, Table
+from console.widgets.text import Line, joined
+from dispatch.day.remedies import find_remedies
+from dispatch.day.results import Remedy, Unassigned
+from dispatch.records import Delivery
+
+REMEDY_KEYS = ["f1", "f2", "f3", "f4", "f5", "f6"]
+
+
+class RemedyTable(Table[Remedy]):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("enter", "choose", "Apply", tooltip="Apply the remedy under the cursor."),
+    ]
+
+
+class UnassignedPane(DayPane):
+    """What is on no route, and why. Each remedy has been checked against the day, and u undoes it."""
+
+    TITLE = "Unassigned"
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("f1", "apply(0)", "Apply remedy", tooltip="Apply the first remedy; F2 applies the second, and so on."),
+        *[Binding(key, f"apply({place})", show=False) for place, key in enumerate(REMEDY_KEYS) if place],
+        Binding("escape", "to_list", show=False),
+        *bind(moves.assign, records.edit_delivery, deliveries.locate, show=True),
+        *bind(moves.move, deliveries.set_status, records.delete_deliveries),
+    ]
+
+    def __init__(self) -> None:
+        super().__init__()
+        columns: list[Column[Delivery]] = [
+            Column("Id", lambda d: d.id, 6, fit=14),
+            Column("Delivery", lambda d: joined([d.customer, d.address]), 20, grow=1),
+            Column("Window", wording.windows, 11),
+            Column("kg", lambda d: wording.number(d.weight_kg), 6, right=True, order=lambda d: d.weight_kg or 0),
+            Column("Why", self._why, 18),
+        ]
+        self.table = framed(Table(columns, lambda d: d.id, markable=True, sortable=True))
+        self.reason = Card()
+        offers: list[Column[Remedy]] = [
+            Column("", self._key, 2),
+            Column("What would serve it", lambda remedy: remedy.description, 30, grow=1),
+            Column("km", lambda remedy: f"{remedy.added_km:+,.1f}", 6, right=True),
+        ]
+        self.remedies = RemedyTable(offers)
+        self.advice = framed(Vertical(self.reason, self.remedies), classes="advice")
+        self._asked: Delivery | None = None
+        self._asking = False
+
+    def main(self) -> Iterable[Widget]:
+        yield from (self.table, self.advice)
+
+    def _why(self, delivery: Delivery) -> Line:
+        unassigned = self.day.unassigned.get(delivery.id)
+        return unassigned.reason_code.replace("_", " ") if unassigned else "", WARN
+
+    def _key(self, remedy: Remedy) -> Line:
+        place = self.remedies.rows.index(remedy)
+        return REMEDY_KEYS[place].upper() if place < len(REMEDY_KEYS) else "", KEY
+
+    def show(self) -> None:
+        day = self.day
+        rows = [day.deliveries[delivery_id] for delivery_id in day.unassigned] if day.plan.planned else []
+        self.table.empty = "✓ Every delivery is on a route. Press w for the route sheets."
+        if not day.plan.planned:
+            self.table.empty = "Press p to plan the day. What cannot be served is then listed here, with remedies."
+        self.table.show(rows)
+        self.set_class(not rows, "empty")
+        entitle(self.table, f"{len(rows):,} unassigned")
+        if not rows:
+            self.table.focus()
+
+    def current(self) -> tuple[str | None, Delivery | None]:
+        return None, self.table.current
+
+    def chosen_deliveries(self) -> list[Delivery]:
+        return self.table.chosen
+
+    def select(self, delivery_id: str) -> None:
+        self.table.find(delivery_id)
+
+    def describe(self) -> None:
+        super().describe()
+        delivery = self.table.current
+        if delivery is self._asked:
+            return
+        self._asked = delivery
+        self.remedies.empty = "Looking for remedies…"
+        self.remedies.show([])
+        if delivery and delivery.id in self.day.unassigned:
+            entitle(self.advice, joined([delivery.id, delivery.customer]))
+            self.reason.show((self.day.unassigned[delivery.id].reason, WARN))
+            if not self._asking:
+                self._asking = True
+                self.run_worker(self._advise())
+
+    async def _advise(self) -> None:
+        """One question at a time, so that scrolling through a long list leaves no queue of them."""
+        while delivery := self._asked:
+            try:
+                found = await self.console.clerk(find_remedies, delivery.id, date=delivery.date)
+            except Exception as error:
+                self.reason.show((explain(error), BAD))
+                found = None
+            if delivery is self._asked:
+                self._offer(found)
+                break
+        self._asking = False
+
+    def _offer(self, found: Unassigned | None) -> None:
+        self.remedies.empty = "No small change would serve it. Press e to edit it, or s to cancel it."
+        if found:
+            self.reason.show((found.reason, WARN))
+            if found.reason_code in ("no_location", "unreachable"):
+                self.remedies.empty = "Press l to give it a location."
+        self.remedies.show(found.remedies or [] if found else [])
+
+    def on_table_chosen(self, event: Table.Chosen) -> None:
+        if event.table is self.remedies:
+            self.action_apply(self.remedies.cursor)
+        elif self.remedies.rows:
+            self.remedies.focus()
+
+    def action_to_list(self) -> None:
+        self.table.focus()
+
+    def action_apply(self, place: int) -> None:
+        if place < len(self.remedies.rows):
+            self.console.attempt(partial(moves.apply, self.console, self.remedies.rows[place]))
+            self.table.focus()

@@ -1,0 +1,142 @@
+"""The main screen: the header, one pane at a time, and the footer."""
+
+from typing import TYPE_CHECKING, ClassVar
+
+from textual.app import ComposeResult
+from textual.binding import ActiveBinding, Binding, BindingType
+from textual.containers import Container
+from textual.screen import Screen
+
+from console import header
+from console.actions import days, deliveries, files, fleet, importing, office, records, routes, sheets
+from console.dialogs.palette import Help, Palette
+from console.job import JobPanel
+from console.keys import ALWAYS, bind, key_links
+from console.panes.activity import ActivityPane
+from console.panes.deliveries import DeliveriesPane
+from console.panes.documents import DocumentsPane
+from console.panes.figures import FiguresPane
+from console.panes.fleet import FleetPane
+from console.panes.map import MapPane
+from console.panes.pane import WIDE, DayPane, Pane
+from console.panes.routes import RoutesPane
+from console.panes.server import ServerPane
+from console.panes.timeline import TimelinePane
+from console.panes.unassigned import UnassignedPane
+from console.widgets.links import Link, Links
+from console.widgets.text import Line
+
+if TYPE_CHECKING:
+    from console.app import Console
+
+PANES: list[type[Pane]] = [
+    DeliveriesPane,
+    RoutesPane,
+    UnassignedPane,
+    MapPane,
+    TimelinePane,
+    FleetPane,
+    ActivityPane,
+    FiguresPane,
+    DocumentsPane,
+    ServerPane,
+]
+
+
+class MainScreen(Screen[None]):
+    AUTO_FOCUS = ""
+    HORIZONTAL_BREAKPOINTS = [(0, "narrow"), (WIDE, "wide")]  # noqa: RUF012
+    BINDINGS: ClassVar[list[BindingType]] = [
+        *bind(days.plan, records.new_delivery, importing.import_table, sheets.sheets, office.undo_last, show=True),
+        *bind(days.go_to_date, days.previous_day, days.next_day, routes.dispatch_all, days.close, files.export),
+        *bind(fleet.new_vehicle, fleet.new_depot, files.build_map, office.settings, office.switch_theme),
+        *bind(deliveries.locate_all, office.clear_sample, office.backup),
+        Binding("S", "app.stop_job", "Stop and keep", show=False, tooltip="End the search now and keep its best plan."),
+        Binding("X", "app.cancel_job", "Cancel the job", show=False, tooltip="End the running job and store nothing."),
+        *[
+            Binding(str((place + 1) % 10), f"open({place})", pane.TITLE, show=False, tooltip=pane.__doc__ or "")
+            for place, pane in enumerate(PANES)
+        ],
+        Binding("question_mark", "help", "Help", group=ALWAYS, tooltip="List the keys that work here."),
+        Binding("ctrl+p,colon", "palette", "Find", group=ALWAYS, tooltip="Find any command or delivery."),
+        Binding("q", "app.quit", "Quit", show=False, tooltip="Leave the console. Every change is saved already."),
+    ]
+
+    def __init__(self, console: "Console") -> None:
+        super().__init__()
+        self.console = console
+        self.place = 0
+        self.panes: dict[int, Pane] = {}
+        """Each is made when it is first opened."""
+        self.holder = Container(id="panes")
+        self.job = JobPanel()
+        self.said: Line = ""
+        self.top = Links(lambda: header.title_links(console.day, console.clock(), console.server.state), id="title")
+        self.glance = Links(lambda: header.glance_links(console.day), id="glance")
+        self.tabs = Links(lambda: header.tab_links(PANES, self.place, self.size.width >= WIDE), gap=1, id="tabs")
+        self.status = Links(lambda: [Link(self.said, "open(6)")], id="status")
+        self.footer = Links(lambda: key_links(self), id="footer")
+
+    def compose(self) -> ComposeResult:
+        yield from (self.top, self.glance, self.tabs, self.holder, self.job, self.status, self.footer)
+
+    async def on_mount(self) -> None:
+        self.bindings_updated_signal.subscribe(self, lambda _: self.footer.refresh())
+        self.set_interval(1, self.tick)
+        await self.action_open(0)
+
+    @property
+    def pane(self) -> Pane:
+        return self.panes[self.place]
+
+    def show(self) -> None:
+        self.top.refresh()
+        self.glance.refresh()
+        if self.panes:
+            self.pane.show()
+
+    def tick(self) -> None:
+        self.top.refresh()
+        self.job.line.refresh()
+        self.pane.tick()
+
+    def say(self, line: Line) -> None:
+        self.said = line
+        self.status.refresh()
+
+    async def action_open(self, place: int) -> None:
+        with self.app.batch_update():
+            if place not in self.panes:
+                pane = PANES[place]()
+                await self.holder.mount(pane)
+                self.panes[place] = pane
+            self.place = place
+            for pane in self.panes.values():
+                pane.display = pane is self.pane
+            self.pane.show()
+            self.pane.enter()
+            self.tabs.refresh()
+
+    async def action_at_risk(self) -> None:
+        await self.action_open(0)
+        await self.pane.run_action("filter('At risk')")
+
+    async def action_reveal(self, delivery_id: str, place: int = 0) -> None:
+        await self.action_open(place)
+        if isinstance(self.pane, DayPane):
+            self.pane.select(delivery_id)
+
+    async def action_follow(self, place: int) -> None:
+        """Open another pane with the cursor on the same delivery."""
+        for delivery in self.pane.chosen_deliveries()[:1]:
+            await self.action_reveal(delivery.id, place)
+
+    def action_help(self) -> None:
+        self.app.push_screen(Help(self, self.pane), self._press)
+
+    def action_palette(self) -> None:
+        self.app.push_screen(Palette(self, self.console.day), self._press)
+
+    def _press(self, chosen: ActiveBinding | None) -> None:
+        if chosen:
+            self.app.call_later(self.app.run_action, chosen.binding.action, chosen.node)

@@ -1,0 +1,185 @@
+"""The map: routes in braille, with zoom and pan."""
+
+from typing import ClassVar
+
+import numpy as np
+from textual import events
+from textual.binding import Binding, BindingType
+from textual.geometry import Region
+from textual.message import Message
+from textual.strip import Strip
+from textual.widget import Widget
+
+from console.scene import MARKS, TONES, Scene
+from console.themes import FAINT, MUTED, STRONG
+from console.widgets.braille import Canvas, Points
+from console.widgets.text import Line, printable, segments
+
+_MARGIN_DOTS = np.array([6, 8])
+_ZOOM = 1.5
+_LEAST_SPAN_KM = 0.5
+_MOST_LABELS = 12
+_SCALES_KM = [step * 10.0**power for power in range(-2, 5) for step in (1, 2, 5)]
+
+
+class Map(Widget, can_focus=True):
+    ALLOW_SELECT = False
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("plus,equals_sign", "zoom(1)", "Zoom in", tooltip="Look closer, at the selection if there is one."),
+        Binding("minus", "zoom(-1)", "Out", tooltip="Look from further away."),
+        Binding("home", "fit", "Fit", tooltip="Show the whole day."),
+        Binding("up", "pan(0, -1)", show=False),
+        Binding("down", "pan(0, 1)", show=False),
+        Binding("left", "pan(-1, 0)", "Pan", show=False, tooltip="The arrow keys move the map, as does dragging."),
+        Binding("right", "pan(1, 0)", show=False),
+    ]
+
+    class Picked(Message):
+        def __init__(self, delivery_id: str) -> None:
+            super().__init__()
+            self.delivery_id = delivery_id
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.scene: Scene | None = None
+        self.vehicle_id: str | None = None
+        self.delivery_id: str | None = None
+        self.zoom = 1.0
+        self.shift = np.zeros(2)
+        """From the middle of the scene to the middle of the view, in km."""
+        self._rows: list[list[tuple[str, str]]] | None = None
+        self._dragged = False
+
+    def show(self, scene: Scene, vehicle_id: str | None, delivery_id: str | None) -> None:
+        """With a vehicle, its route stands out from the others."""
+        if scene is not self.scene or (vehicle_id, delivery_id) != (self.vehicle_id, self.delivery_id):
+            self.scene, self.vehicle_id, self.delivery_id = scene, vehicle_id, delivery_id
+            if (at := self._selected()) is not None and not self._in_view(at):
+                self.shift = at - scene.middle
+            self._redraw()
+
+    def _redraw(self) -> None:
+        self._rows = None
+        self.refresh()
+
+    def on_resize(self) -> None:
+        self._redraw()
+
+    @property
+    def _dots(self) -> Points:
+        return np.array([self.size.width * 2.0, self.size.height * 4.0])
+
+    @property
+    def _dots_per_km(self) -> float:
+        span = np.maximum(self.scene.span if self.scene else 0, _LEAST_SPAN_KM)
+        return float((np.maximum(self._dots - _MARGIN_DOTS, 1) / span).min()) * self.zoom
+
+    def _project(self, points: Points) -> Points:
+        middle = self.scene.middle if self.scene else 0
+        return (points - middle - self.shift) * self._dots_per_km + self._dots / 2
+
+    def _in_view(self, point: Points) -> bool:
+        at = self._project(point)
+        return self.zoom == 1 and not self.shift.any() or bool(((at >= 0) & (at < self._dots)).all())
+
+    def _selected(self) -> Points | None:
+        return self.scene.point_of(self.delivery_id) if self.scene else None
+
+    def action_zoom(self, steps: int) -> None:
+        self.zoom = min(max(self.zoom * _ZOOM**steps, 1), 5000)
+        at = self._selected()
+        if self.zoom == 1:
+            self.shift = np.zeros(2)
+        elif steps > 0 and self.scene and at is not None and self._in_view(at):
+            self.shift = at - self.scene.middle
+        self._redraw()
+
+    def action_pan(self, across: int, down: int) -> None:
+        self._move(np.array([across, down]) * self._dots / 6)
+
+    def action_fit(self) -> None:
+        self.zoom, self.shift = 1, np.zeros(2)
+        self._redraw()
+
+    def _move(self, dots: Points) -> None:
+        self.shift = self.shift + dots / self._dots_per_km
+        self._redraw()
+
+    def _under(self, event: events.MouseEvent) -> Points:
+        x, y = event.get_content_offset_capture(self)
+        return np.array([x * 2 + 1.0, y * 4 + 2.0])
+
+    def _zoom_at(self, event: events.MouseEvent, factor: float) -> None:
+        factor = min(max(self.zoom * factor, 1), 5000) / self.zoom
+        self._move((self._under(event) - self._dots / 2) * (1 - 1 / factor))
+        self.zoom *= factor
+
+    def on_mouse_scroll_up(self, event: events.MouseScrollUp) -> None:
+        self._zoom_at(event, _ZOOM)
+
+    def on_mouse_scroll_down(self, event: events.MouseScrollDown) -> None:
+        self._zoom_at(event, 1 / _ZOOM)
+
+    def on_mouse_down(self) -> None:
+        self._dragged = False
+
+    def on_mouse_move(self, event: events.MouseMove) -> None:
+        if event.button and (event.delta_x or event.delta_y):
+            self._dragged = True
+            self._move(np.array([-2.0 * event.delta_x, -4.0 * event.delta_y]))
+
+    def on_click(self, event: events.Click) -> None:
+        if self.scene and self.scene.ids and not self._dragged:
+            away = np.linalg.norm(self._project(self.scene.stops) - self._under(event), axis=1)
+            if away.min() < 8:
+                self.post_message(self.Picked(self.scene.ids[away.argmin()]))
+
+    def render_lines(self, crop: Region) -> list[Strip]:
+        if self._rows is None and self.scene and self.size.area:
+            self._rows = self._draw(self.scene).rows(TONES)
+        return super().render_lines(crop)
+
+    def render_line(self, y: int) -> Strip:
+        line: Line = list(self._rows[y]) if self._rows and y < len(self._rows) else ""
+        return Strip(segments(self, line, self.rich_style)).adjust_cell_length(self.size.width, self.rich_style)
+
+    def _draw(self, scene: Scene) -> Canvas:
+        canvas = Canvas(*self.size)
+        if not scene.ids:
+            message = "No delivery of this day has a location."
+            canvas.write(self._dots / 2 - [len(message), 0], message, TONES.index(MUTED))
+            return canvas
+        chosen = scene.vehicles.index(self.vehicle_id) if self.vehicle_id in scene.vehicles else None
+        starts, ends, stops = (self._project(points) for points in (scene.starts, scene.ends, scene.stops))
+        crowded = ((stops >= 0) & (stops < self._dots)).all(axis=1).sum() > self.size.area / 6
+        lit = np.full(len(starts), True) if chosen is None else scene.leg_routes == chosen
+        if not crowded:
+            canvas.lines(starts[~lit], ends[~lit], np.full((~lit).sum(), TONES.index(FAINT)))
+        near = np.full(len(stops), chosen is None) | (scene.stop_routes == chosen)
+        if crowded:  # a mark for each stop would fill every cell
+            tones = scene.stop_tones if chosen is None else np.full(len(stops), TONES.index(FAINT))
+            canvas.lines(stops, stops, tones)
+        if not crowded or chosen is not None:
+            canvas.lines(starts[lit], ends[lit], scene.leg_tones[lit])
+        for number, mark in enumerate(MARKS):
+            shown = scene.marks == number
+            if crowded and mark in "•✓":
+                shown &= near & (chosen is not None)
+            canvas.marks(stops[shown], mark, scene.stop_tones[shown])
+        self._label(canvas, scene, chosen)
+        return canvas
+
+    def _label(self, canvas: Canvas, scene: Scene, chosen: int | None) -> None:
+        strong = TONES.index(STRONG)
+        for number, (point, tone) in scene.far_ends.items():
+            if number == chosen or (chosen is None and len(scene.far_ends) <= _MOST_LABELS):
+                canvas.label(self._project(point), printable(scene.vehicles[number]), tone)
+        canvas.marks(self._project(scene.depots), "■", strong)
+        if (at := self._selected()) is not None:
+            canvas.marks(self._project(at)[None], "◉", strong)
+            canvas.label(self._project(at), printable(self.delivery_id or ""), strong)
+        km = max((km for km in _SCALES_KM if km * self._dots_per_km <= self._dots[0] / 4), default=0)
+        if km:
+            ruler = "└" + "─" * max(round(km * self._dots_per_km / 2) - 2, 0) + "┘"
+            length = f" {km:g} km" if km >= 1 else f" {km * 1000:g} m"
+            canvas.write(np.array([0, self._dots[1] - 1]), ruler + length, TONES.index(MUTED))

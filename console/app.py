@@ -6,7 +6,7 @@ import sys
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 from pydantic import BaseModel
 from textual.app import App
@@ -14,7 +14,7 @@ from textual.screen import Screen
 
 from console import wording
 from console.clerk import Clerk
-from console.day import Day, read_day
+from console.day import read_day
 from console.dialogs.confirm import Confirm
 from console.dialogs.dialog import Dialog
 from console.dialogs.files import PickFile
@@ -121,7 +121,11 @@ class Console(App[None]):
 
     def vehicles(self, needed: bool = True) -> list[Vehicle]:
         chosen = [self.day.vehicles[vehicle_id] for vehicle_id in self.pane.chosen_vehicles()]
-        return _needed(chosen, "Put the cursor on a vehicle, or on one of its deliveries, first.") if needed else chosen
+        return (
+            _needed(chosen, "Put the cursor on a vehicle, or on one of its deliveries, first.")
+            if needed
+            else chosen
+        )
 
     def vehicle(self) -> Vehicle:
         return _one(self.vehicles(), "vehicle")
@@ -138,7 +142,7 @@ class Console(App[None]):
         self.attempt(lambda: command.run(self))
 
     def attempt(self, work: Callable[[], Awaitable[object]], replacing: str = "") -> None:
-        """Run it beside the screen, and show its failure as a message. It cancels earlier work of that name."""
+        """Run it beside the screen, and show a failure as a message. It cancels earlier work of that name."""
 
         async def guarded() -> None:
             try:
@@ -146,7 +150,7 @@ class Console(App[None]):
             except Exception as error:
                 self.notify(printable(explain(error)), severity="error", timeout=12, markup=False)
 
-        self.run_worker(guarded, group=replacing or "default", exclusive=bool(replacing))
+        self.run_worker(cast("Callable[[], Any]", guarded), group=replacing or "default", exclusive=bool(replacing))
 
     async def ask(self, dialog: Dialog[Answer]) -> Answer | None:
         self.clear_notifications()
@@ -165,7 +169,12 @@ class Console(App[None]):
 
     async def show_files(self, summary: str, paths: Sequence[str], notes: Sequence[str] = ()) -> None:
         self.tell(summary)
-        lines: list[Line] = [summary, "", *((path, ACCENT) for path in paths), *((note, WARN) for note in notes)]
+        lines: list[Line] = [
+            summary,
+            "",
+            *((path, ACCENT) for path in paths),
+            *((note, WARN) for note in notes),
+        ]
         if await self.ask(Confirm("Saved", lines, "Copy the path")):
             self.copy("\n".join(paths))
 
@@ -186,7 +195,9 @@ class Console(App[None]):
         self.pane.unmark()
         self._watch()
 
-    async def job(self, heading: str, tool: str, arguments: Mapping[str, Any], kind: type[Outcome]) -> Outcome | None:
+    async def job(
+        self, heading: str, tool: str, arguments: Mapping[str, Any], kind: type[Outcome]
+    ) -> Outcome | None:
         """Have the background server do it. None if it was cancelled."""
         self.refuse_if_busy()
         self.main.job.begin(heading)
@@ -239,5 +250,8 @@ def run(database: Path | None = None) -> None:
     gc.set_threshold(200_000)
     # The threads that read the day hand the interpreter back to the screen sooner.
     sys.setswitchinterval(0.001)
-    with Desk.open(database, actor=CONSOLE, result_chars=None) as desk, logged_to(desk.path.parent / "console.log"):
+    with (
+        Desk.open(database, actor=CONSOLE, result_chars=None) as desk,
+        logged_to(desk.path.parent / "console.log"),
+    ):
         Console(desk).run()

@@ -18,7 +18,9 @@ class Clerk:
         self._desk = Desk.open(database, actor=CONSOLE, clock=clock, result_chars=None)
         self._thread = ThreadPoolExecutor(1, "clerk")
 
-    async def __call__(self, work: Callable[Concatenate[Desk, P], R], /, *args: P.args, **kwargs: P.kwargs) -> R:
+    async def __call__(
+        self, work: Callable[Concatenate[Desk, P], R], /, *args: P.args, **kwargs: P.kwargs
+    ) -> R:
         return await asyncio.wrap_future(self._thread.submit(work, self._desk, *args, **kwargs))
 
     def close(self) -> None:

@@ -79,4 +79,6 @@ def latest_activity(desk: Desk) -> Activity | None:
 
 
 def _searchable(d: Delivery) -> str:
-    return folded(" ".join(filter(None, (d.id, d.customer, d.address, d.phone, d.vehicle_id, d.account, d.notes))))
+    return folded(
+        " ".join(filter(None, (d.id, d.customer, d.address, d.phone, d.vehicle_id, d.account, d.notes)))
+    )

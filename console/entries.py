@@ -4,7 +4,6 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-
 from console import wording
 from console.widgets.form import YES_NO, Field
 from dispatch.clock import to_clock, to_seconds
@@ -119,7 +118,8 @@ def _spans(text: str) -> list[tuple[str | None, str | None]]:
 def fields(entries: Sequence[Entry], record: Any = None, **start: str) -> list[Field]:
     """`start` gives first values in place of the record's."""
     return [
-        Field(e.name, e.label, start.get(e.name, e.shown(record)), e.hint, e.choices, e.names()) for e in entries
+        Field(e.name, e.label, start.get(e.name, e.shown(record)), e.hint, e.choices, e.names())
+        for e in entries
     ]
 
 

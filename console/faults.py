@@ -26,4 +26,5 @@ def explain(error: BaseException) -> str:
     if isinstance(error, DispatchError):
         return str(error)
     _log.error("unexpected", exc_info=error)
-    return f"Something went wrong ({type(error).__name__}: {error}). The details are in console.log, beside the database."
+    cause = f"{type(error).__name__}: {error}"
+    return f"Something went wrong ({cause}). The details are in console.log, beside the database."

@@ -33,7 +33,12 @@ def title_links(day: Day, now: datetime, server: State) -> list[Link]:
     return [
         *links,
         Link((source, MUTED), "app.command('settings')", right=True),
-        Link([("server ", MUTED), wording.SERVER_STATES[server]], "open(9)", spare=4 * (server != "failed"), right=True),
+        Link(
+            [("server ", MUTED), wording.SERVER_STATES[server]],
+            "open(9)",
+            spare=4 * (server != "failed"),
+            right=True,
+        ),
         Link(f"{now:%H:%M}", spare=1, right=True),
     ]
 
@@ -48,14 +53,22 @@ def glance_links(day: Day) -> list[Link]:
     if not day.plan.planned:
         unlocated = sum(order.reason_code == "no_location" for order in day.plan.unassigned)
         what = f"{count(totals.deliveries, 'delivery', 'deliveries')}, {count(available, 'vehicle')}"
-        links = [Link((what, STRONG)), Link((f"{unlocated:,} without a location" * bool(unlocated), WARN), spare=1)]
+        links = [
+            Link((what, STRONG)),
+            Link((f"{unlocated:,} without a location" * bool(unlocated), WARN), spare=1),
+        ]
         step = ("p", "plan the day", "plan") if day.deliveries else ("i", "import a sheet", "import_table")
         hint: Line = [("Next: press ", MUTED), (step[0], KEY), (f" to {step[1]}", MUTED)]
         return [*links, Link(hint, f"app.command('{step[2]}')", right=True)]
     links = [
         Link(_figure(f"{totals.assigned:,}/{totals.deliveries:,}", "served"), "open(0)"),
-        Link(_figure(f"{totals.unassigned:,}", "unassigned", f"bold {WARN}" if totals.unassigned else STRONG), "open(2)"),
-        Link(_figure(f"{totals.at_risk:,}", "at risk", f"bold {BAD}" if totals.at_risk else STRONG), "at_risk"),
+        Link(
+            _figure(f"{totals.unassigned:,}", "unassigned", f"bold {WARN}" if totals.unassigned else STRONG),
+            "open(2)",
+        ),
+        Link(
+            _figure(f"{totals.at_risk:,}", "at risk", f"bold {BAD}" if totals.at_risk else STRONG), "at_risk"
+        ),
         Link(_figure(f"{totals.distance_km:,.0f}", "km"), "open(1)"),
         Link(_figure(wording.number(totals.duration_min / 60), "h"), "open(4)", spare=2),
         Link(_figure(f"{totals.vehicles_used:,}/{available:,}", "vans"), "open(5)", spare=1),
@@ -67,7 +80,9 @@ def glance_links(day: Day) -> list[Link]:
         (totals.unknown_weights, "of unknown weight", STRONG, 6),
         (totals.extra_km or 0, "km for balance", STRONG, 7),
     ]
-    links += [Link(_figure(wording.number(n), label, tone), spare=spare) for n, label, tone, spare in extras if n]
+    links += [
+        Link(_figure(wording.number(n), label, tone), spare=spare) for n, label, tone, spare in extras if n
+    ]
     traffic = f", traffic × {day.plan.traffic_factor:g}" * (day.plan.traffic_factor != 1)
     return [*links, Link((f"planned for {day.plan.objective}{traffic}", MUTED), spare=8, right=True)]
 

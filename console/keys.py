@@ -41,7 +41,8 @@ def command(key: str, label: str) -> Callable[[Run], Command]:
 def bind(*commands: Command, show: bool = False) -> list[BindingType]:
     """Bindings for the commands; with `show` they are in the footer."""
     return [
-        Binding(c.key, f"app.command('{c.name}')", c.label, show=show, tooltip=c.help, id=c.name) for c in commands
+        Binding(c.key, f"app.command('{c.name}')", c.label, show=show, tooltip=c.help, id=c.name)
+        for c in commands
     ]
 
 

@@ -47,7 +47,8 @@ def lay_out(day: Day) -> Scene:
     stretch = _KM_PER_DEGREE * np.array([np.cos(np.radians(origin[1])), -1])
 
     def flat(points: object) -> Points:
-        return ((np.array(points, dtype=float).reshape(-1, 2) - origin + 180) % 360 - 180) * stretch
+        from_origin: Points = (np.array(points, dtype=float).reshape(-1, 2) - origin + 180) % 360 - 180
+        return from_origin * stretch
 
     vehicles = list(day.routes)
     numbers: dict[str | None, int] = {vehicle_id: number for number, vehicle_id in enumerate(vehicles)}

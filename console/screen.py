@@ -47,19 +47,44 @@ class MainScreen(Screen[None]):
     AUTO_FOCUS = ""
     HORIZONTAL_BREAKPOINTS = [(0, "narrow"), (WIDE, "wide")]  # noqa: RUF012
     BINDINGS: ClassVar[list[BindingType]] = [
-        *bind(days.plan, records.new_delivery, importing.import_table, sheets.sheets, office.undo_last, show=True),
-        *bind(days.go_to_date, days.previous_day, days.next_day, routes.dispatch_all, days.close, files.export),
+        *bind(
+            days.plan,
+            records.new_delivery,
+            importing.import_table,
+            sheets.sheets,
+            office.undo_last,
+            show=True,
+        ),
+        *bind(
+            days.go_to_date, days.previous_day, days.next_day, routes.dispatch_all, days.close, files.export
+        ),
         *bind(fleet.new_vehicle, fleet.new_depot, files.build_map, office.settings, office.switch_theme),
         *bind(deliveries.locate_all, office.clear_sample, office.backup),
-        Binding("S", "app.stop_job", "Stop and keep", show=False, tooltip="End the search now and keep its best plan."),
-        Binding("X", "app.cancel_job", "Cancel the job", show=False, tooltip="End the running job and store nothing."),
+        Binding(
+            "S",
+            "app.stop_job",
+            "Stop and keep",
+            show=False,
+            tooltip="End the search now and keep its best plan.",
+        ),
+        Binding(
+            "X",
+            "app.cancel_job",
+            "Cancel the job",
+            show=False,
+            tooltip="End the running job and store nothing.",
+        ),
         *[
-            Binding(str((place + 1) % 10), f"open({place})", pane.TITLE, show=False, tooltip=pane.__doc__ or "")
+            Binding(
+                str((place + 1) % 10), f"open({place})", pane.TITLE, show=False, tooltip=pane.__doc__ or ""
+            )
             for place, pane in enumerate(PANES)
         ],
         Binding("question_mark", "help", "Help", group=ALWAYS, tooltip="List the keys that work here."),
         Binding("ctrl+p,colon", "palette", "Find", group=ALWAYS, tooltip="Find any command or delivery."),
-        Binding("q", "app.quit", "Quit", show=False, tooltip="Leave the console. Every change is saved already."),
+        Binding(
+            "q", "app.quit", "Quit", show=False, tooltip="Leave the console. Every change is saved already."
+        ),
     ]
 
     def __init__(self, console: "Console") -> None:
@@ -71,9 +96,13 @@ class MainScreen(Screen[None]):
         self.holder = Container(id="panes")
         self.job = JobPanel()
         self.said: Line = ""
-        self.top = Links(lambda: header.title_links(console.day, console.clock(), console.server.state), id="title")
+        self.top = Links(
+            lambda: header.title_links(console.day, console.clock(), console.server.state), id="title"
+        )
         self.glance = Links(lambda: header.glance_links(console.day), id="glance")
-        self.tabs = Links(lambda: header.tab_links(PANES, self.place, self.size.width >= WIDE), gap=1, id="tabs")
+        self.tabs = Links(
+            lambda: header.tab_links(PANES, self.place, self.size.width >= WIDE), gap=1, id="tabs"
+        )
         self.status = Links(lambda: [Link(self.said, "open(6)")], id="status")
         self.footer = Links(lambda: key_links(self), id="footer")
 

@@ -58,7 +58,7 @@ class Server:
             await asyncio.shield(asyncio.wrap_future(link.ended))
 
     async def call(self, tool: str, arguments: Mapping[str, Any], report: Report | None = None) -> Any:
-        """The tool's structured result. Starts the server if it is off; cancelling the caller cancels the job."""
+        """The tool's structured result. Starts the server if it is off; cancelling this cancels the job."""
         link, here = self.start(), asyncio.get_running_loop()
 
         async def progress(progress: float, total: float | None, message: str | None) -> None:
@@ -66,7 +66,9 @@ class Server:
                 here.call_soon_threadsafe(report, progress / (total or 1), message or "")
 
         client = await asyncio.shield(asyncio.wrap_future(link.client))
-        result = await self._over_there(link, client.call_tool(tool, dict(arguments), progress_callback=progress))
+        result = await self._over_there(
+            link, client.call_tool(tool, dict(arguments), progress_callback=progress)
+        )
         if result.is_error:
             raise DispatchError(" ".join(part.text for part in result.content if part.type == "text"))
         return result.structured_content
@@ -100,7 +102,9 @@ class Server:
             env={**os.environ, "ROUTE_DB": str(self.database)},
         )
         with self.log.open("w", encoding="utf-8") as log:
-            async with Client(stdio_client(launch, log), mode="legacy", validate_tool_results=False) as client:
+            async with Client(
+                stdio_client(launch, log), mode="legacy", validate_tool_results=False
+            ) as client:
                 link.client.set_result(client)
                 self._enter("running")
                 leaving = asyncio.ensure_future(link.leave.wait())
@@ -111,4 +115,6 @@ class Server:
         self.state, self.since = state, datetime.now()
 
     def _lost(self, error: Exception) -> DispatchError:
-        return DispatchError(f"The background server ended ({error}). Its log is {self.log}. Try again to restart it.")
+        return DispatchError(
+            f"The background server ended ({error}). Its log is {self.log}. Try again to restart it."
+        )

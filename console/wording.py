@@ -68,8 +68,8 @@ def windows(delivery: Delivery) -> str:
 def status(day: Day, delivery: Delivery) -> Span:
     if risk := day.risks.get(delivery.id):
         return f"! late {risk.late_min} min", BAD
-    if delivery.moved_to:
-        return f"→ {delivery.moved_to}", MUTED
+    if delivery.carried_to:
+        return f"→ {delivery.carried_to}", MUTED
     if delivery.status == "pending" and delivery.lat is None:
         return "? no location", WARN
     if day.plan.planned and delivery.id in day.unassigned:
@@ -87,7 +87,9 @@ def stop_name(day: Day, stop: Stop) -> Line:
     if stop.kind == "handover":
         return f"▲ Take parcels from {stop.from_vehicle_id}", WARN
     if delivery := day.deliveries.get(stop.delivery_id or ""):
-        return joined([delivery.customer, (delivery.address or "", MUTED) if delivery.customer else delivery.address])
+        return joined(
+            [delivery.customer, (delivery.address or "", MUTED) if delivery.customer else delivery.address]
+        )
     return "≈ Break", MUTED
 
 
@@ -156,7 +158,11 @@ def delivery_card(day: Day, d: Delivery) -> list[Line]:
         ("Load", joined([_load(d), *needs])),
         ("Notes", d.notes),
     ]
-    return [joined([(d.id, STRONG), d.customer, status(day, d), attempt]), *facts(pairs), _trouble(day, d) or ""]
+    return [
+        joined([(d.id, STRONG), d.customer, status(day, d), attempt]),
+        *facts(pairs),
+        _trouble(day, d) or "",
+    ]
 
 
 def vehicle_card(day: Day, vehicle: Vehicle) -> list[Line]:
@@ -200,7 +206,9 @@ def warnings(change: Change) -> list[Line]:
     """What the dispatcher must not miss about a change."""
     lines: list[Line] = [(f"! {violation.message}", BAD) for violation in change.violations]
     if not lines:
-        lines = [(f"! {r.delivery_id} is expected at {r.eta}, {r.late_min} min late.", BAD) for r in change.at_risk]
+        lines = [
+            (f"! {r.delivery_id} is expected at {r.eta}, {r.late_min} min late.", BAD) for r in change.at_risk
+        ]
     if len(lines) > _MOST_LINES:
         lines[_MOST_LINES:] = [(f"… and {len(lines) - _MOST_LINES} more.", BAD)]
     if change.reprint:
@@ -217,7 +225,11 @@ def outcome(result: BaseModel) -> tuple[str, list[Line]]:
     if isinstance(result, Change):
         return result.summary, warnings(result)
     changes = [*getattr(result, "affected_plans", []), *getattr(result, "changes", [])]
-    lines = [*getattr(result, "notes", []), *getattr(result, "skipped", []), *(line for change in changes for line in warnings(change))]
+    lines = [
+        *getattr(result, "notes", []),
+        *getattr(result, "skipped", []),
+        *(line for change in changes for line in warnings(change)),
+    ]
     return getattr(result, "summary", "Saved"), lines
 
 

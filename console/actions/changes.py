@@ -15,9 +15,15 @@ if TYPE_CHECKING:
 
 
 async def preview_and_make(
-    console: "Console", heading: str, verb: str, tool: Callable[..., Change], *, forcible: bool = False, **arguments: Any
+    console: "Console",
+    heading: str,
+    verb: str,
+    tool: Callable[..., Change],
+    *,
+    forcible: bool = False,
+    **arguments: Any,
 ) -> None:
-    """What is stored is what was shown: if the day changes meanwhile, the change is priced and shown again."""
+    """What is stored is what was shown: if the day changes meanwhile, it is priced and shown again."""
     stale: list[Line] = []
     while True:
         trial = await console.clerk(tool, dry_run=True, **arguments)
@@ -31,4 +37,8 @@ async def preview_and_make(
             return
         except StaleRevisionError as error:
             meanwhile = [(line, WARN) for line in str(error).splitlines() if line.startswith("- ")]
-            stale = [("The day changed meanwhile, so nothing was done. This is priced anew.", WARN), *meanwhile, ""]
+            stale = [
+                ("The day changed meanwhile, so nothing was done. This is priced anew.", WARN),
+                *meanwhile,
+                "",
+            ]

@@ -55,7 +55,9 @@ async def plan(console: "Console") -> None:
     """Plan the day's routes. On a running day, what is done, loaded or pinned stays as it is."""
     day = console.day
     if not day.deliveries:
-        raise DispatchError(f"There is nothing to plan on {day.date}. Press i to import deliveries, or n to add one.")
+        raise DispatchError(
+            f"There is nothing to plan on {day.date}. Press i to import deliveries, or n to add one."
+        )
     if not day.vehicles:
         raise DispatchError("There are no vehicles yet. Press V to add one, or i to import them.")
 
@@ -67,9 +69,13 @@ async def plan(console: "Console") -> None:
         return await console.clerk(checked, {"date": day.date, **entries.given(PLANNING, filled.values)})
 
     marked = [vehicle.id for vehicle in console.vehicles(needed=False)]
-    start = entries.fields(PLANNING, day.plan, engine="auto", vehicle_ids=", ".join(marked) if marked[1:] else "")
+    start = entries.fields(
+        PLANNING, day.plan, engine="auto", vehicle_ids=", ".join(marked) if marked[1:] else ""
+    )
     totals, available = day.plan.totals, sum(vehicle.active for vehicle in day.vehicles.values())
-    open_ones = count(totals.deliveries - totals.delivered - totals.failed, "open delivery", "open deliveries")
+    open_ones = count(
+        totals.deliveries - totals.delivered - totals.failed, "open delivery", "open deliveries"
+    )
     intro: list[Line] = [f"{open_ones}, {count(available, 'vehicle')}."]
     if day.plan.planned:
         intro.append(("The routes change only for the better; what is done, loaded or pinned stays.", MUTED))
@@ -92,4 +98,6 @@ async def close(console: "Console") -> None:
     carried = some(each.delivery_id for each in trial.carried)
     intro = [f"Failed or not served: {carried}." if carried else "Every delivery is finished.", *trial.notes]
     start = entries.fields(form, trial)
-    await console.fill(Fill(f"Close {wording.long_date(closing)}", start, submit, "Close the day", intro=intro))
+    await console.fill(
+        Fill(f"Close {wording.long_date(closing)}", start, submit, "Close the day", intro=intro)
+    )

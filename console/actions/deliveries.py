@@ -54,7 +54,9 @@ async def _ask_status(console: "Console", heading: str, form: list[entries.Entry
         values = {"status": status, **entries.given(form, filled.values)}
         return await console.clerk(update_delivery_status, ids, date=date, **values)
 
-    await console.fill(Fill(f"{heading}: {some(ids, 3)}", entries.fields(form, status=status), submit, "Record"))
+    await console.fill(
+        Fill(f"{heading}: {some(ids, 3)}", entries.fields(form, status=status), submit, "Record")
+    )
 
 
 @command("l", "Locate")

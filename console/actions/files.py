@@ -11,7 +11,11 @@ from dispatch.places.maps import MapState, get_map, remove_map
 if TYPE_CHECKING:
     from console.app import Console
 
-_LOAD, _ADDRESSES, _REMOVE = "Load roads and addresses from a file", "Load only the addresses", "Stop using the map"
+_LOAD, _ADDRESSES, _REMOVE = (
+    "Load roads and addresses from a file",
+    "Load only the addresses",
+    "Stop using the map",
+)
 
 
 @command("x", "Export")

@@ -94,7 +94,9 @@ async def vehicle_today(console: "Console") -> None:
     await _edit_vehicle(console, f"Vehicle {vehicle.id} on {date} only", vehicle, DAILY, date=date)
 
 
-async def _edit_vehicle(console: "Console", heading: str, vehicle: Vehicle, form: list[Entry], **fixed: str) -> None:
+async def _edit_vehicle(
+    console: "Console", heading: str, vehicle: Vehicle, form: list[Entry], **fixed: str
+) -> None:
     async def submit(filled: Form) -> Saved:
         edit = validated(VehicleInput, {"id": vehicle.id, **fixed, **entries.read(form, filled.changes)})
         return await console.clerk(save_vehicles, [edit])

@@ -5,15 +5,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, get_args
 
 from console import entries
-from console.dialogs.choose import Choose, choose_text
+from console.dialogs.choose import choose_text
 from console.dialogs.files import PickFile
 from console.dialogs.fill import Fill
 from console.dialogs.review import Review
 from console.entries import Date, Entry, Values
 from console.keys import command
 from console.widgets.form import Form
-from console.widgets.text import count
-from dispatch.errors import DispatchError
 from dispatch.importing import tool
 from dispatch.importing.questions import Question
 from dispatch.importing.results import ColumnPreview, Imported
@@ -34,7 +32,7 @@ _SMALL_BYTES = 100_000  # a larger file is read by the background server
 
 @command("i", "Import")
 async def import_table(console: "Console") -> None:
-    """Import deliveries, vehicles or depots from CSV, Excel, OpenDocument or JSON. You see a preview first."""
+    """Import deliveries, vehicles or depots from CSV, Excel, OpenDocument or JSON, after a preview."""
     kind = await console.ask(choose_text("Import", "What the sheet holds", get_args(Kind)))
     if kind and (file := await console.pick(PickFile(f"Import {kind}", console.folder, SUFFIXES))):
         await _Import(console, kind, file).run()
@@ -70,7 +68,12 @@ class _Import:
                 return
 
     async def _call(self, **more: Any) -> Imported | None:
-        arguments = {"kind": self.kind, "path": str(self.file), "mapping": self.mapping, "answers": self.answers} | more
+        arguments: Values = {
+            "kind": self.kind,
+            "path": str(self.file),
+            "mapping": self.mapping,
+            "answers": self.answers,
+        } | more
         if self.file.is_file() and self.file.stat().st_size > _SMALL_BYTES:
             return await self.console.job(f"Reading {self.file.name}", "import_table", arguments, Imported)
         return await self.console.clerk(tool.import_table, **arguments)
@@ -78,7 +81,9 @@ class _Import:
     async def _answer(self, question: Question) -> bool:
         if question.options:
             values = {option.label: option.value for option in question.options}
-            label = await self.console.ask(choose_text(self.file.name, "", list(values), intro=[question.question]))
+            label = await self.console.ask(
+                choose_text(self.file.name, "", list(values), intro=[question.question])
+            )
             answer = None if label is None else values[label]
         else:
             form = [Date("date", "Deliver on")]
@@ -87,7 +92,9 @@ class _Import:
                 return entries.read(form, filled.values)["date"]
 
             start = entries.fields(form, date=self.console.date)
-            answer = await self.console.ask(Fill(self.file.name, start, submit, "Go on", intro=[question.question]))
+            answer = await self.console.ask(
+                Fill(self.file.name, start, submit, "Go on", intro=[question.question])
+            )
         if answer is not None:
             self.answers[question.key] = answer
         return answer is not None
@@ -109,12 +116,16 @@ class _Import:
             await self._call(dry_run=True, answers=answers)
             return answers
 
-        answers = await self.console.ask(Fill("Options", entries.fields(OPTIONS, None, **self.answers), submit, "Apply"))
+        answers = await self.console.ask(
+            Fill("Options", entries.fields(OPTIONS, None, **self.answers), submit, "Apply")
+        )
         self.answers = self.answers if answers is None else answers
 
     async def _save_rejected(self) -> None:
         if saved := await self._call(dry_run=True, save_rejected=f"{self.file.stem}-to-mend.csv"):
-            await self.console.show_files("The bad rows, to mend and import again", [saved.rejected_file or ""])
+            await self.console.show_files(
+                "The bad rows, to mend and import again", [saved.rejected_file or ""]
+            )
 
     async def _take_in(self) -> None:
         if imported := await self._call():

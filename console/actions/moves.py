@@ -13,8 +13,8 @@ from console.themes import MUTED
 from console.widgets.table import Column
 from console.widgets.text import Line, joined
 from dispatch.catalog import call
-from dispatch.day.inserting import commit_insertion, evaluate_insertion
-from dispatch.day.moving import move_delivery, pin_deliveries
+from dispatch.day.insertion import commit_insertion, evaluate_insertion
+from dispatch.day.moves import move_delivery, pin_deliveries
 from dispatch.day.results import Change, Option, Promise, Reassigned, Remedy, Route, Stop
 from dispatch.errors import DispatchError, some
 from dispatch.records import Delivery, DeliveryInput, Vehicle
@@ -27,7 +27,7 @@ if TYPE_CHECKING:
 
 @command("a", "Assign")
 async def assign(console: "Console") -> None:
-    """See what the delivery would cost on each route, and pick one. Marked ones all go to their best places."""
+    """See what the delivery would cost on each route, and pick one. Marked ones go where they fit best."""
     deliveries, date = console.deliveries(), console.day.date
     if len(deliveries) > 1:
         await reassign(console, date, ids_of(deliveries))
@@ -41,7 +41,9 @@ async def reassign(console: "Console", date: str, ids: list[str]) -> None:
         console.report(done)
 
 
-async def offer_places(console: "Console", date: str, delivery: Delivery | DeliveryInput) -> Change | Saved | None:
+async def offer_places(
+    console: "Console", date: str, delivery: Delivery | DeliveryInput
+) -> Change | Saved | None:
     new = isinstance(delivery, DeliveryInput)
     subject: dict[str, Any] = {"new_delivery": delivery} if new else {"delivery_id": delivery.id}
     found = await console.clerk(evaluate_insertion, date, **subject)
@@ -101,7 +103,9 @@ def _vehicle_columns(day: Day) -> list[Column[Vehicle]]:
     return [
         Column("Van", lambda v: wording.vehicle_tag(day, v.id), 4, fit=12),
         Column("Driver", lambda v: joined([v.driver, *((skill, MUTED) for skill in v.skills)]), 10, grow=1),
-        Column("Load", lambda v: wording.gauge(wording.load_share(v, day.routes.get(v.id)), day.tones[v.id]), 12),
+        Column(
+            "Load", lambda v: wording.gauge(wording.load_share(v, day.routes.get(v.id)), day.tones[v.id]), 12
+        ),
         Column("Route", work, 23),
     ]
 

@@ -73,7 +73,9 @@ async def clear_sample(console: "Console") -> None:
     trial = await console.clerk(clear_sample_data, dry_run=True)
     if not (trial.deliveries or trial.vehicles or trial.depots or trial.documents):
         raise DispatchError("There is no sample data.")
-    question = "Remove the made-up deliveries, vehicles, depots and documents? Whatever you have edited stays."
+    question = (
+        "Remove the made-up deliveries, vehicles, depots and documents? Whatever you have edited stays."
+    )
     if await console.ask(Confirm("Clear sample data", [question], "Remove")):
         console.report(await console.clerk(clear_sample_data))
 

@@ -86,7 +86,10 @@ async def delete_deliveries(console: "Console") -> None:
 
 
 async def delete(
-    console: "Console", kind: Literal["deliveries", "vehicles", "depots"], ids: list[str], date: str | None = None
+    console: "Console",
+    kind: Literal["deliveries", "vehicles", "depots"],
+    ids: list[str],
+    date: str | None = None,
 ) -> None:
     await console.clerk(remove_records, kind, ids, date, dry_run=True)
     if await console.ask(Confirm("Delete", [f"Delete {some(ids)}? You can undo it with u."], "Delete")):

@@ -10,8 +10,8 @@ from console.dialogs.fill import Fill
 from console.entries import Date, Entry, Location, Number
 from console.keys import command
 from console.widgets.form import Form
-from console.widgets.text import count
-from dispatch.day.moving import pin_deliveries
+from console.widgets.text import Line, count
+from dispatch.day.moves import pin_deliveries
 from dispatch.day.progress import dispatch_routes, report_delay
 from dispatch.day.results import Change, ServiceChange
 from dispatch.day.service import mark_vehicle_out_of_service, return_vehicle_to_service
@@ -59,7 +59,9 @@ async def delay(console: "Console") -> None:
     async def submit(filled: Form) -> Change:
         return await console.clerk(report_delay, route.route_id, **entries.given(form, filled.values))
 
-    await console.fill(Fill(f"Delay of {route.vehicle_id}", entries.fields(form, minutes="15"), submit, "Report"))
+    await console.fill(
+        Fill(f"Delay of {route.vehicle_id}", entries.fields(form, minutes="15"), submit, "Report")
+    )
 
 
 @command("K", "Lock")
@@ -79,15 +81,20 @@ async def out_of_service(console: "Console") -> None:
         return
 
     async def submit(filled: Form) -> ServiceChange:
-        return await console.clerk(mark_vehicle_out_of_service, vehicle.id, **entries.given(OUTAGE, filled.values))
+        return await console.clerk(
+            mark_vehicle_out_of_service, vehicle.id, **entries.given(OUTAGE, filled.values)
+        )
 
     ahead = console.day.date if console.day.date > console.today else ""
-    form = Fill(f"Take {vehicle.id} out of service", entries.fields(OUTAGE, date=ahead), submit, "Take it out")
+    form = Fill(
+        f"Take {vehicle.id} out of service", entries.fields(OUTAGE, date=ahead), submit, "Take it out"
+    )
     outage = await console.fill(form)
     for date, ids in outage.orphaned_deliveries.items() if outage else ():
         left = f"{vehicle.id} leaves {count(len(ids), 'delivery', 'deliveries')} on {date}: {some(ids)}."
-        lines = [left, "", "Give them to the other vehicles now? Other stops keep their vehicle."]
-        if ids and await console.ask(Confirm("Reassign", lines, "Reassign")):
+        lines: list[Line] = [left, "", "Give them to the other vehicles now? Other stops keep their vehicle."]
+        question = Confirm("Reassign", lines, "Reassign")
+        if ids and await console.ask(question):
             await reassign(console, date, ids)
 
 
@@ -95,6 +102,8 @@ async def _put_back(console: "Console", vehicle: Vehicle) -> None:
     form = [Date("date", "From", "now")]
 
     async def submit(filled: Form) -> ServiceChange:
-        return await console.clerk(return_vehicle_to_service, vehicle.id, **entries.given(form, filled.values))
+        return await console.clerk(
+            return_vehicle_to_service, vehicle.id, **entries.given(form, filled.values)
+        )
 
     await console.fill(Fill(f"Put {vehicle.id} back in service", entries.fields(form), submit, "Put it back"))

@@ -42,7 +42,9 @@ def _scopes(console: "Console", chosen_first: bool) -> dict[str, Values]:
     if 0 < due < len(routes):
         scopes = {f"the {due:,} new or changed": {"only_changed": True}} | scopes
     if chosen := [vehicle.id for vehicle in console.vehicles(needed=False) if vehicle.id in routes]:
-        only = {f"only {some(chosen, 3)}": {"route_ids": [routes[vehicle_id].route_id for vehicle_id in chosen]}}
+        only = {
+            f"only {some(chosen, 3)}": {"route_ids": [routes[vehicle_id].route_id for vehicle_id in chosen]}
+        }
         scopes = only | scopes if chosen_first else scopes | only
     return scopes
 
@@ -66,9 +68,14 @@ async def _issue(console: "Console", *, chosen_first: bool) -> None:
     start = entries.fields(form, day.settings, routes=next(iter(scopes)), target=targets[0], separate="no")
     if not (wish := await console.ask(Fill(f"Route sheets of {day.date}", start, submit, "Go"))):
         return
-    target, scope = wish.pop("target"), {"date": day.date, "paper": wish.pop("paper"), **scopes[wish.pop("routes")]}
+    target, scope = (
+        wish.pop("target"),
+        {"date": day.date, "paper": wish.pop("paper"), **scopes[wish.pop("routes")]},
+    )
     if target == _PRINTER:
         if printed := await console.job("Printing", "print_route_sheets", scope, Sheets):
             console.report(printed)
-    elif written := await console.job("Writing", "write_route_sheets", scope | wish | {"format": _FORMATS[target]}, Sheets):
+    elif written := await console.job(
+        "Writing", "write_route_sheets", scope | wish | {"format": _FORMATS[target]}, Sheets
+    ):
         await console.show_files(written.summary, written.paths, written.notes)

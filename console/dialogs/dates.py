@@ -21,7 +21,9 @@ class ChooseDate(Choose[WorkDate]):
             Column("Date", lambda d: wording.long_date(d.date), 14),
             Column("Deliveries", lambda d: f"{d.deliveries:,}", 10, right=True),
             Column("Open", lambda d: f"{d.unfinished:,}", 6, right=True),
-            Column("", lambda d: joined([("today" * (d.date == today), ACCENT), ("sample" * d.sample, WARN)]), 14),
+            Column(
+                "", lambda d: joined([("today" * (d.date == today), ACCENT), ("sample" * d.sample, WARN)]), 14
+            ),
         ]
         super().__init__("Go to date", columns, rows, start=rows.index(by_date[shown]), classes="small")
 

@@ -49,7 +49,9 @@ class PickFile(Dialog[Path]):
         *steer(),
     ]
 
-    def __init__(self, heading: str, folder: Path, suffixes: Collection[str], *, folders: bool = False) -> None:
+    def __init__(
+        self, heading: str, folder: Path, suffixes: Collection[str], *, folders: bool = False
+    ) -> None:
         super().__init__(heading, classes="tall")
         self.folder, self.suffixes, self.folders = folder, suffixes, folders
         self.where = Card()
@@ -88,7 +90,10 @@ class PickFile(Dialog[Path]):
             entry
             for entry in named
             if entry.name == part
-            or (not entry.name.startswith(".") and (entry.is_folder or entry.path.suffix.lower() in self.suffixes))
+            or (
+                not entry.name.startswith(".")
+                and (entry.is_folder or entry.path.suffix.lower() in self.suffixes)
+            )
         ]
         return sorted(wanted, key=lambda entry: (entry.name != part, entry.is_folder, entry.name.casefold()))
 

@@ -28,7 +28,9 @@ class Keys(Choose[ActiveBinding]):
             Column("", lambda active: (active.binding.tooltip, MUTED), 30, grow=1),
         ]
         rows = distinct([active for active in screen.active_bindings.values() if active.binding.tooltip])
-        super().__init__(heading, columns, rows, intro=intro, detail=lambda a: [a.binding.tooltip], classes="large")
+        super().__init__(
+            heading, columns, rows, intro=intro, detail=lambda a: [a.binding.tooltip], classes="large"
+        )
 
     def matching(self, typed: str) -> list[ActiveBinding]:
         """Those that have the words in their name come before those that have them in their help."""
@@ -51,7 +53,9 @@ class Palette(Keys):
     def matching(self, typed: str) -> list[ActiveBinding]:
         found = self.day.search(typed) if typed.strip() else []
         deliveries = [
-            Binding("", f"reveal({d.id!r})", d.id, tooltip=plain(joined([d.customer, d.address, d.vehicle_id])))
+            Binding(
+                "", f"reveal({d.id!r})", d.id, tooltip=plain(joined([d.customer, d.address, d.vehicle_id]))
+            )
             for d in islice(found, _MOST_DELIVERIES)
         ]
         return super().matching(typed) + [ActiveBinding(self.main, binding, True) for binding in deliveries]

@@ -21,7 +21,9 @@ def choose_place(day: Day, found: Insertions, *, new: bool) -> Choose[Place]:
         places.append("no route")
     places += [option for option in found.options if not option.feasible]
     columns: list[Column[Place]] = [
-        Column("Van", lambda p: "" if isinstance(p, str) else wording.vehicle_tag(day, p.vehicle_id), 4, fit=12),
+        Column(
+            "Van", lambda p: "" if isinstance(p, str) else wording.vehicle_tag(day, p.vehicle_id), 4, fit=12
+        ),
         Column("ETA", lambda p: "" if isinstance(p, str) else p.eta, 5, fit=7),
         Column("km", lambda p: "" if isinstance(p, str) else f"{p.added_km:+,.1f}", 6, right=True),
         Column("min", lambda p: "" if isinstance(p, str) else f"{p.added_min:+,}", 5, right=True),
@@ -40,4 +42,6 @@ def _verdict(place: Place) -> Line:
     if not place.feasible:
         return f"✗ {place.why_not}", BAD
     where = "as a new route" if place.idle else f"as stop {place.position}"
-    return joined([(f"✓ Fits {where}", GOOD), (f"first fetches it: {place.pickup}", MUTED) if place.pickup else ""])
+    return joined(
+        [(f"✓ Fits {where}", GOOD), (f"first fetches it: {place.pickup}", MUTED) if place.pickup else ""]
+    )

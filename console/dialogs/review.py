@@ -21,7 +21,13 @@ Wish = Literal["import", "options", "save_rejected"] | ColumnPreview
 _COLUMNS: list[Column[ColumnPreview]] = [
     Column("In the file", lambda column: column.header, 12, fit=24),
     Column("For example", lambda column: (column.sample or "", MUTED), 14, grow=1),
-    Column("Read as", lambda c: (f"→ {c.field} {f'({c.unit})' if c.unit else ''}", GOOD) if c.field else ("– not used", WARN), 24),
+    Column(
+        "Read as",
+        lambda c: (
+            (f"→ {c.field} {f'({c.unit})' if c.unit else ''}", GOOD) if c.field else ("– not used", WARN)
+        ),
+        24,
+    ),
 ]
 _REJECTED: list[Column[Rejected]] = [
     Column("Line", lambda fault: str(fault.line), 5, right=True),

@@ -25,11 +25,15 @@ class SheetPreview(Dialog[bool]):
             Column("#", lambda line: (str(line.position), MUTED), 3, right=True),
             Column("ETA", lambda line: line.eta, 5, fit=7),
             Column("Window", lambda line: line.window, 11, optional=True),
-            Column("Customer", lambda line: line.title if line.delivery_id else (line.title, WARN), 14, grow=2),
+            Column(
+                "Customer", lambda line: line.title if line.delivery_id else (line.title, WARN), 14, grow=2
+            ),
             Column("Address", lambda line: line.address, 16, grow=3),
             Column("Phone", lambda line: line.phone, 8, fit=15, spare=1, optional=True),
             Column("Load", lambda line: ", ".join(sheet.load_at(line)), 8, fit=18, spare=2),
-            Column("Signed", lambda line: line.outcome or ("[    ]" if line.delivery_id else "", MUTED), 6, fit=9),
+            Column(
+                "Signed", lambda line: line.outcome or ("[    ]" if line.delivery_id else "", MUTED), 6, fit=9
+            ),
         ]
         self.table = Table(columns)
         self.detail = Card(classes="detail")
@@ -49,7 +53,13 @@ class SheetPreview(Dialog[bool]):
 
     def on_table_highlighted(self) -> None:
         if line := self.table.current:
-            said = [line.delivery_id, line.address, line.phone, ", ".join(self.sheet.load_at(line)), line.notes]
+            said = [
+                line.delivery_id,
+                line.address,
+                line.phone,
+                ", ".join(self.sheet.load_at(line)),
+                line.notes,
+            ]
             self.detail.show(joined([*((alert, BAD) for alert in line.alerts), *said]))
 
     def action_issue(self) -> None:

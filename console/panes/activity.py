@@ -19,13 +19,15 @@ _SHOWN = 500
 
 
 class ActivityPane(Pane):
-    """Every change, newest first: ● by a person, ◆ by an LLM host. Any can be undone unless later work needs it."""
+    """Every change, newest first: ● by a person, ◆ by an LLM host. Enter undoes one."""
 
     TITLE = "Activity"
     SHORT = "Log"
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("enter", "undo", "Undo this", priority=True, tooltip="Revert the change under the cursor."),
-        Binding("v", "narrow", "This date or all", tooltip="Show only the changes to the date shown, or all."),
+        Binding(
+            "v", "narrow", "This date or all", tooltip="Show only the changes to the date shown, or all."
+        ),
     ]
 
     def __init__(self) -> None:
@@ -45,7 +47,9 @@ class ActivityPane(Pane):
         yield from (self.table, self.detail)
 
     def _when(self, event: Activity) -> Line:
-        return event.at[11:16] if event.at.startswith(self.console.today) else event.at[5:16].replace("T", " ")
+        return (
+            event.at[11:16] if event.at.startswith(self.console.today) else event.at[5:16].replace("T", " ")
+        )
 
     def show(self) -> None:
         self.load(self._read)
@@ -57,7 +61,9 @@ class ActivityPane(Pane):
         if following:
             self.table.move_to(0)
         latest = f"The latest {_SHOWN} of " * (activity.total > _SHOWN)
-        entitle(self.table, latest + count(activity.total, "change") + f" to {self.day.date}" * (not self.whole))
+        entitle(
+            self.table, latest + count(activity.total, "change") + f" to {self.day.date}" * (not self.whole)
+        )
 
     def on_table_highlighted(self) -> None:
         event = self.table.current

@@ -31,7 +31,9 @@ FILTERS: dict[str, Callable[[Day, Delivery], bool]] = {
     "Failed": lambda day, d: d.status == "failed",
     "Cancelled": lambda day, d: d.status == "cancelled",
 }
-_NO_DELIVERIES = "No deliveries on this date.\n\nPress i to import a sheet, n to add one, or g to go to another date."
+_NO_DELIVERIES = (
+    "No deliveries on this date.\n\nPress i to import a sheet, n to add one, or g to go to another date."
+)
 _NO_MATCH = "No delivery matches. Press Esc to see them all."
 
 
@@ -43,7 +45,13 @@ DELIVERY_KEYS: list[BindingType] = [
     *bind(records.edit_delivery, moves.move, deliveries.delivered, show=True),
     *bind(deliveries.failed, deliveries.set_status, moves.assign, moves.unassign, moves.pin),
     *bind(deliveries.locate, records.delete_deliveries),
-    Binding("R", "screen.follow(1)", "Show on its route", show=False, tooltip="Go to the delivery among its route's stops."),
+    Binding(
+        "R",
+        "screen.follow(1)",
+        "Show on its route",
+        show=False,
+        tooltip="Go to the delivery among its route's stops.",
+    ),
     Binding("M", "screen.follow(3)", "Show on the map", show=False, tooltip="Go to the delivery on the map."),
 ]
 ROUTE_KEYS = bind(routes.dispatch, routes.delay, routes.lock, routes.out_of_service, routes.call_back)
@@ -55,8 +63,16 @@ class DeliveriesPane(DayPane):
     TITLE = "Deliveries"
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("slash", "search", "Search", tooltip="Find by id, name, address, phone, vehicle or notes."),
-        Binding("v", "filter", "Filter", show=False, tooltip="Show only the open, unassigned, late or failed ones."),
-        Binding("o", "sort", "Sort", show=False, tooltip="Order by a column; the same one again reverses it."),
+        Binding(
+            "v",
+            "filter",
+            "Filter",
+            show=False,
+            tooltip="Show only the open, unassigned, late or failed ones.",
+        ),
+        Binding(
+            "o", "sort", "Sort", show=False, tooltip="Order by a column; the same one again reverses it."
+        ),
         Binding("escape", "clear", "Clear", show=False, tooltip="Drop the marks, the search and the filter."),
         Binding("enter", "to_table", "Done searching"),
         *steer(),
@@ -80,7 +96,9 @@ class DeliveriesPane(DayPane):
             Column("Window", wording.windows, 11, order=lambda d: by_time(d.window_end), spare=1),
             Column("kg", lambda d: wording.number(d.weight_kg), 6, right=True, spare=2, order=_weight),
             Column("Units", lambda d: str(d.units), 5, right=True, spare=4, order=lambda d: d.units),
-            Column("Prio", lambda d: str(d.priority or ""), 4, right=True, spare=3, order=lambda d: -d.priority),
+            Column(
+                "Prio", lambda d: str(d.priority or ""), 4, right=True, spare=3, order=lambda d: -d.priority
+            ),
             Column("Van", lambda d: wording.vehicle_tag(self.day, d.vehicle_id), 4, fit=10, order=_by_route),
             Column("ETA", lambda d: d.eta or "", 5, fit=7, order=lambda d: by_time(d.eta)),
             Column("Status", lambda d: wording.status(self.day, d), 14),
@@ -92,7 +110,9 @@ class DeliveriesPane(DayPane):
     def _filter_links(self) -> list[Link]:
         names = list(FILTERS)[:5] if self.wide else []
         names += [self.filter] * (self.filter not in names)
-        shown = [Link((n, STRONG if n == self.filter else MUTED), f"filter('{n}')", right=True) for n in names]
+        shown = [
+            Link((n, STRONG if n == self.filter else MUTED), f"filter('{n}')", right=True) for n in names
+        ]
         return [*shown, Link([("v", KEY), " Filter"], "filter", right=True)]
 
     def show(self) -> None:
@@ -155,7 +175,9 @@ class DeliveriesPane(DayPane):
             Column("Deliveries", lambda name: name, 12, grow=1),
             Column("", lambda name: f"{counts[name]:,}", 7, right=True),
         ]
-        dialog = Choose("Show", columns, list(FILTERS), start=list(FILTERS).index(self.filter), classes="small")
+        dialog = Choose(
+            "Show", columns, list(FILTERS), start=list(FILTERS).index(self.filter), classes="small"
+        )
         self.app.push_screen(dialog, lambda name: self.action_filter(name) if name else None)
 
     def action_sort(self) -> None:

@@ -41,7 +41,11 @@ def _key(found: Found) -> Hashable:
 
 
 def _gist(found: Found) -> Line:
-    return " ".join(found.text.split()) if isinstance(found, Passage) else (f"saved {found.saved_at[:10]}", MUTED)
+    return (
+        " ".join(found.text.split())
+        if isinstance(found, Passage)
+        else (f"saved {found.saved_at[:10]}", MUTED)
+    )
 
 
 class DocumentsPane(Pane):
@@ -64,10 +68,18 @@ class DocumentsPane(Pane):
         self.accounts: list[str] = []
         self.account = ""
         self.search = Search("/ Search this account")
-        self.chooser = Links(lambda: [Link([("a", KEY), " Account ", (self.account, STRONG)], "account", right=True)], acting_on=self)
-        columns: list[Column[Found]] = [Column("Document", _filename, 10, fit=30), Column("", _gist, 10, grow=1)]
+        self.chooser = Links(
+            lambda: [Link([("a", KEY), " Account ", (self.account, STRONG)], "account", right=True)],
+            acting_on=self,
+        )
+        columns: list[Column[Found]] = [
+            Column("Document", _filename, 10, fit=30),
+            Column("", _gist, 10, grow=1),
+        ]
         self.table = Table(columns, _key)
-        self.list = framed(Vertical(Horizontal(self.search, self.chooser, classes="bar"), self.table), classes="list")
+        self.list = framed(
+            Vertical(Horizontal(self.search, self.chooser, classes="bar"), self.table), classes="list"
+        )
         self.reader = framed(Reader())
 
     def compose(self) -> ComposeResult:
@@ -139,8 +151,10 @@ class DocumentsPane(Pane):
             return filled.values["account"] or None
 
         path = await console.pick(PickFile("Add documents", console.folder, list(READERS), folders=True))
+        if path is None:
+            return
         start = entries.fields(form, account=self.account)
-        account = path and await console.ask(Fill(f"Add {path.name} to", start, submit, "Add"))
+        account = await console.ask(Fill(f"Add {path.name} to", start, submit, "Add"))
         arguments = {"account": account, "paths": [str(path)]}
         if account and (added := await console.job("Adding documents", "add_documents", arguments, Added)):
             console.report(added)
@@ -151,6 +165,8 @@ class DocumentsPane(Pane):
             self.console.attempt(partial(self._remove, self.account, _filename(self.table.current)))
 
     async def _remove(self, account: str, filename: str) -> None:
-        if await self.console.ask(Confirm("Remove", [f"Remove {filename} of {account}? You can undo it with u."], "Remove")):
+        if await self.console.ask(
+            Confirm("Remove", [f"Remove {filename} of {account}? You can undo it with u."], "Remove")
+        ):
             await self.console.clerk(remove_documents, account, [filename])
             self.console.tell(f"Removed {filename} of {account}")

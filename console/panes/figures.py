@@ -4,6 +4,10 @@ from datetime import date, timedelta
 from functools import partial
 from typing import ClassVar
 
+from dispatch.figures.ledger import Filters
+from dispatch.figures.metrics import shown
+from dispatch.figures.overview import Figure, Group, overview, query_data
+from dispatch.figures.reports import generate_report
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal
@@ -20,10 +24,6 @@ from console.widgets.links import Link, Links
 from console.widgets.table import Column, Table
 from console.widgets.text import Line, bar, joined
 from dispatch.desk import Desk
-from dispatch.figures.ledger import Filters
-from dispatch.figures.metrics import shown
-from dispatch.figures.overview import Figure, Group, overview, query_data
-from dispatch.figures.reports import generate_report
 from dispatch.folders import write_file
 from dispatch.validation import validated
 
@@ -57,7 +57,9 @@ class FiguresPane(Pane):
             Column("Figure", lambda figure: figure.label, 20),
             Column("Now", lambda figure: (shown(figure.value, figure.unit), STRONG), 11, right=True),
             Column("Before", lambda figure: (shown(figure.previous, figure.unit), MUTED), 11, right=True),
-            Column("  Trend", lambda f: ("  " + sparkline([p.value for p in f.series][-31:]), ACCENT), 12, fit=33),
+            Column(
+                "  Trend", lambda f: ("  " + sparkline([p.value for p in f.series][-31:]), ACCENT), 12, fit=33
+            ),
             Column("", lambda figure: (figure.definition, MUTED), 50, grow=1, spare=1),
         ]
         self.table = framed(Table(figures, lambda figure: figure.metric), classes="figures")
@@ -67,9 +69,16 @@ class FiguresPane(Pane):
         groups: list[Column[Group]] = [
             Column("", lambda group: group.name, 4, fit=14),
             self._share,
-            Column("", lambda g: shown(g.value, self.table.current.unit if self.table.current else ""), 9, right=True),
+            Column(
+                "",
+                lambda g: shown(g.value, self.table.current.unit if self.table.current else ""),
+                9,
+                right=True,
+            ),
         ]
-        self.groups = framed(Table(groups, lambda group: group.name, empty="Nothing recorded."), classes="groups")
+        self.groups = framed(
+            Table(groups, lambda group: group.name, empty="Nothing recorded."), classes="groups"
+        )
         self._largest = 1.0
 
     def compose(self) -> ComposeResult:
@@ -77,8 +86,14 @@ class FiguresPane(Pane):
 
     def _period_links(self) -> list[Link]:
         chosen = "" if "time_range" in self.narrowed else self.period
-        links = [Link((f" {n} ", f"bold reverse {ACCENT}" if n == chosen else MUTED), f"period('{n}')") for n in PERIODS]
-        return [*links, Link(joined([[("v", KEY), " Filter"], *self.narrowed.values()]), "narrow", right=True)]
+        links = [
+            Link((f" {n} ", f"bold reverse {ACCENT}" if n == chosen else MUTED), f"period('{n}')")
+            for n in PERIODS
+        ]
+        return [
+            *links,
+            Link(joined([[("v", KEY), " Filter"], *self.narrowed.values()]), "narrow", right=True),
+        ]
 
     def _bar(self, group: Group) -> Line:
         return bar((group.value or 0) / self._largest, self.groups.width_of(self._share), ACCENT)
@@ -110,10 +125,14 @@ class FiguresPane(Pane):
     def _draw(self, figure: Figure) -> None:
         entitle(self.chart, f"{figure.label}, by {figure.step}")
         if figure.value is None:
-            self.chart.show(("Nothing was recorded for this in the period.", MUTED), (figure.definition, MUTED))
+            self.chart.show(
+                ("Nothing was recorded for this in the period.", MUTED), (figure.definition, MUTED)
+            )
         else:
             ends = figure.series[0].date[5:], figure.series[-1].date[5:]
-            self.chart.show(*columns([point.value for point in figure.series], ends, *self.chart.size, ACCENT))
+            self.chart.show(
+                *columns([point.value for point in figure.series], ends, *self.chart.size, ACCENT)
+            )
 
     async def _split(self, figure: Figure) -> None:
         asked = (figure.metric, *self._asked(self.narrowed), self.grouping)
@@ -143,7 +162,9 @@ class FiguresPane(Pane):
             self.show()
             return narrowed
 
-        self.app.push_screen(Fill("Figures for", entries.fields(NARROWING, None, **self.narrowed), submit, "Show"))
+        self.app.push_screen(
+            Fill("Figures for", entries.fields(NARROWING, None, **self.narrowed), submit, "Show")
+        )
 
     def action_save(self) -> None:
         time_range, filters = self._asked(self.narrowed)

@@ -34,7 +34,7 @@ class DepotTable(Table[Depot]):
 
 
 class FleetPane(DayPane):
-    """The vehicles, with how full and how busy each is on this date, and the depots. Tab goes between them."""
+    """The vehicles, with how full and how busy each is on this date. Tab goes to the depots."""
 
     TITLE = "Fleet"
 
@@ -59,7 +59,9 @@ class FleetPane(DayPane):
             Column("Loading", lambda depot: f"{depot.load_min:g} min", 7, right=True),
         ]
         no_vehicles = "No vehicles yet. Press V to add one, or i to import a sheet."
-        self.vehicles = framed(VehicleTable(vehicles, lambda v: v.id, empty=no_vehicles, markable=True, sortable=True))
+        self.vehicles = framed(
+            VehicleTable(vehicles, lambda v: v.id, empty=no_vehicles, markable=True, sortable=True)
+        )
         no_depots = "No depots yet. Press H to add the place that the vehicles leave from."
         self.depots = framed(DepotTable(depots, lambda depot: depot.id, empty=no_depots), classes="depots")
 
@@ -67,12 +69,16 @@ class FleetPane(DayPane):
         yield from (self.vehicles, self.depots)
 
     def _load(self, vehicle: Vehicle) -> Line:
-        return wording.gauge(wording.load_share(vehicle, self.day.routes.get(vehicle.id)), self.day.tones[vehicle.id])
+        return wording.gauge(
+            wording.load_share(vehicle, self.day.routes.get(vehicle.id)), self.day.tones[vehicle.id]
+        )
 
     def _worked(self, vehicle: Vehicle) -> Line:
         route = self.day.routes.get(vehicle.id)
         shift_min = (to_seconds(vehicle.shift_end) - to_seconds(vehicle.shift_start)) / 60
-        return wording.gauge(route.duration_min / max(shift_min, 1) if route else 0, self.day.tones[vehicle.id])
+        return wording.gauge(
+            route.duration_min / max(shift_min, 1) if route else 0, self.day.tones[vehicle.id]
+        )
 
     def _state(self, vehicle: Vehicle) -> Line:
         if not vehicle.active:

@@ -26,8 +26,15 @@ class MapPane(DayPane):
     TITLE = "Map"
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("tab", "route(1)", "Route", tooltip="Bring out the next route."),
-        Binding("shift+tab", "route(-1)", "Previous route", show=False, tooltip="Bring out the route before."),
-        Binding("space,pagedown", "stop(1)", "Stop", tooltip="Select the next stop of the route, or without a route the next unassigned one."),
+        Binding(
+            "shift+tab", "route(-1)", "Previous route", show=False, tooltip="Bring out the route before."
+        ),
+        Binding(
+            "space,pagedown",
+            "stop(1)",
+            "Stop",
+            tooltip="Select the next stop of the route, or without a route the next unassigned one.",
+        ),
         Binding("pageup", "stop(-1)", "Previous stop", show=False, tooltip="Select the stop before."),
         Binding("escape", "clear", "All routes", show=False, tooltip="Select nothing."),
         *DELIVERY_KEYS,
@@ -39,7 +46,7 @@ class MapPane(DayPane):
         self.delivery_id: str | None = None
         columns: list[Column[Route | None]] = [
             Column("Van", lambda r: wording.vehicle_tag(self.day, r.vehicle_id) if r else "All", 4, fit=12),
-            Column("Driver", lambda r: r and r.driver or "", 10, grow=1),
+            Column("Driver", lambda r: (r and r.driver) or "", 10, grow=1),
             Column("Stops", lambda r: str(r.deliveries) if r else "", 5, right=True),
             Column("km", lambda r: f"{r.distance_km:,.1f}" if r else "", 7, right=True),
         ]

@@ -40,7 +40,7 @@ class StopTable(Table[Stop]):
         columns: list[Column[Stop]] = [
             Column("#", lambda stop: (str(stop.position), MUTED), 3, right=True),
             Column("ETA", lambda stop: stop.eta, 5, fit=7),
-            Column("Id", self._id, 6, fit=15),
+            Column("Id", self._order, 6, fit=15),
             Column("Stop", lambda stop: wording.stop_name(day(), stop), 24, grow=1),
             Column("Window", self._window, 11, spare=1),
             Column("Wait", lambda stop: str(stop.wait_min or ""), 4, right=True, spare=3),
@@ -53,7 +53,7 @@ class StopTable(Table[Stop]):
     def delivery(self, stop: Stop | None) -> Delivery | None:
         return self._day().deliveries.get(stop.delivery_id or "") if stop else None
 
-    def _id(self, stop: Stop) -> Line:
+    def _order(self, stop: Stop) -> Line:
         delivery = self.delivery(stop)
         return [delivery.id, ("*" if delivery.pinned_vehicle_id else "", WARN)] if delivery else ""
 
@@ -72,7 +72,9 @@ class StopsPane(DayPane):
     """Routes in one table, and the stops of the one under the cursor in another."""
 
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("escape,left", "to_routes", "Routes", show=False, tooltip="Go back from the stops to the routes."),
+        Binding(
+            "escape,left", "to_routes", "Routes", show=False, tooltip="Go back from the stops to the routes."
+        ),
         *ROUTE_KEYS,
         *bind(sheets.preview_sheet),
     ]
@@ -105,7 +107,9 @@ class StopsPane(DayPane):
             self.stops.move_to(next(ahead, 0))
         if route:
             times = f"leaves {route.depot_id} {route.departure}, ends {route.return_time}"
-            entitle(self.stops, joined([wording.vehicle_tag(self.day, route.vehicle_id), route.driver, times]))
+            entitle(
+                self.stops, joined([wording.vehicle_tag(self.day, route.vehicle_id), route.driver, times])
+            )
 
     def describe(self) -> None:
         self._list_stops()
@@ -154,13 +158,17 @@ class RoutesPane(StopsPane):
             Column("Done", lambda r: f"{r.finished}/{r.deliveries}", 5, fit=7, right=True, order=_open_stops),
             Column("km", lambda r: f"{r.distance_km:,.1f}", 6, right=True, order=lambda r: r.distance_km),
             Column("Out", lambda r: wording.between(r.departure, r.return_time), 11, fit=15),
-            Column("Time", lambda r: wording.hours(r.duration_min), 5, spare=2, order=lambda r: r.duration_min),
+            Column(
+                "Time", lambda r: wording.hours(r.duration_min), 5, spare=2, order=lambda r: r.duration_min
+            ),
             Column("Load", self._load, 11, spare=1, order=self._load_share),
             Column("State", wording.route_state, 10),
             Column("Lock", lambda r: "locked" if r.locked else "", 6, optional=True, spare=1),
             Column("Sheet", lambda r: wording.SHEETS[r.sheet], 9, optional=True),
         ]
-        super().__init__(RouteTable(columns, lambda r: r.vehicle_id, empty=NOT_PLANNED, markable=True, sortable=True))
+        super().__init__(
+            RouteTable(columns, lambda r: r.vehicle_id, empty=NOT_PLANNED, markable=True, sortable=True)
+        )
 
     def _load_share(self, route: Route) -> float:
         return wording.load_share(self.day.vehicles[route.vehicle_id], route) or 0

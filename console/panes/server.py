@@ -31,15 +31,27 @@ class ServerPane(Pane):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("s", "switch", "Start or stop", tooltip="Stop the background server, or start it."),
         Binding("r", "restart", "Restart", tooltip="Stop the background server and start it again."),
-        Binding("c", "copy('claude_desktop')", "Copy for Desktop", tooltip="Copy the configuration for Claude Desktop."),
-        Binding("k", "copy('claude_code')", "Copy for Code", tooltip="Copy the command that adds routedesk to Claude Code."),
+        Binding(
+            "c",
+            "copy('claude_desktop')",
+            "Copy for Desktop",
+            tooltip="Copy the configuration for Claude Desktop.",
+        ),
+        Binding(
+            "k",
+            "copy('claude_code')",
+            "Copy for Code",
+            tooltip="Copy the command that adds routedesk to Claude Code.",
+        ),
     ]
 
     def __init__(self) -> None:
         super().__init__()
         self.state = framed(Card(), "Background server", classes="state")
         empty = "No LLM host has connected yet. Give one the configuration below."
-        self.hosts = framed(Table(COLUMNS, lambda host: host.name, empty=empty), "Hosts seen lately", classes="hosts")
+        self.hosts = framed(
+            Table(COLUMNS, lambda host: host.name, empty=empty), "Hosts seen lately", classes="hosts"
+        )
         self.setup = framed(Reader(), "Connecting a host")
         self.configuration = host_configuration(self.console.desk)
 
@@ -49,7 +61,9 @@ class ServerPane(Pane):
     def show(self) -> None:
         self.tick()
         code, desktop = self.configuration.claude_code, self.configuration.claude_desktop
-        self.setup.show(f"# Claude Code: run this\n{code}\n\n# Claude Desktop: add to claude_desktop_config.json\n{desktop}")
+        self.setup.show(
+            f"# Claude Code: run this\n{code}\n\n# Claude Desktop: add to its configuration\n{desktop}"
+        )
         self.load(self._read)
 
     async def _read(self) -> None:
@@ -59,7 +73,9 @@ class ServerPane(Pane):
         server = self.console.server
         note = ". A long job starts it again." if server.state in ("off", "failed") else ""
         state = [wording.SERVER_STATES[server.state], (f" since {server.since:%H:%M:%S}{note}", MUTED)]
-        self.state.show(*facts([("State", list(state)), ("Database", str(server.database)), ("Log", str(server.log))]))
+        self.state.show(
+            *facts([("State", list(state)), ("Database", str(server.database)), ("Log", str(server.log))])
+        )
 
     def action_switch(self) -> None:
         self.console.attempt(partial(self._turn, on=self.console.server.state in ("off", "failed")))

@@ -43,7 +43,9 @@ class TimelinePane(StopsPane):
     TITLE = "Timeline"
     SHORT = "Time"
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("plus,equals_sign", "zoom(2)", "Zoom in", tooltip="Show fewer hours, around the selected stop."),
+        Binding(
+            "plus,equals_sign", "zoom(2)", "Zoom in", tooltip="Show fewer hours, around the selected stop."
+        ),
         Binding("minus", "zoom(0.5)", "Out", tooltip="Show more hours."),
     ]
 
@@ -53,7 +55,9 @@ class TimelinePane(StopsPane):
             Column("Van", lambda route: wording.vehicle_tag(self.day, route.vehicle_id), 4, fit=12),
             self.bars,
         ]
-        super().__init__(RouteTable(columns, lambda route: route.vehicle_id, empty=NOT_PLANNED, markable=True))
+        super().__init__(
+            RouteTable(columns, lambda route: route.vehicle_id, empty=NOT_PLANNED, markable=True)
+        )
         self.zoom = 1.0
         self.whole = self.seen = (0.0, 1.0)
         """The first and the last second of the day, and of the part in view."""

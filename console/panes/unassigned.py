@@ -13,11 +13,11 @@ from console.actions import deliveries, moves, records
 from console.faults import explain
 from console.keys import bind
 from console.panes.pane import DayPane, entitle, framed
-from console.themes import BAD, KEY, MUTED, WARN
+from console.themes import BAD, KEY, WARN
 from console.widgets.card import Card
 from console.widgets.table import Column, Table
 from console.widgets.text import Line, joined
-from dispatch.day.remedies import find_remedies
+from dispatch.day.advice import find_remedies
 from dispatch.day.results import Remedy, Unassigned
 from dispatch.records import Delivery
 
@@ -35,7 +35,12 @@ class UnassignedPane(DayPane):
 
     TITLE = "Unassigned"
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("f1", "apply(0)", "Apply remedy", tooltip="Apply the first remedy; F2 applies the second, and so on."),
+        Binding(
+            "f1",
+            "apply(0)",
+            "Apply remedy",
+            tooltip="Apply the first remedy; F2 applies the second, and so on.",
+        ),
         *[Binding(key, f"apply({place})", show=False) for place, key in enumerate(REMEDY_KEYS) if place],
         Binding("escape", "to_list", show=False),
         *bind(moves.assign, records.edit_delivery, deliveries.locate, show=True),
@@ -48,7 +53,9 @@ class UnassignedPane(DayPane):
             Column("Id", lambda d: d.id, 6, fit=14),
             Column("Delivery", lambda d: joined([d.customer, d.address]), 20, grow=1),
             Column("Window", wording.windows, 11),
-            Column("kg", lambda d: wording.number(d.weight_kg), 6, right=True, order=lambda d: d.weight_kg or 0),
+            Column(
+                "kg", lambda d: wording.number(d.weight_kg), 6, right=True, order=lambda d: d.weight_kg or 0
+            ),
             Column("Why", self._why, 18),
         ]
         self.table = framed(Table(columns, lambda d: d.id, markable=True, sortable=True))
@@ -79,7 +86,9 @@ class UnassignedPane(DayPane):
         rows = [day.deliveries[delivery_id] for delivery_id in day.unassigned] if day.plan.planned else []
         self.table.empty = "✓ Every delivery is on a route. Press w for the route sheets."
         if not day.plan.planned:
-            self.table.empty = "Press p to plan the day. What cannot be served is then listed here, with remedies."
+            self.table.empty = (
+                "Press p to plan the day. What cannot be served is then listed here, with remedies."
+            )
         self.table.show(rows)
         self.set_class(not rows, "empty")
         entitle(self.table, f"{len(rows):,} unassigned")

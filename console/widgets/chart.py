@@ -32,7 +32,9 @@ def columns(
     return lines
 
 
-def falling(costs: Sequence[tuple[float, float]], width: int, height: int, tone: str, unit: str) -> list[Line]:
+def falling(
+    costs: Sequence[tuple[float, float]], width: int, height: int, tone: str, unit: str
+) -> list[Line]:
     """A cost by the fraction of the work done, drawn over the range that it has covered."""
     room, rows = max(width - _AXIS - 1, 1), max(height, 2)
     fractions = [fraction for fraction, _ in costs]
@@ -44,9 +46,18 @@ def falling(costs: Sequence[tuple[float, float]], width: int, height: int, tone:
 
 
 def _plot(
-    values: Sequence[float | None], floor: float, top: float, rows: int, step: int, tone: str, labels: dict[int, str]
+    values: Sequence[float | None],
+    floor: float,
+    top: float,
+    rows: int,
+    step: int,
+    tone: str,
+    labels: dict[int, str],
 ) -> list[Line]:
-    heights = [0 if v is None or v <= floor else max(1, round((v - floor) / (top - floor) * rows * 8)) for v in values]
+    heights = [
+        0 if v is None or v <= floor else max(1, round((v - floor) / (top - floor) * rows * 8))
+        for v in values
+    ]
     lines: list[Line] = []
     for row in reversed(range(rows)):
         blocks = (_EIGHTHS[max(0, min(eighths - row * 8, 8))] for eighths in heights)

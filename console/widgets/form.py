@@ -1,4 +1,4 @@
-"""Labelled fields with their errors. One editor moves over them, so a long form opens as fast as a short one."""
+"""Labelled fields with their errors. One editor moves over them, so that a long form opens at once."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -136,7 +136,9 @@ class Form(Widget):
         choices, value = list(self.field.choices), self._values[self.field.name]
         at = choices.index(value) if value in choices else -1
         following = (choices[(at + step * n) % len(choices)] for n in range(1, len(choices) + 1))
-        self._values[self.field.name] = next((c for c in following if c.lower().startswith(initial.lower())), value)
+        self._values[self.field.name] = next(
+            (c for c in following if c.lower().startswith(initial.lower())), value
+        )
         self._open(self.place)
         self.post_message(self.Changed())
 
@@ -171,7 +173,10 @@ class Form(Widget):
                 [
                     ("▌" if active else " ", KEY),
                     (field.label.ljust(self._indent - 1), tone),
-                    (set_cell_size(shown, room), PLAIN if value else f"italic {MUTED}" if field.hint else FAINT),
+                    (
+                        set_cell_size(shown, room),
+                        PLAIN if value else f"italic {MUTED}" if field.hint else FAINT,
+                    ),
                 ]
             )
             lines += [(" " * self._indent + text, BAD) for text in self._error_lines(field, self.size.width)]

@@ -25,7 +25,14 @@ class Links(Widget):
 
     ALLOW_SELECT = False
 
-    def __init__(self, links: Callable[[], Sequence[Link]], *, gap: int = 2, acting_on: Widget | None = None, id: str | None = None) -> None:
+    def __init__(
+        self,
+        links: Callable[[], Sequence[Link]],
+        *,
+        gap: int = 2,
+        acting_on: Widget | None = None,
+        id: str | None = None,
+    ) -> None:
         super().__init__(id=id)
         self._links = links
         self._gap = gap

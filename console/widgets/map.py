@@ -25,12 +25,16 @@ _SCALES_KM = [step * 10.0**power for power in range(-2, 5) for step in (1, 2, 5)
 class Map(Widget, can_focus=True):
     ALLOW_SELECT = False
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("plus,equals_sign", "zoom(1)", "Zoom in", tooltip="Look closer, at the selection if there is one."),
+        Binding(
+            "plus,equals_sign", "zoom(1)", "Zoom in", tooltip="Look closer, at the selection if there is one."
+        ),
         Binding("minus", "zoom(-1)", "Out", tooltip="Look from further away."),
         Binding("home", "fit", "Fit", tooltip="Show the whole day."),
         Binding("up", "pan(0, -1)", show=False),
         Binding("down", "pan(0, 1)", show=False),
-        Binding("left", "pan(-1, 0)", "Pan", show=False, tooltip="The arrow keys move the map, as does dragging."),
+        Binding(
+            "left", "pan(-1, 0)", "Pan", show=False, tooltip="The arrow keys move the map, as does dragging."
+        ),
         Binding("right", "pan(1, 0)", show=False),
     ]
 
@@ -80,7 +84,7 @@ class Map(Widget, can_focus=True):
 
     def _in_view(self, point: Points) -> bool:
         at = self._project(point)
-        return self.zoom == 1 and not self.shift.any() or bool(((at >= 0) & (at < self._dots)).all())
+        return (self.zoom == 1 and not self.shift.any()) or bool(((at >= 0) & (at < self._dots)).all())
 
     def _selected(self) -> Points | None:
         return self.scene.point_of(self.delivery_id) if self.scene else None
@@ -141,7 +145,9 @@ class Map(Widget, can_focus=True):
 
     def render_line(self, y: int) -> Strip:
         line: Line = list(self._rows[y]) if self._rows and y < len(self._rows) else ""
-        return Strip(segments(self, line, self.rich_style)).adjust_cell_length(self.size.width, self.rich_style)
+        return Strip(segments(self, line, self.rich_style)).adjust_cell_length(
+            self.size.width, self.rich_style
+        )
 
     def _draw(self, scene: Scene) -> Canvas:
         canvas = Canvas(*self.size)

@@ -18,7 +18,11 @@ _WRAPPER = Console()
 
 @lru_cache(maxsize=4096)
 def _wrapped(paragraph: str, width: int) -> list[str]:
-    return [paragraph] if cell_len(paragraph) <= width else [line.plain for line in Text(paragraph).wrap(_WRAPPER, width)]
+    return (
+        [paragraph]
+        if cell_len(paragraph) <= width
+        else [line.plain for line in Text(paragraph).wrap(_WRAPPER, width)]
+    )
 
 
 class Reader(ScrollView, can_focus=True):
@@ -46,7 +50,10 @@ class Reader(ScrollView, can_focus=True):
             marked = found >= 0 and found <= at + len(paragraph) and at < found + len(self.passage)
             top = len(self._lines) if marked and top is None else top
             tone = STRONG if paragraph.startswith("#") else PLAIN
-            self._lines += [[("▌" if marked else " ", WARN), (line, tone)] for line in _wrapped(printable(paragraph), width)]
+            self._lines += [
+                [("▌" if marked else " ", WARN), (line, tone)]
+                for line in _wrapped(printable(paragraph), width)
+            ]
             at += len(paragraph) + 1
         if (rest := len(self.text) - start - _MOST_CHARACTERS) > 0:
             self._lines.append((f"… and {rest:,} more characters. A search finds its way into them.", WARN))
@@ -57,4 +64,6 @@ class Reader(ScrollView, can_focus=True):
     def render_line(self, y: int) -> Strip:
         place = self.scroll_offset.y + y
         line = self._lines[place] if place < len(self._lines) else ""
-        return Strip(segments(self, line, self.rich_style)).adjust_cell_length(self.size.width, self.rich_style)
+        return Strip(segments(self, line, self.rich_style)).adjust_cell_length(
+            self.size.width, self.rich_style
+        )

@@ -150,7 +150,9 @@ class Console(App[None]):
             except Exception as error:
                 self.notify(printable(explain(error)), severity="error", timeout=12, markup=False)
 
-        self.run_worker(cast("Callable[[], Any]", guarded), group=replacing or "default", exclusive=bool(replacing))
+        self.run_worker(
+            cast("Callable[[], Any]", guarded), group=replacing or "default", exclusive=bool(replacing)
+        )
 
     async def ask(self, dialog: Dialog[Answer]) -> Answer | None:
         self.clear_notifications()

@@ -5,6 +5,7 @@ from datetime import date, datetime
 
 from console import wording
 from console.day import Day
+from console.keys import COMMANDS
 from console.panes.pane import Pane
 from console.server import State
 from console.themes import ACCENT, BAD, GOOD, KEY, MUTED, STRONG, WARN
@@ -57,9 +58,7 @@ def glance_links(day: Day) -> list[Link]:
             Link((what, STRONG)),
             Link((f"{unlocated:,} without a location" * bool(unlocated), WARN), spare=1),
         ]
-        step = ("p", "plan the day", "plan") if day.deliveries else ("i", "import a sheet", "import_table")
-        hint: Line = [("Next: press ", MUTED), (step[0], KEY), (f" to {step[1]}", MUTED)]
-        return [*links, Link(hint, f"app.command('{step[2]}')", right=True)]
+        return links
     links = [
         Link(_figure(f"{totals.assigned:,}/{totals.deliveries:,}", "served"), "open(0)"),
         Link(
@@ -85,6 +84,30 @@ def glance_links(day: Day) -> list[Link]:
     ]
     traffic = f", traffic × {day.plan.traffic_factor:g}" * (day.plan.traffic_factor != 1)
     return [*links, Link((f"planned for {day.plan.objective}{traffic}", MUTED), spare=8, right=True)]
+
+
+def next_step(day: Day) -> Link:
+    """What a newcomer would ask."""
+    sheets = {route.sheet for route in day.plan.routes if route.state != "finished"}
+    steps = [
+        (not day.deliveries, "import_table", "import your deliveries"),
+        (not day.depots, "new_depot", "add the depot that your vehicles leave from"),
+        (not day.vehicles, "new_vehicle", "add a vehicle"),
+        (not day.plan.planned, "plan", "plan the day"),
+        ("changed" in sheets, "sheets", "print the sheets that have changed"),
+        (
+            "not_issued" in sheets and not day.plan.totals.delivered,
+            "sheets",
+            "save or print the route sheets",
+        ),
+        (day.sample, "import_table", "import your own deliveries"),
+        (not sheets and not day.plan.closed, "close", "close the day"),
+    ]
+    for due, name, what in steps:
+        if due:
+            hint: Line = [("Next: ", MUTED), (COMMANDS[name].key, KEY), (f" to {what}", MUTED)]
+            return Link(hint, f"app.command('{name}')", spare=1, right=True)
+    return Link("")
 
 
 def tab_links(panes: Sequence[type[Pane]], shown: int, roomy: bool) -> list[Link]:

@@ -1,5 +1,6 @@
 """The main screen: the header, one pane at a time, and the footer."""
 
+from time import monotonic
 from typing import TYPE_CHECKING, ClassVar
 
 from textual.app import ComposeResult
@@ -29,6 +30,7 @@ from console.widgets.text import Line
 if TYPE_CHECKING:
     from console.app import Console
 
+_SAID_S = 15
 PANES: list[type[Pane]] = [
     DeliveriesPane,
     RoutesPane,
@@ -96,6 +98,7 @@ class MainScreen(Screen[None]):
         self.holder = Container(id="panes")
         self.job = JobPanel()
         self.said: Line = ""
+        self._said_at = 0.0
         self.top = Links(
             lambda: header.title_links(console.day, console.clock(), console.server.state), id="title"
         )
@@ -103,7 +106,7 @@ class MainScreen(Screen[None]):
         self.tabs = Links(
             lambda: header.tab_links(PANES, self.place, self.size.width >= WIDE), gap=1, id="tabs"
         )
-        self.status = Links(lambda: [Link(self.said, "open(6)")], id="status")
+        self.status = Links(lambda: [Link(self.said, "open(6)"), header.next_step(console.day)], id="status")
         self.footer = Links(lambda: key_links(self), id="footer")
 
     def compose(self) -> ComposeResult:
@@ -121,6 +124,7 @@ class MainScreen(Screen[None]):
     def show(self) -> None:
         self.top.refresh()
         self.glance.refresh()
+        self.status.refresh()
         if self.panes:
             self.pane.show()
 
@@ -128,9 +132,11 @@ class MainScreen(Screen[None]):
         self.top.refresh()
         self.job.line.refresh()
         self.pane.tick()
+        if self.said and monotonic() > self._said_at + _SAID_S:
+            self.say("")
 
     def say(self, line: Line) -> None:
-        self.said = line
+        self.said, self._said_at = line, monotonic()
         self.status.refresh()
 
     async def action_open(self, place: int) -> None:

@@ -67,7 +67,7 @@ def windows(delivery: Delivery) -> str:
 
 def status(day: Day, delivery: Delivery) -> Span:
     if risk := day.risks.get(delivery.id):
-        return f"! late {risk.late_min} min", BAD
+        return f"! late {risk.late_min} min" if risk.late_min < 100 else f"! late {hours(risk.late_min)}", BAD
     if delivery.carried_to:
         return f"→ {delivery.carried_to}", MUTED
     if delivery.status == "pending" and delivery.lat is None:
@@ -81,15 +81,17 @@ def vehicle_tag(day: Day, vehicle_id: str | None) -> Span:
     return vehicle_id or "", day.tones.get(vehicle_id or "", PLAIN)
 
 
+def recipient(delivery: Delivery) -> Line:
+    return joined([delivery.customer, (delivery.address or "", MUTED if delivery.customer else PLAIN)])
+
+
 def stop_name(day: Day, stop: Stop) -> Line:
     if stop.kind == "load":
         return f"▲ Load at {stop.depot_id}", WARN
     if stop.kind == "handover":
         return f"▲ Take parcels from {stop.from_vehicle_id}", WARN
     if delivery := day.deliveries.get(stop.delivery_id or ""):
-        return joined(
-            [delivery.customer, (delivery.address or "", MUTED) if delivery.customer else delivery.address]
-        )
+        return recipient(delivery)
     return "≈ Break", MUTED
 
 
@@ -250,4 +252,4 @@ def difference(change: Change) -> list[Line]:
     ]
     total: tuple[str, Line] = ("In all", (cost(change.added_km, change.added_min), STRONG))
     verdict = warnings(change) if change.violations else [("✓ Breaks no rule.", GOOD), *warnings(change)]
-    return [change.summary, "", *facts([*routes, total]), "", *verdict]
+    return [[("If you confirm: ", MUTED), change.summary], "", *facts([*routes, total]), "", *verdict]

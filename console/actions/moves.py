@@ -116,7 +116,11 @@ Gap = tuple[int | None, Stop | None]
 
 def _choose_gap(day: Day, heading: str, route: Route, delivery: Delivery) -> Choose[Gap]:
     others = [stop for stop in route.stops or [] if stop.delivery_id != delivery.id]
-    ahead = [(place, stop) for place, stop in enumerate(others, 1) if not wording.is_past(stop)]
+    ahead = [
+        (place, stop)
+        for place, stop in enumerate(others, 1)
+        if stop.delivery_id and not wording.is_past(stop)
+    ]
 
     def where(gap: Gap) -> Line:
         position, stop = gap

@@ -18,6 +18,8 @@ Row = TypeVar("Row")
 
 class Choose(Dialog[Row]):
     PROMPT = "Type to narrow the list"
+    SEARCHED_FROM = 5
+    """So many rows."""
     BINDINGS: ClassVar[list[BindingType]] = [Binding("enter", "choose", "Choose"), *steer()]
 
     def __init__(
@@ -36,19 +38,21 @@ class Choose(Dialog[Row]):
         self.describe = detail
         self.table = Table(columns, empty="Nothing matches.")
         self.table.can_focus = False
-        self.table.styles.height = len(rows) + 1
         self.search = Search(self.PROMPT)
         self.detail = Card(classes="detail")
 
     def body(self) -> Iterable[Widget]:
         if self.intro:
             yield Card(*self.intro, classes="intro")
-        yield self.search
+        if len(self.rows) >= self.SEARCHED_FROM:
+            yield self.search
         yield self.table
         if self.describe:
             yield self.detail
 
     def on_mount(self) -> None:
+        if not self.has_class("large"):
+            self.table.styles.height = min(max(len(self.rows), 2) + 1, self.app.size.height // 2)
         self.table.show(self.rows)
         self.table.move_to(self.start)
 

@@ -91,8 +91,7 @@ class DeliveriesPane(DayPane):
     def _columns(self) -> list[Column[Delivery]]:
         return [
             Column("Id", lambda d: d.id, 6, fit=14),
-            Column("Customer", lambda d: d.customer or "", 14, grow=2, optional=True),
-            Column("Address", lambda d: d.address or "", 12, grow=3),
+            Column("Customer and address", wording.recipient, 26, grow=1),
             Column("Window", wording.windows, 11, order=lambda d: by_time(d.window_end), spare=1),
             Column("kg", lambda d: wording.number(d.weight_kg), 6, right=True, spare=2, order=_weight),
             Column("Units", lambda d: str(d.units), 5, right=True, spare=4, order=lambda d: d.units),
@@ -101,7 +100,7 @@ class DeliveriesPane(DayPane):
             ),
             Column("Van", lambda d: wording.vehicle_tag(self.day, d.vehicle_id), 4, fit=10, order=_by_route),
             Column("ETA", lambda d: d.eta or "", 5, fit=7, order=lambda d: by_time(d.eta)),
-            Column("Status", lambda d: wording.status(self.day, d), 14),
+            Column("Status", lambda d: wording.status(self.day, d), 13),
         ]
 
     def main(self) -> Iterable[Widget]:
@@ -181,8 +180,9 @@ class DeliveriesPane(DayPane):
         self.app.push_screen(dialog, lambda name: self.action_filter(name) if name else None)
 
     def action_sort(self) -> None:
+        by_address: Column[Delivery] = Column("Address", lambda delivery: delivery.address or "", 0)
         titles: list[Column[Column[Delivery]]] = [Column("Column", lambda column: column.title, 12, grow=1)]
-        dialog = Choose("Sort by", titles, self.table.columns, classes="small")
+        dialog = Choose("Sort by", titles, [*self.table.columns, by_address], classes="small")
         self.app.push_screen(dialog, lambda column: self.table.sort(column) if column else None)
 
 

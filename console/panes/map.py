@@ -24,6 +24,7 @@ class MapPane(DayPane):
     """Depots, routes and stops. Click a stop to select it; drag to pan, and turn the wheel to zoom."""
 
     TITLE = "Map"
+    HINT = "Tab brings out a route; Space or a click selects a stop."
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("tab", "route(1)", "Route", tooltip="Bring out the next route."),
         Binding(

@@ -9,6 +9,7 @@ from textual.widget import Widget
 
 from console import wording
 from console.day import Day
+from console.themes import MUTED
 from console.widgets.card import Card
 from console.widgets.map import Map
 from console.widgets.table import Table
@@ -80,6 +81,9 @@ class Pane(Widget):
 class DayPane(Pane):
     """A pane with the selection described below it or, on a wide screen, beside it under a map."""
 
+    HINT: ClassVar[str] = ""
+    """In place of the description, while nothing is selected."""
+
     def __init__(self) -> None:
         super().__init__()
         self.map = Map()
@@ -115,7 +119,7 @@ class DayPane(Pane):
 
     def describe(self) -> None:
         vehicle_id, delivery = self.current()
-        lines: list[Line] = []
+        lines: list[Line] = [(self.HINT, MUTED)]
         if delivery:
             lines = (wording.delivery_card if self.wide else wording.delivery_brief)(self.day, delivery)
         elif vehicle_id in self.day.vehicles:

@@ -46,7 +46,7 @@ class StopTable(Table[Stop]):
             Column("Wait", lambda stop: str(stop.wait_min or ""), 4, right=True, spare=3),
             Column("km", lambda stop: wording.number(stop.leg_km), 5, right=True, spare=4),
             Column("kg left", lambda stop: wording.number(stop.aboard_kg), 7, right=True, spare=2),
-            Column("Status", self._status, 14),
+            Column("Status", self._status, 13),
         ]
         super().__init__(columns, stop_key, markable=True)
 

@@ -17,7 +17,7 @@ from dispatch.clock import to_seconds
 from dispatch.day.results import Route, Stop
 
 HOUR = 3600
-SHIFT, DRIVING, WAITING, SERVICE, DONE, BREAK, LOADING, LATE, NOW = "┄─░█▄≈▲!┃"
+SHIFT, DRIVING, WAITING, SERVICE, DONE, BREAK, LOADING, LATE, NOW = "┄─·■□≈▲!┃"
 _LEGEND = joined(
     [
         [(glyph, tone), (f" {meaning}", MUTED)]

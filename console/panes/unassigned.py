@@ -7,6 +7,8 @@ from typing import ClassVar
 from textual.binding import Binding, BindingType
 from textual.containers import Vertical
 from textual.widget import Widget
+from textual.widgets import OptionList
+from textual.widgets.option_list import Option
 
 from console import wording
 from console.actions import deliveries, moves, records
@@ -16,18 +18,14 @@ from console.panes.pane import DayPane, entitle, framed
 from console.themes import BAD, KEY, WARN
 from console.widgets.card import Card
 from console.widgets.table import Column, Table
-from console.widgets.text import Line, joined
+from console.widgets.text import Line, content, joined
 from dispatch.day.advice import find_remedies
 from dispatch.day.results import Remedy, Unassigned
 from dispatch.records import Delivery
 
-REMEDY_KEYS = ["f1", "f2", "f3", "f4", "f5", "f6"]
-
-
-class RemedyTable(Table[Remedy]):
-    BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("enter", "choose", "Apply", tooltip="Apply the remedy under the cursor."),
-    ]
+REMEDY_KEYS = "yzcvbh"
+_LOCATE = "Press l to give it a location."
+_HOPELESS = "No small change would serve it. Press e to edit it, or s to cancel it."
 
 
 class UnassignedPane(DayPane):
@@ -36,10 +34,7 @@ class UnassignedPane(DayPane):
     TITLE = "Unassigned"
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding(
-            "f1",
-            "apply(0)",
-            "Apply remedy",
-            tooltip="Apply the first remedy; F2 applies the second, and so on.",
+            "y", "apply(0)", "Apply remedy", tooltip="Apply the first remedy. The others show their keys."
         ),
         *[Binding(key, f"apply({place})", show=False) for place, key in enumerate(REMEDY_KEYS) if place],
         Binding("escape", "to_list", show=False),
@@ -51,21 +46,17 @@ class UnassignedPane(DayPane):
         super().__init__()
         columns: list[Column[Delivery]] = [
             Column("Id", lambda d: d.id, 6, fit=14),
-            Column("Delivery", lambda d: joined([d.customer, d.address]), 20, grow=1),
+            Column("Delivery", wording.recipient, 20, grow=1),
             Column("Window", wording.windows, 11),
             Column(
                 "kg", lambda d: wording.number(d.weight_kg), 6, right=True, order=lambda d: d.weight_kg or 0
             ),
-            Column("Why", self._why, 18),
+            Column("Why", self._why, 8, fit=18),
         ]
         self.table = framed(Table(columns, lambda d: d.id, markable=True, sortable=True))
         self.reason = Card()
-        offers: list[Column[Remedy]] = [
-            Column("", self._key, 2),
-            Column("What would serve it", lambda remedy: remedy.description, 30, grow=1),
-            Column("km", lambda remedy: f"{remedy.added_km:+,.1f}", 6, right=True),
-        ]
-        self.remedies = RemedyTable(offers)
+        self.remedies = OptionList()
+        self.offered: list[Remedy] = []
         self.advice = framed(Vertical(self.reason, self.remedies), classes="advice")
         self._asked: Delivery | None = None
         self._asking = False
@@ -76,10 +67,6 @@ class UnassignedPane(DayPane):
     def _why(self, delivery: Delivery) -> Line:
         unassigned = self.day.unassigned.get(delivery.id)
         return unassigned.reason_code.replace("_", " ") if unassigned else "", WARN
-
-    def _key(self, remedy: Remedy) -> Line:
-        place = self.remedies.rows.index(remedy)
-        return REMEDY_KEYS[place].upper() if place < len(REMEDY_KEYS) else "", KEY
 
     def show(self) -> None:
         day = self.day
@@ -110,8 +97,7 @@ class UnassignedPane(DayPane):
         if delivery is self._asked:
             return
         self._asked = delivery
-        self.remedies.empty = "Looking for remedies…"
-        self.remedies.show([])
+        self._list([], "Looking for remedies…")
         if delivery and delivery.id in self.day.unassigned:
             entitle(self.advice, joined([delivery.id, delivery.customer]))
             self.reason.show((self.day.unassigned[delivery.id].reason, WARN))
@@ -133,23 +119,34 @@ class UnassignedPane(DayPane):
         self._asking = False
 
     def _offer(self, found: Unassigned | None) -> None:
-        self.remedies.empty = "No small change would serve it. Press e to edit it, or s to cancel it."
-        if found:
-            self.reason.show((found.reason, WARN))
-            if found.reason_code in ("no_location", "unreachable"):
-                self.remedies.empty = "Press l to give it a location."
-        self.remedies.show(found.remedies or [] if found else [])
+        if found is None:
+            self._list([], "")
+            return
+        self.reason.show((found.reason, WARN))
+        lost = found.reason_code in ("no_location", "unreachable")
+        self._list(found.remedies or [], _LOCATE if lost else _HOPELESS)
 
-    def on_table_chosen(self, event: Table.Chosen) -> None:
-        if event.table is self.remedies:
-            self.action_apply(self.remedies.cursor)
-        elif self.remedies.rows:
+    def _list(self, remedies: list[Remedy], otherwise: str) -> None:
+        self.offered = remedies[: len(REMEDY_KEYS)]
+        options = [
+            Option(content([(key, KEY), "  ", remedy.description, (f" {remedy.added_km:+,.1f} km", MUTED)]))
+            for key, remedy in zip(REMEDY_KEYS, self.offered, strict=False)
+        ]
+        self.remedies.set_options(options or [Option(content((otherwise, MUTED)), disabled=True)])
+        self.remedies.highlighted = 0 if options else None
+
+    def on_table_chosen(self) -> None:
+        if self.offered:
             self.remedies.focus()
+
+    def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
+        self.action_apply(event.option_index)
 
     def action_to_list(self) -> None:
         self.table.focus()
 
     def action_apply(self, place: int) -> None:
-        if place < len(self.remedies.rows):
-            self.console.attempt(partial(moves.apply, self.console, self.remedies.rows[place]))
+        if place < len(self.offered):
+            self.console.attempt(partial(moves.apply, self.console, self.offered[place]))
+            self._list([], "")
             self.table.focus()

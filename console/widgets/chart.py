@@ -13,7 +13,7 @@ _WIDEST = 7
 
 def sparkline(values: Sequence[float | None]) -> str:
     top = max((value for value in values if value), default=1)
-    return "".join("·" if value is None else _EIGHTHS[max(1, round(value / top * 8))] for value in values)
+    return "".join("·" if value is None else _EIGHTHS[max(1, round(value / top * 6))] for value in values)
 
 
 def columns(

@@ -21,6 +21,7 @@ from console.widgets.text import Line, plain, segments
 Row = TypeVar("Row")
 GUTTER = 2
 _MEASURED_ROWS = 100
+_ROOMY = 100
 
 
 @dataclass(frozen=True)
@@ -215,17 +216,23 @@ class Table(ScrollView, Generic[Row], can_focus=True):
     def _click_header(self, x: int) -> None:
         edge = GUTTER
         for column, width in self._layout() if self.sortable else []:
-            edge += width + 1
+            edge += width + self._gap(column)
             if x < edge:
                 self.sort(column)
                 return
 
+    def _gap(self, column: Column[Row]) -> int:
+        return 2 if column is not self.columns[-1] and (column.right or self.size.width >= _ROOMY) else 1
+
+    def _needed(self, widths: list[tuple[Column[Row], int]]) -> int:
+        return sum(width + self._gap(column) for column, width in widths)
+
     def _layout(self) -> list[tuple[Column[Row], int]]:
         room = self.scrollable_content_region.width - GUTTER
         shown = list(self._measured)
-        while sum(width + 1 for _, width in shown) > room and any(column.spare for column, _ in shown):
+        while self._needed(shown) > room and any(column.spare for column, _ in shown):
             shown.remove(max(reversed(shown), key=lambda pair: pair[0].spare))
-        left = room - sum(width + 1 for _, width in shown)
+        left = room - self._needed(shown)
         shares = sum(column.grow for column, _ in shown) or 1
         return [(column, max(width + left * column.grow // shares, 2)) for column, width in shown]
 
@@ -266,7 +273,7 @@ class Table(ScrollView, Generic[Row], can_focus=True):
                 drawn += [*strip.crop(0, width - 1), *segments(self, ("…", MUTED), style)]
             else:
                 drawn += [gap, *strip] if column.right else [*strip, gap]
-            drawn.append(Segment(" ", style))
+            drawn.append(Segment(" " * self._gap(column), style))
         return Strip(drawn).adjust_cell_length(self.size.width, style)
 
     def _empty_line(self, y: int) -> Strip:

@@ -54,11 +54,10 @@ def glance_links(day: Day) -> list[Link]:
     if not day.plan.planned:
         unlocated = sum(order.reason_code == "no_location" for order in day.plan.unassigned)
         what = f"{count(totals.deliveries, 'delivery', 'deliveries')}, {count(available, 'vehicle')}"
-        links = [
+        return [
             Link((what, STRONG)),
             Link((f"{unlocated:,} without a location" * bool(unlocated), WARN), spare=1),
         ]
-        return links
     links = [
         Link(_figure(f"{totals.assigned:,}/{totals.deliveries:,}", "served"), "open(0)"),
         Link(

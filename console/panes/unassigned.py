@@ -15,7 +15,7 @@ from console.actions import deliveries, moves, records
 from console.faults import explain
 from console.keys import bind
 from console.panes.pane import DayPane, entitle, framed
-from console.themes import BAD, KEY, WARN
+from console.themes import BAD, KEY, MUTED, WARN
 from console.widgets.card import Card
 from console.widgets.table import Column, Table
 from console.widgets.text import Line, content, joined

@@ -51,7 +51,7 @@ class Console(App[None]):
         """The date asked for; `day` follows as soon as it has been read."""
         self.folder = Path.cwd()
         self._seen = self._state()
-        self.day = read_day(desk, self.date)
+        self.day = Day(desk, self.date)
         self._reading = asyncio.Lock()
         self._job: asyncio.Task[Any] | None = None
         self.animation_level = "none"
@@ -68,6 +68,7 @@ class Console(App[None]):
 
     def on_ready(self) -> None:
         self.set_interval(_WATCH_S, self._watch)
+        self.attempt(lambda: self.reader(lambda _: self.day.texts))
         if self.serve:
             self.server.start()
 
@@ -101,7 +102,7 @@ class Console(App[None]):
             if self._state() == self._seen:
                 return
             self._seen, before = self._state(), self.day
-            self.day = await self.reader(read_day, self.date, before)
+            self.day = await self.reader(read_day, self.date)
         if self.day.settings.theme != before.settings.theme:
             self.theme = f"routedesk-{self.day.settings.theme}"
         latest = self.day.latest

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from textual.binding import ActiveBinding, Binding, BindingType
 from textual.screen import Screen
+from textual.widgets import Input
 
 from console.themes import KEY
 from console.widgets.links import Link
@@ -58,6 +59,8 @@ def key_links(screen: Screen[Any], verb: str = "") -> list[Link]:
     `verb` is the label of a binding whose own is blank.
     """
     shown = [active for active in screen.active_bindings.values() if active.binding.show and active.enabled]
+    if isinstance(screen.focused, Input):  # it takes letters and signs as text
+        shown = [active for active in shown if not _is_typed(screen.app.get_key_display(active.binding))]
     return [
         Link(
             [(screen.app.get_key_display(binding), KEY), " " + (binding.description.strip() or verb)],
@@ -67,6 +70,10 @@ def key_links(screen: Screen[Any], verb: str = "") -> list[Link]:
         )
         for _, binding, *_ in distinct(shown)
     ]
+
+
+def _is_typed(key: str) -> bool:
+    return len(key) == 1 and key.isascii()
 
 
 ALWAYS = Binding.Group("always")

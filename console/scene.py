@@ -1,15 +1,18 @@
 """A day laid out on a flat sheet, in km east and south, ready for the map to draw at any size."""
 
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
 
-from console.day import Day
 from console.themes import BAD, FAINT, MUTED, PLAIN, ROUTE_TONES, STRONG, WARN
 from console.widgets.braille import Points
+from dispatch.day.reading import DeliveryRow
 from dispatch.day.results import Route
-from dispatch.records import Delivery
+
+if TYPE_CHECKING:
+    from console.day import Day
 
 TONES = [PLAIN, FAINT, MUTED, STRONG, WARN, BAD, *ROUTE_TONES]
 MARKS = "✓•✗!?"  # a later one covers an earlier one
@@ -40,8 +43,8 @@ class Scene:
         return self.stops[self.ids.index(delivery_id)] if delivery_id in self.ids else None
 
 
-def lay_out(day: Day) -> Scene:
-    located = [d for d in day.deliveries.values() if d.lat is not None and d.status != "cancelled"]
+def lay_out(day: "Day") -> Scene:
+    located = [d for d in day.rows if d.lat is not None and d.status != "cancelled"]
     degrees = np.array([(d.lon, d.lat) for d in located]).reshape(-1, 2)
     origin = np.median(degrees, axis=0) if located else np.zeros(2)
     stretch = _KM_PER_DEGREE * np.array([np.cos(np.radians(origin[1])), -1])
@@ -55,7 +58,7 @@ def lay_out(day: Day) -> Scene:
     route_tones = np.array([*(TONES.index(day.tones[v]) for v in vehicles), TONES.index(PLAIN)])
     paths = [flat(_path(day, route)) for route in day.routes.values()]
     leg_routes = np.repeat(np.arange(len(paths)), [len(path) - 1 for path in paths])
-    stop_routes = np.array([numbers.get(d.vehicle_id, -1) for d in located], dtype=int)
+    stop_routes = np.array([numbers.get(day.vehicle_of(d.id), -1) for d in located], dtype=int)
     marks = np.array([MARKS.index(_mark(day, d)) for d in located], dtype=int)
     stop_tones = route_tones[stop_routes]
     for mark, tone in (("✗", BAD), ("!", BAD), ("?", WARN)):
@@ -84,14 +87,14 @@ def lay_out(day: Day) -> Scene:
     )
 
 
-def _path(day: Day, route: Route) -> list[tuple[float | None, float | None]]:
+def _path(day: "Day", route: Route) -> list[tuple[float | None, float | None]]:
     depot = day.depots[route.depot_id]
     returns = day.vehicles[route.vehicle_id].returns_to_depot and route.state != "broken_down"
-    stops = [(stop.lon, stop.lat) for stop in route.stops or [] if stop.lat is not None]
+    stops = [(stop.lon, stop.lat) for stop in day.board.runs[route.vehicle_id].stops if stop.lat is not None]
     return [(depot.lon, depot.lat), *stops, *[(depot.lon, depot.lat)] * returns]
 
 
-def _mark(day: Day, delivery: Delivery) -> str:
+def _mark(day: "Day", delivery: DeliveryRow) -> str:
     if delivery.status in ("delivered", "failed"):
         return "✓" if delivery.status == "delivered" else "✗"
     if delivery.id in day.risks:

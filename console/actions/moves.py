@@ -115,7 +115,7 @@ Gap = tuple[int | None, Stop | None]
 
 
 def _choose_gap(day: Day, heading: str, route: Route, delivery: Delivery) -> Choose[Gap]:
-    others = [stop for stop in route.stops or [] if stop.delivery_id != delivery.id]
+    others = [stop for stop in day.stops(route.vehicle_id) if stop.delivery_id != delivery.id]
     ahead = [
         (place, stop)
         for place, stop in enumerate(others, 1)

@@ -54,7 +54,10 @@ class Palette(Keys):
         found = self.day.search(typed) if typed.strip() else []
         deliveries = [
             Binding(
-                "", f"reveal({d.id!r})", d.id, tooltip=plain(joined([d.customer, d.address, d.vehicle_id]))
+                "",
+                f"reveal({d.id!r})",
+                d.id,
+                tooltip=plain(joined([d.customer, d.address, self.day.vehicle_of(d.id)])),
             )
             for d in islice(found, _MOST_DELIVERIES)
         ]

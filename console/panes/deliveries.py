@@ -1,6 +1,7 @@
 """The day's deliveries."""
 
 from collections.abc import Callable, Iterable
+from math import inf
 from typing import ClassVar
 
 from textual.binding import Binding, BindingType
@@ -17,13 +18,13 @@ from console.themes import KEY, MUTED, STRONG
 from console.widgets.links import Link, Links
 from console.widgets.search import Search
 from console.widgets.table import Column, Table, steer
-from console.widgets.text import count, joined
-from dispatch.clock import optional_seconds
+from console.widgets.text import Line, count, joined
+from dispatch.day.reading import DeliveryRow
 from dispatch.records import Delivery
 
-FILTERS: dict[str, Callable[[Day, Delivery], bool]] = {
+FILTERS: dict[str, Callable[[Day, DeliveryRow], bool]] = {
     "All": lambda day, d: True,
-    "Open": lambda day, d: d.status in ("pending", "assigned", "in_transit"),
+    "Open": lambda day, d: d.unfinished,
     "Unassigned": lambda day, d: d.id in day.unassigned,
     "At risk": lambda day, d: d.id in day.risks,
     "No location": lambda day, d: d.lat is None,
@@ -35,10 +36,6 @@ _NO_DELIVERIES = (
     "No deliveries on this date.\n\nPress i to import a sheet, n to add one, or g to go to another date."
 )
 _NO_MATCH = "No delivery matches. Press Esc to see them all."
-
-
-def by_time(clock: str | None) -> tuple[bool, int]:
-    return clock is None, optional_seconds(clock) or 0
 
 
 DELIVERY_KEYS: list[BindingType] = [
@@ -88,20 +85,52 @@ class DeliveriesPane(DayPane):
         self.table = Table(self._columns(), lambda d: d.id, markable=True, sortable=True)
         self.frame = framed(Vertical(Horizontal(self.search, self.filters, classes="bar"), self.table))
 
-    def _columns(self) -> list[Column[Delivery]]:
+    def _columns(self) -> list[Column[DeliveryRow]]:
+        def whole(cell: Callable[[Delivery], Line]) -> Callable[[DeliveryRow], Line]:
+            return lambda row: cell(self.day.deliveries[row.id])
+
         return [
-            Column("Id", lambda d: d.id, 6, fit=14),
-            Column("Customer and address", wording.recipient, 26, grow=1),
-            Column("Window", wording.windows, 11, order=lambda d: by_time(d.window_end), spare=1),
-            Column("kg", lambda d: wording.number(d.weight_kg), 6, right=True, spare=2, order=_weight),
-            Column("Units", lambda d: str(d.units), 5, right=True, spare=4, order=lambda d: d.units),
+            Column("Id", lambda row: row.id, 6, fit=14, order=lambda row: (len(row.id), row.id)),
+            Column("Customer and address", whole(wording.recipient), 26, grow=1, order=_by_recipient),
+            Column("Window", whole(wording.windows), 11, spare=1, order=_by_window),
             Column(
-                "Prio", lambda d: str(d.priority or ""), 4, right=True, spare=3, order=lambda d: -d.priority
+                "kg",
+                lambda r: wording.number(r.weight_kg),
+                6,
+                right=True,
+                spare=2,
+                order=lambda r: r.weight_kg or 0,
             ),
-            Column("Van", lambda d: wording.vehicle_tag(self.day, d.vehicle_id), 4, fit=10, order=_by_route),
-            Column("ETA", lambda d: d.eta or "", 5, fit=7, order=lambda d: by_time(d.eta)),
-            Column("Status", lambda d: wording.status(self.day, d), 13),
+            Column("Units", lambda row: str(row.units), 5, right=True, spare=4, order=lambda row: row.units),
+            Column(
+                "Prio", lambda r: str(r.priority or ""), 4, right=True, spare=3, order=lambda r: -r.priority
+            ),
+            Column(
+                "Van",
+                whole(lambda d: wording.vehicle_tag(self.day, d.vehicle_id)),
+                4,
+                fit=10,
+                order=self._by_route,
+            ),
+            Column("ETA", whole(lambda delivery: delivery.eta or ""), 5, fit=7, order=self._by_eta),
+            Column(
+                "Status",
+                whole(lambda delivery: wording.status(self.day, delivery)),
+                13,
+                order=self._by_status,
+            ),
         ]
+
+    def _by_route(self, row: DeliveryRow) -> tuple[float, str, int]:
+        placed = self.day.placed.get(row.id)
+        return (len(placed[0]), placed[0], placed[1].position) if placed else (inf, "", 0)
+
+    def _by_eta(self, row: DeliveryRow) -> float:
+        placed = self.day.placed.get(row.id)
+        return placed[1].eta_s if placed else inf
+
+    def _by_status(self, row: DeliveryRow) -> str:
+        return "" if row.id in self.day.risks else row.status
 
     def main(self) -> Iterable[Widget]:
         yield self.frame
@@ -130,11 +159,11 @@ class DeliveriesPane(DayPane):
         entitle(self.frame, joined([counted, f"{marked:,} marked" if marked else ""]))
 
     def current(self) -> tuple[str | None, Delivery | None]:
-        delivery = self.table.current
+        delivery = self.day.deliveries.get(self.table.current.id) if self.table.current else None
         return delivery.vehicle_id if delivery else None, delivery
 
     def chosen_deliveries(self) -> list[Delivery]:
-        return self.table.chosen
+        return [self.day.deliveries[row.id] for row in self.table.chosen]
 
     def select(self, delivery_id: str) -> None:
         if all(delivery.id != delivery_id for delivery in self.table.rows):
@@ -169,7 +198,7 @@ class DeliveriesPane(DayPane):
             self.show()
             return
         day = self.day
-        counts = {name: sum(kept(day, d) for d in day.deliveries.values()) for name, kept in FILTERS.items()}
+        counts = {name: sum(kept(day, d) for d in day.rows) for name, kept in FILTERS.items()}
         columns: list[Column[str]] = [
             Column("Deliveries", lambda name: name, 12, grow=1),
             Column("", lambda name: f"{counts[name]:,}", 7, right=True),
@@ -180,16 +209,19 @@ class DeliveriesPane(DayPane):
         self.app.push_screen(dialog, lambda name: self.action_filter(name) if name else None)
 
     def action_sort(self) -> None:
-        by_address: Column[Delivery] = Column("Address", lambda delivery: delivery.address or "", 0)
-        titles: list[Column[Column[Delivery]]] = [Column("Column", lambda column: column.title, 12, grow=1)]
+        by_address: Column[DeliveryRow] = Column(
+            "Address", lambda row: "", 0, order=lambda row: (row.address or "").casefold()
+        )
+        titles: list[Column[Column[DeliveryRow]]] = [
+            Column("Column", lambda column: column.title, 12, grow=1)
+        ]
         dialog = Choose("Sort by", titles, [*self.table.columns, by_address], classes="small")
         self.app.push_screen(dialog, lambda column: self.table.sort(column) if column else None)
 
 
-def _weight(delivery: Delivery) -> float:
-    return delivery.weight_kg or 0
+def _by_recipient(row: DeliveryRow) -> str:
+    return (row.customer or row.address or "").casefold()
 
 
-def _by_route(delivery: Delivery) -> tuple[bool, int, str, int]:
-    vehicle_id = delivery.vehicle_id or ""
-    return not vehicle_id, len(vehicle_id), vehicle_id, delivery.position or 0
+def _by_window(row: DeliveryRow) -> float:
+    return (row.windows[-1][1] if row.windows else None) or inf

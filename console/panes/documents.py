@@ -42,7 +42,7 @@ def _key(found: Found) -> Hashable:
 
 def _gist(found: Found) -> Line:
     return (
-        " ".join(found.text.split())
+        " ".join(found.text.replace("#", "").split())
         if isinstance(found, Passage)
         else (f"saved {found.saved_at[:10]}", MUTED)
     )

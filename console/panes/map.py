@@ -62,7 +62,7 @@ class MapPane(DayPane):
         self.screen.set_focus(self.map)
 
     def show(self) -> None:
-        self.routes.show([None, *self.day.plan.routes])
+        self.routes.show([None, *self.day.routes.values()])
         if self.delivery_id in self.day.deliveries:
             self.select(self.delivery_id)
 
@@ -82,9 +82,9 @@ class MapPane(DayPane):
 
     def action_stop(self, step: int) -> None:
         if route := self.routes.current:
-            ids = [stop.delivery_id for stop in route.stops or [] if stop.delivery_id]
+            ids = [stop.delivery_id for stop in self.day.stops(route.vehicle_id) if stop.delivery_id]
         else:
-            ids = [id for id in self.day.scene.ids if self.day.deliveries[id].vehicle_id is None]
+            ids = [id for id in self.day.scene.ids if id not in self.day.placed]
         if ids:
             at = ids.index(self.delivery_id) if self.delivery_id in ids else -(step > 0)
             self.delivery_id = ids[(at + step) % len(ids)]

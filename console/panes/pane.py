@@ -7,7 +7,7 @@ from textual.app import ComposeResult
 from textual.containers import Vertical
 from textual.widget import Widget
 
-from console import wording
+from console import cards
 from console.day import Day
 from console.themes import MUTED
 from console.widgets.card import Card
@@ -121,9 +121,11 @@ class DayPane(Pane):
         vehicle_id, delivery = self.current()
         lines: list[Line] = [(self.HINT, MUTED)]
         if delivery:
-            lines = (wording.delivery_card if self.wide else wording.delivery_brief)(self.day, delivery)
+            lines = (cards.delivery_card if self.wide else cards.delivery_brief)(self.day, delivery)
         elif vehicle_id in self.day.vehicles:
-            lines = wording.vehicle_card(self.day, self.day.vehicles[vehicle_id])
+            lines = (cards.vehicle_card if self.wide else cards.vehicle_brief)(
+                self.day, self.day.vehicles[vehicle_id]
+            )
         (self.card if self.wide else self.brief).show(*lines)
         if self.wide or self.map.can_focus:
             self.map.show(self.day.scene, vehicle_id, delivery.id if delivery else None)

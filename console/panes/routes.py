@@ -89,7 +89,7 @@ class StopsPane(DayPane):
         yield from (self.routes, self.stops)
 
     def show(self) -> None:
-        self.routes.show(self.day.plan.routes)
+        self.routes.show(list(self.day.routes.values()))
         self.routes.styles.height = len(self.day.routes) + 3 if self.day.routes else "1fr"
         self.set_class(not self.day.routes, "empty")
         entitle(self.routes, count(len(self.day.routes), "route"))
@@ -101,7 +101,7 @@ class StopsPane(DayPane):
         route, before = self.routes.current, self._listed
         if route is not before:
             self._listed = route
-            self.stops.show(route.stops or [] if route else [])
+            self.stops.show(self.day.stops(route.vehicle_id) if route else [])
         if route and (before is None or before.route_id != route.route_id):
             ahead = (i for i, s in enumerate(self.stops.rows) if not wording.is_past(s))
             self.stops.move_to(next(ahead, 0))

@@ -4,7 +4,9 @@ from collections.abc import Iterable, Iterator
 from itertools import groupby
 from typing import ClassVar
 
+from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
+from textual.containers import Horizontal
 from textual.widget import Widget
 
 from console import wording
@@ -14,7 +16,8 @@ from console.widgets.card import Card
 from console.widgets.table import Column
 from console.widgets.text import Line, joined
 from dispatch.clock import to_seconds
-from dispatch.day.results import Route, Stop
+from dispatch.day.reading import StopRow
+from dispatch.day.results import Route
 
 HOUR = 3600
 SHIFT, DRIVING, WAITING, SERVICE, DONE, BREAK, LOADING, LATE, NOW = "┄─·■□≈▲!┃"
@@ -63,8 +66,11 @@ class TimelinePane(StopsPane):
         """The first and the last second of the day, and of the part in view."""
         self._drawn: dict[tuple[str, int], Line] = {}
 
+    def compose(self) -> ComposeResult:
+        yield from (self.routes, Card(_LEGEND, classes="legend"), Horizontal(*super().compose()))
+
     def main(self) -> Iterable[Widget]:
-        yield from (self.routes, Card(_LEGEND, classes="legend"), self.stops)
+        yield self.stops
 
     def show(self) -> None:
         routes = self.day.plan.routes
@@ -124,17 +130,17 @@ class TimelinePane(StopsPane):
         vehicle, tone = self.day.vehicles[route.vehicle_id], self.day.tones[route.vehicle_id]
         yield to_seconds(vehicle.shift_start), to_seconds(vehicle.shift_end), SHIFT, FAINT
         yield to_seconds(route.departure), to_seconds(route.return_time), DRIVING, tone
-        stops = [(stop, self._glyph(stop)) for stop in route.stops or []]
+        stops = [(stop, self._glyph(stop)) for stop in self.day.board.runs[route.vehicle_id].stops]
         for stop, glyph in sorted(stops, key=lambda pair: (pair[1] == LATE, pair[1] not in (SERVICE, DONE))):
-            yield to_seconds(stop.arrival), to_seconds(stop.eta), WAITING, tone
+            yield stop.arrival_s, stop.eta_s, WAITING, tone
             special = {LATE: f"bold {BAD}", LOADING: WARN, BREAK: PLAIN}
-            yield to_seconds(stop.eta), to_seconds(stop.departure), glyph, special.get(glyph, tone)
+            yield stop.eta_s, stop.departure_s, glyph, special.get(glyph, tone)
         if self.day.plan.now:
             yield to_seconds(self.day.plan.now), 0, NOW, STRONG
 
-    def _glyph(self, stop: Stop) -> str:
+    def _glyph(self, stop: StopRow) -> str:
         if stop.kind != "delivery":
             return BREAK if stop.kind == "break" else LOADING
-        if stop.status in ("delivered", "failed"):
+        if stop.done:
             return DONE
         return LATE if stop.delivery_id in self.day.risks else SERVICE

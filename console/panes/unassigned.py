@@ -20,6 +20,7 @@ from console.widgets.card import Card
 from console.widgets.table import Column, Table
 from console.widgets.text import Line, content, joined
 from dispatch.day.advice import find_remedies
+from dispatch.day.reading import DeliveryRow
 from dispatch.day.results import Remedy, Unassigned
 from dispatch.records import Delivery
 
@@ -44,16 +45,16 @@ class UnassignedPane(DayPane):
 
     def __init__(self) -> None:
         super().__init__()
-        columns: list[Column[Delivery]] = [
-            Column("Id", lambda d: d.id, 6, fit=14),
-            Column("Delivery", wording.recipient, 20, grow=1),
-            Column("Window", wording.windows, 11),
+        columns: list[Column[DeliveryRow]] = [
+            Column("Id", lambda row: row.id, 6, fit=14),
             Column(
-                "kg", lambda d: wording.number(d.weight_kg), 6, right=True, order=lambda d: d.weight_kg or 0
+                "Customer and address", lambda row: wording.recipient(self.day.deliveries[row.id]), 20, grow=1
             ),
+            Column("Window", lambda row: wording.windows(self.day.deliveries[row.id]), 11),
+            Column("kg", lambda row: wording.number(row.weight_kg), 6, right=True),
             Column("Why", self._why, 8, fit=18),
         ]
-        self.table = framed(Table(columns, lambda d: d.id, markable=True, sortable=True))
+        self.table = framed(Table(columns, lambda d: d.id, markable=True))
         self.reason = Card()
         self.remedies = OptionList()
         self.offered: list[Remedy] = []
@@ -64,13 +65,15 @@ class UnassignedPane(DayPane):
     def main(self) -> Iterable[Widget]:
         yield from (self.table, self.advice)
 
-    def _why(self, delivery: Delivery) -> Line:
+    def _why(self, delivery: DeliveryRow) -> Line:
         unassigned = self.day.unassigned.get(delivery.id)
         return unassigned.reason_code.replace("_", " ") if unassigned else "", WARN
 
     def show(self) -> None:
         day = self.day
-        rows = [day.deliveries[delivery_id] for delivery_id in day.unassigned] if day.plan.planned else []
+        rows = (
+            [day.board.deliveries[delivery_id] for delivery_id in day.unassigned] if day.plan.planned else []
+        )
         self.table.empty = "✓ Every delivery is on a route. Press w for the route sheets."
         if not day.plan.planned:
             self.table.empty = (
@@ -83,17 +86,17 @@ class UnassignedPane(DayPane):
             self.table.focus()
 
     def current(self) -> tuple[str | None, Delivery | None]:
-        return None, self.table.current
+        return None, self.day.deliveries.get(self.table.current.id) if self.table.current else None
 
     def chosen_deliveries(self) -> list[Delivery]:
-        return self.table.chosen
+        return [self.day.deliveries[row.id] for row in self.table.chosen]
 
     def select(self, delivery_id: str) -> None:
         self.table.find(delivery_id)
 
     def describe(self) -> None:
         super().describe()
-        delivery = self.table.current
+        delivery = self.current()[1]
         if delivery is self._asked:
             return
         self._asked = delivery

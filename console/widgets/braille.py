@@ -55,10 +55,20 @@ class Canvas:
             self.marks((start + np.array([2 * place, 0]))[None], narrow, tone)
 
     def label(self, point: Points, text: str, tone: int) -> None:
-        """Write beside a point, on the side that has room."""
-        if 0 <= point[0] < self.dots[0]:
-            fits = point[0] + 2 * (len(text) + 2) < self.dots[0]
-            self.write(point + np.array([2 if fits else -2 * len(text) - 4, 0]), f" {text} ", tone)
+        """Write beside a point, where it covers the fewest marks and labels."""
+        if not ((point >= 0) & (point < self.dots)).all():
+            return
+        x, y, (height, width) = int(point[0]) // 2, int(point[1]) // 4, self._codes.shape
+        spots = [(left, y + down) for down in (0, -1, 1) for left in (x + 2, x - len(text) - 1)]
+
+        def covered(spot: tuple[int, int]) -> int:
+            left, top = spot
+            under = self._codes[top, max(left - 1, 0) : left + len(text) + 1]
+            return int(((under < _BLANK) | (under > _BLANK + 0xFF)).sum())
+
+        fitting = [(left, top) for left, top in spots if 0 <= left <= width - len(text) and 0 <= top < height]
+        if fitting:
+            self.write(np.array(min(fitting, key=covered)) * [2, 4], text, tone)
 
     def rows(self, tones: Sequence[str]) -> list[list[tuple[str, str]]]:
         """Each row as runs of text in one tone."""

@@ -8,7 +8,7 @@ from console.widgets.text import Line
 
 _EIGHTHS = " ▁▂▃▄▅▆▇█"
 _AXIS = 10
-_WIDEST = 7
+_WIDEST = 12
 
 
 def sparkline(values: Sequence[float | None]) -> str:

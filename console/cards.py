@@ -1,0 +1,99 @@
+"""The selected delivery or vehicle in full: a card for a wide screen, a few lines for a narrow one."""
+
+from console.day import Day
+from console.themes import BAD, MUTED, STRONG, WARN
+from console.widgets.text import Line, count, facts, joined
+from console.wording import between, number, status, vehicle_tag, windows
+from dispatch.records import Delivery, Vehicle
+
+
+def _load(delivery: Delivery) -> str:
+    weight = "weight unknown" if delivery.weight_kg is None else f"{number(delivery.weight_kg)} kg"
+    return f"{weight}, {count(delivery.units, 'unit')}"
+
+
+def _trouble(day: Day, delivery: Delivery) -> Line | None:
+    if risk := day.risks.get(delivery.id):
+        return f"Expected at {risk.eta}, {risk.late_min} min after its window closes.", BAD
+    if day.plan.planned and (unassigned := day.unassigned.get(delivery.id)):
+        return unassigned.reason, WARN
+    return (delivery.status_note, WARN) if delivery.status_note else None
+
+
+def _placement(day: Day, delivery: Delivery) -> Line:
+    pin = f"pinned to {delivery.pinned_vehicle_id}" if delivery.pinned_vehicle_id else ""
+    if delivery.vehicle_id is None:
+        return joined([pin, f"parcel in {delivery.aboard_vehicle_id}" if delivery.aboard_vehicle_id else ""])
+    time = f"done {delivery.finished_at}" if delivery.finished_at else f"ETA {delivery.eta}"
+    return joined([[vehicle_tag(day, delivery.vehicle_id), f" stop {delivery.position}"], time, pin])
+
+
+def delivery_brief(day: Day, d: Delivery) -> list[Line]:
+    return [
+        joined([(d.id, STRONG), d.customer, d.address, d.phone]),
+        joined([_placement(day, d), _load(d), windows(d), ", ".join(d.skills), d.account]),
+        joined([_trouble(day, d), (d.notes or "", MUTED)]),
+    ]
+
+
+def delivery_card(day: Day, d: Delivery) -> list[Line]:
+    needs = [f"priority {d.priority}" if d.priority else "", *d.skills, d.depot_id and f"from {d.depot_id}"]
+    needs.append(d.ready_at and f"ready at {d.ready_at}")
+    attempt = f"attempt {d.attempt}" if d.attempt > 1 else ""
+    pairs: list[tuple[str, Line | None]] = [
+        ("Address", d.address),
+        ("Contact", joined([d.phone, d.account and f"account {d.account}"])),
+        ("Route", _placement(day, d)),
+        ("Window", joined([windows(d) or "any time", f"{number(d.service_min)} min at the door"])),
+        ("Load", joined([_load(d), *needs])),
+        ("Notes", d.notes),
+    ]
+    return [
+        joined([(d.id, STRONG), d.customer, status(day, d), attempt]),
+        *facts(pairs),
+        _trouble(day, d) or "",
+    ]
+
+
+def _vehicle_facts(day: Day, vehicle: Vehicle) -> tuple[Line, dict[str, Line], list[Line]]:
+    """A title, labelled facts, and what is amiss."""
+    title = joined(
+        [(vehicle.id, f"bold {day.tones[vehicle.id]}"), vehicle.driver, f"from {vehicle.depot_id}"]
+    )
+    takes = [
+        vehicle.capacity_kg is not None and f"{number(vehicle.capacity_kg)} kg",
+        vehicle.capacity_units is not None and count(vehicle.capacity_units, "unit"),
+        vehicle.max_trips > 1 and f"{vehicle.max_trips} trips",
+        *vehicle.skills,
+    ]
+    rest = f"{number(vehicle.break_min)} min break" if vehicle.break_min else None
+    pairs: dict[str, Line] = {
+        "Takes": joined(part or None for part in takes),
+        "Shift": joined([between(vehicle.shift_start, vehicle.shift_end), rest]),
+    }
+    amiss: list[Line] = []
+    if route := day.routes.get(vehicle.id):
+        out = between(route.departure, route.return_time)
+        done = f"{route.finished} of {route.deliveries} done"
+        pairs["Route"] = joined([out, f"{number(route.distance_km)} km", done, "locked" * route.locked])
+        pairs["Peak"] = f"{number(route.peak_kg)} kg, {count(route.peak_units, 'unit')} aboard"
+        amiss += [(f"! {violation.message}", BAD) for violation in route.violations]
+    if vehicle.out_of_service_from:
+        until = f" to {vehicle.out_of_service_until}" if vehicle.out_of_service_until else ""
+        reason = f": {vehicle.out_of_service_reason}" if vehicle.out_of_service_reason else ""
+        amiss.insert(0, (f"Out of service from {vehicle.out_of_service_from}{until}{reason}", WARN))
+    return title, pairs, amiss
+
+
+def vehicle_brief(day: Day, vehicle: Vehicle) -> list[Line]:
+    title, pairs, amiss = _vehicle_facts(day, vehicle)
+    return [
+        joined([title, pairs["Takes"]]),
+        *amiss,
+        joined([pairs.get("Route", pairs["Shift"]), pairs.get("Peak")]),
+    ]
+
+
+def vehicle_card(day: Day, vehicle: Vehicle) -> list[Line]:
+    title, pairs, amiss = _vehicle_facts(day, vehicle)
+    return [title, *facts(pairs.items()), *amiss]

@@ -14,7 +14,7 @@ from textual.screen import Screen
 
 from console import wording
 from console.clerk import Clerk
-from console.day import read_day
+from console.day import Day, read_day
 from console.dialogs.confirm import Confirm
 from console.dialogs.dialog import Dialog
 from console.dialogs.files import PickFile

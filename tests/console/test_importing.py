@@ -1,0 +1,66 @@
+import pytest
+
+from dispatch.listing import list_deliveries
+from tests.console.user import at_the_console
+
+pytestmark = pytest.mark.anyio
+
+ORDERS = """Order ID;Date;Who gets it;Address;Latitude;Longitude;Weight
+A1;3/9/2030;Ana;1 High Street;14.61;-90.52;4
+A2;3/9/2030;Beto;2 High Street;14.62;-90.53;-7
+"""
+
+
+async def pick(user, file):
+    await user.press("i", "What the sheet holds")
+    await user.press("enter", "paste a path")
+    await user.type(f"{file.parent}/", file.name)
+    await user.type(file.name[:3])
+    await user.press("enter")
+
+
+async def test_a_doubt_is_asked_a_column_mapped_and_bad_rows_are_saved(desk, tmp_path):
+    (file := tmp_path / "orders.csv").write_text(ORDERS)
+    async with at_the_console(desk) as user:
+        await pick(user, file)
+        await user.sees("3/9/2030")
+        await user.press("enter", "Bad rows (1)", "– not used")
+        await user.press("down down m", "For example: Ana")
+        await user.type("customer")
+        await user.press("enter", "→ customer")
+        await user.press("tab", "1 High Street")
+        await user.press("tab", "-7", "Weight")
+        await user.press("s", "Copy the path")
+        await user.press("escape", "In the file")
+        assert "A2" in (desk.path.parent / "exports" / "orders-to-mend.csv").read_text(encoding="utf-8")
+        assert user.app.day.sample
+        await user.press("enter", "2030-", "1 delivery")
+        assert "SAMPLE" not in user.screen
+        assert [(d.id, d.customer) for d in list_deliveries(desk, user.app.date).deliveries] == [
+            ("A1", "Ana")
+        ]
+
+
+async def test_a_sheet_without_dates_asks_for_one_and_a_bad_option_keeps_the_form_open(desk, tmp_path):
+    (file := tmp_path / "undated.csv").write_text("address,lat,lon\n1 High Street,14.61,-90.52\n")
+    async with at_the_console(desk) as user:
+        await pick(user, file)
+        await user.sees("Deliver on")
+        await user.fill(date="15 March 2030")
+        await user.press("enter", "In the file", "2030-03-15")
+        await user.press("o", "Encoding")
+        await user.fill(encoding="klingon")
+        await user.press("enter", "✗")
+        await user.press("escape", "In the file")
+        await user.press("escape", "SAMPLE DATA")
+    assert list_deliveries(desk, "2030-03-15").total == 0
+
+
+async def test_a_file_that_is_no_table_and_a_folder_that_is_not_there_are_messages(desk, tmp_path):
+    (file := tmp_path / "broken.xlsx").write_bytes(b"PK\x03\x04 not a workbook")
+    async with at_the_console(desk) as user:
+        await pick(user, file)
+        await user.until(lambda: [note.severity for note in user.app._notifications] == ["error"])
+        assert "Something went wrong" not in user.screen
+        await user.press("i enter", "paste a path")
+        await user.type(f"{tmp_path}/nowhere/", "Cannot read")

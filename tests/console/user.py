@@ -1,0 +1,92 @@
+"""Someone at the console, who presses keys and reads the screen."""
+
+import asyncio
+from contextlib import asynccontextmanager
+from dataclasses import replace
+from time import monotonic
+
+from textual import events
+
+from console.app import Console
+from dispatch.day.reading import read_plan
+from dispatch.listing import list_deliveries
+
+DATE = "2026-08-30"
+NARROW, WIDE = (80, 24), (200, 50)
+PATIENCE_S = 60
+
+
+@asynccontextmanager
+async def at_the_console(desk, size=NARROW, **options):
+    app = Console(replace(desk, result_chars=None), **{"serve": False} | options)
+    async with app.run_test(size=size, notifications=True) as pilot:
+        user = User(app, pilot)
+        await user.sees("Help")
+        yield user
+
+
+def stored(desk, delivery_id, date=DATE):
+    found = list_deliveries(desk, date, query=delivery_id).deliveries
+    return next((delivery for delivery in found if delivery.id == delivery_id), None)
+
+
+def stops_of(desk, date=DATE):
+    """Each vehicle's deliveries, in order."""
+    routes = read_plan(desk, date).routes
+    return {route.vehicle_id: [s.delivery_id for s in route.stops if s.delivery_id] for route in routes}
+
+
+class User:
+    def __init__(self, app, pilot):
+        self.app, self.pilot = app, pilot
+
+    @property
+    def lines(self):
+        return [strip.text for strip in self.app.screen._compositor.render_strips()]
+
+    @property
+    def screen(self):
+        return "\n".join(self.lines)
+
+    def line(self, text):
+        return next(line for line in self.lines if text in line)
+
+    async def until(self, condition, patience_s=PATIENCE_S):
+        deadline = monotonic() + patience_s
+        while not condition():
+            assert self.app.is_running, self.app._exception
+            assert monotonic() < deadline, self.screen
+            await asyncio.sleep(0.04)
+
+    async def sees(self, *texts):
+        await self.until(lambda: all(map(self.screen.__contains__, texts)))
+
+    async def no_longer_sees(self, text):
+        await self.until(lambda: text not in self.screen)
+
+    async def press(self, keys, *then_sees):
+        await self.pilot.press(*keys.split())
+        await self.sees(*then_sees)
+
+    async def type(self, text, *then_sees):
+        """As one paste, which is many times quicker than key by key."""
+        self.app.post_message(events.Paste(text))
+        await self.pilot.pause()
+        await self.sees(*then_sees)
+
+    async def fill(self, **values):
+        """Type into the open form's fields, by name."""
+        form = self.app.screen.form
+        for name, text in values.items():
+            form.move_to([field.name for field in form.fields].index(name))
+            await (self.type(text) if text else self.press("backspace"))
+
+    async def find(self, delivery_id):
+        await self.press("ctrl+p", "Type a command")
+        await self.type(delivery_id)
+        await self.press("enter", f"▌ {delivery_id}")
+
+    async def click(self, text, **how):
+        await self.sees(text)
+        y = self.lines.index(self.line(text))
+        await self.pilot.click(offset=(self.lines[y].index(text), y), **how)

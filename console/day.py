@@ -11,12 +11,12 @@ from console.scene import Scene, lay_out
 from console.themes import route_tone
 from console.widgets.text import folded
 from dispatch.clock import to_clock
-from dispatch.day.reading import DeliveryRow, read_board
+from dispatch.day.reading import read_board
 from dispatch.day.results import Stop
 from dispatch.desk import Desk
 from dispatch.history import list_activity
 from dispatch.listing import in_counting_order, list_vehicles
-from dispatch.records import Delivery
+from dispatch.records import Delivery, DeliveryRow
 
 
 class Day:

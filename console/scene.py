@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 
 from console.themes import BAD, FAINT, MUTED, PLAIN, ROUTE_TONES, STRONG, WARN
 from console.widgets.braille import Points
-from dispatch.day.reading import DeliveryRow
 from dispatch.day.results import Route
+from dispatch.records import DeliveryRow
 
 if TYPE_CHECKING:
     from console.day import Day

@@ -24,7 +24,17 @@ from dispatch.fields import (
     Time,
 )
 
-__all__ = ["Delivery", "DeliveryInput", "Depot", "DepotInput", "Status", "Vehicle", "VehicleInput", "Window"]
+__all__ = [
+    "Delivery",
+    "DeliveryInput",
+    "DeliveryRow",
+    "Depot",
+    "DepotInput",
+    "Status",
+    "Vehicle",
+    "VehicleInput",
+    "Window",
+]
 
 
 class Window(Input):

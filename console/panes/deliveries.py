@@ -19,8 +19,7 @@ from console.widgets.links import Link, Links
 from console.widgets.search import Search
 from console.widgets.table import Column, Table, steer
 from console.widgets.text import Line, count, joined
-from dispatch.day.reading import DeliveryRow
-from dispatch.records import Delivery
+from dispatch.records import Delivery, DeliveryRow
 
 FILTERS: dict[str, Callable[[Day, DeliveryRow], bool]] = {
     "All": lambda day, d: True,

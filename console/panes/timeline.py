@@ -16,7 +16,6 @@ from console.widgets.card import Card
 from console.widgets.table import Column
 from console.widgets.text import Line, joined
 from dispatch.clock import to_seconds
-from dispatch.day.reading import StopRow
 from dispatch.day.results import Route
 
 HOUR = 3600
@@ -130,7 +129,10 @@ class TimelinePane(StopsPane):
         vehicle, tone = self.day.vehicles[route.vehicle_id], self.day.tones[route.vehicle_id]
         yield to_seconds(vehicle.shift_start), to_seconds(vehicle.shift_end), SHIFT, FAINT
         yield to_seconds(route.departure), to_seconds(route.return_time), DRIVING, tone
-        stops = [(stop, self._glyph(stop)) for stop in self.day.board.runs[route.vehicle_id].stops]
+        stops = [
+            (stop, self._glyph(stop.kind, stop.delivery_id, stop.done))
+            for stop in self.day.board.runs[route.vehicle_id].stops
+        ]
         for stop, glyph in sorted(stops, key=lambda pair: (pair[1] == LATE, pair[1] not in (SERVICE, DONE))):
             yield stop.arrival_s, stop.eta_s, WAITING, tone
             special = {LATE: f"bold {BAD}", LOADING: WARN, BREAK: PLAIN}
@@ -138,9 +140,9 @@ class TimelinePane(StopsPane):
         if self.day.plan.now:
             yield to_seconds(self.day.plan.now), 0, NOW, STRONG
 
-    def _glyph(self, stop: StopRow) -> str:
-        if stop.kind != "delivery":
-            return BREAK if stop.kind == "break" else LOADING
-        if stop.done:
+    def _glyph(self, kind: str, delivery_id: str | None, done: bool) -> str:
+        if kind != "delivery":
+            return BREAK if kind == "break" else LOADING
+        if done:
             return DONE
-        return LATE if stop.delivery_id in self.day.risks else SERVICE
+        return LATE if delivery_id in self.day.risks else SERVICE

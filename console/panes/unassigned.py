@@ -20,9 +20,8 @@ from console.widgets.card import Card
 from console.widgets.table import Column, Table
 from console.widgets.text import Line, content, joined
 from dispatch.day.advice import find_remedies
-from dispatch.day.reading import DeliveryRow
 from dispatch.day.results import Remedy, Unassigned
-from dispatch.records import Delivery
+from dispatch.records import Delivery, DeliveryRow
 
 REMEDY_KEYS = "yzcvbh"
 _LOCATE = "Press l to give it a location."

@@ -41,7 +41,8 @@ class Entry:
 
 class Number(Entry):
     def value(self, text: str) -> float:
-        return read_quantity(text, "." if "," not in text else None, {"": 1})
+        size = read_quantity(text.removeprefix("-"), None if "," in text else ".", {"": 1})
+        return -size if text.startswith("-") else size
 
 
 class Clock(Entry):

@@ -68,12 +68,12 @@ def glance_links(day: Day) -> list[Link]:
             _figure(f"{totals.at_risk:,}", "at risk", f"bold {BAD}" if totals.at_risk else STRONG), "at_risk"
         ),
         Link(_figure(f"{totals.distance_km:,.0f}", "km"), "open(1)"),
-        Link(_figure(wording.number(totals.duration_min / 60), "h"), "open(4)", spare=2),
-        Link(_figure(f"{totals.vehicles_used:,}/{available:,}", "vans"), "open(5)", spare=1),
+        Link(_figure(wording.number(totals.duration_min / 60), "h"), "open(4)", spare=4),
+        Link(_figure(f"{totals.vehicles_used:,}/{available:,}", "vans"), "open(5)", spare=3),
     ]
     extras = [
-        (totals.delivered, "done", f"bold {GOOD}", 3),
-        (totals.failed, "failed", f"bold {BAD}", 4),
+        (totals.delivered, "done", f"bold {GOOD}", 2),
+        (totals.failed, "failed", f"bold {BAD}", 1),
         (sum(route.sheet == "changed" for route in day.plan.routes), "to reprint", f"bold {WARN}", 5),
         (totals.unknown_weights, "of unknown weight", STRONG, 6),
         (totals.extra_km or 0, "km for balance", STRONG, 7),

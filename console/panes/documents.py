@@ -58,8 +58,8 @@ class DocumentsPane(Pane):
         Binding("a", "account", "Account", tooltip="Go to another account."),
         Binding("plus", "add", "Add", tooltip="Add Markdown, text, PDF or Word files, or a folder of them."),
         Binding("delete", "remove", "Remove", show=False, tooltip="Remove the document under the cursor."),
-        Binding("enter", "to_list", show=False),
-        Binding("escape", "clear", show=False),
+        Binding("enter", "to_list", "To the list"),
+        Binding("escape", "clear", "Clear"),
         *steer(),
     ]
 
@@ -120,6 +120,9 @@ class DocumentsPane(Pane):
 
     async def action_steer(self, action: str) -> None:
         await self.table.run_action(action)
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return action != "clear" or self.screen.focused is not self.table or bool(self.search.value)
 
     def action_search(self) -> None:
         self.search.focus()

@@ -85,7 +85,7 @@ async def test_the_timeline_tells_done_from_late_and_marks_now(planned, clock):
         bar = user.line("▌ V1")
         assert bar.index("□") < bar.index("┃") < bar.index("!")
         assert user.line("╷09:00").index("╷09:00") < bar.index("┃") < user.line("╷10:00").index("╷10:00")
-        await user.press("plus plus", ":15")
+        await user.press("plus plus", "╷12:30")
 
 
 async def test_the_map_selects_zooms_and_pans(planned):

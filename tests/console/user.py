@@ -2,13 +2,13 @@
 
 import asyncio
 from contextlib import asynccontextmanager
-from dataclasses import replace
 from time import monotonic
 
 from textual import events
 
 from console.app import Console
 from dispatch.day.reading import read_plan
+from dispatch.desk import CONSOLE, Desk
 from dispatch.listing import list_deliveries
 
 DATE = "2026-08-30"
@@ -17,12 +17,13 @@ PATIENCE_S = 60
 
 
 @asynccontextmanager
-async def at_the_console(desk, size=NARROW, **options):
-    app = Console(replace(desk, result_chars=None), **{"serve": False} | options)
-    async with app.run_test(size=size, notifications=True) as pilot:
-        user = User(app, pilot)
-        await user.sees("Help")
-        yield user
+async def at_the_console(desk, size=NARROW, *, serve=False):
+    with Desk.open(desk.path, actor=CONSOLE, clock=desk.clock, result_chars=None) as own:
+        app = Console(own, serve=serve)
+        async with app.run_test(size=size, notifications=True) as pilot:
+            user = User(app, pilot)
+            await user.sees("Help")
+            yield user
 
 
 def stored(desk, delivery_id, date=DATE):

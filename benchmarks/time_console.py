@@ -1,4 +1,4 @@
-"""Time the console as its user meets it: the real program in a pseudo-terminal, from a key to the text it draws.
+"""Time the real console in a pseudo-terminal, from a key to the text that it draws.
 
     python -m benchmarks.time_console [--sizes 100 1000 10000] [--columns 200] [--rows 50]
 

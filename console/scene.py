@@ -51,7 +51,7 @@ def lay_out(day: "Day") -> Scene:
 
     def flat(points: object) -> Points:
         from_origin: Points = (np.array(points, dtype=float).reshape(-1, 2) - origin + 180) % 360 - 180
-        return from_origin * stretch
+        return np.asarray(from_origin * stretch, dtype=np.float64)
 
     vehicles = list(day.routes)
     numbers: dict[str | None, int] = {vehicle_id: number for number, vehicle_id in enumerate(vehicles)}

@@ -91,10 +91,11 @@ async def out_of_service(console: "Console") -> None:
     )
     outage = await console.fill(form)
     for date, ids in outage.orphaned_deliveries.items() if outage else ():
+        if not ids:
+            continue
         left = f"{vehicle.id} leaves {count(len(ids), 'delivery', 'deliveries')} on {date}: {some(ids)}."
         lines: list[Line] = [left, "", "Give them to the other vehicles now? Other stops keep their vehicle."]
-        question = Confirm("Reassign", lines, "Reassign")
-        if ids and await console.ask(question):
+        if await console.ask(Confirm("Reassign", lines, "Reassign")):
             await reassign(console, date, ids)
 
 

@@ -4,10 +4,6 @@ from datetime import date, timedelta
 from functools import partial
 from typing import ClassVar
 
-from dispatch.figures.ledger import Filters
-from dispatch.figures.metrics import shown
-from dispatch.figures.overview import Figure, Group, overview, query_data
-from dispatch.figures.reports import generate_report
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal
@@ -24,6 +20,10 @@ from console.widgets.links import Link, Links
 from console.widgets.table import Column, Table
 from console.widgets.text import Line, bar, joined
 from dispatch.desk import Desk
+from dispatch.figures.ledger import Filters
+from dispatch.figures.metrics import shown
+from dispatch.figures.overview import Figure, Group, overview, query_data
+from dispatch.figures.reports import generate_report
 from dispatch.folders import write_file
 from dispatch.validation import validated
 

@@ -63,7 +63,7 @@ class MapPane(DayPane):
 
     def show(self) -> None:
         self.routes.show([None, *self.day.routes.values()])
-        if self.delivery_id in self.day.deliveries:
+        if self.delivery_id and self.delivery_id in self.day.deliveries:
             self.select(self.delivery_id)
 
     def current(self) -> tuple[str | None, Delivery | None]:

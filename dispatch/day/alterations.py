@@ -4,7 +4,7 @@ from itertools import count
 from typing import Any, NamedTuple
 
 from data.deliveries import DeliveryRow
-from data.fleet import all_outages
+from data.fleet import VehicleRow, all_outages
 from dispatch.clock import DAY, end_after, to_seconds
 from dispatch.day.arguments import open_deliveries
 from dispatch.day.placing import refuse_immovable
@@ -56,31 +56,31 @@ def alter(day: Day, delivery: DeliveryRow, change: Alteration) -> str:
     return vehicle_id
 
 
-def spare_vehicles(day: Day) -> list[str]:
+def spare_vehicles(day: Day) -> set[str]:
     """Those that are off that day but sound."""
     broken = {outage.vehicle_id for outage in all_outages(day.desk.db) if outage.covers(day.date)}
-    return [
-        each
-        for each, row in day.vehicles.items()
-        if not (row.active or row.sample) and each not in {*broken, *day.stored_rows}
-    ]
+    off = {row.id for row in day.vehicles.values() if not row.active and not row.sample}
+    return off - broken - day.stored_rows.keys()
+
+
+def enlarged(day: Day, vehicle: VehicleRow, delivery: DeliveryRow) -> VehicleRow:
+    """Just enough, in capacity and skills, to take the delivery."""
+    weight, units = vehicle.capacity_kg, vehicle.capacity_units
+    return vehicle._replace(
+        capacity_kg=None if weight is None else max(weight, kg(day.grams(delivery))),
+        capacity_units=None if units is None else max(units, delivery.units),
+        skills=tuple(sorted({*vehicle.skills, *delivery.skills})),
+    )
 
 
 def _called_in(day: Day, delivery: DeliveryRow, vehicle_id: str) -> str:
-    """The vehicle itself if it is spare, or else a copy for this date, large enough and with the skills."""
+    """The vehicle itself if it is spare, or else a copy that works on this date only."""
     if vehicle_id not in day.vehicles:
         raise unknown("vehicle", vehicle_id, day.vehicles)
     if vehicle_id not in spare_vehicles(day):
-        like = day.vehicles[vehicle_id]
+        like = enlarged(day, day.vehicles[vehicle_id], delivery)
         vehicle_id = next(name for number in count(1) if (name := f"EXTRA-{number}") not in day.vehicles)
-        day.vehicles[vehicle_id] = like._replace(
-            id=vehicle_id,
-            active=False,
-            driver=None,
-            capacity_kg=None if like.capacity_kg is None else max(like.capacity_kg, kg(day.grams(delivery))),
-            capacity_units=None if like.capacity_units is None else max(like.capacity_units, delivery.units),
-            skills=tuple(sorted({*like.skills, *delivery.skills})),
-        )
+        day.vehicles[vehicle_id] = like._replace(id=vehicle_id, active=False, driver=None)
         day.hired.append(day.vehicles[vehicle_id])
     day.adjust(vehicle_id, active=True)
     return vehicle_id

@@ -132,8 +132,6 @@ def _finish(day: Day, row: DeliveryRow, status: Status, at: int | None) -> None:
         day.untimed.update(filter(None, [row.aboard_vehicle_id]))
         at = row.finished_at if at is None else at
     elif row.id in day.serving:
-        if day.serving[row.id] in day.untimed and at is None:
-            retime(day)
         at = finish(day, row.id, delivered=status == "delivered", at=at)
     holder = None if status == "delivered" else day.deliveries[row.id].aboard_vehicle_id
     day.update(row.id, status=status, finished_at=at, aboard_vehicle_id=holder, forced=False)

@@ -24,7 +24,8 @@ def screened(
 ) -> tuple[list[DeliveryRow], dict[str, ReasonRow]]:
     """The deliveries that can be offered to these vehicles, and the reasons of those that cannot."""
     known = set(vehicle_ids)
-    depots = list({day.depot_point(vehicle_id) for vehicle_id in known})
+    regions = {(round(lat), round(lon)): (lat, lon) for lat, lon in map(day.depot_point, vehicle_ids)}
+    depots = list(regions.values())
     offered, barred = [], {}
     for row in rows:
         tied = row.aboard_vehicle_id if day.is_loaded(row) else row.pinned_vehicle_id

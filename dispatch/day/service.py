@@ -73,35 +73,35 @@ def return_vehicle_to_service(
     """Put a vehicle back in service from `date` (default: at once). It delivers what it still holds."""
     with desk.write(dry_run=dry_run) as write:
         vehicle = find_vehicle(desk, vehicle_id)
-        outages = [outage for outage in all_outages(desk.db) if outage.vehicle_id == vehicle_id]
-        idle = [each for each in unfinished_dates(desk.db) if any(outage.covers(each) for outage in outages)]
-        today = _today(desk)
-        upcoming = [outage.since for outage in outages if outage.since > today]
-        current = any(outage.covers(today) for outage in outages) or not vehicle.active
-        since = date or min([*idle, *([today] if current else upcoming)], default=today)
+        since = date or _first_date_out(desk, vehicle_id)
         dates = [each for each in plans.running_dates(desk.db) if each >= since]
         desk.expect_revision(date or _main_date(desk, vehicle_id, dates, since), expected_revision)
-        for each in {since, max(since, today)} if not date else {since}:
-            end_outages(desk.db, vehicle_id, each)
+        end_outages(desk.db, vehicle_id, since)
+        if not date:
+            end_outages(desk.db, vehicle_id, max(since, _today(desk)))
         if not vehicles_on(desk.db, since)[vehicle_id].active:
             put_vehicles(desk.db, [vehicle._replace(active=True)])
             if exception := vehicle_days(desk.db, since).get(vehicle_id):
                 put_vehicle_day(desk.db, exception._replace(active=None))
         if desk.db.journal.changes():
             desk.touch(*(each for each in unfinished_dates(desk.db) if each >= since))
-        return _followed(
-            desk, write, vehicle_id, dates, f"{vehicle_id} is in service from {since}", now, None
-        )
+        summary = f"{vehicle_id} is in service from {since}"
+        return _followed(desk, write, vehicle_id, dates, summary, now, None)
+
+
+def _first_date_out(desk: Desk, vehicle_id: str) -> str:
+    """Of the dates that still matter: today, those with unfinished work, and the start of a coming outage."""
+    today = _today(desk)
+    outages = [outage for outage in all_outages(desk.db) if outage.vehicle_id == vehicle_id]
+    dates = [today, *unfinished_dates(desk.db), *(outage.since for outage in outages if outage.since > today)]
+    return min((date for date in dates if any(outage.covers(date) for outage in outages)), default=today)
 
 
 def _today(desk: Desk) -> str:
     """The date in progress, which for a night shift may be yesterday's."""
     yesterday = days_after(desk.today(), -1)
-    return (
-        desk.today()
-        if clock_on(desk, yesterday, vehicles_on(desk.db, yesterday).values()) is None
-        else yesterday
-    )
+    over = clock_on(desk, yesterday, vehicles_on(desk.db, yesterday).values()) is None
+    return desk.today() if over else yesterday
 
 
 def _main_date(desk: Desk, vehicle_id: str, dates: list[str], default: str) -> str:

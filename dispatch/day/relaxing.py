@@ -1,0 +1,195 @@
+"""Ideas for serving a delivery that fits nowhere: relax one rule at a time, by as little as will do."""
+
+import math
+from bisect import bisect_left
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from typing import NamedTuple
+
+from data.deliveries import DeliveryRow
+from data.fleet import VehicleRow
+from dispatch.clock import to_clock
+from dispatch.day.alterations import Alteration, enlarged, spare_vehicles
+from dispatch.day.numbers import point_of
+from dispatch.day.remainder import Remainder
+from dispatch.day.results import RemedyKind
+from dispatch.day.state import Day
+from dispatch.day.wording import figure, named
+from solver.insertion import Fleet, Insertion
+from solver.loading import without
+from solver.problem import HORIZON, Vehicle, deliveries_of
+from solver.schedule import schedule
+
+STEP_S = 300  # times are changed by whole steps
+LONGEST_OVERTIME_S = 8 * 3600
+_NEAREST_ROUTES, _NEAREST_IDLE = 6, 3
+_SWAPS_TRIED, _VEHICLES_TRIED = 12, 4
+
+
+class Idea(NamedTuple):
+    kind: RemedyKind
+    words: str
+    change: Alteration
+
+
+def relaxations(rest: Remainder, delivery: DeliveryRow, reason_code: str) -> Iterator[Idea]:
+    """Only the routes that pass nearest are tried, so that a large day costs no more than a small one."""
+    if vehicle_ids := _nearest_takers(rest, delivery):
+        search = _Search(Remainder(rest.day, vehicle_ids, [delivery]))
+        if reason_code != "fleet_full":
+            for find in (
+                search.later_window,
+                search.earlier_window,
+                search.longer_shift,
+                search.earlier_shift,
+            ):
+                yield from find()
+        if reason_code in ("fleet_full", "no_time_left"):
+            yield from search.extra_trip()
+            yield from search.swap()
+
+
+def extra_vehicles(day: Day, delivery: DeliveryRow) -> Iterator[Idea]:
+    """Spare vehicles first, and then copies of those that come closest to what the delivery needs."""
+    spare, ideas = spare_vehicles(day), {}
+    for row in day.vehicles.values():
+        needs = _needs(row, enlarged(day, row, delivery))
+        usable = not needs if row.id in spare else row.active or not row.sample
+        if usable and (delivery.aboard_vehicle_id or delivery.depot_id in (None, row.depot_id)):
+            like = f"Add a vehicle like {row.id}" + (f" with {' and '.join(needs)}" if needs else "")
+            words = f"Call in {row.id}" if row.id in spare else like
+            away = math.dist(day.depot_point(row.id), point_of(delivery))
+            rank = row.id not in spare, len(needs), away, row.shift_start - row.shift_end
+            ideas[rank] = Idea(
+                "extra_vehicle", f"{words} for the day", Alteration(row.id, extra_vehicle=True)
+            )
+    return (ideas[rank] for rank in sorted(ideas)[:_VEHICLES_TRIED])
+
+
+def _needs(vehicle: VehicleRow, wanted: VehicleRow) -> list[str]:
+    needs = []
+    if wanted.capacity_kg and wanted.capacity_kg != vehicle.capacity_kg:
+        needs.append(f"room for {figure(wanted.capacity_kg)} kg")
+    if wanted.capacity_units != vehicle.capacity_units:
+        needs.append(f"room for {wanted.capacity_units} units")
+    return needs + [skill for skill in wanted.skills if skill not in vehicle.skills]
+
+
+def _nearest_takers(rest: Remainder, delivery: DeliveryRow) -> list[str]:
+    """With the one whose shift ends last, and without idle vehicles that are just like another."""
+    index, point = rest.index[delivery.id], point_of(delivery)
+    order, busy, idle = rest.problem.deliveries[index], [], {}
+    for vehicle in rest.fleet.takers(index):
+        van, run = rest.problem.vehicles[vehicle], rest.runs[vehicle]
+        if van.grams >= order.grams and van.units >= order.units:
+            places = [rest.day.depot_point(run.row.vehicle_id), *map(point_of, run.steps)]
+            entry = min(math.dist(point, place) for place in places), -van.shift_end, run.row.vehicle_id
+            if run.exists:
+                busy.append(entry)
+            else:
+                idle[van] = entry
+    latest = sorted([*busy, *idle.values()], key=lambda entry: entry[1])[:1]
+    chosen = [*sorted(busy)[:_NEAREST_ROUTES], *sorted(idle.values())[:_NEAREST_IDLE], *latest]
+    return sorted({entry[2] for entry in chosen})
+
+
+def _smallest(longest: int, attempt: Callable[[int], Insertion | None]) -> Iterator[tuple[int, Insertion]]:
+    """The fewest seconds, in whole steps, with which an attempt succeeds, if any does."""
+    steps = range(STEP_S, longest + 1, STEP_S)
+    if steps and attempt(steps[-1]):
+        seconds = steps[bisect_left(steps[:-1], True, key=lambda each: attempt(each) is not None)]
+        if found := attempt(seconds):
+            yield seconds, found
+
+
+class _Search:
+    def __init__(self, rest: Remainder) -> None:
+        self.rest, self.day, self.problem = rest, rest.day, rest.problem
+        self.delivery = rest.offered[0]
+        self.order = rest.problem.deliveries[self.delivery]
+
+    def later_window(self) -> Iterator[Idea]:
+        *others, (opens, closes) = self.order.windows
+        longest = max(van.shift_end for van in self.problem.vehicles) + STEP_S - closes
+        for more, found in _smallest(
+            longest, lambda more: self._with_windows(*others, (opens, closes + more))
+        ):
+            end = to_clock(closes + more)
+            words = f"Close its window {more // 60} min later, at {end}"
+            yield Idea("later_window", words, Alteration(self._vehicle(found).id, window_end=end))
+
+    def earlier_window(self) -> Iterator[Idea]:
+        (opens, closes), *others = self.order.windows
+        longest = min(opens, opens + STEP_S - min(van.shift_start for van in self.problem.vehicles))
+        for more, found in _smallest(
+            longest, lambda more: self._with_windows((opens - more, closes), *others)
+        ):
+            start = to_clock(opens - more)
+            words = f"Open its window {more // 60} min earlier, at {start}"
+            yield Idea("earlier_window", words, Alteration(self._vehicle(found).id, window_start=start))
+
+    def longer_shift(self) -> Iterator[Idea]:
+        def longer(van: Vehicle, more: int) -> Vehicle:
+            return replace(van, shift_end=van.shift_end + more, max_work=min(HORIZON, van.max_work + more))
+
+        for more, found in _smallest(LONGEST_OVERTIME_S, lambda more: self._with_vehicles(longer, more)):
+            van, timed = self.problem.vehicles[found.vehicle], found.schedule
+            change = Alteration(
+                self._vehicle(found).id,
+                shift_end=to_clock(van.shift_end + more) if timed.end > van.shift_end else None,
+                max_work_min=(van.max_work + more) / 60 if timed.work > van.max_work else None,
+            )
+            until = f", until {change.shift_end}" if change.shift_end else ""
+            yield Idea("longer_shift", f"Let {change.vehicle_id} work {more // 60} min longer{until}", change)
+
+    def earlier_shift(self) -> Iterator[Idea]:
+        def earlier(van: Vehicle, more: int) -> Vehicle:
+            return replace(van, shift_start=max(self.day.now, van.shift_start - more))
+
+        for more, found in _smallest(LONGEST_OVERTIME_S, lambda more: self._with_vehicles(earlier, more)):
+            vehicle, start = (
+                self._vehicle(found),
+                earlier(self.problem.vehicles[found.vehicle], more).shift_start,
+            )
+            words = f"Let {vehicle.id} start {(vehicle.shift_start - start) // 60} min earlier"
+            clock = to_clock(start)
+            yield Idea("earlier_shift", f"{words}, at {clock}", Alteration(vehicle.id, shift_start=clock))
+
+    def extra_trip(self) -> Iterator[Idea]:
+        if found := self._with_vehicles(lambda van, more: replace(van, max_trips=van.max_trips + more), 1):
+            vehicle = self._vehicle(found)
+            trip = "a second trip" if vehicle.max_trips == 1 else "one more trip"
+            change = Alteration(vehicle.id, max_trips=vehicle.max_trips + 1)
+            yield Idea("extra_trip", f"Allow {vehicle.id} {trip}", change)
+
+    def swap(self) -> Iterator[Idea]:
+        """In place of a lower priority: the lowest, and of those the nearest that frees enough weight."""
+        problem, fleet, points = self.problem, self.rest.fleet, self.rest.points
+        candidates = []
+        for vehicle, route in enumerate(self.rest.routes):
+            for index in deliveries_of(route):
+                other = problem.deliveries[index]
+                if other.priority < self.order.priority and other.vehicle is None:
+                    away = math.dist(points[self.order.place], points[other.place])
+                    candidates.append((other.priority, other.grams < self.order.grams, away, vehicle, index))
+        for *_, vehicle, index in sorted(candidates)[:_SWAPS_TRIED]:
+            standing = fleet.schedules[vehicle]
+            shorter = without(problem, vehicle, standing.route, {index})
+            fleet.replace(vehicle, schedule(problem, vehicle, shorter))
+            found = fleet.best(self.delivery, vehicle)
+            fleet.replace(vehicle, standing)
+            if found:
+                other_id = self.rest.ids[index]
+                change = Alteration(self._vehicle(found).id, instead_of=other_id)
+                yield Idea("replace", f"Take off {named([other_id])}, of lower priority", change)
+                return
+
+    def _vehicle(self, insertion: Insertion) -> VehicleRow:
+        return self.day.vehicles[self.rest.vehicle_ids[insertion.vehicle]]
+
+    def _with_windows(self, *windows: tuple[int, int]) -> Insertion | None:
+        return self.rest.fleet.cheapest(self.rest.variant(self.delivery, windows=windows))
+
+    def _with_vehicles(self, altered: Callable[[Vehicle, int], Vehicle], more: int) -> Insertion | None:
+        problem = replace(self.problem, vehicles=[altered(van, more) for van in self.problem.vehicles])
+        return Fleet(problem, self.rest.routes).cheapest(self.delivery)

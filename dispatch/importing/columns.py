@@ -25,6 +25,9 @@ from dispatch.places.folding import fold
 Corrections = Mapping[str, str | None]  # a field, or None for "unused", by header
 
 SAMPLED = 200  # rows
+UNUSED = Meaning("", 0)
+# Under these names, a column without digits holds something else: weekdays, senders, "Express".
+NUMERIC_IF_MEANT = {"day", "dia", "from", "to", "start", "end", "open", "ready", "service", "servicio"}
 
 
 @dataclass(frozen=True)
@@ -99,13 +102,13 @@ def _in_context(found: Meaning, headers: list[str], position: int, values: list[
     if key == "time" and all(re.fullmatch(r"\d{1,2}(\.\d)?( ?min\w*)?|1[0-8]0", value) for value in values):
         return Meaning("service_min", 50)  # Route4Me
     if found.field == "location" and values and not any(map(is_point, values[:20])):
-        return Meaning("address" if key in ("location", "ubicacion") else "", 150)
+        return Meaning("address", 150) if key in ("location", "ubicacion") else UNUSED
     if key in ("x", "y") and not all(re.fullmatch(r"-?\d{1,3}[.,]\d{3,}", value) for value in values):
-        return Meaning("", 0)  # a grid's metres
+        return UNUSED  # a grid's metres
     if key == "estado" and not any(fold(value) in STATUSES or "pendiente" in fold(value) for value in values):
-        return Meaning("", 0)  # a Mexican state
-    if found.field == "date" and values and not any(re.search(r"\d", value) for value in values):
-        return Meaning("date" if key not in ("day", "dia") else "", found.rank)  # only weekdays
+        return UNUSED  # a Mexican state
+    if key in NUMERIC_IF_MEANT and values and not any(re.search(r"\d|noon", value) for value in values):
+        return UNUSED
     return found
 
 

@@ -1,7 +1,6 @@
 """CSV, TSV and tables typed with bars."""
 
 import csv
-import io
 import re
 from collections.abc import Iterator
 from functools import partial
@@ -9,24 +8,25 @@ from itertools import islice
 
 import clevercsv
 
-from dispatch.importing.grid import MAX_CELLS, Grid, Row, filled_rows, too_much
+from dispatch.importing.grid import MAX_ROWS, Grid, Row, check_cells, filled_rows, too_much
 
 SEPARATORS = ",;\t|"
 SAMPLE_LINES = 40
 SAMPLE_CHARS = 20_000
+MAX_LINES = 1_100_000  # a spreadsheet may write all its empty rows
 ROW_LINES = 100  # the most that one row's cells may span
 
 
 def read_delimited(text: str, encoding: str | None) -> Grid:
-    if text.count("\n") + text.count("\r") > MAX_CELLS:
-        raise too_much(f"{MAX_CELLS:,} cells")
-    lines = io.StringIO(text.replace("\0", ""), newline=None).readlines()
+    text = text.replace("\0", "").replace("\r\n", "\n").replace("\r", "\n")
+    if text.count("\n") > MAX_LINES:
+        raise too_much(f"{MAX_ROWS:,} rows")
+    lines = [f"{line}\n" for line in text.split("\n")]
     if declared := re.match(r'(?i)"?sep=(.)"?[,;\s]*$', lines[0]):
         separator, lines[0] = declared[1], "\n"
     else:
         separator = _separator(lines)
-    if text.count(separator) > MAX_CELLS:
-        raise too_much(f"{MAX_CELLS:,} cells")
+    check_cells(text.count(separator))
     return Grid(filled_rows(_rows(lines, separator)), "text", encoding, separator)
 
 
@@ -54,7 +54,7 @@ def _rows(lines: list[str], separator: str) -> Iterator[Row]:
                 end = start + reader.line_num
                 if end - done > 1 or (cells and cells[-1].endswith("\n")):
                     list(split(lines[done:end], strict=True))
-                yield Row(done + 1, list(map(str.strip, cells)))
+                yield Row(done + 1, list(map(str.strip, cells)), width=len(cells))
                 done = end
         except csv.Error:
             cells = [cell.strip() for cell in lines[done][:SAMPLE_CHARS].split(separator)]

@@ -46,10 +46,13 @@ def draft_records(table: Table, kind: Kind, columns: list[Column], answers: Answ
     number_first = "house_number" in values and "address" in order[order.index("house_number") :]
     drafts = []
     for row, cells in zip(table.rows, zip(*values.values(), strict=True), strict=True):
-        draft = _draft(row, dict(zip(order, cells, strict=True)), table)
+        draft = _draft(row, dict(zip(order, cells, strict=True)))
         if kind != "vehicles":
             _join_place(draft, number_first)
         if kind == "deliveries":
+            if "surname" in draft.fields:
+                names = draft.fields.get("customer"), draft.fields.pop("surname")
+                draft.fields["customer"] = " ".join(filter(None, names)) or None
             _join_delivery_times(draft, answers.given.date)
         elif kind == "vehicles":
             _join_vehicle_times(draft)
@@ -57,7 +60,7 @@ def draft_records(table: Table, kind: Kind, columns: list[Column], answers: Answ
     return drafts
 
 
-def _draft(row: Row, fields: dict[str, Any], table: Table) -> Draft:
+def _draft(row: Row, fields: dict[str, Any]) -> Draft:
     draft = Draft(row, fields, {})
     for name, value in fields.items():
         if isinstance(value, Unreadable):
@@ -70,9 +73,6 @@ def _draft(row: Row, fields: dict[str, Any], table: Table) -> Draft:
         draft.faults = {"": row.fault}
     elif len(fields) > 2 and len(row.cells) == 1 and not fields.get("address") and " " in row.cells[0]:
         draft.faults = {"": "looks like a heading or a remark, not a record"}
-    elif len(row.cells) > len(table.headers):
-        separator = table.grid.separator or ","
-        draft.faults = {"": f"has more cells than the header; put text that holds a {separator!r} in quotes"}
     return draft
 
 

@@ -16,6 +16,7 @@ class Row(NamedTuple):
     line: int  # as an editor or a spreadsheet counts; in JSON, the record's number
     cells: list[str]
     fault: str | None = None  # why it could not be split into cells
+    width: int = 0  # in text: its cells, counting the empty ones at its end
 
 
 @dataclass(frozen=True)
@@ -39,7 +40,13 @@ def filled_rows(rows: Iterable[Row]) -> list[Row]:
             kept.append(row)
         if len(kept) > MAX_ROWS + 1:
             raise too_much(f"{MAX_ROWS:,} rows")
+    check_cells(len(kept) * max((len(row.cells) for row in kept), default=0))
     return kept
+
+
+def check_cells(count: int) -> None:
+    if count > MAX_CELLS:
+        raise too_much(f"{MAX_CELLS:,} cells")
 
 
 def cell_text(value: object) -> str:

@@ -101,8 +101,9 @@ def _misspelt(kind: Kind, key: str) -> Meaning | None:
 def _names(kind: Kind) -> dict[str, Meaning]:
     names: dict[str, Meaning] = {}
     for field, spellings in {**NAMES[kind], LOAD: LOADS[kind]}.items():
-        own = [] if field == LOAD else [field]
-        for rank, spelling in enumerate([*spellings.split(","), *own]):
+        for rank, spelling in enumerate(spellings.split(",")):
             names.setdefault(header_key(spelling), Meaning(field, rank))
+        if field != LOAD:
+            names.setdefault(header_key(field), Meaning(field, -1))
     names.pop("", None)
     return names

@@ -6,12 +6,12 @@ from typing import Any
 
 from dispatch.errors import DispatchError
 from dispatch.importing.grid import (
-    MAX_CELLS,
     MAX_COLUMNS,
     MAX_ROWS,
     Grid,
     Row,
     cell_text,
+    check_cells,
     filled_rows,
     too_much,
 )
@@ -19,8 +19,7 @@ from dispatch.importing.grid import (
 
 def read_json(text: str, encoding: str | None) -> list[Grid]:
     """Each list of records in an object counts as a sheet."""
-    if text.count(",") > MAX_CELLS:
-        raise too_much(f"{MAX_CELLS:,} cells")
+    check_cells(text.count(","))
     try:
         tables = _tables(_parsed(text))
         return [Grid(_rows(records), "json", encoding, sheet=name) for name, records in tables.items()]
@@ -58,13 +57,14 @@ def _rows(records: list[Any]) -> list[Row]:
     names = list(dict.fromkeys(name for fields in flat if fields for name in fields))
     if len(names) > MAX_COLUMNS:
         raise too_much(f"{MAX_COLUMNS} columns")
+    check_cells(len(names) * len(flat))
     rows = (
         Row(line, [_text(record)], "is not a JSON object")
         if fields is None
         else Row(line, [fields.get(name, "") for name in names])
         for line, (record, fields) in enumerate(zip(records, flat, strict=True), 1)
     )
-    return [Row(0, names), *filled_rows(rows)]
+    return filled_rows([Row(0, names[:]), *rows])
 
 
 def _fields(record: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, str]]:

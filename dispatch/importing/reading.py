@@ -1,5 +1,6 @@
 """From a file or text to drafts, before anything is written."""
 
+import re
 from dataclasses import dataclass
 
 from data.imports import column_mapping
@@ -39,7 +40,7 @@ def grids_of(desk: Desk, content: str | None, path: str | None, encoding: str | 
         raise DispatchError("Give the table either as `content` or as a `path`.")
     if content is not None:
         check_size(len(content), IMPORT_BYTES, "The table")
-        return read_text(content)
+        return read_text(content.encode(errors="replace").decode())  # JSON can carry half a character
     file = readable_file(desk, path or "", IMPORT_BYTES)
     try:
         return read_file(file.read_bytes(), encoding)
@@ -106,6 +107,13 @@ def _drafts(
         notes.append(f"{len(drafts):,} rows of items were added up into {len(orders):,} orders.")
         drafts = orders
     _require_dates(drafts, answers)
+    if fields.isdisjoint(("windows", "window_start", "window_end")):
+        notes += [
+            f"Column '{column.header}' also holds times. Only its dates were read."
+            for column in columns
+            if column.field == "date"
+            and any(re.search(r"[ T](?!00:00|12:00:00 AM)\d+:\d\d", cell) for cell in column.cells)
+        ]
     return drafts
 
 

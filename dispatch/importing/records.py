@@ -13,8 +13,9 @@ from dispatch.importing.drafts import Draft
 from dispatch.importing.identity import give_ids, reject_repeats, step_aside
 from dispatch.importing.vocabulary import Kind
 from dispatch.places.address_book import locate
+from dispatch.places.coordinates import Point
 from dispatch.places.folding import fold
-from dispatch.places.plausibility import point_faults
+from dispatch.places.plausibility import anchors, middle, point_fault
 from dispatch.sample import remove_sample
 from dispatch.saving.deliveries import save_deliveries
 from dispatch.saving.fleet import save_depots, save_vehicles
@@ -27,8 +28,24 @@ _AS_STORED = ("address", "lat", "lon", "weight_kg", "units", "service_min", "cus
 def check_points(desk: Desk, drafts: list[Draft]) -> None:
     """Before saving does, since a latitude past 90 would be refused without its likely mend."""
     placed = [draft for draft in drafts if draft.point and not draft.faults]
-    for index, fault in point_faults(desk, [draft.point for draft in placed if draft.point]).items():
-        placed[index].faults["lat"] = f"the location {fault}"
+    points = [draft.point for draft in placed if draft.point]
+    near = anchors(desk) or middle(_with_their_day(desk, placed, points))
+    for draft, point in zip(placed, points, strict=True):
+        if fault := point_fault(point, near):
+            draft.faults["lat"] = f"the location {fault}"
+
+
+def _with_their_day(desk: Desk, drafts: list[Draft], points: list[Point]) -> list[Point]:
+    """A few late rows are judged by the many stored. A whole sheet may be their correction, and is not."""
+    rows = (
+        row
+        for date in {draft.fields["date"] for draft in drafts} - {None}
+        for row in deliveries_on(desk.db, date)
+    )
+    stored = [
+        (row.lat, row.lon) for row in rows if row.lat is not None and row.lon is not None and not row.sample
+    ]
+    return stored if len(stored) > 2 * len(points) else points
 
 
 class Saving:

@@ -62,4 +62,4 @@ def rejected_file(table: Table, drafts: list[Draft], columns: list[Column]) -> b
             cells = draft.row.cells + [""] * (len(table.headers) - len(draft.row.cells))
             own = [*(cells[position] for position in kept), *cells[len(table.headers) :]]
             rows.append([faults, *[order.fields.get("id") or ""] * with_ids, *own])
-    return csv_text(rows, table.grid.separator or ",").encode("utf-8-sig")
+    return csv_text(rows, table.grid.separator or ",").encode("utf-8-sig", "replace")

@@ -1,6 +1,7 @@
 """Finding the table in a file: its sheet, its header row, and the rows that hold records."""
 
 import re
+import statistics
 from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import zip_longest
@@ -22,6 +23,7 @@ HEADER_WITHIN = 30  # rows
 RIVAL_SHEET = 0.7  # a sheet that scores this share of the best is asked about
 
 _TOTAL = re.compile(r"(?i)(grand |gran |sub-?)?(totals?|totales|sum|suma)\b[\w ]{0,12}:?")
+_SUM = re.compile(r"[-\d.,' ]+(kg|lbs?|min)?")
 
 
 @dataclass(frozen=True)
@@ -79,9 +81,23 @@ def find_table(grid: Grid, kind: Kind, is_known: Callable[[list[str]], bool]) ->
     totals = [row.line for row in rows if _is_total(row)]
     notes = [f"Line {line} holds totals and was skipped." for line in totals[:3]]
     rows = [row for row in rows if row.cells != header.cells and not (totals and _is_total(row))]
-    if grid.format == "workbook":  # in text, a cell past the header means that a separator went astray
+    if grid.separator:
+        rows = _lined_up(rows, header, len(names), grid.separator)
+    else:
         names = names + [""] * (max((len(row.cells) for row in rows), default=0) - len(names))
     return Table(grid, _distinct(names), header.line, rows, notes)
+
+
+def _lined_up(rows: list[Row], header: Row, named: int, separator: str) -> list[Row]:
+    """In text, a row that is wider than the others has a stray separator, and its values have shifted."""
+    if header.width == 1:  # a plain list, whose lines need no quotes
+        return [row._replace(cells=[f"{separator} ".join(row.cells)]) for row in rows]
+    usual = max(header.width, named, statistics.mode(row.width for row in rows) if rows else 0)
+    fault = f"has more cells than the header; put text that holds a {separator!r} in quotes"
+    return [
+        row._replace(fault=row.fault or fault) if len(row.cells) > named or row.width > usual else row
+        for row in rows
+    ]
 
 
 def _header_position(rows: list[Row], kind: Kind, is_known: Callable[[list[str]], bool]) -> int | None:
@@ -118,9 +134,8 @@ def _is_units(row: Row) -> bool:
 def _is_total(row: Row) -> bool:
     """A label such as "Total", and otherwise only numbers."""
     first = next(filter(None, row.cells))
-    return bool(_TOTAL.fullmatch(first)) and not any(
-        re.search(r"[^\W\d]{4}|\d[:/-]\d", cell) for cell in row.cells if cell is not first
-    )
+    others = (cell for cell in row.cells if cell and cell is not first)
+    return bool(_TOTAL.fullmatch(first)) and all(map(_SUM.fullmatch, others))
 
 
 def _joined(upper: Row, lower: Row) -> Row:

@@ -67,7 +67,8 @@ _DELIVERIES = {
     "customer": """customer, customer name, recipient name, recipient, shipping name, ship to name,
         client, client name, cliente, nombre cliente, destinatario, consignee, location name, alias,
         contact name, name, full name, nombre, nombre completo, razon social, company, shipping company,
-        empresa, contact, contacto""",
+        empresa, contact, contacto, first name""",
+    "surname": "surname, last name, apellido, apellidos",
     "phone": """recipient phone, shipping phone, phone, phone number, customer phone, contact phone,
         telephone, tel, mobile, cell, telefono, numero telefono, telefono contacto, celular, movil,
         whatsapp""",
@@ -134,7 +135,7 @@ PRIORITIES = {
     for level, words in {
         -1: "l low baja",
         0: "m medium normal standard media no false",
-        1: "h high alta yes si true x",
+        1: "h high alta express rush yes si true x",
         2: "c critical urgent critica urgente",
     }.items()
     for word in words.split()

@@ -76,10 +76,19 @@ def test_units_in_the_header_are_converted(take, stored):
 
 
 def test_one_column_of_addresses_and_one_of_links(take, stored):
-    take('Address\n"5 Elm St, Salem"\n7 Oak St\n')
-    assert sorted(stored("address")) == ["5 Elm St, Salem", "7 Oak St"]
+    take('Address\n"5 Elm St, Salem"\n7 Oak St, Lynn\n')
+    assert sorted(stored("address")) == ["5 Elm St, Salem", "7 Oak St, Lynn"]
     take('id,Location\nL,"https://maps.example/?q=42.5,-70.9"\n', date="2027-03-16")
     assert stored("lat", "lon", date="2027-03-16") == [(42.5, -70.9)]
+
+
+def test_a_vague_header_is_judged_by_its_values(take, stored):
+    result = take("First name,Last name,Address,From,Service,Day\nTotal,Lee,Elm 5,Shop,Express,Monday\n")
+    assert (result.unused_columns, stored("customer")) == (["From", "Service", "Day"], ["Total Lee"])
+
+
+def test_a_time_in_the_date_column_is_not_dropped_silently(take):
+    assert "also holds times" in take("id,address,date\n1,Elm 5,2027-03-15 14:00\n").notes[0]
 
 
 def test_a_cancelled_order_is_not_left_to_plan(take, stored):

@@ -167,7 +167,7 @@ def test_a_quote_that_never_closes_spoils_only_its_own_row(take, stored):
 
 
 def test_a_stray_separator_does_not_shift_values_silently(take, stored):
-    result = take("id,address,units\n1,Long Road,4\n2,Long Road, 7,4\n3,Short Road,4\n")
+    result = take("id,address,units,notes\n1,Long Road,4,\n2,Long Road, 7,4,\n3,Short Road,4,\n")
     assert [(each.line, "more cells" in each.cause) for each in result.rejected] == [(3, True)]
 
 
@@ -175,6 +175,7 @@ def test_a_stray_separator_does_not_shift_values_silently(take, stored):
     ("data", "cause"),
     [
         (b"", "empty"),
+        (b"[{}]", "empty"),
         (b"id,address\n", "no rows"),
         (b"%PDF-1.7\n", "not a table"),
         (b"PK\x03\x04 cut short", "damaged"),

@@ -3,9 +3,10 @@
 import re
 import subprocess
 import sys
+import threading
+from collections import deque
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from tempfile import TemporaryFile
 from typing import Any
 
 import numpy as np
@@ -83,27 +84,22 @@ def _run(program: str, arguments: list[str | Path], pulse: Callable[[], None]) -
     # needed only on Windows, where it tells the program where its libraries are.
     windows = [sys.executable, "-m", "osrm", program.removeprefix("osrm-")]
     command = windows if sys.platform == "win32" else [str(PACKAGE / "bin" / program)]
-    with (
-        TemporaryFile() as log,
-        subprocess.Popen(
-            [*command, *arguments, "--verbosity", "ERROR"], stdin=subprocess.DEVNULL, stdout=log, stderr=log
-        ) as process,
-    ):
+    # Its log goes to a pipe, so that if this process is killed, the next line written ends it too.
+    with subprocess.Popen(
+        [*command, *arguments], stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=subprocess.STDOUT
+    ) as process:
+        log: deque[bytes] = deque(maxlen=20)
+        reader = threading.Thread(target=log.extend, args=(process.stdout,))
+        reader.start()
         try:
-            while not _ended(process):
+            while reader.is_alive():
                 pulse()
+                reader.join(0.25)
+            process.wait()
         finally:
             process.kill()
-        if process.returncode:
-            log.seek(0)
-            said = re.sub(r"\x1b\[\d+m|\[[^]]*\] ", "", log.read().decode(errors="replace"))
-            cause = " ".join(said.split())[-300:] or f"exit code {process.returncode}; is memory short?"
-            raise RoadError(f"{program} could not build the road graph: {cause}")
-
-
-def _ended(process: subprocess.Popen[bytes]) -> bool:
-    try:
-        process.wait(0.25)
-    except subprocess.TimeoutExpired:
-        return False
-    return True
+            reader.join()
+    if process.returncode:
+        errors = re.findall(r"\[error\] ([^\n\x1b]+)", b"".join(log).decode(errors="replace"))
+        cause = " ".join(errors)[:300] or f"exit code {process.returncode}; is memory short?"
+        raise RoadError(f"{program} could not build the road graph: {cause}")

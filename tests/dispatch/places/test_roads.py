@@ -8,6 +8,7 @@ from dispatch.catalog import catalog
 from dispatch.day.insertion import evaluate_insertion
 from dispatch.day.planning import plan_routes
 from dispatch.day.progress import update_delivery_status
+from dispatch.day.reading import read_plan
 from dispatch.errors import DispatchError
 from dispatch.history import undo
 from dispatch.importing.tool import import_table
@@ -16,6 +17,7 @@ from dispatch.places.map_files import maps_folder
 from dispatch.places.maps import build_map, get_map, remove_map
 from dispatch.places.travel import RoadsDownError, travel_for
 from dispatch.saving.deliveries import save_deliveries
+from dispatch.saving.fleet import save_vehicles
 from dispatch.spreadsheet import csv_text
 from solver.roads.router import RoadError
 from solver.roads.server import OsrmServer
@@ -190,6 +192,33 @@ def test_a_failed_or_cancelled_build_leaves_the_old_map(mapped_desk, osm_file, t
         build_map(mapped_desk, str(osm_file))
     assert set(maps_folder(mapped_desk).glob("map-*")) == folders
     assert get_map(mapped_desk).distance_source == "map"
+
+
+def test_a_file_without_roads_for_cars_says_so(empty_desk, mapped_home, tmp_path):
+    house = '<tag k="addr:street" v="Elm St"/><tag k="addr:housenumber" v="5"/>'
+    (tmp_path / "a.osm").write_text(f'<osm version="0.6"><node id="1" lat="47" lon="9">{house}</node></osm>')
+    with pytest.raises(DispatchError, match=r"could not build the road graph: .*no edges"):
+        build_map(empty_desk, str(tmp_path / "a.osm"))
+
+
+def test_a_sheet_swapped_throughout_before_there_was_a_depot_is_never_planned(empty_desk, add_van):
+    import_table(empty_desk, content="id,lat,lon\n1,9.01,47.0\n", date=DATE)
+    (left,) = plan_routes(add_van(empty_desk), DATE, engine="savings").unassigned
+    assert "probably 47.0, 9.01" in left.reason
+
+
+def test_a_plan_made_on_straight_lines_gets_no_road_legs_mixed_in(empty_desk, add_van, osm_file, mapped_home):
+    save_vehicles(add_van(empty_desk), [{"id": name, "capacity_units": 2} for name in "VW"])
+    save_deliveries(empty_desk, ORDERS[:4], DATE)
+    first = plan_routes(empty_desk, DATE, engine="savings").routes[0].stops[0].delivery_id
+    build_map(empty_desk, str(osm_file))
+    update_delivery_status(empty_desk, first, "cancelled")
+    plan = read_plan(empty_desk, DATE)
+    stops = plan.routes[1].stops
+    points = [DEPOT, *((stop.lat, stop.lon) for stop in stops)]
+    if plan.distance_source == "straight_line":
+        remove_map(empty_desk)
+    assert stops[0].leg_km == pytest.approx(matrix(empty_desk, points)[0, 0, 1] / 1000, abs=0.05)
 
 
 def test_a_map_can_be_put_aside_and_brought_back(mapped_desk):

@@ -2,6 +2,8 @@
 
 import json
 from collections.abc import Iterable
+from itertools import groupby
+from operator import itemgetter
 from typing import Literal, NamedTuple
 
 from data.connection import Database
@@ -144,6 +146,14 @@ def stops_of(db: Database, route_ids: Iterable[str]) -> dict[str, list[StopRow]]
     for row in db.execute(query, (json.dumps(list(stops)),)):
         stops[row[1]].append(StopRow._make((*row[:-1], from_json(row[-1]))))
     return stops
+
+
+def points_ahead(db: Database, date: str) -> dict[str, list[tuple[float, float]]]:
+    """By vehicle, where its open stops are, in order."""
+    query = """SELECT vehicle_id, lat, lon FROM routes JOIN stops ON route_id = routes.id
+        WHERE routes.date = ? AND NOT done AND lat IS NOT NULL ORDER BY vehicle_id, position"""
+    rows = groupby(db.execute(query, (date,)), itemgetter(0))
+    return {vehicle_id: [row[1:] for row in stops] for vehicle_id, stops in rows}
 
 
 def replace_stops(db: Database, route_id: str, stops: list[StopRow], kept: int) -> None:

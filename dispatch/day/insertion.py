@@ -10,10 +10,11 @@ from dispatch.day import wording
 from dispatch.day.alterations import Alteration
 from dispatch.day.arguments import RouteId, date_of, open_deliveries, vehicle_of
 from dispatch.day.changes import open_day, store, trimmed
+from dispatch.day.options import option, priced
 from dispatch.day.placing import place
 from dispatch.day.reasons import reasons_for, screened, unassigned
 from dispatch.day.remainder import Remainder, eta_of
-from dispatch.day.results import Committed, Insertions, Option, Promise
+from dispatch.day.results import Committed, Insertions, Promise
 from dispatch.day.state import Day
 from dispatch.day.viewing import paged_route
 from dispatch.day.wording import km, minutes
@@ -24,8 +25,7 @@ from dispatch.paging import fitting
 from dispatch.records import DeliveryInput
 from dispatch.saving.deliveries import delivery_row
 from dispatch.tools import tool
-from solver.insertion import Insertion
-from solver.problem import ALWAYS, HORIZON, Load
+from solver.problem import ALWAYS, HORIZON
 
 PROMISED_WINDOW_S = 3600
 _PROMISES = 4
@@ -44,7 +44,6 @@ def evaluate_insertion(
     best first, with cost and ETA. If none fits: the reason, and windows that can be promised.
     """
     day = open_day(desk, date, now)
-    day.load_all()
     row = _subject(day, delivery_id, new_delivery)
     holder = day.serving.get(row.id)
     day.take_off([row.id])
@@ -59,12 +58,12 @@ def evaluate_insertion(
     )
     offered, reasons = screened(day, [row], vehicle_ids)
     if offered:
-        rest = Remainder(day, vehicle_ids, offered)
         locked_in = holder if holder and day.runs[holder].row.locked else None
-        ranked = _ranked(rest)
-        result.options = fitting(desk, (_option(rest, each, locked_in) for each in ranked), limit, share=0.7)
-        result.total = len(ranked)
+        ranked = priced(day, row, vehicle_ids, limit)
+        result.options = fitting(desk, (option(each, locked_in) for each in ranked), limit, share=0.7)
+        result.total = len(vehicle_ids)
         if not result.options[0].feasible and not locked_in:
+            rest = Remainder(day, vehicle_ids, offered)
             reasons = reasons_for(rest, rest.offered)
             result.other_windows = sorted(islice(_promises(rest, new_delivery), _PROMISES), key=_opening)
     for reason in map(unassigned, reasons.values()):
@@ -130,51 +129,6 @@ def _subject(day: Day, delivery_id: str | None, new_delivery: DeliveryInput | No
             f"{day.serving[row.id]} is driving to {row.id} now. move_delivery can redirect it."
         )
     return row
-
-
-def _ranked(rest: Remainder) -> list[Insertion]:
-    fleet = rest.fleet
-    takers = set(fleet.takers(rest.offered[0]))
-
-    def badness(insertion: Insertion) -> tuple[bool, bool, int, float]:
-        old, new = fleet.schedules[insertion.vehicle], insertion.schedule
-        cost = fleet.prices.cost(new.distance, new.work) - fleet.prices.cost(old.distance, old.work)
-        feasible = rest.feasible(insertion)
-        return insertion.vehicle not in takers, not feasible, 0 if feasible else new.excess - old.excess, cost
-
-    return sorted(fleet.options(rest.offered[0], range(len(rest.runs))), key=badness)
-
-
-def _option(rest: Remainder, insertion: Insertion, locked_in: str | None) -> Option:
-    delivery, run, old = (
-        rest.offered[0],
-        rest.runs[insertion.vehicle],
-        rest.fleet.schedules[insertion.vehicle],
-    )
-    broken = wording.worsened(rest.marks(old), rest.marks(insertion.schedule))
-    causes = {mark[0] for mark in broken}
-    why_not = wording.sentence(wording.violations(run.row.vehicle_id, broken))
-    if locked_in or run.row.locked:
-        why_not = f"the route of {locked_in or run.row.vehicle_id} is locked"
-    new_calls = [step for step in insertion.schedule.route if isinstance(step, Load)]
-    for step in old.route:
-        if step in new_calls and isinstance(step, Load):
-            new_calls.remove(step)
-    kind, source_id = rest.calls[new_calls[0].source] if new_calls else (None, None)
-    return Option(
-        route_id=run.row.id,
-        vehicle_id=run.row.vehicle_id,
-        idle=not run.exists,
-        position=rest.position_of(insertion, delivery),
-        added_km=km(insertion.added_distance),
-        added_min=minutes(insertion.added_work),
-        eta=to_clock(eta_of(insertion, delivery)),
-        feasible=not why_not,
-        capacity_ok=not causes & {"overweight", "too_many_units"},
-        window_ok="late" not in causes,
-        pickup=kind and f"{'depot' if kind == 'load' else 'stranded vehicle'} {source_id}",
-        why_not=why_not or None,
-    )
 
 
 def _promises(rest: Remainder, new_delivery: DeliveryInput | None) -> Iterator[Promise]:

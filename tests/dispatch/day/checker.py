@@ -78,7 +78,7 @@ def check_loads(state, route):
     due = [state.orders[stop.delivery_id] for stop in stops if stop.delivery_id]
     trips = {stop.delivery_id: stop.trip for stop in stops}
     aboard = {order for order in state.orders.values() if order.aboard_vehicle_id == vehicle.id}
-    if route.state == "planned":
+    if not aboard and not past(route):  # it has not left, or has left by its sheet and not been touched since
         aboard = {order for order in due if trips[order.id] == 1}
         assert not any(order.aboard_vehicle_id for order in aboard)
     marked = {violation.cause for violation in route.violations}

@@ -1,3 +1,5 @@
+import random
+
 import pytest
 
 from dispatch.errors import DispatchError
@@ -141,3 +143,28 @@ def test_positions_count_the_break(office):
 
     assert "break" in [stop.kind for stop in stops[:3]]
     assert (option.position, stops[3].delivery_id) == (4, "D3")
+
+
+@pytest.mark.parametrize("now", [None, "10:30"])
+def test_a_short_list_starts_with_the_same_option_as_the_whole_fleets(office, now):
+    chance = random.Random(4)
+
+    def anywhere(name):
+        window = chance.choice([{}, {"window_end": "12:00"}, {"window_start": "14:00"}])
+        return order(name, chance.uniform(-15, 15), chance.uniform(-15, 15), **window)
+
+    office.save_vehicles(
+        vehicles=[van(f"W{n}", capacity_kg=70, returns_to_depot=n % 3 > 0) for n in range(14)]
+    )
+    office.save_deliveries(date=DATE, deliveries=[anywhere(f"D{n}") for n in range(80)])
+    office.plan()
+    routes = office.stored().routes
+    if now:
+        office.report([stop.delivery_id for route in routes for stop in route.stops[: chance.randint(0, 8)]])
+    for urgent in map(anywhere, "U" * 12):
+        short, whole = (
+            office.evaluate_insertion(date=DATE, new_delivery=urgent, now=now, limit=limit)
+            for limit in (1, 16)
+        )
+        assert (len(short.options), len(whole.options), short.total) == (1, 16, 16)
+        assert short.options[0].added_km == whole.options[0].added_km

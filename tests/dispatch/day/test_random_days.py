@@ -6,6 +6,7 @@ import pytest
 
 from dispatch.catalog import call
 from dispatch.clock import to_clock
+from dispatch.day.reading import issue_sheets
 from dispatch.day.results import Change
 from dispatch.errors import DispatchError
 from tests.contents import contents
@@ -171,6 +172,9 @@ class Game:
             ]
         return self.chance.choice([(remedy.tool, remedy.arguments) for remedy in remedies] or [self.plan()])
 
+    def print_sheet(self):
+        issue_sheets(self.office.desk, [self.some_route()])
+
     def undo(self):
         if self.history:
             self.office.undo()
@@ -231,7 +235,9 @@ class Game:
             self.mend: 1.5,
             self.any_status: 2,
         }
-        weights |= dict.fromkeys((self.delay, self.pin, self.edit_order), 1) | {self.edit_vehicle: 0.5}
+        weights |= dict.fromkeys((self.delay, self.pin, self.edit_order, self.print_sheet), 1) | {
+            self.edit_vehicle: 0.5
+        }
         for move in [self.plan, *self.chance.choices(list(weights), list(weights.values()), k=STEPS)]:
             self.step(move)
 

@@ -24,7 +24,7 @@ Key = tuple[str, str]  # date and id
 _NEW_IDS_LISTED = 200
 
 
-@tool(writes=True, idempotent=True)
+@tool(writes=True)  # not idempotent: a delivery without an id is added each time
 def save_deliveries(
     desk: Desk,
     deliveries: Records[DeliveryInput],

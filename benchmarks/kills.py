@@ -1,0 +1,177 @@
+"""Kill a host's server or the console at random moments during imports, plans and edits.
+
+    python -m benchmarks.kills [--kills 200] [--deliveries 300] [--seed 0]
+
+After each kill, every acknowledged write must be there, none may be half done, the file must be sound, and
+the processes that the victim started must end by themselves. It needs `ps`, so Linux or macOS.
+"""
+
+import argparse
+import json
+import random
+import signal
+import subprocess
+import sys
+import tempfile
+import threading
+import time
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import dataclass
+from datetime import date, timedelta
+from itertools import count
+from pathlib import Path
+from typing import Any
+
+from benchmarks.audit import ask, faults_in
+from benchmarks.days import make_day
+from benchmarks.wire import SERVER, Wire, tool_call, wired
+from dispatch.desk import Desk
+
+VICTIMS = {"server": SERVER, "console": [sys.executable, "-m", "benchmarks.scripted_console"]}
+DATE = date.today() + timedelta(7)  # so that the clock plays no part
+EDITED_AT_ONCE = 20
+CHILDREN_END_WITHIN_S = 90  # a first compile is allowed to finish
+
+
+@dataclass
+class Write:
+    tool: str
+    arguments: dict[str, Any]
+    stored: Callable[[], float]  # how much of it is in the database, from 0 to 1
+
+
+class Workload:
+    def __init__(self, database: Path, size: int, seed: int) -> None:
+        self.database, self.chance, self.numbers = database, random.Random(seed), count(1)
+        self.day = make_day(size, DATE.isoformat())
+        self.sheet = self.day.write_csv(database.with_name("orders.csv")).read_text(encoding="utf-8")
+        with Desk.open(database, sample=False) as desk:
+            self.day.save(desk)
+        self.acknowledged: list[Write] = []
+
+    def next_write(self) -> Write:
+        [make] = self.chance.choices((self._import, self._plan, self._edit), (2, 2, 3))
+        return make(next(self.numbers))
+
+    def _import(self, number: int) -> Write:
+        day = (DATE + timedelta(number)).isoformat()
+        arguments = {"kind": "deliveries", "content": self.sheet.replace(self.day.date, day)}
+        rows = "SELECT count(*) FROM deliveries WHERE date = ?"
+        return Write("import_table", arguments, lambda: self._one(rows, day) / len(self.day.deliveries))
+
+    def _plan(self, number: int) -> Write:
+        factor = 1 + number / 100_000  # marks this plan, and every later one has a higher mark
+        arguments = {
+            "date": self.day.date,
+            "traffic_factor": factor,
+            "engine": "savings",
+            "time_limit_s": 0.2,
+        }
+        plans = "SELECT count(*) FROM plans WHERE traffic_factor >= ?"
+        return Write("plan_routes", arguments, lambda: self._one(plans, factor))
+
+    def _edit(self, number: int) -> Write:
+        ids = [order["id"] for order in self.chance.sample(self.day.deliveries, EDITED_AT_ONCE)]
+        mark = f"{number:08}"
+        edits = [{"id": each, "phone": mark, "service_min": self.chance.randint(3, 6)} for each in ids]
+        rows = """SELECT count(*) FROM deliveries WHERE date = ? AND id IN (SELECT value FROM json_each(?))
+                  AND phone >= ? AND phone NOT LIKE '%-%'"""
+        return Write(
+            "save_deliveries",
+            {"date": self.day.date, "deliveries": edits},
+            lambda: self._one(rows, self.day.date, json.dumps(ids), mark) / EDITED_AT_ONCE,
+        )
+
+    def _one(self, query: str, *values: object) -> float:
+        return ask(self.database, query, *values)[0][0]
+
+
+def answered(wire: Wire, tool: str, arguments: dict[str, Any]) -> bool:
+    """False if the process died first."""
+    try:
+        wire.heard.clear()
+        wire.send(tool_call(1, tool, **arguments))
+        answer = wire.answer(1)
+    except (BrokenPipeError, AssertionError, json.JSONDecodeError):  # no line, or half of one
+        return False
+    assert not answer["result"].get("isError"), answer
+    return True
+
+
+def living_processes() -> dict[int, int]:
+    """The parent of each."""
+    table = subprocess.run(["ps", "-A", "-o", "pid=,ppid=,stat="], capture_output=True, text=True, check=True)
+    rows = map(str.split, table.stdout.splitlines())
+    return {int(pid): int(parent) for pid, parent, state in rows if not state.startswith("Z")}
+
+
+def descendants(pid: int, parents: dict[int, int]) -> set[int]:
+    children = {child for child, parent in parents.items() if parent == pid}
+    return children.union(*(descendants(child, parents) for child in children))
+
+
+def kill_once(work: Workload, victim: str, longest_s: float) -> tuple[str, list[str]]:
+    """What the victim was doing, and the faults found."""
+    children: set[int] = set()
+    known = len(work.acknowledged)
+    with wired(command=VICTIMS[victim], database=work.database) as wire:
+
+        def kill() -> None:
+            children.update(descendants(wire.process.pid, living_processes()))
+            wire.process.kill()
+
+        # Loading the tools and the solver is not the work at which the kill is aimed.
+        assert answered(wire, "plan_routes", {"date": work.day.date, "engine": "savings", "dry_run": True})
+        killer = threading.Timer(work.chance.uniform(0, longest_s), kill)
+        killer.start()
+        while answered(wire, (write := work.next_write()).tool, write.arguments):
+            work.acknowledged.append(write)
+        killer.join()
+        assert wire.process.wait() == -signal.SIGKILL, f"the {victim} ended by itself"
+        wire.process.stdin.raw.close()  # what is still buffered has nowhere to go
+
+    deadline = time.monotonic() + CHILDREN_END_WITHIN_S
+    while (children := children & living_processes().keys()) and time.monotonic() < deadline:
+        time.sleep(0.05)
+    faults = faults_in(work.database) + [f"process {pid} outlived the {victim}" for pid in children]
+    faults += [
+        f"an acknowledged {each.tool} is lost" for each in work.acknowledged[known:] if each.stored() < 1
+    ]
+    if (stored := write.stored()) not in (0, 1):
+        faults.append(f"{stored:.0%} of a {write.tool} was stored")
+    return f"{victim} killed in {write.tool}, {'stored' if stored else 'not stored'}", faults
+
+
+def trial(work: Workload, kills: int, longest_s: float = 1.0) -> tuple[Counter[str], list[str]]:
+    moments: Counter[str] = Counter()
+    faults: list[str] = []
+    for number in range(kills):
+        moment, found = kill_once(work, list(VICTIMS)[number % len(VICTIMS)], longest_s)
+        moments[moment] += 1
+        faults += [f"kill {number + 1}: {fault}" for fault in found]
+    return moments, faults + [
+        f"an acknowledged {each.tool} was lost later" for each in work.acknowledged if each.stored() < 1
+    ]
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("--kills", type=int, default=200)
+    parser.add_argument("--deliveries", type=int, default=300)
+    parser.add_argument("--seed", type=int, default=0)
+    options = parser.parse_args()
+    with tempfile.TemporaryDirectory() as folder:
+        work = Workload(Path(folder, "routedesk.db"), options.deliveries, options.seed)
+        moments, faults = trial(work, options.kills)
+    for moment, times in sorted(moments.items()):
+        print(f"{times:4} × {moment}")
+    print(
+        "\n".join(faults)
+        or f"All {len(work.acknowledged):,} acknowledged writes are there, and none is half done."
+    )
+    return bool(faults)
+
+
+if __name__ == "__main__":
+    sys.exit(main())

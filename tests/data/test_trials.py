@@ -1,0 +1,29 @@
+"""Quick forms of the trials in benchmarks/."""
+
+import shutil
+
+import pytest
+
+from benchmarks import kills, many_writers
+from benchmarks.audit import faults_in
+from dispatch.catalog import call
+
+
+def test_a_console_and_hosts_that_write_at_once_lose_nothing(database):
+    writers, faults = many_writers.trial(database, seconds=1, size=40, hosts=2)
+    assert faults == []
+    assert all(writer.done for writer in writers)
+
+
+@pytest.mark.skipif(not shutil.which("ps"), reason="finds child processes with ps")
+def test_a_killed_server_or_console_loses_nothing(database):
+    database.parent.mkdir()
+    work = kills.Workload(database, size=40, seed=0)
+    assert kills.trial(work, kills=2)[1] == []
+
+
+def test_the_audit_notices_a_half_done_write(desk):
+    call(desk, "plan_routes", {"date": "2026-08-30", "engine": "savings"})
+    assert faults_in(desk.path) == []
+    desk.db.execute("DELETE FROM stops WHERE position = 1")
+    assert len(faults_in(desk.path)) == 2

@@ -41,12 +41,14 @@ def place(
             raise DispatchError(f"{reason.delivery_id} is pinned to {pin}. Change that with pin_deliveries.")
         raise DispatchError(f"{reason.delivery_id} cannot be placed. {reason.reason}")
     before = day.fork()
+    was_next = [row.id for row in rows if day.serving.get(row.id) == vehicle_id and day.is_next(row.id)]
     day.take_off([row.id for row in rows])
-    feasible = True
+    feasible, jumped = True, False
     for row in rows:
         rest = Remainder(day, [vehicle_id], [row])
         gap = None if position is None else _gap(rest, position, redirect)
         if gap is not None and gap < 0:
+            jumped = True
             day.put(day.runs[vehicle_id].changed(from_s=max(day.runs[vehicle_id].row.from_s, day.now)))
             rest = Remainder(day, [vehicle_id], [row], hold=False)
             gap = rest.gap_at(0, position or 0)
@@ -56,7 +58,7 @@ def place(
         rest.adopt(0, insertion.schedule.route)
         position = position and day.runs[vehicle_id].stop_of(row.id).position + 1
     old, new = before.runs[vehicle_id], day.runs[vehicle_id]
-    turned = old.left and old.steps and old.steps[0].delivery_id != new.steps[0].delivery_id
+    turned = (was_next or jumped) and old.steps[0].delivery_id != new.steps[0].delivery_id
     broken: list[Mark] = [("under_way", 1, None)] if turned else []
     if not feasible:
         retime(before, [vehicle_id])

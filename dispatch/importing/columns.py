@@ -11,6 +11,7 @@ from dispatch.importing.headers import (
     WEIGHT_FIELDS,
     Meaning,
     header_key,
+    header_words,
     is_item,
     meaning,
     unit_in,
@@ -132,3 +133,11 @@ def _load_field(
 
 def itemised(table: Table) -> bool:
     return any(map(is_item, table.headers))
+
+
+def summed_fields(columns: list[Column]) -> set[str | None]:
+    """The loads that are an item's own. A "Total weight" is the order's, however many rows repeat it."""
+    loads = (column for column in columns if column.field in ("units", "weight_kg"))
+    return {
+        each.field for each in loads if {"total", "order", "pedido"}.isdisjoint(header_words(each.header))
+    }

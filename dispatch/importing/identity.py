@@ -3,7 +3,7 @@
 import hashlib
 import re
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Callable, Container, Hashable, Mapping
 from itertools import count
 from typing import Any
 
@@ -17,11 +17,10 @@ from dispatch.places.spelling import address_key
 Fields = Mapping[str, Any]
 
 MADE_UP_ID = re.compile(r"S-[0-9A-F]{6}(-\d+)?")
-SUMMED = ("units", "weight_kg")
 MOST_COMPARED = 300  # leftover rows, each with every leftover delivery
 
 
-def join_items(drafts: list[Draft]) -> list[Draft]:
+def join_items(drafts: list[Draft], summed: Container[str | None]) -> list[Draft]:
     """One draft for each order. A bad item keeps its whole order out, which would otherwise go short."""
     orders: list[Draft] = []
     by_id: dict[str, Draft] = {}
@@ -38,7 +37,7 @@ def join_items(drafts: list[Draft]) -> list[Draft]:
             known = first.fields.get(name)
             if known is None:
                 first.fields[name] = value
-            elif name in SUMMED and value is not None:
+            elif name in summed and value is not None:
                 first.fields[name] = round(known + value, 6)
         if draft.faults and not first.faults:
             first.faults[""] = f"has a bad item on line {draft.row.line}"

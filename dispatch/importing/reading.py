@@ -7,7 +7,14 @@ from data.imports import column_mapping
 from dispatch.desk import Desk
 from dispatch.errors import DispatchError, some
 from dispatch.folders import readable_file
-from dispatch.importing.columns import Column, Corrections, checked_corrections, itemised, map_columns
+from dispatch.importing.columns import (
+    Column,
+    Corrections,
+    checked_corrections,
+    itemised,
+    map_columns,
+    summed_fields,
+)
 from dispatch.importing.drafts import Draft, draft_records
 from dispatch.importing.files import read_file, read_text
 from dispatch.importing.grid import Grid
@@ -55,39 +62,34 @@ def signature(headers: list[str]) -> str:
 
 def read_table(desk: Desk, kind: Kind, grids: list[Grid], mapping: Corrections, answers: Answers) -> Reading:
     def is_known(headers: list[str]) -> bool:
-        return not mapping.keys().isdisjoint(headers) or bool(
-            column_mapping(desk.db, kind, signature(headers))
-        )
+        return any(name in mapping for name in headers) or bool(_remembered(desk, kind, headers, {}))
 
     table = find_table(choose_sheet(grids, kind, answers), kind, is_known)
+    headed = table.header_line is not None
     given = checked_corrections(kind, table.headers, mapping)
-    earlier = column_mapping(desk.db, kind, signature(table.headers)) if table.header_line is not None else {}
-    remembered = {
-        header: earlier[key]
-        for header in table.headers
-        if (key := header_key(header)) in earlier and (not earlier[key] or earlier[key] not in given.values())
-    }
-    columns = map_columns(table, kind, remembered | given, answers)
+    remembered = _remembered(desk, kind, table.headers, given) if headed else {}
+    corrections = remembered | given
+    columns = map_columns(table, kind, corrections, answers)
     notes = [*table.notes, *_other_sheets(grids, table)]
-    if remembered.keys() - given.keys():
+    if remembered:
         notes.append("Columns were read as corrected before for this header.")
-    loads = [
-        each
-        for each in columns
-        if each.field and (found := meaning(kind, each.header)) and found.field == LOAD
-    ]
-    if answers.given.load:
-        given |= {column.header: column.field for column in loads}
-    notes += [
-        f"Column '{column.header}' has no unit and was read as a count. If it is in kg, map it to the weight."
-        for column in loads
-        if column.field == COUNT_FIELDS[kind] and column.header not in remembered | given
-    ]
-    to_remember = {header_key(header): field for header, field in (remembered | given).items()}
-    drafts = _drafts(table, kind, columns, answers, notes)
-    return Reading(
-        table, columns, drafts, to_remember if given and table.header_line is not None else {}, notes
-    )
+    for column in columns:
+        found = meaning(kind, column.header)
+        if found and found.field == LOAD and column.header not in corrections:
+            if answers.given.load:
+                corrections[column.header] = column.field
+            elif column.field == COUNT_FIELDS[kind]:
+                notes.append(f"Column '{column.header}' has no unit and was read as a count, not as kg.")
+    to_remember = {header_key(header): field for header, field in corrections.items() if headed}
+    return Reading(table, columns, _drafts(table, kind, columns, answers, notes), to_remember, notes)
+
+
+def _remembered(desk: Desk, kind: Kind, headers: list[str], given: Corrections) -> dict[str, str | None]:
+    """The earlier corrections for these headers that the new ones leave standing."""
+    earlier = column_mapping(desk.db, kind, signature(headers))
+    fields = {header: earlier[key] for header in headers if (key := header_key(header)) in earlier}
+    taken = set(given.values()) - {None}
+    return {header: field for header, field in fields.items() if header not in given and field not in taken}
 
 
 def _drafts(
@@ -103,7 +105,7 @@ def _drafts(
     drafts = draft_records(table, kind, columns, answers)
     if kind != "deliveries":
         return drafts
-    if itemised(table) and len(orders := join_items(drafts)) < len(drafts):
+    if itemised(table) and len(orders := join_items(drafts, summed_fields(columns))) < len(drafts):
         notes.append(f"{len(drafts):,} rows of items were added up into {len(orders):,} orders.")
         drafts = orders
     _require_dates(drafts, answers)

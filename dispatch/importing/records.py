@@ -58,21 +58,30 @@ class Saving:
 
     def run(self) -> Saved:
         self._resolve_depots()
-        sound = [draft.fields for draft in self._drafts if draft.sound]
-        named = {fields["depot_id"] for fields in sound if fields.get("depot_id")}
-        if sound and (removed := remove_sample(self._desk, keep_depots=named)):
-            self.notes.append(f"{removed.summary}.")
-        if self._kind == "deliveries":
-            return self._deliveries()
+        if self._kind != "deliveries":
+            self._name_fleet()
+        if self._kind == "depots":
+            self._locate_depots()
+        self._remove_sample()
+        if self._kind == "vehicles":
+            return save_vehicles(self._desk, self._sound(lambda draft: draft.fields))
+        if self._kind == "depots":
+            return save_depots(self._desk, self._sound(lambda draft: _without(draft.fields, "address")))
+        return self._deliveries()
+
+    def _name_fleet(self) -> None:
         for draft in self._drafts:
             draft.fields["id"] = draft.fields.get("id") or draft.fields.get(_NAMING[self._kind])
             if not draft.fields["id"] and not draft.faults:
                 draft.faults["id"] = "is missing: each row needs an id or a name"
         reject_repeats(self._drafts)
-        if self._kind == "vehicles":
-            return save_vehicles(self._desk, self._sound(lambda draft: draft.fields))
-        self._locate_depots()
-        return save_depots(self._desk, self._sound(lambda draft: _without(draft.fields, "address")))
+
+    def _remove_sample(self) -> None:
+        """Before saving, or an imported V1 would inherit the fields of the sample's V1."""
+        sound = [draft.fields for draft in self._drafts if draft.sound]
+        named = {fields["depot_id"] for fields in sound if fields.get("depot_id")}
+        if sound and (removed := remove_sample(self._desk, keep_depots=named)):
+            self.notes.append(f"{removed.summary}.")
 
     def _sound(self, record: Callable[[Draft], dict[str, Any]]) -> list[Any]:
         self.sent = [draft for draft in self._drafts if draft.sound]
@@ -152,11 +161,8 @@ def _changed(last_time: Mapping[str, Any], fields: dict[str, Any]) -> dict[str, 
 
 
 def _edited_here(stored: DeliveryRow, last_time: Mapping[str, Any], fields: Mapping[str, Any]) -> bool:
-    return any(
-        value is not None and value == fields.get(name) != getattr(stored, name)
-        for name in _AS_STORED
-        for value in [last_time.get(name)]
-    )
+    as_before = (name for name in _AS_STORED if last_time.get(name) == fields.get(name) is not None)
+    return any(fields[name] != getattr(stored, name) for name in as_before)
 
 
 def _without(fields: Mapping[str, Any], *names: str) -> dict[str, Any]:

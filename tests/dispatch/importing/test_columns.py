@@ -60,6 +60,11 @@ def test_shopify_items_add_up_to_orders(take, stored):
     ]
 
 
+def test_an_orders_total_repeated_on_its_items_counts_once(take, stored):
+    take("Order,SKU,Quantity,Total weight,Address\n1,tea,2,9,Elm 5\n1,cup,3,9,Elm 5\n")
+    assert stored("units", "weight_kg") == [(5, 9)]
+
+
 def test_a_bad_item_keeps_its_whole_order_out(take, stored):
     assert take(SHOPIFY.replace(",3,", ",some,")).rejected_count == 2
     assert stored("id") == ["#1002"]

@@ -139,7 +139,12 @@ def test_the_first_import_removes_the_sample_in_one_undoable_step(desk):
 
 
 @pytest.mark.parametrize(
-    "arguments", [{"content": THREE_BAD, "dry_run": True}, {"content": HEADER + BAD[20]}]
+    "arguments",
+    [
+        {"content": THREE_BAD, "dry_run": True},
+        {"content": HEADER + BAD[20]},
+        {"content": "Name,Address\nMain,Elm St 5\n", "kind": "depots"},
+    ],
 )
 def test_a_dry_run_or_a_sheet_of_only_bad_rows_changes_nothing(desk, arguments):
     before = contents(desk)

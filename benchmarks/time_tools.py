@@ -10,7 +10,6 @@ benchmarks of their own.
 
 import argparse
 import datetime
-import os
 import shutil
 import subprocess
 import sys
@@ -96,9 +95,9 @@ def time_server(column: Column, day: Day, database: Path) -> None:
         if column.history == "empty":
             call("undo", "a plan")
             column.ask(wire, DEFAULT_PLAN, tool_call(1, "plan_routes", date=fresh))
+        if (status := Path(f"/proc/{wire.process.pid}/status")).exists():
+            column.figures[MEMORY].append(int(status.read_text().split("VmHWM:")[1].split()[0]) / 1024)
         wire.rest()
-        if sys.platform == "linux":
-            column.figures[MEMORY].append(os.wait4(wire.process.pid, 0)[2].ru_maxrss / 1024)
 
 
 def _time_resources(column: Column, wire: Wire, day: Day) -> None:

@@ -21,6 +21,7 @@ def main() -> int:
         from mcp_server.server import serve_stdio
 
         gc.freeze()
+        gc.set_threshold(50_000)  # a large day is many small records, and few of them are in cycles
         gc.enable()
         serve_stdio(console=parent if dispatcher else None)
     except KeyboardInterrupt:

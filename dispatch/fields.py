@@ -5,7 +5,7 @@ import re
 from functools import lru_cache
 from typing import Annotated, Any
 
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, WithJsonSchema
 
 from dispatch.clock import to_clock, to_seconds
 
@@ -74,8 +74,8 @@ _AS_TEXT, _AS_NUMBER = BeforeValidator(_text), BeforeValidator(_not_a_flag)
 
 Id = Annotated[str, Field(min_length=1, max_length=100), _AS_TEXT]
 Text = Annotated[str, Field(max_length=2000), _AS_TEXT]
-Date = Annotated[str, AfterValidator(_date)]
-Time = Annotated[str, AfterValidator(_time)]
+Date = Annotated[str, AfterValidator(_date), WithJsonSchema({"type": "string", "format": "date"})]
+Time = Annotated[str, AfterValidator(_time), WithJsonSchema({"type": "string", "description": "HH:MM"})]
 Skills = Annotated[list[Id], Field(max_length=30), AfterValidator(_skills)]
 
 Number = Annotated[float, _AS_NUMBER]

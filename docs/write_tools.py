@@ -22,6 +22,7 @@ Dates are `YYYY-MM-DD`. Times are local `HH:MM`, or `HH:MM+1` on the next day. A
 fields that have no value; those are marked `?` here."""
 
 _NO_REAL_LIMIT = 10**6
+_TIME = "HH:MM"
 _WORDS = {"string": "text", "boolean": "true or false"}
 
 
@@ -77,11 +78,16 @@ def _fields(record: Schema) -> str:
             name,
             _kind(field),
             _default(field, name in record.get("required", [])),
-            field.get("description", ""),
+            _note(field),
         ]
         for name, field in record["properties"].items()
     ]
     return table(["Name", "Type", "Default", "Note"], rows)
+
+
+def _note(field: Schema) -> str:
+    note: str = field.get("description", "")
+    return note.removeprefix(_TIME)
 
 
 def _default(field: Schema, required: bool) -> str:
@@ -93,11 +99,13 @@ def _kind(field: Schema) -> str:
         return " or ".join(_kind(choice) for choice in field["anyOf"] if choice.get("type") != "null")
     if "$ref" in field:
         return str(field["$ref"].rpartition("/")[2])
+    if field.get("description") == _TIME:
+        return "time"
     if "enum" in field:
         return ", ".join(field["enum"])
     if "items" in field:
         return f"list of {_kind(field['items'])}"
-    kind: str = field.get("type", "any")
+    kind: str = field.get("format") or field.get("type", "any")
     bounded = "minimum" in field and field.get("maximum", _NO_REAL_LIMIT) < _NO_REAL_LIMIT
     return _WORDS.get(kind, kind) + (" from {minimum:g} to {maximum:g}".format_map(field) if bounded else "")
 

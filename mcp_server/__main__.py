@@ -3,6 +3,7 @@
 import argparse
 import gc
 import os
+import sys
 
 
 def main() -> int:
@@ -16,6 +17,11 @@ def main() -> int:
         "--dispatcher", action="store_true", help="for the console only: lifts the limits that hosts have"
     )
     dispatcher = parser.parse_args().dispatcher
+    if os.isatty(0):
+        print(
+            "Waiting for an MCP host. To connect one, see `routedesk mcp-config`. Ctrl+C ends.",
+            file=sys.stderr,
+        )
     try:
         gc.disable()  # collecting among the SDK's many new classes frees nothing, and delays the first answer
         from mcp_server.server import serve_stdio

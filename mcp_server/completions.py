@@ -24,7 +24,7 @@ async def complete(
     choices: list[str] = []
     if argument in _arguments_of(params.ref):
         with refusals_as(types.INTERNAL_ERROR):
-            choices = await workers.run(context, lambda desk: _choices(desk, argument, typed, others))
+            choices = await workers.run(context, lambda desk: choices_for(desk, argument, typed, others))
     typed = typed.casefold()
     found = [choice for choice in choices if typed in choice.casefold()]
     found = [choice for choice in found if choice.casefold().startswith(typed)] or found
@@ -43,7 +43,7 @@ def _arguments_of(reference: types.PromptReference | types.ResourceTemplateRefer
     raise MCPError(types.INVALID_PARAMS, f"There is no resource template '{reference.uri[:200]}'.")
 
 
-def _choices(desk: Desk, argument: str, typed: str, others: Mapping[str, str]) -> list[str]:
+def choices_for(desk: Desk, argument: str, typed: str, others: Mapping[str, str]) -> list[str]:
     from dispatch.day.reading import route_ids_on
     from dispatch.documents.accounts import account_names
     from dispatch.figures.metrics import METRICS

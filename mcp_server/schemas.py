@@ -29,6 +29,8 @@ def input_schema(arguments: type[BaseModel], *, null_clears: bool = False) -> Sc
             node = _rewritten(record, shorten, keep_null=null_clears) | node
         if not node.get("default"):
             node.pop("default", None)
+        if node.get("additionalProperties") is False:  # the tool's own refusal suggests the right name
+            del node["additionalProperties"]
         return {key: value for key, value in node.items() if key not in _LIMITS}
 
     return _rewritten(_undescribed(schema), shorten)

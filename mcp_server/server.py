@@ -15,7 +15,7 @@ from mcp_server.workers import Workers
 
 INSTRUCTIONS = """\
 routedesk plans and runs delivery days. A dispatcher works on the same data at the same time.
-Dates are YYYY-MM-DD. Times are local HH:MM, or HH:MM+1 on the next day.
+Dates are YYYY-MM-DD. Times are local HH:MM, or HH:MM+1 on the next day. Leave `now` out: it is the clock.
 A day: list_deliveries, plan_routes, export_route_sheet, dispatch_routes, update_delivery_status, close_day.
 An urgent order: evaluate_insertion, then commit_insertion with one of its options.
 A breakdown: mark_vehicle_out_of_service, then reassign_deliveries with the orphaned deliveries.

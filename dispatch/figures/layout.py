@@ -19,7 +19,7 @@ _CHARTED: tuple[MetricName, ...] = ("deliveries", "km", "on_time_rate")
 
 class Row(Result):
     name: str
-    values: dict[MetricName, float | None]
+    values: dict[MetricName, int | float | None]
 
 
 class Table(Result):

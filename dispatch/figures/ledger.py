@@ -46,7 +46,7 @@ class Ledger:
         }
 
     def by_group(self, grouping: Grouping) -> dict[str, Tally]:
-        """Those with most deliveries first."""
+        """Those with most deliveries first, and what belongs to no group last."""
         read: dict[str, list[Tally]] = defaultdict(list)
         accounts = account_names(self._desk) if grouping == "account" else []
         spelt = {account_key(account): account for account in accounts}
@@ -54,7 +54,7 @@ class Ledger:
             if day in self._days:
                 read[spelt.get(account_key(group), group) if group else NO_GROUP].append(tally)
         sums = {group: _sum(read[group]) for group in sorted(read)}
-        return dict(sorted(sums.items(), key=lambda item: -item[1].orders))
+        return dict(sorted(sums.items(), key=lambda item: (item[0] == NO_GROUP, -item[1].orders)))
 
     def counts(self) -> dict[str, int]:
         """What became of the period's orders. The late ones are among the delivered."""

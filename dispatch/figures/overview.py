@@ -19,12 +19,12 @@ _ACCOUNT_SHARE = "An account has the share of each route's km and hours that its
 
 class Point(Result):
     date: str  # the first of its step
-    value: float | None = None
+    value: int | float | None = None
 
 
 class Group(Result):
     name: str
-    value: float | None = None
+    value: int | float | None = None
 
 
 class Figure(Result):
@@ -34,8 +34,8 @@ class Figure(Result):
     definition: str
     start: str
     end: str
-    value: float | None = None  # absent if nothing was recorded from which to compute it
-    previous: float | None = None  # over as many days before `start`
+    value: int | float | None = None  # absent if nothing was recorded from which to compute it
+    previous: int | float | None = None  # over as many days before `start`
     counts: dict[str, int]  # of orders
     step: Step
     series: list[Point]

@@ -55,16 +55,16 @@ def test_fields_named_like_schema_keywords_survive_the_shortening():
     class Outer(Input):
         minimum: list[Inner] | None = None
 
-    record = {"type": "object", "additionalProperties": False}
+    record = {"type": "object"}
     fields = {"title": {"type": "string"}, "default": {"type": "integer", "default": 3}}
     inner = record | {"properties": fields, "required": ["title"]}
     assert input_schema(Outer) == record | {"properties": {"minimum": {"type": "array", "items": inner}}}
 
 
-def test_a_host_that_checks_arguments_can_clear_a_field_and_is_stopped_at_a_misspelling(tools):
+def test_a_host_that_checks_arguments_can_clear_a_field(tools):
     validator = Draft202012Validator(tools["save_deliveries"].input_schema)
     assert validator.is_valid({"deliveries": [{"id": "D1", "weight_kg": None, "skills": None}]})
-    assert not validator.is_valid({"deliveries": [{"id": "D1", "weight": 3}]})
+    assert not validator.is_valid({"deliveries": [{"id": "D1", "weight_kg": "heavy"}]})
 
 
 def test_a_result_without_its_empty_fields_still_fits_its_schema():

@@ -77,7 +77,7 @@ def test_groups_share_the_whole(month, group_by, km):
 def test_groups_come_in_pages(month):
     first = query_data(month, "deliveries", "2026-03", group_by="vehicle", limit=1)
     rest = query_data(month, "deliveries", "2026-03", group_by="vehicle", offset=first.next_offset)
-    assert [group.name for group in first.groups + rest.groups] == ["A", "(none)", "B"]
+    assert [group.name for group in first.groups + rest.groups] == ["A", "B", "(none)"]
     assert (rest.total, rest.next_offset) == (3, None)
 
 

@@ -16,6 +16,7 @@ def logged_to(file: Path) -> Iterator[None]:
     with closing(logging.FileHandler(file, encoding="utf-8", delay=True)) as handler:
         handler.setFormatter(logging.Formatter("%(asctime)s %(name)s: %(message)s"))
         logging.root.addHandler(handler)
+        logging.captureWarnings(True)
         try:
             yield
         finally:

@@ -9,21 +9,23 @@ import os
 import sys
 from collections.abc import Callable, Coroutine, Mapping
 from concurrent.futures import Future
+from contextlib import nullcontext
 from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
 from threading import Thread
-from typing import TYPE_CHECKING, Any, Literal, TypeVar
+from typing import TYPE_CHECKING, Any, Literal, TypeVar, cast
 
 from dispatch.errors import DispatchError
 
 if TYPE_CHECKING:
+    from anyio.streams.memory import MemoryObjectReceiveStream
     from mcp import Client
 
 Answer = TypeVar("Answer")
 State = Literal["off", "starting", "running", "failed"]
 Report = Callable[[float, str], None]
-_PULSE_S = 1
+_PULSE_S = 0.3
 
 
 @dataclass
@@ -102,14 +104,18 @@ class Server:
             env={**os.environ, "ROUTE_DB": str(self.database)},
         )
         with self.log.open("w", encoding="utf-8") as log:
-            async with Client(
-                stdio_client(launch, log), mode="legacy", validate_tool_results=False
-            ) as client:
+            async with (
+                stdio_client(launch, log) as streams,
+                Client(nullcontext(streams), mode="legacy", validate_tool_results=False) as client,
+            ):
                 link.client.set_result(client)
                 self._enter("running")
+                # The client tells nobody that the server has gone, but its output then has no sender left.
+                output = cast("MemoryObjectReceiveStream[object]", streams[0])
                 leaving = asyncio.ensure_future(link.leave.wait())
                 while not (await asyncio.wait([leaving], timeout=_PULSE_S))[0]:
-                    await client.send_ping()
+                    if not output.statistics().open_send_streams:
+                        raise ConnectionError("it closed its output")
 
     def _enter(self, state: State) -> None:
         self.state, self.since = state, datetime.now()

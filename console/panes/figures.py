@@ -2,7 +2,7 @@
 
 from datetime import date, timedelta
 from functools import partial
-from typing import ClassVar
+from typing import ClassVar, Literal, get_args
 
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
@@ -28,7 +28,8 @@ from dispatch.folders import write_file
 from dispatch.validation import validated
 
 PERIODS = {"Day": 1, "Week": 7, "Month": 30, "Quarter": 90, "Year": 365}
-GROUPINGS = ["vehicle", "depot", "account"]
+Grouping = Literal["vehicle", "depot", "account"]
+GROUPINGS: tuple[Grouping, ...] = get_args(Grouping)
 NARROWING = [
     Entry("time_range", "Dates", "as chosen above; or 2027-03, 2027-03-01..2027-03-15"),
     Entry("depot_id", "Depot", "all"),
@@ -51,7 +52,8 @@ class FiguresPane(Pane):
 
     def __init__(self) -> None:
         super().__init__()
-        self.period, self.grouping = "Week", GROUPINGS[0]
+        self.period = "Week"
+        self.grouping: Grouping = GROUPINGS[0]
         self.narrowed: Values = {}
         figures: list[Column[Figure]] = [
             Column("Figure", lambda figure: figure.label, 20),

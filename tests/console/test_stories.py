@@ -18,7 +18,7 @@ async def test_planning_the_fleets_day_and_writing_its_sheets(desk):
     async with at_the_console(desk) as user:
         await user.sees(DATE, "SAMPLE DATA", "60 deliveries, 5 vehicles", "p to plan the day")
         await user.press("p", "60 open deliveries")
-        await user.press("down down down down s a", "‹ savings ›")
+        await user.press("down down down down s s", "‹ savings ›")
         await user.press("enter", "56/60 served", "4 unassigned", "straight line")
         assert list_activity(desk).events[0].actor == "console"
 

@@ -90,8 +90,11 @@ def time_server(column: Column, day: Day, database: Path) -> None:
         # A day with no plan to start from, on a server that has loaded the solver.
         fresh = str(datetime.date.fromisoformat(day.date) + datetime.timedelta(1))
         call("save_deliveries", "all, new", deliveries=[order | {"date": fresh} for order in day.deliveries])
-        column.ask(wire, OUTSIDE_THE_SEARCH, tool_call(1, "plan_routes", date=fresh, time_limit_s=seconds))
-        column.figures[OUTSIDE_THE_SEARCH][0] -= 1000 * seconds
+        planning = tool_call(1, "plan_routes", date=fresh, time_limit_s=seconds)
+        if column.ask(wire, OUTSIDE_THE_SEARCH, planning)["engine"] == "search":
+            column.figures[OUTSIDE_THE_SEARCH][0] -= 1000 * seconds
+        else:  # another engine may end long before the limit, which would flatter the figure
+            del column.figures[OUTSIDE_THE_SEARCH]
         if column.history == "empty":
             call("undo", "a plan")
             column.ask(wire, DEFAULT_PLAN, tool_call(1, "plan_routes", date=fresh))
@@ -136,6 +139,11 @@ def time_commands(column: Column, day: Day, database: Path) -> None:
             raise SystemExit(f"routedesk {command} failed at {column.size} deliveries: {done.stderr}")
 
 
+def compile_the_search(database: Path) -> None:
+    command = [ROUTEDESK, "plan", "2026-08-30", "--engine", "search"]
+    subprocess.run(command, env=own_environment(database), stdout=subprocess.DEVNULL, check=True)
+
+
 def measured(size: int, history: str, year: Path, *, commands: bool) -> Column:
     column = Column(size, history)
     day = make_day(size, str(datetime.date.today() + datetime.timedelta(2)))
@@ -158,6 +166,7 @@ def main() -> None:
     parser.add_argument("--commands", action=argparse.BooleanOptionalAction, default=True)
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
+        compile_the_search(Path(folder, "sample.db"))
         year = Path(folder, "year.db")
         if "year" in options.history:
             write_history(year)

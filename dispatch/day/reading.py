@@ -19,7 +19,7 @@ from dispatch.day.wording import kg, km, minutes
 from dispatch.desk import Desk
 from dispatch.errors import DispatchError, unknown
 
-NO_LOCATION = "It has no location. Give it a lat and lon."
+NO_LOCATION = "It has no location. Give it a lat and lon, or look up its address."
 
 Deliveries = Mapping[str, DeliveryRow]
 

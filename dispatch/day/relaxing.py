@@ -4,6 +4,7 @@ import math
 from bisect import bisect_left
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
 from data.deliveries import DeliveryRow
@@ -132,7 +133,7 @@ class _Search:
         def longer(van: Vehicle, more: int) -> Vehicle:
             return replace(van, shift_end=van.shift_end + more, max_work=min(HORIZON, van.max_work + more))
 
-        for more, found in _smallest(LONGEST_OVERTIME_S, lambda more: self._with_vehicles(longer, more)):
+        for more, found in self._least_overtime(longer):
             van, timed = self.problem.vehicles[found.vehicle], found.schedule
             change = Alteration(
                 self._vehicle(found).id,
@@ -146,7 +147,7 @@ class _Search:
         def earlier(van: Vehicle, more: int) -> Vehicle:
             return replace(van, shift_start=max(self.day.now, van.shift_start - more))
 
-        for more, found in _smallest(LONGEST_OVERTIME_S, lambda more: self._with_vehicles(earlier, more)):
+        for more, found in self._least_overtime(earlier):
             vehicle, start = (
                 self._vehicle(found),
                 earlier(self.problem.vehicles[found.vehicle], more).shift_start,
@@ -156,7 +157,10 @@ class _Search:
             yield Idea("earlier_shift", f"{words}, at {clock}", Alteration(vehicle.id, shift_start=clock))
 
     def extra_trip(self) -> Iterator[Idea]:
-        if found := self._with_vehicles(lambda van, more: replace(van, max_trips=van.max_trips + more), 1):
+        def more_trips(van: Vehicle, more: int) -> Vehicle:
+            return replace(van, max_trips=van.max_trips + more)
+
+        if found := self._with_vehicles(more_trips, list(range(len(self.rest.routes))), 1):
             vehicle = self._vehicle(found)
             trip = "a second trip" if vehicle.max_trips == 1 else "one more trip"
             change = Alteration(vehicle.id, max_trips=vehicle.max_trips + 1)
@@ -190,6 +194,17 @@ class _Search:
     def _with_windows(self, *windows: tuple[int, int]) -> Insertion | None:
         return self.rest.fleet.cheapest(self.rest.variant(self.delivery, windows=windows))
 
-    def _with_vehicles(self, altered: Callable[[Vehicle, int], Vehicle], more: int) -> Insertion | None:
+    def _least_overtime(self, altered: Callable[[Vehicle, int], Vehicle]) -> list[tuple[int, Insertion]]:
+        """Most vehicles need one try: whether they could do with less than the best so far."""
+        best: list[tuple[int, Insertion]] = []
+        for vehicle in range(len(self.rest.routes)):
+            longest = best[0][0] - STEP_S if best else LONGEST_OVERTIME_S
+            best = list(_smallest(longest, partial(self._with_vehicles, altered, [vehicle]))) or best
+        return best
+
+    def _with_vehicles(
+        self, altered: Callable[[Vehicle, int], Vehicle], vehicles: list[int], more: int
+    ) -> Insertion | None:
         problem = replace(self.problem, vehicles=[altered(van, more) for van in self.problem.vehicles])
-        return Fleet(problem, self.rest.routes).cheapest(self.delivery)
+        routes = [route if vehicle in vehicles else () for vehicle, route in enumerate(self.rest.routes)]
+        return Fleet(problem, routes).cheapest(self.delivery, vehicles)

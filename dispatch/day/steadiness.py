@@ -32,6 +32,8 @@ def steadied(
         if disturbed and as_it_was < (lost_after, sum(timed.excess for timed in after), cost_after + wanted):
             for vehicle in group:
                 routes[vehicle] = old[vehicle].route
+    if routes == [timed.route for timed in new]:
+        return routes
     fleet = Fleet(problem, routes)
     completed(fleet)
     return fleet.routes

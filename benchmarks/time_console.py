@@ -25,7 +25,7 @@ from dispatch.desk import Desk
 
 DATE = "2099-03-16"
 REPEATS = 5
-PATIENCE_S = 600
+PATIENCE_S = 30
 ESCAPE, DOWN, UP, HOME, END, RIGHT = "\x1b[27u", "\x1b[B", "\x1b[A", "\x1b[H", "\x1b[F", "\x1b[C"
 _CODES = re.compile(rb"\x1b\[[0-?]*[ -/]*[@-~]")
 _PANES = {
@@ -87,7 +87,7 @@ def time_keys(terminal: Terminal, timings: Timings) -> None:
         timings["to the end of the list"].append(terminal.press(END, "▌"))
         terminal.press(HOME)
         terminal.press("/")
-        timings["a letter of a search"].append(terminal.press("z", r"[\d,]+ of [\d,]+"))
+        timings["a letter of a search"].append(terminal.press("j", r"[\d,]+ of [\d,]+"))
         terminal.press(ESCAPE)
         timings["open a form"].append(terminal.press("e", "Weight"))
         timings["close it"].append(terminal.press(ESCAPE, "Customer and"))
@@ -99,6 +99,7 @@ def time_keys(terminal: Terminal, timings: Timings) -> None:
         timings["pan the map"].append(terminal.press(RIGHT, "└─*┘"))
         terminal.press(HOME)
     terminal.press("1")
+    terminal.press(HOME)
 
 
 def time_changes(terminal: Terminal, host: Desk, first_id: str, timings: Timings) -> None:

@@ -171,6 +171,8 @@ class DeliveriesPane(DayPane):
 
     def on_input_changed(self) -> None:
         self.show()
+        if self.search.value:
+            self.table.move_to(0)
 
     def action_to_table(self) -> None:
         self.table.focus()

@@ -25,7 +25,7 @@ from dispatch.desk import Desk
 
 DATE = "2099-03-16"
 REPEATS = 5
-PATIENCE_S = 30
+PATIENCE_S = 120
 ESCAPE, DOWN, UP, HOME, END, RIGHT = "\x1b[27u", "\x1b[B", "\x1b[A", "\x1b[H", "\x1b[F", "\x1b[C"
 _CODES = re.compile(rb"\x1b\[[0-?]*[ -/]*[@-~]")
 _PANES = {
@@ -119,7 +119,8 @@ def time_changes(terminal: Terminal, host: Desk, first_id: str, timings: Timings
 def time_planning(terminal: Terminal, timings: Timings) -> None:
     terminal.press("p", "Search \\(seconds")
     terminal.press(f"{DOWN}{DOWN}300")
-    terminal.press("\r", "km │")
+    terminal.press("\r", "Stop and keep")
+    terminal.rest(5)
     for key in (DOWN, UP) * 2 * REPEATS:
         timings["cursor down, while planning"].append(terminal.press(key, "▌"))
     timings["stop and keep the best"].append(terminal.press("S", "✓ "))
@@ -130,7 +131,7 @@ def measured(size: int, columns: int, rows: int) -> Timings:
     with tempfile.TemporaryDirectory() as folder, Desk.open(Path(folder, "day.db"), sample=False) as desk:
         day = make_day(size, DATE)
         day.save(desk)
-        call(desk, "plan_routes", {"date": DATE, "time_limit_s": 2, "engine": "search"})
+        call(desk, "plan_routes", {"date": DATE, "time_limit_s": 2})
         desk.actor, desk.dispatcher = "host", False
         for last in [False] * (REPEATS - 1) + [True]:
             terminal = Terminal(desk.path, columns, rows)

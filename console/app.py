@@ -10,6 +10,7 @@ from typing import Any, TypeVar, cast
 
 from pydantic import BaseModel
 from textual.app import App
+from textual.filter import ANSIToTruecolor, LineFilter
 from textual.screen import Screen
 
 from console import wording
@@ -34,6 +35,7 @@ from dispatch.records import Delivery, Vehicle
 Answer = TypeVar("Answer")
 Outcome = TypeVar("Outcome", bound=BaseModel)
 _WATCH_S = 0.05
+_STOPPABLE = ("plan_routes", "locate_deliveries")
 
 
 class Console(App[None]):
@@ -65,6 +67,10 @@ class Console(App[None]):
 
     def get_default_screen(self) -> Screen[None]:
         return self.main
+
+    def get_line_filters(self) -> list[LineFilter]:
+        """The themes use no ANSI colours, so no line needs them translated."""
+        return [each for each in super().get_line_filters() if not isinstance(each, ANSIToTruecolor)]
 
     def on_ready(self) -> None:
         self.set_interval(_WATCH_S, self._watch)
@@ -108,6 +114,9 @@ class Console(App[None]):
         latest = self.day.latest
         if latest and latest != before.latest and latest.actor != CONSOLE:
             self.main.say([(f"{latest.at[11:16]} ", MUTED), wording.actor(latest), f" {latest.summary}"])
+        if self.day.date != before.date:  # the same ids there are other deliveries
+            for pane in self.main.panes.values():
+                pane.unmark()
         self.main.show()
 
     @property
@@ -203,7 +212,7 @@ class Console(App[None]):
     ) -> Outcome | None:
         """Have the background server do it. None if it was cancelled."""
         self.refuse_if_busy()
-        self.main.job.begin(heading)
+        self.main.job.begin(heading, stoppable=tool in _STOPPABLE)
         self._job = job = asyncio.create_task(self.server.call(tool, arguments, self.main.job.advance))
         try:
             await asyncio.wait([job])
@@ -249,12 +258,18 @@ def _one(chosen: list[Answer], kind: str) -> Answer:
 
 
 def run(database: Path | None = None) -> None:
-    # A large day is many small objects, and looking through them for cycles stalls the keyboard.
-    gc.set_threshold(200_000)
+    if not (sys.stdin.isatty() and sys.stdout.isatty()):
+        raise DispatchError("The console needs a terminal. `routedesk --help` lists what works without one.")
     # The threads that read the day hand the interpreter back to the screen sooner.
     sys.setswitchinterval(0.001)
     with (
         Desk.open(database, actor=CONSOLE, result_chars=None) as desk,
         logged_to(desk.path.parent / "console.log"),
     ):
-        Console(desk).run()
+        # Looking for cycles among the libraries' classes and a large day's rows would stall the keyboard.
+        gc.set_threshold(30_000, 20)
+        console = Console(desk)
+        gc.freeze()
+        console.run()
+    if console.return_code:
+        raise SystemExit(console.return_code)

@@ -24,6 +24,7 @@ class Entry:
     label: str
     hint: str = ""
     choices: Sequence[str] = ()
+    note: str = ""
 
     def names(self) -> Sequence[str]:
         return [self.name]
@@ -119,7 +120,7 @@ def _spans(text: str) -> list[tuple[str | None, str | None]]:
 def fields(entries: Sequence[Entry], record: Any = None, **start: str) -> list[Field]:
     """`start` gives first values in place of the record's."""
     return [
-        Field(e.name, e.label, start.get(e.name, e.shown(record)), e.hint, e.choices, e.names())
+        Field(e.name, e.label, start.get(e.name, e.shown(record)), e.hint, e.choices, e.note, e.names())
         for e in entries
     ]
 

@@ -56,7 +56,9 @@ def glance_links(day: Day) -> list[Link]:
         what = f"{count(totals.deliveries, 'delivery', 'deliveries')}, {count(available, 'vehicle')}"
         return [
             Link((what, STRONG)),
-            Link((f"{unlocated:,} without a location" * bool(unlocated), WARN), spare=1),
+            Link(
+                (f"{unlocated:,} without a location" * bool(unlocated), WARN), "only('No location')", spare=1
+            ),
         ]
     links = [
         Link(_figure(f"{totals.assigned:,}/{totals.deliveries:,}", "served"), "open(0)"),
@@ -65,7 +67,8 @@ def glance_links(day: Day) -> list[Link]:
             "open(2)",
         ),
         Link(
-            _figure(f"{totals.at_risk:,}", "at risk", f"bold {BAD}" if totals.at_risk else STRONG), "at_risk"
+            _figure(f"{totals.at_risk:,}", "at risk", f"bold {BAD}" if totals.at_risk else STRONG),
+            "only('At risk')",
         ),
         Link(_figure(f"{totals.distance_km:,.0f}", "km"), "open(1)"),
         Link(_figure(wording.number(totals.duration_min / 60), "h"), "open(4)", spare=4),

@@ -18,7 +18,7 @@ _COST = re.compile(r"([\d,]+(?:\.\d+)?) km")
 class JobPanel(Vertical):
     def __init__(self) -> None:
         super().__init__()
-        self.display = False
+        self.display = self.stoppable = False
         self.heading = self.message = ""
         self.fraction = self.began = 0.0
         self.costs: list[tuple[float, float]] = []
@@ -29,7 +29,8 @@ class JobPanel(Vertical):
     def compose(self) -> ComposeResult:
         yield from (self.line, self.chart)
 
-    def begin(self, heading: str) -> None:
+    def begin(self, heading: str, *, stoppable: bool) -> None:
+        self.stoppable = stoppable
         self.heading, self.began, self.costs = heading, monotonic(), []
         self.display, self.chart.display = True, False
         self.advance(0, "Starting")
@@ -52,7 +53,7 @@ class JobPanel(Vertical):
             Link((self.heading, STRONG), spare=2),
             Link(bar(self.fraction, max(self.size.width // 8, 8), ACCENT), spare=1),
             Link(elapsed, spare=3),
-            Link(self.message[: max(self.size.width - 30, 10)]),
-            *[stop] * bool(self.costs),
+            Link(self.message[: max(self.size.width - 28, 10)]),
+            *[stop] * self.stoppable,
             Link([("X", KEY), " Cancel"], "app.cancel_job", right=True),
         ]

@@ -59,6 +59,7 @@ def key_links(screen: Screen[Any], verb: str = "") -> list[Link]:
     `verb` is the label of a binding whose own is blank.
     """
     shown = [active for active in screen.active_bindings.values() if active.binding.show and active.enabled]
+    shown.sort(key=lambda active: active.binding.key != "enter")
     if isinstance(screen.focused, Input):  # it takes letters and signs as text
         shown = [active for active in shown if not _is_typed(screen.app.get_key_display(active.binding))]
     return [

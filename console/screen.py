@@ -3,6 +3,7 @@
 from time import monotonic
 from typing import TYPE_CHECKING, ClassVar
 
+from textual import events
 from textual.app import ComposeResult
 from textual.binding import ActiveBinding, Binding, BindingType
 from textual.containers import Container
@@ -24,6 +25,7 @@ from console.panes.routes import RoutesPane
 from console.panes.server import ServerPane
 from console.panes.timeline import TimelinePane
 from console.panes.unassigned import UnassignedPane
+from console.themes import KEY
 from console.widgets.links import Link, Links
 from console.widgets.text import Line
 
@@ -31,6 +33,7 @@ if TYPE_CHECKING:
     from console.app import Console
 
 _SAID_S = 15
+_RIGHT_BUTTON = 3
 PANES: list[type[Pane]] = [
     DeliveriesPane,
     RoutesPane,
@@ -106,7 +109,10 @@ class MainScreen(Screen[None]):
         self.tabs = Links(
             lambda: header.tab_links(PANES, self.place, self.size.width >= WIDE), gap=1, id="tabs"
         )
-        self.status = Links(lambda: [Link(self.said, "open(6)"), header.next_step(console.day)], id="status")
+        self.status = Links(
+            lambda: [Link(self.said, "open(6)"), *[header.next_step(console.day)] * (not self.job.display)],
+            id="status",
+        )
         self.footer = Links(lambda: key_links(self), id="footer")
 
     def compose(self) -> ComposeResult:
@@ -131,6 +137,7 @@ class MainScreen(Screen[None]):
     def tick(self) -> None:
         self.top.refresh()
         self.job.line.refresh()
+        self.status.refresh()
         self.pane.tick()
         if self.said and monotonic() > self._said_at + _SAID_S:
             self.say("")
@@ -152,9 +159,9 @@ class MainScreen(Screen[None]):
             self.pane.enter()
             self.tabs.refresh()
 
-    async def action_at_risk(self) -> None:
+    async def action_only(self, kind: str) -> None:
         await self.action_open(0)
-        await self.pane.run_action("filter('At risk')")
+        await self.pane.run_action(f"filter({kind!r})")
 
     async def action_reveal(self, delivery_id: str, place: int = 0) -> None:
         await self.action_open(place)
@@ -166,11 +173,19 @@ class MainScreen(Screen[None]):
         for delivery in self.pane.chosen_deliveries()[:1]:
             await self.action_reveal(delivery.id, place)
 
+    async def action_point_out(self, place: int, key: str, meaning: str) -> None:
+        await self.action_open(place)
+        self.say(["Press ", (key, KEY), f": {meaning}"])
+
+    def on_click(self, event: events.Click) -> None:
+        if event.button == _RIGHT_BUTTON:
+            self.action_help()
+
     def action_help(self) -> None:
         self.app.push_screen(Help(self, self.pane), self._press)
 
     def action_palette(self) -> None:
-        self.app.push_screen(Palette(self, self.console.day), self._press)
+        self.app.push_screen(Palette(self, self.console.day, PANES), self._press)
 
     def _press(self, chosen: ActiveBinding | None) -> None:
         if chosen:

@@ -1,5 +1,8 @@
 """Adding, editing and deleting vehicles and depots."""
 
+from collections.abc import Container, Mapping
+from contextlib import suppress
+from itertools import count
 from typing import TYPE_CHECKING
 
 from console import entries
@@ -9,8 +12,11 @@ from console.dialogs.fill import Fill
 from console.entries import Entry, Flag, Location, Names, Number, Period
 from console.keys import command
 from console.widgets.form import YES_NO, Form
+from console.widgets.text import Line
 from dispatch.errors import DispatchError
 from dispatch.listing import list_vehicles
+from dispatch.places.coordinates import read_point
+from dispatch.places.locating import find_address
 from dispatch.records import Depot, DepotInput, Vehicle, VehicleInput
 from dispatch.saving.fleet import save_depots, save_vehicles
 from dispatch.saving.outcome import Saved
@@ -28,7 +34,7 @@ DAILY = [
 ]
 DEPOT = [
     Entry("name", "Name"),
-    Location("location", "Location", "coordinates or a map link, needed"),
+    Location("location", "Location", "coordinates, a map link or a known address"),
     Number("load_min", "Loading (min)", "as in the settings"),
 ]
 
@@ -51,8 +57,14 @@ def _vehicle_entries(day: Day) -> list[Entry]:
 async def new_vehicle(console: "Console") -> None:
     """Add a vehicle to the fleet."""
     if not console.day.depots:
-        raise DispatchError("A vehicle needs a depot. Press H to add one first.")
-    await _add_vehicle(console, None)
+        await _add_depot(console, ["A vehicle needs a depot to leave from, so that comes first."])
+        await console.catch_up()
+    if console.day.depots:
+        await _add_vehicle(console, None)
+
+
+def _free_id(prefix: str, taken: Container[str]) -> str:
+    return next(name for number in count(1) if (name := f"{prefix}{number}") not in taken)
 
 
 @command("c", "Copy vehicle")
@@ -70,7 +82,13 @@ async def _add_vehicle(console: "Console", like: Vehicle | None) -> None:
         return await console.clerk(save_vehicles, [new])
 
     own_first = sorted(console.day.depots.values(), key=lambda depot: depot.sample)
-    start = entries.fields(form, like, id="", driver="", depot_id=like.depot_id if like else own_first[0].id)
+    start = entries.fields(
+        form,
+        like,
+        id=_free_id("V", console.day.vehicles),
+        driver="",
+        depot_id=like.depot_id if like else own_first[0].id,
+    )
     await console.fill(Fill("New vehicle", start, submit))
 
 
@@ -113,13 +131,36 @@ async def delete_vehicles(console: "Console") -> None:
 @command("H", "New depot")
 async def new_depot(console: "Console") -> None:
     """Add a place that vehicles load at and leave from."""
+    await _add_depot(console, [])
 
+
+async def _with_point(console: "Console", typed: Mapping[str, str]) -> Mapping[str, str]:
+    """The location may be typed as an address, if it is one that is known beyond doubt."""
+    if not (text := typed.get("location")):
+        return typed
+    with suppress(ValueError):
+        read_point(text)
+        return typed
+    found = await console.clerk(find_address, text)
+    if sure := next((place for place in found.candidates if not place.doubt), None):
+        return {**typed, "location": f"{sure.lat:.7f}, {sure.lon:.7f}"}
+    return typed
+
+
+async def _add_depot(console: "Console", intro: list[Line]) -> None:
     async def submit(filled: Form) -> Saved:
-        new = validated(DepotInput, entries.given([ID, *DEPOT], filled.values))
+        new = validated(DepotInput, entries.given([ID, *DEPOT], await _with_point(console, filled.values)))
         refuse_taken(new.id, new.id in console.day.depots)
         return await console.clerk(save_depots, [new])
 
-    await console.fill(Fill("New depot", entries.fields([ID, *DEPOT]), submit))
+    await console.fill(
+        Fill(
+            "New depot",
+            entries.fields([ID, *DEPOT], id=_free_id("DEPOT", console.day.depots)),
+            submit,
+            intro=intro,
+        )
+    )
 
 
 def _depot(console: "Console") -> Depot:
@@ -134,7 +175,9 @@ async def edit_depot(console: "Console") -> None:
     depot = _depot(console)
 
     async def submit(filled: Form) -> Saved:
-        edit = validated(DepotInput, {"id": depot.id, **entries.read(DEPOT, filled.changes)})
+        edit = validated(
+            DepotInput, {"id": depot.id, **entries.read(DEPOT, await _with_point(console, filled.changes))}
+        )
         return await console.clerk(save_depots, [edit])
 
     await console.fill(Fill(f"Depot {depot.id}", entries.fields(DEPOT, depot), submit))

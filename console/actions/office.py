@@ -44,7 +44,9 @@ def _setting_entries() -> list[Entry]:
     for name, field in Settings.model_fields.items():
         choices = get_args(field.annotation) if get_origin(field.annotation) is Literal else ()
         kind = Number if field.annotation in (int, float) else Clock if name.startswith("shift") else Entry
-        form.append(kind(name, field.title or name, field.description or "", choices))
+        said = field.description or ""
+        hint, note = (said, "") if field.default is None else ("", said)
+        form.append(kind(name, field.title or name, hint, choices, note))
     return form
 
 

@@ -14,6 +14,7 @@ from console.widgets.table import Column, Table, steer
 from console.widgets.text import Line, folded, plain
 
 Row = TypeVar("Row")
+_AROUND_ROWS = 14  # the frame, an introduction, the search box, the detail and the buttons
 
 
 class Choose(Dialog[Row]):
@@ -52,7 +53,8 @@ class Choose(Dialog[Row]):
 
     def on_mount(self) -> None:
         if not self.has_class("large"):
-            self.table.styles.height = min(max(len(self.rows), 2) + 1, self.app.size.height // 2)
+            room = min(self.app.size.height // 2, self.app.size.height - _AROUND_ROWS)
+            self.table.styles.height = min(max(len(self.rows), 2) + 1, max(room, 3))
         self.table.show(self.rows)
         self.table.move_to(self.start)
 

@@ -1,5 +1,6 @@
 """The help and the command palette: every key that works where the focus is. Choosing one runs it."""
 
+from collections.abc import Sequence
 from itertools import islice
 from typing import Any
 
@@ -46,9 +47,24 @@ class Help(Keys):
 class Palette(Keys):
     PROMPT = "Type a command, or a delivery's id, name or address"
 
-    def __init__(self, screen: Screen[Any], day: Day) -> None:
+    def __init__(self, screen: Screen[Any], day: Day, panes: Sequence[type[Pane]]) -> None:
         super().__init__(screen, "Find", [])
         self.main, self.day = screen, day
+        listed = {active.binding.tooltip for active in self.rows}
+        elsewhere = []
+        for place, pane in enumerate(panes):
+            for binding in (each for part in (pane, *pane.PARTS) for each in part.BINDINGS):
+                if isinstance(binding, Binding) and binding.tooltip and binding.tooltip not in listed:
+                    listed.add(binding.tooltip)
+                    elsewhere.append(self._pointer(place, pane, binding))
+        self.rows = [*self.rows, *elsewhere]
+
+    def _pointer(self, place: int, pane: type[Pane], binding: Binding) -> ActiveBinding:
+        """Another pane's command is not run, as it would act on a row that the user has not seen."""
+        key = self.main.app.get_key_display(binding.with_key(binding.key.split(",")[0]))
+        action = f"point_out({place}, {key!r}, {binding.tooltip!r})"
+        pointer = Binding("", action, binding.description, tooltip=f"In {pane.TITLE}: {binding.tooltip}")
+        return ActiveBinding(self.main, pointer, True)
 
     def matching(self, typed: str) -> list[ActiveBinding]:
         found = self.day.search(typed) if typed.strip() else []

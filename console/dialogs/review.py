@@ -75,11 +75,13 @@ class Review(Dialog[Wish]):
 
     def body(self) -> Iterable[Widget]:
         trial, source = self.trial, self.trial.source
-        read = [source.format, source.sheet and f"sheet {source.sheet}", source.encoding]
+        read = [source.format.replace("text", ""), source.sheet and f"sheet {source.sheet}", source.encoding]
         read += [source.separator and f"separator {source.separator!r}", ", ".join(trial.dates[:3])]
         lines: list[Line] = [(trial.summary, STRONG), joined((part, MUTED) for part in read if part)]
         lines += [(f"? {question.question}", WARN) for question in trial.questions]
-        yield Card(*lines, *trial.notes, classes="intro")
+        if trial.notes:
+            lines.append([("If you import: ", MUTED), " ".join(trial.notes)])
+        yield Card(*lines, classes="intro")
         yield self.tabs
         yield from (table for _, table, _ in self.views)
         yield self.detail

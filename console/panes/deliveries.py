@@ -173,6 +173,7 @@ class DeliveriesPane(DayPane):
         self.show()
         if self.search.value:
             self.table.move_to(0)
+        self.describe()
 
     def action_to_table(self) -> None:
         self.table.focus()

@@ -37,6 +37,7 @@ class FleetPane(DayPane):
     """The vehicles, with how full and how busy each is on this date. Tab goes to the depots."""
 
     TITLE = "Fleet"
+    PARTS = (VehicleTable, DepotTable)
 
     def __init__(self) -> None:
         super().__init__()

@@ -10,6 +10,7 @@ from console import wording
 from console.panes.deliveries import DELIVERY_KEYS, ROUTE_KEYS
 from console.panes.pane import DayPane, framed
 from console.themes import BAD, MUTED, PLAIN, STRONG, WARN
+from console.widgets.map import Map
 from console.widgets.table import Column, Table
 from console.widgets.text import joined
 from dispatch.day.results import Route
@@ -24,6 +25,7 @@ class MapPane(DayPane):
     """Depots, routes and stops. Click a stop to select it; drag to pan, and turn the wheel to zoom."""
 
     TITLE = "Map"
+    PARTS = (Map,)
     HINT = "Tab brings out a route; Space or a click selects a stop."
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("tab", "route(1)", "Route", tooltip="Bring out the next route."),

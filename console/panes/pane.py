@@ -22,6 +22,8 @@ if TYPE_CHECKING:
 W = TypeVar("W", bound=Widget)
 WIDE = 130
 """From this many columns on there is room for the map beside a table."""
+_MAP_DELAY_S = 0.08
+"""That map follows a moment later, so that a key is answered first."""
 
 
 def framed(widget: W, title: Line = "", classes: str = "") -> W:
@@ -40,6 +42,8 @@ class Pane(Widget):
 
     TITLE: ClassVar[str]
     SHORT: ClassVar[str] = ""
+    PARTS: ClassVar[tuple[type[Widget], ...]] = ()
+    """The widgets in it that have keys of their own, for the palette to list."""
 
     @property
     def console(self) -> "Console":
@@ -87,6 +91,7 @@ class DayPane(Pane):
     def __init__(self) -> None:
         super().__init__()
         self.map = Map()
+        self._map_due = False
         self.brief = Card(classes="brief")
         self.card = framed(Card(classes="card"))
 
@@ -127,8 +132,16 @@ class DayPane(Pane):
                 self.day, self.day.vehicles[vehicle_id]
             )
         (self.card if self.wide else self.brief).show(*lines)
-        if self.wide or self.map.can_focus:
-            self.map.show(self.day.scene, vehicle_id, delivery.id if delivery else None)
+        if self.map.can_focus:
+            self._draw_map()
+        elif self.wide and not self._map_due:
+            self._map_due = True
+            self.set_timer(_MAP_DELAY_S, self._draw_map)
+
+    def _draw_map(self) -> None:
+        self._map_due = False
+        vehicle_id, delivery = self.current()
+        self.map.show(self.day.scene, vehicle_id, delivery.id if delivery else None)
 
     def on_table_highlighted(self) -> None:
         self.describe()

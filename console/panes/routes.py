@@ -150,6 +150,7 @@ class RoutesPane(StopsPane):
     """Each vehicle's route, stop by stop. Small letters act on a stop, capitals on the route."""
 
     TITLE = "Routes"
+    PARTS = (StopsPane, RouteTable, StopTable)
 
     def __init__(self) -> None:
         columns: list[Column[Route]] = [

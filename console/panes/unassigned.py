@@ -1,5 +1,6 @@
 """The deliveries that are on no route, why, and what would serve them."""
 
+import asyncio
 from collections.abc import Iterable
 from functools import partial
 from typing import ClassVar
@@ -24,6 +25,7 @@ from dispatch.day.results import Remedy, Unassigned
 from dispatch.records import Delivery, DeliveryRow
 
 REMEDY_KEYS = "yzcvbh"
+_PAUSE_S = 0.1  # for the screen to be drawn first
 _LOCATE = "Press l to give it a location."
 _HOPELESS = "No small change would serve it. Press e to edit it, or s to cancel it."
 
@@ -109,6 +111,7 @@ class UnassignedPane(DayPane):
 
     async def _advise(self) -> None:
         """One question at a time, so that scrolling through a long list leaves no queue of them."""
+        await asyncio.sleep(_PAUSE_S)
         while delivery := self._asked:
             try:
                 found = await self.console.clerk(find_remedies, delivery.id, date=delivery.date)

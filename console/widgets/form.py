@@ -17,6 +17,7 @@ from console.themes import BAD, FAINT, KEY, MUTED, PLAIN, STRONG
 from console.widgets.text import Line, content, printable
 
 YES_NO = ("yes", "no")
+_SHORT = 13
 _STEPS = {"down": 1, "tab": 1, "up": -1, "shift+tab": -1}
 _TURNS = {"right": 1, "space": 1, "left": -1}
 
@@ -29,6 +30,8 @@ class Field:
     hint: str = ""
     """Shown while the field is empty."""
     choices: Sequence[str] = ()
+    note: str = ""
+    """Shown beside a short value."""
     answers_for: Sequence[str] = ()
     """Other names whose errors are shown at this field."""
 
@@ -103,6 +106,7 @@ class Form(Widget):
         self._editor.value = self._opened_with
         self._editor.placeholder = self.field.hint
         self._editor.restrict = "" if self.field.choices else None
+        self._editor.styles.max_width = _SHORT - 1 if self.field.note else None
         self._editor.select_all()
         self._place_editor()
         self.refresh()
@@ -174,9 +178,10 @@ class Form(Widget):
                     ("▌" if active else " ", KEY),
                     (field.label.ljust(self._indent - 1), tone),
                     (
-                        set_cell_size(shown, room),
+                        set_cell_size(shown, _SHORT if field.note else room),
                         PLAIN if value else f"italic {MUTED}" if field.hint else FAINT,
                     ),
+                    (field.note[: room - _SHORT], MUTED),
                 ]
             )
             lines += [(" " * self._indent + text, BAD) for text in self._error_lines(field, self.size.width)]

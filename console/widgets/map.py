@@ -13,7 +13,7 @@ from textual.widget import Widget
 from console.scene import MARKS, TONES, Scene
 from console.themes import FAINT, MUTED, STRONG
 from console.widgets.braille import Canvas, Points
-from console.widgets.text import Line, printable, segments
+from console.widgets.text import printable, segments
 
 _MARGIN_DOTS = np.array([6, 8])
 _ZOOM = 1.5
@@ -51,7 +51,7 @@ class Map(Widget, can_focus=True):
         self.zoom = 1.0
         self.shift = np.zeros(2)
         """From the middle of the scene to the middle of the view, in km."""
-        self._rows: list[list[tuple[str, str]]] | None = None
+        self._rows: list[Strip] | None = None
         self._dragged = False
 
     def show(self, scene: Scene, vehicle_id: str | None, delivery_id: str | None) -> None:
@@ -65,6 +65,9 @@ class Map(Widget, can_focus=True):
     def _redraw(self) -> None:
         self._rows = None
         self.refresh()
+
+    def on_mount(self) -> None:
+        self.app.theme_changed_signal.subscribe(self, lambda _: self.call_after_refresh(self._redraw))
 
     def on_resize(self) -> None:
         self._redraw()
@@ -140,13 +143,17 @@ class Map(Widget, can_focus=True):
 
     def render_lines(self, crop: Region) -> list[Strip]:
         if self._rows is None and self.scene and self.size.area:
-            self._rows = self._draw(self.scene).rows(TONES)
+            style = self.rich_style
+            self._rows = [
+                Strip(segments(self, list(row), style)) for row in self._draw(self.scene).rows(TONES)
+            ]
         return super().render_lines(crop)
 
     def render_line(self, y: int) -> Strip:
-        line: Line = list(self._rows[y]) if self._rows and y < len(self._rows) else ""
-        return Strip(segments(self, line, self.rich_style)).adjust_cell_length(
-            self.size.width, self.rich_style
+        return (
+            self._rows[y]
+            if self._rows and y < len(self._rows)
+            else Strip.blank(self.size.width, self.rich_style)
         )
 
     def _draw(self, scene: Scene) -> Canvas:

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from textwrap import wrap
 from typing import Any, ClassVar, Generic, TypeVar
 
-from rich.cells import cell_len
 from rich.segment import Segment
 from rich.style import Style
 from textual import events
@@ -16,11 +15,11 @@ from textual.scroll_view import ScrollView
 from textual.strip import Strip
 
 from console.themes import ACCENT, MUTED
-from console.widgets.text import Line, plain, segments
+from console.widgets.text import Line, cells, plain, segments
 
 Row = TypeVar("Row")
 GUTTER = 2
-_MEASURED_ROWS = 100
+_MEASURED_ROWS = 30
 _ROOMY = 100
 
 
@@ -141,14 +140,15 @@ class Table(ScrollView, Generic[Row], can_focus=True):
         sample = [*self.rows[:: len(self.rows) // _MEASURED_ROWS + 1], *self.rows[-1:]]
         self._measured = []
         for column in self.columns:
-            texts = (plain(column.cell(row)) for row in sample) if column.fit or column.optional else []
-            longest = max(map(cell_len, texts), default=0)
-            if longest or not column.optional:
+            if not column.optional or any(plain(column.cell(row)) for row in self.rows):
+                longest = max((cells(column.cell(row)) for row in sample if column.fit), default=0)
                 self._measured.append((column, max(column.width, min(longest, column.fit))))
 
     def unmark(self) -> None:
         if self.marks:
-            self.action_mark_all()
+            self.marks.clear()
+            self.post_message(self.Highlighted(self))
+            self.refresh()
 
     def sort(self, column: Column[Row]) -> None:
         self.descending = column is self.sorted_by and not self.descending
@@ -222,14 +222,14 @@ class Table(ScrollView, Generic[Row], can_focus=True):
                 return
 
     def _gap(self, column: Column[Row]) -> int:
-        return 2 if column is not self.columns[-1] and (column.right or self.size.width >= _ROOMY) else 1
+        return 2 if column is not self.columns[-1] and (column.right or self._roomy) else 1
 
     def _needed(self, widths: list[tuple[Column[Row], int]]) -> int:
         return sum(width + self._gap(column) for column, width in widths)
 
     def _layout(self) -> list[tuple[Column[Row], int]]:
         room = self.scrollable_content_region.width - GUTTER
-        shown = list(self._measured)
+        shown, self._roomy = list(self._measured), room >= _ROOMY
         while self._needed(shown) > room and any(column.spare for column, _ in shown):
             shown.remove(max(reversed(shown), key=lambda pair: pair[0].spare))
         left = room - self._needed(shown)
@@ -240,11 +240,12 @@ class Table(ScrollView, Generic[Row], can_focus=True):
         return next(width for shown, width in self._widths if shown is column)
 
     def render_lines(self, crop: Region) -> list[Strip]:
-        self._widths = self._layout()
+        # Each of these is costly enough to matter when it is asked for on every line.
+        self._widths, self._base, self._width = self._layout(), self.rich_style, self.size.width
         return super().render_lines(crop)
 
     def render_line(self, y: int) -> Strip:
-        style = self.rich_style
+        style = self._base
         place = self.scroll_offset.y + y - 1
         if not self.rows:
             return self._empty_line(y)
@@ -252,7 +253,7 @@ class Table(ScrollView, Generic[Row], can_focus=True):
             style += self.get_component_rich_style("table--header")
             return self._line("  ", [(self._heading(column), MUTED) for column, _ in self._widths], style)
         if place >= len(self.rows):
-            return Strip.blank(self.size.width, style)
+            return Strip.blank(self._width, style)
         row = self.rows[place]
         if place == self.cursor:
             style += self.get_component_rich_style("table--cursor")
@@ -264,9 +265,9 @@ class Table(ScrollView, Generic[Row], can_focus=True):
             return column.heading()
         return ("▲▼"[self.descending] if column is self.sorted_by else "") + column.title
 
-    def _line(self, gutter: str, cells: list[Line], style: Style) -> Strip:
+    def _line(self, gutter: str, texts: list[Line], style: Style) -> Strip:
         drawn = segments(self, (gutter, ACCENT), style)
-        for cell, (column, width) in zip(cells, self._widths, strict=True):
+        for cell, (column, width) in zip(texts, self._widths, strict=True):
             strip = Strip(segments(self, cell, style))
             gap = Segment(" " * (width - strip.cell_length), style)
             if strip.cell_length > width:
@@ -274,11 +275,11 @@ class Table(ScrollView, Generic[Row], can_focus=True):
             else:
                 drawn += [gap, *strip] if column.right else [*strip, gap]
             drawn.append(Segment(" " * self._gap(column), style))
-        return Strip(drawn).adjust_cell_length(self.size.width, style)
+        return Strip(drawn).adjust_cell_length(self._width, style)
 
     def _empty_line(self, y: int) -> Strip:
         width, height = self.size
         lines = [line for part in self.empty.splitlines() for line in wrap(part, max(width - 4, 1)) or [""]]
         place = y - max(0, height - len(lines)) // 2
         text = lines[place] if 0 <= place < len(lines) else ""
-        return Strip(segments(self, (text.center(width), MUTED), self.rich_style))
+        return Strip(segments(self, (text.center(width), MUTED), self._base))

@@ -76,6 +76,11 @@ async def test_help_and_the_palette_run_what_they_list(planned):
         await user.type("lock", "Keep the route as it is")
         await user.press("enter", "locked")
         await user.press("ctrl+p", "Type a command")
+        await user.type("copy veh", "In Fleet")
+        await user.press("enter", "5 vehicles", "Press c: Add a vehicle like this one")
+        await user.click("V3 ", button=3)
+        await user.sees("Help: Fleet")
+        await user.press("escape ctrl+p", "Type a command")
         await user.type("new dep")
         await user.press("enter", "Loading (min)")
 

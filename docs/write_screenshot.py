@@ -1,0 +1,57 @@
+"""Write docs/console.svg: the real console on the sample day, in the middle of the morning."""
+
+import asyncio
+import tempfile
+from dataclasses import replace
+from datetime import datetime
+from pathlib import Path
+
+from console.app import Console
+from dispatch.catalog import call
+from dispatch.day.reading import read_plan
+from dispatch.desk import CONSOLE, Desk
+
+DATE, NOW = "2026-08-30", "10:20"
+SIZE = 150, 42
+
+
+def run_the_morning(desk: Desk) -> None:
+    early = replace(desk, clock=lambda: datetime.fromisoformat(f"{DATE} 06:30"))
+    call(early, "plan_routes", {"date": DATE})
+    call(early, "dispatch_routes", {"date": DATE})
+    for route in read_plan(desk, DATE).routes:
+        for stop in route.stops or []:
+            if stop.delivery_id and stop.departure < NOW:
+                report = {
+                    "delivery_id": stop.delivery_id,
+                    "date": DATE,
+                    "status": "delivered",
+                    "at": stop.departure,
+                }
+                call(desk, "update_delivery_status", report)
+
+
+async def photograph(desk: Desk) -> str:
+    console = Console(desk)
+    async with console.run_test(size=SIZE) as pilot:
+        busiest = max(console.day.routes.values(), key=lambda route: route.deliveries)
+        await pilot.press("5", *["down"] * list(console.day.routes.values()).index(busiest), "enter")
+        while console.server.state in ("off", "starting"):
+            await pilot.pause(0.1)
+        await pilot.pause(1.2)
+        return console.export_screenshot(title="routedesk", simplify=True)
+
+
+def main() -> None:
+    now = datetime.fromisoformat(f"{DATE} {NOW}")
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        Desk.open(Path(folder, "day.db"), actor=CONSOLE, clock=lambda: now, result_chars=None) as desk,
+    ):
+        run_the_morning(desk)
+        picture = asyncio.run(photograph(desk))
+    Path(__file__).with_name("console.svg").write_text(picture, encoding="utf-8")
+
+
+if __name__ == "__main__":
+    main()

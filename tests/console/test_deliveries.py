@@ -60,7 +60,7 @@ async def test_a_form_shows_errors_beside_their_fields_and_stores_nothing(desk):
         await user.press("enter", "✗ is not a")
         assert "✗" in user.lines[user.lines.index(user.line("Window   ")) + 1]
         await user.fill(window="", weight_kg="-3", location="95.0, 10.0")
-        await user.press("enter", "less than or equal to 90")
+        await user.press("enter", "should be from -90 to 90")
         assert list_activity(desk).total == 0
 
 

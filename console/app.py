@@ -201,6 +201,7 @@ class Console(App[None]):
         """Say what a tool did, and raise what must not be missed."""
         summary, warnings = wording.outcome(outcome)
         self.tell(summary)
+        self.clear_notifications()
         if warnings:
             text = "\n".join(map(plain, warnings))
             self.notify(text, severity="warning", timeout=6 + 2 * len(warnings), markup=False)

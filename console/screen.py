@@ -147,6 +147,7 @@ class MainScreen(Screen[None]):
         self.status.refresh()
 
     async def action_open(self, place: int) -> None:
+        self.app.clear_notifications()
         with self.app.batch_update():
             if place not in self.panes:
                 pane = PANES[place]()

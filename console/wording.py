@@ -169,5 +169,6 @@ def difference(change: Change) -> list[Line]:
         for route in change.changed_routes[:_MOST_LINES]
     ]
     total: tuple[str, Line] = ("In all", (cost(change.added_km, change.added_min), STRONG))
+    costs = [*facts([*routes, total]), ""] if routes else []
     verdict = warnings(change) if change.violations else [("✓ Breaks no rule.", GOOD), *warnings(change)]
-    return [[("If you confirm: ", MUTED), change.summary], "", *facts([*routes, total]), "", *verdict]
+    return [[("If you confirm: ", MUTED), change.summary], "", *costs, *verdict]

@@ -5,9 +5,9 @@ from typing import Literal
 from console import wording
 from console.day import Day
 from console.dialogs.choose import Choose
-from console.themes import BAD, GOOD, MUTED, WARN
+from console.themes import BAD, GOOD, WARN
 from console.widgets.table import Column
-from console.widgets.text import Line, joined
+from console.widgets.text import Line
 from dispatch.day.results import Insertions, Option, Promise
 
 Place = Option | Promise | Literal["no route"]
@@ -41,7 +41,6 @@ def _verdict(place: Place) -> Line:
         return f"→ Promise {wording.between(place.window_start, place.window_end)} instead", WARN
     if not place.feasible:
         return f"✗ {place.why_not}", BAD
-    where = "as a new route" if place.idle else f"as stop {place.position}"
-    return joined(
-        [(f"✓ Fits {where}", GOOD), (f"first fetches it: {place.pickup}", MUTED) if place.pickup else ""]
-    )
+    if place.pickup:
+        return f"✓ Fits, fetched from {place.pickup}", GOOD
+    return "✓ Fits as a new route" if place.idle else f"✓ Fits as stop {place.position}", GOOD

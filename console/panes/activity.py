@@ -35,7 +35,7 @@ class ActivityPane(Pane):
         columns: list[Column[Activity]] = [
             Column("When", self._when, 5, fit=11),
             Column("Who", wording.actor, 9, fit=22),
-            Column("What", lambda e: (e.summary, f"strike {MUTED}") if e.undone else e.summary, 30, grow=1),
+            Column("What", lambda e: (e.summary, f"strike {MUTED}") if e.undone else e.summary, 48, grow=1),
             Column("Tool", lambda event: (event.tool, MUTED), 28, spare=1),
             Column("", lambda event: ("undone" * event.undone, MUTED), 6, optional=True),
         ]

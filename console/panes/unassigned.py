@@ -80,6 +80,8 @@ class UnassignedPane(DayPane):
             self.table.empty = (
                 "Press p to plan the day. What cannot be served is then listed here, with remedies."
             )
+        if day.plan.closed:
+            rows, self.table.empty = [], "The day is closed. What was not served has moved to a later date."
         self.table.show(rows)
         self.set_class(not rows, "empty")
         entitle(self.table, f"{len(rows):,} unassigned")

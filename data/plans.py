@@ -114,9 +114,10 @@ def put_plan(db: Database, plan: PlanRow) -> None:
 
 
 def running_dates(db: Database) -> list[str]:
-    """The dates with a plan and unfinished deliveries."""
+    """The dates with a plan, and with unfinished deliveries or a vehicle that is still stranded."""
     query = f"""SELECT date FROM plans WHERE NOT closed AND EXISTS (
-        SELECT 1 FROM deliveries INDEXED BY deliveries_unfinished WHERE date = plans.date AND {UNFINISHED})"""
+        SELECT 1 FROM deliveries INDEXED BY deliveries_unfinished WHERE date = plans.date AND {UNFINISHED}
+        UNION ALL SELECT 1 FROM routes WHERE date = plans.date AND stranded)"""
     return [row[0] for row in db.execute(query)]
 
 

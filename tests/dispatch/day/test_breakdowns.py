@@ -128,3 +128,11 @@ def test_a_bad_breakdown_is_refused(office, arguments, words):
     with pytest.raises(DispatchError, match=words):
         office.mark_vehicle_out_of_service(**{"vehicle_id": "V1"} | arguments)
     assert office.steps("V1") == EIGHT
+
+
+def test_a_vehicle_mended_after_the_last_delivery_drives_home(office):
+    break_down_after_three(office)
+    office.reassign_deliveries(delivery_ids=EIGHT[3:], date=DATE)
+    office.report([*EIGHT[3:], "N1", "N2"])
+    office.return_vehicle_to_service(vehicle_id="V1", now="12:00")
+    assert (office.route("V1").state, office.route("V1").return_time) == ("finished", "12:06")

@@ -144,12 +144,20 @@ class Console(App[None]):
         chosen = [self.day.routes[vehicle.id] for vehicle in self.vehicles() if vehicle.id in self.day.routes]
         return _needed(chosen, f"That vehicle has no route on {self.day.date}.")
 
-    def action_command(self, name: str) -> None:
-        self.start(COMMANDS[name])
+    async def action_command(self, name: str) -> None:
+        await self.start(COMMANDS[name])
 
-    def start(self, command: Command) -> None:
+    async def start(self, command: Command) -> None:
+        """Returns once the command has taken note of the selection, which the very next key may move."""
+        begun = asyncio.Event()
+
+        async def run() -> None:
+            begun.set()
+            await command.run(self)
+
         self.clear_notifications()
-        self.attempt(lambda: command.run(self))
+        self.attempt(run)
+        await begun.wait()
 
     def attempt(self, work: Callable[[], Awaitable[object]], replacing: str = "") -> None:
         """Run it beside the screen, and show a failure as a message. It cancels earlier work of that name."""

@@ -1,6 +1,7 @@
 """Write docs/console.svg: the real console on the sample day, in the middle of the morning."""
 
 import asyncio
+import re
 import tempfile
 from dataclasses import replace
 from datetime import datetime
@@ -12,7 +13,7 @@ from dispatch.day.reading import read_plan
 from dispatch.desk import CONSOLE, Desk
 
 DATE, NOW = "2026-08-30", "10:20"
-SIZE = 150, 42
+SIZE = 164, 40
 
 
 def run_the_morning(desk: Desk) -> None:
@@ -50,6 +51,9 @@ def main() -> None:
     ):
         run_the_morning(desk)
         picture = asyncio.run(photograph(desk))
+    # So that it fetches no font, and so that viewers other than browsers keep its spaces.
+    picture = re.sub(r"@font-face \{.*?\}", "", picture, flags=re.DOTALL)
+    picture = picture.replace("<text ", '<text xml:space="preserve" ')
     Path(__file__).with_name("console.svg").write_text(picture, encoding="utf-8")
 
 

@@ -178,8 +178,8 @@ class DeliveriesPane(DayPane):
     def action_to_table(self) -> None:
         self.table.focus()
 
-    def on_table_chosen(self) -> None:
-        self.console.start(records.edit_delivery)
+    async def on_table_chosen(self) -> None:
+        await self.console.start(records.edit_delivery)
 
     async def action_steer(self, action: str) -> None:
         await self.table.run_action(action)

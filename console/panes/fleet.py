@@ -106,8 +106,8 @@ class FleetPane(DayPane):
     def select(self, delivery_id: str) -> None:
         self.vehicles.find(self.day.deliveries[delivery_id].vehicle_id)
 
-    def on_table_chosen(self, event: Table.Chosen) -> None:
-        self.console.start(fleet.edit_vehicle if event.table is self.vehicles else fleet.edit_depot)
+    async def on_table_chosen(self, event: Table.Chosen) -> None:
+        await self.console.start(fleet.edit_vehicle if event.table is self.vehicles else fleet.edit_depot)
 
 
 def _capacity(vehicle: Vehicle) -> float:

@@ -141,7 +141,10 @@ class DayPane(Pane):
     def _draw_map(self) -> None:
         self._map_due = False
         vehicle_id, delivery = self.current()
+        other_route = vehicle_id != self.map.vehicle_id
         self.map.show(self.day.scene, vehicle_id, delivery.id if delivery else None)
+        if other_route and not self.map.can_focus:
+            self.map.close_in()
 
     def on_table_highlighted(self) -> None:
         self.describe()

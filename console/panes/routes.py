@@ -121,6 +121,7 @@ class StopsPane(DayPane):
         return route.vehicle_id if route else None, self.stops.delivery(stop)
 
     def chosen_deliveries(self) -> list[Delivery]:
+        self._list_stops()
         stops = self.stops.chosen if self.screen.focused is self.stops else []
         return [delivery for stop in stops if (delivery := self.stops.delivery(stop))]
 
@@ -136,11 +137,11 @@ class StopsPane(DayPane):
             self.stops.find(delivery_id)
             self.stops.focus()
 
-    def on_table_chosen(self, event: Table.Chosen) -> None:
+    async def on_table_chosen(self, event: Table.Chosen) -> None:
         if event.table is self.routes:
             self.stops.focus()
         else:
-            self.console.start(records.edit_delivery)
+            await self.console.start(records.edit_delivery)
 
     def action_to_routes(self) -> None:
         self.routes.focus()

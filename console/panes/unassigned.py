@@ -102,8 +102,9 @@ class UnassignedPane(DayPane):
         delivery = self.current()[1]
         if delivery is self._asked:
             return
-        self._asked = delivery
-        self._list([], "Looking for remedies…")
+        before, self._asked = self._asked, delivery
+        if not (before and delivery and (before.id, before.date) == (delivery.id, delivery.date)):
+            self._list([], "Looking for remedies…")
         if delivery and delivery.id in self.day.unassigned:
             entitle(self.advice, joined([delivery.id, delivery.customer]))
             self.reason.show((self.day.unassigned[delivery.id].reason, WARN))
@@ -153,7 +154,7 @@ class UnassignedPane(DayPane):
         self.table.focus()
 
     def action_apply(self, place: int) -> None:
+        self.describe()  # the cursor may only just have moved
         if place < len(self.offered):
             self.console.attempt(partial(moves.apply, self.console, self.offered[place]))
-            self._list([], "")
             self.table.focus()

@@ -62,6 +62,20 @@ class Map(Widget, can_focus=True):
                 self.shift = at - scene.middle
             self._redraw()
 
+    def close_in(self) -> None:
+        """On a day so large that one route would be a speck, show just the selected one."""
+        scene = self.scene
+        if scene and len(scene.vehicles) > _MOST_LABELS and self.vehicle_id in scene.vehicles:
+            legs = scene.leg_routes == scene.vehicles.index(self.vehicle_id)
+            points = np.concatenate([scene.starts[legs], scene.ends[legs]])
+            if len(points):
+                low, high = points.min(axis=0), points.max(axis=0)
+                self.zoom = max(self._fitting(high - low) / self._fitting(scene.span) / 1.2, 1)
+                self.shift = (low + high) / 2 - scene.middle
+        else:
+            self.zoom, self.shift = 1, np.zeros(2)
+        self._redraw()
+
     def _redraw(self) -> None:
         self._rows = None
         self.refresh()
@@ -78,8 +92,11 @@ class Map(Widget, can_focus=True):
 
     @property
     def _dots_per_km(self) -> float:
-        span = np.maximum(self.scene.span if self.scene else 0, _LEAST_SPAN_KM)
-        return float((np.maximum(self._dots - _MARGIN_DOTS, 1) / span).min()) * self.zoom
+        return self._fitting(self.scene.span if self.scene else np.zeros(2)) * self.zoom
+
+    def _fitting(self, span: Points) -> float:
+        """The dots to a km at which so many km just fit."""
+        return float((np.maximum(self._dots - _MARGIN_DOTS, 1) / np.maximum(span, _LEAST_SPAN_KM)).min())
 
     def _project(self, points: Points) -> Points:
         middle = self.scene.middle if self.scene else 0

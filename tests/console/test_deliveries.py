@@ -1,4 +1,5 @@
 import pytest
+from textual import events
 
 from dispatch.history import list_activity
 from dispatch.saving.deliveries import save_deliveries
@@ -113,3 +114,11 @@ async def test_the_mouse_reaches_rows_headers_filters_tabs_and_buttons(planned):
         await user.click("Returns to depot")
         await user.click("Returns to depot")
         await user.sees("‹ no ›")
+
+
+async def test_keys_that_arrive_in_one_burst_act_on_the_rows_that_they_were_meant_for(planned):
+    async with at_the_console(planned) as user:
+        for key in ("r", "down", "down", "r", "down"):
+            user.app.post_message(events.Key(key, None))
+        await user.sees("6 unassigned")
+    assert [stored(planned, f"D00{n}").vehicle_id is None for n in (1, 2, 3, 4)] == [True, False, True, False]

@@ -51,7 +51,7 @@ async def test_it_is_started_stopped_found_dead_and_ends_with_the_console(desk):
 
         await user.press("p", "Search (seconds)")
         await user.fill(time_limit_s="600")
-        await user.press("enter", "● running", "Planning")
+        await user.press("enter", "● running", "X Cancel")
         await user.press("s", "Planning is not finished")
         await user.press("X", "Planning was cancelled")
         await user.press("p", "Search (seconds)")

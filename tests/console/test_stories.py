@@ -84,7 +84,7 @@ async def test_a_thousand_orders_are_imported_planned_by_the_search_and_printed(
         await user.press("p", "1,000 open deliveries")
         await user.fill(time_limit_s="600")
         await user.press("down down s", "‹ search ›")
-        await user.press("enter", "Planning", "Cancel")
+        await user.press("enter", "X Cancel")
         await user.until(lambda: len(user.app.main.job.costs) > 3, patience_s=300)  # it may have to compile
         await user.press("end", f"▌ {user.app.day.rows[-1].id}", "Stop and keep", "km │")
         await user.press("S", "served")

@@ -15,13 +15,12 @@ COMMANDS: list[tuple[str, str, str]] = [
     ("export", "console.commands.export:export", "Write a day's plan and results to a file."),
     ("map", "console.commands.map_file:map_file", "Load an OpenStreetMap file for roads and addresses."),
     ("plan", "console.commands.plan:plan", "Plan the routes of a date."),
-    # sheets, docs
     ("sheets", "console.commands.sheets:sheets", "Write or print a day's route sheets."),
     ("docs", "console.commands.docs:docs", "Add, list, search and remove accounts' documents."),
     ("call", "console.commands.call:call", "Run any tool, with its arguments as JSON."),
     ("mcp-config", "console.commands.mcp_config:mcp_config", "Print the configuration for an LLM host."),
     ("backup", "console.commands.backup:backup", "Copy the database, or put a copy back."),
-    # solve
+    ("solve", "console.commands.solve:solve", "Solve a VRPLIB instance."),
 ]
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
+from solver.budget import Budget, Progress
 from solver.insertion import Fleet
 from solver.loading import without
 from solver.objective import Prices
@@ -69,7 +70,7 @@ def _displace_lower(fleet: Fleet, waiting: list[int], priority: int) -> bool:
     return displaced
 
 
-def relocate(fleet: Fleet, vehicles: Iterable[int]) -> None:
+def relocate(fleet: Fleet, vehicles: Iterable[int], budget: Budget) -> None:
     """Moves each delivery of these routes to where it breaks the least, or else costs the least."""
     problem = fleet.problem
 
@@ -78,6 +79,8 @@ def relocate(fleet: Fleet, vehicles: Iterable[int]) -> None:
 
     for vehicle in vehicles:
         for delivery in deliveries_of(fleet.schedules[vehicle].route):
+            if budget.used() >= 1 or budget.watch(Progress("searching", budget.used())):
+                return
             before = list(fleet.schedules)
             shorter = without(problem, vehicle, before[vehicle].route, {delivery})
             fleet.replace(vehicle, schedule(problem, vehicle, shorter))

@@ -15,6 +15,7 @@ from solver.repair import completed, mended, missing, relocate
 from solver.schedule import Schedule
 
 _BALANCING_STAGES = (0.3, 0.55, 1.0)  # the shortest plan first; each stage gives the next its fair share
+_ENGINES_SHARE = 0.7  # of the time, when some routes are left to `relocate`
 _FINISHING_S = 2e-5  # for each delivery, kept back from the engine
 
 
@@ -24,6 +25,7 @@ class Solution:
     unassigned: list[int]
     engine: EngineName
     extra_distance: int | None = None  # what `balanced` adds to the shortest plan found
+    note: str | None = None  # on the engine, for the user
 
 
 def solve(
@@ -50,16 +52,16 @@ def solve(
         stopped = stopped or bool(watch and watch(progress))
         return stopped
 
+    chosen = None if iterations == 0 else engine_for(engine, count, watch_until_stopped)
     seconds = (default_seconds(count) if seconds is None else seconds) - _FINISHING_S * count
     budget = Budget(seconds, iterations, seed, threads or os.cpu_count() or 1, watch_until_stopped)
     routes = start or [()] * len(problem.vehicles)
     tidy = [r if problem.vehicles[v].locked else without(problem, v, r) for v, r in enumerate(routes)]
     fleet = given = mended(problem, tidy)
-    if iterations == 0:
+    if chosen is None:
         unassigned = completed(fleet)
         return Solution(fleet.schedules, unassigned, engine)
 
-    chosen, budget = engine_for(engine, count, budget)
     stages = _BALANCING_STAGES if problem.objective == "balanced" else (1.0,)
     prices, shortest = prices_for(problem), 0
     for first, last in zip((0.0, *stages), stages, strict=False):
@@ -72,7 +74,7 @@ def solve(
         unassigned = completed(fleet)
         shortest = shortest if first else _distance(fleet)
     extra = max(0, _distance(fleet) - shortest) if problem.objective == "balanced" else None
-    return Solution(fleet.schedules, unassigned, chosen.name, extra)
+    return Solution(fleet.schedules, unassigned, chosen.name, extra, chosen.note)
 
 
 def _distance(fleet: Fleet) -> int:
@@ -83,14 +85,17 @@ def _improved(fleet: Fleet, engine: Engine, prices: Prices, budget: Budget) -> F
     problem = fleet.problem
     free = [vehicle for vehicle, van in enumerate(problem.vehicles) if not van.locked]
     modelled = [vehicle for vehicle in free if _is_modelled(fleet, vehicle, engine)]
+    by_hand = sorted({*free} - {*modelled}, key=lambda vehicle: -fleet.schedules[vehicle].excess)
+    evening = engine.name != "search" and prices.overwork > 0
     task = task_for(fleet, modelled)
-    routes = fleet.routes
+    routes, share = fleet.routes, 0.0
     if modelled and task.members:
-        routes = task.in_day(engine.propose(task, prices, budget), routes)
+        share = _ENGINES_SHARE if by_hand or evening else 1.0
+        routes = task.in_day(engine.propose(task, prices, budget.part(0.0, share)), routes)
     better = mended(problem, routes, prices)
-    relocate(better, sorted({*free} - {*modelled}))
-    if engine.name != "search" and prices.overwork:
-        relocate(better, [v for v in free if better.schedules[v].work > prices.fair_share])
+    if evening:
+        by_hand += [vehicle for vehicle in modelled if better.schedules[vehicle].work > prices.fair_share]
+    relocate(better, by_hand, budget.part(share, 1.0))
     if rank(problem, prices, [], missing(better)) > rank(problem, prices, [], missing(fleet)):
         completed(better)
     return better

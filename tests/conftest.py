@@ -5,9 +5,15 @@ import pytest
 from hypothesis import settings
 
 from dispatch.desk import CONSOLE, Desk
+from solver.search.loading import loader
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+
+
+def pytest_sessionstart(session):
+    """Compiles the search first, so that no test depends on a stand-in for it."""
+    loader().wait(lambda progress: False)
 
 
 class Clock:

@@ -2,15 +2,17 @@
 
 from collections.abc import Callable
 from importlib import import_module
+from importlib.util import find_spec
 from typing import Literal, NamedTuple
 
-from solver.budget import Budget
+from solver.budget import Budget, Watch
 from solver.engines.task import Task
 from solver.objective import Prices
 from solver.problem import Route
 
 EngineName = Literal["auto", "search", "ortools", "savings"]
 LARGEST_FOR_ORTOOLS = 3000  # it needs the whole matrix as Python lists
+LARGEST_WHILE_COMPILING = 150  # beyond this OR-Tools is tens of percent behind, so the day waits
 
 _MODULES = {
     "search": "solver.search.run",
@@ -26,13 +28,49 @@ class EngineError(Exception):
 class Engine(NamedTuple):
     name: EngineName
     propose: Callable[[Task, Prices, Budget], list[Route]]
+    note: str | None = None  # for the user
 
 
-def engine_for(name: EngineName, deliveries: int, budget: Budget) -> tuple[Engine, Budget]:
+def prepare() -> None:
+    """Starts to compile or load the search in the background, so that the first plan need not wait."""
+    if find_spec("numba"):
+        from solver.search.loading import loader
+
+        if not loader().is_compiling():
+            loader().start_loading()
+
+
+def engine_for(name: EngineName, deliveries: int, watch: Watch) -> Engine:
     if name == "ortools" and deliveries > LARGEST_FOR_ORTOOLS:
-        raise EngineError(
-            f"The ortools engine plans up to {LARGEST_FOR_ORTOOLS:,} deliveries, not {deliveries:,}."
-        )
-    if name in ("auto", "search"):
-        name = "ortools" if deliveries <= 200 else "savings"
-    return Engine(name, import_module(_MODULES[name]).propose), budget
+        limit = f"{LARGEST_FOR_ORTOOLS:,} deliveries, not {deliveries:,}"
+        raise EngineError(f"The ortools engine plans up to {limit}.")
+    try:
+        return _search(name, deliveries, watch) if name in ("auto", "search") else _imported(name)
+    except ImportError as error:
+        if name != "auto":
+            raise EngineError(f"The {name} engine cannot be loaded: {error}.") from error
+        return _stand_in(deliveries, f"The search cannot be loaded ({error}), so routes are longer.")
+
+
+def _search(name: EngineName, deliveries: int, watch: Watch) -> Engine:
+    from solver.search.loading import loader
+
+    if not find_spec("numba"):
+        raise ImportError("numba is not installed")
+    waits = name == "search" or deliveries > LARGEST_WHILE_COMPILING
+    if (waits or not loader().is_compiling()) and loader().wait(watch):
+        return _imported("search")._replace(note=loader().note)
+    again = "The search is still being compiled. Plan again in a minute for shorter routes."
+    return _stand_in(deliveries, " ".join(filter(None, (loader().note, again))), hurried=waits)
+
+
+def _stand_in(deliveries: int, note: str, *, hurried: bool = False) -> Engine:
+    try:
+        engine = _imported("savings" if hurried or deliveries > LARGEST_FOR_ORTOOLS else "ortools")
+    except ImportError:
+        engine = _imported("savings")
+    return engine._replace(note=note)
+
+
+def _imported(name: EngineName) -> Engine:
+    return Engine(name, import_module(_MODULES[name]).propose)

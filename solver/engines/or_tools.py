@@ -1,6 +1,8 @@
 """OR-Tools routing with guided local search. It leaves breaks, ready times and further trips to insertion."""
 
+import math
 import time
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -46,14 +48,27 @@ def propose(task: Task, prices: Prices, budget: Budget) -> list[Route]:
         model.AddDisjunction([nodes.NodeToIndex(spare)], 0)
         model.ActiveVar(nodes.NodeToIndex(spare)).SetValue(0)
 
-    found = _search(model, budget)
-    routes: list[Route] = []
-    for vehicle in range(len(problem.vehicles)):
-        route, index = [], model.Start(vehicle)
-        while found and not model.IsEnd(index := found.Value(model.NextVar(index))):
-            route.append(nodes.IndexToNode(index))
-        routes.append(tuple(route))
-    return routes
+    best: list[tuple[int, ...]] = [()] * len(problem.vehicles)
+    standing, least = Progress("searching", 0.0), math.inf
+
+    def note_solution() -> None:
+        nonlocal best, standing, least
+        if model.CostVar().Value() < least:
+            least, best = model.CostVar().Value(), [_route(model, nodes, v) for v in range(len(best))]
+            paths = ([depots[v], *route, ends[v]] for v, route in enumerate(best))
+            length = task.fixed_distance + sum(int(distance[path[:-1], path[1:]].sum()) for path in paths)
+            standing = Progress("searching", 0.0, length, task.fixed_unserved + count - sum(map(len, best)))
+
+    model.AddAtSolutionCallback(note_solution)
+    _search(model, budget, lambda: budget.watch(standing._replace(fraction=budget.used())))
+    return list(best)
+
+
+def _route(model: Any, nodes: Any, vehicle: int) -> tuple[int, ...]:
+    route, index = [], model.Start(vehicle)
+    while not model.IsEnd(index := model.NextVar(index).Value()):
+        route.append(nodes.IndexToNode(index))
+    return tuple(route)
 
 
 def _add_loads(model: Any, problem: Problem) -> None:
@@ -102,7 +117,7 @@ def _add_choices(model: Any, nodes: Any, task: Task, penalty: int) -> None:
             model.VehicleVar(index).SetValues([-1, *takers])
 
 
-def _search(model: Any, budget: Budget) -> Any:
+def _search(model: Any, budget: Budget, report: Callable[[], bool | None]) -> None:
     seconds = (
         budget.seconds_left if budget.iterations is None else budget.iterations * _SECONDS_FOR_AN_ITERATION
     )
@@ -118,14 +133,13 @@ def _search(model: Any, budget: Budget) -> Any:
         if not stopped and time.perf_counter() >= due:
             due = time.perf_counter() + _REPORT_EVERY_S
             try:
-                stopped = bool(budget.watch(Progress("searching", budget.used())))
+                stopped = bool(report())
             except BaseException as error:  # it cannot pass through the C++ frames
                 raised.append(error)
                 stopped = True
         return stopped
 
     model.AddSearchMonitor(model.solver().CustomLimit(should_stop))
-    found = model.SolveWithParameters(options)
+    model.SolveWithParameters(options)
     if raised:
         raise raised[0]
-    return found

@@ -1,0 +1,42 @@
+"""The first plan: the given routes, with every other stop inserted where it is cheapest."""
+
+from typing import Any
+
+from solver.search.jit import compiled, entry
+from solver.search.journal import edit_node, keep, reject
+from solver.search.links import link
+from solver.search.neighbours import find_neighbours
+from solver.search.rebuild import rebuild
+from solver.search.records import INFINITE, Search, Table
+from solver.search.recreate import recreate
+
+
+@entry
+def begin(s: Search, empty: Table[int], order: Any, scores: Any) -> None:
+    """`best_next` holds the given routes. A stop that no vehicle could serve alone is set aside for good."""
+    state = s.states[0]
+    find_neighbours(s, scores)
+    for trial in (True, False):
+        _relink(s, empty if trial else s.best_next)
+        for index in order:
+            if s.nodes[index].route != state.unserved:
+                continue
+            s.removed[0], state.removed = index, 1
+            placed = recreate(s, INFINITE, True) and state.change < state.worth_price * state.gain
+            if trial or not placed:
+                reject(s)
+            if trial and not placed:
+                node = edit_node(s, index)
+                node.route = node.trip = state.foreign
+            keep(s)
+
+
+@compiled
+def _relink(s: Search, following: Table[int]) -> None:
+    for route in range(s.states[0].vans):
+        at = route
+        while at != s.routes[route].end:
+            link(s, at, following[at])
+            at = following[at]
+        rebuild(s, route)
+        keep(s)

@@ -1,0 +1,66 @@
+"""Where the compiled search is kept, and whether it is whole. Importing this does not load numba."""
+
+import hashlib
+import os
+import shutil
+import sys
+import tempfile
+import time
+from functools import cache
+from importlib.metadata import version
+from pathlib import Path
+
+from platformdirs import user_cache_path
+
+_SEAL = "seal"
+_KEPT_UNUSED_S = 30 * 86_400
+
+
+@cache
+def cache_folder() -> Path:
+    """Named for everything that the machine code depends on, as numba checks only one source file."""
+    here = Path(__file__).parent
+    digest = hashlib.sha256(f"{here} {sys.version} {version('numba')}".encode())
+    for source in (*sorted(here.glob("*.py")), here.parent / "travel.py"):
+        digest.update(f"{source.stat().st_mtime_ns}".encode() + source.read_bytes())
+    root = Path(os.environ.get("ROUTE_CACHE") or user_cache_path("routedesk", appauthor=False))
+    return root.absolute() / "search" / digest.hexdigest()[:16]
+
+
+def is_writable() -> bool:
+    try:
+        cache_folder().mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryFile(dir=cache_folder()):
+            return True
+    except OSError:
+        return False
+
+
+def was_sealed() -> bool:
+    return os.path.exists(cache_folder() / _SEAL)  # noqa: PTH110 (`Path.exists` raises without permission)
+
+
+def is_whole() -> bool:
+    """Damaged machine code would crash the process, so it is checked before it is loaded."""
+    try:
+        return (cache_folder() / _SEAL).read_bytes() == _checksum()
+    except OSError:
+        return False
+
+
+def seal() -> None:
+    (cache_folder() / _SEAL).write_bytes(_checksum())
+
+
+def clear() -> None:
+    """Removes this version's code, and that of other versions compiled over a month ago."""
+    for folder in cache_folder().parent.glob("*/"):
+        if folder == cache_folder() or folder.stat().st_mtime < time.time() - _KEPT_UNUSED_S:
+            shutil.rmtree(folder, ignore_errors=True)
+
+
+def _checksum() -> bytes:
+    digest = hashlib.sha256()
+    for file in sorted(cache_folder().rglob("*.nb[ci]")):
+        digest.update(file.read_bytes())
+    return digest.hexdigest().encode()

@@ -1,0 +1,77 @@
+"""The places of a search: stops in an order that keeps near ones together, then the ends of routes."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from solver.budget import Progress, Watch
+from solver.problem import UNREACHABLE, Problem
+from solver.search import knobs, records
+from solver.travel import Floats, Ints, StraightTravel, row_blocks
+
+_LANDMARKS = 4
+_SMALLEST_CELL = 8
+
+
+@dataclass(frozen=True, slots=True)
+class Geography:
+    order: list[int]  # the delivery at each place
+    positions: Floats  # of the stops, a row each, in a space where near means near
+    remoteness: Ints
+    terminals: dict[int | None, int]  # the search's place for one of the day's; None is next to everywhere
+    straight: bool
+    points: Any
+    distances: Ints
+    drives: Ints
+    rounding: float
+    pace: float
+    connected: bool
+
+
+def geography_of(problem: Problem, watch: Watch) -> Geography:
+    travel = problem.travel
+    doors = np.array([order.place for order in problem.deliveries])
+    depots = np.unique([problem.sources[van.depot].place for van in problem.vehicles])
+    ends = list(dict.fromkeys([*depots.tolist(), *map(problem.start_place, problem.vehicles)]))
+    remoteness = travel.legs(depots[:, None], doors[None, :])[0].min(axis=0)
+    positions = _positions(problem, doors, remoteness)
+    order = np.concatenate(_cells(positions, np.arange(len(doors))))
+    places = np.concatenate([doors[order], ends])
+    terminals = {place: len(doors) + at for at, place in enumerate([*ends, None])}
+    known = order.tolist(), positions[order], remoteness[order], terminals
+    if isinstance(travel, StraightTravel) and len(doors) > knobs.K["matrix"]:
+        points = records.table(records.Point, len(places) + 1)
+        points["x"][:-1], points["y"][:-1], points["z"][:-1] = travel.points[:, places]
+        points["scale"][:-1] = travel.scale
+        unused = np.zeros((1, 1), np.int32)
+        return Geography(*known, True, points, unused, unused, travel.rounding, travel.pace, True)
+    distances, drives = np.zeros((2, len(places) + 1, len(places) + 1), np.int32)
+    for rows, *legs in row_blocks(travel, places, places):
+        watch(Progress("searching", 0.0))  # roads can take a while, so let the user cancel
+        distances[:-1, :-1][rows], drives[:-1, :-1][rows] = legs
+    sample = distances[::7, ::5], drives[::7, ::5]
+    length, time = (max(1, legs.sum(where=sample[0] < UNREACHABLE)) for legs in sample)
+    drives = distances if length == time and np.array_equal(distances, drives) else drives
+    points = records.table(records.Point, 0)
+    return Geography(*known, False, points, distances, drives, 0.0, time / length, distances.max() < UNREACHABLE)
+
+
+def _positions(problem: Problem, doors: Ints, remoteness: Ints) -> Floats:
+    """The distances from a few stops that lie far apart serve as coordinates, also where there are none."""
+    columns = []
+    nearest = np.where(remoteness < UNREACHABLE, remoteness, 0)
+    for _ in range(_LANDMARKS):
+        reach = problem.travel.legs(doors[np.argmax(nearest)], doors)[0]
+        columns.append(np.where(reach < UNREACHABLE, reach, 0))
+        nearest = np.minimum(nearest, columns[-1]) if columns[1:] else columns[-1]
+    return np.array(columns, np.float64).T
+
+
+def _cells(positions: Floats, stops: Ints) -> list[Ints]:
+    """Halves the stops along their widest extent, again and again."""
+    if len(stops) <= _SMALLEST_CELL:
+        return [stops]
+    own = positions[stops]
+    ordered = stops[np.argsort(own[:, np.ptp(own, axis=0).argmax()], kind="stable")]
+    return _cells(positions, ordered[: len(stops) // 2]) + _cells(positions, ordered[len(stops) // 2 :])

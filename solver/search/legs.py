@@ -1,0 +1,23 @@
+"""Distance and driving time between two places, from a matrix or, on a large day, from coordinates."""
+
+import math
+
+from solver.search.jit import inlined, whole
+from solver.search.records import Search
+from solver.travel import ROUND_UP
+
+
+@inlined
+def distance(s: Search, origin: int, destination: int) -> int:
+    if not s.states[0].straight:
+        return whole(s.distances[origin, destination])
+    a, b = s.points[origin], s.points[destination]
+    x, y, z = a.x - b.x, a.y - b.y, a.z - b.z
+    return whole(math.sqrt(x * x + y * y + z * z) * b.scale + s.states[0].rounding)
+
+
+@inlined
+def drive(s: Search, origin: int, destination: int, length: int) -> int:
+    if not s.states[0].straight:
+        return whole(s.drives[origin, destination])
+    return whole(length * s.states[0].pace + ROUND_UP)

@@ -1,0 +1,215 @@
+"""Lays a task out as the arrays of a search, and reads routes back from them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import groupby
+from typing import Any
+
+import numpy as np
+
+from solver.budget import Watch
+from solver.engines.task import Task
+from solver.objective import Prices
+from solver.problem import HORIZON, NO_LIMIT, Load, Problem, Route, Vehicle
+from solver.search import records
+from solver.search.geography import Geography, geography_of
+from solver.search.records import Search, table, table_like
+from solver.search import knobs
+
+_WORTH_BITS = 40  # priorities share this range, each outweighing up to 1,024 orders of the next
+
+
+@dataclass(frozen=True, slots=True)
+class Layout:
+    """Which vehicle each route of the search is, and which delivery each stop."""
+
+    problem: Problem
+    vehicles: list[int]
+    deliveries: list[int]
+    reloads: int
+
+    @property
+    def unserved(self) -> int:
+        return len(self.vehicles) + self.reloads
+
+    @property
+    def first_end(self) -> int:
+        return self.unserved + 2
+
+    @property
+    def first_stop(self) -> int:
+        return self.first_end + len(self.vehicles)
+
+    @property
+    def size(self) -> int:
+        return self.first_stop + len(self.deliveries)
+
+    def links(self, routes: Sequence[Route]) -> Any:
+        """The node after each node."""
+        following = np.zeros(self.size, np.uint32)
+        node_of = {delivery: self.first_stop + at for at, delivery in enumerate(self.deliveries)}
+        reloads = iter(range(len(self.vehicles), self.unserved))
+        for start, vehicle in enumerate(self.vehicles):
+            path = [next(reloads) if isinstance(step, Load) else node_of[step] for step in routes[vehicle]]
+            following[[start, *path]] = [*path, self.first_end + start]
+        return following
+
+    def routes(self, links: Any) -> list[Route]:
+        following, first_stop = links.tolist(), self.first_stop
+        routes: list[Route] = [()] * len(self.vehicles)
+        for start, vehicle in enumerate(self.vehicles):
+            reload, steps, at = Load(self.problem.vehicles[vehicle].depot), [], start
+            while (at := following[at]) != self.first_end + start:
+                steps.append(self.deliveries[at - first_stop] if at >= first_stop else reload)
+            routes[vehicle] = tuple(steps)
+        return routes
+
+
+def search_for(task: Task, prices: Prices, watch: Watch) -> tuple[Search, Layout, Geography]:
+    problem = task.problem
+    geography = geography_of(problem, watch)
+    models = {van: number for number, van in enumerate(dict.fromkeys(_models(problem)))}
+    model_of = [models[van] for van in _models(problem)]
+    vehicles = sorted(range(len(problem.vehicles)), key=model_of.__getitem__)
+    further_trips = sum(van.max_trips - (not van.underway) for van in problem.vehicles)
+    layout = Layout(problem, vehicles, geography.order, 2 * min(further_trips, len(problem.deliveries)))
+    size, count = layout.size, len(problem.deliveries)
+    stops, windows = _stops(task, layout, geography)
+    nodes, routes = _empty_plan(layout, geography)
+    vans = _vans(layout, geography)
+    vans["sort"] = 1 + 2 * np.array(sorted(model_of))
+    routes["sort"][: len(vans)] = vans["sort"] + vans["underway"]
+    allowed, stops["kind"][layout.first_stop :] = _allowed(layout, model_of)
+    search = Search(
+        states=_state(layout, geography, prices, stops, vans),
+        nodes=nodes,
+        routes=routes,
+        kept_nodes=table(records.Node, size),
+        kept_routes=table(records.Route, len(routes)),
+        noted_nodes=np.zeros(size + 1, np.uint32),
+        noted_routes=np.zeros(len(routes) + 1, np.uint32),
+        removed=np.zeros(count + 1, np.uint32),
+        keys=np.zeros(count + 1),
+        seeds=np.zeros(count, np.uint32),
+        troubles=np.zeros(count, np.uint32),
+        best_next=layout.links(task.start),
+        models=_model_table(sorted(model_of)),
+        halt=table_like(np.zeros(1, np.bool_)),
+        stops=stops,
+        vans=vans,
+        windows=windows,
+        allowed=allowed,
+        points=geography.points,
+        distances=geography.distances,
+        drives=geography.drives,
+        nearest=table(records.Neighbour, (size, min(int(knobs.K["nearest"]), count - 1))),
+        leaders=table(records.Neighbour, (size, min(int(knobs.K["lead"]), count - 1))),
+        followers=table(records.Neighbour, (size, min(int(knobs.K["lead"]), count - 1))),
+    )
+    search.kept_nodes[:] = nodes
+    return search, layout, geography
+
+
+def _models(problem: Problem) -> list[tuple[Vehicle, int | None]]:
+    """Equal for vehicles that can stand in for each other."""
+    pinned = {order.vehicle for order in problem.deliveries}
+    return [(van, index if index in pinned else None) for index, van in enumerate(problem.vehicles)]
+
+
+def _model_table(model_of: list[int]) -> Any:
+    sizes = np.array([len(list(group)) for _, group in groupby(model_of)])
+    models = table(records.Model, len(sizes))
+    models["last"] = np.cumsum(sizes) - 1
+    models["first"] = models["idle"] = np.cumsum(sizes) - sizes
+    return models
+
+
+def _allowed(layout: Layout, model_of: list[int]) -> tuple[Any, list[int]]:
+    """Sort 0 takes nothing. Then each model has one for trips from the depot and one for parcels aboard."""
+    problem = layout.problem
+    kinds: dict[object, int] = {}
+    rows, kind_of = [], []
+    for delivery in layout.deliveries:
+        order = problem.deliveries[delivery]
+        if (key := (order.skills, order.source, order.vehicle, order.aboard)) not in kinds:
+            kinds[key] = len(rows)
+            rows.append(np.zeros(3 + 2 * max(model_of), np.bool_))
+            rows[-1][[1 + 2 * model_of[vehicle] + order.aboard for vehicle in problem.takers(order)]] = True
+        kind_of.append(kinds[key])
+    return np.array(rows), kind_of
+
+
+def _stops(task: Task, layout: Layout, geography: Geography) -> tuple[Any, Any]:
+    problem = task.problem
+    stops = table(records.Stop, layout.size)
+    stops["closes"] = HORIZON
+    for start, vehicle in enumerate(layout.vehicles):
+        van, first, last = problem.vehicles[vehicle], stops[start], stops[layout.first_end + start]
+        if van.underway:
+            first["opens"] = first["closes"] = van.underway.time
+        else:
+            first["opens"], first["service"] = van.shift_start, problem.sources[van.depot].handling
+        last["closes"] = van.shift_end if van.underway else max(van.shift_end, van.shift_start + first["service"])
+    orders = [problem.deliveries[delivery] for delivery in layout.deliveries]
+    own = stops[layout.first_stop :]
+    own["opens"], own["closes"] = zip(*((o.windows[0][0], o.windows[-1][1]) for o in orders), strict=True)
+    own["service"], own["grams"], own["units"] = zip(*((o.service, o.grams, o.units) for o in orders), strict=True)
+    own["ready"] = [0 if order.aboard else order.ready for order in orders]
+    levels = sorted({(order.required, order.priority) for order in orders})
+    worth = {level: round(2 ** (at * min(10, _WORTH_BITS / len(levels)))) for at, level in enumerate(levels)}
+    own["worth"] = [worth[o.required, o.priority] * len(task.members[d]) for d, o in zip(layout.deliveries, orders, strict=True)]
+    own["remoteness"] = geography.remoteness
+    several = [order.windows if len(order.windows) > 1 else () for order in orders]
+    own["windows"] = [len(windows) for windows in several]
+    own["first_window"] = np.cumsum(own["windows"]) - own["windows"]
+    windows = table(records.Pause, int(own["windows"].sum()))
+    windows[:] = [window for group in several for window in group]
+    return stops, windows
+
+
+def _vans(layout: Layout, geography: Geography) -> Any:
+    problem = layout.problem
+    vans = table(records.Van, len(layout.vehicles))
+    for record, vehicle in zip(vans, layout.vehicles, strict=True):
+        van = problem.vehicles[vehicle]
+        depot = problem.sources[van.depot]
+        record["grams"], record["units"], record["max_work"] = van.grams, van.units, van.max_work
+        record["depot"], record["handling"] = geography.terminals[depot.place], depot.handling
+        record["underway"], record["max_trips"] = bool(van.underway), van.max_trips + bool(van.underway)
+        record["worked"] = van.underway.time - van.underway.started if van.underway else 0
+        if van.rest:
+            record["rest"] = van.rest.duration
+            record["rest_earliest_end"], record["rest_latest_start"] = van.rest.earliest_end, van.rest.latest_start
+    return vans
+
+
+def _empty_plan(layout: Layout, geography: Geography) -> tuple[Any, Any]:
+    problem, vans = layout.problem, len(layout.vehicles)
+    nodes, routes = table(records.Node, layout.size), table(records.Route, layout.first_end)
+    nodes["route"] = nodes["trip"] = layout.unserved
+    nodes["place"][layout.first_stop :] = np.arange(len(layout.deliveries))
+    for start, vehicle in enumerate(layout.vehicles):
+        van, end = problem.vehicles[vehicle], layout.first_end + start
+        nodes["place"][start] = geography.terminals[problem.start_place(van)]
+        nodes["place"][end] = geography.terminals[problem.sources[van.depot].place if van.returns else None]
+        nodes["route"][[start, end]] = nodes["trip"][[start, end]] = start
+    routes["end"][:vans] = layout.first_end + np.arange(vans)
+    return nodes, routes
+
+
+def _state(layout: Layout, geography: Geography, prices: Prices, stops: Any, vans: Any) -> Any:
+    states = table(records.State, 1)
+    state, own = states[0], stops[layout.first_stop :]
+    state["vans"], state["first_stop"] = len(vans), layout.first_stop
+    state["unserved"], state["foreign"] = layout.unserved, layout.unserved + 1
+    state["straight"], state["rounding"], state["pace"] = geography.straight, geography.rounding, geography.pace
+    state["reloads"], state["ranked"] = layout.reloads > 0, len(set(own["worth"])) > 1
+    state["shortest_work"] = prices.work > 0
+    work_matters = prices.work or prices.overwork or (vans["max_work"] < HORIZON).any()
+    state["intricate"] = any((layout.reloads, work_matters, vans["rest"].any(), own["ready"].any(), own["windows"].any()))
+    state["timed"] = state["intricate"] or (stops["closes"] < HORIZON).any() or not geography.connected
+    for weight, measure in (("gram_weight", "grams"), ("unit_weight", "units")):
+        state[weight] = (vans[measure] < NO_LIMIT).any() / max(own[measure].mean(), 1e-3)
+    state["distance_price"], state["work_price"], state["overwork_price"], state["fair_share"] = prices
+    state["best_missing"] = np.iinfo(np.int64).max
+    return states

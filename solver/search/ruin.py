@@ -1,0 +1,63 @@
+"""Cuts strings of stops out of the routes that pass near a seed."""
+
+from solver.search.chance import below, happens, uniform
+from solver.search.edits import cut
+from solver.search.jit import inlined, whole
+from solver.search.journal import edit_node, edit_route
+from solver.search.records import INFINITE, Search
+
+_UNSERVED_TRIED = 3
+
+
+@inlined
+def ruin(s: Search, seed: int) -> bool:
+    """Returns False if a route has become one that is not allowed."""
+    state = s.states[0]
+    longest = min(state.knob[1], max(state.knob[20], 1.0))
+    strings = whole(uniform(state) * (4 * state.knob[0] / (1 + longest) - 1) + 1 + state.knob[16])
+    unserved = _UNSERVED_TRIED
+    for rank in range(-1, s.nearest.shape[1]):
+        if state.change >= INFINITE:
+            return False
+        index = seed if rank < 0 else s.nearest[seed, rank].node
+        node = s.nodes[index]
+        if node.route < state.vans:
+            if not s.routes[node.route].ruined:
+                _cut_string(s, index, whole(longest))
+                strings -= 1
+                if strings <= 0:
+                    break
+        elif node.route == state.unserved and unserved and not node.noted and (rank < 0 or happens(state, 0.5)):
+            edit_node(s, index)
+            s.removed[state.removed] = index
+            state.removed += 1
+            unserved -= 1
+    return state.change < INFINITE
+
+
+@inlined
+def _cut_string(s: Search, index: int, longest: int) -> None:
+    """A string through this stop, sometimes with a piece kept in its middle."""
+    state, number = s.states[0], s.nodes[index].route
+    route = edit_route(s, number)
+    route.ruined = True
+    length = 1 + below(state, min(route.stops, longest))
+    kept = 0
+    if 1 < length < route.stops and happens(state, state.knob[2]):
+        kept = 1
+        while length + kept < route.stops and not happens(state, state.knob[3]):
+            kept += 1
+    first = last = index
+    behind = below(state, length + kept)
+    for step in range(length + kept - 1):
+        if s.nodes[first].prev != number and (step < behind or s.nodes[last].next == route.end):
+            first = s.nodes[first].prev
+        elif s.nodes[last].next != route.end:
+            last = s.nodes[last].next
+    head = 1 + below(state, length - 1) if kept else length
+    for part in (head, length - head):
+        if part == 0 or s.nodes[first].route != number or first == route.end or state.change >= INFINITE:
+            break
+        first = cut(s, first, part)
+        for _ in range(kept):
+            first = first if first == route.end else s.nodes[first].next

@@ -1,0 +1,21 @@
+"""Days on a straight road that can be checked by hand: place `n` is `n` km and `n` minutes from place 0."""
+
+import numpy as np
+
+from solver.problem import Problem, Source
+from solver.travel import StraightTravel
+
+
+def at(clock):
+    hours, minutes = clock.split(":")
+    return 3600 * int(hours) + 60 * int(minutes)
+
+
+def window(opens, closes):
+    return ((at(opens), at(closes)),)
+
+
+def line_day(vehicles, deliveries, objective="distance", sources=(Source(0),)):  # noqa: B008
+    points = np.zeros((3, 200))
+    points[0] = 1000 * np.arange(200)
+    return Problem(StraightTravel(points, pace=0.06), sources, vehicles, deliveries, objective)

@@ -11,9 +11,9 @@ import vrplib
 from dispatch.errors import DispatchError, some
 from dispatch.limits import PLAN_DELIVERIES, check_count
 from solver.engines.choice import LARGEST_FOR_ORTOOLS, EngineError, EngineName, engine_for
-from solver.solve import solve
-from solver.problem import HORIZON, NO_LIMIT, UNREACHABLE, Delivery, Load, Problem, Source, Vehicle
+from solver.problem import HORIZON, NO_LIMIT, UNREACHABLE, Delivery, Problem, Source, Vehicle
 from solver.schedule import Schedule
+from solver.solve import solve
 from solver.travel import ROUND_UP, MatrixTravel, StraightTravel, Travel
 
 Rounding = Literal["none", "round", "dimacs", "exact"]
@@ -34,7 +34,9 @@ class Instance:
         yield f"Cost {sum(timed.distance for timed in schedules) / self.scale:.12g}"
 
 
-def solve_file(path: Path, rounding: Rounding, engine: EngineName, **options: Any) -> tuple[list[str], list[str], bool]:
+def solve_file(
+    path: Path, rounding: Rounding, engine: EngineName, **options: Any
+) -> tuple[list[str], list[str], bool]:
     """The lines of the solution, remarks on it, and whether every client is served."""
     try:
         # Asking for the largest day loads the engine before the file is read, and never a stand-in for a while.
@@ -73,7 +75,9 @@ def _instance(fields: dict[str, Any], rounding: Rounding) -> Instance:
     depots = np.atleast_1d(fields.get("depot", 0)).tolist()
     windows = scaled("time_window", (0, HORIZON), (size, 2))
     service, ready = scaled("service_time", 0, size), scaled("release_time", 0, size)
-    demand = np.broadcast_to(np.round(np.multiply(fields.get("demand", 0), 1000)).astype(np.int64), size).tolist()
+    demand = np.broadcast_to(
+        np.round(np.multiply(fields.get("demand", 0), 1000)).astype(np.int64), size
+    ).tolist()
     clients = [place for place in range(size) if place not in depots]
     check_count(len(clients), PLAN_DELIVERIES, "deliveries in one plan")
     count = fields.get("vehicles") or _enough_vehicles(fields, sum(demand), len(clients))
@@ -89,7 +93,14 @@ def _instance(fields: dict[str, Any], rounding: Rounding) -> Instance:
     trips = (np.broadcast_to(reloads, count) + 1).tolist()
     vehicles = [
         Vehicle(
-            depots.index(home), round(capacity[k]), NO_LIMIT, *windows[home], skills[k], None, max_work[k], trips[k]
+            depots.index(home),
+            round(capacity[k]),
+            NO_LIMIT,
+            *windows[home],
+            skills[k],
+            None,
+            max_work[k],
+            trips[k],
         )
         for k, home in enumerate(homes.tolist())
     ]
@@ -104,7 +115,9 @@ def _enough_vehicles(fields: dict[str, Any], demand: int, clients: int) -> int:
     return min(clients, 2 + 2 * int(demand / (1000 * fields.get("capacity", np.inf))))
 
 
-def _skills(allowed: Any, clients: list[int], count: int) -> tuple[list[frozenset[str]], list[frozenset[str]]]:
+def _skills(
+    allowed: Any, clients: list[int], count: int
+) -> tuple[list[frozenset[str]], list[frozenset[str]]]:
     """What each client needs and each vehicle has: a skill for each set of vehicles that some client allows."""
     if allowed is None:
         return [frozenset()] * len(clients), [frozenset()] * count

@@ -112,7 +112,10 @@ class Screen:
         detour, delay, late = self._through(gaps, [self._call(gaps, self.delivery.ready)])
         chosen, fetches = [], []
         best = -1
-        vehicles, detours = gaps["vehicle"].tolist(), np.where(late + self._overload(gaps, "free"), UNREACHABLE, detour).tolist()
+        vehicles, detours = (
+            gaps["vehicle"].tolist(),
+            np.where(late + self._overload(gaps, "free"), UNREACHABLE, detour).tolist(),
+        )
         for index, vehicle in enumerate(vehicles):
             if best >= 0 and vehicles[best] == vehicle:
                 chosen.append(index)

@@ -56,7 +56,9 @@ def vroom(path, rounding, seconds, seed):
         depot, shift = problem.start_place(van), vroom.TimeWindow(van.shift_start, van.shift_end)
         capacity = [van.grams]
         model.add_vehicle(
-            vroom.Vehicle(number, depot, depot, capacity=capacity, time_window=shift, skills=numbered(van.skills))
+            vroom.Vehicle(
+                number, depot, depot, capacity=capacity, time_window=shift, skills=numbered(van.skills)
+            )
         )
     for order in problem.deliveries:
         windows = [vroom.TimeWindow(*window) for window in order.windows if window[1] < HORIZON]

@@ -36,11 +36,17 @@ def table(records):
     yield "| Folder | Solver | Threads | s | Gap % | Tuning half | Other half | Valid | Process s | Peak MB |"
     yield "| --- " * 10 + "|"
     for (folder, solver, threads, seconds), runs in grouped(records).items():
-        halves = ([run for run in runs if ((folder, run["instance"]) in half) == side] for side in (True, False))
+        halves = (
+            [run for run in runs if ((folder, run["instance"]) in half) == side] for side in (True, False)
+        )
         gaps = (f"{mean_gap(part):.2f}" for part in (runs, *halves))
         valid = f"{sum(run['gap'] is not None for run in runs)}/{len(runs)}"
         usage = f"{mean(run['wall_s'] for run in runs):.1f}", max(run["peak_mb"] for run in runs)
-        yield "| " + " | ".join(map(str, (folder, NAMES[solver], threads, f"{seconds:g}", *gaps, valid, *usage))) + " |"
+        yield (
+            "| "
+            + " | ".join(map(str, (folder, NAMES[solver], threads, f"{seconds:g}", *gaps, valid, *usage)))
+            + " |"
+        )
 
 
 def chart(records, path):

@@ -56,16 +56,33 @@ def cost_of(path, solution):
 def best_known(path):
     cost = cost_of(path, path.with_suffix(".sol").read_text())
     if cost is None:
-        raise SystemExit(f"The best-known solution of {path} is not valid under {rounding_for(path)} rounding.")
+        raise SystemExit(
+            f"The best-known solution of {path} is not valid under {rounding_for(path)} rounding."
+        )
     return cost
 
 
 def _command(run):
     rounding = rounding_for(run.path)
     if run.solver in ("pyvrp", "vroom"):
-        return [sys.executable, "-m", "benchmarks.solvers.peers", run.solver, run.path, rounding, run.seconds, run.seed]
+        return [
+            sys.executable,
+            "-m",
+            "benchmarks.solvers.peers",
+            run.solver,
+            run.path,
+            rounding,
+            run.seconds,
+            run.seed,
+        ]
     engine = "search" if run.solver == "routedesk" else run.solver
-    options = {"seconds": run.seconds, "threads": run.threads, "seed": run.seed, "round": rounding, "engine": engine}
+    options = {
+        "seconds": run.seconds,
+        "threads": run.threads,
+        "seed": run.seed,
+        "round": rounding,
+        "engine": engine,
+    }
     program = Path(sysconfig.get_path("scripts"), "routedesk")
     return [program, "solve", run.path, *(f"--{name}={value}" for name, value in options.items())]
 
@@ -75,7 +92,9 @@ def results(run):
     started = time.perf_counter()
     with tempfile.TemporaryFile("w+") as output:
         command = list(map(str, _command(run)))
-        process = subprocess.Popen(command, stdout=output, stderr=subprocess.DEVNULL, env=os.environ | _ONE_THREAD)
+        process = subprocess.Popen(
+            command, stdout=output, stderr=subprocess.DEVNULL, env=os.environ | _ONE_THREAD
+        )
         time_out = threading.Timer(3 * run.seconds + 30, process.kill)
         time_out.start()
         _, status, usage = os.wait4(process.pid, 0)
@@ -87,7 +106,12 @@ def results(run):
     history = [(float(at), int(cost)) for at, cost in re.findall(r"^Best (\S+) (\d+)$", text, re.MULTILINE)]
     for seconds in run.earlier:
         costs[seconds] = min((cost for at, cost in history if at <= seconds), default=None)
-    known = {"solver": run.solver, "folder": run.path.parent.name, "instance": run.path.stem, "seed": run.seed}
+    known = {
+        "solver": run.solver,
+        "folder": run.path.parent.name,
+        "instance": run.path.stem,
+        "seed": run.seed,
+    }
     known |= {"threads": run.threads, "wall_s": round(wall, 2), "peak_mb": usage.ru_maxrss // 1024}
     return [
         known | {"seconds": seconds, "gap": cost and 100 * (cost / best_known(run.path) - 1)}

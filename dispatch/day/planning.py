@@ -137,6 +137,8 @@ def _take_note(day: Day, solution: Solution) -> None:
         extra_m=solution.extra_distance or 0,
         planned_revision=events.revision(day.desk.db, day.date) + 1,
     )
+    if solution.note:
+        day.notes.append(solution.note)
     if not day.deliveries:
         day.notes.append(f"{day.date} has no deliveries. Add some with save_deliveries or import_table.")
     planned_before = (each for run in day.stored_runs.values() for each in run.open_ids)

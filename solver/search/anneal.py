@@ -6,13 +6,10 @@ from solver.search.chance import below, happens, uniform
 from solver.search.costs import is_broken, plain_cost, reprice
 from solver.search.jit import compiled, entry, inlined, whole
 from solver.search.journal import keep, reject
-from solver.search.places import NOWHERE, cheapest_place
 from solver.search.penalties import adapt_prices
-from solver.search.rebuild import rebuild
 from solver.search.reconnect import reconnect
-from solver.search.records import INFINITE, Search
+from solver.search.records import Search
 from solver.search.recreate import recreate
-from solver.search.links import is_stop, link
 from solver.search.ruin import ruin
 
 

@@ -8,7 +8,9 @@ from solver.search.records import FAR, INFINITE, Node, Search, Stop, Van
 
 
 @inlined
-def added_cost(s: Search, index: int, gap: Node, inward: int, onward: int, bound: float, intricate: bool) -> float:
+def added_cost(
+    s: Search, index: int, gap: Node, inward: int, onward: int, bound: float, intricate: bool
+) -> float:
     """With the two new legs given. Once the cost passes `bound`, any figure above it may be returned."""
     state, stop, trip = s.states[0], s.stops[index], s.routes[gap.trip]
     cost = state.distance_price * (inward + onward - gap.leg)
@@ -33,7 +35,12 @@ def new_trip_cost(s: Search, index: int, gap: Node, bound: float) -> float:
     """Of a trip for this stop alone, in a gap next to the depot."""
     state, stop, van, route = s.states[0], s.stops[index], s.vans[gap.route], s.routes[gap.route]
     place, after = s.nodes[index].place, s.nodes[gap.next].place
-    first = gap.place == van.depot and gap.trip == gap.route and not van.underway and s.nodes[gap.next].prev == gap.route
+    first = (
+        gap.place == van.depot
+        and gap.trip == gap.route
+        and not van.underway
+        and s.nodes[gap.next].prev == gap.route
+    )
     fetch, inward = distance(s, gap.place, van.depot), distance(s, van.depot, place)
     onward = distance(s, place, van.depot if first else after)
     cost = state.distance_price * (fetch + inward + onward - gap.leg * (not first))

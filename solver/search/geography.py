@@ -54,7 +54,9 @@ def geography_of(problem: Problem, watch: Watch) -> Geography:
     length, time = (max(1, legs.sum(where=sample[0] < UNREACHABLE)) for legs in sample)
     drives = distances if length == time and np.array_equal(distances, drives) else drives
     points = records.table(records.Point, 0)
-    return Geography(*known, False, points, distances, drives, 0.0, time / length, distances.max() < UNREACHABLE)
+    return Geography(
+        *known, False, points, distances, drives, 0.0, time / length, distances.max() < UNREACHABLE
+    )
 
 
 def _positions(problem: Problem, doors: Ints, remoteness: Ints) -> Floats:

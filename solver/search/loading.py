@@ -72,7 +72,9 @@ class Loader:
 
     def _wait_while(self, busy: Callable[[], bool], watch: Watch) -> bool:
         while busy():
-            if watch(Progress("compiling", min(0.99, (time.perf_counter() - self._started) / _USUAL_COMPILE_S))):
+            if watch(
+                Progress("compiling", min(0.99, (time.perf_counter() - self._started) / _USUAL_COMPILE_S))
+            ):
                 return False
             time.sleep(_POLL_S)
         return True

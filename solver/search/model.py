@@ -11,10 +11,9 @@ from solver.budget import Watch
 from solver.engines.task import Task
 from solver.objective import Prices
 from solver.problem import HORIZON, NO_LIMIT, Load, Problem, Route, Vehicle
-from solver.search import records
+from solver.search import knobs, records
 from solver.search.geography import Geography, geography_of
 from solver.search.records import Search, table, table_like
-from solver.search import knobs
 
 _WORTH_BITS = 40  # priorities share this range, each outweighing up to 1,024 orders of the next
 
@@ -149,15 +148,22 @@ def _stops(task: Task, layout: Layout, geography: Geography) -> tuple[Any, Any]:
             first["opens"] = first["closes"] = van.underway.time
         else:
             first["opens"], first["service"] = van.shift_start, problem.sources[van.depot].handling
-        last["closes"] = van.shift_end if van.underway else max(van.shift_end, van.shift_start + first["service"])
+        last["closes"] = (
+            van.shift_end if van.underway else max(van.shift_end, van.shift_start + first["service"])
+        )
     orders = [problem.deliveries[delivery] for delivery in layout.deliveries]
     own = stops[layout.first_stop :]
     own["opens"], own["closes"] = zip(*((o.windows[0][0], o.windows[-1][1]) for o in orders), strict=True)
-    own["service"], own["grams"], own["units"] = zip(*((o.service, o.grams, o.units) for o in orders), strict=True)
+    own["service"], own["grams"], own["units"] = zip(
+        *((o.service, o.grams, o.units) for o in orders), strict=True
+    )
     own["ready"] = [0 if order.aboard else order.ready for order in orders]
     levels = sorted({(order.required, order.priority) for order in orders})
     worth = {level: round(2 ** (at * min(10, _WORTH_BITS / len(levels)))) for at, level in enumerate(levels)}
-    own["worth"] = [worth[o.required, o.priority] * len(task.members[d]) for d, o in zip(layout.deliveries, orders, strict=True)]
+    own["worth"] = [
+        worth[o.required, o.priority] * len(task.members[d])
+        for d, o in zip(layout.deliveries, orders, strict=True)
+    ]
     own["remoteness"] = geography.remoteness
     several = [order.windows if len(order.windows) > 1 else () for order in orders]
     own["windows"] = [len(windows) for windows in several]
@@ -179,7 +185,10 @@ def _vans(layout: Layout, geography: Geography) -> Any:
         record["worked"] = van.underway.time - van.underway.started if van.underway else 0
         if van.rest:
             record["rest"] = van.rest.duration
-            record["rest_earliest_end"], record["rest_latest_start"] = van.rest.earliest_end, van.rest.latest_start
+            record["rest_earliest_end"], record["rest_latest_start"] = (
+                van.rest.earliest_end,
+                van.rest.latest_start,
+            )
     return vans
 
 
@@ -202,11 +211,17 @@ def _state(layout: Layout, geography: Geography, prices: Prices, stops: Any, van
     state, own = states[0], stops[layout.first_stop :]
     state["vans"], state["first_stop"] = len(vans), layout.first_stop
     state["unserved"], state["foreign"] = layout.unserved, layout.unserved + 1
-    state["straight"], state["rounding"], state["pace"] = geography.straight, geography.rounding, geography.pace
+    state["straight"], state["rounding"], state["pace"] = (
+        geography.straight,
+        geography.rounding,
+        geography.pace,
+    )
     state["reloads"], state["ranked"] = layout.reloads > 0, len(set(own["worth"])) > 1
     state["shortest_work"] = prices.work > 0
     work_matters = prices.work or prices.overwork or (vans["max_work"] < HORIZON).any()
-    state["intricate"] = any((layout.reloads, work_matters, vans["rest"].any(), own["ready"].any(), own["windows"].any()))
+    state["intricate"] = any(
+        (layout.reloads, work_matters, vans["rest"].any(), own["ready"].any(), own["windows"].any())
+    )
     state["timed"] = state["intricate"] or (stops["closes"] < HORIZON).any() or not geography.connected
     for weight, measure in (("gram_weight", "grams"), ("unit_weight", "units")):
         state[weight] = (vans[measure] < NO_LIMIT).any() / max(own[measure].mean(), 1e-3)

@@ -22,12 +22,16 @@ def find_neighbours(s: Search, scores: Any) -> None:
             there = s.nodes[other].place
             out = distance(s, place, there)
             back = out if state.straight else distance(s, there, place)
-            if min(out, back) >= max(scores[0, len(nearest) - 1], scores[1, len(leaders) - 1], scores[2, len(leaders) - 1]):
+            if min(out, back) >= max(
+                scores[0, len(nearest) - 1], scores[1, len(leaders) - 1], scores[2, len(leaders) - 1]
+            ):
                 continue
             ahead = out + _clash(s, stop, s.stops[other], drive(s, place, there, out))
             behind = back + _clash(s, s.stops[other], stop, drive(s, there, place, back))
             near = (out + back) / 2
-            _offer(nearest, scores[0], other, out, near + state.knob[14] * max(min(ahead, behind) - near, 0.0))
+            _offer(
+                nearest, scores[0], other, out, near + state.knob[14] * max(min(ahead, behind) - near, 0.0)
+            )
             _offer(leaders, scores[1], other, back, behind)
             _offer(followers, scores[2], other, out, ahead)
 

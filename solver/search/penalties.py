@@ -15,8 +15,12 @@ def adapt_prices(s: Search) -> None:
         route = s.routes[index]
         if s.nodes[index].route == index:
             pull = state.knob[28] if route.stops else 1.0
-            route.late_price = _adapted(state, route.late_price, route.late > 0, late_mean, pull, state.late_unit)
-            route.load_price = _adapted(state, route.load_price, route.overload > 0, load_mean, pull, state.scale)
+            route.late_price = _adapted(
+                state, route.late_price, route.late > 0, late_mean, pull, state.late_unit
+            )
+            route.load_price = _adapted(
+                state, route.load_price, route.overload > 0, load_mean, pull, state.scale
+            )
             reprice(state, route)
             s.kept_routes[index] = route
     state.change = 0.0
@@ -30,7 +34,11 @@ def _typical_prices(s: Search) -> tuple[float, float]:
     for index in range(s.states[0].vans):
         route = s.routes[index]
         if route.stops:
-            late, load, count = late + math.log(route.late_price), load + math.log(route.load_price), count + 1
+            late, load, count = (
+                late + math.log(route.late_price),
+                load + math.log(route.load_price),
+                count + 1,
+            )
     return (math.exp(late / count), math.exp(load / count)) if count else (FORBIDDEN, FORBIDDEN)
 
 

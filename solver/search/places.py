@@ -6,7 +6,6 @@ from solver.search.chance import below, happens
 from solver.search.estimates import added_cost, new_trip_cost
 from solver.search.jit import compiled, inlined, whole
 from solver.search.legs import distance
-from solver.search.links import is_stop
 from solver.search.records import Search
 
 NOWHERE = -1
@@ -98,7 +97,9 @@ def _in_gap(s: Search, index: int, before: int, best: Place) -> Place:
     gap, place = s.nodes[before], s.nodes[index].place
     inward, onward = distance(s, gap.place, place), distance(s, place, s.nodes[gap.next].place)
     cost = added_cost(s, index, gap, inward, onward, best.cost, s.states[0].intricate)
-    return Place(cost, whole(before), False) if cost < best.cost and before & 63 != s.states[0].blink else best
+    return (
+        Place(cost, whole(before), False) if cost < best.cost and before & 63 != s.states[0].blink else best
+    )
 
 
 @inlined

@@ -1,13 +1,13 @@
 """Changes that move many stops at once, which ruin and recreate would hardly find by itself."""
 
-from solver.search.chance import below, happens, uniform
+from solver.search.chance import below, happens
 from solver.search.edits import lateness_across
 from solver.search.jit import compiled, inlined
 from solver.search.legs import distance, drive
 from solver.search.links import is_stop, link
 from solver.search.places import NOWHERE, idle_vehicle, spare_reload
 from solver.search.rebuild import rebuild
-from solver.search.records import INFINITE, Search
+from solver.search.records import Search
 
 
 @compiled

@@ -215,7 +215,9 @@ PRIVATE = Search._fields[: Search._fields.index("halt")]
 
 
 def table(record: type, shape: int | tuple[int, int]) -> Any:
-    fields = [(name, hint.__metadata__[0]) for name, hint in get_type_hints(record, include_extras=True).items()]
+    fields = [
+        (name, hint.__metadata__[0]) for name, hint in get_type_hints(record, include_extras=True).items()
+    ]
     return _aligned(np.dtype(fields, align=True), shape)
 
 

@@ -2,8 +2,8 @@
 
 from solver.search.chance import below, happens, uniform
 from solver.search.costs import overload
-from solver.search.edits import cut, insert
-from solver.search.jit import compiled, inlined
+from solver.search.edits import insert
+from solver.search.jit import inlined
 from solver.search.links import link
 from solver.search.places import NOWHERE, Place, cheapest_place, spare_reload
 from solver.search.records import Search, State, Stop

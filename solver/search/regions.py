@@ -14,7 +14,9 @@ _FEWEST_STOPS = 40
 
 
 class Regions:
-    def __init__(self, search: Search, positions: Floats, threads: int, seed: int, *, repeatable: bool) -> None:
+    def __init__(
+        self, search: Search, positions: Floats, threads: int, seed: int, *, repeatable: bool
+    ) -> None:
         self._whole: Any = search
         self._positions, self._random = positions, np.random.default_rng(seed)
         self._pool = ThreadPoolExecutor(max(1, threads - 1))
@@ -33,7 +35,9 @@ class Regions:
         while len(self._parts) < count:
             private = {name: table_like(getattr(whole, name)) for name in PRIVATE}
             # The first to finish stops the others, unless the run must not depend on their speed.
-            self._parts.append(whole._replace(**private, **({"halt": whole.halt.copy()} if self._repeatable else {})))
+            self._parts.append(
+                whole._replace(**private, **({"halt": whole.halt.copy()} if self._repeatable else {}))
+            )
         owners = self._owners(count)
         seeds = self._random.integers(2**63, size=count)
         for part in (whole, *self._parts):
@@ -41,7 +45,10 @@ class Regions:
         others = [self._pool.submit(self._run, n, owners, seeds[n], iterations) for n in range(1, count)]
         results = [self._run(0, owners, seeds[0], iterations), *(other.result() for other in others)]
         for part, (_, nodes, routes) in zip(self._parts, results, strict=False):
-            _rows(whole.nodes)[nodes], _rows(whole.routes)[routes] = _rows(part.nodes)[nodes], _rows(part.routes)[routes]
+            _rows(whole.nodes)[nodes], _rows(whole.routes)[routes] = (
+                _rows(part.nodes)[nodes],
+                _rows(part.routes)[routes],
+            )
         anneal(whole, 0)
         return count, sum(result[0] for result in results)
 

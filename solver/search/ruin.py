@@ -27,7 +27,9 @@ def ruin(s: Search, seed: int) -> bool:
                 strings -= 1
                 if strings <= 0:
                     break
-        elif node.route == state.unserved and unserved and not node.noted and (rank < 0 or happens(state, 0.5)):
+        elif (
+            node.route == state.unserved and unserved and not node.noted and (rank < 0 or happens(state, 0.5))
+        ):
             edit_node(s, index)
             s.removed[state.removed] = index
             state.removed += 1

@@ -13,7 +13,7 @@ from solver.problem import UNREACHABLE, Route
 from solver.search.anneal import anneal
 from solver.search.beginning import begin
 from solver.search.geography import Geography
-from solver.search.knobs import K, NAMES
+from solver.search.knobs import NAMES, K
 from solver.search.model import search_for
 from solver.search.records import FORBIDDEN
 from solver.search.regions import Regions
@@ -43,7 +43,9 @@ def propose(task: Task, prices: Prices, budget: Budget) -> list[Route]:
     _measure(s, geography, prices)
     s.routes["late_price"], s.routes["load_price"] = K["lp0"] * state["late_unit"], K["lp0"] * state["scale"]
     warm = sum(map(len, task.start)) > 0.9 * count
-    regions = Regions(search, geography.positions, budget.threads, budget.seed, repeatable=budget.iterations is not None)
+    regions = Regions(
+        search, geography.positions, budget.threads, budget.seed, repeatable=budget.iterations is not None
+    )
     with closing(regions):
         _cool(task, s, regions, budget.part(0.0, 1.0), warm)
     _settle(s)
@@ -66,7 +68,10 @@ def _measure(s: Any, geography: Geography, prices: Prices) -> None:
     price = prices.distance + prices.work * geography.pace  # of a unit of distance
     per_stop = max(1.0, s.routes["distance"].sum() / max(1, len(served)))
     local = max(1.0, inner.mean()) if len(inner) else per_stop
-    state["scale"], state["late_unit"] = price * per_stop ** (1 - K["tl"]) * local ** K["tl"], price / geography.pace
+    state["scale"], state["late_unit"] = (
+        price * per_stop ** (1 - K["tl"]) * local ** K["tl"],
+        price / geography.pace,
+    )
     state["detour_price"] = price
     state["reach"] = K["reach"] * local
     state["knob"][25], state["knob"][21] = local * price, state["scale"]

@@ -46,7 +46,11 @@ def test_windows_and_release_times_decide_the_order_and_the_reload(solved):
         "TIME_WINDOW_SECTION\n1 0 100\n2 0 3\n3 0 7\n4 0 100\n"
         "RELEASE_TIME_SECTION\n1 0\n2 0\n3 0\n4 20\nVEHICLES_RELOAD_DEPOT_SECTION\n1 1"
     )
-    assert solved("VEHICLES: 1\nCAPACITY: 15", sections, "--round", "dimacs")[:3] == (0, [["1", "2", "0", "3"]], "Cost 20")
+    assert solved("VEHICLES: 1\nCAPACITY: 15", sections, "--round", "dimacs")[:3] == (
+        0,
+        [["1", "2", "0", "3"]],
+        "Cost 20",
+    )
 
 
 def test_vehicles_keep_to_their_clients_and_capacities(solved):
@@ -60,7 +64,9 @@ def test_a_client_left_out_is_named(solved):
     assert (status, error) == (2, "routedesk: Clients that are not served: 2.\n")
 
 
-@pytest.mark.parametrize(("text", "cause"), [("", "it has no DIMENSION"), ("hello\n", "not a VRPLIB instance")])
+@pytest.mark.parametrize(
+    ("text", "cause"), [("", "it has no DIMENSION"), ("hello\n", "not a VRPLIB instance")]
+)
 def test_a_file_that_is_no_instance_is_refused(tmp_path, capsys, text, cause):
     (tmp_path / "bad.vrp").write_text(text)
     assert main(["solve", str(tmp_path / "bad.vrp")]) == 1

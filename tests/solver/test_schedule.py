@@ -20,7 +20,9 @@ def test_a_vehicle_leaves_just_late_enough_not_to_wait_at_the_first_door():
 
 
 def test_the_time_objective_leaves_as_late_as_saves_waiting():
-    assert schedule(line_day([Vehicle(**VAN)], MORNING_AND_AFTERNOON, "time"), 0, (0, 1)).departure == at("10:50")
+    assert schedule(line_day([Vehicle(**VAN)], MORNING_AND_AFTERNOON, "time"), 0, (0, 1)).departure == at(
+        "10:50"
+    )
 
 
 def test_a_longest_working_time_delays_the_departure_no_more_than_it_must():
@@ -30,7 +32,9 @@ def test_a_longest_working_time_delays_the_departure_no_more_than_it_must():
 
 def test_only_a_route_that_spans_lunch_has_a_break():
     day = line_day([Vehicle(**VAN, rest=LUNCH)], MORNING_AND_AFTERNOON)
-    breaks = [[stop.start for stop in schedule(day, 0, r).stops if stop.step is None] for r in ((0,), (1,), (0, 1))]
+    breaks = [
+        [stop.start for stop in schedule(day, 0, r).stops if stop.step is None] for r in ((0,), (1,), (0, 1))
+    ]
     assert breaks == [[], [], [at("12:00")]]
 
 
@@ -62,7 +66,11 @@ def test_a_second_trip_waits_for_its_parcel_and_takes_time_to_load():
     orders = [Delivery(10, 80), Delivery(10, 80, ready=at("10:00"))]
     day = line_day([Vehicle(**VAN, grams=100, max_trips=2)], orders, sources=[Source(0, 900)])
     timed = schedule(day, 0, (0, Load(0), 1))
-    assert [(stop.start, stop.grams) for stop in timed.stops] == [(at("08:25"), 0), (at("10:00"), 80), (at("10:25"), 0)]
+    assert [(stop.start, stop.grams) for stop in timed.stops] == [
+        (at("08:25"), 0),
+        (at("10:00"), 80),
+        (at("10:25"), 0),
+    ]
     assert timed.violations == ()
 
 

@@ -43,7 +43,10 @@ def test_one_door_is_split_only_if_capacity_forces_it(engine):
 
 @every_engine
 def test_a_locked_route_stays_and_a_pin_holds(engine):
-    day = line_day([Vehicle(0, locked=True), Vehicle(0), Vehicle(0)], [*map(Delivery, (30, 10, 20)), Delivery(5, vehicle=2)])
+    day = line_day(
+        [Vehicle(0, locked=True), Vehicle(0), Vehicle(0)],
+        [*map(Delivery, (30, 10, 20)), Delivery(5, vehicle=2)],
+    )
     assert routes(solve(day, [(0, 1, 2), (), ()], engine=engine, iterations=500)) == [(0, 1, 2), (), (3,)]
 
 
@@ -68,7 +71,9 @@ def test_balanced_evens_the_work_and_reports_what_it_adds(seed):
     even, short = solve(day, iterations=20_000), solve(replace(day, objective="distance"), iterations=20_000)
     works = sorted(timed.work for timed in even.schedules)
     assert works[1] <= 1.1 * works[0]
-    assert even.extra_distance == sum(a.distance - b.distance for a, b in zip(even.schedules, short.schedules, strict=True))
+    assert even.extra_distance == sum(
+        a.distance - b.distance for a, b in zip(even.schedules, short.schedules, strict=True)
+    )
 
 
 @every_engine
@@ -102,8 +107,14 @@ def test_a_day_too_large_for_a_matrix_is_planned_on_the_same_legs():
         (Delivery(1, 300), Reason("fleet_full", 300, 200, "grams", 0)),
         (Delivery(1, skills=frozenset("x")), Reason("missing_skill", vehicle=0, skills=frozenset("x"))),
         (Delivery(1, source=1), Reason("no_vehicle")),
-        (Delivery(90, windows=window("08:00", "09:00")), Reason("window_unreachable", at("09:30"), at("09:00"), "clock", 0)),
-        (Delivery(10, windows=window("21:00", "22:00")), Reason("outside_shift", at("21:10"), at("17:00"), "clock", 0)),
+        (
+            Delivery(90, windows=window("08:00", "09:00")),
+            Reason("window_unreachable", at("09:30"), at("09:00"), "clock", 0),
+        ),
+        (
+            Delivery(10, windows=window("21:00", "22:00")),
+            Reason("outside_shift", at("21:10"), at("17:00"), "clock", 0),
+        ),
         (Delivery(1, service=at("02:00")), Reason("no_time_left", at("02:00"), measure="seconds")),
     ],
 )

@@ -171,4 +171,4 @@ def difference(change: Change) -> list[Line]:
     total: tuple[str, Line] = ("In all", (cost(change.added_km, change.added_min), STRONG))
     costs = [*facts([*routes, total]), ""] if routes else []
     verdict = warnings(change) if change.violations else [("✓ Breaks no rule.", GOOD), *warnings(change)]
-    return [[("If you confirm: ", MUTED), change.summary], "", *costs, *verdict]
+    return [*costs, *verdict]

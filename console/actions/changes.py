@@ -5,8 +5,9 @@ from typing import TYPE_CHECKING, Any
 
 from console import wording
 from console.dialogs.confirm import Confirm
-from console.themes import WARN
+from console.themes import MUTED, WARN
 from console.widgets.text import Line
+from dispatch.day.moves import WOULD_BE_REFUSED
 from dispatch.day.results import Change
 from dispatch.errors import StaleRevisionError
 
@@ -25,15 +26,25 @@ async def preview_and_make(
 ) -> None:
     """What is stored is what was shown: if the day changes meanwhile, it is priced and shown again."""
     stale: list[Line] = []
+    force = {"force": True} if forcible else {}
     while True:
-        trial = await console.clerk(tool, dry_run=True, **arguments)
+        trial = await console.clerk(tool, dry_run=True, **arguments, **force)
         forced = forcible and bool(trial.violations)
-        lines = [*stale, *wording.difference(trial)]
-        if not await console.ask(Confirm(heading, lines, f"{verb} anyway" if forced else verb, risky=forced)):
+        if any(note.startswith(WOULD_BE_REFUSED) for note in trial.notes):
+            await console.ask(Confirm(heading, wording.difference(trial)))
+            return
+        lines: list[Line] = [
+            *stale,
+            [("If you confirm: ", MUTED), trial.summary],
+            "",
+            *wording.difference(trial),
+        ]
+        question = Confirm(heading, lines, f"{verb} anyway" if forced else verb, risky=forced)
+        if not await console.ask(question):
             return
         try:
-            force = {"force": True} if forced else {}
-            console.report(await console.clerk(tool, expected_revision=trial.revision, **arguments, **force))
+            agreed = arguments | force if forced else arguments
+            console.report(await console.clerk(tool, expected_revision=trial.revision, **agreed))
             return
         except StaleRevisionError as error:
             meanwhile = [(line, WARN) for line in str(error).splitlines() if line.startswith("- ")]

@@ -54,7 +54,7 @@ class PickFile(Dialog[Path]):
     ) -> None:
         super().__init__(heading, classes="tall")
         self.folder, self.suffixes, self.folders = folder, suffixes, folders
-        self.where = Card()
+        self.where = Card(id="where")
         self.typed = Search("Type a name, or paste a path")
         self.table = Table(COLUMNS, lambda entry: entry.path, empty=f"No {', '.join(suffixes)} file matches.")
         self.table.can_focus = False

@@ -17,7 +17,7 @@ from console.themes import BAD, FAINT, KEY, MUTED, PLAIN, STRONG
 from console.widgets.text import Line, content, printable
 
 YES_NO = ("yes", "no")
-_SHORT = 13
+_SHORT = 11
 _STEPS = {"down": 1, "tab": 1, "up": -1, "shift+tab": -1}
 _TURNS = {"right": 1, "space": 1, "left": -1}
 

@@ -25,6 +25,7 @@ from dispatch.errors import DispatchError, some
 from dispatch.fields import Count, Date, Id, Positive, Time
 from dispatch.tools import tool
 
+WOULD_BE_REFUSED = "This move would be refused."  # how a dry run's note begins
 _FORCEABLE = TIME_CAUSES | {"under_way"}
 
 
@@ -84,7 +85,7 @@ def _force(
             raise DispatchError(
                 f"Not moved: {wording.sentence(wording.violations(vehicle_id, broken))}. {advice}"
             )
-        day.notes.append(f"This move would be refused. {advice}")
+        day.notes.append(f"{WOULD_BE_REFUSED} {advice}")
     if day.runs[vehicle_id].marks:
         for delivery_id in {*(row.id for row in rows), *(mark[2] for mark in broken if mark[2])}:
             day.update(delivery_id, forced=True)

@@ -30,9 +30,18 @@ async def test_a_late_stop_is_forced_only_with_y_and_stays_marked(planned):
         await user.press("enter", "Its window: 21:00–22:00")
         await user.press("enter", "y Move anyway", "shift")
         await user.press("enter", "Move anyway")
+        assert "force=true" not in user.screen
         assert stored(planned, "D058").vehicle_id is None
         await user.press("y", "3 unassigned")
         await user.press("2", "! 1 fault")
+
+
+async def test_an_overload_is_shown_and_cannot_be_forced(planned):
+    async with at_the_console(planned) as user:
+        await user.press("3 m", "Driver")
+        await user.press("enter", "Wherever it costs least")
+        await user.press("enter", "kg over", "Only lateness can be forced", "OK")
+        assert "anyway" not in user.screen
 
 
 async def test_a_move_is_priced_again_if_a_host_got_there_first(planned, host_desk):

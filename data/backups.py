@@ -2,7 +2,7 @@
 
 import sqlite3
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from datetime import datetime
 from itertools import count
@@ -33,36 +33,79 @@ def back_up(database: Path, target: Path) -> None:
 
 def restore(backup: Path, database: Path, actor: str) -> Path | None:
     """Replace the database's contents. Returns where the former contents were kept, if there were any."""
+    kept = backup_path(database, "before-restore")
     with _draft(database) as draft:
         _copy(backup, draft)
         with closing(connect(draft)) as restored, explained(database):  # which upgrades an older format
-            kept, revisions, last_event = _set_aside(database)
-            with restored.transaction():
-                events.record_restore(restored, actor, backup.name, revisions, last_event)
+
+            def keep_the_present() -> None:
+                revisions, last_event = _keep(database, kept)
+                with restored.transaction():
+                    events.record_restore(restored, actor, backup.name, revisions, last_event)
+
             create_private(database)
-            # Through SQLite, so that a console or a host that has the file open sees the change whole.
-            with closing(sqlite3.connect(database, timeout=PATIENCE_S)) as live:
-                restored.backup(live, progress=_give_up_if_busy)
-    return kept
+            if _is_damaged(database):
+                _move(database, kept)
+                create_private(database)
+            _overwrite(database, restored, once_locked=keep_the_present)
+    return kept if kept.exists() else None
 
 
-def _set_aside(database: Path) -> tuple[Path | None, dict[str, int], int]:
-    """Keep the present database, sound or damaged. Returns where, its revisions and its last event."""
-    if not database.exists() or not database.stat().st_size:
-        return None, {}, 0
-    kept = backup_path(database, "before-restore")
-    try:
+def _overwrite(database: Path, source: sqlite3.Connection, once_locked: Callable[[], None]) -> None:
+    """Through SQLite, so that a console or a host that has the file open sees the change whole.
+
+    SQLite holds the write lock from the first page to the last, and carries along what `source` changes
+    meanwhile. So `once_locked` sees the last write that the old contents will ever have.
+    """
+
+    def after_page(status: int, remaining: int, total: int) -> None:
+        nonlocal locked
+        if status == sqlite3.SQLITE_BUSY:
+            raise StoreError("The database is held by another program. Close it and try again.")
+        if not locked:
+            locked = True
+            once_locked()
+
+    locked = False
+    with closing(sqlite3.connect(database, timeout=PATIENCE_S)) as live:
+        live.execute("PRAGMA journal_mode = WAL")  # in which the lock lets others read
+        source.backup(live, pages=1, progress=after_page)
+
+
+def _keep(database: Path, kept: Path) -> tuple[dict[str, int], int]:
+    """Back the database up, unless it is empty. Returns its revisions and its last event."""
+    with closing(sqlite3.connect(database, timeout=PATIENCE_S)) as present:
+        if not version_of(present, database):
+            return {}, 0
         back_up(database, kept)
-    except StoreError as error:
-        if not isinstance(error.__cause__, sqlite3.Error) or primary_code(error.__cause__) not in _UNREADABLE:
+        revisions = dict(present.execute("SELECT date, revision FROM revisions"))
+        return revisions, present.execute("SELECT coalesce(max(id), 0) FROM events").fetchone()[0]
+
+
+def _move(database: Path, target: Path) -> None:
+    target.parent.mkdir(mode=0o700, exist_ok=True)
+    for suffix in ("-wal", "-shm", ""):
+        if (file := Path(f"{database}{suffix}")).exists():
+            file.replace(f"{target}{suffix}")
+
+
+def _is_damaged(database: Path) -> bool:
+    with closing(sqlite3.connect(database, timeout=PATIENCE_S)) as db:
+        try:
+            version_of(db, database)  # refuses another program's file, and a newer format
+            _check(db)
+        except sqlite3.Error as error:
+            if primary_code(error) in _UNREADABLE:
+                return True
             raise
-        for suffix in ("-wal", "-shm", ""):
-            if (file := Path(f"{database}{suffix}")).exists():
-                file.replace(f"{kept}{suffix}")
-        return kept, {}, 0
-    with closing(sqlite3.connect(kept)) as former:
-        revisions = dict(former.execute("SELECT date, revision FROM revisions"))
-        return kept, revisions, former.execute("SELECT coalesce(max(id), 0) FROM events").fetchone()[0]
+    return False
+
+
+def _check(db: sqlite3.Connection) -> None:
+    if db.execute("PRAGMA quick_check(1)").fetchone()[0] != "ok":
+        damage = sqlite3.DatabaseError()
+        damage.sqlite_errorcode = sqlite3.SQLITE_CORRUPT
+        raise damage
 
 
 def _copy(source: Path, target: Path) -> None:
@@ -71,18 +114,10 @@ def _copy(source: Path, target: Path) -> None:
             raise StoreError(f"The file {source} is empty.")
         with closing(sqlite3.connect(target)) as copy:
             original.execute("BEGIN")
-            if original.execute("PRAGMA quick_check(1)").fetchone()[0] != "ok":
-                damage = sqlite3.DatabaseError()
-                damage.sqlite_errorcode = sqlite3.SQLITE_CORRUPT
-                raise damage
+            _check(original)
             with explained(target.parent.with_name(target.name)):
                 original.backup(copy)
                 copy.execute("PRAGMA journal_mode = DELETE")
-
-
-def _give_up_if_busy(status: int, remaining: int, total: int) -> None:
-    if status == sqlite3.SQLITE_BUSY:
-        raise StoreError("The database is held by another program. Close it and try again.")
 
 
 @contextmanager

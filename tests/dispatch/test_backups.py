@@ -5,6 +5,7 @@ from contextlib import closing
 
 import pytest
 
+from data import backups
 from dispatch.backups import back_up, restore
 from dispatch.desk import Desk
 from dispatch.errors import DispatchError, StaleRevisionError
@@ -83,6 +84,40 @@ def test_restoring_reaches_an_open_desk_and_keeps_what_it_replaces(desk):
     save_deliveries(desk, [{"id": "D001", "notes": "after"}], DATE)
     undo(desk)
     assert contents(desk) == early
+
+
+def test_a_write_during_a_restore_is_in_one_of_the_two_files(desk, monkeypatch):
+    copy, keep = back_up(), backups.back_up
+    writer = threading.Thread(target=save_deliveries, args=[desk, [{"id": "meanwhile"}], "2020-01-01"])
+
+    def keep_and_let_another_write(*paths):
+        keep(*paths)
+        writer.start()
+        writer.join(0.5)
+
+    monkeypatch.setattr(backups, "back_up", keep_and_let_another_write)
+    kept = restore(copy)
+    writer.join()
+    assert "meanwhile" in str([contents(desk), contents_of(kept)])
+    assert desk.db.execute("PRAGMA integrity_check").fetchone() == ("ok",)
+
+
+def test_a_restore_that_cannot_keep_the_present_database_changes_nothing(desk, tmp_path):
+    copy = back_up(tmp_path / "copy.db")
+    clear_sample_data(desk)
+    before = contents(desk)
+    desk.path.with_name("backups").write_text("a file in the folder's place")
+    with pytest.raises(DispatchError, match="cannot be written"):
+        restore(copy)
+    assert contents(desk) == before
+
+
+def test_restoring_over_a_backup_that_was_copied_into_place(desk, tmp_path):
+    old, early = back_up(), contents(desk)
+    clear_sample_data(desk)
+    placed = back_up(tmp_path / "placed.db")
+    assert contents_of(restore(old, placed)) == contents(desk)
+    assert contents_of(placed) == early
 
 
 @pytest.mark.parametrize(

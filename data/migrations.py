@@ -47,7 +47,7 @@ def bring_up_to_date(db: "Database", *, sample: bool) -> None:
             _back_up(db.path, version)
             scripts = MIGRATIONS[version - 1 :]
         else:
-            scripts = _scripts("schema*.sql") + (_scripts("seed*.sql") if sample else [])
+            scripts = [_script("schema.sql"), _script("seed.sql") if sample else ""]
         for script in scripts:
             for statement in _statements(script):
                 db.execute(statement)
@@ -64,8 +64,8 @@ def _back_up(path: Path, version: int) -> None:
     back_up(path, backup_path(path, f"format-{version}"))
 
 
-def _scripts(pattern: str) -> list[str]:
-    return [file.read_text(encoding="utf-8") for file in sorted(Path(__file__).parent.glob(pattern))]
+def _script(name: str) -> str:
+    return Path(__file__).with_name(name).read_text(encoding="utf-8")
 
 
 def _statements(script: str) -> Iterator[str]:

@@ -131,3 +131,211 @@ CREATE TABLE journals ( -- not undoable
     event_id INTEGER PRIMARY KEY REFERENCES events ON DELETE CASCADE,
     changes BLOB NOT NULL
 );
+
+-- Plans. Times are whole seconds from the date's midnight; distances are metres and weights grams.
+
+CREATE TABLE plans (
+    date TEXT NOT NULL PRIMARY KEY,
+    objective TEXT NOT NULL,
+    traffic_factor REAL NOT NULL,
+    engine TEXT NOT NULL,
+    distance_source TEXT NOT NULL,
+    extra_m INTEGER NOT NULL,           -- what the balanced objective added
+    assumed_g INTEGER NOT NULL,         -- stands in for an unknown weight until the day is planned again
+    planned_revision INTEGER NOT NULL,  -- of the latest plan_routes
+    closed INTEGER NOT NULL
+) WITHOUT ROWID;
+
+CREATE TABLE routes (
+    id TEXT NOT NULL PRIMARY KEY,
+    date TEXT NOT NULL REFERENCES plans (date) ON DELETE CASCADE,
+    vehicle_id TEXT NOT NULL REFERENCES vehicles (id) ON DELETE CASCADE,
+    begin_s INTEGER NOT NULL,           -- work begins, with the first loading
+    departure_s INTEGER NOT NULL,
+    return_s INTEGER NOT NULL,
+    distance_m INTEGER NOT NULL,
+    start_g INTEGER NOT NULL,
+    start_units INTEGER NOT NULL,
+    peak_g INTEGER NOT NULL,
+    peak_units INTEGER NOT NULL,
+    depot_id TEXT NOT NULL,             -- the vehicle's, like the next three, when the route was last timed
+    driver TEXT,
+    capacity_g INTEGER,
+    capacity_units INTEGER,
+    violations TEXT NOT NULL,           -- JSON [[cause, amount]], those that belong to no one stop
+    locked INTEGER NOT NULL,
+    edition INTEGER NOT NULL,           -- the revision at which the driver's sheet last changed
+    void_issue INTEGER NOT NULL,        -- sheets up to this issue no longer mean that the route has left
+    -- Once the route has left: why that is known, and where and when the rest of it starts.
+    left_by TEXT,                       -- dispatched, reported or sheet
+    from_lat REAL NOT NULL,
+    from_lon REAL NOT NULL,
+    from_s INTEGER NOT NULL,
+    from_m INTEGER NOT NULL,            -- driven between the last finished stop and that place
+    rested INTEGER NOT NULL,
+    stranded INTEGER NOT NULL,
+    UNIQUE (date, vehicle_id)
+) WITHOUT ROWID;
+
+CREATE INDEX routes_by_vehicle ON routes (vehicle_id);
+
+CREATE TABLE stops (
+    date TEXT NOT NULL,
+    route_id TEXT NOT NULL REFERENCES routes (id) ON DELETE CASCADE,
+    position INTEGER NOT NULL,
+    kind TEXT NOT NULL,                 -- delivery, load, handover or break
+    delivery_id TEXT,
+    source_id TEXT,                     -- the depot of a load, or the vehicle of a handover
+    lat REAL,
+    lon REAL,
+    arrival_s INTEGER NOT NULL,
+    eta_s INTEGER NOT NULL,
+    departure_s INTEGER NOT NULL,
+    distance_m INTEGER NOT NULL,        -- from the stop before
+    cumulative_g INTEGER NOT NULL,
+    cumulative_units INTEGER NOT NULL,
+    aboard_g INTEGER NOT NULL,
+    aboard_units INTEGER NOT NULL,
+    trip INTEGER NOT NULL,              -- 1 is loaded before departure; each load or handover starts the next
+    done INTEGER NOT NULL,
+    violations TEXT NOT NULL,           -- JSON [[cause, amount]]
+    PRIMARY KEY (route_id, position),
+    FOREIGN KEY (date, delivery_id) REFERENCES deliveries ON DELETE CASCADE
+) WITHOUT ROWID;
+
+CREATE INDEX stops_by_delivery ON stops (date, delivery_id);
+
+CREATE TABLE unassigned (
+    date TEXT NOT NULL,
+    delivery_id TEXT NOT NULL,
+    reason_code TEXT NOT NULL,
+    reason TEXT NOT NULL,
+    stale INTEGER NOT NULL,             -- room or vehicles have changed since it was found
+    PRIMARY KEY (date, delivery_id),
+    FOREIGN KEY (date, delivery_id) REFERENCES deliveries ON DELETE CASCADE
+) WITHOUT ROWID;
+
+-- Paper that has gone out cannot be undone, so this table stands outside the history and outlives its route.
+CREATE TABLE sheets ( -- not undoable
+    date TEXT NOT NULL,
+    vehicle_id TEXT NOT NULL,
+    edition INTEGER NOT NULL,
+    issue INTEGER NOT NULL,             -- counts the times that the sheet went out
+    PRIMARY KEY (date, vehicle_id)
+) WITHOUT ROWID;
+
+-- The map in use, if any. Its files are in `folder`, beside the database.
+CREATE TABLE maps (
+    folder TEXT NOT NULL PRIMARY KEY,
+    name TEXT NOT NULL,
+    roads INTEGER NOT NULL, -- 0: only its addresses were indexed
+    addresses INTEGER NOT NULL,
+    south REAL NOT NULL,
+    west REAL NOT NULL,
+    north REAL NOT NULL,
+    east REAL NOT NULL
+) WITHOUT ROWID;
+
+CREATE TABLE address_book (
+    key TEXT NOT NULL PRIMARY KEY, -- the address without case, accents, punctuation or abbreviations
+    address TEXT NOT NULL,
+    lat REAL NOT NULL,
+    lon REAL NOT NULL
+) WITHOUT ROWID;
+
+-- What a geocoding server answered, so that it is asked nothing twice.
+CREATE TABLE geocoder_answers ( -- not undoable
+    server TEXT NOT NULL,
+    key TEXT NOT NULL,
+    answer TEXT NOT NULL, -- JSON
+    PRIMARY KEY (server, key)
+) WITHOUT ROWID;
+
+-- The user's corrections to how the columns under one header row are read.
+CREATE TABLE column_mappings (
+    kind TEXT NOT NULL,
+    header TEXT NOT NULL,
+    mapping TEXT NOT NULL, -- JSON
+    PRIMARY KEY (kind, header)
+) WITHOUT ROWID;
+
+-- What the last import said of a delivery, so that the next applies only what the sheet has changed.
+CREATE TABLE imported_rows (
+    date TEXT NOT NULL,
+    delivery_id TEXT NOT NULL,
+    fields TEXT NOT NULL, -- JSON
+    PRIMARY KEY (date, delivery_id),
+    FOREIGN KEY (date, delivery_id) REFERENCES deliveries ON DELETE CASCADE
+) WITHOUT ROWID;
+
+-- Account documents. Only `documents` holds users' work: the other tables are an index, rebuilt from it.
+
+CREATE TABLE documents (
+    account TEXT NOT NULL,
+    filename TEXT NOT NULL,
+    saved_at TEXT NOT NULL, -- local date and time
+    characters INTEGER NOT NULL,
+    sample INTEGER NOT NULL DEFAULT 0,
+    content TEXT NOT NULL, -- last, so that a listing does not read it
+    PRIMARY KEY (account, filename)
+);
+
+CREATE INDEX deliveries_by_account ON deliveries (account, date) WHERE account IS NOT NULL;
+
+-- Documents that were saved, seeded or brought back by undo, and have no passages yet.
+CREATE TABLE unindexed_documents ( -- not undoable
+    account TEXT NOT NULL,
+    filename TEXT NOT NULL,
+    PRIMARY KEY (account, filename)
+) WITHOUT ROWID;
+
+CREATE TABLE passages ( -- not undoable
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    account TEXT NOT NULL,
+    filename TEXT NOT NULL,
+    number INTEGER NOT NULL, -- from 1 in its document
+    english INTEGER NOT NULL,
+    section TEXT NOT NULL,
+    text TEXT NOT NULL
+);
+
+CREATE INDEX passages_by_document ON passages (account, filename);
+CREATE INDEX passages_by_account ON passages (account, id, english);
+
+-- The rowid is the passage's id. Terms arrive split and folded, so the tokenizer only cuts at spaces and stems.
+CREATE VIRTUAL TABLE passage_terms USING fts5(terms, tokenize = 'porter ascii');
+
+CREATE TABLE passage_vectors ( -- not undoable
+    account TEXT NOT NULL,
+    passage_id INTEGER NOT NULL,
+    vector BLOB NOT NULL, -- one signed byte a dimension
+    PRIMARY KEY (account, passage_id)
+) WITHOUT ROWID;
+
+CREATE TRIGGER document_added AFTER INSERT ON documents BEGIN
+    INSERT INTO unindexed_documents VALUES (new.account, new.filename);
+END;
+
+CREATE TRIGGER document_changed AFTER UPDATE OF content ON documents WHEN old.content != new.content BEGIN
+    DELETE FROM passages WHERE account = old.account AND filename = old.filename;
+    INSERT INTO unindexed_documents VALUES (new.account, new.filename) ON CONFLICT DO NOTHING;
+END;
+
+CREATE TRIGGER document_removed AFTER DELETE ON documents BEGIN
+    DELETE FROM passages WHERE account = old.account AND filename = old.filename;
+    DELETE FROM unindexed_documents WHERE account = old.account AND filename = old.filename;
+END;
+
+CREATE TRIGGER passage_removed AFTER DELETE ON passages BEGIN
+    DELETE FROM passage_terms WHERE rowid = old.id;
+    DELETE FROM passage_vectors WHERE account = old.account AND passage_id = old.id;
+END;
+
+-- The MCP hosts that have used this database, each under the name that it gave.
+CREATE TABLE hosts ( -- not undoable
+    name TEXT NOT NULL PRIMARY KEY,
+    version TEXT NOT NULL,
+    protocol TEXT NOT NULL,
+    last_seen TEXT NOT NULL, -- local date and time
+    calls INTEGER NOT NULL
+) WITHOUT ROWID;

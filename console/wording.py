@@ -65,6 +65,10 @@ def windows(delivery: Delivery) -> str:
     return between(delivery.window_start, delivery.window_end)
 
 
+def window_cell(delivery: Delivery) -> str:
+    return count(len(delivery.windows), "window") if delivery.windows else windows(delivery)
+
+
 def status(day: Day, delivery: Delivery) -> Span:
     if risk := day.risks.get(delivery.id):
         return f"! late {risk.late_min} min" if risk.late_min < 100 else f"! late {hours(risk.late_min)}", BAD

@@ -91,7 +91,7 @@ class DeliveriesPane(DayPane):
         return [
             Column("Id", lambda row: row.id, 6, fit=14, order=lambda row: (len(row.id), row.id)),
             Column("Customer and address", whole(wording.recipient), 26, grow=1, order=_by_recipient),
-            Column("Window", whole(wording.windows), 11, spare=1, order=_by_window),
+            Column("Window", whole(wording.window_cell), 11, spare=1, order=_by_window),
             Column(
                 "kg",
                 lambda r: wording.number(r.weight_kg),

@@ -58,7 +58,7 @@ class StopTable(Table[Stop]):
         return [delivery.id, ("*" if delivery.pinned_vehicle_id else "", WARN)] if delivery else ""
 
     def _window(self, stop: Stop) -> Line:
-        return wording.windows(delivery) if (delivery := self.delivery(stop)) else ""
+        return wording.window_cell(delivery) if (delivery := self.delivery(stop)) else ""
 
     def _status(self, stop: Stop) -> Line:
         if stop.violations and stop.delivery_id not in self._day().risks and stop.status != "delivered":

@@ -51,7 +51,7 @@ class UnassignedPane(DayPane):
             Column(
                 "Customer and address", lambda row: wording.recipient(self.day.deliveries[row.id]), 20, grow=1
             ),
-            Column("Window", lambda row: wording.windows(self.day.deliveries[row.id]), 11),
+            Column("Window", lambda row: wording.window_cell(self.day.deliveries[row.id]), 11),
             Column("kg", lambda row: wording.number(row.weight_kg), 6, right=True),
             Column("Why", self._why, 8, fit=18),
         ]

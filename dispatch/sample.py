@@ -9,9 +9,9 @@ from data.usage import dates_using_depot, dates_using_vehicle
 from dispatch.desk import Desk
 from dispatch.errors import some
 from dispatch.fields import Result
-from dispatch.saving.outcome import counted
 from dispatch.saving.plans import remove_deliveries
 from dispatch.tools import tool
+from dispatch.wording import counted
 
 
 class Removed(Result):

@@ -7,6 +7,7 @@ from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 
 from dispatch.errors import DispatchError, suggestion
+from dispatch.wording import capped
 
 M = TypeVar("M", bound=BaseModel)
 
@@ -23,10 +24,8 @@ def validated(model: type[M], values: Any) -> M:
 
 def refusal(causes: dict[str, str]) -> DispatchError:
     """The error for causes by the path of their field."""
-    lines = [f"{path}: {cause}" if path else cause for path, cause in list(causes.items())[:_FAULTS_SHOWN]]
-    if len(causes) > _FAULTS_SHOWN:
-        lines.append(f"... and {len(causes) - _FAULTS_SHOWN} more.")
-    return DispatchError("\n".join(lines), causes)
+    lines = [f"{path}: {cause}" if path else cause for path, cause in causes.items()]
+    return DispatchError("\n".join(capped(lines, _FAULTS_SHOWN)), causes)
 
 
 def faults(model: type[BaseModel], error: ValidationError) -> Iterator[tuple[str, str]]:

@@ -21,7 +21,9 @@ def read_store(folder: Path) -> dict[str, dict[str, str]]:
     try:
         import chromadb
     except ImportError as error:
-        raise DispatchError("Reading a Chroma store needs the extra: install routedesk[chroma].") from error
+        raise DispatchError(
+            "Reading a Chroma store needs the chroma extra: pip install '.[chroma]' in routedesk's folder."
+        ) from error
     try:
         with TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
             copy = shutil.copytree(folder, Path(scratch, "store"))

@@ -14,10 +14,11 @@ from dispatch.sample import remove_sample_day
 from dispatch.saving.delivery_rows import PLANNED_FIELDS, Edit, merged_row
 from dispatch.saving.locations import located, remember_places
 from dispatch.saving.merging import FieldError, Records, each, refuse_repeats
-from dispatch.saving.outcome import Saved, counted, summary_of
+from dispatch.saving.outcome import Saved, summary_of
 from dispatch.saving.plans import follow_edits
 from dispatch.tools import tool
 from dispatch.validation import refusal
+from dispatch.wording import counted
 
 Key = tuple[str, str]  # date and id
 

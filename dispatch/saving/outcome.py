@@ -7,6 +7,8 @@ from dispatch import desk
 from dispatch.day.results import Change
 from dispatch.errors import some
 from dispatch.fields import Result
+from dispatch.wording import capped
+from dispatch.wording import counted as counted
 
 _NOTES = 10
 
@@ -37,14 +39,9 @@ class Saved(Result):
             added=len(added),
             updated=len(updated),
             unchanged=given - len(added) - len(updated),
-            notes=[*notes[:_NOTES], *([f"... and {len(notes) - _NOTES} more."] if notes[_NOTES:] else [])],
+            notes=capped(notes, _NOTES),
             affected_plans=plans,
         )
-
-
-def counted(count: int, kind: str) -> str:
-    plural = f"{kind[:-1]}ies" if kind.endswith("y") else f"{kind}s"
-    return f"{count:,} {kind if count == 1 else plural}"
 
 
 def named(kind: str, ids: Sequence[str]) -> str:

@@ -10,6 +10,7 @@ import random
 import statistics
 import time
 from collections import Counter
+from collections.abc import Callable
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -17,7 +18,6 @@ import numpy as np
 
 from benchmarks.addresses import addresses_in
 from benchmarks.osrm_server import serving
-from benchmarks.time_import import timed
 from dispatch.day.insertion import evaluate_insertion
 from dispatch.day.planning import plan_routes
 from dispatch.desk import Desk
@@ -33,6 +33,12 @@ DATE = "2031-03-17"
 WHAT_IFS = 11
 
 Point = tuple[float, float]
+
+
+def timed(name: str, job: Callable[..., object], *arguments: object, **options: object) -> None:
+    start = time.perf_counter()
+    job(*arguments, **options)
+    print(f"  {name:44}{time.perf_counter() - start:7.3f} s")
 
 
 def matrix(desk: Desk, points: list[Point]) -> np.ndarray:

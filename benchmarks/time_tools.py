@@ -125,6 +125,7 @@ def time_commands(column: Column, day: Day, database: Path) -> None:
         "sheets --format pdf": [date, "--out", folder],
         "sheets --format csv": [date, "--out", folder],
         "export --format xlsx": [date, "--out", folder],
+        "import (that workbook)": [folder / f"{date}-plan.xlsx"],
         "call list_vehicles": [],
         "docs add": [account, folder / "notes.md"],
         "docs search": [account, "gate"],
@@ -133,7 +134,7 @@ def time_commands(column: Column, day: Day, database: Path) -> None:
     }
     for command, arguments in commands.items():
         with column.timing(f"routedesk {command}"):
-            words = [ROUTEDESK, *command.split(), *arguments]
+            words = [ROUTEDESK, *command.partition("(")[0].split(), *arguments]
             done = subprocess.run(words, env=own_environment(database), capture_output=True, text=True)
         if done.returncode:
             raise SystemExit(f"routedesk {command} failed at {column.size} deliveries: {done.stderr}")

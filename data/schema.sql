@@ -158,7 +158,7 @@ CREATE TABLE routes (
     start_units INTEGER NOT NULL,
     peak_g INTEGER NOT NULL,
     peak_units INTEGER NOT NULL,
-    depot_id TEXT NOT NULL,             -- the vehicle's, like the next three, when the route was last timed
+    depot_id TEXT NOT NULL REFERENCES depots, -- the vehicle's, like the next three, when the route was last timed
     driver TEXT,
     capacity_g INTEGER,
     capacity_units INTEGER,
@@ -204,6 +204,7 @@ CREATE TABLE stops (
 ) WITHOUT ROWID;
 
 CREATE INDEX stops_by_delivery ON stops (date, delivery_id);
+CREATE INDEX stops_by_source ON stops (source_id) WHERE source_id IS NOT NULL;
 
 CREATE TABLE unassigned (
     date TEXT NOT NULL,

@@ -36,10 +36,11 @@ def delete_plan(db: Database, date: str) -> None:
 
 
 def dates_using_vehicle(db: Database, vehicle_id: str) -> list[str]:
-    """Where it has stops, or a delivery is pinned to it or aboard it."""
+    """Where it has stops or hands parcels over, or a delivery is pinned to it or aboard it."""
     rows = db.execute(
         """SELECT date FROM routes
                WHERE vehicle_id = :id AND EXISTS (SELECT 1 FROM stops WHERE route_id = routes.id)
+           UNION SELECT date FROM stops WHERE source_id = :id AND kind = 'handover'
            UNION SELECT date FROM deliveries WHERE pinned_vehicle_id = :id
            UNION SELECT date FROM deliveries WHERE aboard_vehicle_id = :id""",
         {"id": vehicle_id},
@@ -48,6 +49,11 @@ def dates_using_vehicle(db: Database, vehicle_id: str) -> list[str]:
 
 
 def dates_using_depot(db: Database, depot_id: str) -> list[str]:
-    return sorted(
-        row[0] for row in db.execute("SELECT DISTINCT date FROM deliveries WHERE depot_id = ?", (depot_id,))
+    """Where a route starts or loads at it, or a delivery is tied to it."""
+    rows = db.execute(
+        """SELECT date FROM routes WHERE depot_id = :id
+           UNION SELECT date FROM stops WHERE source_id = :id AND kind = 'load'
+           UNION SELECT date FROM deliveries WHERE depot_id = :id""",
+        {"id": depot_id},
     )
+    return sorted(row[0] for row in rows)

@@ -83,6 +83,8 @@ def _remove_depots(desk: Desk, ids: list[str]) -> str:
                 f"Depot '{depot_id}' is the base of {some(based)}. Move or remove them first."
             )
         if dates := dates_using_depot(desk.db, depot_id):
-            raise DispatchError(f"Deliveries on {some(dates[::-1], 3)} name depot '{depot_id}', so it stays.")
+            raise DispatchError(
+                f"Routes or deliveries on {some(dates[::-1], 3)} use depot '{depot_id}', so it stays."
+            )
     delete_depots(desk.db, ids)
     return f"Removed {named('depot', ids)}"

@@ -144,3 +144,29 @@ def test_a_route_does_not_come_back_to_a_vehicle_that_can_no_longer_drive_it(des
     save_vehicles(desk, [{"id": routes[0].vehicle_id, **edit}])
     with pytest.raises(DispatchError, match="event 3"):
         undo(desk, 2)
+
+
+def test_the_depot_of_a_finished_route_stays_when_its_vehicle_moves(empty_desk):
+    desk = empty_desk
+    save_depots(desk, [{"id": name, "lat": 14.6, "lon": -90.5} for name in ("OLD", "NEW")])
+    save_vehicles(desk, [{"id": "V", "depot_id": "OLD"}])
+    save_deliveries(desk, [{"id": "1", "lat": 14.61, "lon": -90.5}], DATE)
+    call(desk, "plan_routes", {"date": DATE, "engine": "savings"})
+    call(desk, "update_delivery_status", {"delivery_id": "1", "status": "delivered", "now": "10:00"})
+    save_vehicles(desk, [{"id": "V", "depot_id": "NEW"}])
+    with pytest.raises(DispatchError, match=f"on {DATE} use depot 'OLD'"):
+        remove_records(desk, "depots", ["OLD"])
+
+
+def test_a_vehicle_that_handed_its_parcels_over_stays(empty_desk):
+    desk = empty_desk
+    save_depots(desk, [{"id": "HOME", "lat": 14.6, "lon": -90.5}])
+    save_vehicles(desk, [{"id": "V"}, {"id": "W"}])
+    save_deliveries(desk, [{"id": "1", "lat": 14.65, "lon": -90.5}], DATE)
+    call(desk, "plan_routes", {"date": DATE, "engine": "savings", "vehicle_ids": ["V"]})
+    call(desk, "dispatch_routes", {"date": DATE, "now": "08:00"})
+    call(desk, "mark_vehicle_out_of_service", {"vehicle_id": "V", "date": DATE, "now": "08:01"})
+    call(desk, "reassign_deliveries", {"delivery_ids": ["1"], "date": DATE, "now": "08:02"})
+    call(desk, "update_delivery_status", {"delivery_id": "1", "status": "delivered", "now": "10:00"})
+    with pytest.raises(DispatchError, match="its record stays"):
+        remove_records(desk, "vehicles", ["V"])

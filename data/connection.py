@@ -4,7 +4,7 @@ import os
 import sqlite3
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from data import migrations
@@ -97,12 +97,15 @@ def database_path() -> Path:
 
 
 def create_private(path: Path) -> None:
-    """Make an empty file that only its owner can read, unless there is a file already."""
+    """Make an empty file that only its owner can read, unless there is one with contents."""
     try:
         path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         # Closing any handle on an existing database would drop this process's locks on it.
         if not path.exists():
             path.touch(mode=0o600)
+        elif path.is_file() and not path.stat().st_size:
+            with suppress(PermissionError):  # another user made it, to share it
+                path.chmod(0o600)
     except OSError as error:
         raise StoreError(f"The file {path} cannot be created: {error.strerror}.") from error
 

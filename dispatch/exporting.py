@@ -17,9 +17,10 @@ from dispatch.errors import DispatchError
 from dispatch.fields import Date, Result, Text
 from dispatch.folders import write_file
 from dispatch.records import Delivery
-from dispatch.saving.outcome import counted
 from dispatch.spreadsheet import csv_text
 from dispatch.tools import tool
+from dispatch.validation import refusal
+from dispatch.wording import counted
 
 Format = Literal["csv", "xlsx", "geojson"]
 Record = dict[str, Any]
@@ -48,7 +49,11 @@ class Exported(Result):
 @tool(writes=True, idempotent=True)
 def export_day(desk: Desk, date: Date, format: Format | None = None, path: Text | None = None) -> Exported:
     """Write every delivery of a date, with its route, ETA and outcome, to a file in the export folder."""
-    format = format or _SUFFIXES.get(Path(path or "").suffix.lower(), "csv")
+    named = _SUFFIXES.get(Path(path or "").suffix.lower())
+    format = format or named or "csv"
+    # A host could otherwise overwrite any file that the user keeps in the export folder.
+    if path and named != format and (named or not desk.dispatcher):
+        raise refusal({"path": f"should end in .{format}, as the file's format is {format}."})
     with desk.read():
         plan = read_plan(desk, date)
         deliveries = _deliveries(desk, plan)

@@ -48,7 +48,9 @@ def write_file(desk: Desk, path: str | Path, content: bytes) -> Path:
             file = _not_the_database(desk, (export_folder(desk) / Path(path).expanduser()).resolve())
         else:
             file = _inside(desk, export_folder(desk), path, "write only to the export folder")
-        file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        for folder in reversed(file.parents):  # `parents=True` would leave those above open to all
+            if not folder.exists():
+                folder.mkdir(mode=0o700, exist_ok=True)
         with tempfile.TemporaryDirectory(dir=file.parent, prefix=".routedesk-") as scratch:
             draft = Path(scratch, "draft")
             draft.write_bytes(content)

@@ -42,6 +42,13 @@ def test_only_the_owner_can_read_the_files(database):
     assert modes == dict.fromkeys(("routedesk.db", "routedesk.db-wal", "routedesk.db-shm"), 0o600)
 
 
+@posix
+def test_an_empty_file_that_the_user_made_becomes_private(tmp_path):
+    (file := tmp_path / "made.db").touch(0o644)
+    connect(file).close()
+    assert stat.S_IMODE(file.stat().st_mode) == 0o600
+
+
 def test_processes_that_start_at_once_create_it_once():
     script = (
         "from data.connection import connect; print(flush=True); input();"

@@ -12,6 +12,7 @@ from dispatch.day.progress import update_delivery_status
 from dispatch.desk import Desk
 from dispatch.errors import DispatchError
 from dispatch.exporting import export_day
+from dispatch.folders import write_file
 from dispatch.importing.tool import import_table
 from dispatch.listing import list_deliveries
 from dispatch.saving.deliveries import save_deliveries
@@ -95,3 +96,15 @@ def test_a_host_writes_only_to_the_export_folder(host_desk):
 def test_the_command_takes_the_format_from_the_files_name(day, tmp_path):
     assert main(["export", DATE, "--out", str(tmp_path / "day.xlsx")]) == 0
     assert zipfile.is_zipfile(tmp_path / "day.xlsx")
+
+
+def test_a_host_does_not_overwrite_another_kind_of_file(host_desk):
+    kept = write_file(host_desk, "contract.docx", b"mine")
+    with pytest.raises(DispatchError, match=r"should end in \.csv"):
+        export_day(host_desk, "2026-08-30", path=kept.name)
+    assert kept.read_bytes() == b"mine"
+
+
+def test_a_name_and_a_format_that_disagree_are_refused(day):
+    with pytest.raises(DispatchError, match=r"should end in \.csv"):
+        export_day(day, DATE, "csv", "day.xlsx")

@@ -106,3 +106,9 @@ def test_the_tools_keep_a_host_to_its_folders(desk, host_desk, tmp_path):
     assert Path(sheet.path).is_relative_to(export_folder(desk))
     assert sorted(tmp_path.iterdir()) == [desk.path.parent, secret]
     assert secret.read_text().startswith("id,date\n")
+
+
+@pytest.mark.skipif(os.name != "posix", reason="file modes")
+def test_every_folder_made_for_a_file_is_private(host_desk):
+    file = write_file(host_desk, "march/monday/day.csv", b"")
+    assert [folder.stat().st_mode & 0o777 for folder in file.parents[:3]] == [0o700] * 3

@@ -1,12 +1,12 @@
 import pytest
-from dispatch.history import undo
-from dispatch.sample import clear_sample_data
-from dispatch.saving.deliveries import save_deliveries
 
 from dispatch.documents.accounts import list_accounts
 from dispatch.documents.library import list_documents, read_document, remove_documents, save_document
 from dispatch.documents.search import search_delivery_docs
 from dispatch.errors import DispatchError
+from dispatch.history import undo
+from dispatch.sample import clear_sample_data
+from dispatch.saving.deliveries import save_deliveries
 
 
 def filenames(desk, account):

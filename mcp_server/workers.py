@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import TypeVar
 
@@ -15,6 +16,7 @@ T = TypeVar("T")
 
 PROGRESS_EVERY_S = 0.1
 TURN_S = 0.5
+_CONSOLE_WARMS_AFTER_S, _HOST_WARMS_AFTER_S = 0.3, 2.0
 _LEAST_RISE = 1e-6  # the protocol wants every progress value above the one before
 
 
@@ -84,6 +86,12 @@ class Workers:
         """The server's own work, which waits for no turn."""
         return await to_thread.run_sync(self._on_a_desk, work)
 
+    async def warm_up(self) -> None:
+        """Loading the search slows other work for a second, so a host's first requests go ahead of it."""
+        await anyio.sleep(_CONSOLE_WARMS_AFTER_S if self.dispatcher else _HOST_WARMS_AFTER_S)
+        async with self._turn:
+            await to_thread.run_sync(_warm_up)
+
     def stop_jobs(self) -> int:
         """Ask each job to finish with the best that it has. Returns how many there are."""
         for job in self._jobs:
@@ -134,6 +142,13 @@ class Workers:
             return work(desk)
         finally:
             self._idle.append(desk)
+
+
+def _warm_up() -> None:
+    from dispatch.day.planning import warm_up
+
+    with suppress(ImportError, OSError):  # a plan meets the same fault, and tells its caller
+        warm_up()
 
 
 def host_name(context: ServerRequestContext) -> str:

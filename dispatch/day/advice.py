@@ -3,11 +3,12 @@
 from dispatch.day import wording
 from dispatch.day.alterations import Alteration, alter
 from dispatch.day.arguments import date_of, open_deliveries
-from dispatch.day.changes import open_day
+from dispatch.day.changes import open_day, worked_out
 from dispatch.day.insertion import committed
 from dispatch.day.placing import place
 from dispatch.day.remedies import advised
 from dispatch.day.results import Committed, Unassigned
+from dispatch.day.state import Day
 from dispatch.desk import Desk
 from dispatch.errors import DispatchError
 from dispatch.fields import Count, Date, Id, Minutes, Positive, Time
@@ -49,15 +50,15 @@ def apply_remedy(
     date = date_of(desk, date, None, [delivery_id])
     times = window_start, window_end, shift_start, shift_end
     change = Alteration(vehicle_id, *times, max_work_min, max_trips, extra_vehicle, instead_of)
-    with desk.write(date, dry_run=dry_run, expected_revision=expected_revision) as write:
-        day = open_day(desk, date, now)
+    made = [f"{name} {value}" for name, value in change._asdict().items() if value and name != "vehicle_id"]
+    how = ", ".join(made).replace("extra_vehicle True", "an extra vehicle").replace("_", " ")
+
+    def apply(day: Day) -> None:
         (row,) = open_deliveries(day, [delivery_id])
-        vehicle_id = alter(day, row, change)
-        if broken := place(day, [day.deliveries[delivery_id]], vehicle_id, None):
-            why = wording.sentence(wording.violations(vehicle_id, broken))
+        taker = alter(day, row, change)
+        if broken := place(day, [day.deliveries[delivery_id]], taker, None):
+            why = wording.sentence(wording.violations(taker, broken))
             raise DispatchError(f"That does not serve {delivery_id}: {why}. Call find_remedies again.")
-        made = [
-            f"{name} {value}" for name, value in change._asdict().items() if value and name != "vehicle_id"
-        ]
-        how = ", ".join(made).replace("extra_vehicle True", "an extra vehicle").replace("_", " ")
+
+    with worked_out(desk, date, now, apply, dry_run, expected_revision) as (day, write, _):
         return committed(day, write, delivery_id, f"With {how}, inserted" if how else "Inserted")

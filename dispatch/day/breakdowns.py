@@ -31,6 +31,13 @@ def _strand(day: Day, vehicle_id: str, point: Point | None) -> None:
     run = day.runs[vehicle_id]
     if not run.row.stranded:
         stopped = run.row.from_s if day.clock is None else max(run.last_known_s, day.now)
+        if due := [
+            stop.delivery_id for stop in run.ahead if stop.delivery_id and stop.departure_s <= day.now
+        ]:
+            day.notes.append(
+                f"Due before now but not reported, so taken to be still in {vehicle_id}: {some(due)}. "
+                "If the driver has made any of them, undo this, report them, and repeat it."
+            )
         day.take_off(run.open_ids)
         run = run.changed(
             run.done, stranded=True, locked=False, violations=(), from_s=stopped, return_s=stopped

@@ -1,6 +1,7 @@
 """Opening a day to change it, and storing what changed."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from itertools import takewhile
 from typing import TypeVar
 
@@ -22,6 +23,7 @@ from dispatch.desk import Desk
 from dispatch.errors import DispatchError, some
 
 R = TypeVar("R", bound=BaseModel)
+T = TypeVar("T")
 
 
 def open_day(desk: Desk, date: str, now: str | None) -> Day:
@@ -32,6 +34,30 @@ def open_day(desk: Desk, date: str, now: str | None) -> Day:
         day.adopt_distance_source()
         day.notes.append(f"Every route was timed again on roads ({day.distance_source}).")
     return day
+
+
+@contextmanager
+def worked_out(
+    desk: Desk,
+    date: str,
+    now: str | None,
+    work: Callable[[Day], T],
+    dry_run: bool,
+    expected_revision: int | None,
+) -> Iterator[tuple[Day, desks.Change, T]]:
+    """Does `work` on the day before taking the write lock, so that nobody waits for its roads and pricing.
+
+    If anyone has written meanwhile it is done again inside the write, by which time the roads are cached.
+    """
+    version = desk.data_version()
+    with desk.read():
+        desk.expect_revision(date, expected_revision)
+        outcome = work(day := open_day(desk, date, now))
+        retime(day)
+    with desk.write(date, dry_run=dry_run, expected_revision=expected_revision) as write:
+        if desk.data_version() != version:
+            outcome = work(day := open_day(desk, date, now))
+        yield day, write, outcome
 
 
 def refuse_closed(day: Day) -> None:
@@ -70,7 +96,7 @@ def store(day: Day, write: desks.Change, summary: str) -> Change:
             for old, new in pairs
             for violation in wording.violations(new.row.vehicle_id, wording.worsened(old.marks, new.marks))
         ],
-        at_risk=risks(new for _, new in pairs),
+        at_risk=risks((new for _, new in pairs), day.deliveries),
         reprint=[run.row.id for run in issued if run.exists],
         held=sorted(run.row.id for run in day.runs.values() if run.left),
         notes=day.notes + day.assumptions(),

@@ -4,7 +4,6 @@ from itertools import count
 
 from data.deliveries import DeliveryRow, deliveries_on, delivery_ids, put_deliveries
 from data.plans import get_plan
-from dispatch.day import wording
 from dispatch.day.changes import store, trimmed
 from dispatch.day.present import days_after
 from dispatch.day.results import Carried, Closed
@@ -14,6 +13,7 @@ from dispatch.errors import DispatchError, some
 from dispatch.fields import Count, Date, Time
 from dispatch.sample import remove_sample_day
 from dispatch.tools import tool
+from dispatch.wording import counted
 
 _FRESH = (
     *("status", "started_at", "finished_at", "pinned_vehicle_id", "aboard_vehicle_id", "forced", "ready_at"),
@@ -56,7 +56,7 @@ def close_day(
         _end_routes(day)
         carried = _carry(day, rows, to_date)
         day.plan = day.plan._replace(closed=True)
-        change = store(day, write, f"Closed {date}: {wording.deliveries(len(rows))} carried to {to_date}")
+        change = store(day, write, f"Closed {date}: {counted(len(rows), 'delivery')} carried to {to_date}")
         return trimmed(desk, Closed(**dict(change), to_date=to_date, carried=carried))
 
 

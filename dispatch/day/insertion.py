@@ -9,11 +9,11 @@ from dispatch.clock import to_clock, to_seconds
 from dispatch.day import wording
 from dispatch.day.alterations import Alteration
 from dispatch.day.arguments import RouteId, date_of, open_deliveries, vehicle_of
-from dispatch.day.changes import open_day, store, trimmed
-from dispatch.day.options import option, priced
+from dispatch.day.changes import open_day, store, trimmed, worked_out
+from dispatch.day.numbers import solver_windows
+from dispatch.day.options import Takers, option
 from dispatch.day.placing import place
-from dispatch.day.reasons import reasons_for, screened, unassigned
-from dispatch.day.remainder import Remainder, eta_of
+from dispatch.day.reasons import screened, unassigned
 from dispatch.day.results import Committed, Insertions, Promise
 from dispatch.day.state import Day
 from dispatch.day.viewing import paged_route
@@ -59,13 +59,15 @@ def evaluate_insertion(
     offered, reasons = screened(day, [row], vehicle_ids)
     if offered:
         locked_in = holder if holder and day.runs[holder].row.locked else None
-        ranked = priced(day, row, vehicle_ids, limit)
-        result.options = fitting(desk, (option(each, locked_in) for each in ranked), limit, share=0.7)
+        takers = Takers(day, row, vehicle_ids, limit)
+        result.options = fitting(
+            desk, (option(each, locked_in) for each in takers.priced()), limit, share=0.7
+        )
         result.total = len(vehicle_ids)
         if not result.options[0].feasible and not locked_in:
-            rest = Remainder(day, vehicle_ids, offered)
-            reasons = reasons_for(rest, rest.offered)
-            result.other_windows = sorted(islice(_promises(rest, new_delivery), _PROMISES), key=_opening)
+            reasons = {row.id: takers.reason()}
+            promises = _promises(day, takers, row, new_delivery)
+            result.other_windows = sorted(islice(promises, _PROMISES), key=_opening)
     for reason in map(unassigned, reasons.values()):
         result.reason_code, result.reason = reason.reason_code, reason.reason
     result.notes = day.assumptions() or None
@@ -85,8 +87,8 @@ def commit_insertion(
     expected_revision: Count | None = None,
     now: Time | None = None,
 ) -> Committed:
-    """Take an option of evaluate_insertion: put delivery_id or new_delivery on route_id (or an idle
-    vehicle_id) at position (default: the best). Refuses what breaks a constraint.
+    """Take an option of evaluate_insertion: put delivery_id or new_delivery on its route_id or vehicle_id
+    (one is required), at position (default: the best). Refuses what breaks a constraint.
     """
     date = date_of(
         desk,
@@ -94,17 +96,20 @@ def commit_insertion(
         route_id,
         [delivery_id] if delivery_id else [],
     )
-    with desk.write(date, dry_run=dry_run, expected_revision=expected_revision) as write:
-        day = open_day(desk, date, now)
-        if not (vehicle_id := vehicle_of(day, route_id, vehicle_id)):
+
+    def insert(day: Day) -> str:
+        if not (taker := vehicle_of(day, route_id, vehicle_id)):
             raise DispatchError("Give the route_id or vehicle_id of an option of evaluate_insertion.")
         row = _subject(day, delivery_id, new_delivery)
-        if broken := place(day, [row], vehicle_id, position):
+        if broken := place(day, [row], taker, position):
             raise DispatchError(
-                f"{row.id} does not fit there: {wording.sentence(wording.violations(vehicle_id, broken))}. "
+                f"{row.id} does not fit there: {wording.sentence(wording.violations(taker, broken))}. "
                 "evaluate_insertion lists the places that work; move_delivery can force a late stop."
             )
-        return committed(day, write, row.id, "Inserted")
+        return row.id
+
+    with worked_out(desk, date, now, insert, dry_run, expected_revision) as (day, write, inserted):
+        return committed(day, write, inserted, "Inserted")
 
 
 def committed(day: Day, write: Change, delivery_id: str, verb: str) -> Committed:
@@ -131,29 +136,25 @@ def _subject(day: Day, delivery_id: str | None, new_delivery: DeliveryInput | No
     return row
 
 
-def _promises(rest: Remainder, new_delivery: DeliveryInput | None) -> Iterator[Promise]:
+def _promises(day: Day, takers: Takers, row: DeliveryRow, new: DeliveryInput | None) -> Iterator[Promise]:
     """Whole hours in which the order fits, the nearest to the asked window first."""
-    day, fleet, delivery = rest.day, rest.fleet, rest.offered[0]
-    asked = rest.problem.deliveries[delivery].windows
-    if asked == ALWAYS or not fleet.cheapest(rest.variant(delivery, windows=ALWAYS)):
+    asked = solver_windows(day.windows(row))
+    if asked == ALWAYS or not takers.within(ALWAYS[0]):
         return
-    vans = rest.problem.vehicles
-    first = min(van.shift_start for van in vans) // PROMISED_WINDOW_S * PROMISED_WINDOW_S
+    vans = [day.vehicles[vehicle_id] for vehicle_id in day.working()]
+    first = max(day.now, min(van.shift_start for van in vans)) // PROMISED_WINDOW_S * PROMISED_WINDOW_S
     hours = range(first, min(HORIZON, max(van.shift_end for van in vans)), PROMISED_WINDOW_S)
     for opens in sorted(
         hours, key=lambda hour: min(max(a - hour - PROMISED_WINDOW_S, hour - b) for a, b in asked)
     ):
         window = max(opens, day.now), opens + PROMISED_WINDOW_S
-        variant = rest.variant(delivery, windows=(window,))
-        if found := fleet.cheapest(variant):
-            start, end, vehicle_id = *map(to_clock, window), rest.vehicle_ids[found.vehicle]
-            tool_name, arguments = _call(
-                day, rest.ids[delivery], new_delivery, Alteration(vehicle_id, start, end)
-            )
+        if offer := takers.within(window):
+            (vehicle_id, eta, found), (start, end) = offer, map(to_clock, window)
+            tool_name, arguments = _call(day, row.id, new, Alteration(vehicle_id, start, end))
             yield Promise(
                 window_start=start,
                 window_end=end,
-                eta=to_clock(eta_of(found, variant)),
+                eta=to_clock(eta),
                 vehicle_id=vehicle_id,
                 added_km=km(found.added_distance),
                 added_min=minutes(found.added_work),

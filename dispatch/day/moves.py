@@ -12,10 +12,10 @@ from dispatch.day.arguments import (
     routed_vehicle,
     vehicle_of,
 )
-from dispatch.day.changes import open_day, store, trimmed
+from dispatch.day.changes import open_day, store, trimmed, worked_out
 from dispatch.day.placing import place, place_anywhere, refuse_immovable
 from dispatch.day.reasons import unassigned
-from dispatch.day.results import Change, Placement, Reassigned
+from dispatch.day.results import Change, Placement, Reassigned, Violation
 from dispatch.day.state import Day
 from dispatch.day.timing import retime
 from dispatch.day.viewing import add_remedies
@@ -24,6 +24,7 @@ from dispatch.desk import Desk
 from dispatch.errors import DispatchError, some
 from dispatch.fields import Count, Date, Id, Positive, Time
 from dispatch.tools import tool
+from dispatch.wording import counted
 
 WOULD_BE_REFUSED = "This move would be refused."  # how a dry run's note begins
 _FORCEABLE = TIME_CAUSES | {"under_way"}
@@ -49,23 +50,25 @@ def move_delivery(
     if unassign == bool(route_id or vehicle_id or position):
         raise DispatchError("Give where to (route_id, vehicle_id or position), or else unassign=true.")
     date = date_of(desk, date, route_id, delivery_id)
-    with desk.write(date, dry_run=dry_run, expected_revision=expected_revision) as write:
-        day = open_day(desk, date, now)
+    names = wording.named(dict.fromkeys(delivery_id))
+
+    def move(day: Day) -> tuple[str, list[Violation]]:
         rows = open_deliveries(day, delivery_id)
-        names = wording.named(row.id for row in rows)
         if unassign:
             take_off_by_hand(day, rows)
-            return trimmed(desk, store(day, write, f"Unassigned {names}"))
-        if not (vehicle_id := vehicle_of(day, route_id, vehicle_id) or day.serving.get(rows[0].id)):
+            return f"Unassigned {names}", []
+        if not (taker := vehicle_of(day, route_id, vehicle_id) or day.serving.get(rows[0].id)):
             raise DispatchError(f"{rows[0].id} is on no route. Give a route_id or vehicle_id.")
-        if broken := place(day, rows, vehicle_id, position, redirect=True):
-            _force(day, rows, vehicle_id, broken, force=force, dry_run=dry_run)
-        stop = day.runs[vehicle_id].stop_of(rows[0].id)
-        where = f"position {stop.position} of {vehicle_id}, ETA {to_clock(stop.eta_s)}"
-        change = store(day, write, f"{'Forced' if broken and force else 'Moved'} {names} to {where}")
-        change.violations += wording.violations(
-            vehicle_id, [mark for mark in broken if mark[0] == "under_way"]
-        )
+        if broken := place(day, rows, taker, position, redirect=True):
+            _force(day, rows, taker, broken, force=force, dry_run=dry_run)
+        stop = day.runs[taker].stop_of(rows[0].id)
+        where = f"position {stop.position} of {taker}, ETA {to_clock(stop.eta_s)}"
+        turned = wording.violations(taker, [mark for mark in broken if mark[0] == "under_way"])
+        return f"{'Forced' if broken and force else 'Moved'} {names} to {where}", turned
+
+    with worked_out(desk, date, now, move, dry_run, expected_revision) as (day, write, (summary, turned)):
+        change = store(day, write, summary)
+        change.violations += turned
         return trimmed(desk, change)
 
 
@@ -165,8 +168,8 @@ def reassign_deliveries(
     stranded vehicle if needed. Other stops keep their vehicle.
     """
     date = date_of(desk, date, None, delivery_ids)
-    with desk.write(date, dry_run=dry_run, expected_revision=expected_revision) as write:
-        day = open_day(desk, date, now)
+
+    def reassign(day: Day) -> list[DeliveryRow]:
         day.load_all()
         rows = open_deliveries(day, delivery_ids)
         if staying := {row.id for row in rows if row.id in day.serving and _stays(day, row)}:
@@ -174,13 +177,16 @@ def reassign_deliveries(
         moving = [row.id for row in rows if row.id not in staying]
         day.take_off(moving)
         place_anywhere(day, day.find(moving), day.working())
+        return rows
+
+    with worked_out(desk, date, now, reassign, dry_run, expected_revision) as (day, write, rows):
         placed = [_placement(day, row.id) for row in rows if row.id in day.serving]
         vehicles = some(sorted({each.vehicle_id for each in placed}), 4) or "no vehicle"
-        summary = f"Reassigned {len(placed)} of {wording.deliveries(len(rows))} to {vehicles}"
+        summary = f"Reassigned {len(placed)} of {counted(len(rows), 'delivery')} to {vehicles}"
         change = store(day, write, summary)
-        left_out = [unassigned(reason) for reason in day.reasons.values()]
-        add_remedies(day, left_out, day.working())
-        return trimmed(desk, Reassigned(**dict(change), assigned=placed, unassigned=left_out))
+    left_out = [unassigned(reason) for reason in day.reasons.values()]
+    add_remedies(day, left_out, day.working())
+    return trimmed(desk, Reassigned(**dict(change), assigned=placed, unassigned=left_out))
 
 
 def _stays(day: Day, row: DeliveryRow) -> bool:

@@ -10,6 +10,7 @@ import numpy as np
 from data.deliveries import DeliveryRow, Window
 from data.fleet import VehicleRow
 from data.plans import StopRow
+from dispatch.day.present import LONG_OVERDUE_S
 from dispatch.day.runs import Point, Run
 from dispatch.day.state import ROUNDING_NOISE, Day
 from solver.problem import (
@@ -28,7 +29,6 @@ from solver.problem import (
 )
 
 ANY_NUMBER_OF_TRIPS = 1000  # max_trips binds an advance plan, never a vehicle that has left
-LONG_OVERDUE_S = 45 * 60
 
 Call = tuple[str, str]  # `load` and a depot, or `handover` and a stranded vehicle
 

@@ -3,21 +3,24 @@
 import math
 from collections.abc import Iterator, Sequence
 from itertools import accumulate
-from typing import NamedTuple
+from typing import NamedTuple, get_args
 
 import numpy as np
 
 from data import plans
 from data.deliveries import DeliveryRow
+from data.plans import ReasonRow
 from dispatch.clock import to_clock
 from dispatch.day import wording
 from dispatch.day.numbers import point_of
+from dispatch.day.reasons import worded
 from dispatch.day.remainder import Remainder, eta_of
 from dispatch.day.results import Option
 from dispatch.day.state import Day
 from dispatch.day.wording import km, minutes
 from solver.insertion import Insertion
 from solver.problem import Load
+from solver.reasons import Code, Reason, explain
 
 
 class Priced(NamedTuple):
@@ -29,20 +32,52 @@ class Priced(NamedTuple):
     insertion: Insertion
 
 
-def priced(day: Day, delivery: DeliveryRow, vehicle_ids: Sequence[str], wanted: int) -> list[Priced]:
-    """Best first. At least `wanted` vehicles are priced, and every one that could beat the first."""
-    least: dict[str, float] = {}
-    if day.plan.objective == "distance" and len(vehicle_ids) > 2 * wanted:
-        least = _least_detours(day, delivery, vehicle_ids)
-    waiting = sorted(vehicle_ids, key=lambda vehicle_id: least.get(vehicle_id, 0))
-    found: list[Priced] = []
-    while waiting:
-        count = max(wanted, len(found)) if least else len(waiting)
-        found += _priced(Remainder(day, waiting[:count], [delivery]))
-        found.sort(key=lambda each: each[:4])
-        best = math.inf if found[0].barred or found[0].infeasible else found[0].cost
-        waiting = [vehicle_id for vehicle_id in waiting[count:] if least[vehicle_id] < best]
-    return found
+class Takers:
+    """The vehicles that might take a delivery, in batches, so that far routes are timed only if need be."""
+
+    def __init__(self, day: Day, delivery: DeliveryRow, vehicle_ids: Sequence[str], wanted: int) -> None:
+        self._day, self._delivery = day, delivery
+        self._least = dict.fromkeys(vehicle_ids, -math.inf)
+        if day.plan.objective == "distance" and len(vehicle_ids) > 2 * wanted:
+            self._least = _least_detours(day, delivery, vehicle_ids)
+        else:
+            wanted = len(vehicle_ids)
+        self._waiting = sorted(vehicle_ids, key=self._least.__getitem__)
+        self._batches: list[Remainder] = []
+        self._nearest = self._next_batch(self._waiting[:wanted])
+
+    def priced(self) -> list[Priced]:
+        """Best first: the nearest vehicles, and every other whose place could fit and beat the first."""
+        found = sorted(_priced(self._nearest), key=_rank)
+        while True:
+            best = math.inf if found[0].barred or found[0].infeasible else found[0].cost
+            if not (rivals := [each for each in self._waiting if self._least[each] < best]):
+                return found
+            rest = self._next_batch(rivals[: len(self._least) - len(self._waiting)])
+            if best < math.inf or _cheapest(rest, rest.offered[0]):
+                found = sorted([*found, *_priced(rest)], key=_rank)
+
+    def reason(self) -> ReasonRow:
+        """Once `priced` has found no place: the obstacle of the vehicles that come closest."""
+        found = []
+        for rest in self._batches:
+            delivery = rest.offered[0]
+            found.append((_obstacle(rest, delivery) or explain(rest.fleet, [delivery])[delivery], rest))
+        reason, rest = max(found, key=lambda pair: _closeness(pair[0]))
+        return worded(rest, rest.offered[0], reason, self._least)
+
+    def within(self, window: tuple[int, int]) -> tuple[str, int, Insertion] | None:
+        """Once `priced` has found no place: the vehicle, ETA and insertion that would keep another window."""
+        for rest in self._batches:
+            variant = rest.variant(rest.offered[0], windows=(window,))
+            if found := _cheapest(rest, variant):
+                return rest.vehicle_ids[found.vehicle], eta_of(found, variant), found
+        return None
+
+    def _next_batch(self, vehicle_ids: list[str]) -> Remainder:
+        del self._waiting[: len(vehicle_ids)]
+        self._batches.append(Remainder(self._day, vehicle_ids, [self._delivery]))
+        return self._batches[-1]
 
 
 def option(found: Priced, locked_in: str | None) -> Option:
@@ -70,6 +105,30 @@ def option(found: Priced, locked_in: str | None) -> Option:
         window_ok="late" not in causes,
         pickup=pickups[0] if pickups else None,
         why_not=why_not or None,
+    )
+
+
+def _rank(found: Priced) -> tuple[bool, bool, int, float]:
+    return found[:4]
+
+
+def _obstacle(rest: Remainder, delivery: int) -> Reason | None:
+    """What would stop these vehicles even if they had nothing else to do."""
+    reason = explain(rest.unburdened, [delivery])[delivery]
+    return None if reason.code in plans.ROOM_REASONS else reason
+
+
+def _cheapest(rest: Remainder, delivery: int) -> Insertion | None:
+    return None if _obstacle(rest, delivery) else rest.fleet.cheapest(delivery)
+
+
+def _closeness(reason: Reason) -> tuple[int, bool, int]:
+    """The codes are declared in the order in which `explain` tries them."""
+    tried_second = reason.measure in ("units", "seconds")
+    return (
+        get_args(Code).index(reason.code),
+        tried_second,
+        reason.available - reason.needed - len(reason.skills),
     )
 
 

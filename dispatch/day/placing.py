@@ -52,8 +52,7 @@ def place(
             day.put(day.runs[vehicle_id].changed(from_s=max(day.runs[vehicle_id].row.from_s, day.now)))
             rest = Remainder(day, [vehicle_id], [row], hold=False)
             gap = rest.gap_at(0, position or 0)
-        place_at = rest.offered[0], 0, gap
-        insertion = rest.fleet.best(*place_at) or rest.fleet.least_bad(*place_at)
+        insertion = rest.fleet.least_bad(rest.offered[0], 0, gap)
         feasible &= rest.feasible(insertion)
         rest.adopt(0, insertion.schedule.route)
         position = position and day.runs[vehicle_id].stop_of(row.id).position + 1

@@ -6,7 +6,6 @@ from typing import Annotated, Any
 from pydantic import Field
 
 from data import events, plans
-from dispatch.day import wording
 from dispatch.day.arguments import Ids
 from dispatch.day.carrying import carried, unchanged
 from dispatch.day.changes import refuse_closed, store, trimmed
@@ -22,10 +21,13 @@ from dispatch.errors import DispatchError, some
 from dispatch.fields import Count, Date, Number, Positive, Time
 from dispatch.limits import PLAN_DELIVERIES, PLAN_VEHICLES, check_count
 from dispatch.tools import tool
+from dispatch.wording import counted
 from solver.budget import Progress
-from solver.engines.choice import EngineError, EngineName
+from solver.engines.choice import EngineError, EngineName, prepare
 from solver.problem import Objective, Route
 from solver.solve import Solution, solve
+
+_COMPILING_SHARE = 0.5
 
 
 @tool(writes=True, destructive=True)
@@ -72,6 +74,11 @@ def plan_routes(
     return trimmed(desk, shortened(desk, planned))
 
 
+def warm_up() -> None:
+    """For a process that will stay: get the search ready in the background, ahead of the first plan."""
+    prepare()
+
+
 def _prepared(day: Day, given: dict[str, Any], *, whole: bool) -> Day:
     refuse_closed(day)
     day.load_all()
@@ -90,14 +97,19 @@ def _solved(rest: Remainder, **options: Any) -> tuple[list[Route], Solution]:
         return rest.routes, Solution([], [], options["engine"])
     barred = len(day.waiting()) - len(rest.offered)
     driven = sum(stop.distance_m for run in rest.runs for stop in run.done)
+    waited = 0.0  # the part of the progress that went on compiling
 
     def watch(progress: Progress) -> bool | None:
+        nonlocal waited
         day.desk.check_cancelled()
-        text = "Compiling the search, once" if progress.phase == "compiling" else "Searching"
+        if progress.phase == "compiling":
+            waited = progress.fraction * _COMPILING_SHARE
+            return day.desk.progress(waited, "Compiling the search, once")
+        text = "Searching"
         if progress.distance is not None:
             unserved = barred + (progress.unserved or 0)
             text += f": {(driven + progress.distance) / 1000:.1f} km, {unserved} unassigned"
-        return day.desk.progress(progress.fraction, text)
+        return day.desk.progress(waited + (1 - waited) * progress.fraction, text)
 
     day.desk.progress(0.0, "Searching")
     announced = {
@@ -147,7 +159,7 @@ def _take_note(day: Day, solution: Solution) -> None:
     if unknown := sum(day.deliveries[each].weight_kg is None for each in _planned_ids(day)):
         mean = f"counted as {figure(kg(day.plan.assumed_g))} kg each, the day's mean"
         how = mean if day.plan.assumed_g else "so capacity in kg was not checked"
-        day.notes.append(f"{wording.count(unknown, 'weight is', 'weights are')} unknown, {how}.")
+        day.notes.append(f"{counted(unknown, 'weight')} {'is' if unknown == 1 else 'are'} unknown, {how}.")
     if not any(row.sample for row in day.deliveries.values()) and any(
         day.vehicles[each].sample and day.runs[each].stops for each in day.runs
     ):
@@ -161,6 +173,7 @@ def _planned_ids(day: Day) -> Iterable[str]:
 def _summary(day: Day) -> str:
     runs = [run for run in day.runs.values() if run.exists]
     return (
-        f"Planned {day.date}: {wording.deliveries(len(day.serving))} on {wording.count(len(runs), 'route')}, "
-        f"{km(sum(run.row.distance_m for run in runs)):.1f} km, {len(day.waiting())} unassigned"
+        f"Planned {day.date}: {counted(len(day.serving), 'delivery')} on "
+        f"{counted(len(runs), 'route')}, {km(sum(run.row.distance_m for run in runs)):.1f} km, "
+        f"{len(day.waiting())} unassigned"
     )

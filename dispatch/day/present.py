@@ -9,6 +9,7 @@ from dispatch.clock import DAY
 from dispatch.desk import Desk
 
 OVERRUN_S = 3 * 3600  # how long after its end a night shift still counts as running
+LONG_OVERDUE_S = 45 * 60  # after this, a stop that is still unreported is worth a remark
 
 
 def days_after(date: str, days: int) -> str:

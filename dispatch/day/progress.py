@@ -16,7 +16,7 @@ from dispatch.day.present import OVERRUN_S
 from dispatch.day.results import Change
 from dispatch.day.state import Day
 from dispatch.day.timing import retime
-from dispatch.day.wording import named
+from dispatch.day.wording import DELAYED, named
 from dispatch.desk import Desk
 from dispatch.errors import DispatchError, some
 from dispatch.fields import Count, Date, Number, Text, Time
@@ -185,7 +185,9 @@ def report_delay(
     expected_revision: Count | None = None,
     now: Time | None = None,
 ) -> Change:
-    """A route is held up, before or after leaving. Moves its ETAs and lists the windows at risk."""
+    """A route is held up (say why in note), before or after leaving. Moves its ETAs and lists the
+    windows at risk.
+    """
     date = date_of(desk, None, route_id, [])
     with desk.write(date, dry_run=dry_run, expected_revision=expected_revision) as write:
         day = open_day(desk, date, now)
@@ -203,5 +205,5 @@ def report_delay(
             raise DispatchError(
                 f"{vehicle.id} would start after its shift ends. Call mark_vehicle_out_of_service instead."
             )
-        summary = f"{vehicle.id} is delayed by {minutes:g} min" + (f": {note}" if note else "")
+        summary = f"{DELAYED.format(vehicle.id)} {minutes:g} min" + (f": {note}" if note else "")
         return trimmed(desk, store(day, write, summary))

@@ -6,20 +6,22 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from data import plans
+from data import events, plans
 from data.deliveries import DeliveryRow, deliveries_on
 from data.fleet import vehicles_on
 from data.plans import PlanRow, ReasonRow, SheetRow, StopRow
 from dispatch.clock import optional_clock, to_clock
 from dispatch.day import wording
-from dispatch.day.present import clock_on, left_with_sheet
+from dispatch.day.present import LONG_OVERDUE_S, clock_on, left_with_sheet
 from dispatch.day.results import Plan, Risk, Route, RouteDetail, RouteState, Stop, Totals, Unassigned
 from dispatch.day.runs import Run
 from dispatch.day.wording import kg, km, minutes
 from dispatch.desk import Desk
-from dispatch.errors import DispatchError, unknown
+from dispatch.errors import DispatchError, some, unknown
 
 NO_LOCATION = "It has no location. Give it a lat and lon, or look up its address."
+_SETBACK_TOOLS = ("report_delay", "mark_vehicle_out_of_service")
+_SETBACKS_LISTED = 5
 
 Deliveries = Mapping[str, DeliveryRow]
 
@@ -56,7 +58,7 @@ def read_board(desk: Desk, date: str) -> Board:
     plan, now = stored or PlanRow(date), clock_on(desk, date, vehicles.values())
     runs = [Run(row, stops[row.id]) for row in rows.values()]
     routes = [Route(**_summary(run, deliveries, sheets.get(run.row.vehicle_id), now)) for run in runs]
-    at_risk = risks(runs)
+    at_risk = risks(runs, deliveries)
     listed = Plan(
         date=date,
         revision=revision,
@@ -75,7 +77,7 @@ def read_board(desk: Desk, date: str) -> Board:
             if row.status == "pending"
         ],
         at_risk=at_risk,
-        notes=[],
+        notes=_silence(runs, now),
     )
     return Board(listed, deliveries, {run.row.vehicle_id: run for run in runs})
 
@@ -94,12 +96,14 @@ def read_route(desk: Desk, route_id: str) -> RouteDetail:
         ids = [stop.delivery_id for stop in run.stops if stop.delivery_id]
         deliveries = {row.id: row for row in deliveries_on(desk.db, date, ids)}
         vehicles, sheet = vehicles_on(desk.db, date), plans.sheets_on(desk.db, date).get(vehicle_id)
+        now = clock_on(desk, date, vehicles.values())
         return RouteDetail(
-            **_summary(run, deliveries, sheet, clock_on(desk, date, vehicles.values())),
+            **_summary(run, deliveries, sheet, now),
             stops=[_stop(stop, vehicle_id, deliveries) for stop in run.stops],
             revision=desk.revision(date),
             distance_source=plan.distance_source,
             total=len(run.stops),
+            setbacks=[*_setbacks(desk, run), *_silence([run], now)] or None,
         )
 
 
@@ -129,7 +133,7 @@ def not_planned(delivery: DeliveryRow) -> str:
     return "It was added or taken off its route after the day was planned."
 
 
-def risks(runs: Iterable[Run]) -> list[Risk]:
+def risks(runs: Iterable[Run], deliveries: Deliveries) -> list[Risk]:
     """The latest first."""
     found = [
         Risk(
@@ -138,6 +142,8 @@ def risks(runs: Iterable[Run]) -> list[Risk]:
             eta=to_clock(stop.eta_s),
             window_end=to_clock(stop.eta_s - late),
             late_min=wording.minutes_over(late),
+            customer=deliveries[stop.delivery_id].customer,
+            account=deliveries[stop.delivery_id].account,
         )
         for run in runs
         for stop in run.ahead
@@ -145,6 +151,25 @@ def risks(runs: Iterable[Run]) -> list[Risk]:
         if cause == "late" and stop.delivery_id
     ]
     return sorted(found, key=lambda risk: -risk.late_min)
+
+
+def _setbacks(desk: Desk, run: Run) -> list[str]:
+    """As the activity records them, oldest first."""
+    broken = {stop.source_id for stop in run.stops if stop.kind == "handover"}
+    broken |= {run.row.vehicle_id} if run.row.stranded else set()
+    openings = (wording.DELAYED.format(run.row.vehicle_id), *map(wording.OUT_OF_SERVICE.format, broken))
+    summaries = events.standing_summaries(desk.db, run.row.date, _SETBACK_TOOLS)
+    return [summary for summary in summaries if summary.startswith(openings)][-_SETBACKS_LISTED:]
+
+
+def _silence(runs: Iterable[Run], now: int | None) -> list[str]:
+    """Stored ETAs move only with reports, so a route without them would pass for punctual."""
+    silent = [
+        f"{run.row.vehicle_id} (next stop due {to_clock(run.steps[0].eta_s)})"
+        for run in runs
+        if now and run.left and run.steps and now - run.steps[0].departure_s > LONG_OVERDUE_S
+    ]
+    return [f"No word from {some(silent)}, so ETAs may be out of date. Ask the driver."] if silent else []
 
 
 def _summary(run: Run, deliveries: Deliveries, sheet: SheetRow | None, now: int | None) -> dict[str, Any]:

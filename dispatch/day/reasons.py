@@ -15,6 +15,7 @@ from dispatch.day.wording import figure, kg, minutes_over
 from dispatch.errors import some
 from dispatch.places.plausibility import point_fault
 from dispatch.places.travel import nearest_roads
+from dispatch.wording import counted
 from solver.reasons import Reason, explain
 from solver.roads.router import OFF_ROAD_M
 
@@ -48,16 +49,20 @@ def screened(
 
 def reasons_for(rest: Remainder, deliveries: Iterable[int]) -> dict[str, ReasonRow]:
     """For deliveries that fit nowhere in `rest.fleet`."""
-    found = {}
-    for delivery, reason in explain(rest.fleet, deliveries).items():
-        row = rest.day.deliveries[rest.ids[delivery]]
-        text = _sentence(rest, row, reason)
-        if row.pinned_vehicle_id:
-            text += f" It is pinned to {row.pinned_vehicle_id}."
-        elif row.depot_id and not row.aboard_vehicle_id:
-            text += f" Only vehicles of depot {row.depot_id} may take it."
-        found[row.id] = ReasonRow(row.date, row.id, reason.code, text)
-    return found
+    explained = explain(rest.fleet, deliveries).items()
+    return {rest.ids[each]: worded(rest, each, reason, rest.vehicle_ids) for each, reason in explained}
+
+
+def worded(rest: Remainder, delivery: int, reason: Reason, tried: Iterable[str]) -> ReasonRow:
+    row = rest.day.deliveries[rest.ids[delivery]]
+    text = _sentence(rest, row, reason)
+    if locked := [vehicle_id for vehicle_id in tried if rest.day.runs[vehicle_id].row.locked]:
+        text += f" The locked routes of {some(locked, 3)} were left out."
+    if row.pinned_vehicle_id:
+        text += f" It is pinned to {row.pinned_vehicle_id}."
+    elif row.depot_id and not row.aboard_vehicle_id:
+        text += f" Only vehicles of depot {row.depot_id} may take it."
+    return ReasonRow(row.date, row.id, reason.code, text)
 
 
 def unassigned(reason: ReasonRow) -> Unassigned:
@@ -68,14 +73,12 @@ def _sentence(rest: Remainder, row: DeliveryRow, reason: Reason) -> str:
     needed, available = reason.needed, reason.available
     vehicle = "" if reason.vehicle is None else rest.vehicle_ids[reason.vehicle]
     short = needed - available
-    load = f"{figure(kg(needed))} kg" if reason.measure == "grams" else wording.count(needed, "unit")
+    load = f"{figure(kg(needed))} kg" if reason.measure == "grams" else counted(needed, "unit")
     room, excess = (
         f"{figure(kg(n))} kg" if reason.measure == "grams" else str(n) for n in (available, short)
     )
     if reason.measure == "grams" and row.weight_kg is None:
         load = f"an assumed {load}"
-    locked = [each for each, van in zip(rest.vehicle_ids, rest.problem.vehicles, strict=True) if van.locked]
-    aside = f" The locked routes of {some(locked, 3)} were left out." if locked else ""
     match reason.code:
         case "too_heavy" | "too_many_units":
             text = f"It is {load}, {excess} more than the largest vehicle allowed takes ({vehicle}, {room})."
@@ -111,7 +114,7 @@ def _sentence(rest: Remainder, row: DeliveryRow, reason: Reason) -> str:
             text = _no_road(rest.day, row)
         case "no_vehicle":
             text = "No vehicle in service may take it."
-    return text + aside
+    return text
 
 
 def _no_road(day: Day, row: DeliveryRow) -> str:

@@ -46,6 +46,11 @@ class Remainder(Numbers):
     def fleet(self) -> Fleet:
         return Fleet(self.problem, self.routes)
 
+    @cached_property
+    def unburdened(self) -> Fleet:
+        """The vehicles without their routes, which take no time to schedule."""
+        return Fleet(self.problem, [()] * len(self.routes))
+
     def adopt(self, vehicle: int, route: Route) -> None:
         if route or self.steps[vehicle]:
             adopt(self, vehicle, (*self.heads[vehicle], *route))

@@ -90,6 +90,7 @@ class Route(Result):
 class RouteDetail(Route, Page):
     revision: int
     distance_source: str
+    setbacks: list[str] | None = None  # its reported delays, and the breakdowns that it suffers or helps with
 
 
 class Remedy(Result):
@@ -115,6 +116,8 @@ class Risk(Result):
     eta: str
     window_end: str
     late_min: int
+    customer: str | None = None
+    account: str | None = None
 
 
 class Totals(Result):

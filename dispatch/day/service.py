@@ -25,6 +25,7 @@ from dispatch.fields import Count, Date, Id, Latitude, Longitude, Text, Time
 from dispatch.lookup import find_vehicle
 from dispatch.places.plausibility import point_fault
 from dispatch.tools import tool
+from dispatch.wording import counted
 
 
 @tool(writes=True, destructive=True, idempotent=True)
@@ -55,7 +56,7 @@ def mark_vehicle_out_of_service(
         desk.expect_revision(date or _main_date(desk, vehicle_id, dates, since), expected_revision)
         put_outage(desk.db, outage)
         desk.touch(*filter(outage.covers, unfinished_dates(desk.db)))
-        summary = f"{vehicle_id} is out of service from {since}" + (f" to {until}" if until else "")
+        summary = f"{wording.OUT_OF_SERVICE.format(vehicle_id)} {since}" + (f" to {until}" if until else "")
         summary += f" ({reason})" if reason else ""
         point = None if lat is None or lon is None else (lat, lon)
         return _followed(desk, write, vehicle_id, dates, summary, now, point)
@@ -134,7 +135,7 @@ def _followed(
             orphans[date] = found
         changes.append(store(day, write, summary))
     if orphans:
-        summary += f"; {wording.deliveries(sum(map(len, orphans.values())))} to reassign"
+        summary += f"; {counted(sum(map(len, orphans.values())), 'delivery')} to reassign"
     write.summary = summary
     return ServiceChange(
         vehicle_id=vehicle_id,

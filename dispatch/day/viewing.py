@@ -39,7 +39,8 @@ def get_plan(
     plan = listed_plan(desk, date)
     if only or offset or limit:
         _page(plan, only or "routes", limit, offset)
-    if plan.planned and plan.unassigned and not plan.closed:
+    worth_advising = only or plan.totals.deliveries <= _ADVICE_BUDGET  # advice times every route again
+    if plan.planned and plan.unassigned and not plan.closed and worth_advising:
         day = Day(desk, date)
         day.load_all()
         add_remedies(day, plan.unassigned, day.working(), _MOST_ADVISED if only else None)
@@ -50,12 +51,12 @@ def get_plan(
 def get_route_detail(
     desk: Desk, route_id: RouteId, limit: Positive | None = None, offset: Count = 0
 ) -> RouteDetail:
-    """One route, stop by stop, with ETAs and loads."""
+    """One route, stop by stop, with ETAs and loads, and the delays and breakdowns behind any lateness."""
     return paged_route(desk, route_id, limit, offset)
 
 
 def paged_route(
-    desk: Desk, route_id: str, limit: int | None = None, offset: int = 0, share: float = 0.9
+    desk: Desk, route_id: str, limit: int | None = None, offset: int = 0, share: float = 0.85
 ) -> RouteDetail:
     route = read_route(desk, route_id)
     route.stops = fitting(desk, (route.stops or [])[offset:], limit, share=share)

@@ -10,6 +10,9 @@ from dispatch.errors import some
 
 Mark = tuple[str, int, str | None]  # a violation's cause, its amount, and the delivery that it concerns
 
+# How the summaries of these events begin, given the vehicle.
+DELAYED, OUT_OF_SERVICE = "{} is delayed by", "{} is out of service from"
+
 TIME_CAUSES = frozenset({"late", "shift", "max_work", "break"})
 _SENTENCES = {
     "late": "{who} {late} {amount} min late",
@@ -46,14 +49,6 @@ def minutes_over(seconds: int) -> int:
 
 def figure(number: float) -> str:
     return f"{number:.3f}".rstrip("0").rstrip(".")
-
-
-def count(number: int, singular: str, plural: str | None = None) -> str:
-    return f"{number} {singular if number == 1 else plural or singular + 's'}"
-
-
-def deliveries(number: int) -> str:
-    return count(number, "delivery", "deliveries")
 
 
 def named(delivery_ids: Iterable[str]) -> str:

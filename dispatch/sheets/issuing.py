@@ -7,7 +7,6 @@ from typing import Annotated
 from pydantic import Field
 
 from data.plans import sheets_on
-from dispatch.day import wording
 from dispatch.day.reading import issue_sheets, read_plan
 from dispatch.day.results import Plan, Route
 from dispatch.desk import Desk
@@ -19,6 +18,7 @@ from dispatch.sheets.formats import Format, render
 from dispatch.sheets.gather import read_sheet, sheets_of
 from dispatch.sheets.model import Layout, Paper, Sheet
 from dispatch.tools import tool
+from dispatch.wording import counted
 
 _RESERVE_CHARS = 1_000  # for the fields beside the content
 
@@ -167,5 +167,5 @@ def _issued(desk: Desk, sheets: list[Sheet], verb: str, paths: list[str], notes:
     route_ids = [sheet.route_id for sheet in sheets]
     if sheets:
         issue_sheets(desk, route_ids, sheets[0].revision)
-        summary = f"{verb} {wording.count(len(sheets), 'route sheet')} for {sheets[0].date}."
+        summary = f"{verb} {counted(len(sheets), 'route sheet')} for {sheets[0].date}."
     return Sheets(summary=summary, route_ids=route_ids, paths=paths, notes=list(dict.fromkeys(notes)))

@@ -1,5 +1,6 @@
 """Long calls: progress, cancelling, stopping early, and the end of the console's server."""
 
+import re
 import sys
 from itertools import pairwise
 
@@ -11,8 +12,11 @@ from dispatch.history import list_activity
 from dispatch.hosts import hosts_seen
 from tests.mcp_server.clients import DATE
 
-# Longer than a test waits, so only a cancel or a stop can end it. This engine needs no compiling.
-LONG_PLAN = tool_call("plan", "plan_routes", date=DATE, engine="ortools", time_limit_s=300)
+
+def long_plan(engine="search"):
+    """Longer than a test waits, so only a cancel or a stop can end it."""
+    return tool_call("plan", "plan_routes", date=DATE, engine=engine, time_limit_s=300)
+
 
 # Starts the server on its own standard streams, which therefore stay open when it is killed.
 A_CONSOLE = "import subprocess, sys; subprocess.run(sys.argv[1:])"
@@ -24,7 +28,7 @@ def under_way(message):
 
 def test_a_plan_reports_progress_lets_other_calls_by_and_stores_nothing_when_cancelled(desk):
     with wired() as wire:
-        wire.send(LONG_PLAN)
+        wire.send(long_plan())
         wire.until(under_way)
         wire.send(tool_call("beside", "list_vehicles"))
         assert wire.answer("beside")["result"]["structuredContent"]["total"] == 5
@@ -38,15 +42,22 @@ def test_a_plan_reports_progress_lets_other_calls_by_and_stores_nothing_when_can
     assert list_activity(desk).total == 0
 
 
-def test_the_dispatcher_stops_a_plan_and_keeps_the_best(desk):
+@pytest.mark.parametrize("engine", ["search", "ortools"])
+def test_the_dispatcher_stops_a_plan_and_keeps_the_best_that_progress_showed(desk, engine):
     with wired("--dispatcher") as wire:
-        wire.send(LONG_PLAN)
-        wire.until(under_way)
+        wire.send(long_plan(engine))
+        shown = wire.until(lambda message: under_way(message) and " km" in message["params"]["message"])
         wire.send(tool_call("stop", "stop_planning"))
         assert wire.answer("stop")["result"]["structuredContent"] == {"stopped": 1}
         assigned = wire.answer("plan")["result"]["structuredContent"]["totals"]["assigned"]
         wire.rest()
-    assert read_plan(desk, DATE).totals.assigned == assigned > 50
+    totals = read_plan(desk, DATE).totals
+    assert totals.assigned == assigned > 50
+    km, unassigned = re.fullmatch(
+        r"Searching: ([\d.]+) km, (\d+) unassigned", shown["params"]["message"]
+    ).groups()
+    assert totals.unassigned == int(unassigned)
+    assert 0.7 * float(km) < totals.distance_km < float(km) + 0.1
     assert [event.actor for event in list_activity(desk).events] == ["console"]
     assert hosts_seen(desk) == []
 
@@ -63,7 +74,7 @@ def test_only_the_dispatcher_reads_a_file_outside_the_inbox(tmp_path, flags):
 
 def test_the_consoles_server_ends_with_its_input_and_stores_nothing(desk):
     with wired("--dispatcher") as wire:
-        wire.send(LONG_PLAN)
+        wire.send(long_plan())
         wire.until(under_way)
         wire.rest()
     assert not read_plan(desk, DATE).planned

@@ -136,3 +136,34 @@ def test_a_vehicle_mended_after_the_last_delivery_drives_home(office):
     office.report([*EIGHT[3:], "N1", "N2"])
     office.return_vehicle_to_service(vehicle_id="V1", now="12:00")
     assert (office.route("V1").state, office.route("V1").return_time) == ("finished", "12:06")
+
+
+def test_stops_that_were_due_but_not_reported_are_named(office):
+    office.report("D1")
+    (change,) = office.mark_vehicle_out_of_service(vehicle_id="V1", now="08:25").changes
+    assert "not reported, so taken to be still in V1: D2, D3." in change.notes[0]
+
+
+def test_a_route_says_what_has_set_it_back(office):
+    break_down_after_three(office, reason="Flat tyre")
+    office.reassign_deliveries(delivery_ids=EIGHT[3:], date=DATE, now="08:25")
+    office.save_deliveries(deliveries=[{"id": "N2", "window_end": "09:30", "account": "acme"}])
+    office.report_delay(route_id=f"{DATE}-V2", minutes=5, note="A slip")
+    office.undo()
+    (late,) = office.report_delay(route_id=f"{DATE}-V2", minutes=90, note="Road closed").at_risk
+
+    assert (late.delivery_id, late.account) == ("N2", "acme")
+    breakdown, delay = office.route("V2").setbacks
+    assert ("Flat tyre" in breakdown, delay) == (True, "V2 is delayed by 90 min: Road closed")
+    assert office.route("V1").setbacks == [breakdown]
+
+
+def test_a_route_without_reports_does_not_pass_for_punctual(office, clock):
+    office.dispatch_routes(date=DATE)
+    clock.set(f"{DATE} 08:30")
+    assert office.get_plan(date=DATE).notes == []
+
+    clock.set(f"{DATE} 09:00")
+    (note,) = office.get_plan(date=DATE).notes
+    assert note.startswith("No word from V1 (next stop due 08:02), so")
+    assert (office.route("V1").setbacks, office.route("V2").setbacks) == ([note], None)

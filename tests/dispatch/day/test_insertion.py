@@ -1,10 +1,13 @@
 import random
+import re
 
 import pytest
 
+from dispatch.desk import Desk
 from dispatch.errors import DispatchError
+from solver.travel import StraightTravel
 from tests.contents import contents
-from tests.dispatch.day.days import DATE, line, minute, order, route_id, van
+from tests.dispatch.day.days import DATE, Office, line, minute, order, route_id, van
 
 
 @pytest.fixture
@@ -168,3 +171,60 @@ def test_a_short_list_starts_with_the_same_option_as_the_whole_fleets(office, no
         )
         assert (len(short.options), len(whole.options), short.total) == (1, 16, 16)
         assert short.options[0].added_km == whole.options[0].added_km
+
+
+@pytest.mark.parametrize("now", [None, "10:30"])
+def test_a_short_list_gives_the_same_reason_and_windows_as_the_whole_fleets(office, now):
+    fleet = [
+        van(f"W{n}", capacity_kg=60 + n, shift_end=f"{11 + n % 5}:00", skills=[f"s{n % 4}"]) for n in range(9)
+    ]
+    office.save_vehicles(vehicles=[*fleet, van("V1", capacity_kg=30), van("V2", capacity_kg=10)])
+    office.save_deliveries(
+        date=DATE, deliveries=[order(f"D{n}", n % 9 - 4, n // 9 - 3, service_min=25) for n in range(70)]
+    )
+    office.plan()
+    if now:
+        office.dispatch_routes(date=DATE)
+    hard = [
+        {"weight_kg": 500},
+        {"skills": ["s1", "crane"]},
+        {"window_end": "08:05"},
+        {"window_start": "19:00"},
+        {"weight_kg": 50},
+        {"weight_kg": 1, "service_min": 170, "skills": ["s1"]},
+    ]
+    codes = set()
+    for fields in hard:
+        short, whole = (
+            office.evaluate_insertion(date=DATE, new_delivery=order("U", 6, **fields), now=now, limit=limit)
+            for limit in (1, 11)
+        )
+        assert short.options[0].feasible == whole.options[0].feasible
+        numbers = [re.sub(r"\b[VW]\d\b", "", each.reason or "") for each in (short, whole)]  # vans can tie
+        assert (short.reason_code, numbers[0]) == (whole.reason_code, numbers[1])
+        hours = [[promise.window_start for promise in each.other_windows or ()] for each in (short, whole)]
+        assert hours[0] == hours[1]
+        codes.add(short.reason_code)
+    assert len(codes - {None}) >= (4 if now else 6)
+
+
+def test_an_order_is_priced_outside_the_write_lock_and_a_change_meanwhile_is_kept(office, monkeypatch):
+    legs, locked = StraightTravel.legs, []
+
+    def slow_roads(*values):
+        locked.append(office.desk.db.writing)
+        if len(locked) == 1:
+            with Desk.open(office.desk.path) as other:
+                Office(other).report("B", "cancelled")
+        return legs(*values)
+
+    monkeypatch.setattr(StraightTravel, "legs", slow_roads)
+    office.commit_insertion(new_delivery=order("U", 5), route_id=route_id("V1"))
+    assert {"U", "B"} & {*office.steps("V1")} == {"U"}
+
+    locked[:] = [False]
+    office.commit_insertion(new_delivery=order("W", 6), route_id=route_id("V1"))
+    office.move_delivery(delivery_id="W", vehicle_id="V2")
+    office.reassign_deliveries(delivery_ids=["W"])
+    assert len(locked) > 1
+    assert not any(locked)

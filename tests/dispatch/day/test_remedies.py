@@ -76,3 +76,13 @@ def test_a_remedy_that_no_longer_works_changes_nothing(office):
     with pytest.raises(DispatchError, match=r"X is 28 min late\. Call find_remedies again"):
         office.apply(remedy, now="08:30")
     assert contents(office.desk) == before
+
+
+def test_a_large_plan_is_read_without_remedies_unless_they_are_asked_for(office, monkeypatch):
+    office.set_up([van("V1", capacity_kg=5)], [order("X", 3), order("Y", 4)])
+    office.plan()
+    monkeypatch.setattr("dispatch.day.viewing._ADVICE_BUDGET", 1)
+    plan = office.get_plan(date=DATE)
+    assert [each.remedies for each in plan.unassigned] == [None, None]
+    assert "find_remedies" in plan.notes[0]
+    assert all(each.remedies for each in office.get_plan(date=DATE, only="unassigned").unassigned)

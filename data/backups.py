@@ -57,6 +57,7 @@ def _overwrite(database: Path, source: sqlite3.Connection, once_locked: Callable
     SQLite holds the write lock from the first page to the last, and carries along what `source` changes
     meanwhile. So `once_locked` sees the last write that the old contents will ever have.
     """
+    locked = False
 
     def after_page(status: int, remaining: int, total: int) -> None:
         nonlocal locked
@@ -66,7 +67,6 @@ def _overwrite(database: Path, source: sqlite3.Connection, once_locked: Callable
             locked = True
             once_locked()
 
-    locked = False
     with closing(sqlite3.connect(database, timeout=PATIENCE_S)) as live:
         live.execute("PRAGMA journal_mode = WAL")  # in which the lock lets others read
         source.backup(live, pages=1, progress=after_page)

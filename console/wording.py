@@ -5,6 +5,7 @@ from datetime import date
 from pydantic import BaseModel
 
 from console.day import Day
+from console.rewording import reworded
 from console.themes import ACCENT, BAD, GOOD, MUTED, PLAIN, STRONG, WARN
 from console.widgets.text import Line, Span, bar, count, facts, joined, spans
 from dispatch.day.results import Change, Route, Stop
@@ -12,6 +13,21 @@ from dispatch.errors import some
 from dispatch.history import Activity
 from dispatch.records import Delivery, Vehicle
 
+_FIELDS = {
+    "windows": "time window",
+    "window_start": "earliest time",
+    "window_end": "latest time",
+    "address2": "address, second line",
+    "lat": "latitude",
+    "lon": "longitude",
+    "location": "coordinates or map link",
+    "depot_id": "depot",
+    "capacity_kg": "capacity by weight",
+    "capacity_units": "capacity in units",
+    "service_min": "service time",
+    "load_min": "loading time",
+    "active": "available",
+}
 STATUSES: dict[str, tuple[str, str]] = {
     "pending": ("○ pending", MUTED),
     "assigned": ("● assigned", PLAIN),
@@ -137,11 +153,16 @@ def warnings(change: Change) -> list[Line]:
         lines[_MOST_LINES:] = [(f"… and {len(lines) - _MOST_LINES} more.", BAD)]
     if change.reprint:
         lines.append((f"Print again: {some(change.reprint)}.", WARN))
-    return [*lines, *change.notes]
+    return [*lines, *map(reworded, change.notes)]
 
 
 def done(line: Line) -> Line:
     return [("✓ ", GOOD), *spans(line)]
+
+
+def field(name: str) -> str:
+    """What an imported column is read as."""
+    return _FIELDS.get(name) or name.removesuffix("_kg").removesuffix("_min").replace("_", " ")
 
 
 def outcome(result: BaseModel) -> tuple[str, list[Line]]:
@@ -150,11 +171,11 @@ def outcome(result: BaseModel) -> tuple[str, list[Line]]:
         return result.summary, warnings(result)
     changes = [*getattr(result, "affected_plans", []), *getattr(result, "changes", [])]
     lines = [
-        *getattr(result, "notes", []),
-        *getattr(result, "skipped", []),
+        *map(reworded, getattr(result, "notes", [])),
+        *map(reworded, getattr(result, "skipped", [])),
         *(line for change in changes for line in warnings(change)),
     ]
-    return getattr(result, "summary", "Saved"), lines
+    return reworded(getattr(result, "summary", "Saved")), lines
 
 
 def difference(change: Change) -> list[Line]:

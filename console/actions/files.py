@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, get_args
 from console.dialogs.choose import choose_text
 from console.dialogs.files import PickFile
 from console.keys import command
+from console.rewording import reworded
 from dispatch.exporting import Exported, Format
 from dispatch.places.maps import MapState, get_map, remove_map
 
@@ -33,10 +34,12 @@ async def build_map(console: "Console") -> None:
     """Load an OpenStreetMap file, to plan on real roads and to look addresses up offline."""
     state = await console.clerk(get_map)
     choices = [_LOAD, _ADDRESSES, *[_REMOVE] * bool(state.name)]
-    choice = await console.ask(choose_text("Street map", "", choices, intro=[state.summary, *state.notes]))
+    choice = await console.ask(
+        choose_text("Street map", "", choices, intro=[state.summary, *map(reworded, state.notes)])
+    )
     if choice == _REMOVE:
         console.report(await console.clerk(remove_map))
-    elif choice and (file := await console.pick(PickFile("Street map", console.folder, [".pbf", ".osm"]))):
+    elif choice and (file := await console.ask(PickFile("Street map", console.folder, [".pbf", ".osm"]))):
         arguments = {"path": str(file), "roads": choice == _LOAD}
         if built := await console.job("Building the map", "build_map", arguments, MapState):
             console.report(built)

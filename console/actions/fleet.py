@@ -17,6 +17,7 @@ from dispatch.errors import DispatchError
 from dispatch.listing import list_vehicles
 from dispatch.places.coordinates import read_point
 from dispatch.places.locating import find_address
+from dispatch.places.maps import get_map
 from dispatch.records import Depot, DepotInput, Vehicle, VehicleInput
 from dispatch.saving.fleet import save_depots, save_vehicles
 from dispatch.saving.outcome import Saved
@@ -144,7 +145,16 @@ async def _with_point(console: "Console", typed: Mapping[str, str]) -> Mapping[s
     found = await console.clerk(find_address, text)
     if sure := next((place for place in found.candidates if not place.doubt), None):
         return {**typed, "location": f"{sure.lat:.7f}, {sure.lon:.7f}"}
-    return typed
+    if "://" in text:
+        return typed
+    if found.candidates:
+        likeliest = found.candidates[0]
+        cause = f"is in doubt ({likeliest.doubt}). The nearest match is {likeliest.label}."
+    elif (await console.clerk(get_map)).name:
+        cause = "is not on the street map. Paste coordinates or a map link."
+    else:
+        cause = "needs a street map to be found: close this and press O. Or paste coordinates or a map link."
+    raise DispatchError(f"That address {cause}", {"location": cause})
 
 
 async def _add_depot(console: "Console", intro: list[Line]) -> None:

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, get_args
 
-from console import entries
+from console import entries, wording
 from console.dialogs.choose import choose_text
 from console.dialogs.files import PickFile
 from console.dialogs.fill import Fill
@@ -101,13 +101,20 @@ class _Import:
 
     async def _map(self, trial: Imported, column: ColumnPreview) -> None:
         assert trial.preview
-        names = [_NOT_USED, *trial.preview.fields]
+        names = {_NOT_USED: None} | {wording.field(name): name for name in trial.preview.fields}
         intro = [f"For example: {column.sample}"] if column.sample else []
-        dialog = choose_text(column.header, "Read as", names, intro=intro, start=column.field)
-        if name := await self.console.ask(dialog):
+        dialog = choose_text(
+            column.header,
+            "Read as",
+            list(names),
+            intro=intro,
+            start=column.field and wording.field(column.field),
+        )
+        if label := await self.console.ask(dialog):
+            name = names[label]
             # A field has one column, so the one that had it gives it up.
             self.mapping |= {header: None for header, taken in trial.mapping.items() if taken == name}
-            self.mapping[column.header] = None if name == _NOT_USED else name
+            self.mapping[column.header] = name
 
     async def _options(self) -> None:
         async def submit(filled: Form) -> Values:

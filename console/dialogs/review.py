@@ -6,7 +6,9 @@ from typing import Any, ClassVar, Literal
 from textual.binding import Binding, BindingType
 from textual.widget import Widget
 
+from console import wording
 from console.dialogs.dialog import Dialog
+from console.rewording import reworded
 from console.themes import ACCENT, BAD, GOOD, MUTED, STRONG, WARN
 from console.widgets.card import Card
 from console.widgets.links import Link, Links
@@ -24,7 +26,9 @@ _COLUMNS: list[Column[ColumnPreview]] = [
     Column(
         "Read as",
         lambda c: (
-            (f"→ {c.field} {f'({c.unit})' if c.unit else ''}", GOOD) if c.field else ("– not used", WARN)
+            (f"→ {wording.field(c.field)} {f'({c.unit})' if c.unit else ''}", GOOD)
+            if c.field
+            else ("– not used", WARN)
         ),
         24,
     ),
@@ -33,13 +37,14 @@ _REJECTED: list[Column[Rejected]] = [
     Column("Line", lambda fault: str(fault.line), 5, right=True),
     Column("Column", lambda fault: fault.column or "", 7, fit=16),
     Column("Value", lambda fault: fault.value or "", 7, fit=18),
-    Column("Cause", lambda fault: (fault.cause, BAD), 20, grow=1),
+    Column("Cause", lambda fault: (reworded(fault.cause), BAD), 20, grow=1),
 ]
 
 
 def _row_columns(preview: Preview) -> list[Column[RowPreview]]:
     def column(spare: int, name: str) -> Column[RowPreview]:
-        return Column(name, lambda row: row.values.get(name, ""), len(name), fit=24, spare=spare)
+        title = wording.field(name)
+        return Column(title, lambda row: row.values.get(name, ""), len(title), fit=24, spare=spare)
 
     names = dict.fromkeys(name for row in preview.rows for name in row.values)
     line: Column[RowPreview] = Column("Line", lambda row: (str(row.line), MUTED), 5, right=True)
@@ -78,9 +83,9 @@ class Review(Dialog[Wish]):
         read = [source.format.replace("text", ""), source.sheet and f"sheet {source.sheet}", source.encoding]
         read += [source.separator and f"separator {source.separator!r}", ", ".join(trial.dates[:3])]
         lines: list[Line] = [(trial.summary, STRONG), joined((part, MUTED) for part in read if part)]
-        lines += [(f"? {question.question}", WARN) for question in trial.questions]
+        lines += [(f"? {question.question} Move to it and press m.", WARN) for question in trial.questions]
         if trial.notes:
-            lines.append([("If you import: ", MUTED), " ".join(trial.notes)])
+            lines.append([("If you import: ", MUTED), reworded(" ".join(trial.notes))])
         yield Card(*lines, classes="intro")
         yield self.tabs
         yield from (table for _, table, _ in self.views)
@@ -112,9 +117,11 @@ class Review(Dialog[Wish]):
     def on_table_highlighted(self) -> None:
         row = self.views[self.view][1].current
         if isinstance(row, RowPreview):
-            self.detail.show(joined([(f"{name} ", MUTED), value] for name, value in row.values.items()))
+            self.detail.show(
+                joined([(f"{wording.field(name)} ", MUTED), value] for name, value in row.values.items())
+            )
         else:
-            self.detail.show(row.cause if isinstance(row, Rejected) else "")
+            self.detail.show(reworded(row.cause) if isinstance(row, Rejected) else "")
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         if parameters == ("save_rejected",):

@@ -49,7 +49,7 @@ class Exact(str):
 
 class AmbiguousNumberError(ValueError):
     def __init__(self, digits: str) -> None:
-        super().__init__("could have a decimal mark or a thousands separator")
+        super().__init__("could have a decimal mark or a thousands separator; write it like 1200 or 1.2")
         self.digits = digits
 
 

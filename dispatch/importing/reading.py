@@ -100,7 +100,7 @@ def _drafts(
     if lone or fields.isdisjoint(_NEEDED[kind]):
         lacks = {"lat": "lon", "lon": "lat"}[lone] if lone else _NEEDED[kind][0]
         found = "has no header" if table.header_line is None else f"has the columns {some(table.headers, 12)}"
-        answers.ask("mapping", f"Which column holds `{lacks}`? The table {found}.", [])
+        answers.ask("mapping", f"Which column holds the {lacks}? The table {found}.", [])
         return []
     drafts = draft_records(table, kind, columns, answers)
     if kind != "deliveries":
@@ -122,7 +122,7 @@ def _drafts(
 def _require_dates(drafts: list[Draft], answers: Answers) -> None:
     undated = [draft for draft in drafts if not draft.fields["date"] and draft.sound]
     if undated and not any(draft.dated or draft.waiting for draft in drafts):
-        answers.ask("date", "The table gives no date. Which `date` are these deliveries for?", [])
+        answers.ask("date", "The table gives no date. Which date are these deliveries for?", [])
     for draft in undated:
         if "date" in answers.open:
             draft.waiting = True

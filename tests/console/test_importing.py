@@ -64,3 +64,28 @@ async def test_a_file_that_is_no_table_and_a_folder_that_is_not_there_are_messag
         assert "Something went wrong" not in user.screen
         await user.press("i enter", "paste a path")
         await user.type(f"{tmp_path}/nowhere/", "Cannot read")
+
+
+async def test_a_german_sheet_needs_no_mapping_and_its_notes_name_keys(desk, tmp_path):
+    (file := tmp_path / "touren.csv").write_text(
+        "Auftrag;Datum;Kunde;Straße;PLZ;Ort;Zeitfenster;Gewicht;Bemerkung\n"
+        "1;15.03.2030;Süd;Au 6;9496;Balzers;bis 11:00;12,5;Rampe\n"
+        "2;15.03.2030;Nord;Au 7;9496;Balzers;ab 14 Uhr;3;\n"
+        "3;15.03.2030;West;Au 8;9496;Balzers;von 8 bis 12;3;\n",
+        encoding="utf-8",
+    )
+    async with at_the_console(desk) as user:
+        await pick(user, file)
+        await user.sees("Bad rows (0)", "→ time window", "Street map (O)")
+        await user.press("enter", "Imported 3 deliveries")
+        await user.sees("by 11:00", "14:00", "08:00–12:00")
+    first = list_deliveries(desk, "2030-03-15").deliveries[0]
+    assert (first.id, first.customer, first.address) == ("1", "Süd", "Au 6, 9496 Balzers")
+    assert (first.weight_kg, first.notes) == (12.5, "Rampe")
+
+
+async def test_a_depot_given_by_address_without_a_map_says_how_to_load_one(desk):
+    async with at_the_console(desk) as user:
+        await user.press("H", "Loading")
+        await user.fill(location="Bahnhofstrasse 16, Schaan")
+        await user.press("enter", "needs a street map")

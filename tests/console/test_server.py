@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 
+from dispatch.day.planning import plan_routes
 from dispatch.day.reading import read_plan
 from dispatch.documents.library import filenames_of
 from dispatch.hosts import Visit, record_visit
@@ -110,3 +111,17 @@ async def test_its_jobs_export_add_documents_print_and_load_a_map(planned, tmp_p
         await user.press("down enter", "paste a path")
         await user.type(str(write_tiny_map(tmp_path / "tiny.osm.pbf")))
         await user.press("enter", "✓ ", "tiny")
+
+
+async def test_the_cost_chart_shows_the_km_that_planning_reports(desk):
+    reports = []
+    desk.progress = lambda *report: reports.append(report)
+    planned = plan_routes(desk, DATE, engine="ortools", time_limit_s=1)
+    async with at_the_console(desk) as user:
+        job = user.app.main.job
+        job.begin("Planning", stoppable=True)
+        await user.sees("Stop and keep")
+        for report in reports:
+            job.advance(*report)
+        assert job.chart.display
+        assert job.costs[-1][1] == pytest.approx(planned.totals.distance_km, rel=0.2)

@@ -22,7 +22,7 @@ ID_COLUMN = "Routedesk id"
 HEADER_WITHIN = 30  # rows
 RIVAL_SHEET = 0.7  # a sheet that scores this share of the best is asked about
 
-_TOTAL = re.compile(r"(?i)(grand |gran |sub-?)?(totals?|totales|sum|suma)\b[\w ]{0,12}:?")
+_TOTAL = re.compile(r"(?i)(grand |gran |sub-?)?(totals?|totales|sum|suma|summe|gesamt)\b[\w ]{0,12}:?")
 _SUM = re.compile(r"[-\d.,' ]+(kg|lbs?|min)?")
 
 

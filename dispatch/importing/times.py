@@ -22,10 +22,10 @@ _FRACTION = re.compile(r"0[.,](?:\d{3,}|5|25|75)")  # how a spreadsheet stores a
 _ANY_TIME = re.compile(
     r"any( ?time)?|all day|cualquier hora|todo el dia|sin (horario|restriccion)|indiferente"
 )
-_UNTIL = re.compile(r"(?:before|by|until|till|antes del?|hasta|<=?|-) ?(.+)")
-_FROM = re.compile(r"(?:after|from|despues del?|desde|a partir del?|>=?) ?(.+)|(.+?) ?-")
+_UNTIL = re.compile(r"(?:before|by|until|till|antes del?|hasta|bis|vor|<=?|-) ?(.+)")
+_FROM = re.compile(r"(?:after|from|despues del?|desde|a partir del?|ab|nach|>=?) ?(.+)|(.+?) ?-")
 _BETWEEN = re.compile(r"(?:between|entre) (.+?) (?:and|y) ")
-_RANGE = re.compile(r"(?:(?:from|desde|de) )?(.+?)(?: ?[-~] ?| (?:to|till|until|a|al|hasta|bis) )(.+)")
+_RANGE = re.compile(r"(?:(?:from|desde|de|von) )?(.+?)(?: ?[-~] ?| (?:to|till|until|a|al|hasta|bis) )(.+)")
 _SEPARATOR = re.compile(r" ?[;|/&\n] ?|,(?!\d\d(?: ?- ?\d+,\d\d|$| a )) ?| (?:and|or|y|o) ")
 
 

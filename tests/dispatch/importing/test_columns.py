@@ -102,11 +102,11 @@ def test_a_cancelled_order_is_not_left_to_plan(take, stored):
 
 
 def test_a_correction_is_remembered_for_that_header(take, stored):
-    sheet = "Auftrag,Anschrift,Gewicht,Notes\n{},Long Road 1,4,private\n".format
+    sheet = "Commande,Lieu,Poids,Notes\n{},Long Road 1,4,private\n".format
     (question,) = take(sheet(1), dry_run=True).questions
     assert question.key == "mapping"
-    take(sheet(1), mapping={"auftrag": "id", "Anschrift": "address", "Gewicht": "weight_kg", "Notes": None})
-    assert take(sheet(2)).mapping == {"Auftrag": "id", "Anschrift": "address", "Gewicht": "weight_kg"}
+    take(sheet(1), mapping={"commande": "id", "Lieu": "address", "Poids": "weight_kg", "Notes": None})
+    assert take(sheet(2)).mapping == {"Commande": "id", "Lieu": "address", "Poids": "weight_kg"}
     assert stored("id", "weight_kg", "notes") == [("1", 4, None), ("2", 4, None)]
 
 

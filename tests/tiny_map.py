@@ -54,6 +54,8 @@ def write_tiny_map(path):
             ways.append(way(box(lat - 5e-5, lon - 5e-5, lat + 5e-5, lon + 5e-5), {"building": "yes", **tags}))
     relations = []
     for name, (west, east) in _TOWNS.items():
+        middle = ids.setdefault((46.995, (west + east) / 2), len(ids) + 1)
+        node_tags[middle] = {"place": "village", "name": name}
         ways.append(way(box(46.99, west, 47.04, east), {}))
         tags = {"type": "boundary", "boundary": "administrative", "admin_level": "8", "name": name}
         relations.append(Relation(id=next(numbers), members=[("w", ways[-1].id, "outer")], tags=tags))

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-from data.gazetteer import Gazetteer, House
+from data.gazetteer import Gazetteer, House, Street
 from dispatch.places.candidates import OFFERED, ONE_BUILDING_M, Candidate, Match
 from dispatch.places.plausibility import metres_between
 from dispatch.places.spelling import BREAK, address_words, name_key
@@ -72,6 +72,7 @@ class Matcher:
             self._by_length[len(key)].append(key)
         self._towns = Towns(gazetteer)
         self._similar = cache(self._similar_streets)
+        self._spread = cache(self._in_several_towns)
 
     def match(self, address: str, *, offer: bool = True) -> Match:
         """Without `offer`, no time goes into candidates for an address that stays in doubt."""
@@ -192,7 +193,17 @@ class Matcher:
         rivals = (each.house for each in found if each is not one and each.rank[:-1] <= one.rank[:-1])
         if any(metres_between(point, (rival.lat, rival.lon)) > ONE_BUILDING_M for rival in rivals):
             return "this address is in more than one place"
+        if not one.confirmed and self._spread(one.house.street_key):
+            return "no town was given, and the street is in several"
         return None
+
+    def _in_several_towns(self, key: str) -> bool:
+        """Maps lack many numbers, so the one house that matches may be in the wrong town."""
+        spots: list[House | Street] = [*self._gazetteer.houses(key), *self._gazetteer.streets(key)]
+        towns = (self._towns.nearest((spot.lat, spot.lon)) for spot in spots)
+        names = (town.name for town in towns if town)
+        first = next(names, None)
+        return any(name != first for name in names)
 
     def _only_slip(self, one: Found) -> bool:
         """Whether one slip of the hand leads to this street, and to no other in its town."""

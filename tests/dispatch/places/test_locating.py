@@ -58,6 +58,7 @@ def test_an_address_is_found_however_it_is_typed(indexed, typed, house):
     ("typed", "doubt"),
     [
         ("Hauptstrasse 1", "more than one place"),
+        ("Hauptstrasse 12a", "no town was given"),
         ("Mühlenweg 3, Neudorf", "not in the town given"),
         ("Mühlenweg 3, Zürich", "not on the map"),
         ("Hauptstrasse 12, Neudorf", "lacks that number"),

@@ -2,14 +2,15 @@
 
 from console.day import Day
 from console.themes import BAD, MUTED, STRONG, WARN
-from console.widgets.text import Line, count, facts, joined
+from console.widgets.text import Line, facts, joined
 from console.wording import between, number, status, vehicle_tag, windows
 from dispatch.records import Delivery, Vehicle
+from dispatch.wording import counted
 
 
 def _load(delivery: Delivery) -> str:
     weight = "weight unknown" if delivery.weight_kg is None else f"{number(delivery.weight_kg)} kg"
-    return f"{weight}, {count(delivery.units, 'unit')}"
+    return f"{weight}, {counted(delivery.units, 'unit')}"
 
 
 def _trouble(day: Day, delivery: Delivery) -> Line | None:
@@ -62,7 +63,7 @@ def _vehicle_facts(day: Day, vehicle: Vehicle) -> tuple[Line, dict[str, Line], l
     )
     takes = [
         vehicle.capacity_kg is not None and f"{number(vehicle.capacity_kg)} kg",
-        vehicle.capacity_units is not None and count(vehicle.capacity_units, "unit"),
+        vehicle.capacity_units is not None and counted(vehicle.capacity_units, "unit"),
         vehicle.max_trips > 1 and f"{vehicle.max_trips} trips",
         *vehicle.skills,
     ]
@@ -76,7 +77,7 @@ def _vehicle_facts(day: Day, vehicle: Vehicle) -> tuple[Line, dict[str, Line], l
         out = between(route.departure, route.return_time)
         done = f"{route.finished} of {route.deliveries} done"
         pairs["Route"] = joined([out, f"{number(route.distance_km)} km", done, "locked" * route.locked])
-        pairs["Peak"] = f"{number(route.peak_kg)} kg, {count(route.peak_units, 'unit')} aboard"
+        pairs["Peak"] = f"{number(route.peak_kg)} kg, {counted(route.peak_units, 'unit')} aboard"
         amiss += [(f"! {violation.message}", BAD) for violation in route.violations]
     if vehicle.out_of_service_from:
         until = f" to {vehicle.out_of_service_until}" if vehicle.out_of_service_until else ""

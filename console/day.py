@@ -9,13 +9,13 @@ from functools import cached_property
 
 from console.scene import Scene, lay_out
 from console.themes import route_tone
-from console.widgets.text import folded
 from dispatch.clock import to_clock
 from dispatch.day.reading import read_board
 from dispatch.day.results import Stop
 from dispatch.desk import Desk
 from dispatch.history import list_activity
 from dispatch.listing import in_counting_order, list_vehicles
+from dispatch.places.folding import fold
 from dispatch.records import Delivery, DeliveryRow
 
 
@@ -61,10 +61,10 @@ class Day:
             (r.id, r.customer, r.address, r.phone, r.account, r.notes, self.vehicle_of(r.id))
             for r in self.rows
         )
-        return [folded(" ".join(filter(None, texts))) for texts in fields]
+        return [fold(" ".join(filter(None, texts))) for texts in fields]
 
     def search(self, typed: str) -> list[DeliveryRow]:
-        words = folded(typed).split()
+        words = fold(typed).split()
         if not words:
             return self.rows
         places: list[int] | range = range(len(self.rows))

@@ -10,7 +10,8 @@ from console.panes.pane import Pane
 from console.server import State
 from console.themes import ACCENT, BAD, GOOD, KEY, MUTED, STRONG, WARN
 from console.widgets.links import Link
-from console.widgets.text import Line, count
+from console.widgets.text import Line
+from dispatch.wording import counted
 
 _NEAR_DAYS = {-1: "yesterday", 0: "today", 1: "tomorrow"}
 _RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹"
@@ -53,7 +54,7 @@ def glance_links(day: Day) -> list[Link]:
     available = sum(vehicle.active or vehicle.id in day.routes for vehicle in day.vehicles.values())
     if not day.plan.planned:
         unlocated = sum(order.reason_code == "no_location" for order in day.plan.unassigned)
-        what = f"{count(totals.deliveries, 'delivery', 'deliveries')}, {count(available, 'vehicle')}"
+        what = f"{counted(totals.deliveries, 'delivery')}, {counted(available, 'vehicle')}"
         return [
             Link((what, STRONG)),
             Link(

@@ -7,11 +7,12 @@ from pydantic import BaseModel
 from console.day import Day
 from console.rewording import reworded
 from console.themes import ACCENT, BAD, GOOD, MUTED, PLAIN, STRONG, WARN
-from console.widgets.text import Line, Span, bar, count, facts, joined, spans
+from console.widgets.text import Line, Span, bar, facts, joined, spans
 from dispatch.day.results import Change, Route, Stop
 from dispatch.errors import some
 from dispatch.history import Activity
 from dispatch.records import Delivery, Vehicle
+from dispatch.wording import counted
 
 _FIELDS = {
     "windows": "time window",
@@ -82,7 +83,7 @@ def windows(delivery: Delivery) -> str:
 
 
 def window_cell(delivery: Delivery) -> str:
-    return count(len(delivery.windows), "window") if delivery.windows else windows(delivery)
+    return counted(len(delivery.windows), "window") if delivery.windows else windows(delivery)
 
 
 def status(day: Day, delivery: Delivery) -> Span:
@@ -121,7 +122,7 @@ def is_past(stop: Stop) -> bool:
 
 def route_state(route: Route) -> Span:
     if route.violations and route.state in ("planned", "underway"):
-        return f"! {count(len(route.violations), 'fault')}", BAD
+        return f"! {counted(len(route.violations), 'fault')}", BAD
     return _ROUTE_STATES[route.state]
 
 
@@ -186,7 +187,7 @@ def difference(change: Change) -> list[Line]:
             joined(
                 [
                     cost(route.added_km, route.added_min),
-                    count(route.deliveries, "delivery", "deliveries"),
+                    counted(route.deliveries, "delivery"),
                     f"back at {route.return_time}" if route.return_time else "stays in",
                 ]
             ),

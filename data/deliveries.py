@@ -98,16 +98,6 @@ def put_deliveries(db: Database, rows: Iterable[DeliveryRow]) -> None:
     db.executemany(_UPSERT, (_recoded(row, to_json) for row in rows))
 
 
-def update_deliveries(db: Database, date: str, ids: Iterable[str], **columns: str | float | None) -> None:
-    """Give the same values to several deliveries."""
-    assert columns.keys() <= set(DeliveryRow._fields)
-    assignments = ", ".join(f"{name} = ?" for name in columns)
-    db.execute(
-        f"UPDATE deliveries SET {assignments} WHERE date = ? AND id {IN_LIST}",
-        (*columns.values(), date, json.dumps(list(ids))),
-    )
-
-
 def delete_deliveries(db: Database, date: str, ids: Iterable[str]) -> None:
     db.execute(f"DELETE FROM deliveries WHERE date = ? AND id {IN_LIST}", (date, json.dumps(list(ids))))
 

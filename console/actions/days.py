@@ -10,13 +10,14 @@ from console.entries import Date, Entry, Names, Number, Values
 from console.keys import command
 from console.themes import MUTED
 from console.widgets.form import Form
-from console.widgets.text import Line, count
+from console.widgets.text import Line
 from dispatch.catalog import catalog
 from dispatch.day.closing import close_day
 from dispatch.day.results import Closed, Planned
 from dispatch.errors import DispatchError, some
 from dispatch.listing import work_dates
 from dispatch.validation import validated
+from dispatch.wording import counted
 
 if TYPE_CHECKING:
     from console.app import Console
@@ -73,10 +74,8 @@ async def plan(console: "Console") -> None:
         PLANNING, day.plan, engine="auto", vehicle_ids=", ".join(marked) if marked[1:] else ""
     )
     totals, available = day.plan.totals, sum(vehicle.active for vehicle in day.vehicles.values())
-    open_ones = count(
-        totals.deliveries - totals.delivered - totals.failed, "open delivery", "open deliveries"
-    )
-    intro: list[Line] = [f"{open_ones}, {count(available, 'vehicle')}."]
+    open_ones = counted(totals.deliveries - totals.delivered - totals.failed, "open delivery")
+    intro: list[Line] = [f"{open_ones}, {counted(available, 'vehicle')}."]
     if day.plan.planned:
         intro.append(("The routes change only for the better; what is done, loaded or pinned stays.", MUTED))
     form = Fill(f"Plan {wording.long_date(day.date)}", start, submit, "Plan", intro=intro)

@@ -10,13 +10,14 @@ from console.dialogs.fill import Fill
 from console.entries import Date, Entry, Location, Number
 from console.keys import command
 from console.widgets.form import Form
-from console.widgets.text import Line, count
+from console.widgets.text import Line
 from dispatch.day.moves import pin_deliveries
 from dispatch.day.progress import dispatch_routes, report_delay
 from dispatch.day.results import Change, ServiceChange
 from dispatch.day.service import mark_vehicle_out_of_service, return_vehicle_to_service
 from dispatch.errors import some
 from dispatch.records import Vehicle
+from dispatch.wording import counted
 
 if TYPE_CHECKING:
     from console.app import Console
@@ -93,7 +94,7 @@ async def out_of_service(console: "Console") -> None:
     for date, ids in outage.orphaned_deliveries.items() if outage else ():
         if not ids:
             continue
-        left = f"{vehicle.id} leaves {count(len(ids), 'delivery', 'deliveries')} on {date}: {some(ids)}."
+        left = f"{vehicle.id} leaves {counted(len(ids), 'delivery')} on {date}: {some(ids)}."
         lines: list[Line] = [left, "", "Give them to the other vehicles now? Other stops keep their vehicle."]
         if await console.ask(Confirm("Reassign", lines, "Reassign")):
             await reassign(console, date, ids)

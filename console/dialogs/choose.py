@@ -11,7 +11,8 @@ from console.dialogs.dialog import Dialog
 from console.widgets.card import Card
 from console.widgets.search import Search
 from console.widgets.table import Column, Table, steer
-from console.widgets.text import Line, folded, plain
+from console.widgets.text import Line, plain
+from dispatch.places.folding import fold
 
 Row = TypeVar("Row")
 _AROUND_ROWS = 14  # the frame, an introduction, the search box, the detail and the buttons
@@ -59,8 +60,8 @@ class Choose(Dialog[Row]):
         self.table.move_to(self.start)
 
     def matching(self, typed: str) -> list[Row]:
-        words = folded(typed).split()
-        texts = ((row, folded(" ".join(plain(c.cell(row)) for c in self.table.columns))) for row in self.rows)
+        words = fold(typed).split()
+        texts = ((row, fold(" ".join(plain(c.cell(row)) for c in self.table.columns))) for row in self.rows)
         return [row for row, text in texts if all(word in text for word in words)]
 
     def on_input_changed(self, event: Input.Changed) -> None:

@@ -16,7 +16,7 @@ from console.themes import ACCENT, MUTED
 from console.widgets.card import Card
 from console.widgets.search import Search
 from console.widgets.table import Column, Table, steer
-from console.widgets.text import folded
+from dispatch.places.folding import fold
 
 
 @dataclass(frozen=True)
@@ -85,7 +85,7 @@ class PickFile(Dialog[Path]):
         self.table.move_to(len(up))
 
     def _entries(self, folder: Path, part: str) -> list[Entry]:
-        named = (Entry(p.name, p, p.is_dir()) for p in folder.iterdir() if folded(part) in folded(p.name))
+        named = (Entry(p.name, p, p.is_dir()) for p in folder.iterdir() if fold(part) in fold(p.name))
         wanted = [
             entry
             for entry in named

@@ -13,7 +13,8 @@ from console.keys import distinct
 from console.panes.pane import Pane
 from console.themes import KEY, MUTED
 from console.widgets.table import Column
-from console.widgets.text import Line, folded, joined, plain
+from console.widgets.text import Line, joined, plain
+from dispatch.places.folding import fold
 
 _MOST_DELIVERIES = 20
 
@@ -35,8 +36,8 @@ class Keys(Choose[ActiveBinding]):
 
     def matching(self, typed: str) -> list[ActiveBinding]:
         """Those that have the words in their name come before those that have them in their help."""
-        wanted = folded(typed).strip()
-        return sorted(super().matching(typed), key=lambda a: folded(a.binding.description).find(wanted) % 100)
+        wanted = fold(typed)
+        return sorted(super().matching(typed), key=lambda a: fold(a.binding.description).find(wanted) % 100)
 
 
 class Help(Keys):

@@ -12,8 +12,9 @@ from console.panes.pane import Pane, entitle, framed
 from console.themes import MUTED
 from console.widgets.card import Card
 from console.widgets.table import Column, Table
-from console.widgets.text import Line, count, joined
+from console.widgets.text import Line, joined
 from dispatch.history import Activity, list_activity
+from dispatch.wording import counted
 
 _SHOWN = 500
 
@@ -62,7 +63,7 @@ class ActivityPane(Pane):
             self.table.move_to(0)
         latest = f"The latest {_SHOWN} of " * (activity.total > _SHOWN)
         entitle(
-            self.table, latest + count(activity.total, "change") + f" to {self.day.date}" * (not self.whole)
+            self.table, latest + counted(activity.total, "change") + f" to {self.day.date}" * (not self.whole)
         )
 
     def on_table_highlighted(self) -> None:

@@ -18,8 +18,9 @@ from console.themes import KEY, MUTED, STRONG
 from console.widgets.links import Link, Links
 from console.widgets.search import Search
 from console.widgets.table import Column, Table, steer
-from console.widgets.text import Line, count, joined
+from console.widgets.text import Line, joined
 from dispatch.records import Delivery, DeliveryRow
+from dispatch.wording import counted
 
 FILTERS: dict[str, Callable[[Day, DeliveryRow], bool]] = {
     "All": lambda day, d: True,
@@ -154,8 +155,8 @@ class DeliveriesPane(DayPane):
     def describe(self) -> None:
         super().describe()
         shown, total, marked = len(self.table.rows), len(self.day.deliveries), len(self.table.marks)
-        counted = ("" if shown == total else f"{shown:,} of ") + count(total, "delivery", "deliveries")
-        entitle(self.frame, joined([counted, f"{marked:,} marked" if marked else ""]))
+        amount = ("" if shown == total else f"{shown:,} of ") + counted(total, "delivery")
+        entitle(self.frame, joined([amount, f"{marked:,} marked" if marked else ""]))
 
     def current(self) -> tuple[str | None, Delivery | None]:
         delivery = self.day.deliveries.get(self.table.current.id) if self.table.current else None

@@ -20,12 +20,13 @@ from console.widgets.links import Link, Links
 from console.widgets.reader import Reader
 from console.widgets.search import Search
 from console.widgets.table import Column, Table, steer
-from console.widgets.text import Line, count
+from console.widgets.text import Line
 from dispatch.documents.accounts import account_names
 from dispatch.documents.adding import Added
 from dispatch.documents.files import READERS
 from dispatch.documents.library import Document, list_documents, read_document, remove_documents
 from dispatch.documents.search import Passage, search_delivery_docs
+from dispatch.wording import counted
 
 Found = Document | Passage
 _PASSAGES = 20
@@ -101,7 +102,7 @@ class DocumentsPane(Pane):
             found += (await clerk(list_documents, self.account)).documents
         self.table.empty = "No passage matches. Try other words." if query else _NOTHING
         self.table.show(found)
-        entitle(self.list, count(len(found), "passage" if query else "document"))
+        entitle(self.list, counted(len(found), "passage" if query else "document"))
 
     def on_table_highlighted(self) -> None:
         self.load(partial(self._open, self.table.current), "text")

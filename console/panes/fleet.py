@@ -13,9 +13,10 @@ from console.panes.deliveries import ROUTE_KEYS
 from console.panes.pane import DayPane, entitle, framed
 from console.themes import MUTED, WARN
 from console.widgets.table import Column, Table
-from console.widgets.text import Line, count
+from console.widgets.text import Line
 from dispatch.clock import to_seconds
 from dispatch.records import Delivery, Depot, Vehicle
+from dispatch.wording import counted
 
 
 class VehicleTable(Table[Vehicle]):
@@ -91,8 +92,8 @@ class FleetPane(DayPane):
         self.vehicles.show(list(self.day.vehicles.values()))
         self.depots.show(list(self.day.depots.values()))
         self.depots.styles.height = len(self.day.depots) + 3
-        entitle(self.vehicles, count(len(self.day.vehicles), "vehicle"))
-        entitle(self.depots, count(len(self.day.depots), "depot"))
+        entitle(self.vehicles, counted(len(self.day.vehicles), "vehicle"))
+        entitle(self.depots, counted(len(self.day.depots), "depot"))
 
     def current(self) -> tuple[str | None, Delivery | None]:
         return self.vehicles.current.id if self.vehicles.current else None, None

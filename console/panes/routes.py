@@ -14,9 +14,10 @@ from console.panes.deliveries import DELIVERY_KEYS, ROUTE_KEYS
 from console.panes.pane import DayPane, entitle, framed
 from console.themes import BAD, GOOD, MUTED, WARN
 from console.widgets.table import Column, Table
-from console.widgets.text import Line, count, joined
+from console.widgets.text import Line, joined
 from dispatch.day.results import Route, Stop
 from dispatch.records import Delivery
+from dispatch.wording import counted
 
 NOT_PLANNED = "No routes yet. Press p to plan the day."
 
@@ -92,7 +93,7 @@ class StopsPane(DayPane):
         self.routes.show(list(self.day.routes.values()))
         self.routes.styles.height = len(self.day.routes) + 3 if self.day.routes else "1fr"
         self.set_class(not self.day.routes, "empty")
-        entitle(self.routes, count(len(self.day.routes), "route"))
+        entitle(self.routes, counted(len(self.day.routes), "route"))
         if self.stops.has_focus and not self.day.routes:
             self.routes.focus()
         self._list_stops()

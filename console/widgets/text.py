@@ -1,7 +1,5 @@
 """Toned text. Whatever reaches the screen passes through here, so users' text is never markup or a code."""
 
-import re
-import unicodedata
 from collections.abc import Iterable
 from functools import cache
 
@@ -17,7 +15,6 @@ Span = str | tuple[str, str]
 """Text, or text and its tone."""
 Line = Span | list[Span]
 
-_ACCENTS = re.compile("[\u0300-\u036f]")
 _CONTROLS: dict[int, str | None] = {
     code: " " if chr(code) == "\t" else None
     for code in (*range(32), *range(127, 160), *range(0x2028, 0x202F), *range(0x2066, 0x206A))
@@ -27,11 +24,6 @@ _CONTROLS: dict[int, str | None] = {
 
 def printable(text: str) -> str:
     return text.translate(_CONTROLS)
-
-
-def folded(text: str) -> str:
-    """Without case and accents, to search in."""
-    return (text if text.isascii() else _ACCENTS.sub("", unicodedata.normalize("NFKD", text))).casefold()
 
 
 def spans(line: Line) -> list[tuple[str, str]]:
@@ -86,7 +78,3 @@ def facts(pairs: Iterable[tuple[str, Line | None]]) -> list[Line]:
 def bar(share: float, width: int, tone: str) -> list[Span]:
     filled = round(max(0, min(share, 1)) * width)
     return [("━" * filled, tone), ("┄" * (width - filled), FAINT)]
-
-
-def count(number: int, one: str, many: str = "") -> str:
-    return f"{number:,} {one if number == 1 else many or one + 's'}"

@@ -24,9 +24,10 @@ from dispatch.importing.results import Imported, Source, preview_of
 from dispatch.importing.vocabulary import Kind
 from dispatch.paging import fitting
 from dispatch.places.road_checks import road_warnings
-from dispatch.saving.outcome import Saved, counted
+from dispatch.saving.outcome import Saved
 from dispatch.tools import tool
 from dispatch.validation import validated
+from dispatch.wording import capped, counted
 
 _SINGULAR = {"deliveries": "delivery", "vehicles": "vehicle", "depots": "depot"}
 _MOST_NAMED = 60  # dates, and unused columns
@@ -131,14 +132,14 @@ def _save(desk: Desk, kind: Kind, reading: Reading, saving: Saving, dry_run: boo
             header_line=table.header_line,
         ),
         mapping={column.header: column.field for column in reading.columns if column.field},
-        unused_columns=_first(unused),
+        unused_columns=capped(unused, _MOST_NAMED),
         questions=[],
         added=saved.added,
         updated=saved.updated,
         unchanged=saved.unchanged,
         rejected_count=bad,
         rejected=rejected,
-        dates=_first(sorted(ids)),
+        dates=capped(sorted(ids), _MOST_NAMED),
         unlocated=len(unlocated),
         notes=[*notes, *(_next_steps(desk, unlocated) if ids else ())],
         affected_plans=saved.affected_plans,
@@ -167,7 +168,3 @@ def _next_steps(desk: Desk, unlocated: list[str]) -> Iterator[str]:
         yield f"No location yet for {some(unlocated, 5)}: {how}; set_location takes a map link."
     if not all_vehicles(desk.db):
         yield "There are no vehicles yet. Add or import a depot and vehicles, then plan."
-
-
-def _first(names: list[str]) -> list[str]:
-    return names[:_MOST_NAMED] + ([f"... and {len(names) - _MOST_NAMED} more"] if names[_MOST_NAMED:] else [])

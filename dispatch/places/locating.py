@@ -22,8 +22,9 @@ from dispatch.places.road_checks import road_warnings
 from dispatch.places.spelling import address_key
 from dispatch.records import DeliveryInput
 from dispatch.saving.deliveries import save_deliveries
-from dispatch.saving.outcome import Saved, counted
+from dispatch.saving.outcome import Saved
 from dispatch.tools import tool
+from dispatch.wording import counted
 
 if TYPE_CHECKING:
     from dispatch.places.matching import Matcher

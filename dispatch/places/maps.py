@@ -16,8 +16,8 @@ from dispatch.fields import Result, Text
 from dispatch.folders import readable_file
 from dispatch.places.locating import locate_waiting
 from dispatch.places.map_files import GAZETTEER, maps_folder
-from dispatch.saving.outcome import counted
 from dispatch.tools import tool
+from dispatch.wording import counted
 
 CREDIT = "Map data © OpenStreetMap contributors, ODbL."
 _PREFIX = "map-"

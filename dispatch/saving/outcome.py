@@ -7,8 +7,7 @@ from dispatch import desk
 from dispatch.day.results import Change
 from dispatch.errors import some
 from dispatch.fields import Result
-from dispatch.wording import capped
-from dispatch.wording import counted as counted
+from dispatch.wording import capped, counted
 
 _NOTES = 10
 

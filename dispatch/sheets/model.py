@@ -4,6 +4,8 @@ import datetime
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
+from dispatch.wording import counted
+
 Kind = Literal["delivery", "load", "handover", "break"]
 Paper = Literal["a4", "letter"]
 Navigation = Literal["google", "apple", "waze", "geo"]
@@ -137,7 +139,7 @@ def load_of(parcels: list[Line]) -> list[str]:
         return []
     units = sum(parcel.units for parcel in parcels)
     weights = [parcel.weight_kg for parcel in parcels if parcel.weight_kg is not None]
-    load = [f"{units:,} unit{'' if units == 1 else 's'}"]
+    load = [counted(units, "unit")]
     if weights:
         known = f"{sum(weights):,.3f}".rstrip("0").removesuffix(".")
         load.append(f"{'over ' if len(weights) < len(parcels) else ''}{known} kg")

@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 
 from console.cli import main
-from data.deliveries import update_deliveries
+from data.deliveries import deliveries_on, put_deliveries
 from dispatch.history import list_activity, undo
 from dispatch.importing.tool import import_table
 from dispatch.limits import RESULT_CHARS
@@ -81,10 +81,14 @@ def test_importing_again_applies_only_what_the_sheet_changed(take, stored, empty
     assert "Changes made here to 1 were kept" in result.notes[0]
 
 
+def alter(desk, **columns):
+    with desk.write():
+        put_deliveries(desk.db, [row._replace(**columns) for row in deliveries_on(desk.db, DATE)])
+
+
 def test_importing_again_resets_no_work(take, stored, empty_desk):
     take("id,address,weight,status\n1,Elm St 5,3,pending\n")
-    with empty_desk.write():
-        update_deliveries(empty_desk.db, DATE, ["1"], status="delivered", finished_at=36_000)
+    alter(empty_desk, status="delivered", finished_at=36_000)
     take("id,address,weight,status\n1,Elm St 5,9,pending\n")
     assert stored("status", "finished_at", "weight_kg") == [("delivered", "10:00", 3)]
 
@@ -97,8 +101,7 @@ def test_a_sheet_that_reuses_yesterdays_numbers_leaves_yesterday_alone(take, sto
 
 def test_an_order_carried_over_keeps_its_number_against_a_new_sheet(take, stored, empty_desk):
     save_deliveries(empty_desk, [{"id": "1", "address": "Elm St 5"}], DATE)
-    with empty_desk.write():
-        update_deliveries(empty_desk.db, DATE, ["1"], carried_from="2027-03-14", attempt=2)
+    alter(empty_desk, carried_from="2027-03-14", attempt=2)
     for _ in range(2):
         take("id,address\n1,Oak St 7\n")
         assert stored("id", "address") == [("1", "Elm St 5"), ("1-new", "Oak St 7")]

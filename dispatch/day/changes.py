@@ -131,6 +131,8 @@ def _changed_runs(day: Day) -> Iterator[tuple[Run, Run]]:
 
 def _sheet_differs(day: Day, old: Run, new: Run) -> bool:
     """Once a vehicle has left, its times drift and its stops get done without any new paper."""
+    if new.row.stranded:
+        return False
     if new.row.vehicle_id in day.reworded or new.row.driver != old.row.driver:
         return True
     if not new.left:

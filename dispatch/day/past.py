@@ -5,6 +5,7 @@ from itertools import takewhile
 import numpy as np
 
 from data.plans import StopRow
+from dispatch.clock import to_clock
 from dispatch.day.numbers import break_of, point_of, solver_windows
 from dispatch.day.remainder import one_visit
 from dispatch.day.runs import Point, Run, numbered
@@ -28,6 +29,11 @@ def bring_aboard(day: Day, delivery_id: str, at: int | None, *, arrived: bool) -
     run = day.runs[vehicle_id]
     if at is not None and at < run.row.departure_s:
         early = run.row.departure_s - at
+        if at < (opens := day.vehicles[vehicle_id].shift_start):
+            day.notes.append(
+                f"{to_clock(at)} is before the shift of {vehicle_id} starts at {to_clock(opens)}, "
+                "so its route now begins then. If that is a slip, undo it."
+            )
         run = run.changed(
             begin_s=run.row.begin_s - early, departure_s=at, from_s=run.row.from_s if run.done else at
         )

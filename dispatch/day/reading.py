@@ -19,7 +19,7 @@ from dispatch.day.wording import kg, km, minutes
 from dispatch.desk import Desk
 from dispatch.errors import DispatchError, some, unknown
 
-NO_LOCATION = "It has no location. Give it a lat and lon, or look up its address."
+NO_LOCATION = "It has no location. Give it coordinates or a map link, or look up its address."
 _SETBACK_TOOLS = ("report_delay", "mark_vehicle_out_of_service")
 _SETBACKS_LISTED = 5
 

@@ -167,3 +167,16 @@ def test_a_route_without_reports_does_not_pass_for_punctual(office, clock):
     (note,) = office.get_plan(date=DATE).notes
     assert note.startswith("No word from V1 (next stop due 08:02), so")
     assert (office.route("V1").setbacks, office.route("V2").setbacks) == ([note], None)
+
+
+def test_only_the_rescuer_needs_a_new_sheet(office):
+    for vehicle_id in ("V1", "V2"):
+        office.export_route_sheet(route_id=f"{DATE}-{vehicle_id}")
+    break_down_after_three(office)
+    assert office.reassign_deliveries(delivery_ids=EIGHT[3:], now="08:25").reprint == [f"{DATE}-V2"]
+    assert office.route("V1").sheet == "current"
+
+
+def test_a_report_from_before_the_shift_is_remarked_on(office):
+    assert office.report("D1", at="07:10").notes[0].startswith("07:10 is before the shift of V1")
+    assert office.report("N1", at="08:01").notes == []

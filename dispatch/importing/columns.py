@@ -27,8 +27,9 @@ Corrections = Mapping[str, str | None]  # a field, or None for "unused", by head
 
 SAMPLED = 200  # rows
 UNUSED = Meaning("", 0)
+_STREETS = {"calle", "street", "streetname", "strasse"}
 # Under these names, a column without digits holds something else: weekdays, senders, "Express".
-NUMERIC_IF_MEANT = {"day", "dia", "from", "to", "start", "end", "open", "ready", "service", "servicio"}
+NUMERIC_IF_MEANT = {"day", "dia", "from", "to", "start", "end", "open", "ready", "service", "servicio", "von"}
 
 
 @dataclass(frozen=True)
@@ -98,7 +99,7 @@ def _in_context(found: Meaning, headers: list[str], position: int, values: list[
     beside = {header_key(header) for header in headers[max(position - 1, 0) : position + 2]}
     if key == "name" and any(header_key(header).startswith("lineitem") for header in headers):
         return Meaning("id", -1)  # Shopify
-    if key in ("numero", "number", "no", "#") and position and beside & {"calle", "street", "streetname"}:
+    if key in ("numero", "number", "no", "nr", "#") and position and beside & _STREETS:
         return Meaning("house_number", 50)
     if key == "time" and all(re.fullmatch(r"\d{1,2}(\.\d)?( ?min\w*)?|1[0-8]0", value) for value in values):
         return Meaning("service_min", 50)  # Route4Me

@@ -1,5 +1,6 @@
 """A row's values put together as the fields of one record."""
 
+import re
 from dataclasses import dataclass, field
 from datetime import date
 from typing import Any
@@ -82,8 +83,11 @@ def _join_place(draft: Draft, number_first: bool) -> None:
     if parts:
         street, number, second, postcode, city, region = (parts.get(name) or "" for name in ADDRESS_PARTS)
         first = f"{number} {street}" if number_first else f"{street} {number}"
-        said = street.casefold().partition(",")[2]  # a full address may repeat the other columns
-        postcode, city, region = (part * (part.casefold() not in said) for part in (postcode, city, region))
+        said = street.partition(",")[2]  # a full address may repeat the other columns
+        if said:
+            postcode, city, region = (
+                part * (_words(part) not in _words(said)) for part in (postcode, city, region)
+            )
         rest = [city, f"{region} {postcode}"] if region else [f"{postcode} {city}"]
         fields["address"] = ", ".join(filter(None, map(str.strip, [first, second, *rest]))) or None
     point = fields.pop("location", None)
@@ -98,6 +102,11 @@ def _join_place(draft: Draft, number_first: bool) -> None:
         for name in ("lat", "lon"):
             if fields.get(name) is None:
                 draft.faults[name] = "is missing: a location needs both latitude and longitude"
+
+
+def _words(text: str) -> str:
+    """Between spaces, so that the town Au is not found in "Hinterhaus"."""
+    return " ".join(["", *re.findall(r"\w+", text.casefold()), ""])
 
 
 def _join_delivery_times(draft: Draft, default_date: str | None) -> None:

@@ -39,7 +39,7 @@ _DELIVERIES = {
         pedido, orden, order, order ref, order reference, tracking number, tracking id, external id, job id,
         stop id, shipment id, reference, ref, guia, numero guia, folio, albaran, invoice, invoice number,
         factura, codigo, numero, number, no, #, auftragsnummer, auftragsnr, auftrag, bestellnummer, bestellnr,
-        lieferschein""",
+        lieferschein, nr""",
     "date": """delivery date, date, fecha entrega, fecha, scheduled date, schedule date, due date,
         service date, dia entrega, day, dia, lieferdatum, liefertag, datum""",
     **_PLACE,

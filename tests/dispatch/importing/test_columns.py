@@ -196,3 +196,17 @@ def test_depots_and_vehicles(take, empty_desk):
         (van.id, van.depot_id, van.capacity_kg, van.shift_start, van.shift_end, van.driver, van.skills)
         for van in fleet.vehicles
     ] == [("P-1", "Bodega Sur", 800, "22:00", "06:00+1", "Ana", ["cold", "lift"])]
+
+
+@pytest.mark.parametrize(
+    ("sheet", "address"),
+    [
+        ("id;address;city\n1;Weg 1, Hinterhaus;Au", "Weg 1, Hinterhaus, Au"),
+        ("id;address;zip;city\n1;Weg 1, 9434 AU;9434;Au", "Weg 1, 9434 AU"),
+        ("id;address;city;state\n1;5 Elm St, back entrance;Salem;NC", "5 Elm St, back entrance, Salem, NC"),
+        ("Auftrag;Straße;Nr.;Ort\n1;Weg;7;Au", "Weg 7, Au"),
+    ],
+)
+def test_an_address_has_each_of_its_parts_once(take, stored, sheet, address):
+    take(sheet)
+    assert stored("address") == [address]

@@ -1,5 +1,6 @@
 """The main screen: the header, one pane at a time, and the footer."""
 
+import asyncio
 from time import monotonic
 from typing import TYPE_CHECKING, ClassVar
 
@@ -33,6 +34,7 @@ if TYPE_CHECKING:
     from console.app import Console
 
 _SAID_S = 15
+_AHEAD_S = 0.5
 _RIGHT_BUTTON = 3
 PANES: list[type[Pane]] = [
     DeliveriesPane,
@@ -97,7 +99,7 @@ class MainScreen(Screen[None]):
         self.console = console
         self.place = 0
         self.panes: dict[int, Pane] = {}
-        """Each is made when it is first opened."""
+        self._making = asyncio.Lock()
         self.holder = Container(id="panes")
         self.job = JobPanel()
         self.said: Line = ""
@@ -122,6 +124,7 @@ class MainScreen(Screen[None]):
         self.bindings_updated_signal.subscribe(self, lambda _: self.footer.refresh())
         self.set_interval(1, self.tick)
         await self.action_open(0)
+        self.set_timer(_AHEAD_S, self._make_ahead)
 
     @property
     def pane(self) -> Pane:
@@ -146,13 +149,26 @@ class MainScreen(Screen[None]):
         self.said, self._said_at = line, monotonic()
         self.status.refresh()
 
+    async def _make(self, place: int) -> None:
+        async with self._making:
+            if place not in self.panes:
+                pane = PANES[place]()
+                pane.display = False
+                await self.holder.mount(pane)
+                self.panes[place] = pane
+
+    async def _make_ahead(self) -> None:
+        """One pane of the day at a time, so that neither the first screen nor a first visit waits for it."""
+        for place, kind in enumerate(PANES):
+            if place not in self.panes and issubclass(kind, DayPane):
+                await self._make(place)
+                self.set_timer(_AHEAD_S, self._make_ahead)
+                return
+
     async def action_open(self, place: int) -> None:
         self.app.clear_notifications()
         with self.app.batch_update():
-            if place not in self.panes:
-                pane = PANES[place]()
-                await self.holder.mount(pane)
-                self.panes[place] = pane
+            await self._make(place)
             self.place = place
             for pane in self.panes.values():
                 pane.display = pane is self.pane

@@ -18,7 +18,7 @@ SIZE = 164, 40
 
 def run_the_morning(desk: Desk) -> None:
     early = replace(desk, clock=lambda: datetime.fromisoformat(f"{DATE} 06:30"))
-    call(early, "plan_routes", {"date": DATE})
+    call(early, "plan_routes", {"date": DATE, "engine": "search"})
     call(early, "dispatch_routes", {"date": DATE})
     for route in read_plan(desk, DATE).routes:
         for stop in route.stops or []:

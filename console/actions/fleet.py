@@ -145,7 +145,7 @@ async def _with_point(console: "Console", typed: Mapping[str, str]) -> Mapping[s
     found = await console.clerk(find_address, text)
     if sure := next((place for place in found.candidates if not place.doubt), None):
         return {**typed, "location": f"{sure.lat:.7f}, {sure.lon:.7f}"}
-    if "://" in text:
+    if "://" in text or not any(map(str.isalpha, text)):  # not meant as an address
         return typed
     if found.candidates:
         likeliest = found.candidates[0]

@@ -129,10 +129,10 @@ class Table(ScrollView, Generic[Row], can_focus=True):
             rows = sorted(rows, key=self.sorted_by.sort_key, reverse=self.descending)
         self.rows = rows
         self._measure()
-        places = {self.key(row): place for place, row in enumerate(rows)}
-        self.marks &= places.keys()
+        if self.marks:
+            self.marks &= set(map(self.key, rows))
         self.virtual_size = Size(0, len(rows) + 1)
-        place = places.get(held, self.cursor)
+        place = next((place for place, row in enumerate(rows) if self.key(row) == held), self.cursor)
         self.move_to(place, scroll=place != self.cursor)
         self.refresh()
 

@@ -23,7 +23,7 @@ _CONTROLS: dict[int, str | None] = {
 
 
 def printable(text: str) -> str:
-    return text.translate(_CONTROLS)
+    return text if text.isprintable() else text.translate(_CONTROLS)
 
 
 def spans(line: Line) -> list[tuple[str, str]]:

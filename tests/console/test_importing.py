@@ -82,10 +82,3 @@ async def test_a_german_sheet_needs_no_mapping_and_its_notes_name_keys(desk, tmp
     first = list_deliveries(desk, "2030-03-15").deliveries[0]
     assert (first.id, first.customer, first.address) == ("1", "Süd", "Au 6, 9496 Balzers")
     assert (first.weight_kg, first.notes) == (12.5, "Rampe")
-
-
-async def test_a_depot_given_by_address_without_a_map_says_how_to_load_one(desk):
-    async with at_the_console(desk) as user:
-        await user.press("H", "Loading")
-        await user.fill(location="Bahnhofstrasse 16, Schaan")
-        await user.press("enter", "needs a street map")

@@ -21,7 +21,7 @@ async def test_a_fleet_is_built_from_nothing(empty_desk):
         await user.press("6", "No vehicles yet", "No depots yet")
         await user.press("V", "needs a depot")
         await user.fill(location="Nowhere Lane 1")
-        await user.press("enter", "✗ is neither coordinates")
+        await user.press("enter", "✗ needs a street map")
         await user.fill(id="HQ", location="47.141, 9.5209")
         await user.press("enter", "Capacity (kg)")
         await user.fill(id="VAN", capacity_kg="500", shift="22:00-06:00", skills="cold, lift")

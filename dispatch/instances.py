@@ -39,7 +39,7 @@ def solve_file(
 ) -> tuple[list[str], list[str], bool]:
     """The lines of the solution, remarks on it, and whether every client is served."""
     try:
-        # Asking for the largest day loads the engine before the file is read, and never a stand-in for a while.
+        # Loads the engine before the file is read. Asked for a large day, it waits for a first compile.
         engine_for(engine, LARGEST_FOR_ORTOOLS, lambda progress: False)
         instance = read_instance(path, rounding)
         solution = solve(instance.problem, engine=engine, **options)
@@ -96,7 +96,8 @@ def _instance(fields: dict[str, Any], rounding: Rounding) -> Instance:
             depots.index(home),
             round(capacity[k]),
             NO_LIMIT,
-            *windows[home],
+            windows[home][0],
+            windows[home][1],
             skills[k],
             None,
             max_work[k],
@@ -118,7 +119,7 @@ def _enough_vehicles(fields: dict[str, Any], demand: int, clients: int) -> int:
 def _skills(
     allowed: Any, clients: list[int], count: int
 ) -> tuple[list[frozenset[str]], list[frozenset[str]]]:
-    """What each client needs and each vehicle has: a skill for each set of vehicles that some client allows."""
+    """What each client needs and each vehicle has: a skill for each set of vehicles that is allowed."""
     if allowed is None:
         return [frozenset()] * len(clients), [frozenset()] * count
     served = [set(np.atleast_1d(row).tolist()) for row in allowed]

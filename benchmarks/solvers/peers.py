@@ -1,10 +1,11 @@
-"""Runs another solver on one instance: `python -m benchmarks.solvers.peers SOLVER FILE ROUNDING SECONDS SEED`.
+"""Runs another solver once: `python -m benchmarks.solvers.peers SOLVER FILE ROUNDING SECONDS SEED`.
 
 Like `routedesk solve`, it starts the clock once the file is read and prints a VRPLIB solution.
 """
 
 import sys
 import time
+from datetime import timedelta
 from pathlib import Path
 
 import numpy as np
@@ -14,7 +15,7 @@ from solver.problem import HORIZON
 
 
 def pyvrp(path, rounding, seconds, seed):
-    """Its search does not depend on the time limit, so `Best` lines give its cost at every earlier time too."""
+    """Its search does not depend on the time limit, so `Best` lines give its cost at earlier times too."""
     import pyvrp
 
     data = pyvrp.read(path, rounding)
@@ -64,8 +65,6 @@ def vroom(path, rounding, seconds, seed):
         windows = [vroom.TimeWindow(*window) for window in order.windows if window[1] < HORIZON]
         needs = {"delivery": [order.grams], "time_windows": windows, "skills": numbered(order.skills)}
         model.add_job(vroom.Job(order.place, order.place, default_service=order.service, **needs))
-    from datetime import timedelta
-
     left = timedelta(seconds=max(0.01, seconds - (time.perf_counter() - started)))
     steps = model.solve(exploration_level=1, nb_threads=1, timeout=left).routes
     return {van: rows["id"].tolist() for van, rows in steps[steps["type"] == "job"].groupby("vehicle_id")}

@@ -1,4 +1,4 @@
-"""Tables and a chart from the records of a comparison: `python -m benchmarks.solvers.report FILE [CHART.svg]`."""
+"""A table and a chart of a comparison: `python -m benchmarks.solvers.report FILE [CHART.svg]`."""
 
 import json
 import sys

@@ -1,4 +1,4 @@
-"""The loop of the search: ruin, recreate, accept."""
+"""The loop of the search: change the plan, then accept or reject."""
 
 import math
 
@@ -12,38 +12,48 @@ from solver.search.records import Search
 from solver.search.recreate import recreate
 from solver.search.ruin import ruin
 
+_RECONNECTING = 0.55  # the share of iterations
+_REPRICING_EVERY = 24  # iterations, times the square root of the number of stops
+_SEED_STRIDE = 104_729  # a prime above any number of stops, so that each stop gets its turn
+
 
 @entry
 def anneal(s: Search, iterations: int) -> int:
-    """Returns how many iterations it made before another thread finished."""
+    """Returns how many iterations it made before it was halted."""
     state = s.states[0]
     _take_stock(s)
     pause, saved = len(s.nodes) >> 7, -len(s.nodes)  # a large plan is not copied at each small gain
     iteration = 0
-    while iteration < iterations and state.seeds and not (s.halt[0] and state.best_missing < 0):
+    while iteration < iterations and state.seeds and not s.halt[0]:
         iteration += 1
         state.until_repricing -= 1
         if state.until_repricing < 0:
-            state.until_repricing = whole(state.knob[30] * math.sqrt(state.seeds / 1000))
+            state.until_repricing = whole(_REPRICING_EVERY * math.sqrt(state.seeds))
             adapt_prices(s)
         if iteration - saved >= pause and _save_if_best(s):
             saved = iteration
-        seed = _next_seed(s)
-        threshold = -state.temperature * math.log(uniform(state))
-        if happens(state, state.knob[8]):
-            reconnect(s, seed)
-        if ruin(s, seed) and recreate(s, threshold, False) and _change(s) < threshold:
+        if _try_change(s, _next_seed(s), -state.temperature * math.log(uniform(state))):
             _accept(s)
         else:
             reject(s)
-    s.halt[0] = True
     _save_if_best(s)
     return iteration
 
 
+@inlined
+def _try_change(s: Search, seed: int, threshold: float) -> bool:
+    """A reconnection that costs too much by itself gets a ruin and recreate to make up for it."""
+    state = s.states[0]
+    if happens(state, _RECONNECTING):
+        reconnect(s, seed)
+        if not state.noted_routes or _change(s) < threshold:
+            return True
+    return ruin(s, seed) and recreate(s, threshold, False) and _change(s) < threshold
+
+
 @compiled
 def _take_stock(s: Search) -> None:
-    """Python may have changed prices and ownership since the last call."""
+    """Python may have changed the plan, the prices or what is foreign since the last call."""
     state = s.states[0]
     state.cost, state.broken, state.missing, state.seeds, state.troubles = 0.0, 0, 0, 0, 0
     for index in range(len(s.routes)):
@@ -64,17 +74,16 @@ def _take_stock(s: Search) -> None:
             if route == state.unserved or is_broken(s.routes[route]):
                 s.troubles[state.troubles] = index
                 state.troubles += 1
+    state.seed = below(state, state.seeds)
 
 
 @inlined
 def _next_seed(s: Search) -> int:
-    """Mostly a stop with a number near the last seed's, whose surroundings are still in the CPU's cache."""
     state = s.states[0]
     if state.troubles and happens(state, state.trouble_share):
         return s.troubles[below(state, state.troubles)]
-    if happens(state, state.knob[19]):
-        state.seed = below(state, state.seeds)
-    return s.seeds[(state.seed + below(state, 32)) % state.seeds]
+    state.seed = (state.seed + _SEED_STRIDE) % state.seeds
+    return s.seeds[state.seed]
 
 
 @inlined
@@ -82,8 +91,8 @@ def _change(s: Search) -> float:
     """Summed afresh, as a running sum loses small amounts beside a large penalty."""
     state = s.states[0]
     change = 0.0
-    for entry in range(state.noted_routes):
-        index = s.noted_routes[entry]
+    for note in range(state.noted_routes):
+        index = s.noted_routes[note]
         change += s.routes[index].cost - s.kept_routes[index].cost
     return change - state.worth_price * state.gain
 
@@ -91,8 +100,8 @@ def _change(s: Search) -> float:
 @inlined
 def _accept(s: Search) -> None:
     state = s.states[0]
-    for entry in range(state.noted_routes):
-        new, old = s.routes[s.noted_routes[entry]], s.kept_routes[s.noted_routes[entry]]
+    for note in range(state.noted_routes):
+        new, old = s.routes[s.noted_routes[note]], s.kept_routes[s.noted_routes[note]]
         state.cost += plain_cost(state, new) - plain_cost(state, old)
         state.broken += whole(is_broken(new)) - whole(is_broken(old))
     state.missing -= state.gain

@@ -7,12 +7,13 @@ from solver.search.records import State
 
 _MULTIPLIER = np.uint64(6364136223846793005)
 _INCREMENT = np.uint64(1442695040888963407)
+_HALF = np.uint64(32)
 
 
 @inlined
 def _bits(state: State) -> int:
     state.random = state.random * _MULTIPLIER + _INCREMENT
-    return whole(np.uint32(state.random >> np.uint64(32)))
+    return whole(state.random >> _HALF)
 
 
 @inlined

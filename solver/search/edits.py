@@ -3,7 +3,7 @@
 from solver.search.costs import overload, reprice
 from solver.search.jit import inlined
 from solver.search.journal import edit_node, edit_route
-from solver.search.links import is_stop, link, release
+from solver.search.links import is_stop, link, link_after, release
 from solver.search.rebuild import rebuild
 from solver.search.records import Route, Search
 
@@ -14,8 +14,7 @@ def insert(s: Search, index: int, before: int) -> None:
     route, after = edit_route(s, gap.route), gap.next
     route.distance -= gap.leg
     route.late -= lateness_across(s, before)
-    link(s, before, index)
-    link(s, index, after)
+    link_after(s, before, index)
     state.gain += stop.worth
     if state.intricate:
         rebuild(s, gap.route)

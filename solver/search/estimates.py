@@ -17,8 +17,9 @@ def added_cost(
     if cost >= bound or not s.allowed[stop.kind, trip.sort]:
         return INFINITE
     route, after, place = s.routes[gap.route], s.nodes[gap.next], s.nodes[index].place
-    over = overload(state, trip.spare_grams - stop.grams, trip.spare_units - stop.units)
-    cost += route.load_price * (over - overload(state, trip.spare_grams, trip.spare_units))
+    cost += route.load_price * overload(
+        state, max(trip.spare_grams, 0) - stop.grams, max(trip.spare_units, 0) - stop.units
+    )
     if not state.timed:
         return cost
     there, back = drive(s, gap.place, place, inward), drive(s, place, after.place, onward)
@@ -31,16 +32,12 @@ def added_cost(
 
 
 @inlined
-def new_trip_cost(s: Search, index: int, gap: Node, bound: float) -> float:
+def new_trip_cost(s: Search, index: int, before: int, bound: float) -> float:
     """Of a trip for this stop alone, in a gap next to the depot."""
+    gap = s.nodes[before]
     state, stop, van, route = s.states[0], s.stops[index], s.vans[gap.route], s.routes[gap.route]
     place, after = s.nodes[index].place, s.nodes[gap.next].place
-    first = (
-        gap.place == van.depot
-        and gap.trip == gap.route
-        and not van.underway
-        and s.nodes[gap.next].prev == gap.route
-    )
+    first = before == gap.route and not van.underway
     fetch, inward = distance(s, gap.place, van.depot), distance(s, van.depot, place)
     onward = distance(s, place, van.depot if first else after)
     cost = state.distance_price * (fetch + inward + onward - gap.leg * (not first))

@@ -7,9 +7,10 @@ import numpy as np
 
 from solver.budget import Progress, Watch
 from solver.problem import UNREACHABLE, Problem
-from solver.search import knobs, records
+from solver.search import records
 from solver.travel import Floats, Ints, StraightTravel, row_blocks
 
+_LARGEST_MATRIX = 500  # stops; a larger one outgrows the CPU's cache, and a square root is quicker
 _LANDMARKS = 4
 _SMALLEST_CELL = 8
 
@@ -40,7 +41,7 @@ def geography_of(problem: Problem, watch: Watch) -> Geography:
     places = np.concatenate([doors[order], ends])
     terminals = {place: len(doors) + at for at, place in enumerate([*ends, None])}
     known = order.tolist(), positions[order], remoteness[order], terminals
-    if isinstance(travel, StraightTravel) and len(doors) > knobs.K["matrix"]:
+    if isinstance(travel, StraightTravel) and len(doors) > _LARGEST_MATRIX:
         points = records.table(records.Point, len(places) + 1)
         points["x"][:-1], points["y"][:-1], points["z"][:-1] = travel.points[:, places]
         points["scale"][:-1] = travel.scale
@@ -51,11 +52,11 @@ def geography_of(problem: Problem, watch: Watch) -> Geography:
         watch(Progress("searching", 0.0))  # roads can take a while, so let the user cancel
         distances[:-1, :-1][rows], drives[:-1, :-1][rows] = legs
     sample = distances[::7, ::5], drives[::7, ::5]
-    length, time = (max(1, legs.sum(where=sample[0] < UNREACHABLE)) for legs in sample)
+    length, time = (max(1, int(legs.sum(where=sample[0] < UNREACHABLE))) for legs in sample)
     drives = distances if length == time and np.array_equal(distances, drives) else drives
     points = records.table(records.Point, 0)
     return Geography(
-        *known, False, points, distances, drives, 0.0, time / length, distances.max() < UNREACHABLE
+        *known, False, points, distances, drives, 0.0, time / length, int(distances.max()) < UNREACHABLE
     )
 
 

@@ -28,3 +28,9 @@ def is_stop(s: Search, index: int) -> bool:
 @inlined
 def is_reload(s: Search, index: int) -> bool:
     return s.states[0].vans <= index < s.states[0].unserved
+
+
+@inlined
+def link_after(s: Search, before: int, index: int) -> None:
+    link(s, index, s.nodes[before].next)
+    link(s, before, index)

@@ -24,7 +24,7 @@ _POLL_S = 0.1
 
 
 class Loader:
-    """Compiles in a process that finishes on its own. Without a cache to write to, it compiles in a thread."""
+    """Compiles in a process that finishes on its own or, without a cache to write to, in a thread."""
 
     def __init__(self) -> None:
         self.note: str | None = None  # for the user, if something was wrong with the cache

@@ -11,10 +11,12 @@ from solver.budget import Watch
 from solver.engines.task import Task
 from solver.objective import Prices
 from solver.problem import HORIZON, NO_LIMIT, Load, Problem, Route, Vehicle
-from solver.search import knobs, records
+from solver.search import records
 from solver.search.geography import Geography, geography_of
 from solver.search.records import Search, table, table_like
 
+NEAREST = 64  # neighbours through which a ruin spreads
+_ADJOINING = 36  # neighbours tried as the stop before, and as many as the stop after
 _WORTH_BITS = 40  # priorities share this range, each outweighing up to 1,024 orders of the next
 
 
@@ -83,7 +85,7 @@ def search_for(task: Task, prices: Prices, watch: Watch) -> tuple[Search, Layout
         states=_state(layout, geography, prices, stops, vans),
         nodes=nodes,
         routes=routes,
-        kept_nodes=table(records.Node, size),
+        kept_nodes=table_like(nodes),
         kept_routes=table(records.Route, len(routes)),
         noted_nodes=np.zeros(size + 1, np.uint32),
         noted_routes=np.zeros(len(routes) + 1, np.uint32),
@@ -101,11 +103,10 @@ def search_for(task: Task, prices: Prices, watch: Watch) -> tuple[Search, Layout
         points=geography.points,
         distances=geography.distances,
         drives=geography.drives,
-        nearest=table(records.Neighbour, (size, min(int(knobs.K["nearest"]), count - 1))),
-        leaders=table(records.Neighbour, (size, min(int(knobs.K["lead"]), count - 1))),
-        followers=table(records.Neighbour, (size, min(int(knobs.K["lead"]), count - 1))),
+        nearest=table(records.Neighbour, (size, min(NEAREST, count - 1))),
+        leaders=table(records.Neighbour, (size, min(_ADJOINING, count - 1))),
+        followers=table(records.Neighbour, (size, min(_ADJOINING, count - 1))),
     )
-    search.kept_nodes[:] = nodes
     return search, layout, geography
 
 
@@ -127,7 +128,8 @@ def _allowed(layout: Layout, model_of: list[int]) -> tuple[Any, list[int]]:
     """Sort 0 takes nothing. Then each model has one for trips from the depot and one for parcels aboard."""
     problem = layout.problem
     kinds: dict[object, int] = {}
-    rows, kind_of = [], []
+    rows: list[Any] = []
+    kind_of = []
     for delivery in layout.deliveries:
         order = problem.deliveries[delivery]
         if (key := (order.skills, order.source, order.vehicle, order.aboard)) not in kinds:

@@ -6,6 +6,9 @@ from solver.search.jit import compiled, inlined, whole
 from solver.search.legs import distance, drive
 from solver.search.records import INFINITE, Search, Stop
 
+_WAITING = 0.12  # against driving
+_LATENESS = 1.25
+
 
 @compiled
 def find_neighbours(s: Search, scores: Any) -> None:
@@ -18,22 +21,18 @@ def find_neighbours(s: Search, scores: Any) -> None:
         nearest, leaders, followers = s.nearest[index], s.leaders[index], s.followers[index]
         # Near numbers are near places. Taking them first lets most of the rest be dismissed at a glance.
         for step in range(1, count):
-            other = first + (index - first + (step + 1) // 2 * (1 if step & 1 else -1)) % count
+            other = index + ((step + 1) >> 1 if step & 1 else -(step >> 1))
+            other += count * (whole(other < first) - whole(other >= first + count))
             there = s.nodes[other].place
             out = distance(s, place, there)
             back = out if state.straight else distance(s, there, place)
-            if min(out, back) >= max(
-                scores[0, len(nearest) - 1], scores[1, len(leaders) - 1], scores[2, len(leaders) - 1]
-            ):
-                continue
-            ahead = out + _clash(s, stop, s.stops[other], drive(s, place, there, out))
-            behind = back + _clash(s, s.stops[other], stop, drive(s, there, place, back))
-            near = (out + back) / 2
-            _offer(
-                nearest, scores[0], other, out, near + state.knob[14] * max(min(ahead, behind) - near, 0.0)
-            )
-            _offer(leaders, scores[1], other, back, behind)
-            _offer(followers, scores[2], other, out, ahead)
+            _offer(nearest, scores[0], other, out, (out + back) / 2)
+            if back < scores[1, len(leaders) - 1]:
+                clash = _clash(s, s.stops[other], stop, drive(s, there, place, back))
+                _offer(leaders, scores[1], other, back, back + clash)
+            if out < scores[2, len(followers) - 1]:
+                clash = _clash(s, stop, s.stops[other], drive(s, place, there, out))
+                _offer(followers, scores[2], other, out, out + clash)
 
 
 @inlined
@@ -42,7 +41,7 @@ def _clash(s: Search, first: Stop, second: Stop, driving: int) -> float:
     state = s.states[0]
     wait = max(second.opens - first.closes - first.service - driving, 0)
     late = max(first.opens + first.service + driving - second.closes, 0)
-    return (state.knob[12] * wait + state.knob[13] * late) / state.pace
+    return float(_WAITING * wait + _LATENESS * late) / state.pace
 
 
 @inlined

@@ -6,6 +6,9 @@ from solver.search.costs import reprice
 from solver.search.jit import compiled, inlined
 from solver.search.records import FORBIDDEN, Search, State
 
+_PULL = 0.12  # towards the typical price, as an exponent
+_LOWEST = 0.09  # times the cost of as much driving, or of a stop
+
 
 @compiled
 def adapt_prices(s: Search) -> None:
@@ -14,7 +17,7 @@ def adapt_prices(s: Search) -> None:
     for index in range(state.vans):
         route = s.routes[index]
         if s.nodes[index].route == index:
-            pull = state.knob[28] if route.stops else 1.0
+            pull = _PULL if route.stops else 1.0
             route.late_price = _adapted(
                 state, route.late_price, route.late > 0, late_mean, pull, state.late_unit
             )
@@ -45,4 +48,4 @@ def _typical_prices(s: Search) -> tuple[float, float]:
 @inlined
 def _adapted(state: State, price: float, broken: bool, typical: float, pull: float, unit: float) -> float:
     price *= state.rise if broken else state.fall * (typical / price) ** pull
-    return min(max(price, state.knob[29] * unit), FORBIDDEN)
+    return min(max(price, _LOWEST * unit), FORBIDDEN)

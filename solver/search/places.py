@@ -1,4 +1,4 @@
-"""Finds the cheapest place for a stop: beside its neighbours, at the ends of routes, or on an idle vehicle."""
+"""Finds the cheapest place for a stop: beside its neighbours, next to a depot, or on an idle vehicle."""
 
 from typing import NamedTuple
 
@@ -10,6 +10,14 @@ from solver.search.records import Search
 
 NOWHERE = -1
 
+_BLINK = 127  # as a mask on node numbers: one gap in 128 is overlooked
+_DEAR = 0.85  # times the distance from the depot
+_ALL_ROUTES = 0.02  # how often every route's ends are tried
+_ALL_ROUTES_IF_DEAR = 0.17
+_IDLE_IF_DEAR = 0.45
+_MODELS_TRIED = 4
+_FARTHER = 1.4  # a place beside a neighbour at distance d adds at least about this times d, less `reach`
+
 
 class Place(NamedTuple):
     cost: float
@@ -18,94 +26,94 @@ class Place(NamedTuple):
 
 
 @inlined
-def cheapest_place(s: Search, index: int, bound: float, everywhere: bool) -> Place:
+def cheapest_place(s: Search, index: int, bound: float, thorough: bool) -> Place:
     """The best place found that costs less than `bound`, if any."""
     state = s.states[0]
-    best = Place(bound, NOWHERE, False)
-    state.blink = below(state, whole(1 / state.knob[4])) if not everywhere else 64
-    if state.intricate:
-        best = _beside_neighbours(s, index, best, True)
-    else:
-        best = _beside_neighbours(s, index, best, False)
-    dear = best.cost > state.knob[6] * state.detour_price * s.stops[index].remoteness
-    if everywhere or happens(state, state.knob[7] if dear else state.knob[5]):
-        return _everywhere(s, index, best, everywhere)
-    if state.knob[23]:
-        for entry in range(state.noted_routes):
-            best = _at_ends(s, index, s.noted_routes[entry], best)
-    if dear and happens(state, state.knob[24]):
-        idle = idle_vehicle(s, below(state, len(s.models)))
-        best = best if idle == NOWHERE else _in_gap(s, index, idle, best)
+    state.blink = NOWHERE if thorough else below(state, _BLINK + 1)
+    # The constant gives plain days a loop of their own, without the code for intricate ones.
+    best = (
+        _beside_neighbours(s, index, bound, True)
+        if state.intricate
+        else _beside_neighbours(s, index, bound, False)
+    )
+    dear = best.cost > _DEAR * state.detour_price * s.stops[index].remoteness
+    if thorough or happens(state, _ALL_ROUTES_IF_DEAR if dear else _ALL_ROUTES):
+        return _on_all_routes(
+            s, index, best, len(s.models) if thorough else min(len(s.models), _MODELS_TRIED)
+        )
+    for note in range(state.noted_routes):
+        best = _next_to_depot(s, index, s.noted_routes[note], best)
+    if dear and happens(state, _IDLE_IF_DEAR):
+        best = _on_idle(s, index, below(state, len(s.models)), best)
     return best
 
 
 @inlined
-def _beside_neighbours(s: Search, index: int, best: Place, intricate: bool) -> Place:
-    state, place = s.states[0], s.nodes[index].place
-    cheapest, chosen, blink, reach = best.cost, best.before, state.blink, state.reach
+def _beside_neighbours(s: Search, index: int, cheapest: float, intricate: bool) -> Place:
+    state, place, chosen = s.states[0], s.nodes[index].place, NOWHERE
     for rank in range(s.leaders.shape[1]):
         leader, follower = s.leaders[index, rank], s.followers[index, rank]
-        if state.detour_price * (min(leader.distance, follower.distance) * state.knob[26] - reach) > cheapest:
+        if state.detour_price * (_FARTHER * min(leader.distance, follower.distance) - state.reach) > cheapest:
             break
         gap = s.nodes[leader.node]
         onward = distance(s, place, s.nodes[gap.next].place)
         cost = added_cost(s, index, gap, leader.distance, onward, cheapest, intricate)
-        if cost < cheapest and leader.node & 63 != blink:
+        if cost < cheapest and leader.node & _BLINK != state.blink:
             cheapest, chosen = cost, leader.node
         before = s.nodes[follower.node].prev
         gap = s.nodes[before]
-        if gap.next == follower.node:
+        if gap.next == follower.node:  # or else the follower is off its route
             inward = distance(s, gap.place, place)
             cost = added_cost(s, index, gap, inward, follower.distance, cheapest, intricate)
-            if cost < cheapest and before & 63 != blink:
+            if cost < cheapest and before & _BLINK != state.blink:
                 cheapest, chosen = cost, before
     return Place(cheapest, chosen, False)
 
 
 @compiled
-def _everywhere(s: Search, index: int, best: Place, everywhere: bool) -> Place:
+def _on_all_routes(s: Search, index: int, best: Place, models: int) -> Place:
     state = s.states[0]
-    count = min(len(s.models), len(s.models) if everywhere else 4)
     first = below(state, len(s.models))
-    for offset in range(count):
-        idle = idle_vehicle(s, (first + offset) % len(s.models))
-        if idle != NOWHERE:
-            best = _in_gap(s, index, idle, best)
+    for offset in range(models):
+        best = _on_idle(s, index, (first + offset) % len(s.models), best)
     for trip in range(state.unserved):
         route = s.nodes[trip].route
         if route < state.vans and (s.routes[route].stops or s.vans[route].underway):
-            best = _at_ends(s, index, trip, best)
+            best = _next_to_depot(s, index, trip, best)
     return best
 
 
 @inlined
-def _at_ends(s: Search, index: int, trip: int, best: Place) -> Place:
+def _next_to_depot(s: Search, index: int, trip: int, best: Place) -> Place:
+    """First on this trip, or last on the one before it; for a first trip, last on the route."""
     state, route = s.states[0], s.nodes[trip].route
     if route >= state.vans:
         return best
     last = s.nodes[s.routes[route].end if trip == route else trip].prev
-    best = _in_gap(s, index, last, _in_gap(s, index, trip, best))
-    if state.reloads and s.routes[route].trips < s.vans[route].max_trips:
-        best = _on_new_trip(s, index, last, best)
-        if trip == route and not s.vans[route].underway:
-            best = _on_new_trip(s, index, trip, best)
+    for before in (whole(trip), whole(last)):
+        best = _in_gap(s, index, before, best)
+        if (
+            state.reloads
+            and s.routes[route].trips < s.vans[route].max_trips
+            and (before == last or (trip == route and not s.vans[route].underway))
+        ):
+            cost = new_trip_cost(s, index, before, best.cost)
+            best = Place(cost, before, True) if cost < best.cost else best
     return best
 
 
 @inlined
-def _in_gap(s: Search, index: int, before: int, best: Place) -> Place:
-    gap, place = s.nodes[before], s.nodes[index].place
-    inward, onward = distance(s, gap.place, place), distance(s, place, s.nodes[gap.next].place)
-    cost = added_cost(s, index, gap, inward, onward, best.cost, s.states[0].intricate)
-    return (
-        Place(cost, whole(before), False) if cost < best.cost and before & 63 != s.states[0].blink else best
-    )
+def _on_idle(s: Search, index: int, model: int, best: Place) -> Place:
+    idle = idle_vehicle(s, model)
+    return best if idle == NOWHERE else _in_gap(s, index, idle, best)
 
 
 @inlined
-def _on_new_trip(s: Search, index: int, before: int, best: Place) -> Place:
-    cost = new_trip_cost(s, index, s.nodes[before], best.cost)
-    return Place(cost, whole(before), True) if cost < best.cost else best
+def _in_gap(s: Search, index: int, before: int, best: Place) -> Place:
+    state, gap, place = s.states[0], s.nodes[before], s.nodes[index].place
+    inward, onward = distance(s, gap.place, place), distance(s, place, s.nodes[gap.next].place)
+    cost = added_cost(s, index, gap, inward, onward, best.cost, state.intricate)
+    return Place(cost, before, False) if cost < best.cost and before & _BLINK != state.blink else best
 
 
 @inlined
@@ -121,10 +129,10 @@ def idle_vehicle(s: Search, number: int) -> int:
 @inlined
 def spare_reload(s: Search) -> int:
     state = s.states[0]
-    count = whole(state.unserved) - whole(state.vans)
+    count = whole(state.unserved) - state.vans
     first = below(state, count)
     for offset in range(count):
         index = state.vans + (first + offset) % count
         if s.nodes[index].route == state.unserved:
-            return whole(index)
+            return index
     return NOWHERE

@@ -128,7 +128,7 @@ def _time_forward(s: Search, index: int) -> None:
     van, route = s.vans[index], s.routes[index]
     working = Progress(whole(s.stops[index].opens), 0, 0, FAR)
     rested = Progress(FAR, FAR, 0, FAR)
-    at, drive, length, first_wait = index, 0, 0, 0
+    at, drive, length = index, 0, 0
     while True:
         node, stop = s.nodes[at], s.stops[at]
         ready, service = _loading(s, index, at)

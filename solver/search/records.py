@@ -148,12 +148,14 @@ class State:
     scale: Real  # the cost of the plan for each stop
     late_unit: Real  # the cost of driving for one unit of time
     detour_price: Real  # the cost of driving one unit of distance
-    reach: Real  # the length of a long leg between stops
+    spacing: Real  # the length of a usual leg between stops
+    reach: Real  # and of a long one
+    route_stops: Real  # on a route in use, on average
     rise: Real  # factors for the prices of a route that is broken, and of one that is not
     fall: Real
     until_repricing: Short
     seed: Index
-    blink: Short
+    blink: Short  # picks the gaps to overlook
     seeds: Short
     troubles: Short
     trouble_share: Real
@@ -169,7 +171,6 @@ class State:
     broken: Long  # routes
     best_cost: Real
     best_missing: Long
-    knob: Annotated[Any, (np.float64, 32)]
 
 
 Record = TypeVar("Record")
@@ -198,7 +199,7 @@ class Search(NamedTuple):
     best_next: Table[int]
     models: Table[Model]
     # Threads share the rest.
-    halt: Table[bool]  # one: some thread has finished its round
+    halt: Table[bool]  # just one; ends a call of `anneal` early
     stops: Table[Stop]
     vans: Table[Van]
     windows: Table[Pause]
@@ -211,6 +212,7 @@ class Search(NamedTuple):
     followers: Any
 
 
+PLAN = ("nodes", "routes")
 PRIVATE = Search._fields[: Search._fields.index("halt")]
 
 
@@ -225,6 +227,16 @@ def table_like(other: Any) -> Any:
     copy = _aligned(other.dtype, other.shape)
     copy[:] = other
     return copy
+
+
+def forked(search: Search) -> Any:
+    """A search that can go its own way from here."""
+    return search._replace(**{name: table_like(getattr(search, name)) for name in PRIVATE})
+
+
+def rows(records: Any) -> Any:
+    """As plain numbers, which numpy copies many times faster than records."""
+    return records.view(np.uint64).reshape(len(records), -1)
 
 
 def _aligned(dtype: np.dtype[Any], shape: int | tuple[int, int]) -> Any:

@@ -1,36 +1,45 @@
 """Puts the removed stops back one by one, in an order drawn at random."""
 
-from solver.search.chance import below, happens, uniform
+from solver.search.chance import happens, uniform
 from solver.search.costs import overload
 from solver.search.edits import insert
 from solver.search.jit import inlined
-from solver.search.links import link
+from solver.search.links import link_after
 from solver.search.places import NOWHERE, Place, cheapest_place, spare_reload
 from solver.search.records import Search, State, Stop
 
+_LEAST_DETOUR = 0.09  # expected of each stop still to come, in usual legs
+_SECOND_LOOK = 0.3  # how often a stop that found no place is tried everywhere
+_BY_PRIORITY = 0.8
+
+# The rules of order, as upper ends of their shares of the range from 0 to 1.
+_RANDOM, _HEAVIEST, _FARTHEST, _NEAREST, _TIGHTEST, _EARLIEST = 0.2, 0.37, 0.55, 0.62, 0.86, 0.93
+
 
 @inlined
-def recreate(s: Search, threshold: float, everywhere: bool) -> bool:
-    """Returns False as soon as the change in cost is bound to pass the threshold."""
+def recreate(s: Search, threshold: float, thorough: bool) -> bool:
+    """Returns False as soon as the change in cost is all but sure to pass the threshold."""
     state = s.states[0]
     _sort_removed(s)
     pending = 0  # the worth still to be placed
-    for entry in range(state.removed):
-        pending += s.stops[s.removed[entry]].worth
-    for entry in range(state.removed):
-        index = s.removed[entry]
-        worth = s.stops[index].worth
-        slack = threshold - state.change + state.worth_price * (state.gain + pending)
-        slack -= state.knob[27] * state.knob[25] * (state.removed - entry - 1)
+    for turn in range(state.removed):
+        pending += s.stops[s.removed[turn]].worth
+    for turn in range(state.removed):
+        index = s.removed[turn]
+        to_come = _LEAST_DETOUR * state.detour_price * state.spacing * (state.removed - turn - 1)
+        slack = threshold - state.change - to_come + state.worth_price * (state.gain + pending)
         if slack < 0:
             return False
-        absence = state.worth_price * worth
-        place = cheapest_place(s, index, min(slack, absence), everywhere)
-        if place.before == NOWHERE and slack > absence and not everywhere:
-            place = cheapest_place(s, index, absence, True) if happens(state, 0.3) else place
+        absence = state.worth_price * s.stops[index].worth
+        everywhere = thorough
+        while True:
+            place = cheapest_place(s, index, min(slack, absence), everywhere)
+            if place.before != NOWHERE or everywhere or slack < absence or not happens(state, _SECOND_LOOK):
+                break
+            everywhere = True
         if place.before != NOWHERE:
             _put(s, index, place)
-        pending -= worth
+        pending -= s.stops[index].worth
     return True
 
 
@@ -38,13 +47,11 @@ def recreate(s: Search, threshold: float, everywhere: bool) -> bool:
 def _put(s: Search, index: int, place: Place) -> None:
     before = place.before
     if place.new_trip:
-        reload = spare_reload(s)
+        reload, route = spare_reload(s), s.nodes[before].route
         if reload == NOWHERE:
             return
-        route = s.nodes[before].route
+        link_after(s, before, reload)
         s.nodes[reload].route = route
-        link(s, reload, s.nodes[before].next)
-        link(s, before, reload)
         if before != route or s.vans[route].underway:
             before = reload
     insert(s, index, before)
@@ -53,13 +60,11 @@ def _put(s: Search, index: int, place: Place) -> None:
 @inlined
 def _sort_removed(s: Search) -> None:
     state = s.states[0]
-    rule = below(state, 16)
-    by_priority = state.ranked and happens(state, 0.8)
-    for entry in range(state.removed):
-        index = s.removed[entry]
+    rule, by_priority = uniform(state), state.ranked and happens(state, _BY_PRIORITY)
+    for turn in range(state.removed):
+        index = s.removed[turn]
         stop = s.stops[index]
-        key = _key(state, stop, rule)
-        at = entry
+        key, at = _key(state, stop, rule), turn
         while at and _goes_first(stop, key, s.stops[s.removed[at - 1]], s.keys[at - 1], by_priority):
             s.removed[at], s.keys[at] = s.removed[at - 1], s.keys[at - 1]
             at -= 1
@@ -72,16 +77,14 @@ def _goes_first(stop: Stop, key: float, other: Stop, other_key: float, by_priori
 
 
 @inlined
-def _key(state: State, stop: Stop, rule: int) -> float:
-    noise = uniform(state)
-    if rule < 5 or (rule >= 11 and not state.timed):
-        return noise
-    if rule < 8:
-        return noise * 1e-3 - overload(state, -stop.grams, -stop.units)
-    if rule < 10:
-        return noise - stop.remoteness
-    if rule < 11:
-        return noise + stop.remoteness
-    if rule < 14:
-        return noise + stop.closes - stop.opens
-    return noise + stop.opens if rule < 15 else noise - stop.closes
+def _key(state: State, stop: Stop, rule: float) -> float:
+    tie_break = uniform(state) * 1e-3
+    if rule < _RANDOM:
+        return tie_break
+    if rule < _HEAVIEST:
+        return tie_break - overload(state, -stop.grams, -stop.units)
+    if rule < _NEAREST:
+        return tie_break + (-stop.remoteness if rule < _FARTHEST else stop.remoteness)
+    if rule < _TIGHTEST:
+        return tie_break + stop.closes - stop.opens
+    return tie_break + (stop.opens if rule < _EARLIEST else -stop.closes)

@@ -1,12 +1,13 @@
-"""Threads search separate groups of routes, which are drawn anew for each round."""
+"""Threads search separate groups of one plan's routes, which are drawn anew for each round."""
 
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Executor
 from typing import Any
 
 import numpy as np
 
 from solver.search.anneal import anneal
-from solver.search.records import PRIVATE, Search, table_like
+from solver.search.cooling import routes_in_use
+from solver.search.records import PLAN, Search, forked, rows, table_like
 from solver.travel import Floats, Ints
 
 _FEWEST_ROUTES = 3  # in a region
@@ -14,73 +15,63 @@ _FEWEST_STOPS = 40
 
 
 class Regions:
-    def __init__(
-        self, search: Search, positions: Floats, threads: int, seed: int, *, repeatable: bool
-    ) -> None:
+    def __init__(self, search: Search, positions: Floats, threads: int, *, repeatable: bool) -> None:
         self._whole: Any = search
-        self._positions, self._random = positions, np.random.default_rng(seed)
-        self._pool = ThreadPoolExecutor(max(1, threads - 1))
-        self._threads, self._repeatable = min(threads, len(positions) // _FEWEST_STOPS), repeatable
-        self._parts: list[Any] = []
+        self._positions = positions
+        threads = min(threads, len(positions) // _FEWEST_STOPS)
+        # The first thread to finish halts the others, unless the run must not depend on their speed.
+        halts = (
+            [table_like(search.halt) for _ in range(threads)]
+            if repeatable
+            else [table_like(search.halt)] * threads
+        )
+        self._parts = [forked(search)._replace(halt=halt) for halt in halts if threads > 1]
 
-    def close(self) -> None:
-        self._pool.shutdown()
-
-    def anneal(self, iterations: int) -> tuple[int, int]:
-        """Runs up to this many in each region. Returns the number of regions, and of iterations in all."""
+    def anneal(self, iterations: int, pool: Executor, random: np.random.Generator) -> int:
+        """Runs up to this many in all, and returns how many."""
         whole = self._whole
-        count = min(self._threads, np.count_nonzero(whole.routes["stops"]) // _FEWEST_ROUTES)
+        count = min(len(self._parts), routes_in_use(whole) // _FEWEST_ROUTES)
         if count < 2:
-            return 1, anneal(whole, iterations)
-        while len(self._parts) < count:
-            private = {name: table_like(getattr(whole, name)) for name in PRIVATE}
-            # The first to finish stops the others, unless the run must not depend on their speed.
-            self._parts.append(
-                whole._replace(**private, **({"halt": whole.halt.copy()} if self._repeatable else {}))
-            )
-        owners = self._owners(count)
-        seeds = self._random.integers(2**63, size=count)
-        for part in (whole, *self._parts):
+            return anneal(whole, iterations)
+        owners, seeds = self._owners(count, random), random.integers(2**63, size=count)
+        for part in self._parts:
             part.halt[0] = False
-        others = [self._pool.submit(self._run, n, owners, seeds[n], iterations) for n in range(1, count)]
-        results = [self._run(0, owners, seeds[0], iterations), *(other.result() for other in others)]
-        for part, (_, nodes, routes) in zip(self._parts, results, strict=False):
-            _rows(whole.nodes)[nodes], _rows(whole.routes)[routes] = (
-                _rows(part.nodes)[nodes],
-                _rows(part.routes)[routes],
+        jobs = [(self._parts[n], owners == n, seeds[n], iterations // count) for n in range(count)]
+        others = [pool.submit(self._run, *job) for job in jobs[1:]]
+        done = self._run(*jobs[0]) + sum(other.result() for other in others)
+        for part, own, *_ in jobs:
+            nodes, trips = np.flatnonzero(own), np.flatnonzero(own[: whole.states[0]["unserved"]])
+            rows(whole.nodes)[nodes], rows(whole.routes)[trips] = (
+                rows(part.nodes)[nodes],
+                rows(part.routes)[trips],
             )
-        anneal(whole, 0)
-        return count, sum(result[0] for result in results)
+        anneal(whole, 0)  # takes stock, and keeps the plan if it is the best
+        return done
 
-    def _run(self, number: int, owners: Ints, seed: int, iterations: int) -> tuple[int, Ints, Ints]:
-        whole, part = self._whole, self._parts[number]
-        for name in ("states", "nodes", "routes"):
-            _rows(getattr(part, name))[:] = _rows(getattr(whole, name))
-        state, own = part.states[0], owners == number
-        state["random"], state["best_missing"] = seed, -1  # the best is kept only of the whole
+    def _run(self, part: Any, own: Any, seed: int, iterations: int) -> int:
+        state, repricing = part.states[0], part.states[0]["until_repricing"]
+        for name in ("states", *PLAN):
+            rows(getattr(part, name))[:] = rows(getattr(self._whole, name))
+        state["random"], state["until_repricing"] = seed, repricing
+        state["best_missing"] = -1  # no plan beats this, so none is copied
         part.nodes["route"][~own] = part.nodes["trip"][~own] = state["foreign"]
-        nodes = np.flatnonzero(own)
-        return anneal(part, iterations), nodes, nodes[: np.searchsorted(nodes, state["unserved"])]
+        done = anneal(part, iterations)
+        part.halt[0] = True
+        return done
 
-    def _owners(self, count: int) -> Ints:
+    def _owners(self, count: int, random: np.random.Generator) -> Ints:
         """The region of each node: slices across a random direction, with about as many stops in each."""
         whole = self._whole
         state, route = whole.states[0], whole.nodes["route"].astype(np.intp)
         first_stop, vans = int(state["first_stop"]), int(state["vans"])
-        along = self._positions @ self._random.normal(size=self._positions.shape[1])
+        along = (self._positions * random.normal(size=self._positions.shape[1])).sum(axis=1)
         stops = np.bincount(route[first_stop:], minlength=vans)[:vans]
-        centres = np.bincount(route[first_stop:], along, vans)[:vans] / np.maximum(stops, 1)
-        order = np.argsort(centres)
-        of_route = self._random.integers(count, size=len(whole.routes))
+        order = np.argsort(np.bincount(route[first_stop:], along, vans)[:vans] / np.maximum(stops, 1))
+        of_route = random.integers(count, size=len(whole.routes))
         middles = np.cumsum(stops[order]) - stops[order] / 2
         of_route[order] = np.where(stops[order], middles * count // stops.sum(), of_route[order])
         of_route[state["foreign"]] = -1
         owners: Ints = of_route[route]
         loose = np.flatnonzero(route == state["unserved"])
-        owners[loose] = self._random.integers(count, size=len(loose))
+        owners[loose] = random.integers(count, size=len(loose))
         return owners
-
-
-def _rows(records: Any) -> Any:
-    """As plain numbers, which numpy copies many times faster than records."""
-    return records.view(np.uint64).reshape(len(records), -1)

@@ -6,27 +6,29 @@ from solver.search.jit import inlined, whole
 from solver.search.journal import edit_node, edit_route
 from solver.search.records import INFINITE, Search
 
+_REMOVED = 7.8  # stops, were it not for `_MORE_STRINGS`
+_MORE_STRINGS = 0.6
+_LONGEST_STRING = 10
+_SPLIT = 0.5  # the share of strings that keep a piece
+_KEPT_ENDS = 0.15  # the chance that the kept piece ends at each next stop
 _UNSERVED_TRIED = 3
 
 
 @inlined
 def ruin(s: Search, seed: int) -> bool:
-    """Returns False if a route has become one that is not allowed."""
+    """Also takes up unserved stops nearby. Returns False if a route has become one that is not allowed."""
     state = s.states[0]
-    longest = min(state.knob[1], max(state.knob[20], 1.0))
-    strings = whole(uniform(state) * (4 * state.knob[0] / (1 + longest) - 1) + 1 + state.knob[16])
+    longest = min(_LONGEST_STRING, max(state.route_stops, 1.0))
+    strings = whole(uniform(state) * (4 * _REMOVED / (1 + longest) - 1) + 1 + _MORE_STRINGS)
     unserved = _UNSERVED_TRIED
     for rank in range(-1, s.nearest.shape[1]):
-        if state.change >= INFINITE:
-            return False
+        if not strings or state.change >= INFINITE:
+            break
         index = seed if rank < 0 else s.nearest[seed, rank].node
         node = s.nodes[index]
-        if node.route < state.vans:
-            if not s.routes[node.route].ruined:
-                _cut_string(s, index, whole(longest))
-                strings -= 1
-                if strings <= 0:
-                    break
+        if node.route < state.vans and not s.routes[node.route].ruined:
+            _cut_string(s, index, whole(longest))
+            strings -= 1
         elif (
             node.route == state.unserved and unserved and not node.noted and (rank < 0 or happens(state, 0.5))
         ):
@@ -45,9 +47,9 @@ def _cut_string(s: Search, index: int, longest: int) -> None:
     route.ruined = True
     length = 1 + below(state, min(route.stops, longest))
     kept = 0
-    if 1 < length < route.stops and happens(state, state.knob[2]):
+    if 1 < length < route.stops and happens(state, _SPLIT):
         kept = 1
-        while length + kept < route.stops and not happens(state, state.knob[3]):
+        while length + kept < route.stops and not happens(state, _KEPT_ENDS):
             kept += 1
     first = last = index
     behind = below(state, length + kept)

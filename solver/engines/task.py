@@ -68,9 +68,13 @@ def _stranded(day: Problem, order: Delivery) -> bool:
 
 
 def _renumbered(problem: Problem, vehicle: int, route: Route, visit_of: dict[int, int]) -> Route:
-    steps: list[Step] = [
-        s if isinstance(s, Load) else visit_of[s] for s in route if isinstance(s, Load) or s in visit_of
-    ]
+    """A visit takes the place of its first order, if the vehicle may take all of it."""
+    steps: list[Step] = []
+    for step in route:
+        if isinstance(step, Load):
+            steps.append(step)
+        elif step in visit_of and vehicle in problem.takers(problem.deliveries[visit_of[step]]):
+            steps.append(visit_of[step])
     return without(problem, vehicle, tuple(steps))
 
 

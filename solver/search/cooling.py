@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from solver.objective import Prices
-from solver.problem import UNREACHABLE
+from solver.problem import HORIZON, UNREACHABLE
 from solver.search.anneal import anneal
 from solver.search.geography import Geography
 from solver.search.records import FORBIDDEN
@@ -14,14 +14,16 @@ _HOTTEST = 3.0  # times `scale`, for routes of `_USUAL_STOPS`; longer routes nee
 _USUAL_STOPS = 18
 _WARM = 0.3  # of that, from a plan that is already good
 _COLDEST = 0.024
+_WITHOUT_WINDOWS = 0.35  # of both, as fewer barriers lie between good plans
 _LOCAL = 0.4  # the weight in `scale` of the legs between stops, against the whole length for each stop
 _LONG_LEG = 1.8
 _WORTH = 20  # an order is worth this many of the dearest routes
 _FIRST_PRICE = 8
 _RISE = 1.5
 _FIRST_BROKEN, _LAST_BROKEN = 0.12, 0.009  # the share of routes that prices aim to keep broken
-_MENDING_FROM = 0.97  # of the run
-_SETTLING_ROUNDS = 60
+_MENDING_FROM = 0.93  # of the run
+_MENDING_RISE = 1.1  # for the sound routes too, or an overload would only move from route to route
+_SETTLING_ROUNDS = 120
 
 
 def forbid_breaches(s: Any, geography: Geography, prices: Prices) -> None:
@@ -59,22 +61,25 @@ class Cooling:
     def __init__(self, s: Any, *, warm: bool) -> None:
         state = s.states[0]
         self._hottest = _HOTTEST * (state["route_stops"] / _USUAL_STOPS) ** 0.5 * (_WARM if warm else 1)
+        stops = s.stops[state["first_stop"] :]
+        windowed = float(np.mean(stops["closes"] - stops["opens"] < HORIZON / 2))
+        self._scale = state["scale"] * min(1.0, _WITHOUT_WINDOWS + 3 * windowed)
         s.routes["late_price"] = _FIRST_PRICE * state["late_unit"]
         s.routes["load_price"] = _FIRST_PRICE * state["scale"]
 
     def set(self, s: Any, used: float) -> None:
         state = s.states[0]
-        state["temperature"] = state["scale"] * self._hottest * (_COLDEST / self._hottest) ** used
+        state["temperature"] = self._scale * self._hottest * (_COLDEST / self._hottest) ** used
         broken = _FIRST_BROKEN * (_LAST_BROKEN / _FIRST_BROKEN) ** used if used < _MENDING_FROM else 0.0
-        state["rise"], state["fall"] = _RISE, _RISE ** (-broken / (1 - broken))
+        state["rise"], state["fall"] = _RISE, _RISE ** (-broken / (1 - broken)) if broken else _MENDING_RISE
         state["trouble_share"] = 0.03 if broken else 0.3
 
 
 def settle(s: Any) -> None:
     """Works on the broken routes, at ever higher prices, until none is left."""
     state = s.states[0]
-    state["rise"], state["fall"], state["trouble_share"] = 4.0, 1.0, 0.9
-    state["temperature"] = _COLDEST * state["scale"]
+    state["rise"], state["fall"], state["trouble_share"] = 3.0, 1.5, 0.9
+    state["temperature"] = min(state["temperature"], _COLDEST * state["scale"])
     anneal(s, 0)
     for _ in range(_SETTLING_ROUNDS):
         if not state["broken"]:

@@ -1,7 +1,7 @@
 """Several plans cool side by side, and now and then the worst gives way to a copy of the best.
 
 Once a run has many iterations for each stop, more of them gain less than a choice among plans does. That
-comes sooner with few routes, as the luck of many routes evens out.
+comes much later on a large day, where the luck of its many parts evens out.
 """
 
 from concurrent.futures import Executor
@@ -12,16 +12,16 @@ import numpy as np
 from solver.search.anneal import anneal
 from solver.search.records import PLAN, Search, forked, rows
 
-_EFFORT = 35  # the iterations that each plan should get, for each stop and each route
-_FEWEST_ROUTES = 12
+_EFFORT = 400  # the iterations for each stop that a plan should get, on a day of up to `_SMALL_DAY` stops
+_SMALL_DAY = 250
 _MOST_PLANS = 12
 _FIRST_CHOICE = 0.25  # of the run; before it, costs differ only by chance
 _CHOICES_FOR_A_PLAN = 3
 
 
-def plans_for(iterations: float, stops: int, routes: int, threads: int) -> int:
+def plans_for(iterations: float, stops: int, threads: int) -> int:
     """How many plans a run of this length should have: one, or the same number for each thread."""
-    plans = min(_MOST_PLANS, round(iterations / (_EFFORT * stops * max(routes, _FEWEST_ROUTES))))
+    plans = min(_MOST_PLANS, int(iterations / (_EFFORT * stops * max(1, stops / _SMALL_DAY) ** 2)))
     return max(1, plans - plans % min(threads, _MOST_PLANS))
 
 

@@ -12,14 +12,14 @@ from solver.objective import Prices
 from solver.problem import Route
 from solver.search.anneal import anneal
 from solver.search.beginning import begin
-from solver.search.cooling import Cooling, forbid_breaches, measure, routes_in_use, settle
+from solver.search.cooling import Cooling, forbid_breaches, measure, settle
 from solver.search.geography import Geography
 from solver.search.model import NEAREST, Layout, search_for
 from solver.search.population import Population, plans_for
 from solver.search.regions import Regions
 
 _DESCENT = 3  # iterations for each stop, before the plan is measured
-_ROUND_S = 0.008  # up to 2,000 stops, and longer in proportion beyond
+_ROUND_S = 0.004  # up to 2,000 stops, and longer in proportion beyond
 _REPORT_EVERY_S = 0.05
 _USUAL_RATE = 400_000  # iterations a second, only to choose the number of plans
 _MOSTLY_PLANNED = 0.9
@@ -32,7 +32,7 @@ def propose(task: Task, prices: Prices, budget: Budget) -> list[Route]:
     cooling = Cooling(search, warm=sum(map(len, task.start)) > _MOSTLY_PLANNED * count)
     budget = budget.part(0.0, 1.0)
     expected = budget.iterations or budget.seconds * budget.threads * _USUAL_RATE
-    plans = plans_for(expected, count, routes_in_use(search), budget.threads)
+    plans = plans_for(expected, count, budget.threads)
     population = Population(search, plans, budget.threads, random)
     regions = Regions(search, geography.positions, budget.threads, repeatable=budget.iterations is not None)
     rounds, shown = _Rounds(budget, count), Progress("searching", 0.0)

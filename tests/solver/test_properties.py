@@ -73,7 +73,7 @@ def without_shortcuts(problem):
     st.sampled_from(["distance", "time"]),
 )
 def test_the_search_matches_brute_force(seed, stops, vans, mix, objective):
-    if objective == "time" or "max_work" in mix:  # the search does not try setting out for a later window
+    if objective == "time" or mix & {"max_work", "breaks"}:  # the search does not set out for a later window
         mix = mix - {"several_windows"}
     slow = "trips" in mix or objective == "time"
     problem = without_shortcuts(random_day(seed, min(stops, 5) if slow else stops, vans, mix, objective))

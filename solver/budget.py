@@ -51,6 +51,6 @@ class Budget:
             return self.watch(progress._replace(fraction=first + progress.fraction * (last - first)))
 
         now = time.perf_counter()
-        iterations = self.iterations and round(self.iterations * (last - first))
+        iterations = self.iterations and max(1, round(self.iterations * (last - first)))
         seconds = self.started + self.seconds * last - now
         return replace(self, seconds=seconds, iterations=iterations, watch=watch, started=now)

@@ -3,7 +3,6 @@
 import subprocess
 import sys
 import time
-from collections.abc import Callable
 from concurrent.futures import Future
 from functools import cache
 from pathlib import Path
@@ -65,18 +64,12 @@ class Loader:
 
     def wait(self, watch: Watch) -> bool:
         """Returns False if the watcher stopped it before the search was there."""
-        if not self._wait_while(self.is_compiling, watch):
-            return False
-        self.start_loading().result()
-        return True
-
-    def _wait_while(self, busy: Callable[[], bool], watch: Watch) -> bool:
-        while busy():
-            if watch(
-                Progress("compiling", min(0.99, (time.perf_counter() - self._started) / _USUAL_COMPILE_S))
-            ):
+        while self.is_compiling():
+            fraction = min(0.99, (time.perf_counter() - self._started) / _USUAL_COMPILE_S)
+            if watch(Progress("compiling", fraction)):
                 return False
             time.sleep(_POLL_S)
+        self.start_loading().result()
         return True
 
 

@@ -12,13 +12,16 @@ from solver.travel import Floats, Ints
 
 _FEWEST_ROUTES = 3  # in a region
 _FEWEST_STOPS = 40
+_MOST_REGIONS = 4  # or one for each `_LARGE_REGION` stops; thinner slices lose more than their threads gain
+_LARGE_REGION = 1000
 
 
 class Regions:
     def __init__(self, search: Search, positions: Floats, threads: int, *, repeatable: bool) -> None:
         self._whole: Any = search
         self._positions = positions
-        threads = min(threads, len(positions) // _FEWEST_STOPS)
+        stops = len(positions)
+        threads = min(threads, stops // _FEWEST_STOPS, max(_MOST_REGIONS, stops // _LARGE_REGION))
         # The first thread to finish halts the others, unless the run must not depend on their speed.
         halts = (
             [table_like(search.halt) for _ in range(threads)]

@@ -90,8 +90,9 @@ async def test_a_new_delivery_never_overwrites_one_with_its_id(desk):
 async def test_locating_and_deleting(desk):
     async with at_the_console(desk) as user:
         await user.press("end l", "Locate D060", "No place found")
-        await user.type("https://www.openstreetmap.org/?mlat=14.63&mlon=-90.51")
+        await user.type("https://www.openstreetmap.org/?mlat=14.63&mlon=-90.51", "mlon=-90.51")
         await user.press("enter")
+        await user.no_longer_sees("Locate D060")
         await user.no_longer_sees("location")
         await user.until(lambda: stored(desk, "D060").lat == 14.63)
         await user.press("delete", "Delete D060?")

@@ -73,7 +73,7 @@ def test_one_order_is_too_heavy_and_another_finds_the_fleet_full(office):
         ({"window_end": "08:05"}, "window_unreachable", "earliest arrival is 08:20 (V1), 15 min too late"),
         ({"units": 99}, "too_many_units", "99 units, 49 more"),
         ({"skills": ["crane"]}, "missing_skill", "crane"),
-        ({"lat": None, "lon": None}, "no_location", "lat and lon"),
+        ({"lat": None, "lon": None}, "no_location", "coordinates or a map link"),
         ({"depot_id": "FAR"}, "no_vehicle", "depot FAR"),
         ({"service_min": 480, "priority": -1}, "no_time_left", "480 min of service"),
     ],

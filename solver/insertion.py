@@ -51,17 +51,13 @@ class Fleet:
     def takers(self, delivery: int) -> list[int]:
         return self.problem.takers(self.problem.deliveries[delivery])
 
-    def best(self, delivery: int, vehicle: int, gap: int | None = None) -> Insertion | None:
-        """The cheapest feasible insertion into one route."""
-        return next(self._feasible(delivery, self._placements(delivery, [vehicle], gap)), None)
-
     def cheapest(self, delivery: int, vehicles: list[int] | None = None) -> Insertion | None:
         """The cheapest feasible insertion into any of these routes, by default those of all takers."""
         vehicles = self.takers(delivery) if vehicles is None else sorted(vehicles)
         return next(self._feasible(delivery, self._placements(delivery, vehicles)), None)
 
     def least_bad(self, delivery: int, vehicle: int, gap: int | None = None) -> Insertion:
-        """`best` if there is one, or else the insertion that breaks the least."""
+        """The cheapest feasible insertion into one route, or else the one that breaks the least."""
         found = self._placements(delivery, [vehicle], gap, feasible_only=False)
         return self._best_or_least_bad(delivery, vehicle, found)
 

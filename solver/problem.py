@@ -1,6 +1,6 @@
 """A day as numbers: whole seconds from midnight, metres and grams. Records refer to each other by index."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Literal
 
@@ -46,6 +46,11 @@ class Delivery:
     @property
     def required(self) -> bool:
         return self.aboard or self.forced
+
+    @property
+    def kind(self) -> Hashable:
+        """Equal for deliveries that the same vehicles may take."""
+        return self.skills, self.source, self.vehicle, self.aboard
 
 
 @dataclass(frozen=True, slots=True)
@@ -133,8 +138,7 @@ class Problem:
 
     def takers(self, delivery: Delivery) -> list[int]:
         """The vehicles that skills, pins, locks and the parcel's whereabouts allow."""
-        kind = delivery.skills, delivery.source, delivery.vehicle, delivery.aboard
-        if kind not in self._takers:
+        if (kind := delivery.kind) not in self._takers:
             self._takers[kind] = [
                 index
                 for index, van in enumerate(self.vehicles)

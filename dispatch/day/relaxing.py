@@ -180,7 +180,7 @@ class _Search:
             standing = fleet.schedules[vehicle]
             shorter = without(problem, vehicle, standing.route, {index})
             fleet.replace(vehicle, schedule(problem, vehicle, shorter))
-            found = fleet.best(self.delivery, vehicle)
+            found = fleet.cheapest(self.delivery, [vehicle])
             fleet.replace(vehicle, standing)
             if found:
                 other_id = self.rest.ids[index]

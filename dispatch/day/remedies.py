@@ -52,7 +52,7 @@ def _verified(day: Day, delivery: DeliveryRow, ideas: Iterable[Idea]) -> Iterato
         trial = day.fork()
         vehicle_id = alter(trial, delivery, idea.change)
         rest = Remainder(trial, [vehicle_id], [trial.deliveries[delivery.id]])
-        if found := rest.fleet.best(rest.offered[0], 0):
+        if found := rest.fleet.cheapest(rest.offered[0], [0]):
             rest.adopt(0, found.schedule.route)
             before = day.runs[vehicle_id].row.distance_m if vehicle_id in day.runs else 0
             eta = to_clock(eta_of(found, rest.offered[0]))

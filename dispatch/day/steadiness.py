@@ -28,8 +28,7 @@ def steadied(
         *lost_before, cost_before = rank(problem, prices, before, served_after - served_before)
         *lost_after, cost_after = rank(problem, prices, after, served_before - served_after)
         wanted = sum(max(least_gain, REAL_GAIN_SHARE * prices.cost(t.distance, t.work)) for t in disturbed)
-        as_it_was = lost_before, sum(timed.excess for timed in before), cost_before
-        if disturbed and as_it_was < (lost_after, sum(timed.excess for timed in after), cost_after + wanted):
+        if disturbed and (lost_before, cost_before) < (lost_after, cost_after + wanted):
             for vehicle in group:
                 routes[vehicle] = old[vehicle].route
     if routes == [timed.route for timed in new]:

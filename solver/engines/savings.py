@@ -97,8 +97,7 @@ def _single_chains(problem: Problem) -> dict[int, _Chain]:
     takers: dict[object, frozenset[int]] = {}
     chains = {}
     for index, order in enumerate(problem.deliveries):
-        kind = order.skills, order.source, order.vehicle
-        if kind not in takers:
+        if (kind := order.kind) not in takers:
             takers[kind] = frozenset(problem.takers(order))
         span = Span(order.service, order.windows[0][0] + order.service, order.windows[-1][1])
         chains[index] = _Chain([index], span, order.grams, order.units, takers[kind])

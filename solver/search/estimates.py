@@ -25,9 +25,7 @@ def added_cost(
     there, back = drive(s, gap.place, place, inward), drive(s, place, after.place, onward)
     if intricate:
         return cost + _time_cost(s, stop, gap, there, back, gap.trip) if cost < bound else cost
-    arrival = gap.departure + there
-    departure = min(max(arrival, stop.opens), stop.closes) + stop.service
-    late = max(arrival - stop.closes, 0) + max(departure + back - after.latest, 0)
+    late = _through(gap.departure + there, stop.opens, stop.closes, stop.service + back, after.latest)[0]
     return cost + route.late_price * (late - max(gap.departure + gap.drive - after.latest, 0))
 
 

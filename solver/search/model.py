@@ -10,7 +10,7 @@ import numpy as np
 from solver.budget import Watch
 from solver.engines.task import Task
 from solver.objective import Prices
-from solver.problem import HORIZON, NO_LIMIT, Load, Problem, Route, Vehicle
+from solver.problem import HORIZON, NO_LIMIT, Load, Problem, Route
 from solver.search import records
 from solver.search.geography import Geography, geography_of
 from solver.search.records import Search, table, table_like
@@ -69,8 +69,7 @@ class Layout:
 def search_for(task: Task, prices: Prices, watch: Watch) -> tuple[Search, Layout, Geography]:
     problem = task.problem
     geography = geography_of(problem, watch)
-    models = {van: number for number, van in enumerate(dict.fromkeys(_models(problem)))}
-    model_of = [models[van] for van in _models(problem)]
+    model_of = _models(problem)
     vehicles = sorted(range(len(problem.vehicles)), key=model_of.__getitem__)
     further_trips = sum(van.max_trips - (not van.underway) for van in problem.vehicles)
     layout = Layout(problem, vehicles, geography.order, 2 * min(further_trips, len(problem.deliveries)))
@@ -110,10 +109,12 @@ def search_for(task: Task, prices: Prices, watch: Watch) -> tuple[Search, Layout
     return search, layout, geography
 
 
-def _models(problem: Problem) -> list[tuple[Vehicle, int | None]]:
-    """Equal for vehicles that can stand in for each other."""
+def _models(problem: Problem) -> list[int]:
+    """A number for each vehicle, equal for those that can stand in for each other."""
     pinned = {order.vehicle for order in problem.deliveries}
-    return [(van, index if index in pinned else None) for index, van in enumerate(problem.vehicles)]
+    keys = [(van, index if index in pinned else None) for index, van in enumerate(problem.vehicles)]
+    numbers = {key: number for number, key in enumerate(dict.fromkeys(keys))}
+    return [numbers[key] for key in keys]
 
 
 def _model_table(model_of: list[int]) -> Any:
@@ -132,7 +133,7 @@ def _allowed(layout: Layout, model_of: list[int]) -> tuple[Any, list[int]]:
     kind_of = []
     for delivery in layout.deliveries:
         order = problem.deliveries[delivery]
-        if (key := (order.skills, order.source, order.vehicle, order.aboard)) not in kinds:
+        if (key := order.kind) not in kinds:
             kinds[key] = len(rows)
             rows.append(np.zeros(3 + 2 * max(model_of), np.bool_))
             rows[-1][[1 + 2 * model_of[vehicle] + order.aboard for vehicle in problem.takers(order)]] = True

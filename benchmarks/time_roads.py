@@ -18,8 +18,8 @@ import numpy as np
 
 from benchmarks.addresses import addresses_in
 from benchmarks.osrm_server import serving
-from dispatch.day.insertion import evaluate_insertion
-from dispatch.day.planning import plan_routes
+from dispatch.day.tools.insert import evaluate_insertion
+from dispatch.day.tools.plan import plan_routes
 from dispatch.desk import Desk
 from dispatch.places import travel
 from dispatch.places.map_files import maps_folder

@@ -12,7 +12,7 @@ from tempfile import TemporaryDirectory
 
 from benchmarks.days import make_day
 from dispatch.catalog import call
-from dispatch.day.reading import read_plan
+from dispatch.day.views.read import read_plan
 from dispatch.desk import Desk
 
 DATE = "2031-03-17"

@@ -26,7 +26,7 @@ from console.screen import MainScreen
 from console.server import Server
 from console.themes import ACCENT, DARK, LIGHT, MUTED, WARN
 from console.widgets.text import Line, plain, printable
-from dispatch.day.results import Route
+from dispatch.day.views.results import Route
 from dispatch.desk import CONSOLE, Desk
 from dispatch.errors import DispatchError
 from dispatch.listing import nearest_work_date

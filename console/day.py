@@ -10,8 +10,8 @@ from functools import cached_property
 from console.scene import Scene, lay_out
 from console.themes import route_tone
 from dispatch.clock import to_clock
-from dispatch.day.reading import read_board
-from dispatch.day.results import Stop
+from dispatch.day.views.read import read_board
+from dispatch.day.views.results import Stop
 from dispatch.desk import Desk
 from dispatch.history import list_activity
 from dispatch.listing import in_counting_order, list_vehicles

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from console.themes import BAD, FAINT, MUTED, PLAIN, ROUTE_TONES, STRONG, WARN
 from console.widgets.braille import Points
-from dispatch.day.results import Route
+from dispatch.day.views.results import Route
 from dispatch.records import DeliveryRow
 
 if TYPE_CHECKING:

@@ -8,7 +8,7 @@ from console.day import Day
 from console.rewording import reworded
 from console.themes import ACCENT, BAD, GOOD, MUTED, PLAIN, STRONG, WARN
 from console.widgets.text import Line, Span, bar, facts, joined, spans
-from dispatch.day.results import Change, Route, Stop
+from dispatch.day.views.results import Change, Route, Stop
 from dispatch.errors import some
 from dispatch.history import Activity
 from dispatch.records import Delivery, Vehicle

@@ -10,8 +10,8 @@ from typing import Any, Literal
 from data.deliveries import deliveries_on
 from data.fleet import all_depots, all_vehicles
 from dispatch.clock import optional_clock
-from dispatch.day.reading import read_plan
-from dispatch.day.results import Plan, Route
+from dispatch.day.views.read import read_plan
+from dispatch.day.views.results import Plan, Route
 from dispatch.desk import Desk
 from dispatch.errors import DispatchError
 from dispatch.fields import Date, Result, Text

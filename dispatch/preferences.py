@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 from data.deliveries import unfinished_dates
 from data.settings import put_setting
 from dispatch.clock import to_seconds
-from dispatch.day.results import Change
+from dispatch.day.views.results import Change
 from dispatch.desk import Desk
 from dispatch.errors import some
 from dispatch.fields import Result

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from console.app import Console
 from dispatch.catalog import call
-from dispatch.day.reading import read_plan
+from dispatch.day.views.read import read_plan
 from dispatch.desk import CONSOLE, Desk
 
 DATE, NOW = "2026-08-30", "10:20"

@@ -44,7 +44,7 @@ def _arguments_of(reference: types.PromptReference | types.ResourceTemplateRefer
 
 
 def choices_for(desk: Desk, argument: str, typed: str, others: Mapping[str, str]) -> list[str]:
-    from dispatch.day.reading import route_ids_on
+    from dispatch.day.views.read import route_ids_on
     from dispatch.documents.accounts import account_names
     from dispatch.figures.metrics import METRICS
     from dispatch.figures.periods import DAYS_IN

@@ -104,7 +104,7 @@ SOURCES = (OVERVIEW, METRIC, SETTINGS, PLAN, SHEET, DOCUMENT)
 
 def listing(desk: Desk) -> list[types.Resource]:
     """Plans and sheets are listed for the nearest day with work. Those of other dates can be read too."""
-    from dispatch.day.reading import route_ids_on
+    from dispatch.day.views.read import route_ids_on
     from dispatch.documents.accounts import account_names
     from dispatch.documents.library import filenames_of
     from dispatch.listing import nearest_work_date

@@ -7,8 +7,8 @@ from console import wording
 from console.dialogs.confirm import Confirm
 from console.themes import MUTED, WARN
 from console.widgets.text import Line
-from dispatch.day.moves import WOULD_BE_REFUSED
-from dispatch.day.results import Change
+from dispatch.day.tools.move import WOULD_BE_REFUSED
+from dispatch.day.views.results import Change
 from dispatch.errors import StaleRevisionError
 
 if TYPE_CHECKING:

@@ -12,8 +12,8 @@ from console.themes import MUTED
 from console.widgets.form import Form
 from console.widgets.text import Line
 from dispatch.catalog import catalog
-from dispatch.day.closing import close_day
-from dispatch.day.results import Closed, Planned
+from dispatch.day.tools.close import close_day
+from dispatch.day.views.results import Closed, Planned
 from dispatch.errors import DispatchError, some
 from dispatch.listing import work_dates
 from dispatch.validation import validated

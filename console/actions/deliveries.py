@@ -7,8 +7,8 @@ from console.dialogs.fill import Fill
 from console.dialogs.locate import Locate
 from console.keys import command
 from console.widgets.form import Form
-from dispatch.day.progress import update_delivery_status
-from dispatch.day.results import Change
+from dispatch.day.tools.status import update_delivery_status
+from dispatch.day.views.results import Change
 from dispatch.errors import some
 from dispatch.places.locating import Located, set_location
 from dispatch.records import Delivery, Status

@@ -13,9 +13,9 @@ from console.themes import MUTED
 from console.widgets.table import Column
 from console.widgets.text import Line, joined
 from dispatch.catalog import call
-from dispatch.day.insertion import commit_insertion, evaluate_insertion
-from dispatch.day.moves import move_delivery, pin_deliveries
-from dispatch.day.results import Change, Option, Promise, Reassigned, Remedy, Route, Stop
+from dispatch.day.tools.insert import commit_insertion, evaluate_insertion
+from dispatch.day.tools.move import move_delivery, pin_deliveries
+from dispatch.day.views.results import Change, Option, Promise, Reassigned, Remedy, Route, Stop
 from dispatch.errors import DispatchError, some
 from dispatch.records import Delivery, DeliveryInput, Vehicle
 from dispatch.saving.deliveries import save_deliveries

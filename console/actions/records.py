@@ -11,7 +11,7 @@ from console.dialogs.fill import Fill
 from console.entries import Clock, Entry, Location, Names, Number, Windows
 from console.keys import command
 from console.widgets.form import Form
-from dispatch.day.results import Change
+from dispatch.day.views.results import Change
 from dispatch.errors import DispatchError, some
 from dispatch.records import DeliveryInput
 from dispatch.saving.deliveries import save_deliveries

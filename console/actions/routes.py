@@ -11,10 +11,10 @@ from console.entries import Date, Entry, Location, Number
 from console.keys import command
 from console.widgets.form import Form
 from console.widgets.text import Line
-from dispatch.day.moves import pin_deliveries
-from dispatch.day.progress import dispatch_routes, report_delay
-from dispatch.day.results import Change, ServiceChange
-from dispatch.day.service import mark_vehicle_out_of_service, return_vehicle_to_service
+from dispatch.day.tools.move import pin_deliveries
+from dispatch.day.tools.outage import mark_vehicle_out_of_service, return_vehicle_to_service
+from dispatch.day.tools.status import dispatch_routes, report_delay
+from dispatch.day.views.results import Change, ServiceChange
 from dispatch.errors import some
 from dispatch.records import Vehicle
 from dispatch.wording import counted

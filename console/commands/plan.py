@@ -7,7 +7,7 @@ from cyclopts import Parameter
 from console.commands.progress import progress_line
 
 if TYPE_CHECKING:
-    from dispatch.day.results import Planned
+    from dispatch.day.views.results import Planned
 
 _UNASSIGNED_SHOWN = 30
 
@@ -46,7 +46,7 @@ def plan(
         Show the plan and store nothing.
     """
     from dispatch.catalog import call
-    from dispatch.day.results import Planned
+    from dispatch.day.views.results import Planned
     from dispatch.desk import Desk
 
     options = {

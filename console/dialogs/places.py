@@ -8,7 +8,7 @@ from console.dialogs.choose import Choose
 from console.themes import BAD, GOOD, WARN
 from console.widgets.table import Column
 from console.widgets.text import Line
-from dispatch.day.results import Insertions, Option, Promise
+from dispatch.day.views.results import Insertions, Option, Promise
 
 Place = Option | Promise | Literal["no route"]
 

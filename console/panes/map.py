@@ -13,7 +13,7 @@ from console.themes import BAD, MUTED, PLAIN, STRONG, WARN
 from console.widgets.map import Map
 from console.widgets.table import Column, Table
 from console.widgets.text import joined
-from dispatch.day.results import Route
+from dispatch.day.views.results import Route
 from dispatch.records import Delivery
 
 _MARKS = [("■", "depot", STRONG), ("•", "stop", PLAIN), ("✓", "done", PLAIN), ("✗", "failed", BAD)]

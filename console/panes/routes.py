@@ -15,7 +15,7 @@ from console.panes.pane import DayPane, entitle, framed
 from console.themes import BAD, GOOD, MUTED, WARN
 from console.widgets.table import Column, Table
 from console.widgets.text import Line, joined
-from dispatch.day.results import Route, Stop
+from dispatch.day.views.results import Route, Stop
 from dispatch.records import Delivery
 from dispatch.wording import counted
 

@@ -16,7 +16,7 @@ from console.widgets.card import Card
 from console.widgets.table import Column
 from console.widgets.text import Line, joined
 from dispatch.clock import to_seconds
-from dispatch.day.results import Route
+from dispatch.day.views.results import Route
 
 HOUR = 3600
 SHIFT, DRIVING, WAITING, SERVICE, DONE, BREAK, LOADING, LATE, NOW = "┄─·■□≈▲!┃"

@@ -20,8 +20,8 @@ from console.themes import BAD, KEY, MUTED, WARN
 from console.widgets.card import Card
 from console.widgets.table import Column, Table
 from console.widgets.text import Line, content, joined
-from dispatch.day.advice import find_remedies
-from dispatch.day.results import Remedy, Unassigned
+from dispatch.day.tools.remedy import find_remedies
+from dispatch.day.views.results import Remedy, Unassigned
 from dispatch.records import Delivery, DeliveryRow
 
 REMEDY_KEYS = "yzcvbh"

@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import replace
 
 from data.deliveries import deliveries_on
-from dispatch.day.reading import read_plan
+from dispatch.day.views.read import read_plan
 from dispatch.desk import Desk
 from dispatch.documents.accounts import account_key, find_account
 from dispatch.documents.library import list_documents, read_document

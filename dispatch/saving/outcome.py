@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Self
 
 from dispatch import desk
-from dispatch.day.results import Change
+from dispatch.day.views.results import Change
 from dispatch.errors import some
 from dispatch.fields import Result
 from dispatch.wording import capped, counted

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from data.deliveries import count_deliveries, delete_deliveries, unfinished_dates
 from data.usage import delete_plan, planned_dates
-from dispatch.day.results import Change
+from dispatch.day.views.results import Change
 from dispatch.desk import Desk
 
 
@@ -21,7 +21,7 @@ def follow_edits(
         dates.update(unfinished_dates(desk.db))
     if not planned_dates(desk.db, dates):
         return []
-    from dispatch.day.edits import follow_edits as follow
+    from dispatch.day.planning.edits import follow_edits as follow
 
     return follow(desk, deliveries=deliveries, vehicles=vehicles, depots=depots, all_plans=all_plans)
 
@@ -31,7 +31,7 @@ def remove_deliveries(desk: Desk, date: str, ids: Sequence[str]) -> None:
     if len(ids) == count_deliveries(desk.db, date):
         delete_plan(desk.db, date)
     elif planned_dates(desk.db, [date]):
-        from dispatch.day.edits import drop_deliveries
+        from dispatch.day.planning.edits import drop_deliveries
 
         drop_deliveries(desk, [(date, delivery_id) for delivery_id in ids])
     delete_deliveries(desk.db, date, ids)

@@ -6,8 +6,8 @@ from dataclasses import replace
 
 from data.deliveries import DeliveryRow, deliveries_on
 from data.fleet import DepotRow, VehicleRow, all_depots, vehicles_on
-from dispatch.day.reading import read_route
-from dispatch.day.results import Route, Stop
+from dispatch.day.views.read import read_route
+from dispatch.day.views.results import Route, Stop
 from dispatch.desk import Desk
 from dispatch.sheets.model import Line, Point, Sheet
 

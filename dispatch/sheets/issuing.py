@@ -7,8 +7,8 @@ from typing import Annotated
 from pydantic import Field
 
 from data.plans import sheets_on
-from dispatch.day.reading import issue_sheets, read_plan
-from dispatch.day.results import Plan, Route
+from dispatch.day.views.read import issue_sheets, read_plan
+from dispatch.day.views.results import Plan, Route
 from dispatch.desk import Desk
 from dispatch.errors import DispatchError, some, unknown
 from dispatch.fields import Date, Result, Text

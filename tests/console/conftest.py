@@ -1,6 +1,6 @@
 import pytest
 
-from dispatch.day.planning import plan_routes
+from dispatch.day.tools.plan import plan_routes
 from tests.console.user import DATE
 
 

@@ -8,7 +8,7 @@ import pytest
 from console.actions import deliveries
 from console.keys import COMMANDS
 from console.screen import PANES
-from dispatch.day.planning import plan_routes
+from dispatch.day.tools.plan import plan_routes
 from dispatch.documents.library import save_document
 from dispatch.hosts import Visit, record_visit
 from dispatch.saving.deliveries import save_deliveries

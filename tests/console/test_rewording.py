@@ -7,8 +7,8 @@ import pytest
 import dispatch
 from console.rewording import reworded
 from dispatch.catalog import catalog
-from dispatch.day.planning import plan_routes
-from dispatch.day.progress import update_delivery_status
+from dispatch.day.tools.plan import plan_routes
+from dispatch.day.tools.status import update_delivery_status
 from tests.console.user import DATE, at_the_console, stops_of
 
 # Their messages are about paging, or about arguments that the console fills in itself.

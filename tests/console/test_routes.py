@@ -1,8 +1,8 @@
 import pytest
 
-from dispatch.day.moves import move_delivery
-from dispatch.day.progress import dispatch_routes, report_delay, update_delivery_status
-from dispatch.day.reading import read_plan
+from dispatch.day.tools.move import move_delivery
+from dispatch.day.tools.status import dispatch_routes, report_delay, update_delivery_status
+from dispatch.day.views.read import read_plan
 from tests.console.user import DATE, WIDE, at_the_console, stops_of, stored
 
 pytestmark = pytest.mark.anyio

@@ -8,8 +8,8 @@ from pathlib import Path
 
 import pytest
 
-from dispatch.day.planning import plan_routes
-from dispatch.day.reading import read_plan
+from dispatch.day.tools.plan import plan_routes
+from dispatch.day.views.read import read_plan
 from dispatch.documents.library import filenames_of
 from dispatch.hosts import Visit, record_visit
 from tests.console.user import DATE, at_the_console

@@ -5,8 +5,8 @@ from pathlib import Path
 import pytest
 
 from benchmarks.days import make_day
-from dispatch.day.progress import dispatch_routes, update_delivery_status
-from dispatch.day.reading import read_plan, read_route
+from dispatch.day.tools.status import dispatch_routes, update_delivery_status
+from dispatch.day.views.read import read_plan, read_route
 from dispatch.history import list_activity
 from dispatch.saving.fleet import save_depots, save_vehicles
 from tests.console.user import DATE, WIDE, at_the_console, stops_of, stored

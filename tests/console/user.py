@@ -7,7 +7,7 @@ from time import monotonic
 from textual import events
 
 from console.app import Console
-from dispatch.day.reading import read_plan
+from dispatch.day.views.read import read_plan
 from dispatch.desk import CONSOLE, Desk
 from dispatch.listing import list_deliveries
 

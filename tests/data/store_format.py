@@ -13,7 +13,7 @@ from pathlib import Path
 from data.migrations import current_version
 from data.places import MapRow, put_geocoder_answer, set_map
 from dispatch.catalog import call
-from dispatch.day.reading import read_plan
+from dispatch.day.views.read import read_plan
 from dispatch.desk import CONSOLE, Desk
 from dispatch.hosts import Visit, record_visit
 

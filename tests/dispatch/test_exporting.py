@@ -7,8 +7,8 @@ import pytest
 from python_calamine import load_workbook
 
 from console.cli import main
-from dispatch.day.planning import plan_routes
-from dispatch.day.progress import update_delivery_status
+from dispatch.day.tools.plan import plan_routes
+from dispatch.day.tools.status import update_delivery_status
 from dispatch.desk import Desk
 from dispatch.errors import DispatchError
 from dispatch.exporting import export_day

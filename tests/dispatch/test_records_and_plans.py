@@ -3,7 +3,7 @@
 import pytest
 
 from dispatch.catalog import call
-from dispatch.day.reading import read_plan
+from dispatch.day.views.read import read_plan
 from dispatch.errors import DispatchError
 from dispatch.history import list_activity, undo
 from dispatch.listing import list_deliveries, list_vehicles

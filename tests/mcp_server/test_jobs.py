@@ -7,7 +7,7 @@ from itertools import pairwise
 import pytest
 
 from benchmarks.wire import SERVER, tool_call, wired
-from dispatch.day.reading import read_plan
+from dispatch.day.views.read import read_plan
 from dispatch.history import list_activity
 from dispatch.hosts import hosts_seen
 from tests.mcp_server.clients import DATE

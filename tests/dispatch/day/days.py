@@ -2,7 +2,7 @@
 
 from dispatch.catalog import call
 from dispatch.clock import to_seconds
-from dispatch.day.reading import read_plan, read_route
+from dispatch.day.views.read import read_plan, read_route
 
 DATE = "2026-09-07"
 NEXT = "2026-09-08"

@@ -6,8 +6,8 @@ import pytest
 
 from dispatch.catalog import call
 from dispatch.clock import to_clock
-from dispatch.day.reading import issue_sheets
-from dispatch.day.results import Change
+from dispatch.day.views.read import issue_sheets
+from dispatch.day.views.results import Change
 from dispatch.errors import DispatchError
 from tests.contents import contents
 from tests.dispatch.day.checker import State, ahead, check, check_step

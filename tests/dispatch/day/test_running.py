@@ -1,6 +1,6 @@
 import pytest
 
-from dispatch.day.reading import issue_sheets
+from dispatch.day.views.read import issue_sheets
 from dispatch.errors import DispatchError
 from tests.contents import contents
 from tests.dispatch.day.days import DATE, NEXT, line, minute, order, route_id, van

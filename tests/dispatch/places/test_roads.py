@@ -5,10 +5,10 @@ import pytest
 
 from console.cli import main
 from dispatch.catalog import catalog
-from dispatch.day.insertion import evaluate_insertion
-from dispatch.day.planning import plan_routes
-from dispatch.day.progress import update_delivery_status
-from dispatch.day.reading import read_plan
+from dispatch.day.tools.insert import evaluate_insertion
+from dispatch.day.tools.plan import plan_routes
+from dispatch.day.tools.status import update_delivery_status
+from dispatch.day.views.read import read_plan
 from dispatch.errors import DispatchError
 from dispatch.history import undo
 from dispatch.importing.tool import import_table

@@ -9,7 +9,7 @@ from pypdf import PdfReader
 
 from console.cli import main
 from dispatch.catalog import call
-from dispatch.day.reading import read_plan, read_route
+from dispatch.day.views.read import read_plan, read_route
 from dispatch.errors import DispatchError
 from dispatch.folders import export_folder
 from dispatch.limits import RESULT_CHARS

@@ -1,14 +1,14 @@
 """`find_remedies` and `apply_remedy`."""
 
-from dispatch.day import wording
-from dispatch.day.alterations import Alteration, alter
-from dispatch.day.arguments import date_of, open_deliveries
-from dispatch.day.changes import open_day, worked_out
-from dispatch.day.insertion import committed
-from dispatch.day.placing import place
-from dispatch.day.remedies import advised
-from dispatch.day.results import Committed, Unassigned
-from dispatch.day.state import Day
+from dispatch.day.model.day import Day
+from dispatch.day.planning.placement import place
+from dispatch.day.remedies.apply import Alteration, alter
+from dispatch.day.remedies.verify import advised
+from dispatch.day.repository import open_day, worked_out
+from dispatch.day.tools.arguments import date_of, open_deliveries
+from dispatch.day.tools.insert import committed
+from dispatch.day.views import wording
+from dispatch.day.views.results import Committed, Unassigned
 from dispatch.desk import Desk
 from dispatch.errors import DispatchError
 from dispatch.fields import Count, Date, Id, Minutes, Positive, Time

@@ -4,10 +4,10 @@ from itertools import count
 
 from data.deliveries import DeliveryRow, deliveries_on, delivery_ids, put_deliveries
 from data.plans import get_plan
-from dispatch.day.changes import store, trimmed
-from dispatch.day.present import days_after
-from dispatch.day.results import Carried, Closed
-from dispatch.day.state import Day
+from dispatch.day.model.clock import days_after
+from dispatch.day.model.day import Day
+from dispatch.day.repository import store, trimmed
+from dispatch.day.views.results import Carried, Closed
 from dispatch.desk import Desk
 from dispatch.errors import DispatchError, some
 from dispatch.fields import Count, Date, Time

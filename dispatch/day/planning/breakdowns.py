@@ -1,9 +1,9 @@
 """Keeping a route in step with whether its vehicle is in service."""
 
-from dispatch.day.past import metres
-from dispatch.day.placing import place_loaded
-from dispatch.day.runs import Point
-from dispatch.day.state import Day
+from dispatch.day.model.day import Day
+from dispatch.day.model.progress import metres
+from dispatch.day.model.route import Point
+from dispatch.day.planning.placement import place_loaded
 from dispatch.errors import some
 
 

@@ -4,9 +4,9 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from data.plans import StopKind, StopRow
-from dispatch.day.numbers import Numbers
-from dispatch.day.runs import Run, numbered
-from dispatch.day.state import Day
+from dispatch.day.model.day import Day
+from dispatch.day.model.route import StoredRoute, numbered
+from dispatch.day.planning.build_problem import DayProblem
 from solver.loading import AT_START, pickups, without
 from solver.problem import NO_LIMIT, Load, Route
 from solver.schedule import Schedule, schedule
@@ -20,13 +20,13 @@ def retime(day: Day, vehicle_ids: Iterable[str] = ()) -> None:
         if not day.runs[vehicle_id].exists:
             day.clear(vehicle_id)
     if runs := [run for each in wanted if (run := day.runs[each]).exists and not run.row.stranded]:
-        numbers = Numbers(day, runs, [delivery_id for run in runs for delivery_id in run.open_ids])
+        numbers = DayProblem(day, runs, [delivery_id for run in runs for delivery_id in run.open_ids])
         for vehicle, route in enumerate(numbers.steps):
             adopt(numbers, vehicle, route)
     day.untimed.clear()
 
 
-def adopt(numbers: Numbers, vehicle: int, route: Route) -> None:
+def adopt(numbers: DayProblem, vehicle: int, route: Route) -> None:
     """Make `route` all that lies ahead of the vehicle."""
     route = without(numbers.whole, vehicle, route)
     if route[:1] != numbers.steps[vehicle][:1]:
@@ -58,14 +58,14 @@ def adopt(numbers: Numbers, vehicle: int, route: Route) -> None:
                 day.update(delivery_id, forced=False)
 
 
-def _with_peaks(run: Run) -> Run:
+def _with_peaks(run: StoredRoute) -> StoredRoute:
     return run.changed(
         peak_g=max([run.row.start_g, *(stop.aboard_g for stop in run.stops)]),
         peak_units=max([run.row.start_units, *(stop.aboard_units for stop in run.stops)]),
     )
 
 
-def _stops(numbers: Numbers, vehicle: int, timed: Schedule) -> Iterator[StopRow]:
+def _stops(numbers: DayProblem, vehicle: int, timed: Schedule) -> Iterator[StopRow]:
     run, problem = numbers.runs[vehicle], numbers.whole
     trip = max((stop.trip for stop in run.done), default=1)
     trips = _trips(numbers, vehicle, timed.route, trip)
@@ -95,7 +95,7 @@ def _stops(numbers: Numbers, vehicle: int, timed: Schedule) -> Iterator[StopRow]
         )
 
 
-def _trips(numbers: Numbers, vehicle: int, route: Route, current: int) -> dict[int, int]:
+def _trips(numbers: DayProblem, vehicle: int, route: Route, current: int) -> dict[int, int]:
     """The trip on which each delivery's parcel comes, or came, aboard."""
     taken = pickups(numbers.whole, vehicle, route)
     run = numbers.runs[vehicle]

@@ -10,9 +10,9 @@ import numpy as np
 from data.deliveries import DeliveryRow, Window
 from data.fleet import VehicleRow
 from data.plans import StopRow
-from dispatch.day.present import LONG_OVERDUE_S
-from dispatch.day.runs import Point, Run
-from dispatch.day.state import ROUNDING_NOISE, Day
+from dispatch.day.model.clock import LONG_OVERDUE_S
+from dispatch.day.model.day import ROUNDING_NOISE, Day
+from dispatch.day.model.route import Point, StoredRoute
 from solver.problem import (
     ALWAYS,
     HORIZON,
@@ -62,10 +62,10 @@ def solver_windows(windows: Sequence[Window]) -> tuple[tuple[int, int], ...]:
     return tuple(spans) or ALWAYS
 
 
-class Numbers:
+class DayProblem:
     """`whole` holds everything that lies ahead of these vehicles, the stop being driven to included."""
 
-    def __init__(self, day: Day, runs: Sequence[Run], delivery_ids: Sequence[str]) -> None:
+    def __init__(self, day: Day, runs: Sequence[StoredRoute], delivery_ids: Sequence[str]) -> None:
         self.day, self.ids = day, delivery_ids
         self.vehicle_ids = [run.row.vehicle_id for run in runs]
         self.vehicle_index = {vehicle_id: index for index, vehicle_id in enumerate(self.vehicle_ids)}
@@ -167,7 +167,7 @@ class Numbers:
             forced=forced,
         )
 
-    def _vehicle(self, run: Run, ballast: list[DeliveryRow]) -> Vehicle:
+    def _vehicle(self, run: StoredRoute, ballast: list[DeliveryRow]) -> Vehicle:
         row, underway = self.day.vehicles[run.row.vehicle_id], None
         if run.left:
             load = sum(map(self.day.grams, ballast)), sum(parcel.units for parcel in ballast)

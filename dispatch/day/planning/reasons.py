@@ -5,13 +5,13 @@ from collections.abc import Collection, Iterable
 from data.deliveries import DeliveryRow
 from data.plans import ReasonRow
 from dispatch.clock import to_clock
-from dispatch.day import wording
-from dispatch.day.numbers import point_of
-from dispatch.day.reading import NO_LOCATION
-from dispatch.day.remainder import Remainder
-from dispatch.day.results import Unassigned
-from dispatch.day.state import Day
-from dispatch.day.wording import figure, kg, minutes_over
+from dispatch.day.model.day import Day
+from dispatch.day.planning.build_problem import point_of
+from dispatch.day.planning.open_problem import OpenProblem
+from dispatch.day.views import wording
+from dispatch.day.views.read import NO_LOCATION
+from dispatch.day.views.results import Unassigned
+from dispatch.day.views.wording import figure, kg, minutes_over
 from dispatch.errors import some
 from dispatch.places.plausibility import point_fault
 from dispatch.places.travel import nearest_roads
@@ -47,13 +47,13 @@ def screened(
     return offered, barred
 
 
-def reasons_for(rest: Remainder, deliveries: Iterable[int]) -> dict[str, ReasonRow]:
+def reasons_for(rest: OpenProblem, deliveries: Iterable[int]) -> dict[str, ReasonRow]:
     """For deliveries that fit nowhere in `rest.fleet`."""
     explained = explain(rest.fleet, deliveries).items()
     return {rest.ids[each]: worded(rest, each, reason, rest.vehicle_ids) for each, reason in explained}
 
 
-def worded(rest: Remainder, delivery: int, reason: Reason, tried: Iterable[str]) -> ReasonRow:
+def worded(rest: OpenProblem, delivery: int, reason: Reason, tried: Iterable[str]) -> ReasonRow:
     row = rest.day.deliveries[rest.ids[delivery]]
     text = _sentence(rest, row, reason)
     if locked := [vehicle_id for vehicle_id in tried if rest.day.runs[vehicle_id].row.locked]:
@@ -69,7 +69,7 @@ def unassigned(reason: ReasonRow) -> Unassigned:
     return Unassigned.model_validate(reason._asdict())
 
 
-def _sentence(rest: Remainder, row: DeliveryRow, reason: Reason) -> str:
+def _sentence(rest: OpenProblem, row: DeliveryRow, reason: Reason) -> str:
     needed, available = reason.needed, reason.available
     vehicle = "" if reason.vehicle is None else rest.vehicle_ids[reason.vehicle]
     short = needed - available

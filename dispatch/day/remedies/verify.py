@@ -6,14 +6,14 @@ from itertools import islice
 from data.deliveries import DeliveryRow
 from data.plans import ReasonRow
 from dispatch.clock import to_clock
-from dispatch.day.alterations import Alteration, alter
-from dispatch.day.reading import not_planned
-from dispatch.day.reasons import reasons_for, screened, unassigned
-from dispatch.day.relaxing import Idea, extra_vehicles, relaxations
-from dispatch.day.remainder import Remainder, eta_of
-from dispatch.day.results import Remedy, Unassigned
-from dispatch.day.state import Day
-from dispatch.day.wording import km
+from dispatch.day.model.day import Day
+from dispatch.day.planning.open_problem import OpenProblem, eta_of
+from dispatch.day.planning.reasons import reasons_for, screened, unassigned
+from dispatch.day.remedies.apply import Alteration, alter
+from dispatch.day.remedies.candidates import Idea, extra_vehicles, relaxations
+from dispatch.day.views.read import not_planned
+from dispatch.day.views.results import Remedy, Unassigned
+from dispatch.day.views.wording import km
 
 _BEYOND_ANY_VEHICLE = ("no_location", "unreachable")
 
@@ -23,12 +23,12 @@ def advised(day: Day, rows: Sequence[DeliveryRow], vehicle_ids: Sequence[str]) -
     offered, barred = screened(day, rows, vehicle_ids)
     advice = {row.id: _advice(day, row, barred[row.id], ()) for row in rows if row.id in barred}
     if offered:
-        rest = Remainder(day, vehicle_ids, offered)
+        rest = OpenProblem(day, vehicle_ids, offered)
         advice |= {row.id: _advice(day, row, *_diagnosis(rest, row)) for row in offered}
     return [advice[row.id] for row in rows]
 
 
-def _diagnosis(rest: Remainder, row: DeliveryRow) -> tuple[ReasonRow, Iterable[Idea]]:
+def _diagnosis(rest: OpenProblem, row: DeliveryRow) -> tuple[ReasonRow, Iterable[Idea]]:
     if found := rest.fleet.cheapest(rest.index[row.id]):
         vehicle_id = rest.vehicle_ids[found.vehicle]
         reason = ReasonRow(row.date, row.id, "not_planned", f"{not_planned(row)} It fits {vehicle_id}.")
@@ -51,7 +51,7 @@ def _verified(day: Day, delivery: DeliveryRow, ideas: Iterable[Idea]) -> Iterato
     for idea in ideas:
         trial = day.fork()
         vehicle_id = alter(trial, delivery, idea.change)
-        rest = Remainder(trial, [vehicle_id], [trial.deliveries[delivery.id]])
+        rest = OpenProblem(trial, [vehicle_id], [trial.deliveries[delivery.id]])
         if found := rest.fleet.cheapest(rest.offered[0], [0]):
             rest.adopt(0, found.schedule.route)
             before = day.runs[vehicle_id].row.distance_m if vehicle_id in day.runs else 0

@@ -6,18 +6,18 @@ from typing import Any
 
 from data.deliveries import DeliveryRow
 from dispatch.clock import to_clock, to_seconds
-from dispatch.day import wording
-from dispatch.day.alterations import Alteration
-from dispatch.day.arguments import RouteId, date_of, open_deliveries, vehicle_of
-from dispatch.day.changes import open_day, store, trimmed, worked_out
-from dispatch.day.numbers import solver_windows
-from dispatch.day.options import Takers, option
-from dispatch.day.placing import place
-from dispatch.day.reasons import screened, unassigned
-from dispatch.day.results import Committed, Insertions, Promise
-from dispatch.day.state import Day
-from dispatch.day.viewing import paged_route
-from dispatch.day.wording import km, minutes
+from dispatch.day.model.day import Day
+from dispatch.day.planning.build_problem import solver_windows
+from dispatch.day.planning.insertion_ranker import InsertionRanker, option
+from dispatch.day.planning.placement import place
+from dispatch.day.planning.reasons import screened, unassigned
+from dispatch.day.remedies.apply import Alteration
+from dispatch.day.repository import open_day, store, trimmed, worked_out
+from dispatch.day.tools.arguments import RouteId, date_of, open_deliveries, vehicle_of
+from dispatch.day.tools.view import paged_route
+from dispatch.day.views import wording
+from dispatch.day.views.results import Committed, Insertions, Promise
+from dispatch.day.views.wording import km, minutes
 from dispatch.desk import Change, Desk
 from dispatch.errors import DispatchError
 from dispatch.fields import Count, Date, Id, Positive, Time
@@ -59,7 +59,7 @@ def evaluate_insertion(
     offered, reasons = screened(day, [row], vehicle_ids)
     if offered:
         locked_in = holder if holder and day.runs[holder].row.locked else None
-        takers = Takers(day, row, vehicle_ids, limit)
+        takers = InsertionRanker(day, row, vehicle_ids, limit)
         result.options = fitting(
             desk, (option(each, locked_in) for each in takers.priced()), limit, share=0.7
         )
@@ -136,7 +136,9 @@ def _subject(day: Day, delivery_id: str | None, new_delivery: DeliveryInput | No
     return row
 
 
-def _promises(day: Day, takers: Takers, row: DeliveryRow, new: DeliveryInput | None) -> Iterator[Promise]:
+def _promises(
+    day: Day, takers: InsertionRanker, row: DeliveryRow, new: DeliveryInput | None
+) -> Iterator[Promise]:
     """Whole hours in which the order fits, the nearest to the asked window first."""
     asked = solver_windows(day.windows(row))
     if asked == ALWAYS or not takers.within(ALWAYS[0]):

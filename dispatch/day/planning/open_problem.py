@@ -8,18 +8,18 @@ from typing import Any
 
 from data.deliveries import DeliveryRow
 from data.plans import StopRow
-from dispatch.day.numbers import Numbers, break_of
-from dispatch.day.runs import Run
-from dispatch.day.state import Day
-from dispatch.day.timing import adopt, retime
-from dispatch.day.wording import Mark
+from dispatch.day.model.day import Day
+from dispatch.day.model.route import StoredRoute
+from dispatch.day.planning.apply_solution import adopt, retime
+from dispatch.day.planning.build_problem import DayProblem, break_of
+from dispatch.day.views.wording import Mark
 from solver.insertion import Fleet, Insertion
 from solver.loading import pickups
 from solver.problem import Load, Route
 from solver.schedule import Schedule, schedule
 
 
-class Remainder(Numbers):
+class OpenProblem(DayProblem):
     """`problem` and `routes` are the solver's part. An offered delivery is located and on no route."""
 
     def __init__(
@@ -124,7 +124,7 @@ def eta_of(insertion: Insertion, delivery: int) -> int:
     return next(stop.start for stop in insertion.schedule.stops if stop.step == delivery)
 
 
-def _head(run: Run) -> list[StopRow]:
+def _head(run: StoredRoute) -> list[StopRow]:
     """The stop being driven to, with the other orders of the same visit."""
     if not run.left or not run.steps:
         return []
@@ -138,7 +138,7 @@ def one_visit(first: StopRow, second: StopRow) -> bool:
     )
 
 
-def _ready_for_more(day: Day, run: Run) -> Run:
+def _ready_for_more(day: Day, run: StoredRoute) -> StoredRoute:
     """A vehicle that finished its stops some time ago is free once it is home."""
     row, vehicle = run.row, day.vehicles[run.row.vehicle_id]
     if not run.left or run.steps or day.now <= row.from_s:

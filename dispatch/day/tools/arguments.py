@@ -6,8 +6,8 @@ from typing import Annotated, Any
 from pydantic import BeforeValidator, Field
 
 from data.deliveries import DeliveryRow
-from dispatch.day.reading import split_route_id
-from dispatch.day.state import Day
+from dispatch.day.model.day import Day
+from dispatch.day.views.read import split_route_id
 from dispatch.desk import Desk
 from dispatch.errors import DispatchError, unknown
 from dispatch.fields import Id, Text

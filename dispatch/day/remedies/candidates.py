@@ -10,12 +10,12 @@ from typing import NamedTuple
 from data.deliveries import DeliveryRow
 from data.fleet import VehicleRow
 from dispatch.clock import to_clock
-from dispatch.day.alterations import Alteration, enlarged, spare_vehicles
-from dispatch.day.numbers import point_of
-from dispatch.day.remainder import Remainder
-from dispatch.day.results import RemedyKind
-from dispatch.day.state import Day
-from dispatch.day.wording import figure, named
+from dispatch.day.model.day import Day
+from dispatch.day.planning.build_problem import point_of
+from dispatch.day.planning.open_problem import OpenProblem
+from dispatch.day.remedies.apply import Alteration, enlarged, spare_vehicles
+from dispatch.day.views.results import RemedyKind
+from dispatch.day.views.wording import figure, named
 from solver.insertion import Fleet, Insertion
 from solver.loading import without
 from solver.problem import HORIZON, Vehicle, deliveries_of
@@ -33,10 +33,10 @@ class Idea(NamedTuple):
     change: Alteration
 
 
-def relaxations(rest: Remainder, delivery: DeliveryRow, reason_code: str) -> Iterator[Idea]:
+def relaxations(rest: OpenProblem, delivery: DeliveryRow, reason_code: str) -> Iterator[Idea]:
     """Only the routes that pass nearest are tried, so that a large day costs no more than a small one."""
     if vehicle_ids := _nearest_takers(rest, delivery):
-        search = _Search(Remainder(rest.day, vehicle_ids, [delivery]))
+        search = _Search(OpenProblem(rest.day, vehicle_ids, [delivery]))
         if reason_code != "fleet_full":
             for find in (
                 search.later_window,
@@ -76,7 +76,7 @@ def _needs(vehicle: VehicleRow, wanted: VehicleRow) -> list[str]:
     return needs + [skill for skill in wanted.skills if skill not in vehicle.skills]
 
 
-def _nearest_takers(rest: Remainder, delivery: DeliveryRow) -> list[str]:
+def _nearest_takers(rest: OpenProblem, delivery: DeliveryRow) -> list[str]:
     """With the one whose shift ends last, and without idle vehicles that are just like another."""
     index, point = rest.index[delivery.id], point_of(delivery)
     order, busy, idle = rest.problem.deliveries[index], [], {}
@@ -104,7 +104,7 @@ def _smallest(longest: int, attempt: Callable[[int], Insertion | None]) -> Itera
 
 
 class _Search:
-    def __init__(self, rest: Remainder) -> None:
+    def __init__(self, rest: OpenProblem) -> None:
         self.rest, self.day, self.problem = rest, rest.day, rest.problem
         self.delivery = rest.offered[0]
         self.order = rest.problem.deliveries[self.delivery]

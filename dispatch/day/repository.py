@@ -12,13 +12,13 @@ from data.deliveries import put_deliveries
 from data.fleet import VehicleDay, put_vehicle_day, put_vehicles, vehicle_days
 from dispatch import desk as desks
 from dispatch.clock import to_clock
-from dispatch.day import wording
-from dispatch.day.reading import risks
-from dispatch.day.results import Change, RouteChange
-from dispatch.day.runs import Run
-from dispatch.day.state import Day
-from dispatch.day.timing import retime
-from dispatch.day.wording import km, minutes
+from dispatch.day.model.day import Day
+from dispatch.day.model.route import StoredRoute
+from dispatch.day.planning.apply_solution import retime
+from dispatch.day.views import wording
+from dispatch.day.views.read import risks
+from dispatch.day.views.results import Change, RouteChange
+from dispatch.day.views.wording import km, minutes
 from dispatch.desk import Desk
 from dispatch.errors import DispatchError, some
 
@@ -122,14 +122,14 @@ def trimmed(desk: Desk, result: R, share: float = 1.0) -> R:
     return result
 
 
-def _changed_runs(day: Day) -> Iterator[tuple[Run, Run]]:
+def _changed_runs(day: Day) -> Iterator[tuple[StoredRoute, StoredRoute]]:
     for vehicle_id, new in sorted(day.runs.items()):
         old = day.stored_runs[vehicle_id]
         if (old.exists or new.exists) and (old != new or vehicle_id in day.reworded):
             yield old, new
 
 
-def _sheet_differs(day: Day, old: Run, new: Run) -> bool:
+def _sheet_differs(day: Day, old: StoredRoute, new: StoredRoute) -> bool:
     """Once a vehicle has left, its times drift and its stops get done without any new paper."""
     if new.row.stranded:
         return False
@@ -153,7 +153,7 @@ def _store_vehicles(day: Day) -> None:
         put_vehicle_day(day.desk.db, usual._replace(**columns))
 
 
-def _store_deliveries(day: Day, pairs: list[tuple[Run, Run]]) -> None:
+def _store_deliveries(day: Day, pairs: list[tuple[StoredRoute, StoredRoute]]) -> None:
     """The status of an unfinished delivery follows from where its stop and its parcel are."""
     for delivery_id in {each for pair in pairs for run in pair for each in run.open_ids}:
         row, vehicle_id = day.deliveries[delivery_id], day.serving.get(delivery_id)
@@ -164,7 +164,7 @@ def _store_deliveries(day: Day, pairs: list[tuple[Run, Run]]) -> None:
     put_deliveries(day.desk.db, changed)
 
 
-def _store_run(day: Day, old: Run, new: Run) -> None:
+def _store_run(day: Day, old: StoredRoute, new: StoredRoute) -> None:
     if not new.exists:
         plans.delete_route(day.desk.db, new.row.id)
         return
@@ -173,7 +173,7 @@ def _store_run(day: Day, old: Run, new: Run) -> None:
     plans.replace_stops(day.desk.db, new.row.id, new.stops, kept=len(list(same)))
 
 
-def _store_reasons(day: Day, pairs: list[tuple[Run, Run]]) -> None:
+def _store_reasons(day: Day, pairs: list[tuple[StoredRoute, StoredRoute]]) -> None:
     db = day.desk.db
     if day.adjusted or any({*old.open_ids} - {stop.delivery_id for stop in new.stops} for old, new in pairs):
         plans.doubt_reasons(db, day.date, plans.VEHICLE_REASONS if day.adjusted else plans.ROOM_REASONS)
@@ -183,7 +183,7 @@ def _store_reasons(day: Day, pairs: list[tuple[Run, Run]]) -> None:
     plans.put_reasons(db, day.reasons.values())
 
 
-def _route_change(old: Run, new: Run) -> RouteChange:
+def _route_change(old: StoredRoute, new: StoredRoute) -> RouteChange:
     before, after = ([stop.delivery_id for stop in run.stops if stop.delivery_id] for run in (old, new))
     common = {*before} & {*after}
     return RouteChange(

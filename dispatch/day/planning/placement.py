@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 
 from data.deliveries import DeliveryRow
-from dispatch.day import wording
-from dispatch.day.reasons import reasons_for, screened
-from dispatch.day.remainder import Remainder
-from dispatch.day.state import Day
-from dispatch.day.timing import retime
-from dispatch.day.wording import Mark
+from dispatch.day.model.day import Day
+from dispatch.day.planning.apply_solution import retime
+from dispatch.day.planning.open_problem import OpenProblem
+from dispatch.day.planning.reasons import reasons_for, screened
+from dispatch.day.views import wording
+from dispatch.day.views.wording import Mark
 from dispatch.errors import DispatchError
 
 
@@ -45,12 +45,12 @@ def place(
     day.take_off([row.id for row in rows])
     feasible, jumped = True, False
     for row in rows:
-        rest = Remainder(day, [vehicle_id], [row])
+        rest = OpenProblem(day, [vehicle_id], [row])
         gap = None if position is None else _gap(rest, position, redirect)
         if gap is not None and gap < 0:
             jumped = True
             day.put(day.runs[vehicle_id].changed(from_s=max(day.runs[vehicle_id].row.from_s, day.now)))
-            rest = Remainder(day, [vehicle_id], [row], hold=False)
+            rest = OpenProblem(day, [vehicle_id], [row], hold=False)
             gap = rest.gap_at(0, position or 0)
         insertion = rest.fleet.least_bad(rest.offered[0], 0, gap)
         feasible &= rest.feasible(insertion)
@@ -70,7 +70,7 @@ def place_anywhere(day: Day, rows: Sequence[DeliveryRow], vehicle_ids: Sequence[
     offered, barred = screened(day, rows, vehicle_ids)
     day.reasons |= barred
     if offered:
-        rest = Remainder(day, vehicle_ids, offered)
+        rest = OpenProblem(day, vehicle_ids, offered)
         day.reasons |= reasons_for(rest, rest.fleet.insert_all(rest.offered))
         rest.adopt_changes()
 
@@ -83,12 +83,12 @@ def place_loaded(day: Day, vehicle_id: str) -> None:
         for row in rows:
             if row.pinned_vehicle_id != vehicle_id:
                 day.update(row.id, pinned_vehicle_id=None)
-        rest = Remainder(day, [vehicle_id], rows)
+        rest = OpenProblem(day, [vehicle_id], rows)
         rest.fleet.insert_all(rest.offered)
         rest.adopt_changes()
 
 
-def _gap(rest: Remainder, position: int, redirect: bool) -> int:
+def _gap(rest: OpenProblem, position: int, redirect: bool) -> int:
     run = rest.runs[0]
     last, gap = len(run.stops) + 1, rest.gap_at(0, position)
     if position > last:

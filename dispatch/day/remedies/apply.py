@@ -6,10 +6,10 @@ from typing import Any, NamedTuple
 from data.deliveries import DeliveryRow
 from data.fleet import VehicleRow, all_outages
 from dispatch.clock import DAY, end_after, to_seconds
-from dispatch.day.arguments import open_deliveries
-from dispatch.day.placing import refuse_immovable
-from dispatch.day.state import Day
-from dispatch.day.wording import kg
+from dispatch.day.model.day import Day
+from dispatch.day.planning.placement import refuse_immovable
+from dispatch.day.tools.arguments import open_deliveries
+from dispatch.day.views.wording import kg
 from dispatch.errors import DispatchError, unknown
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from data.deliveries import DeliveryRow
 from dispatch.clock import optional_clock
-from dispatch.day.results import Violation
+from dispatch.day.views.results import Violation
 from dispatch.errors import some
 
 Mark = tuple[str, int, str | None]  # a violation's cause, its amount, and the delivery that it concerns

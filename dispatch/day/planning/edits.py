@@ -4,13 +4,13 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
 from data import plans
-from dispatch.day import wording
-from dispatch.day.breakdowns import follow_service
-from dispatch.day.changes import open_day, store, trimmed
-from dispatch.day.placing import place_loaded
-from dispatch.day.results import Change
-from dispatch.day.runs import numbered
-from dispatch.day.state import Day
+from dispatch.day.model.day import Day
+from dispatch.day.model.route import numbered
+from dispatch.day.planning.breakdowns import follow_service
+from dispatch.day.planning.placement import place_loaded
+from dispatch.day.repository import open_day, store, trimmed
+from dispatch.day.views import wording
+from dispatch.day.views.results import Change
 from dispatch.desk import Desk
 from dispatch.errors import some
 

@@ -2,8 +2,12 @@
 
 from data.deliveries import DeliveryRow
 from dispatch.clock import to_clock
-from dispatch.day import wording
-from dispatch.day.arguments import (
+from dispatch.day.model.day import Day
+from dispatch.day.planning.apply_solution import retime
+from dispatch.day.planning.placement import place, place_anywhere, refuse_immovable
+from dispatch.day.planning.reasons import unassigned
+from dispatch.day.repository import open_day, store, trimmed, worked_out
+from dispatch.day.tools.arguments import (
     Ids,
     OneOrMore,
     RouteId,
@@ -12,14 +16,10 @@ from dispatch.day.arguments import (
     routed_vehicle,
     vehicle_of,
 )
-from dispatch.day.changes import open_day, store, trimmed, worked_out
-from dispatch.day.placing import place, place_anywhere, refuse_immovable
-from dispatch.day.reasons import unassigned
-from dispatch.day.results import Change, Placement, Reassigned, Violation
-from dispatch.day.state import Day
-from dispatch.day.timing import retime
-from dispatch.day.viewing import add_remedies
-from dispatch.day.wording import TIME_CAUSES, Mark
+from dispatch.day.tools.view import add_remedies
+from dispatch.day.views import wording
+from dispatch.day.views.results import Change, Placement, Reassigned, Violation
+from dispatch.day.views.wording import TIME_CAUSES, Mark
 from dispatch.desk import Desk
 from dispatch.errors import DispatchError, some
 from dispatch.fields import Count, Date, Id, Positive, Time

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import Literal, TypeVar
 
-from dispatch.day.arguments import RouteId
-from dispatch.day.changes import trimmed
-from dispatch.day.reading import read_plan, read_route
-from dispatch.day.remedies import advised
-from dispatch.day.results import Plan, RouteDetail, Unassigned
-from dispatch.day.state import Day
+from dispatch.day.model.day import Day
+from dispatch.day.remedies.verify import advised
+from dispatch.day.repository import trimmed
+from dispatch.day.tools.arguments import RouteId
+from dispatch.day.views.read import read_plan, read_route
+from dispatch.day.views.results import Plan, RouteDetail, Unassigned
 from dispatch.desk import Desk
 from dispatch.fields import Count, Date, Positive
 from dispatch.paging import fitting, next_offset

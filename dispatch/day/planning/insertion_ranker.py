@@ -11,13 +11,13 @@ from data import plans
 from data.deliveries import DeliveryRow
 from data.plans import ReasonRow
 from dispatch.clock import to_clock
-from dispatch.day import wording
-from dispatch.day.numbers import point_of
-from dispatch.day.reasons import worded
-from dispatch.day.remainder import Remainder, eta_of
-from dispatch.day.results import Option
-from dispatch.day.state import Day
-from dispatch.day.wording import km, minutes
+from dispatch.day.model.day import Day
+from dispatch.day.planning.build_problem import point_of
+from dispatch.day.planning.open_problem import OpenProblem, eta_of
+from dispatch.day.planning.reasons import worded
+from dispatch.day.views import wording
+from dispatch.day.views.results import Option
+from dispatch.day.views.wording import km, minutes
 from solver.insertion import Insertion
 from solver.problem import Load
 from solver.reasons import Code, Reason, explain
@@ -28,11 +28,11 @@ class Priced(NamedTuple):
     infeasible: bool
     excess: int
     cost: float
-    rest: Remainder
+    rest: OpenProblem
     insertion: Insertion
 
 
-class Takers:
+class InsertionRanker:
     """The vehicles that might take a delivery, in batches, so that far routes are timed only if need be."""
 
     def __init__(self, day: Day, delivery: DeliveryRow, vehicle_ids: Sequence[str], wanted: int) -> None:
@@ -43,7 +43,7 @@ class Takers:
         else:
             wanted = len(vehicle_ids)
         self._waiting = sorted(vehicle_ids, key=self._least.__getitem__)
-        self._batches: list[Remainder] = []
+        self._batches: list[OpenProblem] = []
         self._nearest = self._next_batch(self._waiting[:wanted])
 
     def priced(self) -> list[Priced]:
@@ -74,9 +74,9 @@ class Takers:
                 return rest.vehicle_ids[found.vehicle], eta_of(found, variant), found
         return None
 
-    def _next_batch(self, vehicle_ids: list[str]) -> Remainder:
+    def _next_batch(self, vehicle_ids: list[str]) -> OpenProblem:
         del self._waiting[: len(vehicle_ids)]
-        self._batches.append(Remainder(self._day, vehicle_ids, [self._delivery]))
+        self._batches.append(OpenProblem(self._day, vehicle_ids, [self._delivery]))
         return self._batches[-1]
 
 
@@ -112,13 +112,13 @@ def _rank(found: Priced) -> tuple[bool, bool, int, float]:
     return found[:4]
 
 
-def _obstacle(rest: Remainder, delivery: int) -> Reason | None:
+def _obstacle(rest: OpenProblem, delivery: int) -> Reason | None:
     """What would stop these vehicles even if they had nothing else to do."""
     reason = explain(rest.unburdened, [delivery])[delivery]
     return None if reason.code in plans.ROOM_REASONS else reason
 
 
-def _cheapest(rest: Remainder, delivery: int) -> Insertion | None:
+def _cheapest(rest: OpenProblem, delivery: int) -> Insertion | None:
     return None if _obstacle(rest, delivery) else rest.fleet.cheapest(delivery)
 
 
@@ -132,7 +132,7 @@ def _closeness(reason: Reason) -> tuple[int, bool, int]:
     )
 
 
-def _priced(rest: Remainder) -> Iterator[Priced]:
+def _priced(rest: OpenProblem) -> Iterator[Priced]:
     fleet, delivery = rest.fleet, rest.offered[0]
     takers = set(fleet.takers(delivery))
     for insertion in fleet.options(delivery, range(len(rest.runs))):

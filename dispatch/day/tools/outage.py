@@ -13,12 +13,12 @@ from data.fleet import (
     vehicles_on,
 )
 from dispatch import desk as desks
-from dispatch.day import wording
-from dispatch.day.breakdowns import follow_service
-from dispatch.day.changes import open_day, store, trimmed
-from dispatch.day.present import clock_on, days_after
-from dispatch.day.results import Change, ServiceChange
-from dispatch.day.runs import Point
+from dispatch.day.model.clock import clock_on, days_after
+from dispatch.day.model.route import Point
+from dispatch.day.planning.breakdowns import follow_service
+from dispatch.day.repository import open_day, store, trimmed
+from dispatch.day.views import wording
+from dispatch.day.views.results import Change, ServiceChange
 from dispatch.desk import Desk
 from dispatch.errors import DispatchError
 from dispatch.fields import Count, Date, Id, Latitude, Longitude, Text, Time

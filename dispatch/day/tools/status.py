@@ -6,17 +6,17 @@ from pydantic import Field
 
 from data.deliveries import DeliveryRow, Status
 from dispatch.clock import DAY, optional_clock, optional_seconds, to_clock
-from dispatch.day.arguments import OneOrMore, RouteId, date_of, routed_vehicle
-from dispatch.day.changes import open_day, store, trimmed
-from dispatch.day.moves import take_off_by_hand
-from dispatch.day.numbers import seconds_up
-from dispatch.day.past import bring_aboard, finish
-from dispatch.day.placing import place_loaded
-from dispatch.day.present import OVERRUN_S
-from dispatch.day.results import Change
-from dispatch.day.state import Day
-from dispatch.day.timing import retime
-from dispatch.day.wording import DELAYED, named
+from dispatch.day.model.clock import OVERRUN_S
+from dispatch.day.model.day import Day
+from dispatch.day.model.progress import bring_aboard, finish
+from dispatch.day.planning.apply_solution import retime
+from dispatch.day.planning.build_problem import seconds_up
+from dispatch.day.planning.placement import place_loaded
+from dispatch.day.repository import open_day, store, trimmed
+from dispatch.day.tools.arguments import OneOrMore, RouteId, date_of, routed_vehicle
+from dispatch.day.tools.move import take_off_by_hand
+from dispatch.day.views.results import Change
+from dispatch.day.views.wording import DELAYED, named
 from dispatch.desk import Desk
 from dispatch.errors import DispatchError, some
 from dispatch.fields import Count, Date, Number, Text, Time

@@ -11,8 +11,8 @@ from data.deliveries import DeliveryRow, Window, deliveries_on
 from data.fleet import VehicleRow, all_depots, vehicles_on
 from data.plans import PlanRow, ReasonRow, RouteRow
 from dispatch.clock import DAY, to_seconds
-from dispatch.day.present import clock_on, left_with_sheet
-from dispatch.day.runs import Point, Run, route_id_of
+from dispatch.day.model.clock import clock_on, left_with_sheet
+from dispatch.day.model.route import Point, StoredRoute, route_id_of
 from dispatch.desk import Desk
 from dispatch.errors import DispatchError, some, unknown
 from dispatch.lookup import find_delivery
@@ -40,9 +40,9 @@ class Day:
         )
         self.stored_rows, self.sheets = plans.routes_on(desk.db, date), plans.sheets_on(desk.db, date)
 
-        self.stored_runs: dict[str, Run] = {}  # by vehicle, like `runs`
+        self.stored_runs: dict[str, StoredRoute] = {}  # by vehicle, like `runs`
         self.stored_deliveries: dict[str, DeliveryRow] = {}
-        self.runs: dict[str, Run] = {}
+        self.runs: dict[str, StoredRoute] = {}
         self.deliveries: dict[str, DeliveryRow] = {}
         self.serving: dict[str, str] = {}  # the vehicle of each delivery on a loaded route
         self.untimed: set[str] = set()  # vehicles whose stops or records have changed since their timing
@@ -78,7 +78,7 @@ class Day:
             ids.update(plans.ids_aboard(self.desk.db, self.date, wanted))
             self._remember(deliveries_on(self.desk.db, self.date, ids - self.deliveries.keys()))
         for row in rows:
-            self.stored_runs[row.vehicle_id] = run = Run(row, stops[row.id])
+            self.stored_runs[row.vehicle_id] = run = StoredRoute(row, stops[row.id])
             self.put(run, timed=True)
             if run.stops and not run.left and left_with_sheet(row, self.sheets.get(row.vehicle_id), self.now):
                 self.leave(row.vehicle_id, "sheet")
@@ -91,7 +91,7 @@ class Day:
             self.load(set(plans.vehicles_serving(self.desk.db, self.date, ids).values()))
         return [self.deliveries.get(each) or find_delivery(self.desk, each, self.date) for each in ids]
 
-    def run(self, vehicle_id: str) -> Run:
+    def run(self, vehicle_id: str) -> StoredRoute:
         self.load([vehicle_id])
         return self.runs[vehicle_id]
 
@@ -175,7 +175,7 @@ class Day:
             self.plan = self.plan._replace(distance_source=self.distance_source)
             self.untimed.update(self.stored_rows)
 
-    def put(self, run: Run, *, timed: bool = False) -> None:
+    def put(self, run: StoredRoute, *, timed: bool = False) -> None:
         vehicle_id = run.row.vehicle_id
         for stop in self.runs[vehicle_id].stops if vehicle_id in self.runs else ():
             if stop.delivery_id and self.serving.get(stop.delivery_id) == vehicle_id:
@@ -226,7 +226,7 @@ class Day:
     def clear(self, vehicle_id: str) -> None:
         """The vehicle has no route after all."""
         self.take_off(self.run(vehicle_id).open_ids)
-        self.put(Run(self._idle(vehicle_id), []), timed=True)
+        self.put(StoredRoute(self._idle(vehicle_id), []), timed=True)
 
     def assumptions(self) -> list[str]:
         """What was taken for granted about routes for want of a report."""

@@ -6,16 +6,16 @@ from typing import Annotated, Any
 from pydantic import Field
 
 from data import events, plans
-from dispatch.day.arguments import Ids
-from dispatch.day.carrying import carried, unchanged
-from dispatch.day.changes import refuse_closed, store, trimmed
-from dispatch.day.reasons import reasons_for, screened, unassigned
-from dispatch.day.remainder import Remainder
-from dispatch.day.results import Planned, Unassigned
-from dispatch.day.state import Day
-from dispatch.day.steadiness import steadied
-from dispatch.day.viewing import add_remedies, listed_plan, shortened
-from dispatch.day.wording import figure, kg, km
+from dispatch.day.model.day import Day
+from dispatch.day.planning.merge import carried, unchanged
+from dispatch.day.planning.open_problem import OpenProblem
+from dispatch.day.planning.reasons import reasons_for, screened, unassigned
+from dispatch.day.planning.stability import steadied
+from dispatch.day.repository import refuse_closed, store, trimmed
+from dispatch.day.tools.arguments import Ids
+from dispatch.day.tools.view import add_remedies, listed_plan, shortened
+from dispatch.day.views.results import Planned, Unassigned
+from dispatch.day.views.wording import figure, kg, km
 from dispatch.desk import Desk
 from dispatch.errors import DispatchError, some
 from dispatch.fields import Count, Date, Number, Positive, Time
@@ -56,7 +56,7 @@ def plan_routes(
         day = _prepared(Day(desk, date, now), given, whole=vehicle_ids is None)
     scope = [day.working_vehicle(each).id for each in dict.fromkeys(vehicle_ids or day.working())]
     check_count(len(scope), PLAN_VEHICLES, "vehicles in one plan")
-    rest, before = Remainder(day, scope, screened(day, day.waiting(), scope)[0]), day.fork()
+    rest, before = OpenProblem(day, scope, screened(day, day.waiting(), scope)[0]), day.fork()
     routes, solution = _solved(rest, engine=engine, seconds=time_limit_s, iterations=iterations, seed=seed)
     left_out = _taken_on(rest, routes)
 
@@ -91,7 +91,7 @@ def _prepared(day: Day, given: dict[str, Any], *, whole: bool) -> Day:
     return day
 
 
-def _solved(rest: Remainder, **options: Any) -> tuple[list[Route], Solution]:
+def _solved(rest: OpenProblem, **options: Any) -> tuple[list[Route], Solution]:
     day, problem = rest.day, rest.problem
     if not problem.deliveries:
         return rest.routes, Solution([], [], options["engine"])
@@ -128,7 +128,7 @@ def _solved(rest: Remainder, **options: Any) -> tuple[list[Route], Solution]:
     return steadied(problem, standing, solution.schedules, announced), solution
 
 
-def _taken_on(planned: Remainder, routes: list[Route]) -> list[Unassigned]:
+def _taken_on(planned: OpenProblem, routes: list[Route]) -> list[Unassigned]:
     """Adopt the routes, and explain what they leave out."""
     day, scope = planned.day, planned.vehicle_ids
     for vehicle, route in enumerate(routes):
@@ -136,7 +136,7 @@ def _taken_on(planned: Remainder, routes: list[Route]) -> list[Unassigned]:
     waiting = day.waiting()
     offered, day.reasons = screened(day, waiting, scope)
     if tried := [row for row in offered if row.id in planned.index]:
-        rest = Remainder(day, scope, tried)
+        rest = OpenProblem(day, scope, tried)
         day.reasons |= reasons_for(rest, rest.offered)
     left_out = [unassigned(day.reasons[row.id]) for row in waiting if row.id in day.reasons]
     add_remedies(day, left_out, scope)

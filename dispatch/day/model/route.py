@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Any, Self
 
 from data.plans import RouteRow, StopRow
-from dispatch.day.wording import Mark
+from dispatch.day.views.wording import Mark
 
 Point = tuple[float, float]
 
@@ -20,7 +20,7 @@ def numbered(stops: Iterable[StopRow]) -> list[StopRow]:
 
 
 @dataclass(frozen=True)
-class Run:
+class StoredRoute:
     row: RouteRow
     stops: list[StopRow]
 

@@ -6,10 +6,10 @@ import numpy as np
 
 from data.plans import StopRow
 from dispatch.clock import to_clock
-from dispatch.day.numbers import break_of, point_of, solver_windows
-from dispatch.day.remainder import one_visit
-from dispatch.day.runs import Point, Run, numbered
-from dispatch.day.state import Day
+from dispatch.day.model.day import Day
+from dispatch.day.model.route import Point, StoredRoute, numbered
+from dispatch.day.planning.build_problem import break_of, point_of, solver_windows
+from dispatch.day.planning.open_problem import one_visit
 from solver.problem import UNREACHABLE
 
 
@@ -85,7 +85,7 @@ def _make_call(day: Day, vehicle_id: str, trip: int, at: int | None) -> None:
     day.put(_with_done(day, run, planned, call._replace(violations=()), (0, 0), (grams, units)))
 
 
-def _after_break(day: Day, run: Run, next_stop: StopRow, at: int) -> Run:
+def _after_break(day: Day, run: StoredRoute, next_stop: StopRow, at: int) -> StoredRoute:
     """Nobody reports a break. It counts as taken if it was due by this stop and there was time for it."""
     rest = break_of(day.vehicles[run.row.vehicle_id])
     if rest is None or run.row.rested:
@@ -103,8 +103,13 @@ def _after_break(day: Day, run: Run, next_stop: StopRow, at: int) -> Run:
 
 
 def _with_done(
-    day: Day, run: Run, planned: StopRow, stop: StopRow, dropped: tuple[int, int], loaded: tuple[int, int]
-) -> Run:
+    day: Day,
+    run: StoredRoute,
+    planned: StopRow,
+    stop: StopRow,
+    dropped: tuple[int, int],
+    loaded: tuple[int, int],
+) -> StoredRoute:
     """`stop` joins the done ones in the order of time, since a report may come after those of later stops."""
 
     def later(other: StopRow) -> bool:

@@ -1,8 +1,8 @@
 """Bringing a new plan over to a day that changed while the solver ran."""
 
-from dispatch.day.reasons import screened
-from dispatch.day.remainder import Remainder
-from dispatch.day.state import Day
+from dispatch.day.model.day import Day
+from dispatch.day.planning.open_problem import OpenProblem
+from dispatch.day.planning.reasons import screened
 from dispatch.errors import DispatchError
 from solver.loading import without
 from solver.objective import prices_for, rank
@@ -15,7 +15,9 @@ def unchanged(before: Day, after: Day) -> bool:
     return all(getattr(before, name) == getattr(after, name) for name in (*records, "distance_source"))
 
 
-def carried(old: Remainder, proposal: list[Route], before: Day, day: Day) -> tuple[Remainder, list[Route]]:
+def carried(
+    old: OpenProblem, proposal: list[Route], before: Day, day: Day
+) -> tuple[OpenProblem, list[Route]]:
     """Reports and edits hold, and a route that was changed by hand or has left stays as it now is."""
     if day.plan.planned_revision != before.plan.planned_revision:
         raise DispatchError(
@@ -26,7 +28,7 @@ def carried(old: Remainder, proposal: list[Route], before: Day, day: Day) -> tup
     vehicle_ids += [each for each in day.working() if each not in before.vehicles]
     by_hand = {vehicle_id for vehicle_id in vehicle_ids if _changed_by_hand(before, day, vehicle_id)}
     wanted = (row for row in day.waiting() if before.serving.get(row.id) not in by_hand)
-    rest = Remainder(day, vehicle_ids, screened(day, wanted, vehicle_ids)[0])
+    rest = OpenProblem(day, vehicle_ids, screened(day, wanted, vehicle_ids)[0])
 
     def translated(route: Route) -> Route:
         steps: list[int | Load] = []

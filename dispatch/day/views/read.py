@@ -11,11 +11,11 @@ from data.deliveries import DeliveryRow, deliveries_on
 from data.fleet import vehicles_on
 from data.plans import PlanRow, ReasonRow, SheetRow, StopRow
 from dispatch.clock import optional_clock, to_clock
-from dispatch.day import wording
-from dispatch.day.present import LONG_OVERDUE_S, clock_on, left_with_sheet
-from dispatch.day.results import Plan, Risk, Route, RouteDetail, RouteState, Stop, Totals, Unassigned
-from dispatch.day.runs import Run
-from dispatch.day.wording import kg, km, minutes
+from dispatch.day.model.clock import LONG_OVERDUE_S, clock_on, left_with_sheet
+from dispatch.day.model.route import StoredRoute
+from dispatch.day.views import wording
+from dispatch.day.views.results import Plan, Risk, Route, RouteDetail, RouteState, Stop, Totals, Unassigned
+from dispatch.day.views.wording import kg, km, minutes
 from dispatch.desk import Desk
 from dispatch.errors import DispatchError, some, unknown
 
@@ -32,7 +32,7 @@ class Board:
 
     plan: Plan
     deliveries: dict[str, DeliveryRow]
-    runs: dict[str, Run]  # by vehicle
+    runs: dict[str, StoredRoute]  # by vehicle
 
     def stops(self, vehicle_id: str) -> list[Stop]:
         return [_stop(stop, vehicle_id, self.deliveries) for stop in self.runs[vehicle_id].stops]
@@ -56,7 +56,7 @@ def read_board(desk: Desk, date: str) -> Board:
         sheets, reasons = plans.sheets_on(desk.db, date), plans.reasons_on(desk.db, date)
         revision = desk.revision(date)
     plan, now = stored or PlanRow(date), clock_on(desk, date, vehicles.values())
-    runs = [Run(row, stops[row.id]) for row in rows.values()]
+    runs = [StoredRoute(row, stops[row.id]) for row in rows.values()]
     routes = [Route(**_summary(run, deliveries, sheets.get(run.row.vehicle_id), now)) for run in runs]
     at_risk = risks(runs, deliveries)
     listed = Plan(
@@ -92,7 +92,7 @@ def read_route(desk: Desk, route_id: str) -> RouteDetail:
             )
         if vehicle_id not in rows:
             raise unknown("route", route_id, (row.id for row in rows.values()), "route_id")
-        run = Run(rows[vehicle_id], plans.stops_of(desk.db, [route_id])[route_id])
+        run = StoredRoute(rows[vehicle_id], plans.stops_of(desk.db, [route_id])[route_id])
         ids = [stop.delivery_id for stop in run.stops if stop.delivery_id]
         deliveries = {row.id: row for row in deliveries_on(desk.db, date, ids)}
         vehicles, sheet = vehicles_on(desk.db, date), plans.sheets_on(desk.db, date).get(vehicle_id)
@@ -133,7 +133,7 @@ def not_planned(delivery: DeliveryRow) -> str:
     return "It was added or taken off its route after the day was planned."
 
 
-def risks(runs: Iterable[Run], deliveries: Deliveries) -> list[Risk]:
+def risks(runs: Iterable[StoredRoute], deliveries: Deliveries) -> list[Risk]:
     """The latest first."""
     found = [
         Risk(
@@ -153,7 +153,7 @@ def risks(runs: Iterable[Run], deliveries: Deliveries) -> list[Risk]:
     return sorted(found, key=lambda risk: -risk.late_min)
 
 
-def _setbacks(desk: Desk, run: Run) -> list[str]:
+def _setbacks(desk: Desk, run: StoredRoute) -> list[str]:
     """As the activity records them, oldest first."""
     broken = {stop.source_id for stop in run.stops if stop.kind == "handover"}
     broken |= {run.row.vehicle_id} if run.row.stranded else set()
@@ -162,7 +162,7 @@ def _setbacks(desk: Desk, run: Run) -> list[str]:
     return [summary for summary in summaries if summary.startswith(openings)][-_SETBACKS_LISTED:]
 
 
-def _silence(runs: Iterable[Run], now: int | None) -> list[str]:
+def _silence(runs: Iterable[StoredRoute], now: int | None) -> list[str]:
     """Stored ETAs move only with reports, so a route without them would pass for punctual."""
     silent = [
         f"{run.row.vehicle_id} (next stop due {to_clock(run.steps[0].eta_s)})"
@@ -172,7 +172,9 @@ def _silence(runs: Iterable[Run], now: int | None) -> list[str]:
     return [f"No word from {some(silent)}, so ETAs may be out of date. Ask the driver."] if silent else []
 
 
-def _summary(run: Run, deliveries: Deliveries, sheet: SheetRow | None, now: int | None) -> dict[str, Any]:
+def _summary(
+    run: StoredRoute, deliveries: Deliveries, sheet: SheetRow | None, now: int | None
+) -> dict[str, Any]:
     row = run.row
     served = [deliveries[stop.delivery_id] for stop in run.stops if stop.delivery_id]
     return {
@@ -197,7 +199,7 @@ def _summary(run: Run, deliveries: Deliveries, sheet: SheetRow | None, now: int 
     }
 
 
-def _state(run: Run, sheet: SheetRow | None, now: int | None) -> RouteState:
+def _state(run: StoredRoute, sheet: SheetRow | None, now: int | None) -> RouteState:
     if run.row.stranded:
         return "broken_down"
     if run.left:
@@ -244,7 +246,9 @@ def _unassigned(delivery: DeliveryRow, found: ReasonRow | None, *, planned: bool
     return Unassigned.model_validate({"delivery_id": delivery.id, "reason_code": code, "reason": reason})
 
 
-def _totals(plan: PlanRow, runs: list[Run], routes: list[Route], deliveries: Deliveries, late: int) -> Totals:
+def _totals(
+    plan: PlanRow, runs: list[StoredRoute], routes: list[Route], deliveries: Deliveries, late: int
+) -> Totals:
     statuses = Counter(delivery.status for delivery in deliveries.values())
     return Totals(
         deliveries=len(deliveries) - statuses["cancelled"],

@@ -1,0 +1,1 @@
+"""What callers see of a day."""

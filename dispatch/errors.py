@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from difflib import get_close_matches
 
 from data.errors import StoreError
+from dispatch.messages import Message
 
 
 class DispatchError(Exception):
@@ -15,6 +16,7 @@ class DispatchError(Exception):
 
     def __init__(self, message: str, fields: Mapping[str, str] | None = None) -> None:
         super().__init__(message)
+        self.message = Message.of(message)
         self.fields = dict(fields or {})
 
 

@@ -1,6 +1,6 @@
 """What an import reports."""
 
-from dispatch.day.results import Change
+from dispatch.day.views.results import Change
 from dispatch.desk import Desk
 from dispatch.fields import Result, clean_text
 from dispatch.importing.columns import Column

@@ -8,7 +8,7 @@ from pydantic import Field
 
 from data.deliveries import DeliveryRow, deliveries_on, unfinished_dates
 from data.places import book_entries_starting, current_map
-from dispatch.day.results import Change
+from dispatch.day.views.results import Change
 from dispatch.desk import Desk
 from dispatch.errors import DispatchError
 from dispatch.fields import Count, Date, Id, Result

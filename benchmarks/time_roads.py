@@ -27,7 +27,7 @@ from dispatch.places.maps import build_map
 from dispatch.preferences import update_settings
 from dispatch.saving.deliveries import save_deliveries
 from dispatch.saving.fleet import save_depots, save_vehicles
-from solver.problem import UNREACHABLE
+from solver.model.problem import UNREACHABLE
 
 DATE = "2031-03-17"
 WHAT_IFS = 11

@@ -11,10 +11,10 @@ import vrplib
 from dispatch.errors import DispatchError, some
 from dispatch.limits import PLAN_DELIVERIES, check_count
 from solver.engines.choice import LARGEST_FOR_ORTOOLS, EngineError, EngineName, engine_for
-from solver.problem import HORIZON, NO_LIMIT, UNREACHABLE, Delivery, Problem, Source, Vehicle
-from solver.schedule import Schedule
+from solver.evaluation.schedule import Schedule
+from solver.model.problem import HORIZON, NO_LIMIT, UNREACHABLE, Delivery, Problem, Source, Vehicle
+from solver.model.travel import ROUND_UP, MatrixTravel, StraightTravel, Travel
 from solver.solve import solve
-from solver.travel import ROUND_UP, MatrixTravel, StraightTravel, Travel
 
 Rounding = Literal["none", "round", "dimacs", "exact"]
 

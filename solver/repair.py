@@ -3,16 +3,16 @@
 from collections.abc import Iterable, Sequence
 
 from solver.budget import Budget, Progress
-from solver.insertion import Fleet
-from solver.loading import without
-from solver.objective import Prices
-from solver.problem import Problem, Route, deliveries_of
-from solver.schedule import Schedule, schedule
+from solver.evaluation.loads import without
+from solver.evaluation.schedule import Schedule, schedule
+from solver.insertion.solution import WorkingSolution
+from solver.model.costs import Prices
+from solver.model.problem import Problem, Route, deliveries_of
 
 
-def mended(problem: Problem, routes: Sequence[Route], prices: Prices | None = None) -> Fleet:
+def repair(problem: Problem, routes: Sequence[Route], prices: Prices | None = None) -> WorkingSolution:
     """The routes less the deliveries that break them, and with every required delivery."""
-    fleet = Fleet(problem, routes, prices)
+    fleet = WorkingSolution(problem, routes, prices)
     for vehicle, route in enumerate(fleet.schedules):
         if route.violations and not problem.vehicles[vehicle].locked:
             while (offender := _offender(problem, vehicle, route)) is not None:
@@ -22,7 +22,7 @@ def mended(problem: Problem, routes: Sequence[Route], prices: Prices | None = No
     return fleet
 
 
-def missing(fleet: Fleet) -> list[int]:
+def missing(fleet: WorkingSolution) -> list[int]:
     served = {step for route in fleet.routes for step in route}
     return [index for index in range(len(fleet.problem.deliveries)) if index not in served]
 
@@ -40,7 +40,7 @@ def _offender(problem: Problem, vehicle: int, route: Schedule) -> int | None:
     return None
 
 
-def completed(fleet: Fleet) -> list[int]:
+def insert_unassigned(fleet: WorkingSolution) -> list[int]:
     """Inserts what fits, also in place of lower priorities, and returns the deliveries left out."""
     orders = fleet.problem.deliveries
     left = fleet.insert_all(missing(fleet))
@@ -52,12 +52,12 @@ def completed(fleet: Fleet) -> list[int]:
     return fleet.insert_all(left) if displaced else left
 
 
-def _displace_lower(fleet: Fleet, waiting: list[int], priority: int) -> bool:
+def _displace_lower(fleet: WorkingSolution, waiting: list[int], priority: int) -> bool:
     problem = fleet.problem
     lower = {
         i for i, order in enumerate(problem.deliveries) if order.priority < priority and not order.required
     }
-    bare = Fleet(
+    bare = WorkingSolution(
         problem, [without(problem, v, route, lower) for v, route in enumerate(fleet.routes)], fleet.prices
     )
     displaced = False
@@ -70,7 +70,7 @@ def _displace_lower(fleet: Fleet, waiting: list[int], priority: int) -> bool:
     return displaced
 
 
-def relocate(fleet: Fleet, vehicles: Iterable[int], budget: Budget) -> None:
+def relocate(fleet: WorkingSolution, vehicles: Iterable[int], budget: Budget) -> None:
     """Moves each delivery of these routes to where it breaks the least, or else costs the least."""
     problem = fleet.problem
 

@@ -6,13 +6,13 @@ from dataclasses import dataclass
 
 from solver.budget import Budget, Progress, Watch, default_seconds
 from solver.engines.choice import Engine, EngineName, engine_for
-from solver.engines.task import task_for
-from solver.insertion import Fleet
-from solver.loading import without
-from solver.objective import Prices, prices_for, rank
-from solver.problem import Load, Problem, Route
-from solver.repair import completed, mended, missing, relocate
-from solver.schedule import Schedule
+from solver.engines.subproblem import subproblem_for
+from solver.evaluation.loads import without
+from solver.evaluation.schedule import Schedule
+from solver.insertion.solution import WorkingSolution
+from solver.model.costs import Prices, prices_for, rank
+from solver.model.problem import Load, Problem, Route
+from solver.repair import insert_unassigned, missing, relocate, repair
 
 _BALANCING_STAGES = (0.3, 0.55, 1.0)  # the shortest plan first; each stage gives the next its fair share
 _ENGINES_SHARE = 0.7  # of the time, when some routes are left to `relocate`
@@ -57,9 +57,9 @@ def solve(
     budget = Budget(seconds, iterations, seed, threads or os.cpu_count() or 1, watch_until_stopped)
     routes = start or [()] * len(problem.vehicles)
     tidy = [r if problem.vehicles[v].locked else without(problem, v, r) for v, r in enumerate(routes)]
-    fleet = given = mended(problem, tidy)
+    fleet = given = repair(problem, tidy)
     if chosen is None:
-        unassigned = completed(fleet)
+        unassigned = insert_unassigned(fleet)
         return Solution(fleet.schedules, unassigned, engine)
 
     stages = _BALANCING_STAGES if problem.objective == "balanced" else (1.0,)
@@ -71,37 +71,37 @@ def solve(
             prices = prices_for(problem, fleet.schedules)
         candidates = [_improved(fleet, chosen, prices, budget.part(first, last)), fleet, given]
         fleet = min(candidates, key=lambda plan: rank(problem, prices, plan.schedules, missing(plan)))
-        unassigned = completed(fleet)
+        unassigned = insert_unassigned(fleet)
         shortest = shortest if first else _distance(fleet)
     extra = max(0, _distance(fleet) - shortest) if problem.objective == "balanced" else None
     return Solution(fleet.schedules, unassigned, chosen.name, extra, chosen.note)
 
 
-def _distance(fleet: Fleet) -> int:
+def _distance(fleet: WorkingSolution) -> int:
     return sum(route.distance for route in fleet.schedules)
 
 
-def _improved(fleet: Fleet, engine: Engine, prices: Prices, budget: Budget) -> Fleet:
+def _improved(fleet: WorkingSolution, engine: Engine, prices: Prices, budget: Budget) -> WorkingSolution:
     problem = fleet.problem
     free = [vehicle for vehicle, van in enumerate(problem.vehicles) if not van.locked]
     modelled = [vehicle for vehicle in free if _is_modelled(fleet, vehicle, engine)]
     by_hand = sorted({*free} - {*modelled}, key=lambda vehicle: -fleet.schedules[vehicle].excess)
     evening = engine.name != "search" and prices.overwork > 0
-    task = task_for(fleet, modelled)
+    task = subproblem_for(fleet, modelled)
     routes, share = fleet.routes, 0.0
     if modelled and task.members:
         share = _ENGINES_SHARE if by_hand or evening else 1.0
         routes = task.in_day(engine.propose(task, prices, budget.part(0.0, share)), routes)
-    better = mended(problem, routes, prices)
+    better = repair(problem, routes, prices)
     if evening:
         by_hand += [vehicle for vehicle in modelled if better.schedules[vehicle].work > prices.fair_share]
     relocate(better, by_hand, budget.part(share, 1.0))
     if rank(problem, prices, [], missing(better)) > rank(problem, prices, [], missing(fleet)):
-        completed(better)
+        insert_unassigned(better)
     return better
 
 
-def _is_modelled(fleet: Fleet, vehicle: int, engine: Engine) -> bool:
+def _is_modelled(fleet: WorkingSolution, vehicle: int, engine: Engine) -> bool:
     """Whether the engine can express this vehicle's route. Others are improved by insertion alone."""
     problem = fleet.problem
     van, route = problem.vehicles[vehicle], fleet.schedules[vehicle]

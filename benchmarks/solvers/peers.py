@@ -11,7 +11,7 @@ from pathlib import Path
 import numpy as np
 
 from dispatch.instances import read_instance
-from solver.problem import HORIZON
+from solver.model.problem import HORIZON
 
 
 def pyvrp(path, rounding, seconds, seed):

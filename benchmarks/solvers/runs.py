@@ -13,8 +13,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from dispatch.instances import read_instance
-from solver.problem import Load
-from solver.schedule import schedule
+from solver.evaluation.schedule import schedule
+from solver.model.problem import Load
 
 ROUNDING = {"windows": "dimacs", "reloads": "dimacs", "depots": "exact", "skills": "exact", "roads": "none"}
 _ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"), "1")

@@ -11,9 +11,9 @@ from data.places import current_map
 from dispatch.desk import Desk
 from dispatch.errors import DispatchError
 from dispatch.places.map_files import map_folder, maps_folder
+from solver.model.travel import Ints, StraightTravel, Travel
 from solver.roads.router import Point, RoadError, Snap
 from solver.roads.travel import Roads, RoadTravel
-from solver.travel import Ints, StraightTravel, Travel
 
 DistanceSource = Literal["straight_line", "osrm", "map"]
 

@@ -6,9 +6,9 @@ from importlib.util import find_spec
 from typing import Literal, NamedTuple
 
 from solver.budget import Budget, Watch
-from solver.engines.task import Task
-from solver.objective import Prices
-from solver.problem import Route
+from solver.engines.subproblem import Subproblem
+from solver.model.costs import Prices
+from solver.model.problem import Route
 
 EngineName = Literal["auto", "search", "ortools", "savings"]
 LARGEST_FOR_ORTOOLS = 3000  # it needs the whole matrix as Python lists
@@ -27,7 +27,7 @@ class EngineError(Exception):
 
 class Engine(NamedTuple):
     name: EngineName
-    propose: Callable[[Task, Prices, Budget], list[Route]]
+    propose: Callable[[Subproblem, Prices, Budget], list[Route]]
     note: str | None = None  # for the user
 
 

@@ -9,16 +9,16 @@ import numpy as np
 from ortools.constraint_solver import pywrapcp, routing_enums_pb2
 
 from solver.budget import Budget, Progress
-from solver.engines.task import Task
-from solver.objective import Prices
-from solver.problem import HORIZON, NO_LIMIT, UNREACHABLE, Problem, Route
+from solver.engines.subproblem import Subproblem
+from solver.model.costs import Prices
+from solver.model.problem import HORIZON, NO_LIMIT, UNREACHABLE, Problem, Route
 
 _REPORT_EVERY_S = 0.05
 _SECONDS_FOR_AN_ITERATION = 2e-5  # a budget in iterations, as time
 _LARGEST_PENALTY = 2**46
 
 
-def propose(task: Task, prices: Prices, budget: Budget) -> list[Route]:
+def propose(task: Subproblem, prices: Prices, budget: Budget) -> list[Route]:
     problem = task.problem
     count = len(problem.deliveries)
     # After the deliveries come the depots, and last a place that is next to everything, to end an open route.
@@ -105,7 +105,7 @@ def _add_times(model: Any, nodes: Any, problem: Problem, transit: int, prices: P
             clock.SetSoftSpanUpperBoundForVehicle(bound, vehicle)
 
 
-def _add_choices(model: Any, nodes: Any, task: Task, penalty: int) -> None:
+def _add_choices(model: Any, nodes: Any, task: Subproblem, penalty: int) -> None:
     """Any delivery may be left out at a price, which rises steeply with its priority."""
     orders = task.problem.deliveries
     levels = sorted({order.priority for order in orders})

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from solver.budget import Budget, Progress
-from solver.engines.task import Task
-from solver.gaps import NEVER, Span, driving
-from solver.objective import Prices
-from solver.problem import UNREACHABLE, Problem, Route
-from solver.schedule import Schedule, schedule
-from solver.travel import Ints, row_blocks
+from solver.engines.subproblem import Subproblem
+from solver.evaluation.schedule import Schedule, schedule
+from solver.insertion.gaps import NEVER, DurationSegment, driving
+from solver.model.costs import Prices
+from solver.model.problem import UNREACHABLE, Problem, Route
+from solver.model.travel import Ints, row_blocks
 
 _NEIGHBOURS = 30
 
@@ -18,13 +18,13 @@ _NEIGHBOURS = 30
 @dataclass(slots=True)
 class _Chain:
     deliveries: list[int]
-    span: Span
+    span: DurationSegment
     grams: int
     units: int
     vehicles: frozenset[int]  # those that may take every delivery of it
 
 
-def propose(task: Task, prices: Prices, budget: Budget) -> list[Route]:
+def propose(task: Subproblem, prices: Prices, budget: Budget) -> list[Route]:
     problem = task.problem
     places = np.array([delivery.place for delivery in problem.deliveries])
     depots = np.array([source.place for source in problem.sources])[:, None]
@@ -75,7 +75,7 @@ def _joined(problem: Problem, pairs: list[list[int]], outward: Ints, homeward: I
             van.rest.duration if van.rest else 0
         )
         day = driving(lead)._replace(earliest_end=van.shift_start + lead).then(chain.span)
-        day = day.then(Span(back, NEVER, van.shift_end - back))
+        day = day.then(DurationSegment(back, NEVER, van.shift_end - back))
         return not day.late and max(day.busy, day.earliest_end - day.latest_start) <= van.max_work
 
     starting = _single_chains(problem)
@@ -99,7 +99,7 @@ def _single_chains(problem: Problem) -> dict[int, _Chain]:
     for index, order in enumerate(problem.deliveries):
         if (kind := order.kind) not in takers:
             takers[kind] = frozenset(problem.takers(order))
-        span = Span(order.service, order.windows[0][0] + order.service, order.windows[-1][1])
+        span = DurationSegment(order.service, order.windows[0][0] + order.service, order.windows[-1][1])
         chains[index] = _Chain([index], span, order.grams, order.units, takers[kind])
     return chains
 

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
-from solver.problem import UNREACHABLE
+from solver.model.problem import UNREACHABLE
 
 Point = tuple[float, float]  # lat, lon
 Legs = NDArray[np.int32]  # along the first axis: metres, then seconds

@@ -5,10 +5,10 @@ from pathlib import Path
 
 import numpy as np
 
-from solver.problem import UNREACHABLE
+from solver.model.problem import UNREACHABLE
+from solver.model.travel import ROUND_UP, Ints
 from solver.roads.cache import MISSING, Keys, LegCache
 from solver.roads.router import Legs, Point, Router
-from solver.travel import ROUND_UP, Ints
 
 MICRODEGREES = 10**6
 PATH_PIECE = 100  # legs of a path that are fetched as one table

@@ -4,8 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from solver.objective import Prices
-from solver.problem import HORIZON, UNREACHABLE
+from solver.model.costs import Prices
+from solver.model.problem import HORIZON, UNREACHABLE
 from solver.search.anneal import anneal
 from solver.search.geography import Geography
 from solver.search.records import FORBIDDEN

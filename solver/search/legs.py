@@ -2,9 +2,9 @@
 
 import math
 
+from solver.model.travel import ROUND_UP
 from solver.search.jit import inlined, whole
 from solver.search.records import Search
-from solver.travel import ROUND_UP
 
 
 @inlined

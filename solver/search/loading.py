@@ -12,11 +12,11 @@ import numpy as np
 from filelock import FileLock
 
 from solver.budget import Budget, Progress, Watch
-from solver.engines.task import Task
-from solver.objective import Prices
-from solver.problem import Delivery, Problem, Source, Vehicle
+from solver.engines.subproblem import Subproblem
+from solver.model.costs import Prices
+from solver.model.problem import Delivery, Problem, Source, Vehicle
+from solver.model.travel import StraightTravel
 from solver.search import cache as disk
-from solver.travel import StraightTravel
 
 _USUAL_COMPILE_S = 25.0
 _POLL_S = 0.1
@@ -92,7 +92,7 @@ def _warm_up() -> None:
     from solver.search.run import propose
 
     problem = Problem(StraightTravel(np.eye(3)), [Source(0)], [Vehicle(0)], [Delivery(1), Delivery(2)])
-    propose(Task(problem, [()], [0], [[0], [1]], 0, 0), Prices(), Budget(0.0, iterations=1))
+    propose(Subproblem(problem, [()], [0], [[0], [1]], 0, 0), Prices(), Budget(0.0, iterations=1))
 
 
 def _compile() -> None:

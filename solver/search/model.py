@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 
 from solver.budget import Watch
-from solver.engines.task import Task
-from solver.objective import Prices
-from solver.problem import HORIZON, NO_LIMIT, Load, Problem, Route
+from solver.engines.subproblem import Subproblem
+from solver.model.costs import Prices
+from solver.model.problem import HORIZON, NO_LIMIT, Load, Problem, Route
 from solver.search import records
 from solver.search.geography import Geography, geography_of
 from solver.search.records import Search, table, table_like
@@ -66,7 +66,7 @@ class Layout:
         return routes
 
 
-def search_for(task: Task, prices: Prices, watch: Watch) -> tuple[Search, Layout, Geography]:
+def search_for(task: Subproblem, prices: Prices, watch: Watch) -> tuple[Search, Layout, Geography]:
     problem = task.problem
     geography = geography_of(problem, watch)
     model_of = _models(problem)
@@ -141,7 +141,7 @@ def _allowed(layout: Layout, model_of: list[int]) -> tuple[Any, list[int]]:
     return np.array(rows), kind_of
 
 
-def _stops(task: Task, layout: Layout, geography: Geography) -> tuple[Any, Any]:
+def _stops(task: Subproblem, layout: Layout, geography: Geography) -> tuple[Any, Any]:
     problem = task.problem
     stops = table(records.Stop, layout.size)
     stops["closes"] = HORIZON

@@ -5,10 +5,10 @@ from typing import Any
 
 import numpy as np
 
+from solver.model.travel import Floats, Ints
 from solver.search.anneal import anneal
 from solver.search.cooling import routes_in_use
 from solver.search.records import PLAN, Search, forked, rows, table_like
-from solver.travel import Floats, Ints
 
 _FEWEST_ROUTES = 3  # in a region
 _FEWEST_STOPS = 40

@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 
 from solver.budget import Budget, Progress
-from solver.engines.task import Task
-from solver.objective import Prices
-from solver.problem import Route
+from solver.engines.subproblem import Subproblem
+from solver.model.costs import Prices
+from solver.model.problem import Route
 from solver.search.anneal import anneal
 from solver.search.beginning import begin
 from solver.search.cooling import Cooling, forbid_breaches, measure, settle
@@ -25,7 +25,7 @@ _USUAL_RATE = 400_000  # iterations a second, only to choose the number of plans
 _MOSTLY_PLANNED = 0.9
 
 
-def propose(task: Task, prices: Prices, budget: Budget) -> list[Route]:
+def propose(task: Subproblem, prices: Prices, budget: Budget) -> list[Route]:
     search, layout, geography = search_for(task, prices, budget.watch)
     random, count = np.random.default_rng(budget.seed), len(layout.deliveries)
     _first_plan(search, layout, geography, prices, random)
@@ -92,7 +92,7 @@ class _Rounds:
         return due
 
 
-def _progress(task: Task, s: Any, best: Progress) -> Progress:
+def _progress(task: Subproblem, s: Any, best: Progress) -> Progress:
     """The better of the plan now and the one last reported."""
     state = s.states[0]
     off_route = int(np.count_nonzero(s.nodes["route"][state["first_stop"] :] >= state["vans"]))

@@ -3,7 +3,7 @@
 import math
 from itertools import pairwise, permutations, product
 
-from solver.problem import UNREACHABLE, Load
+from solver.model.problem import UNREACHABLE, Load
 
 
 def leg(problem, origin, destination):

@@ -5,8 +5,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from solver.problem import NO_LIMIT, UNREACHABLE, Break, Delivery, Problem, Source, Underway, Vehicle
-from solver.travel import MatrixTravel, StraightTravel
+from solver.model.problem import NO_LIMIT, UNREACHABLE, Break, Delivery, Problem, Source, Underway, Vehicle
+from solver.model.travel import MatrixTravel, StraightTravel
 
 HOUR = 3600
 CONSTRAINTS = (

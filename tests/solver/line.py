@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from solver.problem import Problem, Source
-from solver.travel import StraightTravel
+from solver.model.problem import Problem, Source
+from solver.model.travel import StraightTravel
 
 
 def at(clock):

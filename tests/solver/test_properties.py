@@ -7,11 +7,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from solver.insertion import Fleet
-from solver.objective import prices_for, rank
-from solver.reasons import explain
+from solver.insertion.reasons import explain
+from solver.insertion.solution import WorkingSolution
+from solver.model.costs import prices_for, rank
+from solver.model.travel import MatrixTravel
 from solver.solve import solve
-from solver.travel import MatrixTravel
 from tests.solver import checker
 from tests.solver.days import CONSTRAINTS, random_day
 
@@ -97,7 +97,7 @@ def test_planning_again_is_never_worse(seed, mix, objective, engine):
 def test_a_reason_blames_the_other_orders_only_if_the_order_could_be_served_alone(seed, mix):
     problem = random_day(seed, 20, 2, mix - {"breaks"})
     solution = solve(problem, iterations=300, threads=1)
-    fleet = Fleet(problem, [route.route for route in solution.schedules])
+    fleet = WorkingSolution(problem, [route.route for route in solution.schedules])
     for delivery, reason in explain(fleet, solution.unassigned).items():
         alone = any(checker.least_work(problem, van, (delivery,)) is not None for van in range(2))
         assert alone == (reason.code in ("fleet_full", "no_time_left"))

@@ -1,5 +1,5 @@
-from solver.problem import Break, Delivery, Load, Source, Underway, Vehicle
-from solver.schedule import Violation, schedule
+from solver.evaluation.schedule import Violation, schedule
+from solver.model.problem import Break, Delivery, Load, Source, Underway, Vehicle
 from tests.solver.line import at, line_day, window
 
 VAN = {"depot": 0, "shift_start": at("08:00"), "shift_end": at("17:00")}

@@ -2,9 +2,9 @@ from dataclasses import replace
 
 import pytest
 
-from solver.insertion import Fleet
-from solver.problem import Delivery, Load, Source, Underway, Vehicle
-from solver.reasons import Reason, explain
+from solver.insertion.reasons import Reason, explain
+from solver.insertion.solution import WorkingSolution
+from solver.model.problem import Delivery, Load, Source, Underway, Vehicle
 from solver.solve import solve
 from tests.solver import checker
 from tests.solver.days import random_day
@@ -121,6 +121,6 @@ def test_a_day_too_large_for_a_matrix_is_planned_on_the_same_legs():
 def test_the_reason_names_the_obstacle_with_its_numbers(order, reason):
     van = Vehicle(0, 500, 10, at("08:00"), at("17:00"))
     day = line_day([van], [Delivery(1, 300, service=at("08:00")), order], sources=[Source(0), Source(5)])
-    fleet = Fleet(day, [(0,)])
+    fleet = WorkingSolution(day, [(0,)])
     assert fleet.cheapest(1) is None
     assert explain(fleet, [1]) == {1: reason}

@@ -17,7 +17,7 @@ from dispatch.desk import Desk
 from dispatch.errors import DispatchError, some, unknown
 from dispatch.lookup import find_delivery
 from dispatch.places.travel import RoadsDownError, distance_source, travel_for
-from solver.travel import Travel
+from solver.model.travel import Travel
 
 ROUNDING_NOISE = 1e-6  # 0.1 + 0.2 kg must not become 301 g
 

@@ -10,7 +10,7 @@ from dispatch.day.model.day import Day
 from dispatch.day.model.route import Point, StoredRoute, numbered
 from dispatch.day.planning.build_problem import break_of, point_of, solver_windows
 from dispatch.day.planning.open_problem import one_visit
-from solver.problem import UNREACHABLE
+from solver.model.problem import UNREACHABLE
 
 
 def metres(day: Day, origin: Point, destination: Point) -> int:

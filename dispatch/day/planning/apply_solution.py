@@ -7,9 +7,9 @@ from data.plans import StopKind, StopRow
 from dispatch.day.model.day import Day
 from dispatch.day.model.route import StoredRoute, numbered
 from dispatch.day.planning.build_problem import DayProblem
-from solver.loading import AT_START, pickups, without
-from solver.problem import NO_LIMIT, Load, Route
-from solver.schedule import Schedule, schedule
+from solver.evaluation.loads import AT_START, pickups, without
+from solver.evaluation.schedule import Schedule, schedule
+from solver.model.problem import NO_LIMIT, Load, Route
 
 
 def retime(day: Day, vehicle_ids: Iterable[str] = ()) -> None:

@@ -13,7 +13,7 @@ from data.plans import StopRow
 from dispatch.day.model.clock import LONG_OVERDUE_S
 from dispatch.day.model.day import ROUNDING_NOISE, Day
 from dispatch.day.model.route import Point, StoredRoute
-from solver.problem import (
+from solver.model.problem import (
     ALWAYS,
     HORIZON,
     NO_LIMIT,

@@ -18,9 +18,9 @@ from dispatch.day.planning.reasons import worded
 from dispatch.day.views import wording
 from dispatch.day.views.results import Option
 from dispatch.day.views.wording import km, minutes
-from solver.insertion import Insertion
-from solver.problem import Load
-from solver.reasons import Code, Reason, explain
+from solver.insertion.reasons import Code, Reason, explain
+from solver.insertion.solution import Insertion
+from solver.model.problem import Load
 
 
 class Priced(NamedTuple):

@@ -4,10 +4,10 @@ from dispatch.day.model.day import Day
 from dispatch.day.planning.open_problem import OpenProblem
 from dispatch.day.planning.reasons import screened
 from dispatch.errors import DispatchError
-from solver.loading import without
-from solver.objective import prices_for, rank
-from solver.problem import Load, Route
-from solver.repair import completed, mended, missing
+from solver.evaluation.loads import without
+from solver.model.costs import prices_for, rank
+from solver.model.problem import Load, Route
+from solver.repair import insert_unassigned, missing, repair
 
 
 def unchanged(before: Day, after: Day) -> bool:
@@ -44,13 +44,13 @@ def carried(
         route if vehicle_id in by_hand else translated(proposal[old.vehicle_index[vehicle_id]])
         for vehicle_id, route in zip(vehicle_ids, rest.routes, strict=True)
     ]
-    problem, standing = rest.problem, mended(rest.problem, rest.routes)
-    fleet = mended(problem, [without(problem, vehicle, route) for vehicle, route in enumerate(routes)])
-    left_out, prices = completed(fleet), prices_for(problem, fleet.schedules)
+    problem, standing = rest.problem, repair(rest.problem, rest.routes)
+    fleet = repair(problem, [without(problem, vehicle, route) for vehicle, route in enumerate(routes)])
+    left_out, prices = insert_unassigned(fleet), prices_for(problem, fleet.schedules)
     if rank(problem, prices, standing.schedules, missing(standing)) < rank(
         problem, prices, fleet.schedules, left_out
     ):
-        completed(fleet := standing)
+        insert_unassigned(fleet := standing)
     day.notes.append("The day changed during the search. Those changes are part of this plan.")
     return rest, fleet.routes
 

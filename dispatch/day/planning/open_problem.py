@@ -13,10 +13,10 @@ from dispatch.day.model.route import StoredRoute
 from dispatch.day.planning.apply_solution import adopt, retime
 from dispatch.day.planning.build_problem import DayProblem, break_of
 from dispatch.day.views.wording import Mark
-from solver.insertion import Fleet, Insertion
-from solver.loading import pickups
-from solver.problem import Load, Route
-from solver.schedule import Schedule, schedule
+from solver.evaluation.loads import pickups
+from solver.evaluation.schedule import Schedule, schedule
+from solver.insertion.solution import Insertion, WorkingSolution
+from solver.model.problem import Load, Route
 
 
 class OpenProblem(DayProblem):
@@ -43,13 +43,13 @@ class OpenProblem(DayProblem):
         self.problem = replace(self.whole, vehicles=self._vehicles, deliveries=self._deliveries)
 
     @cached_property
-    def fleet(self) -> Fleet:
-        return Fleet(self.problem, self.routes)
+    def fleet(self) -> WorkingSolution:
+        return WorkingSolution(self.problem, self.routes)
 
     @cached_property
-    def unburdened(self) -> Fleet:
+    def unburdened(self) -> WorkingSolution:
         """The vehicles without their routes, which take no time to schedule."""
-        return Fleet(self.problem, [()] * len(self.routes))
+        return WorkingSolution(self.problem, [()] * len(self.routes))
 
     def adopt(self, vehicle: int, route: Route) -> None:
         if route or self.steps[vehicle]:

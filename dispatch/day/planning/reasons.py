@@ -16,7 +16,7 @@ from dispatch.errors import some
 from dispatch.places.plausibility import point_fault
 from dispatch.places.travel import nearest_roads
 from dispatch.wording import counted
-from solver.reasons import Reason, explain
+from solver.insertion.reasons import Reason, explain
 from solver.roads.router import OFF_ROAD_M
 
 

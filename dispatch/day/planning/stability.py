@@ -2,11 +2,11 @@
 
 from collections.abc import Collection, Sequence
 
-from solver.insertion import Fleet
-from solver.objective import prices_for, rank
-from solver.problem import Problem, Route, deliveries_of
-from solver.repair import completed
-from solver.schedule import Schedule
+from solver.evaluation.schedule import Schedule
+from solver.insertion.solution import WorkingSolution
+from solver.model.costs import prices_for, rank
+from solver.model.problem import Problem, Route, deliveries_of
+from solver.repair import insert_unassigned
 
 # For each driver who is disturbed, the larger of these.
 REAL_GAIN_SHARE = 0.02
@@ -33,8 +33,8 @@ def steadied(
                 routes[vehicle] = old[vehicle].route
     if routes == [timed.route for timed in new]:
         return routes
-    fleet = Fleet(problem, routes)
-    completed(fleet)
+    fleet = WorkingSolution(problem, routes)
+    insert_unassigned(fleet)
     return fleet.routes
 
 

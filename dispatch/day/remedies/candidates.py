@@ -16,10 +16,10 @@ from dispatch.day.planning.open_problem import OpenProblem
 from dispatch.day.remedies.apply import Alteration, enlarged, spare_vehicles
 from dispatch.day.views.results import RemedyKind
 from dispatch.day.views.wording import figure, named
-from solver.insertion import Fleet, Insertion
-from solver.loading import without
-from solver.problem import HORIZON, Vehicle, deliveries_of
-from solver.schedule import schedule
+from solver.evaluation.loads import without
+from solver.evaluation.schedule import schedule
+from solver.insertion.solution import Insertion, WorkingSolution
+from solver.model.problem import HORIZON, Vehicle, deliveries_of
 
 STEP_S = 300  # times are changed by whole steps
 LONGEST_OVERTIME_S = 8 * 3600
@@ -207,4 +207,4 @@ class _Search:
     ) -> Insertion | None:
         problem = replace(self.problem, vehicles=[altered(van, more) for van in self.problem.vehicles])
         routes = [route if vehicle in vehicles else () for vehicle, route in enumerate(self.rest.routes)]
-        return Fleet(problem, routes).cheapest(self.delivery, vehicles)
+        return WorkingSolution(problem, routes).cheapest(self.delivery, vehicles)

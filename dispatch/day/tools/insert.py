@@ -25,7 +25,7 @@ from dispatch.paging import fitting
 from dispatch.records import DeliveryInput
 from dispatch.saving.deliveries import delivery_row
 from dispatch.tools import tool
-from solver.problem import ALWAYS, HORIZON
+from solver.model.problem import ALWAYS, HORIZON
 
 PROMISED_WINDOW_S = 3600
 _PROMISES = 4

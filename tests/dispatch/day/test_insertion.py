@@ -5,7 +5,7 @@ import pytest
 
 from dispatch.desk import Desk
 from dispatch.errors import DispatchError
-from solver.travel import StraightTravel
+from solver.model.travel import StraightTravel
 from tests.contents import contents
 from tests.dispatch.day.days import DATE, Office, line, minute, order, route_id, van
 

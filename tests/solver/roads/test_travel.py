@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from solver.problem import UNREACHABLE
+from solver.model.problem import UNREACHABLE
 from solver.roads import cache
 from solver.roads.travel import Roads, RoadTravel
 

@@ -6,8 +6,9 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from solver.loading import AT_START, pickups
-from solver.problem import (
+from solver.evaluation.loads import AT_START, pickups
+from solver.evaluation.timing import Itinerary, Moment, Timing, Visit
+from solver.model.problem import (
     HORIZON,
     UNREACHABLE,
     Delivery,
@@ -18,7 +19,6 @@ from solver.problem import (
     Vehicle,
     shared_windows,
 )
-from solver.timing import Itinerary, Moment, Timing, Visit
 
 Cause = Literal[
     "late",  # seconds after the window closed

@@ -8,9 +8,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from solver.gaps import NEVER, ROUTE_END, Gaps, Span, driving
-from solver.problem import HORIZON, NO_LIMIT, UNREACHABLE, Delivery, Problem
-from solver.travel import Ints
+from solver.insertion.gaps import NEVER, ROUTE_END, DurationSegment, Gaps, driving
+from solver.model.problem import HORIZON, NO_LIMIT, UNREACHABLE, Delivery, Problem
+from solver.model.travel import Ints
 
 NO_CALL = -1
 RELOAD_AFTER = -2
@@ -31,11 +31,11 @@ class Placements(NamedTuple):
 
 class _Stop(NamedTuple):
     place: Any
-    span: Span
+    span: DurationSegment
 
 
 @dataclass(frozen=True, slots=True)
-class Screen:
+class InsertionFilter:
     """Finds placements for one delivery. The arrays have an entry for each vehicle."""
 
     problem: Problem
@@ -94,7 +94,11 @@ class Screen:
             max(delivery.windows[0][0], delivery.ready * (not delivery.aboard)),
             delivery.windows[-1][1],
         )
-        stops = [_Stop(np.array(delivery.place), Span(delivery.service, opens + delivery.service, closes))]
+        stops = [
+            _Stop(
+                np.array(delivery.place), DurationSegment(delivery.service, opens + delivery.service, closes)
+            )
+        ]
         follows, leads = gaps["door_before"] == delivery.door, gaps["door_after"] == delivery.door
         joins = follows | leads
         if not isinstance(call, int):
@@ -135,47 +139,49 @@ class Screen:
     def _call(self, gaps: Gaps, ready: int) -> _Stop:
         sources = np.array([(source.place, source.handling) for source in self.problem.sources])
         place, handling = sources[self.source[gaps["vehicle"]]].T
-        return _Stop(place, Span(handling, ready + handling if ready else NEVER, HORIZON))
+        return _Stop(place, DurationSegment(handling, ready + handling if ready else NEVER, HORIZON))
 
     def _through(self, gaps: Gaps, stops: list[_Stop]) -> tuple[Ints, Ints, Ints]:
         """The added distance and busy time, and the least lateness, with these stops in each gap."""
         places = [gaps["before"], *(stop.place for stop in stops), gaps["after"]]
         legs = [self.problem.travel.legs(*pair) for pair in pairwise(places)]
         legs[-1] = legs[-1][0] * gaps["onward"], legs[-1][1] * gaps["onward"]
-        parts = [Span(*gaps["head"].T), driving(legs[0][1])]
+        parts = [DurationSegment(*gaps["head"].T), driving(legs[0][1])]
         for stop, (_, drive) in zip(stops, legs[1:], strict=True):
             parts += [stop.span, driving(drive)]
-        parts.append(Span(*gaps["tail"].T))
+        parts.append(DurationSegment(*gaps["tail"].T))
         whole = _joined(parts)
         late = _lateness(gaps, whole)
         resting = np.flatnonzero((gaps["rest_duration"] > 0) & ((late == 0) | (not self.feasible_only)))
         if len(resting):
-            fewer = [Span(*(f[resting] if np.ndim(f) else f for f in part)) for part in (whole, *parts)]
+            fewer = [
+                DurationSegment(*(f[resting] if np.ndim(f) else f for f in part)) for part in (whole, *parts)
+            ]
             late[resting] = _lateness_with_break(gaps[resting], fewer[0], fewer[1:])
         distance = sum(leg[0].astype(np.int64) for leg in legs) - gaps["distance"]
         return distance, whole.busy - parts[0].busy - parts[-1].busy - gaps["drive"], late
 
 
-def _joined(parts: list[Span]) -> Span:
+def _joined(parts: list[DurationSegment]) -> DurationSegment:
     return reduce(lambda first, second: first.then(second, np.maximum, np.minimum), parts)
 
 
-def _lateness(gaps: Gaps, whole: Span) -> Any:
+def _lateness(gaps: Gaps, whole: DurationSegment) -> Any:
     work = np.maximum(whole.busy, whole.earliest_end - whole.latest_start)
     return whole.late + np.maximum(work - gaps["max_work"], 0)
 
 
-def _lateness_with_break(gaps: Gaps, whole: Span, parts: list[Span]) -> Any:
+def _lateness_with_break(gaps: Gaps, whole: DurationSegment, parts: list[DurationSegment]) -> Any:
     """The least over the places for the break, and over ending before it or beginning after it."""
     duration = gaps["rest_duration"]
     earliest_end, latest_start = gaps["rest_opens"] + duration, gaps["rest_closes"] - duration
     choices = [
-        [whole, Span(0, NEVER, latest_start)],
-        [Span(0, earliest_end, HORIZON), whole],
-        [Span(*gaps["rested_head"].T), *parts[1:]],
-        [*parts[:-1], Span(*gaps["rested_tail"].T)],
+        [whole, DurationSegment(0, NEVER, latest_start)],
+        [DurationSegment(0, earliest_end, HORIZON), whole],
+        [DurationSegment(*gaps["rested_head"].T), *parts[1:]],
+        [*parts[:-1], DurationSegment(*gaps["rested_tail"].T)],
     ]
     for leg in range(1, len(parts), 2):
-        rested = Span(parts[leg].busy + duration, earliest_end, latest_start)
+        rested = DurationSegment(parts[leg].busy + duration, earliest_end, latest_start)
         choices.append([*parts[:leg], rested, *parts[leg + 1 :]])
     return np.min([_lateness(gaps, _joined(choice)) for choice in choices], axis=0)

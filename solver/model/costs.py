@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from solver.problem import Problem
-from solver.schedule import Schedule
+from solver.evaluation.schedule import Schedule
+from solver.model.problem import Problem
 
 TIE_BREAK = 1e-3  # of two plans that take as long, the shorter wins
 EVEN_WITHIN = 0.05  # this far over the mean, a further second of work costs as much as a second's driving

@@ -5,9 +5,9 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from solver.insertion import Fleet
-from solver.problem import UNREACHABLE, Delivery, Problem, Vehicle, source_for
-from solver.schedule import Schedule
+from solver.evaluation.schedule import Schedule
+from solver.insertion.solution import WorkingSolution
+from solver.model.problem import UNREACHABLE, Delivery, Problem, Vehicle, source_for
 
 Code = Literal[
     "no_vehicle",
@@ -32,13 +32,13 @@ class Reason(NamedTuple):
     skills: frozenset[str] = frozenset()  # those that it lacks
 
 
-def explain(fleet: Fleet, deliveries: Iterable[int]) -> dict[int, Reason]:
+def explain(fleet: WorkingSolution, deliveries: Iterable[int]) -> dict[int, Reason]:
     """For deliveries that fit nowhere in the fleet: the first obstacle that stops every vehicle."""
     rooms = [_room(van, route) for van, route in zip(fleet.problem.vehicles, fleet.schedules, strict=True)]
     return {delivery: _reason(fleet, delivery, rooms) for delivery in deliveries}
 
 
-def _reason(fleet: Fleet, delivery: int, rooms: Sequence[tuple[int, int]]) -> Reason:
+def _reason(fleet: WorkingSolution, delivery: int, rooms: Sequence[tuple[int, int]]) -> Reason:
     problem = fleet.problem
     order, vans = problem.deliveries[delivery], problem.vehicles
     if not (takers := fleet.takers(delivery)):

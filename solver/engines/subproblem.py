@@ -3,15 +3,15 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from solver.insertion import Fleet
-from solver.loading import without
-from solver.problem import Delivery, Load, Problem, Route, Step, deliveries_of, shared_windows
+from solver.evaluation.loads import without
+from solver.insertion.solution import WorkingSolution
+from solver.model.problem import Delivery, Load, Problem, Route, Step, deliveries_of, shared_windows
 
 _VISITS_TRIED = 8  # keeps a door with very many orders from costing their square
 
 
 @dataclass(frozen=True, slots=True)
-class Task:
+class Subproblem:
     problem: Problem
     start: list[Route]
     vehicles: list[int]  # the day's number for each vehicle of the task
@@ -28,7 +28,7 @@ class Task:
         return result
 
 
-def task_for(fleet: Fleet, vehicles: list[int]) -> Task:
+def subproblem_for(fleet: WorkingSolution, vehicles: list[int]) -> Subproblem:
     """For these vehicles: their deliveries, and those on no route that wait at a depot."""
     day = fleet.problem
     number = {vehicle: index for index, vehicle in enumerate(vehicles)}
@@ -60,7 +60,7 @@ def task_for(fleet: Fleet, vehicles: list[int]) -> Task:
     problem = replace(day, vehicles=[day.vehicles[vehicle] for vehicle in vehicles], deliveries=visits)
     start = [_renumbered(problem, number[v], fleet.schedules[v].route, visit_of) for v in vehicles]
     left_out = len(day.deliveries) - len(taken) - sum(map(len, members))
-    return Task(problem, start, vehicles, members, sum(route.distance for route in fixed), left_out)
+    return Subproblem(problem, start, vehicles, members, sum(route.distance for route in fixed), left_out)
 
 
 def _stranded(day: Problem, order: Delivery) -> bool:

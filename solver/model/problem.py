@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Literal
 
 if TYPE_CHECKING:
-    from solver.travel import Travel
+    from solver.model.travel import Travel
 
 NO_LIMIT = 10**15
 HORIZON = 500_000_000  # later than any time, and small enough that sums of a few stay within 32 bits

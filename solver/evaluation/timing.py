@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from solver.problem import HORIZON, Break, Window
+from solver.model.problem import HORIZON, Break, Window
 
 
 class Visit(NamedTuple):

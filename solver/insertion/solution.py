@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from solver.gaps import GAP, Gaps, gaps_of
-from solver.objective import Prices, prices_for
-from solver.placements import NO_CALL, RELOAD_AFTER, Placements, Screen
-from solver.problem import Load, Problem, Route, Step, source_for
-from solver.schedule import Schedule, schedule
+from solver.evaluation.schedule import Schedule, schedule
+from solver.insertion.candidates import NO_CALL, RELOAD_AFTER, InsertionFilter, Placements
+from solver.insertion.gaps import GAP, Gaps, gaps_of
+from solver.model.costs import Prices, prices_for
+from solver.model.problem import Load, Problem, Route, Step, source_for
 
 _JUDGED_WHEN_NONE_FITS = 3
 
@@ -23,7 +23,7 @@ class Insertion(NamedTuple):
     added_work: int
 
 
-class Fleet:
+class WorkingSolution:
     """The routes of all vehicles. An insertion is feasible if it adds no violation and makes none larger."""
 
     def __init__(self, problem: Problem, routes: Sequence[Route], prices: Prices | None = None) -> None:
@@ -110,7 +110,9 @@ class Fleet:
         source = self._depots if order.source is None else np.full_like(self._depots, order.source)
         own_depot = source == self._depots
         en_route = self._underway | ~own_depot
-        screen = Screen(self.problem, order, source, own_depot, self._may_reload, en_route, feasible_only)
+        screen = InsertionFilter(
+            self.problem, order, source, own_depot, self._may_reload, en_route, feasible_only
+        )
         found = screen.placements(self._gaps_of(vehicles))
         return found if gap is None else Placements(*(column[found.gap == gap] for column in found))
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 
-from solver.problem import Load, Problem, Route, source_for
+from solver.model.problem import Load, Problem, Route, source_for
 
 AT_START = -1
 

@@ -9,15 +9,15 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from solver.problem import HORIZON, NO_LIMIT, UNREACHABLE, Break, Load, Problem, Vehicle
-from solver.schedule import Schedule, Stop
+from solver.evaluation.schedule import Schedule, Stop
+from solver.model.problem import HORIZON, NO_LIMIT, UNREACHABLE, Break, Load, Problem, Vehicle
 
 NO_DOOR = -1
 ROUTE_END = -2
 NEVER = -HORIZON
 
 
-class Span(NamedTuple):
+class DurationSegment(NamedTuple):
     """Part of a route. Begun at `t`, no later than `latest_start`, it ends at `max(t + busy, earliest_end)`.
 
     The fields are numbers, or arrays with one for each gap.
@@ -28,8 +28,10 @@ class Span(NamedTuple):
     latest_start: Any
     late: Any = 0
 
-    def then(self, other: "Span", high: Callable[..., Any] = max, low: Callable[..., Any] = min) -> "Span":
-        return Span(
+    def then(
+        self, other: "DurationSegment", high: Callable[..., Any] = max, low: Callable[..., Any] = min
+    ) -> "DurationSegment":
+        return DurationSegment(
             self.busy + other.busy,
             high(self.earliest_end + other.busy, other.earliest_end),
             low(self.latest_start, other.latest_start - self.busy),
@@ -37,11 +39,11 @@ class Span(NamedTuple):
         )
 
 
-def driving(seconds: Any, rest: Break | None = None) -> Span:
+def driving(seconds: Any, rest: Break | None = None) -> DurationSegment:
     """A leg, with the break taken on it if one is given."""
     if rest is None:
-        return Span(seconds, NEVER, HORIZON)
-    return Span(seconds + rest.duration, rest.earliest_end, rest.latest_start)
+        return DurationSegment(seconds, NEVER, HORIZON)
+    return DurationSegment(seconds + rest.duration, rest.earliest_end, rest.latest_start)
 
 
 _NUMBERS = (
@@ -52,7 +54,7 @@ _NUMBERS = (
 _SPANS = ("head", "tail", "rested_head", "rested_tail")  # `rested`: with the break taken in that part
 GAP = np.dtype([(name, np.int64) for name in _NUMBERS] + [(name, np.int64, 4) for name in _SPANS])
 Gaps = NDArray[np.void]
-_IMPOSSIBLE = Span(0, NEVER, HORIZON, HORIZON)
+_IMPOSSIBLE = DurationSegment(0, NEVER, HORIZON, HORIZON)
 
 
 def gaps_of(problem: Problem, vehicle: int, current: Schedule) -> Gaps:
@@ -93,7 +95,7 @@ def _note_room(gaps: Gaps, measure: str, depot: int, capacity: int, aboard: list
     gaps[f"split_{measure}"] = gaps[f"trip_{measure}"] + aboard
 
 
-def _visits(problem: Problem, stops: Sequence[Stop]) -> list[Span]:
+def _visits(problem: Problem, stops: Sequence[Stop]) -> list[DurationSegment]:
     visits = []
     door, longest = None, 0
     for stop in stops:
@@ -104,7 +106,7 @@ def _visits(problem: Problem, stops: Sequence[Stop]) -> list[Span]:
                 longest = max(longest, delivery.service)
             else:
                 opens, closes = delivery.windows[0][0], max(delivery.windows[-1][1], stop.start)
-                visits.append(Span(delivery.service, opens + delivery.service, closes))
+                visits.append(DurationSegment(delivery.service, opens + delivery.service, closes))
                 door, longest = delivery.door, delivery.service
         else:
             visits.append(driving(stop.departure - stop.start))
@@ -112,16 +114,18 @@ def _visits(problem: Problem, stops: Sequence[Stop]) -> list[Span]:
     return visits
 
 
-def _note_times(gaps: Gaps, problem: Problem, van: Vehicle, current: Schedule, visits: list[Span]) -> None:
+def _note_times(
+    gaps: Gaps, problem: Problem, van: Vehicle, current: Schedule, visits: list[DurationSegment]
+) -> None:
     deadline, max_work = max(van.shift_end, current.end), max(van.max_work, current.work)
     if van.underway:
-        origin = Span(0, van.underway.time, van.underway.time)
+        origin = DurationSegment(0, van.underway.time, van.underway.time)
         deadline, max_work = min(deadline, van.underway.started + max_work), HORIZON
     else:
         loading = problem.sources[van.depot].handling if current.grams or current.units else 0
-        origin = Span(loading, van.shift_start + loading, HORIZON)
+        origin = DurationSegment(loading, van.shift_start + loading, HORIZON)
     drives = gaps["drive"].tolist()
-    heads, tails = [origin], [Span(0, NEVER, deadline)]
+    heads, tails = [origin], [DurationSegment(0, NEVER, deadline)]
     for drive, visit in zip(drives, visits, strict=False):
         heads.append(heads[-1].then(driving(drive)).then(visit))
     for drive, visit in zip(reversed(drives), reversed(visits), strict=False):
@@ -141,10 +145,10 @@ def _note_times(gaps: Gaps, problem: Problem, van: Vehicle, current: Schedule, v
     gaps["rested_head"], gaps["rested_tail"] = rested_heads, rested_tails[::-1]
 
 
-def _best_of(one: Span, other: Span) -> Span:
+def _best_of(one: DurationSegment, other: DurationSegment) -> DurationSegment:
     """The good points of both places for the break."""
     if one.late or other.late:
         return one if one.late < other.late else other
-    return Span(
+    return DurationSegment(
         one.busy, min(one.earliest_end, other.earliest_end), max(one.latest_start, other.latest_start)
     )

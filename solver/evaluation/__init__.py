@@ -1,0 +1,1 @@
+"""The exact times and loads of a route."""

@@ -1,0 +1,1 @@
+"""Adding orders to routes, and saying why one fits nowhere."""

@@ -2,15 +2,15 @@
 
 import math
 
-from solver.search.chance import below, happens, uniform
-from solver.search.costs import is_broken, plain_cost, reprice
-from solver.search.jit import compiled, entry, inlined, whole
-from solver.search.journal import keep, reject
-from solver.search.penalties import adapt_prices
-from solver.search.reconnect import reconnect
-from solver.search.records import Search
-from solver.search.recreate import recreate
-from solver.search.ruin import ruin
+from solver.search.compile.jit import compiled, entry, inlined, whole
+from solver.search.evaluation.costs import is_broken, plain_cost, reprice
+from solver.search.evaluation.penalties import adapt_prices
+from solver.search.operators.reconnect import reconnect
+from solver.search.operators.recreate import recreate
+from solver.search.operators.ruin import ruin
+from solver.search.state.chance import below, happens, uniform
+from solver.search.state.journal import keep, reject
+from solver.search.state.records import Search
 
 _RECONNECTING = 0.55  # the share of iterations
 _REPRICING_EVERY = 24  # iterations, times the square root of the number of stops

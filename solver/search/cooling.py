@@ -7,8 +7,8 @@ import numpy as np
 from solver.model.costs import Prices
 from solver.model.problem import HORIZON, UNREACHABLE
 from solver.search.anneal import anneal
-from solver.search.geography import Geography
-from solver.search.records import FORBIDDEN
+from solver.search.state.geography import Geography
+from solver.search.state.records import FORBIDDEN
 
 _HOTTEST = 3.0  # times `scale`, for routes of `_USUAL_STOPS`; longer routes need more
 _USUAL_STOPS = 18

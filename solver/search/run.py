@@ -11,12 +11,12 @@ from solver.engines.subproblem import Subproblem
 from solver.model.costs import Prices
 from solver.model.problem import Route
 from solver.search.anneal import anneal
-from solver.search.beginning import begin
 from solver.search.cooling import Cooling, forbid_breaches, measure, settle
-from solver.search.geography import Geography
-from solver.search.model import NEAREST, Layout, search_for
-from solver.search.population import Population, plans_for
-from solver.search.regions import Regions
+from solver.search.operators.construction import begin
+from solver.search.parallel.population import Population, plans_for
+from solver.search.parallel.regions import Regions
+from solver.search.state.geography import Geography
+from solver.search.state.layout import NEAREST, Layout, search_for
 
 _DESCENT = 3  # iterations for each stop, before the plan is measured
 _ROUND_S = 0.004  # up to 2,000 stops, and longer in proportion beyond

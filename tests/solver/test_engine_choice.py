@@ -7,7 +7,7 @@ import sys
 
 import pytest
 
-from solver.search import cache
+from solver.search.compile import cache
 
 PLAN = """
 import sys

@@ -11,9 +11,9 @@ from solver.budget import Watch
 from solver.engines.subproblem import Subproblem
 from solver.model.costs import Prices
 from solver.model.problem import HORIZON, NO_LIMIT, Load, Problem, Route
-from solver.search import records
-from solver.search.geography import Geography, geography_of
-from solver.search.records import Search, table, table_like
+from solver.search.state import records
+from solver.search.state.geography import Geography, geography_of
+from solver.search.state.records import Search, table, table_like
 
 NEAREST = 64  # neighbours through which a ruin spreads
 _ADJOINING = 36  # neighbours tried as the stop before, and as many as the stop after

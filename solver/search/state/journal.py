@@ -1,7 +1,7 @@
 """Notes what an iteration touches, so that keeping or rejecting it costs only that much."""
 
-from solver.search.jit import inlined
-from solver.search.records import Node, Route, Search
+from solver.search.compile.jit import inlined
+from solver.search.state.records import Node, Route, Search
 
 
 @inlined

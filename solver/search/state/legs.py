@@ -3,8 +3,8 @@
 import math
 
 from solver.model.travel import ROUND_UP
-from solver.search.jit import inlined, whole
-from solver.search.records import Search
+from solver.search.compile.jit import inlined, whole
+from solver.search.state.records import Search
 
 
 @inlined

@@ -1,10 +1,10 @@
 """What adding a stop to a gap would cost, in constant time. On a plain day the figure is exact."""
 
-from solver.search.costs import overload, work_cost
-from solver.search.jit import inlined, whole
-from solver.search.legs import distance, drive
-from solver.search.rebuild import window_after
-from solver.search.records import FAR, INFINITE, Node, Search, Stop, Van
+from solver.search.compile.jit import inlined, whole
+from solver.search.evaluation.costs import overload, work_cost
+from solver.search.evaluation.rebuild import window_after
+from solver.search.state.legs import distance, drive
+from solver.search.state.records import FAR, INFINITE, Node, Search, Stop, Van
 
 
 @inlined

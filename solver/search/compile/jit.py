@@ -6,7 +6,7 @@ from typing import Any, TypeVar, cast
 import numba
 import numpy as np
 
-from solver.search.cache import cache_folder, is_writable
+from solver.search.compile.cache import cache_folder, is_writable
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 

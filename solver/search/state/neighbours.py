@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from solver.search.jit import compiled, inlined, whole
-from solver.search.legs import distance, drive
-from solver.search.records import INFINITE, Search, Stop
+from solver.search.compile.jit import compiled, inlined, whole
+from solver.search.state.legs import distance, drive
+from solver.search.state.records import INFINITE, Search, Stop
 
 _WAITING = 0.12  # against driving
 _LATENESS = 1.25

@@ -16,7 +16,7 @@ from solver.engines.subproblem import Subproblem
 from solver.model.costs import Prices
 from solver.model.problem import Delivery, Problem, Source, Vehicle
 from solver.model.travel import StraightTravel
-from solver.search import cache as disk
+from solver.search.compile import cache as disk
 
 _USUAL_COMPILE_S = 25.0
 _POLL_S = 0.1
@@ -44,7 +44,7 @@ class Loader:
             self.note = "The cache of the compiled search was damaged, and is made again."
         self._compiler = subprocess.Popen(
             [sys.executable, "-m", __name__],
-            cwd=Path(__file__).parents[2],
+            cwd=Path(__file__).parents[3],
             stdin=subprocess.DEVNULL,
             stdout=subprocess.DEVNULL,
             stderr=subprocess.DEVNULL,

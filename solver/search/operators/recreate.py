@@ -1,12 +1,12 @@
 """Puts the removed stops back one by one, in an order drawn at random."""
 
-from solver.search.chance import happens, uniform
-from solver.search.costs import overload
-from solver.search.edits import insert
-from solver.search.jit import inlined
-from solver.search.links import link_after
-from solver.search.places import NOWHERE, Place, cheapest_place, spare_reload
-from solver.search.records import Search, State, Stop
+from solver.search.compile.jit import inlined
+from solver.search.evaluation.costs import overload
+from solver.search.operators.edits import insert
+from solver.search.operators.positions import NOWHERE, Place, cheapest_place, spare_reload
+from solver.search.state.chance import happens, uniform
+from solver.search.state.links import link_after
+from solver.search.state.records import Search, State, Stop
 
 _LEAST_DETOUR = 0.09  # expected of each stop still to come, in usual legs
 _SECOND_LOOK = 0.3  # how often a stop that found no place is tried everywhere

@@ -8,7 +8,7 @@ import numpy as np
 from solver.model.travel import Floats, Ints
 from solver.search.anneal import anneal
 from solver.search.cooling import routes_in_use
-from solver.search.records import PLAN, Search, forked, rows, table_like
+from solver.search.state.records import PLAN, Search, forked, rows, table_like
 
 _FEWEST_ROUTES = 3  # in a region
 _FEWEST_STOPS = 40

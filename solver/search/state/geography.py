@@ -8,7 +8,7 @@ import numpy as np
 from solver.budget import Progress, Watch
 from solver.model.problem import UNREACHABLE, Problem
 from solver.model.travel import Floats, Ints, StraightTravel, row_blocks
-from solver.search import records
+from solver.search.state import records
 
 _LARGEST_MATRIX = 500  # stops; a larger one outgrows the CPU's cache, and a square root is quicker
 _LANDMARKS = 4

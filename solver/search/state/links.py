@@ -1,9 +1,9 @@
 """The links between nodes."""
 
-from solver.search.jit import inlined
-from solver.search.journal import edit_node
-from solver.search.legs import distance, drive
-from solver.search.records import Search
+from solver.search.compile.jit import inlined
+from solver.search.state.journal import edit_node
+from solver.search.state.legs import distance, drive
+from solver.search.state.records import Search
 
 
 @inlined

@@ -1,11 +1,11 @@
 """Putting a stop into a route and cutting a string out. On a plain day only what changes is recomputed."""
 
-from solver.search.costs import overload, reprice
-from solver.search.jit import inlined
-from solver.search.journal import edit_node, edit_route
-from solver.search.links import is_stop, link, link_after, release
-from solver.search.rebuild import rebuild
-from solver.search.records import Route, Search
+from solver.search.compile.jit import inlined
+from solver.search.evaluation.costs import overload, reprice
+from solver.search.evaluation.rebuild import rebuild
+from solver.search.state.journal import edit_node, edit_route
+from solver.search.state.links import is_stop, link, link_after, release
+from solver.search.state.records import Route, Search
 
 
 @inlined

@@ -2,11 +2,11 @@
 
 from typing import NamedTuple
 
-from solver.search.costs import overload, reprice
-from solver.search.jit import compiled, inlined, whole
-from solver.search.journal import edit_node, edit_route
-from solver.search.links import is_reload, is_stop, link, release
-from solver.search.records import FAR, INFINITE, Search, Stop, Van
+from solver.search.compile.jit import compiled, inlined, whole
+from solver.search.evaluation.costs import overload, reprice
+from solver.search.state.journal import edit_node, edit_route
+from solver.search.state.links import is_reload, is_stop, link, release
+from solver.search.state.records import FAR, INFINITE, Search, Stop, Van
 
 
 class Progress(NamedTuple):

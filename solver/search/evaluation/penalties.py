@@ -2,9 +2,9 @@
 
 import math
 
-from solver.search.costs import reprice
-from solver.search.jit import compiled, inlined
-from solver.search.records import FORBIDDEN, Search, State
+from solver.search.compile.jit import compiled, inlined
+from solver.search.evaluation.costs import reprice
+from solver.search.state.records import FORBIDDEN, Search, State
 
 _PULL = 0.12  # towards the typical price, as an exponent
 _LOWEST = 0.09  # times the cost of as much driving, or of a stop

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from solver.search.jit import inlined, whole
-from solver.search.records import State
+from solver.search.compile.jit import inlined, whole
+from solver.search.state.records import State
 
 _MULTIPLIER = np.uint64(6364136223846793005)
 _INCREMENT = np.uint64(1442695040888963407)

@@ -1,13 +1,13 @@
 """Changes that move many stops at once, which ruin and recreate would hardly find by itself."""
 
-from solver.search.chance import below, happens
-from solver.search.edits import lateness_across
-from solver.search.jit import compiled, inlined, whole
-from solver.search.legs import distance, drive
-from solver.search.links import is_stop, link, link_after
-from solver.search.places import NOWHERE, idle_vehicle, spare_reload
-from solver.search.rebuild import rebuild
-from solver.search.records import Search
+from solver.search.compile.jit import compiled, inlined, whole
+from solver.search.evaluation.rebuild import rebuild
+from solver.search.operators.edits import lateness_across
+from solver.search.operators.positions import NOWHERE, idle_vehicle, spare_reload
+from solver.search.state.chance import below, happens
+from solver.search.state.legs import distance, drive
+from solver.search.state.links import is_stop, link, link_after
+from solver.search.state.records import Search
 
 _TO_IDLE = 0.075  # the shares of the kinds of change; the rest exchange tails with a neighbour
 _RELOADING = 0.2

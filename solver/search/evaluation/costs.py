@@ -1,7 +1,7 @@
 """What a route costs. Lateness and overload are allowed at a price, which each route has for itself."""
 
-from solver.search.jit import inlined
-from solver.search.records import Route, State
+from solver.search.compile.jit import inlined
+from solver.search.state.records import Route, State
 
 
 @inlined

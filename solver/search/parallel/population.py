@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from solver.search.anneal import anneal
-from solver.search.records import PLAN, Search, forked, rows
+from solver.search.state.records import PLAN, Search, forked, rows
 
 _EFFORT = 400  # the iterations for each stop that a plan should get, on a day of up to `_SMALL_DAY` stops
 _SMALL_DAY = 250

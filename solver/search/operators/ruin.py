@@ -1,10 +1,10 @@
 """Cuts strings of stops out of the routes that pass near a seed."""
 
-from solver.search.chance import below, happens, uniform
-from solver.search.edits import cut
-from solver.search.jit import inlined, whole
-from solver.search.journal import edit_node, edit_route
-from solver.search.records import INFINITE, Search
+from solver.search.compile.jit import inlined, whole
+from solver.search.operators.edits import cut
+from solver.search.state.chance import below, happens, uniform
+from solver.search.state.journal import edit_node, edit_route
+from solver.search.state.records import INFINITE, Search
 
 _REMOVED = 7.8  # stops, were it not for `_MORE_STRINGS`
 _MORE_STRINGS = 0.6

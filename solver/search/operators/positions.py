@@ -2,11 +2,11 @@
 
 from typing import NamedTuple
 
-from solver.search.chance import below, happens
-from solver.search.estimates import added_cost, new_trip_cost
-from solver.search.jit import compiled, inlined, whole
-from solver.search.legs import distance
-from solver.search.records import Search
+from solver.search.compile.jit import compiled, inlined, whole
+from solver.search.evaluation.estimates import added_cost, new_trip_cost
+from solver.search.state.chance import below, happens
+from solver.search.state.legs import distance
+from solver.search.state.records import Search
 
 NOWHERE = -1
 

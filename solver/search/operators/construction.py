@@ -2,13 +2,13 @@
 
 from typing import Any
 
-from solver.search.jit import compiled, entry
-from solver.search.journal import edit_node, keep, reject
-from solver.search.links import link
-from solver.search.neighbours import find_neighbours
-from solver.search.rebuild import rebuild
-from solver.search.records import INFINITE, Search, Table
-from solver.search.recreate import recreate
+from solver.search.compile.jit import compiled, entry
+from solver.search.evaluation.rebuild import rebuild
+from solver.search.operators.recreate import recreate
+from solver.search.state.journal import edit_node, keep, reject
+from solver.search.state.links import link
+from solver.search.state.neighbours import find_neighbours
+from solver.search.state.records import INFINITE, Search, Table
 
 
 @entry

@@ -1,0 +1,1 @@
+"""Compiling the search with numba, and keeping its machine code on disk."""

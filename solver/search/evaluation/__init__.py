@@ -1,0 +1,1 @@
+"""What a route costs, and what a change to it would."""

@@ -1,0 +1,1 @@
+"""Several plans, or several parts of one plan, searched side by side."""

@@ -67,7 +67,7 @@ def _take_stock(s: Search) -> None:
         s.kept_nodes[index] = s.nodes[index]
     for index in range(state.first_stop, len(s.nodes)):
         route = s.nodes[index].route
-        state.missing += s.stops[index].worth * (route == state.unserved)
+        state.missing += s.stops[index].prize * (route == state.unserved)
         if route != state.foreign:
             s.seeds[state.seeds] = index
             state.seeds += 1
@@ -94,7 +94,7 @@ def _change(s: Search) -> float:
     for note in range(state.noted_routes):
         index = s.noted_routes[note]
         change += s.routes[index].cost - s.kept_routes[index].cost
-    return change - state.worth_price * state.gain
+    return change - state.prize_price * state.gain
 
 
 @inlined

@@ -17,7 +17,7 @@ _COLDEST = 0.024
 _WITHOUT_WINDOWS = 0.35  # of both, as fewer barriers lie between good plans
 _LOCAL = 0.4  # the weight in `scale` of the legs between stops, against the whole length for each stop
 _LONG_LEG = 1.8
-_WORTH = 20  # an order is worth this many of the dearest routes
+_PRIZE = 20  # an order is worth this many of the dearest routes
 _FIRST_PRICE = 8
 _RISE = 1.5
 _FIRST_BROKEN, _LAST_BROKEN = 0.12, 0.009  # the share of routes that prices aim to keep broken
@@ -31,7 +31,7 @@ def forbid_breaches(s: Any, geography: Geography, prices: Prices) -> None:
     state = s.states[0]
     farthest = int(geography.remoteness.max(initial=1, where=geography.remoteness < UNREACHABLE))
     longest = int(s.stops["opens"].max()) + int(s.stops["service"].sum()) + 2 * farthest * geography.pace
-    state["worth_price"] = _WORTH * prices.cost(farthest, longest)
+    state["prize_price"] = _PRIZE * prices.cost(farthest, longest)
     state["detour_price"] = prices.distance + prices.work * geography.pace
     state["late_unit"] = state["detour_price"] / geography.pace
     state["rise"] = state["fall"] = 1.0

@@ -61,7 +61,7 @@ def _first_plan(
     forbid_breaches(s, geography, prices)
     count = len(layout.deliveries)
     far = geography.remoteness * random.uniform(0.5, 1, count)
-    order = layout.first_stop + np.lexsort((-far, -s.stops["worth"][layout.first_stop :]))
+    order = layout.first_stop + np.lexsort((-far, -s.stops["prize"][layout.first_stop :]))
     begin(s, layout.links([()] * len(layout.vehicles)), order.astype(np.uint32), np.zeros((3, NEAREST)))
     measure(s)
     anneal(s, _DESCENT * count)

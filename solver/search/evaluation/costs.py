@@ -1,7 +1,7 @@
 """What a route costs. Lateness and overload are allowed at a price, which each route has for itself."""
 
 from solver.search.compile.jit import inlined
-from solver.search.state.records import Route, State
+from solver.search.state.records import RouteState, State
 
 
 @inlined
@@ -11,7 +11,7 @@ def work_cost(state: State, work: int) -> float:
 
 
 @inlined
-def plain_cost(state: State, route: Route) -> float:
+def plain_cost(state: State, route: RouteState) -> float:
     return state.distance_price * route.distance + work_cost(state, route.work)
 
 
@@ -21,12 +21,12 @@ def overload(state: State, spare_grams: int, spare_units: int) -> float:
 
 
 @inlined
-def is_broken(route: Route) -> bool:
+def is_broken(route: RouteState) -> bool:
     return (route.late > 0) | (route.overload > 0)
 
 
 @inlined
-def reprice(state: State, route: Route) -> None:
+def reprice(state: State, route: RouteState) -> None:
     cost = plain_cost(state, route) + route.late_price * route.late + route.load_price * route.overload
     state.change += cost - route.cost
     route.cost = cost

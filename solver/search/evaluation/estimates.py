@@ -4,17 +4,17 @@ from solver.search.compile.jit import inlined, whole
 from solver.search.evaluation.costs import overload, work_cost
 from solver.search.evaluation.rebuild import window_after
 from solver.search.state.legs import distance, drive
-from solver.search.state.records import FAR, INFINITE, Node, Search, Stop, Van
+from solver.search.state.records import FAR, INFINITE, Activity, Node, Search, VehicleData
 
 
 @inlined
 def added_cost(
-    s: Search, index: int, gap: Node, inward: int, onward: int, bound: float, intricate: bool
+    s: Search, index: int, gap: Node, inward: int, onward: int, bound: float, needs_full_rebuild: bool
 ) -> float:
     """With the two new legs given. Once the cost passes `bound`, any figure above it may be returned."""
     state, stop, trip = s.states[0], s.stops[index], s.routes[gap.trip]
     cost = state.distance_price * (inward + onward - gap.leg)
-    if cost >= bound or not s.allowed[stop.kind, trip.sort]:
+    if cost >= bound or not s.allowed[stop.kind, trip.trip_class]:
         return INFINITE
     route, after, place = s.routes[gap.route], s.nodes[gap.next], s.nodes[index].place
     cost += route.load_price * overload(
@@ -23,7 +23,7 @@ def added_cost(
     if not state.timed:
         return cost
     there, back = drive(s, gap.place, place, inward), drive(s, place, after.place, onward)
-    if intricate:
+    if needs_full_rebuild:
         return cost + _time_cost(s, stop, gap, there, back, gap.trip) if cost < bound else cost
     late = _through(gap.departure + there, stop.opens, stop.closes, stop.service + back, after.latest)[0]
     return cost + route.late_price * (late - max(gap.departure + gap.drive - after.latest, 0))
@@ -39,7 +39,7 @@ def new_trip_cost(s: Search, index: int, before: int, bound: float) -> float:
     fetch, inward = distance(s, gap.place, van.depot), distance(s, van.depot, place)
     onward = distance(s, place, van.depot if first else after)
     cost = state.distance_price * (fetch + inward + onward - gap.leg * (not first))
-    if cost >= bound or not s.allowed[stop.kind, van.sort]:
+    if cost >= bound or not s.allowed[stop.kind, van.trip_class]:
         return INFINITE
     cost += route.load_price * overload(state, van.grams - stop.grams, van.units - stop.units)
     there = drive(s, van.depot, place, inward)
@@ -53,7 +53,7 @@ def new_trip_cost(s: Search, index: int, before: int, bound: float) -> float:
 
 
 @inlined
-def _time_cost(s: Search, stop: Stop, gap: Node, there: int, back: int, trip: int) -> float:
+def _time_cost(s: Search, stop: Activity, gap: Node, there: int, back: int, trip: int) -> float:
     state, van, route, after = s.states[0], s.vans[gap.route], s.routes[gap.route], s.nodes[gap.next]
     leaves, late = whole(gap.departure), route.stop_late - max(gap.departure + gap.drive - after.latest, 0)
     if stop.ready > s.routes[trip].ready and trip != state.unserved:
@@ -68,9 +68,15 @@ def _time_cost(s: Search, stop: Stop, gap: Node, there: int, back: int, trip: in
     busy = reach + stop.service + back + after.busy_after
     end = max(min(arrival, after.latest) + after.busy_after, after.earliest_end)
     begin = min(gap.latest_begin, closes - reach, after.latest - busy + after.busy_after)
-    if van.rest and end > van.rest_latest_start and (van.underway or begin < van.rest_earliest_end):
-        late += min(max(_missed_with_break(s, stop, gap, van, leaves, there, back) - missed, 0), van.rest)
-        busy += van.rest
+    if (
+        van.break_duration
+        and end > van.break_latest_start
+        and (van.underway or begin < van.break_earliest_end)
+    ):
+        late += min(
+            max(_missed_with_break(s, stop, gap, van, leaves, there, back) - missed, 0), van.break_duration
+        )
+        busy += van.break_duration
     work = max(busy, end - begin) + van.worked
     cost = route.late_price * (late + max(work - van.max_work, 0) - route.late)
     if state.overwork_price > 0 and route.stops:
@@ -86,15 +92,21 @@ def _through(arrival: int, opens: int, closes: int, onward: int, latest: int) ->
 
 
 @inlined
-def _missed_with_break(s: Search, stop: Stop, gap: Node, van: Van, leaves: int, there: int, back: int) -> int:
+def _missed_with_break(
+    s: Search, stop: Activity, gap: Node, van: VehicleData, leaves: int, there: int, back: int
+) -> int:
     """The least lateness with the break before the gap, on either new leg, or after the gap."""
     after, onward = s.nodes[gap.next], stop.service + back
-    here = max(leaves + there + van.rest, van.rest_earliest_end) if leaves <= van.rest_latest_start else FAR
+    here = (
+        max(leaves + there + van.break_duration, van.break_earliest_end)
+        if leaves <= van.break_latest_start
+        else FAR
+    )
     arrival = min(max(gap.rested_departure, leaves) + there, here)
     opens, closes = window_after(s, stop, arrival)
     before = _through(arrival, opens, closes, onward, after.latest)[0]
     latest = whole(after.rested_latest)
-    if after.latest >= van.rest_earliest_end:
-        latest = max(latest, min(after.latest - van.rest, van.rest_latest_start + back))
+    if after.latest >= van.break_earliest_end:
+        latest = max(latest, min(after.latest - van.break_duration, van.break_latest_start + back))
     opens, closes = window_after(s, stop, leaves + there)
     return min(before, _through(leaves + there, opens, closes, onward, latest)[0])

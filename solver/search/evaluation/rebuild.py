@@ -6,10 +6,10 @@ from solver.search.compile.jit import compiled, inlined, whole
 from solver.search.evaluation.costs import overload, reprice
 from solver.search.state.journal import edit_node, edit_route
 from solver.search.state.links import is_reload, is_stop, link, release
-from solver.search.state.records import FAR, INFINITE, Search, Stop, Van
+from solver.search.state.records import FAR, INFINITE, Activity, Search, VehicleData
 
 
-class Progress(NamedTuple):
+class Prefix(NamedTuple):
     """A route up to some point."""
 
     time: int
@@ -52,7 +52,7 @@ def _load_trips(s: Search, index: int) -> bool:
         head, trip = at, edit_route(s, at)
         grams, units, ready = van.grams, van.units, 0
         if head != index:
-            trip.sort = van.sort
+            trip.trip_class = van.trip_class
             s.nodes[head].place = van.depot
             link(s, s.nodes[head].prev, head)
             link(s, head, s.nodes[head].next)
@@ -60,7 +60,7 @@ def _load_trips(s: Search, index: int) -> bool:
             node, stop = edit_node(s, at), s.stops[at]
             node.route, node.trip = index, head
             grams, units, ready = grams - stop.grams, units - stop.units, max(ready, stop.ready)
-            allowed &= (at == head) | s.allowed[stop.kind, trip.sort]
+            allowed &= (at == head) | s.allowed[stop.kind, trip.trip_class]
             route.stops += at != head
             at = node.next
         trip.spare_grams, trip.spare_units, trip.ready = grams, units, ready
@@ -71,7 +71,7 @@ def _load_trips(s: Search, index: int) -> bool:
 
 
 @inlined
-def window_after(s: Search, stop: Stop, arrival: int) -> tuple[int, int]:
+def window_after(s: Search, stop: Activity, arrival: int) -> tuple[int, int]:
     """The first window that has not closed, or else the last."""
     if stop.windows:
         for index in range(stop.first_window, stop.first_window + stop.windows):
@@ -81,7 +81,7 @@ def window_after(s: Search, stop: Stop, arrival: int) -> tuple[int, int]:
 
 
 @inlined
-def _window_before(s: Search, stop: Stop, start: int) -> tuple[int, int]:
+def _window_before(s: Search, stop: Activity, start: int) -> tuple[int, int]:
     """The last window that has opened, or else the first."""
     if stop.windows:
         for index in range(stop.first_window + stop.windows - 1, stop.first_window - 1, -1):
@@ -99,25 +99,25 @@ def _loading(s: Search, route: int, at: int) -> tuple[int, int]:
 
 
 @inlined
-def _served(s: Search, past: Progress, drive: int, stop: Stop, ready: int, service: int) -> Progress:
+def _served(s: Search, past: Prefix, drive: int, stop: Activity, ready: int, service: int) -> Prefix:
     arrival, busy = past.time + drive, past.busy + drive
     opens, closes = window_after(s, stop, arrival)
     start = max(arrival, opens, ready)
     late = past.late + max(start - closes, 0)
-    return Progress(min(start, closes) + service, late, busy + service, min(past.latest_begin, closes - busy))
+    return Prefix(min(start, closes) + service, late, busy + service, min(past.latest_begin, closes - busy))
 
 
 @inlined
-def _rested(past: Progress, drive: int, van: Van) -> Progress:
+def _rested(past: Prefix, drive: int, van: VehicleData) -> Prefix:
     """After the drive, with the break taken on the way."""
-    late = max(past.time - van.rest_latest_start, 0)
-    time = max(past.time - late + drive + van.rest, van.rest_earliest_end)
-    latest_begin = min(past.latest_begin, van.rest_latest_start - past.busy)
-    return Progress(time, past.late + late, past.busy + drive + van.rest, latest_begin)
+    late = max(past.time - van.break_latest_start, 0)
+    time = max(past.time - late + drive + van.break_duration, van.break_earliest_end)
+    latest_begin = min(past.latest_begin, van.break_latest_start - past.busy)
+    return Prefix(time, past.late + late, past.busy + drive + van.break_duration, latest_begin)
 
 
 @inlined
-def _is_better(one: Progress, other: Progress) -> bool:
+def _is_better(one: Prefix, other: Prefix) -> bool:
     if one.late != other.late:
         return one.late < other.late
     return one.time < other.time or (one.time == other.time and one.latest_begin > other.latest_begin)
@@ -126,15 +126,15 @@ def _is_better(one: Progress, other: Progress) -> bool:
 @inlined
 def _time_forward(s: Search, index: int) -> None:
     van, route = s.vans[index], s.routes[index]
-    working = Progress(whole(s.stops[index].opens), 0, 0, FAR)
-    rested = Progress(FAR, FAR, 0, FAR)
+    working = Prefix(whole(s.stops[index].opens), 0, 0, FAR)
+    rested = Prefix(FAR, FAR, 0, FAR)
     at, drive, length = index, 0, 0
     while True:
         node, stop = s.nodes[at], s.stops[at]
         ready, service = _loading(s, index, at)
-        if van.rest:
+        if van.break_duration:
             rested = _served(s, rested, drive, stop, ready, service)
-            if working.time <= van.rest_latest_start or rested.late > working.late:
+            if working.time <= van.break_latest_start or rested.late > working.late:
                 fresh = _served(s, _rested(working, drive, van), 0, stop, ready, service)
                 rested = fresh if _is_better(fresh, rested) else rested
         working = _served(s, working, drive, stop, ready, service)
@@ -145,14 +145,14 @@ def _time_forward(s: Search, index: int) -> None:
             break
         at, drive, length = node.next, node.drive, length + node.leg
     route.distance, route.stop_late = length, working.late
-    excused = working.time <= van.rest_latest_start or (
-        working.latest_begin >= van.rest_earliest_end and not van.underway
+    excused = working.time <= van.break_latest_start or (
+        working.latest_begin >= van.break_earliest_end and not van.underway
     )
-    _note_outcome(s, index, working if excused or not van.rest else rested)
+    _note_outcome(s, index, working if excused or not van.break_duration else rested)
 
 
 @inlined
-def _note_outcome(s: Search, index: int, outcome: Progress) -> None:
+def _note_outcome(s: Search, index: int, outcome: Prefix) -> None:
     van, route = s.vans[index], s.routes[index]
     least_work = max(outcome.busy, outcome.time - outcome.latest_begin) + van.worked
     route.late, route.work = outcome.late + max(least_work - van.max_work, 0), least_work
@@ -172,9 +172,9 @@ def _time_backward(s: Search, index: int) -> None:
     while True:
         node, stop = s.nodes[at], s.stops[at]
         ready, service = _loading(s, index, at)
-        if van.rest:
-            if latest >= van.rest_earliest_end and at != s.routes[index].end:
-                rested = max(rested, min(latest - van.rest, van.rest_latest_start + drive))
+        if van.break_duration:
+            if latest >= van.break_earliest_end and at != s.routes[index].end:
+                rested = max(rested, min(latest - van.break_duration, van.break_latest_start + drive))
             rested -= drive + service
             opens, closes = _window_before(s, stop, rested)
             rested = min(rested, closes) if rested >= max(opens, ready) else -FAR

@@ -22,7 +22,7 @@ def begin(s: Search, empty: Table[int], order: Any, scores: Any) -> None:
             if s.nodes[index].route != state.unserved:
                 continue
             s.removed[0], state.removed = index, 1
-            placed = recreate(s, INFINITE, True) and state.change < state.worth_price * state.gain
+            placed = recreate(s, INFINITE, True) and state.change < state.prize_price * state.gain
             if trial or not placed:
                 reject(s)
             if trial and not placed:

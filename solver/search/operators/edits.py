@@ -5,7 +5,7 @@ from solver.search.evaluation.costs import overload, reprice
 from solver.search.evaluation.rebuild import rebuild
 from solver.search.state.journal import edit_node, edit_route
 from solver.search.state.links import is_stop, link, link_after, release
-from solver.search.state.records import Route, Search
+from solver.search.state.records import RouteState, Search
 
 
 @inlined
@@ -15,8 +15,8 @@ def insert(s: Search, index: int, before: int) -> None:
     route.distance -= gap.leg
     route.late -= lateness_across(s, before)
     link_after(s, before, index)
-    state.gain += stop.worth
-    if state.intricate:
+    state.gain += stop.prize
+    if state.needs_full_rebuild:
         rebuild(s, gap.route)
         return
     node = s.nodes[index]
@@ -49,7 +49,7 @@ def cut(s: Search, first: int, length: int) -> int:
         if is_stop(s, at):
             s.removed[state.removed] = at
             state.removed += 1
-            state.gain -= stop.worth
+            state.gain -= stop.prize
         route.distance -= node.leg
         route.stops -= 1
         route.spare_grams += stop.grams
@@ -57,7 +57,7 @@ def cut(s: Search, first: int, length: int) -> int:
         route.late -= max(arrival - stop.closes, 0) * state.timed
         at, arrival, length = node.next, node.departure + node.drive, length - 1
     link(s, before, at)
-    if state.intricate:
+    if state.needs_full_rebuild:
         rebuild(s, gap.route)
         return at
     route.distance += gap.leg
@@ -77,7 +77,7 @@ def lateness_across(s: Search, before: int) -> int:
 
 
 @inlined
-def _settle(s: Search, route: Route) -> None:
+def _settle(s: Search, route: RouteState) -> None:
     route.overload = overload(s.states[0], route.spare_grams, route.spare_units)
     reprice(s.states[0], route)
 

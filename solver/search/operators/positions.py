@@ -15,41 +15,41 @@ _DEAR = 0.85  # times the distance from the depot
 _ALL_ROUTES = 0.02  # how often every route's ends are tried
 _ALL_ROUTES_IF_DEAR = 0.17
 _IDLE_IF_DEAR = 0.45
-_MODELS_TRIED = 4
+_TYPES_TRIED = 4
 _FARTHER = 1.4  # a place beside a neighbour at distance d adds at least about this times d, less `reach`
 
 
-class Place(NamedTuple):
+class Position(NamedTuple):
     cost: float
     before: int
     new_trip: bool
 
 
 @inlined
-def cheapest_place(s: Search, index: int, bound: float, thorough: bool) -> Place:
+def cheapest_position(s: Search, index: int, bound: float, thorough: bool) -> Position:
     """The best place found that costs less than `bound`, if any."""
     state = s.states[0]
     state.blink = NOWHERE if thorough else below(state, _BLINK + 1)
-    # The constant gives plain days a loop of their own, without the code for intricate ones.
+    # The constant gives plain days a loop of their own, without the code for the others.
     best = (
         _beside_neighbours(s, index, bound, True)
-        if state.intricate
+        if state.needs_full_rebuild
         else _beside_neighbours(s, index, bound, False)
     )
     dear = best.cost > _DEAR * state.detour_price * s.stops[index].remoteness
     if thorough or happens(state, _ALL_ROUTES_IF_DEAR if dear else _ALL_ROUTES):
         return _on_all_routes(
-            s, index, best, len(s.models) if thorough else min(len(s.models), _MODELS_TRIED)
+            s, index, best, len(s.vehicle_types) if thorough else min(len(s.vehicle_types), _TYPES_TRIED)
         )
     for note in range(state.noted_routes):
         best = _next_to_depot(s, index, s.noted_routes[note], best)
     if dear and happens(state, _IDLE_IF_DEAR):
-        best = _on_idle(s, index, below(state, len(s.models)), best)
+        best = _on_idle(s, index, below(state, len(s.vehicle_types)), best)
     return best
 
 
 @inlined
-def _beside_neighbours(s: Search, index: int, cheapest: float, intricate: bool) -> Place:
+def _beside_neighbours(s: Search, index: int, cheapest: float, needs_full_rebuild: bool) -> Position:
     state, place, chosen = s.states[0], s.nodes[index].place, NOWHERE
     for rank in range(s.leaders.shape[1]):
         leader, follower = s.leaders[index, rank], s.followers[index, rank]
@@ -57,25 +57,25 @@ def _beside_neighbours(s: Search, index: int, cheapest: float, intricate: bool) 
             break
         gap = s.nodes[leader.node]
         onward = distance(s, place, s.nodes[gap.next].place)
-        cost = added_cost(s, index, gap, leader.distance, onward, cheapest, intricate)
+        cost = added_cost(s, index, gap, leader.distance, onward, cheapest, needs_full_rebuild)
         if cost < cheapest and leader.node & _BLINK != state.blink:
             cheapest, chosen = cost, leader.node
         before = s.nodes[follower.node].prev
         gap = s.nodes[before]
         if gap.next == follower.node:  # or else the follower is off its route
             inward = distance(s, gap.place, place)
-            cost = added_cost(s, index, gap, inward, follower.distance, cheapest, intricate)
+            cost = added_cost(s, index, gap, inward, follower.distance, cheapest, needs_full_rebuild)
             if cost < cheapest and before & _BLINK != state.blink:
                 cheapest, chosen = cost, before
-    return Place(cheapest, chosen, False)
+    return Position(cheapest, chosen, False)
 
 
 @compiled
-def _on_all_routes(s: Search, index: int, best: Place, models: int) -> Place:
+def _on_all_routes(s: Search, index: int, best: Position, vehicle_types: int) -> Position:
     state = s.states[0]
-    first = below(state, len(s.models))
-    for offset in range(models):
-        best = _on_idle(s, index, (first + offset) % len(s.models), best)
+    first = below(state, len(s.vehicle_types))
+    for offset in range(vehicle_types):
+        best = _on_idle(s, index, (first + offset) % len(s.vehicle_types), best)
     for trip in range(state.unserved):
         route = s.nodes[trip].route
         if route < state.vans and (s.routes[route].stops or s.vans[route].underway):
@@ -84,7 +84,7 @@ def _on_all_routes(s: Search, index: int, best: Place, models: int) -> Place:
 
 
 @inlined
-def _next_to_depot(s: Search, index: int, trip: int, best: Place) -> Place:
+def _next_to_depot(s: Search, index: int, trip: int, best: Position) -> Position:
     """First on this trip, or last on the one before it; for a first trip, last on the route."""
     state, route = s.states[0], s.nodes[trip].route
     if route >= state.vans:
@@ -98,31 +98,33 @@ def _next_to_depot(s: Search, index: int, trip: int, best: Place) -> Place:
             and (before == last or (trip == route and not s.vans[route].underway))
         ):
             cost = new_trip_cost(s, index, before, best.cost)
-            best = Place(cost, before, True) if cost < best.cost else best
+            best = Position(cost, before, True) if cost < best.cost else best
     return best
 
 
 @inlined
-def _on_idle(s: Search, index: int, model: int, best: Place) -> Place:
-    idle = idle_vehicle(s, model)
+def _on_idle(s: Search, index: int, vehicle_type: int, best: Position) -> Position:
+    idle = idle_vehicle(s, vehicle_type)
     return best if idle == NOWHERE else _in_gap(s, index, idle, best)
 
 
 @inlined
-def _in_gap(s: Search, index: int, before: int, best: Place) -> Place:
+def _in_gap(s: Search, index: int, before: int, best: Position) -> Position:
     state, gap, place = s.states[0], s.nodes[before], s.nodes[index].place
     inward, onward = distance(s, gap.place, place), distance(s, place, s.nodes[gap.next].place)
-    cost = added_cost(s, index, gap, inward, onward, best.cost, state.intricate)
-    return Place(cost, before, False) if cost < best.cost and before & _BLINK != state.blink else best
+    cost = added_cost(s, index, gap, inward, onward, best.cost, state.needs_full_rebuild)
+    return Position(cost, before, False) if cost < best.cost and before & _BLINK != state.blink else best
 
 
 @inlined
 def idle_vehicle(s: Search, number: int) -> int:
-    model = s.models[number]
-    for _ in range(model.first, model.last + 1):
-        if s.nodes[model.idle].route == model.idle and not s.routes[model.idle].stops:
-            return whole(model.idle)
-        model.idle = model.idle + 1 if model.idle < model.last else model.first
+    vehicle_type = s.vehicle_types[number]
+    for _ in range(vehicle_type.first, vehicle_type.last + 1):
+        if s.nodes[vehicle_type.idle].route == vehicle_type.idle and not s.routes[vehicle_type.idle].stops:
+            return whole(vehicle_type.idle)
+        vehicle_type.idle = (
+            vehicle_type.idle + 1 if vehicle_type.idle < vehicle_type.last else vehicle_type.first
+        )
     return NOWHERE
 
 

@@ -25,9 +25,9 @@ def reconnect(s: Search, seed: int) -> None:
     if route >= state.vans:
         return
     if happens(state, _TO_IDLE):
-        idle = idle_vehicle(s, below(state, len(s.models)))
+        idle = idle_vehicle(s, below(state, len(s.vehicle_types)))
         if idle != NOWHERE:
-            _exchange_tails(s, route if len(s.models) > 1 and happens(state, 0.5) else seed, idle)
+            _exchange_tails(s, route if len(s.vehicle_types) > 1 and happens(state, 0.5) else seed, idle)
     elif state.reloads and happens(state, _RELOADING):
         _add_reload(s, seed)
     elif happens(state, _REVERSING):

@@ -3,10 +3,10 @@
 from solver.search.compile.jit import inlined
 from solver.search.evaluation.costs import overload
 from solver.search.operators.edits import insert
-from solver.search.operators.positions import NOWHERE, Place, cheapest_place, spare_reload
+from solver.search.operators.positions import NOWHERE, Position, cheapest_position, spare_reload
 from solver.search.state.chance import happens, uniform
 from solver.search.state.links import link_after
-from solver.search.state.records import Search, State, Stop
+from solver.search.state.records import Activity, Search, State
 
 _LEAST_DETOUR = 0.09  # expected of each stop still to come, in usual legs
 _SECOND_LOOK = 0.3  # how often a stop that found no place is tried everywhere
@@ -21,30 +21,30 @@ def recreate(s: Search, threshold: float, thorough: bool) -> bool:
     """Returns False as soon as the change in cost is all but sure to pass the threshold."""
     state = s.states[0]
     _sort_removed(s)
-    pending = 0  # the worth still to be placed
+    pending = 0  # the prizes still to be placed
     for turn in range(state.removed):
-        pending += s.stops[s.removed[turn]].worth
+        pending += s.stops[s.removed[turn]].prize
     for turn in range(state.removed):
         index = s.removed[turn]
         to_come = _LEAST_DETOUR * state.detour_price * state.spacing * (state.removed - turn - 1)
-        slack = threshold - state.change - to_come + state.worth_price * (state.gain + pending)
+        slack = threshold - state.change - to_come + state.prize_price * (state.gain + pending)
         if slack < 0:
             return False
-        absence = state.worth_price * s.stops[index].worth
+        absence = state.prize_price * s.stops[index].prize
         everywhere = thorough
         while True:
-            place = cheapest_place(s, index, min(slack, absence), everywhere)
+            place = cheapest_position(s, index, min(slack, absence), everywhere)
             if place.before != NOWHERE or everywhere or slack < absence or not happens(state, _SECOND_LOOK):
                 break
             everywhere = True
         if place.before != NOWHERE:
             _put(s, index, place)
-        pending -= s.stops[index].worth
+        pending -= s.stops[index].prize
     return True
 
 
 @inlined
-def _put(s: Search, index: int, place: Place) -> None:
+def _put(s: Search, index: int, place: Position) -> None:
     before = place.before
     if place.new_trip:
         reload, route = spare_reload(s), s.nodes[before].route
@@ -72,12 +72,12 @@ def _sort_removed(s: Search) -> None:
 
 
 @inlined
-def _goes_first(stop: Stop, key: float, other: Stop, other_key: float, by_priority: bool) -> bool:
-    return stop.worth > other.worth if by_priority and stop.worth != other.worth else key < other_key
+def _goes_first(stop: Activity, key: float, other: Activity, other_key: float, by_priority: bool) -> bool:
+    return stop.prize > other.prize if by_priority and stop.prize != other.prize else key < other_key
 
 
 @inlined
-def _key(state: State, stop: Stop, rule: float) -> float:
+def _key(state: State, stop: Activity, rule: float) -> float:
     tie_break = uniform(state) * 1e-3
     if rule < _RANDOM:
         return tie_break

@@ -65,4 +65,4 @@ class Population:
 
 def _cost(search: Any) -> float:
     state = search.states[0]
-    return float(search.routes["cost"].sum() + state["worth_price"] * state["missing"])
+    return float(search.routes["cost"].sum() + state["prize_price"] * state["missing"])

@@ -1,7 +1,7 @@
 """Notes what an iteration touches, so that keeping or rejecting it costs only that much."""
 
 from solver.search.compile.jit import inlined
-from solver.search.state.records import Node, Route, Search
+from solver.search.state.records import Node, RouteState, Search
 
 
 @inlined
@@ -14,7 +14,7 @@ def edit_node(s: Search, index: int) -> Node:
 
 
 @inlined
-def edit_route(s: Search, index: int) -> Route:
+def edit_route(s: Search, index: int) -> RouteState:
     state, route = s.states[0], s.routes[index]
     s.noted_routes[state.noted_routes] = index
     state.noted_routes += not route.noted

@@ -17,7 +17,7 @@ from solver.search.state.records import Search, table, table_like
 
 NEAREST = 64  # neighbours through which a ruin spreads
 _ADJOINING = 36  # neighbours tried as the stop before, and as many as the stop after
-_WORTH_BITS = 40  # priorities share this range, each outweighing up to 1,024 orders of the next
+_PRIZE_BITS = 40  # priorities share this range, each outweighing up to 1,024 orders of the next
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,23 +69,23 @@ class Layout:
 def search_for(task: Subproblem, prices: Prices, watch: Watch) -> tuple[Search, Layout, Geography]:
     problem = task.problem
     geography = geography_of(problem, watch)
-    model_of = _models(problem)
-    vehicles = sorted(range(len(problem.vehicles)), key=model_of.__getitem__)
+    type_of = _vehicle_types(problem)
+    vehicles = sorted(range(len(problem.vehicles)), key=type_of.__getitem__)
     further_trips = sum(van.max_trips - (not van.underway) for van in problem.vehicles)
     layout = Layout(problem, vehicles, geography.order, 2 * min(further_trips, len(problem.deliveries)))
     size, count = layout.size, len(problem.deliveries)
     stops, windows = _stops(task, layout, geography)
     nodes, routes = _empty_plan(layout, geography)
     vans = _vans(layout, geography)
-    vans["sort"] = 1 + 2 * np.array(sorted(model_of))
-    routes["sort"][: len(vans)] = vans["sort"] + vans["underway"]
-    allowed, stops["kind"][layout.first_stop :] = _allowed(layout, model_of)
+    vans["trip_class"] = 1 + 2 * np.array(sorted(type_of))
+    routes["trip_class"][: len(vans)] = vans["trip_class"] + vans["underway"]
+    allowed, stops["kind"][layout.first_stop :] = _allowed(layout, type_of)
     search = Search(
         states=_state(layout, geography, prices, stops, vans),
         nodes=nodes,
         routes=routes,
         kept_nodes=table_like(nodes),
-        kept_routes=table(records.Route, len(routes)),
+        kept_routes=table(records.RouteState, len(routes)),
         noted_nodes=np.zeros(size + 1, np.uint32),
         noted_routes=np.zeros(len(routes) + 1, np.uint32),
         removed=np.zeros(count + 1, np.uint32),
@@ -93,7 +93,7 @@ def search_for(task: Subproblem, prices: Prices, watch: Watch) -> tuple[Search, 
         seeds=np.zeros(count, np.uint32),
         troubles=np.zeros(count, np.uint32),
         best_next=layout.links(task.start),
-        models=_model_table(sorted(model_of)),
+        vehicle_types=_type_table(sorted(type_of)),
         halt=table_like(np.zeros(1, np.bool_)),
         stops=stops,
         vans=vans,
@@ -109,7 +109,7 @@ def search_for(task: Subproblem, prices: Prices, watch: Watch) -> tuple[Search, 
     return search, layout, geography
 
 
-def _models(problem: Problem) -> list[int]:
+def _vehicle_types(problem: Problem) -> list[int]:
     """A number for each vehicle, equal for those that can stand in for each other."""
     pinned = {order.vehicle for order in problem.deliveries}
     keys = [(van, index if index in pinned else None) for index, van in enumerate(problem.vehicles)]
@@ -117,16 +117,16 @@ def _models(problem: Problem) -> list[int]:
     return [numbers[key] for key in keys]
 
 
-def _model_table(model_of: list[int]) -> Any:
-    sizes = np.array([len(list(group)) for _, group in groupby(model_of)])
-    models = table(records.Model, len(sizes))
-    models["last"] = np.cumsum(sizes) - 1
-    models["first"] = models["idle"] = np.cumsum(sizes) - sizes
-    return models
+def _type_table(type_of: list[int]) -> Any:
+    sizes = np.array([len(list(group)) for _, group in groupby(type_of)])
+    vehicle_types = table(records.VehicleType, len(sizes))
+    vehicle_types["last"] = np.cumsum(sizes) - 1
+    vehicle_types["first"] = vehicle_types["idle"] = np.cumsum(sizes) - sizes
+    return vehicle_types
 
 
-def _allowed(layout: Layout, model_of: list[int]) -> tuple[Any, list[int]]:
-    """Sort 0 takes nothing. Then each model has one for trips from the depot and one for parcels aboard."""
+def _allowed(layout: Layout, type_of: list[int]) -> tuple[Any, list[int]]:
+    """Class 0 takes nothing. Each type has one for trips from the depot and one for parcels aboard."""
     problem = layout.problem
     kinds: dict[object, int] = {}
     rows: list[Any] = []
@@ -135,15 +135,15 @@ def _allowed(layout: Layout, model_of: list[int]) -> tuple[Any, list[int]]:
         order = problem.deliveries[delivery]
         if (key := order.kind) not in kinds:
             kinds[key] = len(rows)
-            rows.append(np.zeros(3 + 2 * max(model_of), np.bool_))
-            rows[-1][[1 + 2 * model_of[vehicle] + order.aboard for vehicle in problem.takers(order)]] = True
+            rows.append(np.zeros(3 + 2 * max(type_of), np.bool_))
+            rows[-1][[1 + 2 * type_of[vehicle] + order.aboard for vehicle in problem.takers(order)]] = True
         kind_of.append(kinds[key])
     return np.array(rows), kind_of
 
 
 def _stops(task: Subproblem, layout: Layout, geography: Geography) -> tuple[Any, Any]:
     problem = task.problem
-    stops = table(records.Stop, layout.size)
+    stops = table(records.Activity, layout.size)
     stops["closes"] = HORIZON
     for start, vehicle in enumerate(layout.vehicles):
         van, first, last = problem.vehicles[vehicle], stops[start], stops[layout.first_end + start]
@@ -162,23 +162,23 @@ def _stops(task: Subproblem, layout: Layout, geography: Geography) -> tuple[Any,
     )
     own["ready"] = [0 if order.aboard else order.ready for order in orders]
     levels = sorted({(order.required, order.priority) for order in orders})
-    worth = {level: round(2 ** (at * min(10, _WORTH_BITS / len(levels)))) for at, level in enumerate(levels)}
-    own["worth"] = [
-        worth[o.required, o.priority] * len(task.members[d])
+    prize = {level: round(2 ** (at * min(10, _PRIZE_BITS / len(levels)))) for at, level in enumerate(levels)}
+    own["prize"] = [
+        prize[o.required, o.priority] * len(task.members[d])
         for d, o in zip(layout.deliveries, orders, strict=True)
     ]
     own["remoteness"] = geography.remoteness
     several = [order.windows if len(order.windows) > 1 else () for order in orders]
     own["windows"] = [len(windows) for windows in several]
     own["first_window"] = np.cumsum(own["windows"]) - own["windows"]
-    windows = table(records.Pause, int(own["windows"].sum()))
+    windows = table(records.TimeWindow, int(own["windows"].sum()))
     windows[:] = [window for group in several for window in group]
     return stops, windows
 
 
 def _vans(layout: Layout, geography: Geography) -> Any:
     problem = layout.problem
-    vans = table(records.Van, len(layout.vehicles))
+    vans = table(records.VehicleData, len(layout.vehicles))
     for record, vehicle in zip(vans, layout.vehicles, strict=True):
         van = problem.vehicles[vehicle]
         depot = problem.sources[van.depot]
@@ -187,8 +187,8 @@ def _vans(layout: Layout, geography: Geography) -> Any:
         record["underway"], record["max_trips"] = bool(van.underway), van.max_trips + bool(van.underway)
         record["worked"] = van.underway.time - van.underway.started if van.underway else 0
         if van.rest:
-            record["rest"] = van.rest.duration
-            record["rest_earliest_end"], record["rest_latest_start"] = (
+            record["break_duration"] = van.rest.duration
+            record["break_earliest_end"], record["break_latest_start"] = (
                 van.rest.earliest_end,
                 van.rest.latest_start,
             )
@@ -197,7 +197,7 @@ def _vans(layout: Layout, geography: Geography) -> Any:
 
 def _empty_plan(layout: Layout, geography: Geography) -> tuple[Any, Any]:
     problem, vans = layout.problem, len(layout.vehicles)
-    nodes, routes = table(records.Node, layout.size), table(records.Route, layout.first_end)
+    nodes, routes = table(records.Node, layout.size), table(records.RouteState, layout.first_end)
     nodes["route"] = nodes["trip"] = layout.unserved
     nodes["place"][layout.first_stop :] = np.arange(len(layout.deliveries))
     for start, vehicle in enumerate(layout.vehicles):
@@ -219,13 +219,15 @@ def _state(layout: Layout, geography: Geography, prices: Prices, stops: Any, van
         geography.rounding,
         geography.pace,
     )
-    state["reloads"], state["ranked"] = layout.reloads > 0, len(set(own["worth"])) > 1
+    state["reloads"], state["ranked"] = layout.reloads > 0, len(set(own["prize"])) > 1
     state["shortest_work"] = prices.work > 0
     work_matters = prices.work or prices.overwork or (vans["max_work"] < HORIZON).any()
-    state["intricate"] = any(
-        (layout.reloads, work_matters, vans["rest"].any(), own["ready"].any(), own["windows"].any())
+    state["needs_full_rebuild"] = any(
+        (layout.reloads, work_matters, vans["break_duration"].any(), own["ready"].any(), own["windows"].any())
     )
-    state["timed"] = state["intricate"] or (stops["closes"] < HORIZON).any() or not geography.connected
+    state["timed"] = (
+        state["needs_full_rebuild"] or (stops["closes"] < HORIZON).any() or not geography.connected
+    )
     for weight, measure in (("gram_weight", "grams"), ("unit_weight", "units")):
         state[weight] = (vans[measure] < NO_LIMIT).any() / max(own[measure].mean(), 1e-3)
     state["distance_price"], state["work_price"], state["overwork_price"], state["fair_share"] = prices

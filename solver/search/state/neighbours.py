@@ -4,7 +4,7 @@ from typing import Any
 
 from solver.search.compile.jit import compiled, inlined, whole
 from solver.search.state.legs import distance, drive
-from solver.search.state.records import INFINITE, Search, Stop
+from solver.search.state.records import INFINITE, Activity, Search
 
 _WAITING = 0.12  # against driving
 _LATENESS = 1.25
@@ -36,7 +36,7 @@ def find_neighbours(s: Search, scores: Any) -> None:
 
 
 @inlined
-def _clash(s: Search, first: Stop, second: Stop, driving: int) -> float:
+def _clash(s: Search, first: Activity, second: Activity, driving: int) -> float:
     """As a distance: the waiting and the lateness that cannot be avoided between two stops."""
     state = s.states[0]
     wait = max(second.opens - first.closes - first.service - driving, 0)

@@ -32,7 +32,7 @@ class Node:
     departure: Short  # the earliest
     latest: Short  # the latest arrival that makes nothing later
     noted: Flag  # in the journal
-    # Kept only on an intricate day:
+    # Kept only on a day that needs full rebuilds:
     busy_before: Short  # driving and service up to the departure
     latest_begin: Short  # of the route, for the windows up to here
     busy_after: Short  # from the arrival on
@@ -41,7 +41,7 @@ class Node:
     rested_latest: Short  # if the break is taken after
 
 
-class Stop:
+class Activity:
     """What never changes about a node."""
 
     opens: Short
@@ -50,20 +50,20 @@ class Stop:
     ready: Short
     grams: Long
     units: Long
-    worth: Long  # of serving it, by priority and the number of orders
+    prize: Long  # of serving it, by priority and the number of orders
     kind: Index  # a row of `allowed`
     first_window: Short  # in `windows`, if it has several
     windows: Short
     remoteness: Short  # the distance from the nearest depot
 
 
-class Route:
+class RouteState:
     """A route with its first trip. For a later trip only the first four fields are used."""
 
     spare_grams: Long
     spare_units: Long
     ready: Short
-    sort: Index  # a column of `allowed`
+    trip_class: Index  # a column of `allowed`
     end: Index
     stops: Short
     trips: Short
@@ -79,22 +79,22 @@ class Route:
     ruined: Flag
 
 
-class Van:
+class VehicleData:
     grams: Long
     units: Long
     max_work: Long
     max_trips: Long
     worked: Long  # before its start, if it is underway
     underway: Flag
-    sort: Index  # of a trip that loads at the depot
+    trip_class: Index  # of a trip that loads at the depot
     depot: Index  # a place
     handling: Short
-    rest: Short  # the duration of the break, or 0
-    rest_earliest_end: Short
-    rest_latest_start: Short
+    break_duration: Short  # the duration of the break, or 0
+    break_earliest_end: Short
+    break_latest_start: Short
 
 
-class Model:
+class VehicleType:
     """Vehicles that are alike in everything, with consecutive route numbers."""
 
     first: Index
@@ -114,7 +114,7 @@ class Point:
     scale: Real  # 0 for the end of a route that does not return
 
 
-class Pause:
+class TimeWindow:
     opens: Short
     closes: Short
 
@@ -129,7 +129,7 @@ class State:
     first_stop: Index
     straight: Flag  # legs are computed from `points`
     timed: Flag  # some time can be missed
-    intricate: Flag  # it has breaks, reloads, ready times or several windows, or working time matters
+    needs_full_rebuild: Flag  # for breaks, reloads, ready times, several windows or working time
     reloads: Flag
     ranked: Flag  # it has several priorities
     shortest_work: Flag  # departures are put off to save waiting
@@ -141,7 +141,7 @@ class State:
     work_price: Real
     overwork_price: Real
     fair_share: Real
-    worth_price: Real
+    prize_price: Real
     # The annealing
     random: Annotated[Any, np.uint64]
     temperature: Real
@@ -164,10 +164,10 @@ class State:
     noted_routes: Short
     removed: Short
     change: Real  # in cost
-    gain: Long  # in worth served
+    gain: Long  # in prizes served
     # The current plan and the best valid one
     cost: Real  # without penalties
-    missing: Long  # the worth not served
+    missing: Long  # the prizes not served
     broken: Long  # routes
     best_cost: Real
     best_missing: Long
@@ -187,9 +187,9 @@ class Table(Protocol[Record]):
 class Search(NamedTuple):
     states: Table[State]  # just one
     nodes: Table[Node]
-    routes: Table[Route]
+    routes: Table[RouteState]
     kept_nodes: Table[Node]  # as they were before this iteration, like `kept_routes`
-    kept_routes: Table[Route]
+    kept_routes: Table[RouteState]
     noted_nodes: Table[int]
     noted_routes: Table[int]
     removed: Table[int]
@@ -197,13 +197,13 @@ class Search(NamedTuple):
     seeds: Table[int]  # the stops that this search may move
     troubles: Table[int]  # those of them that are unserved or on a broken route
     best_next: Table[int]
-    models: Table[Model]
+    vehicle_types: Table[VehicleType]
     # Threads share the rest.
     halt: Table[bool]  # just one; ends a call of `anneal` early
-    stops: Table[Stop]
-    vans: Table[Van]
-    windows: Table[Pause]
-    allowed: Any  # [kind of stop, sort of trip]
+    stops: Table[Activity]
+    vans: Table[VehicleData]
+    windows: Table[TimeWindow]
+    allowed: Any  # [kind of stop, class of trip]
     points: Table[Point]
     distances: Any  # [place, place], like `drives`
     drives: Any

@@ -43,7 +43,7 @@ class Desk:
     actor: str = COMMAND_LINE
     dispatcher: bool = True  # False for a host, which is kept to its two folders
     clock: Callable[[], datetime] = datetime.now
-    # Told a fraction and a message. It returns True for "stop and keep the best", and raises to cancel.
+    # Told a fraction and a text or `Message`. Returns True for "stop and keep the best"; raises to cancel.
     progress: Callable[[float, str], bool | None] = lambda fraction, message: False
     check_cancelled: Callable[[], object] = lambda: None  # raises; the last thing asked before a commit
     result_chars: int | None = RESULT_CHARS  # None: lists come whole
@@ -101,12 +101,10 @@ class Desk:
         if expected is None or expected == current:
             return
         since = events.events_since_revision(self.db, date, expected, _EVENTS_NAMED)
-        lines = [f"{date} is at revision {current}, not {expected}, so nothing was changed."]
-        lines += [f"- {event.at[11:16]} {event.actor}: {event.summary}" for event in reversed(since)]
+        changes = [f"{event.at[11:16]} {event.actor}: {event.summary}" for event in reversed(since)]
         if since and current - expected > len(since):
-            lines.insert(1, f"- {current - expected - len(since)} earlier changes (see list_activity)")
-        lines.append(f"Look at the day again, then repeat with expected_revision={current}.")
-        raise StaleRevisionError("\n".join(lines))
+            changes.insert(0, f"{current - expected - len(since)} earlier changes")
+        raise StaleRevisionError(date, expected, current, changes, self.tool)
 
     @contextmanager
     def read(self) -> Iterator[None]:

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from difflib import get_close_matches
 
 from data.errors import StoreError
-from dispatch.messages import Message
+from dispatch.messages import Message, Next
 
 
 class DispatchError(Exception):
@@ -25,7 +25,17 @@ class UnknownToolError(DispatchError):
 
 
 class StaleRevisionError(DispatchError):
-    pass
+    """`changes` has a line for each thing that happened to the date meanwhile."""
+
+    def __init__(self, date: str, expected: int, current: int, changes: list[str], tool: str | None) -> None:
+        lines = [
+            f"{date} is at revision {current}, not {expected}, so nothing was changed.",
+            *(f"- {change}" for change in changes),
+            "Look at the day again.",
+        ]
+        again = Next("go ahead then", tool, {"expected_revision": current}) if tool else None
+        super().__init__(Message("\n".join(lines), again, "stale_revision"))
+        self.changes = changes
 
 
 @contextmanager

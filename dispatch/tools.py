@@ -13,6 +13,7 @@ from data.errors import explained
 from dispatch.desk import Desk
 from dispatch.errors import store_errors
 from dispatch.fields import Input
+from dispatch.paging import fit
 from dispatch.validation import validated
 
 P = ParamSpec("P")
@@ -63,9 +64,14 @@ class Tool:
         desk.tool = outer or self.name
         try:
             with store_errors(), explained(desk.path), nullcontext() if self.writes else desk.read():
-                return self.function(desk, **{name: getattr(given, name) for name in given.model_fields_set})
+                result = self.function(
+                    desk, **{name: getattr(given, name) for name in given.model_fields_set}
+                )
         finally:
             desk.tool = outer
+        if desk.result_chars and not outer:
+            fit(result, desk.result_chars)
+        return result
 
 
 def tool(
@@ -79,6 +85,7 @@ def tool(
     """Declare `function(desk, ...) -> Result` as a tool, described by its docstring.
 
     It remains a plain function, whose arguments are now checked against their annotations on every call.
+    Its result is fitted to `desk.result_chars`, unless another tool called it.
     A function that takes `**fields` names the model of its `arguments` instead.
     """
 

@@ -1,12 +1,13 @@
 """Pydantic's findings as one message that a person or a model can act on."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, TypeVar, get_args
 
 from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 
 from dispatch.errors import DispatchError, suggestion
+from dispatch.messages import Message
 from dispatch.wording import capped
 
 M = TypeVar("M", bound=BaseModel)
@@ -22,10 +23,12 @@ def validated(model: type[M], values: Any) -> M:
         raise refusal(dict(faults(model, error))) from None
 
 
-def refusal(causes: dict[str, str]) -> DispatchError:
-    """The error for causes by the path of their field."""
-    lines = [f"{path}: {cause}" if path else cause for path, cause in causes.items()]
-    return DispatchError("\n".join(capped(lines, _FAULTS_SHOWN)), causes)
+def refusal(causes: Mapping[str, str]) -> DispatchError:
+    """The error for causes by the path of their field. It takes the first next step that they name."""
+    messages = {path: Message.of(cause) for path, cause in causes.items()}
+    lines = [f"{path}: {cause.fact}" if path else cause.fact for path, cause in messages.items()]
+    step = next((cause.next for cause in messages.values() if cause.next), None)
+    return DispatchError(Message("\n".join(capped(lines, _FAULTS_SHOWN)), step), causes)
 
 
 def faults(model: type[BaseModel], error: ValidationError) -> Iterator[tuple[str, str]]:

@@ -7,7 +7,6 @@ from console import wording
 from console.dialogs.confirm import Confirm
 from console.themes import MUTED, WARN
 from console.widgets.text import Line
-from dispatch.day.tools.move import WOULD_BE_REFUSED
 from dispatch.day.views.results import Change
 from dispatch.errors import StaleRevisionError
 
@@ -30,7 +29,7 @@ async def preview_and_make(
     while True:
         trial = await console.clerk(tool, dry_run=True, **arguments, **force)
         forced = forcible and bool(trial.violations)
-        if any(note.startswith(WOULD_BE_REFUSED) for note in trial.notes):
+        if any(note.code == "would_be_refused" for note in trial.notes):
             await console.ask(Confirm(heading, wording.difference(trial)))
             return
         lines: list[Line] = [
@@ -47,9 +46,8 @@ async def preview_and_make(
             console.report(await console.clerk(tool, expected_revision=trial.revision, **agreed))
             return
         except StaleRevisionError as error:
-            meanwhile = [(line, WARN) for line in str(error).splitlines() if line.startswith("- ")]
             stale = [
                 ("The day changed meanwhile, so nothing was done. This is priced anew.", WARN),
-                *meanwhile,
+                *((f"- {change}", WARN) for change in error.changes),
                 "",
             ]

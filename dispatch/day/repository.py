@@ -21,6 +21,8 @@ from dispatch.day.views.results import Change, RouteChange
 from dispatch.day.views.wording import km, minutes
 from dispatch.desk import Desk
 from dispatch.errors import DispatchError, some
+from dispatch.messages import Message
+from dispatch.paging import LEFT_OUT
 
 R = TypeVar("R", bound=BaseModel)
 T = TypeVar("T")
@@ -99,7 +101,7 @@ def store(day: Day, write: desks.Change, summary: str) -> Change:
         at_risk=risks((new for _, new in pairs), day.deliveries),
         reprint=[run.row.id for run in issued if run.exists],
         held=sorted(run.row.id for run in day.runs.values() if run.left),
-        notes=day.notes + day.assumptions(),
+        notes=[Message.of(note) for note in day.notes + day.assumptions()],
     )
 
 
@@ -118,7 +120,7 @@ def trimmed(desk: Desk, result: R, share: float = 1.0) -> R:
     if cut := [
         f"{len(items)} of {totals[name]} {name}" for name, items in lists.items() if len(items) < totals[name]
     ]:
-        vars(result)["notes"].append(f"Listed only {', '.join(cut)}. get_plan pages through the day.")
+        vars(result)["notes"].append(Message(f"Listed only {', '.join(cut)}.", Change.THE_REST, LEFT_OUT))
     return result
 
 

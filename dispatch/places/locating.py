@@ -13,6 +13,7 @@ from dispatch.desk import Desk
 from dispatch.errors import DispatchError
 from dispatch.fields import Count, Date, Id, Result
 from dispatch.lookup import find_delivery
+from dispatch.messages import Message
 from dispatch.paging import Page, fitting, next_offset
 from dispatch.places.address_book import from_book, locate, map_matcher
 from dispatch.places.candidates import OFFERED, Candidate, Match
@@ -103,7 +104,7 @@ def set_location(desk: Desk, delivery_id: Id, location: Location, date: Date | N
         change.summary = saved.summary = f"Located {row.id} at {point[0]}, {point[1]}" + (
             f", and {len(others)} more at its address" if others else ""
         )
-        saved.notes += warnings
+        saved.notes += map(Message.of, warnings)
         return saved
 
 

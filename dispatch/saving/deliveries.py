@@ -9,6 +9,7 @@ from data.fleet import all_depots
 from dispatch.desk import Desk
 from dispatch.errors import DispatchError, some
 from dispatch.fields import Count, Date
+from dispatch.messages import Message
 from dispatch.records import DeliveryInput
 from dispatch.sample import remove_sample_day
 from dispatch.saving.delivery_rows import PLANNED_FIELDS, Edit, merged_row
@@ -66,7 +67,9 @@ def save_deliveries(
         new_ids = [edit.new.id for edit in edits if edit.given.id is None]
         saved.new_ids = new_ids[:_NEW_IDS_LISTED] or None
         if len(new_ids) > _NEW_IDS_LISTED:
-            saved.notes.append(f"The new ids go on to {new_ids[-1]}; list_deliveries shows them all.")
+            saved.notes.append(
+                Message(f"The new ids go on to {new_ids[-1]}; list_deliveries shows them all.")
+            )
         return saved
 
 

@@ -7,6 +7,7 @@ from dispatch import desk
 from dispatch.day.views.results import Change
 from dispatch.errors import some
 from dispatch.fields import Result
+from dispatch.messages import Message
 from dispatch.wording import capped, counted
 
 _NOTES = 10
@@ -19,7 +20,7 @@ class Saved(Result):
     updated: int
     unchanged: int
     new_ids: list[str] | None = None  # given to deliveries that came without one
-    notes: list[str]
+    notes: list[Message]
     affected_plans: list[Change]
 
     @classmethod
@@ -38,7 +39,7 @@ class Saved(Result):
             added=len(added),
             updated=len(updated),
             unchanged=given - len(added) - len(updated),
-            notes=capped(notes, _NOTES),
+            notes=[Message.of(note) for note in capped(notes, _NOTES)],
             affected_plans=plans,
         )
 

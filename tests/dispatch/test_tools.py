@@ -76,12 +76,13 @@ def test_tools_inside_a_write_are_one_event_and_one_undo(desk):
 def test_a_stale_revision_is_refused_with_what_changed(desk, host_desk):
     for number in range(10):
         save_deliveries(host_desk, [{"id": number}], DATE)
-    with pytest.raises(StaleRevisionError) as refusal, desk.write(DATE, expected_revision=1):
-        pass
+    with pytest.raises(StaleRevisionError) as refusal:
+        save_deliveries(desk, [{"id": "x"}], DATE, expected_revision=1)
     lines = str(refusal.value).splitlines()
     assert "1 earlier" in lines[1]
     assert lines[-2] == f"- 07:00 Test Host: Added delivery 9 on {DATE}"
-    assert "expected_revision=10" in lines[-1]
+    assert "save_deliveries with expected_revision=10" in lines[-1]
+    assert refusal.value.changes[-1] == f"07:00 Test Host: Added delivery 9 on {DATE}"
 
 
 @given(st.integers(0, 3 * DAY))

@@ -23,10 +23,10 @@ from dispatch.day.views.wording import TIME_CAUSES, Mark
 from dispatch.desk import Desk
 from dispatch.errors import DispatchError, some
 from dispatch.fields import Count, Date, Id, Positive, Time
+from dispatch.messages import Message
 from dispatch.tools import tool
 from dispatch.wording import counted
 
-WOULD_BE_REFUSED = "This move would be refused."  # how a dry run's note begins
 _FORCEABLE = TIME_CAUSES | {"under_way"}
 
 
@@ -88,7 +88,7 @@ def _force(
             raise DispatchError(
                 f"Not moved: {wording.sentence(wording.violations(vehicle_id, broken))}. {advice}"
             )
-        day.notes.append(f"{WOULD_BE_REFUSED} {advice}")
+        day.notes.append(Message(f"This move would be refused. {advice}", code="would_be_refused"))
     if day.runs[vehicle_id].marks:
         for delivery_id in {*(row.id for row in rows), *(mark[2] for mark in broken if mark[2])}:
             day.update(delivery_id, forced=True)

@@ -20,6 +20,7 @@ from dispatch.desk import Desk
 from dispatch.errors import DispatchError, some
 from dispatch.fields import Count, Date, Number, Positive, Time
 from dispatch.limits import PLAN_DELIVERIES, PLAN_VEHICLES, check_count
+from dispatch.messages import Message
 from dispatch.tools import tool
 from dispatch.wording import counted
 from solver.budget import Progress
@@ -105,10 +106,13 @@ def _solved(rest: OpenProblem, **options: Any) -> tuple[list[Route], Solution]:
         if progress.phase == "compiling":
             waited = progress.fraction * _COMPILING_SHARE
             return day.desk.progress(waited, "Compiling the search, once")
-        text = "Searching"
+        text: str = "Searching"
         if progress.distance is not None:
             unserved = barred + (progress.unserved or 0)
-            text += f": {(driven + progress.distance) / 1000:.1f} km, {unserved} unassigned"
+            values = {"km": (driven + progress.distance) / 1000, "unassigned": unserved}
+            text = Message(
+                f"Searching: {values['km']:.1f} km, {unserved} unassigned", None, "searching", values
+            )
         return day.desk.progress(waited + (1 - waited) * progress.fraction, text)
 
     day.desk.progress(0.0, "Searching")

@@ -12,7 +12,8 @@ from dispatch.day.views.read import read_plan, read_route
 from dispatch.day.views.results import Plan, RouteDetail, Unassigned
 from dispatch.desk import Desk
 from dispatch.fields import Count, Date, Positive
-from dispatch.paging import fitting, next_offset
+from dispatch.messages import Message, Next
+from dispatch.paging import LEFT_OUT, fitting, next_offset
 from dispatch.places.travel import RoadsDownError
 from dispatch.tools import tool
 
@@ -88,9 +89,15 @@ def shortened(desk: Desk, plan: P) -> P:
         for route in plan.routes:
             route.stops = None
     if any(route.stops is None for route in plan.routes):
-        plan.notes.append("The stops are left out for size: get_route_detail lists a route's.")
+        plan.notes.append(
+            Message("The stops are left out for size.", Next("list a route's", "get_route_detail"), LEFT_OUT)
+        )
     if plan.planned and not plan.closed and any(each.remedies is None for each in plan.unassigned):
-        plan.notes.append("find_remedies gives the remedies of the unassigned deliveries that list none.")
+        plan.notes.append(
+            Message(
+                "Some unassigned deliveries list no remedies.", Next("get them", "find_remedies"), LEFT_OUT
+            )
+        )
     return plan
 
 
@@ -98,4 +105,4 @@ def _page(plan: Plan, only: str, limit: int | None, offset: int) -> None:
     total = len(getattr(plan, only))
     for name in _LISTS:
         setattr(plan, name, getattr(plan, name)[offset:][:limit] if name == only else [])
-    plan.notes.append(f"Only {only}, from offset {offset}; there are {total} in all.")
+    plan.notes.append(Message(f"Only {only}, from offset {offset}; there are {total} in all."))

@@ -18,6 +18,7 @@ from dispatch.day.views.results import Plan, Risk, Route, RouteDetail, RouteStat
 from dispatch.day.views.wording import kg, km, minutes
 from dispatch.desk import Desk
 from dispatch.errors import DispatchError, some, unknown
+from dispatch.messages import Message
 
 NO_LOCATION = "It has no location. Give it coordinates or a map link, or look up its address."
 _SETBACK_TOOLS = ("report_delay", "mark_vehicle_out_of_service")
@@ -77,7 +78,7 @@ def read_board(desk: Desk, date: str) -> Board:
             if row.status == "pending"
         ],
         at_risk=at_risk,
-        notes=_silence(runs, now),
+        notes=[Message(note) for note in _silence(runs, now)],
     )
     return Board(listed, deliveries, {run.row.vehicle_id: run for run in runs})
 

@@ -1,9 +1,12 @@
 """What the plan tools return. Times are local `HH:MM`, or `HH:MM+1` on the next day."""
 
-from typing import Any, Literal
+from typing import Any, ClassVar, Literal
 
 from dispatch.fields import Result
+from dispatch.messages import Message, Next
 from dispatch.paging import Page
+
+_PAGES = Next("page through the day", "get_plan")
 
 StopKind = Literal["delivery", "load", "handover", "break"]
 RouteState = Literal["planned", "underway", "finished", "broken_down"]
@@ -150,7 +153,8 @@ class Plan(Result):
     routes: list[Route]
     unassigned: list[Unassigned]
     at_risk: list[Risk]
-    notes: list[str]  # also what was left out, and how to get it
+    notes: list[Message]  # also what was left out, and how to get it
+    THE_REST: ClassVar = _PAGES
 
 
 class RouteChange(Result):
@@ -180,7 +184,8 @@ class Change(Result):
     at_risk: list[Risk]  # on the routes that changed
     reprint: list[str]  # routes whose issued sheet is now out of date
     held: list[str]  # routes that have left, so that their past and their parcels were kept
-    notes: list[str]
+    notes: list[Message]
+    THE_REST: ClassVar = _PAGES
 
 
 class Planned(Change, Plan):

@@ -17,7 +17,10 @@ def pytest_sessionstart(session):
 
 
 class Clock:
-    """Stands still, on the eve of the sample day, until it is set."""
+    """Stands still, on the eve of the sample day, until it is set.
+
+    A moment is wall time in the `timezone` setting, or with an offset ("2026-10-25 02:10+01:00") an instant.
+    """
 
     def __init__(self):
         self.set("2026-08-29 07:00")

@@ -1,41 +1,25 @@
-"""Consistent copies of the database, made and put back while others use it."""
+"""Putting a backup in the place of the database, while others use it."""
 
 import sqlite3
-import tempfile
-from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager
-from datetime import datetime
-from itertools import count
+from collections.abc import Callable
+from contextlib import closing
 from pathlib import Path
 
 from data import events
-from data.connection import PATIENCE_S, connect, create_private
+from data.connection import PATIENCE_S, create_private
+from data.copies import back_up, backup_path, check_whole, copy_into, draft_of
+from data.database import connect
 from data.errors import StoreError, explained, primary_code
-from data.migrations import version_of
+from data.format import version_of
 
 _UNREADABLE = sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_CORRUPT
-
-
-def backup_path(database: Path, label: str = "", folder: Path | None = None) -> Path:
-    """A name that is not in use, by default in `backups` beside the database."""
-    folder = folder or database.parent / "backups"
-    stem = "-".join(filter(None, (database.stem, f"{datetime.now():%Y%m%d-%H%M%S}", label)))
-    names = (folder / (f"{stem}-{number}.db" if number > 1 else f"{stem}.db") for number in count(1))
-    return next(name for name in names if not name.exists())
-
-
-def back_up(database: Path, target: Path) -> None:
-    """The copy is one self-contained file, which appears under its name only when it is whole."""
-    with _draft(target) as draft:
-        _copy(database, draft)
-        draft.replace(target)
 
 
 def restore(backup: Path, database: Path, actor: str) -> Path | None:
     """Replace the database's contents. Returns where the former contents were kept, if there were any."""
     kept = backup_path(database, "before-restore")
-    with _draft(database) as draft:
-        _copy(backup, draft)
+    with draft_of(database) as draft:
+        copy_into(backup, draft)
         with closing(connect(draft)) as restored, explained(database):  # which upgrades an older format
 
             def keep_the_present() -> None:
@@ -93,40 +77,9 @@ def _is_damaged(database: Path) -> bool:
     with closing(sqlite3.connect(database, timeout=PATIENCE_S)) as db:
         try:
             version_of(db, database)  # refuses another program's file, and a newer format
-            _check(db)
+            check_whole(db)
         except sqlite3.Error as error:
             if primary_code(error) in _UNREADABLE:
                 return True
             raise
     return False
-
-
-def _check(db: sqlite3.Connection) -> None:
-    if db.execute("PRAGMA quick_check(1)").fetchone()[0] != "ok":
-        damage = sqlite3.DatabaseError()
-        damage.sqlite_errorcode = sqlite3.SQLITE_CORRUPT
-        raise damage
-
-
-def _copy(source: Path, target: Path) -> None:
-    with explained(source), closing(sqlite3.connect(source, timeout=PATIENCE_S)) as original:
-        if not version_of(original, source):
-            raise StoreError(f"The file {source} is empty.")
-        with closing(sqlite3.connect(target)) as copy:
-            original.execute("BEGIN")
-            _check(original)
-            with explained(target.parent.with_name(target.name)):
-                original.backup(copy)
-                copy.execute("PRAGMA journal_mode = DELETE")
-
-
-@contextmanager
-def _draft(target: Path) -> Iterator[Path]:
-    """A private file of the same name in a scratch folder beside `target`."""
-    try:
-        target.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(dir=target.parent, prefix=".routedesk-") as scratch:
-            create_private(draft := Path(scratch, target.name))
-            yield draft
-    except OSError as error:
-        raise StoreError(f"The file {target} cannot be written: {error.strerror}.") from error

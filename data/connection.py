@@ -1,14 +1,13 @@
-"""Opening the database, and the two kinds of transaction."""
+"""A connection to the database, and its two kinds of transaction."""
 
-import os
 import sqlite3
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from data import migrations
 from data.errors import StoreError, explained, primary_code
+from data.format import version_of
 from data.journal import Journal
 
 PATIENCE_S = 30
@@ -45,7 +44,7 @@ class Database(sqlite3.Connection):
         with explained(self.path):
             self.commit()
             try:
-                self._when_free("BEGIN IMMEDIATE")
+                self.execute_when_free("BEGIN IMMEDIATE")
                 self.writing = True
                 yield
                 self.commit()
@@ -62,7 +61,7 @@ class Database(sqlite3.Connection):
         with explained(self.path):
             self.journal.install()
         with self.journal.recording(), self.transaction():
-            migrations.version_of(self, self.path)  # a newer routedesk may have upgraded it meanwhile
+            version_of(self, self.path)  # a newer routedesk may have upgraded it meanwhile
             yield
 
     def data_version(self) -> int:
@@ -70,7 +69,7 @@ class Database(sqlite3.Connection):
         version: int = self.execute("PRAGMA data_version").fetchone()[0]
         return version
 
-    def _when_free(self, statement: str) -> None:
+    def execute_when_free(self, statement: str) -> None:
         # SQLite's own handler backs off to 100 ms between tries, which starves a writer among busy ones,
         # and is not consulted at all when two processes switch a new file to WAL.
         deadline = time.monotonic() + PATIENCE_S
@@ -88,14 +87,6 @@ class Database(sqlite3.Connection):
             self.execute(f"PRAGMA busy_timeout = {PATIENCE_S * 1000}")
 
 
-def database_path() -> Path:
-    if chosen := os.environ.get("ROUTE_DB"):
-        return Path(chosen).expanduser().absolute()
-    from platformdirs import user_data_path
-
-    return user_data_path("routedesk", appauthor=False) / "routedesk.db"
-
-
 def create_private(path: Path) -> None:
     """Make an empty file that only its owner can read, unless there is one with contents."""
     try:
@@ -108,29 +99,3 @@ def create_private(path: Path) -> None:
                 path.chmod(0o600)
     except OSError as error:
         raise StoreError(f"The file {path} cannot be created: {error.strerror}.") from error
-
-
-def connect(path: Path | None = None, *, sample: bool = True) -> Database:
-    """Open the database, which is created, with the sample data if `sample`, or upgraded as needed."""
-    path = path.absolute() if path else database_path()
-    create_private(path)
-    with explained(path):
-        db = sqlite3.connect(
-            path, timeout=PATIENCE_S, isolation_level=None, check_same_thread=False, factory=Database
-        )
-        db.path, db.journal = path, Journal(db)
-        try:
-            version = migrations.version_of(db, path)
-            db._when_free("PRAGMA journal_mode = WAL")
-            db.execute("PRAGMA synchronous = FULL")
-            db.execute("PRAGMA fullfsync = ON")  # macOS otherwise leaves a commit in the drive's cache
-            db.execute("PRAGMA journal_size_limit = 16000000")
-            db.execute("PRAGMA temp_store = MEMORY")
-            db.execute("PRAGMA recursive_triggers = ON")  # so that the journal sees what REPLACE deletes
-            if version != migrations.current_version():
-                migrations.bring_up_to_date(db, sample=sample)
-            db.execute("PRAGMA foreign_keys = ON")
-        except BaseException:
-            db.close()
-            raise
-    return db

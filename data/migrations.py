@@ -1,50 +1,23 @@
-"""The format's version: creating a new database and upgrading an old one."""
+"""Creating a new database, and upgrading an old one."""
 
 import sqlite3
 from collections.abc import Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING
 
+from data.connection import Database
+from data.copies import back_up, backup_path
 from data.errors import StoreError
-
-if TYPE_CHECKING:
-    from data.connection import Database
-
-APPLICATION_ID = int.from_bytes(b"RDSK")
-
-# The script at index n takes version n + 1 to n + 2. schema.sql always describes the newest version.
-MIGRATIONS: list[str] = []
+from data.format import APPLICATION_ID, MIGRATIONS, current_version, version_of
 
 
-def current_version() -> int:
-    return len(MIGRATIONS) + 1
-
-
-def version_of(db: sqlite3.Connection, path: Path) -> int:
-    """The format's version, or 0 for an empty file. A file that we must not touch is refused."""
-    application, version, tables = db.execute(
-        "SELECT *, (SELECT count(*) FROM sqlite_master) FROM pragma_application_id, pragma_user_version"
-    ).fetchone()
-    if application != APPLICATION_ID and (application or version or tables):
-        raise StoreError(
-            f"The file {path} is another program's database. It was left as it is. Check the path (ROUTE_DB)."
-        )
-    if version > current_version():
-        raise StoreError(
-            f"The file {path} was written by a newer routedesk (format {version}; this one reads up to "
-            f"{current_version()}). It was left as it is. Upgrade routedesk to open it."
-        )
-    return int(version)
-
-
-def bring_up_to_date(db: "Database", *, sample: bool) -> None:
+def bring_up_to_date(db: Database, *, sample: bool) -> None:
     """One transaction, with foreign keys still off so that a script may rebuild a table."""
     with db.transaction():
         version = version_of(db, db.path)  # another process may have come first
         if version == current_version():
             return
         if version:
-            _back_up(db.path, version)
+            back_up(db.path, backup_path(db.path, f"format-{version}"))
             scripts = MIGRATIONS[version - 1 :]
         else:
             scripts = [_script("schema.sql"), _script("seed.sql") if sample else ""]
@@ -56,12 +29,6 @@ def bring_up_to_date(db: "Database", *, sample: bool) -> None:
         db.execute("DELETE FROM journals")  # they describe rows of the old format
         db.execute(f"PRAGMA application_id = {APPLICATION_ID}")
         db.execute(f"PRAGMA user_version = {current_version()}")
-
-
-def _back_up(path: Path, version: int) -> None:
-    from data.backups import back_up, backup_path
-
-    back_up(path, backup_path(path, f"format-{version}"))
 
 
 def _script(name: str) -> str:

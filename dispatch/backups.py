@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from data import backups
-from data.connection import database_path
+from data import backups, copies
+from data.database import database_path
 from dispatch.desk import COMMAND_LINE
 from dispatch.errors import DispatchError, store_errors
 
@@ -15,11 +15,11 @@ def back_up(target: Path | None = None, database: Path | None = None) -> Path:
         raise DispatchError(f"There is no database at {database} yet, so there is nothing to back up.")
     target = target and target.expanduser().absolute()
     if target is None or target.is_dir():
-        target = backups.backup_path(database, folder=target)
+        target = copies.backup_path(database, folder=target)
     if target.exists() or str(target).startswith(f"{database}-"):
         raise DispatchError(f"The name {target} is in use. A backup replaces nothing: choose another.")
     with store_errors():
-        backups.back_up(database, target)
+        copies.back_up(database, target)
     return target
 
 

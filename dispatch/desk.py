@@ -8,7 +8,8 @@ from pathlib import Path
 from typing import Any, Self
 
 from data import events
-from data.connection import Database, connect
+from data.connection import Database
+from data.database import connect
 from dispatch.errors import DispatchError, StaleRevisionError, store_errors
 from dispatch.fields import clean_text
 from dispatch.limits import RESULT_CHARS

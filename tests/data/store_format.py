@@ -10,7 +10,7 @@ from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
 
-from data.migrations import current_version
+from data.format import current_version
 from data.places import MapRow, put_geocoder_answer, set_map
 from dispatch.catalog import call
 from dispatch.day.views.read import read_plan

@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from data import connection
-from data.connection import connect, database_path
+from data.database import connect, database_path
 from data.errors import StoreError
 
 posix = pytest.mark.skipif(os.name != "posix", reason="file modes and size limits")
@@ -51,7 +51,7 @@ def test_an_empty_file_that_the_user_made_becomes_private(tmp_path):
 
 def test_processes_that_start_at_once_create_it_once():
     script = (
-        "from data.connection import connect; print(flush=True); input();"
+        "from data.database import connect; print(flush=True); input();"
         "print(connect().execute('SELECT count(*) FROM vehicles').fetchone()[0])"
     )
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}

@@ -6,8 +6,8 @@ from contextlib import closing
 
 import pytest
 
-from data.connection import connect
-from data.migrations import current_version
+from data.database import connect
+from data.format import current_version
 from dispatch.catalog import call
 from dispatch.desk import Desk
 from tests.data.store_format import DATE, FORMATS, NEXT_DATE, columns_of, tables_of

@@ -3,9 +3,9 @@ from contextlib import closing
 
 import pytest
 
-from data import migrations
-from data.connection import connect
+from data.database import connect
 from data.errors import StoreError
+from data.format import MIGRATIONS
 from dispatch.errors import DispatchError
 from dispatch.preferences import update_settings
 
@@ -22,15 +22,22 @@ def dump(path):
         return db.execute("PRAGMA user_version").fetchone()[0], list(db.iterdump())
 
 
+@pytest.fixture(autouse=True)
+def _only_the_real_migrations_stay():
+    real = list(MIGRATIONS)
+    yield
+    MIGRATIONS[:] = real
+
+
 @pytest.fixture
 def old(database):
     connect().close()
     return dump(database)
 
 
-def test_an_upgrade_backs_up_first_and_runs_each_script_once(database, old, monkeypatch):
+def test_an_upgrade_backs_up_first_and_runs_each_script_once(database, old):
     scripts = [RENAME, "UPDATE depots SET title = title || '!';"]
-    monkeypatch.setattr(migrations, "MIGRATIONS", migrations.MIGRATIONS + scripts)
+    MIGRATIONS.extend(scripts)
     connect().close()
     with closing(connect()) as db:
         assert db.execute("SELECT min(title) FROM depots").fetchone() == ("Bodega Norte, Zona 6;!",)
@@ -41,24 +48,24 @@ def test_an_upgrade_backs_up_first_and_runs_each_script_once(database, old, monk
 
 
 @pytest.mark.parametrize("script", ["DELETE FROM depots;", "SELECT no_such_column;"])
-def test_an_upgrade_that_fails_changes_nothing(database, old, monkeypatch, script):
-    monkeypatch.setattr(migrations, "MIGRATIONS", [*migrations.MIGRATIONS, RENAME, script])
+def test_an_upgrade_that_fails_changes_nothing(database, old, script):
+    MIGRATIONS.extend([RENAME, script])
     with pytest.raises((StoreError, sqlite3.OperationalError)):
         connect()
     assert dump(database) == old
 
 
-def test_there_is_no_upgrade_without_a_backup(database, old, monkeypatch):
-    monkeypatch.setattr(migrations, "MIGRATIONS", [*migrations.MIGRATIONS, RENAME])
+def test_there_is_no_upgrade_without_a_backup(database, old):
+    MIGRATIONS.extend([RENAME])
     (database.parent / "backups").write_text("in the way")
     with pytest.raises(StoreError, match="cannot be written"):
         connect()
     assert dump(database) == old
 
 
-def test_a_running_program_stops_writing_once_a_newer_one_has_upgraded(desk, monkeypatch):
-    with monkeypatch.context() as newer:
-        newer.setattr(migrations, "MIGRATIONS", [*migrations.MIGRATIONS, "ALTER TABLE depots ADD floor;"])
-        connect().close()
+def test_a_running_program_stops_writing_once_a_newer_one_has_upgraded(desk):
+    MIGRATIONS.append("ALTER TABLE depots ADD floor;")
+    connect().close()
+    MIGRATIONS.pop()
     with pytest.raises(DispatchError, match="newer routedesk"):
         update_settings(desk, units=2)

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterable, Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
 from data.connection import Database
 from data.rows import upsert
@@ -20,13 +20,31 @@ def put_column_mapping(db: Database, kind: str, header: str, mapping: Mapping[st
     db.execute(statement, (kind, header, json.dumps(mapping, sort_keys=True)))
 
 
-def imported_rows(db: Database, date: str) -> dict[str, dict[str, Any]]:
-    rows = db.execute("SELECT delivery_id, fields FROM imported_rows WHERE date = ?", (date,))
-    return {delivery_id: json.loads(fields) for delivery_id, fields in rows}
+class ImportedRow(NamedTuple):
+    date: str
+    delivery_id: str
+    fields: Mapping[str, Any]
+    sheet: str  # the same for the rows that last came together
+    given_id: str  # the sheet's own, which another order of that date may have held
 
 
-def put_imported_rows(db: Database, rows: Iterable[tuple[str, str, Mapping[str, Any]]]) -> None:
-    """Each is a date, an id and fields."""
+def imported_rows(db: Database, date: str) -> dict[str, ImportedRow]:
+    """By delivery id. Version one kept neither `_sheet` nor `_id`, and renamed by adding "-new"."""
+    rows = {}
+    for name, text in db.execute("SELECT delivery_id, fields FROM imported_rows WHERE date = ?", (date,)):
+        fields = json.loads(text)
+        sheet, given_id = fields.pop("_sheet", date), fields.pop("_id", name.removesuffix("-new"))
+        rows[name] = ImportedRow(date, name, fields, sheet, given_id)
+    return rows
+
+
+def put_imported_rows(db: Database, rows: Iterable[ImportedRow]) -> None:
     statement = upsert("imported_rows", ("date", "delivery_id", "fields"), ("date", "delivery_id"))
     encode = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
-    db.executemany(statement, ((date, delivery_id, encode(fields)) for date, delivery_id, fields in rows))
+    db.executemany(
+        statement,
+        (
+            (row.date, row.delivery_id, encode({**row.fields, "_sheet": row.sheet, "_id": row.given_id}))
+            for row in rows
+        ),
+    )

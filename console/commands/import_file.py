@@ -31,6 +31,9 @@ def import_file(
     decimal: Literal[".", ","] | None = None,
     single_time: Literal["at", "by", "from"] | None = None,
     load: Literal["kg", "units"] | None = None,
+    carried: Literal["same", "new"] | None = None,
+    repeated: Literal["same", "new"] | None = None,
+    moved: Literal["move", "new"] | None = None,
     sheet: str | None = None,
     encoding: str | None = None,
 ) -> int:
@@ -58,6 +61,12 @@ def import_file(
         What one time means in a column of windows.
     load
         What a load or capacity without a unit counts.
+    carried
+        Whether a row just like a carried order is that order.
+    repeated
+        Whether a row like an order from another sheet of its date is that order.
+    moved
+        Whether a row like an order of another date moves that order.
     sheet
         The workbook's sheet.
     encoding
@@ -72,7 +81,13 @@ def import_file(
     mapping: dict[str, str | None] = {
         header: field for header, _, field in (each.rpartition("=") for each in column or ())
     }
-    given = {"date_order": date_order, "decimal": decimal, "single_time": single_time, "load": load}
+    given: dict[str, str | None] = {
+        "date_order": date_order,
+        "decimal": decimal,
+        "single_time": single_time,
+        "load": load,
+    }
+    given |= {"carried": carried, "repeated": repeated, "moved": moved}
     answers = {key: value for key, value in (given | {"sheet": sheet, "encoding": encoding}).items() if value}
     target = str(rejected.absolute()) if rejected else None
     with Desk.open(result_chars=None) as desk:

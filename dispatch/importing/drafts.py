@@ -27,6 +27,7 @@ class Draft:
     faults: dict[str, str]  # causes by field; "" is the row as a whole
     waiting: bool = False  # for the answer to a question
     dated: bool = False  # the row gives its own date
+    order_id: str | None = None  # what it is stored under, once that is known
     items: list["Draft"] = field(default_factory=list)  # the later rows of the same order
 
     @property

@@ -1,154 +1,210 @@
-"""Which delivery a row is: the items of one order, repeated ids, and rows that have no id."""
+"""Which order of its date a row is. An id alone does not say: many sheets count from 1 each time."""
 
-import hashlib
-import re
-from collections import defaultdict
-from collections.abc import Callable, Container, Hashable, Mapping
-from itertools import count
-from typing import Any
+from collections import Counter, defaultdict
+from collections.abc import Callable, Hashable
+from enum import IntEnum
 
-from rapidfuzz.distance import OSA
+from dispatch.errors import some
+from dispatch.importing.matches import (
+    KnownOrders,
+    Match,
+    Order,
+    by_date,
+    content_key,
+    customer_key,
+    door_key,
+    lines_of,
+    unchanged,
+    who_and_where,
+)
+from dispatch.importing.questions import Answers, Option
+from dispatch.saving.identity import Fields, same_customer, same_door, same_load
 
-from data.deliveries import DeliveryRow
-from dispatch.importing.drafts import Draft
-from dispatch.places.folding import fold
-from dispatch.places.spelling import address_key
+Pairs = dict[Match, Order]
 
-Fields = Mapping[str, Any]
-
-MADE_UP_ID = re.compile(r"S-[0-9A-F]{6}(-\d+)?")
-MOST_COMPARED = 300  # leftover rows, each with every leftover delivery
-
-
-def join_items(drafts: list[Draft], summed: Container[str | None]) -> list[Draft]:
-    """One draft for each order. A bad item keeps its whole order out, which would otherwise go short."""
-    orders: list[Draft] = []
-    by_id: dict[str, Draft] = {}
-    for draft in drafts:
-        first = by_id.get(draft.fields.get("id") or "")
-        if first is None or not all(_agree(first, draft, name) for name in ("date", "address")):
-            orders.append(draft)
-            if draft.fields.get("id"):
-                by_id[draft.fields["id"]] = draft
-            continue
-        first.items.append(draft)
-        first.waiting |= draft.waiting
-        for name, value in draft.fields.items():
-            known = first.fields.get(name)
-            if known is None:
-                first.fields[name] = value
-            elif name in summed and value is not None:
-                first.fields[name] = round(known + value, 6)
-        if draft.faults and not first.faults:
-            first.faults[""] = f"has a bad item on line {draft.row.line}"
-    return orders
+MOST_COMPARED = 300  # leftover rows, each with every leftover order
 
 
-def _agree(first: Draft, later: Draft, name: str) -> bool:
-    return later.fields.get(name) in (None, first.fields.get(name)) or (name == "date" and not later.dated)
+class Likeness(IntEnum):
+    OTHER = 0  # another customer at another door
+    UNCLEAR = 1  # one of the two differs, and the other is not given
+    ALIKE = 2
+    IDENTICAL = 3
 
 
-def reject_repeats(drafts: list[Draft]) -> None:
-    lines: dict[tuple[str | None, str], int] = {}
-    for draft in drafts:
-        if draft.sound and draft.fields.get("id"):
-            first = lines.setdefault((draft.fields.get("date"), draft.fields["id"]), draft.row.line)
-            if first != draft.row.line:
-                draft.faults["id"] = f"is already the id of line {first}; give each row its own"
+def likeness(order: Order, fields: Fields) -> Likeness:
+    if unchanged(order.fields, fields):
+        return Likeness.IDENTICAL
+    found = Likeness.OTHER
+    for old in (order.fields, order.row._asdict()):  # the same correction may have been typed here first
+        verdicts = same_customer(old, fields), same_door(old, fields)
+        if True in verdicts or False not in verdicts:
+            return Likeness.ALIKE
+        found = Likeness.UNCLEAR if None in verdicts else found
+    return found
 
 
-def step_aside(
-    drafts: list[Draft], stored: Mapping[str, DeliveryRow], imported: Mapping[str, Fields]
-) -> list[str]:
-    """Rename rows whose id is held by an order carried over from an earlier day. Returns the new ids."""
-    renamed = []
-    for draft in drafts:
-        held = stored.get(draft.fields.get("id") or "")
-        if not held or not held.carried_from or held.id in imported:
-            continue
-        if _door(draft.fields) not in ("", _door(held._asdict()), _door({"lat": held.lat, "lon": held.lon})):
-            draft.fields["id"] = f"{held.id}-new"
-            renamed.append(draft.fields["id"])
-    return renamed
+def match_rows(matches: list[Match], known: KnownOrders, answers: Answers) -> None:
+    carried: Pairs = {}
+    repeated: Pairs = {}
+    for date, rows in by_date(matches).items():
+        if orders := known[date]:
+            day = _Day(rows, orders)
+            carried |= day.carried
+            repeated |= day.doubtful
+    _settle(carried, "carried", "carried over from an earlier day", answers.given.carried, answers)
+    _settle(repeated, "repeated", "stored for that date already", answers.given.repeated, answers)
 
 
-def give_ids(
-    drafts: list[Draft], date: str, imported: Mapping[str, Fields], stored: Mapping[str, object]
-) -> None:
-    """A row without an id is the delivery that an earlier import made of it, or else a new one."""
-    given = {draft.fields.get("id") for draft in drafts}
-    earlier = {
-        name: fields for name, fields in imported.items() if MADE_UP_ID.fullmatch(name) and name not in given
-    }
-    rows = [draft for draft in drafts if not draft.fields.get("id")]
-    left = _pair(_pair(rows, earlier, _content), earlier, _who_and_where)
-    # In a sheet that is mostly the one imported before, a row that differs was edited. In another, it is new.
-    if len(left) * 2 <= len(rows):
-        left = _pair(left, earlier, _customer, only_one=True)
-        left = _pair(left, earlier, _door, only_one=True)
-        left = _pair_mended(left, earlier)
-    suffixes: dict[str, count[int]] = defaultdict(lambda: count(1))
-    for draft in left:
-        digest = hashlib.sha256(repr((date, _who_and_where(draft.fields))).encode()).hexdigest()
-        base = f"S-{digest[:6].upper()}"
-        names = (base if number == 1 else f"{base}-{number}" for number in suffixes[base])
-        draft.fields["id"] = next(name for name in names if name not in stored and name not in given)
+def _settle(doubts: Pairs, key: str, which: str, answer: str | None, answers: Answers) -> None:
+    if answer == "same":
+        for match, order in doubts.items():
+            match.take(order)
+    elif not answer and (open_rows := [match for match in doubts if match.draft.sound]):
+        row = doubts[open_rows[0]].row
+        whose = ", ".join(filter(None, (row.id, row.customer, row.address)))
+        first, *others = lines_of(open_rows)
+        more = f" So it is with line {some(others, 5)}." if others else ""
+        answers.ask(
+            key,
+            f"Line {first} may be an order that is {which} ({whose}).{more} Is it the same order?",
+            [
+                Option(value="same", label="the same: update it"),
+                Option(value="new", label="another: keep both"),
+            ],
+        )
+        for match in open_rows:
+            match.draft.waiting = True
 
 
-def _pair(
-    drafts: list[Draft], earlier: dict[str, Fields], key: Callable[[Fields], Hashable], only_one: bool = False
-) -> list[Draft]:
-    """Give each draft the id of an earlier row with its key, which leaves `earlier`. Returns the others."""
-    if not earlier:
-        return drafts
-    ids, rows = defaultdict(list), defaultdict(list)
-    for name, fields in earlier.items():
-        ids[key(fields)].append(name)
-    for draft in drafts:
-        rows[key(draft.fields)].append(draft)
-    for value, alike in rows.items():
-        if not only_one or (value and len(alike) == len(ids[value]) == 1):
-            for draft, name in zip(alike, ids[value], strict=False):
-                draft.fields["id"] = name
-                del earlier[name]
-    return [draft for draft in drafts if not draft.fields.get("id")]
+class _Day:
+    """Pairs one date's rows with its orders. What cannot be told is left in `carried` and `doubtful`."""
 
+    def __init__(self, rows: list[Match], orders: list[Order]) -> None:
+        self._rows, self._orders = rows, orders
+        self.carried: Pairs = {}
+        self.doubtful: Pairs = {}
+        holders = self._holders()
+        found = Counter(like for _, like in holders.values())
+        clashes = found[Likeness.OTHER] + found[Likeness.UNCLEAR]
+        another_sheet = clashes * 2 >= len(holders) and clashes > found[Likeness.IDENTICAL]
+        for match, (order, like) in holders.items():
+            if like >= (Likeness.IDENTICAL if another_sheet else Likeness.ALIKE):
+                match.take(order)
+        # Once ids clash they may be mere row numbers, so those rows too are known by their content.
+        self._by_content([match for match in self._free() if clashes or not match.given_id])
+        claimed = set(self.doubtful.values())
+        for match, (order, like) in holders.items():
+            if match.order or order.taken or order in claimed or match in self.doubtful:
+                continue
+            if like == Likeness.UNCLEAR and not another_sheet:
+                match.take(order)
+            elif like != Likeness.OTHER or not another_sheet:
+                self.doubtful[match] = order
 
-def _pair_mended(drafts: list[Draft], earlier: dict[str, Fields]) -> list[Draft]:
-    """An address with a slip mended, or with its town added, at the same house number."""
-    for draft in drafts[:MOST_COMPARED] if len(earlier) <= MOST_COMPARED else []:
-        new = _door(draft.fields)
-        close = [
-            name
-            for name, fields in earlier.items()
-            if _customer(fields) == _customer(draft.fields) and _mends(_door(fields), new)
+    def _free(self) -> list[Match]:
+        return [match for match in self._rows if not match.order and match not in self.carried]
+
+    def _holders(self) -> dict[Match, tuple[Order, Likeness]]:
+        """For each row, the order with its id that is most like it."""
+        named = defaultdict(list)
+        for order in self._orders:
+            for name in {order.given_id, order.row.id}:
+                named[name].append(order)
+        found = [
+            (likeness(order, match.fields), match, order)
+            for match in self._rows
+            for order in named.get(match.given_id or "", ())
         ]
+        found.sort(key=lambda each: (_is_carried(each[2]), -each[0], each[1].given_id != each[2].row.id))
+        holders: dict[Match, tuple[Order, Likeness]] = {}
+        held = set()
+        for like, match, order in found:
+            if match in holders or order in held:
+                continue
+            if not _is_carried(order) or who_and_where(match.fields) == ("", ""):
+                holders[match] = order, like
+            elif like >= Likeness.ALIKE and same_load(order.fields, match.fields):
+                self.carried[match] = order
+            held.add(order)
+        return holders
+
+    def _by_content(self, rows: list[Match]) -> None:
+        """A row that differs was edited only in a sheet that is mostly one imported before."""
+        if not rows:
+            return
+        sheets = defaultdict(list)
+        for order in self._orders:
+            if order.imported:
+                sheets[order.sheet].append(order)
+        contents = {content_key(match.fields) for match in rows}
+        for orders in sorted(sheets.values(), key=lambda each: -_share_among(each, contents)):
+            pairs = _pair_up([match for match in rows if not match.order], _untaken(orders))
+            earlier = {m: m.order for m in self._rows if m.order and m.order.sheet == orders[0].sheet}
+            if self._is_same_sheet(earlier | pairs, len(orders)):
+                for match, order in pairs.items():
+                    match.take(order)
+        rest = _untaken([order for orders in sheets.values() for order in orders])
+        self.doubtful = _pair_up([match for match in rows if not match.order], rest, loosely=False)
+
+    def _is_same_sheet(self, pairs: Pairs, earlier_rows: int) -> bool:
+        if sum(unchanged(order.fields, match.fields) for match, order in pairs.items()) * 2 < len(pairs):
+            return False
+        if len(pairs) == earlier_rows and any(match.order and match not in pairs for match in self._rows):
+            return True  # two sheets made one
+        if len(pairs) == len(self._rows):
+            return len(pairs) * 2 > earlier_rows
+        return len(pairs) > 1 and len(pairs) * 4 >= earlier_rows * 3
+
+
+def _is_carried(order: Order) -> bool:
+    """And not yet known to be on a sheet of its new date."""
+    return bool(order.row.carried_from and not order.imported)
+
+
+def _untaken(orders: list[Order]) -> list[Order]:
+    return [order for order in orders if not order.taken]
+
+
+def _share_among(orders: list[Order], contents: set[str]) -> float:
+    """Ranks an earlier sheet by how many of its rows have come again, and then by how few have not."""
+    found = sum(content_key(order.fields) in contents for order in orders)
+    return found + found / len(orders)
+
+
+def _pair_up(rows: list[Match], orders: list[Order], loosely: bool = True) -> Pairs:
+    """Identical rows first. `loosely` also pairs the few whose customer or address alone has changed."""
+    pairs: Pairs = {}
+
+    def pair_by(key: Callable[[Fields], Hashable], only_one: bool = False) -> None:
+        used = set(pairs.values())
+        alike: dict[Hashable, tuple[list[Match], list[Order]]] = defaultdict(lambda: ([], []))
+        for order in orders:
+            if order not in used:
+                alike[key(order.fields)][1].append(order)
+        for match in rows if alike else ():
+            if match not in pairs:
+                alike[key(match.fields)][0].append(match)
+        for value, (new, old) in alike.items():
+            if not only_one or (value and len(new) == len(old) == 1):
+                pairs.update(zip(new, old, strict=False))
+
+    pair_by(content_key)
+    pair_by(who_and_where)
+    if loosely and len(pairs) * 2 >= len(rows):
+        pair_by(customer_key, only_one=True)
+        pair_by(door_key, only_one=True)
+    used = set(pairs.values())
+    left = [order for order in orders if order not in used]
+    for match in (
+        [row for row in rows if row not in pairs][:MOST_COMPARED] if len(left) <= MOST_COMPARED else ()
+    ):
+        close = [order for order in left if _is_respelt(order.fields, match.fields)]
         if len(close) == 1:
-            draft.fields["id"] = close[0]
-            del earlier[close[0]]
-    return [draft for draft in drafts if not draft.fields.get("id")]
+            pairs[match] = close[0]
+            left.remove(close[0])
+    return pairs
 
 
-def _mends(old: str, new: str) -> bool:
-    same_numbers = re.findall(r"\d+\w*", old) == re.findall(r"\d+\w*", new)
-    return bool(old) and same_numbers and (new.startswith(old) or OSA.distance(old, new) <= 2)
-
-
-def _content(fields: Fields) -> str:
-    return repr(
-        sorted(item for item in fields.items() if item[1] is not None and item[0] not in ("id", "date"))
-    )
-
-
-def _who_and_where(fields: Fields) -> tuple[str, str]:
-    return _customer(fields), _door(fields)
-
-
-def _customer(fields: Fields) -> str:
-    return fold(fields.get("customer") or "")
-
-
-def _door(fields: Fields) -> str:
-    if fields.get("address"):
-        return address_key(fields["address"])
-    return "" if fields.get("lat") is None else f"{fields['lat']} {fields.get('lon')}"
+def _is_respelt(old: Fields, new: Fields) -> bool:
+    return same_customer(old, new) is not False and bool(same_door(old, new))

@@ -15,6 +15,9 @@ class Given(Input):
     decimal: Decimal | None = None
     single_time: Literal["at", "by", "from"] | None = None
     load: Literal["kg", "units"] | None = None
+    carried: Literal["same", "new"] | None = None
+    repeated: Literal["same", "new"] | None = None
+    moved: Literal["move", "new"] | None = None
     sheet: Text | None = None
     encoding: Text | None = None
 

@@ -19,7 +19,7 @@ from dispatch.importing.drafts import Draft, draft_records
 from dispatch.importing.files import read_file, read_text
 from dispatch.importing.grid import Grid
 from dispatch.importing.headers import COUNT_FIELDS, LOAD, header_key, meaning
-from dispatch.importing.identity import join_items
+from dispatch.importing.line_items import join_items
 from dispatch.importing.questions import Answers
 from dispatch.importing.table import ID_COLUMN, PROBLEM_COLUMN, Table, choose_sheet, find_table
 from dispatch.importing.vocabulary import Kind

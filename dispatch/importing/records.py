@@ -1,25 +1,29 @@
 """Drafts made ready to save, and saved, for each kind of record."""
 
-from collections import defaultdict
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from data.deliveries import DeliveryRow, deliveries_on
+from data.deliveries import deliveries_on
 from data.fleet import all_depots
-from data.imports import imported_rows, put_imported_rows
 from dispatch.desk import Desk
 from dispatch.errors import some
+from dispatch.fields import Input
 from dispatch.importing.drafts import Draft
-from dispatch.importing.identity import give_ids, reject_repeats, step_aside
+from dispatch.importing.identity import match_rows
+from dispatch.importing.matches import KnownOrders, Match, give_ids, reject_repeats, remember_rows
+from dispatch.importing.moves import match_moves, move_orders
+from dispatch.importing.questions import Answers
 from dispatch.importing.vocabulary import Kind
 from dispatch.places.address_book import locate
 from dispatch.places.coordinates import Point
 from dispatch.places.folding import fold
 from dispatch.places.plausibility import anchors, middle, point_fault
+from dispatch.records import DeliveryInput
 from dispatch.sample import remove_sample
-from dispatch.saving.deliveries import save_deliveries
+from dispatch.saving.deliveries import store_deliveries
 from dispatch.saving.fleet import save_depots, save_vehicles
 from dispatch.saving.outcome import Saved
+from dispatch.validation import validated
 
 _NAMING = {"vehicles": "driver", "depots": "name"}  # what stands in for a missing id
 _AS_STORED = ("address", "lat", "lon", "weight_kg", "units", "service_min", "customer", "phone", "notes")
@@ -51,8 +55,8 @@ def _with_their_day(desk: Desk, drafts: list[Draft], points: list[Point]) -> lis
 class Saving:
     """One attempt, inside a write. `sent` are the drafts whose positions a refusal names."""
 
-    def __init__(self, desk: Desk, kind: Kind, drafts: list[Draft]) -> None:
-        self._desk, self._kind, self._drafts = desk, kind, drafts
+    def __init__(self, desk: Desk, kind: Kind, drafts: list[Draft], answers: Answers) -> None:
+        self._desk, self._kind, self._drafts, self._answers = desk, kind, drafts, answers
         self.sent: list[Draft] = []
         self.notes: list[str] = []
 
@@ -109,60 +113,47 @@ class Saving:
                 draft.faults["address"] = "was not found; add columns lat and lon, or load a map first"
 
     def _deliveries(self) -> Saved:
-        db = self._desk.db
-        by_date = defaultdict(list)
-        for draft in self._drafts:
-            if draft.fields["date"] and not draft.waiting:
-                by_date[draft.fields["date"]].append(draft)
-        before: dict[str, dict[str, dict[str, Any]]] = {}
-        edited = []
-        for date, drafts in by_date.items():
-            stored = {row.id: row for row in deliveries_on(db, date)}
-            before[date] = imported_rows(db, date)
-            if renamed := step_aside(drafts, stored, before[date]):
-                self.notes.append(
-                    f"Orders carried over to {date} keep their ids, so these are new: {some(renamed)}."
-                )
-            give_ids(drafts, date, before[date], stored)
-            edited += [
-                name
-                for draft in drafts
-                if (name := draft.fields["id"]) in before[date]
-                and _edited_here(stored[name], before[date][name], draft.fields)
-            ]
         reject_repeats(self._drafts)
-        if edited:
+        matches = [Match(draft) for draft in self._drafts if draft.fields["date"] and not draft.waiting]
+        known = KnownOrders(self._desk.db)
+        match_rows(matches, known, self._answers)
+        match_moves(self._desk, matches, known, self._answers)
+        renamed = give_ids(matches, known)
+        if renamed:
+            self.notes.append(f"Other orders of that date keep their ids, so these are new: {some(renamed)}.")
+        matches = [match for match in matches if match.draft.sound]
+        if edited := [match.order_id for match in matches if _edited_here(match)]:
             self.notes.append(
                 f"Changes made here to {some(edited)} were kept, since the sheet has not changed those cells."
             )
-
-        def last_time(draft: Draft) -> dict[str, Any]:
-            return before[draft.fields["date"]].get(draft.fields["id"], {})
-
-        records = self._sound(lambda draft: _changed(last_time(draft), draft.fields))
-        saved = save_deliveries(self._desk, records)
-        put_imported_rows(
-            db,
-            (
-                (record["date"], record["id"], _without(last_time(draft) | record, "date", "id"))
-                for draft, record in zip(self.sent, records, strict=True)
-                if len(record) > 2
-            ),
-        )
+        moved = move_orders(self._desk, matches)
+        self.notes += [f"Moved from {old} to {new}: {some(ids)}." for (old, new), ids in moved.items()]
+        self.sent = [match.draft for match in matches]
+        records = validated(_Deliveries, {"deliveries": list(map(_changed, matches))}).deliveries
+        saved = store_deliveries(self._desk, records, [(match.date, match.order_id) for match in matches])
+        only_moved = sum(match.moves and len(_changed(match)) == 2 for match in matches)
+        saved.updated, saved.unchanged = saved.updated + only_moved, saved.unchanged - only_moved
+        remember_rows(self._desk.db, matches)
         return saved
 
 
-def _changed(last_time: Mapping[str, Any], fields: dict[str, Any]) -> dict[str, Any]:
+class _Deliveries(Input):
+    deliveries: list[DeliveryInput]
+
+
+def _changed(match: Match) -> dict[str, Any]:
     """The date, the id, and what the sheet says differently now. A place changes as a whole."""
+    fields, last_time = match.draft.fields, match.last_time
     changed = {name: value for name, value in fields.items() if value != last_time.get(name)}
     if "lat" in fields and not changed.keys().isdisjoint(("address", "lat", "lon")):
         changed["lat"], changed["lon"] = fields["lat"], fields["lon"]
-    return changed
+    return changed | {"id": match.order_id}
 
 
-def _edited_here(stored: DeliveryRow, last_time: Mapping[str, Any], fields: Mapping[str, Any]) -> bool:
+def _edited_here(match: Match) -> bool:
+    fields, last_time = match.draft.fields, match.last_time
     as_before = (name for name in _AS_STORED if last_time.get(name) == fields.get(name) is not None)
-    return any(fields[name] != getattr(stored, name) for name in as_before)
+    return bool(match.order and any(fields[name] != getattr(match.order.row, name) for name in as_before))
 
 
 def _without(fields: Mapping[str, Any], *names: str) -> dict[str, Any]:

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from dispatch.fields import Result, clean_text
 from dispatch.importing.columns import Column
 from dispatch.importing.drafts import Draft
-from dispatch.importing.identity import MADE_UP_ID
 from dispatch.importing.table import ID_COLUMN, PROBLEM_COLUMN, Table
 from dispatch.spreadsheet import csv_text
 
@@ -52,14 +51,12 @@ def rejected_file(table: Table, drafts: list[Draft], columns: list[Column]) -> b
     bad = [draft for draft in drafts if draft.faults]
     kept = [position for position, header in enumerate(table.headers) if header != PROBLEM_COLUMN]
     # Alone in a file, the second order for a door could not be told from the first.
-    with_ids = all(column.field != "id" for column in columns) and any(
-        (made_up := MADE_UP_ID.fullmatch(draft.fields.get("id") or "")) and made_up[1] for draft in bad
-    )
+    with_ids = all(column.field != "id" for column in columns) and any(draft.order_id for draft in bad)
     rows = [[PROBLEM_COLUMN, *[ID_COLUMN] * with_ids, *(table.headers[position] for position in kept)]]
     for order in bad:
         faults = "; ".join(f"{each.column or 'row'}: {each.cause}" for each in rejections([order], columns))
         for draft in (order, *order.items):
             cells = draft.row.cells + [""] * (len(table.headers) - len(draft.row.cells))
             own = [*(cells[position] for position in kept), *cells[len(table.headers) :]]
-            rows.append([faults, *[order.fields.get("id") or ""] * with_ids, *own])
+            rows.append([faults, *[order.order_id or ""] * with_ids, *own])
     return csv_text(rows, table.grid.separator or ",").encode("utf-8-sig", "replace")

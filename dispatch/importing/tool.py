@@ -66,10 +66,12 @@ def import_table(
     }
     reading.notes.extend(road_warnings(desk, placed))
     while True:
-        saving = Saving(desk, kind, reading.drafts)
+        saving = Saving(desk, kind, reading.drafts, asked)
         try:
             with desk.write(dry_run=dry_run) as change:
                 result = _save(desk, kind, reading, saving, dry_run)
+                if asked.open and not dry_run:
+                    raise OpenQuestionsError(list(asked.open.values()))
                 change.summary = result.summary + (f" from {Path(path).name}" if path else "")
                 result.questions = list(asked.open.values())
                 if save_rejected and result.rejected_count:
@@ -114,7 +116,7 @@ def _save(desk: Desk, kind: Kind, reading: Reading, saving: Saving, dry_run: boo
     ]
     ids = defaultdict(list)
     for draft in saving.sent if kind == "deliveries" else ():
-        ids[draft.fields["date"]].append(draft.fields["id"])
+        ids[draft.fields["date"]].append(draft.order_id or "")
     unlocated = [row.id for date in ids for row in deliveries_on(desk.db, date, ids[date]) if row.lat is None]
     bad = sum(1 + len(draft.items) for draft in reading.drafts if draft.faults)
     rejected = fitting(desk, rejections(reading.drafts, reading.columns), share=0.35)

@@ -13,6 +13,7 @@ from dispatch.messages import Message
 from dispatch.records import DeliveryInput
 from dispatch.sample import remove_sample_day
 from dispatch.saving.delivery_rows import PLANNED_FIELDS, Edit, merged_row
+from dispatch.saving.identity import refuse_replacement
 from dispatch.saving.locations import located, remember_places
 from dispatch.saving.merging import FieldError, Records, each, refuse_repeats
 from dispatch.saving.outcome import Saved, summary_of
@@ -36,8 +37,8 @@ def save_deliveries(
 ) -> Saved:
     """Add deliveries, or update the fields given (null clears one), by date and id. Re-times their routes.
 
-    `date` is for those that give none. Times are HH:MM; a higher priority goes first. New ones wait for
-    plan_routes or commit_insertion, and replace their date's sample deliveries.
+    `date` is for those that give none. Times are HH:MM; a higher priority is the last to be left out. New
+    ones wait for plan_routes or commit_insertion, and replace their date's sample deliveries.
     """
     with desk.write(dry_run=dry_run) as change:
         dates = each("deliveries", deliveries, lambda delivery: _date_of(desk, delivery, date))
@@ -49,6 +50,17 @@ def save_deliveries(
             for each_date in set(dates):
                 desk.expect_revision(each_date, expected_revision)
         keys = _keys(desk, deliveries, dates)
+        stored = _stored(desk, keys)
+        pairs = zip(keys, deliveries, strict=True)
+        each("deliveries", pairs, lambda pair: refuse_replacement(stored.get(pair[0]), pair[1]))
+        saved = store_deliveries(desk, deliveries, keys)
+        change.summary = saved.summary
+        return saved
+
+
+def store_deliveries(desk: Desk, deliveries: list[DeliveryInput], keys: list[Key]) -> Saved:
+    """Lay each delivery over the order with its key. The caller has made sure that it is that order."""
+    with desk.write() as change:
         refuse_repeats("deliveries", keys)
         stored = _stored(desk, keys)
         notes = _make_way(desk, deliveries, keys, stored)

@@ -1,0 +1,122 @@
+"""Orders whose date has changed in their sheet, told apart from ids and customers that come again daily."""
+
+from collections import Counter, defaultdict
+from collections.abc import Hashable
+from datetime import date, timedelta
+
+from data.deliveries import put_deliveries, unfinished_dates
+from dispatch.desk import Desk
+from dispatch.errors import some
+from dispatch.importing.identity import Likeness, likeness
+from dispatch.importing.matches import KnownOrders, Match, Order, lines_of, who_and_where
+from dispatch.importing.questions import Answers, Option
+from dispatch.saving.plans import remove_deliveries
+
+DAYS_BACK = 7  # how far back an open order is looked for, on dates that the sheet does not name
+
+
+def match_moves(desk: Desk, matches: list[Match], known: KnownOrders, answers: Answers) -> None:
+    """A row moves an order for sure only in the sheet that brought it, from whose date it has gone."""
+    today, covered = desk.today(), {match.date for match in matches}
+    sheets = {match.order.sheet for match in matches if match.order}
+    found, recurring = _candidates(desk, matches, known)
+    sizes = Counter((day, order.sheet) for day, orders in known.items() for order in orders)
+    doubts = {}
+    for match, order in found.items():
+        identical = likeness(order, match.fields) == Likeness.IDENTICAL
+        left_its_date = order.sheet in sheets and order.row.date in covered
+        was_alone = order.sheet in sheets and sizes[order.row.date, order.sheet] == 1
+        named = bool(match.given_id) and not recurring
+        if obstacle := _obstacle(order, today):
+            if left_its_date and (named or (identical and order.row.status != "delivered")):
+                match.draft.faults["date"] = obstacle
+        elif order.row.status == "pending" and (
+            (named and (left_its_date or was_alone)) or (left_its_date and identical and not recurring)
+        ):
+            match.take(order)
+        elif left_its_date or (named and (identical or was_alone)):
+            doubts[match] = order
+    _settle(doubts, answers)
+
+
+def _candidates(desk: Desk, matches: list[Match], known: KnownOrders) -> tuple[dict[Match, Order], bool]:
+    """The one order of another date that each new row may be, and whether such names recur daily."""
+    new = [match for match in matches if not match.order and match.draft.dated and match.draft.sound]
+    if not new:
+        return {}, False
+    with_ids = all(match.given_id for match in new)
+    earliest = (date.fromisoformat(desk.today()) - timedelta(DAYS_BACK)).isoformat()
+    dates = {match.date for match in matches} | {day for day in unfinished_dates(desk.db) if day >= earliest}
+    named: dict[Hashable, list[Order]] = defaultdict(list)
+    for order in (order for day in dates for order in known[day] if order.imported):
+        named[order.given_id if with_ids else who_and_where(order.fields)].append(order)
+    if not named:
+        return {}, False
+    names = {match: match.given_id if with_ids else who_and_where(match.fields) for match in matches}
+    in_sheet = Counter(name for name, _ in {(name, match.date) for match, name in names.items()})
+    sheets = {match.order.sheet for match in matches if match.order}
+    recurring = with_ids and max(in_sheet.values()) > 1
+    found: dict[Order, Match] = {}
+    for match in new:
+        others = [order for order in named.get(names[match], ()) if order.row.date != match.date]
+        own = [order for order in others if order.sheet in sheets]
+        if with_ids and not own:
+            changed = any(likeness(order, match.fields) < Likeness.IDENTICAL for order in others)
+            recurring = recurring or changed or len(others) > 1
+        free = [order for order in own or others if not order.taken and order.row.status != "cancelled"]
+        if len(free) == 1 and likeness(free[0], match.fields) >= Likeness.ALIKE:
+            found.setdefault(free[0], match)
+    return {match: order for order, match in found.items()}, recurring
+
+
+def _obstacle(order: Order, today: str) -> str | None:
+    """Why the order cannot move, as the cause of its row's rejection."""
+    row = order.row
+    if row.status == "delivered":
+        why = f"was delivered on {row.date}; a new order needs an id of its own"
+    elif row.carried_to:
+        why = f"was carried over from {row.date} to {row.carried_to}"
+    elif row.status == "failed" or row.date < today:
+        why = f"is on the record of {row.date}; close that day to carry it over"
+    elif row.aboard_vehicle_id or row.status == "in_transit":
+        why = f"is aboard {row.aboard_vehicle_id or 'a vehicle'} on {row.date}; report it first"
+    else:
+        return None
+    return f"has changed, but order {row.id} {why}"
+
+
+def _settle(doubts: dict[Match, Order], answers: Answers) -> None:
+    if answers.given.moved == "move":
+        for match, order in doubts.items():
+            match.take(order)
+    elif doubts and not answers.given.moved:
+        match, order = next(iter(doubts.items()))
+        first, *others = lines_of(doubts)
+        state = "stored" if order.row.status == "pending" else "on a route"
+        more = f" So it is with line {some(others, 5)}." if others else ""
+        answers.ask(
+            "moved",
+            f"Line {first} is for {match.date}, and order {order.row.id} is {state} for {order.row.date}."
+            f"{more} Has it moved?",
+            [
+                Option(value="move", label="yes: take it off the old date"),
+                Option(value="new", label="no, it is another order: keep both"),
+            ],
+        )
+        for match in doubts:
+            match.draft.waiting = True
+
+
+def move_orders(desk: Desk, matches: list[Match]) -> dict[tuple[str, str], list[str]]:
+    """Each takes along what was typed here. Returns their ids by old and new date."""
+    moved, leaving, rows = defaultdict(list), defaultdict(list), []
+    for match in matches:
+        if match.order and match.moves:
+            old = match.order.row
+            leaving[old.date].append(old.id)
+            moved[old.date, match.date].append(match.order_id)
+            rows.append(old._replace(date=match.date, id=match.order_id, status="pending", forced=False))
+    put_deliveries(desk.db, rows)
+    for day, ids in leaving.items():
+        remove_deliveries(desk, day, ids)
+    return moved

@@ -1,0 +1,74 @@
+"""Whether two descriptions are of one order."""
+
+import re
+from collections.abc import Mapping
+from typing import Any
+
+from data.deliveries import DeliveryRow
+from dispatch.places.folding import fold
+from dispatch.places.plausibility import metres_between
+from dispatch.places.spelling import address_key
+from dispatch.records import DeliveryInput
+from dispatch.saving.merging import FieldError
+
+Fields = Mapping[str, Any]
+
+SAME_DOOR_M = 50
+
+
+def same_customer(old: Fields, new: Fields) -> bool | None:
+    """None where either names none. A name with a slip mended or a word added is the same."""
+    first, second = old.get("customer"), new.get("customer")
+    if not first or not second:
+        return None
+    if first == second:
+        return True
+    before, after = (set(re.findall(r"\w+", fold(name))) for name in (first, second))
+    gone, added = "".join(sorted(before - after)), "".join(sorted(after - before))
+    return not gone or not added or (max(len(gone), len(added)) > 3 and _is_slip(gone, added, 1))
+
+
+def same_door(old: Fields, new: Fields) -> bool | None:
+    """None where they cannot be compared. An address with a slip mended or its town added is the same."""
+    first, second = old.get("address"), new.get("address")
+    if first and second:
+        if first == second:
+            return True
+        shorter, longer = sorted(map(address_key, (first, second)), key=len)
+        return f" {shorter} " in f" {longer} " or _is_slip(shorter, longer, 2)
+    points = [(each.get("lat"), each.get("lon")) for each in (old, new)]
+    known = [(lat, lon) for lat, lon in points if lat is not None and lon is not None]
+    return metres_between(*known) < SAME_DOOR_M if len(known) == 2 else None
+
+
+def same_load(old: Fields, new: Fields) -> bool:
+    return all(None in (pair := (old.get(name), new.get(name))) or pair[0] == pair[1] for name in _LOADS)
+
+
+_LOADS = ("weight_kg", "units")
+
+
+def _is_slip(first: str, second: str, most: int) -> bool:
+    from rapidfuzz.distance import OSA
+
+    return (
+        re.findall(r"\d+\w*", first) == re.findall(r"\d+\w*", second) and OSA.distance(first, second) <= most
+    )
+
+
+def refuse_replacement(stored: DeliveryRow | None, delivery: DeliveryInput) -> None:
+    """Refuse an edit that describes another order. A new address alone, or a new name, is a correction."""
+    if stored is None or stored.sample:
+        return
+    old, new = stored._asdict(), vars(delivery)
+    if same_door(old, new) is not False:
+        return
+    customer = same_customer(old, new)
+    if customer is False or (stored.carried_from and not customer and not same_load(old, new)):
+        whose = " at ".join(filter(None, (stored.customer, stored.address))) or "another place"
+        origin = f", carried over from {stored.carried_from}" if stored.carried_from else ""
+        raise FieldError(
+            "id",
+            f"'{stored.id}' is the order for {whose}{origin}. Give a new order another id; "
+            "to correct this one, change its address in a save of its own.",
+        )

@@ -12,7 +12,7 @@ from tempfile import TemporaryDirectory
 from data.deliveries import DeliveryRow, deliveries_on
 from dispatch.desk import Desk
 from dispatch.history import undo
-from dispatch.importing.results import Imported
+from dispatch.importing.report import Imported
 from dispatch.importing.tool import import_table
 from dispatch.places.maps import build_map
 from dispatch.places.plausibility import metres_between

@@ -8,9 +8,9 @@ from console import wording
 from console.widgets.form import YES_NO, Field
 from dispatch.clock import to_clock, to_seconds
 from dispatch.errors import DispatchError
-from dispatch.importing.dates import read_date
-from dispatch.importing.numbers import read_quantity
-from dispatch.importing.times import read_clock, read_windows
+from dispatch.importing.values.dates import read_date
+from dispatch.importing.values.numbers import read_quantity
+from dispatch.importing.values.times import read_clock, read_windows
 from dispatch.places.coordinates import read_point
 
 Values = dict[str, Any]

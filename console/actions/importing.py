@@ -14,7 +14,7 @@ from console.keys import command
 from console.widgets.form import Form
 from dispatch.importing import tool
 from dispatch.importing.questions import Question
-from dispatch.importing.results import ColumnPreview, Imported
+from dispatch.importing.report import ColumnPreview, Imported
 from dispatch.importing.vocabulary import Kind
 
 if TYPE_CHECKING:

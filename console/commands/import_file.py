@@ -11,7 +11,7 @@ from dispatch.errors import DispatchError
 if TYPE_CHECKING:
     from dispatch.desk import Desk
     from dispatch.importing.questions import Question
-    from dispatch.importing.results import Imported
+    from dispatch.importing.report import Imported
 
 ROWS_SHOWN = 30
 OFFERS_SHOWN = 10

@@ -7,7 +7,7 @@ from console.dialogs.choose import Choose
 from console.themes import ACCENT, WARN
 from console.widgets.table import Column
 from console.widgets.text import joined
-from dispatch.importing.dates import read_date
+from dispatch.importing.values.dates import read_date
 from dispatch.listing import WorkDate
 
 

@@ -14,8 +14,8 @@ from console.widgets.card import Card
 from console.widgets.links import Link, Links
 from console.widgets.table import Column, Table
 from console.widgets.text import Line, joined
-from dispatch.importing.rejects import Rejected
-from dispatch.importing.results import ColumnPreview, Imported, Preview, RowPreview
+from dispatch.importing.report import ColumnPreview, Imported, Preview, RowPreview
+from dispatch.importing.rows.rejects import Rejected
 
 Wish = Literal["import", "options", "save_rejected"] | ColumnPreview
 """What to do next; a column is one to map anew."""

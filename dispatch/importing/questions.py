@@ -5,8 +5,8 @@ from typing import Literal
 
 from dispatch.errors import DispatchError
 from dispatch.fields import Date, Input, Result, Text
-from dispatch.importing.dates import DateOrder
-from dispatch.importing.numbers import Decimal
+from dispatch.importing.values.dates import DateOrder
+from dispatch.importing.values.numbers import Decimal
 
 
 class Given(Input):

@@ -15,12 +15,12 @@ from dispatch.desk import Desk
 from dispatch.errors import DispatchError, some
 from dispatch.fields import Date
 from dispatch.folders import write_file
-from dispatch.importing.drafts import Draft
 from dispatch.importing.questions import Answers, Given, OpenQuestionsError
-from dispatch.importing.reading import Reading, grids_of, read_table, signature
-from dispatch.importing.records import Saving, check_points
-from dispatch.importing.rejects import rejected_file, rejections
-from dispatch.importing.results import Imported, Source, preview_of
+from dispatch.importing.reader import Reading, grids_of, read_table, signature
+from dispatch.importing.report import Imported, Source, preview_of
+from dispatch.importing.rows.drafts import Draft
+from dispatch.importing.rows.rejects import rejected_file, rejections
+from dispatch.importing.store.records import Saving, check_points
 from dispatch.importing.vocabulary import Kind
 from dispatch.paging import fitting
 from dispatch.places.road_checks import road_warnings

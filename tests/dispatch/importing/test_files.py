@@ -11,7 +11,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from dispatch.errors import DispatchError
-from dispatch.importing import files, grid
+from dispatch.importing.files import formats, grid
 from dispatch.importing.tool import import_table
 from dispatch.limits import IMPORT_BYTES
 
@@ -136,7 +136,7 @@ def test_one_day_reads_alike_however_it_was_saved(take_file, stored, way):
 
 
 def test_accents_far_down_a_large_file_decide_its_encoding():
-    (read,) = files.read_file(("id,address\n" + "1,Long Road 1\n" * 20_000 + "2,Peña 5\n").encode())
+    (read,) = formats.read_file(("id,address\n" + "1,Long Road 1\n" * 20_000 + "2,Peña 5\n").encode())
     assert read.rows[-1].cells == ["2", "Peña 5"]
 
 
@@ -208,7 +208,7 @@ def test_a_workbook_that_unpacks_hugely_is_refused(take_file):
         zipfile.ZipFile(file, "a", zipfile.ZIP_DEFLATED, compresslevel=1) as archive,
         archive.open("xl/big.xml", "w") as big,
     ):
-        for _ in range(files.UNPACKED_BYTES // 10**6):
+        for _ in range(formats.UNPACKED_BYTES // 10**6):
             big.write(bytes(10**6))
     with pytest.raises(DispatchError, match=r"Unpacked.*limit is 250 MB"):
         take_file(file.getvalue())

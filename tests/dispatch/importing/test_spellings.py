@@ -7,8 +7,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from dispatch.clock import to_clock
-from dispatch.importing import dates, numbers, times
-from dispatch.importing.headers import meaning, unit_in
+from dispatch.importing.columns.header import meaning, unit_in
+from dispatch.importing.values import dates, numbers, times
 from dispatch.importing.vocabulary import NAMES
 from dispatch.places.coordinates import read_degrees, read_point
 from dispatch.places.spelling import address_key

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-from dispatch.importing.numbers import KILOGRAMS, MINUTES, Units
+from dispatch.importing.values.numbers import KILOGRAMS, MINUTES, Units
 from dispatch.importing.vocabulary import ITEMS, LOADS, NAMES, Kind
 from dispatch.places.folding import fold
 

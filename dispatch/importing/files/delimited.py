@@ -8,7 +8,7 @@ from itertools import islice
 
 import clevercsv
 
-from dispatch.importing.grid import MAX_ROWS, Grid, Row, check_cells, filled_rows, too_much
+from dispatch.importing.files.grid import MAX_ROWS, Grid, Row, check_cells, filled_rows, too_much
 
 SEPARATORS = ",;\t|"
 SAMPLE_LINES = 40

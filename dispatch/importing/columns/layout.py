@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from dispatch.errors import DispatchError, suggestion
-from dispatch.importing.headers import (
+from dispatch.importing.columns.header import (
     COUNT_FIELDS,
     LOAD,
     WEIGHT_FIELDS,
@@ -16,9 +16,9 @@ from dispatch.importing.headers import (
     meaning,
     unit_in,
 )
-from dispatch.importing.numbers import KILOGRAMS
+from dispatch.importing.files.table import Table
 from dispatch.importing.questions import Answers, Option
-from dispatch.importing.table import Table
+from dispatch.importing.values.numbers import KILOGRAMS
 from dispatch.importing.vocabulary import NAMES, NOTHING, STATUSES, Kind
 from dispatch.places.coordinates import is_point
 from dispatch.places.folding import fold

@@ -5,7 +5,8 @@ from collections.abc import Callable, Hashable
 from enum import IntEnum
 
 from dispatch.errors import some
-from dispatch.importing.matches import (
+from dispatch.importing.questions import Answers, Option
+from dispatch.importing.store.matches import (
     KnownOrders,
     Match,
     Order,
@@ -17,7 +18,6 @@ from dispatch.importing.matches import (
     unchanged,
     who_and_where,
 )
-from dispatch.importing.questions import Answers, Option
 from dispatch.saving.identity import Fields, same_customer, same_door, same_load
 
 Pairs = dict[Match, Order]

@@ -7,7 +7,8 @@ from data.imports import column_mapping
 from dispatch.desk import Desk
 from dispatch.errors import DispatchError, some
 from dispatch.folders import readable_file
-from dispatch.importing.columns import (
+from dispatch.importing.columns.header import COUNT_FIELDS, LOAD, header_key, meaning
+from dispatch.importing.columns.layout import (
     Column,
     Corrections,
     checked_corrections,
@@ -15,13 +16,12 @@ from dispatch.importing.columns import (
     map_columns,
     summed_fields,
 )
-from dispatch.importing.drafts import Draft, draft_records
-from dispatch.importing.files import read_file, read_text
-from dispatch.importing.grid import Grid
-from dispatch.importing.headers import COUNT_FIELDS, LOAD, header_key, meaning
-from dispatch.importing.line_items import join_items
+from dispatch.importing.files.formats import read_file, read_text
+from dispatch.importing.files.grid import Grid
+from dispatch.importing.files.table import ID_COLUMN, PROBLEM_COLUMN, Table, choose_sheet, find_table
 from dispatch.importing.questions import Answers
-from dispatch.importing.table import ID_COLUMN, PROBLEM_COLUMN, Table, choose_sheet, find_table
+from dispatch.importing.rows.drafts import Draft, draft_records
+from dispatch.importing.rows.line_items import join_items
 from dispatch.importing.vocabulary import Kind
 from dispatch.limits import IMPORT_BYTES, check_size
 

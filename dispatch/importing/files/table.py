@@ -8,10 +8,10 @@ from itertools import zip_longest
 
 from dispatch.errors import DispatchError, unknown
 from dispatch.fields import clean_text
-from dispatch.importing.grid import Grid, Row
-from dispatch.importing.headers import meaning
-from dispatch.importing.numbers import KILOGRAMS, MINUTES, PIECES
+from dispatch.importing.columns.header import meaning
+from dispatch.importing.files.grid import Grid, Row
 from dispatch.importing.questions import Answers, Option
+from dispatch.importing.values.numbers import KILOGRAMS, MINUTES, PIECES
 from dispatch.importing.vocabulary import SHEETS, Kind
 from dispatch.places.folding import fold
 

@@ -3,10 +3,10 @@
 from dispatch.day.views.results import Change
 from dispatch.desk import Desk
 from dispatch.fields import Result, clean_text
-from dispatch.importing.columns import Column
-from dispatch.importing.drafts import Draft
+from dispatch.importing.columns.layout import Column
 from dispatch.importing.questions import Question
-from dispatch.importing.rejects import Rejected
+from dispatch.importing.rows.drafts import Draft
+from dispatch.importing.rows.rejects import Rejected
 from dispatch.importing.vocabulary import NAMES, Kind
 from dispatch.paging import fitting
 

@@ -9,8 +9,8 @@ import zipfile
 from pathlib import Path
 
 from dispatch.errors import DispatchError
-from dispatch.importing.grid import Grid, Row, cell_text, filled_rows
-from dispatch.importing.json_records import read_json
+from dispatch.importing.files.grid import Grid, Row, cell_text, filled_rows
+from dispatch.importing.files.json_records import read_json
 from dispatch.limits import check_size
 
 UNPACKED_BYTES = 250_000_000
@@ -43,7 +43,7 @@ def read_text(text: str, encoding: str | None = None) -> list[Grid]:
         raise DispatchError("There is nothing to import: the table is empty.")
     if re.match(r'\s*(\{|\[\s*[\[\]{"])', text):
         return read_json(text, encoding)
-    from dispatch.importing.delimited import read_delimited
+    from dispatch.importing.files.delimited import read_delimited
 
     return [read_delimited(text, encoding)]
 

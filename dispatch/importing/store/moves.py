@@ -7,9 +7,9 @@ from datetime import date, timedelta
 from data.deliveries import put_deliveries, unfinished_dates
 from dispatch.desk import Desk
 from dispatch.errors import some
-from dispatch.importing.identity import Likeness, likeness
-from dispatch.importing.matches import KnownOrders, Match, Order, lines_of, who_and_where
 from dispatch.importing.questions import Answers, Option
+from dispatch.importing.store.identity import Likeness, likeness
+from dispatch.importing.store.matches import KnownOrders, Match, Order, lines_of, who_and_where
 from dispatch.saving.plans import remove_deliveries
 
 DAYS_BACK = 7  # how far back an open order is looked for, on dates that the sheet does not name

@@ -8,10 +8,10 @@ from functools import cached_property, partial
 from typing import Any, NamedTuple
 
 from dispatch.fields import clean_text
-from dispatch.importing import dates, numbers, times
-from dispatch.importing.columns import Column
-from dispatch.importing.headers import units_of
+from dispatch.importing.columns.header import units_of
+from dispatch.importing.columns.layout import Column
 from dispatch.importing.questions import Answers, Option
+from dispatch.importing.values import dates, numbers, times
 from dispatch.importing.vocabulary import NO, NOTHING, PRIORITIES, STATUSES, YES
 from dispatch.places.coordinates import read_degrees, read_point
 from dispatch.places.folding import fold

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from dispatch.errors import DispatchError
-from dispatch.importing.grid import (
+from dispatch.importing.files.grid import (
     MAX_COLUMNS,
     MAX_ROWS,
     Grid,

@@ -2,7 +2,7 @@
 
 from collections.abc import Container
 
-from dispatch.importing.drafts import Draft
+from dispatch.importing.rows.drafts import Draft
 
 
 def join_items(drafts: list[Draft], summed: Container[str | None]) -> list[Draft]:

@@ -10,7 +10,7 @@ from itertools import count
 from data.connection import Database
 from data.deliveries import DeliveryRow, deliveries_on
 from data.imports import ImportedRow, imported_rows, put_imported_rows
-from dispatch.importing.drafts import Draft
+from dispatch.importing.rows.drafts import Draft
 from dispatch.places.folding import fold
 from dispatch.places.spelling import address_key
 from dispatch.saving.identity import Fields

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from dispatch.errors import DispatchError
-from dispatch.importing.numbers import Exact
+from dispatch.importing.values.numbers import Exact
 
 MAX_ROWS = 100_000
 MAX_COLUMNS = 500

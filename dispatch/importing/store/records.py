@@ -8,11 +8,11 @@ from data.fleet import all_depots
 from dispatch.desk import Desk
 from dispatch.errors import some
 from dispatch.fields import Input
-from dispatch.importing.drafts import Draft
-from dispatch.importing.identity import match_rows
-from dispatch.importing.matches import KnownOrders, Match, give_ids, reject_repeats, remember_rows
-from dispatch.importing.moves import match_moves, move_orders
 from dispatch.importing.questions import Answers
+from dispatch.importing.rows.drafts import Draft
+from dispatch.importing.store.identity import match_rows
+from dispatch.importing.store.matches import KnownOrders, Match, give_ids, reject_repeats, remember_rows
+from dispatch.importing.store.moves import match_moves, move_orders
 from dispatch.importing.vocabulary import Kind
 from dispatch.places.address_book import locate
 from dispatch.places.coordinates import Point

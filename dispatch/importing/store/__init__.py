@@ -1,0 +1,1 @@
+"""Which stored record each row is, and saving it."""

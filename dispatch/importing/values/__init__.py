@@ -1,0 +1,1 @@
+"""Dates, times and numbers as people write them."""

@@ -83,7 +83,7 @@ def _instance(fields: dict[str, Any], rounding: Rounding) -> Instance:
     count = fields.get("vehicles") or _enough_vehicles(fields, sum(demand), len(clients))
     needs, skills = _skills(fields.get("vehicles_allowed_clients"), clients, count)
     deliveries = [
-        Delivery(at, demand[at], 0, service[at], (tuple(windows[at]),), skills=need, ready=ready[at])
+        Delivery(at, (demand[at],), service[at], (tuple(windows[at]),), skills=need, ready=ready[at])
         for at, need in zip(clients, needs, strict=True)
     ]
     homes = np.broadcast_to(fields.get("vehicles_depot", depots[0] + 1), count) - 1
@@ -94,8 +94,7 @@ def _instance(fields: dict[str, Any], rounding: Rounding) -> Instance:
     vehicles = [
         Vehicle(
             depots.index(home),
-            round(capacity[k]),
-            NO_LIMIT,
+            (round(capacity[k]),),
             windows[home][0],
             windows[home][1],
             skills[k],

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from solver.budget import Budget, Progress
 from solver.evaluation.loads import without
+from solver.evaluation.rank import Rank, rank
 from solver.evaluation.schedule import Schedule, schedule
 from solver.insertion.solution import WorkingSolution
 from solver.model.costs import Prices
@@ -74,8 +75,8 @@ def relocate(fleet: WorkingSolution, vehicles: Iterable[int], budget: Budget) ->
     """Moves each delivery of these routes to where it breaks the least, or else costs the least."""
     problem = fleet.problem
 
-    def worth(*routes: Schedule) -> tuple[int, float]:
-        return sum(r.excess for r in routes), sum(fleet.prices.cost(r.distance, r.work) for r in routes)
+    def worth(*routes: Schedule) -> Rank:
+        return rank(problem, fleet.prices, routes, ())
 
     for vehicle in vehicles:
         for delivery in deliveries_of(fleet.schedules[vehicle].route):
@@ -97,8 +98,8 @@ def relocate(fleet: WorkingSolution, vehicles: Iterable[int], budget: Budget) ->
 
 def _newly_broken(problem: Problem, old: Schedule, new: Schedule) -> bool:
     """Lateness may shift between parcels that must stay aboard; nothing else may start to break."""
-    known = {(cause, delivery) for cause, _, delivery in old.violations}
+    known = {(cause, delivery) for cause, _, delivery, _ in old.violations}
     return any(
         (cause, delivery) not in known and (cause != "late" or not problem.deliveries[delivery or 0].aboard)
-        for cause, _, delivery in new.violations
+        for cause, _, delivery, _ in new.violations
     )

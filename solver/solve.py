@@ -8,9 +8,10 @@ from solver.budget import Budget, Progress, Watch, default_seconds
 from solver.engines.choice import Engine, EngineName, engine_for
 from solver.engines.subproblem import subproblem_for
 from solver.evaluation.loads import without
+from solver.evaluation.rank import rank
 from solver.evaluation.schedule import Schedule
 from solver.insertion.solution import WorkingSolution
-from solver.model.costs import Prices, prices_for, rank
+from solver.model.costs import Prices, prices_for
 from solver.model.problem import Load, Problem, Route
 from solver.repair import insert_unassigned, missing, relocate, repair
 
@@ -85,7 +86,7 @@ def _improved(fleet: WorkingSolution, engine: Engine, prices: Prices, budget: Bu
     problem = fleet.problem
     free = [vehicle for vehicle, van in enumerate(problem.vehicles) if not van.locked]
     modelled = [vehicle for vehicle in free if _is_modelled(fleet, vehicle, engine)]
-    by_hand = sorted({*free} - {*modelled}, key=lambda vehicle: -fleet.schedules[vehicle].excess)
+    by_hand = sorted({*free} - {*modelled}, key=lambda vehicle: fleet.schedules[vehicle].excess, reverse=True)
     evening = engine.name != "search" and prices.overwork > 0
     task = subproblem_for(fleet, modelled)
     routes, share = fleet.routes, 0.0
@@ -105,7 +106,7 @@ def _is_modelled(fleet: WorkingSolution, vehicle: int, engine: Engine) -> bool:
     """Whether the engine can express this vehicle's route. Others are improved by insertion alone."""
     problem = fleet.problem
     van, route = problem.vehicles[vehicle], fleet.schedules[vehicle]
-    orders = [problem.deliveries[step] for step in route.route if not isinstance(step, Load)]
+    orders = [problem.deliveries[step] for step in route.route if isinstance(step, int)]
     if engine.name != "search":
         return (
             not van.underway and not any(order.required for order in orders) and _only_depot(van.depot, route)

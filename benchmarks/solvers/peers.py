@@ -55,7 +55,7 @@ def vroom(path, rounding, seconds, seed):
     model.set_durations_matrix("car", matrix)
     for number, van in enumerate(problem.vehicles):
         depot, shift = problem.start_place(van), vroom.TimeWindow(van.shift_start, van.shift_end)
-        capacity = [van.grams]
+        capacity = list(van.capacity)
         model.add_vehicle(
             vroom.Vehicle(
                 number, depot, depot, capacity=capacity, time_window=shift, skills=numbered(van.skills)
@@ -63,7 +63,7 @@ def vroom(path, rounding, seconds, seed):
         )
     for order in problem.deliveries:
         windows = [vroom.TimeWindow(*window) for window in order.windows if window[1] < HORIZON]
-        needs = {"delivery": [order.grams], "time_windows": windows, "skills": numbered(order.skills)}
+        needs = {"delivery": list(order.amount), "time_windows": windows, "skills": numbered(order.skills)}
         model.add_job(vroom.Job(order.place, order.place, default_service=order.service, **needs))
     left = timedelta(seconds=max(0.01, seconds - (time.perf_counter() - started)))
     steps = model.solve(exploration_level=1, nb_threads=1, timeout=left).routes

@@ -10,6 +10,7 @@ from ortools.constraint_solver import pywrapcp, routing_enums_pb2
 
 from solver.budget import Budget, Progress
 from solver.engines.subproblem import Subproblem
+from solver.model.amounts import padded
 from solver.model.costs import Prices
 from solver.model.problem import HORIZON, NO_LIMIT, UNREACHABLE, Problem, Route
 
@@ -72,14 +73,15 @@ def _route(model: Any, nodes: Any, vehicle: int) -> tuple[int, ...]:
 
 
 def _add_loads(model: Any, problem: Problem) -> None:
-    for measure in ("grams", "units"):
-        limits = [getattr(van, measure) for van in problem.vehicles]
+    size = problem.dimensions
+    for dimension in range(size):
+        limits = [padded(van.capacity, size, NO_LIMIT)[dimension] for van in problem.vehicles]
         if min(limits) < NO_LIMIT:
-            loads = [getattr(order, measure) for order in problem.deliveries] + [0] * (
+            loads = [padded(order.room, size)[dimension] for order in problem.deliveries] + [0] * (
                 len(problem.sources) + 1
             )
             model.AddDimensionWithVehicleCapacity(
-                model.RegisterUnaryTransitVector(loads), 0, limits, True, measure
+                model.RegisterUnaryTransitVector(loads), 0, limits, True, f"load {dimension}"
             )
 
 

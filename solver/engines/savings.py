@@ -8,6 +8,7 @@ from solver.budget import Budget, Progress
 from solver.engines.subproblem import Subproblem
 from solver.evaluation.schedule import Schedule, schedule
 from solver.insertion.gaps import NEVER, DurationSegment, driving
+from solver.model.amounts import NO_LIMIT, Amount, fits, padded, total
 from solver.model.costs import Prices
 from solver.model.problem import UNREACHABLE, Problem, Route
 from solver.model.travel import Ints, row_blocks
@@ -19,8 +20,7 @@ _NEIGHBOURS = 30
 class _Chain:
     deliveries: list[int]
     span: DurationSegment
-    grams: int
-    units: int
+    load: Amount
     vehicles: frozenset[int]  # those that may take every delivery of it
 
 
@@ -40,7 +40,12 @@ def propose(task: Subproblem, prices: Prices, budget: Budget) -> list[Route]:
         trip = outward[0][:, first] + homeward[0][:, last]
         idle = [vehicle for vehicle in chain.vehicles if not routes[vehicle]]
         for vehicle in sorted(
-            idle, key=lambda v: (trip[problem.vehicles[v].depot], problem.vehicles[v].grams, v)
+            idle,
+            key=lambda v: (
+                trip[problem.vehicles[v].depot],
+                padded(problem.vehicles[v].capacity, 1, NO_LIMIT),
+                v,
+            ),
         ):
             if not (timed := schedule(problem, vehicle, tuple(chain.deliveries))).violations:
                 routes[vehicle] = _two_opt(problem, vehicle, timed, prices)
@@ -66,13 +71,13 @@ def _savings(problem: Problem, places: Ints, outward: Ints, homeward: Ints) -> l
 
 
 def _joined(problem: Problem, pairs: list[list[int]], outward: Ints, homeward: Ints) -> list[_Chain]:
-    def fits(chain: _Chain, vehicle: int) -> bool:
+    def suits(chain: _Chain, vehicle: int) -> bool:
         van = problem.vehicles[vehicle]
-        if chain.grams > van.grams or chain.units > van.units:
+        if not fits(chain.load, van.capacity):
             return False
         lead = problem.sources[van.depot].handling + int(outward[van.depot, chain.deliveries[0]])
         back = int(homeward[van.depot, chain.deliveries[-1]]) * van.returns + (
-            van.rest.duration if van.rest else 0
+            van.break_.duration if van.break_ else 0
         )
         day = driving(lead)._replace(earliest_end=van.shift_start + lead).then(chain.span)
         day = day.then(DurationSegment(back, NEVER, van.shift_end - back))
@@ -85,9 +90,9 @@ def _joined(problem: Problem, pairs: list[list[int]], outward: Ints, homeward: I
         if head is None or tail is None or head is tail:
             continue
         span = head.span.then(driving(drive)).then(tail.span)
-        loads = head.grams + tail.grams, head.units + tail.units
-        chain = _Chain(head.deliveries + tail.deliveries, span, *loads, head.vehicles & tail.vehicles)
-        if not span.late and any(fits(chain, vehicle) for vehicle in chain.vehicles):
+        load = total((head.load, tail.load))
+        chain = _Chain(head.deliveries + tail.deliveries, span, load, head.vehicles & tail.vehicles)
+        if not span.late and any(suits(chain, vehicle) for vehicle in chain.vehicles):
             del ending[origin], starting[destination]
             starting[chain.deliveries[0]] = ending[chain.deliveries[-1]] = chain
     return list(starting.values())
@@ -100,7 +105,7 @@ def _single_chains(problem: Problem) -> dict[int, _Chain]:
         if (kind := order.kind) not in takers:
             takers[kind] = frozenset(problem.takers(order))
         span = DurationSegment(order.service, order.windows[0][0] + order.service, order.windows[-1][1])
-        chains[index] = _Chain([index], span, order.grams, order.units, takers[kind])
+        chains[index] = _Chain([index], span, order.room, takers[kind])
     return chains
 
 
@@ -121,9 +126,7 @@ def _two_opt(problem: Problem, vehicle: int, best: Schedule, prices: Prices) -> 
         for flat in np.argsort(change, axis=None)[: min(len(route), np.count_nonzero(change < 0))]:
             first, last = divmod(int(flat), len(change))
             trial = schedule(problem, vehicle, (*route[:first], *route[first:last][::-1], *route[last:]))
-            if not trial.violations and prices.cost(trial.distance, trial.work) < prices.cost(
-                best.distance, best.work
-            ):
+            if not trial.violations and prices.cost(trial) < prices.cost(best):
                 best = trial
                 break
         else:

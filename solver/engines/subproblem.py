@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 
 from solver.evaluation.loads import without
 from solver.insertion.solution import WorkingSolution
-from solver.model.problem import Delivery, Load, Problem, Route, Step, deliveries_of, shared_windows
+from solver.model.amounts import fits, total
+from solver.model.problem import Delivery, Load, Pickup, Problem, Route, Step, deliveries_of, shared_windows
 
 _VISITS_TRIED = 8  # keeps a door with very many orders from costing their square
 
@@ -23,9 +24,13 @@ class Subproblem:
         """The day's routes with those of the task replaced."""
         result = list(day)
         for vehicle, route in zip(self.vehicles, routes, strict=True):
-            parts = ([step] if isinstance(step, Load) else self.members[step] for step in route)
-            result[vehicle] = tuple(step for part in parts for step in part)
+            result[vehicle] = tuple(each for step in route for each in self._day_steps(step))
         return result
+
+    def _day_steps(self, step: Step) -> Sequence[Step]:
+        if isinstance(step, Pickup):
+            return [Pickup(member) for member in self.members[step.delivery]]
+        return [step] if isinstance(step, Load) else self.members[step]
 
 
 def subproblem_for(fleet: WorkingSolution, vehicles: list[int]) -> Subproblem:
@@ -73,8 +78,10 @@ def _renumbered(problem: Problem, vehicle: int, route: Route, visit_of: dict[int
     for step in route:
         if isinstance(step, Load):
             steps.append(step)
-        elif step in visit_of and vehicle in problem.takers(problem.deliveries[visit_of[step]]):
-            steps.append(visit_of[step])
+        elif (visit := visit_of.get(step.delivery if isinstance(step, Pickup) else step)) is None:
+            continue
+        elif vehicle in problem.takers(problem.deliveries[visit]):
+            steps.append(Pickup(visit) if isinstance(step, Pickup) else visit)
     return without(problem, vehicle, tuple(steps))
 
 
@@ -83,7 +90,7 @@ def _merged(day: Problem, visit: Delivery, order: Delivery) -> Delivery | None:
     pins, sources = {visit.vehicle, order.vehicle} - {None}, {visit.source, order.source} - {None}
     windows, ready = shared_windows(visit.windows, order.windows), max(visit.ready, order.ready)
     if (
-        visit.aboard != order.aboard
+        (visit.aboard, visit.collect_only, visit.pickup) != (order.aboard, order.collect_only, order.pickup)
         or len(pins) > 1
         or len(sources) > 1
         or not windows
@@ -92,8 +99,9 @@ def _merged(day: Problem, visit: Delivery, order: Delivery) -> Delivery | None:
         return None
     both = replace(
         visit,
-        grams=visit.grams + order.grams,
-        units=visit.units + order.units,
+        amount=total((visit.amount, order.amount)),
+        collect=total((visit.collect, order.collect)),
+        orders=visit.orders + order.orders,
         service=max(visit.service, order.service),
         windows=windows,
         priority=max(visit.priority, order.priority),
@@ -104,4 +112,4 @@ def _merged(day: Problem, visit: Delivery, order: Delivery) -> Delivery | None:
         forced=visit.forced or order.forced,
     )
     vans = (day.vehicles[vehicle] for vehicle in day.takers(both))
-    return both if any(both.grams <= van.grams and both.units <= van.units for van in vans) else None
+    return both if any(fits(both.room, van.capacity) for van in vans) else None

@@ -1,226 +1,249 @@
 """The one authority on feasibility: a vehicle and a sequence of steps become times, loads and violations."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
-from solver.evaluation.loads import AT_START, pickups
+from solver.evaluation.loads import AT_START, ends_with_collected, loadings, loads_along, overloads, trips_of
 from solver.evaluation.timing import Itinerary, Moment, Timing, Visit
+from solver.evaluation.violations import (
+    LATENESS,
+    OVERTIME,
+    Excess,
+    Violation,
+    excess_of,
+    none_larger,
+    total_excess,
+)
+from solver.model.amounts import Amount, largest
 from solver.model.problem import (
     HORIZON,
+    NO_LIMIT,
     UNREACHABLE,
-    Delivery,
     Load,
+    Pickup,
     Problem,
     Route,
     Step,
     Vehicle,
-    shared_windows,
+    deliveries_of,
+    delivery_of,
 )
 
-Cause = Literal[
-    "late",  # seconds after the window closed
-    "overweight",  # grams
-    "too_many_units",
-    "shift",  # seconds after the shift's end
-    "max_work",  # seconds
-    "break",  # seconds after the latest start of the break
-    "trips",
-    "skill",  # the number of skills missing
-    "wrong_vehicle",  # the delivery is tied to another vehicle or depot
-    "not_aboard",  # the route does not first call where the parcel is
-    "unreachable",
-]
 
-
-class Violation(NamedTuple):
-    cause: Cause
-    amount: int
-    delivery: int | None = None
-
-
-class Stop(NamedTuple):
+class TimedStop(NamedTuple):
     step: Step | None  # None is the break
     arrival: int
     start: int
     departure: int
     distance: int  # from the stop before
-    grams: int  # aboard on leaving, like `units`
-    units: int
+    load: Amount  # aboard on leaving
     violations: tuple[Violation, ...]
+    late: int = 0  # seconds after its window closed, allowed or not
 
 
 @dataclass(frozen=True, slots=True)
 class Schedule:
-    """For a vehicle that is underway, everything but `begin` covers only the rest of its route."""
+    """For a vehicle that is underway, all but `begin`, `work` and `cost` cover only the rest of its route."""
 
     route: Route
     begin: int  # work begins, with the loading of the first trip
     departure: int
     end: int
+    load: Amount  # aboard at departure
     distance: int = 0
     driving: int = 0
     waiting: int = 0
-    grams: int = 0  # aboard at departure, like `units`
-    units: int = 0
-    stops: list[Stop] = field(default_factory=list)
+    cost: float = 0.0  # in money at the vehicle's rates, whatever the objective
+    used: bool = False  # the vehicle has a route or has left
+    stops: list[TimedStop] = field(default_factory=list)
     violations: tuple[Violation, ...] = ()  # those of the stops and of the route as a whole
+    penalties: tuple[Violation, ...] = ()  # lateness and overtime within what the problem allows
+    excess: Excess = Excess()  # noqa: RUF009
 
     @property
     def work(self) -> int:
         return self.end - self.begin
 
     @property
-    def excess(self) -> int:
-        """The violations as one number, good only for telling a smaller breach from a larger."""
-        return sum(violation.amount for violation in self.violations)
+    def peak(self) -> Amount:
+        return largest([self.load, *(stop.load for stop in self.stops)])
 
-    def no_worse_than(self, other: "Schedule") -> bool:
-        """Whether it has no violation that `other` lacks, and none larger."""
-        allowed = other._by_cause()
-        return all(amount <= allowed.get(key, 0) for key, amount in self._by_cause().items())
+    @property
+    def overtime(self) -> int:
+        """Seconds past the shift or the longest working time, allowed or not."""
+        breaches = self.violations + self.penalties
+        return max((breach.amount for breach in breaches if breach.cause in OVERTIME), default=0)
 
-    def _by_cause(self) -> dict[tuple[Cause, int | None], int]:
-        totals: dict[tuple[Cause, int | None], int] = {}
-        for cause, amount, delivery in self.violations:
-            totals[cause, delivery] = totals.get((cause, delivery), 0) + amount
-        return totals
+    @property
+    def penalty(self) -> int:
+        """The seconds of allowed lateness at all stops, and of allowed overtime."""
+        late = sum(amount for cause, amount, *_ in self.penalties if cause in LATENESS)
+        return late + max((amount for cause, amount, *_ in self.penalties if cause in OVERTIME), default=0)
+
+    def no_worse_than(self, other: "Schedule", *, allowing: bool = False) -> bool:
+        """Whether no breach is new or larger. With `allowing`, those that the problem allows may be."""
+        new = self.violations if allowing else self.violations + self.penalties
+        return not new or none_larger(new, other.violations + other.penalties)
 
 
 def schedule(problem: Problem, vehicle: int, route: Route) -> Schedule:
-    van = problem.vehicles[vehicle]
-    if not route and not van.underway:
-        return Schedule(route, van.shift_start, van.shift_start, van.shift_start)
-    places = [problem.start_place(van), *map(problem.place, route)]
-    places.append(problem.sources[van.depot].place if van.returns else places[-1])
-    path = np.array(places)
-    distances, drives = (legs.tolist() for legs in problem.travel.legs(path[:-1], path[1:]))
-    roadless = {position for position, drive in enumerate(drives) if drive >= UNREACHABLE}
+    own = problem.vehicles[vehicle]
+    if not route and not own.underway:
+        return Schedule(route, own.shift_start, own.shift_start, own.shift_start, (0,) * problem.dimensions)
+    distances, drives, roadless = _legs(problem, own, route)
+    taken = loadings(problem, vehicle, route)
+    timing = _timing(problem, own, _visits(problem, own, route, drives, taken))
+    loads = loads_along(problem, own, route, taken)
+    broken = overloads(own, route, loads)
+    _note_pairings(problem, vehicle, route, taken, broken)
+    for position in roadless:
+        delivery = delivery_of(route[position]) if position < len(route) else None
+        broken.setdefault(position, []).append(Violation("unreachable", 1, delivery))
+    stops, penalties = _stops(problem, own, route, timing.moments, distances, loads, broken)
+
+    first, last = timing.moments[0], timing.moments[-1]
+    begin, driven = (own.underway.started, own.underway.distance) if own.underway else (timing.begin, 0)
+    distance, work = sum(distances), last.departure - begin
+    violations = [*broken.get(AT_START, ()), *(each for stop in stops for each in stop.violations)]
+    for breach in _route_breaches(problem, own, route, last.departure, work, driven + distance):
+        allowed = breach.cause in OVERTIME and breach.amount <= problem.max_overtime
+        (penalties if allowed else violations).append(breach)
+    violations += broken.get(len(route), ())
+    cost = own.rates.fixed + own.rates.per_metre * (driven + distance) + own.rates.per_second * work
+    return Schedule(
+        *(route, begin, first.departure, last.departure, loads[0], distance, sum(drives), last.waited, cost),
+        used=True,
+        stops=stops,
+        violations=tuple(violations),
+        penalties=tuple(penalties),
+        excess=total_excess(excess_of(own, violation) for violation in violations),
+    )
+
+
+def _legs(problem: Problem, vehicle: Vehicle, route: Route) -> tuple[list[int], list[int], list[int]]:
+    """The distance and the drive to each step and to the end, and the legs that have no road."""
+    places, end = [problem.start_place(vehicle), *map(problem.place, route)], problem.end_place(vehicle)
+    path = np.array([*places, places[-1] if end is None else end])
+    distances, drives = (legs.tolist() for legs in problem.legs(vehicle, path[:-1], path[1:]))
+    roadless = [position for position, drive in enumerate(drives) if drive >= UNREACHABLE]
     for position in roadless:
         distances[position] = drives[position] = 0
-    taken = pickups(problem, vehicle, route)
-    visits, visit_of = _visits(problem, van, route, drives, taken)
-    timing = _timing(problem, van, visits)
-    loads = list(_loads(problem, van, route, taken))
-    aboard = {delivery for deliveries in taken.values() for delivery in deliveries}
-
-    stops: list[Stop] = []
-    for position, step in enumerate(route):
-        moment = timing.moments[visit_of[position]]
-        if position == 0 or visit_of[position] != visit_of[position - 1]:
-            stops += _break_before(van, moment, loads[position])
-        load = loads[position + 1]
-        if isinstance(step, Load):
-            broken = _overloads(van, load)
-        else:
-            broken = _delivery_violations(problem, vehicle, step, moment.start, step in aboard)
-        if position in roadless:
-            broken.append(Violation("unreachable", 1, None if isinstance(step, Load) else step))
-        times = moment.arrival, moment.start, moment.departure
-        stops.append(Stop(step, *times, distances[position], *load, tuple(broken)))
-    first, last = timing.moments[0], timing.moments[-1]
-    stops = [*_break_before(van, first, loads[0]), *stops, *_break_before(van, last, loads[-1])]
-
-    begin = van.underway.started if van.underway else timing.begin
-    trips = route.count(Load(van.depot)) + (not van.underway and bool(taken[AT_START]))
-    whole_route = [
-        Violation("shift", last.departure - van.shift_end),
-        Violation("max_work", last.departure - begin - van.max_work),
-        Violation("trips", trips - van.max_trips),
-        Violation("unreachable", int(len(route) in roadless)),
-    ]
-    violations = (
-        *_overloads(van, loads[0]),
-        *(violation for stop in stops for violation in stop.violations),
-        *(violation for violation in whole_route if violation.amount > 0),
-    )
-    totals = sum(distances), sum(drives), last.waited
-    return Schedule(route, begin, first.departure, last.departure, *totals, *loads[0], stops, violations)
+    return distances, drives, roadless
 
 
 def _visits(
-    problem: Problem, van: Vehicle, route: Route, drives: list[int], taken: dict[int, list[int]]
-) -> tuple[list[Visit], list[int]]:
-    """The route's visits, and for each step the visit that it is part of."""
+    problem: Problem, vehicle: Vehicle, route: Route, drives: list[int], taken: dict[int, list[int]]
+) -> list[Visit]:
+    """One for the start, one for each step and one for the end."""
 
-    def loading(drive: int, source: int, deliveries: list[int]) -> Visit:
+    def call(drive: int, source: int, deliveries: list[int]) -> Visit:
         ready = max((problem.deliveries[delivery].ready for delivery in deliveries), default=0)
-        return Visit(drive, ((ready, HORIZON),), problem.sources[source].handling if deliveries else 0)
+        return Visit(drive, ((ready, HORIZON),), problem.sources[source].handling)
 
-    visits = [loading(0, van.depot, [] if van.underway else taken[AT_START])]
-    visit_of = []
+    loads_first = vehicle.starts_at_depot and taken[AT_START]
+    visits = [call(0, vehicle.depot, taken[AT_START]) if loads_first else Visit(0, ((0, HORIZON),), 0)]
     door = None
     for position, step in enumerate(route):
         if isinstance(step, Load):
-            visits.append(loading(drives[position], step.source, taken[position]))
+            visits.append(call(drives[position], step.source, taken[position]))
             door = None
         else:
-            delivery = problem.deliveries[step]
-            same_door = door is not None and door == delivery.door
-            if same_door and (windows := shared_windows(visits[-1].windows, delivery.windows)):
-                visits[-1] = Visit(visits[-1].drive, windows, max(visits[-1].service, delivery.service))
+            activity = problem.activity(step)
+            same_door = door is not None and door == activity.door
+            visits.append(Visit(drives[position], activity.windows, activity.service, same_door))
+            door = activity.door
+    return [*visits, Visit(drives[-1], ((0, vehicle.shift_end),), 0)]
+
+
+def _timing(problem: Problem, vehicle: Vehicle, visits: list[Visit]) -> Timing:
+    itinerary = Itinerary(visits, vehicle.break_, problem.margin)
+    if vehicle.underway:
+        return itinerary.at(vehicle.underway.time)
+    earliest = max(vehicle.shift_start, visits[0].windows[0][0])
+    return itinerary.best(earliest, vehicle.max_work, shortest=problem.pays_for_time(vehicle))
+
+
+def _note_pairings(
+    problem: Problem,
+    vehicle: int,
+    route: Route,
+    taken: dict[int, list[int]],
+    broken: dict[int, list[Violation]],
+) -> None:
+    """Adds what is wrong with each order being on this vehicle, or at this point of its route."""
+    skills = problem.vehicles[vehicle].skills
+    aboard = {delivery for deliveries in taken.values() for delivery in deliveries}
+    for position, step in enumerate(route):
+        if isinstance(step, int):
+            order = problem.deliveries[step]
+            if missing := order.skills - skills:
+                broken.setdefault(position, []).append(Violation("skill", len(missing), step))
+            if not problem.may_carry(vehicle, order):
+                broken.setdefault(position, []).append(Violation("wrong_vehicle", 1, step))
+            elif step not in aboard and not order.collect_only:
+                broken.setdefault(position, []).append(Violation("not_aboard", 1, step))
+        elif isinstance(step, Pickup) and not taken[position]:
+            broken.setdefault(position, []).append(Violation("not_delivered", 1, step.delivery))
+
+
+def _stops(
+    problem: Problem,
+    vehicle: Vehicle,
+    route: Route,
+    moments: list[Moment],
+    distances: list[int],
+    loads: list[Amount],
+    broken: dict[int, list[Violation]],
+) -> tuple[list[TimedStop], list[Violation]]:
+    """With the lateness that is allowed. Orders that start together at one door also leave together."""
+    stops, penalties = _break_before(vehicle, moments[-1], loads[-1]), []
+    departure = 0
+    for position in reversed(range(len(route))):
+        step, moment, following = route[position], moments[position + 1], moments[position + 2]
+        together = following.start == moment.start and following.unhindered == moment.unhindered
+        departure = departure if together and position + 1 < len(route) else moment.departure
+        violations = tuple(broken.get(position, ()))
+        if late := max(0, moment.start - moment.closes):
+            breach = Violation("late_pickup" if isinstance(step, Pickup) else "late", late, delivery_of(step))
+            if late <= problem.max_late:
+                penalties.append(breach)
             else:
-                visits.append(Visit(drives[position], delivery.windows, delivery.service))
-            door = delivery.door
-        visit_of.append(len(visits) - 1)
-    visits.append(Visit(drives[-1], ((0, van.shift_end),), 0))
-    return visits, visit_of
+                violations = (breach, *violations)
+        times = moment.arrival, moment.start, departure
+        stops.append(TimedStop(step, *times, distances[position], loads[position + 1], violations, late))
+        if moment.break_start is not None:
+            stops += _break_before(vehicle, moment, loads[position])
+    stops += _break_before(vehicle, moments[0], loads[0])
+    return stops[::-1], penalties[::-1]
 
 
-def _timing(problem: Problem, van: Vehicle, visits: list[Visit]) -> Timing:
-    itinerary = Itinerary(visits, van.rest)
-    if van.underway:
-        return itinerary.at(van.underway.time)
-    earliest = max(van.shift_start, visits[0].windows[0][0])
-    return itinerary.best(earliest, van.max_work, shortest=problem.objective == "time")
-
-
-def _loads(
-    problem: Problem, van: Vehicle, route: Route, taken: dict[int, list[int]]
-) -> Iterator[tuple[int, int]]:
-    """Grams and units aboard at departure, and then after each step."""
-    carried: dict[int, Delivery] = {}
-    grams, units = returned = (van.underway.grams, van.underway.units) if van.underway else (0, 0)
-    for position in range(AT_START, len(route)):
-        if position in taken:
-            if position != AT_START and route[position] == Load(van.depot):
-                grams, units, returned = grams - returned[0], units - returned[1], (0, 0)
-            for index in taken[position]:
-                carried[index] = parcel = problem.deliveries[index]
-                grams, units = grams + parcel.grams, units + parcel.units
-        elif isinstance(step := route[position], int) and step in carried:
-            grams, units = grams - carried[step].grams, units - carried[step].units
-        yield grams, units
-
-
-def _overloads(van: Vehicle, load: tuple[int, int]) -> list[Violation]:
-    excesses = Violation("overweight", load[0] - van.grams), Violation("too_many_units", load[1] - van.units)
-    return [excess for excess in excesses if excess.amount > 0]
-
-
-def _delivery_violations(
-    problem: Problem, vehicle: int, step: int, start: int, aboard: bool
-) -> list[Violation]:
-    delivery = problem.deliveries[step]
-    broken = []
-    closed = max(closes for opens, closes in delivery.windows if opens <= start)
-    if start > closed:
-        broken.append(Violation("late", start - closed, step))
-    if missing := delivery.skills - problem.vehicles[vehicle].skills:
-        broken.append(Violation("skill", len(missing), step))
-    if not problem.may_carry(vehicle, delivery):
-        broken.append(Violation("wrong_vehicle", 1, step))
-    elif not aboard:
-        broken.append(Violation("not_aboard", 1, step))
-    return broken
-
-
-def _break_before(van: Vehicle, moment: Moment, load: tuple[int, int]) -> list[Stop]:
-    start = moment.rest_start
-    if start is None or van.rest is None:
+def _break_before(vehicle: Vehicle, moment: Moment, load: Amount) -> list[TimedStop]:
+    start = moment.break_start
+    if start is None or vehicle.break_ is None:
         return []
-    late = start - van.rest.latest_start
+    late = start - vehicle.break_.latest_start
     violations = (Violation("break", late),) if late > 0 else ()
-    return [Stop(None, start, start, start + van.rest.duration, 0, *load, violations)]
+    return [TimedStop(None, start, start, start + vehicle.break_.duration, 0, load, violations)]
+
+
+def _route_breaches(
+    problem: Problem, vehicle: Vehicle, route: Route, end: int, work: int, distance: int
+) -> list[Violation]:
+    breaches = [
+        Violation("shift", end - vehicle.shift_end),
+        Violation("max_work", work - vehicle.max_work),
+        Violation("trips", trips_of(vehicle, route) - vehicle.max_trips),
+        Violation("max_distance", distance - vehicle.max_distance),
+        Violation("not_unloaded", int(ends_with_collected(problem, vehicle, route))),
+    ]
+    if vehicle.max_stops < NO_LIMIT:
+        breaches.append(Violation("max_stops", stops_of(problem, vehicle, route) - vehicle.max_stops))
+    return [breach for breach in breaches if breach.amount > 0]
+
+
+def stops_of(problem: Problem, vehicle: Vehicle, route: Route) -> int:
+    """Those that count towards `max_stops`, with the ones already made."""
+    made = vehicle.underway.stops if vehicle.underway else 0
+    return made + sum(problem.deliveries[delivery].stops for delivery in deliveries_of(route))

@@ -11,6 +11,7 @@ class Visit(NamedTuple):
     drive: int  # from the visit before
     windows: Sequence[Window]
     service: int
+    same_door: bool = False  # as the visit before, so that it may start as soon as that one has
 
 
 class Moment(NamedTuple):
@@ -18,12 +19,16 @@ class Moment(NamedTuple):
 
     late: int  # summed over the route so far, like `waited`
     departure: int
+    idled: bool  # the vehicle stood waiting for its break while a door was open
     pulled_over: bool  # the break interrupts a drive
     waited: int
     slack: int  # how much later the route could have begun and still meet the same windows
     arrival: int
     start: int
-    rest_start: int | None  # of a break on the way here
+    closes: int  # of the window that it aims at
+    unhindered: int  # the arrival if nothing had made the vehicle wait
+    service: int  # the longest at this door
+    break_start: int | None  # of a break on the way here
     previous: "Moment | None"
 
 
@@ -37,22 +42,22 @@ class Itinerary:
     """Visits from the loading of the first trip to the end of the route."""
 
     visits: Sequence[Visit]
-    rest: Break | None
+    break_: Break | None
+    margin: int = 0
 
     def at(self, begin: int, *, rested: bool = False) -> Timing:
         """The earliest times from a given beginning. A break is tried on every leg."""
-        origin = Moment(0, begin, False, 0, HORIZON, begin, begin, None, None)
-        rest = None if rested else self.rest
-        working: Moment = origin
-        after_rest: Moment | None = None
+        working = Moment(0, begin, False, False, 0, HORIZON, begin, begin, HORIZON, begin, 0, None, None)
+        due = None if rested else self.break_
+        after_break: Moment | None = None
         for visit in self.visits:
-            if after_rest:
-                after_rest = _serve(after_rest, visit, after_rest.departure + visit.drive)
-            if rest and (after_rest is None or after_rest.late or working.departure <= rest.latest_start):
-                fresh = _rest_and_serve(working, visit, rest)
-                after_rest = fresh if after_rest is None or fresh[:3] < after_rest[:3] else after_rest
-            working = _serve(working, visit, working.departure + visit.drive)
-        last = after_rest if rest and after_rest and working.departure > rest.latest_start else working
+            if after_break:
+                after_break = _serve(after_break, visit)
+            if due and (after_break is None or after_break.late or working.departure <= due.latest_start):
+                fresh = _rest_and_serve(working, visit, due)
+                after_break = fresh if after_break is None or fresh[:4] < after_break[:4] else after_break
+            working = _serve(working, visit)
+        last = after_break if due and after_break and working.departure > due.latest_start else working
         moments = []
         while last.previous:
             moments.append(last)
@@ -62,33 +67,51 @@ class Itinerary:
     def best(self, earliest: int, max_work: int, *, shortest: bool) -> Timing:
         """Begin late enough not to wait at the first door; later only to shorten work or keep a rule."""
 
-        def rank(timing: Timing) -> tuple[int, int, int, int]:
+        def breach(timing: Timing) -> int:
             last = timing.moments[-1]
-            work = last.departure - timing.begin
-            return last.late + max(0, work - max_work), work * shortest, _first_wait(timing), timing.begin
+            return last.late + max(0, last.departure - timing.begin - max_work)
+
+        def rank(timing: Timing) -> tuple[int, int, int, int, int]:
+            work, squeezed = timing.moments[-1].departure - timing.begin, 0
+            if self.margin:
+                pairs = zip(timing.moments[:-1], usual.moments, strict=False)
+                squeezed = max(
+                    0, *(moment.start - self._safe_start(moment, first) for moment, first in pairs)
+                )
+            return breach(timing), squeezed, work * shortest, _first_wait(timing), timing.begin
 
         loading, first = self.visits[:2]
         lead = loading.service + first.drive
         usual = self._beginning(_meet(first.windows, earliest + lead)[0] - lead)
-        if rank(usual)[0] == 0 and not (shortest and (usual.moments[-1].waited or self.rest)):
+        if not breach(usual) and not (shortest and (usual.moments[-1].waited or self.break_)):
             return usual
-        choices = [usual, *self._delays(earliest, max_work, shortest)]
-        if self.rest and earliest < self.rest.earliest_end:
-            choices += self._delays(self.rest.earliest_end, max_work, shortest)
+        choices = [usual, *self._delays(earliest, max_work, shortest, usual)]
+        if self.break_ and earliest < self.break_.earliest_end:
+            choices += self._delays(self.break_.earliest_end, max_work, shortest, usual)
         return min(choices, key=rank)
 
     def _beginning(self, begin: int) -> Timing:
-        return self.at(begin, rested=self.rest is not None and begin >= self.rest.earliest_end)
+        return self.at(begin, rested=self.break_ is not None and begin >= self.break_.earliest_end)
 
-    def _delays(self, begin: int, max_work: int, shortest: bool) -> Iterator[Timing]:
-        """Ever later beginnings, while there is waiting worth removing and nothing is late."""
+    def _safe_start(self, moment: Moment, usual: Moment) -> int:
+        """The latest start that keeps the margin, or at least takes nothing from what there is of it."""
+        return max(moment.closes - self.margin, usual.start)
+
+    def _delays(self, begin: int, max_work: int, shortest: bool, usual: Timing) -> Iterator[Timing]:
+        """Ever later beginnings, while there is waiting worth removing and nothing gets later than it was."""
+        late = None
         while True:
             yield (timing := self._beginning(begin))
             last = timing.moments[-1]
-            excess = last.waited if shortest else min(last.waited, last.departure - begin - max_work)
-            wanted = max(excess, _first_wait(timing))
-            if last.late or wanted <= 0:
+            late = last.late if late is None else late
+            needed = min(last.waited, last.departure - begin - max_work)
+            wanted = max(last.waited if shortest else needed, _first_wait(timing))
+            if last.late > late or wanted <= 0:
                 return
+            if self.margin:
+                pairs = zip(timing.moments[:-1], usual.moments, strict=False)
+                safe = min(self._safe_start(moment, first) - moment.unhindered for moment, first in pairs)
+                wanted = min(wanted, max(safe, needed)) if max(safe, needed) > 0 else wanted
             # With no slack left, one second more moves on to a later window or another leg for the break.
             begin += max(1, min(wanted, last.slack))
 
@@ -105,24 +128,32 @@ def _meet(windows: Sequence[Window], arrival: int) -> Window:
     return arrival, windows[-1][1]
 
 
-def _serve(before: Moment, visit: Visit, arrival: int) -> Moment:
-    start, closes = _meet(visit.windows, arrival)
-    waited = before.waited + start - arrival
-    slack = min(before.slack, closes - start + waited)
-    late = before.late + max(0, start - closes)
-    return Moment(
-        late, start + visit.service, before.pulled_over, waited, slack, arrival, start, None, before
-    )
+def _serve(before: Moment, visit: Visit) -> Moment:
+    drive, windows, service, same_door = visit
+    if same_door:
+        start, closes = _meet(windows, before.start)
+        arrival = before.arrival if start == before.start else min(start, before.departure)
+        departure, unhindered = max(before.departure, start + service), before.unhindered
+        service = max(service, before.service)
+    else:
+        arrival = before.departure + drive
+        start, closes = _meet(windows, arrival)
+        departure, unhindered = start + service, arrival - before.waited
+    late, latest = (before.late + start - closes, start) if start > closes else (before.late, closes)
+    waited, slack = departure - service - unhindered, min(before.slack, latest - unhindered)
+    times = arrival, start, closes, unhindered, service
+    return Moment(late, departure, before.idled, before.pulled_over, waited, slack, *times, None, before)
 
 
-def _rest_and_serve(before: Moment, visit: Visit, rest: Break) -> Moment:
-    rest_start = max(before.departure, rest.opens)
-    driven = before.departure + visit.drive
-    resting = before._replace(
-        late=before.late + max(0, rest_start - rest.latest_start),
-        pulled_over=before.departure < rest_start < driven,
-        waited=before.waited + max(0, rest_start - driven),
-        slack=min(before.slack, rest.latest_start - before.departure + before.waited),
+def _rest_and_serve(before: Moment, visit: Visit, due: Break) -> Moment:
+    start, driven = max(before.departure, due.opens), before.departure + visit.drive
+    end = max(driven, start) + due.duration
+    rested = before._replace(
+        late=before.late + max(0, start - due.latest_start),
+        departure=end,
+        idled=_meet(visit.windows, driven)[0] < start,
+        pulled_over=before.departure < start < driven,
+        waited=before.waited + max(0, start - driven),
+        slack=min(before.slack, max(start, due.latest_start) - before.departure + before.waited),
     )
-    served = _serve(resting, visit, max(driven, rest_start) + rest.duration)
-    return served._replace(rest_start=rest_start, previous=before)
+    return _serve(rested, Visit(0, visit.windows, visit.service))._replace(break_start=start, previous=before)

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from solver.insertion.gaps import NEVER, ROUTE_END, DurationSegment, Gaps, driving
+from solver.model.amounts import padded
 from solver.model.problem import HORIZON, NO_LIMIT, UNREACHABLE, Delivery, Problem
 from solver.model.travel import Ints
 
@@ -81,8 +82,8 @@ class InsertionFilter:
 
     def _overload(self, gaps: Gaps, room: str) -> Any:
         grams, units = (
-            self.delivery.grams - gaps[f"{room}_grams"],
-            self.delivery.units - gaps[f"{room}_units"],
+            padded(self.delivery.amount, 2)[0] - gaps[f"{room}_grams"],
+            padded(self.delivery.amount, 2)[1] - gaps[f"{room}_units"],
         )
         return np.maximum(grams, 0) + np.maximum(units, 0)
 

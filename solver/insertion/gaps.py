@@ -9,7 +9,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from solver.evaluation.schedule import Schedule, Stop
+from solver.evaluation.schedule import Schedule, TimedStop
+from solver.model.amounts import padded
 from solver.model.problem import HORIZON, NO_LIMIT, UNREACHABLE, Break, Load, Problem, Vehicle
 
 NO_DOOR = -1
@@ -68,17 +69,18 @@ def gaps_of(problem: Problem, vehicle: int, current: Schedule) -> Gaps:
     gaps["onward"] = [1] * len(stops) + [van.returns]
     legs = problem.travel.legs(gaps["before"], gaps["after"])
     gaps["distance"], gaps["drive"] = (leg * (leg < UNREACHABLE) * gaps["onward"] for leg in legs)
-    doors = [None if isinstance(step, Load) else problem.deliveries[step].door for step in current.route]
+    doors = [None if isinstance(step, Load) else problem.activity(step).door for step in current.route]
     numbers = [NO_DOOR if door is None else door for door in doors]
     gaps["door_before"], gaps["door_after"] = [NO_DOOR, *numbers], [*numbers, NO_DOOR]
     calls = [step.source if isinstance(step, Load) else -1 for step in current.route]
     gaps["call_before"] = [-1 if van.underway else van.depot, *calls]
     gaps["call_after"] = [*calls, ROUTE_END]
-    _note_room(gaps, "grams", van.depot, van.grams, [current.grams, *(stop.grams for stop in stops)])
-    _note_room(gaps, "units", van.depot, van.units, [current.units, *(stop.units for stop in stops)])
+    for at, measure in enumerate(("grams", "units")):
+        aboard = [padded(each, 2)[at] for each in [current.load, *(stop.load for stop in stops)]]
+        _note_room(gaps, measure, van.depot, padded(van.capacity, 2, NO_LIMIT)[at], aboard)
     if van.underway:  # a call at the depot sheds the parcels that ride back
-        gaps["free_grams"] += van.underway.grams
-        gaps["free_units"] += van.underway.units
+        gaps["free_grams"] += padded(van.underway.load, 2)[0]
+        gaps["free_units"] += padded(van.underway.load, 2)[1]
     _note_times(gaps, problem, van, current, _visits(problem, stops))
     return gaps
 
@@ -95,7 +97,7 @@ def _note_room(gaps: Gaps, measure: str, depot: int, capacity: int, aboard: list
     gaps[f"split_{measure}"] = gaps[f"trip_{measure}"] + aboard
 
 
-def _visits(problem: Problem, stops: Sequence[Stop]) -> list[DurationSegment]:
+def _visits(problem: Problem, stops: Sequence[TimedStop]) -> list[DurationSegment]:
     visits = []
     door, longest = None, 0
     for stop in stops:
@@ -122,7 +124,7 @@ def _note_times(
         origin = DurationSegment(0, van.underway.time, van.underway.time)
         deadline, max_work = min(deadline, van.underway.started + max_work), HORIZON
     else:
-        loading = problem.sources[van.depot].handling if current.grams or current.units else 0
+        loading = problem.sources[van.depot].handling if any(current.load) else 0
         origin = DurationSegment(loading, van.shift_start + loading, HORIZON)
     drives = gaps["drive"].tolist()
     heads, tails = [origin], [DurationSegment(0, NEVER, deadline)]
@@ -131,9 +133,9 @@ def _note_times(
     for drive, visit in zip(reversed(drives), reversed(visits), strict=False):
         tails.append(visit.then(driving(drive)).then(tails[-1]))
     gaps["head"], gaps["tail"], gaps["max_work"] = heads, tails[::-1], max_work
-    if van.rest is None or any(violation.cause == "break" for violation in current.violations):
+    if van.break_ is None or any(violation.cause == "break" for violation in current.violations):
         return
-    rest = van.rest
+    rest = van.break_
     gaps["rest_duration"], gaps["rest_opens"], gaps["rest_closes"] = rest.duration, rest.opens, rest.closes
     rested_heads, rested_tails = [_IMPOSSIBLE], [_IMPOSSIBLE]
     for drive, visit, head in zip(drives, visits, heads, strict=False):

@@ -7,20 +7,23 @@ import numpy as np
 
 from solver.evaluation.schedule import Schedule
 from solver.insertion.solution import WorkingSolution
+from solver.model.amounts import NO_LIMIT, Amount, padded
 from solver.model.problem import UNREACHABLE, Delivery, Problem, Vehicle, source_for
 
 Code = Literal[
     "no_vehicle",
     "missing_skill",
-    "too_heavy",  # grams needed, and those of the largest vehicle allowed
-    "too_many_units",
+    "too_large",  # in one dimension: what is needed, and what the largest vehicle allowed holds
     "unreachable",
+    "pickup_window_unreachable",  # like the next, for the pickup of a shipment
     "window_unreachable",  # the earliest arrival on a direct run, and when the last window closes
     "outside_shift",  # the earliest end of a direct run and the shift's end, or its work and the most allowed
-    "fleet_full",  # grams or units needed, and the most that any trip has free
+    "max_distance",  # the metres of a direct run, or of the cheapest route with it, and the most allowed
+    "max_stops",  # the stops with this order, and the most allowed
+    "fleet_full",  # in one dimension: what is needed, and the most that any trip has free
     "no_time_left",  # the service time: vehicles with room cannot fit the visit into their routes
 ]
-Measure = Literal["grams", "units", "clock", "seconds"]
+Measure = Literal["load", "clock", "seconds", "metres", "stops"]
 
 
 class Reason(NamedTuple):
@@ -30,6 +33,7 @@ class Reason(NamedTuple):
     measure: Measure | None = None  # of `needed` and `available`
     vehicle: int | None = None  # the one that comes closest
     skills: frozenset[str] = frozenset()  # those that it lacks
+    dimension: int | None = None  # of a load
 
 
 def explain(fleet: WorkingSolution, deliveries: Iterable[int]) -> dict[int, Reason]:
@@ -38,26 +42,17 @@ def explain(fleet: WorkingSolution, deliveries: Iterable[int]) -> dict[int, Reas
     return {delivery: _reason(fleet, delivery, rooms) for delivery in deliveries}
 
 
-def _reason(fleet: WorkingSolution, delivery: int, rooms: Sequence[tuple[int, int]]) -> Reason:
+def _reason(fleet: WorkingSolution, delivery: int, rooms: Sequence[Amount]) -> Reason:
     problem = fleet.problem
     order, vans = problem.deliveries[delivery], problem.vehicles
     if not (takers := fleet.takers(delivery)):
         return _no_taker(problem, order)
-    if not (strong := [index for index in takers if vans[index].grams >= order.grams]):
-        largest = max(takers, key=lambda index: vans[index].grams)
-        return Reason("too_heavy", order.grams, vans[largest].grams, "grams", largest)
-    if not (large := [index for index in strong if vans[index].units >= order.units]):
-        largest = max(strong, key=lambda index: vans[index].units)
-        return Reason("too_many_units", order.units, vans[largest].units, "units", largest)
-    able = _in_time(problem, order, large)
-    if isinstance(able, Reason):
-        return able
-    if not (with_grams := [index for index in able if rooms[index][0] >= order.grams]):
-        roomiest = max(able, key=lambda index: rooms[index][0])
-        return Reason("fleet_full", order.grams, rooms[roomiest][0], "grams", roomiest)
-    roomiest = max(with_grams, key=lambda index: rooms[index][1])
-    if rooms[roomiest][1] < order.units:
-        return Reason("fleet_full", order.units, rooms[roomiest][1], "units", roomiest)
+    capacities = [padded(van.capacity, problem.dimensions, NO_LIMIT) for van in vans]
+    large = _with_room("too_large", order, takers, capacities)
+    able = large if isinstance(large, Reason) else _in_time(problem, order, large)
+    roomy = able if isinstance(able, Reason) else _with_room("fleet_full", order, able, rooms)
+    if isinstance(roomy, Reason):
+        return roomy
     return Reason("no_time_left", order.service, measure="seconds")
 
 
@@ -73,15 +68,24 @@ def _no_taker(problem: Problem, order: Delivery) -> Reason:
     return Reason("missing_skill", vehicle=closest, skills=lacking[closest])
 
 
-def _room(van: Vehicle, route: Schedule) -> tuple[int, int]:
-    """Free grams and units on the emptiest trip, which is all of the vehicle if it may make another."""
+def _with_room(
+    code: Code, order: Delivery, vehicles: list[int], rooms: Sequence[Amount]
+) -> list[int] | Reason:
+    for dimension, needed in enumerate(order.room):
+        free = {index: padded(rooms[index], dimension + 1, NO_LIMIT)[dimension] for index in vehicles}
+        if not (vehicles := [index for index in vehicles if free[index] >= needed]):
+            roomiest = max(free, key=free.__getitem__)
+            return Reason(code, needed, free[roomiest], "load", roomiest, dimension=dimension)
+    return vehicles
+
+
+def _room(van: Vehicle, route: Schedule) -> Amount:
+    """What is free on the emptiest trip, which is all of the vehicle if it may make another."""
     calls = [stop for stop in route.stops if stop.step is not None and not isinstance(stop.step, int)]
     if van.underway or len(calls) + 1 < van.max_trips:
-        return van.grams, van.units
-    loads = [(route.grams, route.units), *((stop.grams, stop.units) for stop in calls)]
-    return max(0, van.grams - min(load[0] for load in loads)), max(
-        0, van.units - min(load[1] for load in loads)
-    )
+        return van.capacity
+    least = map(min, zip(route.load, *(stop.load for stop in calls), strict=True))
+    return tuple(max(0, limit - held) for limit, held in zip(van.capacity, least, strict=False))
 
 
 def _in_time(problem: Problem, order: Delivery, vehicles: list[int]) -> list[int] | Reason:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from solver.evaluation.schedule import Schedule, schedule
+from solver.evaluation.violations import Excess
 from solver.insertion.candidates import NO_CALL, RELOAD_AFTER, InsertionFilter, Placements
 from solver.insertion.gaps import GAP, Gaps, gaps_of
 from solver.model.costs import Prices, prices_for
@@ -36,6 +37,7 @@ class WorkingSolution:
         self._depots = np.array([van.depot for van in vehicles], np.int64)
         self._underway = np.array([van.underway is not None for van in vehicles], bool)
         self._may_reload = np.array([self._has_trips_left(index) for index in range(len(vehicles))], bool)
+        self._rates = np.array([self.prices.rates(van) for van in vehicles])
         self._work = np.array([route.work for route in self.schedules])
 
     @property
@@ -119,9 +121,10 @@ class WorkingSolution:
     def _feasible(self, delivery: int, found: Placements) -> Iterator[Insertion]:
         hopeful = np.flatnonzero((found.late == 0) & (found.overload == 0))
         work = self._work[found.vehicle[hopeful]]
-        cost = self.prices.cost(found.distance[hopeful], work + found.busy[hopeful]) - self.prices.cost(
-            0, work
-        )
+        prices, busy = self.prices, found.busy[hopeful]
+        _, per_metre, per_second = self._rates[found.vehicle[hopeful]].T
+        cost = per_metre * found.distance[hopeful] + per_second * busy
+        cost += prices.overwork_cost(work + busy) - prices.overwork_cost(work)
         doors = found.doors[hopeful]
         for index in hopeful[np.lexsort((found.call[hopeful] != NO_CALL, cost, doors))]:
             insertion = self._judge(delivery, found, index)
@@ -150,5 +153,5 @@ class WorkingSolution:
         return Insertion(vehicle, gap, new, new.distance - old.distance, new.work - old.work)
 
 
-def _badness(insertion: Insertion) -> tuple[int, int]:
+def _badness(insertion: Insertion) -> tuple[Excess, int]:
     return insertion.schedule.excess, insertion.added_distance

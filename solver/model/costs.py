@@ -1,34 +1,61 @@
-"""What makes one plan better than another."""
+"""What a route costs under each objective."""
 
-from collections import Counter
-from collections.abc import Collection, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Sequence
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
-from solver.evaluation.schedule import Schedule
-from solver.model.problem import Problem
+from solver.model.problem import Problem, Rates, Vehicle
 
 TIE_BREAK = 1e-3  # of two plans that take as long, the shorter wins
 EVEN_WITHIN = 0.05  # this far over the mean, a further second of work costs as much as a second's driving
+_LONG_DAY_M, _LONG_DAY_S = 1_000_000, 86_400
+_USUAL_SPEED = 10  # metres a second, only to compare a rate for time with one for distance
+
+
+class Totals(Protocol):
+    """The figures of a timed route that have a price."""
+
+    @property
+    def distance(self) -> int: ...
+    @property
+    def driving(self) -> int: ...
+    @property
+    def work(self) -> int: ...
+    @property
+    def cost(self) -> float: ...
+    @property
+    def used(self) -> bool: ...
 
 
 class Prices(NamedTuple):
-    """A route costs its distance, its work, and the square of its work past `fair_share`."""
+    """The weights that an objective gives to the parts of a route's cost."""
 
     distance: float = 1.0
     work: float = 0.0
-    overwork: float = 0.0
+    overwork: float = 0.0  # of the square of the work past `fair_share`
     fair_share: float = 0.0
+    money: float = 0.0  # of what the vehicle's own rates come to
+    vehicle: float = 0.0  # of using a vehicle at all
 
-    def cost(self, distance: Any, work: Any) -> Any:
-        """Of one route, or of arrays of routes."""
-        over = np.maximum(work - self.fair_share, 0.0)
-        return self.distance * distance + self.work * work + self.overwork * over * over
+    def rates(self, vehicle: Vehicle) -> Rates:
+        """All but `overwork`, as the rates of one vehicle."""
+        fixed, per_metre, per_second = (self.money * rate for rate in vehicle.rates)
+        return Rates(fixed + self.vehicle, per_metre + self.distance, per_second + self.work)
+
+    def overwork_cost(self, work: Any) -> Any:
+        """Of one route, or of an array of routes."""
+        return self.overwork * np.maximum(work - self.fair_share, 0.0) ** 2 if self.overwork else 0.0
+
+    def cost(self, route: Totals) -> float:
+        linear = self.distance * route.distance + self.work * route.work + self.money * route.cost
+        return float(linear + self.vehicle * route.used + self.overwork_cost(route.work))
 
 
-def prices_for(problem: Problem, schedules: Sequence[Schedule] = ()) -> Prices:
+def prices_for(problem: Problem, schedules: Sequence[Totals] = ()) -> Prices:
     """`balanced` takes its fair share from the plan so far, and without one prices distance alone."""
+    if problem.objective in ("cost", "vehicles"):
+        return _money_prices(problem)
     if problem.objective == "time":
         return Prices(distance=TIE_BREAK, work=1.0)
     work = sum(route.work for route in schedules)
@@ -39,11 +66,12 @@ def prices_for(problem: Problem, schedules: Sequence[Schedule] = ()) -> Prices:
     return Prices(overwork=speed / (2 * EVEN_WITHIN * share), fair_share=share)
 
 
-def rank(
-    problem: Problem, prices: Prices, schedules: Sequence[Schedule], unassigned: Collection[int]
-) -> tuple[float, ...]:
-    """Lower is better: violations, the deliveries left out at each priority from the highest down, cost."""
-    left_out = Counter(problem.deliveries[delivery].priority for delivery in unassigned)
-    priorities = sorted({delivery.priority for delivery in problem.deliveries}, reverse=True)
-    cost = sum(prices.cost(route.distance, route.work) for route in schedules)
-    return (sum(route.excess for route in schedules), *(left_out[priority] for priority in priorities), cost)
+def _money_prices(problem: Problem) -> Prices:
+    """Where distance is free it still breaks ties. `vehicles` adds more for each than a long day costs."""
+    rates = [vehicle.rates for vehicle in problem.vehicles] or [Rates()]
+    fixed, per_metre, per_second = map(max, zip(*rates, strict=True))
+    distance = 0.0
+    if not all(rate.per_metre for rate in rates):
+        distance = TIE_BREAK * (per_metre + per_second / _USUAL_SPEED or fixed / _LONG_DAY_M) or 1.0
+    long_day = fixed + (per_metre + distance) * _LONG_DAY_M + per_second * _LONG_DAY_S
+    return Prices(distance, money=1.0, vehicle=long_day if problem.objective == "vehicles" else 0.0)

@@ -1,17 +1,18 @@
-"""A day as numbers: whole seconds from midnight, metres and grams. Records refer to each other by index."""
+"""A day as numbers: whole seconds from midnight, metres and amounts. Records refer to each other by index."""
 
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Literal
+from functools import cached_property
+from typing import Literal, NamedTuple
 
-if TYPE_CHECKING:
-    from solver.model.travel import Travel
+from solver.model.amounts import NO_LIMIT as NO_LIMIT
+from solver.model.amounts import Amount, largest
+from solver.model.travel import UNREACHABLE as UNREACHABLE
+from solver.model.travel import Ints, Travel, at_speed
 
-NO_LIMIT = 10**15
 HORIZON = 500_000_000  # later than any time, and small enough that sums of a few stay within 32 bits
-UNREACHABLE = 2**29  # the distance and the duration of a leg that has no road
 
-Objective = Literal["distance", "time", "balanced"]
+Objective = Literal["cost", "vehicles", "distance", "time", "balanced"]
 Window = tuple[int, int]
 ALWAYS: tuple[Window, ...] = ((0, HORIZON),)
 
@@ -26,26 +27,58 @@ class Source:
 
 
 @dataclass(frozen=True, slots=True)
-class Delivery:
-    """An order. Its parcel is aboard `vehicle`, or at `source`, or else at the depot of whoever takes it."""
+class Activity:
+    """The pickup of a shipment. The fields mean what they do in a `Delivery`."""
 
     place: int
-    grams: int = 0
-    units: int = 0
+    service: int = 0
+    windows: tuple[Window, ...] = ALWAYS
+    door: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Delivery:
+    """An order. Its parcel is aboard `vehicle`, at `pickup`, at `source`, or else at its taker's depot."""
+
+    place: int
+    amount: Amount = ()  # brought to the door
     service: int = 0
     windows: tuple[Window, ...] = ALWAYS  # in order, not overlapping
     priority: int = 0
     skills: frozenset[str] = frozenset()
-    door: int | None = None  # the same number for orders at one place and address
-    ready: int = 0
-    source: int | None = None
+    door: int | None = None  # the same number for the orders of one customer at one address
+    ready: int = 0  # when the parcel can be loaded at a source
+    source: int | None = None  # a depot here also keeps the order to that depot's vehicles
     vehicle: int | None = None  # the only vehicle that may take it
     aboard: bool = False
     forced: bool = False  # stays on `vehicle` even if that breaks a constraint, as a parcel aboard does
+    collect: Amount = ()  # taken from the door to the depot
+    collect_only: bool = False  # a pickup order, which has no parcel to bring
+    pickup: Activity | None = None  # of a shipment, until it is collected
+    orders: int = 1  # more if it stands for several orders at one door
 
     @property
     def required(self) -> bool:
         return self.aboard or self.forced
+
+    @property
+    def from_source(self) -> bool:
+        """Whether its parcel has yet to be loaded at a depot or a stranded vehicle."""
+        return not (self.aboard or self.collect_only or self.pickup)
+
+    @property
+    def collects(self) -> bool:
+        return self.collect_only or any(self.collect)
+
+    @property
+    def room(self) -> Amount:
+        """What a vehicle must be able to hold."""
+        return largest((self.amount, self.collect)) if self.collect else self.amount
+
+    @property
+    def stops(self) -> int:
+        """What it counts towards `max_stops`."""
+        return self.orders * (2 if self.pickup else 1)
 
     @property
     def kind(self) -> Hashable:
@@ -75,59 +108,123 @@ class Break:
 
 @dataclass(frozen=True, slots=True)
 class Underway:
-    """A vehicle that has left: where and when it is next free, and when its work began."""
+    """A vehicle that has left: where and when it is next free, and what it has done until then."""
 
     place: int
     time: int
     started: int
-    grams: int = 0  # of parcels that only ride back to the depot, like `units`
-    units: int = 0
+    load: Amount = ()  # what only rides back to the depot
+    collected: bool = False  # some of `load` was collected, so the route must still reach the depot
+    distance: int = 0
+    stops: int = 0
+
+
+class Rates(NamedTuple):
+    """What a vehicle costs on a day when it is used."""
+
+    fixed: float = 0.0
+    per_metre: float = 0.0
+    per_second: float = 0.0  # of work
 
 
 @dataclass(frozen=True, slots=True)
 class Vehicle:
     depot: int  # a source
-    grams: int = NO_LIMIT
-    units: int = NO_LIMIT
+    capacity: Amount = ()
     shift_start: int = 0  # or now, if that is later
     shift_end: int = HORIZON
     skills: frozenset[str] = frozenset()
-    rest: Break | None = None  # a break that is still due
+    break_: Break | None = None  # one that is still due
     max_work: int = HORIZON
-    max_trips: int = 1  # how often it may still load at its depot
-    returns: bool = True
+    max_trips: int = 1  # how often it may still set out from its depot
+    returns: bool = True  # to its depot, if it has no `end`
     underway: Underway | None = None
     locked: bool = False  # its route stays as given
+    rates: Rates = Rates()  # noqa: RUF009
+    start: int | None = None  # a place away from the depot, like `end`
+    end: int | None = None
+    speed_factor: float = 1.0  # 2 halves every driving time
+    max_stops: int = NO_LIMIT  # deliveries and pickups
+    max_distance: int = NO_LIMIT
+
+    @property
+    def starts_at_depot(self) -> bool:
+        """Whether it loads its first trip without a `Load` step."""
+        return self.underway is None and self.start is None
+
+    @property
+    def ends_at_depot(self) -> bool:
+        """Whether it unloads what it has collected without a `Load` step."""
+        return self.returns and self.end is None
 
 
 @dataclass(frozen=True, slots=True)
 class Load:
     """A call at a source, for the later deliveries whose parcels wait there.
 
-    A vehicle that has not left loads its first trip without such a step.
+    At the vehicle's depot it also unloads what was collected and what only rides back.
     """
 
     source: int
 
 
-Step = int | Load
+@dataclass(frozen=True, slots=True)
+class Pickup:
+    """The first of a shipment's two steps. The second is its number, as for any delivery."""
+
+    delivery: int
+
+
+Step = int | Load | Pickup
 Route = tuple[Step, ...]
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Problem:
-    travel: "Travel"
+    travel: Travel
     sources: Sequence[Source]
     vehicles: Sequence[Vehicle]
     deliveries: Sequence[Delivery]
     objective: Objective = "distance"
+    max_late: int = 0  # lateness at a stop up to this is a penalty and not a violation
+    max_overtime: int = 0  # likewise past the end of a shift and the longest working time
+    margin: int = 0  # putting off a departure leaves this much of each window
     _takers: dict[object, list[int]] = field(default_factory=dict, init=False, repr=False, compare=False)
 
+    @cached_property
+    def dimensions(self) -> int:
+        vectors = [order.room for order in self.deliveries] + [vehicle.capacity for vehicle in self.vehicles]
+        vectors += [vehicle.underway.load for vehicle in self.vehicles if vehicle.underway]
+        return max(map(len, vectors), default=0)
+
+    def legs(self, vehicle: Vehicle, origins: Ints, destinations: Ints) -> tuple[Ints, Ints]:
+        """Distances, and durations as this vehicle drives them."""
+        distances, durations = self.travel.legs(origins, destinations)
+        return distances, at_speed(durations, vehicle.speed_factor)
+
+    def pays_for_time(self, vehicle: Vehicle) -> bool:
+        """Whether the objective gains if this vehicle leaves later to save waiting."""
+        in_money = self.objective in ("cost", "vehicles")
+        return self.objective == "time" or (in_money and vehicle.rates.per_second > 0)
+
     def start_place(self, vehicle: Vehicle) -> int:
-        return vehicle.underway.place if vehicle.underway else self.sources[vehicle.depot].place
+        if vehicle.underway:
+            return vehicle.underway.place
+        return self.sources[vehicle.depot].place if vehicle.start is None else vehicle.start
+
+    def end_place(self, vehicle: Vehicle) -> int | None:
+        """None if the route ends at its last stop."""
+        return self.sources[vehicle.depot].place if vehicle.ends_at_depot else vehicle.end
+
+    def activity(self, step: int | Pickup) -> Delivery | Activity:
+        if isinstance(step, Pickup):
+            pickup = self.deliveries[step.delivery].pickup
+            assert pickup is not None
+            return pickup
+        return self.deliveries[step]
 
     def place(self, step: Step) -> int:
-        return (self.sources[step.source] if isinstance(step, Load) else self.deliveries[step]).place
+        return (self.sources[step.source] if isinstance(step, Load) else self.activity(step)).place
 
     def may_carry(self, vehicle: int, delivery: Delivery) -> bool:
         """Whether pins and the parcel's whereabouts allow this pairing."""
@@ -141,8 +238,10 @@ class Problem:
         if (kind := delivery.kind) not in self._takers:
             self._takers[kind] = [
                 index
-                for index, van in enumerate(self.vehicles)
-                if not van.locked and delivery.skills <= van.skills and self.may_carry(index, delivery)
+                for index, vehicle in enumerate(self.vehicles)
+                if not vehicle.locked
+                and delivery.skills <= vehicle.skills
+                and self.may_carry(index, delivery)
             ]
         return self._takers[kind]
 
@@ -151,8 +250,13 @@ def source_for(vehicle: Vehicle, delivery: Delivery) -> int:
     return vehicle.depot if delivery.source is None else delivery.source
 
 
+def delivery_of(step: Step | None) -> int | None:
+    """The order that a step serves, if any."""
+    return step.delivery if isinstance(step, Pickup) else step if isinstance(step, int) else None
+
+
 def deliveries_of(route: Route) -> list[int]:
-    return [step for step in route if not isinstance(step, Load)]
+    return [step for step in route if isinstance(step, int)]
 
 
 def shared_windows(first: Sequence[Window], second: Sequence[Window]) -> tuple[Window, ...]:

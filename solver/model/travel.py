@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 Ints = NDArray[np.signedinteger[Any]]
 Floats = NDArray[np.float64]
 
+UNREACHABLE = 2**29  # the distance and the duration of a leg that has no road
 EARTH_RADIUS_M = 6_371_009
 ROUND_UP = 1 - 1e-6
 _LEGS_IN_A_BLOCK = 2**20
@@ -22,6 +23,13 @@ class Travel(Protocol):
 
         Both are `UNREACHABLE` where there is no road, and 0 from a place to itself.
         """
+
+
+def at_speed(durations: Ints, factor: float | Floats) -> Ints:
+    """Driving times for a speed factor, or for one factor each, rounded up."""
+    if isinstance(factor, float | int) and factor == 1:
+        return durations
+    return np.where(durations < UNREACHABLE, durations / factor + ROUND_UP, UNREACHABLE).astype(np.int64)
 
 
 def row_blocks(travel: Travel, origins: Ints, destinations: Ints) -> Iterator[tuple[slice, Ints, Ints]]:

@@ -31,7 +31,9 @@ def forbid_breaches(s: Any, geography: Geography, prices: Prices) -> None:
     state = s.states[0]
     farthest = int(geography.remoteness.max(initial=1, where=geography.remoteness < UNREACHABLE))
     longest = int(s.stops["opens"].max()) + int(s.stops["service"].sum()) + 2 * farthest * geography.pace
-    state["prize_price"] = _PRIZE * prices.cost(farthest, longest)
+    state["prize_price"] = _PRIZE * (
+        prices.distance * farthest + prices.work * longest + prices.overwork_cost(longest)
+    )
     state["detour_price"] = prices.distance + prices.work * geography.pace
     state["late_unit"] = state["detour_price"] / geography.pace
     state["rise"] = state["fall"] = 1.0

@@ -52,7 +52,7 @@ def may_carry(problem, vehicle, route):
     for step in (Load(van.depot), *route):
         aboard = aboard + next(loads) if isinstance(step, Load) else [i for i in aboard if i != step]
         orders = [problem.deliveries[index] for index in aboard]
-        if sum(o.grams for o in orders) > van.grams or sum(o.units for o in orders) > van.units:
+        if any(sum(o.amount[d] for o in orders) > limit for d, limit in enumerate(van.capacity)):
             return False
         if any(
             o.vehicle not in (None, vehicle) or o.source not in (None, van.depot) or o.skills - van.skills
@@ -76,36 +76,33 @@ def visits(problem, van, route):
             result.append((drive, [(ready, math.inf)], problem.sources[van.depot].handling * bool(orders)))
             continue
         order, before = problem.deliveries[step], route[position - 2] if position > 1 else None
-        if (
+        same_door = (
             isinstance(before, int)
             and order.door is not None
             and problem.deliveries[before].door == order.door
-        ):
-            both = [(max(a, c), min(b, d)) for (a, b), (c, d) in product(result[-1][1], order.windows)]
-            if both := [(opens, closes) for opens, closes in both if opens <= closes]:
-                result[-1] = (result[-1][0], both, max(result[-1][2], order.service))
-                continue
-        result.append((drive, order.windows, order.service))
+        )
+        result.append((None if same_door else drive, order.windows, order.service))
     return [*result, (leg(problem, places[-2], places[-1])[1], [(0, van.shift_end)], 0)]
 
 
 def end_time(stops, begin, rest=None, rest_leg=None):
-    now = begin
+    now = start = begin
     for index, (drive, windows, service) in enumerate(stops):
-        arrival = now + drive
+        arrival = start if drive is None and index != rest_leg else now + (drive or 0)
         if index == rest_leg:
             if max(now, rest.opens) + rest.duration > rest.closes:
                 return None
             arrival = max(arrival, rest.opens) + rest.duration
         starts = [max(arrival, opens) for opens, closes in windows if arrival <= closes]
-        if not starts or drive >= UNREACHABLE:
+        if not starts or (drive or 0) >= UNREACHABLE:
             return None
-        now = min(starts) + service
+        start = min(starts)
+        now = max(now, start + service)
     return now
 
 
 def earliest_end(van, stops, begin):
-    end, rest = end_time(stops, begin), van.rest
+    end, rest = end_time(stops, begin), van.break_
     if end is None or rest is None or end <= rest.closes - rest.duration:
         return end
     if not van.underway and begin >= rest.opens + rest.duration:
@@ -128,12 +125,16 @@ def least_work(problem, vehicle, route):
     else:
         # The best beginning makes some deadline tight, with or without a break before it.
         begins, busy = {van.shift_start}, 0
+        longest = 0
         for drive, windows, service in stops:
+            if drive is None:
+                busy, drive, service = busy - longest, 0, max(service, longest)
+            longest = service
             deadlines = [closes - drive for _, closes in windows if closes < math.inf]
-            if van.rest:
-                deadlines += [time - van.rest.duration for time in (*deadlines, van.rest.closes)]
-                deadlines += [van.rest.closes - van.rest.duration - drive]
-                begins.add(van.rest.opens + van.rest.duration)
+            if van.break_:
+                deadlines += [time - van.break_.duration for time in (*deadlines, van.break_.closes)]
+                deadlines += [van.break_.closes - van.break_.duration - drive]
+                begins.add(van.break_.opens + van.break_.duration)
             begins |= {deadline - busy for deadline in deadlines}
             busy += drive + service
         ends = ((begin, earliest_end(van, stops, begin)) for begin in begins if begin >= van.shift_start)

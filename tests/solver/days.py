@@ -37,7 +37,7 @@ def random_day(seed, stops, vans, constraints, objective="distance"):
             underway = Underway(rng.randrange(depots + stops), van.shift_start + HOUR, van.shift_start)
             vehicles[index] = replace(van, underway=underway, max_trips=1000)
             if index < stops:
-                deliveries[index] = Delivery(depots + index, 1000, 1, 300, vehicle=index, aboard=True)
+                deliveries[index] = Delivery(depots + index, (1000, 1), 300, vehicle=index, aboard=True)
     travel = _travel(np.random.default_rng(seed), depots + stops, constraints)
     return Problem(travel, sources, vehicles, deliveries, objective)
 
@@ -46,14 +46,16 @@ def _vehicle(rng, sometimes, morning, depots, share):
     start = morning + sometimes("shifts") * rng.randrange(5 * HOUR)
     return Vehicle(
         depot=rng.randrange(depots),
-        grams=round(share * rng.randrange(6000, 16000))
-        if sometimes("weight", 0.9) or sometimes("trips", 1)
-        else NO_LIMIT,
-        units=round(share * rng.uniform(1.5, 4)) + 1 if sometimes("units", 0.9) else NO_LIMIT,
+        capacity=(
+            round(share * rng.randrange(6000, 16000))
+            if sometimes("weight", 0.9) or sometimes("trips", 1)
+            else NO_LIMIT,
+            round(share * rng.uniform(1.5, 4)) + 1 if sometimes("units", 0.9) else NO_LIMIT,
+        ),
         shift_start=start,
         shift_end=start + (rng.randrange(2 * HOUR, 7 * HOUR) if sometimes("shifts") else 9 * HOUR),
         skills=frozenset(skill for skill in "ab" if sometimes("skills")),
-        rest=Break(1800, morning + 2 * HOUR, morning + rng.randrange(3, 5) * HOUR)
+        break_=Break(1800, morning + 2 * HOUR, morning + rng.randrange(3, 5) * HOUR)
         if sometimes("breaks", 0.8)
         else None,
         max_trips=rng.randrange(2, 4) if sometimes("trips", 0.8) else 1,
@@ -72,8 +74,7 @@ def _delivery(rng, sometimes, morning, place, depots, vans):
         windows = {"windows": tuple(zip(times[::2], times[1::2], strict=True))}
     return Delivery(
         place,
-        grams=rng.randrange(1000, 20000),
-        units=rng.randrange(1, 5),
+        amount=(rng.randrange(1000, 20000), rng.randrange(1, 5)),
         service=rng.randrange(120, 1200),
         priority=rng.randrange(3) * sometimes("priority", 1),
         skills=frozenset(skill for skill in "ab" if sometimes("skills", 0.2)),

@@ -7,9 +7,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from solver.evaluation.rank import rank
 from solver.insertion.reasons import explain
 from solver.insertion.solution import WorkingSolution
-from solver.model.costs import prices_for, rank
+from solver.model.costs import prices_for
 from solver.model.travel import MatrixTravel
 from solver.solve import solve
 from tests.solver import checker

@@ -1,4 +1,5 @@
-from solver.evaluation.schedule import Violation, schedule
+from solver.evaluation.schedule import schedule
+from solver.evaluation.violations import Violation
 from solver.model.problem import Break, Delivery, Load, Source, Underway, Vehicle
 from tests.solver.line import at, line_day, window
 
@@ -31,7 +32,7 @@ def test_a_longest_working_time_delays_the_departure_no_more_than_it_must():
 
 
 def test_only_a_route_that_spans_lunch_has_a_break():
-    day = line_day([Vehicle(**VAN, rest=LUNCH)], MORNING_AND_AFTERNOON)
+    day = line_day([Vehicle(**VAN, break_=LUNCH)], MORNING_AND_AFTERNOON)
     breaks = [
         [stop.start for stop in schedule(day, 0, r).stops if stop.step is None] for r in ((0,), (1,), (0, 1))
     ]
@@ -39,11 +40,11 @@ def test_only_a_route_that_spans_lunch_has_a_break():
 
 
 def test_violations_have_a_cause_and_an_amount():
-    orders = [Delivery(60, 700, 2, windows=window("08:00", "08:45"), skills=frozenset({"cold"}))]
-    timed = schedule(line_day([Vehicle(0, 500, 1, at("08:00"), at("09:50"))], orders), 0, (0,))
+    orders = [Delivery(60, (700, 2), windows=window("08:00", "08:45"), skills=frozenset({"cold"}))]
+    timed = schedule(line_day([Vehicle(0, (500, 1), at("08:00"), at("09:50"))], orders), 0, (0,))
     assert set(timed.violations) == {
-        Violation("overweight", 200),
-        Violation("too_many_units", 1),
+        Violation("overload", 200, dimension=0),
+        Violation("overload", 1, dimension=1),
         Violation("late", 900, 0),
         Violation("skill", 1, 0),
         Violation("shift", 600),
@@ -56,17 +57,23 @@ def test_orders_at_one_door_share_the_longest_service_time():
     assert {(stop.start, stop.departure) for stop in timed.stops} == {(at("08:10"), at("08:20"))}
 
 
-def test_a_shared_visit_between_two_windows_of_one_order_is_late_for_it():
-    split = window("07:00", "08:00") + window("14:00", "15:00")
-    orders = [Delivery(10, windows=split, door=1), Delivery(10, windows=window("07:30", "10:00"), door=1)]
-    assert schedule(line_day([Vehicle(**VAN)], orders), 0, (0, 1)).violations == (Violation("late", 600, 0),)
+def test_an_order_does_not_wait_for_another_at_its_door_whose_window_opens_later():
+    orders = [
+        Delivery(10, (), 600, window("08:00", "10:00"), door=1),
+        Delivery(10, (), 60, window("10:00", "11:00"), door=1),
+    ]
+    timed = schedule(line_day([Vehicle(**VAN)], orders), 0, (0, 1))
+    assert [(stop.start, stop.departure) for stop in timed.stops] == [
+        (at("08:10"), at("08:20")),
+        (at("10:00"), at("10:01")),
+    ]
 
 
 def test_a_second_trip_waits_for_its_parcel_and_takes_time_to_load():
-    orders = [Delivery(10, 80), Delivery(10, 80, ready=at("10:00"))]
-    day = line_day([Vehicle(**VAN, grams=100, max_trips=2)], orders, sources=[Source(0, 900)])
+    orders = [Delivery(10, (80,)), Delivery(10, (80,), ready=at("10:00"))]
+    day = line_day([Vehicle(**VAN, capacity=(100,), max_trips=2)], orders, sources=[Source(0, 900)])
     timed = schedule(day, 0, (0, Load(0), 1))
-    assert [(stop.start, stop.grams) for stop in timed.stops] == [
+    assert [(stop.start, *stop.load) for stop in timed.stops] == [
         (at("08:25"), 0),
         (at("10:00"), 80),
         (at("10:25"), 0),
@@ -75,8 +82,8 @@ def test_a_second_trip_waits_for_its_parcel_and_takes_time_to_load():
 
 
 def test_a_vehicle_underway_must_fetch_a_parcel_and_sheds_returns_when_it_does():
-    van = Vehicle(**VAN, underway=Underway(30, at("11:00"), at("08:00"), grams=40))
-    day = line_day([van], [Delivery(35, 10)])
+    van = Vehicle(**VAN, underway=Underway(30, at("11:00"), at("08:00"), load=(40,)))
+    day = line_day([van], [Delivery(35, (10,))])
     assert schedule(day, 0, (0,)).violations == (Violation("not_aboard", 1, 0),)
     timed = schedule(day, 0, (Load(0), 0))
-    assert (timed.grams, timed.stops[0].grams, timed.stops[1].start) == (40, 10, at("12:05"))
+    assert (*timed.load, *timed.stops[0].load, timed.stops[1].start) == (40, 10, at("12:05"))

@@ -19,25 +19,25 @@ def routes(solution):
 
 @every_engine
 def test_no_number_of_lower_orders_outweighs_one_higher(engine):
-    orders = [Delivery(1, 1) for _ in range(40)] + [Delivery(190, 40, priority=1)]
-    assert routes(solve(line_day([Vehicle(0, 40)], orders), engine=engine, iterations=2000)) == [(40,)]
+    orders = [Delivery(1, (1,)) for _ in range(40)] + [Delivery(190, (40,), priority=1)]
+    assert routes(solve(line_day([Vehicle(0, (40,))], orders), engine=engine, iterations=2000)) == [(40,)]
 
 
 def test_more_orders_beat_a_shorter_route():
-    orders = [Delivery(1, 100), Delivery(150, 50), Delivery(160, 50)]
-    assert solve(line_day([Vehicle(0, 100)], orders), iterations=2000).unassigned == [0]
+    orders = [Delivery(1, (100,)), Delivery(150, (50,)), Delivery(160, (50,))]
+    assert solve(line_day([Vehicle(0, (100,))], orders), iterations=2000).unassigned == [0]
 
 
 def test_a_fleet_with_no_room_to_spare_serves_everything():
     weights = [part for first in range(26, 38) for part in (first, 35, 65 - first)]
-    orders = [Delivery(1 + 37 * index % 150, grams) for index, grams in enumerate(weights)]
-    assert solve(line_day([Vehicle(0, 100)] * 12, orders), iterations=30_000, threads=1).unassigned == []
+    orders = [Delivery(1 + 37 * index % 150, (grams,)) for index, grams in enumerate(weights)]
+    assert solve(line_day([Vehicle(0, (100,))] * 12, orders), iterations=30_000, threads=1).unassigned == []
 
 
 @every_engine
 def test_one_door_is_split_only_if_capacity_forces_it(engine):
-    orders = [Delivery(10, 30, door=1), Delivery(10, 30, door=1), *[Delivery(20, 80, door=2)] * 2]
-    solution = solve(line_day([Vehicle(0, 100)] * 4, orders), engine=engine, iterations=2000)
+    orders = [Delivery(10, (30,), door=1), Delivery(10, (30,), door=1), *[Delivery(20, (80,), door=2)] * 2]
+    solution = solve(line_day([Vehicle(0, (100,))] * 4, orders), engine=engine, iterations=2000)
     assert sorted(sorted(route) for route in routes(solution) if route) == [[0, 1], [2], [3]]
 
 
@@ -57,7 +57,7 @@ def test_parcels_aboard_stay_and_are_put_in_the_order_that_is_least_late():
         Delivery(40, windows=window("08:00", "11:05"), vehicle=0, aboard=True),
     ]
     solution = solve(line_day([van, Vehicle(0)], orders), [(0, 1), ()], iterations=500)
-    assert (routes(solution), solution.schedules[0].excess) == ([(1, 0), ()], 300)
+    assert (routes(solution), solution.schedules[0].excess.seconds) == ([(1, 0), ()], 300)
 
 
 def test_a_stranded_parcel_is_fetched_before_it_is_delivered():
@@ -102,9 +102,9 @@ def test_a_day_too_large_for_a_matrix_is_planned_on_the_same_legs():
 @pytest.mark.parametrize(
     ("order", "reason"),
     [
-        (Delivery(1, 600), Reason("too_heavy", 600, 500, "grams", 0)),
-        (Delivery(1, 1, 11), Reason("too_many_units", 11, 10, "units", 0)),
-        (Delivery(1, 300), Reason("fleet_full", 300, 200, "grams", 0)),
+        (Delivery(1, (600,)), Reason("too_large", 600, 500, "load", 0, dimension=0)),
+        (Delivery(1, (1, 11)), Reason("too_large", 11, 10, "load", 0, dimension=1)),
+        (Delivery(1, (300,)), Reason("fleet_full", 300, 200, "load", 0, dimension=0)),
         (Delivery(1, skills=frozenset("x")), Reason("missing_skill", vehicle=0, skills=frozenset("x"))),
         (Delivery(1, source=1), Reason("no_vehicle")),
         (
@@ -119,8 +119,8 @@ def test_a_day_too_large_for_a_matrix_is_planned_on_the_same_legs():
     ],
 )
 def test_the_reason_names_the_obstacle_with_its_numbers(order, reason):
-    van = Vehicle(0, 500, 10, at("08:00"), at("17:00"))
-    day = line_day([van], [Delivery(1, 300, service=at("08:00")), order], sources=[Source(0), Source(5)])
+    van = Vehicle(0, (500, 10), at("08:00"), at("17:00"))
+    day = line_day([van], [Delivery(1, (300,), service=at("08:00")), order], sources=[Source(0), Source(5)])
     fleet = WorkingSolution(day, [(0,)])
     assert fleet.cheapest(1) is None
     assert explain(fleet, [1]) == {1: reason}

@@ -7,9 +7,18 @@ from data.plans import StopKind, StopRow
 from dispatch.day.model.day import Day
 from dispatch.day.model.route import StoredRoute, numbered
 from dispatch.day.planning.build_problem import DayProblem
-from solver.evaluation.loads import AT_START, pickups, without
+from solver.evaluation.loads import AT_START, loadings, without
 from solver.evaluation.schedule import Schedule, schedule
+from solver.evaluation.violations import Violation
 from solver.model.problem import NO_LIMIT, Load, Route
+
+
+def cause_of(violation: Violation) -> str:
+    return (
+        violation.cause
+        if violation.dimension is None
+        else ("overweight", "too_many_units")[violation.dimension]
+    )
 
 
 def retime(day: Day, vehicle_ids: Iterable[str] = ()) -> None:
@@ -43,13 +52,13 @@ def adopt(numbers: DayProblem, vehicle: int, route: Route) -> None:
         "distance_m": sum(stop.distance_m for stop in run.done) + run.row.from_m + timed.distance,
         "depot_id": day.vehicles[run.row.vehicle_id].depot_id,
         "driver": day.vehicles[run.row.vehicle_id].driver,
-        "capacity_g": None if van.grams == NO_LIMIT else van.grams,
-        "capacity_units": None if van.units == NO_LIMIT else van.units,
-        "violations": tuple(violation[:2] for violation in whole_route),
+        "capacity_g": None if van.capacity[0] == NO_LIMIT else van.capacity[0],
+        "capacity_units": None if van.capacity[1] == NO_LIMIT else van.capacity[1],
+        "violations": tuple((cause_of(violation), violation.amount) for violation in whole_route),
     }
     if not run.left:
         columns |= {"begin_s": timed.begin, "departure_s": timed.departure}
-        columns |= {"start_g": timed.grams, "start_units": timed.units}
+        columns |= {"start_g": timed.load[0], "start_units": timed.load[1]}
     run = run.changed(stops, **columns)
     day.put(_with_peaks(run), timed=True)
     if not timed.violations:
@@ -79,25 +88,25 @@ def _stops(numbers: DayProblem, vehicle: int, timed: Schedule) -> Iterator[StopR
             kind = "handover" if problem.sources[stop.step.source].stranded else "load"
             source_id = numbers.calls[stop.step.source][1]
             own_trip = trip = trip + 1
-        elif stop.step is not None:
+        elif isinstance(stop.step, int):
             kind, delivery_id, own_trip = "delivery", numbers.ids[stop.step], trips.get(stop.step, trip)
-            grams += problem.deliveries[stop.step].grams
-            units += problem.deliveries[stop.step].units
+            grams += problem.deliveries[stop.step].amount[0]
+            units += problem.deliveries[stop.step].amount[1]
         if stop.step is not None:
             lat, lon = numbers.points[problem.place(stop.step)]
             distance, unrecorded = distance + unrecorded, 0
         yield StopRow(
             *(run.row.date, run.row.id, position, kind, delivery_id, source_id, lat, lon),
-            *(stop.arrival, stop.start, stop.departure, distance, grams, units, stop.grams, stop.units),
+            *(stop.arrival, stop.start, stop.departure, distance, grams, units, stop.load[0], stop.load[1]),
             trip=own_trip,
             done=False,
-            violations=tuple(violation[:2] for violation in stop.violations),
+            violations=tuple((cause_of(violation), violation.amount) for violation in stop.violations),
         )
 
 
 def _trips(numbers: DayProblem, vehicle: int, route: Route, current: int) -> dict[int, int]:
     """The trip on which each delivery's parcel comes, or came, aboard."""
-    taken = pickups(numbers.whole, vehicle, route)
+    taken = loadings(numbers.whole, vehicle, route)
     run = numbers.runs[vehicle]
     stored = numbers.day.stored_runs[run.row.vehicle_id]
     known = {stop.delivery_id: stop.trip for stop in (*stored.stops, *run.stops)} if run.left else {}

@@ -119,7 +119,7 @@ class DayProblem:
         if run.ahead and (first := run.ahead[0]).kind == "break" and first.eta_s <= now:
             start = max(start + first.departure_s - first.eta_s, first.departure_s - drive)
             run = run.changed([*run.done, first._replace(done=True), *run.ahead[1:]], rested=True)
-            van = replace(van, rest=None)
+            van = replace(van, break_=None)
         if now - drive - start > LONG_OVERDUE_S:
             self.day.silent.add(run.row.vehicle_id)
         self.runs[vehicle] = run = run.changed(from_s=max(start, now - drive))
@@ -153,8 +153,7 @@ class DayProblem:
         only = holder or (day.serving[row.id] if forced else row.pinned_vehicle_id)
         return Delivery(
             place=place,
-            grams=day.grams(row),
-            units=row.units,
+            amount=(day.grams(row), row.units),
             service=seconds_up(day.settings.service_min if row.service_min is None else row.service_min),
             windows=solver_windows(day.windows(row)) if row.windows else ALWAYS,
             priority=row.priority,
@@ -171,15 +170,17 @@ class DayProblem:
         row, underway = self.day.vehicles[run.row.vehicle_id], None
         if run.left:
             load = sum(map(self.day.grams, ballast)), sum(parcel.units for parcel in ballast)
-            underway = Underway(self._places[run.origin], run.row.from_s, run.row.begin_s, *load)
+            underway = Underway(self._places[run.origin], run.row.from_s, run.row.begin_s, load)
         return Vehicle(
             depot=self._calls["load", row.depot_id],
-            grams=NO_LIMIT if row.capacity_kg is None else int(row.capacity_kg * 1000 + ROUNDING_NOISE),
-            units=NO_LIMIT if row.capacity_units is None else row.capacity_units,
+            capacity=(
+                NO_LIMIT if row.capacity_kg is None else int(row.capacity_kg * 1000 + ROUNDING_NOISE),
+                NO_LIMIT if row.capacity_units is None else row.capacity_units,
+            ),
             shift_start=max(row.shift_start, self.day.now),
             shift_end=row.shift_end,
             skills=frozenset(row.skills),
-            rest=None if run.row.rested else break_of(row),
+            break_=None if run.row.rested else break_of(row),
             max_work=HORIZON if row.max_work_min is None else int(row.max_work_min * 60),
             max_trips=ANY_NUMBER_OF_TRIPS if run.left else row.max_trips,
             returns=bool(row.returns_to_depot),

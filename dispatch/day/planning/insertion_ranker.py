@@ -18,6 +18,7 @@ from dispatch.day.planning.reasons import worded
 from dispatch.day.views import wording
 from dispatch.day.views.results import Option
 from dispatch.day.views.wording import km, minutes
+from solver.evaluation.violations import Excess
 from solver.insertion.reasons import Code, Reason, explain
 from solver.insertion.solution import Insertion
 from solver.model.problem import Load
@@ -26,7 +27,7 @@ from solver.model.problem import Load
 class Priced(NamedTuple):
     barred: bool  # by a skill, a pin or a lock
     infeasible: bool
-    excess: int
+    excess: Excess
     cost: float
     rest: OpenProblem
     insertion: Insertion
@@ -108,7 +109,7 @@ def option(found: Priced, locked_in: str | None) -> Option:
     )
 
 
-def _rank(found: Priced) -> tuple[bool, bool, int, float]:
+def _rank(found: Priced) -> tuple[bool, bool, Excess, float]:
     return found[:4]
 
 
@@ -124,7 +125,7 @@ def _cheapest(rest: OpenProblem, delivery: int) -> Insertion | None:
 
 def _closeness(reason: Reason) -> tuple[int, bool, int]:
     """The codes are declared in the order in which `explain` tries them."""
-    tried_second = reason.measure in ("units", "seconds")
+    tried_second = reason.measure == "seconds" or reason.dimension == 1
     return (
         get_args(Code).index(reason.code),
         tried_second,
@@ -137,9 +138,9 @@ def _priced(rest: OpenProblem) -> Iterator[Priced]:
     takers = set(fleet.takers(delivery))
     for insertion in fleet.options(delivery, range(len(rest.runs))):
         old, new = fleet.schedules[insertion.vehicle], insertion.schedule
-        cost = fleet.prices.cost(new.distance, new.work) - fleet.prices.cost(old.distance, old.work)
+        cost = fleet.prices.cost(new) - fleet.prices.cost(old)
         infeasible = not rest.feasible(insertion)
-        excess = new.excess - old.excess if infeasible else 0
+        excess = new.excess.beyond(old.excess) if infeasible else Excess()
         yield Priced(insertion.vehicle not in takers, infeasible, excess, cost, rest, insertion)
 
 

@@ -5,7 +5,8 @@ from dispatch.day.planning.open_problem import OpenProblem
 from dispatch.day.planning.reasons import screened
 from dispatch.errors import DispatchError
 from solver.evaluation.loads import without
-from solver.model.costs import prices_for, rank
+from solver.evaluation.rank import rank
+from solver.model.costs import prices_for
 from solver.model.problem import Load, Route
 from solver.repair import insert_unassigned, missing, repair
 
@@ -36,7 +37,9 @@ def carried(
             if isinstance(step, Load):
                 if (call := old.calls[step.source]) in rest.calls:
                     steps.append(Load(rest.calls.index(call)))
-            elif (index := rest.index.get(old.ids[step], -1)) in range(len(rest.problem.deliveries)):
+            elif isinstance(step, int) and (index := rest.index.get(old.ids[step], -1)) in range(
+                len(rest.problem.deliveries)
+            ):
                 steps += [] if day.serving.get(old.ids[step]) in by_hand else [index]
         return tuple(steps)
 

@@ -10,10 +10,10 @@ from data.deliveries import DeliveryRow
 from data.plans import StopRow
 from dispatch.day.model.day import Day
 from dispatch.day.model.route import StoredRoute
-from dispatch.day.planning.apply_solution import adopt, retime
+from dispatch.day.planning.apply_solution import adopt, cause_of, retime
 from dispatch.day.planning.build_problem import DayProblem, break_of
 from dispatch.day.views.wording import Mark
-from solver.evaluation.loads import pickups
+from solver.evaluation.loads import loadings
 from solver.evaluation.schedule import Schedule, schedule
 from solver.insertion.solution import Insertion, WorkingSolution
 from solver.model.problem import Load, Route
@@ -87,7 +87,8 @@ class OpenProblem(DayProblem):
 
     def marks(self, timed: Schedule) -> list[Mark]:
         return [
-            (cause, amount, None if at is None else self.ids[at]) for cause, amount, at in timed.violations
+            (cause_of(each), each.amount, None if each.delivery is None else self.ids[each.delivery])
+            for each in timed.violations
         ]
 
     def _pass_head(self, vehicle: int) -> int:
@@ -98,17 +99,17 @@ class OpenProblem(DayProblem):
         rests, free = self._head_times(vehicle)
         underway = replace(van.underway, place=self.whole.place(head[-1]), time=free)
         if isinstance(head[0], Load):
-            for index in pickups(self.whole, vehicle, self.steps[vehicle])[0]:
+            for index in loadings(self.whole, vehicle, self.steps[vehicle])[0]:
                 parcel = self._deliveries[index]
                 self._deliveries[index] = replace(parcel, aboard=True, vehicle=vehicle, source=None)
             if head[0].source == van.depot:
-                underway = replace(underway, grams=0, units=0)
-        self._vehicles[vehicle] = replace(van, underway=underway, rest=None if rests else van.rest)
+                underway = replace(underway, load=())
+        self._vehicles[vehicle] = replace(van, underway=underway, break_=None if rests else van.break_)
         return len(head) + rests
 
     def _head_times(self, vehicle: int) -> tuple[bool, int]:
         """Whether the break comes first, and when the head ends. The whole route is timed only if need be."""
-        run, head, rest = self.runs[vehicle], self.heads[vehicle], self._vehicles[vehicle].rest
+        run, head, rest = self.runs[vehicle], self.heads[vehicle], self._vehicles[vehicle].break_
         if run.row == self.day.runs[run.row.vehicle_id].row and len(self.steps[vehicle]) == len(run.steps):
             return run.ahead[0].kind == "break", run.steps[len(head) - 1].departure_s
         if not isinstance(head[0], Load):

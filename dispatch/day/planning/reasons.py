@@ -62,7 +62,10 @@ def worded(rest: OpenProblem, delivery: int, reason: Reason, tried: Iterable[str
         text += f" It is pinned to {row.pinned_vehicle_id}."
     elif row.depot_id and not row.aboard_vehicle_id:
         text += f" Only vehicles of depot {row.depot_id} may take it."
-    return ReasonRow(row.date, row.id, reason.code, text)
+    code = (
+        ("too_heavy", "too_many_units")[reason.dimension or 0] if reason.code == "too_large" else reason.code
+    )
+    return ReasonRow(row.date, row.id, code, text)
 
 
 def unassigned(reason: ReasonRow) -> Unassigned:
@@ -73,14 +76,12 @@ def _sentence(rest: OpenProblem, row: DeliveryRow, reason: Reason) -> str:
     needed, available = reason.needed, reason.available
     vehicle = "" if reason.vehicle is None else rest.vehicle_ids[reason.vehicle]
     short = needed - available
-    load = f"{figure(kg(needed))} kg" if reason.measure == "grams" else counted(needed, "unit")
-    room, excess = (
-        f"{figure(kg(n))} kg" if reason.measure == "grams" else str(n) for n in (available, short)
-    )
-    if reason.measure == "grams" and row.weight_kg is None:
+    load = f"{figure(kg(needed))} kg" if reason.dimension == 0 else counted(needed, "unit")
+    room, excess = (f"{figure(kg(n))} kg" if reason.dimension == 0 else str(n) for n in (available, short))
+    if reason.dimension == 0 and row.weight_kg is None:
         load = f"an assumed {load}"
     match reason.code:
-        case "too_heavy" | "too_many_units":
+        case "too_large":
             text = f"It is {load}, {excess} more than the largest vehicle allowed takes ({vehicle}, {room})."
         case "fleet_full":
             text = (

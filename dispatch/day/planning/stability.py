@@ -2,9 +2,10 @@
 
 from collections.abc import Collection, Sequence
 
+from solver.evaluation.rank import rank
 from solver.evaluation.schedule import Schedule
 from solver.insertion.solution import WorkingSolution
-from solver.model.costs import prices_for, rank
+from solver.model.costs import prices_for
 from solver.model.problem import Problem, Route, deliveries_of
 from solver.repair import insert_unassigned
 
@@ -27,7 +28,7 @@ def steadied(
         )
         *lost_before, cost_before = rank(problem, prices, before, served_after - served_before)
         *lost_after, cost_after = rank(problem, prices, after, served_before - served_after)
-        wanted = sum(max(least_gain, REAL_GAIN_SHARE * prices.cost(t.distance, t.work)) for t in disturbed)
+        wanted = sum(max(least_gain, REAL_GAIN_SHARE * prices.cost(t)) for t in disturbed)
         if disturbed and (lost_before, cost_before) < (lost_after, cost_after + wanted):
             for vehicle in group:
                 routes[vehicle] = old[vehicle].route

@@ -19,6 +19,7 @@ from dispatch.day.views.wording import figure, named
 from solver.evaluation.loads import without
 from solver.evaluation.schedule import schedule
 from solver.insertion.solution import Insertion, WorkingSolution
+from solver.model.amounts import fits
 from solver.model.problem import HORIZON, Vehicle, deliveries_of
 
 STEP_S = 300  # times are changed by whole steps
@@ -82,7 +83,7 @@ def _nearest_takers(rest: OpenProblem, delivery: DeliveryRow) -> list[str]:
     order, busy, idle = rest.problem.deliveries[index], [], {}
     for vehicle in rest.fleet.takers(index):
         van, run = rest.problem.vehicles[vehicle], rest.runs[vehicle]
-        if van.grams >= order.grams and van.units >= order.units:
+        if fits(order.amount, van.capacity):
             places = [rest.day.depot_point(run.row.vehicle_id), *map(point_of, run.steps)]
             entry = min(math.dist(point, place) for place in places), -van.shift_end, run.row.vehicle_id
             if run.exists:
@@ -175,7 +176,9 @@ class _Search:
                 other = problem.deliveries[index]
                 if other.priority < self.order.priority and other.vehicle is None:
                     away = math.dist(points[self.order.place], points[other.place])
-                    candidates.append((other.priority, other.grams < self.order.grams, away, vehicle, index))
+                    candidates.append(
+                        (other.priority, other.amount[0] < self.order.amount[0], away, vehicle, index)
+                    )
         for *_, vehicle, index in sorted(candidates)[:_SWAPS_TRIED]:
             standing = fleet.schedules[vehicle]
             shorter = without(problem, vehicle, standing.route, {index})

@@ -9,6 +9,7 @@ import numpy as np
 
 from solver.budget import Watch
 from solver.engines.subproblem import Subproblem
+from solver.model.amounts import padded
 from solver.model.costs import Prices
 from solver.model.problem import HORIZON, NO_LIMIT, Load, Problem, Route
 from solver.search.state import records
@@ -51,7 +52,7 @@ class Layout:
         node_of = {delivery: self.first_stop + at for at, delivery in enumerate(self.deliveries)}
         reloads = iter(range(len(self.vehicles), self.unserved))
         for start, vehicle in enumerate(self.vehicles):
-            path = [next(reloads) if isinstance(step, Load) else node_of[step] for step in routes[vehicle]]
+            path = [node_of[step] if isinstance(step, int) else next(reloads) for step in routes[vehicle]]
             following[[start, *path]] = [*path, self.first_end + start]
         return following
 
@@ -158,7 +159,7 @@ def _stops(task: Subproblem, layout: Layout, geography: Geography) -> tuple[Any,
     own = stops[layout.first_stop :]
     own["opens"], own["closes"] = zip(*((o.windows[0][0], o.windows[-1][1]) for o in orders), strict=True)
     own["service"], own["grams"], own["units"] = zip(
-        *((o.service, o.grams, o.units) for o in orders), strict=True
+        *((o.service, *padded(o.amount, 2)[:2]) for o in orders), strict=True
     )
     own["ready"] = [0 if order.aboard else order.ready for order in orders]
     levels = sorted({(order.required, order.priority) for order in orders})
@@ -182,15 +183,16 @@ def _vans(layout: Layout, geography: Geography) -> Any:
     for record, vehicle in zip(vans, layout.vehicles, strict=True):
         van = problem.vehicles[vehicle]
         depot = problem.sources[van.depot]
-        record["grams"], record["units"], record["max_work"] = van.grams, van.units, van.max_work
+        record["grams"], record["units"] = padded(van.capacity, 2, NO_LIMIT)[:2]
+        record["max_work"] = van.max_work
         record["depot"], record["handling"] = geography.terminals[depot.place], depot.handling
         record["underway"], record["max_trips"] = bool(van.underway), van.max_trips + bool(van.underway)
         record["worked"] = van.underway.time - van.underway.started if van.underway else 0
-        if van.rest:
-            record["break_duration"] = van.rest.duration
+        if van.break_:
+            record["break_duration"] = van.break_.duration
             record["break_earliest_end"], record["break_latest_start"] = (
-                van.rest.earliest_end,
-                van.rest.latest_start,
+                van.break_.earliest_end,
+                van.break_.latest_start,
             )
     return vans
 
@@ -230,6 +232,6 @@ def _state(layout: Layout, geography: Geography, prices: Prices, stops: Any, van
     )
     for weight, measure in (("gram_weight", "grams"), ("unit_weight", "units")):
         state[weight] = (vans[measure] < NO_LIMIT).any() / max(own[measure].mean(), 1e-3)
-    state["distance_price"], state["work_price"], state["overwork_price"], state["fair_share"] = prices
+    state["distance_price"], state["work_price"], state["overwork_price"], state["fair_share"] = prices[:4]
     state["best_missing"] = np.iinfo(np.int64).max
     return states

@@ -10,7 +10,7 @@ import vrplib
 
 from dispatch.errors import DispatchError, some
 from dispatch.limits import PLAN_DELIVERIES, check_count
-from solver.engines.choice import LARGEST_FOR_ORTOOLS, EngineError, EngineName, engine_for
+from solver.engine_choice import LARGEST_FOR_ORTOOLS, EngineError, EngineName, engine_for
 from solver.evaluation.schedule import Schedule
 from solver.model.problem import HORIZON, NO_LIMIT, UNREACHABLE, Delivery, Problem, Source, Vehicle
 from solver.model.travel import ROUND_UP, MatrixTravel, StraightTravel, Travel

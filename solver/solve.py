@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from solver.budget import Budget, Progress, Watch, default_seconds
-from solver.engines.choice import Engine, EngineName, engine_for
+from solver.engine_choice import Engine, EngineName, engine_for
 from solver.engines.subproblem import subproblem_for
 from solver.evaluation.loads import without
 from solver.evaluation.rank import rank

@@ -24,7 +24,7 @@ from dispatch.messages import Message
 from dispatch.tools import tool
 from dispatch.wording import counted
 from solver.budget import Progress
-from solver.engines.choice import EngineError, EngineName, prepare
+from solver.engine_choice import EngineError, EngineName, prepare
 from solver.model.problem import Objective, Route
 from solver.solve import Solution, solve
 

@@ -26,7 +26,7 @@ async def obey(pilot: Pilot[None]) -> None:
             if tool in LONG_JOBS:
                 await app.job(tool, tool, arguments, catalog()[tool].result)
             else:
-                await app.clerk(call, tool, arguments)
+                await app.call(call, tool, arguments)
             print(json.dumps({"id": request["id"], "result": {}}), file=sys.__stdout__, flush=True)
     app.exit()
 

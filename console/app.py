@@ -14,8 +14,8 @@ from textual.filter import ANSIToTruecolor, LineFilter
 from textual.screen import Screen
 
 from console import wording
-from console.clerk import Clerk
 from console.day import Day, read_day
+from console.desk_thread import DeskThread
 from console.dialogs.confirm import Confirm
 from console.dialogs.dialog import Dialog
 from console.dialogs.files import PickFile
@@ -47,7 +47,7 @@ class Console(App[None]):
         """Without `serve`, the background server is started by the first long job."""
         super().__init__()
         self.desk, self.clock, self.serve = desk, desk.clock, serve
-        self.clerk, self.reader = Clerk(desk.path, desk.clock), Clerk(desk.path, desk.clock)
+        self.call, self.reader = DeskThread(desk.path, desk.clock), DeskThread(desk.path, desk.clock)
         self.server = Server(desk.path)
         self.date = nearest_work_date(desk)
         """The date asked for; `day` follows as soon as it has been read."""
@@ -80,7 +80,7 @@ class Console(App[None]):
 
     async def on_unmount(self) -> None:
         await self.server.stop()
-        self.clerk.close()
+        self.call.close()
         self.reader.close()
 
     def _fatal_error(self) -> None:

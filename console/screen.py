@@ -12,9 +12,8 @@ from textual.screen import Screen
 
 from console import header
 from console.actions import days, deliveries, files, fleet, importing, office, records, routes, sheets
-from console.dialogs.palette import Help, Palette
-from console.job import JobPanel
 from console.keys import ALWAYS, bind, key_links
+from console.palette import Help, Palette
 from console.panes.activity import ActivityPane
 from console.panes.deliveries import DeliveriesPane
 from console.panes.documents import DocumentsPane
@@ -27,6 +26,7 @@ from console.panes.server import ServerPane
 from console.panes.timeline import TimelinePane
 from console.panes.unassigned import UnassignedPane
 from console.themes import KEY
+from console.widgets.job import JobPanel
 from console.widgets.links import Link, Links
 from console.widgets.text import Line
 

@@ -17,7 +17,7 @@ MODULES: list[str] = [
     "dispatch.saving.fleet",
     "dispatch.saving.deliveries",
     "dispatch.saving.removal",
-    "dispatch.sample",
+    "dispatch.saving.sample",
     # the day
     "dispatch.day.tools.plan",
     "dispatch.day.tools.view",

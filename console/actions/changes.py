@@ -27,7 +27,7 @@ async def preview_and_make(
     stale: list[Line] = []
     force = {"force": True} if forcible else {}
     while True:
-        trial = await console.clerk(tool, dry_run=True, **arguments, **force)
+        trial = await console.call(tool, dry_run=True, **arguments, **force)
         forced = forcible and bool(trial.violations)
         if any(note.code == "would_be_refused" for note in trial.notes):
             await console.ask(Confirm(heading, wording.difference(trial)))
@@ -43,7 +43,7 @@ async def preview_and_make(
             return
         try:
             agreed = arguments | force if forced else arguments
-            console.report(await console.clerk(tool, expected_revision=trial.revision, **agreed))
+            console.report(await console.call(tool, expected_revision=trial.revision, **agreed))
             return
         except StaleRevisionError as error:
             stale = [

@@ -47,7 +47,7 @@ async def next_day(console: "Console") -> None:
 @command("g", "Go to date")
 async def go_to_date(console: "Console") -> None:
     """Pick one of the dates that have deliveries, or type any other."""
-    if chosen := await console.ask(ChooseDate(await console.clerk(work_dates), console.today, console.date)):
+    if chosen := await console.ask(ChooseDate(await console.call(work_dates), console.today, console.date)):
         console.go_to(chosen.date)
 
 
@@ -67,7 +67,7 @@ async def plan(console: "Console") -> None:
         return arguments
 
     async def submit(filled: Form) -> Values:
-        return await console.clerk(checked, {"date": day.date, **entries.given(PLANNING, filled.values)})
+        return await console.call(checked, {"date": day.date, **entries.given(PLANNING, filled.values)})
 
     marked = [vehicle.id for vehicle in console.vehicles(needed=False)]
     start = entries.fields(
@@ -89,10 +89,10 @@ async def plan(console: "Console") -> None:
 async def close(console: "Console") -> None:
     """Move the failed and the unserved deliveries to the next date."""
     closing, form = console.day.date, [Date("to_date", "Move them to")]
-    trial = await console.clerk(close_day, closing, dry_run=True)
+    trial = await console.call(close_day, closing, dry_run=True)
 
     async def submit(filled: Form) -> Closed:
-        return await console.clerk(close_day, closing, **entries.given(form, filled.values))
+        return await console.call(close_day, closing, **entries.given(form, filled.values))
 
     carried = some(each.delivery_id for each in trial.carried)
     intro = [f"Failed or not served: {carried}." if carried else "Every delivery is finished.", *trial.notes]

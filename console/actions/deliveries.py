@@ -31,7 +31,7 @@ def ids_of(deliveries: list[Delivery]) -> list[str]:
 async def delivered(console: "Console") -> None:
     """Record the delivery as made, now."""
     ids = ids_of(console.deliveries())
-    console.report(await console.clerk(update_delivery_status, ids, "delivered", date=console.day.date))
+    console.report(await console.call(update_delivery_status, ids, "delivered", date=console.day.date))
 
 
 @command("f", "Failed")
@@ -52,7 +52,7 @@ async def _ask_status(console: "Console", heading: str, form: list[entries.Entry
 
     async def submit(filled: Form) -> Change:
         values = {"status": status, **entries.given(form, filled.values)}
-        return await console.clerk(update_delivery_status, ids, date=date, **values)
+        return await console.call(update_delivery_status, ids, date=date, **values)
 
     await console.fill(
         Fill(f"{heading}: {some(ids, 3)}", entries.fields(form, status=status), submit, "Record")
@@ -63,9 +63,9 @@ async def _ask_status(console: "Console", heading: str, form: list[entries.Entry
 async def locate(console: "Console") -> None:
     """Give the delivery a location: look its address up, or paste coordinates or a map link."""
     delivery = console.delivery()
-    if place := await console.ask(Locate(delivery, console.clerk)):
+    if place := await console.ask(Locate(delivery, console.call)):
         point = f"{place.lat:.7f}, {place.lon:.7f}"
-        console.report(await console.clerk(set_location, delivery.id, point, delivery.date))
+        console.report(await console.call(set_location, delivery.id, point, delivery.date))
 
 
 @command("ctrl+l", "Locate all")

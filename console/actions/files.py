@@ -32,13 +32,13 @@ async def export(console: "Console") -> None:
 @command("O", "Street map")
 async def build_map(console: "Console") -> None:
     """Load an OpenStreetMap file, to plan on real roads and to look addresses up offline."""
-    state = await console.clerk(get_map)
+    state = await console.call(get_map)
     choices = [_LOAD, _ADDRESSES, *[_REMOVE] * bool(state.name)]
     choice = await console.ask(
         choose_text("Street map", "", choices, intro=[state.summary, *map(reworded, state.notes)])
     )
     if choice == _REMOVE:
-        console.report(await console.clerk(remove_map))
+        console.report(await console.call(remove_map))
     elif choice and (file := await console.ask(PickFile("Street map", console.folder, [".pbf", ".osm"]))):
         arguments = {"path": str(file), "roads": choice == _LOAD}
         if built := await console.job("Building the map", "build_map", arguments, MapState):

@@ -80,7 +80,7 @@ async def _add_vehicle(console: "Console", like: Vehicle | None) -> None:
     async def submit(filled: Form) -> Saved:
         new = validated(VehicleInput, entries.given(form, filled.values))
         refuse_taken(new.id, new.id in console.day.vehicles)
-        return await console.clerk(save_vehicles, [new])
+        return await console.call(save_vehicles, [new])
 
     own_first = sorted(console.day.depots.values(), key=lambda depot: depot.sample)
     start = entries.fields(
@@ -96,7 +96,7 @@ async def _add_vehicle(console: "Console", like: Vehicle | None) -> None:
 async def _as_usual(console: "Console") -> Vehicle:
     """The chosen vehicle without what differs on the date shown."""
     vehicle_id = console.vehicle().id
-    return next(v for v in (await console.clerk(list_vehicles)).vehicles if v.id == vehicle_id)
+    return next(v for v in (await console.call(list_vehicles)).vehicles if v.id == vehicle_id)
 
 
 @command("e", "Edit")
@@ -118,7 +118,7 @@ async def _edit_vehicle(
 ) -> None:
     async def submit(filled: Form) -> Saved:
         edit = validated(VehicleInput, {"id": vehicle.id, **fixed, **entries.read(form, filled.changes)})
-        return await console.clerk(save_vehicles, [edit])
+        return await console.call(save_vehicles, [edit])
 
     await console.fill(Fill(heading, entries.fields(form, vehicle), submit))
 
@@ -142,7 +142,7 @@ async def _with_point(console: "Console", typed: Mapping[str, str]) -> Mapping[s
     with suppress(ValueError):
         read_point(text)
         return typed
-    found = await console.clerk(find_address, text)
+    found = await console.call(find_address, text)
     if sure := next((place for place in found.candidates if not place.doubt), None):
         return {**typed, "location": f"{sure.lat:.7f}, {sure.lon:.7f}"}
     if "://" in text or not any(map(str.isalpha, text)):  # not meant as an address
@@ -150,7 +150,7 @@ async def _with_point(console: "Console", typed: Mapping[str, str]) -> Mapping[s
     if found.candidates:
         likeliest = found.candidates[0]
         cause = f"is in doubt ({likeliest.doubt}). The nearest match is {likeliest.label}."
-    elif (await console.clerk(get_map)).name:
+    elif (await console.call(get_map)).name:
         cause = "is not on the street map. Paste coordinates or a map link."
     else:
         cause = "needs a street map to be found: close this and press O. Or paste coordinates or a map link."
@@ -161,7 +161,7 @@ async def _add_depot(console: "Console", intro: list[Line]) -> None:
     async def submit(filled: Form) -> Saved:
         new = validated(DepotInput, entries.given([ID, *DEPOT], await _with_point(console, filled.values)))
         refuse_taken(new.id, new.id in console.day.depots)
-        return await console.clerk(save_depots, [new])
+        return await console.call(save_depots, [new])
 
     await console.fill(
         Fill(
@@ -188,7 +188,7 @@ async def edit_depot(console: "Console") -> None:
         edit = validated(
             DepotInput, {"id": depot.id, **entries.read(DEPOT, await _with_point(console, filled.changes))}
         )
-        return await console.clerk(save_depots, [edit])
+        return await console.call(save_depots, [edit])
 
     await console.fill(Fill(f"Depot {depot.id}", entries.fields(DEPOT, depot), submit))
 

@@ -76,7 +76,7 @@ class _Import:
         } | more
         if self.file.is_file() and self.file.stat().st_size > _SMALL_BYTES:
             return await self.console.job(f"Reading {self.file.name}", "import_table", arguments, Imported)
-        return await self.console.clerk(tool.import_table, **arguments)
+        return await self.console.call(tool.import_table, **arguments)
 
     async def _answer(self, question: Question) -> bool:
         if question.options:

@@ -12,7 +12,7 @@ from console.keys import command
 from console.themes import MUTED
 from console.widgets.table import Column
 from console.widgets.text import Line, joined
-from dispatch.catalog import call
+from dispatch import catalog
 from dispatch.day.tools.insert import commit_insertion, evaluate_insertion
 from dispatch.day.tools.move import move_delivery, pin_deliveries
 from dispatch.day.views.results import Change, Option, Promise, Reassigned, Remedy, Route, Stop
@@ -46,22 +46,22 @@ async def offer_places(
 ) -> Change | Saved | None:
     new = isinstance(delivery, DeliveryInput)
     subject: dict[str, Any] = {"new_delivery": delivery} if new else {"delivery_id": delivery.id}
-    found = await console.clerk(evaluate_insertion, date, **subject)
+    found = await console.call(evaluate_insertion, date, **subject)
     place = await console.ask(choose_place(console.day, found, new=new))
     if isinstance(place, Option):
         if not place.feasible:
             raise DispatchError(f"{place.vehicle_id} cannot take it. {place.why_not}")
         where: dict[str, Any] = {"route_id": place.route_id, "position": place.position}
-        return await console.clerk(commit_insertion, **subject, **where, expected_revision=found.revision)
+        return await console.call(commit_insertion, **subject, **where, expected_revision=found.revision)
     if isinstance(place, Promise):
         return await _call(console, place)
     if place and isinstance(delivery, DeliveryInput):
-        return await console.clerk(save_deliveries, [delivery], date)
+        return await console.call(save_deliveries, [delivery], date)
     return None
 
 
 async def _call(console: "Console", offer: Remedy | Promise) -> Change:
-    change = await console.clerk(call, offer.tool, offer.arguments)
+    change = await console.call(catalog.call, offer.tool, offer.arguments)
     assert isinstance(change, Change)
     return change
 
@@ -159,7 +159,7 @@ async def _shift(console: "Console", places: int) -> None:
 async def unassign(console: "Console") -> None:
     """Take the delivery off its route."""
     ids = ids_of(console.deliveries())
-    console.report(await console.clerk(move_delivery, ids, unassign=True, date=console.day.date))
+    console.report(await console.call(move_delivery, ids, unassign=True, date=console.day.date))
 
 
 @command("k", "Pin")
@@ -167,4 +167,4 @@ async def pin(console: "Console") -> None:
     """Keep the delivery on its vehicle when the day is planned again, or let it go."""
     deliveries = console.deliveries()
     pinned = not all(delivery.pinned_vehicle_id for delivery in deliveries)
-    console.report(await console.clerk(pin_deliveries, console.day.date, ids_of(deliveries), pinned=pinned))
+    console.report(await console.call(pin_deliveries, console.day.date, ids_of(deliveries), pinned=pinned))

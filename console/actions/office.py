@@ -13,7 +13,7 @@ from dispatch.backups import back_up
 from dispatch.errors import DispatchError
 from dispatch.history import Activity, list_activity, undo
 from dispatch.preferences import SettingsNow, update_settings
-from dispatch.sample import clear_sample_data
+from dispatch.saving.sample import clear_sample_data
 from dispatch.settings import Settings
 
 if TYPE_CHECKING:
@@ -23,20 +23,20 @@ if TYPE_CHECKING:
 @command("u", "Undo")
 async def undo_last(console: "Console") -> None:
     """Revert the last change. If a host made it, you are asked first."""
-    recent = (await console.clerk(list_activity, limit=200)).events
+    recent = (await console.call(list_activity, limit=200)).events
     last = next((event for event in recent if not event.undone and event.tool != "undo"), None)
     if last and last.actor_kind == "host":
         await undo_event(console, last)
     else:
-        console.report(await console.clerk(undo))
+        console.report(await console.call(undo))
 
 
 async def undo_event(console: "Console", event: Activity) -> None:
-    await console.clerk(undo, event.event_id, dry_run=True)
+    await console.call(undo, event.event_id, dry_run=True)
     theirs = event.actor_kind == "host"
     whose = (f"{event.actor} made this change at {event.at[11:16]}:", WARN) if theirs else "Revert this?"
     if await console.ask(Confirm("Undo", [whose, "", event.summary], "Undo", risky=theirs)):
-        console.report(await console.clerk(undo, event.event_id))
+        console.report(await console.call(undo, event.event_id))
 
 
 def _setting_entries() -> list[Entry]:
@@ -58,7 +58,7 @@ async def settings(console: "Console") -> None:
     async def submit(filled: Form) -> SettingsNow:
         values = entries.read(form, filled.changes)
         values = {n: Settings.model_fields[n].default if v is None else v for n, v in values.items()}
-        return await console.clerk(update_settings, **values)
+        return await console.call(update_settings, **values)
 
     await console.fill(Fill("Settings", entries.fields(form, console.day.settings), submit))
 
@@ -66,24 +66,24 @@ async def settings(console: "Console") -> None:
 @command("T", "Light or dark")
 async def switch_theme(console: "Console") -> None:
     """Switch between the light and the dark theme."""
-    await console.clerk(update_settings, theme="light" if console.current_theme.dark else "dark")
+    await console.call(update_settings, theme="light" if console.current_theme.dark else "dark")
 
 
 @command("Z", "Clear sample data")
 async def clear_sample(console: "Console") -> None:
     """Remove the made-up fleet, deliveries and documents."""
-    trial = await console.clerk(clear_sample_data, dry_run=True)
+    trial = await console.call(clear_sample_data, dry_run=True)
     if not (trial.deliveries or trial.vehicles or trial.depots or trial.documents):
         raise DispatchError("There is no sample data.")
     question = (
         "Remove the made-up deliveries, vehicles, depots and documents? Whatever you have edited stays."
     )
     if await console.ask(Confirm("Clear sample data", [question], "Remove")):
-        console.report(await console.clerk(clear_sample_data))
+        console.report(await console.call(clear_sample_data))
 
 
 @command("ctrl+b", "Back up")
 async def backup(console: "Console") -> None:
     """Save a dated copy of the database beside it."""
-    file = await console.clerk(lambda desk: back_up(database=desk.path))
+    file = await console.call(lambda desk: back_up(database=desk.path))
     console.tell(f"Backed up to {file}")

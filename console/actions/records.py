@@ -60,7 +60,7 @@ async def new_delivery(console: "Console") -> None:
             raise DispatchError("", {"address": "is needed, or else a location."})
         if console.day.plan.planned:
             return await offer_places(console, date, new)
-        return await console.clerk(save_deliveries, [new], date)
+        return await console.call(save_deliveries, [new], date)
 
     verb = "Price it" if console.day.plan.planned else "Save"
     await console.fill(Fill(f"New delivery on {date}", entries.fields(form), submit, verb))
@@ -74,7 +74,7 @@ async def edit_delivery(console: "Console") -> None:
     async def submit(filled: Form) -> Saved:
         # Only what was typed over is sent, so that a host's edit of another field meanwhile stands.
         edit = validated(DeliveryInput, {"id": delivery.id, **entries.read(form, filled.changes)})
-        return await console.clerk(save_deliveries, [edit], delivery.date)
+        return await console.call(save_deliveries, [edit], delivery.date)
 
     await console.fill(Fill(f"Delivery {delivery.id}", entries.fields(form, delivery), submit))
 
@@ -91,6 +91,6 @@ async def delete(
     ids: list[str],
     date: str | None = None,
 ) -> None:
-    await console.clerk(remove_records, kind, ids, date, dry_run=True)
+    await console.call(remove_records, kind, ids, date, dry_run=True)
     if await console.ask(Confirm("Delete", [f"Delete {some(ids)}? You can undo it with u."], "Delete")):
-        console.report(await console.clerk(remove_records, kind, ids, date))
+        console.report(await console.call(remove_records, kind, ids, date))

@@ -37,7 +37,7 @@ def _route_ids(console: "Console") -> list[str]:
 @command("D", "Dispatch")
 async def dispatch(console: "Console") -> None:
     """The route is loaded and has left. From now on its parcels stay in its vehicle."""
-    console.report(await console.clerk(dispatch_routes, console.day.date, _route_ids(console)))
+    console.report(await console.call(dispatch_routes, console.day.date, _route_ids(console)))
 
 
 @command("A", "Dispatch all")
@@ -49,7 +49,7 @@ async def dispatch_all(console: "Console") -> None:
 @command("U", "Not left yet")
 async def call_back(console: "Console") -> None:
     """The route has not left after all, so planning may change it freely."""
-    console.report(await console.clerk(dispatch_routes, console.day.date, _route_ids(console), left=False))
+    console.report(await console.call(dispatch_routes, console.day.date, _route_ids(console), left=False))
 
 
 @command("L", "Late")
@@ -58,7 +58,7 @@ async def delay(console: "Console") -> None:
     route, form = console.routes()[0], [Number("minutes", "Minutes late")]
 
     async def submit(filled: Form) -> Change:
-        return await console.clerk(report_delay, route.route_id, **entries.given(form, filled.values))
+        return await console.call(report_delay, route.route_id, **entries.given(form, filled.values))
 
     await console.fill(
         Fill(f"Delay of {route.vehicle_id}", entries.fields(form, minutes="15"), submit, "Report")
@@ -70,7 +70,7 @@ async def lock(console: "Console") -> None:
     """Keep the route as it is when the day is planned again, or unlock it."""
     locked = not all(route.locked for route in console.routes())
     date, route_ids = console.day.date, _route_ids(console)
-    console.report(await console.clerk(pin_deliveries, date, route_ids=route_ids, pinned=locked))
+    console.report(await console.call(pin_deliveries, date, route_ids=route_ids, pinned=locked))
 
 
 @command("B", "Breakdown")
@@ -82,7 +82,7 @@ async def out_of_service(console: "Console") -> None:
         return
 
     async def submit(filled: Form) -> ServiceChange:
-        return await console.clerk(
+        return await console.call(
             mark_vehicle_out_of_service, vehicle.id, **entries.given(OUTAGE, filled.values)
         )
 
@@ -104,8 +104,6 @@ async def _put_back(console: "Console", vehicle: Vehicle) -> None:
     form = [Date("date", "From", "now")]
 
     async def submit(filled: Form) -> ServiceChange:
-        return await console.clerk(
-            return_vehicle_to_service, vehicle.id, **entries.given(form, filled.values)
-        )
+        return await console.call(return_vehicle_to_service, vehicle.id, **entries.given(form, filled.values))
 
     await console.fill(Fill(f"Put {vehicle.id} back in service", entries.fields(form), submit, "Put it back"))

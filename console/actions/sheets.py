@@ -30,7 +30,7 @@ async def sheets(console: "Console") -> None:
 @command("W", "Preview sheet")
 async def preview_sheet(console: "Console") -> None:
     """See the route's sheet as its driver will."""
-    if await console.ask(SheetPreview(await console.clerk(read_sheet, console.routes()[0].route_id))):
+    if await console.ask(SheetPreview(await console.call(read_sheet, console.routes()[0].route_id))):
         await _issue(console, chosen_first=True)
 
 

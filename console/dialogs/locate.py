@@ -6,7 +6,7 @@ from typing import ClassVar
 from textual.binding import Binding, BindingType
 from textual.widget import Widget
 
-from console.clerk import Clerk
+from console.desk_thread import DeskThread
 from console.dialogs.dialog import Dialog
 from console.faults import explain
 from console.rewording import reworded
@@ -29,9 +29,9 @@ COLUMNS: list[Column[Candidate]] = [
 class Locate(Dialog[Candidate]):
     BINDINGS: ClassVar[list[BindingType]] = [Binding("enter", "go", "Look up, or take this place"), *steer()]
 
-    def __init__(self, delivery: Delivery, clerk: Clerk) -> None:
+    def __init__(self, delivery: Delivery, call: DeskThread) -> None:
         super().__init__(f"Locate {delivery.id}")
-        self.delivery, self.clerk = delivery, clerk
+        self.delivery, self.call = delivery, call
         self.typed = Search("An address, coordinates or a map link", delivery.address or "")
         self.table = Table(COLUMNS)
         self.table.can_focus = False
@@ -63,7 +63,7 @@ class Locate(Dialog[Candidate]):
         self.table.show([])
         self.complain("")
         try:
-            found = await self.clerk(find_address, text)
+            found = await self.call(find_address, text)
         except Exception as error:
             self.table.empty = ""
             self.complain(explain(error))

@@ -90,16 +90,16 @@ class DocumentsPane(Pane):
         self.load(self._read)
 
     async def _read(self) -> None:
-        clerk, query = self.console.clerk, self.search.value.strip()
-        self.accounts = await clerk(account_names)
+        call, query = self.console.call, self.search.value.strip()
+        self.accounts = await call(account_names)
         if self.account not in self.accounts:
             self.account = next(iter(self.accounts), "")
         self.chooser.refresh()
         found: list[Found] = []
         if self.account and query:
-            found += (await clerk(search_delivery_docs, self.account, query, _PASSAGES)).passages
+            found += (await call(search_delivery_docs, self.account, query, _PASSAGES)).passages
         elif self.account:
-            found += (await clerk(list_documents, self.account)).documents
+            found += (await call(list_documents, self.account)).documents
         self.table.empty = "No passage matches. Try other words." if query else _NOTHING
         self.table.show(found)
         entitle(self.list, counted(len(found), "passage" if query else "document"))
@@ -108,7 +108,7 @@ class DocumentsPane(Pane):
         self.load(partial(self._open, self.table.current), "text")
 
     async def _open(self, found: Found | None) -> None:
-        text = await self.console.clerk(read_document, self.account, _filename(found)) if found else ""
+        text = await self.console.call(read_document, self.account, _filename(found)) if found else ""
         self.reader.show(text, found.text if isinstance(found, Passage) else "")
         entitle(self.reader, _filename(found) if found else "")
 
@@ -172,5 +172,5 @@ class DocumentsPane(Pane):
         if await self.console.ask(
             Confirm("Remove", [f"Remove {filename} of {account}? You can undo it with u."], "Remove")
         ):
-            await self.console.clerk(remove_documents, account, [filename])
+            await self.console.call(remove_documents, account, [filename])
             self.console.tell(f"Removed {filename} of {account}")

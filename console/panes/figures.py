@@ -111,7 +111,7 @@ class FiguresPane(Pane):
         self.load(self._read)
 
     async def _read(self) -> None:
-        figures = await self.console.clerk(overview, *self._asked(self.narrowed))
+        figures = await self.console.call(overview, *self._asked(self.narrowed))
         self.table.show(figures)
         entitle(self.table, joined([f"{figures[0].start} to {figures[0].end}", *figures[0].notes[:1]]))
 
@@ -138,7 +138,7 @@ class FiguresPane(Pane):
 
     async def _split(self, figure: Figure) -> None:
         asked = (figure.metric, *self._asked(self.narrowed), self.grouping)
-        groups = (await self.console.clerk(query_data, *asked)).groups or []
+        groups = (await self.console.call(query_data, *asked)).groups or []
         self._largest = max((group.value for group in groups if group.value), default=1)
         self.groups.show(groups)
         entitle(self.groups, f"By {self.grouping}")
@@ -159,7 +159,7 @@ class FiguresPane(Pane):
     def action_narrow(self) -> None:
         async def submit(filled: Form) -> Values:
             narrowed = entries.given(NARROWING, filled.values)
-            await self.console.clerk(overview, *self._asked(narrowed))
+            await self.console.call(overview, *self._asked(narrowed))
             self.narrowed = narrowed
             self.show()
             return narrowed
@@ -176,6 +176,6 @@ class FiguresPane(Pane):
             return str(write_file(desk, f"report-{report.start}-{report.end}.md", report.content.encode()))
 
         async def save() -> None:
-            await self.console.show_files("Wrote the report", [await self.console.clerk(write)])
+            await self.console.show_files("Wrote the report", [await self.console.call(write)])
 
         self.console.attempt(save)

@@ -117,7 +117,7 @@ class UnassignedPane(DayPane):
         await asyncio.sleep(_PAUSE_S)
         while delivery := self._asked:
             try:
-                found = await self.console.clerk(find_remedies, delivery.id, date=delivery.date)
+                found = await self.console.call(find_remedies, delivery.id, date=delivery.date)
             except Exception as error:
                 self.reason.show((explain(error), BAD))
                 found = None

@@ -11,13 +11,13 @@ from dispatch.errors import DispatchError, some
 from dispatch.fields import Count, Date
 from dispatch.messages import Message
 from dispatch.records import DeliveryInput
-from dispatch.sample import remove_sample_day
 from dispatch.saving.delivery_rows import PLANNED_FIELDS, Edit, merged_row
 from dispatch.saving.identity import refuse_replacement
 from dispatch.saving.locations import located, remember_places
 from dispatch.saving.merging import FieldError, Records, each, refuse_repeats
 from dispatch.saving.outcome import Saved, summary_of
 from dispatch.saving.plans import follow_edits
+from dispatch.saving.sample import remove_sample_day
 from dispatch.tools import tool
 from dispatch.validation import refusal
 from dispatch.wording import counted

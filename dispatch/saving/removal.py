@@ -12,9 +12,9 @@ from dispatch.desk import Desk
 from dispatch.errors import DispatchError, some, unknown
 from dispatch.fields import Date, Id
 from dispatch.lookup import find_delivery
-from dispatch.sample import Removed
 from dispatch.saving.outcome import named
 from dispatch.saving.plans import remove_deliveries
+from dispatch.saving.sample import Removed
 from dispatch.tools import tool
 
 

@@ -10,8 +10,8 @@ from dispatch.backups import back_up, restore
 from dispatch.desk import Desk
 from dispatch.errors import DispatchError, StaleRevisionError
 from dispatch.history import list_activity, undo
-from dispatch.sample import clear_sample_data
 from dispatch.saving.deliveries import save_deliveries
+from dispatch.saving.sample import clear_sample_data
 from tests.contents import contents
 
 DATE = "2026-08-30"

@@ -2,9 +2,9 @@ import pytest
 
 from dispatch.history import undo
 from dispatch.listing import list_deliveries, list_vehicles, work_dates
-from dispatch.sample import clear_sample_data
 from dispatch.saving.deliveries import save_deliveries
 from dispatch.saving.fleet import save_depots, save_vehicles
+from dispatch.saving.sample import clear_sample_data
 from tests.contents import contents
 
 SAMPLE_DAY = "2026-08-30"

@@ -11,7 +11,7 @@ from dispatch.day.views.results import Carried, Closed
 from dispatch.desk import Desk
 from dispatch.errors import DispatchError, some
 from dispatch.fields import Count, Date, Time
-from dispatch.sample import remove_sample_day
+from dispatch.saving.sample import remove_sample_day
 from dispatch.tools import tool
 from dispatch.wording import counted
 

@@ -19,10 +19,10 @@ from dispatch.places.coordinates import Point
 from dispatch.places.folding import fold
 from dispatch.places.plausibility import anchors, middle, point_fault
 from dispatch.records import DeliveryInput
-from dispatch.sample import remove_sample
 from dispatch.saving.deliveries import store_deliveries
 from dispatch.saving.fleet import save_depots, save_vehicles
 from dispatch.saving.outcome import Saved
+from dispatch.saving.sample import remove_sample
 from dispatch.validation import validated
 
 _NAMING = {"vehicles": "driver", "depots": "name"}  # what stands in for a missing id

@@ -5,8 +5,8 @@ from dispatch.documents.library import list_documents, read_document, remove_doc
 from dispatch.documents.search import search_delivery_docs
 from dispatch.errors import DispatchError
 from dispatch.history import undo
-from dispatch.sample import clear_sample_data
 from dispatch.saving.deliveries import save_deliveries
+from dispatch.saving.sample import clear_sample_data
 
 
 def filenames(desk, account):

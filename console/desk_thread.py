@@ -13,10 +13,10 @@ P = ParamSpec("P")
 R = TypeVar("R")
 
 
-class Clerk:
+class DeskThread:
     def __init__(self, database: Path, clock: Callable[[], datetime]) -> None:
         self._desk = Desk.open(database, actor=CONSOLE, clock=clock, result_chars=None)
-        self._thread = ThreadPoolExecutor(1, "clerk")
+        self._thread = ThreadPoolExecutor(1, "desk")
 
     async def __call__(
         self, work: Callable[Concatenate[Desk, P], R], /, *args: P.args, **kwargs: P.kwargs

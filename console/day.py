@@ -1,33 +1,28 @@
-"""One date as the panes see it.
-
-What covers the whole day (searching, sorting, the map) works on the stored rows. The full records are made
-only for what comes into view, since making 10,000 of them takes several times longer than reading the day.
-"""
+"""One date as the panes see it."""
 
 from collections.abc import Iterator, Mapping
 from functools import cached_property
 
-from console.scene import Scene, lay_out
+from console.scene import lay_out
 from console.themes import route_tone
-from dispatch.clock import to_clock
-from dispatch.day.views.read import read_board
-from dispatch.day.views.results import Stop
+from console.widgets.scene import Scene
+from dispatch.day.views.board import Board, DeliveryLine
 from dispatch.desk import Desk
 from dispatch.history import list_activity
 from dispatch.listing import in_counting_order, list_vehicles
 from dispatch.places.folding import fold
-from dispatch.records import Delivery, DeliveryRow
+from dispatch.records import Delivery
 
 
 class Day:
     def __init__(self, desk: Desk, date: str) -> None:
         with desk.read():
-            self.board = read_board(desk, date)
+            self.board = Board(desk, date)
             fleet = list_vehicles(desk, date=date)
             self.settings = desk.settings
             self.latest = next(iter(list_activity(desk, limit=1).events), None)
         self.date, self.plan = date, self.board.plan
-        self.rows = sorted(self.board.deliveries.values(), key=lambda row: in_counting_order(row.id))
+        self.lines = sorted(self.board.deliveries.values(), key=lambda line: in_counting_order(line.id))
         self.vehicles = {vehicle.id: vehicle for vehicle in fleet.vehicles}
         self.depots = {depot.id: depot for depot in fleet.depots}
         self.tones = {vehicle_id: route_tone(number) for number, vehicle_id in enumerate(self.vehicles)}
@@ -35,43 +30,30 @@ class Day:
         self.routes = {vehicle_id: routes[vehicle_id] for vehicle_id in self.vehicles if vehicle_id in routes}
         self.unassigned = {order.delivery_id: order for order in self.plan.unassigned}
         self.risks = {risk.delivery_id: risk for risk in self.plan.at_risk}
-        self.placed = {
-            stop.delivery_id: (vehicle_id, stop)
-            for vehicle_id, run in self.board.runs.items()
-            for stop in run.stops
-            if stop.delivery_id
-        }
-        self.deliveries: Mapping[str, Delivery] = _Deliveries(self)
-        self.sample = any(row.sample for row in self.rows)
-
-    def stops(self, vehicle_id: str) -> list[Stop]:
-        return self.board.stops(vehicle_id)
-
-    def vehicle_of(self, delivery_id: str) -> str | None:
-        return self.placed[delivery_id][0] if delivery_id in self.placed else None
+        self.deliveries: Mapping[str, Delivery] = _Deliveries(self.board)
+        self.sample = any(line.sample for line in self.lines)
 
     @cached_property
     def scene(self) -> Scene:
-        return lay_out(self)
+        return lay_out(self.board, self.vehicles, self.depots, self.tones)
 
     @cached_property
     def texts(self) -> list[str]:
-        """What a search looks through, for each of `rows`."""
+        """What a search looks through, for each of `lines`."""
         fields = (
-            (r.id, r.customer, r.address, r.phone, r.account, r.notes, self.vehicle_of(r.id))
-            for r in self.rows
+            (d.id, d.customer, d.address, d.phone, d.account, d.notes, d.vehicle_id) for d in self.lines
         )
         return [fold(" ".join(filter(None, texts))) for texts in fields]
 
-    def search(self, typed: str) -> list[DeliveryRow]:
+    def search(self, typed: str) -> list[DeliveryLine]:
         words = fold(typed).split()
         if not words:
-            return self.rows
-        places: list[int] | range = range(len(self.rows))
+            return self.lines
+        places: list[int] | range = range(len(self.lines))
         texts = self.texts
         for word in words:
             places = [place for place in places if word in texts[place]]
-        return [self.rows[place] for place in places]
+        return [self.lines[place] for place in places]
 
 
 def read_day(desk: Desk, date: str) -> Day:
@@ -82,31 +64,19 @@ def read_day(desk: Desk, date: str) -> Day:
 
 
 class _Deliveries(Mapping[str, Delivery]):
-    def __init__(self, day: Day) -> None:
-        # Not the day itself: without a cycle, an old day is freed as soon as it is replaced.
-        self._rows, self._placed, self._service_min = (
-            day.board.deliveries,
-            day.placed,
-            day.settings.service_min,
-        )
+    """The full records, each made when it first comes into view."""
+
+    def __init__(self, board: Board) -> None:
+        self._board = board
         self._made: dict[str, Delivery] = {}
 
     def __getitem__(self, delivery_id: str) -> Delivery:
         if delivery_id not in self._made:
-            placement = {}
-            if delivery_id in self._placed:
-                vehicle_id, stop = self._placed[delivery_id]
-                placement = {
-                    "route_id": stop.route_id,
-                    "vehicle_id": vehicle_id,
-                    "position": stop.position,
-                    "eta": to_clock(stop.eta_s),
-                }
-            self._made[delivery_id] = Delivery.of(self._rows[delivery_id], self._service_min, **placement)
+            self._made[delivery_id] = self._board.delivery(delivery_id)
         return self._made[delivery_id]
 
     def __iter__(self) -> Iterator[str]:
-        return iter(self._rows)
+        return iter(self._board.deliveries)
 
     def __len__(self) -> int:
-        return len(self._rows)
+        return len(self._board.deliveries)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 
-from console.rewording import reworded
+from console.keys import worded
 from dispatch.errors import DispatchError
 
 _log = logging.getLogger(__name__)
@@ -26,7 +26,7 @@ def logged_to(file: Path) -> Iterator[None]:
 
 def explain(error: BaseException) -> str:
     if isinstance(error, DispatchError):
-        return reworded(str(error))
+        return worded(error.message)
     _log.error("unexpected", exc_info=error)
     cause = f"{type(error).__name__}: {error}"
     return f"Something went wrong ({cause}). The details are in console.log, beside the database."

@@ -1,20 +1,32 @@
-"""Commands. Each is declared once, and its key, the footer, the help and the palette all come from that."""
+"""Commands. Each is declared once, for its key, the footer, the help, the palette and messages."""
 
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from textual.binding import ActiveBinding, Binding, BindingType
+from textual.keys import format_key
 from textual.screen import Screen
 from textual.widgets import Input
 
 from console.themes import KEY
 from console.widgets.links import Link
+from dispatch.messages import Message, Next
 
-if TYPE_CHECKING:
-    from console.app import Console
+Run = Callable[[Any], Awaitable[None]]  # it is given the shell
 
-Run = Callable[["Console"], Awaitable[None]]
+
+class Call:
+    """A tool, with the arguments that set this use of it apart. `...` stands for any value."""
+
+    def __init__(self, tool: str, **arguments: Any) -> None:
+        self.tool, self.arguments = tool, arguments
+
+    def covers(self, step: Next) -> bool:
+        return step.tool == self.tool and all(
+            name in step.arguments and value in (..., step.arguments[name])
+            for name, value in self.arguments.items()
+        )
 
 
 @dataclass(frozen=True)
@@ -27,16 +39,32 @@ class Command:
 
 
 COMMANDS: dict[str, Command] = {}
+OFFERED: dict[Call, str] = {}
+"""How the dispatcher makes a call, such as `Plan (p)`."""
 
 
-def command(key: str, label: str) -> Callable[[Run], Command]:
-    """Declare a command. Its docstring is its help."""
+def command(key: str, label: str, *calls: Call) -> Callable[[Run], Command]:
+    """Declare a command. Its docstring is its help. A message that asks for one of `calls` names it."""
+    offer(key, label, calls)
 
     def declare(run: Run) -> Command:
         COMMANDS[run.__name__] = Command(run.__name__, key, label, run.__doc__ or "", run)
         return COMMANDS[run.__name__]
 
     return declare
+
+
+def offer(key: str, label: str, calls: Iterable[Call]) -> None:
+    OFFERED.update(dict.fromkeys(calls, f"{label} ({format_key(key).replace('ctrl+', '^')})"))
+
+
+def worded(text: str) -> str:
+    """A message for the dispatcher: its fact, and its next step if the console has a key for that."""
+    message = Message.of(text)
+    if (step := message.next) and (calls := [call for call in OFFERED if call.covers(step)]):
+        closest = max(calls, key=lambda call: len(call.arguments))
+        return f"{message.fact} To {step.purpose}, use {OFFERED[closest]}."
+    return message.fact
 
 
 def bind(*commands: Command, show: bool = False) -> list[BindingType]:

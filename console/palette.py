@@ -74,7 +74,7 @@ class Palette(Keys):
                 "",
                 f"reveal({d.id!r})",
                 d.id,
-                tooltip=plain(joined([d.customer, d.address, self.day.vehicle_of(d.id)])),
+                tooltip=plain(joined([d.customer, d.address, d.vehicle_id])),
             )
             for d in islice(found, _MOST_DELIVERIES)
         ]

@@ -1,50 +1,24 @@
 """A day laid out on a flat sheet, in km east and south, ready for the map to draw at any size."""
 
-from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from collections.abc import Mapping
 
 import numpy as np
-from numpy.typing import NDArray
 
-from console.themes import BAD, FAINT, MUTED, PLAIN, ROUTE_TONES, STRONG, WARN
+from console.themes import BAD, PLAIN, WARN
 from console.widgets.braille import Points
+from console.widgets.scene import MARKS, TONES, Scene
+from dispatch.day.views.board import Board
 from dispatch.day.views.results import Route
-from dispatch.records import DeliveryRow
+from dispatch.records import Depot, Vehicle
 
-if TYPE_CHECKING:
-    from console.day import Day
-
-TONES = [PLAIN, FAINT, MUTED, STRONG, WARN, BAD, *ROUTE_TONES]
-MARKS = "✓•✗!?"  # a later one covers an earlier one
 _KM_PER_DEGREE = 111.2
+_OUTCOMES = {"delivered": "✓", "failed": "✗"}
 
 
-@dataclass(frozen=True)
-class Scene:
-    """Tones and marks are places in TONES and MARKS; routes are places in `vehicles`, or -1."""
-
-    vehicles: list[str]
-    ids: list[str]
-    stops: Points
-    stop_routes: NDArray[np.int_]
-    stop_tones: NDArray[np.int_]
-    marks: NDArray[np.int_]
-    starts: Points
-    ends: Points
-    leg_routes: NDArray[np.int_]
-    leg_tones: NDArray[np.int_]
-    depots: Points
-    far_ends: dict[int, tuple[Points, int]]
-    """Where each route's label goes, and its tone."""
-    middle: Points
-    span: Points
-
-    def point_of(self, delivery_id: str | None) -> Points | None:
-        return self.stops[self.ids.index(delivery_id)] if delivery_id in self.ids else None
-
-
-def lay_out(day: "Day") -> Scene:
-    located = [d for d in day.rows if d.lat is not None and d.status != "cancelled"]
+def lay_out(
+    board: Board, fleet: Mapping[str, Vehicle], bases: Mapping[str, Depot], tones: Mapping[str, str]
+) -> Scene:
+    located = [d for d in board.deliveries.values() if d.lat is not None and d.status != "cancelled"]
     degrees = np.array([(d.lon, d.lat) for d in located]).reshape(-1, 2)
     origin = np.median(degrees, axis=0) if located else np.zeros(2)
     stretch = _KM_PER_DEGREE * np.array([np.cos(np.radians(origin[1])), -1])
@@ -53,17 +27,19 @@ def lay_out(day: "Day") -> Scene:
         from_origin: Points = (np.array(points, dtype=float).reshape(-1, 2) - origin + 180) % 360 - 180
         return np.asarray(from_origin * stretch, dtype=np.float64)
 
-    vehicles = list(day.routes)
+    vehicles = [route.vehicle_id for route in board.plan.routes]
     numbers: dict[str | None, int] = {vehicle_id: number for number, vehicle_id in enumerate(vehicles)}
-    route_tones = np.array([*(TONES.index(day.tones[v]) for v in vehicles), TONES.index(PLAIN)])
-    paths = [flat(_path(day, route)) for route in day.routes.values()]
+    route_tones = np.array([*(TONES.index(tones[v]) for v in vehicles), TONES.index(PLAIN)])
+    paths = [flat(_path(board, r, fleet[r.vehicle_id], bases[r.depot_id])) for r in board.plan.routes]
     leg_routes = np.repeat(np.arange(len(paths)), [len(path) - 1 for path in paths])
-    stop_routes = np.array([numbers.get(day.vehicle_of(d.id), -1) for d in located], dtype=int)
-    marks = np.array([MARKS.index(_mark(day, d)) for d in located], dtype=int)
+    stop_routes = np.array([numbers.get(d.vehicle_id, -1) for d in located], dtype=int)
+    troubles = {order.delivery_id: "?" for order in board.plan.unassigned if board.plan.planned}
+    troubles |= {risk.delivery_id: "!" for risk in board.plan.at_risk}
+    marks = np.array([MARKS.index(_OUTCOMES.get(d.status) or troubles.get(d.id, "•")) for d in located], int)
     stop_tones = route_tones[stop_routes]
     for mark, tone in (("✗", BAD), ("!", BAD), ("?", WARN)):
         stop_tones[marks == MARKS.index(mark)] = TONES.index(tone)
-    stops, depots = flat(degrees), flat([(depot.lon, depot.lat) for depot in day.depots.values()])
+    stops, depots = flat(degrees), flat([(depot.lon, depot.lat) for depot in bases.values()])
     everything = np.concatenate([stops, *paths, np.zeros((1, 2))])
     low, high = everything.min(axis=0), everything.max(axis=0)
     return Scene(
@@ -87,16 +63,9 @@ def lay_out(day: "Day") -> Scene:
     )
 
 
-def _path(day: "Day", route: Route) -> list[tuple[float | None, float | None]]:
-    depot = day.depots[route.depot_id]
-    returns = day.vehicles[route.vehicle_id].returns_to_depot and route.state != "broken_down"
-    stops = [(stop.lon, stop.lat) for stop in day.board.runs[route.vehicle_id].stops if stop.lat is not None]
+def _path(
+    board: Board, route: Route, vehicle: Vehicle, depot: Depot
+) -> list[tuple[float | None, float | None]]:
+    returns = vehicle.returns_to_depot and route.state != "broken_down"
+    stops = [(visit.lon, visit.lat) for visit in board.visits(vehicle.id) if visit.lat is not None]
     return [(depot.lon, depot.lat), *stops, *[(depot.lon, depot.lat)] * returns]
-
-
-def _mark(day: "Day", delivery: DeliveryRow) -> str:
-    if delivery.status in ("delivered", "failed"):
-        return "✓" if delivery.status == "delivered" else "✗"
-    if delivery.id in day.risks:
-        return "!"
-    return "?" if day.plan.planned and delivery.id in day.unassigned else "•"

@@ -2,7 +2,7 @@
 
 import asyncio
 from time import monotonic
-from typing import TYPE_CHECKING, ClassVar
+from typing import ClassVar
 
 from textual import events
 from textual.app import ComposeResult
@@ -12,7 +12,7 @@ from textual.screen import Screen
 
 from console import header
 from console.actions import days, deliveries, files, fleet, importing, office, records, routes, sheets
-from console.keys import ALWAYS, bind, key_links
+from console.keys import ALWAYS, bind, key_links, offer
 from console.palette import Help, Palette
 from console.panes.activity import ActivityPane
 from console.panes.deliveries import DeliveriesPane
@@ -25,13 +25,10 @@ from console.panes.routes import RoutesPane
 from console.panes.server import ServerPane
 from console.panes.timeline import TimelinePane
 from console.panes.unassigned import UnassignedPane
+from console.shell import Shell
 from console.themes import KEY
-from console.widgets.job import JobPanel
 from console.widgets.links import Link, Links
 from console.widgets.text import Line
-
-if TYPE_CHECKING:
-    from console.app import Console
 
 _SAID_S = 15
 _AHEAD_S = 0.5
@@ -48,6 +45,14 @@ PANES: list[type[Pane]] = [
     DocumentsPane,
     ServerPane,
 ]
+
+
+def _digit(place: int) -> str:
+    return str((place + 1) % 10)
+
+
+for _place, _pane in enumerate(PANES):
+    offer(_digit(_place), _pane.TITLE, _pane.CALLS)
 
 
 class MainScreen(Screen[None]):
@@ -82,9 +87,7 @@ class MainScreen(Screen[None]):
             tooltip="End the running job and store nothing.",
         ),
         *[
-            Binding(
-                str((place + 1) % 10), f"open({place})", pane.TITLE, show=False, tooltip=pane.__doc__ or ""
-            )
+            Binding(_digit(place), f"open({place})", pane.TITLE, show=False, tooltip=pane.__doc__ or "")
             for place, pane in enumerate(PANES)
         ],
         Binding("question_mark", "help", "Help", group=ALWAYS, tooltip="List the keys that work here."),
@@ -94,18 +97,18 @@ class MainScreen(Screen[None]):
         ),
     ]
 
-    def __init__(self, console: "Console") -> None:
+    def __init__(self, console: Shell) -> None:
         super().__init__()
         self.console = console
         self.place = 0
         self.panes: dict[int, Pane] = {}
         self._making = asyncio.Lock()
         self.holder = Container(id="panes")
-        self.job = JobPanel()
+        self.job = console.job_panel
         self.said: Line = ""
         self._said_at = 0.0
         self.top = Links(
-            lambda: header.title_links(console.day, console.clock(), console.server.state), id="title"
+            lambda: header.title_links(console.day, console.desk.clock(), console.server.state), id="title"
         )
         self.glance = Links(lambda: header.glance_links(console.day), id="glance")
         self.tabs = Links(

@@ -5,6 +5,7 @@ otherwise hold up the keyboard.
 """
 
 import asyncio
+import json
 import os
 import sys
 from collections.abc import Callable, Coroutine, Mapping
@@ -17,6 +18,8 @@ from threading import Thread
 from typing import TYPE_CHECKING, Any, Literal, TypeVar, cast
 
 from dispatch.errors import DispatchError
+from dispatch.messages import Message
+from dispatch.validation import Refusal
 
 if TYPE_CHECKING:
     from anyio.streams.memory import MemoryObjectReceiveStream
@@ -24,7 +27,7 @@ if TYPE_CHECKING:
 
 Answer = TypeVar("Answer")
 State = Literal["off", "starting", "running", "failed"]
-Report = Callable[[float, str], None]
+Report = Callable[[float, Message], None]
 _PULSE_S = 0.3
 
 
@@ -39,11 +42,11 @@ class _Link:
 
 
 class Server:
-    def __init__(self, database: Path) -> None:
-        self.database = database
+    def __init__(self, database: Path, clock: Callable[[], datetime]) -> None:
+        self.database, self._clock = database, clock
         self.log = database.with_name(f"{database.name}.server.log")
         self.state: State = "off"
-        self.since = datetime.now()
+        self.since = clock()
         self._link: _Link | None = None
 
     def start(self) -> _Link:
@@ -64,15 +67,15 @@ class Server:
         link, here = self.start(), asyncio.get_running_loop()
 
         async def progress(progress: float, total: float | None, message: str | None) -> None:
-            if report:
-                here.call_soon_threadsafe(report, progress / (total or 1), message or "")
+            if report and message:
+                here.call_soon_threadsafe(report, progress / (total or 1), Message.of(json.loads(message)))
 
         client = await asyncio.shield(asyncio.wrap_future(link.client))
         result = await self._over_there(
             link, client.call_tool(tool, dict(arguments), progress_callback=progress)
         )
         if result.is_error:
-            raise DispatchError(" ".join(part.text for part in result.content if part.type == "text"))
+            raise Refusal.model_validate(result.structured_content).error()
         return result.structured_content
 
     async def _over_there(self, link: _Link, request: Coroutine[Any, Any, Answer]) -> Answer:
@@ -118,7 +121,7 @@ class Server:
                         raise ConnectionError("it closed its output")
 
     def _enter(self, state: State) -> None:
-        self.state, self.since = state, datetime.now()
+        self.state, self.since = state, self._clock()
 
     def _lost(self, error: Exception) -> DispatchError:
         return DispatchError(

@@ -1,16 +1,19 @@
 """How records and changes are put into words."""
 
+from collections.abc import Iterable
 from datetime import date
 
 from pydantic import BaseModel
 
 from console.day import Day
-from console.rewording import reworded
+from console.keys import worded
 from console.themes import ACCENT, BAD, GOOD, MUTED, PLAIN, STRONG, WARN
 from console.widgets.text import Line, Span, bar, facts, joined, spans
 from dispatch.day.views.results import Change, Route, Stop
 from dispatch.errors import some
 from dispatch.history import Activity
+from dispatch.messages import Message
+from dispatch.paging import LEFT_OUT
 from dispatch.records import Delivery, Vehicle
 from dispatch.wording import counted
 
@@ -143,6 +146,11 @@ def actor(event: Activity) -> Span:
     return (f"◆ {event.actor}", WARN) if event.actor_kind == "host" else (f"● {event.actor}", ACCENT)
 
 
+def notes(given: Iterable[str]) -> list[str]:
+    """Without those about what a result leaves out, since the panes show it all."""
+    return [worded(note) for note in given if Message.of(note).code != LEFT_OUT]
+
+
 def warnings(change: Change) -> list[Line]:
     """What the dispatcher must not miss about a change."""
     lines: list[Line] = [(f"! {violation.message}", BAD) for violation in change.violations]
@@ -154,7 +162,7 @@ def warnings(change: Change) -> list[Line]:
         lines[_MOST_LINES:] = [(f"… and {len(lines) - _MOST_LINES} more.", BAD)]
     if change.reprint:
         lines.append((f"Print again: {some(change.reprint)}.", WARN))
-    return [*lines, *map(reworded, change.notes)]
+    return [*lines, *notes(change.notes)]
 
 
 def done(line: Line) -> Line:
@@ -172,11 +180,11 @@ def outcome(result: BaseModel) -> tuple[str, list[Line]]:
         return result.summary, warnings(result)
     changes = [*getattr(result, "affected_plans", []), *getattr(result, "changes", [])]
     lines = [
-        *map(reworded, getattr(result, "notes", [])),
-        *map(reworded, getattr(result, "skipped", [])),
+        *notes(getattr(result, "notes", [])),
+        *notes(getattr(result, "skipped", [])),
         *(line for change in changes for line in warnings(change)),
     ]
-    return reworded(getattr(result, "summary", "Saved")), lines
+    return worded(getattr(result, "summary", "Saved")), lines
 
 
 def difference(change: Change) -> list[Line]:

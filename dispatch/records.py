@@ -27,7 +27,6 @@ from dispatch.fields import (
 __all__ = [
     "Delivery",
     "DeliveryInput",
-    "DeliveryRow",
     "Depot",
     "DepotInput",
     "Status",

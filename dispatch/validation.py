@@ -1,12 +1,13 @@
 """Pydantic's findings as one message that a person or a model can act on."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Any, TypeVar, get_args
+from typing import Any, Self, TypeVar, get_args
 
 from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 
 from dispatch.errors import DispatchError, suggestion
+from dispatch.fields import Result
 from dispatch.messages import Message
 from dispatch.wording import capped
 
@@ -14,6 +15,20 @@ M = TypeVar("M", bound=BaseModel)
 
 _FAULTS_SHOWN = 10
 _VALUE_CHARS = 60
+
+
+class Refusal(Result):
+    """A `DispatchError` on its way to a front end in another process."""
+
+    message: Message
+    fields: dict[str, Message]
+
+    @classmethod
+    def of(cls, error: DispatchError) -> Self:
+        return cls.model_validate({"message": error.message, "fields": error.fields})
+
+    def error(self) -> DispatchError:
+        return DispatchError(self.message, self.fields)
 
 
 def validated(model: type[M], values: Any) -> M:

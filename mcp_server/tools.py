@@ -13,6 +13,7 @@ from mcp.server import ServerRequestContext
 from dispatch.catalog import call, catalog
 from dispatch.errors import DispatchError, UnknownToolError
 from dispatch.tools import Tool
+from dispatch.validation import Refusal
 from mcp_server.schemas import input_schema, output_schema
 from mcp_server.workers import Workers
 
@@ -65,15 +66,14 @@ async def call_tool(
         return _answer(json.dumps({"stopped": workers.stop_jobs()}))
     try:
         return await workers.run(
-            context,
-            lambda desk: _answer(
-                call(desk, params.name, params.arguments).model_dump_json(exclude_none=True)
-            ),
+            context, lambda desk: _answer(workers.json_of(call(desk, params.name, params.arguments)))
         )
     except UnknownToolError as error:
         raise MCPError(types.INVALID_PARAMS, str(error)) from None
     except DispatchError as error:
-        return types.CallToolResult(content=[types.TextContent(text=str(error))], is_error=True)
+        data = json.loads(workers.json_of(Refusal.of(error))) if workers.dispatcher else None
+        text = types.TextContent(text=str(error))
+        return types.CallToolResult(content=[text], structured_content=data, is_error=True)
     except Exception as error:
         logger.exception("%s failed", params.name)
         message = (

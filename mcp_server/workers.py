@@ -1,5 +1,6 @@
 """Requests run in threads, each on a desk of its own, with progress and cancelling."""
 
+import json
 import time
 from collections.abc import Callable
 from contextlib import suppress
@@ -9,8 +10,10 @@ from typing import TypeVar
 import anyio
 from anyio import to_thread
 from mcp.server import ServerRequestContext
+from pydantic import BaseModel
 
 from dispatch.desk import CONSOLE, Desk
+from dispatch.messages import AS_DATA, Message
 
 T = TypeVar("T")
 
@@ -28,6 +31,7 @@ class CancelledJob(BaseException):
 class Job:
     """What a running tool and the event loop tell each other."""
 
+    as_data: bool  # whether progress goes out as a message's data, in JSON
     cancelled: bool = False
     stopped: bool = False
     news: tuple[float, str] | None = None
@@ -46,7 +50,8 @@ class Job:
         news, self.news = self.news, None
         if news and self.reported < 1:
             self.reported = min(1, max(news[0], self.reported + _LEAST_RISE))
-            await context.session.report_progress(self.reported, 1, news[1])
+            text = json.dumps(Message.of(news[1]).as_data(), default=str) if self.as_data else str(news[1])
+            await context.session.report_progress(self.reported, 1, text)
 
 
 class Workers:
@@ -63,7 +68,7 @@ class Workers:
         self._idle: list[Desk] = []
 
     async def run(self, context: ServerRequestContext, work: Callable[[Desk], T]) -> T:
-        job = Job()
+        job = Job(as_data=self.dispatcher)
         actor = CONSOLE if self.dispatcher else host_name(context)
 
         def as_the_caller(desk: Desk) -> T:
@@ -81,6 +86,12 @@ class Workers:
             raise outcome
         await job.report(context)
         return outcome
+
+    def json_of(self, result: BaseModel) -> str:
+        """The console gets its messages as data, and a host gets them as text."""
+        return result.model_dump_json(
+            exclude_none=True, context=AS_DATA if self.dispatcher else None, fallback=str
+        )
 
     async def aside(self, work: Callable[[Desk], T]) -> T:
         """The server's own work, which waits for no turn."""

@@ -1,21 +1,19 @@
 """Showing a change to a plan before it is made."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from console import wording
 from console.dialogs.confirm import Confirm
+from console.shell import Shell
 from console.themes import MUTED, WARN
 from console.widgets.text import Line
 from dispatch.day.views.results import Change
 from dispatch.errors import StaleRevisionError
 
-if TYPE_CHECKING:
-    from console.app import Console
-
 
 async def preview_and_make(
-    console: "Console",
+    console: Shell,
     heading: str,
     verb: str,
     tool: Callable[..., Change],

@@ -1,13 +1,13 @@
 """Commands for a whole day: going to it, planning it, closing it."""
 
 from datetime import date, timedelta
-from typing import TYPE_CHECKING
 
 from console import entries, wording
 from console.dialogs.dates import ChooseDate
 from console.dialogs.fill import Fill
 from console.entries import Date, Entry, Names, Number, Values
-from console.keys import command
+from console.keys import Call, command
+from console.shell import Shell
 from console.themes import MUTED
 from console.widgets.form import Form
 from console.widgets.text import Line
@@ -18,9 +18,6 @@ from dispatch.errors import DispatchError, some
 from dispatch.listing import work_dates
 from dispatch.validation import validated
 from dispatch.wording import counted
-
-if TYPE_CHECKING:
-    from console.app import Console
 
 PLANNING = [
     Entry("objective", "Aim for", choices=["distance", "time", "balanced"]),
@@ -33,26 +30,26 @@ PLANNING = [
 
 
 @command("left_square_bracket", "Day before")
-async def previous_day(console: "Console") -> None:
+async def previous_day(console: Shell) -> None:
     """Go to the day before."""
     console.go_to((date.fromisoformat(console.date) - timedelta(1)).isoformat())
 
 
 @command("right_square_bracket", "Next day")
-async def next_day(console: "Console") -> None:
+async def next_day(console: Shell) -> None:
     """Go to the next day."""
     console.go_to((date.fromisoformat(console.date) + timedelta(1)).isoformat())
 
 
 @command("g", "Go to date")
-async def go_to_date(console: "Console") -> None:
+async def go_to_date(console: Shell) -> None:
     """Pick one of the dates that have deliveries, or type any other."""
     if chosen := await console.ask(ChooseDate(await console.call(work_dates), console.today, console.date)):
         console.go_to(chosen.date)
 
 
-@command("p", "Plan")
-async def plan(console: "Console") -> None:
+@command("p", "Plan", Call("plan_routes"))
+async def plan(console: Shell) -> None:
     """Plan the day's routes. On a running day, what is done, loaded or pinned stays as it is."""
     day = console.day
     if not day.deliveries:
@@ -85,8 +82,8 @@ async def plan(console: "Console") -> None:
         console.report(planned)
 
 
-@command("C", "Close the day")
-async def close(console: "Console") -> None:
+@command("C", "Close the day", Call("close_day"))
+async def close(console: Shell) -> None:
     """Move the failed and the unserved deliveries to the next date."""
     closing, form = console.day.date, [Date("to_date", "Move them to")]
     trial = await console.call(close_day, closing, dry_run=True)
@@ -95,7 +92,10 @@ async def close(console: "Console") -> None:
         return await console.call(close_day, closing, **entries.given(form, filled.values))
 
     carried = some(each.delivery_id for each in trial.carried)
-    intro = [f"Failed or not served: {carried}." if carried else "Every delivery is finished.", *trial.notes]
+    intro = [
+        f"Failed or not served: {carried}." if carried else "Every delivery is finished.",
+        *wording.notes(trial.notes),
+    ]
     start = entries.fields(form, trial)
     await console.fill(
         Fill(f"Close {wording.long_date(closing)}", start, submit, "Close the day", intro=intro)

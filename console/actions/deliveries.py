@@ -1,20 +1,18 @@
 """What drivers report about deliveries, and where a delivery is."""
 
-from typing import TYPE_CHECKING, get_args
+from typing import get_args
 
 from console import entries
 from console.dialogs.fill import Fill
 from console.dialogs.locate import Locate
-from console.keys import command
+from console.keys import Call, command
+from console.shell import Shell
 from console.widgets.form import Form
 from dispatch.day.tools.status import update_delivery_status
 from dispatch.day.views.results import Change
 from dispatch.errors import some
 from dispatch.places.locating import Located, set_location
 from dispatch.records import Delivery, Status
-
-if TYPE_CHECKING:
-    from console.app import Console
 
 STATUS = [
     entries.Entry("status", "Status", choices=get_args(Status)),
@@ -28,26 +26,26 @@ def ids_of(deliveries: list[Delivery]) -> list[str]:
 
 
 @command("d", "Delivered")
-async def delivered(console: "Console") -> None:
+async def delivered(console: Shell) -> None:
     """Record the delivery as made, now."""
     ids = ids_of(console.deliveries())
     console.report(await console.call(update_delivery_status, ids, "delivered", date=console.day.date))
 
 
 @command("f", "Failed")
-async def failed(console: "Console") -> None:
+async def failed(console: Shell) -> None:
     """Record that the delivery could not be made, and why."""
     form = [entries.Entry("note", "Why", "nobody there, refused, …"), STATUS[1]]
     await _ask_status(console, "Failed", form, "failed")
 
 
-@command("s", "Status")
-async def set_status(console: "Console") -> None:
+@command("s", "Status", Call("update_delivery_status"))
+async def set_status(console: Shell) -> None:
     """Give the delivery any status, with a time and a note. This is also how it is cancelled."""
     await _ask_status(console, "Status", STATUS, console.deliveries()[0].status)
 
 
-async def _ask_status(console: "Console", heading: str, form: list[entries.Entry], status: str) -> None:
+async def _ask_status(console: Shell, heading: str, form: list[entries.Entry], status: str) -> None:
     ids, date = ids_of(console.deliveries()), console.day.date
 
     async def submit(filled: Form) -> Change:
@@ -59,8 +57,8 @@ async def _ask_status(console: "Console", heading: str, form: list[entries.Entry
     )
 
 
-@command("l", "Locate")
-async def locate(console: "Console") -> None:
+@command("l", "Locate", Call("set_location"), Call("find_address"))
+async def locate(console: Shell) -> None:
     """Give the delivery a location: look its address up, or paste coordinates or a map link."""
     delivery = console.delivery()
     if place := await console.ask(Locate(delivery, console.call)):
@@ -68,8 +66,8 @@ async def locate(console: "Console") -> None:
         console.report(await console.call(set_location, delivery.id, point, delivery.date))
 
 
-@command("ctrl+l", "Locate all")
-async def locate_all(console: "Console") -> None:
+@command("ctrl+l", "Locate all", Call("locate_deliveries"))
+async def locate_all(console: Shell) -> None:
     """Look up the address of every delivery of the day that has no location."""
     if located := await console.job("Locating", "locate_deliveries", {"date": console.date}, Located):
         console.report(located)

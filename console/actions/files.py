@@ -1,16 +1,13 @@
 """Exporting the day, and the map of streets and addresses."""
 
-from typing import TYPE_CHECKING, get_args
+from typing import get_args
 
 from console.dialogs.choose import choose_text
 from console.dialogs.files import PickFile
-from console.keys import command
-from console.rewording import reworded
+from console.keys import Call, command, worded
+from console.shell import Shell
 from dispatch.exporting import Exported, Format
 from dispatch.places.maps import MapState, get_map, remove_map
-
-if TYPE_CHECKING:
-    from console.app import Console
 
 _LOAD, _ADDRESSES, _REMOVE = (
     "Load roads and addresses from a file",
@@ -19,8 +16,8 @@ _LOAD, _ADDRESSES, _REMOVE = (
 )
 
 
-@command("x", "Export")
-async def export(console: "Console") -> None:
+@command("x", "Export", Call("export_day"))
+async def export(console: Shell) -> None:
     """Write the day's deliveries, with their routes, ETAs and outcomes, as CSV, Excel or GeoJSON."""
     date = console.date
     if (format := await console.ask(choose_text(f"Export {date}", "As", get_args(Format)))) and (
@@ -29,13 +26,13 @@ async def export(console: "Console") -> None:
         await console.show_files(exported.summary, [exported.path])
 
 
-@command("O", "Street map")
-async def build_map(console: "Console") -> None:
+@command("O", "Street map", Call("build_map"), Call("remove_map"))
+async def build_map(console: Shell) -> None:
     """Load an OpenStreetMap file, to plan on real roads and to look addresses up offline."""
     state = await console.call(get_map)
     choices = [_LOAD, _ADDRESSES, *[_REMOVE] * bool(state.name)]
     choice = await console.ask(
-        choose_text("Street map", "", choices, intro=[state.summary, *map(reworded, state.notes)])
+        choose_text("Street map", "", choices, intro=[state.summary, *map(worded, state.notes)])
     )
     if choice == _REMOVE:
         console.report(await console.call(remove_map))

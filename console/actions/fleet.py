@@ -3,14 +3,14 @@
 from collections.abc import Container, Mapping
 from contextlib import suppress
 from itertools import count
-from typing import TYPE_CHECKING
 
 from console import entries
 from console.actions.records import delete, refuse_taken
 from console.day import Day
 from console.dialogs.fill import Fill
 from console.entries import Entry, Flag, Location, Names, Number, Period
-from console.keys import command
+from console.keys import Call, command
+from console.shell import Shell
 from console.widgets.form import YES_NO, Form
 from console.widgets.text import Line
 from dispatch.errors import DispatchError
@@ -22,9 +22,6 @@ from dispatch.records import Depot, DepotInput, Vehicle, VehicleInput
 from dispatch.saving.fleet import save_depots, save_vehicles
 from dispatch.saving.outcome import Saved
 from dispatch.validation import validated
-
-if TYPE_CHECKING:
-    from console.app import Console
 
 ID = Entry("id", "Id", "a short name, needed")
 DAILY = [
@@ -54,8 +51,8 @@ def _vehicle_entries(day: Day) -> list[Entry]:
     ]
 
 
-@command("V", "New vehicle")
-async def new_vehicle(console: "Console") -> None:
+@command("V", "New vehicle", Call("save_vehicles"))
+async def new_vehicle(console: Shell) -> None:
     """Add a vehicle to the fleet."""
     if not console.day.depots:
         await _add_depot(console, ["A vehicle needs a depot to leave from, so that comes first."])
@@ -69,12 +66,12 @@ def _free_id(prefix: str, taken: Container[str]) -> str:
 
 
 @command("c", "Copy vehicle")
-async def copy_vehicle(console: "Console") -> None:
+async def copy_vehicle(console: Shell) -> None:
     """Add a vehicle like this one."""
     await _add_vehicle(console, await _as_usual(console))
 
 
-async def _add_vehicle(console: "Console", like: Vehicle | None) -> None:
+async def _add_vehicle(console: Shell, like: Vehicle | None) -> None:
     form = [ID, *_vehicle_entries(console.day)]
 
     async def submit(filled: Form) -> Saved:
@@ -93,28 +90,28 @@ async def _add_vehicle(console: "Console", like: Vehicle | None) -> None:
     await console.fill(Fill("New vehicle", start, submit))
 
 
-async def _as_usual(console: "Console") -> Vehicle:
+async def _as_usual(console: Shell) -> Vehicle:
     """The chosen vehicle without what differs on the date shown."""
     vehicle_id = console.vehicle().id
     return next(v for v in (await console.call(list_vehicles)).vehicles if v.id == vehicle_id)
 
 
 @command("e", "Edit")
-async def edit_vehicle(console: "Console") -> None:
+async def edit_vehicle(console: Shell) -> None:
     """Change the vehicle, for every date."""
     vehicle = await _as_usual(console)
     await _edit_vehicle(console, f"Vehicle {vehicle.id}", vehicle, _vehicle_entries(console.day))
 
 
 @command("t", "This date only")
-async def vehicle_today(console: "Console") -> None:
+async def vehicle_today(console: Shell) -> None:
     """Give the vehicle another shift, or the day off, on this date only."""
     vehicle, date = console.vehicle(), console.day.date
     await _edit_vehicle(console, f"Vehicle {vehicle.id} on {date} only", vehicle, DAILY, date=date)
 
 
 async def _edit_vehicle(
-    console: "Console", heading: str, vehicle: Vehicle, form: list[Entry], **fixed: str
+    console: Shell, heading: str, vehicle: Vehicle, form: list[Entry], **fixed: str
 ) -> None:
     async def submit(filled: Form) -> Saved:
         edit = validated(VehicleInput, {"id": vehicle.id, **fixed, **entries.read(form, filled.changes)})
@@ -124,18 +121,18 @@ async def _edit_vehicle(
 
 
 @command("delete", "Delete")
-async def delete_vehicles(console: "Console") -> None:
+async def delete_vehicles(console: Shell) -> None:
     """Delete a vehicle that has never had a route."""
     await delete(console, "vehicles", [vehicle.id for vehicle in console.vehicles()])
 
 
-@command("H", "New depot")
-async def new_depot(console: "Console") -> None:
+@command("H", "New depot", Call("save_depots"))
+async def new_depot(console: Shell) -> None:
     """Add a place that vehicles load at and leave from."""
     await _add_depot(console, [])
 
 
-async def _with_point(console: "Console", typed: Mapping[str, str]) -> Mapping[str, str]:
+async def _with_point(console: Shell, typed: Mapping[str, str]) -> Mapping[str, str]:
     """The location may be typed as an address, if it is one that is known beyond doubt."""
     if not (text := typed.get("location")):
         return typed
@@ -157,7 +154,7 @@ async def _with_point(console: "Console", typed: Mapping[str, str]) -> Mapping[s
     raise DispatchError(f"That address {cause}", {"location": cause})
 
 
-async def _add_depot(console: "Console", intro: list[Line]) -> None:
+async def _add_depot(console: Shell, intro: list[Line]) -> None:
     async def submit(filled: Form) -> Saved:
         new = validated(DepotInput, entries.given([ID, *DEPOT], await _with_point(console, filled.values)))
         refuse_taken(new.id, new.id in console.day.depots)
@@ -173,14 +170,14 @@ async def _add_depot(console: "Console", intro: list[Line]) -> None:
     )
 
 
-def _depot(console: "Console") -> Depot:
-    if depot := console.pane.chosen_depot():
+def _depot(console: Shell) -> Depot:
+    if depot := console.selection.chosen_depot():
         return depot
     raise DispatchError("There is no depot yet. Press H to add one.")
 
 
 @command("e", "Edit")
-async def edit_depot(console: "Console") -> None:
+async def edit_depot(console: Shell) -> None:
     """Change the depot."""
     depot = _depot(console)
 
@@ -194,6 +191,6 @@ async def edit_depot(console: "Console") -> None:
 
 
 @command("delete", "Delete")
-async def delete_depot(console: "Console") -> None:
+async def delete_depot(console: Shell) -> None:
     """Delete a depot that nothing uses."""
     await delete(console, "depots", [_depot(console).id])

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, get_args
+from typing import Any, get_args
 
 from console import entries, wording
 from console.dialogs.choose import choose_text
@@ -10,15 +10,13 @@ from console.dialogs.files import PickFile
 from console.dialogs.fill import Fill
 from console.dialogs.review import Review
 from console.entries import Date, Entry, Values
-from console.keys import command
+from console.keys import Call, command
+from console.shell import Shell
 from console.widgets.form import Form
 from dispatch.importing import tool
 from dispatch.importing.questions import Question
 from dispatch.importing.report import ColumnPreview, Imported
 from dispatch.importing.vocabulary import Kind
-
-if TYPE_CHECKING:
-    from console.app import Console
 
 SUFFIXES = [".csv", ".tsv", ".txt", ".xlsx", ".xls", ".ods", ".json"]
 OPTIONS = [
@@ -30,8 +28,8 @@ _NOT_USED = "not used"
 _SMALL_BYTES = 100_000  # a larger file is read by the background server
 
 
-@command("i", "Import")
-async def import_table(console: "Console") -> None:
+@command("i", "Import", Call("import_table"))
+async def import_table(console: Shell) -> None:
     """Import deliveries, vehicles or depots from CSV, Excel, OpenDocument or JSON, after a preview."""
     kind = await console.ask(choose_text("Import", "What the sheet holds", get_args(Kind)))
     if kind and (file := await console.pick(PickFile(f"Import {kind}", console.folder, SUFFIXES))):
@@ -40,7 +38,7 @@ async def import_table(console: "Console") -> None:
 
 @dataclass
 class _Import:
-    console: "Console"
+    console: Shell
     kind: str
     file: Path
     mapping: dict[str, str | None] = field(default_factory=dict)

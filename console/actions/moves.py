@@ -1,6 +1,6 @@
 """Putting deliveries on routes, taking them off, and changing their order."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from console import wording
 from console.actions.changes import preview_and_make
@@ -8,7 +8,8 @@ from console.actions.deliveries import ids_of
 from console.day import Day
 from console.dialogs.choose import Choose
 from console.dialogs.places import choose_place
-from console.keys import command
+from console.keys import Call, command
+from console.shell import Shell
 from console.themes import MUTED
 from console.widgets.table import Column
 from console.widgets.text import Line, joined
@@ -21,12 +22,9 @@ from dispatch.records import Delivery, DeliveryInput, Vehicle
 from dispatch.saving.deliveries import save_deliveries
 from dispatch.saving.outcome import Saved
 
-if TYPE_CHECKING:
-    from console.app import Console
 
-
-@command("a", "Assign")
-async def assign(console: "Console") -> None:
+@command("a", "Assign", Call("evaluate_insertion"), Call("commit_insertion"), Call("reassign_deliveries"))
+async def assign(console: Shell) -> None:
     """See what the delivery would cost on each route, and pick one. Marked ones go where they fit best."""
     deliveries, date = console.deliveries(), console.day.date
     if len(deliveries) > 1:
@@ -35,14 +33,14 @@ async def assign(console: "Console") -> None:
         console.report(change)
 
 
-async def reassign(console: "Console", date: str, ids: list[str]) -> None:
+async def reassign(console: Shell, date: str, ids: list[str]) -> None:
     arguments = {"delivery_ids": ids, "date": date}
     if done := await console.job("Reassigning", "reassign_deliveries", arguments, Reassigned):
         console.report(done)
 
 
 async def offer_places(
-    console: "Console", date: str, delivery: Delivery | DeliveryInput
+    console: Shell, date: str, delivery: Delivery | DeliveryInput
 ) -> Change | Saved | None:
     new = isinstance(delivery, DeliveryInput)
     subject: dict[str, Any] = {"new_delivery": delivery} if new else {"delivery_id": delivery.id}
@@ -60,18 +58,18 @@ async def offer_places(
     return None
 
 
-async def _call(console: "Console", offer: Remedy | Promise) -> Change:
+async def _call(console: Shell, offer: Remedy | Promise) -> Change:
     change = await console.call(catalog.call, offer.tool, offer.arguments)
     assert isinstance(change, Change)
     return change
 
 
-async def apply(console: "Console", remedy: Remedy) -> None:
+async def apply(console: Shell, remedy: Remedy) -> None:
     console.report(await _call(console, remedy))
 
 
-@command("m", "Move")
-async def move(console: "Console") -> None:
+@command("m", "Move", Call("move_delivery"))
+async def move(console: Shell) -> None:
     """Move the delivery to another vehicle or position. You see the cost, and what it breaks, first."""
     deliveries, day = console.deliveries(), console.day
     heading = f"Move {some(ids_of(deliveries), 3)}"
@@ -89,7 +87,7 @@ async def move(console: "Console") -> None:
     await _move(console, heading, deliveries, vehicle_id=vehicle.id, position=position)
 
 
-async def _move(console: "Console", heading: str, deliveries: list[Delivery], **where: Any) -> None:
+async def _move(console: Shell, heading: str, deliveries: list[Delivery], **where: Any) -> None:
     subject = {"delivery_id": ids_of(deliveries), "date": deliveries[0].date}
     await preview_and_make(console, heading, "Move", move_delivery, forcible=True, **subject, **where)
 
@@ -115,7 +113,7 @@ Gap = tuple[int | None, Stop | None]
 
 
 def _choose_gap(day: Day, heading: str, route: Route, delivery: Delivery) -> Choose[Gap]:
-    others = [stop for stop in day.stops(route.vehicle_id) if stop.delivery_id != delivery.id]
+    others = [stop for stop in day.board.stops(route.vehicle_id) if stop.delivery_id != delivery.id]
     ahead = [
         (place, stop)
         for place, stop in enumerate(others, 1)
@@ -138,32 +136,32 @@ def _choose_gap(day: Day, heading: str, route: Route, delivery: Delivery) -> Cho
 
 
 @command("shift+up", "Earlier")
-async def earlier(console: "Console") -> None:
+async def earlier(console: Shell) -> None:
     """Move the stop one place up its route."""
     await _shift(console, -1)
 
 
 @command("shift+down", "Later")
-async def later(console: "Console") -> None:
+async def later(console: Shell) -> None:
     """Move the stop one place down its route."""
     await _shift(console, 1)
 
 
-async def _shift(console: "Console", places: int) -> None:
+async def _shift(console: Shell, places: int) -> None:
     delivery = console.delivery()
     position = max((delivery.position or 1) + places, 1)
     await _move(console, f"Move {delivery.id}", [delivery], vehicle_id=delivery.vehicle_id, position=position)
 
 
-@command("r", "Take off route")
-async def unassign(console: "Console") -> None:
+@command("r", "Take off route", Call("move_delivery", unassign=True))
+async def unassign(console: Shell) -> None:
     """Take the delivery off its route."""
     ids = ids_of(console.deliveries())
     console.report(await console.call(move_delivery, ids, unassign=True, date=console.day.date))
 
 
-@command("k", "Pin")
-async def pin(console: "Console") -> None:
+@command("k", "Pin", Call("pin_deliveries"))
+async def pin(console: Shell) -> None:
     """Keep the delivery on its vehicle when the day is planned again, or let it go."""
     deliveries = console.deliveries()
     pinned = not all(delivery.pinned_vehicle_id for delivery in deliveries)

@@ -1,12 +1,13 @@
 """Commands that concern the whole database: undo, settings, sample data, backup."""
 
-from typing import TYPE_CHECKING, Literal, get_args, get_origin
+from typing import Literal, get_args, get_origin
 
 from console import entries
 from console.dialogs.confirm import Confirm
 from console.dialogs.fill import Fill
 from console.entries import Clock, Entry, Number
-from console.keys import command
+from console.keys import Call, command
+from console.shell import Shell
 from console.themes import WARN
 from console.widgets.form import Form
 from dispatch.backups import back_up
@@ -16,12 +17,9 @@ from dispatch.preferences import SettingsNow, update_settings
 from dispatch.saving.sample import clear_sample_data
 from dispatch.settings import Settings
 
-if TYPE_CHECKING:
-    from console.app import Console
 
-
-@command("u", "Undo")
-async def undo_last(console: "Console") -> None:
+@command("u", "Undo", Call("undo"))
+async def undo_last(console: Shell) -> None:
     """Revert the last change. If a host made it, you are asked first."""
     recent = (await console.call(list_activity, limit=200)).events
     last = next((event for event in recent if not event.undone and event.tool != "undo"), None)
@@ -31,7 +29,7 @@ async def undo_last(console: "Console") -> None:
         console.report(await console.call(undo))
 
 
-async def undo_event(console: "Console", event: Activity) -> None:
+async def undo_event(console: Shell, event: Activity) -> None:
     await console.call(undo, event.event_id, dry_run=True)
     theirs = event.actor_kind == "host"
     whose = (f"{event.actor} made this change at {event.at[11:16]}:", WARN) if theirs else "Revert this?"
@@ -50,8 +48,8 @@ def _setting_entries() -> list[Entry]:
     return form
 
 
-@command("comma", "Settings")
-async def settings(console: "Console") -> None:
+@command("comma", "Settings", Call("update_settings"))
+async def settings(console: Shell) -> None:
     """Defaults, speeds, paper size, folders and the road server."""
     form = _setting_entries()
 
@@ -64,13 +62,13 @@ async def settings(console: "Console") -> None:
 
 
 @command("T", "Light or dark")
-async def switch_theme(console: "Console") -> None:
+async def switch_theme(console: Shell) -> None:
     """Switch between the light and the dark theme."""
     await console.call(update_settings, theme="light" if console.current_theme.dark else "dark")
 
 
-@command("Z", "Clear sample data")
-async def clear_sample(console: "Console") -> None:
+@command("Z", "Clear sample data", Call("clear_sample_data"))
+async def clear_sample(console: Shell) -> None:
     """Remove the made-up fleet, deliveries and documents."""
     trial = await console.call(clear_sample_data, dry_run=True)
     if not (trial.deliveries or trial.vehicles or trial.depots or trial.documents):
@@ -83,7 +81,7 @@ async def clear_sample(console: "Console") -> None:
 
 
 @command("ctrl+b", "Back up")
-async def backup(console: "Console") -> None:
+async def backup(console: Shell) -> None:
     """Save a dated copy of the database beside it."""
     file = await console.call(lambda desk: back_up(database=desk.path))
     console.tell(f"Backed up to {file}")

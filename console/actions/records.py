@@ -1,6 +1,6 @@
 """Adding, editing and deleting deliveries."""
 
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
 from console import entries
 from console.actions.deliveries import ids_of
@@ -9,7 +9,8 @@ from console.day import Day
 from console.dialogs.confirm import Confirm
 from console.dialogs.fill import Fill
 from console.entries import Clock, Entry, Location, Names, Number, Windows
-from console.keys import command
+from console.keys import Call, command
+from console.shell import Shell
 from console.widgets.form import Form
 from dispatch.day.views.results import Change
 from dispatch.errors import DispatchError, some
@@ -18,9 +19,6 @@ from dispatch.saving.deliveries import save_deliveries
 from dispatch.saving.outcome import Saved
 from dispatch.saving.removal import remove_records
 from dispatch.validation import validated
-
-if TYPE_CHECKING:
-    from console.app import Console
 
 
 def _entries(day: Day) -> list[Entry]:
@@ -48,8 +46,8 @@ def refuse_taken(record_id: str | None, taken: object) -> None:
         raise DispatchError("", {"id": f"{record_id} is in use. Choose another."})
 
 
-@command("n", "New delivery")
-async def new_delivery(console: "Console") -> None:
+@command("n", "New delivery", Call("save_deliveries"))
+async def new_delivery(console: Shell) -> None:
     """Add a delivery. On a planned day, first see what it costs on each route."""
     date, form = console.day.date, [*_entries(console.day), Entry("id", "Id", "the next free one")]
 
@@ -66,8 +64,8 @@ async def new_delivery(console: "Console") -> None:
     await console.fill(Fill(f"New delivery on {date}", entries.fields(form), submit, verb))
 
 
-@command("e", "Edit")
-async def edit_delivery(console: "Console") -> None:
+@command("e", "Edit", Call("save_deliveries", deliveries=...))
+async def edit_delivery(console: Shell) -> None:
     """Change the delivery. Its route is timed again, and you are told if that breaks anything."""
     delivery, form = console.delivery(), _entries(console.day)
 
@@ -80,13 +78,13 @@ async def edit_delivery(console: "Console") -> None:
 
 
 @command("delete", "Delete")
-async def delete_deliveries(console: "Console") -> None:
+async def delete_deliveries(console: Shell) -> None:
     """Delete a delivery that was entered by mistake."""
     await delete(console, "deliveries", ids_of(console.deliveries()), console.day.date)
 
 
 async def delete(
-    console: "Console",
+    console: Shell,
     kind: Literal["deliveries", "vehicles", "depots"],
     ids: list[str],
     date: str | None = None,

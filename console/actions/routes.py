@@ -1,14 +1,13 @@
 """Routes on the road: leaving, running late, breaking down."""
 
-from typing import TYPE_CHECKING
-
 from console import entries
 from console.actions.changes import preview_and_make
 from console.actions.moves import reassign
 from console.dialogs.confirm import Confirm
 from console.dialogs.fill import Fill
 from console.entries import Date, Entry, Location, Number
-from console.keys import command
+from console.keys import Call, command
+from console.shell import Shell
 from console.widgets.form import Form
 from console.widgets.text import Line
 from dispatch.day.tools.move import pin_deliveries
@@ -19,9 +18,6 @@ from dispatch.errors import some
 from dispatch.records import Vehicle
 from dispatch.wording import counted
 
-if TYPE_CHECKING:
-    from console.app import Console
-
 OUTAGE = [
     Entry("reason", "Reason"),
     Date("date", "From", "now"),
@@ -30,30 +26,30 @@ OUTAGE = [
 ]
 
 
-def _route_ids(console: "Console") -> list[str]:
+def _route_ids(console: Shell) -> list[str]:
     return [route.route_id for route in console.routes()]
 
 
-@command("D", "Dispatch")
-async def dispatch(console: "Console") -> None:
+@command("D", "Dispatch", Call("dispatch_routes"))
+async def dispatch(console: Shell) -> None:
     """The route is loaded and has left. From now on its parcels stay in its vehicle."""
     console.report(await console.call(dispatch_routes, console.day.date, _route_ids(console)))
 
 
 @command("A", "Dispatch all")
-async def dispatch_all(console: "Console") -> None:
+async def dispatch_all(console: Shell) -> None:
     """Every route of the day is loaded and has left."""
     await preview_and_make(console, "Dispatch all routes", "Dispatch", dispatch_routes, date=console.day.date)
 
 
-@command("U", "Not left yet")
-async def call_back(console: "Console") -> None:
+@command("U", "Not left yet", Call("dispatch_routes", left=False))
+async def call_back(console: Shell) -> None:
     """The route has not left after all, so planning may change it freely."""
     console.report(await console.call(dispatch_routes, console.day.date, _route_ids(console), left=False))
 
 
-@command("L", "Late")
-async def delay(console: "Console") -> None:
+@command("L", "Late", Call("report_delay"))
+async def delay(console: Shell) -> None:
     """Report that the route is running late, and see which windows that puts at risk."""
     route, form = console.routes()[0], [Number("minutes", "Minutes late")]
 
@@ -65,16 +61,16 @@ async def delay(console: "Console") -> None:
     )
 
 
-@command("K", "Lock")
-async def lock(console: "Console") -> None:
+@command("K", "Lock", Call("pin_deliveries", route_ids=...))
+async def lock(console: Shell) -> None:
     """Keep the route as it is when the day is planned again, or unlock it."""
     locked = not all(route.locked for route in console.routes())
     date, route_ids = console.day.date, _route_ids(console)
     console.report(await console.call(pin_deliveries, date, route_ids=route_ids, pinned=locked))
 
 
-@command("B", "Breakdown")
-async def out_of_service(console: "Console") -> None:
+@command("B", "Breakdown", Call("mark_vehicle_out_of_service"), Call("return_vehicle_to_service"))
+async def out_of_service(console: Shell) -> None:
     """Take the vehicle out of service and give its deliveries to the others, or put it back in service."""
     vehicle = console.vehicle()
     if vehicle.out_of_service_from:
@@ -100,7 +96,7 @@ async def out_of_service(console: "Console") -> None:
             await reassign(console, date, ids)
 
 
-async def _put_back(console: "Console", vehicle: Vehicle) -> None:
+async def _put_back(console: Shell, vehicle: Vehicle) -> None:
     form = [Date("date", "From", "now")]
 
     async def submit(filled: Form) -> ServiceChange:

@@ -1,40 +1,37 @@
 """Route sheets: previewing, saving and printing them."""
 
 import asyncio
-from typing import TYPE_CHECKING
 
 from console import entries
 from console.dialogs.fill import Fill
 from console.dialogs.sheet import SheetPreview
 from console.entries import Entry, Flag, Values
-from console.keys import command
+from console.keys import Call, command
+from console.shell import Shell
 from console.widgets.form import YES_NO, Form
 from dispatch.errors import DispatchError, some
 from dispatch.sheets.gather import read_sheet
 from dispatch.sheets.issuing import Sheets
 from dispatch.sheets.printer import can_print
 
-if TYPE_CHECKING:
-    from console.app import Console
-
 _PRINTER = "the printer"
 _FORMATS = {"a PDF file": "pdf", "an HTML file": "html", "a Markdown file": "md", "a CSV file": "csv"}
 
 
-@command("w", "Sheets")
-async def sheets(console: "Console") -> None:
+@command("w", "Sheets", Call("export_route_sheet"), Call("write_route_sheets"))
+async def sheets(console: Shell) -> None:
     """Save or print the drivers' route sheets: all, the chosen ones, or only those that have changed."""
     await _issue(console, chosen_first=len(console.vehicles(needed=False)) > 1)
 
 
 @command("W", "Preview sheet")
-async def preview_sheet(console: "Console") -> None:
+async def preview_sheet(console: Shell) -> None:
     """See the route's sheet as its driver will."""
     if await console.ask(SheetPreview(await console.call(read_sheet, console.routes()[0].route_id))):
         await _issue(console, chosen_first=True)
 
 
-def _scopes(console: "Console", chosen_first: bool) -> dict[str, Values]:
+def _scopes(console: Shell, chosen_first: bool) -> dict[str, Values]:
     """Which routes, with the likeliest wish first."""
     routes = console.day.routes
     scopes: dict[str, Values] = {f"all {len(routes):,}": {}}
@@ -49,7 +46,7 @@ def _scopes(console: "Console", chosen_first: bool) -> dict[str, Values]:
     return scopes
 
 
-async def _issue(console: "Console", *, chosen_first: bool) -> None:
+async def _issue(console: Shell, *, chosen_first: bool) -> None:
     day, scopes = console.day, _scopes(console, chosen_first)
     if not day.routes:
         raise DispatchError(f"{day.date} has no routes yet. Press p to plan it.")

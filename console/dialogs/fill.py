@@ -9,7 +9,7 @@ from textual.widget import Widget
 
 from console.dialogs.dialog import Dialog
 from console.faults import explain
-from console.rewording import reworded
+from console.keys import worded
 from console.widgets.card import Card
 from console.widgets.form import Field, Form
 from console.widgets.text import Line
@@ -76,6 +76,6 @@ class Fill(Dialog[Answer]):
             path: next((owners[part] for part in reversed(path.split(".")) if part in owners), "")
             for path in error.fields
         }
-        self.form.show_errors({name: reworded(error.fields[path]) for path, name in found.items() if name})
+        self.form.show_errors({name: worded(error.fields[path]) for path, name in found.items() if name})
         if not found or not all(found.values()):
             self.complain(explain(error))

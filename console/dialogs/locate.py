@@ -9,7 +9,7 @@ from textual.widget import Widget
 from console.desk_thread import DeskThread
 from console.dialogs.dialog import Dialog
 from console.faults import explain
-from console.rewording import reworded
+from console.keys import worded
 from console.themes import GOOD, MUTED, WARN
 from console.widgets.card import Card
 from console.widgets.search import Search
@@ -69,7 +69,7 @@ class Locate(Dialog[Candidate]):
             self.complain(explain(error))
             return
         self.looked_up = text
-        self.table.empty = "\n".join(["No place found.", *map(reworded, found.notes)])
+        self.table.empty = "\n".join(["No place found.", *map(worded, found.notes)])
         self.table.show(found.candidates)
         if found.candidates and found.candidates[0].source == "pasted" and not found.candidates[0].doubt:
             self.answer(found.candidates[0])

@@ -8,7 +8,7 @@ from textual.widget import Widget
 
 from console import wording
 from console.dialogs.dialog import Dialog
-from console.rewording import reworded
+from console.keys import worded
 from console.themes import ACCENT, BAD, GOOD, MUTED, STRONG, WARN
 from console.widgets.card import Card
 from console.widgets.links import Link, Links
@@ -37,7 +37,7 @@ _REJECTED: list[Column[Rejected]] = [
     Column("Line", lambda fault: str(fault.line), 5, right=True),
     Column("Column", lambda fault: fault.column or "", 7, fit=16),
     Column("Value", lambda fault: fault.value or "", 7, fit=18),
-    Column("Cause", lambda fault: (reworded(fault.cause), BAD), 20, grow=1),
+    Column("Cause", lambda fault: (worded(fault.cause), BAD), 20, grow=1),
 ]
 
 
@@ -85,7 +85,7 @@ class Review(Dialog[Wish]):
         lines: list[Line] = [(trial.summary, STRONG), joined((part, MUTED) for part in read if part)]
         lines += [(f"? {question.question} Move to it and press m.", WARN) for question in trial.questions]
         if trial.notes:
-            lines.append([("If you import: ", MUTED), reworded(" ".join(trial.notes))])
+            lines.append([("If you import: ", MUTED), worded(" ".join(trial.notes))])
         yield Card(*lines, classes="intro")
         yield self.tabs
         yield from (table for _, table, _ in self.views)
@@ -121,7 +121,7 @@ class Review(Dialog[Wish]):
                 joined([(f"{wording.field(name)} ", MUTED), value] for name, value in row.values.items())
             )
         else:
-            self.detail.show(reworded(row.cause) if isinstance(row, Rejected) else "")
+            self.detail.show(worded(row.cause) if isinstance(row, Rejected) else "")
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         if parameters == ("save_rejected",):

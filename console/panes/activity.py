@@ -8,6 +8,7 @@ from textual.binding import Binding, BindingType
 
 from console import wording
 from console.actions.office import undo_event
+from console.keys import Call
 from console.panes.pane import Pane, entitle, framed
 from console.themes import MUTED
 from console.widgets.card import Card
@@ -23,6 +24,7 @@ class ActivityPane(Pane):
     """Every change, newest first: ● by a person, ◆ by an LLM host. Enter undoes one."""
 
     TITLE = "Activity"
+    CALLS = (Call("list_activity"), Call("undo", event_id=...))
     SHORT = "Log"
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("enter", "undo", "Undo this", priority=True, tooltip="Revert the change under the cursor."),

@@ -1,6 +1,7 @@
 """The selected delivery or vehicle in full: a card for a wide screen, a few lines for a narrow one."""
 
 from console.day import Day
+from console.keys import worded
 from console.themes import BAD, MUTED, STRONG, WARN
 from console.widgets.text import Line, facts, joined
 from console.wording import between, number, status, vehicle_tag, windows
@@ -17,7 +18,7 @@ def _trouble(day: Day, delivery: Delivery) -> Line | None:
     if risk := day.risks.get(delivery.id):
         return f"Expected at {risk.eta}, {risk.late_min} min after its window closes.", BAD
     if day.plan.planned and (unassigned := day.unassigned.get(delivery.id)):
-        return unassigned.reason, WARN
+        return worded(unassigned.reason), WARN
     return (delivery.status_note, WARN) if delivery.status_note else None
 
 

@@ -12,17 +12,18 @@ from console import wording
 from console.actions import deliveries, moves, records, routes
 from console.day import Day
 from console.dialogs.choose import Choose
-from console.keys import bind
+from console.keys import Call, bind
 from console.panes.pane import DayPane, entitle, framed
 from console.themes import KEY, MUTED, STRONG
 from console.widgets.links import Link, Links
 from console.widgets.search import Search
 from console.widgets.table import Column, Table, steer
 from console.widgets.text import Line, joined
-from dispatch.records import Delivery, DeliveryRow
+from dispatch.day.views.board import DeliveryLine
+from dispatch.records import Delivery
 from dispatch.wording import counted
 
-FILTERS: dict[str, Callable[[Day, DeliveryRow], bool]] = {
+FILTERS: dict[str, Callable[[Day, DeliveryLine], bool]] = {
     "All": lambda day, d: True,
     "Open": lambda day, d: d.unfinished,
     "Unassigned": lambda day, d: d.id in day.unassigned,
@@ -58,6 +59,7 @@ class DeliveriesPane(DayPane):
     """The day's deliveries. Mark several with Space to act on them at once."""
 
     TITLE = "Deliveries"
+    CALLS = (Call("list_deliveries"),)
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("slash", "search", "Search", tooltip="Find by id, name, address, phone, vehicle or notes."),
         Binding(
@@ -85,8 +87,8 @@ class DeliveriesPane(DayPane):
         self.table = Table(self._columns(), lambda d: d.id, markable=True, sortable=True)
         self.frame = framed(Vertical(Horizontal(self.search, self.filters, classes="bar"), self.table))
 
-    def _columns(self) -> list[Column[DeliveryRow]]:
-        def whole(cell: Callable[[Delivery], Line]) -> Callable[[DeliveryRow], Line]:
+    def _columns(self) -> list[Column[DeliveryLine]]:
+        def whole(cell: Callable[[Delivery], Line]) -> Callable[[DeliveryLine], Line]:
             return lambda row: cell(self.day.deliveries[row.id])
 
         return [
@@ -110,9 +112,9 @@ class DeliveriesPane(DayPane):
                 whole(lambda d: wording.vehicle_tag(self.day, d.vehicle_id)),
                 4,
                 fit=10,
-                order=self._by_route,
+                order=_by_route,
             ),
-            Column("ETA", whole(lambda delivery: delivery.eta or ""), 5, fit=7, order=self._by_eta),
+            Column("ETA", whole(lambda delivery: delivery.eta or ""), 5, fit=7, order=_by_eta),
             Column(
                 "Status",
                 whole(lambda delivery: wording.status(self.day, delivery)),
@@ -121,15 +123,7 @@ class DeliveriesPane(DayPane):
             ),
         ]
 
-    def _by_route(self, row: DeliveryRow) -> tuple[float, str, int]:
-        placed = self.day.placed.get(row.id)
-        return (len(placed[0]), placed[0], placed[1].position) if placed else (inf, "", 0)
-
-    def _by_eta(self, row: DeliveryRow) -> float:
-        placed = self.day.placed.get(row.id)
-        return placed[1].eta_s if placed else inf
-
-    def _by_status(self, row: DeliveryRow) -> str:
+    def _by_status(self, row: DeliveryLine) -> str:
         return "" if row.id in self.day.risks else row.status
 
     def main(self) -> Iterable[Widget]:
@@ -201,7 +195,7 @@ class DeliveriesPane(DayPane):
             self.show()
             return
         day = self.day
-        counts = {name: sum(kept(day, d) for d in day.rows) for name, kept in FILTERS.items()}
+        counts = {name: sum(kept(day, d) for d in day.lines) for name, kept in FILTERS.items()}
         columns: list[Column[str]] = [
             Column("Deliveries", lambda name: name, 12, grow=1),
             Column("", lambda name: f"{counts[name]:,}", 7, right=True),
@@ -212,19 +206,27 @@ class DeliveriesPane(DayPane):
         self.app.push_screen(dialog, lambda name: self.action_filter(name) if name else None)
 
     def action_sort(self) -> None:
-        by_address: Column[DeliveryRow] = Column(
+        by_address: Column[DeliveryLine] = Column(
             "Address", lambda row: "", 0, order=lambda row: (row.address or "").casefold()
         )
-        titles: list[Column[Column[DeliveryRow]]] = [
+        titles: list[Column[Column[DeliveryLine]]] = [
             Column("Column", lambda column: column.title, 12, grow=1)
         ]
         dialog = Choose("Sort by", titles, [*self.table.columns, by_address], classes="small")
         self.app.push_screen(dialog, lambda column: self.table.sort(column) if column else None)
 
 
-def _by_recipient(row: DeliveryRow) -> str:
+def _by_recipient(row: DeliveryLine) -> str:
     return (row.customer or row.address or "").casefold()
 
 
-def _by_window(row: DeliveryRow) -> float:
-    return (row.windows[-1][1] if row.windows else None) or inf
+def _by_window(row: DeliveryLine) -> float:
+    return row.closes_s or inf
+
+
+def _by_route(row: DeliveryLine) -> tuple[float, str, int]:
+    return (len(row.vehicle_id), row.vehicle_id, row.position or 0) if row.vehicle_id else (inf, "", 0)
+
+
+def _by_eta(row: DeliveryLine) -> float:
+    return inf if row.eta_s is None else row.eta_s

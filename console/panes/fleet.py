@@ -8,7 +8,7 @@ from textual.widget import Widget
 
 from console import wording
 from console.actions import fleet, routes
-from console.keys import bind
+from console.keys import Call, bind
 from console.panes.deliveries import ROUTE_KEYS
 from console.panes.pane import DayPane, entitle, framed
 from console.themes import MUTED, WARN
@@ -38,6 +38,7 @@ class FleetPane(DayPane):
     """The vehicles, with how full and how busy each is on this date. Tab goes to the depots."""
 
     TITLE = "Fleet"
+    CALLS = (Call("list_vehicles"), Call("save_vehicles", vehicles=...))
     PARTS = (VehicleTable, DepotTable)
 
     def __init__(self) -> None:

@@ -84,9 +84,10 @@ class MapPane(DayPane):
 
     def action_stop(self, step: int) -> None:
         if route := self.routes.current:
-            ids = [stop.delivery_id for stop in self.day.stops(route.vehicle_id) if stop.delivery_id]
+            ids = [stop.delivery_id for stop in self.day.board.stops(route.vehicle_id) if stop.delivery_id]
         else:
-            ids = [id for id in self.day.scene.ids if id not in self.day.placed]
+            drawn = set(self.day.scene.ids)
+            ids = [line.id for line in self.day.lines if line.id in drawn and not line.vehicle_id]
         if ids:
             at = ids.index(self.delivery_id) if self.delivery_id in ids else -(step > 0)
             self.delivery_id = ids[(at + step) % len(ids)]

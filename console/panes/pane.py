@@ -1,23 +1,22 @@
 """What the panes share."""
 
 from collections.abc import Awaitable, Callable, Iterable
-from typing import TYPE_CHECKING, ClassVar, TypeVar, cast
+from typing import ClassVar, TypeVar, cast
 
 from textual.app import ComposeResult
 from textual.containers import Vertical
 from textual.widget import Widget
 
-from console import cards
 from console.day import Day
+from console.keys import Call
+from console.panes import cards
+from console.shell import Shell
 from console.themes import MUTED
 from console.widgets.card import Card
 from console.widgets.map import Map
 from console.widgets.table import Table
 from console.widgets.text import Line, content
 from dispatch.records import Delivery, Depot
-
-if TYPE_CHECKING:
-    from console.app import Console
 
 W = TypeVar("W", bound=Widget)
 WIDE = 130
@@ -44,10 +43,12 @@ class Pane(Widget):
     SHORT: ClassVar[str] = ""
     PARTS: ClassVar[tuple[type[Widget], ...]] = ()
     """The widgets in it that have keys of their own, for the palette to list."""
+    CALLS: ClassVar[tuple[Call, ...]] = ()
+    """The calls that a dispatcher makes by opening this pane."""
 
     @property
-    def console(self) -> "Console":
-        return cast("Console", self.app)
+    def console(self) -> Shell:
+        return cast("Shell", self.app)
 
     @property
     def day(self) -> Day:

@@ -9,7 +9,7 @@ from textual.widget import Widget
 from console import wording
 from console.actions import moves, records, routes, sheets
 from console.day import Day
-from console.keys import bind
+from console.keys import Call, bind
 from console.panes.deliveries import DELIVERY_KEYS, ROUTE_KEYS
 from console.panes.pane import DayPane, entitle, framed
 from console.themes import BAD, GOOD, MUTED, WARN
@@ -102,7 +102,7 @@ class StopsPane(DayPane):
         route, before = self.routes.current, self._listed
         if route is not before:
             self._listed = route
-            self.stops.show(self.day.stops(route.vehicle_id) if route else [])
+            self.stops.show(self.day.board.stops(route.vehicle_id) if route else [])
         if route and (before is None or before.route_id != route.route_id):
             ahead = (i for i, s in enumerate(self.stops.rows) if not wording.is_past(s))
             self.stops.move_to(next(ahead, 0))
@@ -152,6 +152,7 @@ class RoutesPane(StopsPane):
     """Each vehicle's route, stop by stop. Small letters act on a stop, capitals on the route."""
 
     TITLE = "Routes"
+    CALLS = (Call("get_plan"), Call("get_route_detail"))
     PARTS = (StopsPane, RouteTable, StopTable)
 
     def __init__(self) -> None:

@@ -88,7 +88,7 @@ class ServerPane(Pane):
         await self.console.server.stop()
         if on:
             self.console.server.start()
-        self.console.main.tick()
+        self.tick()
 
     def action_copy(self, host: str) -> None:
         self.console.copy(getattr(self.configuration, host))

@@ -131,7 +131,7 @@ class TimelinePane(StopsPane):
         yield to_seconds(route.departure), to_seconds(route.return_time), DRIVING, tone
         stops = [
             (stop, self._glyph(stop.kind, stop.delivery_id, stop.done))
-            for stop in self.day.board.runs[route.vehicle_id].stops
+            for stop in self.day.board.visits(route.vehicle_id)
         ]
         for stop, glyph in sorted(stops, key=lambda pair: (pair[1] == LATE, pair[1] not in (SERVICE, DONE))):
             yield stop.arrival_s, stop.eta_s, WAITING, tone

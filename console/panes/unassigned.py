@@ -14,15 +14,16 @@ from textual.widgets.option_list import Option
 from console import wording
 from console.actions import deliveries, moves, records
 from console.faults import explain
-from console.keys import bind
+from console.keys import Call, bind, worded
 from console.panes.pane import DayPane, entitle, framed
 from console.themes import BAD, KEY, MUTED, WARN
 from console.widgets.card import Card
 from console.widgets.table import Column, Table
 from console.widgets.text import Line, content, joined
 from dispatch.day.tools.remedy import find_remedies
+from dispatch.day.views.board import DeliveryLine
 from dispatch.day.views.results import Remedy, Unassigned
-from dispatch.records import Delivery, DeliveryRow
+from dispatch.records import Delivery
 
 REMEDY_KEYS = "yzcvbh"
 _PAUSE_S = 0.1  # for the screen to be drawn first
@@ -34,6 +35,7 @@ class UnassignedPane(DayPane):
     """What is on no route, and why. Each remedy has been checked against the day, and u undoes it."""
 
     TITLE = "Unassigned"
+    CALLS = (Call("find_remedies"),)
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding(
             "y", "apply(0)", "Apply remedy", tooltip="Apply the first remedy. The others show their keys."
@@ -46,7 +48,7 @@ class UnassignedPane(DayPane):
 
     def __init__(self) -> None:
         super().__init__()
-        columns: list[Column[DeliveryRow]] = [
+        columns: list[Column[DeliveryLine]] = [
             Column("Id", lambda row: row.id, 6, fit=14),
             Column(
                 "Customer and address", lambda row: wording.recipient(self.day.deliveries[row.id]), 20, grow=1
@@ -66,7 +68,7 @@ class UnassignedPane(DayPane):
     def main(self) -> Iterable[Widget]:
         yield from (self.table, self.advice)
 
-    def _why(self, delivery: DeliveryRow) -> Line:
+    def _why(self, delivery: DeliveryLine) -> Line:
         unassigned = self.day.unassigned.get(delivery.id)
         return unassigned.reason_code.replace("_", " ") if unassigned else "", WARN
 
@@ -107,7 +109,7 @@ class UnassignedPane(DayPane):
             self._list([], "Looking for remedies…")
         if delivery and delivery.id in self.day.unassigned:
             entitle(self.advice, joined([delivery.id, delivery.customer]))
-            self.reason.show((self.day.unassigned[delivery.id].reason, WARN))
+            self.reason.show((worded(self.day.unassigned[delivery.id].reason), WARN))
             if not self._asking:
                 self._asking = True
                 self.run_worker(self._advise())
@@ -130,7 +132,7 @@ class UnassignedPane(DayPane):
         if found is None:
             self._list([], "")
             return
-        self.reason.show((found.reason, WARN))
+        self.reason.show((worded(found.reason), WARN))
         lost = found.reason_code in ("no_location", "unreachable")
         self._list(found.remedies or [], _LOCATE if lost else _HOPELESS)
 

@@ -1,6 +1,5 @@
 """A long job's progress. It sits above the footer, and the rest of the console stays in use."""
 
-import re
 from time import monotonic
 
 from textual.app import ComposeResult
@@ -11,8 +10,7 @@ from console.widgets.card import Card
 from console.widgets.chart import falling
 from console.widgets.links import Link, Links
 from console.widgets.text import Line, bar
-
-_COST = re.compile(r"([\d,]+(?:\.\d+)?) km")
+from dispatch.messages import Message
 
 
 class JobPanel(Vertical):
@@ -35,10 +33,11 @@ class JobPanel(Vertical):
         self.display, self.chart.display = True, False
         self.advance(0, "Starting")
 
-    def advance(self, fraction: float, message: str) -> None:
-        self.fraction, self.message = fraction, message
-        if cost := _COST.search(message):
-            self.costs.append((fraction, float(cost[1].replace(",", ""))))
+    def advance(self, fraction: float, text: str) -> None:
+        news = Message.of(text)
+        self.fraction, self.message = fraction, news.fact
+        if news.code == "searching" and (km := news.values.get("km")) is not None:
+            self.costs.append((fraction, km))
             self.chart.display = True
             self.chart.show(*falling(self.costs, self.size.width - 1, self.chart.size.height, GOOD, "km"))
         self.line.refresh()

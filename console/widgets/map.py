@@ -10,9 +10,9 @@ from textual.message import Message
 from textual.strip import Strip
 from textual.widget import Widget
 
-from console.scene import MARKS, TONES, Scene
 from console.themes import FAINT, MUTED, STRONG
 from console.widgets.braille import Canvas, Points
+from console.widgets.scene import MARKS, TONES, Scene
 from console.widgets.text import printable, segments
 
 _MARGIN_DOTS = np.array([6, 8])

@@ -16,6 +16,7 @@ from dispatch.errors import DispatchError
 from dispatch.fields import Id, Result, clean_text
 from dispatch.folders import readable_file
 from dispatch.limits import DOCUMENT_BYTES
+from dispatch.messages import Message
 from dispatch.tools import tool
 
 
@@ -24,8 +25,8 @@ class Added(Result):
     added: int
     replaced: int
     unchanged: int
-    skipped: list[str]  # for each, a sentence with its name and the cause
-    notes: list[str]
+    skipped: list[Message]  # for each, a sentence with its name and the cause
+    notes: list[Message]
 
 
 @tool(writes=True, destructive=True, idempotent=True, dispatcher_only=True)
@@ -42,7 +43,7 @@ def add_documents(desk: Desk, account: Id, paths: list[str]) -> Added:
                 raise DispatchError(f"{file} has the name of another file. Add their common folder instead.")
             texts[filename] = text_of(readable_file(desk, file, DOCUMENT_BYTES))
         except DispatchError as error:
-            skipped.append(str(error))
+            skipped.append(error.message)
     return _add(desk, {account: texts}, skipped)
 
 
@@ -72,16 +73,17 @@ def _files(path: Path) -> Iterator[tuple[str, Path]]:
             yield clean_text(name.as_posix()), file
 
 
-def _add(desk: Desk, accounts: dict[str, dict[str, str]], skipped: list[str]) -> Added:
+def _add(desk: Desk, accounts: dict[str, dict[str, str]], skipped: list[Message]) -> Added:
     outcomes: Counter[Outcome] = Counter()
-    notes = []
+    notes: list[str | None] = []
     with desk.write() as change:
         for account, texts in accounts.items():
             if usable := list(_usable(texts, skipped)):
                 notes.append(open_account(desk, account))
                 outcomes.update(store(desk, account, *document) for document in usable)
         if not outcomes:
-            causes = skipped[:10] or [f"There are no files of these kinds: {', '.join(READERS)}."]
+            causes = [cause.fact for cause in skipped[:10]]
+            causes = causes or [f"There are no files of these kinds: {', '.join(READERS)}."]
             raise DispatchError("\n".join(["Nothing was added.", *causes]))
         counts = ", ".join(f"{count} {outcome}" for outcome, count in outcomes.items())
         change.summary = f"Documents of {', '.join(accounts)}: {counts}"
@@ -89,24 +91,24 @@ def _add(desk: Desk, accounts: dict[str, dict[str, str]], skipped: list[str]) ->
         for account in accounts:
             _index(desk, account)
     except DispatchError as error:
-        notes.append(str(error))
+        notes.append(error.message)
     return Added(
         summary=change.summary + (f", {len(skipped)} skipped" if skipped else ""),
         added=outcomes["added"],
         replaced=outcomes["replaced"],
         unchanged=outcomes["unchanged"],
         skipped=skipped,
-        notes=list(filter(None, notes)),
+        notes=[Message.of(note) for note in notes if note],
     )
 
 
-def _usable(texts: dict[str, str], skipped: list[str]) -> Iterator[tuple[str, str]]:
+def _usable(texts: dict[str, str], skipped: list[Message]) -> Iterator[tuple[str, str]]:
     for filename, content in texts.items():
         try:
             check_content(filename, content)
             yield clean_text(filename), content
         except DispatchError as error:
-            skipped.append(str(error))
+            skipped.append(error.message)
 
 
 def _index(desk: Desk, account: str) -> None:

@@ -15,6 +15,7 @@ from dispatch.documents.index import update_index
 from dispatch.documents.terms import terms
 from dispatch.errors import DispatchError
 from dispatch.fields import Id, Positive, Result, Text
+from dispatch.messages import Message, Next
 from dispatch.paging import fitting
 from dispatch.tools import tool
 
@@ -53,7 +54,7 @@ def search_delivery_docs(
         raise DispatchError("The query is empty. Give some words to look for.", {"query": "is empty"})
     update_index(desk, account)
     scores = _by_words(desk, account, query, limit)
-    notes = []
+    notes: list[str] = []
     if meaning.enabled() and _may_be_english(desk, account, scores):
         try:
             scores = _with_meaning(desk, account, query, scores)
@@ -70,7 +71,9 @@ def search_delivery_docs(
     if len(shown) < len(found):
         notes.append(f"{len(found) - len(shown)} weaker passages did not fit in one result.")
     if not found:
-        notes.append("No passage matches. Try other words, or see list_documents.")
+        notes.append(
+            Message("No passage matches. Try other words.", Next("see what there is", "list_documents"))
+        )
     return Found(
         account=account, passages=shown, sample=has_samples(desk.db, account), note=" ".join(notes) or None
     )

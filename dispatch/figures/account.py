@@ -14,6 +14,7 @@ from dispatch.figures.ledger import Filters
 from dispatch.figures.metrics import shown
 from dispatch.figures.overview import overview
 from dispatch.listing import nearest_work_date
+from dispatch.messages import Message, Next
 from dispatch.paging import fitting
 
 _SHARED_WITH_CUSTOMERS = ("deliveries", "on_time_rate", "failure_rate", "unassigned")
@@ -60,7 +61,11 @@ def standing(desk: Desk, account: str) -> Standing:
     whole = {document.source for document in documents}
     notes = figures[0].notes
     if left_out:
-        notes.append(f"{left_out} documents are not here whole. search_delivery_docs finds more in them.")
+        notes.append(
+            Message(
+                f"{left_out} documents are not here whole.", Next("find more in them", "search_delivery_docs")
+            )
+        )
     return Standing(
         account=account,
         period=f"{figures[0].start} to {figures[0].end}",

@@ -13,6 +13,7 @@ from dispatch.figures.layout import Findings, Row, Table, to_markdown, to_text
 from dispatch.figures.ledger import NO_GROUP, Filters, Ledger
 from dispatch.figures.metrics import METRICS
 from dispatch.figures.periods import DAYS_IN, Period, period_of
+from dispatch.messages import Message, Next
 from dispatch.tools import tool
 
 ReportType = Literal["daily", "weekly", "monthly", "custom"]
@@ -75,7 +76,7 @@ def _findings(desk: Desk, title: str, ledger: Ledger) -> Findings:
         tables.append(Table(by=period.step, rows=rows, total=len(rows)))
     for done, grouping in enumerate(get_args(Grouping), start=1):
         desk.progress(done / 4, f"Summing by {grouping}")
-        tables.append(_grouped(ledger, grouping))
+        tables.append(_grouped(desk, ledger, grouping))
     return Findings(
         title=title,
         filters=ledger.filters.model_dump(exclude_none=True),
@@ -88,15 +89,14 @@ def _findings(desk: Desk, title: str, ledger: Ledger) -> Findings:
     )
 
 
-def _grouped(ledger: Ledger, grouping: Grouping) -> Table:
+def _grouped(desk: Desk, ledger: Ledger, grouping: Grouping) -> Table:
     groups = ledger.by_group(grouping)
     shown = [] if groups.keys() == {NO_GROUP} else list(groups.items())[:GROUPS_SHOWN]
     table = Table(by=grouping, rows=[_row(name, tally) for name, tally in shown], total=len(groups))
     if len(groups) > GROUPS_SHOWN:
-        table.more = (
-            f"The {GROUPS_SHOWN} of {len(groups)} with most deliveries. "
-            f"For the rest, call query_data with group_by={grouping}."
-        )
+        rest = Next("see the rest", "query_data", {"group_by": grouping})
+        more = Message(f"The {GROUPS_SHOWN} of {len(groups)} with most deliveries.", rest)
+        table.more = more.fact if desk.dispatcher else more
     return table
 
 

@@ -12,6 +12,7 @@ from dispatch.desk import Desk
 from dispatch.errors import DispatchError, some, unknown
 from dispatch.fields import Date, Id
 from dispatch.lookup import find_delivery
+from dispatch.messages import Message, Next
 from dispatch.saving.outcome import named
 from dispatch.saving.plans import remove_deliveries
 from dispatch.saving.sample import Removed
@@ -29,7 +30,7 @@ def remove_records(
     """Delete records entered by mistake. For an order that is called off, set its status to cancelled."""
     ids = list(dict.fromkeys(ids))
     if date and kind != "deliveries":
-        raise DispatchError(f"{kind.capitalize()} are removed for all dates. Leave `date` out.")
+        raise DispatchError(f"{kind.capitalize()} are removed for all dates, so give no date.")
     with desk.write(dry_run=dry_run) as change:
         if kind == "deliveries":
             change.summary = _remove_deliveries(desk, ids, date)
@@ -52,8 +53,10 @@ def _remove_deliveries(desk: Desk, ids: list[str], date: str | None) -> str:
             if row.aboard_vehicle_id or row.carried_to or driven:
                 state = "has been carried to another date" if row.carried_to else "has left the depot"
                 raise DispatchError(
-                    f"Delivery '{row.id}' of {day} {state}, so its record stays. "
-                    "update_delivery_status cancels an order that is still open."
+                    Message(
+                        f"Delivery '{row.id}' of {day} {state}, so its record stays.",
+                        Next("cancel an open order", "update_delivery_status", {"status": "cancelled"}),
+                    )
                 )
         remove_deliveries(desk, day, [row.id for row in rows])
     return f"Removed {named('delivery', ids)} from {some(sorted(by_date), 3)}"
@@ -66,8 +69,14 @@ def _remove_vehicles(desk: Desk, ids: list[str]) -> str:
             raise unknown("vehicle", vehicle_id, vehicles)
         if dates := dates_using_vehicle(desk.db, vehicle_id):
             raise DispatchError(
-                f"Vehicle '{vehicle_id}' has deliveries on {some(dates[::-1], 3)}, so its record stays. "
-                "To retire it, save it with active=false."
+                Message(
+                    f"Vehicle '{vehicle_id}' has deliveries on {some(dates[::-1], 3)}, so its record stays.",
+                    Next(
+                        "make it unavailable",
+                        "save_vehicles",
+                        {"vehicles": [{"id": vehicle_id, "active": False}]},
+                    ),
+                )
             )
     delete_vehicles(desk.db, ids)
     return f"Removed {named('vehicle', ids)}"

@@ -18,7 +18,7 @@ async def test_search_filter_and_sort(planned):
         await user.press("o", "Sort by")
         await user.type("kg")
         await user.press("enter", "▌ D058")
-        assert [row.id for row in user.app.pane.table.rows] == ["D058", "D060", "D059", "D057"]
+        assert [row.id for row in user.app.selection.table.rows] == ["D058", "D060", "D059", "D057"]
         await user.press("slash z z", "No delivery matches")
 
 

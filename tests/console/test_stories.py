@@ -86,7 +86,7 @@ async def test_a_thousand_orders_are_imported_planned_by_the_search_and_printed(
         await user.press("down down s", "‹ search ›")
         await user.press("enter", "X Cancel")
         await user.until(lambda: len(user.app.main.job.costs) > 3, patience_s=300)  # it may have to compile
-        await user.press("end", f"▌ {user.app.day.rows[-1].id}", "Stop and keep", "km │")
+        await user.press("end", f"▌ {user.app.day.lines[-1].id}", "Stop and keep", "km │")
         await user.press("S", "served")
         plan = read_plan(empty_desk, day.date)
         assert plan.engine == "search"

@@ -28,7 +28,7 @@ Deliveries = Mapping[str, DeliveryRow]
 
 
 @dataclass(frozen=True)
-class Board:
+class PlanRows:
     """A plan whose routes have no stops yet, for a reader that shows few of them."""
 
     plan: Plan
@@ -41,14 +41,14 @@ class Board:
 
 def read_plan(desk: Desk, date: str, *, stops_up_to: int | None = None) -> Plan:
     """The whole plan. On a day of more than `stops_up_to` deliveries, the routes come without stops."""
-    board = read_board(desk, date)
+    board = read_rows(desk, date)
     if stops_up_to is None or len(board.deliveries) <= stops_up_to:
         for route in board.plan.routes:
             route.stops = board.stops(route.vehicle_id)
     return board.plan
 
 
-def read_board(desk: Desk, date: str) -> Board:
+def read_rows(desk: Desk, date: str) -> PlanRows:
     with desk.read():
         stored = plans.get_plan(desk.db, date)
         vehicles, rows = vehicles_on(desk.db, date), plans.routes_on(desk.db, date)
@@ -80,7 +80,7 @@ def read_board(desk: Desk, date: str) -> Board:
         at_risk=at_risk,
         notes=[Message(note) for note in _silence(runs, now)],
     )
-    return Board(listed, deliveries, {run.row.vehicle_id: run for run in runs})
+    return PlanRows(listed, deliveries, {run.row.vehicle_id: run for run in runs})
 
 
 def read_route(desk: Desk, route_id: str) -> RouteDetail:

@@ -1,0 +1,258 @@
+"""The console without its screen: it holds the day that is shown, keeps it fresh, and runs the commands.
+
+Commands and panes know only this much of the console.
+"""
+
+import asyncio
+from collections.abc import Awaitable, Callable, Mapping, Sequence
+from pathlib import Path
+from typing import Any, Protocol, TypeVar, cast
+
+from pydantic import BaseModel
+from textual.app import App
+
+from console import wording
+from console.day import Day, read_day
+from console.desk_thread import DeskThread
+from console.dialogs.confirm import Confirm
+from console.dialogs.dialog import Dialog
+from console.dialogs.files import PickFile
+from console.faults import explain
+from console.keys import COMMANDS, Command
+from console.server import Server
+from console.themes import ACCENT, MUTED, WARN
+from console.widgets.job import JobPanel
+from console.widgets.text import Line, plain, printable
+from dispatch.day.views.results import Route
+from dispatch.desk import CONSOLE, Desk
+from dispatch.errors import DispatchError
+from dispatch.listing import nearest_work_date
+from dispatch.records import Delivery, Depot, Vehicle
+
+Answer = TypeVar("Answer")
+Outcome = TypeVar("Outcome", bound=BaseModel)
+_WATCH_S = 0.05
+_STOPPABLE = ("plan_routes", "locate_deliveries")
+
+
+class Selection(Protocol):
+    """What is marked, or else under the cursor."""
+
+    def chosen_deliveries(self) -> list[Delivery]: ...
+
+    def chosen_vehicles(self) -> list[str]: ...
+
+    def chosen_depot(self) -> Depot | None: ...
+
+    def unmark(self) -> None: ...
+
+
+class Shell(App[None]):
+    def __init__(self, desk: Desk, *, serve: bool = True) -> None:
+        """Without `serve`, the background server is started by the first long job."""
+        super().__init__()
+        self.desk, self.serve = desk, serve
+        self.call, self.reader = DeskThread(desk.path, desk.clock), DeskThread(desk.path, desk.clock)
+        self.server = Server(desk.path, desk.clock)
+        self.date = nearest_work_date(desk)
+        """The date asked for; `day` follows as soon as it has been read."""
+        self.folder = Path.cwd()
+        self._seen = self._state()
+        self.day = Day(desk, self.date)
+        self._reading = asyncio.Lock()
+        self.job_panel = JobPanel()
+        self._job: asyncio.Task[Any] | None = None
+
+    @property
+    def selection(self) -> Selection:
+        raise NotImplementedError
+
+    def say(self, line: Line) -> None:
+        """Put it on the status line."""
+        raise NotImplementedError
+
+    def show(self, before: Day) -> None:
+        """Called when `day` has been read again."""
+        raise NotImplementedError
+
+    def on_ready(self) -> None:
+        self.set_interval(_WATCH_S, self._watch)
+        self.attempt(lambda: self.reader(lambda _: self.day.texts))
+        if self.serve:
+            self.server.start()
+
+    async def on_unmount(self) -> None:
+        await self.server.stop()
+        self.call.close()
+        self.reader.close()
+
+    @property
+    def today(self) -> str:
+        return self.desk.today()
+
+    def go_to(self, date: str) -> None:
+        self.date = date
+        self._watch()
+
+    def _state(self) -> tuple[str, int, int]:
+        """When this differs the day is read again: the minute counts because routes leave as time passes."""
+        return self.date, self.desk.data_version(), self.desk.clock().minute
+
+    def _watch(self) -> None:
+        if not self._reading.locked() and self._state() != self._seen:
+            self.attempt(self.catch_up)
+
+    async def catch_up(self) -> None:
+        async with self._reading:
+            if self._state() == self._seen:
+                return
+            self._seen, before = self._state(), self.day
+            self.day = await self.reader(read_day, self.date)
+        latest = self.day.latest
+        if latest and latest != before.latest and latest.actor != CONSOLE:
+            self.say([(f"{latest.at[11:16]} ", MUTED), wording.actor(latest), f" {latest.summary}"])
+        self.show(before)
+
+    def deliveries(self) -> list[Delivery]:
+        return _needed(self.selection.chosen_deliveries(), "Put the cursor on a delivery first.")
+
+    def delivery(self) -> Delivery:
+        return _one(self.deliveries(), "delivery")
+
+    def vehicles(self, needed: bool = True) -> list[Vehicle]:
+        chosen = [self.day.vehicles[vehicle_id] for vehicle_id in self.selection.chosen_vehicles()]
+        return (
+            _needed(chosen, "Put the cursor on a vehicle, or on one of its deliveries, first.")
+            if needed
+            else chosen
+        )
+
+    def vehicle(self) -> Vehicle:
+        return _one(self.vehicles(), "vehicle")
+
+    def routes(self) -> list[Route]:
+        chosen = [self.day.routes[vehicle.id] for vehicle in self.vehicles() if vehicle.id in self.day.routes]
+        return _needed(chosen, f"That vehicle has no route on {self.day.date}.")
+
+    async def action_command(self, name: str) -> None:
+        await self.start(COMMANDS[name])
+
+    async def start(self, command: Command) -> None:
+        """Returns once the command has taken note of the selection, which the very next key may move."""
+        begun = asyncio.Event()
+
+        async def run() -> None:
+            begun.set()
+            await command.run(self)
+
+        self.clear_notifications()
+        self.attempt(run)
+        await begun.wait()
+
+    def attempt(self, work: Callable[[], Awaitable[object]], replacing: str = "") -> None:
+        """Run it beside the screen, and show a failure as a message. It cancels earlier work of that name."""
+
+        async def guarded() -> None:
+            try:
+                await work()
+            except Exception as error:
+                self.notify(printable(explain(error)), severity="error", timeout=12, markup=False)
+
+        self.run_worker(
+            cast("Callable[[], Any]", guarded), group=replacing or "default", exclusive=bool(replacing)
+        )
+
+    async def ask(self, dialog: Dialog[Answer]) -> Answer | None:
+        self.clear_notifications()
+        return await self.push_screen_wait(dialog)
+
+    async def fill(self, form: Dialog[Outcome]) -> Outcome | None:
+        if outcome := await self.ask(form):
+            self.report(outcome)
+        return outcome
+
+    async def pick(self, picker: PickFile) -> Path | None:
+        """The next picker opens where this one was left."""
+        path = await self.ask(picker)
+        self.folder = path.parent if path else self.folder
+        return path
+
+    async def show_files(self, summary: str, paths: Sequence[str], notes: Sequence[str] = ()) -> None:
+        self.tell(summary)
+        lines: list[Line] = [
+            summary,
+            "",
+            *((path, ACCENT) for path in paths),
+            *((note, WARN) for note in wording.notes(notes)),
+        ]
+        if await self.ask(Confirm("Saved", lines, "Copy the path")):
+            self.copy("\n".join(paths))
+
+    def copy(self, text: str) -> None:
+        self.copy_to_clipboard(text)
+        self.tell("Copied, if this terminal lets programs use the clipboard.")
+
+    def tell(self, line: Line) -> None:
+        self.say(wording.done(line))
+
+    def report(self, outcome: BaseModel) -> None:
+        """Say what a tool did, and raise what must not be missed."""
+        summary, warnings = wording.outcome(outcome)
+        self.tell(summary)
+        self.clear_notifications()
+        if warnings:
+            text = "\n".join(map(plain, warnings))
+            self.notify(text, severity="warning", timeout=6 + 2 * len(warnings), markup=False)
+        self.selection.unmark()
+        self._watch()
+
+    async def job(
+        self, heading: str, tool: str, arguments: Mapping[str, Any], kind: type[Outcome]
+    ) -> Outcome | None:
+        """Have the background server do it. None if it was cancelled."""
+        self.refuse_if_busy()
+        self.job_panel.begin(heading, stoppable=tool in _STOPPABLE)
+        self._job = job = asyncio.create_task(self.server.call(tool, arguments, self.job_panel.advance))
+        try:
+            await asyncio.wait([job])
+        finally:
+            job.cancel()
+            self._job = None
+            self.job_panel.end()
+        if job.cancelled():
+            self.say(f"{heading} was cancelled.")
+            return None
+        return await self.reader(lambda _: kind.model_validate(job.result()))
+
+    def refuse_if_busy(self) -> None:
+        if self._job:
+            raise DispatchError(
+                f"{self.job_panel.heading} is not finished. Wait for it, or cancel it with X."
+            )
+
+    def action_cancel_job(self) -> None:
+        if self._job:
+            self._job.cancel()
+
+    def action_stop_job(self) -> None:
+        if self._job:
+            self.attempt(lambda: self.server.call("stop_planning", {}))
+
+    async def action_quit(self) -> None:
+        if self._job:
+            question = f"{self.job_panel.heading} is not finished. Cancel it and quit?"
+            self.push_screen(Confirm("Quit", [question], "Quit"), lambda yes: self.exit() if yes else None)
+        else:
+            self.exit()
+
+
+def _needed(chosen: list[Answer], otherwise: str) -> list[Answer]:
+    if not chosen:
+        raise DispatchError(otherwise)
+    return chosen
+
+
+def _one(chosen: list[Answer], kind: str) -> Answer:
+    if len(chosen) > 1:
+        raise DispatchError(f"That works on one {kind} at a time. Press Ctrl+A to drop the marks.")
+    return chosen[0]

@@ -1,0 +1,96 @@
+"""A whole day for a reader that shows little of it at a time.
+
+What covers the day (searching, sorting, a map) works on light tuples. Full records are made on demand, since
+making 10,000 of them takes several times longer than reading the day.
+"""
+
+from typing import NamedTuple
+
+from data.deliveries import DeliveryRow, Status
+from dispatch.clock import to_clock
+from dispatch.day.views.read import read_rows
+from dispatch.day.views.results import Stop, StopKind
+from dispatch.desk import Desk
+from dispatch.records import Delivery
+
+
+class DeliveryLine(NamedTuple):
+    id: str
+    status: Status
+    unfinished: bool
+    customer: str | None
+    address: str | None
+    phone: str | None
+    account: str | None
+    notes: str | None
+    lat: float | None
+    lon: float | None
+    weight_kg: float | None
+    units: int
+    priority: int
+    sample: bool
+    closes_s: int | None  # the end of its last window
+    vehicle_id: str | None  # None on no route, like the next two
+    position: int | None
+    eta_s: int | None
+
+
+class Visit(NamedTuple):
+    """A stop. Its times are seconds from midnight, as the clock shows them."""
+
+    kind: StopKind
+    delivery_id: str | None
+    lat: float | None
+    lon: float | None
+    arrival_s: int
+    eta_s: int
+    departure_s: int
+    done: bool
+
+
+class Board:
+    def __init__(self, desk: Desk, date: str) -> None:
+        with desk.read():
+            self._stored, self._service_min = read_rows(desk, date), desk.settings.service_min
+        self.plan = self._stored.plan
+        """Its routes come without stops."""
+        placed = {
+            stop.delivery_id: (vehicle_id, stop.position, stop.eta_s)
+            for vehicle_id, run in self._stored.runs.items()
+            for stop in run.stops
+        }
+        self.deliveries = {
+            row.id: _line(row, placed.get(row.id, (None, None, None)))
+            for row in self._stored.deliveries.values()
+        }
+
+    def delivery(self, delivery_id: str) -> Delivery:
+        line, row = self.deliveries[delivery_id], self._stored.deliveries[delivery_id]
+        if line.vehicle_id is None or line.eta_s is None:
+            return Delivery.of(row, self._service_min)
+        return Delivery.of(
+            row,
+            self._service_min,
+            route_id=self._stored.runs[line.vehicle_id].row.id,
+            vehicle_id=line.vehicle_id,
+            position=line.position,
+            eta=to_clock(line.eta_s),
+        )
+
+    def stops(self, vehicle_id: str) -> list[Stop]:
+        return self._stored.stops(vehicle_id)
+
+    def visits(self, vehicle_id: str) -> list[Visit]:
+        return [
+            Visit(s.kind, s.delivery_id, s.lat, s.lon, s.arrival_s, s.eta_s, s.departure_s, s.done)
+            for s in self._stored.runs[vehicle_id].stops
+        ]
+
+
+def _line(row: DeliveryRow, placement: tuple[str | None, int | None, int | None]) -> DeliveryLine:
+    return DeliveryLine(
+        *(row.id, row.status, row.unfinished, row.customer, row.address, row.phone, row.account, row.notes),
+        *(row.lat, row.lon, row.weight_kg, row.units, row.priority, row.sample),
+        row.windows[-1][1] if row.windows else None,
+        *placement,
+    )

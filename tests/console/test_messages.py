@@ -1,0 +1,68 @@
+"""Messages as the dispatcher reads them."""
+
+import pytest
+
+from console.keys import OFFERED, worded
+from dispatch.catalog import catalog
+from dispatch.day.tools.status import update_delivery_status
+from dispatch.day.views.results import Planned
+from dispatch.errors import DispatchError
+from dispatch.messages import Message, Next
+from dispatch.paging import LEFT_OUT
+from dispatch.saving.deliveries import save_deliveries
+from tests.console.user import DATE, at_the_console, stops_of
+
+
+@pytest.mark.parametrize(
+    ("tool", "arguments", "advice"),
+    [
+        ("plan_routes", {"date": DATE}, " To mend it, use Plan (p)."),
+        ("dispatch_routes", {}, " To mend it, use Dispatch (D)."),
+        ("dispatch_routes", {"left": False}, " To mend it, use Not left yet (U)."),
+        ("pin_deliveries", {"route_ids": ["R"], "pinned": False}, " To mend it, use Lock (K)."),
+        ("undo", {}, " To mend it, use Undo (u)."),
+        ("undo", {"event_id": 7}, " To mend it, use Activity (7)."),
+        ("update_settings", {}, " To mend it, use Settings (,)."),
+        ("locate_deliveries", {}, " To mend it, use Locate all (^l)."),
+        ("list_accounts", {}, ""),
+    ],
+)
+def test_a_next_step_becomes_its_command_or_goes_unsaid(tool, arguments, advice):
+    assert worded(Message("It is amiss.", Next("mend it", tool, arguments))) == f"It is amiss.{advice}"
+
+
+def test_users_words_are_never_taken_for_a_tool():
+    assert worded("Call plan_routes about get_plan") == "Call plan_routes about get_plan"
+
+
+def test_every_call_that_a_command_stands_for_is_a_real_one():
+    for call in OFFERED:
+        assert call.arguments.keys() <= catalog()[call.tool].arguments.model_fields.keys(), call.tool
+
+
+@pytest.mark.anyio
+async def test_a_refusal_says_what_to_do_in_the_console(planned):
+    update_delivery_status(planned, stops_of(planned)["V1"][0], "delivered", date=DATE)
+    async with at_the_console(planned) as user:
+        await user.press("6", "vehicles")
+        await user.press("delete", "unavailable", "(6)")
+        assert "save_vehicles" not in user.screen
+
+
+@pytest.mark.anyio
+async def test_refusals_and_notes_of_the_background_server_arrive_as_data(planned):
+    update_delivery_status(planned, stops_of(planned)["V1"][0], "delivered", date=DATE)
+    save_deliveries(planned, [{"id": number, "lat": 14.6, "lon": -90.5} for number in range(60)], DATE)
+    async with at_the_console(planned) as user:
+        with pytest.raises(DispatchError) as refusal:
+            await user.app.server.call("remove_records", {"kind": "vehicles", "ids": ["V1"]})
+        assert refusal.value.message.next.arguments == {"vehicles": [{"id": "V1", "active": False}]}
+        with pytest.raises(DispatchError) as refusal:
+            await user.app.server.call("plan_routes", {"date": "soon"})
+        assert list(refusal.value.fields) == ["date"]
+
+        done = await user.app.job("Planning", "plan_routes", {"date": DATE, "engine": "savings"}, Planned)
+        assert LEFT_OUT in [note.code for note in done.notes]
+        user.app.report(done)
+        await user.sees("✓ Planned")
+        assert "left out" not in user.screen

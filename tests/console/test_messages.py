@@ -52,7 +52,6 @@ async def test_a_refusal_says_what_to_do_in_the_console(planned):
 @pytest.mark.anyio
 async def test_refusals_and_notes_of_the_background_server_arrive_as_data(planned):
     update_delivery_status(planned, stops_of(planned)["V1"][0], "delivered", date=DATE)
-    save_deliveries(planned, [{"id": number, "lat": 14.6, "lon": -90.5} for number in range(60)], DATE)
     async with at_the_console(planned) as user:
         with pytest.raises(DispatchError) as refusal:
             await user.app.server.call("remove_records", {"kind": "vehicles", "ids": ["V1"]})
@@ -61,6 +60,7 @@ async def test_refusals_and_notes_of_the_background_server_arrive_as_data(planne
             await user.app.server.call("plan_routes", {"date": "soon"})
         assert list(refusal.value.fields) == ["date"]
 
+        save_deliveries(planned, [{"id": number, "lat": 14.6, "lon": -90.5} for number in range(150)], DATE)
         done = await user.app.job("Planning", "plan_routes", {"date": DATE, "engine": "savings"}, Planned)
         assert LEFT_OUT in [note.code for note in done.notes]
         user.app.report(done)

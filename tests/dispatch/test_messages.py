@@ -44,7 +44,7 @@ def next_steps():
         if isinstance(node, ast.Call) and getattr(node.func, "id", "") == "Next":
             given = dict(zip(("purpose", "tool", "arguments"), node.args, strict=False))
             given |= {keyword.arg: keyword.value for keyword in node.keywords}
-            if isinstance(given["tool"], ast.Constant):
+            if isinstance(given.get("tool"), ast.Constant):
                 names = getattr(given.get("arguments"), "keys", [])
                 yield given["tool"].value, {name.value for name in names if isinstance(name, ast.Constant)}
 

@@ -1,12 +1,13 @@
 """Long calls: progress, cancelling, stopping early, and the end of the console's server."""
 
-import re
+import json
 import sys
 from itertools import pairwise
 
 import pytest
 
 from benchmarks.wire import SERVER, tool_call, wired
+from dispatch.day.tools.plan import plan_routes
 from dispatch.day.views.read import read_plan
 from dispatch.history import list_activity
 from dispatch.hosts import hosts_seen
@@ -37,6 +38,7 @@ def test_a_plan_reports_progress_lets_other_calls_by_and_stores_nothing_when_can
         assert wire.process.wait() == 0
     progress = [each["params"]["progress"] for each in wire.heard if "method" in each]
     assert all(0 <= earlier < later <= 1 for earlier, later in pairwise(progress))
+    assert not any("{" in each["params"]["message"] for each in wire.heard if under_way(each))
     assert "plan" not in [each.get("id") for each in wire.heard]
     assert not read_plan(desk, DATE).planned
     assert list_activity(desk).total == 0
@@ -53,13 +55,23 @@ def test_the_dispatcher_stops_a_plan_and_keeps_the_best_that_progress_showed(des
         wire.rest()
     totals = read_plan(desk, DATE).totals
     assert totals.assigned == assigned > 50
-    km, unassigned = re.fullmatch(
-        r"Searching: ([\d.]+) km, (\d+) unassigned", shown["params"]["message"]
-    ).groups()
-    assert totals.unassigned == int(unassigned)
-    assert 0.7 * float(km) < totals.distance_km < float(km) + 0.1
+    best = json.loads(shown["params"]["message"])["values"]
+    assert totals.unassigned == best["unassigned"]
+    assert 0.7 * best["km"] < totals.distance_km < best["km"] + 0.1
     assert [event.actor for event in list_activity(desk).events] == ["console"]
     assert hosts_seen(desk) == []
+
+
+@pytest.mark.parametrize(("flags", "kind"), [([], str), (["--dispatcher"], dict)])
+def test_a_host_gets_messages_as_text_and_the_console_as_data(desk, flags, kind):
+    plan_routes(desk, DATE, engine="savings")
+    with wired(*flags) as wire:
+        wire.send(tool_call(1, "get_plan", date=DATE, only="routes"))
+        wire.send(tool_call(2, "remove_records", kind="vehicles", ids=["V1"]))
+        notes, refused = wire.answer(1)["result"]["structuredContent"]["notes"], wire.answer(2)["result"]
+    assert {type(note) for note in notes} == {kind}
+    assert "call save_vehicles with" in refused["content"][0]["text"]
+    assert ("structuredContent" in refused) == bool(flags)
 
 
 @pytest.mark.parametrize("flags", [[], ["--dispatcher"]])

@@ -5,6 +5,7 @@ from pathlib import Path
 from data.places import MapRow
 from dispatch.desk import Desk
 from dispatch.errors import DispatchError
+from dispatch.places.messages import PlaceMessage, for_caller
 
 GAZETTEER = "addresses.db"
 
@@ -16,8 +17,5 @@ def maps_folder(desk: Desk) -> Path:
 def map_folder(desk: Desk, loaded: MapRow) -> Path:
     folder = maps_folder(desk) / loaded.folder
     if not (folder / GAZETTEER).is_file():
-        raise DispatchError(
-            f"The files of the map {loaded.name} are missing from {folder}. Build it again with "
-            "`routedesk map FILE.osm.pbf`, or do without it: `routedesk map --remove`."
-        )
+        raise DispatchError(for_caller(desk, PlaceMessage.MAP_MISSING(name=loaded.name, folder=folder)))
     return folder

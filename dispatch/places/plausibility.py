@@ -23,7 +23,7 @@ def metres_between(first: Point, second: Point) -> float:
 
 
 def anchors(desk: Desk) -> list[Point]:
-    """Where the user is known to work: the middle of the map, and the depots that are not samples."""
+    """Where the user is known to work: the depots that are not samples, then the middle of the map."""
     known = [(depot.lat, depot.lon) for depot in all_depots(desk.db).values() if not depot.sample]
     if loaded := current_map(desk.db):
         known.append(((loaded.south + loaded.north) / 2, (loaded.west + loaded.east) / 2))

@@ -1,7 +1,7 @@
 """Which source of distances a desk uses: an OSRM server, its map, or else straight lines."""
 
 import hashlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import lru_cache
 from pathlib import Path
@@ -11,16 +11,13 @@ from data.places import current_map
 from dispatch.desk import Desk
 from dispatch.errors import DispatchError
 from dispatch.places.map_files import map_folder, maps_folder
+from dispatch.places.messages import PlaceMessage, for_caller
+from dispatch.places.plausibility import anchors
 from solver.model.travel import Ints, StraightTravel, Travel
 from solver.roads.router import Point, RoadError, Snap
 from solver.roads.travel import Roads, RoadTravel
 
 DistanceSource = Literal["straight_line", "osrm", "map"]
-
-_NEXT_STEP = {
-    "osrm": "Try again once it answers, or clear OSRM_URL and the osrm_url setting to do without it.",
-    "map": "Build it again with `routedesk map FILE.osm.pbf`, or do without it: `routedesk map --remove`.",
-}
 
 
 class RoadsDownError(DispatchError):
@@ -46,14 +43,9 @@ def travel_for(desk: Desk, points: Sequence[Point], traffic_factor: float = 1.0)
         settings = desk.settings
         speed_kmh = settings.speed_kmh / traffic_factor
         return SourcedTravel(StraightTravel.on_earth(points, settings.detour_factor, speed_kmh), source)
-
-    def pulse() -> None:
-        desk.check_cancelled()
-
-    with _refusing(source):
-        return SourcedTravel(
-            _Refusing(RoadTravel(_roads(desk), points, traffic_factor, pulse), source), source
-        )
+    with _refusing(desk, source):
+        travel = RoadTravel(_roads(desk), points, traffic_factor, _pulse(desk))
+    return SourcedTravel(_Refusing(travel, desk, source), source)
 
 
 def nearest_roads(desk: Desk, points: Sequence[Point]) -> list[Snap] | None:
@@ -61,47 +53,57 @@ def nearest_roads(desk: Desk, points: Sequence[Point]) -> list[Snap] | None:
     source = distance_source(desk)
     if source == "straight_line":
         return None
-    with _refusing(source):
-        return _roads(desk).router.snap(points)
+    with _refusing(desk, source):
+        return _roads(desk).router.snap(points, _pulse(desk)) if points else []
+
+
+def _pulse(desk: Desk) -> Callable[[], None]:
+    def pulse() -> None:
+        desk.check_cancelled()
+
+    return pulse
 
 
 class _Refusing(NamedTuple):
     travel: Travel
+    desk: Desk
     source: DistanceSource
 
     def legs(self, origins: Ints, destinations: Ints) -> tuple[Ints, Ints]:
-        with _refusing(self.source):
+        with _refusing(self.desk, self.source):
             return self.travel.legs(origins, destinations)
 
 
 @contextmanager
-def _refusing(source: DistanceSource) -> Iterator[None]:
+def _refusing(desk: Desk, source: DistanceSource) -> Iterator[None]:
     try:
         yield
     except RoadError as error:
-        raise RoadsDownError(f"{error}. Nothing was stored. {_NEXT_STEP[source]}") from error
+        message = PlaceMessage.SERVER_DOWN if source == "osrm" else PlaceMessage.GRAPH_BROKEN
+        raise RoadsDownError(for_caller(desk, message(cause=error))) from error
 
 
 def _roads(desk: Desk) -> Roads:
-    cache = maps_folder(desk) / "legs"
+    cache, anchor = maps_folder(desk) / "legs", tuple(anchors(desk)[:1])
     if url := desk.settings.road_server:
-        return _on_server(url, cache)
+        return _on_server(url, cache, anchor)
     loaded = current_map(desk.db)
     assert loaded
-    return _on_graph(map_folder(desk, loaded), cache)
+    return _on_graph(map_folder(desk, loaded), cache, anchor)
 
 
 @lru_cache(maxsize=2)
-def _on_server(url: str, cache: Path) -> Roads:
+def _on_server(url: str, cache: Path, anchor: tuple[Point, ...]) -> Roads:
     from solver.roads.server import OsrmServer
 
-    return Roads(OsrmServer(url), cache, hashlib.sha256(url.encode(errors="replace")).hexdigest()[:16])
+    server = OsrmServer(url, cache.with_name("osrm.last"), anchor)
+    return Roads(server, cache, hashlib.sha256(url.encode(errors="replace")).hexdigest()[:16])
 
 
 @lru_cache(maxsize=2)
-def _on_graph(folder: Path, cache: Path) -> Roads:
+def _on_graph(folder: Path, cache: Path, anchor: tuple[Point, ...]) -> Roads:
     try:
         from solver.roads.graph import OsrmGraph
     except ImportError:
         raise RoadError("The map's roads need Python 3.12 or later and the extra `roads`") from None
-    return Roads(OsrmGraph(folder), cache, folder.name)
+    return Roads(OsrmGraph(folder, anchor), cache, folder.name)

@@ -15,13 +15,14 @@ import osrm
 from solver.roads.router import Legs, Point, RoadError, Snap, read_legs, read_snaps, tiles
 
 GRAPH = "roads.osrm"
-TILE = 1024  # a table holds the interpreter's lock, so other threads get their turn between tiles
+TILE = 512  # a table holds the interpreter's lock, so other threads and a cancel wait for a whole tile
 SQUARE = 16
 PACKAGE = Path(osrm.__file__).parent
 
 
 class OsrmGraph:
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, anchors: Sequence[Point] = ()) -> None:
+        self._anchors = anchors
         try:
             self._engine = osrm.OSRM(
                 storage_config=str(folder / GRAPH), algorithm="CH", use_shared_memory=False, use_mmap=True
@@ -40,27 +41,35 @@ class OsrmGraph:
 
     def around(self, point: Point, others: Sequence[Point], pulse: Callable[[], None]) -> tuple[Legs, Legs]:
         """Finding a point's road costs more than its legs do. Small squares find it once for both ways."""
-        squares = (
-            read_legs(self._table([point, *others[start : start + SQUARE]]))
-            for start in range(0, len(others), SQUARE)
-        )
-        rows, columns = zip(*((square[:, :1, 1:], square[:, 1:, :1]) for square in squares), strict=True)
+        rows, columns = [], []
+        for start in range(0, len(others), SQUARE):
+            points = [point, *others[start : start + SQUARE]]
+            numbers = list(range(len(points)))
+            square = read_legs(self._table(points, numbers, numbers))
+            rows.append(square[:, :1, 1:])
+            columns.append(square[:, 1:, :1])
+            pulse()
         return np.concatenate(rows, axis=2), np.concatenate(columns, axis=1)
 
-    def snap(self, points: Sequence[Point]) -> list[Snap]:
-        return read_snaps(self._ask(points, points[:1])) if points else []
+    def snap(self, points: Sequence[Point], pulse: Callable[[], None]) -> list[Snap]:
+        snaps = []
+        for start in range(0, len(points), TILE):
+            snaps += read_snaps(self._ask(points[start : start + TILE], points[:1]))
+            pulse()
+        return snaps
 
     def _ask(self, origins: Sequence[Point], destinations: Sequence[Point]) -> Any:
         numbers = list(range(len(origins) + len(destinations)))
         sources, targets = numbers[: len(origins)], numbers[len(origins) :]
-        return self._table([*origins, *destinations], sources=sources, destinations=targets)
+        return self._table([*origins, *destinations], sources, targets)
 
-    def _table(self, points: Sequence[Point], **chosen: list[int]) -> Any:
+    def _table(self, points: Sequence[Point], sources: list[int], destinations: list[int]) -> Any:
         request = osrm.TableParameters(
-            coordinates=[(lon, lat) for lat, lon in points],
+            coordinates=[(lon, lat) for lat, lon in (*points, *self._anchors)],
             annotations=["distance", "duration"],
             generate_hints=False,
-            **chosen,
+            sources=sources,
+            destinations=destinations,
         )
         try:
             return self._engine.Table(request)

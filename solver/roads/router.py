@@ -29,6 +29,12 @@ class Snap(NamedTuple):
 
 
 class Router(Protocol):
+    """OSRM moves a point from a cut-off road to the main network, unless the whole request is on that road.
+
+    So a router is made with an anchor, such as the depot, which it adds to every request. A point then gets
+    the same road in a check and in a plan, whichever other points come with it.
+    """
+
     def table(
         self, origins: Sequence[Point], destinations: Sequence[Point], pulse: Callable[[], None]
     ) -> Legs:
@@ -37,7 +43,7 @@ class Router(Protocol):
     def around(self, point: Point, others: Sequence[Point], pulse: Callable[[], None]) -> tuple[Legs, Legs]:
         """The tables from one point to the others, and from them to it."""
 
-    def snap(self, points: Sequence[Point]) -> list[Snap]: ...
+    def snap(self, points: Sequence[Point], pulse: Callable[[], None]) -> list[Snap]: ...
 
 
 def tiles(origins: int, destinations: int, height: int, width: int) -> Iterator[Tile]:

@@ -1,6 +1,7 @@
 import json
 import shutil
 import threading
+import time
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
@@ -51,7 +52,7 @@ def osrm_url(mapped_home):
 
 
 class Mock(ThreadingHTTPServer):
-    """Answers with `reply(handler) -> (status, JSON)`, or not at all if that gives None."""
+    """Answers with `reply(handler) -> (status, JSON, *headers)`, or not at all if that gives None."""
 
     def __init__(self):
         super().__init__(("127.0.0.1", 0), Handler)
@@ -61,11 +62,14 @@ class Mock(ThreadingHTTPServer):
 
 class Handler(BaseHTTPRequestHandler):
     def do_GET(self):
+        self.at = time.monotonic()
         self.server.requests.append(self)
         if (reply := self.server.reply(self)) is None:
             self.server.closing.wait()
             return
         self.send_response(reply[0])
+        for header in reply[2:]:
+            self.send_header(*header)
         self.end_headers()
         self.wfile.write(json.dumps(reply[1]).encode())
 

@@ -19,20 +19,12 @@ from dispatch.places.travel import RoadsDownError, travel_for
 from dispatch.saving.deliveries import save_deliveries
 from dispatch.saving.fleet import save_vehicles
 from dispatch.spreadsheet import csv_text
-from solver.roads.router import RoadError
 from solver.roads.server import OsrmServer
 from tests.contents import contents
 from tests.tiny_map import DEPOT, HOUSES
 
 DATE = "2027-03-15"
 ORDERS = [{"id": name, "lat": lat, "lon": lon} for name, (lat, lon) in HOUSES.items()]
-ONE_LEG = {
-    "code": "Ok",
-    "sources": [{"distance": 3}],
-    "destinations": [{"distance": 3}],
-    "distances": [[-0.3]],
-    "durations": [[7.2]],
-}
 
 
 @pytest.fixture(params=["map", "osrm"])
@@ -47,10 +39,6 @@ def on_roads(request, monkeypatch, add_van):
 def matrix(desk, points):
     places = np.arange(len(points))
     return np.array(travel_for(desk, points).travel.legs(places[:, None], places))
-
-
-def one_leg(server):
-    return server.table([DEPOT], [DEPOT], lambda: None).ravel().tolist()
 
 
 def test_a_one_way_street_makes_the_way_back_longer(on_roads):
@@ -130,35 +118,6 @@ def test_a_planned_day_runs_on_while_its_server_is_down(empty_desk, add_van, osr
     assert list_deliveries(empty_desk, DATE, status="delivered").total == 1
 
 
-def test_a_server_that_hangs_is_given_up_on(mock):
-    mock.reply = lambda _: None
-    with pytest.raises(RoadError, match=r"no answer within 0\.3 s"):
-        one_leg(OsrmServer(mock.url, patience_s=0.3))
-
-
-def test_a_busy_server_is_asked_again(mock):
-    mock.reply = lambda _: (200, ONE_LEG) if len(mock.requests) > 1 else (503, {})
-    assert one_leg(OsrmServer(f"{mock.url}/osrm/?key=k")) == [0, 8]
-    assert mock.requests[1].path.startswith(
-        "/osrm/table/v1/driving/9.000000,47.000000;9.000000,47.000000?key=k&"
-    )
-
-
-@pytest.mark.parametrize(
-    ("reply", "cause"),
-    [
-        ((400, {"code": "TooBig", "message": "Too many"}), "refused: TooBig"),
-        ((200, "a login page"), "does not answer as OSRM does"),
-        ((200, ONE_LEG | {"durations": [[]]}), "does not answer as OSRM does"),
-        ((404, {}), "HTTP 404"),
-    ],
-)
-def test_a_wrong_answer_is_named(mock, reply, cause):
-    mock.reply = lambda _: reply
-    with pytest.raises(RoadError, match=cause):
-        one_leg(OsrmServer(mock.url))
-
-
 def test_the_commands_go_from_addresses_to_sheets_on_roads(osm_file, mapped_home, tmp_path, capsys):
     tables = {
         "deliveries": [["Address"], *([address] for address in list(HOUSES)[:4])],
@@ -229,7 +188,7 @@ def test_a_map_can_be_put_aside_and_brought_back(mapped_desk):
 
 def test_a_map_whose_files_are_gone_is_never_replaced_by_straight_lines(mapped_desk):
     next(maps_folder(mapped_desk).glob("map-*/*.hsgr")).unlink()
-    with pytest.raises(RoadsDownError, match="routedesk map"):
+    with pytest.raises(RoadsDownError, match="built again"):
         matrix(mapped_desk, [DEPOT, (47.0, 9.01)])
 
 

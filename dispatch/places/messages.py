@@ -1,0 +1,47 @@
+"""What is said about maps, road servers and geocoders, where there is something to do about it."""
+
+from dispatch.desk import Desk
+from dispatch.messages import Message, Messages, Next
+
+_BUILD_AGAIN = Next("build it again", "build_map")
+_CHANGE_GEOCODER = Next("name another geocoder, or none", "update_settings")
+_DISPATCHERS_OWN = {"build_map", "update_settings"}  # a host may change neither a map nor a server
+
+
+class PlaceMessage(Messages):
+    SERVER_DOWN = (
+        "{cause}. Nothing was stored. Try again once it answers.",
+        Next("name another road server, or none", "update_settings"),
+    )
+    GRAPH_BROKEN = "{cause}. Nothing was stored. The map must be built again or removed.", _BUILD_AGAIN
+    MAP_MISSING = (
+        "The files of the map {name} are missing from {folder}. It must be built again or removed.",
+        _BUILD_AGAIN,
+    )
+    NO_MAP = "Only the address book was searched, as no map is loaded.", Next("load a map", "build_map")
+    NO_ROUTING = (
+        "A road graph needs Python 3.12 or later with the extra `roads`. A road server can stand in for it.",
+        Next("index only the addresses", "build_map", {"path": ..., "roads": False}),
+    )
+    OLD_DISTANCES = "Plans made before keep their old distances.", Next("renew them", "plan_routes")
+    STILL_UNLOCATED = (
+        "Located {located}; {left:,} could not be.",
+        Next("choose among the likely places", "locate_deliveries"),
+    )
+    GEOCODER_DOWN = "The geocoder cannot be reached ({cause}).", _CHANGE_GEOCODER
+    GEOCODER_REFUSED = (
+        "The geocoder at {server} answered HTTP {status}. Check its operator's terms, or try later.",
+        _CHANGE_GEOCODER,
+    )
+    GEOCODER_UNKNOWN = "The geocoder does not answer as Nominatim does.", _CHANGE_GEOCODER
+    GEOCODER_UNFINISHED = (
+        "The geocoder has yet to be asked for {left:,} more.",
+        Next("go on", "locate_deliveries"),
+    )
+
+
+def for_caller(desk: Desk, message: Message) -> Message:
+    """Without a next action that this caller may not take."""
+    if desk.dispatcher or not message.next or message.next.tool not in _DISPATCHERS_OWN:
+        return message
+    return Message(message.fact, None, message.code, message.values)

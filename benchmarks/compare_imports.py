@@ -14,9 +14,9 @@ from dispatch.desk import Desk
 from dispatch.history import undo
 from dispatch.importing.report import Imported
 from dispatch.importing.tool import import_table
-from dispatch.places.maps import build_map
 from dispatch.places.plausibility import metres_between
 from dispatch.places.spelling import address_key
+from dispatch.saving.maps import build_map
 
 ALWAYS = {"windows"}
 WHEN_MAPPED = {"id", "weight_kg", "units", "service_min", "priority", "phone", "notes"}

@@ -17,8 +17,8 @@ from data.deliveries import deliveries_on
 from dispatch.desk import Desk
 from dispatch.history import undo
 from dispatch.importing.tool import import_table
-from dispatch.places.maps import build_map
 from dispatch.places.plausibility import metres_between
+from dispatch.saving.maps import build_map
 from dispatch.spreadsheet import csv_text
 
 DATE = "2027-03-15"

@@ -23,10 +23,10 @@ from dispatch.day.tools.plan import plan_routes
 from dispatch.desk import Desk
 from dispatch.places import travel
 from dispatch.places.map_files import maps_folder
-from dispatch.places.maps import build_map
 from dispatch.preferences import update_settings
 from dispatch.saving.deliveries import save_deliveries
 from dispatch.saving.fleet import save_depots, save_vehicles
+from dispatch.saving.maps import build_map
 from solver.model.problem import UNREACHABLE
 
 DATE = "2031-03-17"

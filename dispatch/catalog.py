@@ -30,8 +30,8 @@ MODULES: list[str] = [
     # import, export and roads
     "dispatch.importing.tool",
     "dispatch.exporting",
-    "dispatch.places.locating",
-    "dispatch.places.maps",
+    "dispatch.saving.locating",
+    "dispatch.saving.maps",
     # sheets and documents
     "dispatch.sheets.issuing",
     "dispatch.documents.accounts",

@@ -11,8 +11,8 @@ from console.widgets.form import Form
 from dispatch.day.tools.status import update_delivery_status
 from dispatch.day.views.results import Change
 from dispatch.errors import some
-from dispatch.places.locating import Located, set_location
 from dispatch.records import Delivery, Status
+from dispatch.saving.locating import Located, set_location
 
 STATUS = [
     entries.Entry("status", "Status", choices=get_args(Status)),

@@ -7,7 +7,7 @@ from console.dialogs.files import PickFile
 from console.keys import Call, command, worded
 from console.shell import Shell
 from dispatch.exporting import Exported, Format
-from dispatch.places.maps import MapState, get_map, remove_map
+from dispatch.saving.maps import MapState, get_map, remove_map
 
 _LOAD, _ADDRESSES, _REMOVE = (
     "Load roads and addresses from a file",

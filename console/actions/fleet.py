@@ -16,10 +16,10 @@ from console.widgets.text import Line
 from dispatch.errors import DispatchError
 from dispatch.listing import list_vehicles
 from dispatch.places.coordinates import read_point
-from dispatch.places.locating import find_address
-from dispatch.places.maps import get_map
 from dispatch.records import Depot, DepotInput, Vehicle, VehicleInput
 from dispatch.saving.fleet import save_depots, save_vehicles
+from dispatch.saving.locating import find_address
+from dispatch.saving.maps import get_map
 from dispatch.saving.outcome import Saved
 from dispatch.validation import validated
 

@@ -140,8 +140,8 @@ def _report(result: "Imported") -> None:
 
 def _locate(desk: "Desk", dates: list[str]) -> None:
     from console.commands.progress import progress_line
-    from dispatch.places.locating import locate_deliveries
-    from dispatch.places.maps import get_map
+    from dispatch.saving.locating import locate_deliveries
+    from dispatch.saving.maps import get_map
 
     if not get_map(desk).name and not desk.settings.geocoder_url:
         return

@@ -28,7 +28,7 @@ def map_file(
     """
     from console.commands.progress import progress_line
     from dispatch.desk import Desk
-    from dispatch.places.maps import build_map, get_map, remove_map
+    from dispatch.saving.maps import build_map, get_map, remove_map
 
     if file and remove:
         raise DispatchError("Give a file or --remove, not both. A new map replaces the old one.")

@@ -16,8 +16,8 @@ from console.widgets.search import Search
 from console.widgets.table import Column, Table, steer
 from console.widgets.text import joined
 from dispatch.places.candidates import Candidate
-from dispatch.places.locating import find_address
 from dispatch.records import Delivery
+from dispatch.saving.locating import find_address
 
 COLUMNS: list[Column[Candidate]] = [
     Column("Place", lambda place: place.label, 24, grow=1),

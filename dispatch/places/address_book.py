@@ -13,7 +13,7 @@ from dispatch.places.plausibility import metres_between
 from dispatch.places.spelling import address_key
 
 if TYPE_CHECKING:
-    from dispatch.places.matching import Matcher
+    from dispatch.places.matching.matcher import Matcher
 
 
 def remember(desk: Desk, located: Iterable[tuple[str, float, float]]) -> None:
@@ -58,7 +58,7 @@ def map_matcher(desk: Desk) -> Iterator["Matcher | None"]:
     if loaded is None:
         yield None
         return
-    from dispatch.places.matching import Matcher
+    from dispatch.places.matching.matcher import Matcher
 
     with open_gazetteer(map_folder(desk, loaded) / GAZETTEER) as gazetteer:
         yield Matcher(gazetteer)

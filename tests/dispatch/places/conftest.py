@@ -8,8 +8,8 @@ import pytest
 
 from benchmarks.osrm_server import serving
 from dispatch.desk import Desk
-from dispatch.places.maps import build_map
 from dispatch.saving.fleet import save_depots, save_vehicles
+from dispatch.saving.maps import build_map
 from tests.tiny_map import DEPOT, write_tiny_map
 
 

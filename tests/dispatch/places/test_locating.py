@@ -9,12 +9,12 @@ from dispatch.errors import DispatchError
 from dispatch.listing import list_deliveries
 from dispatch.places import geocoder
 from dispatch.places.coordinates import read_point
-from dispatch.places.locating import find_address, locate_deliveries, set_location
-from dispatch.places.maps import build_map
 from dispatch.places.plausibility import point_fault
 from dispatch.places.spelling import address_key
 from dispatch.preferences import update_settings
 from dispatch.saving.deliveries import save_deliveries
+from dispatch.saving.locating import find_address, locate_deliveries, set_location
+from dispatch.saving.maps import build_map
 from tests.tiny_map import HOUSES
 
 DATE = "2027-03-15"

@@ -14,10 +14,10 @@ from dispatch.history import undo
 from dispatch.importing.tool import import_table
 from dispatch.listing import list_deliveries
 from dispatch.places.map_files import maps_folder
-from dispatch.places.maps import build_map, get_map, remove_map
 from dispatch.places.travel import RoadsDownError, travel_for
 from dispatch.saving.deliveries import save_deliveries
 from dispatch.saving.fleet import save_vehicles
+from dispatch.saving.maps import build_map, get_map, remove_map
 from dispatch.spreadsheet import csv_text
 from solver.roads.server import OsrmServer
 from tests.contents import contents

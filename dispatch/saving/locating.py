@@ -28,7 +28,7 @@ from dispatch.tools import tool
 from dispatch.wording import counted
 
 if TYPE_CHECKING:
-    from dispatch.places.matching import Matcher
+    from dispatch.places.matching.matcher import Matcher
 
 HOST_SECONDS = 30  # of asking a geocoder in one call, since hosts give up after a minute
 

@@ -14,8 +14,8 @@ from dispatch.desk import Desk
 from dispatch.errors import DispatchError
 from dispatch.fields import Result, Text
 from dispatch.folders import readable_file
-from dispatch.places.locating import locate_waiting
 from dispatch.places.map_files import GAZETTEER, maps_folder
+from dispatch.saving.locating import locate_waiting
 from dispatch.tools import tool
 from dispatch.wording import counted
 
@@ -106,7 +106,7 @@ def _check_extra(roads: bool) -> None:
 
 
 def _build(desk: Desk, osm_file: Path, folder: Path, roads: bool) -> MapRow:
-    from dispatch.places.osm import read_entries
+    from dispatch.places.osm.entries import read_entries
     from solver.roads.router import RoadError
 
     def stage(fraction: float, message: str) -> Callable[[], None]:

@@ -11,9 +11,9 @@ from rapidfuzz.distance import OSA
 
 from data.gazetteer import Gazetteer, House, Street
 from dispatch.places.candidates import OFFERED, ONE_BUILDING_M, Candidate, Match
+from dispatch.places.matching.towns import Towns
 from dispatch.places.plausibility import metres_between
 from dispatch.places.spelling import BREAK, address_words, name_key
-from dispatch.places.towns import Towns
 
 LONGEST_NAME = 7  # words
 MOST_WORDS = 30

@@ -1,0 +1,1 @@
+"""Looking an address or a name up on the map."""

@@ -1,0 +1,1 @@
+"""Reading an OpenStreetMap file for the address index."""

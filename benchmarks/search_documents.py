@@ -48,7 +48,7 @@ def read_xquad(file: Path) -> tuple[dict[str, str], list[Question]]:
 
 def first(desk: Desk, account: str, query: str) -> Passage | None:
     found = search_delivery_docs(desk, account, query)
-    if "words only" in (found.note or ""):
+    if found.note and found.note.code == "words_only":
         raise SystemExit(found.note)
     return next(iter(found.passages), None)
 

@@ -108,7 +108,7 @@ class MainScreen(Screen[None]):
         self.said: Line = ""
         self._said_at = 0.0
         self.top = Links(
-            lambda: header.title_links(console.day, console.desk.clock(), console.server.state), id="title"
+            lambda: header.title_links(console.day, console.desk.now(), console.server.state), id="title"
         )
         self.glance = Links(lambda: header.glance_links(console.day), id="glance")
         self.tabs = Links(

@@ -79,8 +79,11 @@ class Desk:
     def settings(self) -> Settings:
         return load_settings(self.db)
 
+    def now(self) -> datetime:
+        return self.clock()
+
     def today(self) -> str:
-        return self.clock().date().isoformat()
+        return self.now().date().isoformat()
 
     def data_version(self) -> int:
         """A number that differs after another desk has written."""

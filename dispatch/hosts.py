@@ -37,7 +37,7 @@ class HostConfiguration:
 
 def record_visit(desk: Desk, visit: Visit) -> None:
     name, version = (clean_text(text)[:_NAME_CHARS] for text in (visit.name, visit.version))
-    now = desk.clock().isoformat(timespec="seconds")
+    now = desk.now().replace(tzinfo=None).isoformat(timespec="seconds")
     with store_errors(), desk.db.transaction():
         note_host(desk.db, HostRow(name, version, visit.protocol, now, visit.calls))
 

@@ -62,20 +62,22 @@ def faults(model: type[BaseModel], error: ValidationError) -> Iterator[tuple[str
         yield ".".join(_short(str(part)) for part in path), cause
 
 
-def _cause(fault: ErrorDetails) -> str:
+def _cause(fault: ErrorDetails) -> Message:
+    """Its value `cause` is the wording without the quoted input."""
     if fault["type"] == "missing":
-        return "is required."
-    if fault["type"] == "model_type":
+        cause = "is required"
+    elif fault["type"] == "model_type":
         cause = "should be an object"
-    else:
-        cause = fault["msg"].removeprefix("Value error, ").removeprefix("Input ").removeprefix("String ")
+    elif fault["type"] == "value_error":
+        cause = str(fault["ctx"]["error"])
+    else:  # pydantic's wording, made shorter
+        cause = fault["msg"].removeprefix("Input ").removeprefix("String ")
         cause = cause.split(", unable to")[0].replace(" after validation", "")
     value = fault["input"]
     if fault["loc"][-1:] == ("lat",) and fault["type"] in ("less_than_equal", "greater_than_equal"):
         cause = "should be from -90 to 90; lat and lon may be swapped"
-    return (
-        f"{cause}." if isinstance(value, dict | list | BaseModel) else f"{cause} (got {_short(repr(value))})."
-    )
+    got = "" if isinstance(value, dict | list | BaseModel) else f" (got {_short(repr(value))})"
+    return Message(f"{cause}{got}.", code=fault["type"], values={"cause": cause})
 
 
 def _short(text: str) -> str:

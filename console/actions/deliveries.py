@@ -2,7 +2,7 @@
 
 from typing import get_args
 
-from console import entries
+from console import entries, wording
 from console.dialogs.fill import Fill
 from console.dialogs.locate import Locate
 from console.keys import Call, command
@@ -10,7 +10,7 @@ from console.shell import Shell
 from console.widgets.form import Form
 from dispatch.day.tools.status import update_delivery_status
 from dispatch.day.views.results import Change
-from dispatch.errors import some
+from dispatch.errors import DispatchError, some
 from dispatch.records import Delivery, Status
 from dispatch.saving.locating import Located, set_location
 
@@ -37,6 +37,27 @@ async def failed(console: Shell) -> None:
     """Record that the delivery could not be made, and why."""
     form = [entries.Entry("note", "Why", "nobody there, refused, …"), STATUS[1]]
     await _ask_status(console, "Failed", form, "failed")
+
+
+@command("t", "Try again", Call("update_delivery_status", status="pending"))
+async def try_again(console: Shell) -> None:
+    """Put a failed delivery back on the route of the vehicle that holds it, in a new window if you like."""
+    deliveries, date = console.deliveries(), console.day.date
+    if others := [delivery.id for delivery in deliveries if delivery.status != "failed"]:
+        raise DispatchError(f"Only a failed delivery can be tried again, and not {some(others, 3)}.")
+    ids, form = (
+        ids_of(deliveries),
+        [entries.Period("window", "New window", "as before; or 14-16, after 15:00")],
+    )
+
+    async def submit(filled: Form) -> Change:
+        window = entries.given(form, filled.values)
+        return await console.call(update_delivery_status, ids, "pending", date=date, **window)
+
+    intro = [f"Its window was {wording.windows(deliveries[0]) or 'any time'}."] * (len(ids) == 1)
+    await console.fill(
+        Fill(f"Try {some(ids, 3)} again", entries.fields(form), submit, "Try again", intro=intro)
+    )
 
 
 @command("s", "Status", Call("update_delivery_status"))

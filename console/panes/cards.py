@@ -19,7 +19,8 @@ def _trouble(day: Day, delivery: Delivery) -> Line | None:
         return f"Expected at {risk.eta}, {risk.late_min} min after its window closes.", BAD
     if day.plan.planned and (unassigned := day.unassigned.get(delivery.id)):
         return worded(unassigned.reason), WARN
-    return (delivery.status_note, WARN) if delivery.status_note else None
+    again = delivery.status == "failed" and not (day.plan.closed or delivery.carried_to)
+    return joined([(delivery.status_note or "", WARN), ("Press t to try again." * again, MUTED)]) or None
 
 
 def _placement(day: Day, delivery: Delivery) -> Line:

@@ -41,7 +41,14 @@ _NO_MATCH = "No delivery matches. Press Esc to see them all."
 
 DELIVERY_KEYS: list[BindingType] = [
     *bind(records.edit_delivery, moves.move, deliveries.delivered, show=True),
-    *bind(deliveries.failed, deliveries.set_status, moves.assign, moves.unassign, moves.pin),
+    *bind(
+        deliveries.failed,
+        deliveries.try_again,
+        deliveries.set_status,
+        moves.assign,
+        moves.unassign,
+        moves.pin,
+    ),
     *bind(deliveries.locate, records.delete_deliveries),
     Binding(
         "R",

@@ -72,7 +72,8 @@ class ServerPane(Pane):
     def tick(self) -> None:
         server = self.console.server
         note = ". A long job starts it again." if server.state in ("off", "failed") else ""
-        state = [wording.SERVER_STATES[server.state], (f" since {server.since:%H:%M:%S}{note}", MUTED)]
+        since = server.since.astimezone(self.console.desk.now().tzinfo)
+        state = [wording.SERVER_STATES[server.state], (f" since {since:%H:%M:%S}{note}", MUTED)]
         self.state.show(
             *facts([("State", list(state)), ("Database", str(server.database)), ("Log", str(server.log))])
         )

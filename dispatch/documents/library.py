@@ -140,5 +140,7 @@ def store(desk: Desk, account: str, filename: str, content: str) -> Outcome:
     before = documents.content_of(desk.db, account, filename)
     if before == content:
         return "unchanged"
-    documents.put_document(desk.db, account, filename, desk.clock().isoformat(timespec="seconds"), content)
+    documents.put_document(
+        desk.db, account, filename, desk.now().replace(tzinfo=None).isoformat(timespec="seconds"), content
+    )
     return "added" if before is None else "replaced"

@@ -37,7 +37,7 @@ class Found(Result):
     account: str
     passages: list[Passage]
     sample: bool = False
-    note: str | None = None
+    note: Message | None = None
 
 
 @tool()
@@ -54,12 +54,12 @@ def search_delivery_docs(
         raise DispatchError("The query is empty. Give some words to look for.", {"query": "is empty"})
     update_index(desk, account)
     scores = _by_words(desk, account, query, limit)
-    notes: list[str] = []
+    notes: list[Message] = []
     if meaning.enabled() and _may_be_english(desk, account, scores):
         try:
             scores = _with_meaning(desk, account, query, scores)
         except DispatchError as error:
-            notes.append(f"Searched by words only. {error}")
+            notes.append(Message(f"Searched by words only. {error.message.fact}", code="words_only"))
     best = nlargest(limit, scores, key=scores.__getitem__)
     rows = passages.passages_by_id(desk.db, account, best)
     found = [
@@ -69,14 +69,14 @@ def search_delivery_docs(
     ]
     shown = fitting(desk, found)
     if len(shown) < len(found):
-        notes.append(f"{len(found) - len(shown)} weaker passages did not fit in one result.")
+        notes.append(Message(f"{len(found) - len(shown)} weaker passages did not fit in one result."))
     if not found:
         notes.append(
             Message("No passage matches. Try other words.", Next("see what there is", "list_documents"))
         )
-    return Found(
-        account=account, passages=shown, sample=has_samples(desk.db, account), note=" ".join(notes) or None
-    )
+    facts = " ".join(note.fact for note in notes)
+    note = Message(facts, notes[-1].next, notes[0].code) if notes else None
+    return Found(account=account, passages=shown, sample=has_samples(desk.db, account), note=note)
 
 
 def _by_words(desk: Desk, account: str, query: str, enough: int) -> dict[int, float]:

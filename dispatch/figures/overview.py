@@ -56,7 +56,7 @@ def query_data(
     offset: Count = 0,
 ) -> Figure:
     """One recorded figure over a period, with its series and the period before. No `value` means no data."""
-    ledger = Ledger(desk, period_of(time_range, desk.clock().date()), filters)
+    ledger = Ledger(desk, period_of(time_range, desk.now().date()), filters)
     figure = _figure(ledger, metric)
     if group_by:
         tallies = ledger.by_group(group_by)
@@ -72,7 +72,7 @@ def query_data(
 def overview(desk: Desk, time_range: str = "week", filters: Filters | None = None) -> list[Figure]:
     """Every metric, from one pass over the records."""
     with desk.read():
-        ledger = Ledger(desk, period_of(time_range, desk.clock().date()), filters)
+        ledger = Ledger(desk, period_of(time_range, desk.now().date()), filters)
     return [_figure(ledger, name) for name in METRICS]
 
 

@@ -61,7 +61,7 @@ def _period(desk: Desk, report_type: ReportType, date: str | None, time_range: s
             raise DispatchError(
                 "A custom report takes a time_range, such as 2026-08-01..2026-08-15, and no date."
             )
-        return period_of(time_range, desk.clock().date())
+        return period_of(time_range, desk.now().date())
     if time_range:
         raise DispatchError(
             f"A {report_type} report takes its last day as `date`. For a time_range, use custom."

@@ -1,7 +1,6 @@
 """The fonts of a PDF, and which characters none of them has."""
 
 import json
-import re
 from collections.abc import Iterable
 from functools import cache
 
@@ -28,15 +27,18 @@ def families() -> list[str]:
 
 def unprintable(characters: Iterable[str]) -> set[str]:
     """Typst draws a box for a missing glyph without a word, except in PDF/A, which forbids that."""
-    unusual = sorted({character for character in characters if not character.isascii()})
+    return _refused(sorted({character for character in characters if not character.isascii()}), families())
+
+
+def _refused(characters: list[str], fonts: list[str]) -> set[str]:
     try:
-        if unusual:
-            inputs = {"data": json.dumps([families(), unusual])}
+        if characters:
+            inputs = {"data": json.dumps([fonts, characters])}
             typst.compile(
                 _PROBE, font_paths=installed(), sys_inputs=inputs, pdf_standards="a-2b", timestamp=0
             )
-    except typst.TypstError as error:
-        quoted = "".join(re.findall(r'the text `"(.+?)"` could not be displayed', error.diagnostic))
-        unescaped = re.sub(r"\\u\{(\w+)\}", lambda code: chr(int(code[1], 16)), quoted)
-        return set(unescaped) & set(unusual)
+    except typst.TypstError:
+        if half := len(characters) // 2:
+            return _refused(characters[:half], fonts) | _refused(characters[half:], fonts)
+        return set(characters)
     return set()

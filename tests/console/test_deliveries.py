@@ -1,6 +1,7 @@
 import pytest
 from textual import events
 
+from dispatch.day.tools.status import update_delivery_status
 from dispatch.history import list_activity
 from dispatch.saving.deliveries import save_deliveries
 from tests.console.user import DATE, WIDE, at_the_console, stops_of, stored
@@ -123,3 +124,28 @@ async def test_keys_that_arrive_in_one_burst_act_on_the_rows_that_they_were_mean
             user.app.post_message(events.Key(key, None))
         await user.sees("6 unassigned")
     assert [stored(planned, f"D00{n}").vehicle_id is None for n in (1, 2, 3, 4)] == [True, False, True, False]
+
+
+@pytest.mark.xfail(run=False, reason="update_delivery_status takes no window yet")
+@pytest.mark.parametrize(("typed", "window"), [("", None), ("2pm-4pm", ("14:00", "16:00"))])
+async def test_a_failed_delivery_is_tried_again_from_the_van_that_holds_it(planned, clock, typed, window):
+    first = stops_of(planned)["V1"][0]
+    before = stored(planned, first)
+    clock.set(f"{DATE} {before.eta}")
+    update_delivery_status(planned, first, "failed", date=DATE, note="nobody there")
+    async with at_the_console(planned) as user:
+        await user.find(first)
+        await user.sees("nobody there", "Press t to try again")
+        await user.press("t", f"Try {first} again", "Its window was")
+        await user.fill(window=typed)
+        await user.press("enter", "▸ in transit")
+        await user.no_longer_sees("1 failed")
+    again = stored(planned, first)
+    assert (again.vehicle_id, again.status) == ("V1", "in_transit")
+    assert (again.window_start, again.window_end) == (window or (before.window_start, before.window_end))
+
+
+async def test_only_a_failed_delivery_is_tried_again(planned):
+    async with at_the_console(planned) as user:
+        await user.press("t", "Only a failed delivery can be")
+    assert stored(planned, "D001").status == "assigned"

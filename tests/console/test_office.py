@@ -109,3 +109,17 @@ async def test_documents_are_searched_and_read_one_account_at_a_time(desk):
         await user.press("delete", f"Remove {before[0]}")
         await user.press("enter", "✓ Removed")
     assert filenames_of(desk, "andina") == before[1:]
+
+
+@pytest.mark.xfail(run=False, reason="there is no timezone setting yet")
+async def test_the_clock_and_today_follow_the_time_zone_in_the_settings(desk, clock):
+    clock.set("2026-08-29 22:30+00:00")
+    async with at_the_console(desk) as user:
+        for zone, time, near in [
+            ("America/Guatemala", "16:30", "tomorrow"),
+            ("asia/tokyo", "07:30", "today"),
+        ]:
+            await user.press("comma", "Service minutes")
+            await user.fill(timezone=zone)
+            await user.press("enter", time, near)
+            await user.no_longer_sees("Service minutes")

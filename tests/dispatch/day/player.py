@@ -1,0 +1,342 @@
+"""A dispatcher who does plausible things in no sensible order, while the days go by."""
+
+import csv
+import io
+import random
+from collections import Counter, defaultdict
+from datetime import UTC, datetime, timedelta
+
+from tests.dispatch.day.checker import OPEN, ahead
+from tests.dispatch.day.days import at, minute, van
+from tests.dispatch.day.referee import ZONE
+
+WINDOWS = [
+    "08:00-10:00",
+    "09:00-09:30",
+    "10:00-14:00",
+    "22:30-23:30",
+    "23:00-01:30",
+    "01:00-03:30",
+    "03:00-05:00",
+]
+BUSY_HOURS = {8, 9, 10, 22, 23, 0, 1, 2}
+SEARCH = {"iterations": 30}
+MOVES = {
+    "wait": 12, "report": 10, "report_several": 2, "try_again": 3, "set_status": 4, "delay": 1, "dispatch": 3,
+    "import_sheet": 2, "save_order": 1, "edit_order": 1, "plan": 3, "what_if": 3, "remedy": 1, "move": 2,
+    "pin": 1, "print_sheet": 3, "edit_vehicle": 1.5, "edit_depot": 0.7, "edit_settings": 0.5,
+    "break_down": 1.2, "mend": 3, "reassign": 2, "close": 1, "undo": 2, "undo_any": 2,
+}  # fmt: skip
+
+
+class NothingToChooseError(Exception):
+    pass
+
+
+class Player:
+    """Each move returns a tool and its arguments."""
+
+    def __init__(self, referee, first_date, seed):
+        self.referee, self.chance = referee, random.Random(seed)
+        self.moment = datetime.fromisoformat(f"{first_date} 07:00").replace(tzinfo=ZONE)
+        self.sheets, self.parcels, self.urgent = defaultdict(list), 0, Counter()
+        self.tried, self.succeeded = Counter(), Counter()
+
+    def play(self, hours):
+        end, play = self.moment + timedelta(hours=hours), self.referee.play
+        play("clock", {"to": self.moment.isoformat()})
+        assert play("update_settings", {"detour_factor": 1, "timezone": ZONE.key}), self.referee.refusal
+        hub = {"id": "HUB", **at(0), "load_min": self.pick([0, 10])}
+        play("save_depots", {"depots": [hub, {"id": "FAR", **at(6, 6)}]})
+        play("save_vehicles", {"vehicles": self.fleet()})
+        while self.moment < end:
+            (move,) = self.chance.choices(list(MOVES), list(MOVES.values()))
+            try:
+                chosen = self.chore() or getattr(self, move)()
+            except NothingToChooseError:
+                continue
+            result = play(*chosen)
+            if chosen[0] != "clock":
+                self.tried[chosen[0]] += 1
+                self.succeeded[chosen[0]] += result is not None
+
+    def chore(self):
+        """Sooner or later, today and tomorrow get their orders and a plan."""
+        date = self.date(self.pick([0, 1]))
+        if not self.sheets[date]:
+            return self.import_sheet(date)
+        day = self.referee.days[date]
+        return self.plan(date) if not day.plan.planned and self.chance.random() < 0.3 else None
+
+    # What there is to choose from
+
+    def pick(self, choices):
+        if not (choices := list(choices)):
+            raise NothingToChooseError
+        return self.chance.choice(choices)
+
+    def sometimes(self, share, **fields):
+        return fields if self.chance.random() < share else {}
+
+    def date(self, days_on=0):
+        return (self.moment.date() + timedelta(days_on)).isoformat()
+
+    def day(self, *, begun=False):
+        """Mostly one that is in progress."""
+        days = [day for day in self.referee.days.values() if day.orders and not day.plan.closed]
+        days = [day for day in days if day.plan.date <= self.date() or not begun]
+        return self.pick(days + 4 * [day for day in days if day.plan.now])
+
+    def order(self, day, *statuses):
+        return self.pick(order.id for order in day.orders.values() if order.status in statuses)
+
+    def parcels_out(self, day):
+        return [order for order in day.orders.values() if order.aboard_vehicle_id]
+
+    def vehicle(self, day):
+        return self.pick(vehicle.id for vehicle in day.vehicles.values() if vehicle.active)
+
+    def route(self, day, *states):
+        return self.pick(route for route in day.plan.routes if route.state in states)
+
+    def a_while_ago(self):
+        moment = self.moment.astimezone(UTC) - timedelta(minutes=self.chance.randint(0, 40))
+        return f"{moment.astimezone(ZONE):%H:%M}"
+
+    def fleet(self):
+        def some_van(name):
+            return van(name, capacity_kg=self.pick([60, 100, 200]), max_trips=self.pick([1, 2])) | {
+                **self.sometimes(0.2, depot_id="FAR"),
+                **self.sometimes(0.3, capacity_units=8),
+                **self.sometimes(0.5, skills=["cold"]),
+                **self.sometimes(0.2, max_work_min=300),
+                **self.sometimes(0.2, returns_to_depot=False),
+            }
+
+        rest = {"break_min": 30, "break_start": "10:00", "break_end": "12:00"}
+        return [
+            some_van("V1") | self.sometimes(0.6, **rest),
+            some_van("V2") | self.sometimes(0.4, shift_end="13:00"),
+            some_van("EVE") | {"shift_start": "18:00", "shift_end": "23:45"},
+            some_van("OWL") | {"shift_start": "22:00", "shift_end": "06:00"},
+        ]
+
+    def new_order(self, name, shop=None):
+        """A shop is always at one place, and every fifth is in the same tower."""
+        self.parcels += 1
+        shop = shop or self.chance.randint(10, 999)
+        place = at(3, 3) if shop % 5 == 0 else at(shop * 7 % 23 - 11, shop * 5 % 19 - 9.5)
+        opens, closes = self.pick(WINDOWS).split("-")
+        return {
+            "id": name,
+            "customer": f"Shop {shop}",
+            "address": f"{shop} Long Road" if shop % 5 else "The tower",
+            **{axis: round(degrees, 5) for axis, degrees in place.items()},
+            "notes": f"Parcel {self.parcels}",
+            "weight_kg": self.chance.randint(1, 40),
+            **self.sometimes(0.7, window_start=opens, window_end=closes),
+            **self.sometimes(0.3, service_min=20),
+        }
+
+    def odd_order(self, name):
+        order = self.new_order(name) | {"units": self.pick([1, 2, 3]), "priority": self.pick([0, 1])}
+        if "window_start" not in order:
+            order |= self.sometimes(0.3, windows=["08:30-09:30", "13:00-14:00"])
+            order |= self.sometimes(0.3, ready_at="10:00")
+        return order | self.sometimes(0.15, skills=["cold"]) | self.sometimes(0.15, depot_id="HUB")
+
+    # The moves
+
+    def wait(self):
+        minutes = self.chance.randint(5, 50) if self.moment.hour in BUSY_HOURS else self.pick([60, 120, 180])
+        self.moment = (self.moment.astimezone(UTC) + timedelta(minutes=minutes)).astimezone(ZONE)
+        return "clock", {"to": self.moment.isoformat()}
+
+    def import_sheet(self, date=None):
+        """Every day's sheet counts from 1, and its first rows are for the same shops."""
+        date = date or self.date(self.pick([0, 1]))
+        rows = self.sheets[date]
+        if rows:
+            self.pick(rows)["weight_kg"] = self.chance.randint(1, 40)
+        for _ in range(self.pick([0, 1]) if rows else self.chance.randint(6, 10)):
+            number = len(rows) + 1
+            rows.append(self.new_order(str(number), number if number <= 3 else None))
+        text = io.StringIO()
+        writer = csv.DictWriter(text, list({column: None for row in rows for column in row}))
+        writer.writeheader()
+        writer.writerows(self.chance.sample(rows, len(rows)))
+        return "import_table", {"date": date, "content": text.getvalue()}
+
+    def urgent_order(self, day):
+        self.urgent[day.plan.date] += 1
+        return self.odd_order(f"U{self.urgent[day.plan.date]}")
+
+    def save_order(self):
+        """A new one, at times under the id of an order that was carried here."""
+        day = self.day()
+        carried = [self.odd_order(order.id) for order in day.orders.values() if order.carried_from]
+        order = self.pick([self.urgent_order(day), *carried[:1]])
+        return "save_deliveries", {"date": day.plan.date, "deliveries": [order]}
+
+    def edit_order(self):
+        day = self.day()
+        edit = self.pick([{"weight_kg": 70}, at(-9, 4), {"service_min": 45}, {"status": "cancelled"}])
+        return "save_deliveries", {
+            "date": day.plan.date,
+            "deliveries": [{"id": self.order(day, *OPEN), **edit}],
+        }
+
+    def plan(self, date=None):
+        some = {} if date else self.sometimes(0.2, vehicle_ids=[self.vehicle(self.day())])
+        objective = self.sometimes(0.4, objective=self.pick(["distance", "time", "balanced"]))
+        return "plan_routes", {"date": date or self.day().plan.date, **SEARCH, **objective, **some}
+
+    def dispatch(self):
+        day, left = self.day(begun=True), self.chance.random() < 0.85
+        route = self.route(day, "planned" if left else "underway")
+        return "dispatch_routes", {"date": day.plan.date, "route_ids": [route.route_id], "left": left}
+
+    def due(self):
+        """The open stops of a route that should be out, its date if that is needed, and if it is live."""
+        day = self.day(begun=True)
+        routes = [route for route in day.plan.routes if ahead(route) and route.state != "broken_down"]
+        now = day.plan.now
+        route = self.pick(route for route in routes if not now or minute(route.departure) <= minute(now))
+        names = [stop.delivery_id for stop in ahead(route) if stop.delivery_id]
+        return names, self.sometimes(0.3 if now else 1, date=day.plan.date), bool(now)
+
+    def report(self):
+        names, date, live = self.due()
+        return "update_delivery_status", {
+            "delivery_id": self.pick(names[:1] * 2 * len(names) + names),
+            "status": self.pick(["delivered"] * 4 + ["failed"] * 2 + ["in_transit"]),
+            **self.sometimes(0.3 * live, at=self.a_while_ago()),
+            **date,
+        }
+
+    def report_several(self):
+        names, date, live = self.due()
+        names = self.chance.sample(names, min(3, len(names)))
+        reports = [
+            {"delivery_id": name, "status": self.pick(["delivered", "failed"])}
+            | self.sometimes(0.7 * live, at=self.a_while_ago())
+            for name in names
+        ]
+        together = {"delivery_id": names, "status": "delivered"}
+        return "update_delivery_status", self.pick([{"reports": reports}, together]) | date
+
+    def try_again(self):
+        day = self.day(begun=True)
+        arguments = self.pick([{"status": "delivered"}, {"status": "pending"}, {"status": "pending"}])
+        if arguments["status"] == "pending":
+            arguments |= self.sometimes(0.5, window_start="12:00", window_end="23:00")
+            arguments |= {"date": day.plan.date}
+        date = self.sometimes(0.3 if day.plan.now else 1, date=day.plan.date)
+        return "update_delivery_status", {"delivery_id": self.order(day, "failed"), **arguments, **date}
+
+    def set_status(self):
+        """Mostly of a parcel that is in a van."""
+        day = self.day()
+        orders = [*day.orders.values(), *5 * self.parcels_out(day)]
+        order = self.pick(order for order in orders if order.status in (*OPEN, "cancelled"))
+        stranded = order.status == "pending" and order.aboard_vehicle_id
+        status = (
+            "pending"
+            if order.status == "cancelled"
+            else self.pick(["cancelled", *["failed"] * bool(stranded)])
+        )
+        return "update_delivery_status", {"date": day.plan.date, "delivery_id": order.id, "status": status}
+
+    def delay(self):
+        route = self.route(self.day(), "planned", "underway")
+        return "report_delay", {"route_id": route.route_id, "minutes": self.chance.randint(5, 60)}
+
+    def what_if(self):
+        day = self.day()
+        waiting = [{"delivery_id": order.id} for order in day.orders.values() if order.status == "pending"]
+        subject = self.pick([{"new_delivery": self.urgent_order(day)}, *waiting[:1]])
+        self.referee.play("evaluate_insertion", {"date": day.plan.date, **subject})
+        return self.pick(self.referee.offers)[0]
+
+    def remedy(self):
+        plan = self.referee.office.get_plan(date=self.day().plan.date)
+        remedy = self.pick(remedy for each in [plan, *plan.unassigned] for remedy in each.remedies or ())
+        return remedy.tool, remedy.arguments | (SEARCH if remedy.tool == "plan_routes" else {})
+
+    def move(self):
+        day, position = self.day(), {"position": self.chance.randint(1, 3)}
+        name = self.order(day, *OPEN)
+        elsewhere = [{"vehicle_id": self.vehicle(day)}, {"vehicle_id": self.vehicle(day), **position}]
+        targets = {"pending": elsewhere, "assigned": [*elsewhere, position, {"unassign": True}]}
+        target = self.pick(targets.get(day.orders[name].status, [position]))
+        force = self.chance.random() < 0.7
+        return "move_delivery", {"date": day.plan.date, "delivery_id": name, "force": force, **target}
+
+    def pin(self):
+        day = self.day()
+        pin = {"delivery_ids": [self.order(day, "assigned")]}
+        lock = {"route_ids": [self.route(day, "planned", "underway").route_id]}
+        what = self.pick([pin, pin | {"vehicle_id": self.vehicle(day)}, lock])
+        return "pin_deliveries", {"date": day.plan.date, "pinned": self.chance.random() < 0.6, **what}
+
+    def print_sheet(self):
+        route = self.route(self.day(), "planned", "underway")
+        return "export_route_sheet", {"route_id": route.route_id, "format": "csv"}
+
+    def edit_vehicle(self):
+        day, pick = self.day(), self.pick
+        edits = [
+            {"capacity_kg": pick([80, 150])},
+            {"returns_to_depot": pick([False, True])},
+            {"driver": pick(["Ana", "Bo"])},
+            {"depot_id": pick(["HUB", "FAR"])},
+            {"max_work_min": 240, "date": day.plan.date},
+            {"active": False, **self.sometimes(0.7, date=day.plan.date)},
+        ]
+        early = van("DAWN", shift_start="00:30", shift_end="07:00")
+        return "save_vehicles", {"vehicles": [pick([early, *({"id": self.vehicle(day)} | e for e in edits)])]}
+
+    def edit_depot(self):
+        return "save_depots", {"depots": [{"id": "HUB", **at(self.pick([-2, 0, 2]), self.pick([-1, 1]))}]}
+
+    def edit_settings(self):
+        """Never faster than 30 km/h, which the checker counts on."""
+        name, values = self.pick([("speed_kmh", [20, 30]), ("service_min", [2, 10]), ("margin_min", [0, 20])])
+        return "update_settings", {name: self.pick(values)}
+
+    def break_down(self):
+        day = self.day()
+        place = self.sometimes(0.4, **at(self.chance.randint(-8, 8), 2))
+        dates = self.sometimes(0.3, date=day.plan.date, until=day.plan.date)
+        name = self.pick([self.vehicle(day), *{o.aboard_vehicle_id: 0 for o in self.parcels_out(day)}])
+        return "mark_vehicle_out_of_service", {"vehicle_id": name, **place, **dates}
+
+    def mend(self):
+        day = self.day()
+        name = self.pick(vehicle.id for vehicle in day.vehicles.values() if not vehicle.active)
+        date = self.sometimes(0.2 if day.plan.now else 1, date=day.plan.date)
+        return "return_vehicle_to_service", {"vehicle_id": name, **date}
+
+    def reassign(self):
+        day = self.day()
+        waiting = [order.id for order in day.orders.values() if order.status == "pending"]
+        return "reassign_deliveries", {
+            "date": day.plan.date,
+            "delivery_ids": waiting or [self.order(day, "assigned")],
+        }
+
+    def close(self):
+        """Some days are never closed."""
+        day = self.referee.days.get(self.date(-1))
+        if not day or day.plan.closed or self.chance.random() < (0.8 if day.plan.now else 0.3):
+            raise NothingToChooseError
+        return "close_day", {"date": day.plan.date}
+
+    def undo(self):
+        return "undo", {}
+
+    def undo_any(self):
+        """But for the three that set the business up."""
+        events = self.referee.office.list_activity(limit=self.pick([3, 8, 60])).events
+        chosen = self.pick(event.event_id for event in events if event.undoable and event.event_id > 3)
+        return "undo", {"event_id": chosen - events[0].event_id - 1}

@@ -98,6 +98,19 @@ class TestAPromise:
             assert office.record("U").eta == option.eta
             office.undo()
 
+    @pytest.mark.xfail(strict=False)
+    def test_so_it_is_when_the_order_joins_a_reload_that_lies_ahead(self, office, clock):
+        office.set_up([van("V1", returns_to_depot=False)], line(1), load_min=10)
+        office.plan()
+        clock.set(f"{DATE} 08:20")
+        office.report("D1")
+        office.commit_insertion(date=DATE, vehicle_id="V1", new_delivery=order("E", 3))
+        (option,) = office.evaluate_insertion(date=DATE, new_delivery=order("U", 5)).options
+        office.commit_insertion(
+            route_id=option.route_id, position=option.position, new_delivery=order("U", 5)
+        )
+        assert office.record("U").eta == option.eta
+
 
 class TestOneMoreVehicle:
     @pytest.fixture

@@ -3,6 +3,7 @@
 import pytest
 
 from dispatch.errors import DispatchError
+from tests.dispatch.day.checker import State, check
 from tests.dispatch.day.days import DATE, NEXT, at, line, minute, order, route_id, van
 
 EVE = "2026-09-06"
@@ -343,8 +344,38 @@ class TestAParcelIsSomewhere:
         office.reassign_deliveries(delivery_ids=["C"], date=DATE)
         assert office.steps("V2") == ["handover", "C"]
 
+    @pytest.mark.xfail(strict=False)
+    def test_a_van_that_changes_depot_still_fetches_what_it_delivers(self, under_way, office):
+        office.commit_insertion(date=DATE, vehicle_id="V1", new_delivery=order("U", 1, depot_id="HUB"))
+        office.save_depots(depots=[{"id": "FAR", **at(9)}])
+        office.save_vehicles(vehicles=[{"id": "V1", "depot_id": "FAR"}])
+        check(State.of(office))
+
+    @pytest.mark.xfail(strict=False)
+    def test_a_cancelled_parcel_rides_on_at_its_corrected_weight(self, under_way, office):
+        report(office, "A", "cancelled")
+        office.save_deliveries(date=DATE, deliveries=[{"id": "A", "weight_kg": 25}])
+        assert [stop.aboard_kg for stop in office.route("V1").stops] == [35, 25]
+
+    @pytest.mark.xfail(strict=False)
+    def test_a_return_to_service_is_not_undone_under_a_later_plan(self, under_way, office):
+        office.mark_vehicle_out_of_service(vehicle_id="V1")
+        office.return_vehicle_to_service(vehicle_id="V1")
+        returned = office.list_activity().events[0].event_id
+        office.save_deliveries(date=NEXT, deliveries=line(1))
+        office.plan(date=NEXT, vehicle_ids=["V1"])
+        with pytest.raises(DispatchError, match=f"Planned {NEXT}"):
+            office.undo(event_id=returned)
+
 
 class TestSheets:
+    @pytest.mark.xfail(strict=False)
+    def test_times_count_again_once_a_route_is_freed(self, under_way, office):
+        office.export_route_sheet(route_id=V1)
+        office.update_settings(service_min=30)
+        office.dispatch_routes(date=DATE, left=False)
+        assert office.route("V1").sheet == "changed"
+
     @pytest.mark.xfail(strict=False)
     def test_undoing_a_report_that_the_sheet_shows_outdates_it(self, under_way, office, clock):
         clock.set(f"{DATE} 08:09")

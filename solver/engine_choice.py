@@ -1,16 +1,12 @@
 """Which engine runs."""
 
-from collections.abc import Callable
 from importlib import import_module
 from importlib.util import find_spec
-from typing import Literal, NamedTuple
 
-from solver.budget import Budget, Watch
-from solver.engines.subproblem import Subproblem
-from solver.model.costs import Prices
-from solver.model.problem import Route
+from solver.budget import Watch
+from solver.engines.contract import Engine
+from solver.engines.contract import EngineName as EngineName
 
-EngineName = Literal["auto", "search", "ortools", "savings"]
 LARGEST_FOR_ORTOOLS = 3000  # it needs the whole matrix as Python lists
 LARGEST_WHILE_COMPILING = 150  # beyond this OR-Tools is tens of percent behind, so the day waits
 
@@ -23,12 +19,6 @@ _MODULES = {
 
 class EngineError(Exception):
     """The engine that was asked for cannot plan this day. The text says why."""
-
-
-class Engine(NamedTuple):
-    name: EngineName
-    propose: Callable[[Subproblem, Prices, Budget], list[Route]]
-    note: str | None = None  # for the user
 
 
 def prepare() -> None:
@@ -73,4 +63,5 @@ def _stand_in(deliveries: int, note: str, *, hurried: bool = False) -> Engine:
 
 
 def _imported(name: EngineName) -> Engine:
-    return Engine(name, import_module(_MODULES[name]).propose)
+    module = import_module(_MODULES[name])
+    return Engine(name, module.propose, module.MODELS)

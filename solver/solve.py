@@ -5,14 +5,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from solver.budget import Budget, Progress, Watch, default_seconds
-from solver.engine_choice import Engine, EngineName, engine_for
-from solver.engines.subproblem import subproblem_for
+from solver.engine_choice import engine_for
+from solver.engines.contract import Engine, EngineName
 from solver.evaluation.loads import without
 from solver.evaluation.rank import rank
 from solver.evaluation.schedule import Schedule
 from solver.insertion.solution import WorkingSolution
 from solver.model.costs import Prices, prices_for
-from solver.model.problem import Load, Problem, Route
+from solver.model.problem import Problem, Route
 from solver.repair import insert_unassigned, missing, relocate, repair
 
 _BALANCING_STAGES = (0.3, 0.55, 1.0)  # the shortest plan first; each stage gives the next its fair share
@@ -85,10 +85,10 @@ def _distance(fleet: WorkingSolution) -> int:
 def _improved(fleet: WorkingSolution, engine: Engine, prices: Prices, budget: Budget) -> WorkingSolution:
     problem = fleet.problem
     free = [vehicle for vehicle, van in enumerate(problem.vehicles) if not van.locked]
-    modelled = [vehicle for vehicle in free if _is_modelled(fleet, vehicle, engine)]
+    task = engine.subproblem(fleet)
+    modelled = task.vehicles
     by_hand = sorted({*free} - {*modelled}, key=lambda vehicle: fleet.schedules[vehicle].excess, reverse=True)
-    evening = engine.name != "search" and prices.overwork > 0
-    task = subproblem_for(fleet, modelled)
+    evening = "balance" not in engine.models and prices.overwork > 0
     routes, share = fleet.routes, 0.0
     if modelled and task.members:
         share = _ENGINES_SHARE if by_hand or evening else 1.0
@@ -100,21 +100,3 @@ def _improved(fleet: WorkingSolution, engine: Engine, prices: Prices, budget: Bu
     if rank(problem, prices, [], missing(better)) > rank(problem, prices, [], missing(fleet)):
         insert_unassigned(better)
     return better
-
-
-def _is_modelled(fleet: WorkingSolution, vehicle: int, engine: Engine) -> bool:
-    """Whether the engine can express this vehicle's route. Others are improved by insertion alone."""
-    problem = fleet.problem
-    van, route = problem.vehicles[vehicle], fleet.schedules[vehicle]
-    orders = [problem.deliveries[step] for step in route.route if isinstance(step, int)]
-    if engine.name != "search":
-        return (
-            not van.underway and not any(order.required for order in orders) and _only_depot(van.depot, route)
-        )
-    trips = next((at for at, step in enumerate(route.route) if isinstance(step, Load)), len(route.route))
-    aboard_first = not any(order.aboard for order in orders[trips:])
-    return not route.violations and aboard_first and _only_depot(van.depot, route)
-
-
-def _only_depot(depot: int, route: Schedule) -> bool:
-    return all(step.source == depot for step in route.route if isinstance(step, Load))

@@ -10,8 +10,8 @@ from pathlib import Path
 
 import numpy as np
 
-from dispatch.instances import read_instance
 from solver.model.problem import HORIZON
+from solver.vrplib import read_instance
 
 
 def pyvrp(path, rounding, seconds, seed):

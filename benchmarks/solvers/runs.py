@@ -12,9 +12,9 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from dispatch.instances import read_instance
 from solver.evaluation.schedule import schedule
 from solver.model.problem import Load
+from solver.vrplib import read_instance
 
 ROUNDING = {"windows": "dimacs", "reloads": "dimacs", "depots": "exact", "skills": "exact", "roads": "none"}
 _ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"), "1")

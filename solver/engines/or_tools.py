@@ -9,10 +9,13 @@ import numpy as np
 from ortools.constraint_solver import pywrapcp, routing_enums_pb2
 
 from solver.budget import Budget, Progress
+from solver.engines.contract import Feature
 from solver.engines.subproblem import Subproblem
 from solver.model.amounts import padded
 from solver.model.costs import Prices
 from solver.model.problem import HORIZON, NO_LIMIT, UNREACHABLE, Problem, Route
+
+MODELS: frozenset[Feature] = frozenset({"collections", "dimensions"})
 
 _REPORT_EVERY_S = 0.05
 _SECONDS_FOR_AN_ITERATION = 2e-5  # a budget in iterations, as time

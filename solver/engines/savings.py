@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from solver.budget import Budget, Progress
+from solver.engines.contract import Feature
 from solver.engines.subproblem import Subproblem
 from solver.evaluation.schedule import Schedule, schedule
 from solver.insertion.gaps import NEVER, DurationSegment, driving
@@ -12,6 +13,8 @@ from solver.model.amounts import NO_LIMIT, Amount, fits, padded, total
 from solver.model.costs import Prices
 from solver.model.problem import UNREACHABLE, Problem, Route
 from solver.model.travel import Ints, row_blocks
+
+MODELS: frozenset[Feature] = frozenset({"collections", "dimensions"})
 
 _NEIGHBOURS = 30
 

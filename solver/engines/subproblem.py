@@ -1,6 +1,6 @@
 """The part of a day that an engine plans, with the orders at one door merged into one."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 from solver.evaluation.loads import without
@@ -15,16 +15,17 @@ _VISITS_TRIED = 8  # keeps a door with very many orders from costing their squar
 class Subproblem:
     problem: Problem
     start: list[Route]
-    vehicles: list[int]  # the day's number for each vehicle of the task
-    members: list[list[int]]  # the day's deliveries in each delivery of the task
-    fixed_distance: int  # of the routes outside the task, for progress
+    vehicles: list[int]  # the day's number for each vehicle of the subproblem
+    members: list[list[int]]  # the day's deliveries in each delivery of the subproblem
+    fixed_distance: int  # of the routes outside it, for progress
     fixed_unserved: int
 
     def in_day(self, routes: Sequence[Route], day: Sequence[Route]) -> list[Route]:
-        """The day's routes with those of the task replaced."""
+        """The day's routes with those of the subproblem replaced."""
         result = list(day)
-        for vehicle, route in zip(self.vehicles, routes, strict=True):
-            result[vehicle] = tuple(each for step in route for each in self._day_steps(step))
+        for index, (vehicle, route) in enumerate(zip(self.vehicles, routes, strict=True)):
+            tidy = without(self.problem, index, route)
+            result[vehicle] = tuple(each for step in tidy for each in self._day_steps(step))
         return result
 
     def _day_steps(self, step: Step) -> Sequence[Step]:
@@ -33,22 +34,20 @@ class Subproblem:
         return [step] if isinstance(step, Load) else self.members[step]
 
 
-def subproblem_for(fleet: WorkingSolution, vehicles: list[int]) -> Subproblem:
-    """For these vehicles: their deliveries, and those on no route that wait at a depot."""
-    day = fleet.problem
+def subproblem_for(
+    solution: WorkingSolution, vehicles: list[int], wanted: Callable[[Delivery], bool]
+) -> Subproblem:
+    """For these vehicles, with the wanted orders that are on their routes or on none."""
+    day = solution.problem
     number = {vehicle: index for index, vehicle in enumerate(vehicles)}
-    fixed = [route for vehicle, route in enumerate(fleet.schedules) if vehicle not in number]
+    fixed = [route for vehicle, route in enumerate(solution.schedules) if vehicle not in number]
     taken = {delivery for route in fixed for delivery in deliveries_of(route.route)}
     visits: list[Delivery] = []
     members: list[list[int]] = []
     at_door: dict[int | None, list[int]] = {}
     visit_of = {}
     for index, order in enumerate(day.deliveries):
-        if (
-            index in taken
-            or (order.vehicle is not None and order.vehicle not in number)
-            or _stranded(day, order)
-        ):
+        if index in taken or (order.vehicle is not None and order.vehicle not in number) or not wanted(order):
             continue
         for visit in at_door.get(order.door, [])[-_VISITS_TRIED:]:
             if merged := _merged(day, visits[visit], order):
@@ -63,13 +62,9 @@ def subproblem_for(fleet: WorkingSolution, vehicles: list[int]) -> Subproblem:
             members.append([index])
     visits = [v if v.vehicle is None else replace(v, vehicle=number[v.vehicle]) for v in visits]
     problem = replace(day, vehicles=[day.vehicles[vehicle] for vehicle in vehicles], deliveries=visits)
-    start = [_renumbered(problem, number[v], fleet.schedules[v].route, visit_of) for v in vehicles]
+    start = [_renumbered(problem, number[v], solution.schedules[v].route, visit_of) for v in vehicles]
     left_out = len(day.deliveries) - len(taken) - sum(map(len, members))
     return Subproblem(problem, start, vehicles, members, sum(route.distance for route in fixed), left_out)
-
-
-def _stranded(day: Problem, order: Delivery) -> bool:
-    return not order.aboard and order.source is not None and day.sources[order.source].stranded
 
 
 def _renumbered(problem: Problem, vehicle: int, route: Route, visit_of: dict[int, int]) -> Route:
@@ -86,14 +81,14 @@ def _renumbered(problem: Problem, vehicle: int, route: Route, visit_of: dict[int
 
 
 def _merged(day: Problem, visit: Delivery, order: Delivery) -> Delivery | None:
-    """One visit for both, if a vehicle could make it."""
+    """One visit for both, if a vehicle could make it and the hours of one lie within those of the other."""
     pins, sources = {visit.vehicle, order.vehicle} - {None}, {visit.source, order.source} - {None}
     windows, ready = shared_windows(visit.windows, order.windows), max(visit.ready, order.ready)
     if (
         (visit.aboard, visit.collect_only, visit.pickup) != (order.aboard, order.collect_only, order.pickup)
         or len(pins) > 1
         or len(sources) > 1
-        or not windows
+        or windows not in (visit.windows, order.windows)
         or ready > windows[-1][1]
     ):
         return None

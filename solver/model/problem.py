@@ -189,6 +189,7 @@ class Problem:
     max_late: int = 0  # lateness at a stop up to this is a penalty and not a violation
     max_overtime: int = 0  # likewise past the end of a shift and the longest working time
     margin: int = 0  # putting off a departure leaves this much of each window
+    tolerance: int = 5  # legs are rounded, so routes this many metres and seconds apart cost the same
     _takers: dict[object, list[int]] = field(default_factory=dict, init=False, repr=False, compare=False)
 
     @cached_property

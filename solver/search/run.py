@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from solver.budget import Budget, Progress
+from solver.engines.contract import Feature
 from solver.engines.subproblem import Subproblem
 from solver.model.costs import Prices
 from solver.model.problem import Route
@@ -17,6 +18,8 @@ from solver.search.parallel.population import Population, plans_for
 from solver.search.parallel.regions import Regions
 from solver.search.state.geography import Geography
 from solver.search.state.layout import NEAREST, Layout, search_for
+
+MODELS: frozenset[Feature] = frozenset({"required", "underway", "breaks", "reloads", "ready", "balance"})
 
 _DESCENT = 3  # iterations for each stop, before the plan is measured
 _ROUND_S = 0.004  # up to 2,000 stops, and longer in proportion beyond

@@ -39,7 +39,7 @@ def random_day(seed, stops, vans, constraints, objective="distance"):
             if index < stops:
                 deliveries[index] = Delivery(depots + index, (1000, 1), 300, vehicle=index, aboard=True)
     travel = _travel(np.random.default_rng(seed), depots + stops, constraints)
-    return Problem(travel, sources, vehicles, deliveries, objective)
+    return Problem(travel, sources, vehicles, deliveries, objective, tolerance=0)
 
 
 def _vehicle(rng, sometimes, morning, depots, share):

@@ -1,0 +1,117 @@
+"""What an engine is: a function that proposes routes, and the features of a day that it models.
+
+An engine's module has `propose` and `MODELS`. What it does not model is left to repair and insertion.
+"""
+
+from collections.abc import Callable, Iterator
+from typing import Literal, NamedTuple
+
+from solver.budget import Budget
+from solver.engines.subproblem import Subproblem, subproblem_for
+from solver.evaluation.schedule import Schedule
+from solver.insertion.solution import WorkingSolution
+from solver.model.amounts import NO_LIMIT
+from solver.model.costs import Prices
+from solver.model.problem import Delivery, Load, Problem, Route, Vehicle, deliveries_of
+
+EngineName = Literal["auto", "search", "ortools", "savings"]
+Feature = Literal[
+    "collections",
+    "shipments",
+    "handovers",  # from a stranded vehicle
+    "required",  # orders that are aboard or forced
+    "underway",
+    "own_places",  # a start or an end away from the depot
+    "speed_factor",
+    "broken_routes",  # a first route with violations that must stay
+    "early_reloads",  # a reload before the parcels aboard are delivered
+    "dimensions",  # more than two
+    "last_unloading",  # collections by a vehicle that does not end at its depot
+    "max_stops",
+    "max_distance",
+    "breaks",
+    "reloads",
+    "ready",
+    "balance",
+    "allowances",
+]
+# An engine may ignore these, since taking orders off its routes or adding some mends the plan.
+# An order or a vehicle with any other feature that it does not model is kept from it.
+IGNORABLE: frozenset[Feature] = frozenset(
+    {"dimensions", "last_unloading", "max_stops", "max_distance", "breaks", "reloads", "ready"}
+)
+
+
+class Engine(NamedTuple):
+    name: EngineName
+    propose: Callable[[Subproblem, Prices, Budget], list[Route]]
+    models: frozenset[Feature]
+    note: str | None = None  # for the user
+
+    def subproblem(self, solution: WorkingSolution) -> Subproblem:
+        """The vehicles and the orders that this engine is given."""
+        problem, accepted = solution.problem, self.models | IGNORABLE
+        vehicles = [
+            index
+            for index, (vehicle, route) in enumerate(zip(problem.vehicles, solution.schedules, strict=True))
+            if not vehicle.locked
+            and accepted.issuperset([*_of_vehicle(vehicle), *_of_route(problem, vehicle, route)])
+        ]
+        return subproblem_for(
+            solution, vehicles, lambda order: accepted.issuperset(_of_order(problem, order))
+        )
+
+
+def features_of(problem: Problem) -> set[Feature]:
+    """Those of its vehicles and orders."""
+    found = {feature for vehicle in problem.vehicles for feature in _of_vehicle(vehicle)}
+    found |= {feature for order in problem.deliveries for feature in _of_order(problem, order)}
+    if problem.dimensions > 2:
+        found.add("dimensions")
+    if "collections" in found and not all(vehicle.ends_at_depot for vehicle in problem.vehicles):
+        found.add("last_unloading")
+    return found
+
+
+def _of_order(problem: Problem, order: Delivery) -> Iterator[Feature]:
+    if order.collects:
+        yield "collections"
+    if order.pickup:
+        yield "shipments"
+    if order.required:
+        yield "required"
+    if order.ready and order.from_source:
+        yield "ready"
+    if order.source is not None and order.from_source and problem.sources[order.source].stranded:
+        yield "handovers"
+
+
+def _of_vehicle(vehicle: Vehicle) -> Iterator[Feature]:
+    if vehicle.underway:
+        yield "underway"
+    if vehicle.end is not None or (vehicle.start is not None and not vehicle.underway):
+        yield "own_places"
+    if vehicle.speed_factor != 1:
+        yield "speed_factor"
+    if vehicle.max_stops < NO_LIMIT:
+        yield "max_stops"
+    if vehicle.max_distance < NO_LIMIT:
+        yield "max_distance"
+    if vehicle.break_:
+        yield "breaks"
+    if vehicle.max_trips > 1:
+        yield "reloads"
+
+
+def _of_route(problem: Problem, vehicle: Vehicle, timed: Schedule) -> Iterator[Feature]:
+    """What cannot be taken off the route for the engine's sake."""
+    calls = [position for position, step in enumerate(timed.route) if isinstance(step, Load)]
+    if timed.violations:
+        yield "broken_routes"
+    if any(timed.route[position] != Load(vehicle.depot) for position in calls):
+        yield "handovers"
+    if calls and any(problem.deliveries[index].aboard for index in deliveries_of(timed.route[calls[0] :])):
+        yield "early_reloads"
+    for index in deliveries_of(timed.route):
+        if problem.deliveries[index].required:
+            yield from _of_order(problem, problem.deliveries[index])

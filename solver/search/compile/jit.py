@@ -1,10 +1,13 @@
 """The compiler options of the search, in one place."""
 
 from collections.abc import Callable
+from copy import copy
 from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
+from numba.core.codegen import JITCodeLibrary
+from numba.core.compiler import Compiler
 
 from solver.search.compile.cache import cache_folder, is_writable
 
@@ -15,14 +18,37 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 _OPTIONS = {"_nrt": False, "error_model": "numpy", "fastmath": {"nnan", "nsz"}, "no_cfunc_wrapper": True}
 
 
+class _LinkedOnly(JITCodeLibrary):  # type: ignore[misc]
+    """Code that is optimised and turned into machine code only as a part of the entry that calls it."""
+
+    def _optimize_final_module(self) -> None:
+        pass
+
+    def _finalize_final_module(self) -> None:
+        self._finalized = True
+
+
+class _InnerCompiler(Compiler):  # type: ignore[misc]
+    """By itself numba would optimise a function again for each level of calls above it."""
+
+    def __init__(self, *arguments: Any) -> None:
+        super().__init__(*arguments)
+        codegen = copy(self.state.targetctx.codegen())
+        codegen.set_env = lambda name, environment: None  # it would write into the machine code
+        self.state.library = _LinkedOnly(codegen, "inner")
+
+
+_INNER = _OPTIONS | {"no_cpython_wrapper": True, "pipeline_class": _InnerCompiler}
+
+
 def inlined(function: Function) -> Function:
     """For a small function that only compiled code calls."""
-    return cast(Function, numba.njit(function, no_cpython_wrapper=True, forceinline=True, **_OPTIONS))
+    return cast(Function, numba.njit(function, forceinline=True, **_INNER))
 
 
 def compiled(function: Function) -> Function:
     """For a larger function that only compiled code calls."""
-    return cast(Function, numba.njit(function, no_cpython_wrapper=True, **_OPTIONS))
+    return cast(Function, numba.njit(function, **_INNER))
 
 
 def entry(function: Function) -> Function:

@@ -24,7 +24,7 @@ class EngineError(Exception):
 def prepare() -> None:
     """Starts to compile or load the search in the background, so that the first plan need not wait."""
     if find_spec("numba"):
-        from solver.search.compile.loader import loader
+        from solver.search.loader import loader
 
         if not loader().is_compiling():
             loader().start_loading()
@@ -43,7 +43,7 @@ def engine_for(name: EngineName, deliveries: int, watch: Watch) -> Engine:
 
 
 def _search(name: EngineName, deliveries: int, watch: Watch) -> Engine:
-    from solver.search.compile.loader import loader
+    from solver.search.loader import loader
 
     if not find_spec("numba"):
         raise ImportError("numba is not installed")

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import settings
 
 from dispatch.desk import CONSOLE, Desk
-from solver.search.compile.loader import loader
+from solver.search.loader import loader
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")

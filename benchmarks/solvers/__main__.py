@@ -50,7 +50,7 @@ def main():
     else:
         runs = [run for path in paths for run in usual_runs(path, seeds)]
     runs = [run for run in runs if run.solver in options.solvers]
-    subprocess.run([sys.executable, "-m", "solver.search.compile.loader"], check=True)
+    subprocess.run([sys.executable, "-m", "solver.search.loader"], check=True)
     options.out.parent.mkdir(exist_ok=True)
     records = []
     with options.out.open("w", buffering=1) as out:

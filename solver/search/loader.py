@@ -44,7 +44,7 @@ class Loader:
             self.note = "The cache of the compiled search was damaged, and is made again."
         self._compiler = subprocess.Popen(
             [sys.executable, "-m", __name__],
-            cwd=Path(__file__).parents[3],
+            cwd=Path(__file__).parents[2],
             stdin=subprocess.DEVNULL,
             stdout=subprocess.DEVNULL,
             stderr=subprocess.DEVNULL,

@@ -8,7 +8,7 @@ from textual.widget import Widget
 
 from console import wording
 from console.actions import fleet, routes
-from console.keys import Call, bind
+from console.keys import Call, bind, offer
 from console.panes.deliveries import ROUTE_KEYS
 from console.panes.pane import DayPane, entitle, framed
 from console.themes import MUTED, WARN
@@ -17,6 +17,8 @@ from console.widgets.text import Line
 from dispatch.clock import to_seconds
 from dispatch.records import Delivery, Depot, Vehicle
 from dispatch.wording import counted
+
+offer(fleet.edit_vehicle.key, "Edit in Fleet", [Call("save_vehicles", vehicles=...)])
 
 
 class VehicleTable(Table[Vehicle]):
@@ -38,7 +40,7 @@ class FleetPane(DayPane):
     """The vehicles, with how full and how busy each is on this date. Tab goes to the depots."""
 
     TITLE = "Fleet"
-    CALLS = (Call("list_vehicles"), Call("save_vehicles", vehicles=...))
+    CALLS = (Call("list_vehicles"),)
     PARTS = (VehicleTable, DepotTable)
 
     def __init__(self) -> None:

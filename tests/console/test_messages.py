@@ -45,7 +45,7 @@ async def test_a_refusal_says_what_to_do_in_the_console(planned):
     update_delivery_status(planned, stops_of(planned)["V1"][0], "delivered", date=DATE)
     async with at_the_console(planned) as user:
         await user.press("6", "vehicles")
-        await user.press("delete", "unavailable", "(6)")
+        await user.press("delete", "unavailable", "(e)")
         assert "save_vehicles" not in user.screen
 
 

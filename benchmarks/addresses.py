@@ -10,13 +10,14 @@ from typing import NamedTuple
 
 import osmium
 
+from dispatch.places.osm.outline import Outline, edges_of
 from dispatch.places.plausibility import metres_between
 
 
 class Address(NamedTuple):
     street: str
     number: str
-    town: str  # the house's own, or else the nearest town's or village's name
+    town: str  # the house's own, or else the nearest town or village of its municipality
     tagged: bool  # the house itself names its town
     postcode: str
     point: tuple[float, float]
@@ -35,17 +36,34 @@ def addresses_in(osm_file: Path) -> list[Address]:
             towns.append((point, tags["name"]))
         elif "addr:street" in tags and "addr:housenumber" in tags:
             houses.append((tags, point))
+    borders = _municipalities(osm_file)
+
+    def municipality(point: tuple[float, float]) -> int:
+        return next((number for number, border in enumerate(borders) if border.holds(point)), -1)
+
+    homes = [(municipality(at), at, name) for at, name in towns]
+
+    def town_at(point: tuple[float, float]) -> str:
+        here = municipality(point)
+        return min((home != here, metres_between(at, point), name) for home, at, name in homes)[2]
+
     return [
         Address(
             tags["addr:street"],
             tags["addr:housenumber"],
-            tags.get("addr:city") or min(towns, key=lambda town: metres_between(town[0], point))[1],
+            tags.get("addr:city") or town_at(point),
             "addr:city" in tags,
             tags.get("addr:postcode", ""),
             point,
         )
         for tags, point in houses
     ]
+
+
+def _municipalities(osm_file: Path) -> list[Outline]:
+    level = osmium.filter.TagFilter(("admin_level", "8"))
+    items = osmium.FileProcessor(osm_file).with_areas(level).with_filter(level)
+    return [Outline(edges) for item in items if item.is_area() and (edges := edges_of(item))]
 
 
 def _plain(each: Address, _: random.Random | None = None) -> str:

@@ -1,4 +1,7 @@
-"""A map's streets, houses and towns, in a file of their own that is written once."""
+"""A map's streets, houses, towns and landmarks, in a file of their own that is written once.
+
+A file from version 1 has no landmarks, and its houses end at `lon`.
+"""
 
 import sqlite3
 from collections.abc import Iterable, Iterator
@@ -10,13 +13,15 @@ from data.errors import StoreError
 
 _SCHEMA = """
 PRAGMA journal_mode = OFF;
-CREATE TABLE houses (street_key, number_key, street, number, city, postcode, lat, lon);
+CREATE TABLE houses (street_key, number_key, street, number, city, postcode, lat, lon, about, interpolated);
+CREATE TABLE landmarks (key, name, address, city, postcode, lat, lon);
 CREATE TABLE streets (key, name, lat, lon);
 CREATE TABLE towns (key, name, kind, lat, lon, outline);
 """
 _INDEXES = """
 CREATE INDEX houses_by_address ON houses (street_key, number_key);
 CREATE INDEX streets_by_key ON streets (key);
+CREATE INDEX landmarks_by_key ON landmarks (key);
 CREATE INDEX towns_by_key ON towns (key);
 CREATE INDEX towns_by_lat ON towns (lat) WHERE kind = 'settlement';
 CREATE TABLE street_keys AS SELECT key FROM streets UNION SELECT street_key FROM houses;
@@ -34,6 +39,28 @@ class House(NamedTuple):
     postcode: str | None
     lat: float
     lon: float
+    about: str | None = None  # its name, or else the kind of building
+    interpolated: bool = False
+
+    @property
+    def point(self) -> tuple[float, float]:
+        return self.lat, self.lon
+
+
+class Landmark(NamedTuple):
+    """A shop, firm, school or other building with a name."""
+
+    key: str
+    name: str
+    address: str | None
+    city: str | None
+    postcode: str | None
+    lat: float
+    lon: float
+
+    @property
+    def point(self) -> tuple[float, float]:
+        return self.lat, self.lon
 
 
 class Street(NamedTuple):
@@ -53,11 +80,15 @@ class Town(NamedTuple):
     lon: float
     outline: bytes | None = None  # its edges, as float32 lat, lon, lat, lon
 
+    @property
+    def point(self) -> tuple[float, float]:
+        return self.lat, self.lon
 
-Entry = House | Street | Town
+
+Entry = House | Landmark | Street | Town
 _INSERTS = {
     kind: f"INSERT INTO {table} VALUES ({', '.join('?' * len(kind._fields))})"
-    for kind, table in ((House, "houses"), (Street, "streets"), (Town, "towns"))
+    for kind, table in ((House, "houses"), (Landmark, "landmarks"), (Street, "streets"), (Town, "towns"))
 }
 
 
@@ -81,6 +112,9 @@ def write_gazetteer(
 class Gazetteer:
     def __init__(self, db: sqlite3.Connection) -> None:
         self._db = db
+        db.execute("PRAGMA temp_store = MEMORY")
+        if not db.execute("PRAGMA table_info(landmarks)").fetchone():
+            db.execute(f"CREATE TEMP TABLE landmarks ({', '.join(Landmark._fields)})")
 
     def street_keys(self) -> list[str]:
         return [row[0] for row in self._db.execute("SELECT key FROM street_keys")]
@@ -94,7 +128,13 @@ class Gazetteer:
         else:
             query = "SELECT * FROM houses WHERE street_key = ? AND number_key = ?"
             rows = self._db.execute(query, (street_key, number_key))
-        return list(map(House._make, rows))
+        return [House(*row) for row in rows]
+
+    def landmark_keys(self) -> list[str]:
+        return [row[0] for row in self._db.execute("SELECT DISTINCT key FROM landmarks")]
+
+    def landmarks(self, key: str) -> list[Landmark]:
+        return list(map(Landmark._make, self._db.execute("SELECT * FROM landmarks WHERE key = ?", (key,))))
 
     def streets(self, key: str) -> list[Street]:
         return list(map(Street._make, self._db.execute("SELECT * FROM streets WHERE key = ?", (key,))))
@@ -102,14 +142,14 @@ class Gazetteer:
     def towns(self, key: str) -> list[Town]:
         return list(map(Town._make, self._db.execute("SELECT * FROM towns WHERE key = ?", (key,))))
 
-    def nearest_settlement(self, lat: float, lon: float, lon_scale: float) -> Town | None:
-        row = self._db.execute(
-            """SELECT * FROM towns WHERE kind = 'settlement' AND lat BETWEEN :lat - 0.1 AND :lat + 0.1
+    def nearest_settlements(self, lat: float, lon: float, lon_scale: float) -> list[Town]:
+        rows = self._db.execute(
+            """SELECT * FROM towns WHERE kind = 'settlement' AND lat BETWEEN :lat - 0.2 AND :lat + 0.2
                ORDER BY (lat - :lat) * (lat - :lat) + (lon - :lon) * (lon - :lon) * :scale * :scale, rowid
-               LIMIT 1""",
+               LIMIT 50""",
             {"lat": lat, "lon": lon, "scale": lon_scale},
-        ).fetchone()
-        return Town._make(row) if row else None
+        )
+        return list(map(Town._make, rows))
 
 
 @contextmanager

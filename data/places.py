@@ -47,6 +47,10 @@ def book_entries_starting(db: Database, prefix: str) -> list[BookEntry]:
     return list(map(BookEntry._make, db.execute(query, (prefix, prefix))))
 
 
+def book_keys_holding(db: Database, text: str) -> list[str]:
+    return [row[0] for row in db.execute("SELECT key FROM address_book WHERE instr(key, ?)", (text,))]
+
+
 def put_book_entries(db: Database, entries: Iterable[BookEntry]) -> None:
     db.executemany(upsert("address_book", BookEntry._fields, ("key",)), entries)
 

@@ -6,8 +6,6 @@
 +------ Hauptstrasse ------+------ Hauptstrasse ------     (on its own, to the north)
 """
 
-from itertools import count
-
 DEPOT = 47.0, 9.0
 HOUSES = {
     "Hauptstrasse 1, Altdorf": (47.0001, 9.004),
@@ -28,42 +26,58 @@ _ROADS = [
 _TOWNS = {"Altdorf": (8.99, 9.021), "Neudorf": (9.021, 9.05)}
 
 
+class MapWriter:
+    """Collects an OpenStreetMap file. Ways that pass the same point share its node."""
+
+    def __init__(self):
+        self._nodes, self._ways, self._relations = {}, [], []
+
+    def node(self, point, tags=()):
+        number, known = self._nodes.setdefault(point, (len(self._nodes) + 1, {}))
+        known.update(tags)
+        return number
+
+    def way(self, points, tags):
+        self._ways.append(([self.node(point) for point in points], tags))
+        return len(self._ways)
+
+    def box(self, south, west, north, east, tags):
+        return self.way([(south, west), (south, east), (north, east), (north, west), (south, west)], tags)
+
+    def relation(self, members, tags):
+        self._relations.append((members, tags))
+
+    def boundary(self, name, level, *corners):
+        tags = {"type": "boundary", "boundary": "administrative", "admin_level": level, "name": name}
+        self.relation([("w", self.box(*corners, {}), "outer")], tags)
+
+    def write(self, path):
+        import osmium
+        from osmium.osm.mutable import Node, Relation, Way
+
+        with osmium.SimpleWriter(str(path)) as writer:
+            for (lat, lon), (number, tags) in self._nodes.items():
+                writer.add_node(Node(id=number, location=(lon, lat), tags=tags))
+            for number, (nodes, tags) in enumerate(self._ways, 1):
+                writer.add_way(Way(id=number, nodes=nodes, tags=tags))
+            for number, (members, tags) in enumerate(self._relations, 1):
+                writer.add_relation(Relation(id=number, members=members, tags=tags))
+        return path
+
+
 def write_tiny_map(path):
     """Houses name no town, as a third of real ones do not, and all but the last are outlines."""
-    import osmium
-    from osmium.osm.mutable import Node, Relation, Way
-
-    ids, numbers = {}, count(1)
-
-    def way(points, tags):
-        return Way(
-            id=next(numbers), nodes=[ids.setdefault(point, len(ids) + 1) for point in points], tags=tags
-        )
-
-    def box(south, west, north, east):
-        return [(south, west), (south, east), (north, east), (north, west), (south, west)]
-
-    ways = [way(points, {"highway": "residential", **tags}) for tags, points in _ROADS]
-    node_tags = {}
+    tiny = MapWriter()
+    for tags, points in _ROADS:
+        tiny.way(points, {"highway": "residential", **tags})
     for address, (lat, lon) in HOUSES.items():
         street, _, number = address.split(",")[0].rpartition(" ")
         tags = {"addr:street": street, "addr:housenumber": number}
         if street == "Inselweg":
-            node_tags[ids.setdefault((lat, lon), len(ids) + 1)] = tags
+            tiny.node((lat, lon), tags)
         else:
-            ways.append(way(box(lat - 5e-5, lon - 5e-5, lat + 5e-5, lon + 5e-5), {"building": "yes", **tags}))
-    relations = []
+            tiny.box(lat - 5e-5, lon - 5e-5, lat + 5e-5, lon + 5e-5, {"building": "yes", **tags})
     for name, (west, east) in _TOWNS.items():
-        middle = ids.setdefault((46.995, (west + east) / 2), len(ids) + 1)
-        node_tags[middle] = {"place": "village", "name": name}
-        ways.append(way(box(46.99, west, 47.04, east), {}))
-        tags = {"type": "boundary", "boundary": "administrative", "admin_level": "8", "name": name}
-        relations.append(Relation(id=next(numbers), members=[("w", ways[-1].id, "outer")], tags=tags))
-    with osmium.SimpleWriter(str(path)) as writer:
-        for (lat, lon), number in ids.items():
-            writer.add_node(Node(id=number, location=(lon, lat), tags=node_tags.get(number, {})))
-        for each in ways:
-            writer.add_way(each)
-        for each in relations:
-            writer.add_relation(each)
-    return path
+        tiny.node((46.995, (west + east) / 2), {"place": "village", "name": name})
+        tiny.boundary(name, "8", 46.99, west, 47.04, east)
+    return tiny.write(path)

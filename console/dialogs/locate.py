@@ -32,7 +32,7 @@ class Locate(Dialog[Candidate]):
     def __init__(self, delivery: Delivery, call: DeskThread) -> None:
         super().__init__(f"Locate {delivery.id}")
         self.delivery, self.call = delivery, call
-        self.typed = Search("An address, coordinates or a map link", delivery.address or "")
+        self.typed = Search("An address, a shop, coordinates or a map link", delivery.address or "")
         self.table = Table(COLUMNS)
         self.table.can_focus = False
         self.table.styles.height = 7
@@ -63,7 +63,7 @@ class Locate(Dialog[Candidate]):
         self.table.show([])
         self.complain("")
         try:
-            found = await self.call(find_address, text)
+            found = await self.call(find_address, text, self.delivery.customer)
         except Exception as error:
             self.table.empty = ""
             self.complain(explain(error))

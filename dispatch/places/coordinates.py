@@ -1,29 +1,13 @@
 """Coordinates as people paste them: decimal, in degrees and minutes, or inside a map link."""
 
 import re
-from urllib.parse import unquote_plus
 
 from dispatch.places.folding import fold
+from dispatch.places.links import point_in_link
 
 Point = tuple[float, float]  # lat, lon
 
 _NUMBER = r"[-+]?\d{1,3}(?:\.\d+)?"
-_PAIR = rf"(?P<lat>{_NUMBER}), ?(?P<lon>{_NUMBER})(?![\d.])"
-# A link may hold both its pin and the middle of its view; the pin's forms come first.
-_IN_LINKS = [
-    re.compile(pattern)
-    for pattern in (
-        rf"^.*!3d(?P<lat>{_NUMBER})!4d(?P<lon>{_NUMBER})",
-        rf"[?&]mlat=(?P<lat>{_NUMBER})&mlon=(?P<lon>{_NUMBER})",
-        rf"[?&](?:q|query|destination|daddr|coordinate|to)=(?:loc:|ll\.)? ?{_PAIR}",
-        rf"/(?:place|search)/{_PAIR}",
-        rf"(?:[?&]ll=|^geo:){_PAIR}",
-        rf"[?&]lat=(?P<lat>{_NUMBER})&(?:lon|lng)=(?P<lon>{_NUMBER})",
-        rf"^(?!.*/dir/).*/@{_PAIR}",
-        rf"#map=[\d.]+/(?P<lat>{_NUMBER})/(?P<lon>{_NUMBER})",
-        rf"[?&]cp=(?P<lat>{_NUMBER})~(?P<lon>{_NUMBER})",
-    )
-]
 _ANGLE = re.compile(
     r"(?P<before>[nsewo])? ?(?P<sign>[-+])?(?P<degrees>\d{1,3}(?:[.,]\d+)?(?:e[-+]?\d{1,2})?) ?°?"
     r"(?: ?(?<=[° ])(?P<minutes>[0-5]?\d(?:[.,]\d+)?) ?'(?: ?(?P<seconds>[0-5]?\d(?:[.,]\d+)?) ?(?:\"|''))?)?"
@@ -51,7 +35,7 @@ def read_point(text: str) -> Point:
     """The point as written, which may still be off the globe. Raises ValueError with the cause."""
     text = text.strip()[:LONGEST]
     if re.match(r"(?i)https?://|geo:|www\.|maps\.", text):
-        return _from_link(unquote_plus(text))
+        return point_in_link(text)
     text = fold(text.translate(_MARKS))
     if well_known := re.fullmatch(rf"point ?\(({_NUMBER}) ({_NUMBER})\)", text):
         return float(well_known[2]), float(well_known[1])
@@ -79,12 +63,3 @@ def is_point(text: str) -> bool:
     except ValueError:
         return False
     return True
-
-
-def _from_link(link: str) -> Point:
-    for pattern in _IN_LINKS:
-        if match := pattern.search(link):
-            return float(match["lat"]), float(match["lon"])
-    raise ValueError(
-        "is a link with no coordinates in it; open it in a browser and copy the full link or the coordinates"
-    )

@@ -1,4 +1,4 @@
-"""What is said about maps, road servers and geocoders, where there is something to do about it."""
+"""What is said about locations, maps, road servers and geocoders, where there is something to do about it."""
 
 from dispatch.desk import Desk
 from dispatch.messages import Message, Messages, Next
@@ -27,6 +27,14 @@ class PlaceMessage(Messages):
     STILL_UNLOCATED = (
         "Located {located}; {left:,} could not be.",
         Next("choose among the likely places", "locate_deliveries"),
+    )
+    NO_LOCATION = (
+        "No location for {ids}, which cannot be planned without one.",
+        Next("look for likely places", "locate_deliveries"),
+    )
+    STILL_TO_OLD_LOCATION = (
+        "{delivery_id} is on its way to the old location.",
+        Next("give the new address its location", "set_location", {"delivery_id": ...}),
     )
     GEOCODER_DOWN = "The geocoder cannot be reached ({cause}).", _CHANGE_GEOCODER
     GEOCODER_REFUSED = (

@@ -27,10 +27,8 @@ def road_warnings(desk: Desk, points: Mapping[str, Point]) -> list[str]:
         turned = {name: points[name][::-1] for name in far[:LISTED] if abs(points[name][1]) <= 90}
         swapped = dict(zip(turned, nearest_roads(desk, list(turned.values())) or (), strict=False))
     except DispatchError as error:
-        return [
-            f"Locations were not checked against the roads. {error.__cause__ or error}".removesuffix(".")
-            + "."
-        ]
+        cause = f"{error.__cause__}." if error.__cause__ else error.message.fact
+        return [f"Locations were not checked against the roads. {cause}"]
     warnings = []
     for name in far[:LISTED]:
         snap = snaps[name]

@@ -37,6 +37,7 @@ zona zone
 """
 _WORDS = {word: line.split()[0] for line in _SAME_WORDS.strip().splitlines() for word in line.split()}
 _SILENT = {"de", "del", "la", "el", "los", "las", "the"}
+_LEGAL_FORMS = {"ag", "gmbh", "kg", "anstalt", "ltd", "llc", "inc", "sa", "sl", "sarl", "srl", "bv", "oy"}
 _ENDINGS = {"str": "strasse", "pl": "platz"}
 _COMPASS = {"n": "north", "s": "south", "e": "east", "w": "west"} | {
     a[0] + b[0]: a + b for a in ("north", "south") for b in ("east", "west")
@@ -63,6 +64,21 @@ def address_words(address: str) -> list[str]:
 def name_key(words: list[str]) -> str:
     """A street or town, however it is split into words."""
     return "".join(word for word in words if word != BREAK)
+
+
+def text_key(text: str) -> str:
+    return name_key(address_words(text))
+
+
+def firm_key(words: list[str]) -> str:
+    """A firm's name, with or without its legal form."""
+    return name_key([word for word in words if word not in _LEGAL_FORMS])
+
+
+def same_postcode(one: str, other: str) -> bool:
+    """Of two keys, of which one may be only the district: 2202 for 2202ET, or 01970 for 01970-3714."""
+    one, other = one.replace("-", ""), other.replace("-", "")
+    return one.startswith(other) or other.startswith(one)
 
 
 def address_key(address: str) -> str:

@@ -23,6 +23,7 @@ class Edit(NamedTuple):
     given: DeliveryInput
     old: DeliveryRow | None
     new: DeliveryRow
+    found_by_name: bool = False  # the customer's name told its place from others with the same address
 
 
 def merged_row(

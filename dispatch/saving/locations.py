@@ -1,69 +1,73 @@
 """The locations of deliveries that are being saved."""
 
-from data.deliveries import DeliveryRow
 from dispatch.desk import Desk
 from dispatch.errors import some
-from dispatch.places.address_book import locate, remember
-from dispatch.places.coordinates import Point
+from dispatch.places.address_book import look_up, remember
+from dispatch.places.messages import PlaceMessage
 from dispatch.places.plausibility import point_faults
 from dispatch.places.spelling import address_key
 from dispatch.saving.delivery_rows import Edit
+from dispatch.saving.order_places import OrderPlace, places_of, unlocated_places
 from dispatch.validation import refusal
 
 
 def located(desk: Desk, edits: list[Edit], notes: list[str]) -> list[Edit]:
     """Refuse a point that cannot be meant, and look up the addresses that came without one."""
-    points = {index: point for index, edit in enumerate(edits) if (point := _new_point(edit))}
+    places = [(index, edit, place) for index, edit in enumerate(edits) for place in places_of(edit.new)]
+    points = {
+        f"deliveries.{index}.{place.prefix}lat": point
+        for index, edit, place in places
+        if (point := place.point(edit.new)) and point != place.point(edit.old)
+    }
     if faults := point_faults(desk, list(points.values())):
-        indexes = list(points)
-        raise refusal({f"deliveries.{indexes[at]}.lat": f"the location {why}." for at, why in faults.items()})
-    wanted = {index: address for index, edit in enumerate(edits) if (address := _address_to_find(edit))}
-    found = locate(desk, wanted.values())
+        paths = list(points)
+        raise refusal({paths[at]: f"the location {why}." for at, why in faults.items()})
+    wanted = [
+        (index, place, place.addressee(edit.new)) for index, edit, place in places if _must_find(edit, place)
+    ]
+    matches = look_up(desk, (addressee for _, _, addressee in wanted))
     edits = list(edits)
-    for index, address in wanted.items():
+    for index, place, addressee in wanted:
         row = edits[index].new
-        if place := found.get(address):
-            row = row._replace(lat=place.lat, lon=place.lon)
-        elif row.lat is not None and row.aboard_vehicle_id:
-            notes.append(f"{row.id} is on its way to the old location. Give lat and lon of the new address.")
-        elif row.lat is not None:
-            notes.append(f"{row.id} has a new address, so its location ({row.lat}, {row.lon}) was dropped.")
-            row = row._replace(lat=None, lon=None)
-        edits[index] = edits[index]._replace(new=row)
-    if lost := [new.id for _, old, new in edits if new.lat is None and new.unfinished and new != old]:
-        notes.insert(0, f"No location for {some(lost)}: give lat and lon, or it cannot be planned.")
+        old_point, found = place.point(row), matches[addressee].sure
+        if not found and old_point and row.aboard_vehicle_id:
+            notes.append(PlaceMessage.STILL_TO_OLD_LOCATION(delivery_id=row.id))
+            continue
+        if not found and old_point:
+            notes.append(f"{row.id} has a new address, so its location {old_point} was dropped.")
+        new = row._replace(**place.fields(found.point if found else None))
+        by_name = edits[index].found_by_name or bool(found and matches[addressee].shared)
+        edits[index] = edits[index]._replace(new=new, found_by_name=by_name)
+    if lost := [edit.new.id for edit in edits if edit.new != edit.old and unlocated_places(edit.new)]:
+        notes.insert(0, PlaceMessage.NO_LOCATION(ids=some(lost)))
     return edits
 
 
 def remember_places(desk: Desk, edits: list[Edit]) -> None:
-    """Only what is news: a place that a form sends back unchanged must not overwrite a later correction."""
-    remember(
-        desk,
-        (
-            (new.address, *point)
-            for _, old, new in edits
-            if new.address and not new.sample and (point := _point(new))
-            if old is None or (old.address, _point(old)) != (new.address, point)
-        ),
-    )
+    """Only what is news: a place that a form sends back unchanged must not overwrite a later correction.
+
+    A place that a name picked from several is not that of all who have its address.
+    """
+    news = [
+        (addressee, point)
+        for _, old, new, found_by_name in edits
+        for place in places_of(new)
+        if not new.sample
+        and not found_by_name
+        and (addressee := place.addressee(new)).address
+        and (point := place.point(new))
+        if old is None or (place.addressee(old).address, place.point(old)) != (addressee.address, point)
+    ]
+    remember(desk, news)
 
 
-def _point(row: DeliveryRow | None) -> Point | None:
-    return None if row is None or row.lat is None or row.lon is None else (row.lat, row.lon)
-
-
-def _new_point(edit: Edit) -> Point | None:
-    point = _point(edit.new)
-    return None if point == _point(edit.old) else point
-
-
-def _address_to_find(edit: Edit) -> str | None:
+def _must_find(edit: Edit, place: OrderPlace) -> bool:
     """Not so an address that only gains a detail, such as a flat's number: that is the same building."""
-    given, old, new = edit
-    if not new.address or not new.unfinished or given.lat is not None or given.lon is not None:
-        return None
-    if new.lat is None:
-        return new.address
-    if old is None or not old.address or old.address == new.address:
-        return None
-    return None if f" {address_key(old.address)} " in f" {address_key(new.address)} " else new.address
+    given, old, new = edit.given, edit.old, edit.new
+    address = place.addressee(new).address
+    if not address or not new.unfinished or place.is_given(given):
+        return False
+    if not place.point(new):
+        return True
+    before = place.addressee(old).address if old else ""
+    return bool(before) and f" {address_key(before)} " not in f" {address_key(address)} "

@@ -14,12 +14,15 @@ from dispatch.desk import Desk
 from dispatch.errors import DispatchError
 from dispatch.fields import Result, Text
 from dispatch.folders import readable_file
+from dispatch.messages import Message
 from dispatch.places.map_files import GAZETTEER, maps_folder
+from dispatch.places.messages import PlaceMessage
 from dispatch.saving.locating import locate_waiting
 from dispatch.tools import tool
 from dispatch.wording import counted
 
 CREDIT = "Map data © OpenStreetMap contributors, ODbL."
+_SERVER_FIRST = "The OSRM server that is set gives the distances, not this map."
 _PREFIX = "map-"
 
 
@@ -29,7 +32,7 @@ class MapState(Result):
     roads: bool = False
     addresses: int = 0
     distance_source: str
-    notes: list[str]
+    notes: list[Message]
 
 
 @tool(dispatcher_only=True)
@@ -46,10 +49,7 @@ def get_map(desk: Desk) -> MapState:
         roads=loaded.roads,
         addresses=loaded.addresses,
         distance_source=source,
-        notes=[
-            CREDIT,
-            *["The OSRM server that is set gives the distances, not this map."] * (source == "osrm"),
-        ],
+        notes=[Message(CREDIT), *([Message(_SERVER_FIRST)] if source == "osrm" else [])],
     )
 
 
@@ -62,7 +62,7 @@ def build_map(desk: Desk, path: Text, roads: bool = True) -> MapState:
     from filelock import FileLock, Timeout
 
     osm_file = readable_file(desk, path)
-    _check_extra(roads)
+    _check_extra(path, roads)
     maps, before = maps_folder(desk), current_map(desk.db)
     folder = maps / f"{_PREFIX}{uuid.uuid4().hex[:12]}"
     try:
@@ -95,14 +95,11 @@ def remove_map(desk: Desk) -> MapState:
         return state
 
 
-def _check_extra(roads: bool) -> None:
+def _check_extra(path: str, roads: bool) -> None:
     if not find_spec("osmium"):
         raise DispatchError("Maps need the extra `roads`. In routedesk's folder, run: pip install '.[roads]'")
     if roads and not find_spec("osrm"):
-        raise DispatchError(
-            "A road graph needs Python 3.12 or later with the extra `roads`. "
-            "`routedesk map FILE --no-roads` indexes only the addresses, and OSRM_URL can give the roads."
-        )
+        raise DispatchError(PlaceMessage.NO_ROUTING(path=path))
 
 
 def _build(desk: Desk, osm_file: Path, folder: Path, roads: bool) -> MapRow:
@@ -125,7 +122,7 @@ def _build(desk: Desk, osm_file: Path, folder: Path, roads: bool) -> MapRow:
             f"{osm_file.name} is not a whole OpenStreetMap file such as region.osm.pbf: {error}"
         ) from None
     if bounds is None:
-        raise DispatchError(f"{osm_file.name} holds no roads and no addresses.")
+        raise DispatchError(f"{osm_file.name} holds no named roads and no addresses.")
     if roads:
         from solver.roads import graph
 
@@ -143,10 +140,12 @@ def _use(desk: Desk, built: MapRow) -> MapState:
         set_map(desk.db, built)
         state = get_map(desk)
         if built.roads and any(get_plan(desk.db, date) for date in unfinished_dates(desk.db)):
-            state.notes.append("Plans made before keep their old distances until you plan again.")
+            state.notes.append(PlaceMessage.OLD_DISTANCES())
         located, left = locate_waiting(desk)
-        if located or left:
-            rest = f"; locate_deliveries has offers for the other {left:,}" if left else ""
-            state.notes.append(f"Located {counted(located, 'waiting delivery')}{rest}.")
+        done = counted(located, "waiting delivery")
+        if left:
+            state.notes.append(PlaceMessage.STILL_UNLOCATED(located=done, left=left))
+        elif located:
+            state.notes.append(Message(f"Located {done}."))
         change.summary = f"Loaded the map {built.name}"
         return state

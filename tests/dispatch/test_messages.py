@@ -16,7 +16,6 @@ UNCONVERTED = {
     "history.py",
     "importing",
     "lookup.py",
-    "places",
     "saving",
 }
 

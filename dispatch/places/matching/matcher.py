@@ -1,5 +1,6 @@
 """Looking an address up on the map. Only a match that leaves no doubt is taken; the others are offered."""
 
+import math
 import re
 from collections import defaultdict
 from collections.abc import Iterator
@@ -10,43 +11,26 @@ from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from data.gazetteer import Gazetteer, House, Street
-from dispatch.places.candidates import OFFERED, ONE_BUILDING_M, Candidate, Match
+from dispatch.places.candidates import (
+    IN_SEVERAL_PLACES,
+    OFFERED,
+    ONE_BUILDING_M,
+    OTHER_POSTCODE,
+    Addressee,
+    Candidate,
+    Match,
+    choices,
+)
+from dispatch.places.coordinates import Point
+from dispatch.places.matching.landmarks import Landmarks
+from dispatch.places.matching.readings import Reader, Reading
 from dispatch.places.matching.towns import Towns
 from dispatch.places.plausibility import metres_between
-from dispatch.places.spelling import BREAK, address_words, name_key
+from dispatch.places.spelling import address_words, same_postcode
 
-LONGEST_NAME = 7  # words
-MOST_WORDS = 30
 SHORTEST_MISSPELT = 6  # letters of a street in which one slip is forgiven
 OFFERED_SLIPS = 4
-# What may follow a number without naming another street or town.
-INDOORS = {
-    *("apt", "apto", "apartment", "apartamento", "flat", "unit", "suite", "ste", "floor", "piso", "nivel"),
-    *(
-        "local",
-        "oficina",
-        "office",
-        "room",
-        "puerta",
-        "door",
-        "depto",
-        "dpto",
-        "izq",
-        "dcha",
-        "bajo",
-        "stock",
-    ),
-}
-
-
-class Reading(NamedTuple):
-    """One way to split an address."""
-
-    street: str
-    number: str | None
-    towns: frozenset[str]
-    strays: bool  # words that may name a town which is not on the map
-    whole: bool  # no unknown word touches the street's name
+SAME_DOOR_M = 50  # between a shop and the number of its house
 
 
 class Found(NamedTuple):
@@ -56,11 +40,17 @@ class Found(NamedTuple):
     confirmed: int  # how many of the towns and postcodes named hold the house
 
     @property
-    def rank(self) -> tuple[bool, bool, int, int, bool, int]:
+    def rank(self) -> tuple[bool, bool, int, int, bool, bool]:
         elsewhere = bool(self.reading.towns) and not self.confirmed
         in_a_run = "-" in self.house.number and "-" not in self.house.number_key  # 18 as part of 14-20
-        whole, street = self.reading.whole, self.reading.street
-        return not whole, elsewhere, self.slips, -self.confirmed, in_a_run, -len(street)
+        return (
+            not self.reading.whole,
+            elsewhere,
+            self.slips,
+            -self.confirmed,
+            self.house.interpolated,
+            in_a_run,
+        )
 
 
 class Matcher:
@@ -70,90 +60,49 @@ class Matcher:
         self._by_length: dict[int, list[str]] = defaultdict(list)
         for key in sorted(self._streets):
             self._by_length[len(key)].append(key)
-        self._towns = Towns(gazetteer)
+        self._towns = towns = Towns(gazetteer)
+        self._reader = Reader(self._streets, towns.keys, towns.is_region, towns.misspelt)
+        self._landmarks = Landmarks(gazetteer, towns, self._reader)
         self._similar = cache(self._similar_streets)
         self._spread = cache(self._in_several_towns)
 
-    def match(self, address: str, *, offer: bool = True) -> Match:
+    def match(self, addressee: Addressee, *, offer: bool = True) -> Match:
         """Without `offer`, no time goes into candidates for an address that stays in doubt."""
-        readings = list(self._readings(address_words(address)[:MOST_WORDS]))
+        words = address_words(addressee.address)
+        readings = list(self._reader.readings(words))
+        found = self._matching_houses(readings, OFFERED_SLIPS if offer else 1)
+        best = [each for each in found if each.rank == found[0].rank]
+        shared = _apart(best)
+        if len(best) > 1:
+            best = _at(self._landmarks.spots(words, addressee.name), best) or best
+        if best and not _apart(best) and not self._doubt(best[0]):
+            return Match(self._candidate(best[0].house), [], shared)
+        named = list(self._landmarks.named_in(words))
+        if not found and named and not named[0].doubt:
+            return Match(named[0], [])
+        if not offer:
+            return Match(None, [], shared)
+        offers = [self._offer(each, found) for each in [*best, *found][: OFFERED * 3]]
+        offers += self._landmarks.of_customer(words, addressee.name)
+        on_street = list(self._along_streets(readings))
+        offers += (
+            [*named, *on_street] if named or on_street else [] if found else self._landmarks.alike(words)
+        )
+        for each in offers:
+            each.doubt = each.doubt or "another place matches too"
+        return Match(None, choices(offers), shared)
+
+    def _matching_houses(self, readings: list[Reading], slips: int) -> list[Found]:
+        """The likeliest first."""
         known = [reading for reading in readings if reading.street in self._streets]
         found = self._houses([(reading, reading.street, 0) for reading in known])
         # A street that exists is never taken for a slip of another.
         if not any(reading.whole and reading.number for reading in known):
-            slips = OFFERED_SLIPS if offer else 1
             whole = [reading for reading in readings if reading.whole]
-            near = [(each, *close) for each in whole for close in self._similar(each.street, slips)]
-            found += self._houses(near)
-        found.sort(key=lambda each: each.rank)
-        if found and not self._doubt(found[0], found):
-            return Match(self._candidate(found[0].house), [])
-        if not offer:
-            return Match(None, [])
-        offers = [self._candidate(each.house, self._doubt(each, found)) for each in found[: OFFERED * 3]]
-        offers += self._along_streets(readings)
-        distinct: list[Candidate] = []
-        for each in offers:
-            if all(metres_between(each.point, other.point) > ONE_BUILDING_M for other in distinct):
-                distinct.append(each)
-        return Match(None, distinct[:OFFERED])
-
-    def _readings(self, words: list[str]) -> Iterator[Reading]:
-        for start in range(len(words)):
-            for end in range(start + 1, min(start + LONGEST_NAME, len(words)) + 1):
-                if words[end - 1] == BREAK:
-                    break
-                if not all(map(_is_number, words[start:end])):
-                    yield from self._with_street(words, start, end)
-
-    def _with_street(self, words: list[str], start: int, end: int) -> Iterator[Reading]:
-        """The number comes after the street, or before it, or not at all."""
-        before, street, after = words[:start], name_key(words[start:end]), words[end:]
-        following = after[1:] if after[:1] == [BREAK] else after
-        leading = before[:-1] if before[-1:] == [BREAK] else before
-        if following and _is_number(following[0]):
-            yield self._reading(street, following[0], before, following[1:], self._ends_name(before))
-        if leading and _is_number(leading[-1]):
-            whole = self._ends_name(leading[:-1]) and self._starts_name(after)
-            yield self._reading(street, leading[-1], leading[:-1], after, whole)
-        if street in self._streets and street not in self._towns.keys:
-            yield self._reading(street, None, before, after, self._ends_name(before))
-
-    def _ends_name(self, before: list[str]) -> bool:
-        return (
-            not before
-            or before[-1] == BREAK
-            or before[-1] in self._towns.keys
-            or not INDOORS.isdisjoint(before[-2:-1])
-        )
-
-    def _starts_name(self, after: list[str]) -> bool:
-        if not after or after[0] == BREAK or after[0] in INDOORS:
-            return True
-        return any(name_key(after[:length]) in self._towns.keys for length in (1, 2, 3))
-
-    def _reading(
-        self, street: str, number: str | None, before: list[str], after: list[str], whole: bool
-    ) -> Reading:
-        towns: set[str] = set()
-        strays = False
-        words = [*before, BREAK, *after] if whole else []
-        position = 0
-        while position < len(words):
-            length, town = self._town_at(words, position)
-            if town and not self._towns.is_region(town):
-                towns.add(town)
-            elif not town and position > len(before):
-                strays |= len(words[position]) > 3 and words[position] not in INDOORS
-            position += length
-        return Reading(street, number, frozenset(towns), strays, whole)
-
-    def _town_at(self, words: list[str], position: int) -> tuple[int, str | None]:
-        for length in (4, 3, 2, 1):
-            name = words[position : position + length]
-            if BREAK not in name and name_key(name) in self._towns.keys:
-                return length, name_key(name)
-        return 1, self._towns.misspelt(words[position])
+            found += self._houses(
+                [(each, *close) for each in whole for close in self._similar(each.street, slips)]
+            )
+        return sorted(found, key=lambda each: (each.rank, -len(each.reading.street)))
 
     def _similar_streets(self, key: str, most_slips: int) -> list[tuple[str, int]]:
         most_slips, digits = min(most_slips, len(key) // 3), re.findall(r"\d+", key)
@@ -176,32 +125,41 @@ class Matcher:
         ]
 
     def _confirmed(self, reading: Reading, house: House) -> int:
-        point = house.lat, house.lon
-        return sum(self._towns.holds(town, point, house.city, house.postcode) for town in reading.towns)
+        return sum(self._towns.holds(town, house.point, house.city, house.postcode) for town in reading.towns)
 
-    def _doubt(self, one: Found, found: list[Found]) -> str | None:
-        reading = one.reading
+    def _doubt(self, one: Found) -> str | None:
+        reading, postcode = one.reading, one.house.postcode
         if not reading.whole:
             return "only part of the street's name matches"
         if reading.towns and not one.confirmed:
             return "not in the town given"
         if reading.strays and not one.confirmed:
             return "the town given is not on the map"
+        given = [town for town in reading.towns if self._towns.is_postcode(town)]
+        if postcode and given and not any(same_postcode(postcode, each) for each in given):
+            return OTHER_POSTCODE
         if one.slips and not self._only_slip(one):
             return "the street is spelt differently"
-        point = one.house.lat, one.house.lon
-        rivals = (each.house for each in found if each is not one and each.rank[:-1] <= one.rank[:-1])
-        if any(metres_between(point, (rival.lat, rival.lon)) > ONE_BUILDING_M for rival in rivals):
-            return "this address is in more than one place"
         if not one.confirmed and self._spread(one.house.street_key):
             return "no town was given, and the street is in several"
         return None
 
+    def _offer(self, one: Found, found: list[Found]) -> Candidate:
+        """Where the address is in several places, the label says what stands at each."""
+        peers = [each for each in found if each.rank == one.rank]
+        doubt = self._doubt(one)
+        if _apart(peers) and one.reading.whole and not one.slips and not (one.reading.towns and doubt):
+            doubt = IN_SEVERAL_PLACES
+        offer = self._candidate(one.house, doubt)
+        here = (each.house.about for each in _at([one.house.point], [one, *peers]))
+        if _apart(peers) and (about := next(filter(None, here), None)):
+            offer.label += f" ({about})"
+        return offer
+
     def _in_several_towns(self, key: str) -> bool:
         """Maps lack many numbers, so the one house that matches may be in the wrong town."""
         spots: list[House | Street] = [*self._gazetteer.houses(key), *self._gazetteer.streets(key)]
-        towns = (self._towns.nearest((spot.lat, spot.lon)) for spot in spots)
-        names = (town.name for town in towns if town)
+        names = filter(None, (self._towns.at((spot.lat, spot.lon)) for spot in spots))
         first = next(names, None)
         return any(name != first for name in names)
 
@@ -242,14 +200,22 @@ class Matcher:
                 yield self._candidate(spot, doubt if exact else "the street is spelt differently")
 
     def _candidate(self, house: House, doubt: str | None = None) -> Candidate:
-        nearest = None if house.city else self._towns.nearest((house.lat, house.lon))
-        town = house.city or (nearest and nearest.name)
+        town = house.city or self._towns.at(house.point)
         label = ", ".join(filter(None, [f"{house.street} {house.number}".strip(), town]))
         return Candidate(label=label, lat=house.lat, lon=house.lon, source="map", doubt=doubt)
 
 
-def _is_number(word: str) -> bool:
-    return word[0].isdigit()
+def _apart(found: list[Found]) -> bool:
+    return any(metres_between(found[0].house.point, each.house.point) > ONE_BUILDING_M for each in found[1:])
+
+
+def _at(spots: list[Point], found: list[Found]) -> list[Found]:
+    """The houses at any of those spots, the nearest first."""
+    away = {
+        each: min((metres_between(spot, each.house.point) for spot in spots), default=math.inf)
+        for each in found
+    }
+    return sorted((each for each in found if away[each] <= SAME_DOOR_M), key=away.__getitem__)
 
 
 def _numbers_apart(first: str, second: str) -> int:

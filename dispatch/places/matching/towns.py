@@ -3,14 +3,14 @@
 import math
 from functools import cache
 
-import numpy as np
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from data.gazetteer import Gazetteer, Town
 from dispatch.places.coordinates import Point
+from dispatch.places.osm.outline import Outline
 from dispatch.places.plausibility import metres_between
-from dispatch.places.spelling import address_words, name_key
+from dispatch.places.spelling import text_key
 
 NEAR_M = {"quarter": 1000, "postcode": 1500}  # these have a middle but no outline
 SHORTEST_MISSPELT = 5
@@ -22,32 +22,46 @@ class Towns:
         self.keys = set(gazetteer.town_keys())
         self.named = cache(gazetteer.towns)
         self.misspelt = cache(self._misspelt)
-        self.nearest = cache(self._nearest)
+        self.at = cache(self._name_at)
+        self._outlines = cache(self._read_outlines)
 
     def is_region(self, key: str) -> bool:
         """A country or a province says too little to confirm a house."""
         return all(town.kind == "region" for town in self.named(key))
 
+    def is_postcode(self, key: str) -> bool:
+        return all(town.kind == "postcode" for town in self.named(key))
+
     def holds(self, key: str, point: Point, city: str | None = None, postcode: str | None = None) -> bool:
         """`city` and `postcode` are what the map itself says of that point."""
-        city_key = name_key(address_words(city or ""))
+        city_key = text_key(city or "")
         if key in (postcode, city_key):
             return True
+        if self._outlines(key):
+            return self._inside(key, point)
         towns = self.named(key)
-        if areas := [town for town in towns if town.outline]:
-            return any(_inside(point, area) for area in areas)
-        if cities := [town for town in self.named(city_key) if town.outline]:
-            towns = [town for town in towns if any(_inside((town.lat, town.lon), area) for area in cities)]
+        if self._outlines(city_key):
+            towns = [town for town in towns if self._inside(city_key, town.point)]
         return any(self._around(town, point) for town in towns if not (town.kind == "postcode" and postcode))
 
     def _around(self, town: Town, point: Point) -> bool:
         if town.kind == "settlement":
-            nearest = self.nearest(point)
-            return nearest is not None and nearest.name == town.name
-        return metres_between(point, (town.lat, town.lon)) < NEAR_M.get(town.kind, 0)
+            return self.at(point) == town.name
+        return metres_between(point, town.point) < NEAR_M.get(town.kind, 0)
 
-    def _nearest(self, point: Point) -> Town | None:
-        return self._gazetteer.nearest_settlement(*point, math.cos(math.radians(point[0])))
+    def _name_at(self, point: Point) -> str | None:
+        """The nearest settlement that no town's boundary separates from the point."""
+        near = self._gazetteer.nearest_settlements(*point, math.cos(math.radians(point[0])))
+        if home := next((town for town in near if self._inside(town.key, point)), None):
+            return next((town for town in near if self._inside(home.key, town.point)), home).name
+        unbounded = (town for town in near if not self._inside(town.key, town.point))
+        return next(unbounded, near[0]).name if near else None
+
+    def _inside(self, key: str, point: Point) -> bool:
+        return any(outline.holds(point) for outline in self._outlines(key))
+
+    def _read_outlines(self, key: str) -> list[Outline]:
+        return [Outline(town.outline) for town in self.named(key) if town.outline]
 
     def _misspelt(self, key: str) -> str | None:
         """The one town that is a single slip away."""
@@ -55,11 +69,3 @@ class Towns:
             return None
         close = process.extract(key, self.keys, scorer=OSA.distance, score_cutoff=1, limit=2)
         return close[0][0] if len(close) == 1 else None
-
-
-def _inside(point: Point, area: Town) -> bool:
-    """A ray from the point crosses the outline an odd number of times."""
-    lat, lon = point
-    edges = np.frombuffer(area.outline or b"", np.float32).reshape(-1, 4)
-    lat1, lon1, lat2, lon2 = edges[(edges[:, 0] > lat) != (edges[:, 2] > lat)].T.astype(float)
-    return bool(np.count_nonzero(lon < lon1 + (lat - lat1) * (lon2 - lon1) / (lat2 - lat1)) % 2)

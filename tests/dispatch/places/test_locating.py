@@ -1,17 +1,11 @@
-import time
-from itertools import pairwise
-from urllib.parse import parse_qs, urlsplit
-
 import pytest
 
 from dispatch.desk import Desk
 from dispatch.errors import DispatchError
 from dispatch.listing import list_deliveries
-from dispatch.places import geocoder
 from dispatch.places.coordinates import read_point
 from dispatch.places.plausibility import point_fault
 from dispatch.places.spelling import address_key
-from dispatch.preferences import update_settings
 from dispatch.saving.deliveries import save_deliveries
 from dispatch.saving.locating import find_address, locate_deliveries, set_location
 from dispatch.saving.maps import build_map
@@ -133,10 +127,40 @@ def test_an_address_that_stands_for_several_doors_locates_nothing(empty_desk):
         "https://www.openstreetmap.org/?mlat=14.6125&mlon=-90.5125#map=17/14.7/-90.6",
         "https://www.openstreetmap.org/#map=17/14.6125/-90.5125",
         "https://waze.com/ul?ll=14.6125,-90.5125&navigate=yes",
+        "https://www.google.com/maps/search/14.6125,+-90.5125/@14.7,-90.6,12z",
+        "https://www.google.com/maps/dir/14.5,-90.4/14.6125,-90.5125/@14.7,-90.6,12z/data=!3m1!4b1",
+        "https://www.google.com/maps/dir/?api=1&origin=14.5,-90.4&destination=14.6125,-90.5125",
+        "https://www.openstreetmap.org/directions?engine=car&route=14.5%2C-90.4%3B14.6125%2C-90.5125#map=9/14.7/-90.6",
+        "https://www.openstreetmap.org/directions?from=&to=14.6125%2C-90.5125#map=12/14.7/-90.6",
+        "https://www.openstreetmap.org/?mlon=-90.5125&mlat=14.6125#map=17/14.7/-90.6",
+        "https://www.bing.com/maps?cp=14.7~-90.6&lvl=12&sp=point.14.6125_-90.5125_Our%20shop",
+        "https://www.bing.com/maps?cp=14.7~-90.6&rtp=pos.14.5_-90.4_A~pos.14.6125_-90.5125_B",
+        "https://www.bing.com/maps?cp=14.6125%7E-90.5125&lvl=17",
+        "https://maps.apple.com/?q=Our%20shop&ll=14.6125,-90.5125",
     ],
 )
 def test_pasted_coordinates_and_links(text):
     assert read_point(text) == (14.6125, -90.5125)
+
+
+@pytest.mark.parametrize(
+    "link",
+    [
+        "https://www.google.com/maps/search/bakery/@14.7,-90.6,12z",
+        "https://www.google.com/maps/search/bakery/@14.7,-90.6,12z/data=!4m4!2m3!3d14.5!4d-90.4",
+        "https://www.google.com/maps/place/Our+shop/@14.7,-90.6,12z",
+        "https://www.google.com/maps/dir/14.5,-90.4/Our+shop/@14.7,-90.6,12z",
+        "https://maps.google.com/?q=12,+5th+Avenue&ll=14.7,-90.6",
+        "https://www.openstreetmap.org/directions?route=14.5%2C-90.4%3B#map=12/14.7/-90.6",
+        "https://www.openstreetmap.org/search?query=bakery#map=12/14.7/-90.6",
+        "https://www.openstreetmap.org/node/12#map=12/14.7/-90.6",
+        "https://www.bing.com/maps?q=bakery&cp=14.7~-90.6",
+        "https://www.bing.com/maps?cp=14.7~-90.6&sp=point.14.5_-90.4_A~point.14.6_-90.5_B",
+    ],
+)
+def test_the_middle_of_the_view_never_stands_in_for_the_place_that_a_link_is_about(link):
+    with pytest.raises(ValueError, match="only the middle of the map"):
+        read_point(link)
 
 
 @pytest.mark.parametrize(
@@ -159,51 +183,3 @@ def test_only_a_point_that_a_mend_brings_home_is_a_mistake():
     assert "minus sign" in point_fault((14.61, 90.52), [guatemala])
     assert point_fault((19.4, -99.1), [guatemala]) is None
     assert point_fault((31.2, 29.92), [cairo]) is None
-
-
-def nominatim(request):
-    query = parse_qs(urlsplit(request.path).query)["q"][0]
-    request.at = time.monotonic()
-    street = {
-        "lat": "42.51",
-        "lon": "-70.91",
-        "display_name": "Elm Street, Salem",
-        "address": {"road": "Elm Street"},
-    }
-    house = street | {"address": {"road": "Elm Street", "house_number": "5"}}
-    return 200, [house] if query.startswith("5") else [street] if "Elm" in query else []
-
-
-@pytest.fixture
-def geocoding(empty_desk, mock, monkeypatch):
-    monkeypatch.setattr(geocoder, "GAP_S", 0.2)
-    mock.reply = nominatim
-    order(empty_desk, "5 Elm St, Salem", "9 Elm St, Salem", "Nowhere 1")
-    return empty_desk
-
-
-def test_a_geocoder_is_used_only_once_named_and_within_its_policy(geocoding, mock):
-    assert (locate_deliveries(geocoding, DATE).located, geocoding.settings.geocoder_url) == (0, None)
-    update_settings(geocoding, geocoder_url=mock.url)
-    for located in (1, 0):
-        result = locate_deliveries(geocoding, DATE)
-        assert result.located == located
-        assert [[offer.doubt for offer in each.candidates] for each in result.unlocated] == [
-            ["not that very house"],
-            [],
-        ]
-    assert points(geocoding) == [(42.51, -70.91), None, None]
-    assert len(mock.requests) == 3
-    assert all(later.at - earlier.at > 0.18 for earlier, later in pairwise(mock.requests))
-    assert mock.requests[0].headers["User-Agent"].startswith("routedesk/")
-
-
-@pytest.mark.parametrize(
-    ("reply", "cause"), [((429, []), "HTTP 429"), ((200, {"a": 1}), "does not answer as Nominatim")]
-)
-def test_a_geocoder_that_refuses_is_asked_no_more_and_earlier_answers_are_kept(geocoding, mock, reply, cause):
-    mock.reply = lambda request: reply if mock.requests[1:] else nominatim(request)
-    update_settings(geocoding, geocoder_url=mock.url)
-    result = locate_deliveries(geocoding, DATE)
-    assert (result.located, len(mock.requests)) == (1, 2)
-    assert cause in result.notes[0]

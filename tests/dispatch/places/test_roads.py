@@ -1,8 +1,10 @@
 import socket
+from contextlib import ExitStack
 
 import numpy as np
 import pytest
 
+from benchmarks.osrm_server import serving
 from console.cli import main
 from dispatch.catalog import catalog
 from dispatch.day.tools.insert import evaluate_insertion
@@ -14,14 +16,15 @@ from dispatch.history import undo
 from dispatch.importing.tool import import_table
 from dispatch.listing import list_deliveries
 from dispatch.places.map_files import maps_folder
-from dispatch.places.travel import RoadsDownError, travel_for
+from dispatch.places.travel import RoadsDownError, nearest_roads, travel_for
 from dispatch.saving.deliveries import save_deliveries
 from dispatch.saving.fleet import save_vehicles
 from dispatch.saving.maps import build_map, get_map, remove_map
 from dispatch.spreadsheet import csv_text
+from solver.model.problem import UNREACHABLE
 from solver.roads.server import OsrmServer
 from tests.contents import contents
-from tests.tiny_map import DEPOT, HOUSES
+from tests.tiny_map import DEPOT, HOUSES, MapWriter
 
 DATE = "2027-03-15"
 ORDERS = [{"id": name, "lat": lat, "lon": lon} for name, (lat, lon) in HOUSES.items()]
@@ -79,6 +82,35 @@ def test_an_import_points_out_what_is_far_from_any_road(on_roads):
     assert "47.0, 9.01" in notes[0]
     assert notes[1].startswith("Line 3 is 445 m from a road")
     assert len(notes) == 2
+
+
+@pytest.mark.parametrize("served", [False, True])
+def test_a_point_by_a_cut_off_road_gets_one_verdict(
+    empty_desk, add_van, mapped_home, tmp_path, monkeypatch, served
+):
+    """OSRM prefers a network of over a thousand stretches to a nearer road that is cut off from it."""
+    town, road = MapWriter(), {"highway": "residential", "name": "Gitter"}
+    lats, lons = ([round(start + n / 2000, 4) for n in range(25)] for start in DEPOT)
+    for lat, lon in zip(lats, lons, strict=True):
+        town.way([(lat, each) for each in lons], road)
+        town.way([(each, lon) for each in lats], road)
+    near, far = (46.997, 9.005), (46.985, 9.005)
+    for lat, _ in (near, far):
+        town.way([(lat, 9.004), (lat, 9.006)], road)
+    build_map(add_van(empty_desk), str(town.write(tmp_path / "town.osm.pbf")))
+    with ExitStack() as stack:
+        if served:
+            monkeypatch.setenv(
+                "OSRM_URL", stack.enter_context(serving(next(maps_folder(empty_desk).glob("map-*"))))
+            )
+        alone = [nearest_roads(empty_desk, [point])[0].metres for point in (near, far)]
+        assert alone == pytest.approx([334, 1668], abs=3)
+        assert matrix(empty_desk, [far, (46.985, 9.0055)])[0, 0, 1] == UNREACHABLE
+        assert matrix(empty_desk, [DEPOT, near, far])[0, 0].tolist() == [
+            0,
+            pytest.approx(380, abs=3),
+            UNREACHABLE,
+        ]
 
 
 def test_a_sheet_swapped_throughout_is_caught_by_a_server_alone(empty_desk, osrm_url, monkeypatch):

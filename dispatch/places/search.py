@@ -1,0 +1,54 @@
+"""Looking addresses up everywhere: in the address book, on the map, and at a geocoder."""
+
+import time
+from collections.abc import Generator, Iterable
+
+from dispatch.desk import Desk
+from dispatch.messages import Message
+from dispatch.places.address_book import alike_in_book, look_up, map_matcher
+from dispatch.places.candidates import Addressee, Candidate, Match, choices
+from dispatch.places.messages import PlaceMessage, for_caller
+
+HOST_SECONDS = 30  # of asking a geocoder in one call, since hosts give up after a minute
+
+
+class Search:
+    """`matches` has one for each addressee. Offers cost more, so they are made only when asked for."""
+
+    def __init__(self, desk: Desk, addressees: Iterable[Addressee]) -> None:
+        self._desk = desk
+        self.notes: list[Message] = []
+        addressees = list(addressees)
+        self.matches = matches = look_up(desk, addressees)
+        # A geocoder would give one of the places that share an address, and seem sure of it.
+        left = [each for each in addressees if not matches[each].sure and not matches[each].shared]
+        answers = self._geocode(list(dict.fromkeys(each.address for each in left if each.address)))
+        matches |= {each: answers[each.address] for each in left if each.address in answers}
+
+    def offers(self, addressees: Iterable[Addressee]) -> Generator[list[Candidate], None, None]:
+        with map_matcher(self._desk) as matcher:
+            for each in addressees:
+                on_map = matcher.match(each).offers if matcher else []
+                remote = self.matches[each].offers if each in self.matches else []
+                yield choices([*alike_in_book(self._desk, each.address), *on_map, *remote])
+
+    def _geocode(self, addresses: list[str]) -> dict[str, Match]:
+        desk = self._desk
+        if not (server := desk.settings.geocoder_url) or not addresses:
+            return {}
+        from dispatch.places.geocoder import CREDIT, GeocoderError, geocode
+
+        matches: dict[str, Match] = {}
+        started = time.monotonic()
+        for done, address in enumerate(addresses):
+            stop = desk.progress(done / len(addresses), f"Asking the geocoder: {done} of {len(addresses)}")
+            if stop or (not desk.dispatcher and time.monotonic() - started > HOST_SECONDS):
+                self.notes.append(PlaceMessage.GEOCODER_UNFINISHED(left=len(addresses) - done))
+                break
+            try:
+                matches[address] = geocode(desk, server, address)
+            except GeocoderError as error:
+                self.notes.append(for_caller(desk, error.message))
+                break
+        self.notes += [Message(CREDIT)] if matches else []
+        return matches

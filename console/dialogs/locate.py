@@ -14,16 +14,20 @@ from console.themes import GOOD, MUTED, WARN
 from console.widgets.card import Card
 from console.widgets.search import Search
 from console.widgets.table import Column, Table, steer
-from console.widgets.text import joined
+from console.widgets.text import Line, joined
 from dispatch.places.candidates import Candidate
 from dispatch.records import Delivery
 from dispatch.saving.locating import find_address
 
 COLUMNS: list[Column[Candidate]] = [
+    Column("", lambda place: ("?", WARN) if place.doubt else ("✓", GOOD), 1),
     Column("Place", lambda place: place.label, 24, grow=1),
-    Column("", lambda place: (f"? {place.doubt}", WARN) if place.doubt else ("✓ sure", GOOD), 8, fit=30),
-    Column("From", lambda place: (place.source.replace("_", " "), MUTED), 12),
 ]
+
+
+def _details(place: Candidate) -> list[Line]:
+    verdict = (f"? {place.doubt}", WARN) if place.doubt else ("✓ sure", GOOD)
+    return [verdict, (f"{place.lat}, {place.lon} · {place.source.replace('_', ' ')}", MUTED)]
 
 
 class Locate(Dialog[Candidate]):
@@ -36,18 +40,22 @@ class Locate(Dialog[Candidate]):
         self.table = Table(COLUMNS)
         self.table.can_focus = False
         self.table.styles.height = 7
+        self.detail = Card(classes="detail")
         self.looked_up: str | None = None
 
     def body(self) -> Iterable[Widget]:
         hint = ("Mend the address, or paste coordinates or a map link over it.", MUTED)
         yield Card(joined([self.delivery.customer, self.delivery.address]), hint, classes="intro")
-        yield from (self.typed, self.table)
+        yield from (self.typed, self.table, self.detail)
 
     def on_mount(self) -> None:
         self.action_go()
 
     async def action_steer(self, action: str) -> None:
         await self.table.run_action(action)
+
+    def on_table_highlighted(self) -> None:
+        self.detail.show(*(_details(self.table.current) if self.table.current else []))
 
     def on_table_chosen(self) -> None:
         self.answer(self.table.current)

@@ -81,6 +81,7 @@ def same_postcode(one: str, other: str) -> bool:
     return one.startswith(other) or other.startswith(one)
 
 
+@lru_cache(maxsize=20_000)
 def address_key(address: str) -> str:
     """Only numbers are set apart, since "1 23" is not "12 3"."""
     return name_key([f" {word} " if word[0].isdigit() else word for word in address_words(address)]).strip()

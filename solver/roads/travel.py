@@ -26,14 +26,17 @@ class Roads:
 
     def table(self, origins: Keys, destinations: Keys, pulse: Callable[[], None]) -> Legs:
         legs = self.cache.table(origins, destinations)
+        pulse()
         missing = (legs[0] == MISSING) & (origins[:, None] != destinations)
         # New origins lack nearly all their legs; the others lack only those to new destinations.
         new = missing.sum(axis=1) * 2 > destinations.size
         for rows in (new, ~new & missing.any(axis=1)):
             columns = missing[rows].any(axis=0)
             if columns.any():
-                wanted = np.ix_(rows, columns)
-                legs[0][wanted], legs[1][wanted] = self._fetch(origins[rows], destinations[columns], pulse)
+                fetched = self._fetch(origins[rows], destinations[columns], pulse)
+                for whole, part in zip(legs, fetched, strict=True):
+                    pulse()
+                    whole[np.ix_(rows, columns)] = part
         legs[:, origins[:, None] == destinations] = 0
         return legs
 
@@ -77,6 +80,7 @@ class Roads:
         ends, columns = np.unique(destinations, return_inverse=True)
         legs = self.router.table(_points(starts), _points(ends), pulse)
         self.cache.add(starts, ends, legs)
+        pulse()
         return legs.take(rows, axis=1).take(columns, axis=2)
 
 

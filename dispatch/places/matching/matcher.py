@@ -63,14 +63,13 @@ class Matcher:
         self._towns = towns = Towns(gazetteer)
         self._reader = Reader(self._streets, towns.keys, towns.is_region, towns.misspelt)
         self._landmarks = Landmarks(gazetteer, towns, self._reader)
+        self._read = cache(self._read_address)
         self._similar = cache(self._similar_streets)
         self._spread = cache(self._in_several_towns)
 
     def match(self, addressee: Addressee, *, offer: bool = True) -> Match:
         """Without `offer`, no time goes into candidates for an address that stays in doubt."""
-        words = address_words(addressee.address)
-        readings = list(self._reader.readings(words))
-        found = self._matching_houses(readings, OFFERED_SLIPS if offer else 1)
+        words, readings, found = self._read(addressee.address, OFFERED_SLIPS if offer else 1)
         best = [each for each in found if each.rank == found[0].rank]
         shared = _apart(best)
         if len(best) > 1:
@@ -92,8 +91,10 @@ class Matcher:
             each.doubt = each.doubt or "another place matches too"
         return Match(None, choices(offers), shared)
 
-    def _matching_houses(self, readings: list[Reading], slips: int) -> list[Found]:
-        """The likeliest first."""
+    def _read_address(self, address: str, slips: int) -> tuple[list[str], list[Reading], list[Found]]:
+        """Its words, their readings, and the houses that match, the likeliest first."""
+        words = address_words(address)
+        readings = list(self._reader.readings(words))
         known = [reading for reading in readings if reading.street in self._streets]
         found = self._houses([(reading, reading.street, 0) for reading in known])
         # A street that exists is never taken for a slip of another.
@@ -102,7 +103,7 @@ class Matcher:
             found += self._houses(
                 [(each, *close) for each in whole for close in self._similar(each.street, slips)]
             )
-        return sorted(found, key=lambda each: (each.rank, -len(each.reading.street)))
+        return words, readings, sorted(found, key=lambda each: (each.rank, -len(each.reading.street)))
 
     def _similar_streets(self, key: str, most_slips: int) -> list[tuple[str, int]]:
         most_slips, digits = min(most_slips, len(key) // 3), re.findall(r"\d+", key)

@@ -22,6 +22,7 @@ class Towns:
         self.keys = set(gazetteer.town_keys())
         self.named = cache(gazetteer.towns)
         self.misspelt = cache(self._misspelt)
+        self._key_of = cache(text_key)
         self.at = cache(self._name_at)
         self._outlines = cache(self._read_outlines)
 
@@ -34,7 +35,7 @@ class Towns:
 
     def holds(self, key: str, point: Point, city: str | None = None, postcode: str | None = None) -> bool:
         """`city` and `postcode` are what the map itself says of that point."""
-        city_key = text_key(city or "")
+        city_key = self._key_of(city or "")
         if key in (postcode, city_key):
             return True
         if self._outlines(key):

@@ -89,11 +89,11 @@ def test_a_point_by_a_cut_off_road_gets_one_verdict(
     empty_desk, add_van, mapped_home, tmp_path, monkeypatch, served
 ):
     """OSRM prefers a network of over a thousand stretches to a nearer road that is cut off from it."""
-    town, road = MapWriter(), {"highway": "residential", "name": "Gitter"}
-    lats, lons = ([round(start + n / 2000, 4) for n in range(25)] for start in DEPOT)
-    for lat, lon in zip(lats, lons, strict=True):
-        town.way([(lat, each) for each in lons], road)
-        town.way([(each, lon) for each in lats], road)
+    town, road = MapWriter(), {"highway": "residential", "name": "Kammweg"}
+    junctions = [(47.0, round(9 + n / 2000, 4)) for n in range(400)]
+    town.way(junctions, road)
+    for lat, lon in junctions:
+        town.way([(lat, lon), (47.001, lon)], road)
     near, far = (46.997, 9.005), (46.985, 9.005)
     for lat, _ in (near, far):
         town.way([(lat, 9.004), (lat, 9.006)], road)

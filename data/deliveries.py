@@ -1,6 +1,7 @@
-"""Deliveries, each identified by date and id."""
+"""Deliveries, each identified by date and id, and the attempts to make them."""
 
 import json
+from collections import defaultdict
 from collections.abc import Iterable
 from typing import Any, Literal, NamedTuple
 
@@ -8,13 +9,27 @@ from data.connection import Database
 from data.rows import IN_LIST, from_json, to_json, upsert
 
 Status = Literal["pending", "assigned", "in_transit", "delivered", "failed", "cancelled"]
+TimeSource = Literal["reported", "clock", "assumed"]
 Window = tuple[int | None, int | None]
 
 UNFINISHED = "status IN ('pending', 'assigned', 'in_transit') AND carried_to IS NULL"
 
 
+class AttemptRow(NamedTuple):
+    """One reported visit. It never changes."""
+
+    status: Literal["delivered", "failed"]
+    finished_s: int | None = None  # None: entered as finished, on no route
+    arrived_s: int | None = None
+    time_source: TimeSource = "assumed"
+    late_s: int | None = None  # None: not judged, having no window or an assumed time
+    vehicle_id: str | None = None
+    note: str | None = None
+    reporter: str | None = None
+
+
 class DeliveryRow(NamedTuple):
-    """Times are seconds from the midnight that begins `date`."""
+    """Windows and `ready_at` are seconds on the wall clock. Times in `_s` have passed since midnight."""
 
     date: str
     id: str
@@ -34,9 +49,8 @@ class DeliveryRow(NamedTuple):
     notes: str | None = None
     account: str | None = None
     status: Status = "pending"
-    attempt: int = 1
-    started_at: int | None = None
-    finished_at: int | None = None
+    attempt: int = 1  # the number of its first attempt on this date
+    started_s: int | None = None
     status_note: str | None = None
     pinned_vehicle_id: str | None = None
     aboard_vehicle_id: str | None = None
@@ -44,26 +58,56 @@ class DeliveryRow(NamedTuple):
     carried_from: str | None = None
     carried_to: str | None = None
     sample: bool = False
+    promised: bool = False
+    not_before_s: int | None = None
+    attempts: tuple[AttemptRow, ...] = ()  # from their own table
 
     @property
     def unfinished(self) -> bool:
         return self.status in ("pending", "assigned", "in_transit") and self.carried_to is None
 
+    @property
+    def outcome(self) -> AttemptRow | None:
+        """The attempt that made it delivered or failed, unless it is being tried again."""
+        return self.attempts[-1] if self.attempts and self.attempts[-1].status == self.status else None
 
-_SELECT = f"SELECT {', '.join(DeliveryRow._fields)} FROM deliveries"
-_UPSERT = upsert("deliveries", DeliveryRow._fields, ("date", "id"))
+    @property
+    def note(self) -> str | None:
+        return self.outcome.note if self.outcome else self.status_note
+
+    @property
+    def next_attempt(self) -> int:
+        return self.attempt + sum(each.status == "failed" for each in self.attempts)
+
+    def is_at(self, attempt: int | None) -> bool:
+        """Whether a stop of this attempt, or with None an open stop, shows how it stands."""
+        return attempt is None or (attempt == len(self.attempts) and self.outcome is not None)
+
+    def attempted(self, attempt: AttemptRow) -> "DeliveryRow":
+        """The only way in which a delivery becomes delivered or failed."""
+        attempts = (*self.attempts, attempt)
+        return self._replace(attempts=attempts, status=attempt.status, status_note=None, forced=False)
+
+
+_COLUMNS = DeliveryRow._fields[:-1]
+_SELECT = f"SELECT {', '.join(_COLUMNS)} FROM deliveries"
+_UPSERT = upsert("deliveries", _COLUMNS, ("date", "id"))
+_ATTEMPT_KEY = ("date", "delivery_id", "number")
+_ATTEMPTS = f"""SELECT a.date, a.delivery_id, a.{", a.".join(AttemptRow._fields)}
+    FROM (SELECT date, id FROM deliveries WHERE {{}}) d
+    CROSS JOIN attempts a ON a.date = d.date AND a.delivery_id = d.id ORDER BY number"""
 _JSON_COLUMNS = DeliveryRow._fields.index("windows"), DeliveryRow._fields.index("skills")
 
 
 def deliveries_on(db: Database, date: str, ids: Iterable[str] | None = None) -> list[DeliveryRow]:
     """In the order of their ids as text."""
     if ids is None:
-        return _select(db, "date = ? ORDER BY id", date)
-    return _select(db, f"date = ? AND id {IN_LIST} ORDER BY id", date, json.dumps(list(ids)))
+        return _select(db, "date = ?", date)
+    return _select(db, f"date = ? AND id {IN_LIST}", date, json.dumps(list(ids)))
 
 
 def deliveries_with_id(db: Database, delivery_id: str) -> list[DeliveryRow]:
-    return _select(db, "id = ? ORDER BY date", delivery_id)
+    return _select(db, "id = ?", delivery_id)
 
 
 def delivery_ids(db: Database, date: str) -> list[str]:
@@ -95,7 +139,12 @@ def last_date(db: Database) -> str | None:
 
 def put_deliveries(db: Database, rows: Iterable[DeliveryRow]) -> None:
     """Add the rows, or overwrite those of the same date and id."""
-    db.executemany(_UPSERT, (_recoded(row, to_json) for row in rows))
+    rows = list(rows)
+    db.executemany(_UPSERT, (_recoded(row[:-1], to_json) for row in rows))
+    db.executemany(
+        upsert("attempts", (*_ATTEMPT_KEY, *AttemptRow._fields), _ATTEMPT_KEY),
+        ((row.date, row.id, n, *attempt) for row in rows for n, attempt in enumerate(row.attempts, 1)),
+    )
 
 
 def delete_deliveries(db: Database, date: str, ids: Iterable[str]) -> None:
@@ -103,8 +152,11 @@ def delete_deliveries(db: Database, date: str, ids: Iterable[str]) -> None:
 
 
 def _select(db: Database, condition: str, *values: Any) -> list[DeliveryRow]:
-    rows = db.execute(f"{_SELECT} WHERE {condition}", values)
-    return [DeliveryRow._make(_recoded(row, from_json)) for row in rows]
+    attempts: dict[tuple[str, str], tuple[AttemptRow, ...]] = defaultdict(tuple)
+    for row in db.execute(_ATTEMPTS.format(condition), values):
+        attempts[row[:2]] += (AttemptRow._make(row[2:]),)
+    rows = db.execute(f"{_SELECT} WHERE {condition} ORDER BY date, id", values)
+    return [DeliveryRow._make((*_recoded(row, from_json), attempts.get(row[:2], ()))) for row in rows]
 
 
 def _recoded(row: tuple[Any, ...], recode: Any) -> list[Any]:

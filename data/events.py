@@ -6,7 +6,6 @@ from typing import Any, NamedTuple
 
 from data.connection import Database
 from data.journal import Changes, pack, unpack
-from data.rows import IN_LIST
 
 EVENTS_KEPT = 100_000
 JOURNALS_KEPT = 500
@@ -89,13 +88,6 @@ def events_since_revision(
 ) -> list[Event]:
     condition = "id IN (SELECT event_id FROM event_dates WHERE date = ? AND revision > ?)"
     return _events(db, condition, date, since, limit=limit, offset=offset)
-
-
-def standing_summaries(db: Database, date: str, tools: tuple[str, ...]) -> list[str]:
-    """Of what these tools did to a date and is still in effect, oldest first."""
-    query = f"""SELECT summary FROM event_dates JOIN events ON id = event_id
-        WHERE date = ? AND undone_by IS NULL AND tool {IN_LIST} ORDER BY id"""
-    return [row[0] for row in db.execute(query, (date, json.dumps(tools)))]
 
 
 def recent_events(db: Database, date: str | None, limit: int, offset: int) -> list[Event]:

@@ -23,7 +23,7 @@ class Tally(NamedTuple):
     orders: int = 0  # not cancelled
     delivered: int = 0
     failed: int = 0
-    timed: int = 0  # delivered on a route, with a window
+    timed: int = 0  # delivered within or after a window, at a time that was not assumed
     late: int = 0  # of those
     planned: int = 0  # on a date that has a plan
     unassigned: int = 0
@@ -63,29 +63,30 @@ def tallies(
 
 
 def _orders_sql(chosen: Selection, by: Grouping | None) -> str:
-    timed = "d.status = 'delivered' AND d.windows != '[]' AND s.route_id IS NOT NULL"
+    """An order counts for the route of its last stop: the open one, or else that of its last attempt."""
     needs_routes = chosen.depot_id or chosen.vehicle_id or by in ("depot", "vehicle")
+    last_stop = """SELECT route_id FROM stops WHERE date = d.date AND delivery_id = d.id
+        ORDER BY state = 'done', attempt DESC LIMIT 1"""
+    on_a_route = "EXISTS (SELECT 1 FROM stops WHERE date = d.date AND delivery_id = d.id)"
     return f"""
         SELECT d.date, {_ORDER_GROUPS[by] if by else "NULL"}, count(*),
             sum(d.status = 'delivered'), sum(d.status = 'failed'),
-            sum({timed}), sum({timed} AND instr(s.violations, '"late"') > 0),
+            count(a.late_s), count(nullif(a.late_s, 0)),
             count(*) * (d.date IN (SELECT date FROM plans)),
             sum(d.status = 'pending') * (d.date IN (SELECT date FROM plans)),
-            count(s.route_id)
+            sum({on_a_route})
         FROM deliveries d
-        LEFT JOIN stops s ON s.date = d.date AND s.delivery_id = d.id
-        {"LEFT JOIN routes r ON r.id = s.route_id" if needs_routes else ""}
+        LEFT JOIN attempts a ON a.date = d.date AND a.delivery_id = d.id AND a.status = 'delivered'
+        {f"LEFT JOIN routes r ON r.id = ({last_stop})" if needs_routes else ""}
         WHERE d.date BETWEEN :first AND :last AND d.status != 'cancelled' {_only(chosen, _ORDER_GROUPS)}
         GROUP BY {"1, 2" if by else "1"}"""
 
 
 def _routes_sql(chosen: Selection, by: Grouping | None) -> str:
-    fullness = """max(
-        coalesce(1.0 * peak_g / capacity_g, 0), coalesce(1.0 * peak_units / capacity_units, 0))"""
     return f"""
         SELECT date, {_ROUTE_GROUPS[by] if by else "NULL"},
             total(share), total(share * distance_m), total(share * (return_s - begin_s)),
-            total(share * (capacity_g > 0 OR capacity_units > 0)), total(share * {fullness})
+            total(share * (fullness IS NOT NULL)), total(share * fullness)
         FROM ({_ROUTES_BY_ACCOUNT if chosen.accounts or by == "account" else _WHOLE_ROUTES})
         WHERE true {_only(chosen, _ROUTE_GROUPS)}
         GROUP BY 1, 2"""

@@ -78,9 +78,9 @@ def all_vehicles(db: Database) -> dict[str, VehicleRow]:
     return {row[0]: VehicleRow._make((*row[:8], from_json(row[8]), *row[9:])) for row in rows}
 
 
-def vehicles_on(db: Database, date: str) -> dict[str, VehicleRow]:
-    """Every vehicle with the shift and availability that it has on that date."""
-    vehicles = all_vehicles(db)
+def vehicles_on(db: Database, date: str, then: Iterable[VehicleRow] = ()) -> dict[str, VehicleRow]:
+    """Every vehicle with its shift and availability on that date. `then` outranks today's records."""
+    vehicles = all_vehicles(db) | {row.id: row for row in then}
     for vehicle_id, day in vehicle_days(db, date).items():
         vehicles[vehicle_id] = vehicles[vehicle_id]._replace(**day.differences)  # type: ignore[arg-type]
     out_of_service = [outage.vehicle_id for outage in all_outages(db) if outage.covers(date)]

@@ -8,7 +8,7 @@ from data.errors import StoreError
 APPLICATION_ID = int.from_bytes(b"RDSK")
 
 # The script at index n takes version n + 1 to n + 2. schema.sql always describes the newest version.
-MIGRATIONS: list[str] = []
+MIGRATIONS = [(Path(__file__).with_name("upgrades") / f"{n}.sql").read_text(encoding="utf-8") for n in (2,)]
 
 
 def current_version() -> int:

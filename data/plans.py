@@ -1,18 +1,22 @@
-"""Plans, their routes and stops, the reasons of unassigned deliveries, and the sheets that went out."""
+"""Plans, their routes and stops, and the reasons of unassigned deliveries."""
 
 import json
 from collections.abc import Iterable
+from functools import lru_cache
 from itertools import groupby
 from operator import itemgetter
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from data.connection import Database
 from data.deliveries import UNFINISHED
-from data.rows import IN_LIST, from_json, to_json, upsert
+from data.fleet import DepotRow, VehicleRow
+from data.rows import IN_LIST, from_json, frozen, to_json, upsert
 
 StopKind = Literal["delivery", "load", "handover", "break"]
-LeftBy = Literal["dispatched", "reported", "sheet"]
-Marks = tuple[tuple[str, int], ...]  # violations: a cause and an amount each
+StopState = Literal["done", "presumed", "ahead"]  # a route's stops come in this order
+LeftBy = Literal["dispatched", "reported", "sheet"]  # `reported`: something was heard from the road
+Violations = tuple[tuple[str, int], ...]  # a cause and an amount each
+Setback = tuple[Literal["delay", "breakdown"], str]
 
 
 # The reasons that more room, or a change of vehicles, can make untrue.
@@ -34,6 +38,21 @@ class PlanRow(NamedTuple):
     assumed_g: int = 0
     planned_revision: int = 0
     closed: bool = False
+    settings: tuple[tuple[str, Any], ...] = ()  # those that its times rest on
+    night: tuple[int, ...] = ()  # the shifts by which windows in the small hours were settled
+    clock_change: tuple[int, ...] = ()
+
+
+class ProgressRow(NamedTuple):
+    """A vehicle that has left: why that is known, and where and when the stops ahead start from."""
+
+    left_by: LeftBy
+    from_lat: float
+    from_lon: float
+    from_s: int
+    from_m: int = 0  # driven between the last stop and that place
+    rested: bool = False
+    stranded: bool = False
 
 
 class RouteRow(NamedTuple):
@@ -48,21 +67,16 @@ class RouteRow(NamedTuple):
     start_units: int = 0
     peak_g: int = 0
     peak_units: int = 0
-    depot_id: str = ""
-    driver: str | None = None
-    capacity_g: int | None = None
-    capacity_units: int | None = None
+    fullness: float | None = None
+    start_lat: float = 0
+    start_lon: float = 0
     locked: bool = False
-    edition: int = 0
     void_issue: int = 0
-    left_by: LeftBy | None = None
-    from_lat: float = 0
-    from_lon: float = 0
-    from_s: int = 0
-    from_m: int = 0
-    rested: bool = False
-    stranded: bool = False
-    violations: Marks = ()
+    violations: Violations = ()
+    setbacks: tuple[Setback, ...] = ()
+    vehicle: VehicleRow = VehicleRow("", "")  # as it was when the route was last timed, like the depot
+    depot: DepotRow = DepotRow("", None, 0, 0)
+    progress: ProgressRow | None = None
 
 
 class StopRow(NamedTuple):
@@ -83,8 +97,9 @@ class StopRow(NamedTuple):
     aboard_g: int
     aboard_units: int
     trip: int
-    done: bool
-    violations: Marks
+    state: StopState = "ahead"
+    attempt: int | None = None  # the number of the attempt that a done stop shows
+    violations: Violations = ()
 
 
 class ReasonRow(NamedTuple):
@@ -95,30 +110,33 @@ class ReasonRow(NamedTuple):
     stale: bool = False
 
 
-class SheetRow(NamedTuple):
-    edition: int
-    issue: int
-
-
-_ROUTES = f"SELECT {', '.join(RouteRow._fields)} FROM routes"
+_ROUTE_COLUMNS = (*RouteRow._fields[:-1], *ProgressRow._fields)
+_PLAIN = RouteRow._fields.index("violations")
+_NOT_LEFT = (None, 0, 0, 0, 0, False, False)
 _STOPS = f"SELECT {', '.join(StopRow._fields)} FROM stops"
 
 
 def get_plan(db: Database, date: str) -> PlanRow | None:
     row = db.execute(f"SELECT {', '.join(PlanRow._fields)} FROM plans WHERE date = ?", (date,)).fetchone()
-    return PlanRow._make(row) if row else None
+    return PlanRow._make((*row[:-3], *map(from_json, row[-3:]))) if row else None
 
 
 def put_plan(db: Database, plan: PlanRow) -> None:
-    db.execute(upsert("plans", PlanRow._fields, ("date",)), plan)
+    db.execute(upsert("plans", PlanRow._fields, ("date",)), (*plan[:-3], *map(to_json, plan[-3:])))
 
 
-def running_dates(db: Database) -> list[str]:
-    """The dates with a plan, and with unfinished deliveries or a vehicle that is still stranded."""
-    query = f"""SELECT date FROM plans WHERE NOT closed AND EXISTS (
-        SELECT 1 FROM deliveries INDEXED BY deliveries_unfinished WHERE date = plans.date AND {UNFINISHED}
-        UNION ALL SELECT 1 FROM routes WHERE date = plans.date AND stranded)"""
-    return [row[0] for row in db.execute(query)]
+def open_plans(db: Database, since: str) -> list[str]:
+    """The dates from `since` on that have a plan and are not closed."""
+    query = "SELECT date FROM plans WHERE date >= ? AND NOT closed ORDER BY date"
+    return [row[0] for row in db.execute(query, (since,))]
+
+
+def last_date_out(db: Database, vehicle_id: str) -> str | None:
+    """Of the vehicle's routes that have left, on dates that are not closed."""
+    query = """SELECT max(date) FROM routes JOIN plans USING (date)
+        WHERE vehicle_id = ? AND left_by IS NOT NULL AND NOT closed"""
+    date: str | None = db.execute(query, (vehicle_id,)).fetchone()[0]
+    return date
 
 
 def count_unfinished(db: Database, date: str) -> int:
@@ -128,12 +146,27 @@ def count_unfinished(db: Database, date: str) -> int:
 
 def routes_on(db: Database, date: str) -> dict[str, RouteRow]:
     """By vehicle."""
-    rows = db.execute(f"{_ROUTES} WHERE date = ? ORDER BY vehicle_id", (date,))
-    return {row[2]: RouteRow._make((*row[:-1], from_json(row[-1]))) for row in rows}
+    query = f"SELECT {', '.join(_ROUTE_COLUMNS)} FROM routes WHERE date = ? ORDER BY vehicle_id"
+    return {row[2]: _route(row) for row in db.execute(query, (date,))}
+
+
+def _route(row: tuple[Any, ...]) -> RouteRow:
+    violations, setbacks, vehicle, depot, *progress = row[_PLAIN:]
+    records = _record(VehicleRow, vehicle), _record(DepotRow, depot)
+    left = ProgressRow._make(progress) if progress[0] else None
+    return RouteRow._make((*row[:_PLAIN], from_json(violations), from_json(setbacks), *records, left))
+
+
+@lru_cache(maxsize=4096)
+def _record(kind: Any, text: str) -> Any:
+    return kind(**{name: frozen(value) for name, value in json.loads(text).items()})
 
 
 def put_route(db: Database, route: RouteRow) -> None:
-    db.execute(upsert("routes", RouteRow._fields, ("id",)), (*route[:-1], to_json(route.violations)))
+    lists = to_json(route.violations), to_json(route.setbacks)
+    records = json.dumps(route.vehicle._asdict()), json.dumps(route.depot._asdict())
+    values = (*route[:_PLAIN], *lists, *records, *(route.progress or _NOT_LEFT), route.depot.id)
+    db.execute(upsert("routes", (*_ROUTE_COLUMNS, "depot_id"), ("id",)), values)
 
 
 def delete_route(db: Database, route_id: str) -> None:
@@ -152,7 +185,7 @@ def stops_of(db: Database, route_ids: Iterable[str]) -> dict[str, list[StopRow]]
 def points_ahead(db: Database, date: str) -> dict[str, list[tuple[float, float]]]:
     """By vehicle, where its open stops are, in order."""
     query = """SELECT vehicle_id, lat, lon FROM routes JOIN stops ON route_id = routes.id
-        WHERE routes.date = ? AND NOT done AND lat IS NOT NULL ORDER BY vehicle_id, position"""
+        WHERE routes.date = ? AND state = 'ahead' AND lat IS NOT NULL ORDER BY vehicle_id, position"""
     rows = groupby(db.execute(query, (date,)), itemgetter(0))
     return {vehicle_id: [row[1:] for row in stops] for vehicle_id, stops in rows}
 
@@ -166,11 +199,23 @@ def replace_stops(db: Database, route_id: str, stops: list[StopRow], kept: int) 
     )
 
 
-def vehicles_serving(db: Database, date: str, delivery_ids: Iterable[str]) -> dict[str, str]:
-    """By delivery, for those that are on a route."""
-    query = f"""SELECT delivery_id, vehicle_id FROM stops INDEXED BY stops_by_delivery
+def vehicles_serving(db: Database, date: str, delivery_ids: Iterable[str]) -> set[str]:
+    """Those with a stop, open or done, for any of these deliveries."""
+    query = f"""SELECT vehicle_id FROM stops INDEXED BY stops_by_delivery
         JOIN routes ON routes.id = route_id WHERE stops.date = ? AND delivery_id {IN_LIST}"""
-    return dict(db.execute(query, (date, json.dumps(list(delivery_ids)))))
+    return {row[0] for row in db.execute(query, (date, json.dumps(list(delivery_ids))))}
+
+
+def unplanned(db: Database, date: str) -> list[str]:
+    """The pending deliveries for which no reason is stored."""
+    query = """SELECT id FROM deliveries d WHERE date = ? AND status = 'pending' AND NOT EXISTS (
+        SELECT 1 FROM unassigned WHERE date = d.date AND delivery_id = d.id)"""
+    return [row[0] for row in db.execute(query, (date,))]
+
+
+def has_open_stops(db: Database, route_id: str) -> bool:
+    query = "SELECT 1 FROM stops WHERE route_id = ? AND state != 'done' AND kind != 'break' LIMIT 1"
+    return db.execute(query, (route_id,)).fetchone() is not None
 
 
 def ids_aboard(db: Database, date: str, vehicle_ids: Iterable[str]) -> list[str]:
@@ -201,18 +246,3 @@ def delete_reasons(db: Database, date: str, delivery_ids: Iterable[str]) -> None
 def doubt_reasons(db: Database, date: str, codes: Iterable[str]) -> None:
     query = f"UPDATE unassigned SET stale = 1 WHERE date = ? AND NOT stale AND reason_code {IN_LIST}"
     db.execute(query, (date, json.dumps(list(codes))))
-
-
-def sheets_on(db: Database, date: str) -> dict[str, SheetRow]:
-    """By vehicle."""
-    rows = db.execute("SELECT vehicle_id, edition, issue FROM sheets WHERE date = ?", (date,))
-    return {row[0]: SheetRow._make(row[1:]) for row in rows}
-
-
-def issue_sheets(db: Database, route_ids: Iterable[str], revision: int | None) -> None:
-    db.execute(
-        f"""INSERT INTO sheets SELECT date, vehicle_id, min(edition, coalesce(?, edition)), 1
-            FROM routes WHERE id {IN_LIST}
-            ON CONFLICT DO UPDATE SET edition = excluded.edition, issue = issue + 1""",
-        (revision, json.dumps(list(route_ids))),
-    )

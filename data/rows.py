@@ -23,4 +23,8 @@ def to_json(values: tuple[Any, ...]) -> str:
 
 @lru_cache(maxsize=4096)
 def from_json(text: str) -> tuple[Any, ...]:
-    return tuple(tuple(value) if isinstance(value, list) else value for value in json.loads(text))
+    return tuple(map(frozen, json.loads(text)))
+
+
+def frozen(value: Any) -> Any:
+    return tuple(map(frozen, value)) if isinstance(value, list) else value

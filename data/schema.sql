@@ -1,4 +1,5 @@
--- Dates are ISO text. Times of day are seconds from the midnight that begins the row's date.
+-- Dates are ISO text. A record's times of day are seconds on the wall clock. Those of a plan, and any other
+-- whose name ends in _s, are seconds that have passed since the midnight that begins the row's date.
 -- A change to any table is journalled for undo, and raises the revision of the row's `date` if it has one.
 -- A table opts out with the comment "not undoable" inside its definition.
 
@@ -74,15 +75,16 @@ CREATE TABLE deliveries (
         OR status = 'delivered' OR status = 'failed' OR status = 'cancelled'
     ),
     attempt INTEGER NOT NULL DEFAULT 1,
-    started_at INTEGER, -- when it went in transit
-    finished_at INTEGER, -- when it was delivered or failed
-    status_note TEXT,
+    started_s INTEGER, -- when it went in transit
+    status_note TEXT, -- of a cancellation, or from the date before; an attempt has its own
     pinned_vehicle_id TEXT REFERENCES vehicles,
     aboard_vehicle_id TEXT REFERENCES vehicles, -- NULL: the parcel is at a depot
     forced INTEGER NOT NULL DEFAULT 0, -- placed by hand although it breaks a constraint
     carried_from TEXT, -- the date of the attempt before
     carried_to TEXT, -- the date to which closing the day carried it
     sample INTEGER NOT NULL DEFAULT 0,
+    promised INTEGER NOT NULL DEFAULT 0, -- committed, so planning leaves any other out first
+    not_before_s INTEGER, -- the promised ETA, while the orders that were to come before it are unplanned
     PRIMARY KEY (date, id)
 ) WITHOUT ROWID;
 
@@ -94,6 +96,23 @@ CREATE INDEX deliveries_sample ON deliveries (date) WHERE sample;
 CREATE INDEX deliveries_by_depot ON deliveries (depot_id) WHERE depot_id IS NOT NULL;
 CREATE INDEX deliveries_pinned ON deliveries (pinned_vehicle_id) WHERE pinned_vehicle_id IS NOT NULL;
 CREATE INDEX deliveries_aboard ON deliveries (aboard_vehicle_id) WHERE aboard_vehicle_id IS NOT NULL;
+
+-- Each report of a visit to a door.
+CREATE TABLE attempts (
+    date TEXT NOT NULL,
+    delivery_id TEXT NOT NULL,
+    number INTEGER NOT NULL,            -- from 1, in the order of the reports
+    status TEXT NOT NULL,               -- delivered or failed
+    finished_s INTEGER,                 -- NULL: entered as finished, on no route
+    arrived_s INTEGER,                  -- if it was reported
+    time_source TEXT NOT NULL,          -- reported, clock or assumed
+    late_s INTEGER,                     -- NULL: not judged, having no window or an assumed time
+    vehicle_id TEXT,
+    note TEXT,
+    reporter TEXT,
+    PRIMARY KEY (date, delivery_id, number),
+    FOREIGN KEY (date, delivery_id) REFERENCES deliveries ON DELETE CASCADE
+) WITHOUT ROWID;
 
 CREATE TABLE settings (
     name TEXT NOT NULL PRIMARY KEY,
@@ -132,7 +151,7 @@ CREATE TABLE journals ( -- not undoable
     changes BLOB NOT NULL
 );
 
--- Plans. Times are whole seconds from the date's midnight; distances are metres and weights grams.
+-- Plans. Distances are metres and weights grams.
 
 CREATE TABLE plans (
     date TEXT NOT NULL PRIMARY KEY,
@@ -143,7 +162,10 @@ CREATE TABLE plans (
     extra_m INTEGER NOT NULL,           -- what the balanced objective added
     assumed_g INTEGER NOT NULL,         -- stands in for an unknown weight until the day is planned again
     planned_revision INTEGER NOT NULL,  -- of the latest plan_routes
-    closed INTEGER NOT NULL
+    closed INTEGER NOT NULL,
+    settings TEXT NOT NULL DEFAULT '[]', -- JSON [[name, value]]: those that its times rest on
+    night TEXT NOT NULL DEFAULT '[]',   -- JSON: the shifts by which windows in the small hours were settled
+    clock_change TEXT NOT NULL DEFAULT '[]' -- JSON [when, by how much], if the clocks change
 ) WITHOUT ROWID;
 
 CREATE TABLE routes (
@@ -158,13 +180,15 @@ CREATE TABLE routes (
     start_units INTEGER NOT NULL,
     peak_g INTEGER NOT NULL,
     peak_units INTEGER NOT NULL,
-    depot_id TEXT NOT NULL REFERENCES depots, -- the vehicle's, like the next three, when the route was last timed
-    driver TEXT,
-    capacity_g INTEGER,
-    capacity_units INTEGER,
+    fullness REAL,                      -- the greatest load as a share of the capacity, if there is one
+    start_lat REAL NOT NULL DEFAULT 0,
+    start_lon REAL NOT NULL DEFAULT 0,
+    depot_id TEXT NOT NULL REFERENCES depots,
+    vehicle TEXT NOT NULL DEFAULT '{}', -- JSON, like `depot`: the record when the route was last timed
+    depot TEXT NOT NULL DEFAULT '{}',
+    setbacks TEXT NOT NULL DEFAULT '[]', -- JSON [[kind, text]]
     violations TEXT NOT NULL,           -- JSON [[cause, amount]], those that belong to no one stop
     locked INTEGER NOT NULL,
-    edition INTEGER NOT NULL,           -- the revision at which the driver's sheet last changed
     void_issue INTEGER NOT NULL,        -- sheets up to this issue no longer mean that the route has left
     -- Once the route has left: why that is known, and where and when the rest of it starts.
     left_by TEXT,                       -- dispatched, reported or sheet
@@ -197,7 +221,8 @@ CREATE TABLE stops (
     aboard_g INTEGER NOT NULL,
     aboard_units INTEGER NOT NULL,
     trip INTEGER NOT NULL,              -- 1 is loaded before departure; each load or handover starts the next
-    done INTEGER NOT NULL,
+    state TEXT NOT NULL DEFAULT 'ahead', -- done; presumed, when it was due and nothing is reported; or ahead
+    attempt INTEGER,                    -- the number of the attempt that a done stop shows
     violations TEXT NOT NULL,           -- JSON [[cause, amount]]
     PRIMARY KEY (route_id, position),
     FOREIGN KEY (date, delivery_id) REFERENCES deliveries ON DELETE CASCADE
@@ -216,12 +241,30 @@ CREATE TABLE unassigned (
     FOREIGN KEY (date, delivery_id) REFERENCES deliveries ON DELETE CASCADE
 ) WITHOUT ROWID;
 
+-- What a route's sheet would now tell its driver: a heading, and a line for each stop.
+CREATE VIEW instructions (date, vehicle_id, position, subject, done, minute, text) AS
+    SELECT date, vehicle_id, 0, 'route', 0, departure_s / 60, json_array(
+        json_extract(vehicle, '$.driver'), json_extract(vehicle, '$.returns_to_depot'),
+        coalesce(json_extract(depot, '$.name'), depot_id),
+        CAST(json_extract(depot, '$.lat') * 1e6 AS INTEGER), CAST(json_extract(depot, '$.lon') * 1e6 AS INTEGER)
+    ) FROM routes
+    UNION ALL
+    SELECT r.date, r.vehicle_id, s.position, s.kind || coalesce(' ' || s.delivery_id, ' ' || s.source_id, ''),
+        s.state = 'done', s.eta_s / 60, json_array(
+            CAST(s.lat * 1e6 AS INTEGER), CAST(s.lon * 1e6 AS INTEGER), s.trip, d.address, d.customer, d.phone,
+            d.notes, d.windows, d.skills, CAST(d.weight_kg * 1000 AS INTEGER), d.units
+        )
+    FROM routes r JOIN stops s ON s.route_id = r.id
+    LEFT JOIN deliveries d ON d.date = s.date AND d.id = s.delivery_id;
+
 -- Paper that has gone out cannot be undone, so this table stands outside the history and outlives its route.
 CREATE TABLE sheets ( -- not undoable
     date TEXT NOT NULL,
     vehicle_id TEXT NOT NULL,
-    edition INTEGER NOT NULL,
     issue INTEGER NOT NULL,             -- counts the times that the sheet went out
+    instructions TEXT NOT NULL DEFAULT '[]', -- JSON: the rows of that view, as they were printed
+    after_event INTEGER NOT NULL DEFAULT 0,  -- the newest event at the time
+    host TEXT,                          -- who issued it; NULL is the dispatcher
     PRIMARY KEY (date, vehicle_id)
 ) WITHOUT ROWID;
 

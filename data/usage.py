@@ -1,11 +1,9 @@
 """How plans use the records, as far as listing, changing and removing records needs to know."""
 
-import json
-from collections.abc import Iterable
+from collections import defaultdict
 from typing import NamedTuple
 
 from data.connection import Database
-from data.rows import IN_LIST
 
 
 class Placement(NamedTuple):
@@ -15,20 +13,18 @@ class Placement(NamedTuple):
     eta: int
 
 
-def placements(db: Database, date: str) -> dict[str, Placement]:
-    """By delivery id."""
+def placements(db: Database, date: str) -> dict[str, list[tuple[int | None, Placement]]]:
+    """By delivery id: its stops, each with the number of its attempt if it is done."""
     rows = db.execute(
-        """SELECT delivery_id, route_id, vehicle_id, position, eta_s
+        """SELECT delivery_id, attempt, route_id, vehicle_id, position, eta_s
            FROM routes JOIN stops ON stops.route_id = routes.id
            WHERE routes.date = ? AND delivery_id IS NOT NULL""",
         (date,),
     )
-    return {row[0]: Placement._make(row[1:]) for row in rows}
-
-
-def planned_dates(db: Database, dates: Iterable[str]) -> list[str]:
-    query = f"SELECT date FROM plans WHERE date {IN_LIST}"
-    return [row[0] for row in db.execute(query, (json.dumps(list(dates)),))]
+    placed = defaultdict(list)
+    for row in rows:
+        placed[row[0]].append((row[1], Placement._make(row[2:])))
+    return placed
 
 
 def delete_plan(db: Database, date: str) -> None:

@@ -24,6 +24,8 @@ MODULES: list[str] = [
     "dispatch.day.tools.insert",
     "dispatch.day.tools.remedy",
     "dispatch.day.tools.move",
+    "dispatch.day.tools.reassign",
+    "dispatch.day.tools.departure",
     "dispatch.day.tools.status",
     "dispatch.day.tools.outage",
     "dispatch.day.tools.close",

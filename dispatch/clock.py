@@ -1,7 +1,10 @@
 """Times of day as users write them, `HH:MM` or `HH:MM+1`, and as seconds from midnight."""
 
+import datetime
 import re
+from bisect import bisect_left
 from functools import lru_cache
+from typing import NamedTuple
 
 DAY = 86_400
 
@@ -29,6 +32,50 @@ def optional_seconds(clock: str | None) -> int | None:
 
 def optional_clock(seconds: int | None) -> str | None:
     return None if seconds is None else to_clock(seconds)
+
+
+class DateClock(NamedTuple):
+    """Between a date's wall clock and the seconds that have passed since its midnight.
+
+    They differ only once the clocks have changed, by `change` seconds, at `change_at`.
+    """
+
+    change_at: int = 0
+    change: int = 0
+
+    def wall(self, seconds: int) -> int:
+        return seconds + self.change if seconds >= self.change_at else seconds
+
+    def shown(self, seconds: int) -> str:
+        return to_clock(self.wall(seconds))
+
+    def elapsed(self, wall: int, *, up_to: int | None = None) -> int:
+        """A time that is skipped means the change. One that comes twice, the first or the last `up_to`."""
+        after = max(wall - self.change, self.change_at)
+        again = up_to is not None and self.change_at <= wall - self.change <= up_to
+        return wall if wall < self.change_at and not again else after
+
+
+@lru_cache(maxsize=64)
+def date_clock(date: str, zone: datetime.tzinfo) -> DateClock:
+    midnight = midnight_of(date, zone)
+
+    def change(seconds: int) -> int:
+        there = (midnight + datetime.timedelta(seconds=seconds)).astimezone(zone).replace(tzinfo=None)
+        return int((there - datetime.datetime.fromisoformat(date)).total_seconds()) - seconds
+
+    minutes = range(0, 3 * DAY, 60)
+    if not (total := change(minutes[-1])):
+        return DateClock()
+    return DateClock(minutes[bisect_left(minutes, True, key=lambda each: change(each) != 0)], total)
+
+
+def midnight_of(date: str, zone: datetime.tzinfo) -> datetime.datetime:
+    return datetime.datetime.fromisoformat(date).replace(tzinfo=zone).astimezone(datetime.UTC)
+
+
+def days_after(date: str, days: int) -> str:
+    return (datetime.date.fromisoformat(date) + datetime.timedelta(days)).isoformat()
 
 
 def end_after(start: int, end: int, longest: int) -> int:

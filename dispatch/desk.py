@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any, Self
 
@@ -43,7 +43,7 @@ class Desk:
     db: Database
     actor: str = COMMAND_LINE
     dispatcher: bool = True  # False for a host, which is kept to its two folders
-    clock: Callable[[], datetime] = datetime.now
+    clock: Callable[[], datetime] = lambda: datetime.now(UTC)  # a naive one is on the desk's wall clock
     # Told a fraction and a text or `Message`. Returns True for "stop and keep the best"; raises to cancel.
     progress: Callable[[float, str], bool | None] = lambda fraction, message: False
     check_cancelled: Callable[[], object] = lambda: None  # raises; the last thing asked before a commit
@@ -76,11 +76,18 @@ class Desk:
         return clean_text(self.actor)[:100]
 
     @property
+    def host(self) -> str | None:
+        """None for the dispatcher: the console and the command line are one person."""
+        return None if self.dispatcher else self.name
+
+    @property
     def settings(self) -> Settings:
         return load_settings(self.db)
 
     def now(self) -> datetime:
-        return self.clock()
+        """In the desk's time zone."""
+        moment, zone = self.clock(), self.settings.zone
+        return moment.astimezone(zone) if moment.tzinfo else moment.replace(tzinfo=zone)
 
     def today(self) -> str:
         return self.now().date().isoformat()
@@ -149,7 +156,7 @@ class Desk:
         tool = self.tool or "edit"
         change.event_id = events.record_event(
             self.db,
-            self.clock().isoformat(timespec="seconds"),
+            self.now().replace(tzinfo=None).isoformat(timespec="seconds"),
             self.name,
             not self.dispatcher,
             tool,

@@ -16,7 +16,7 @@ from dispatch.desk import Desk
 from dispatch.errors import DispatchError
 from dispatch.fields import Date, Result, Text
 from dispatch.folders import write_file
-from dispatch.records import Delivery
+from dispatch.listing import described
 from dispatch.spreadsheet import csv_text
 from dispatch.tools import tool
 from dispatch.validation import refusal
@@ -93,10 +93,10 @@ def _deliveries(desk: Desk, plan: Plan) -> list[Record]:
         each.delivery_id: each.model_dump(include={"reason_code", "reason"}) for each in plan.unassigned
     }
     rows = {row.id: row for row in deliveries_on(desk.db, plan.date)}
-    service_min = desk.settings.service_min
+    views = dict(zip(rows, described(desk, plan.date, rows.values()), strict=True))
     records = []
     for name in outcomes | rows:
-        fields = vars(Delivery.of(rows[name], service_min)) | outcomes.get(name, {})
+        fields = vars(views[name]) | outcomes.get(name, {})
         spans = (
             f"{optional_clock(start) or ''}-{optional_clock(end) or ''}" for start, end in rows[name].windows
         )

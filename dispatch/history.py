@@ -4,14 +4,15 @@ from collections.abc import Iterator
 from itertools import chain, islice
 from typing import Any, Literal, Self
 
-from data import events
+from data import events, sheets
 from data.deliveries import deliveries_on
 from data.events import Event
 from data.journal import Changes
 from data.reverting import ChangedSinceError, RowKey, keys_of, records_in, revert
 from dispatch.desk import CONSOLE, Desk
-from dispatch.errors import DispatchError
+from dispatch.errors import DispatchError, some
 from dispatch.fields import Count, Date, Positive, Result
+from dispatch.messages import Message, Next
 from dispatch.paging import Page, fitting, next_offset
 from dispatch.saving.delivery_rows import PLANNED_FIELDS
 from dispatch.saving.plans import follow_edits
@@ -105,18 +106,21 @@ def _own_last(desk: Desk) -> Event:
     event = events.last_standing_event(desk.db)
     if event is None:
         raise DispatchError("There is nothing to undo.")
-    if not _is_own(desk, event):
-        raise DispatchError(
-            f"The last change is not yours: {_named(event)}. To revert it all the same, give "
-            f"event_id={event.id}; list_activity shows the ids of your own."
+    all_the_same = Next("revert that all the same", "undo", {"event_id": event.id})
+    if issued := sheets.issued_last(desk.db, desk.host):
+        fact = (
+            f"Issuing a sheet cannot be undone ({some(issued, 3)}). The change before it is {_named(event)}."
         )
+        raise DispatchError(Message(fact, all_the_same, "sheet_issued", {"event_id": event.id}))
+    if not _is_own(desk, event):
+        raise DispatchError(Message(f"The last change is not yours: {_named(event)}.", all_the_same))
     return event
 
 
 def _chosen(desk: Desk, event_id: int) -> Event:
     event = events.get_event(desk.db, event_id)
     if event is None:
-        raise DispatchError(f"There is no event {event_id}. list_activity shows the ids.")
+        raise DispatchError(Message(f"There is no event {event_id}.", Next("see the ids", "list_activity")))
     if event.undone_by:
         raise DispatchError(f"Event {event_id} has been undone already, by event {event.undone_by}.")
     undid = events.get_event(desk.db, event.undoes) if event.undoes else None
@@ -176,7 +180,8 @@ def _check_plans(desk: Desk, undone: Changes, since: list[Changes]) -> None:
     plans = follow_edits(
         desk,
         deliveries=[(date, each) for date, each in edited if deliveries_on(desk.db, date, [each])],
-        vehicles=ids("vehicles") + ids("vehicle_days", "vehicle_id") + ids("outages", "vehicle_id"),
+        vehicles=ids("vehicles") + ids("outages", "vehicle_id"),
+        vehicle_days=list(zip(ids("vehicle_days", "date"), ids("vehicle_days", "vehicle_id"), strict=True)),
         depots=ids("depots"),
         all_plans=bool(TIMING.intersection(ids("settings", "name")) or ids("maps", "folder")),
     )

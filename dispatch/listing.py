@@ -1,6 +1,7 @@
 """`list_deliveries` and `list_vehicles`, and the dates that have work."""
 
 import re
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from data.deliveries import (
@@ -12,9 +13,10 @@ from data.deliveries import (
     unfinished_dates,
 )
 from data.fleet import all_depots, all_outages, all_vehicles, vehicles_on
+from data.plans import get_plan
 from data.sample import sample_dates
-from data.usage import Placement, placements
-from dispatch.clock import to_clock
+from data.usage import placements
+from dispatch.dates import clock_of
 from dispatch.desk import Desk
 from dispatch.errors import some, unknown
 from dispatch.fields import Count, Date, Id, Positive, Text
@@ -63,8 +65,7 @@ def list_deliveries(
     words = fold(query or "").split()
     rows = [row for row in everything if status in (None, row.status) and (not words or _has(row, words))]
     rows.sort(key=lambda row: (row.id != query, in_counting_order(row.id)))
-    placed, service_min = placements(desk.db, date), desk.settings.service_min
-    shown = fitting(desk, (_delivery(row, service_min, placed.get(row.id)) for row in rows[offset:]), limit)
+    shown = fitting(desk, described(desk, date, rows[offset:]), limit)
     return DeliveryList(
         date=date,
         revision=desk.revision(date),
@@ -115,6 +116,15 @@ def list_vehicles(
     )
 
 
+def described(desk: Desk, date: str, rows: Iterable[DeliveryRow]) -> Iterator[Delivery]:
+    """Each with the stop that shows how it stands."""
+    placed, service_min = placements(desk.db, date), desk.settings.service_min
+    clock = clock_of(desk, date, get_plan(desk.db, date))
+    for row in rows:
+        stop = next((each for attempt, each in placed.get(row.id, ()) if row.is_at(attempt)), None)
+        yield Delivery.of(row, service_min, clock, stop)
+
+
 def work_dates(desk: Desk) -> list[WorkDate]:
     with desk.read():
         unfinished, samples = unfinished_by_date(desk.db), sample_dates(desk.db)
@@ -141,12 +151,6 @@ def _has(row: DeliveryRow, words: list[str]) -> bool:
         " ".join(filter(None, (row.id, row.customer, row.address, row.account, row.phone, row.notes)))
     )
     return all(word in text for word in words)
-
-
-def _delivery(row: DeliveryRow, service_min: float, placed: Placement | None) -> Delivery:
-    if placed is None:
-        return Delivery.of(row, service_min)
-    return Delivery.of(row, service_min, **placed._asdict() | {"eta": to_clock(placed.eta)})
 
 
 def _where_the_work_is(desk: Desk) -> str:

@@ -2,12 +2,14 @@
 
 from data.deliveries import DeliveryRow, deliveries_on, deliveries_with_id, delivery_ids
 from data.fleet import VehicleRow, all_vehicles
+from dispatch.dates import in_progress
 from dispatch.desk import Desk
 from dispatch.errors import DispatchError, some, suggestion, unknown
+from dispatch.messages import Message, Next
 
 
 def find_delivery(desk: Desk, delivery_id: str, date: str | None = None) -> DeliveryRow:
-    """Without a date: the one unfinished delivery of that id, or else the only one there is."""
+    """Without a date: that of the day in progress, else the one unfinished, else the only one there is."""
     if date and (on_date := deliveries_on(desk.db, date, [delivery_id])):
         return on_date[0]
     rows = deliveries_with_id(desk.db, delivery_id)
@@ -18,12 +20,22 @@ def find_delivery(desk: Desk, delivery_id: str, date: str | None = None) -> Deli
         hint = suggestion(delivery_id, delivery_ids(desk.db, date))
         raise DispatchError(f"There is no delivery '{delivery_id}' on {date}. {hint}")
     if not rows:
-        raise DispatchError(f"There is no delivery '{delivery_id}'. list_deliveries shows a date's ids.")
-    candidates = [row for row in rows if row.unfinished] or rows
+        next_step = Next("see a date's ids", "list_deliveries")
+        raise DispatchError(Message(f"There is no delivery '{delivery_id}'.", next_step))
+    candidates = _in_progress(desk, rows) or [row for row in rows if row.unfinished] or rows
     if len(candidates) > 1:
         dates = some(row.date for row in reversed(candidates))
-        raise DispatchError(f"Delivery '{delivery_id}' is on several dates: {dates}. Give the `date`.")
+        raise DispatchError(f"Delivery '{delivery_id}' is on several dates: {dates}. Give the date.")
     return candidates[0]
+
+
+def _in_progress(desk: Desk, rows: list[DeliveryRow]) -> list[DeliveryRow]:
+    """While two dates are in progress, yesterday's comes first until it is done or today's has left too."""
+    rows = [row for row in rows if not row.carried_to and row.date <= desk.today()][-2:]
+    rows = [row for row in rows if in_progress(desk, row.date)]
+    if len(rows) < 2 or rows[0].status in ("delivered", "cancelled"):
+        return rows[-1:]
+    return rows if rows[1].aboard_vehicle_id else rows[:1]
 
 
 def find_vehicle(desk: Desk, vehicle_id: str) -> VehicleRow:

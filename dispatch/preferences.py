@@ -4,9 +4,9 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
-from data.deliveries import unfinished_dates
 from data.settings import put_setting
 from dispatch.clock import to_seconds
+from dispatch.dates import touch_open_dates
 from dispatch.day.views.results import Change
 from dispatch.desk import Desk
 from dispatch.errors import some
@@ -47,7 +47,7 @@ def update_settings(desk: Desk, /, **given: Any) -> SettingsNow:
         change.summary = f"Changed the settings: {some(changed)}"
         plans = []
         if TIMING.intersection(changed):
-            desk.touch(*unfinished_dates(desk.db))
+            touch_open_dates(desk)
             plans = follow_edits(desk, all_plans=True)
         return SettingsNow(settings=visible_settings(desk), changed=changed, affected_plans=plans)
 

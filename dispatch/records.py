@@ -1,12 +1,13 @@
 """Depots, vehicles and deliveries as callers send and receive them."""
 
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, Field
 
-from data.deliveries import DeliveryRow, Status
+from data.deliveries import AttemptRow, DeliveryRow, Status, TimeSource
 from data.fleet import DepotRow, Outage, VehicleRow
-from dispatch.clock import optional_clock
+from data.usage import Placement
+from dispatch.clock import DateClock, optional_clock
 from dispatch.fields import (
     Count,
     Date,
@@ -146,6 +147,24 @@ class Vehicle(Result):
         return cls(**fields)
 
 
+class Attempt(Result):
+    status: Literal["delivered", "failed"]
+    at: str | None = None
+    arrived_at: str | None = None
+    time_source: TimeSource
+    late_min: int | None = None  # absent without a window, or if the time is assumed
+    vehicle_id: str | None = None
+    note: str | None = None
+    reporter: str | None = None
+
+    @classmethod
+    def of(cls, row: AttemptRow, clock: DateClock) -> Self:
+        at, arrived_at = (
+            None if time is None else clock.shown(time) for time in (row.finished_s, row.arrived_s)
+        )
+        return cls(**row._asdict(), at=at, arrived_at=arrived_at, late_min=row.late_s and row.late_s // 60)
+
+
 class Delivery(Result):
     """With several `windows`, `window_start` and `window_end` are the first opening and the last closing."""
 
@@ -177,6 +196,8 @@ class Delivery(Result):
     started_at: str | None = None
     finished_at: str | None = None
     status_note: str | None = None
+    attempts: list[Attempt] | None = None  # those of this date
+    promised: bool | None = None
     pinned_vehicle_id: str | None = None
     aboard_vehicle_id: str | None = None
     carried_from: str | None = None
@@ -184,16 +205,27 @@ class Delivery(Result):
     sample: bool = False
 
     @classmethod
-    def of(cls, row: DeliveryRow, service_min: float, **placement: Any) -> Self:
-        """`service_min` is the setting; `placement` is its route_id, vehicle_id, position and eta."""
-        fields = _with_clocks(row._asdict(), "ready_at", "started_at", "finished_at")
+    def of(cls, row: DeliveryRow, service_min: float, clock: DateClock, placed: Placement | None) -> Self:
+        """`service_min` is the setting."""
+        fields = _with_clocks(row._asdict(), "ready_at")
+        attempts = [Attempt.of(attempt, clock) for attempt in row.attempts]
+        fields |= {
+            "attempts": attempts or None,
+            "attempt": row.next_attempt - (row.status == "failed" and row.outcome is not None),
+            "started_at": (row.started_s and clock.shown(row.started_s)) or None,
+            "finished_at": attempts[-1].at if row.outcome else None,
+            "status_note": row.note,
+            "promised": bool(row.promised) or None,
+        }
+        if placed:
+            fields |= placed._asdict() | {"eta": clock.shown(placed.eta)}
         windows = [{"start": optional_clock(start), "end": optional_clock(end)} for start, end in row.windows]
         if windows:
             fields["window_start"], fields["window_end"] = windows[0]["start"], windows[-1]["end"]
         fields["windows"] = windows if len(windows) > 1 else None
         if row.service_min is None:
             fields["service_min"] = service_min
-        return cls(**fields, **placement)
+        return cls(**fields)
 
 
 def _with_clocks(fields: dict[str, Any], *times: str) -> dict[str, Any]:

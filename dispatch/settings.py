@@ -2,22 +2,39 @@
 
 import os
 from typing import Annotated, Literal
+from zoneinfo import ZoneInfo, available_timezones
 
-from pydantic import Field
+from pydantic import AfterValidator, Field
+from tzlocal import get_localzone
 
 from data.connection import Database
 from data.settings import stored_settings
+from dispatch.errors import suggestion
 from dispatch.fields import Count, Input, Minutes, Number, Text, Time
 
 # Where files are read and written, and where data is sent.
 DISPATCHER_ONLY = frozenset({"inbox_folder", "export_folder", "osrm_url", "geocoder_url"})
-# What the times of a stored plan rest on.
-TIMING = frozenset({"service_min", "detour_factor", "speed_kmh", "osrm_url"})
+# What the times of a stored plan rest on. Once its date has passed, it keeps the values of the first three.
+KEPT_WITH_A_PLAN = ("detour_factor", "service_min", "speed_kmh")
+TIMING = frozenset({*KEPT_WITH_A_PLAN, "osrm_url", "timezone", "margin_min"})
+
+
+def _zone_name(name: str) -> str:
+    known = {each.casefold(): each for each in available_timezones()}
+    if name and name.casefold() not in known:
+        raise ValueError(f"should be a time zone such as Europe/Zurich. {suggestion(name, known.values())}")
+    return known.get(name.casefold(), "")
 
 
 class Settings(Input):
     service_min: Minutes = Field(
         5, title="Service minutes", description="At a door, unless the delivery says"
+    )
+    margin_min: Annotated[Minutes, Field(le=240)] = Field(
+        10, title="Margin minutes", description="Left in each window when a departure is put off"
+    )
+    timezone: Annotated[Text, AfterValidator(_zone_name)] | None = Field(
+        None, title="Time zone", description="Such as Europe/Zurich; by default the computer's"
     )
     units: Count = Field(1, title="Units", description="Of a new delivery")
     shift_start: Time = Field("08:00", title="Shift start", description="Of a new vehicle")
@@ -38,6 +55,10 @@ class Settings(Input):
     export_folder: Text | None = Field(None, title="Export folder", description="Where files are written")
     osrm_url: Text | None = Field(None, title="OSRM server", description="Road distances; OSRM_URL wins")
     geocoder_url: Text | None = Field(None, title="Geocoder", description="A Nominatim-compatible server")
+
+    @property
+    def zone(self) -> ZoneInfo:
+        return ZoneInfo(self.timezone) if self.timezone else get_localzone()
 
     @property
     def road_server(self) -> str | None:

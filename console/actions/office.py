@@ -25,8 +25,14 @@ async def undo_last(console: Shell) -> None:
     last = next((event for event in recent if not event.undone and event.tool != "undo"), None)
     if last and last.actor_kind == "host":
         await undo_event(console, last)
-    else:
+        return
+    try:
         console.report(await console.call(undo))
+    except DispatchError as error:
+        if error.message.code != "sheet_issued":
+            raise
+        if await console.ask(Confirm("Undo", [(error.message.fact, WARN)], "Undo that change", risky=True)):
+            console.report(await console.call(undo, error.message.values["event_id"]))
 
 
 async def undo_event(console: Shell, event: Activity) -> None:

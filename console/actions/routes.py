@@ -10,9 +10,9 @@ from console.keys import Call, command
 from console.shell import Shell
 from console.widgets.form import Form
 from console.widgets.text import Line
+from dispatch.day.tools.departure import dispatch_routes, report_delay
 from dispatch.day.tools.move import pin_deliveries
 from dispatch.day.tools.outage import mark_vehicle_out_of_service, return_vehicle_to_service
-from dispatch.day.tools.status import dispatch_routes, report_delay
 from dispatch.day.views.results import Change, ServiceChange
 from dispatch.errors import some
 from dispatch.records import Vehicle

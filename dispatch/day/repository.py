@@ -1,201 +1,168 @@
-"""Opening a day to change it, and storing what changed."""
+"""Loading a day from the database, and storing what has changed in it."""
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable
 from itertools import takewhile
-from typing import TypeVar
+from typing import TYPE_CHECKING
 
-from pydantic import BaseModel
-
-from data import events, plans
-from data.deliveries import put_deliveries
-from data.fleet import VehicleDay, put_vehicle_day, put_vehicles, vehicle_days
-from dispatch import desk as desks
-from dispatch.clock import to_clock
+from data import plans, sheets
+from data.deliveries import DeliveryRow, deliveries_on, put_deliveries
+from data.fleet import (
+    VehicleDay,
+    all_depots,
+    all_outages,
+    all_vehicles,
+    put_vehicle_day,
+    put_vehicles,
+    vehicle_days,
+    vehicles_on,
+)
+from data.plans import PlanRow, StopRow
+from dispatch.clock import DateClock, to_seconds
+from dispatch.dates import clock_of, first_open_date, in_progress, seconds_on
+from dispatch.day.messages import Say
+from dispatch.day.model.clock import DayClock, night_of
 from dispatch.day.model.day import Day
-from dispatch.day.model.route import StoredRoute
-from dispatch.day.planning.apply_solution import retime
-from dispatch.day.views import wording
-from dispatch.day.views.read import risks
-from dispatch.day.views.results import Change, RouteChange
-from dispatch.day.views.wording import km, minutes
+from dispatch.day.model.route import Point, StoredRoute
+from dispatch.day.model.units import grams_up
 from dispatch.desk import Desk
-from dispatch.errors import DispatchError, some
-from dispatch.messages import Message
-from dispatch.paging import LEFT_OUT
+from dispatch.lookup import find_delivery
+from dispatch.places.travel import RoadsDownError, distance_source, nearest_roads, straight_travel, travel_for
+from dispatch.settings import KEPT_WITH_A_PLAN
 
-R = TypeVar("R", bound=BaseModel)
-T = TypeVar("T")
+if TYPE_CHECKING:
+    from solver.model.travel import Travel
+
+RoutePair = tuple[StoredRoute, StoredRoute]  # as it was loaded, and as it is
 
 
-def open_day(desk: Desk, date: str, now: str | None) -> Day:
-    """For a change to the stored routes. Roads that have become available replace straight lines."""
-    day = Day(desk, date, now)
-    refuse_closed(day)
-    if day.distance_source != day.plan.distance_source and day.distance_source != "straight_line":
-        day.adopt_distance_source()
-        day.notes.append(f"Every route was timed again on roads ({day.distance_source}).")
+def load_day(desk: Desk, date: str, now: str | None = None, *, todays_records: bool = False) -> Day:
+    """A past date has the vehicles, depots and settings that it was run with, unless `todays_records`."""
+    db, settings = desk.db, desk.settings
+    stored, rows = plans.get_plan(db, date), plans.routes_on(db, date)
+    past = stored is not None and not todays_records and date < first_open_date(desk)
+    then = list(rows.values()) if past else []
+    vehicles = vehicles_on(db, date, (row.vehicle for row in then))
+    plan = stored or PlanRow(date, distance_source=distance_source(desk), assumed_g=mean_grams(desk, date))
+    settled = past or any(row.progress for row in rows.values())
+    clock = clock_of(desk, date, stored if settled else None)
+    night = plan.night or night_of(row for row in vehicles.values() if row.active or row.id in rows)
+    live = (
+        clock.elapsed(to_seconds(now)) if now else seconds_on(desk, date) if in_progress(desk, date) else None
+    )
+    day = Day(
+        _Records(desk, date),
+        date,
+        DayClock(clock, night, live),
+        settings.model_copy(update=dict(plan.settings)) if past else settings,
+        all_depots(db) | {row.depot.id: row.depot for row in then},
+        vehicles,
+        plan,
+        stored,
+        rows,
+        sheets.issues_on(db, date),
+        now,
+    )
+    if clock != DateClock(*plan.clock_change):
+        day.untimed.update(rows)
     return day
 
 
-@contextmanager
-def worked_out(
-    desk: Desk,
-    date: str,
-    now: str | None,
-    work: Callable[[Day], T],
-    dry_run: bool,
-    expected_revision: int | None,
-) -> Iterator[tuple[Day, desks.Change, T]]:
-    """Does `work` on the day before taking the write lock, so that nobody waits for its roads and pricing.
-
-    If anyone has written meanwhile it is done again inside the write, by which time the roads are cached.
-    """
-    version = desk.data_version()
-    with desk.read():
-        desk.expect_revision(date, expected_revision)
-        outcome = work(day := open_day(desk, date, now))
-        retime(day)
-    with desk.write(date, dry_run=dry_run, expected_revision=expected_revision) as write:
-        if desk.data_version() != version:
-            outcome = work(day := open_day(desk, date, now))
-        yield day, write, outcome
+def mean_grams(desk: Desk, date: str) -> int:
+    return grams_up(plans.mean_weight_kg(desk.db, date))
 
 
-def refuse_closed(day: Day) -> None:
-    if day.plan.closed:
-        raise DispatchError(f"{day.date} is closed. To reopen it, undo its close_day (see list_activity).")
-
-
-def store(day: Day, write: desks.Change, summary: str) -> Change:
-    """Time what has changed, write it, and say what it comes to."""
-    retime(day)
-    db, pairs = day.desk.db, list(_changed_runs(day))
-    reprint = {new.row.vehicle_id for old, new in pairs if _sheet_differs(day, old, new)}
-    _store_vehicles(day)
-    _store_deliveries(day, pairs)
+def store_day(desk: Desk, day: Day) -> list[RoutePair]:
+    """Its routes must be timed. Returns those that have changed."""
+    assert not day.untimed
+    pairs = [
+        (old, new)
+        for vehicle_id, new in sorted(day.routes.items())
+        if (old := day.loaded_routes[vehicle_id]).exists or new.exists
+        if old != new or vehicle_id in day.touched
+    ]
+    _store_vehicles(desk, day)
+    day.settle_statuses({each for pair in pairs for route in pair for each in route.open_ids})
+    put_deliveries(
+        desk.db, (row for row in day.deliveries.values() if row != day.stored_deliveries.get(row.id))
+    )
     if day.stored_plan or day.plan.closed or day.reasons or any(new.exists for _, new in pairs):
-        plans.put_plan(db, day.plan)
-    edition = events.revision(db, day.date) + 1
-    for old, new in pairs:
-        _store_run(day, old, new.changed(edition=edition) if new.row.vehicle_id in reprint else new)
-    _store_reasons(day, pairs)
-    write.summary = summary
-    issued = [new for _, new in pairs if new.row.vehicle_id in reprint & day.sheets.keys()]
-    if withdrawn := [run.row.vehicle_id for run in issued if not run.exists]:
-        day.notes.append(f"Take back the sheet of {some(withdrawn)}: there is no route any more.")
-    return Change(
-        date=day.date,
-        revision=day.desk.revision(day.date),
-        dry_run=write.dry_run,
-        summary=summary,
-        distance_source=day.plan.distance_source,
-        added_km=km(sum(new.row.distance_m - old.row.distance_m for old, new in pairs)),
-        added_min=minutes(sum(new.work_s - old.work_s for old, new in pairs)),
-        changed_routes=[_route_change(old, new) for old, new in pairs if old.stops != new.stops],
-        violations=[
-            violation
-            for old, new in pairs
-            for violation in wording.violations(new.row.vehicle_id, wording.worsened(old.marks, new.marks))
-        ],
-        at_risk=risks((new for _, new in pairs), day.deliveries),
-        reprint=[run.row.id for run in issued if run.exists],
-        held=sorted(run.row.id for run in day.runs.values() if run.left),
-        notes=[Message.of(note) for note in day.notes + day.assumptions()],
-    )
+        settings = tuple((name, getattr(day.settings, name)) for name in KEPT_WITH_A_PLAN)
+        change = tuple(day.clock.date) if day.clock.date.change else ()
+        plans.put_plan(
+            desk.db, day.plan._replace(settings=settings, night=day.clock.night, clock_change=change)
+        )
+    for _, new in pairs:
+        _store_route(desk, day.stored_routes[new.vehicle_id], new)
+    _store_reasons(desk, day, pairs)
+    return pairs
 
 
-def trimmed(desk: Desk, result: R, share: float = 1.0) -> R:
-    """Shorten the longest lists until a host can take the result in, and say so in its notes."""
-    lists = {name: value for name, value in result if isinstance(value, list) and name != "notes"}
-    totals = {name: len(items) for name, items in lists.items()}
-
-    def size(names: set[str] | None = None) -> int:
-        return len(result.model_dump_json(exclude_none=True, include=names))
-
-    room = desk.result_chars and desk.result_chars * share - 500
-    while room and size() > room and (long := [name for name, items in lists.items() if len(items) > 1]):
-        items = lists[max(long, key=lambda name: size({name}))]
-        del items[len(items) * 3 // 4 :]
-    if cut := [
-        f"{len(items)} of {totals[name]} {name}" for name, items in lists.items() if len(items) < totals[name]
-    ]:
-        vars(result)["notes"].append(Message(f"Listed only {', '.join(cut)}.", Change.THE_REST, LEFT_OUT))
-    return result
+def _store_vehicles(desk: Desk, day: Day) -> None:
+    put_vehicles(desk.db, day.hired)
+    for vehicle_id, differences in day.adjusted.items():
+        usual = vehicle_days(desk.db, day.date).get(vehicle_id, VehicleDay(day.date, vehicle_id))
+        put_vehicle_day(desk.db, usual._replace(**differences))
 
 
-def _changed_runs(day: Day) -> Iterator[tuple[StoredRoute, StoredRoute]]:
-    for vehicle_id, new in sorted(day.runs.items()):
-        old = day.stored_runs[vehicle_id]
-        if (old.exists or new.exists) and (old != new or vehicle_id in day.reworded):
-            yield old, new
-
-
-def _sheet_differs(day: Day, old: StoredRoute, new: StoredRoute) -> bool:
-    """Once a vehicle has left, its times drift and its stops get done without any new paper."""
-    if new.row.stranded:
-        return False
-    if new.row.vehicle_id in day.reworded or new.row.driver != old.row.driver:
-        return True
-    if not new.left:
-        before, after = ([(s.kind, s.delivery_id, s.eta_s // 60) for s in run.stops] for run in (old, new))
-        return before != after
-    done = {(stop.kind, stop.delivery_id or stop.trip) for stop in new.done}
-    still_due = [stop for stop in old.steps if (stop.kind, stop.delivery_id or stop.trip) not in done]
-    planned, ahead = (
-        [(s.delivery_id, s.source_id, s.lat, s.lon) for s in stops] for stops in (still_due, new.steps)
-    )
-    return planned != ahead
-
-
-def _store_vehicles(day: Day) -> None:
-    put_vehicles(day.desk.db, day.hired)
-    for vehicle_id, columns in day.adjusted.items():
-        usual = vehicle_days(day.desk.db, day.date).get(vehicle_id, VehicleDay(day.date, vehicle_id))
-        put_vehicle_day(day.desk.db, usual._replace(**columns))
-
-
-def _store_deliveries(day: Day, pairs: list[tuple[StoredRoute, StoredRoute]]) -> None:
-    """The status of an unfinished delivery follows from where its stop and its parcel are."""
-    for delivery_id in {each for pair in pairs for run in pair for each in run.open_ids}:
-        row, vehicle_id = day.deliveries[delivery_id], day.serving.get(delivery_id)
-        if row.status in ("pending", "assigned", "in_transit"):
-            on_its_way = "in_transit" if row.aboard_vehicle_id == vehicle_id else "assigned"
-            day.update(delivery_id, status=on_its_way if vehicle_id else "pending")
-    changed = (row for row in day.deliveries.values() if row != day.stored_deliveries.get(row.id))
-    put_deliveries(day.desk.db, changed)
-
-
-def _store_run(day: Day, old: StoredRoute, new: StoredRoute) -> None:
+def _store_route(desk: Desk, old: StoredRoute, new: StoredRoute) -> None:
     if not new.exists:
-        plans.delete_route(day.desk.db, new.row.id)
+        plans.delete_route(desk.db, new.row.id)
         return
-    plans.put_route(day.desk.db, new.row)
+    plans.put_route(desk.db, new.row)
     same = takewhile(lambda pair: pair[0] == pair[1], zip(old.stops, new.stops, strict=False))
-    plans.replace_stops(day.desk.db, new.row.id, new.stops, kept=len(list(same)))
+    plans.replace_stops(desk.db, new.row.id, new.stops, kept=len(list(same)))
 
 
-def _store_reasons(day: Day, pairs: list[tuple[StoredRoute, StoredRoute]]) -> None:
-    db = day.desk.db
+def _store_reasons(desk: Desk, day: Day, pairs: list[RoutePair]) -> None:
     if day.adjusted or any({*old.open_ids} - {stop.delivery_id for stop in new.stops} for old, new in pairs):
-        plans.doubt_reasons(db, day.date, plans.VEHICLE_REASONS if day.adjusted else plans.ROOM_REASONS)
+        plans.doubt_reasons(desk.db, day.date, plans.VEHICLE_REASONS if day.adjusted else plans.ROOM_REASONS)
     was_waiting = (row.id for row in day.stored_deliveries.values() if row.status == "pending")
     settled = {each for each in was_waiting if day.deliveries[each].status != "pending"}
-    plans.delete_reasons(db, day.date, settled | day.forgotten)
-    plans.put_reasons(db, day.reasons.values())
+    plans.delete_reasons(desk.db, day.date, settled | day.forgotten)
+    plans.put_reasons(desk.db, day.reasons.values())
 
 
-def _route_change(old: StoredRoute, new: StoredRoute) -> RouteChange:
-    before, after = ([stop.delivery_id for stop in run.stops if stop.delivery_id] for run in (old, new))
-    common = {*before} & {*after}
-    return RouteChange(
-        route_id=new.row.id,
-        vehicle_id=new.row.vehicle_id,
-        deliveries=len(after),
-        gained=len(after) - len(common),
-        lost=len(before) - len(common),
-        reordered=[each for each in before if each in common] != [each for each in after if each in common],
-        added_km=km(new.row.distance_m - old.row.distance_m),
-        added_min=minutes(new.work_s - old.work_s),
-        return_time=to_clock(new.row.return_s) if new.exists else None,
-    )
+class _Records:
+    def __init__(self, desk: Desk, date: str) -> None:
+        self._desk, self._db, self._date = desk, desk.db, date
+        self._distance_source = distance_source(desk)
+
+    def stops(self, route_ids: Iterable[str]) -> dict[str, list[StopRow]]:
+        return plans.stops_of(self._db, route_ids)
+
+    def deliveries(self, ids: Iterable[str] | None = None) -> list[DeliveryRow]:
+        return deliveries_on(self._db, self._date, ids)
+
+    def delivery(self, delivery_id: str) -> DeliveryRow:
+        return find_delivery(self._desk, delivery_id, self._date)
+
+    def ids_aboard(self, vehicle_ids: Iterable[str]) -> list[str]:
+        return plans.ids_aboard(self._db, self._date, vehicle_ids)
+
+    def vehicles_serving(self, delivery_ids: Iterable[str]) -> set[str]:
+        return plans.vehicles_serving(self._db, self._date, delivery_ids)
+
+    def unplanned(self) -> list[str]:
+        return plans.unplanned(self._db, self._date)
+
+    def points_ahead(self) -> dict[str, list[Point]]:
+        return plans.points_ahead(self._db, self._date)
+
+    def reserves(self) -> set[str]:
+        broken = {outage.vehicle_id for outage in all_outages(self._db) if outage.covers(self._date)}
+        off = {
+            day.vehicle_id for day in vehicle_days(self._db, self._date).values() if day.active is not None
+        }
+        return {row.id for row in all_vehicles(self._db).values() if not row.active or row.id in off} - broken
+
+    def travel(self, points: list[Point], day: Day) -> "Travel":
+        planned, here = day.plan.distance_source, self._distance_source
+        if planned == "straight_line":
+            return straight_travel(day.settings, points, day.plan.traffic_factor)
+        if planned != here:
+            raise RoadsDownError(Say.OTHER_DISTANCES(date=day.date, planned=planned, here=here))
+        return travel_for(self._desk, points, day.plan.traffic_factor).travel
+
+    def nearest_road(self, point: Point) -> tuple[Point, float] | None:
+        snaps = nearest_roads(self._desk, [point])
+        return ((snaps[0].lat, snaps[0].lon), snaps[0].metres) if snaps else None

@@ -85,9 +85,7 @@ def _day(desk: Desk, account: str, date: str) -> AccountDay:
     key = account_key(account)
     own = {row.id: row for row in deliveries_on(desk.db, date) if account_key(row.account or "") == key}
     plan = read_plan(desk, date, stops_up_to=0)
-    causes = {
-        row.id: f"failed: {row.status_note or 'no note'}" for row in own.values() if row.status == "failed"
-    }
+    causes = {row.id: f"failed: {row.note or 'no note'}" for row in own.values() if row.status == "failed"}
     causes |= {risk.delivery_id: f"due by {risk.window_end}, expected at {risk.eta}" for risk in plan.at_risk}
     if plan.planned:
         causes |= {each.delivery_id: f"on no route: {each.reason_code}" for each in plan.unassigned}

@@ -13,6 +13,7 @@ from dispatch.errors import DispatchError
 from dispatch.places.map_files import map_folder, maps_folder
 from dispatch.places.messages import PlaceMessage, for_caller
 from dispatch.places.plausibility import anchors
+from dispatch.settings import Settings
 from solver.model.travel import Ints, StraightTravel, Travel
 from solver.roads.router import Point, RoadError, Snap
 from solver.roads.travel import Roads, RoadTravel
@@ -40,12 +41,14 @@ def travel_for(desk: Desk, points: Sequence[Point], traffic_factor: float = 1.0)
     """Between (lat, lon) points, by their index. Roads are asked only when a leg is, and may refuse then."""
     source = distance_source(desk)
     if source == "straight_line":
-        settings = desk.settings
-        speed_kmh = settings.speed_kmh / traffic_factor
-        return SourcedTravel(StraightTravel.on_earth(points, settings.detour_factor, speed_kmh), source)
+        return SourcedTravel(straight_travel(desk.settings, points, traffic_factor), source)
     with _refusing(desk, source):
         travel = RoadTravel(_roads(desk), points, traffic_factor, _pulse(desk))
     return SourcedTravel(_Refusing(travel, desk, source), source)
+
+
+def straight_travel(settings: Settings, points: Sequence[Point], traffic_factor: float) -> Travel:
+    return StraightTravel.on_earth(points, settings.detour_factor, settings.speed_kmh / traffic_factor)
 
 
 def nearest_roads(desk: Desk, points: Sequence[Point]) -> list[Snap] | None:

@@ -4,12 +4,19 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator
 from itertools import count
 
-from data.deliveries import DeliveryRow, deliveries_on, deliveries_with_id, delivery_ids, put_deliveries
+from data.deliveries import (
+    AttemptRow,
+    DeliveryRow,
+    deliveries_on,
+    deliveries_with_id,
+    delivery_ids,
+    put_deliveries,
+)
 from data.fleet import all_depots
 from dispatch.desk import Desk
 from dispatch.errors import DispatchError, some
 from dispatch.fields import Count, Date
-from dispatch.messages import Message
+from dispatch.messages import Message, Next
 from dispatch.records import DeliveryInput
 from dispatch.saving.delivery_rows import PLANNED_FIELDS, Edit, merged_row
 from dispatch.saving.identity import refuse_replacement
@@ -80,7 +87,7 @@ def store_deliveries(desk: Desk, deliveries: list[DeliveryInput], keys: list[Key
         saved.new_ids = new_ids[:_NEW_IDS_LISTED] or None
         if len(new_ids) > _NEW_IDS_LISTED:
             saved.notes.append(
-                Message(f"The new ids go on to {new_ids[-1]}; list_deliveries shows them all.")
+                Message(f"The new ids go on to {new_ids[-1]}.", Next("see them all", "list_deliveries"))
             )
         return saved
 
@@ -99,7 +106,7 @@ def delivery_row(
     except DispatchError as error:
         causes = {path.replace("deliveries.0", argument): cause for path, cause in error.fields.items()}
         raise (refusal(causes) if causes else error) from None
-    return edits[0].new._replace(status="pending")
+    return edits[0].new._replace(status="pending", attempts=())
 
 
 def _date_of(desk: Desk, delivery: DeliveryInput, default: str | None) -> str:
@@ -170,13 +177,15 @@ def _edits(
         old = stored.get(key)
         row = merged_row(old or DeliveryRow(*key, units=defaults["units"]), delivery, defaults, depots)
         if old is None:
-            if delivery.status in ("delivered", "failed", "cancelled"):
+            if delivery.status == "delivered" or delivery.status == "failed":
+                row = row.attempted(AttemptRow(delivery.status, reporter=desk.name))
+            elif delivery.status == "cancelled":
                 row = row._replace(status=delivery.status)
             return Edit(delivery, None, row)
         if delivery.status == "cancelled" and old.unfinished:
             row = row._replace(status="cancelled")
         elif delivery.status not in (None, old.status):
-            kept["The status of {} was left as it is: update_delivery_status changes it."].append(old.id)
+            kept["The status of {} was left as it is: only a report changes it."].append(old.id)
         if old.status in ("delivered", "failed") or old.carried_to:
             past = row._replace(**{name: getattr(old, name) for name in PLANNED_FIELDS})
             if past != row:

@@ -4,7 +4,6 @@ from functools import partial
 from itertools import compress
 from typing import Any
 
-from data.deliveries import unfinished_dates
 from data.fleet import (
     DAILY_FIELDS,
     DepotRow,
@@ -21,8 +20,10 @@ from data.fleet import (
 from data.places import current_map
 from data.sample import sample_dates
 from dispatch.clock import DAY, end_after, to_clock, to_seconds
+from dispatch.dates import touch_open_dates
 from dispatch.desk import Desk
 from dispatch.errors import some
+from dispatch.messages import Message, Next
 from dispatch.places.coordinates import Point
 from dispatch.places.plausibility import anchors, point_fault
 from dispatch.records import DepotInput, VehicleInput
@@ -55,7 +56,7 @@ def save_depots(desk: Desk, depots: Records[DepotInput], dry_run: bool = False) 
         added = [row.id for row in rows if row.id not in stored]
         updated = [row.id for row in rows if row.id in stored]
         if updated:
-            desk.touch(*unfinished_dates(desk.db))
+            touch_open_dates(desk)
         change.summary = summary_of("depot", added, updated)
         plans = follow_edits(desk, depots=updated)
         return Saved.of(change, len(depots), added, updated, plans)
@@ -77,10 +78,14 @@ def save_vehicles(desk: Desk, vehicles: Records[VehicleInput], dry_run: bool = F
         dates = {vehicle.date for vehicle in changed}
         change.summary = summary_of("vehicle", added, updated)
         if None in dates:
-            desk.touch(*unfinished_dates(desk.db))
+            touch_open_dates(desk)
         elif dates:
             change.summary += f" for {some(sorted(map(str, dates)), 3)}"
-        plans = follow_edits(desk, vehicles=ids)
+        plans = follow_edits(
+            desk,
+            vehicles=[vehicle.id for vehicle in changed if not vehicle.date],
+            vehicle_days=[(vehicle.date, vehicle.id) for vehicle in changed if vehicle.date],
+        )
         return Saved.of(change, len({vehicle.id for vehicle in vehicles}), added, updated, plans, fleet.notes)
 
 
@@ -174,10 +179,8 @@ class _Fleet:
         for outage in self.outages:
             applies = outage.covers(date) if date else outage.covers(max(outage.since, self.desk.today()))
             if outage.vehicle_id == vehicle_id and applies:
-                self.notes.append(
-                    f"{vehicle_id} stays out of service from {outage.since}: "
-                    "return_vehicle_to_service puts it back."
-                )
+                fact = f"{vehicle_id} stays out of service from {outage.since}."
+                self.notes.append(Message(fact, Next("put it back", "return_vehicle_to_service")))
 
     def _only_depot(self) -> str:
         candidates = [depot.id for depot in self.depots.values() if not depot.sample] or list(self.depots)

@@ -1,37 +1,55 @@
 """Keeping stored plans in step with the records. The solver is loaded only if there is a plan to re-time."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 
-from data.deliveries import count_deliveries, delete_deliveries, unfinished_dates
-from data.usage import delete_plan, planned_dates
+from data.deliveries import count_deliveries, delete_deliveries
+from data.plans import get_plan, open_plans
+from data.usage import delete_plan
+from dispatch.dates import first_open_date
 from dispatch.day.views.results import Change
 from dispatch.desk import Desk
+
+Dated = tuple[str, str]  # a date and an id
 
 
 def follow_edits(
     desk: Desk,
     *,
-    deliveries: Sequence[tuple[str, str]] = (),
+    deliveries: Iterable[Dated] = (),
+    vehicle_days: Iterable[Dated] = (),
     vehicles: Sequence[str] = (),
     depots: Sequence[str] = (),
     all_plans: bool = False,
 ) -> list[Change]:
-    dates = {date for date, _ in deliveries}
-    if vehicles or depots or all_plans:
-        dates.update(unfinished_dates(desk.db))
-    if not planned_dates(desk.db, dates):
-        return []
-    from dispatch.day.planning.edits import follow_edits as follow
+    """An edit that names no date reaches only those in progress or to come."""
+    ids, named = _by_date(deliveries), _by_date(vehicle_days)
+    reached = open_plans(desk.db, first_open_date(desk)) if vehicles or depots or all_plans else []
+    changes = []
+    for date in sorted({*ids, *named, *reached}):
+        if (plan := get_plan(desk.db, date)) and not plan.closed:
+            from dispatch.day.edits import follow_edit
 
-    return follow(desk, deliveries=deliveries, vehicles=vehicles, depots=depots, all_plans=all_plans)
+            fleet = ([*named[date], *vehicles], depots) if date in reached else (named[date], ())
+            changes.append(
+                follow_edit(desk, date, ids[date], *fleet, every_route=all_plans and date in reached)
+            )
+    return [change for change in changes if change]
 
 
 def remove_deliveries(desk: Desk, date: str, ids: Sequence[str]) -> None:
     """With the date's last delivery goes its plan."""
     if len(ids) == count_deliveries(desk.db, date):
         delete_plan(desk.db, date)
-    elif planned_dates(desk.db, [date]):
-        from dispatch.day.planning.edits import drop_deliveries
+    elif get_plan(desk.db, date):
+        from dispatch.day.edits import drop_deliveries
 
-        drop_deliveries(desk, [(date, delivery_id) for delivery_id in ids])
+        drop_deliveries(desk, date, ids)
     delete_deliveries(desk.db, date, ids)
+
+
+def _by_date(keys: Iterable[Dated]) -> dict[str, list[str]]:
+    ids = defaultdict(list)
+    for date, record_id in keys:
+        ids[date].append(record_id)
+    return ids

@@ -5,9 +5,10 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from data.deliveries import deliveries_on, unfinished_dates
+from data.deliveries import deliveries_on
 from data.fleet import all_depots, all_vehicles, delete_depots, delete_vehicles
 from data.usage import dates_using_depot, dates_using_vehicle, placements
+from dispatch.dates import touch_open_dates
 from dispatch.desk import Desk
 from dispatch.errors import DispatchError, some, unknown
 from dispatch.fields import Date, Id
@@ -36,7 +37,7 @@ def remove_records(
             change.summary = _remove_deliveries(desk, ids, date)
         else:
             change.summary = _remove_vehicles(desk, ids) if kind == "vehicles" else _remove_depots(desk, ids)
-            desk.touch(*unfinished_dates(desk.db))
+            touch_open_dates(desk)
         return Removed(summary=change.summary, dry_run=dry_run, **{str(kind): len(ids)})
 
 

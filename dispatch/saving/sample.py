@@ -2,10 +2,10 @@
 
 from collections.abc import Collection
 
-from data.deliveries import unfinished_dates
 from data.fleet import all_depots, all_vehicles, delete_depots, delete_vehicles, put_depots, put_vehicles
 from data.sample import delete_sample_documents, sample_dates, sample_delivery_ids
 from data.usage import dates_using_depot, dates_using_vehicle
+from dispatch.dates import touch_open_dates
 from dispatch.desk import Desk
 from dispatch.errors import some
 from dispatch.fields import Result
@@ -68,7 +68,7 @@ def remove_sample(desk: Desk, keep_depots: Collection[str] = ()) -> Removed | No
         if not kept and not any(counts.values()):
             return None
         if vehicles:
-            desk.touch(*unfinished_dates(db))
+            touch_open_dates(desk)
         gone = ", ".join(counted(number, kind) for kind, number in counts.items() if number)
         change.summary = f"Removed the sample data: {gone or 'nothing was unused'}"
         if kept:

@@ -6,6 +6,8 @@ from dataclasses import replace
 
 from data.deliveries import DeliveryRow, deliveries_on
 from data.fleet import DepotRow, VehicleRow, all_depots, vehicles_on
+from data.plans import RouteRow, routes_on
+from data.sheets import instructions
 from dispatch.day.views.read import read_route
 from dispatch.day.views.results import Route, Stop
 from dispatch.desk import Desk
@@ -23,11 +25,17 @@ def sheets_of(desk: Desk, date: str, routes: list[Route]) -> list[Sheet]:
     ids = [stop.delivery_id for route in routes for stop in route.stops or () if stop.delivery_id]
     deliveries = {row.id: row for row in deliveries_on(desk.db, date, ids)}
     depots, vehicles, revision = all_depots(desk.db), vehicles_on(desk.db, date), desk.revision(date)
-    return [_sheet(route, revision, deliveries, depots, vehicles) for route in routes]
+    rows, told = routes_on(desk.db, date), instructions(desk.db, date, (route.vehicle_id for route in routes))
+    depots |= {row.depot.id: row.depot for row in rows.values()}
+    sheets = (
+        _sheet(route, rows[route.vehicle_id], revision, deliveries, depots, vehicles) for route in routes
+    )
+    return [replace(sheet, instructions=tuple(told[sheet.vehicle_id])) for sheet in sheets]
 
 
 def _sheet(
     route: Route,
+    row: RouteRow,
     revision: int,
     deliveries: Mapping[str, DeliveryRow],
     depots: Mapping[str, DepotRow],
@@ -47,7 +55,7 @@ def _sheet(
         remarks.insert(0, "This vehicle is out of service.")
     if any(deliveries[line.delivery_id].sample for line in lines if line.delivery_id):
         remarks.insert(0, "Sample data: these deliveries are made up.")
-    depot = depots[route.depot_id]
+    depot = row.depot
     return Sheet(
         route_id=route.route_id,
         date=datetime.date.fromisoformat(route.date),
@@ -58,7 +66,7 @@ def _sheet(
         depot_point=Point(depot.lat, depot.lon),
         departure=route.departure,
         end=route.return_time,
-        returns=bool(vehicles[route.vehicle_id].returns_to_depot) and route.state != "broken_down",
+        returns=bool(row.vehicle.returns_to_depot) and route.state != "broken_down",
         distance_km=route.distance_km,
         duration_min=route.duration_min,
         lines=tuple(lines),
@@ -82,8 +90,9 @@ def _line(stop: Stop, name: str) -> Line:
 
 
 def _delivery(stop: Stop, delivery: DeliveryRow, loaded_at: int) -> Line:
+    attempt = delivery.attempt if stop.status in ("delivered", "failed") else delivery.next_attempt
     notes = [
-        f"Attempt {delivery.attempt}." if delivery.attempt > 1 else None,
+        f"Attempt {attempt}." if attempt > 1 else None,
         f"Needs: {', '.join(delivery.skills)}." if delivery.skills else None,
         delivery.notes,
     ]

@@ -6,8 +6,8 @@ from typing import Annotated
 
 from pydantic import Field
 
-from data.plans import sheets_on
-from dispatch.day.views.read import issue_sheets, read_plan
+from data.sheets import issue, issues_on
+from dispatch.day.views.read import read_plan
 from dispatch.day.views.results import Plan, Route
 from dispatch.desk import Desk
 from dispatch.errors import DispatchError, some, unknown
@@ -60,7 +60,7 @@ def export_route_sheet(
     if content is None or (format == "html" and not preview):
         path = str(write_file(desk, f"{file_name(sheet.route_id)}.{format}", file))
     if not preview:
-        issue_sheets(desk, [sheet.route_id], sheet.revision)
+        _record(desk, [sheet])
     return RouteSheet(
         route_id=sheet.route_id,
         format=format,
@@ -134,7 +134,7 @@ def _chosen(
         if only_changed:
             routes = [route for route in routes if route.sheet != "current"]
         sheets = sheets_of(desk, date, routes)
-        withdrawn = sheets_on(desk.db, date).keys() - {route.vehicle_id for route in plan.routes}
+        withdrawn = issues_on(desk.db, date).keys() - {route.vehicle_id for route in plan.routes}
     notes = []
     if withdrawn:
         notes.append(f"Take back the sheet of {some(sorted(withdrawn))}: that route no longer exists.")
@@ -162,10 +162,21 @@ def _layout(desk: Desk, paper: Paper | None) -> Layout:
     return Layout(paper or settings.paper, settings.navigation)
 
 
+def _record(desk: Desk, sheets: list[Sheet]) -> None:
+    """Note that the drivers have these on paper."""
+    with desk.db.transaction():
+        issue(
+            desk.db,
+            str(sheets[0].date),
+            {sheet.vehicle_id: sheet.instructions for sheet in sheets},
+            desk.host,
+        )
+
+
 def _issued(desk: Desk, sheets: list[Sheet], verb: str, paths: list[str], notes: list[str]) -> Sheets:
     summary = "No route has changed since its sheet was issued."
     route_ids = [sheet.route_id for sheet in sheets]
     if sheets:
-        issue_sheets(desk, route_ids, sheets[0].revision)
+        _record(desk, sheets)
         summary = f"{verb} {counted(len(sheets), 'route sheet')} for {sheets[0].date}."
     return Sheets(summary=summary, route_ids=route_ids, paths=paths, notes=list(dict.fromkeys(notes)))

@@ -4,6 +4,7 @@ import datetime
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
+from data.sheets import Instruction
 from dispatch.wording import counted
 
 Kind = Literal["delivery", "load", "handover", "break"]
@@ -81,6 +82,7 @@ class Sheet:
     duration_min: float
     lines: tuple[Line, ...]
     remarks: tuple[str, ...] = ()
+    instructions: tuple[Instruction, ...] = ()  # kept once it is issued, to tell when it is out of date
 
     @property
     def title(self) -> str:

@@ -126,7 +126,6 @@ async def test_keys_that_arrive_in_one_burst_act_on_the_rows_that_they_were_mean
     assert [stored(planned, f"D00{n}").vehicle_id is None for n in (1, 2, 3, 4)] == [True, False, True, False]
 
 
-@pytest.mark.xfail(run=False, reason="update_delivery_status takes no window yet")
 @pytest.mark.parametrize(("typed", "window"), [("", None), ("2pm-4pm", ("14:00", "16:00"))])
 async def test_a_failed_delivery_is_tried_again_from_the_van_that_holds_it(planned, clock, typed, window):
     first = stops_of(planned)["V1"][0]

@@ -66,7 +66,6 @@ async def test_a_file_that_is_no_table_and_a_folder_that_is_not_there_are_messag
         await user.type(f"{tmp_path}/nowhere/", "Cannot read")
 
 
-@pytest.mark.xfail(run=False, reason="the import's notes are still plain text")
 async def test_a_german_sheet_needs_no_mapping_and_its_notes_name_keys(desk, tmp_path):
     (file := tmp_path / "touren.csv").write_text(
         "Auftrag;Datum;Kunde;Straße;PLZ;Ort;Zeitfenster;Gewicht;Bemerkung\n"

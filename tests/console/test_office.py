@@ -111,7 +111,6 @@ async def test_documents_are_searched_and_read_one_account_at_a_time(desk):
     assert filenames_of(desk, "andina") == before[1:]
 
 
-@pytest.mark.xfail(run=False, reason="there is no timezone setting yet")
 async def test_the_clock_and_today_follow_the_time_zone_in_the_settings(desk, clock):
     clock.set("2026-08-29 22:30+00:00")
     async with at_the_console(desk) as user:

@@ -1,7 +1,8 @@
 import pytest
 
+from dispatch.day.tools.departure import dispatch_routes, report_delay
 from dispatch.day.tools.move import move_delivery
-from dispatch.day.tools.status import dispatch_routes, report_delay, update_delivery_status
+from dispatch.day.tools.status import update_delivery_status
 from dispatch.day.views.read import read_plan
 from tests.console.user import DATE, WIDE, at_the_console, stops_of, stored
 

@@ -5,7 +5,8 @@ from pathlib import Path
 import pytest
 
 from benchmarks.days import make_day
-from dispatch.day.tools.status import dispatch_routes, update_delivery_status
+from dispatch.day.tools.departure import dispatch_routes
+from dispatch.day.tools.status import update_delivery_status
 from dispatch.day.views.read import read_plan, read_route
 from dispatch.history import list_activity
 from dispatch.saving.fleet import save_depots, save_vehicles

@@ -12,6 +12,9 @@ from dispatch.catalog import call
 from dispatch.desk import Desk
 from tests.data.store_format import DATE, FORMATS, NEXT_DATE, columns_of, tables_of
 
+# Columns whose contents have moved or been restated. test_upgrade_to_2.py shows that nothing is lost.
+RECAST = {"deliveries": {"status_note"}, "routes": {"left_by"}, "stops": {"violations"}}
+
 
 @pytest.fixture(params=range(1, current_version() + 1))
 def stored(request, database):
@@ -40,7 +43,8 @@ def test_it_opens_with_the_tables_of_a_new_database(stored, tmp_path):
 def test_every_row_is_still_there(stored):
     with closing(connect()) as opened:
         for table in tables_of(stored).keys() - {"journals"}:
-            query = f"SELECT [{'], ['.join(columns_of(stored, table))}] FROM {table}"
+            kept = set(columns_of(stored, table)) & set(columns_of(opened, table)) - RECAST.get(table, set())
+            query = f"SELECT [{'], ['.join(kept)}] FROM {table}"
             assert set(opened.execute(query)) == set(stored.execute(query)) != set()
 
 

@@ -43,7 +43,7 @@ def day(empty_desk):
 
 
 def test_csv_has_the_plan_and_its_results_in_driving_order(day):
-    update_delivery_status(day, "B", "delivered", at="08:20")
+    update_delivery_status(day, "B", "delivered", at="08:20", date=DATE)
     rows = list(csv.DictReader(Path(export_day(day, DATE).path).read_text("utf-8-sig").splitlines()))
     assert [(row["id"], row["position"], row["finished_at"], row["reason_code"]) for row in rows] == [
         ("B", "1", "08:20", ""),

@@ -11,13 +11,7 @@ from dispatch.catalog import catalog
 
 ROOT = Path(dispatch.__file__).parent
 PARTS = sorted(path.name for path in ROOT.iterdir() if not path.name.startswith("_"))
-UNCONVERTED = {
-    "day",
-    "history.py",
-    "importing",
-    "lookup.py",
-    "saving",
-}
+UNCONVERTED = {"importing"}
 
 
 def nodes_in(part):

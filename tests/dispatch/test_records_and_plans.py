@@ -83,7 +83,7 @@ def test_what_has_left_the_depot_is_not_removed(desk, routes):
     call(desk, "dispatch_routes", {"date": DATE})
     with pytest.raises(DispatchError, match="left the depot"):
         remove_records(desk, "deliveries", ids(routes[0])[:1], DATE)
-    with pytest.raises(DispatchError, match="active=false"):
+    with pytest.raises(DispatchError, match='"active": false'):
         remove_records(desk, "vehicles", [routes[0].vehicle_id])
 
 

@@ -21,8 +21,9 @@ def host(server):
     start = server.call("list_activity")["total"]
     server.call("plan_routes", date=DATE, engine="savings")
     yield server
-    for _ in range(server.call("list_activity")["total"] - start):
-        server.call("undo")
+    activity = server.call("list_activity")
+    for event in activity["events"][: activity["total"] - start]:
+        server.call("undo", event_id=event["event_id"])
     assert server.call("list_deliveries", date=DATE)["deliveries"] == before
 
 

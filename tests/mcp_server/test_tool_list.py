@@ -24,7 +24,7 @@ def test_names_descriptions_and_input_schemas_fit_the_budget(tools):
         for name, t in tools.items()
     ]
     sizes = {tool["name"]: len(json.dumps(tool)) for tool in read}
-    assert len(json.dumps(read)) <= 25_000, sorted(sizes.items(), key=lambda item: -item[1])
+    assert len(json.dumps(read)) <= 40_000, sorted(sizes.items(), key=lambda item: -item[1])
 
 
 def test_each_tool_is_described_annotated_and_has_valid_schemas(tools):

@@ -1,150 +1,247 @@
-"""Recording what a driver has done: stops move from ahead to done, and parcels change hands."""
+"""How far a vehicle has got. Each function takes a route and gives the next; only they set its progress."""
 
+from collections.abc import Callable, Collection
 from itertools import takewhile
+from typing import NamedTuple
 
-import numpy as np
+from data.plans import LeftBy, ProgressRow, Setback, StopRow, StopState
+from dispatch.day.model.route import Point, StoredRoute, numbered, point_of
+from solver.model.problem import Break
 
-from data.plans import StopRow
-from dispatch.clock import to_clock
-from dispatch.day.model.day import Day
-from dispatch.day.model.route import Point, StoredRoute, numbered
-from dispatch.day.planning.build_problem import break_of, point_of, solver_windows
-from dispatch.day.planning.open_problem import one_visit
-from solver.model.problem import UNREACHABLE
+_IDLE_S = 30 * 60
 
-
-def metres(day: Day, origin: Point, destination: Point) -> int:
-    distance = day.travel([origin, destination]).legs(np.array([0]), np.array([1]))[0]
-    return int(distance[0]) % UNREACHABLE
+Metres = Callable[[Point, Point], int]
 
 
-def bring_aboard(day: Day, delivery_id: str, at: int | None, *, arrived: bool) -> None:
-    """A report shows that the vehicle has left, and has made the calls that this parcel needs.
+class LoadChange(NamedTuple):
+    """What a stop hands over at the door, and what it takes aboard."""
 
-    Once it has `arrived`, it has also made those that were next in any case.
-    """
-    vehicle_id = day.serving[delivery_id]
-    if not day.runs[vehicle_id].left:
-        day.leave(vehicle_id, "reported", None if arrived else at)
-    run = day.runs[vehicle_id]
-    if at is not None and at < run.row.departure_s:
-        early = run.row.departure_s - at
-        if at < (opens := day.vehicles[vehicle_id].shift_start):
-            day.notes.append(
-                f"{to_clock(at)} is before the shift of {vehicle_id} starts at {to_clock(opens)}, "
-                "so its route now begins then. If that is a slip, undo it."
-            )
-        run = run.changed(
-            begin_s=run.row.begin_s - early, departure_s=at, from_s=run.row.from_s if run.done else at
-        )
-        day.put(run)
-    target = run.stop_of(delivery_id)
-    before = [stop for stop in run.steps if stop.position < target.position]
-    in_order = arrived and not any(stop.delivery_id for stop in before)
-    for call in before:
-        if not call.delivery_id and (in_order or call.trip <= target.trip):
-            _make_call(day, vehicle_id, call.trip, at)
+    dropped_g: int = 0
+    dropped_units: int = 0
+    loaded_g: int = 0
+    loaded_units: int = 0
 
 
-def finish(day: Day, delivery_id: str, *, delivered: bool, at: int | None) -> int:
-    """Without `at` the stop was made as planned. Returns the time recorded."""
-    bring_aboard(day, delivery_id, at, arrived=True)
-    vehicle_id, delivery = day.serving[delivery_id], day.deliveries[delivery_id]
-    run = day.runs[vehicle_id]
-    stop = planned = run.stop_of(delivery_id)
-    if at is not None:
-        stop = stop._replace(arrival_s=at, eta_s=at, departure_s=at)
-    elif any(one_visit(stop, other) for other in run.steps if other != stop):
-        stop = stop._replace(departure_s=stop.eta_s)
-    late = stop.eta_s - solver_windows(day.windows(delivery))[-1][1]
-    stop = stop._replace(violations=(("late", late),) if late >= 60 else ())
-    run = _after_break(day, run, planned, stop.eta_s)
-    dropped = (day.grams(delivery), delivery.units) if delivered else (0, 0)
-    day.put(_with_done(day, run, planned, stop, dropped, (0, 0)))
-    return stop.eta_s
+def depart(route: StoredRoute, left_by: LeftBy, departure: int, break_: Break | None) -> StoredRoute:
+    stops, first = list(route.stops), route.stops[0]
+    if first.kind == "break" and first.departure_s <= route.row.departure_s:
+        stops[0] = first._replace(state="done")
+    begin = route.row.begin_s + departure - route.row.departure_s
+    rested = stops[0].state == "done" or (break_ is not None and begin >= break_.earliest_end)
+    progress = ProgressRow(left_by, *route.start, departure, rested=rested)
+    return StoredRoute(route.row._replace(begin_s=begin, departure_s=departure, progress=progress), stops)
 
 
-def _make_call(day: Day, vehicle_id: str, trip: int, at: int | None) -> None:
-    run = day.runs[vehicle_id]
-    call = planned = next(stop for stop in run.steps if stop.trip == trip and not stop.delivery_id)
-    if at is not None:
-        latest = max(at, run.last_known_s)
-        arrival, eta, departure = (
-            min(time, latest) for time in (call.arrival_s, call.eta_s, call.departure_s)
-        )
-        call = call._replace(arrival_s=arrival, eta_s=eta, departure_s=departure)
-    run = _after_break(day, run, planned, call.eta_s)
-    taken = [day.deliveries[stop.delivery_id] for stop in run.steps if stop.delivery_id and stop.trip == trip]
-    returned = [row for row in day.aboard(vehicle_id) if not row.unfinished and call.kind == "load"]
-    for row in taken:
-        day.update(row.id, aboard_vehicle_id=vehicle_id, started_at=row.started_at or call.departure_s)
-    for row in returned:
-        day.update(row.id, aboard_vehicle_id=None)
-    grams = sum(map(day.grams, taken)) - sum(map(day.grams, returned))
-    units = sum(row.units for row in taken) - sum(row.units for row in returned)
-    day.put(_with_done(day, run, planned, call._replace(violations=()), (0, 0), (grams, units)))
+def depart_earlier(route: StoredRoute, departure: int) -> StoredRoute:
+    """A report shows that it was on the road before its departure."""
+    row = route.row._replace(
+        begin_s=route.row.begin_s + departure - route.row.departure_s, departure_s=departure
+    )
+    route = StoredRoute(row, route.stops)
+    return route if route.done else _free_at(route, departure)
 
 
-def _after_break(day: Day, run: StoredRoute, next_stop: StopRow, at: int) -> StoredRoute:
+def confirm_departure(route: StoredRoute) -> StoredRoute:
+    return _with(route, route.progress._replace(left_by="dispatched"))
+
+
+def call_back(route: StoredRoute, issues: int) -> StoredRoute:
+    """It has not left after all, whatever the sheets issued so far imply."""
+    steps = _in_state([stop for stop in route.stops if stop.kind != "break"], "ahead")
+    return StoredRoute(route.row._replace(progress=None, void_issue=issues), steps)
+
+
+def presume(route: StoredRoute, now: int) -> StoredRoute:
+    """A silent vehicle is on plan: it has passed the stops that were to be over by now."""
+    due = list(takewhile(lambda stop: stop.departure_s <= now, route.ahead)) if route.silent else []
+    if not (places := [stop for stop in due if stop.kind != "break"]):
+        return route
+    due = due[: due.index(places[-1]) + 1]
+    rested = route.progress.rested or len(due) > len(places)
+    progress = ProgressRow(route.progress.left_by, *point_of(due[-1]), due[-1].departure_s, rested=rested)
+    return _with(route, progress, [*route.passed, *_in_state(due, "presumed"), *route.ahead[len(due) :]])
+
+
+def hear_from(route: StoredRoute) -> StoredRoute:
+    """From its first report on, only what is reported counts as done."""
+    progress = route.progress._replace(left_by="reported")
+    if route.presumed:
+        rested = progress.rested and all(stop.kind != "break" for stop in route.presumed)
+        progress = ProgressRow("reported", *route.start, route.row.departure_s, rested=rested)
+    return _with(route, progress, [*route.done, *_in_state(route.unreported, "ahead")])
+
+
+def catch_up(route: StoredRoute, now: int, drive: int) -> StoredRoute:
+    """A vehicle that reports its stops, but not yet the next, gets there now at the earliest."""
+    free, stops, progress = route.progress.from_s, route.stops, route.progress
+    if route.silent or now <= free:
+        return route
+    if route.ahead and (first := route.ahead[0]).kind == "break" and first.eta_s <= now:
+        free = max(free + first.departure_s - first.eta_s, first.departure_s - drive)
+        stops = [*route.passed, first._replace(state="done"), *route.ahead[1:]]
+        progress = progress._replace(rested=True)
+    at_the_door = any(stop.arrival_s == free + drive and now <= stop.departure_s for stop in route.steps[:1])
+    return _with(route, progress._replace(from_s=free if at_the_door else max(free, now - drive)), stops)
+
+
+def come_home(route: StoredRoute, now: int, break_: Break | None) -> StoredRoute:
+    """A vehicle that finished its stops some time ago is free once it is at its route's end."""
+    row = route.row
+    if not route.left or route.steps or now <= route.progress.from_s:
+        return route
+    free = max(now, row.return_s)
+    had_time = break_ is not None and max(row.return_s, break_.opens) + break_.duration <= free
+    progress = route.progress._replace(
+        from_s=free, rested=route.progress.rested or bool(route.ahead) or had_time
+    )
+    if row.vehicle.returns_to_depot:
+        metres = row.distance_m - sum(stop.distance_m for stop in route.stops)
+        progress = progress._replace(from_lat=row.depot.lat, from_lon=row.depot.lon, from_m=metres)
+    return _with(
+        route, progress, [*route.passed, *_in_state(route.ahead, "presumed" if route.silent else "done")]
+    )
+
+
+def is_idle(route: StoredRoute, now: int) -> bool:
+    """Whether a vehicle that is presumed on plan has no need yet to set off for its next stop."""
+    if not route.presumed or not route.steps:
+        return False
+    first = route.steps[0]
+    return first.eta_s - max(now - route.progress.from_s, 0) - first.arrival_s >= _IDLE_S
+
+
+def turn_round(route: StoredRoute, now: int) -> StoredRoute:
+    """The drive that it had begun was in vain."""
+    return _free_at(route, max(route.progress.from_s, now))
+
+
+def delay(route: StoredRoute, seconds: int) -> StoredRoute:
+    return _free_at(route, route.progress.from_s + seconds)
+
+
+def note_setback(route: StoredRoute, setback: Setback) -> StoredRoute:
+    return StoredRoute(route.row._replace(setbacks=(*route.row.setbacks, setback)), route.stops)
+
+
+def drop_stops(route: StoredRoute, delivery_ids: Collection[str], now: int) -> StoredRoute:
+    """Without their open stops. A driver who was heading for one of them turns round."""
+    if route.left and route.steps and route.heading_for.issubset(delivery_ids):
+        route = turn_round(route, now)
+    if driven := sum(stop.distance_m for stop in route.presumed if stop.delivery_id in delivery_ids):
+        route = _with(route, route.progress._replace(from_m=route.progress.from_m + driven))
+    kept = [stop for stop in route.unreported if stop.delivery_id not in delivery_ids]
+    return StoredRoute(route.row, [*route.done, *kept])
+
+
+def take_break(route: StoredRoute, break_: Break | None, next_stop: StopRow, by: int) -> StoredRoute:
     """Nobody reports a break. It counts as taken if it was due by this stop and there was time for it."""
-    rest = break_of(day.vehicles[run.row.vehicle_id])
-    if rest is None or run.row.rested:
-        return run
-    planned = next((stop for stop in run.ahead if stop.kind == "break"), None)
-    due = at > rest.latest_start or (planned and planned.position < next_stop.position)
-    earliest = max(run.last_known_s, rest.opens)
-    if not due or earliest + rest.duration > at:
-        return run
+    if break_ is None or route.progress.rested:
+        return route
+    planned = next((stop for stop in route.ahead if stop.kind == "break"), None)
+    due = by > break_.latest_start or (planned and planned.position < next_stop.position)
+    earliest = max(route.last_known_s, break_.opens)
+    if not due or earliest + break_.duration > by:
+        return route
+    route = _with(route, route.progress._replace(rested=True))
     if planned is None:
-        return run.changed(rested=True)
-    start = max(earliest, min(planned.eta_s, at - rest.duration))
-    taken = planned._replace(arrival_s=start, eta_s=start, departure_s=start + rest.duration, violations=())
-    return _with_done(day, run.changed(rested=True), planned, taken, (0, 0), (0, 0))
+        return route
+    start = max(earliest, min(planned.eta_s, by - break_.duration))
+    taken = planned._replace(arrival_s=start, eta_s=start, departure_s=start + break_.duration, state="done")
+    return StoredRoute(route.row, _done_at(route, len(route.done), planned, taken, LoadChange()))
 
 
-def _with_done(
-    day: Day,
-    run: StoredRoute,
-    planned: StopRow,
-    stop: StopRow,
-    dropped: tuple[int, int],
-    loaded: tuple[int, int],
+def complete_stop(
+    route: StoredRoute, planned: StopRow, stop: StopRow, change: LoadChange, metres: Metres
 ) -> StoredRoute:
     """`stop` joins the done ones in the order of time, since a report may come after those of later stops."""
 
     def later(other: StopRow) -> bool:
         own_call = other.kind in ("load", "handover") and other.trip <= stop.trip
-        return stop.kind == "delivery" and other.eta_s > stop.eta_s and not own_call
+        return bool(stop.delivery_id) and other.departure_s > stop.departure_s and not own_call
 
-    def moved(other: StopRow, state: tuple[int, int, int, int]) -> StopRow:
-        return other._replace(
-            done=True,
-            cumulative_g=state[0] + dropped[0],
-            cumulative_units=state[1] + dropped[1],
-            aboard_g=max(0, state[2] + loaded[0] - dropped[0]),
-            aboard_units=max(0, state[3] + loaded[1] - dropped[1]),
+    place = len(route.done) - len(list(takewhile(later, reversed(route.done))))
+    stops, progress = _done_at(route, place, planned, stop, change), route.progress
+    visits = [at for at, each in enumerate(stops[: len(route.done) + 1]) if each.kind != "break"]
+    if following := [at for at in visits if at > place][:1]:
+        previous = [point_of(stops[at]) for at in visits if at < place] or [route.start]
+        legs = {
+            place: (previous[-1], point_of(stop)),
+            following[0]: (point_of(stop), point_of(stops[following[0]])),
+        }
+        for at, leg in legs.items():
+            stops[at] = stops[at]._replace(distance_m=metres(*leg))
+    elif not route.stranded:
+        stops[place] = stops[place]._replace(
+            distance_m=progress.from_m + metres(route.origin, point_of(stop))
+        )
+        free = max(each.departure_s for each in stops[place : len(route.done) + 1])
+        progress = ProgressRow("reported", *point_of(stop), free, rested=progress.rested)
+    return _with(route, progress, stops)
+
+
+def strand(route: StoredRoute, stopped: int) -> StoredRoute:
+    """It stays where it was last known to be, and keeps only the stops that are done."""
+    route = _with(route, route.progress._replace(stranded=True, from_s=stopped), route.done)
+    row = route.row._replace(locked=False, violations=(), return_s=stopped, distance_m=route.passed_m)
+    return StoredRoute(row, route.stops)
+
+
+def locate(route: StoredRoute, point: Point, metres: Metres) -> StoredRoute:
+    """Where a stranded vehicle really is."""
+    further = metres(route.origin, point)
+    moved = route.progress._replace(
+        from_lat=point[0], from_lon=point[1], from_m=route.progress.from_m + further
+    )
+    return StoredRoute(
+        route.row._replace(progress=moved, distance_m=route.row.distance_m + further), route.stops
+    )
+
+
+def drive_on(route: StoredRoute, now: int) -> StoredRoute:
+    return turn_round(_with(route, route.progress._replace(stranded=False)), now)
+
+
+def go_home(route: StoredRoute) -> StoredRoute:
+    """From its last finished stop, leaving out the rest."""
+    return _with(route, route.progress._replace(from_s=route.last_known_s, rested=True), route.done)
+
+
+def _with(route: StoredRoute, progress: ProgressRow, stops: list[StopRow] | None = None) -> StoredRoute:
+    return StoredRoute(route.row._replace(progress=progress), route.stops if stops is None else stops)
+
+
+def _free_at(route: StoredRoute, time: int) -> StoredRoute:
+    return _with(route, route.progress._replace(from_s=time))
+
+
+def _in_state(stops: list[StopRow], state: StopState) -> list[StopRow]:
+    return [stop._replace(state=state) for stop in stops]
+
+
+def _done_at(
+    route: StoredRoute, place: int, planned: StopRow, stop: StopRow, change: LoadChange
+) -> list[StopRow]:
+    """The stops with `stop` done at that place, and what it changed carried into the loads after it."""
+
+    def changed(target: StopRow, loads: StopRow) -> StopRow:
+        return target._replace(
+            cumulative_g=loads.cumulative_g + change.dropped_g,
+            cumulative_units=loads.cumulative_units + change.dropped_units,
+            aboard_g=max(0, loads.aboard_g + change.loaded_g - change.dropped_g),
+            aboard_units=max(0, loads.aboard_units + change.loaded_units - change.dropped_units),
         )
 
-    count = len(run.done) - len(list(takewhile(later, reversed(run.done))))
-    before = run.done[:count]
-    after = [moved(other, _loads(other)) for other in run.done[count:]]
-    stop = moved(stop, _loads(before[-1]) if before else (0, 0, run.row.start_g, run.row.start_units))
-    following = next((index for index, other in enumerate(after) if other.kind != "break"), None)
-    if stop.kind != "break" and following is None:
-        stop = stop._replace(distance_m=run.row.from_m + metres(day, run.origin, point_of(stop)))
-        free = max([stop.departure_s, *(other.departure_s for other in after)])
-        run = run.changed(from_lat=stop.lat, from_lon=stop.lon, from_s=free, from_m=0)
-    elif following is not None:
-        places = [
-            day.depot_point(run.row.vehicle_id),
-            *(point_of(other) for other in before if other.kind != "break"),
-        ]
-        stop = stop._replace(distance_m=metres(day, places[-1], point_of(stop)))
-        onward = metres(day, point_of(stop), point_of(after[following]))
-        after[following] = after[following]._replace(distance_m=onward)
-    ahead = [other for other in run.ahead if other.position != planned.position]
-    return run.changed([*numbered([*before, stop, *after]), *ahead])
-
-
-def _loads(stop: StopRow) -> tuple[int, int, int, int]:
-    return stop.cumulative_g, stop.cumulative_units, stop.aboard_g, stop.aboard_units
+    before, after = route.done[:place], route.done[place:]
+    at_start = stop._replace(
+        cumulative_g=0, cumulative_units=0, aboard_g=route.row.start_g, aboard_units=route.row.start_units
+    )
+    free = before[-1].departure_s if before else route.row.departure_s
+    start = min(max(stop.eta_s, free), stop.departure_s)
+    arrival = min(max(stop.arrival_s, free), start)
+    stop = stop._replace(state="done", violations=(), arrival_s=arrival, eta_s=start)
+    done = [
+        *before,
+        changed(stop, before[-1] if before else at_start),
+        *(changed(each, each) for each in after),
+    ]
+    return [*numbered(done), *(each for each in route.ahead if each is not planned)]

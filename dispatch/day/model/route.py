@@ -1,42 +1,65 @@
-"""A stored route with its stops: those that are done come first, and the rest lie ahead."""
+"""A stored route with its stops: first those that the vehicle has passed, then those that lie ahead."""
 
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, Self
+from typing import NamedTuple
 
-from data.plans import RouteRow, StopRow
-from dispatch.day.views.wording import Mark
+from data.deliveries import DeliveryRow
+from data.plans import ProgressRow, RouteRow, StopRow
 
 Point = tuple[float, float]
 
 
-def route_id_of(date: str, vehicle_id: str) -> str:
-    return f"{date}-{vehicle_id}"
-
-
-def numbered(stops: Iterable[StopRow]) -> list[StopRow]:
-    return [stop if stop.position == at else stop._replace(position=at) for at, stop in enumerate(stops, 1)]
+class RouteViolation(NamedTuple):
+    cause: str
+    amount: int
+    delivery_id: str | None = None
 
 
 @dataclass(frozen=True)
 class StoredRoute:
+    """It never changes: `progress.py` and `planning/apply_solution.py` make the next one."""
+
     row: RouteRow
     stops: list[StopRow]
 
     @property
+    def vehicle_id(self) -> str:
+        return self.row.vehicle_id
+
+    @property
     def left(self) -> bool:
-        return self.row.left_by is not None
+        return self.row.progress is not None
+
+    @property
+    def progress(self) -> ProgressRow:
+        assert self.row.progress
+        return self.row.progress
+
+    @property
+    def stranded(self) -> bool:
+        return self.left and self.progress.stranded
+
+    @property
+    def silent(self) -> bool:
+        """It has left, and nothing has been heard of it."""
+        return self.left and self.progress.left_by != "reported"
 
     @property
     def exists(self) -> bool:
-        """An idle vehicle has a run too, which is not stored."""
+        """An idle vehicle has a route too, which is not stored."""
         return self.left or bool(self.stops)
 
     @property
+    def start(self) -> Point:
+        return self.row.start_lat, self.row.start_lon
+
+    @property
     def origin(self) -> Point:
-        """Where the stops ahead start from."""
-        return self.row.from_lat, self.row.from_lon
+        """Where the stops ahead start from, once it has left."""
+        return self.progress.from_lat, self.progress.from_lon
 
     @property
     def work_s(self) -> int:
@@ -49,12 +72,29 @@ class StoredRoute:
         return max([self.row.departure_s, *times])
 
     @cached_property
+    def passed(self) -> list[StopRow]:
+        return [stop for stop in self.stops if stop.state != "ahead"]
+
+    @property
+    def passed_m(self) -> int:
+        """The distance up to `origin`."""
+        return sum(stop.distance_m for stop in self.passed) + (self.progress.from_m if self.left else 0)
+
+    @cached_property
     def done(self) -> list[StopRow]:
-        return [stop for stop in self.stops if stop.done]
+        return [stop for stop in self.passed if stop.state == "done"]
+
+    @property
+    def presumed(self) -> list[StopRow]:
+        return self.passed[len(self.done) :]
+
+    @cached_property
+    def unreported(self) -> list[StopRow]:
+        return self.stops[len(self.done) :]
 
     @cached_property
     def ahead(self) -> list[StopRow]:
-        return self.stops[len(self.done) :]
+        return self.stops[len(self.passed) :]
 
     @cached_property
     def steps(self) -> list[StopRow]:
@@ -63,23 +103,64 @@ class StoredRoute:
 
     @cached_property
     def open_ids(self) -> list[str]:
-        return [stop.delivery_id for stop in self.ahead if stop.delivery_id]
+        return delivery_ids(self.unreported)
+
+    @cached_property
+    def ids_ahead(self) -> list[str]:
+        return delivery_ids(self.ahead)
 
     @property
     def heading_for(self) -> set[str]:
         """The deliveries for whose sake the first stop ahead is made."""
         first = self.steps[0]
-        stops = [first] if first.delivery_id else [stop for stop in self.steps if stop.trip == first.trip]
-        return {stop.delivery_id for stop in stops if stop.delivery_id}
+        return {first.delivery_id} if first.delivery_id else {*self.trip_ids(first.trip)}
 
     @cached_property
-    def marks(self) -> list[Mark]:
-        """The violations that lie ahead."""
-        found: list[Mark] = [(cause, amount, None) for cause, amount in self.row.violations]
-        return found + [(*mark, stop.delivery_id) for stop in self.ahead for mark in stop.violations]
+    def violations(self) -> list[RouteViolation]:
+        """Those of the whole route, and of its open stops."""
+        found = [RouteViolation(*each) for each in self.row.violations]
+        return found + [
+            RouteViolation(*each, stop.delivery_id) for stop in self.unreported for each in stop.violations
+        ]
+
+    def trip_ids(self, trip: int) -> list[str]:
+        """The open deliveries whose parcels come aboard at the start of that trip."""
+        return delivery_ids(stop for stop in self.unreported if stop.trip == trip)
 
     def stop_of(self, delivery_id: str) -> StopRow:
-        return next(stop for stop in self.stops if stop.delivery_id == delivery_id)
+        """Its open stop, or else its last."""
+        return next(stop for stop in reversed(self.stops) if stop.delivery_id == delivery_id)
 
-    def changed(self, stops: list[StopRow] | None = None, **columns: Any) -> Self:
-        return type(self)(self.row._replace(**columns), self.stops if stops is None else stops)
+
+def route_id_of(date: str, vehicle_id: str) -> str:
+    return f"{date}-{vehicle_id}"
+
+
+def delivery_ids(stops: Iterable[StopRow]) -> list[str]:
+    """Each once, in order."""
+    return list(dict.fromkeys(stop.delivery_id for stop in stops if stop.delivery_id))
+
+
+def numbered(stops: Iterable[StopRow]) -> list[StopRow]:
+    return [stop if stop.position == at else stop._replace(position=at) for at, stop in enumerate(stops, 1)]
+
+
+def point_of(located: DeliveryRow | StopRow) -> Point:
+    assert located.lat is not None and located.lon is not None
+    return located.lat, located.lon
+
+
+def one_visit(first: StopRow, second: StopRow) -> bool:
+    return bool(first.delivery_id and second.delivery_id) and all(
+        getattr(first, name) == getattr(second, name) for name in ("lat", "lon", "eta_s", "departure_s")
+    )
+
+
+def worsened(before: Iterable[RouteViolation], after: Iterable[RouteViolation]) -> list[RouteViolation]:
+    """The violations that are new or larger."""
+    growth: Counter[tuple[str, str | None]] = Counter()
+    after = list(after)
+    for sign, violations in ((-1, before), (1, after)):
+        for cause, amount, delivery_id in violations:
+            growth[cause, delivery_id] += sign * amount
+    return [each for each in after if growth[each.cause, each.delivery_id] > 0]

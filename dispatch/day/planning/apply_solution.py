@@ -1,116 +1,121 @@
-"""Giving a route its times. Every stored stop passes through the schedule here."""
+"""The solver's routes as a day's stops. Every stop ahead gets its times from the schedule here."""
 
-from collections.abc import Iterable, Iterator
-from typing import Any
+from collections.abc import Iterator
+from dataclasses import replace
 
 from data.plans import StopKind, StopRow
 from dispatch.day.model.day import Day
 from dispatch.day.model.route import StoredRoute, numbered
 from dispatch.day.planning.build_problem import DayProblem
+from dispatch.day.planning.open_problem import OpenProblem
 from solver.evaluation.loads import AT_START, loadings, without
 from solver.evaluation.schedule import Schedule, schedule
-from solver.evaluation.violations import Violation
 from solver.model.problem import NO_LIMIT, Load, Route
 
 
-def cause_of(violation: Violation) -> str:
-    return (
-        violation.cause
-        if violation.dimension is None
-        else ("overweight", "too_many_units")[violation.dimension]
-    )
-
-
-def retime(day: Day, vehicle_ids: Iterable[str] = ()) -> None:
-    """These routes, and any others that have changed."""
-    wanted = sorted({*vehicle_ids, *day.untimed})
+def retime(day: Day) -> None:
+    """The routes that have changed. Their stops keep their order."""
+    wanted = sorted(day.untimed)
     day.load(wanted)
     for vehicle_id in wanted:
-        if not day.runs[vehicle_id].exists:
+        if not day.routes[vehicle_id].exists:
             day.clear(vehicle_id)
-    if runs := [run for each in wanted if (run := day.runs[each]).exists and not run.row.stranded]:
-        numbers = DayProblem(day, runs, [delivery_id for run in runs for delivery_id in run.open_ids])
-        for vehicle, route in enumerate(numbers.steps):
-            adopt(numbers, vehicle, route)
+    if routes := [route for each in wanted if (route := day.routes[each]).exists and not route.stranded]:
+        built = DayProblem(day, routes, [delivery_id for route in routes for delivery_id in route.ids_ahead])
+        for vehicle, steps in enumerate(built.steps):
+            _apply(built, vehicle, steps)
     day.untimed.clear()
 
 
-def adopt(numbers: DayProblem, vehicle: int, route: Route) -> None:
-    """Make `route` all that lies ahead of the vehicle."""
-    route = without(numbers.whole, vehicle, route)
-    if route[:1] != numbers.steps[vehicle][:1]:
-        numbers.catch_up(vehicle, route)
-    day, run, van = numbers.day, numbers.runs[vehicle], numbers.whole.vehicles[vehicle]
-    timed = schedule(numbers.whole, vehicle, route)
-    stops = [*numbered(run.done), *_stops(numbers, vehicle, timed)]
+def apply_route(remaining: OpenProblem, vehicle: int, route: Route) -> None:
+    """Make `route` all that lies after the stop being driven to."""
+    if route or remaining.steps[vehicle]:
+        _apply(remaining, vehicle, (*remaining.heads[vehicle], *route))
+
+
+def apply_insertions(remaining: OpenProblem) -> None:
+    """Those that have been made in its `solution`."""
+    for vehicle, route in enumerate(remaining.solution.routes):
+        if route != remaining.routes[vehicle]:
+            apply_route(remaining, vehicle, route)
+
+
+def _apply(built: DayProblem, vehicle: int, steps: Route) -> None:
+    day, problem, route = built.day, built.whole, built.stored[vehicle]
+    steps = without(problem, vehicle, steps)
+    if steps[:1] != built.steps[vehicle][:1]:
+        route, own = built.heading_to(vehicle, steps[:1])
+        if own != problem.vehicles[vehicle]:
+            problem = replace(
+                problem, vehicles=[*problem.vehicles[:vehicle], own, *problem.vehicles[vehicle + 1 :]]
+            )
+    timed = schedule(problem, vehicle, steps)
+    stops = [*numbered(route.passed), *_stops(built, vehicle, route, timed)]
     whole_route = list(timed.violations)
     for stop in timed.stops:
         for violation in stop.violations:
             whole_route.remove(violation)
-    columns: dict[str, Any] = {
-        "return_s": timed.end,
-        "distance_m": sum(stop.distance_m for stop in run.done) + run.row.from_m + timed.distance,
-        "depot_id": day.vehicles[run.row.vehicle_id].depot_id,
-        "driver": day.vehicles[run.row.vehicle_id].driver,
-        "capacity_g": None if van.capacity[0] == NO_LIMIT else van.capacity[0],
-        "capacity_units": None if van.capacity[1] == NO_LIMIT else van.capacity[1],
-        "violations": tuple((cause_of(violation), violation.amount) for violation in whole_route),
-    }
-    if not run.left:
-        columns |= {"begin_s": timed.begin, "departure_s": timed.departure}
-        columns |= {"start_g": timed.load[0], "start_units": timed.load[1]}
-    run = run.changed(stops, **columns)
-    day.put(_with_peaks(run), timed=True)
-    if not timed.violations:
-        for delivery_id in run.open_ids:
-            if day.deliveries[delivery_id].forced:
-                day.update(delivery_id, forced=False)
-
-
-def _with_peaks(run: StoredRoute) -> StoredRoute:
-    return run.changed(
-        peak_g=max([run.row.start_g, *(stop.aboard_g for stop in run.stops)]),
-        peak_units=max([run.row.start_units, *(stop.aboard_units for stop in run.stops)]),
+    row, record = route.row, day.vehicles[route.vehicle_id]
+    if not route.left:
+        lat, lon = built.points[problem.start_place(problem.vehicles[vehicle])]
+        row = row._replace(begin_s=timed.begin, departure_s=timed.departure, start_lat=lat, start_lon=lon)
+        row = row._replace(start_g=timed.load[0], start_units=timed.load[1])
+    peaks = (
+        max([row.start_g, *(stop.aboard_g for stop in stops)]),
+        max([row.start_units, *(stop.aboard_units for stop in stops)]),
     )
+    limits = zip(peaks, problem.vehicles[vehicle].capacity, strict=True)
+    row = row._replace(
+        return_s=timed.end,
+        distance_m=route.passed_m + timed.distance,
+        peak_g=peaks[0],
+        peak_units=peaks[1],
+        fullness=max((peak / limit for peak, limit in limits if 0 < limit < NO_LIMIT), default=None),
+        violations=tuple(each[:2] for each in built.named(whole_route)),
+        vehicle=record,
+        depot=day.depots[record.depot_id],
+    )
+    day.put(route := StoredRoute(row, stops), timed=True)
+    for delivery_id in () if timed.violations else route.ids_ahead:
+        if day.deliveries[delivery_id].forced:
+            day.put_delivery(day.deliveries[delivery_id]._replace(forced=False))
 
 
-def _stops(numbers: DayProblem, vehicle: int, timed: Schedule) -> Iterator[StopRow]:
-    run, problem = numbers.runs[vehicle], numbers.whole
-    trip = max((stop.trip for stop in run.done), default=1)
-    trips = _trips(numbers, vehicle, timed.route, trip)
-    grams, units = (run.done[-1].cumulative_g, run.done[-1].cumulative_units) if run.done else (0, 0)
-    unrecorded = run.row.from_m
-    for position, stop in enumerate(timed.stops, len(run.done) + 1):
+def _stops(built: DayProblem, vehicle: int, route: StoredRoute, timed: Schedule) -> Iterator[StopRow]:
+    problem, passed = built.whole, route.passed
+    trip = max((stop.trip for stop in passed), default=1)
+    trips = _trips(built, vehicle, timed.route, trip)
+    grams, units = (passed[-1].cumulative_g, passed[-1].cumulative_units) if passed else (0, 0)
+    unrecorded = route.progress.from_m if route.left else 0
+    for position, stop in enumerate(timed.stops, len(passed) + 1):
         kind: StopKind = "break"
         delivery_id = source_id = lat = lon = None
         distance, own_trip = stop.distance, trip
         if isinstance(stop.step, Load):
             kind = "handover" if problem.sources[stop.step.source].stranded else "load"
-            source_id = numbers.calls[stop.step.source][1]
+            source_id = built.calls[stop.step.source][1]
             own_trip = trip = trip + 1
         elif isinstance(stop.step, int):
-            kind, delivery_id, own_trip = "delivery", numbers.ids[stop.step], trips.get(stop.step, trip)
+            kind, delivery_id, own_trip = "delivery", built.ids[stop.step], trips.get(stop.step, trip)
             grams += problem.deliveries[stop.step].amount[0]
             units += problem.deliveries[stop.step].amount[1]
         if stop.step is not None:
-            lat, lon = numbers.points[problem.place(stop.step)]
+            lat, lon = built.points[problem.place(stop.step)]
             distance, unrecorded = distance + unrecorded, 0
         yield StopRow(
-            *(run.row.date, run.row.id, position, kind, delivery_id, source_id, lat, lon),
+            *(route.row.date, route.row.id, position, kind, delivery_id, source_id, lat, lon),
             *(stop.arrival, stop.start, stop.departure, distance, grams, units, stop.load[0], stop.load[1]),
             trip=own_trip,
-            done=False,
-            violations=tuple((cause_of(violation), violation.amount) for violation in stop.violations),
+            violations=tuple(each[:2] for each in built.named(stop.violations)) if stop.violations else (),
         )
 
 
-def _trips(numbers: DayProblem, vehicle: int, route: Route, current: int) -> dict[int, int]:
+def _trips(built: DayProblem, vehicle: int, steps: Route, current: int) -> dict[int, int]:
     """The trip on which each delivery's parcel comes, or came, aboard."""
-    taken = loadings(numbers.whole, vehicle, route)
-    run = numbers.runs[vehicle]
-    stored = numbers.day.stored_runs[run.row.vehicle_id]
-    known = {stop.delivery_id: stop.trip for stop in (*stored.stops, *run.stops)} if run.left else {}
-    trips = {step: min(current, known.get(numbers.ids[step], 1)) for step in taken.pop(AT_START)}
-    for trip, steps in enumerate(taken.values(), current + 1):
-        trips.update(dict.fromkeys(steps, trip))
+    taken, route = loadings(built.whole, vehicle, steps), built.stored[vehicle]
+    before = built.day.stored_routes[route.vehicle_id]
+    known = {stop.delivery_id: stop.trip for stop in (*before.stops, *route.stops)} if route.left else {}
+    trips = {step: min(current, known.get(built.ids[step], 1)) for step in taken.pop(AT_START)}
+    for trip, loaded in enumerate(taken.values(), current + 1):
+        trips.update(dict.fromkeys(loaded, trip))
     return trips

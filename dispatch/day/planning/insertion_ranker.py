@@ -10,14 +10,13 @@ import numpy as np
 from data import plans
 from data.deliveries import DeliveryRow
 from data.plans import ReasonRow
-from dispatch.clock import to_clock
 from dispatch.day.model.day import Day
-from dispatch.day.planning.build_problem import point_of
+from dispatch.day.model.route import point_of, worsened
+from dispatch.day.model.units import km, minutes
 from dispatch.day.planning.open_problem import OpenProblem, eta_of
 from dispatch.day.planning.reasons import worded
 from dispatch.day.views import wording
 from dispatch.day.views.results import Option
-from dispatch.day.views.wording import km, minutes
 from solver.evaluation.violations import Excess
 from solver.insertion.reasons import Code, Reason, explain
 from solver.insertion.solution import Insertion
@@ -29,8 +28,12 @@ class Priced(NamedTuple):
     infeasible: bool
     excess: Excess
     cost: float
-    rest: OpenProblem
+    remaining: OpenProblem
     insertion: Insertion
+
+    @property
+    def fits(self) -> bool:
+        return not self.barred and not self.infeasible
 
 
 class InsertionRanker:
@@ -51,28 +54,33 @@ class InsertionRanker:
         """Best first: the nearest vehicles, and every other whose place could fit and beat the first."""
         found = sorted(_priced(self._nearest), key=_rank)
         while True:
-            best = math.inf if found[0].barred or found[0].infeasible else found[0].cost
+            best = found[0].cost if found[0].fits else math.inf
             if not (rivals := [each for each in self._waiting if self._least[each] < best]):
                 return found
-            rest = self._next_batch(rivals[: len(self._least) - len(self._waiting)])
-            if best < math.inf or _cheapest(rest, rest.offered[0]):
-                found = sorted([*found, *_priced(rest)], key=_rank)
+            remaining = self._next_batch(rivals[: len(self._least) - len(self._waiting)])
+            if best < math.inf or _cheapest(remaining, remaining.offered[0]):
+                found = sorted([*found, *_priced(remaining)], key=_rank)
 
     def reason(self) -> ReasonRow:
         """Once `priced` has found no place: the obstacle of the vehicles that come closest."""
         found = []
-        for rest in self._batches:
-            delivery = rest.offered[0]
-            found.append((_obstacle(rest, delivery) or explain(rest.fleet, [delivery])[delivery], rest))
-        reason, rest = max(found, key=lambda pair: _closeness(pair[0]))
-        return worded(rest, rest.offered[0], reason, self._least)
+        for remaining in self._batches:
+            delivery = remaining.offered[0]
+            found.append(
+                (
+                    _obstacle(remaining, delivery) or explain(remaining.solution, [delivery])[delivery],
+                    remaining,
+                )
+            )
+        reason, remaining = max(found, key=lambda pair: _closeness(pair[0]))
+        return worded(remaining, remaining.offered[0], reason, self._least)
 
     def within(self, window: tuple[int, int]) -> tuple[str, int, Insertion] | None:
         """Once `priced` has found no place: the vehicle, ETA and insertion that would keep another window."""
-        for rest in self._batches:
-            variant = rest.variant(rest.offered[0], windows=(window,))
-            if found := _cheapest(rest, variant):
-                return rest.vehicle_ids[found.vehicle], eta_of(found, variant), found
+        for remaining in self._batches:
+            variant = remaining.variant(remaining.offered[0], windows=(window,))
+            if found := _cheapest(remaining, variant):
+                return remaining.vehicle_ids[found.vehicle], eta_of(found, variant), found
         return None
 
     def _next_batch(self, vehicle_ids: list[str]) -> OpenProblem:
@@ -83,24 +91,24 @@ class InsertionRanker:
 
 def option(found: Priced, locked_in: str | None) -> Option:
     """`locked_in` is the vehicle whose locked route has the delivery now."""
-    rest, insertion = found.rest, found.insertion
-    run, old = rest.runs[insertion.vehicle], rest.fleet.schedules[insertion.vehicle]
-    broken = wording.worsened(rest.marks(old), rest.marks(insertion.schedule))
-    causes = {mark[0] for mark in broken}
-    why_not = wording.sentence(wording.violations(run.row.vehicle_id, broken))
-    if locked_in or run.row.locked:
-        why_not = f"the route of {locked_in or run.row.vehicle_id} is locked"
+    remaining, insertion = found.remaining, found.insertion
+    route, old = remaining.stored[insertion.vehicle], remaining.solution.schedules[insertion.vehicle]
+    broken = worsened(remaining.named(old.violations), remaining.named(insertion.schedule.violations))
+    causes = {violation.cause for violation in broken}
+    why_not = wording.sentence(route.vehicle_id, broken)
+    if locked_in or route.row.locked:
+        why_not = f"the route of {locked_in or route.vehicle_id} is locked"
     calls = [step for step in insertion.schedule.route if isinstance(step, Load)]
-    new_calls = [rest.calls[call.source] for call in calls if calls.count(call) > old.route.count(call)]
+    new_calls = [remaining.calls[call.source] for call in calls if calls.count(call) > old.route.count(call)]
     pickups = [f"{'depot' if kind == 'load' else 'stranded vehicle'} {name}" for kind, name in new_calls]
     return Option(
-        route_id=run.row.id,
-        vehicle_id=run.row.vehicle_id,
-        idle=not run.exists,
-        position=rest.position_of(insertion, rest.offered[0]),
+        route_id=route.row.id,
+        vehicle_id=route.vehicle_id,
+        idle=not route.exists,
+        position=remaining.position_of(insertion, remaining.offered[0]),
         added_km=km(insertion.added_distance),
         added_min=minutes(insertion.added_work),
-        eta=to_clock(eta_of(insertion, rest.offered[0])),
+        eta=remaining.day.clock.shown(eta_of(insertion, remaining.offered[0])),
         feasible=not why_not,
         capacity_ok=not causes & {"overweight", "too_many_units"},
         window_ok="late" not in causes,
@@ -113,14 +121,14 @@ def _rank(found: Priced) -> tuple[bool, bool, Excess, float]:
     return found[:4]
 
 
-def _obstacle(rest: OpenProblem, delivery: int) -> Reason | None:
+def _obstacle(remaining: OpenProblem, delivery: int) -> Reason | None:
     """What would stop these vehicles even if they had nothing else to do."""
-    reason = explain(rest.unburdened, [delivery])[delivery]
+    reason = explain(remaining.unburdened, [delivery])[delivery]
     return None if reason.code in plans.ROOM_REASONS else reason
 
 
-def _cheapest(rest: OpenProblem, delivery: int) -> Insertion | None:
-    return None if _obstacle(rest, delivery) else rest.fleet.cheapest(delivery)
+def _cheapest(remaining: OpenProblem, delivery: int) -> Insertion | None:
+    return None if _obstacle(remaining, delivery) else remaining.solution.cheapest(delivery)
 
 
 def _closeness(reason: Reason) -> tuple[int, bool, int]:
@@ -133,24 +141,24 @@ def _closeness(reason: Reason) -> tuple[int, bool, int]:
     )
 
 
-def _priced(rest: OpenProblem) -> Iterator[Priced]:
-    fleet, delivery = rest.fleet, rest.offered[0]
-    takers = set(fleet.takers(delivery))
-    for insertion in fleet.options(delivery, range(len(rest.runs))):
-        old, new = fleet.schedules[insertion.vehicle], insertion.schedule
-        cost = fleet.prices.cost(new) - fleet.prices.cost(old)
-        infeasible = not rest.feasible(insertion)
+def _priced(remaining: OpenProblem) -> Iterator[Priced]:
+    solution, delivery = remaining.solution, remaining.offered[0]
+    takers = set(solution.takers(delivery))
+    for insertion in solution.options(delivery, range(len(remaining.stored))):
+        old, new = solution.schedules[insertion.vehicle], insertion.schedule
+        cost = solution.prices.cost(new) - solution.prices.cost(old)
+        infeasible = not remaining.feasible(insertion)
         excess = new.excess.beyond(old.excess) if infeasible else Excess()
-        yield Priced(insertion.vehicle not in takers, infeasible, excess, cost, rest, insertion)
+        yield Priced(insertion.vehicle not in takers, infeasible, excess, cost, remaining, insertion)
 
 
 def _least_detours(day: Day, delivery: DeliveryRow, vehicle_ids: Sequence[str]) -> dict[str, float]:
     """What the delivery adds to each stored route at the very least: times, loads and fetching only add."""
-    ahead = plans.points_ahead(day.desk.db, day.date)
+    ahead = day.records.points_ahead()
     paths = []
     for vehicle_id in vehicle_ids:
         row, depot = day.stored_rows.get(vehicle_id), day.depot_point(vehicle_id)
-        origin = (row.from_lat, row.from_lon) if row and row.left_by else depot
+        origin = (row.progress.from_lat, row.progress.from_lon) if row and row.progress else depot
         end = [depot] if day.vehicles[vehicle_id].returns_to_depot else []
         paths.append([origin, *ahead.get(vehicle_id, ()), *end])
     points = [point for path in paths for point in path]
@@ -167,4 +175,4 @@ def _least_detours(day: Day, delivery: DeliveryRow, vehicle_ids: Sequence[str]) 
     open_ends = ends[[not day.vehicles[vehicle_id].returns_to_depot for vehicle_id in vehicle_ids]] - 1
     detours[open_ends] = there[open_ends]
     least = np.minimum.reduceat(detours, [0, *ends[:-1]]).tolist()
-    return dict(zip(vehicle_ids, least, strict=True)) | dict.fromkeys(day.runs, -math.inf)
+    return dict(zip(vehicle_ids, least, strict=True)) | dict.fromkeys(day.routes, -math.inf)

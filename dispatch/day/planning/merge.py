@@ -1,8 +1,10 @@
 """Bringing a new plan over to a day that changed while the solver ran."""
 
+from dispatch.day.messages import Say
 from dispatch.day.model.day import Day
+from dispatch.day.planning.apply_solution import retime
 from dispatch.day.planning.open_problem import OpenProblem
-from dispatch.day.planning.reasons import screened
+from dispatch.day.planning.reasons import offerable
 from dispatch.errors import DispatchError
 from solver.evaluation.loads import without
 from solver.evaluation.rank import rank
@@ -12,57 +14,55 @@ from solver.repair import insert_unassigned, missing, repair
 
 
 def unchanged(before: Day, after: Day) -> bool:
-    records = "stored_plan", "stored_runs", "stored_deliveries", "vehicles", "depots", "settings", "sheets"
-    return all(getattr(before, name) == getattr(after, name) for name in (*records, "distance_source"))
+    records = "stored_plan", "stored_routes", "stored_deliveries", "vehicles", "depots", "settings", "issues"
+    return (
+        all(getattr(before, name) == getattr(after, name) for name in records) and before.plan == after.plan
+    )
 
 
-def carried(
-    old: OpenProblem, proposal: list[Route], before: Day, day: Day
-) -> tuple[OpenProblem, list[Route]]:
+def merged(old: OpenProblem, proposal: list[Route], before: Day, day: Day) -> tuple[OpenProblem, list[Route]]:
     """Reports and edits hold, and a route that was changed by hand or has left stays as it now is."""
     if day.plan.planned_revision != before.plan.planned_revision:
-        raise DispatchError(
-            f"Someone else planned {day.date} meanwhile, so nothing was stored. "
-            "Look at their plan with get_plan, and plan again if need be."
-        )
+        raise DispatchError(Say.PLANNED_MEANWHILE(date=day.date))
     vehicle_ids = [each for each in old.vehicle_ids if each in day.vehicles and day.vehicles[each].active]
     vehicle_ids += [each for each in day.working() if each not in before.vehicles]
     by_hand = {vehicle_id for vehicle_id in vehicle_ids if _changed_by_hand(before, day, vehicle_id)}
     wanted = (row for row in day.waiting() if before.serving.get(row.id) not in by_hand)
-    rest = OpenProblem(day, vehicle_ids, screened(day, wanted, vehicle_ids)[0])
+    retime(day)
+    remaining = OpenProblem(day, vehicle_ids, offerable(day, wanted, vehicle_ids)[0])
 
     def translated(route: Route) -> Route:
         steps: list[int | Load] = []
         for step in route:
             if isinstance(step, Load):
-                if (call := old.calls[step.source]) in rest.calls:
-                    steps.append(Load(rest.calls.index(call)))
-            elif isinstance(step, int) and (index := rest.index.get(old.ids[step], -1)) in range(
-                len(rest.problem.deliveries)
+                if (call := old.calls[step.source]) in remaining.calls:
+                    steps.append(Load(remaining.calls.index(call)))
+            elif isinstance(step, int) and (index := remaining.index.get(old.ids[step], -1)) in range(
+                len(remaining.problem.deliveries)
             ):
                 steps += [] if day.serving.get(old.ids[step]) in by_hand else [index]
         return tuple(steps)
 
     routes = [
         route if vehicle_id in by_hand else translated(proposal[old.vehicle_index[vehicle_id]])
-        for vehicle_id, route in zip(vehicle_ids, rest.routes, strict=True)
+        for vehicle_id, route in zip(vehicle_ids, remaining.routes, strict=True)
     ]
-    problem, standing = rest.problem, repair(rest.problem, rest.routes)
-    fleet = repair(problem, [without(problem, vehicle, route) for vehicle, route in enumerate(routes)])
-    left_out, prices = insert_unassigned(fleet), prices_for(problem, fleet.schedules)
+    problem, standing = remaining.problem, repair(remaining.problem, remaining.routes)
+    solution = repair(problem, [without(problem, vehicle, route) for vehicle, route in enumerate(routes)])
+    left_out, prices = insert_unassigned(solution), prices_for(problem, solution.schedules)
     if rank(problem, prices, standing.schedules, missing(standing)) < rank(
-        problem, prices, fleet.schedules, left_out
+        problem, prices, solution.schedules, left_out
     ):
-        insert_unassigned(fleet := standing)
-    day.notes.append("The day changed during the search. Those changes are part of this plan.")
-    return rest, fleet.routes
+        insert_unassigned(solution := standing)
+    day.notes.append(Say.CHANGED_MEANWHILE())
+    return remaining, solution.routes
 
 
 def _changed_by_hand(before: Day, after: Day, vehicle_id: str) -> bool:
-    old, new = before.runs.get(vehicle_id), after.runs[vehicle_id]
+    old, new = before.routes.get(vehicle_id), after.routes[vehicle_id]
     if old is None or new.row.locked or new.left != old.left:
         return True
     still_open = [
-        each for each in old.open_ids if each in after.deliveries and after.deliveries[each].unfinished
+        each for each in old.ids_ahead if each in after.deliveries and after.deliveries[each].unfinished
     ]
-    return still_open != new.open_ids
+    return still_open != new.ids_ahead

@@ -3,32 +3,36 @@
 from collections.abc import Sequence
 
 from data.deliveries import DeliveryRow
+from dispatch.day.messages import Say
+from dispatch.day.model import progress
 from dispatch.day.model.day import Day
-from dispatch.day.planning.apply_solution import retime
+from dispatch.day.model.route import RouteViolation, worsened
+from dispatch.day.planning.apply_solution import apply_insertions, apply_route, retime
 from dispatch.day.planning.open_problem import OpenProblem
-from dispatch.day.planning.reasons import reasons_for, screened
-from dispatch.day.views import wording
-from dispatch.day.views.wording import Mark
+from dispatch.day.planning.reasons import offerable, reasons_for
 from dispatch.errors import DispatchError
 
 
 def refuse_immovable(day: Day, delivery: DeliveryRow, vehicle_id: str | None) -> None:
     """Refuse a move to that vehicle, or with None off its route, against a lock or a loaded parcel."""
     for each in (day.serving.get(delivery.id), vehicle_id):
-        if each and day.run(each).row.locked:
-            raise DispatchError(
-                f"Route {day.runs[each].row.id} is locked. Unlock it with pin_deliveries(pinned=false) first."
-            )
-    if day.is_loaded(delivery) and vehicle_id != (holder := delivery.aboard_vehicle_id):
-        raise DispatchError(
-            f"{delivery.id} is aboard {holder}, which has left, so it stays on that route. Mark it failed or "
-            f"cancelled, or if {holder} has not really left, call dispatch_routes with left=false."
-        )
+        if each and day.route(each).row.locked:
+            raise DispatchError(Say.LOCKED(route_id=day.routes[each].row.id))
+    if day.is_loaded(delivery) and vehicle_id != delivery.aboard_vehicle_id:
+        raise DispatchError(Say.ABOARD(delivery_id=delivery.id, vehicle_id=delivery.aboard_vehicle_id))
+
+
+def unassign(day: Day, rows: Sequence[DeliveryRow]) -> None:
+    """By hand, which also takes back a promise."""
+    for row in rows:
+        refuse_immovable(day, row, None)
+        day.put_delivery(row._replace(promised=False))
+    day.take_off([row.id for row in rows])
 
 
 def place(
     day: Day, rows: Sequence[DeliveryRow], vehicle_id: str, position: int | None, *, redirect: bool = False
-) -> list[Mark]:
+) -> list[RouteViolation]:
     """Put the deliveries on that route from `position` on, or at their best places. Returns what breaks.
 
     With `redirect` they may also displace the stop being driven to, which then counts as broken.
@@ -36,67 +40,71 @@ def place(
     day.working_vehicle(vehicle_id)
     for row in rows:
         refuse_immovable(day, row, vehicle_id)
-    for reason in screened(day, rows, [vehicle_id])[1].values():
+    for reason in offerable(day, rows, [vehicle_id])[1].values():
         if pin := reason.reason_code == "no_vehicle" and day.deliveries[reason.delivery_id].pinned_vehicle_id:
-            raise DispatchError(f"{reason.delivery_id} is pinned to {pin}. Change that with pin_deliveries.")
+            raise DispatchError(Say.PINNED(delivery_id=reason.delivery_id, vehicle_id=pin))
         raise DispatchError(f"{reason.delivery_id} cannot be placed. {reason.reason}")
     before = day.fork()
     was_next = [row.id for row in rows if day.serving.get(row.id) == vehicle_id and day.is_next(row.id)]
-    day.take_off([row.id for row in rows])
+    day.take_off([row.id for row in rows if row.id in day.serving])
     feasible, jumped = True, False
     for row in rows:
-        rest = OpenProblem(day, [vehicle_id], [row])
-        gap = None if position is None else _gap(rest, position, redirect)
+        retime(day)
+        remaining = OpenProblem(day, [vehicle_id], [row])
+        gap = None if position is None else _gap(remaining, position, redirect)
         if gap is not None and gap < 0:
             jumped = True
-            day.put(day.runs[vehicle_id].changed(from_s=max(day.runs[vehicle_id].row.from_s, day.now)))
-            rest = OpenProblem(day, [vehicle_id], [row], hold=False)
-            gap = rest.gap_at(0, position or 0)
-        insertion = rest.fleet.least_bad(rest.offered[0], 0, gap)
-        feasible &= rest.feasible(insertion)
-        rest.adopt(0, insertion.schedule.route)
-        position = position and day.runs[vehicle_id].stop_of(row.id).position + 1
-    old, new = before.runs[vehicle_id], day.runs[vehicle_id]
+            day.put(progress.turn_round(day.routes[vehicle_id], day.clock.now))
+            retime(day)
+            remaining = OpenProblem(day, [vehicle_id], [row], hold=False)
+            gap = remaining.gap_at(0, position or 0)
+        insertion = remaining.solution.least_bad(remaining.offered[0], 0, gap)
+        feasible &= remaining.feasible(insertion)
+        apply_route(remaining, 0, insertion.schedule.route)
+        position = position and day.routes[vehicle_id].stop_of(row.id).position + 1
+    old, new = before.routes[vehicle_id], day.routes[vehicle_id]
     turned = (was_next or jumped) and old.steps[0].delivery_id != new.steps[0].delivery_id
-    broken: list[Mark] = [("under_way", 1, None)] if turned else []
+    broken = [RouteViolation("under_way", 1)] if turned else []
     if not feasible:
-        retime(before, [vehicle_id])
-        broken += wording.worsened(before.runs[vehicle_id].marks, new.marks)
+        before.untimed.add(vehicle_id)
+        retime(before)
+        broken += worsened(before.routes[vehicle_id].violations, new.violations)
     return broken
 
 
 def place_anywhere(day: Day, rows: Sequence[DeliveryRow], vehicle_ids: Sequence[str]) -> None:
     """Deliveries that are on no route go where they cost least. Those that fit nowhere get their reason."""
-    offered, barred = screened(day, rows, vehicle_ids)
+    offered, barred = offerable(day, rows, vehicle_ids)
     day.reasons |= barred
     if offered:
-        rest = OpenProblem(day, vehicle_ids, offered)
-        day.reasons |= reasons_for(rest, rest.fleet.insert_all(rest.offered))
-        rest.adopt_changes()
+        retime(day)
+        remaining = OpenProblem(day, vehicle_ids, offered)
+        day.reasons |= reasons_for(remaining, remaining.solution.insert_all(remaining.offered))
+        apply_insertions(remaining)
 
 
 def place_loaded(day: Day, vehicle_id: str) -> None:
     """The open parcels in a vehicle that drives belong on its route, late or not, locked or not."""
     rows = [row for row in day.aboard(vehicle_id) if row.unfinished and day.serving.get(row.id) != vehicle_id]
     if rows := [row for row in day.find(row.id for row in rows) if row.lat is not None]:
-        day.take_off([row.id for row in rows])
         for row in rows:
             if row.pinned_vehicle_id != vehicle_id:
-                day.update(row.id, pinned_vehicle_id=None)
-        rest = OpenProblem(day, [vehicle_id], rows)
-        rest.fleet.insert_all(rest.offered)
-        rest.adopt_changes()
+                day.put_delivery(row._replace(pinned_vehicle_id=None))
+        day.take_off([row.id for row in rows])
+        place_anywhere(day, rows, [vehicle_id])
 
 
-def _gap(rest: OpenProblem, position: int, redirect: bool) -> int:
-    run = rest.runs[0]
-    last, gap = len(run.stops) + 1, rest.gap_at(0, position)
+def _gap(remaining: OpenProblem, position: int, redirect: bool) -> int:
+    route = remaining.stored[0]
+    last, gap = len(route.stops) + 1, remaining.gap_at(0, position)
     if position > last:
-        raise DispatchError(f"Position {position} is past the end of route {run.row.id}: the last is {last}.")
-    if position <= len(run.done) or (gap < 0 and not redirect):
-        first = next(each for each in range(1, last + 1) if rest.gap_at(0, each) >= 0)
         raise DispatchError(
-            f"Position {position} of route {run.row.id} is finished or being driven to. "
+            f"Position {position} is past the end of route {route.row.id}: the last is {last}."
+        )
+    if position <= len(route.passed) or (gap < 0 and not redirect):
+        first = next(each for each in range(1, last + 1) if remaining.gap_at(0, each) >= 0)
+        raise DispatchError(
+            f"Position {position} of route {route.row.id} is behind the vehicle or being driven to. "
             f"The first open one is {first}."
         )
     return gap

@@ -4,23 +4,21 @@ from collections.abc import Collection, Iterable
 
 from data.deliveries import DeliveryRow
 from data.plans import ReasonRow
-from dispatch.clock import to_clock
 from dispatch.day.model.day import Day
-from dispatch.day.planning.build_problem import point_of
+from dispatch.day.model.route import point_of
+from dispatch.day.model.units import kg, minutes, minutes_over
 from dispatch.day.planning.open_problem import OpenProblem
 from dispatch.day.views import wording
-from dispatch.day.views.read import NO_LOCATION
 from dispatch.day.views.results import Unassigned
-from dispatch.day.views.wording import figure, kg, minutes_over
+from dispatch.day.views.wording import NO_LOCATION, figure
 from dispatch.errors import some
 from dispatch.places.plausibility import point_fault
-from dispatch.places.travel import nearest_roads
 from dispatch.wording import counted
 from solver.insertion.reasons import Reason, explain
 from solver.roads.router import OFF_ROAD_M
 
 
-def screened(
+def offerable(
     day: Day, rows: Iterable[DeliveryRow], vehicle_ids: Collection[str]
 ) -> tuple[list[DeliveryRow], dict[str, ReasonRow]]:
     """The deliveries that can be offered to these vehicles, and the reasons of those that cannot."""
@@ -47,16 +45,19 @@ def screened(
     return offered, barred
 
 
-def reasons_for(rest: OpenProblem, deliveries: Iterable[int]) -> dict[str, ReasonRow]:
-    """For deliveries that fit nowhere in `rest.fleet`."""
-    explained = explain(rest.fleet, deliveries).items()
-    return {rest.ids[each]: worded(rest, each, reason, rest.vehicle_ids) for each, reason in explained}
+def reasons_for(remaining: OpenProblem, deliveries: Iterable[int]) -> dict[str, ReasonRow]:
+    """For deliveries that fit nowhere in `remaining.solution`."""
+    explained = explain(remaining.solution, deliveries).items()
+    return {
+        remaining.ids[each]: worded(remaining, each, reason, remaining.vehicle_ids)
+        for each, reason in explained
+    }
 
 
-def worded(rest: OpenProblem, delivery: int, reason: Reason, tried: Iterable[str]) -> ReasonRow:
-    row = rest.day.deliveries[rest.ids[delivery]]
-    text = _sentence(rest, row, reason)
-    if locked := [vehicle_id for vehicle_id in tried if rest.day.runs[vehicle_id].row.locked]:
+def worded(remaining: OpenProblem, delivery: int, reason: Reason, tried: Iterable[str]) -> ReasonRow:
+    row = remaining.day.deliveries[remaining.ids[delivery]]
+    text = _sentence(remaining, row, reason)
+    if locked := [vehicle_id for vehicle_id in tried if remaining.day.routes[vehicle_id].row.locked]:
         text += f" The locked routes of {some(locked, 3)} were left out."
     if row.pinned_vehicle_id:
         text += f" It is pinned to {row.pinned_vehicle_id}."
@@ -72,9 +73,9 @@ def unassigned(reason: ReasonRow) -> Unassigned:
     return Unassigned.model_validate(reason._asdict())
 
 
-def _sentence(rest: OpenProblem, row: DeliveryRow, reason: Reason) -> str:
-    needed, available = reason.needed, reason.available
-    vehicle = "" if reason.vehicle is None else rest.vehicle_ids[reason.vehicle]
+def _sentence(remaining: OpenProblem, row: DeliveryRow, reason: Reason) -> str:
+    day, needed, available = remaining.day, reason.needed, reason.available
+    vehicle = "" if reason.vehicle is None else remaining.vehicle_ids[reason.vehicle]
     short = needed - available
     load = f"{figure(kg(needed))} kg" if reason.dimension == 0 else counted(needed, "unit")
     room, excess = (f"{figure(kg(n))} kg" if reason.dimension == 0 else str(n) for n in (available, short))
@@ -96,23 +97,23 @@ def _sentence(rest: OpenProblem, row: DeliveryRow, reason: Reason) -> str:
             )
         case "window_unreachable":
             text = (
-                f"Its window closes at {to_clock(available)}, and the earliest arrival is "
-                f"{to_clock(needed)} ({vehicle}), {minutes_over(short)} min too late."
+                f"Its window closes at {day.clock.shown(available)}, and the earliest arrival is "
+                f"{day.clock.shown(needed)} ({vehicle}), {minutes_over(short)} min too late."
             )
         case "outside_shift" if reason.measure == "clock":
             text = (
-                f"Serving it alone, {vehicle} would finish at {to_clock(needed)}, "
-                f"{minutes_over(short)} min after its shift ends at {to_clock(available)}."
+                f"Serving it alone, {vehicle} would finish at {day.clock.shown(needed)}, "
+                f"{minutes_over(short)} min after its shift ends at {day.clock.shown(available)}."
             )
         case "outside_shift":
             most = available // 60
             text = f"Serving it alone takes {most + minutes_over(short)} min; {vehicle} may work {most} min."
         case "no_time_left":
             within = f" within its window ({wording.windows_of(row)})" if row.windows else ""
-            work = f"the drive and {wording.minutes(needed)} min of service"
+            work = f"the drive and {minutes(needed)} min of service"
             text = f"No vehicle with room has time for {work}{within}."
         case "unreachable":
-            text = _no_road(rest.day, row)
+            text = _no_road(day, row)
         case "no_vehicle":
             text = "No vehicle in service may take it."
     return text
@@ -120,7 +121,6 @@ def _sentence(rest: OpenProblem, row: DeliveryRow, reason: Reason) -> str:
 
 def _no_road(day: Day, row: DeliveryRow) -> str:
     text = f"No road leads to {row.lat}, {row.lon} and back."
-    for snap in nearest_roads(day.desk, [point_of(row)]) or ():
-        if snap.metres > OFF_ROAD_M:
-            text += f" The nearest road is {snap.metres / 1000:.1f} km away, at {snap.lat}, {snap.lon}."
+    if (road := day.records.nearest_road(point_of(row))) and road[1] > OFF_ROAD_M:
+        text += f" The nearest road is {road[1] / 1000:.1f} km away, at {road[0][0]}, {road[0][1]}."
     return text

@@ -34,9 +34,9 @@ def steadied(
                 routes[vehicle] = old[vehicle].route
     if routes == [timed.route for timed in new]:
         return routes
-    fleet = WorkingSolution(problem, routes)
-    insert_unassigned(fleet)
-    return fleet.routes
+    solution = WorkingSolution(problem, routes)
+    insert_unassigned(solution)
+    return solution.routes
 
 
 def _groups(old: Sequence[Schedule], new: Sequence[Schedule]) -> list[set[int]]:

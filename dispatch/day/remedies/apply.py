@@ -1,15 +1,18 @@
 """A change that makes room for a delivery. Remedies are verified with the very code that applies them."""
 
+from collections.abc import Iterable
 from itertools import count
 from typing import Any, NamedTuple
 
-from data.deliveries import DeliveryRow
-from data.fleet import VehicleRow, all_outages
+from data.deliveries import DeliveryRow, Window
+from data.fleet import VehicleRow
 from dispatch.clock import DAY, end_after, to_seconds
+from dispatch.day.messages import Say
 from dispatch.day.model.day import Day
-from dispatch.day.planning.placement import refuse_immovable
-from dispatch.day.tools.arguments import open_deliveries
-from dispatch.day.views.wording import kg
+from dispatch.day.model.units import kg
+from dispatch.day.planning.apply_solution import retime
+from dispatch.day.planning.open_problem import OpenProblem
+from dispatch.day.planning.placement import unassign
 from dispatch.errors import DispatchError, unknown
 
 
@@ -26,7 +29,7 @@ class Alteration(NamedTuple):
     extra_vehicle: bool = False
     instead_of: str | None = None
 
-    def call(self, day: Day, delivery_id: str) -> dict[str, Any]:
+    def call(self, day: Day, delivery_id: str | list[str]) -> dict[str, Any]:
         given = self._asdict() | {"now": day.given_now}
         return {"delivery_id": delivery_id, "date": day.date} | {
             name: value for name, value in given.items() if value
@@ -35,7 +38,7 @@ class Alteration(NamedTuple):
 
 def alter(day: Day, delivery: DeliveryRow, change: Alteration) -> str:
     """Returns the vehicle that is to take the delivery."""
-    vehicle_id = _called_in(day, delivery, change.vehicle_id) if change.extra_vehicle else change.vehicle_id
+    vehicle_id = _call_in(day, delivery, change.vehicle_id) if change.extra_vehicle else change.vehicle_id
     vehicle = day.working_vehicle(vehicle_id)
     if change.shift_start or change.shift_end:
         start = to_seconds(change.shift_start) if change.shift_start else vehicle.shift_start
@@ -48,19 +51,17 @@ def alter(day: Day, delivery: DeliveryRow, change: Alteration) -> str:
     if change.window_start or change.window_end:
         _alter_window(day, delivery, change.window_start, change.window_end)
     if change.instead_of:
-        (other,) = open_deliveries(day, [change.instead_of])
+        (other,) = day.find([change.instead_of])
         if day.serving.get(other.id) != vehicle_id:
-            raise DispatchError(f"{other.id} is not on the route of {vehicle_id}. Call find_remedies again.")
-        refuse_immovable(day, other, None)
-        day.take_off([other.id])
+            raise DispatchError(Say.NOT_ON_THAT_ROUTE(delivery_id=other.id, vehicle_id=vehicle_id))
+        unassign(day, [other])
     return vehicle_id
 
 
 def spare_vehicles(day: Day) -> set[str]:
     """Those that are off that day but sound."""
-    broken = {outage.vehicle_id for outage in all_outages(day.desk.db) if outage.covers(day.date)}
     off = {row.id for row in day.vehicles.values() if not row.active and not row.sample}
-    return off - broken - day.stored_rows.keys()
+    return (off & day.records.reserves()) - day.stored_rows.keys()
 
 
 def enlarged(day: Day, vehicle: VehicleRow, delivery: DeliveryRow) -> VehicleRow:
@@ -73,10 +74,15 @@ def enlarged(day: Day, vehicle: VehicleRow, delivery: DeliveryRow) -> VehicleRow
     )
 
 
-def _called_in(day: Day, delivery: DeliveryRow, vehicle_id: str) -> str:
-    """The vehicle itself if it is spare, or else a copy that works on this date only."""
+def _call_in(day: Day, delivery: DeliveryRow, vehicle_id: str) -> str:
+    """One that was called in before and has room, or this one if it is spare, or else a copy for the date."""
     if vehicle_id not in day.vehicles:
         raise unknown("vehicle", vehicle_id, day.vehicles)
+    if called_in := sorted(day.records.reserves().intersection(day.working())):
+        retime(day)
+        remaining = OpenProblem(day, called_in, [delivery])
+        if found := remaining.solution.cheapest(remaining.offered[0]):
+            return called_in[found.vehicle]
     if vehicle_id not in spare_vehicles(day):
         like = enlarged(day, day.vehicles[vehicle_id], delivery)
         vehicle_id = next(name for number in count(1) if (name := f"EXTRA-{number}") not in day.vehicles)
@@ -88,13 +94,16 @@ def _called_in(day: Day, delivery: DeliveryRow, vehicle_id: str) -> str:
 
 def _alter_window(day: Day, delivery: DeliveryRow, start: str | None, end: str | None) -> None:
     """Both ends make a new window; one stretches the first or the last."""
-    windows = list(day.windows(delivery) if not (start and end) else ()) or [(None, None)]
+    windows = list(day.clock.wall_windows(delivery) if not (start and end) else ()) or [(None, None)]
     if start:
         windows[0] = to_seconds(start), windows[0][1]
     if end:
         windows[-1] = windows[-1][0], to_seconds(end)
-    checked = [(opens, closes and _end_after("window", opens or 0, closes)) for opens, closes in windows]
-    day.update(delivery.id, windows=tuple(checked))
+    day.put_delivery(delivery._replace(windows=checked_windows(windows)))
+
+
+def checked_windows(windows: Iterable[Window]) -> tuple[Window, ...]:
+    return tuple((opens, closes and _end_after("window", opens or 0, closes)) for opens, closes in windows)
 
 
 def _end_after(what: str, start: int, end: int) -> int:

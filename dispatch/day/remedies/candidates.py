@@ -9,9 +9,8 @@ from typing import NamedTuple
 
 from data.deliveries import DeliveryRow
 from data.fleet import VehicleRow
-from dispatch.clock import to_clock
 from dispatch.day.model.day import Day
-from dispatch.day.planning.build_problem import point_of
+from dispatch.day.model.route import point_of
 from dispatch.day.planning.open_problem import OpenProblem
 from dispatch.day.remedies.apply import Alteration, enlarged, spare_vehicles
 from dispatch.day.views.results import RemedyKind
@@ -34,10 +33,10 @@ class Idea(NamedTuple):
     change: Alteration
 
 
-def relaxations(rest: OpenProblem, delivery: DeliveryRow, reason_code: str) -> Iterator[Idea]:
+def relaxations(remaining: OpenProblem, delivery: DeliveryRow, reason_code: str) -> Iterator[Idea]:
     """Only the routes that pass nearest are tried, so that a large day costs no more than a small one."""
-    if vehicle_ids := _nearest_takers(rest, delivery):
-        search = _Search(OpenProblem(rest.day, vehicle_ids, [delivery]))
+    if vehicle_ids := _nearest_takers(remaining, delivery):
+        search = _Search(OpenProblem(remaining.day, vehicle_ids, [delivery]))
         if reason_code != "fleet_full":
             for find in (
                 search.later_window,
@@ -77,19 +76,19 @@ def _needs(vehicle: VehicleRow, wanted: VehicleRow) -> list[str]:
     return needs + [skill for skill in wanted.skills if skill not in vehicle.skills]
 
 
-def _nearest_takers(rest: OpenProblem, delivery: DeliveryRow) -> list[str]:
+def _nearest_takers(remaining: OpenProblem, delivery: DeliveryRow) -> list[str]:
     """With the one whose shift ends last, and without idle vehicles that are just like another."""
-    index, point = rest.index[delivery.id], point_of(delivery)
-    order, busy, idle = rest.problem.deliveries[index], [], {}
-    for vehicle in rest.fleet.takers(index):
-        van, run = rest.problem.vehicles[vehicle], rest.runs[vehicle]
-        if fits(order.amount, van.capacity):
-            places = [rest.day.depot_point(run.row.vehicle_id), *map(point_of, run.steps)]
-            entry = min(math.dist(point, place) for place in places), -van.shift_end, run.row.vehicle_id
-            if run.exists:
+    index, point = remaining.index[delivery.id], point_of(delivery)
+    order, busy, idle = remaining.problem.deliveries[index], [], {}
+    for vehicle in remaining.solution.takers(index):
+        own, route = remaining.problem.vehicles[vehicle], remaining.stored[vehicle]
+        if fits(order.amount, own.capacity):
+            places = [remaining.day.depot_point(route.vehicle_id), *map(point_of, route.steps)]
+            entry = min(math.dist(point, place) for place in places), -own.shift_end, route.vehicle_id
+            if route.exists:
                 busy.append(entry)
             else:
-                idle[van] = entry
+                idle[own] = entry
     latest = sorted([*busy, *idle.values()], key=lambda entry: entry[1])[:1]
     chosen = [*sorted(busy)[:_NEAREST_ROUTES], *sorted(idle.values())[:_NEAREST_IDLE], *latest]
     return sorted({entry[2] for entry in chosen})
@@ -105,63 +104,64 @@ def _smallest(longest: int, attempt: Callable[[int], Insertion | None]) -> Itera
 
 
 class _Search:
-    def __init__(self, rest: OpenProblem) -> None:
-        self.rest, self.day, self.problem = rest, rest.day, rest.problem
-        self.delivery = rest.offered[0]
-        self.order = rest.problem.deliveries[self.delivery]
+    def __init__(self, remaining: OpenProblem) -> None:
+        self.remaining, self.day, self.problem = remaining, remaining.day, remaining.problem
+        self.delivery = remaining.offered[0]
+        self.order = remaining.problem.deliveries[self.delivery]
 
     def later_window(self) -> Iterator[Idea]:
         *others, (opens, closes) = self.order.windows
-        longest = max(van.shift_end for van in self.problem.vehicles) + STEP_S - closes
+        longest = max(own.shift_end for own in self.problem.vehicles) + STEP_S - closes
         for more, found in _smallest(
             longest, lambda more: self._with_windows(*others, (opens, closes + more))
         ):
-            end = to_clock(closes + more)
+            end = self.day.clock.shown(closes + more)
             words = f"Close its window {more // 60} min later, at {end}"
             yield Idea("later_window", words, Alteration(self._vehicle(found).id, window_end=end))
 
     def earlier_window(self) -> Iterator[Idea]:
         (opens, closes), *others = self.order.windows
-        longest = min(opens, opens + STEP_S - min(van.shift_start for van in self.problem.vehicles))
+        longest = min(opens, opens + STEP_S - min(own.shift_start for own in self.problem.vehicles))
         for more, found in _smallest(
             longest, lambda more: self._with_windows((opens - more, closes), *others)
         ):
-            start = to_clock(opens - more)
+            start = self.day.clock.shown(opens - more)
             words = f"Open its window {more // 60} min earlier, at {start}"
             yield Idea("earlier_window", words, Alteration(self._vehicle(found).id, window_start=start))
 
     def longer_shift(self) -> Iterator[Idea]:
-        def longer(van: Vehicle, more: int) -> Vehicle:
-            return replace(van, shift_end=van.shift_end + more, max_work=min(HORIZON, van.max_work + more))
+        def longer(own: Vehicle, more: int) -> Vehicle:
+            return replace(own, shift_end=own.shift_end + more, max_work=min(HORIZON, own.max_work + more))
 
         for more, found in self._least_overtime(longer):
-            van, timed = self.problem.vehicles[found.vehicle], found.schedule
+            own, timed = self.problem.vehicles[found.vehicle], found.schedule
             change = Alteration(
                 self._vehicle(found).id,
-                shift_end=to_clock(van.shift_end + more) if timed.end > van.shift_end else None,
-                max_work_min=(van.max_work + more) / 60 if timed.work > van.max_work else None,
+                shift_end=self.day.clock.shown(own.shift_end + more) if timed.end > own.shift_end else None,
+                max_work_min=(own.max_work + more) / 60 if timed.work > own.max_work else None,
             )
             until = f", until {change.shift_end}" if change.shift_end else ""
             yield Idea("longer_shift", f"Let {change.vehicle_id} work {more // 60} min longer{until}", change)
 
     def earlier_shift(self) -> Iterator[Idea]:
-        def earlier(van: Vehicle, more: int) -> Vehicle:
-            return replace(van, shift_start=max(self.day.now, van.shift_start - more))
+        def earlier(own: Vehicle, more: int) -> Vehicle:
+            return replace(own, shift_start=max(self.day.clock.now, own.shift_start - more))
 
         for more, found in self._least_overtime(earlier):
             vehicle, start = (
                 self._vehicle(found),
                 earlier(self.problem.vehicles[found.vehicle], more).shift_start,
             )
-            words = f"Let {vehicle.id} start {(vehicle.shift_start - start) // 60} min earlier"
-            clock = to_clock(start)
+            gained = self.day.clock.elapsed(vehicle.shift_start) - start
+            words = f"Let {vehicle.id} start {gained // 60} min earlier"
+            clock = self.day.clock.shown(start)
             yield Idea("earlier_shift", f"{words}, at {clock}", Alteration(vehicle.id, shift_start=clock))
 
     def extra_trip(self) -> Iterator[Idea]:
-        def more_trips(van: Vehicle, more: int) -> Vehicle:
-            return replace(van, max_trips=van.max_trips + more)
+        def more_trips(own: Vehicle, more: int) -> Vehicle:
+            return replace(own, max_trips=own.max_trips + more)
 
-        if found := self._with_vehicles(more_trips, list(range(len(self.rest.routes))), 1):
+        if found := self._with_vehicles(more_trips, list(range(len(self.remaining.routes))), 1):
             vehicle = self._vehicle(found)
             trip = "a second trip" if vehicle.max_trips == 1 else "one more trip"
             change = Alteration(vehicle.id, max_trips=vehicle.max_trips + 1)
@@ -169,9 +169,9 @@ class _Search:
 
     def swap(self) -> Iterator[Idea]:
         """In place of a lower priority: the lowest, and of those the nearest that frees enough weight."""
-        problem, fleet, points = self.problem, self.rest.fleet, self.rest.points
+        problem, solution, points = self.problem, self.remaining.solution, self.remaining.points
         candidates = []
-        for vehicle, route in enumerate(self.rest.routes):
+        for vehicle, route in enumerate(self.remaining.routes):
             for index in deliveries_of(route):
                 other = problem.deliveries[index]
                 if other.priority < self.order.priority and other.vehicle is None:
@@ -180,27 +180,27 @@ class _Search:
                         (other.priority, other.amount[0] < self.order.amount[0], away, vehicle, index)
                     )
         for *_, vehicle, index in sorted(candidates)[:_SWAPS_TRIED]:
-            standing = fleet.schedules[vehicle]
+            standing = solution.schedules[vehicle]
             shorter = without(problem, vehicle, standing.route, {index})
-            fleet.replace(vehicle, schedule(problem, vehicle, shorter))
-            found = fleet.cheapest(self.delivery, [vehicle])
-            fleet.replace(vehicle, standing)
+            solution.replace(vehicle, schedule(problem, vehicle, shorter))
+            found = solution.cheapest(self.delivery, [vehicle])
+            solution.replace(vehicle, standing)
             if found:
-                other_id = self.rest.ids[index]
+                other_id = self.remaining.ids[index]
                 change = Alteration(self._vehicle(found).id, instead_of=other_id)
                 yield Idea("replace", f"Take off {named([other_id])}, of lower priority", change)
                 return
 
     def _vehicle(self, insertion: Insertion) -> VehicleRow:
-        return self.day.vehicles[self.rest.vehicle_ids[insertion.vehicle]]
+        return self.day.vehicles[self.remaining.vehicle_ids[insertion.vehicle]]
 
     def _with_windows(self, *windows: tuple[int, int]) -> Insertion | None:
-        return self.rest.fleet.cheapest(self.rest.variant(self.delivery, windows=windows))
+        return self.remaining.solution.cheapest(self.remaining.variant(self.delivery, windows=windows))
 
     def _least_overtime(self, altered: Callable[[Vehicle, int], Vehicle]) -> list[tuple[int, Insertion]]:
         """Most vehicles need one try: whether they could do with less than the best so far."""
         best: list[tuple[int, Insertion]] = []
-        for vehicle in range(len(self.rest.routes)):
+        for vehicle in range(len(self.remaining.routes)):
             longest = best[0][0] - STEP_S if best else LONGEST_OVERTIME_S
             best = list(_smallest(longest, partial(self._with_vehicles, altered, [vehicle]))) or best
         return best
@@ -208,6 +208,6 @@ class _Search:
     def _with_vehicles(
         self, altered: Callable[[Vehicle, int], Vehicle], vehicles: list[int], more: int
     ) -> Insertion | None:
-        problem = replace(self.problem, vehicles=[altered(van, more) for van in self.problem.vehicles])
-        routes = [route if vehicle in vehicles else () for vehicle, route in enumerate(self.rest.routes)]
+        problem = replace(self.problem, vehicles=[altered(own, more) for own in self.problem.vehicles])
+        routes = [route if vehicle in vehicles else () for vehicle, route in enumerate(self.remaining.routes)]
         return WorkingSolution(problem, routes).cheapest(self.delivery, vehicles)

@@ -1,65 +1,94 @@
-"""What would serve an unassigned delivery. An idea becomes a remedy only when the schedule accepts it."""
+"""What would serve unassigned deliveries. An idea becomes a remedy only when the schedule accepts it."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 
 from data.deliveries import DeliveryRow
 from data.plans import ReasonRow
-from dispatch.clock import to_clock
 from dispatch.day.model.day import Day
-from dispatch.day.planning.open_problem import OpenProblem, eta_of
-from dispatch.day.planning.reasons import reasons_for, screened, unassigned
+from dispatch.day.model.units import km
+from dispatch.day.planning.apply_solution import retime
+from dispatch.day.planning.open_problem import OpenProblem
+from dispatch.day.planning.placement import place, place_anywhere
+from dispatch.day.planning.reasons import offerable, reasons_for, unassigned
 from dispatch.day.remedies.apply import Alteration, alter
 from dispatch.day.remedies.candidates import Idea, extra_vehicles, relaxations
-from dispatch.day.views.read import not_planned
 from dispatch.day.views.results import Remedy, Unassigned
-from dispatch.day.views.wording import km
+from dispatch.day.views.wording import not_planned
 
 _BEYOND_ANY_VEHICLE = ("no_location", "unreachable")
+_MOST_FOR_ONE_VEHICLE = 60
 
 
 def advised(day: Day, rows: Sequence[DeliveryRow], vehicle_ids: Sequence[str]) -> list[Unassigned]:
     """Each delivery's reason as the routes now stand, with its remedies."""
-    offered, barred = screened(day, rows, vehicle_ids)
+    offered, barred = offerable(day, rows, vehicle_ids)
+    retime(day)
     advice = {row.id: _advice(day, row, barred[row.id], ()) for row in rows if row.id in barred}
     if offered:
-        rest = OpenProblem(day, vehicle_ids, offered)
-        advice |= {row.id: _advice(day, row, *_diagnosis(rest, row)) for row in offered}
+        remaining = OpenProblem(day, vehicle_ids, offered)
+        advice |= {row.id: _advice(day, row, *_diagnosis(remaining, row)) for row in offered}
     return [advice[row.id] for row in rows]
 
 
-def _diagnosis(rest: OpenProblem, row: DeliveryRow) -> tuple[ReasonRow, Iterable[Idea]]:
-    if found := rest.fleet.cheapest(rest.index[row.id]):
-        vehicle_id = rest.vehicle_ids[found.vehicle]
+def remedies_for_all(day: Day, left_out: Sequence[Unassigned]) -> list[Remedy] | None:
+    """One more vehicle, if it serves several of these deliveries, of which some have been `advised`."""
+    first = (
+        each for each in left_out if any(remedy.kind == "extra_vehicle" for remedy in each.remedies or ())
+    )
+    hopeful = (each for each in left_out if each.reason_code not in (*_BEYOND_ANY_VEHICLE, "not_planned"))
+    if not (leader := next(first, None)):
+        return None
+    rows = day.find(each.delivery_id for each in (leader, *islice(hopeful, _MOST_FOR_ONE_VEHICLE)))
+    for idea, trial, vehicle_id in islice(_accepted(day, rows[0], extra_vehicles(day, rows[0])), 1):
+        place_anywhere(trial, rows[1:], [vehicle_id])
+        if len(served := [row.id for row in rows if row.id in trial.serving]) > 1:
+            outcome = f"it serves {len(served)} of the {len(left_out)} unassigned"
+            return [_remedy(day, idea, trial, vehicle_id, served, outcome)]
+    return None
+
+
+def _diagnosis(remaining: OpenProblem, row: DeliveryRow) -> tuple[ReasonRow, Iterable[Idea]]:
+    if found := remaining.solution.cheapest(remaining.index[row.id]):
+        vehicle_id = remaining.vehicle_ids[found.vehicle]
         reason = ReasonRow(row.date, row.id, "not_planned", f"{not_planned(row)} It fits {vehicle_id}.")
         return reason, [Idea("insert", "Add it as it is", Alteration(vehicle_id))]
-    reason = reasons_for(rest, [rest.index[row.id]])[row.id]
-    return reason, relaxations(rest, row, reason.reason_code)
+    reason = reasons_for(remaining, [remaining.index[row.id]])[row.id]
+    return reason, relaxations(remaining, row, reason.reason_code)
 
 
 def _advice(day: Day, row: DeliveryRow, reason: ReasonRow, ideas: Iterable[Idea]) -> Unassigned:
-    advice = unassigned(reason)
-    advice.remedies = []
+    advice, accepted = unassigned(reason), []
     if reason.reason_code not in _BEYOND_ANY_VEHICLE:
-        advice.remedies += _verified(day, row, ideas)
+        accepted = list(_accepted(day, row, ideas))
         if reason.reason_code != "not_planned" and not row.pinned_vehicle_id:
-            advice.remedies += islice(_verified(day, row, extra_vehicles(day, row)), 1)
+            accepted += islice(_accepted(day, row, extra_vehicles(day, row)), 1)
+    advice.remedies = []
+    for idea, trial, vehicle_id in accepted:
+        eta = day.clock.shown(trial.routes[vehicle_id].stop_of(row.id).eta_s)
+        advice.remedies.append(
+            _remedy(day, idea, trial, vehicle_id, row.id, f"{vehicle_id} serves it at {eta}")
+        )
     return advice
 
 
-def _verified(day: Day, delivery: DeliveryRow, ideas: Iterable[Idea]) -> Iterator[Remedy]:
+def _accepted(day: Day, delivery: DeliveryRow, ideas: Iterable[Idea]) -> Iterator[tuple[Idea, Day, str]]:
+    """Each with the day that it leads to, and the vehicle that takes the delivery."""
     for idea in ideas:
         trial = day.fork()
         vehicle_id = alter(trial, delivery, idea.change)
-        rest = OpenProblem(trial, [vehicle_id], [trial.deliveries[delivery.id]])
-        if found := rest.fleet.cheapest(rest.offered[0], [0]):
-            rest.adopt(0, found.schedule.route)
-            before = day.runs[vehicle_id].row.distance_m if vehicle_id in day.runs else 0
-            eta = to_clock(eta_of(found, rest.offered[0]))
-            yield Remedy(
-                kind=idea.kind,
-                description=f"{idea.words}: {vehicle_id} serves it at {eta}.",
-                added_km=km(trial.runs[vehicle_id].row.distance_m - before),
-                tool="apply_remedy",
-                arguments=idea.change.call(day, delivery.id),
-            )
+        if not place(trial, [trial.deliveries[delivery.id]], vehicle_id, None):
+            yield idea, trial, vehicle_id
+
+
+def _remedy(
+    day: Day, idea: Idea, trial: Day, vehicle_id: str, served: str | list[str], outcome: str
+) -> Remedy:
+    before = day.routes[vehicle_id].row.distance_m if vehicle_id in day.routes else 0
+    return Remedy(
+        kind=idea.kind,
+        description=f"{idea.words}: {outcome}.",
+        added_km=km(trial.routes[vehicle_id].row.distance_m - before),
+        tool="apply_remedy",
+        arguments=idea.change.call(day, served),
+    )

@@ -1,12 +1,17 @@
 """`close_day`: what failed or was not served moves to another date."""
 
+from dataclasses import replace
 from itertools import count
+from typing import Any
 
 from data.deliveries import DeliveryRow, deliveries_on, delivery_ids, put_deliveries
 from data.plans import get_plan
-from dispatch.day.model.clock import days_after
+from dispatch.clock import days_after
+from dispatch.day.changes import commit
+from dispatch.day.messages import Say
+from dispatch.day.model import progress
 from dispatch.day.model.day import Day
-from dispatch.day.repository import store, trimmed
+from dispatch.day.repository import load_day
 from dispatch.day.views.results import Carried, Closed
 from dispatch.desk import Desk
 from dispatch.errors import DispatchError, some
@@ -16,8 +21,8 @@ from dispatch.tools import tool
 from dispatch.wording import counted
 
 _FRESH = (
-    *("status", "started_at", "finished_at", "pinned_vehicle_id", "aboard_vehicle_id", "forced", "ready_at"),
-    "carried_to",
+    *("status", "started_s", "attempts", "pinned_vehicle_id", "aboard_vehicle_id", "forced", "ready_at"),
+    *("carried_to", "promised", "not_before_s"),
 )
 
 
@@ -37,7 +42,8 @@ def close_day(
     if to_date <= date:
         raise DispatchError(f"to_date must be after {date}.")
     with desk.write(date, dry_run=dry_run, expected_revision=expected_revision) as write:
-        day = Day(desk, date, now)
+        day = load_day(desk, date, now)
+        day.clock = replace(day.clock, live=None)  # only what was reported counts
         day.load_all()
         if not day.deliveries:
             raise DispatchError(f"{date} has no deliveries, so there is nothing to close.")
@@ -48,45 +54,44 @@ def close_day(
         ]
         if rows and (target := get_plan(desk.db, to_date)) and target.closed:
             raise DispatchError(f"{to_date} is closed too. Give a later to_date.")
-        rows = _apart_from_samples(day, rows, to_date)
-        if unreported := [row.id for row in rows if row.id in day.serving and row.status != "failed"]:
-            day.notes.append(
-                f"On a route but never reported, so carried as not delivered: {some(unreported)}."
-            )
+        rows = _apart_from_samples(desk, day, rows, to_date)
+        if unreported := [row.id for row in rows if row.id in day.serving]:
+            day.notes.append(Say.NEVER_REPORTED(ids=some(unreported)))
         _end_routes(day)
-        carried = _carry(day, rows, to_date)
+        carried = _carry(desk, day, rows, to_date)
         day.plan = day.plan._replace(closed=True)
-        change = store(day, write, f"Closed {date}: {counted(len(rows), 'delivery')} carried to {to_date}")
-        return trimmed(desk, Closed(**dict(change), to_date=to_date, carried=carried))
+        change = commit(
+            desk, day, write, f"Closed {date}: {counted(len(rows), 'delivery')} carried to {to_date}"
+        )
+        return Closed(**dict(change), to_date=to_date, carried=carried)
 
 
-def _apart_from_samples(day: Day, rows: list[DeliveryRow], to_date: str) -> list[DeliveryRow]:
+def _apart_from_samples(desk: Desk, day: Day, rows: list[DeliveryRow], to_date: str) -> list[DeliveryRow]:
     """Sample deliveries do not move in with real ones, and make way for them."""
     own = [row for row in rows if not row.sample]
-    if own != rows and any(not row.sample for row in deliveries_on(day.desk.db, to_date)):
-        day.notes.append(f"The sample deliveries were not carried, since {to_date} has real ones.")
+    if own != rows and any(not row.sample for row in deliveries_on(desk.db, to_date)):
+        day.notes.append(Say.SAMPLES_NOT_CARRIED(date=to_date))
         return own
-    if own and own == rows and remove_sample_day(day.desk, to_date):
-        day.notes.append(f"Removed the sample deliveries of {to_date}.")
+    if own and own == rows and remove_sample_day(desk, to_date):
+        day.notes.append(Say.SAMPLES_REMOVED(date=to_date))
     return rows
 
 
 def _end_routes(day: Day) -> None:
     """Each vehicle goes home from its last finished stop, and unloads."""
-    day.now = 0
-    for vehicle_id, run in list(day.runs.items()):
-        if not any(stop.delivery_id for stop in run.done):
+    for vehicle_id, route in list(day.routes.items()):
+        if not any(stop.delivery_id for stop in route.done):
             day.clear(vehicle_id)
-        elif run.steps:
-            day.take_off(run.open_ids)
-            day.put(run.changed(run.done, from_s=run.last_known_s, rested=True))
+        elif route.steps:
+            day.take_off(route.open_ids)
+            day.put(progress.go_home(route))
     for row in list(day.deliveries.values()):
-        if row.aboard_vehicle_id:
-            day.update(row.id, aboard_vehicle_id=None)
+        untried = row.unfinished and row.attempts  # it was to be tried again, so its failure stands
+        day.put_delivery(row._replace(aboard_vehicle_id=None, status="failed" if untried else row.status))
 
 
-def _carry(day: Day, rows: list[DeliveryRow], to_date: str) -> list[Carried]:
-    taken, moved = set(delivery_ids(day.desk.db, to_date)), []
+def _carry(desk: Desk, day: Day, rows: list[DeliveryRow], to_date: str) -> list[Carried]:
+    taken, moved = set(delivery_ids(desk.db, to_date)), []
     wanted = {row.id for row in rows}
     fresh = {name: DeliveryRow._field_defaults[name] for name in _FRESH}
     for row in rows:
@@ -95,13 +100,16 @@ def _carry(day: Day, rows: list[DeliveryRow], to_date: str) -> list[Carried]:
             names = (f"{row.id[:80]}-{day.date}" + (f"-{number}" if number else "") for number in count())
             new_id = next(name for name in names if name not in taken and name not in wanted)
         taken.add(new_id)
-        attempt = row.attempt + (row.status == "failed")
-        moved.append(row._replace(**fresh, date=to_date, id=new_id, attempt=attempt, carried_from=day.date))
-        day.update(row.id, carried_to=to_date)
-    put_deliveries(day.desk.db, moved)
+        history: dict[str, Any] = fresh | {
+            "carried_from": day.date,
+            "status_note": day.deliveries[row.id].note,
+        }
+        moved.append(row._replace(**history, date=to_date, id=new_id, attempt=row.next_attempt))
+        day.put_delivery(day.deliveries[row.id]._replace(carried_to=to_date))
+    put_deliveries(desk.db, moved)
     pairs = list(zip(rows, moved, strict=True))
     if renamed := [f"{old.id} is {new.id}" for old, new in pairs if old.id != new.id]:
-        day.notes.append(f"{to_date} has other deliveries with these ids, so there {some(renamed, 3)}.")
+        day.notes.append(Say.RENAMED(date=to_date, names=some(renamed, 3)))
     return [
         Carried(delivery_id=old.id, attempt=new.attempt, new_id=None if new.id == old.id else new.id)
         for old, new in pairs

@@ -5,19 +5,22 @@ from itertools import islice
 from typing import Any
 
 from data.deliveries import DeliveryRow
-from dispatch.clock import to_clock, to_seconds
+from dispatch.clock import to_seconds
+from dispatch.day.changes import commit, open_day, worked_out
+from dispatch.day.messages import Say
 from dispatch.day.model.day import Day
-from dispatch.day.planning.build_problem import solver_windows
+from dispatch.day.model.units import km, minutes
+from dispatch.day.planning.apply_solution import retime
 from dispatch.day.planning.insertion_ranker import InsertionRanker, option
-from dispatch.day.planning.placement import place
-from dispatch.day.planning.reasons import screened, unassigned
+from dispatch.day.planning.placement import place, refuse_immovable
+from dispatch.day.planning.promises import place_as_priced, with_unplanned
+from dispatch.day.planning.reasons import offerable, unassigned
 from dispatch.day.remedies.apply import Alteration
-from dispatch.day.repository import open_day, store, trimmed, worked_out
 from dispatch.day.tools.arguments import RouteId, date_of, open_deliveries, vehicle_of
 from dispatch.day.tools.view import paged_route
 from dispatch.day.views import wording
-from dispatch.day.views.results import Committed, Insertions, Promise
-from dispatch.day.views.wording import km, minutes
+from dispatch.day.views.outlook import assumptions
+from dispatch.day.views.results import Committed, Insertions, Option, Promise
 from dispatch.desk import Change, Desk
 from dispatch.errors import DispatchError
 from dispatch.fields import Count, Date, Id, Positive, Time
@@ -25,7 +28,8 @@ from dispatch.paging import fitting
 from dispatch.records import DeliveryInput
 from dispatch.saving.deliveries import delivery_row
 from dispatch.tools import tool
-from solver.model.problem import ALWAYS, HORIZON
+from dispatch.wording import counted
+from solver.model.problem import ALWAYS
 
 PROMISED_WINDOW_S = 3600
 _PROMISES = 4
@@ -40,38 +44,56 @@ def evaluate_insertion(
     limit: Positive = 10,
     now: Time | None = None,
 ) -> Insertions:
-    """What-if for one order (delivery_id or new_delivery): its best place in each route or idle vehicle,
-    best first, with cost and ETA. If none fits: the reason, and windows that can be promised.
+    """What-if for one order (delivery_id or new_delivery), counting those not yet planned: its best place in
+    each route or idle vehicle, best first, with cost and ETA. If none fits: the reason, and windows that can
+    be promised.
     """
     day = open_day(desk, date, now)
-    row = _subject(day, delivery_id, new_delivery)
+    row = _subject(desk, day, delivery_id, new_delivery)
     holder = day.serving.get(row.id)
+    locked_in = holder if holder and day.routes[holder].row.locked else None
     day.take_off([row.id])
-    vehicle_ids = day.working()
+    retime(day)
+    row, vehicle_ids = day.deliveries[row.id], day.working()
     result = Insertions(
         date=date,
         delivery_id=row.id,
         revision=desk.revision(date),
-        distance_source=day.distance_source,
+        distance_source=day.plan.distance_source,
         options=[],
         total=0,
     )
-    offered, reasons = screened(day, [row], vehicle_ids)
+    offered, reasons = offerable(day, [row], vehicle_ids)
     if offered:
-        locked_in = holder if holder and day.runs[holder].row.locked else None
-        takers = InsertionRanker(day, row, vehicle_ids, limit)
-        result.options = fitting(
-            desk, (option(each, locked_in) for each in takers.priced()), limit, share=0.7
-        )
+        trial, unplanned = with_unplanned(day, row)
+        ranker = InsertionRanker(trial, row, vehicle_ids, limit)
+        priced, waiting = ranker.priced(), counted(len(unplanned), "delivery")
+        if unplanned and not new_delivery and not priced[0].fits:  # it has as good a claim as they have
+            day.notes.append(Say.UNPLANNED_DISPLACED(deliveries=waiting))
+            ranker, unplanned = InsertionRanker(day, row, vehicle_ids, limit), set()
+            priced = ranker.priced()
+        result.options = fitting(desk, (option(each, locked_in) for each in priced), limit, share=0.7)
         result.total = len(vehicle_ids)
+        if unplanned:
+            day.notes.append(Say.UNPLANNED_COUNTED(deliveries=waiting))
+            result.options = [_as_committed(day, trial, unplanned, row, each) for each in result.options]
         if not result.options[0].feasible and not locked_in:
-            reasons = {row.id: takers.reason()}
-            promises = _promises(day, takers, row, new_delivery)
+            reasons = {row.id: ranker.reason()}
+            promises = _promises(day, ranker, row, new_delivery)
             result.other_windows = sorted(islice(promises, _PROMISES), key=_opening)
     for reason in map(unassigned, reasons.values()):
         result.reason_code, result.reason = reason.reason_code, reason.reason
-    result.notes = day.assumptions() or None
+    result.notes = day.notes + assumptions(day) or None
     return result
+
+
+def _as_committed(day: Day, trial: Day, unplanned: set[str], row: DeliveryRow, offer: Option) -> Option:
+    """With the position that it has among the stops that are really on the route."""
+    day = day.fork()
+    if offer.feasible and not place_as_priced(day, trial, unplanned, row, offer.vehicle_id):
+        stop = day.routes[offer.vehicle_id].stop_of(row.id)
+        offer.position, offer.eta = stop.position, day.clock.shown(stop.eta_s)
+    return offer
 
 
 @tool(writes=True)
@@ -88,7 +110,8 @@ def commit_insertion(
     now: Time | None = None,
 ) -> Committed:
     """Take an option of evaluate_insertion: put delivery_id or new_delivery on its route_id or vehicle_id
-    (one is required), at position (default: the best). Refuses what breaks a constraint.
+    (one is required), at position (default: the best). Refuses what breaks a constraint. Later planning
+    keeps the order.
     """
     date = date_of(
         desk,
@@ -99,64 +122,84 @@ def commit_insertion(
 
     def insert(day: Day) -> str:
         if not (taker := vehicle_of(day, route_id, vehicle_id)):
-            raise DispatchError("Give the route_id or vehicle_id of an option of evaluate_insertion.")
-        row = _subject(day, delivery_id, new_delivery)
-        if broken := place(day, [row], taker, position):
+            raise DispatchError(Say.NO_TAKER())
+        row = _subject(desk, day, delivery_id, new_delivery)
+        day.working_vehicle(taker)
+        refuse_immovable(day, row, taker)
+        day.take_off([row.id])
+        retime(day)
+        row = day.deliveries[row.id]
+        trial, unplanned = with_unplanned(day, row)
+        broken = []
+        if unplanned:
+            priced = day.fork()
+            broken = place_as_priced(priced, trial, unplanned, row, taker)
+            if not broken and position in (None, priced.routes[taker].stop_of(row.id).position):
+                place_as_priced(day, trial, unplanned, row, taker)
+                return row.id
+        if broken := (broken if new_delivery else []) or place(day, [row], taker, position):
             raise DispatchError(
-                f"{row.id} does not fit there: {wording.sentence(wording.violations(taker, broken))}. "
-                "evaluate_insertion lists the places that work; move_delivery can force a late stop."
+                Say.DOES_NOT_FIT(delivery_id=row.id, violations=wording.sentence(taker, broken))
             )
         return row.id
 
     with worked_out(desk, date, now, insert, dry_run, expected_revision) as (day, write, inserted):
-        return committed(day, write, inserted, "Inserted")
+        return commit_promise(desk, day, write, [inserted], "Inserted")
 
 
-def committed(day: Day, write: Change, delivery_id: str, verb: str) -> Committed:
-    run = day.runs[day.serving[delivery_id]]
-    stop = run.stop_of(delivery_id)
-    where = f"at position {stop.position} of {run.row.vehicle_id}, ETA {to_clock(stop.eta_s)}"
-    change = trimmed(day.desk, store(day, write, f"{verb} {wording.named([delivery_id])} {where}"), share=0.3)
-    return Committed(**dict(change), route=paged_route(day.desk, run.row.id, share=0.65))
+def commit_promise(desk: Desk, day: Day, write: Change, delivery_ids: list[str], verb: str) -> Committed:
+    """For deliveries that have been placed on one route."""
+    for row in day.find(delivery_ids):
+        day.put_delivery(row._replace(promised=True))
+    route = day.routes[day.serving[delivery_ids[0]]]
+    stop = route.stop_of(delivery_ids[0])
+    where = f"at position {stop.position} of {route.vehicle_id}, ETA {day.clock.shown(stop.eta_s)}"
+    where = f"on {route.vehicle_id}" if delivery_ids[1:] else where
+    change = commit(desk, day, write, f"{verb} {wording.named(delivery_ids)} {where}")
+    return Committed(**dict(change), route=paged_route(desk, route.row.id, share=0.65))
 
 
-def _subject(day: Day, delivery_id: str | None, new_delivery: DeliveryInput | None) -> DeliveryRow:
+def _subject(
+    desk: Desk, day: Day, delivery_id: str | None, new_delivery: DeliveryInput | None
+) -> DeliveryRow:
     if new_delivery and delivery_id in (None, new_delivery.id or delivery_id):
         named = new_delivery.model_copy(update={"id": delivery_id}) if delivery_id else new_delivery
-        row = delivery_row(day.desk, named, day.date)
-        day.deliveries[row.id] = row
+        row = delivery_row(desk, named, day.date)
+        day.put_delivery(row)
         return row
     if new_delivery or not delivery_id:
         raise DispatchError("Give either delivery_id or new_delivery.")
     (row,) = open_deliveries(day, [delivery_id])
     if day.is_next(row.id):
-        raise DispatchError(
-            f"{day.serving[row.id]} is driving to {row.id} now. move_delivery can redirect it."
-        )
+        raise DispatchError(Say.BEING_DRIVEN_TO(vehicle_id=day.serving[row.id], delivery_id=row.id))
     return row
 
 
 def _promises(
-    day: Day, takers: InsertionRanker, row: DeliveryRow, new: DeliveryInput | None
+    day: Day, ranker: InsertionRanker, row: DeliveryRow, new: DeliveryInput | None
 ) -> Iterator[Promise]:
     """Whole hours in which the order fits, the nearest to the asked window first."""
-    asked = solver_windows(day.windows(row))
-    if asked == ALWAYS or not takers.within(ALWAYS[0]):
+    asked = day.clock.windows(row)
+    if asked == ALWAYS or not ranker.within(ALWAYS[0]):
         return
-    vans = [day.vehicles[vehicle_id] for vehicle_id in day.working()]
-    first = max(day.now, min(van.shift_start for van in vans)) // PROMISED_WINDOW_S * PROMISED_WINDOW_S
-    hours = range(first, min(HORIZON, max(van.shift_end for van in vans)), PROMISED_WINDOW_S)
+    vehicles = [day.vehicles[vehicle_id] for vehicle_id in day.working()]
+    first = (
+        max(day.clock.now, day.clock.elapsed(min(each.shift_start for each in vehicles)))
+        // PROMISED_WINDOW_S
+        * PROMISED_WINDOW_S
+    )
+    hours = range(first, day.clock.elapsed(max(each.shift_end for each in vehicles)), PROMISED_WINDOW_S)
     for opens in sorted(
         hours, key=lambda hour: min(max(a - hour - PROMISED_WINDOW_S, hour - b) for a, b in asked)
     ):
-        window = max(opens, day.now), opens + PROMISED_WINDOW_S
-        if offer := takers.within(window):
-            (vehicle_id, eta, found), (start, end) = offer, map(to_clock, window)
+        window = max(opens, day.clock.now), opens + PROMISED_WINDOW_S
+        if offer := ranker.within(window):
+            (vehicle_id, eta, found), (start, end) = offer, map(day.clock.shown, window)
             tool_name, arguments = _call(day, row.id, new, Alteration(vehicle_id, start, end))
             yield Promise(
                 window_start=start,
                 window_end=end,
-                eta=to_clock(eta),
+                eta=day.clock.shown(eta),
                 vehicle_id=vehicle_id,
                 added_km=km(found.added_distance),
                 added_min=minutes(found.added_work),

@@ -1,12 +1,13 @@
-"""Hand edits: `move_delivery`, `pin_deliveries` and `reassign_deliveries`."""
+"""Hand edits: `move_delivery` and `pin_deliveries`."""
 
 from data.deliveries import DeliveryRow
-from dispatch.clock import to_clock
+from dispatch.day.changes import commit, open_day, worked_out
+from dispatch.day.messages import Say
 from dispatch.day.model.day import Day
+from dispatch.day.model.route import RouteViolation, StoredRoute
+from dispatch.day.planning import placement
 from dispatch.day.planning.apply_solution import retime
 from dispatch.day.planning.placement import place, place_anywhere, refuse_immovable
-from dispatch.day.planning.reasons import unassigned
-from dispatch.day.repository import open_day, store, trimmed, worked_out
 from dispatch.day.tools.arguments import (
     Ids,
     OneOrMore,
@@ -16,16 +17,13 @@ from dispatch.day.tools.arguments import (
     routed_vehicle,
     vehicle_of,
 )
-from dispatch.day.tools.view import add_remedies
 from dispatch.day.views import wording
-from dispatch.day.views.results import Change, Placement, Reassigned, Violation
-from dispatch.day.views.wording import TIME_CAUSES, Mark
+from dispatch.day.views.results import Change, Violation
+from dispatch.day.views.wording import TIME_CAUSES
 from dispatch.desk import Desk
 from dispatch.errors import DispatchError, some
 from dispatch.fields import Count, Date, Id, Positive, Time
-from dispatch.messages import Message
 from dispatch.tools import tool
-from dispatch.wording import counted
 
 _FORCEABLE = TIME_CAUSES | {"under_way"}
 
@@ -55,43 +53,43 @@ def move_delivery(
     def move(day: Day) -> tuple[str, list[Violation]]:
         rows = open_deliveries(day, delivery_id)
         if unassign:
-            take_off_by_hand(day, rows)
+            placement.unassign(day, rows)
             return f"Unassigned {names}", []
         if not (taker := vehicle_of(day, route_id, vehicle_id) or day.serving.get(rows[0].id)):
             raise DispatchError(f"{rows[0].id} is on no route. Give a route_id or vehicle_id.")
         if broken := place(day, rows, taker, position, redirect=True):
             _force(day, rows, taker, broken, force=force, dry_run=dry_run)
-        stop = day.runs[taker].stop_of(rows[0].id)
-        where = f"position {stop.position} of {taker}, ETA {to_clock(stop.eta_s)}"
-        turned = wording.violations(taker, [mark for mark in broken if mark[0] == "under_way"])
+        stop = day.routes[taker].stop_of(rows[0].id)
+        where = f"position {stop.position} of {taker}, ETA {day.clock.shown(stop.eta_s)}"
+        turned = wording.violations(taker, [each for each in broken if each.cause == "under_way"])
         return f"{'Forced' if broken and force else 'Moved'} {names} to {where}", turned
 
     with worked_out(desk, date, now, move, dry_run, expected_revision) as (day, write, (summary, turned)):
-        change = store(day, write, summary)
+        change = commit(desk, day, write, summary)
         change.violations += turned
-        return trimmed(desk, change)
-
-
-def take_off_by_hand(day: Day, rows: list[DeliveryRow]) -> None:
-    for row in rows:
-        refuse_immovable(day, row, None)
-    day.take_off([row.id for row in rows])
+        return change
 
 
 def _force(
-    day: Day, rows: list[DeliveryRow], vehicle_id: str, broken: list[Mark], *, force: bool, dry_run: bool
+    day: Day,
+    rows: list[DeliveryRow],
+    vehicle_id: str,
+    broken: list[RouteViolation],
+    *,
+    force: bool,
+    dry_run: bool,
 ) -> None:
-    forceable = all(mark[0] in _FORCEABLE for mark in broken)
+    forceable = all(violation.cause in _FORCEABLE for violation in broken)
     if not (force and forceable):
-        advice = "Repeat with force=true to accept that." if forceable else "Only lateness can be forced."
+        refusal = Say.CAN_BE_FORCED if forceable else Say.CANNOT_BE_FORCED
         if not dry_run:
-            raise DispatchError(
-                f"Not moved: {wording.sentence(wording.violations(vehicle_id, broken))}. {advice}"
-            )
-        day.notes.append(Message(f"This move would be refused. {advice}", code="would_be_refused"))
-    if day.runs[vehicle_id].marks:
-        for delivery_id in {*(row.id for row in rows), *(mark[2] for mark in broken if mark[2])}:
-            day.update(delivery_id, forced=True)
+            raise DispatchError(refusal(violations=wording.sentence(vehicle_id, broken)))
+        day.notes.append((Say.WOULD_NEED_FORCE if forceable else Say.WOULD_BE_REFUSED)())
+    if day.routes[vehicle_id].violations:
+        for row in day.find(
+            [*(row.id for row in rows), *(each.delivery_id for each in broken if each.delivery_id)]
+        ):
+            day.put_delivery(row._replace(forced=True))
 
 
 @tool(writes=True, idempotent=True)
@@ -123,9 +121,12 @@ def pin_deliveries(
         if vehicle_ids:
             retime(day)
             for each in vehicle_ids:
-                day.put(day.run(each).changed(locked=pinned), timed=True)
+                day.put(
+                    StoredRoute(day.route(each).row._replace(locked=pinned), day.routes[each].stops),
+                    timed=True,
+                )
             done.append(f"{'Locked' if pinned else 'Unlocked'} the route of {some(vehicle_ids, 3)}")
-        return trimmed(desk, store(day, write, ". ".join(done)))
+        return commit(desk, day, write, ". ".join(done))
 
 
 def _pin(day: Day, rows: list[DeliveryRow], vehicle_id: str | None) -> None:
@@ -137,70 +138,16 @@ def _pin(day: Day, rows: list[DeliveryRow], vehicle_id: str | None) -> None:
         if day.serving.get(row.id) not in (None, target):
             refuse_immovable(day, row, target)
             moving.append(row.id)
-        day.update(row.id, pinned_vehicle_id=target)
+        day.put_delivery(row._replace(pinned_vehicle_id=target))
     day.forgotten.update(row.id for row in rows)
     if moving and vehicle_id:
         day.take_off(moving)
         place_anywhere(day, day.find(moving), [vehicle_id])
         if left_out := [each for each in moving if each not in day.serving]:
-            day.notes.append(
-                f"Now unassigned, for lack of a place on {vehicle_id}: {some(left_out)}. "
-                "plan_routes may make room."
-            )
+            day.notes.append(Say.NO_PLACE_FOR_PINNED(vehicle_id=vehicle_id, ids=some(left_out)))
 
 
 def _unpin(day: Day, rows: list[DeliveryRow]) -> None:
     for row in rows:
-        day.update(row.id, pinned_vehicle_id=None, forced=False)
+        day.put_delivery(row._replace(pinned_vehicle_id=None, forced=False))
     day.forgotten.update(row.id for row in rows)
-
-
-@tool(writes=True)
-def reassign_deliveries(
-    desk: Desk,
-    delivery_ids: Ids,
-    date: Date | None = None,
-    dry_run: bool = False,
-    expected_revision: Count | None = None,
-    now: Time | None = None,
-) -> Reassigned:
-    """Put these deliveries, such as a breakdown's orphans, where they cost least, with a handover at the
-    stranded vehicle if needed. Other stops keep their vehicle.
-    """
-    date = date_of(desk, date, None, delivery_ids)
-
-    def reassign(day: Day) -> list[DeliveryRow]:
-        day.load_all()
-        rows = open_deliveries(day, delivery_ids)
-        if staying := {row.id for row in rows if row.id in day.serving and _stays(day, row)}:
-            day.notes.append(f"Left in place, being loaded, next, forced or locked: {some(sorted(staying))}.")
-        moving = [row.id for row in rows if row.id not in staying]
-        day.take_off(moving)
-        place_anywhere(day, day.find(moving), day.working())
-        return rows
-
-    with worked_out(desk, date, now, reassign, dry_run, expected_revision) as (day, write, rows):
-        placed = [_placement(day, row.id) for row in rows if row.id in day.serving]
-        vehicles = some(sorted({each.vehicle_id for each in placed}), 4) or "no vehicle"
-        summary = f"Reassigned {len(placed)} of {counted(len(rows), 'delivery')} to {vehicles}"
-        change = store(day, write, summary)
-    left_out = [unassigned(reason) for reason in day.reasons.values()]
-    add_remedies(day, left_out, day.working())
-    return trimmed(desk, Reassigned(**dict(change), assigned=placed, unassigned=left_out))
-
-
-def _stays(day: Day, row: DeliveryRow) -> bool:
-    held = row.forced or day.runs[day.serving[row.id]].row.locked
-    return bool(held) or day.is_loaded(row) or day.is_next(row.id)
-
-
-def _placement(day: Day, delivery_id: str) -> Placement:
-    run = day.runs[day.serving[delivery_id]]
-    stop = run.stop_of(delivery_id)
-    return Placement(
-        delivery_id=delivery_id,
-        route_id=run.row.id,
-        vehicle_id=run.row.vehicle_id,
-        position=stop.position,
-        eta=to_clock(stop.eta_s),
-    )

@@ -13,11 +13,11 @@ from data.fleet import (
     vehicles_on,
 )
 from dispatch import desk as desks
-from dispatch.day.model.clock import clock_on, days_after
+from dispatch.dates import first_open_date
+from dispatch.day.changes import commit, open_day
+from dispatch.day.model import progress
 from dispatch.day.model.route import Point
 from dispatch.day.planning.breakdowns import follow_service
-from dispatch.day.repository import open_day, store, trimmed
-from dispatch.day.views import wording
 from dispatch.day.views.results import Change, ServiceChange
 from dispatch.desk import Desk
 from dispatch.errors import DispatchError
@@ -48,18 +48,18 @@ def mark_vehicle_out_of_service(
         raise DispatchError("A place needs both lat and lon.")
     with desk.write(dry_run=dry_run) as write:
         find_vehicle(desk, vehicle_id)
-        since = date or min([_today(desk), *unfinished_dates(desk.db)])
+        since = date or _present_date(desk, vehicle_id, now)
         if until and until < since:
             raise DispatchError(f"`until` ({until}) is before the first date out of service ({since}).")
         outage = Outage(vehicle_id, since, until, reason or None)
-        dates = [each for each in plans.running_dates(desk.db) if outage.covers(each)]
+        dates = [each for each in plans.open_plans(desk.db, since) if outage.covers(each)]
         desk.expect_revision(date or _main_date(desk, vehicle_id, dates, since), expected_revision)
         put_outage(desk.db, outage)
         desk.touch(*filter(outage.covers, unfinished_dates(desk.db)))
-        summary = f"{wording.OUT_OF_SERVICE.format(vehicle_id)} {since}" + (f" to {until}" if until else "")
+        summary = f"{vehicle_id} is out of service from {since}" + (f" to {until}" if until else "")
         summary += f" ({reason})" if reason else ""
         point = None if lat is None or lon is None else (lat, lon)
-        return _followed(desk, write, vehicle_id, dates, summary, now, point)
+        return _follow(desk, write, vehicle_id, dates, summary, now, point)
 
 
 @tool(writes=True, idempotent=True)
@@ -74,12 +74,12 @@ def return_vehicle_to_service(
     """Put a vehicle back in service from `date` (default: at once). It delivers what it still holds."""
     with desk.write(dry_run=dry_run) as write:
         vehicle = find_vehicle(desk, vehicle_id)
-        since = date or _first_date_out(desk, vehicle_id)
-        dates = [each for each in plans.running_dates(desk.db) if each >= since]
+        since = date or _first_date_out(desk, vehicle_id, _present_date(desk, vehicle_id, now))
+        dates = plans.open_plans(desk.db, since)
         desk.expect_revision(date or _main_date(desk, vehicle_id, dates, since), expected_revision)
         end_outages(desk.db, vehicle_id, since)
         if not date:
-            end_outages(desk.db, vehicle_id, max(since, _today(desk)))
+            end_outages(desk.db, vehicle_id, max(since, desk.today()))
         if not vehicles_on(desk.db, since)[vehicle_id].active:
             put_vehicles(desk.db, [vehicle._replace(active=True)])
             if exception := vehicle_days(desk.db, since).get(vehicle_id):
@@ -87,32 +87,35 @@ def return_vehicle_to_service(
         if desk.db.journal.changes():
             desk.touch(*(each for each in unfinished_dates(desk.db) if each >= since))
         summary = f"{vehicle_id} is in service from {since}"
-        return _followed(desk, write, vehicle_id, dates, summary, now, None)
+        return _follow(desk, write, vehicle_id, dates, summary, now, None)
 
 
-def _first_date_out(desk: Desk, vehicle_id: str) -> str:
-    """Of the dates that still matter: today, those with unfinished work, and the start of a coming outage."""
-    today = _today(desk)
+def _present_date(desk: Desk, vehicle_id: str, now: str | None) -> str:
+    """The date in progress for this vehicle. A caller that gives the time means the route that it is on."""
+    present = first_open_date(desk, vehicle_id)
+    on_the_road = (
+        now
+        and vehicle_id not in plans.routes_on(desk.db, present)
+        and plans.last_date_out(desk.db, vehicle_id)
+    )
+    return min(present, on_the_road or present)
+
+
+def _first_date_out(desk: Desk, vehicle_id: str, present: str) -> str:
     outages = [outage for outage in all_outages(desk.db) if outage.vehicle_id == vehicle_id]
-    dates = [today, *unfinished_dates(desk.db), *(outage.since for outage in outages if outage.since > today)]
-    return min((date for date in dates if any(outage.covers(date) for outage in outages)), default=today)
-
-
-def _today(desk: Desk) -> str:
-    """The date in progress, which for a night shift may be yesterday's."""
-    yesterday = days_after(desk.today(), -1)
-    over = clock_on(desk, yesterday, vehicles_on(desk.db, yesterday).values()) is None
-    return desk.today() if over else yesterday
+    starts = (max(present, outage.since) for outage in outages if outage.covers(max(present, outage.since)))
+    return min(starts, default=present)
 
 
 def _main_date(desk: Desk, vehicle_id: str, dates: list[str], default: str) -> str:
     """The date meant by `now`, the place and expected_revision: that of its current or next route."""
     routes = {date: row for date in sorted(dates) if (row := plans.routes_on(desk.db, date).get(vehicle_id))}
-    on_the_road = [date for date, row in routes.items() if row.left_by]
-    return _today(desk) if _today(desk) in routes else next(iter([*on_the_road[-1:], *routes]), default)
+    on_the_road = [date for date, row in routes.items() if row.progress]
+    present = first_open_date(desk, vehicle_id)
+    return present if present in routes else next(iter([*on_the_road[-1:], *routes]), default)
 
 
-def _followed(
+def _follow(
     desk: Desk,
     write: desks.Change,
     vehicle_id: str,
@@ -131,9 +134,12 @@ def _followed(
         day = open_day(desk, date, now if date == main else None)
         if point and (fault := point_fault(point, [day.depot_point(vehicle_id)])):
             raise DispatchError(f"The place of the breakdown {fault}.")
+        driving = not day.route(vehicle_id).stranded
         if found := follow_service(day, vehicle_id, point if date == main else None):
             orphans[date] = found
-        changes.append(store(day, write, summary))
+        if driving and day.routes[vehicle_id].stranded:
+            day.put(progress.note_setback(day.routes[vehicle_id], ("breakdown", summary)), timed=True)
+        changes.append(commit(desk, day, write, summary))
     if orphans:
         summary += f"; {counted(sum(map(len, orphans.values())), 'delivery')} to reassign"
     write.summary = summary
@@ -142,5 +148,5 @@ def _followed(
         dry_run=write.dry_run,
         summary=summary,
         orphaned_deliveries=orphans,
-        changes=[trimmed(desk, change, share=0.5 / len(changes)) for change in changes],
+        changes=changes,
     )

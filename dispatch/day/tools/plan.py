@@ -1,26 +1,31 @@
 """`plan_routes`: solve outside any transaction, then store."""
 
-from collections.abc import Iterable
 from typing import Annotated, Any
 
 from pydantic import Field
 
 from data import events, plans
+from dispatch.day.changes import commit, refuse_closed
+from dispatch.day.messages import Say
 from dispatch.day.model.day import Day
-from dispatch.day.planning.merge import carried, unchanged
+from dispatch.day.model.units import kg, km
+from dispatch.day.planning.apply_solution import apply_route, retime
+from dispatch.day.planning.merge import merged, unchanged
 from dispatch.day.planning.open_problem import OpenProblem
-from dispatch.day.planning.reasons import reasons_for, screened, unassigned
+from dispatch.day.planning.reasons import offerable, reasons_for, unassigned
 from dispatch.day.planning.stability import steadied
-from dispatch.day.repository import refuse_closed, store, trimmed
+from dispatch.day.remedies.verify import remedies_for_all
+from dispatch.day.repository import load_day, mean_grams
 from dispatch.day.tools.arguments import Ids
 from dispatch.day.tools.view import add_remedies, listed_plan, shortened
 from dispatch.day.views.results import Planned, Unassigned
-from dispatch.day.views.wording import figure, kg, km
+from dispatch.day.views.wording import figure
 from dispatch.desk import Desk
 from dispatch.errors import DispatchError, some
 from dispatch.fields import Count, Date, Number, Positive, Time
 from dispatch.limits import PLAN_DELIVERIES, PLAN_VEHICLES, check_count
 from dispatch.messages import Message
+from dispatch.places.travel import distance_source
 from dispatch.tools import tool
 from dispatch.wording import counted
 from solver.budget import Progress
@@ -54,25 +59,28 @@ def plan_routes(
     with desk.read():
         desk.expect_revision(date, expected_revision)
         check_count(plans.count_unfinished(desk.db, date), PLAN_DELIVERIES, "deliveries in one plan")
-        day = _prepared(Day(desk, date, now), given, whole=vehicle_ids is None)
+        day = _prepared(desk, load_day(desk, date, now, todays_records=True), given, vehicle_ids)
     scope = [day.working_vehicle(each).id for each in dict.fromkeys(vehicle_ids or day.working())]
     check_count(len(scope), PLAN_VEHICLES, "vehicles in one plan")
-    rest, before = OpenProblem(day, scope, screened(day, day.waiting(), scope)[0]), day.fork()
-    routes, solution = _solved(rest, engine=engine, seconds=time_limit_s, iterations=iterations, seed=seed)
-    left_out = _taken_on(rest, routes)
+    retime(day)
+    remaining, before = OpenProblem(day, scope, offerable(day, day.waiting(), scope)[0]), day.fork()
+    options = {"engine": engine, "seconds": time_limit_s, "iterations": iterations, "seed": seed}
+    routes, solution = _solved(desk, remaining, **options)
+    left_out = _take_on(remaining, routes)
+    remedies = remedies_for_all(day, left_out)
 
     with desk.write(date, dry_run=dry_run) as write:
-        latest = Day(desk, date, now)
-        latest.clock, latest.now = day.clock, day.now
-        if not unchanged(before, _prepared(latest, given, whole=vehicle_ids is None)):
-            day, left_out = latest, _taken_on(*carried(rest, routes, before, latest))
-        _take_note(day, solution)
-        change = store(day, write, _summary(day))
+        latest = load_day(desk, date, now, todays_records=True)
+        latest.clock = day.clock
+        if not unchanged(before, _prepared(desk, latest, given, vehicle_ids)):
+            day, left_out, remedies = latest, _take_on(*merged(remaining, routes, before, latest)), None
+        _take_note(desk, day, solution)
+        change = commit(desk, day, write, _summary(day))
         plan = listed_plan(desk, date)
     advice = {each.delivery_id: each for each in left_out}
     plan.unassigned = [advice.get(each.delivery_id, each) for each in plan.unassigned]
-    planned = Planned.model_validate(dict(plan) | dict(change) | {"at_risk": plan.at_risk})
-    return trimmed(desk, shortened(desk, planned))
+    whole_day = {"at_risk": plan.at_risk, "remedies": remedies}
+    return shortened(desk, Planned.model_validate(dict(plan) | dict(change) | whole_day))
 
 
 def warm_up() -> None:
@@ -80,104 +88,104 @@ def warm_up() -> None:
     prepare()
 
 
-def _prepared(day: Day, given: dict[str, Any], *, whole: bool) -> Day:
+def _prepared(desk: Desk, day: Day, given: dict[str, Any], vehicle_ids: list[str] | None) -> Day:
+    """With the arguments that stay with the plan. No time is held for unplanned orders any longer."""
     refuse_closed(day)
     day.load_all()
-    day.adopt_distance_source()
+    day.use_distances(distance_source(desk))
     if given["traffic_factor"] not in (None, day.plan.traffic_factor):
         day.untimed.update(day.stored_rows)
-    day.plan = day.plan._replace(**{name: value for name, value in given.items() if value})
-    if whole:
-        day.plan = day.plan._replace(assumed_g=day.mean_grams())
+    day.plan = day.plan._replace(**{name: value for name, value in given.items() if value is not None})
+    if vehicle_ids is None:
+        day.plan = day.plan._replace(assumed_g=mean_grams(desk, day.date))
+    for row in [row for row in day.deliveries.values() if row.not_before_s and row.id in day.serving]:
+        if vehicle_ids is None or day.serving[row.id] in vehicle_ids:
+            day.put_delivery(row._replace(not_before_s=None))
+            day.untimed.add(day.serving[row.id])
     return day
 
 
-def _solved(rest: OpenProblem, **options: Any) -> tuple[list[Route], Solution]:
-    day, problem = rest.day, rest.problem
+def _solved(desk: Desk, remaining: OpenProblem, **options: Any) -> tuple[list[Route], Solution]:
+    day, problem = remaining.day, remaining.problem
     if not problem.deliveries:
-        return rest.routes, Solution([], [], options["engine"])
-    barred = len(day.waiting()) - len(rest.offered)
-    driven = sum(stop.distance_m for run in rest.runs for stop in run.done)
+        return remaining.routes, Solution([], [], options["engine"])
+    barred = len(day.waiting()) - len(remaining.offered)
+    driven = sum(stop.distance_m for route in remaining.stored for stop in route.passed)
     waited = 0.0  # the part of the progress that went on compiling
 
     def watch(progress: Progress) -> bool | None:
         nonlocal waited
-        day.desk.check_cancelled()
+        desk.check_cancelled()
         if progress.phase == "compiling":
             waited = progress.fraction * _COMPILING_SHARE
-            return day.desk.progress(waited, "Compiling the search, once")
+            return desk.progress(waited, "Compiling the search, once")
         text: str = "Searching"
         if progress.distance is not None:
             unserved = barred + (progress.unserved or 0)
-            values = {"km": (driven + progress.distance) / 1000, "unassigned": unserved}
-            text = Message(
-                f"Searching: {values['km']:.1f} km, {unserved} unassigned", None, "searching", values
-            )
-        return day.desk.progress(waited + (1 - waited) * progress.fraction, text)
+            text = Say.SEARCHING(km=(driven + progress.distance) / 1000, unassigned=unserved)
+        return desk.progress(waited + (1 - waited) * progress.fraction, text)
 
-    day.desk.progress(0.0, "Searching")
+    desk.progress(0.0, "Searching")
     announced = {
         vehicle
-        for vehicle, run in enumerate(rest.runs)
-        if run.left or (run.stops and day.issues(run.row.vehicle_id) > run.row.void_issue)
+        for vehicle, route in enumerate(remaining.stored)
+        if route.left or (route.stops and day.issues.get(route.vehicle_id, 0) > route.row.void_issue)
     }
     try:
         if not announced:
-            solution = solve(problem, rest.routes, watch=watch, **options)
+            solution = solve(problem, remaining.routes, watch=watch, **options)
             return [timed.route for timed in solution.schedules], solution
-        standing = solve(problem, rest.routes, iterations=0).schedules
+        standing = solve(problem, remaining.routes, iterations=0).schedules
         solution = solve(problem, [timed.route for timed in standing], watch=watch, **options)
     except EngineError as error:
-        raise DispatchError(f"{error} Leave `engine` out.") from error
+        raise DispatchError(Say.NO_ENGINE(cause=str(error))) from error
     return steadied(problem, standing, solution.schedules, announced), solution
 
 
-def _taken_on(planned: OpenProblem, routes: list[Route]) -> list[Unassigned]:
-    """Adopt the routes, and explain what they leave out."""
+def _take_on(planned: OpenProblem, routes: list[Route]) -> list[Unassigned]:
+    """Apply the routes, and explain what they leave out."""
     day, scope = planned.day, planned.vehicle_ids
     for vehicle, route in enumerate(routes):
-        planned.adopt(vehicle, route)
+        apply_route(planned, vehicle, route)
     waiting = day.waiting()
-    offered, day.reasons = screened(day, waiting, scope)
+    offered, day.reasons = offerable(day, waiting, scope)
     if tried := [row for row in offered if row.id in planned.index]:
-        rest = OpenProblem(day, scope, tried)
-        day.reasons |= reasons_for(rest, rest.offered)
+        remaining = OpenProblem(day, scope, tried)
+        day.reasons |= reasons_for(remaining, remaining.offered)
     left_out = [unassigned(day.reasons[row.id]) for row in waiting if row.id in day.reasons]
     add_remedies(day, left_out, scope)
     return left_out
 
 
-def _take_note(day: Day, solution: Solution) -> None:
+def _take_note(desk: Desk, day: Day, solution: Solution) -> None:
     day.plan = day.plan._replace(
         engine=solution.engine if solution.schedules else day.plan.engine,
         extra_m=solution.extra_distance or 0,
-        planned_revision=events.revision(day.desk.db, day.date) + 1,
+        planned_revision=events.revision(desk.db, day.date) + 1,
     )
     if solution.note:
-        day.notes.append(solution.note)
+        day.notes.append(Message(solution.note))
     if not day.deliveries:
-        day.notes.append(f"{day.date} has no deliveries. Add some with save_deliveries or import_table.")
-    planned_before = (each for run in day.stored_runs.values() for each in run.open_ids)
+        day.notes.append(Say.NO_DELIVERIES(date=day.date))
+    planned_before = (each for route in day.stored_routes.values() for each in route.open_ids)
     if dropped := [each for each in planned_before if each not in day.serving]:
-        day.notes.append(f"On a route before, and now unassigned: {some(dropped)}.")
-    if unknown := sum(day.deliveries[each].weight_kg is None for each in _planned_ids(day)):
+        day.notes.append(Say.DROPPED(ids=some(dropped)))
+    if unknown := sum(day.deliveries[each].weight_kg is None for each in day.serving):
         mean = f"counted as {figure(kg(day.plan.assumed_g))} kg each, the day's mean"
         how = mean if day.plan.assumed_g else "so capacity in kg was not checked"
-        day.notes.append(f"{counted(unknown, 'weight')} {'is' if unknown == 1 else 'are'} unknown, {how}.")
+        weights = f"{counted(unknown, 'weight')} {'is' if unknown == 1 else 'are'}"
+        day.notes.append(Say.UNKNOWN_WEIGHTS(weights=weights, treatment=how))
     if not any(row.sample for row in day.deliveries.values()) and any(
-        day.vehicles[each].sample and day.runs[each].stops for each in day.runs
+        day.vehicles[each].sample and day.routes[each].stops for each in day.routes
     ):
-        day.notes.append("This plan uses sample vehicles. Add your own with save_vehicles.")
-
-
-def _planned_ids(day: Day) -> Iterable[str]:
-    return (delivery_id for run in day.runs.values() for delivery_id in run.open_ids)
+        day.notes.append(Say.SAMPLE_VEHICLES())
 
 
 def _summary(day: Day) -> str:
-    runs = [run for run in day.runs.values() if run.exists]
+    routes = [route for route in day.routes.values() if route.exists]
+    served = {stop.delivery_id for route in routes for stop in route.stops if stop.delivery_id}
     return (
-        f"Planned {day.date}: {counted(len(day.serving), 'delivery')} on "
-        f"{counted(len(runs), 'route')}, {km(sum(run.row.distance_m for run in runs)):.1f} km, "
+        f"Planned {day.date}: {counted(len(served), 'delivery')} on "
+        f"{counted(len(routes), 'route')}, {km(sum(route.row.distance_m for route in routes)):.1f} km, "
         f"{len(day.waiting())} unassigned"
     )

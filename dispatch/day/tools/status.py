@@ -1,209 +1,226 @@
-"""The running day: `dispatch_routes`, `update_delivery_status` and `report_delay`."""
+"""`update_delivery_status`: reports from the road, cancellations, and trying again."""
 
 from typing import Annotated
 
 from pydantic import Field
 
-from data.deliveries import DeliveryRow, Status
-from dispatch.clock import DAY, optional_clock, optional_seconds, to_clock
-from dispatch.day.model.clock import OVERRUN_S
+from data.deliveries import DeliveryRow, Status, TimeSource
+from dispatch.clock import DAY, optional_seconds, to_clock, to_seconds
+from dispatch.dates import OVERRUN_S
+from dispatch.day.changes import commit, open_day
+from dispatch.day.messages import Say
 from dispatch.day.model.day import Day
-from dispatch.day.model.progress import bring_aboard, finish
-from dispatch.day.planning.apply_solution import retime
-from dispatch.day.planning.build_problem import seconds_up
-from dispatch.day.planning.placement import place_loaded
-from dispatch.day.repository import open_day, store, trimmed
-from dispatch.day.tools.arguments import OneOrMore, RouteId, date_of, routed_vehicle
-from dispatch.day.tools.move import take_off_by_hand
+from dispatch.day.model.reports import Report, report_aboard, report_attempt
+from dispatch.day.model.route import one_visit
+from dispatch.day.planning.placement import place_loaded, unassign
+from dispatch.day.remedies.apply import checked_windows
+from dispatch.day.tools.arguments import OneOrMore, date_of
 from dispatch.day.views.results import Change
-from dispatch.day.views.wording import DELAYED, named
+from dispatch.day.views.wording import named
 from dispatch.desk import Desk
 from dispatch.errors import DispatchError, some
-from dispatch.fields import Count, Date, Number, Text, Time
+from dispatch.fields import Count, Date, Id, Input, Text, Time
+from dispatch.limits import PLAN_DELIVERIES
+from dispatch.messages import Message
 from dispatch.tools import tool
+from dispatch.validation import refusal
+
+_FINISHED = ("delivered", "failed")
 
 
-@tool(writes=True, idempotent=True)
-def dispatch_routes(
-    desk: Desk,
-    date: Date,
-    route_ids: list[RouteId] | None = None,
-    left: bool = True,
-    dry_run: bool = False,
-    expected_revision: Count | None = None,
-    now: Time | None = None,
-) -> Change:
-    """Record that routes (default: all) are loaded and gone, so their parcels stay aboard. left=false
-    frees a route that has not really left.
-    """
-    with desk.write(date, dry_run=dry_run, expected_revision=expected_revision) as write:
-        day = open_day(desk, date, now)
-        if not day.stored_rows:
-            raise DispatchError(f"{date} has no routes. Call plan_routes first.")
-        vehicle_ids = list(
-            day.stored_rows if route_ids is None else {routed_vehicle(day, each): 0 for each in route_ids}
-        )
-        day.load(vehicle_ids)
-        if left:
-            done = [vehicle_id for vehicle_id in vehicle_ids if _dispatch(day, vehicle_id)]
-        else:
-            done = [vehicle_id for vehicle_id in vehicle_ids if _free(day, vehicle_id, named=bool(route_ids))]
-        summary = f"{'Dispatched' if left else 'Freed'} {some(done) or 'no further route'}"
-        return trimmed(desk, store(day, write, summary))
-
-
-def _dispatch(day: Day, vehicle_id: str) -> bool:
-    run = day.runs[vehicle_id]
-    if run.row.left_by == "sheet":
-        day.put(run.changed(left_by="dispatched"), timed=vehicle_id not in day.untimed)
-    elif not run.left:
-        day.leave(vehicle_id, "dispatched", max(run.row.departure_s, day.now))
-    return run.row.left_by in (None, "sheet")
-
-
-def _free(day: Day, vehicle_id: str, *, named: bool) -> bool:
-    run = day.runs[vehicle_id]
-    if run.row.stranded or any(stop.kind != "break" for stop in run.done):
-        if named:
-            why = "has broken down" if run.row.stranded else "has finished stops"
-            raise DispatchError(f"{vehicle_id} {why}, so it has left. undo reverts a report made by mistake.")
-        return False
-    for row in day.aboard(vehicle_id):
-        day.update(row.id, aboard_vehicle_id=None, started_at=None)
-    at_home = run.changed(run.steps, left_by=None, void_issue=day.issues(vehicle_id), rested=False)
-    day.put(at_home.changed(from_lat=0, from_lon=0, from_s=0, from_m=0) if run.left else at_home)
-    return run.left
+class StatusReport(Input):
+    delivery_id: Id
+    status: Status
+    at: Time | None = None
+    arrived_at: Time | None = None
+    note: Text | None = None
 
 
 @tool(writes=True)
 def update_delivery_status(
     desk: Desk,
-    delivery_id: OneOrMore,
-    status: Status,
+    delivery_id: OneOrMore | None = None,
+    status: Status | None = None,
     at: Time | None = None,
     note: Text | None = None,
     date: Date | None = None,
     dry_run: bool = False,
     expected_revision: Count | None = None,
     now: Time | None = None,
+    arrived_at: Time | None = None,
+    reports: Annotated[list[StatusReport], Field(min_length=1, max_length=PLAN_DELIVERIES)] | None = None,
+    window_start: Time | None = None,
+    window_end: Time | None = None,
 ) -> Change:
-    """Report deliveries delivered, failed (say why in note), in_transit or cancelled, `at` a time
-    (default: now); pending takes back a cancellation. Moves later ETAs and lists the windows at risk.
+    """Report a delivery delivered, failed (say why in note), in_transit or cancelled, finished `at` a time
+    (default: now), or give `reports` for several, each with its own time. pending takes back a cancellation,
+    or tries a failed one again, in a new window if given. Moves later ETAs and lists the windows at risk.
     """
-    date = date_of(desk, date, None, delivery_id)
+    if reports and not (delivery_id or status or at or arrived_at or note):
+        entries = reports
+    elif delivery_id and status and not reports:
+        entries = [
+            StatusReport(delivery_id=each, status=status, at=at, arrived_at=arrived_at, note=note)
+            for each in dict.fromkeys(delivery_id)
+        ]
+    else:
+        raise DispatchError("Give delivery_id and status, or else only reports.")
+    if (window_start or window_end) and status != "pending":
+        raise DispatchError("A new window is for a delivery that becomes pending, to be tried again.")
+    ids, given = [entry.delivery_id for entry in entries], date or now
+    date = date_of(desk, date, None, ids)
+    if (
+        not given
+        and date > desk.today()
+        and any(each.status in (*_FINISHED, "in_transit") for each in entries)
+    ):
+        raise DispatchError(Say.DATE_TO_COME(delivery_id=ids[0], date=date))
     with desk.write(date, dry_run=dry_run, expected_revision=expected_revision) as write:
         day = open_day(desk, date, now)
-        rows = day.find(delivery_id)
-        for row in sorted(rows, key=lambda row: _position(day, row)):
-            _change_status(day, day.deliveries[row.id], status, optional_seconds(at))
-            if note is not None or status == "pending":
-                day.update(row.id, status_note=note or None)
-        times = {day.deliveries[row.id].finished_at for row in rows}
-        when = optional_clock(times.pop()) if len(times) == 1 else None
-        summary = f"{named(row.id for row in rows)} {status.replace('_', ' ')}"
-        summary += (f" at {when}" if when else "") + (f": {note}" if note else "")
-        return trimmed(desk, store(day, write, summary))
+        for row in day.find(ids) if window_start or window_end else ():
+            window = optional_seconds(window_start), optional_seconds(window_end)
+            day.put_delivery(row._replace(windows=checked_windows([window])))
+        _Reporting(day, desk.name, entries, listed=bool(reports)).apply()
+        return commit(desk, day, write, _summary(day, entries))
 
 
-def _position(day: Day, row: DeliveryRow) -> int:
-    return day.runs[day.serving[row.id]].stop_of(row.id).position if row.id in day.serving else 0
+class _Reporting:
+    def __init__(self, day: Day, reporter: str, entries: list[StatusReport], *, listed: bool) -> None:
+        self.day, self.reporter, self.entries, self.listed = day, reporter, entries, listed
+        rows = day.find(entry.delivery_id for entry in entries)
+        stops = {
+            row.id: day.routes[day.serving[row.id]].stop_of(row.id) for row in rows if row.id in day.serving
+        }
+        self.positions = {each: stop.position for each, stop in stops.items()}
+        untimed = [
+            e.delivery_id
+            for e in entries
+            if e.status in _FINISHED and not (listed and (e.at or e.arrived_at))
+        ]
+        first, *others = [stops.get(each) for each in untimed] or [None]
+        self.several = not all(first and stop and one_visit(first, stop) for stop in others)
+        self.last = {day.serving.get(each): each for each in sorted(untimed, key=self._position)}.values()
+
+    def apply(self) -> None:
+        """In the order of the routes. In a list, every entry that cannot stand is named."""
+        causes = {}
+        for index, entry in sorted(
+            enumerate(self.entries), key=lambda pair: self._position(pair[1].delivery_id)
+        ):
+            try:
+                self._apply(entry)
+            except DispatchError as error:
+                if not self.listed:
+                    raise
+                causes[f"reports.{index}.status"] = error.message
+        if causes:
+            raise refusal(causes)
+        rows = self.day.find(entry.delivery_id for entry in self.entries)
+        assumed = [row.id for row in rows if row.outcome and row.outcome.time_source == "assumed"]
+        if assumed and self.day.clock.live is not None:
+            self.day.notes.append(Say.TIMES_ASSUMED(ids=some(assumed)))
+
+    def _position(self, delivery_id: str) -> int:
+        return self.positions.get(delivery_id, 0)
+
+    def _apply(self, entry: StatusReport) -> None:
+        day, row, status = self.day, self.day.deliveries[entry.delivery_id], entry.status
+        if refused := _senseless(day, row, status):
+            raise DispatchError(refused)
+        if status == "delivered" or status == "failed":
+            at, arrived = _time_of(day, row, entry.at), _time_of(day, row, entry.arrived_at)
+            report = Report(status, "reported", at, arrived, entry.note or None, self.reporter)
+            report_attempt(day, row.id, self._timed(row, report))
+            return
+        if entry.note is not None or status == "pending":
+            day.put_delivery(row := row._replace(status_note=entry.note or None))
+        if status == "cancelled":
+            day.put_delivery(row._replace(status=status, promised=False))
+            day.take_off([row.id])
+        elif status == "pending" and not row.unfinished:
+            _reopen(day, row)
+        elif status == "pending":
+            unassign(day, [row])
+        elif status == "in_transit":
+            report_aboard(day, row.id, _time_of(day, row, entry.at) or day.clock.live)
+
+    def _timed(self, row: DeliveryRow, report: Report) -> Report:
+        """One time cannot be that of several visits, so theirs are assumed."""
+        clock, at, arrived = self.day.clock, report.finished_s, report.arrived_s
+        own_time = (at or arrived) is not None and (self.listed or not self.several)
+        source: TimeSource = (
+            "reported" if own_time else "assumed" if self.several or clock.live is None else "clock"
+        )
+        if source == "assumed":
+            finished_then = at is not None and row.id in self.last
+            return report._replace(
+                time_source=source, finished_s=at or clock.live, arrived_s=None, finished_then=finished_then
+            )
+        finished = at if at is not None or (self.listed and self.entries[1:] and arrived) else clock.live
+        if arrived is not None and finished is not None and arrived > finished:
+            times = {"arrived": clock.shown(arrived), "finished": clock.shown(finished)}
+            raise DispatchError(Say.ARRIVED_AFTER(delivery_id=row.id, **times))
+        return report._replace(time_source=source, finished_s=finished)
 
 
-def _change_status(day: Day, row: DeliveryRow, status: Status, at: int | None) -> None:
-    if refusal := _senseless(day, row, status):
-        raise DispatchError(f"{row.id} cannot become {status}: {refusal}")
-    if status == "cancelled":
-        day.take_off([row.id])
-        day.update(row.id, status=status)
-    elif status == "pending" and row.status == "cancelled":
-        day.update(row.id, status=status)
-        if row.aboard_vehicle_id and day.is_loaded(row):
-            place_loaded(day, row.aboard_vehicle_id)
-    elif status == "pending":
-        take_off_by_hand(day, [row])
-    elif status == "in_transit":
-        bring_aboard(day, row.id, _time_of(day, row, at), arrived=False)
-    elif status != "assigned":
-        _finish(day, row, status, _time_of(day, row, at))
+def _reopen(day: Day, row: DeliveryRow) -> None:
+    """A vehicle that drives with the parcel takes it to the door."""
+    day.put_delivery(row._replace(status="pending"))
+    if (holder := row.aboard_vehicle_id) and day.is_loaded(row):
+        place_loaded(day, holder)
+    elif holder or row.attempts:
+        where = f"in {holder}, which has broken down" if holder else "at the depot"
+        day.notes.append(Say.WAITS(delivery_id=row.id, where=where))
 
 
-def _finish(day: Day, row: DeliveryRow, status: Status, at: int | None) -> None:
-    if row.status == "failed":  # it was handed over after all
-        day.untimed.update(filter(None, [row.aboard_vehicle_id]))
-        at = row.finished_at if at is None else at
-    elif row.id in day.serving:
-        at = finish(day, row.id, delivered=status == "delivered", at=at)
-    holder = None if status == "delivered" else day.deliveries[row.id].aboard_vehicle_id
-    day.update(row.id, status=status, finished_at=at, aboard_vehicle_id=holder, forced=False)
-
-
-def _senseless(day: Day, row: DeliveryRow, status: Status) -> str | None:
+def _senseless(day: Day, row: DeliveryRow, status: Status) -> Message | None:
+    values = {"delivery_id": row.id, "status": status}
     if row.carried_to:
-        return f"it was carried to {row.carried_to}. Give that date."
+        return Say.CARRIED(**values, date=row.carried_to)
     if not row.unfinished:
-        after_all = (row.status, status) == ("failed", "delivered") and row.id in day.serving
-        if after_all or (row.status, status) == ("cancelled", "pending"):
+        after_all = status == "delivered" and row.outcome and row.outcome.vehicle_id
+        if row.status != "delivered" and (status == "pending" or after_all):
             return None
-        when = f" at {to_clock(row.finished_at)}" if row.finished_at is not None else ""
-        hint = {"cancelled": "Set it to pending first.", "failed": "close_day carries it to the next date."}
-        return f"it is already {row.status}{when}. {hint.get(row.status, 'undo reverts a slip.')}"
+        finished = row.outcome and row.outcome.finished_s
+        state = row.status + (f" at {day.clock.shown(finished)}" if finished else "")
+        return (Say.ALREADY if row.status == "delivered" else Say.PENDING_FIRST)(**values, now=state)
     if status in ("cancelled", "pending") or (status == "failed" and row.aboard_vehicle_id):
         return None
     if row.id not in day.serving:
-        return "it is on no route. Place it with commit_insertion or reassign_deliveries first."
+        return Say.ON_NO_ROUTE(**values)
     if status == "assigned" and row.aboard_vehicle_id == day.serving[row.id]:
-        return "its vehicle has left. If it has not, call dispatch_routes with left=false."
+        return Say.VEHICLE_HAS_LEFT(**values)
     return None
 
 
-def _time_of(day: Day, row: DeliveryRow, at: int | None) -> int | None:
-    """When a report happened. None means as planned."""
-    if at is None:
-        return day.clock
-    if row.id in day.serving:
-        vehicle = day.vehicles[day.serving[row.id]]
-        if at < vehicle.shift_start - OVERRUN_S:
-            if at + DAY > vehicle.shift_end + OVERRUN_S:
-                shift = f"{to_clock(vehicle.shift_start)} to {to_clock(vehicle.shift_end)}"
-                raise DispatchError(
-                    f"at={to_clock(at)} is hours before the shift of {vehicle.id} ({shift}). "
-                    "Use the 24-hour clock, and HH:MM+1 for the next day."
-                )
-            at += DAY
-    if day.clock is not None and at > day.clock:
-        raise DispatchError(f"at={to_clock(at)} is in the future: it is {to_clock(day.clock)} now.")
+def _time_of(day: Day, row: DeliveryRow, given: str | None) -> int | None:
+    """A time well before its vehicle's shift is on the next day, if the shift or the clock reaches it."""
+    if given is None:
+        return None
+    wall, clock = to_seconds(given), day.clock
+    vehicle = day.vehicles.get(day.serving.get(row.id) or row.aboard_vehicle_id or "")
+    if vehicle and wall < vehicle.shift_start - OVERRUN_S:
+        wall += DAY
+        if wall > max(vehicle.shift_end + OVERRUN_S, clock.date.wall(clock.now)):
+            shift = f"{to_clock(vehicle.shift_start)} to {to_clock(vehicle.shift_end)}"
+            raise DispatchError(Say.WRONG_CLOCK(time=given, vehicle_id=vehicle.id, shift=shift))
+    at = clock.date.elapsed(wall, up_to=clock.live)
+    if clock.live is not None and at > clock.live:
+        raise DispatchError(Say.IN_THE_FUTURE(time=to_clock(wall), now=clock.shown(clock.live)))
     return at
 
 
-@tool(writes=True)
-def report_delay(
-    desk: Desk,
-    route_id: RouteId,
-    minutes: Annotated[Number, Field(gt=0, le=1440)],
-    note: Text | None = None,
-    dry_run: bool = False,
-    expected_revision: Count | None = None,
-    now: Time | None = None,
-) -> Change:
-    """A route is held up (say why in note), before or after leaving. Moves its ETAs and lists the
-    windows at risk.
-    """
-    date = date_of(desk, None, route_id, [])
-    with desk.write(date, dry_run=dry_run, expected_revision=expected_revision) as write:
-        day = open_day(desk, date, now)
-        vehicle = day.working_vehicle(routed_vehicle(day, route_id))
-        row, delay = day.run(vehicle.id).row, seconds_up(minutes)
-        if row.left_by:
-            retime(day, [vehicle.id])
-            day.put(day.runs[vehicle.id].changed(from_s=day.runs[vehicle.id].row.from_s + delay))
-        elif (start := max(row.begin_s, day.now) + delay) < vehicle.shift_end:
-            day.adjust(vehicle.id, shift_start=start, shift_end=vehicle.shift_end)
-            day.notes.append(
-                f"{vehicle.id} has not left, so its shift on this date now starts at {to_clock(start)}."
-            )
-        else:
-            raise DispatchError(
-                f"{vehicle.id} would start after its shift ends. Call mark_vehicle_out_of_service instead."
-            )
-        summary = f"{DELAYED.format(vehicle.id)} {minutes:g} min" + (f": {note}" if note else "")
-        return trimmed(desk, store(day, write, summary))
+def _summary(day: Day, entries: list[StatusReport]) -> str:
+    parts = []
+    for status in dict.fromkeys(entry.status for entry in entries):
+        alike = [entry for entry in entries if entry.status == status]
+        rows = day.find(entry.delivery_id for entry in alike)
+        times = {
+            row.outcome.finished_s for row in rows if row.outcome and row.outcome.time_source != "assumed"
+        }
+        when = f" at {day.clock.shown(time)}" if len(times) == 1 and (time := times.pop()) else ""
+        note = f": {alike[0].note}" if alike[0].note and len({entry.note for entry in alike}) == 1 else ""
+        again = status == "pending" and all(row.attempts for row in rows)
+        outcome = "to be tried again" if again else status.replace("_", " ")
+        parts.append(f"{named(row.id for row in rows)} {outcome}{when}{note}")
+    return "; ".join(parts)

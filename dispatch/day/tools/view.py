@@ -5,8 +5,8 @@ from contextlib import suppress
 from typing import Literal, TypeVar
 
 from dispatch.day.model.day import Day
-from dispatch.day.remedies.verify import advised
-from dispatch.day.repository import trimmed
+from dispatch.day.remedies.verify import advised, remedies_for_all
+from dispatch.day.repository import load_day
 from dispatch.day.tools.arguments import RouteId
 from dispatch.day.views.read import read_plan, read_route
 from dispatch.day.views.results import Plan, RouteDetail, Unassigned
@@ -42,10 +42,11 @@ def get_plan(
         _page(plan, only or "routes", limit, offset)
     worth_advising = only or plan.totals.deliveries <= _ADVICE_BUDGET  # advice times every route again
     if plan.planned and plan.unassigned and not plan.closed and worth_advising:
-        day = Day(desk, date)
+        day = load_day(desk, date)
         day.load_all()
         add_remedies(day, plan.unassigned, day.working(), _MOST_ADVISED if only else None)
-    return trimmed(desk, shortened(desk, plan))
+        plan.remedies = None if offset or limit else remedies_for_all(day, plan.unassigned)
+    return shortened(desk, plan)
 
 
 @tool()

@@ -7,8 +7,8 @@ making 10,000 of them takes several times longer than reading the day.
 from typing import NamedTuple
 
 from data.deliveries import DeliveryRow, Status
-from dispatch.clock import to_clock
-from dispatch.day.views.read import read_rows
+from data.usage import Placement
+from dispatch.day.views.read import Reading
 from dispatch.day.views.results import Stop, StopKind
 from dispatch.desk import Desk
 from dispatch.records import Delivery
@@ -51,46 +51,46 @@ class Visit(NamedTuple):
 class Board:
     def __init__(self, desk: Desk, date: str) -> None:
         with desk.read():
-            self._stored, self._service_min = read_rows(desk, date), desk.settings.service_min
-        self.plan = self._stored.plan
+            self._stored, self._service_min = Reading(desk, date), desk.settings.service_min
+        self.plan = self._stored.plan()
         """Its routes come without stops."""
         placed = {
-            stop.delivery_id: (vehicle_id, stop.position, stop.eta_s)
-            for vehicle_id, run in self._stored.runs.items()
-            for stop in run.stops
+            stop.delivery_id: Placement(route.row.id, route.vehicle_id, stop.position, stop.eta_s)
+            for route in self._stored.routes.values()
+            for stop in route.stops
+            if stop.delivery_id and self._stored.deliveries[stop.delivery_id].is_at(stop.attempt)
         }
-        self.deliveries = {
-            row.id: _line(row, placed.get(row.id, (None, None, None)))
-            for row in self._stored.deliveries.values()
-        }
+        self._placed = placed
+        self.deliveries = {row.id: _line(row, placed.get(row.id)) for row in self._stored.deliveries.values()}
 
     def delivery(self, delivery_id: str) -> Delivery:
-        line, row = self.deliveries[delivery_id], self._stored.deliveries[delivery_id]
-        if line.vehicle_id is None or line.eta_s is None:
-            return Delivery.of(row, self._service_min)
-        return Delivery.of(
-            row,
-            self._service_min,
-            route_id=self._stored.runs[line.vehicle_id].row.id,
-            vehicle_id=line.vehicle_id,
-            position=line.position,
-            eta=to_clock(line.eta_s),
-        )
+        row, clock = self._stored.deliveries[delivery_id], self._stored.clock
+        return Delivery.of(row, self._service_min, clock, self._placed.get(delivery_id))
 
     def stops(self, vehicle_id: str) -> list[Stop]:
         return self._stored.stops(vehicle_id)
 
     def visits(self, vehicle_id: str) -> list[Visit]:
+        wall = self._stored.clock.wall
         return [
-            Visit(s.kind, s.delivery_id, s.lat, s.lon, s.arrival_s, s.eta_s, s.departure_s, s.done)
-            for s in self._stored.runs[vehicle_id].stops
+            Visit(
+                s.kind,
+                s.delivery_id,
+                s.lat,
+                s.lon,
+                wall(s.arrival_s),
+                wall(s.eta_s),
+                wall(s.departure_s),
+                s.state == "done",
+            )
+            for s in self._stored.routes[vehicle_id].stops
         ]
 
 
-def _line(row: DeliveryRow, placement: tuple[str | None, int | None, int | None]) -> DeliveryLine:
+def _line(row: DeliveryRow, placement: Placement | None) -> DeliveryLine:
     return DeliveryLine(
         *(row.id, row.status, row.unfinished, row.customer, row.address, row.phone, row.account, row.notes),
         *(row.lat, row.lon, row.weight_kg, row.units, row.priority, row.sample),
         row.windows[-1][1] if row.windows else None,
-        *placement,
+        *(placement[1:] if placement else (None, None, None)),
     )

@@ -33,6 +33,7 @@ RemedyKind = Literal[
     "extra_trip",
     "extra_vehicle",
     "replace",
+    "plan_again",
 ]
 
 
@@ -58,7 +59,7 @@ class Stop(Result):
     cumulative_units: int
     aboard_kg: float  # on leaving the stop
     aboard_units: int
-    status: str  # the delivery's; for other kinds `planned` or `done`
+    status: str  # that of its attempt, or of its open delivery; for other kinds `planned` or `done`
     violations: list[Violation]
     trip: int | None = None  # a parcel comes aboard at the load or handover of its trip; trip 1 at the start
     address: str | None = None
@@ -153,6 +154,7 @@ class Plan(Result):
     routes: list[Route]
     unassigned: list[Unassigned]
     at_risk: list[Risk]
+    remedies: list[Remedy] | None = None  # for several unassigned deliveries at once
     notes: list[Message]  # also what was left out, and how to get it
     THE_REST: ClassVar = _PAGES
 
@@ -207,6 +209,7 @@ class Placement(Result):
 class Reassigned(Change):
     assigned: list[Placement]
     unassigned: list[Unassigned]
+    remedies: list[Remedy] | None = None  # for several unassigned deliveries at once
 
 
 class Option(Result):
@@ -247,7 +250,7 @@ class Insertions(Result):
     reason_code: ReasonCode | None = None  # when no option is feasible, like the next two
     reason: str | None = None
     other_windows: list[Promise] | None = None
-    notes: list[str] | None = None
+    notes: list[Message] | None = None
 
 
 class ServiceChange(Result):

@@ -1,17 +1,16 @@
-"""Numbers of the solver as the units and sentences that people read."""
+"""Violations, windows and lists of ids, in the words that people read."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable
 
 from data.deliveries import DeliveryRow
 from dispatch.clock import optional_clock
+from dispatch.day.model.route import RouteViolation
+from dispatch.day.model.units import kg, minutes_over
 from dispatch.day.views.results import Violation
 from dispatch.errors import some
 
-Mark = tuple[str, int, str | None]  # a violation's cause, its amount, and the delivery that it concerns
-
-# How the summaries of these events begin, given the vehicle.
-DELAYED, OUT_OF_SERVICE = "{} is delayed by", "{} is out of service from"
+NO_LOCATION = "It has no location. Give it coordinates or a map link, or look up its address."
 
 TIME_CAUSES = frozenset({"late", "shift", "max_work", "break"})
 _SENTENCES = {
@@ -28,23 +27,6 @@ _SENTENCES = {
     "unreachable": "{vehicle} has no road to {who}",
     "under_way": "{vehicle} is already driving to its next stop",
 }
-
-
-def km(metres: float) -> float:
-    return round(metres / 1000, 2)
-
-
-def kg(grams: int) -> float:
-    return grams / 1000
-
-
-def minutes(seconds: int) -> int:
-    return round(seconds / 60)
-
-
-def minutes_over(seconds: int) -> int:
-    """An excess, which agrees with the clock times shown beside it but never reads as 0."""
-    return max(1, seconds // 60)
 
 
 def figure(number: float) -> str:
@@ -66,37 +48,33 @@ def windows_of(delivery: DeliveryRow) -> str | None:
     return ", ".join(spans) or None
 
 
-def worsened(before: Iterable[Mark], after: Iterable[Mark]) -> list[Mark]:
-    """The marks that are new or larger."""
-    growth: Counter[tuple[str, str | None]] = Counter()
-    after = list(after)
-    for sign, marks in ((-1, before), (1, after)):
-        for cause, amount, delivery_id in marks:
-            growth[cause, delivery_id] += sign * amount
-    return [mark for mark in after if growth[mark[0], mark[2]] > 0]
+def not_planned(delivery: DeliveryRow) -> str:
+    if delivery.aboard_vehicle_id:
+        return f"Its parcel is in {delivery.aboard_vehicle_id}, which has broken down."
+    return "It was added or taken off its route after the day was planned."
 
 
-def violations(vehicle_id: str, marks: Iterable[Mark]) -> list[Violation]:
+def violations(vehicle_id: str, found: Iterable[RouteViolation]) -> list[Violation]:
     """One for each cause, with its largest amount."""
-    by_cause: dict[str, list[Mark]] = defaultdict(list)
-    for mark in marks:
-        by_cause[mark[0]].append(mark)
-    return [_violation(vehicle_id, cause, found) for cause, found in by_cause.items()]
+    by_cause: dict[str, list[RouteViolation]] = defaultdict(list)
+    for violation in found:
+        by_cause[violation.cause].append(violation)
+    return [_violation(vehicle_id, cause, alike) for cause, alike in by_cause.items()]
 
 
-def _violation(vehicle_id: str, cause: str, marks: list[Mark]) -> Violation:
-    largest = max(mark[1] for mark in marks)
+def _violation(vehicle_id: str, cause: str, alike: list[RouteViolation]) -> Violation:
+    largest = max(each.amount for each in alike)
     amount = (
         minutes_over(largest) if cause in TIME_CAUSES else kg(largest) if cause == "overweight" else largest
     )
     message = _SENTENCES[cause].format(
         vehicle=vehicle_id,
-        who=named(mark[2] for mark in marks if mark[2]) or "its depot or handover",
-        late="is" if len(marks) == 1 else "are up to",
+        who=named(each.delivery_id for each in alike if each.delivery_id) or "its depot or handover",
+        late="is" if len(alike) == 1 else "are up to",
         amount=figure(amount),
     )
     return Violation(cause=cause, amount=amount, message=message)
 
 
-def sentence(found: Iterable[Violation]) -> str:
-    return "; ".join(violation.message for violation in found)
+def sentence(vehicle_id: str, found: Iterable[RouteViolation]) -> str:
+    return "; ".join(violation.message for violation in violations(vehicle_id, found))

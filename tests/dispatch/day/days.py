@@ -60,6 +60,10 @@ class Office:
     def report(self, delivery_id, status="delivered", **arguments):
         return self.update_delivery_status(delivery_id=delivery_id, status=status, date=DATE, **arguments)
 
+    def issue(self, *route_ids):
+        for each in route_ids:
+            self.export_route_sheet(route_id=each)
+
     def apply(self, offer, **arguments):
         return call(self.desk, offer.tool, offer.arguments | arguments)
 

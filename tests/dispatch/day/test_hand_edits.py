@@ -38,7 +38,9 @@ def test_a_late_stop_is_shown_first_refused_and_if_forced_stays_marked(office):
     assert [each.message for each in office.move_delivery(**move, dry_run=True).violations] == [
         "A is 20 min late"
     ]
-    with pytest.raises(DispatchError, match=r"A is 20 min late\. Repeat with force=true"):
+    with pytest.raises(
+        DispatchError, match=r"A is 20 min late\. To accept that, call move_delivery with force=true"
+    ):
         office.move_delivery(**move)
     assert contents(office.desk) == before
 
@@ -62,7 +64,7 @@ def test_redirecting_a_driver_needs_force_and_starts_from_now(office):
     office.report("A")
     with pytest.raises(DispatchError, match="already driving"):
         office.move_delivery(delivery_id="C", position=2)
-    with pytest.raises(DispatchError, match="finished or being driven to"):
+    with pytest.raises(DispatchError, match="behind the vehicle or being driven to"):
         office.move_delivery(delivery_id="C", position=1, force=True)
     with pytest.raises(DispatchError, match="is delivered"):
         office.move_delivery(delivery_id="A", position=3, force=True)
@@ -144,7 +146,7 @@ def test_a_reason_is_doubted_once_there_may_be_room(office):
 def test_straight_lines_are_not_mixed_into_a_plan_made_on_roads(office):
     with office.desk.write():
         plans.put_plan(office.desk.db, plans.get_plan(office.desk.db, DATE)._replace(distance_source="osrm"))
-    with pytest.raises(DispatchError, match="Set the same map or OSRM_URL"):
+    with pytest.raises(DispatchError, match="Use the same map or road server"):
         office.move_delivery(delivery_id="B", position=3)
     office.save_deliveries(date=DATE, deliveries=[order("NEW", 1)])
 

@@ -19,7 +19,6 @@ class TestPastMidnight:
         office.dispatch_routes(date=DATE)
         clock.set(f"{NEXT} 00:10")
 
-    @pytest.mark.xfail(strict=False)
     def test_a_report_is_timed_by_the_clock(self, office):
         office.update_delivery_status(delivery_id="A", status="delivered")
         assert office.record("A").finished_at == "00:10+1"
@@ -29,14 +28,12 @@ class TestPastMidnight:
         office.report("A", at="00:05")
         assert office.record("A").finished_at == "00:05+1"
 
-    @pytest.mark.xfail(strict=False)
     def test_no_eta_is_offered_in_the_past(self, office):
         priced = office.evaluate_insertion(date=DATE, new_delivery=order("U", 1))
         for offer in [*priced.options, *(priced.other_windows or ())]:
             assert minute(offer.eta) >= minute("00:10+1")
         assert not any(option.feasible for option in priced.options)
 
-    @pytest.mark.xfail(strict=False)
     def test_an_id_means_the_route_that_is_out_and_not_the_new_days_order(self, office):
         office.save_deliveries(date=NEXT, deliveries=[order("A", 3)])
         office.plan(date=NEXT)
@@ -44,7 +41,6 @@ class TestPastMidnight:
         assert (office.record("A").status, office.record("A", NEXT).status) == ("delivered", "assigned")
 
     @pytest.mark.parametrize(("time", "now"), [("00:10", "00:10+1"), ("11:59", "11:59+1"), ("12:01", None)])
-    @pytest.mark.xfail(strict=False)
     def test_the_date_is_in_progress_until_noon(self, office, clock, time, now):
         clock.set(f"{NEXT} {time}")
         assert office.get_plan(date=DATE).now == now
@@ -65,7 +61,6 @@ def test_a_date_whose_routes_never_left_ends_at_midnight(office, clock):
 
 
 @pytest.mark.parametrize("plan_again", [False, True])
-@pytest.mark.xfail(strict=False)
 def test_another_van_does_not_change_the_day_of_a_window_in_the_small_hours(office, plan_again):
     office.set_up([van("V1", **NIGHT)], [order("A", 2, windows=["01:00-02:00"])])
     office.plan()
@@ -89,14 +84,12 @@ class TestAClockChange:
         office.move_delivery(delivery_id=["A", "B"], vehicle_id="V1", position=1, date=date)
         return lambda: office.get_route_detail(route_id=f"{date}-V1")
 
-    @pytest.mark.xfail(strict=False)
     def test_in_spring_no_eta_falls_in_the_missing_hour(self, office, clock):
         route = self.night(office, clock, SPRING)()
         assert [stop.eta for stop in route.stops] == ["01:50+1", "03:03+1"]
         assert (route.departure, route.return_time, route.duration_min) == ("01:48+1", "03:18+1", 30)
 
     @pytest.mark.parametrize(("date", "fits"), [(SPRING, False), ("2026-06-06", True)])
-    @pytest.mark.xfail(strict=False)
     def test_in_spring_the_shift_is_an_hour_shorter(self, office, clock, date, fits):
         self.night(office, clock, date)
         office.move_delivery(delivery_id=["A", "B"], unassign=True, date=date)
@@ -104,13 +97,11 @@ class TestAClockChange:
         office.save_deliveries(date=date, deliveries=[{"id": "B", "service_min": 7 * 60}])
         assert office.plan(date=date).totals.assigned == fits
 
-    @pytest.mark.xfail(strict=False)
     def test_in_autumn_a_wait_has_its_true_length(self, office, clock):
         route = self.night(office, clock, AUTUMN, windows=["04:00+1-05:00+1"])
         office.save_deliveries(date=AUTUMN, deliveries=[{"id": "A", "windows": ["01:50+1-01:50+1"]}])
         assert (route().stops[1].eta, route().stops[1].wait_min) == ("04:00+1", 177)
 
-    @pytest.mark.xfail(strict=False)
     def test_in_autumn_reports_by_the_clock_keep_their_order(self, office, clock):
         route = self.night(office, clock, AUTUMN)
         for name, moment in (("A", "02:50+02:00"), ("B", "02:10+01:00")):
@@ -119,7 +110,6 @@ class TestAClockChange:
         finished = [(stop.delivery_id, stop.departure) for stop in route().stops]
         assert finished == [("A", "02:50+1"), ("B", "02:10+1")]
 
-    @pytest.mark.xfail(strict=False)
     def test_in_autumn_a_time_is_its_latest_reading_that_has_been(self, office, clock):
         route = self.night(office, clock, AUTUMN)
         clock.set("2026-10-25 02:20+01:00")
@@ -128,7 +118,6 @@ class TestAClockChange:
         assert [stop.delivery_id for stop in route().stops] == ["A", "B"]
 
 
-@pytest.mark.xfail(strict=False)
 def test_the_time_zone_turns_an_instant_into_the_date_and_time_shown(office, clock):
     office.set_up([van("V1")], [order("A", 2)])
     office.update_settings(timezone="Pacific/Auckland")
@@ -137,7 +126,6 @@ def test_the_time_zone_turns_an_instant_into_the_date_and_time_shown(office, clo
     assert office.query_data(metric="deliveries", time_range="today").value == 1
 
 
-@pytest.mark.xfail(strict=False)
 def test_an_unknown_time_zone_is_refused_by_name(office):
     with pytest.raises(DispatchError, match="Europe/Atlantis"):
         office.update_settings(timezone="Europe/Atlantis")

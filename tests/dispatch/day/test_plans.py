@@ -36,7 +36,6 @@ def straight_table(request):
     }
 
 
-@pytest.mark.xfail(strict=False)
 def test_waiting_for_the_road_server_is_not_taken_from_the_search(office, mock, monkeypatch):  # noqa: F811
     limit_s, shares_used = 2, []
 
@@ -59,13 +58,11 @@ def test_waiting_for_the_road_server_is_not_taken_from_the_search(office, mock, 
 
 
 class TestAPromise:
-    @pytest.mark.xfail(strict=False)
     def test_the_price_counts_the_orders_that_are_not_planned_yet(self, office):
         office.set_up([van("V1")], line(3))
         best = office.evaluate_insertion(date=DATE, new_delivery=order("U", 4)).options[0]
         assert best.added_km == pytest.approx(2, abs=0.02)
 
-    @pytest.mark.xfail(strict=False)
     def test_what_is_offered_on_a_day_with_more_than_fits_survives_planning(self, office):
         office.set_up([van("V1", capacity_kg=100)], line(12))
         urgent = order("U", -20, windows=["09:00-10:00"])
@@ -76,7 +73,6 @@ class TestAPromise:
         assert (plan.totals.assigned, "U" in left_out(plan)) == (10, False)
 
     @pytest.mark.parametrize("engine", ["search", "savings"])
-    @pytest.mark.xfail(strict=False)
     def test_later_orders_do_not_push_out_a_committed_one(self, office, engine):
         office.set_up([van("V1", capacity_kg=30)], line(1))
         office.plan()
@@ -118,7 +114,6 @@ class TestOneMoreVehicle:
         office.set_up([van("V1", capacity_kg=40)], line(8))
         return search(office)
 
-    @pytest.mark.xfail(strict=False)
     def test_taking_each_orders_remedy_hires_one_van(self, office, plan):
         assert len(plan.unassigned) == 4
         for each in plan.unassigned:
@@ -126,7 +121,6 @@ class TestOneMoreVehicle:
         totals = office.stored().totals
         assert (totals.vehicles_used, totals.unassigned) == (2, 0)
 
-    @pytest.mark.xfail(strict=False)
     def test_each_remedy_for_the_whole_day_helps_and_one_serves_everything(self, office, plan):
         assert office.get_plan(date=DATE).remedies
         outcomes = []
@@ -151,7 +145,6 @@ class TestASickDriver:
         office.mark_vehicle_out_of_service(vehicle_id="V3", date=DATE)
         return office.reassign_deliveries(delivery_ids=["C"], date=DATE)
 
-    @pytest.mark.xfail(strict=False)
     def test_reassigning_offers_to_plan_again_if_that_serves_more(self, office):
         result = self.reassigned(office, 100)
         assert left_out(result) == ["C"]
@@ -159,7 +152,6 @@ class TestASickDriver:
         (offer,) = (remedy for remedy in result.remedies if remedy.tool == "plan_routes")
         assert left_out(office.apply(offer)) == []
 
-    @pytest.mark.xfail(strict=False)
     def test_it_does_not_if_planning_would_do_no_better(self, office):
         result = self.reassigned(office, 101)
         assert left_out(result) == ["C"]
@@ -167,7 +159,6 @@ class TestASickDriver:
 
 
 class TestSharedVisits:
-    @pytest.mark.xfail(strict=False)
     def test_sharing_does_not_cost_more_vans_than_keeping_orders_apart(self, office):
         orders = [
             order(f"{door}{hour}", *place, address=door, customer=door, windows=[f"{hour}:00-{hour + 1}:00"])
@@ -180,7 +171,6 @@ class TestSharedVisits:
         assert totals.distance_km < 11
 
     @pytest.mark.parametrize(("customers", "minutes"), [("ABC", 135), ("AAA", 45)])
-    @pytest.mark.xfail(strict=False)
     def test_only_one_customers_orders_share_a_visit(self, office, customers, minutes):
         orders = [
             order(f"D{number}", 2, address="The tower", customer=customer, service_min=45)
@@ -192,7 +182,6 @@ class TestSharedVisits:
 
 class TestAmongPlansOfEqualCost:
     @pytest.mark.parametrize("seed", range(3))
-    @pytest.mark.xfail(strict=False)
     def test_a_street_that_is_passed_twice_is_served_at_the_first_pass(self, office, seed):
         houses = [order("19", 2.5), order("21", 2.51)]
         office.set_up([van("V1")], houses + line(6))
@@ -200,12 +189,10 @@ class TestAmongPlansOfEqualCost:
         assert office.steps("V1") == ["D1", "D2", "19", "21", "D3", "D4", "D5", "D6"]
 
     @pytest.mark.parametrize("capacities", [(100, 1000), (1000, 100)])
-    @pytest.mark.xfail(strict=False)
     def test_the_smaller_vehicle_goes(self, office, capacities):
         office.set_up([van(f"V{n}", capacity_kg=kg) for n, kg in enumerate(capacities)], line(2))
         assert [route.vehicle_id for route in search(office).routes] == [f"V{capacities.index(100)}"]
 
-    @pytest.mark.xfail(strict=False)
     def test_a_van_that_would_idle_delivers_before_its_break(self, office):
         orders = [
             order("A", 3, windows=["10:00-10:00"], service_min=10),
@@ -225,16 +212,13 @@ class TestTheMargin:
         search(office, objective="time")
         return office.etas("V1")["A"]
 
-    @pytest.mark.xfail(strict=False)
     def test_a_departure_is_put_off_only_while_ten_minutes_of_each_window_are_left(self, office):
         assert self.planned(office, "08:00-09:00") == "08:50"
 
     @pytest.mark.parametrize(("margin_min", "eta"), [(0, "09:00"), (25, "08:35")])
-    @pytest.mark.xfail(strict=False)
     def test_it_is_a_setting(self, office, margin_min, eta):
         office.update_settings(margin_min=margin_min)
         assert self.planned(office, "08:00-09:00") == eta
 
-    @pytest.mark.xfail(strict=False)
     def test_it_leaves_no_order_out(self, office):
         assert self.planned(office, "08:00-08:06") == "08:04"

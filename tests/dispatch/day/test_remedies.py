@@ -73,7 +73,7 @@ def test_a_spare_vehicle_is_called_in_but_not_a_broken_one(office):
 def test_a_remedy_that_no_longer_works_changes_nothing(office):
     office.set_up(*CASES["later_window"][:2])
     remedy, before = remedy_of(office, "later_window"), contents(office.desk)
-    with pytest.raises(DispatchError, match=r"X is 28 min late\. Call find_remedies again"):
+    with pytest.raises(DispatchError, match=r"X is 28 min late\. .*find_remedies"):
         office.apply(remedy, now="08:30")
     assert contents(office.desk) == before
 

@@ -1,6 +1,5 @@
 import pytest
 
-from dispatch.day.views.read import issue_sheets
 from dispatch.errors import DispatchError
 from tests.contents import contents
 from tests.dispatch.day.days import DATE, NEXT, line, minute, order, route_id, van
@@ -36,7 +35,7 @@ def test_a_late_dispatch_moves_the_etas(office, clock):
 def test_a_report_moves_later_etas_and_lists_the_windows_at_risk(office):
     change = office.report("A", at="08:30")
 
-    assert office.etas("V1") == {"A": "08:30", "B": "08:34", "C": "08:43"}
+    assert office.etas("V1") == {"A": "08:25", "B": "08:34", "C": "08:43"}
     assert [(each.delivery_id, each.window_end, each.late_min) for each in change.at_risk] == [
         ("C", "08:30", 13)
     ]
@@ -49,7 +48,7 @@ def test_on_the_day_a_report_is_timed_by_the_clock_and_never_in_the_future(offic
     with pytest.raises(DispatchError, match="in the future"):
         office.report("A", at="09:00")
     office.report("C")
-    assert office.route("V1").stops[0].violations[0].message == "C is 10 min late"
+    assert office.route("V1").stops[0].violations[0].message == "C is 5 min late"
 
 
 def test_a_failed_parcel_rides_on_and_takes_up_room(office):
@@ -57,14 +56,14 @@ def test_a_failed_parcel_rides_on_and_takes_up_room(office):
     assert [stop.aboard_kg for stop in office.route("V1").stops] == [30, 20, 10]
     assert (office.record("A").status_note, office.record("A").aboard_vehicle_id) == ("Nobody home", "V1")
 
-    office.report("A", at="08:06")
-    assert [stop.aboard_kg for stop in office.route("V1").stops[1:]] == [10, 0]
+    office.report("A", at="08:12")
+    assert [stop.aboard_kg for stop in office.route("V1").stops] == [30, 20, 10, 0]
 
 
 def test_reports_in_any_order_give_the_route_as_it_was_driven(office):
     office.report("A", at="08:40")
     office.report("C", at="08:15")
-    assert office.etas("V1") == {"C": "08:15", "A": "08:40", "B": "08:44"}
+    assert office.etas("V1") == {"C": "08:10", "A": "08:35", "B": "08:44"}
     assert [(stop.leg_km, stop.aboard_kg) for stop in office.route("V1").stops] == [(6, 20), (4, 10), (2, 0)]
     assert office.route("V1").distance_km == 16
 
@@ -82,11 +81,11 @@ def test_a_delay_moves_the_etas_before_and_after_departure(office):
 @pytest.mark.parametrize(
     ("first", "then", "words"),
     [
-        ("delivered", "delivered", "already delivered at 08:04"),
+        ("delivered", "delivered", "already delivered at 08:09"),
         ("delivered", "pending", "undo"),
         ("delivered", "cancelled", "already delivered"),
-        ("failed", "in_transit", "close_day"),
-        ("cancelled", "delivered", "pending first"),
+        ("failed", "in_transit", 'status="pending"'),
+        ("cancelled", "delivered", 'status="pending"'),
         ("pending", "delivered", "on no route"),
         ("in_transit", "assigned", "left=false"),
         ("in_transit", "pending", "aboard V1"),
@@ -149,7 +148,7 @@ class TestPlanningAgain:
         assert plan.totals.distance_km > sum(stop.leg_km for stop in after) > 27
 
     def test_loaded_parcels_stay_in_their_van_even_when_late(self, office):
-        office.dispatch_routes(date=DATE)
+        office.report("A")
         plan = office.plan(now="10:00")
         assert (len(plan.routes), [risk.delivery_id for risk in plan.at_risk]) == (1, ["C"])
 
@@ -158,7 +157,7 @@ class TestPlanningAgain:
         orders = [order("P", -10), order("Q", -10 - detour_km), order("R", -20), order("S", -10, 10)]
         office.save_deliveries(date=DATE, deliveries=[order("O", -1), *orders])
         office.by_hand(V2="OQPRS")
-        issue_sheets(office.desk, [V1, route_id("V2")])
+        office.issue(V1, route_id("V2"))
         office.dispatch_routes(date=DATE)
         plan = office.plan()
 
@@ -167,7 +166,7 @@ class TestPlanningAgain:
         assert [route.sheet for route in plan.routes] == ["current", "changed" if changes else "current"]
 
     def test_a_route_whose_sheet_is_out_has_left_once_its_departure_passes(self, office, clock):
-        issue_sheets(office.desk, [V1])
+        office.issue(V1)
         clock.set(f"{DATE} 07:59")
         assert office.plan().held == []
         clock.set(f"{DATE} 08:01")
@@ -180,7 +179,7 @@ class TestPlanningAgain:
 
 
 def test_a_sheet_is_outdated_by_edits_but_not_by_progress(office):
-    issue_sheets(office.desk, [V1])
+    office.issue(V1)
     assert office.report("B", at="08:20").reprint == office.report_delay(route_id=V1, minutes=9).reprint == []
     saved = office.save_deliveries(date=DATE, deliveries=[{"id": "C", "phone": "555 0101"}])
     assert (saved.affected_plans[0].reprint, office.route("V1").sheet) == ([V1], "changed")
@@ -227,6 +226,6 @@ def test_a_result_names_the_vehicle_whose_silence_its_etas_rest_on(office):
     office.dispatch_routes(date=DATE)
     soon, late = (
         office.evaluate_insertion(date=DATE, new_delivery=order("U", 1), now=now)
-        for now in ("08:30", "11:00")
+        for now in ("08:05", "11:00")
     )
     assert soon.notes is None and "No word from V1" in late.notes[0]

@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 
 from console.cli import main
-from data.deliveries import deliveries_on, put_deliveries
+from data.deliveries import AttemptRow, deliveries_on, put_deliveries
 from dispatch.history import list_activity, undo
 from dispatch.importing.tool import import_table
 from dispatch.limits import RESULT_CHARS
@@ -88,7 +88,7 @@ def alter(desk, **columns):
 
 def test_importing_again_resets_no_work(take, stored, empty_desk):
     take("id,address,weight,status\n1,Elm St 5,3,pending\n")
-    alter(empty_desk, status="delivered", finished_at=36_000)
+    alter(empty_desk, status="delivered", attempts=(AttemptRow("delivered", 36_000),))
     take("id,address,weight,status\n1,Elm St 5,9,pending\n")
     assert stored("status", "finished_at", "weight_kg") == [("delivered", "10:00", 3)]
 

@@ -146,7 +146,7 @@ def test_a_planned_day_runs_on_while_its_server_is_down(empty_desk, add_van, osr
     save_deliveries(add_van(empty_desk), ORDERS[:3], DATE)
     first = plan_routes(empty_desk, DATE, engine="savings").routes[0].stops[0].delivery_id
     monkeypatch.setattr(OsrmServer, "_get", lambda *_: pytest.fail("the server was asked"))
-    update_delivery_status(empty_desk, first, "delivered", at="08:10")
+    update_delivery_status(empty_desk, first, "delivered", at="08:10", date=DATE)
     assert list_deliveries(empty_desk, DATE, status="delivered").total == 1
 
 

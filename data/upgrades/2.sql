@@ -1,0 +1,125 @@
+-- From format 1 to format 2.
+
+CREATE TABLE attempts (
+    date TEXT NOT NULL,
+    delivery_id TEXT NOT NULL,
+    number INTEGER NOT NULL,            -- from 1, in the order of the reports
+    status TEXT NOT NULL,               -- delivered or failed
+    finished_s INTEGER,                 -- NULL: entered as finished, on no route
+    arrived_s INTEGER,                  -- if it was reported
+    time_source TEXT NOT NULL,          -- reported, clock or assumed
+    late_s INTEGER,                     -- NULL: not judged, having no window or an assumed time
+    vehicle_id TEXT,
+    note TEXT,
+    reporter TEXT,
+    PRIMARY KEY (date, delivery_id, number),
+    FOREIGN KEY (date, delivery_id) REFERENCES deliveries ON DELETE CASCADE
+) WITHOUT ROWID;
+
+INSERT INTO attempts
+SELECT d.date, d.id, 1, d.status, d.finished_at, NULL, iif(d.finished_at IS NULL, 'assumed', 'reported'),
+    iif(d.windows = '[]' OR s.route_id IS NULL, NULL, coalesce(json_extract(s.violations, '$[0][1]'), 0)),
+    coalesce(r.vehicle_id, d.aboard_vehicle_id), d.status_note, NULL
+FROM deliveries d
+LEFT JOIN stops s ON s.date = d.date AND s.delivery_id = d.id
+LEFT JOIN routes r ON r.id = s.route_id
+WHERE d.status IN ('delivered', 'failed');
+
+UPDATE deliveries SET status_note = NULL WHERE status IN ('delivered', 'failed');
+ALTER TABLE deliveries DROP COLUMN finished_at;
+ALTER TABLE deliveries RENAME COLUMN started_at TO started_s;
+ALTER TABLE deliveries ADD COLUMN promised INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE deliveries ADD COLUMN not_before_s INTEGER;
+
+ALTER TABLE stops ADD COLUMN state TEXT NOT NULL DEFAULT 'ahead';
+ALTER TABLE stops ADD COLUMN attempt INTEGER;
+UPDATE stops SET state = 'done', attempt = iif(delivery_id IS NULL, NULL, 1), violations = '[]' WHERE done;
+ALTER TABLE stops DROP COLUMN done;
+
+ALTER TABLE routes ADD COLUMN fullness REAL;
+ALTER TABLE routes ADD COLUMN start_lat REAL NOT NULL DEFAULT 0;
+ALTER TABLE routes ADD COLUMN start_lon REAL NOT NULL DEFAULT 0;
+ALTER TABLE routes ADD COLUMN vehicle TEXT NOT NULL DEFAULT '{}';
+ALTER TABLE routes ADD COLUMN depot TEXT NOT NULL DEFAULT '{}';
+ALTER TABLE routes ADD COLUMN setbacks TEXT NOT NULL DEFAULT '[]';
+UPDATE routes SET
+    (start_lat, start_lon) = (SELECT lat, lon FROM depots WHERE id = routes.depot_id),
+    fullness = iif(capacity_g > 0 OR capacity_units > 0, max(
+        coalesce(1.0 * peak_g / capacity_g, 0), coalesce(1.0 * peak_units / capacity_units, 0)
+    ), NULL),
+    vehicle = (
+        SELECT json_object(
+            'id', v.id, 'depot_id', routes.depot_id, 'driver', routes.driver,
+            'capacity_kg', routes.capacity_g / 1000.0, 'capacity_units', routes.capacity_units,
+            'shift_start', v.shift_start, 'shift_end', v.shift_end, 'skills', json(v.skills),
+            'break_min', v.break_min, 'break_start', v.break_start, 'break_end', v.break_end,
+            'max_work_min', v.max_work_min, 'max_trips', v.max_trips, 'returns_to_depot', v.returns_to_depot,
+            'sample', v.sample
+        ) FROM vehicles v WHERE v.id = routes.vehicle_id
+    ),
+    depot = (
+        SELECT json_object('id', id, 'name', name, 'lat', lat, 'lon', lon, 'load_min', load_min, 'sample', sample)
+        FROM depots WHERE id = routes.depot_id
+    ),
+    setbacks = (
+        SELECT json_group_array(json_array(iif(tool = 'report_delay', 'delay', 'breakdown'), summary))
+        FROM event_dates e JOIN events ON events.id = e.event_id
+        WHERE e.date = routes.date AND undone_by IS NULL AND (
+            tool = 'report_delay' AND instr(summary, routes.vehicle_id || ' is delayed by') = 1
+            OR tool = 'mark_vehicle_out_of_service' AND left_by IS NOT NULL
+            AND instr(summary, routes.vehicle_id || ' is out of service from') = 1
+        )
+    ),
+    left_by = CASE
+        WHEN stranded OR EXISTS (SELECT 1 FROM stops WHERE route_id = routes.id AND state = 'done' AND kind != 'break')
+        THEN 'reported' WHEN left_by = 'reported' THEN 'dispatched' ELSE left_by
+    END;
+ALTER TABLE routes DROP COLUMN driver;
+ALTER TABLE routes DROP COLUMN capacity_g;
+ALTER TABLE routes DROP COLUMN capacity_units;
+
+ALTER TABLE plans ADD COLUMN settings TEXT NOT NULL DEFAULT '[]';
+ALTER TABLE plans ADD COLUMN night TEXT NOT NULL DEFAULT '[]';
+ALTER TABLE plans ADD COLUMN clock_change TEXT NOT NULL DEFAULT '[]';
+UPDATE plans SET
+    settings = (
+        SELECT json_group_array(json_array(name, json(coalesce(value, standard))))
+        FROM (
+            SELECT 'service_min' AS name, '5' AS standard UNION SELECT 'detour_factor', '1.3'
+            UNION SELECT 'speed_kmh', '30'
+        ) LEFT JOIN settings USING (name)
+    ),
+    night = (
+        SELECT iif(max(ends) > 86400, json_array(min(starts), min(ends), max(ends)), '[]')
+        FROM (
+            SELECT coalesce(x.shift_start, v.shift_start) AS starts, coalesce(x.shift_end, v.shift_end) AS ends
+            FROM vehicles v LEFT JOIN vehicle_days x ON x.vehicle_id = v.id AND x.date = plans.date
+            WHERE coalesce(x.active, v.active) OR v.id IN (SELECT vehicle_id FROM routes WHERE date = plans.date)
+        )
+    );
+
+CREATE VIEW instructions (date, vehicle_id, position, subject, done, minute, text) AS
+    SELECT date, vehicle_id, 0, 'route', 0, departure_s / 60, json_array(
+        json_extract(vehicle, '$.driver'), json_extract(vehicle, '$.returns_to_depot'),
+        coalesce(json_extract(depot, '$.name'), depot_id),
+        CAST(json_extract(depot, '$.lat') * 1e6 AS INTEGER), CAST(json_extract(depot, '$.lon') * 1e6 AS INTEGER)
+    ) FROM routes
+    UNION ALL
+    SELECT r.date, r.vehicle_id, s.position, s.kind || coalesce(' ' || s.delivery_id, ' ' || s.source_id, ''),
+        s.state = 'done', s.eta_s / 60, json_array(
+            CAST(s.lat * 1e6 AS INTEGER), CAST(s.lon * 1e6 AS INTEGER), s.trip, d.address, d.customer, d.phone,
+            d.notes, d.windows, d.skills, CAST(d.weight_kg * 1000 AS INTEGER), d.units
+        )
+    FROM routes r JOIN stops s ON s.route_id = r.id
+    LEFT JOIN deliveries d ON d.date = s.date AND d.id = s.delivery_id;
+
+-- A sheet that was current holds today's instructions. One that was not holds none, and so stays changed.
+ALTER TABLE sheets ADD COLUMN instructions TEXT NOT NULL DEFAULT '[]';
+ALTER TABLE sheets ADD COLUMN after_event INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE sheets ADD COLUMN host TEXT;
+UPDATE sheets SET instructions = (
+    SELECT json_group_array(json_array(position, subject, done, minute, text || ''))
+    FROM instructions i WHERE i.date = sheets.date AND i.vehicle_id = sheets.vehicle_id
+) WHERE edition = (SELECT edition FROM routes WHERE date = sheets.date AND vehicle_id = sheets.vehicle_id);
+ALTER TABLE sheets DROP COLUMN edition;
+ALTER TABLE routes DROP COLUMN edition;

@@ -1,0 +1,60 @@
+"""Which dates are past, in progress or to come, and what time it is on one."""
+
+from datetime import UTC
+
+from data import plans
+from data.deliveries import unfinished_dates
+from data.fleet import vehicles_on
+from data.plans import PlanRow
+from dispatch.clock import DAY, DateClock, date_clock, days_after, midnight_of
+from dispatch.desk import Desk
+
+OVERRUN_S = 3 * 3600  # how long after it was due back a route without news still counts as out
+_NOON = 12
+
+
+def clock_of(desk: Desk, date: str, plan: PlanRow | None) -> DateClock:
+    """A plan keeps the one by which it was timed."""
+    return DateClock(*plan.clock_change) if plan else date_clock(date, desk.settings.zone)
+
+
+def seconds_on(desk: Desk, date: str) -> int:
+    """Since that date's midnight, in whole minutes."""
+    now = desk.now()
+    return int((now.astimezone(UTC) - midnight_of(date, desk.settings.zone)).total_seconds()) // 60 * 60
+
+
+def first_open_date(desk: Desk, vehicle_id: str | None = None) -> str:
+    """Today, or yesterday while it is in progress, or while it is for this vehicle. Earlier is past."""
+    today = desk.today()
+    yesterday = days_after(today, -1)
+    out = _still_at_work(desk, yesterday)
+    return yesterday if (vehicle_id in out if vehicle_id else out) else today
+
+
+def in_progress(desk: Desk, date: str) -> bool:
+    today = desk.today()
+    return date == today or (date == days_after(today, -1) and bool(_still_at_work(desk, date)))
+
+
+def touch_open_dates(desk: Desk) -> None:
+    """Inside a write to the fleet or the settings: raise the revision of each date that it reaches."""
+    since = first_open_date(desk)
+    desk.touch(*(date for date in unfinished_dates(desk.db) if date >= since))
+
+
+def _still_at_work(desk: Desk, yesterday: str) -> set[str]:
+    """The vehicles whose shift runs, or whose route is out. One that was out at midnight stays so."""
+    plan = plans.get_plan(desk.db, yesterday)
+    if desk.now().hour >= _NOON or (plan and plan.closed):
+        return set()
+    now, clock = seconds_on(desk, yesterday), clock_of(desk, yesterday, plan)
+    routes = plans.routes_on(desk.db, yesterday)
+    vehicles = vehicles_on(desk.db, yesterday, (row.vehicle for row in routes.values()))
+    out = {row.id for row in vehicles.values() if row.active and now <= clock.elapsed(row.shift_end)}
+    for vehicle_id, row in routes.items():
+        due = max(row.return_s, clock.elapsed(vehicles[vehicle_id].shift_end)) + OVERRUN_S
+        driving = due > DAY and row.progress and row.progress.left_by != "sheet"
+        if now <= due or (driving and plans.has_open_stops(desk.db, row.id)):
+            out.add(vehicle_id)
+    return out

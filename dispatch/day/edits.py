@@ -1,0 +1,78 @@
+"""Keeping plans in step with edits of deliveries, vehicles, depots and settings, inside the edit's write."""
+
+from collections.abc import Collection
+
+from data import plans
+from dispatch.day.changes import commit, open_day
+from dispatch.day.messages import Say
+from dispatch.day.model.day import Day
+from dispatch.day.model.route import StoredRoute, numbered
+from dispatch.day.planning.breakdowns import follow_service
+from dispatch.day.planning.placement import place_loaded
+from dispatch.day.repository import load_day
+from dispatch.day.views.results import Change
+from dispatch.desk import Desk
+from dispatch.errors import some
+from dispatch.places.travel import distance_source
+
+
+def follow_edit(
+    desk: Desk,
+    date: str,
+    deliveries: Collection[str],
+    vehicles: Collection[str],
+    depots: Collection[str],
+    *,
+    every_route: bool,
+) -> Change | None:
+    """Re-time the routes that use the edited records. Stops keep their order, and what broke is marked."""
+    day = open_day(desk, date)
+    if every_route:
+        day.use_distances(distance_source(desk))
+    if vehicles or depots or every_route:
+        plans.doubt_reasons(desk.db, date, plans.VEHICLE_REASONS)
+    _follow_deliveries(day, deliveries)
+    for vehicle_id in day.stored_rows:
+        if every_route or vehicle_id in vehicles or day.vehicles[vehicle_id].depot_id in depots:
+            _follow_vehicle(day, vehicle_id)
+    with desk.write() as write:
+        change = commit(desk, day, write, "")
+    broke = "; ".join(violation.message for violation in change.violations[:3])
+    change.summary = f"Timed the routes of {date} again" + (f": {broke}" if broke else "")
+    return change if change.changed_routes or change.violations or change.reprint else None
+
+
+def drop_deliveries(desk: Desk, date: str, delivery_ids: Collection[str]) -> None:
+    """Take them off their routes, finished or not, before their records are deleted."""
+    day, gone = load_day(desk, date), set(delivery_ids)
+    day.find(delivery_ids)
+    day.take_off(gone)
+    for vehicle_id, route in list(day.routes.items()):
+        kept = [stop for stop in route.stops if stop.delivery_id not in gone]
+        if not any(stop.delivery_id for stop in kept) and not route.stranded:
+            day.clear(vehicle_id)
+        elif kept != route.stops:
+            day.put(StoredRoute(route.row, numbered(kept)))
+    day.move_parcels(gone, None)
+    with desk.write() as write:
+        commit(desk, day, write, "")
+
+
+def _follow_deliveries(day: Day, delivery_ids: Collection[str]) -> None:
+    rows = day.find(delivery_ids)
+    day.forgotten.update(delivery_ids)
+    routed = [row for row in rows if row.id in day.serving]
+    day.untimed.update(day.serving[row.id] for row in routed)
+    day.touched.update(day.serving[row.id] for row in routed)
+    day.take_off([row.id for row in routed if not row.unfinished or row.lat is None])
+    if lost := [row.id for row in routed if row.unfinished and row.lat is None]:
+        day.notes.append(Say.LOST_LOCATION(ids=some(lost)))
+    for holder in {row.aboard_vehicle_id for row in rows if row.aboard_vehicle_id and day.is_loaded(row)}:
+        place_loaded(day, holder)
+
+
+def _follow_vehicle(day: Day, vehicle_id: str) -> None:
+    if orphans := follow_service(day, vehicle_id):
+        day.notes.append(Say.TO_REASSIGN(vehicle_id=vehicle_id, ids=some(orphans, 50)))
+    if (route := day.routes[vehicle_id]).steps or 0 < day.clock.now < route.row.return_s:
+        day.untimed.add(vehicle_id)

@@ -1,0 +1,140 @@
+"""What the day's tools say when they refuse, or remark on something, and what can be done about it."""
+
+from dispatch.messages import Messages, Next
+
+_PLAN = Next("plan it", "plan_routes")
+_UNDO = Next("revert a slip", "undo")
+_CALL_BACK = Next("free a route that has not really left", "dispatch_routes", {"left": False})
+_REPORT = Next("report finished stops", "update_delivery_status")
+_ASK_AGAIN = Next("see what would serve it now", "find_remedies")
+
+
+class Say(Messages):
+    # the date
+    CLOSED = "{date} is closed.", Next("find its closing and undo it", "list_activity")
+    NO_ROUTES = "{date} has no routes.", _PLAN
+    NO_PLAN = "There is no route '{route_id}': {date} has no plan.", _PLAN
+    BAD_ROUTE_ID = (
+        "There is no route '{route_id}'. A route's id is a date and a vehicle, such as 2026-08-30-V1.",
+        Next("list them", "get_plan"),
+    )
+    NO_DELIVERIES = "{date} has no deliveries.", Next("add some", "import_table")
+    OTHER_DISTANCES = (
+        "{date} was planned with the distance source {planned}, but here it is {here}. Use the same map or "
+        "road server, or plan the day again.",
+        _PLAN,
+    )
+    TIMED_ON_ROADS = "Every route was timed again on roads ({source})."
+
+    # planning
+    PLANNED_MEANWHILE = (
+        "Someone else planned {date} meanwhile, so nothing was stored.",
+        Next("look at their plan", "get_plan"),
+    )
+    CHANGED_MEANWHILE = "The day changed during the search. Those changes are part of this plan."
+    NO_ENGINE = "{cause}", Next("plan all the same", "plan_routes", {"engine": "auto"})
+    SEARCHING = "Searching: {km:.1f} km, {unassigned} unassigned"
+    DROPPED = "On a route before, and now unassigned: {ids}."
+    UNKNOWN_WEIGHTS = "{weights} unknown, {treatment}."
+    SAMPLE_VEHICLES = "This plan uses sample vehicles.", Next("add your own", "save_vehicles")
+    PLANNING_SERVES_MORE = (
+        "This leaves {left_out} unassigned. Planning again, which may move stops, leaves {fewer}.",
+        _PLAN,
+    )
+
+    # what-ifs and hand edits
+    OUT_OF_SERVICE = (
+        "{vehicle_id} is out of service on {date}.",
+        Next("put it back", "return_vehicle_to_service"),
+    )
+    LOCKED = "Route {route_id} is locked.", Next("unlock it", "pin_deliveries", {"pinned": False})
+    ABOARD = (
+        "{delivery_id} is aboard {vehicle_id}, which has left, so it stays on that route unless it fails "
+        "or is cancelled.",
+        _CALL_BACK,
+    )
+    PINNED = "{delivery_id} is pinned to {vehicle_id}.", Next("change that", "pin_deliveries")
+    BEING_DRIVEN_TO = "{vehicle_id} is driving to {delivery_id} now.", Next("redirect it", "move_delivery")
+    NO_TAKER = "Give the route or the vehicle that is to take it.", Next("list them", "evaluate_insertion")
+    DOES_NOT_FIT = (
+        "{delivery_id} does not fit there: {violations}.",
+        Next("list the places that work", "evaluate_insertion"),
+    )
+    UNPLANNED_COUNTED = "This counts {deliveries} not yet on a route."
+    UNPLANNED_DISPLACED = (
+        "It does not fit beside the {deliveries} not yet on a route, so another may be left out."
+    )
+    CAN_BE_FORCED = "Not moved: {violations}.", Next("accept that", "move_delivery", {"force": True})
+    CANNOT_BE_FORCED = "Not moved: {violations}. Only lateness can be forced."
+    WOULD_BE_REFUSED = "This move would be refused. Only lateness can be forced."
+    WOULD_NEED_FORCE = (
+        "This move would be refused.",
+        Next("accept what it breaks", "move_delivery", {"force": True}),
+    )
+    NO_PLACE_FOR_PINNED = (
+        "Now unassigned, for lack of a place on {vehicle_id}: {ids}.",
+        Next("try to make room", "plan_routes"),
+    )
+    LEFT_IN_PLACE = "Left in place, being loaded, next, forced or locked: {ids}."
+    REMEDY_FAILS = "That does not serve {delivery_id}: {violations}.", _ASK_AGAIN
+    NOT_ON_THAT_ROUTE = "{delivery_id} is not on the route of {vehicle_id}.", _ASK_AGAIN
+    NO_ROOM_FOR_THE_REST = "{vehicle_id} has no place for {ids}."
+    LOST_LOCATION = "Now unassigned, having no location: {ids}."
+    TAKE_BACK_SHEET = "Take back the sheet of {vehicles}: there is no route any more."
+
+    # reports
+    LEFT_BY_SHEET = (
+        "Counted as left, since the sheet was issued and the departure has passed: {vehicles}.",
+        _CALL_BACK,
+    )
+    PRESUMED_ON_PLAN = "No word from {vehicles}, so the stops that were due count as made on plan.", _REPORT
+    OVERDUE = "No word from {vehicles}, so ETAs may be out of date.", _REPORT
+    HAS_LEFT = "{vehicle_id} {evidence}, so it has left.", _UNDO
+    DATE_TO_COME = (
+        "{delivery_id} is on {date}, which is still to come. To report it all the same, give that date."
+    )
+    CARRIED = "{delivery_id} cannot become {status}: it was carried to {date}. Give that date."
+    ALREADY = "{delivery_id} cannot become {status}: it is already {now}.", _UNDO
+    PENDING_FIRST = (
+        "{delivery_id} cannot become {status}: it is already {now}.",
+        Next("try it after all", "update_delivery_status", {"status": "pending"}),
+    )
+    ON_NO_ROUTE = (
+        "{delivery_id} cannot become {status}: it is on no route.",
+        Next("place it first", "commit_insertion"),
+    )
+    VEHICLE_HAS_LEFT = "{delivery_id} cannot become {status}: its vehicle has left.", _CALL_BACK
+    WRONG_CLOCK = (
+        "{time} is hours before the shift of {vehicle_id} ({shift}). Use the 24-hour clock, and HH:MM+1 "
+        "for the next day."
+    )
+    IN_THE_FUTURE = "{time} is in the future: it is {now} now."
+    ARRIVED_AFTER = (
+        "{delivery_id} cannot have been reached at {arrived}, after it was finished at {finished}."
+    )
+    BEFORE_THE_SHIFT = (
+        "{time} is before the shift of {vehicle_id} starts at {start}, so its route now begins then.",
+        _UNDO,
+    )
+    TIMES_ASSUMED = "Times assumed from the plan, and so not counted as on time or late: {ids}."
+    WAITS = "{delivery_id} waits {where}.", Next("put it on a route", "reassign_deliveries")
+    STARTS_LATER = "{vehicle_id} has not left, so its shift on this date now starts at {start}."
+    STARTS_TOO_LATE = (
+        "{vehicle_id} would start after its shift ends.",
+        Next("do without it", "mark_vehicle_out_of_service"),
+    )
+
+    # breakdowns
+    TO_REASSIGN = "{vehicle_id} is out of service. To reassign: {ids}."
+    UNPINNED = "No longer pinned to {vehicle_id}: {ids}."
+    STILL_ABOARD = (
+        "Due before now but not reported, so taken to be still in {vehicle_id}: {ids}. If the driver has "
+        "made any of them, undo this, report them, and repeat it."
+    )
+    HANDOVER_OFF = "The handover to {rescuers} is called off: {vehicle_id} still has the parcels."
+
+    # closing
+    NEVER_REPORTED = "On a route but never reported, so carried as not delivered: {ids}."
+    SAMPLES_NOT_CARRIED = "The sample deliveries were not carried, since {date} has real ones."
+    SAMPLES_REMOVED = "Removed the sample deliveries of {date}."
+    RENAMED = "{date} has other deliveries with these ids, so there {names}."

@@ -1,0 +1,137 @@
+"""What a report does to a day: an attempt is recorded, stops are done, and parcels change hands."""
+
+from functools import partial
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from data.deliveries import AttemptRow, DeliveryRow, TimeSource
+from data.plans import StopRow
+from dispatch.day.messages import Say
+from dispatch.day.model import progress
+from dispatch.day.model.day import Day
+from dispatch.day.model.progress import LoadChange
+from dispatch.day.model.route import Point, StoredRoute, one_visit
+from solver.model.problem import UNREACHABLE
+
+
+class Report(NamedTuple):
+    """An assumed time comes from the plan, and is no later than `finished_s` if that is given."""
+
+    status: Literal["delivered", "failed"]
+    time_source: TimeSource
+    finished_s: int | None
+    arrived_s: int | None = None
+    note: str | None = None
+    reporter: str | None = None
+    finished_then: bool = False  # the time is assumed all the same, being given for several orders
+
+
+def metres(day: Day, origin: Point, destination: Point) -> int:
+    distance = day.travel([origin, destination]).legs(np.array([0]), np.array([1]))[0]
+    return int(distance[0]) % UNREACHABLE
+
+
+def report_aboard(day: Day, delivery_id: str, at: int | None) -> None:
+    """The vehicle has left, and has made the calls that this parcel needs."""
+    vehicle_id = day.serving[delivery_id]
+    if not day.routes[vehicle_id].left:
+        day.depart(vehicle_id, "dispatched", at)
+    if day.deliveries[delivery_id].aboard_vehicle_id != vehicle_id:
+        _make_calls(day, delivery_id, at, arrived=False)
+
+
+def report_attempt(day: Day, delivery_id: str, report: Report) -> None:
+    row = day.deliveries[delivery_id]
+    attempt = AttemptRow(
+        report.status,
+        report.finished_s,
+        report.arrived_s,
+        report.time_source,
+        note=report.note,
+        reporter=report.reporter,
+    )
+    if row.status == "failed":  # it was delivered after all
+        _visit_again(day, row)
+    if not (vehicle_id := day.serving.get(delivery_id)):  # it failed in a stranded vehicle
+        day.put_delivery(row.attempted(attempt))
+        return
+    if not day.routes[vehicle_id].left:
+        day.depart(vehicle_id, "reported")
+    visit = _visit(day, day.routes[vehicle_id], row, report)
+    _make_calls(day, delivery_id, visit.departure_s, arrived=True)
+    row, route = day.deliveries[delivery_id], day.routes[vehicle_id]
+    assumed, delivered = report.time_source == "assumed", report.status == "delivered"
+    late = None if assumed else day.clock.lateness(row, visit.eta_s, visit.departure_s)
+    row = row.attempted(attempt._replace(finished_s=visit.departure_s, late_s=late, vehicle_id=vehicle_id))
+    day.put_delivery(row._replace(aboard_vehicle_id=None) if delivered else row)
+    change = LoadChange(day.grams(row), row.units) if delivered else LoadChange()
+    _complete(day, route, route.stop_of(delivery_id), visit._replace(attempt=len(row.attempts)), change)
+
+
+def _visit_again(day: Day, row: DeliveryRow) -> None:
+    """An open stop like that of its failed attempt, as the next of that route."""
+    route = day.route(row.attempts[-1].vehicle_id or "")
+    failed = route.stop_of(row.id)
+    again = failed._replace(state="ahead", attempt=None, position=len(route.done))
+    day.put(StoredRoute(route.row, [*route.done, again, *route.unreported]))
+
+
+def _visit(day: Day, route: StoredRoute, row: DeliveryRow, report: Report) -> StopRow:
+    """The open stop, at the times that the report shows."""
+    planned, finish = route.stop_of(row.id), report.finished_s
+    shared = [stop for stop in route.unreported if stop is not planned and one_visit(planned, stop)]
+    service = planned.departure_s - planned.eta_s if shared else day.service_s(row)
+    if report.time_source == "assumed" and not report.finished_then:
+        start = max(planned.eta_s, route.last_known_s)
+        end = start if shared else start + service
+        end = end if finish is None else min(end, finish)
+        return planned._replace(arrival_s=min(planned.arrival_s, end), eta_s=min(start, end), departure_s=end)
+    start = (finish or 0) - service if report.arrived_s is None else report.arrived_s
+    return planned._replace(
+        arrival_s=start, eta_s=start, departure_s=start + service if finish is None else finish
+    )
+
+
+def _make_calls(day: Day, delivery_id: str, by: int | None, *, arrived: bool) -> None:
+    """Those that its parcel needs and, once it has `arrived`, those that were next in any case."""
+    vehicle_id = day.serving[delivery_id]
+    day.hear_from(vehicle_id)
+    route = day.routes[vehicle_id]
+    if by is not None and by < route.row.departure_s:
+        if by < (opens := day.clock.elapsed(day.vehicles[vehicle_id].shift_start)):
+            times = {"time": day.clock.shown(by), "start": day.clock.shown(opens)}
+            day.notes.append(Say.BEFORE_THE_SHIFT(vehicle_id=vehicle_id, **times))
+        day.put(route := progress.depart_earlier(route, by))
+    target = route.stop_of(delivery_id)
+    before = route.steps[: route.steps.index(target)]
+    in_order = arrived and not any(stop.delivery_id for stop in before)
+    for call in before:
+        if call.source_id and (in_order or call.trip <= target.trip):
+            _make_call(day, day.routes[vehicle_id], call, by)
+
+
+def _make_call(day: Day, route: StoredRoute, planned: StopRow, by: int | None) -> None:
+    call = planned
+    if by is not None:
+        latest = max(by, route.last_known_s)
+        arrival, eta, departure = (
+            min(time, latest) for time in (call.arrival_s, call.eta_s, call.departure_s)
+        )
+        call = call._replace(arrival_s=arrival, eta_s=eta, departure_s=departure)
+    taken = [day.deliveries[each] for each in route.trip_ids(call.trip)]
+    returned = [
+        row for row in day.aboard(route.vehicle_id) if row.id not in day.serving and call.kind == "load"
+    ]
+    day.move_parcels((row.id for row in taken), route.vehicle_id, call.departure_s)
+    day.move_parcels((row.id for row in returned), None)
+    grams = sum(map(day.grams, taken)) - sum(map(day.grams, returned))
+    units = sum(row.units for row in taken) - sum(row.units for row in returned)
+    _complete(day, route, planned, call, LoadChange(0, 0, grams, units))
+
+
+def _complete(day: Day, route: StoredRoute, planned: StopRow, stop: StopRow, change: LoadChange) -> None:
+    route = progress.take_break(
+        route, day.clock.break_of(day.vehicles[route.vehicle_id]), planned, stop.eta_s
+    )
+    day.put(progress.complete_stop(route, planned, stop, change, partial(metres, day)))

@@ -1,0 +1,116 @@
+"""`dispatch_routes` and `report_delay`: news of a whole route."""
+
+from dataclasses import replace
+from typing import Annotated
+
+from pydantic import Field
+
+from dispatch.day.changes import commit, open_day
+from dispatch.day.messages import Say
+from dispatch.day.model import progress
+from dispatch.day.model.day import Day
+from dispatch.day.model.units import seconds_up
+from dispatch.day.planning.apply_solution import retime
+from dispatch.day.tools.arguments import RouteId, date_of, routed_vehicle
+from dispatch.day.views.results import Change
+from dispatch.desk import Desk
+from dispatch.errors import DispatchError, some
+from dispatch.fields import Count, Date, Number, Text, Time
+from dispatch.tools import tool
+
+
+@tool(writes=True, idempotent=True)
+def dispatch_routes(
+    desk: Desk,
+    date: Date,
+    route_ids: list[RouteId] | None = None,
+    left: bool = True,
+    dry_run: bool = False,
+    expected_revision: Count | None = None,
+    now: Time | None = None,
+) -> Change:
+    """Record that routes (default: all) are loaded and gone, so their parcels stay aboard. left=false
+    frees a route that has not really left.
+    """
+    with desk.write(date, dry_run=dry_run, expected_revision=expected_revision) as write:
+        day = open_day(desk, date, now)
+        if not day.stored_rows:
+            raise DispatchError(Say.NO_ROUTES(date=date))
+        vehicle_ids = list(
+            day.stored_rows if route_ids is None else {routed_vehicle(day, each): 0 for each in route_ids}
+        )
+        day.load(vehicle_ids)
+        if left:
+            done = [vehicle_id for vehicle_id in vehicle_ids if _dispatch(day, vehicle_id)]
+        else:
+            done = [vehicle_id for vehicle_id in vehicle_ids if _free(day, vehicle_id, named=bool(route_ids))]
+        return commit(
+            desk, day, write, f"{'Dispatched' if left else 'Freed'} {some(done) or 'no further route'}"
+        )
+
+
+def _dispatch(day: Day, vehicle_id: str) -> bool:
+    route = day.routes[vehicle_id]
+    if not route.left:
+        day.depart(vehicle_id, "dispatched", max(route.row.departure_s, day.clock.now))
+    elif route.progress.left_by == "sheet":
+        day.put(progress.confirm_departure(route), timed=vehicle_id not in day.untimed)
+    return day.routes[vehicle_id] is not route
+
+
+def _free(day: Day, vehicle_id: str, *, named: bool) -> bool:
+    route = day.routes[vehicle_id]
+    if route.stranded or any(stop.kind != "break" for stop in route.done):
+        if named:
+            evidence = "has broken down" if route.stranded else "has finished stops"
+            raise DispatchError(Say.HAS_LEFT(vehicle_id=vehicle_id, evidence=evidence))
+        return False
+    day.hear_from(vehicle_id)
+    day.move_parcels([row.id for row in day.aboard(vehicle_id)], None)
+    day.put(progress.call_back(route, day.issues.get(vehicle_id, 0)))
+    return route.left
+
+
+@tool(writes=True)
+def report_delay(
+    desk: Desk,
+    route_id: RouteId,
+    minutes: Annotated[Number, Field(gt=0, le=1440)],
+    note: Text | None = None,
+    dry_run: bool = False,
+    expected_revision: Count | None = None,
+    now: Time | None = None,
+) -> Change:
+    """A route is held up (say why in note), before or after leaving. Moves its ETAs and lists the
+    windows at risk.
+    """
+    date, delay = date_of(desk, None, route_id, []), seconds_up(minutes)
+    with desk.write(date, dry_run=dry_run, expected_revision=expected_revision) as write:
+        day = open_day(desk, date, now)
+        vehicle_id, clock = day.working_vehicle(routed_vehicle(day, route_id)).id, day.clock
+        # A vehicle that is so late is where it should have been that long ago.
+        day.clock = replace(clock, live=clock.live and max(0, clock.live - delay))
+        _delay(day, vehicle_id, delay)
+        summary = f"{vehicle_id} is delayed by {minutes:g} min" + (f": {note}" if note else "")
+        day.put(progress.note_setback(day.routes[vehicle_id], ("delay", summary)))
+        retime(day)
+        day.clock = clock
+        return commit(desk, day, write, summary)
+
+
+def _delay(day: Day, vehicle_id: str, delay: int) -> None:
+    route, vehicle = day.route(vehicle_id), day.vehicles[vehicle_id]
+    if not route.left and day.clock.now > route.row.departure_s:  # it has left, for all that is known
+        day.depart(vehicle_id, "dispatched")
+        day.presume(vehicle_id)
+    if day.routes[vehicle_id].left:
+        day.untimed.add(vehicle_id)
+        retime(day)
+        day.put(progress.delay(day.routes[vehicle_id], delay))
+    elif (start := day.clock.date.wall(route.row.begin_s + delay)) < vehicle.shift_end:
+        day.adjust(vehicle_id, shift_start=start, shift_end=vehicle.shift_end)
+        day.notes.append(
+            Say.STARTS_LATER(vehicle_id=vehicle_id, start=day.clock.shown(route.row.begin_s + delay))
+        )
+    else:
+        raise DispatchError(Say.STARTS_TOO_LATE(vehicle_id=vehicle_id))

@@ -1,0 +1,102 @@
+"""`reassign_deliveries`."""
+
+from data.deliveries import DeliveryRow
+from dispatch.day.changes import commit, worked_out
+from dispatch.day.messages import Say
+from dispatch.day.model.day import Day
+from dispatch.day.model.units import km
+from dispatch.day.planning.open_problem import OpenProblem
+from dispatch.day.planning.placement import place_anywhere
+from dispatch.day.planning.reasons import offerable, unassigned
+from dispatch.day.remedies.verify import remedies_for_all
+from dispatch.day.tools.arguments import Ids, date_of, open_deliveries
+from dispatch.day.tools.view import add_remedies
+from dispatch.day.views.results import Placement, Reassigned, Remedy
+from dispatch.desk import Desk
+from dispatch.errors import some
+from dispatch.fields import Count, Date, Time
+from dispatch.tools import tool
+from dispatch.wording import counted
+from solver.budget import default_seconds
+from solver.solve import solve
+
+_TRIAL_S = 1.0  # at most, for a plan that shows what planning again would serve
+_LARGEST_TRIAL = 3000
+
+
+@tool(writes=True)
+def reassign_deliveries(
+    desk: Desk,
+    delivery_ids: Ids,
+    date: Date | None = None,
+    dry_run: bool = False,
+    expected_revision: Count | None = None,
+    now: Time | None = None,
+) -> Reassigned:
+    """Put these deliveries, such as a breakdown's orphans, where they cost least, with a handover at the
+    stranded vehicle if needed. Other stops keep their vehicle.
+    """
+    date = date_of(desk, date, None, delivery_ids)
+
+    def reassign(day: Day) -> list[DeliveryRow]:
+        day.load_all()
+        rows = open_deliveries(day, delivery_ids)
+        if staying := {row.id for row in rows if row.id in day.serving and _stays(day, row)}:
+            day.notes.append(Say.LEFT_IN_PLACE(ids=some(sorted(staying))))
+        moving = [row.id for row in rows if row.id not in staying]
+        day.take_off(moving)
+        place_anywhere(day, day.find(moving), day.working())
+        return rows
+
+    with worked_out(desk, date, now, reassign, dry_run, expected_revision) as (day, write, rows):
+        placed = [_placement(day, row.id) for row in rows if row.id in day.serving]
+        vehicles = some(sorted({each.vehicle_id for each in placed}), 4) or "no vehicle"
+        summary = f"Reassigned {len(placed)} of {counted(len(rows), 'delivery')} to {vehicles}"
+        change = commit(desk, day, write, summary)
+    result = Reassigned(
+        **dict(change), assigned=placed, unassigned=list(map(unassigned, day.reasons.values()))
+    )
+    if result.unassigned:
+        add_remedies(day, result.unassigned, day.working())
+        result.remedies = remedies_for_all(day, result.unassigned)
+        _offer_planning(day, result)
+    return result
+
+
+def _offer_planning(day: Day, result: Reassigned) -> None:
+    """If a short trial shows that moving other stops too would serve more."""
+    if len(day.deliveries) > _LARGEST_TRIAL:
+        return
+    waiting = day.waiting()
+    remaining = OpenProblem(day, day.working(), offerable(day, waiting, day.working())[0])
+    seconds = min(_TRIAL_S, default_seconds(len(day.deliveries)))
+    trial = solve(remaining.problem, remaining.routes, seconds=seconds)
+    if (gained := len(remaining.offered) - len(trial.unassigned)) > 0:
+        note = Say.PLANNING_SERVES_MORE(left_out=len(waiting), fewer=len(waiting) - gained)
+        metres = (sum(route.distance for route in plan.schedules) for plan in (trial, remaining.solution))
+        again = Remedy(
+            kind="plan_again",
+            description=f"Plan the day again: it serves {gained} more.",
+            added_km=km(next(metres) - next(metres)),
+            tool="plan_routes",
+            arguments={"date": day.date} | ({"now": day.given_now} if day.given_now else {}),
+        )
+        result.notes.append(note)
+        result.remedies = [again, *(result.remedies or ())]
+
+
+def _stays(day: Day, row: DeliveryRow) -> bool:
+    held = row.forced or day.routes[day.serving[row.id]].row.locked
+    return bool(held) or day.is_loaded(row) or day.is_next(row.id)
+
+
+def _placement(day: Day, delivery_id: str) -> Placement:
+    route = day.routes[day.serving[delivery_id]]
+    stop = route.stop_of(delivery_id)
+    return Placement(
+        delivery_id=delivery_id,
+        route_id=route.row.id,
+        vehicle_id=route.vehicle_id,
+        position=stop.position,
+        eta=day.clock.shown(stop.eta_s),
+    )

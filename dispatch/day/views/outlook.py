@@ -1,0 +1,61 @@
+"""What lies ahead of a day's routes: the stops at risk, and what rests on a lack of reports."""
+
+from collections.abc import Iterable, Mapping
+
+from data.deliveries import DeliveryRow
+from dispatch.clock import DateClock
+from dispatch.day.messages import Say
+from dispatch.day.model.day import Day
+from dispatch.day.model.route import StoredRoute
+from dispatch.day.model.units import minutes_over
+from dispatch.day.views.results import Risk
+from dispatch.errors import some
+from dispatch.messages import Message
+
+LONG_OVERDUE_S = 45 * 60  # after this, a stop that is still unreported is worth a remark
+
+
+def risks(
+    routes: Iterable[StoredRoute], deliveries: Mapping[str, DeliveryRow], clock: DateClock
+) -> list[Risk]:
+    """The latest first."""
+    found = [
+        Risk(
+            delivery_id=stop.delivery_id,
+            route_id=stop.route_id,
+            eta=clock.shown(stop.eta_s),
+            window_end=clock.shown(stop.eta_s - late),
+            late_min=minutes_over(late),
+            customer=deliveries[stop.delivery_id].customer,
+            account=deliveries[stop.delivery_id].account,
+        )
+        for route in routes
+        for stop in route.unreported
+        for cause, late in stop.violations
+        if cause == "late" and stop.delivery_id
+    ]
+    return sorted(found, key=lambda risk: -risk.late_min)
+
+
+def assumptions(day: Day) -> list[Message]:
+    """What an answer took for granted about the routes that it looked at."""
+    notes, routes = [], day.routes.values()
+    on_paper = [route.vehicle_id for route in routes if route.left and route.progress.left_by == "sheet"]
+    if newly := [each for each in on_paper if not day.stored_routes[each].left]:
+        notes.append(Say.LEFT_BY_SHEET(vehicles=some(newly)))
+    if presumed := [route.vehicle_id for route in routes if route.presumed]:
+        notes.append(Say.PRESUMED_ON_PLAN(vehicles=some(sorted(presumed))))
+    unheard = [old for old in day.loaded_routes.values() if day.routes[old.vehicle_id].done == old.done]
+    reporting = (old for old in unheard if old.left and not old.silent and day.routes[old.vehicle_id].steps)
+    return notes + overdue(reporting, day.clock.live, day.clock.date)
+
+
+def overdue(routes: Iterable[StoredRoute], now: int | None, clock: DateClock) -> list[Message]:
+    """Of routes that have left. ETAs move only with reports, so one without them would pass for punctual."""
+    late = [
+        f"{route.vehicle_id} (next stop due {clock.shown(first.eta_s)})"
+        for route in routes
+        if (first := next((stop for stop in route.unreported if stop.kind != "break"), None))
+        if now and now - first.departure_s > LONG_OVERDUE_S
+    ]
+    return [Say.OVERDUE(vehicles=some(late))] if late else []

@@ -1,23 +1,33 @@
 """Plans a day: an engine proposes, the schedule judges, and insertion adds whatever else fits."""
 
+import math
 import os
+import time
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import pairwise
 
 from solver.budget import Budget, Progress, Watch, default_seconds
 from solver.engine_choice import engine_for
-from solver.engines.contract import Engine, EngineName
+from solver.engines.contract import Engine, EngineName, features_of
+from solver.engines.subproblem import Subproblem
 from solver.evaluation.loads import without
 from solver.evaluation.rank import rank
 from solver.evaluation.schedule import Schedule
 from solver.insertion.solution import WorkingSolution
 from solver.model.costs import Prices, prices_for
 from solver.model.problem import Problem, Route
+from solver.model.travel import fetched
+from solver.polish import serve_at_first_pass, take_smaller_vehicles
 from solver.repair import insert_unassigned, missing, relocate, repair
 
-_BALANCING_STAGES = (0.3, 0.55, 1.0)  # the shortest plan first; each stage gives the next its fair share
-_ENGINES_SHARE = 0.7  # of the time, when some routes are left to `relocate`
-_FINISHING_S = 2e-5  # for each delivery, kept back from the engine
+_BALANCING_STAGES = (0.0, 0.3, 0.55, 1.0)  # the shortest plan first; each stage gives the next its fair share
+_STRICT_SHARE = 0.6  # of the time, before any lateness is allowed
+_ENGINES_SHARE, _ENGINES_LEAST_SHARE = 0.7, 0.2  # of a stage, when the engine leaves work to insertion
+_INSERTING_S = 4e-3  # kept back for each order that the engine is not given
+_FINISHING_S = 3e-5  # kept back for each order
+_GRACE_S, _GRACE_SHARE = 0.12, 0.03  # repair and polish may always take this long, so a small day is complete
+_CUT_SHORT = "Time ran out before each order that is left out was tried again. A longer limit may serve more."
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,7 +36,7 @@ class Solution:
     unassigned: list[int]
     engine: EngineName
     extra_distance: int | None = None  # what `balanced` adds to the shortest plan found
-    note: str | None = None  # on the engine, for the user
+    note: str | None = None  # for the user
 
 
 def solve(
@@ -40,63 +50,149 @@ def solve(
     threads: int | None = None,
     watch: Watch | None = None,
 ) -> Solution:
-    """The result is never worse than what still holds of `start`.
+    """The result is never worse than the routes of `start` that are still feasible.
 
-    With `iterations` the search gives the same plan for the same seed and threads. With 0 of them no engine
-    runs: `start` is only mended and completed.
+    The time starts once the engine is loaded and travel times are in. With `iterations` in its place, the
+    same seed and threads give the same plan. With 0 of them no engine runs: `start` is only repaired and
+    completed, within `seconds` if they are given, and with no more lateness than it has.
     """
-    count = len(problem.deliveries)
-    stopped = False
+    count, watcher = len(problem.deliveries), _Watcher(watch)
+    if iterations == 0:
+        budget = Budget(math.inf if seconds is None else seconds, watch=watcher)
+        solution = _repaired(problem, start, budget)
+        unassigned = insert_unassigned(solution, budget)
+        return Solution(
+            solution.schedules, unassigned, engine, note=_CUT_SHORT if budget.ran_out and unassigned else None
+        )
 
-    def watch_until_stopped(progress: Progress) -> bool:
-        nonlocal stopped
-        stopped = stopped or bool(watch and watch(progress))
-        return stopped
-
-    chosen = None if iterations == 0 else engine_for(engine, count, watch_until_stopped)
+    chosen = engine_for(engine, count, watcher)
+    travel = fetched(problem.travel, problem.places, lambda: watcher(Progress("searching", 0.0)))
+    problem = replace(problem, travel=travel)
     seconds = (default_seconds(count) if seconds is None else seconds) - _FINISHING_S * count
-    budget = Budget(seconds, iterations, seed, threads or os.cpu_count() or 1, watch_until_stopped)
-    routes = start or [()] * len(problem.vehicles)
-    tidy = [r if problem.vehicles[v].locked else without(problem, v, r) for v, r in enumerate(routes)]
-    fleet = given = repair(problem, tidy)
-    if chosen is None:
-        unassigned = insert_unassigned(fleet)
-        return Solution(fleet.schedules, unassigned, engine)
-
-    stages = _BALANCING_STAGES if problem.objective == "balanced" else (1.0,)
-    prices, shortest = prices_for(problem), 0
-    for first, last in zip((0.0, *stages), stages, strict=False):
-        if first:
-            if stopped:
-                break
-            prices = prices_for(problem, fleet.schedules)
-        candidates = [_improved(fleet, chosen, prices, budget.part(first, last)), fleet, given]
-        fleet = min(candidates, key=lambda plan: rank(problem, prices, plan.schedules, missing(plan)))
-        unassigned = insert_unassigned(fleet)
-        shortest = shortest if first else _distance(fleet)
-    extra = max(0, _distance(fleet) - shortest) if problem.objective == "balanced" else None
-    return Solution(fleet.schedules, unassigned, chosen.name, extra, chosen.note)
+    budget = Budget(seconds, iterations, seed, threads or os.cpu_count() or 1, watcher)
+    run = _Run(chosen, _repaired(problem, start, _finishing(budget.part(0.0, 0.2))))
+    solution = run.with_allowances(budget) if problem.tolerated_lateness else run.in_stages(run.given, budget)
+    unassigned = missing(solution)
+    extra = max(0, _distance(solution) - run.shortest) if problem.objective == "balanced" else None
+    note = " ".join(filter(None, (chosen.note, _CUT_SHORT * (run.cut_short and bool(unassigned)))))
+    return Solution(solution.schedules, unassigned, chosen.name, extra, note or None)
 
 
-def _distance(fleet: WorkingSolution) -> int:
-    return sum(route.distance for route in fleet.schedules)
+class _Watcher:
+    """Remembers a wish to stop, and keeps the progress shown from going back or losing its figures."""
+
+    def __init__(self, watch: Watch | None) -> None:
+        self._watch, self._shown, self._stopped = watch, Progress("searching", 0.0), False
+
+    def __call__(self, progress: Progress) -> bool:
+        if progress.phase == "searching":
+            figures = self._shown if progress.distance is None else progress
+            progress = self._shown = figures._replace(fraction=max(progress.fraction, self._shown.fraction))
+        self._stopped |= bool(self._watch and self._watch(progress))
+        return self._stopped
 
 
-def _improved(fleet: WorkingSolution, engine: Engine, prices: Prices, budget: Budget) -> WorkingSolution:
-    problem = fleet.problem
-    free = [vehicle for vehicle, van in enumerate(problem.vehicles) if not van.locked]
-    task = engine.subproblem(fleet)
-    modelled = task.vehicles
-    by_hand = sorted({*free} - {*modelled}, key=lambda vehicle: fleet.schedules[vehicle].excess, reverse=True)
-    evening = "balance" not in engine.models and prices.overwork > 0
-    routes, share = fleet.routes, 0.0
-    if modelled and task.members:
-        share = _ENGINES_SHARE if by_hand or evening else 1.0
-        routes = task.in_day(engine.propose(task, prices, budget.part(0.0, share)), routes)
-    better = repair(problem, routes, prices)
-    if evening:
-        by_hand += [vehicle for vehicle in modelled if better.schedules[vehicle].work > prices.fair_share]
-    relocate(better, by_hand, budget.part(share, 1.0))
-    if rank(problem, prices, [], missing(better)) > rank(problem, prices, [], missing(fleet)):
-        insert_unassigned(better)
-    return better
+class _Run:
+    def __init__(self, engine: Engine, given: WorkingSolution) -> None:
+        self.engine, self.given = engine, given
+        self.unplanned = [vehicle for vehicle, route in enumerate(given.routes) if not route]
+        self.shortest, self.cut_short = 0, False
+
+    def with_allowances(self, budget: Budget) -> WorkingSolution:
+        """First a plan with no lateness or overtime; then, if that leaves orders out, one with some."""
+        problem = self.given.problem
+        strict = replace(problem, max_late=0, max_overtime=0)
+        first = budget.part(0.0, _STRICT_SHARE)
+        solution = self.in_stages(
+            repair(strict, self.given.routes, None, _finishing(first.part(0.0, 0.2))), first
+        )
+        rest, prices = budget.part(_STRICT_SHARE, 1.0), solution.prices
+        if not missing(solution):
+            solution = self._improve(solution, prices, rest)
+            return _best(prices, self.given, WorkingSolution(problem, solution.routes, prices))
+        solution = _best(prices, self.given, WorkingSolution(problem, solution.routes, prices))
+        return self._improve(solution, prices, rest)
+
+    def in_stages(self, solution: WorkingSolution, budget: Budget) -> WorkingSolution:
+        problem, start = solution.problem, solution
+        for first, last in pairwise(_BALANCING_STAGES if problem.objective == "balanced" else (0.0, 1.0)):
+            prices = prices_for(problem, solution.schedules if first else ())
+            solution = self._improve(
+                _best(prices, solution, start) if first else solution, prices, budget.part(first, last)
+            )
+            self.shortest = self.shortest if first else _distance(solution)
+        return solution
+
+    def _improve(self, old: WorkingSolution, prices: Prices, budget: Budget) -> WorkingSolution:
+        """The better of this plan and the engine's, each with every order that fits."""
+        problem, engine, allowing = old.problem, self.engine, old.problem.tolerated_lateness > 0
+        subproblem, routes = engine.subproblem(old), old.routes
+        free = {vehicle for vehicle, own in enumerate(problem.vehicles) if not own.locked}
+        by_insertion = sorted(
+            free - {*subproblem.vehicles}, key=lambda each: old.schedules[each].excess, reverse=True
+        )
+        evening = prices.overwork > 0 and "balance" not in engine.models
+        runs = not allowing or "allowances" in engine.models
+        if runs and subproblem.vehicles and subproblem.members and not budget.is_spent():
+            partial = by_insertion or evening or not features_of(problem) <= engine.models
+            share = _share(subproblem, budget) if partial else 1.0
+            routes = subproblem.in_day(engine.propose(subproblem, prices, budget.part(0.0, share)), routes)
+        finishing = _finishing(budget)
+        new = repair(problem, routes, prices, finishing)
+        relocate(new, [each for each in by_insertion if new.schedules[each].violations], finishing)
+        insert_unassigned(new, finishing, allowing=allowing)
+        self.cut_short = finishing.ran_out
+        by_insertion += [
+            vehicle
+            for vehicle in subproblem.vehicles
+            if (evening and new.schedules[vehicle].work > prices.fair_share)
+            or new.schedules[vehicle].penalties
+        ]
+        if by_insertion:
+            relocate(new, by_insertion, finishing)
+            insert_unassigned(new, finishing, allowing=allowing)
+        self._polish(new, _finishing(budget))
+        if _best(prices, old, new) is new:
+            return new
+        insert_unassigned(old, finishing, allowing=allowing)
+        return old
+
+    def _polish(self, solution: WorkingSolution, budget: Budget) -> None:
+        before = solution.routes
+        take_smaller_vehicles(solution, self.unplanned, budget)
+        if solution.problem.tolerance:
+            serve_at_first_pass(solution, budget)
+        if solution.routes != before:
+            insert_unassigned(solution, budget, allowing=solution.problem.tolerated_lateness > 0)
+
+
+def _repaired(problem: Problem, start: Sequence[Route] | None, budget: Budget) -> WorkingSolution:
+    pairs = enumerate(zip(problem.vehicles, start or [()] * len(problem.vehicles), strict=True))
+    routes = [route if own.locked else without(problem, vehicle, route) for vehicle, (own, route) in pairs]
+    return repair(problem, routes, None, budget)
+
+
+def _share(subproblem: Subproblem, budget: Budget) -> float:
+    inserting = _INSERTING_S * subproblem.fixed_unserved / max(budget.seconds, 1e-9)
+    return _ENGINES_SHARE if budget.iterations else max(_ENGINES_LEAST_SHARE, _ENGINES_SHARE - inserting)
+
+
+def _finishing(budget: Budget) -> Budget:
+    """What is left of the budget, and some grace even if that is nothing or the search was stopped."""
+    started = time.perf_counter()
+
+    def watch(progress: Progress) -> bool:
+        stopped = budget.watch(progress._replace(fraction=budget.used()))
+        return bool(stopped) and time.perf_counter() > started + _GRACE_S
+
+    seconds = max(budget.seconds_left, _GRACE_S + _GRACE_SHARE * max(budget.seconds, 0))
+    return Budget(math.inf if budget.iterations else seconds, watch=watch)
+
+
+def _best(prices: Prices, *solutions: WorkingSolution) -> WorkingSolution:
+    """The first of those that are as good."""
+    return min(solutions, key=lambda each: rank(each.problem, prices, each.schedules, missing(each)))
+
+
+def _distance(solution: WorkingSolution) -> int:
+    return sum(route.distance for route in solution.schedules)

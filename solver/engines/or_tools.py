@@ -1,4 +1,4 @@
-"""OR-Tools routing with guided local search. It leaves breaks, ready times and further trips to insertion."""
+"""OR-Tools routing with guided local search, at the mean of the vehicles' rates for distance and time."""
 
 import math
 import time
@@ -22,13 +22,13 @@ _SECONDS_FOR_AN_ITERATION = 2e-5  # a budget in iterations, as time
 _LARGEST_PENALTY = 2**46
 
 
-def propose(task: Subproblem, prices: Prices, budget: Budget) -> list[Route]:
-    problem = task.problem
+def propose(subproblem: Subproblem, prices: Prices, budget: Budget) -> list[Route]:
+    problem = subproblem.problem
     count = len(problem.deliveries)
     # After the deliveries come the depots, and last a place that is next to everything, to end an open route.
-    depots = [count + van.depot for van in problem.vehicles]
+    depots = [count + own.depot for own in problem.vehicles]
     anywhere = count + len(problem.sources)
-    ends = [depot if van.returns else anywhere for depot, van in zip(depots, problem.vehicles, strict=True)]
+    ends = [depot if own.returns else anywhere for depot, own in zip(depots, problem.vehicles, strict=True)]
     nodes = pywrapcp.RoutingIndexManager(anywhere + 1, len(problem.vehicles), depots, ends)
     model = pywrapcp.RoutingModel(nodes)
     places = np.array([order.place for order in problem.deliveries] + [s.place for s in problem.sources])
@@ -43,11 +43,25 @@ def propose(task: Subproblem, prices: Prices, budget: Budget) -> list[Route]:
     )
     duration = np.where(drive < UNREACHABLE, drive + np.array(stay)[:, None], 2 * HORIZON)
     np.fill_diagonal(duration, 0)
-    cost = duration if prices.work else distance
+    rates = np.array([prices.rates(vehicle) for vehicle in problem.vehicles])
+    _, per_metre, per_second = rates.mean(axis=0)
+    unit = per_metre + per_second / 10  # the money that counts as 1
+    cost = ((distance * per_metre + duration * per_second) / unit).round().astype(np.int64)
+    fixed = (rates[:, 0] / unit).round().astype(np.int64).tolist()
+    for vehicle, price in enumerate(fixed):
+        model.SetFixedCostOfVehicle(price, vehicle)
+    budget.is_spent()
     model.SetArcCostEvaluatorOfAllVehicles(model.RegisterTransitMatrix(cost.tolist()))
     _add_loads(model, problem)
+    budget.is_spent()
     _add_times(model, nodes, problem, model.RegisterTransitMatrix(duration.tolist()), prices)
-    _add_choices(model, nodes, task, 4 * int(cost.max(initial=1, where=cost < UNREACHABLE)) + 86_400)
+    model.GetDimensionOrDie("time").SetSlackCostCoefficientForAllVehicles(round(per_second / unit))
+    _add_choices(
+        model,
+        nodes,
+        subproblem,
+        4 * int(cost.max(initial=1, where=drive < UNREACHABLE)) + max(fixed) + 864_000,
+    )
     for spare in set(range(count, anywhere + 1)) - {*depots, *ends}:
         model.AddDisjunction([nodes.NodeToIndex(spare)], 0)
         model.ActiveVar(nodes.NodeToIndex(spare)).SetValue(0)
@@ -60,8 +74,12 @@ def propose(task: Subproblem, prices: Prices, budget: Budget) -> list[Route]:
         if model.CostVar().Value() < least:
             least, best = model.CostVar().Value(), [_route(model, nodes, v) for v in range(len(best))]
             paths = ([depots[v], *route, ends[v]] for v, route in enumerate(best))
-            length = task.fixed_distance + sum(int(distance[path[:-1], path[1:]].sum()) for path in paths)
-            standing = Progress("searching", 0.0, length, task.fixed_unserved + count - sum(map(len, best)))
+            length = subproblem.fixed_distance + sum(
+                int(distance[path[:-1], path[1:]].sum()) for path in paths
+            )
+            standing = Progress(
+                "searching", 0.0, length, subproblem.fixed_unserved + count - sum(map(len, best))
+            )
 
     model.AddAtSolutionCallback(note_solution)
     _search(model, budget, lambda: budget.watch(standing._replace(fraction=budget.used())))
@@ -78,7 +96,7 @@ def _route(model: Any, nodes: Any, vehicle: int) -> tuple[int, ...]:
 def _add_loads(model: Any, problem: Problem) -> None:
     size = problem.dimensions
     for dimension in range(size):
-        limits = [padded(van.capacity, size, NO_LIMIT)[dimension] for van in problem.vehicles]
+        limits = [padded(own.capacity, size, NO_LIMIT)[dimension] for own in problem.vehicles]
         if min(limits) < NO_LIMIT:
             loads = [padded(order.room, size)[dimension] for order in problem.deliveries] + [0] * (
                 len(problem.sources) + 1
@@ -96,13 +114,11 @@ def _add_times(model: Any, nodes: Any, problem: Problem, transit: int, prices: P
         start.SetRange(order.windows[0][0], order.windows[-1][1])
         for (_, closes), (opens, _) in zip(order.windows, order.windows[1:], strict=False):
             start.RemoveInterval(closes + 1, opens - 1)
-    for vehicle, van in enumerate(problem.vehicles):
+    for vehicle, own in enumerate(problem.vehicles):
         for index in (model.Start(vehicle), model.End(vehicle)):
-            clock.CumulVar(index).SetRange(van.shift_start, max(van.shift_start, van.shift_end))
-        if van.max_work < HORIZON:
-            clock.SetSpanUpperBoundForVehicle(van.max_work, vehicle)
-    if prices.work:
-        clock.SetSlackCostCoefficientForAllVehicles(1)
+            clock.CumulVar(index).SetRange(own.shift_start, max(own.shift_start, own.shift_end))
+        if own.max_work < HORIZON:
+            clock.SetSpanUpperBoundForVehicle(own.max_work, vehicle)
     if prices.overwork:
         share = round(prices.fair_share)
         for vehicle in range(len(problem.vehicles)):
@@ -110,15 +126,17 @@ def _add_times(model: Any, nodes: Any, problem: Problem, transit: int, prices: P
             clock.SetSoftSpanUpperBoundForVehicle(bound, vehicle)
 
 
-def _add_choices(model: Any, nodes: Any, task: Subproblem, penalty: int) -> None:
+def _add_choices(model: Any, nodes: Any, subproblem: Subproblem, penalty: int) -> None:
     """Any delivery may be left out at a price, which rises steeply with its priority."""
-    orders = task.problem.deliveries
+    orders = subproblem.problem.deliveries
     levels = sorted({order.priority for order in orders})
+    steps = min(len(orders) + 1, (_LARGEST_PENALTY / penalty) ** (1 / len(levels)))
+    prizes = {level: round(penalty * steps**at) for at, level in enumerate(levels)}
     for node, order in enumerate(orders):
         index = nodes.NodeToIndex(node)
-        price = penalty * len(task.members[node]) * (len(orders) + 1) ** levels.index(order.priority)
-        model.AddDisjunction([index], min(price, _LARGEST_PENALTY))
-        if len(takers := task.problem.takers(order)) < len(task.vehicles):
+        price = prizes[order.priority] * order.orders
+        model.AddDisjunction([index], price)
+        if len(takers := subproblem.problem.takers(order)) < len(subproblem.vehicles):
             model.VehicleVar(index).SetValues([-1, *takers])
 
 

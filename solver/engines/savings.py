@@ -4,61 +4,96 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from solver.budget import Budget, Progress
+from solver.budget import Budget
 from solver.engines.contract import Feature
 from solver.engines.subproblem import Subproblem
+from solver.evaluation.loads import with_unloading
 from solver.evaluation.schedule import Schedule, schedule
-from solver.insertion.gaps import NEVER, DurationSegment, driving
+from solver.evaluation.segments import NEVER, DurationSegment, driving, serving
 from solver.model.amounts import NO_LIMIT, Amount, fits, padded, total
 from solver.model.costs import Prices
-from solver.model.problem import UNREACHABLE, Problem, Route
+from solver.model.problem import HORIZON, UNREACHABLE, Problem, Route
 from solver.model.travel import Ints, row_blocks
 
-MODELS: frozenset[Feature] = frozenset({"collections", "dimensions"})
+MODELS: frozenset[Feature] = frozenset({"collections", "dimensions", "ready", "max_stops"})
 
 _NEIGHBOURS = 30
 
 
-@dataclass(slots=True)
+@dataclass(frozen=True, slots=True)
 class _Chain:
     deliveries: list[int]
-    span: DurationSegment
-    load: Amount
-    vehicles: frozenset[int]  # those that may take every delivery of it
+    times: DurationSegment
+    load: Amount  # never exceeded, whatever the order of what is brought and collected
+    ready: int
+    stops: int
+    priority: int  # the highest
+    vehicles: frozenset[int]  # one of each kind that may take every order of it
+
+    def then(self, drive: int, other: "_Chain") -> "_Chain":
+        return _Chain(
+            self.deliveries + other.deliveries,
+            self.times.then(driving(drive)).then(other.times),
+            total((self.load, other.load)),
+            max(self.ready, other.ready),
+            self.stops + other.stops,
+            max(self.priority, other.priority),
+            self.vehicles & other.vehicles,
+        )
 
 
-def propose(task: Subproblem, prices: Prices, budget: Budget) -> list[Route]:
-    problem = task.problem
+def propose(subproblem: Subproblem, prices: Prices, budget: Budget) -> list[Route]:
+    problem = subproblem.problem
     places = np.array([delivery.place for delivery in problem.deliveries])
     depots = np.array([source.place for source in problem.sources])[:, None]
     outward, homeward = (
         problem.travel.legs(depots, places[None, :]),
         problem.travel.legs(places[None, :], depots),
     )
-    chains = _joined(problem, _savings(problem, places, outward[0], homeward[0]), outward[1], homeward[1])
-    routes: list[Route] = [()] * len(problem.vehicles)
-    for done, chain in enumerate(sorted(chains, key=lambda chain: -len(chain.deliveries))):
-        budget.watch(Progress("searching", done / len(chains)))
-        first, last = chain.deliveries[0], chain.deliveries[-1]
-        trip = outward[0][:, first] + homeward[0][:, last]
-        idle = [vehicle for vehicle in chain.vehicles if not routes[vehicle]]
-        for vehicle in sorted(
-            idle,
-            key=lambda v: (
-                trip[problem.vehicles[v].depot],
-                padded(problem.vehicles[v].capacity, 1, NO_LIMIT),
-                v,
-            ),
-        ):
-            if not (timed := schedule(problem, vehicle, tuple(chain.deliveries))).violations:
-                routes[vehicle] = _two_opt(problem, vehicle, timed, prices)
-                break
-    return routes
+    idle = _by_kind(problem)
+    pairs = _savings(problem, places, outward[0], homeward[0], budget.part(0.0, 0.5))
+    chains = _joined(problem, _single_chains(problem, {*idle}), pairs, outward[1], homeward[1], budget)
+    schedules = {}
+    for chain in sorted(chains, key=lambda chain: (-chain.priority, -len(chain.deliveries))):
+        budget.is_spent()
+        trip = outward[0][:, chain.deliveries[0]] + homeward[0][:, chain.deliveries[-1]]
+        kinds = (kind for kind in chain.vehicles if idle[kind])
+        for kind in sorted(kinds, key=lambda kind: _preference(problem, prices, kind, trip)):
+            if _suits(problem, chain, kind, outward[1], homeward[1]):
+                route = with_unloading(problem, problem.vehicles[kind], tuple(chain.deliveries))
+                if not (timed := schedule(problem, idle[kind][0], route)).violations:
+                    schedules[idle[kind].pop(0)] = timed
+                    break
+    return [
+        _two_opt(problem, vehicle, schedules[vehicle], prices, budget) if vehicle in schedules else ()
+        for vehicle in range(len(problem.vehicles))
+    ]
 
 
-def _savings(problem: Problem, places: Ints, outward: Ints, homeward: Ints) -> list[list[int]]:
+def _by_kind(problem: Problem) -> dict[int, list[int]]:
+    """The vehicles that can stand in for each other, under the first of them."""
+    pinned = {order.vehicle for order in problem.deliveries}
+    kinds: dict[object, list[int]] = {}
+    for index, vehicle in enumerate(problem.vehicles):
+        kinds.setdefault(index if index in pinned else vehicle, []).append(index)
+    return {vehicles[0]: vehicles for vehicles in kinds.values()}
+
+
+def _preference(problem: Problem, prices: Prices, index: int, trip: Ints) -> tuple[float, Amount, int]:
+    vehicle = problem.vehicles[index]
+    fixed, per_metre, _ = prices.rates(vehicle)
+    return (
+        fixed + per_metre * int(trip[vehicle.depot]),
+        padded(vehicle.capacity, problem.dimensions, NO_LIMIT),
+        index,
+    )
+
+
+def _savings(
+    problem: Problem, places: Ints, outward: Ints, homeward: Ints, budget: Budget
+) -> list[list[int]]:
     """Rows of (from, to, drive) between near deliveries, the largest saving first."""
-    bases = sorted({van.depot for van in problem.vehicles})
+    bases = sorted({vehicle.depot for vehicle in problem.vehicles})
     out, home = (legs[bases].min(axis=0).astype(np.int64) for legs in (outward, homeward))
     count = min(_NEIGHBOURS, len(places) - 1)
     blocks = []
@@ -68,58 +103,71 @@ def _savings(problem: Problem, places: Ints, outward: Ints, homeward: Ints) -> l
         distance, drive = (np.take_along_axis(legs, near, axis=1) for legs in (distance, drive))
         pairs = np.array([origin, near, drive, home[origin] + out[near] - distance])
         blocks.append(pairs[:, (origin != near) & (drive < UNREACHABLE)])
+        if budget.is_spent():
+            break
     table = np.concatenate(blocks, axis=1)
     pairs_by_saving: list[list[int]] = table[:3, np.argsort(-table[3], kind="stable")].T.tolist()
     return pairs_by_saving
 
 
-def _joined(problem: Problem, pairs: list[list[int]], outward: Ints, homeward: Ints) -> list[_Chain]:
-    def suits(chain: _Chain, vehicle: int) -> bool:
-        van = problem.vehicles[vehicle]
-        if not fits(chain.load, van.capacity):
-            return False
-        lead = problem.sources[van.depot].handling + int(outward[van.depot, chain.deliveries[0]])
-        back = int(homeward[van.depot, chain.deliveries[-1]]) * van.returns + (
-            van.break_.duration if van.break_ else 0
-        )
-        day = driving(lead)._replace(earliest_end=van.shift_start + lead).then(chain.span)
-        day = day.then(DurationSegment(back, NEVER, van.shift_end - back))
-        return not day.late and max(day.busy, day.earliest_end - day.latest_start) <= van.max_work
+def _suits(problem: Problem, chain: _Chain, index: int, outward: Ints, homeward: Ints) -> bool:
+    """An estimate, which takes a break to be needed and to fit anywhere."""
+    vehicle = problem.vehicles[index]
+    if chain.stops > vehicle.max_stops or not fits(chain.load, vehicle.capacity):
+        return False
+    lead = problem.sources[vehicle.depot].handling + int(outward[vehicle.depot, chain.deliveries[0]])
+    back = int(homeward[vehicle.depot, chain.deliveries[-1]]) * vehicle.returns
+    back += vehicle.break_.duration if vehicle.break_ and chain.deliveries[1:] else 0
+    day = DurationSegment(lead, max(vehicle.shift_start, chain.ready) + lead, HORIZON).then(chain.times)
+    day = day.then(DurationSegment(back, NEVER, vehicle.shift_end - back))
+    return not day.late and max(day.busy, day.earliest_end - day.latest_start) <= vehicle.max_work
 
-    starting = _single_chains(problem)
+
+def _joined(
+    problem: Problem,
+    starting: dict[int, _Chain],
+    pairs: list[list[int]],
+    outward: Ints,
+    homeward: Ints,
+    budget: Budget,
+) -> list[_Chain]:
     ending = dict(starting)
     for origin, destination, drive in pairs:
         head, tail = ending.get(origin), starting.get(destination)
         if head is None or tail is None or head is tail:
             continue
-        span = head.span.then(driving(drive)).then(tail.span)
-        load = total((head.load, tail.load))
-        chain = _Chain(head.deliveries + tail.deliveries, span, load, head.vehicles & tail.vehicles)
-        if not span.late and any(suits(chain, vehicle) for vehicle in chain.vehicles):
+        if budget.is_spent():
+            break
+        chain = head.then(drive, tail)
+        if not chain.times.late and any(
+            _suits(problem, chain, kind, outward, homeward) for kind in chain.vehicles
+        ):
             del ending[origin], starting[destination]
             starting[chain.deliveries[0]] = ending[chain.deliveries[-1]] = chain
     return list(starting.values())
 
 
-def _single_chains(problem: Problem) -> dict[int, _Chain]:
+def _single_chains(problem: Problem, kinds: set[int]) -> dict[int, _Chain]:
     takers: dict[object, frozenset[int]] = {}
     chains = {}
     for index, order in enumerate(problem.deliveries):
         if (kind := order.kind) not in takers:
-            takers[kind] = frozenset(problem.takers(order))
-        span = DurationSegment(order.service, order.windows[0][0] + order.service, order.windows[-1][1])
-        chains[index] = _Chain([index], span, order.room, takers[kind])
+            takers[kind] = frozenset(kinds.intersection(problem.takers(order)))
+        ready = order.ready * order.from_source
+        chains[index] = _Chain(
+            [index], serving(order), order.room, ready, order.stops, order.priority, takers[kind]
+        )
     return chains
 
 
-def _two_opt(problem: Problem, vehicle: int, best: Schedule, prices: Prices) -> Route:
+def _two_opt(problem: Problem, vehicle: int, best: Schedule, prices: Prices, budget: Budget) -> Route:
     """Reverses a stretch for as long as one of the most promising shortens the route and keeps it valid."""
-    van = problem.vehicles[vehicle]
-    while True:
+    own = problem.vehicles[vehicle]
+    while not budget.is_spent():
         route = best.route
-        path = np.array([problem.start_place(van), *map(problem.place, route), problem.start_place(van)])
+        path = np.array([problem.start_place(own), *map(problem.place, route), problem.start_place(own)])
         legs = problem.travel.legs(path[:, None], path[None, :])[0].astype(np.int64)
-        legs[:, -1] *= van.returns
+        legs[:, -1] *= own.returns
         ahead, back = legs.diagonal(1), legs.diagonal(-1)
         turned = np.concatenate(
             [[0], np.cumsum(back - ahead)]
@@ -127,6 +175,8 @@ def _two_opt(problem: Problem, vehicle: int, best: Schedule, prices: Prices) -> 
         change = legs[:-1, :-1] + legs[1:, 1:] - ahead[:, None] - ahead + turned[:-1] - turned[1:, None]
         change = np.triu(change, 2)
         for flat in np.argsort(change, axis=None)[: min(len(route), np.count_nonzero(change < 0))]:
+            if budget.is_spent():
+                return route
             first, last = divmod(int(flat), len(change))
             trial = schedule(problem, vehicle, (*route[:first], *route[first:last][::-1], *route[last:]))
             if not trial.violations and prices.cost(trial) < prices.cost(best):
@@ -134,3 +184,4 @@ def _two_opt(problem: Problem, vehicle: int, best: Schedule, prices: Prices) -> 
                 break
         else:
             return route
+    return best.route

@@ -106,5 +106,5 @@ def _merged(day: Problem, visit: Delivery, order: Delivery) -> Delivery | None:
         vehicle=next(iter(pins), None),
         forced=visit.forced or order.forced,
     )
-    vans = (day.vehicles[vehicle] for vehicle in day.takers(both))
-    return both if any(fits(both.room, van.capacity) for van in vans) else None
+    takers = (day.vehicles[vehicle] for vehicle in day.takers(both))
+    return both if any(fits(both.room, own.capacity) for own in takers) else None

@@ -84,6 +84,19 @@ def ends_with_collected(problem: Problem, vehicle: Vehicle, route: Route) -> boo
     return bool(vehicle.underway and vehicle.underway.collected)
 
 
+def with_unloading(problem: Problem, vehicle: Vehicle, route: Route) -> Route:
+    return (*route, Load(vehicle.depot)) if ends_with_collected(problem, vehicle, route) else route
+
+
+def direct_route(problem: Problem, vehicle: int, delivery: int) -> Route:
+    """The route that serves this order and no other."""
+    own, order = problem.vehicles[vehicle], problem.deliveries[delivery]
+    route: Route = (Pickup(delivery), delivery) if order.pickup else (delivery,)
+    if order.from_source and not (own.starts_at_depot and source_for(own, order) == own.depot):
+        route = (Load(source_for(own, order)), delivery)
+    return with_unloading(problem, own, route)
+
+
 def trips_of(vehicle: Vehicle, route: Route) -> int:
     """How often the vehicle sets out from its depot to serve an order."""
     depot = Load(vehicle.depot)
@@ -102,8 +115,7 @@ def without(problem: Problem, vehicle: int, route: Route, deliveries: Collection
         shorter = route[:position] + route[position + 1 :]
         if route[position] != Load(own.depot) or not _needs_unloading(problem, vehicle, route, shorter):
             route = shorter
-    if ends_with_collected(problem, own, route):
-        route = (*route, Load(own.depot))
+    route = with_unloading(problem, own, route)
     return route[1:] if own.starts_at_depot and route[:1] == (Load(own.depot),) else route
 
 

@@ -1,188 +1,203 @@
-"""Every way to add one delivery to some gaps, priced and screened for all gaps at once."""
+"""Every way to add one order to some gaps, priced and screened for all gaps at once."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import reduce
-from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from solver.insertion.gaps import NEVER, ROUTE_END, DurationSegment, Gaps, driving
-from solver.model.amounts import padded
-from solver.model.problem import HORIZON, NO_LIMIT, UNREACHABLE, Delivery, Problem
-from solver.model.travel import Ints
+from solver.evaluation.segments import NEVER, DurationSegment, joined, serving
+from solver.insertion.detours import Detours, NewStop, detours
+from solver.insertion.gaps import ROUTE_END, Gaps
+from solver.model.amounts import Amount
+from solver.model.problem import HORIZON, Activity, Delivery, Problem
+from solver.model.travel import Floats, Ints
 
 NO_CALL = -1
 RELOAD_AFTER = -2
+_MOST_PAIRS = 20_000  # beyond about this many, only a route's cheapest gaps are tried for the earlier step
+_FEWEST_EARLIER = 4
 
 
 class Placements(NamedTuple):
-    """Arrays with an entry for each placement. `late` and `overload` are lower bounds."""
+    """Arrays with an entry for each placement. `work`, `late` and `overload` are lower bounds."""
 
     vehicle: Ints
     gap: Ints
-    call: Ints  # the gap in which the parcel is fetched, or NO_CALL, or RELOAD_AFTER
-    distance: Ints
-    busy: Ints
+    call: Ints  # the gap in which the parcel is fetched or picked up, or NO_CALL, or RELOAD_AFTER
+    distance: Ints  # added, like `work`
+    work: Ints
     late: Ints
-    overload: Ints
+    overload: Ints  # the most thousandths of the order, in any dimension, that find no room
     doors: Ints  # -1 if it joins a visit, 1 if it splits one
 
-
-class _Stop(NamedTuple):
-    place: Any
-    span: DurationSegment
+    def at(self, indices: Any) -> "Placements":
+        return Placements(*(column[indices] for column in self))
 
 
 @dataclass(frozen=True, slots=True)
 class InsertionFilter:
-    """Finds placements for one delivery. The arrays have an entry for each vehicle."""
+    """Finds placements for one order. The arrays have an entry for each vehicle."""
 
     problem: Problem
-    delivery: Delivery
+    order: Delivery
     source: Ints  # where the vehicle would take the parcel from
     own_depot: Any  # whether that is its depot
     may_reload: Any
-    en_route: Any  # whether it would fetch the parcel on the way, and so might do it some stops ahead
-    feasible_only: bool
+    starts_at_depot: Any
+    speeds: Floats | None  # None if all are 1
+    tolerated: int | None  # the lateness of interest; None for all placements, the overloaded too
 
     def placements(self, gaps: Gaps) -> Placements:
-        kinds = list(self._kinds(gaps))
+        kinds = list(filter(None, self._kinds(gaps))) or [
+            Placements(*[gaps["gap"][:0]] * len(Placements._fields))
+        ]
         return Placements(*map(np.concatenate, zip(*kinds, strict=True))) if kinds[1:] else kinds[0]
 
-    def _kinds(self, gaps: Gaps) -> Iterator[Placements]:
-        vehicle = gaps["vehicle"]
-        if self.delivery.aboard:
-            yield self._priced(self._with_room(gaps, None, "free"), "free", NO_CALL)
+    def _kinds(self, gaps: Gaps) -> Iterator[Placements | None]:
+        order, vehicle = self.order, gaps["vehicle"]
+        if order.pickup:
+            yield from self._fetched(gaps, True, gaps["free"], gaps["room_after"], ahead=True)
             return
-        at_depot, source = self.own_depot[vehicle], self.source[vehicle]
-        loaded = at_depot & (gaps["trip_grams"] > -NO_LIMIT)
-        yield self._priced(self._with_room(gaps, loaded, "trip"), "trip", NO_CALL)
-        if not at_depot.all():
-            calls = np.where(gaps["call_before"] == source, vehicle, -1)
-            called = ~at_depot & (np.maximum.accumulate(calls) == vehicle)
-            yield self._priced(self._with_room(gaps, called, "free"), "free", NO_CALL)
-        if self.may_reload.any():
-            reloads = loaded & self.may_reload[vehicle]
+        at_depot, source, back = self.own_depot[vehicle], self.source[vehicle], gaps["riding_back"]
+        if not order.from_source:
+            yield self._plain(gaps, True, gaps["free"])
+        else:
+            yield self._plain(gaps, at_depot & (gaps["loaded"] > 0), gaps["room_before"], from_depot=True)
+            if not at_depot.all():
+                calls = np.where(gaps["call_before"] == source, vehicle, -1)
+                yield self._plain(gaps, ~at_depot & (np.maximum.accumulate(calls) == vehicle), gaps["free"])
+        if order.aboard:
+            return
+        # Where a placement must be found, a vehicle that has not loaded does so even without a trip left.
+        reloads = at_depot & (self.may_reload[vehicle] | ((self.tolerated is None) & (gaps["loaded"] == 0)))
+        if reloads.any():
             more_follows = (gaps["call_after"] != source) & (gaps["call_after"] != ROUTE_END)
-            yield self._priced(self._with_room(gaps, reloads & more_follows, "split"), "split", RELOAD_AFTER)
-        if self.may_reload.any() or self.en_route.any():
-            fetches = (self.may_reload | self.en_route)[vehicle] & (gaps["call_before"] != source)
-            roomy = self._with_room(gaps, fetches, "free")
-            yield self._priced(roomy, "free", roomy["gap"])
-            if len(ahead := roomy[self.en_route[roomy["vehicle"]]]):
-                yield self._fetched_ahead(ahead)
-
-    def _with_room(self, gaps: Gaps, wanted: Any, room: str) -> Gaps:
-        if self.feasible_only:
-            fits = self._overload(gaps, room) == 0
-            wanted = fits if wanted is None else wanted & fits
-        return gaps if wanted is None else gaps.compress(wanted)
-
-    def _overload(self, gaps: Gaps, room: str) -> Any:
-        grams, units = (
-            padded(self.delivery.amount, 2)[0] - gaps[f"{room}_grams"],
-            padded(self.delivery.amount, 2)[1] - gaps[f"{room}_units"],
-        )
-        return np.maximum(grams, 0) + np.maximum(units, 0)
-
-    def _priced(self, gaps: Gaps, room: str, call: Any) -> Placements:
-        if not len(gaps):
-            return Placements(*[gaps["gap"]] * len(Placements._fields))
-        delivery = self.delivery
-        opens, closes = (
-            max(delivery.windows[0][0], delivery.ready * (not delivery.aboard)),
-            delivery.windows[-1][1],
-        )
-        stops = [
-            _Stop(
-                np.array(delivery.place), DurationSegment(delivery.service, opens + delivery.service, closes)
+            yield self._before_reload(
+                gaps, reloads & more_follows & ((gaps["loaded"] > 0) | order.collect_only)
             )
-        ]
-        follows, leads = gaps["door_before"] == delivery.door, gaps["door_after"] == delivery.door
-        joins = follows | leads
-        if not isinstance(call, int):
-            stops, joins = [self._call(gaps, delivery.ready), *stops], leads
-        elif call == RELOAD_AFTER:
-            stops, joins = [*stops, self._call(gaps, 0)], follows
-        distance, busy, late = self._through(gaps, stops)
-        splits = (gaps["door_before"] == gaps["door_after"]) & (gaps["door_before"] >= 0)
-        calls, overload = np.broadcast_to(call, len(gaps)), self._overload(gaps, room)
-        doors = np.where(joins, -1, splits)
-        return Placements(gaps["vehicle"], gaps["gap"], calls, distance, busy, late * ~joins, overload, doors)
+        if (fetches := (reloads | ~at_depot) & (gaps["call_before"] != source)).any():
+            ahead = order.from_source and ~(at_depot & self.starts_at_depot[vehicle])
+            yield from self._fetched(gaps, fetches, gaps["free"] + back, gaps["room_after"] + back, ahead)
 
-    def _fetched_ahead(self, gaps: Gaps) -> Placements:
-        """For each gap, the parcel is fetched in the cheapest earlier gap that has the time."""
-        detour, delay, late = self._through(gaps, [self._call(gaps, self.delivery.ready)])
-        chosen, fetches = [], []
-        best = -1
-        vehicles, detours = (
-            gaps["vehicle"].tolist(),
-            np.where(late + self._overload(gaps, "free"), UNREACHABLE, detour).tolist(),
+    def _plain(self, gaps: Gaps, wanted: Any, room: Ints, *, from_depot: bool = False) -> Placements | None:
+        """The order alone in a gap."""
+        gaps, overload = self._with_room(gaps, wanted, room, gaps["room_after"])
+        if not len(gaps):
+            return None
+        ready = np.maximum(_trip_ready(gaps), self.order.ready) if from_depot else _trip_ready(gaps)
+        found = self._through(gaps, self._visit(gaps, self.order)).loaded(ready, with_parcel=from_depot)
+        return self._priced(found, NO_CALL, overload)
+
+    def _before_reload(self, gaps: Gaps, wanted: Any) -> Placements | None:
+        """The order, and then a reload that takes on the rest of the trip's parcels."""
+        rest_of_trip = gaps["to_deliver"]
+        gaps, overload = self._with_room(
+            gaps, wanted, gaps["room_before"] + rest_of_trip, gaps["free"] + rest_of_trip
         )
-        for index, vehicle in enumerate(vehicles):
-            if best >= 0 and vehicles[best] == vehicle:
-                chosen.append(index)
-                fetches.append(best)
-            if detours[index] < UNREACHABLE and (
-                best < 0 or vehicles[best] != vehicle or detours[index] <= detours[best]
-            ):
-                best = index
-        later = gaps[chosen]
-        head = later["head"]
-        head[:, 0] += delay[fetches]
-        head[:, 1] = np.maximum(head[:, 1], gaps["head"][fetches, 1] + head[:, 0] - gaps["head"][fetches, 0])
-        found = self._priced(later, "free", NO_CALL)
-        distance, busy = found.distance + detour[fetches], found.busy + delay[fetches]
-        return found._replace(call=gaps["gap"][fetches], distance=distance, busy=busy)
+        if not len(gaps):
+            return None
+        order, stops = self.order, (self._visit(gaps, self.order), self._call(gaps, gaps["ready_after"]))
+        ready = np.maximum(gaps["ready_before"], order.ready * order.from_source)
+        return self._priced(self._through(gaps, *stops).loaded(ready), RELOAD_AFTER, overload)
 
-    def _call(self, gaps: Gaps, ready: int) -> _Stop:
+    def _fetched(
+        self, gaps: Gaps, wanted: Any, room: Ints, after: Ints, ahead: Any
+    ) -> Iterator[Placements | None]:
+        """A pickup or a call at the source just before the order and, where `ahead`, in an earlier gap."""
+        order = self.order
+        carrying, collecting = _overload(order.amount, room), _overload(order.collect, after)
+        kept = self._kept(wanted, carrying)
+        gaps, carrying, ahead = gaps.compress(kept), carrying[kept], np.broadcast_to(ahead, len(kept))[kept]
+        if not len(gaps):
+            return
+        door, overload = self._visit(gaps, order), np.maximum(carrying, collecting[kept])
+        ready = _trip_ready(gaps)
+        if order.pickup:
+            first = self._visit(gaps, order.pickup)
+        else:
+            at_depot = self.own_depot[gaps["vehicle"]]  # there the call also takes on the rest of the trip
+            first = self._call(
+                gaps, np.where(at_depot, gaps["ready_after"], NEVER), order.ready * order.from_source
+            )
+            ready = np.where(at_depot, gaps["ready_before"], ready)
+        yield self._priced(self._through(gaps, first, door).loaded(ready), gaps["gap"], overload)
+        if np.any(ahead):
+            later = self._through(gaps, door)
+            later = later.loaded(ready) if order.pickup else later
+            yield self._apart(
+                self._through(gaps, first).loaded(ready), later, ahead & (carrying == 0), overload
+            )
+
+    def _apart(self, earlier: Detours, later: Detours, roomy: Any, overload: Ints) -> Placements | None:
+        """Pairs of gaps of one route with room all the way between them."""
+        gaps, tolerated = earlier.gaps, self.tolerated or 0
+        follows = (np.diff(gaps["gap"]) == 1) & (np.diff(gaps["vehicle"]) == 0) & roomy[1:]
+        stretch = np.concatenate([[0], np.cumsum(~follows)])
+        in_time = (
+            joined([earlier.head, *earlier.between]).earliest_end <= self.order.windows[-1][1] + tolerated
+        )
+        usable = (earlier.judged(tolerated)[1] <= tolerated) & in_time & roomy
+        starts = np.flatnonzero(usable)
+        starts = starts[np.lexsort((earlier.distance[starts], stretch[starts]))]
+        place = np.arange(len(starts)) - np.searchsorted(stretch[starts], stretch[starts])
+        starts = starts[place < max(_FEWEST_EARLIER, _MOST_PAIRS // len(gaps))]
+        counts = np.searchsorted(stretch, stretch[starts], side="right") - starts - 1
+        first = starts.repeat(counts)
+        second = first + 1 + np.arange(len(first)) - (counts.cumsum() - counts).repeat(counts)
+        if self.tolerated is not None:
+            possible = (later.judged(tolerated)[1] <= tolerated)[second]
+            first, second = first[possible], second[possible]
+        if not len(first):
+            return None
+        return self._priced(later.at(second).after(earlier.at(first)), gaps["gap"][first], overload[second])
+
+    def _with_room(self, gaps: Gaps, wanted: Any, before: Ints, after: Ints) -> tuple[Gaps, Ints]:
+        """The wanted gaps, given the room for what the order brings and for what it collects."""
+        overload = np.maximum(_overload(self.order.amount, before), _overload(self.order.collect, after))
+        kept = self._kept(wanted, overload)
+        return (gaps, overload) if kept.all() else (gaps.compress(kept), overload[kept])
+
+    def _kept(self, wanted: Any, overload: Ints) -> Any:
+        return wanted & ((overload == 0) | (self.tolerated is None))
+
+    def _visit(self, gaps: Gaps, activity: Activity | Delivery) -> NewStop:
+        """Beside an order of its own door it may take no time, and may start before that one ends."""
+        times = serving(activity)
+        follows, leads = gaps["door_before"] == activity.door, gaps["door_after"] == activity.door
+        if (joins := follows | leads).any():
+            saved = activity.service * joins
+            latest = np.where(follows, HORIZON, times.latest_start)
+            times = DurationSegment(times.busy - saved, times.earliest_end - saved, latest)
+        return NewStop(np.array(activity.place), times)
+
+    def _call(self, gaps: Gaps, others_ready: Ints, ready: int = 0) -> NewStop:
         sources = np.array([(source.place, source.handling) for source in self.problem.sources])
         place, handling = sources[self.source[gaps["vehicle"]]].T
-        return _Stop(place, DurationSegment(handling, ready + handling if ready else NEVER, HORIZON))
+        return NewStop(place, DurationSegment(handling, np.maximum(others_ready, ready) + handling, HORIZON))
 
-    def _through(self, gaps: Gaps, stops: list[_Stop]) -> tuple[Ints, Ints, Ints]:
-        """The added distance and busy time, and the least lateness, with these stops in each gap."""
-        places = [gaps["before"], *(stop.place for stop in stops), gaps["after"]]
-        legs = [self.problem.travel.legs(*pair) for pair in pairwise(places)]
-        legs[-1] = legs[-1][0] * gaps["onward"], legs[-1][1] * gaps["onward"]
-        parts = [DurationSegment(*gaps["head"].T), driving(legs[0][1])]
-        for stop, (_, drive) in zip(stops, legs[1:], strict=True):
-            parts += [stop.span, driving(drive)]
-        parts.append(DurationSegment(*gaps["tail"].T))
-        whole = _joined(parts)
-        late = _lateness(gaps, whole)
-        resting = np.flatnonzero((gaps["rest_duration"] > 0) & ((late == 0) | (not self.feasible_only)))
-        if len(resting):
-            fewer = [
-                DurationSegment(*(f[resting] if np.ndim(f) else f for f in part)) for part in (whole, *parts)
-            ]
-            late[resting] = _lateness_with_break(gaps[resting], fewer[0], fewer[1:])
-        distance = sum(leg[0].astype(np.int64) for leg in legs) - gaps["distance"]
-        return distance, whole.busy - parts[0].busy - parts[-1].busy - gaps["drive"], late
+    def _through(self, gaps: Gaps, *stops: NewStop) -> Detours:
+        speeds = 1.0 if self.speeds is None else self.speeds[gaps["vehicle"]]
+        return detours(self.problem.travel, gaps, list(stops), speeds)
+
+    def _priced(self, found: Detours, call: Any, overload: Ints) -> Placements:
+        gaps, distance, (work, late) = found.gaps, found.distance, found.judged(self.tolerated)
+        if self.order.collects:
+            distance, work = distance + gaps["unloading_distance"], work + gaps["unloading_busy"]
+        joins = (gaps["door_before"] == self.order.door) | (gaps["door_after"] == self.order.door)
+        splits = (gaps["door_before"] == gaps["door_after"]) & (gaps["door_before"] >= 0)
+        calls, doors = np.broadcast_to(call, len(gaps)), np.where(joins, -1, splits)
+        return Placements(gaps["vehicle"], gaps["gap"], calls, distance, work, late, overload, doors)
 
 
-def _joined(parts: list[DurationSegment]) -> DurationSegment:
-    return reduce(lambda first, second: first.then(second, np.maximum, np.minimum), parts)
+def _overload(amount: Amount, room: Ints) -> Ints:
+    overload = np.zeros(len(room), np.int64)
+    for dimension, needed in enumerate(amount):
+        if needed and (lacking := needed - room[:, dimension]).max(initial=0) > 0:
+            overload = np.maximum(overload, np.ceil(lacking.clip(0) * (1000 / needed)).astype(np.int64))
+    return overload
 
 
-def _lateness(gaps: Gaps, whole: DurationSegment) -> Any:
-    work = np.maximum(whole.busy, whole.earliest_end - whole.latest_start)
-    return whole.late + np.maximum(work - gaps["max_work"], 0)
-
-
-def _lateness_with_break(gaps: Gaps, whole: DurationSegment, parts: list[DurationSegment]) -> Any:
-    """The least over the places for the break, and over ending before it or beginning after it."""
-    duration = gaps["rest_duration"]
-    earliest_end, latest_start = gaps["rest_opens"] + duration, gaps["rest_closes"] - duration
-    choices = [
-        [whole, DurationSegment(0, NEVER, latest_start)],
-        [DurationSegment(0, earliest_end, HORIZON), whole],
-        [DurationSegment(*gaps["rested_head"].T), *parts[1:]],
-        [*parts[:-1], DurationSegment(*gaps["rested_tail"].T)],
-    ]
-    for leg in range(1, len(parts), 2):
-        rested = DurationSegment(parts[leg].busy + duration, earliest_end, latest_start)
-        choices.append([*parts[:leg], rested, *parts[leg + 1 :]])
-    return np.min([_lateness(gaps, _joined(choice)) for choice in choices], axis=0)
+def _trip_ready(gaps: Gaps) -> Ints:
+    ready: Ints = np.maximum(gaps["ready_before"], gaps["ready_after"])
+    return ready

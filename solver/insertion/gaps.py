@@ -3,154 +3,199 @@
 Every figure errs on the hopeful side, so a gap that is ruled out here would also fail in the schedule.
 """
 
-from collections.abc import Callable, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Sequence
+from functools import cache
+from itertools import accumulate, pairwise
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from solver.evaluation.schedule import Schedule, TimedStop
-from solver.model.amounts import padded
-from solver.model.problem import HORIZON, NO_LIMIT, UNREACHABLE, Break, Load, Problem, Vehicle
+from solver.evaluation.segments import NEVER, DurationSegment, best_of, driving
+from solver.model.amounts import NO_LIMIT, padded
+from solver.model.problem import HORIZON, UNREACHABLE, Load, Problem, Route, Vehicle, source_for
 
-NO_DOOR = -1
+NO_DOOR = NO_SOURCE = -1
 ROUTE_END = -2
-NEVER = -HORIZON
-
-
-class DurationSegment(NamedTuple):
-    """Part of a route. Begun at `t`, no later than `latest_start`, it ends at `max(t + busy, earliest_end)`.
-
-    The fields are numbers, or arrays with one for each gap.
-    """
-
-    busy: Any
-    earliest_end: Any
-    latest_start: Any
-    late: Any = 0
-
-    def then(
-        self, other: "DurationSegment", high: Callable[..., Any] = max, low: Callable[..., Any] = min
-    ) -> "DurationSegment":
-        return DurationSegment(
-            self.busy + other.busy,
-            high(self.earliest_end + other.busy, other.earliest_end),
-            low(self.latest_start, other.latest_start - self.busy),
-            self.late + other.late + high(0, self.earliest_end - other.latest_start),
-        )
-
-
-def driving(seconds: Any, rest: Break | None = None) -> DurationSegment:
-    """A leg, with the break taken on it if one is given."""
-    if rest is None:
-        return DurationSegment(seconds, NEVER, HORIZON)
-    return DurationSegment(seconds + rest.duration, rest.earliest_end, rest.latest_start)
-
 
 _NUMBERS = (
-    *("vehicle", "gap", "before", "after", "door_before", "door_after", "distance", "drive", "onward"),
-    *("call_before", "call_after", "free_grams", "free_units", "trip_grams", "trip_units"),
-    *("split_grams", "split_units", "max_work", "rest_duration", "rest_opens", "rest_closes"),
+    *("vehicle", "gap", "before", "after", "door_before", "door_after", "distance", "drive"),
+    *("call_before", "call_after"),  # the source that the step is a call at
+    "onward",  # 0 after the last stop of an open route
+    "loaded",  # whether the vehicle has called at its depot
+    "first_loading",  # the time that the first parcel from the depot would add
+    *("ready_before", "ready_after"),  # of this trip's parcels that are delivered before and after the gap
+    *("unloading_distance", "unloading_busy"),  # what a first collection adds to a route that ends elsewhere
+    *("duration", "max_work", "break_duration", "break_opens", "break_closes"),
 )
-_SPANS = ("head", "tail", "rested_head", "rested_tail")  # `rested`: with the break taken in that part
-GAP = np.dtype([(name, np.int64) for name in _NUMBERS] + [(name, np.int64, 4) for name in _SPANS])
-Gaps = NDArray[np.void]
+# `head` ignores when this trip's parcels are ready. `trip` is its part from the last loading on.
+# `rested` means with the break taken in that part.
+_SEGMENTS = ("head", "trip", "tail", "rested_head", "rested_tail")
+# The room in the gap, the least since and until the depot, what the depot would take off, and the rest.
+_ROOMS = ("free", "room_before", "room_after", "riding_back", "to_deliver")
 _IMPOSSIBLE = DurationSegment(0, NEVER, HORIZON, HORIZON)
+
+Gaps = NDArray[np.void]
+
+
+@cache
+def gap_type(dimensions: int) -> np.dtype[np.void]:
+    fields: list[Any] = [(name, np.int64) for name in _NUMBERS] + [(name, np.int64, 4) for name in _SEGMENTS]
+    return np.dtype(fields + [(name, np.int64, (dimensions,)) for name in _ROOMS])
+
+
+def segment(gaps: Gaps, name: str) -> DurationSegment:
+    return DurationSegment(*gaps[name].T)
 
 
 def gaps_of(problem: Problem, vehicle: int, current: Schedule) -> Gaps:
     """One record for each position at which a step could be added. Limits already broken are stretched."""
-    van = problem.vehicles[vehicle]
+    own, route = problem.vehicles[vehicle], current.route
     stops = [stop for stop in current.stops if stop.step is not None]
-    gaps = np.zeros(len(stops) + 1, GAP)
+    gaps = np.zeros(len(route) + 1, gap_type(problem.dimensions))
     gaps["vehicle"], gaps["gap"] = vehicle, np.arange(len(gaps))
-    places = [problem.start_place(van), *map(problem.place, current.route), problem.sources[van.depot].place]
-    gaps["before"], gaps["after"] = places[:-1], places[1:]
-    gaps["onward"] = [1] * len(stops) + [van.returns]
-    legs = problem.travel.legs(gaps["before"], gaps["after"])
-    gaps["distance"], gaps["drive"] = (leg * (leg < UNREACHABLE) * gaps["onward"] for leg in legs)
-    doors = [None if isinstance(step, Load) else problem.activity(step).door for step in current.route]
+    _note_legs(gaps, problem, own, current)
+    doors = [None if isinstance(step, Load) else problem.activity(step).door for step in route]
     numbers = [NO_DOOR if door is None else door for door in doors]
     gaps["door_before"], gaps["door_after"] = [NO_DOOR, *numbers], [*numbers, NO_DOOR]
-    calls = [step.source if isinstance(step, Load) else -1 for step in current.route]
-    gaps["call_before"] = [-1 if van.underway else van.depot, *calls]
+    calls = [step.source if isinstance(step, Load) else NO_SOURCE for step in route]
+    gaps["call_before"] = [own.depot if own.starts_at_depot else NO_SOURCE, *calls]
     gaps["call_after"] = [*calls, ROUTE_END]
-    for at, measure in enumerate(("grams", "units")):
-        aboard = [padded(each, 2)[at] for each in [current.load, *(stop.load for stop in stops)]]
-        _note_room(gaps, measure, van.depot, padded(van.capacity, 2, NO_LIMIT)[at], aboard)
-    if van.underway:  # a call at the depot sheds the parcels that ride back
-        gaps["free_grams"] += padded(van.underway.load, 2)[0]
-        gaps["free_units"] += padded(van.underway.load, 2)[1]
-    _note_times(gaps, problem, van, current, _visits(problem, stops))
+    cuts = [gap for gap, call in enumerate(calls, 1) if call == own.depot]
+    trips = [slice(*ends) for ends in pairwise([0, *cuts, len(gaps)])]
+    gaps["loaded"][0 if own.starts_at_depot else trips[0].stop :] = True
+    if not own.ends_at_depot:
+        _note_unloading(gaps[trips[-1]], problem, own)
+    _note_room(gaps, problem, own, current, stops, trips)
+    _note_loadings(gaps, problem, own, route, trips)
+    _note_times(gaps, problem, own, current, _visits(problem, stops, gaps["ready_after"].tolist()))
     return gaps
 
 
-def _note_room(gaps: Gaps, measure: str, depot: int, capacity: int, aboard: list[int]) -> None:
-    """`free` is the room in the gap, `trip` the least since the depot, `split` that with a reload next."""
-    capacity = max(capacity, *aboard)
-    peaks = []
-    peak = 3 * NO_LIMIT
-    for call, load in zip(gaps["call_before"].tolist(), aboard, strict=True):
-        peaks.append(peak := load if call == depot else max(peak, load))
-    gaps[f"free_{measure}"] = capacity - np.array(aboard)
-    gaps[f"trip_{measure}"] = capacity - np.array(peaks)
-    gaps[f"split_{measure}"] = gaps[f"trip_{measure}"] + aboard
+def _note_legs(gaps: Gaps, problem: Problem, vehicle: Vehicle, current: Schedule) -> None:
+    places, end = (
+        [problem.start_place(vehicle), *map(problem.place, current.route)],
+        problem.end_place(vehicle),
+    )
+    gaps["before"], gaps["after"] = places, [*places[1:], places[-1] if end is None else end]
+    gaps["onward"] = 1
+    gaps["onward"][-1] = end is not None
+    if current.used:
+        legs = problem.legs(vehicle, gaps["before"], gaps["after"])
+        gaps["distance"], gaps["drive"] = (leg * (leg < UNREACHABLE) for leg in legs)
 
 
-def _visits(problem: Problem, stops: Sequence[TimedStop]) -> list[DurationSegment]:
+def _note_unloading(last_trip: Gaps, problem: Problem, vehicle: Vehicle) -> None:
+    depot, last = problem.sources[vehicle.depot], last_trip[-1]
+    path = np.array([last["before"], depot.place, last["after"] if last["onward"] else depot.place])
+    distances, drives = problem.legs(vehicle, path[:-1], path[1:])
+    last_trip["unloading_distance"] = distances.sum() - last["distance"]
+    last_trip["unloading_busy"] = drives.sum() + depot.handling - last["drive"]
+
+
+def _note_room(
+    gaps: Gaps,
+    problem: Problem,
+    vehicle: Vehicle,
+    current: Schedule,
+    stops: Sequence[TimedStop],
+    trips: list[slice],
+) -> None:
+    size = problem.dimensions
+    loads = np.array([current.load, *(stop.load for stop in stops)], np.int64)
+    gaps["free"] = free = np.maximum(padded(vehicle.capacity, size, NO_LIMIT), loads.max(axis=0)) - loads
+    collected = np.zeros_like(loads)
+    collected[0] = padded(vehicle.underway.load if vehicle.underway else (), size)
+    for gap, step in enumerate(current.route, 1):
+        if isinstance(step, int) and (collect := problem.deliveries[step].collect):
+            collected[gap] = padded(collect, size)
+    for trip in trips:
+        gaps["room_before"][trip] = np.minimum.accumulate(free[trip])
+        gaps["room_after"][trip] = np.minimum.accumulate(free[trip][::-1])[::-1]
+        gaps["riding_back"][trip] = collected[trip].cumsum(axis=0)
+    gaps["to_deliver"] = loads - gaps["riding_back"]
+
+
+def _note_loadings(gaps: Gaps, problem: Problem, vehicle: Vehicle, route: Route, trips: list[slice]) -> None:
+    def ready(step: object) -> int:
+        order = problem.deliveries[step] if isinstance(step, int) else None
+        return (
+            order.ready
+            if order and order.from_source and source_for(vehicle, order) == vehicle.depot
+            else NEVER
+        )
+
+    for trip in trips:
+        times = [ready(step) for step in route[trip.start : trip.stop - 1]]
+        earliest = vehicle.shift_start if vehicle.starts_at_depot else NEVER
+        gaps["ready_before"][trip] = list(accumulate(times, max, initial=earliest))
+        gaps["ready_after"][trip] = list(accumulate(reversed(times), max, initial=NEVER))[::-1]
+        if vehicle.starts_at_depot and not trip.start and max(times, default=NEVER) == NEVER:
+            gaps["first_loading"][trip] = problem.sources[vehicle.depot].handling
+
+
+def _visits(problem: Problem, stops: Sequence[TimedStop], ready: list[int]) -> list[DurationSegment]:
+    """At a shared door, each order after the first adds only the service that exceeds the others'."""
     visits = []
     door, longest = None, 0
-    for stop in stops:
-        if isinstance(stop.step, int):
-            delivery = problem.deliveries[stop.step]
-            if door is not None and door == delivery.door:
-                visits.append(driving(max(0, delivery.service - longest)))
-                longest = max(longest, delivery.service)
-            else:
-                opens, closes = delivery.windows[0][0], max(delivery.windows[-1][1], stop.start)
-                visits.append(DurationSegment(delivery.service, opens + delivery.service, closes))
-                door, longest = delivery.door, delivery.service
-        else:
-            visits.append(driving(stop.departure - stop.start))
-            door = None
+    for following, stop in enumerate(stops, 1):
+        if stop.step is None or isinstance(stop.step, Load):
+            handling, door = stop.departure - stop.start, None
+            visits.append(DurationSegment(handling, min(ready[following], stop.start) + handling, HORIZON))
+            continue
+        activity = problem.activity(stop.step)
+        longest = longest if door is not None and door == activity.door else 0
+        service, closes = activity.service, max(activity.windows[-1][1], stop.start)
+        visits.append(
+            DurationSegment(max(0, service - longest), activity.windows[0][0] + service, closes + longest)
+        )
+        door, longest = activity.door, max(longest, service)
     return visits
 
 
 def _note_times(
-    gaps: Gaps, problem: Problem, van: Vehicle, current: Schedule, visits: list[DurationSegment]
+    gaps: Gaps, problem: Problem, vehicle: Vehicle, current: Schedule, visits: list[DurationSegment]
 ) -> None:
-    deadline, max_work = max(van.shift_end, current.end), max(van.max_work, current.work)
-    if van.underway:
-        origin = DurationSegment(0, van.underway.time, van.underway.time)
-        deadline, max_work = min(deadline, van.underway.started + max_work), HORIZON
+    deadline, max_work = max(vehicle.shift_end, current.end), max(vehicle.max_work, current.work)
+    handling = problem.sources[vehicle.depot].handling
+    if vehicle.underway:
+        origin = DurationSegment(0, vehicle.underway.time, vehicle.underway.time)
+        deadline, max_work = min(deadline, vehicle.underway.started + max_work), HORIZON
     else:
-        loading = problem.sources[van.depot].handling if any(current.load) else 0
-        origin = DurationSegment(loading, van.shift_start + loading, HORIZON)
-    drives = gaps["drive"].tolist()
-    heads, tails = [origin], [DurationSegment(0, NEVER, deadline)]
-    for drive, visit in zip(drives, visits, strict=False):
-        heads.append(heads[-1].then(driving(drive)).then(visit))
+        loading = handling * vehicle.starts_at_depot - int(gaps["first_loading"][0])
+        origin = DurationSegment(loading, vehicle.shift_start + loading, HORIZON)
+    drives, readies = gaps["drive"].tolist(), gaps["ready_before"].tolist()
+    due = None if any(violation.cause == "break" for violation in current.violations) else vehicle.break_
+    head, trip, rested = origin, driving(handling), _IMPOSSIBLE
+    heads = [(head, trip, rested)]
+    for drive, visit, ready, step in zip(drives, visits, readies, current.route, strict=False):
+        onward = driving(drive).then(visit)
+        if reloads := step == Load(vehicle.depot):
+            head, rested = (_not_before(each, ready + trip.busy) for each in (head, rested))
+        if due:
+            rested = best_of(rested.then(onward), head.then(driving(drive, due)).then(visit))
+        head, trip = head.then(onward), driving(handling) if reloads else trip.then(onward)
+        heads.append((head, trip, rested))
+    gaps["head"], gaps["trip"], gaps["rested_head"] = zip(*heads, strict=True)
+
+    tails = [(tail := DurationSegment(0, NEVER, deadline), rested := _IMPOSSIBLE)]
     for drive, visit in zip(reversed(drives), reversed(visits), strict=False):
-        tails.append(visit.then(driving(drive)).then(tails[-1]))
-    gaps["head"], gaps["tail"], gaps["max_work"] = heads, tails[::-1], max_work
-    if van.break_ is None or any(violation.cause == "break" for violation in current.violations):
-        return
-    rest = van.break_
-    gaps["rest_duration"], gaps["rest_opens"], gaps["rest_closes"] = rest.duration, rest.opens, rest.closes
-    rested_heads, rested_tails = [_IMPOSSIBLE], [_IMPOSSIBLE]
-    for drive, visit, head in zip(drives, visits, heads, strict=False):
-        earlier, here = rested_heads[-1].then(driving(drive)), head.then(driving(drive, rest))
-        rested_heads.append(_best_of(earlier.then(visit), here.then(visit)))
-    for drive, visit, tail in zip(reversed(drives), reversed(visits), tails, strict=False):
-        later, here = driving(drive).then(rested_tails[-1]), driving(drive, rest).then(tail)
-        rested_tails.append(_best_of(visit.then(later), visit.then(here)))
-    gaps["rested_head"], gaps["rested_tail"] = rested_heads, rested_tails[::-1]
+        onward = visit.then(driving(drive))
+        if due:
+            rested = best_of(onward.then(rested), visit.then(driving(drive, due)).then(tail))
+        tails.append((tail := onward.then(tail), rested))
+    gaps["tail"], gaps["rested_tail"] = zip(*reversed(tails), strict=True)
+
+    whole = _not_before(head, readies[-1] + trip.busy).then(driving(drives[-1]))
+    gaps["duration"], gaps["max_work"] = whole.then(tails[0][0]).duration * current.used, max_work
+    if due:
+        gaps["break_duration"], gaps["break_opens"], gaps["break_closes"] = (
+            due.duration,
+            due.opens,
+            due.closes,
+        )
 
 
-def _best_of(one: DurationSegment, other: DurationSegment) -> DurationSegment:
-    """The good points of both places for the break."""
-    if one.late or other.late:
-        return one if one.late < other.late else other
-    return DurationSegment(
-        one.busy, min(one.earliest_end, other.earliest_end), max(one.latest_start, other.latest_start)
-    )
+def _not_before(head: DurationSegment, end: int) -> DurationSegment:
+    return head._replace(earliest_end=max(head.earliest_end, end))

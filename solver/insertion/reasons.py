@@ -1,15 +1,22 @@
-"""Why a delivery is on no route."""
+"""Why an order is on no route."""
 
-from collections.abc import Iterable, Sequence
-from typing import Literal, NamedTuple
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from itertools import islice
+from typing import Literal, NamedTuple, get_args
 
 import numpy as np
 
-from solver.evaluation.schedule import Schedule
+from solver.budget import Budget
+from solver.evaluation.loads import direct_route
+from solver.evaluation.schedule import Schedule, schedule
+from solver.evaluation.violations import Violation
 from solver.insertion.solution import WorkingSolution
 from solver.model.amounts import NO_LIMIT, Amount, padded
-from solver.model.problem import UNREACHABLE, Delivery, Problem, Vehicle, source_for
+from solver.model.problem import Delivery, Load, Pickup, Problem, Vehicle
+from solver.model.travel import Ints
 
+# In the order in which they are tried.
 Code = Literal[
     "no_vehicle",
     "missing_skill",
@@ -18,12 +25,15 @@ Code = Literal[
     "pickup_window_unreachable",  # like the next, for the pickup of a shipment
     "window_unreachable",  # the earliest arrival on a direct run, and when the last window closes
     "outside_shift",  # the earliest end of a direct run and the shift's end, or its work and the most allowed
-    "max_distance",  # the metres of a direct run, or of the cheapest route with it, and the most allowed
-    "max_stops",  # the stops with this order, and the most allowed
     "fleet_full",  # in one dimension: what is needed, and the most that any trip has free
+    "max_stops",  # the stops with this order, and the most allowed
+    "max_distance",  # the metres of a direct run, or of the shortest route with it, and the most allowed
     "no_time_left",  # the service time: vehicles with room cannot fit the visit into their routes
 ]
 Measure = Literal["load", "clock", "seconds", "metres", "stops"]
+
+_CODES = get_args(Code)
+_KINDS_TRIED = 8  # of vehicle, when the screen says that none can serve an order even alone
 
 
 class Reason(NamedTuple):
@@ -35,32 +45,123 @@ class Reason(NamedTuple):
     skills: frozenset[str] = frozenset()  # those that it lacks
     dimension: int | None = None  # of a load
 
+    @property
+    def closeness(self) -> tuple[int, int, int]:
+        """Greater for the obstacle of vehicles that come nearer to serving the order."""
+        later = self.dimension or int(self.measure == "seconds")
+        return _CODES.index(self.code), later, self.available - self.needed - len(self.skills)
 
-def explain(fleet: WorkingSolution, deliveries: Iterable[int]) -> dict[int, Reason]:
-    """For deliveries that fit nowhere in the fleet: the first obstacle that stops every vehicle."""
-    rooms = [_room(van, route) for van, route in zip(fleet.problem.vehicles, fleet.schedules, strict=True)]
-    return {delivery: _reason(fleet, delivery, rooms) for delivery in deliveries}
+
+def explain(
+    solution: WorkingSolution, deliveries: Iterable[int], budget: Budget | None = None
+) -> dict[int, Reason]:
+    """For orders that fit nowhere: the first obstacle that stops every vehicle. A budget only cancels."""
+    fleet, reasons = _Fleet(solution), {}
+    for delivery in deliveries:
+        if budget:
+            budget.is_spent()
+        reasons[delivery] = fleet.reason(delivery)
+    return reasons
 
 
-def _reason(fleet: WorkingSolution, delivery: int, rooms: Sequence[Amount]) -> Reason:
-    problem = fleet.problem
-    order, vans = problem.deliveries[delivery], problem.vehicles
-    if not (takers := fleet.takers(delivery)):
-        return _no_taker(problem, order)
-    capacities = [padded(van.capacity, problem.dimensions, NO_LIMIT) for van in vans]
-    large = _with_room("too_large", order, takers, capacities)
-    able = large if isinstance(large, Reason) else _in_time(problem, order, large)
-    roomy = able if isinstance(able, Reason) else _with_room("fleet_full", order, able, rooms)
-    if isinstance(roomy, Reason):
-        return roomy
-    return Reason("no_time_left", order.service, measure="seconds")
+class _Fleet:
+    def __init__(self, solution: WorkingSolution) -> None:
+        self.solution = solution
+        self.problem = problem = solution.problem
+        size = problem.dimensions
+        rooms = [
+            _rooms(vehicle, route, size)
+            for vehicle, route in zip(problem.vehicles, solution.schedules, strict=True)
+        ]
+        table = np.array(rooms, np.int64).reshape(len(rooms), 4, size).swapaxes(0, 1)
+        self.capacity, self.at_loading, self.at_unloading, self.at_best = table
+        self.limits_distance = any(vehicle.max_distance < NO_LIMIT for vehicle in problem.vehicles)
+
+    @cached_property
+    def unburdened(self) -> WorkingSolution:
+        return WorkingSolution(self.problem, [()] * len(self.problem.vehicles))
+
+    def reason(self, delivery: int) -> Reason:
+        order = self.problem.deliveries[delivery]
+        if not (takers := self.solution.takers(delivery)):
+            return _no_taker(self.problem, order)
+        large = _with_room("too_large", np.array(takers), (order.room, self.capacity))
+        if isinstance(large, Reason):
+            return large
+        # Most often the vehicle that comes closest as the routes stand could also serve the order alone.
+        closest, reason = self._crowded_out(delivery, large)
+        if self._obstacle(delivery, closest) is None:
+            return reason
+        found = self.unburdened.placements(delivery, large.tolist(), None)
+        by_lateness = list(dict.fromkeys(found.vehicle[np.argsort(found.late, kind="stable")].tolist()))
+        hopeful = set(found.vehicle[found.late <= self.problem.tolerated_lateness].tolist())
+        obstacles = []
+        while hopeful:
+            closest, reason = self._crowded_out(delivery, np.array(sorted(hopeful)))
+            if (obstacle := self._obstacle(delivery, closest)) is None:
+                return reason
+            obstacles.append(obstacle)
+            hopeful = {
+                each for each in hopeful if self.problem.vehicles[each] != self.problem.vehicles[closest]
+            }
+        kinds = {self.problem.vehicles[vehicle]: vehicle for vehicle in reversed(by_lateness)}
+        tried = islice(sorted(kinds.values(), key=by_lateness.index), _KINDS_TRIED)
+        obstacles += filter(None, (self._obstacle(delivery, vehicle) for vehicle in tried))
+        return max(obstacles, key=lambda obstacle: obstacle.closeness, default=reason)
+
+    def _crowded_out(self, delivery: int, vehicles: Ints) -> tuple[int, Reason]:
+        """How the other orders keep this one off these vehicles, and the vehicle that shows it."""
+        order, solution = self.problem.deliveries[delivery], self.solution
+        brought = order.amount, self.at_loading if order.from_source else self.at_best
+        roomy = _with_room("fleet_full", vehicles, brought, (order.collect, self.at_unloading))
+        if isinstance(roomy, Reason):
+            return roomy.vehicle or 0, roomy
+        freest = int(roomy[solution.spare_stops[roomy].argmax()])
+        if (lacking := order.stops - int(solution.spare_stops[freest])) > 0:
+            most = self.problem.vehicles[freest].max_stops
+            return freest, Reason("max_stops", most + lacking, most, "stops", freest)
+        if self.limits_distance:
+            found = solution.placements(delivery, roomy.tolist())
+            found = found.at(found.late == 0)
+            over = found.distance - solution.spare_distance[found.vehicle]
+            if len(over) and over.min() > 0:
+                nearest = int(found.vehicle[over.argmin()])
+                most = self.problem.vehicles[nearest].max_distance
+                return nearest, Reason("max_distance", most + int(over.min()), most, "metres", nearest)
+        return freest, Reason("no_time_left", order.service, measure="seconds")
+
+    def _obstacle(self, delivery: int, vehicle: int) -> Reason | None:
+        """What the schedule has against this vehicle serving nothing but this order."""
+        timed = schedule(self.problem, vehicle, direct_route(self.problem, vehicle, delivery))
+        own = self.problem.vehicles[vehicle]
+        found = (reason for each in timed.violations for reason in _as_reason(own, vehicle, timed, each))
+        return min(found, key=lambda reason: reason.closeness, default=None)
+
+
+def _as_reason(own: Vehicle, vehicle: int, timed: Schedule, violation: Violation) -> Iterator[Reason]:
+    cause, over, delivery, _ = violation
+    if cause == "unreachable":
+        yield Reason("unreachable")
+    elif cause in ("late", "late_pickup") and delivery is not None:
+        step = delivery if cause == "late" else Pickup(delivery)
+        start = next(stop.start for stop in timed.stops if stop.step == step)
+        code: Code = "window_unreachable" if cause == "late" else "pickup_window_unreachable"
+        yield Reason(code, start, start - over, "clock", vehicle)
+    elif cause == "shift":
+        yield Reason("outside_shift", timed.end, own.shift_end, "clock", vehicle)
+    elif cause == "max_work":
+        yield Reason("outside_shift", timed.work, own.max_work, "seconds", vehicle)
+    elif cause == "max_stops":
+        yield Reason("max_stops", own.max_stops + over, own.max_stops, "stops", vehicle)
+    elif cause == "max_distance":
+        yield Reason("max_distance", own.max_distance + over, own.max_distance, "metres", vehicle)
 
 
 def _no_taker(problem: Problem, order: Delivery) -> Reason:
     lacking = {
-        index: order.skills - van.skills
-        for index, van in enumerate(problem.vehicles)
-        if not van.locked and problem.may_carry(index, order)
+        index: order.skills - vehicle.skills
+        for index, vehicle in enumerate(problem.vehicles)
+        if not vehicle.locked and problem.may_carry(index, order)
     }
     if not lacking:
         return Reason("no_vehicle")
@@ -68,55 +169,27 @@ def _no_taker(problem: Problem, order: Delivery) -> Reason:
     return Reason("missing_skill", vehicle=closest, skills=lacking[closest])
 
 
-def _with_room(
-    code: Code, order: Delivery, vehicles: list[int], rooms: Sequence[Amount]
-) -> list[int] | Reason:
-    for dimension, needed in enumerate(order.room):
-        free = {index: padded(rooms[index], dimension + 1, NO_LIMIT)[dimension] for index in vehicles}
-        if not (vehicles := [index for index in vehicles if free[index] >= needed]):
-            roomiest = max(free, key=free.__getitem__)
-            return Reason(code, needed, free[roomiest], "load", roomiest, dimension=dimension)
+def _with_room(code: Code, vehicles: Ints, *needs: tuple[Amount, Ints]) -> Ints | Reason:
+    """The vehicles that have room for each amount, or the first dimension in which none has."""
+    for amount, rooms in needs:
+        for dimension, needed in enumerate(amount):
+            free = rooms[vehicles, dimension]
+            if free[roomiest := free.argmax()] < needed:
+                return Reason(
+                    code, needed, int(free[roomiest]), "load", int(vehicles[roomiest]), dimension=dimension
+                )
+            vehicles = vehicles[free >= needed]
     return vehicles
 
 
-def _room(van: Vehicle, route: Schedule) -> Amount:
-    """What is free on the emptiest trip, which is all of the vehicle if it may make another."""
-    calls = [stop for stop in route.stops if stop.step is not None and not isinstance(stop.step, int)]
-    if van.underway or len(calls) + 1 < van.max_trips:
-        return van.capacity
-    least = map(min, zip(route.load, *(stop.load for stop in calls), strict=True))
-    return tuple(max(0, limit - held) for limit, held in zip(van.capacity, least, strict=False))
-
-
-def _in_time(problem: Problem, order: Delivery, vehicles: list[int]) -> list[int] | Reason:
-    """The vehicles that could serve the order on a direct run, or why none can."""
-    rows = []
-    for index in vehicles:
-        van = problem.vehicles[index]
-        source, start = problem.sources[source_for(van, order)], problem.start_place(van)
-        via, handling = (start, 0) if order.aboard else (source.place, source.handling)
-        free, began = (van.underway.time, van.underway.started) if van.underway else (van.shift_start, -1)
-        home = problem.sources[van.depot].place if van.returns else order.place
-        rows.append((start, via, home, handling, free, began, van.shift_end, van.max_work))
-    start, via, home, handling, free, began, shift_end, max_work = np.array(rows).T
-    door = np.array(order.place)
-    fetch, out, back = (problem.travel.legs(*leg)[1] for leg in ((start, via), (via, door), (door, home)))
-    able = (fetch < UNREACHABLE) & (out < UNREACHABLE) & (back < UNREACHABLE)
-    if not able.any():
-        return Reason("unreachable")
-    arrival = np.maximum(free + fetch, 0 if order.aboard else order.ready) + handling + out
-    opens, closes = np.array(order.windows).T
-    window = np.minimum(np.searchsorted(closes, arrival), len(closes) - 1)
-    end = np.maximum(arrival, opens[window]) + order.service + back
-    work = np.where(began < 0, handling + fetch + out + order.service + back, end - began)
-    obstacles: list[tuple[Code, Measure, np.ndarray, np.ndarray]] = [
-        ("window_unreachable", "clock", arrival, closes[window]),
-        ("outside_shift", "clock", end, shift_end),
-        ("outside_shift", "seconds", work, max_work),
-    ]
-    for code, measure, needed, available in obstacles:
-        closest = int(np.argmin(np.where(able, needed - available, np.inf)))
-        able &= needed <= available
-        if not able.any():
-            return Reason(code, int(needed[closest]), int(available[closest]), measure, vehicles[closest])
-    return [vehicles[index] for index in np.flatnonzero(able)]
+def _rooms(vehicle: Vehicle, route: Schedule, size: int) -> list[Amount]:
+    """The capacity, and the most that is free when a trip begins, when one ends, and at any moment."""
+    capacity = padded(vehicle.capacity, size, NO_LIMIT)
+    stops = [stop for stop in route.stops if stop.step is not None]
+    calls = [gap for gap, stop in enumerate(stops, 1) if isinstance(stop.step, Load)]
+    if vehicle.underway or len(calls) + vehicle.starts_at_depot < vehicle.max_trips:
+        return [capacity] * 4
+    free = np.maximum(np.subtract(capacity, [route.load, *(stop.load for stop in stops)]), 0)
+    begins = [0] * vehicle.starts_at_depot + calls
+    ends = [gap - 1 for gap in calls if gap > 1 and gap < len(stops)] + [len(stops) - (len(stops) in calls)]
+    return [capacity, *(tuple(free[gaps].max(axis=0)) for gaps in (begins, ends, slice(None)))]

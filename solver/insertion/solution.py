@@ -1,19 +1,24 @@
-"""Adding deliveries to routes: screen every place at once, then let the schedule judge, cheapest first."""
+"""Adding orders to routes: screen every place at once, then let the schedule judge, cheapest first."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
 
-from solver.evaluation.schedule import Schedule, schedule
+from solver.budget import Budget
+from solver.evaluation.loads import trips_of, with_unloading
+from solver.evaluation.schedule import Schedule, schedule, stops_of
 from solver.evaluation.violations import Excess
 from solver.insertion.candidates import NO_CALL, RELOAD_AFTER, InsertionFilter, Placements
-from solver.insertion.gaps import GAP, Gaps, gaps_of
+from solver.insertion.gaps import Gaps, gap_type, gaps_of
 from solver.model.costs import Prices, prices_for
-from solver.model.problem import Load, Problem, Route, Step, source_for
+from solver.model.problem import Load, Pickup, Problem, Route, Step, source_for
+from solver.model.travel import Floats
 
 _JUDGED_WHEN_NONE_FITS = 3
+_JUDGED_AFTER_A_FIT = 2  # and only those that the screen says could cost less
+_JUDGED_WITH_LATENESS = 30
 
 
 class Insertion(NamedTuple):
@@ -22,10 +27,11 @@ class Insertion(NamedTuple):
     schedule: Schedule
     added_distance: int
     added_work: int
+    added_cost: float  # in money
 
 
 class WorkingSolution:
-    """The routes of all vehicles. An insertion is feasible if it adds no violation and makes none larger."""
+    """The routes of all vehicles. An insertion is feasible if it adds no breach and makes none larger."""
 
     def __init__(self, problem: Problem, routes: Sequence[Route], prices: Prices | None = None) -> None:
         self.problem = problem
@@ -34,53 +40,81 @@ class WorkingSolution:
         self._gaps: dict[int, Gaps] = {}
         self._joined: tuple[list[int], Gaps] | None = None
         vehicles = problem.vehicles
-        self._depots = np.array([van.depot for van in vehicles], np.int64)
-        self._underway = np.array([van.underway is not None for van in vehicles], bool)
-        self._may_reload = np.array([self._has_trips_left(index) for index in range(len(vehicles))], bool)
-        self._rates = np.array([self.prices.rates(van) for van in vehicles])
-        self._work = np.array([route.work for route in self.schedules])
+        self._depots = np.array([vehicle.depot for vehicle in vehicles], np.int64)
+        self._starts_at_depot = np.array([vehicle.starts_at_depot for vehicle in vehicles], bool)
+        speeds = np.array([vehicle.speed_factor for vehicle in vehicles], float)
+        self._speeds = speeds if (speeds != 1).any() else None
+        self._rates = np.array([self.prices.rates(vehicle) for vehicle in vehicles]).reshape(-1, 3)
+        self._may_reload, self._used = np.zeros((2, len(vehicles)), bool)
+        self._work, self.spare_stops, self.spare_distance = np.zeros((3, len(vehicles)), np.int64)
+        for vehicle, route in enumerate(self.schedules):
+            self.replace(vehicle, route)
 
     @property
     def routes(self) -> list[Route]:
         return [route.route for route in self.schedules]
 
     def replace(self, vehicle: int, new: Schedule) -> None:
-        self.schedules[vehicle] = new
-        self._may_reload[vehicle], self._work[vehicle] = self._has_trips_left(vehicle), new.work
+        own = self.problem.vehicles[vehicle]
+        self.schedules[vehicle], self._used[vehicle], self._work[vehicle] = new, new.used, new.work
+        self._may_reload[vehicle] = max(trips_of(own, new.route), own.starts_at_depot) < own.max_trips
+        self.spare_stops[vehicle] = own.max_stops - stops_of(self.problem, own, new.route)
+        driven = new.distance + (own.underway.distance if own.underway else 0)
+        self.spare_distance[vehicle] = max(0, own.max_distance - driven)
         self._gaps.pop(vehicle, None)
         self._joined = None
 
     def takers(self, delivery: int) -> list[int]:
         return self.problem.takers(self.problem.deliveries[delivery])
 
-    def cheapest(self, delivery: int, vehicles: list[int] | None = None) -> Insertion | None:
-        """The cheapest feasible insertion into any of these routes, by default those of all takers."""
+    def cheapest(
+        self,
+        delivery: int,
+        vehicles: list[int] | None = None,
+        *,
+        allowing: bool = False,
+        budget: Budget | None = None,
+    ) -> Insertion | None:
+        """The cheapest feasible insertion into any of these routes, by default those of all takers.
+
+        With `allowing`, failing that, the one that needs the least of the allowed lateness and overtime.
+        """
         vehicles = self.takers(delivery) if vehicles is None else sorted(vehicles)
-        return next(self._feasible(delivery, self._placements(delivery, vehicles)), None)
+        tolerated = self.problem.tolerated_lateness * allowing
+        found = self.placements(delivery, vehicles, tolerated)
+        best = self._cheapest_of(delivery, found, budget)
+        return best or (self._least_late(delivery, found, budget) if tolerated else None)
 
     def least_bad(self, delivery: int, vehicle: int, gap: int | None = None) -> Insertion:
         """The cheapest feasible insertion into one route, or else the one that breaks the least."""
-        found = self._placements(delivery, [vehicle], gap, feasible_only=False)
-        return self._best_or_least_bad(delivery, vehicle, found)
+        found = self.placements(delivery, [vehicle], None)
+        return self._best_or_least_bad(
+            delivery, vehicle, found if gap is None else found.at(found.gap == gap)
+        )
 
     def options(self, delivery: int, vehicles: Iterable[int]) -> list[Insertion]:
         """`least_bad` for each of these vehicles, in the order of their numbers, at less cost."""
         vehicles = sorted(vehicles)
-        found = self._placements(delivery, vehicles, feasible_only=False)
+        found = self.placements(delivery, vehicles, None)
         table = np.array(found)[:, np.argsort(found.vehicle, kind="stable")]
         parts = np.split(table, np.searchsorted(table[0], vehicles[1:]), axis=1)
         pairs = zip(vehicles, parts, strict=False)
         return [self._best_or_least_bad(delivery, vehicle, Placements(*part)) for vehicle, part in pairs]
 
-    def insert_all(self, deliveries: Iterable[int]) -> list[int]:
-        """Inserts by priority and returns the deliveries that fit nowhere. Required ones always go in."""
+    def insert_all(
+        self, deliveries: Iterable[int], budget: Budget | None = None, *, allowing: bool = False
+    ) -> list[int]:
+        """Inserts by priority and returns those that fit nowhere. Required ones go in whatever the budget."""
         orders = self.problem.deliveries
         left = sorted(deliveries, key=lambda index: (not orders[index].required, -orders[index].priority))
-        worth_trying = set(range(len(self.schedules)))
-        while left and worth_trying:
+        to_try = set(range(len(self.schedules)))
+        while left and to_try:
             pending, left, changed = left, [], set()
             for delivery in pending:
-                found = self.cheapest(delivery, [v for v in self.takers(delivery) if v in worth_trying])
+                found = None
+                if not (budget and budget.is_spent()):
+                    vehicles = [vehicle for vehicle in self.takers(delivery) if vehicle in to_try]
+                    found = self.cheapest(delivery, vehicles, allowing=allowing, budget=budget)
                 if found is None and orders[delivery].required:
                     found = self.least_bad(delivery, orders[delivery].vehicle or 0)
                 if found is None:
@@ -89,12 +123,18 @@ class WorkingSolution:
                 self.replace(found.vehicle, found.schedule)
                 if left:  # a new trip or a new neighbour can make room for one that was tried before
                     changed.add(found.vehicle)
-            worth_trying = changed
+            to_try = changed
         return left
 
-    def _has_trips_left(self, vehicle: int) -> bool:
-        van, route = self.problem.vehicles[vehicle], self.schedules[vehicle].route
-        return van.max_trips > 1 and route.count(Load(van.depot)) + (not van.underway) < van.max_trips
+    def placements(self, delivery: int, vehicles: list[int], tolerated: int | None = 0) -> Placements:
+        """What the screen finds in these routes. With `tolerated` None, also where there is no room."""
+        order = self.problem.deliveries[delivery]
+        if tolerated is not None and (full := self.spare_stops < order.stops).any():
+            vehicles = [vehicle for vehicle in vehicles if not full[vehicle]]
+        elsewhere = order.source is not None and order.from_source
+        source = np.full_like(self._depots, order.source) if elsewhere else self._depots
+        fleet = source, source == self._depots, self._may_reload, self._starts_at_depot, self._speeds
+        return InsertionFilter(self.problem, order, *fleet, tolerated).placements(self._gaps_of(vehicles))
 
     def _gaps_of(self, vehicles: list[int]) -> Gaps:
         if self._joined is None or self._joined[0] != vehicles:
@@ -102,40 +142,63 @@ class WorkingSolution:
                 if vehicle not in self._gaps:
                     self._gaps[vehicle] = gaps_of(self.problem, vehicle, self.schedules[vehicle])
             # Joining the bytes saves numpy from comparing the record types of each pair.
-            self._joined = vehicles, np.frombuffer(b"".join(self._gaps[v].tobytes() for v in vehicles), GAP)
+            data = b"".join(self._gaps[vehicle].data for vehicle in vehicles)
+            self._joined = vehicles, np.frombuffer(data, gap_type(self.problem.dimensions))
         return self._joined[1]
 
-    def _placements(
-        self, delivery: int, vehicles: list[int], gap: int | None = None, *, feasible_only: bool = True
-    ) -> Placements:
-        order = self.problem.deliveries[delivery]
-        source = self._depots if order.source is None else np.full_like(self._depots, order.source)
-        own_depot = source == self._depots
-        en_route = self._underway | ~own_depot
-        screen = InsertionFilter(
-            self.problem, order, source, own_depot, self._may_reload, en_route, feasible_only
-        )
-        found = screen.placements(self._gaps_of(vehicles))
-        return found if gap is None else Placements(*(column[found.gap == gap] for column in found))
+    def _hopeful(self, delivery: int, found: Placements, tolerated: int) -> Placements:
+        near = found.distance <= self.spare_distance[found.vehicle]
+        near |= self.problem.deliveries[delivery].collects  # its way to the depot is only estimated
+        has_stops = self.spare_stops[found.vehicle] >= self.problem.deliveries[delivery].stops
+        return found.at((found.late <= tolerated) & (found.overload == 0) & near & has_stops)
 
-    def _feasible(self, delivery: int, found: Placements) -> Iterator[Insertion]:
-        hopeful = np.flatnonzero((found.late == 0) & (found.overload == 0))
-        work = self._work[found.vehicle[hopeful]]
-        prices, busy = self.prices, found.busy[hopeful]
-        _, per_metre, per_second = self._rates[found.vehicle[hopeful]].T
-        cost = per_metre * found.distance[hopeful] + per_second * busy
-        cost += prices.overwork_cost(work + busy) - prices.overwork_cost(work)
-        doors = found.doors[hopeful]
-        for index in hopeful[np.lexsort((found.call[hopeful] != NO_CALL, cost, doors))]:
+    def _estimates(self, found: Placements) -> Floats:
+        prices, work = self.prices, self._work[found.vehicle]
+        fixed, per_metre, per_second = self._rates[found.vehicle].T
+        cost: Floats = (
+            fixed * ~self._used[found.vehicle] + per_metre * found.distance + per_second * found.work
+        )
+        cost += prices.overwork_cost(work + found.work) - prices.overwork_cost(work)
+        return cost
+
+    def _added_price(self, insertion: Insertion) -> float:
+        return self.prices.cost(insertion.schedule) - self.prices.cost(self.schedules[insertion.vehicle])
+
+    def _cheapest_of(
+        self, delivery: int, found: Placements, budget: Budget | None = None
+    ) -> Insertion | None:
+        if not len((found := self._hopeful(delivery, found, 0)).gap):
+            return None
+        estimates = self._estimates(found)
+        best, least, further = None, np.inf, _JUDGED_AFTER_A_FIT
+        for index in np.lexsort((found.call != NO_CALL, found.doors, estimates.round(6))):
+            if estimates[index] >= least - 1e-6 or not further or (budget and budget.is_spent()):
+                break
+            further -= best is not None
             insertion = self._judge(delivery, found, index)
-            if insertion.schedule.no_worse_than(self.schedules[insertion.vehicle]):
-                yield insertion
+            feasible = insertion.schedule.no_worse_than(self.schedules[insertion.vehicle])
+            if feasible and (price := self._added_price(insertion)) < least:
+                best, least = insertion, price
+        return best
+
+    def _least_late(self, delivery: int, found: Placements, budget: Budget | None) -> Insertion | None:
+        found = self._hopeful(delivery, found, self.problem.tolerated_lateness)
+        best, least = None, (np.inf, np.inf)
+        for index in np.lexsort((self._estimates(found), found.late))[:_JUDGED_WITH_LATENESS]:
+            if found.late[index] > least[0] or (budget and budget.is_spent()):
+                break
+            insertion = self._judge(delivery, found, index)
+            old, new = self.schedules[insertion.vehicle], insertion.schedule
+            added = new.penalty - old.penalty, self._added_price(insertion)
+            if new.no_worse_than(old, allowing=True) and added < least:
+                best, least = insertion, added
+        return best
 
     def _best_or_least_bad(self, delivery: int, vehicle: int, found: Placements) -> Insertion:
-        if vehicle in self.takers(delivery) and (best := next(self._feasible(delivery, found), None)):
+        if vehicle in self.takers(delivery) and (best := self._cheapest_of(delivery, found)):
             return best
         order = np.lexsort((found.distance, found.overload, found.late, found.overload > 0))
-        # The screen's order is exact but for breaks, ready times and windows with a pause between them.
+        # The screen's order is exact but for breaks, shared doors and windows with a pause between them.
         judged = (self._judge(delivery, found, index) for index in order)
         first = next(judged)
         if found.late[order[0]] or found.overload[order[0]]:
@@ -144,14 +207,22 @@ class WorkingSolution:
 
     def _judge(self, delivery: int, found: Placements, index: int) -> Insertion:
         vehicle, gap, call = int(found.vehicle[index]), int(found.gap[index]), int(found.call[index])
-        old = self.schedules[vehicle]
+        old, own, order = (
+            self.schedules[vehicle],
+            self.problem.vehicles[vehicle],
+            self.problem.deliveries[delivery],
+        )
         steps: list[Step] = [*old.route[:gap], delivery, *old.route[gap:]]
         if call != NO_CALL:
-            source = source_for(self.problem.vehicles[vehicle], self.problem.deliveries[delivery])
-            steps.insert(gap + 1 if call == RELOAD_AFTER else call, Load(source))
-        new = schedule(self.problem, vehicle, tuple(steps))
-        return Insertion(vehicle, gap, new, new.distance - old.distance, new.work - old.work)
+            source = source_for(own, order) if order.from_source else own.depot
+            steps.insert(
+                gap + 1 if call == RELOAD_AFTER else call, Pickup(delivery) if order.pickup else Load(source)
+            )
+        new = schedule(self.problem, vehicle, with_unloading(self.problem, own, tuple(steps)))
+        return Insertion(
+            vehicle, gap, new, new.distance - old.distance, new.work - old.work, new.cost - old.cost
+        )
 
 
-def _badness(insertion: Insertion) -> tuple[Excess, int]:
-    return insertion.schedule.excess, insertion.added_distance
+def _badness(insertion: Insertion) -> tuple[Excess, int, int]:
+    return insertion.schedule.excess, insertion.schedule.penalty, insertion.added_distance

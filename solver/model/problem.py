@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal, NamedTuple
 
+import numpy as np
+
 from solver.model.amounts import NO_LIMIT as NO_LIMIT
 from solver.model.amounts import Amount, largest
 from solver.model.travel import UNREACHABLE as UNREACHABLE
@@ -197,6 +199,22 @@ class Problem:
         vectors = [order.room for order in self.deliveries] + [vehicle.capacity for vehicle in self.vehicles]
         vectors += [vehicle.underway.load for vehicle in self.vehicles if vehicle.underway]
         return max(map(len, vectors), default=0)
+
+    @property
+    def places(self) -> Ints:
+        """Every place that a route may touch."""
+        located: list[Source | Delivery | Activity] = [
+            *self.sources,
+            *self.deliveries,
+            *(order.pickup for order in self.deliveries if order.pickup),
+        ]
+        ends = [each(vehicle) for vehicle in self.vehicles for each in (self.start_place, self.end_place)]
+        return np.unique([each.place for each in located] + [end for end in ends if end is not None])
+
+    @property
+    def tolerated_lateness(self) -> int:
+        """The most that the screen counts for an allowed insertion: at two stops, after them, overall."""
+        return 3 * self.max_late + 2 * self.max_overtime
 
     def legs(self, vehicle: Vehicle, origins: Ints, destinations: Ints) -> tuple[Ints, Ints]:
         """Distances, and durations as this vehicle drives them."""

@@ -1,6 +1,6 @@
 """Distances and driving times between places."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, Protocol, Self
 
@@ -14,6 +14,7 @@ UNREACHABLE = 2**29  # the distance and the duration of a leg that has no road
 EARTH_RADIUS_M = 6_371_009
 ROUND_UP = 1 - 1e-6
 _LEGS_IN_A_BLOCK = 2**20
+_LARGEST_KEPT = 4000  # places; their legs take 128 MB
 _FEWEST_ROWS = 256  # a road engine repeats its work on the destinations for each block
 
 
@@ -69,3 +70,16 @@ class StraightTravel:
         x, y, z = (axis[origins] - axis[destinations] for axis in self.points)
         distance = (np.sqrt(x * x + y * y + z * z) * self.scale + self.rounding).astype(np.int64)
         return distance, (distance * self.pace + ROUND_UP).astype(np.int64)
+
+
+def fetched(travel: Travel, places: Ints, pulse: Callable[[], object]) -> Travel:
+    """The same travel, once every leg between these places is at hand, in memory if that is not too much."""
+    if isinstance(travel, MatrixTravel | StraightTravel) or not len(places):
+        return travel
+    size = int(places.max()) + 1
+    table = np.zeros((2, size, size), np.int32) if size <= _LARGEST_KEPT else None
+    for rows, *legs in row_blocks(travel, places, places):
+        pulse()
+        if table is not None:
+            table[:, places[rows, None], places] = legs
+    return travel if table is None else MatrixTravel(*table)

@@ -1,0 +1,71 @@
+"""The times of a stretch of route as four numbers, so that stretches can be joined without walking them.
+
+A segment knows one window for each stop, so its figures are lower bounds on those of the schedule.
+"""
+
+from collections.abc import Callable, Iterable
+from functools import reduce
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from solver.model.problem import HORIZON, Activity, Break, Delivery
+
+NEVER = -HORIZON
+
+
+class DurationSegment(NamedTuple):
+    """Part of a route. Begun at `t`, no later than `latest_start`, it ends at `max(t + busy, earliest_end)`.
+
+    The fields are numbers, or arrays with one for each gap.
+    """
+
+    busy: Any
+    earliest_end: Any
+    latest_start: Any
+    late: Any = 0
+
+    def then(
+        self, other: "DurationSegment", high: Callable[..., Any] = max, low: Callable[..., Any] = min
+    ) -> "DurationSegment":
+        return DurationSegment(
+            self.busy + other.busy,
+            high(self.earliest_end + other.busy, other.earliest_end),
+            low(self.latest_start, other.latest_start - self.busy),
+            self.late + other.late + high(0, self.earliest_end - other.latest_start),
+        )
+
+    def at(self, indices: Any) -> "DurationSegment":
+        """Some of an array of segments."""
+        return DurationSegment(*(field[indices] if np.ndim(field) else field for field in self))
+
+    @property
+    def duration(self) -> Any:
+        """The least, with the waiting that no later start avoids."""
+        return np.maximum(self.busy, self.earliest_end - self.latest_start)
+
+
+def joined(parts: Iterable[DurationSegment]) -> DurationSegment:
+    """Of arrays of segments."""
+    return reduce(lambda first, second: first.then(second, np.maximum, np.minimum), parts)
+
+
+def driving(seconds: Any, break_: Break | None = None) -> DurationSegment:
+    """A leg, with the break taken on it if one is given."""
+    if break_ is None:
+        return DurationSegment(seconds, NEVER, HORIZON)
+    return DurationSegment(seconds + break_.duration, break_.earliest_end, break_.latest_start)
+
+
+def serving(activity: Activity | Delivery) -> DurationSegment:
+    opens, closes = activity.windows[0][0], activity.windows[-1][1]
+    return DurationSegment(activity.service, opens + activity.service, closes)
+
+
+def best_of(one: DurationSegment, other: DurationSegment) -> DurationSegment:
+    """The good points of two ways to drive one stretch, such as two places for the break."""
+    if one.late or other.late:
+        return one if one.late < other.late else other
+    return DurationSegment(
+        one.busy, min(one.earliest_end, other.earliest_end), max(one.latest_start, other.latest_start)
+    )

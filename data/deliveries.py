@@ -6,9 +6,11 @@ from collections.abc import Iterable
 from typing import Any, Literal, NamedTuple
 
 from data.connection import Database
-from data.rows import IN_LIST, from_json, to_json, upsert
+from data.rows import IN_LIST, Amounts, from_json, json_columns, recoded, to_json, upsert
 
 Status = Literal["pending", "assigned", "in_transit", "delivered", "failed", "cancelled"]
+Kind = Literal["delivery", "pickup", "shipment"]
+Details = tuple[tuple[str, str], ...]  # labelled texts
 TimeSource = Literal["reported", "clock", "assumed"]
 Window = tuple[int | None, int | None]
 
@@ -18,7 +20,7 @@ UNFINISHED = "status IN ('pending', 'assigned', 'in_transit') AND carried_to IS 
 class AttemptRow(NamedTuple):
     """One reported visit. It never changes."""
 
-    status: Literal["delivered", "failed"]
+    status: Literal["delivered", "failed", "collected"]  # the last at a shipment's pickup
     finished_s: int | None = None  # None: entered as finished, on no route
     arrived_s: int | None = None
     time_source: TimeSource = "assumed"
@@ -60,6 +62,18 @@ class DeliveryRow(NamedTuple):
     sample: bool = False
     promised: bool = False
     not_before_s: int | None = None
+    kind: Kind = "delivery"
+    pickup_address: str | None = None  # of a shipment, like the next four
+    pickup_lat: float | None = None
+    pickup_lon: float | None = None
+    pickup_windows: tuple[Window, ...] = ()
+    pickup_service_min: float | None = None
+    amounts: Amounts = ()
+    collect: Amounts = ()  # with `kg` and `units` among the names
+    details: Details = ()
+    office_details: Details = ()
+    email: str | None = None
+    preferred_vehicle_id: str | None = None
     attempts: tuple[AttemptRow, ...] = ()  # from their own table
 
     @property
@@ -70,6 +84,15 @@ class DeliveryRow(NamedTuple):
     def outcome(self) -> AttemptRow | None:
         """The attempt that made it delivered or failed, unless it is being tried again."""
         return self.attempts[-1] if self.attempts and self.attempts[-1].status == self.status else None
+
+    @property
+    def awaits_pickup(self) -> bool:
+        """Whether it is a shipment that has yet to be collected."""
+        return self.kind == "shipment" and all(each.status != "collected" for each in self.attempts)
+
+    @property
+    def located(self) -> bool:
+        return self.lat is not None and (self.pickup_lat is not None or not self.awaits_pickup)
 
     @property
     def note(self) -> str | None:
@@ -86,6 +109,8 @@ class DeliveryRow(NamedTuple):
     def attempted(self, attempt: AttemptRow) -> "DeliveryRow":
         """The only way in which a delivery becomes delivered or failed."""
         attempts = (*self.attempts, attempt)
+        if attempt.status == "collected":
+            return self._replace(attempts=attempts)
         return self._replace(attempts=attempts, status=attempt.status, status_note=None, forced=False)
 
 
@@ -96,7 +121,7 @@ _ATTEMPT_KEY = ("date", "delivery_id", "number")
 _ATTEMPTS = f"""SELECT a.date, a.delivery_id, a.{", a.".join(AttemptRow._fields)}
     FROM (SELECT date, id FROM deliveries WHERE {{}}) d
     CROSS JOIN attempts a ON a.date = d.date AND a.delivery_id = d.id ORDER BY number"""
-_JSON_COLUMNS = DeliveryRow._fields.index("windows"), DeliveryRow._fields.index("skills")
+_JSON_COLUMNS = json_columns(DeliveryRow)[:-1]
 
 
 def deliveries_on(db: Database, date: str, ids: Iterable[str] | None = None) -> list[DeliveryRow]:
@@ -140,7 +165,7 @@ def last_date(db: Database) -> str | None:
 def put_deliveries(db: Database, rows: Iterable[DeliveryRow]) -> None:
     """Add the rows, or overwrite those of the same date and id."""
     rows = list(rows)
-    db.executemany(_UPSERT, (_recoded(row[:-1], to_json) for row in rows))
+    db.executemany(_UPSERT, (recoded(row[:-1], _JSON_COLUMNS, to_json) for row in rows))
     db.executemany(
         upsert("attempts", (*_ATTEMPT_KEY, *AttemptRow._fields), _ATTEMPT_KEY),
         ((row.date, row.id, n, *attempt) for row in rows for n, attempt in enumerate(row.attempts, 1)),
@@ -156,11 +181,7 @@ def _select(db: Database, condition: str, *values: Any) -> list[DeliveryRow]:
     for row in db.execute(_ATTEMPTS.format(condition), values):
         attempts[row[:2]] += (AttemptRow._make(row[2:]),)
     rows = db.execute(f"{_SELECT} WHERE {condition} ORDER BY date, id", values)
-    return [DeliveryRow._make((*_recoded(row, from_json), attempts.get(row[:2], ()))) for row in rows]
-
-
-def _recoded(row: tuple[Any, ...], recode: Any) -> list[Any]:
-    values = list(row)
-    for column in _JSON_COLUMNS:
-        values[column] = recode(values[column])
-    return values
+    return [
+        DeliveryRow._make((*recoded(row, _JSON_COLUMNS, from_json), attempts.get(row[:2], ())))
+        for row in rows
+    ]

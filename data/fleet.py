@@ -2,10 +2,10 @@
 
 import json
 from collections.abc import Iterable
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from data.connection import Database
-from data.rows import IN_LIST, from_json, to_json, upsert
+from data.rows import IN_LIST, Amounts, from_json, json_columns, recoded, to_json, upsert
 
 
 class DepotRow(NamedTuple):
@@ -36,6 +36,17 @@ class VehicleRow(NamedTuple):
     max_trips: int = 1
     returns_to_depot: bool = True
     sample: bool = False
+    capacities: Amounts = ()
+    cost_fixed: float | None = None  # None: the setting, like the next two
+    cost_per_km: float | None = None
+    cost_per_hour: float | None = None
+    max_stops: int | None = None
+    max_km: float | None = None
+    speed_factor: float = 1
+    start_lat: float | None = None  # None: the depot
+    start_lon: float | None = None
+    end_lat: float | None = None
+    end_lon: float | None = None
 
 
 class VehicleDay(NamedTuple):
@@ -48,12 +59,14 @@ class VehicleDay(NamedTuple):
     active: bool | None = None
     max_work_min: float | None = None
     max_trips: int | None = None
+    driver: str | None = None
 
     @property
-    def differences(self) -> dict[str, float]:
+    def differences(self) -> dict[str, Any]:
         return {name: value for name in DAILY_FIELDS if (value := getattr(self, name)) is not None}
 
 
+_JSON_COLUMNS = json_columns(VehicleRow)
 DAILY_FIELDS = VehicleDay._fields[2:]
 
 
@@ -75,14 +88,14 @@ def all_depots(db: Database) -> dict[str, DepotRow]:
 def all_vehicles(db: Database) -> dict[str, VehicleRow]:
     """As they usually are, whatever the date."""
     rows = db.execute(f"SELECT {', '.join(VehicleRow._fields)} FROM vehicles ORDER BY id")
-    return {row[0]: VehicleRow._make((*row[:8], from_json(row[8]), *row[9:])) for row in rows}
+    return {row[0]: VehicleRow._make(recoded(row, _JSON_COLUMNS, from_json)) for row in rows}
 
 
 def vehicles_on(db: Database, date: str, then: Iterable[VehicleRow] = ()) -> dict[str, VehicleRow]:
     """Every vehicle with its shift and availability on that date. `then` outranks today's records."""
     vehicles = all_vehicles(db) | {row.id: row for row in then}
     for vehicle_id, day in vehicle_days(db, date).items():
-        vehicles[vehicle_id] = vehicles[vehicle_id]._replace(**day.differences)  # type: ignore[arg-type]
+        vehicles[vehicle_id] = vehicles[vehicle_id]._replace(**day.differences)
     out_of_service = [outage.vehicle_id for outage in all_outages(db) if outage.covers(date)]
     for vehicle_id in out_of_service + _sidelined_samples(db, date):
         vehicles[vehicle_id] = vehicles[vehicle_id]._replace(active=False)
@@ -121,7 +134,7 @@ def put_depots(db: Database, rows: Iterable[DepotRow]) -> None:
 
 
 def put_vehicles(db: Database, rows: Iterable[VehicleRow]) -> None:
-    encoded = ((*row[:8], to_json(row.skills), *row[9:]) for row in rows)
+    encoded = (recoded(row, _JSON_COLUMNS, to_json) for row in rows)
     db.executemany(upsert("vehicles", VehicleRow._fields, ("id",)), encoded)
 
 

@@ -10,7 +10,7 @@ from typing import Any, Literal, NamedTuple
 from data.connection import Database
 from data.deliveries import UNFINISHED
 from data.fleet import DepotRow, VehicleRow
-from data.rows import IN_LIST, from_json, frozen, to_json, upsert
+from data.rows import IN_LIST, Amounts, from_json, frozen, json_columns, recoded, to_json, upsert
 
 StopKind = Literal["delivery", "load", "handover", "break"]
 StopState = Literal["done", "presumed", "ahead"]  # a route's stops come in this order
@@ -38,6 +38,8 @@ class PlanRow(NamedTuple):
     assumed_g: int = 0
     planned_revision: int = 0
     closed: bool = False
+    max_late_s: int = 0
+    max_overtime_s: int = 0
     settings: tuple[tuple[str, Any], ...] = ()  # those that its times rest on
     night: tuple[int, ...] = ()  # the shifts by which windows in the small hours were settled
     clock_change: tuple[int, ...] = ()
@@ -70,10 +72,13 @@ class RouteRow(NamedTuple):
     fullness: float | None = None
     start_lat: float = 0
     start_lon: float = 0
+    cost: float = 0
+    default_rates: bool = True  # the cost rests on a rate that the user has not given
     locked: bool = False
     void_issue: int = 0
     violations: Violations = ()
     setbacks: tuple[Setback, ...] = ()
+    peak_amounts: Amounts = ()
     vehicle: VehicleRow = VehicleRow("", "")  # as it was when the route was last timed, like the depot
     depot: DepotRow = DepotRow("", None, 0, 0)
     progress: ProgressRow | None = None
@@ -111,18 +116,19 @@ class ReasonRow(NamedTuple):
 
 
 _ROUTE_COLUMNS = (*RouteRow._fields[:-1], *ProgressRow._fields)
-_PLAIN = RouteRow._fields.index("violations")
+_PLAIN = RouteRow._fields.index("vehicle")
+_PLAN_JSON, _ROUTE_JSON = json_columns(PlanRow), json_columns(RouteRow)
 _NOT_LEFT = (None, 0, 0, 0, 0, False, False)
 _STOPS = f"SELECT {', '.join(StopRow._fields)} FROM stops"
 
 
 def get_plan(db: Database, date: str) -> PlanRow | None:
     row = db.execute(f"SELECT {', '.join(PlanRow._fields)} FROM plans WHERE date = ?", (date,)).fetchone()
-    return PlanRow._make((*row[:-3], *map(from_json, row[-3:]))) if row else None
+    return PlanRow._make(recoded(row, _PLAN_JSON, from_json)) if row else None
 
 
 def put_plan(db: Database, plan: PlanRow) -> None:
-    db.execute(upsert("plans", PlanRow._fields, ("date",)), (*plan[:-3], *map(to_json, plan[-3:])))
+    db.execute(upsert("plans", PlanRow._fields, ("date",)), recoded(plan, _PLAN_JSON, to_json))
 
 
 def open_plans(db: Database, since: str) -> list[str]:
@@ -151,10 +157,10 @@ def routes_on(db: Database, date: str) -> dict[str, RouteRow]:
 
 
 def _route(row: tuple[Any, ...]) -> RouteRow:
-    violations, setbacks, vehicle, depot, *progress = row[_PLAIN:]
+    vehicle, depot, *progress = row[_PLAIN:]
     records = _record(VehicleRow, vehicle), _record(DepotRow, depot)
     left = ProgressRow._make(progress) if progress[0] else None
-    return RouteRow._make((*row[:_PLAIN], from_json(violations), from_json(setbacks), *records, left))
+    return RouteRow._make((*recoded(row[:_PLAIN], _ROUTE_JSON, from_json), *records, left))
 
 
 @lru_cache(maxsize=4096)
@@ -163,9 +169,9 @@ def _record(kind: Any, text: str) -> Any:
 
 
 def put_route(db: Database, route: RouteRow) -> None:
-    lists = to_json(route.violations), to_json(route.setbacks)
+    plain = recoded(route[:_PLAIN], _ROUTE_JSON, to_json)
     records = json.dumps(route.vehicle._asdict()), json.dumps(route.depot._asdict())
-    values = (*route[:_PLAIN], *lists, *records, *(route.progress or _NOT_LEFT), route.depot.id)
+    values = (*plain, *records, *(route.progress or _NOT_LEFT), route.depot.id)
     db.execute(upsert("routes", (*_ROUTE_COLUMNS, "depot_id"), ("id",)), values)
 
 

@@ -28,6 +28,17 @@ CREATE TABLE vehicles (
     max_work_min REAL,
     max_trips INTEGER NOT NULL DEFAULT 1,
     returns_to_depot INTEGER NOT NULL DEFAULT 1,
+    capacities TEXT NOT NULL DEFAULT '[]', -- JSON [[name, value]]
+    cost_fixed REAL, -- NULL: the setting, like the next two
+    cost_per_km REAL,
+    cost_per_hour REAL,
+    max_stops INTEGER,
+    max_km REAL,
+    speed_factor REAL NOT NULL DEFAULT 1,
+    start_lat REAL, -- NULL: the depot
+    start_lon REAL,
+    end_lat REAL,
+    end_lon REAL,
     sample INTEGER NOT NULL DEFAULT 0
 );
 
@@ -40,6 +51,7 @@ CREATE TABLE vehicle_days (
     active INTEGER,
     max_work_min REAL,
     max_trips INTEGER,
+    driver TEXT,
     PRIMARY KEY (date, vehicle_id)
 ) WITHOUT ROWID;
 
@@ -85,6 +97,18 @@ CREATE TABLE deliveries (
     sample INTEGER NOT NULL DEFAULT 0,
     promised INTEGER NOT NULL DEFAULT 0, -- committed, so planning leaves any other out first
     not_before_s INTEGER, -- the promised ETA, while the orders that were to come before it are unplanned
+    kind TEXT NOT NULL DEFAULT 'delivery', -- or pickup, or shipment
+    pickup_address TEXT,
+    pickup_lat REAL,
+    pickup_lon REAL,
+    pickup_windows TEXT NOT NULL DEFAULT '[]',
+    pickup_service_min REAL,
+    amounts TEXT NOT NULL DEFAULT '[]', -- JSON [[name, value]], like the next three
+    collect TEXT NOT NULL DEFAULT '[]',
+    details TEXT NOT NULL DEFAULT '[]',
+    office_details TEXT NOT NULL DEFAULT '[]',
+    email TEXT,
+    preferred_vehicle_id TEXT,
     PRIMARY KEY (date, id)
 ) WITHOUT ROWID;
 
@@ -102,7 +126,7 @@ CREATE TABLE attempts (
     date TEXT NOT NULL,
     delivery_id TEXT NOT NULL,
     number INTEGER NOT NULL,            -- from 1, in the order of the reports
-    status TEXT NOT NULL,               -- delivered or failed
+    status TEXT NOT NULL,               -- delivered or failed; collected, at a shipment's pickup
     finished_s INTEGER,                 -- NULL: entered as finished, on no route
     arrived_s INTEGER,                  -- if it was reported
     time_source TEXT NOT NULL,          -- reported, clock or assumed
@@ -163,6 +187,8 @@ CREATE TABLE plans (
     assumed_g INTEGER NOT NULL,         -- stands in for an unknown weight until the day is planned again
     planned_revision INTEGER NOT NULL,  -- of the latest plan_routes
     closed INTEGER NOT NULL,
+    max_late_s INTEGER NOT NULL DEFAULT 0,
+    max_overtime_s INTEGER NOT NULL DEFAULT 0,
     settings TEXT NOT NULL DEFAULT '[]', -- JSON [[name, value]]: those that its times rest on
     night TEXT NOT NULL DEFAULT '[]',   -- JSON: the shifts by which windows in the small hours were settled
     clock_change TEXT NOT NULL DEFAULT '[]' -- JSON [when, by how much], if the clocks change
@@ -183,6 +209,9 @@ CREATE TABLE routes (
     fullness REAL,                      -- the greatest load as a share of the capacity, if there is one
     start_lat REAL NOT NULL DEFAULT 0,
     start_lon REAL NOT NULL DEFAULT 0,
+    cost REAL NOT NULL DEFAULT 0,
+    default_rates INTEGER NOT NULL DEFAULT 1, -- the cost rests on a rate that the user has not given
+    peak_amounts TEXT NOT NULL DEFAULT '[]', -- JSON [[name, value]]
     depot_id TEXT NOT NULL REFERENCES depots,
     vehicle TEXT NOT NULL DEFAULT '{}', -- JSON, like `depot`: the record when the route was last timed
     depot TEXT NOT NULL DEFAULT '{}',
@@ -207,7 +236,7 @@ CREATE TABLE stops (
     date TEXT NOT NULL,
     route_id TEXT NOT NULL REFERENCES routes (id) ON DELETE CASCADE,
     position INTEGER NOT NULL,
-    kind TEXT NOT NULL,                 -- delivery, load, handover or break
+    kind TEXT NOT NULL,                 -- delivery, pickup, load, handover or break
     delivery_id TEXT,
     source_id TEXT,                     -- the depot of a load, or the vehicle of a handover
     lat REAL,
@@ -245,6 +274,8 @@ CREATE TABLE unassigned (
 CREATE VIEW instructions (date, vehicle_id, position, subject, done, minute, text) AS
     SELECT date, vehicle_id, 0, 'route', 0, departure_s / 60, json_array(
         json_extract(vehicle, '$.driver'), json_extract(vehicle, '$.returns_to_depot'),
+        CAST(json_extract(vehicle, '$.end_lat') * 1e6 AS INTEGER),
+        CAST(json_extract(vehicle, '$.end_lon') * 1e6 AS INTEGER),
         coalesce(json_extract(depot, '$.name'), depot_id),
         CAST(json_extract(depot, '$.lat') * 1e6 AS INTEGER), CAST(json_extract(depot, '$.lon') * 1e6 AS INTEGER)
     ) FROM routes
@@ -252,7 +283,8 @@ CREATE VIEW instructions (date, vehicle_id, position, subject, done, minute, tex
     SELECT r.date, r.vehicle_id, s.position, s.kind || coalesce(' ' || s.delivery_id, ' ' || s.source_id, ''),
         s.state = 'done', s.eta_s / 60, json_array(
             CAST(s.lat * 1e6 AS INTEGER), CAST(s.lon * 1e6 AS INTEGER), s.trip, d.address, d.customer, d.phone,
-            d.notes, d.windows, d.skills, CAST(d.weight_kg * 1000 AS INTEGER), d.units
+            d.notes, d.windows, d.skills, CAST(d.weight_kg * 1000 AS INTEGER), d.units, d.amounts, d.collect,
+            d.details, d.pickup_address, d.pickup_windows
         )
     FROM routes r JOIN stops s ON s.route_id = r.id
     LEFT JOIN deliveries d ON d.date = s.date AND d.id = s.delivery_id;

@@ -2,12 +2,15 @@
 
 import datetime
 import re
+import unicodedata
 from functools import lru_cache
 from typing import Annotated, Any
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, WithJsonSchema
 
 from dispatch.clock import to_clock, to_seconds
+
+FURTHER_DIMENSIONS = 4  # beside kg and units
 
 _BREAKS = re.compile(r"\s*[\t\n\v\f\r\x85\u2028\u2029]\s*")
 _ESCAPE_CODES = r"\x1b\[[0-?]*[ -/]*[@-~]"
@@ -69,6 +72,22 @@ def _skills(names: list[str]) -> list[str]:
     return sorted({name.casefold() for name in names})
 
 
+def _dimensions(amounts: dict[str, float]) -> dict[str, float]:
+    """`M³` and `m3` are one dimension."""
+    named = {unicodedata.normalize("NFKC", name).casefold(): value for name, value in amounts.items()}
+    if len(named) < len(amounts):
+        raise ValueError("should name each dimension once")
+    return dict(sorted(named.items()))
+
+
+def _further(amounts: dict[str, float]) -> dict[str, float]:
+    if usual := amounts.keys() & {"kg", "units"}:
+        raise ValueError(f"should not name {min(usual)}, which has a field of its own")
+    if len(amounts) > FURTHER_DIMENSIONS:
+        raise ValueError(f"should name at most {FURTHER_DIMENSIONS} dimensions")
+    return amounts
+
+
 # Constraints come before the validator that runs first, so that pydantic's core checks them.
 _AS_TEXT, _AS_NUMBER = BeforeValidator(_text), BeforeValidator(_not_a_flag)
 
@@ -86,3 +105,14 @@ Kilograms = Annotated[float, Field(ge=0, le=10**6), _AS_NUMBER]
 Minutes = Annotated[float, Field(ge=0, le=2880), _AS_NUMBER]
 Latitude = Annotated[float, Field(ge=-90, le=90), _AS_NUMBER]
 Longitude = Annotated[float, Field(ge=-180, le=180), _AS_NUMBER]
+Money = Annotated[float, Field(ge=0, le=10**7), _AS_NUMBER]
+
+_BY_NAME = WithJsonSchema({"type": "object", "additionalProperties": {"type": "number"}})
+_Quantities = dict[Annotated[Id, Field(max_length=30)], Kilograms]
+Load = Annotated[_Quantities, Field(max_length=FURTHER_DIMENSIONS + 2), AfterValidator(_dimensions), _BY_NAME]
+Amounts = Annotated[_Quantities, AfterValidator(_dimensions), AfterValidator(_further), _BY_NAME]
+Details = Annotated[
+    dict[Id, Text],
+    Field(max_length=500),
+    WithJsonSchema({"type": "object", "additionalProperties": {"type": "string"}}),
+]

@@ -1,23 +1,29 @@
 """Depots, vehicles and deliveries as callers send and receive them."""
 
+from collections.abc import Iterable
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, Field
 
-from data.deliveries import AttemptRow, DeliveryRow, Status, TimeSource
+from data.deliveries import AttemptRow, DeliveryRow, Kind, Status, TimeSource
 from data.fleet import DepotRow, Outage, VehicleRow
 from data.usage import Placement
 from dispatch.clock import DateClock, optional_clock
 from dispatch.fields import (
+    Amounts,
     Count,
     Date,
+    Details,
     Id,
     Input,
     Integer,
     Kilograms,
     Latitude,
+    Load,
     Longitude,
     Minutes,
+    Money,
+    Number,
     Positive,
     Result,
     Skills,
@@ -37,6 +43,9 @@ __all__ = [
 ]
 
 
+BY_NAME = ("amounts", "collect", "details", "office_details")  # a delivery's fields that are mappings
+
+
 class Window(Input):
     start: Time | None = None
     end: Time | None = None
@@ -49,6 +58,8 @@ def _window(value: Any) -> Any:
         return {"start": ends[0] or None, "end": ends[1] or None}
     return value
 
+
+Windows = Annotated[list[Annotated[Window, BeforeValidator(_window)]], Field(max_length=20)]
 
 # In the three inputs, a field left out keeps its value, and None clears it or brings back its default.
 
@@ -77,7 +88,20 @@ class VehicleInput(Input):
     max_work_min: Minutes | None = None
     max_trips: Positive | None = None
     returns_to_depot: bool | None = None
-    date: Date | None = Field(None, description="Only for this date: shift, active, max_work_min, max_trips")
+    capacities: Amounts | None = Field(None, description='Further limits, such as {"m3": 8}')
+    cost_fixed: Money | None = Field(None, description="For a day on which it is used")
+    cost_per_km: Money | None = None
+    cost_per_hour: Money | None = None
+    max_stops: Positive | None = None
+    max_km: Annotated[Number, Field(gt=0, le=100_000)] | None = None
+    speed_factor: Annotated[Number, Field(ge=0.1, le=5)] | None = Field(None, description="0.8 is slower")
+    start_lat: Latitude | None = Field(None, description="Away from the depot, where it still loads")
+    start_lon: Longitude | None = None
+    end_lat: Latitude | None = None
+    end_lon: Longitude | None = None
+    date: Date | None = Field(
+        None, description="Only for this date: shift, active, driver, max_work_min, max_trips"
+    )
 
 
 class DeliveryInput(Input):
@@ -90,7 +114,7 @@ class DeliveryInput(Input):
     units: Count | None = None
     window_start: Time | None = None
     window_end: Time | None = None
-    windows: Annotated[list[Annotated[Window, BeforeValidator(_window)]], Field(max_length=20)] | None = None
+    windows: Windows | None = None
     service_min: Minutes | None = None
     priority: Integer | None = None
     skills: Skills | None = None
@@ -101,6 +125,19 @@ class DeliveryInput(Input):
     notes: Text | None = None
     account: Id | None = None
     status: Status | None = None
+    kind: Kind | None = Field(None, description="pickup: door to depot. shipment: from pickup_address")
+    pickup_address: Text | None = None
+    pickup_lat: Latitude | None = None
+    pickup_lon: Longitude | None = None
+    pickup_windows: Windows | None = None
+    pickup_service_min: Minutes | None = None
+    amounts: Amounts | None = Field(None, description='By the names of capacities, such as {"m3": 0.4}')
+    collect: Load | None = Field(None, description='Taken back from the door, such as {"units": 9, "kg": 20}')
+    details: Details | None = Field(None, description='For the driver, such as {"COD": "62.80"}')
+    office_details: Details | None = Field(None, description="Never on a sheet")
+    email: Text | None = None
+    pinned_vehicle_id: Id | None = None
+    preferred_vehicle_id: Id | None = None
 
 
 class Depot(Result):
@@ -132,6 +169,17 @@ class Vehicle(Result):
     max_work_min: float | None = None
     max_trips: int
     returns_to_depot: bool
+    capacities: dict[str, float] | None = None
+    cost_fixed: float | None = None
+    cost_per_km: float | None = None
+    cost_per_hour: float | None = None
+    max_stops: int | None = None
+    max_km: float | None = None
+    speed_factor: float | None = None
+    start_lat: float | None = None
+    start_lon: float | None = None
+    end_lat: float | None = None
+    end_lon: float | None = None
     out_of_service_from: str | None = None
     out_of_service_until: str | None = None
     out_of_service_reason: str | None = None
@@ -140,6 +188,8 @@ class Vehicle(Result):
     @classmethod
     def of(cls, row: VehicleRow, outage: Outage | None = None) -> Self:
         fields = _with_clocks(row._asdict(), "shift_start", "shift_end", "break_start", "break_end")
+        fields["capacities"] = dict(row.capacities) or None
+        fields["speed_factor"] = None if row.speed_factor == 1 else row.speed_factor
         if outage:
             fields["out_of_service_from"] = outage.since
             fields["out_of_service_until"] = outage.until
@@ -148,7 +198,7 @@ class Vehicle(Result):
 
 
 class Attempt(Result):
-    status: Literal["delivered", "failed"]
+    status: Literal["delivered", "failed", "collected"]
     at: str | None = None
     arrived_at: str | None = None
     time_source: TimeSource
@@ -171,6 +221,7 @@ class Delivery(Result):
     id: str
     date: str
     status: Status
+    kind: Kind = "delivery"
     address: str | None = None
     lat: float | None = None
     lon: float | None = None
@@ -188,6 +239,16 @@ class Delivery(Result):
     phone: str | None = None
     notes: str | None = None
     account: str | None = None
+    email: str | None = None
+    pickup_address: str | None = None
+    pickup_lat: float | None = None
+    pickup_lon: float | None = None
+    pickup_windows: list[Window] | None = None
+    pickup_service_min: float | None = None
+    amounts: dict[str, float] | None = None
+    collect: dict[str, float] | None = None
+    details: dict[str, str] | None = None
+    office_details: dict[str, str] | None = None
     route_id: str | None = None
     vehicle_id: str | None = None
     position: int | None = None
@@ -199,6 +260,7 @@ class Delivery(Result):
     attempts: list[Attempt] | None = None  # those of this date
     promised: bool | None = None
     pinned_vehicle_id: str | None = None
+    preferred_vehicle_id: str | None = None
     aboard_vehicle_id: str | None = None
     carried_from: str | None = None
     carried_to: str | None = None
@@ -219,13 +281,18 @@ class Delivery(Result):
         }
         if placed:
             fields |= placed._asdict() | {"eta": clock.shown(placed.eta)}
-        windows = [{"start": optional_clock(start), "end": optional_clock(end)} for start, end in row.windows]
+        fields |= {name: dict(fields[name]) or None for name in BY_NAME}
+        windows, fields["pickup_windows"] = _shown(row.windows), _shown(row.pickup_windows) or None
         if windows:
             fields["window_start"], fields["window_end"] = windows[0]["start"], windows[-1]["end"]
         fields["windows"] = windows if len(windows) > 1 else None
         if row.service_min is None:
             fields["service_min"] = service_min
         return cls(**fields)
+
+
+def _shown(windows: Iterable[tuple[int | None, int | None]]) -> list[dict[str, str | None]]:
+    return [{"start": optional_clock(start), "end": optional_clock(end)} for start, end in windows]
 
 
 def _with_clocks(fields: dict[str, Any], *times: str) -> dict[str, Any]:

@@ -10,12 +10,13 @@ from tzlocal import get_localzone
 from data.connection import Database
 from data.settings import stored_settings
 from dispatch.errors import suggestion
-from dispatch.fields import Count, Input, Minutes, Number, Text, Time
+from dispatch.fields import Count, Input, Minutes, Money, Number, Text, Time
 
 # Where files are read and written, and where data is sent.
 DISPATCHER_ONLY = frozenset({"inbox_folder", "export_folder", "osrm_url", "geocoder_url"})
-# What the times of a stored plan rest on. Once its date has passed, it keeps the values of the first three.
-KEPT_WITH_A_PLAN = ("detour_factor", "service_min", "speed_kmh")
+RATES = ("cost_fixed", "cost_per_km", "cost_per_hour")
+# What the times and costs of a stored plan rest on. Once its date has passed, it keeps the values of some.
+KEPT_WITH_A_PLAN = (*RATES, "detour_factor", "service_min", "speed_kmh")
 TIMING = frozenset({*KEPT_WITH_A_PLAN, "osrm_url", "timezone", "margin_min"})
 
 
@@ -45,6 +46,12 @@ class Settings(Input):
     )
     speed_kmh: Annotated[Number, Field(ge=1, le=200)] = Field(
         30, title="Speed (km/h)", description="Without roads"
+    )
+    cost_fixed: Money = Field(20, title="Cost of a vehicle", description="For a day, unless the vehicle says")
+    cost_per_km: Money = Field(0.4, title="Cost per km", description="Unless the vehicle says")
+    cost_per_hour: Money = Field(25, title="Cost per hour", description="Of work, unless the vehicle says")
+    currency: Annotated[Text, Field(max_length=10)] | None = Field(
+        None, title="Currency", description="Such as CHF"
     )
     paper: Literal["a4", "letter"] = Field("a4", title="Paper", description="Of route sheets")
     navigation: Literal["google", "apple", "waze", "geo"] = Field(

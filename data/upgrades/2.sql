@@ -4,7 +4,7 @@ CREATE TABLE attempts (
     date TEXT NOT NULL,
     delivery_id TEXT NOT NULL,
     number INTEGER NOT NULL,            -- from 1, in the order of the reports
-    status TEXT NOT NULL,               -- delivered or failed
+    status TEXT NOT NULL,               -- delivered or failed; collected, at a shipment's pickup
     finished_s INTEGER,                 -- NULL: entered as finished, on no route
     arrived_s INTEGER,                  -- if it was reported
     time_source TEXT NOT NULL,          -- reported, clock or assumed
@@ -30,6 +30,39 @@ ALTER TABLE deliveries DROP COLUMN finished_at;
 ALTER TABLE deliveries RENAME COLUMN started_at TO started_s;
 ALTER TABLE deliveries ADD COLUMN promised INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE deliveries ADD COLUMN not_before_s INTEGER;
+
+ALTER TABLE deliveries ADD COLUMN kind TEXT NOT NULL DEFAULT 'delivery';
+ALTER TABLE deliveries ADD COLUMN pickup_address TEXT;
+ALTER TABLE deliveries ADD COLUMN pickup_lat REAL;
+ALTER TABLE deliveries ADD COLUMN pickup_lon REAL;
+ALTER TABLE deliveries ADD COLUMN pickup_windows TEXT NOT NULL DEFAULT '[]';
+ALTER TABLE deliveries ADD COLUMN pickup_service_min REAL;
+ALTER TABLE deliveries ADD COLUMN amounts TEXT NOT NULL DEFAULT '[]';
+ALTER TABLE deliveries ADD COLUMN collect TEXT NOT NULL DEFAULT '[]';
+ALTER TABLE deliveries ADD COLUMN details TEXT NOT NULL DEFAULT '[]';
+ALTER TABLE deliveries ADD COLUMN office_details TEXT NOT NULL DEFAULT '[]';
+ALTER TABLE deliveries ADD COLUMN email TEXT;
+ALTER TABLE deliveries ADD COLUMN preferred_vehicle_id TEXT;
+
+ALTER TABLE vehicles ADD COLUMN capacities TEXT NOT NULL DEFAULT '[]';
+ALTER TABLE vehicles ADD COLUMN cost_fixed REAL;
+ALTER TABLE vehicles ADD COLUMN cost_per_km REAL;
+ALTER TABLE vehicles ADD COLUMN cost_per_hour REAL;
+ALTER TABLE vehicles ADD COLUMN max_stops INTEGER;
+ALTER TABLE vehicles ADD COLUMN max_km REAL;
+ALTER TABLE vehicles ADD COLUMN speed_factor REAL NOT NULL DEFAULT 1;
+ALTER TABLE vehicles ADD COLUMN start_lat REAL;
+ALTER TABLE vehicles ADD COLUMN start_lon REAL;
+ALTER TABLE vehicles ADD COLUMN end_lat REAL;
+ALTER TABLE vehicles ADD COLUMN end_lon REAL;
+ALTER TABLE vehicle_days ADD COLUMN driver TEXT;
+
+ALTER TABLE plans ADD COLUMN max_late_s INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE plans ADD COLUMN max_overtime_s INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE routes ADD COLUMN cost REAL NOT NULL DEFAULT 0;
+ALTER TABLE routes ADD COLUMN default_rates INTEGER NOT NULL DEFAULT 1;
+ALTER TABLE routes ADD COLUMN peak_amounts TEXT NOT NULL DEFAULT '[]';
+UPDATE routes SET cost = 20 + 0.4 * distance_m / 1000 + 25.0 * (return_s - begin_s) / 3600;
 
 ALTER TABLE stops ADD COLUMN state TEXT NOT NULL DEFAULT 'ahead';
 ALTER TABLE stops ADD COLUMN attempt INTEGER;
@@ -101,6 +134,8 @@ UPDATE plans SET
 CREATE VIEW instructions (date, vehicle_id, position, subject, done, minute, text) AS
     SELECT date, vehicle_id, 0, 'route', 0, departure_s / 60, json_array(
         json_extract(vehicle, '$.driver'), json_extract(vehicle, '$.returns_to_depot'),
+        CAST(json_extract(vehicle, '$.end_lat') * 1e6 AS INTEGER),
+        CAST(json_extract(vehicle, '$.end_lon') * 1e6 AS INTEGER),
         coalesce(json_extract(depot, '$.name'), depot_id),
         CAST(json_extract(depot, '$.lat') * 1e6 AS INTEGER), CAST(json_extract(depot, '$.lon') * 1e6 AS INTEGER)
     ) FROM routes
@@ -108,7 +143,8 @@ CREATE VIEW instructions (date, vehicle_id, position, subject, done, minute, tex
     SELECT r.date, r.vehicle_id, s.position, s.kind || coalesce(' ' || s.delivery_id, ' ' || s.source_id, ''),
         s.state = 'done', s.eta_s / 60, json_array(
             CAST(s.lat * 1e6 AS INTEGER), CAST(s.lon * 1e6 AS INTEGER), s.trip, d.address, d.customer, d.phone,
-            d.notes, d.windows, d.skills, CAST(d.weight_kg * 1000 AS INTEGER), d.units
+            d.notes, d.windows, d.skills, CAST(d.weight_kg * 1000 AS INTEGER), d.units, d.amounts, d.collect,
+            d.details, d.pickup_address, d.pickup_windows
         )
     FROM routes r JOIN stops s ON s.route_id = r.id
     LEFT JOIN deliveries d ON d.date = s.date AND d.id = s.delivery_id;

@@ -12,9 +12,9 @@ from data.deliveries import (
     delivery_ids,
     put_deliveries,
 )
-from data.fleet import all_depots
+from data.fleet import all_depots, all_vehicles
 from dispatch.desk import Desk
-from dispatch.errors import DispatchError, some
+from dispatch.errors import DispatchError, some, suggestion
 from dispatch.fields import Count, Date
 from dispatch.messages import Message, Next
 from dispatch.records import DeliveryInput
@@ -169,13 +169,14 @@ def _edits(
     notes: list[str],
 ) -> list[Edit]:
     defaults = DeliveryRow._field_defaults | {"units": desk.settings.units}
-    depots = all_depots(desk.db)
+    depots, vehicles = all_depots(desk.db), all_vehicles(desk.db)
     kept: dict[str, list[str]] = defaultdict(list)
 
     def edit(pair: tuple[DeliveryInput, Key]) -> Edit:
         delivery, key = pair
         old = stored.get(key)
         row = merged_row(old or DeliveryRow(*key, units=defaults["units"]), delivery, defaults, depots)
+        _check_vehicles(delivery, vehicles)
         if old is None:
             if delivery.status == "delivered" or delivery.status == "failed":
                 row = row.attempted(AttemptRow(delivery.status, reporter=desk.name))
@@ -198,3 +199,9 @@ def _edits(
     edits = each("deliveries", zip(deliveries, keys, strict=True), edit)
     notes += [sentence.format(some(ids)) for sentence, ids in kept.items()]
     return edits
+
+
+def _check_vehicles(given: DeliveryInput, vehicles: Collection[str]) -> None:
+    for name in ("pinned_vehicle_id", "preferred_vehicle_id"):
+        if (vehicle_id := getattr(given, name)) and vehicle_id not in vehicles:
+            raise FieldError(name, f"there is no vehicle '{vehicle_id}'. {suggestion(vehicle_id, vehicles)}")

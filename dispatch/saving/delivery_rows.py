@@ -4,19 +4,22 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from data.deliveries import DeliveryRow, Window
-from dispatch.clock import DAY, end_after, optional_seconds
+from dispatch import records
+from dispatch.clock import DAY, end_after, optional_seconds, to_clock
 from dispatch.records import DeliveryInput
 from dispatch.saving.merging import FieldError, check_depot, check_point, given_columns
 
 # What a route's times and loads rest on.
 PLANNED_FIELDS = (
     "lat", "lon", "address", "weight_kg", "units", "windows", "service_min", "priority", "skills", "depot_id",
-    "ready_at",
+    "ready_at", "kind", "pickup_address", "pickup_lat", "pickup_lon", "pickup_windows", "pickup_service_min",
+    "amounts", "collect",
 )  # fmt: skip
 
 _LONGEST_UNMARKED_WINDOW = 12 * 3600
 _WINDOW_FIELDS = frozenset({"window_start", "window_end", "windows"})
 _NOT_COLUMNS = ("id", "date", "status", *_WINDOW_FIELDS)
+_PICKUP_FIELDS = tuple(name for name in PLANNED_FIELDS if name.startswith("pickup_"))
 
 
 class Edit(NamedTuple):
@@ -35,10 +38,42 @@ def merged_row(
         columns.pop(name, None)
     if not _WINDOW_FIELDS.isdisjoint(delivery.model_fields_set):
         columns["windows"] = _windows(base.windows, delivery)
-    row = base._replace(**columns)
+    if delivery.pickup_windows:
+        columns["pickup_windows"] = _listed("pickup_windows", delivery.pickup_windows)
+    elif "pickup_windows" in columns:
+        columns["pickup_windows"] = ()
+    row = _of_its_kind(base, base._replace(**columns), delivery)
     check_point(row.lat, row.lon)
     check_depot(row.depot_id, depots)
     return row
+
+
+def _of_its_kind(base: DeliveryRow, row: DeliveryRow, given: DeliveryInput) -> DeliveryRow:
+    """A place to pick it up makes it a shipment, and only a shipment has one."""
+    pickup = [name for name in _PICKUP_FIELDS if getattr(given, name) not in (None, "", [])]
+    if pickup and not given.kind:
+        row = row._replace(kind="shipment")
+    if row.kind != base.kind and (base.aboard_vehicle_id or base.attempts):
+        raise FieldError("kind", f"stays {base.kind}, since a vehicle has set out with it or been there.")
+    if row.kind != "shipment":
+        if pickup and base.kind != "shipment":
+            raise FieldError(pickup[0], f"is for a shipment, and this is a {row.kind}.")
+        return row._replace(**{name: row._field_defaults[name] for name in _PICKUP_FIELDS})
+    check_point(row.pickup_lat, row.pickup_lon, "pickup_")
+    if not row.pickup_address and row.pickup_lat is None:
+        raise FieldError("pickup_address", "is required for a shipment, or else pickup_lat and pickup_lon.")
+    opens = row.pickup_windows[0][0] if row.pickup_windows else None
+    closes = row.windows[-1][1] if row.windows else None
+    if opens and closes is not None and 0 < opens - closes < DAY - _LONGEST_UNMARKED_WINDOW:
+        cause = f"the pickup opens at {to_clock(opens)}, after the delivery closes at {to_clock(closes)}."
+        raise FieldError("pickup_windows", cause)
+    return row
+
+
+def _listed(field: str, windows: list[records.Window]) -> tuple[Window, ...]:
+    return _joined(
+        [_span(field, optional_seconds(each.start), optional_seconds(each.end)) for each in windows]
+    )
 
 
 def _windows(stored: tuple[Window, ...], delivery: DeliveryInput) -> tuple[Window, ...]:
@@ -46,8 +81,7 @@ def _windows(stored: tuple[Window, ...], delivery: DeliveryInput) -> tuple[Windo
     given = delivery.model_fields_set
     start, end = optional_seconds(delivery.window_start), optional_seconds(delivery.window_end)
     if delivery.windows:
-        spans = [(optional_seconds(each.start), optional_seconds(each.end)) for each in delivery.windows]
-        windows = _joined([_span("windows", *span) for span in spans])
+        windows = _listed("windows", delivery.windows)
         if windows and (start not in (None, windows[0][0]) or not _same_end(end, windows[-1][1])):
             raise FieldError("windows", "disagree with window_start and window_end. Give one or the other.")
         return windows

@@ -23,6 +23,7 @@ from dispatch.clock import DAY, end_after, to_clock, to_seconds
 from dispatch.dates import touch_open_dates
 from dispatch.desk import Desk
 from dispatch.errors import some
+from dispatch.fields import FURTHER_DIMENSIONS
 from dispatch.messages import Message, Next
 from dispatch.places.coordinates import Point
 from dispatch.places.plausibility import anchors, point_fault
@@ -145,11 +146,30 @@ class _Fleet:
             columns["shift_end"] = _same_clock_end(columns["shift_start"], columns["shift_end"])
         columns["shift_end"] = shift_end_after(columns["shift_start"], columns["shift_end"])
         row = _with_break_in_shift(VehicleRow(**columns), vehicle)
+        self._check(row, vehicle)
         if row != stored:
             self.vehicles[row.id] = row._replace(sample=False)
             put_vehicles(self.desk.db, [self.vehicles[row.id]])
         if vehicle.active:
             self._note_outage(vehicle.id, None)
+
+    def _check(self, row: VehicleRow, given: VehicleInput) -> None:
+        depot = self.depots[row.depot_id]
+        for prefix, lat, lon in (
+            ("start_", row.start_lat, row.start_lon),
+            ("end_", row.end_lat, row.end_lon),
+        ):
+            check_point(lat, lon, prefix)
+            if (
+                lat is not None
+                and lon is not None
+                and (fault := point_fault((lat, lon), [(depot.lat, depot.lon)]))
+            ):
+                raise FieldError(f"{prefix}lat", f"the location {fault}.")
+        fleet = (self.vehicles | {row.id: row}).values() if given.capacities else ()
+        if len(names := sorted({name for each in fleet for name, _ in each.capacities})) > FURTHER_DIMENSIONS:
+            cause = f"would make {len(names)} further dimensions in the fleet ({some(names)})"
+            raise FieldError("capacities", f"{cause}, and the limit is {FURTHER_DIMENSIONS}.")
 
     def _save_for_date(self, vehicle: VehicleInput, date: str) -> None:
         given = given_columns(vehicle, {})
@@ -159,7 +179,7 @@ class _Fleet:
             daily = {"active": vehicle.active is not False}
         usual = self.vehicles[vehicle.id]
         for name in given.keys() - {"id", "date"}:
-            if given[name] != getattr(usual, name) and given[name] is not None:
+            if given[name] != getattr(usual, name) and given[name] not in (None, ()):
                 raise FieldError(name, "cannot differ for one date. Save it without `date`.")
         stored = vehicle_days(self.desk.db, date).get(vehicle.id, VehicleDay(date, vehicle.id))
         day = stored._replace(**daily)

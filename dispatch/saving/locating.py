@@ -25,7 +25,7 @@ from dispatch.places.road_checks import road_warnings
 from dispatch.places.search import Search
 from dispatch.records import DeliveryInput
 from dispatch.saving.deliveries import save_deliveries
-from dispatch.saving.order_places import DOOR, OrderPlace, unlocated_places
+from dispatch.saving.order_places import DOOR, PICKUP, OrderPlace, places_of, unlocated_places
 from dispatch.saving.outcome import Saved
 from dispatch.tools import tool
 from dispatch.wording import counted
@@ -47,6 +47,7 @@ class Sought(NamedTuple):
 class Unlocated(Result):
     delivery_id: str
     address: str | None = None
+    pickup: bool | None = None  # it is the shipment's pickup address
     candidates: list[Candidate]
 
 
@@ -91,13 +92,19 @@ def locate_deliveries(desk: Desk, date: Date, offset: Count = 0) -> Located:
 
 
 @tool(writes=True, idempotent=True)
-def set_location(desk: Desk, delivery_id: Id, location: Location, date: Date | None = None) -> Saved:
-    """Give a delivery its location. Its address is remembered, for this and later orders."""
+def set_location(
+    desk: Desk, delivery_id: Id, location: Location, date: Date | None = None, pickup: bool = False
+) -> Saved:
+    """Give a delivery, or a shipment's pickup, its location.
+
+    Its address is remembered, for this and later orders."""
     point = pasted_point(desk, location)
     warnings = road_warnings(desk, {"That location": point})
     with desk.write() as change:
         row = find_delivery(desk, delivery_id, date)
-        chosen = Sought(row, DOOR)
+        chosen = Sought(row, PICKUP if pickup else DOOR)
+        if chosen.place not in places_of(row):
+            raise DispatchError(f"{row.id} is not a shipment that waits to be picked up.")
         if shared := is_shared(desk, chosen.addressee):
             remember_by_name(desk, {chosen.addressee: point})
         key = book_key(chosen.addressee, by_name=shared)
@@ -176,4 +183,9 @@ def _save_points(desk: Desk, points: list[tuple[Sought, Point]]) -> Saved:
 
 
 def _with_offers(sought: Sought, offers: list[Candidate]) -> Unlocated:
-    return Unlocated(delivery_id=sought.row.id, address=sought.addressee.address or None, candidates=offers)
+    return Unlocated(
+        delivery_id=sought.row.id,
+        address=sought.addressee.address or None,
+        pickup=sought.place == PICKUP or None,
+        candidates=offers,
+    )

@@ -42,6 +42,8 @@ def given_columns(record: Input, defaults: Mapping[str, Any]) -> dict[str, Any]:
             value = to_seconds(value)
         elif name == "skills":
             value = tuple(value)
+        elif isinstance(value, dict):
+            value = tuple(pair for pair in value.items() if pair[1] != "")
         columns[name] = value
     return columns
 
@@ -76,6 +78,7 @@ def check_depot(depot_id: str | None, depots: Mapping[str, object]) -> None:
         raise FieldError("depot_id", f"there is no depot '{depot_id}'. {hint} Add depots first.")
 
 
-def check_point(lat: float | None, lon: float | None) -> None:
+def check_point(lat: float | None, lon: float | None, prefix: str = "") -> None:
     if (lat is None) != (lon is None):
-        raise FieldError("lat" if lat is None else "lon", "is missing: a location needs both lat and lon.")
+        missing = prefix + ("lat" if lat is None else "lon")
+        raise FieldError(missing, f"is missing: a location needs both {prefix}lat and {prefix}lon.")

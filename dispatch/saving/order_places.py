@@ -31,11 +31,11 @@ class OrderPlace(NamedTuple):
         return getattr(record, f"{self.prefix}lat"), getattr(record, f"{self.prefix}lon")
 
 
-DOOR = OrderPlace("")
+DOOR, PICKUP = OrderPlace(""), OrderPlace("pickup_")
 
 
 def places_of(row: DeliveryRow) -> tuple[OrderPlace, ...]:
-    return (DOOR,)
+    return (PICKUP, DOOR) if row.awaits_pickup else (DOOR,)
 
 
 def unlocated_places(row: DeliveryRow) -> list[OrderPlace]:

@@ -55,19 +55,33 @@ def propose(subproblem: Subproblem, prices: Prices, budget: Budget) -> list[Rout
     chains = _joined(problem, _single_chains(problem, {*idle}), pairs, outward[1], homeward[1], budget)
     schedules = {}
     for chain in sorted(chains, key=lambda chain: (-chain.priority, -len(chain.deliveries))):
-        budget.is_spent()
         trip = outward[0][:, chain.deliveries[0]] + homeward[0][:, chain.deliveries[-1]]
-        kinds = (kind for kind in chain.vehicles if idle[kind])
-        for kind in sorted(kinds, key=lambda kind: _preference(problem, prices, kind, trip)):
-            if _suits(problem, chain, kind, outward[1], homeward[1]):
-                route = with_unloading(problem, problem.vehicles[kind], tuple(chain.deliveries))
-                if not (timed := schedule(problem, idle[kind][0], route)).violations:
-                    schedules[idle[kind].pop(0)] = timed
-                    break
+        kinds = [kind for kind in chain.vehicles if idle[kind]]
+        kinds.sort(key=lambda kind: _preference(problem, prices, kind, trip))
+        kinds = [kind for kind in kinds if _suits(problem, chain, kind, outward[1], homeward[1])] or kinds[
+            -1:
+        ]
+        if found := _longest_valid(problem, chain.deliveries, kinds, budget):
+            schedules[idle[found[0]].pop(0)] = found[1]
     return [
         _two_opt(problem, vehicle, schedules[vehicle], prices, budget) if vehicle in schedules else ()
         for vehicle in range(len(problem.vehicles))
     ]
+
+
+def _longest_valid(
+    problem: Problem, deliveries: list[int], kinds: list[int], budget: Budget
+) -> tuple[int, Schedule] | None:
+    """The first kind of vehicle that can drive the chain, which is cut short until one can."""
+    while deliveries and kinds:
+        for kind in kinds:
+            timed = schedule(
+                problem, kind, with_unloading(problem, problem.vehicles[kind], tuple(deliveries))
+            )
+            if not timed.violations:
+                return kind, timed
+        deliveries, kinds = deliveries[: len(deliveries) * (2 if budget.is_spent() else 3) // 4], kinds[:1]
+    return None
 
 
 def _by_kind(problem: Problem) -> dict[int, list[int]]:

@@ -1,88 +1,123 @@
 """Judges plans by playing them through. It reads the solver's records and calls none of its logic."""
 
 import math
-from itertools import pairwise, permutations, product
+from collections import Counter
+from dataclasses import replace
+from itertools import combinations, pairwise, permutations, product
 
-from solver.model.problem import UNREACHABLE, Load
+from solver.model.problem import UNREACHABLE, Load, Pickup
 
 
-def leg(problem, origin, destination):
+def leg(problem, van, origin, destination):
     travel = problem.travel
     if hasattr(travel, "distance"):
-        return int(travel.distance[origin, destination]), int(travel.duration[origin, destination])
-    metres = int(math.dist(travel.points[:, origin], travel.points[:, destination]) + 0.5)
-    return metres, math.ceil(metres * travel.pace - 1e-6)
+        metres, seconds = int(travel.distance[origin, destination]), int(travel.duration[origin, destination])
+    else:
+        metres = int(math.dist(travel.points[:, origin], travel.points[:, destination]) + 0.5)
+        seconds = math.ceil(metres * travel.pace - 1e-6)
+    return metres, math.ceil(seconds / van.speed_factor - 1e-6) if seconds < UNREACHABLE else UNREACHABLE
+
+
+def site(problem, step):
+    if isinstance(step, Load):
+        return problem.sources[step.source]
+    return problem.deliveries[step.delivery].pickup if isinstance(step, Pickup) else problem.deliveries[step]
 
 
 def path(problem, van, route):
     depot = problem.sources[van.depot].place
-    places = [van.underway.place if van.underway else depot]
-    places += [
-        (problem.sources[s.source] if isinstance(s, Load) else problem.deliveries[s]).place for s in route
-    ]
-    return [*places, depot if van.returns else places[-1]]
+    places = [van.underway.place if van.underway else depot if van.start is None else van.start]
+    places += [site(problem, step).place for step in route]
+    return [*places, van.end if van.end is not None else depot if van.returns else places[-1]]
 
 
 def length(problem, van, route):
     places = path(problem, van, route)
-    return sum(leg(problem, *pair)[0] for pair in pairwise(places)) if route or van.underway else 0
+    return sum(leg(problem, van, *pair)[0] for pair in pairwise(places)) if route or van.underway else 0
+
+
+def leaves_from_depot(van):
+    return not van.underway and van.start is None
+
+
+def waits_at_depot(order):
+    return not order.aboard and not order.collect_only and not order.pickup
 
 
 def trips(problem, van, route):
-    """For the start and each later load, the orders taken on. None if a parcel is never picked up."""
+    """For the start and each call at the depot, the parcels loaded. None if one is never loaded."""
     taken = [[]]
     for step in route:
         if isinstance(step, Load):
             taken.append([])
-        elif problem.deliveries[step].aboard:
-            taken[0].append(step)
-        elif van.underway and len(taken) == 1:
-            return None
-        else:
+        elif isinstance(step, int) and waits_at_depot(problem.deliveries[step]):
+            if len(taken) == 1 and not leaves_from_depot(van):
+                return None
             taken[-1].append(step)
     return taken
 
 
-def may_carry(problem, vehicle, route):
-    van = problem.vehicles[vehicle]
-    taken = trips(problem, van, route)
-    if taken is None or len(taken) - bool(van.underway) > van.max_trips:
+def may_serve(problem, vehicle, route):
+    """Whether the route keeps every rule that is not about time or load."""
+    van, orders = problem.vehicles[vehicle], [step for step in route if isinstance(step, int)]
+    shipments = [index for index in orders if problem.deliveries[index].pickup]
+    stops, metres = (van.underway.stops, van.underway.distance) if van.underway else (0, 0)
+    outings = sum(isinstance(step, Load) for step in route[:-1]) + leaves_from_depot(van)
+    return (
+        Counter(step for step in route if isinstance(step, Pickup)) == Counter(map(Pickup, shipments))
+        and all(route.index(Pickup(index)) < route.index(index) for index in shipments)
+        and stops + len(orders) + len(shipments) <= van.max_stops
+        and outings <= van.max_trips
+        and all(
+            order.vehicle in (None, vehicle)
+            and order.source in (None, van.depot)
+            and order.skills <= van.skills
+            for order in map(problem.deliveries.__getitem__, orders)
+        )
+        and metres + length(problem, van, route) <= van.max_distance
+    )
+
+
+def may_carry(problem, van, route):
+    if (taken := trips(problem, van, route)) is None:
         return False
-    loads, aboard = iter(taken), []
-    for step in (Load(van.depot), *route):
-        aboard = aboard + next(loads) if isinstance(step, Load) else [i for i in aboard if i != step]
-        orders = [problem.deliveries[index] for index in aboard]
-        if any(sum(o.amount[d] for o in orders) > limit for d, limit in enumerate(van.capacity)):
+    orders, loads = problem.deliveries, iter(taken)
+    parcels = [step for step in route if isinstance(step, int) and orders[step].aboard] + next(loads)
+    returns, owed = ([van.underway.load], van.underway.collected) if van.underway else ([], False)
+    for step in (None, *route):
+        if isinstance(step, Load):
+            parcels, returns, owed = parcels + next(loads), [], False
+        elif isinstance(step, Pickup):
+            parcels = [*parcels, step.delivery]
+        elif step is not None:
+            parcels, returns = [index for index in parcels if index != step], [*returns, orders[step].collect]
+            owed = owed or orders[step].collect_only or any(orders[step].collect)
+        held = returns + [orders[index].amount for index in parcels]
+        if any(sum(sum(each[at : at + 1]) for each in held) > limit for at, limit in enumerate(van.capacity)):
             return False
-        if any(
-            o.vehicle not in (None, vehicle) or o.source not in (None, van.depot) or o.skills - van.skills
-            for o in orders
-        ):
-            return False
-    return True
+    return not owed or (van.returns and van.end is None)
 
 
 def visits(problem, van, route):
-    """(drive, windows, service) from the first loading to the end."""
+    """(drive, windows, service) from the first loading to the end. The drive is None at the same door."""
     places, loads = path(problem, van, route), iter(trips(problem, van, route))
-    result = []
+    result, door = [], None
     for position, step in enumerate((Load(van.depot), *route)):
-        drive = leg(problem, places[position - 1], places[position])[1] if position else 0
+        drive = leg(problem, van, places[position - 1], places[position])[1] if position else 0
         if isinstance(step, Load):
-            orders = [
-                problem.deliveries[index] for index in next(loads) if not problem.deliveries[index].aboard
-            ]
-            ready = max((order.ready for order in orders), default=0)
-            result.append((drive, [(ready, math.inf)], problem.sources[van.depot].handling * bool(orders)))
-            continue
-        order, before = problem.deliveries[step], route[position - 2] if position > 1 else None
-        same_door = (
-            isinstance(before, int)
-            and order.door is not None
-            and problem.deliveries[before].door == order.door
-        )
-        result.append((None if same_door else drive, order.windows, order.service))
-    return [*result, (leg(problem, places[-2], places[-1])[1], [(0, van.shift_end)], 0)]
+            parcels = next(loads)
+            ready = max((problem.deliveries[index].ready for index in parcels), default=0)
+            result.append(
+                (drive, [(ready, math.inf)], site(problem, step).handling * bool(parcels or position))
+            )
+            door = None
+        else:
+            here = site(problem, step)
+            result.append(
+                (None if door is not None and door == here.door else drive, here.windows, here.service)
+            )
+            door = here.door
+    return [*result, (leg(problem, van, places[-2], places[-1])[1], [(0, van.shift_end)], 0)]
 
 
 def end_time(stops, begin, rest=None, rest_leg=None):
@@ -112,11 +147,11 @@ def earliest_end(van, stops, begin):
 
 
 def least_work(problem, vehicle, route):
-    """The shortest working time in which the route can be driven, or None."""
+    """The shortest working time in which the route can be driven with no lateness, or None."""
     van = problem.vehicles[vehicle]
     if not route and not van.underway:
         return 0
-    if not may_carry(problem, vehicle, route):
+    if not may_serve(problem, vehicle, route) or not may_carry(problem, van, route):
         return None
     stops = visits(problem, van, route)
     if van.underway:
@@ -124,92 +159,168 @@ def least_work(problem, vehicle, route):
         works = [] if end is None else [end - van.underway.started]
     else:
         # The best beginning makes some deadline tight, with or without a break before it.
-        begins, busy = {van.shift_start}, 0
-        longest = 0
+        begins, busy, longest, rest = {van.shift_start}, 0, 0, van.break_
         for drive, windows, service in stops:
             if drive is None:
                 busy, drive, service = busy - longest, 0, max(service, longest)
-            longest = service
             deadlines = [closes - drive for _, closes in windows if closes < math.inf]
-            if van.break_:
-                deadlines += [time - van.break_.duration for time in (*deadlines, van.break_.closes)]
-                deadlines += [van.break_.closes - van.break_.duration - drive]
-                begins.add(van.break_.opens + van.break_.duration)
+            if rest:
+                deadlines += [time - rest.duration for time in (*deadlines, rest.closes)]
+                deadlines += [rest.closes - rest.duration - drive]
+                begins.add(rest.opens + rest.duration)
             begins |= {deadline - busy for deadline in deadlines}
-            busy += drive + service
+            busy, longest = busy + drive + service, service
         ends = ((begin, earliest_end(van, stops, begin)) for begin in begins if begin >= van.shift_start)
         works = [end - begin for begin, end in ends if end is not None]
     return min(works) if works and min(works) <= van.max_work else None
 
 
+def money(problem, van, route, work):
+    if not route and not van.underway:
+        return 0
+    metres = length(problem, van, route) + (van.underway.distance if van.underway else 0)
+    return van.rates.fixed + van.rates.per_metre * metres + van.rates.per_second * work
+
+
+def with_allowances(problem):
+    """The day with each last window and each shift made longer by what is allowed."""
+
+    def later(activity):
+        *others, (opens, closes) = activity.windows
+        return replace(activity, windows=(*others, (opens, closes + problem.max_late)))
+
+    more = problem.max_overtime
+    vans = [
+        replace(van, shift_end=van.shift_end + more, max_work=van.max_work + more) for van in problem.vehicles
+    ]
+    orders = [
+        replace(later(order), pickup=order.pickup and later(order.pickup)) for order in problem.deliveries
+    ]
+    return replace(problem, vehicles=vans, deliveries=orders, max_late=0, max_overtime=0)
+
+
+def lateness(problem, van, route):
+    """At all stops and past the shift, for a van with no break or longest working time."""
+    now = start = van.underway.time if van.underway else van.shift_start
+    late = 0
+    for drive, windows, service in visits(problem, van, route) if route or van.underway else ():
+        arrival = start if drive is None else now + drive
+        start = min((max(arrival, opens) for opens, closes in windows if arrival <= closes), default=arrival)
+        now, late = max(now, start + service), late + max(0, start - windows[-1][1])
+    return late
+
+
 def faults(problem, solution):
     """Everything that is wrong with a solution."""
-    routes = [timed.route for timed in solution.schedules]
-    served = [step for route in routes for step in route if not isinstance(step, Load)]
+    served = [step for timed in solution.schedules for step in timed.route if isinstance(step, int)]
     if sorted(served + solution.unassigned) != list(range(len(problem.deliveries))):
         yield "a delivery is lost or doubled"
+    lenient = with_allowances(problem)
     for vehicle, timed in enumerate(solution.schedules):
         van, work = problem.vehicles[vehicle], least_work(problem, vehicle, timed.route)
         if work is None:
-            if not timed.violations or not van.underway:
+            allowed = timed.penalties and least_work(lenient, vehicle, timed.route) is not None
+            if not (van.underway if timed.violations else allowed):
                 yield f"vehicle {vehicle} cannot drive {timed.route}"
             continue
-        if timed.violations or timed.distance != length(problem, van, timed.route) or timed.work < work:
+        if (
+            timed.violations
+            or timed.penalties
+            or timed.distance != length(problem, van, timed.route)
+            or timed.work < work
+        ):
             yield f"vehicle {vehicle} has a wrong schedule"
-        if problem.objective == "time" and timed.work != work:
+        if not math.isclose(timed.cost, money(problem, van, timed.route, timed.work)):
+            yield f"vehicle {vehicle} has a wrong cost"
+        paid = problem.objective == "time" or (
+            problem.objective in ("cost", "vehicles") and van.rates.per_second
+        )
+        if paid and not problem.margin and timed.work != work:
             yield f"vehicle {vehicle} could be done in {work} s, not {timed.work} s"
         for delivery in solution.unassigned:
-            for route in with_delivery(van, timed.route, delivery):
+            for route in with_delivery(problem, van, timed.route, delivery):
                 if least_work(problem, vehicle, route) is not None:
                     yield f"vehicle {vehicle} could serve {delivery} by {route}"
 
 
-def with_delivery(van, route, delivery):
-    reload = Load(van.depot)
-    for gap in range(len(route) + 1):
-        for steps in ((delivery,), (reload, delivery), (delivery, reload))[: 3 if van.max_trips > 1 else 1]:
-            if _has_no_empty_trip(van, new := (*route[:gap], *steps, *route[gap:])):
-                yield new
+def with_delivery(problem, van, route, delivery):
+    """The route with this order in each gap, and with a call at the depot beside it or at the end."""
+    order, call, gaps = problem.deliveries[delivery], Load(van.depot), range(len(route) + 1)
+    if order.pickup:
+        pairs = [(first, last) for first in gaps for last in gaps[first:]]
+        routes = [(*route[:i], Pickup(delivery), *route[i:j], delivery, *route[j:]) for i, j in pairs]
+    else:
+        forms = (delivery,), (call, delivery), (delivery, call)
+        routes = [(*route[:gap], *steps, *route[gap:]) for gap in gaps for steps in forms]
+    for each in routes:
+        yield from filter(lambda new: _has_no_empty_trip(van, new), (each, (*each, call)))
 
 
 def _has_no_empty_trip(van, route):
-    loads = [not van.underway, *(isinstance(step, Load) for step in route), True]
-    return not any(one and other for one, other in pairwise(loads))
+    calls = [
+        leaves_from_depot(van),
+        *(isinstance(step, Load) for step in route),
+        van.returns and van.end is None,
+    ]
+    return not any(one and other for one, other in pairwise(calls))
 
 
 def brute_force(problem):
-    """The best (deliveries left out by falling priority..., distance or work) of a day at the depot."""
+    """The best `score` of a day on which no vehicle has left."""
     count = len(problem.deliveries)
-    plans = {frozenset(): 0}
+    plans = {frozenset(): (0, 0, 0)}
     for vehicle in range(len(problem.vehicles)):
-        alone = _best_routes(problem, vehicle, count)
         merged = {}
-        for (served, cost), (more, extra) in product(plans.items(), alone.items()):
+        for (served, cost), (more, extra) in product(plans.items(), _best_routes(problem, vehicle).items()):
             if not served & more:
-                merged[served | more] = min(cost + extra, merged.get(served | more, math.inf))
+                both = tuple(map(sum, zip(cost, extra, strict=True)))
+                merged[served | more] = min(both, merged.get(served | more, both))
         plans = merged
-    return min(score(problem, set(range(count)) - served, cost) for served, cost in plans.items())
+    return min((*_left_out(problem, set(range(count)) - served), *cost) for served, cost in plans.items())
 
 
-def score(problem, left_out, cost):
+def score(problem, solution):
+    """Orders left out by falling priority, lateness, vehicles if they count, and distance, work or money."""
+    pairs = zip(problem.vehicles, solution.schedules, strict=True)
+    costs = [_cost(problem, van, timed.route, timed.work) for van, timed in pairs]
+    return (*_left_out(problem, solution.unassigned), *map(sum, zip(*costs, strict=True)))
+
+
+def _left_out(problem, deliveries):
     priorities = sorted({order.priority for order in problem.deliveries}, reverse=True)
-    return (*(sum(problem.deliveries[i].priority == p for i in left_out) for p in priorities), cost)
+    return (sum(problem.deliveries[index].priority == each for index in deliveries) for each in priorities)
 
 
-def _best_routes(problem, vehicle, count):
-    van, best = problem.vehicles[vehicle], {frozenset(): 0}
-    for size in range(1, count + 1):
-        for order, cuts in product(
-            permutations(range(count), size), range(2 ** (size - 1) if van.max_trips > 1 else 1)
-        ):
-            route = [
-                s for at, step in enumerate(order) for s in (step, Load(van.depot))[: 1 + (cuts >> at & 1)]
-            ]
-            known = best.get(frozenset(order), math.inf)
-            if problem.objective == "distance" and length(problem, van, route) >= known:
-                continue
-            if (work := least_work(problem, vehicle, route)) is not None:
-                best[frozenset(order)] = min(
-                    known, work if problem.objective == "time" else length(problem, van, route)
-                )
+def _cost(problem, van, route, work):
+    late = lateness(problem, van, route) if problem.max_late or problem.max_overtime else 0
+    if problem.objective in ("distance", "time"):
+        return late, 0, work if problem.objective == "time" else length(problem, van, route)
+    return late, bool(route) * (problem.objective == "vehicles"), money(problem, van, route, work)
+
+
+def _best_routes(problem, vehicle):
+    van, best, lenient = problem.vehicles[vehicle], {frozenset(): (0, 0, 0)}, with_allowances(problem)
+    for size in range(1, len(problem.deliveries) + 1):
+        for served in map(frozenset, combinations(range(len(problem.deliveries)), size)):
+            for route in _every_route(problem, van, served):
+                known = best.get(served, (math.inf,))
+                if problem.objective == "distance" and (0, 0, length(problem, van, route)) >= known:
+                    continue
+                if (work := least_work(lenient, vehicle, route)) is not None:
+                    best[served] = min(known, _cost(problem, van, route, work))
     return best
+
+
+def _every_route(problem, van, served):
+    pickups = [Pickup(index) for index in served if problem.deliveries[index].pickup]
+    most_calls = van.max_trips - leaves_from_depot(van) + (not van.returns or van.end is not None)
+    for steps in permutations([*served, *pickups]):
+        if all(steps.index(each) < steps.index(each.delivery) for each in pickups):
+            for gaps in (
+                each for n in range(most_calls + 1) for each in combinations(range(len(steps) + 1), n)
+            ):
+                route = list(steps)
+                for gap in reversed(gaps):
+                    route.insert(gap, Load(van.depot))
+                if _has_no_empty_trip(van, route):
+                    yield tuple(route)

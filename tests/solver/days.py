@@ -2,17 +2,31 @@
 
 import random
 from dataclasses import replace
+from itertools import count
 
 import numpy as np
 
-from solver.model.problem import NO_LIMIT, UNREACHABLE, Break, Delivery, Problem, Source, Underway, Vehicle
+from solver.model.problem import (
+    ALWAYS,
+    NO_LIMIT,
+    UNREACHABLE,
+    Activity,
+    Break,
+    Delivery,
+    Problem,
+    Rates,
+    Source,
+    Underway,
+    Vehicle,
+)
 from solver.model.travel import MatrixTravel, StraightTravel
 
 HOUR = 3600
 CONSTRAINTS = (
     *("weight", "units", "windows", "several_windows", "midnight", "shifts", "max_work", "open_routes"),
     *("priority", "skills", "depots", "pins", "doors", "breaks", "trips", "ready", "asymmetric", "no_road"),
-    "underway",
+    *("underway", "volumes", "returns", "pickups", "shipments", "rates", "homes", "speeds", "max_stops"),
+    *("max_distance", "allowances", "margin"),
 )
 
 
@@ -32,14 +46,58 @@ def random_day(seed, stops, vans, constraints, objective="distance"):
             deliveries[index] = replace(
                 deliveries[index], **dict.fromkeys(("place", "door"), deliveries[index - 1].place)
             )
+    places = count(depots + stops)
+    deliveries = [_with_more(rng, sometimes, order, morning, places, constraints) for order in deliveries]
+    vehicles = [_equipped(rng, sometimes, van, stops / vans, places, constraints) for van in vehicles]
     for index, van in enumerate(vehicles):
         if sometimes("underway"):
-            underway = Underway(rng.randrange(depots + stops), van.shift_start + HOUR, van.shift_start)
+            collected = sometimes("returns")
+            so_far = (2000 * collected, collected), collected, 3000, 1
+            underway = Underway(
+                rng.randrange(depots + stops), van.shift_start + HOUR, van.shift_start, *so_far
+            )
             vehicles[index] = replace(van, underway=underway, max_trips=1000)
             if index < stops:
                 deliveries[index] = Delivery(depots + index, (1000, 1), 300, vehicle=index, aboard=True)
-    travel = _travel(np.random.default_rng(seed), depots + stops, constraints)
-    return Problem(travel, sources, vehicles, deliveries, objective, tolerance=0)
+    travel = _travel(np.random.default_rng(seed), next(places), constraints)
+    allowances = 1200 * sometimes("allowances", 0.8), 1800 * sometimes("allowances", 0.8)
+    margin = 600 * sometimes("margin", 1)
+    return Problem(travel, sources, vehicles, deliveries, objective, *allowances, margin, tolerance=0)
+
+
+def _with_more(rng, sometimes, order, morning, places, constraints):
+    """Further dimensions, something to collect, or a pickup."""
+    if "volumes" in constraints:
+        order = replace(order, amount=(*order.amount, rng.randrange(900), rng.randrange(3)))
+    if sometimes("pickups", 0.3):
+        return replace(order, amount=(), collect=order.amount, collect_only=True, ready=0)
+    if sometimes("returns"):
+        order = replace(order, collect=tuple(rng.randrange(2 * part + 1) for part in order.amount))
+    if sometimes("shipments", 0.4):
+        place, opens = next(places), max(morning, order.windows[0][0] - rng.randrange(3 * HOUR))
+        windows = ((opens, opens + rng.randrange(HOUR, 4 * HOUR)),) if sometimes("windows") else ALWAYS
+        return replace(order, pickup=Activity(place, rng.randrange(600), windows, place), ready=0)
+    return order
+
+
+def _equipped(rng, sometimes, van, share, places, constraints):
+    changes = {}
+    if "volumes" in constraints:
+        changes["capacity"] = (*van.capacity, round(share * rng.randrange(300, 700)), round(share) + 1)
+    elif {"returns", "pickups", "shipments"} & set(constraints) and van.capacity[0] == NO_LIMIT:
+        changes["capacity"] = (15_000 + round(share * rng.randrange(3000, 8000)), van.capacity[1])
+    if "rates" in constraints:
+        changes["rates"] = Rates(
+            rng.choice((0, 20, 60)), rng.uniform(2, 9) / 10_000, rng.choice((0, 25, 40)) / HOUR
+        )
+    changes |= {end: next(places) for end in ("start", "end") if sometimes("homes", 0.6)}
+    if sometimes("speeds", 0.8):
+        changes["speed_factor"] = rng.choice((0.5, 0.8, 1.3))
+    if sometimes("max_stops", 0.8):
+        changes["max_stops"] = rng.randrange(2, 4 + round(share))
+    if sometimes("max_distance", 0.8):
+        changes["max_distance"] = rng.randrange(15_000, 50_000)
+    return replace(van, **changes)
 
 
 def _vehicle(rng, sometimes, morning, depots, share):

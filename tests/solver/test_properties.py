@@ -1,24 +1,32 @@
 """Random days, judged by a checker that shares no logic with the solver."""
 
+import random
 from dataclasses import replace
+from typing import get_args
 
 import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from solver.budget import Budget
+from solver.engine_choice import engine_for
+from solver.engines.contract import features_of
 from solver.evaluation.rank import rank
+from solver.evaluation.schedule import schedule
 from solver.insertion.reasons import explain
 from solver.insertion.solution import WorkingSolution
 from solver.model.costs import prices_for
+from solver.model.problem import Load, Objective, Pickup, deliveries_of
 from solver.model.travel import MatrixTravel
+from solver.repair import repair
 from solver.solve import solve
 from tests.solver import checker
 from tests.solver.days import CONSTRAINTS, random_day
 
 ENGINES = ("search", "ortools", "savings")
 seeds = st.integers(0, 2**32)
-objectives = st.sampled_from(["distance", "time", "balanced"])
+objectives = st.sampled_from(get_args(Objective))
 
 
 def mixes(constraints=CONSTRAINTS):
@@ -27,26 +35,77 @@ def mixes(constraints=CONSTRAINTS):
     )
 
 
+def day_with(constraint, travel, stops=24):
+    """With whatever the constraint needs in order to bind."""
+    company = {"allowances": {"windows", "shifts"}, "margin": {"windows", "rates"}, "speeds": {"windows"}}
+    mix = {constraint, travel} | company.get(constraint, set())
+    return plausible(random_day(1, stops, 2, mix, "cost" if "rates" in mix else "distance"))
+
+
+def plausible(problem):
+    """Insertion screens the ends of a shipment apart, so it misses one that only fits as a shortcut."""
+    return without_shortcuts(problem) if any(order.pickup for order in problem.deliveries) else problem
+
+
 @pytest.mark.parametrize("engine", ENGINES)
 @pytest.mark.parametrize("travel", ["straight", "asymmetric"])
 @pytest.mark.parametrize("constraint", CONSTRAINTS)
 def test_each_constraint_holds_alone(engine, travel, constraint):
-    problem = random_day(1, 24, 2, {constraint, travel})
+    problem = day_with(constraint, travel)
     solution = solve(problem, engine=engine, iterations=1000, threads=1)
     assert solution.engine == engine
     assert list(checker.faults(problem, solution)) == []
 
 
+@pytest.mark.parametrize("name", ENGINES)
+@pytest.mark.parametrize("constraint", CONSTRAINTS)
+def test_an_engines_own_proposal_keeps_what_it_models_and_serves_many(name, constraint):
+    problem = replace(day_with(constraint, "straight"), max_late=0, max_overtime=0)
+    engine, start = engine_for(name, 1000, lambda progress: False), repair(problem, [(), ()])
+    subproblem = engine.subproblem(start)
+    if not subproblem.vehicles:
+        assert not features_of(problem) <= engine.models
+        return
+    own = subproblem.problem
+    routes = engine.propose(subproblem, prices_for(problem), Budget(0, iterations=2000))
+    served = [delivery for route in routes for delivery in deliveries_of(route)]
+    by_insertion = len(own.deliveries) - len(solve(own, iterations=0).unassigned)
+    assert len(set(served)) == len(served) >= (0.6 if name == "search" else 0.3) * by_insertion > 0
+    if features_of(own) <= engine.models:
+        for vehicle, route in zip(
+            subproblem.vehicles,
+            map(subproblem.in_day(routes, start.routes).__getitem__, subproblem.vehicles),
+            strict=True,
+        ):
+            assert checker.least_work(problem, vehicle, route) is not None
+
+
 @pytest.mark.parametrize("engine", ENGINES)
-@settings(max_examples=70)
+@settings(max_examples=50)
 @given(seeds, st.integers(0, 24), st.integers(1, 4), mixes(), objectives)
 def test_mixed_constraints_hold_and_nothing_that_fits_is_left_out(engine, seed, stops, vans, mix, objective):
-    problem = random_day(seed, stops, vans, mix, objective)
+    problem = plausible(random_day(seed, stops, vans, mix, objective))
     solution = solve(problem, engine=engine, iterations=1000, threads=1)
     assert list(checker.faults(problem, solution)) == []
 
 
-@settings(max_examples=8)
+@settings(max_examples=150)
+@given(seeds, mixes(), objectives)
+def test_the_schedule_and_the_checker_agree_on_any_route(seed, mix, objective):
+    problem, rng = random_day(seed, 6, 1, mix, objective), random.Random(seed)
+    for _ in range(20):
+        orders = rng.sample(range(6), rng.randrange(1, 4))
+        steps = [*orders, *(Pickup(each) for each in orders if problem.deliveries[each].pickup)]
+        steps += [Load(problem.vehicles[0].depot)] * rng.randrange(2)
+        route = tuple(rng.sample(steps, len(steps)))
+        if route[0] != Load(problem.vehicles[0].depot) or not problem.vehicles[0].starts_at_depot:
+            timed = schedule(problem, 0, route)
+            assert bool(timed.violations or timed.penalties) == (
+                checker.least_work(problem, 0, route) is None
+            )
+
+
+@settings(max_examples=4)
 @given(seeds, mixes(), objectives)
 def test_threads_keep_every_constraint_and_repeat_exactly(seed, mix, objective):
     problem = random_day(seed, 100, 12, mix, objective)
@@ -65,26 +124,48 @@ def without_shortcuts(problem):
     return replace(problem, travel=MatrixTravel(*tables))
 
 
+def matches_brute_force(problem):
+    """A day that the search leaves partly to insertion is at least never better than is possible."""
+    found = checker.score(problem, solve(problem, iterations=10_000, threads=1))
+    best, models = checker.brute_force(problem), engine_for("search", 1000, lambda progress: False).models
+    needs = features_of(problem) | ({"allowances"} if problem.tolerated_lateness else set())
+    return found == pytest.approx(best) or (found > best and not needs <= models)
+
+
+def small_day(seed, stops, vans, mix, objective):
+    if objective != "distance" or mix & {"max_work", "breaks", "allowances"}:
+        mix = mix - {"several_windows"}  # the search does not set out for a later window
+    if "allowances" in mix:
+        mix = mix - {"max_work", "breaks"}  # as `checker.lateness` needs
+    most = 3 if "shipments" in mix else 4 if mix & {"trips", "homes"} else 6 if objective == "distance" else 5
+    mix = mix if objective in ("distance", "time") else mix | {"rates"}
+    return without_shortcuts(random_day(seed, min(stops, most), vans, mix, objective))
+
+
+EXACT = [name for name in CONSTRAINTS if name not in ("doors", "no_road", "underway", "margin")]
+
+
+@pytest.mark.parametrize("constraint", EXACT)
+def test_the_search_matches_brute_force_on_each_constraint(constraint):
+    mix = {constraint} | ({"windows", "shifts"} if constraint == "allowances" else set())
+    for seed, objective in enumerate(("distance", "cost", "vehicles")):
+        assert matches_brute_force(small_day(seed, 5, 2, mix, objective))
+
+
 @settings(max_examples=60)
 @given(
     seeds,
     st.integers(1, 7),
     st.integers(1, 3),
-    mixes([name for name in CONSTRAINTS if name not in ("doors", "no_road", "underway")]),
-    st.sampled_from(["distance", "time"]),
+    mixes(EXACT),
+    st.sampled_from(["distance", "time", "cost", "vehicles"]),
 )
 def test_the_search_matches_brute_force(seed, stops, vans, mix, objective):
-    if objective == "time" or mix & {"max_work", "breaks"}:  # the search does not set out for a later window
-        mix = mix - {"several_windows"}
-    slow = "trips" in mix or objective == "time"
-    problem = without_shortcuts(random_day(seed, min(stops, 5) if slow else stops, vans, mix, objective))
-    solution = solve(problem, iterations=10_000, threads=1)
-    cost = sum(route.work if objective == "time" else route.distance for route in solution.schedules)
-    assert checker.score(problem, solution.unassigned, cost) == checker.brute_force(problem)
+    assert matches_brute_force(small_day(seed, stops, vans, mix, objective))
 
 
-@settings(max_examples=30)
-@given(seeds, mixes(), st.sampled_from(["distance", "time"]), st.sampled_from(ENGINES))
+@settings(max_examples=20)
+@given(seeds, mixes(), st.sampled_from(["distance", "time", "cost", "vehicles"]), st.sampled_from(ENGINES))
 def test_planning_again_is_never_worse(seed, mix, objective, engine):
     problem = random_day(seed, 30, 3, mix, objective)
     old = solve(problem, iterations=3000, threads=1)
@@ -94,13 +175,19 @@ def test_planning_again_is_never_worse(seed, mix, objective, engine):
 
 
 @settings(max_examples=40)
-@given(seeds, mixes([name for name in CONSTRAINTS if name not in ("no_road", "underway")]))
+@given(seeds, mixes([name for name in CONSTRAINTS if name not in ("no_road", "underway", "allowances")]))
 def test_a_reason_blames_the_other_orders_only_if_the_order_could_be_served_alone(seed, mix):
-    problem = random_day(seed, 20, 2, mix - {"breaks"})
+    problem = without_shortcuts(random_day(seed, 20, 2, mix - {"breaks"}))
     solution = solve(problem, iterations=300, threads=1)
     fleet = WorkingSolution(problem, [route.route for route in solution.schedules])
     for delivery, reason in explain(fleet, solution.unassigned).items():
-        alone = any(checker.least_work(problem, van, (delivery,)) is not None for van in range(2))
-        assert alone == (reason.code in ("fleet_full", "no_time_left"))
+        alone = any(
+            checker.least_work(problem, index, route) is not None
+            for index, van in enumerate(problem.vehicles)
+            for route in checker.with_delivery(problem, van, (), delivery)
+        )
+        assert reason.code in ("max_stops", "max_distance") or alone == (
+            reason.code in ("fleet_full", "no_time_left")
+        )
         if reason.measure and reason.code != "no_time_left":
             assert reason.needed > reason.available

@@ -34,7 +34,7 @@ class Budget:
     seed: int = 0
     threads: int = 1
     watch: Watch = lambda progress: False
-    started: float = field(default_factory=time.perf_counter)
+    started: float = field(default_factory=lambda: time.perf_counter())
     ran_out: bool = field(default=False, init=False)  # whether `is_spent` has said so
     _report_at: float = field(default=0.0, init=False)
 

@@ -15,9 +15,11 @@ from solver.model.costs import Prices
 from solver.model.problem import HORIZON, UNREACHABLE, Problem, Route
 from solver.model.travel import Ints, row_blocks
 
-MODELS: frozenset[Feature] = frozenset({"collections", "dimensions", "ready", "max_stops"})
+MODELS: frozenset[Feature] = frozenset({"collections", "dimensions", "ready", "max_stops", "max_distance"})
 
 _NEIGHBOURS = 30
+
+Legs = tuple[Ints, Ints]  # distances and durations, with a row for each source
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,16 +27,18 @@ class _Chain:
     deliveries: list[int]
     times: DurationSegment
     load: Amount  # never exceeded, whatever the order of what is brought and collected
+    distance: int
     ready: int
     stops: int
     priority: int  # the highest
     vehicles: frozenset[int]  # one of each kind that may take every order of it
 
-    def then(self, drive: int, other: "_Chain") -> "_Chain":
+    def then(self, distance: int, drive: int, other: "_Chain") -> "_Chain":
         return _Chain(
             self.deliveries + other.deliveries,
             self.times.then(driving(drive)).then(other.times),
             total((self.load, other.load)),
+            self.distance + distance + other.distance,
             max(self.ready, other.ready),
             self.stops + other.stops,
             max(self.priority, other.priority),
@@ -52,15 +56,13 @@ def propose(subproblem: Subproblem, prices: Prices, budget: Budget) -> list[Rout
     )
     idle = _by_kind(problem)
     pairs = _savings(problem, places, outward[0], homeward[0], budget.part(0.0, 0.5))
-    chains = _joined(problem, _single_chains(problem, {*idle}), pairs, outward[1], homeward[1], budget)
+    chains = _joined(problem, _single_chains(problem, {*idle}), pairs, outward, homeward, budget)
     schedules = {}
     for chain in sorted(chains, key=lambda chain: (-chain.priority, -len(chain.deliveries))):
         trip = outward[0][:, chain.deliveries[0]] + homeward[0][:, chain.deliveries[-1]]
         kinds = [kind for kind in chain.vehicles if idle[kind]]
         kinds.sort(key=lambda kind: _preference(problem, prices, kind, trip))
-        kinds = [kind for kind in kinds if _suits(problem, chain, kind, outward[1], homeward[1])] or kinds[
-            -1:
-        ]
+        kinds = [kind for kind in kinds if _suits(problem, chain, kind, outward, homeward)] or kinds[-1:]
         if found := _longest_valid(problem, chain.deliveries, kinds, budget):
             schedules[idle[found[0]].pop(0)] = found[1]
     return [
@@ -106,7 +108,7 @@ def _preference(problem: Problem, prices: Prices, index: int, trip: Ints) -> tup
 def _savings(
     problem: Problem, places: Ints, outward: Ints, homeward: Ints, budget: Budget
 ) -> list[list[int]]:
-    """Rows of (from, to, drive) between near deliveries, the largest saving first."""
+    """Rows of (from, to, distance, drive) between near deliveries, the largest saving first."""
     bases = sorted({vehicle.depot for vehicle in problem.vehicles})
     out, home = (legs[bases].min(axis=0).astype(np.int64) for legs in (outward, homeward))
     count = min(_NEIGHBOURS, len(places) - 1)
@@ -115,22 +117,28 @@ def _savings(
         near = np.argpartition(distance, count, axis=1)[:, : count + 1]
         origin = np.broadcast_to(np.arange(len(places))[rows, None], near.shape)
         distance, drive = (np.take_along_axis(legs, near, axis=1) for legs in (distance, drive))
-        pairs = np.array([origin, near, drive, home[origin] + out[near] - distance])
+        pairs = np.array([origin, near, distance, drive, home[origin] + out[near] - distance])
         blocks.append(pairs[:, (origin != near) & (drive < UNREACHABLE)])
         if budget.is_spent():
             break
     table = np.concatenate(blocks, axis=1)
-    pairs_by_saving: list[list[int]] = table[:3, np.argsort(-table[3], kind="stable")].T.tolist()
+    pairs_by_saving: list[list[int]] = table[:4, np.argsort(-table[4], kind="stable")].T.tolist()
     return pairs_by_saving
 
 
-def _suits(problem: Problem, chain: _Chain, index: int, outward: Ints, homeward: Ints) -> bool:
+def _suits(problem: Problem, chain: _Chain, index: int, outward: Legs, homeward: Legs) -> bool:
     """An estimate, which takes a break to be needed and to fit anywhere."""
     vehicle = problem.vehicles[index]
     if chain.stops > vehicle.max_stops or not fits(chain.load, vehicle.capacity):
         return False
-    lead = problem.sources[vehicle.depot].handling + int(outward[vehicle.depot, chain.deliveries[0]])
-    back = int(homeward[vehicle.depot, chain.deliveries[-1]]) * vehicle.returns
+    first, last = (vehicle.depot, chain.deliveries[0]), (vehicle.depot, chain.deliveries[-1])
+    if (
+        int(outward[0][first]) + chain.distance + int(homeward[0][last]) * vehicle.returns
+        > vehicle.max_distance
+    ):
+        return False
+    lead = problem.sources[vehicle.depot].handling + int(outward[1][first])
+    back = int(homeward[1][last]) * vehicle.returns
     back += vehicle.break_.duration if vehicle.break_ and chain.deliveries[1:] else 0
     day = DurationSegment(lead, max(vehicle.shift_start, chain.ready) + lead, HORIZON).then(chain.times)
     day = day.then(DurationSegment(back, NEVER, vehicle.shift_end - back))
@@ -141,18 +149,18 @@ def _joined(
     problem: Problem,
     starting: dict[int, _Chain],
     pairs: list[list[int]],
-    outward: Ints,
-    homeward: Ints,
+    outward: Legs,
+    homeward: Legs,
     budget: Budget,
 ) -> list[_Chain]:
     ending = dict(starting)
-    for origin, destination, drive in pairs:
+    for origin, destination, distance, drive in pairs:
         head, tail = ending.get(origin), starting.get(destination)
         if head is None or tail is None or head is tail:
             continue
         if budget.is_spent():
             break
-        chain = head.then(drive, tail)
+        chain = head.then(distance, drive, tail)
         if not chain.times.late and any(
             _suits(problem, chain, kind, outward, homeward) for kind in chain.vehicles
         ):
@@ -169,7 +177,7 @@ def _single_chains(problem: Problem, kinds: set[int]) -> dict[int, _Chain]:
             takers[kind] = frozenset(kinds.intersection(problem.takers(order)))
         ready = order.ready * order.from_source
         chains[index] = _Chain(
-            [index], serving(order), order.room, ready, order.stops, order.priority, takers[kind]
+            [index], serving(order), order.room, 0, ready, order.stops, order.priority, takers[kind]
         )
     return chains
 

@@ -18,16 +18,16 @@ DEMAND_SECTION
 4 5
 {sections}
 DEPOT_SECTION
-1
+{depots}
 EOF
 """
 
 
 @pytest.fixture
 def solved(tmp_path, capsys):
-    def solve(fields, sections="", *options):
+    def solve(fields, sections="", *options, depots="1"):
         file = tmp_path / "square.vrp"
-        file.write_text(SQUARE.format(fields=fields, sections=sections))
+        file.write_text(SQUARE.format(fields=fields, sections=sections, depots=depots))
         status = main(["solve", str(file), "--iterations", "2000", *options])
         out, error = capsys.readouterr()
         *lines, cost = out.splitlines() or [""]
@@ -62,6 +62,40 @@ def test_vehicles_keep_to_their_clients_and_capacities(solved):
 def test_a_client_left_out_is_named(solved):
     status, _, _, error = solved("VEHICLES: 3\nCAPACITY: 10\nVEHICLES_MAX_DURATION: 9")
     assert (status, error) == (2, "routedesk: Clients that are not served: 2.\n")
+
+
+def test_what_comes_back_must_fit_too(solved):
+    status, routes, _, _ = solved("VEHICLES: 1\nCAPACITY: 15", "BACKHAUL_SECTION\n1 0\n2 15\n3 0\n4 0")
+    assert (status, routes[0][-1]) == (0, "1")
+
+
+def test_a_pickup_comes_before_its_delivery(solved):
+    pairs = "PICKUP_AND_DELIVERY_SECTION\n1 0 0 99 0 0 0\n2 -5 0 99 0 4 0\n3 0 0 99 0 0 0\n4 5 0 99 0 0 2"
+    status, _, _, error = solved("VEHICLES: 1", pairs)
+    assert (status, "node 3 of PICKUP_AND_DELIVERY has no partner" in error) == (1, True)
+    assert solved("VEHICLES: 1", pairs, depots="1\n3")[:3] == (0, [["3", "1"]], "Cost 12")
+
+
+def test_the_cost_includes_the_vehicles(solved):
+    sections = "VEHICLES_FIXED_COST_SECTION\n1 100\n2 10\nVEHICLES_UNIT_DISTANCE_COST_SECTION\n1 1\n2 3"
+    _, routes, cost, _ = solved("VEHICLES: 2", sections)
+    assert (list(map(len, routes)), cost) == ([0, 3], "Cost 52")
+
+
+@pytest.mark.parametrize(
+    ("fields", "sections", "cause"),
+    [
+        ("", "PRIZE_SECTION\n1 0\n2 1\n3 1\n4 1", "does not know PRIZE"),
+        ("DISTANCE: 10", "", "does not know DISTANCE"),
+        ("TYPE: VRPB", "", "all deliveries before any backhaul"),
+        ("VEHICLES_FIXED_COST: -1", "", "VEHICLES_FIXED_COST has a negative number"),
+        ("VEHICLES: 2", "CAPACITY_SECTION\n1 5\n2 5\n3 5", "CAPACITY has 3 rows, and needs 2"),
+    ],
+)
+def test_a_constraint_that_cannot_be_kept_to_is_refused(solved, fields, sections, cause):
+    status, _, _, error = solved(fields, sections)
+    assert status == 1
+    assert cause in error
 
 
 @pytest.mark.parametrize(

@@ -60,7 +60,7 @@ def test_each_constraint_holds_alone(engine, travel, constraint):
 @pytest.mark.parametrize("name", ENGINES)
 @pytest.mark.parametrize("constraint", CONSTRAINTS)
 def test_an_engines_own_proposal_keeps_what_it_models_and_serves_many(name, constraint):
-    problem = replace(day_with(constraint, "straight"), max_late=0, max_overtime=0)
+    problem = replace(day_with(constraint, "straight"), max_late=0, max_overtime=0, objective="distance")
     engine, start = engine_for(name, 1000, lambda progress: False), repair(problem, [(), ()])
     subproblem = engine.subproblem(start)
     if not subproblem.vehicles:
@@ -129,6 +129,7 @@ def matches_brute_force(problem):
     found = checker.score(problem, solve(problem, iterations=10_000, threads=1))
     best, models = checker.brute_force(problem), engine_for("search", 1000, lambda progress: False).models
     needs = features_of(problem) | ({"allowances"} if problem.tolerated_lateness else set())
+    needs |= {"balance", "speed_factor"} if problem.objective in ("cost", "vehicles") else set()
     return found == pytest.approx(best) or (found > best and not needs <= models)
 
 

@@ -1,6 +1,10 @@
+from dataclasses import replace
+
+import pytest
+
 from solver.evaluation.schedule import schedule
-from solver.evaluation.violations import Violation
-from solver.model.problem import Break, Delivery, Load, Source, Underway, Vehicle
+from solver.evaluation.violations import Excess, Violation
+from solver.model.problem import Activity, Break, Delivery, Load, Pickup, Rates, Source, Underway, Vehicle
 from tests.solver.line import at, line_day, window
 
 VAN = {"depot": 0, "shift_start": at("08:00"), "shift_end": at("17:00")}
@@ -87,3 +91,44 @@ def test_a_vehicle_underway_must_fetch_a_parcel_and_sheds_returns_when_it_does()
     assert schedule(day, 0, (0,)).violations == (Violation("not_aboard", 1, 0),)
     timed = schedule(day, 0, (Load(0), 0))
     assert (*timed.load, *timed.stops[0].load, timed.stops[1].start) == (40, 10, at("12:05"))
+
+
+def test_a_stop_that_is_open_is_served_before_the_van_waits_for_its_break():
+    van = Vehicle(
+        **VAN, break_=Break(1800, at("11:30"), at("13:30")), underway=Underway(10, at("10:10"), at("08:00"))
+    )
+    orders = [Delivery(13, windows=window("08:00", "12:00")), Delivery(20, windows=window("14:00", "15:00"))]
+    orders = [replace(order, vehicle=0, aboard=True) for order in orders]
+    stops = schedule(line_day([van], orders), 0, (0, 1)).stops
+    assert [(stop.step, stop.start) for stop in stops] == [
+        (0, at("10:13")),
+        (None, at("11:30")),
+        (1, at("14:00")),
+    ]
+
+
+@pytest.mark.parametrize(("max_work", "departure"), [("09:00", "10:40"), ("04:40", "10:45")])
+def test_a_later_departure_leaves_a_margin_unless_the_working_time_forbids(max_work, departure):
+    day = line_day([Vehicle(**VAN, max_work=at(max_work))], MORNING_AND_AFTERNOON, "time", margin=600)
+    timed = schedule(day, 0, (0, 1))
+    assert (timed.departure, timed.violations) == (at(departure), ())
+
+
+def test_a_reload_unloads_what_was_collected_but_not_a_shipment():
+    orders = [Delivery(10, (5,), collect=(7,)), Delivery(20, (2,), pickup=Activity(5)), Delivery(30, (4,))]
+    timed = schedule(line_day([Vehicle(0, (8,), max_trips=2)], orders), 0, (0, Pickup(1), Load(0), 1, 2))
+    assert [timed.load, *(stop.load for stop in timed.stops)] == [(5,), (7,), (9,), (6,), (4,), (0,)]
+    assert timed.stops[1].violations == timed.violations == (Violation("overload", 1, dimension=0),)
+
+
+def test_a_route_costs_its_vehicles_rates_with_what_was_driven_already():
+    underway = Underway(10, at("09:00"), at("08:00"), distance=15_000)
+    van = Vehicle(**VAN, rates=Rates(20, 0.4 / 1000, 30 / 3600), speed_factor=0.5, underway=underway)
+    assert schedule(line_day([van], []), 0, ()).cost == pytest.approx(20 + 0.4 * 25 + 30 * 80 / 60)
+
+
+def test_a_breach_of_load_and_one_of_time_are_kept_apart():
+    orders = [Delivery(10, (1500,), windows=window("08:00", "08:05"))]
+    assert schedule(line_day([Vehicle(**VAN, capacity=(1000,))], orders), 0, (0,)).excess == Excess(
+        0, 0.5, 300
+    )

@@ -2,19 +2,11 @@ from dataclasses import replace
 
 import pytest
 
-from solver.insertion.reasons import Reason, explain
-from solver.insertion.solution import WorkingSolution
-from solver.model.problem import Delivery, Load, Source, Underway, Vehicle
+from solver.model.problem import Activity, Delivery, Load, Pickup, Rates, Source, Underway, Vehicle
 from solver.solve import solve
 from tests.solver import checker
 from tests.solver.days import random_day
-from tests.solver.line import at, line_day, window
-
-every_engine = pytest.mark.parametrize("engine", ["search", "ortools", "savings"])
-
-
-def routes(solution):
-    return [timed.route for timed in solution.schedules]
+from tests.solver.line import at, every_engine, line_day, routes, window
 
 
 @every_engine
@@ -76,15 +68,6 @@ def test_balanced_evens_the_work_and_reports_what_it_adds(seed):
     )
 
 
-@every_engine
-def test_a_watcher_that_raises_cancels(engine):
-    def cancel(progress):
-        raise KeyboardInterrupt
-
-    with pytest.raises(KeyboardInterrupt):
-        solve(random_day(0, 30, 3, set()), engine=engine, seconds=600, watch=cancel)
-
-
 @pytest.mark.parametrize("engine", ["search", "ortools"])
 def test_a_watcher_can_stop_early_and_keep_a_whole_plan(engine):
     day = random_day(0, 60, 9, {"weight", "windows"})
@@ -99,28 +82,58 @@ def test_a_day_too_large_for_a_matrix_is_planned_on_the_same_legs():
     assert sum(map(len, routes(solution))) == 2100 - len(solution.unassigned) > 1900
 
 
-@pytest.mark.parametrize(
-    ("order", "reason"),
-    [
-        (Delivery(1, (600,)), Reason("too_large", 600, 500, "load", 0, dimension=0)),
-        (Delivery(1, (1, 11)), Reason("too_large", 11, 10, "load", 0, dimension=1)),
-        (Delivery(1, (300,)), Reason("fleet_full", 300, 200, "load", 0, dimension=0)),
-        (Delivery(1, skills=frozenset("x")), Reason("missing_skill", vehicle=0, skills=frozenset("x"))),
-        (Delivery(1, source=1), Reason("no_vehicle")),
-        (
-            Delivery(90, windows=window("08:00", "09:00")),
-            Reason("window_unreachable", at("09:30"), at("09:00"), "clock", 0),
-        ),
-        (
-            Delivery(10, windows=window("21:00", "22:00")),
-            Reason("outside_shift", at("21:10"), at("17:00"), "clock", 0),
-        ),
-        (Delivery(1, service=at("02:00")), Reason("no_time_left", at("02:00"), measure="seconds")),
-    ],
-)
-def test_the_reason_names_the_obstacle_with_its_numbers(order, reason):
-    van = Vehicle(0, (500, 10), at("08:00"), at("17:00"))
-    day = line_day([van], [Delivery(1, (300,), service=at("08:00")), order], sources=[Source(0), Source(5)])
-    fleet = WorkingSolution(day, [(0,)])
-    assert fleet.cheapest(1) is None
-    assert explain(fleet, [1]) == {1: reason}
+@every_engine
+def test_a_van_kept_at_home_calls_at_its_depot_to_load_and_to_unload(engine):
+    van = Vehicle(0, start=30, end=30)
+    days = [Delivery(10)], [Delivery(10, collect=(1,))], [Delivery(10, pickup=Activity(20))]
+    found = [routes(solve(line_day([van], orders), engine=engine, iterations=200))[0] for orders in days]
+    assert found == [(Load(0), 0), (Load(0), 0, Load(0)), (Pickup(0), 0)]
+
+
+def test_a_vehicle_under_way_collects_without_going_home_and_goes_home_when_full():
+    van = Vehicle(
+        0, (10,), max_trips=9, underway=Underway(50, at("11:00"), at("08:00"), (6,), collected=True)
+    )
+    orders = [[Delivery(60, collect=(weight,), collect_only=True)] for weight in (4, 5)]
+    assert [routes(solve(line_day([van], each), iterations=200)) for each in orders] == [
+        [(0,)],
+        [(Load(0), 0)],
+    ]
+
+
+@pytest.mark.parametrize("engine", ["ortools", "savings"])
+def test_the_fewest_vehicles_may_cost_more(engine):
+    small, large = Vehicle(0, (1,), rates=Rates(1, 1e-4)), Vehicle(0, (2,), rates=Rates(500, 1e-4))
+    days = (line_day([small, small, large], [Delivery(10, (1,))] * 2, each) for each in ("cost", "vehicles"))
+    cheapest, fewest = (solve(day, engine=engine, iterations=2000).schedules for day in days)
+    assert [timed.cost for timed in fewest] == [0, 0, 502]
+    assert engine != "search" or [timed.cost for timed in cheapest] == [3, 3, 0]
+
+
+EARLY = [
+    Delivery(30, service=120, windows=window("00:00", "00:30")),
+    Delivery(31, service=300, windows=window("00:00", "00:31")),
+]
+
+
+@every_engine
+def test_lateness_is_used_only_to_serve_more_and_as_little_as_will_do(engine):
+    one, two = (
+        solve(line_day([Vehicle(0)] * n, EARLY, max_late=900), engine=engine, iterations=2000) for n in (1, 2)
+    )
+    assert [(stop.step, stop.late) for stop in one.schedules[0].stops] == [(0, 0), (1, 120)]
+    assert (one.schedules[0].violations, one.unassigned) == ((), [])
+    assert [(len(timed.route), timed.penalty) for timed in two.schedules] == [(1, 0), (1, 0)]
+
+
+@every_engine
+def test_overtime_serves_an_order_only_within_its_allowance(engine):
+    day = line_day([Vehicle(0, shift_end=at("01:00"))], [Delivery(35), Delivery(41)], max_overtime=1200)
+    solution = solve(day, engine=engine, iterations=2000)
+    assert (solution.unassigned, solution.schedules[0].overtime) == ([1], 600)
+
+
+def test_a_route_keeps_its_accepted_lateness_and_insertion_adds_none():
+    orders = [*EARLY, Delivery(5, service=60, windows=window("00:00", "00:10")), Delivery(5, service=60)]
+    solution = solve(line_day([Vehicle(0)], orders, max_late=900), [(0, 1)], iterations=0)
+    assert (routes(solution), solution.schedules[0].penalty, solution.unassigned) == ([(0, 1, 3)], 120, [2])

@@ -7,8 +7,6 @@ from collections.abc import Sequence
 
 from cyclopts import App
 
-from dispatch.errors import DispatchError
-
 # Name, function and summary. A command's module is imported only when that command is asked for.
 COMMANDS: list[tuple[str, str, str]] = [
     ("import", "console.commands.import_file:import_file", "Import deliveries, vehicles or depots."),
@@ -62,9 +60,12 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except BrokenPipeError:  # as after `| head`; what is still buffered must go somewhere
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 1
-    except (DispatchError, OSError) as error:
+    except Exception as error:
+        from dispatch.errors import DispatchError  # only here, so that the help loads no pydantic
         from dispatch.fields import clean_text
 
+        if not isinstance(error, DispatchError | OSError):
+            raise
         print("routedesk:", "\n".join(map(clean_text, str(error).splitlines())), file=sys.stderr)
         return 1
     except KeyboardInterrupt:

@@ -61,7 +61,7 @@ async def delay(console: Shell) -> None:
     )
 
 
-@command("K", "Lock", Call("pin_deliveries", route_ids=...))
+@command("K", "Lock", Call("pin_deliveries", route_ids=...), Call("pin_deliveries", pinned=False))
 async def lock(console: Shell) -> None:
     """Keep the route as it is when the day is planned again, or unlock it."""
     locked = not all(route.locked for route in console.routes())

@@ -10,7 +10,7 @@ from dispatch.errors import DispatchError
 from dispatch.messages import Message, Next
 from dispatch.paging import LEFT_OUT
 from dispatch.saving.deliveries import save_deliveries
-from tests.console.user import DATE, at_the_console, stops_of
+from tests.console.user import DATE, WIDE, at_the_console, stops_of
 
 
 @pytest.mark.parametrize(
@@ -66,3 +66,10 @@ async def test_refusals_and_notes_of_the_background_server_arrive_as_data(planne
         user.app.report(done)
         await user.sees("✓ Planned")
         assert "left out" not in user.screen
+
+
+@pytest.mark.anyio
+async def test_a_locked_route_points_to_the_key_that_unlocks_it(planned):
+    async with at_the_console(planned, WIDE) as user:
+        await user.press("2 K", "Locked the route")
+        await user.press("enter r", "is locked", "(K)")

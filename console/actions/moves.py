@@ -113,7 +113,11 @@ Gap = tuple[int | None, Stop | None]
 
 
 def _choose_gap(day: Day, heading: str, route: Route, delivery: Delivery) -> Choose[Gap]:
-    others = [stop for stop in day.board.stops(route.vehicle_id) if stop.delivery_id != delivery.id]
+    others = [
+        stop
+        for stop in day.board.stops(route.vehicle_id)
+        if stop.delivery_id != delivery.id or wording.is_past(stop)
+    ]
     ahead = [
         (place, stop)
         for place, stop in enumerate(others, 1)

@@ -84,7 +84,8 @@ class MapPane(DayPane):
 
     def action_stop(self, step: int) -> None:
         if route := self.routes.current:
-            ids = [stop.delivery_id for stop in self.day.board.stops(route.vehicle_id) if stop.delivery_id]
+            visits = self.day.board.visits(route.vehicle_id)
+            ids = list(dict.fromkeys(visit.delivery_id for visit in visits if visit.delivery_id))
         else:
             drawn = set(self.day.scene.ids)
             ids = [line.id for line in self.day.lines if line.id in drawn and not line.vehicle_id]

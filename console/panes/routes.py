@@ -22,10 +22,6 @@ from dispatch.wording import counted
 NOT_PLANNED = "No routes yet. Press p to plan the day."
 
 
-def stop_key(stop: Stop) -> Hashable:
-    return stop.delivery_id or stop.position
-
-
 class RouteTable(Table[Route]):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("enter,right", "choose", "Stops", tooltip="Go to the stops of this route."),
@@ -49,10 +45,18 @@ class StopTable(Table[Stop]):
             Column("kg left", lambda stop: wording.number(stop.aboard_kg), 7, right=True, spare=2),
             Column("Status", self._status, 13),
         ]
-        super().__init__(columns, stop_key, markable=True)
+        super().__init__(columns, self._identity, markable=True)
 
     def delivery(self, stop: Stop | None) -> Delivery | None:
         return self._day().deliveries.get(stop.delivery_id or "") if stop else None
+
+    def _tried_again(self, stop: Stop) -> bool:
+        """Whether it is a failed attempt that another has followed, so that its delivery is elsewhere now."""
+        delivery = self.delivery(stop) if stop.status == "failed" else None
+        return delivery is not None and (delivery.status, delivery.position) != ("failed", stop.position)
+
+    def _identity(self, stop: Stop) -> Hashable:
+        return stop.position if self._tried_again(stop) else stop.delivery_id or stop.position
 
     def _order(self, stop: Stop) -> Line:
         delivery = self.delivery(stop)
@@ -62,6 +66,8 @@ class StopTable(Table[Stop]):
         return wording.window_cell(delivery) if (delivery := self.delivery(stop)) else ""
 
     def _status(self, stop: Stop) -> Line:
+        if self._tried_again(stop):
+            return wording.STATUSES["failed"]
         if stop.violations and stop.delivery_id not in self._day().risks and stop.status != "delivered":
             return f"! {stop.violations[0].cause.replace('_', ' ')}", BAD
         if delivery := self.delivery(stop):

@@ -139,6 +139,10 @@ async def test_a_failed_delivery_is_tried_again_from_the_van_that_holds_it(plann
         await user.fill(window=typed)
         await user.press("enter", "▸ in transit")
         await user.no_longer_sees("1 failed")
+        await user.press("R", "V1 ·")
+        stops = user.app.selection.stops
+        assert (stops.current.delivery_id, stops.current.status) == (first, "in_transit")
+        await user.press("home", "✗ failed")
     again = stored(planned, first)
     assert (again.vehicle_id, again.status) == ("V1", "in_transit")
     assert (again.window_start, again.window_end) == (window or (before.window_start, before.window_end))

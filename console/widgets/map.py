@@ -110,11 +110,12 @@ class Map(Widget, can_focus=True):
         return self.scene.point_of(self.delivery_id) if self.scene else None
 
     def action_zoom(self, steps: int) -> None:
-        self.zoom = min(max(self.zoom * _ZOOM**steps, 1), 5000)
         at = self._selected()
+        followed = steps > 0 and at is not None and self._in_view(at)
+        self.zoom = min(max(self.zoom * _ZOOM**steps, 1), 5000)
         if self.zoom == 1:
             self.shift = np.zeros(2)
-        elif steps > 0 and self.scene and at is not None and self._in_view(at):
+        elif followed and self.scene and at is not None:
             self.shift = at - self.scene.middle
         self._redraw()
 

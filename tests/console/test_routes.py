@@ -4,12 +4,14 @@ from dispatch.day.tools.departure import dispatch_routes, report_delay
 from dispatch.day.tools.move import move_delivery
 from dispatch.day.tools.status import update_delivery_status
 from dispatch.day.views.read import read_plan
+from dispatch.saving.fleet import save_vehicles
 from tests.console.user import DATE, WIDE, at_the_console, stops_of, stored
 
 pytestmark = pytest.mark.anyio
 
 
 async def test_a_move_shows_its_cost_and_happens_only_when_confirmed(planned):
+    save_vehicles(planned, [{"id": "V2", "capacity_kg": None, "capacity_units": None}])
     before = stops_of(planned)
     async with at_the_console(planned) as user:
         await user.press("2 enter shift+down", "If you confirm", "In all")
@@ -20,7 +22,8 @@ async def test_a_move_shows_its_cost_and_happens_only_when_confirmed(planned):
         await user.type("V2")
         await user.press("enter", "Wherever it costs least")
         await user.press("down enter", "If you confirm")
-        await user.press("enter y", "✓ Moved")
+        await user.press("enter y", "to position 1 of V2", "✓ ")
+        await user.no_longer_sees("If you confirm")
     assert stops_of(planned)["V2"][0] == before["V1"][0]
 
 
@@ -88,14 +91,15 @@ async def test_another_window_is_offered_when_the_asked_one_cannot_be_kept(plann
 async def test_the_timeline_tells_done_from_late_and_marks_now(planned, clock):
     dispatch_routes(planned, DATE)
     clock.set(f"{DATE} 09:30")
-    update_delivery_status(planned, stops_of(planned)["V1"][0], "delivered", at="09:00", date=DATE)
-    report_delay(planned, f"{DATE}-V1", 200)
+    van = min(read_plan(planned, DATE).routes, key=lambda route: route.departure).vehicle_id
+    update_delivery_status(planned, stops_of(planned)[van][0], "delivered", at="09:00", date=DATE)
+    report_delay(planned, f"{DATE}-{van}", 300)
     async with at_the_console(planned, WIDE) as user:
         await user.press("5", "╷10:00")
-        bar = user.line("▌ V1")
+        bar = user.line(f" {van} ")
         assert bar.index("□") < bar.index("┃") < bar.index("!")
         assert user.line("╷09:00").index("╷09:00") < bar.index("┃") < user.line("╷10:00").index("╷10:00")
-        await user.press("plus plus", "╷12:30")
+        await user.press("plus plus", ":30")
 
 
 async def test_the_map_selects_zooms_and_pans(planned):

@@ -58,6 +58,17 @@ def past(route):
     return [stop for stop in route.stops if stop.status in FINISHED]
 
 
+def presumed(state, route, clock):
+    """Whether that time has come on a route that has sent no report, and so is taken to be on plan."""
+    silent = state.plan.now and route.state == "underway" and not route.finished
+    return silent and state.longest(clock, state.plan.now) >= 0
+
+
+def presumed_trips(state, route):
+    calls = [stop for stop in ahead(route) if stop.kind in ("load", "handover")]
+    return {stop.trip for stop in calls if presumed(state, route, stop.arrival)}
+
+
 def check(state):
     check_parcels(state)
     check_routes(state)
@@ -90,7 +101,8 @@ def check_routes(state):
         assert sum(stop.kind == "break" for stop in route.stops) <= 1
         if ahead(route) and route.state != "finished":
             assert state.vehicles[route.vehicle_id].active, f"{route.vehicle_id} is out of service"
-            check_loads(state, route)
+            if not presumed_trips(state, route):
+                check_loads(state, route)
             check_times(state, route)
 
 
@@ -116,7 +128,8 @@ def check_loads(state, route):
         weight, units = (sum(getattr(orders[n], amount) for n in aboard) for amount in ("weight_kg", "units"))
         assert weight <= (vehicle.capacity_kg or math.inf) or "overweight" in marked
         assert units <= (vehicle.capacity_units or math.inf) or "too_many_units" in marked
-        assert stop is None or (stop.aboard_kg, stop.aboard_units) == (weight, units)
+        if stop and not presumed(state, route, stop.arrival):
+            assert (stop.aboard_kg, stop.aboard_units) == (weight, units)
 
 
 def drive_min(first, second):
@@ -147,7 +160,7 @@ def check_times(state, route):
         late = "late" in {violation.cause for violation in stop.violations}
         assert late or not stop.delivery_id or in_a_window(state.orders[stop.delivery_id], stop.eta)
     way_home = drive_min(last, depot) if vehicle.returns_to_depot else 0
-    assert state.longest(free, route.return_time) >= way_home
+    assert state.longest(free, route.return_time) >= way_home or presumed(state, route, route.return_time)
     assert minute(route.return_time) <= minute(vehicle.shift_end) or "shift" in marked
     assert route.duration_min <= (vehicle.max_work_min or math.inf) or "max_work" in marked
 
@@ -167,16 +180,16 @@ def check_step(before, after):
     for name, (route, stop) in after.stops.items():
         old_route, old = earlier.get(name, (None, None))
         stayed = old and old_route.vehicle_id == route.vehicle_id
-        presumed = stayed and route.state == "underway" and not route.finished  # to be on plan
+        on_plan = stayed and route.state == "underway" and not route.finished
         if (
             after.plan.now
             and stop.status not in FINISHED
-            and not presumed
+            and not on_plan
             and (not old or old.eta != stop.eta)
         ):
             assert after.longest(after.plan.now, stop.eta) >= 0, f"{name} got a time in the past"
         holder = before.orders[name].aboard_vehicle_id if name in before.orders else None
-        has_it = stop.status in ("in_transit", *FINISHED)
+        has_it = stop.status in ("in_transit", *FINISHED) and stop.trip not in presumed_trips(after, route)
         if has_it and holder != route.vehicle_id and (old is None or old.status not in FINISHED):
             calls = [each for each in past(route) if each.trip == stop.trip]
             sources = [each.from_vehicle_id for each in calls if each.kind in ("load", "handover")]

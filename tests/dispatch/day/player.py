@@ -216,7 +216,7 @@ class Player:
 
     def report_several(self):
         names, date, live = self.due()
-        names = self.chance.sample(names, min(3, len(names)))
+        names = self.chance.sample(names, self.pick(range(1, len(names) + 1)))[:3]
         reports = [
             {"delivery_id": name, "status": self.pick(["delivered", "failed"])}
             | self.sometimes(0.7 * live, at=self.a_while_ago())

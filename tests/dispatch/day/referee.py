@@ -39,7 +39,7 @@ class Paper:
 class Referee:
     def __init__(self, desk, clock):
         self.office, self.clock = Office(replace(desk, result_chars=None)), clock
-        self.calls, self.dates = [], set()
+        self.calls, self.dates, self.once_over = [], set(), set()
         self.days, self.figures = {}, {}  # by date
         self.parcels = set()  # that should exist
         self.parcels_of = {}  # by event: those that it added or took away
@@ -60,6 +60,7 @@ class Referee:
         self.named = set(_DATE.findall(str(arguments))) if tool != "clock" else set()
         self.dates |= self.named
         self.over = {date for date, day in self.days.items() if self.is_over(day)}
+        self.once_over |= self.over
         self.before, self.old_figures = self.days, self.figures
         self.offered = next((eta for offer, eta in self.offers if offer == (tool, arguments)), None)
         try:

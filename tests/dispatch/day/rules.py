@@ -4,7 +4,15 @@ from collections import Counter
 
 import pytest
 
-from tests.dispatch.day.checker import FINISHED, ahead, check_parcels, check_routes, check_step, past
+from tests.dispatch.day.checker import (
+    FINISHED,
+    ahead,
+    check_parcels,
+    check_routes,
+    check_step,
+    past,
+    presumed,
+)
 
 _TOLD = "kind", "delivery_id", "customer", "address", "phone", "window", "weight_kg", "units", "lat", "lon"
 
@@ -35,8 +43,9 @@ def every_parcel_is_somewhere(game):
 
 
 def every_route_can_be_driven(game):
-    for day in game.days.values():
-        if not game.is_over(day):
+    """The tools show only today's depots, so a date that was over once is left out."""
+    for date, day in game.days.items():
+        if date not in game.once_over and not game.is_over(day):
             check_routes(day)
 
 
@@ -140,14 +149,16 @@ def planning_leaves_out_nothing_that_fits(game):
 
 def a_remedy_serves_its_order(game):
     if game.tool == "apply_remedy" and game.result:
-        _, stop = game.days[game.result.date].stops[game.arguments["delivery_id"]]
-        assert stop.status not in FINISHED and not stop.violations
+        names, stops = game.arguments["delivery_id"], game.days[game.result.date].stops
+        for _, stop in (stops[name] for name in ([names] if isinstance(names, str) else names)):
+            assert stop.status not in FINISHED and not stop.violations
 
 
 def a_current_sheet_is_right(game):
     for day in game.days.values():
         for route in day.plan.routes if not game.is_over(day) else ():
-            if route.sheet == "current" and route.state != "broken_down":
+            driving = route.state != "broken_down" and not presumed(day, route, route.return_time)
+            if route.sheet == "current" and driving:
                 compare_papers(game.printed[route.route_id], game.paper(route.route_id), route)
 
 

@@ -49,6 +49,14 @@ class TestPastMidnight:
         office.close_day(date=DATE)
         assert office.get_plan(date=DATE).now is None
 
+    @pytest.mark.xfail(strict=False)
+    def test_a_second_call_next_morning_gets_no_time_in_the_past(self, office, clock):
+        office.report("A", "failed", at="22:40")
+        clock.set(f"{NEXT} 10:00")
+        office.report("A", "pending")
+        now = office.get_plan(date=DATE).now
+        assert now is None or minute(office.record("A").eta) >= minute(now)
+
     def test_an_outage_reaches_it(self, office):
         assert office.mark_vehicle_out_of_service(vehicle_id="V1").orphaned_deliveries == {DATE: ["A"]}
 
@@ -71,6 +79,21 @@ def test_another_van_does_not_change_the_day_of_a_window_in_the_small_hours(offi
         office.report_delay(route_id=route_id("V1"), minutes=1)
     assert office.stored().at_risk == []
     assert "01:00+1" <= office.record("A").eta <= "01:01+1" and office.record("A").eta.endswith("+1")
+
+
+@pytest.mark.xfail(strict=False)
+def test_a_window_offered_in_the_small_hours_is_committed_on_the_day_that_was_meant(office):
+    dawn = van("DAWN", shift_start="00:30", shift_end="07:00", skills=["cold"])
+    office.set_up([van("V1", **NIGHT)], [order("A", 2, windows=["01:00-02:00"])])
+    office.plan()
+    office.save_vehicles(vehicles=[dawn])
+    urgent = order("U", 3, windows=["08:00-10:00"], skills=["cold"])
+    offers = office.evaluate_insertion(date=DATE, new_delivery=urgent).other_windows
+    assert offers
+    for offer in offers:
+        office.apply(offer)
+        assert office.record("U").eta == offer.eta
+        office.undo()
 
 
 class TestAClockChange:
@@ -96,6 +119,13 @@ class TestAClockChange:
         office.remove_records(kind="deliveries", ids=["A"], date=date)
         office.save_deliveries(date=date, deliveries=[{"id": "B", "service_min": 7 * 60}])
         assert office.plan(date=date).totals.assigned == fits
+
+    @pytest.mark.xfail(strict=False)
+    def test_in_autumn_a_delay_before_leaving_has_its_true_length(self, office, clock):
+        route = self.night(office, clock, AUTUMN)
+        office.save_deliveries(date=AUTUMN, deliveries=[{"id": "A", "windows": ["03:00+1-05:00+1"]}])
+        office.report_delay(route_id=f"{AUTUMN}-V1", minutes=1)
+        assert route().stops[0].eta == "03:01+1"
 
     def test_in_autumn_a_wait_has_its_true_length(self, office, clock):
         route = self.night(office, clock, AUTUMN, windows=["04:00+1-05:00+1"])

@@ -86,6 +86,11 @@ class TestThePast:
         assert office.route("V1").distance_km == 4
         assert minute(office.route("V1").return_time) <= minute("08:41")
 
+    @pytest.mark.xfail(strict=False)
+    def test_a_past_order_keeps_the_service_time_of_its_date(self, office):
+        office.update_settings(service_min=30)
+        assert [office.record("D1", date).service_min for date in (DATE, self.TODAY)] == [5, 30]
+
     def test_an_outage_that_names_a_past_date_reaches_that_date_alone(self, office):
         outage = office.mark_vehicle_out_of_service(vehicle_id="V1", date=NEXT, until=NEXT)
         assert list(outage.orphaned_deliveries) == [NEXT]
@@ -270,6 +275,15 @@ class TestTryingAgain:
         office.reassign_deliveries(delivery_ids=["A"], date=DATE)
         assert (office.steps("V1"), office.steps("V2")) == (["A"], ["handover", "A"])
 
+    @pytest.mark.xfail(strict=False)
+    def test_a_broken_vans_route_ends_after_a_parcel_that_is_handed_over_after_all(self, office, clock):
+        office.mark_vehicle_out_of_service(vehicle_id="V1", **at(5))
+        clock.set(f"{DATE} 10:00")
+        office.report("A")
+        route = office.route("V1")
+        assert route.return_time >= route.stops[-1].departure
+        assert route.distance_km >= sum(stop.leg_km for stop in route.stops)
+
 
 class TestSilence:
     @pytest.mark.parametrize("time", ["08:02", "08:11", "08:20"])
@@ -341,6 +355,16 @@ class TestAParcelIsSomewhere:
         office.plan(date=NEXT, vehicle_ids=["V1"])
         with pytest.raises(DispatchError, match=f"Planned {NEXT}"):
             office.undo(event_id=returned)
+
+    @pytest.mark.xfail(strict=False)
+    def test_a_report_is_not_undone_under_the_closing_of_its_date(self, under_way, office, clock):
+        clock.set(f"{DATE} 09:00")
+        for name, time in (("A", "08:09"), ("C", "08:40"), ("B", "08:50")):
+            report(office, name, at=time)
+        last = office.list_activity().events[0].event_id
+        office.close_day(date=DATE)
+        with pytest.raises(DispatchError, match="Closed"):
+            office.undo(event_id=last)
 
 
 class TestSheets:

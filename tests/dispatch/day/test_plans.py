@@ -107,14 +107,13 @@ class TestAPromise:
         )
         assert office.record("U").eta == option.eta
 
-    @pytest.mark.xfail(strict=False)
     def test_so_it_is_for_another_window_that_is_offered(self, office, clock):
         orders = [order("A", 5), order("B", 7, 3, windows=["15:00-16:00"])]
-        office.set_up([van("V1")], orders)
+        office.set_up([van("V1", shift_end="16:00")], orders)
         office.by_hand(V1="AB")
         clock.set(f"{DATE} 08:00")
         office.dispatch_routes(date=DATE)
-        urgent = order("U", 0, 3, windows=["06:00-07:00"])
+        urgent = order("U", 2, 3, windows=["17:00-18:00"])
         offers = office.evaluate_insertion(date=DATE, new_delivery=urgent).other_windows
         assert offers
         for offer in offers:

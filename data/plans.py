@@ -38,6 +38,7 @@ class PlanRow(NamedTuple):
     assumed_g: int = 0
     planned_revision: int = 0
     closed: bool = False
+    ended: bool = False  # it was changed as a past date, so it is never in progress again
     max_late_s: int = 0
     max_overtime_s: int = 0
     settings: tuple[tuple[str, Any], ...] = ()  # those that its times rest on

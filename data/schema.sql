@@ -187,6 +187,7 @@ CREATE TABLE plans (
     assumed_g INTEGER NOT NULL,         -- stands in for an unknown weight until the day is planned again
     planned_revision INTEGER NOT NULL,  -- of the latest plan_routes
     closed INTEGER NOT NULL,
+    ended INTEGER NOT NULL DEFAULT 0,   -- it was changed as a past date, so it is never in progress again
     max_late_s INTEGER NOT NULL DEFAULT 0,
     max_overtime_s INTEGER NOT NULL DEFAULT 0,
     settings TEXT NOT NULL DEFAULT '[]', -- JSON [[name, value]]: those that its times rest on

@@ -16,9 +16,9 @@ from dispatch.importing.columns.layout import (
     map_columns,
     summed_fields,
 )
+from dispatch.importing.columns.table import ID_COLUMN, PROBLEM_COLUMN, Table, choose_sheet, find_table
 from dispatch.importing.files.formats import read_file, read_text
 from dispatch.importing.files.grid import Grid
-from dispatch.importing.files.table import ID_COLUMN, PROBLEM_COLUMN, Table, choose_sheet, find_table
 from dispatch.importing.questions import Answers
 from dispatch.importing.rows.drafts import Draft, draft_records
 from dispatch.importing.rows.line_items import join_items

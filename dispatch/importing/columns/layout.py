@@ -16,7 +16,7 @@ from dispatch.importing.columns.header import (
     meaning,
     unit_in,
 )
-from dispatch.importing.files.table import Table
+from dispatch.importing.columns.table import Table
 from dispatch.importing.questions import Answers, Option
 from dispatch.importing.values.numbers import KILOGRAMS
 from dispatch.importing.vocabulary import NAMES, NOTHING, STATUSES, Kind

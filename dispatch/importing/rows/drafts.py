@@ -7,10 +7,10 @@ from typing import Any
 
 from dispatch.clock import to_clock
 from dispatch.importing.columns.layout import Column
+from dispatch.importing.columns.table import Table
 from dispatch.importing.files.grid import Row
-from dispatch.importing.files.table import Table
 from dispatch.importing.questions import Answers
-from dispatch.importing.values.cells import WAITING, CellReader, Moment, Unreadable
+from dispatch.importing.rows.cells import WAITING, CellReader, Moment, Unreadable
 from dispatch.importing.values.times import DAY, Clock, Span, span
 from dispatch.importing.vocabulary import Kind
 from dispatch.places.coordinates import Point

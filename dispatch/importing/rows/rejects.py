@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from dispatch.fields import Result, clean_text
 from dispatch.importing.columns.layout import Column
-from dispatch.importing.files.table import ID_COLUMN, PROBLEM_COLUMN, Table
+from dispatch.importing.columns.table import ID_COLUMN, PROBLEM_COLUMN, Table
 from dispatch.importing.rows.drafts import Draft
 from dispatch.spreadsheet import csv_text
 

@@ -4,16 +4,17 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, get_args
 
-from console import entries, wording
+from console import entries
 from console.dialogs.choose import choose_text
 from console.dialogs.files import PickFile
 from console.dialogs.fill import Fill
-from console.dialogs.review import Review
+from console.dialogs.review import Review, Shown, read_as
 from console.entries import Date, Entry, Values
 from console.keys import Call, command
 from console.shell import Shell
 from console.widgets.form import Form
 from dispatch.importing import tool
+from dispatch.importing.columns.corrections import SHARED
 from dispatch.importing.questions import Question
 from dispatch.importing.report import ColumnPreview, Imported
 from dispatch.importing.vocabulary import Kind
@@ -30,7 +31,7 @@ _SMALL_BYTES = 100_000  # a larger file is read by the background server
 
 @command("i", "Import", Call("import_table"))
 async def import_table(console: Shell) -> None:
-    """Import deliveries, vehicles or depots from CSV, Excel, OpenDocument or JSON, after a preview."""
+    """Import deliveries, vehicles, depots or results from a spreadsheet, CSV or JSON, after a preview."""
     kind = await console.ask(choose_text("Import", "What the sheet holds", get_args(Kind)))
     if kind and (file := await console.pick(PickFile(f"Import {kind}", console.folder, SUFFIXES))):
         await _Import(console, kind, file).run()
@@ -43,25 +44,29 @@ class _Import:
     file: Path
     mapping: dict[str, str | None] = field(default_factory=dict)
     answers: dict[str, str] = field(default_factory=dict)
+    products: set[str] = field(default_factory=set)  # the columns of products that were hidden
 
     async def run(self) -> None:
         header = ""
         while trial := await self._call(dry_run=True):
-            if question := next((each for each in trial.questions if each.key != "mapping"), None):
-                if not await self._answer(question):
+            if trial.questions:
+                if not await self._answer(trial.questions[0]):
                     return
                 continue
             wish = await self.console.ask(Review(f"Import {self.kind} from {self.file.name}", trial, header))
             if isinstance(wish, ColumnPreview):
                 header = wish.header
                 await self._map(trial, wish)
+            elif isinstance(wish, Shown):
+                header = wish.column.header
+                self._show_or_hide(wish.column)
             elif wish == "options":
                 await self._options()
             elif wish == "save_rejected":
                 await self._save_rejected()
             elif wish is None:
                 return
-            elif not trial.questions:
+            else:
                 await self._take_in()
                 return
 
@@ -99,20 +104,25 @@ class _Import:
 
     async def _map(self, trial: Imported, column: ColumnPreview) -> None:
         assert trial.preview
-        names = {_NOT_USED: None} | {wording.field(name): name for name in trial.preview.fields}
+        names = {_NOT_USED: None} | {read_as(name): name for name in trial.preview.fields}
         intro = [f"For example: {column.sample}"] if column.sample else []
         dialog = choose_text(
             column.header,
             "Read as",
             list(names),
             intro=intro,
-            start=column.field and wording.field(column.field),
+            start=column.field and read_as(column.field),
         )
         if label := await self.console.ask(dialog):
             name = names[label]
-            # A field has one column, so the one that had it gives it up.
-            self.mapping |= {header: None for header, taken in trial.mapping.items() if taken == name}
+            if name not in SHARED:  # the column that had the field gives it up
+                self.mapping |= {header: None for header, taken in trial.mapping.items() if taken == name}
             self.mapping[column.header] = name
+
+    def _show_or_hide(self, column: ColumnPreview) -> None:
+        shown = "product" if column.header in self.products else "details"
+        self.products |= {column.header} if column.field == "product" else set()
+        self.mapping[column.header] = "office_details" if column.kept == "details" else shown
 
     async def _options(self) -> None:
         async def submit(filled: Form) -> Values:

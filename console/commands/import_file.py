@@ -1,6 +1,8 @@
 """`routedesk import`."""
 
 import shlex
+import sys
+from contextlib import redirect_stdout
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
@@ -15,6 +17,15 @@ if TYPE_CHECKING:
 
 ROWS_SHOWN = 30
 OFFERS_SHOWN = 10
+_FLAGS = (
+    "date_order",
+    "decimal",
+    "single_time",
+    "load",
+    "sheet",
+    "encoding",
+)  # answers with an option of their own
+_KEPT = {"details": "Kept for the driver (details)", "office_details": "Kept for the office (office_details)"}
 _SEPARATORS = {",": "commas", ";": "semicolons", "\t": "tabs", "|": "bars"}
 
 
@@ -22,18 +33,17 @@ def import_file(
     file: Path,
     /,
     *,
-    kind: Literal["deliveries", "vehicles", "depots"] = "deliveries",
+    kind: Literal["deliveries", "vehicles", "depots", "results"] = "deliveries",
     date: str | None = None,
     column: Annotated[list[str] | None, Parameter(name=["--column", "--map"], negative=())] = None,
+    answer: Annotated[list[str] | None, Parameter(negative=())] = None,
     rejected: Path | None = None,
     dry_run: Annotated[bool, Parameter(negative=())] = False,
+    json: Annotated[bool, Parameter(negative=())] = False,
     date_order: Literal["dmy", "mdy"] | None = None,
     decimal: Literal[".", ","] | None = None,
-    single_time: Literal["at", "by", "from"] | None = None,
-    load: Literal["kg", "units"] | None = None,
-    carried: Literal["same", "new"] | None = None,
-    repeated: Literal["same", "new"] | None = None,
-    moved: Literal["move", "new"] | None = None,
+    single_time: Literal["at", "by", "from", "none"] | None = None,
+    load: Literal["kg", "units", "m3"] | None = None,
     sheet: str | None = None,
     encoding: str | None = None,
 ) -> int:
@@ -48,11 +58,16 @@ def import_file(
     date
         YYYY-MM-DD, for rows that give none.
     column
-        HEADER=FIELD corrects a column, and HEADER= leaves it unused. Remembered for this header row.
+        HEADER=FIELD corrects a column. HEADER=details shows it to the driver, HEADER=office_details does
+        not, and HEADER= leaves it unused. Remembered for this header row.
+    answer
+        KEY=VALUE answers a question, which shows its key.
     rejected
         Save the rejected rows to this CSV file, to mend and import.
     dry_run
         Only show what would happen.
+    json
+        Print the result as JSON. That of a dry run has the questions.
     date_order
         Whether 3/9/2027 has the day or the month first.
     decimal
@@ -61,12 +76,6 @@ def import_file(
         What one time means in a column of windows.
     load
         What a load or capacity without a unit counts.
-    carried
-        Whether a row just like a carried order is that order.
-    repeated
-        Whether a row like an order from another sheet of its date is that order.
-    moved
-        Whether a row like an order of another date moves that order.
     sheet
         The workbook's sheet.
     encoding
@@ -76,19 +85,12 @@ def import_file(
     from dispatch.importing.questions import OpenQuestionsError
     from dispatch.importing.tool import import_table
 
-    if any("=" not in each for each in column or ()):
-        raise DispatchError("--column takes HEADER=FIELD, such as --column 'Gewicht=weight_kg'.")
     mapping: dict[str, str | None] = {
-        header: field for header, _, field in (each.rpartition("=") for each in column or ())
+        **_pairs(column, "--column takes HEADER=FIELD, such as 'Gewicht=weight_kg'.")
     }
-    given: dict[str, str | None] = {
-        "date_order": date_order,
-        "decimal": decimal,
-        "single_time": single_time,
-        "load": load,
-    }
-    given |= {"carried": carried, "repeated": repeated, "moved": moved}
-    answers = {key: value for key, value in (given | {"sheet": sheet, "encoding": encoding}).items() if value}
+    given = zip(_FLAGS, (date_order, decimal, single_time, load, sheet, encoding), strict=True)
+    answers = {key: value for key, value in given if value}
+    answers |= _pairs(answer, "--answer takes KEY=VALUE, such as 'repeated=new'.")
     target = str(rejected.absolute()) if rejected else None
     with Desk.open(result_chars=None) as desk:
         try:
@@ -97,18 +99,30 @@ def import_file(
             raise DispatchError(
                 "\n".join(["Nothing was imported yet.", *map(_as_options, error.questions)])
             ) from None
-        _report(result)
+        if json:
+            print(result.model_dump_json(indent=2, exclude_none=True))
+        else:
+            _report(result)
         if result.unlocated and not dry_run:
-            _locate(desk, result.dates)
+            with redirect_stdout(sys.stderr if json else sys.stdout):
+                _locate(desk, result.dates)
     return int(bool(result.rejected_count) and not result.added + result.updated + result.unchanged)
 
 
+def _pairs(given: list[str] | None, usage: str) -> dict[str, str]:
+    if any("=" not in each for each in given or ()):
+        raise DispatchError(usage)
+    return {key: value for key, _, value in (each.rpartition("=") for each in given or ())}
+
+
 def _as_options(question: "Question") -> str:
-    if question.key == "mapping":
-        return f"{question.question} Say so with --column 'HEADER=FIELD'."
-    flag = f"--{question.key.replace('_', '-')}"
-    choices = [f"  {flag} {shlex.quote(option.value)}  ({option.label})" for option in question.options]
-    return "\n".join([question.question, *(choices or [f"  {flag} YYYY-MM-DD"])])
+    def answering(value: str) -> str:
+        if question.key in _FLAGS:
+            return f"--{question.key.replace('_', '-')} {shlex.quote(value)}"
+        return f"--answer {shlex.quote(f'{question.key}={value}')}"
+
+    choices = [f"  {answering(option.value)}  ({option.label})" for option in question.options]
+    return "\n".join([question.question, *(choices or ["  --date YYYY-MM-DD"])])
 
 
 def _report(result: "Imported") -> None:
@@ -116,11 +130,16 @@ def _report(result: "Imported") -> None:
     how = [source.encoding, _SEPARATORS.get(source.separator or ""), source.sheet and f"sheet {source.sheet}"]
     print(f"{result.summary}.")
     print(f"Read as {', '.join(filter(None, how))}:" if any(how) else "Columns:")
-    width = max(map(len, result.mapping), default=0)
-    for header, field in result.mapping.items():
+    read = {header: field for header, field in result.mapping.items() if field not in _KEPT}
+    width = max(map(len, read), default=0)
+    for header, field in read.items():
         print(f"  {header:{width}}  -> {field}")
-    if result.unused_columns:
-        print(f"Unused columns: {', '.join(result.unused_columns)}")
+    others = {
+        title: [h for h, field in result.mapping.items() if field == kept] for kept, title in _KEPT.items()
+    }
+    for title, headers in (others | {"Unused columns": result.unused_columns}).items():
+        if headers:
+            print(f"{title}: {', '.join(headers)}")
     for each in result.rejected[:ROWS_SHOWN]:
         where = f"Line {each.line}" + (f", column '{each.column}'" if each.column else "")
         print(f"{where}, value '{each.value}': {each.cause}")

@@ -1,7 +1,7 @@
 """What importing a file would do: its columns, its rows as they were read, and the rows that were refused."""
 
 from collections.abc import Iterable
-from typing import Any, ClassVar, Literal
+from typing import Any, ClassVar, Literal, NamedTuple
 
 from textual.binding import Binding, BindingType
 from textual.widget import Widget
@@ -17,21 +17,34 @@ from console.widgets.text import Line, joined
 from dispatch.importing.report import ColumnPreview, Imported, Preview, RowPreview
 from dispatch.importing.rows.rejects import Rejected
 
-Wish = Literal["import", "options", "save_rejected"] | ColumnPreview
+_KEPT = {"details": "text for the driver", "office_details": "text for the office"}
+
+
+class Shown(NamedTuple):
+    """The wish to show a column's text to the driver, or to stop showing it."""
+
+    column: ColumnPreview
+
+
+Wish = Literal["import", "options", "save_rejected"] | ColumnPreview | Shown
 """What to do next; a column is one to map anew."""
+
+
+def read_as(field: str) -> str:
+    return _KEPT.get(field) or wording.field(field).replace(".", ": ")
+
+
+def _reading(column: ColumnPreview) -> tuple[str, str]:
+    if not column.field:
+        return "– not used", WARN
+    unit = f" ({column.unit})" if column.unit else ""
+    return f"→ {read_as(column.field)}{unit}", MUTED if column.field == "office_details" else GOOD
+
 
 _COLUMNS: list[Column[ColumnPreview]] = [
     Column("In the file", lambda column: column.header, 12, fit=24),
     Column("For example", lambda column: (column.sample or "", MUTED), 14, grow=1),
-    Column(
-        "Read as",
-        lambda c: (
-            (f"→ {wording.field(c.field)} {f'({c.unit})' if c.unit else ''}", GOOD)
-            if c.field
-            else ("– not used", WARN)
-        ),
-        24,
-    ),
+    Column("Read as", _reading, 24),
 ]
 _REJECTED: list[Column[Rejected]] = [
     Column("Line", lambda fault: str(fault.line), 5, right=True),
@@ -55,6 +68,7 @@ class Review(Dialog[Wish]):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("enter", "wish('import')", "Import", priority=True),
         Binding("m,space", "map", "Map column"),
+        Binding("d", "show", "Driver sees"),
         Binding("tab,right", "turn(1)", "View", priority=True),
         Binding("shift+tab,left", "turn(-1)", show=False, priority=True),
         Binding("o", "wish('options')", "Options"),
@@ -83,9 +97,8 @@ class Review(Dialog[Wish]):
         read = [source.format.replace("text", ""), source.sheet and f"sheet {source.sheet}", source.encoding]
         read += [source.separator and f"separator {source.separator!r}", ", ".join(trial.dates[:3])]
         lines: list[Line] = [(trial.summary, STRONG), joined((part, MUTED) for part in read if part)]
-        lines += [(f"? {question.question} Move to it and press m.", WARN) for question in trial.questions]
-        if trial.notes:
-            lines.append([("If you import: ", MUTED), worded(" ".join(trial.notes))])
+        if notes := wording.notes(trial.notes):
+            lines.append([("If you import: ", MUTED), " ".join(notes)])
         yield Card(*lines, classes="intro")
         yield self.tabs
         yield from (table for _, table, _ in self.views)
@@ -126,7 +139,7 @@ class Review(Dialog[Wish]):
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         if parameters == ("save_rejected",):
             return self.trial.rejected_count > 0
-        return action != "map" or self.view == 0
+        return action not in ("map", "show") or self.view == 0
 
     def on_table_chosen(self, event: Table.Chosen) -> None:
         if event.table is self.columns:
@@ -134,6 +147,12 @@ class Review(Dialog[Wish]):
 
     def action_map(self) -> None:
         self.answer(self.columns.current)
+
+    def action_show(self) -> None:
+        if (column := self.columns.current) and column.field in (*_KEPT, "product", None):
+            self.answer(Shown(column))
+        else:
+            self.complain("That column is planned with. Press m to read it as text instead.")
 
     def action_wish(self, wish: Wish) -> None:
         self.answer(wish)

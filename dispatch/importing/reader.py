@@ -1,45 +1,45 @@
 """From a file or text to drafts, before anything is written."""
 
-import re
+from collections.abc import Mapping
 from dataclasses import dataclass
+from datetime import date
 
-from data.imports import column_mapping
+from data.fleet import VehicleRow, all_depots, all_vehicles
 from dispatch.desk import Desk
 from dispatch.errors import DispatchError, some
 from dispatch.folders import readable_file
-from dispatch.importing.columns.header import COUNT_FIELDS, LOAD, header_key, meaning
-from dispatch.importing.columns.layout import (
-    Column,
-    Corrections,
-    checked_corrections,
-    itemised,
-    map_columns,
-    summed_fields,
-)
-from dispatch.importing.columns.table import ID_COLUMN, PROBLEM_COLUMN, Table, choose_sheet, find_table
+from dispatch.importing.columns import corrections
+from dispatch.importing.columns.column import Business, Layout
+from dispatch.importing.columns.layout import lay_out
+from dispatch.importing.columns.table import Table, choose_sheet, find_table
 from dispatch.importing.files.formats import read_file, read_text
 from dispatch.importing.files.grid import Grid
 from dispatch.importing.questions import Answers
-from dispatch.importing.rows.drafts import Draft, draft_records
-from dispatch.importing.rows.line_items import join_items
+from dispatch.importing.rows.draft import Draft
+from dispatch.importing.rows.drafts import draft_records
+from dispatch.importing.values.states import state_of
 from dispatch.importing.vocabulary import Kind
 from dispatch.limits import IMPORT_BYTES, check_size
+from dispatch.places.folding import fold
 
-# A table says nothing without one of these.
-_NEEDED: dict[Kind, tuple[str, ...]] = {
-    "deliveries": ("address", "lat", "location", "postcode", "city", "id"),
-    "vehicles": ("id", "driver"),
-    "depots": ("id", "name"),
+_OF_RESULTS = {
+    "id",
+    "date",
+    "status",
+    "fulfilled",
+    "notes",
+    "customer",
+    "pinned_vehicle_id",
+    "preferred_vehicle_id",
 }
 
 
 @dataclass(frozen=True)
 class Reading:
     table: Table
-    columns: list[Column]
+    layout: Layout
     drafts: list[Draft]
-    to_remember: dict[str, str | None]  # corrections, by `header_key`
-    notes: list[str]
+    corrections: corrections.Corrections
 
 
 def grids_of(desk: Desk, content: str | None, path: str | None, encoding: str | None) -> list[Grid]:
@@ -55,79 +55,63 @@ def grids_of(desk: Desk, content: str | None, path: str | None, encoding: str | 
         raise DispatchError(f"The file {file} cannot be read: {error.strerror}.") from error
 
 
-def signature(headers: list[str]) -> str:
-    """What a mapping is remembered under. A file of rejected rows has that of its origin."""
-    return "|".join(sorted(header_key(name) for name in headers if name not in (PROBLEM_COLUMN, ID_COLUMN)))
-
-
-def read_table(desk: Desk, kind: Kind, grids: list[Grid], mapping: Corrections, answers: Answers) -> Reading:
+def read_table(
+    desk: Desk, kind: Kind, grids: list[Grid], mapping: Mapping[str, str | None], answers: Answers
+) -> Reading:
     def is_known(headers: list[str]) -> bool:
-        return any(name in mapping for name in headers) or bool(_remembered(desk, kind, headers, {}))
+        return any(name in mapping for name in headers) or any(corrections.recall(desk.db, kind, headers, {}))
 
     table = find_table(choose_sheet(grids, kind, answers), kind, is_known)
-    headed = table.header_line is not None
-    given = checked_corrections(kind, table.headers, mapping)
-    remembered = _remembered(desk, kind, table.headers, given) if headed else {}
-    corrections = remembered | given
-    columns = map_columns(table, kind, corrections, answers)
+    if not table.rows:
+        raise DispatchError("There is nothing to import: the table has a header and no rows.")
+    settled = corrections.checked(kind, [*table.headers, *table.inner], mapping, answers)
     notes = [*table.notes, *_other_sheets(grids, table)]
-    if remembered:
-        notes.append("Columns were read as corrected before for this header.")
-    for column in columns:
-        found = meaning(kind, column.header)
-        if found and found.field == LOAD and column.header not in corrections:
-            if answers.given.load:
-                corrections[column.header] = column.field
-            elif column.field == COUNT_FIELDS[kind]:
-                notes.append(f"Column '{column.header}' has no unit and was read as a count, not as kg.")
-    to_remember = {header_key(header): field for header, field in corrections.items() if headed}
-    return Reading(table, columns, _drafts(table, kind, columns, answers, notes), to_remember, notes)
+    if table.header_line is not None:
+        columns, earlier = corrections.recall(desk.db, kind, table.headers, settled, table.inner)
+        settled = columns | settled
+        answers.recall(earlier)
+        notes += ["Columns were read as corrected before for this header."] * bool(columns or earlier)
+    layout = lay_out(table, kind, settled, answers, _business(desk))
+    if kind == "deliveries" and _holds_results(layout) and not settled:
+        answers.open.clear()
+        reading = read_table(desk, "results", grids, {}, answers)
+        reading.layout.notes.append("The table has outcomes and no places, so it was read as results.")
+        return reading
+    layout.notes[:0] = notes
+    unread = any(key.startswith("field:") for key in answers.open)
+    return Reading(table, layout, [] if unread else draft_records(table, layout), settled)
 
 
-def _remembered(desk: Desk, kind: Kind, headers: list[str], given: Corrections) -> dict[str, str | None]:
-    """The earlier corrections for these headers that the new ones leave standing."""
-    earlier = column_mapping(desk.db, kind, signature(headers))
-    fields = {header: earlier[key] for header in headers if (key := header_key(header)) in earlier}
-    taken = set(given.values()) - {None}
-    return {header: field for header, field in fields.items() if header not in given and field not in taken}
+def _holds_results(layout: Layout) -> bool:
+    states = {state_of(value) for column in layout.of("status") for value in column.sample.values}
+    outcomes = layout.filled("fulfilled") or not states.isdisjoint(("delivered", "failed"))
+    return (
+        outcomes
+        and layout.filled("id")
+        and all(each.field in (None, *_OF_RESULTS) for each in layout.columns)
+    )
 
 
-def _drafts(
-    table: Table, kind: Kind, columns: list[Column], answers: Answers, notes: list[str]
-) -> list[Draft]:
-    fields = {column.field for column in columns}
-    lone = next((name for name in ("lat", "lon") if name in fields and not fields >= {"lat", "lon"}), None)
-    if lone or fields.isdisjoint(_NEEDED[kind]):
-        lacks = {"lat": "lon", "lon": "lat"}[lone] if lone else _NEEDED[kind][0]
-        found = "has no header" if table.header_line is None else f"has the columns {some(table.headers, 12)}"
-        answers.ask("mapping", f"Which column holds the {lacks}? The table {found}.", [])
-        return []
-    drafts = draft_records(table, kind, columns, answers)
-    if kind != "deliveries":
-        return drafts
-    if itemised(table) and len(orders := join_items(drafts, summed_fields(columns))) < len(drafts):
-        notes.append(f"{len(drafts):,} rows of items were added up into {len(orders):,} orders.")
-        drafts = orders
-    _require_dates(drafts, answers)
-    if fields.isdisjoint(("windows", "window_start", "window_end")):
-        notes += [
-            f"Column '{column.header}' also holds times. Only its dates were read."
-            for column in columns
-            if column.field == "date"
-            and any(re.search(r"[ T](?!00:00|12:00:00 AM)\d+:\d\d", cell) for cell in column.cells)
-        ]
-    return drafts
+def _business(desk: Desk) -> Business:
+    """Without the sample's vehicles, which the import removes."""
+    vehicles = [row for row in all_vehicles(desk.db).values() if not row.sample]
+    driven = [(fold(row.driver), row.id) for row in vehicles if row.driver]
+    drivers = [(name, each) for whole, each in driven for name in {whole, whole.split()[0]}]
+    names = [name for name, _ in drivers]
+    depots = all_depots(desk.db).values()
+    return Business(
+        today=date.fromisoformat(desk.today()),
+        zone=desk.settings.zone,
+        vehicles={name: each for name, each in drivers if names.count(name) == 1}
+        | {fold(row.id): row.id for row in vehicles},
+        depots={fold(row.name): row.id for row in depots if row.name}
+        | {fold(row.id): row.id for row in depots},
+        dimensions={name for row in vehicles for name in _limits(row)} if vehicles else None,
+    )
 
 
-def _require_dates(drafts: list[Draft], answers: Answers) -> None:
-    undated = [draft for draft in drafts if not draft.fields["date"] and draft.sound]
-    if undated and not any(draft.dated or draft.waiting for draft in drafts):
-        answers.ask("date", "The table gives no date. Which date are these deliveries for?", [])
-    for draft in undated:
-        if "date" in answers.open:
-            draft.waiting = True
-        else:
-            draft.faults["date"] = "is empty; fill it in, or give a `date` for such rows"
+def _limits(vehicle: VehicleRow) -> list[str]:
+    return [*dict(vehicle.capacities), *["units"] * (vehicle.capacity_units is not None)]
 
 
 def _other_sheets(grids: list[Grid], table: Table) -> list[str]:

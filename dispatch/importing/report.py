@@ -1,17 +1,32 @@
 """What an import reports."""
 
+from collections import defaultdict
+from collections.abc import Iterator
+
+from data.deliveries import deliveries_on
+from data.fleet import all_vehicles
+from data.places import current_map
 from dispatch.day.views.results import Change
 from dispatch.desk import Desk
+from dispatch.errors import some
 from dispatch.fields import Result, clean_text
-from dispatch.importing.columns.layout import Column
+from dispatch.importing.columns.column import Layout
+from dispatch.importing.columns.corrections import choices_for
 from dispatch.importing.questions import Question
-from dispatch.importing.rows.drafts import Draft
-from dispatch.importing.rows.rejects import Rejected
-from dispatch.importing.vocabulary import NAMES, Kind
-from dispatch.paging import fitting
+from dispatch.importing.reader import Reading
+from dispatch.importing.rows.draft import Draft
+from dispatch.importing.rows.rejects import Rejected, rejections
+from dispatch.importing.rows.words import ASIDES, Aside
+from dispatch.importing.store.attempt import Attempt
+from dispatch.messages import Message, Next
+from dispatch.paging import LEFT_OUT, fitting
+from dispatch.saving.outcome import Saved
+from dispatch.wording import capped, counted
 
 PREVIEW_ROWS = 20
 PREVIEW_CHARS = 80
+MOST_NAMED = 60  # dates, and unused columns
+_SINGULAR = {"deliveries": "delivery", "vehicles": "vehicle", "depots": "depot", "results": "result"}
 
 
 class Source(Result):
@@ -29,6 +44,7 @@ class ColumnPreview(Result):
     sample: str | None = None
     field: str | None = None
     unit: str | None = None
+    kept: str | None = None  # details or office_details, which it may be besides its field
 
 
 class RowPreview(Result):
@@ -52,25 +68,109 @@ class Imported(Result):
     added: int
     updated: int
     unchanged: int
+    set_aside: dict[Aside, int]  # orders and other rows that are not to be planned, by reason
     rejected_count: int  # rows
     rejected: list[Rejected]
     rejected_file: str | None = None
     dates: list[str]
     unlocated: int  # deliveries that were kept without a location
-    notes: list[str]
+    notes: list[Message]
     affected_plans: list[Change]
     preview: Preview | None = None  # of a dry run
 
 
-def preview_of(desk: Desk, kind: Kind, columns: list[Column], drafts: list[Draft]) -> Preview:
+def report_of(reading: Reading, attempt: Attempt, saved: Saved, dry_run: bool) -> Imported:
+    desk, layout, drafts, grid = attempt.desk, reading.layout, reading.drafts, reading.table.grid
+    ids = defaultdict(list)
+    for draft in attempt.sent:
+        if draft.order_id:
+            ids[draft.fields["date"]].append(draft.order_id)
+    rows = (row for date in ids for row in deliveries_on(desk.db, date, ids[date]))
+    unlocated = [row.id for row in rows if not row.located and row.unfinished]
+    skipped = {reason: [draft for draft in drafts if draft.aside == reason] for reason in ASIDES}
+    skipped = {reason: found for reason, found in skipped.items() if found}
+    bad = sum(1 + len(draft.items) for draft in drafts if draft.rejected)
+    rejected = fitting(desk, rejections(drafts, layout.columns), share=0.35)
+    notes = [*_skips(skipped), *layout.notes, *attempt.notes, *saved.notes]
+    notes = [note for note in notes if Message.of(note).code != "no_location"]
+    if len({each.line for each in rejected}) < sum(draft.rejected for draft in drafts):
+        step = Next("get them all in a file", "import_table", {"save_rejected": "to-mend.csv"})
+        notes.append(Message(f"Only the first of {bad:,} rejected rows are listed.", step, LEFT_OUT))
+    if ids and layout.kind == "deliveries":
+        notes += _next_steps(desk, unlocated)
+    shown = [column for column in layout.columns if column.field or column.filled]
+    return Imported(
+        summary=_summary(layout, saved, bad, sum(map(len, skipped.values())), sorted(ids), dry_run),
+        dry_run=dry_run,
+        source=Source(
+            format=grid.format,
+            encoding=grid.encoding,
+            separator=grid.separator,
+            sheet=grid.sheet,
+            header_line=reading.table.header_line,
+        ),
+        mapping={each.header: use for each in shown if (use := each.use) and not each.is_twin},
+        unused_columns=capped([column.header for column in shown if not column.use], MOST_NAMED),
+        questions=list(attempt.answers.open.values()),
+        added=saved.added,
+        updated=saved.updated,
+        unchanged=saved.unchanged,
+        set_aside={reason: len(found) for reason, found in skipped.items()},
+        rejected_count=bad,
+        rejected=rejected,
+        dates=capped(sorted(ids), MOST_NAMED),
+        unlocated=len(unlocated),
+        notes=list(map(Message.of, notes)),
+        affected_plans=saved.affected_plans,
+        preview=_preview(desk, layout, attempt.sent) if dry_run else None,
+    )
+
+
+def _summary(
+    layout: Layout, saved: Saved, rejected: int, skipped: int, dates: list[str], dry_run: bool
+) -> str:
+    counts = {"new": saved.added, "updated": saved.updated, "unchanged": saved.unchanged}
+    total = counted(sum(counts.values()), _SINGULAR[layout.kind])
+    text = f"{'Would import' if dry_run else 'Imported'} {total}"
+    if dates:
+        text += f" for {some(dates, 3)}"
+    if saved.unchanged or (saved.updated and layout.kind != "results"):
+        text += f" ({', '.join(f'{count:,} {word}' for word, count in counts.items() if count)})"
+    others = [f"{counted(rejected, 'row')} rejected"] * bool(rejected) + [f"{skipped:,} set aside"] * bool(
+        skipped
+    )
+    return text + (f", with {' and '.join(others)}" if others else "")
+
+
+def _skips(skipped: dict[Aside, list[Draft]]) -> Iterator[str]:
+    for reason, drafts in skipped.items():
+        names = (each.fields.get("id") if reason != "remark" else None for each in drafts)
+        lines = (name or f"line {each.row.line}" for name, each in zip(names, drafts, strict=True))
+        yield f"Set aside {len(drafts):,} {ASIDES[reason]}: {some(lines, 5)}."
+
+
+def _next_steps(desk: Desk, unlocated: list[str]) -> Iterator[Message]:
+    if unlocated:
+        if current_map(desk.db) or desk.settings.geocoder_url:
+            step = Next("look for them", "locate_deliveries")
+        else:
+            step = Next("load a map to find them on", "build_map")
+        yield Message(f"No location yet for {some(unlocated, 5)}.", step, "unlocated")
+    if not all_vehicles(desk.db):
+        yield Message("There are no vehicles yet. Add or import a depot and vehicles, then plan.")
+
+
+def _preview(desk: Desk, layout: Layout, drafts: list[Draft]) -> Preview:
     described = (
         ColumnPreview(
             header=column.header,
             sample=_shown(next(filter(None, column.cells), "")) or None,
-            field=column.field,
+            field=column.use,
             unit=column.unit,
+            kept=column.kept,
         )
-        for column in columns
+        for column in layout.columns
+        if not column.is_twin
     )
     rows = (
         RowPreview(
@@ -80,7 +180,7 @@ def preview_of(desk: Desk, kind: Kind, columns: list[Column], drafts: list[Draft
         for draft in drafts
     )
     return Preview(
-        fields=list(NAMES[kind]),
+        fields=choices_for(layout.kind),
         columns=fitting(desk, described, share=0.2),
         rows=fitting(desk, rows, PREVIEW_ROWS, share=0.1),
     )
@@ -89,6 +189,8 @@ def preview_of(desk: Desk, kind: Kind, columns: list[Column], drafts: list[Draft
 def _shown(value: object) -> str:
     if isinstance(value, list):
         return ", ".join(map(_shown, value))
+    if isinstance(value, dict) and value.keys() != {"start", "end"}:
+        return _shown("; ".join(f"{label}: {_shown(each)}" for label, each in value.items()))
     if isinstance(value, dict):
         return f"{value['start'] or ''}-{value['end'] or ''}"
     return clean_text(

@@ -24,8 +24,9 @@ async def test_a_doubt_is_asked_a_column_mapped_and_bad_rows_are_saved(desk, tmp
     async with at_the_console(desk) as user:
         await pick(user, file)
         await user.sees("3/9/2030")
-        await user.press("enter", "Bad rows (1)", "– not used")
-        await user.press("down down m", "For example: Ana")
+        await user.press("enter", "Bad rows (1)", "text for the driver")
+        await user.press("down down d", "text for the office")
+        await user.press("m", "For example: Ana")
         await user.type("customer")
         await user.press("enter", "→ customer")
         await user.press("tab", "1 High Street")
@@ -76,7 +77,7 @@ async def test_a_german_sheet_needs_no_mapping_and_its_notes_name_keys(desk, tmp
     )
     async with at_the_console(desk) as user:
         await pick(user, file)
-        await user.sees("Bad rows (0)", "→ time window", "Street map (O)")
+        await user.sees("Bad rows (0)", "→ postcode", "Street map (O)")
         await user.press("enter", "Imported 3 deliveries")
         await user.sees("by 11:00", "14:00", "08:00–12:00")
     first = list_deliveries(desk, "2030-03-15").deliveries[0]

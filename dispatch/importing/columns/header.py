@@ -1,109 +1,161 @@
-"""What a column's header says: its field, and the unit of its numbers."""
+"""A header as words, each with its roles: "Lieferzeitfenster Start" is shipping, window, start."""
 
 import re
+from collections import defaultdict
+from collections.abc import Iterator
 from functools import cache, lru_cache
 from typing import NamedTuple
 
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-from dispatch.importing.values.numbers import KILOGRAMS, MINUTES, Units
-from dispatch.importing.vocabulary import ITEMS, LOADS, NAMES, Kind
+from dispatch.importing.values.numbers import CUBIC_METRES, KILOGRAMS, MINUTES
+from dispatch.importing.vocabulary import roles_by_word, words
 from dispatch.places.folding import fold
 
-LOAD = "load"  # kilograms or units: the header does not say
-WEIGHT_FIELDS = {"deliveries": "weight_kg", "vehicles": "capacity_kg"}
-COUNT_FIELDS = {"deliveries": "units", "vehicles": "capacity_units"}
-LONGEST = 80
+Roles = frozenset[str]
+
+LONGEST = 100
+LONGEST_PHRASE = 5
 SHORTEST_MISSPELT = 6
+SHORTEST_STEM = 5  # that counts in a compound whose other part is unknown
+UNKNOWN: Roles = frozenset()
 
-_SMALL_WORDS = {"de", "del", "la", "of", "in", "en", "the", "optional", "required", "opcional"}
 _BRACKETS = re.compile(r"[(\[].*?[)\]]")
+_NUMBERED = re.compile(r" \(column \d+\)$")
+_ENDINGS = ("", "s", "es", "n", "en", "e")
+# Corrections are stored under keys without these words, so the set cannot change.
+_NOT_IN_KEYS = {"de", "del", "la", "of", "in", "en", "the", "optional", "required", "opcional"}
 
 
-class Meaning(NamedTuple):
-    field: str
-    rank: int  # lower is the likelier name
+class Header(NamedTuple):
+    words: tuple[Roles, ...]
+
+    @property
+    def roles(self) -> Roles:
+        return UNKNOWN.union(*self.words)
+
+    def has(self, *roles: str) -> bool:
+        return any(role in word for word in self.words for role in roles)
+
+    def says(self, *roles: str) -> bool:
+        """By a word that can mean nothing but these."""
+        return any(word and word <= {*roles, "count", "distance"} for word in self.words)
 
 
-def header_words(header: str) -> list[str]:
-    split = re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=\d)(?=[A-Za-z])", " ", header[:LONGEST])
-    return [word for word in re.findall(r"[^\W_]+|#", fold(split)) if word not in _SMALL_WORDS]
+def header_key(text: str) -> str:
+    return "".join(word for word in _split(text[:80], r"(?<=\d)(?=[A-Za-z])") if word not in _NOT_IN_KEYS)
 
 
-def header_key(header: str) -> str:
-    return "".join(header_words(header))
+def is_repeated(text: str) -> bool:
+    """The table has numbered it, to tell it from an earlier column of that name."""
+    return bool(_NUMBERED.search(text))
 
 
-def units_of(field: str) -> Units:
-    return KILOGRAMS if field.endswith("_kg") else MINUTES if field.endswith("_min") else {}
+def plain_words(text: str) -> list[str]:
+    text = re.sub(r"['’]s\b", "", _NUMBERED.sub("", text)[:LONGEST].replace("º", "° ").replace("³", "3"))
+    return _split(text, r"(?<=\d)(?=[A-Za-z]{3})|(?<=[A-Za-z]{3})(?=\d)|(?<=[A-Z]{2})(?=[A-Z][a-z]{2})")
 
 
-def unit_in(header: str, field: str) -> str | None:
-    units = units_of(field)
-    return next((word for word in reversed(header_words(header)) if word in units), None)
-
-
-def is_item(header: str) -> bool:
-    return header_key(header) in map(header_key, ITEMS.split(","))
+def _split(text: str, gaps: str) -> list[str]:
+    return re.findall(r"[^\W_]+|#", fold(re.sub(rf"(?<=[a-z])(?=[A-Z])|{gaps}", " ", text)))
 
 
 @lru_cache(maxsize=4096)
-def meaning(kind: Kind, header: str) -> Meaning | None:
-    if len(header) > LONGEST:
-        return None
-    names = _names(kind)
-    plain = _BRACKETS.sub(" ", fold(header))
-    found = names.get(header_key(header)) or _with_unit(kind, header_words(header))
-    if not found and (found := names.get(header_key(plain))) and units_of(found.field):
-        # What is in the brackets may be a unit that is unknown here.
-        return found if unit_in(header, found.field) else None
-    if not found and "." in header.strip("."):  # a nested JSON field
-        last = meaning(kind, header.rpartition(".")[2])
-        found = last and last._replace(rank=last.rank + 100)
-    return found or _misspelt(kind, header_key(plain))
+def read_header(text: str) -> Header:
+    found = list(_phrases(plain_words(text)))
+    if len(found) > 1 and "number" in found[0]:
+        found[0] |= {"count"}  # "No. of boxes", but not "Box no."
+    return Header(tuple(found))
 
 
-def _with_unit(kind: Kind, words: list[str]) -> Meaning | None:
-    for units in (KILOGRAMS, MINUTES):
-        rest = [word for word in words if word not in units]
-        if len(rest) == len(words):
-            continue
-        found = _names(kind).get("".join(rest))
-        unnamed = rest in ([], ["total"], ["max"]) and len("".join(words)) > 1
-        if units is KILOGRAMS and kind in WEIGHT_FIELDS and (unnamed or (found and found.field == LOAD)):
-            return Meaning(WEIGHT_FIELDS[kind], 50)
-        if found and units_of(found.field) is units:
-            return found
-        if units is MINUTES and kind == "deliveries" and rest in ([], ["time"], ["tiempo"], ["stop"]):
-            if any(MINUTES.get(word) == 1 and word != "m" for word in words):
-                return Meaning("service_min", 50)
-        elif units is MINUTES and kind == "vehicles" and rest == ["max"]:
-            return Meaning("max_work_min", 50)
-    return None
+def without_remarks(text: str) -> str:
+    """Brackets hold a hint, unless they say whose the column is or may name a unit."""
+    whole, rest = read_header(text), _BRACKETS.sub(" ", text)
+    return text if whole.has("billing", "pickup", "weight", "volume", "duration", "service") else rest
 
 
-def _misspelt(kind: Kind, key: str) -> Meaning | None:
-    """One slip, but not in the first letter (height is not weight) nor in a number."""
-    if len(key) < SHORTEST_MISSPELT or not key.isalpha():
-        return None
-    names = _names(kind)
-    close = process.extract(key, list(names), scorer=OSA.distance, score_cutoff=1)
-    found = [
-        names[name]
-        for name, _, _ in close
-        if name[0] == key[0] and name.isalpha() and len(name) >= SHORTEST_MISSPELT
-    ]
-    return Meaning(found[0].field, 200) if len({each.field for each in found}) == 1 else None
+def _phrases(parts: list[str]) -> Iterator[Roles]:
+    known, small = _index(), words("header", "small")
+    at = 0
+    while at < len(parts):
+        for end in range(min(len(parts), at + LONGEST_PHRASE), at + 1, -1):
+            span = parts[at:end]
+            inner = [span[0], *(word for word in span[1:-1] if word not in small), span[-1]]
+            if roles := _known("".join(span)) or _known("".join(inner)):
+                yield roles
+                at = end
+                break
+        else:
+            word, at = parts[at], at + 1
+            if word not in small:
+                yield from _word(word)
+            elif at == len(parts) and word in known:
+                yield known[word]
+
+
+def _known(word: str) -> Roles | None:
+    known = _index()
+    stems = (word.removesuffix(ending) for ending in _ENDINGS)
+    return next(
+        (known[stem] for stem in stems if stem in known and (len(stem) > 3 or word in (stem, f"{stem}s"))),
+        None,
+    )
+
+
+def _word(word: str) -> tuple[Roles, ...]:
+    if roles := _known(word):
+        return (roles,)
+    return _compound(word) or _misspelt(word) or _half_known(word) or (UNKNOWN,)
+
+
+@lru_cache(maxsize=4096)
+def _compound(word: str) -> tuple[Roles, ...]:
+    """The known words that make it up, with the longest first."""
+    for cut in range(min(len(word) - 2, 25), 2, -1):
+        if first := _known(word[:cut]):
+            rest = word[cut:]
+            last = _known(rest) if len(rest) > 2 or rest in ("nr", "no", "id", "kg") else None
+            if others := (last,) if last else _compound(rest):
+                return first, *others
+    return ()
+
+
+def _misspelt(word: str) -> tuple[Roles, ...]:
+    """One slip, but not in the first letter: height is not weight."""
+    if len(word) < SHORTEST_MISSPELT or not word.isalpha():
+        return ()
+    close = process.extract(word, _long_words(word[0]), scorer=OSA.distance, score_cutoff=1)
+    found = [_index()[name] for name, _, _ in close]
+    return (shared,) if found and (shared := frozenset.intersection(*found)) else ()
+
+
+def _half_known(word: str) -> tuple[Roles, ...]:
+    for cut in range(3, len(word) - SHORTEST_STEM + 1):
+        if last := _index().get(word[cut:]):
+            return UNKNOWN, last
+    for cut in range(len(word) - 3, SHORTEST_STEM, -1):
+        if first := _index().get(word[:cut]):
+            return first, UNKNOWN
+    return ()
 
 
 @cache
-def _names(kind: Kind) -> dict[str, Meaning]:
-    names: dict[str, Meaning] = {}
-    for field, spellings in {**NAMES[kind], LOAD: LOADS[kind]}.items():
-        for rank, spelling in enumerate(spellings.split(",")):
-            names.setdefault(header_key(spelling), Meaning(field, rank))
-        if field != LOAD:
-            names.setdefault(header_key(field), Meaning(field, -1))
-    names.pop("", None)
-    return names
+def _long_words(initial: str) -> list[str]:
+    return [word for word in _index() if word[0] == initial and len(word) >= SHORTEST_MISSPELT]
+
+
+@cache
+def _index() -> dict[str, Roles]:
+    """Roles by word, and by phrase with its spaces left out."""
+    small = words("header", "small")
+    index: dict[str, set[str]] = defaultdict(set)
+    for phrase, roles in roles_by_word("header").items():
+        first, *rest = phrase.split()
+        inner = [word for word in rest[:-1] if word not in small]
+        for key in ("".join([first, *rest]), "".join([first, *inner, *rest[-1:]])):
+            index[key] |= roles - {"small"}
+    for role, units in {"kg": KILOGRAMS, "minutes": MINUTES, "m3": CUBIC_METRES}.items():
+        for unit in units:
+            index[unit].add(role)
+    return {key: frozenset(roles) for key, roles in index.items() if roles}

@@ -4,25 +4,30 @@ import re
 import statistics
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import zip_longest
 
 from dispatch.errors import DispatchError, unknown
 from dispatch.fields import clean_text
-from dispatch.importing.columns.header import meaning
+from dispatch.importing.columns.header import LONGEST, read_header
+from dispatch.importing.columns.rules import LIKELY, fits
 from dispatch.importing.files.grid import Grid, Row
-from dispatch.importing.questions import Answers, Option
+from dispatch.importing.questions import Answers
 from dispatch.importing.values.numbers import KILOGRAMS, MINUTES, PIECES
-from dispatch.importing.vocabulary import SHEETS, Kind
+from dispatch.importing.vocabulary import Kind, any_of, words
 from dispatch.places.folding import fold
 
 # The columns that a file of rejected rows has besides its origin's.
 PROBLEM_COLUMN = "Import problem"
 ID_COLUMN = "Routedesk id"
 
+
 HEADER_WITHIN = 30  # rows
+MOST_INNER = 20
 RIVAL_SHEET = 0.7  # a sheet that scores this share of the best is asked about
 
-_TOTAL = re.compile(r"(?i)(grand |gran |sub-?)?(totals?|totales|sum|suma|summe|gesamt)\b[\w ]{0,12}:?")
+_TOTAL = re.compile(rf"{any_of('cell', 'total')}\b[\w ]{{0,12}}:?")
+_ATTRIBUTE = re.compile(r"(?m)^([^\W\d][^:\n]{0,60}): (.+)$")
 _SUM = re.compile(r"[-\d.,' ]+(kg|lbs?|min)?")
 
 
@@ -33,6 +38,22 @@ class Table:
     header_line: int | None  # None: there is no header, and the columns are numbered
     rows: list[Row]
     notes: list[str]
+
+    @cached_property
+    def inner(self) -> dict[str, tuple[int, list[str]]]:
+        """Columns within a column of attributes, whose cells have lines such as "Delivery date: 15/03/2027".
+
+        Each has the position of that column, and its cells.
+        """
+        found: dict[str, tuple[int, list[str]]] = {}
+        for at in (at for at, header in enumerate(self.headers) if read_header(header).has("attributes")):
+            for line, row in enumerate(self.rows):
+                for name, value in _ATTRIBUTE.findall(row.cells[at] if at < len(row.cells) else ""):
+                    if (name := clean_text(name)) not in found and len(found) < MOST_INNER:
+                        found[name] = at, [""] * len(self.rows)
+                    if name in found:
+                        found[name][1][line] = value.strip()
+        return {name: column for name, column in found.items() if name not in self.headers}
 
 
 def choose_sheet(grids: list[Grid], kind: Kind, answers: Answers) -> Grid:
@@ -48,10 +69,10 @@ def choose_sheet(grids: list[Grid], kind: Kind, answers: Answers) -> Grid:
         name: max(_score(kind, row) for row in grid.rows[:HEADER_WITHIN]) for name, grid in by_name.items()
     }
     rivals = [name for name, score in scores.items() if score >= max(scores.values()) * RIVAL_SHEET]
-    named = [name for name in by_name if fold(name) in SHEETS[kind].split() and scores[name]]
+    named = [name for name in by_name if fold(name) in words("sheet", kind) and scores[name]]
     rivals = named if len(named) == 1 else rivals
     if len(rivals) > 1:
-        options = [Option(value=name, label=f"{len(by_name[name].rows):,} rows") for name in rivals[:20]]
+        options = {name: f"{name}: {len(by_name[name].rows):,} rows" for name in rivals[:20]}
         answers.ask("sheet", f"Which sheet holds the {kind}?", options)
     return by_name[rivals[0]]
 
@@ -64,7 +85,9 @@ def find_table(grid: Grid, kind: Kind, is_known: Callable[[list[str]], bool]) ->
         return Table(grid, _distinct([""] * width), None, grid.rows, [])
     header, rows = grid.rows[position], grid.rows[position + 1 :]
     names = header.cells
-    if position and _score(kind, joined := _joined(grid.rows[position - 1], header)) > _score(kind, header):
+    if position and _score(kind, joined := _joined(kind, grid.rows[position - 1], header)) > _score(
+        kind, header
+    ):
         names = joined.cells
     if rows and _is_units(rows[0]):
         names = [
@@ -75,7 +98,7 @@ def find_table(grid: Grid, kind: Kind, is_known: Callable[[list[str]], bool]) ->
     elif (
         rows
         and _is_words(rows[0])
-        and _score(kind, joined := _joined(header, rows[0])) > _score(kind, header)
+        and _score(kind, joined := _joined(kind, header, rows[0])) > _score(kind, header)
     ):
         names, rows = joined.cells, rows[1:]
     totals = [row.line for row in rows if _is_total(row)]
@@ -116,12 +139,18 @@ def _header_position(rows: list[Row], kind: Kind, is_known: Callable[[list[str]]
 
 
 def _score(kind: Kind, row: Row) -> int:
-    return len({found.field for cell in row.cells if (found := meaning(kind, cell))})
+    return len({field for cell in row.cells if (field := _field(kind, cell))})
+
+
+def _field(kind: Kind, cell: str) -> str | None:
+    """What the cell would hold as a header. A value such as "Van 1" or "Delivery" needs its values to say."""
+    found = [] if len(cell) > LONGEST or re.search(r"\d\d", cell) else fits(kind, cell)
+    return next((fit.rule.field for fit in found if not fit.loose and fit.rule.check in LIKELY), None)
 
 
 def _is_words(row: Row) -> bool:
     return not any(
-        re.search(r"\d\d|^\d|\s\d$", cell) and not meaning("deliveries", cell) for cell in row.cells
+        re.search(r"\d\d|^\d|\s\d$", cell) and not _field("deliveries", cell) for cell in row.cells
     )
 
 
@@ -135,17 +164,16 @@ def _is_total(row: Row) -> bool:
     """A label such as "Total", and otherwise only numbers."""
     first = next(filter(None, row.cells))
     others = (cell for cell in row.cells if cell and cell is not first)
-    return bool(_TOTAL.fullmatch(first)) and all(map(_SUM.fullmatch, others))
+    return len(first) < 40 and bool(_TOTAL.fullmatch(fold(first))) and all(map(_SUM.fullmatch, others))
 
 
-def _joined(upper: Row, lower: Row) -> Row:
+def _joined(kind: Kind, upper: Row, lower: Row) -> Row:
     """Two header rows as one. A merged cell above, such as "Window", spans the empty ones after it."""
     names, group = [], ""
     for above, below in zip_longest(upper.cells, lower.cells, fillvalue=""):
         group = above or group
         both = f"{group} {below}"
-        fits = any(meaning(kind, both) for kind in SHEETS)
-        names.append(both if below and fits else below or above)
+        names.append(both if below and below != group and _field(kind, both) else below or above)
     return Row(lower.line, names)
 
 

@@ -34,7 +34,7 @@ def read_file(data: bytes, encoding: str | None = None) -> list[Grid]:
     except LookupError:
         raise DispatchError(f"There is no encoding '{encoding}'. Try utf-8 or windows-1252.") from None
     except UnicodeError as error:
-        raise DispatchError(f"This file is not {encoding} ({error}). Name its `encoding`.") from None
+        raise DispatchError(f"This file is not {encoding} ({error}). Name its encoding.") from None
 
 
 def read_text(text: str, encoding: str | None = None) -> list[Grid]:

@@ -10,6 +10,7 @@ from dispatch.importing.values.numbers import Exact
 MAX_ROWS = 100_000
 MAX_COLUMNS = 500
 MAX_CELLS = 10_000_000
+UNCALCULATED = "#FORMULA"  # stands for a formula that has no stored value
 
 
 class Row(NamedTuple):
@@ -52,6 +53,8 @@ def check_cells(count: int) -> None:
 def cell_text(value: object) -> str:
     if isinstance(value, float):
         return Exact(f"{value:.0f}" if value.is_integer() else f"{value:.15g}")
+    if value == []:  # from the workbook's reader
+        return UNCALCULATED
     return "" if value is None else str(value).strip()
 
 

@@ -16,6 +16,9 @@ from dispatch.importing.files.grid import (
     too_much,
 )
 
+MOST_ITEMS = 200  # of one order, each of which repeats its fields
+_ITEMS = ("items", "line_items", "lineItems", "products")
+
 
 def read_json(text: str, encoding: str | None) -> list[Grid]:
     """Each list of records in an object counts as a sheet."""
@@ -53,7 +56,10 @@ def _rows(records: list[Any]) -> list[Row]:
     if not any(isinstance(record, dict) for record in records):
         lists = (record if isinstance(record, list) else [record] for record in records)
         return filled_rows(Row(line, list(map(_text, cells))) for line, cells in enumerate(lists, 1))
-    flat = [dict(_fields(record)) if isinstance(record, dict) else None for record in records]
+    numbered = [(line, each) for line, record in enumerate(records, 1) for each in _with_each_item(record)]
+    if len(numbered) > MAX_ROWS:
+        raise too_much(f"{MAX_ROWS:,} rows")
+    flat = [dict(_fields(record)) if isinstance(record, dict) else None for _, record in numbered]
     names = list(dict.fromkeys(name for fields in flat if fields for name in fields))
     if len(names) > MAX_COLUMNS:
         raise too_much(f"{MAX_COLUMNS} columns")
@@ -62,9 +68,18 @@ def _rows(records: list[Any]) -> list[Row]:
         Row(line, [_text(record)], "is not a JSON object")
         if fields is None
         else Row(line, [fields.get(name, "") for name in names])
-        for line, (record, fields) in enumerate(zip(records, flat, strict=True), 1)
+        for (line, record), fields in zip(numbered, flat, strict=True)
     )
     return filled_rows([Row(0, names[:]), *rows])
+
+
+def _with_each_item(record: Any) -> list[Any]:
+    """An order with a list of items comes once for each, as it would in a shop's CSV."""
+    for name, items in record.items() if isinstance(record, dict) else ():
+        if name in _ITEMS and isinstance(items, list) and items and isinstance(items[0], dict):
+            rest = {key: value for key, value in record.items() if key != name}
+            return [rest | {"item": item} for item in items] if len(items) <= MOST_ITEMS else [record]
+    return [record]
 
 
 def _fields(record: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, str]]:

@@ -8,18 +8,24 @@ from functools import cached_property, partial
 from typing import Any, NamedTuple
 
 from dispatch.fields import clean_text
-from dispatch.importing.columns.header import units_of
-from dispatch.importing.columns.layout import Column
-from dispatch.importing.questions import Answers, Option
-from dispatch.importing.values import dates, numbers, times
-from dispatch.importing.vocabulary import NO, NOTHING, PRIORITIES, STATUSES, YES
-from dispatch.places.coordinates import read_degrees, read_point
+from dispatch.importing.columns.column import Column, Layout, units_of
+from dispatch.importing.columns.header import plain_words
+from dispatch.importing.columns.parties import split_field
+from dispatch.importing.files.grid import UNCALCULATED
+from dispatch.importing.rows.words import WORD_FIELDS, UnknownWordError, read_word
+from dispatch.importing.values import dates, numbers, states, times
+from dispatch.importing.values.slots import split_slot
+from dispatch.places.coordinates import Point, read_degrees, read_point
 from dispatch.places.folding import fold
 
 LONGEST_CELL = 4000
-COUNTS = {"units", "capacity_units", "max_trips"}
-TIMES = {"window_start", "window_end", "ready_at", "shift_start", "shift_end", "break_start", "break_end"}
-_SPREADSHEET_ERROR = re.compile(r"#(N/A|N/D|REF!|VALUE!|DIV/0!|NAME\?|NUM!|NULL!|¡VALOR!|¡REF!|¿NOMBRE\?)")
+_COUNTS = {"units", "capacity_units", "max_trips", "max_stops", "collect.units"}
+_MOMENTS = re.compile(r"(window|shift|break)_(start|end)(_\d)?|(ready_|arrived_)?at")
+_SPANS = re.compile(r"windows(_\d)?|shift|break")
+_MEASURES = re.compile(r"(amounts|collect|capacities)\..+|.+_kg|max_km|speed_factor")
+_SPREADSHEET_ERROR = re.compile(
+    r"#(N/A|N/D|NV|REF!|VALUE!|WERT!|DIV/0!|NAME\?|NUM!|NULL!|¡VALOR!|¡REF!|¿NOMBRE\?)"
+)
 
 
 class Unreadable(NamedTuple):
@@ -31,20 +37,28 @@ class Moment(NamedTuple):
     day: date | None  # if the cell names one
 
 
+class Spans(NamedTuple):
+    spans: list[times.Span]
+    day: date | None
+
+
 WAITING = Unreadable("")  # for the answer to a question
 
 
-class CellReader:
-    def __init__(self, columns: list[Column], separator: str | None, answers: Answers) -> None:
-        self._columns = [column for column in columns if column.field]
-        self._separator = separator
-        self._answers = answers
+class _SingleTimeError(ValueError):
+    pass
 
-    def values(self, column: Column, lines: list[int]) -> list[Any]:
+
+class CellReader:
+    def __init__(self, layout: Layout, separator: str | None, lines: list[int]) -> None:
+        self._layout, self._answers = layout, layout.answers
+        self._separator, self._lines, self._zone = separator, lines, layout.business.zone
+
+    def values(self, column: Column) -> list[Any]:
         """A value, None or `Unreadable` for each cell. Each spelling is read once."""
         read = self._reader(column)
         known: dict[str, Any] = {"": None}
-        for cell, line in zip(column.cells, lines, strict=True):
+        for cell, line in zip(column.cells, self._lines, strict=True):
             if cell not in known:
                 try:
                     known[cell] = read(cell)
@@ -54,69 +68,105 @@ class CellReader:
         return [known[cell] for cell in column.cells]
 
     def _reader(self, column: Column) -> Callable[[str], Any]:
-        field = column.field or ""
-        size = units_of(field).get(column.unit or "", 1)
-        read: Callable[[str], Any]
-        if field.endswith("_kg"):
-            read = partial(
-                numbers.read_quantity,
-                decimal=self._decimal(column),
-                units=numbers.KILOGRAMS,
-                default_size=size,
+        name = split_field(column.field)[1]
+        read = self._typed_reader(column, name) or self._number_reader(column, name)
+        if read is None:
+            return _TEXT_READERS.get(name, read_text)
+        return lambda cell: None if states.is_nothing(cell) else read(_unguarded(cell))
+
+    def _typed_reader(self, column: Column, name: str) -> Callable[[str], Any] | None:
+        business = self._layout.business
+        if name in WORD_FIELDS:
+            return partial(read_word, self._layout, column)
+        if _MOMENTS.fullmatch(name):
+            return self._moment
+        if _SPANS.fullmatch(name):
+            return partial(
+                self._spans, single="from" if column.field != name else self._answers.given.single_time
             )
-        elif field.endswith("_min"):
-            brief = field != "max_work_min"
-            read = partial(
+        if name == "location":
+            words = plain_words(column.header)
+            ordinates = [word[:2] for word in words if re.fullmatch(r"lat\w*|lon\w*|lng", word)]
+            return _read_reversed if ordinates[1:] == ["la"] else read_point
+        if name.endswith("_vehicle_id"):
+            return business.vehicle
+        if name == "depot_id":
+            return lambda cell: business.depots.get(fold(cell)) or _id(cell)
+        return self._date if name == "date" else _READERS.get(name)
+
+    def _number_reader(self, column: Column, name: str) -> Callable[[str], Any] | None:
+        units = units_of(name)
+        size = units.get(column.unit or "", 1)
+        if name in _COUNTS:
+            return partial(numbers.read_count, decimal=self._decimal(column))
+        if name.endswith("_min"):
+            brief = name != "max_work_min"
+            return partial(
                 numbers.read_minutes, decimal=self._decimal(column), default_size=size, brief=brief
             )
-        elif field in COUNTS:
-            read = partial(numbers.read_count, decimal=self._decimal(column))
-        elif field in TIMES:
-            read = self._moment
-        elif field == "date":
-            read = self._date
-        elif field in ("windows", "shift"):
-            read = self._windows
-        elif field in _READERS:
-            read = _READERS[field]
-        else:
-            return {"id": _id, "address": _address}.get(field, _text)
-        return lambda cell: None if cell.lower() in NOTHING else read(_unguarded(cell))
+        if name.startswith("cost_"):
+            return partial(numbers.read_money, decimal=self._decimal(column))
+        if _MEASURES.fullmatch(name):
+            decimal = self._decimal(column)
+            return partial(
+                numbers.read_quantity, decimal=decimal, units=units or numbers.PIECES, default_size=size
+            )
+        return None
 
     def _date(self, cell: str) -> date:
+        given = self._answers.given.date
+        near = date.fromisoformat(given) if given else self._layout.business.today
         try:
-            return dates.read_date(cell, self._date_order)
+            return dates.read_date(
+                split_slot(cell, self._zone).day or dates.split_moment(cell, self._zone)[0],
+                self._date_order,
+                near,
+            )
         except dates.AmbiguousDateError as error:
-            for reading in error.readings.values():
-                if reading.isoformat() == self._answers.given.date:
-                    return reading
+            if given and near in error.readings.values():
+                return near
             raise
 
     def _moment(self, cell: str) -> Moment:
-        day, clock = dates.split_moment(cell)
+        day, clock = dates.split_moment(cell, self._zone)
         if clock is None:
             return Moment(times.read_clock(cell), None)
         read = times.read_clock(clock)
         return Moment(read._replace(half_known=True), None if day.startswith("1899") else self._date(day))
 
-    def _windows(self, cell: str) -> list[times.Span]:
+    def _spans(self, cell: str, single: str | None) -> Spans:
+        slot = split_slot(cell, self._zone)
+        day = self._date(slot.day) if slot.day else None
+        if day and slot.last_day and (days := (self._date(slot.last_day) - day).days):
+            if days != 1:
+                raise ValueError("lasts several days; give the window of one day")
+            return Spans(times.read_windows(f"{slot.times}+1"), day)
         try:
-            minutes = times.read_clock(cell).minutes
+            minutes = times.read_clock(slot.times).minutes
         except ValueError:
-            return times.read_windows(cell)
-        if not (meant := self._answers.given.single_time):
+            return Spans(times.read_windows(slot.times), day)
+        if not single:
             raise _SingleTimeError
-        return [(None if meant == "by" else minutes, None if meant == "from" else minutes)]
+        span = None if single == "by" else minutes, None if single == "from" else minutes
+        return Spans([] if single == "none" else [span], day)
 
     @cached_property
     def _date_order(self) -> dates.DateOrder | None:
-        """As answered, else as the dates themselves prove, else as a header such as "Date (dd/mm)" says."""
-        dated = [column for column in self._columns if column.field == "date" or column.field in TIMES]
-        shown = dates.order_shown({cell for column in dated for cell in column.cells})
+        """As answered, else as the table's dates prove, else as a header such as "Date (dd/mm)" says."""
+        if self._answers.given.date_order:
+            return self._answers.given.date_order
+        dated = [column for column in self._layout.columns if column.sample.written_dates]
+        shown = dates.order_shown(
+            {split_slot(c).day or c for each in dated if each.field for c in set(each.cells)}
+        )
+        shown = shown or dates.order_shown(value for each in dated for value in each.sample.values)
         headers = fold(" ".join(column.header for column in dated))
-        patterns: dict[dates.DateOrder, str] = {"dmy": r"\bdd?\W?mm?", "mdy": r"(?<![-/.ya])\bmm?\W?dd?"}
+        patterns: dict[dates.DateOrder, str] = {
+            "dmy": r"\b(dd?|tt|jj|gg)\W?mm?\b",
+            "mdy": r"(?<![-/.ya])\bmm?\W?dd?\b",
+        }
         shown = shown or {order for order, pattern in patterns.items() if re.search(pattern, headers)}
-        return self._answers.given.date_order or (shown.pop() if len(shown) == 1 else None)
+        return shown.pop() if len(shown) == 1 else None
 
     def _decimal(self, column: Column) -> numbers.Decimal | None:
         """As answered, else as the column proves, else the other numbers, else the separator."""
@@ -126,13 +176,17 @@ class CellReader:
         if not any(numbers.is_ambiguous(cell) for cell in cells):
             return None
         measures = [
-            each for each in self._columns if units_of(each.field or "") or each.field in ("lat", "lon")
+            each
+            for each in self._layout.columns
+            if _MEASURES.fullmatch(each.field or "")
+            or each.field in ("lat", "lon", "service_min")
+            or each.words.says("money", "total")
         ]
         shown = numbers.decimal_shown(cells) or numbers.decimal_shown(
             {c for each in measures for c in each.cells}
         )
         points_only = self._separator == "," and not any("," in cell for cell in cells)
-        return shown or ("." if points_only and column.field not in COUNTS else None)
+        return shown or ("." if points_only and column.field not in _COUNTS else None)
 
     def _ask(self, error: ValueError, where: str) -> bool:
         if isinstance(error, dates.AmbiguousDateError):
@@ -144,16 +198,14 @@ class CellReader:
             key, question = "decimal", "Which is the decimal mark?"
         elif isinstance(error, _SingleTimeError):
             labels = {"by": "no later than that", "from": "no earlier than that", "at": "at that very minute"}
+            labels["none"] = "at any time of that day"
             key, question = "single_time", "When is such a delivery due?"
+        elif isinstance(error, UnknownWordError):
+            key, question, labels = error.key, "What is to be done with such rows?", error.options
         else:
             return False
-        options = [Option(value=value, label=label) for value, label in labels.items()]
-        self._answers.ask(key, f"{where} {question}", options)
+        self._answers.ask(key, f"{where} {question}", labels)
         return True
-
-
-class _SingleTimeError(ValueError):
-    pass
 
 
 def _unguarded(cell: str) -> str:
@@ -162,50 +214,58 @@ def _unguarded(cell: str) -> str:
         raise ValueError("is too long")
     if cell[0] not in "#'=":
         return cell
+    if cell == UNCALCULATED:
+        raise ValueError(
+            "is a formula with no stored value; open the workbook in a spreadsheet program and save it"
+        )
     if _SPREADSHEET_ERROR.fullmatch(cell):
         raise ValueError("is a spreadsheet's error, not a value")
     return re.sub(r"^'(?=[-=+@])|^=\"([^\"]*)\"$", r"\1", cell)
 
 
-def _text(cell: str) -> str | None:
+def read_text(cell: str) -> str | None:
     return clean_text(_unguarded(cell).replace("\xa0", " ")) or None
 
 
+def _part(cell: str) -> str | None:
+    """Of an address, or a number to call."""
+    return None if states.is_nothing(cell) else read_text(re.sub(r"^'(?=\d)|^\"(.*)\"$", r"\1", cell))
+
+
 def _address(cell: str) -> str | None:
-    return _text(re.sub(r"(?<![\s,])[ ,\r]*\n\s*", ", ", cell))
+    return _part(re.sub(r"(?<![\s,])[ ,\r]*\n\s*", ", ", cell) if "\n" in cell else cell)
 
 
 def _id(cell: str) -> str | None:
     if re.fullmatch(r"\d[.,]\d+E\+\d+", cell):
         raise ValueError("has lost digits in a spreadsheet; format the column as text and enter it again")
     cell = unicodedata.normalize("NFKC", cell)
-    return _text(cell[:-2] if re.fullmatch(r"\d+\.0", cell) else cell)
-
-
-def _flag(cell: str) -> bool:
-    if fold(cell) not in YES | NO:
-        raise ValueError("is neither yes nor no")
-    return fold(cell) in YES
+    return read_text(cell[:-2] if re.fullmatch(r"\d+\.0", cell) else cell)
 
 
 def _priority(cell: str) -> int:
-    if re.fullmatch(r"-\d{1,9}", cell):
-        return int(cell)
-    try:
-        return PRIORITIES[fold(cell)] if fold(cell) in PRIORITIES else numbers.read_count(cell, ".")
-    except ValueError:
-        raise ValueError(
-            "is not a priority; write a whole number, or low, medium, high or critical"
-        ) from None
+    if re.fullmatch(r"-?\d{1,9}([.,]0+)?", cell):
+        return int(float(cell.replace(",", ".")))
+    if not (found := states.role_among(cell, tuple(states.PRIORITIES))):
+        raise ValueError("is not a priority; write a whole number, or low, medium, high or critical")
+    return states.PRIORITIES[found]
 
 
+def _read_reversed(cell: str) -> Point:
+    lon, lat = read_point(cell)
+    return lat, lon
+
+
+_TEXT_READERS: dict[str, Callable[[str], Any]] = {
+    "id": _id,
+    "address": _address,
+    **dict.fromkeys(("house_number", "address2", "postcode", "phone", "email"), _part),
+}
 _READERS: dict[str, Callable[[str], Any]] = {
     "lat": read_degrees,
     "lon": read_degrees,
-    "location": read_point,
     "priority": _priority,
-    "active": _flag,
-    "returns_to_depot": _flag,
+    "active": states.read_flag,
+    "returns_to_depot": states.read_flag,
     "skills": lambda cell: [skill.strip() for skill in re.split(r"[,;|\n]", cell) if skill.strip()],
-    "status": lambda cell: STATUSES.get(fold(cell)),
 }

@@ -1,71 +1,90 @@
-"""A row's values put together as the fields of one record."""
+"""A table's rows as drafts: each field from its columns, and the rest as labelled text."""
 
 import re
-from dataclasses import dataclass, field
+from collections.abc import Callable
+from contextlib import suppress
 from datetime import date
+from statistics import median
 from typing import Any
 
-from dispatch.clock import to_clock
-from dispatch.importing.columns.layout import Column
+from dispatch.importing.columns.column import Layout
+from dispatch.importing.columns.corrections import KEEPINGS
+from dispatch.importing.columns.loads import pieces_column
+from dispatch.importing.columns.parties import split_field
 from dispatch.importing.columns.table import Table
 from dispatch.importing.files.grid import Row
-from dispatch.importing.questions import Answers
-from dispatch.importing.rows.cells import WAITING, CellReader, Moment, Unreadable
-from dispatch.importing.values.times import DAY, Clock, Span, span
-from dispatch.importing.vocabulary import Kind
-from dispatch.places.coordinates import Point
+from dispatch.importing.rows.cells import WAITING, CellReader, Unreadable, read_text
+from dispatch.importing.rows.draft import Draft
+from dispatch.importing.rows.line_items import join_items
+from dispatch.importing.rows.orders import finish_orders
+from dispatch.importing.rows.places import join_places
+from dispatch.importing.rows.windows import join_delivery_times, join_result_times, join_vehicle_times
+from dispatch.importing.rows.words import ASIDES, WORD_FIELDS
+from dispatch.importing.values.dates import read_date
+from dispatch.importing.values.states import is_nothing
 
-ADDRESS_PARTS = ("address", "house_number", "address2", "postcode", "city", "region")
-
-
-@dataclass(slots=True)
-class Draft:
-    """A record on its way in. An empty cell is None; a field that the table lacks is absent."""
-
-    row: Row
-    fields: dict[str, Any]
-    faults: dict[str, str]  # causes by field; "" is the row as a whole
-    waiting: bool = False  # for the answer to a question
-    dated: bool = False  # the row gives its own date
-    order_id: str | None = None  # what it is stored under, once that is known
-    items: list["Draft"] = field(default_factory=list)  # the later rows of the same order
-
-    @property
-    def point(self) -> Point | None:
-        lat, lon = self.fields.get("lat"), self.fields.get("lon")
-        return None if lat is None or lon is None else (lat, lon)
-
-    @property
-    def sound(self) -> bool:
-        return not self.faults and not self.waiting
+LONGEST_DETAIL = 2000
+_READ_WITH_OTHERS = ("first_name", "surname", "weight_unit", "product")
+_JOINED_BY = {"house_number": " ", "address2": ", ", "city": ", ", "notes": "; ", "note": "; "}
 
 
-def draft_records(table: Table, kind: Kind, columns: list[Column], answers: Answers) -> list[Draft]:
-    reader = CellReader(columns, table.grid.separator, answers)
-    lines = [row.line for row in table.rows]
-    values = {column.field: reader.values(column, lines) for column in columns if column.field}
-    order = list(values)
-    number_first = "house_number" in values and "address" in order[order.index("house_number") :]
-    drafts = []
-    for row, cells in zip(table.rows, zip(*values.values(), strict=True), strict=True):
-        draft = _draft(row, dict(zip(order, cells, strict=True)))
-        if kind != "vehicles":
-            _join_place(draft, number_first)
-        if kind == "deliveries":
-            if "surname" in draft.fields:
-                names = draft.fields.get("customer"), draft.fields.pop("surname")
-                draft.fields["customer"] = " ".join(filter(None, names)) or None
-            _join_delivery_times(draft, answers.given.date)
-        elif kind == "vehicles":
-            _join_vehicle_times(draft)
-        drafts.append(draft)
+def draft_records(table: Table, layout: Layout) -> list[Draft]:
+    values = _values(table, layout)
+    rows = zip(table.rows, *values.values(), strict=True)
+    drafts = [_draft(row, dict(zip(values, cells, strict=True))) for row, *cells in rows]
+    join_places(layout, drafts)
+    if layout.kind == "deliveries":
+        join_delivery_times(layout, drafts)
+        _keep_details(layout, drafts)
+    elif layout.kind == "vehicles":
+        join_vehicle_times(drafts)
+    elif layout.kind == "results":
+        join_result_times(layout, drafts)
+    _set_remarks_aside(layout, drafts)
+    if layout.kind == "deliveries":
+        drafts = finish_orders(layout, join_items(layout, drafts))
+    for draft in drafts:
+        _nest(draft.fields)
     return drafts
+
+
+def _values(table: Table, layout: Layout) -> dict[str, list[Any]]:
+    if (weight := layout.first("weight_kg")) and (unit := layout.first("weight_unit")):
+        pairs = zip(weight.cells, unit.cells, strict=True)
+        weight.cells = [f"{cell} {name}" if name and cell[-1:].isdigit() else cell for cell, name in pairs]
+    reader = CellReader(layout, table.grid.separator, [row.line for row in table.rows])
+    values = {}
+    for field in dict.fromkeys(column.field for column in layout.columns):
+        name = split_field(field)[1]
+        if field and name not in _READ_WITH_OTHERS and field != "pickup_name":
+            columns = layout.of(field)
+            if name in _JOINED_BY:
+                columns.sort(key=lambda column: column.position)
+            read = list(map(reader.values, columns))
+            values[field] = list(map(_combiner(name), zip(*read, strict=True))) if read[1:] else read[0]
+    return values
+
+
+def _combiner(name: str) -> Callable[[tuple[Any, ...]], Any]:
+    """How several columns make one value."""
+
+    def combined(values: tuple[Any, ...]) -> Any:
+        given = [value for value in values if value is not None]
+        if name in WORD_FIELDS and (closed := [reason for reason in ASIDES if reason in given]):
+            return closed[0]
+        if len(given) < 2 or (bad := [value for value in given if isinstance(value, Unreadable)]):
+            return (bad if given[1:] else given or [None])[0]
+        if name == "skills":
+            return list(dict.fromkeys(skill for value in given for skill in value))
+        return _JOINED_BY[name].join(dict.fromkeys(given)) if name in _JOINED_BY else given[0]
+
+    return combined
 
 
 def _draft(row: Row, fields: dict[str, Any]) -> Draft:
     draft = Draft(row, fields, {})
     for name, value in fields.items():
-        if isinstance(value, Unreadable):
+        if type(value) is Unreadable:
             fields[name] = None
             if value is WAITING:
                 draft.waiting = True
@@ -73,101 +92,80 @@ def _draft(row: Row, fields: dict[str, Any]) -> Draft:
                 draft.faults[name] = value.cause
     if row.fault:
         draft.faults = {"": row.fault}
-    elif len(fields) > 2 and len(row.cells) == 1 and not fields.get("address") and " " in row.cells[0]:
-        draft.faults = {"": "looks like a heading or a remark, not a record"}
     return draft
 
 
-def _join_place(draft: Draft, number_first: bool) -> None:
-    fields = draft.fields
-    parts = {name: fields.pop(name) for name in ADDRESS_PARTS if name in fields}
-    if parts:
-        street, number, second, postcode, city, region = (parts.get(name) or "" for name in ADDRESS_PARTS)
-        first = f"{number} {street}" if number_first else f"{street} {number}"
-        said = street.partition(",")[2]  # a full address may repeat the other columns
-        if said:
-            postcode, city, region = (
-                part * (_words(part) not in _words(said)) for part in (postcode, city, region)
-            )
-        rest = [city, f"{region} {postcode}"] if region else [f"{postcode} {city}"]
-        fields["address"] = ", ".join(filter(None, map(str.strip, [first, second, *rest]))) or None
-    point = fields.pop("location", None)
-    if draft.point:
-        draft.faults.pop("location", None)
-    elif point:
-        fields["lat"], fields["lon"] = point
-    if fields.get("lat") is None and fields.get("lon") is None:  # an empty cell never takes a location away
-        fields.pop("lat", None)
-        fields.pop("lon", None)
-    elif draft.faults.keys().isdisjoint(("lat", "lon", "")):
-        for name in ("lat", "lon"):
-            if fields.get(name) is None:
-                draft.faults[name] = "is missing: a location needs both latitude and longitude"
+def _keep_details(layout: Layout, drafts: list[Draft]) -> None:
+    kept = [column for column in layout.columns if column.kept]
+    families = {column.kept or "" for column in kept} if layout.is_an_export or not kept else KEEPINGS
+    for draft in drafts:
+        draft.fields |= {family: {} for family in families}
+    pieces = pieces_column(layout)
+    for column in kept:
+        texts = {cell: _detail(cell) for cell in set(column.cells)}
+        cells = [texts[cell] for cell in column.cells]
+        if column.words.has("cash"):
+            cells = [None if cell and not cell.strip("0., ") else cell for cell in cells]
+        if (
+            column.field == "product"
+            and pieces
+            and not pieces.words.has("total")
+            and column is layout.first("product")
+        ):
+            counts = (re.sub(r"[.,]0+$", "", count) for count in pieces.cells)
+            cells = [_counted(count, cell) for count, cell in zip(counts, cells, strict=True)]
+        used_as = column.field if column.field in ("customer", "phone", "email") else ""
+        for draft, cell in zip(drafts, cells, strict=True):
+            if cell and cell != draft.fields.get(used_as):
+                draft.fields[column.kept or ""][column.label] = cell
 
 
-def _words(text: str) -> str:
-    """Between spaces, so that the town Au is not found in "Hinterhaus"."""
-    return " ".join(["", *re.findall(r"\w+", text.casefold()), ""])
+def _counted(count: str, product: str | None) -> str | None:
+    return f"{count} × {product}" if count and product and not re.match(r"\d+ ?[x× ]", product) else product
 
 
-def _join_delivery_times(draft: Draft, default_date: str | None) -> None:
-    fields = draft.fields
-    timed = not fields.keys().isdisjoint(("window_start", "window_end", "windows"))
-    opens, closes = fields.pop("window_start", None), fields.pop("window_end", None)
-    day = fields.get("date") or (opens and opens.day) or (closes and closes.day)
-    fields["date"] = day.isoformat() if day else default_date
-    draft.dated = bool(day)
-    if timed:
-        spans = fields.get("windows") or _spans(
-            draft, "window_end" if closes else "window_start", opens, closes, day
+def _detail(cell: str) -> str | None:
+    with suppress(ValueError):
+        return None if is_nothing(cell) else read_text(cell[:LONGEST_DETAIL])
+    return None
+
+
+def _set_remarks_aside(layout: Layout, drafts: list[Draft]) -> None:
+    """A lone cell among full rows. One that is a date holds for the rows under it."""
+    widths = [len(draft.row.cells) - draft.row.cells.count("") for draft in drafts]
+    if 1 not in widths or median(widths) < 2 or max(widths) < 3:
+        return
+    street, day = layout.first("address"), None
+    for draft, width in zip(drafts, widths, strict=True):
+        if width == 1 and not draft.row.fault:
+            at, text = len(draft.row.cells) - 1, draft.row.cells[-1]
+            heading = _date_in(text, layout)
+            addressed = street and street.position == at and re.search(r"\d", text) and len(text.split()) < 9
+            alone = " " not in text and layout.columns[at].field == "id" and re.search(r"\d", text)
+            if heading or not (addressed or alone or layout.columns[at].field == "product"):
+                draft.aside, day = "remark", heading or day
+        elif day and layout.kind == "deliveries" and not draft.dated:
+            draft.fields["date"], draft.dated = day.isoformat(), True
+
+
+def _date_in(text: str, layout: Layout) -> date | None:
+    given = layout.answers.given
+    with suppress(ValueError):
+        near = date.fromisoformat(given.date) if given.date else layout.business.today
+        return (
+            None
+            if text.isdigit()
+            else read_date(text, given.date_order or ("dmy" if "." in text else None), near)
         )
-        fields["windows"] = [{"start": _time(start), "end": _time(end)} for start, end in spans] or None
-    if ready := fields.get("ready_at"):
-        earlier = day and ready.day and ready.day < day
-        fields["ready_at"] = None if earlier else _time(_on(day, ready).minutes)
-    if fields.get("status") is None:
-        fields.pop("status", None)
-    if draft.sound and not any(fields.get(name) for name in ("id", "address", "customer", "lat", "lon")):
-        draft.faults[""] = "has no id, customer, address or location"
+    return None
 
 
-def _join_vehicle_times(draft: Draft) -> None:
-    fields = draft.fields
-    shift = fields.pop("shift", None) or []
-    if len(shift) > 1:
-        draft.faults["shift"] = "has several spans; give one shift, and the pause as a break"
-    for start, end, spans in (("shift_start", "shift_end", shift), ("break_start", "break_end", [])):
-        given = spans or _spans(draft, end, fields.get(start), fields.get(end), None) or [(None, None)]
-        for name, minutes in zip((start, end), given[0], strict=True):
-            if name in fields or minutes is not None:
-                fields[name] = _time(minutes)
-    if day := fields.pop("date", None):
-        fields["date"] = day.isoformat()
-    if fields.get("active") is None:
-        fields.pop("active", None)
-
-
-def _spans(
-    draft: Draft, blamed: str, opens: Moment | None, closes: Moment | None, day: date | None
-) -> list[Span]:
-    if not opens and not closes:
-        return []
-    try:
-        start, end = span(opens and _on(day, opens), closes and _on(day, closes))
-    except ValueError as error:
-        draft.faults[blamed] = str(error)
-        return []
-    if (end or 0) < 0 or (start or 0) >= 2 * DAY:
-        draft.faults[blamed] = f"is not on the delivery's date, {day}"
-        return []
-    # What opened on an earlier day, or closes days later, sets no limit on this one.
-    return [(None if (start or 0) < 0 else start, None if (end or 0) >= 2 * DAY else end)]
-
-
-def _on(day: date | None, moment: Moment) -> Clock:
-    days = (moment.day - day).days if day and moment.day else 0
-    return moment.clock._replace(minutes=moment.clock.minutes + days * DAY) if days else moment.clock
-
-
-def _time(minutes: int | None) -> str | None:
-    return None if minutes is None else to_clock(minutes * 60)
+def _nest(fields: dict[str, Any]) -> None:
+    """`amounts.m3` becomes an entry of `amounts`. A flag that is empty keeps its value."""
+    for name in [name for name in fields if "." in name]:
+        family, _, key = name.partition(".")
+        value = fields.pop(name)
+        given = value is not None if family == "capacities" else bool(value)
+        fields[family] = ((fields.get(family) or {}) | ({key: value} if given else {})) or None
+    if fields.get("active", True) is None:
+        del fields["active"]

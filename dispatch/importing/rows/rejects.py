@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 
 from dispatch.fields import Result, clean_text
-from dispatch.importing.columns.layout import Column
+from dispatch.importing.columns.column import Column
 from dispatch.importing.columns.table import ID_COLUMN, PROBLEM_COLUMN, Table
-from dispatch.importing.rows.drafts import Draft
+from dispatch.importing.rows.draft import Draft
+from dispatch.messages import Message
 from dispatch.spreadsheet import csv_text
 
 VALUE_CHARS = 80
@@ -15,6 +16,8 @@ _SOURCES = {
     "lon": ("lon", "location"),
     "windows": ("windows", "window_start", "window_end"),
     "window_end": ("window_end", "window_start", "windows"),
+    "pickup_lat": ("pickup_lat", "pickup_location"),
+    "pickup_windows": ("pickup_windows", "pickup_window_start", "pickup_window_end"),
     "shift_start": ("shift_start", "shift"),
     "shift_end": ("shift_end", "shift"),
 }
@@ -24,13 +27,13 @@ class Rejected(Result):
     line: int
     column: str | None = None  # absent where the row as a whole is at fault
     value: str
-    cause: str
+    cause: Message
 
 
 def rejections(drafts: list[Draft], columns: list[Column]) -> Iterator[Rejected]:
     """One for each fault, so a row may be listed twice."""
-    by_field = {column.field: column for column in columns if column.field}
-    for draft in (each for order in drafts for each in (order, *order.items)):
+    by_field = {column.field: column for column in reversed(columns) if column.field}
+    for draft in (each for order in drafts if order.rejected for each in (order, *order.items)):
         cells = draft.row.cells
         for field, cause in draft.faults.items():
             column = next(
@@ -42,13 +45,16 @@ def rejections(drafts: list[Draft], columns: list[Column]) -> Iterator[Rejected]
                 value, cause = ", ".join(filter(None, cells)), f"{field} {cause}".strip()
             shown = clean_text(value[:VALUE_CHARS]) + "…" * (len(value) > VALUE_CHARS)
             yield Rejected(
-                line=draft.row.line, column=column.header if column else None, value=shown, cause=cause
+                line=draft.row.line,
+                column=column.header if column else None,
+                value=shown,
+                cause=Message(cause),
             )
 
 
 def rejected_file(table: Table, drafts: list[Draft], columns: list[Column]) -> bytes:
     """The rows as they were, with their faults beside them, in a file that a spreadsheet opens rightly."""
-    bad = [draft for draft in drafts if draft.faults]
+    bad = [draft for draft in drafts if draft.rejected]
     kept = [position for position, header in enumerate(table.headers) if header != PROBLEM_COLUMN]
     # Alone in a file, the second order for a door could not be told from the first.
     with_ids = all(column.field != "id" for column in columns) and any(draft.order_id for draft in bad)

@@ -5,7 +5,7 @@ from collections.abc import Callable, Hashable
 from enum import IntEnum
 
 from dispatch.errors import some
-from dispatch.importing.questions import Answers, Option
+from dispatch.importing.questions import Answers
 from dispatch.importing.store.matches import (
     KnownOrders,
     Match,
@@ -68,10 +68,7 @@ def _settle(doubts: Pairs, key: str, which: str, answer: str | None, answers: An
         answers.ask(
             key,
             f"Line {first} may be an order that is {which} ({whose}).{more} Is it the same order?",
-            [
-                Option(value="same", label="the same: update it"),
-                Option(value="new", label="another: keep both"),
-            ],
+            {"same": "the same: update it", "new": "another: keep both"},
         )
         for match in open_rows:
             match.draft.waiting = True

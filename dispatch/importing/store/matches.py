@@ -10,7 +10,7 @@ from itertools import count
 from data.connection import Database
 from data.deliveries import DeliveryRow, deliveries_on
 from data.imports import ImportedRow, imported_rows, put_imported_rows
-from dispatch.importing.rows.drafts import Draft
+from dispatch.importing.rows.draft import Draft
 from dispatch.places.folding import fold
 from dispatch.places.spelling import address_key
 from dispatch.saving.identity import Fields
@@ -120,15 +120,6 @@ def unchanged(old: Fields, new: Fields) -> bool:
 
 def lines_of(matches: Iterable[Match]) -> list[str]:
     return [str(match.draft.row.line) for match in matches]
-
-
-def reject_repeats(drafts: list[Draft]) -> None:
-    lines: dict[tuple[str | None, str], int] = {}
-    for draft in drafts:
-        if draft.sound and draft.fields.get("id"):
-            first = lines.setdefault((draft.fields.get("date"), draft.fields["id"]), draft.row.line)
-            if first != draft.row.line:
-                draft.faults["id"] = f"is already the id of line {first}; give each row its own"
 
 
 def give_ids(matches: list[Match], known: KnownOrders) -> list[str]:

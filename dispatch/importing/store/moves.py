@@ -7,15 +7,18 @@ from datetime import date, timedelta
 from data.deliveries import put_deliveries, unfinished_dates
 from dispatch.desk import Desk
 from dispatch.errors import some
-from dispatch.importing.questions import Answers, Option
+from dispatch.importing.questions import Answers
 from dispatch.importing.store.identity import Likeness, likeness
 from dispatch.importing.store.matches import KnownOrders, Match, Order, lines_of, who_and_where
+from dispatch.messages import Message, Next
 from dispatch.saving.plans import remove_deliveries
 
 DAYS_BACK = 7  # how far back an open order is looked for, on dates that the sheet does not name
 
 
-def match_moves(desk: Desk, matches: list[Match], known: KnownOrders, answers: Answers) -> None:
+def match_moves(
+    desk: Desk, matches: list[Match], known: KnownOrders, answers: Answers, notes: list[str]
+) -> None:
     """A row moves an order for sure only in the sheet that brought it, from whose date it has gone."""
     today, covered = desk.today(), {match.date for match in matches}
     sheets = {match.order.sheet for match in matches if match.order}
@@ -36,12 +39,23 @@ def match_moves(desk: Desk, matches: list[Match], known: KnownOrders, answers: A
             match.take(order)
         elif left_its_date or (named and (identical or was_alone)):
             doubts[match] = order
-    _settle(doubts, answers)
+    if not sheets and len(doubts) == len(matches) > 1 and not answers.given.moved:
+        dates = some(sorted({order.row.date for order in doubts.values()}))
+        step = Next(
+            "move them instead, undo this and import again", "import_table", {"answers": {"moved": "move"}}
+        )
+        notes.append(Message(f"Every row repeats an order of {dates}, and was taken for a new day's.", step))
+    else:
+        _settle(doubts, answers)
 
 
 def _candidates(desk: Desk, matches: list[Match], known: KnownOrders) -> tuple[dict[Match, Order], bool]:
     """The one order of another date that each new row may be, and whether such names recur daily."""
-    new = [match for match in matches if not match.order and match.draft.dated and match.draft.sound]
+    new = [
+        match
+        for match in matches
+        if not match.order and match.draft.dated and match.draft.sound and not match.draft.aside
+    ]
     if not new:
         return {}, False
     with_ids = all(match.given_id for match in new)
@@ -76,7 +90,7 @@ def _obstacle(order: Order, today: str) -> str | None:
         why = f"was delivered on {row.date}; a new order needs an id of its own"
     elif row.carried_to:
         why = f"was carried over from {row.date} to {row.carried_to}"
-    elif row.status == "failed" or row.date < today:
+    elif row.attempts or row.status == "failed" or row.date < today:
         why = f"is on the record of {row.date}; close that day to carry it over"
     elif row.aboard_vehicle_id or row.status == "in_transit":
         why = f"is aboard {row.aboard_vehicle_id or 'a vehicle'} on {row.date}; report it first"
@@ -98,10 +112,7 @@ def _settle(doubts: dict[Match, Order], answers: Answers) -> None:
             "moved",
             f"Line {first} is for {match.date}, and order {order.row.id} is {state} for {order.row.date}."
             f"{more} Has it moved?",
-            [
-                Option(value="move", label="yes: take it off the old date"),
-                Option(value="new", label="no, it is another order: keep both"),
-            ],
+            {"move": "yes: take it off the old date", "new": "no, it is another order: keep both"},
         )
         for match in doubts:
             match.draft.waiting = True

@@ -4,34 +4,24 @@ import re
 from collections.abc import Iterable, Mapping
 from typing import Literal
 
+from dispatch.importing.vocabulary import words
 from dispatch.places.folding import fold
 
 Decimal = Literal[".", ","]
 Units = Mapping[str, float]
 
 
-def _named(*units: tuple[str, float]) -> Units:
-    return {name: size for names, size in units for name in names.split()}
+def _sized(**sizes: float) -> Units:
+    return {word: size for unit, size in sizes.items() for word in words("unit", unit)}
 
 
-KILOGRAMS = _named(
-    ("kg kgs kilo kilos kilogram kilograms kilogramo kilogramos", 1),
-    ("g gr grs gram grams gramo gramos", 0.001),
-    ("lb lbs pound pounds libra libras", 0.45359237),
-    ("oz ounce ounces onza onzas", 0.028349523125),
-    ("t tn tonne tonnes tonelada toneladas", 1000),
-)
-MINUTES = _named(
-    ("m min mins minute minutes minuto minutos", 1),
-    ("s sec secs seg second seconds segundo segundos", 1 / 60),
-    ("h hr hrs hour hours hora horas", 60),
-)
-PIECES = _named(
-    ("x u ud uds unit units unidad unidades pc pcs piece pieces pieza piezas pza pzas item items", 1),
-    ("box boxes caja cajas parcel parcels package packages paquete paquetes bulto bultos pallet pallets", 1),
-)
+KILOGRAMS = _sized(kg=1, g=0.001, lb=0.45359237, oz=0.028349523125, t=1000)
+MINUTES = _sized(min=1, s=1 / 60, h=60)
+CUBIC_METRES = _sized(m3=1, l=0.001, cm3=1e-6, ft3=0.028316846592)
+PIECES = _sized(piece=1)
+KILOMETRES = {"km": 1, "mi": 1.609344, "miles": 1.609344}
 
-_QUANTITY = re.compile(r"([-+]?[\d.,][\d.,' ]*(?:e[-+]?\d{1,3})?) ?([a-z]*)\.?")
+_QUANTITY = re.compile(r"([-+]?[\d.,][\d.,' ]*(?:e[-+]?\d{1,3})?) ?((?:[a-z]+3?)?)\.?")
 _EITHER_WAY = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")
 _WRITTEN_WITH = {
     mark: re.compile(
@@ -89,6 +79,12 @@ def read_quantity(cell: str, decimal: Decimal | None, units: Units, default_size
     if value > 1e12:
         raise ValueError("is too large")
     return round(value, 6)
+
+
+def read_money(cell: str, decimal: Decimal | None) -> float:
+    """With a currency's sign or code on either side."""
+    bare = re.sub(r"^[^\d.,-]{1,4}|[^\d.,]{1,4}$", "", cell)
+    return read_quantity(cell if bare == cell else bare, decimal, {})
 
 
 def read_count(cell: str, decimal: Decimal | None) -> int:

@@ -1,8 +1,10 @@
 """Times of day and windows as people write them, read as minutes from midnight."""
 
 import re
+from functools import partial
 from typing import NamedTuple
 
+from dispatch.importing.vocabulary import any_of, words
 from dispatch.places.folding import fold
 
 DAY = 24 * 60
@@ -13,20 +15,28 @@ LAST_BARE_AFTERNOON_HOUR = 7  # "9-5" ends at 17:00, but "11-9" is a mistake
 
 Span = tuple[int | None, int | None]
 
-_WORDS = {"noon": "12pm", "midday": "12pm", "mediodia": "12pm", "midnight": "12am", "medianoche": "12am"}
+_word = partial(any_of, "time")
+_WORDS = dict.fromkeys(words("time", "noon"), "12pm") | dict.fromkeys(words("time", "midnight"), "12am")
+_PARTS_OF_DAY: dict[str, Span] = {
+    word: span
+    for part, span in {"morning": (None, NOON), "afternoon": (NOON, None), "evening": (17 * 60, None)}.items()
+    for word in words("time", part)
+}
 _CLOCK = re.compile(
-    r"(?:(?P<hour>\d{1,2})(?:(?:[:.,]| ?h ?)(?P<minute>\d\d)(?::\d\d(?:\.\d+)?)?)?|(?P<packed>\d{3,4}))"
-    r" ?(?:(?P<half>[ap])\.? ?(?:m\.?)?|(?:h|hs|hrs?|horas?|uhr)\.?)? ?(?P<next>\+ ?1|\(\+1\))?"
+    r"(?:(?P<hour>\d{1,2})(?:(?:[:.,]| ?[hu] ?)(?P<minute>\d\d)(?::\d\d(?:\.\d+)?)?)?|(?P<packed>\d{3,4}))"
+    rf" ?(?:(?P<half>[ap])\.? ?(?:m\.?)?|{_word('oclock')}\.?)? ?(?P<next>\+ ?1|\(\+1\))?"
 )
 _FRACTION = re.compile(r"0[.,](?:\d{3,}|5|25|75)")  # how a spreadsheet stores a time
-_ANY_TIME = re.compile(
-    r"any( ?time)?|all day|cualquier hora|todo el dia|sin (horario|restriccion)|indiferente"
+_ARTICLE = re.compile(rf"\b{_word('article')} (?=\d|medi)")
+_NAMED = re.compile(rf"(?:{'|'.join(_PARTS_OF_DAY)}|{_word('any')}):? ?\(?(\d[^()]*)\)?")  # Morning (8-12)
+_UNTIL = re.compile(rf"(?:{_word('before')}|<=?|-) ?(.+)")
+_FROM = re.compile(rf"(?:{_word('after')}|>=?) ?(.+)|(.+?) ?-")
+_BETWEEN = re.compile(rf"{_word('between')} (.+?) {_word('and')} ")
+_RANGE = re.compile(
+    rf"(?:{_word('from')} )?(.*?(?:\d.*?|{_word('noon')}|{_word('midnight')}))"
+    rf"(?: ?[-~] ?| {_word('to')} )(.+)"
 )
-_UNTIL = re.compile(r"(?:before|by|until|till|antes del?|hasta|bis|vor|<=?|-) ?(.+)")
-_FROM = re.compile(r"(?:after|from|despues del?|desde|a partir del?|ab|nach|>=?) ?(.+)|(.+?) ?-")
-_BETWEEN = re.compile(r"(?:between|entre) (.+?) (?:and|y) ")
-_RANGE = re.compile(r"(?:(?:from|desde|de|von) )?(.+?)(?: ?[-~] ?| (?:to|till|until|a|al|hasta|bis) )(.+)")
-_SEPARATOR = re.compile(r" ?[;|/&\n] ?|,(?!\d\d(?: ?- ?\d+,\d\d|$| a )) ?| (?:and|or|y|o) ")
+_SEPARATOR = re.compile(rf" ?[;|/&\n] ?|,(?!\d\d(?: ?- ?\d+,\d\d|$| a )) ?| {_word('and')} ")
 
 
 class Clock(NamedTuple):
@@ -38,7 +48,7 @@ class Clock(NamedTuple):
 
 def read_clock(cell: str) -> Clock:
     text = fold(cell)
-    text = _WORDS.get(text.removeprefix("12 "), text)
+    text = _WORDS.get(text, text)
     if _FRACTION.fullmatch(text):
         return Clock(round(float(text.replace(",", ".")) * DAY), True)
     match = _CLOCK.fullmatch(text)
@@ -90,14 +100,18 @@ def span(opens: Clock | None, closes: Clock | None) -> Span:
 
 def read_windows(cell: str) -> list[Span]:
     """No windows means any time."""
-    text = re.sub(r"\b(?:las?|el) (?=\d|medi)", "", fold(cell.replace("\n", ";")))
-    if _ANY_TIME.fullmatch(text):
+    text = _ARTICLE.sub("", fold(cell.replace("\n", ";")))
+    if text in words("time", "any"):
         return []
     text = _BETWEEN.sub(r"\1 - ", text)
     return [_window(part.strip()) for part in _SEPARATOR.split(text) if part.strip()]
 
 
 def _window(text: str) -> Span:
+    if text in _PARTS_OF_DAY:
+        return _PARTS_OF_DAY[text]
+    if named := _NAMED.fullmatch(text):
+        return _window(named[1].strip())
     if match := _RANGE.fullmatch(text):
         return span(read_clock(match[1]), read_clock(match[2]))
     if match := _UNTIL.fullmatch(text):

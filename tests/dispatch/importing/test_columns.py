@@ -53,7 +53,7 @@ Name,Id,Lineitem quantity,Lineitem name,Shipping Name,Shipping Address1,Shipping
 
 
 def test_shopify_items_add_up_to_orders(take, stored):
-    assert take(SHOPIFY).unused_columns == ["Id", "Lineitem name", "Billing City"]
+    assert take(SHOPIFY).mapping["Billing City"] == "office_details"
     assert stored("id", "customer", "address", "units") == [
         ("#1001", "Ann", "5 Elm St, Salem", 5),
         ("#1002", "Bob", "7 Oak St, Salem", 1),
@@ -72,7 +72,7 @@ def test_a_bad_item_keeps_its_whole_order_out(take, stored):
 
 def test_street_and_number_in_two_columns(take, stored):
     take("Pedido;Calle;Número;Ciudad;Estado\n9;Calle Mayor;12;León;Guanajuato\n")
-    assert stored("id", "address", "status") == [("9", "Calle Mayor 12, León", "pending")]
+    assert stored("id", "address", "status") == [("9", "Calle Mayor 12, León, Guanajuato", "pending")]
 
 
 def test_units_in_the_header_are_converted(take, stored):
@@ -88,12 +88,10 @@ def test_one_column_of_addresses_and_one_of_links(take, stored):
 
 
 def test_a_vague_header_is_judged_by_its_values(take, stored):
-    result = take("First name,Last name,Address,From,Service,Day\nTotal,Lee,Elm 5,Shop,Express,Monday\n")
-    assert (result.unused_columns, stored("customer")) == (["From", "Service", "Day"], ["Total Lee"])
-
-
-def test_a_time_in_the_date_column_is_not_dropped_silently(take):
-    assert "also holds times" in take("id,address,date\n1,Elm 5,2027-03-15 14:00\n").notes[0]
+    take("First name,Last name,Address,From,Service,Day\nTotal,Lee,Elm 5,Shop,Express,Monday\n")
+    assert stored("customer", "details") == [
+        ("Total Lee", {"From": "Shop", "Service": "Express", "Day": "Monday"})
+    ]
 
 
 def test_a_cancelled_order_is_not_left_to_plan(take, stored):
@@ -102,17 +100,21 @@ def test_a_cancelled_order_is_not_left_to_plan(take, stored):
 
 
 def test_a_correction_is_remembered_for_that_header(take, stored):
-    sheet = "Commande,Lieu,Poids,Notes\n{},Long Road 1,4,private\n".format
+    sheet = "Tilaus,Osoite,Paino,Notes\n{},Long Road 1,4,private\n".format
     (question,) = take(sheet(1), dry_run=True).questions
-    assert question.key == "mapping"
-    take(sheet(1), mapping={"commande": "id", "Lieu": "address", "Poids": "weight_kg", "Notes": None})
-    assert take(sheet(2)).mapping == {"Commande": "id", "Lieu": "address", "Poids": "weight_kg"}
+    assert (question.key, question.options[0].value) == ("field:address", "Osoite")
+    take(
+        sheet(1),
+        mapping={"tilaus": "id", "Paino": "weight_kg", "Notes": None},
+        answers={question.key: "Osoite"},
+    )
+    assert take(sheet(2)).mapping == {"Tilaus": "id", "Osoite": "address", "Paino": "weight_kg"}
     assert stored("id", "weight_kg", "notes") == [("1", 4, None), ("2", 4, None)]
 
 
 def test_a_table_without_a_header_loses_no_row(take, stored):
     sheet = "Ann,5 Elm St,42.51,-70.91\nBob,7 Oak St,42.52,-70.92\n"
-    with pytest.raises(DispatchError, match="has no header"):
+    with pytest.raises(DispatchError, match="Which column holds the street address"):
         take(sheet)
     take(sheet, mapping={"1": "customer", "Column 2": "address", "3": "lat", "4": "lon"})
     assert sorted(stored("customer", "lat")) == [("Ann", 42.51), ("Bob", 42.52)]
@@ -135,6 +137,16 @@ def test_a_wrong_mapping_is_refused_with_the_nearest_name(take, mapping, cause):
         ("Weight", "1.250", "decimal", ",", "weight_kg", 1250),
         ("Weight", "1,250", "decimal", ",", "weight_kg", 1.25),
         ("Delivery time", "10:30", "single_time", "by", "window_end", "10:30"),
+        ("Date", "2027-09-03 14:00", "single_time", "from", "window_start", "14:00"),
+        ("Start time", "10:30", "single_time", "at", "window_end", "10:30"),
+        ("Weight", "2500", "weight_unit", "g", "weight_kg", 2.5),
+        ("Tempus", "10:30", "column:Tempus", "window_end", "window_end", "10:30"),
+        ("Tempus", "9-11", "column:Tempus", "windows", "window_end", "11:00"),
+        ("Pondus", "4 kg", "column:Pondus", "weight_kg", "weight_kg", 4),
+        ("Stand", "cancelled", "column:Stand", "status", "status", "cancelled"),
+        ("Genus", "Pickup", "column:Genus", "kind", "kind", "pickup"),
+        ("Locus", "9 Mill Road", "column:Locus", "pickup_address", "kind", "shipment"),
+        ("Status", "Blue", "value:Blue", "deliver", "status", "pending"),
         ("Load", "2,5", "load", "kg", "weight_kg", 2.5),
         ("Notes", "x", "date", "2027-09-03", "date", "2027-09-03"),
     ],
@@ -167,16 +179,21 @@ def test_coordinates_settle_the_decimal_mark(take, stored):
 
 
 def test_a_dry_run_shows_columns_and_rows_as_they_would_be_stored(take, stored):
-    preview = take("Pedido;Peso (g);Horario;Color\n1;1500;1-3pm;rojo\n", dry_run=True).preview
+    preview = take(
+        "Pedido;Peso (g);Horario;Color\n1;1500;1-3pm;rojo\n",
+        dry_run=True,
+        answers={"field:address": "unused"},
+    ).preview
     assert [tuple(each.model_dump().values()) for each in preview.columns][1::2] == [
-        ("Peso (g)", "1500", "weight_kg", "g"),
-        ("Color", "rojo", None, None),
+        ("Peso (g)", "1500", "weight_kg", "g", None),
+        ("Color", "rojo", "details", None, "details"),
     ]
     assert preview.rows[0].values == {
         "id": "1",
         "weight_kg": "1.5",
         "windows": "13:00-15:00",
         "date": "2027-03-15",
+        "details": "Color: rojo",
     }
     assert stored("id") == []
 

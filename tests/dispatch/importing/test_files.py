@@ -131,7 +131,7 @@ def take_file(empty_desk, tmp_path):
 @pytest.mark.parametrize("way", SAVED_AS)
 def test_one_day_reads_alike_however_it_was_saved(take_file, stored, way):
     result = take_file(SAVED_AS[way]())
-    assert (result.rejected, result.unused_columns) == ([], [])
+    assert (result.rejected, result.unused_columns, stored("details")) == ([], [], [None, None])
     assert stored(*FIELDS) == DAY
 
 
@@ -264,3 +264,51 @@ def test_a_damaged_table_is_read_or_refused(take, text, damage, kind):
         result = take(text, kind=kind, dry_run=True)
         assert result.added + result.rejected_count <= len(text.splitlines()) + 1
         assert all(each.cause for each in result.rejected)
+
+
+def test_a_merged_cell_holds_for_each_of_its_rows(take_file, stored):
+    file = io.BytesIO()
+    with xlsxwriter.Workbook(file) as book:
+        sheet = book.add_worksheet()
+        sheet.merge_range("A1:C1", "This week's round")
+        for line, row in enumerate([["id", "address", "slot"], ["1", "Elm St 5"], ["2", "Oak St 7"]], 1):
+            sheet.write_row(line, 0, row)
+        sheet.merge_range("C3:C4", "13:00-15:00")
+    take_file(file.getvalue(), date="2027-03-15")
+    assert stored("window_start") == ["13:00", "13:00"]
+
+
+def test_a_merged_cell_of_an_ods_file_does_too(take_file, stored):
+    file = io.BytesIO()
+    with zipfile.ZipFile(io.BytesIO(ods())) as plain, zipfile.ZipFile(file, "w") as merged:
+        for name in plain.namelist():
+            cell = '<table:table-cell office:value-type="string"><text:p>08:00'
+            text = (
+                plain.read(name).decode().replace(cell, cell.replace(" ", ' table:number-rows-spanned="2" '))
+            )
+            spaces = " ".join(f'xmlns:{prefix}="urn:{prefix}"' for prefix in ("office", "table", "text"))
+            merged.writestr(
+                name, text.replace("<office:document-content>", f"<office:document-content {spaces}>")
+            )
+    take_file(file.getvalue())
+    assert stored("window_start") == ["08:00", "08:00"]
+
+
+@pytest.mark.parametrize("value", ["", 0])
+def test_a_formula_that_was_never_calculated_is_rejected_with_that_cause(take_file, stored, value):
+    file = io.BytesIO()
+    with xlsxwriter.Workbook(file) as book:
+        sheet = book.add_worksheet()
+        for line, row in enumerate([["id", "address", "kg"], ["1", "Elm St 5"], ["2", "Oak St 7"]]):
+            sheet.write_row(line, 0, row)
+        sheet.write_formula("C2", "=3*4", None, 12)
+        sheet.write_formula("C3", "=3*5", None, value)
+    (rejected,) = take_file(file.getvalue(), date="2027-03-15").rejected
+    assert (rejected.line, "formula with no stored value" in rejected.cause) == (3, True)
+    assert stored("weight_kg") == [12]
+
+
+def test_an_order_in_json_brings_its_items(take, stored):
+    items = [{"name": "Jam", "quantity": 2, "price": 3.5}, {"name": "Tea", "quantity": 1, "price": 4.5}]
+    take(json.dumps([{"id": 1, "shipping": {"street": "Elm St 5"}, "line_items": items}]))
+    assert stored("address", "units", "details") == [("Elm St 5", 3, {"item.name": "2 × Jam; 1 × Tea"})]

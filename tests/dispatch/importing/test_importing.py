@@ -173,5 +173,5 @@ def test_the_command_asks_by_naming_its_options_and_then_reports(tmp_path, capsy
     printed = capsys.readouterr().out
     assert "Imported 1 delivery for 2027-09-03, with 1 row rejected" in printed
     assert "Line 3, column 'Weight', value 'x': is not a number" in printed
-    assert "Unused columns: Colour" in printed
+    assert "Kept for the driver (details): Colour" in printed
     assert "Oak St 7" in (tmp_path / "mend.csv").read_text("utf-8")

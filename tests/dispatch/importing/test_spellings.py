@@ -1,15 +1,16 @@
 import time
 from contextlib import suppress
 from datetime import date
+from zoneinfo import ZoneInfo
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from dispatch.clock import to_clock
-from dispatch.importing.columns.header import meaning, unit_in
+from dispatch.importing.columns.rules import fits
 from dispatch.importing.values import dates, numbers, times
-from dispatch.importing.vocabulary import NAMES
+from dispatch.importing.values.slots import split_slot
 from dispatch.places.coordinates import read_degrees, read_point
 from dispatch.places.spelling import address_key
 
@@ -50,7 +51,9 @@ def test_what_is_no_time_is_refused(text):
     cases(
         {
             "08:00-12:00": "8-12 | 08:00 – 12:00 | 8am-12pm | 8 to noon | de 8 a 12 | entre las 8 y las 12 "
-            "| between 8 and 12 | 8h-12h | 0800-1200 | 8,00-12,00 | 8 a.m. a 12 p.m. | desde 8 hasta 12",
+            "| between 8 and 12 | 8h-12h | 0800-1200 | 8,00-12,00 | 8 a.m. a 12 p.m. | desde 8 hasta 12 "
+            "| von 8 bis 12 Uhr | de 8h à 12h | das 8h às 12h | dalle 8 alle 12 "
+            "| tussen 8 en 12 uur | Morning (8-12)",
             "13:00-15:00": "1pm-3pm | 1-3pm | 1pm-3 | 13-15 h",
             "11:00-13:00": "11-1pm | 11-1",
             "09:00-17:00": "9-5 | 9:00-5:00 | 9-5pm",
@@ -58,7 +61,8 @@ def test_what_is_no_time_is_refused(text):
             "08:00-00:00+1": "08:00-24:00 | 8am-midnight",
             "08:00-10:00, 14:00-16:00": "8am-10am, 2pm-4pm | 8-10;14-16 | 8-10 y 14-16 | 8-10,14-16 "
             "| 8-10\n14-16",
-            "-12:00": "before 12 | by noon | antes de las 12 | -12:00",
+            "-12:00": "before 12 | by noon | antes de las 12 | -12:00 "
+            "| avant midi | entro le 12 | vormittags",
             "14:00-": "after 2pm | a partir de las 14 | desde 14:00 | 14:00-",
             "": "any time | Todo el día",
         }
@@ -74,7 +78,7 @@ def test_windows(text, expected):
         ("2-4", "am or pm"),
         ("before 3", "am or pm"),
         ("15:00-13:00", "before it starts"),
-        ("morning", "window"),
+        ("soon", "window"),
     ],
 )
 def test_a_doubtful_window_is_refused_with_its_cause(text, cause):
@@ -95,6 +99,11 @@ def test_a_doubtful_window_is_refused_with_its_cause(text, cause):
         "March 15th, 2027",
         "Mon, 15 Mar 2027",
         "lunes, 15 de marzo de 2027",
+        "15. März 2027",
+        "lundi 15 mars 2027",
+        "segunda-feira, 15 de março de 2027",
+        "15 marzo 2027",
+        "ma 15 mrt 2027",
         "46461",
         "46461.25",
         "2027-03-15T00:00:00Z",
@@ -112,15 +121,27 @@ def test_what_is_no_date_is_refused(text):
         dates.read_date(text, None)
 
 
-@pytest.mark.skipif(not hasattr(time, "tzset"), reason="the time zone cannot be set here")
 @pytest.mark.parametrize("text", ["2027-03-16T02:00:00Z", "1805162400", "1805162400000"])
-def test_an_instant_becomes_this_computers_time(text):
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("TZ", "CST6")
-        time.tzset()
-        moment = dates.split_moment(text)
-    time.tzset()
-    assert moment == ("2027-03-15", "20:00:00")
+def test_an_instant_becomes_the_time_of_the_desks_zone(text):
+    assert dates.split_moment(text, ZoneInfo("America/Guatemala")) == ("2027-03-15", "20:00:00")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "2027-03-15 09:00 - 2027-03-15 11:00",
+        "2027-03-15T09:00:00+01:00/2027-03-15T11:00:00+01:00",
+        "15/03/2027 09:00-11:00",
+        "Mar 15, 2027, 9:00 AM - 11:00 AM",
+        "Mo, 15.03.2027 9-11 Uhr",
+    ],
+)
+def test_a_window_may_come_with_its_date(text):
+    slot = split_slot(text)
+    assert (dates.read_date(slot.day, None), shown(times.read_windows(slot.times))) == (
+        date(2027, 3, 15),
+        "09:00-11:00",
+    )
 
 
 @pytest.mark.parametrize(
@@ -151,38 +172,6 @@ def test_durations(text, minutes):
     assert numbers.read_minutes(text, None) == minutes
 
 
-@pytest.mark.parametrize(
-    ("header", "field"),
-    cases(
-        {
-            "id": "Order ID | ORDER_NO. | Nº de pedido | N° Pedido | Número de orden | orderId | Order #",
-            "address": "Address Line 1 | Address_Line1 | Shipping Address1 | DIRECCIÓN | Adress | Address*",
-            "window_start": "Time window from | Earliest Time | completeAfter | Time_window_start "
-            "| From (HH:MM)",
-            "weight_kg": "Weight (lbs) | Peso en kg | weight_g | KG | Load (kg)",
-            "service_min": "Time at stop | Minutos de servicio | Duration (seconds) | service_min",
-            "lat": "Latitud | location.lat",
-            None: "Height | Weight (stone) | Created at | Billing Address1 | Address Line 3 | Total",
-        }
-    ),
-)
-def test_headers(header, field):
-    found = meaning("deliveries", header)
-    assert (found and found.field) == field
-
-
-@pytest.mark.parametrize("kind", NAMES)
-def test_every_listed_name_means_its_own_field(kind):
-    for field, names in NAMES[kind].items():
-        assert {
-            name: meaning(kind, name.strip()).field for name in [field, *names.split(",")]
-        } == dict.fromkeys([field, *names.split(",")], field)
-
-
-def test_a_header_names_its_unit():
-    assert unit_in("Weight [LB]", "weight_kg") == "lb"
-
-
 @given(st.integers(0, 1439), st.integers(1, 600), st.sampled_from(["%H:%M", "%I:%M %p", "%Hh%M", "%H%M"]))
 def test_any_window_reads_back(start, length, style):
     start_text, end_text = (time.strftime(style, time.gmtime(at * 60)) for at in (start, start + length))
@@ -208,6 +197,6 @@ def test_odd_text_is_read_within_bounds_or_refused(text):
     for read in (read_degrees, read_point):
         with suppress(ValueError):
             read(text)
-    found = meaning("deliveries", text)
-    assert found is None or found.field in (*NAMES["deliveries"], "load")
+    assert split_slot(text).times or not text
+    assert all(fit.rule.field for fit in fits("deliveries", text))
     assert address_key(text) == address_key(f" {text} ")

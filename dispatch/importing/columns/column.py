@@ -1,0 +1,144 @@
+"""A table's columns, and what has been settled about each."""
+
+import dataclasses
+from dataclasses import dataclass
+from datetime import date, tzinfo
+from functools import cached_property
+from typing import Literal
+
+from dispatch.importing.columns.header import Header, plain_words, read_header
+from dispatch.importing.columns.sample import Sample
+from dispatch.importing.questions import Answers
+from dispatch.importing.values import numbers
+from dispatch.importing.vocabulary import Kind
+from dispatch.places.folding import fold
+
+Keeping = Literal["details", "office_details"]
+
+UNUSED = "unused"
+_LABELS = {
+    "details": "only text, for the driver",
+    "office_details": "only text, for the office",
+    UNUSED: "nothing: leave it out",
+    "date": "the day of delivery",
+    "windows": "the time of delivery",
+    "window_start": "the earliest time",
+    "window_end": "the latest time",
+    "windows_2": "a second window",
+    "window_start_2": "the start of a second window",
+    "window_end_2": "the end of a second window",
+    "ready_at": "when the goods are ready",
+    "service_min": "the minutes at the door",
+    "address": "where to deliver",
+    "pickup_address": "where to collect the goods first",
+    "weight_kg": "the weight in kg",
+    "units": "the number of parcels",
+    "amounts.m3": "the volume in m³",
+    "status": "the order's status",
+    "kind": "whether it is a delivery or a pickup",
+}
+
+
+def units_of(field: str) -> numbers.Units:
+    ending = field.replace(".", "_").rpartition("_")[2]
+    known = {"kg": numbers.KILOGRAMS, "min": numbers.MINUTES, "m3": numbers.CUBIC_METRES}
+    return numbers.KILOMETRES if field == "max_km" else known.get(ending, {})
+
+
+@dataclass(eq=False)
+class Column:
+    position: int
+    header: str
+    cells: list[str]
+    field: str | None = None
+    kept: Keeping | None = None  # as text, under `label`; it may have a field besides
+    label: str = ""
+    rank: tuple[int, ...] = ()  # among the columns of its field, the lowest leads
+    fixed: bool = False  # by the user, or by an open question
+    is_twin: bool = False  # a second reading of another column: the times in a column of dates
+    told_unit: str | None = None  # by the user
+    guess: str | None = None  # a field that it may hold, but was not given
+
+    @cached_property
+    def words(self) -> Header:
+        return read_header(self.header)
+
+    @cached_property
+    def sample(self) -> Sample:
+        return Sample(self.cells)
+
+    @property
+    def filled(self) -> bool:
+        return bool(self.sample.values)
+
+    @property
+    def use(self) -> str | None:
+        return self.field or self.kept
+
+    @property
+    def unit(self) -> str | None:
+        units = units_of(self.field or "")
+        return next((word for word in reversed(plain_words(self.header)) if word in units), self.told_unit)
+
+
+@dataclass(frozen=True)
+class Business:
+    """What the store knows that helps to read a table. Names are folded."""
+
+    today: date
+    zone: tzinfo
+    vehicles: dict[str, str]  # ids, by id and by driver
+    depots: dict[str, str]  # ids, by id and by name
+    dimensions: set[str] | None  # that some vehicle has a capacity in; None without vehicles
+
+    def vehicle(self, name: str) -> str | None:
+        return self.vehicles.get(fold(name))
+
+
+@dataclass
+class Layout:
+    kind: Kind
+    columns: list[Column]
+    answers: Answers
+    business: Business
+    notes: list[str] = dataclasses.field(default_factory=list)
+
+    def of(self, *fields: str) -> list[Column]:
+        return sorted(
+            (column for column in self.columns if column.field in fields), key=lambda each: each.rank
+        )
+
+    def first(self, *fields: str) -> Column | None:
+        return next(iter(self.of(*fields)), None)
+
+    def filled(self, *fields: str) -> bool:
+        return any(column.filled for column in self.of(*fields))
+
+    def guessed(self, *fields: str) -> list[Column]:
+        """Those that the user has not settled."""
+        return [column for column in self.of(*fields) if not column.fixed]
+
+    @cached_property
+    def is_a_shops(self) -> bool:
+        """An export with the bookkeeping of a sale in it, rather than a sheet made for the round."""
+        billing = sum(column.words.says("billing") for column in self.columns)
+        others = sum(column.words.says("payment", "money", "amount", "created") for column in self.columns)
+        return billing >= 3 or (billing + others >= 3 and len(self.columns) >= 20)
+
+    @cached_property
+    def is_an_export(self) -> bool:
+        """Of a plan made here. Its routes, times and reasons are no part of the orders."""
+        return {"route_id", "eta", "reason_code"} <= {column.header for column in self.columns}
+
+    def ask_about(self, column: Column, doubt: str, *fields: str) -> None:
+        """The answer comes back as a correction of that column."""
+        others = ("details", "office_details") if self.kind == "deliveries" else (UNUSED,)
+        options = {name: _LABELS.get(name, name.replace("_", " ")) for name in (*fields, *others)}
+        example = f" (such as {column.sample.values[0][:40]})" if column.filled else ""
+        question = f"Column '{column.header}'{example} {doubt}. What does it hold?"
+        self.answers.ask(f"column:{column.header}", question, options)
+        column.field, column.fixed, column.guess = None, True, fields[0]
+
+    def awaits(self, *fields: str) -> bool:
+        """An open question may yet give one of these a column."""
+        return any(column.fixed and column.guess in fields for column in self.columns)

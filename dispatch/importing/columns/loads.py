@@ -1,0 +1,101 @@
+"""Columns of loads: those without a unit, pallets, and parcels beside the pieces in them."""
+
+from dispatch.errors import some
+from dispatch.importing.columns.column import Column, Layout
+
+_FIELDS = {
+    "deliveries": {"kg": "weight_kg", "units": "units", "m3": "amounts.m3"},
+    "vehicles": {"kg": "capacity_kg", "units": "capacity_units", "m3": "capacities.m3"},
+}
+_LABELS = {"kg": "kilograms", "units": "parcels or other units", "m3": "cubic metres"}
+
+
+def settle_loads(layout: Layout) -> None:
+    if layout.kind not in _FIELDS:
+        return
+    loads = sorted(layout.of("load"), key=lambda column: column.position)
+    for column in loads:
+        column.field = None
+    if loads := [column for column in loads if column.filled]:
+        _name_loads(layout, loads)
+    for column in layout.of("weight_kg") if not loads else ():
+        _check_grams(layout, column)
+    _check_dimensions(layout)
+    for column in layout.guessed("amounts.m3", "capacities.m3"):
+        if not column.unit and not column.sample.most(lambda value: not value[-1].isdigit() or "m3" in value):
+            layout.notes.append(f"Column '{column.header}' has no unit and was read as cubic metres.")
+
+
+def _check_dimensions(layout: Layout) -> None:
+    """An order cannot be planned with an amount for which no vehicle has a capacity."""
+    known = layout.business.dimensions
+    lacking = [
+        column
+        for column in layout.columns
+        if known is not None and column.filled and not column.fixed
+        if (field := column.field or "").startswith(("amounts.", "collect."))
+        if field.partition(".")[2] not in (*known, "kg", "units")
+    ]
+    for column in list(lacking):
+        if (
+            column.field == "amounts.pallets"
+            and "units" in (known or ())
+            and column.sample.whole
+            and not layout.filled("units")
+        ):
+            column.field = "units"
+            lacking.remove(column)
+    if lacking and not layout.answers.given.amounts:
+        headers = some(f"'{column.header}'" for column in lacking)
+        options = {
+            "text": "keep it as text, and plan without it",
+            "plan": "plan with it: I will add the capacities",
+        }
+        layout.answers.ask(
+            "amounts", f"No vehicle has a capacity for {headers}. What is to be done with it?", options
+        )
+    for column in lacking if layout.answers.given.amounts == "text" else ():
+        column.field, column.kept = None, "details"
+
+
+def _check_grams(layout: Layout, column: Column) -> None:
+    """Many shops weigh in grams and do not say so."""
+    least = 200 if layout.is_a_shops else 2000
+    if column.unit or layout.filled("weight_unit"):
+        return
+    if layout.answers.given.weight_unit:
+        column.told_unit = layout.answers.given.weight_unit
+    elif column.sample.whole and column.sample.most(lambda value: float(value.replace(",", ".")) >= least):
+        question = f"Column '{column.header}' (such as {column.sample.values[0]}) has no unit. Which is it?"
+        layout.answers.ask("weight_unit", question, {"g": "grams", "kg": "kilograms", "lb": "pounds"})
+
+
+def _name_loads(layout: Layout, loads: list[Column]) -> None:
+    """The answer is for the first. A second is then the weight, or else a count."""
+    fields = _FIELDS[layout.kind]
+    free = [unit for unit, field in fields.items() if not layout.filled(field)]
+    first, answer = loads[0], layout.answers.given.load
+    counted = len(loads) == 1 and first.sample.whole and "units" in free
+    if not answer and counted and (layout.kind == "deliveries" or "kg" not in free):
+        first.field = fields["units"]
+        layout.notes.append(f"Column '{first.header}' has no unit and was read as a count, not as kg.")
+    elif answer in free:
+        for column, unit in zip(loads, [answer, *(unit for unit in free if unit != answer)], strict=False):
+            for empty in layout.of(fields[unit]):
+                empty.field = None
+            column.field = fields[unit]
+    elif free and not answer:
+        options = {unit: _LABELS[unit] for unit in free}
+        for unit in options if loads[1:] and free[1:] else ():
+            options[unit] += (
+                f", and '{loads[1].header}' {_LABELS[next(each for each in free if each != unit)]}"
+            )
+        layout.answers.ask("load", f"Column '{first.header}' has no unit. What does it count?", options)
+        for column in loads:
+            column.fixed = True
+
+
+def pieces_column(layout: Layout) -> Column | None:
+    """The quantity of each line's product, whether or not it is the order's load."""
+    counts = [*layout.of("units"), *(column for column in layout.columns if column.guess == "units")]
+    return next((column for column in counts if not column.words.has("parcels", "pallets", "load")), None)

@@ -1,0 +1,224 @@
+"""Whose address and whose name each column holds: the recipient's, the sender's or the payer's."""
+
+from dispatch.importing.columns.column import UNUSED, Column, Keeping, Layout
+from dispatch.importing.columns.header import UNKNOWN, is_repeated, plain_words, read_header
+from dispatch.importing.columns.rules import fields_of, fits
+
+GROUPS = (
+    "pickup_",
+    "billing_",
+    "start_",
+    "end_",
+)  # what a field's name begins with, if it is not the stop's own
+ADDRESS_PARTS = ("address", "house_number", "address2", "postcode", "city", "region")
+PLACE = (*ADDRESS_PARTS, "lat", "lon", "location")
+_CONTACT = ("customer", "first_name", "surname", "phone", "email")
+_OWNERS = ("shipping", "customer", "contact", "company", "location", "alias")
+
+
+def settle_places(layout: Layout) -> None:
+    if layout.kind == "results":
+        return
+    _by_qualifier(layout)
+    _by_neighbours(layout)
+    if layout.kind == "deliveries":
+        _twins(layout)
+        _customers_own_address(layout)
+        _sender(layout)
+    if layout.kind != "vehicles":
+        _require_street(layout)
+
+
+def split_field(field: str | None) -> tuple[str, str]:
+    group = next((group for group in GROUPS if (field or "").startswith(group)), "")
+    return group, (field or "").removeprefix(group)
+
+
+def _by_qualifier(layout: Layout) -> None:
+    """A word such as "Branch" in a street's header marks the columns that go with it, wherever that goes."""
+    leaders = {layout.first(field) for field in ("address", "pickup_address")}
+    for street in [
+        each for each in layout.columns if each.words.has("address", "street") and each.sample.addresses
+    ]:
+        marks = {word for word in plain_words(street.header) if _is_qualifier(word)}
+        for column in layout.columns if marks else ():
+            rest = [word for word in plain_words(column.header) if word not in marks]
+            if column is street or column.fixed or not marks <= set(plain_words(column.header)):
+                continue
+            found = [fit.rule for fit in fits(layout.kind, " ".join(rest)) if not fit.loose]
+            field = next((rule.field for rule in found if column.sample.passes(rule.check)), "")
+            group = split_field(street.field)[0]
+            if field in PLACE and street in leaders:
+                column.field, column.guess = group + field, None
+            elif field in (*PLACE, *_CONTACT) and layout.kind == "deliveries":
+                ours = street in leaders and not group
+                kept: Keeping | None = None if ours else "details" if group else "office_details"
+                column.field, column.kept, column.guess = field if ours else None, kept, None
+
+
+def _is_qualifier(word: str) -> bool:
+    header = read_header(word)
+    return header.words == (UNKNOWN,) or header.says("company")
+
+
+def _by_neighbours(layout: Layout) -> None:
+    """A bare "No." beside a street is its house number, and a bare "City" belongs to the street before it."""
+    columns, group = layout.columns, ""
+    for at, column in enumerate(columns):
+        streets = [
+            each
+            for each in (*columns[at - 1 : at], *columns[at + 1 : at + 2])
+            if split_field(each.field)[1] == "address"
+        ]
+        if not column.fixed and streets and _is_house_number(column, streets[0]):
+            column.field = f"{split_field(streets[0].field)[0]}house_number"
+        own, part = split_field(column.field)
+        if part == "address" or part not in PLACE:
+            group = own if part == "address" else ""
+        elif not own and not column.fixed and not column.words.has("shipping"):
+            column.field = group + part
+        beside = {
+            split_field(each.field)[1] for each in columns[max(at - 2, 0) : at + 3] if each is not column
+        }
+        if column.field == "region" and not column.fixed and column.words.has("status"):
+            column.field = (
+                "region" if beside & set(ADDRESS_PARTS[1:]) or layout.kind != "deliveries" else "status"
+            )
+
+
+def _twins(layout: Layout) -> None:
+    """Of two columns with one header, each goes with the address of its place in the order."""
+    pickup, door = layout.first("pickup_address"), layout.first("address")
+    for later in layout.columns if pickup and door else ():
+        same = [each for each in layout.columns if plain_words(each.header) == plain_words(later.header)]
+        if pickup and door and is_repeated(later.header) and len(same) == 2:
+            column = same[pickup.position > door.position]
+            field = f"pickup_{split_field(column.field)[1]}"
+            if not column.fixed and field in fields_of("deliveries"):
+                column.field = field
+            elif not column.fixed and column.field in (*_CONTACT, "notes"):
+                column.field, column.kept, column.label = None, "details", f"Pickup {same[0].header}"
+
+
+def _is_house_number(column: Column, street: Column) -> bool:
+    bare = column.words.has("number") and all(
+        word & {"number", "shipping", "pickup", "billing"} for word in column.words.words
+    )
+    follows = street.position < column.position
+    return bare and column.sample.house_numbers and (follows or not street.sample.addresses)
+
+
+def _customers_own_address(layout: Layout) -> None:
+    """Beside a delivery address, a plain one is the customer's own, and matters only in its absence."""
+    streets = layout.guessed("address")
+    shipped = [column for column in streets if column.words.has("shipping") and column.sample.addresses]
+    if shipped and any(not column.words.has("shipping") for column in streets):
+        for column in layout.guessed(*PLACE):
+            own = not column.words.has("shipping") and column.field in ADDRESS_PARTS
+            twins = layout.of(column.field or "", f"billing_{column.field}")
+            plain = next(each for each in streets if not each.words.has("shipping"))
+            nearer = abs(column.position - plain.position) < abs(column.position - shipped[0].position)
+            if own and (len(twins) > 1 or nearer or column.words.has("customer")):
+                column.field = f"billing_{column.field}"
+    billed = layout.first("billing_address")
+    placed = layout.of("address", "lat", "location")
+    if not billed or all(
+        any(each.cells[at] for each in placed) for at, cell in enumerate(billed.cells) if cell
+    ):
+        for column in layout.guessed(*(f"billing_{part}" for part in PLACE)):
+            column.field, column.kept = None, "office_details"
+    for column in layout.columns:
+        if split_field(column.field)[0] == "billing_":
+            column.kept = "office_details"
+
+
+def _sender(layout: Layout) -> None:
+    """A sender who is the same on every row is often the business itself, named for the label."""
+    street = layout.first("pickup_address")
+    if street and not street.fixed and street.words.has("sender") and len(street.sample.values) == 1:
+        layout.ask_about(street, "has one sender for all", "pickup_address")
+    if not layout.filled("pickup_address", "pickup_lat", "pickup_location"):
+        for column in layout.guessed(*(f"pickup_{part}" for part in PLACE)):
+            column.field, column.kept = None, "office_details"
+
+
+def _require_street(layout: Layout) -> None:
+    for group in ("", "pickup_"):
+        for has, lacks, word in (("lat", "lon", "longitude"), ("lon", "lat", "latitude")):
+            if layout.filled(group + has) and not layout.of(group + lacks):
+                _ask_for(layout, group + lacks, f"Which column holds the {word}?", layout.of(group + has))
+    if layout.filled("address", "lat", "location", "pickup_address", "pickup_lat", "billing_address"):
+        return
+    towns = [column for column in layout.of("postcode", "city") if column.filled]
+    unknown = any(not column.field and not column.fixed and column.sample.text for column in layout.columns)
+    if towns or (unknown and not layout.of("address")) or not layout.of("id", "name"):
+        optional = bool(towns or layout.of("id", "name"))
+        _ask_for(layout, "address", "Which column holds the street address?", [], optional)
+
+
+def _ask_for(
+    layout: Layout, field: str, question: str, needless: list[Column], optional: bool = True
+) -> None:
+    """Answered with "unused", the `needless` columns go too."""
+    if layout.answers.about("field").get(field) == UNUSED and optional:
+        for column in needless:
+            column.field = None
+        return
+    likely = "addresses" if field == "address" else "degrees"
+    columns = sorted(
+        (column for column in layout.columns if column.filled and not column.fixed),
+        key=lambda column: (not column.sample.passes(likely), bool(column.field)),
+    )
+    options = {column.header: f"{column.header}: {column.sample.values[0][:40]}" for column in columns[:20]}
+    layout.answers.ask(f"field:{field}", question, options | ({UNUSED: "none of them"} if optional else {}))
+
+
+def settle_names(layout: Layout) -> None:
+    """The first name in rank that a row has is its customer, and the others are kept as text."""
+    for group in ("", "billing_"):
+        _join_names(layout, group)
+    for column in layout.columns:
+        if column.guess == "address" and not column.sample.addresses and column.sample.text:
+            column.field, column.guess = "customer", None  # a contact, under the name of its address
+    for name in layout.guessed("customer")[1:]:
+        beside = layout.columns[max(name.position - 1, 0) : name.position + 2]
+        if (
+            len(name.words.words) == 1
+            and name.words.has("name")
+            and any(each.words.has("sku") for each in beside)
+        ):
+            name.field = "product"
+    billed = layout.is_a_shops or any(column.words.says("billing") for column in layout.columns)
+    for field in ("customer", "phone", "email"):
+        for column in layout.of(field)[1:]:
+            leader = layout.of(field)[0]
+            payer = leader.words.has("shipping") and not column.words.has("shipping", "contact", "company")
+            column.kept = "office_details" if field == "email" or (payer and billed) else "details"
+    for column in layout.of("pickup_name"):
+        column.kept = "details"
+
+
+def _join_names(layout: Layout, group: str) -> None:
+    """Each surname joins the first name of its owner. Beside either, a bare "Name" is the other half."""
+    firsts, lasts = layout.of(f"{group}first_name"), layout.of(f"{group}surname")
+    bare = [each for each in layout.of(f"{group}customer") if each.fixed or each.words.has("name")]
+    while firsts or lasts:
+        is_first = bool(firsts)
+        half = (firsts or lasts).pop(0)
+        other = next(
+            (each for each in [*lasts * is_first, *bare] if half.fixed or _owner(each) == _owner(half)), None
+        )
+        # A "Name" that holds this half already is the whole name.
+        if other is None or all(one in two for one, two in zip(half.cells, other.cells, strict=True)):
+            half.field = f"{group}customer"
+            continue
+        (lasts if other in lasts else bare).remove(other)
+        given, family = (half, other) if is_first else (other, half)
+        given.cells = [f"{one} {two}".strip() for one, two in zip(given.cells, family.cells, strict=True)]
+        given.field, given.label = f"{group}customer", "Billed to" if group else "Contact"
+        given.rank = min(given.rank, family.rank)
+        family.field, family.kept = f"{group}surname", None
+
+
+def _owner(column: Column) -> tuple[bool, ...]:
+    return tuple(column.words.has(role) for role in _OWNERS)

@@ -1,0 +1,261 @@
+"""What a column's values look like. A rule names one of these properties to check a vague header."""
+
+import re
+from collections.abc import Callable
+from datetime import date
+from functools import cached_property
+from itertools import islice
+
+from dispatch.importing.values import numbers, states, times
+from dispatch.importing.values.dates import AmbiguousDateError, read_date, split_moment
+from dispatch.importing.values.slots import split_slot
+from dispatch.importing.vocabulary import any_of, words
+from dispatch.places.coordinates import is_point
+from dispatch.places.folding import fold
+
+SAMPLED = 60  # different values
+LONGEST = 300
+MIDNIGHT = re.compile(r"0?0:00(:00(\.0+)?)?|12:00(:00)? ?am")
+_LEAP_SUMMER = date(2028, 7, 1)
+_STREET = re.compile(rf"{any_of('cell', 'street')}\b")
+_MONEY = re.compile(
+    r"[$€£]|\b(?:chf|eur|usd|gbp)\b|^-?[\d.,' ]+[.,]\d\d$"
+    r"|^[a-z]{2}\d\d[\d a-z]{12,}$|[*x]{4} ?\d{4}$|^(?:\d{4} ?){4}$"
+)
+
+
+class Sample:
+    def __init__(self, cells: list[str]) -> None:
+        self._cells = cells
+        filled = (cell for cell in dict.fromkeys(cells) if not states.is_nothing(cell))
+        self.values = [cell[:LONGEST] for cell in islice(filled, SAMPLED)]
+
+    def passes(self, check: str) -> bool:
+        name = check.removeprefix("not_")
+        return not check or bool(getattr(self, name)) == (name == check)
+
+    def most(self, test: Callable[[str], object]) -> bool:
+        return bool(self.values) and sum(_passes(test, value) for value in self.values) * 2 >= len(
+            self.values
+        )
+
+    def every(self, test: Callable[[str], object]) -> bool:
+        return bool(self.values) and all(_passes(test, value) for value in self.values)
+
+    def _like(self, pattern: str) -> bool:
+        return self.most(lambda value: re.fullmatch(pattern, fold(value)))
+
+    @cached_property
+    def text(self) -> bool:
+        return self.most(lambda value: re.search(r"[^\W\d]{2}", value)) and not self.flags and not self.counts
+
+    @cached_property
+    def names(self) -> bool:
+        return self.text and not self.streets
+
+    @cached_property
+    def codes(self) -> bool:
+        """Not so "2 loaves" or a sentence."""
+        return not self.values or (self._like(r"\S+|[^\d\s]+ \S*\d\S*|[\d ]+") and not self.flags_in_words)
+
+    @cached_property
+    def serials(self) -> bool:
+        return self.every(lambda value: re.fullmatch(r"#\d+|\S*\d{3}\S*", value))
+
+    @cached_property
+    def unique(self) -> bool:
+        filled = list(filter(None, self._cells))
+        return self.codes and len(set(filled)) == len(filled)
+
+    @cached_property
+    def numbers(self) -> bool:
+        return self._like(r"-?[\d.,' ]*\d ?[a-z]{0,10}3?\.?")
+
+    @cached_property
+    def counts(self) -> bool:
+        return self.most(lambda value: numbers.read_count(value, ".") < 10**5)
+
+    @cached_property
+    def few(self) -> bool:
+        """Counts that are no item's number."""
+        return self.whole and self._like(r"\d\d?")
+
+    @cached_property
+    def several(self) -> bool:
+        """Counts that are neither money nor yes and no."""
+        return self.few and not self.flags and not self.money
+
+    @cached_property
+    def zero_or_one(self) -> bool:
+        return self.flags and self._cells.count("1") * 2 <= len(self._cells)
+
+    @cached_property
+    def phrases(self) -> bool:
+        return self.text and not self.codes
+
+    @cached_property
+    def whole(self) -> bool:
+        return self.every(lambda value: re.fullmatch(r"\d+([.,]0{1,2})?", value))
+
+    @cached_property
+    def weights(self) -> bool:
+        return self.numbers and self.most(
+            lambda value: fold(value).lstrip("0123456789.,' ") in numbers.KILOGRAMS
+        )
+
+    @cached_property
+    def units(self) -> bool:
+        return self.most(
+            lambda value: any(fold(value) in each for each in (numbers.KILOGRAMS, numbers.PIECES))
+        )
+
+    @cached_property
+    def money(self) -> bool:
+        return self.most(lambda value: _MONEY.search(fold(value)))
+
+    @cached_property
+    def durations(self) -> bool:
+        return self._like(r"(\d{1,2}|1[0-8]0)([.,]\d)?|\d+ ?(min|s)\w*|0?0:\d\d(:00)?")
+
+    @cached_property
+    def dates(self) -> bool:
+        return self.most(lambda value: not re.fullmatch(r"\d\d?[-.:]\d\d?", value) and _is_date(value))
+
+    @cached_property
+    def written_dates(self) -> bool:
+        """Not so a number that a spreadsheet would show as a date."""
+        return self.dates and not self._like(r"[\d.,]{1,6}|\d+([.,]\d+)?")
+
+    @cached_property
+    def times(self) -> bool:
+        return self.most(lambda value: times.read_clock(split_moment(value)[1] or value))
+
+    @cached_property
+    def written_times(self) -> bool:
+        """Not so a bare number."""
+        return self.times and self.most(lambda value: re.search(r"\d ?[:hu]|[ap]\.? ?m\b", value.lower()))
+
+    @cached_property
+    def windows(self) -> bool:
+        spans = self.most(lambda value: times.read_windows(split_slot(value).times) is not None)
+        return spans and not self.every(lambda value: fold(value) in words("time", "any"))
+
+    @cached_property
+    def times_or_windows(self) -> bool:
+        return self.times or self.windows
+
+    @cached_property
+    def only_times(self) -> bool:
+        return (self.written_times or self.windows) and not self.dates
+
+    @cached_property
+    def clocks(self) -> list[str]:
+        """The times in the values, with or without a date before them."""
+        slots = map(split_slot, self.values if self.written_dates or self.written_times else ())
+        return [
+            slot.times
+            for slot in slots
+            if (slot.day or not self.dates) and not MIDNIGHT.fullmatch(slot.times)
+        ]
+
+    @cached_property
+    def stamped(self) -> bool:
+        """Its times are a computer's, such as 16:46, where an appointment would be at 16:45."""
+        return any(re.search(r"^\d+[:h](\d[1-46-9]|\d\d:(?!00))", clock) for clock in self.clocks)
+
+    @cached_property
+    def methods(self) -> bool:
+        return not self.addresses and any(states.mentions(value, "counter") for value in self.values)
+
+    @cached_property
+    def priced(self) -> bool:
+        return any(re.search(r"[:=] ?\d+[.,]\d\d\b|[$€£]", value) for value in self.values)
+
+    @cached_property
+    def degrees(self) -> bool:
+        return self.every(lambda value: re.fullmatch(r"-?\d{1,3}[.,]\d{3,}", value))
+
+    @cached_property
+    def points(self) -> bool:
+        return any(map(is_point, self.values[:20]))
+
+    @cached_property
+    def house_numbers(self) -> bool:
+        return self._like(r"\d{1,5}[-/ ]?\w{0,3}|s/?n")
+
+    @cached_property
+    def addresses(self) -> bool:
+        """A word and a house number, which is not a postcode before its town."""
+        return not self.written_dates and not self.times_or_windows and self.most(_is_address)
+
+    @cached_property
+    def streets(self) -> bool:
+        return self.addresses and self.most(lambda value: len(value) < 100 and _STREET.search(fold(value)))
+
+    @cached_property
+    def emails(self) -> bool:
+        return self._like(r"\S+@\S+")
+
+    @cached_property
+    def phones(self) -> bool:
+        return self._like(r"'?\+?[-\d ()./]{7,}")
+
+    @cached_property
+    def tags(self) -> bool:
+        return not self.flags and not self.most(lambda value: re.search(r"(?:[^\s,;|]+ ){3}", value))
+
+    @cached_property
+    def flags(self) -> bool:
+        return self.every(lambda value: states.read_flag(value) is not None)
+
+    @cached_property
+    def flags_in_words(self) -> bool:
+        return self.flags and not self.whole and self._like(r"\w\w+")
+
+    @cached_property
+    def marks(self) -> bool:
+        return self.flags or self.written_dates or self.written_times
+
+    @cached_property
+    def states(self) -> bool:
+        return any(len(value) > 2 and states.state_of(value) for value in self.values)
+
+    @cached_property
+    def closed_states(self) -> bool:
+        found = [states.role_among(value, states.STATES) for value in self.values]
+        return bool(set(found) - {None, "open"}) and found.count(None) * 2 <= len(found)
+
+    @cached_property
+    def stop_types(self) -> bool:
+        return any(states.role_among(value, states.STOP_TYPES) for value in self.values)
+
+    @cached_property
+    def pickups(self) -> bool:
+        found = [states.role_among(value, states.STOP_TYPES) for value in self.values]
+        return (
+            "pickup" in found
+            and (len(found) > 1 or len(self.values[0]) > 2)
+            and found.count(None) * 2 <= len(found)
+        )
+
+
+def _passes(test: Callable[[str], object], value: str) -> bool:
+    try:
+        return bool(test(value))
+    except ValueError:
+        return False
+
+
+def _is_date(value: str) -> bool:
+    try:
+        return bool(read_date(split_slot(value).day or value, None, _LEAP_SUMMER))
+    except AmbiguousDateError:
+        return True
+
+
+def _is_address(value: str) -> bool:
+    text = fold(value)
+    town = re.fullmatch(r"\d{4,5} [^\d,]+", text) and not _STREET.search(text)
+    return bool(
+        re.search(r"[a-z]{3}", text) and re.search(r"(^| |,|\.)\d", text) and " " in text and not town
+    )

@@ -1,0 +1,103 @@
+"""Which date is the day of delivery, and which times make a window."""
+
+from contextlib import suppress
+from datetime import date
+
+from dispatch.errors import some
+from dispatch.importing.columns.column import Column, Layout
+from dispatch.importing.columns.sample import MIDNIGHT
+from dispatch.importing.values.dates import AmbiguousDateError, read_date, split_moment
+from dispatch.importing.values.slots import split_slot
+
+WINDOW_FIELDS = ("windows", "window_start", "window_end")
+
+
+def settle_dates(layout: Layout) -> None:
+    """A column called only "Date" may be the day of purchase, and "Ship by" is a limit, not the day."""
+    column = next(iter(layout.guessed("date")), None)
+    if column is None or not column.filled:
+        return
+    limit = column.words.says("start", "earliest", "end")
+    if not limit and column.words.has("shipping", "due", "stop", "route", "fulfilment"):
+        return
+    given = layout.answers.given.date
+    days = [_readings(value, layout.business.today) for value in column.sample.values]
+    if given and all(given in readings for readings in days) and not column.sample.stamped:
+        return
+    earlier = bool(given) and all(min(readings, default="") <= str(given) for readings in days)
+    if given and (limit or (earlier and (layout.is_a_shops or column.sample.stamped))):
+        column.field, column.kept = None, "office_details"
+        what = "a limit" if limit else "the day of purchase"
+        layout.notes.append(f"Column '{column.header}' was taken for {what}. The orders are for {given}.")
+    elif not given and column.sample.stamped and layout.is_a_shops:
+        column.field, column.kept = None, "office_details"
+    elif (
+        limit
+        or layout.is_a_shops
+        or column.sample.stamped
+        or (earlier and all(given not in each for each in days))
+    ):
+        layout.ask_about(column, "may not be the day of delivery", "date")
+
+
+def _readings(value: str, near: date) -> list[str]:
+    with suppress(ValueError):
+        try:
+            return [read_date(split_slot(value).day or value, None, near).isoformat()]
+        except AmbiguousDateError as error:
+            return [day.isoformat() for day in error.readings.values()]
+    return []
+
+
+def drop_limits_in_days(layout: Layout) -> None:
+    """An earliest or latest date is a window only on the day of delivery, whatever hour a shop gives it."""
+    given, today = layout.answers.given.date, layout.business.today
+    dated = [
+        column
+        for column in layout.guessed("window_start", "window_end")
+        if column.filled and column.words.has("date") and not column.words.has("time", "window")
+    ]
+    rows = zip(*(column.cells[:200] for column in dated), strict=True)
+    one_day = all(len({split_moment(cell)[0] for cell in row if cell}) < 2 for row in rows)
+    for column in dated:
+        on_the_day = all(given in _readings(value, today) for value in column.sample.values)
+        if not on_the_day and (layout.is_a_shops or not one_day):
+            column.field, column.kept = None, "office_details"
+    if limits := [f"'{column.header}'" for column in dated if column.kept]:
+        layout.notes.append(f"Taken for limits in days, and not for a window: {some(limits)}.")
+
+
+def settle_times(layout: Layout) -> None:
+    for column in layout.guessed("windows"):
+        before = layout.columns[column.position - 1]
+        bought = len(column.words.words) == 1 and before.sample.written_dates and not before.field
+        if column.sample.times and (
+            bought or (layout.filled("window_start") and layout.filled("window_end"))
+        ):
+            column.field, column.guess = None, "windows"
+    start = next(iter(layout.guessed("window_start")), None)
+    if (
+        start
+        and start.filled
+        and not layout.filled("window_end", "windows")
+        and not start.words.has("earliest")
+    ):
+        start.field = "windows"  # half a window, or an appointment: one time in a cell is asked about
+    if not layout.filled("pickup_address", "pickup_lat", "pickup_location") and not layout.awaits(
+        "pickup_address"
+    ):
+        for column in layout.guessed(*(f"pickup_{field}" for field in (*WINDOW_FIELDS, "service_min"))):
+            column.guess, column.field = (column.field or "").removeprefix("pickup_"), None
+    day = layout.first("date")
+    if day and day.sample.clocks and not layout.filled(*WINDOW_FIELDS):
+        if day.sample.stamped:
+            layout.notes.append(f"Column '{day.header}' also holds times. Only its dates were read.")
+            return
+        slots = {cell: split_slot(cell) for cell in set(day.cells)}
+        cells = [
+            cell if slots[cell].day and not MIDNIGHT.fullmatch(slots[cell].times) else ""
+            for cell in day.cells
+        ]
+        for empty in layout.of("windows"):
+            empty.field = None
+        layout.columns.append(Column(day.position, day.header, cells, "windows", fixed=True, is_twin=True))

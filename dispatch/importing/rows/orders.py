@@ -1,0 +1,115 @@
+"""What is settled for a whole order: where it goes, its kind and its date."""
+
+from typing import Any
+
+from dispatch.importing.columns.column import Layout
+from dispatch.importing.columns.parties import PLACE
+from dispatch.importing.rows.draft import Draft
+from dispatch.importing.vocabulary import words
+from dispatch.places.folding import fold
+
+_WHERE = ("address", "lat", "lon")
+_NO_ADDRESS = {"billing": "deliver to that address", "skip": "leave them out"}
+
+
+def finish_orders(layout: Layout, drafts: list[Draft]) -> list[Draft]:
+    billed = [
+        name for name in {column.field or "" for column in layout.columns} if name.startswith("billing_")
+    ]
+    kinds = any((column.field or "").startswith(("kind", "pickup_")) for column in layout.columns)
+    placed = bool(layout.of(*(group + part for group in ("", "pickup_", "billing_") for part in PLACE)))
+    for draft in drafts:
+        fields = draft.fields
+        if kinds:
+            _settle_kind(draft)
+        if billed:
+            _use_billing(layout, draft)
+        if _is_depot(fields):
+            draft.aside = draft.aside or "depot"
+        if placed and not fields.get("address") and not draft.point():
+            draft.placeless = True
+            fields.pop("address", None)
+        if draft.sound and not any(map(fields.get, ("id", "address", "customer", "lat"))):
+            draft.faults[""] = "has no id, customer, address or location"
+        if draft.aside in ("cancelled", "delivered"):
+            fields["status"] = draft.aside
+        if draft.aside == "delivered" and layout.is_a_shops:
+            draft.dated = False  # its date is when it left the shop, by whatever carrier
+        for name in ("details", "office_details"):
+            if fields.get(name) == {}:
+                fields[name] = None
+    _require_dates(layout, drafts)
+    return drafts
+
+
+def _is_depot(fields: dict[str, Any]) -> bool:
+    """As a planner's export lists it, at the start and the end of each route."""
+    name = fields.get("customer") or fields.get("id") or ""
+    loaded = fields.get("weight_kg") or fields.get("units")
+    return len(name) < 20 and not loaded and fold(name) in words("cell", "depot")
+
+
+def _settle_kind(draft: Draft) -> None:
+    fields = draft.fields
+    kind = fields.get("kind") or "delivery"
+    has_pickup = bool(fields.get("pickup_address") or draft.point("pickup_"))
+    if kind in ("depot", "skipped"):
+        draft.aside, kind = "depot" if kind == "depot" else "skipped", "delivery"
+    elif has_pickup and (fields.get("address") or draft.point()):
+        kind = "shipment"
+        if ready := fields.pop("ready_at", None):  # at the sender's, not at the depot
+            windows = fields.get("pickup_windows") or [{"start": None, "end": None}]
+            fields["pickup_windows"] = [
+                {"start": each["start"] or ready, "end": each["end"]} for each in windows
+            ]
+    elif has_pickup and fields.get("kind") != "delivery":
+        kind = "pickup"
+        for name in (*_WHERE, "windows", "service_min"):
+            if (value := fields.get(f"pickup_{name}")) is not None:
+                fields[name] = value
+    if kind != "shipment":
+        fields |= {name: None for name in fields if name.startswith("pickup_")}
+    fields["kind"] = kind
+
+
+def _use_billing(layout: Layout, draft: Draft) -> None:
+    """The payer's address only where the user says so, and their phone only where they are the recipient."""
+    fields = draft.fields
+    payer = {
+        name.removeprefix("billing_"): fields.pop(name)
+        for name in list(fields)
+        if name.startswith("billing_")
+    }
+    lacking = (
+        not fields.get("address") and not draft.point() and bool(payer.get("address")) and not draft.aside
+    )
+    if lacking and layout.answers.given.no_address == "billing":
+        fields |= {name: payer[name] for name in _WHERE if name in payer}
+    elif lacking and layout.answers.given.no_address == "skip":
+        draft.aside = "skipped"
+    elif lacking:
+        question = f"Line {draft.row.line} has only the customer's own address, {payer['address'][:60]}."
+        layout.answers.ask("no_address", f"{question} What is to be done with such rows?", _NO_ADDRESS)
+        draft.waiting = True
+    if not fields.get("customer") and (lacking or "customer" not in fields) and payer.get("customer"):
+        fields["customer"] = payer["customer"]
+    if fold(payer.get("customer") or fields.get("customer") or "") == fold(fields.get("customer") or ""):
+        fields |= {name: payer[name] for name in ("phone", "email") if name in payer and not fields.get(name)}
+
+
+def _require_dates(layout: Layout, drafts: list[Draft]) -> None:
+    answers = layout.answers
+    undated = [
+        draft
+        for draft in drafts
+        if not draft.fields["date"] and not draft.faults and draft.aside in (None, "cancelled")
+    ]
+    dateless = not any((draft.dated or "date" in draft.faults) and not draft.aside for draft in drafts)
+    asking = layout.awaits("date") or "date_order" in answers.open
+    if undated and dateless and not asking:
+        answers.ask("date", "The table gives no day of delivery. Which date are these orders for?", {})
+    for draft in undated:
+        if dateless or draft.waiting:
+            draft.waiting = True
+        else:
+            draft.faults["date"] = "is empty; fill it in, or give a date for such rows"

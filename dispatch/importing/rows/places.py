@@ -1,0 +1,60 @@
+"""A row's columns put together as an address and a point."""
+
+import re
+
+from dispatch.importing.columns.column import Layout
+from dispatch.importing.columns.parties import ADDRESS_PARTS, GROUPS, PLACE
+from dispatch.importing.rows.draft import Draft
+
+
+def join_places(layout: Layout, drafts: list[Draft]) -> None:
+    for group in ("", *GROUPS):
+        if not layout.of(*(group + part for part in PLACE)):
+            continue
+        street, number = layout.first(f"{group}address"), layout.first(f"{group}house_number")
+        number_first = bool(street and number and number.position < street.position)
+        parts = [group + part for part in ADDRESS_PARTS]
+        addressed = bool(layout.of(*parts))
+        for draft in drafts:
+            _join_point(draft, group)
+            if addressed:
+                values = [draft.fields.pop(name, None) or "" for name in parts]
+                whole = (
+                    values[0] or not street or draft.point(group)
+                )  # a town alone is no place to deliver to
+                draft.fields[parts[0]] = _address(values, number_first) if whole else None
+
+
+def _address(parts: list[str], number_first: bool) -> str | None:
+    street, number, second, postcode, city, region = parts
+    if not any(parts[1:]):
+        return street or None
+    head, _, said = street.partition(",")  # a full address may repeat the other columns
+    if said:
+        second, postcode, city, region = (
+            part * (_words(part) not in _words(said)) for part in (second, postcode, city, region)
+        )
+    if number and not (said and _words(number) in _words(head)):
+        street = f"{number} {street}" if number_first else f"{head} {number}{',' * bool(said)}{said}"
+    rest = [city, f"{region} {postcode}"] if region else [f"{postcode} {city}"]
+    return ", ".join(filter(None, map(str.strip, [street, second, *rest]))) or None
+
+
+def _words(text: str) -> str:
+    """Between spaces, so that the town Au is not found in "Hinterhaus"."""
+    return " ".join(["", *re.findall(r"\w+", text.casefold()), ""])
+
+
+def _join_point(draft: Draft, group: str) -> None:
+    fields, names = draft.fields, (f"{group}lat", f"{group}lon")
+    point = fields.pop(f"{group}location", None)
+    if draft.point(group):
+        draft.faults.pop(f"{group}location", None)
+    elif point:
+        fields.update(zip(names, point, strict=True))
+    elif all(fields.get(name) is None for name in names):  # an empty cell never takes a location away
+        for name in names:
+            fields.pop(name, None)
+    elif draft.faults.keys().isdisjoint((*names, "")):
+        lacking = next(name for name in names if fields.get(name) is None)
+        draft.faults[lacking] = "is missing: a location needs both latitude and longitude"

@@ -1,0 +1,92 @@
+"""Cells that say whether a row is an open order, and of what kind. An unknown word is asked about."""
+
+from typing import Literal
+
+from dispatch.importing.columns.column import Column, Layout
+from dispatch.importing.values.states import STOP_TYPES, mentions, role_among, state_of
+
+Aside = Literal["cancelled", "delivered", "held", "not_shipped", "depot", "remark", "skipped", "unreported"]
+
+ASIDES: dict[Aside, str] = {  # why a row is not planned; of several reasons, the first counts
+    "cancelled": "cancelled or refunded",
+    "delivered": "delivered already",
+    "held": "on hold or failed",
+    "not_shipped": "for the customer to collect, or not shipped",
+    "depot": "for a depot or a break",
+    "remark": "with only a heading or a remark",
+    "skipped": "left out as you said",
+    "unreported": "without an outcome",
+}
+ORDER_STATES = ("status", "payment_status", "method", "cancelled", "fulfilled", "is_depot", "is_wanted")
+ITEM_STATES = ("item_status", "needs_shipping")
+WORD_FIELDS = {*ORDER_STATES, *ITEM_STATES, "kind"}
+
+_MARKS = {  # what yes and no mean
+    "cancelled": ("cancelled", "open"),
+    "fulfilled": ("delivered", "open"),
+    "is_depot": ("depot", "open"),
+    "is_wanted": ("open", "held"),
+    "needs_shipping": ("open", "not_shipped"),
+}
+_STATES = {"failed": "held", "undelivered": "open"}
+_OUTCOMES = {"yes": "delivered", "no": "failed", "undelivered": "failed", "held": "open"}
+_LABELS = {
+    "deliver": "deliver them",
+    "pickup": "collect from their address",
+    "skip": "leave them out",
+    "delivered": "they were delivered",
+    "failed": "they failed",
+}
+
+
+class UnknownWordError(ValueError):
+    def __init__(self, key: str, options: dict[str, str]) -> None:
+        self.key, self.options = key, options
+
+
+def read_word(layout: Layout, column: Column, cell: str) -> str:
+    """ "open" or an `Aside`, for a kind also "delivery" or "pickup", and in results also "failed"."""
+    field = column.field or ""
+    if field in _MARKS:
+        return _MARKS[field][role_among(cell, ("no",)) is not None or cell.startswith("0000")]
+    if layout.kind == "results":
+        meanings = {"delivered": "delivered", "failed": "failed"}
+    else:
+        meanings = {"deliver": "delivery", "pickup": "pickup"} if field == "kind" else {"deliver": "open"}
+    meanings["skip"] = "skipped"
+    key = f"value:{cell[:60]}"
+    if answer := layout.answers.get(key, _LABELS):
+        return meanings.get(answer, "open")
+    if found := _outcome(cell) if layout.kind == "results" else _known(layout, column, cell):
+        return found
+    raise UnknownWordError(key, {answer: _LABELS[answer] for answer in meanings})
+
+
+def _outcome(cell: str) -> str | None:
+    found = role_among(cell, ("yes", "no")) or ("yes" if cell.lower() == "ok" else state_of(cell))
+    return _OUTCOMES.get(found or "", found)
+
+
+def _known(layout: Layout, column: Column, cell: str) -> str | None:
+    if column.field == "kind":
+        return _stop_type(layout, column, cell)
+    if column.field == "method":
+        if not mentions(cell, "counter"):
+            return "open"
+        return None if mentions(cell, "door") else "not_shipped"
+    state = state_of(cell)
+    if (
+        column.field == "payment_status"
+    ):  # "completed" is about the money, and an unpaid order may be cash on delivery
+        return {"cancelled": "cancelled", "failed": "held"}.get(state or "", "open")
+    return None if state == "open" and mentions(cell, "counter") else _STATES.get(state or "", state)
+
+
+def _stop_type(layout: Layout, column: Column, cell: str) -> str | None:
+    if column.sample.flags:
+        found: str | None = "pickup" if role_among(cell, ("yes",)) else "delivery"
+    else:
+        found = role_among(cell, STOP_TYPES)
+    # To a shop, a pickup is an order that its customer comes for.
+    unsure = layout.is_a_shops or column.words.has("method") or column.words.has("shipping")
+    return None if found == "pickup" and unsure and not column.fixed else found

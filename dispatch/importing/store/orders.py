@@ -1,0 +1,117 @@
+"""Saving imported orders: only what the sheet has changed since its last import."""
+
+from typing import Any
+
+from dispatch.errors import some
+from dispatch.fields import Input
+from dispatch.importing.rows.draft import Draft
+from dispatch.importing.rows.words import ASIDES
+from dispatch.importing.store.attempt import Attempt, reject_repeats
+from dispatch.importing.store.identity import match_rows
+from dispatch.importing.store.matches import KnownOrders, Match, give_ids, remember_rows
+from dispatch.importing.store.moves import match_moves, move_orders
+from dispatch.messages import Message, Next
+from dispatch.records import DeliveryInput
+from dispatch.saving.deliveries import store_deliveries
+from dispatch.saving.outcome import Saved
+from dispatch.validation import validated
+
+_AS_STORED = ("address", "lat", "lon", "weight_kg", "units", "service_min", "customer", "phone", "notes")
+_IDENTIFYING = ("id", "date", "status", "customer", "address")
+
+
+class _Deliveries(Input):
+    deliveries: list[DeliveryInput]
+
+
+def store_orders(attempt: Attempt) -> Saved:
+    desk, notes = attempt.desk, attempt.notes
+    attempt.remove_sample()
+    known = KnownOrders(desk.db)
+    matches = _matches(attempt, known)
+    if edited := [match.order_id for match in matches if _edited_here(match)]:
+        notes.append(
+            f"Changes made here to {some(edited)} were kept, since the sheet has not changed those cells."
+        )
+    notes += _disagreements(attempt.drafts, matches, known)
+    moved = move_orders(desk, matches)
+    notes += [f"Moved from {old} to {new}: {some(ids)}." for (old, new), ids in moved.items()]
+    attempt.sent = [match.draft for match in matches]
+    changes = list(map(_changed, matches))
+    records = validated(_Deliveries, {"deliveries": changes}).deliveries
+    saved = store_deliveries(desk, records, [(match.date, match.order_id) for match in matches])
+    untouched = [match for match, change in zip(matches, changes, strict=True) if len(change) == 2]
+    only_moved = sum(match.moves for match in untouched)
+    saved.added -= sum(bool(match.draft.aside) and not match.order for match in matches)
+    saved.updated += only_moved
+    saved.unchanged -= only_moved + sum(bool(match.draft.aside) and not match.moves for match in untouched)
+    remember_rows(desk.db, matches)
+    return saved
+
+
+def _matches(attempt: Attempt, known: KnownOrders) -> list[Match]:
+    """The rows to save, each with its order."""
+    drafts = [draft for draft in attempt.drafts if draft.fields["date"] and _is_recorded(draft)]
+    for draft in drafts:
+        if draft.aside and draft.faults and not draft.order_id:  # it can still call off an order that is here
+            draft.fields = {name: value for name in _IDENTIFYING if (value := draft.fields.get(name))}
+            draft.faults, draft.placeless = {}, True
+    reject_repeats(drafts)
+    matches = [Match(draft) for draft in drafts if not draft.waiting]
+    match_rows(matches, known, attempt.answers)
+    match_moves(attempt.desk, matches, known, attempt.answers, attempt.notes)
+    for match in matches:
+        if match.draft.placeless and match.draft.sound and not match.order:
+            match.draft.faults["address"] = "is empty: a new order needs a street address or a location"
+    if renamed := give_ids(matches, known):
+        attempt.notes.append(f"Other orders of that date keep their ids, so these are new: {some(renamed)}.")
+    return [match for match in matches if match.draft.sound]
+
+
+def _is_recorded(draft: Draft) -> bool:
+    """What was delivered on a day that the sheet does not name belongs to no day here."""
+    return draft.aside in (None, "cancelled") or (draft.aside == "delivered" and draft.dated)
+
+
+def _disagreements(drafts: list[Draft], matches: list[Match], known: KnownOrders) -> list[str]:
+    """An import never reopens an order, and closes one only by cancelling it."""
+    closed = {
+        (draft.fields["date"], draft.fields.get("id")): ASIDES[draft.aside]
+        for draft in drafts
+        if draft.aside and draft.fields["date"] and not _is_recorded(draft)
+    }
+    still_open = [
+        f"{order.row.id} ({closed[date, order.given_id]})"
+        for date in sorted({date for date, _ in closed})
+        for order in known[date]
+        if (date, order.given_id) in closed and order.row.unfinished and not order.taken
+    ]
+    reopened = [
+        match.order_id
+        for match in matches
+        if match.order and match.order.row.status == match.last_time.get("status") == "cancelled"
+        if not match.draft.aside
+    ]
+    notes = {
+        "Still open here, but not in the sheet": still_open,
+        "Cancelled here, but open in the sheet": reopened,
+    }
+    step = Next("change that", "update_delivery_status")
+    return [Message(f"{fact}: {some(ids)}.", step) for fact, ids in notes.items() if ids]
+
+
+def _changed(match: Match) -> dict[str, Any]:
+    """The date, the id, and what the sheet says differently now. A place changes as a whole."""
+    fields, last_time = match.draft.fields, match.last_time
+    changed = {name: value for name, value in fields.items() if value != last_time.get(name)}
+    for group in ("", "pickup_") if last_time else ():
+        address, *point = (group + name for name in ("address", "lat", "lon"))
+        if fields.get(point[0]) is not None and not changed.keys().isdisjoint((address, *point)):
+            changed |= {name: fields[name] for name in point}
+    return changed | {"id": match.order_id}
+
+
+def _edited_here(match: Match) -> bool:
+    fields, last_time = match.draft.fields, match.last_time
+    as_before = (name for name in _AS_STORED if last_time.get(name) == fields.get(name) is not None)
+    return bool(match.order and any(fields[name] != getattr(match.order.row, name) for name in as_before))

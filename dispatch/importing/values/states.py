@@ -1,0 +1,59 @@
+"""Words in cells: an order's state, a stop's type, yes and no."""
+
+import re
+from functools import cache, lru_cache
+
+from dispatch.importing.vocabulary import any_of, roles_by_word, words
+from dispatch.places.folding import fold
+
+STATES = ("cancelled", "failed", "held", "delivered", "open")  # of several in one cell, the first counts
+STOP_TYPES = ("pickup", "delivery", "depot")
+PRIORITIES = {"low": -1, "medium": 0, "no": 0, "high": 1, "yes": 1, "critical": 2}
+LONGEST = 80
+
+
+def is_nothing(cell: str) -> bool:
+    return not cell or (len(cell) <= 6 and cell.lower() in words("cell", "nothing"))
+
+
+def role_among(cell: str, roles: tuple[str, ...]) -> str | None:
+    """The role of the cell as a whole."""
+    known = roles_by_word("cell")
+    found = known.get(fold(cell[:LONGEST])) or known.get(_plain(cell), frozenset())
+    return next((role for role in roles if role in found), None)
+
+
+def read_flag(cell: str) -> bool:
+    if not (found := role_among(cell, ("yes", "no"))):
+        raise ValueError("is neither yes nor no")
+    return found == "yes"
+
+
+def mentions(cell: str, role: str) -> bool:
+    return bool(_pattern(role).search(_plain(cell)))
+
+
+@lru_cache(maxsize=1024)
+def state_of(cell: str) -> str | None:
+    """One of `STATES`, or "undelivered" for such as "not delivered". None if the words are unknown."""
+    if found := role_among(cell, STATES):
+        return found
+    found = next((state for state in STATES if mentions(cell, state)), None)
+    if mentions(cell, "not"):
+        return "undelivered" if found == "delivered" else "open" if found in ("cancelled", "open") else None
+    if mentions(cell, "waiting"):
+        if found in ("cancelled", "failed"):
+            return None
+        return "held" if found == "held" or mentions(cell, "payment") else "open"
+    # "Packing done" is no delivery, and "payment complete" none either.
+    return None if found == "delivered" and (mentions(cell, "open") or mentions(cell, "payment")) else found
+
+
+def _plain(cell: str) -> str:
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", cell[:LONGEST])
+    return " ".join(re.findall(r"[^\W_]+", fold(spaced))).removeprefix("wc ")
+
+
+@cache
+def _pattern(role: str) -> re.Pattern[str]:
+    return re.compile(rf"\b{any_of('cell', role)}\b")

@@ -1,7 +1,7 @@
 """The times of a fixed series of visits: when to set out, which window to meet, and where to rest."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from solver.model.problem import HORIZON, Break, Window
@@ -44,6 +44,7 @@ class Itinerary:
     visits: Sequence[Visit]
     break_: Break | None
     margin: int = 0
+    _known: dict[int, Timing] = field(default_factory=dict)
 
     def at(self, begin: int, *, rested: bool = False) -> Timing:
         """The earliest times from a given beginning. A break is tried on every leg."""
@@ -53,10 +54,12 @@ class Itinerary:
         for visit in self.visits:
             if after_break:
                 after_break = _serve(after_break, visit)
-            if due and (after_break is None or after_break.late or working.departure <= due.latest_start):
-                fresh = _rest_and_serve(working, visit, due)
+            before, working = working, _serve(working, visit)
+            if not due or working.departure <= due.opens:  # a later leg is then as good a place for it
+                continue
+            if after_break is None or after_break.late > working.late or before.departure <= due.latest_start:
+                fresh = _rest_and_serve(before, visit, due)
                 after_break = fresh if after_break is None or fresh[:4] < after_break[:4] else after_break
-            working = _serve(working, visit)
         last = after_break if due and after_break and working.departure > due.latest_start else working
         moments = []
         while last.previous:
@@ -91,7 +94,10 @@ class Itinerary:
         return min(choices, key=rank)
 
     def _beginning(self, begin: int) -> Timing:
-        return self.at(begin, rested=self.break_ is not None and begin >= self.break_.earliest_end)
+        if begin not in self._known:
+            rested = self.break_ is not None and begin >= self.break_.earliest_end
+            self._known[begin] = self.at(begin, rested=rested)
+        return self._known[begin]
 
     def _safe_start(self, moment: Moment, usual: Moment) -> int:
         """The latest start that keeps the margin, or at least takes nothing from what there is of it."""

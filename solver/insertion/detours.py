@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from solver.evaluation.segments import NEVER, DurationSegment, driving, joined
-from solver.insertion.gaps import Gaps, segment
+from solver.insertion.gaps import Gaps, segment, with_break
 from solver.model.problem import HORIZON
 from solver.model.travel import Floats, Ints, Travel, at_speed
 
@@ -42,7 +42,8 @@ class Detours(NamedTuple):
             head.latest_start - more,
             np.maximum(head.late, late),
         )
-        rested = rested._replace(earliest_end=np.maximum(rested.earliest_end, end))
+        end += with_break(ready, self.gaps["break_duration"], self.gaps["break_opens"]) - ready
+        rested = DurationSegment(rested.busy + more, np.maximum(rested.earliest_end, end), *rested[2:])
         return self._replace(head=head, rested_head=rested)
 
     def after(self, earlier: "Detours") -> "Detours":

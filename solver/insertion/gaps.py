@@ -49,6 +49,11 @@ def segment(gaps: Gaps, name: str) -> DurationSegment:
     return DurationSegment(*gaps[name].T)
 
 
+def with_break(ready: Any, duration: Any, opens: Any) -> Any:
+    """What a trip's times count from if the break is taken by then: before its loading, or after."""
+    return np.minimum(np.maximum(ready, opens + duration), ready + duration)
+
+
 def gaps_of(problem: Problem, vehicle: int, current: Schedule) -> Gaps:
     """One record for each position at which a step could be added. Limits already broken are stretched."""
     own, route = problem.vehicles[vehicle], current.route
@@ -172,7 +177,9 @@ def _note_times(
     for drive, visit, ready, step in zip(drives, visits, readies, current.route, strict=False):
         onward = driving(drive).then(visit)
         if reloads := step == Load(vehicle.depot):
-            head, rested = (_not_before(each, ready + trip.busy) for each in (head, rested))
+            head = _not_before(head, ready + trip.busy)
+            if due:
+                rested = _not_before(rested, int(with_break(ready, due.duration, due.opens)) + trip.busy)
         if due:
             rested = best_of(rested.then(onward), head.then(driving(drive, due)).then(visit))
         head, trip = head.then(onward), driving(handling) if reloads else trip.then(onward)

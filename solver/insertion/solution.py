@@ -1,5 +1,6 @@
 """Adding orders to routes: screen every place at once, then let the schedule judge, cheapest first."""
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from itertools import islice
 from typing import NamedTuple
@@ -19,6 +20,7 @@ from solver.model.travel import Floats
 _JUDGED_WHEN_NONE_FITS = 3
 _JUDGED_AFTER_A_FIT = 2  # and only those that the screen says could cost less
 _JUDGED_WITH_LATENESS = 30
+_STEPS_JUDGED_IN_VAIN = 3000  # for one order and route, so a long route is not timed for every gap
 
 
 class Insertion(NamedTuple):
@@ -171,9 +173,14 @@ class WorkingSolution:
             return None
         estimates = self._estimates(found)
         best, least, further = None, np.inf, _JUDGED_AFTER_A_FIT
+        judged: Counter[int] = Counter()
         for index in np.lexsort((found.call != NO_CALL, found.doors, estimates.round(6))):
             if estimates[index] >= least - 1e-6 or not further or (budget and budget.is_spent()):
                 break
+            vehicle = int(found.vehicle[index])
+            if judged[vehicle] > _STEPS_JUDGED_IN_VAIN:
+                continue
+            judged[vehicle] += len(self.schedules[vehicle].route)
             further -= best is not None
             insertion = self._judge(delivery, found, index)
             feasible = insertion.schedule.no_worse_than(self.schedules[insertion.vehicle])

@@ -43,7 +43,7 @@ def priorities(day: Day, chance: random.Random) -> Day:
 
 
 def long_routes(day: Day, chance: random.Random) -> Day:
-    """Close orders of two minutes, with three priorities and ready times, and 250 for each van with a break."""
+    """Close orders of two minutes, with three priorities and ready times, and 250 for each van."""
 
     def order(number: int) -> Record:
         lat, lon = (degrees + chance.uniform(-0.005, 0.005) for degrees in CENTRE)

@@ -12,6 +12,7 @@ from solver.model.amounts import NO_LIMIT, fits, padded
 from solver.model.problem import Load
 
 _PASSING_M = 100  # a door is passed if calling there adds no more than this
+_ROUNDING_SHARE = 5e-4  # of a route's cost: the most that all its moves together may add
 _MOVES_TRIED = 3  # for each stop, the earliest passes
 _LONGEST_ROUTE = 1000  # steps; the legs between all of them are needed
 
@@ -19,13 +20,20 @@ _LONGEST_ROUTE = 1000  # steps; the legs between all of them are needed
 def serve_at_first_pass(solution: WorkingSolution, budget: Budget) -> None:
     """Where a route passes a door and comes back to it later, at no gain, the stop is moved forward."""
     for vehicle, own in enumerate(solution.problem.vehicles):
-        position: int | None = 0
         if not own.locked and 1 < len(solution.schedules[vehicle].route) <= _LONGEST_ROUTE:
+            _, per_metre, per_second = solution.prices.rates(own)
+            cost = solution.prices.cost(solution.schedules[vehicle])
+            dearest = cost + max(
+                solution.problem.tolerance * (per_metre + per_second), _ROUNDING_SHARE * cost
+            )
+            position: int | None = 0
             while position is not None and not budget.is_spent():
-                position = _move_forward(solution, vehicle, position, budget)
+                position = _move_forward(solution, vehicle, position, dearest, budget)
 
 
-def _move_forward(solution: WorkingSolution, vehicle: int, after: int, budget: Budget) -> int | None:
+def _move_forward(
+    solution: WorkingSolution, vehicle: int, after: int, dearest: float, budget: Budget
+) -> int | None:
     """Moves the first visit past this position that can be moved, and returns where it ended."""
     problem, old = solution.problem, solution.schedules[vehicle]
     own, route = problem.vehicles[vehicle], old.route
@@ -41,8 +49,6 @@ def _move_forward(solution: WorkingSolution, vehicle: int, after: int, budget: B
     detour = legs[:-1, first].T + legs[last, 1:] - legs.diagonal(1)
     comes_back = driven[first, None] - driven[:-1] > legs[:-1, first].T + _PASSING_M
     passes = comes_back & (detour <= np.minimum(saving + problem.tolerance, _PASSING_M)[:, None])
-    rates = solution.prices.rates(own)
-    dearest = solution.prices.cost(old) + problem.tolerance * (rates.per_metre + rates.per_second) + 1e-9
     for run in np.flatnonzero(passes.any(axis=1) & (first > after + 1)):
         begin, stop = int(first[run]) - 1, int(last[run])
         if any(isinstance(step, Load) for step in route[begin:stop]):

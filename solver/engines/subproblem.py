@@ -80,31 +80,33 @@ def _renumbered(problem: Problem, vehicle: int, route: Route, visit_of: dict[int
     return without(problem, vehicle, tuple(steps))
 
 
-def _merged(day: Problem, visit: Delivery, order: Delivery) -> Delivery | None:
-    """One visit for both, if a vehicle could make it and the hours of one lie within those of the other."""
-    pins, sources = {visit.vehicle, order.vehicle} - {None}, {visit.source, order.source} - {None}
-    windows, ready = shared_windows(visit.windows, order.windows), max(visit.ready, order.ready)
-    if (
-        (visit.aboard, visit.collect_only, visit.pickup) != (order.aboard, order.collect_only, order.pickup)
-        or len(pins) > 1
-        or len(sources) > 1
-        or windows not in (visit.windows, order.windows)
-        or ready > windows[-1][1]
-    ):
+def _merged(day: Problem, one: Delivery, other: Delivery) -> Delivery | None:
+    """One visit for both, if that restricts neither more than the stricter is, and a vehicle has the room."""
+    stricter = one if _may_ride_along(other, one) else other if _may_ride_along(one, other) else None
+    if stricter is None:
         return None
     both = replace(
-        visit,
-        amount=total((visit.amount, order.amount)),
-        collect=total((visit.collect, order.collect)),
-        orders=visit.orders + order.orders,
-        service=max(visit.service, order.service),
-        windows=windows,
-        priority=max(visit.priority, order.priority),
-        skills=visit.skills | order.skills,
-        ready=ready,
-        source=next(iter(sources), None),
-        vehicle=next(iter(pins), None),
-        forced=visit.forced or order.forced,
+        stricter,
+        amount=total((one.amount, other.amount)),
+        collect=total((one.collect, other.collect)),
+        service=max(one.service, other.service),
+        priority=max(one.priority, other.priority),
+        forced=one.forced or other.forced,
+        orders=one.orders + other.orders,
     )
     takers = (day.vehicles[vehicle] for vehicle in day.takers(both))
-    return both if any(fits(both.room, own.capacity) for own in takers) else None
+    return (
+        both if any(fits(both.room, own.capacity) and both.stops <= own.max_stops for own in takers) else None
+    )
+
+
+def _may_ride_along(order: Delivery, stricter: Delivery) -> bool:
+    return (
+        (order.aboard, order.collect_only, order.pickup)
+        == (stricter.aboard, stricter.collect_only, stricter.pickup)
+        and shared_windows(order.windows, stricter.windows) == stricter.windows
+        and order.ready <= stricter.ready
+        and order.skills <= stricter.skills
+        and order.vehicle in (None, stricter.vehicle)
+        and order.source in (None, stricter.source)
+    )

@@ -8,6 +8,7 @@ from data.fleet import vehicles_on
 from data.plans import PlanRow
 from dispatch.clock import DAY, DateClock, date_clock, days_after, midnight_of
 from dispatch.desk import Desk
+from dispatch.settings import Settings
 
 OVERRUN_S = 3 * 3600  # how long after it was due back a route without news still counts as out
 _NOON = 12
@@ -16,6 +17,12 @@ _NOON = 12
 def clock_of(desk: Desk, date: str, plan: PlanRow | None) -> DateClock:
     """A plan keeps the one by which it was timed."""
     return DateClock(*plan.clock_change) if plan else date_clock(date, desk.settings.zone)
+
+
+def settings_on(desk: Desk, date: str, plan: PlanRow | None) -> Settings:
+    """A date that is over keeps those that it was run with."""
+    over = plan and (plan.closed or date < first_open_date(desk))
+    return desk.settings.model_copy(update=dict(plan.settings)) if plan and over else desk.settings
 
 
 def seconds_on(desk: Desk, date: str) -> int:
@@ -46,7 +53,7 @@ def touch_open_dates(desk: Desk) -> None:
 def _still_at_work(desk: Desk, yesterday: str) -> set[str]:
     """The vehicles whose shift runs, or whose route is out. One that was out at midnight stays so."""
     plan = plans.get_plan(desk.db, yesterday)
-    if desk.now().hour >= _NOON or (plan and plan.closed):
+    if desk.now().hour >= _NOON or (plan and (plan.closed or plan.ended)):
         return set()
     now, clock = seconds_on(desk, yesterday), clock_of(desk, yesterday, plan)
     routes = plans.routes_on(desk.db, yesterday)

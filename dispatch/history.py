@@ -23,6 +23,7 @@ from dispatch.validation import refusal
 _DATES_SHOWN = 20
 _EVENTS_NAMED = 5
 _EVENTS_IN_A_PAGE = 1_000
+_FOR_EVERY_DATE = {"vehicles", "outages", "depots", "settings", "maps"}  # also for one that is planned later
 
 
 class Activity(Result):
@@ -145,7 +146,8 @@ def _revert(desk: Desk, event: Event) -> None:
             f"Event {event.id} changed a folder or a server. Only the dispatcher can undo it."
         )
     later = [each for each in events.events_after(desk.db, event.id) if _takes_effect_after(each, event)]
-    same_days = [each for each in later if set(each.dates) & set(event.dates)]
+    every_date = not _FOR_EVERY_DATE.isdisjoint(changes)
+    same_days = [each for each in later if any(every_date or date in event.dates for date in each.dates)]
     try:
         revert(desk.db, changes, latest=not later)
         if same_days:
@@ -165,6 +167,12 @@ def _check_plans(desk: Desk, undone: Changes, since: list[Changes]) -> None:
     """Two changes can rest on each other without sharing a row: a route, say, and the shift that it needs."""
     if any(old.get("sample") and not new for old, new in records_in(desk.db, undone, "deliveries")):
         raise ChangedSinceError(set())  # the sample would come back among the user's own
+
+    closings = (pair for changes in since for pair in records_in(desk.db, changes, "plans"))
+    closed = {new["date"] for old, new in closings if new.get("closed") and not old.get("closed")}
+    records = (pair for table in ("deliveries", "routes") for pair in records_in(desk.db, undone, table))
+    if any((old or new)["date"] in closed for old, new in records):
+        raise ChangedSinceError({("plans", date) for date in closed})
 
     def rows(table: str) -> Iterator[tuple[dict[str, Any], dict[str, Any]]]:
         return chain.from_iterable(records_in(desk.db, changes, table) for changes in (undone, *since))

@@ -16,7 +16,7 @@ from data.fleet import all_depots, all_outages, all_vehicles, vehicles_on
 from data.plans import get_plan
 from data.sample import sample_dates
 from data.usage import placements
-from dispatch.dates import clock_of
+from dispatch.dates import clock_of, settings_on
 from dispatch.desk import Desk
 from dispatch.errors import some, unknown
 from dispatch.fields import Count, Date, Id, Positive, Text
@@ -118,8 +118,8 @@ def list_vehicles(
 
 def described(desk: Desk, date: str, rows: Iterable[DeliveryRow]) -> Iterator[Delivery]:
     """Each with the stop that shows how it stands."""
-    placed, service_min = placements(desk.db, date), desk.settings.service_min
-    clock = clock_of(desk, date, get_plan(desk.db, date))
+    placed, plan = placements(desk.db, date), get_plan(desk.db, date)
+    clock, service_min = clock_of(desk, date, plan), settings_on(desk, date, plan).service_min
     for row in rows:
         stop = next((each for attempt, each in placed.get(row.id, ()) if row.is_at(attempt)), None)
         yield Delivery.of(row, service_min, clock, stop)

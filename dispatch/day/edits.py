@@ -35,6 +35,7 @@ def follow_edit(
     for vehicle_id in day.stored_rows:
         if every_route or vehicle_id in vehicles or day.vehicles[vehicle_id].depot_id in depots:
             _follow_vehicle(day, vehicle_id)
+    _take_off_what_cannot_be_loaded(day)
     with desk.write() as write:
         change = commit(desk, day, write, "")
     broke = "; ".join(violation.message for violation in change.violations[:3])
@@ -69,6 +70,8 @@ def _follow_deliveries(day: Day, delivery_ids: Collection[str]) -> None:
         day.notes.append(Say.LOST_LOCATION(ids=some(lost)))
     for holder in {row.aboard_vehicle_id for row in rows if row.aboard_vehicle_id and day.is_loaded(row)}:
         place_loaded(day, holder)
+        if day.routes[holder].unreported:
+            day.untimed.add(holder)
 
 
 def _follow_vehicle(day: Day, vehicle_id: str) -> None:
@@ -76,3 +79,16 @@ def _follow_vehicle(day: Day, vehicle_id: str) -> None:
         day.notes.append(Say.TO_REASSIGN(vehicle_id=vehicle_id, ids=some(orphans, 50)))
     if (route := day.routes[vehicle_id]).steps or 0 < day.clock.now < route.row.return_s:
         day.untimed.add(vehicle_id)
+
+
+def _take_off_what_cannot_be_loaded(day: Day) -> None:
+    """A vehicle loads only at its own depot."""
+    elsewhere = [
+        row.id
+        for delivery_id, vehicle_id in day.serving.items()
+        if not (row := day.deliveries[delivery_id]).aboard_vehicle_id
+        and row.depot_id not in (None, day.vehicles[vehicle_id].depot_id)
+    ]
+    if elsewhere:
+        day.take_off(elsewhere)
+        day.notes.append(Say.AT_ANOTHER_DEPOT(ids=some(elsewhere)))

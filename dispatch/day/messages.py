@@ -75,11 +75,15 @@ class Say(Messages):
         "Now unassigned, for lack of a place on {vehicle_id}: {ids}.",
         Next("try to make room", "plan_routes"),
     )
-    LEFT_IN_PLACE = "Left in place, being loaded, next, forced or locked: {ids}."
+    LEFT_IN_PLACE = "Not moved, since they are aboard, next, forced or on a locked route: {ids}."
     REMEDY_FAILS = "That does not serve {delivery_id}: {violations}.", _ASK_AGAIN
     NOT_ON_THAT_ROUTE = "{delivery_id} is not on the route of {vehicle_id}.", _ASK_AGAIN
     NO_ROOM_FOR_THE_REST = "{vehicle_id} has no place for {ids}."
     LOST_LOCATION = "Now unassigned, having no location: {ids}."
+    AT_ANOTHER_DEPOT = (
+        "Now unassigned, being at a depot where their vehicle does not load: {ids}.",
+        Next("put them on a route", "reassign_deliveries"),
+    )
     TAKE_BACK_SHEET = "Take back the sheet of {vehicles}: there is no route any more."
 
     # reports
@@ -137,4 +141,4 @@ class Say(Messages):
     NEVER_REPORTED = "On a route but never reported, so carried as not delivered: {ids}."
     SAMPLES_NOT_CARRIED = "The sample deliveries were not carried, since {date} has real ones."
     SAMPLES_REMOVED = "Removed the sample deliveries of {date}."
-    RENAMED = "{date} has other deliveries with these ids, so there {names}."
+    RENAMED = "Renamed, since {date} has other deliveries with their ids: {names}."

@@ -18,7 +18,7 @@ from data.fleet import (
 )
 from data.plans import PlanRow, StopRow
 from dispatch.clock import DateClock, to_seconds
-from dispatch.dates import clock_of, first_open_date, in_progress, seconds_on
+from dispatch.dates import clock_of, first_open_date, in_progress, seconds_on, settings_on
 from dispatch.day.messages import Say
 from dispatch.day.model.clock import DayClock, night_of
 from dispatch.day.model.day import Day
@@ -37,7 +37,7 @@ RoutePair = tuple[StoredRoute, StoredRoute]  # as it was loaded, and as it is
 
 def load_day(desk: Desk, date: str, now: str | None = None, *, todays_records: bool = False) -> Day:
     """A past date has the vehicles, depots and settings that it was run with, unless `todays_records`."""
-    db, settings = desk.db, desk.settings
+    db = desk.db
     stored, rows = plans.get_plan(db, date), plans.routes_on(db, date)
     past = stored is not None and not todays_records and date < first_open_date(desk)
     then = list(rows.values()) if past else []
@@ -53,7 +53,7 @@ def load_day(desk: Desk, date: str, now: str | None = None, *, todays_records: b
         _Records(desk, date),
         date,
         DayClock(clock, night, live),
-        settings.model_copy(update=dict(plan.settings)) if past else settings,
+        settings_on(desk, date, stored if past else None),
         all_depots(db) | {row.depot.id: row.depot for row in then},
         vehicles,
         plan,
@@ -61,6 +61,7 @@ def load_day(desk: Desk, date: str, now: str | None = None, *, todays_records: b
         rows,
         sheets.issues_on(db, date),
         now,
+        date < first_open_date(desk),
     )
     if clock != DateClock(*plan.clock_change):
         day.untimed.update(rows)
@@ -88,9 +89,8 @@ def store_day(desk: Desk, day: Day) -> list[RoutePair]:
     if day.stored_plan or day.plan.closed or day.reasons or any(new.exists for _, new in pairs):
         settings = tuple((name, getattr(day.settings, name)) for name in KEPT_WITH_A_PLAN)
         change = tuple(day.clock.date) if day.clock.date.change else ()
-        plans.put_plan(
-            desk.db, day.plan._replace(settings=settings, night=day.clock.night, clock_change=change)
-        )
+        plan = day.plan._replace(settings=settings, night=day.clock.night, clock_change=change)
+        plans.put_plan(desk.db, plan._replace(ended=plan.ended or day.past))
     for _, new in pairs:
         _store_route(desk, day.stored_routes[new.vehicle_id], new)
     _store_reasons(desk, day, pairs)

@@ -11,6 +11,7 @@ from data.plans import LeftBy, PlanRow, ProgressRow, ReasonRow, RouteRow, StopRo
 from dispatch.day.messages import Say
 from dispatch.day.model import progress
 from dispatch.day.model.clock import DayClock
+from dispatch.day.model.progress import LoadChange
 from dispatch.day.model.route import Point, StoredRoute, route_id_of
 from dispatch.day.model.units import grams_up, seconds_up
 from dispatch.errors import DispatchError, unknown
@@ -53,6 +54,7 @@ class Day:
     stored_rows: dict[str, RouteRow]  # by vehicle, like all that follows about routes
     issues: dict[str, int]  # how often each sheet went out
     given_now: str | None = None
+    past: bool = False  # a change then never puts it back in progress
 
     routes: dict[str, StoredRoute] = field(default_factory=dict)
     deliveries: dict[str, DeliveryRow] = field(default_factory=dict)
@@ -63,14 +65,12 @@ class Day:
     stored_routes: dict[str, StoredRoute] = field(default_factory=dict)
     loaded_routes: dict[str, StoredRoute] = field(default_factory=dict)  # the same, brought up to now
     stored_deliveries: dict[str, DeliveryRow] = field(default_factory=dict)
-    untimed: set[str] = field(
-        default_factory=set
-    )  # routes whose stops or records have changed since their timing
+    untimed: set[str] = field(default_factory=set)  # routes that have changed since they were timed
     touched: set[str] = field(default_factory=set)  # routes that count as changed even if they are as loaded
     adjusted: dict[str, dict[str, Any]] = field(default_factory=dict)  # what now differs on this date
     hired: list[VehicleRow] = field(default_factory=list)
     forgotten: set[str] = field(default_factory=set)  # deliveries whose stored reason no longer holds
-    whole: bool = False
+    all_loaded: bool = False
 
     def fork(self) -> Self:
         """A copy to try something on."""
@@ -82,7 +82,7 @@ class Day:
 
     def load_all(self) -> None:
         self._remember(self.records.deliveries())
-        self.whole = True
+        self.all_loaded = True
         self.load(self.vehicles)
 
     def load(self, vehicle_ids: Iterable[str]) -> None:
@@ -90,7 +90,7 @@ class Day:
             return
         rows = [self.stored_rows.get(vehicle_id) or self._idle(vehicle_id) for vehicle_id in wanted]
         stops = self.records.stops(row.id for row in rows)
-        if not self.whole:
+        if not self.all_loaded:
             ids = {stop.delivery_id for route in stops.values() for stop in route if stop.delivery_id}
             ids.update(self.records.ids_aboard(wanted))
             self._remember(self.records.deliveries(ids - self.deliveries.keys()))
@@ -106,7 +106,7 @@ class Day:
     def find(self, delivery_ids: Iterable[str]) -> list[DeliveryRow]:
         """The deliveries, each once, with their routes loaded. An unknown id is an error."""
         ids = list(dict.fromkeys(delivery_ids))
-        if not self.whole:
+        if not self.all_loaded:
             self._remember(self.records.deliveries(ids))
             self.load(self.records.vehicles_serving(ids))
         return [self.deliveries.get(each) or self.records.delivery(each) for each in ids]
@@ -247,8 +247,19 @@ class Day:
         self.routes[vehicle_id] = route = progress.presume(known, self.clock.now)
         for call in route.passed[len(known.passed) :]:
             if call.source_id:
-                self.move_parcels(route.trip_ids(call.trip), vehicle_id, call.departure_s)
+                self.make_call(vehicle_id, call)
                 self.touched.add(vehicle_id)
+
+    def make_call(self, vehicle_id: str, call: StopRow) -> LoadChange:
+        """The parcels of its trip come aboard, and at a depot those that are on no route stay behind."""
+        taken = [self.deliveries[each] for each in self.routes[vehicle_id].trip_ids(call.trip)]
+        aboard = self.aboard(vehicle_id) if call.kind == "load" else []
+        returned = [row for row in aboard if row.id not in self.serving]
+        self.move_parcels((row.id for row in taken), vehicle_id, call.departure_s)
+        self.move_parcels((row.id for row in returned), None)
+        grams = sum(map(self.grams, taken)) - sum(map(self.grams, returned))
+        units = sum(row.units for row in taken) - sum(row.units for row in returned)
+        return LoadChange(loaded_g=grams, loaded_units=units)
 
     def _idle(self, vehicle_id: str) -> RouteRow:
         route_id = route_id_of(self.date, vehicle_id)

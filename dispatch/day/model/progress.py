@@ -162,7 +162,10 @@ def complete_stop(
     place = len(route.done) - len(list(takewhile(later, reversed(route.done))))
     stops, progress = _done_at(route, place, planned, stop, change), route.progress
     visits = [at for at, each in enumerate(stops[: len(route.done) + 1]) if each.kind != "break"]
-    if following := [at for at in visits if at > place][:1]:
+    if route.stranded:  # somebody took the parcel from there
+        stops[place] = stops[place]._replace(distance_m=0)
+        route = StoredRoute(route.row._replace(return_s=max(route.row.return_s, stop.departure_s)), stops)
+    elif following := [at for at in visits if at > place][:1]:
         previous = [point_of(stops[at]) for at in visits if at < place] or [route.start]
         legs = {
             place: (previous[-1], point_of(stop)),
@@ -170,7 +173,7 @@ def complete_stop(
         }
         for at, leg in legs.items():
             stops[at] = stops[at]._replace(distance_m=metres(*leg))
-    elif not route.stranded:
+    else:
         stops[place] = stops[place]._replace(
             distance_m=progress.from_m + metres(route.origin, point_of(stop))
         )

@@ -119,15 +119,7 @@ def _make_call(day: Day, route: StoredRoute, planned: StopRow, by: int | None) -
             min(time, latest) for time in (call.arrival_s, call.eta_s, call.departure_s)
         )
         call = call._replace(arrival_s=arrival, eta_s=eta, departure_s=departure)
-    taken = [day.deliveries[each] for each in route.trip_ids(call.trip)]
-    returned = [
-        row for row in day.aboard(route.vehicle_id) if row.id not in day.serving and call.kind == "load"
-    ]
-    day.move_parcels((row.id for row in taken), route.vehicle_id, call.departure_s)
-    day.move_parcels((row.id for row in returned), None)
-    grams = sum(map(day.grams, taken)) - sum(map(day.grams, returned))
-    units = sum(row.units for row in taken) - sum(row.units for row in returned)
-    _complete(day, route, planned, call, LoadChange(0, 0, grams, units))
+    _complete(day, route, planned, call, day.make_call(route.vehicle_id, call))
 
 
 def _complete(day: Day, route: StoredRoute, planned: StopRow, stop: StopRow, change: LoadChange) -> None:

@@ -50,7 +50,8 @@ def _apply(built: DayProblem, vehicle: int, steps: Route) -> None:
                 problem, vehicles=[*problem.vehicles[:vehicle], own, *problem.vehicles[vehicle + 1 :]]
             )
     timed = schedule(problem, vehicle, steps)
-    stops = [*numbered(route.passed), *_stops(built, vehicle, route, timed)]
+    passed = [*route.done, *_weighed(day, route, *timed.load[:2])]
+    stops = [*numbered(passed), *_stops(built, vehicle, route, timed)]
     whole_route = list(timed.violations)
     for stop in timed.stops:
         for violation in stop.violations:
@@ -79,6 +80,18 @@ def _apply(built: DayProblem, vehicle: int, steps: Route) -> None:
     for delivery_id in () if timed.violations else route.ids_ahead:
         if day.deliveries[delivery_id].forced:
             day.put_delivery(day.deliveries[delivery_id]._replace(forced=False))
+
+
+def _weighed(day: Day, route: StoredRoute, grams: int, units: int) -> list[StopRow]:
+    """The presumed stops with their loads, worked back from what is aboard after the last."""
+    stops = []
+    for stop in reversed(route.presumed):
+        stops.append(stop._replace(aboard_g=grams, aboard_units=units))
+        changes = dict.fromkeys(route.trip_ids(stop.trip), -1) if stop.source_id else {}
+        for delivery_id, sign in ({stop.delivery_id: 1} if stop.delivery_id else changes).items():
+            grams += sign * day.grams(day.deliveries[delivery_id])
+            units += sign * day.deliveries[delivery_id].units
+    return stops[::-1]
 
 
 def _stops(built: DayProblem, vehicle: int, route: StoredRoute, timed: Schedule) -> Iterator[StopRow]:

@@ -159,13 +159,14 @@ class DayProblem:
         if route.left:
             load = total((self.day.grams(parcel), parcel.units) for parcel in ballast)
             underway = Underway(self._place(route.origin), route.progress.from_s, route.row.begin_s, load)
+        start = clock.date.elapsed(row.shift_start, up_to=route.row.begin_s)  # the hour may be a repeated one
         return Vehicle(
             depot=self._source("load", row.depot_id),
             capacity=(
                 NO_LIMIT if row.capacity_kg is None else int(row.capacity_kg * 1000 + ROUNDING_NOISE),
                 NO_LIMIT if row.capacity_units is None else row.capacity_units,
             ),
-            shift_start=max(clock.elapsed(row.shift_start), clock.now),
+            shift_start=max(start, clock.now),
             shift_end=clock.elapsed(row.shift_end),
             skills=frozenset(row.skills),
             break_=None if route.left and route.progress.rested else clock.break_of(row),

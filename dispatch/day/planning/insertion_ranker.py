@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator, Sequence
 from itertools import accumulate
-from typing import NamedTuple, get_args
+from typing import NamedTuple
 
 import numpy as np
 
@@ -18,7 +18,7 @@ from dispatch.day.planning.reasons import worded
 from dispatch.day.views import wording
 from dispatch.day.views.results import Option
 from solver.evaluation.violations import Excess
-from solver.insertion.reasons import Code, Reason, explain
+from solver.insertion.reasons import Reason, explain
 from solver.insertion.solution import Insertion
 from solver.model.problem import Load
 
@@ -63,24 +63,15 @@ class InsertionRanker:
 
     def reason(self) -> ReasonRow:
         """Once `priced` has found no place: the obstacle of the vehicles that come closest."""
-        found = []
-        for remaining in self._batches:
-            delivery = remaining.offered[0]
-            found.append(
-                (
-                    _obstacle(remaining, delivery) or explain(remaining.solution, [delivery])[delivery],
-                    remaining,
-                )
-            )
-        reason, remaining = max(found, key=lambda pair: _closeness(pair[0]))
+        found = [(_reason(remaining), remaining) for remaining in self._batches]
+        reason, remaining = max(found, key=lambda pair: pair[0].closeness)
         return worded(remaining, remaining.offered[0], reason, self._least)
 
-    def within(self, window: tuple[int, int]) -> tuple[str, int, Insertion] | None:
-        """Once `priced` has found no place: the vehicle, ETA and insertion that would keep another window."""
+    def taker_within(self, window: tuple[int, int]) -> str | None:
+        """Once `priced` has found no place: the vehicle that would keep another window."""
         for remaining in self._batches:
-            variant = remaining.variant(remaining.offered[0], windows=(window,))
-            if found := _cheapest(remaining, variant):
-                return remaining.vehicle_ids[found.vehicle], eta_of(found, variant), found
+            if found := _cheapest(remaining, remaining.variant(remaining.offered[0], windows=(window,))):
+                return remaining.vehicle_ids[found.vehicle]
         return None
 
     def _next_batch(self, vehicle_ids: list[str]) -> OpenProblem:
@@ -100,19 +91,20 @@ def option(found: Priced, locked_in: str | None) -> Option:
         why_not = f"the route of {locked_in or route.vehicle_id} is locked"
     calls = [step for step in insertion.schedule.route if isinstance(step, Load)]
     new_calls = [remaining.calls[call.source] for call in calls if calls.count(call) > old.route.count(call)]
-    pickups = [f"{'depot' if kind == 'load' else 'stranded vehicle'} {name}" for kind, name in new_calls]
+    applied = remaining.as_applied(insertion)
+    sources = [f"{'depot' if kind == 'load' else 'stranded vehicle'} {name}" for kind, name in new_calls]
     return Option(
         route_id=route.row.id,
         vehicle_id=route.vehicle_id,
         idle=not route.exists,
         position=remaining.position_of(insertion, remaining.offered[0]),
         added_km=km(insertion.added_distance),
-        added_min=minutes(insertion.added_work),
-        eta=remaining.day.clock.shown(eta_of(insertion, remaining.offered[0])),
+        added_min=minutes(applied.added_work),
+        eta=remaining.day.clock.shown(eta_of(applied, remaining.offered[0])),
         feasible=not why_not,
         capacity_ok=not causes & {"overweight", "too_many_units"},
         window_ok="late" not in causes,
-        pickup=pickups[0] if pickups else None,
+        pickup=sources[0] if sources else None,
         why_not=why_not or None,
     )
 
@@ -127,18 +119,13 @@ def _obstacle(remaining: OpenProblem, delivery: int) -> Reason | None:
     return None if reason.code in plans.ROOM_REASONS else reason
 
 
+def _reason(remaining: OpenProblem) -> Reason:
+    delivery = remaining.offered[0]
+    return _obstacle(remaining, delivery) or explain(remaining.solution, [delivery])[delivery]
+
+
 def _cheapest(remaining: OpenProblem, delivery: int) -> Insertion | None:
     return None if _obstacle(remaining, delivery) else remaining.solution.cheapest(delivery)
-
-
-def _closeness(reason: Reason) -> tuple[int, bool, int]:
-    """The codes are declared in the order in which `explain` tries them."""
-    tried_second = reason.measure == "seconds" or reason.dimension == 1
-    return (
-        get_args(Code).index(reason.code),
-        tried_second,
-        reason.available - reason.needed - len(reason.skills),
-    )
 
 
 def _priced(remaining: OpenProblem) -> Iterator[Priced]:
@@ -162,11 +149,8 @@ def _least_detours(day: Day, delivery: DeliveryRow, vehicle_ids: Sequence[str]) 
         end = [depot] if day.vehicles[vehicle_id].returns_to_depot else []
         paths.append([origin, *ahead.get(vehicle_id, ()), *end])
     points = [point for path in paths for point in path]
-    travel, places, door = (
-        day.travel([*points, point_of(delivery)]),
-        np.arange(len(points)),
-        np.array(len(points)),
-    )
+    travel = day.travel([*points, point_of(delivery)])
+    places, door = np.arange(len(points)), np.array(len(points))
     there, back = travel.legs(places, door)[0], travel.legs(door, places)[0]
     ends = np.array(list(accumulate(map(len, paths))))
     following = places + 1

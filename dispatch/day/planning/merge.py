@@ -6,6 +6,7 @@ from dispatch.day.planning.apply_solution import retime
 from dispatch.day.planning.open_problem import OpenProblem
 from dispatch.day.planning.reasons import offerable
 from dispatch.errors import DispatchError
+from solver.budget import Budget
 from solver.evaluation.loads import without
 from solver.evaluation.rank import rank
 from solver.model.costs import prices_for
@@ -20,7 +21,9 @@ def unchanged(before: Day, after: Day) -> bool:
     )
 
 
-def merged(old: OpenProblem, proposal: list[Route], before: Day, day: Day) -> tuple[OpenProblem, list[Route]]:
+def merged(
+    old: OpenProblem, proposal: list[Route], before: Day, day: Day, budget: Budget
+) -> tuple[OpenProblem, list[Route]]:
     """Reports and edits hold, and a route that was changed by hand or has left stays as it now is."""
     if day.plan.planned_revision != before.plan.planned_revision:
         raise DispatchError(Say.PLANNED_MEANWHILE(date=day.date))
@@ -31,29 +34,32 @@ def merged(old: OpenProblem, proposal: list[Route], before: Day, day: Day) -> tu
     retime(day)
     remaining = OpenProblem(day, vehicle_ids, offerable(day, wanted, vehicle_ids)[0])
 
+    free = {
+        delivery_id: index
+        for index, delivery_id in enumerate(remaining.ids[: len(remaining.problem.deliveries)])
+        if day.serving.get(delivery_id) not in by_hand
+    }
+
     def translated(route: Route) -> Route:
         steps: list[int | Load] = []
         for step in route:
-            if isinstance(step, Load):
-                if (call := old.calls[step.source]) in remaining.calls:
-                    steps.append(Load(remaining.calls.index(call)))
-            elif isinstance(step, int) and (index := remaining.index.get(old.ids[step], -1)) in range(
-                len(remaining.problem.deliveries)
-            ):
-                steps += [] if day.serving.get(old.ids[step]) in by_hand else [index]
+            if isinstance(step, Load) and (call := old.calls[step.source]) in remaining.calls:
+                steps.append(Load(remaining.calls.index(call)))
+            elif isinstance(step, int) and old.ids[step] in free:
+                steps.append(free[old.ids[step]])
         return tuple(steps)
 
     routes = [
         route if vehicle_id in by_hand else translated(proposal[old.vehicle_index[vehicle_id]])
         for vehicle_id, route in zip(vehicle_ids, remaining.routes, strict=True)
     ]
-    problem, standing = remaining.problem, repair(remaining.problem, remaining.routes)
-    solution = repair(problem, [without(problem, vehicle, route) for vehicle, route in enumerate(routes)])
-    left_out, prices = insert_unassigned(solution), prices_for(problem, solution.schedules)
-    if rank(problem, prices, standing.schedules, missing(standing)) < rank(
-        problem, prices, solution.schedules, left_out
-    ):
-        insert_unassigned(solution := standing)
+    problem = remaining.problem
+    routes = [without(problem, vehicle, route) for vehicle, route in enumerate(routes)]
+    solution, standing = (repair(problem, each, None, budget) for each in (routes, remaining.routes))
+    left_out, prices = insert_unassigned(solution, budget), prices_for(problem, solution.schedules)
+    new_rank = rank(problem, prices, solution.schedules, left_out)
+    if rank(problem, prices, standing.schedules, missing(standing)) < new_rank:
+        insert_unassigned(solution := standing, budget)
     day.notes.append(Say.CHANGED_MEANWHILE())
     return remaining, solution.routes
 

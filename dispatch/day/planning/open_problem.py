@@ -12,7 +12,7 @@ from dispatch.day.model import progress
 from dispatch.day.model.day import Day
 from dispatch.day.model.route import StoredRoute, delivery_ids, one_visit
 from dispatch.day.planning.build_problem import DayProblem
-from solver.evaluation.loads import loadings
+from solver.evaluation.loads import loadings, without
 from solver.evaluation.schedule import schedule
 from solver.insertion.solution import Insertion, WorkingSolution
 from solver.model.problem import Load
@@ -79,6 +79,16 @@ class OpenProblem(DayProblem):
         following = route.steps[len(self.heads[insertion.vehicle]) + insertion.gap :]
         return following[0].position if following else len(route.stops) + 1
 
+    def as_applied(self, insertion: Insertion) -> Insertion:
+        """With the times that it will have: a new call joins the one being driven to, if that is the same."""
+        vehicle, head = insertion.vehicle, self.heads[insertion.vehicle]
+        if not head or not isinstance(head[0], Load):
+            return insertion
+        route = without(self.whole, vehicle, (*head, *insertion.schedule.route))
+        timed = schedule(self.whole, vehicle, route)
+        added_work = insertion.added_work + timed.work - insertion.schedule.work
+        return insertion._replace(schedule=timed, added_work=added_work)
+
     def feasible(self, insertion: Insertion) -> bool:
         return insertion.schedule.no_worse_than(self.solution.schedules[insertion.vehicle])
 
@@ -101,9 +111,8 @@ class OpenProblem(DayProblem):
     def _head_times(self, vehicle: int) -> tuple[bool, int]:
         """Whether the break comes first, and when the head ends. The whole route is timed only if need be."""
         route, head, break_ = self.stored[vehicle], self.heads[vehicle], self._vehicles[vehicle].break_
-        if route.row == self.day.routes[route.vehicle_id].row and len(self.steps[vehicle]) == len(
-            route.steps
-        ):
+        as_stored = route.row == self.day.routes[route.vehicle_id].row
+        if as_stored and len(self.steps[vehicle]) == len(route.steps):
             return route.ahead[0].kind == "break", route.steps[len(head) - 1].departure_s
         if not isinstance(head[0], Load):
             stops = schedule(self.whole, vehicle, head).stops[: len(head)]

@@ -48,7 +48,7 @@ def place_as_priced(
     It is not served sooner than promised, so the time of the unplanned orders before it stays free.
     """
     trial = trial.fork()
-    if broken := place(trial, [delivery], vehicle_id, None):
+    if broken := _place(trial, delivery, vehicle_id, None):
         return broken
     route = trial.routes[vehicle_id]
     if any(each in unplanned for each in route.open_ids):

@@ -14,6 +14,7 @@ from dispatch.day.views.wording import NO_LOCATION, figure
 from dispatch.errors import some
 from dispatch.places.plausibility import point_fault
 from dispatch.wording import counted
+from solver.budget import Budget
 from solver.insertion.reasons import Reason, explain
 from solver.roads.router import OFF_ROAD_M
 
@@ -45,9 +46,11 @@ def offerable(
     return offered, barred
 
 
-def reasons_for(remaining: OpenProblem, deliveries: Iterable[int]) -> dict[str, ReasonRow]:
+def reasons_for(
+    remaining: OpenProblem, deliveries: Iterable[int], budget: Budget | None = None
+) -> dict[str, ReasonRow]:
     """For deliveries that fit nowhere in `remaining.solution`."""
-    explained = explain(remaining.solution, deliveries).items()
+    explained = explain(remaining.solution, deliveries, budget).items()
     return {
         remaining.ids[each]: worded(remaining, each, reason, remaining.vehicle_ids)
         for each, reason in explained

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Sequence
 
+from solver.budget import Budget
 from solver.evaluation.rank import rank
 from solver.evaluation.schedule import Schedule
 from solver.insertion.solution import WorkingSolution
@@ -15,7 +16,11 @@ REAL_GAIN_M, REAL_GAIN_S = 500, 120
 
 
 def steadied(
-    problem: Problem, old: Sequence[Schedule], new: Sequence[Schedule], announced: Collection[int]
+    problem: Problem,
+    old: Sequence[Schedule],
+    new: Sequence[Schedule],
+    announced: Collection[int],
+    budget: Budget,
 ) -> list[Route]:
     """`new`, but with the `old` routes of each group of vehicles whose changes are not worth announcing."""
     prices, routes = prices_for(problem, new), [timed.route for timed in new]
@@ -35,7 +40,7 @@ def steadied(
     if routes == [timed.route for timed in new]:
         return routes
     solution = WorkingSolution(problem, routes)
-    insert_unassigned(solution)
+    insert_unassigned(solution, budget)
     return solution.routes
 
 

@@ -40,7 +40,7 @@ def close_day(
     """
     to_date = to_date or days_after(date, 1)
     if to_date <= date:
-        raise DispatchError(f"to_date must be after {date}.")
+        raise DispatchError(f"What is left of {date} can only move to a later date.")
     with desk.write(date, dry_run=dry_run, expected_revision=expected_revision) as write:
         day = load_day(desk, date, now)
         day.clock = replace(day.clock, live=None)  # only what was reported counts
@@ -53,7 +53,7 @@ def close_day(
             if row.unfinished or (row.status == "failed" and not row.carried_to)
         ]
         if rows and (target := get_plan(desk.db, to_date)) and target.closed:
-            raise DispatchError(f"{to_date} is closed too. Give a later to_date.")
+            raise DispatchError(f"{to_date} is closed too. Choose a later date to carry them to.")
         rows = _apart_from_samples(desk, day, rows, to_date)
         if unreported := [row.id for row in rows if row.id in day.serving]:
             day.notes.append(Say.NEVER_REPORTED(ids=some(unreported)))
@@ -108,7 +108,7 @@ def _carry(desk: Desk, day: Day, rows: list[DeliveryRow], to_date: str) -> list[
         day.put_delivery(day.deliveries[row.id]._replace(carried_to=to_date))
     put_deliveries(desk.db, moved)
     pairs = list(zip(rows, moved, strict=True))
-    if renamed := [f"{old.id} is {new.id}" for old, new in pairs if old.id != new.id]:
+    if renamed := [f"{old.id} to {new.id}" for old, new in pairs if old.id != new.id]:
         day.notes.append(Say.RENAMED(date=to_date, names=some(renamed, 3)))
     return [
         Carried(delivery_id=old.id, attempt=new.attempt, new_id=None if new.id == old.id else new.id)

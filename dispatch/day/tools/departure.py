@@ -5,10 +5,12 @@ from typing import Annotated
 
 from pydantic import Field
 
+from dispatch.clock import to_clock
 from dispatch.day.changes import commit, open_day
 from dispatch.day.messages import Say
 from dispatch.day.model import progress
 from dispatch.day.model.day import Day
+from dispatch.day.model.route import StoredRoute
 from dispatch.day.model.units import seconds_up
 from dispatch.day.planning.apply_solution import retime
 from dispatch.day.tools.arguments import RouteId, date_of, routed_vehicle
@@ -36,14 +38,13 @@ def dispatch_routes(
         day = open_day(desk, date, now)
         if not day.stored_rows:
             raise DispatchError(Say.NO_ROUTES(date=date))
-        vehicle_ids = list(
-            day.stored_rows if route_ids is None else {routed_vehicle(day, each): 0 for each in route_ids}
-        )
+        named = dict.fromkeys(routed_vehicle(day, each) for each in route_ids or ())
+        vehicle_ids = list(day.stored_rows if route_ids is None else named)
         day.load(vehicle_ids)
         if left:
             done = [vehicle_id for vehicle_id in vehicle_ids if _dispatch(day, vehicle_id)]
         else:
-            done = [vehicle_id for vehicle_id in vehicle_ids if _free(day, vehicle_id, named=bool(route_ids))]
+            done = [vehicle_id for vehicle_id in vehicle_ids if _free(day, vehicle_id, named=bool(named))]
         return commit(
             desk, day, write, f"{'Dispatched' if left else 'Freed'} {some(done) or 'no further route'}"
         )
@@ -108,9 +109,8 @@ def _delay(day: Day, vehicle_id: str, delay: int) -> None:
         retime(day)
         day.put(progress.delay(day.routes[vehicle_id], delay))
     elif (start := day.clock.date.wall(route.row.begin_s + delay)) < vehicle.shift_end:
+        day.put(StoredRoute(route.row._replace(begin_s=route.row.begin_s + delay), route.stops))
         day.adjust(vehicle_id, shift_start=start, shift_end=vehicle.shift_end)
-        day.notes.append(
-            Say.STARTS_LATER(vehicle_id=vehicle_id, start=day.clock.shown(route.row.begin_s + delay))
-        )
+        day.notes.append(Say.STARTS_LATER(vehicle_id=vehicle_id, start=to_clock(start)))
     else:
         raise DispatchError(Say.STARTS_TOO_LATE(vehicle_id=vehicle_id))

@@ -79,8 +79,8 @@ def evaluate_insertion(
             result.options = [_as_committed(day, trial, unplanned, row, each) for each in result.options]
         if not result.options[0].feasible and not locked_in:
             reasons = {row.id: ranker.reason()}
-            promises = _promises(day, ranker, row, new_delivery)
-            result.other_windows = sorted(islice(promises, _PROMISES), key=_opening)
+            promises = islice(_promises(day, trial, unplanned, ranker, row, new_delivery), _PROMISES)
+            result.other_windows = sorted(promises, key=lambda each: to_seconds(each.window_start))
     for reason in map(unassigned, reasons.values()):
         result.reason_code, result.reason = reason.reason_code, reason.reason
     result.notes = day.notes + assumptions(day) or None
@@ -176,39 +176,50 @@ def _subject(
 
 
 def _promises(
-    day: Day, ranker: InsertionRanker, row: DeliveryRow, new: DeliveryInput | None
+    day: Day,
+    trial: Day,
+    unplanned: set[str],
+    ranker: InsertionRanker,
+    row: DeliveryRow,
+    new: DeliveryInput | None,
 ) -> Iterator[Promise]:
-    """Whole hours in which the order fits, the nearest to the asked window first."""
+    """Whole hours in which the order fits, the nearest first, each tried as it would be committed."""
     asked = day.clock.windows(row)
-    if asked == ALWAYS or not ranker.within(ALWAYS[0]):
+    if asked == ALWAYS or not ranker.taker_within(ALWAYS[0]):
         return
     vehicles = [day.vehicles[vehicle_id] for vehicle_id in day.working()]
-    first = (
-        max(day.clock.now, day.clock.elapsed(min(each.shift_start for each in vehicles)))
-        // PROMISED_WINDOW_S
-        * PROMISED_WINDOW_S
-    )
-    hours = range(first, day.clock.elapsed(max(each.shift_end for each in vehicles)), PROMISED_WINDOW_S)
-    for opens in sorted(
-        hours, key=lambda hour: min(max(a - hour - PROMISED_WINDOW_S, hour - b) for a, b in asked)
-    ):
-        window = max(opens, day.clock.now), opens + PROMISED_WINDOW_S
-        if offer := ranker.within(window):
-            (vehicle_id, eta, found), (start, end) = offer, map(day.clock.shown, window)
-            tool_name, arguments = _call(day, row.id, new, Alteration(vehicle_id, start, end))
-            yield Promise(
-                window_start=start,
-                window_end=end,
-                eta=day.clock.shown(eta),
-                vehicle_id=vehicle_id,
-                added_km=km(found.added_distance),
-                added_min=minutes(found.added_work),
-                tool=tool_name,
-                arguments=arguments,
-            )
+    clock = day.clock
+    first = max(clock.now, clock.elapsed(min(each.shift_start for each in vehicles)))
+    last = clock.elapsed(max(each.shift_end for each in vehicles))
+    hours = range(first - first % PROMISED_WINDOW_S, last, PROMISED_WINDOW_S)
+
+    def away(hour: int) -> int:
+        return min(max(opens - hour - PROMISED_WINDOW_S, hour - closes) for opens, closes in asked)
+
+    for hour in sorted(hours, key=away):
+        window = max(hour, clock.now), hour + PROMISED_WINDOW_S
+        written = row._replace(windows=((clock.date.wall(window[0]), clock.date.wall(window[1])),))
+        # In the small hours, or one that is repeated, the same clock times may mean another hour.
+        if clock.windows(written) != (window,) or not (vehicle_id := ranker.taker_within(window)):
+            continue
+        taken = day.fork()
+        if place_as_priced(taken, trial if new else day, unplanned if new else (), written, vehicle_id):
+            continue
+        old, route, (start, end) = day.route(vehicle_id), taken.routes[vehicle_id], map(clock.shown, window)
+        tool_name, arguments = _call_that_takes(day, row.id, new, Alteration(vehicle_id, start, end))
+        yield Promise(
+            window_start=start,
+            window_end=end,
+            eta=clock.shown(route.stop_of(row.id).eta_s),
+            vehicle_id=vehicle_id,
+            added_km=km(route.row.distance_m - old.row.distance_m),
+            added_min=minutes(route.work_s - old.work_s),
+            tool=tool_name,
+            arguments=arguments,
+        )
 
 
-def _call(
+def _call_that_takes(
     day: Day, delivery_id: str, new: DeliveryInput | None, change: Alteration
 ) -> tuple[str, dict[str, Any]]:
     arguments = change.call(day, delivery_id)
@@ -219,7 +230,3 @@ def _call(
         new.model_dump(exclude_none=True, exclude={"windows"}) | window | {"id": arguments.pop("delivery_id")}
     )
     return "commit_insertion", arguments | {"new_delivery": order}
-
-
-def _opening(promise: Promise) -> int:
-    return to_seconds(promise.window_start)

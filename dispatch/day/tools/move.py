@@ -115,16 +115,17 @@ def pin_deliveries(
         vehicle_ids = [routed_vehicle(day, route_id) for route_id in route_ids or ()]
         rows, done = open_deliveries(day, delivery_ids or []), []
         if rows:
-            _pin(day, rows, vehicle_id) if pinned else _unpin(day, rows)
+            day.forgotten.update(row.id for row in rows)
+            if pinned:
+                _pin(day, rows, vehicle_id)
+            else:
+                _unpin(day, rows)
             to = f" to {vehicle_id}" if pinned and vehicle_id else ""
             done.append(f"{'Pinned' if pinned else 'Unpinned'} {wording.named(row.id for row in rows)}{to}")
         if vehicle_ids:
             retime(day)
-            for each in vehicle_ids:
-                day.put(
-                    StoredRoute(day.route(each).row._replace(locked=pinned), day.routes[each].stops),
-                    timed=True,
-                )
+            for route in map(day.route, vehicle_ids):
+                day.put(StoredRoute(route.row._replace(locked=pinned), route.stops), timed=True)
             done.append(f"{'Locked' if pinned else 'Unlocked'} the route of {some(vehicle_ids, 3)}")
         return commit(desk, day, write, ". ".join(done))
 
@@ -139,7 +140,6 @@ def _pin(day: Day, rows: list[DeliveryRow], vehicle_id: str | None) -> None:
             refuse_immovable(day, row, target)
             moving.append(row.id)
         day.put_delivery(row._replace(pinned_vehicle_id=target))
-    day.forgotten.update(row.id for row in rows)
     if moving and vehicle_id:
         day.take_off(moving)
         place_anywhere(day, day.find(moving), [vehicle_id])
@@ -150,4 +150,3 @@ def _pin(day: Day, rows: list[DeliveryRow], vehicle_id: str | None) -> None:
 def _unpin(day: Day, rows: list[DeliveryRow]) -> None:
     for row in rows:
         day.put_delivery(row._replace(pinned_vehicle_id=None, forced=False))
-    day.forgotten.update(row.id for row in rows)

@@ -1,5 +1,8 @@
 """`plan_routes`: solve outside any transaction, then store."""
 
+import math
+import time
+from dataclasses import replace
 from typing import Annotated, Any
 
 from pydantic import Field
@@ -28,12 +31,16 @@ from dispatch.messages import Message
 from dispatch.places.travel import distance_source
 from dispatch.tools import tool
 from dispatch.wording import counted
-from solver.budget import Progress
+from solver.budget import Budget, Progress, default_seconds
 from solver.engine_choice import EngineError, EngineName, prepare
 from solver.model.problem import Objective, Route
+from solver.model.travel import fetched
 from solver.solve import Solution, solve
 
-_COMPILING_SHARE = 0.5
+_COMPILING_SHARE = 0.5  # of the progress shown
+_STANDING_SHARE = 0.2  # of the time limit, at most, to complete the routes that drivers have already
+_AFTERWARDS_SHARE = 0.03  # for insertion after the search
+_LEAST_S = 0.1  # added to either, so that a small day is complete
 
 
 @tool(writes=True, destructive=True)
@@ -59,22 +66,24 @@ def plan_routes(
     with desk.read():
         desk.expect_revision(date, expected_revision)
         check_count(plans.count_unfinished(desk.db, date), PLAN_DELIVERIES, "deliveries in one plan")
-        day = _prepared(desk, load_day(desk, date, now, todays_records=True), given, vehicle_ids)
+        day = _prepare(desk, load_day(desk, date, now, todays_records=True), given, vehicle_ids)
     scope = [day.working_vehicle(each).id for each in dict.fromkeys(vehicle_ids or day.working())]
     check_count(len(scope), PLAN_VEHICLES, "vehicles in one plan")
     retime(day)
     remaining, before = OpenProblem(day, scope, offerable(day, day.waiting(), scope)[0]), day.fork()
-    options = {"engine": engine, "seconds": time_limit_s, "iterations": iterations, "seed": seed}
-    routes, solution = _solved(desk, remaining, **options)
-    left_out = _take_on(remaining, routes)
+    seconds = math.inf if iterations else time_limit_s or default_seconds(len(remaining.problem.deliveries))
+    routes, solution = _search(desk, remaining, seconds, engine=engine, iterations=iterations, seed=seed)
+    left_out = _apply_plan(desk, remaining, routes)
     remedies = remedies_for_all(day, left_out)
 
     with desk.write(date, dry_run=dry_run) as write:
         latest = load_day(desk, date, now, todays_records=True)
         latest.clock = day.clock
-        if not unchanged(before, _prepared(desk, latest, given, vehicle_ids)):
-            day, left_out, remedies = latest, _take_on(*merged(remaining, routes, before, latest)), None
-        _take_note(desk, day, solution)
+        if not unchanged(before, _prepare(desk, latest, given, vehicle_ids)):
+            budget = _budget(desk, _AFTERWARDS_SHARE * seconds)
+            remaining, routes = merged(remaining, routes, before, latest, budget)
+            day, left_out, remedies = latest, _apply_plan(desk, remaining, routes), None
+        _record_search(desk, day, solution)
         change = commit(desk, day, write, _summary(day))
         plan = listed_plan(desk, date)
     advice = {each.delivery_id: each for each in left_out}
@@ -88,8 +97,8 @@ def warm_up() -> None:
     prepare()
 
 
-def _prepared(desk: Desk, day: Day, given: dict[str, Any], vehicle_ids: list[str] | None) -> Day:
-    """With the arguments that stay with the plan. No time is held for unplanned orders any longer."""
+def _prepare(desk: Desk, day: Day, given: dict[str, Any], vehicle_ids: list[str] | None) -> Day:
+    """Set the arguments that stay with the plan, and free the time that was held for unplanned orders."""
     refuse_closed(day)
     day.load_all()
     day.use_distances(distance_source(desk))
@@ -105,7 +114,9 @@ def _prepared(desk: Desk, day: Day, given: dict[str, Any], vehicle_ids: list[str
     return day
 
 
-def _solved(desk: Desk, remaining: OpenProblem, **options: Any) -> tuple[list[Route], Solution]:
+def _search(
+    desk: Desk, remaining: OpenProblem, seconds: float, **options: Any
+) -> tuple[list[Route], Solution]:
     day, problem = remaining.day, remaining.problem
     if not problem.deliveries:
         return remaining.routes, Solution([], [], options["engine"])
@@ -133,16 +144,30 @@ def _solved(desk: Desk, remaining: OpenProblem, **options: Any) -> tuple[list[Ro
     }
     try:
         if not announced:
-            solution = solve(problem, remaining.routes, watch=watch, **options)
+            solution = solve(problem, remaining.routes, seconds=seconds, watch=watch, **options)
             return [timed.route for timed in solution.schedules], solution
-        standing = solve(problem, remaining.routes, iterations=0).schedules
-        solution = solve(problem, [timed.route for timed in standing], watch=watch, **options)
+        problem = replace(problem, travel=fetched(problem.travel, problem.places, desk.check_cancelled))
+        budget = _budget(desk, _STANDING_SHARE * seconds)
+        standing = solve(problem, remaining.routes, seconds=budget.seconds, iterations=0, watch=budget.watch)
+        seconds -= time.perf_counter() - budget.started
+        start = [timed.route for timed in standing.schedules]
+        solution = solve(problem, start, seconds=seconds, watch=watch, **options)
     except EngineError as error:
         raise DispatchError(Say.NO_ENGINE(cause=str(error))) from error
-    return steadied(problem, standing, solution.schedules, announced), solution
+    budget = _budget(desk, _AFTERWARDS_SHARE * seconds)
+    return steadied(problem, standing.schedules, solution.schedules, announced, budget), solution
 
 
-def _take_on(planned: OpenProblem, routes: list[Route]) -> list[Unassigned]:
+def _budget(desk: Desk, seconds: float) -> Budget:
+    """For work beside the search, which shows no progress but can be cancelled."""
+
+    def watch(_: Progress) -> None:
+        desk.check_cancelled()
+
+    return Budget(_LEAST_S + seconds, watch=watch)
+
+
+def _apply_plan(desk: Desk, planned: OpenProblem, routes: list[Route]) -> list[Unassigned]:
     """Apply the routes, and explain what they leave out."""
     day, scope = planned.day, planned.vehicle_ids
     for vehicle, route in enumerate(routes):
@@ -151,13 +176,14 @@ def _take_on(planned: OpenProblem, routes: list[Route]) -> list[Unassigned]:
     offered, day.reasons = offerable(day, waiting, scope)
     if tried := [row for row in offered if row.id in planned.index]:
         remaining = OpenProblem(day, scope, tried)
-        day.reasons |= reasons_for(remaining, remaining.offered)
+        day.reasons |= reasons_for(remaining, remaining.offered, _budget(desk, 0))
     left_out = [unassigned(day.reasons[row.id]) for row in waiting if row.id in day.reasons]
     add_remedies(day, left_out, scope)
+    desk.check_cancelled()
     return left_out
 
 
-def _take_note(desk: Desk, day: Day, solution: Solution) -> None:
+def _record_search(desk: Desk, day: Day, solution: Solution) -> None:
     day.plan = day.plan._replace(
         engine=solution.engine if solution.schedules else day.plan.engine,
         extra_m=solution.extra_distance or 0,

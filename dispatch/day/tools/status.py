@@ -4,7 +4,7 @@ from typing import Annotated
 
 from pydantic import Field
 
-from data.deliveries import DeliveryRow, Status, TimeSource
+from data.deliveries import DeliveryRow, Status
 from dispatch.clock import DAY, optional_seconds, to_clock, to_seconds
 from dispatch.dates import OVERRUN_S
 from dispatch.day.changes import commit, open_day
@@ -85,6 +85,8 @@ def update_delivery_status(
 
 
 class _Reporting:
+    """One call's entries. They are `listed` if each came with a status and times of its own."""
+
     def __init__(self, day: Day, reporter: str, entries: list[StatusReport], *, listed: bool) -> None:
         self.day, self.reporter, self.entries, self.listed = day, reporter, entries, listed
         rows = day.find(entry.delivery_id for entry in entries)
@@ -92,14 +94,15 @@ class _Reporting:
             row.id: day.routes[day.serving[row.id]].stop_of(row.id) for row in rows if row.id in day.serving
         }
         self.positions = {each: stop.position for each, stop in stops.items()}
-        untimed = [
-            e.delivery_id
-            for e in entries
-            if e.status in _FINISHED and not (listed and (e.at or e.arrived_at))
+        sharing_a_time = [
+            entry.delivery_id
+            for entry in entries
+            if entry.status in _FINISHED and not (listed and (entry.at or entry.arrived_at))
         ]
-        first, *others = [stops.get(each) for each in untimed] or [None]
-        self.several = not all(first and stop and one_visit(first, stop) for stop in others)
-        self.last = {day.serving.get(each): each for each in sorted(untimed, key=self._position)}.values()
+        first, *others = [stops.get(each) for each in sharing_a_time] or [None]
+        self.several_visits = not all(first and stop and one_visit(first, stop) for stop in others)
+        in_order = sorted(sharing_a_time, key=self._position)
+        self.last_of_a_route = {*{day.serving.get(each): each for each in in_order}.values()}
 
     def apply(self) -> None:
         """In the order of the routes. In a list, every entry that cannot stand is named."""
@@ -147,20 +150,19 @@ class _Reporting:
     def _timed(self, row: DeliveryRow, report: Report) -> Report:
         """One time cannot be that of several visits, so theirs are assumed."""
         clock, at, arrived = self.day.clock, report.finished_s, report.arrived_s
-        own_time = (at or arrived) is not None and (self.listed or not self.several)
-        source: TimeSource = (
-            "reported" if own_time else "assumed" if self.several or clock.live is None else "clock"
-        )
-        if source == "assumed":
-            finished_then = at is not None and row.id in self.last
+        own_time = (at, arrived) != (None, None) and (self.listed or not self.several_visits)
+        if not own_time and (self.several_visits or clock.live is None):
             return report._replace(
-                time_source=source, finished_s=at or clock.live, arrived_s=None, finished_then=finished_then
+                time_source="assumed",
+                finished_s=clock.live if at is None else at,
+                arrived_s=None,
+                finished_then=at is not None and row.id in self.last_of_a_route,
             )
         finished = at if at is not None or (self.listed and self.entries[1:] and arrived) else clock.live
         if arrived is not None and finished is not None and arrived > finished:
             times = {"arrived": clock.shown(arrived), "finished": clock.shown(finished)}
             raise DispatchError(Say.ARRIVED_AFTER(delivery_id=row.id, **times))
-        return report._replace(time_source=source, finished_s=finished)
+        return report._replace(time_source="reported" if own_time else "clock", finished_s=finished)
 
 
 def _reopen(day: Day, row: DeliveryRow) -> None:

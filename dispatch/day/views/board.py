@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from data.deliveries import DeliveryRow, Status
 from data.usage import Placement
+from dispatch.dates import settings_on
 from dispatch.day.views.read import Reading
 from dispatch.day.views.results import Stop, StopKind
 from dispatch.desk import Desk
@@ -51,7 +52,8 @@ class Visit(NamedTuple):
 class Board:
     def __init__(self, desk: Desk, date: str) -> None:
         with desk.read():
-            self._stored, self._service_min = Reading(desk, date), desk.settings.service_min
+            self._stored = Reading(desk, date)
+            self._service_min = settings_on(desk, date, self._stored.stored).service_min
         self.plan = self._stored.plan()
         """Its routes come without stops."""
         placed = {

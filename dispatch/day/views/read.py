@@ -21,6 +21,7 @@ from dispatch.desk import Desk
 from dispatch.errors import DispatchError, unknown
 
 _SETBACKS_LISTED = 5
+_CALL_STATUSES = {"ahead": "planned", "presumed": "presumed", "done": "done"}  # of a load, handover or break
 
 
 class Reading:
@@ -121,7 +122,7 @@ class Reading:
     def _stop(self, stop: StopRow, vehicle_id: str) -> Stop:
         """A done stop takes its outcome and its lateness from its attempt."""
         delivery = self.deliveries[stop.delivery_id] if stop.delivery_id else None
-        status: str = delivery.status if delivery else "done" if stop.state == "done" else "planned"
+        status: str = delivery.status if delivery else _CALL_STATUSES[stop.state]
         broken = [RouteViolation(*each, stop.delivery_id) for each in stop.violations]
         if delivery and stop.attempt:
             attempt = delivery.attempts[stop.attempt - 1]

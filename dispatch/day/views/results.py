@@ -59,7 +59,7 @@ class Stop(Result):
     cumulative_units: int
     aboard_kg: float  # on leaving the stop
     aboard_units: int
-    status: str  # that of its attempt, or of its open delivery; for other kinds `planned` or `done`
+    status: str  # that of its attempt, or of its open delivery; else `planned`, `presumed` or `done`
     violations: list[Violation]
     trip: int | None = None  # a parcel comes aboard at the load or handover of its trip; trip 1 at the start
     address: str | None = None

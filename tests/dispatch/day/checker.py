@@ -64,9 +64,8 @@ def presumed(state, route, clock):
     return silent and state.longest(clock, state.plan.now) >= 0
 
 
-def presumed_trips(state, route):
-    calls = [stop for stop in ahead(route) if stop.kind in ("load", "handover")]
-    return {stop.trip for stop in calls if presumed(state, route, stop.arrival)}
+def presumed_calls(route):
+    return [stop for stop in route.stops if stop.status == "presumed" and stop.kind != "break"]
 
 
 def check(state):
@@ -101,8 +100,7 @@ def check_routes(state):
         assert sum(stop.kind == "break" for stop in route.stops) <= 1
         if ahead(route) and route.state != "finished":
             assert state.vehicles[route.vehicle_id].active, f"{route.vehicle_id} is out of service"
-            if not presumed_trips(state, route):
-                check_loads(state, route)
+            check_loads(state, route)
             check_times(state, route)
 
 
@@ -115,6 +113,10 @@ def check_loads(state, route):
         aboard = {name for name, trip in trips.items() if trip == 1}
         assert not any(orders[name].aboard_vehicle_id for name in aboard)
     marked = {violation.cause for violation in route.violations}
+    if calls := presumed_calls(route):  # it has their parcels, and none for the stops before the last
+        assert all(name in aboard for name, trip in trips.items() if trip <= calls[-1].trip)
+        aboard -= {stop.delivery_id for stop in stops if stop.position < calls[-1].position}
+        stops = [stop for stop in stops if stop.position > calls[-1].position]
     for stop in [None, *stops]:
         if stop and stop.delivery_id:
             assert stop.delivery_id in aboard, f"{vehicle.id} does not have {stop.delivery_id}"
@@ -128,8 +130,7 @@ def check_loads(state, route):
         weight, units = (sum(getattr(orders[n], amount) for n in aboard) for amount in ("weight_kg", "units"))
         assert weight <= (vehicle.capacity_kg or math.inf) or "overweight" in marked
         assert units <= (vehicle.capacity_units or math.inf) or "too_many_units" in marked
-        if stop and not presumed(state, route, stop.arrival):
-            assert (stop.aboard_kg, stop.aboard_units) == (weight, units)
+        assert stop is None or (stop.aboard_kg, stop.aboard_units) == (weight, units)
 
 
 def drive_min(first, second):
@@ -189,8 +190,8 @@ def check_step(before, after):
         ):
             assert after.longest(after.plan.now, stop.eta) >= 0, f"{name} got a time in the past"
         holder = before.orders[name].aboard_vehicle_id if name in before.orders else None
-        has_it = stop.status in ("in_transit", *FINISHED) and stop.trip not in presumed_trips(after, route)
+        has_it = stop.status in ("in_transit", *FINISHED)
         if has_it and holder != route.vehicle_id and (old is None or old.status not in FINISHED):
-            calls = [each for each in past(route) if each.trip == stop.trip]
+            calls = [each for each in past(route) + presumed_calls(route) if each.trip == stop.trip]
             sources = [each.from_vehicle_id for each in calls if each.kind in ("load", "handover")]
             assert (sources or [None] * (stop.trip == 1)) == [holder], f"{route.vehicle_id} never had {name}"

@@ -49,7 +49,6 @@ class TestPastMidnight:
         office.close_day(date=DATE)
         assert office.get_plan(date=DATE).now is None
 
-    @pytest.mark.xfail(strict=False)
     def test_a_second_call_next_morning_gets_no_time_in_the_past(self, office, clock):
         office.report("A", "failed", at="22:40")
         clock.set(f"{NEXT} 10:00")
@@ -81,15 +80,14 @@ def test_another_van_does_not_change_the_day_of_a_window_in_the_small_hours(offi
     assert "01:00+1" <= office.record("A").eta <= "01:01+1" and office.record("A").eta.endswith("+1")
 
 
-@pytest.mark.xfail(strict=False)
 def test_a_window_offered_in_the_small_hours_is_committed_on_the_day_that_was_meant(office):
-    dawn = van("DAWN", shift_start="00:30", shift_end="07:00", skills=["cold"])
+    dawn = van("DAWN", shift_start="00:30", shift_end="08:00", skills=["cold"])
     office.set_up([van("V1", **NIGHT)], [order("A", 2, windows=["01:00-02:00"])])
     office.plan()
     office.save_vehicles(vehicles=[dawn])
-    urgent = order("U", 3, windows=["08:00-10:00"], skills=["cold"])
+    urgent = order("U", 3, windows=["09:00-10:00"], skills=["cold"])
     offers = office.evaluate_insertion(date=DATE, new_delivery=urgent).other_windows
-    assert offers
+    assert [offer.window_start for offer in offers] == ["07:00"]  # an earlier one would mean the next night
     for offer in offers:
         office.apply(offer)
         assert office.record("U").eta == offer.eta
@@ -120,7 +118,6 @@ class TestAClockChange:
         office.save_deliveries(date=date, deliveries=[{"id": "B", "service_min": 7 * 60}])
         assert office.plan(date=date).totals.assigned == fits
 
-    @pytest.mark.xfail(strict=False)
     def test_in_autumn_a_delay_before_leaving_has_its_true_length(self, office, clock):
         route = self.night(office, clock, AUTUMN)
         office.save_deliveries(date=AUTUMN, deliveries=[{"id": "A", "windows": ["03:00+1-05:00+1"]}])
@@ -131,6 +128,12 @@ class TestAClockChange:
         route = self.night(office, clock, AUTUMN, windows=["04:00+1-05:00+1"])
         office.save_deliveries(date=AUTUMN, deliveries=[{"id": "A", "windows": ["01:50+1-01:50+1"]}])
         assert (route().stops[1].eta, route().stops[1].wait_min) == ("04:00+1", 177)
+
+    def test_in_autumn_a_delay_into_the_repeated_hour_is_not_lost(self, office, clock):
+        route = self.night(office, clock, AUTUMN)
+        office.report_delay(route_id=route().route_id, minutes=122)
+        assert route().stops[1].eta == "03:05+1"  # so it is the second 02:52
+        assert route().stops[0].eta == "02:52+1"
 
     def test_in_autumn_reports_by_the_clock_keep_their_order(self, office, clock):
         route = self.night(office, clock, AUTUMN)

@@ -94,7 +94,6 @@ class TestAPromise:
             assert office.record("U").eta == option.eta
             office.undo()
 
-    @pytest.mark.xfail(strict=False)
     def test_so_it_is_when_the_order_joins_a_reload_that_lies_ahead(self, office, clock):
         office.set_up([van("V1", returns_to_depot=False)], line(1), load_min=10)
         office.plan()

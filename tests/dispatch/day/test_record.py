@@ -86,7 +86,6 @@ class TestThePast:
         assert office.route("V1").distance_km == 4
         assert minute(office.route("V1").return_time) <= minute("08:41")
 
-    @pytest.mark.xfail(strict=False)
     def test_a_past_order_keeps_the_service_time_of_its_date(self, office):
         office.update_settings(service_min=30)
         assert [office.record("D1", date).service_min for date in (DATE, self.TODAY)] == [5, 30]
@@ -275,7 +274,6 @@ class TestTryingAgain:
         office.reassign_deliveries(delivery_ids=["A"], date=DATE)
         assert (office.steps("V1"), office.steps("V2")) == (["A"], ["handover", "A"])
 
-    @pytest.mark.xfail(strict=False)
     def test_a_broken_vans_route_ends_after_a_parcel_that_is_handed_over_after_all(self, office, clock):
         office.mark_vehicle_out_of_service(vehicle_id="V1", **at(5))
         clock.set(f"{DATE} 10:00")
@@ -333,20 +331,40 @@ class TestAParcelIsSomewhere:
         office.reassign_deliveries(delivery_ids=["C"], date=DATE)
         assert office.steps("V2") == ["handover", "C"]
 
-    @pytest.mark.xfail(strict=False)
-    def test_a_van_that_changes_depot_still_fetches_what_it_delivers(self, under_way, office):
+    def test_a_van_that_changes_depot_gives_up_what_waits_at_the_old_one(self, under_way, office):
         office.commit_insertion(date=DATE, vehicle_id="V1", new_delivery=order("U", 1, depot_id="HUB"))
         office.save_depots(depots=[{"id": "FAR", **at(9)}])
         office.save_vehicles(vehicles=[{"id": "V1", "depot_id": "FAR"}])
+        assert (office.steps("V1"), office.record("U").status) == (["A", "B", "C"], "pending")
         check(State.of(office))
 
-    @pytest.mark.xfail(strict=False)
+    def test_a_silent_van_is_presumed_to_have_reloaded_and_says_so(self, under_way, office, clock):
+        office.commit_insertion(date=DATE, vehicle_id="V1", position=4, new_delivery=order("U", -20))
+        office.save_deliveries(date=DATE, deliveries=[{"id": "A", "status": "cancelled"}])
+        clock.set(f"{DATE} 08:50")
+        office.save_deliveries(date=DATE, deliveries=[{"id": "U", "weight_kg": 25}])
+        load = office.route("V1").stops[-2]
+        assert (load.kind, load.status, load.aboard_kg) == ("load", "presumed", 25)
+        assert [office.record(name).aboard_vehicle_id for name in "AU"] == [None, "V1"]
+
+    def test_a_presumed_stop_shows_a_corrected_weight(self, under_way, office, clock):
+        clock.set(f"{DATE} 08:20")
+        office.save_deliveries(date=DATE, deliveries=[{"id": "B", "weight_kg": 25}])
+        assert [stop.aboard_kg for stop in office.route("V1").stops] == [35, 10, 0]
+
+    def test_a_broken_van_drives_no_further_when_a_failure_is_made_good(self, under_way, office, clock):
+        clock.set(f"{DATE} 08:10")
+        report(office, "A", "failed")
+        office.mark_vehicle_out_of_service(vehicle_id="V1")
+        report(office, "A")
+        route = office.route("V1")
+        assert ([stop.leg_km for stop in route.stops], route.distance_km) == ([2, 0], 2)
+
     def test_a_cancelled_parcel_rides_on_at_its_corrected_weight(self, under_way, office):
         report(office, "A", "cancelled")
         office.save_deliveries(date=DATE, deliveries=[{"id": "A", "weight_kg": 25}])
         assert [stop.aboard_kg for stop in office.route("V1").stops] == [35, 25]
 
-    @pytest.mark.xfail(strict=False)
     def test_a_return_to_service_is_not_undone_under_a_later_plan(self, under_way, office):
         office.mark_vehicle_out_of_service(vehicle_id="V1")
         office.return_vehicle_to_service(vehicle_id="V1")
@@ -356,7 +374,6 @@ class TestAParcelIsSomewhere:
         with pytest.raises(DispatchError, match=f"Planned {NEXT}"):
             office.undo(event_id=returned)
 
-    @pytest.mark.xfail(strict=False)
     def test_a_report_is_not_undone_under_the_closing_of_its_date(self, under_way, office, clock):
         clock.set(f"{DATE} 09:00")
         for name, time in (("A", "08:09"), ("C", "08:40"), ("B", "08:50")):

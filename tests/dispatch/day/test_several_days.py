@@ -58,7 +58,6 @@ def shortened(folder, clock, calls, rule):
     return calls
 
 
-@pytest.mark.xfail(strict=False)
 @pytest.mark.parametrize("seed", range(GAMES))
 def test_every_rule_holds_after_every_call_and_most_calls_succeed(tmp_path, clock, seed):
     with new_referee(tmp_path, clock) as referee:

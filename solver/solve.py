@@ -96,7 +96,7 @@ class _Run:
     def __init__(self, engine: Engine, given: WorkingSolution) -> None:
         self.engine, self.given = engine, given
         self.unplanned = [vehicle for vehicle, route in enumerate(given.routes) if not route]
-        self.shortest, self.cut_short = 0, False
+        self.shortest, self.has_run, self.cut_short = 0, False, False
 
     def with_allowances(self, budget: Budget) -> WorkingSolution:
         """First a plan with no lateness or overtime; then, if that leaves orders out, one with some."""
@@ -132,8 +132,9 @@ class _Run:
             free - {*subproblem.vehicles}, key=lambda each: old.schedules[each].excess, reverse=True
         )
         evening = prices.overwork > 0 and "balance" not in engine.models
-        runs = not allowing or "allowances" in engine.models
-        if runs and subproblem.vehicles and subproblem.members and not budget.is_spent():
+        runs = (not allowing or "allowances" in engine.models) and not (budget.is_spent() and self.has_run)
+        if runs and subproblem.vehicles and subproblem.members:
+            self.has_run = True
             partial = by_insertion or evening or not features_of(problem) <= engine.models
             share = _share(subproblem, budget) if partial else 1.0
             routes = subproblem.in_day(engine.propose(subproblem, prices, budget.part(0.0, share)), routes)
@@ -142,12 +143,11 @@ class _Run:
         relocate(new, [each for each in by_insertion if new.schedules[each].violations], finishing)
         insert_unassigned(new, finishing, allowing=allowing)
         self.cut_short = finishing.ran_out
-        by_insertion += [
-            vehicle
-            for vehicle in subproblem.vehicles
-            if (evening and new.schedules[vehicle].work > prices.fair_share)
-            or new.schedules[vehicle].penalties
-        ]
+        for vehicle in subproblem.vehicles:
+            timed = new.schedules[vehicle]
+            patched = timed.route != routes[vehicle] and not budget.iterations
+            if patched or timed.penalties or (evening and timed.work > prices.fair_share):
+                by_insertion.append(vehicle)
         if by_insertion:
             relocate(new, by_insertion, finishing)
             insert_unassigned(new, finishing, allowing=allowing)

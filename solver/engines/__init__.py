@@ -1,1 +1,1 @@
-"""Engines propose routes for a task. The schedule has the last word on each."""
+"""Engines propose routes for a subproblem. The schedule has the last word on each."""

@@ -1,6 +1,6 @@
 """Clarke and Wright's savings, then 2-opt on each route. It needs no compiled code."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -55,15 +55,17 @@ def propose(subproblem: Subproblem, prices: Prices, budget: Budget) -> list[Rout
         problem.travel.legs(places[None, :], depots),
     )
     idle = _by_kind(problem)
-    pairs = _savings(problem, places, outward[0], homeward[0], budget.part(0.0, 0.5))
-    chains = _joined(problem, _single_chains(problem, {*idle}), pairs, outward, homeward, budget)
+    # A wish to stop and keep the plan ends only the 2-opt, since until then there is no plan to keep.
+    building = replace(budget, watch=lambda progress: budget.watch(progress) and False)
+    pairs = _savings(problem, places, outward[0], homeward[0], building.part(0.0, 0.6))
+    chains = _joined(problem, _single_chains(problem, {*idle}), pairs, outward, homeward, building)
     schedules = {}
     for chain in sorted(chains, key=lambda chain: (-chain.priority, -len(chain.deliveries))):
         trip = outward[0][:, chain.deliveries[0]] + homeward[0][:, chain.deliveries[-1]]
         kinds = [kind for kind in chain.vehicles if idle[kind]]
         kinds.sort(key=lambda kind: _preference(problem, prices, kind, trip))
         kinds = [kind for kind in kinds if _suits(problem, chain, kind, outward, homeward)] or kinds[-1:]
-        if found := _longest_valid(problem, chain.deliveries, kinds, budget):
+        if found := _longest_valid(problem, chain.deliveries, kinds, building):
             schedules[idle[found[0]].pop(0)] = found[1]
     return [
         _two_opt(problem, vehicle, schedules[vehicle], prices, budget) if vehicle in schedules else ()

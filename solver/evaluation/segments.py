@@ -3,8 +3,7 @@
 A segment knows one window for each stop, so its figures are lower bounds on those of the schedule.
 """
 
-from collections.abc import Callable, Iterable
-from functools import reduce
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -25,15 +24,14 @@ class DurationSegment(NamedTuple):
     latest_start: Any
     late: Any = 0
 
-    def then(
-        self, other: "DurationSegment", high: Callable[..., Any] = max, low: Callable[..., Any] = min
-    ) -> "DurationSegment":
-        return DurationSegment(
-            self.busy + other.busy,
-            high(self.earliest_end + other.busy, other.earliest_end),
-            low(self.latest_start, other.latest_start - self.busy),
-            self.late + other.late + high(0, self.earliest_end - other.latest_start),
-        )
+    def then(self, other: "DurationSegment") -> "DurationSegment":
+        """Of numbers. It runs for every stop of every route, so it calls nothing."""
+        busy, end, start, late = self
+        more, other_end, other_start, other_late = other
+        late += other_late + (end - other_start if end > other_start else 0)
+        end = end + more if end + more > other_end else other_end
+        start = start if start < other_start - busy else other_start - busy
+        return DurationSegment(busy + more, end, start, late)
 
     def at(self, indices: Any) -> "DurationSegment":
         """Some of an array of segments."""
@@ -45,9 +43,14 @@ class DurationSegment(NamedTuple):
         return np.maximum(self.busy, self.earliest_end - self.latest_start)
 
 
-def joined(parts: Iterable[DurationSegment]) -> DurationSegment:
-    """Of arrays of segments."""
-    return reduce(lambda first, second: first.then(second, np.maximum, np.minimum), parts)
+def joined(parts: Sequence[DurationSegment]) -> DurationSegment:
+    """`then`, for arrays of segments."""
+    busy, end, start, late = parts[0]
+    for other in parts[1:]:
+        late = late + other.late + np.maximum(end - other.latest_start, 0)
+        end = np.maximum(end + other.busy, other.earliest_end)
+        busy, start = busy + other.busy, np.minimum(start, other.latest_start - busy)
+    return DurationSegment(busy, end, start, late)
 
 
 def driving(seconds: Any, break_: Break | None = None) -> DurationSegment:

@@ -173,29 +173,30 @@ def _note_times(
     drives, readies = gaps["drive"].tolist(), gaps["ready_before"].tolist()
     due = None if any(violation.cause == "break" for violation in current.violations) else vehicle.break_
     head, trip, rested = origin, driving(handling), _IMPOSSIBLE
-    heads = [(head, trip, rested)]
+    heads = [*head, *trip, *rested]
     for drive, visit, ready, step in zip(drives, visits, readies, current.route, strict=False):
         onward = driving(drive).then(visit)
-        if reloads := step == Load(vehicle.depot):
+        if reloads := isinstance(step, Load) and step.source == vehicle.depot:
             head = _not_before(head, ready + trip.busy)
             if due:
                 rested = _not_before(rested, int(with_break(ready, due.duration, due.opens)) + trip.busy)
         if due:
             rested = best_of(rested.then(onward), head.then(driving(drive, due)).then(visit))
         head, trip = head.then(onward), driving(handling) if reloads else trip.then(onward)
-        heads.append((head, trip, rested))
-    gaps["head"], gaps["trip"], gaps["rested_head"] = zip(*heads, strict=True)
+        heads += *head, *trip, *rested
+    gaps["head"], gaps["trip"], gaps["rested_head"] = np.array(heads).reshape(-1, 3, 4).swapaxes(0, 1)
 
-    tails = [(tail := DurationSegment(0, NEVER, deadline), rested := _IMPOSSIBLE)]
+    end = tail = DurationSegment(0, NEVER, deadline)
+    tails = [*tail, *(rested := _IMPOSSIBLE)]
     for drive, visit in zip(reversed(drives), reversed(visits), strict=False):
         onward = visit.then(driving(drive))
         if due:
             rested = best_of(onward.then(rested), visit.then(driving(drive, due)).then(tail))
-        tails.append((tail := onward.then(tail), rested))
-    gaps["tail"], gaps["rested_tail"] = zip(*reversed(tails), strict=True)
+        tails += *(tail := onward.then(tail)), *rested
+    gaps["tail"], gaps["rested_tail"] = np.array(tails).reshape(-1, 2, 4)[::-1].swapaxes(0, 1)
 
     whole = _not_before(head, readies[-1] + trip.busy).then(driving(drives[-1]))
-    gaps["duration"], gaps["max_work"] = whole.then(tails[0][0]).duration * current.used, max_work
+    gaps["duration"], gaps["max_work"] = whole.then(end).duration * current.used, max_work
     if due:
         gaps["break_duration"], gaps["break_opens"], gaps["break_closes"] = (
             due.duration,

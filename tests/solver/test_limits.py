@@ -115,3 +115,8 @@ def test_a_watcher_that_raises_cancels(engine, iterations):
 
     with pytest.raises(KeyboardInterrupt):
         solve(random_day(0, 30, 3, set()), engine=engine, seconds=600, iterations=iterations, watch=cancel)
+
+
+def test_stopping_at_once_still_gives_a_plan(work):
+    day = random_day(0, 300, 30, set())
+    assert solve(day, engine="savings", seconds=600, watch=lambda progress: True).unassigned == []

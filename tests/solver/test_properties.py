@@ -2,6 +2,7 @@
 
 import random
 from dataclasses import replace
+from itertools import combinations_with_replacement
 from typing import get_args
 
 import numpy as np
@@ -12,12 +13,13 @@ from hypothesis import strategies as st
 from solver.budget import Budget
 from solver.engine_choice import engine_for
 from solver.engines.contract import features_of
+from solver.evaluation.loads import with_unloading
 from solver.evaluation.rank import rank
 from solver.evaluation.schedule import schedule
 from solver.insertion.reasons import explain
 from solver.insertion.solution import WorkingSolution
 from solver.model.costs import prices_for
-from solver.model.problem import Load, Objective, Pickup, deliveries_of
+from solver.model.problem import Load, Objective, Pickup, Source, deliveries_of
 from solver.model.travel import MatrixTravel
 from solver.repair import repair
 from solver.solve import solve
@@ -102,6 +104,21 @@ def test_the_schedule_and_the_checker_agree_on_any_route(seed, mix, objective):
             timed = schedule(problem, 0, route)
             assert bool(timed.violations or timed.penalties) == (
                 checker.least_work(problem, 0, route) is None
+            )
+
+
+@settings(max_examples=40)
+@given(seeds, mixes(["several_windows", "breaks", "doors", "trips", "ready", "shifts"]))
+def test_leaving_later_saves_work_and_takes_nothing_from_the_margin(seed, mix):
+    day = random_day(seed, 12, 1, mix | {"windows"})
+    (early,) = solve(day, iterations=0).schedules
+    late = schedule(replace(day, objective="time", margin=600), 0, early.route)
+    assert (late.violations, late.work <= early.work) == ((), True)
+    starts = {stop.step: stop.start for stop in early.stops}
+    for stop in late.stops:
+        if isinstance(stop.step, int) and stop.start > starts[stop.step]:
+            assert any(
+                opens <= stop.start <= closes - 600 for opens, closes in day.deliveries[stop.step].windows
             )
 
 
@@ -192,3 +209,28 @@ def test_a_reason_blames_the_other_orders_only_if_the_order_could_be_served_alon
         )
         if reason.measure and reason.code != "no_time_left":
             assert reason.needed > reason.available
+
+
+@settings(max_examples=40)
+@given(
+    seeds,
+    mixes([name for name in CONSTRAINTS if name not in ("no_road", "depots", "allowances")]),
+    objectives,
+)
+def test_a_stranded_parcel_is_left_out_only_if_no_route_can_fetch_it(seed, mix, objective):
+    day = without_shortcuts(random_day(seed, 8, 2, mix, objective))
+    orders = [
+        replace(order, source=1) if order.from_source and index % 2 else order
+        for index, order in enumerate(day.deliveries)
+    ]
+    day = replace(day, sources=[*day.sources, Source(3, 300, stranded=True)], deliveries=orders)
+    solution = solve(day, iterations=300, threads=1)
+    for vehicle, timed in enumerate(solution.schedules):
+        assert not timed.violations or day.vehicles[vehicle].underway
+        route, gaps = timed.route, range(len(timed.route) + 1)
+        for delivery in (
+            each for each in solution.unassigned if orders[each].source == 1 and not timed.violations
+        ):
+            for call, door in combinations_with_replacement(gaps, 2):
+                steps = (*route[:call], Load(1), *route[call:door], delivery, *route[door:])
+                assert schedule(day, vehicle, with_unloading(day, day.vehicles[vehicle], steps)).violations

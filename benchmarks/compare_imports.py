@@ -52,7 +52,7 @@ def main() -> None:
         if options.map:
             build_map(desk, options.map, roads=False)
         _, reference = imported(desk, options.folder / options.reference, options.date)
-        for file in sorted(options.folder.iterdir()):
+        for file in sorted(filter(Path.is_file, options.folder.iterdir())):
             result, rows = imported(desk, file, options.date)
             fields = ALWAYS | (WHEN_MAPPED & set(result.mapping.values()))
             wrong = {row.id: differences(rows.get(name), row, fields) for name, row in reference.items()}

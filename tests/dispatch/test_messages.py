@@ -11,7 +11,6 @@ from dispatch.catalog import catalog
 
 ROOT = Path(dispatch.__file__).parent
 PARTS = sorted(path.name for path in ROOT.iterdir() if not path.name.startswith("_"))
-UNCONVERTED = {"importing"}
 
 
 def nodes_in(part):
@@ -49,9 +48,7 @@ def test_every_next_step_names_a_real_tool_and_real_arguments():
     assert [(tool, names) for tool, names in steps if names - tools[tool].arguments.model_fields.keys()] == []
 
 
-@pytest.mark.parametrize(
-    "part", [pytest.param(part, marks=[pytest.mark.xfail] * (part in UNCONVERTED)) for part in PARTS]
-)
+@pytest.mark.parametrize("part", PARTS)
 def test_only_a_next_step_names_a_tool(part):
     tools = re.compile("|".join(rf"\b{name}\b" for name in catalog() if "_" in name))
     assert [text for text in texts_in(ROOT / part) if tools.search(text)] == []

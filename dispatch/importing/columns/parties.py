@@ -194,6 +194,8 @@ def settle_names(layout: Layout) -> None:
             leader = layout.of(field)[0]
             payer = leader.words.has("shipping") and not column.words.has("shipping", "contact", "company")
             column.kept = "office_details" if field == "email" or (payer and billed) else "details"
+            if all(first or not cell for first, cell in zip(leader.cells, column.cells, strict=True)):
+                column.field = None
     for column in layout.of("pickup_name"):
         column.kept = "details"
 

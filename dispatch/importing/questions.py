@@ -11,7 +11,7 @@ from dispatch.messages import Message, Next
 from dispatch.validation import refusal, validated
 
 # The answers to these hold for a layout, not for one file, and so do those whose key has a colon.
-_LASTING = ("single_time", "load", "weight_unit", "amounts", "per", "no_address")
+_LASTING = ("single_time", "load", "weight_unit", "amounts", "per", "no_address", "no_date")
 
 
 class Given(Input):
@@ -24,6 +24,7 @@ class Given(Input):
     amounts: Literal["text", "plan"] | None = None
     per: Literal["piece", "line", "order"] | None = None
     no_address: Literal["billing", "skip"] | None = None
+    no_date: Literal["above", "given"] | None = None
     carried: Literal["same", "new"] | None = None
     repeated: Literal["same", "new"] | None = None
     moved: Literal["move", "new"] | None = None

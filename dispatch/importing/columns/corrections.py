@@ -28,6 +28,7 @@ SHARED = {
         "method",
         "needs_shipping",
         "is_wanted",
+        "on_hold",
     ),
     *("notes", "skills", "customer", "first_name", "surname", "phone", "email", "note", "product"),
     *("house_number", "address2", "city"),

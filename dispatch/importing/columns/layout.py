@@ -112,7 +112,8 @@ def _candidates(kind: Kind, column: Column) -> Iterator[Fit]:
         if column.sample.passes(fit.rule.check):
             sure_if = _SURE_IF.get(split_field(field)[1])
             in_kg = field.endswith("_kg") and column.words.has("kg")
-            if not fit.loose or in_kg or (sure_if and column.sample.passes(sure_if)):
+            street = field.endswith("address") and column.words.has("street")
+            if not fit.loose or in_kg or street or (sure_if and column.sample.passes(sure_if)):
                 yield fit
             else:
                 column.guess = column.guess or field

@@ -10,7 +10,7 @@ from dispatch.importing.values.states import STOP_TYPES, role_among, state_of
 from dispatch.places.folding import fold
 
 # A column with such a word is bookkeeping, or another planner's result, whatever its values look like.
-_OFFICE = ("billing", "payment", "money", "amount", "cost", "created", "plan", "actual", "office")
+_OFFICE = ("billing", "payment", "money", "amount", "cost", "created", "plan", "actual", "office", "sku")
 _WEIGHTY = ("time", "window", "weight", "volume", "parcels", "quantity", "load", "status", "type", "address")
 
 
@@ -18,6 +18,7 @@ def settle_leftovers(layout: Layout) -> None:
     if layout.kind == "deliveries":
         _check_fleet(layout)
         _check_words(layout)
+        _find_marks(layout)
         for column in layout.of("method", "payment_status"):
             column.kept = "office_details"
         for column in layout.of("product"):
@@ -83,6 +84,15 @@ def _check_words(layout: Layout) -> None:
             layout.ask_about(column, "has words that are not known here", column.field or "")
         elif column.field == "kind" and len(values) > len(set(known)) and not column.sample.flags:
             column.kept = "details"  # such as "Installation" beside "Delivery"
+
+
+def _find_marks(layout: Layout) -> None:
+    """A header that is itself a state, such as "Withdrawn", over ticks."""
+    marks = {"cancelled": "cancelled", "delivered": "fulfilled", "held": "on_hold"}
+    for column in layout.columns:
+        state = role_among(column.header, tuple(marks))
+        if state and not column.use and not column.fixed and column.sample.flags:
+            column.field = marks[state]
 
 
 def _doubt(layout: Layout, column: Column) -> tuple[str, ...] | None:

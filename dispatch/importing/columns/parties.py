@@ -1,7 +1,7 @@
 """Whose address and whose name each column holds: the recipient's, the sender's or the payer's."""
 
 from dispatch.importing.columns.column import UNUSED, Column, Keeping, Layout
-from dispatch.importing.columns.header import UNKNOWN, is_repeated, plain_words, read_header
+from dispatch.importing.columns.header import is_repeated, plain_words, read_header
 from dispatch.importing.columns.rules import fields_of, fits
 
 GROUPS = (
@@ -12,6 +12,10 @@ GROUPS = (
 )  # what a field's name begins with, if it is not the stop's own
 ADDRESS_PARTS = ("address", "house_number", "address2", "postcode", "city", "region")
 PLACE = (*ADDRESS_PARTS, "lat", "lon", "location")
+_OF_ANY_ADDRESS = (
+    *("address", "street", "house", "number", "name", "city", "postcode", "neutral", "second", "third"),
+    *("shipping", "customer", "contact", "location", "stop", "pickup", "billing", "start", "end"),
+)
 _CONTACT = ("customer", "first_name", "surname", "phone", "email")
 _OWNERS = ("shipping", "customer", "contact", "company", "location", "alias")
 
@@ -37,9 +41,7 @@ def split_field(field: str | None) -> tuple[str, str]:
 def _by_qualifier(layout: Layout) -> None:
     """A word such as "Branch" in a street's header marks the columns that go with it, wherever that goes."""
     leaders = {layout.first(field) for field in ("address", "pickup_address")}
-    for street in [
-        each for each in layout.columns if each.words.has("address", "street") and each.sample.addresses
-    ]:
+    for street in [each for each in layout.columns if _is_street(each)]:
         marks = {word for word in plain_words(street.header) if _is_qualifier(word)}
         for column in layout.columns if marks else ():
             rest = [word for word in plain_words(column.header) if word not in marks]
@@ -56,9 +58,16 @@ def _by_qualifier(layout: Layout) -> None:
                 column.field, column.kept, column.guess = field if ours else None, kept, None
 
 
+def _is_street(column: Column) -> bool:
+    held = split_field(column.field)[1] or column.guess
+    return column.words.has("address", "street") and (
+        held == "address" or (not held and column.sample.addresses)
+    )
+
+
 def _is_qualifier(word: str) -> bool:
     header = read_header(word)
-    return header.words == (UNKNOWN,) or header.says("company")
+    return bool(header.words) and not header.has(*_OF_ANY_ADDRESS)
 
 
 def _by_neighbours(layout: Layout) -> None:
@@ -178,7 +187,8 @@ def settle_names(layout: Layout) -> None:
     for group in ("", "billing_"):
         _join_names(layout, group)
     for column in layout.columns:
-        if column.guess == "address" and not column.sample.addresses and column.sample.text:
+        named = column.sample.text and not column.sample.addresses and not column.words.has("street")
+        if column.guess == "address" and named and layout.of("address"):
             column.field, column.guess = "customer", None  # a contact, under the name of its address
     for name in layout.guessed("customer")[1:]:
         beside = layout.columns[max(name.position - 1, 0) : name.position + 2]

@@ -25,6 +25,7 @@ LIKELY = (
     "codes",
     "marks",
     "tags",
+    "priorities",
     "numbers",
     "not_only_times",
     "not_addresses",
@@ -44,7 +45,7 @@ def _place(prefix: str, whose: str, may: str) -> list[Line]:
         ("region", "region", "address name id"),
         ("postcode", "postcode", "address city region number id"),
         ("house_number", "house ?house_numbers | street number ?house_numbers", "address number"),
-        ("house_number", "address number ?house_numbers | suffix", "house number"),
+        ("house_number", "address number ?house_numbers | suffix", "address house number"),
         (
             "address2",
             "address second | street second | address third | flat ?not_units",
@@ -71,7 +72,7 @@ def _party(prefix: str, whose: str, may: str) -> list[Line]:
 def _times(prefix: str, whose: str, may: str) -> list[Line]:
     lines = [
         ("window_start", "window start | start time ?times | start ?times", _TIMING),
-        ("window_end", "window end | end time ?times | end ?times", _TIMING),
+        ("window_end", "window end | window stop ?times | end time ?times | end ?times", _TIMING),
         ("windows", "window | time ?times_or_windows | arrival ?times_or_windows", f"{_TIMING} start end"),
     ]
     return _owned(prefix, whose, may, lines)
@@ -113,15 +114,20 @@ _DELIVERIES: list[Line] = [
     *_STATES,
     ("needs_shipping", "skills shipping ?flags", "item"),
     ("is_wanted", "active ?flags | shipping ?flags_in_words", ""),
+    ("on_hold", "held ?marks", "order"),
     ("is_depot", "depot ?flags_in_words | depot ?zero_or_one", ""),
     (
         "method",
         "shipping method | fulfilment method | fulfilment type | fulfilment ?text",
         "name title order",
     ),
-    ("method", "carrier | shipping title | shipping ?methods", ""),
-    ("kind", "type ?stop_types | method ?pickups | pickup shipping ?stop_types", f"{_OURS} address service"),
-    ("kind", "pickup ?flags | service ?pickups", "stop"),
+    ("method", "carrier | shipping title | shipping description | shipping ?methods", ""),
+    (
+        "kind",
+        "type ?stop_types | method ?pickups | pickup shipping ?stop_types",
+        "order stop shipping service",
+    ),
+    ("kind", "pickup ?flags | service ?pickups | address stop type", "stop"),
     (
         "service_min",
         "service duration | duration | service time ?not_windows",
@@ -166,12 +172,12 @@ _DELIVERIES: list[Line] = [
     ("units", "parcels ?counts | parcels quantity", "amount quantity count total order shipping load"),
     ("units", "quantity shipping ?counts | quantity ?counts | item ?few", "item total order end"),
     ("product", "item name ?text | item ?text | item description ?text | order ?phrases", "title order"),
-    ("priority", "priority", _OURS),
+    ("priority", "priority ?priorities", _OURS),
     ("skills", "skills ?tags", "vehicle driver stop order"),
     (
         "notes",
         "notes | skills ?text | address description | stop description",
-        f"{_OURS} driver address number start second third",
+        f"{_OURS} driver address description number start second third",
     ),
     ("notes", "reference ?phrases | description ?text", "shipping"),
     ("billing_customer", "buyer", "name"),
@@ -179,6 +185,7 @@ _DELIVERIES: list[Line] = [
     ("customer", "recipient name | shipping name | customer name", "shipping address customer contact"),
     ("customer", "recipient ?not_addresses | customer", "shipping customer"),
     ("customer", "location name | alias | stop name | address name ?not_addresses", "shipping name"),
+    ("phone", "customer number ?dialled | recipient number ?dialled", ""),
     *_IDS,
     (
         "customer",

@@ -138,7 +138,8 @@ class Sample:
     @cached_property
     def windows(self) -> bool:
         spans = self.most(lambda value: times.read_windows(split_slot(value).times) is not None)
-        return spans and not self.every(lambda value: fold(value) in words("time", "any"))
+        untimed = self.every(lambda value: fold(value) in words("time", "any"))
+        return spans and not untimed and not self._like(r"[a-z]+\d+")
 
     @cached_property
     def times_or_windows(self) -> bool:
@@ -199,6 +200,17 @@ class Sample:
     @cached_property
     def phones(self) -> bool:
         return self._like(r"'?\+?[-\d ()./]{7,}")
+
+    @cached_property
+    def dialled(self) -> bool:
+        """Phone numbers that could be no customer's number."""
+        return self.phones and self._like(r"'?\+.*|\(?\d+\)?[- ]\d+[- ]\d+.*")
+
+    @cached_property
+    def priorities(self) -> bool:
+        return self.numbers or any(
+            states.role_among(value, tuple(states.PRIORITIES)) for value in self.values
+        )
 
     @cached_property
     def tags(self) -> bool:

@@ -8,16 +8,22 @@ from dispatch.importing.columns.column import Column, Layout
 from dispatch.importing.columns.sample import MIDNIGHT
 from dispatch.importing.values.dates import AmbiguousDateError, read_date, split_moment
 from dispatch.importing.values.slots import split_slot
+from dispatch.importing.vocabulary import words
+from dispatch.places.folding import fold
 
 WINDOW_FIELDS = ("windows", "window_start", "window_end")
 
 
 def settle_dates(layout: Layout) -> None:
     """A column called only "Date" may be the day of purchase, and "Ship by" is a limit, not the day."""
+    for dated in layout.of("date"):
+        _fill_blocks(layout, dated)
     column = next(iter(layout.guessed("date")), None)
     if column is None or not column.filled:
         return
-    limit = column.words.says("start", "earliest", "end")
+    invoiced = any(each.words.says("billing") for each in layout.columns)  # so "Due date" is the payment's
+    due = invoiced and column.words.has("end") and not column.words.has("shipping")
+    limit = due or column.words.says("start", "earliest", "end")
     if not limit and column.words.has("shipping", "due", "stop", "route", "fulfilment"):
         return
     given = layout.answers.given.date
@@ -38,6 +44,22 @@ def settle_dates(layout: Layout) -> None:
         or (earlier and all(given not in each for each in days))
     ):
         layout.ask_about(column, "may not be the day of delivery", "date")
+
+
+def _fill_blocks(layout: Layout, column: Column) -> None:
+    """Each date stands once, with empty cells under it: they may mean that date, or none."""
+    filled = list(filter(None, column.cells))
+    itemised = layout.of("product") or layout.is_a_shops
+    if itemised or not column.cells[0] or not 1 < len(set(filled)) == len(filled) < len(column.cells) - 1:
+        return
+    if not layout.answers.given.no_date:
+        options = {"above": "the date above it", "given": "the date given for the import"}
+        layout.answers.ask(
+            "no_date", f"Which date does an empty cell in column '{column.header}' mean?", options
+        )
+    if layout.answers.given.no_date != "given":
+        for at in range(1, len(column.cells)):
+            column.cells[at] = column.cells[at] or column.cells[at - 1]
 
 
 def _readings(value: str, near: date) -> list[str]:
@@ -75,6 +97,9 @@ def settle_times(layout: Layout) -> None:
             bought or (layout.filled("window_start") and layout.filled("window_end"))
         ):
             column.field, column.guess = None, "windows"
+    for column in layout.of("windows"):
+        if any(fold(value) in words("time", "soon") for value in column.sample.values):
+            column.kept = "details"  # "ASAP" sets no limit, but the driver should know
     start = next(iter(layout.guessed("window_start")), None)
     if (
         start

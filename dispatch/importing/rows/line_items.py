@@ -14,23 +14,25 @@ from dispatch.wording import counted
 _ADDED = ("weight_kg", "units", "service_min", "amounts.", "collect.")
 _MUST_AGREE = ("address", "windows", "kind", "customer")
 _OF_THE_PICKUP = ("address", "lat", "lon", "windows", "service_min")
-_PER = {"piece": "each piece of the line", "line": "the whole line", "order": "the whole order"}
+_PER = {"piece": "each piece or parcel", "line": "the whole line", "order": "the whole order"}
 
 
 def join_items(layout: Layout, drafts: list[Draft]) -> list[Draft]:
     """One draft for each order. A bad item keeps its whole order out, which would otherwise go short."""
     itemised = any(column.words.has("item", "sku") or column.field == "product" for column in layout.columns)
     orders = _grouped(drafts) if itemised else drafts
-    pieces = dict(zip(map(id, drafts), _pieces(layout, len(drafts)), strict=True))
     loads = [column for column in layout.columns if (column.field or "").startswith(_ADDED)]
-    per = {column.field or "": _per(layout, column, orders, pieces) for column in loads}
+    counts = {
+        each.field or "": dict(zip(map(id, drafts), _pieces(layout, each), strict=True)) for each in loads
+    }
+    per = {column.field or "": _per(layout, column, orders, counts[column.field or ""]) for column in loads}
     products = {column.label for column in layout.of("product")}
     stated = bool(layout.of(*ORDER_STATES, *ITEM_STATES))
     for order in orders:
         lines = _open_lines(order) if stated else [order, *order.items]
         for line in lines if "piece" in per.values() else ():
             line.fields |= {
-                name: round(line.fields[name] * pieces[id(line)], 6)
+                name: round(line.fields[name] * counts[name][id(line)], 6)
                 for name in per
                 if per[name] == "piece" and line.fields[name]
             }
@@ -70,13 +72,14 @@ def _agree(first: Draft, later: Draft) -> bool:
     return same_day and all(None in pair or pair[0] == pair[1] for pair in pairs)
 
 
-def _pieces(layout: Layout, rows: int) -> list[float]:
-    column = pieces_column(layout)
+def _pieces(layout: Layout, load: Column) -> list[float]:
+    """How many there are of what the load may be given for: a "Box weight" is for boxes."""
+    column = (None if load.words.has("parcels") else pieces_column(layout)) or layout.first("units")
     counts: dict[str, float] = defaultdict(lambda: 1)
     for cell in set(column.cells) if column else ():
         with suppress(ValueError):
             counts[cell] = read_quantity(cell, ".", {})
-    return [counts[cell] for cell in column.cells] if column else [1] * rows
+    return [counts[cell] for cell in column.cells] if column else [1] * len(load.cells)
 
 
 def _per(layout: Layout, column: Column, orders: list[Draft], pieces: dict[int, float]) -> str:
@@ -92,7 +95,9 @@ def _per(layout: Layout, column: Column, orders: list[Draft], pieces: dict[int, 
     measured = field in ("weight_kg", "amounts.m3")
     several = measured and any(count > 1 for count in pieces.values())
     of_product = (
-        words.has("item") or (layout.is_a_shops and layout.of("product")) or _follows_product(layout, column)
+        words.has("item", "parcels")
+        or (layout.is_a_shops and layout.of("product"))
+        or _follows_product(layout, column)
     )
     if not repeats and not (several and of_product):
         return "line"

@@ -24,6 +24,8 @@ def finish_orders(layout: Layout, drafts: list[Draft]) -> list[Draft]:
             _settle_kind(draft)
         if billed:
             _use_billing(layout, draft)
+        if len(notes := fields.get("notes") or "") < 15 and fold(notes) in words("header", "cancelled"):
+            draft.aside = "cancelled"
         if _is_depot(fields):
             draft.aside = draft.aside or "depot"
         if placed and not fields.get("address") and not draft.point():

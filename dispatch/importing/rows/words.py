@@ -17,7 +17,16 @@ ASIDES: dict[Aside, str] = {  # why a row is not planned; of several reasons, th
     "skipped": "left out as you said",
     "unreported": "without an outcome",
 }
-ORDER_STATES = ("status", "payment_status", "method", "cancelled", "fulfilled", "is_depot", "is_wanted")
+ORDER_STATES = (
+    "status",
+    "payment_status",
+    "method",
+    "cancelled",
+    "fulfilled",
+    "is_depot",
+    "is_wanted",
+    "on_hold",
+)
 ITEM_STATES = ("item_status", "needs_shipping")
 WORD_FIELDS = {*ORDER_STATES, *ITEM_STATES, "kind"}
 
@@ -25,6 +34,7 @@ _MARKS = {  # what yes and no mean
     "cancelled": ("cancelled", "open"),
     "fulfilled": ("delivered", "open"),
     "is_depot": ("depot", "open"),
+    "on_hold": ("held", "open"),
     "is_wanted": ("open", "held"),
     "needs_shipping": ("open", "not_shipped"),
 }

@@ -132,6 +132,8 @@ def test_an_order_that_the_shop_cancels_later_is_cancelled_here(take, stored):
         ("État", "Paiement accepté", "En attente du paiement", "held"),
         ("Versandart", "Kurier", "Selbstabholung", "not_shipped"),
         ("Item requires shipping", "true", "false", "not_shipped"),
+        ("Withdrawn", "", "x", "cancelled"),
+        ("Notes", "Not cancelled", "CANCELLED", "cancelled"),
         ("Active", "yes", "no", "held"),
         ("Stop type", "drop-off", "depot", "depot"),
         ("isDepot", "0", "1", "depot"),
@@ -263,6 +265,25 @@ def test_a_weight_that_is_the_same_on_every_item_is_asked_about(take, stored, an
     assert keys(take, sheet) == ["per"]
     take(sheet, answers={"per": answer})
     assert stored("weight_kg") == [weight]
+
+
+def test_a_weight_for_each_box_is_asked_about(take, stored):
+    sheet = "id,address,Boxes,Weight per box\n1,Elm St 5,3,8\n"
+    assert keys(take, sheet) == ["per"]
+    take(sheet, answers={"per": "piece"})
+    assert stored("weight_kg") == [24]
+
+
+def test_a_customers_type_and_an_invoices_due_date_are_not_the_orders(take, stored):
+    take("Invoice no,Customer type,Address,Due date\n1,P,Elm St 5,2027-04-20\n")
+    assert stored("kind") == ["delivery"]
+
+
+def test_dates_that_head_a_block_of_rows_are_asked_about(take, stored):
+    sheet = "Date,Address\n2027-03-15,Elm St 5\n,Elm St 6\n2027-03-16,Elm St 7\n,Elm St 8\n"
+    assert keys(take, sheet) == ["no_date"]
+    take(sheet, answers={"no_date": "above"})
+    assert sorted(stored("address", date="2027-03-16")) == ["Elm St 7", "Elm St 8"]
 
 
 def test_a_second_window_and_a_shops_name_beside_its_contact(take, stored):

@@ -15,6 +15,7 @@ from dispatch.day.planning.open_problem import OpenProblem
 from dispatch.day.remedies.apply import Alteration, enlarged, spare_vehicles
 from dispatch.day.views.results import RemedyKind
 from dispatch.day.views.wording import figure, named
+from solver.budget import Budget
 from solver.evaluation.loads import without
 from solver.evaluation.schedule import schedule
 from solver.insertion.solution import Insertion, WorkingSolution
@@ -33,10 +34,12 @@ class Idea(NamedTuple):
     change: Alteration
 
 
-def relaxations(remaining: OpenProblem, delivery: DeliveryRow, reason_code: str) -> Iterator[Idea]:
+def relaxations(
+    remaining: OpenProblem, delivery: DeliveryRow, reason_code: str, budget: Budget
+) -> Iterator[Idea]:
     """Only the routes that pass nearest are tried, so that a large day costs no more than a small one."""
     if vehicle_ids := _nearest_takers(remaining, delivery):
-        search = _Search(OpenProblem(remaining.day, vehicle_ids, [delivery]))
+        search = _Search(OpenProblem(remaining.day, vehicle_ids, [delivery]), budget)
         if reason_code != "fleet_full":
             for find in (
                 search.later_window,
@@ -104,7 +107,8 @@ def _smallest(longest: int, attempt: Callable[[int], Insertion | None]) -> Itera
 
 
 class _Search:
-    def __init__(self, remaining: OpenProblem) -> None:
+    def __init__(self, remaining: OpenProblem, budget: Budget) -> None:
+        self.budget = budget
         self.remaining, self.day, self.problem = remaining, remaining.day, remaining.problem
         self.delivery = remaining.offered[0]
         self.order = remaining.problem.deliveries[self.delivery]
@@ -180,10 +184,12 @@ class _Search:
                         (other.priority, other.amount[0] < self.order.amount[0], away, vehicle, index)
                     )
         for *_, vehicle, index in sorted(candidates)[:_SWAPS_TRIED]:
+            if self.budget.is_spent():
+                return
             standing = solution.schedules[vehicle]
             shorter = without(problem, vehicle, standing.route, {index})
             solution.replace(vehicle, schedule(problem, vehicle, shorter))
-            found = solution.cheapest(self.delivery, [vehicle])
+            found = solution.cheapest(self.delivery, [vehicle], budget=self.budget)
             solution.replace(vehicle, standing)
             if found:
                 other_id = self.remaining.ids[index]
@@ -195,7 +201,8 @@ class _Search:
         return self.day.vehicles[self.remaining.vehicle_ids[insertion.vehicle]]
 
     def _with_windows(self, *windows: tuple[int, int]) -> Insertion | None:
-        return self.remaining.solution.cheapest(self.remaining.variant(self.delivery, windows=windows))
+        variant = self.remaining.variant(self.delivery, windows=windows)
+        return self.remaining.solution.cheapest(variant, budget=self.budget)
 
     def _least_overtime(self, altered: Callable[[Vehicle, int], Vehicle]) -> list[tuple[int, Insertion]]:
         """Most vehicles need one try: whether they could do with less than the best so far."""
@@ -208,6 +215,8 @@ class _Search:
     def _with_vehicles(
         self, altered: Callable[[Vehicle, int], Vehicle], vehicles: list[int], more: int
     ) -> Insertion | None:
+        if self.budget.is_spent():
+            return None
         problem = replace(self.problem, vehicles=[altered(own, more) for own in self.problem.vehicles])
         routes = [route if vehicle in vehicles else () for vehicle, route in enumerate(self.remaining.routes)]
-        return WorkingSolution(problem, routes).cheapest(self.delivery, vehicles)
+        return WorkingSolution(problem, routes).cheapest(self.delivery, vehicles, budget=self.budget)

@@ -1,5 +1,6 @@
 """What would serve unassigned deliveries. An idea becomes a remedy only when the schedule accepts it."""
 
+import math
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 
@@ -15,20 +16,29 @@ from dispatch.day.remedies.apply import Alteration, alter
 from dispatch.day.remedies.candidates import Idea, extra_vehicles, relaxations
 from dispatch.day.views.results import Remedy, Unassigned
 from dispatch.day.views.wording import not_planned
+from solver.budget import Budget
 
 _BEYOND_ANY_VEHICLE = ("no_location", "unreachable")
 _MOST_FOR_ONE_VEHICLE = 60
 
 
-def advised(day: Day, rows: Sequence[DeliveryRow], vehicle_ids: Sequence[str]) -> list[Unassigned]:
-    """Each delivery's reason as the routes now stand, with its remedies."""
+def advised(
+    day: Day, rows: Sequence[DeliveryRow], vehicle_ids: Sequence[str], seconds: float = math.inf
+) -> list[Unassigned]:
+    """Each delivery's reason as the routes now stand, with its remedies, for as many as there is time."""
     offered, barred = offerable(day, rows, vehicle_ids)
     retime(day)
-    advice = {row.id: _advice(day, row, barred[row.id], ()) for row in rows if row.id in barred}
-    if offered:
-        remaining = OpenProblem(day, vehicle_ids, offered)
-        advice |= {row.id: _advice(day, row, *_diagnosis(remaining, row)) for row in offered}
-    return [advice[row.id] for row in rows]
+    remaining = OpenProblem(day, vehicle_ids, offered) if offered else None
+    found, budget = [], Budget(seconds)
+    for row in rows:
+        if remaining and row.id not in barred:
+            advice = _advice(day, row, *_diagnosis(remaining, row, budget))
+        else:
+            advice = _advice(day, row, barred[row.id], ())
+        if budget.ran_out:  # so this advice may be incomplete
+            break
+        found.append(advice)
+    return found
 
 
 def remedies_for_all(day: Day, left_out: Sequence[Unassigned]) -> list[Remedy] | None:
@@ -48,13 +58,13 @@ def remedies_for_all(day: Day, left_out: Sequence[Unassigned]) -> list[Remedy] |
     return None
 
 
-def _diagnosis(remaining: OpenProblem, row: DeliveryRow) -> tuple[ReasonRow, Iterable[Idea]]:
-    if found := remaining.solution.cheapest(remaining.index[row.id]):
+def _diagnosis(remaining: OpenProblem, row: DeliveryRow, budget: Budget) -> tuple[ReasonRow, Iterable[Idea]]:
+    if found := remaining.solution.cheapest(remaining.index[row.id], budget=budget):
         vehicle_id = remaining.vehicle_ids[found.vehicle]
         reason = ReasonRow(row.date, row.id, "not_planned", f"{not_planned(row)} It fits {vehicle_id}.")
         return reason, [Idea("insert", "Add it as it is", Alteration(vehicle_id))]
     reason = reasons_for(remaining, [remaining.index[row.id]])[row.id]
-    return reason, relaxations(remaining, row, reason.reason_code)
+    return reason, relaxations(remaining, row, reason.reason_code, budget)
 
 
 def _advice(day: Day, row: DeliveryRow, reason: ReasonRow, ideas: Iterable[Idea]) -> Unassigned:

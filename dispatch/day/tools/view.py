@@ -1,5 +1,6 @@
 """`get_plan` and `get_route_detail`: the stored plan, cut to what a host can take in."""
 
+import math
 from collections.abc import Sequence
 from contextlib import suppress
 from typing import Literal, TypeVar
@@ -23,6 +24,7 @@ _LISTS = ("routes", "unassigned", "at_risk")
 _STOP_CHARS = 200  # the least that a stop takes
 _MOST_ADVISED = 10
 _ADVICE_BUDGET = 3000  # deliveries advised, times the day's size
+_LONG_ROUTE, _LONG_ROUTES_S = 40, 0.25  # with more stops than that, advice that was not asked for is timed
 
 
 @tool()
@@ -79,9 +81,12 @@ def add_remedies(
     day: Day, listed: list[Unassigned], vehicle_ids: Sequence[str], most: int | None = None
 ) -> None:
     """To the first few, whose reasons are also found afresh. A read does not fail for want of roads."""
+    long_routes = any(len(route.steps) > _LONG_ROUTE for route in day.routes.values())
+    seconds = _LONG_ROUTES_S if long_routes and not most else math.inf
     most = most or max(1, min(_MOST_ADVISED, _ADVICE_BUDGET // (len(day.deliveries) or 1)))
     with suppress(RoadsDownError):
-        listed[:most] = advised(day, day.find(each.delivery_id for each in listed[:most]), vehicle_ids)
+        advice = advised(day, day.find(each.delivery_id for each in listed[:most]), vehicle_ids, seconds)
+        listed[: len(advice)] = advice
 
 
 def shortened(desk: Desk, plan: P) -> P:

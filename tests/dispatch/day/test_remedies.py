@@ -86,3 +86,11 @@ def test_a_large_plan_is_read_without_remedies_unless_they_are_asked_for(office,
     assert [each.remedies for each in plan.unassigned] == [None, None]
     assert "find_remedies" in plan.notes[0]
     assert all(each.remedies for each in office.get_plan(date=DATE, only="unassigned").unassigned)
+
+
+def test_advice_that_runs_out_of_time_is_left_for_those_who_ask(office, monkeypatch):
+    monkeypatch.setattr("dispatch.day.tools.view._LONG_ROUTES_S", 0)
+    office.set_up([van("V1", capacity_kg=410)], [order(f"D{n}", n / 20) for n in range(42)])
+    (left_out,) = office.plan(iterations=1).unassigned
+    assert (left_out.reason_code, left_out.remedies) == ("fleet_full", None)
+    assert office.find_remedies(delivery_id=left_out.delivery_id, date=DATE).remedies

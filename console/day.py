@@ -24,6 +24,8 @@ class Day:
         self.date, self.plan = date, self.board.plan
         self.lines = sorted(self.board.deliveries.values(), key=lambda line: in_counting_order(line.id))
         self.vehicles = {vehicle.id: vehicle for vehicle in fleet.vehicles}
+        self.dimensions = sorted({name for vehicle in fleet.vehicles for name in vehicle.capacities or ()})
+        """Those beside kg and units."""
         self.depots = {depot.id: depot for depot in fleet.depots}
         self.tones = {vehicle_id: route_tone(number) for number, vehicle_id in enumerate(self.vehicles)}
         routes = {route.vehicle_id: route for route in self.plan.routes}
@@ -40,10 +42,7 @@ class Day:
     @cached_property
     def texts(self) -> list[str]:
         """What a search looks through, for each of `lines`."""
-        fields = (
-            (d.id, d.customer, d.address, d.phone, d.account, d.notes, d.vehicle_id) for d in self.lines
-        )
-        return [fold(" ".join(filter(None, texts))) for texts in fields]
+        return [fold(self.board.text(line)) for line in self.lines]
 
     def search(self, typed: str) -> list[DeliveryLine]:
         words = fold(typed).split()
@@ -59,7 +58,7 @@ class Day:
 def read_day(desk: Desk, date: str) -> Day:
     """With everything worked out that would otherwise be left to the first key that needs it."""
     day = Day(desk, date)
-    _ = day.scene, day.texts
+    _ = day.scene, day.texts, day.board.used, day.board.kinds, day.board.names("amounts")
     return day
 
 

@@ -1,14 +1,15 @@
 """The fields of the forms: how a record's values are shown in them, and how what was typed is read back."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Self
 
 from console import wording
+from console.typed_dates import typed_date
 from console.widgets.form import YES_NO, Field
 from dispatch.clock import to_clock, to_seconds
 from dispatch.errors import DispatchError
-from dispatch.importing.values.dates import read_date
 from dispatch.importing.values.numbers import read_quantity
 from dispatch.importing.values.times import read_clock, read_windows
 from dispatch.places.coordinates import read_point
@@ -25,13 +26,14 @@ class Entry:
     hint: str = ""
     choices: Sequence[str] = ()
     note: str = ""
+    folded: bool = False
+    only_if: tuple[str, str] | None = None
 
     def names(self) -> Sequence[str]:
         return [self.name]
 
     def shown(self, record: Any) -> str:
-        value = getattr(record, self.name, None)
-        return "" if value is None else str(value).removesuffix(".0") if type(value) is float else str(value)
+        return _text(getattr(record, self.name, None))
 
     def read(self, text: str) -> Values:
         return {self.name: self.value(text) if text else None}
@@ -51,9 +53,13 @@ class Clock(Entry):
         return to_clock(to_seconds(text)) if "+" in text else to_clock(read_clock(text).minutes * 60)
 
 
+@dataclass(frozen=True)
 class Date(Entry):
+    today: str | None = None
+    """With it, words such as `tomorrow` are read too."""
+
     def value(self, text: str) -> str:
-        return read_date(text, None).isoformat()
+        return typed_date(text, self.today)
 
 
 class Flag(Entry):
@@ -73,11 +79,14 @@ class Names(Entry):
 
 
 class Location(Entry):
+    """`location` stands for lat and lon, `pickup_location` for pickup_lat and pickup_lon, and so on."""
+
     def names(self) -> Sequence[str]:
-        return ["lat", "lon"]
+        return [self.name.replace("location", axis) for axis in ("lat", "lon")]
 
     def shown(self, record: Any) -> str:
-        return "" if getattr(record, "lat", None) is None else f"{record.lat:.6f}, {record.lon:.6f}"
+        lat, lon = (getattr(record, name, None) for name in self.names())
+        return "" if lat is None else f"{lat:.6f}, {lon:.6f}"
 
     def read(self, text: str) -> Values:
         return dict(zip(self.names(), read_point(text) if text else (None, None), strict=True))
@@ -101,13 +110,65 @@ class Period(Entry):
 
 class Windows(Entry):
     def names(self) -> Sequence[str]:
-        return ["windows", "window_start", "window_end"]
+        return [f"{self.name}s", f"{self.name}_start", f"{self.name}_end"]
 
     def shown(self, record: Any) -> str:
-        return wording.windows(record) if record else ""
+        return wording.windows(record, pickup=self.name == "pickup_window") if record else ""
 
     def read(self, text: str) -> Values:
-        return {"windows": [{"start": start, "end": end} for start, end in _spans(text)] or None}
+        return {f"{self.name}s": [{"start": start, "end": end} for start, end in _spans(text)] or None}
+
+
+@dataclass(frozen=True)
+class Part(Entry):
+    """One value of a mapping, such as the `COD` of `details`. The others stay as they are."""
+
+    whole: str = ""
+    key: str = ""
+
+    @classmethod
+    def of(cls, whole: str, key: str, label: str, hint: str = "", *, folded: bool = False) -> Self:
+        name = f"{whole}_{key}".replace(".", "·")  # a dot separates the parts of an error's path
+        return cls(name, label, hint, folded=folded, whole=whole, key=key)
+
+    def shown(self, record: Any) -> str:
+        return _text((getattr(record, self.whole, None) or {}).get(self.key))
+
+    def read(self, text: str) -> Values:
+        return {self.whole: {self.key: self.value(text) if text else None}}
+
+
+class Amount(Part, Number):
+    pass
+
+
+class NewDetail(Entry):
+    """Adds to the mapping of its name, as does the next."""
+
+    def shown(self, record: Any) -> str:
+        return ""
+
+    def value(self, text: str) -> Values:
+        label, _, said = map(str.strip, text.partition(":"))
+        if not (label and said):
+            raise ValueError("should be a label, a colon and a text, such as Floor: 3")
+        return {label: said}
+
+    def read(self, text: str) -> Values:
+        return super().read(text) if text else {}
+
+
+class NewAmount(NewDetail):
+    def value(self, text: str) -> Values:
+        number, name = r"(?P<number>\d[\d.,']*)", r"(?P<name>[^\W\d][\w ]*?)"
+        found = re.fullmatch(f"{number} *{name}", text) or re.fullmatch(f"{name}[ :=]+{number}", text)
+        if not found:
+            raise ValueError("should be one amount and its name, such as 8 m3")
+        return {found["name"]: Number("", "").value(found["number"])}
+
+
+def _text(value: object) -> str:
+    return "" if value is None else str(value).removesuffix(".0") if type(value) is float else str(value)
 
 
 def _spans(text: str) -> list[tuple[str | None, str | None]]:
@@ -120,20 +181,33 @@ def _spans(text: str) -> list[tuple[str | None, str | None]]:
 def fields(entries: Sequence[Entry], record: Any = None, **start: str) -> list[Field]:
     """`start` gives first values in place of the record's."""
     return [
-        Field(e.name, e.label, start.get(e.name, e.shown(record)), e.hint, e.choices, e.note, e.names())
+        Field(
+            *(e.name, e.label, start.get(e.name, e.shown(record)), e.hint, e.choices, e.note, e.names()),
+            folded=e.folded,
+            only_if=e.only_if,
+        )
         for e in entries
     ]
 
 
-def read(entries: Sequence[Entry], typed: Mapping[str, str]) -> Values:
-    """The values of the entries that are in `typed`. Refuses with every field that cannot be read."""
+def read(entries: Sequence[Entry], typed: Mapping[str, str], record: Any = None) -> Values:
+    """The values of the entries that are in `typed`. Refuses with every field that cannot be read.
+
+    A part of a mapping comes with the rest of that mapping in `record`.
+    """
     values: Values = {}
     faults = {}
     for entry in entries:
         try:
-            values |= entry.read(typed[entry.name]) if entry.name in typed else {}
+            found = entry.read(typed[entry.name]) if entry.name in typed else {}
         except ValueError as error:
             faults[entry.name] = f"{error}."
+            continue
+        for name, value in found.items():
+            if isinstance(value, dict):
+                whole = values.get(name, getattr(record, name, None)) or {}
+                value = {key: part for key, part in (whole | value).items() if part is not None} or None
+            values[name] = value
     if faults:
         raise DispatchError("Some fields cannot be read.", faults)
     return values

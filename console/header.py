@@ -9,16 +9,16 @@ from console.keys import COMMANDS
 from console.panes.pane import Pane
 from console.server import State
 from console.themes import ACCENT, BAD, GOOD, KEY, MUTED, STRONG, WARN
+from console.typed_dates import NEAR_DAYS
 from console.widgets.links import Link
 from console.widgets.text import Line
 from dispatch.wording import counted
 
-_NEAR_DAYS = {-1: "yesterday", 0: "today", 1: "tomorrow"}
 _RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹"
 
 
 def title_links(day: Day, now: datetime, server: State) -> list[Link]:
-    near = _NEAR_DAYS.get((date.fromisoformat(day.date) - now.date()).days)
+    near = NEAR_DAYS.get((date.fromisoformat(day.date) - now.date()).days)
     links = [
         Link(("routedesk", KEY), spare=3),
         Link(("‹", KEY), "app.command('previous_day')"),
@@ -62,7 +62,7 @@ def glance_links(day: Day) -> list[Link]:
             ),
         ]
     links = [
-        Link(_figure(f"{totals.assigned:,}/{totals.deliveries:,}", "served"), "open(0)"),
+        Link(_figure(f"{totals.assigned:,}/{totals.deliveries:,}", "planned"), "open(0)"),
         Link(
             _figure(f"{totals.unassigned:,}", "unassigned", f"bold {WARN}" if totals.unassigned else STRONG),
             "open(2)",
@@ -86,12 +86,16 @@ def glance_links(day: Day) -> list[Link]:
         Link(_figure(wording.number(n), label, tone), spare=spare) for n, label, tone, spare in extras if n
     ]
     traffic = f", traffic × {day.plan.traffic_factor:g}" * (day.plan.traffic_factor != 1)
-    return [*links, Link((f"planned for {day.plan.objective}{traffic}", MUTED), spare=8, right=True)]
+    return [*links, Link((f"{wording.OBJECTIVES[day.plan.objective]}{traffic}", MUTED), spare=8, right=True)]
 
 
 def next_step(day: Day) -> Link:
     """What a newcomer would ask."""
-    sheets = {route.sheet for route in day.plan.routes if route.state != "finished"}
+    sheets = {route.sheet for route in day.plan.routes if route.state in ("planned", "underway")}
+    left_out = day.plan.unassigned if day.plan.planned and not day.plan.closed else []
+    begun = sheets - {"not_issued"} or any(route.state != "planned" for route in day.plan.routes)
+    if left_out and (not begun or any(order.reason_code == "not_planned" for order in left_out)):
+        return _hint("3", f"deal with the {len(left_out):,} unassigned", "open(2)")
     steps = [
         (not day.deliveries, "import_table", "import your deliveries"),
         (not day.depots, "new_depot", "add the depot that your vehicles leave from"),
@@ -108,9 +112,12 @@ def next_step(day: Day) -> Link:
     ]
     for due, name, what in steps:
         if due:
-            hint: Line = [("Next: ", MUTED), (COMMANDS[name].key, KEY), (f" to {what}", MUTED)]
-            return Link(hint, f"app.command('{name}')", spare=1, right=True)
+            return _hint(COMMANDS[name].key, what, f"app.command('{name}')")
     return Link("")
+
+
+def _hint(key: str, what: str, action: str) -> Link:
+    return Link([("Next: ", MUTED), (key, KEY), (f" to {what}", MUTED)], action, spare=1, right=True)
 
 
 def tab_links(panes: Sequence[type[Pane]], shown: int, roomy: bool) -> list[Link]:

@@ -11,7 +11,18 @@ from textual.containers import Container
 from textual.screen import Screen
 
 from console import header
-from console.actions import days, deliveries, files, fleet, importing, office, records, routes, sheets
+from console.actions import (
+    days,
+    deliveries,
+    files,
+    fleet,
+    importing,
+    office,
+    records,
+    remedies,
+    routes,
+    sheets,
+)
 from console.keys import ALWAYS, bind, key_links, offer
 from console.palette import Help, Palette
 from console.panes.activity import ActivityPane
@@ -71,7 +82,7 @@ class MainScreen(Screen[None]):
             days.go_to_date, days.previous_day, days.next_day, routes.dispatch_all, days.close, files.export
         ),
         *bind(fleet.new_vehicle, fleet.new_depot, files.build_map, office.settings, office.switch_theme),
-        *bind(deliveries.locate_all, office.clear_sample, office.backup),
+        *bind(remedies.day_remedies, deliveries.locate_all, office.clear_sample, office.backup),
         Binding(
             "S",
             "app.stop_job",

@@ -1,6 +1,6 @@
 """How records and changes are put into words."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from datetime import date
 
 from pydantic import BaseModel
@@ -9,7 +9,7 @@ from console.day import Day
 from console.keys import worded
 from console.themes import ACCENT, BAD, GOOD, MUTED, PLAIN, STRONG, WARN
 from console.widgets.text import Line, Span, bar, facts, joined, spans
-from dispatch.day.views.results import Change, Route, Stop
+from dispatch.day.views.results import Change, Planned, Reassigned, Route, Stop
 from dispatch.errors import some
 from dispatch.history import Activity
 from dispatch.messages import Message
@@ -37,6 +37,7 @@ STATUSES: dict[str, tuple[str, str]] = {
     "assigned": ("● assigned", PLAIN),
     "in_transit": ("▸ in transit", ACCENT),
     "delivered": ("✓ delivered", GOOD),
+    "collected": ("✓ collected", GOOD),
     "failed": ("✗ failed", BAD),
     "cancelled": ("– cancelled", MUTED),
 }
@@ -53,6 +54,14 @@ SERVER_STATES: dict[str, tuple[str, str]] = {
     "running": ("● running", GOOD),
     "failed": ("✗ failed", BAD),
 }
+OBJECTIVES = {
+    "cost": "least cost",
+    "vehicles": "fewest vehicles",
+    "distance": "least distance",
+    "time": "least time",
+    "balanced": "balanced work",
+}
+PICKUP, HOME = "↑", "⌂"
 _MOST_LINES = 12
 
 
@@ -79,14 +88,32 @@ def between(start: str | None, end: str | None) -> str:
     return f"from {start}" if start else f"by {end}" if end else ""
 
 
-def windows(delivery: Delivery) -> str:
-    if delivery.windows:
-        return ", ".join(between(window.start, window.end) for window in delivery.windows)
-    return between(delivery.window_start, delivery.window_end)
+def windows(delivery: Delivery, *, pickup: bool = False) -> str:
+    if listed := delivery.pickup_windows if pickup else delivery.windows:
+        return ", ".join(between(window.start, window.end) for window in listed)
+    return "" if pickup else between(delivery.window_start, delivery.window_end)
 
 
-def window_cell(delivery: Delivery) -> str:
-    return counted(len(delivery.windows), "window") if delivery.windows else windows(delivery)
+def window_cell(delivery: Delivery, *, pickup: bool = False) -> str:
+    count = len((delivery.pickup_windows if pickup else delivery.windows) or ())
+    return counted(count, "window") if count > 1 else windows(delivery, pickup=pickup)
+
+
+def amount(value: float | None) -> str:
+    """Of a dimension such as m3, where hundredths matter."""
+    return "" if value is None else f"{value:,.3f}".rstrip("0").rstrip(".")
+
+
+def amounts(by_name: Mapping[str, float] | None) -> str:
+    """`9 units, 0.4 m3`."""
+    return ", ".join(
+        f"{amount(value)} {'unit' if (name, value) == ('units', 1) else name}"
+        for name, value in (by_name or {}).items()
+    )
+
+
+def details(delivery: Delivery) -> Line:
+    return joined([(f"{label} ", MUTED), text] for label, text in (delivery.details or {}).items())
 
 
 def status(day: Day, delivery: Delivery) -> Span:
@@ -94,10 +121,15 @@ def status(day: Day, delivery: Delivery) -> Span:
         return f"! late {risk.late_min} min" if risk.late_min < 100 else f"! late {hours(risk.late_min)}", BAD
     if delivery.carried_to:
         return f"→ {delivery.carried_to}", MUTED
-    if delivery.status == "pending" and delivery.lat is None:
+    line = day.board.deliveries[delivery.id]
+    if delivery.status == "pending" and not line.located:
         return "? no location", WARN
     if day.plan.planned and delivery.id in day.unassigned:
         return "? unassigned", WARN
+    if delivery.kind == "pickup" and delivery.status == "delivered":
+        return STATUSES["collected"]
+    if delivery.kind == "shipment" and delivery.status == "in_transit" and not line.awaits_pickup:
+        return "▸ picked up", ACCENT
     return STATUSES[delivery.status]
 
 
@@ -105,8 +137,14 @@ def vehicle_tag(day: Day, vehicle_id: str | None) -> Span:
     return vehicle_id or "", day.tones.get(vehicle_id or "", PLAIN)
 
 
+def _door(delivery: Delivery, address: str | None) -> list[Span]:
+    return joined([delivery.customer, (address or "", MUTED if delivery.customer else PLAIN)])
+
+
 def recipient(delivery: Delivery) -> Line:
-    return joined([delivery.customer, (delivery.address or "", MUTED if delivery.customer else PLAIN)])
+    if delivery.kind == "shipment":
+        return _door(delivery, f"{delivery.pickup_address or 'pickup'} → {delivery.address or 'door'}")
+    return [(f"{PICKUP} " * (delivery.kind == "pickup"), ACCENT), *_door(delivery, delivery.address)]
 
 
 def stop_name(day: Day, stop: Stop) -> Line:
@@ -174,8 +212,18 @@ def field(name: str) -> str:
     return _FIELDS.get(name) or name.removesuffix("_kg").removesuffix("_min").replace("_", " ")
 
 
+def _left_out(result: Planned | Reassigned) -> list[Line]:
+    count = result.totals.unassigned if isinstance(result, Planned) else len(result.unassigned)
+    lines: list[Line] = [f"No route takes {counted(count, 'delivery')}. Press 3 to see why."] * bool(count)
+    if isinstance(result, Planned):
+        lines += (f"{remedy.description} Press Y for that." for remedy in result.remedies or ())
+    return lines
+
+
 def outcome(result: BaseModel) -> tuple[str, list[Line]]:
     """The summary of what a tool did, and the warnings about every plan that it touched."""
+    if isinstance(result, Planned | Reassigned):
+        return result.summary, [*_left_out(result), *warnings(result)]
     if isinstance(result, Change):
         return result.summary, warnings(result)
     changes = [*getattr(result, "affected_plans", []), *getattr(result, "changes", [])]

@@ -6,7 +6,7 @@ from typing import Any
 from console import wording
 from console.dialogs.confirm import Confirm
 from console.shell import Shell
-from console.themes import MUTED, WARN
+from console.themes import WARN
 from console.widgets.text import Line
 from dispatch.day.views.results import Change
 from dispatch.errors import StaleRevisionError
@@ -15,13 +15,17 @@ from dispatch.errors import StaleRevisionError
 async def preview_and_make(
     console: Shell,
     heading: str,
-    verb: str,
+    intent: str,
     tool: Callable[..., Change],
     *,
     forcible: bool = False,
     **arguments: Any,
 ) -> None:
-    """What is stored is what was shown: if the day changes meanwhile, it is priced and shown again."""
+    """What is stored is what was shown: if the day changes meanwhile, it is priced and shown again.
+
+    `intent` completes "Would …", and its first word names the button.
+    """
+    verb = intent.split()[0].capitalize()
     stale: list[Line] = []
     force = {"force": True} if forcible else {}
     while True:
@@ -32,7 +36,7 @@ async def preview_and_make(
             return
         lines: list[Line] = [
             *stale,
-            [("If you confirm: ", MUTED), trial.summary],
+            f"Would {intent}.",
             "",
             *wording.difference(trial),
         ]

@@ -24,8 +24,6 @@ PLANNING = [
     Number("traffic_factor", "Traffic factor", "1; 1.2 is a fifth slower"),
     Number("time_limit_s", "Search (seconds)", "grows with the day"),
     Names("vehicle_ids", "Vehicles", "all; or V1, V2"),
-    Entry("engine", "Engine", choices=["auto", "search", "ortools", "savings"]),
-    Number("seed", "Seed", "0"),
 ]
 
 
@@ -67,9 +65,7 @@ async def plan(console: Shell) -> None:
         return await console.call(checked, {"date": day.date, **entries.given(PLANNING, filled.values)})
 
     marked = [vehicle.id for vehicle in console.vehicles(needed=False)]
-    start = entries.fields(
-        PLANNING, day.plan, engine="auto", vehicle_ids=", ".join(marked) if marked[1:] else ""
-    )
+    start = entries.fields(PLANNING, day.plan, vehicle_ids=", ".join(marked) if marked[1:] else "")
     totals, available = day.plan.totals, sum(vehicle.active for vehicle in day.vehicles.values())
     open_ones = counted(totals.deliveries - totals.delivered - totals.failed, "open delivery")
     intro: list[Line] = [f"{open_ones}, {counted(available, 'vehicle')}."]
@@ -85,7 +81,7 @@ async def plan(console: Shell) -> None:
 @command("C", "Close the day", Call("close_day"))
 async def close(console: Shell) -> None:
     """Move the failed and the unserved deliveries to the next date."""
-    closing, form = console.day.date, [Date("to_date", "Move them to")]
+    closing, form = console.day.date, [Date("to_date", "Move them to", today=console.today)]
     trial = await console.call(close_day, closing, dry_run=True)
 
     async def submit(filled: Form) -> Closed:

@@ -1,14 +1,15 @@
 """What drivers report about deliveries, and where a delivery is."""
 
-from typing import get_args
+from typing import Any, get_args
 
 from console import entries, wording
+from console.dialogs.choose import choose_text
 from console.dialogs.fill import Fill
 from console.dialogs.locate import Locate
 from console.keys import Call, command
 from console.shell import Shell
 from console.widgets.form import Form
-from dispatch.day.tools.status import update_delivery_status
+from dispatch.day.tools.status import StatusReport, update_delivery_status
 from dispatch.day.views.results import Change
 from dispatch.errors import DispatchError, some
 from dispatch.records import Delivery, Status
@@ -25,11 +26,15 @@ def ids_of(deliveries: list[Delivery]) -> list[str]:
     return [delivery.id for delivery in deliveries]
 
 
-@command("d", "Delivered")
+@command("d", "Done")
 async def delivered(console: Shell) -> None:
-    """Record the delivery as made, now."""
-    ids = ids_of(console.deliveries())
-    console.report(await console.call(update_delivery_status, ids, "delivered", date=console.day.date))
+    """Record it as delivered or collected, now. A shipment is first picked up, and then delivered."""
+    ids, lines = ids_of(console.deliveries()), console.day.board.deliveries
+    steps: dict[str, Status] = {id: "in_transit" if lines[id].awaits_pickup else "delivered" for id in ids}
+    report: dict[str, Any] = {"delivery_id": ids, "status": steps[ids[0]]}
+    if len(set(steps.values())) > 1:
+        report = {"reports": [StatusReport(delivery_id=id, status=status) for id, status in steps.items()]}
+    console.report(await console.call(update_delivery_status, date=console.day.date, **report))
 
 
 @command("f", "Failed")
@@ -82,9 +87,22 @@ async def _ask_status(console: Shell, heading: str, form: list[entries.Entry], s
 async def locate(console: Shell) -> None:
     """Give the delivery a location: look its address up, or paste coordinates or a map link."""
     delivery = console.delivery()
-    if place := await console.ask(Locate(delivery, console.call)):
+    for pickup in await _places_to_locate(console, delivery):
+        if not (place := await console.ask(Locate(delivery, console.call, pickup=pickup))):
+            return
         point = f"{place.lat:.7f}, {place.lon:.7f}"
-        console.report(await console.call(set_location, delivery.id, point, delivery.date))
+        console.report(await console.call(set_location, delivery.id, point, delivery.date, pickup=pickup))
+
+
+async def _places_to_locate(console: Shell, delivery: Delivery) -> list[bool]:
+    """For each, whether it is a shipment's pickup: those that lack a location, or else the one chosen."""
+    if not console.day.board.deliveries[delivery.id].awaits_pickup:
+        return [False]
+    if missing := [True] * (delivery.pickup_lat is None) + [False] * (delivery.lat is None):
+        return missing
+    places = [f"The pickup: {delivery.pickup_address or ''}", f"The delivery: {delivery.address or ''}"]
+    chosen = await console.ask(choose_text(f"Locate {delivery.id}", "", places))
+    return [chosen == places[0]] if chosen else []
 
 
 @command("ctrl+l", "Locate all", Call("locate_deliveries"))

@@ -6,12 +6,12 @@ from itertools import count
 
 from console import entries
 from console.actions.records import delete, refuse_taken
-from console.day import Day
 from console.dialogs.fill import Fill
-from console.entries import Entry, Flag, Location, Names, Number, Period
+from console.entries import Entry, Location, Number
+from console.forms.vehicles import FOR_ONE_DATE, vehicle_entries
 from console.keys import Call, command
 from console.shell import Shell
-from console.widgets.form import YES_NO, Form
+from console.widgets.form import Form
 from console.widgets.text import Line
 from dispatch.errors import DispatchError
 from dispatch.listing import list_vehicles
@@ -24,31 +24,11 @@ from dispatch.saving.outcome import Saved
 from dispatch.validation import validated
 
 ID = Entry("id", "Id", "a short name, needed")
-DAILY = [
-    Period("shift", "Shift", "as in the settings; or 8-17, 22:00-06:00"),
-    Number("max_work_min", "Most work (min)", "the whole shift"),
-    Number("max_trips", "Trips a day", "1"),
-    Flag("active", "Available", choices=YES_NO),
-]
 DEPOT = [
     Entry("name", "Name"),
     Location("location", "Location", "coordinates, a map link or a known address"),
     Number("load_min", "Loading (min)", "as in the settings"),
 ]
-
-
-def _vehicle_entries(day: Day) -> list[Entry]:
-    return [
-        Entry("driver", "Driver"),
-        Entry("depot_id", "Depot", choices=list(day.depots)),
-        Number("capacity_kg", "Capacity (kg)", "no limit"),
-        Number("capacity_units", "Capacity (units)", "no limit"),
-        *DAILY,
-        Names("skills", "Skills", "such as cold, lift"),
-        Number("break_min", "Break (min)", "none"),
-        Period("break", "Break between", "any time in the shift; or 12-14"),
-        Flag("returns_to_depot", "Returns to depot", choices=YES_NO),
-    ]
 
 
 @command("V", "New vehicle", Call("save_vehicles"))
@@ -72,10 +52,10 @@ async def copy_vehicle(console: Shell) -> None:
 
 
 async def _add_vehicle(console: Shell, like: Vehicle | None) -> None:
-    form = [ID, *_vehicle_entries(console.day)]
+    form = [ID, *vehicle_entries(console.day)]
 
     async def submit(filled: Form) -> Saved:
-        new = validated(VehicleInput, entries.given(form, filled.values))
+        new = validated(VehicleInput, entries.given(form, await _with_points(console, filled.values)))
         refuse_taken(new.id, new.id in console.day.vehicles)
         return await console.call(save_vehicles, [new])
 
@@ -100,21 +80,22 @@ async def _as_usual(console: Shell) -> Vehicle:
 async def edit_vehicle(console: Shell) -> None:
     """Change the vehicle, for every date."""
     vehicle = await _as_usual(console)
-    await _edit_vehicle(console, f"Vehicle {vehicle.id}", vehicle, _vehicle_entries(console.day))
+    await _edit_vehicle(console, f"Vehicle {vehicle.id}", vehicle, vehicle_entries(console.day))
 
 
 @command("t", "This date only")
 async def vehicle_today(console: Shell) -> None:
-    """Give the vehicle another shift, or the day off, on this date only."""
+    """Give the vehicle another shift, a stand-in driver or the day off, on this date only."""
     vehicle, date = console.vehicle(), console.day.date
-    await _edit_vehicle(console, f"Vehicle {vehicle.id} on {date} only", vehicle, DAILY, date=date)
+    await _edit_vehicle(console, f"Vehicle {vehicle.id} on {date} only", vehicle, FOR_ONE_DATE, date=date)
 
 
 async def _edit_vehicle(
     console: Shell, heading: str, vehicle: Vehicle, form: list[Entry], **fixed: str
 ) -> None:
     async def submit(filled: Form) -> Saved:
-        edit = validated(VehicleInput, {"id": vehicle.id, **fixed, **entries.read(form, filled.changes)})
+        values = entries.read(form, await _with_points(console, filled.changes), vehicle)
+        edit = validated(VehicleInput, {"id": vehicle.id, **fixed, **values})
         return await console.call(save_vehicles, [edit])
 
     await console.fill(Fill(heading, entries.fields(form, vehicle), submit))
@@ -132,18 +113,21 @@ async def new_depot(console: Shell) -> None:
     await _add_depot(console, [])
 
 
-async def _with_point(console: Shell, typed: Mapping[str, str]) -> Mapping[str, str]:
-    """The location may be typed as an address, if it is one that is known beyond doubt."""
-    if not (text := typed.get("location")):
-        return typed
+async def _with_points(console: Shell, typed: Mapping[str, str]) -> Mapping[str, str]:
+    """A location may be typed as an address, if it is one that is known beyond doubt."""
+    places = {name: text for name, text in typed.items() if text and name.endswith("location")}
+    return {**typed, **{name: await _point(console, name, text) for name, text in places.items()}}
+
+
+async def _point(console: Shell, name: str, text: str) -> str:
     with suppress(ValueError):
         read_point(text)
-        return typed
+        return text
     found = await console.call(find_address, text)
     if sure := next((place for place in found.candidates if not place.doubt), None):
-        return {**typed, "location": f"{sure.lat:.7f}, {sure.lon:.7f}"}
+        return f"{sure.lat:.7f}, {sure.lon:.7f}"
     if "://" in text or not any(map(str.isalpha, text)):  # not meant as an address
-        return typed
+        return text
     if found.candidates:
         likeliest = found.candidates[0]
         cause = f"is in doubt ({likeliest.doubt}). The nearest match is {likeliest.label}."
@@ -151,12 +135,12 @@ async def _with_point(console: Shell, typed: Mapping[str, str]) -> Mapping[str, 
         cause = "is not on the street map. Paste coordinates or a map link."
     else:
         cause = "needs a street map to be found: close this and press O. Or paste coordinates or a map link."
-    raise DispatchError(f"That address {cause}", {"location": cause})
+    raise DispatchError(f"That address {cause}", {name: cause})
 
 
 async def _add_depot(console: Shell, intro: list[Line]) -> None:
     async def submit(filled: Form) -> Saved:
-        new = validated(DepotInput, entries.given([ID, *DEPOT], await _with_point(console, filled.values)))
+        new = validated(DepotInput, entries.given([ID, *DEPOT], await _with_points(console, filled.values)))
         refuse_taken(new.id, new.id in console.day.depots)
         return await console.call(save_depots, [new])
 
@@ -183,7 +167,7 @@ async def edit_depot(console: Shell) -> None:
 
     async def submit(filled: Form) -> Saved:
         edit = validated(
-            DepotInput, {"id": depot.id, **entries.read(DEPOT, await _with_point(console, filled.changes))}
+            DepotInput, {"id": depot.id, **entries.read(DEPOT, await _with_points(console, filled.changes))}
         )
         return await console.call(save_depots, [edit])
 

@@ -5,6 +5,7 @@ from typing import Any
 from console import wording
 from console.actions.changes import preview_and_make
 from console.actions.deliveries import ids_of
+from console.actions.remedies import offer_remedies
 from console.day import Day
 from console.dialogs.choose import Choose
 from console.dialogs.places import choose_place
@@ -16,7 +17,7 @@ from console.widgets.text import Line, joined
 from dispatch import catalog
 from dispatch.day.tools.insert import commit_insertion, evaluate_insertion
 from dispatch.day.tools.move import move_delivery, pin_deliveries
-from dispatch.day.views.results import Change, Option, Promise, Reassigned, Remedy, Route, Stop
+from dispatch.day.views.results import Change, Option, Promise, Reassigned, Route, Stop
 from dispatch.errors import DispatchError, some
 from dispatch.records import Delivery, DeliveryInput, Vehicle
 from dispatch.saving.deliveries import save_deliveries
@@ -37,6 +38,8 @@ async def reassign(console: Shell, date: str, ids: list[str]) -> None:
     arguments = {"delivery_ids": ids, "date": date}
     if done := await console.job("Reassigning", "reassign_deliveries", arguments, Reassigned):
         console.report(done)
+        if done.remedies:
+            await offer_remedies(console, done.remedies, [each.delivery_id for each in done.unassigned])
 
 
 async def offer_places(
@@ -52,20 +55,12 @@ async def offer_places(
         where: dict[str, Any] = {"route_id": place.route_id, "position": place.position}
         return await console.call(commit_insertion, **subject, **where, expected_revision=found.revision)
     if isinstance(place, Promise):
-        return await _call(console, place)
+        promised = await console.call(catalog.call, place.tool, place.arguments)
+        assert isinstance(promised, Change)
+        return promised
     if place and isinstance(delivery, DeliveryInput):
         return await console.call(save_deliveries, [delivery], date)
     return None
-
-
-async def _call(console: Shell, offer: Remedy | Promise) -> Change:
-    change = await console.call(catalog.call, offer.tool, offer.arguments)
-    assert isinstance(change, Change)
-    return change
-
-
-async def apply(console: Shell, remedy: Remedy) -> None:
-    console.report(await _call(console, remedy))
 
 
 @command("m", "Move", Call("move_delivery"))
@@ -89,7 +84,9 @@ async def move(console: Shell) -> None:
 
 async def _move(console: Shell, heading: str, deliveries: list[Delivery], **where: Any) -> None:
     subject = {"delivery_id": ids_of(deliveries), "date": deliveries[0].date}
-    await preview_and_make(console, heading, "Move", move_delivery, forcible=True, **subject, **where)
+    place = f"stop {where['position']}" if where["position"] else "the best place"
+    intent = f"move {some(ids_of(deliveries), 3)} to {place} of {where['vehicle_id']}"
+    await preview_and_make(console, heading, intent, move_delivery, forcible=True, **subject, **where)
 
 
 def _vehicle_columns(day: Day) -> list[Column[Vehicle]]:

@@ -5,10 +5,10 @@ from typing import Literal
 from console import entries
 from console.actions.deliveries import ids_of
 from console.actions.moves import offer_places
-from console.day import Day
 from console.dialogs.confirm import Confirm
 from console.dialogs.fill import Fill
-from console.entries import Clock, Entry, Location, Names, Number, Windows
+from console.entries import Entry
+from console.forms.orders import order_entries
 from console.keys import Call, command
 from console.shell import Shell
 from console.widgets.form import Form
@@ -21,25 +21,6 @@ from dispatch.saving.removal import remove_records
 from dispatch.validation import validated
 
 
-def _entries(day: Day) -> list[Entry]:
-    return [
-        Entry("customer", "Customer"),
-        Entry("address", "Address"),
-        Location("location", "Location", "coordinates or a map link; else found by address"),
-        Windows("window", "Window", "any time; or 9-12, 14:00-16:30"),
-        Number("weight_kg", "Weight (kg)", "unknown"),
-        Number("units", "Units", "as in the settings"),
-        Number("service_min", "Service (min)", "as in the settings"),
-        Entry("phone", "Phone"),
-        Entry("notes", "Notes", "printed on the route sheet"),
-        Number("priority", "Priority", "0; a higher one is served first"),
-        Names("skills", "Skills", "that the vehicle needs, such as cold"),
-        Entry("depot_id", "From depot", f"any; or {some(day.depots, 3)}"),
-        Clock("ready_at", "Ready at", "the start of the day"),
-        Entry("account", "Account"),
-    ]
-
-
 def refuse_taken(record_id: str | None, taken: object) -> None:
     """Saving under an id that is in use would change that record."""
     if taken:
@@ -48,8 +29,8 @@ def refuse_taken(record_id: str | None, taken: object) -> None:
 
 @command("n", "New delivery", Call("save_deliveries"))
 async def new_delivery(console: Shell) -> None:
-    """Add a delivery. On a planned day, first see what it costs on each route."""
-    date, form = console.day.date, [*_entries(console.day), Entry("id", "Id", "the next free one")]
+    """Add a delivery, a pickup or a shipment. On a planned day, first see what it costs on each route."""
+    date, form = console.day.date, [*order_entries(console.day), Entry("id", "Id", "the next free one")]
 
     async def submit(filled: Form) -> Saved | Change | None:
         new = validated(DeliveryInput, entries.given(form, filled.values))
@@ -61,20 +42,24 @@ async def new_delivery(console: Shell) -> None:
         return await console.call(save_deliveries, [new], date)
 
     verb = "Price it" if console.day.plan.planned else "Save"
-    await console.fill(Fill(f"New delivery on {date}", entries.fields(form), submit, verb))
+    start = entries.fields(form, kind=console.day.board.usual_kind)
+    await console.fill(Fill(f"New delivery on {date}", start, submit, verb))
 
 
 @command("e", "Edit", Call("save_deliveries", deliveries=...))
 async def edit_delivery(console: Shell) -> None:
     """Change the delivery. Its route is timed again, and you are told if that breaks anything."""
-    delivery, form = console.delivery(), _entries(console.day)
+    delivery = console.delivery()
+    form = order_entries(console.day, delivery)
 
     async def submit(filled: Form) -> Saved:
         # Only what was typed over is sent, so that a host's edit of another field meanwhile stands.
-        edit = validated(DeliveryInput, {"id": delivery.id, **entries.read(form, filled.changes)})
+        latest = console.day.deliveries.get(delivery.id, delivery)
+        edit = validated(DeliveryInput, {"id": delivery.id, **entries.read(form, filled.changes, latest)})
         return await console.call(save_deliveries, [edit], delivery.date)
 
-    await console.fill(Fill(f"Delivery {delivery.id}", entries.fields(form, delivery), submit))
+    heading = f"{delivery.kind.capitalize()} {delivery.id}"
+    await console.fill(Fill(heading, entries.fields(form, delivery), submit))
 
 
 @command("delete", "Delete")

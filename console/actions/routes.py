@@ -18,13 +18,6 @@ from dispatch.errors import some
 from dispatch.records import Vehicle
 from dispatch.wording import counted
 
-OUTAGE = [
-    Entry("reason", "Reason"),
-    Date("date", "From", "now"),
-    Date("until", "Until", "it is put back"),
-    Location("location", "It stands at", "its last stop; or coordinates, a map link"),
-]
-
 
 def _route_ids(console: Shell) -> list[str]:
     return [route.route_id for route in console.routes()]
@@ -39,7 +32,9 @@ async def dispatch(console: Shell) -> None:
 @command("A", "Dispatch all")
 async def dispatch_all(console: Shell) -> None:
     """Every route of the day is loaded and has left."""
-    await preview_and_make(console, "Dispatch all routes", "Dispatch", dispatch_routes, date=console.day.date)
+    waiting = [route.vehicle_id for route in console.day.plan.routes if route.state == "planned"]
+    intent = f"dispatch {some(waiting) or 'nothing: every route has left'}"
+    await preview_and_make(console, "Dispatch all routes", intent, dispatch_routes, date=console.day.date)
 
 
 @command("U", "Not left yet", Call("dispatch_routes", left=False))
@@ -77,15 +72,20 @@ async def out_of_service(console: Shell) -> None:
         await _put_back(console, vehicle)
         return
 
+    asked = [
+        Entry("reason", "Reason"),
+        Date("date", "From", "now", today=console.today),
+        Date("until", "Until", "it is put back", today=console.today),
+        Location("location", "It stands at", "its last stop; or coordinates, a map link"),
+    ]
+
     async def submit(filled: Form) -> ServiceChange:
         return await console.call(
-            mark_vehicle_out_of_service, vehicle.id, **entries.given(OUTAGE, filled.values)
+            mark_vehicle_out_of_service, vehicle.id, **entries.given(asked, filled.values)
         )
 
     ahead = console.day.date if console.day.date > console.today else ""
-    form = Fill(
-        f"Take {vehicle.id} out of service", entries.fields(OUTAGE, date=ahead), submit, "Take it out"
-    )
+    form = Fill(f"Take {vehicle.id} out of service", entries.fields(asked, date=ahead), submit, "Take it out")
     outage = await console.fill(form)
     for date, ids in outage.orphaned_deliveries.items() if outage else ():
         if not ids:
@@ -97,7 +97,7 @@ async def out_of_service(console: Shell) -> None:
 
 
 async def _put_back(console: Shell, vehicle: Vehicle) -> None:
-    form = [Date("date", "From", "now")]
+    form = [Date("date", "From", "now", today=console.today)]
 
     async def submit(filled: Form) -> ServiceChange:
         return await console.call(return_vehicle_to_service, vehicle.id, **entries.given(form, filled.values))

@@ -12,16 +12,18 @@ def export(
     Parameters
     ----------
     date
-        YYYY-MM-DD.
+        Such as 2026-08-30, today or fri.
     format
         By default the ending of --out, or else csv.
     out
         A file or a folder. By default the export folder.
     """
+    from console.typed_dates import named_date
     from dispatch.desk import Desk
     from dispatch.exporting import export_day
 
-    if out and (out.is_dir() or not out.suffix):
-        out /= f"{date}-plan.{format or 'csv'}"
     with Desk.open() as desk:
+        date = named_date(date, desk.today()) or date
+        if out and (out.is_dir() or not out.suffix):
+            out /= f"{date}-plan.{format or 'csv'}"
         print(export_day(desk, date, format, str(out.absolute()) if out else None).summary)

@@ -29,7 +29,7 @@ def plan(
     Parameters
     ----------
     date
-        Such as 2026-08-30.
+        Such as 2026-08-30, today or fri.
     vehicle
         Plan only this vehicle; repeat for several. Other routes stay.
     objective
@@ -45,6 +45,7 @@ def plan(
     dry_run
         Show the plan and store nothing.
     """
+    from console.typed_dates import named_date
     from dispatch.catalog import call
     from dispatch.day.views.results import Planned
     from dispatch.desk import Desk
@@ -59,6 +60,7 @@ def plan(
     }
     arguments = {name: value for name, value in options.items() if value is not None}
     with Desk.open(result_chars=None) as desk, progress_line(desk):
+        date = named_date(date, desk.today()) or date
         planned = call(desk, "plan_routes", {"date": date, "dry_run": dry_run, **arguments})
     assert isinstance(planned, Planned)
     _print(planned)

@@ -30,7 +30,7 @@ def sheets(
     Parameters
     ----------
     date
-        The day, such as 2026-08-30.
+        The day, such as 2026-08-30, today or fri.
     format
         The kind of file.
     out
@@ -48,10 +48,12 @@ def sheets(
     printer
         Send them to this printer.
     """
+    from console.typed_dates import named_date
     from dispatch.desk import Desk
     from dispatch.sheets.issuing import print_route_sheets, write_route_sheets
 
     with Desk.open() as desk:
+        date = named_date(date, desk.today()) or date
         if not (print_ or printer):
             folder = str(out.expanduser().absolute()) if out else None
             result = write_route_sheets(desk, date, format, route, changed, paper, folder, separate)

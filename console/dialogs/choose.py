@@ -60,9 +60,15 @@ class Choose(Dialog[Row]):
         self.table.move_to(self.start)
 
     def matching(self, typed: str) -> list[Row]:
+        """First a row that has it as a whole cell, then those that have it in one piece, then the rest."""
         words = fold(typed).split()
-        texts = ((row, fold(" ".join(plain(c.cell(row)) for c in self.table.columns))) for row in self.rows)
-        return [row for row, text in texts if all(word in text for word in words)]
+        phrase, found = " ".join(words), []
+        for row in self.rows:
+            cells = [fold(plain(column.cell(row))) for column in self.table.columns]
+            text = " ".join(cells)
+            if all(word in text for word in words):
+                found.append(((phrase not in cells, phrase not in text) if words else (), row))
+        return [row for _, row in sorted(found, key=lambda pair: pair[0])]
 
     def on_input_changed(self, event: Input.Changed) -> None:
         self.table.show(self.matching(event.value))

@@ -5,14 +5,14 @@ from contextlib import suppress
 from console import wording
 from console.dialogs.choose import Choose
 from console.themes import ACCENT, WARN
+from console.typed_dates import typed_date
 from console.widgets.table import Column
 from console.widgets.text import joined
-from dispatch.importing.values.dates import read_date
 from dispatch.listing import WorkDate
 
 
 class ChooseDate(Choose[WorkDate]):
-    PROMPT = "Type a date, such as 2027-03-15"
+    PROMPT = "Type a date, such as 2027-03-15, tomorrow or fri"
     SEARCHED_FROM = 0
 
     def __init__(self, dates: list[WorkDate], today: str, shown: str) -> None:
@@ -27,9 +27,10 @@ class ChooseDate(Choose[WorkDate]):
             ),
         ]
         super().__init__("Go to date", columns, rows, start=rows.index(by_date[shown]), classes="small")
+        self.today = today
 
     def matching(self, typed: str) -> list[WorkDate]:
         with suppress(ValueError):
-            date = read_date(typed, None).isoformat()
+            date = typed_date(typed, self.today)
             return super().matching(date) or [WorkDate(date, 0, 0, False)]
         return super().matching(typed)

@@ -33,10 +33,12 @@ def _details(place: Candidate) -> list[Line]:
 class Locate(Dialog[Candidate]):
     BINDINGS: ClassVar[list[BindingType]] = [Binding("enter", "go", "Look up, or take this place"), *steer()]
 
-    def __init__(self, delivery: Delivery, call: DeskThread) -> None:
-        super().__init__(f"Locate {delivery.id}")
-        self.delivery, self.call = delivery, call
-        self.typed = Search("An address, a shop, coordinates or a map link", delivery.address or "")
+    def __init__(self, delivery: Delivery, call: DeskThread, *, pickup: bool = False) -> None:
+        super().__init__(f"Locate {'the pickup of ' * pickup}{delivery.id}")
+        self.address = delivery.pickup_address if pickup else delivery.address
+        self.customer = None if pickup else delivery.customer
+        self.call = call
+        self.typed = Search("An address, a shop, coordinates or a map link", self.address or "")
         self.table = Table(COLUMNS)
         self.table.can_focus = False
         self.table.styles.height = 7
@@ -45,7 +47,7 @@ class Locate(Dialog[Candidate]):
 
     def body(self) -> Iterable[Widget]:
         hint = ("Mend the address, or paste coordinates or a map link over it.", MUTED)
-        yield Card(joined([self.delivery.customer, self.delivery.address]), hint, classes="intro")
+        yield Card(joined([self.customer, self.address]), hint, classes="intro")
         yield from (self.typed, self.table, self.detail)
 
     def on_mount(self) -> None:
@@ -71,7 +73,7 @@ class Locate(Dialog[Candidate]):
         self.table.show([])
         self.complain("")
         try:
-            found = await self.call(find_address, text, self.delivery.customer)
+            found = await self.call(find_address, text, self.customer)
         except Exception as error:
             self.table.empty = ""
             self.complain(explain(error))

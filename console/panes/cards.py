@@ -2,16 +2,33 @@
 
 from console.day import Day
 from console.keys import worded
-from console.themes import BAD, MUTED, STRONG, WARN
-from console.widgets.text import Line, facts, joined
-from console.wording import between, number, status, vehicle_tag, windows
+from console.themes import ACCENT, BAD, MUTED, STRONG, WARN
+from console.widgets.text import Line, facts, joined, spans
+from console.wording import HOME, PICKUP, amounts, between, details, number, status, vehicle_tag, windows
 from dispatch.records import Delivery, Vehicle
 from dispatch.wording import counted
 
 
-def _load(delivery: Delivery) -> str:
-    weight = "weight unknown" if delivery.weight_kg is None else f"{number(delivery.weight_kg)} kg"
-    return f"{weight}, {counted(delivery.units, 'unit')}"
+def _load(day: Day, d: Delivery) -> Line:
+    unknown = "weight unknown" * ("weight_kg" in day.board.used)
+    weight = unknown if d.weight_kg is None else f"{number(d.weight_kg)} kg"
+    load = ", ".join(filter(None, [weight, counted(d.units, "unit"), amounts(d.amounts)]))
+    back = (f"collect {amounts(d.collect)}", ACCENT) if d.collect else None
+    return joined([(f"collect {load}", ACCENT) if d.kind == "pickup" else load, back])
+
+
+def _pickup(d: Delivery) -> Line:
+    if d.kind != "shipment":
+        return ""
+    return joined([d.pickup_address or f"{d.pickup_lat}, {d.pickup_lon}", windows(d, pickup=True)])
+
+
+def _attempts(d: Delivery) -> Line:
+    """Those before the one that its status shows."""
+    earlier = (d.attempts or [])[: -1 if d.finished_at else None]
+    return joined(
+        " ".join(filter(None, [each.status, each.at, each.note and f"({each.note})"])) for each in earlier
+    )
 
 
 def _trouble(day: Day, delivery: Delivery) -> Line | None:
@@ -32,10 +49,11 @@ def _placement(day: Day, delivery: Delivery) -> Line:
 
 
 def delivery_brief(day: Day, d: Delivery) -> list[Line]:
+    pickup: Line | None = [(f"{PICKUP} ", ACCENT), *spans(_pickup(d))] if d.kind == "shipment" else None
     return [
         joined([(d.id, STRONG), d.customer, d.address, d.phone]),
-        joined([_placement(day, d), _load(d), windows(d), ", ".join(d.skills), d.account]),
-        joined([_trouble(day, d), (d.notes or "", MUTED)]),
+        joined([_placement(day, d), _load(day, d), windows(d), ", ".join(d.skills), d.account]),
+        joined([_trouble(day, d), pickup, _attempts(d), details(d), (d.notes or "", MUTED)]),
     ]
 
 
@@ -44,18 +62,26 @@ def delivery_card(day: Day, d: Delivery) -> list[Line]:
     needs.append(d.ready_at and f"ready at {d.ready_at}")
     attempt = f"attempt {d.attempt}" if d.attempt > 1 else ""
     pairs: list[tuple[str, Line | None]] = [
+        ("Pickup", _pickup(d)),
         ("Address", d.address),
-        ("Contact", joined([d.phone, d.account and f"account {d.account}"])),
+        ("Contact", joined([d.phone, d.email, d.account and f"account {d.account}"])),
         ("Route", _placement(day, d)),
         ("Window", joined([windows(d) or "any time", f"{number(d.service_min)} min at the door"])),
-        ("Load", joined([_load(d), *needs])),
+        ("Load", joined([_load(day, d), *needs])),
+        ("Details", details(d)),
+        ("Earlier", _attempts(d)),
         ("Notes", d.notes),
     ]
     return [
         joined([(d.id, STRONG), d.customer, status(day, d), attempt]),
+        *filter(None, [_trouble(day, d)]),
         *facts(pairs),
-        _trouble(day, d) or "",
     ]
+
+
+def _away(vehicle: Vehicle) -> str:
+    ends = ["starts"] * (vehicle.start_lat is not None) + ["ends"] * (vehicle.end_lat is not None)
+    return f"{HOME} {' and '.join(ends)} away from the depot" if ends else ""
 
 
 def _vehicle_facts(day: Day, vehicle: Vehicle) -> tuple[Line, dict[str, Line], list[Line]]:
@@ -66,13 +92,17 @@ def _vehicle_facts(day: Day, vehicle: Vehicle) -> tuple[Line, dict[str, Line], l
     takes = [
         vehicle.capacity_kg is not None and f"{number(vehicle.capacity_kg)} kg",
         vehicle.capacity_units is not None and counted(vehicle.capacity_units, "unit"),
+        amounts(vehicle.capacities),
+        vehicle.max_stops is not None and counted(vehicle.max_stops, "stop"),
+        vehicle.max_km is not None and f"{number(vehicle.max_km)} km",
         vehicle.max_trips > 1 and f"{vehicle.max_trips} trips",
         *vehicle.skills,
     ]
     rest = f"{number(vehicle.break_min)} min break" if vehicle.break_min else None
+    speed = f"speed × {vehicle.speed_factor:g}" if vehicle.speed_factor else None
     pairs: dict[str, Line] = {
         "Takes": joined(part or None for part in takes),
-        "Shift": joined([between(vehicle.shift_start, vehicle.shift_end), rest]),
+        "Shift": joined([between(vehicle.shift_start, vehicle.shift_end), rest, _away(vehicle), speed]),
     }
     amiss: list[Line] = []
     if route := day.routes.get(vehicle.id):

@@ -28,7 +28,7 @@ FILTERS: dict[str, Callable[[Day, DeliveryLine], bool]] = {
     "Open": lambda day, d: d.unfinished,
     "Unassigned": lambda day, d: d.id in day.unassigned,
     "At risk": lambda day, d: d.id in day.risks,
-    "No location": lambda day, d: d.lat is None,
+    "No location": lambda day, d: not d.located,
     "Delivered": lambda day, d: d.status == "delivered",
     "Failed": lambda day, d: d.status == "failed",
     "Cancelled": lambda day, d: d.status == "cancelled",
@@ -68,7 +68,7 @@ class DeliveriesPane(DayPane):
     TITLE = "Deliveries"
     CALLS = (Call("list_deliveries"),)
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("slash", "search", "Search", tooltip="Find by id, name, address, phone, vehicle or notes."),
+        Binding("slash", "search", "Search", tooltip="Find by id, name, address, vehicle, notes or details."),
         Binding(
             "v",
             "filter",
@@ -91,29 +91,51 @@ class DeliveriesPane(DayPane):
         self.filter = "All"
         self.search = Search("/ Search")
         self.filters = Links(self._filter_links, acting_on=self)
-        self.table = Table(self._columns(), lambda d: d.id, markable=True, sortable=True)
+        self.table: Table[DeliveryLine] = Table([], lambda d: d.id, markable=True, sortable=True)
         self.frame = framed(Vertical(Horizontal(self.search, self.filters, classes="bar"), self.table))
 
-    def _columns(self) -> list[Column[DeliveryLine]]:
+    def _columns(self) -> list[Column[DeliveryLine] | None]:
+        """Only those that the day uses."""
+        board, used = self.day.board, self.day.board.used
+
         def whole(cell: Callable[[Delivery], Line]) -> Callable[[DeliveryLine], Line]:
             return lambda row: cell(self.day.deliveries[row.id])
 
+        def part(field: str, name: str, title: str) -> Column[DeliveryLine]:
+            cell = whole(lambda delivery: wording.amount((getattr(delivery, field) or {}).get(name)))
+            return Column(
+                title,
+                cell,
+                max(len(title), 4),
+                right=True,
+                spare=3,
+                order=lambda r: board.part(r.id, field, name),
+            )
+
+        details = Column("Details", whole(wording.details), 20, grow=1, spare=5)
+        kg: Column[DeliveryLine] = Column(
+            "kg",
+            lambda r: wording.number(r.weight_kg),
+            6,
+            right=True,
+            spare=2,
+            order=lambda r: r.weight_kg or 0,
+        )
+        priority: Column[DeliveryLine] = Column(
+            "Prio", lambda r: str(r.priority or ""), 4, right=True, spare=3, order=lambda r: -r.priority
+        )
+        pickup = Column("Pickup", whole(lambda d: wording.window_cell(d, pickup=True)), 11, spare=2)
         return [
             Column("Id", lambda row: row.id, 6, fit=14, order=lambda row: (len(row.id), row.id)),
-            Column("Customer and address", whole(wording.recipient), 26, grow=1, order=_by_recipient),
+            Column("Customer and address", whole(wording.recipient), 26, grow=2, order=_by_recipient),
+            pickup if board.kinds["shipment"] else None,
             Column("Window", whole(wording.window_cell), 11, spare=1, order=_by_window),
-            Column(
-                "kg",
-                lambda r: wording.number(r.weight_kg),
-                6,
-                right=True,
-                spare=2,
-                order=lambda r: r.weight_kg or 0,
-            ),
+            details if "details" in used else None,
+            kg if "weight_kg" in used else None,
             Column("Units", lambda row: str(row.units), 5, right=True, spare=4, order=lambda row: row.units),
-            Column(
-                "Prio", lambda r: str(r.priority or ""), 4, right=True, spare=3, order=lambda r: -r.priority
-            ),
+            *(part("amounts", name, name) for name in board.names("amounts")),
+            *(part("collect", name, f"{wording.PICKUP}{name}") for name in board.names("collect")),
+            priority if "priority" in used else None,
             Column(
                 "Van",
                 whole(lambda d: wording.vehicle_tag(self.day, d.vehicle_id)),
@@ -150,6 +172,7 @@ class DeliveriesPane(DayPane):
         if self.filter != "All":
             rows = [delivery for delivery in rows if FILTERS[self.filter](day, delivery)]
         self.table.empty = _NO_MATCH if day.deliveries else _NO_DELIVERIES
+        self.table.set_columns(self._columns())
         self.table.show(rows)
         self.filters.refresh()
 

@@ -12,7 +12,7 @@ from textual.widgets import OptionList
 from textual.widgets.option_list import Option
 
 from console import wording
-from console.actions import deliveries, moves, records
+from console.actions import deliveries, moves, records, remedies
 from console.faults import explain
 from console.keys import Call, bind, worded
 from console.panes.pane import DayPane, entitle, framed
@@ -28,6 +28,7 @@ from dispatch.records import Delivery
 REMEDY_KEYS = "yzcvbh"
 _PAUSE_S = 0.1  # for the screen to be drawn first
 _LOCATE = "Press l to give it a location."
+_FOR_THE_DAY: Line = [(remedies.day_remedies.key, KEY), (" for remedies that serve several", MUTED)]
 _HOPELESS = "No small change would serve it. Press e to edit it, or s to cancel it."
 
 
@@ -86,7 +87,7 @@ class UnassignedPane(DayPane):
             rows, self.table.empty = [], "The day is closed. What was not served has moved to a later date."
         self.table.show(rows)
         self.set_class(not rows, "empty")
-        entitle(self.table, f"{len(rows):,} unassigned")
+        entitle(self.table, joined([f"{len(rows):,} unassigned", _FOR_THE_DAY if rows[1:] else None]))
         if not rows:
             self.table.focus()
 
@@ -136,8 +137,8 @@ class UnassignedPane(DayPane):
         lost = found.reason_code in ("no_location", "unreachable")
         self._list(found.remedies or [], _LOCATE if lost else _HOPELESS)
 
-    def _list(self, remedies: list[Remedy], otherwise: str) -> None:
-        self.offered = remedies[: len(REMEDY_KEYS)]
+    def _list(self, found: list[Remedy], otherwise: str) -> None:
+        self.offered = found[: len(REMEDY_KEYS)]
         options = [
             Option(content([(key, KEY), "  ", remedy.description, (f" {remedy.added_km:+,.1f} km", MUTED)]))
             for key, remedy in zip(REMEDY_KEYS, self.offered, strict=False)
@@ -158,5 +159,5 @@ class UnassignedPane(DayPane):
     def action_apply(self, place: int) -> None:
         self.describe()  # the cursor may only just have moved
         if place < len(self.offered):
-            self.console.attempt(partial(moves.apply, self.console, self.offered[place]))
+            self.console.attempt(partial(remedies.apply, self.console, self.offered[place]))
             self.table.focus()

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from textwrap import wrap
+from textwrap import shorten, wrap
 
 from rich.cells import set_cell_size
 from textual import events
@@ -18,7 +18,8 @@ from console.widgets.text import Line, content, printable
 
 YES_NO = ("yes", "no")
 _SHORT = 11
-_STEPS = {"down": 1, "tab": 1, "up": -1, "shift+tab": -1}
+_LONGEST_LABEL = 22
+_MORE = -1  # in place of a field: the line that stands for the folded ones
 _TURNS = {"right": 1, "space": 1, "left": -1}
 
 
@@ -34,6 +35,10 @@ class Field:
     """Shown beside a short value."""
     answers_for: Sequence[str] = ()
     """Other names whose errors are shown at this field."""
+    folded: bool = False
+    """It comes after the others, out of sight until the cursor gets there."""
+    only_if: tuple[str, str] | None = None
+    """It is part of the form only while that other field has that value."""
 
 
 class Editor(Input):
@@ -60,11 +65,12 @@ class Form(Widget):
 
     def __init__(self, fields: Sequence[Field]) -> None:
         super().__init__()
-        self.fields = fields
+        self.fields = sorted(fields, key=lambda field: field.folded)
         self.errors: Mapping[str, str] = {}
         self.place = 0
         self._values = {field.name: field.value for field in fields}
-        self._indent = max(len(field.label) for field in fields) + 3
+        self._indent = min(max(len(field.label) for field in fields), _LONGEST_LABEL) + 3
+        self._unfolded = False
         self._editor = Editor(self)
         self._opened_with = ""
 
@@ -81,23 +87,36 @@ class Form(Widget):
 
     @property
     def values(self) -> dict[str, str]:
+        values = {field.name: self._values[field.name] for field in self.fields if self._applies(field)}
         if self._editor.value != self._opened_with:  # text that was only looked at keeps its line breaks
-            return {**self._values, self.field.name: self._editor.value.strip()}
-        return dict(self._values)
+            values[self.field.name] = self._editor.value.strip()
+        return values
 
     @property
     def changes(self) -> dict[str, str]:
         values = self.values
-        return {f.name: values[f.name] for f in self.fields if values[f.name] != f.value}
+        return {f.name: values[f.name] for f in self.fields if values.get(f.name, f.value) != f.value}
+
+    def _applies(self, field: Field) -> bool:
+        return field.only_if is None or self._values[field.only_if[0]] == field.only_if[1]
+
+    def _in_sight(self) -> list[int]:
+        return [i for i, f in enumerate(self.fields) if self._applies(f) and (self._unfolded or not f.folded)]
 
     def show_errors(self, errors: Mapping[str, str]) -> None:
         self.errors = errors
+        self._unfolded |= any(field.folded and field.name in errors for field in self.fields)
         self.move_to(next((i for i, field in enumerate(self.fields) if field.name in errors), self.place))
         self.refresh(layout=True)
 
     def move_to(self, place: int) -> None:
-        self._values = self.values
-        self._open(place % len(self.fields))
+        """Or to the first field after it that is part of the form."""
+        self._values |= self.values
+        place = next((i for i in range(place, len(self.fields)) if self._applies(self.fields[i])), 0)
+        unfolds = self.fields[place].folded and not self._unfolded
+        self._unfolded |= unfolds
+        self._open(place)
+        self.refresh(layout=unfolds)
 
     def _open(self, place: int) -> None:
         self.place = place
@@ -116,7 +135,7 @@ class Form(Widget):
         top = rows.index(self.place)
         self._editor.styles.offset = (0, top)
         if isinstance(self.parent, Widget) and self.size.height:
-            region = Region(0, self.virtual_region.y + top, 1, rows.count(self.place))
+            region = Region(0, self.virtual_region.y + top, 1, rows.count(self.place) + 1)
             self.parent.scroll_to_region(region, animate=False)
 
     def on_resize(self) -> None:
@@ -124,8 +143,11 @@ class Form(Widget):
 
     def handle(self, event: events.Key) -> bool:
         """Whether the key was one for the form and not for the text."""
-        if event.key in _STEPS:
-            self.move_to(self.place + _STEPS[event.key])
+        if event.key in ("down", "tab"):
+            self.move_to(self.place + 1)
+        elif event.key in ("up", "shift+tab"):
+            places = self._in_sight()
+            self.move_to(places[places.index(self.place) - 1])
         elif not self.field.choices:
             return False
         elif event.key in _TURNS:
@@ -144,12 +166,15 @@ class Form(Widget):
             (c for c in following if c.lower().startswith(initial.lower())), value
         )
         self._open(self.place)
+        self.refresh(layout=True)
         self.post_message(self.Changed())
 
     def on_click(self, event: events.Click) -> None:
         rows = self._rows(self.size.width)
         place = rows[min(event.screen_y - self.region.y, len(rows) - 1)]
-        if place != self.place:
+        if place == _MORE:
+            self.move_to(self._in_sight()[-1] + 1)
+        elif place != self.place:
             self.move_to(place)
         elif self.field.choices:
             self._turn(-1 if event.screen_x <= self._editor.region.x + 1 else 1)
@@ -161,7 +186,11 @@ class Form(Widget):
 
     def _rows(self, width: int) -> list[int]:
         """For each line on the screen, the field that it belongs to."""
-        return [i for i, f in enumerate(self.fields) for _ in range(1 + len(self._error_lines(f, width)))]
+        rows = [i for i in self._in_sight() for _ in range(1 + len(self._error_lines(self.fields[i], width)))]
+        return rows + [_MORE] * bool(self._folded())
+
+    def _folded(self) -> list[Field]:
+        return [] if self._unfolded else [field for field in self.fields if field.folded]
 
     def get_content_height(self, container: Size, viewport: Size, width: int) -> int:
         return len(self._rows(width))
@@ -169,14 +198,14 @@ class Form(Widget):
     def render(self) -> Content:
         lines: list[Line] = []
         room = max(self.size.width - self._indent, 1)
-        for field in self.fields:
+        for field in (self.fields[place] for place in self._in_sight()):
             active, value = field is self.field, _one_line(self._values[field.name])
             tone = BAD if field.name in self.errors else STRONG if active else MUTED
             shown = f"‹ {value} ›" if field.choices else value or field.hint or "·"
             lines.append(
                 [
                     ("▌" if active else " ", KEY),
-                    (field.label.ljust(self._indent - 1), tone),
+                    (set_cell_size(_one_line(field.label), self._indent - 3) + "  ", tone),
                     (
                         set_cell_size(shown, _SHORT if field.note else room),
                         PLAIN if value else f"italic {MUTED}" if field.hint else FAINT,
@@ -185,6 +214,10 @@ class Form(Widget):
                 ]
             )
             lines += [(" " * self._indent + text, BAD) for text in self._error_lines(field, self.size.width)]
+        if folded := self._folded():
+            labels = ", ".join(dict.fromkeys(field.label.partition(" (")[0].lower() for field in folded))
+            more = shorten(labels, max(room, 20), placeholder=" …")
+            lines.append([(" ↓ More".ljust(self._indent), KEY), (more, MUTED)])
         return content(*lines)
 
 

@@ -136,6 +136,12 @@ class Table(ScrollView, Generic[Row], can_focus=True):
         self.move_to(place, scroll=place != self.cursor)
         self.refresh()
 
+    def set_columns(self, columns: Sequence[Column[Row] | None]) -> None:
+        """Other columns, for the next `show`. The order stays if its column does."""
+        self.columns = [column for column in columns if column]
+        title = self.sorted_by and self.sorted_by.title
+        self.sorted_by = next((column for column in self.columns if column.title == title), self.sorted_by)
+
     def _measure(self) -> None:
         sample = [*self.rows[:: len(self.rows) // _MEASURED_ROWS + 1], *self.rows[-1:]]
         self._measured = []

@@ -14,16 +14,16 @@ async def test_a_move_shows_its_cost_and_happens_only_when_confirmed(planned):
     save_vehicles(planned, [{"id": "V2", "capacity_kg": None, "capacity_units": None}])
     before = stops_of(planned)
     async with at_the_console(planned) as user:
-        await user.press("2 enter shift+down", "If you confirm", "In all")
+        await user.press("2 enter shift+down", "Would move", "In all")
         await user.press("escape")
         assert stops_of(planned) == before
 
         await user.press("m", "Driver")
         await user.type("V2")
         await user.press("enter", "Wherever it costs least")
-        await user.press("down enter", "If you confirm")
+        await user.press("down enter", "Would move")
         await user.press("enter y", "to position 1 of V2", "✓ ")
-        await user.no_longer_sees("If you confirm")
+        await user.no_longer_sees("Would move")
     assert stops_of(planned)["V2"][0] == before["V1"][0]
 
 
@@ -51,7 +51,7 @@ async def test_an_overload_is_shown_and_cannot_be_forced(planned):
 async def test_a_move_is_priced_again_if_a_host_got_there_first(planned, host_desk):
     mine, theirs = stops_of(planned)["V1"][0], stops_of(planned)["V1"][-1]
     async with at_the_console(planned) as user:
-        await user.press("2 enter shift+down", "If you confirm")
+        await user.press("2 enter shift+down", "Would move")
         move_delivery(host_desk, theirs, unassign=True, date=DATE)
         await user.press("y" if "anyway" in user.screen else "enter", "changed meanwhile", "Test Host")
     assert stops_of(planned)["V1"][0] == mine
@@ -133,3 +133,10 @@ async def test_closing_the_day_carries_what_is_left(planned):
         await user.press("C", "Failed or not served", "2026-08-31")
         await user.press("enter", "closed", "→ 2026-08-31")
         await user.press("right_square_bracket", "Mon 2026-08-31", "D001")
+
+
+async def test_the_next_step_is_the_unassigned_until_the_day_has_begun(planned):
+    async with at_the_console(planned, WIDE) as user:
+        await user.sees("3 to deal with the 4 unassigned")
+        await user.press("A", "Would dispatch V1")
+        await user.press("enter", "w to save or print")

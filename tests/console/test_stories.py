@@ -19,8 +19,10 @@ async def test_planning_the_fleets_day_and_writing_its_sheets(desk):
     async with at_the_console(desk) as user:
         await user.sees(DATE, "SAMPLE DATA", "60 deliveries, 5 vehicles", "p to plan the day")
         await user.press("p", "60 open deliveries")
-        await user.press("down down down down s s", "‹ savings ›")
-        await user.press("enter", "56/60 served", "4 unassigned", "straight line")
+        assert not any(label in user.screen for label in ("Engine", "Seed"))
+        await user.fill(time_limit_s="0.3")
+        await user.press("enter", "56/60 planned", "4 unassigned", "straight line")
+        await user.sees("No route takes 4 deliveries. Press 3")
         assert list_activity(desk).events[0].actor == "console"
 
         await user.press("2", "5 routes", stops_of(desk)["V1"][0])
@@ -48,7 +50,7 @@ async def test_pricing_an_urgent_order_and_committing_it(planned):
         await user.press("enter", "Where the new delivery fits", "✓ Fits")
         best = user.app.screen.table.current
         assert stored(planned, "RUSH") is None
-        await user.press("enter", "57/61 served")
+        await user.press("enter", "57/61 planned")
     order = stored(planned, "RUSH")
     assert (order.vehicle_id, order.eta, order.weight_kg) == (best.vehicle_id, best.eta, 2.5)
     assert (order.window_start, order.window_end) == ("09:00", "16:00")
@@ -84,11 +86,10 @@ async def test_a_thousand_orders_are_imported_planned_by_the_search_and_printed(
 
         await user.press("p", "1,000 open deliveries")
         await user.fill(time_limit_s="600")
-        await user.press("down down s", "‹ search ›")
         await user.press("enter", "X Cancel")
         await user.until(lambda: len(user.app.main.job.costs) > 3, patience_s=300)  # it may have to compile
         await user.press("end", f"▌ {user.app.day.lines[-1].id}", "Stop and keep", "km │")
-        await user.press("S", "served")
+        await user.press("S", "/1,000 planned")
         plan = read_plan(empty_desk, day.date)
         assert plan.engine == "search"
         assert plan.totals.assigned > 900

@@ -4,15 +4,23 @@ What covers the day (searching, sorting, a map) works on light tuples. Full reco
 making 10,000 of them takes several times longer than reading the day.
 """
 
+from collections import Counter
+from functools import cached_property
+from operator import attrgetter
 from typing import NamedTuple
 
-from data.deliveries import DeliveryRow, Status
+from data.deliveries import DeliveryRow, Kind, Status
 from data.usage import Placement
 from dispatch.dates import settings_on
 from dispatch.day.views.read import Reading
 from dispatch.day.views.results import Stop, StopKind
 from dispatch.desk import Desk
-from dispatch.records import Delivery
+from dispatch.records import BY_NAME, Delivery
+
+_OPTIONAL = (
+    *("weight_kg", "windows", "priority", "skills", "depot_id", "ready_at", "account", "email"),
+    *("pinned_vehicle_id", "preferred_vehicle_id", *BY_NAME),
+)
 
 
 class DeliveryLine(NamedTuple):
@@ -21,9 +29,11 @@ class DeliveryLine(NamedTuple):
     unfinished: bool
     customer: str | None
     address: str | None
-    phone: str | None
-    account: str | None
-    notes: str | None
+    kind: Kind
+    awaits_pickup: bool
+    located: bool
+    pickup_lat: float | None
+    pickup_lon: float | None
     lat: float | None
     lon: float | None
     weight_kg: float | None
@@ -69,6 +79,44 @@ class Board:
         row, clock = self._stored.deliveries[delivery_id], self._stored.clock
         return Delivery.of(row, self._service_min, clock, self._placed.get(delivery_id))
 
+    @cached_property
+    def used(self) -> frozenset[str]:
+        """The optional fields that some delivery of the day has."""
+        rows = self._stored.deliveries.values()
+        return frozenset(name for name in _OPTIONAL if any(map(attrgetter(name), rows)))
+
+    @cached_property
+    def kinds(self) -> Counter[Kind]:
+        return Counter(line.kind for line in self.deliveries.values())
+
+    @property
+    def usual_kind(self) -> Kind:
+        return max(self.kinds, key=self.kinds.__getitem__, default="delivery")
+
+    def names(self, field: str) -> list[str]:
+        """Those in the day's `amounts`, `collect` or `details`."""
+        return self._names[field]
+
+    @cached_property
+    def _names(self) -> dict[str, list[str]]:
+        rows = self._stored.deliveries.values()
+        return {
+            field: list({name: None for pairs in map(attrgetter(field), rows) for name, _ in pairs})
+            for field in BY_NAME
+        }
+
+    def part(self, delivery_id: str, field: str, name: str) -> float:
+        """One of a delivery's `amounts`, or of what it is to `collect`, to sort by."""
+        return float(dict(getattr(self._stored.deliveries[delivery_id], field)).get(name, 0))
+
+    def text(self, line: DeliveryLine) -> str:
+        """All that a delivery can be found by."""
+        row = self._stored.deliveries[line.id]
+        texts = [row.id, row.customer, row.address, row.pickup_address, row.phone, row.email, row.account]
+        texts += [row.notes, line.vehicle_id, None if row.kind == "delivery" else row.kind]
+        texts += map(" ".join, row.details + row.office_details)
+        return " ".join(filter(None, texts))
+
     def stops(self, vehicle_id: str) -> list[Stop]:
         return self._stored.stops(vehicle_id)
 
@@ -91,7 +139,8 @@ class Board:
 
 def _line(row: DeliveryRow, placement: Placement | None) -> DeliveryLine:
     return DeliveryLine(
-        *(row.id, row.status, row.unfinished, row.customer, row.address, row.phone, row.account, row.notes),
+        *(row.id, row.status, row.unfinished, row.customer, row.address),
+        *(row.kind, row.awaits_pickup, row.located, row.pickup_lat, row.pickup_lon),
         *(row.lat, row.lon, row.weight_kg, row.units, row.priority, row.sample),
         row.windows[-1][1] if row.windows else None,
         *(placement[1:] if placement else (None, None, None)),

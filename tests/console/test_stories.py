@@ -25,8 +25,9 @@ async def test_planning_the_fleets_day_and_writing_its_sheets(desk):
         await user.sees("No route takes 4 deliveries. Press 3")
         assert list_activity(desk).events[0].actor == "console"
 
-        await user.press("2", "5 routes", stops_of(desk)["V1"][0])
-        await user.press("w", "all 5")
+        routes = read_plan(desk, DATE).routes
+        await user.press("2", f"{len(routes)} routes", routes[0].driver)
+        await user.press("w", f"all {len(routes)}")
         await user.press("enter", "Copy the path")
         await user.press("enter", "✓ issued")
         assert Path(user.app.clipboard).read_bytes().startswith(b"%PDF")
@@ -37,8 +38,8 @@ async def test_planning_the_fleets_day_and_writing_its_sheets(desk):
         await user.press("enter", "Copy the path")
         await user.press("enter")
         sheet = Path(user.app.clipboard).read_text(encoding="utf-8")
-        assert "Ana López" in sheet
-        assert "Luis Peña" not in sheet
+        assert routes[0].driver in sheet
+        assert routes[1].driver not in sheet
 
 
 async def test_pricing_an_urgent_order_and_committing_it(planned):

@@ -52,6 +52,7 @@ def is_repeated(text: str) -> bool:
     return bool(_NUMBERED.search(text))
 
 
+@lru_cache(maxsize=4096)
 def plain_words(text: str) -> list[str]:
     text = re.sub(r"['’]s\b", "", _NUMBERED.sub("", text)[:LONGEST].replace("º", "° ").replace("³", "3"))
     return _split(text, r"(?<=\d)(?=[A-Za-z]{3})|(?<=[A-Za-z]{3})(?=\d)|(?<=[A-Z]{2})(?=[A-Z][a-z]{2})")

@@ -112,7 +112,8 @@ def _doubt(layout: Layout, column: Column) -> tuple[str, ...] | None:
         "results": ("at", "arrived_at"),
     }
     free = [field for field in times.get(layout.kind, ()) if not layout.of(field)]
-    if column.sample.written_times and free and not layout.of("shift"):
+    planned = layout.kind == "results" and column.words.has("start", "end", "window", "due", "ready")
+    if column.sample.written_times and free and not planned and not layout.of("shift"):
         return "looks like a time", *free
     return None
 

@@ -44,7 +44,8 @@ def _place(prefix: str, whose: str, may: str) -> list[Line]:
         ("city", "city", "address name region district"),
         ("region", "region", "address name id"),
         ("postcode", "postcode", "address city region number id"),
-        ("house_number", "house ?house_numbers | street number ?house_numbers", "address number"),
+        ("house_number", "house ?not_addresses", "address number name"),
+        ("house_number", "street number ?house_numbers", "address"),
         ("house_number", "address number ?house_numbers | suffix", "address house number"),
         (
             "address2",
@@ -264,7 +265,8 @@ _DEPOTS: list[Line] = [
 ]
 _RESULTS: list[Line] = [
     ("status", "status | fulfilled ?flags | fulfilled ?states", "shipping order stop fulfilment"),
-    ("at", "fulfilled time | fulfilled ?times | end ?times | time ?times", "time date shipping actual"),
+    ("at", "fulfilled time | fulfilled ?times | time ?times", "time date shipping actual"),
+    ("kind", "type ?stop_types", "stop"),
     ("arrived_at", "arrival ?times", "time actual"),
     ("date", "date", "shipping due fulfilled"),
     ("note", "status notes | reason | notes", "driver shipping"),

@@ -182,7 +182,7 @@ class Sample:
 
     @cached_property
     def house_numbers(self) -> bool:
-        return self._like(r"\d{1,5}[-/ ]?\w{0,3}|s/?n")
+        return self._like(r"\d{1,5}[-/ ]?\w{0,3}|\d+\.0|s/?n")
 
     @cached_property
     def addresses(self) -> bool:

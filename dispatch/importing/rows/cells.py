@@ -23,6 +23,7 @@ _COUNTS = {"units", "capacity_units", "max_trips", "max_stops", "collect.units"}
 _MOMENTS = re.compile(r"(window|shift|break)_(start|end)(_\d)?|(ready_|arrived_)?at")
 _SPANS = re.compile(r"windows(_\d)?|shift|break")
 _MEASURES = re.compile(r"(amounts|collect|capacities)\..+|.+_kg|max_km|speed_factor")
+_AS_NUMBER = re.compile(r"""^(?:'(\d.*)|"(.*)"|(\d+)\.0)$""")
 _SPREADSHEET_ERROR = re.compile(
     r"#(N/A|N/D|NV|REF!|VALUE!|WERT!|DIV/0!|NAME\?|NUM!|NULL!|¡VALOR!|¡REF!|¿NOMBRE\?)"
 )
@@ -228,8 +229,12 @@ def read_text(cell: str) -> str | None:
 
 
 def _part(cell: str) -> str | None:
-    """Of an address, or a number to call."""
-    return None if states.is_nothing(cell) else read_text(re.sub(r"^'(?=\d)|^\"(.*)\"$", r"\1", cell))
+    """Of an address, or a number to call, without what a program did to it as a number."""
+    return None if states.is_nothing(cell) else read_text(_AS_NUMBER.sub(r"\1\2\3", cell))
+
+
+def _postcode(cell: str) -> str | None:
+    return _part(re.sub(r"^(\d\d?)[\s,.'’](\d{3})$", r"\1\2", cell))
 
 
 def _address(cell: str) -> str | None:
@@ -259,7 +264,8 @@ def _read_reversed(cell: str) -> Point:
 _TEXT_READERS: dict[str, Callable[[str], Any]] = {
     "id": _id,
     "address": _address,
-    **dict.fromkeys(("house_number", "address2", "postcode", "phone", "email"), _part),
+    "postcode": _postcode,
+    **dict.fromkeys(("house_number", "address2", "phone", "email"), _part),
 }
 _READERS: dict[str, Callable[[str], Any]] = {
     "lat": read_degrees,

@@ -51,8 +51,12 @@ def join_vehicle_times(drafts: list[Draft]) -> None:
 
 
 def join_result_times(layout: Layout, drafts: list[Draft]) -> None:
+    """A time under a header such as "Delivered at" is an outcome too."""
+    implied = any(column.words.has("fulfilled") or column.fixed for column in layout.of("at"))
     for draft in drafts:
         fields = draft.fields
+        if implied and fields["at"] and not fields.get("status"):
+            fields["status"] = "delivered"
         moments = {name: moment for name in ("at", "arrived_at") if (moment := fields.get(name))}
         day = fields.get("date") or next((each.day for each in moments.values() if each.day), None)
         fields["date"] = day.isoformat() if day else layout.answers.given.date

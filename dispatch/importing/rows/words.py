@@ -5,7 +5,9 @@ from typing import Literal
 from dispatch.importing.columns.column import Column, Layout
 from dispatch.importing.values.states import STOP_TYPES, mentions, role_among, state_of
 
-Aside = Literal["cancelled", "delivered", "held", "not_shipped", "depot", "remark", "skipped", "unreported"]
+Aside = Literal[
+    "cancelled", "delivered", "held", "not_shipped", "depot", "remark", "skipped", "unreported", "collected"
+]
 
 ASIDES: dict[Aside, str] = {  # why a row is not planned; of several reasons, the first counts
     "cancelled": "cancelled or refunded",
@@ -16,6 +18,7 @@ ASIDES: dict[Aside, str] = {  # why a row is not planned; of several reasons, th
     "remark": "with only a heading or a remark",
     "skipped": "left out as you said",
     "unreported": "without an outcome",
+    "collected": "for the pickup of a shipment that has been delivered since",
 }
 ORDER_STATES = (
     "status",
@@ -59,6 +62,8 @@ def read_word(layout: Layout, column: Column, cell: str) -> str:
     field = column.field or ""
     if field in _MARKS:
         return _MARKS[field][role_among(cell, ("no",)) is not None or cell.startswith("0000")]
+    if layout.kind == "results" and field == "kind":
+        return role_among(cell, STOP_TYPES) or "delivery"
     if layout.kind == "results":
         meanings = {"delivered": "delivered", "failed": "failed"}
     else:

@@ -13,24 +13,22 @@ from dispatch.saving.outcome import Saved
 
 
 def store_outcomes(attempt: Attempt) -> Saved:
-    """A row with a time and no outcome was delivered, and one with neither is left alone."""
     from dispatch.day.tools.status import update_delivery_status
 
-    reject_repeats(attempt.drafts)
+    found = {id(draft): row for draft in attempt.wanted if (row := _order_of(attempt, draft))}
+    _set_pickups_aside(attempt.wanted, found)
+    reject_repeats(attempt.wanted)
     news, unchanged, zone = defaultdict(list), 0, attempt.desk.settings.zone
     for draft in attempt.wanted:
-        fields = draft.fields
-        fields["status"] = fields.get("status") or ("delivered" if fields.get("at") else "open")
-        if fields["status"] in ("open", "skipped"):
-            draft.aside = "unreported"
-        elif row := _order_of(attempt, draft):
-            fields["date"], draft.order_id = row.date, row.id
-            said = row.outcome and row.outcome.finished_s
-            at = date_clock(row.date, zone).shown(said) if said else None
-            if row.status == fields["status"] and fields.get("at") in (None, at):
-                unchanged += 1
-            else:
-                news[row.date].append(draft)
+        fields, row = draft.fields, found[id(draft)]
+        if fields.get("note") == row.notes:  # the instructions, as the sheet printed them
+            fields["note"] = None
+        said = row.outcome and row.outcome.finished_s
+        at = date_clock(row.date, zone).shown(said) if said else None
+        if row.status == fields["status"] and (row.status == "in_transit" or fields.get("at") in (None, at)):
+            unchanged += 1
+        else:
+            news[row.date].append(draft)
     changes = []
     for date, attempt.sent in sorted(news.items()):
         changes.append(
@@ -50,11 +48,29 @@ def store_outcomes(attempt: Attempt) -> Saved:
 
 
 def _order_of(attempt: Attempt, draft: Draft) -> DeliveryRow | None:
+    """None for a row that reports nothing, such as a break's, or that names no order here."""
+    fields = draft.fields
+    if fields.get("status") in (None, "open", "skipped") or not fields.get("id"):
+        draft.aside = "unreported"
+        return None
     try:
-        return find_delivery(attempt.desk, draft.fields.get("id") or "", draft.fields["date"])
+        row = find_delivery(attempt.desk, fields["id"], fields["date"])
     except DispatchError as error:
         draft.faults["id"] = error.message.fact.removesuffix(".")
         return None
+    fields["date"], draft.order_id = row.date, row.id
+    if row.kind == "shipment" and fields.get("kind") == "pickup" and fields["status"] == "delivered":
+        fields["status"] = "in_transit"
+    return row
+
+
+def _set_pickups_aside(drafts: list[Draft], found: dict[int, DeliveryRow]) -> None:
+    """A shipment's pickup needs no report once its delivery has one."""
+    ended = {found[id(draft)][:2] for draft in drafts if draft.fields["status"] != "in_transit"}
+    for draft in drafts:
+        row = found[id(draft)]
+        if draft.fields["status"] == "in_transit" and (row[:2] in ended or not row.unfinished):
+            draft.aside = "collected"
 
 
 def _report(draft: Draft) -> Any:

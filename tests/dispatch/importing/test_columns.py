@@ -221,6 +221,8 @@ def test_depots_and_vehicles(take, empty_desk):
         ("id;address;city\n1;Weg 1, Hinterhaus;Au", "Weg 1, Hinterhaus, Au"),
         ("id;address;zip;city\n1;Weg 1, 9434 AU;9434;Au", "Weg 1, 9434 AU"),
         ("id;address;city;state\n1;5 Elm St, back entrance;Salem;NC", "5 Elm St, back entrance, Salem, NC"),
+        ("id;street;house no;zip;city\n1;Weg;7.0;9,434;Au", "Weg 7, 9434 Au"),
+        ("id;address;zip;city\n1;Weg 7;'0434;Au", "Weg 7, 0434 Au"),
         ("Auftrag;Straße;Nr.;Ort\n1;Weg;7;Au", "Weg 7, Au"),
     ],
 )

@@ -11,7 +11,9 @@ from dispatch.importing.questions import OpenQuestionsError
 from dispatch.importing.tool import import_table
 from dispatch.importing.vocabulary import roles_by_word
 from dispatch.listing import list_vehicles
+from dispatch.saving.deliveries import save_deliveries
 from dispatch.saving.fleet import save_depots, save_vehicles
+from dispatch.saving.removal import remove_records
 
 DATE = "2027-03-15"
 
@@ -359,9 +361,53 @@ def test_a_drivers_filled_in_sheet_reports_each_order_at_its_time(take, stored, 
     assert take(sheet, kind=kind).unchanged == 3
 
 
+def test_a_planned_time_or_a_printed_instruction_is_no_report(take, stored, planned, empty_desk):
+    save_deliveries(empty_desk, [{"id": "1", "notes": "Ring"}], DATE)
+    take(
+        "kind,delivery_id,Time,Deliver by,notes,status\nload,,7:50,,,\ndelivery,1,8:20,12:00,Ring,delivered\n"
+        "delivery,2,8:45,12:00,,\n",
+        kind="results",
+    )
+    assert sorted(stored("id", "finished_at", "status_note"))[:2] == [("1", "08:20", None), ("2", None, None)]
+
+
+def test_a_shipments_two_rows_report_its_pickup_and_then_its_delivery(take, stored, fleet, empty_desk, clock):
+    take("id,pickup_lat,pickup_lon,lat,lon\n1,47.11,9.5,47.12,9.5\n2,47.13,9.5,47.14,9.5\n")
+    plan_routes(empty_desk, DATE, iterations=50)
+    clock.set(f"{DATE} 15:00")
+    rows = "1,pickup,collected,8:10\n1,delivery,delivered,8:30\n2,pickup,collected,8:50\n2,delivery,,\n"
+    assert take(f"id,kind,status,at\n{rows}", kind="results").rejected == []
+    assert sorted(stored("id", "status")) == [("1", "delivered"), ("2", "in_transit")]
+
+
 def test_an_exported_plan_comes_back_without_a_question_or_a_pin(stored, planned, empty_desk):
     import_table(empty_desk, path=export_day(empty_desk, DATE).path)
     assert set(stored("pinned_vehicle_id", "preferred_vehicle_id", "details")) == {(None, None, None)}
+
+
+def test_every_field_of_an_order_survives_its_export(stored, fleet, empty_desk):
+    order = {
+        "id": "1",
+        "address": "Elm St 5",
+        "lat": 47.11,
+        "lon": 9.5,
+        "email": "ann@example.com",
+        "pickup_address": "Mill Rd 1",
+        "pickup_lat": 47.12,
+        "pickup_lon": 9.5,
+        "pickup_service_min": 7,
+        "pickup_windows": ["09:00-10:00"],
+        "amounts": {"kegs": 1.5},
+        "pinned_vehicle_id": "007",
+        "details": {"Status": "Mind the step"},
+        "office_details": {"Date": "14:00"},
+    }
+    save_deliveries(empty_desk, [order, {"id": "2", "lat": 47.13, "lon": 9.5, "collect": {"kg": 4}}], DATE)
+    fields = [*order, "kind", "collect"]
+    before, path = stored(*fields), export_day(empty_desk, DATE).path
+    remove_records(empty_desk, "deliveries", ["1", "2"], DATE)
+    import_table(empty_desk, path=path)
+    assert stored(*fields) == before
 
 
 def test_an_answer_that_is_no_option_is_refused(take):

@@ -20,11 +20,6 @@ from dispatch.importing.report import ColumnPreview, Imported
 from dispatch.importing.vocabulary import Kind
 
 SUFFIXES = [".csv", ".tsv", ".txt", ".xlsx", ".xls", ".ods", ".json"]
-OPTIONS = [
-    Date("date", "Date", "for rows that have none"),
-    Entry("encoding", "Encoding", "as detected; or utf-8, cp1252, …"),
-    Entry("sheet", "Sheet", "of a workbook"),
-]
 _NOT_USED = "not used"
 _SMALL_BYTES = 100_000  # a larger file is read by the background server
 
@@ -89,7 +84,7 @@ class _Import:
             )
             answer = None if label is None else values[label]
         else:
-            form = [Date("date", "Deliver on")]
+            form = [Date("date", "Deliver on", today=self.console.today)]
 
             async def submit(filled: Form) -> Any:
                 return entries.read(form, filled.values)["date"]
@@ -125,14 +120,20 @@ class _Import:
         self.mapping[column.header] = "office_details" if column.kept == "details" else shown
 
     async def _options(self) -> None:
+        options = [
+            Date("date", "Date", "for rows that have none", today=self.console.today),
+            Entry("encoding", "Encoding", "as detected; or utf-8, cp1252, …"),
+            Entry("sheet", "Sheet", "of a workbook"),
+        ]
+
         async def submit(filled: Form) -> Values:
             kept = {key: value for key, value in self.answers.items() if key not in filled.values}
-            answers = kept | entries.given(OPTIONS, filled.values)
+            answers = kept | entries.given(options, filled.values)
             await self._call(dry_run=True, answers=answers)
             return answers
 
         answers = await self.console.ask(
-            Fill("Options", entries.fields(OPTIONS, None, **self.answers), submit, "Apply")
+            Fill("Options", entries.fields(options, None, **self.answers), submit, "Apply")
         )
         self.answers = self.answers if answers is None else answers
 

@@ -56,7 +56,7 @@ def import_file(
     kind
         What its rows are.
     date
-        YYYY-MM-DD, for rows that give none.
+        YYYY-MM-DD, today, tomorrow or a weekday, for rows that give none.
     column
         HEADER=FIELD corrects a column. HEADER=details shows it to the driver, HEADER=office_details does
         not, and HEADER= leaves it unused. Remembered for this header row.
@@ -81,6 +81,7 @@ def import_file(
     encoding
         Such as utf-8 or windows-1252, if accents come out wrong.
     """
+    from console.typed_dates import named_date
     from dispatch.desk import Desk
     from dispatch.importing.questions import OpenQuestionsError
     from dispatch.importing.tool import import_table
@@ -93,6 +94,7 @@ def import_file(
     answers |= _pairs(answer, "--answer takes KEY=VALUE, such as 'repeated=new'.")
     target = str(rejected.absolute()) if rejected else None
     with Desk.open(result_chars=None) as desk:
+        date = date and (named_date(date, desk.today()) or date)
         try:
             result = import_table(desk, kind, None, str(file), date, mapping, answers, target, dry_run)
         except OpenQuestionsError as error:

@@ -12,8 +12,7 @@ from dispatch.importing.columns.rules import LIKELY, Fit, fits
 from dispatch.importing.columns.table import PROBLEM_COLUMN, Table
 from dispatch.importing.columns.timing import drop_limits_in_days, settle_dates, settle_times
 from dispatch.importing.questions import Answers
-from dispatch.importing.values.states import role_among
-from dispatch.importing.vocabulary import Kind
+from dispatch.importing.vocabulary import Kind, words
 
 # With an unknown word in its header, a column gets one of these only if its values have that property.
 _SURE_IF = {
@@ -33,10 +32,7 @@ _SURE_IF = {
 def lay_out(
     table: Table, kind: Kind, corrections: Corrections, answers: Answers, business: Business
 ) -> Layout:
-    columns = [
-        Column(at, header, _dittoed([row.cells[at] if at < len(row.cells) else "" for row in table.rows]))
-        for at, header in enumerate(table.headers)
-    ]
+    columns = [Column(at, header, _cells(table, at)) for at, header in enumerate(table.headers)]
     columns += [Column(at, header, cells) for header, (at, cells) in table.inner.items()]
     layout = Layout(kind, columns, answers, business)
     for column in columns:
@@ -56,14 +52,13 @@ def lay_out(
     return layout
 
 
-def _dittoed(cells: list[str]) -> list[str]:
-    marks = {cell for cell in set(cells) if 0 < len(cell) < 15 and not cell.isdigit()}
-    marks = (
-        {cell for cell in marks if role_among(cell, ("ditto",))} if len(marks) < 500 else marks & {'"', "〃"}
-    )
-    for at in range(1, len(cells)) if marks else ():
-        if cells[at] in marks:
-            cells[at] = cells[at - 1]
+def _cells(table: Table, at: int) -> list[str]:
+    """With each ditto mark replaced, in its row too, which may be written out alone if it is rejected."""
+    cells = [row.cells[at] if at < len(row.cells) else "" for row in table.rows]
+    marks = {cell for cell in set(cells) if cell.lower() in words("cell", "ditto")}
+    for line in range(1, len(cells)) if marks else ():
+        if cells[line] in marks:
+            cells[line] = table.rows[line].cells[at] = cells[line - 1]
     return cells
 
 

@@ -13,6 +13,9 @@ _LABELS = {"kg": "kilograms", "units": "parcels or other units", "m3": "cubic me
 def settle_loads(layout: Layout) -> None:
     if layout.kind not in _FIELDS:
         return
+    for column in layout.guessed("collect.units") if layout.filled("pickup_address", "pickup_lat") else ():
+        if not column.words.has("collect"):  # what is picked up there is the shipment itself
+            column.field = None if layout.filled("units") else "units"
     loads = sorted(layout.of("load"), key=lambda column: column.position)
     for column in loads:
         column.field = None

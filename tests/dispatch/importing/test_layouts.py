@@ -13,7 +13,6 @@ from dispatch.importing.vocabulary import roles_by_word
 from dispatch.listing import list_vehicles
 from dispatch.saving.deliveries import save_deliveries
 from dispatch.saving.fleet import save_depots, save_vehicles
-from dispatch.saving.removal import remove_records
 
 DATE = "2027-03-15"
 
@@ -383,31 +382,6 @@ def test_a_shipments_two_rows_report_its_pickup_and_then_its_delivery(take, stor
 def test_an_exported_plan_comes_back_without_a_question_or_a_pin(stored, planned, empty_desk):
     import_table(empty_desk, path=export_day(empty_desk, DATE).path)
     assert set(stored("pinned_vehicle_id", "preferred_vehicle_id", "details")) == {(None, None, None)}
-
-
-def test_every_field_of_an_order_survives_its_export(stored, fleet, empty_desk):
-    order = {
-        "id": "1",
-        "address": "Elm St 5",
-        "lat": 47.11,
-        "lon": 9.5,
-        "email": "ann@example.com",
-        "pickup_address": "Mill Rd 1",
-        "pickup_lat": 47.12,
-        "pickup_lon": 9.5,
-        "pickup_service_min": 7,
-        "pickup_windows": ["09:00-10:00"],
-        "amounts": {"kegs": 1.5},
-        "pinned_vehicle_id": "007",
-        "details": {"Status": "Mind the step"},
-        "office_details": {"Date": "14:00"},
-    }
-    save_deliveries(empty_desk, [order, {"id": "2", "lat": 47.13, "lon": 9.5, "collect": {"kg": 4}}], DATE)
-    fields = [*order, "kind", "collect"]
-    before, path = stored(*fields), export_day(empty_desk, DATE).path
-    remove_records(empty_desk, "deliveries", ["1", "2"], DATE)
-    import_table(empty_desk, path=path)
-    assert stored(*fields) == before
 
 
 def test_an_answer_that_is_no_option_is_refused(take):

@@ -4,6 +4,7 @@ import dataclasses
 from dataclasses import dataclass
 from datetime import date, tzinfo
 from functools import cached_property
+from itertools import pairwise
 from typing import Literal
 
 from dispatch.importing.columns.header import Header, plain_words, read_header
@@ -78,7 +79,9 @@ class Column:
     @property
     def unit(self) -> str | None:
         units = units_of(self.field or "")
-        return next((word for word in reversed(plain_words(self.header)) if word in units), self.told_unit)
+        words = plain_words(self.header)
+        words = [*words, *map("".join, pairwise(words))]  # "cu ft"
+        return next((word for word in reversed(words) if word in units), self.told_unit)
 
 
 @dataclass(frozen=True)

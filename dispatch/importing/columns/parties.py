@@ -142,10 +142,11 @@ def _customers_own_address(layout: Layout) -> None:
 
 
 def _sender(layout: Layout) -> None:
-    """A sender who is the same on every row is often the business itself, named for the label."""
+    """A sender may only be named for the label, as the business itself or the giver of a present is."""
     street = layout.first("pickup_address")
-    if street and not street.fixed and street.words.has("sender") and len(street.sample.values) == 1:
-        layout.ask_about(street, "has one sender for all", "pickup_address")
+    timed = layout.filled("ready_at", "pickup_windows", "pickup_window_start", "pickup_window_end")
+    if street and street.filled and not street.fixed and street.words.has("sender") and not timed:
+        layout.ask_about(street, "may only say who sends it", "pickup_address")
     if not layout.filled("pickup_address", "pickup_lat", "pickup_location"):
         for column in layout.guessed(*(f"pickup_{part}" for part in PLACE)):
             column.field, column.kept = None, "office_details"

@@ -36,7 +36,7 @@ _RANGE = re.compile(
     rf"(?:{_word('from')} )?(.*?(?:\d.*?|{_word('noon')}|{_word('midnight')}))"
     rf"(?: ?[-~] ?| {_word('to')} )(.+)"
 )
-_SEPARATOR = re.compile(rf" ?[;|/&\n] ?|,(?!\d\d(?: ?- ?\d+,\d\d|$| a )) ?| {_word('and')} ")
+_SEPARATOR = re.compile(rf",? {_word('and')} | ?[;|/&\n] ?|,(?!\d\d(?: ?- ?\d+,\d\d|$| a )) ?")
 
 
 class Clock(NamedTuple):

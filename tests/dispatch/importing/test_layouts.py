@@ -213,6 +213,15 @@ def test_a_word_that_marks_one_address_marks_its_other_columns(take, stored):
     assert stored("pickup_address", "address") == [("1 Mill Rd, Ely", "5 Elm St, Hull")]
 
 
+def test_a_senders_address_is_a_pickup_only_when_the_user_says_so(take):
+    assert keys(take, "Address,Sender address\n5 Elm St,1 Mill Rd\n") == ["column:Sender address"]
+
+
+def test_a_unit_may_be_two_words(take, stored):
+    take("Address,Volume (cu ft),No. of items\n5 Elm St,100,3\n")
+    assert stored("amounts", "units") == [({"m3": pytest.approx(2.832, abs=0.001)}, 3)]
+
+
 def test_an_address_without_a_street_is_asked_about_or_rejected(take, stored):
     assert keys(take, "Name,Postcode,Town\nAnn,CB7 4DL,Ely\n") == ["field:address"]
     (rejected,) = take("Name,Street,Town\nAnn,5 Elm St,Ely\nBob,,Ely\n").rejected

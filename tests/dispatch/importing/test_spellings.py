@@ -60,7 +60,7 @@ def test_what_is_no_time_is_refused(text):
             "23:30-00:30+1": "23:30-00:30 | 11:30pm-12:30am | 23:30-00:30+1",
             "08:00-00:00+1": "08:00-24:00 | 8am-midnight",
             "08:00-10:00, 14:00-16:00": "8am-10am, 2pm-4pm | 8-10;14-16 | 8-10 y 14-16 | 8-10,14-16 "
-            "| 8-10\n14-16",
+            "| 8-10\n14-16 | 8-10, or 14-16",
             "-12:00": "before 12 | by noon | antes de las 12 | -12:00 "
             "| avant midi | entro le 12 | vormittags",
             "14:00-": "after 2pm | a partir de las 14 | desde 14:00 | 14:00-",

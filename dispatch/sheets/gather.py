@@ -1,17 +1,19 @@
 """A stored plan as sheets. Reading a sheet does not issue it."""
 
 import datetime
-from collections.abc import Mapping
+from collections import Counter
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
 from data.deliveries import DeliveryRow, deliveries_on
 from data.fleet import DepotRow, VehicleRow, all_depots, vehicles_on
 from data.plans import RouteRow, routes_on
 from data.sheets import instructions
+from dispatch.clock import optional_clock
 from dispatch.day.views.read import read_route
 from dispatch.day.views.results import Route, Stop
 from dispatch.desk import Desk
-from dispatch.sheets.model import Line, Point, Sheet
+from dispatch.sheets.model import Kind, Line, Point, Sheet
 
 
 def read_sheet(desk: Desk, route_id: str) -> Sheet:
@@ -41,21 +43,20 @@ def _sheet(
     depots: Mapping[str, DepotRow],
     vehicles: Mapping[str, VehicleRow],
 ) -> Sheet:
-    lines = []
-    trip_starts: dict[int | None, int] = {}
-    for stop in route.stops or ():
-        if stop.delivery_id:
-            lines.append(_delivery(stop, deliveries[stop.delivery_id], trip_starts.get(stop.trip, 0)))
-            continue
-        if stop.kind != "break":
-            trip_starts[stop.trip] = stop.position
-        lines.append(_line(stop, name=_source(stop, depots, vehicles)))
+    lines = list(_stops(route, deliveries, depots, vehicles))
     remarks = [f"{violation.message}." for violation in route.violations]
     if route.state == "broken_down":
         remarks.insert(0, "This vehicle is out of service.")
     if any(deliveries[line.delivery_id].sample for line in lines if line.delivery_id):
         remarks.insert(0, "Sample data: these deliveries are made up.")
-    depot = row.depot
+    depot, vehicle, arrives = row.depot, row.vehicle, route.state != "broken_down"
+    depot_point = Point(depot.lat, depot.lon)
+    start = depot_point if vehicle.start_lat is None else Point(row.start_lat, row.start_lon)
+    end = _point(vehicle.end_lat, vehicle.end_lon) or (depot_point if vehicle.returns_to_depot else None)
+    if start != depot_point:
+        lines.insert(0, _away(0, "start", route.departure, start))
+    if arrives and end and end != depot_point:
+        lines.append(_away(len(route.stops or ()) + 1, "end", route.return_time, end))
     return Sheet(
         route_id=route.route_id,
         date=datetime.date.fromisoformat(route.date),
@@ -63,10 +64,10 @@ def _sheet(
         vehicle_id=route.vehicle_id,
         driver=route.driver or "",
         depot=depot.name or depot.id,
-        depot_point=Point(depot.lat, depot.lon),
+        depot_point=depot_point,
         departure=route.departure,
         end=route.return_time,
-        returns=bool(row.vehicle.returns_to_depot) and route.state != "broken_down",
+        returns=arrives and end == depot_point,
         distance_km=route.distance_km,
         duration_min=route.duration_min,
         lines=tuple(lines),
@@ -74,39 +75,91 @@ def _sheet(
     )
 
 
-def _line(stop: Stop, name: str) -> Line:
+def _stops(
+    route: Route,
+    deliveries: Mapping[str, DeliveryRow],
+    depots: Mapping[str, DepotRow],
+    vehicles: Mapping[str, VehicleRow],
+) -> Iterator[Line]:
+    trip_starts: dict[int | None, int | None] = {0: None}
+    loaded_trips = {stop.trip for stop in route.stops or () if stop.kind == "delivery"}
+    visits: Counter[str] = Counter()
+    for stop in route.stops or ():
+        if stop.delivery_id:
+            delivery = deliveries[stop.delivery_id]
+            attempt = _attempt(delivery, route.vehicle_id, visits[delivery.id])
+            visits[delivery.id] += 1
+            yield _door(stop, delivery, attempt, trip_starts.get(stop.trip, 0))
+            continue
+        if stop.kind != "break":
+            trip_starts.setdefault(stop.trip, stop.position)
+        yield Line(
+            position=stop.position,
+            kind=stop.kind,
+            eta=stop.eta,
+            departure=stop.departure,
+            point=None if stop.kind == "break" else _point(stop.lat, stop.lon),
+            name=_source(stop, depots, vehicles),
+            status=stop.status,
+            alerts=_alerts(stop),
+            only_unloads=stop.trip not in loaded_trips,
+        )
+
+
+def _door(stop: Stop, delivery: DeliveryRow, attempt: int, loaded_at: int | None) -> Line:
+    """A shipment's phone, and what comes back, belong to the door where it is delivered."""
+    pickup, shipment = stop.kind != "delivery", delivery.kind == "shipment"
+    address = delivery.address or f"{delivery.lat}, {delivery.lon}"
+    other = (delivery.pickup_address or f"{delivery.pickup_lat}, {delivery.pickup_lon}") if shipment else ""
+    at_sender = pickup and shipment
+    notes = [
+        f"Attempt {attempt}." if attempt > 1 else None,
+        f"Ready at {optional_clock(delivery.ready_at)}." if pickup and delivery.ready_at else None,
+        f"Needs: {', '.join(delivery.skills)}." if delivery.skills else None,
+        delivery.notes,
+    ]
+    weight = {} if delivery.weight_kg is None else {"kg": delivery.weight_kg}
     return Line(
         position=stop.position,
         kind=stop.kind,
         eta=stop.eta,
         departure=stop.departure,
-        point=None
-        if stop.kind == "break" or stop.lat is None or stop.lon is None
-        else Point(stop.lat, stop.lon),
-        name=name,
-        status=stop.status,
-        alerts=tuple(violation.message for violation in stop.violations),
-    )
-
-
-def _delivery(stop: Stop, delivery: DeliveryRow, loaded_at: int) -> Line:
-    attempt = delivery.attempt if stop.status in ("delivered", "failed") else delivery.next_attempt
-    notes = [
-        f"Attempt {attempt}." if attempt > 1 else None,
-        f"Needs: {', '.join(delivery.skills)}." if delivery.skills else None,
-        delivery.notes,
-    ]
-    return replace(
-        _line(stop, name=delivery.customer or ""),
+        point=_point(stop.lat, stop.lon),
+        name=delivery.customer or "",
         delivery_id=delivery.id,
+        shipment=shipment,
         window=(stop.window or "").replace("-", "–"),
-        address=delivery.address or f"{delivery.lat}, {delivery.lon}",
-        phone=delivery.phone or "",
+        address=other if at_sender else address,
+        other_address=address if at_sender else other,
+        phone="" if at_sender else delivery.phone or "",
         notes=" ".join(filter(None, notes)),
-        weight_kg=delivery.weight_kg,
-        units=delivery.units,
+        details=tuple((label, text) for label, text in delivery.details if text),
+        load={"units": delivery.units, **weight, **dict(delivery.amounts)},
+        collect={} if at_sender else {name: amount for name, amount in delivery.collect if amount},
+        status="collected" if pickup and stop.status == "delivered" else stop.status,
+        alerts=_alerts(stop),
         loaded_at=loaded_at,
     )
+
+
+def _attempt(delivery: DeliveryRow, vehicle_id: str, visit: int) -> int:
+    """The number of this vehicle's first, second or later visit for the order. Only a failure adds one."""
+    own = [at for at, attempt in enumerate(delivery.attempts) if attempt.vehicle_id == vehicle_id]
+    before = delivery.attempts[: own[visit]] if visit < len(own) else delivery.attempts
+    return delivery.attempt + sum(attempt.status == "failed" for attempt in before)
+
+
+def _alerts(stop: Stop) -> tuple[str, ...]:
+    return tuple(violation.message for violation in stop.violations)
+
+
+def _away(position: int, kind: Kind, time: str, point: Point) -> Line:
+    address = f"{point.lat:.5f}, {point.lon:.5f}"
+    return Line(position=position, kind=kind, eta=time, departure=time, point=point, address=address)
+
+
+def _point(lat: float | None, lon: float | None) -> Point | None:
+    return None if lat is None or lon is None else Point(lat, lon)
 
 
 def _source(stop: Stop, depots: Mapping[str, DepotRow], vehicles: Mapping[str, VehicleRow]) -> str:

@@ -1,13 +1,16 @@
 """The sheet model. Every format shows these records, in the words given here."""
 
 import datetime
-from dataclasses import dataclass
+from collections import defaultdict
+from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Literal, NamedTuple
 
+from data.deliveries import Details
 from data.sheets import Instruction
-from dispatch.wording import counted
+from dispatch.sheets.loads import Load, load_words
 
-Kind = Literal["delivery", "load", "handover", "break"]
+Kind = Literal["delivery", "pickup", "load", "handover", "break", "start", "end"]
 Paper = Literal["a4", "letter"]
 Navigation = Literal["google", "apple", "waze", "geo"]
 
@@ -25,7 +28,7 @@ class Point(NamedTuple):
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Line:
-    """One stop. `name` is the customer, or where the vehicle takes parcels aboard."""
+    """One stop, or a start or end away from the depot. `name` is the customer, or where parcels are."""
 
     position: int
     kind: Kind = "delivery"
@@ -34,29 +37,58 @@ class Line:
     point: Point | None = None
     name: str = ""
     delivery_id: str = ""
+    shipment: bool = False
     window: str = ""
     address: str = ""
+    other_address: str = ""  # of a shipment: where it goes to, or comes from
     phone: str = ""
     notes: str = ""
-    weight_kg: float | None = None
-    units: int = 0
+    details: Details = ()
+    load: Load = field(default_factory=dict)  # the order's own
+    collect: Load = field(default_factory=dict)  # what comes back from the door besides
     status: str = ""
     alerts: tuple[str, ...] = ()
-    loaded_at: int = 0  # the position of the stop where its parcel comes aboard; 0 is the departure
+    # The stop where its parcel is loaded or taken over. 0 is the departure, and None a customer's door.
+    loaded_at: int | None = 0
+    only_unloads: bool = False  # of a stop at a depot
+
+    @property
+    def label(self) -> str:
+        return {"start": "S", "end": "E"}.get(self.kind, str(self.position))
 
     @property
     def title(self) -> str:
-        return {
-            "delivery": self.name,
-            "load": f"Load at {self.name}",
-            "handover": f"Take over parcels from {self.name}",
-            "break": "Break",
-        }[self.kind]
+        match self.kind:
+            case "delivery":
+                return self.name
+            case "pickup":
+                return f"Collect {'for' if self.shipment else 'from'} {self.name}" if self.name else "Collect"
+            case "load":
+                return f"{'Unload' if self.only_unloads else 'Load'} at {self.name}"
+            case "handover":
+                return f"Take over parcels from {self.name}"
+            case _:
+                return self.kind.capitalize()
+
+    @property
+    def times(self) -> list[str]:
+        """What stands beside the ETA."""
+        if self.delivery_id:
+            return self.window.split(", ")
+        return [] if self.kind in ("start", "end") else [f"until {self.departure}"]
 
     @property
     def outcome(self) -> str:
-        """What became of a finished delivery."""
-        return self.status.capitalize() if self.delivery_id and self.status in ("delivered", "failed") else ""
+        """What became of a finished visit to a door."""
+        return self.status.capitalize() if self.status in ("delivered", "collected", "failed") else ""
+
+    @property
+    def brought_back(self) -> list[Load]:
+        """What goes from this door to a depot."""
+        if self.status == "failed":
+            return []
+        own = self.load if self.kind == "pickup" and not self.shipment else None
+        return [load for load in (own, self.collect) if load]
 
 
 class Loading(NamedTuple):
@@ -65,8 +97,19 @@ class Loading(NamedTuple):
     title: str
     parcels: list[Line]
 
+    @property
+    def total(self) -> str:
+        return ", ".join(load_words(parcel.load for parcel in self.parcels))
 
-@dataclass(frozen=True, slots=True, kw_only=True)
+
+class Moved(NamedTuple):
+    """Goods that leave the vehicle or come aboard. There is no `verb` for what the stop's title says."""
+
+    verb: str
+    load: list[str]
+
+
+@dataclass(frozen=True, kw_only=True)
 class Sheet:
     route_id: str
     date: datetime.date
@@ -77,7 +120,7 @@ class Sheet:
     depot_point: Point
     departure: str
     end: str
-    returns: bool
+    returns: bool  # to the depot
     distance_km: float
     duration_min: float
     lines: tuple[Line, ...]
@@ -97,52 +140,87 @@ class Sheet:
         return f"Route {self.route_id} · revision {self.revision}"
 
     @property
-    def deliveries(self) -> list[Line]:
-        return [line for line in self.lines if line.kind == "delivery"]
-
-    @property
     def facts(self) -> list[tuple[str, str]]:
         hours, minutes = divmod(round(self.duration_min), 60)
-        return [
+        deliveries, pickups = len(self._orders("delivery")), len(self._orders("pickup"))
+        loaded = {parcel.delivery_id: parcel.load for each in self._loaded.values() for parcel in each}
+        facts = [
             ("Depot", self.depot),
             ("Leave", self.departure),
             ("Back" if self.returns else "Finish", self.end),
-            ("Deliveries", str(len(self.deliveries))),
+            ("Deliveries", str(deliveries) if deliveries or not pickups else ""),
+            ("Pickups", str(pickups or "")),
             ("Distance", f"{self.distance_km:,.1f} km"),
             ("Work", f"{hours} h {minutes:02} min"),
-            ("Load", ", ".join(load_of(self.deliveries))),
+            ("Load", ", ".join(load_words(loaded.values()))),
+            ("Bring back", ", ".join(load_words(load for line in self.lines for load in line.brought_back))),
         ]
+        return [(label, value) for label, value in facts if value]
 
     @property
     def notices(self) -> list[str]:
-        unknown = sum(line.weight_kg is None for line in self.deliveries)
-        weights = f"Weight unknown for {unknown} of {len(self.deliveries)} deliveries."
-        return [*self.remarks, weights] if unknown else list(self.remarks)
+        orders = self._orders("delivery", "pickup").values()
+        unknown = sum("kg" not in line.load for line in orders)
+        kind = "orders" if self.has_pickups else "deliveries"
+        return [*self.remarks, *[f"Weight unknown for {unknown} of {len(orders)} {kind}."] * bool(unknown)]
+
+    @property
+    def has_pickups(self) -> bool:
+        return bool(self._orders("pickup"))
 
     @property
     def loadings(self) -> list[Loading]:
-        titles = {0: f"Before leaving {self.depot}"}
-        titles |= {line.position: f"Stop {line.position}: {line.title}" for line in self.lines}
-        parcels: dict[int, list[Line]] = {}
-        for line in reversed(self.deliveries):
-            parcels.setdefault(line.loaded_at, []).append(line)
-        return [Loading(titles[position], parcels[position]) for position in sorted(parcels)]
+        titles = {line.position: f"Stop {line.position}: {line.title}" for line in self.lines}
+        titles[0] = f"Before leaving {self.depot}"
+        return [Loading(titles[position], parcels) for position, parcels in sorted(self._loaded.items())]
+
+    def other_end(self, line: Line) -> str:
+        """Where a shipment goes to or comes from, with that stop if it is on this sheet."""
+        if not line.shipment:
+            return ""
+        word, kind = ("To", "delivery") if line.kind == "pickup" else ("From", "pickup")
+        position = self._shipments.get((line.delivery_id, kind))
+        return f"{word}{f' stop {position}' if position else ''}: {line.other_address}"
+
+    def moved_at(self, line: Line) -> list[Moved]:
+        """First what leaves the vehicle, then what comes aboard."""
+        if line.kind == "delivery":
+            moves = {"": [line.load], "Collect": [line.collect]}
+        elif line.kind == "pickup":
+            moves = {"Collect": [line.load, line.collect]}
+        else:
+            unloaded = self._unloaded.get(line.position, [])
+            loaded = self._loaded.get(line.position, []) if line.kind != "start" else []
+            moves = {"Unload": unloaded, "Load" if unloaded else "": [parcel.load for parcel in loaded]}
+        return [Moved(verb, load_words(filter(None, loads))) for verb, loads in moves.items() if any(loads)]
 
     def load_at(self, line: Line) -> list[str]:
-        """What leaves the vehicle at a delivery, or comes aboard at any other stop."""
-        if line.kind == "delivery":
-            return load_of([line])
-        return load_of([parcel for parcel in self.deliveries if parcel.loaded_at == line.position])
+        """The same as plain words."""
+        return [f"{verb} {', '.join(load)}".lstrip() for verb, load in self.moved_at(line)]
 
+    def _orders(self, *kinds: Kind) -> dict[str, Line]:
+        """Each once, however often it is visited."""
+        return {line.delivery_id: line for line in self.lines if line.kind in kinds}
 
-def load_of(parcels: list[Line]) -> list[str]:
-    """Their units and, as far as it is known, their weight."""
-    if not parcels:
-        return []
-    units = sum(parcel.units for parcel in parcels)
-    weights = [parcel.weight_kg for parcel in parcels if parcel.weight_kg is not None]
-    load = [counted(units, "unit")]
-    if weights:
-        known = f"{sum(weights):,.3f}".rstrip("0").removesuffix(".")
-        load.append(f"{'over ' if len(weights) < len(parcels) else ''}{known} kg")
-    return load
+    @cached_property
+    def _shipments(self) -> dict[tuple[str, str], int]:
+        return {(line.delivery_id, line.kind): line.position for line in self.lines if line.shipment}
+
+    @cached_property
+    def _loaded(self) -> dict[int, list[Line]]:
+        parcels: dict[int, dict[str, Line]] = defaultdict(dict)
+        for line in reversed(self.lines):
+            if line.kind == "delivery" and line.loaded_at is not None:
+                parcels[line.loaded_at].setdefault(line.delivery_id, line)
+        return {position: list(lines.values()) for position, lines in parcels.items()}
+
+    @cached_property
+    def _unloaded(self) -> dict[int, list[Load]]:
+        """A stop at a depot takes what was collected since the one before."""
+        unloaded: dict[int, list[Load]] = {}
+        aboard: list[Load] = []
+        for line in self.lines:
+            aboard += line.brought_back
+            if line.kind == "load" and aboard:
+                unloaded[line.position], aboard = aboard, []
+        return unloaded

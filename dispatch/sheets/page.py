@@ -5,9 +5,12 @@ from typing import TypedDict
 
 from zxingcpp import Barcode, BarcodeFormat, create_barcode
 
-from dispatch.sheets.model import Line, Navigation, Sheet, load_of
+from data.deliveries import Details
+from dispatch.sheets.loads import load_words
+from dispatch.sheets.model import Line, Moved, Navigation, Sheet
 from dispatch.sheets.sketch import sketch
 
+_NAME_CHARS = 150  # in a heading or a loading list
 _LINKS: dict[Navigation, str] = {
     "google": "https://www.google.com/maps/dir/?api=1&destination={}",
     "apple": "https://maps.apple.com/?daddr={}",
@@ -18,16 +21,18 @@ _LINKS: dict[Navigation, str] = {
 
 class Row(TypedDict):
     position: str
-    delivery: bool
+    door: bool
     eta: str
     times: list[str]
     title: str
     order: str
     address: str
+    other_end: str
     phone: str
+    details: Details
     notes: str
     alerts: list[str]
-    load: list[str]
+    moved: list[Moved]
     outcome: str
     link: str
     code: str
@@ -53,44 +58,47 @@ class Page(TypedDict):
     facts: list[tuple[str, str]]
     notices: list[str]
     sketch: str
+    doors_title: str
     rows: list[Row]
     loadings: list[LoadingList]
 
 
 def page(sheet: Sheet, navigation: Navigation, draw: Callable[[Barcode], str]) -> Page:
     return Page(
-        title=sheet.title,
+        title=_cut(sheet.title),
         day=sheet.day,
         edition=sheet.edition,
-        facts=[(label, value) for label, value in sheet.facts if value],
+        facts=sheet.facts,
         notices=sheet.notices,
         sketch=sketch(sheet),
+        doors_title="Deliver or collect" if sheet.has_pickups else "Deliver to",
         rows=[_row(sheet, line, navigation, draw) for line in sheet.lines],
         loadings=[
-            LoadingList(title=title, total=", ".join(load_of(parcels)), parcels=list(map(_parcel, parcels)))
-            for title, parcels in sheet.loadings
+            LoadingList(title=_cut(each.title), total=each.total, parcels=list(map(_parcel, each.parcels)))
+            for each in sheet.loadings
         ],
     )
 
 
 def _row(sheet: Sheet, line: Line, navigation: Navigation, draw: Callable[[Barcode], str]) -> Row:
-    delivery = line.kind == "delivery"
     link = code = ""
     if line.point and not line.outcome:
         link = _LINKS[navigation].format("{:.5f},{:.5f}".format(*line.point))
         code = draw(create_barcode(link, BarcodeFormat.QRCode, ec_level="L"))
     return Row(
-        position=str(line.position),
-        delivery=delivery,
+        position=line.label,
+        door=bool(line.delivery_id),
         eta=line.eta,
-        times=line.window.split(", ") if delivery else [f"until {line.departure}"],
+        times=line.times,
         title=line.title,
         order=line.delivery_id,
         address=line.address,
+        other_end=sheet.other_end(line),
         phone=line.phone,
+        details=line.details,
         notes=line.notes,
         alerts=list(line.alerts),
-        load=sheet.load_at(line),
+        moved=sheet.moved_at(line),
         outcome=line.outcome,
         link=link,
         code=code,
@@ -98,5 +106,9 @@ def _row(sheet: Sheet, line: Line, navigation: Navigation, draw: Callable[[Barco
 
 
 def _parcel(line: Line) -> Parcel:
-    load = ", ".join(load_of([line]))
-    return Parcel(position=str(line.position), order=line.delivery_id, name=line.name, load=load)
+    load = ", ".join(load_words([line.load]))
+    return Parcel(position=line.label, order=line.delivery_id, name=_cut(line.name), load=load)
+
+
+def _cut(name: str) -> str:
+    return name if len(name) <= _NAME_CHARS else name[: _NAME_CHARS - 1] + "…"

@@ -3,15 +3,11 @@
 from collections.abc import Iterable, Sequence
 
 from dispatch.markdown import literal, table
-from dispatch.sheets.model import Line, Sheet, load_of
-from dispatch.spreadsheet import csv_text
+from dispatch.sheets.loads import load_words
+from dispatch.sheets.model import Line, Sheet
+from dispatch.spreadsheet import Record, csv_text, prefixed, rows_of
 
 _STOP_COLUMNS = "#", "ETA", "Window", "Order", "Customer", "Address", "Phone", "Load", "Notes", "Signed"
-_CSV_COLUMNS = (
-    *("date", "route_id", "revision", "vehicle_id", "driver", "position", "kind", "eta", "departure"),
-    *("window", "delivery_id", "customer", "address", "phone", "notes", "weight_kg", "units", "lat", "lon"),
-    *("status", "alerts", "signature"),
-)
 
 
 def to_markdown(sheets: Sequence[Sheet]) -> str:
@@ -21,43 +17,63 @@ def to_markdown(sheets: Sequence[Sheet]) -> str:
 def _blocks(sheet: Sheet) -> Iterable[str]:
     yield f"# {literal(sheet.title)}"
     yield literal(f"{sheet.day} · {sheet.edition}")
-    yield "\n".join(f"- **{label}:** {literal(value)}" for label, value in sheet.facts if value)
+    yield "\n".join(f"- **{label}:** {literal(value)}" for label, value in sheet.facts)
     yield from (f"> {literal(notice)}" for notice in sheet.notices)
     yield table(_STOP_COLUMNS, (_stop_cells(sheet, line) for line in sheet.lines))
-    if sheet.loadings:
+    if loadings := sheet.loadings:
         yield "## Loading list"
         yield "Load from the top: the last stop goes in first."
-    for title, parcels in sheet.loadings:
+    for title, parcels in loadings:
         yield f"### {literal(title)}"
-        rows = ((str(line.position), line.delivery_id, ", ".join(load_of([line]))) for line in parcels)
+        rows = ((line.label, line.delivery_id, ", ".join(load_words([line.load]))) for line in parcels)
         yield table(("#", "Order", "Load"), rows)
 
 
 def _stop_cells(sheet: Sheet, line: Line) -> Sequence[str]:
-    delivery = line.kind == "delivery"
+    details = (f"{label}: {text}" for label, text in line.details)
     return (
-        str(line.position),
+        line.label,
         line.eta,
-        line.window if delivery else f"until {line.departure}",
+        ", ".join(line.times),
         line.delivery_id,
         line.title,
         line.address,
         line.phone,
-        ", ".join(sheet.load_at(line)),
-        "\n".join(filter(None, (*line.alerts, line.notes))),
-        line.outcome or ("☐" if delivery else ""),
+        "\n".join(sheet.load_at(line)),
+        "\n".join(filter(None, (*line.alerts, *details, sheet.other_end(line), line.notes))),
+        line.outcome or ("☐" if line.delivery_id else ""),
     )
 
 
 def to_csv(sheets: Sequence[Sheet]) -> str:
     """One table, a row for each stop of each route."""
-    return csv_text([_CSV_COLUMNS, *(_csv_row(sheet, line) for sheet in sheets for line in sheet.lines)])
+    return csv_text(rows_of([_record(sheet, line) for sheet in sheets for line in sheet.lines]))
 
 
-def _csv_row(sheet: Sheet, line: Line) -> Sequence[str | float | None]:
-    route = str(sheet.date), sheet.route_id, sheet.revision, sheet.vehicle_id, sheet.driver
-    stop = line.position, line.kind, line.eta, line.departure, line.window, line.delivery_id
-    door = line.title, line.address, line.phone, line.notes
-    load = (line.weight_kg, line.units) if line.kind == "delivery" else (None, None)
-    point = line.point or (None, None)
-    return *route, *stop, *door, *load, *point, line.status, "; ".join(line.alerts), ""
+def _record(sheet: Sheet, line: Line) -> Record:
+    amounts, (lat, lon) = dict(line.load), line.point or (None, None)
+    record = {
+        "date": str(sheet.date),
+        "route_id": sheet.route_id,
+        "revision": sheet.revision,
+        "vehicle_id": sheet.vehicle_id,
+        "driver": sheet.driver,
+        "position": line.position,
+        "kind": line.kind,
+        "eta": line.eta,
+        "departure": line.departure,
+        "window": line.window,
+        "delivery_id": line.delivery_id,
+        "customer": line.name if line.delivery_id else line.title,
+        "address": line.address,
+        "phone": line.phone,
+        "notes": " ".join(filter(None, (line.notes, sheet.other_end(line)))),
+        "weight_kg": amounts.pop("kg", None),
+        "units": amounts.pop("units", None),
+        "lat": lat,
+        "lon": lon,
+        "status": line.status,
+        "alerts": "; ".join(line.alerts),
+        "signature": "",
+    }
+    return record | prefixed(amounts=amounts, collect=line.collect, details=dict(line.details))

@@ -1,4 +1,4 @@
-"""A route drawn to scale as SVG, north up, in black and white. It holds numbers only, never users' text."""
+"""A route drawn to scale as SVG, north up, in black and white. It never holds users' text."""
 
 import math
 from collections.abc import Callable, Iterable
@@ -18,27 +18,28 @@ Spot = tuple[float, float]
 
 def sketch(sheet: Sheet) -> str:
     depot = sheet.depot_point
-    located = [(line.position, line.point) for line in sheet.lines if line.point]
-    doors = [line.point for line in sheet.deliveries if line.point] or [depot]
-    place, scale = _projection([depot, *(point for _, point in located)])
+    located = {line.label: line.point for line in sheet.lines if line.point}
+    doors = [line.point for line in sheet.lines if line.point and line.delivery_id] or [depot]
+    place, scale = _projection([depot, *located.values()])
     close_place, close_scale = _projection(doors)
     if len(doors) > 10 and scale < close_scale * _SMALLEST_SHARE:
         place, scale = close_place, close_scale
 
-    path = [place(point) for point in (depot, *(point for _, point in located), *[depot] * sheet.returns)]
+    from_depot, to_an_end = "S" not in located, sheet.returns or "E" in located
+    path = [place(point) for point in (*[depot] * from_depot, *located.values(), *[depot] * sheet.returns)]
     outside = [not (0 < x < WIDTH and 0 < y < HEIGHT) for x, y in path]
     spots = [_within_frame(spot) for spot in path]
     legs = {True: "", False: ""}
     for leg in range(1, len(spots)):
-        dashed = outside[leg - 1] or outside[leg] or leg > len(located)
+        dashed = outside[leg - 1] or outside[leg] or (to_an_end and leg == len(spots) - 1)
         legs[dashed] += "M{:.0f} {:.0f} {:.0f} {:.0f}".format(*spots[leg - 1], *spots[leg])
-    x, y = spots[0]
+    x, y = _within_frame(place(depot))
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {WIDTH} {HEIGHT}" text-anchor="middle" '
         'font-family="Arial,Liberation Sans,DejaVu Sans,Libertinus Serif" font-size="7">'
         f'<path d="{legs[False]}" stroke="#555" stroke-linecap="round"/>'
         f'<path d="{legs[True]}" stroke="#888" stroke-width=".7" stroke-dasharray="3 2"/>'
-        + _markers(zip((position for position, _ in located), spots[1:], strict=False), spots[0])
+        + _markers(zip(located, spots[from_depot:], strict=False), (x, y))
         + f'<rect x="{x - 6:.0f}" y="{y - 6:.0f}" width="12" height="12"/>'
         f'<text x="{x:.0f}" y="{y + 2.5:.1f}" fill="#fff" font-weight="bold">D</text>'
         f"{_scale_bar(scale)}</svg>"
@@ -75,30 +76,32 @@ def _within_frame(spot: Spot) -> Spot:
     return round(WIDTH / 2 + x / excess), round(HEIGHT / 2 + y / excess)
 
 
-def _markers(stops: Iterable[tuple[int, Spot]], depot: Spot) -> str:
+def _markers(stops: Iterable[tuple[str, Spot]], depot: Spot) -> str:
     """A numbered ring on each stop that has room. Others get a dot, and on a short route a ring beside it."""
-    ordered = sorted(stops, key=lambda stop: (stop[0] != 1, stop[0] % 10 != 0, stop[0] % 5 != 0))
+    ordered = sorted(
+        stops, key=lambda stop: (stop[0] not in ("S", "E", "1"), stop[0][-1] != "0", stop[0][-1] != "5")
+    )
     short = len(ordered) <= _SHORT_ROUTE
-    taken = {0: depot}
+    taken = {"D": depot}
 
     def free(spot: Spot) -> bool:
         return all(math.dist(spot, other) >= (13 if short else 24) for other in taken.values())
 
-    for position, spot in ordered:
+    for label, spot in ordered:
         if free(spot):
-            taken[position] = spot
+            taken[label] = spot
     dots = rings = numbers = ""
-    for position, (x, y) in ordered:
-        if position not in taken:
+    for label, (x, y) in ordered:
+        if label not in taken:
             dots += f'<circle cx="{x}" cy="{y}" r="1.6"/>'
             beside = (_within_frame((x + right, y + down)) for right, down in _NUDGES * short)
             if not (room := next(filter(free, beside), None)):
                 continue
-            taken[position] = room
+            taken[label] = room
             dots += f'<path d="M{x} {y} {room[0]} {room[1]}" stroke="#999" stroke-width=".4"/>'
-        x, y = taken[position]
-        rings += f'<circle cx="{x}" cy="{y}" r="{6 if position < 100 else 7.5}"/>'
-        numbers += f'<text x="{x}" y="{y + 2.5}">{position}</text>'
+        x, y = taken[label]
+        rings += f'<circle cx="{x}" cy="{y}" r="{6 if len(label) < 3 else 7.5}"/>'
+        numbers += f'<text x="{x}" y="{y + 2.5}">{label}</text>'
     return f'{dots}<g fill="#fff" stroke="#000" stroke-width=".8">{rings}</g>{numbers}'
 
 

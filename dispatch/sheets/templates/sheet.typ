@@ -29,10 +29,22 @@
     if row.order != "" { small("Order\u{a0}" + row.order) }
   },
   row.address,
+  if row.other_end != "" { small(row.other_end) },
   if row.phone != "" { "Tel. " + row.phone },
   if row.notes != "" { emph(row.notes) },
   ..row.alerts.map(alert => box(fill: black, inset: (x: 1mm, y: 0.8mm), text(8pt, white, strong(alert)))),
 )
+
+#let details(row) = if row.details != () {
+  block(
+    above: 2mm,
+    stroke: (left: 1.5pt),
+    inset: (left: 1.5mm, y: 0.4mm),
+    lines(..row.details.map(((label, value)) => small(label + ": ") + strong(value))),
+  )
+}
+
+#let moved(row) = lines(..row.moved.map(((verb, load)) => lines(if verb != "" { strong(verb) }, ..load)))
 
 #let pixels = read("/codes", encoding: none)
 #let code(place) = {
@@ -42,18 +54,20 @@
 }
 
 #let stop(row) = {
-  // A row stays on one page, unless it might be taller than a page.
-  let long = row.notes.len() + row.address.len() + 50 * row.notes.matches("\n").len() > 1000
+  // A row stays on one page, unless in the widest font it might be taller than a page.
+  let texts = (row.title, row.order, row.address, row.other_end, row.phone, row.notes, row.alerts, row.details)
+  let parts = (texts, row.moved).flatten()
+  let long = parts.join().len() + 10 * parts.len() > 700
   (
     align(center, large(row.position)),
     lines(large(row.eta), ..row.times.map(text.with(size: 9pt))),
-    door(row),
-    lines(..row.load),
+    door(row) + details(row),
+    moved(row),
     if row.code != "" { link(row.link, code(row.code)) },
-    if row.delivery {
+    if row.door {
       rect(width: 100%, height: 14mm, radius: 1mm, stroke: 0.5pt + luma(80), align(center + horizon, row.outcome))
     },
-  ).map(table.cell.with(breakable: long, fill: if not row.delivery { luma(238) }))
+  ).map(table.cell.with(breakable: long, fill: if not row.door { luma(238) }))
 }
 
 #let stops(sheet) = table(
@@ -61,7 +75,7 @@
   inset: (x, y) => (x: if x == 0 { 0mm } else { 1.5mm }, y: 2mm),
   stroke: (x, y) => (bottom: if y == 0 { 1pt } else { 0.5pt + luma(150) }),
   table.header(
-    ..(align(center)[\#], [ETA, window], [Deliver to], [Load], [Navigate], [Signature]).map(
+    ..(align(center)[\#], [ETA, window], sheet.doors_title, [Load], [Navigate], [Signature]).map(
       title => small(strong(title)),
     ),
   ),
@@ -91,9 +105,11 @@
   })
   set text(size: 8.5pt)
   // Typst does not balance columns, so a list that fits on one page is halved here.
-  if list.parcels.len() > 40 { columns(2, gutter: 8mm, parcels(list.parcels)) } else {
+  let flowing() = columns(2, gutter: 8mm, parcels(list.parcels))
+  if list.parcels.len() > 40 { flowing() } else {
     let halves = list.parcels.chunks(calc.ceil(list.parcels.len() / 2))
-    block(breakable: false, grid(columns: (1fr, 1fr), column-gutter: 8mm, ..halves.map(parcels)))
+    let halved = block(breakable: false, grid(columns: (1fr, 1fr), column-gutter: 8mm, ..halves.map(parcels)))
+    context if measure(halved, width: page.width - 24mm).height < 200mm { halved } else { flowing() }
   }
 }
 

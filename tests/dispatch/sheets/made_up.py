@@ -32,8 +32,7 @@ def line(position, **fields):
         address=f"{position} Avenida {rng.randint(1, 20)}-{rng.randint(10, 99)}, Zona 10",
         phone=f"+502 5555 {position:04}",
         notes=rng.choice(["", "", "Ring twice; goods entrance is at the back"]),
-        weight_kg=rng.randint(5, 400) / 10,
-        units=rng.randint(1, 4),
+        load={"kg": rng.randint(5, 400) / 10, "units": rng.randint(1, 4)},
         status="assigned",
     )
     return replace(made, **fields)

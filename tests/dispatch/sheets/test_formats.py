@@ -4,6 +4,7 @@ import re
 import shutil
 import subprocess
 from base64 import b64decode
+from dataclasses import replace
 from html import unescape
 
 import pytest
@@ -18,7 +19,7 @@ from zxingcpp import read_barcode
 from dispatch.fields import clean_text
 from dispatch.sheets import fonts, pdf
 from dispatch.sheets.formats import render
-from dispatch.sheets.model import Layout
+from dispatch.sheets.model import Layout, Line, Point
 from tests.dispatch.sheets.made_up import DEPOT, line, pause, sheet
 
 AWKWARD = [
@@ -32,15 +33,33 @@ AWKWARD = [
     "&lt; \\",
     '"q" // c',
 ]
+HOME = Point(14.63, -90.55)
+PARCEL = {"units": 1, "kg": 3}
+CASH = (("COD", "62.80"), ("Floor", "3, no lift"))
 TWO_TRIPS = sheet(
     [
-        line(1, status="delivered", weight_kg=10, units=1),
-        line(2, weight_kg=None, units=2, alerts=("D-002 is 12 min late",)),
+        line(1, status="delivered", load={"kg": 10, "units": 1}),
+        line(2, load={"units": 2}, alerts=("D-002 is 12 min late",)),
         pause(3, "break"),
         pause(4, "handover", "VAN-2", DEPOT),
-        line(5, loaded_at=4, weight_kg=1.5, units=1),
-        line(6, loaded_at=4, weight_kg=2, units=1),
+        line(5, loaded_at=4, load={"kg": 1.5, "units": 1}),
+        line(6, loaded_at=4, load={"kg": 2, "units": 1}),
     ]
+)
+THERE_AND_BACK = sheet(
+    [
+        Line(position=0, kind="start", eta="07:30", departure="07:30", point=HOME),
+        pause(1, "load", "Bodega", DEPOT),
+        line(2, loaded_at=1, load={"units": 2, "kg": 90, "m3": 0.45}, collect={"units": 9}, details=CASH),
+        line(3, kind="pickup", shipment=True, delivery_id="J-1", other_address="Far End 1", load=PARCEL),
+        line(4, kind="pickup", name="Rita", status="collected", load={"units": 1, "kg": 20}),
+        line(5, shipment=True, delivery_id="J-1", other_address="Shop 2", load=PARCEL, loaded_at=None),
+        line(6, loaded_at=1, status="failed", load=PARCEL, collect={"units": 100}),
+        line(7, loaded_at=1, delivery_id="D-006", load=PARCEL),
+        replace(pause(8, "load", "Bodega", DEPOT), only_unloads=True),
+        Line(position=9, kind="end", eta="16:10", departure="16:10", point=HOME),
+    ],
+    returns=False,
 )
 
 
@@ -95,13 +114,52 @@ def test_the_loading_list_is_in_reverse_for_each_trip(format):
     assert "Weight unknown for 1 of 4 deliveries" in stops
 
 
+@pytest.mark.parametrize("format", ["md", "html", "pdf"])
+def test_a_sheet_says_what_to_collect_and_where_it_goes(format):
+    stops, loading = shown(THERE_AND_BACK, format).replace(",", "").split("Loading list")
+    for words in (
+        "Deliveries 3 Pickups 2",
+        "Load 3 units 93 kg 0.45 m³ Bring back 10 units over 20 kg",
+        "Collect 9 units",
+        "COD 62.80",
+        "Floor 3 no lift",
+        "To stop 5 Far End 1",
+        "From stop 3 Shop 2",
+        "Collect from Rita",
+        "Collected",
+        "Unload at Bodega",
+        "Unload 10 units over 20 kg",
+    ):
+        assert words in stops.replace(":", "")
+    assert re.findall(r"[DJ]-\d+|Stop \d", loading) == ["Stop 1", "D-006", "D-002"]
+
+
+@pytest.mark.parametrize("format", ["md", "csv", "html", "pdf"])
+def test_a_plain_day_has_no_word_of_collecting(format):
+    assert not re.search("collect|pickup|bring back|unload|details|amounts", shown(TWO_TRIPS, format).lower())
+
+
+def test_csv_adds_columns_for_what_is_used_after_the_usual_ones():
+    rows = list(csv.DictReader(io.StringIO(render([THERE_AND_BACK], "csv", Layout()).text)))
+    assert list(rows[2].items())[-5:] == [
+        *(("signature", ""), ("amounts.m3", "0.45"), ("collect.units", "9")),
+        *(("details.COD", "62.80"), ("details.Floor", "3, no lift")),
+    ]
+    assert [row["kind"] for row in rows[:4]] == ["start", "load", "delivery", "pickup"]
+
+
+def test_a_start_and_an_end_away_from_the_depot_have_links():
+    assert render([THERE_AND_BACK], "html", Layout()).text.count("destination=14.63000,-90.55000") == 2
+
+
 @pytest.mark.parametrize("format", ["md", "csv", "html", "pdf"])
 @pytest.mark.parametrize("text", AWKWARD)
 def test_users_text_stays_text(format, text):
     fields = ("name", "delivery_id", "address", "phone", "notes")
-    stop = line(1, **{field: f"{text} {field}" for field in fields})
+    details = ((f"{text} label", f"{text} value"),)
+    stop = line(1, details=details, **{field: f"{text} {field}" for field in fields})
     seen = shown(sheet([stop], driver=f"{text} driver", vehicle_id=f"{text} van"), format)
-    for field in (*fields, "driver", "van"):
+    for field in (*fields, "driver", "van", "label", "value"):
         assert f"{text} {field}" in seen
 
 
@@ -144,14 +202,29 @@ def test_paper_sizes(paper, points):
     assert f"size: {paper};" in render([sheet(1)], "html", Layout(paper)).text
 
 
-def test_the_longest_texts_stay_on_the_paper():
-    words = " ".join(f"W{number}" for number in range(400))
-    longest = line(1, name=words, address=words, phone=words, notes=f"{words} {'x' * 200} END")
+WORDS = " ".join(f"W{number}" for number in range(400))
+LONGEST = {
+    "one stop": sheet([line(1, name=WORDS, address=WORDS, phone=WORDS, notes=f"{WORDS} {'x' * 200} END")]),
+    "customer": sheet([line(1, name="WWWWWWWWWWW " * 160, notes="END")]),
+    "details": sheet([line(1, details=(*((f"L{number}", "1") for number in range(90)), ("L", "END")))]),
+    "heading": sheet([line(1, notes="END")], driver=WORDS, depot=WORDS),
+    "loading list": sheet([line(n, delivery_id=f"{n} {WORDS[:95]}", notes="END") for n in range(1, 41)]),
+}
+
+
+@pytest.mark.parametrize("system_fonts", [True, False])
+@pytest.mark.parametrize("long", LONGEST)
+def test_the_longest_texts_stay_on_the_paper(long, system_fonts, monkeypatch):
+    if not system_fonts:
+        monkeypatch.setattr(fonts, "installed", lambda: typst.Fonts(include_system_fonts=False))
     heights = []
-    for page in pages(sheet([longest])):
-        page.extract_text(visitor_text=lambda text, matrix, *_: text.strip() and heights.append(matrix[5]))
-    assert min(heights) > 0
-    assert "END" in shown(sheet([longest]), "pdf")
+
+    def note(text, matrix, *_):
+        if text.strip():
+            heights.append(matrix[5])
+
+    assert "END" in " ".join(page.extract_text(visitor_text=note) for page in pages(LONGEST[long]))
+    assert 15 < min(heights) < max(heights) < 830
 
 
 @pytest.mark.parametrize("lines", [[], [line(1, point=DEPOT)], [pause(1, "break")]])

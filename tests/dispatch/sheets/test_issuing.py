@@ -97,7 +97,10 @@ def test_a_break_and_a_second_trip_stand_in_place(empty_desk):
     orders = [{"weight_kg": 80, "window_end": "09:00"}, {"weight_kg": 80, "window_start": "15:00"}]
     (route,) = small_day(empty_desk, [van], orders)
     sheet = read_sheet(empty_desk, route.route_id)
-    assert sorted(line.title for line in sheet.lines if not line.delivery_id) == ["Break", "Load at Yard"]
+    assert sorted(line.title for line in sheet.lines if not line.delivery_id) == [
+        "Break",
+        "Load at Yard",
+    ]
     first, second = sheet.loadings
     assert (first.title, [parcel.delivery_id for parcel in first.parcels]) == ("Before leaving Yard", ["o0"])
     assert second.title.endswith("Load at Yard")

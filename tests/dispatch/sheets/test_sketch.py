@@ -1,7 +1,7 @@
 import math
 from xml.etree import ElementTree
 
-from dispatch.sheets.model import Point
+from dispatch.sheets.model import Line, Point
 from dispatch.sheets.sketch import HEIGHT, WIDTH, sketch
 from tests.dispatch.sheets.made_up import line, sheet
 
@@ -35,3 +35,15 @@ def test_a_far_depot_goes_to_the_edge_and_leaves_the_stops_legible():
     assert 0 < at["D"][0] < WIDTH
     assert HEIGHT - 10 < at["D"][1] < HEIGHT
     assert sum(name.isdigit() for name in at) > 12
+
+
+def test_a_route_from_home_to_home_does_not_start_or_end_at_the_depot():
+    home = {"eta": "08:00", "departure": "08:00", "point": Point(14.7, -90.4)}
+    lines = [Line(position=0, kind="start", **home), line(1), Line(position=2, kind="end", **home)]
+    made = sheet(lines, returns=False)
+    at = labels(made)
+    driven, last = (path.get("d") for path in ElementTree.fromstring(sketch(made)).findall("{*}path")[:2])
+    start = f"{at['S'][0]:.0f} {at['S'][1] - 2.5:.0f}"
+    assert driven.startswith(f"M{start}")
+    assert last.endswith(start)
+    assert {"D", "E"} <= at.keys()

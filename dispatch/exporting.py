@@ -3,12 +3,13 @@
 import datetime
 import io
 import json
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any, Literal
 
-from data.deliveries import deliveries_on
-from data.fleet import all_depots, all_vehicles
+from data.deliveries import DeliveryRow, Window, deliveries_on
+from data.plans import RouteRow, routes_on
 from dispatch.clock import optional_clock
 from dispatch.day.views.read import read_plan
 from dispatch.day.views.results import Plan, Route
@@ -17,13 +18,13 @@ from dispatch.errors import DispatchError
 from dispatch.fields import Date, Result, Text
 from dispatch.folders import write_file
 from dispatch.listing import described
-from dispatch.spreadsheet import csv_text
+from dispatch.records import BY_NAME, Delivery
+from dispatch.spreadsheet import Record, csv_text, prefixed, rows_of
 from dispatch.tools import tool
 from dispatch.validation import refusal
 from dispatch.wording import counted
 
 Format = Literal["csv", "xlsx", "geojson"]
-Record = dict[str, Any]
 
 _SUFFIXES: dict[str, Format] = {".csv": "csv", ".xlsx": "xlsx", ".geojson": "geojson", ".json": "geojson"}
 _DELIVERY_COLUMNS = (
@@ -32,6 +33,13 @@ _DELIVERY_COLUMNS = (
     *("service_min", "priority", "skills", "depot_id", "ready_at", "phone", "notes", "account"),
     *("violations", "reason_code", "reason"),
 )
+# These follow, each only if some order has it.
+_FURTHER_COLUMNS = (
+    *("kind", "pickup_address", "pickup_lat", "pickup_lon", "pickup_windows", "pickup_service_min", "email"),
+    *("pinned_vehicle_id", "preferred_vehicle_id", "pickup_position", "pickup_eta", "collected_at"),
+    *("arrived_at", "time_source", "late_min", "cost_share"),
+)
+_ORDER = (*_DELIVERY_COLUMNS, *_FURTHER_COLUMNS, *BY_NAME)
 _ROUTE_COLUMNS = (
     *("date", "route_id", "vehicle_id", "driver", "depot_id", "departure", "return_time", "distance_km"),
     *("duration_min", "deliveries", "finished", "peak_kg", "peak_units", "state", "distance_source"),
@@ -56,16 +64,19 @@ def export_day(desk: Desk, date: Date, format: Format | None = None, path: Text 
         raise refusal({"path": f"should end in .{format}, as the file's format is {format}."})
     with desk.read():
         plan = read_plan(desk, date)
-        deliveries = _deliveries(desk, plan)
+        rows, currency = routes_on(desk.db, date), desk.settings.currency
+        deliveries = list(_deliveries(desk, plan, rows))
     if not deliveries:
         raise DispatchError(f"There are no deliveries on {date} to export.")
-    routes = [_route(route, plan) for route in plan.routes]
+    routes = [_route(route, rows[route.vehicle_id], plan, currency) for route in plan.routes]
     if format == "csv":
-        content = csv_text([_DELIVERY_COLUMNS, *(each.values() for each in deliveries)]).encode("utf-8-sig")
+        content = csv_text(rows_of(deliveries, _ORDER)).encode("utf-8-sig")
     elif format == "xlsx":
-        content = _workbook({"Deliveries": deliveries, "Routes": routes})
+        content = _workbook(
+            {"Deliveries": list(rows_of(deliveries, _ORDER)), "Routes": list(rows_of(routes))}
+        )
     else:
-        features = list(_features(desk, plan, deliveries, routes))
+        features = list(_features(plan, rows, deliveries, routes))
         content = json.dumps({"type": "FeatureCollection", "features": features}, ensure_ascii=False).encode()
     file = write_file(desk, path or f"{date}-plan.{format}", content)
     summary = f"Wrote {counted(len(deliveries), 'delivery')} on {counted(len(routes), 'route')} to {file}"
@@ -74,82 +85,132 @@ def export_day(desk: Desk, date: Date, format: Format | None = None, path: Text 
     )
 
 
-def _deliveries(desk: Desk, plan: Plan) -> list[Record]:
+def _deliveries(desk: Desk, plan: Plan, routes: Mapping[str, RouteRow]) -> Iterator[Record]:
     """In driving order, route by route, and then those on no route."""
-    outcomes: dict[str, Record] = {
-        stop.delivery_id: {
-            "route_id": route.route_id,
-            "vehicle_id": route.vehicle_id,
-            "driver": route.driver,
-            "position": stop.position,
-            "eta": stop.eta,
-            "violations": "; ".join(violation.message for violation in stop.violations),
-        }
-        for route in plan.routes
-        for stop in route.stops or ()
-        if stop.delivery_id
-    }
+    rows = {row.id: row for row in deliveries_on(desk.db, plan.date)}
+    views = dict(zip(rows, described(desk, plan.date, rows.values()), strict=True))
+    outcomes, shares = _stops(plan, views), _cost_shares(plan, routes)
     outcomes |= {
         each.delivery_id: each.model_dump(include={"reason_code", "reason"}) for each in plan.unassigned
     }
-    rows = {row.id: row for row in deliveries_on(desk.db, plan.date)}
-    views = dict(zip(rows, described(desk, plan.date, rows.values()), strict=True))
-    records = []
+    mixed = any(row.kind != "delivery" for row in rows.values())
     for name in outcomes | rows:
-        fields = vars(views[name]) | outcomes.get(name, {})
-        spans = (
-            f"{optional_clock(start) or ''}-{optional_clock(end) or ''}" for start, end in rows[name].windows
-        )
-        fields |= {"windows": "; ".join(spans), "skills": "; ".join(fields["skills"])}
-        records.append(
-            {column: None if fields.get(column) == "" else fields.get(column) for column in _DELIVERY_COLUMNS}
-        )
-    return records
+        view = views[name]
+        fields = vars(view) | outcomes.get(name, {}) | _spelt(rows[name]) | _reports(view)
+        fields |= {"kind": view.kind if mixed else None, "cost_share": shares.get(name)}
+        record = {
+            column: None if (value := fields.get(column)) == "" else value for column in _DELIVERY_COLUMNS
+        }
+        record |= {
+            column: fields[column] for column in _FURTHER_COLUMNS if fields.get(column) not in (None, "")
+        }
+        yield record | prefixed(**{prefix: fields[prefix] for prefix in BY_NAME})
 
 
-def _route(route: Route, plan: Plan) -> Record:
+def _stops(plan: Plan, views: Mapping[str, Delivery]) -> dict[str, Record]:
+    """An order that was tried on two routes shows its last stop on the one that has it now."""
+    found: dict[str, Record] = {}
+    for route in plan.routes:
+        for stop in route.stops or ():
+            if not stop.delivery_id:
+                continue
+            view, record = views[stop.delivery_id], found.setdefault(stop.delivery_id, {})
+            if stop.kind != "delivery" and view.kind == "shipment":
+                record |= {"pickup_position": stop.position, "pickup_eta": stop.eta}
+            if view.route_id in (None, route.route_id):
+                record |= {"route_id": route.route_id, "vehicle_id": route.vehicle_id, "driver": route.driver}
+                record |= {"position": stop.position, "eta": stop.eta}
+                broken = [record.get("violations"), *(each.message for each in stop.violations)]
+                record["violations"] = "; ".join(filter(None, broken))
+    return found
+
+
+def _cost_shares(plan: Plan, routes: Mapping[str, RouteRow]) -> dict[str, float]:
+    """A route's cost falls evenly on its orders, as in the figures of an account."""
+    shares: dict[str, float] = defaultdict(float)
+    for route in plan.routes:
+        ids = {stop.delivery_id for stop in route.stops or () if stop.delivery_id}
+        for name in ids:
+            shares[name] += routes[route.vehicle_id].cost / len(ids)
+    return {name: round(share, 2) for name, share in shares.items()}
+
+
+def _spelt(row: DeliveryRow) -> Record:
+    def spans(windows: Iterable[Window]) -> str:
+        return "; ".join(
+            f"{optional_clock(start) or ''}-{optional_clock(end) or ''}" for start, end in windows
+        )
+
+    return {
+        "windows": spans(row.windows),
+        "pickup_windows": spans(row.pickup_windows),
+        "skills": "; ".join(row.skills),
+    }
+
+
+def _reports(view: Delivery) -> Record:
+    """When a shipment was collected, and how the time in `finished_at` is known."""
+    attempts = view.attempts or []
+    record: Record = {
+        "collected_at": next((each.at for each in attempts if each.status == "collected"), None)
+    }
+    if view.finished_at:
+        record |= {name: getattr(attempts[-1], name) for name in ("arrived_at", "time_source", "late_min")}
+    return record
+
+
+def _route(route: Route, row: RouteRow, plan: Plan, currency: str | None) -> Record:
     fields = vars(route) | {"distance_source": plan.distance_source}
-    return {column: fields[column] for column in _ROUTE_COLUMNS}
+    costs = {"cost": round(row.cost, 2), "currency": currency, "default_rates": bool(row.default_rates)}
+    peaks = prefixed(peak_amounts=dict(row.peak_amounts))
+    return {column: fields[column] for column in _ROUTE_COLUMNS} | costs | peaks
 
 
-def _workbook(sheets: dict[str, list[Record]]) -> bytes:
+def _workbook(sheets: dict[str, list[list[Any]]]) -> bytes:
+    """Each sheet is a header and rows that begin with a date."""
     import xlsxwriter
 
     file = io.BytesIO()
     with xlsxwriter.Workbook(file, {"in_memory": True, "default_date_format": "yyyy-mm-dd"}) as workbook:
-        for name, records in sheets.items():
-            if not records:
+        for name, (header, *rows) in sheets.items():
+            if not rows:
                 continue
             sheet = workbook.add_worksheet(name)
             # Left to itself, the library makes formulas and links of text that looks like them.
             sheet.add_write_handler(str, lambda sheet, *cell: sheet.write_string(*cell))
-            sheet.write_row(0, 0, list(records[0]), workbook.add_format({"bold": True}))
-            for number, record in enumerate(records, 1):
-                sheet.write_row(
-                    number, 0, (record | {"date": datetime.date.fromisoformat(record["date"])}).values()
-                )
+            sheet.write_row(0, 0, header, workbook.add_format({"bold": True}))
+            for number, (date, *cells) in enumerate(rows, 1):
+                sheet.write_row(number, 0, [datetime.date.fromisoformat(date), *cells])
             sheet.freeze_panes(1, 0)
-            sheet.autofilter(0, 0, len(records), len(records[0]) - 1)
+            sheet.autofilter(0, 0, len(rows), len(header) - 1)
             sheet.autofit(400)
     return file.getvalue()
 
 
-def _features(desk: Desk, plan: Plan, deliveries: list[Record], routes: list[Record]) -> Iterator[Record]:
+def _features(
+    plan: Plan, rows: Mapping[str, RouteRow], deliveries: list[Record], routes: list[Record]
+) -> Iterator[Record]:
     """A point for each delivery and depot, and a line from stop to stop for each route."""
 
     def feature(kind: str, shape: str, coordinates: list[Any] | None, properties: Record) -> Record:
         geometry = coordinates and {"type": shape, "coordinates": coordinates}
         return {"type": "Feature", "geometry": geometry, "properties": {"kind": kind, **properties}}
 
-    depots, vehicles = all_depots(desk.db), all_vehicles(desk.db)
+    depots = {row.depot.id: row.depot for row in rows.values()}
     for record in deliveries:
         yield feature(
             "delivery", "Point", None if record["lat"] is None else [record["lon"], record["lat"]], record
         )
-    for depot in (depots[name] for name in sorted({route.depot_id for route in plan.routes})):
+    for depot in map(depots.__getitem__, sorted(depots)):
         yield feature("depot", "Point", [depot.lon, depot.lat], {"depot_id": depot.id, "name": depot.name})
     for route, record in zip(plan.routes, routes, strict=True):
-        home = [[depots[route.depot_id].lon, depots[route.depot_id].lat]]
-        stops = [[stop.lon, stop.lat] for stop in route.stops or () if stop.lat is not None]
-        line = home + stops + home * vehicles[route.vehicle_id].returns_to_depot
+        row = rows[route.vehicle_id]
+        vehicle, base = row.vehicle, [row.depot.lon, row.depot.lat]
+        start = base if vehicle.start_lat is None else [row.start_lon, row.start_lat]
+        ends = (
+            [base] * vehicle.returns_to_depot
+            if vehicle.end_lat is None
+            else [[vehicle.end_lon, vehicle.end_lat]]
+        )
+        line = [start, *([stop.lon, stop.lat] for stop in route.stops or () if stop.lat is not None), *ends]
         yield feature("route", "LineString", line if len(line) > 1 else None, record)

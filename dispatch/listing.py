@@ -1,11 +1,17 @@
 """`list_deliveries` and `list_vehicles`, and the dates that have work."""
 
+import datetime
 import re
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple
+from itertools import groupby
+from operator import itemgetter
+from typing import Annotated, Any, NamedTuple
+
+from pydantic import Field
 
 from data.deliveries import (
     DeliveryRow,
+    count_deliveries,
     deliveries_by_date,
     deliveries_on,
     last_date,
@@ -13,6 +19,7 @@ from data.deliveries import (
     unfinished_dates,
 )
 from data.fleet import all_depots, all_outages, all_vehicles, vehicles_on
+from data.listing import Wanted, listed
 from data.plans import get_plan
 from data.sample import sample_dates
 from data.usage import placements
@@ -24,14 +31,16 @@ from dispatch.paging import Page, fitting, next_offset
 from dispatch.places.folding import fold
 from dispatch.records import Delivery, Depot, Status, Vehicle
 from dispatch.tools import tool
+from dispatch.validation import refusal
 
+MOST_DAYS = 366
 _DIGITS = re.compile(r"[0-9]+")
 
 
 class DeliveryList(Page):
     date: str
-    revision: int
-    deliveries: list[Delivery]
+    revision: int  # of `date`
+    deliveries: list[Delivery] | list[dict[str, Any]]  # the latter with `fields`
     note: str | None = None
 
 
@@ -56,23 +65,44 @@ def list_deliveries(
     query: Text | None = None,
     limit: Positive | None = None,
     offset: Count = 0,
+    until: Annotated[Date | None, Field(description="Last date, to list several")] = None,
+    vehicle_id: Id | None = None,
+    delivery_ids: list[Id] | None = None,
+    fields: Annotated[list[Id] | None, Field(description="Only these, to fit more in a page")] = None,
 ) -> DeliveryList:
     """A date's deliveries, each with its route and ETA.
 
-    `query` finds words in the id, customer, address, account, phone or notes.
+    `query` finds words in the id, customer, addresses, account, phone, email, notes or details.
     """
-    everything = deliveries_on(desk.db, date)
+    wanted = Wanted(date, until or date, status, vehicle_id, delivery_ids)
+    _check(desk, wanted, fields or [])
     words = fold(query or "").split()
-    rows = [row for row in everything if status in (None, row.status) and (not words or _has(row, words))]
-    rows.sort(key=lambda row: (row.id != query, in_counting_order(row.id)))
-    shown = fitting(desk, described(desk, date, rows[offset:]), limit)
+    found = [
+        (day, name)
+        for day, name, text in listed(desk.db, wanted, with_text=bool(words))
+        if not words or all(map(fold(text).__contains__, words))
+    ]
+    found.sort(key=itemgetter(0))
+    deliveries = _page(desk, found, offset, query)
+    if fields is None:
+        shown: list[Delivery] | list[dict[str, Any]] = fitting(desk, deliveries, limit)
+    else:
+        columns = {"id", "date", *fields} if until else {"id", *fields}
+        shown = fitting(
+            desk, (each.model_dump(include=columns, exclude_none=True) for each in deliveries), limit
+        )
+    note = None
+    if not (found or until or count_deliveries(desk.db, date)):
+        note = _where_the_work_is(desk)
+    elif missing := set(delivery_ids or ()) - {name for _, name in found}:
+        note = f"Not among these: {some(sorted(missing))}."
     return DeliveryList(
         date=date,
         revision=desk.revision(date),
         deliveries=shown,
-        total=len(rows),
-        next_offset=next_offset(offset, len(shown), len(rows)),
-        note=None if everything else _where_the_work_is(desk),
+        total=len(found),
+        next_offset=next_offset(offset, len(shown), len(found)),
+        note=note,
     )
 
 
@@ -146,11 +176,26 @@ def in_counting_order(name: str) -> str:
     return _DIGITS.sub(lambda digits: digits[0].zfill(20), name.casefold())
 
 
-def _has(row: DeliveryRow, words: list[str]) -> bool:
-    text = fold(
-        " ".join(filter(None, (row.id, row.customer, row.address, row.account, row.phone, row.notes)))
-    )
-    return all(word in text for word in words)
+def _check(desk: Desk, wanted: Wanted, fields: list[str]) -> None:
+    days = (datetime.date.fromisoformat(wanted.last) - datetime.date.fromisoformat(wanted.first)).days + 1
+    if not 1 <= days <= MOST_DAYS:
+        raise refusal({"until": f"should be {wanted.first} or later, for at most {MOST_DAYS} days in all."})
+    if wanted.vehicle_id and wanted.vehicle_id not in (vehicles := all_vehicles(desk.db)):
+        raise unknown("vehicle", wanted.vehicle_id, vehicles, "vehicle_id")
+    for name in fields:
+        if name not in Delivery.model_fields:
+            raise unknown("field", name, Delivery.model_fields, "fields")
+
+
+def _page(desk: Desk, found: list[tuple[str, str]], offset: int, query: str | None) -> Iterator[Delivery]:
+    """Date by date, and only as far as it is read. An id that is the query comes first."""
+    for date, keys in groupby(found, itemgetter(0)):
+        ids = [name for _, name in keys]
+        if offset < len(ids):
+            ids.sort(key=lambda name: (name != query, in_counting_order(name), name))
+            rows = {row.id: row for row in deliveries_on(desk.db, date, ids[offset:])}
+            yield from described(desk, date, (rows[name] for name in ids[offset:]))
+        offset = max(0, offset - len(ids))
 
 
 def _where_the_work_is(desk: Desk) -> str:

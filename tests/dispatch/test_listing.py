@@ -1,5 +1,6 @@
 import pytest
 
+from dispatch.day.tools.plan import plan_routes
 from dispatch.errors import DispatchError
 from dispatch.limits import RESULT_CHARS
 from dispatch.listing import list_deliveries, list_vehicles, nearest_work_date, work_dates
@@ -58,3 +59,48 @@ def test_an_id_without_a_date_is_the_one_unfinished_delivery(empty_desk):
     assert find_delivery(empty_desk, "A1").date == "2027-03-01"
     with pytest.raises(DispatchError, match="Did you mean 'A1'"):
         find_delivery(empty_desk, "a1", "2027-03-01")
+
+
+def test_pages_of_chosen_fields_run_on_over_several_dates(empty_desk):
+    dates = ["2027-03-01", "2027-03-02", "2027-03-04"]
+    for date in [*dates, "2027-03-05"]:
+        save_deliveries(empty_desk, [{"id": n, "customer": f"C{n}"} for n in (10, 9, 1)], date)
+    asked = {"until": dates[-1], "fields": ["customer", "phone"], "limit": 4}
+    pages = [list_deliveries(empty_desk, dates[0], offset=offset, **asked) for offset in (0, 4, 8)]
+    assert [(page.total, page.next_offset) for page in pages] == [(9, 4), (9, 8), (9, None)]
+    assert [each for page in pages for each in page.deliveries] == [
+        {"id": str(n), "date": date, "customer": f"C{n}"} for date in dates for n in (1, 9, 10)
+    ]
+
+
+def test_deliveries_are_chosen_by_vehicle_or_by_id(desk):
+    route = plan_routes(desk, SAMPLE_DAY, engine="savings").routes[0]
+    found = list_deliveries(desk, SAMPLE_DAY, vehicle_id=route.vehicle_id, fields=["vehicle_id"])
+    assert [each["vehicle_id"] for each in found.deliveries] == [route.vehicle_id] * route.deliveries
+    named = list_deliveries(desk, SAMPLE_DAY, delivery_ids=["D002", "D001", "D999"])
+    assert ([each.id for each in named.deliveries], named.note) == (
+        ["D001", "D002"],
+        "Not among these: D999.",
+    )
+
+
+@pytest.mark.parametrize("query", ["schlüssel", "k-14", "ana@example", "muhlweg", "inv-77"])
+def test_a_query_covers_details_email_and_the_pickup_address(empty_desk, query):
+    details = {"details": {"Schlüssel": "K-14"}, "office_details": {"Invoice": "INV-77"}}
+    order = {"id": "A", "email": "ana@example.com", "pickup_address": "Mühlweg 2", **details}
+    save_deliveries(empty_desk, [order, {"id": "B"}], SAMPLE_DAY)
+    assert [each.id for each in list_deliveries(empty_desk, SAMPLE_DAY, query=query).deliveries] == ["A"]
+
+
+@pytest.mark.parametrize(
+    ("asked", "cause"),
+    [
+        ({"until": "2026-08-29"}, "2026-08-30 or later"),
+        ({"until": "2036-08-29"}, "at most 366 days"),
+        ({"vehicle_id": "v1"}, "Did you mean 'V1'"),
+        ({"fields": ["costumer"]}, "Did you mean 'customer'"),
+    ],
+)
+def test_a_wrong_choice_is_refused_with_its_cause(desk, asked, cause):
+    with pytest.raises(DispatchError, match=cause):
+        list_deliveries(desk, SAMPLE_DAY, **asked)

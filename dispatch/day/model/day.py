@@ -209,10 +209,13 @@ class Day:
         self.untimed.add(vehicle_id)
 
     def take_off(self, delivery_ids: Collection[str]) -> None:
-        """Remove open stops."""
+        """Remove open stops. A cancelled parcel stays at the depot, if a later call there is presumed."""
         ids = set(delivery_ids)
         for vehicle_id in {self.serving[each] for each in ids if each in self.serving}:
-            self.put(progress.drop_stops(self.routes[vehicle_id], ids, self.clock.now))
+            route = self.routes[vehicle_id]
+            back = ids.intersection(route.presumed_before_depot)
+            self.move_parcels((each for each in back if not self.deliveries[each].unfinished), None)
+            self.put(progress.drop_stops(route, ids, self.clock.now))
         for delivery_id in ids:
             self.put_delivery(self.deliveries[delivery_id]._replace(forced=False, not_before_s=None))
 

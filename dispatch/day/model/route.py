@@ -88,6 +88,12 @@ class StoredRoute:
     def presumed(self) -> list[StopRow]:
         return self.passed[len(self.done) :]
 
+    @property
+    def presumed_before_depot(self) -> list[str]:
+        """The deliveries whose stops are presumed, and a call at the depot after them."""
+        calls = [at for at, stop in enumerate(self.presumed) if stop.kind == "load"]
+        return delivery_ids(self.presumed[: max(calls, default=0)])
+
     @cached_property
     def unreported(self) -> list[StopRow]:
         return self.stops[len(self.done) :]

@@ -10,6 +10,7 @@ from dispatch.day.planning.build_problem import DayProblem
 from dispatch.day.planning.open_problem import OpenProblem
 from solver.evaluation.loads import AT_START, loadings, without
 from solver.evaluation.schedule import Schedule, schedule
+from solver.evaluation.violations import Violation
 from solver.model.problem import NO_LIMIT, Load, Route
 
 
@@ -50,12 +51,19 @@ def _apply(built: DayProblem, vehicle: int, steps: Route) -> None:
                 problem, vehicles=[*problem.vehicles[:vehicle], own, *problem.vehicles[vehicle + 1 :]]
             )
     timed = schedule(problem, vehicle, steps)
-    passed = [*route.done, *_weighed(day, route, *timed.load[:2])]
-    stops = [*numbered(passed), *_stops(built, vehicle, route, timed)]
+    loads = _presumed_loads(day, route, *timed.load[:2])
+    presumed = (
+        stop._replace(aboard_g=grams, aboard_units=units)
+        for stop, (grams, units) in zip(route.presumed, loads[1:], strict=True)
+    )
+    stops = [*numbered([*route.done, *presumed]), *_stops(built, vehicle, route, timed)]
     whole_route = list(timed.violations)
     for stop in timed.stops:
         for violation in stop.violations:
             whole_route.remove(violation)
+    for dimension, limit in enumerate(problem.vehicles[vehicle].capacity):
+        if (over := max((load[dimension] for load in loads[:-1]), default=0) - limit) > 0:
+            whole_route.append(Violation("overload", over, None, dimension))
     row, record = route.row, day.vehicles[route.vehicle_id]
     if not route.left:
         lat, lon = built.points[problem.start_place(problem.vehicles[vehicle])]
@@ -82,16 +90,16 @@ def _apply(built: DayProblem, vehicle: int, steps: Route) -> None:
             day.put_delivery(day.deliveries[delivery_id]._replace(forced=False))
 
 
-def _weighed(day: Day, route: StoredRoute, grams: int, units: int) -> list[StopRow]:
-    """The presumed stops with their loads, worked back from what is aboard after the last."""
-    stops = []
+def _presumed_loads(day: Day, route: StoredRoute, grams: int, units: int) -> list[tuple[int, int]]:
+    """What is aboard before the presumed stops and after each, worked back from after the last."""
+    loads = [(grams, units)]
     for stop in reversed(route.presumed):
-        stops.append(stop._replace(aboard_g=grams, aboard_units=units))
-        changes = dict.fromkeys(route.trip_ids(stop.trip), -1) if stop.source_id else {}
-        for delivery_id, sign in ({stop.delivery_id: 1} if stop.delivery_id else changes).items():
+        loaded = dict.fromkeys(route.trip_ids(stop.trip), -1) if stop.source_id else {}
+        for delivery_id, sign in ({stop.delivery_id: 1} if stop.delivery_id else loaded).items():
             grams += sign * day.grams(day.deliveries[delivery_id])
             units += sign * day.deliveries[delivery_id].units
-    return stops[::-1]
+        loads.append((grams, units))
+    return loads[::-1]
 
 
 def _stops(built: DayProblem, vehicle: int, route: StoredRoute, timed: Schedule) -> Iterator[StopRow]:

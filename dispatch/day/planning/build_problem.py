@@ -159,7 +159,8 @@ class DayProblem:
         if route.left:
             load = total((self.day.grams(parcel), parcel.units) for parcel in ballast)
             underway = Underway(self._place(route.origin), route.progress.from_s, route.row.begin_s, load)
-        start = clock.date.elapsed(row.shift_start, up_to=route.row.begin_s)  # the hour may be a repeated one
+        # In an hour that is repeated, a shift starts at the second pass unless its route begins sooner.
+        start = clock.date.elapsed(row.shift_start, up_to=route.row.begin_s if route.exists else HORIZON)
         return Vehicle(
             depot=self._source("load", row.depot_id),
             capacity=(

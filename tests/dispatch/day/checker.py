@@ -191,7 +191,14 @@ def check_step(before, after):
             assert after.longest(after.plan.now, stop.eta) >= 0, f"{name} got a time in the past"
         holder = before.orders[name].aboard_vehicle_id if name in before.orders else None
         has_it = stop.status in ("in_transit", *FINISHED)
-        if has_it and holder != route.vehicle_id and (old is None or old.status not in FINISHED):
+        was = before.routes.get(route.vehicle_id)
+        on_record = was and (stop.kind, name, stop.eta, stop.departure, stop.trip) in record(was)
+        if (
+            has_it
+            and not on_record
+            and holder != route.vehicle_id
+            and (not old or old.status not in FINISHED)
+        ):
             calls = [each for each in past(route) + presumed_calls(route) if each.trip == stop.trip]
             sources = [each.from_vehicle_id for each in calls if each.kind in ("load", "handover")]
             assert (sources or [None] * (stop.trip == 1)) == [holder], f"{route.vehicle_id} never had {name}"

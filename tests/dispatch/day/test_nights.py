@@ -123,6 +123,9 @@ class TestAClockChange:
         office.save_deliveries(date=AUTUMN, deliveries=[{"id": "A", "windows": ["03:00+1-05:00+1"]}])
         office.report_delay(route_id=f"{AUTUMN}-V1", minutes=1)
         assert route().stops[0].eta == "03:01+1"
+        office.move_delivery(delivery_id=["A", "B"], unassign=True, date=AUTUMN)
+        office.move_delivery(delivery_id="A", vehicle_id="V1", date=AUTUMN)
+        assert route().stops[0].eta == "03:01+1"
 
     def test_in_autumn_a_wait_has_its_true_length(self, office, clock):
         route = self.night(office, clock, AUTUMN, windows=["04:00+1-05:00+1"])

@@ -347,10 +347,18 @@ class TestAParcelIsSomewhere:
         assert (load.kind, load.status, load.aboard_kg) == ("load", "presumed", 25)
         assert [office.record(name).aboard_vehicle_id for name in "AU"] == [None, "V1"]
 
+    def test_a_parcel_cancelled_after_that_reload_stayed_at_the_depot(self, under_way, office, clock):
+        office.commit_insertion(date=DATE, vehicle_id="V1", position=4, new_delivery=order("U", -20))
+        clock.set(f"{DATE} 08:50")
+        report(office, "A", "cancelled")
+        assert (office.record("A").aboard_vehicle_id, office.route("V1").stops[-1].aboard_kg) == (None, 0)
+
     def test_a_presumed_stop_shows_a_corrected_weight(self, under_way, office, clock):
         clock.set(f"{DATE} 08:20")
         office.save_deliveries(date=DATE, deliveries=[{"id": "B", "weight_kg": 25}])
         assert [stop.aboard_kg for stop in office.route("V1").stops] == [35, 10, 0]
+        office.save_deliveries(date=DATE, deliveries=[{"id": "A", "weight_kg": 70}])
+        assert [violation.cause for violation in office.route("V1").violations] == ["overweight"]
 
     def test_a_broken_van_drives_no_further_when_a_failure_is_made_good(self, under_way, office, clock):
         clock.set(f"{DATE} 08:10")

@@ -4,6 +4,7 @@ from data import plans
 from data.deliveries import unfinished_dates
 from data.fleet import (
     Outage,
+    VehicleDay,
     all_outages,
     end_outages,
     put_outage,
@@ -81,6 +82,7 @@ def return_vehicle_to_service(
         if not date:
             end_outages(desk.db, vehicle_id, max(since, desk.today()))
         if not vehicles_on(desk.db, since)[vehicle_id].active:
+            _keep_off_before(desk, vehicle_id, since)
             put_vehicles(desk.db, [vehicle._replace(active=True)])
             if exception := vehicle_days(desk.db, since).get(vehicle_id):
                 put_vehicle_day(desk.db, exception._replace(active=None))
@@ -88,6 +90,14 @@ def return_vehicle_to_service(
             desk.touch(*(each for each in unfinished_dates(desk.db) if each >= since))
         summary = f"{vehicle_id} is in service from {since}"
         return _follow(desk, write, vehicle_id, dates, summary, now, None)
+
+
+def _keep_off_before(desk: Desk, vehicle_id: str, since: str) -> None:
+    """Its own record speaks for every date, so the earlier plans that do without it get an exception."""
+    for date in plans.open_plans(desk.db, first_open_date(desk)):
+        usual = vehicle_days(desk.db, date).get(vehicle_id, VehicleDay(date, vehicle_id))
+        if date < since and usual.active is None and not find_vehicle(desk, vehicle_id).active:
+            put_vehicle_day(desk.db, usual._replace(active=False))
 
 
 def _present_date(desk: Desk, vehicle_id: str, now: str | None) -> str:

@@ -139,9 +139,22 @@ class Board:
 
 def _line(row: DeliveryRow, placement: Placement | None) -> DeliveryLine:
     return DeliveryLine(
-        *(row.id, row.status, row.unfinished, row.customer, row.address),
-        *(row.kind, row.awaits_pickup, row.located, row.pickup_lat, row.pickup_lon),
-        *(row.lat, row.lon, row.weight_kg, row.units, row.priority, row.sample),
+        row.id,
+        row.status,
+        row.unfinished,
+        row.customer,
+        row.address,
+        row.kind,
+        row.awaits_pickup,
+        row.located,
+        row.pickup_lat,
+        row.pickup_lon,
+        row.lat,
+        row.lon,
+        row.weight_kg,
+        row.units,
+        row.priority,
+        row.sample,
         row.windows[-1][1] if row.windows else None,
         *(placement[1:] if placement else (None, None, None)),
     )

@@ -353,6 +353,11 @@ class TestAParcelIsSomewhere:
         report(office, "A", "cancelled")
         assert (office.record("A").aboard_vehicle_id, office.route("V1").stops[-1].aboard_kg) == (None, 0)
 
+    def test_a_van_that_returns_tomorrow_stays_stranded_today(self, under_way, office):
+        office.save_vehicles(vehicles=[{"id": "V1", "active": False}])
+        office.return_vehicle_to_service(vehicle_id="V1", date=NEXT)
+        assert [State.of(office, date).vehicles["V1"].active for date in (DATE, NEXT)] == [False, True]
+
     def test_a_presumed_stop_shows_a_corrected_weight(self, under_way, office, clock):
         clock.set(f"{DATE} 08:20")
         office.save_deliveries(date=DATE, deliveries=[{"id": "B", "weight_kg": 25}])

@@ -3,14 +3,16 @@
 import math
 
 from solver.search.compile.jit import compiled, entry, inlined, whole
+from solver.search.compile.reference import by_reference
 from solver.search.evaluation.costs import is_broken, plain_cost, reprice
 from solver.search.evaluation.penalties import adapt_prices
+from solver.search.evaluation.sizes import blend_prices
 from solver.search.operators.reconnect import reconnect
 from solver.search.operators.recreate import recreate
 from solver.search.operators.ruin import ruin
 from solver.search.state.chance import below, happens, uniform
-from solver.search.state.journal import keep, reject
-from solver.search.state.records import Search
+from solver.search.state.journal import keep, keep_all, list_trip, reject
+from solver.search.state.records import INFINITE, Search
 
 _RECONNECTING = 0.55  # the share of iterations
 _REPRICING_EVERY = 24  # iterations, times the square root of the number of stops
@@ -18,14 +20,17 @@ _SEED_STRIDE = 104_729  # a prime above any number of stops, so that each stop g
 
 
 @entry
-def anneal(s: Search, iterations: int) -> int:
+def anneal(search: Search, iterations: int) -> int:
     """Returns how many iterations it made before it was halted."""
+    s = by_reference(search)
     state = s.states[0]
     _take_stock(s)
     pause, saved = len(s.nodes) >> 7, -len(s.nodes)  # a large plan is not copied at each small gain
     iteration = 0
     while iteration < iterations and state.seeds and not s.halt[0]:
         iteration += 1
+        if state.shrinking and not _count_absences(s):
+            break
         state.until_repricing -= 1
         if state.until_repricing < 0:
             state.until_repricing = whole(_REPRICING_EVERY * math.sqrt(state.seeds))
@@ -55,16 +60,23 @@ def _try_change(s: Search, seed: int, threshold: float) -> bool:
 def _take_stock(s: Search) -> None:
     """Python may have changed the plan, the prices or what is foreign since the last call."""
     state = s.states[0]
-    state.cost, state.broken, state.missing, state.seeds, state.troubles = 0.0, 0, 0, 0, 0
-    for index in range(len(s.routes)):
+    state.cost, state.tardy, state.broken, state.missing = 0.0, 0, 0, 0
+    state.seeds = state.troubles = state.in_use = 0
+    for index in range(state.unserved):
+        trip = s.routes[index]
+        trip.listed = False
         if index < state.vans:
-            reprice(state, s.routes[index])
-            state.cost += plain_cost(state, s.routes[index])
-            state.broken += is_broken(s.routes[index])
-        s.kept_routes[index] = s.routes[index]
-    state.change = 0.0
-    for index in range(len(s.nodes)):
-        s.kept_nodes[index] = s.nodes[index]
+            if state.sizes_differ:
+                blend_prices(s, index)
+            reprice(state, trip)
+            state.cost, state.tardy = state.cost + plain_cost(state, trip), state.tardy + trip.tardy
+            state.broken += is_broken(trip)
+        if trip.stops or (
+            s.vans[index].underway if index < state.vans else s.nodes[index].route < state.vans
+        ):
+            list_trip(s, index)
+        s.kept_routes[index] = trip
+    keep_all(s)
     for index in range(state.first_stop, len(s.nodes)):
         route = s.nodes[index].route
         state.missing += s.stops[index].prize * (route == state.unserved)
@@ -88,13 +100,17 @@ def _next_seed(s: Search) -> int:
 
 @inlined
 def _change(s: Search) -> float:
-    """Summed afresh, as a running sum loses small amounts beside a large penalty."""
+    """Summed afresh, as a running sum loses small amounts beside a large penalty.
+
+    While the fleet is shrinking, the number of routes must stay as it is.
+    """
     state = s.states[0]
-    change = 0.0
+    change, opened = 0.0, 0
     for note in range(state.noted_routes):
         index = s.noted_routes[note]
         change += s.routes[index].cost - s.kept_routes[index].cost
-    return change - state.prize_price * state.gain
+        opened += whole(s.routes[index].stops > 0) - whole(s.kept_routes[index].stops > 0)
+    return INFINITE if state.shrinking and opened else change - state.prize_price * state.gain
 
 
 @inlined
@@ -103,17 +119,46 @@ def _accept(s: Search) -> None:
     for note in range(state.noted_routes):
         new, old = s.routes[s.noted_routes[note]], s.kept_routes[s.noted_routes[note]]
         state.cost += plain_cost(state, new) - plain_cost(state, old)
+        state.tardy += new.tardy - old.tardy
         state.broken += whole(is_broken(new)) - whole(is_broken(old))
     state.missing -= state.gain
+    if state.shrinking:
+        _list_absent(s)
     keep(s)
+
+
+@inlined
+def _count_absences(s: Search) -> bool:
+    """Raises the prize of each order that is left out. Returns whether there is one."""
+    state = s.states[0]
+    for note in range(state.troubles):
+        stop = s.stops[s.troubles[note]]
+        stop.prize += not stop.is_dropoff
+        state.missing += not stop.is_dropoff
+    return state.missing > 0
+
+
+@inlined
+def _list_absent(s: Search) -> None:
+    state = s.states[0]
+    count, state.troubles = state.troubles, 0
+    for note in range(count):
+        s.troubles[state.troubles] = s.troubles[note]
+        state.troubles += not s.nodes[s.troubles[note]].noted
+    for note in range(state.noted_nodes):
+        index = s.noted_nodes[note]
+        if index >= state.first_stop and s.nodes[index].route == state.unserved:
+            s.troubles[state.troubles] = index
+            state.troubles += 1
 
 
 @inlined
 def _save_if_best(s: Search) -> bool:
     state = s.states[0]
-    if state.broken or (state.missing, state.cost + 1e-4) >= (state.best_missing, state.best_cost):
+    best = state.best_missing, state.best_tardy, state.best_cost
+    if state.broken or state.blending or (state.missing, state.tardy, state.cost * (1 + 1e-12)) >= best:
         return False
-    state.best_missing, state.best_cost = state.missing, state.cost
+    state.best_missing, state.best_tardy, state.best_cost = state.missing, state.tardy, state.cost
     for index in range(len(s.nodes)):
         s.best_next[index] = s.nodes[index].next
     return True

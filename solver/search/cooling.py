@@ -4,9 +4,9 @@ from typing import Any
 
 import numpy as np
 
-from solver.model.costs import Prices
-from solver.model.problem import HORIZON, UNREACHABLE
+from solver.model.problem import HORIZON
 from solver.search.anneal import anneal
+from solver.search.rounds import Rounds
 from solver.search.state.geography import Geography
 from solver.search.state.records import FORBIDDEN
 
@@ -23,21 +23,41 @@ _RISE = 1.5
 _FIRST_BROKEN, _LAST_BROKEN = 0.12, 0.009  # the share of routes that prices aim to keep broken
 _MENDING_FROM = 0.93  # of the run
 _MENDING_RISE = 1.1  # for the sound routes too, or an overload would only move from route to route
+_AMPLE_FLEET = 1.5  # vehicles for each one in use; with fewer there is little choice of size
+_MOST_BLENDING, _BLENDING_UNTIL, _BLENDING_FADE = 0.85, 0.5, 0.4
 _SETTLING_ROUNDS = 120
+_SETTLING_S = 0.2
+_FIRST_TARDY, _LAST_TARDY = 5, 1000  # the price of allowed lateness, against driving
 
 
-def forbid_breaches(s: Any, geography: Geography, prices: Prices) -> None:
+def forbid_breaches(s: Any, geography: Geography) -> None:
     """Prices under which every plan is valid and serves what it can."""
-    state = s.states[0]
-    farthest = int(geography.remoteness.max(initial=1, where=geography.remoteness < UNREACHABLE))
-    longest = int(s.stops["opens"].max()) + int(s.stops["service"].sum()) + 2 * farthest * geography.pace
-    state["prize_price"] = _PRIZE * (
-        prices.distance * farthest + prices.work * longest + prices.overwork_cost(longest)
+    state, routes = s.states[0], s.routes[: len(s.vans)]
+    _price_driving(s, routes)
+    state["spacing"], grace = geography.extent / 10, int(s.stops["grace"].max())
+    if grace:
+        state["tardy_price"] = _LAST_TARDY * state["late_unit"] + routes["fixed_price"].max() / 60
+    driving = 2 * geography.extent * geography.pace / s.vans["speed_factor"].min()
+    longest = int(s.stops["opens"].max()) + int(s.stops["service"].sum()) + driving
+    dearest = (
+        routes["fixed_price"] + routes["distance_price"] * geography.extent + routes["work_price"] * longest
     )
-    state["detour_price"] = prices.distance + prices.work * geography.pace
-    state["late_unit"] = state["detour_price"] / geography.pace
+    breaches = state["overwork_price"] * longest**2 + state["tardy_price"] * grace
+    state["prize_price"] = _PRIZE * (dearest.max() + breaches)
     state["rise"] = state["fall"] = 1.0
-    s.routes["late_price"] = s.routes["load_price"] = state["reach"] = FORBIDDEN
+    state["reach"] = FORBIDDEN
+    _set_prices(s, FORBIDDEN, FORBIDDEN)
+
+
+def _price_driving(s: Any, routes: Any) -> None:
+    state = s.states[0]
+    state["detour_price"] = np.mean(routes["distance_price"] + routes["work_price"] * state["pace"])
+    state["late_unit"] = state["detour_price"] / state["pace"]
+
+
+def _set_prices(s: Any, late: float, load: float) -> None:
+    s.routes["late_price"] = s.states["late_price"] = late
+    s.routes["load_price"] = s.states["load_price"] = load
 
 
 def routes_in_use(s: Any) -> int:
@@ -48,6 +68,8 @@ def measure(s: Any) -> None:
     state = s.states[0]
     nodes = s.nodes[state["first_stop"] :]
     served = nodes["route"] < state["vans"]
+    if served.any():
+        _price_driving(s, s.routes[s.routes["stops"] > 0])
     inner = nodes["leg"][served & (nodes["next"] >= state["first_stop"])]
     for_a_stop = max(1.0, s.routes["distance"].sum() / max(1, served.sum()))
     state["spacing"] = max(1.0, inner.mean()) if len(inner) else for_a_stop
@@ -66,25 +88,30 @@ class Cooling:
         stops = s.stops[state["first_stop"] :]
         windowed = float(np.mean(stops["closes"] - stops["opens"] < HORIZON / 2))
         self._scale = state["scale"] * min(1.0, _WITHOUT_WINDOWS + 3 * windowed)
-        s.routes["late_price"] = _FIRST_PRICE * state["late_unit"]
-        s.routes["load_price"] = _FIRST_PRICE * state["scale"]
+        self._blends = state["sizes_differ"] and len(s.vans) > _AMPLE_FLEET * routes_in_use(s)
+        self._tardy_price = state["tardy_price"]
+        _set_prices(s, _FIRST_PRICE * state["late_unit"], _FIRST_PRICE * state["scale"])
 
     def set(self, s: Any, used: float) -> None:
         state = s.states[0]
         state["temperature"] = self._scale * self._hottest * (_COLDEST / self._hottest) ** used
+        state["tardy_price"] = self._tardy_price * (_FIRST_TARDY / _LAST_TARDY) ** (1 - used)
+        blending = np.clip((_BLENDING_UNTIL - used) / _BLENDING_FADE, 0, _MOST_BLENDING)
+        state["blending"] = self._blends * blending
         broken = _FIRST_BROKEN * (_LAST_BROKEN / _FIRST_BROKEN) ** used if used < _MENDING_FROM else 0.0
         state["rise"], state["fall"] = _RISE, _RISE ** (-broken / (1 - broken)) if broken else _MENDING_RISE
         state["trouble_share"] = 0.03 if broken else 0.3
 
 
-def settle(s: Any) -> None:
+def settle(s: Any, rounds: Rounds) -> None:
     """Works on the broken routes, at ever higher prices, until none is left."""
     state = s.states[0]
     state["rise"], state["fall"], state["trouble_share"] = 3.0, 1.5, 0.9
+    state["blending"] = 0
     state["temperature"] = min(state["temperature"], _COLDEST * state["scale"])
     anneal(s, 0)
     for _ in range(_SETTLING_ROUNDS):
-        if not state["broken"]:
+        if not state["broken"] or not rounds.is_within(_SETTLING_S):
             break
         state["until_repricing"] = 0
-        anneal(s, 40 * int(state["broken"]) + 80)
+        anneal(s, min(40 * int(state["broken"]) + 80, max(200, 4 * rounds.size)))

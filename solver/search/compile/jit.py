@@ -6,8 +6,10 @@ from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
+from numba.core import types
 from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler import Compiler
+from numba.core.registry import CPUDispatcher
 
 from solver.search.compile.cache import cache_folder, is_writable
 
@@ -38,17 +40,29 @@ class _InnerCompiler(Compiler):  # type: ignore[misc]
         self.state.library = _LinkedOnly(codegen, "inner")
 
 
-_INNER = _OPTIONS | {"no_cpython_wrapper": True, "pipeline_class": _InnerCompiler}
+class _InnerFunction(CPUDispatcher):  # type: ignore[misc]
+    """Compiled once, where numba would do it for each width of integer and each constant that it is given."""
+
+    def get_call_template(self, arguments: Any, keywords: Any) -> Any:
+        widened = [
+            types.int64 if isinstance(each, types.Integer) else types.unliteral(each) for each in arguments
+        ]
+        return super().get_call_template(widened, keywords)
+
+
+def _inner(function: Function, *, inline: bool) -> Function:
+    options = _OPTIONS | {"nopython": True, "no_cpython_wrapper": True, "forceinline": inline}
+    return cast(Function, _InnerFunction(function, targetoptions=options, pipeline_class=_InnerCompiler))
 
 
 def inlined(function: Function) -> Function:
     """For a small function that only compiled code calls."""
-    return cast(Function, numba.njit(function, forceinline=True, **_INNER))
+    return _inner(function, inline=True)
 
 
 def compiled(function: Function) -> Function:
     """For a larger function that only compiled code calls."""
-    return cast(Function, numba.njit(function, **_INNER))
+    return _inner(function, inline=False)
 
 
 def entry(function: Function) -> Function:

@@ -5,19 +5,20 @@ from solver.search.state.records import RouteState, State
 
 
 @inlined
-def work_cost(state: State, work: int) -> float:
+def work_cost(state: State, route: RouteState, work: int) -> float:
     over = max(work - state.fair_share, 0.0)
-    return state.work_price * work + state.overwork_price * over * over
+    return route.work_price * work + state.overwork_price * over * over
 
 
 @inlined
 def plain_cost(state: State, route: RouteState) -> float:
-    return state.distance_price * route.distance + work_cost(state, route.work)
+    fixed = route.fixed_price if route.stops else 0.0
+    return fixed + route.distance_price * route.distance + work_cost(state, route, route.work)
 
 
 @inlined
-def overload(state: State, spare_grams: int, spare_units: int) -> float:
-    return max(-spare_grams, 0) * state.gram_weight + max(-spare_units, 0) * state.unit_weight
+def opening_cost(route: RouteState) -> float:
+    return 0.0 if route.stops else route.fixed_price
 
 
 @inlined
@@ -27,6 +28,7 @@ def is_broken(route: RouteState) -> bool:
 
 @inlined
 def reprice(state: State, route: RouteState) -> None:
-    cost = plain_cost(state, route) + route.late_price * route.late + route.load_price * route.overload
+    breaches = route.late_price * route.late + route.load_price * route.overload
+    cost = plain_cost(state, route) + state.tardy_price * route.tardy + breaches
     state.change += cost - route.cost
     route.cost = cost

@@ -1,112 +1,85 @@
-"""What adding a stop to a gap would cost, in constant time. On a plain day the figure is exact."""
+"""What adding a stop to a gap would cost, in constant time. Where only windows matter the figure is exact."""
 
-from solver.search.compile.jit import inlined, whole
-from solver.search.evaluation.costs import overload, work_cost
-from solver.search.evaluation.rebuild import window_after
+from solver.search.compile.jit import inlined
+from solver.search.evaluation.loads import added_overload, beyond_limits, lone_overload
+from solver.search.evaluation.time_estimates import lead_for, time_cost
 from solver.search.state.legs import distance, drive
-from solver.search.state.records import FAR, INFINITE, Activity, Node, Search, VehicleData
+from solver.search.state.records import INFINITE, Search
 
 
 @inlined
 def added_cost(
-    s: Search, index: int, gap: Node, inward: int, onward: int, bound: float, needs_full_rebuild: bool
+    s: Search, index: int, before: int, inward: int, onward: int, bound: float, tracks_work: bool
 ) -> float:
     """With the two new legs given. Once the cost passes `bound`, any figure above it may be returned."""
-    state, stop, trip = s.states[0], s.stops[index], s.routes[gap.trip]
-    cost = state.distance_price * (inward + onward - gap.leg)
-    if cost >= bound or not s.allowed[stop.kind, trip.trip_class]:
+    state, stop, gap = s.states[0], s.stops[index], s.nodes[before]
+    detour, trip = inward + onward - gap.leg, s.routes[gap.trip]
+    if state.distance_price * detour >= bound or not s.allowed[stop.kind, trip.trip_class]:
         return INFINITE
-    route, after, place = s.routes[gap.route], s.nodes[gap.next], s.nodes[index].place
-    cost += route.load_price * overload(
-        state, max(trip.spare_grams, 0) - stop.grams, max(trip.spare_units, 0) - stop.units
-    )
-    if not state.timed:
+    route, unloading = s.routes[gap.route], 0
+    if tracks_work and stop.collects:
+        further, unloading = way_to_unload(s, index, before)
+        detour += further
+    cost = detour_cost(s, gap.route, stop.orders, detour)
+    overload = added_overload(s, index, before, trip)
+    cost += route.load_price * overload + route.size_price * (stop.size - overload)
+    if not state.timed or (tracks_work and cost >= bound):
         return cost
-    there, back = drive(s, gap.place, place, inward), drive(s, place, after.place, onward)
-    if needs_full_rebuild:
-        return cost + _time_cost(s, stop, gap, there, back, gap.trip) if cost < bound else cost
-    late = _through(gap.departure + there, stop.opens, stop.closes, stop.service + back, after.latest)[0]
-    return cost + route.late_price * (late - max(gap.departure + gap.drive - after.latest, 0))
+    place = s.nodes[index].place
+    there = drive(s, gap.route, gap.place, place, inward)
+    back = drive(s, gap.route, place, s.nodes[gap.next].place, onward) + unloading
+    lead = lead_for(s, stop, before, gap.trip, tracks_work)
+    return cost + time_cost(s, stop, before, lead, there, back, tracks_work)
+
+
+@inlined
+def detour_cost(s: Search, index: int, orders: int, detour: int) -> float:
+    route = s.routes[index]
+    cost = route.distance_price * detour
+    if s.states[0].limited:
+        beyond = beyond_limits(s, index, route.orders + orders, route.distance + detour)
+        cost += route.load_price * (beyond - beyond_limits(s, index, route.orders, route.distance))
+    return cost
+
+
+@inlined
+def way_to_unload(s: Search, index: int, before: int) -> tuple[int, int]:
+    """The distance that a last call at the depot adds, if a collection here needs one, and its time."""
+    gap = s.nodes[before]
+    van, end = s.vans[gap.route], s.nodes[s.routes[gap.route].end]
+    if van.ends_at_depot or s.nodes[end.prev].trip != gap.trip:
+        return 0, 0
+    last = s.nodes[index if end.prev == before else end.prev].place
+    further = time = 0
+    for origin, destination, sign in ((last, van.depot, 1), (van.depot, end.place, 1), (last, end.place, -1)):
+        length = distance(s, origin, destination)
+        further, time = (
+            further + sign * length,
+            time + sign * drive(s, gap.route, origin, destination, length),
+        )
+    return further, (time + van.handling) * (end.prev == before)
 
 
 @inlined
 def new_trip_cost(s: Search, index: int, before: int, bound: float) -> float:
-    """Of a trip for this stop alone, in a gap next to the depot."""
+    """Of a further trip that begins or, at the start from the depot, ends with this stop."""
     gap = s.nodes[before]
-    state, stop, van, route = s.states[0], s.stops[index], s.vans[gap.route], s.routes[gap.route]
+    stop, van, route = s.stops[index], s.vans[gap.route], s.routes[gap.route]
     place, after = s.nodes[index].place, s.nodes[gap.next].place
-    first = before == gap.route and not van.underway
+    first = before == gap.route and van.starts_at_depot
     fetch, inward = distance(s, gap.place, van.depot), distance(s, van.depot, place)
     onward = distance(s, place, van.depot if first else after)
-    cost = state.distance_price * (fetch + inward + onward - gap.leg * (not first))
+    further, unloading = way_to_unload(s, index, before) if stop.collects and not first else (0, 0)
+    cost = detour_cost(s, gap.route, stop.orders, fetch + inward + onward + further - gap.leg * (not first))
     if cost >= bound or not s.allowed[stop.kind, van.trip_class]:
         return INFINITE
-    cost += route.load_price * overload(state, van.grams - stop.grams, van.units - stop.units)
-    there = drive(s, van.depot, place, inward)
+    cost += route.load_price * lone_overload(s, index, gap.route)
+    there = outward = drive(s, gap.route, van.depot, place, inward)
     if first:
-        back = drive(s, place, van.depot, onward) + van.handling + gap.drive
+        back = drive(s, gap.route, place, van.depot, onward) + van.handling + gap.drive
     else:
-        there += drive(s, gap.place, van.depot, fetch) + van.handling
-        back = drive(s, place, after, onward)
-    wait = max(stop.ready + van.handling + drive(s, van.depot, place, inward) - gap.departure - there, 0)
-    return cost + _time_cost(s, stop, gap, there + wait, back, state.unserved)
-
-
-@inlined
-def _time_cost(s: Search, stop: Activity, gap: Node, there: int, back: int, trip: int) -> float:
-    state, van, route, after = s.states[0], s.vans[gap.route], s.routes[gap.route], s.nodes[gap.next]
-    leaves, late = whole(gap.departure), route.stop_late - max(gap.departure + gap.drive - after.latest, 0)
-    if stop.ready > s.routes[trip].ready and trip != state.unserved:
-        head = s.nodes[trip]
-        loaded = min(stop.ready, head.latest) + van.handling
-        held = max(stop.ready - max(head.latest, head.departure - van.handling), 0)
-        leaves, late = max(leaves, loaded + gap.busy_before - head.busy_before), late + held
-    opens, closes = window_after(s, stop, leaves + there)
-    missed, arrival = _through(leaves + there, opens, closes, stop.service + back, after.latest)
-    late += missed
-    reach = gap.busy_before + there
-    busy = reach + stop.service + back + after.busy_after
-    end = max(min(arrival, after.latest) + after.busy_after, after.earliest_end)
-    begin = min(gap.latest_begin, closes - reach, after.latest - busy + after.busy_after)
-    if (
-        van.break_duration
-        and end > van.break_latest_start
-        and (van.underway or begin < van.break_earliest_end)
-    ):
-        late += min(
-            max(_missed_with_break(s, stop, gap, van, leaves, there, back) - missed, 0), van.break_duration
-        )
-        busy += van.break_duration
-    work = max(busy, end - begin) + van.worked
-    cost = route.late_price * (late + max(work - van.max_work, 0) - route.late)
-    if state.overwork_price > 0 and route.stops:
-        work = route.work + max(end - s.nodes[route.end].departure, there + stop.service + back - gap.drive)
-    return cost + work_cost(state, work) - work_cost(state, route.work)
-
-
-@inlined
-def _through(arrival: int, opens: int, closes: int, onward: int, latest: int) -> tuple[int, int]:
-    """The lateness at the stop and after it, and the arrival at the next node."""
-    next_arrival = min(max(arrival, opens), closes) + onward
-    return max(arrival - closes, 0) + max(next_arrival - latest, 0), next_arrival
-
-
-@inlined
-def _missed_with_break(
-    s: Search, stop: Activity, gap: Node, van: VehicleData, leaves: int, there: int, back: int
-) -> int:
-    """The least lateness with the break before the gap, on either new leg, or after the gap."""
-    after, onward = s.nodes[gap.next], stop.service + back
-    here = (
-        max(leaves + there + van.break_duration, van.break_earliest_end)
-        if leaves <= van.break_latest_start
-        else FAR
-    )
-    arrival = min(max(gap.rested_departure, leaves) + there, here)
-    opens, closes = window_after(s, stop, arrival)
-    before = _through(arrival, opens, closes, onward, after.latest)[0]
-    latest = whole(after.rested_latest)
-    if after.latest >= van.break_earliest_end:
-        latest = max(latest, min(after.latest - van.break_duration, van.break_latest_start + back))
-    opens, closes = window_after(s, stop, leaves + there)
-    return min(before, _through(leaves + there, opens, closes, onward, latest)[0])
+        there += drive(s, gap.route, gap.place, van.depot, fetch) + van.handling
+        back = drive(s, gap.route, place, after, onward) + unloading
+    lead = lead_for(s, stop, before, s.states[0].unserved, True)
+    there = max(there, stop.ready + van.handling + outward - lead.departure)
+    return cost + time_cost(s, stop, before, lead, there, back, True)

@@ -1,38 +1,36 @@
-"""Putting a stop into a route and cutting a string out. On a plain day only what changes is recomputed."""
+"""Putting a stop into a route, cutting a string out, and exchanging the tails of two routes.
 
-from solver.search.compile.jit import inlined
-from solver.search.evaluation.costs import overload, reprice
+After `attach` and `cut` the caller refreshes the route, once.
+"""
+
+from solver.search.compile.jit import compiled, inlined, whole
+from solver.search.evaluation.loads import shift_load
 from solver.search.evaluation.rebuild import rebuild
-from solver.search.state.journal import edit_node, edit_route
+from solver.search.evaluation.times import lateness_across, push_backward, push_forward
+from solver.search.state.journal import edit_route
 from solver.search.state.links import is_stop, link, link_after, release
-from solver.search.state.records import RouteState, Search
+from solver.search.state.records import INFINITE, Search
 
 
 @inlined
-def insert(s: Search, index: int, before: int) -> None:
-    state, gap, stop = s.states[0], s.nodes[before], s.stops[index]
+def attach(s: Search, index: int, before: int) -> None:
+    state, gap, node, stop = s.states[0], s.nodes[before], s.nodes[index], s.stops[index]
     route, after = edit_route(s, gap.route), gap.next
     route.distance -= gap.leg
     route.late -= lateness_across(s, before)
     link_after(s, before, index)
     state.gain += stop.prize
-    if state.needs_full_rebuild:
-        rebuild(s, gap.route)
-        return
-    node = s.nodes[index]
-    node.route = node.trip = gap.route
     route.distance += gap.leg + node.leg
     route.stops += 1
-    route.spare_grams -= stop.grams
-    route.spare_units -= stop.units
-    if state.timed:
+    route.orders += stop.orders
+    shift_load(s, route, index, 1)
+    if state.timed and not state.tracks_work:
         arrival = gap.departure + gap.drive
         node.departure = min(max(arrival, stop.opens), stop.closes) + stop.service
         route.late += max(arrival - stop.closes, 0) + lateness_across(s, index)
         node.latest = -1  # so that the change is passed on
-        _push_forward(s, after)
-        _push_backward(s, index)
-    _settle(s, route)
+        push_forward(s, after)
+        push_backward(s, index)
 
 
 @inlined
@@ -42,7 +40,7 @@ def cut(s: Search, first: int, length: int) -> int:
     gap = s.nodes[before]
     route = edit_route(s, gap.route)
     route.distance -= gap.leg
-    at, arrival = first, gap.departure + gap.drive
+    at, arrival = whole(first), gap.departure + gap.drive
     while length > 0 and at != route.end:
         node, stop = s.nodes[at], s.stops[at]
         release(s, at)
@@ -52,58 +50,57 @@ def cut(s: Search, first: int, length: int) -> int:
             state.gain -= stop.prize
         route.distance -= node.leg
         route.stops -= 1
-        route.spare_grams += stop.grams
-        route.spare_units += stop.units
+        route.orders -= stop.orders
+        shift_load(s, route, at, -1)
         route.late -= max(arrival - stop.closes, 0) * state.timed
-        at, arrival, length = node.next, node.departure + node.drive, length - 1
-    link(s, before, at)
-    if state.needs_full_rebuild:
-        rebuild(s, gap.route)
-        return at
+        at, arrival, length = whole(node.next), node.departure + node.drive, length - 1
+    link(s, gap.route, before, at)
     route.distance += gap.leg
-    if state.timed:
+    if state.timed and not state.tracks_work:
         route.late += lateness_across(s, before) - max(arrival - s.nodes[at].latest, 0)
-        _push_forward(s, at)
-        _push_backward(s, before)
-    _settle(s, route)
+        push_forward(s, at)
+        push_backward(s, before)
     return at
 
 
-@inlined
-def lateness_across(s: Search, before: int) -> int:
-    """The lateness of a route is this, for any of its gaps, plus what each side has by itself."""
-    gap = s.nodes[before]
-    return max(gap.departure + gap.drive - s.nodes[gap.next].latest, 0) * s.states[0].timed
+@compiled
+def cut_partners(s: Search, since: int) -> None:
+    """Cuts the other stop of each shipment from this entry of `removed` on, and lists only its pickup."""
+    state = s.states[0]
+    for entry in range(since, state.removed):
+        partner = s.stops[s.removed[entry]].partner
+        if partner and s.nodes[partner].route < state.vans:
+            cut(s, partner, 1)
+    count, state.removed = state.removed, since
+    for entry in range(since, count):
+        s.removed[state.removed] = s.removed[entry]
+        state.removed += not s.stops[s.removed[entry]].is_dropoff
 
 
-@inlined
-def _settle(s: Search, route: RouteState) -> None:
-    route.overload = overload(s.states[0], route.spare_grams, route.spare_units)
-    reprice(s.states[0], route)
+@compiled
+def exchange_tails(s: Search, one: int, other: int) -> None:
+    """What follows `one` and what follows `other` change routes."""
+    routes = whole(s.nodes[one].route), whole(s.nodes[other].route)
+    ends = s.routes[routes[0]].end, s.routes[routes[1]].end
+    firsts, lasts = (s.nodes[one].next, s.nodes[other].next), (s.nodes[ends[0]].prev, s.nodes[ends[1]].prev)
+    for side, before in enumerate((whole(one), whole(other))):
+        if firsts[1 - side] != ends[1 - side]:
+            link(s, routes[side], before, firsts[1 - side])
+            before = lasts[1 - side]
+        link(s, routes[side], before, ends[side])
+    for route in routes:
+        rebuild(s, route)
+    if s.states[0].shipments and s.states[0].change < INFINITE and (one, other) != routes:
+        _cut_divided(s, whole(routes[0]))
+        for route in routes:
+            rebuild(s, route)
 
 
-@inlined
-def _push_forward(s: Search, at: int) -> None:
-    before = s.nodes[s.nodes[at].prev]
-    arrival = before.departure + before.drive
-    while is_stop(s, at):
-        stop = s.stops[at]
-        departure = min(max(arrival, stop.opens), stop.closes) + stop.service
-        if departure == s.nodes[at].departure:
-            break
-        node = edit_node(s, at)
-        node.departure = departure
-        at, arrival = node.next, departure + node.drive
-
-
-@inlined
-def _push_backward(s: Search, at: int) -> None:
-    latest = s.nodes[s.nodes[at].next].latest
-    while is_stop(s, at):
-        stop = s.stops[at]
-        latest = max(min(latest - s.nodes[at].drive - stop.service, stop.closes), stop.opens)
-        if latest == s.nodes[at].latest:
-            break
-        node = edit_node(s, at)
-        node.latest = latest
-        at = node.prev
+@compiled
+def _cut_divided(s: Search, route: int) -> None:
+    """Removes the shipments that have only one of their stops on this route."""
+    at = whole(s.nodes[route].next)
+    while at != s.routes[route].end:
+        partner = s.stops[at].partner
+        at = cut(s, at, 1) if partner and s.nodes[partner].route != route else whole(s.nodes[at].next)
+    cut_partners(s, 0)

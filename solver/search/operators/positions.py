@@ -3,12 +3,12 @@
 from typing import NamedTuple
 
 from solver.search.compile.jit import compiled, inlined, whole
+from solver.search.evaluation.costs import is_broken, opening_cost
 from solver.search.evaluation.estimates import added_cost, new_trip_cost
+from solver.search.evaluation.penalties import inherit_prices
 from solver.search.state.chance import below, happens
 from solver.search.state.legs import distance
-from solver.search.state.records import Search
-
-NOWHERE = -1
+from solver.search.state.records import NOWHERE, Search
 
 _BLINK = 127  # as a mask on node numbers: one gap in 128 is overlooked
 _DEAR = 0.85  # times the distance from the depot
@@ -22,18 +22,29 @@ _FARTHER = 1.4  # a place beside a neighbour at distance d adds at least about t
 class Position(NamedTuple):
     cost: float
     before: int
+    dropoff_before: int  # for a shipment
     new_trip: bool
+
+
+@inlined
+def blink(s: Search, thorough: bool) -> None:
+    """Draws the gaps to overlook for the next order."""
+    s.states[0].blink = NOWHERE if thorough else below(s.states[0], _BLINK + 1)
+
+
+@inlined
+def is_overlooked(s: Search, before: int) -> bool:
+    return before & _BLINK == s.states[0].blink
 
 
 @inlined
 def cheapest_position(s: Search, index: int, bound: float, thorough: bool) -> Position:
     """The best place found that costs less than `bound`, if any."""
     state = s.states[0]
-    state.blink = NOWHERE if thorough else below(state, _BLINK + 1)
     # The constant gives plain days a loop of their own, without the code for the others.
     best = (
         _beside_neighbours(s, index, bound, True)
-        if state.needs_full_rebuild
+        if state.tracks_work
         else _beside_neighbours(s, index, bound, False)
     )
     dear = best.cost > _DEAR * state.detour_price * s.stops[index].remoteness
@@ -49,7 +60,7 @@ def cheapest_position(s: Search, index: int, bound: float, thorough: bool) -> Po
 
 
 @inlined
-def _beside_neighbours(s: Search, index: int, cheapest: float, needs_full_rebuild: bool) -> Position:
+def _beside_neighbours(s: Search, index: int, cheapest: float, tracks_work: bool) -> Position:
     state, place, chosen = s.states[0], s.nodes[index].place, NOWHERE
     for rank in range(s.leaders.shape[1]):
         leader, follower = s.leaders[index, rank], s.followers[index, rank]
@@ -57,17 +68,17 @@ def _beside_neighbours(s: Search, index: int, cheapest: float, needs_full_rebuil
             break
         gap = s.nodes[leader.node]
         onward = distance(s, place, s.nodes[gap.next].place)
-        cost = added_cost(s, index, gap, leader.distance, onward, cheapest, needs_full_rebuild)
-        if cost < cheapest and leader.node & _BLINK != state.blink:
+        cost = added_cost(s, index, leader.node, leader.distance, onward, cheapest, tracks_work)
+        if cost < cheapest and not is_overlooked(s, leader.node):
             cheapest, chosen = cost, leader.node
         before = s.nodes[follower.node].prev
         gap = s.nodes[before]
         if gap.next == follower.node:  # or else the follower is off its route
             inward = distance(s, gap.place, place)
-            cost = added_cost(s, index, gap, inward, follower.distance, cheapest, needs_full_rebuild)
-            if cost < cheapest and before & _BLINK != state.blink:
+            cost = added_cost(s, index, before, inward, follower.distance, cheapest, tracks_work)
+            if cost < cheapest and not is_overlooked(s, before):
                 cheapest, chosen = cost, before
-    return Position(cheapest, chosen, False)
+    return Position(cheapest, chosen, NOWHERE, False)
 
 
 @compiled
@@ -76,7 +87,8 @@ def _on_all_routes(s: Search, index: int, best: Position, vehicle_types: int) ->
     first = below(state, len(s.vehicle_types))
     for offset in range(vehicle_types):
         best = _on_idle(s, index, (first + offset) % len(s.vehicle_types), best)
-    for trip in range(state.unserved):
+    for entry in range(state.in_use):
+        trip = s.in_use[entry]
         route = s.nodes[trip].route
         if route < state.vans and (s.routes[route].stops or s.vans[route].underway):
             best = _next_to_depot(s, index, trip, best)
@@ -92,49 +104,49 @@ def _next_to_depot(s: Search, index: int, trip: int, best: Position) -> Position
     last = s.nodes[s.routes[route].end if trip == route else trip].prev
     for before in (whole(trip), whole(last)):
         best = _in_gap(s, index, before, best)
-        if (
-            state.reloads
-            and s.routes[route].trips < s.vans[route].max_trips
-            and (before == last or (trip == route and not s.vans[route].underway))
-        ):
-            cost = new_trip_cost(s, index, before, best.cost)
-            best = Position(cost, before, True) if cost < best.cost else best
+        if state.reloads and (before == last or trip == route):
+            best = _on_new_trip(s, whole(index), before, best)
     return best
 
 
-@inlined
+@compiled
 def _on_idle(s: Search, index: int, vehicle_type: int, best: Position) -> Position:
     idle = idle_vehicle(s, vehicle_type)
-    return best if idle == NOWHERE else _in_gap(s, index, idle, best)
+    if idle == NOWHERE or s.states[0].shrinking:
+        return best
+    best = _in_gap(s, index, idle, best)
+    return _on_new_trip(s, whole(index), idle, best) if s.states[0].reloads else best
 
 
 @inlined
 def _in_gap(s: Search, index: int, before: int, best: Position) -> Position:
     state, gap, place = s.states[0], s.nodes[before], s.nodes[index].place
     inward, onward = distance(s, gap.place, place), distance(s, place, s.nodes[gap.next].place)
-    cost = added_cost(s, index, gap, inward, onward, best.cost, state.needs_full_rebuild)
-    return Position(cost, before, False) if cost < best.cost and before & _BLINK != state.blink else best
+    fixed = opening_cost(s.routes[gap.route])
+    cost = fixed + added_cost(s, index, before, inward, onward, best.cost - fixed, state.tracks_work)
+    return (
+        Position(cost, before, NOWHERE, False) if cost < best.cost and not is_overlooked(s, before) else best
+    )
+
+
+@compiled
+def _on_new_trip(s: Search, index: int, before: int, best: Position) -> Position:
+    route, van = s.routes[s.nodes[before].route], s.vans[s.nodes[before].route]
+    if route.trips >= van.max_trips or (van.starts_at_depot and not route.stops):
+        return best
+    cost = opening_cost(route) + new_trip_cost(s, index, before, best.cost - opening_cost(route))
+    return Position(cost, before, NOWHERE, True) if cost < best.cost else best
 
 
 @inlined
 def idle_vehicle(s: Search, number: int) -> int:
-    vehicle_type = s.vehicle_types[number]
-    for _ in range(vehicle_type.first, vehicle_type.last + 1):
-        if s.nodes[vehicle_type.idle].route == vehicle_type.idle and not s.routes[vehicle_type.idle].stops:
-            return whole(vehicle_type.idle)
-        vehicle_type.idle = (
-            vehicle_type.idle + 1 if vehicle_type.idle < vehicle_type.last else vehicle_type.first
-        )
-    return NOWHERE
-
-
-@inlined
-def spare_reload(s: Search) -> int:
-    state = s.states[0]
-    count = whole(state.unserved) - state.vans
-    first = below(state, count)
-    for offset in range(count):
-        index = state.vans + (first + offset) % count
-        if s.nodes[index].route == state.unserved:
-            return index
+    """One of this type, if any is free."""
+    kind = s.vehicle_types[number]
+    for _ in range(kind.first, kind.last + 1):
+        route = s.routes[kind.idle]
+        if s.nodes[kind.idle].route == kind.idle and not route.stops:
+            if not is_broken(route):
+                inherit_prices(s, route)
+            return whole(kind.idle)
+        kind.idle = kind.idle + 1 if kind.idle < kind.last else kind.first
     return NOWHERE

@@ -2,14 +2,17 @@
 
 from solver.search.compile.jit import compiled, inlined, whole
 from solver.search.evaluation.rebuild import rebuild
-from solver.search.operators.edits import lateness_across
-from solver.search.operators.positions import NOWHERE, idle_vehicle, spare_reload
+from solver.search.evaluation.times import lateness_across
+from solver.search.operators.edits import exchange_tails
+from solver.search.operators.positions import idle_vehicle
+from solver.search.operators.vehicles import exchange_with_any
 from solver.search.state.chance import below, happens
 from solver.search.state.legs import distance, drive
-from solver.search.state.links import is_stop, link, link_after
-from solver.search.state.records import Search
+from solver.search.state.links import add_reload, is_stop, link
+from solver.search.state.records import NOWHERE, Search
 
 _TO_IDLE = 0.075  # the shares of the kinds of change; the rest exchange tails with a neighbour
+_OTHER_VEHICLE = 0.05
 _RELOADING = 0.2
 _REVERSING = 0.15
 _PARTNERS = 15  # neighbours looked at
@@ -24,10 +27,12 @@ def reconnect(s: Search, seed: int) -> None:
     state, route = s.states[0], s.nodes[seed].route
     if route >= state.vans:
         return
-    if happens(state, _TO_IDLE):
+    if len(s.vehicle_types) > 1 and happens(state, _OTHER_VEHICLE):
+        exchange_with_any(s, seed)
+    elif happens(state, _TO_IDLE):
         idle = idle_vehicle(s, below(state, len(s.vehicle_types)))
-        if idle != NOWHERE:
-            _exchange_tails(s, route if len(s.vehicle_types) > 1 and happens(state, 0.5) else seed, idle)
+        if idle != NOWHERE and not state.shrinking:
+            exchange_tails(s, seed, idle)
     elif state.reloads and happens(state, _RELOADING):
         _add_reload(s, seed)
     elif happens(state, _REVERSING):
@@ -37,7 +42,7 @@ def reconnect(s: Search, seed: int) -> None:
     else:
         partner = _partner(s, seed)
         if partner != NOWHERE:
-            _exchange_tails(s, seed, partner)
+            exchange_tails(s, seed, partner)
 
 
 @inlined
@@ -59,24 +64,12 @@ def _crossing_cost(s: Search, before: int, other: int) -> float:
     """Of going on from `before` to what follows `other`."""
     state, gap, after = s.states[0], s.nodes[before], s.nodes[s.nodes[other].next]
     length = distance(s, gap.place, after.place)
-    late = max(gap.departure + drive(s, gap.place, after.place, length) - after.latest, 0) * state.timed
+    late = (
+        max(gap.departure + drive(s, gap.route, gap.place, after.place, length) - after.latest, 0)
+        * state.timed
+    )
     late_price = min(s.routes[gap.route].late_price, _LATE_PRICE * state.late_unit)
     return state.detour_price * (length - gap.leg) + late_price * (late - lateness_across(s, before))
-
-
-@inlined
-def _exchange_tails(s: Search, one: int, other: int) -> None:
-    """What follows `one` and what follows `other` change routes."""
-    routes = s.nodes[one].route, s.nodes[other].route
-    ends = s.routes[routes[0]].end, s.routes[routes[1]].end
-    firsts, lasts = (s.nodes[one].next, s.nodes[other].next), (s.nodes[ends[0]].prev, s.nodes[ends[1]].prev)
-    for side, before in enumerate((whole(one), whole(other))):
-        if firsts[1 - side] != ends[1 - side]:
-            link(s, before, firsts[1 - side])
-            before = lasts[1 - side]
-        link(s, before, ends[side])
-    for route in routes:
-        rebuild(s, route)
 
 
 @inlined
@@ -102,18 +95,26 @@ def _reverse(s: Search, one: int, other: int) -> None:
     while is_stop(s, at) and at != other:
         at = s.nodes[at].next
     before, last = (whole(one), whole(other)) if at == other else (whole(other), whole(one))
-    at, turned = s.nodes[before].next, s.nodes[last].next
+    route, at, turned = s.nodes[before].route, s.nodes[before].next, s.nodes[last].next
+    if s.states[0].shipments and _has_shipment(s, at, turned):
+        return
     while turned != last:
         following = s.nodes[at].next
-        link(s, at, turned)
+        link(s, route, at, turned)
         turned, at = at, following
-    link(s, before, last)
-    rebuild(s, s.nodes[before].route)
+    link(s, route, before, last)
+    rebuild(s, route)
+
+
+@inlined
+def _has_shipment(s: Search, at: int, until: int) -> bool:
+    while at != until and not s.stops[at].partner:
+        at = s.nodes[at].next
+    return at != until
 
 
 @inlined
 def _add_reload(s: Search, before: int) -> None:
-    route, reload = s.nodes[before].route, spare_reload(s)
-    if reload != NOWHERE and s.routes[route].trips < s.vans[route].max_trips:
-        link_after(s, before, reload)
+    route = s.nodes[before].route
+    if s.routes[route].trips < s.vans[route].max_trips and add_reload(s, before) != NOWHERE:
         rebuild(s, route)

@@ -1,16 +1,20 @@
 """Puts the removed stops back one by one, in an order drawn at random."""
 
-from solver.search.compile.jit import inlined
-from solver.search.evaluation.costs import overload
-from solver.search.operators.edits import insert
-from solver.search.operators.positions import NOWHERE, Position, cheapest_position, spare_reload
+from solver.search.compile.jit import inlined, whole
+from solver.search.evaluation.rebuild import refresh
+from solver.search.operators.edits import attach
+from solver.search.operators.positions import Position, blink, cheapest_position
+from solver.search.operators.shipments import cheapest_pair
+from solver.search.operators.vehicles import resize, resize_changed
 from solver.search.state.chance import happens, uniform
-from solver.search.state.links import link_after
-from solver.search.state.records import Activity, Search, State
+from solver.search.state.links import add_reload
+from solver.search.state.records import INFINITE, NOWHERE, Activity, Search, State
 
 _LEAST_DETOUR = 0.09  # expected of each stop still to come, in usual legs
 _SECOND_LOOK = 0.3  # how often a stop that found no place is tried everywhere
+_RESIZING_FIRST = 0.3
 _BY_PRIORITY = 0.8
+_ABSENT_FIRST = 0.5
 
 # The rules of order, as upper ends of their shares of the range from 0 to 1.
 _RANDOM, _HEAVIEST, _FARTHEST, _NEAREST, _TIGHTEST, _EARLIEST = 0.2, 0.37, 0.55, 0.62, 0.86, 0.93
@@ -21,6 +25,8 @@ def recreate(s: Search, threshold: float, thorough: bool) -> bool:
     """Returns False as soon as the change in cost is all but sure to pass the threshold."""
     state = s.states[0]
     _sort_removed(s)
+    if state.sizes_differ and happens(state, _RESIZING_FIRST):
+        resize_changed(s)
     pending = 0  # the prizes still to be placed
     for turn in range(state.removed):
         pending += s.stops[s.removed[turn]].prize
@@ -28,39 +34,56 @@ def recreate(s: Search, threshold: float, thorough: bool) -> bool:
         index = s.removed[turn]
         to_come = _LEAST_DETOUR * state.detour_price * state.spacing * (state.removed - turn - 1)
         slack = threshold - state.change - to_come + state.prize_price * (state.gain + pending)
-        if slack < 0:
+        if slack < 0 or state.change >= INFINITE:
             return False
         absence = state.prize_price * s.stops[index].prize
         everywhere = thorough
         while True:
-            place = cheapest_position(s, index, min(slack, absence), everywhere)
+            place = _cheapest(s, whole(index), min(slack, absence), everywhere)
             if place.before != NOWHERE or everywhere or slack < absence or not happens(state, _SECOND_LOOK):
                 break
             everywhere = True
         if place.before != NOWHERE:
             _put(s, index, place)
         pending -= s.stops[index].prize
+    if state.sizes_differ:
+        resize_changed(s)
     return True
 
 
 @inlined
+def _cheapest(s: Search, index: int, bound: float, thorough: bool) -> Position:
+    blink(s, thorough)
+    if s.stops[index].partner:
+        return cheapest_pair(s, index, bound, bool(thorough))
+    return cheapest_position(s, index, bound, thorough)
+
+
+@inlined
 def _put(s: Search, index: int, place: Position) -> None:
-    before = place.before
+    before, route, last = place.before, s.nodes[place.before].route, whole(index)
     if place.new_trip:
-        reload, route = spare_reload(s), s.nodes[before].route
+        reload = add_reload(s, before)
         if reload == NOWHERE:
             return
-        link_after(s, before, reload)
-        s.nodes[reload].route = route
-        if before != route or s.vans[route].underway:
+        if before != route or not s.vans[route].starts_at_depot:
             before = reload
-    insert(s, index, before)
+    attach(s, index, before)
+    if place.dropoff_before != NOWHERE:
+        last = whole(s.stops[index].partner)
+        attach(s, last, place.dropoff_before)
+    refresh(s, route, before, s.nodes[last].next)
+    if s.states[0].sizes_differ and s.routes[route].overload:
+        resize(s, route)
 
 
 @inlined
 def _sort_removed(s: Search) -> None:
     state = s.states[0]
-    rule, by_priority = uniform(state), state.ranked and happens(state, _BY_PRIORITY)
+    rule, by_priority = (
+        uniform(state),
+        happens(state, _ABSENT_FIRST if state.shrinking else _BY_PRIORITY * state.ranked),
+    )
     for turn in range(state.removed):
         index = s.removed[turn]
         stop = s.stops[index]
@@ -82,7 +105,7 @@ def _key(state: State, stop: Activity, rule: float) -> float:
     if rule < _RANDOM:
         return tie_break
     if rule < _HEAVIEST:
-        return tie_break - overload(state, -stop.grams, -stop.units)
+        return tie_break - stop.size
     if rule < _NEAREST:
         return tie_break + (-stop.remoteness if rule < _FARTHEST else stop.remoteness)
     if rule < _TIGHTEST:

@@ -1,9 +1,11 @@
 """Cuts strings of stops out of the routes that pass near a seed."""
 
 from solver.search.compile.jit import inlined, whole
-from solver.search.operators.edits import cut
+from solver.search.evaluation.rebuild import refresh
+from solver.search.operators.edits import cut, cut_partners
 from solver.search.state.chance import below, happens, uniform
 from solver.search.state.journal import edit_node, edit_route
+from solver.search.state.links import order_of
 from solver.search.state.records import INFINITE, Search
 
 _REMOVED = 7.8  # stops, were it not for `_MORE_STRINGS`
@@ -33,7 +35,8 @@ def ruin(s: Search, seed: int) -> bool:
             node.route == state.unserved and unserved and not node.noted and (rank < 0 or happens(state, 0.5))
         ):
             edit_node(s, index)
-            s.removed[state.removed] = index
+            edit_node(s, s.stops[index].partner or index)
+            s.removed[state.removed] = order_of(s, index)
             state.removed += 1
             unserved -= 1
     return state.change < INFINITE
@@ -58,10 +61,20 @@ def _cut_string(s: Search, index: int, longest: int) -> None:
             first = s.nodes[first].prev
         elif s.nodes[last].next != route.end:
             last = s.nodes[last].next
-    head = 1 + below(state, length - 1) if kept else length
-    for part in (head, length - head):
-        if part == 0 or s.nodes[first].route != number or first == route.end or state.change >= INFINITE:
-            break
-        first = cut(s, first, part)
-        for _ in range(kept):
-            first = first if first == route.end else s.nodes[first].next
+    _cut_around(s, first, 1 + below(state, length - 1) if kept else length, kept, length)
+
+
+@inlined
+def _cut_around(s: Search, first: int, head: int, kept: int, length: int) -> None:
+    """Cuts `head` nodes, keeps the next ones, and cuts the rest of the length."""
+    state, number, since = s.states[0], s.nodes[first].route, s.states[0].removed
+    before, after, end = s.nodes[first].prev, whole(first), s.routes[number].end
+    for skipped, part in ((0, head), (kept, length - head)):
+        for _ in range(skipped):
+            after = after if after == end else whole(s.nodes[after].next)
+        if part and after != end:
+            after = cut(s, after, part)
+    if state.shipments:
+        cut_partners(s, whole(since))
+        before, after = number, whole(end)
+    refresh(s, number, before, after)

@@ -10,7 +10,8 @@ from typing import Any
 import numpy as np
 
 from solver.search.anneal import anneal
-from solver.search.state.records import PLAN, Search, forked, rows
+from solver.search.state.records import Search
+from solver.search.state.tables import copy_plan, fork
 
 _EFFORT = 400  # the iterations for each stop that a plan should get, on a day of up to `_SMALL_DAY` stops
 _SMALL_DAY = 250
@@ -27,7 +28,7 @@ def plans_for(iterations: float, stops: int, threads: int) -> int:
 
 class Population:
     def __init__(self, search: Search, plans: int, threads: int, random: np.random.Generator) -> None:
-        self.searches: list[Any] = [search, *(forked(search) for _ in range(plans - 1))]
+        self.searches: list[Any] = [search, *(fork(search) for _ in range(plans - 1))]
         for each in self.searches:
             each.states[0]["random"] = random.integers(2**63)
         self._shares = [self.searches[thread::threads] for thread in range(min(threads, plans))]
@@ -49,8 +50,7 @@ class Population:
             self._costs += [_cost(search) for search in self.searches]
         if used >= self._next_choice:
             best, worst = self.searches[self._costs.argmin()], self.searches[self._costs.argmax()]
-            for name in PLAN:
-                rows(getattr(worst, name))[:] = rows(getattr(best, name))
+            copy_plan(worst, best)
             self._costs[:], self._next_choice = 0, used + self._step
 
     def leader(self) -> Any:
@@ -58,9 +58,8 @@ class Population:
 
     def best_links(self) -> Any:
         """Of the best valid plan that any has seen."""
-        return min(
-            self.searches, key=lambda s: (s.states[0]["best_missing"], s.states[0]["best_cost"])
-        ).best_next
+        best = ["best_missing", "best_tardy", "best_cost"]
+        return min(self.searches, key=lambda search: search.states[best][0].item()).best_next
 
 
 def _cost(search: Any) -> float:

@@ -8,7 +8,8 @@ import numpy as np
 from solver.model.travel import Floats, Ints
 from solver.search.anneal import anneal
 from solver.search.cooling import routes_in_use
-from solver.search.state.records import PLAN, Search, forked, rows, table_like
+from solver.search.state.records import Search
+from solver.search.state.tables import BY_NODE, copy_plan, copy_rows, fork, table_like
 
 _FEWEST_ROUTES = 3  # in a region
 _FEWEST_STOPS = 40
@@ -28,7 +29,7 @@ class Regions:
             if repeatable
             else [table_like(search.halt)] * threads
         )
-        self._parts = [forked(search)._replace(halt=halt) for halt in halts if threads > 1]
+        self._parts = [fork(search)._replace(halt=halt) for halt in halts if threads > 1]
 
     def anneal(self, iterations: int, pool: Executor, random: np.random.Generator) -> int:
         """Runs up to this many in all, and returns how many."""
@@ -43,18 +44,17 @@ class Regions:
         others = [pool.submit(self._run, *job) for job in jobs[1:]]
         done = self._run(*jobs[0]) + sum(other.result() for other in others)
         for part, own, *_ in jobs:
-            nodes, trips = np.flatnonzero(own), np.flatnonzero(own[: whole.states[0]["unserved"]])
-            rows(whole.nodes)[nodes], rows(whole.routes)[trips] = (
-                rows(part.nodes)[nodes],
-                rows(part.routes)[trips],
-            )
+            nodes = np.flatnonzero(own)
+            for name in BY_NODE:
+                copy_rows(getattr(whole, name), getattr(part, name), nodes)
+            copy_rows(whole.routes, part.routes, nodes[nodes < whole.states[0]["unserved"]])
         anneal(whole, 0)  # takes stock, and keeps the plan if it is the best
         return done
 
     def _run(self, part: Any, own: Any, seed: int, iterations: int) -> int:
         state, repricing = part.states[0], part.states[0]["until_repricing"]
-        for name in ("states", *PLAN):
-            rows(getattr(part, name))[:] = rows(getattr(self._whole, name))
+        copy_rows(part.states, self._whole.states)
+        copy_plan(part, self._whole)
         state["random"], state["until_repricing"] = seed, repricing
         state["best_missing"] = -1  # no plan beats this, so none is copied
         part.nodes["route"][~own] = part.nodes["trip"][~own] = state["foreign"]
@@ -77,4 +77,6 @@ class Regions:
         owners: Ints = of_route[route]
         loose = np.flatnonzero(route == state["unserved"])
         owners[loose] = random.integers(count, size=len(loose))
+        dropoffs = np.flatnonzero(whole.stops["is_dropoff"])
+        owners[dropoffs] = owners[whole.stops["partner"][dropoffs]]
         return owners

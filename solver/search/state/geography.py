@@ -6,9 +6,10 @@ from typing import Any
 import numpy as np
 
 from solver.budget import Progress, Watch
-from solver.model.problem import UNREACHABLE, Problem
+from solver.model.problem import UNREACHABLE, Pickup, Problem
 from solver.model.travel import Floats, Ints, StraightTravel, row_blocks
 from solver.search.state import records
+from solver.search.state.tables import table
 
 _LARGEST_MATRIX = 500  # stops; a larger one outgrows the CPU's cache, and a square root is quicker
 _LANDMARKS = 4
@@ -17,9 +18,10 @@ _SMALLEST_CELL = 8
 
 @dataclass(frozen=True, slots=True)
 class Geography:
-    order: list[int]  # the delivery at each place
+    steps: list[int | Pickup]  # the one at each place
     positions: Floats  # of the stops, a row each, in a space where near means near
     remoteness: Ints
+    extent: int  # the distance from the depots to the farthest stop or end of a route
     terminals: dict[int | None, int]  # the search's place for one of the day's; None is next to everywhere
     straight: bool
     points: Any
@@ -32,17 +34,21 @@ class Geography:
 
 def geography_of(problem: Problem, watch: Watch) -> Geography:
     travel = problem.travel
-    doors = np.array([order.place for order in problem.deliveries])
+    steps: list[int | Pickup] = [*range(len(problem.deliveries))]
+    steps += [Pickup(index) for index, order in enumerate(problem.deliveries) if order.pickup]
+    doors = np.array([problem.place(step) for step in steps])
     depots = np.unique([problem.sources[van.depot].place for van in problem.vehicles])
-    ends = list(dict.fromkeys([*depots.tolist(), *map(problem.start_place, problem.vehicles)]))
-    remoteness = travel.legs(depots[:, None], doors[None, :])[0].min(axis=0)
+    own = [*map(problem.start_place, problem.vehicles), *map(problem.end_place, problem.vehicles)]
+    ends = [place for place in dict.fromkeys([*depots.tolist(), *own]) if place is not None]
+    reach = travel.legs(depots[:, None], np.concatenate([doors, ends])[None, :])[0].min(axis=0)
+    remoteness, extent = reach[: len(doors)], int(reach.max(initial=1, where=reach < UNREACHABLE))
     positions = _positions(problem, doors, remoteness)
     order = np.concatenate(_cells(positions, np.arange(len(doors))))
     places = np.concatenate([doors[order], ends])
     terminals = {place: len(doors) + at for at, place in enumerate([*ends, None])}
-    known = order.tolist(), positions[order], remoteness[order], terminals
+    known = [steps[at] for at in order], positions[order], remoteness[order], extent, terminals
     if isinstance(travel, StraightTravel) and len(doors) > _LARGEST_MATRIX:
-        points = records.table(records.Point, len(places) + 1)
+        points = table(records.Point, len(places) + 1)
         points["x"][:-1], points["y"][:-1], points["z"][:-1] = travel.points[:, places]
         points["scale"][:-1] = travel.scale
         unused = np.zeros((1, 1), np.int32)
@@ -54,7 +60,7 @@ def geography_of(problem: Problem, watch: Watch) -> Geography:
     sample = distances[::7, ::5], drives[::7, ::5]
     length, time = (max(1, int(legs.sum(where=sample[0] < UNREACHABLE))) for legs in sample)
     drives = distances if length == time and np.array_equal(distances, drives) else drives
-    points = records.table(records.Point, 0)
+    points = table(records.Point, 0)
     return Geography(
         *known, False, points, distances, drives, 0.0, time / length, int(distances.max()) < UNREACHABLE
     )

@@ -2,7 +2,7 @@
 
 import math
 
-from solver.model.travel import ROUND_UP
+from solver.model.travel import ROUND_UP, UNREACHABLE
 from solver.search.compile.jit import inlined, whole
 from solver.search.state.records import Search
 
@@ -17,7 +17,16 @@ def distance(s: Search, origin: int, destination: int) -> int:
 
 
 @inlined
-def drive(s: Search, origin: int, destination: int, length: int) -> int:
+def usual_drive(s: Search, origin: int, destination: int, length: int) -> int:
     if not s.states[0].straight:
         return whole(s.drives[origin, destination])
     return whole(length * s.states[0].pace + ROUND_UP)
+
+
+@inlined
+def drive(s: Search, route: int, origin: int, destination: int, length: int) -> int:
+    """At the speed of this route's vehicle."""
+    usual = usual_drive(s, origin, destination, length)
+    if not s.states[0].speeds_differ or usual >= UNREACHABLE:
+        return usual
+    return min(whole(usual / s.vans[route].speed_factor + ROUND_UP), UNREACHABLE)

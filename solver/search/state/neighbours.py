@@ -2,20 +2,23 @@
 
 from typing import Any
 
-from solver.search.compile.jit import compiled, inlined, whole
-from solver.search.state.legs import distance, drive
+from solver.search.compile.jit import entry, inlined, whole
+from solver.search.compile.reference import by_reference
+from solver.search.state.legs import distance, usual_drive
 from solver.search.state.records import INFINITE, Activity, Search
 
 _WAITING = 0.12  # against driving
 _LATENESS = 1.25
 
 
-@compiled
-def find_neighbours(s: Search, scores: Any) -> None:
+@entry
+def find_neighbours(search: Search, stops: Any, scores: Any) -> None:
     """`scores` is room for three lists of the longest length."""
+    s = by_reference(search)
     state = s.states[0]
     first, count = whole(state.first_stop), len(s.nodes) - whole(state.first_stop)
-    for index in range(first, first + count):
+    for stop_number in stops:
+        index = whole(stop_number)
         scores[:] = INFINITE
         stop, place = s.stops[index], s.nodes[index].place
         nearest, leaders, followers = s.nearest[index], s.leaders[index], s.followers[index]
@@ -28,10 +31,10 @@ def find_neighbours(s: Search, scores: Any) -> None:
             back = out if state.straight else distance(s, there, place)
             _offer(nearest, scores[0], other, out, (out + back) / 2)
             if back < scores[1, len(leaders) - 1]:
-                clash = _clash(s, s.stops[other], stop, drive(s, there, place, back))
+                clash = _clash(s, s.stops[other], stop, usual_drive(s, there, place, back))
                 _offer(leaders, scores[1], other, back, back + clash)
             if out < scores[2, len(followers) - 1]:
-                clash = _clash(s, stop, s.stops[other], drive(s, place, there, out))
+                clash = _clash(s, stop, s.stops[other], usual_drive(s, place, there, out))
                 _offer(followers, scores[2], other, out, out + clash)
 
 

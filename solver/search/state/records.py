@@ -1,22 +1,27 @@
 """The search's memory: arrays of records, allocated in Python and shared with the compiled code.
 
 Nodes are numbered: route starts, reloads, `unserved` and `foreign`, route ends, stops. A route has the number
-of its start node and a trip that of the node it begins at, so both index `routes`.
+of its start node and a trip that of the node it begins at, so both index `routes`. An order is known by its
+first stop, which for a shipment is the pickup.
 """
 
-from typing import Annotated, Any, NamedTuple, Protocol, TypeVar, get_type_hints
+from typing import Annotated, Any, NamedTuple, Protocol, TypeVar
 
 import numpy as np
+
+from solver.model.amounts import MAX_DIMENSIONS
 
 Index = Annotated[int, np.uint32]  # unsigned, which spares numba the test for a negative index
 Short = Annotated[int, np.int32]
 Long = Annotated[int, np.int64]
 Real = Annotated[float, np.float64]
 Flag = Annotated[bool, np.bool_]
+Vector = Annotated[Any, (np.int64, MAX_DIMENSIONS)]
 
 INFINITE = 1e200
-FORBIDDEN = 1e30  # as the price of lateness or overload, more than any order is worth
+FORBIDDEN = 1e30  # as the price of lateness or overload, more than any order's prize
 FAR = 2**30  # a time or a duration beyond all others that still fits a `Short`
+NOWHERE = -1  # in place of a node
 
 
 class Node:
@@ -32,64 +37,128 @@ class Node:
     departure: Short  # the earliest
     latest: Short  # the latest arrival that makes nothing later
     noted: Flag  # in the journal
-    # Kept only on a day that needs full rebuilds:
-    busy_before: Short  # driving and service up to the departure
+
+
+class Prefix:
+    """A route up to the departure from a node."""
+
+    time: Short
+    late: Short
+    tardy: Short  # lateness that the day allows
+    busy: Short  # driving and service
     latest_begin: Short  # of the route, for the windows up to here
+    safe_begin: Short  # likewise, but leaving the margin of each window
+
+
+class Timing:
+    """The durations on either side of a node, kept only on a day that `tracks_work`."""
+
+    working: Prefix
+    rested: Prefix  # if the break has been taken
     busy_after: Short  # from the arrival on
     earliest_end: Short  # of the route, for the windows from here on
-    rested_departure: Short  # if the break is taken before
-    rested_latest: Short  # if the break is taken after
+    rested_latest: Short  # the latest arrival if the break is still to be taken
+    punctual_latest: Short  # and if no later stop is to be tardy
+
+
+class Room:
+    """The free capacity in one dimension on leaving a node, kept only on a day when `loads_vary`."""
+
+    here: Long
+    before: Long  # the least since the trip began
+    after: Long  # the least until it ends
 
 
 class Activity:
     """What never changes about a node."""
 
     opens: Short
-    closes: Short
+    closes: Short  # with the grace
     service: Short
     ready: Short
-    grams: Long
-    units: Long
-    prize: Long  # of serving it, by priority and the number of orders
+    grace: Short  # how late the day allows it to be
     kind: Index  # a row of `allowed`
     first_window: Short  # in `windows`, if it has several
     windows: Short
     remoteness: Short  # the distance from the nearest depot
+    orders: Short
+    partner: Index  # the other stop of a shipment, or 0
+    is_dropoff: Flag  # the second stop of a shipment
+    from_depot: Flag
+    collects: Flag
+    prize: Long  # for serving the order, by priority; 0 at a dropoff
+    size: Real  # in loads of an average stop
+
+
+class Amounts:
+    """What a stop does to the load, in one dimension."""
+
+    brought: Long  # from the depot, at the start of the trip
+    aboard: Long  # from the start of the route
+    collected: Long  # aboard until its end
+    change: Long  # at the stop itself, with what a shipment adds or takes
 
 
 class RouteState:
-    """A route with its first trip. For a later trip only the first four fields are used."""
+    """A route with its first trip. For a later trip only the fields up to `trip_class` are used."""
 
-    spare_grams: Long
-    spare_units: Long
+    spare: Vector  # the free capacity at the fullest moment
     ready: Short
+    handling: Short
     trip_class: Index  # a column of `allowed`
     end: Index
     stops: Short
+    orders: Short
     trips: Short
+    seen: Short  # the last look for a shipment's place that went through it
+    distance_price: Real
+    work_price: Real
+    fixed_price: Real
+    size_price: Real  # of filling it further
+    late_price: Real
+    load_price: Real
     distance: Long
     late: Long  # at stops, at the end of the shift and for the break, and past the longest working time
     stop_late: Long  # the part of `late` that the route would have with no break and no limit on work
+    tardy: Long  # lateness and overtime that the day allows
     work: Long
-    overload: Real  # in loads of an average stop
+    least_work: Long  # if it set out as late as it can
+    overload: Real  # in loads of an average stop, with the stops and the distance beyond their limits
     cost: Real  # with the penalties
-    late_price: Real
-    load_price: Real
     noted: Flag
     ruined: Flag
+    listed: Flag  # in `in_use`
+
+
+class UnitPrices:
+    fixed: Real
+    distance: Real
+    work: Real
 
 
 class VehicleData:
-    grams: Long
-    units: Long
-    max_work: Long
+    capacity: Vector
+    riding_back: Vector  # aboard until it first calls at its depot
+    max_work: Long  # with the overtime allowed
     max_trips: Long
+    max_orders: Long
+    max_distance: Long
     worked: Long  # before its start, if it is underway
+    speed_factor: Real
+    prices: UnitPrices
+    smaller: Short  # the next type that differs only in size and prices, or `NOWHERE`; likewise `larger`
+    larger: Short
+    price_step: UnitPrices  # from the smaller one
+    size_step: Real  # in loads of an average stop
     underway: Flag
+    starts_at_depot: Flag
+    ends_at_depot: Flag
+    has_collected: Flag
+    is_laden: Flag  # something rides back
     trip_class: Index  # of a trip that loads at the depot
     depot: Index  # a place
     handling: Short
-    break_duration: Short  # the duration of the break, or 0
+    break_duration: Short  # or 0
     break_earliest_end: Short
     break_latest_start: Short
 
@@ -127,18 +196,25 @@ class State:
     unserved: Index  # the route of a node that is on none
     foreign: Index  # the route of a node that this search must leave alone
     first_stop: Index
+    dimensions: Index  # only those that can fill a vehicle
     straight: Flag  # legs are computed from `points`
+    speeds_differ: Flag
     timed: Flag  # some time can be missed
-    needs_full_rebuild: Flag  # for breaks, reloads, ready times, several windows or working time
+    tracks_work: Flag  # for working time, breaks, several windows, allowances or full rebuilds
+    needs_full_rebuild: Flag  # for reloads, ready times or optional loading
+    optional_loading: Flag  # a route without parcels from the depot saves the time to load
+    loads_vary: Flag  # something comes aboard between depots
+    shipments: Flag
+    limited: Flag  # in stops or distance
     reloads: Flag
+    sizes_differ: Flag  # between vehicles that are otherwise alike
     ranked: Flag  # it has several priorities
-    shortest_work: Flag  # departures are put off to save waiting
     rounding: Real
     pace: Real
-    gram_weight: Real
-    unit_weight: Real
-    distance_price: Real
-    work_price: Real
+    margin: Short
+    max_overtime: Short
+    load_weights: Annotated[Any, (np.float64, MAX_DIMENSIONS)]
+    distance_price: Real  # the lowest of any vehicle
     overwork_price: Real
     fair_share: Real
     prize_price: Real
@@ -148,6 +224,10 @@ class State:
     scale: Real  # the cost of the plan for each stop
     late_unit: Real  # the cost of driving for one unit of time
     detour_price: Real  # the cost of driving one unit of distance
+    tardy_price: Real
+    blending: Real  # of the prices of vehicles, from 0 to 1
+    late_price: Real  # that of a typical route, like `load_price`
+    load_price: Real
     spacing: Real  # the length of a usual leg between stops
     reach: Real  # and of a long one
     route_stops: Real  # on a route in use, on average
@@ -156,20 +236,25 @@ class State:
     until_repricing: Short
     seed: Index
     blink: Short  # picks the gaps to overlook
+    looks: Short  # for a shipment's place, so far
     seeds: Short
     troubles: Short
+    in_use: Short
     trouble_share: Real
+    shrinking: Flag  # it tries to do with one vehicle less
     # The iteration
     noted_nodes: Short
     noted_routes: Short
     removed: Short
     change: Real  # in cost
-    gain: Long  # in prizes served
+    gain: Long  # in prizes
     # The current plan and the best valid one
     cost: Real  # without penalties
-    missing: Long  # the prizes not served
+    tardy: Long
+    missing: Long  # the prizes of the orders not served
     broken: Long  # routes
     best_cost: Real
+    best_tardy: Long
     best_missing: Long
 
 
@@ -188,19 +273,25 @@ class Search(NamedTuple):
     states: Table[State]  # just one
     nodes: Table[Node]
     routes: Table[RouteState]
-    kept_nodes: Table[Node]  # as they were before this iteration, like `kept_routes`
+    timings: Table[Timing]
+    rooms: Any  # [node, dimension] of `Room`
+    kept_nodes: Table[Node]  # as they were before this iteration, like the next three
     kept_routes: Table[RouteState]
+    kept_timings: Table[Timing]
+    kept_rooms: Any
     noted_nodes: Table[int]
     noted_routes: Table[int]
-    removed: Table[int]
+    removed: Table[int]  # orders
     keys: Table[float]  # by which `removed` is sorted
     seeds: Table[int]  # the stops that this search may move
     troubles: Table[int]  # those of them that are unserved or on a broken route
+    in_use: Table[int]  # trips, with some that no longer are
     best_next: Table[int]
     vehicle_types: Table[VehicleType]
     # Threads share the rest.
     halt: Table[bool]  # just one; ends a call of `anneal` early
     stops: Table[Activity]
+    amounts: Any  # [node, dimension] of `Amounts`
     vans: Table[VehicleData]
     windows: Table[TimeWindow]
     allowed: Any  # [kind of stop, class of trip]
@@ -210,38 +301,3 @@ class Search(NamedTuple):
     nearest: Any  # [node, rank] of `Neighbour`, like `leaders` and `followers`
     leaders: Any  # the stops that could best come just before
     followers: Any
-
-
-PLAN = ("nodes", "routes")
-PRIVATE = Search._fields[: Search._fields.index("halt")]
-
-
-def table(record: type, shape: int | tuple[int, int]) -> Any:
-    fields = [
-        (name, hint.__metadata__[0]) for name, hint in get_type_hints(record, include_extras=True).items()
-    ]
-    return _aligned(np.dtype(fields, align=True), shape)
-
-
-def table_like(other: Any) -> Any:
-    copy = _aligned(other.dtype, other.shape)
-    copy[:] = other
-    return copy
-
-
-def forked(search: Search) -> Any:
-    """A search that can go its own way from here."""
-    return search._replace(**{name: table_like(getattr(search, name)) for name in PRIVATE})
-
-
-def rows(records: Any) -> Any:
-    """As plain numbers, which numpy copies many times faster than records."""
-    return records.view(np.uint64).reshape(len(records), -1)
-
-
-def _aligned(dtype: np.dtype[Any], shape: int | tuple[int, int]) -> Any:
-    """It starts on a cache line and shares none with other data, which another thread might be writing."""
-    size = int(np.prod(shape)) * dtype.itemsize
-    memory = np.zeros(size + 128, np.uint8)
-    offset = -memory.ctypes.data % 64
-    return memory[offset : offset + size].view(dtype).reshape(shape)

@@ -1,0 +1,59 @@
+"""Giving a route's stops to another vehicle."""
+
+from solver.search.compile.jit import compiled, inlined
+from solver.search.evaluation.sizes import cost_on
+from solver.search.operators.edits import exchange_tails
+from solver.search.operators.positions import idle_vehicle
+from solver.search.state.chance import below, happens
+from solver.search.state.journal import edit_route
+from solver.search.state.records import INFINITE, NOWHERE, Search
+
+_WITH_IDLE = 0.4
+_WITH_NEIGHBOUR = 0.5  # of the exchanges between two routes
+
+
+@inlined
+def exchange_with_any(s: Search, seed: int) -> None:
+    """The seed's route changes vehicles with an idle one, a route nearby, or any route."""
+    state, route = s.states[0], s.nodes[seed].route
+    if happens(state, _WITH_IDLE):
+        other = idle_vehicle(s, below(state, len(s.vehicle_types)))
+    elif s.nearest.shape[1] and happens(state, _WITH_NEIGHBOUR):
+        other = s.nodes[s.nearest[seed, below(state, s.nearest.shape[1])].node].route
+    else:
+        other = s.nodes[s.in_use[below(state, state.in_use)]].route
+    if 0 <= other < state.vans and s.vans[other].trip_class != s.vans[route].trip_class:
+        _exchange(s, route, other)
+
+
+@compiled
+def resize(s: Search, index: int) -> None:
+    """Moves an overloaded route to a larger idle vehicle, or another to a smaller, if that costs less."""
+    state, route = s.states[0], s.routes[index]
+    if not route.stops or state.change >= INFINITE:
+        return
+    cost, other = cost_on(s, index, index), index
+    while True:
+        size = s.vans[other].larger if route.overload else s.vans[other].smaller
+        if size == NOWHERE or cost_on(s, index, s.vehicle_types[size].first) >= cost:
+            return
+        other, idle = s.vehicle_types[size].first, idle_vehicle(s, size)
+        if idle != NOWHERE:
+            _exchange(s, index, idle)
+            return
+
+
+@inlined
+def resize_changed(s: Search) -> None:
+    for note in range(s.states[0].noted_routes):
+        if s.noted_routes[note] < s.states[0].vans:
+            resize(s, s.noted_routes[note])
+
+
+@inlined
+def _exchange(s: Search, one: int, other: int) -> None:
+    """The prices of lateness and overload go with the stops."""
+    first, second = edit_route(s, one), edit_route(s, other)
+    first.late_price, second.late_price = second.late_price, first.late_price
+    first.load_price, second.load_price = second.load_price, first.load_price
+    exchange_tails(s, one, other)

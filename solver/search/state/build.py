@@ -1,0 +1,111 @@
+"""Makes the search for a day, and notes which constraints the day has, so that it pays for no others."""
+
+from typing import Any
+
+import numpy as np
+
+from solver.model.amounts import NO_LIMIT
+from solver.model.costs import Prices
+from solver.model.problem import HORIZON
+from solver.search.state import records
+from solver.search.state.activities import activity_table, amounts_table, load_weights
+from solver.search.state.geography import Geography
+from solver.search.state.layout import Layout
+from solver.search.state.records import Search
+from solver.search.state.tables import table, table_like
+from solver.search.state.vehicles import allowed_table, route_table, type_table, vehicle_table
+
+NEAREST = 64  # neighbours through which a ruin spreads
+_ADJOINING = 36  # neighbours tried as the stop before, and as many as the stop after
+
+
+def build_search(layout: Layout, geography: Geography, prices: Prices) -> Search:
+    """With no routes yet."""
+    size, count, weights = layout.size, len(layout.steps), load_weights(layout.problem)
+    stops, windows = activity_table(layout)
+    amounts, vans = amounts_table(layout, [*weights]), vehicle_table(layout, geography, prices, weights)
+    allowed, stops["kind"][layout.first_stop :] = allowed_table(layout)
+    stops["remoteness"][layout.first_stop :] = geography.remoteness
+    stops["size"] = np.maximum(amounts["brought"], abs(amounts["change"])) @ np.array([*weights.values()])
+    nodes, routes = _nodes(layout, geography), route_table(layout, vans)
+    search = Search(
+        states=_state(layout, geography, prices, [*weights.values()]),
+        nodes=nodes,
+        routes=routes,
+        timings=table(records.Timing, size),
+        rooms=table(records.Room, amounts.shape),
+        kept_nodes=table_like(nodes),
+        kept_routes=table_like(routes),
+        kept_timings=table(records.Timing, size),
+        kept_rooms=table(records.Room, amounts.shape),
+        noted_nodes=np.zeros(size + 1, np.uint32),
+        noted_routes=np.zeros(len(routes) + 1, np.uint32),
+        removed=np.zeros(count + 1, np.uint32),
+        keys=np.zeros(count + 1),
+        seeds=np.zeros(count, np.uint32),
+        troubles=np.zeros(count, np.uint32),
+        in_use=np.zeros(len(routes), np.uint32),
+        best_next=np.zeros(size, np.uint32),
+        vehicle_types=type_table(layout),
+        halt=table_like(np.zeros(1, np.bool_)),
+        stops=stops,
+        amounts=amounts,
+        vans=vans,
+        windows=windows,
+        allowed=allowed,
+        points=geography.points,
+        distances=geography.distances,
+        drives=geography.drives,
+        nearest=table(records.Neighbour, (size, min(NEAREST, count - 1))),
+        leaders=table(records.Neighbour, (size, min(_ADJOINING, count - 1))),
+        followers=table(records.Neighbour, (size, min(_ADJOINING, count - 1))),
+    )
+    _note_constraints(search, geography)
+    return search
+
+
+def _nodes(layout: Layout, geography: Geography) -> Any:
+    problem, nodes = layout.problem, table(records.Node, layout.size)
+    nodes["route"] = nodes["trip"] = layout.unserved
+    nodes["place"][layout.first_stop :] = np.arange(len(layout.steps))
+    for start, vehicle in enumerate(layout.vehicles):
+        van, end = problem.vehicles[vehicle], layout.first_end + start
+        nodes["place"][start] = geography.terminals[problem.start_place(van)]
+        nodes["place"][end] = geography.terminals[problem.end_place(van)]
+        nodes["route"][[start, end]] = nodes["trip"][[start, end]] = start
+    return nodes
+
+
+def _state(layout: Layout, geography: Geography, prices: Prices, weights: list[float]) -> Any:
+    states = table(records.State, 1)
+    state = states[0]
+    state["vans"], state["first_stop"] = len(layout.vehicles), layout.first_stop
+    state["unserved"], state["foreign"] = layout.unserved, layout.unserved + 1
+    state["dimensions"], state["load_weights"][: len(weights)] = len(weights), weights
+    state["straight"], state["rounding"] = geography.straight, geography.rounding
+    state["pace"], state["margin"] = geography.pace, layout.problem.margin
+    state["max_overtime"] = layout.problem.max_overtime
+    state["overwork_price"], state["fair_share"] = prices.overwork, prices.fair_share
+    state["best_missing"] = np.iinfo(np.int64).max
+    return states
+
+
+def _note_constraints(s: Any, geography: Geography) -> None:
+    state, vans = s.states[0], s.vans
+    own, routes = s.stops[state["first_stop"] :], s.routes[: len(vans)]
+    state["distance_price"] = routes["distance_price"].min()
+    state["speeds_differ"] = (vans["speed_factor"] != 1).any()
+    state["sizes_differ"] = (vans["larger"] != records.NOWHERE).any()
+    state["shipments"] = own["partner"].any()
+    state["loads_vary"] = (s.amounts["change"] + s.amounts["brought"]).any()
+    state["limited"] = min(vans["max_orders"].min(), vans["max_distance"].min()) < NO_LIMIT / 2
+    state["reloads"] = state["unserved"] > len(vans)
+    state["ranked"] = len(set(own["prize"][~own["is_dropoff"]])) > 1
+    if not own["from_depot"].any():
+        s.stops["service"][: len(vans)] = 0
+    state["optional_loading"] = s.stops["service"][: len(vans)].any() and not own["from_depot"].all()
+    state["needs_full_rebuild"] = state["reloads"] or own["ready"].any() or state["optional_loading"]
+    work_matters = routes["work_price"].any() or state["overwork_price"] or vans["max_work"].min() < HORIZON
+    timetabled = vans["break_duration"].any() or own["windows"].any() or s.stops["grace"].any()
+    state["tracks_work"] = state["needs_full_rebuild"] or work_matters or timetabled
+    state["timed"] = state["tracks_work"] or (s.stops["closes"] < HORIZON).any() or not geography.connected

@@ -1,0 +1,115 @@
+"""The tables that describe the vehicles of a day, and which stops each may take.
+
+Trips have classes. Class 0 takes nothing. Each type of vehicle then has one for a trip that begins at its
+depot, and one for a first trip that begins elsewhere.
+"""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from solver.model.amounts import MAX_DIMENSIONS, NO_LIMIT, Amount, padded
+from solver.model.costs import Prices
+from solver.model.problem import Pickup, Rates, Vehicle
+from solver.search.state import records
+from solver.search.state.geography import Geography
+from solver.search.state.layout import Layout
+from solver.search.state.records import NOWHERE
+from solver.search.state.tables import table
+
+
+def vehicle_table(layout: Layout, geography: Geography, prices: Prices, weights: dict[int, float]) -> Any:
+    problem = layout.problem
+
+    def vector(amount: Amount, fill: int = 0) -> Amount:
+        return padded(tuple(padded(amount, MAX_DIMENSIONS, fill)[at] for at in weights), MAX_DIMENSIONS)
+
+    vans = table(records.VehicleData, len(layout.vehicles))
+    for record, vehicle in zip(vans, layout.vehicles, strict=True):
+        van = problem.vehicles[vehicle]
+        depot = problem.sources[van.depot]
+        record["capacity"] = vector(van.capacity, NO_LIMIT)
+        record["max_work"], record["max_trips"] = van.max_work + problem.max_overtime, van.max_trips
+        record["max_orders"], record["max_distance"] = van.max_stops, van.max_distance
+        record["speed_factor"], record["trip_class"] = van.speed_factor, 1 + 2 * layout.types[vehicle]
+        record["starts_at_depot"], record["ends_at_depot"] = van.starts_at_depot, van.ends_at_depot
+        record["depot"], record["handling"] = geography.terminals[depot.place], depot.handling
+        record["prices"] = prices.rates(van)
+        if done := van.underway:
+            record["underway"], record["worked"] = True, done.time - done.started
+            record["prices"]["fixed"] = 0  # it is spent already
+            record["riding_back"] = vector(done.load)
+            record["has_collected"], record["is_laden"] = done.collected, any(done.load)
+            record["max_orders"] -= done.stops
+            record["max_distance"] -= done.distance
+        if van.break_:
+            record["break_duration"] = van.break_.duration
+            record["break_earliest_end"] = van.break_.earliest_end
+            record["break_latest_start"] = van.break_.latest_start
+    _note_sizes(layout, vans, np.array([*weights.values()]))
+    return vans
+
+
+def _note_sizes(layout: Layout, vans: Any, weights: Any) -> None:
+    """Orders the types that differ only in size and prices, where one can hold all that the other can."""
+    vans["smaller"], vans["larger"], vans["size_step"] = NOWHERE, NOWHERE, 1
+    types, capacities = type_table(layout), vans["capacity"][:, : len(weights)]
+    pinned = {order.vehicle for order in layout.problem.deliveries}
+    last: dict[Vehicle, tuple[int, slice]] = {}
+    for number in np.argsort(capacities[types["first"]] @ weights, kind="stable"):
+        own = slice(first := types["first"][number], types["last"][number] + 1)
+        van = layout.problem.vehicles[layout.vehicles[first]]
+        if van.underway or layout.vehicles[first] in pinned:
+            continue
+        family = replace(van, capacity=(), rates=Rates())
+        if family in last:
+            smaller, theirs = last[family]
+            step = (capacities[first] - capacities[theirs.start]) * weights
+            if step.min(initial=0) < 0 or not step.any():
+                continue
+            vans["smaller"][own], vans["larger"][theirs], vans["size_step"][own] = (
+                smaller,
+                number,
+                step[step > 0].min(),
+            )
+            for name in vans["prices"].dtype.names:
+                vans["price_step"][name][own] = max(
+                    0, vans["prices"][name][first] - vans["prices"][name][theirs.start]
+                )
+        last[family] = number, own
+
+
+def type_table(layout: Layout) -> Any:
+    sizes = np.bincount(layout.types)
+    types = table(records.VehicleType, len(sizes))
+    types["last"] = np.cumsum(sizes) - 1
+    types["first"] = types["idle"] = np.cumsum(sizes) - sizes
+    return types
+
+
+def route_table(layout: Layout, vans: Any) -> Any:
+    routes = table(records.RouteState, layout.first_end)
+    own = routes[: len(vans)]
+    own["end"] = layout.first_end + np.arange(len(vans))
+    own["trip_class"] = vans["trip_class"] + ~vans["starts_at_depot"]
+    for name in vans["prices"].dtype.names:
+        own[f"{name}_price"] = vans["prices"][name]
+    return routes
+
+
+def allowed_table(layout: Layout) -> tuple[Any, list[int]]:
+    """Whether each kind of stop may be on each class of trip, and the kind of each stop."""
+    problem, types = layout.problem, np.array(layout.types)
+    kinds: dict[object, int] = {}
+    rows: list[Any] = []
+    kind_of = []
+    for step in layout.steps:
+        order = problem.deliveries[step.delivery if isinstance(step, Pickup) else step]
+        if (key := (order.kind, order.from_source)) not in kinds:
+            kinds[key] = len(rows)
+            rows.append(np.zeros(3 + 2 * types.max(), np.bool_))
+            classes = 1 + 2 * types[problem.takers(order)]
+            rows[-1][classes], rows[-1][classes + 1] = True, not order.from_source
+        kind_of.append(kinds[key])
+    return np.array(rows), kind_of

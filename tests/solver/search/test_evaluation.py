@@ -1,0 +1,72 @@
+"""The search keeps its figures up to date step by step. They must be those of the exact schedule."""
+
+import random
+
+import numpy as np
+import pytest
+
+from solver.budget import Budget
+from solver.evaluation.schedule import schedule
+from solver.model.costs import prices_for
+from solver.search.anneal import anneal
+from solver.search.cooling import Cooling, forbid_breaches, settle
+from solver.search.first_plan import make_first_plan
+from solver.search.rounds import Rounds
+from solver.search.state.build import build_search
+from solver.search.state.geography import geography_of
+from solver.search.state.layout import Layout
+from tests.solver.days import CONSTRAINTS, random_day
+from tests.solver.search.proposals import task_for
+
+# The search is knowingly pessimistic about orders at one door and about several windows.
+EXACT = [name for name in CONSTRAINTS if name not in ("doors", "several_windows")]
+
+
+def routes_met(day):
+    """Each route of a hot search, broken ones too, at several moments: its record and its schedule."""
+    task = task_for(day)
+    if not task.vehicles:
+        return
+    geography = geography_of(task.problem, lambda progress: False)
+    layout = Layout(task.problem, geography.steps)
+    search = build_search(layout, geography, prices_for(day))
+    forbid_breaches(search, geography)
+    rounds = Rounds(task, Budget(0.0, 1), len(layout.steps))
+    make_first_plan(search, layout, layout.links(task.start), rounds, np.random.default_rng(0))
+    Cooling(search, warm=False).set(search, 0.0)
+    search.states["blending"] = 0
+    for turn in range(4):
+        anneal(search, 150)
+        if turn == 3:
+            settle(search, rounds)
+        routes = layout.routes(search.nodes["next"])
+        for record, vehicle in zip(search.routes, layout.vehicles, strict=False):
+            yield record, schedule(task.problem, vehicle, routes[vehicle]), task.problem.vehicles[vehicle]
+
+
+def count_agreeing(day):
+    """Of the valid routes with stops. Fails at the first route that does not agree."""
+    valid = 0
+    for record, exact, vehicle in routes_met(day):
+        assert bool(record["late"] or record["overload"]) == bool(exact.violations)
+        if exact.route and not exact.violations:
+            valid += 1
+            assert (record["distance"], record["tardy"]) == (exact.distance, exact.penalty)
+            if day.pays_for_time(vehicle):
+                assert record["work"] == pytest.approx(exact.work, abs=60 if day.margin else 1)
+            if not vehicle.underway and not exact.penalty and not day.margin:
+                assert record["cost"] == pytest.approx(prices_for(day).cost(exact), rel=1e-4)
+    return valid
+
+
+@pytest.mark.parametrize("constraint", EXACT)
+@pytest.mark.parametrize("objective", ["distance", "cost"])
+def test_times_and_costs_are_the_schedules_under_each_constraint(constraint, objective):
+    constraints = [constraint, "rates", "windows"]
+    assert sum(count_agreeing(random_day(seed, 14, 3, constraints, objective)) for seed in range(2)) >= 4
+
+
+@pytest.mark.parametrize("objective", ["distance", "cost", "time", "vehicles"])
+def test_times_and_costs_are_the_schedules_under_mixed_constraints(objective):
+    days = (random_day(seed, 16, 4, random.Random(seed).sample(EXACT, 10), objective) for seed in range(15))
+    assert sum(map(count_agreeing, days)) >= 60

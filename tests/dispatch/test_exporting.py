@@ -151,7 +151,6 @@ def test_a_plain_day_has_the_usual_columns_and_its_costs(day):
     )
 
 
-@pytest.mark.xfail(strict=True, reason="import also keeps the column `kind` as a detail")
 @pytest.mark.parametrize("format", ["csv", "xlsx", "geojson"])
 def test_kinds_amounts_and_details_import_back_exactly(day, tmp_path, format):
     save_vehicles(day, [{"id": "V", "capacities": {"m3": 8, "kegs": 9}}])

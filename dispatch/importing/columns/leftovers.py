@@ -82,7 +82,11 @@ def _check_words(layout: Layout) -> None:
         ]
         if known.count(None) > max(3, len(values) / 2) and not column.sample.flags:
             layout.ask_about(column, "has words that are not known here", column.field or "")
-        elif column.field == "kind" and len(values) > len(set(known)) and not column.sample.flags:
+        elif (
+            column.field == "kind"
+            and len(set(map(fold, values)) - {"shipment"}) > len(set(known))
+            and not column.sample.flags
+        ):
             column.kept = "details"  # such as "Installation" beside "Delivery"
 
 

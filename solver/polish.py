@@ -76,7 +76,7 @@ def take_smaller_vehicles(solution: WorkingSolution, movable: Collection[int], b
     }
     for vehicle in sorted(movable, key=lambda vehicle: (sizes[vehicle], vehicle)):
         own, old = problem.vehicles[vehicle], solution.schedules[vehicle]
-        if not old.route or own.underway or old.violations:
+        if not old.route or own.underway or old.violations or budget.is_spent():
             continue
         peak, best, least = old.peak, None, (round(prices.cost(old), 6), sizes[vehicle])
         for other in {problem.vehicles[index]: index for index in sorted(idle, reverse=True)}.values():

@@ -65,8 +65,8 @@ def test_a_client_left_out_is_named(solved):
 
 
 def test_what_comes_back_must_fit_too(solved):
-    status, routes, _, _ = solved("VEHICLES: 1\nCAPACITY: 15", "BACKHAUL_SECTION\n1 0\n2 15\n3 0\n4 0")
-    assert (status, routes[0][-1]) == (0, "1")
+    _, routes, cost, _ = solved("VEHICLES: 1\nCAPACITY: 15", "BACKHAUL_SECTION\n1 0\n2 15\n3 0\n4 0")
+    assert (routes, cost) == ([["3", "2", "1"]], "Cost 14")
 
 
 def test_a_pickup_comes_before_its_delivery(solved):

@@ -146,14 +146,15 @@ def earliest_end(van, stops, begin):
     return min((end for end in ends if end is not None), default=None)
 
 
-def least_work(problem, vehicle, route):
-    """The shortest working time in which the route can be driven with no lateness, or None."""
+def least_work(problem, vehicle, route, late=False):
+    """The shortest working time with no lateness, or with `late` no more than is needed. None if none."""
     van = problem.vehicles[vehicle]
     if not route and not van.underway:
         return 0
     if not may_serve(problem, vehicle, route) or not may_carry(problem, van, route):
         return None
     stops = visits(problem, van, route)
+    stops = list(stretched(van, stops)) if late else stops
     if van.underway:
         end = earliest_end(van, stops, van.underway.time)
         works = [] if end is None else [end - van.underway.started]
@@ -199,15 +200,21 @@ def with_allowances(problem):
     return replace(problem, vehicles=vans, deliveries=orders, max_late=0, max_overtime=0)
 
 
-def lateness(problem, van, route):
-    """At all stops and past the shift, for a van with no break or longest working time."""
+def stretched(van, stops):
+    """The visits with each last window open until the van can be there. It must have no break."""
     now = start = van.underway.time if van.underway else van.shift_start
-    late = 0
-    for drive, windows, service in visits(problem, van, route) if route or van.underway else ():
+    for drive, windows, service in stops:
         arrival = start if drive is None else now + drive
         start = min((max(arrival, opens) for opens, closes in windows if arrival <= closes), default=arrival)
-        now, late = max(now, start + service), late + max(0, start - windows[-1][1])
-    return late
+        now = max(now, start + service)
+        yield drive, [*windows[:-1], (windows[-1][0], max(start, windows[-1][1]))], service
+
+
+def lateness(problem, van, route):
+    """At all stops and past the shift."""
+    stops = visits(problem, van, route) if route else []
+    ends = [(old[1][-1][1], new[1][-1][1]) for old, new in zip(stops, stretched(van, stops), strict=True)]
+    return sum(reached - closes for closes, reached in ends if reached > closes)
 
 
 def faults(problem, solution):
@@ -307,6 +314,11 @@ def _best_routes(problem, vehicle):
                 if problem.objective == "distance" and (0, 0, length(problem, van, route)) >= known:
                     continue
                 if (work := least_work(lenient, vehicle, route)) is not None:
+                    work = (
+                        least_work(problem, vehicle, route, late=True)
+                        if problem.max_late or problem.max_overtime
+                        else work
+                    )
                     best[served] = min(known, _cost(problem, van, route, work))
     return best
 

@@ -62,7 +62,7 @@ def test_each_constraint_holds_alone(engine, travel, constraint):
 @pytest.mark.parametrize("name", ENGINES)
 @pytest.mark.parametrize("constraint", CONSTRAINTS)
 def test_an_engines_own_proposal_keeps_what_it_models_and_serves_many(name, constraint):
-    problem = replace(day_with(constraint, "straight"), max_late=0, max_overtime=0, objective="distance")
+    problem = replace(day_with(constraint, "straight"), max_late=0, max_overtime=0)
     engine, start = engine_for(name, 1000, lambda progress: False), repair(problem, [(), ()])
     subproblem = engine.subproblem(start)
     if not subproblem.vehicles:
@@ -142,14 +142,8 @@ def without_shortcuts(problem):
 
 
 def matches_brute_force(problem):
-    """A day that the search leaves partly to insertion is at least never better than is possible."""
     found = checker.score(problem, solve(problem, iterations=10_000, threads=1))
-    best, models = checker.brute_force(problem), engine_for("search", 1000, lambda progress: False).models
-    needs = features_of(problem) | ({"allowances"} if problem.tolerated_lateness else set())
-    needs |= {"balance", "speed_factor"} if problem.objective in ("cost", "vehicles") else set()
-    if problem.tolerated_lateness and problem.objective != "distance":
-        found, best = found[:-1], best[:-1]  # brute force would set out later at the price of lateness
-    return found == pytest.approx(best) or (found > best and not needs <= models)
+    return found == pytest.approx(checker.brute_force(problem))
 
 
 def small_day(seed, stops, vans, mix, objective):

@@ -101,7 +101,7 @@ def test_a_vehicle_under_way_collects_without_going_home_and_goes_home_when_full
     ]
 
 
-@pytest.mark.parametrize("engine", ["ortools", "savings"])
+@every_engine
 def test_the_fewest_vehicles_may_cost_more(engine):
     small, large = Vehicle(0, (1,), rates=Rates(1, 1e-4)), Vehicle(0, (2,), rates=Rates(500, 1e-4))
     days = (line_day([small, small, large], [Delivery(10, (1,))] * 2, each) for each in ("cost", "vehicles"))

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from dispatch.desk import Desk
     from dispatch.importing.questions import Question
     from dispatch.importing.report import Imported
+    from dispatch.messages import Message
 
 ROWS_SHOWN = 30
 OFFERS_SHOWN = 10
@@ -127,6 +128,12 @@ def _as_options(question: "Question") -> str:
     return "\n".join([question.question, *(choices or ["  --date YYYY-MM-DD"])])
 
 
+def _worded(note: "Message") -> str:
+    if note.code == "unlocated" and note.next:  # with a map, the command goes on to look for them
+        return note.fact + " `routedesk map` loads a map to find them on." * (note.next.tool == "build_map")
+    return note
+
+
 def _report(result: "Imported") -> None:
     source = result.source
     how = [source.encoding, _SEPARATORS.get(source.separator or ""), source.sheet and f"sheet {source.sheet}"]
@@ -152,7 +159,7 @@ def _report(result: "Imported") -> None:
     elif result.rejected:
         print("Mend the file and import it again, or save only these rows with --rejected FILE.csv.")
     for line in (
-        *result.notes,
+        *map(_worded, result.notes),
         *(plan.summary for plan in result.affected_plans),
         *map(_as_options, result.questions),
     ):

@@ -78,16 +78,16 @@ class Sample:
     @cached_property
     def few(self) -> bool:
         """Counts that are no item's number."""
-        return self.whole and self._like(r"\d\d?")
+        return self.whole and self._like(r"\d\d?([.,]0+)?")
 
     @cached_property
     def several(self) -> bool:
-        """Counts that are neither money nor yes and no."""
-        return self.few and not self.flags and not self.money
+        """Counts that are no money."""
+        return self.few and not self.money
 
     @cached_property
     def zero_or_one(self) -> bool:
-        return self.flags and self._cells.count("1") * 2 <= len(self._cells)
+        return self.flags and sum(cell.startswith("1") for cell in self._cells) * 2 <= len(self._cells)
 
     @cached_property
     def phrases(self) -> bool:

@@ -217,6 +217,11 @@ def test_a_senders_address_is_a_pickup_only_when_the_user_says_so(take):
     assert keys(take, "Address,Sender address\n5 Elm St,1 Mill Rd\n") == ["column:Sender address"]
 
 
+def test_whole_numbers_may_be_written_with_a_point(take, stored):
+    take("id,address,Empties,Depot\n1,Elm St 5,1.0,0.0\n2,Oak St 7,,1.0\n")
+    assert stored("collect") == [{"units": 1}]
+
+
 def test_a_unit_may_be_two_words(take, stored):
     take("Address,Volume (cu ft),No. of items\n5 Elm St,100,3\n")
     assert stored("amounts", "units") == [({"m3": pytest.approx(2.832, abs=0.001)}, 3)]

@@ -89,10 +89,15 @@ def measure(desk: Desk, arguments: Record) -> tuple[float, float, float, int]:
     """Seconds in all, the longest deaf stretch, the delay of a cancel, and the orders left out."""
     looks = [time.perf_counter()]
     listening = replace(desk, check_cancelled=lambda: looks.append(time.perf_counter()))
-    plan = call(listening, "plan_routes", arguments | {"dry_run": True})
+    plan = call(listening, "plan_routes", arguments | {"dry_run": True}).model_dump()
     seconds = time.perf_counter() - looks[0]
     deaf = max(later - earlier for earlier, later in pairwise(looks))
-    return seconds, deaf, cancel_delay(desk, arguments, (looks[-1] - looks[0]) / 2), plan.totals.unassigned
+    return (
+        seconds,
+        deaf,
+        cancel_delay(desk, arguments, (looks[-1] - looks[0]) / 2),
+        plan["totals"]["unassigned"],
+    )
 
 
 def main() -> int:

@@ -11,6 +11,7 @@ from data.rows import IN_LIST, Amounts, from_json, json_columns, recoded, to_jso
 Status = Literal["pending", "assigned", "in_transit", "delivered", "failed", "cancelled"]
 Kind = Literal["delivery", "pickup", "shipment"]
 Details = tuple[tuple[str, str], ...]  # labelled texts
+Outcome = Literal["delivered", "failed", "collected"]  # the last at a shipment's pickup
 TimeSource = Literal["reported", "clock", "assumed"]
 Window = tuple[int | None, int | None]
 
@@ -20,7 +21,7 @@ UNFINISHED = "status IN ('pending', 'assigned', 'in_transit') AND carried_to IS 
 class AttemptRow(NamedTuple):
     """One reported visit. It never changes."""
 
-    status: Literal["delivered", "failed", "collected"]  # the last at a shipment's pickup
+    status: Outcome
     finished_s: int | None = None  # None: entered as finished, on no route
     arrived_s: int | None = None
     time_source: TimeSource = "assumed"
@@ -101,6 +102,13 @@ class DeliveryRow(NamedTuple):
     @property
     def next_attempt(self) -> int:
         return self.attempt + sum(each.status == "failed" for each in self.attempts)
+
+    def at(self, stop_kind: str) -> "DeliveryRow":
+        """With the place and times that a stop of this kind has, which differ at a shipment's pickup."""
+        if stop_kind != "pickup" or self.kind != "shipment":
+            return self
+        place = self._replace(address=self.pickup_address, lat=self.pickup_lat, lon=self.pickup_lon)
+        return place._replace(windows=self.pickup_windows, service_min=self.pickup_service_min, customer=None)
 
     def is_at(self, attempt: int | None) -> bool:
         """Whether a stop of this attempt, or with None an open stop, shows how it stands."""

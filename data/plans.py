@@ -12,25 +12,25 @@ from data.deliveries import UNFINISHED
 from data.fleet import DepotRow, VehicleRow
 from data.rows import IN_LIST, Amounts, from_json, frozen, json_columns, recoded, to_json, upsert
 
-StopKind = Literal["delivery", "load", "handover", "break"]
+StopKind = Literal["delivery", "pickup", "load", "handover", "break"]
 StopState = Literal["done", "presumed", "ahead"]  # a route's stops come in this order
 LeftBy = Literal["dispatched", "reported", "sheet"]  # `reported`: something was heard from the road
-Violations = tuple[tuple[str, int], ...]  # a cause and an amount each
+Violations = tuple[tuple[Any, ...], ...]  # each a cause, an amount, a dimension, and whether it is allowed
 Setback = tuple[Literal["delay", "breakdown"], str]
 
 
 # The reasons that more room, or a change of vehicles, can make untrue.
-ROOM_REASONS = ("fleet_full", "no_time_left")
+ROOM_REASONS = ("fleet_full", "no_time_left", "max_stops", "max_km")
 VEHICLE_REASONS = (
     *ROOM_REASONS,
     *("too_heavy", "too_many_units", "no_vehicle", "missing_skill", "window_unreachable", "outside_shift"),
-    "unreachable",
+    *("unreachable", "too_large", "unknown_dimension", "pickup_window_unreachable"),
 )
 
 
 class PlanRow(NamedTuple):
     date: str
-    objective: Literal["distance", "time", "balanced"] = "distance"
+    objective: Literal["cost", "vehicles", "distance", "time", "balanced"] = "cost"
     traffic_factor: float = 1.0
     engine: str = "insertion"
     distance_source: str = "straight_line"
@@ -189,9 +189,9 @@ def stops_of(db: Database, route_ids: Iterable[str]) -> dict[str, list[StopRow]]
     return stops
 
 
-def points_ahead(db: Database, date: str) -> dict[str, list[tuple[float, float]]]:
-    """By vehicle, where its open stops are, in order."""
-    query = """SELECT vehicle_id, lat, lon FROM routes JOIN stops ON route_id = routes.id
+def paths_ahead(db: Database, date: str) -> dict[str, list[tuple[float, float, int]]]:
+    """By vehicle, where its stops ahead are, in order, and how long it waits at each."""
+    query = """SELECT vehicle_id, lat, lon, eta_s - arrival_s FROM routes JOIN stops ON route_id = routes.id
         WHERE routes.date = ? AND state = 'ahead' AND lat IS NOT NULL ORDER BY vehicle_id, position"""
     rows = groupby(db.execute(query, (date,)), itemgetter(0))
     return {vehicle_id: [row[1:] for row in stops] for vehicle_id, stops in rows}
@@ -221,7 +221,7 @@ def unplanned(db: Database, date: str) -> list[str]:
 
 
 def has_open_stops(db: Database, route_id: str) -> bool:
-    query = "SELECT 1 FROM stops WHERE route_id = ? AND state != 'done' AND kind != 'break' LIMIT 1"
+    query = "SELECT 1 FROM stops WHERE route_id = ? AND state != 'done' AND delivery_id IS NOT NULL LIMIT 1"
     return db.execute(query, (route_id,)).fetchone() is not None
 
 

@@ -217,7 +217,7 @@ CREATE TABLE routes (
     vehicle TEXT NOT NULL DEFAULT '{}', -- JSON, like `depot`: the record when the route was last timed
     depot TEXT NOT NULL DEFAULT '{}',
     setbacks TEXT NOT NULL DEFAULT '[]', -- JSON [[kind, text]]
-    violations TEXT NOT NULL,           -- JSON [[cause, amount]], those that belong to no one stop
+    violations TEXT NOT NULL,           -- JSON [[cause, amount, dimension, allowed]], those that belong to no one stop
     locked INTEGER NOT NULL,
     void_issue INTEGER NOT NULL,        -- sheets up to this issue no longer mean that the route has left
     -- Once the route has left: why that is known, and where and when the rest of it starts.
@@ -250,10 +250,11 @@ CREATE TABLE stops (
     cumulative_units INTEGER NOT NULL,
     aboard_g INTEGER NOT NULL,
     aboard_units INTEGER NOT NULL,
-    trip INTEGER NOT NULL,              -- 1 is loaded before departure; each load or handover starts the next
+    trip INTEGER NOT NULL,              -- 1 is loaded before departure; each load or handover starts the next.
+                                        -- 0: nothing for this stop is loaded at a depot or handover
     state TEXT NOT NULL DEFAULT 'ahead', -- done; presumed, when it was due and nothing is reported; or ahead
     attempt INTEGER,                    -- the number of the attempt that a done stop shows
-    violations TEXT NOT NULL,           -- JSON [[cause, amount]]
+    violations TEXT NOT NULL,           -- JSON, as in routes
     PRIMARY KEY (route_id, position),
     FOREIGN KEY (date, delivery_id) REFERENCES deliveries ON DELETE CASCADE
 ) WITHOUT ROWID;
@@ -275,6 +276,7 @@ CREATE TABLE unassigned (
 CREATE VIEW instructions (date, vehicle_id, position, subject, done, minute, text) AS
     SELECT date, vehicle_id, 0, 'route', 0, departure_s / 60, json_array(
         json_extract(vehicle, '$.driver'), json_extract(vehicle, '$.returns_to_depot'),
+        CAST(start_lat * 1e6 AS INTEGER), CAST(start_lon * 1e6 AS INTEGER),
         CAST(json_extract(vehicle, '$.end_lat') * 1e6 AS INTEGER),
         CAST(json_extract(vehicle, '$.end_lon') * 1e6 AS INTEGER),
         coalesce(json_extract(depot, '$.name'), depot_id),
@@ -285,7 +287,7 @@ CREATE VIEW instructions (date, vehicle_id, position, subject, done, minute, tex
         s.state = 'done', s.eta_s / 60, json_array(
             CAST(s.lat * 1e6 AS INTEGER), CAST(s.lon * 1e6 AS INTEGER), s.trip, d.address, d.customer, d.phone,
             d.notes, d.windows, d.skills, CAST(d.weight_kg * 1000 AS INTEGER), d.units, d.amounts, d.collect,
-            d.details, d.pickup_address, d.pickup_windows
+            d.details, d.pickup_address, d.pickup_windows, d.kind, iif(s.kind = 'pickup', d.ready_at, NULL)
         )
     FROM routes r JOIN stops s ON s.route_id = r.id
     LEFT JOIN deliveries d ON d.date = s.date AND d.id = s.delivery_id;

@@ -1,30 +1,41 @@
 """How plans use the records, as far as listing, changing and removing records needs to know."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from data.connection import Database
+from data.deliveries import DeliveryRow
 
 
 class Placement(NamedTuple):
+    """One stop of a delivery."""
+
     route_id: str
     vehicle_id: str
     position: int
     eta: int
+    kind: str
+    attempt: int | None  # its number, once the stop is done
 
 
-def placements(db: Database, date: str) -> dict[str, list[tuple[int | None, Placement]]]:
-    """By delivery id: its stops, each with the number of its attempt if it is done."""
+def placements(db: Database, date: str) -> dict[str, list[Placement]]:
+    """By delivery id."""
     rows = db.execute(
-        """SELECT delivery_id, attempt, route_id, vehicle_id, position, eta_s
+        """SELECT delivery_id, route_id, vehicle_id, position, eta_s, kind, attempt
            FROM routes JOIN stops ON stops.route_id = routes.id
-           WHERE routes.date = ? AND delivery_id IS NOT NULL""",
+           WHERE routes.date = ? AND delivery_id IS NOT NULL ORDER BY route_id, position""",
         (date,),
     )
     placed = defaultdict(list)
     for row in rows:
-        placed[row[0]].append((row[1], Placement._make(row[2:])))
+        placed[row[0]].append(Placement._make(row[1:]))
     return placed
+
+
+def current_stop(row: DeliveryRow, stops: Sequence[Placement]) -> Placement | None:
+    """The one that shows how the delivery stands: its last open stop, or that of its outcome."""
+    return next((stop for stop in reversed(stops) if row.is_at(stop.attempt)), None)
 
 
 def delete_plan(db: Database, date: str) -> None:

@@ -151,8 +151,7 @@ def described(desk: Desk, date: str, rows: Iterable[DeliveryRow]) -> Iterator[De
     placed, plan = placements(desk.db, date), get_plan(desk.db, date)
     clock, service_min = clock_of(desk, date, plan), settings_on(desk, date, plan).service_min
     for row in rows:
-        stop = next((each for attempt, each in placed.get(row.id, ()) if row.is_at(attempt)), None)
-        yield Delivery.of(row, service_min, clock, stop)
+        yield Delivery.of(row, service_min, clock, placed.get(row.id, ()))
 
 
 def work_dates(desk: Desk) -> list[WorkDate]:

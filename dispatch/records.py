@@ -1,13 +1,13 @@
 """Depots, vehicles and deliveries as callers send and receive them."""
 
-from collections.abc import Iterable
-from typing import Annotated, Any, Literal, Self
+from collections.abc import Iterable, Sequence
+from typing import Annotated, Any, Self
 
 from pydantic import BeforeValidator, Field
 
-from data.deliveries import AttemptRow, DeliveryRow, Kind, Status, TimeSource
+from data.deliveries import AttemptRow, DeliveryRow, Kind, Outcome, Status, TimeSource
 from data.fleet import DepotRow, Outage, VehicleRow
-from data.usage import Placement
+from data.usage import Placement, current_stop
 from dispatch.clock import DateClock, optional_clock
 from dispatch.fields import (
     Amounts,
@@ -198,7 +198,7 @@ class Vehicle(Result):
 
 
 class Attempt(Result):
-    status: Literal["delivered", "failed", "collected"]
+    status: Outcome
     at: str | None = None
     arrived_at: str | None = None
     time_source: TimeSource
@@ -253,6 +253,7 @@ class Delivery(Result):
     vehicle_id: str | None = None
     position: int | None = None
     eta: str | None = None
+    pickup_eta: str | None = None
     attempt: int
     started_at: str | None = None
     finished_at: str | None = None
@@ -267,7 +268,7 @@ class Delivery(Result):
     sample: bool = False
 
     @classmethod
-    def of(cls, row: DeliveryRow, service_min: float, clock: DateClock, placed: Placement | None) -> Self:
+    def of(cls, row: DeliveryRow, service_min: float, clock: DateClock, stops: Sequence[Placement]) -> Self:
         """`service_min` is the setting."""
         fields = _with_clocks(row._asdict(), "ready_at")
         attempts = [Attempt.of(attempt, clock) for attempt in row.attempts]
@@ -279,8 +280,11 @@ class Delivery(Result):
             "status_note": row.note,
             "promised": bool(row.promised) or None,
         }
-        if placed:
-            fields |= placed._asdict() | {"eta": clock.shown(placed.eta)}
+        if placed := current_stop(row, stops):
+            fields |= {"route_id": placed.route_id, "vehicle_id": placed.vehicle_id}
+            fields |= {"position": placed.position, "eta": clock.shown(placed.eta)}
+        if row.kind == "shipment" and (pickups := [stop.eta for stop in stops if stop.kind == "pickup"]):
+            fields["pickup_eta"] = clock.shown(max(pickups))
         fields |= {name: dict(fields[name]) or None for name in BY_NAME}
         windows, fields["pickup_windows"] = _shown(row.windows), _shown(row.pickup_windows) or None
         if windows:

@@ -135,6 +135,7 @@ UPDATE plans SET
 CREATE VIEW instructions (date, vehicle_id, position, subject, done, minute, text) AS
     SELECT date, vehicle_id, 0, 'route', 0, departure_s / 60, json_array(
         json_extract(vehicle, '$.driver'), json_extract(vehicle, '$.returns_to_depot'),
+        CAST(start_lat * 1e6 AS INTEGER), CAST(start_lon * 1e6 AS INTEGER),
         CAST(json_extract(vehicle, '$.end_lat') * 1e6 AS INTEGER),
         CAST(json_extract(vehicle, '$.end_lon') * 1e6 AS INTEGER),
         coalesce(json_extract(depot, '$.name'), depot_id),
@@ -145,7 +146,7 @@ CREATE VIEW instructions (date, vehicle_id, position, subject, done, minute, tex
         s.state = 'done', s.eta_s / 60, json_array(
             CAST(s.lat * 1e6 AS INTEGER), CAST(s.lon * 1e6 AS INTEGER), s.trip, d.address, d.customer, d.phone,
             d.notes, d.windows, d.skills, CAST(d.weight_kg * 1000 AS INTEGER), d.units, d.amounts, d.collect,
-            d.details, d.pickup_address, d.pickup_windows
+            d.details, d.pickup_address, d.pickup_windows, d.kind, iif(s.kind = 'pickup', d.ready_at, NULL)
         )
     FROM routes r JOIN stops s ON s.route_id = r.id
     LEFT JOIN deliveries d ON d.date = s.date AND d.id = s.delivery_id;

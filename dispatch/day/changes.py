@@ -80,6 +80,7 @@ def commit(desk: Desk, day: Day, write: desks.Change, summary: str) -> Change:
         distance_source=day.plan.distance_source,
         added_km=km(sum(new.row.distance_m - old.row.distance_m for old, new in pairs)),
         added_min=minutes(sum(new.work_s - old.work_s for old, new in pairs)),
+        added_cost=round(sum(new.row.cost - old.row.cost for old, new in pairs), 2),
         changed_routes=[_route_change(day, old, new) for old, new in pairs if old.stops != new.stops],
         violations=[
             violation

@@ -3,12 +3,13 @@
 from collections.abc import Collection
 
 from data import plans
+from data.deliveries import DeliveryRow
 from dispatch.day.changes import commit, open_day
 from dispatch.day.messages import Say
 from dispatch.day.model.day import Day
 from dispatch.day.model.route import StoredRoute, numbered
 from dispatch.day.planning.breakdowns import follow_service
-from dispatch.day.planning.placement import place_loaded
+from dispatch.day.planning.placement import place_anywhere, place_loaded
 from dispatch.day.repository import load_day
 from dispatch.day.views.results import Change
 from dispatch.desk import Desk
@@ -40,7 +41,9 @@ def follow_edit(
         change = commit(desk, day, write, "")
     broke = "; ".join(violation.message for violation in change.violations[:3])
     change.summary = f"Timed the routes of {date} again" + (f": {broke}" if broke else "")
-    return change if change.changed_routes or change.violations or change.reprint else None
+    return (
+        change if change.changed_routes or change.added_cost or change.violations or change.reprint else None
+    )
 
 
 def drop_deliveries(desk: Desk, date: str, delivery_ids: Collection[str]) -> None:
@@ -65,13 +68,29 @@ def _follow_deliveries(day: Day, delivery_ids: Collection[str]) -> None:
     routed = [row for row in rows if row.id in day.serving]
     day.untimed.update(day.serving[row.id] for row in routed)
     day.touched.update(day.serving[row.id] for row in routed)
-    day.take_off([row.id for row in routed if not row.unfinished or row.lat is None])
-    if lost := [row.id for row in routed if row.unfinished and row.lat is None]:
+    day.take_off([row.id for row in routed if not row.unfinished or not row.located])
+    if lost := [row.id for row in routed if row.unfinished and not row.located]:
         day.notes.append(Say.LOST_LOCATION(ids=some(lost)))
+    for row in routed:
+        if row.id in day.serving and not day.is_loaded(row):
+            _follow_kind_and_pin(day, day.deliveries[row.id])
     for holder in {row.aboard_vehicle_id for row in rows if row.aboard_vehicle_id and day.is_loaded(row)}:
         place_loaded(day, holder)
         if day.routes[holder].unreported:
             day.untimed.add(holder)
+
+
+def _follow_kind_and_pin(day: Day, row: DeliveryRow) -> None:
+    """An order that now needs other stops, or another vehicle, is placed anew."""
+    vehicle_id = day.serving[row.id]
+    kinds = [stop.kind for stop in day.routes[vehicle_id].unreported if stop.delivery_id == row.id]
+    needed = ["pickup"] * (row.kind == "pickup" or row.awaits_pickup) + ["delivery"] * (row.kind != "pickup")
+    if kinds != needed or row.pinned_vehicle_id not in (None, vehicle_id):
+        day.take_off([row.id])
+        taker = row.pinned_vehicle_id or vehicle_id
+        place_anywhere(day, day.find([row.id]), [taker] if day.vehicles[taker].active else [])
+        if row.id not in day.serving:
+            day.notes.append(Say.NO_PLACE_FOR_PINNED(vehicle_id=taker, ids=row.id))
 
 
 def _follow_vehicle(day: Day, vehicle_id: str) -> None:

@@ -36,6 +36,11 @@ class Say(Messages):
     SEARCHING = "Searching: {km:.1f} km, {unassigned} unassigned"
     DROPPED = "On a route before, and now unassigned: {ids}."
     UNKNOWN_WEIGHTS = "{weights} unknown, {treatment}."
+    DEFAULT_RATES = (
+        "The cost of {cost:.2f} rests on the default rates: {fixed:g} for a vehicle, "
+        "{per_km:g} per km, {per_hour:g} per hour.",
+        Next("give your own", "update_settings"),
+    )
     SAMPLE_VEHICLES = "This plan uses sample vehicles.", Next("add your own", "save_vehicles")
     PLANNING_SERVES_MORE = (
         "This leaves {left_out} unassigned. Planning again, which may move stops, leaves {fewer}.",
@@ -77,6 +82,8 @@ class Say(Messages):
     )
     LEFT_IN_PLACE = "Not moved, since they are aboard, next, forced or on a locked route: {ids}."
     REMEDY_FAILS = "That does not serve {delivery_id}: {violations}.", _ASK_AGAIN
+    CANNOT_BE_SPLIT = "{delivery_id} cannot be split, since a vehicle has set out with it or been there."
+    PARTS_LEFT_OUT = "No vehicle has a place for these parts yet: {ids}.", _ASK_AGAIN
     NOT_ON_THAT_ROUTE = "{delivery_id} is not on the route of {vehicle_id}.", _ASK_AGAIN
     NO_ROOM_FOR_THE_REST = "{vehicle_id} has no place for {ids}."
     LOST_LOCATION = "Now unassigned, having no location: {ids}."
@@ -116,6 +123,8 @@ class Say(Messages):
     ARRIVED_AFTER = (
         "{delivery_id} cannot have been reached at {arrived}, after it was finished at {finished}."
     )
+    BEFORE_ITS_PICKUP = "{delivery_id} cannot have been {status} at {time}, before its pickup at {pickup}."
+    FAILED_AT_PICKUP = "Taken to have failed at the pickup, since none was reported: {delivery_id}.", _UNDO
     BEFORE_THE_SHIFT = (
         "{time} is before the shift of {vehicle_id} starts at {start}, so its route now begins then.",
         _UNDO,

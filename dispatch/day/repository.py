@@ -20,7 +20,9 @@ from data.plans import PlanRow, StopRow
 from dispatch.clock import DateClock, to_seconds
 from dispatch.dates import clock_of, first_open_date, in_progress, seconds_on, settings_on
 from dispatch.day.messages import Say
+from dispatch.day.model.cargo import dimensions_of
 from dispatch.day.model.clock import DayClock, night_of
+from dispatch.day.model.costs import priced
 from dispatch.day.model.day import Day
 from dispatch.day.model.route import Point, StoredRoute
 from dispatch.day.model.units import grams_up
@@ -60,6 +62,7 @@ def load_day(desk: Desk, date: str, now: str | None = None, *, todays_records: b
         stored,
         rows,
         sheets.issues_on(db, date),
+        dimensions_of(vehicles.values()),
         now,
         date < first_open_date(desk),
     )
@@ -76,7 +79,7 @@ def store_day(desk: Desk, day: Day) -> list[RoutePair]:
     """Its routes must be timed. Returns those that have changed."""
     assert not day.untimed
     pairs = [
-        (old, new)
+        (old, priced(new, day.settings))
         for vehicle_id, new in sorted(day.routes.items())
         if (old := day.loaded_routes[vehicle_id]).exists or new.exists
         if old != new or vehicle_id in day.touched
@@ -145,8 +148,8 @@ class _Records:
     def unplanned(self) -> list[str]:
         return plans.unplanned(self._db, self._date)
 
-    def points_ahead(self) -> dict[str, list[Point]]:
-        return plans.points_ahead(self._db, self._date)
+    def paths_ahead(self) -> dict[str, list[tuple[float, float, int]]]:
+        return plans.paths_ahead(self._db, self._date)
 
     def reserves(self) -> set[str]:
         broken = {outage.vehicle_id for outage in all_outages(self._db) if outage.covers(self._date)}

@@ -1,5 +1,6 @@
 """One delivery as given, laid over what is stored."""
 
+import math
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
@@ -55,6 +56,8 @@ def _of_its_kind(base: DeliveryRow, row: DeliveryRow, given: DeliveryInput) -> D
         row = row._replace(kind="shipment")
     if row.kind != base.kind and (base.aboard_vehicle_id or base.attempts):
         raise FieldError("kind", f"stays {base.kind}, since a vehicle has set out with it or been there.")
+    if row.kind == "pickup" and row.collect:
+        row = _with_collect_as_its_load(row)
     if row.kind != "shipment":
         if pickup and base.kind != "shipment":
             raise FieldError(pickup[0], f"is for a shipment, and this is a {row.kind}.")
@@ -68,6 +71,13 @@ def _of_its_kind(base: DeliveryRow, row: DeliveryRow, given: DeliveryInput) -> D
         cause = f"the pickup opens at {to_clock(opens)}, after the delivery closes at {to_clock(closes)}."
         raise FieldError("pickup_windows", cause)
     return row
+
+
+def _with_collect_as_its_load(row: DeliveryRow) -> DeliveryRow:
+    """All of a pickup is collected, so the two say the same."""
+    load = dict(row.amounts) | dict(row.collect)
+    weight_kg, units = load.pop("kg", row.weight_kg), math.ceil(load.pop("units", row.units))
+    return row._replace(weight_kg=weight_kg, units=units, amounts=tuple(sorted(load.items())), collect=())
 
 
 def _listed(field: str, windows: list[records.Window]) -> tuple[Window, ...]:

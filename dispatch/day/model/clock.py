@@ -64,6 +64,12 @@ class DayClock:
     def ready(self, delivery: DeliveryRow) -> int:
         return self.elapsed(self._at_night(delivery.ready_at)) if delivery.ready_at else 0
 
+    def windows_from(self, delivery: DeliveryRow, earliest: int) -> tuple[tuple[int, int], ...]:
+        """What is left of them from that time on, if anything."""
+        return tuple(
+            (max(opens, earliest), closes) for opens, closes in self.windows(delivery) if earliest <= closes
+        )
+
     def lateness(self, delivery: DeliveryRow, start: int, finish: int) -> int | None:
         """As in planning, by the start of service, in the last window that had opened. Whole minutes."""
         if not delivery.windows:

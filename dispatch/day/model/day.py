@@ -10,13 +10,15 @@ from data.fleet import DepotRow, VehicleRow
 from data.plans import LeftBy, PlanRow, ProgressRow, ReasonRow, RouteRow, StopRow
 from dispatch.day.messages import Say
 from dispatch.day.model import progress
+from dispatch.day.model.cargo import Cargo
 from dispatch.day.model.clock import DayClock
 from dispatch.day.model.progress import LoadChange
-from dispatch.day.model.route import Point, StoredRoute, route_id_of
-from dispatch.day.model.units import grams_up, seconds_up
+from dispatch.day.model.route import Point, StoredRoute, delivery_ids, route_id_of
+from dispatch.day.model.units import seconds_up
 from dispatch.errors import DispatchError, unknown
 from dispatch.messages import Message
 from dispatch.settings import Settings
+from solver.model.amounts import total
 
 if TYPE_CHECKING:
     from solver.model.travel import Travel
@@ -30,7 +32,7 @@ class Records(Protocol):
     def delivery(self, delivery_id: str) -> DeliveryRow: ...
     def ids_aboard(self, vehicle_ids: Iterable[str]) -> list[str]: ...
     def vehicles_serving(self, delivery_ids: Iterable[str]) -> set[str]: ...
-    def points_ahead(self) -> dict[str, list[Point]]: ...
+    def paths_ahead(self) -> dict[str, list[tuple[float, float, int]]]: ...
     def travel(self, points: list[Point], day: "Day") -> "Travel": ...
     def nearest_road(self, point: Point) -> tuple[Point, float] | None: ...
 
@@ -53,6 +55,7 @@ class Day:
     stored_plan: PlanRow | None
     stored_rows: dict[str, RouteRow]  # by vehicle, like all that follows about routes
     issues: dict[str, int]  # how often each sheet went out
+    dimensions: tuple[str, ...]
     given_now: str | None = None
     past: bool = False  # a change then never puts it back in progress
 
@@ -156,12 +159,17 @@ class Day:
         driving = route and route.left and route.steps and not progress.is_idle(route, self.clock.now)
         return bool(route and driving and route.heading_for == {delivery_id})
 
+    def picks_up(self, stop: StopRow) -> bool:
+        """Whether it is the first of a shipment's two stops."""
+        return stop.kind == "pickup" and self.deliveries[stop.delivery_id or ""].kind == "shipment"
+
     def depot_point(self, vehicle_id: str) -> Point:
         depot = self.depots[self.vehicles[vehicle_id].depot_id]
         return depot.lat, depot.lon
 
-    def grams(self, delivery: DeliveryRow) -> int:
-        return self.plan.assumed_g if delivery.weight_kg is None else grams_up(delivery.weight_kg)
+    @property
+    def cargo(self) -> Cargo:
+        return Cargo(self.dimensions, self.plan.assumed_g)
 
     def service_s(self, delivery: DeliveryRow) -> int:
         return seconds_up(self.settings.service_min if delivery.service_min is None else delivery.service_min)
@@ -215,6 +223,7 @@ class Day:
             route = self.routes[vehicle_id]
             back = ids.intersection(route.presumed_before_depot)
             self.move_parcels((each for each in back if not self.deliveries[each].unfinished), None)
+            self.move_parcels(ids.intersection(self._presumed_picked_up(route)), None)
             self.put(progress.drop_stops(route, ids, self.clock.now))
         for delivery_id in ids:
             self.put_delivery(self.deliveries[delivery_id]._replace(forced=False, not_before_s=None))
@@ -228,13 +237,14 @@ class Day:
         self.move_parcels(route.trip_ids(1), vehicle_id, departure)
 
     def hear_from(self, vehicle_id: str) -> None:
-        """What was only presumed of the vehicle's calls no longer counts."""
+        """What was only presumed of the vehicle's calls and pickups no longer counts."""
         route = self.routes[vehicle_id]
         for call in route.presumed:
             if call.kind == "load" or (call.kind == "handover" and self.wreck(call.source_id)):
                 self.move_parcels(
                     route.trip_ids(call.trip), call.source_id if call.kind == "handover" else None
                 )
+        self.move_parcels(self._presumed_picked_up(route), None)
         if route.silent:
             self.put(progress.hear_from(route))
 
@@ -248,9 +258,12 @@ class Day:
         """A vehicle that has left and is silent is on plan, and has made the calls that were due."""
         known = self.routes[vehicle_id]
         self.routes[vehicle_id] = route = progress.presume(known, self.clock.now)
-        for call in route.passed[len(known.passed) :]:
-            if call.source_id:
-                self.make_call(vehicle_id, call)
+        for stop in route.passed[len(known.passed) :]:
+            if stop.source_id:
+                self.make_call(vehicle_id, stop)
+                self.touched.add(vehicle_id)
+            elif self.picks_up(stop):
+                self.move_parcels(delivery_ids([stop]), vehicle_id, stop.departure_s)
                 self.touched.add(vehicle_id)
 
     def make_call(self, vehicle_id: str, call: StopRow) -> LoadChange:
@@ -260,9 +273,11 @@ class Day:
         returned = [row for row in aboard if row.id not in self.serving]
         self.move_parcels((row.id for row in taken), vehicle_id, call.departure_s)
         self.move_parcels((row.id for row in returned), None)
-        grams = sum(map(self.grams, taken)) - sum(map(self.grams, returned))
-        units = sum(row.units for row in taken) - sum(row.units for row in returned)
-        return LoadChange(loaded_g=grams, loaded_units=units)
+        left = (tuple(-part for part in self.cargo.aboard(row)) for row in returned)
+        return LoadChange(loaded=total([*map(self.cargo.goods, taken), *left]))
+
+    def _presumed_picked_up(self, route: StoredRoute) -> list[str]:
+        return delivery_ids(filter(self.picks_up, route.presumed))
 
     def _idle(self, vehicle_id: str) -> RouteRow:
         route_id = route_id_of(self.date, vehicle_id)

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from data.plans import LeftBy, ProgressRow, Setback, StopRow, StopState
 from dispatch.day.model.route import Point, StoredRoute, numbered, point_of
+from solver.model.amounts import Amount, padded
 from solver.model.problem import Break
 
 _IDLE_S = 30 * 60
@@ -14,12 +15,10 @@ Metres = Callable[[Point, Point], int]
 
 
 class LoadChange(NamedTuple):
-    """What a stop hands over at the door, and what it takes aboard."""
+    """What a stop hands over at the door, and what it takes aboard less what it leaves at a depot."""
 
-    dropped_g: int = 0
-    dropped_units: int = 0
-    loaded_g: int = 0
-    loaded_units: int = 0
+    dropped: Amount = ()
+    loaded: Amount = ()
 
 
 def depart(route: StoredRoute, left_by: LeftBy, departure: int, break_: Break | None) -> StoredRoute:
@@ -52,14 +51,19 @@ def call_back(route: StoredRoute, issues: int) -> StoredRoute:
 
 
 def presume(route: StoredRoute, now: int) -> StoredRoute:
-    """A silent vehicle is on plan: it has passed the stops that were to be over by now."""
-    due = list(takewhile(lambda stop: stop.departure_s <= now, route.ahead)) if route.silent else []
+    """A silent vehicle is on plan: it has passed the stops that were to be over by now.
+
+    So has any vehicle that had only the unloading left, since nobody reports that.
+    """
+    on_plan = route.silent or (route.left and not route.ids_ahead)
+    due = list(takewhile(lambda stop: stop.departure_s <= now, route.ahead)) if on_plan else []
     if not (places := [stop for stop in due if stop.kind != "break"]):
         return route
     due = due[: due.index(places[-1]) + 1]
     rested = route.progress.rested or len(due) > len(places)
     progress = ProgressRow(route.progress.left_by, *point_of(due[-1]), due[-1].departure_s, rested=rested)
-    return _with(route, progress, [*route.passed, *_in_state(due, "presumed"), *route.ahead[len(due) :]])
+    passed = _in_state(due, "presumed" if route.silent else "done")
+    return _with(route, progress, [*route.passed, *passed, *route.ahead[len(due) :]])
 
 
 def hear_from(route: StoredRoute) -> StoredRoute:
@@ -94,9 +98,9 @@ def come_home(route: StoredRoute, now: int, break_: Break | None) -> StoredRoute
     progress = route.progress._replace(
         from_s=free, rested=route.progress.rested or bool(route.ahead) or had_time
     )
-    if row.vehicle.returns_to_depot:
+    if end := route.end:
         metres = row.distance_m - sum(stop.distance_m for stop in route.stops)
-        progress = progress._replace(from_lat=row.depot.lat, from_lon=row.depot.lon, from_m=metres)
+        progress = progress._replace(from_lat=end[0], from_lon=end[1], from_m=metres)
     return _with(
         route, progress, [*route.passed, *_in_state(route.ahead, "presumed" if route.silent else "done")]
     )
@@ -226,12 +230,14 @@ def _done_at(
 ) -> list[StopRow]:
     """The stops with `stop` done at that place, and what it changed carried into the loads after it."""
 
+    dropped, loaded = (padded(amount, 2) for amount in change)
+
     def changed(target: StopRow, loads: StopRow) -> StopRow:
         return target._replace(
-            cumulative_g=loads.cumulative_g + change.dropped_g,
-            cumulative_units=loads.cumulative_units + change.dropped_units,
-            aboard_g=max(0, loads.aboard_g + change.loaded_g - change.dropped_g),
-            aboard_units=max(0, loads.aboard_units + change.loaded_units - change.dropped_units),
+            cumulative_g=loads.cumulative_g + dropped[0],
+            cumulative_units=loads.cumulative_units + dropped[1],
+            aboard_g=max(0, loads.aboard_g + loaded[0] - dropped[0]),
+            aboard_units=max(0, loads.aboard_units + loaded[1] - dropped[1]),
         )
 
     before, after = route.done[:place], route.done[place:]

@@ -1,11 +1,11 @@
 """What a report does to a day: an attempt is recorded, stops are done, and parcels change hands."""
 
 from functools import partial
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
-from data.deliveries import AttemptRow, DeliveryRow, TimeSource
+from data.deliveries import AttemptRow, DeliveryRow, Outcome, TimeSource
 from data.plans import StopRow
 from dispatch.day.messages import Say
 from dispatch.day.model import progress
@@ -18,7 +18,7 @@ from solver.model.problem import UNREACHABLE
 class Report(NamedTuple):
     """An assumed time comes from the plan, and is no later than `finished_s` if that is given."""
 
-    status: Literal["delivered", "failed"]
+    status: Outcome
     time_source: TimeSource
     finished_s: int | None
     arrived_s: int | None = None
@@ -37,8 +37,10 @@ def report_aboard(day: Day, delivery_id: str, at: int | None) -> None:
     vehicle_id = day.serving[delivery_id]
     if not day.routes[vehicle_id].left:
         day.depart(vehicle_id, "dispatched", at)
-    if day.deliveries[delivery_id].aboard_vehicle_id != vehicle_id:
-        _make_calls(day, delivery_id, at, arrived=False)
+    if (stop := day.routes[vehicle_id].stop_of(delivery_id)).trip and day.deliveries[
+        delivery_id
+    ].aboard_vehicle_id != vehicle_id:
+        _make_calls(day, vehicle_id, stop, at, arrived=False)
 
 
 def report_attempt(day: Day, delivery_id: str, report: Report) -> None:
@@ -58,15 +60,46 @@ def report_attempt(day: Day, delivery_id: str, report: Report) -> None:
         return
     if not day.routes[vehicle_id].left:
         day.depart(vehicle_id, "reported")
-    visit = _visit(day, day.routes[vehicle_id], row, report)
-    _make_calls(day, delivery_id, visit.departure_s, arrived=True)
-    row, route = day.deliveries[delivery_id], day.routes[vehicle_id]
-    assumed, delivered = report.time_source == "assumed", report.status == "delivered"
-    late = None if assumed else day.clock.lateness(row, visit.eta_s, visit.departure_s)
-    row = row.attempted(attempt._replace(finished_s=visit.departure_s, late_s=late, vehicle_id=vehicle_id))
-    day.put_delivery(row._replace(aboard_vehicle_id=None) if delivered else row)
-    change = LoadChange(day.grams(row), row.units) if delivered else LoadChange()
-    _complete(day, route, route.stop_of(delivery_id), visit._replace(attempt=len(row.attempts)), change)
+    planned = _stop_reported(day, vehicle_id, row, report)
+    visit = _visit(day, day.routes[vehicle_id], planned, row.at(planned.kind), report)
+    _make_calls(day, vehicle_id, planned, visit.departure_s, arrived=True)
+    assumed = report.time_source == "assumed"
+    late = None if assumed else day.clock.lateness(row.at(planned.kind), visit.eta_s, visit.departure_s)
+    attempt = attempt._replace(finished_s=visit.departure_s, late_s=late, vehicle_id=vehicle_id)
+    day.put_delivery(row := day.deliveries[delivery_id].attempted(attempt))
+    change = _change_hands(day, row, vehicle_id, visit.departure_s)
+    route = day.routes[vehicle_id]
+    _complete(day, route, _open_like(route, planned), visit._replace(attempt=len(row.attempts)), change)
+    if report.status == "failed":  # at a shipment's pickup, that leaves its other stop without a purpose
+        day.take_off([delivery_id])
+
+
+def _stop_reported(day: Day, vehicle_id: str, row: DeliveryRow, report: Report) -> StopRow:
+    """A shipment fails at its pickup unless it is aboard. One that is delivered must have been picked up."""
+    if pickup := day.routes[vehicle_id].open_pickup(row):
+        if report.status == "collected" or (report.status == "failed" and not row.aboard_vehicle_id):
+            return pickup
+        reached = report.finished_s if report.arrived_s is None else report.arrived_s
+        report_attempt(day, row.id, Report("collected", "assumed", reached, reporter=report.reporter))
+    return day.routes[vehicle_id].stop_of(row.id)
+
+
+def _change_hands(day: Day, row: DeliveryRow, vehicle_id: str, at: int) -> LoadChange:
+    """What the delivery's last attempt left at the door and took aboard."""
+    if row.attempts[-1].status == "collected":
+        day.move_parcels([row.id], vehicle_id, at)
+        return LoadChange(loaded=day.cargo.goods(row))
+    if row.status != "delivered":
+        return LoadChange()
+    collected = day.cargo.collected(row)
+    day.move_parcels([row.id], vehicle_id if collected else None, at)
+    return LoadChange(day.cargo.brought(row), collected)
+
+
+def _open_like(route: StoredRoute, stop: StopRow) -> StopRow:
+    return next(
+        each for each in route.ahead if (each.kind, each.delivery_id) == (stop.kind, stop.delivery_id)
+    )
 
 
 def _visit_again(day: Day, row: DeliveryRow) -> None:
@@ -77,9 +110,9 @@ def _visit_again(day: Day, row: DeliveryRow) -> None:
     day.put(StoredRoute(route.row, [*route.done, again, *route.unreported]))
 
 
-def _visit(day: Day, route: StoredRoute, row: DeliveryRow, report: Report) -> StopRow:
+def _visit(day: Day, route: StoredRoute, planned: StopRow, row: DeliveryRow, report: Report) -> StopRow:
     """The open stop, at the times that the report shows."""
-    planned, finish = route.stop_of(row.id), report.finished_s
+    finish = report.finished_s
     shared = [stop for stop in route.unreported if stop is not planned and one_visit(planned, stop)]
     service = planned.departure_s - planned.eta_s if shared else day.service_s(row)
     if report.time_source == "assumed" and not report.finished_then:
@@ -93,9 +126,8 @@ def _visit(day: Day, route: StoredRoute, row: DeliveryRow, report: Report) -> St
     )
 
 
-def _make_calls(day: Day, delivery_id: str, by: int | None, *, arrived: bool) -> None:
-    """Those that its parcel needs and, once it has `arrived`, those that were next in any case."""
-    vehicle_id = day.serving[delivery_id]
+def _make_calls(day: Day, vehicle_id: str, stop: StopRow, by: int | None, *, arrived: bool) -> None:
+    """Those that the stop's parcel needs and, once it has `arrived`, those that were next in any case."""
     day.hear_from(vehicle_id)
     route = day.routes[vehicle_id]
     if by is not None and by < route.row.departure_s:
@@ -103,9 +135,9 @@ def _make_calls(day: Day, delivery_id: str, by: int | None, *, arrived: bool) ->
             times = {"time": day.clock.shown(by), "start": day.clock.shown(opens)}
             day.notes.append(Say.BEFORE_THE_SHIFT(vehicle_id=vehicle_id, **times))
         day.put(route := progress.depart_earlier(route, by))
-    target = route.stop_of(delivery_id)
+    target = _open_like(route, stop)
     before = route.steps[: route.steps.index(target)]
-    in_order = arrived and not any(stop.delivery_id for stop in before)
+    in_order = arrived and not any(each.delivery_id for each in before)
     for call in before:
         if call.source_id and (in_order or call.trip <= target.trip):
             _make_call(day, day.routes[vehicle_id], call, by)

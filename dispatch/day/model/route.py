@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from data.deliveries import DeliveryRow
+from data.fleet import VehicleRow
 from data.plans import ProgressRow, RouteRow, StopRow
 
 Point = tuple[float, float]
@@ -15,6 +16,8 @@ Point = tuple[float, float]
 class RouteViolation(NamedTuple):
     cause: str
     amount: int
+    dimension: str | None = None  # of an overload
+    allowed: bool = False  # lateness or overtime that the plan may have
     delivery_id: str | None = None
 
 
@@ -55,6 +58,10 @@ class StoredRoute:
     @property
     def start(self) -> Point:
         return self.row.start_lat, self.row.start_lon
+
+    @property
+    def end(self) -> Point | None:
+        return end_of(self.row.vehicle, (self.row.depot.lat, self.row.depot.lon))
 
     @property
     def origin(self) -> Point:
@@ -125,21 +132,45 @@ class StoredRoute:
     def violations(self) -> list[RouteViolation]:
         """Those of the whole route, and of its open stops."""
         found = [RouteViolation(*each) for each in self.row.violations]
-        return found + [
-            RouteViolation(*each, stop.delivery_id) for stop in self.unreported for each in stop.violations
-        ]
+        return found + [each for stop in self.unreported if stop.violations for each in violations_at(stop)]
 
     def trip_ids(self, trip: int) -> list[str]:
         """The open deliveries whose parcels come aboard at the start of that trip."""
         return delivery_ids(stop for stop in self.unreported if stop.trip == trip)
 
+    def open_pickup(self, delivery: DeliveryRow) -> StopRow | None:
+        """That of a shipment, until it is reported."""
+        stops = self.unreported if delivery.kind == "shipment" else ()
+        return next(
+            (stop for stop in stops if stop.delivery_id == delivery.id and stop.kind == "pickup"), None
+        )
+
     def stop_of(self, delivery_id: str) -> StopRow:
-        """Its open stop, or else its last."""
+        """Its last, which is open if any is."""
         return next(stop for stop in reversed(self.stops) if stop.delivery_id == delivery_id)
 
 
 def route_id_of(date: str, vehicle_id: str) -> str:
     return f"{date}-{vehicle_id}"
+
+
+def end_of(vehicle: VehicleRow, depot: Point) -> Point | None:
+    """None if its route ends at the last stop."""
+    if vehicle.end_lat is not None and vehicle.end_lon is not None:
+        return vehicle.end_lat, vehicle.end_lon
+    return depot if vehicle.returns_to_depot else None
+
+
+def start_of(vehicle: VehicleRow, depot: Point) -> Point:
+    return (
+        depot
+        if vehicle.start_lat is None or vehicle.start_lon is None
+        else (vehicle.start_lat, vehicle.start_lon)
+    )
+
+
+def violations_at(stop: StopRow) -> list[RouteViolation]:
+    return [RouteViolation(*each)._replace(delivery_id=stop.delivery_id) for each in stop.violations]
 
 
 def delivery_ids(stops: Iterable[StopRow]) -> list[str]:
@@ -164,9 +195,9 @@ def one_visit(first: StopRow, second: StopRow) -> bool:
 
 def worsened(before: Iterable[RouteViolation], after: Iterable[RouteViolation]) -> list[RouteViolation]:
     """The violations that are new or larger."""
-    growth: Counter[tuple[str, str | None]] = Counter()
+    growth: Counter[RouteViolation] = Counter()
     after = list(after)
     for sign, violations in ((-1, before), (1, after)):
-        for cause, amount, delivery_id in violations:
-            growth[cause, delivery_id] += sign * amount
-    return [each for each in after if growth[each.cause, each.delivery_id] > 0]
+        for each in violations:
+            growth[each._replace(amount=0, allowed=False)] += sign * each.amount
+    return [each for each in after if growth[each._replace(amount=0, allowed=False)] > 0]

@@ -4,14 +4,16 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from data.plans import StopKind, StopRow
+from dispatch.day.model.cargo import parts_of
 from dispatch.day.model.day import Day
-from dispatch.day.model.route import StoredRoute, numbered
-from dispatch.day.planning.build_problem import DayProblem
+from dispatch.day.model.route import RouteViolation, StoredRoute, delivery_ids, numbered
+from dispatch.day.planning.build_problem import DayProblem, presumed_collected
 from dispatch.day.planning.open_problem import OpenProblem
 from solver.evaluation.loads import AT_START, loadings, without
 from solver.evaluation.schedule import Schedule, schedule
 from solver.evaluation.violations import Violation
-from solver.model.problem import NO_LIMIT, Load, Route
+from solver.model.amounts import Amount, largest, total
+from solver.model.problem import NO_LIMIT, Load, Pickup, Route
 
 
 def retime(day: Day) -> None:
@@ -51,36 +53,38 @@ def _apply(built: DayProblem, vehicle: int, steps: Route) -> None:
                 problem, vehicles=[*problem.vehicles[:vehicle], own, *problem.vehicles[vehicle + 1 :]]
             )
     timed = schedule(problem, vehicle, steps)
-    loads = _presumed_loads(day, route, *timed.load[:2])
+    loads = _presumed_loads(day, route, timed.load)
     presumed = (
-        stop._replace(aboard_g=grams, aboard_units=units)
-        for stop, (grams, units) in zip(route.presumed, loads[1:], strict=True)
+        stop._replace(aboard_g=load[0], aboard_units=load[1])
+        for stop, load in zip(route.presumed, loads[1:], strict=True)
     )
     stops = [*numbered([*route.done, *presumed]), *_stops(built, vehicle, route, timed)]
-    whole_route = list(timed.violations)
-    for stop in timed.stops:
-        for violation in stop.violations:
-            whole_route.remove(violation)
-    for dimension, limit in enumerate(problem.vehicles[vehicle].capacity):
-        if (over := max((load[dimension] for load in loads[:-1]), default=0) - limit) > 0:
-            whole_route.append(Violation("overload", over, None, dimension))
+    capacity = problem.vehicles[vehicle].capacity
     row, record = route.row, day.vehicles[route.vehicle_id]
     if not route.left:
         lat, lon = built.points[problem.start_place(problem.vehicles[vehicle])]
         row = row._replace(begin_s=timed.begin, departure_s=timed.departure, start_lat=lat, start_lon=lon)
         row = row._replace(start_g=timed.load[0], start_units=timed.load[1])
+    earlier = dict(row.peak_amounts) if route.left else {}
+    further = zip(day.dimensions[2:], timed.peak[2:], strict=True)
     peaks = (
         max([row.start_g, *(stop.aboard_g for stop in stops)]),
         max([row.start_units, *(stop.aboard_units for stop in stops)]),
+        *(max(peak, round(earlier.get(name, 0) * parts_of(name))) for name, peak in further),
     )
-    limits = zip(peaks, problem.vehicles[vehicle].capacity, strict=True)
+    limits = zip(peaks, capacity, strict=True)
     row = row._replace(
         return_s=timed.end,
         distance_m=route.passed_m + timed.distance,
         peak_g=peaks[0],
         peak_units=peaks[1],
+        peak_amounts=tuple(
+            (name, peak / parts_of(name))
+            for name, peak in zip(day.dimensions[2:], peaks[2:], strict=True)
+            if peak
+        ),
         fullness=max((peak / limit for peak, limit in limits if 0 < limit < NO_LIMIT), default=None),
-        violations=tuple(each[:2] for each in built.named(whole_route)),
+        violations=tuple(each[:-1] for each in _of_the_route(built, timed, largest(loads[:-1]), capacity)),
         vehicle=record,
         depot=day.depots[record.depot_id],
     )
@@ -90,21 +94,40 @@ def _apply(built: DayProblem, vehicle: int, steps: Route) -> None:
             day.put_delivery(day.deliveries[delivery_id]._replace(forced=False))
 
 
-def _presumed_loads(day: Day, route: StoredRoute, grams: int, units: int) -> list[tuple[int, int]]:
+def _of_the_route(
+    built: DayProblem, timed: Schedule, presumed: Amount, capacity: Amount
+) -> list[RouteViolation]:
+    """The breaches that belong to no stop ahead. `presumed` is the most that was aboard before those."""
+    violations = list(timed.violations)
+    for stop in timed.stops:
+        for violation in stop.violations:
+            violations.remove(violation)
+    for dimension, (load, limit) in enumerate(zip(presumed, capacity, strict=False)):
+        if load > limit:
+            violations.append(Violation("overload", load - limit, None, dimension))
+    overtime = (each for each in timed.penalties if each.delivery is None)
+    return built.named(violations) + built.named(overtime, allowed=True)
+
+
+def _presumed_loads(day: Day, route: StoredRoute, last: Amount) -> list[Amount]:
     """What is aboard before the presumed stops and after each, worked back from after the last."""
-    loads = [(grams, units)]
-    for stop in reversed(route.presumed):
-        loaded = dict.fromkeys(route.trip_ids(stop.trip), -1) if stop.source_id else {}
-        for delivery_id, sign in ({stop.delivery_id: 1} if stop.delivery_id else loaded).items():
-            grams += sign * day.grams(day.deliveries[delivery_id])
-            units += sign * day.deliveries[delivery_id].units
-        loads.append((grams, units))
+    loads, cargo, presumed = [last], day.cargo, route.presumed
+    for at, stop in reversed(list(enumerate(presumed))):
+        left: Amount = ()
+        if stop.delivery_id and not day.picks_up(stop):
+            row = day.deliveries[stop.delivery_id]
+            left, taken = cargo.brought(row), cargo.collected(row)
+        else:
+            ids = route.trip_ids(stop.trip) if stop.source_id else delivery_ids([stop])
+            taken = total(cargo.goods(day.deliveries[each]) for each in ids)
+            left = presumed_collected(day, presumed[:at]) if stop.kind == "load" else ()
+        loads.append(total([loads[-1], left, tuple(-part for part in taken)]))
     return loads[::-1]
 
 
 def _stops(built: DayProblem, vehicle: int, route: StoredRoute, timed: Schedule) -> Iterator[StopRow]:
     problem, passed = built.whole, route.passed
-    trip = max((stop.trip for stop in passed), default=1)
+    trip = max([1, *(stop.trip for stop in passed)])
     trips = _trips(built, vehicle, timed.route, trip)
     grams, units = (passed[-1].cumulative_g, passed[-1].cumulative_units) if passed else (0, 0)
     unrecorded = route.progress.from_m if route.left else 0
@@ -116,10 +139,20 @@ def _stops(built: DayProblem, vehicle: int, route: StoredRoute, timed: Schedule)
             kind = "handover" if problem.sources[stop.step.source].stranded else "load"
             source_id = built.calls[stop.step.source][1]
             own_trip = trip = trip + 1
-        elif isinstance(stop.step, int):
-            kind, delivery_id, own_trip = "delivery", built.ids[stop.step], trips.get(stop.step, trip)
-            grams += problem.deliveries[stop.step].amount[0]
-            units += problem.deliveries[stop.step].amount[1]
+        elif isinstance(stop.step, Pickup):
+            kind, delivery_id, own_trip = "pickup", built.ids[stop.step.delivery], 0
+        elif stop.step is not None:
+            order, delivery_id = problem.deliveries[stop.step], built.ids[stop.step]
+            kind = "pickup" if order.collect_only else "delivery"
+            own_trip = 0 if order.collect_only or order.pickup else trips.get(stop.step, trip)
+            grams, units = grams + order.amount[0], units + order.amount[1]
+        broken = built.named(stop.violations) if stop.violations else []
+        if 0 < stop.late <= problem.max_late:
+            broken.append(
+                RouteViolation(
+                    "late_pickup" if isinstance(stop.step, Pickup) else "late", stop.late, None, True
+                )
+            )
         if stop.step is not None:
             lat, lon = built.points[problem.place(stop.step)]
             distance, unrecorded = distance + unrecorded, 0
@@ -127,7 +160,7 @@ def _stops(built: DayProblem, vehicle: int, route: StoredRoute, timed: Schedule)
             *(route.row.date, route.row.id, position, kind, delivery_id, source_id, lat, lon),
             *(stop.arrival, stop.start, stop.departure, distance, grams, units, stop.load[0], stop.load[1]),
             trip=own_trip,
-            violations=tuple(each[:2] for each in built.named(stop.violations)) if stop.violations else (),
+            violations=tuple(each[:-1] for each in broken),
         )
 
 
@@ -137,6 +170,7 @@ def _trips(built: DayProblem, vehicle: int, steps: Route, current: int) -> dict[
     before = built.day.stored_routes[route.vehicle_id]
     known = {stop.delivery_id: stop.trip for stop in (*before.stops, *route.stops)} if route.left else {}
     trips = {step: min(current, known.get(built.ids[step], 1)) for step in taken.pop(AT_START)}
-    for trip, loaded in enumerate(taken.values(), current + 1):
+    calls = (loaded for at, loaded in taken.items() if isinstance(steps[at], Load))
+    for trip, loaded in enumerate(calls, current + 1):
         trips.update(dict.fromkeys(loaded, trip))
     return trips

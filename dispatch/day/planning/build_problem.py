@@ -2,30 +2,36 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from itertools import takewhile
 
 import numpy as np
 
 from data.deliveries import DeliveryRow
 from data.plans import StopRow
 from dispatch.day.model import progress
+from dispatch.day.model.costs import rates_of
 from dispatch.day.model.day import Day
-from dispatch.day.model.route import Point, RouteViolation, StoredRoute, point_of
-from dispatch.day.model.units import ROUNDING_NOISE, seconds_up
+from dispatch.day.model.route import Point, RouteViolation, StoredRoute, end_of, point_of, start_of
+from dispatch.day.model.units import seconds_up
+from solver.evaluation.schedule import Schedule
 from solver.evaluation.violations import Violation
-from solver.model.amounts import total
+from solver.model.amounts import Amount, total
 from solver.model.problem import (
     ALWAYS,
     HORIZON,
     NO_LIMIT,
     UNREACHABLE,
+    Activity,
     Delivery,
     Load,
+    Pickup,
     Problem,
     Route,
     Source,
     Step,
     Underway,
     Vehicle,
+    Window,
 )
 
 ANY_NUMBER_OF_TRIPS = 1000  # max_trips binds an advance plan, never a vehicle that has left
@@ -45,6 +51,7 @@ class DayProblem:
         self.vehicle_ids = [route.vehicle_id for route in routes]
         self.vehicle_index = {vehicle_id: index for index, vehicle_id in enumerate(self.vehicle_ids)}
         self.index = {delivery_id: index for index, delivery_id in enumerate(delivery_ids)}
+        self._cargo = day.cargo
         self._places: dict[Point, int] = {}
         self._doors: dict[tuple[int | str, ...], int] = {}
         self._calls: dict[Call, int] = {}
@@ -53,9 +60,10 @@ class DayProblem:
         ballast = self._ballast(routes)
         vehicles = [self._vehicle(route, ballast[route.vehicle_id]) for route in routes]
         self.points, self.calls = list(self._places), list(self._calls)
+        allowed = day.plan.max_late_s, day.plan.max_overtime_s
         margin = seconds_up(day.settings.margin_min)
         self.whole = Problem(
-            day.travel(self.points), self._sources, vehicles, deliveries, day.plan.objective, margin=margin
+            day.travel(self.points), self._sources, vehicles, deliveries, day.plan.objective, *allowed, margin
         )
         self.steps = [self.route_of(route.vehicle_id, route.steps) for route in routes]
         self.stored = list(routes)
@@ -69,7 +77,10 @@ class DayProblem:
         for stop in stops:
             call = stop.kind, depot_id if stop.kind == "load" else stop.source_id or ""
             if stop.delivery_id:
-                route.append(self.index[stop.delivery_id])
+                index = self.index[stop.delivery_id]
+                route.append(
+                    Pickup(index) if stop.kind == "pickup" and self.whole.deliveries[index].pickup else index
+                )
             elif call in self._calls:
                 route.append(Load(self._calls[call]))
         return tuple(route)
@@ -84,15 +95,20 @@ class DayProblem:
         underway = replace(own.underway, time=route.progress.from_s)
         return route, replace(own, underway=underway, break_=None if route.progress.rested else own.break_)
 
-    def named(self, violations: Iterable[Violation]) -> list[RouteViolation]:
+    def named(self, violations: Iterable[Violation], *, allowed: bool = False) -> list[RouteViolation]:
         return [
             RouteViolation(
-                cause if dimension is None else ("overweight", "too_many_units")[dimension],
+                cause,
                 amount,
+                None if dimension is None else self.day.dimensions[dimension],
+                allowed,
                 None if delivery is None else self.ids[delivery],
             )
             for cause, amount, delivery, dimension in violations
         ]
+
+    def breaches(self, timed: Schedule) -> list[RouteViolation]:
+        return self.named(timed.violations) + self.named(timed.penalties, allowed=True)
 
     def _place(self, point: Point) -> int:
         return self._places.setdefault(point, len(self._places))
@@ -124,16 +140,16 @@ class DayProblem:
             source = self._source("load", row.depot_id)
         forced = bool(row.forced) and row.id in day.serving
         only = holder or (day.serving[row.id] if forced else row.pinned_vehicle_id)
-        windows = day.clock.windows(row) if row.windows else ALWAYS
-        if held := row.not_before_s:
-            windows = (
-                tuple((max(opens, held), closes) for opens, closes in windows if held <= closes) or windows
-            )
+        pickup = self._pickup(row, ready) if row.awaits_pickup and not row.aboard_vehicle_id else None
+        earliest = max(row.not_before_s or 0, ready if row.kind == "pickup" else 0)
         return Delivery(
             place=place,
-            amount=(day.grams(row), row.units),
+            amount=self._cargo.brought(row),
+            collect=self._cargo.collected(row),
+            collect_only=row.kind == "pickup",
+            pickup=pickup,
             service=day.service_s(row),
-            windows=windows,
+            windows=self._windows(row, earliest),
             priority=PROMISED if row.promised else row.priority,
             skills=frozenset(row.skills),
             door=self._door(place, row),
@@ -143,6 +159,16 @@ class DayProblem:
             aboard=holder is not None,
             forced=forced,
         )
+
+    def _pickup(self, shipment: DeliveryRow, ready: int) -> Activity:
+        row = shipment.at("pickup")
+        place = self._place(point_of(row))
+        return Activity(place, self.day.service_s(row), self._windows(row, ready), self._door(place, row))
+
+    def _windows(self, row: DeliveryRow, earliest: int) -> tuple[Window, ...]:
+        if not row.windows and not earliest:
+            return ALWAYS
+        return self.day.clock.windows_from(row, earliest) or self.day.clock.windows(row)
 
     def _ballast(self, routes: Sequence[StoredRoute]) -> dict[str, list[DeliveryRow]]:
         """By vehicle, the parcels aboard that are on no stop ahead, nor presumed delivered."""
@@ -154,26 +180,49 @@ class DayProblem:
                     ballast[row.aboard_vehicle_id].append(row)
         return ballast
 
+    def _underway(self, route: StoredRoute, ballast: list[DeliveryRow]) -> Underway:
+        collected = presumed_collected(self.day, route.presumed)
+        return Underway(
+            self._place(route.origin),
+            route.progress.from_s,
+            route.row.begin_s,
+            total([*map(self._cargo.aboard, ballast), collected]),
+            collected=any(collected) or any(row.status == "delivered" for row in ballast),
+            distance=route.passed_m,
+            stops=sum(stop.delivery_id is not None for stop in route.passed),
+        )
+
     def _vehicle(self, route: StoredRoute, ballast: list[DeliveryRow]) -> Vehicle:
-        row, clock, underway = self.day.vehicles[route.vehicle_id], self.day.clock, None
-        if route.left:
-            load = total((self.day.grams(parcel), parcel.units) for parcel in ballast)
-            underway = Underway(self._place(route.origin), route.progress.from_s, route.row.begin_s, load)
+        row, clock = self.day.vehicles[route.vehicle_id], self.day.clock
+        depot = self.day.depot_point(row.id)
+        first, last = start_of(row, depot), end_of(row, depot)
         # In an hour that is repeated, a shift starts at the second pass unless its route begins sooner.
         start = clock.date.elapsed(row.shift_start, up_to=route.row.begin_s if route.exists else HORIZON)
         return Vehicle(
             depot=self._source("load", row.depot_id),
-            capacity=(
-                NO_LIMIT if row.capacity_kg is None else int(row.capacity_kg * 1000 + ROUNDING_NOISE),
-                NO_LIMIT if row.capacity_units is None else row.capacity_units,
-            ),
+            capacity=self._cargo.capacity(row),
             shift_start=max(start, clock.now),
             shift_end=clock.elapsed(row.shift_end),
             skills=frozenset(row.skills),
             break_=None if route.left and route.progress.rested else clock.break_of(row),
             max_work=HORIZON if row.max_work_min is None else int(row.max_work_min * 60),
             max_trips=ANY_NUMBER_OF_TRIPS if route.left else row.max_trips,
-            returns=bool(row.returns_to_depot),
-            underway=underway,
+            returns=last is not None,
+            underway=self._underway(route, ballast) if route.left else None,
             locked=bool(route.row.locked),
+            rates=rates_of(row, self.day.settings),
+            start=None if first == depot or route.left else self._place(first),
+            end=None if last is None or last == depot else self._place(last),
+            speed_factor=row.speed_factor,
+            max_stops=row.max_stops or NO_LIMIT,
+            max_distance=NO_LIMIT if row.max_km is None else int(row.max_km * 1000),
         )
+
+
+def presumed_collected(day: Day, presumed: Sequence[StopRow]) -> Amount:
+    """At these stops, since the last call at the depot among them."""
+    since = takewhile(lambda stop: stop.kind != "load", reversed(presumed))
+    doors = (
+        day.deliveries[stop.delivery_id] for stop in since if stop.delivery_id and not day.picks_up(stop)
+    )
+    return total(map(day.cargo.collected, doors))

@@ -2,17 +2,15 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from itertools import accumulate
 from typing import NamedTuple
-
-import numpy as np
 
 from data import plans
 from data.deliveries import DeliveryRow
 from data.plans import ReasonRow
 from dispatch.day.model.day import Day
-from dispatch.day.model.route import point_of, worsened
+from dispatch.day.model.route import worsened
 from dispatch.day.model.units import km, minutes
+from dispatch.day.planning.bounds import least_prices
 from dispatch.day.planning.open_problem import OpenProblem, eta_of
 from dispatch.day.planning.reasons import worded
 from dispatch.day.views import wording
@@ -20,7 +18,8 @@ from dispatch.day.views.results import Option
 from solver.evaluation.violations import Excess
 from solver.insertion.reasons import Reason, explain
 from solver.insertion.solution import Insertion
-from solver.model.problem import Load
+from solver.model.amounts import Amount
+from solver.model.problem import Load, Pickup
 
 
 class Priced(NamedTuple):
@@ -42,8 +41,8 @@ class InsertionRanker:
     def __init__(self, day: Day, delivery: DeliveryRow, vehicle_ids: Sequence[str], wanted: int) -> None:
         self._day, self._delivery = day, delivery
         self._least = dict.fromkeys(vehicle_ids, -math.inf)
-        if day.plan.objective == "distance" and len(vehicle_ids) > 2 * wanted:
-            self._least = _least_detours(day, delivery, vehicle_ids)
+        if day.plan.objective != "balanced" and len(vehicle_ids) > 2 * wanted:
+            self._least = least_prices(day, delivery, vehicle_ids)
         else:
             wanted = len(vehicle_ids)
         self._waiting = sorted(vehicle_ids, key=self._least.__getitem__)
@@ -84,33 +83,41 @@ def option(found: Priced, locked_in: str | None) -> Option:
     """`locked_in` is the vehicle whose locked route has the delivery now."""
     remaining, insertion = found.remaining, found.insertion
     route, old = remaining.stored[insertion.vehicle], remaining.solution.schedules[insertion.vehicle]
-    broken = worsened(remaining.named(old.violations), remaining.named(insertion.schedule.violations))
+    broken = worsened(remaining.breaches(old), remaining.breaches(insertion.schedule))
     causes = {violation.cause for violation in broken}
     why_not = wording.sentence(route.vehicle_id, broken)
     if locked_in or route.row.locked:
         why_not = f"the route of {locked_in or route.vehicle_id} is locked"
-    calls = [step for step in insertion.schedule.route if isinstance(step, Load)]
+    fetching = remaining.problem.deliveries[remaining.offered[0]].from_source
+    calls = [step for step in insertion.schedule.route if isinstance(step, Load) and fetching]
     new_calls = [remaining.calls[call.source] for call in calls if calls.count(call) > old.route.count(call)]
+    delivery, shown = remaining.offered[0], remaining.day.clock.shown
     applied = remaining.as_applied(insertion)
     sources = [f"{'depot' if kind == 'load' else 'stranded vehicle'} {name}" for kind, name in new_calls]
     return Option(
         route_id=route.row.id,
         vehicle_id=route.vehicle_id,
         idle=not route.exists,
-        position=remaining.position_of(insertion, remaining.offered[0]),
+        position=remaining.position_of(insertion, delivery),
         added_km=km(insertion.added_distance),
         added_min=minutes(applied.added_work),
-        eta=remaining.day.clock.shown(eta_of(applied, remaining.offered[0])),
+        eta=shown(eta_of(applied, delivery)),
+        added_cost=round(applied.added_cost, 2),
+        pickup_eta=shown(eta_of(applied, Pickup(delivery)))
+        if remaining.problem.deliveries[delivery].pickup
+        else None,
         feasible=not why_not,
-        capacity_ok=not causes & {"overweight", "too_many_units"},
-        window_ok="late" not in causes,
+        capacity_ok="overload" not in causes,
+        window_ok=not causes & {"late", "late_pickup"},
         pickup=sources[0] if sources else None,
         why_not=why_not or None,
     )
 
 
-def _rank(found: Priced) -> tuple[bool, bool, Excess, float]:
-    return found[:4]
+def _rank(found: Priced) -> tuple[bool, bool, Excess, float, Amount]:
+    """Of two that cost the same, the smaller vehicle."""
+    capacity = found.remaining.problem.vehicles[found.insertion.vehicle].capacity
+    return found.barred, found.infeasible, found.excess, round(found.cost, 6), capacity
 
 
 def _obstacle(remaining: OpenProblem, delivery: int) -> Reason | None:
@@ -137,26 +144,3 @@ def _priced(remaining: OpenProblem) -> Iterator[Priced]:
         infeasible = not remaining.feasible(insertion)
         excess = new.excess.beyond(old.excess) if infeasible else Excess()
         yield Priced(insertion.vehicle not in takers, infeasible, excess, cost, remaining, insertion)
-
-
-def _least_detours(day: Day, delivery: DeliveryRow, vehicle_ids: Sequence[str]) -> dict[str, float]:
-    """What the delivery adds to each stored route at the very least: times, loads and fetching only add."""
-    ahead = day.records.points_ahead()
-    paths = []
-    for vehicle_id in vehicle_ids:
-        row, depot = day.stored_rows.get(vehicle_id), day.depot_point(vehicle_id)
-        origin = (row.progress.from_lat, row.progress.from_lon) if row and row.progress else depot
-        end = [depot] if day.vehicles[vehicle_id].returns_to_depot else []
-        paths.append([origin, *ahead.get(vehicle_id, ()), *end])
-    points = [point for path in paths for point in path]
-    travel = day.travel([*points, point_of(delivery)])
-    places, door = np.arange(len(points)), np.array(len(points))
-    there, back = travel.legs(places, door)[0], travel.legs(door, places)[0]
-    ends = np.array(list(accumulate(map(len, paths))))
-    following = places + 1
-    following[ends - 1] = ends - 1
-    detours = there + back[following] - travel.legs(places, following)[0]
-    open_ends = ends[[not day.vehicles[vehicle_id].returns_to_depot for vehicle_id in vehicle_ids]] - 1
-    detours[open_ends] = there[open_ends]
-    least = np.minimum.reduceat(detours, [0, *ends[:-1]]).tolist()
-    return dict(zip(vehicle_ids, least, strict=True)) | dict.fromkeys(day.routes, -math.inf)

@@ -10,7 +10,7 @@ from solver.budget import Budget
 from solver.evaluation.loads import without
 from solver.evaluation.rank import rank
 from solver.model.costs import prices_for
-from solver.model.problem import Load, Route
+from solver.model.problem import Load, Pickup, Route, Step
 from solver.repair import insert_unassigned, missing, repair
 
 
@@ -41,12 +41,14 @@ def merged(
     }
 
     def translated(route: Route) -> Route:
-        steps: list[int | Load] = []
+        steps: list[Step] = []
         for step in route:
             if isinstance(step, Load) and (call := old.calls[step.source]) in remaining.calls:
                 steps.append(Load(remaining.calls.index(call)))
             elif isinstance(step, int) and old.ids[step] in free:
                 steps.append(free[old.ids[step]])
+            elif isinstance(step, Pickup) and (index := free.get(old.ids[step.delivery])) is not None:
+                steps += [Pickup(index)] if remaining.problem.deliveries[index].pickup else []
         return tuple(steps)
 
     routes = [

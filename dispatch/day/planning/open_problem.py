@@ -15,7 +15,8 @@ from dispatch.day.planning.build_problem import DayProblem
 from solver.evaluation.loads import loadings, without
 from solver.evaluation.schedule import schedule
 from solver.insertion.solution import Insertion, WorkingSolution
-from solver.model.problem import Load
+from solver.model.amounts import total
+from solver.model.problem import Load, Step
 
 
 class OpenProblem(DayProblem):
@@ -36,7 +37,11 @@ class OpenProblem(DayProblem):
         idle = {route.vehicle_id for route in stored if progress.is_idle(route, now)}
         stored = [progress.turn_round(route, now) if route.vehicle_id in idle else route for route in stored]
         heads = [_head(route) if hold and route.vehicle_id not in idle else [] for route in stored]
-        held = [delivery_id for head in heads for delivery_id in delivery_ids(head)]
+        held = [
+            delivery_id
+            for head in heads
+            for delivery_id in delivery_ids(stop for stop in head if not day.picks_up(stop))
+        ]
         kept = set(held)
         free = [delivery_id for route in stored for delivery_id in route.ids_ahead if delivery_id not in kept]
         offered_ids = [row.id for row in offered]
@@ -87,10 +92,13 @@ class OpenProblem(DayProblem):
         route = without(self.whole, vehicle, (*head, *insertion.schedule.route))
         timed = schedule(self.whole, vehicle, route)
         added_work = insertion.added_work + timed.work - insertion.schedule.work
-        return insertion._replace(schedule=timed, added_work=added_work)
+        saved = self.whole.vehicles[vehicle].rates.per_second * (insertion.added_work - added_work)
+        return insertion._replace(
+            schedule=timed, added_work=added_work, added_cost=insertion.added_cost - saved
+        )
 
-    def feasible(self, insertion: Insertion) -> bool:
-        return insertion.schedule.no_worse_than(self.solution.schedules[insertion.vehicle])
+    def feasible(self, insertion: Insertion, *, allowing: bool = False) -> bool:
+        return insertion.schedule.no_worse_than(self.solution.schedules[insertion.vehicle], allowing=allowing)
 
     def _pass_head(self, vehicle: int) -> int:
         """Start the vehicle where its head ends. Returns the stops until then, a break included."""
@@ -98,13 +106,26 @@ class OpenProblem(DayProblem):
         if not head or not own.underway:
             return 0
         rests, free = self._head_times(vehicle)
-        underway = replace(own.underway, place=self.whole.place(head[-1]), time=free)
-        if isinstance(head[0], Load):
-            for index in loadings(self.whole, vehicle, self.steps[vehicle])[0]:
+        route = self.stored[vehicle]
+        driven = sum(stop.distance_m for stop in (*route.passed, *route.steps[: len(head)]))
+        underway = replace(own.underway, place=self.whole.place(head[-1]), time=free, distance=driven)
+        taken = (
+            loadings(self.whole, vehicle, self.steps[vehicle])
+            if any(not isinstance(step, int) for step in head)
+            else {}
+        )
+        for position, step in enumerate(head):
+            for index in taken.get(position, ()):
                 parcel = self._deliveries[index]
-                self._deliveries[index] = replace(parcel, aboard=True, vehicle=vehicle, source=None)
-            if head[0].source == own.depot:
-                underway = replace(underway, load=())
+                self._deliveries[index] = replace(
+                    parcel, aboard=True, vehicle=vehicle, source=None, pickup=None
+                )
+            if step == Load(own.depot):
+                underway = replace(underway, load=(), collected=False)
+            elif not isinstance(step, Load):
+                underway = replace(underway, stops=underway.stops + 1)
+            if isinstance(step, int) and (order := self.whole.deliveries[step]).collects:
+                underway = replace(underway, load=total((underway.load, order.collect)), collected=True)
         self._vehicles[vehicle] = replace(own, underway=underway, break_=None if rests else own.break_)
         return len(head) + rests
 
@@ -123,8 +144,8 @@ class OpenProblem(DayProblem):
         return rests, stops[len(head) + rests - 1].departure
 
 
-def eta_of(insertion: Insertion, delivery: int) -> int:
-    return next(stop.start for stop in insertion.schedule.stops if stop.step == delivery)
+def eta_of(insertion: Insertion, step: Step) -> int:
+    return next(stop.start for stop in insertion.schedule.stops if stop.step == step)
 
 
 def _head(route: StoredRoute) -> list[StopRow]:

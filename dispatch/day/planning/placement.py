@@ -31,11 +31,18 @@ def unassign(day: Day, rows: Sequence[DeliveryRow]) -> None:
 
 
 def place(
-    day: Day, rows: Sequence[DeliveryRow], vehicle_id: str, position: int | None, *, redirect: bool = False
+    day: Day,
+    rows: Sequence[DeliveryRow],
+    vehicle_id: str,
+    position: int | None,
+    *,
+    redirect: bool = False,
+    allowing: bool = False,
 ) -> list[RouteViolation]:
     """Put the deliveries on that route from `position` on, or at their best places. Returns what breaks.
 
-    With `redirect` they may also displace the stop being driven to, which then counts as broken.
+    With `redirect` they may also displace the stop being driven to, which then counts as broken. With
+    `allowing` they may use the lateness and overtime that the plan allows.
     """
     day.working_vehicle(vehicle_id)
     for row in rows:
@@ -58,8 +65,9 @@ def place(
             retime(day)
             remaining = OpenProblem(day, [vehicle_id], [row], hold=False)
             gap = remaining.gap_at(0, position or 0)
-        insertion = remaining.solution.least_bad(remaining.offered[0], 0, gap)
-        feasible &= remaining.feasible(insertion)
+        allowed = remaining.solution.cheapest(remaining.offered[0], allowing=True) if allowing else None
+        insertion = allowed or remaining.solution.least_bad(remaining.offered[0], 0, gap)
+        feasible &= remaining.feasible(insertion, allowing=allowing)
         apply_route(remaining, 0, insertion.schedule.route)
         position = position and day.routes[vehicle_id].stop_of(row.id).position + 1
     old, new = before.routes[vehicle_id], day.routes[vehicle_id]
@@ -86,7 +94,7 @@ def place_anywhere(day: Day, rows: Sequence[DeliveryRow], vehicle_ids: Sequence[
 def place_loaded(day: Day, vehicle_id: str) -> None:
     """The open parcels in a vehicle that drives belong on its route, late or not, locked or not."""
     rows = [row for row in day.aboard(vehicle_id) if row.unfinished and day.serving.get(row.id) != vehicle_id]
-    if rows := [row for row in day.find(row.id for row in rows) if row.lat is not None]:
+    if rows := [row for row in day.find(row.id for row in rows) if row.located]:
         for row in rows:
             if row.pinned_vehicle_id != vehicle_id:
                 day.put_delivery(row._replace(pinned_vehicle_id=None))

@@ -5,18 +5,23 @@ from collections.abc import Collection, Iterable
 from data.deliveries import DeliveryRow
 from data.plans import ReasonRow
 from dispatch.day.model.day import Day
-from dispatch.day.model.route import point_of
-from dispatch.day.model.units import kg, minutes, minutes_over
+from dispatch.day.model.route import Point, point_of
+from dispatch.day.model.units import km, minutes, minutes_over
 from dispatch.day.planning.open_problem import OpenProblem
 from dispatch.day.views import wording
 from dispatch.day.views.results import Unassigned
-from dispatch.day.views.wording import NO_LOCATION, figure
+from dispatch.day.views.wording import figure
 from dispatch.errors import some
 from dispatch.places.plausibility import point_fault
-from dispatch.wording import counted
 from solver.budget import Budget
 from solver.insertion.reasons import Reason, explain
 from solver.roads.router import OFF_ROAD_M
+
+_CODES = {
+    ("too_large", "kg"): "too_heavy",
+    ("too_large", "units"): "too_many_units",
+    ("max_distance", None): "max_km",
+}
 
 
 def offerable(
@@ -29,10 +34,8 @@ def offerable(
     offered, barred = [], {}
     for row in rows:
         tied = row.aboard_vehicle_id if day.is_loaded(row) else row.pinned_vehicle_id
-        if row.lat is None:
-            code, text = "no_location", NO_LOCATION
-        elif fault := point_fault(point_of(row), depots):
-            code, text = "no_location", f"Its location {fault}."
+        if flaw := _flaw(day, row, depots):
+            code, text = flaw
         elif not known:
             code, text = "no_vehicle", f"No vehicle is in service on {day.date}."
         elif tied and tied not in known:
@@ -44,6 +47,32 @@ def offerable(
             continue
         barred[row.id] = ReasonRow(day.date, row.id, code, text)
     return offered, barred
+
+
+def _flaw(day: Day, row: DeliveryRow, depots: list[Point]) -> tuple[str, str] | None:
+    """A reason that lies in the order alone."""
+    first = row.at("pickup") if row.awaits_pickup else row
+    if not row.located:
+        return "no_location", wording.no_location(row)
+    if fault := point_fault(point_of(row), depots):
+        return "no_location", f"Its location {fault}."
+    if first is not row and (fault := point_fault(point_of(first), depots)):
+        return "no_location", f"Its pickup's location {fault}."
+    if not row.aboard_vehicle_id and (unknown := day.cargo.unknown(row)):
+        (name, value), known = unknown[0], some(day.dimensions)
+        return (
+            "unknown_dimension",
+            f"It has {figure(value)} {name}, and no vehicle has a capacity in {name}, only in {known}.",
+        )
+    if (row.kind == "pickup" or row.awaits_pickup) and not day.clock.windows_from(
+        first, ready := day.clock.ready(row)
+    ):
+        code = "pickup_window_unreachable" if row.awaits_pickup else "window_unreachable"
+        return (
+            code,
+            f"It is ready at {day.clock.shown(ready)}, after its window ({wording.windows_of(first)}).",
+        )
+    return None
 
 
 def reasons_for(
@@ -66,9 +95,8 @@ def worded(remaining: OpenProblem, delivery: int, reason: Reason, tried: Iterabl
         text += f" It is pinned to {row.pinned_vehicle_id}."
     elif row.depot_id and not row.aboard_vehicle_id:
         text += f" Only vehicles of depot {row.depot_id} may take it."
-    code = (
-        ("too_heavy", "too_many_units")[reason.dimension or 0] if reason.code == "too_large" else reason.code
-    )
+    dimension = None if reason.dimension is None else remaining.day.dimensions[reason.dimension]
+    code = _CODES.get((reason.code, dimension), reason.code)
     return ReasonRow(row.date, row.id, code, text)
 
 
@@ -79,51 +107,66 @@ def unassigned(reason: ReasonRow) -> Unassigned:
 def _sentence(remaining: OpenProblem, row: DeliveryRow, reason: Reason) -> str:
     day, needed, available = remaining.day, reason.needed, reason.available
     vehicle = "" if reason.vehicle is None else remaining.vehicle_ids[reason.vehicle]
-    short = needed - available
-    load = f"{figure(kg(needed))} kg" if reason.dimension == 0 else counted(needed, "unit")
-    room, excess = (f"{figure(kg(n))} kg" if reason.dimension == 0 else str(n) for n in (available, short))
-    if reason.dimension == 0 and row.weight_kg is None:
-        load = f"an assumed {load}"
+    if reason.dimension is not None:
+        return _no_room(day, row, reason, day.dimensions[reason.dimension], vehicle)
+    if reason.measure in ("clock", "seconds"):
+        return _no_time(day, row, reason, vehicle)
     match reason.code:
-        case "too_large":
-            text = f"It is {load}, {excess} more than the largest vehicle allowed takes ({vehicle}, {room})."
-        case "fleet_full":
-            text = (
-                f"It is {load}, and the most room left on a vehicle that could take it is {room} ({vehicle})."
-            )
         case "missing_skill":
-            text = f"No vehicle allowed has {', '.join(row.skills)}"
-            text += (
-                f"; {vehicle} lacks only {some(sorted(reason.skills))}."
-                if reason.skills != {*row.skills}
-                else "."
+            some_only = f"; {vehicle} lacks only {some(sorted(reason.skills))}" * (
+                reason.skills != {*row.skills}
             )
-        case "window_unreachable":
-            text = (
-                f"Its window closes at {day.clock.shown(available)}, and the earliest arrival is "
-                f"{day.clock.shown(needed)} ({vehicle}), {minutes_over(short)} min too late."
-            )
-        case "outside_shift" if reason.measure == "clock":
-            text = (
-                f"Serving it alone, {vehicle} would finish at {day.clock.shown(needed)}, "
-                f"{minutes_over(short)} min after its shift ends at {day.clock.shown(available)}."
-            )
-        case "outside_shift":
-            most = available // 60
-            text = f"Serving it alone takes {most + minutes_over(short)} min; {vehicle} may work {most} min."
-        case "no_time_left":
-            within = f" within its window ({wording.windows_of(row)})" if row.windows else ""
-            work = f"the drive and {minutes(needed)} min of service"
-            text = f"No vehicle with room has time for {work}{within}."
+            return f"No vehicle allowed has {', '.join(row.skills)}{some_only}."
+        case "max_stops":
+            return f"With it, {vehicle} would make {needed} stops and may make {available}."
+        case "max_distance":
+            return f"With it, {vehicle} would drive {km(needed):g} km and may drive {km(available):g}."
         case "unreachable":
-            text = _no_road(day, row)
-        case "no_vehicle":
-            text = "No vehicle in service may take it."
-    return text
+            return _no_road(day, row)
+    return "No vehicle in service may take it."
+
+
+def _no_room(day: Day, row: DeliveryRow, reason: Reason, dimension: str, vehicle: str) -> str:
+    load, room, excess = (
+        wording.quantity(dimension, amount)
+        for amount in (reason.needed, reason.available, reason.needed - reason.available)
+    )
+    own = day.cargo.goods(row)[day.dimensions.index(dimension)] == reason.needed
+    assumed = "an assumed " * (own and dimension == "kg" and row.weight_kg is None)
+    subject = f"It is {assumed}{load}" if own else f"It has {load} to collect"
+    if reason.code == "too_large":
+        return f"{subject}, {excess} more than the largest vehicle allowed takes ({vehicle}, {room})."
+    return f"{subject}, and the most room left on a vehicle that could take it is {room} ({vehicle})."
+
+
+def _no_time(day: Day, row: DeliveryRow, reason: Reason, vehicle: str) -> str:
+    shown, over = day.clock.shown, minutes_over(reason.needed - reason.available)
+    if reason.code == "no_time_left":
+        within = f" within its window ({wording.windows_of(row)})" if row.windows else ""
+        work = "its pickup, the drive" if row.awaits_pickup else "the drive"
+        return (
+            f"No vehicle with room has time for {work} and {minutes(reason.needed)} min of service{within}."
+        )
+    if reason.code != "outside_shift":
+        window = "window" if reason.code == "window_unreachable" else "pickup window"
+        after = " after its pickup" * (row.awaits_pickup and window == "window")
+        return (
+            f"Its {window} closes at {shown(reason.available)}, and the earliest arrival{after} is "
+            f"{shown(reason.needed)} ({vehicle}), {over} min too late."
+        )
+    if reason.measure == "clock":
+        return (
+            f"Serving it alone, {vehicle} would finish at {shown(reason.needed)}, "
+            f"{over} min after its shift ends at {shown(reason.available)}."
+        )
+    most = reason.available // 60
+    return f"Serving it alone takes {most + over} min; {vehicle} may work {most} min."
 
 
 def _no_road(day: Day, row: DeliveryRow) -> str:
-    text = f"No road leads to {row.lat}, {row.lon} and back."
-    if (road := day.records.nearest_road(point_of(row))) and road[1] > OFF_ROAD_M:
-        text += f" The nearest road is {road[1] / 1000:.1f} km away, at {road[0][0]}, {road[0][1]}."
+    points = [point_of(row.at("pickup"))] * row.awaits_pickup + [point_of(row)]
+    text = f"No road leads to {' and on to '.join(f'{lat}, {lon}' for lat, lon in points)} and back."
+    for road, metres in filter(None, map(day.records.nearest_road, points)):
+        if metres > OFF_ROAD_M:
+            text += f" The nearest road is {metres / 1000:.1f} km away, at {road[0]}, {road[1]}."
     return text

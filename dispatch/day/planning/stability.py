@@ -7,7 +7,7 @@ from solver.evaluation.rank import rank
 from solver.evaluation.schedule import Schedule
 from solver.insertion.solution import WorkingSolution
 from solver.model.costs import prices_for
-from solver.model.problem import Problem, Route, deliveries_of
+from solver.model.problem import Problem, Rates, Route, deliveries_of
 from solver.repair import insert_unassigned
 
 # For each driver who is disturbed, the larger of these.
@@ -24,16 +24,15 @@ def steadied(
 ) -> list[Route]:
     """`new`, but with the `old` routes of each group of vehicles whose changes are not worth announcing."""
     prices, routes = prices_for(problem, new), [timed.route for timed in new]
-    least_gain = prices.distance * REAL_GAIN_M + prices.work * REAL_GAIN_S
     for group in _groups(old, new):
-        disturbed = [old[vehicle] for vehicle in group if vehicle in announced]
+        disturbed = [vehicle for vehicle in group if vehicle in announced]
         before, after = [old[vehicle] for vehicle in group], [new[vehicle] for vehicle in group]
         served_before, served_after = (
             {each for timed in plan for each in deliveries_of(timed.route)} for plan in (before, after)
         )
         *lost_before, cost_before = rank(problem, prices, before, served_after - served_before)
         *lost_after, cost_after = rank(problem, prices, after, served_before - served_after)
-        wanted = sum(max(least_gain, REAL_GAIN_SHARE * prices.cost(t)) for t in disturbed)
+        wanted = sum(_real_gain(prices.rates(problem.vehicles[each]), old[each]) for each in disturbed)
         if disturbed and (lost_before, cost_before) < (lost_after, cost_after + wanted):
             for vehicle in group:
                 routes[vehicle] = old[vehicle].route
@@ -42,6 +41,11 @@ def steadied(
     solution = WorkingSolution(problem, routes)
     insert_unassigned(solution, budget)
     return solution.routes
+
+
+def _real_gain(rates: Rates, rest: Schedule) -> float:
+    ahead = rates.per_metre * rest.distance + rates.per_second * (rest.end - rest.departure)
+    return max(rates.per_metre * REAL_GAIN_M + rates.per_second * REAL_GAIN_S, REAL_GAIN_SHARE * ahead)
 
 
 def _groups(old: Sequence[Schedule], new: Sequence[Schedule]) -> list[set[int]]:

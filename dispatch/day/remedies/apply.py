@@ -8,12 +8,15 @@ from data.deliveries import DeliveryRow, Window
 from data.fleet import VehicleRow
 from dispatch.clock import DAY, end_after, to_seconds
 from dispatch.day.messages import Say
+from dispatch.day.model.cargo import parts_of
 from dispatch.day.model.day import Day
-from dispatch.day.model.units import kg
 from dispatch.day.planning.apply_solution import retime
 from dispatch.day.planning.open_problem import OpenProblem
-from dispatch.day.planning.placement import unassign
+from dispatch.day.planning.placement import place, place_anywhere, unassign
+from dispatch.day.remedies.parts import split
+from dispatch.day.views import wording
 from dispatch.errors import DispatchError, unknown
+from solver.model.amounts import largest
 
 
 class Alteration(NamedTuple):
@@ -28,6 +31,8 @@ class Alteration(NamedTuple):
     max_trips: int | None = None
     extra_vehicle: bool = False
     instead_of: str | None = None
+    max_late_min: int | None = None
+    split_into: int | None = None
 
     def call(self, day: Day, delivery_id: str | list[str]) -> dict[str, Any]:
         given = self._asdict() | {"now": day.given_now}
@@ -36,7 +41,24 @@ class Alteration(NamedTuple):
         }
 
 
-def alter(day: Day, delivery: DeliveryRow, change: Alteration) -> str:
+def serve(day: Day, delivery: DeliveryRow, change: Alteration) -> list[str]:
+    """Make the change and place the delivery. Returns its id, or those of its parts that found a place."""
+    vehicle_id = _alter(day, delivery, change)
+    row = day.deliveries[delivery.id]
+    if change.split_into:
+        parts = split(day, row, change.split_into)
+        place_anywhere(day, parts, day.working())
+        if placed := [part.id for part in parts if part.id in day.serving]:
+            return placed
+        why = day.reasons[row.id].reason.removesuffix(".")
+    elif broken := place(day, [row], vehicle_id, None, allowing=bool(change.max_late_min)):
+        why = wording.sentence(vehicle_id, broken)
+    else:
+        return [row.id]
+    raise DispatchError(Say.REMEDY_FAILS(delivery_id=row.id, violations=why))
+
+
+def _alter(day: Day, delivery: DeliveryRow, change: Alteration) -> str:
     """Returns the vehicle that is to take the delivery."""
     vehicle_id = _call_in(day, delivery, change.vehicle_id) if change.extra_vehicle else change.vehicle_id
     vehicle = day.working_vehicle(vehicle_id)
@@ -50,6 +72,8 @@ def alter(day: Day, delivery: DeliveryRow, change: Alteration) -> str:
         day.adjust(vehicle_id, max_trips=change.max_trips)
     if change.window_start or change.window_end:
         _alter_window(day, delivery, change.window_start, change.window_end)
+    if change.max_late_min:
+        day.plan = day.plan._replace(max_late_s=max(day.plan.max_late_s, change.max_late_min * 60))
     if change.instead_of:
         (other,) = day.find([change.instead_of])
         if day.serving.get(other.id) != vehicle_id:
@@ -66,10 +90,13 @@ def spare_vehicles(day: Day) -> set[str]:
 
 def enlarged(day: Day, vehicle: VehicleRow, delivery: DeliveryRow) -> VehicleRow:
     """Just enough, in capacity and skills, to take the delivery."""
+    room = largest([day.cargo.brought(delivery), day.cargo.collected(delivery)])
+    needed = {name: amount / parts_of(name) for name, amount in zip(day.dimensions, room, strict=True)}
     weight, units = vehicle.capacity_kg, vehicle.capacity_units
     return vehicle._replace(
-        capacity_kg=None if weight is None else max(weight, kg(day.grams(delivery))),
-        capacity_units=None if units is None else max(units, delivery.units),
+        capacity_kg=None if weight is None else max(weight, needed["kg"]),
+        capacity_units=None if units is None else max(units, int(needed["units"])),
+        capacities=tuple((name, max(limit, needed[name])) for name, limit in vehicle.capacities),
         skills=tuple(sorted({*vehicle.skills, *delivery.skills})),
     )
 

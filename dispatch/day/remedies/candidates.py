@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from data.deliveries import DeliveryRow
 from data.fleet import VehicleRow
+from data.plans import ROOM_REASONS
 from dispatch.day.model.day import Day
 from dispatch.day.model.route import point_of
 from dispatch.day.planning.open_problem import OpenProblem
@@ -19,11 +20,13 @@ from solver.budget import Budget
 from solver.evaluation.loads import without
 from solver.evaluation.schedule import schedule
 from solver.insertion.solution import Insertion, WorkingSolution
-from solver.model.amounts import fits
+from solver.model.amounts import fits, largest
 from solver.model.problem import HORIZON, Vehicle, deliveries_of
 
 STEP_S = 300  # times are changed by whole steps
 LONGEST_OVERTIME_S = 8 * 3600
+LONGEST_LATENESS_S = 2 * 3600
+MOST_PARTS, _SPLITS_TRIED = 20, 4
 _NEAREST_ROUTES, _NEAREST_IDLE = 6, 3
 _SWAPS_TRIED, _VEHICLES_TRIED = 12, 4
 
@@ -40,16 +43,18 @@ def relaxations(
     """Only the routes that pass nearest are tried, so that a large day costs no more than a small one."""
     if vehicle_ids := _nearest_takers(remaining, delivery):
         search = _Search(OpenProblem(remaining.day, vehicle_ids, [delivery]), budget)
-        if reason_code != "fleet_full":
+        if reason_code not in ("fleet_full", "max_stops", "max_km"):
             for find in (
                 search.later_window,
                 search.earlier_window,
                 search.longer_shift,
                 search.earlier_shift,
+                search.lateness,
             ):
                 yield from find()
         if reason_code in ("fleet_full", "no_time_left"):
             yield from search.extra_trip()
+        if reason_code in ROOM_REASONS:
             yield from search.swap()
 
 
@@ -70,12 +75,33 @@ def extra_vehicles(day: Day, delivery: DeliveryRow) -> Iterator[Idea]:
     return (ideas[rank] for rank in sorted(ideas)[:_VEHICLES_TRIED])
 
 
+def splits(day: Day, delivery: DeliveryRow) -> Iterator[Idea]:
+    """From the fewest parts of which one fits some vehicle."""
+    room = largest([day.cargo.brought(delivery), day.cargo.collected(delivery)])
+
+    def parts_for(vehicle: VehicleRow) -> int:
+        pairs = zip(room, day.cargo.capacity(vehicle), strict=True)
+        return max(math.ceil(needed / max(1, limit)) for needed, limit in pairs)
+
+    able = (
+        day.vehicles[each] for each in day.working() if {*delivery.skills} <= {*day.vehicles[each].skills}
+    )
+    for vehicle in sorted(able, key=parts_for)[:1]:
+        for parts in range(max(2, parts_for(vehicle)), MOST_PARTS + 1)[:_SPLITS_TRIED]:
+            yield Idea("split", f"Split it into {parts} parts", Alteration(vehicle.id, split_into=parts))
+
+
 def _needs(vehicle: VehicleRow, wanted: VehicleRow) -> list[str]:
     needs = []
     if wanted.capacity_kg and wanted.capacity_kg != vehicle.capacity_kg:
         needs.append(f"room for {figure(wanted.capacity_kg)} kg")
     if wanted.capacity_units != vehicle.capacity_units:
         needs.append(f"room for {wanted.capacity_units} units")
+    needs += (
+        f"room for {figure(limit)} {name}"
+        for name, limit in wanted.capacities
+        if (name, limit) not in vehicle.capacities
+    )
     return needs + [skill for skill in wanted.skills if skill not in vehicle.skills]
 
 
@@ -85,7 +111,7 @@ def _nearest_takers(remaining: OpenProblem, delivery: DeliveryRow) -> list[str]:
     order, busy, idle = remaining.problem.deliveries[index], [], {}
     for vehicle in remaining.solution.takers(index):
         own, route = remaining.problem.vehicles[vehicle], remaining.stored[vehicle]
-        if fits(order.amount, own.capacity):
+        if fits(order.room, own.capacity):
             places = [remaining.day.depot_point(route.vehicle_id), *map(point_of, route.steps)]
             entry = min(math.dist(point, place) for place in places), -own.shift_end, route.vehicle_id
             if route.exists:
@@ -160,6 +186,15 @@ class _Search:
             words = f"Let {vehicle.id} start {gained // 60} min earlier"
             clock = self.day.clock.shown(start)
             yield Idea("earlier_shift", f"{words}, at {clock}", Alteration(vehicle.id, shift_start=clock))
+
+    def lateness(self) -> Iterator[Idea]:
+        """Of this order, or of others on the route that takes it."""
+        solution = WorkingSolution(replace(self.problem, max_late=LONGEST_LATENESS_S), self.remaining.routes)
+        if found := solution.cheapest(self.delivery, allowing=True, budget=self.budget):
+            latest = max(stop.late for stop in found.schedule.stops)
+            if allowed := math.ceil(latest / STEP_S) * STEP_S // 60:
+                change = Alteration(self._vehicle(found).id, max_late_min=allowed)
+                yield Idea("allow_late", f"Allow stops to be up to {allowed} min late", change)
 
     def extra_trip(self) -> Iterator[Idea]:
         def more_trips(own: Vehicle, more: int) -> Vehicle:

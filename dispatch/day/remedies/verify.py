@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
+from typing import NamedTuple
 
 from data.deliveries import DeliveryRow
 from data.plans import ReasonRow
@@ -10,16 +11,26 @@ from dispatch.day.model.day import Day
 from dispatch.day.model.units import km
 from dispatch.day.planning.apply_solution import retime
 from dispatch.day.planning.open_problem import OpenProblem
-from dispatch.day.planning.placement import place, place_anywhere
+from dispatch.day.planning.placement import place_anywhere
 from dispatch.day.planning.reasons import offerable, reasons_for, unassigned
-from dispatch.day.remedies.apply import Alteration, alter
-from dispatch.day.remedies.candidates import Idea, extra_vehicles, relaxations
+from dispatch.day.remedies.apply import Alteration, serve
+from dispatch.day.remedies.candidates import Idea, extra_vehicles, relaxations, splits
 from dispatch.day.views.results import Remedy, Unassigned
 from dispatch.day.views.wording import not_planned
+from dispatch.errors import DispatchError, some
+from dispatch.places.travel import RoadsDownError
 from solver.budget import Budget
 
-_BEYOND_ANY_VEHICLE = ("no_location", "unreachable")
+_BEYOND_ANY_VEHICLE = ("no_location", "unreachable", "unknown_dimension")
 _MOST_FOR_ONE_VEHICLE = 60
+
+
+class Trial(NamedTuple):
+    """An idea that works, the day that it leads to, and the deliveries that it serves."""
+
+    idea: Idea
+    day: Day
+    served: list[str]
 
 
 def advised(
@@ -50,11 +61,11 @@ def remedies_for_all(day: Day, left_out: Sequence[Unassigned]) -> list[Remedy] |
     if not (leader := next(first, None)):
         return None
     rows = day.find(each.delivery_id for each in (leader, *islice(hopeful, _MOST_FOR_ONE_VEHICLE)))
-    for idea, trial, vehicle_id in islice(_accepted(day, rows[0], extra_vehicles(day, rows[0])), 1):
-        place_anywhere(trial, rows[1:], [vehicle_id])
+    for idea, trial, _ in islice(_accepted(day, rows[0], extra_vehicles(day, rows[0])), 1):
+        place_anywhere(trial, rows[1:], [trial.serving[rows[0].id]])
         if len(served := [row.id for row in rows if row.id in trial.serving]) > 1:
             outcome = f"it serves {len(served)} of the {len(left_out)} unassigned"
-            return [_remedy(day, idea, trial, vehicle_id, served, outcome)]
+            return [_remedy(day, idea, trial, served, outcome)]
     return None
 
 
@@ -71,34 +82,54 @@ def _advice(day: Day, row: DeliveryRow, reason: ReasonRow, ideas: Iterable[Idea]
     advice, accepted = unassigned(reason), []
     if reason.reason_code not in _BEYOND_ANY_VEHICLE:
         accepted = list(_accepted(day, row, ideas))
+        if reason.reason_code in ("too_heavy", "too_many_units", "too_large"):
+            accepted += _best_split(day, row)
         if reason.reason_code != "not_planned" and not row.pinned_vehicle_id:
             accepted += islice(_accepted(day, row, extra_vehicles(day, row)), 1)
     advice.remedies = []
-    for idea, trial, vehicle_id in accepted:
-        eta = day.clock.shown(trial.routes[vehicle_id].stop_of(row.id).eta_s)
-        advice.remedies.append(
-            _remedy(day, idea, trial, vehicle_id, row.id, f"{vehicle_id} serves it at {eta}")
+    for idea, trial, served in accepted:
+        vehicle_id = trial.serving[served[0]]
+        outcome = (
+            f"{vehicle_id} serves it at {day.clock.shown(trial.routes[vehicle_id].stop_of(served[0]).eta_s)}"
         )
+        if parts := idea.change.split_into:
+            vehicles = some(sorted({trial.serving[each] for each in served}))
+            outcome = f"{'all' if len(served) == parts else len(served)} of them fit, on {vehicles}"
+        advice.remedies.append(_remedy(day, idea, trial, row.id, outcome))
     return advice
 
 
-def _accepted(day: Day, delivery: DeliveryRow, ideas: Iterable[Idea]) -> Iterator[tuple[Idea, Day, str]]:
-    """Each with the day that it leads to, and the vehicle that takes the delivery."""
+def _best_split(day: Day, row: DeliveryRow) -> list[Trial]:
+    """The fewest parts that all find a place, or else the split that serves the largest share."""
+    tried = []
+    for trial in _accepted(day, row, splits(day, row)):
+        tried.append((len(trial.served) / (trial.idea.change.split_into or 1), trial))
+        if tried[-1][0] == 1:
+            break
+    return [max(tried, key=lambda pair: pair[0])[1]] if tried else []
+
+
+def _accepted(day: Day, delivery: DeliveryRow, ideas: Iterable[Idea]) -> Iterator[Trial]:
     for idea in ideas:
         trial = day.fork()
-        vehicle_id = alter(trial, delivery, idea.change)
-        if not place(trial, [trial.deliveries[delivery.id]], vehicle_id, None):
-            yield idea, trial, vehicle_id
+        try:
+            served = serve(trial, delivery, idea.change)
+        except RoadsDownError:
+            raise
+        except DispatchError:
+            continue
+        yield Trial(idea, trial, served)
 
 
-def _remedy(
-    day: Day, idea: Idea, trial: Day, vehicle_id: str, served: str | list[str], outcome: str
-) -> Remedy:
-    before = day.routes[vehicle_id].row.distance_m if vehicle_id in day.routes else 0
+def _remedy(day: Day, idea: Idea, trial: Day, asked: str | list[str], outcome: str) -> Remedy:
+    before = (day.route(each) for each in trial.routes if each in day.vehicles)
+    metres = sum(route.row.distance_m for route in trial.routes.values()) - sum(
+        route.row.distance_m for route in before
+    )
     return Remedy(
         kind=idea.kind,
         description=f"{idea.words}: {outcome}.",
-        added_km=km(trial.routes[vehicle_id].row.distance_m - before),
+        added_km=km(metres),
         tool="apply_remedy",
-        arguments=idea.change.call(day, served),
+        arguments=idea.change.call(day, asked),
     )

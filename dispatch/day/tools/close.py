@@ -11,6 +11,7 @@ from dispatch.day.changes import commit
 from dispatch.day.messages import Say
 from dispatch.day.model import progress
 from dispatch.day.model.day import Day
+from dispatch.day.planning.apply_solution import retime
 from dispatch.day.repository import load_day
 from dispatch.day.views.results import Carried, Closed
 from dispatch.desk import Desk
@@ -82,12 +83,22 @@ def _end_routes(day: Day) -> None:
     for vehicle_id, route in list(day.routes.items()):
         if not any(stop.delivery_id for stop in route.done):
             day.clear(vehicle_id)
-        elif route.steps:
+        elif route.open_ids:
             day.take_off(route.open_ids)
             day.put(progress.go_home(route))
+    retime(day)
     for row in list(day.deliveries.values()):
-        untried = row.unfinished and row.attempts  # it was to be tried again, so its failure stands
+        untried = row.unfinished and row.attempts and row.attempts[-1].status == "failed"  # so that stands
         day.put_delivery(row._replace(aboard_vehicle_id=None, status="failed" if untried else row.status))
+
+
+def _from_the_depot(day: Day, shipment: DeliveryRow) -> dict[str, Any]:
+    """One that was collected spends the night at the depot of the vehicle that had it last."""
+    holder = day.vehicles.get(shipment.aboard_vehicle_id or shipment.attempts[-1].vehicle_id or "")
+    no_pickup = {
+        name: value for name, value in DeliveryRow._field_defaults.items() if name.startswith("pickup_")
+    }
+    return no_pickup | {"kind": "delivery", "depot_id": holder and holder.depot_id}
 
 
 def _carry(desk: Desk, day: Day, rows: list[DeliveryRow], to_date: str) -> list[Carried]:
@@ -104,6 +115,8 @@ def _carry(desk: Desk, day: Day, rows: list[DeliveryRow], to_date: str) -> list[
             "carried_from": day.date,
             "status_note": day.deliveries[row.id].note,
         }
+        if row.kind == "shipment" and not row.awaits_pickup:
+            history |= _from_the_depot(day, row)
         moved.append(row._replace(**history, date=to_date, id=new_id, attempt=row.next_attempt))
         day.put_delivery(day.deliveries[row.id]._replace(carried_to=to_date))
     put_deliveries(desk.db, moved)

@@ -22,7 +22,7 @@ from dispatch.day.views import wording
 from dispatch.day.views.outlook import assumptions
 from dispatch.day.views.results import Committed, Insertions, Option, Promise
 from dispatch.desk import Change, Desk
-from dispatch.errors import DispatchError
+from dispatch.errors import DispatchError, some
 from dispatch.fields import Count, Date, Id, Positive, Time
 from dispatch.paging import fitting
 from dispatch.records import DeliveryInput
@@ -91,6 +91,8 @@ def _as_committed(day: Day, trial: Day, unplanned: set[str], row: DeliveryRow, o
     """With the position that it has among the stops that are really on the route."""
     day = day.fork()
     if offer.feasible and not place_as_priced(day, trial, unplanned, row, offer.vehicle_id):
+        if pickup := day.routes[offer.vehicle_id].open_pickup(row):
+            offer.pickup_eta = day.clock.shown(pickup.eta_s)
         stop = day.routes[offer.vehicle_id].stop_of(row.id)
         offer.position, offer.eta = stop.position, day.clock.shown(stop.eta_s)
     return offer
@@ -148,13 +150,13 @@ def commit_insertion(
 
 
 def commit_promise(desk: Desk, day: Day, write: Change, delivery_ids: list[str], verb: str) -> Committed:
-    """For deliveries that have been placed on one route."""
+    """For deliveries that have been placed. The result shows the route of the first."""
     for row in day.find(delivery_ids):
         day.put_delivery(row._replace(promised=True))
     route = day.routes[day.serving[delivery_ids[0]]]
     stop = route.stop_of(delivery_ids[0])
     where = f"at position {stop.position} of {route.vehicle_id}, ETA {day.clock.shown(stop.eta_s)}"
-    where = f"on {route.vehicle_id}" if delivery_ids[1:] else where
+    where = f"on {some(sorted({day.serving[each] for each in delivery_ids}))}" if delivery_ids[1:] else where
     change = commit(desk, day, write, f"{verb} {wording.named(delivery_ids)} {where}")
     return Committed(**dict(change), route=paged_route(desk, route.row.id, share=0.65))
 

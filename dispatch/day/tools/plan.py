@@ -29,6 +29,7 @@ from dispatch.fields import Count, Date, Number, Positive, Time
 from dispatch.limits import PLAN_DELIVERIES, PLAN_VEHICLES, check_count
 from dispatch.messages import Message
 from dispatch.places.travel import distance_source
+from dispatch.settings import RATES
 from dispatch.tools import tool
 from dispatch.wording import counted
 from solver.budget import Budget, Progress, default_seconds
@@ -40,7 +41,10 @@ from solver.solve import Solution, solve
 _COMPILING_SHARE = 0.5  # of the progress shown
 _STANDING_SHARE = 0.2  # of the time limit, at most, to complete the routes that drivers have already
 _AFTERWARDS_SHARE = 0.03  # for insertion after the search
+_BESIDE_THE_SEARCH_S = 2e-4  # of the time limit for each order, to read, explain and store it
 _LEAST_S = 0.1  # added to either, so that a small day is complete
+
+Allowance = Annotated[Count, Field(le=1440)]
 
 
 @tool(writes=True, destructive=True)
@@ -57,12 +61,18 @@ def plan_routes(
     dry_run: bool = False,
     expected_revision: Count | None = None,
     now: Time | None = None,
+    max_late_min: Allowance | None = None,
+    max_overtime_min: Allowance | None = None,
 ) -> Planned:
     """Plan a date's routes and store them, or plan again from now: finished stops, loaded parcels and pins
-    hold. vehicle_ids replans only those. traffic_factor multiplies driving time; it and objective (default
-    distance) stay with the plan. iterations, in place of a time limit, repeats exactly.
+    hold. vehicle_ids replans only those. objective is cost by default; vehicles uses the fewest.
+    traffic_factor multiplies driving time. max_late_min and max_overtime_min (0) are used only to serve more.
+    Those four stay with the plan. iterations, in place of a time limit, repeats exactly.
     """
-    given = {"objective": objective, "traffic_factor": traffic_factor}
+    given: dict[str, Any] = {"objective": objective, "traffic_factor": traffic_factor}
+    given["max_late_s"], given["max_overtime_s"] = (
+        each and each * 60 for each in (max_late_min, max_overtime_min)
+    )
     with desk.read():
         desk.expect_revision(date, expected_revision)
         check_count(plans.count_unfinished(desk.db, date), PLAN_DELIVERIES, "deliveries in one plan")
@@ -70,24 +80,33 @@ def plan_routes(
     scope = [day.working_vehicle(each).id for each in dict.fromkeys(vehicle_ids or day.working())]
     check_count(len(scope), PLAN_VEHICLES, "vehicles in one plan")
     retime(day)
+    desk.check_cancelled()
     remaining, before = OpenProblem(day, scope, offerable(day, day.waiting(), scope)[0]), day.fork()
     seconds = math.inf if iterations else time_limit_s or default_seconds(len(remaining.problem.deliveries))
-    routes, solution = _search(desk, remaining, seconds, engine=engine, iterations=iterations, seed=seed)
+    searching = max(seconds / 2, seconds - _BESIDE_THE_SEARCH_S * len(day.deliveries))
+    routes, solution = _search(desk, remaining, searching, engine=engine, iterations=iterations, seed=seed)
     left_out = _apply_plan(desk, remaining, routes)
     remedies = remedies_for_all(day, left_out)
 
     with desk.write(date, dry_run=dry_run) as write:
         latest = load_day(desk, date, now, todays_records=True)
         latest.clock = day.clock
+        desk.check_cancelled()
         if not unchanged(before, _prepare(desk, latest, given, vehicle_ids)):
             budget = _budget(desk, _AFTERWARDS_SHARE * seconds)
             remaining, routes = merged(remaining, routes, before, latest, budget)
             day, left_out, remedies = latest, _apply_plan(desk, remaining, routes), None
         _record_search(desk, day, solution)
         change = commit(desk, day, write, _summary(day))
+        desk.check_cancelled()
         plan = listed_plan(desk, date)
     advice = {each.delivery_id: each for each in left_out}
     plan.unassigned = [advice.get(each.delivery_id, each) for each in plan.unassigned]
+    if plan.totals.default_rates:
+        fixed, per_km, per_hour = (getattr(day.settings, name) for name in RATES)
+        change.notes.append(
+            Say.DEFAULT_RATES(cost=plan.totals.cost, fixed=fixed, per_km=per_km, per_hour=per_hour)
+        )
     whole_day = {"at_risk": plan.at_risk, "remedies": remedies}
     return shortened(desk, Planned.model_validate(dict(plan) | dict(change) | whole_day))
 
@@ -172,12 +191,14 @@ def _apply_plan(desk: Desk, planned: OpenProblem, routes: list[Route]) -> list[U
     day, scope = planned.day, planned.vehicle_ids
     for vehicle, route in enumerate(routes):
         apply_route(planned, vehicle, route)
+        desk.check_cancelled()
     waiting = day.waiting()
     offered, day.reasons = offerable(day, waiting, scope)
     if tried := [row for row in offered if row.id in planned.index]:
         remaining = OpenProblem(day, scope, tried)
         day.reasons |= reasons_for(remaining, remaining.offered, _budget(desk, 0))
     left_out = [unassigned(day.reasons[row.id]) for row in waiting if row.id in day.reasons]
+    desk.check_cancelled()
     add_remedies(day, left_out, scope)
     desk.check_cancelled()
     return left_out

@@ -1,14 +1,18 @@
 """`find_remedies` and `apply_remedy`."""
 
+from typing import Annotated
+
+from pydantic import Field
+
 from dispatch.day.changes import open_day, worked_out
 from dispatch.day.messages import Say
 from dispatch.day.model.day import Day
-from dispatch.day.planning.placement import place, place_anywhere
-from dispatch.day.remedies.apply import Alteration, alter
+from dispatch.day.planning.placement import place_anywhere
+from dispatch.day.remedies.apply import Alteration, serve
+from dispatch.day.remedies.candidates import MOST_PARTS
 from dispatch.day.remedies.verify import advised
 from dispatch.day.tools.arguments import OneOrMore, date_of, open_deliveries
 from dispatch.day.tools.insert import commit_promise
-from dispatch.day.views import wording
 from dispatch.day.views.results import Committed, Unassigned
 from dispatch.desk import Desk
 from dispatch.errors import DispatchError, some
@@ -46,11 +50,15 @@ def apply_remedy(
     dry_run: bool = False,
     expected_revision: Count | None = None,
     now: Time | None = None,
+    max_late_min: Annotated[Positive, Field(le=1440)] | None = None,
+    split_into: Annotated[Positive, Field(ge=2, le=MOST_PARTS)] | None = None,
 ) -> Committed:
     """Make a remedy's change, for that date only, and insert the delivery. Pass the remedy's `arguments`."""
     date = date_of(desk, date, None, delivery_id)
     times = window_start, window_end, shift_start, shift_end
-    change = Alteration(vehicle_id, *times, max_work_min, max_trips, extra_vehicle, instead_of)
+    change = Alteration(
+        vehicle_id, *times, max_work_min, max_trips, extra_vehicle, instead_of, max_late_min, split_into
+    )
     made = [
         "an extra vehicle" if name == "extra_vehicle" else f"{name.replace('_', ' ')} {value}"
         for name, value in change._asdict().items()
@@ -59,17 +67,20 @@ def apply_remedy(
 
     def apply(day: Day) -> list[str]:
         first, *others = open_deliveries(day, delivery_id)
-        taker = alter(day, first, change)
-        if broken := place(day, [day.deliveries[first.id]], taker, None):
-            raise DispatchError(
-                Say.REMEDY_FAILS(delivery_id=first.id, violations=wording.sentence(taker, broken))
-            )
+        served = serve(day, first, change)
+        taker = day.serving[served[0]]
+        if parts := [
+            row.id
+            for row in day.waiting()
+            if split_into and (row.id == first.id or row.id not in day.stored_deliveries)
+        ]:
+            day.notes.append(Say.PARTS_LEFT_OUT(ids=some(parts)))
         waiting = [row for row in others if row.id not in day.serving]
         place_anywhere(day, waiting, [taker])
         day.reasons.clear()  # they speak of this one vehicle
         if left_out := [row.id for row in waiting if row.id not in day.serving]:
             day.notes.append(Say.NO_ROOM_FOR_THE_REST(vehicle_id=taker, ids=some(left_out)))
-        return [first.id, *(row.id for row in waiting if row.id in day.serving)]
+        return [*served, *(row.id for row in waiting if row.id in day.serving)]
 
     with worked_out(desk, date, now, apply, dry_run, expected_revision) as (day, write, served):
         return commit_promise(

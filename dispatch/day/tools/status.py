@@ -4,7 +4,8 @@ from typing import Annotated
 
 from pydantic import Field
 
-from data.deliveries import DeliveryRow, Status
+from data.deliveries import DeliveryRow, Outcome, Status
+from data.plans import StopRow
 from dispatch.clock import DAY, optional_seconds, to_clock, to_seconds
 from dispatch.dates import OVERRUN_S
 from dispatch.day.changes import commit, open_day
@@ -12,7 +13,7 @@ from dispatch.day.messages import Say
 from dispatch.day.model.day import Day
 from dispatch.day.model.reports import Report, report_aboard, report_attempt
 from dispatch.day.model.route import one_visit
-from dispatch.day.planning.placement import place_loaded, unassign
+from dispatch.day.planning.placement import place_anywhere, place_loaded, unassign
 from dispatch.day.remedies.apply import checked_windows
 from dispatch.day.tools.arguments import OneOrMore, date_of
 from dispatch.day.views.results import Change
@@ -52,9 +53,9 @@ def update_delivery_status(
     window_start: Time | None = None,
     window_end: Time | None = None,
 ) -> Change:
-    """Report a delivery delivered, failed (say why in note), in_transit or cancelled, finished `at` a time
-    (default: now), or give `reports` for several, each with its own time. pending takes back a cancellation,
-    or tries a failed one again, in a new window if given. Moves later ETAs and lists the windows at risk.
+    """Report a delivery delivered, failed (say why in note), in_transit (a shipment: collected) or cancelled,
+    finished `at` a time (default: now), or give `reports` for several, each with its own time. pending takes
+    back a cancellation, or tries a failed one again, in a new window if given. Moves later ETAs.
     """
     if reports and not (delivery_id or status or at or arrived_at or note):
         entries = reports
@@ -89,27 +90,22 @@ class _Reporting:
 
     def __init__(self, day: Day, reporter: str, entries: list[StatusReport], *, listed: bool) -> None:
         self.day, self.reporter, self.entries, self.listed = day, reporter, entries, listed
-        rows = day.find(entry.delivery_id for entry in entries)
-        stops = {
-            row.id: day.routes[day.serving[row.id]].stop_of(row.id) for row in rows if row.id in day.serving
-        }
-        self.positions = {each: stop.position for each, stop in stops.items()}
+        day.find(entry.delivery_id for entry in entries)
+        self.stops = [self._stop_of(entry) for entry in entries]
         sharing_a_time = [
-            entry.delivery_id
-            for entry in entries
-            if entry.status in _FINISHED and not (listed and (entry.at or entry.arrived_at))
+            (stop, entry.delivery_id)
+            for stop, entry in zip(self.stops, entries, strict=True)
+            if self._outcome(entry) and not (listed and (entry.at or entry.arrived_at))
         ]
-        first, *others = [stops.get(each) for each in sharing_a_time] or [None]
+        first, *others = [stop for stop, _ in sharing_a_time] or [None]
         self.several_visits = not all(first and stop and one_visit(first, stop) for stop in others)
-        in_order = sorted(sharing_a_time, key=self._position)
-        self.last_of_a_route = {*{day.serving.get(each): each for each in in_order}.values()}
+        in_order = sorted(sharing_a_time, key=lambda pair: _position(pair[0]))
+        self.last_of_a_route = {*{day.serving.get(each): each for _, each in in_order}.values()}
 
     def apply(self) -> None:
         """In the order of the routes. In a list, every entry that cannot stand is named."""
         causes = {}
-        for index, entry in sorted(
-            enumerate(self.entries), key=lambda pair: self._position(pair[1].delivery_id)
-        ):
+        for index, entry in sorted(enumerate(self.entries), key=lambda pair: _position(self.stops[pair[0]])):
             try:
                 self._apply(entry)
             except DispatchError as error:
@@ -123,16 +119,30 @@ class _Reporting:
         if assumed and self.day.clock.live is not None:
             self.day.notes.append(Say.TIMES_ASSUMED(ids=some(assumed)))
 
-    def _position(self, delivery_id: str) -> int:
-        return self.positions.get(delivery_id, 0)
+    def _stop_of(self, entry: StatusReport) -> StopRow | None:
+        row = self.day.deliveries[entry.delivery_id]
+        if not (route := self.day.routes.get(self.day.serving.get(row.id, ""))):
+            return None
+        at_pickup = entry.status == "in_transit" or (entry.status == "failed" and not row.aboard_vehicle_id)
+        return (route.open_pickup(row) if at_pickup else None) or route.stop_of(row.id)
+
+    def _outcome(self, entry: StatusReport) -> Outcome | None:
+        """That of the attempt that it reports, if any."""
+        if entry.status == "delivered" or entry.status == "failed":
+            return entry.status
+        stop = self._stop_of(entry) if entry.status == "in_transit" else None
+        return "collected" if stop and self.day.picks_up(stop) else None
 
     def _apply(self, entry: StatusReport) -> None:
         day, row, status = self.day, self.day.deliveries[entry.delivery_id], entry.status
         if refused := _senseless(day, row, status):
             raise DispatchError(refused)
-        if status == "delivered" or status == "failed":
+        if outcome := self._outcome(entry):
             at, arrived = _time_of(day, row, entry.at), _time_of(day, row, entry.arrived_at)
-            report = Report(status, "reported", at, arrived, entry.note or None, self.reporter)
+            report = Report(outcome, "reported", at, arrived, entry.note or None, self.reporter)
+            _refuse_before_pickup(day, row, report)
+            if outcome == "failed" and row.awaits_pickup and not row.aboard_vehicle_id:
+                day.notes.append(Say.FAILED_AT_PICKUP(delivery_id=row.id))
             report_attempt(day, row.id, self._timed(row, report))
             return
         if entry.note is not None or status == "pending":
@@ -165,11 +175,28 @@ class _Reporting:
         return report._replace(time_source="reported" if own_time else "clock", finished_s=finished)
 
 
+def _position(stop: StopRow | None) -> int:
+    return stop.position if stop else 0
+
+
+def _refuse_before_pickup(day: Day, row: DeliveryRow, report: Report) -> None:
+    for pickup in (each.finished_s for each in row.attempts if each.status == "collected"):
+        if pickup and report.finished_s is not None and report.finished_s < pickup:
+            times = {"time": day.clock.shown(report.finished_s), "pickup": day.clock.shown(pickup)}
+            raise DispatchError(Say.BEFORE_ITS_PICKUP(delivery_id=row.id, status=report.status, **times))
+
+
 def _reopen(day: Day, row: DeliveryRow) -> None:
-    """A vehicle that drives with the parcel takes it to the door."""
+    """A vehicle that drives with the parcel takes it to the door, and one that came in vain comes again."""
     day.put_delivery(row._replace(status="pending"))
     if (holder := row.aboard_vehicle_id) and day.is_loaded(row):
         place_loaded(day, holder)
+    elif row.outcome and (row.kind == "pickup" or row.awaits_pickup):
+        visitor = [each for each in day.working() if each == row.outcome.vehicle_id]
+        place_anywhere(day, day.find([row.id]), visitor)
+        if row.id not in day.serving:
+            day.reasons.pop(row.id)  # it speaks of that one vehicle
+            day.notes.append(Say.WAITS(delivery_id=row.id, where="at its door"))
     elif holder or row.attempts:
         where = f"in {holder}, which has broken down" if holder else "at the depot"
         day.notes.append(Say.WAITS(delivery_id=row.id, where=where))
@@ -180,7 +207,7 @@ def _senseless(day: Day, row: DeliveryRow, status: Status) -> Message | None:
     if row.carried_to:
         return Say.CARRIED(**values, date=row.carried_to)
     if not row.unfinished:
-        after_all = status == "delivered" and row.outcome and row.outcome.vehicle_id
+        after_all = status == "delivered" and row.outcome and row.outcome.vehicle_id and not row.awaits_pickup
         if row.status != "delivered" and (status == "pending" or after_all):
             return None
         finished = row.outcome and row.outcome.finished_s
@@ -224,5 +251,7 @@ def _summary(day: Day, entries: list[StatusReport]) -> str:
         note = f": {alike[0].note}" if alike[0].note and len({entry.note for entry in alike}) == 1 else ""
         again = status == "pending" and all(row.attempts for row in rows)
         outcome = "to be tried again" if again else status.replace("_", " ")
+        if all((row.kind, status) in (("pickup", "delivered"), ("shipment", "in_transit")) for row in rows):
+            outcome = "collected"
         parts.append(f"{named(row.id for row in rows)} {outcome}{when}{note}")
     return "; ".join(parts)

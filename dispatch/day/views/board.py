@@ -10,7 +10,7 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from data.deliveries import DeliveryRow, Kind, Status
-from data.usage import Placement
+from data.usage import Placement, current_stop
 from dispatch.dates import settings_on
 from dispatch.day.views.read import Reading
 from dispatch.day.views.results import Stop, StopKind
@@ -66,18 +66,21 @@ class Board:
             self._service_min = settings_on(desk, date, self._stored.stored).service_min
         self.plan = self._stored.plan()
         """Its routes come without stops."""
-        placed = {
-            stop.delivery_id: Placement(route.row.id, route.vehicle_id, stop.position, stop.eta_s)
-            for route in self._stored.routes.values()
-            for stop in route.stops
-            if stop.delivery_id and self._stored.deliveries[stop.delivery_id].is_at(stop.attempt)
+        self._placed: dict[str, list[Placement]] = {}
+        for vehicle_id, route in self._stored.routes.items():
+            for stop in route.stops:
+                placed = Placement(
+                    route.row.id, vehicle_id, stop.position, stop.eta_s, stop.kind, stop.attempt
+                )
+                self._placed.setdefault(stop.delivery_id or "", []).append(placed)
+        self.deliveries = {
+            row.id: _line(row, current_stop(row, self._placed.get(row.id, ())))
+            for row in self._stored.deliveries.values()
         }
-        self._placed = placed
-        self.deliveries = {row.id: _line(row, placed.get(row.id)) for row in self._stored.deliveries.values()}
 
     def delivery(self, delivery_id: str) -> Delivery:
         row, clock = self._stored.deliveries[delivery_id], self._stored.clock
-        return Delivery.of(row, self._service_min, clock, self._placed.get(delivery_id))
+        return Delivery.of(row, self._service_min, clock, self._placed.get(delivery_id, ()))
 
     @cached_property
     def used(self) -> frozenset[str]:
@@ -156,5 +159,5 @@ def _line(row: DeliveryRow, placement: Placement | None) -> DeliveryLine:
         row.priority,
         row.sample,
         row.windows[-1][1] if row.windows else None,
-        *(placement[1:] if placement else (None, None, None)),
+        *(placement[1:4] if placement else (None, None, None)),
     )

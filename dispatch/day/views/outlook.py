@@ -26,13 +26,14 @@ def risks(
             eta=clock.shown(stop.eta_s),
             window_end=clock.shown(stop.eta_s - late),
             late_min=minutes_over(late),
+            pickup=cause == "late_pickup" or None,
             customer=deliveries[stop.delivery_id].customer,
             account=deliveries[stop.delivery_id].account,
         )
         for route in routes
         for stop in route.unreported
-        for cause, late in stop.violations
-        if cause == "late" and stop.delivery_id
+        for cause, late, *_ in stop.violations
+        if cause in ("late", "late_pickup") and stop.delivery_id
     ]
     return sorted(found, key=lambda risk: -risk.late_min)
 
@@ -55,7 +56,7 @@ def overdue(routes: Iterable[StoredRoute], now: int | None, clock: DateClock) ->
     late = [
         f"{route.vehicle_id} (next stop due {clock.shown(first.eta_s)})"
         for route in routes
-        if (first := next((stop for stop in route.unreported if stop.kind != "break"), None))
+        if (first := next((stop for stop in route.unreported if stop.delivery_id), None))
         if now and now - first.departure_s > LONG_OVERDUE_S
     ]
     return [Say.OVERDUE(vehicles=some(late))] if late else []

@@ -11,7 +11,7 @@ from data.plans import PlanRow, ReasonRow, StopRow
 from dispatch.dates import clock_of, in_progress, seconds_on
 from dispatch.day.messages import Say
 from dispatch.day.model.day import left_with_sheet
-from dispatch.day.model.route import RouteViolation, StoredRoute, delivery_ids
+from dispatch.day.model.route import RouteViolation, StoredRoute, delivery_ids, violations_at
 from dispatch.day.model.units import kg, km, minutes
 from dispatch.day.views import wording
 from dispatch.day.views.outlook import overdue, risks
@@ -38,6 +38,7 @@ class Reading:
             self.deliveries = {row.id: row for row in deliveries_on(desk.db, date, ids)}
             self.clock = clock_of(desk, date, self.stored)
             self._now = seconds_on(desk, date) if in_progress(desk, date) else None
+            self._currency = desk.settings.currency
             self._reasons = {} if vehicle_id else plans.reasons_on(desk.db, date)
             self._issues, self._sheets = sheets.issues_on(desk.db, date), sheet_states(desk, date, rows)
 
@@ -54,6 +55,8 @@ class Reading:
             now=None if self._now is None else self.clock.shown(self._now),
             objective=plan.objective,
             traffic_factor=plan.traffic_factor,
+            max_late_min=plan.max_late_s // 60 or None,
+            max_overtime_min=plan.max_overtime_s // 60 or None,
             engine=stored.engine if stored else None,
             distance_source=stored.distance_source if stored else None,
             totals=self._totals(plan, routes, len(at_risk)),
@@ -93,7 +96,7 @@ class Reading:
         if route.stranded:
             return "broken_down"
         if route.left:
-            return "underway" if route.steps or route.open_ids else "finished"
+            return "underway" if route.open_ids else "finished"
         return "underway" if left_with_sheet(route.row, self._issues, self._now or 0) else "planned"
 
     def _summary(self, route: StoredRoute) -> dict[str, Any]:
@@ -108,10 +111,14 @@ class Reading:
             "return_time": self.clock.shown(row.return_s),
             "distance_km": km(row.distance_m),
             "duration_min": minutes(route.work_s),
+            "cost": row.cost,
             "deliveries": len(served),
             "finished": len(served) - len(route.open_ids),
             "peak_kg": kg(row.peak_g),
             "peak_units": row.peak_units,
+            "peak_amounts": dict(row.peak_amounts) or None,
+            "start": None if row.vehicle.start_lat is None else route.start,
+            "end": None if row.vehicle.end_lat is None else route.end,
             "unknown_weights": sum(self.deliveries[each].weight_kg is None for each in served),
             "state": self._state(route),
             "locked": row.locked,
@@ -123,11 +130,15 @@ class Reading:
         """A done stop takes its outcome and its lateness from its attempt."""
         delivery = self.deliveries[stop.delivery_id] if stop.delivery_id else None
         status: str = delivery.status if delivery else _CALL_STATUSES[stop.state]
-        broken = [RouteViolation(*each, stop.delivery_id) for each in stop.violations]
+        place = delivery and delivery.at(stop.kind)
+        broken = violations_at(stop) if stop.violations else []
         if delivery and stop.attempt:
             attempt = delivery.attempts[stop.attempt - 1]
             status = attempt.status
-            broken = [RouteViolation("late", attempt.late_s, delivery.id)] if attempt.late_s else []
+            cause = "late" if place is delivery else "late_pickup"
+            broken = (
+                [RouteViolation(cause, attempt.late_s, delivery_id=delivery.id)] if attempt.late_s else []
+            )
         return Stop(
             position=stop.position,
             kind=stop.kind,
@@ -145,8 +156,8 @@ class Reading:
             status=status,
             violations=wording.violations(vehicle_id, broken) if broken else [],
             trip=stop.trip,
-            address=delivery.address if delivery else None,
-            window=wording.windows_of(delivery) if delivery else None,
+            address=place.address if place else None,
+            window=wording.windows_of(place) if place else None,
             lat=stop.lat,
             lon=stop.lon,
             leg_km=km(stop.distance_m),
@@ -165,6 +176,9 @@ class Reading:
             vehicles_used=len(routes),
             distance_km=km(sum(route.row.distance_m for route in self.routes.values())),
             duration_min=minutes(sum(route.work_s for route in self.routes.values())),
+            cost=round(sum(route.cost for route in routes), 2),
+            currency=self._currency,
+            default_rates=any(route.row.default_rates for route in self.routes.values()),
             unknown_weights=sum(route.unknown_weights for route in routes),
             extra_km=km(plan.extra_m) if plan.objective == "balanced" else None,
         )
@@ -207,8 +221,8 @@ def _unassigned(delivery: DeliveryRow, found: ReasonRow | None, *, planned: bool
         "not_planned",
         wording.not_planned(delivery) if planned else "The day has not been planned.",
     )
-    if delivery.lat is None:
-        code, reason = "no_location", wording.NO_LOCATION
+    if not delivery.located:
+        code, reason = "no_location", wording.no_location(delivery)
     elif found:
         code, reason = found.reason_code, f"When last tried: {found.reason}" if found.stale else found.reason
     if delivery.carried_to:

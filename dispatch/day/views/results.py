@@ -8,7 +8,7 @@ from dispatch.paging import Page
 
 _PAGES = Next("page through the day", "get_plan")
 
-StopKind = Literal["delivery", "load", "handover", "break"]
+StopKind = Literal["delivery", "pickup", "load", "handover", "break"]
 RouteState = Literal["planned", "underway", "finished", "broken_down"]
 SheetState = Literal["not_issued", "current", "changed"]
 ReasonCode = Literal[
@@ -16,10 +16,15 @@ ReasonCode = Literal[
     "unreachable",
     "too_heavy",
     "too_many_units",
+    "too_large",  # in a further dimension
+    "unknown_dimension",
     "no_vehicle",
     "missing_skill",
     "window_unreachable",
+    "pickup_window_unreachable",
     "outside_shift",
+    "max_stops",
+    "max_km",
     "fleet_full",
     "no_time_left",
     "not_planned",  # it was added or taken off after the day was planned
@@ -33,6 +38,8 @@ RemedyKind = Literal[
     "extra_trip",
     "extra_vehicle",
     "replace",
+    "split",
+    "allow_late",
     "plan_again",
 ]
 
@@ -41,6 +48,7 @@ class Violation(Result):
     cause: str
     amount: float  # minutes, kg or a count, as the message says
     message: str
+    allowed: bool | None = None  # within the plan's max_late_min or max_overtime_min
 
 
 class Stop(Result):
@@ -61,7 +69,9 @@ class Stop(Result):
     aboard_units: int
     status: str  # that of its attempt, or of its open delivery; else `planned`, `presumed` or `done`
     violations: list[Violation]
-    trip: int | None = None  # a parcel comes aboard at the load or handover of its trip; trip 1 at the start
+    trip: int | None = (
+        None  # a parcel comes aboard at the load or handover of its trip; 1 is the start, 0 neither
+    )
     address: str | None = None
     window: str | None = None
     lat: float | None = None
@@ -79,10 +89,14 @@ class Route(Result):
     return_time: str
     distance_km: float
     duration_min: int
+    cost: float
     deliveries: int
     finished: int
     peak_kg: float
     peak_units: int
+    peak_amounts: dict[str, float] | None = None
+    start: list[float] | None = None  # lat and lon, if away from the depot, like `end`
+    end: list[float] | None = None
     unknown_weights: int
     state: RouteState
     locked: bool
@@ -120,6 +134,7 @@ class Risk(Result):
     eta: str
     window_end: str
     late_min: int
+    pickup: bool | None = None  # it is a shipment's pickup
     customer: str | None = None
     account: str | None = None
 
@@ -136,6 +151,9 @@ class Totals(Result):
     vehicles_used: int
     distance_km: float
     duration_min: int
+    cost: float
+    currency: str | None = None
+    default_rates: bool  # the cost rests on rates that the user has not given
     unknown_weights: int
     extra_km: float | None = None  # what `balanced` costs
 
@@ -148,6 +166,8 @@ class Plan(Result):
     now: str | None = None  # on the day in progress
     objective: str
     traffic_factor: float
+    max_late_min: int | None = None
+    max_overtime_min: int | None = None
     engine: str | None = None
     distance_source: str | None = None
     totals: Totals
@@ -181,6 +201,7 @@ class Change(Result):
     distance_source: str
     added_km: float
     added_min: int
+    added_cost: float
     changed_routes: list[RouteChange]
     violations: list[Violation]  # new or larger than before
     at_risk: list[Risk]  # on the routes that changed
@@ -219,7 +240,9 @@ class Option(Result):
     position: int
     added_km: float
     added_min: int
+    added_cost: float
     eta: str
+    pickup_eta: str | None = None  # of a shipment
     feasible: bool
     capacity_ok: bool
     window_ok: bool

@@ -5,18 +5,24 @@ from collections.abc import Iterable
 
 from data.deliveries import DeliveryRow
 from dispatch.clock import optional_clock
+from dispatch.day.model.cargo import parts_of
 from dispatch.day.model.route import RouteViolation
-from dispatch.day.model.units import kg, minutes_over
+from dispatch.day.model.units import km, minutes_over
 from dispatch.day.views.results import Violation
 from dispatch.errors import some
+from dispatch.wording import counted
 
-NO_LOCATION = "It has no location. Give it coordinates or a map link, or look up its address."
-
-TIME_CAUSES = frozenset({"late", "shift", "max_work", "break"})
+TIME_CAUSES = frozenset({"late", "late_pickup", "shift", "max_work", "break"})
 _SENTENCES = {
     "late": "{who} {late} {amount} min late",
+    "late_pickup": "the pickup of {who} {late} {amount} min late",
     "overweight": "{vehicle} is {amount} kg over its capacity",
     "too_many_units": "{vehicle} is {amount} over its capacity in units",
+    "overload": "{vehicle} is {amount} {dimension} over its capacity",
+    "max_stops": "{vehicle} makes more stops than it may, by {amount}",
+    "max_km": "{vehicle} drives {amount} km more than it may",
+    "not_delivered": "{vehicle} picks up {who} and does not deliver it",
+    "not_unloaded": "{vehicle} does not bring what it collects to the depot",
     "shift": "{vehicle} ends {amount} min after its shift",
     "max_work": "{vehicle} works {amount} min more than it may",
     "break": "{vehicle} starts its break {amount} min too late",
@@ -26,6 +32,11 @@ _SENTENCES = {
     "not_aboard": "{vehicle} does not pick up {who} first",
     "unreachable": "{vehicle} has no road to {who}",
     "under_way": "{vehicle} is already driving to its next stop",
+}
+_CAUSES = {
+    ("overload", "kg"): "overweight",
+    ("overload", "units"): "too_many_units",
+    ("max_distance", None): "max_km",
 }
 
 
@@ -48,6 +59,20 @@ def windows_of(delivery: DeliveryRow) -> str | None:
     return ", ".join(spans) or None
 
 
+def quantity(dimension: str, amount: int) -> str:
+    """One of the solver's amounts."""
+    return (
+        counted(amount, "unit")
+        if dimension == "units"
+        else f"{figure(amount / parts_of(dimension))} {dimension}"
+    )
+
+
+def no_location(delivery: DeliveryRow) -> str:
+    subject = "It" if delivery.lat is None else "Its pickup"
+    return f"{subject} has no location. Give it coordinates or a map link, or look up its address."
+
+
 def not_planned(delivery: DeliveryRow) -> str:
     if delivery.aboard_vehicle_id:
         return f"Its parcel is in {delivery.aboard_vehicle_id}, which has broken down."
@@ -56,24 +81,32 @@ def not_planned(delivery: DeliveryRow) -> str:
 
 def violations(vehicle_id: str, found: Iterable[RouteViolation]) -> list[Violation]:
     """One for each cause, with its largest amount."""
-    by_cause: dict[str, list[RouteViolation]] = defaultdict(list)
+    groups: dict[tuple[str, str | None, bool], list[RouteViolation]] = defaultdict(list)
     for violation in found:
-        by_cause[violation.cause].append(violation)
-    return [_violation(vehicle_id, cause, alike) for cause, alike in by_cause.items()]
+        groups[violation.cause, violation.dimension, bool(violation.allowed)].append(violation)
+    return [_violation(vehicle_id, alike) for alike in groups.values()]
 
 
-def _violation(vehicle_id: str, cause: str, alike: list[RouteViolation]) -> Violation:
-    largest = max(each.amount for each in alike)
+def _violation(vehicle_id: str, alike: list[RouteViolation]) -> Violation:
+    own_cause, largest, dimension, allowed, _ = max(alike, key=lambda each: each.amount)
+    cause = _CAUSES.get((own_cause, dimension), own_cause)
     amount = (
-        minutes_over(largest) if cause in TIME_CAUSES else kg(largest) if cause == "overweight" else largest
+        minutes_over(largest)
+        if cause in TIME_CAUSES
+        else km(largest)
+        if cause == "max_km"
+        else largest / parts_of(dimension or "units")
     )
     message = _SENTENCES[cause].format(
         vehicle=vehicle_id,
         who=named(each.delivery_id for each in alike if each.delivery_id) or "its depot or handover",
         late="is" if len(alike) == 1 else "are up to",
         amount=figure(amount),
+        dimension=dimension,
     )
-    return Violation(cause=cause, amount=amount, message=message)
+    return Violation(
+        cause=cause, amount=amount, message=message + ", as allowed" * allowed, allowed=allowed or None
+    )
 
 
 def sentence(vehicle_id: str, found: Iterable[RouteViolation]) -> str:

@@ -136,7 +136,8 @@ def test_when_the_window_cannot_be_met_other_windows_are_offered(office, saved):
 
 
 def test_positions_count_the_break(office):
-    office.save_vehicles(vehicles=[van("V2", break_min=30, break_start="08:00", break_end="09:00")])
+    lunch = {"break_min": 30, "break_start": "08:00", "break_end": "09:00"}
+    office.save_vehicles(vehicles=[van("V2", cost_per_hour=0, **lunch)])  # so it does not leave after it
     office.save_deliveries(date=DATE, deliveries=line(5, 3, service_min=20))
     office.by_hand(V2=["D1", "D2", "D4", "D5"])
     option = office.evaluate_insertion(date=DATE, delivery_id="D3").options[0]

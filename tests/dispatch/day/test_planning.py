@@ -18,7 +18,7 @@ def reasons(plan):
 def test_a_route_has_the_times_and_loads_that_follow_by_hand(office):
     first = order("A", 2, weight_kg=30, units=2, window_start="09:00", window_end="09:30")
     office.set_up([van("V1")], [first, order("B", 5, weight_kg=12.5, window_start="09:30")], load_min=15)
-    (route,) = office.plan().routes
+    (route,) = office.plan(objective="distance").routes
 
     assert (route.departure, route.return_time) == ("08:56", "09:45")
     assert (route.distance_km, route.duration_min, route.peak_kg) == (10, 64, 42.5)
@@ -71,7 +71,7 @@ def test_one_order_is_too_heavy_and_another_finds_the_fleet_full(office):
             "265 min after its shift ends at 17:00",
         ),
         ({"window_end": "08:05"}, "window_unreachable", "earliest arrival is 08:20 (V1), 15 min too late"),
-        ({"units": 99}, "too_many_units", "99 units, 49 more"),
+        ({"units": 99}, "too_many_units", "99 units, 49 units more"),
         ({"skills": ["crane"]}, "missing_skill", "crane"),
         ({"lat": None, "lon": None}, "no_location", "coordinates or a map link"),
         ({"depot_id": "FAR"}, "no_vehicle", "depot FAR"),
@@ -109,7 +109,7 @@ def test_a_night_shift_serves_windows_on_both_sides_of_midnight(office):
         order("B", 6, window_start="01:00", window_end="02:00"),
     ]
     office.set_up([van("V1", shift_start="22:00", shift_end="06:00")], orders)
-    office.plan()
+    office.plan(objective="distance")
 
     assert office.etas("V1") == {"A": "23:30", "B": "01:00+1"}
     assert office.report("A", at="00:10").summary == "A delivered at 00:10+1"
@@ -151,8 +151,7 @@ def test_balanced_evens_the_working_time_and_shows_its_extra_km(office):
 def test_the_time_objective_leaves_later_to_save_the_wait(office):
     orders = [order("A", 1, window_end="12:00"), order("B", 2, window_start="12:00", window_end="12:10")]
     office.set_up([van("V1")], orders)
-    office.by_hand(V1="AB")
-    assert office.route("V1").duration_min > 240
+    assert office.plan(objective="distance").routes[0].duration_min > 240
     assert office.plan(objective="time").routes[0].duration_min == 21  # B keeps its margin
 
 
@@ -176,7 +175,7 @@ def test_a_second_trip_waits_for_its_parcel_and_takes_loading_time(office):
     office.set_up([van("V1", capacity_kg=100, max_trips=2)], orders, load_min=10)
     office.plan()
 
-    assert office.etas("V1") == {"A": "08:20", "load": "11:00", "B": "11:20"}
+    assert office.etas("V1") == {"A": "08:50", "load": "11:00", "B": "11:20"}
     assert [stop.trip for stop in office.route("V1").stops] == [1, 2, 2]
 
 
@@ -291,7 +290,7 @@ def test_a_large_plan_fits_a_result_and_says_how_to_get_the_rest(office):
     plan = office.plan()
 
     assert len(plan.model_dump_json(exclude_none=True)) <= RESULT_CHARS
-    assert "get_route_detail" in plan.notes[0] and f"{len(plan.routes)} of 100 routes" in plan.notes[-1]
+    assert "get_route_detail" in plan.notes[1] and f"{len(plan.routes)} of 100 routes" in plan.notes[-1]
     for name in ("routes", "unassigned"):
         seen = []
         while page := getattr(office.get_plan(date=DATE, only=name, offset=len(seen)), name):

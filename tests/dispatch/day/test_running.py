@@ -121,7 +121,9 @@ def test_an_id_used_on_two_dates_needs_its_date(office):
 
 
 def test_the_break_is_taken_once(office):
-    office.save_vehicles(vehicles=[van("V1", break_min=30, break_start="08:05", break_end="08:55")])
+    office.save_vehicles(
+        vehicles=[van("V1", break_min=30, break_start="08:05", break_end="08:55", cost_per_hour=0)]
+    )
     office.save_deliveries(date=DATE, deliveries=[{"id": "C", "window_end": None}])
     planned = office.etas("V1")
     office.report(["A", "B", "C"])

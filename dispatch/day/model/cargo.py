@@ -1,0 +1,66 @@
+"""A day's table of dimensions, and orders and vehicles as amounts in them."""
+
+import math
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from data.deliveries import DeliveryRow
+from data.fleet import VehicleRow
+from data.rows import Amounts
+from dispatch.day.model.units import ROUNDING_NOISE
+from solver.model.amounts import NO_LIMIT, Amount
+
+USUAL = ("kg", "units")
+
+
+def dimensions_of(vehicles: Iterable[VehicleRow]) -> tuple[str, ...]:
+    return (*USUAL, *sorted({name for vehicle in vehicles for name, _ in vehicle.capacities}))
+
+
+def parts_of(dimension: str) -> int:
+    """The solver counts whole units, and thousandths of anything else."""
+    return 1 if dimension == "units" else 1000
+
+
+class Cargo(NamedTuple):
+    dimensions: tuple[str, ...]
+    assumed_g: int  # stands in for an unknown weight
+
+    def goods(self, delivery: DeliveryRow) -> Amount:
+        """What the order itself moves, whichever way."""
+        grams = self.assumed_g if delivery.weight_kg is None else _whole("kg", delivery.weight_kg)
+        return grams, delivery.units, *self._in(self.dimensions[2:], delivery.amounts)
+
+    def brought(self, delivery: DeliveryRow) -> Amount:
+        """To the door."""
+        return (0,) * len(self.dimensions) if delivery.kind == "pickup" else self.goods(delivery)
+
+    def collected(self, delivery: DeliveryRow) -> Amount:
+        """At the door, for the depot."""
+        if delivery.kind == "pickup":
+            return self.goods(delivery)
+        return self._in(self.dimensions, delivery.collect) if delivery.collect else ()
+
+    def aboard(self, delivery: DeliveryRow) -> Amount:
+        """Of one that is in a vehicle."""
+        return self.collected(delivery) if delivery.status == "delivered" else self.goods(delivery)
+
+    def capacity(self, vehicle: VehicleRow) -> Amount:
+        limits = {"kg": vehicle.capacity_kg, "units": vehicle.capacity_units, **dict(vehicle.capacities)}
+        return tuple(
+            NO_LIMIT if (limit := limits.get(name)) is None else int(limit * parts_of(name) + ROUNDING_NOISE)
+            for name in self.dimensions
+        )
+
+    def unknown(self, delivery: DeliveryRow) -> Amounts:
+        """What it has in dimensions that no vehicle names."""
+        given = delivery.amounts + delivery.collect
+        return tuple((name, value) for name, value in given if value and name not in self.dimensions)
+
+    def _in(self, dimensions: tuple[str, ...], amounts: Amounts) -> Amount:
+        given = dict(amounts)
+        return tuple(_whole(name, given.get(name, 0)) for name in dimensions)
+
+
+def _whole(dimension: str, value: float) -> int:
+    return math.ceil(value * parts_of(dimension) - ROUNDING_NOISE)

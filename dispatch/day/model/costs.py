@@ -1,0 +1,24 @@
+"""What a vehicle and its route cost."""
+
+from data.fleet import VehicleRow
+from dispatch.day.model.route import StoredRoute
+from dispatch.settings import RATES, Settings
+from solver.model.problem import Rates
+
+
+def rates_of(vehicle: VehicleRow, settings: Settings) -> Rates:
+    fixed, per_km, per_hour = (
+        getattr(settings, name) if (own := getattr(vehicle, name)) is None else own for name in RATES
+    )
+    return Rates(fixed, per_km / 1000, per_hour / 3600)
+
+
+def priced(route: StoredRoute, settings: Settings) -> StoredRoute:
+    """With the cost of its distance and work as they now are."""
+    vehicle, rates = route.row.vehicle, rates_of(route.row.vehicle, settings)
+    cost = rates.fixed + rates.per_metre * route.row.distance_m + rates.per_second * route.work_s
+    untouched = all(getattr(settings, name) == Settings.model_fields[name].default for name in RATES)
+    default = untouched and any(getattr(vehicle, name) is None for name in RATES)
+    return StoredRoute(
+        route.row._replace(cost=round(cost * route.exists, 2), default_rates=default), route.stops
+    )

@@ -1,0 +1,58 @@
+"""The least that one more delivery can add to each stored route, found without timing any."""
+
+import math
+from collections.abc import Sequence
+from itertools import accumulate
+
+import numpy as np
+
+from data.deliveries import DeliveryRow
+from dispatch.day.model.costs import rates_of
+from dispatch.day.model.day import Day
+from dispatch.day.model.route import Point, end_of, point_of, start_of
+from solver.model.problem import Rates
+
+_RATES = {"distance": Rates(per_metre=1), "time": Rates(per_second=1)}
+
+
+def least_prices(day: Day, delivery: DeliveryRow, vehicle_ids: Sequence[str]) -> dict[str, float]:
+    """Under the plan's objective. Loads and fetching only add, and waiting may absorb the time."""
+    ahead = day.records.paths_ahead()
+    paths, open_ended = zip(*(_path(day, each, ahead.get(each, ())) for each in vehicle_ids), strict=True)
+    visits = [delivery.at("pickup"), delivery] if delivery.awaits_pickup else [delivery]
+    metres, seconds = np.max([_detours(day, paths, open_ended, point_of(each)) for each in visits], axis=0)
+    service = min(map(day.service_s, visits))
+    least = {}
+    for vehicle_id, distance, drive in zip(vehicle_ids, metres.tolist(), seconds.tolist(), strict=True):
+        vehicle, row = day.vehicles[vehicle_id], day.stored_rows.get(vehicle_id)
+        rates = _RATES.get(day.plan.objective) or rates_of(vehicle, day.settings)
+        waiting = sum(stop[2] for stop in ahead.get(vehicle_id, ()))
+        work = max(0, drive / vehicle.speed_factor + service * bool(distance) - waiting)
+        least[vehicle_id] = rates.fixed * (not row) + rates.per_metre * distance + rates.per_second * work
+    return least | dict.fromkeys(day.routes, -math.inf)
+
+
+def _path(day: Day, vehicle_id: str, stops: Sequence[tuple[float, float, int]]) -> tuple[list[Point], bool]:
+    """The places that lie ahead, and whether the route ends at its last stop."""
+    row, vehicle, depot = (
+        day.stored_rows.get(vehicle_id),
+        day.vehicles[vehicle_id],
+        day.depot_point(vehicle_id),
+    )
+    left, end = row and row.progress, end_of(vehicle, depot)
+    origin = (left.from_lat, left.from_lon) if left else start_of(vehicle, depot)
+    return [origin, *(stop[:2] for stop in stops), *filter(None, [end])], end is None
+
+
+def _detours(day: Day, paths: Sequence[list[Point]], open_ended: Sequence[bool], point: Point) -> np.ndarray:
+    """Of each path, the shortest by way of that point: a row of metres and one of seconds."""
+    points = [each for path in paths for each in path]
+    travel, places, door = day.travel([*points, point]), np.arange(len(points)), np.array(len(points))
+    there, back = np.array(travel.legs(places, door)), np.array(travel.legs(door, places))
+    ends = np.array(list(accumulate(map(len, paths))))
+    following = places + 1
+    following[ends - 1] = ends - 1
+    detours = there + back[:, following] - np.array(travel.legs(places, following))
+    last_stops = ends[list(open_ended)] - 1
+    detours[:, last_stops] = there[:, last_stops]
+    return np.minimum.reduceat(detours, [0, *ends[:-1]], axis=1)

@@ -1,0 +1,47 @@
+"""Splitting an order that no vehicle can hold."""
+
+from itertools import count, islice
+
+from data.deliveries import DeliveryRow
+from data.rows import Amounts
+from dispatch.day.messages import Say
+from dispatch.day.model.day import Day
+from dispatch.errors import DispatchError
+
+
+def split(day: Day, row: DeliveryRow, parts: int) -> list[DeliveryRow]:
+    """Into orders as equal as whole units allow. The first keeps the id, and the details such as cash due."""
+    if row.aboard_vehicle_id or row.attempts:
+        raise DispatchError(Say.CANNOT_BE_SPLIT(delivery_id=row.id))
+    day.take_off([row.id])
+    names = (f"{row.id[:90]}-{number}" for number in count(2))
+    free = (name for name in names if name not in day.deliveries and not day.records.deliveries([name]))
+    rows = []
+    for number, name in enumerate([row.id, *islice(free, parts - 1)]):
+        units = _whole_share(row.units, number, parts)
+        share = units / row.units if row.units >= parts else 1 / parts
+        rows.append(
+            row._replace(
+                id=name,
+                units=units,
+                weight_kg=row.weight_kg and round(row.weight_kg * share, 3),
+                amounts=_share(row.amounts, share, number, parts),
+                collect=_share(row.collect, 1 / parts, number, parts),
+                details=(("Part", f"{number + 1} of {parts} of {row.id}"), *(() if number else row.details)),
+                office_details=() if number else row.office_details,
+                forced=False,
+            )
+        )
+        day.put_delivery(rows[-1])
+    return rows
+
+
+def _whole_share(units: int, number: int, parts: int) -> int:
+    return units // parts + (number < units % parts)
+
+
+def _share(amounts: Amounts, share: float, number: int, parts: int) -> Amounts:
+    return tuple(
+        (name, _whole_share(int(value), number, parts) if name == "units" else round(value * share, 3))
+        for name, value in amounts
+    )

@@ -1,0 +1,190 @@
+"""Pickups, returns and shipments, from planning to closing."""
+
+import pytest
+
+from dispatch.errors import DispatchError
+from tests.dispatch.day.days import DATE, NEXT, at, order, van
+
+
+def shipment(name, from_km, to_km, **fields):
+    pickup = {f"pickup_{axis}": value for axis, value in at(from_km).items()}
+    return order(name, to_km, pickup_address=f"{name} Yard", **pickup, **fields)
+
+
+def stops(office, vehicle_id="V1"):
+    return [(stop.kind, stop.delivery_id, stop.aboard_kg) for stop in office.route(vehicle_id).stops]
+
+
+class TestReturns:
+    def test_the_load_holds_at_every_moment(self, office):
+        orders = [order("P", 1, kind="pickup", weight_kg=30), order("D", 2, weight_kg=30, collect={"kg": 5})]
+        office.set_up([van("V1", capacity_kg=35)], orders)
+        office.plan()
+        assert stops(office) == [("delivery", "D", 5), ("pickup", "P", 35)]
+
+    def test_what_was_collected_takes_up_room_until_a_reload(self, office):
+        office.set_up([van("V1", capacity_kg=30)], [order("P", 1, kind="pickup", weight_kg=30)])
+        office.plan()
+        assert office.report("P", at="08:07", now="08:07").summary == "P collected at 08:07"
+        assert (office.record("P").status, office.record("P").aboard_vehicle_id) == ("delivered", "V1")
+
+        more = order("Q", 2, kind="pickup", weight_kg=30)
+        office.commit_insertion(date=DATE, new_delivery=more, vehicle_id="V1", now="08:07")
+        assert stops(office) == [("pickup", "P", 30), ("load", None, 0), ("pickup", "Q", 30)]
+        office.report("Q")
+        assert office.record("P").aboard_vehicle_id is None
+
+    def test_a_pickup_can_go_to_another_van_after_its_own_has_left(self, office):
+        office.set_up([van("V1"), van("V2")], [order("D", 1), order("P", 2, kind="pickup")])
+        office.by_hand(V1="DP")
+        office.dispatch_routes(date=DATE)
+        assert (office.record("D").status, office.record("P").status) == ("in_transit", "assigned")
+        office.move_delivery(delivery_id="P", vehicle_id="V2")
+
+    def test_a_failed_pickup_loads_nothing_and_can_be_tried_again(self, office):
+        office.set_up([van("V1")], [order("P", 1, kind="pickup")])
+        office.plan()
+        office.report("P", "failed")
+        office.report("P", "pending", window_start="14:00")
+        assert stops(office) == [("pickup", "P", 0), ("pickup", "P", 10)]
+        assert office.record("P").eta == "14:00"
+
+    def test_a_van_that_ends_at_home_first_brings_back_what_it_collected(self, office, clock):
+        home = {"end_lat": at(3)["lat"], "end_lon": at(3)["lon"]}
+        office.set_up([van("V1", **home)], [order("P", 2, kind="pickup")])
+        assert office.plan().totals.distance_km == 7
+        assert stops(office) == [("pickup", "P", 10), ("load", None, 0)]
+
+        clock.set(f"{DATE} 08:09")
+        office.report("P")
+        assert office.route("V1").state == "finished"
+        clock.set(f"{DATE} 12:00")
+        office.plan()
+        assert (office.route("V1").return_time, office.record("P").aboard_vehicle_id) == ("08:19", None)
+
+    def test_what_a_silent_van_is_presumed_to_have_collected_counts(self, office):
+        orders = [order("P", 1, kind="pickup", weight_kg=25), order("D", 2, weight_kg=5, service_min=60)]
+        office.set_up([van("V1", capacity_kg=30)], orders)
+        office.by_hand(V1="PD")
+        office.dispatch_routes(date=DATE)
+        more = order("Q", 3, kind="pickup")
+        office.commit_insertion(date=DATE, new_delivery=more, vehicle_id="V1", now="08:30")
+        assert [stop[2] for stop in stops(office)] == [30, 25, 0, 10]
+
+
+class TestShipments:
+    @pytest.fixture
+    def office(self, office):
+        """V1 picks S up at 08:04 and delivers it at 08:17."""
+        office.set_up([van("V1"), van("V2")], [shipment("S", 2, 6, pickup_windows=["08:00-08:30"])])
+        office.by_hand(V1="S")
+        return office
+
+    def test_it_has_two_stops_each_with_its_own_place_and_window(self, office):
+        assert [(s.kind, s.address, s.window, s.eta, s.aboard_kg) for s in office.route("V1").stops] == [
+            ("pickup", "S Yard", "08:00-08:30", "08:04", 10),
+            ("delivery", "S Street", None, "08:17", 0),
+        ]
+        record = office.record("S")
+        assert (record.kind, record.pickup_eta, record.eta) == ("shipment", "08:04", "08:17")
+        assert (office.route("V1").deliveries, office.stored().totals.assigned) == (1, 1)
+
+    def test_it_is_in_transit_once_collected(self, office):
+        office.dispatch_routes(date=DATE)
+        assert office.record("S").status == "assigned"
+        office.report("S", "in_transit", at="08:45")
+
+        first, second = office.route("V1").stops
+        assert (first.status, first.violations[0].message) == ("collected", "the pickup of S is 10 min late")
+        assert (office.record("S").status, second.eta) == ("in_transit", "08:53")
+        with pytest.raises(DispatchError, match="before its pickup at 08:45"):
+            office.report("S", at="08:40")
+
+    def test_a_delivery_implies_its_pickup(self, office):
+        office.report("S", at="08:30")
+        assert [(each.status, each.time_source) for each in office.record("S").attempts] == [
+            ("collected", "assumed"),
+            ("delivered", "reported"),
+        ]
+        assert (office.route("V1").distance_km, stops(office)[0][2]) == (12, 10)
+
+    def test_one_that_fails_at_its_pickup_is_not_driven_on_and_is_carried_whole(self, office):
+        assert "failed at the pickup" in office.report("S", "failed").notes[0]
+        assert (stops(office), office.route("V1").distance_km) == ([("pickup", "S", 0)], 4)
+        office.close_day(date=DATE)
+        assert (office.record("S", NEXT).kind, office.record("S", NEXT).attempt) == ("shipment", 2)
+
+    def test_one_that_was_collected_is_carried_from_the_depot(self, office):
+        office.report("S", "in_transit")
+        office.report("S", "failed")
+        office.close_day(date=DATE)
+        carried = office.record("S", NEXT)
+        assert (carried.kind, carried.pickup_address, carried.depot_id) == ("delivery", None, "HUB")
+
+    def test_after_a_breakdown_a_collected_one_is_handed_over_and_another_is_fetched(self, office):
+        office.commit_insertion(date=DATE, new_delivery=shipment("T", 7, 8), vehicle_id="V1")
+        office.report("S", "in_transit")
+        office.mark_vehicle_out_of_service(vehicle_id="V1", now="08:10")
+        office.reassign_deliveries(delivery_ids=["S", "T"], now="08:10")
+        assert [stop[:2] for stop in stops(office, "V2")] == [
+            *(("handover", None), ("delivery", "S")),
+            *(("pickup", "T"), ("delivery", "T")),
+        ]
+
+    def test_the_pickup_being_driven_to_stays_when_the_day_is_planned_again(self, office):
+        office.dispatch_routes(date=DATE)
+        office.save_deliveries(date=DATE, deliveries=[shipment("T", 3, 5)])
+        office.plan(now="08:02", engine="auto")
+        assert [stop[:2] for stop in stops(office)] == [
+            *(("pickup", "S"), ("pickup", "T")),
+            *(("delivery", "T"), ("delivery", "S")),
+        ]
+
+    def test_a_what_if_gives_both_times_and_the_commit_keeps_them(self, office):
+        new = shipment("T", 3, 5)
+        best = office.evaluate_insertion(date=DATE, new_delivery=new).options[0]
+        assert (best.vehicle_id, best.added_km, best.pickup_eta, best.eta) == ("V1", 0, "08:11", "08:20")
+        office.commit_insertion(new_delivery=new, route_id=best.route_id, position=best.position)
+        assert (office.record("T").pickup_eta, office.record("T").eta) == ("08:11", "08:20")
+
+    def test_an_order_whose_kind_is_corrected_gets_the_stops_of_that_kind(self, office):
+        office.save_deliveries(date=DATE, deliveries=[{"id": "S", "kind": "delivery"}])
+        assert stops(office) == [("delivery", "S", 0)]
+
+    @pytest.mark.parametrize(
+        ("fields", "words"),
+        [
+            (
+                shipment("X", 1, 2, pickup_windows=["14:00-15:00"], window_end="10:00"),
+                "pickup opens at 14:00, after the delivery closes at 10:00",
+            ),
+            (order("X", 1, kind="shipment"), "pickup_address: is required"),
+            (order("X", 1, kind="pickup", pickup_address="Yard"), "is for a shipment"),
+            (order("X", 1, pickup_lat=0.5), "needs both pickup_lat and pickup_lon"),
+        ],
+    )
+    def test_an_impossible_one_is_refused(self, office, fields, words):
+        with pytest.raises(DispatchError, match=words):
+            office.save_deliveries(date=DATE, deliveries=[fields])
+
+    @pytest.mark.parametrize(
+        ("fields", "code", "words"),
+        [
+            (order("X", 1, pickup_address="Nowhere"), "no_location", "Its pickup has no location"),
+            (shipment("X", 9, 1, pickup_windows=["07:00-08:05"]), "pickup_window_unreachable", "08:18"),
+            (
+                shipment("X", 1, 2, ready_at="11:00", window_end="11:05"),
+                "window_unreachable",
+                "after its pick",
+            ),
+            (
+                order("X", 1, kind="pickup", ready_at="11:00", window_end="10:00"),
+                "window_unreachable",
+                "ready",
+            ),
+        ],
+    )
+    def test_one_that_cannot_be_served_has_its_reason(self, office, fields, code, words):
+        office.save_deliveries(date=DATE, deliveries=[fields])
+        (left_out,) = office.plan().unassigned
+        assert (left_out.reason_code, words in left_out.reason) == (code, True)

@@ -18,37 +18,47 @@ class Selection(NamedTuple):
 
 
 class Tally(NamedTuple):
-    """Every field adds up over dates and groups. An account has the share of a route that its stops have."""
+    """Every field adds up over dates and groups. An account has its orders' share of a route."""
 
     orders: int = 0  # not cancelled
     delivered: int = 0
     failed: int = 0
     timed: int = 0  # delivered within or after a window, at a time that was not assumed
     late: int = 0  # of those
+    assumed: int = 0  # delivered with a window, but at an assumed time
     planned: int = 0  # on a date that has a plan
     unassigned: int = 0
-    stops: int = 0  # on a route
+    routed: int = 0  # on a route, with however many stops
     routes: float = 0
     metres: float = 0
     seconds: float = 0
     limited_routes: float = 0  # whose vehicle has a capacity
     fullness: float = 0  # of those, each from 0 to 1
+    cost: float = 0
+    default_routes: float = 0  # whose cost rests on a default rate
 
 
 _ORDER_FIELDS = Tally._fields.index("routes")
+# An order counts for the vehicle that delivered it, or else for that of its open stop or its last attempt.
+_VEHICLE = """coalesce(a.vehicle_id, (
+    SELECT vehicle_id FROM stops s CROSS JOIN routes ON routes.id = route_id
+    WHERE s.date = d.date AND delivery_id = d.id ORDER BY state = 'done', attempt DESC LIMIT 1))"""
 _ORDER_GROUPS = {
-    "depot": "coalesce(r.depot_id, d.depot_id)",
-    "vehicle": "r.vehicle_id",
+    "depot": f"""coalesce(
+        (SELECT depot_id FROM routes WHERE date = d.date AND vehicle_id = {_VEHICLE}), d.depot_id)""",
+    "vehicle": _VEHICLE,
     "account": "d.account",
 }
 _ROUTE_GROUPS = {"depot": "depot_id", "vehicle": "vehicle_id", "account": "account"}
 _WHOLE_ROUTES = "SELECT *, NULL AS account, 1.0 AS share FROM routes WHERE date BETWEEN :first AND :last"
 _ROUTES_BY_ACCOUNT = """
-    SELECT r.*, d.account, 1.0 * count(*) / sum(count(*)) OVER (PARTITION BY r.id) AS share
-    FROM routes r
-    LEFT JOIN stops s ON s.route_id = r.id AND s.kind = 'delivery'
-    LEFT JOIN deliveries d ON d.date = s.date AND d.id = s.delivery_id
-    WHERE r.date BETWEEN :first AND :last GROUP BY r.id, d.account"""
+    SELECT routes.*, account, coalesce(share, 1) AS share FROM (
+        SELECT id, account, 1.0 * orders / sum(orders) OVER (PARTITION BY id) AS share FROM (
+            SELECT r.id, d.account, count(DISTINCT d.id) AS orders FROM routes r
+            LEFT JOIN stops s ON s.route_id = r.id AND s.delivery_id IS NOT NULL
+            LEFT JOIN deliveries d ON d.date = s.date AND d.id = s.delivery_id
+            WHERE r.date BETWEEN :first AND :last GROUP BY r.id, d.account))
+    CROSS JOIN routes USING (id)"""
 
 
 def tallies(
@@ -63,21 +73,17 @@ def tallies(
 
 
 def _orders_sql(chosen: Selection, by: Grouping | None) -> str:
-    """An order counts for the route of its last stop: the open one, or else that of its last attempt."""
-    needs_routes = chosen.depot_id or chosen.vehicle_id or by in ("depot", "vehicle")
-    last_stop = """SELECT route_id FROM stops WHERE date = d.date AND delivery_id = d.id
-        ORDER BY state = 'done', attempt DESC LIMIT 1"""
-    on_a_route = "EXISTS (SELECT 1 FROM stops WHERE date = d.date AND delivery_id = d.id)"
+    has_a_stop = "EXISTS (SELECT 1 FROM stops WHERE date = d.date AND delivery_id = d.id)"
     return f"""
         SELECT d.date, {_ORDER_GROUPS[by] if by else "NULL"}, count(*),
             sum(d.status = 'delivered'), sum(d.status = 'failed'),
             count(a.late_s), count(nullif(a.late_s, 0)),
+            count(*) FILTER (WHERE a.time_source = 'assumed' AND a.finished_s NOT NULL AND d.windows != '[]'),
             count(*) * (d.date IN (SELECT date FROM plans)),
             sum(d.status = 'pending') * (d.date IN (SELECT date FROM plans)),
-            sum({on_a_route})
+            count(*) FILTER (WHERE a.vehicle_id NOT NULL OR {has_a_stop})
         FROM deliveries d
         LEFT JOIN attempts a ON a.date = d.date AND a.delivery_id = d.id AND a.status = 'delivered'
-        {f"LEFT JOIN routes r ON r.id = ({last_stop})" if needs_routes else ""}
         WHERE d.date BETWEEN :first AND :last AND d.status != 'cancelled' {_only(chosen, _ORDER_GROUPS)}
         GROUP BY {"1, 2" if by else "1"}"""
 
@@ -86,7 +92,8 @@ def _routes_sql(chosen: Selection, by: Grouping | None) -> str:
     return f"""
         SELECT date, {_ROUTE_GROUPS[by] if by else "NULL"},
             total(share), total(share * distance_m), total(share * (return_s - begin_s)),
-            total(share * (fullness IS NOT NULL)), total(share * fullness)
+            total(share * (fullness IS NOT NULL)), total(share * fullness),
+            total(share * cost), total(share * default_rates)
         FROM ({_ROUTES_BY_ACCOUNT if chosen.accounts or by == "account" else _WHOLE_ROUTES})
         WHERE true {_only(chosen, _ROUTE_GROUPS)}
         GROUP BY 1, 2"""

@@ -51,15 +51,16 @@ class Standing(Result):
 
 
 def standing(desk: Desk, account: str) -> Standing:
-    """It holds nothing of any other account."""
+    """It is for the customer: it holds no cost, and nothing of any other account."""
     with desk.read():
         account = find_account(desk, account)
-        figures = overview(desk, "month", Filters(account=account))
+        month = overview(desk, "month", Filters(account=account))
         days = [_day(desk, account, date) for date in sorted({desk.today(), nearest_work_date(desk)})]
         documents, left_out = _newest_documents(desk, account)
         found = search_delivery_docs(desk, account, _TOPICS, limit=10).passages if left_out else []
     whole = {document.source for document in documents}
-    notes = figures[0].notes
+    figures = [each for each in month if each.metric in _SHARED_WITH_CUSTOMERS]
+    notes = list(dict.fromkeys(note for each in figures for note in each.notes))
     if left_out:
         notes.append(
             Message(
@@ -72,7 +73,7 @@ def standing(desk: Desk, account: str) -> Standing:
         figures={
             each.metric: f"{shown(each.value, each.unit)} (before: {shown(each.previous, each.unit)})"
             for each in figures
-            if each.metric in _SHARED_WITH_CUSTOMERS and each.value is not None
+            if each.value is not None
         },
         notes=notes,
         days=[day for day in days if day.orders],

@@ -78,8 +78,9 @@ def _blocks(findings: Findings, charts: bool, style: _Style) -> Iterator[str]:
     yield from map(style.paragraph, findings.notes)
     if not any(findings.period.values.values()):
         return
-    labels = [metric.label for metric in METRICS.values()]
-    summary = zip(labels, _values(findings.period), _values(findings.previous), strict=True)
+    units = findings.units
+    labels = [METRICS[name].label for name in units]
+    summary = zip(labels, _values(findings.period, units), _values(findings.previous, units), strict=True)
     yield style.table(["Figure", findings.period.name, findings.previous.name], list(summary))
     yield "{delivered:,} delivered ({late:,} late), {failed:,} failed, {unfinished:,} unfinished.".format_map(
         findings.counts
@@ -87,23 +88,23 @@ def _blocks(findings: Findings, charts: bool, style: _Style) -> Iterator[str]:
     for table in findings.tables:
         yield style.heading(f"By {table.by}", 2)
         yield style.table(
-            [table.by.capitalize(), *labels], [[_name(row), *_values(row)] for row in table.rows]
+            [table.by.capitalize(), *labels], [[_name(row), *_values(row, units)] for row in table.rows]
         )
         if table.more:
             yield style.paragraph(table.more)
     if charts and findings.tables:
-        yield from _charts(findings.tables, style)
+        yield from _charts(findings.tables, units, style)
 
 
-def _charts(tables: Sequence[Table], style: _Style) -> Iterator[str]:
+def _charts(tables: Sequence[Table], units: dict[MetricName, str], style: _Style) -> Iterator[str]:
     """Over time, or for a single day over its vehicles."""
     table = next((table for table in tables if table.by != "depot"), tables[0])
     for name in _CHARTED:
         metric, values = METRICS[name], [row.values[name] for row in table.rows]
         if any(value is not None for value in values):
-            full = 100 if metric.unit == "%" else max(filter(None, values), default=1)
+            full = 100 if units[name] == "%" else max(filter(None, values), default=1)
             lines = [
-                [_name(row), shown(value, metric.unit)] for row, value in zip(table.rows, values, strict=True)
+                [_name(row), shown(value, units[name])] for row, value in zip(table.rows, values, strict=True)
             ]
             bars = (_bar((value or 0) / full) for value in values)
             yield style.heading(f"{metric.label} by {table.by}", 2)
@@ -129,5 +130,5 @@ def _name(row: Row) -> str:
     return row.name if len(row.name) <= _NAME_CHARS else row.name[: _NAME_CHARS - 1] + "…"
 
 
-def _values(row: Row) -> list[str]:
-    return [shown(row.values[name], metric.unit) for name, metric in METRICS.items()]
+def _values(row: Row, units: dict[MetricName, str]) -> list[str]:
+    return [shown(row.values[name], unit) for name, unit in units.items()]

@@ -1,7 +1,7 @@
 """A period's tallies, read once and summed in the ways that figures and reports need."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from datetime import date
 
 from data.documents import delivery_accounts
@@ -12,7 +12,9 @@ from dispatch.desk import Desk
 from dispatch.documents.accounts import account_key, account_names, find_account
 from dispatch.errors import unknown
 from dispatch.fields import Id, Input
+from dispatch.figures.metrics import COSTS, MetricName
 from dispatch.figures.periods import Period
+from dispatch.wording import counted
 
 NO_GROUP = "(none)"
 
@@ -28,7 +30,7 @@ class Ledger:
 
     def __init__(self, desk: Desk, period: Period, filters: Filters | None) -> None:
         self.period, self.filters = period, _checked(desk, filters or Filters())
-        self._desk = desk
+        self.currency, self._desk = desk.settings.currency, desk
         read: dict[str, list[Tally]] = defaultdict(list)
         for day, _, tally in tallies(desk.db, self._selection(period.before.first)):
             read[day].append(tally)
@@ -67,7 +69,8 @@ class Ledger:
             "unfinished": unfinished,
         }
 
-    def notes(self) -> list[str]:
+    def notes(self, metrics: Collection[MetricName]) -> list[str]:
+        """What a reader of those metrics should know."""
         notes = []
         if self.total == Tally():
             notes.append(f"Nothing was recorded for {self.period}.")
@@ -75,6 +78,12 @@ class Ledger:
             notes.append("These are figures of the made-up sample data.")
         if self._left_out:
             notes.append(f"The sample data of {' and '.join(self._left_out)} is left out.")
+        if "on_time_rate" in metrics and self.total.assumed:
+            orders = counted(self.total.assumed, "order")
+            notes.append(f"The on-time rate leaves out {orders} whose time was assumed from the plan.")
+        if self.total.default_routes and not COSTS.isdisjoint(metrics):
+            share = "The costs" if self.total.default_routes == self.total.routes else "Some of the costs"
+            notes.append(f"{share} rest on default rates. Give your own in the settings or for each vehicle.")
         return notes
 
     def _selection(self, first: date) -> Selection:

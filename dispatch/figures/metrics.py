@@ -7,16 +7,20 @@ from typing import Literal
 from data.figures import Tally
 
 MetricName = Literal[
-    "deliveries", "on_time_rate", "failure_rate", "km", "km_per_stop", "hours", "utilisation", "unassigned"
-]
+    "deliveries", "on_time_rate", "failure_rate", "km", "km_per_stop", "hours", "utilisation", "unassigned",
+    "cost", "cost_per_order",
+]  # fmt: skip
 
 
 @dataclass(frozen=True)
 class Metric:
     label: str
-    unit: str
+    unit: str | None  # None: money
     definition: str
     value: Callable[[Tally], float | None]  # None: nothing was recorded from which to compute it
+
+    def unit_in(self, currency: str | None) -> str:
+        return (currency or "") if self.unit is None else self.unit
 
 
 def _ratio(part: float, whole: float, digits: int = 1) -> float | None:
@@ -27,19 +31,20 @@ METRICS: dict[MetricName, Metric] = {
     "deliveries": Metric(
         "Deliveries",
         "",
-        "Orders for these dates that were not cancelled, whatever became of them. Each attempt counts.",
+        "Orders for these dates that were not cancelled, whatever became of them. "
+        "A shipment or an order tried twice counts once on a date.",
         lambda tally: tally.orders,
     ),
     "on_time_rate": Metric(
         "On time",
         "%",
-        "Of the orders with a window that were delivered on a route, those reported as not late.",
+        "Of the orders with a window that were delivered at a known time, those whose service began in time.",
         lambda tally: _ratio(100 * (tally.timed - tally.late), tally.timed),
     ),
     "failure_rate": Metric(
         "Failed",
         "%",
-        "Of the orders reported as delivered or failed, those that failed.",
+        "Of the orders reported as delivered or failed, those whose last attempt failed.",
         lambda tally: _ratio(100 * tally.failed, tally.delivered + tally.failed),
     ),
     "km": Metric(
@@ -52,7 +57,7 @@ METRICS: dict[MetricName, Metric] = {
         "Per stop",
         "km",
         "The length of the stored routes, divided by the orders on them.",
-        lambda tally: _ratio(tally.metres / 1000, tally.stops, digits=2),
+        lambda tally: _ratio(tally.metres / 1000, tally.routed, digits=2),
     ),
     "hours": Metric(
         "Working time",
@@ -63,7 +68,7 @@ METRICS: dict[MetricName, Metric] = {
     "utilisation": Metric(
         "Utilisation",
         "%",
-        "A route's greatest load as a share of its vehicle's kg or units, whichever is fuller: "
+        "A route's greatest load as a share of its vehicle's capacity, in the fullest dimension: "
         "the mean over the routes whose vehicle has a capacity.",
         lambda tally: _ratio(100 * tally.fullness, tally.limited_routes),
     ),
@@ -73,11 +78,26 @@ METRICS: dict[MetricName, Metric] = {
         "Orders on no route, on dates that have a plan.",
         lambda tally: tally.unassigned if tally.planned else None,
     ),
+    "cost": Metric(
+        "Cost",
+        None,
+        "The stored routes at the fixed, per-km and per-hour rates that their vehicles had on the day.",
+        lambda tally: round(tally.cost, 2) if tally.routes else None,
+    ),
+    "cost_per_order": Metric(
+        "Per order",
+        None,
+        "The cost of the stored routes, divided by the orders on them.",
+        lambda tally: _ratio(tally.cost, tally.routed, digits=2),
+    ),
 }
+COSTS = frozenset(name for name, metric in METRICS.items() if metric.unit is None)
 
 
 def shown(value: float | None, unit: str) -> str:
     if value is None:
         return "–"
-    number = f"{value:,.2f}".rstrip("0").removesuffix(".")
+    number = f"{value:,.2f}"
+    if isinstance(value, int) or unit in ("%", "km", "h"):  # money keeps both decimals
+        number = number.rstrip("0").removesuffix(".")
     return number + (unit if unit in ("", "%") else f" {unit}")

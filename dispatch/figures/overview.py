@@ -9,12 +9,12 @@ from data.figures import Grouping
 from dispatch.desk import Desk
 from dispatch.fields import Count, Positive, Result, Text
 from dispatch.figures.ledger import Filters, Ledger
-from dispatch.figures.metrics import METRICS, MetricName
+from dispatch.figures.metrics import COSTS, METRICS, MetricName
 from dispatch.figures.periods import SPELLINGS, Step, period_of
 from dispatch.paging import fitting, next_offset
 from dispatch.tools import tool
 
-_ACCOUNT_SHARE = "An account has the share of each route's km and hours that its orders have of the stops."
+_ACCOUNT_SHARE = "An account has the share of each route's km, hours and cost that it has of its orders."
 
 
 class Point(Result):
@@ -64,7 +64,7 @@ def query_data(
         figure.groups = fitting(desk, islice(groups, offset, None), limit, share=0.8)
         figure.total = len(tallies)
         figure.next_offset = next_offset(offset, len(figure.groups), len(tallies))
-    if metric in ("km", "km_per_stop", "hours") and (group_by == "account" or ledger.filters.account):
+    if metric in ("km", "km_per_stop", "hours", *COSTS) and (group_by == "account" or ledger.filters.account):
         figure.notes.append(_ACCOUNT_SHARE)
     return figure
 
@@ -81,7 +81,7 @@ def _figure(ledger: Ledger, name: MetricName) -> Figure:
     return Figure(
         metric=name,
         label=metric.label,
-        unit=metric.unit,
+        unit=metric.unit_in(ledger.currency),
         definition=metric.definition,
         start=str(ledger.period.first),
         end=str(ledger.period.last),
@@ -90,5 +90,5 @@ def _figure(ledger: Ledger, name: MetricName) -> Figure:
         counts=ledger.counts(),
         step=ledger.period.step,
         series=[Point(date=first, value=metric.value(tally)) for first, tally in ledger.by_step().items()],
-        notes=ledger.notes(),
+        notes=ledger.notes([name]),
     )

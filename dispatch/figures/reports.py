@@ -11,7 +11,7 @@ from dispatch.errors import DispatchError
 from dispatch.fields import Date, Result, Text
 from dispatch.figures.layout import Findings, Row, Table, to_markdown, to_text
 from dispatch.figures.ledger import NO_GROUP, Filters, Ledger
-from dispatch.figures.metrics import METRICS
+from dispatch.figures.metrics import COSTS, METRICS, MetricName
 from dispatch.figures.periods import DAYS_IN, Period, period_of
 from dispatch.messages import Message, Next
 from dispatch.tools import tool
@@ -41,7 +41,7 @@ def generate_report(
     time_range: Annotated[Text | None, Field(description="For custom, as in query_data")] = None,
     filters: Filters | None = None,
 ) -> Report:
-    """All recorded figures of a period, also by depot, vehicle and account."""
+    """All recorded figures of a period, also by depot, vehicle and account. One account's has no costs."""
     period = _period(desk, report_type, date, time_range)
     desk.progress(0, f"Reading {period}")
     findings = _findings(desk, f"{report_type.capitalize()} report: {period}", Ledger(desk, period, filters))
@@ -70,29 +70,31 @@ def _period(desk: Desk, report_type: ReportType, date: str | None, time_range: s
 
 
 def _findings(desk: Desk, title: str, ledger: Ledger) -> Findings:
+    """A report on one account may go to that customer, so it shows no costs."""
     period, tables = ledger.period, []
+    metrics = [name for name in METRICS if not (ledger.filters.account and name in COSTS)]
     if period.days > 1:
-        rows = [_row(first, tally) for first, tally in ledger.by_step().items()]
+        rows = [_row(first, tally, metrics) for first, tally in ledger.by_step().items()]
         tables.append(Table(by=period.step, rows=rows, total=len(rows)))
     for done, grouping in enumerate(get_args(Grouping), start=1):
         desk.progress(done / 4, f"Summing by {grouping}")
-        tables.append(_grouped(desk, ledger, grouping))
+        tables.append(_grouped(desk, ledger, grouping, metrics))
     return Findings(
         title=title,
         filters=ledger.filters.model_dump(exclude_none=True),
-        notes=ledger.notes(),
-        units={name: metric.unit for name, metric in METRICS.items()},
-        period=_row(str(period), ledger.total),
-        previous=_row(str(period.before), ledger.previous),
+        notes=ledger.notes(metrics),
+        units={name: METRICS[name].unit_in(ledger.currency) for name in metrics},
+        period=_row(str(period), ledger.total, metrics),
+        previous=_row(str(period.before), ledger.previous, metrics),
         counts=ledger.counts(),
         tables=[table for table in tables if table.rows and ledger.total != Tally()],
     )
 
 
-def _grouped(desk: Desk, ledger: Ledger, grouping: Grouping) -> Table:
+def _grouped(desk: Desk, ledger: Ledger, grouping: Grouping, metrics: list[MetricName]) -> Table:
     groups = ledger.by_group(grouping)
     shown = [] if groups.keys() == {NO_GROUP} else list(groups.items())[:GROUPS_SHOWN]
-    table = Table(by=grouping, rows=[_row(name, tally) for name, tally in shown], total=len(groups))
+    table = Table(by=grouping, rows=[_row(name, tally, metrics) for name, tally in shown], total=len(groups))
     if len(groups) > GROUPS_SHOWN:
         rest = Next("see the rest", "query_data", {"group_by": grouping})
         more = Message(f"The {GROUPS_SHOWN} of {len(groups)} with most deliveries.", rest)
@@ -100,5 +102,5 @@ def _grouped(desk: Desk, ledger: Ledger, grouping: Grouping) -> Table:
     return table
 
 
-def _row(name: str, tally: Tally) -> Row:
-    return Row(name=name, values={key: metric.value(tally) for key, metric in METRICS.items()})
+def _row(name: str, tally: Tally, metrics: list[MetricName]) -> Row:
+    return Row(name=name, values={metric: METRICS[metric].value(tally) for metric in metrics})

@@ -20,6 +20,8 @@ MARCH = {
     "hours": (18 * 90 + 4 * 150 + 4 * 60) / 60,
     "utilisation": (22 * 60 + 4 * 25) / 26,
     "unassigned": 4,
+    "cost": (COST := 26 * 20 + 1440 * 0.4 + 41 * 25),
+    "cost_per_order": COST / 48,
 }
 # `near` every day and `far` on Fridays: half of van A's route on 18 days, and all of it on 4.
 ACME = {
@@ -30,6 +32,7 @@ ACME = {
     "km_per_stop": 30,
     "hours": (18 * 45 + 4 * 150) / 60,
     "utilisation": 60,
+    "cost": (18 / 2 + 4) * 20 + 780 * 0.4 + 23.5 * 25,
     "unassigned": 0,
 }
 VAN_B = {
@@ -110,7 +113,7 @@ def test_a_day_without_work_is_a_gap_and_the_period_before_is_as_long(month):
 
 def test_nothing_is_invented_for_an_empty_period(month):
     figures = overview(month, "2025-06")
-    assert [figure.value for figure in figures] == [0, *[None] * 7]
+    assert [figure.value for figure in figures] == [0, *[None] * 9]
     assert figures[0].notes == ["Nothing was recorded for 2025-06-01 to 2025-06-30."]
 
 

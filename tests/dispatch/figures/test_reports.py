@@ -1,4 +1,5 @@
 import json
+import re
 from dataclasses import replace
 
 import pytest
@@ -36,7 +37,7 @@ def test_a_daily_report_is_of_today_by_vehicle_and_tells_its_progress(month):
     fractions = []
     report = generate_report(replace(month, progress=lambda fraction, _: fractions.append(fraction)), "daily")
     assert report.content.startswith("# Daily report: 2026-03-31")
-    assert "| A | 2 | 100% | 0% | 60 km | 30 km | 1.5 h | 60% | 0 |" in lines(report)
+    assert "| A | 2 | 100% | 0% | 60 km | 30 km | 1.5 h | 60% | 0 | 81.50 | 40.75 |" in lines(report)
     assert "## Distance by vehicle" in lines(report)
     assert fractions == [0, 0.25, 0.5, 0.75, 1]
 
@@ -76,3 +77,10 @@ def test_an_accounts_standing_has_its_own_troubles_only(month):
     assert day.orders == {"delivered": 1, "pending": 1}
     assert [(each.delivery_id, each.what) for each in day.troubles] == [("piano", "on no route: too_heavy")]
     assert standing(friday, "acme").days[0].troubles == []
+
+
+@pytest.mark.parametrize("format", ["markdown", "text", "json"])
+def test_what_may_go_to_a_customer_has_no_cost(month, format):
+    assert "cost" in generate_report(month, "monthly", format).content.lower()
+    report = generate_report(month, "monthly", format, filters={"account": "acme"})
+    assert not re.search("cost|per order", report.content + standing(month, "acme").model_dump_json(), re.I)

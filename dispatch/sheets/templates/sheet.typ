@@ -44,7 +44,7 @@
   )
 }
 
-#let moved(row) = lines(..row.moved.map(((verb, load)) => lines(if verb != "" { strong(verb) }, ..load)))
+#let moved(row) = lines(..row.moved.map(((verb, load)) => (if verb != "" { strong(verb) }, load)).flatten())
 
 #let pixels = read("/codes", encoding: none)
 #let code(place) = {
@@ -109,7 +109,11 @@
   if list.parcels.len() > 40 { flowing() } else {
     let halves = list.parcels.chunks(calc.ceil(list.parcels.len() / 2))
     let halved = block(breakable: false, grid(columns: (1fr, 1fr), column-gutter: 8mm, ..halves.map(parcels)))
-    context if measure(halved, width: page.width - 24mm).height < 200mm { halved } else { flowing() }
+    // Measuring is slow, so it is kept for a list that would fill most of a page in a wide font.
+    let height(parcel) = calc.ceil(calc.max((parcel.order + parcel.name).len(), parcel.load.len()) / 15)
+    if halves.all(half => half.map(height).sum() <= 40) { halved } else {
+      context if measure(halved, width: page.width - 24mm).height < 200mm { halved } else { flowing() }
+    }
   }
 }
 

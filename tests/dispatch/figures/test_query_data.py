@@ -5,12 +5,18 @@ Van A, on 22 days: 60 km, 60 of its 100 kg. It leaves at 08:00 and is home 30 mi
 Van B, on Fridays: 30 km, 50 of its 200 kg, 60 minutes, one order without a window. The piano never fits.
 """
 
+from datetime import datetime
+
 import pytest
 
 from dispatch.catalog import call
+from dispatch.day.views.read import read_plan
 from dispatch.errors import DispatchError
+from dispatch.figures.metrics import shown
 from dispatch.figures.overview import overview, query_data
+from tests.dispatch.figures.conftest import order
 
+DATE = "2026-03-02"
 MARCH = {
     "deliveries": 22 * 2 + 4 * 2,
     "on_time_rate": 100 * (42 - 4) / 42,
@@ -146,3 +152,59 @@ def test_sample_days_are_marked_and_never_mix_with_real_work(desk):
     real = query_data(desk, "deliveries", "2026-08")
     assert (real.value, real.notes) == (1, ["The sample data of 2026-08-30 is left out."])
     assert query_data(desk, "deliveries", "2026-08-31").previous == 0
+
+
+@pytest.fixture
+def courier(empty_desk):
+    """A van that costs 90 a day, with a delivery, a pickup, and a shipment that takes 3 of its 4 m³."""
+    empty_desk.clock = lambda: datetime(2026, 3, 1)
+    van = {"id": "A", "capacities": {"m3": 4}, "cost_fixed": 90, "cost_per_km": 0, "cost_per_hour": 0}
+    shipment = {"pickup_lat": 10.1, "pickup_lon": 20, "pickup_windows": ["10:00-11:00"], "amounts": {"m3": 3}}
+    orders = [
+        order("near", "A", 1, 1, "acme"),
+        order("back", "A", 2, 1, "acme") | {"kind": "pickup"},
+        order("across", "A", 3, 1, "bolt") | shipment,
+    ]
+    call(empty_desk, "update_settings", {"currency": "CHF"})
+    call(empty_desk, "save_depots", {"depots": [{"id": "WEST", "lat": 10, "lon": 20}]})
+    call(empty_desk, "save_vehicles", {"vehicles": [van]})
+    call(empty_desk, "save_deliveries", {"deliveries": orders, "date": DATE})
+    call(empty_desk, "plan_routes", {"date": DATE, "engine": "savings"})
+    return empty_desk
+
+
+def test_costs_have_the_currency_and_say_when_they_rest_on_default_rates(courier):
+    figure = query_data(courier, "cost", DATE)
+    assert (figure.value, figure.unit, figure.notes) == (90, "CHF", [])
+    assert shown(figure.value, figure.unit) == "90.00 CHF"
+    call(courier, "save_vehicles", {"vehicles": [{"id": "A", "cost_per_km": None}]})
+    assert "default rates" in query_data(courier, "cost", DATE).notes[0]
+    assert query_data(courier, "km", DATE).notes == []
+
+
+def test_a_shipment_and_an_order_tried_twice_each_count_once(courier):
+    def report(name, status, at=None):
+        call(
+            courier, "update_delivery_status", {"delivery_id": name, "status": status, "at": at, "date": DATE}
+        )
+
+    report("near", "failed", "08:15")
+    report("near", "pending")
+    call(courier, "plan_routes", {"date": DATE, "engine": "savings"})
+    assert sum(bool(stop.delivery_id) for stop in read_plan(courier, DATE).routes[0].stops) == 5
+    figures = {figure.metric: figure.value for figure in overview(courier, DATE)}
+    assert [figures[name] for name in ("deliveries", "cost_per_order", "utilisation")] == [3, 30, 75]
+    shares = query_data(courier, "cost", DATE, group_by="account").groups
+    assert {group.name: group.value for group in shares} == {"acme": 60, "bolt": 30}
+
+
+def test_assumed_times_are_outside_the_on_time_rate_and_are_counted(courier):
+    courier.clock = lambda: datetime(2026, 3, 5)
+    call(
+        courier,
+        "update_delivery_status",
+        {"delivery_id": ["near", "back"], "status": "delivered", "date": DATE},
+    )
+    figure = query_data(courier, "on_time_rate", DATE)
+    assert figure.value is None
+    assert figure.notes == ["The on-time rate leaves out 2 orders whose time was assumed from the plan."]

@@ -3,6 +3,7 @@ import io
 import os
 import sys
 from pathlib import Path
+from unittest.mock import ANY
 
 import pytest
 from pypdf import PdfReader
@@ -200,3 +201,71 @@ def test_the_sheets_command_writes_the_day_or_each_route(routes, tmp_path, monke
     assert all(route.driver in text for route in routes)
     assert main(["sheets", DATE, "--format", "html", "--separate", "--out", "each"]) == 0
     assert {file.stem for file in Path("each").iterdir()} == {route.route_id for route in routes}
+
+
+def report(desk, order, status, at):
+    call(desk, "update_delivery_status", {"delivery_id": order, "status": status, "at": at, "date": DATE})
+
+
+def test_a_van_from_home_loads_collects_and_unloads(empty_desk):
+    home = {"start_lat": 14.5, "start_lon": -90.4, "end_lat": 14.5, "end_lon": -90.4}
+    orders = [
+        {"units": 2, "amounts": {"m3": 0.5}, "collect": {"units": 9}, "window_end": "10:00"},
+        {"kind": "pickup", "customer": "Rita", "units": 3, "window_start": "10:00", "window_end": "11:00"},
+        {"address": "Door", "pickup_address": "Shop", "pickup_lat": 14.7, "pickup_lon": -90.5, "phone": "5"},
+    ]
+    orders[2] |= {"customer": "Ben", "pickup_windows": ["12:00-13:00"]}
+    (route,) = small_day(empty_desk, [{"id": "V", "capacities": {"m3": 4}, **home}], orders)
+    sheet = read_sheet(empty_desk, route.route_id)
+    told = [(line.title, line.phone, sheet.other_end(line), sheet.load_at(line)) for line in sheet.lines]
+    assert sorted(told) == sorted(
+        [
+            ("Start", "", "", []),
+            ("Load at Yard", "", "", ["2 units, 0.5 m³"]),
+            ("", "", "", ["2 units, 0.5 m³", "Collect 9 units"]),
+            ("Collect from Rita", "", "", ["Collect 3 units"]),
+            ("Collect for Ben", "", ANY, ["Collect 1 unit"]),
+            ("Ben", "5", ANY, ["1 unit"]),
+            ("Unload at Yard", "", "", ["Unload 12 units"]),
+            ("End", "", "", []),
+        ]
+    )
+    assert [(line.address, line.other_address, line.window) for line in sheet.lines if line.shipment] == [
+        ("Shop", "Door", "12:00–13:00"),
+        ("Door", "Shop", ""),
+    ]
+    assert [(title, [each.delivery_id for each in parcels]) for title, parcels in sheet.loadings] == [
+        ("Stop 1: Load at Yard", ["o0"])
+    ]
+    report(empty_desk, "o1", "delivered", "10:10")
+    done = [line.outcome for line in read_sheet(empty_desk, route.route_id).lines if line.delivery_id == "o1"]
+    assert done == ["Collected"]
+
+
+def test_an_order_tried_again_has_two_stops_and_one_parcel(empty_desk):
+    (route,) = small_day(empty_desk, [{"id": "V"}], [{"units": 2}, {"window_start": "11:00"}])
+    report(empty_desk, "o0", "failed", "09:00")
+    report(empty_desk, "o0", "pending", None)
+    call(empty_desk, "plan_routes", {"date": DATE, "engine": "savings"})
+    report(empty_desk, "o0", "delivered", "12:00")
+    sheet = read_sheet(empty_desk, route.route_id)
+    tried = [(line.outcome, line.notes) for line in sheet.lines if line.delivery_id == "o0"]
+    assert tried == [("Failed", ""), ("Delivered", "Attempt 2.")]
+    assert {("Deliveries", "2"), ("Load", "3 units")} <= set(sheet.facts)
+
+
+@pytest.mark.parametrize("format", ["md", "csv", "html"])
+def test_a_sheet_has_the_stand_in_and_the_drivers_details_but_not_the_offices(empty_desk, format):
+    order = {"details": {"COD": "62.80"}, "office_details": {"Card": "4111"}}
+    (route,) = small_day(empty_desk, [{"id": "V", "driver": "Usual"}], [order])
+    call(empty_desk, "save_vehicles", {"vehicles": [{"id": "V", "date": DATE, "driver": "Stand-in"}]})
+    content = export_route_sheet(empty_desk, route.route_id, format).content
+    assert [word in content for word in ("Stand-in", "62.80", "Usual", "Card")] == [True, True, False, False]
+
+
+def test_lateness_that_the_plan_allows_is_marked_so(empty_desk):
+    small_day(empty_desk, [{"id": "V"}], [{"lat": 14.7, "window_end": "08:10"}])
+    planned = call(empty_desk, "plan_routes", {"date": DATE, "engine": "savings", "max_late_min": 30})
+    ((alert,),) = (line.alerts for line in read_sheet(empty_desk, planned.routes[0].route_id).lines)
+    assert "min late" in alert
+    assert "allow" in alert

@@ -82,6 +82,29 @@ def make_day(size: int, date: str, seed: int = 0) -> Day:
     return Day(date, depots, vehicles, orders)
 
 
+def mixed(day: Day) -> Day:
+    """The day with volumes, and a tenth each of shipments, pickups and deliveries with a return."""
+    chance = random.Random(day.date)
+
+    def order(plain: Record) -> Record:
+        lat, lon = _moved((plain["lat"], plain["lon"]), chance.uniform(0.3, 3), chance.uniform(0, math.tau))
+        kinds: list[Record] = [
+            {"pickup_lat": lat, "pickup_lon": lon},
+            {"kind": "pickup"},
+            {"collect": {"units": 2}},
+            {},
+        ]
+        (kind,) = chance.choices(kinds, (1, 1, 1, 7))
+        return plain | kind | {"amounts": {"m3": round(chance.lognormvariate(-2.2, 0.7), 2)}}
+
+    vehicles = [
+        vehicle
+        | {"capacities": {"m3": vehicle["capacity_kg"] / 100}, "cost_per_km": vehicle["capacity_kg"] / 1500}
+        for vehicle in day.vehicles
+    ]
+    return Day(day.date, day.depots, vehicles, [*map(order, day.deliveries)])
+
+
 def _depots(count: int, radius_km: float) -> list[Record]:
     places = [_moved(CENTRE, radius_km * 0.45, math.tau * number / count) for number in range(count)]
     return [

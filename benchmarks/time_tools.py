@@ -18,11 +18,12 @@ import time
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import pairwise
 from pathlib import Path
 from statistics import median
 from typing import Any
 
-from benchmarks.days import ACCOUNTS, Day, Record, make_day
+from benchmarks.days import ACCOUNTS, Day, Record, make_day, mixed
 from benchmarks.history import write_history
 from benchmarks.tour import tour
 from benchmarks.wire import Message, Wire, own_environment, request, tool_call, wired
@@ -30,6 +31,8 @@ from benchmarks.wire import Message, Wire, own_environment, request, tool_call, 
 ROUTEDESK = shutil.which("routedesk", path=Path(sys.executable).parent) or "routedesk"
 OUTSIDE_THE_SEARCH = "plan_routes, less its time limit"
 DEFAULT_PLAN = "plan_routes (default time limit)"
+MIXED_PLAN = "plan_routes (default time limit, mixed orders)"
+SHIPMENT = "evaluate_insertion (a shipment, mixed orders)"
 MEMORY = "the server's peak memory, MB"
 _AT_1000 = {
     "evaluate_insertion": 50,
@@ -40,8 +43,9 @@ _AT_1000 = {
 }
 _AT_ANY_SIZE = {"initialize": 1000, "routedesk --help": 300, MEMORY: 1000}
 TARGETS = {
-    1000: _AT_1000 | {OUTSIDE_THE_SEARCH: 500},
-    10_000: {row: 10 * most for row, most in _AT_1000.items()} | {DEFAULT_PLAN: 45_000, "import_table": 2000},
+    1000: _AT_1000 | {OUTSIDE_THE_SEARCH: 500, SHIPMENT: 100},
+    10_000: {row: 10 * most for row, most in _AT_1000.items()}
+    | {DEFAULT_PLAN: 45_000, MIXED_PLAN: 45_000, "import_table": 2000},
 }
 
 
@@ -98,9 +102,26 @@ def time_server(column: Column, day: Day, database: Path) -> None:
         if column.history == "empty":
             call("undo", "a plan")
             column.ask(wire, DEFAULT_PLAN, tool_call(1, "plan_routes", date=fresh))
+            _time_mixed_orders(column, wire, day)
         if (status := Path(f"/proc/{wire.process.pid}/status")).exists():
             column.figures[MEMORY].append(int(status.read_text().split("VmHWM:")[1].split()[0]) / 1024)
         wire.rest()
+
+
+def _time_mixed_orders(column: Column, wire: Wire, day: Day) -> None:
+    other = mixed(make_day(column.size, str(datetime.date.fromisoformat(day.date) + datetime.timedelta(3))))
+    for kind in ("vehicles", "deliveries"):
+        column.ask(wire, f"save_{kind} (mixed)", tool_call(1, f"save_{kind}", **{kind: getattr(other, kind)}))
+    column.ask(wire, MIXED_PLAN, tool_call(1, "plan_routes", date=other.date))
+    for first, second in pairwise(other.deliveries[:8]):
+        places = {
+            "pickup_lat": first["lat"],
+            "pickup_lon": first["lon"],
+            "lat": second["lat"],
+            "lon": second["lon"],
+        }
+        what_if = tool_call(1, "evaluate_insertion", date=other.date, new_delivery=places | {"weight_kg": 2})
+        column.ask(wire, SHIPMENT, what_if)
 
 
 def _time_resources(column: Column, wire: Wire, day: Day) -> None:

@@ -17,6 +17,8 @@ from dispatch.places.folding import fold
 Keeping = Literal["details", "office_details"]
 
 UNUSED = "unused"
+# A column with such a word is bookkeeping, or another planner's result.
+_CLERICAL = ("billing", "payment", "money", "amount", "cost", "created", "plan", "actual", "office", "sku")
 _LABELS = {
     "details": "only text, for the driver",
     "office_details": "only text, for the office",
@@ -35,6 +37,14 @@ _LABELS = {
     "weight_kg": "the weight in kg",
     "units": "the number of parcels",
     "amounts.m3": "the volume in m³",
+    "collect.units": "the number of empties to collect",
+    "collect.kg": "the weight to collect, in kg",
+    "amounts.pallets": "the number of pallets",
+    "id": "the order's number",
+    "cancelled": "a mark on cancelled orders",
+    "fulfilled": "a mark on delivered orders",
+    "on_hold": "a mark on orders to leave out",
+    "method": "the shipping method, such as collection by the customer",
     "status": "the order's status",
     "kind": "whether it is a delivery or a pickup",
 }
@@ -71,6 +81,10 @@ class Column:
     @property
     def filled(self) -> bool:
         return bool(self.sample.values)
+
+    @property
+    def is_clerical(self) -> bool:
+        return self.words.says(*_CLERICAL) and not self.words.has("cash")
 
     @property
     def use(self) -> str | None:
@@ -116,6 +130,16 @@ class Layout:
 
     def filled(self, *fields: str) -> bool:
         return any(column.filled for column in self.of(*fields))
+
+    def unused(self) -> list[Column]:
+        """Those with values that nothing has settled, and that are not plainly the office's."""
+        return [
+            each for each in self.columns if each.filled and not (each.use or each.fixed or each.is_clerical)
+        ]
+
+    def adopt(self, column: Column, field: str) -> None:
+        column.field, column.guess = field, None
+        self.notes.append(f"Column '{column.header}' was read by its values as {_LABELS[field]}.")
 
     def guessed(self, *fields: str) -> list[Column]:
         """Those that the user has not settled."""

@@ -89,7 +89,9 @@ def _phrases(parts: list[str]) -> Iterator[Roles]:
                 break
         else:
             word, at = parts[at], at + 1
-            if word not in small:
+            if at == 1 < len(parts) and word in words("header", "shipping_prefix"):
+                yield frozenset({"shipping"})
+            elif word not in small:
                 yield from _word(word)
             elif at == len(parts) and word in known:
                 yield known[word]

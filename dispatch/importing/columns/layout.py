@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dispatch.importing.columns.column import Business, Column, Layout
 from dispatch.importing.columns.corrections import KEEPINGS, SHARED, Corrections, is_field
 from dispatch.importing.columns.header import is_repeated
+from dispatch.importing.columns.ids import settle_id
 from dispatch.importing.columns.leftovers import settle_leftovers
 from dispatch.importing.columns.loads import settle_loads
 from dispatch.importing.columns.parties import settle_names, settle_places, split_field
@@ -12,6 +13,7 @@ from dispatch.importing.columns.rules import LIKELY, Fit, fits
 from dispatch.importing.columns.table import PROBLEM_COLUMN, Table
 from dispatch.importing.columns.timing import drop_limits_in_days, settle_dates, settle_times
 from dispatch.importing.questions import Answers
+from dispatch.importing.values.states import role_among
 from dispatch.importing.vocabulary import Kind, words
 
 # With an unknown word in its header, a column gets one of these only if its values have that property.
@@ -39,6 +41,8 @@ def lay_out(
         column.label = column.header
         _correct(column, kind, corrections)
     _assign(layout)
+    if kind == "deliveries":
+        _find_marks(layout)
     settle_places(layout)
     if kind == "deliveries":
         drop_limits_in_days(layout)
@@ -48,6 +52,7 @@ def lay_out(
         settle_names(layout)
         settle_dates(layout)
         settle_times(layout)
+        settle_id(layout)
     settle_leftovers(layout)
     return layout
 
@@ -95,6 +100,15 @@ def _assign(layout: Layout) -> None:
         rest = [fit for fit in found if fit.rule.field != "id"] if layout.of("id") else found
         if rest:
             _take(layout.columns[position], rest[0])
+
+
+def _find_marks(layout: Layout) -> None:
+    """A header that is itself a state, such as "Withdrawn", over ticks."""
+    marks = {"cancelled": "cancelled", "delivered": "fulfilled", "held": "on_hold"}
+    for column in layout.columns:
+        state = role_among(column.header, tuple(marks))
+        if state and not column.use and not column.fixed and column.sample.flags:
+            column.field = marks[state]
 
 
 def _candidates(kind: Kind, column: Column) -> Iterator[Fit]:

@@ -35,10 +35,17 @@ def _check_dimensions(layout: Layout) -> None:
     lacking = [
         column
         for column in layout.columns
-        if known is not None and column.filled and not column.fixed
+        if column.filled
         if (field := column.field or "").startswith(("amounts.", "collect."))
-        if field.partition(".")[2] not in (*known, "kg", "units")
+        if field.partition(".")[2] not in (*(known or ()), "kg", "units")
     ]
+    settled = [column for column in lacking if column.fixed or known is None]
+    lacking = [column for column in lacking if column not in settled]
+    if unplanned := settled + lacking * (layout.answers.given.amounts == "plan"):
+        headers = some(f"'{column.header}'" for column in unplanned)
+        layout.notes.append(
+            f"Orders with an amount in {headers} stay unassigned until a vehicle has a capacity for it."
+        )
     for column in list(lacking):
         if (
             column.field == "amounts.pallets"

@@ -23,6 +23,11 @@ _OWNERS = ("shipping", "customer", "contact", "company", "location", "alias")
 def settle_places(layout: Layout) -> None:
     if layout.kind == "results":
         return
+    if layout.kind == "deliveries" and not layout.filled("address", "pickup_address"):
+        headed = any(each.field for each in layout.columns)  # or else the whole layout wants a look
+        streets = [each for each in layout.unused() if headed and each.sample.streets]
+        if len(streets) == 1 and not streets[0].words.has("pickup", "billing", "depot", "buyer"):
+            layout.adopt(streets[0], "address")
     _by_qualifier(layout)
     _by_neighbours(layout)
     if layout.kind == "deliveries":

@@ -63,9 +63,16 @@ class Sample:
         return self.every(lambda value: re.fullmatch(r"#\d+|\S*\d{3}\S*", value))
 
     @cached_property
+    def document_numbers(self) -> bool:
+        return (
+            self.every(lambda value: re.fullmatch(r"[A-Z]{0,4}[-/]?\d{4,12}", value))
+            and not self.written_dates
+        )
+
+    @cached_property
     def unique(self) -> bool:
         filled = list(filter(None, self._cells))
-        return self.codes and len(set(filled)) == len(filled)
+        return self.codes and not self.written_dates and len(set(filled)) == len(filled)
 
     @cached_property
     def numbers(self) -> bool:
@@ -114,6 +121,27 @@ class Sample:
         return self.most(lambda value: _MONEY.search(fold(value)))
 
     @cached_property
+    def maybe_money(self) -> bool:
+        """A sum, an account's number or a way to pay. Only a count of a few things is no sum."""
+        small = self.whole and self._like(r"\d([.,]0)?") and not self.money
+        return (self._like(r"[-+\d.,' ]+") and not small) or any(
+            _MONEY.search(fold(value)) or states.mentions(value, "means") for value in self.values
+        )
+
+    @cached_property
+    def ticked(self) -> bool:
+        """Some row says yes, or anything else but no."""
+        return any(value.strip("0.,-: ") and not states.role_among(value, ("no",)) for value in self.values)
+
+    @cached_property
+    def initials(self) -> dict[str, str]:
+        """The kinds of stop by their letters, if the column has just such a pair, as D and C."""
+        letters = set(map(fold, self.values))
+        pairs = (pair.split() for pair in words("cell", "initials"))
+        found = next((pair for pair in pairs if set(pair) == letters), ())
+        return dict(zip(found, ("delivery", "pickup"), strict=False))
+
+    @cached_property
     def durations(self) -> bool:
         return self._like(r"(\d{1,2}|1[0-8]0)([.,]\d)?|\d+ ?(min|s)\w*|0?0:\d\d(:00)?")
 
@@ -134,6 +162,24 @@ class Sample:
     def written_times(self) -> bool:
         """Not so a bare number."""
         return self.times and self.most(lambda value: re.search(r"\d ?[:hu]|[ap]\.? ?m\b", value.lower()))
+
+    @cached_property
+    def round_times(self) -> bool:
+        """Also 9.30, 0930 and 9, which only their neighbours can tell from other numbers."""
+        return (self.written_times and not self.stamped and not self.dates) or self.every(
+            lambda value: re.fullmatch(r"(0?[5-9]|1\d|2[0-3])([.,]?(00|15|30|45)|\.[03])?", value)
+        )
+
+    @cached_property
+    def clear_windows(self) -> bool:
+        """Not so 10-12, which may be a size, or "PM", which may be a person."""
+        return (
+            self.windows
+            and not self.stamped
+            and self.most(
+                lambda value: re.search(r"\d", value) and re.search(r"[:a-z]|\d\.\d\d", fold(value))
+            )
+        )
 
     @cached_property
     def windows(self) -> bool:
@@ -239,7 +285,23 @@ class Sample:
 
     @cached_property
     def stop_types(self) -> bool:
-        return any(states.role_among(value, states.STOP_TYPES) for value in self.values)
+        return bool(self.initials) or any(
+            states.role_among(value, states.STOP_TYPES) for value in self.values
+        )
+
+    @cached_property
+    def mixed_stops(self) -> bool:
+        """A few words: one says pickup or will call, or one says delivery and another does not."""
+        short = self.values if len(self.values) < 6 and self.every(lambda value: len(value) < 25) else []
+        worded = [value for value in short if len(value) > 1]
+        plain = [value for value in worded if fold(value) in words("header", "shipping")]
+        return (
+            self.pickups
+            or bool(self.initials)
+            or any(states.role_among(value, ("counter",)) for value in worded)
+            or any(states.role_among(value, ("pickup",)) for value in worded)
+            or (bool(plain) and not self.every(lambda value: states.role_among(value, ("delivery",))))
+        )
 
     @cached_property
     def pickups(self) -> bool:

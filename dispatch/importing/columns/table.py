@@ -28,7 +28,7 @@ RIVAL_SHEET = 0.7  # a sheet that scores this share of the best is asked about
 
 _TOTAL = re.compile(rf"{any_of('cell', 'total')}\b[\w ]{{0,12}}:?")
 _ATTRIBUTE = re.compile(r"(?m)^([^\W\d][^:\n]{0,60}): (.+)$")
-_SUM = re.compile(r"[-\d.,' ]+(kg|lbs?|min)?")
+_SUM = re.compile(r"[$€£]?[-\d.,' \xa0]+(?:[$€£]|[^\W\d]{1,12}[3³]?\.?)?")
 
 
 @dataclass(frozen=True)

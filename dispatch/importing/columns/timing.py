@@ -2,29 +2,34 @@
 
 from contextlib import suppress
 from datetime import date
+from itertools import pairwise
 
 from dispatch.errors import some
 from dispatch.importing.columns.column import Column, Layout
 from dispatch.importing.columns.sample import MIDNIGHT
 from dispatch.importing.values.dates import AmbiguousDateError, read_date, split_moment
 from dispatch.importing.values.slots import split_slot
+from dispatch.importing.values.states import is_nothing
+from dispatch.importing.values.times import read_clock
 from dispatch.importing.vocabulary import words
 from dispatch.places.folding import fold
 
 WINDOW_FIELDS = ("windows", "window_start", "window_end")
+_OF_DELIVERY = ("shipping", "due", "stop", "route", "fulfilment")
 
 
 def settle_dates(layout: Layout) -> None:
     """A column called only "Date" may be the day of purchase, and "Ship by" is a limit, not the day."""
+    _weigh_other_dates(layout)
     for dated in layout.of("date"):
         _fill_blocks(layout, dated)
     column = next(iter(layout.guessed("date")), None)
-    if column is None or not column.filled:
+    if column is None or not column.filled or layout.awaits("date"):
         return
     invoiced = any(each.words.says("billing") for each in layout.columns)  # so "Due date" is the payment's
     due = invoiced and column.words.has("end") and not column.words.has("shipping")
     limit = due or column.words.says("start", "earliest", "end")
-    if not limit and column.words.has("shipping", "due", "stop", "route", "fulfilment"):
+    if not limit and column.words.has(*_OF_DELIVERY):
         return
     given = layout.answers.given.date
     days = [_readings(value, layout.business.today) for value in column.sample.values]
@@ -44,6 +49,43 @@ def settle_dates(layout: Layout) -> None:
         or (earlier and all(given not in each for each in days))
     ):
         layout.ask_about(column, "may not be the day of delivery", "date")
+
+
+def _weigh_other_dates(layout: Layout) -> None:
+    """Of several dates that no header explains, the earlier ones are not the day of delivery."""
+    taken = next((each for each in layout.of("date") if each.filled), None)
+    if taken and (taken.fixed or taken.words.has(*_OF_DELIVERY)):
+        return
+    others = [
+        each
+        for each in layout.unused()
+        if each.sample.written_dates and not each.sample.stamped and not each.words.has("id", "number")
+        if not each.words.has(
+            "cancelled", "fulfilled", "start", "end", "pickup", "ready", "payment", "created"
+        )
+    ]
+    if not others:
+        return
+    latest = max([*filter(None, [taken]), *others], key=lambda each: _last_day(layout, each))
+    if latest is taken:
+        return
+    given = layout.answers.given.date
+    days = [_readings(value, layout.business.today) for value in latest.sample.values]
+    named = latest.guess == "date" and latest.words.has("shipping")
+    ahead = all(max(each, default="") >= str(given) for each in days)
+    if any(given in each for each in days) and (named or ahead):
+        if taken:
+            taken.field, taken.kept = None, "office_details"
+        layout.adopt(latest, "date")
+    elif not latest.sample.clocks:
+        layout.ask_about(latest, "looks like a date", "date")
+
+
+def _last_day(layout: Layout, column: Column) -> str:
+    """Of a date that can be read in two ways, the reading nearer to the day of the import counts."""
+    near = date.fromisoformat(layout.answers.given.date or layout.business.today.isoformat())
+    days = filter(None, (_readings(value, near) for value in column.sample.values))
+    return max((min(each, key=lambda day: abs(date.fromisoformat(day) - near)) for each in days), default="")
 
 
 def _fill_blocks(layout: Layout, column: Column) -> None:
@@ -89,7 +131,46 @@ def drop_limits_in_days(layout: Layout) -> None:
         layout.notes.append(f"Taken for limits in days, and not for a window: {some(limits)}.")
 
 
+def _find_windows(layout: Layout) -> None:
+    """By their values: a column of spans, or two columns side by side whose times rise in every row."""
+    free = [
+        each for each in layout.unused() if not each.words.has("pickup", "collect", "ready", "cash", "door")
+    ]
+    spans = [each for each in free if each.sample.clear_windows and not each.words.has("end", "start")]
+    if len(spans) == 1 and not layout.filled(*WINDOW_FIELDS):
+        if spans[0].words.has("shipping", "time", "window", "date"):
+            layout.adopt(spans[0], "windows")
+        return
+    for opens, closes in pairwise(layout.columns):
+        starts = opens.field == "window_start" or (opens.field == "windows" and not opens.fixed)
+        ends = closes.field == "window_end"
+        taken = [each for each in layout.of(*WINDOW_FIELDS) if each.filled and each not in (opens, closes)]
+        if taken or (starts and ends) or not (starts or opens in free) or not (ends or closes in free):
+            continue
+        if not _rise(opens, closes):
+            continue
+        if starts or ends or opens.words.has("start", "window") or closes.words.has("end"):
+            layout.adopt(opens, "window_start")
+            layout.adopt(closes, "window_end")
+        elif not (opens.guess or closes.guess):
+            layout.ask_about(opens, f"may open a window that '{closes.header}' closes", "window_start")
+            closes.fixed = True
+        return
+
+
+def _rise(opens: Column, closes: Column) -> bool:
+    if not (opens.sample.round_times and closes.sample.round_times):
+        return False
+    with suppress(ValueError):
+        pairs = {
+            pair for pair in zip(opens.cells, closes.cells, strict=True) if not any(map(is_nothing, pair))
+        }
+        return bool(pairs) and all(read_clock(one).minutes < read_clock(two).minutes for one, two in pairs)
+    return False
+
+
 def settle_times(layout: Layout) -> None:
+    _find_windows(layout)
     for column in layout.guessed("windows"):
         before = layout.columns[column.position - 1]
         bought = len(column.words.words) == 1 and before.sample.written_dates and not before.field

@@ -133,6 +133,11 @@ def _detail(cell: str) -> str | None:
 def _set_remarks_aside(layout: Layout, drafts: list[Draft]) -> None:
     """A lone cell among full rows. One that is a date holds for the rows under it."""
     widths = [len(draft.row.cells) - draft.row.cells.count("") for draft in drafts]
+    sparse = median(widths) / 4
+    for draft, width in zip(drafts, widths, strict=True):  # such as "3, records downloaded" at the end
+        named = any(map(draft.fields.get, ("address", "customer", "lat", "details", "units")))
+        if width == 2 <= sparse and not named and re.fullmatch(r"\D+ \D+", draft.fields.get("id") or ""):
+            draft.aside = "remark"
     if 1 not in widths or median(widths) < 2 or max(widths) < 3:
         return
     street, day = layout.first("address"), None

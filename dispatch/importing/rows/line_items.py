@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from contextlib import suppress
+from math import isclose
 from typing import Any
 
 from dispatch.importing.columns.column import Column, Layout
@@ -22,6 +23,7 @@ def join_items(layout: Layout, drafts: list[Draft]) -> list[Draft]:
     itemised = any(column.words.has("item", "sku") or column.field == "product" for column in layout.columns)
     orders = _grouped(drafts) if itemised else drafts
     loads = [column for column in layout.columns if (column.field or "").startswith(_ADDED)]
+    _drop_summaries(layout, orders, loads)
     counts = {
         each.field or "": dict(zip(map(id, drafts), _pieces(layout, each), strict=True)) for each in loads
     }
@@ -64,6 +66,22 @@ def _grouped(drafts: list[Draft]) -> list[Draft]:
             orders.append(draft)
             by_id[name or ""] = draft
     return orders
+
+
+def _drop_summaries(layout: Layout, orders: list[Draft], loads: list[Column]) -> None:
+    """A row that names no item, beside rows that do, may hold their sum."""
+    naming = [
+        each.position
+        for each in layout.columns
+        if each.field == "product" or (not each.field and each.words.has("item", "sku"))
+    ]
+    for order in (order for order in orders if order.items):
+        lines = [order, *order.items]
+        bare = [line for line in lines if not any(any(line.row.cells[at : at + 1]) for at in naming)]
+        for field in (column.field or "" for column in loads) if len(bare) == 1 else ():
+            rest = sum(line.fields[field] or 0 for line in lines if line is not bare[0])
+            if rest and isclose(bare[0].fields[field] or 0, rest, rel_tol=0.01):
+                bare[0].fields[field] = None
 
 
 def _agree(first: Draft, later: Draft) -> bool:

@@ -5,6 +5,7 @@ from typing import Any
 from dispatch.importing.columns.column import Layout
 from dispatch.importing.columns.parties import PLACE
 from dispatch.importing.rows.draft import Draft
+from dispatch.importing.values.states import hints_at_cancelling, mentions, state_of
 from dispatch.importing.vocabulary import words
 from dispatch.places.folding import fold
 
@@ -18,14 +19,14 @@ def finish_orders(layout: Layout, drafts: list[Draft]) -> list[Draft]:
     ]
     kinds = any((column.field or "").startswith(("kind", "pickup_")) for column in layout.columns)
     placed = bool(layout.of(*(group + part for group in ("", "pickup_", "billing_") for part in PLACE)))
+    hints = _hints_of_cancelling(layout)
     for draft in drafts:
         fields = draft.fields
         if kinds:
             _settle_kind(draft)
         if billed:
             _use_billing(layout, draft)
-        if len(notes := fields.get("notes") or "") < 15 and fold(notes) in words("header", "cancelled"):
-            draft.aside = "cancelled"
+        _check_cancelling(layout, draft, hints)
         if _is_depot(fields):
             draft.aside = draft.aside or "depot"
         if placed and not fields.get("address") and not draft.point():
@@ -42,6 +43,45 @@ def finish_orders(layout: Layout, drafts: list[Draft]) -> list[Draft]:
                 fields[name] = None
     _require_dates(layout, drafts)
     return drafts
+
+
+def _hints_of_cancelling(layout: Layout) -> set[str]:
+    """Free text that may call an order off, such as "Cancelled by phone" among the notes."""
+    texts = [
+        column
+        for column in layout.columns
+        if column.field in ("notes", "customer") or (column.kept and not column.field and not column.fixed)
+        if column.sample.text and not (layout.is_an_export or column.words.says("payment", "billing"))
+    ]
+    return {
+        cell
+        for column in texts
+        for cell in set(column.cells)
+        if hints_at_cancelling(cell) and not _denies(cell)
+    }
+
+
+def _denies(text: str) -> bool:
+    return len(text.split()) == 2 and mentions(text, "not") and state_of(text) == "open"
+
+
+def _check_cancelling(layout: Layout, draft: Draft, hints: set[str]) -> None:
+    if len(notes := draft.fields.get("notes") or "") < 15 and fold(notes) in words("header", "cancelled"):
+        draft.aside = "cancelled"
+    elif (
+        hints
+        and not draft.aside
+        and (text := next((cell[:60] for cell in draft.row.cells if cell in hints), ""))
+    ):
+        options = {"deliver": "deliver it", "skip": "leave it out"}
+        answer = layout.answers.get(f"value:{text}", options)
+        if not answer:
+            layout.answers.ask(
+                f"value:{text}", f"Line {draft.row.line} says '{text}'. Is it still wanted?", options
+            )
+            draft.waiting = True
+        elif answer == "skip":
+            draft.aside = "skipped"
 
 
 def _is_depot(fields: dict[str, Any]) -> bool:
@@ -75,7 +115,7 @@ def _settle_kind(draft: Draft) -> None:
 
 
 def _use_billing(layout: Layout, draft: Draft) -> None:
-    """The payer's address only where the user says so, and their phone only where they are the recipient."""
+    """The payer's address only where the user says so, and their phone if it is the only one."""
     fields = draft.fields
     payer = {
         name.removeprefix("billing_"): fields.pop(name)
@@ -97,6 +137,8 @@ def _use_billing(layout: Layout, draft: Draft) -> None:
         fields["customer"] = payer["customer"]
     if fold(payer.get("customer") or fields.get("customer") or "") == fold(fields.get("customer") or ""):
         fields |= {name: payer[name] for name in ("phone", "email") if name in payer and not fields.get(name)}
+    elif "phone" not in fields and payer.get("phone"):
+        fields["phone"] = payer["phone"]
 
 
 def _require_dates(layout: Layout, drafts: list[Draft]) -> None:

@@ -94,6 +94,8 @@ def _known(layout: Layout, column: Column, cell: str) -> str | None:
         column.field == "payment_status"
     ):  # "completed" is about the money, and an unpaid order may be cash on delivery
         return {"cancelled": "cancelled", "failed": "held"}.get(state or "", "open")
+    if state == "failed" and not (layout.is_a_shops or layout.is_an_export or mentions(cell, "payment")):
+        return None  # an attempt that failed may be due again
     return None if state == "open" and mentions(cell, "counter") else _STATES.get(state or "", state)
 
 
@@ -101,7 +103,7 @@ def _stop_type(layout: Layout, column: Column, cell: str) -> str | None:
     if column.sample.flags:
         found: str | None = "pickup" if role_among(cell, ("yes",)) else "delivery"
     else:
-        found = role_among(cell, STOP_TYPES)
+        found = column.sample.initials.get(cell.lower()) or role_among(cell, STOP_TYPES)
     # To a shop, a pickup is an order that its customer comes for.
     unsure = layout.is_a_shops or column.words.has("method") or column.words.has("shipping")
     return None if found == "pickup" and unsure and not column.fixed else found

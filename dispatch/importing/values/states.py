@@ -39,14 +39,35 @@ def state_of(cell: str) -> str | None:
     if found := role_among(cell, STATES):
         return found
     found = next((state for state in STATES if mentions(cell, state)), None)
-    if mentions(cell, "not"):
+    if negation := _pattern("not").search(_plain(cell)):
+        if found and found != "open" and _pattern(found).search(_plain(cell)[: negation.start()]):
+            return None  # "Cancelled, no stock" denies something else
         return "undelivered" if found == "delivered" else "open" if found in ("cancelled", "open") else None
     if mentions(cell, "waiting"):
         if found in ("cancelled", "failed"):
             return None
-        return "held" if found == "held" or mentions(cell, "payment") else "open"
+        if found == "held":
+            return found
+        return None if mentions(cell, "payment") else "open"  # on credit, it is delivered before it is paid
     # "Packing done" is no delivery, and "payment complete" none either.
-    return None if found == "delivered" and (mentions(cell, "open") or mentions(cell, "payment")) else found
+    partly = any(mentions(cell, role) for role in ("open", "payment", "vague"))
+    return (
+        None
+        if (found == "delivered" and partly) or (found != "open" and mentions(cell, "request"))
+        else found
+    )
+
+
+def hints_at_cancelling(text: str) -> bool:
+    """Anywhere in it, even as a part of a word."""
+    return bool(_cancelling().search(fold(text[:LONGEST])))
+
+
+@cache
+def _cancelling() -> re.Pattern[str]:
+    return re.compile(
+        rf"\b(?:ge)?{any_of('cell', 'cancelling')}|\b{any_of('cell', 'refusal')} ?(?:$|[-.,;:!(])"
+    )
 
 
 def _plain(cell: str) -> str:

@@ -100,8 +100,9 @@ def test_a_cancelled_order_is_not_left_to_plan(take, stored):
 
 
 def test_a_correction_is_remembered_for_that_header(take, stored):
-    sheet = "Tilaus,Osoite,Paino,Notes\n{},Long Road 1,4,private\n".format
-    (question,) = take(sheet(1), dry_run=True).questions
+    sheet = "Tilaus,Osoite,Paino,Notes\n{},Pitkäkatu 1,4,private\n".format
+    question, also = take(sheet(1), dry_run=True).questions
+    assert also.key == "column:Paino"
     assert (question.key, question.options[0].value) == ("field:address", "Osoite")
     take(
         sheet(1),

@@ -86,12 +86,12 @@ ship_town,product,qty,card,cash on delivery,order_notes,customer_note
 """
 
 
-def test_a_shops_order_goes_to_its_recipient_and_the_driver_sees_nothing_of_the_payer(take, stored):
+def test_a_shops_order_goes_to_its_recipient_and_the_driver_has_only_the_payers_phone(take, stored):
     result = take(SHOP)
     assert (result.added, result.set_aside) == (1, {"cancelled": 1, "delivered": 1, "held": 1})
     assert stored("id", "status") == [("71", "pending"), ("72", "cancelled")]
     assert stored("customer", "address", "phone", "units", "notes", "details")[0] == (
-        *("Gus Guest", "8 Fern Walk, Ely", None, 3, "Knock"),
+        *("Gus Guest", "8 Fern Walk, Ely", "555 0100", 3, "Knock"),
         {"product": "2 × Jam; 1 × Tea", "cash on delivery": "12.50"},
     )
     assert {"Pia Payer", "3 Bank Row", "**** 4242"} <= set(stored("office_details")[0].values())
@@ -130,7 +130,7 @@ def test_an_order_that_the_shop_cancels_later_is_cancelled_here(take, stored):
         ("Canceled on", "", "2027-03-12 09:14", "cancelled"),
         ("Date shipped", "", "03/13/27", "delivered"),
         ("Estado del envío", "No entregado", "Entregado", "delivered"),
-        ("État", "Paiement accepté", "En attente du paiement", "held"),
+        ("État", "Paiement accepté", "Brouillon", "held"),
         ("Versandart", "Kurier", "Selbstabholung", "not_shipped"),
         ("Item requires shipping", "true", "false", "not_shipped"),
         ("Withdrawn", "", "x", "cancelled"),
@@ -254,7 +254,7 @@ def test_two_loads_without_units_take_one_question(take, stored):
 def test_further_loads_and_what_comes_back(take, stored):
     take("id;address;Volume (l);Pallets;Trays;Empty trays to return;Loaves\n1;Elm St 5;250;0,5;4;6;30\n")
     assert stored("amounts", "units", "collect", "details") == [
-        ({"m3": 0.25, "pallets": 0.5}, 4, {"units": 6}, {"Loaves": "30"})
+        ({"m3": 0.25, "pallets": 0.5}, 4, {"units": 6}, None)
     ]
 
 

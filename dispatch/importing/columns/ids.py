@@ -18,12 +18,9 @@ def settle_id(layout: Layout) -> None:
     numbers = [int(cell) for cell in column.cells if cell.isdecimal() and len(cell) < 7]
     if not numbers or min(numbers) > 10:
         return
+    first = str(min(numbers))
     scoped = list(zip(column.cells, *(each.cells for each in layout.of("date", "kind")), strict=True))
-    lowest = [
-        (key, door)
-        for key, door in zip(scoped, doors, strict=True)
-        if key[0].lstrip("0") == str(min(numbers))
-    ]
+    lowest = [(key, door) for key, door in zip(scoped, doors, strict=True) if key[0].lstrip("0") == first]
     doubled = len(set(numbers)) < len(numbers) and not _names_one_door(lowest)
     rivals = [each for each in layout.unused() if _may_be_id(each, doors)]
     grouping = [each for each in rivals if len(set(each.cells)) < len(set(column.cells))]

@@ -209,7 +209,8 @@ def settle_names(layout: Layout) -> None:
         for column in layout.of(field)[1:]:
             leader = layout.of(field)[0]
             payer = leader.words.has("shipping") and not column.words.has("shipping", "contact", "company")
-            column.kept = "office_details" if field == "email" or (payer and billed) else "details"
+            hidden = field == "email" or (payer and (billed or column.words.has("buyer")))
+            column.kept = "office_details" if hidden else "details"
             if all(first or not cell for first, cell in zip(leader.cells, column.cells, strict=True)):
                 column.field = None
     for column in layout.of("pickup_name"):

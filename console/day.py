@@ -31,7 +31,8 @@ class Day:
         routes = {route.vehicle_id: route for route in self.plan.routes}
         self.routes = {vehicle_id: routes[vehicle_id] for vehicle_id in self.vehicles if vehicle_id in routes}
         self.unassigned = {order.delivery_id: order for order in self.plan.unassigned}
-        self.risks = {risk.delivery_id: risk for risk in self.plan.at_risk}
+        self.allowed_late = {delivery_id for delivery_id, late in self.board.late.items() if late.allowed}
+        self.risks = self.board.late.keys() - self.allowed_late
         self.deliveries: Mapping[str, Delivery] = _Deliveries(self.board)
         self.sample = any(line.sample for line in self.lines)
 

@@ -68,25 +68,33 @@ def glance_links(day: Day) -> list[Link]:
             "open(2)",
         ),
         Link(
-            _figure(f"{totals.at_risk:,}", "at risk", f"bold {BAD}" if totals.at_risk else STRONG),
+            _figure(f"{len(day.risks):,}", "at risk", f"bold {BAD}" if day.risks else STRONG),
             "only('At risk')",
         ),
-        Link(_figure(f"{totals.distance_km:,.0f}", "km"), "open(1)"),
-        Link(_figure(wording.number(totals.duration_min / 60), "h"), "open(4)", spare=4),
-        Link(_figure(f"{totals.vehicles_used:,}/{available:,}", "vans"), "open(5)", spare=3),
+        Link(
+            _figure(wording.money(totals, totals.cost), totals.currency or "cost"), "app.command('settings')"
+        ),
+        Link(_figure(f"{totals.distance_km:,.0f}", "km"), "open(1)", spare=3),
+        Link(_figure(wording.number(totals.duration_min / 60), "h"), "open(4)", spare=5),
+        Link(_figure(f"{totals.vehicles_used:,}/{available:,}", "vans"), "open(5)", spare=4),
     ]
     extras = [
+        (len(day.allowed_late), "allowed late", f"bold {WARN}", 2),
         (totals.delivered, "done", f"bold {GOOD}", 2),
         (totals.failed, "failed", f"bold {BAD}", 1),
-        (sum(route.sheet == "changed" for route in day.plan.routes), "to reprint", f"bold {WARN}", 5),
-        (totals.unknown_weights, "of unknown weight", STRONG, 6),
-        (totals.extra_km or 0, "km for balance", STRONG, 7),
+        (sum(route.sheet == "changed" for route in day.plan.routes), "to reprint", f"bold {WARN}", 6),
+        (totals.unknown_weights * ("weight_kg" in day.board.used), "of unknown weight", STRONG, 7),
+        (totals.extra_km or 0, "km for balance", STRONG, 8),
     ]
     links += [
         Link(_figure(wording.number(n), label, tone), spare=spare) for n, label, tone, spare in extras if n
     ]
     traffic = f", traffic × {day.plan.traffic_factor:g}" * (day.plan.traffic_factor != 1)
-    return [*links, Link((f"{wording.OBJECTIVES[day.plan.objective]}{traffic}", MUTED), spare=8, right=True)]
+    if totals.default_rates:
+        links.append(
+            Link((f"{wording.ESTIMATE} at default rates", MUTED), "app.command('settings')", 9, True)
+        )
+    return [*links, Link((f"{wording.OBJECTIVES[day.plan.objective]}{traffic}", MUTED), spare=10, right=True)]
 
 
 def next_step(day: Day) -> Link:

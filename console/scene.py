@@ -18,8 +18,11 @@ _OUTCOMES = {"delivered": "✓", "failed": "✗"}
 def lay_out(
     board: Board, fleet: Mapping[str, Vehicle], bases: Mapping[str, Depot], tones: Mapping[str, str]
 ) -> Scene:
-    located = [d for d in board.deliveries.values() if d.lat is not None and d.status != "cancelled"]
-    degrees = np.array([(d.lon, d.lat) for d in located]).reshape(-1, 2)
+    lines = [d for d in board.deliveries.values() if d.status != "cancelled"]
+    doors, pickups = [d for d in lines if d.lat is not None], [d for d in lines if d.pickup_lat is not None]
+    located = doors + pickups
+    points = [(d.lon, d.lat) for d in doors] + [(d.pickup_lon, d.pickup_lat) for d in pickups]
+    degrees = np.array(points).reshape(-1, 2)
     origin = np.median(degrees, axis=0) if located else np.zeros(2)
     stretch = _KM_PER_DEGREE * np.array([np.cos(np.radians(origin[1])), -1])
 
@@ -34,10 +37,12 @@ def lay_out(
     leg_routes = np.repeat(np.arange(len(paths)), [len(path) - 1 for path in paths])
     stop_routes = np.array([numbers.get(d.vehicle_id, -1) for d in located], dtype=int)
     troubles = {order.delivery_id: "?" for order in board.plan.unassigned if board.plan.planned}
-    troubles |= {risk.delivery_id: "!" for risk in board.plan.at_risk}
-    marks = np.array([MARKS.index(_OUTCOMES.get(d.status) or troubles.get(d.id, "•")) for d in located], int)
+    troubles |= {delivery_id: "+" if late.allowed else "!" for delivery_id, late in board.late.items()}
+    signs = [_OUTCOMES.get(d.status) or troubles.get(d.id, "↑" if d.kind == "pickup" else "•") for d in doors]
+    signs += [_OUTCOMES.get(d.status, "↑") if d.awaits_pickup else "✓" for d in pickups]
+    marks = np.array([MARKS.index(sign) for sign in signs], int)
     stop_tones = route_tones[stop_routes]
-    for mark, tone in (("✗", BAD), ("!", BAD), ("?", WARN)):
+    for mark, tone in (("✗", BAD), ("!", BAD), ("+", WARN), ("?", WARN)):
         stop_tones[marks == MARKS.index(mark)] = TONES.index(tone)
     stops, depots = flat(degrees), flat([(depot.lon, depot.lat) for depot in bases.values()])
     everything = np.concatenate([stops, *paths, np.zeros((1, 2))])
@@ -54,6 +59,7 @@ def lay_out(
         leg_routes=leg_routes,
         leg_tones=route_tones[leg_routes],
         depots=depots,
+        homes=flat([place[::-1] for r in board.plan.routes for place in (r.start, r.end) if place]),
         far_ends={
             number: (path[np.linalg.norm(path - path[0], axis=1).argmax()], route_tones[number])
             for number, path in enumerate(paths)
@@ -66,6 +72,7 @@ def lay_out(
 def _path(
     board: Board, route: Route, vehicle: Vehicle, depot: Depot
 ) -> list[tuple[float | None, float | None]]:
-    returns = vehicle.returns_to_depot and route.state != "broken_down"
+    start, end = ((at[1], at[0]) if at else (depot.lon, depot.lat) for at in (route.start, route.end))
+    ends_there = bool(route.end or vehicle.returns_to_depot) and route.state != "broken_down"
     stops = [(visit.lon, visit.lat) for visit in board.visits(vehicle.id) if visit.lat is not None]
-    return [(depot.lon, depot.lat), *stops, *[(depot.lon, depot.lat)] * returns]
+    return [start, *stops, *[end] * ends_there]

@@ -69,6 +69,7 @@ for _place, _pane in enumerate(PANES):
 class MainScreen(Screen[None]):
     AUTO_FOCUS = ""
     HORIZONTAL_BREAKPOINTS = [(0, "narrow"), (WIDE, "wide")]  # noqa: RUF012
+    VERTICAL_BREAKPOINTS = [(0, "short"), (30, "high")]  # noqa: RUF012
     BINDINGS: ClassVar[list[BindingType]] = [
         *bind(
             days.plan,
@@ -137,6 +138,7 @@ class MainScreen(Screen[None]):
     async def on_mount(self) -> None:
         self.bindings_updated_signal.subscribe(self, lambda _: self.footer.refresh())
         self.set_interval(1, self.tick)
+        self._make_room()
         await self.action_open(0)
         self.set_timer(_AHEAD_S, self._make_ahead)
 
@@ -145,11 +147,15 @@ class MainScreen(Screen[None]):
         return self.panes[self.place]
 
     def show(self) -> None:
+        self._make_room()
         self.top.refresh()
         self.glance.refresh()
         self.status.refresh()
         if self.panes:
             self.pane.show()
+
+    def _make_room(self) -> None:
+        self.set_class("details" in self.console.day.board.used, "detailed")
 
     def tick(self) -> None:
         self.top.refresh()

@@ -9,7 +9,7 @@ from console.day import Day
 from console.keys import worded
 from console.themes import ACCENT, BAD, GOOD, MUTED, PLAIN, STRONG, WARN
 from console.widgets.text import Line, Span, bar, facts, joined, spans
-from dispatch.day.views.results import Change, Planned, Reassigned, Route, Stop
+from dispatch.day.views.results import Change, Planned, Reassigned, Route, Stop, Totals, Violation
 from dispatch.errors import some
 from dispatch.history import Activity
 from dispatch.messages import Message
@@ -61,7 +61,8 @@ OBJECTIVES = {
     "time": "least time",
     "balanced": "balanced work",
 }
-PICKUP, HOME = "↑", "⌂"
+PICKUP, HOME, ESTIMATE = "↑", "⌂", "~"
+_KINDS = {"delivery": "", "pickup": f"{PICKUP} ", "shipment": "↔ "}
 _MOST_LINES = 12
 
 
@@ -78,8 +79,19 @@ def number(value: float | None) -> str:
     return "" if value is None else f"{value:,.1f}".removesuffix(".0")
 
 
-def cost(added_km: float, added_min: float) -> str:
-    return f"{added_km:+,.1f} km, {added_min:+,.0f} min"
+def money(totals: Totals, value: float, form: str = ",.0f") -> str:
+    """Marked where the day's cost rests on rates that the user has not given."""
+    return f"{ESTIMATE * totals.default_rates}{value:{form}}"
+
+
+def cost(totals: Totals, value: float, form: str = ",.0f") -> str:
+    """`412 CHF`, or without a currency `cost 412`."""
+    figure = money(totals, value, form)
+    return f"{figure} {totals.currency}" if totals.currency else f"cost {figure}"
+
+
+def cost_title(totals: Totals) -> str:
+    return ESTIMATE * totals.default_rates + (totals.currency or "Cost")
 
 
 def between(start: str | None, end: str | None) -> str:
@@ -113,12 +125,23 @@ def amounts(by_name: Mapping[str, float] | None) -> str:
 
 
 def details(delivery: Delivery) -> Line:
-    return joined([(f"{label} ", MUTED), text] for label, text in (delivery.details or {}).items())
+    """The shortest first, so that a list of products does not push a sum of cash out of sight."""
+    pairs = sorted((delivery.details or {}).items(), key=lambda pair: len(pair[1]))
+    return joined([(f"{label} ", MUTED), text] for label, text in pairs)
+
+
+def lateness(minutes: int, *, allowed: bool) -> Span:
+    length = f"{minutes} min" if minutes < 100 else hours(minutes)
+    return (f"+ {length} late", WARN) if allowed else (f"! late {length}", BAD)
 
 
 def status(day: Day, delivery: Delivery) -> Span:
-    if risk := day.risks.get(delivery.id):
-        return f"! late {risk.late_min} min" if risk.late_min < 100 else f"! late {hours(risk.late_min)}", BAD
+    if late := day.board.late.get(delivery.id):
+        return lateness(late.minutes, allowed=late.allowed)
+    return progress(day, delivery)
+
+
+def progress(day: Day, delivery: Delivery) -> Span:
     if delivery.carried_to:
         return f"→ {delivery.carried_to}", MUTED
     line = day.board.deliveries[delivery.id]
@@ -137,14 +160,13 @@ def vehicle_tag(day: Day, vehicle_id: str | None) -> Span:
     return vehicle_id or "", day.tones.get(vehicle_id or "", PLAIN)
 
 
-def _door(delivery: Delivery, address: str | None) -> list[Span]:
-    return joined([delivery.customer, (address or "", MUTED if delivery.customer else PLAIN)])
+def _door(delivery: Delivery) -> list[Span]:
+    return joined([delivery.customer, (delivery.address or "", MUTED if delivery.customer else PLAIN)])
 
 
 def recipient(delivery: Delivery) -> Line:
-    if delivery.kind == "shipment":
-        return _door(delivery, f"{delivery.pickup_address or 'pickup'} → {delivery.address or 'door'}")
-    return [(f"{PICKUP} " * (delivery.kind == "pickup"), ACCENT), *_door(delivery, delivery.address)]
+    origin = (f" ← {delivery.pickup_address or 'its pickup'}" * (delivery.kind == "shipment"), MUTED)
+    return [(_KINDS[delivery.kind], ACCENT), *_door(delivery), origin]
 
 
 def stop_name(day: Day, stop: Stop) -> Line:
@@ -152,26 +174,39 @@ def stop_name(day: Day, stop: Stop) -> Line:
         return f"▲ Load at {stop.depot_id}", WARN
     if stop.kind == "handover":
         return f"▲ Take parcels from {stop.from_vehicle_id}", WARN
-    if delivery := day.deliveries.get(stop.delivery_id or ""):
-        return recipient(delivery)
-    return "≈ Break", MUTED
+    if not (delivery := day.deliveries.get(stop.delivery_id or "")):
+        return "≈ Break", MUTED
+    if stop.kind == "pickup" and delivery.kind == "shipment":
+        purpose = (f"for {delivery.customer or delivery.address or delivery.id}", MUTED)
+        return [(f"{PICKUP} ", ACCENT), *joined([delivery.pickup_address, purpose])]
+    return [(f"{PICKUP} " * (stop.kind == "pickup"), ACCENT), *_door(delivery)]
 
 
 def is_past(stop: Stop) -> bool:
-    return stop.status in ("delivered", "failed", "done")
+    return stop.status in ("delivered", "collected", "failed", "done")
 
 
 def route_state(route: Route) -> Span:
-    if route.violations and route.state in ("planned", "underway"):
-        return f"! {counted(len(route.violations), 'fault')}", BAD
-    return _ROUTE_STATES[route.state]
+    if route.state not in ("planned", "underway") or not route.violations:
+        return _ROUTE_STATES[route.state]
+    if faults := breaches(route.violations):
+        return f"! {counted(len(faults), 'fault')}", BAD
+    return "+ late" if any(each.cause.startswith("late") for each in route.violations) else "+ overtime", WARN
+
+
+def breaches(violations: Iterable[Violation]) -> list[Violation]:
+    return [each for each in violations if not each.allowed]
+
+
+def violation(found: Violation) -> Span:
+    return (f"+ {found.message}", WARN) if found.allowed else (f"! {found.message}", BAD)
 
 
 def load_share(vehicle: Vehicle, route: Route | None) -> float | None:
-    """Of whichever capacity is fuller."""
-    peaks = (route.peak_kg, route.peak_units) if route else (0, 0)
-    limits = (vehicle.capacity_kg, vehicle.capacity_units)
-    return max((peak / limit for peak, limit in zip(peaks, limits, strict=True) if limit), default=None)
+    """Of whichever capacity is fullest."""
+    peaks = {"kg": route.peak_kg, "units": route.peak_units, **(route.peak_amounts or {})} if route else {}
+    limits = {"kg": vehicle.capacity_kg, "units": vehicle.capacity_units, **(vehicle.capacities or {})}
+    return max((peaks.get(name, 0) / limit for name, limit in limits.items() if limit), default=None)
 
 
 def gauge(share: float | None, tone: str, width: int = 6) -> Line:
@@ -191,7 +226,7 @@ def notes(given: Iterable[str]) -> list[str]:
 
 def warnings(change: Change) -> list[Line]:
     """What the dispatcher must not miss about a change."""
-    lines: list[Line] = [(f"! {violation.message}", BAD) for violation in change.violations]
+    lines: list[Line] = [violation(each) for each in change.violations]
     if not lines:
         lines = [
             (f"! {r.delivery_id} is expected at {r.eta}, {r.late_min} min late.", BAD) for r in change.at_risk
@@ -235,14 +270,14 @@ def outcome(result: BaseModel) -> tuple[str, list[Line]]:
     return worded(getattr(result, "summary", "Saved")), lines
 
 
-def difference(change: Change) -> list[Line]:
+def difference(change: Change, totals: Totals) -> list[Line]:
     """What a dry run found."""
     routes: list[tuple[str, Line | None]] = [
         (
             route.vehicle_id,
             joined(
                 [
-                    cost(route.added_km, route.added_min),
+                    _added(route.added_km, route.added_min),
                     counted(route.deliveries, "delivery"),
                     f"back at {route.return_time}" if route.return_time else "stays in",
                 ]
@@ -250,7 +285,12 @@ def difference(change: Change) -> list[Line]:
         )
         for route in change.changed_routes[:_MOST_LINES]
     ]
-    total: tuple[str, Line] = ("In all", (cost(change.added_km, change.added_min), STRONG))
+    price = cost(totals, change.added_cost, "+,.2f")
+    total: tuple[str, Line] = ("In all", (f"{_added(change.added_km, change.added_min)}, {price}", STRONG))
     costs = [*facts([*routes, total]), ""] if routes else []
-    verdict = warnings(change) if change.violations else [("✓ Breaks no rule.", GOOD), *warnings(change)]
-    return [*costs, *verdict]
+    verdict: list[Line] = [] if breaches(change.violations) else [("✓ Breaks no rule.", GOOD)]
+    return [*costs, *verdict, *warnings(change)]
+
+
+def _added(km: float, minutes: float) -> str:
+    return f"{km:+,.1f} km, {minutes:+,.0f} min"

@@ -18,8 +18,8 @@ from mcp_server.workers import Workers
 _ARGUMENTS = {
     "account": "The customer, as list_accounts names it",
     "date": "YYYY-MM-DD; by default the nearest day with work",
-    "metric": "deliveries, on_time_rate, failure_rate, km, km_per_stop, hours, utilisation or unassigned",
-    "order": "What is known of it: address or coordinates, weight, window",
+    "metric": "One that query_data takes, such as on_time_rate, km or cost",
+    "order": "What is known of it: address, load, window, and where to pick it up if not at a depot",
     "period": "week, month, quarter, year, or dates such as 2026-08-01..2026-08-15",
     "vehicle_id": "The vehicle that has broken down",
 }
@@ -39,8 +39,10 @@ def plan_day(desk: Desk, date: str | None = None) -> str:
     return f"""Plan the deliveries of {_or_nearest(desk, date)}.
 
 1. Call get_plan. If vehicles have already left, say so before you change anything.
-2. Call plan_routes. Tell me the orders served, the vehicles used, km and hours, and the distance_source.
-3. For each unassigned order give its reason and its remedies (find_remedies). Apply none until I choose.
+2. Call plan_routes. Tell me the orders served, the vehicles used, the cost, km and hours, and the \
+distance_source. Say so if the cost rests on default_rates.
+3. Give the plan's own `remedies`, which serve several orders at once, and then each unassigned order's \
+reason and remedies (find_remedies). Apply none, and allow no lateness or overtime, until I choose.
 4. Offer the drivers' sheets (export_route_sheet)."""
 
 
@@ -49,8 +51,9 @@ def urgent_order(desk: Desk, order: str, date: str | None = None) -> str:
     return f"""An urgent order has come in for {_or_nearest(desk, date)}: {order}
 
 1. Call evaluate_insertion, with it as new_delivery or, if it is already saved, with its delivery_id. \
-Ask me for a missing location; do not guess coordinates.
-2. Show the best feasible options: vehicle, ETA, added km and minutes, and any return to the depot. \
+Its kind is shipment if it goes from one address (pickup_address) to another, and pickup if it comes to the \
+depot. Ask me for a missing location; do not guess coordinates.
+2. Show the best feasible options: vehicle, pickup_eta, ETA, added cost and km, and any return to the depot. \
 If there is none, give the reason and the other_windows that can be promised.
 3. When I have chosen, call commit_insertion with that option, and the revision as expected_revision.
 4. Tell me the ETA to promise, and which sheets need printing again."""
@@ -64,8 +67,10 @@ def breakdown(desk: Desk, vehicle_id: str, date: str | None = None) -> str:
 
 1. Call mark_vehicle_out_of_service with that date. Give lat and lon if I have said where it stands.
 2. Call reassign_deliveries with the orphaned_deliveries of each date.
-3. Tell me who fetches which parcels and where, the new ETAs, and which sheets need printing again.
-4. List the orders now late or unassigned, with their remedies, so that I can call those customers."""
+3. Tell me who fetches which parcels and where (a shipment already picked up is handed over too), \
+the new ETAs, and which sheets need printing again.
+4. List the orders now late or unassigned, with their remedies, so that I can call those customers. \
+Tell me if the result's own `remedies`, such as planning again, would serve more."""
 
 
 def analyze_trend(desk: Desk, metric: str, period: str) -> str:

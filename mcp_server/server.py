@@ -19,6 +19,8 @@ Dates are YYYY-MM-DD. Times are local HH:MM, or HH:MM+1 on the next day.
 Delivery ids can repeat from day to day, so pass `date`.
 Today, leave `now` out: it is the clock. On another date it defaults to the start of that day.
 A day: list_deliveries, plan_routes, export_route_sheet, dispatch_routes, update_delivery_status, close_day.
+An order's kind is delivery, pickup (door to depot) or shipment (from a pickup address). Report a pickup as \
+delivered; report a shipment in_transit when it is picked up, and then delivered.
 An urgent order: evaluate_insertion, then commit_insertion with one of its options.
 A breakdown: mark_vehicle_out_of_service, then reassign_deliveries with the orphaned deliveries.
 A late order: get_plan (at_risk), get_route_detail (its setbacks), search_delivery_docs (what was promised).

@@ -30,15 +30,15 @@ async def preview_and_make(
     force = {"force": True} if forcible else {}
     while True:
         trial = await console.call(tool, dry_run=True, **arguments, **force)
-        forced = forcible and bool(trial.violations)
+        forced = forcible and bool(wording.breaches(trial.violations))
         if any(note.code == "would_be_refused" for note in trial.notes):
-            await console.ask(Confirm(heading, wording.difference(trial)))
+            await console.ask(Confirm(heading, wording.difference(trial, console.day.plan.totals)))
             return
         lines: list[Line] = [
             *stale,
             f"Would {intent}.",
             "",
-            *wording.difference(trial),
+            *wording.difference(trial, console.day.plan.totals),
         ]
         question = Confirm(heading, lines, f"{verb} anyway" if forced else verb, risky=forced)
         if not await console.ask(question):

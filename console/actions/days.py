@@ -20,10 +20,12 @@ from dispatch.validation import validated
 from dispatch.wording import counted
 
 PLANNING = [
-    Entry("objective", "Aim for", choices=["distance", "time", "balanced"]),
+    Entry("objective", "Aim for", choices=list(wording.OBJECTIVES)),
     Number("traffic_factor", "Traffic factor", "1; 1.2 is a fifth slower"),
     Number("time_limit_s", "Search (seconds)", "grows with the day"),
     Names("vehicle_ids", "Vehicles", "all; or V1, V2"),
+    Number("max_late_min", "Allow late (min)", "0", note="at a stop, only to serve more"),
+    Number("max_overtime_min", "Overtime (min)", "0", note="for a vehicle, only to serve more"),
 ]
 
 
@@ -62,7 +64,9 @@ async def plan(console: Shell) -> None:
         return arguments
 
     async def submit(filled: Form) -> Values:
-        return await console.call(checked, {"date": day.date, **entries.given(PLANNING, filled.values)})
+        emptied = {"max_late_min": 0, "max_overtime_min": 0, "traffic_factor": 1}  # or the plan's would stay
+        given = entries.given(PLANNING, filled.values)
+        return await console.call(checked, {"date": day.date, **emptied, **given})
 
     marked = [vehicle.id for vehicle in console.vehicles(needed=False)]
     start = entries.fields(PLANNING, day.plan, vehicle_ids=", ".join(marked) if marked[1:] else "")

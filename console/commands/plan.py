@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 from cyclopts import Parameter
 
 from console.commands.progress import progress_line
+from dispatch.wording import counted
 
 if TYPE_CHECKING:
     from dispatch.day.views.results import Planned
@@ -17,7 +18,9 @@ def plan(
     /,
     *,
     vehicle: Annotated[list[str] | None, Parameter(negative="")] = None,
-    objective: Literal["distance", "time", "balanced"] | None = None,
+    objective: Literal["cost", "vehicles", "distance", "time", "balanced"] | None = None,
+    max_late_min: float | None = None,
+    max_overtime_min: float | None = None,
     traffic_factor: float | None = None,
     seconds: float | None = None,
     engine: str | None = None,
@@ -33,7 +36,11 @@ def plan(
     vehicle
         Plan only this vehicle; repeat for several. Other routes stay.
     objective
-        What to make least, once every delivery that can be served is.
+        What to make least, once every delivery that can be served is. By default the cost.
+    max_late_min
+        How late a stop may be, where that serves more deliveries.
+    max_overtime_min
+        How long a vehicle may work beyond its shift, where that serves more deliveries.
     traffic_factor
         Multiplies travel times.
     seconds
@@ -53,6 +60,8 @@ def plan(
     options = {
         "vehicle_ids": vehicle,
         "objective": objective,
+        "max_late_min": max_late_min,
+        "max_overtime_min": max_overtime_min,
         "traffic_factor": traffic_factor,
         "time_limit_s": seconds,
         "engine": engine,
@@ -70,7 +79,9 @@ def _print(planned: "Planned") -> None:
     from rich.console import Console
     from rich.table import Column, Table
 
-    figures = (Column(name, justify="right") for name in ("Stops", "Leaves", "Back", "km", "Peak kg"))
+    totals = planned.totals
+    titles = ("Orders", "Leaves", "Back", "km", totals.currency or "Cost", "Peak kg")
+    figures = (Column(name, justify="right") for name in titles)
     table = Table(Column("Route", overflow="fold"), "Driver", *figures, box=None, pad_edge=False)
     for route in planned.routes:
         table.add_row(
@@ -80,6 +91,7 @@ def _print(planned: "Planned") -> None:
             route.departure,
             route.return_time,
             f"{route.distance_km:.1f}",
+            f"{route.cost:,.2f}",
             f"{route.peak_kg:,.0f}",
         )
     if planned.routes:
@@ -88,9 +100,17 @@ def _print(planned: "Planned") -> None:
         print(f"Unassigned {left.delivery_id} ({left.reason_code}): {left.reason}")
     if more := len(planned.unassigned[_UNASSIGNED_SHOWN:]):
         print(f"... and {more:,} more unassigned, which the console lists.")
+    for remedy in planned.remedies or ():
+        print(f"Remedy: {remedy.description}")
     for line in (*(violation.message for violation in planned.violations), *planned.notes):
         print(line)
     if planned.reprint:
         print(f"Print again: {', '.join(planned.reprint)}")
+    price = f"{totals.cost:,.2f} {totals.currency or ''}".strip() + " at default rates" * totals.default_rates
     stored = "not stored" if planned.dry_run else f"revision {planned.revision}"
-    print(f"{planned.summary} ({planned.engine}, {planned.distance_source}, {stored})")
+    print(
+        f"{'Would plan' if planned.dry_run else 'Planned'} {planned.date}: "
+        f"{counted(totals.assigned, 'delivery')} on {counted(totals.vehicles_used, 'route')}, "
+        f"{totals.distance_km:,.1f} km, cost {price}, {totals.unassigned:,} unassigned "
+        f"({planned.engine}, {planned.distance_source}, {stored})"
+    )

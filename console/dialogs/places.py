@@ -24,14 +24,24 @@ def choose_place(day: Day, found: Insertions, *, new: bool) -> Choose[Place]:
         Column(
             "Van", lambda p: "" if isinstance(p, str) else wording.vehicle_tag(day, p.vehicle_id), 4, fit=12
         ),
+        *[Column("Pickup", _pickup_eta, 6, fit=7)] * any(map(_pickup_eta, places)),
         Column("ETA", lambda p: "" if isinstance(p, str) else p.eta, 5, fit=7),
+        Column(wording.cost_title(day.plan.totals), _cost, 6, fit=10, right=True),
         Column("km", lambda p: "" if isinstance(p, str) else f"{p.added_km:+,.1f}", 6, right=True),
         Column("min", lambda p: "" if isinstance(p, str) else f"{p.added_min:+,}", 5, right=True),
-        Column("", _verdict, 30, grow=1),
+        Column("", _verdict, 20, grow=1),
     ]
     intro: list[Line] = [(found.reason, WARN)] if found.reason else []
     heading = "Where the new delivery fits" if new else f"Where {found.delivery_id} fits"
     return Choose(heading, columns, places, intro=intro, detail=lambda place: [_verdict(place)])
+
+
+def _pickup_eta(place: Place) -> str:
+    return (isinstance(place, Option) and place.pickup_eta) or ""
+
+
+def _cost(place: Place) -> str:
+    return f"{place.added_cost:+,.2f}" if isinstance(place, Option) else ""
 
 
 def _verdict(place: Place) -> Line:

@@ -22,7 +22,7 @@ class SheetPreview(Dialog[bool]):
         super().__init__("Route sheet", classes="large")
         self.sheet = sheet
         columns: list[Column[SheetLine]] = [
-            Column("#", lambda line: (str(line.position), MUTED), 3, right=True),
+            Column("#", lambda line: (line.label, MUTED), 3, right=True),
             Column("ETA", lambda line: line.eta, 5, fit=7),
             Column("Window", lambda line: line.window, 11, optional=True),
             Column(
@@ -30,7 +30,7 @@ class SheetPreview(Dialog[bool]):
             ),
             Column("Address", lambda line: line.address, 16, grow=3),
             Column("Phone", lambda line: line.phone, 8, fit=15, spare=1, optional=True),
-            Column("Load", lambda line: ", ".join(sheet.load_at(line)), 8, fit=18, spare=2),
+            Column("Load", lambda line: ", ".join(sheet.load_at(line)), 8, fit=28, spare=2),
             Column(
                 "Signed", lambda line: line.outcome or ("[    ]" if line.delivery_id else "", MUTED), 6, fit=9
             ),
@@ -58,6 +58,8 @@ class SheetPreview(Dialog[bool]):
                 line.address,
                 line.phone,
                 ", ".join(self.sheet.load_at(line)),
+                self.sheet.other_end(line),
+                *(f"{label}: {text}" for label, text in line.details),
                 line.notes,
             ]
             self.detail.show(joined([*((alert, BAD) for alert in line.alerts), *said]))

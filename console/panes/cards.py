@@ -4,7 +4,19 @@ from console.day import Day
 from console.keys import worded
 from console.themes import ACCENT, BAD, MUTED, STRONG, WARN
 from console.widgets.text import Line, facts, joined, spans
-from console.wording import HOME, PICKUP, amounts, between, details, number, status, vehicle_tag, windows
+from console.wording import (
+    HOME,
+    PICKUP,
+    amounts,
+    between,
+    cost,
+    details,
+    number,
+    status,
+    vehicle_tag,
+    violation,
+    windows,
+)
 from dispatch.records import Delivery, Vehicle
 from dispatch.wording import counted
 
@@ -32,8 +44,10 @@ def _attempts(d: Delivery) -> Line:
 
 
 def _trouble(day: Day, delivery: Delivery) -> Line | None:
-    if risk := day.risks.get(delivery.id):
-        return f"Expected at {risk.eta}, {risk.late_min} min after its window closes.", BAD
+    if late := day.board.late.get(delivery.id):
+        when = f"Pickup expected at {delivery.pickup_eta}" if late.pickup else f"Expected at {delivery.eta}"
+        text = f"{when}, {late.minutes} min after its window closes"
+        return (f"{text}, as the plan allows.", WARN) if late.allowed else (f"{text}.", BAD)
     if day.plan.planned and (unassigned := day.unassigned.get(delivery.id)):
         return worded(unassigned.reason), WARN
     again = delivery.status == "failed" and not (day.plan.closed or delivery.carried_to)
@@ -44,8 +58,10 @@ def _placement(day: Day, delivery: Delivery) -> Line:
     pin = f"pinned to {delivery.pinned_vehicle_id}" if delivery.pinned_vehicle_id else ""
     if delivery.vehicle_id is None:
         return joined([pin, f"parcel in {delivery.aboard_vehicle_id}" if delivery.aboard_vehicle_id else ""])
+    awaited = day.board.deliveries[delivery.id].awaits_pickup
+    pickup = f"pickup {delivery.pickup_eta}" if delivery.pickup_eta and awaited else ""
     time = f"done {delivery.finished_at}" if delivery.finished_at else f"ETA {delivery.eta}"
-    return joined([[vehicle_tag(day, delivery.vehicle_id), f" stop {delivery.position}"], time, pin])
+    return joined([[vehicle_tag(day, delivery.vehicle_id), f" stop {delivery.position}"], pickup, time, pin])
 
 
 def delivery_brief(day: Day, d: Delivery) -> list[Line]:
@@ -53,7 +69,8 @@ def delivery_brief(day: Day, d: Delivery) -> list[Line]:
     return [
         joined([(d.id, STRONG), d.customer, d.address, d.phone]),
         joined([_placement(day, d), _load(day, d), windows(d), ", ".join(d.skills), d.account]),
-        joined([_trouble(day, d), pickup, _attempts(d), details(d), (d.notes or "", MUTED)]),
+        joined([_trouble(day, d), pickup, _attempts(d), (d.notes or "", MUTED)]),
+        details(d),
     ]
 
 
@@ -68,9 +85,9 @@ def delivery_card(day: Day, d: Delivery) -> list[Line]:
         ("Route", _placement(day, d)),
         ("Window", joined([windows(d) or "any time", f"{number(d.service_min)} min at the door"])),
         ("Load", joined([_load(day, d), *needs])),
-        ("Details", details(d)),
         ("Earlier", _attempts(d)),
         ("Notes", d.notes),
+        ("Details", details(d)),
     ]
     return [
         joined([(d.id, STRONG), d.customer, status(day, d), attempt]),
@@ -108,9 +125,15 @@ def _vehicle_facts(day: Day, vehicle: Vehicle) -> tuple[Line, dict[str, Line], l
     if route := day.routes.get(vehicle.id):
         out = between(route.departure, route.return_time)
         done = f"{route.finished} of {route.deliveries} done"
-        pairs["Route"] = joined([out, f"{number(route.distance_km)} km", done, "locked" * route.locked])
-        pairs["Peak"] = f"{number(route.peak_kg)} kg, {counted(route.peak_units, 'unit')} aboard"
-        amiss += [(f"! {violation.message}", BAD) for violation in route.violations]
+        price = cost(day.plan.totals, route.cost)
+        pairs["Route"] = joined(
+            [out, f"{number(route.distance_km)} km", price, done, "locked" * route.locked]
+        )
+        weight = {"kg": round(route.peak_kg, 1)} if "weight_kg" in day.board.used else {}
+        pairs["Peak"] = (
+            f"{amounts({**weight, 'units': route.peak_units, **(route.peak_amounts or {})})} aboard"
+        )
+        amiss += map(violation, route.violations)
     if vehicle.out_of_service_from:
         until = f" to {vehicle.out_of_service_until}" if vehicle.out_of_service_until else ""
         reason = f": {vehicle.out_of_service_reason}" if vehicle.out_of_service_reason else ""

@@ -29,7 +29,8 @@ FILTERS: dict[str, Callable[[Day, DeliveryLine], bool]] = {
     "Unassigned": lambda day, d: d.id in day.unassigned,
     "At risk": lambda day, d: d.id in day.risks,
     "No location": lambda day, d: not d.located,
-    "Delivered": lambda day, d: d.status == "delivered",
+    "Allowed late": lambda day, d: d.id in day.allowed_late,
+    "Done": lambda day, d: d.status == "delivered",
     "Failed": lambda day, d: d.status == "failed",
     "Cancelled": lambda day, d: d.status == "cancelled",
 }
@@ -153,7 +154,7 @@ class DeliveriesPane(DayPane):
         ]
 
     def _by_status(self, row: DeliveryLine) -> str:
-        return "" if row.id in self.day.risks else row.status
+        return "" if row.id in self.day.board.late else row.status
 
     def main(self) -> Iterable[Widget]:
         yield self.frame

@@ -113,10 +113,10 @@ class FiguresPane(Pane):
     async def _read(self) -> None:
         figures = await self.console.call(overview, *self._asked(self.narrowed))
         self.table.show(figures)
-        entitle(self.table, joined([f"{figures[0].start} to {figures[0].end}", *figures[0].notes[:1]]))
 
     def on_table_highlighted(self, event: Table.Highlighted) -> None:
         if event.table is self.table and (figure := self.table.current):
+            entitle(self.table, joined([f"{figure.start} to {figure.end}", *figure.notes[:2]]))
             self._draw(figure)
             self.load(partial(self._split, figure), "groups")
 

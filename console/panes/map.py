@@ -8,17 +8,18 @@ from textual.containers import Vertical
 
 from console import wording
 from console.panes.deliveries import DELIVERY_KEYS, ROUTE_KEYS
-from console.panes.pane import DayPane, framed
-from console.themes import BAD, MUTED, PLAIN, STRONG, WARN
+from console.panes.pane import DayPane, entitle, framed
+from console.themes import BAD, PLAIN, STRONG, WARN
 from console.widgets.map import Map
+from console.widgets.scene import MARKS
 from console.widgets.table import Column, Table
-from console.widgets.text import joined
+from console.widgets.text import legend
 from dispatch.day.views.results import Route
 from dispatch.records import Delivery
 
-_MARKS = [("■", "depot", STRONG), ("•", "stop", PLAIN), ("✓", "done", PLAIN), ("✗", "failed", BAD)]
-_MARKS += [("!", "late", BAD), ("?", "unassigned", WARN)]
-_LEGEND = joined([[(mark, tone), (f" {meaning}", MUTED)] for mark, meaning, tone in _MARKS], "  ")
+_MARKS = [("■", "depot", STRONG), ("⌂", "home", STRONG), ("•", "stop", PLAIN), ("↑", "pickup", PLAIN)]
+_MARKS += [("✓", "done", PLAIN), ("✗", "failed", BAD), ("!", "late", BAD), ("+", "allowed late", WARN)]
+_MARKS += [("?", "unassigned", WARN)]
 
 
 class MapPane(DayPane):
@@ -57,13 +58,16 @@ class MapPane(DayPane):
         self.routes.can_focus = False
 
     def compose(self) -> ComposeResult:
-        yield Vertical(framed(self.map, _LEGEND), self.brief, classes="main")
+        yield Vertical(framed(self.map), self.brief, classes="main")
         yield Vertical(framed(self.routes, "Routes"), self.card, classes="side")
 
     def enter(self) -> None:
         self.screen.set_focus(self.map)
 
     def show(self) -> None:
+        scene = self.day.scene
+        drawn = {"■", *"⌂" * len(scene.homes), *(MARKS[mark] for mark in set(scene.marks.tolist()))}
+        entitle(self.map, legend(each for each in _MARKS if each[0] in drawn))
         self.routes.show([None, *self.day.routes.values()])
         if self.delivery_id and self.delivery_id in self.day.deliveries:
             self.select(self.delivery_id)

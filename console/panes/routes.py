@@ -1,6 +1,6 @@
 """The routes, and the stops of one."""
 
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from typing import ClassVar
 
 from textual.binding import Binding, BindingType
@@ -22,6 +22,11 @@ from dispatch.wording import counted
 NOT_PLANNED = "No routes yet. Press p to plan the day."
 
 
+def stop_key(stop: Stop) -> Hashable:
+    """A shipment has two stops, and an order that is tried again has one for each attempt."""
+    return (stop.delivery_id, stop.kind) if stop.delivery_id and stop.status != "failed" else stop.position
+
+
 class RouteTable(Table[Route]):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("enter,right", "choose", "Stops", tooltip="Go to the stops of this route."),
@@ -34,45 +39,64 @@ class StopTable(Table[Stop]):
 
     def __init__(self, day: Callable[[], Day]) -> None:
         self._day = day
-        columns: list[Column[Stop]] = [
-            Column("#", lambda stop: (str(stop.position), MUTED), 3, right=True),
-            Column("ETA", lambda stop: stop.eta, 5, fit=7),
-            Column("Id", self._order, 6, fit=15),
-            Column("Stop", lambda stop: wording.stop_name(day(), stop), 24, grow=1),
-            Column("Window", self._window, 11, spare=1),
-            Column("Wait", lambda stop: str(stop.wait_min or ""), 4, right=True, spare=3),
-            Column("km", lambda stop: wording.number(stop.leg_km), 5, right=True, spare=4),
-            Column("kg left", lambda stop: wording.number(stop.aboard_kg), 7, right=True, spare=2),
-            Column("Status", self._status, 13),
-        ]
-        super().__init__(columns, self._identity, markable=True)
+        super().__init__([], stop_key, markable=True)
+
+    def show(self, rows: Sequence[Stop]) -> None:
+        used = self._day().board.used
+        kg: Column[Stop] = Column("kg aboard", lambda s: wording.number(s.aboard_kg), 9, right=True, spare=3)
+        units: Column[Stop] = Column("Aboard", lambda stop: str(stop.aboard_units), 6, right=True, spare=3)
+        self.set_columns(
+            [
+                Column("#", lambda stop: (str(stop.position), MUTED), 3, right=True),
+                Column("ETA", lambda stop: stop.eta, 5, fit=7),
+                Column("Id", self._order, 6, fit=15),
+                Column("Stop", lambda stop: wording.stop_name(self._day(), stop), 24, grow=2),
+                Column("Window", self._window, 11, spare=1),
+                Column("Collect", self._collect, 7, fit=16, spare=2) if "collect" in used else None,
+                Column("Details", self._details, 20, grow=1, spare=6) if "details" in used else None,
+                Column("Wait", lambda stop: str(stop.wait_min or ""), 4, right=True, spare=4),
+                Column("km", lambda stop: wording.number(stop.leg_km), 5, right=True, spare=5),
+                kg if "weight_kg" in used else units,
+                Column("Status", self._status, 13),
+            ]
+        )
+        super().show(rows)
 
     def delivery(self, stop: Stop | None) -> Delivery | None:
         return self._day().deliveries.get(stop.delivery_id or "") if stop else None
-
-    def _tried_again(self, stop: Stop) -> bool:
-        """Whether it is a failed attempt that another has followed, so that its delivery is elsewhere now."""
-        delivery = self.delivery(stop) if stop.status == "failed" else None
-        return delivery is not None and (delivery.status, delivery.position) != ("failed", stop.position)
-
-    def _identity(self, stop: Stop) -> Hashable:
-        return stop.position if self._tried_again(stop) else stop.delivery_id or stop.position
 
     def _order(self, stop: Stop) -> Line:
         delivery = self.delivery(stop)
         return [delivery.id, ("*" if delivery.pinned_vehicle_id else "", WARN)] if delivery else ""
 
     def _window(self, stop: Stop) -> Line:
-        return wording.window_cell(delivery) if (delivery := self.delivery(stop)) else ""
+        delivery = self.delivery(stop)
+        return wording.window_cell(delivery, pickup=_fetches(stop, delivery)) if delivery else ""
+
+    def _collect(self, stop: Stop) -> Line:
+        delivery = self.delivery(stop)
+        return wording.amounts(delivery.collect) if delivery and not _fetches(stop, delivery) else ""
+
+    def _details(self, stop: Stop) -> Line:
+        return wording.details(delivery) if (delivery := self.delivery(stop)) else ""
 
     def _status(self, stop: Stop) -> Line:
-        if self._tried_again(stop):
-            return wording.STATUSES["failed"]
-        if stop.violations and stop.delivery_id not in self._day().risks and stop.status != "delivered":
-            return f"! {stop.violations[0].cause.replace('_', ' ')}", BAD
-        if delivery := self.delivery(stop):
-            return wording.status(self._day(), delivery)
+        delivery = self.delivery(stop)
+        if delivery and wording.is_past(stop) and not (delivery.carried_to and stop.status == "failed"):
+            collected = stop.kind == "pickup" and stop.status == "delivered"
+            return wording.STATUSES["collected" if collected else stop.status]
+        if worst := next(iter(wording.breaches(stop.violations) or stop.violations), None):
+            if worst.cause.startswith("late"):
+                return wording.lateness(round(worst.amount), allowed=bool(worst.allowed))
+            return f"! {worst.cause.replace('_', ' ')}", BAD
+        if delivery:
+            return wording.progress(self._day(), delivery)
         return ("✓ done", GOOD) if stop.status == "done" else ""
+
+
+def _fetches(stop: Stop, delivery: Delivery) -> bool:
+    """Whether it is the first of a shipment's two stops."""
+    return stop.kind == "pickup" and delivery.kind == "shipment"
 
 
 class StopsPane(DayPane):
@@ -113,7 +137,8 @@ class StopsPane(DayPane):
             ahead = (i for i, s in enumerate(self.stops.rows) if not wording.is_past(s))
             self.stops.move_to(next(ahead, 0))
         if route:
-            times = f"leaves {route.depot_id} {route.departure}, ends {route.return_time}"
+            start, end = wording.HOME if route.start else route.depot_id, f"{wording.HOME} " * bool(route.end)
+            times = f"leaves {start} {route.departure}, ends {end}{route.return_time}"
             entitle(
                 self.stops, joined([wording.vehicle_tag(self.day, route.vehicle_id), route.driver, times])
             )
@@ -130,7 +155,7 @@ class StopsPane(DayPane):
     def chosen_deliveries(self) -> list[Delivery]:
         self._list_stops()
         stops = self.stops.chosen if self.screen.focused is self.stops else []
-        return [delivery for stop in stops if (delivery := self.stops.delivery(stop))]
+        return list({d.id: d for stop in stops if (d := self.stops.delivery(stop))}.values())
 
     def chosen_vehicles(self) -> list[str]:
         if self.screen.focused is self.stops:
@@ -141,7 +166,8 @@ class StopsPane(DayPane):
         if vehicle_id := self.day.deliveries[delivery_id].vehicle_id:
             self.routes.find(vehicle_id)
             self._list_stops()
-            self.stops.find(delivery_id)
+            own = [place for place, stop in enumerate(self.stops.rows) if stop.delivery_id == delivery_id]
+            self.stops.move_to(next((i for i in own if not wording.is_past(self.stops.rows[i])), own[-1]))
             self.stops.focus()
 
     async def on_table_chosen(self, event: Table.Chosen) -> None:
@@ -167,6 +193,15 @@ class RoutesPane(StopsPane):
             Column("Driver", lambda r: r.driver or "", 8, grow=1),
             Column("Done", lambda r: f"{r.finished}/{r.deliveries}", 5, fit=7, right=True, order=_open_stops),
             Column("km", lambda r: f"{r.distance_km:,.1f}", 6, right=True, order=lambda r: r.distance_km),
+            Column(
+                "Cost",
+                lambda r: f"{r.cost:,.0f}",
+                5,
+                fit=9,
+                right=True,
+                order=lambda r: r.cost,
+                heading=lambda: wording.cost_title(self.day.plan.totals),
+            ),
             Column("Out", lambda r: wording.between(r.departure, r.return_time), 11, fit=15),
             Column(
                 "Time", lambda r: wording.hours(r.duration_min), 5, spare=2, order=lambda r: r.duration_min

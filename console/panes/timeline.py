@@ -14,29 +14,28 @@ from console.panes.routes import NOT_PLANNED, RouteTable, StopsPane
 from console.themes import BAD, FAINT, MUTED, PLAIN, STRONG, WARN
 from console.widgets.card import Card
 from console.widgets.table import Column
-from console.widgets.text import Line, joined
+from console.widgets.text import Line, legend
 from dispatch.clock import to_seconds
+from dispatch.day.views.board import Visit
 from dispatch.day.views.results import Route
 
 HOUR = 3600
-SHIFT, DRIVING, WAITING, SERVICE, DONE, BREAK, LOADING, LATE, NOW = "┄─·■□≈▲!┃"
-_LEGEND = joined(
-    [
-        [(glyph, tone), (f" {meaning}", MUTED)]
-        for glyph, meaning, tone in (
-            (DRIVING, "drive", PLAIN),
-            (SERVICE, "serve", PLAIN),
-            (DONE, "done", PLAIN),
-            (WAITING, "wait", PLAIN),
-            (BREAK, "break", PLAIN),
-            (LOADING, "load", WARN),
-            (LATE, "late", BAD),
-            (NOW, "now", STRONG),
-            (SHIFT, "shift", MUTED),
-        )
-    ],
-    "  ",
-)
+SHIFT, DRIVING, WAITING, SERVICE, PICKUP, DONE, BREAK, LOADING, ALLOWED, LATE, NOW = "┄─·■↑□≈▲+!┃"
+_MARKS = [
+    (DRIVING, "drive", PLAIN),
+    (SERVICE, "serve", PLAIN),
+    (PICKUP, "pick up", PLAIN),
+    (DONE, "done", PLAIN),
+    (WAITING, "wait", PLAIN),
+    (BREAK, "break", PLAIN),
+    (LOADING, "load", WARN),
+    (ALLOWED, "allowed late", WARN),
+    (LATE, "late", BAD),
+    (NOW, "now", STRONG),
+    (SHIFT, "shift", MUTED),
+]
+_TONES = {LATE: f"bold {BAD}", ALLOWED: f"bold {WARN}", LOADING: WARN, BREAK: PLAIN}
+_COVERING = (DONE, SERVICE, PICKUP, LOADING, BREAK, ALLOWED, LATE)  # a later one covers an earlier one
 
 
 class TimelinePane(StopsPane):
@@ -60,13 +59,14 @@ class TimelinePane(StopsPane):
         super().__init__(
             RouteTable(columns, lambda route: route.vehicle_id, empty=NOT_PLANNED, markable=True)
         )
+        self.legend = Card(classes="legend")
         self.zoom = 1.0
         self.whole = self.seen = (0.0, 1.0)
         """The first and the last second of the day, and of the part in view."""
         self._drawn: dict[tuple[str, int], Line] = {}
 
     def compose(self) -> ComposeResult:
-        yield from (self.routes, Card(_LEGEND, classes="legend"), Horizontal(*super().compose()))
+        yield from (self.routes, self.legend, Horizontal(*super().compose()))
 
     def main(self) -> Iterable[Widget]:
         yield self.stops
@@ -76,6 +76,12 @@ class TimelinePane(StopsPane):
         first = min((to_seconds(route.departure) for route in routes), default=0)
         last = max((to_seconds(route.return_time) for route in routes), default=0)
         self.whole = first // HOUR * HOUR, (last // HOUR + 1) * HOUR
+        unused = {
+            PICKUP: self.day.board.kinds.keys() <= {"delivery"},
+            ALLOWED: not self.day.allowed_late,
+            BREAK: not any(vehicle.break_min for vehicle in self.day.vehicles.values()),
+        }
+        self.legend.show(legend(each for each in _MARKS if not unused.get(each[0])))
         super().show()
         self._frame(anew=True)
 
@@ -129,20 +135,19 @@ class TimelinePane(StopsPane):
         vehicle, tone = self.day.vehicles[route.vehicle_id], self.day.tones[route.vehicle_id]
         yield to_seconds(vehicle.shift_start), to_seconds(vehicle.shift_end), SHIFT, FAINT
         yield to_seconds(route.departure), to_seconds(route.return_time), DRIVING, tone
-        stops = [
-            (stop, self._glyph(stop.kind, stop.delivery_id, stop.done))
-            for stop in self.day.board.visits(route.vehicle_id)
-        ]
-        for stop, glyph in sorted(stops, key=lambda pair: (pair[1] == LATE, pair[1] not in (SERVICE, DONE))):
+        stops = [(visit, _glyph(visit)) for visit in self.day.board.visits(route.vehicle_id)]
+        for stop, glyph in sorted(stops, key=lambda pair: _COVERING.index(pair[1])):
             yield stop.arrival_s, stop.eta_s, WAITING, tone
-            special = {LATE: f"bold {BAD}", LOADING: WARN, BREAK: PLAIN}
-            yield stop.eta_s, stop.departure_s, glyph, special.get(glyph, tone)
+            yield stop.eta_s, stop.departure_s, glyph, _TONES.get(glyph, tone)
         if self.day.plan.now:
             yield to_seconds(self.day.plan.now), 0, NOW, STRONG
 
-    def _glyph(self, kind: str, delivery_id: str | None, done: bool) -> str:
-        if kind != "delivery":
-            return BREAK if kind == "break" else LOADING
-        if done:
-            return DONE
-        return LATE if delivery_id in self.day.risks else SERVICE
+
+def _glyph(visit: Visit) -> str:
+    if visit.delivery_id is None:
+        return BREAK if visit.kind == "break" else LOADING
+    if visit.done:
+        return DONE
+    if visit.late:
+        return ALLOWED if visit.late.allowed else LATE
+    return PICKUP if visit.kind == "pickup" else SERVICE

@@ -107,7 +107,7 @@ class Map(Widget, can_focus=True):
         return (self.zoom == 1 and not self.shift.any()) or bool(((at >= 0) & (at < self._dots)).all())
 
     def _selected(self) -> Points | None:
-        return self.scene.point_of(self.delivery_id) if self.scene else None
+        return next(iter(self.scene.points_of(self.delivery_id)), None) if self.scene else None
 
     def action_zoom(self, steps: int) -> None:
         at = self._selected()
@@ -194,7 +194,7 @@ class Map(Widget, can_focus=True):
             canvas.lines(starts[lit], ends[lit], scene.leg_tones[lit])
         for number, mark in enumerate(MARKS):
             shown = scene.marks == number
-            if crowded and mark in "•✓":
+            if crowded and mark in "•✓↑":
                 shown &= near & (chosen is not None)
             canvas.marks(stops[shown], mark, scene.stop_tones[shown])
         self._label(canvas, scene, chosen)
@@ -205,10 +205,12 @@ class Map(Widget, can_focus=True):
         for number, (point, tone) in scene.far_ends.items():
             if number == chosen or (chosen is None and len(scene.far_ends) <= _MOST_LABELS):
                 canvas.label(self._project(point), printable(scene.vehicles[number]), tone)
+        canvas.marks(self._project(scene.homes), "⌂", strong)
         canvas.marks(self._project(scene.depots), "■", strong)
-        if (at := self._selected()) is not None:
-            canvas.marks(self._project(at)[None], "◉", strong)
-            canvas.label(self._project(at), printable(self.delivery_id or ""), strong)
+        selected = self._project(scene.points_of(self.delivery_id))
+        canvas.marks(selected, "◉", strong)
+        for at, prefix in zip(selected, ("", "↑"), strict=False):
+            canvas.label(at, prefix + printable(self.delivery_id or ""), strong)
         km = max((km for km in _SCALES_KM if km * self._dots_per_km <= self._dots[0] / 4), default=0)
         if km:
             ruler = "└" + "─" * max(round(km * self._dots_per_km / 2) - 2, 0) + "┘"

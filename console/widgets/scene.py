@@ -9,7 +9,7 @@ from console.themes import BAD, FAINT, MUTED, PLAIN, ROUTE_TONES, STRONG, WARN
 from console.widgets.braille import Points
 
 TONES = [PLAIN, FAINT, MUTED, STRONG, WARN, BAD, *ROUTE_TONES]
-MARKS = "✓•✗!?"  # a later one covers an earlier one
+MARKS = "✓•↑+✗!?"  # a later one covers an earlier one
 
 
 @dataclass(frozen=True)
@@ -27,10 +27,13 @@ class Scene:
     leg_routes: NDArray[np.int_]
     leg_tones: NDArray[np.int_]
     depots: Points
+    homes: Points
+    """Where routes start or end away from their depot."""
     far_ends: dict[int, tuple[Points, int]]
     """Where each route's label goes, and its tone."""
     middle: Points
     span: Points
 
-    def point_of(self, delivery_id: str | None) -> Points | None:
-        return self.stops[self.ids.index(delivery_id)] if delivery_id in self.ids else None
+    def points_of(self, delivery_id: str | None) -> Points:
+        """Its door, and after that a shipment's pickup."""
+        return self.stops[[place for place, each in enumerate(self.ids) if each == delivery_id]]

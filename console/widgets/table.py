@@ -267,9 +267,8 @@ class Table(ScrollView, Generic[Row], can_focus=True):
         return self._line(gutter, [column.cell(row) for column, _ in self._widths], style)
 
     def _heading(self, column: Column[Row]) -> str:
-        if column.heading:
-            return column.heading()
-        return ("▲▼"[self.descending] if column is self.sorted_by else "") + column.title
+        title = column.heading() if column.heading else column.title
+        return ("▲▼"[self.descending] if column is self.sorted_by else "") + title
 
     def _line(self, gutter: str, texts: list[Line], style: Style) -> Strip:
         drawn = segments(self, (gutter, ACCENT), style)

@@ -68,6 +68,11 @@ def joined(parts: Iterable[Line | None], separator: str = " · ") -> list[Span]:
     return line[1:]
 
 
+def legend(marks: Iterable[tuple[str, str, str]]) -> list[Span]:
+    """From each mark, its meaning and its tone."""
+    return joined([[(mark, tone), (f" {meaning}", MUTED)] for mark, meaning, tone in marks], "  ")
+
+
 def facts(pairs: Iterable[tuple[str, Line | None]]) -> list[Line]:
     """Labelled values, aligned, without those that are empty."""
     known = [(label, value) for label, value in pairs if value and plain(value)]

@@ -3,6 +3,7 @@ import json
 import os
 import subprocess
 import sys
+from datetime import date, timedelta
 from importlib.metadata import version
 from pathlib import Path
 
@@ -11,7 +12,9 @@ import pytest
 from console.cli import COMMANDS, main
 from data.deliveries import DeliveryRow, put_deliveries
 from data.fleet import VehicleRow, put_vehicles
+from dispatch.day.views.read import read_plan
 from dispatch.listing import list_deliveries
+from dispatch.saving.deliveries import save_deliveries
 from tests.contents import contents
 
 DATE = "2026-08-30"
@@ -81,7 +84,8 @@ def test_a_refusal_is_a_message_and_a_status(arguments, cause, capsys):
 
 def test_plan_prints_routes_and_reasons_and_stores_unless_dry(desk, capsys):
     main(["plan", DATE, "--engine", "savings", "--dry-run"])
-    assert "not stored" in capsys.readouterr().out
+    last = capsys.readouterr().out.splitlines()[-1]
+    assert all(words in last for words in ("Would plan", "at default rates", "not stored"))
     assert desk.revision(DATE) == 0
     main(["plan", DATE, "--engine", "savings"])
     printed = capsys.readouterr().out
@@ -89,6 +93,14 @@ def test_plan_prints_routes_and_reasons_and_stores_unless_dry(desk, capsys):
     for reason in ("D057 (too_heavy)", "D058 (outside_shift)", "D059 (missing_skill)", "D060 (no_location)"):
         assert reason in printed
     assert printed.count("Unassigned ") == 4
+
+
+def test_plan_takes_a_named_date_an_objective_and_allowances(desk, capsys):
+    save_deliveries(desk, [{"id": "A", "lat": 14.6, "lon": -90.5}], day := str(date.today() + timedelta(1)))
+    main(["plan", "tomorrow", "--objective", "vehicles", "--max-late-min", "5", "--max-overtime-min", "9"])
+    plan = read_plan(desk, day)
+    assert (plan.objective, plan.max_late_min, plan.max_overtime_min) == ("vehicles", 5, 9)
+    assert f"cost {plan.totals.cost:,.2f}" in capsys.readouterr().out
 
 
 def test_backup_and_restore(desk, tmp_path):

@@ -10,8 +10,11 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from data.deliveries import DeliveryRow, Kind, Status
+from data.plans import StopRow
 from data.usage import Placement, current_stop
 from dispatch.dates import settings_on
+from dispatch.day.model.route import violations_at
+from dispatch.day.model.units import minutes_over
 from dispatch.day.views.read import Reading
 from dispatch.day.views.results import Stop, StopKind
 from dispatch.desk import Desk
@@ -46,6 +49,14 @@ class DeliveryLine(NamedTuple):
     eta_s: int | None
 
 
+class Lateness(NamedTuple):
+    """Of a stop that has not been reported yet."""
+
+    minutes: int
+    allowed: bool  # by the plan's max_late_min
+    pickup: bool  # it is a shipment's pickup
+
+
 class Visit(NamedTuple):
     """A stop. Its times are seconds from midnight, as the clock shows them."""
 
@@ -57,6 +68,7 @@ class Visit(NamedTuple):
     eta_s: int
     departure_s: int
     done: bool
+    late: Lateness | None
 
 
 class Board:
@@ -77,6 +89,14 @@ class Board:
             row.id: _line(row, current_stop(row, self._placed.get(row.id, ())))
             for row in self._stored.deliveries.values()
         }
+        late = (
+            (found, stop.delivery_id)
+            for route in self._stored.routes.values()
+            for stop in route.unreported
+            if stop.violations and stop.delivery_id and (found := _lateness(stop))
+        )
+        worst_last = sorted(late, key=lambda pair: (not pair[0].allowed, pair[0].minutes))
+        self.late = {delivery_id: found for found, delivery_id in worst_last}
 
     def delivery(self, delivery_id: str) -> Delivery:
         row, clock = self._stored.deliveries[delivery_id], self._stored.clock
@@ -135,9 +155,17 @@ class Board:
                 wall(s.eta_s),
                 wall(s.departure_s),
                 s.state == "done",
+                _lateness(s),
             )
             for s in self._stored.routes[vehicle_id].stops
         ]
+
+
+def _lateness(stop: StopRow) -> Lateness | None:
+    for found in violations_at(stop):
+        if found.cause in ("late", "late_pickup"):
+            return Lateness(minutes_over(found.amount), bool(found.allowed), found.cause == "late_pickup")
+    return None
 
 
 def _line(row: DeliveryRow, placement: Placement | None) -> DeliveryLine:

@@ -1,14 +1,17 @@
 """The rules of one date, checked on what the tools show, with none of the code that plans."""
 
 import math
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta, tzinfo
+from types import SimpleNamespace
 
 from tests.dispatch.day.days import DATE, KM_PER_DEGREE, Office, minute
 
-FINISHED = ("delivered", "failed", "done")
+FINISHED = ("delivered", "failed", "collected", "done")
 OPEN = ("pending", "assigned", "in_transit")
+RATES = ("cost_fixed", "cost_per_km", "cost_per_hour")
+OVERLOADS = {"kg": "overweight", "units": "too_many_units"}
 
 
 @dataclass
@@ -37,6 +40,9 @@ class State:
         found = [(route, stop) for route in self.plan.routes for stop in route.stops if stop.delivery_id]
         found.sort(key=lambda pair: pair[1].status not in FINISHED)
         return {stop.delivery_id: (route, stop) for route, stop in found}
+
+    def picks_up(self, stop):
+        return stop.kind == "pickup" and self.orders[stop.delivery_id].kind == "shipment"
 
     def readings(self, clock):
         """The first and the last true minute at which clocks show this: an hour apart when they go back."""
@@ -74,22 +80,43 @@ def check(state):
 
 
 def check_parcels(state):
-    """Each order has the stop that its status calls for, and its parcel is somewhere possible."""
-    due = Counter(stop.delivery_id for route in state.plan.routes for stop in ahead(route))
-    stops, routes = state.stops, state.routes
+    """Each order has the stops that its status calls for, and its parcel is somewhere possible."""
+    due, stops, routes = defaultdict(list), state.stops, state.routes
+    for route in state.plan.routes:
+        for stop in ahead(route):
+            due[stop.delivery_id].append((route.vehicle_id, stop.kind))
     assert stops.keys() <= state.orders.keys()
     for order in state.orders.values():
         route, stop = stops.get(order.id, (None, None))
         holder = routes.get(order.aboard_vehicle_id)
-        assert due[order.id] == (order.status in ("assigned", "in_transit")), f"{order.id} is lost or doubled"
+        kinds = stops_needed(order) if order.status in ("assigned", "in_transit") else []
+        assert due[order.id] == [(order.vehicle_id, kind) for kind in kinds], f"{order.id} is lost or doubled"
         assert (holder is not None) == (order.aboard_vehicle_id is not None)
-        assert order.status != "delivered" or (route and not holder)
+        assert order.status != "delivered" or (
+            route and (not holder or (holder is route and collected(order)))
+        )
+        assert not holder or order.status == "delivered" or order.kind != "pickup"
+        assert not holder or "pickup" not in stops_needed(order) or order.kind == "pickup" or due[order.id]
         if due[order.id]:
             assert (order.route_id, order.position, order.eta) == (route.route_id, stop.position, stop.eta)
             assert order.status == stop.status and (order.status == "in_transit") == (holder is route)
             assert order.pinned_vehicle_id in (None, route.vehicle_id)
         if holder and order.status in OPEN and holder.state != "broken_down":
             assert holder is route and holder.state == "underway", f"{order.id} left the van that carries it"
+
+
+def stops_needed(order):
+    if order.kind == "shipment" and all(each.status != "collected" for each in order.attempts or ()):
+        return ["pickup", "delivery"]
+    return ["pickup" if order.kind == "pickup" else "delivery"]
+
+
+def goods(order):
+    return Counter({"kg": order.weight_kg, "units": order.units, **(order.amounts or {})})
+
+
+def collected(order):
+    return goods(order) if order.kind == "pickup" else Counter(order.collect)
 
 
 def check_routes(state):
@@ -102,68 +129,135 @@ def check_routes(state):
             assert state.vehicles[route.vehicle_id].active, f"{route.vehicle_id} is out of service"
             check_loads(state, route)
             check_times(state, route)
+            check_limits(state, route)
 
 
 def check_loads(state, route):
-    """Follow the parcels from where they are now."""
+    """Follow the parcels, and what is collected, from where they are now."""
     vehicle, stops, orders = state.vehicles[route.vehicle_id], ahead(route), state.orders
     trips = {stop.delivery_id: stop.trip for stop in stops if stop.delivery_id}
-    aboard = {order.id for order in orders.values() if order.aboard_vehicle_id == vehicle.id}
-    if not aboard and not past(route):  # it has not left, or has left by its sheet and not been touched since
-        aboard = {name for name, trip in trips.items() if trip == 1}
-        assert not any(orders[name].aboard_vehicle_id for name in aboard)
-    marked = {violation.cause for violation in route.violations}
-    if calls := presumed_calls(route):  # it has their parcels, and none for the stops before the last
-        assert all(name in aboard for name, trip in trips.items() if trip <= calls[-1].trip)
-        aboard -= {stop.delivery_id for stop in stops if stop.position < calls[-1].position}
-        stops = [stop for stop in stops if stop.position > calls[-1].position]
-    for stop in [None, *stops]:
-        if stop and stop.delivery_id:
-            assert stop.delivery_id in aboard, f"{vehicle.id} does not have {stop.delivery_id}"
-            assert set(orders[stop.delivery_id].skills) <= set(vehicle.skills)
-            aboard.remove(stop.delivery_id)
-        elif stop and stop.kind != "break":
-            taken = {name for name, trip in trips.items() if trip == stop.trip} - aboard
-            assert taken and {orders[name].aboard_vehicle_id for name in taken} == {stop.from_vehicle_id}
-            assert stop.kind != "load" or {orders[name].depot_id for name in taken} <= {None, stop.depot_id}
-            aboard = taken | {n for n in aboard if orders[n].status in OPEN or stop.kind == "handover"}
-        weight, units = (sum(getattr(orders[n], amount) for n in aboard) for amount in ("weight_kg", "units"))
-        assert weight <= (vehicle.capacity_kg or math.inf) or "overweight" in marked
-        assert units <= (vehicle.capacity_units or math.inf) or "too_many_units" in marked
-        assert stop is None or (stop.aboard_kg, stop.aboard_units) == (weight, units)
+    held = {order.id for order in orders.values() if order.aboard_vehicle_id == vehicle.id}
+    if not held and not past(route):  # it has not left, or has left by its sheet and not been touched since
+        held = {name for name, trip in trips.items() if trip == 1}
+        assert not any(orders[name].aboard_vehicle_id for name in held)
+    returns = {name for name in held if orders[name].status == "delivered"}
+    aboard = held - returns - {stop.delivery_id for stop in stops if state.picks_up(stop)}
+    calls = presumed_calls(route)  # it has their parcels already, so its load is known from the last on
+    if not calls:
+        check_load(state, route, None, aboard, returns)
+    for stop in stops:
+        name = stop.delivery_id
+        assert not name or set(orders[name].skills) <= set(vehicle.skills)
+        if state.picks_up(stop):
+            assert orders[name].aboard_vehicle_id in (None, vehicle.id)
+            aboard.add(name)
+        elif name:
+            assert (name in aboard) == (stop.kind == "delivery"), f"{vehicle.id} does not have {name}"
+            aboard.discard(name)
+            returns |= {name} if collected(orders[name]) else set()
+        elif stop.kind != "break":
+            taken = {name for name, trip in trips.items() if trip == stop.trip}
+            if stop in calls:
+                assert taken <= held
+            else:
+                taken -= aboard
+                assert taken or (returns and stop.kind == "load"), f"{vehicle.id} calls for nothing"
+                assert {orders[name].aboard_vehicle_id for name in taken} <= {stop.from_vehicle_id}
+                assert stop.kind != "load" or {orders[n].depot_id for n in taken} <= {None, stop.depot_id}
+                aboard = taken | {n for n in aboard if orders[n].status in OPEN or stop.kind == "handover"}
+            returns = set() if stop.kind == "load" else returns
+        if not calls or stop.position >= calls[-1].position:
+            check_load(state, route, stop, aboard, returns)
+    assert not returns or end_of(state, vehicle) is state.depots[vehicle.depot_id], (
+        "it keeps what it collected"
+    )
 
 
-def drive_min(first, second):
+def check_load(state, route, stop, aboard, returns):
+    """On leaving that stop, or with None as it is now."""
+    vehicle, orders = state.vehicles[route.vehicle_id], state.orders
+    load = sum([*(goods(orders[n]) for n in aboard), *(collected(orders[n]) for n in returns)], Counter())
+    limits = {"kg": vehicle.capacity_kg, "units": vehicle.capacity_units, **(vehicle.capacities or {})}
+    for name, limit in limits.items():
+        assert load[name] <= (limit or math.inf) + 1e-6 or OVERLOADS.get(name, "overload") in marked(route)
+    if stop:
+        assert (round(stop.aboard_kg, 2), stop.aboard_units) == (round(load["kg"], 2), load["units"])
+        assert stop.aboard_kg <= route.peak_kg and stop.aboard_units <= route.peak_units
+
+
+def marked(route):
+    return {violation.cause for violation in route.violations}
+
+
+def check_limits(state, route):
+    vehicle, plan = state.vehicles[route.vehicle_id], state.plan
+    visits = sum(stop.delivery_id is not None for stop in route.stops)
+    assert visits <= (vehicle.max_stops or math.inf) or "max_stops" in marked(route)
+    assert route.distance_km <= (vehicle.max_km or math.inf) or "max_km" in marked(route)
+    lateness = (each for stop in ahead(route) for each in stop.violations if each.allowed)
+    assert all(each.amount <= (plan.max_late_min or 0) for each in lateness)
+    overtime = (each for each in route.violations if each.allowed and each.cause in ("shift", "max_work"))
+    assert all(each.amount <= (plan.max_overtime_min or 0) for each in overtime)
+
+
+def check_costs(state, settings):
+    """Of the routes that still drive. Km and minutes are shown rounded."""
+    for route in filter(ahead, state.plan.routes):
+        vehicle = state.vehicles[route.vehicle_id]
+        fixed, per_km, per_hour = (
+            getattr(settings, name) if (own := getattr(vehicle, name)) is None else own for name in RATES
+        )
+        cost = fixed + per_km * route.distance_km + per_hour * route.duration_min / 60
+        assert abs(route.cost - cost) <= 0.01 + per_km / 100 + per_hour / 60, route.route_id
+
+
+def drive_min(vehicle, first, second):
     """A little less than the drive takes, which allows for times that are shown in whole minutes."""
-    return 2 * KM_PER_DEGREE * math.dist((first.lat, first.lon), (second.lat, second.lon)) * 0.999 - 1
+    km = KM_PER_DEGREE * math.dist((first.lat, first.lon), (second.lat, second.lon))
+    return 2 * km / (vehicle.speed_factor or 1) * 0.999 - 1
 
 
-def in_a_window(order, clock):
+def start_of(state, vehicle):
+    home = SimpleNamespace(lat=vehicle.start_lat, lon=vehicle.start_lon)
+    return state.depots[vehicle.depot_id] if home.lat is None else home
+
+
+def end_of(state, vehicle):
+    if vehicle.end_lat is not None:
+        return SimpleNamespace(lat=vehicle.end_lat, lon=vehicle.end_lon)
+    return state.depots[vehicle.depot_id] if vehicle.returns_to_depot else None
+
+
+def in_a_window(state, stop):
     """A window in the small hours may mean the night that follows."""
-    windows = [(each.start, each.end) for each in order.windows or ()]
+    order, pickup = state.orders[stop.delivery_id], state.picks_up(stop)
+    windows = [(each.start, each.end) for each in (order.pickup_windows if pickup else order.windows) or ()]
     return any(
-        minute(opens or "00:00") <= minute(clock) - night <= (minute(closes) if closes else math.inf)
-        for opens, closes in windows or [(order.window_start, order.window_end)]
+        minute(opens or "00:00") <= minute(stop.eta) - night <= (minute(closes) if closes else math.inf)
+        for opens, closes in windows or [(None, None) if pickup else (order.window_start, order.window_end)]
         for night in (0, 1440)
     )
 
 
 def check_times(state, route):
     vehicle = state.vehicles[route.vehicle_id]
-    marked = {violation.cause for violation in route.violations}
-    depot = state.depots[vehicle.depot_id]
-    last, free = depot if route.state == "planned" else None, route.departure
+    last, free = start_of(state, vehicle) if route.state == "planned" else None, route.departure
     assert last is None or minute(free) >= minute(vehicle.shift_start)
     for stop in (stop for stop in ahead(route) if stop.kind != "break"):
         one_visit = last and (last.lat, last.lon) == (stop.lat, stop.lon)
-        assert last is None or one_visit or state.longest(free, stop.arrival) >= drive_min(last, stop)
+        assert (
+            last is None or one_visit or state.longest(free, stop.arrival) >= drive_min(vehicle, last, stop)
+        )
         last, free = stop, stop.departure
-        late = "late" in {violation.cause for violation in stop.violations}
-        assert late or not stop.delivery_id or in_a_window(state.orders[stop.delivery_id], stop.eta)
-    way_home = drive_min(last, depot) if vehicle.returns_to_depot else 0
+        if order := state.orders.get(stop.delivery_id):
+            place = (order.pickup_lat, order.pickup_lon) if state.picks_up(stop) else (order.lat, order.lon)
+            assert (stop.lat, stop.lon) == place or presumed(state, route, stop.departure)
+            late = "late_pickup" if state.picks_up(stop) else "late"
+            assert late in marked(stop) or in_a_window(state, stop)
+    way_home = drive_min(vehicle, last, end) if last and (end := end_of(state, vehicle)) else 0
     assert state.longest(free, route.return_time) >= way_home or presumed(state, route, route.return_time)
-    assert minute(route.return_time) <= minute(vehicle.shift_end) or "shift" in marked
-    assert route.duration_min <= (vehicle.max_work_min or math.inf) or "max_work" in marked
+    assert minute(route.return_time) <= minute(vehicle.shift_end) or "shift" in marked(route)
+    assert route.duration_min <= (vehicle.max_work_min or math.inf) or "max_work" in marked(route)
 
 
 def check_step(before, after):
@@ -193,8 +287,10 @@ def check_step(before, after):
         has_it = stop.status in ("in_transit", *FINISHED)
         was = before.routes.get(route.vehicle_id)
         on_record = was and (stop.kind, name, stop.eta, stop.departure, stop.trip) in record(was)
+        fetched = any(each.kind == "pickup" and each.delivery_id == name for each in route.stops)
         if (
             has_it
+            and not (fetched and stop.trip == 0)
             and not on_record
             and holder != route.vehicle_id
             and (not old or old.status not in FINISHED)

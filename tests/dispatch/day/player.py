@@ -20,10 +20,11 @@ WINDOWS = [
     "03:00-05:00",
 ]
 BUSY_HOURS = {8, 9, 10, 22, 23, 0, 1, 2}
+OBJECTIVES = ["cost", "vehicles", "distance", "time", "balanced"]
 SEARCH = {"iterations": 30}
 MOVES = {
     "wait": 12, "report": 10, "report_several": 2, "try_again": 3, "set_status": 4, "delay": 1, "dispatch": 3,
-    "import_sheet": 2, "save_order": 1, "edit_order": 1, "plan": 3, "what_if": 3, "remedy": 1, "move": 2,
+    "import_sheet": 2, "save_order": 1, "edit_order": 2, "plan": 3, "what_if": 3, "remedy": 2, "move": 2,
     "pin": 1, "print_sheet": 3, "edit_vehicle": 1.5, "edit_depot": 0.7, "edit_settings": 0.5,
     "break_down": 1.2, "mend": 3, "reassign": 2, "close": 1, "undo": 2, "undo_any": 2,
 }  # fmt: skip
@@ -33,14 +34,25 @@ class NothingToChooseError(Exception):
     pass
 
 
+def in_columns(order):
+    columns = {}
+    for name, value in order.items():
+        if isinstance(value, dict):
+            columns |= {f"{name}.{dimension}": amount for dimension, amount in value.items()}
+        else:
+            columns[name] = value[0] if isinstance(value, list) else value
+    return columns
+
+
 class Player:
-    """Each move returns a tool and its arguments."""
+    """Each move returns a tool and its arguments. One business in four has only plain deliveries and vans."""
 
     def __init__(self, referee, first_date, seed):
         self.referee, self.chance = referee, random.Random(seed)
         self.moment = datetime.fromisoformat(f"{first_date} 07:00").replace(tzinfo=ZONE)
         self.sheets, self.parcels, self.urgent = defaultdict(list), 0, Counter()
         self.tried, self.succeeded = Counter(), Counter()
+        self.plain = seed % 4 == 0
 
     def play(self, hours):
         end, play = self.moment + timedelta(hours=hours), self.referee.play
@@ -78,6 +90,13 @@ class Player:
     def sometimes(self, share, **fields):
         return fields if self.chance.random() < share else {}
 
+    def unless_plain(self, share, **fields):
+        return {} if self.plain else self.sometimes(share, **fields)
+
+    def point(self, prefix):
+        place = at(self.chance.randint(-8, 8), self.pick([-3, 3]))
+        return {prefix + axis: round(degrees, 5) for axis, degrees in place.items()}
+
     def date(self, days_on=0):
         return (self.moment.date() + timedelta(days_on)).isoformat()
 
@@ -111,6 +130,14 @@ class Player:
                 **self.sometimes(0.5, skills=["cold"]),
                 **self.sometimes(0.2, max_work_min=300),
                 **self.sometimes(0.2, returns_to_depot=False),
+                **self.unless_plain(0.7, capacities={"m3": self.pick([1.5, 4])}),
+                **self.unless_plain(0.3, **self.point("start_")),
+                **self.unless_plain(0.3, **self.point("end_")),
+                **self.unless_plain(0.3, speed_factor=self.pick([0.7, 1.5])),
+                **self.unless_plain(0.2, max_stops=5),
+                **self.unless_plain(0.2, max_km=50),
+                **self.unless_plain(0.4, cost_fixed=self.pick([0, 60]), cost_per_km=self.pick([0.1, 1])),
+                **self.unless_plain(0.3, cost_per_hour=self.pick([0, 40])),
             }
 
         rest = {"break_min": 30, "break_start": "10:00", "break_end": "12:00"}
@@ -127,7 +154,7 @@ class Player:
         shop = shop or self.chance.randint(10, 999)
         place = at(3, 3) if shop % 5 == 0 else at(shop * 7 % 23 - 11, shop * 5 % 19 - 9.5)
         opens, closes = self.pick(WINDOWS).split("-")
-        return {
+        order = {
             "id": name,
             "customer": f"Shop {shop}",
             "address": f"{shop} Long Road" if shop % 5 else "The tower",
@@ -136,13 +163,23 @@ class Player:
             "weight_kg": self.chance.randint(1, 40),
             **self.sometimes(0.7, window_start=opens, window_end=closes),
             **self.sometimes(0.3, service_min=20),
+            **self.unless_plain(0.3, amounts={"m3": self.pick([0.25, 0.8])}),
         }
+        if self.plain:
+            return order
+        shipment = {"kind": "shipment", **self.point("pickup_")} | self.sometimes(0.3, pickup_service_min=12)
+        shipment |= self.sometimes(0.3 * ("window_end" in order), pickup_windows=[f"{opens}-{closes}"])
+        collect = {"collect": self.pick([{"units": 3, "kg": 35}, {"m3": 0.7}])}
+        return order | self.pick(
+            [{}, {}, collect, {"kind": "pickup"}, shipment, shipment, shipment | collect]
+        )
 
     def odd_order(self, name):
         order = self.new_order(name) | {"units": self.pick([1, 2, 3]), "priority": self.pick([0, 1])}
         if "window_start" not in order:
             order |= self.sometimes(0.3, windows=["08:30-09:30", "13:00-14:00"])
             order |= self.sometimes(0.3, ready_at="10:00")
+        order |= self.unless_plain(0.15, weight_kg=250, units=5)
         return order | self.sometimes(0.15, skills=["cold"]) | self.sometimes(0.15, depot_id="HUB")
 
     # The moves
@@ -161,7 +198,7 @@ class Player:
         for _ in range(self.pick([0, 1]) if rows else self.chance.randint(6, 10)):
             number = len(rows) + 1
             rows.append(self.new_order(str(number), number if number <= 3 else None))
-        text = io.StringIO()
+        text, rows = io.StringIO(), list(map(in_columns, rows))
         writer = csv.DictWriter(text, list({column: None for row in rows for column in row}))
         writer.writeheader()
         writer.writerows(self.chance.sample(rows, len(rows)))
@@ -180,7 +217,15 @@ class Player:
 
     def edit_order(self):
         day = self.day()
-        edit = self.pick([{"weight_kg": 70}, at(-9, 4), {"service_min": 45}, {"status": "cancelled"}])
+        edits = [{"weight_kg": 70}, at(-9, 4), {"service_min": 45}, {"status": "cancelled"}]
+        further = [
+            {"kind": self.pick(["delivery", "pickup"])},
+            self.point("pickup_"),
+            {"collect": self.pick([None, {"kg": 50}])},
+            {"amounts": {"m3": 1.2}},
+            {"pinned_vehicle_id": self.vehicle(day)},
+        ]
+        edit = self.pick(edits if self.plain else edits + further)
         return "save_deliveries", {
             "date": day.plan.date,
             "deliveries": [{"id": self.order(day, *OPEN), **edit}],
@@ -188,8 +233,10 @@ class Player:
 
     def plan(self, date=None):
         some = {} if date else self.sometimes(0.2, vehicle_ids=[self.vehicle(self.day())])
-        objective = self.sometimes(0.4, objective=self.pick(["distance", "time", "balanced"]))
-        return "plan_routes", {"date": date or self.day().plan.date, **SEARCH, **objective, **some}
+        aims = self.sometimes(0.5, objective=self.pick(OBJECTIVES))
+        aims |= self.unless_plain(0.3, max_late_min=self.pick([0, 20, 60]))
+        aims |= self.unless_plain(0.2, max_overtime_min=self.pick([0, 45]))
+        return "plan_routes", {"date": date or self.day().plan.date, **SEARCH, **aims, **some}
 
     def dispatch(self):
         day, left = self.day(begun=True), self.chance.random() < 0.85
@@ -197,32 +244,37 @@ class Player:
         return "dispatch_routes", {"date": day.plan.date, "route_ids": [route.route_id], "left": left}
 
     def due(self):
-        """The open stops of a route that should be out, its date if that is needed, and if it is live."""
+        """Of a route that should be out: each stop's usual report, its date if needed, and if it is live."""
         day = self.day(begun=True)
         routes = [route for route in day.plan.routes if ahead(route) and route.state != "broken_down"]
         now = day.plan.now
         route = self.pick(route for route in routes if not now or minute(route.departure) <= minute(now))
-        names = [stop.delivery_id for stop in ahead(route) if stop.delivery_id]
-        return names, self.sometimes(0.3 if now else 1, date=day.plan.date), bool(now)
+        stops = [
+            (stop.delivery_id, "in_transit" if day.picks_up(stop) else "delivered")
+            for stop in ahead(route)
+            if stop.delivery_id
+        ]
+        return stops, self.sometimes(0.3 if now else 1, date=day.plan.date), bool(now)
 
     def report(self):
-        names, date, live = self.due()
+        stops, date, live = self.due()
+        name, usual = self.pick(stops[:1] * 2 * len(stops) + stops)
         return "update_delivery_status", {
-            "delivery_id": self.pick(names[:1] * 2 * len(names) + names),
-            "status": self.pick(["delivered"] * 4 + ["failed"] * 2 + ["in_transit"]),
+            "delivery_id": name,
+            "status": self.pick([usual] * 4 + ["delivered", "failed", "failed", "in_transit"]),
             **self.sometimes(0.3 * live, at=self.a_while_ago()),
             **date,
         }
 
     def report_several(self):
-        names, date, live = self.due()
-        names = self.chance.sample(names, self.pick(range(1, len(names) + 1)))[:3]
+        stops, date, live = self.due()
+        stops = self.chance.sample(stops, self.pick(range(1, len(stops) + 1)))[:3]
         reports = [
-            {"delivery_id": name, "status": self.pick(["delivered", "failed"])}
+            {"delivery_id": name, "status": self.pick([usual, usual, "failed"])}
             | self.sometimes(0.7 * live, at=self.a_while_ago())
-            for name in names
+            for name, usual in stops
         ]
-        together = {"delivery_id": names, "status": "delivered"}
+        together = {"delivery_id": [name for name, _ in stops], "status": "delivered"}
         return "update_delivery_status", self.pick([{"reports": reports}, together]) | date
 
     def try_again(self):
@@ -293,6 +345,14 @@ class Player:
             {"max_work_min": 240, "date": day.plan.date},
             {"active": False, **self.sometimes(0.7, date=day.plan.date)},
         ]
+        further = [
+            self.point("start_"),
+            self.point("end_"),
+            {"speed_factor": pick([0.7, 1.5])},
+            pick([{"max_stops": 3}, {"max_km": 30}, {"capacities": {"m3": 1}}]),
+            {"cost_per_km": pick([None, 2])},
+        ]
+        edits += [] if self.plain else further
         early = van("DAWN", shift_start="00:30", shift_end="07:00")
         return "save_vehicles", {"vehicles": [pick([early, *({"id": self.vehicle(day)} | e for e in edits)])]}
 
@@ -301,8 +361,9 @@ class Player:
 
     def edit_settings(self):
         """Never faster than 30 km/h, which the checker counts on."""
-        name, values = self.pick([("speed_kmh", [20, 30]), ("service_min", [2, 10]), ("margin_min", [0, 20])])
-        return "update_settings", {name: self.pick(values)}
+        values = {"speed_kmh": [20, 30], "service_min": [2, 10], "margin_min": [0, 20], "cost_fixed": [5, 50]}
+        name = self.pick(values)
+        return "update_settings", {name: self.pick(values[name])}
 
     def break_down(self):
         day = self.day()

@@ -7,9 +7,12 @@ import pytest
 from tests.dispatch.day.checker import (
     FINISHED,
     ahead,
+    check_costs,
     check_parcels,
     check_routes,
     check_step,
+    collected,
+    goods,
     past,
     presumed,
 )
@@ -30,11 +33,22 @@ def a_refusal_changes_nothing(game):
 
 def no_order_vanishes_or_doubles(game):
     orders = [order for day in game.days.values() for order in day.orders.values() if not order.carried_to]
+    orders = [order for order in orders if (order.details or {}).get("Part", "1 of").startswith("1 of")]
     found, expected = Counter(order.notes for order in orders), Counter(game.parcels)
     assert found == expected, f"gone: {list(expected - found)}; too many: {list(found - expected)}"
     for day in game.days.values():
         left = [each.id for each in day.orders.values() if each.status not in ("delivered", "cancelled")]
         assert not day.plan.closed or all(day.orders[name].carried_to for name in left)
+
+
+def the_parts_of_an_order_add_up(game):
+    if game.result and "split_into" in game.arguments:
+        for amount in (goods, collected):
+            old, new = (
+                sum(map(amount, days[game.result.date].orders.values()), Counter())
+                for days in (game.before, game.days)
+            )
+            assert dict(new) == pytest.approx(dict(old), abs=0.02)
 
 
 def every_parcel_is_somewhere(game):
@@ -47,6 +61,7 @@ def every_route_can_be_driven(game):
     for date, day in game.days.items():
         if date not in game.once_over and not game.is_over(day):
             check_routes(day)
+            check_costs(day, game.office.desk.settings)
 
 
 def time_and_parcels_move_forward(game):
@@ -77,9 +92,11 @@ def route_order_and_figures_agree(game):
         assert (figure.value or 0) == pytest.approx(totals.distance_km, abs=0.06)
         routes_km = sum(route.distance_km for route in day.plan.routes)
         assert routes_km == pytest.approx(totals.distance_km, abs=0.04)
+        assert sum(route.cost for route in day.plan.routes) == pytest.approx(totals.cost)
     if hasattr(game.result, "added_km") and game.result.date in game.before:
-        old, new = (days[game.result.date].plan.totals.distance_km for days in (game.before, game.days))
-        assert game.result.added_km == pytest.approx(new - old, abs=0.016)
+        old, new = (days[game.result.date].plan.totals for days in (game.before, game.days))
+        assert game.result.added_km == pytest.approx(new.distance_km - old.distance_km, abs=0.016)
+        assert game.result.added_cost == pytest.approx(new.cost - old.cost, abs=0.011)
 
 
 def all_follows_from_the_attempts(game):
@@ -87,7 +104,7 @@ def all_follows_from_the_attempts(game):
         stops = [(route, stop) for route in day.plan.routes for stop in past(route) if stop.delivery_id]
         attempts = {name: order.attempts or [] for name, order in day.orders.items()}
         for route, stop in stops:
-            late = "late" in {violation.cause for violation in stop.violations}
+            late = any(violation.cause in ("late", "late_pickup") for violation in stop.violations)
             made = [(a.status, a.at, a.vehicle_id, bool(a.late_min)) for a in attempts[stop.delivery_id]]
             assert (stop.status, stop.departure, route.vehicle_id, late) in made, stop.delivery_id
         for name, order in day.orders.items():
@@ -151,7 +168,8 @@ def a_remedy_serves_its_order(game):
     if game.tool == "apply_remedy" and game.result:
         names, stops = game.arguments["delivery_id"], game.days[game.result.date].stops
         for _, stop in (stops[name] for name in ([names] if isinstance(names, str) else names)):
-            assert stop.status not in FINISHED and not stop.violations
+            allowed = [each for each in stop.violations if each.allowed and "max_late_min" in game.arguments]
+            assert stop.status not in FINISHED and stop.violations == allowed
 
 
 def a_current_sheet_is_right(game):
@@ -175,8 +193,14 @@ def compare_papers(printed, now, route):
         return Counter(row["customer"] for row in paper.stops(finished=False) if row["kind"] == "handover")
 
     assert not outcomes(printed) - outcomes(now), f"the sheet of {route.route_id} shows a report that is gone"
-    since = {name for name, _ in outcomes(now) - outcomes(printed)}
-    left = [row for row in printed.stops(finished=False) if row["delivery_id"] not in since]
+    since = outcomes(now) - outcomes(printed)
+    over = {name for name, status in since if status != "collected"}
+    left = [
+        row
+        for row in printed.stops(finished=False)
+        if row["delivery_id"] not in over
+        and (row["kind"] != "pickup" or (row["delivery_id"], "collected") not in since)
+    ]
     assert told(left) == told(now.stops(finished=False)), route.route_id
     assert not handovers(now) - handovers(printed), route.route_id
     if route.state != "finished":
@@ -187,6 +211,7 @@ def compare_papers(printed, now, route):
 RULES = [
     a_refusal_changes_nothing,
     no_order_vanishes_or_doubles,
+    the_parts_of_an_order_add_up,
     every_parcel_is_somewhere,
     every_route_can_be_driven,
     time_and_parcels_move_forward,

@@ -6,6 +6,7 @@ from data import plans
 from data.deliveries import DeliveryRow
 from dispatch.day.changes import commit, open_day
 from dispatch.day.messages import Say
+from dispatch.day.model.costs import at_new_rates
 from dispatch.day.model.day import Day
 from dispatch.day.model.route import StoredRoute, numbered
 from dispatch.day.planning.breakdowns import follow_service
@@ -15,6 +16,7 @@ from dispatch.day.views.results import Change
 from dispatch.desk import Desk
 from dispatch.errors import some
 from dispatch.places.travel import distance_source
+from dispatch.wording import did
 
 
 def follow_edit(
@@ -40,7 +42,9 @@ def follow_edit(
     with desk.write() as write:
         change = commit(desk, day, write, "")
     broke = "; ".join(violation.message for violation in change.violations[:3])
-    change.summary = f"Timed the routes of {date} again" + (f": {broke}" if broke else "")
+    change.summary = f"{did('time', write.dry_run)} the routes of {date} again" + (
+        f": {broke}" if broke else ""
+    )
     return (
         change if change.changed_routes or change.added_cost or change.violations or change.reprint else None
     )
@@ -96,8 +100,10 @@ def _follow_kind_and_pin(day: Day, row: DeliveryRow) -> None:
 def _follow_vehicle(day: Day, vehicle_id: str) -> None:
     if orphans := follow_service(day, vehicle_id):
         day.notes.append(Say.TO_REASSIGN(vehicle_id=vehicle_id, ids=some(orphans, 50)))
-    if (route := day.routes[vehicle_id]).steps or 0 < day.clock.now < route.row.return_s:
-        day.untimed.add(vehicle_id)
+    if (route := day.routes[vehicle_id]).exists:
+        moving = route.steps or 0 < day.clock.now < route.row.return_s
+        timed = not moving and vehicle_id not in day.untimed
+        day.put(at_new_rates(route, day.vehicles[vehicle_id], day.settings), timed=timed)
 
 
 def _take_off_what_cannot_be_loaded(day: Day) -> None:

@@ -13,6 +13,12 @@ def rates_of(vehicle: VehicleRow, settings: Settings) -> Rates:
     return Rates(fixed, per_km / 1000, per_hour / 3600)
 
 
+def at_new_rates(route: StoredRoute, vehicle: VehicleRow, settings: Settings) -> StoredRoute:
+    """All else stays as it was driven."""
+    driven_by = route.row.vehicle._replace(**{name: getattr(vehicle, name) for name in RATES})
+    return priced(StoredRoute(route.row._replace(vehicle=driven_by), route.stops), settings)
+
+
 def priced(route: StoredRoute, settings: Settings) -> StoredRoute:
     """With the cost of its distance and work as they now are."""
     vehicle, rates = route.row.vehicle, rates_of(route.row.vehicle, settings)

@@ -201,8 +201,8 @@ def check_limits(state, route):
 
 
 def check_costs(state, settings):
-    """Of the routes that still drive. Km and minutes are shown rounded."""
-    for route in filter(ahead, state.plan.routes):
+    """Km and minutes are shown rounded."""
+    for route in state.plan.routes:
         vehicle = state.vehicles[route.vehicle_id]
         fixed, per_km, per_hour = (
             getattr(settings, name) if (own := getattr(vehicle, name)) is None else own for name in RATES

@@ -167,6 +167,11 @@ def planning_leaves_out_nothing_that_fits(game):
 def a_remedy_serves_its_order(game):
     if game.tool == "apply_remedy" and game.result:
         names, stops = game.arguments["delivery_id"], game.days[game.result.date].stops
+        if "split_into" in game.arguments:  # it may serve only some of the parts, and then names the others
+            orders, said = game.days[game.result.date].orders, " ".join(game.result.notes)
+            parts = {names, *orders.keys() - game.before[game.result.date].orders.keys()}
+            names = parts & stops.keys()
+            assert names and (names == parts or any(name in said for name in parts - names))
         for _, stop in (stops[name] for name in ([names] if isinstance(names, str) else names)):
             allowed = [each for each in stop.violations if each.allowed and "max_late_min" in game.arguments]
             assert stop.status not in FINISHED and stop.violations == allowed

@@ -165,3 +165,14 @@ class TestAllowances:
         office.save_deliveries(date=DATE, deliveries=[order("B", 2, windows=["16:55-18:00"])])
         (over,) = office.plan(engine="auto", max_overtime_min=30).routes[0].violations
         assert (over.cause, over.amount, over.allowed) == ("shift", 4, True)
+
+
+def test_new_rates_reach_a_route_of_today_that_is_back_already(office, clock):
+    office.set_up([van("V1")], [order("A", 5)])
+    office.plan()
+    clock.set(f"{DATE} 15:00")
+    office.report("A", at="08:15")
+    office.update_settings(cost_fixed=100, cost_per_hour=0)
+    office.save_vehicles(vehicles=[{"id": "V1", "cost_per_km": 2}])
+    totals = office.stored().totals
+    assert (totals.cost, totals.default_rates) == (pytest.approx(120, abs=0.02), False)

@@ -1,5 +1,7 @@
 """Which dates are past, in progress or to come, and what time it is on one."""
 
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from datetime import UTC
 
 from data import plans
@@ -48,6 +50,23 @@ def touch_open_dates(desk: Desk) -> None:
     """Inside a write to the fleet or the settings: raise the revision of each date that it reaches."""
     since = first_open_date(desk)
     desk.touch(*(date for date in unfinished_dates(desk.db) if date >= since))
+
+
+@contextmanager
+def keeping_the_past(desk: Desk, unended: Iterable[str]) -> Iterator[None]:
+    """Around an undo: a date that has run out stays over, though a route of it gets an open stop back.
+
+    `unended` are the dates whose plans it writes back, and expects to find without that mark.
+    """
+    yesterday = days_after(desk.today(), -1)
+    plan = plans.get_plan(desk.db, yesterday)
+    over = plan is not None and not plan.closed and not in_progress(desk, yesterday)
+    for date in unended:
+        if (found := plans.get_plan(desk.db, date)) and found.ended:
+            plans.put_plan(desk.db, found._replace(ended=False))
+    yield
+    if over and in_progress(desk, yesterday) and (plan := plans.get_plan(desk.db, yesterday)):
+        plans.put_plan(desk.db, plan._replace(ended=True))
 
 
 def _still_at_work(desk: Desk, yesterday: str) -> set[str]:

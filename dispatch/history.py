@@ -9,6 +9,7 @@ from data.deliveries import deliveries_on
 from data.events import Event
 from data.journal import Changes
 from data.reverting import ChangedSinceError, RowKey, keys_of, records_in, revert
+from dispatch.dates import keeping_the_past
 from dispatch.desk import CONSOLE, Desk
 from dispatch.errors import DispatchError, some
 from dispatch.fields import Count, Date, Positive, Result
@@ -19,6 +20,7 @@ from dispatch.saving.plans import follow_edits
 from dispatch.settings import DISPATCHER_ONLY, TIMING
 from dispatch.tools import tool
 from dispatch.validation import refusal
+from dispatch.wording import did
 
 _DATES_SHOWN = 20
 _EVENTS_NAMED = 5
@@ -97,7 +99,8 @@ def undo(
         if original:
             events.mark_undone(desk.db, original.id, None)
         whose = "" if _is_own(desk, event) else f" a change by {event.actor}"
-        change.summary = f"Redid: {original.summary}" if original else f"Undid{whose}: {event.summary}"
+        deed = did("redo", dry_run) if original else did("undo", dry_run) + whose
+        change.summary = f"{deed}: {(original or event).summary}"
         undid = Activity.of(event).model_copy(update={"undone": not dry_run, "undoable": dry_run})
         revisions = {date: desk.revision(date) for date in undid.dates}
         return Undone(summary=change.summary, dry_run=dry_run, undid=undid, revisions=revisions)
@@ -149,7 +152,9 @@ def _revert(desk: Desk, event: Event) -> None:
     every_date = not _FOR_EVERY_DATE.isdisjoint(changes)
     same_days = [each for each in later if any(every_date or date in event.dates for date in each.dates)]
     try:
-        revert(desk.db, changes, latest=not later)
+        written = (new for _, new in records_in(desk.db, changes, "plans") if new)
+        with keeping_the_past(desk, [plan["date"] for plan in written if not plan["ended"]]):
+            revert(desk.db, changes, latest=not later)
         if same_days:
             _check_plans(desk, changes, [events.journal_of(desk.db, each.id) for each in same_days])
     except ChangedSinceError as error:

@@ -78,7 +78,7 @@ def store_deliveries(desk: Desk, deliveries: list[DeliveryInput], keys: list[Key
 
         added = [edit.new.id for edit in changed if edit.old is None]
         updated = [edit.new.id for edit in changed if edit.old is not None]
-        change.summary = summary_of("delivery", added, updated)
+        change.summary = summary_of("delivery", added, updated, change.dry_run)
         if changed:
             change.summary += f" on {some(sorted({edit.new.date for edit in changed}), 3)}"
         plans = follow_edits(desk, deliveries=[(edit.new.date, edit.new.id) for edit in changed])

@@ -58,7 +58,7 @@ def save_depots(desk: Desk, depots: Records[DepotInput], dry_run: bool = False) 
         updated = [row.id for row in rows if row.id in stored]
         if updated:
             touch_open_dates(desk)
-        change.summary = summary_of("depot", added, updated)
+        change.summary = summary_of("depot", added, updated, change.dry_run)
         plans = follow_edits(desk, depots=updated)
         return Saved.of(change, len(depots), added, updated, plans)
 
@@ -77,7 +77,7 @@ def save_vehicles(desk: Desk, vehicles: Records[VehicleInput], dry_run: bool = F
         ids = list(dict.fromkeys(vehicle.id for vehicle in changed))
         added, updated = [id for id in ids if id not in known], [id for id in ids if id in known]
         dates = {vehicle.date for vehicle in changed}
-        change.summary = summary_of("vehicle", added, updated)
+        change.summary = summary_of("vehicle", added, updated, change.dry_run)
         if None in dates:
             touch_open_dates(desk)
         elif dates:

@@ -8,7 +8,7 @@ from dispatch.day.views.results import Change
 from dispatch.errors import some
 from dispatch.fields import Result
 from dispatch.messages import Message
-from dispatch.wording import capped, counted
+from dispatch.wording import capped, counted, did
 
 _NOTES = 10
 
@@ -49,7 +49,8 @@ def named(kind: str, ids: Sequence[str]) -> str:
     return f"{kind} {ids[0]}" if len(ids) == 1 else f"{counted(len(ids), kind)} ({some(ids, 3)})"
 
 
-def summary_of(kind: str, added: Sequence[str], updated: Sequence[str]) -> str:
-    parts = [f"{verb} {named(kind, ids)}" for verb, ids in (("added", added), ("changed", updated)) if ids]
-    text = ", ".join(parts) or "nothing changed"
+def summary_of(kind: str, added: Sequence[str], updated: Sequence[str], dry_run: bool) -> str:
+    deeds = ("add", added), ("change", updated)
+    parts = [f"{did(verb, dry_run).lower()} {named(kind, ids)}" for verb, ids in deeds if ids]
+    text = ", ".join(parts) or ("nothing would change" if dry_run else "nothing changed")
     return text[0].upper() + text[1:]

@@ -18,6 +18,7 @@ from dispatch.saving.outcome import named
 from dispatch.saving.plans import remove_deliveries
 from dispatch.saving.sample import Removed
 from dispatch.tools import tool
+from dispatch.wording import did
 
 
 @tool(writes=True, destructive=True)
@@ -34,10 +35,11 @@ def remove_records(
         raise DispatchError(f"{kind.capitalize()} are removed for all dates, so give no date.")
     with desk.write(dry_run=dry_run) as change:
         if kind == "deliveries":
-            change.summary = _remove_deliveries(desk, ids, date)
+            gone = _remove_deliveries(desk, ids, date)
         else:
-            change.summary = _remove_vehicles(desk, ids) if kind == "vehicles" else _remove_depots(desk, ids)
+            gone = _remove_vehicles(desk, ids) if kind == "vehicles" else _remove_depots(desk, ids)
             touch_open_dates(desk)
+        change.summary = f"{did('remove', dry_run)} {gone}"
         return Removed(summary=change.summary, dry_run=dry_run, **{str(kind): len(ids)})
 
 
@@ -60,7 +62,7 @@ def _remove_deliveries(desk: Desk, ids: list[str], date: str | None) -> str:
                     )
                 )
         remove_deliveries(desk, day, [row.id for row in rows])
-    return f"Removed {named('delivery', ids)} from {some(sorted(by_date), 3)}"
+    return f"{named('delivery', ids)} from {some(sorted(by_date), 3)}"
 
 
 def _remove_vehicles(desk: Desk, ids: list[str]) -> str:
@@ -80,7 +82,7 @@ def _remove_vehicles(desk: Desk, ids: list[str]) -> str:
                 )
             )
     delete_vehicles(desk.db, ids)
-    return f"Removed {named('vehicle', ids)}"
+    return f"{named('vehicle', ids)}"
 
 
 def _remove_depots(desk: Desk, ids: list[str]) -> str:
@@ -97,4 +99,4 @@ def _remove_depots(desk: Desk, ids: list[str]) -> str:
                 f"Routes or deliveries on {some(dates[::-1], 3)} use depot '{depot_id}', so it stays."
             )
     delete_depots(desk.db, ids)
-    return f"Removed {named('depot', ids)}"
+    return f"{named('depot', ids)}"

@@ -11,7 +11,7 @@ from dispatch.errors import some
 from dispatch.fields import Result
 from dispatch.saving.plans import remove_deliveries
 from dispatch.tools import tool
-from dispatch.wording import counted
+from dispatch.wording import counted, did
 
 
 class Removed(Result):
@@ -70,7 +70,8 @@ def remove_sample(desk: Desk, keep_depots: Collection[str] = ()) -> Removed | No
         if vehicles:
             touch_open_dates(desk)
         gone = ", ".join(counted(number, kind) for kind, number in counts.items() if number)
-        change.summary = f"Removed the sample data: {gone or 'nothing was unused'}"
+        verb = did("remove", change.dry_run)
+        change.summary = f"{verb} the sample data: {gone or 'nothing was unused'}"
         if kept:
             change.summary += f"; kept {some(kept)}, which your own records use"
         return Removed(

@@ -19,7 +19,7 @@ from dispatch.errors import DispatchError, some
 from dispatch.fields import Count, Date, Time
 from dispatch.saving.sample import remove_sample_day
 from dispatch.tools import tool
-from dispatch.wording import counted
+from dispatch.wording import counted, did
 
 _FRESH = (
     *("status", "started_s", "attempts", "pinned_vehicle_id", "aboard_vehicle_id", "forced", "ready_at"),
@@ -61,9 +61,8 @@ def close_day(
         _end_routes(day)
         carried = _carry(desk, day, rows, to_date)
         day.plan = day.plan._replace(closed=True)
-        change = commit(
-            desk, day, write, f"Closed {date}: {counted(len(rows), 'delivery')} carried to {to_date}"
-        )
+        summary = f"{did('close', dry_run)} {date}: {counted(len(rows), 'delivery')} carried to {to_date}"
+        change = commit(desk, day, write, summary)
         return Closed(**dict(change), to_date=to_date, carried=carried)
 
 

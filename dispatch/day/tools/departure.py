@@ -19,6 +19,7 @@ from dispatch.desk import Desk
 from dispatch.errors import DispatchError, some
 from dispatch.fields import Count, Date, Number, Text, Time
 from dispatch.tools import tool
+from dispatch.wording import did, stated
 
 
 @tool(writes=True, idempotent=True)
@@ -45,9 +46,8 @@ def dispatch_routes(
             done = [vehicle_id for vehicle_id in vehicle_ids if _dispatch(day, vehicle_id)]
         else:
             done = [vehicle_id for vehicle_id in vehicle_ids if _free(day, vehicle_id, named=bool(named))]
-        return commit(
-            desk, day, write, f"{'Dispatched' if left else 'Freed'} {some(done) or 'no further route'}"
-        )
+        verb = did("dispatch" if left else "free", dry_run)
+        return commit(desk, day, write, f"{verb} {some(done) or 'no further route'}")
 
 
 def _dispatch(day: Day, vehicle_id: str) -> bool:
@@ -96,7 +96,7 @@ def report_delay(
         day.put(progress.note_setback(day.routes[vehicle_id], ("delay", summary)))
         retime(day)
         day.clock = clock
-        return commit(desk, day, write, summary)
+        return commit(desk, day, write, stated(summary, dry_run))
 
 
 def _delay(day: Day, vehicle_id: str, delay: int) -> None:

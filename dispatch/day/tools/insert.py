@@ -28,7 +28,7 @@ from dispatch.paging import fitting
 from dispatch.records import DeliveryInput
 from dispatch.saving.deliveries import delivery_row
 from dispatch.tools import tool
-from dispatch.wording import counted
+from dispatch.wording import counted, did
 from solver.model.problem import ALWAYS
 
 PROMISED_WINDOW_S = 3600
@@ -146,7 +146,7 @@ def commit_insertion(
         return row.id
 
     with worked_out(desk, date, now, insert, dry_run, expected_revision) as (day, write, inserted):
-        return commit_promise(desk, day, write, [inserted], "Inserted")
+        return commit_promise(desk, day, write, [inserted], did("insert", dry_run))
 
 
 def commit_promise(desk: Desk, day: Day, write: Change, delivery_ids: list[str], verb: str) -> Committed:

@@ -24,6 +24,7 @@ from dispatch.desk import Desk
 from dispatch.errors import DispatchError, some
 from dispatch.fields import Count, Date, Id, Positive, Time
 from dispatch.tools import tool
+from dispatch.wording import did
 
 _FORCEABLE = TIME_CAUSES | {"under_way"}
 
@@ -54,7 +55,7 @@ def move_delivery(
         rows = open_deliveries(day, delivery_id)
         if unassign:
             placement.unassign(day, rows)
-            return f"Unassigned {names}", []
+            return f"{did('unassign', dry_run)} {names}", []
         if not (taker := vehicle_of(day, route_id, vehicle_id) or day.serving.get(rows[0].id)):
             raise DispatchError(f"{rows[0].id} is on no route. Give a route_id or vehicle_id.")
         if broken := place(day, rows, taker, position, redirect=True):
@@ -62,7 +63,7 @@ def move_delivery(
         stop = day.routes[taker].stop_of(rows[0].id)
         where = f"position {stop.position} of {taker}, ETA {day.clock.shown(stop.eta_s)}"
         turned = wording.violations(taker, [each for each in broken if each.cause == "under_way"])
-        return f"{'Forced' if broken and force else 'Moved'} {names} to {where}", turned
+        return f"{did('force' if broken and force else 'move', dry_run)} {names} to {where}", turned
 
     with worked_out(desk, date, now, move, dry_run, expected_revision) as (day, write, (summary, turned)):
         change = commit(desk, day, write, summary)
@@ -121,12 +122,13 @@ def pin_deliveries(
             else:
                 _unpin(day, rows)
             to = f" to {vehicle_id}" if pinned and vehicle_id else ""
-            done.append(f"{'Pinned' if pinned else 'Unpinned'} {wording.named(row.id for row in rows)}{to}")
+            verb = did("pin" if pinned else "unpin", dry_run)
+            done.append(f"{verb} {wording.named(row.id for row in rows)}{to}")
         if vehicle_ids:
             retime(day)
             for route in map(day.route, vehicle_ids):
                 day.put(StoredRoute(route.row._replace(locked=pinned), route.stops), timed=True)
-            done.append(f"{'Locked' if pinned else 'Unlocked'} the route of {some(vehicle_ids, 3)}")
+            done.append(f"{did('lock' if pinned else 'unlock', dry_run)} the route of {some(vehicle_ids, 3)}")
         return commit(desk, day, write, ". ".join(done))
 
 

@@ -26,7 +26,7 @@ from dispatch.fields import Count, Date, Id, Latitude, Longitude, Text, Time
 from dispatch.lookup import find_vehicle
 from dispatch.places.plausibility import point_fault
 from dispatch.tools import tool
-from dispatch.wording import counted
+from dispatch.wording import counted, stated
 
 
 @tool(writes=True, destructive=True, idempotent=True)
@@ -60,7 +60,7 @@ def mark_vehicle_out_of_service(
         summary = f"{vehicle_id} is out of service from {since}" + (f" to {until}" if until else "")
         summary += f" ({reason})" if reason else ""
         point = None if lat is None or lon is None else (lat, lon)
-        return _follow(desk, write, vehicle_id, dates, summary, now, point)
+        return _follow(desk, write, vehicle_id, dates, stated(summary, dry_run), now, point)
 
 
 @tool(writes=True, idempotent=True)
@@ -89,7 +89,7 @@ def return_vehicle_to_service(
         if desk.db.journal.changes():
             desk.touch(*(each for each in unfinished_dates(desk.db) if each >= since))
         summary = f"{vehicle_id} is in service from {since}"
-        return _follow(desk, write, vehicle_id, dates, summary, now, None)
+        return _follow(desk, write, vehicle_id, dates, stated(summary, dry_run), now, None)
 
 
 def _keep_off_before(desk: Desk, vehicle_id: str, since: str) -> None:

@@ -31,7 +31,7 @@ from dispatch.messages import Message
 from dispatch.places.travel import distance_source
 from dispatch.settings import RATES
 from dispatch.tools import tool
-from dispatch.wording import counted
+from dispatch.wording import counted, did
 from solver.budget import Budget, Progress, default_seconds
 from solver.engine_choice import EngineError, EngineName, prepare
 from solver.model.problem import Objective, Route
@@ -97,7 +97,7 @@ def plan_routes(
             remaining, routes = merged(remaining, routes, before, latest, budget)
             day, left_out, remedies = latest, _apply_plan(desk, remaining, routes), None
         _record_search(desk, day, solution)
-        change = commit(desk, day, write, _summary(day))
+        change = commit(desk, day, write, _summary(day, dry_run))
         desk.check_cancelled()
         plan = listed_plan(desk, date)
     advice = {each.delivery_id: each for each in left_out}
@@ -228,11 +228,11 @@ def _record_search(desk: Desk, day: Day, solution: Solution) -> None:
         day.notes.append(Say.SAMPLE_VEHICLES())
 
 
-def _summary(day: Day) -> str:
+def _summary(day: Day, dry_run: bool) -> str:
     routes = [route for route in day.routes.values() if route.exists]
     served = {stop.delivery_id for route in routes for stop in route.stops if stop.delivery_id}
     return (
-        f"Planned {day.date}: {counted(len(served), 'delivery')} on "
+        f"{did('plan', dry_run)} {day.date}: {counted(len(served), 'delivery')} on "
         f"{counted(len(routes), 'route')}, {km(sum(route.row.distance_m for route in routes)):.1f} km, "
         f"{len(day.waiting())} unassigned"
     )

@@ -16,7 +16,7 @@ from dispatch.desk import Desk
 from dispatch.errors import some
 from dispatch.fields import Count, Date, Time
 from dispatch.tools import tool
-from dispatch.wording import counted
+from dispatch.wording import counted, did
 from solver.budget import default_seconds
 from solver.solve import solve
 
@@ -51,8 +51,8 @@ def reassign_deliveries(
     with worked_out(desk, date, now, reassign, dry_run, expected_revision) as (day, write, rows):
         placed = [_placement(day, row.id) for row in rows if row.id in day.serving]
         vehicles = some(sorted({each.vehicle_id for each in placed}), 4) or "no vehicle"
-        summary = f"Reassigned {len(placed)} of {counted(len(rows), 'delivery')} to {vehicles}"
-        change = commit(desk, day, write, summary)
+        share = f"{len(placed)} of {counted(len(rows), 'delivery')}"
+        change = commit(desk, day, write, f"{did('reassign', dry_run)} {share} to {vehicles}")
     result = Reassigned(
         **dict(change), assigned=placed, unassigned=list(map(unassigned, day.reasons.values()))
     )

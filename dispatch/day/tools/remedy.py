@@ -18,6 +18,7 @@ from dispatch.desk import Desk
 from dispatch.errors import DispatchError, some
 from dispatch.fields import Count, Date, Id, Minutes, Positive, Time
 from dispatch.tools import tool
+from dispatch.wording import did
 
 
 @tool()
@@ -83,6 +84,6 @@ def apply_remedy(
         return [*served, *(row.id for row in waiting if row.id in day.serving)]
 
     with worked_out(desk, date, now, apply, dry_run, expected_revision) as (day, write, served):
-        return commit_promise(
-            desk, day, write, served, f"With {', '.join(made)}, inserted" if made else "Inserted"
-        )
+        verb = did("insert", dry_run)
+        opening = f"With {', '.join(made)}, {verb.lower()}" if made else verb
+        return commit_promise(desk, day, write, served, opening)

@@ -25,6 +25,7 @@ from dispatch.limits import PLAN_DELIVERIES
 from dispatch.messages import Message
 from dispatch.tools import tool
 from dispatch.validation import refusal
+from dispatch.wording import stated
 
 _FINISHED = ("delivered", "failed")
 
@@ -82,7 +83,7 @@ def update_delivery_status(
             window = optional_seconds(window_start), optional_seconds(window_end)
             day.put_delivery(row._replace(windows=checked_windows([window])))
         _Reporting(day, desk.name, entries, listed=bool(reports)).apply()
-        return commit(desk, day, write, _summary(day, entries))
+        return commit(desk, day, write, stated(_summary(day, entries), dry_run))
 
 
 class _Reporting:

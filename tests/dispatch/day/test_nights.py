@@ -56,6 +56,20 @@ class TestPastMidnight:
         now = office.get_plan(date=DATE).now
         assert now is None or minute(office.record("A").eta) >= minute(now)
 
+    def test_undoing_its_last_report_next_morning_does_not_put_it_back_in_progress(self, office, clock):
+        office.report("A", at="22:40")
+        clock.set(f"{NEXT} 10:00")
+        office.undo()
+        assert (office.record("A").status, office.get_plan(date=DATE).now) == ("in_transit", None)
+        office.undo()
+        office.undo()
+        assert not office.get_plan(date=DATE).planned
+
+    def test_undoing_its_closing_does(self, office):
+        office.close_day(date=DATE)
+        office.undo()
+        assert office.get_plan(date=DATE).now == "00:10+1"
+
     def test_an_outage_reaches_it(self, office):
         assert office.mark_vehicle_out_of_service(vehicle_id="V1").orphaned_deliveries == {DATE: ["A"]}
 

@@ -38,7 +38,7 @@ class State:
     def stops(self):
         """The last stop of each order, with its route."""
         found = [(route, stop) for route in self.plan.routes for stop in route.stops if stop.delivery_id]
-        found.sort(key=lambda pair: pair[1].status not in FINISHED)
+        found.sort(key=lambda pair: minute(pair[1].departure) if pair[1].status in FINISHED else math.inf)
         return {stop.delivery_id: (route, stop) for route, stop in found}
 
     def picks_up(self, stop):

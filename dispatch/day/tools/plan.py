@@ -1,8 +1,6 @@
 """`plan_routes`: solve outside any transaction, then store."""
 
 import math
-import time
-from dataclasses import replace
 from typing import Annotated, Any
 
 from pydantic import Field
@@ -16,15 +14,15 @@ from dispatch.day.planning.apply_solution import apply_route, retime
 from dispatch.day.planning.merge import merged, unchanged
 from dispatch.day.planning.open_problem import OpenProblem
 from dispatch.day.planning.reasons import offerable, reasons_for, unassigned
-from dispatch.day.planning.stability import steadied
 from dispatch.day.remedies.verify import remedies_for_all
 from dispatch.day.repository import load_day, mean_grams
+from dispatch.day.searching import AFTERWARDS_SHARE, budget_beside, search
 from dispatch.day.tools.arguments import Ids
 from dispatch.day.tools.view import add_remedies, listed_plan, shortened
 from dispatch.day.views.results import Planned, Unassigned
 from dispatch.day.views.wording import figure
 from dispatch.desk import Desk
-from dispatch.errors import DispatchError, some
+from dispatch.errors import some
 from dispatch.fields import Count, Date, Number, Positive, Time
 from dispatch.limits import PLAN_DELIVERIES, PLAN_VEHICLES, check_count
 from dispatch.messages import Message
@@ -32,17 +30,12 @@ from dispatch.places.travel import distance_source
 from dispatch.settings import RATES
 from dispatch.tools import tool
 from dispatch.wording import counted, did
-from solver.budget import Budget, Progress, default_seconds
-from solver.engine_choice import EngineError, EngineName, prepare
+from solver.budget import default_seconds
+from solver.engine_choice import EngineName, prepare
 from solver.model.problem import Objective, Route
-from solver.model.travel import fetched
-from solver.solve import Solution, solve
+from solver.solve import Solution
 
-_COMPILING_SHARE = 0.5  # of the progress shown
-_STANDING_SHARE = 0.2  # of the time limit, at most, to complete the routes that drivers have already
-_AFTERWARDS_SHARE = 0.03  # for insertion after the search
 _BESIDE_THE_SEARCH_S = 2e-4  # of the time limit for each order, to read, explain and store it
-_LEAST_S = 0.1  # added to either, so that a small day is complete
 
 Allowance = Annotated[Count, Field(le=1440)]
 
@@ -84,7 +77,7 @@ def plan_routes(
     remaining, before = OpenProblem(day, scope, offerable(day, day.waiting(), scope)[0]), day.fork()
     seconds = math.inf if iterations else time_limit_s or default_seconds(len(remaining.problem.deliveries))
     searching = max(seconds / 2, seconds - _BESIDE_THE_SEARCH_S * len(day.deliveries))
-    routes, solution = _search(desk, remaining, searching, engine=engine, iterations=iterations, seed=seed)
+    routes, solution = search(desk, remaining, searching, engine=engine, iterations=iterations, seed=seed)
     left_out = _apply_plan(desk, remaining, routes)
     remedies = remedies_for_all(day, left_out)
 
@@ -93,7 +86,7 @@ def plan_routes(
         latest.clock = day.clock
         desk.check_cancelled()
         if not unchanged(before, _prepare(desk, latest, given, vehicle_ids)):
-            budget = _budget(desk, _AFTERWARDS_SHARE * seconds)
+            budget = budget_beside(desk, AFTERWARDS_SHARE * seconds)
             remaining, routes = merged(remaining, routes, before, latest, budget)
             day, left_out, remedies = latest, _apply_plan(desk, remaining, routes), None
         _record_search(desk, day, solution)
@@ -133,59 +126,6 @@ def _prepare(desk: Desk, day: Day, given: dict[str, Any], vehicle_ids: list[str]
     return day
 
 
-def _search(
-    desk: Desk, remaining: OpenProblem, seconds: float, **options: Any
-) -> tuple[list[Route], Solution]:
-    day, problem = remaining.day, remaining.problem
-    if not problem.deliveries:
-        return remaining.routes, Solution([], [], options["engine"])
-    barred = len(day.waiting()) - len(remaining.offered)
-    driven = sum(stop.distance_m for route in remaining.stored for stop in route.passed)
-    waited = 0.0  # the part of the progress that went on compiling
-
-    def watch(progress: Progress) -> bool | None:
-        nonlocal waited
-        desk.check_cancelled()
-        if progress.phase == "compiling":
-            waited = progress.fraction * _COMPILING_SHARE
-            return desk.progress(waited, "Compiling the search, once")
-        text: str = "Searching"
-        if progress.distance is not None:
-            unserved = barred + (progress.unserved or 0)
-            text = Say.SEARCHING(km=(driven + progress.distance) / 1000, unassigned=unserved)
-        return desk.progress(waited + (1 - waited) * progress.fraction, text)
-
-    desk.progress(0.0, "Searching")
-    announced = {
-        vehicle
-        for vehicle, route in enumerate(remaining.stored)
-        if route.left or (route.stops and day.issues.get(route.vehicle_id, 0) > route.row.void_issue)
-    }
-    try:
-        if not announced:
-            solution = solve(problem, remaining.routes, seconds=seconds, watch=watch, **options)
-            return [timed.route for timed in solution.schedules], solution
-        problem = replace(problem, travel=fetched(problem.travel, problem.places, desk.check_cancelled))
-        budget = _budget(desk, _STANDING_SHARE * seconds)
-        standing = solve(problem, remaining.routes, seconds=budget.seconds, iterations=0, watch=budget.watch)
-        seconds -= time.perf_counter() - budget.started
-        start = [timed.route for timed in standing.schedules]
-        solution = solve(problem, start, seconds=seconds, watch=watch, **options)
-    except EngineError as error:
-        raise DispatchError(Say.NO_ENGINE(cause=str(error))) from error
-    budget = _budget(desk, _AFTERWARDS_SHARE * seconds)
-    return steadied(problem, standing.schedules, solution.schedules, announced, budget), solution
-
-
-def _budget(desk: Desk, seconds: float) -> Budget:
-    """For work beside the search, which shows no progress but can be cancelled."""
-
-    def watch(_: Progress) -> None:
-        desk.check_cancelled()
-
-    return Budget(_LEAST_S + seconds, watch=watch)
-
-
 def _apply_plan(desk: Desk, planned: OpenProblem, routes: list[Route]) -> list[Unassigned]:
     """Apply the routes, and explain what they leave out."""
     day, scope = planned.day, planned.vehicle_ids
@@ -196,7 +136,7 @@ def _apply_plan(desk: Desk, planned: OpenProblem, routes: list[Route]) -> list[U
     offered, day.reasons = offerable(day, waiting, scope)
     if tried := [row for row in offered if row.id in planned.index]:
         remaining = OpenProblem(day, scope, tried)
-        day.reasons |= reasons_for(remaining, remaining.offered, _budget(desk, 0))
+        day.reasons |= reasons_for(remaining, remaining.offered, budget_beside(desk, 0))
     left_out = [unassigned(day.reasons[row.id]) for row in waiting if row.id in day.reasons]
     desk.check_cancelled()
     add_remedies(day, left_out, scope)

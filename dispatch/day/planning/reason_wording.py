@@ -1,0 +1,79 @@
+"""The solver's reason for leaving a delivery out, as a sentence with numbers."""
+
+from data.deliveries import DeliveryRow
+from dispatch.day.model.day import Day
+from dispatch.day.model.route import point_of
+from dispatch.day.model.units import km, minutes, minutes_over
+from dispatch.day.planning.open_problem import OpenProblem
+from dispatch.day.views import wording
+from dispatch.errors import some
+from solver.insertion.reasons import Reason
+from solver.roads.router import OFF_ROAD_M
+
+
+def sentence(remaining: OpenProblem, row: DeliveryRow, reason: Reason) -> str:
+    day, needed, available = remaining.day, reason.needed, reason.available
+    vehicle = "" if reason.vehicle is None else remaining.vehicle_ids[reason.vehicle]
+    if reason.dimension is not None:
+        return _no_room(day, row, reason, day.dimensions[reason.dimension], vehicle)
+    if reason.measure in ("clock", "seconds"):
+        return _no_time(day, row, reason, vehicle)
+    match reason.code:
+        case "missing_skill":
+            some_only = f"; {vehicle} lacks only {some(sorted(reason.skills))}" * (
+                reason.skills != {*row.skills}
+            )
+            return f"No vehicle allowed has {', '.join(row.skills)}{some_only}."
+        case "max_stops":
+            return f"With it, {vehicle} would make {needed} stops and may make {available}."
+        case "max_distance":
+            return f"With it, {vehicle} would drive {km(needed):g} km and may drive {km(available):g}."
+        case "unreachable":
+            return _no_road(day, row)
+    return "No vehicle in service may take it."
+
+
+def _no_room(day: Day, row: DeliveryRow, reason: Reason, dimension: str, vehicle: str) -> str:
+    load, room, excess = (
+        wording.quantity(dimension, amount)
+        for amount in (reason.needed, reason.available, reason.needed - reason.available)
+    )
+    own = day.cargo.goods(row)[day.dimensions.index(dimension)] == reason.needed
+    assumed = "an assumed " * (own and dimension == "kg" and row.weight_kg is None)
+    subject = f"It is {assumed}{load}" if own else f"It has {load} to collect"
+    if reason.code == "too_large":
+        return f"{subject}, {excess} more than the largest vehicle allowed takes ({vehicle}, {room})."
+    return f"{subject}, and the most room left on a vehicle that could take it is {room} ({vehicle})."
+
+
+def _no_time(day: Day, row: DeliveryRow, reason: Reason, vehicle: str) -> str:
+    shown, over = day.clock.shown, minutes_over(reason.needed - reason.available)
+    if reason.code == "no_time_left":
+        within = f" within its window ({wording.windows_of(row)})" if row.windows else ""
+        work = "its pickup, the drive" if row.awaits_pickup else "the drive"
+        return (
+            f"No vehicle with room has time for {work} and {minutes(reason.needed)} min of service{within}."
+        )
+    if reason.code != "outside_shift":
+        window = "window" if reason.code == "window_unreachable" else "pickup window"
+        after = " after its pickup" * (row.awaits_pickup and window == "window")
+        return (
+            f"Its {window} closes at {shown(reason.available)}, and the earliest arrival{after} is "
+            f"{shown(reason.needed)} ({vehicle}), {over} min too late."
+        )
+    if reason.measure == "clock":
+        return (
+            f"Serving it alone, {vehicle} would finish at {shown(reason.needed)}, "
+            f"{over} min after its shift ends at {shown(reason.available)}."
+        )
+    most = reason.available // 60
+    return f"Serving it alone takes {most + over} min; {vehicle} may work {most} min."
+
+
+def _no_road(day: Day, row: DeliveryRow) -> str:
+    points = [point_of(row.at("pickup"))] * row.awaits_pickup + [point_of(row)]
+    text = f"No road leads to {' and on to '.join(f'{lat}, {lon}' for lat, lon in points)} and back."
+    for road, metres in filter(None, map(day.records.nearest_road, points)):
+        if metres > OFF_ROAD_M:
+            text += f" The nearest road is {metres / 1000:.1f} km away, at {road[0]}, {road[1]}."
+    return text

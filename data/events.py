@@ -8,8 +8,9 @@ from data.connection import Database
 from data.journal import Changes, pack, unpack
 
 EVENTS_KEPT = 100_000
-JOURNALS_KEPT = 500
+JOURNALS_KEPT = 500  # of drivers' reports, and as many of all other changes
 JOURNAL_BYTES_KEPT = 50_000_000
+DRIVER_REPORT = "driver_report"  # the `tool` of a change that came from a driver's page
 
 
 class Event(NamedTuple):
@@ -48,8 +49,16 @@ def record_event(
         db.execute("INSERT INTO journals VALUES (?, ?)", (event_id, pack(changes)))
     if undoes is not None:
         mark_undone(db, undoes, event_id)
-    _forget_the_oldest(db, event_id)
+    _forget_the_oldest(db, event_id, by_driver=tool == DRIVER_REPORT)
     return event_id
+
+
+def pending_event(db: Database) -> int | None:
+    """The id that the write in progress will get, if it has had any effect."""
+    if not db.journal.changes() and not db.journal.dates:
+        return None
+    query = "SELECT coalesce(max(seq), 0) + 1 FROM sqlite_sequence WHERE name = 'events'"
+    return int(db.execute(query).fetchone()[0])
 
 
 def _raise_revision(db: Database, event_id: int, date: str, past: int) -> None:
@@ -57,9 +66,14 @@ def _raise_revision(db: Database, event_id: int, date: str, past: int) -> None:
     db.execute("INSERT INTO event_dates VALUES (?, ?, ?)", (event_id, date, past + 1))
 
 
-def _forget_the_oldest(db: Database, newest: int) -> None:
+def _forget_the_oldest(db: Database, newest: int, *, by_driver: bool) -> None:
     db.execute("DELETE FROM events WHERE id <= ?", (newest - EVENTS_KEPT,))
-    db.execute("DELETE FROM journals WHERE event_id <= ?", (newest - JOURNALS_KEPT,))
+    db.execute(
+        """DELETE FROM journals WHERE event_id IN (
+            SELECT event_id FROM journals CROSS JOIN events ON id = event_id WHERE (tool = ?) = ?
+            ORDER BY event_id DESC LIMIT -1 OFFSET ?)""",
+        (DRIVER_REPORT, by_driver, JOURNALS_KEPT),
+    )
     while db.execute(
         "SELECT total(length(changes)) > ? AND count(*) > 1 FROM journals", (JOURNAL_BYTES_KEPT,)
     ).fetchone()[0]:
@@ -102,9 +116,17 @@ def count_events(db: Database, date: str | None) -> int:
     return int(db.execute("SELECT count(*) FROM events").fetchone()[0])
 
 
+def count_reports_since(db: Database, date: str, since: int) -> int:
+    """The changes that drivers have made to a date after that revision."""
+    query = """SELECT count(*) FROM event_dates JOIN events ON id = event_id
+        WHERE date = ? AND revision > ? AND tool = ?"""
+    return int(db.execute(query, (date, since, DRIVER_REPORT)).fetchone()[0])
+
+
 def last_standing_event(db: Database) -> Event | None:
-    """The newest change that is still in effect and is not itself an undo."""
-    return next(iter(_events(db, "undoes IS NULL AND undone_by IS NULL", limit=1)), None)
+    """The newest change that is still in effect and is neither an undo nor a driver's report."""
+    condition = "undoes IS NULL AND undone_by IS NULL AND tool != ?"
+    return next(iter(_events(db, condition, DRIVER_REPORT, limit=1)), None)
 
 
 def _events(db: Database, condition: str, *values: Any, limit: int = -1, offset: int = 0) -> list[Event]:

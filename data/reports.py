@@ -34,7 +34,7 @@ class Pictures(NamedTuple):
 
 _COLUMNS = ReportRow._fields[:-1]
 _STATE = "iif((SELECT undone_by FROM events WHERE events.id = event_id) IS NULL, state, 'undone')"
-_SELECT = f"SELECT {', '.join(_STATE if name == 'state' else name for name in ReportRow._fields)} FROM reports"
+_FIELDS = ", ".join(_STATE if name == "state" else name for name in ReportRow._fields)
 
 
 def add_report(db: Database, report: ReportRow, pictures: Pictures) -> None:
@@ -109,4 +109,9 @@ def delete_pictures_before(db: Database, date: str) -> None:
 
 def _select(db: Database, condition: str, *values: Any) -> list[ReportRow]:
     """In the order of their arrival."""
-    return list(map(ReportRow._make, db.execute(f"{_SELECT} WHERE {condition} ORDER BY id", values)))
+    return list(
+        map(
+            ReportRow._make,
+            db.execute(f"SELECT {_FIELDS} FROM reports WHERE {condition} ORDER BY id", values),
+        )
+    )

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from data.connection import Database
+from data.events import DRIVER_REPORT
 from data.rows import IN_LIST
 
 
@@ -45,7 +46,7 @@ def issue(db: Database, date: str, sheets: Mapping[str, Sequence[Instruction]], 
 
 
 def issued_last(db: Database, host: str | None) -> list[str]:
-    """The routes whose sheets this host, or the dispatcher, has issued since the newest event."""
+    """The routes whose sheets this host, or the dispatcher, has issued since the last change at a desk."""
     query = """SELECT date || '-' || vehicle_id FROM sheets
-        WHERE host IS ? AND after_event = (SELECT max(id) FROM events)"""
-    return [row[0] for row in db.execute(query, (host,))]
+        WHERE host IS ? AND after_event >= (SELECT max(id) FROM events WHERE tool != ?)"""
+    return [row[0] for row in db.execute(query, (host, DRIVER_REPORT))]

@@ -107,9 +107,14 @@ class Desk:
         self.db.journal.dates.update(dates)
 
     def expect_revision(self, date: str, expected: int | None) -> None:
-        """Refuse, with what has changed since, unless the date is at that revision."""
+        """Refuse, with what has changed since, unless the date is at that revision.
+
+        Drivers' reports do not count: on a busy day they would leave no time to confirm anything.
+        """
         current = events.revision(self.db, date)
         if expected is None or expected == current:
+            return
+        if expected + events.count_reports_since(self.db, date, expected) == current:
             return
         since = events.events_since_revision(self.db, date, expected, _EVENTS_NAMED)
         changes = [f"{event.at[11:16]} {event.actor}: {event.summary}" for event in reversed(since)]

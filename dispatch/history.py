@@ -22,6 +22,8 @@ from dispatch.tools import tool
 from dispatch.validation import refusal
 from dispatch.wording import did
 
+ActorKind = Literal["console", "command line", "host", "driver"]
+
 _DATES_SHOWN = 20
 _EVENTS_NAMED = 5
 _EVENTS_IN_A_PAGE = 1_000
@@ -32,7 +34,7 @@ class Activity(Result):
     event_id: int
     at: str
     actor: str
-    actor_kind: Literal["console", "command line", "host"]
+    actor_kind: ActorKind
     tool: str
     summary: str
     dates: list[str]  # the latest, if it touched very many
@@ -45,13 +47,19 @@ class Activity(Result):
             event_id=event.id,
             at=event.at,
             actor=event.actor,
-            actor_kind="host" if event.by_host else "console" if event.actor == CONSOLE else "command line",
+            actor_kind=_actor_kind(event),
             tool=event.tool,
             summary=event.summary,
             dates=sorted(event.dates)[-_DATES_SHOWN:],
             undone=event.undone_by is not None,
             undoable=event.journalled and event.undone_by is None,
         )
+
+
+def _actor_kind(event: Event) -> ActorKind:
+    if event.tool == events.DRIVER_REPORT:
+        return "driver"
+    return "host" if event.by_host else "console" if event.actor == CONSOLE else "command line"
 
 
 class ActivityList(Page):

@@ -83,7 +83,11 @@ def _checked(desk: Desk, name: str, value: Any) -> Any:
         raise FieldError(name, "only the dispatcher can change this, in the console or on the command line.")
     if not value:
         return None
-    return _folder(name, value) if name.endswith("_folder") else _url(name, value)
+    if name == "public_url" and set(value) & set("@?# "):  # it goes to every customer
+        raise FieldError(name, "should be a plain address such as https://routes.example.com.")
+    if name.endswith("_folder"):
+        return _folder(name, value)
+    return _url(name, value) if name.endswith("_url") else value
 
 
 def _folder(name: str, text: str) -> str:

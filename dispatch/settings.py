@@ -1,6 +1,7 @@
 """The settings, their defaults, and which of them only the dispatcher may change."""
 
 import os
+import re
 from typing import Annotated, Literal
 from zoneinfo import ZoneInfo, available_timezones
 
@@ -10,10 +11,12 @@ from tzlocal import get_localzone
 from data.connection import Database
 from data.settings import stored_settings
 from dispatch.errors import suggestion
-from dispatch.fields import Count, Input, Minutes, Money, Number, Text, Time
+from dispatch.fields import Count, Input, Minutes, Money, Number, Positive, Text, Time
 
-# Where files are read and written, and where data is sent.
-DISPATCHER_ONLY = frozenset({"inbox_folder", "export_folder", "osrm_url", "geocoder_url"})
+# Where files are read and written, where data is sent, who can reach it, and when it is deleted.
+DISPATCHER_ONLY = frozenset(
+    {"inbox_folder", "export_folder", "osrm_url", "geocoder_url", "public_url", "listen_on", "proof_days"}
+)
 RATES = ("cost_fixed", "cost_per_km", "cost_per_hour")
 # What the times and costs of a stored plan rest on. Once its date has passed, it keeps the values of some.
 KEPT_WITH_A_PLAN = (*RATES, "detour_factor", "service_min", "speed_kmh")
@@ -25,6 +28,13 @@ def _zone_name(name: str) -> str:
     if name and name.casefold() not in known:
         raise ValueError(f"should be a time zone such as Europe/Zurich. {suggestion(name, known.values())}")
     return known.get(name.casefold(), "")
+
+
+def _listen_address(text: str) -> str:
+    match = re.fullmatch(r"(?:[\w.-]+|\[[\da-fA-F:]+\]):(\d{1,5})", text, re.ASCII)
+    if not match or not 0 < int(match[1]) < 2**16:
+        raise ValueError("should be an address and a port, such as 192.168.1.20:8765")
+    return text
 
 
 class Settings(Input):
@@ -62,6 +72,16 @@ class Settings(Input):
     export_folder: Text | None = Field(None, title="Export folder", description="Where files are written")
     osrm_url: Text | None = Field(None, title="OSRM server", description="Road distances; OSRM_URL wins")
     geocoder_url: Text | None = Field(None, title="Geocoder", description="A Nominatim-compatible server")
+    office_phone: Annotated[Text, Field(max_length=40)] | None = Field(
+        None, title="Office phone", description="On sheets and pages"
+    )
+    public_url: Text | None = Field(None, title="Public address", description="Where phones reach the pages")
+    listen_on: Annotated[Text, AfterValidator(_listen_address)] = Field(
+        "127.0.0.1:8765", title="Serve pages on", description="An address and a port"
+    )
+    proof_days: Annotated[Positive, Field(le=36_500)] = Field(
+        180, title="Keep proofs (days)", description="Photos and signatures"
+    )
 
     @property
     def zone(self) -> ZoneInfo:

@@ -161,3 +161,44 @@ UPDATE sheets SET instructions = (
 ) WHERE edition = (SELECT edition FROM routes WHERE date = sheets.date AND vehicle_id = sheets.vehicle_id);
 ALTER TABLE sheets DROP COLUMN edition;
 ALTER TABLE routes DROP COLUMN edition;
+
+-- The key to one route's page, or to one order's. Revoking it deletes it.
+CREATE TABLE links ( -- not undoable
+    key TEXT NOT NULL PRIMARY KEY,
+    date TEXT NOT NULL,
+    vehicle_id TEXT REFERENCES vehicles ON DELETE CASCADE,
+    delivery_id TEXT,
+    UNIQUE (vehicle_id, date),
+    UNIQUE (date, delivery_id),
+    FOREIGN KEY (date, delivery_id) REFERENCES deliveries ON DELETE CASCADE
+) WITHOUT ROWID;
+
+-- What a driver's page sent. It stays whatever becomes of the route, the order or the change that it made.
+CREATE TABLE reports ( -- not undoable
+    id INTEGER PRIMARY KEY,
+    date TEXT NOT NULL,
+    vehicle_id TEXT NOT NULL,
+    client_id TEXT NOT NULL,
+    kind TEXT NOT NULL,
+    made_at INTEGER NOT NULL,           -- Unix time
+    delivery_id TEXT,
+    note TEXT,
+    minutes INTEGER,
+    signed_by TEXT,
+    edition TEXT,                       -- JSON: the route as the driver saw it
+    driver TEXT NOT NULL,
+    state TEXT NOT NULL,                -- waiting, applied, conflict or dismissed
+    cause TEXT,
+    event_id INTEGER,                   -- the change that it made, if any
+    UNIQUE (date, vehicle_id, client_id)
+);
+
+CREATE INDEX reports_by_delivery ON reports (date, delivery_id);
+CREATE INDEX reports_waiting ON reports (id) WHERE state = 'waiting';
+CREATE INDEX reports_in_conflict ON reports (id) WHERE state = 'conflict';
+
+CREATE TABLE proofs ( -- not undoable
+    report_id INTEGER PRIMARY KEY REFERENCES reports ON DELETE CASCADE,
+    signature BLOB,                     -- PNG
+    photo BLOB                          -- JPEG
+);

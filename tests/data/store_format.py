@@ -12,10 +12,12 @@ from pathlib import Path
 
 from data.format import current_version
 from data.places import MapRow, put_geocoder_answer, set_map
+from data.reports import Pictures, ReportRow, add_report
 from dispatch.catalog import call
 from dispatch.day.views.read import read_plan
 from dispatch.desk import CONSOLE, Desk
 from dispatch.hosts import Visit, record_visit
+from dispatch.links import issue_links
 
 FORMATS = Path(__file__).with_name("formats")
 DATE, NEXT_DATE = "2027-03-15", "2027-03-16"
@@ -75,7 +77,14 @@ def fill(desk):
     do("reassign_deliveries", date=NEXT_DATE, delivery_ids=ids)
     do("save_deliveries", date=NEXT_DATE, deliveries=[{"id": "last", "lat": 47.1, "lon": 9.5}])
     # Rows that would need a map file, a server or a model.
+    issue_links(desk, NEXT_DATE, [route.vehicle_id], ["last"])
     with desk.db.transaction():
+        signed = ReportRow(
+            NEXT_DATE, "A", "1", "delivered", 1805180400, "last", signed_by="Ida", driver="Iván"
+        )
+        add_report(
+            desk.db, signed._replace(state="conflict", cause="On no route."), Pictures(b"PNG", b"JPEG")
+        )
         set_map(desk.db, MapRow("gone", "valley.osm.pbf", False, 12, 47.0, 9.4, 47.3, 9.7))
         put_geocoder_answer(desk.db, "http://127.0.0.1:8080", "nowhere 1", "[]")
         desk.db.execute("REPLACE INTO passage_vectors SELECT account, id, x'017f80' FROM passages")

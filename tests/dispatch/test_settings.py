@@ -34,11 +34,12 @@ def test_a_bad_setting_is_refused(desk, given, cause):
 @pytest.mark.parametrize("name", sorted(DISPATCHER_ONLY))
 def test_a_host_cannot_set_clear_or_undo_a_folder_or_a_server(desk, host_desk, tmp_path, name):
     value = str(tmp_path) if name.endswith("folder") else "http://127.0.0.1:9"
+    value = {"listen_on": "127.0.0.1:9", "proof_days": 1}.get(name, value)
     with pytest.raises(DispatchError, match="only the dispatcher"):
         update_settings(host_desk, **{name: value})
     update_settings(desk, **{name: value})
     with pytest.raises(DispatchError, match="only the dispatcher"):
-        update_settings(host_desk, **{name: None})
+        update_settings(host_desk, **{name: Settings.model_fields[name].default})
     with pytest.raises(DispatchError, match="Only the dispatcher"):
         undo(host_desk, event_id=1)
     assert getattr(desk.settings, name) == value

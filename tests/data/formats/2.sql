@@ -465,6 +465,42 @@ CREATE TABLE hosts ( -- not undoable
     calls INTEGER NOT NULL
 ) WITHOUT ROWID;
 INSERT INTO hosts VALUES ('Example Host', '1.0', '2025-06-18', '2027-03-14T07:00:00', 1);
+CREATE TABLE links ( -- not undoable
+    key TEXT NOT NULL PRIMARY KEY,
+    date TEXT NOT NULL,
+    vehicle_id TEXT REFERENCES vehicles ON DELETE CASCADE,
+    delivery_id TEXT,
+    UNIQUE (vehicle_id, date),
+    UNIQUE (date, delivery_id),
+    FOREIGN KEY (date, delivery_id) REFERENCES deliveries ON DELETE CASCADE
+) WITHOUT ROWID;
+INSERT INTO links VALUES ('atgfqaw6RvAUR0Mjx8p8QaFF', '2027-03-16', 'A', NULL);
+INSERT INTO links VALUES ('dMlYmdIAZljNCZUbJzhvdDz1', '2027-03-16', NULL, 'last');
+CREATE TABLE reports ( -- not undoable
+    id INTEGER PRIMARY KEY,
+    date TEXT NOT NULL,
+    vehicle_id TEXT NOT NULL,
+    client_id TEXT NOT NULL,
+    kind TEXT NOT NULL,
+    made_at INTEGER NOT NULL,           -- Unix time
+    delivery_id TEXT,
+    note TEXT,
+    minutes INTEGER,
+    signed_by TEXT,
+    edition TEXT,                       -- JSON: the route as the driver saw it
+    driver TEXT NOT NULL,
+    state TEXT NOT NULL,                -- waiting, applied, conflict or dismissed
+    cause TEXT,
+    event_id INTEGER,                   -- the change that it made, if any
+    UNIQUE (date, vehicle_id, client_id)
+);
+INSERT INTO reports VALUES (1, '2027-03-16', 'A', '1', 'delivered', 1805180400, 'last', NULL, NULL, 'Ida', NULL, 'Iván', 'conflict', 'On no route.', NULL);
+CREATE TABLE proofs ( -- not undoable
+    report_id INTEGER PRIMARY KEY REFERENCES reports ON DELETE CASCADE,
+    signature BLOB,                     -- PNG
+    photo BLOB                          -- JPEG
+);
+INSERT INTO proofs VALUES (1, X'504E47', X'4A504547');
 CREATE INDEX deliveries_by_date ON deliveries (date);
 CREATE INDEX deliveries_by_id ON deliveries (id);
 CREATE INDEX deliveries_unfinished ON deliveries (date)
@@ -513,3 +549,6 @@ CREATE TRIGGER passage_removed AFTER DELETE ON passages BEGIN
     DELETE FROM passage_terms WHERE rowid = old.id;
     DELETE FROM passage_vectors WHERE account = old.account AND passage_id = old.id;
 END;
+CREATE INDEX reports_by_delivery ON reports (date, delivery_id);
+CREATE INDEX reports_waiting ON reports (id) WHERE state = 'waiting';
+CREATE INDEX reports_in_conflict ON reports (id) WHERE state = 'conflict';

@@ -60,11 +60,21 @@ def subproblem_for(
             visit_of[index] = len(visits)
             visits.append(order)
             members.append([index])
-    visits = [v if v.vehicle is None else replace(v, vehicle=number[v.vehicle]) for v in visits]
+    visits = [_with_vehicles(visit, number) for visit in visits]
     problem = replace(day, vehicles=[day.vehicles[vehicle] for vehicle in vehicles], deliveries=visits)
     start = [_renumbered(problem, number[v], solution.schedules[v].route, visit_of) for v in vehicles]
     left_out = len(day.deliveries) - len(taken) - sum(map(len, members))
     return Subproblem(problem, start, vehicles, members, sum(route.distance for route in fixed), left_out)
+
+
+def _with_vehicles(visit: Delivery, number: dict[int, int]) -> Delivery:
+    """A preference for a vehicle outside the subproblem costs the same on all its routes, and is dropped."""
+    if visit.vehicle is None and visit.preferred is None:
+        return visit
+    pinned, preferred = (
+        None if each is None else number.get(each) for each in (visit.vehicle, visit.preferred)
+    )
+    return replace(visit, vehicle=pinned, preferred=preferred)
 
 
 def _renumbered(problem: Problem, vehicle: int, route: Route, visit_of: dict[int, int]) -> Route:
@@ -91,6 +101,7 @@ def _merged(day: Problem, one: Delivery, other: Delivery) -> Delivery | None:
         collect=total((one.collect, other.collect)),
         service=max(one.service, other.service),
         priority=max(one.priority, other.priority),
+        buffer=max(one.buffer, other.buffer),
         forced=one.forced or other.forced,
         orders=one.orders + other.orders,
     )
@@ -102,8 +113,8 @@ def _merged(day: Problem, one: Delivery, other: Delivery) -> Delivery | None:
 
 def _may_ride_along(order: Delivery, stricter: Delivery) -> bool:
     return (
-        (order.aboard, order.collect_only, order.pickup)
-        == (stricter.aboard, stricter.collect_only, stricter.pickup)
+        (order.aboard, order.collect_only, order.pickup, order.preferred)
+        == (stricter.aboard, stricter.collect_only, stricter.pickup, stricter.preferred)
         and shared_windows(order.windows, stricter.windows) == stricter.windows
         and order.ready <= stricter.ready
         and order.skills <= stricter.skills

@@ -61,6 +61,8 @@ class Schedule:
     violations: tuple[Violation, ...] = ()  # those of the stops and of the route as a whole
     penalties: tuple[Violation, ...] = ()  # lateness and overtime within what the problem allows
     excess: Excess = Excess()  # noqa: RUF009
+    switches: int = 0  # orders that prefer another vehicle
+    buffer_used: int = 0  # seconds, at all stops
 
     @property
     def work(self) -> int:
@@ -94,7 +96,10 @@ def schedule(problem: Problem, vehicle: int, route: Route) -> Schedule:
         return Schedule(route, own.shift_start, own.shift_start, own.shift_start, (0,) * problem.dimensions)
     distances, drives, roadless = _legs(problem, own, route)
     taken = loadings(problem, vehicle, route)
-    timing = _timing(problem, own, _visits(problem, own, route, drives, taken))
+    traffic = problem.traffic if problem.traffic.matters else None
+    visits = _visits(problem, own, route, drives, taken)
+    itinerary = Itinerary(visits, own.break_, _margins(problem, route), traffic)
+    timing = _timing(problem, own, itinerary)
     loads = loads_along(problem, own, route, taken)
     broken = overloads(own, route, loads)
     _note_pairings(problem, vehicle, route, taken, broken)
@@ -112,13 +117,17 @@ def schedule(problem: Problem, vehicle: int, route: Route) -> Schedule:
         (penalties if allowed else violations).append(breach)
     violations += broken.get(len(route), ())
     cost = own.rates.fixed + own.rates.per_metre * (driven + distance) + own.rates.per_second * work
+    driving = itinerary.driving(timing)
+    orders = map(problem.deliveries.__getitem__, deliveries_of(route)) if problem.has_preferences else ()
     return Schedule(
-        *(route, begin, first.departure, last.departure, loads[0], distance, sum(drives), last.waited, cost),
+        *(route, begin, first.departure, last.departure, loads[0], distance, driving, last.waited, cost),
         used=True,
         stops=stops,
         violations=tuple(violations),
         penalties=tuple(penalties),
         excess=total_excess(excess_of(own, violation) for violation in violations),
+        switches=sum(order.switches(vehicle) for order in orders),
+        buffer_used=_buffer_used(problem, route, timing.moments) if problem.has_buffers else 0,
     )
 
 
@@ -157,11 +166,29 @@ def _visits(
     return [*visits, Visit(drives[-1], ((0, vehicle.shift_end),), 0)]
 
 
-def _timing(problem: Problem, vehicle: Vehicle, visits: list[Visit]) -> Timing:
-    itinerary = Itinerary(visits, vehicle.break_, problem.margin)
+def _margins(problem: Problem, route: Route) -> list[int]:
+    """What putting off the departure must leave of the window at the start and at each step."""
+    if not problem.has_buffers:
+        return [problem.margin] * (len(route) + 1) if problem.margin else []
+    buffers = (0 if isinstance(step, Load) else problem.activity(step).buffer for step in route)
+    return [max(problem.margin, buffer) for buffer in (0, *buffers)]
+
+
+def _buffer_used(problem: Problem, route: Route, moments: list[Moment]) -> int:
+    """Orders that start together at one door count once."""
+    used: dict[object, int] = {}
+    for step, moment in zip(route, moments[1:], strict=False):
+        if not isinstance(step, Load):
+            activity = problem.activity(step)
+            visit = (step,) if activity.door is None else (activity.door, moment.start)
+            used[visit] = max(used.get(visit, 0), activity.buffer - max(0, moment.closes - moment.start))
+    return sum(used.values())
+
+
+def _timing(problem: Problem, vehicle: Vehicle, itinerary: Itinerary) -> Timing:
     if vehicle.underway:
         return itinerary.at(vehicle.underway.time)
-    earliest = max(vehicle.shift_start, visits[0].windows[0][0])
+    earliest = max(vehicle.shift_start, itinerary.visits[0].windows[0][0])
     return itinerary.best(earliest, vehicle.max_work, shortest=problem.pays_for_time(vehicle))
 
 

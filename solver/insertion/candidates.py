@@ -178,7 +178,7 @@ class InsertionFilter:
 
     def _through(self, gaps: Gaps, *stops: NewStop) -> Detours:
         speeds = 1.0 if self.speeds is None else self.speeds[gaps["vehicle"]]
-        return detours(self.problem.travel, gaps, list(stops), speeds)
+        return detours(self.problem, gaps, list(stops), speeds)
 
     def _priced(self, found: Detours, call: Any, overload: Ints) -> Placements:
         gaps, distance, (work, late) = found.gaps, found.distance, found.judged(self.tolerated)

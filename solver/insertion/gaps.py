@@ -12,9 +12,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from solver.evaluation.schedule import Schedule, TimedStop
-from solver.evaluation.segments import NEVER, DurationSegment, best_of, driving
+from solver.evaluation.segments import NEVER, DurationSegment, best_of, driving, joined
 from solver.model.amounts import NO_LIMIT, padded
 from solver.model.problem import HORIZON, UNREACHABLE, Load, Problem, Route, Vehicle, source_for
+from solver.model.travel import Ints, at_speed
 
 NO_DOOR = NO_SOURCE = -1
 ROUTE_END = -2
@@ -52,6 +53,11 @@ def segment(gaps: Gaps, name: str) -> DurationSegment:
 def with_break(ready: Any, duration: Any, opens: Any) -> Any:
     """What a trip's times count from if the break is taken by then: before its loading, or after."""
     return np.minimum(np.maximum(ready, opens + duration), ready + duration)
+
+
+def quickest(problem: Problem, drives: Ints) -> Ints:
+    """The least that they take at any hour."""
+    return at_speed(drives, 1 / problem.traffic.lightest)
 
 
 def gaps_of(problem: Problem, vehicle: int, current: Schedule) -> Gaps:
@@ -96,7 +102,8 @@ def _note_unloading(last_trip: Gaps, problem: Problem, vehicle: Vehicle) -> None
     path = np.array([last["before"], depot.place, last["after"] if last["onward"] else depot.place])
     distances, drives = problem.legs(vehicle, path[:-1], path[1:])
     last_trip["unloading_distance"] = distances.sum() - last["distance"]
-    last_trip["unloading_busy"] = drives.sum() + depot.handling - last["drive"]
+    last_trip["unloading_busy"] = quickest(problem, drives).sum() + depot.handling
+    last_trip["unloading_busy"] -= quickest(problem, last_trip["drive"][-1:])
 
 
 def _note_room(
@@ -170,16 +177,21 @@ def _note_times(
     else:
         loading = handling * vehicle.starts_at_depot - int(gaps["first_loading"][0])
         origin = DurationSegment(loading, vehicle.shift_start + loading, HORIZON)
+    # In traffic, legs count at their quickest, but the earliest and latest times follow the hours.
+    traffic, usual = problem.traffic if problem.traffic.matters else None, gaps["drive"].tolist()
+    gaps["drive"] = quickest(problem, gaps["drive"])
     drives, readies = gaps["drive"].tolist(), gaps["ready_before"].tolist()
     due = None if any(violation.cause == "break" for violation in current.violations) else vehicle.break_
     head, trip, rested = origin, driving(handling), _IMPOSSIBLE
     heads = [*head, *trip, *rested]
-    for drive, visit, ready, step in zip(drives, visits, readies, current.route, strict=False):
+    for drive, leg, visit, ready, step in zip(drives, usual, visits, readies, current.route, strict=False):
         onward = driving(drive).then(visit)
         if reloads := isinstance(step, Load) and step.source == vehicle.depot:
             head = _not_before(head, ready + trip.busy)
             if due:
                 rested = _not_before(rested, int(with_break(ready, due.duration, due.opens)) + trip.busy)
+        if traffic:
+            onward = _not_before(onward, traffic.arrival(head.earliest_end, leg) + visit.busy)
         if due:
             rested = best_of(rested.then(onward), head.then(driving(drive, due)).then(visit))
         head, trip = head.then(onward), driving(handling) if reloads else trip.then(onward)
@@ -188,8 +200,11 @@ def _note_times(
 
     end = tail = DurationSegment(0, NEVER, deadline)
     tails = [*tail, *(rested := _IMPOSSIBLE)]
-    for drive, visit in zip(reversed(drives), reversed(visits), strict=False):
+    for drive, leg, visit in zip(reversed(drives), reversed(usual), reversed(visits), strict=False):
         onward = visit.then(driving(drive))
+        if traffic:
+            latest = traffic.departure(tail.latest_start, leg) - visit.busy
+            onward = onward._replace(latest_start=min(onward.latest_start, latest))
         if due:
             rested = best_of(onward.then(rested), visit.then(driving(drive, due)).then(tail))
         tails += *(tail := onward.then(tail)), *rested
@@ -197,6 +212,10 @@ def _note_times(
 
     whole = _not_before(head, readies[-1] + trip.busy).then(driving(drives[-1]))
     gaps["duration"], gaps["max_work"] = whole.then(end).duration * current.used, max_work
+    if traffic and current.used:  # each gap's own bound, so that what a detour adds is not hidden
+        gaps["duration"] = joined(
+            [segment(gaps, "head"), driving(gaps["drive"]), segment(gaps, "tail")]
+        ).duration
     if due:
         gaps["break_duration"], gaps["break_opens"], gaps["break_closes"] = (
             due.duration,

@@ -19,6 +19,7 @@ from solver.model.travel import Floats
 
 _JUDGED_WHEN_NONE_FITS = 3
 _JUDGED_AFTER_A_FIT = 2  # and only those that the screen says could cost less
+_JUDGED_WITH_BUFFERS = 8  # likewise, as the screen does not price them
 _JUDGED_WITH_LATENESS = 30
 _STEPS_JUDGED_IN_VAIN = 3000  # for one order and route, so a long route is not timed for every gap
 
@@ -154,13 +155,15 @@ class WorkingSolution:
         has_stops = self.spare_stops[found.vehicle] >= self.problem.deliveries[delivery].stops
         return found.at((found.late <= tolerated) & (found.overload == 0) & near & has_stops)
 
-    def _estimates(self, found: Placements) -> Floats:
+    def _estimates(self, delivery: int, found: Placements) -> Floats:
         prices, work = self.prices, self._work[found.vehicle]
         fixed, per_metre, per_second = self._rates[found.vehicle].T
         cost: Floats = (
             fixed * ~self._used[found.vehicle] + per_metre * found.distance + per_second * found.work
         )
         cost += prices.overwork_cost(work + found.work) - prices.overwork_cost(work)
+        if (order := self.problem.deliveries[delivery]).preferred is not None:
+            cost += prices.switch * order.orders * (found.vehicle != order.preferred)
         return cost
 
     def _added_price(self, insertion: Insertion) -> float:
@@ -171,8 +174,9 @@ class WorkingSolution:
     ) -> Insertion | None:
         if not len((found := self._hopeful(delivery, found, 0)).gap):
             return None
-        estimates = self._estimates(found)
-        best, least, further = None, np.inf, _JUDGED_AFTER_A_FIT
+        estimates = self._estimates(delivery, found)
+        best, least = None, np.inf
+        further = _JUDGED_WITH_BUFFERS if self.problem.has_buffers else _JUDGED_AFTER_A_FIT
         judged: Counter[int] = Counter()
         for index in np.lexsort((found.call != NO_CALL, found.doors, estimates.round(6))):
             if estimates[index] >= least - 1e-6 or not further or (budget and budget.is_spent()):
@@ -191,7 +195,7 @@ class WorkingSolution:
     def _least_late(self, delivery: int, found: Placements, budget: Budget | None) -> Insertion | None:
         found = self._hopeful(delivery, found, self.problem.tolerated_lateness)
         best, least = None, (np.inf, np.inf)
-        for index in np.lexsort((self._estimates(found), found.late))[:_JUDGED_WITH_LATENESS]:
+        for index in np.lexsort((self._estimates(delivery, found), found.late))[:_JUDGED_WITH_LATENESS]:
             if found.late[index] > least[0] or (budget and budget.is_spent()):
                 break
             insertion = self._judge(delivery, found, index)

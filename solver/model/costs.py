@@ -1,5 +1,6 @@
 """What a route costs under each objective."""
 
+import math
 from collections.abc import Sequence
 from typing import Any, NamedTuple, Protocol
 
@@ -9,6 +10,8 @@ from solver.model.problem import Problem, Rates, Vehicle
 
 TIE_BREAK = 1e-3  # of two plans that take as long, the shorter wins
 EVEN_WITHIN = 0.05  # this far over the mean, a further second of work costs as much as a second's driving
+SWITCH_SHARE = 1.0  # of the driving for a usual order: the price of missing its preferred vehicle
+BUFFER_SHARE = 1.0  # of a second's driving: the price of each second taken from a buffer
 _LONG_DAY_M, _LONG_DAY_S = 1_000_000, 86_400
 _USUAL_SPEED = 10  # metres a second, only to compare a rate for time with one for distance
 
@@ -26,6 +29,10 @@ class Totals(Protocol):
     def cost(self) -> float: ...
     @property
     def used(self) -> bool: ...
+    @property
+    def switches(self) -> int: ...
+    @property
+    def buffer_used(self) -> int: ...
 
 
 class Prices(NamedTuple):
@@ -37,9 +44,11 @@ class Prices(NamedTuple):
     fair_share: float = 0.0
     money: float = 0.0  # of what the vehicle's own rates come to
     vehicle: float = 0.0  # of using a vehicle at all
+    switch: float = 0.0  # of each order on another vehicle than it prefers
+    buffer: float = 0.0  # of each second taken from a buffer
 
     def rates(self, vehicle: Vehicle) -> Rates:
-        """All but `overwork`, as the rates of one vehicle."""
+        """Those of distance, work and use, as the rates of one vehicle."""
         fixed, per_metre, per_second = (self.money * rate for rate in vehicle.rates)
         return Rates(fixed + self.vehicle, per_metre + self.distance, per_second + self.work)
 
@@ -49,11 +58,30 @@ class Prices(NamedTuple):
 
     def cost(self, route: Totals) -> float:
         linear = self.distance * route.distance + self.work * route.work + self.money * route.cost
-        return float(linear + self.vehicle * route.used + self.overwork_cost(route.work))
+        wishes = self.switch * route.switches + self.buffer * route.buffer_used
+        return float(linear + wishes + self.vehicle * route.used + self.overwork_cost(route.work))
 
 
 def prices_for(problem: Problem, schedules: Sequence[Totals] = ()) -> Prices:
     """`balanced` takes its fair share from the plan so far, and without one prices distance alone."""
+    prices = _objective_prices(problem, schedules)
+    if not problem.vehicles or not (problem.has_preferences or problem.has_buffers):
+        return prices
+    _, per_metre, per_second = np.mean([prices.rates(vehicle) for vehicle in problem.vehicles], axis=0)
+    distance, drive = problem.radius
+    outward = float(per_metre * distance + per_second * drive)
+    switch = SWITCH_SHARE * outward * _radii_for_an_order(problem)
+    return prices._replace(switch=switch, buffer=BUFFER_SHARE * outward / drive)
+
+
+def _radii_for_an_order(problem: Problem) -> float:
+    """The way on from a neighbour, if orders are spread over a disc, and a share of the way out and home."""
+    count = len(problem.deliveries)
+    routes = len({order.preferred for order in problem.deliveries} - {None})
+    return 2 / math.sqrt(count) + 2 * routes / count
+
+
+def _objective_prices(problem: Problem, schedules: Sequence[Totals]) -> Prices:
     if problem.objective in ("cost", "vehicles"):
         return _money_prices(problem)
     if problem.objective == "time":

@@ -9,6 +9,7 @@ import numpy as np
 
 from solver.model.amounts import NO_LIMIT as NO_LIMIT
 from solver.model.amounts import Amount, largest
+from solver.model.traffic import NO_TRAFFIC, Traffic
 from solver.model.travel import UNREACHABLE as UNREACHABLE
 from solver.model.travel import Ints, Travel, at_speed
 
@@ -36,6 +37,7 @@ class Activity:
     service: int = 0
     windows: tuple[Window, ...] = ALWAYS
     door: int | None = None
+    buffer: int = 0
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,6 +60,8 @@ class Delivery:
     collect_only: bool = False  # a pickup order, which has no parcel to bring
     pickup: Activity | None = None  # of a shipment, until it is collected
     orders: int = 1  # more if it stands for several orders at one door
+    preferred: int | None = None  # any other vehicle pays a price for it
+    buffer: int = 0  # planning tries to start it this long before its window closes
 
     @property
     def required(self) -> bool:
@@ -81,6 +85,10 @@ class Delivery:
     def stops(self) -> int:
         """What it counts towards `max_stops`."""
         return self.orders * (2 if self.pickup else 1)
+
+    def switches(self, vehicle: int) -> int:
+        """How many orders miss their preferred vehicle if this one serves it."""
+        return 0 if self.preferred in (None, vehicle) else self.orders
 
     @property
     def kind(self) -> Hashable:
@@ -192,6 +200,7 @@ class Problem:
     max_overtime: int = 0  # likewise past the end of a shift and the longest working time
     margin: int = 0  # putting off a departure leaves this much of each window
     tolerance: int = 5  # legs are rounded, so routes this many metres and seconds apart cost the same
+    traffic: Traffic = NO_TRAFFIC
     _takers: dict[object, list[int]] = field(default_factory=dict, init=False, repr=False, compare=False)
 
     @cached_property
@@ -199,6 +208,25 @@ class Problem:
         vectors = [order.room for order in self.deliveries] + [vehicle.capacity for vehicle in self.vehicles]
         vectors += [vehicle.underway.load for vehicle in self.vehicles if vehicle.underway]
         return max(map(len, vectors), default=0)
+
+    @cached_property
+    def has_preferences(self) -> bool:
+        return any(order.preferred is not None for order in self.deliveries)
+
+    @cached_property
+    def has_buffers(self) -> bool:
+        return any(order.buffer or (order.pickup and order.pickup.buffer) for order in self.deliveries)
+
+    @cached_property
+    def radius(self) -> tuple[float, float]:
+        """The median distance and drive from the nearest depot to an order."""
+        depots = np.unique([self.sources[vehicle.depot].place for vehicle in self.vehicles])
+        doors = np.array([order.place for order in self.deliveries])
+        if not len(depots) or not len(doors):
+            return 1.0, 1.0
+        distance, drive = (legs.min(axis=0) for legs in self.travel.legs(depots[:, None], doors[None, :]))
+        away = (drive > 0) & (drive < UNREACHABLE)
+        return (float(np.median(distance[away])), float(np.median(drive[away]))) if away.any() else (1.0, 1.0)
 
     @property
     def places(self) -> Ints:
@@ -217,7 +245,7 @@ class Problem:
         return 3 * self.max_late + 2 * self.max_overtime
 
     def legs(self, vehicle: Vehicle, origins: Ints, destinations: Ints) -> tuple[Ints, Ints]:
-        """Distances, and durations as this vehicle drives them."""
+        """Distances, and durations as this vehicle drives them without traffic."""
         distances, durations = self.travel.legs(origins, destinations)
         return distances, at_speed(durations, vehicle.speed_factor)
 

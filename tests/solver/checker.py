@@ -7,6 +7,8 @@ from itertools import combinations, pairwise, permutations, product
 
 from solver.model.problem import UNREACHABLE, Load, Pickup
 
+ROUNDING_S = 10  # in traffic, what leaving a few seconds later may gain as legs are rounded
+
 
 def leg(problem, van, origin, destination):
     travel = problem.travel
@@ -16,6 +18,26 @@ def leg(problem, van, origin, destination):
         metres = int(math.dist(travel.points[:, origin], travel.points[:, destination]) + 0.5)
         seconds = math.ceil(metres * travel.pace - 1e-6)
     return metres, math.ceil(seconds / van.speed_factor - 1e-6) if seconds < UNREACHABLE else UNREACHABLE
+
+
+def driven(hours, now, drive, rest=None):
+    """When a leg ends, hour by hour, with a rest as soon as it may begin."""
+    if rest:
+        stops = max(now, rest.opens)
+        now, drive = _drive(hours, now, drive, stops)
+        now = stops + rest.duration
+    return math.ceil(_drive(hours, now, drive, math.inf)[0] - 1e-6)
+
+
+def _drive(hours, now, drive, until):
+    while now < until:
+        hour = int(now // 3600)
+        turn = min(until, 3600 * (hour + 1) if hour + 1 < len(hours) else math.inf)
+        factor = hours[min(hour, len(hours) - 1)]
+        if now + drive * factor <= turn:
+            return now + drive * factor, 0
+        now, drive = turn, drive - (turn - now) / factor
+    return now, drive
 
 
 def site(problem, step):
@@ -120,14 +142,14 @@ def visits(problem, van, route):
     return [*result, (leg(problem, van, places[-2], places[-1])[1], [(0, van.shift_end)], 0)]
 
 
-def end_time(stops, begin, rest=None, rest_leg=None):
+def end_time(hours, stops, begin, rest=None, rest_leg=None):
     now = start = begin
     for index, (drive, windows, service) in enumerate(stops):
-        arrival = start if drive is None and index != rest_leg else now + (drive or 0)
+        arrival = start if drive is None else driven(hours, now, drive) if hours != (1,) else now + drive
         if index == rest_leg:
             if max(now, rest.opens) + rest.duration > rest.closes:
                 return None
-            arrival = max(arrival, rest.opens) + rest.duration
+            arrival = driven(hours, now, drive or 0, rest)
         starts = [max(arrival, opens) for opens, closes in windows if arrival <= closes]
         if not starts or (drive or 0) >= UNREACHABLE:
             return None
@@ -136,27 +158,40 @@ def end_time(stops, begin, rest=None, rest_leg=None):
     return now
 
 
-def earliest_end(van, stops, begin):
-    end, rest = end_time(stops, begin), van.break_
+def earliest_end(hours, van, stops, begin):
+    end, rest = end_time(hours, stops, begin), van.break_
     if end is None or rest is None or end <= rest.closes - rest.duration:
         return end
     if not van.underway and begin >= rest.opens + rest.duration:
         return end
-    ends = [end_time(stops, begin, rest, index) for index in range(len(stops))]
+    ends = [end_time(hours, stops, begin, rest, index) for index in range(len(stops))]
     return min((end for end in ends if end is not None), default=None)
 
 
-def least_work(problem, vehicle, route, late=False):
-    """The shortest working time with no lateness, or with `late` no more than is needed. None if none."""
-    van = problem.vehicles[vehicle]
+def latest_begin(hours, van, stops, begin):
+    """The last that ends no later than this one does, by halving."""
+    end = too_late = earliest_end(hours, van, stops, begin)
+    while end is not None and too_late - begin > 1:
+        middle = (begin + too_late) // 2
+        reached = earliest_end(hours, van, stops, middle)
+        begin, too_late = (middle, too_late) if reached is not None and reached <= end else (begin, middle)
+    return begin
+
+
+def least_work(problem, vehicle, route, late=False, claimed=None):
+    """The shortest working time with no lateness, or with `late` no more than is needed. None if none.
+
+    In traffic the vehicle leaves later only to save waiting or its break, or at the `claimed` time.
+    """
+    van, hours = problem.vehicles[vehicle], problem.traffic.factors
     if not route and not van.underway:
         return 0
     if not may_serve(problem, vehicle, route) or not may_carry(problem, van, route):
         return None
     stops = visits(problem, van, route)
-    stops = list(stretched(van, stops)) if late else stops
+    stops = list(stretched(hours, van, stops)) if late else stops
     if van.underway:
-        end = earliest_end(van, stops, van.underway.time)
+        end = earliest_end(hours, van, stops, van.underway.time)
         works = [] if end is None else [end - van.underway.started]
     else:
         # The best beginning makes some deadline tight, with or without a break before it.
@@ -171,7 +206,12 @@ def least_work(problem, vehicle, route, late=False):
                 begins.add(rest.opens + rest.duration)
             begins |= {deadline - busy for deadline in deadlines}
             busy, longest = busy + drive + service, service
-        ends = ((begin, earliest_end(van, stops, begin)) for begin in begins if begin >= van.shift_start)
+        if hours != (1,):
+            firsts = {van.shift_start, max(van.shift_start, rest.opens + rest.duration if rest else 0)}
+            begins = {latest_begin(hours, van, stops, first) for first in firsts} | {claimed or 0}
+        ends = (
+            (begin, earliest_end(hours, van, stops, begin)) for begin in begins if begin >= van.shift_start
+        )
         works = [end - begin for begin, end in ends if end is not None]
     return min(works) if works and min(works) <= van.max_work else None
 
@@ -181,6 +221,11 @@ def money(problem, van, route, work):
         return 0
     metres = length(problem, van, route) + (van.underway.distance if van.underway else 0)
     return van.rates.fixed + van.rates.per_metre * metres + van.rates.per_second * work
+
+
+def switches(problem, vehicle, route):
+    wanted = [problem.deliveries[step].preferred for step in route if isinstance(step, int)]
+    return len(wanted) - wanted.count(None) - wanted.count(vehicle)
 
 
 def with_allowances(problem):
@@ -200,11 +245,11 @@ def with_allowances(problem):
     return replace(problem, vehicles=vans, deliveries=orders, max_late=0, max_overtime=0)
 
 
-def stretched(van, stops):
+def stretched(hours, van, stops):
     """The visits with each last window open until the van can be there. It must have no break."""
     now = start = van.underway.time if van.underway else van.shift_start
     for drive, windows, service in stops:
-        arrival = start if drive is None else now + drive
+        arrival = start if drive is None else driven(hours, now, drive)
         start = min((max(arrival, opens) for opens, closes in windows if arrival <= closes), default=arrival)
         now = max(now, start + service)
         yield drive, [*windows[:-1], (windows[-1][0], max(start, windows[-1][1]))], service
@@ -213,7 +258,8 @@ def stretched(van, stops):
 def lateness(problem, van, route):
     """At all stops and past the shift."""
     stops = visits(problem, van, route) if route else []
-    ends = [(old[1][-1][1], new[1][-1][1]) for old, new in zip(stops, stretched(van, stops), strict=True)]
+    longer = stretched(problem.traffic.factors, van, stops)
+    ends = [(old[1][-1][1], new[1][-1][1]) for old, new in zip(stops, longer, strict=True)]
     return sum(reached - closes for closes, reached in ends if reached > closes)
 
 
@@ -224,9 +270,11 @@ def faults(problem, solution):
         yield "a delivery is lost or doubled"
     lenient = with_allowances(problem)
     for vehicle, timed in enumerate(solution.schedules):
-        van, work = problem.vehicles[vehicle], least_work(problem, vehicle, timed.route)
+        van, work = problem.vehicles[vehicle], least_work(problem, vehicle, timed.route, claimed=timed.begin)
         if work is None:
-            allowed = timed.penalties and least_work(lenient, vehicle, timed.route) is not None
+            allowed = (
+                timed.penalties and least_work(lenient, vehicle, timed.route, claimed=timed.begin) is not None
+            )
             if not (van.underway if timed.violations else allowed):
                 yield f"vehicle {vehicle} cannot drive {timed.route}"
             continue
@@ -242,7 +290,10 @@ def faults(problem, solution):
         paid = problem.objective == "time" or (
             problem.objective in ("cost", "vehicles") and van.rates.per_second
         )
-        if paid and not problem.margin and timed.work != work:
+        if timed.switches != switches(problem, vehicle, timed.route):
+            yield f"vehicle {vehicle} miscounts the orders that prefer another"
+        careful = problem.margin or any(order.buffer for order in problem.deliveries)
+        if paid and not careful and timed.work > work + ROUNDING_S * (problem.traffic.factors != (1,)):
             yield f"vehicle {vehicle} could be done in {work} s, not {timed.work} s"
         for delivery in solution.unassigned:
             for route in with_delivery(problem, van, timed.route, delivery):

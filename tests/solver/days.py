@@ -19,6 +19,7 @@ from solver.model.problem import (
     Underway,
     Vehicle,
 )
+from solver.model.traffic import Traffic
 from solver.model.travel import MatrixTravel, StraightTravel
 
 HOUR = 3600
@@ -26,7 +27,7 @@ CONSTRAINTS = (
     *("weight", "units", "windows", "several_windows", "midnight", "shifts", "max_work", "open_routes"),
     *("priority", "skills", "depots", "pins", "doors", "breaks", "trips", "ready", "asymmetric", "no_road"),
     *("underway", "volumes", "returns", "pickups", "shipments", "rates", "homes", "speeds", "max_stops"),
-    *("max_distance", "allowances", "margin"),
+    *("max_distance", "allowances", "margin", "traffic", "preferences", "buffers"),
 )
 
 
@@ -62,7 +63,19 @@ def random_day(seed, stops, vans, constraints, objective="distance"):
     travel = _travel(np.random.default_rng(seed), next(places), constraints)
     allowances = 1200 * sometimes("allowances", 0.8), 1800 * sometimes("allowances", 0.8)
     margin = 600 * sometimes("margin", 1)
-    return Problem(travel, sources, vehicles, deliveries, objective, *allowances, margin, tolerance=0)
+    deliveries = [_with_wishes(rng, sometimes, order, vans) for order in deliveries]
+    factors = [rng.choice((0.7, 1, 1, 1.3, 2.2)) for _ in range(48)] if "traffic" in constraints else [1]
+    day = travel, sources, vehicles, deliveries, objective, *allowances, margin
+    return Problem(*day, tolerance=0, traffic=Traffic(tuple(factors)))
+
+
+def _with_wishes(rng, sometimes, order, vans):
+    if sometimes("preferences", 0.7):
+        order = replace(order, preferred=rng.randrange(vans))
+    if sometimes("buffers", 0.8):
+        order = replace(order, buffer=rng.randrange(2400))
+        order = replace(order, pickup=order.pickup and replace(order.pickup, buffer=600))
+    return order
 
 
 def _with_more(rng, sometimes, order, morning, places, constraints):

@@ -103,7 +103,7 @@ def test_the_schedule_and_the_checker_agree_on_any_route(seed, mix, objective):
         if route[0] != Load(problem.vehicles[0].depot) or not problem.vehicles[0].starts_at_depot:
             timed = schedule(problem, 0, route)
             assert bool(timed.violations or timed.penalties) == (
-                checker.least_work(problem, 0, route) is None
+                checker.least_work(problem, 0, route, claimed=timed.begin) is None
             )
 
 

@@ -34,10 +34,18 @@ def usual_runs(path, seeds):
         yield from (Run("vroom", path, 5), Run("ortools", path, 5))
 
 
+def priced_runs(path, seeds):
+    for seed in seeds:
+        yield Run("routedesk", path, 2, seed, priced=True)
+        yield Run("pyvrp", path, 10, seed, earlier=(2,), priced=True)
+
+
 def main():
     parser = argparse.ArgumentParser(prog="python -m benchmarks.solvers", description=__doc__)
     parser.add_argument("folders", nargs="+", type=Path)
-    parser.add_argument("--seconds", type=float, help="one time limit for every solver")
+    limits = parser.add_mutually_exclusive_group()
+    limits.add_argument("--seconds", type=float, help="one time limit for every solver")
+    limits.add_argument("--priced", action="store_true", help="pay for distance, working time and vehicles")
     parser.add_argument("--solvers", nargs="+", choices=NAMES, default=list(NAMES))
     parser.add_argument("--seeds", type=int, default=3)
     parser.add_argument("--cores", type=int, default=1, help="how many may be busy at once")
@@ -45,7 +53,9 @@ def main():
     options = parser.parse_args()
     paths = [path for folder in options.folders for path in sorted(folder.resolve().glob("*.vrp"))]
     seeds = range(1, options.seeds + 1)
-    if options.seconds:
+    if options.priced:
+        runs = [run for path in paths for run in priced_runs(path, seeds)]
+    elif options.seconds:
         runs = [Run(name, path, options.seconds, seed) for path in paths for seed in seeds for name in NAMES]
     else:
         runs = [run for path in paths for run in usual_runs(path, seeds)]

@@ -1,4 +1,4 @@
-"""Runs another solver once: `python -m benchmarks.solvers.peers SOLVER FILE ROUNDING SECONDS SEED`.
+"""Runs a peer once: `python -m benchmarks.solvers.peers SOLVER FILE ROUNDING SECONDS SEED [--priced]`.
 
 Like `routedesk solve`, it starts the clock once the file is read and prints a VRPLIB solution.
 """
@@ -10,15 +10,24 @@ from pathlib import Path
 
 import numpy as np
 
+from benchmarks.solvers import prices
 from solver.model.problem import HORIZON
 from solver.vrplib import read_instance
 
 
-def pyvrp(path, rounding, seconds, seed):
+def pyvrp(path, rounding, seconds, seed, priced):
     """Its search does not depend on the time limit, so `Best` lines give its cost at earlier times too."""
     import pyvrp
 
     data = pyvrp.read(path, rounding)
+    if priced:
+        rates = {"unit_distance_cost": prices.DISTANCE, "unit_duration_cost": prices.WORK}
+        kinds = data.vehicle_types()
+        kinds = [
+            kind.replace(fixed_cost=prices.fixed_cost(kind.tw_late - kind.tw_early), **rates)
+            for kind in kinds
+        ]
+        data = data.replace(vehicle_types=kinds)
     started, best = time.perf_counter(), np.iinfo(np.int64).max
 
     def stop(cost):
@@ -34,13 +43,19 @@ def pyvrp(path, rounding, seconds, seed):
     routes = {}
     for route in solution.routes():
         kind = route.vehicle_type()
-        visits = [(data.client if visit.is_client() else data.depot)(visit.idx) for visit in route.schedule()]
-        routes[firsts[kind]] = [visit.location for visit in visits[1:-1]]
+        routes[firsts[kind]] = [_location(data, visit) for visit in route.schedule()[1:-1]]
         firsts[kind] += 1
     return routes
 
 
-def vroom(path, rounding, seconds, seed):
+def _location(data, visit):
+    if visit.is_shipment():
+        shipment = data.shipment(visit.idx)
+        return (shipment.pickup if visit.is_pickup() else shipment.delivery).location
+    return (data.client if visit.is_client() else data.depot)(visit.idx).location
+
+
+def vroom(path, rounding, seconds, seed, priced):
     """Exploration level 1, the highest that gets through its heuristics in seconds at 1,000 stops."""
     import vroom
 
@@ -71,7 +86,9 @@ def vroom(path, rounding, seconds, seed):
 
 
 if __name__ == "__main__":
-    name, file, rounding, seconds, seed = sys.argv[1:]
-    found = {"pyvrp": pyvrp, "vroom": vroom}[name](Path(file), rounding, float(seconds), int(seed))
+    name, file, rounding, seconds, seed, *flags = sys.argv[1:]
+    found = {"pyvrp": pyvrp, "vroom": vroom}[name](
+        Path(file), rounding, float(seconds), int(seed), "--priced" in flags
+    )
     for vehicle, route in sorted(found.items()):
         print(f"Route #{vehicle + 1}:", *route)

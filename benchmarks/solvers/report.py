@@ -9,9 +9,19 @@ from statistics import mean
 NAMES = {"routedesk": "routedesk", "pyvrp": "PyVRP", "vroom": "VROOM", "ortools": "OR-Tools"}
 
 
+def with_gaps(records):
+    """Where no best solution is known, the best of these runs takes its place."""
+    costs = defaultdict(list)
+    for record in records:
+        costs[record["folder"], record["instance"]] += filter(None, [record["cost"]])
+    for record in records:
+        best = record["best"] or min(costs[record["folder"], record["instance"]], default=None)
+        yield record | {"gap": record["cost"] and 100 * (record["cost"] / best - 1)}
+
+
 def grouped(records):
     groups = defaultdict(list)
-    for record in records:
+    for record in with_gaps(list(records)):
         groups[record["folder"], record["solver"], record["threads"], record["seconds"]].append(record)
     return dict(sorted(groups.items()))
 
@@ -21,7 +31,7 @@ def tuning_half(records):
     half = set()
     for folder in {record["folder"] for record in records}:
         names = sorted({record["instance"] for record in records if record["folder"] == folder})
-        places = (0, 3) if folder == "windows" else (0, 2)
+        places = (0, 3) if folder.startswith("windows") else (0, 2)
         half |= {(folder, name) for place, name in enumerate(names) if place % 4 in places}
     return half
 
@@ -33,15 +43,17 @@ def mean_gap(records):
 
 def table(records):
     half = tuning_half(records)
-    yield "| Folder | Solver | Threads | s | Gap % | Tuning half | Other half | Valid | Process s | Peak MB |"
-    yield "| --- " * 10 + "|"
+    columns = "Folder, Solver, Threads, s, Gap %, Tuning half, Other half, Valid, Process s, CPU s, Peak MB"
+    yield f"| {columns.replace(',', ' |')} |"
+    yield "| --- " * 11 + "|"
     for (folder, solver, threads, seconds), runs in grouped(records).items():
         halves = (
             [run for run in runs if ((folder, run["instance"]) in half) == side] for side in (True, False)
         )
         gaps = (f"{mean_gap(part):.2f}" for part in (runs, *halves))
         valid = f"{sum(run['gap'] is not None for run in runs)}/{len(runs)}"
-        usage = f"{mean(run['wall_s'] for run in runs):.1f}", max(run["peak_mb"] for run in runs)
+        times = (f"{mean(run[name] for run in runs):.1f}" for name in ("wall_s", "cpu_s"))
+        usage = *times, max(run["peak_mb"] for run in runs)
         yield (
             "| "
             + " | ".join(map(str, (folder, NAMES[solver], threads, f"{seconds:g}", *gaps, valid, *usage)))

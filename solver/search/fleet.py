@@ -20,7 +20,7 @@ _TROUBLE_SHARE = 0.5
 
 
 def shrink_fleet(s: Any, rounds: Rounds) -> None:
-    """From a valid plan to one that serves as much with as few vehicles as were found."""
+    """From a valid plan to the cheapest that was found on the way to ever fewer vehicles."""
     state = s.states[0]
     fixed = s.routes["fixed_price"][s.routes["stops"] > 0].sum()
     if state["missing"] or state["tardy_price"] or fixed <= _DOMINANT * (state["cost"] - fixed):
@@ -29,15 +29,15 @@ def shrink_fleet(s: Any, rounds: Rounds) -> None:
     state["temperature"], state["trouble_share"] = _HEAT * state["scale"], _TROUBLE_SHARE
     state["shrinking"], state["prize_price"] = True, _PRIZE * state["scale"]
     while not state["missing"]:
-        links, s.stops["prize"] = s.nodes["next"].copy(), prizes > 0
+        s.stops["prize"] = prizes > 0
         if not _empty_a_route(s):
             break
         while state["missing"] and rounds.used < _SHARE:
             rounds.note(anneal(s, rounds.size))
             rounds.report()
     state["shrinking"], state["prize_price"] = False, prize_price
-    s.stops["prize"], state["best_cost"] = prizes, np.inf
-    set_routes(s, links)
+    s.stops["prize"] = prizes
+    set_routes(s, s.best_next)
     anneal(s, 0)
 
 

@@ -1,6 +1,6 @@
 """Brings a route's loads, times and cost up to date, doing only what the day's constraints need."""
 
-from solver.search.compile.jit import compiled, inlined, whole
+from solver.search.compile.jit import compiled, inlined
 from solver.search.evaluation.costs import reprice
 from solver.search.evaluation.durations import retime, time_ends
 from solver.search.evaluation.loads import beyond_limits, overload, weigh
@@ -11,13 +11,14 @@ from solver.search.state.records import INFINITE, Search
 
 
 @compiled
-def _rebuild(s: Search, index: int) -> None:
+def rebuild(s: Search, index: int) -> None:
+    """From its links alone."""
     state, route = s.states[0], s.routes[index]
     allowed = not state.reloads or tidy_calls(s, index)
     allowed &= survey_trips(s, index)
     if state.tracks_work:
         time_ends(s, index)
-        retime(s, index, index, whole(route.end))
+        retime(s, index, index, route.end)
     elif state.timed:
         time_route(s, index)
     _settle(s, index, weigh(s, index))
@@ -26,21 +27,15 @@ def _rebuild(s: Search, index: int) -> None:
 
 
 @inlined
-def rebuild(s: Search, index: int) -> None:
-    """From its links alone."""
-    _rebuild(s, whole(index))
-
-
-@inlined
-def refresh(s: Search, index: int, before: int, after: int) -> None:
-    """After stops were attached or cut between these two nodes."""
+def refresh(s: Search, index: int, before: int, after: int, reshaped: bool) -> None:
+    """After stops were attached or cut between these two nodes, which may have `reshaped` its trips."""
     state = s.states[0]
-    if state.needs_full_rebuild:
+    if state.needs_full_rebuild and reshaped:
         rebuild(s, index)
         return
     if state.tracks_work:
-        retime(s, whole(index), whole(before), whole(after))
-    _settle(s, index, weigh(s, whole(index)) if state.loads_vary else overload(s, s.routes[index]))
+        retime(s, index, before, after)
+    _settle(s, index, weigh(s, index) if state.loads_vary or state.reloads else overload(s, s.routes[index]))
 
 
 @inlined

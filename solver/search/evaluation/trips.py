@@ -39,6 +39,16 @@ def _has_purpose(s: Search, index: int, call: int, collected: bool, laden: bool)
 
 
 @inlined
+def reshapes_trips(s: Search, index: int, before: int) -> bool:
+    """Whether an order put in this gap could change a call at the depot, or the number of trips."""
+    stop, gap = s.stops[index], s.nodes[before]
+    trip = s.routes[gap.trip]
+    loads_anew = stop.ready > trip.ready or (stop.from_depot and trip.handling < s.stops[gap.trip].service)
+    unloads = stop.collects and not s.vans[gap.route].ends_at_depot
+    return loads_anew or unloads or stop.partner > 0 or not is_stop(s, s.nodes[gap.trip].next)
+
+
+@inlined
 def survey_trips(s: Search, index: int) -> bool:
     """Labels the nodes and sums up the route. Returns whether skills, pins and trips allow it."""
     state, van, route = s.states[0], s.vans[index], edit_route(s, index)

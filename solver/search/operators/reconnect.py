@@ -1,20 +1,22 @@
 """Changes that move many stops at once, which ruin and recreate would hardly find by itself."""
 
-from solver.search.compile.jit import compiled, inlined, whole
+from solver.search.compile.jit import compiled, inlined
 from solver.search.evaluation.rebuild import rebuild
 from solver.search.evaluation.times import lateness_across
 from solver.search.operators.edits import exchange_tails
 from solver.search.operators.positions import idle_vehicle
-from solver.search.operators.vehicles import exchange_with_any
+from solver.search.operators.vehicles import exchange_with_any, refit_changed
 from solver.search.state.chance import below, happens
 from solver.search.state.legs import distance, drive
 from solver.search.state.links import add_reload, is_stop, link
 from solver.search.state.records import NOWHERE, Search
 
-_TO_IDLE = 0.075  # the shares of the kinds of change; the rest exchange tails with a neighbour
+# Each kind of change takes this share of what the kinds before it leave. The rest exchange tails.
 _OTHER_VEHICLE = 0.05
+_TO_IDLE = 0.075
 _RELOADING = 0.2
 _REVERSING = 0.15
+_JOINING_HEADS = 0.4
 _PARTNERS = 15  # neighbours looked at
 _OVERLOOKED = 0.15
 _DEAREST = 2.3  # times the cost of the plan for each stop
@@ -24,25 +26,33 @@ _LATE_PRICE = 0.55  # against driving; low, as the ruin that follows can mend la
 @compiled
 def reconnect(s: Search, seed: int) -> None:
     """Makes one change next to the seed, or none if none looks promising."""
-    state, route = s.states[0], s.nodes[seed].route
-    if route >= state.vans:
+    state = s.states[0]
+    if s.nodes[seed].route >= state.vans:
         return
     if len(s.vehicle_types) > 1 and happens(state, _OTHER_VEHICLE):
         exchange_with_any(s, seed)
-    elif happens(state, _TO_IDLE):
-        idle = idle_vehicle(s, below(state, len(s.vehicle_types)))
-        if idle != NOWHERE and not state.shrinking:
-            exchange_tails(s, seed, idle)
+        return
+    if happens(state, _TO_IDLE):
+        _split(s, seed)
     elif state.reloads and happens(state, _RELOADING):
         _add_reload(s, seed)
     elif happens(state, _REVERSING):
-        last = _end_of_reversal(s, seed)
-        if last != NOWHERE:
-            _reverse(s, seed, last)
+        _reverse(s, seed)
+    elif not (state.timed or state.shipments) and happens(state, _JOINING_HEADS):
+        _join_heads(s, seed)
     else:
         partner = _partner(s, seed)
         if partner != NOWHERE:
             exchange_tails(s, seed, partner)
+    if state.sizes_differ:
+        refit_changed(s)
+
+
+@inlined
+def _split(s: Search, seed: int) -> None:
+    idle = idle_vehicle(s, below(s.states[0], len(s.vehicle_types)))
+    if idle != NOWHERE and not s.states[0].shrinking:
+        exchange_tails(s, seed, idle)
 
 
 @inlined
@@ -73,14 +83,15 @@ def _crossing_cost(s: Search, before: int, other: int) -> float:
 
 
 @inlined
-def _end_of_reversal(s: Search, seed: int) -> int:
-    """The near stop of the same trip that is cheapest to link to by turning round what lies between."""
+def _end_of_reversal(s: Search, seed: int, same_trip: bool) -> int:
+    """The near stop, of this trip or of another route, that is cheapest to link to by a reversal."""
     state, node = s.states[0], s.nodes[seed]
     best, last = _DEAREST * state.scale, NOWHERE
     for rank in range(min(s.followers.shape[1], _PARTNERS)):
         follower = s.followers[seed, rank]
         other = s.nodes[follower.node]
-        if other.trip == node.trip and follower.node != node.next and other.next != seed:
+        fits = other.trip == node.trip if same_trip else node.route != other.route < state.vans
+        if fits and follower.node != node.next and other.next != seed:
             onward = distance(s, s.nodes[node.next].place, s.nodes[other.next].place)
             cost = state.detour_price * (follower.distance + onward - node.leg - other.leg)
             if cost < best and not happens(state, _OVERLOOKED):
@@ -89,21 +100,37 @@ def _end_of_reversal(s: Search, seed: int) -> int:
 
 
 @inlined
-def _reverse(s: Search, one: int, other: int) -> None:
-    """Turns round the stops after the earlier of two stops, up to the later."""
-    at = whole(one)
+def _join_heads(s: Search, seed: int) -> None:
+    """Exchanges tails with another route that is first turned round."""
+    last = _end_of_reversal(s, seed, False)
+    if last != NOWHERE:
+        other = s.nodes[last].route
+        _turn(s, other, s.nodes[s.routes[other].end].prev)
+        exchange_tails(s, seed, s.nodes[last].prev)
+
+
+@inlined
+def _reverse(s: Search, one: int) -> None:
+    """Turns round the stops between this one and a near one of its trip, with the later of the two."""
+    at, other = one, _end_of_reversal(s, one, True)
+    if other == NOWHERE:
+        return
     while is_stop(s, at) and at != other:
         at = s.nodes[at].next
-    before, last = (whole(one), whole(other)) if at == other else (whole(other), whole(one))
+    before, last = (one, other) if at == other else (other, one)
+    if not (s.states[0].shipments and _has_shipment(s, s.nodes[before].next, s.nodes[last].next)):
+        _turn(s, before, last)
+        rebuild(s, s.nodes[before].route)
+
+
+@inlined
+def _turn(s: Search, before: int, last: int) -> None:
     route, at, turned = s.nodes[before].route, s.nodes[before].next, s.nodes[last].next
-    if s.states[0].shipments and _has_shipment(s, at, turned):
-        return
     while turned != last:
         following = s.nodes[at].next
         link(s, route, at, turned)
         turned, at = at, following
     link(s, route, before, last)
-    rebuild(s, route)
 
 
 @inlined

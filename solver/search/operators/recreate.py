@@ -2,19 +2,20 @@
 
 from solver.search.compile.jit import inlined, whole
 from solver.search.evaluation.rebuild import refresh
+from solver.search.evaluation.trips import reshapes_trips
 from solver.search.operators.edits import attach
 from solver.search.operators.positions import Position, blink, cheapest_position
 from solver.search.operators.shipments import cheapest_pair
-from solver.search.operators.vehicles import resize, resize_changed
+from solver.search.operators.vehicles import refit_changed, resize
 from solver.search.state.chance import happens, uniform
 from solver.search.state.links import add_reload
 from solver.search.state.records import INFINITE, NOWHERE, Activity, Search, State
 
 _LEAST_DETOUR = 0.09  # expected of each stop still to come, in usual legs
 _SECOND_LOOK = 0.3  # how often a stop that found no place is tried everywhere
-_RESIZING_FIRST = 0.3
-_BY_PRIORITY = 0.8
-_ABSENT_FIRST = 0.5
+_REFITTING_FIRST = 0.3  # how often the ruined routes may change vehicles before they are filled again
+_BY_PRIORITY = 0.8  # how often higher prizes go first
+_ABSENT_FIRST = 0.5  # the same while the fleet is shrinking, when prizes count absences
 
 # The rules of order, as upper ends of their shares of the range from 0 to 1.
 _RANDOM, _HEAVIEST, _FARTHEST, _NEAREST, _TIGHTEST, _EARLIEST = 0.2, 0.37, 0.55, 0.62, 0.86, 0.93
@@ -25,8 +26,8 @@ def recreate(s: Search, threshold: float, thorough: bool) -> bool:
     """Returns False as soon as the change in cost is all but sure to pass the threshold."""
     state = s.states[0]
     _sort_removed(s)
-    if state.sizes_differ and happens(state, _RESIZING_FIRST):
-        resize_changed(s)
+    if state.sizes_differ and happens(state, _REFITTING_FIRST):
+        refit_changed(s)
     pending = 0  # the prizes still to be placed
     for turn in range(state.removed):
         pending += s.stops[s.removed[turn]].prize
@@ -47,7 +48,7 @@ def recreate(s: Search, threshold: float, thorough: bool) -> bool:
             _put(s, index, place)
         pending -= s.stops[index].prize
     if state.sizes_differ:
-        resize_changed(s)
+        refit_changed(s)
     return True
 
 
@@ -62,6 +63,7 @@ def _cheapest(s: Search, index: int, bound: float, thorough: bool) -> Position:
 @inlined
 def _put(s: Search, index: int, place: Position) -> None:
     before, route, last = place.before, s.nodes[place.before].route, whole(index)
+    reshaped = s.states[0].needs_full_rebuild and (place.new_trip or reshapes_trips(s, index, before))
     if place.new_trip:
         reload = add_reload(s, before)
         if reload == NOWHERE:
@@ -72,7 +74,7 @@ def _put(s: Search, index: int, place: Position) -> None:
     if place.dropoff_before != NOWHERE:
         last = whole(s.stops[index].partner)
         attach(s, last, place.dropoff_before)
-    refresh(s, route, before, s.nodes[last].next)
+    refresh(s, route, before, s.nodes[last].next, reshaped)
     if s.states[0].sizes_differ and s.routes[route].overload:
         resize(s, route)
 

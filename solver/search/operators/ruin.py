@@ -77,4 +77,4 @@ def _cut_around(s: Search, first: int, head: int, kept: int, length: int) -> Non
     if state.shipments:
         cut_partners(s, whole(since))
         before, after = number, whole(end)
-    refresh(s, number, before, after)
+    refresh(s, number, before, after, True)

@@ -8,8 +8,8 @@ from solver.search.state.chance import below, happens
 from solver.search.state.journal import edit_route
 from solver.search.state.records import INFINITE, NOWHERE, Search
 
-_WITH_IDLE = 0.4
-_WITH_NEIGHBOUR = 0.5  # of the exchanges between two routes
+_WITH_IDLE = 0.4  # of the exchanges
+_WITH_NEIGHBOUR = 0.5  # of the others
 
 
 @inlined
@@ -43,10 +43,28 @@ def resize(s: Search, index: int) -> None:
             return
 
 
+@compiled
+def _match(s: Search, one: int, other: int) -> None:
+    """Exchanges the vehicles of two routes, if that costs less."""
+    first, second = s.vans[one], s.vans[other]
+    if first.family != second.family or first.trip_class == second.trip_class:
+        return
+    if s.routes[one].stops and s.routes[other].stops and s.states[0].change < INFINITE:
+        exchanged = cost_on(s, one, other) + cost_on(s, other, one)
+        if exchanged < cost_on(s, one, one) + cost_on(s, other, other):
+            _exchange(s, one, other)
+
+
 @inlined
-def resize_changed(s: Search) -> None:
-    for note in range(s.states[0].noted_routes):
-        if s.noted_routes[note] < s.states[0].vans:
+def refit_changed(s: Search) -> None:
+    """Gives the routes that this iteration has changed the vehicles that suit them."""
+    state = s.states[0]
+    for note in range(state.noted_routes):
+        for earlier in range(note):
+            if max(s.noted_routes[note], s.noted_routes[earlier]) < state.vans:
+                _match(s, s.noted_routes[note], s.noted_routes[earlier])
+    for note in range(state.noted_routes):
+        if s.noted_routes[note] < state.vans:
             resize(s, s.noted_routes[note])
 
 

@@ -24,7 +24,7 @@ def build_search(layout: Layout, geography: Geography, prices: Prices) -> Search
     size, count, weights = layout.size, len(layout.steps), load_weights(layout.problem)
     stops, windows = activity_table(layout)
     amounts, vans = amounts_table(layout, [*weights]), vehicle_table(layout, geography, prices, weights)
-    allowed, stops["kind"][layout.first_stop :] = allowed_table(layout)
+    allowed, stops["kind"][layout.first_stop :] = allowed_table(layout, vans, amounts)
     stops["remoteness"][layout.first_stop :] = geography.remoteness
     stops["size"] = np.maximum(amounts["brought"], abs(amounts["change"])) @ np.array([*weights.values()])
     nodes, routes = _nodes(layout, geography), route_table(layout, vans)

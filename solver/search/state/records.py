@@ -146,7 +146,8 @@ class VehicleData:
     worked: Long  # before its start, if it is underway
     speed_factor: Real
     prices: UnitPrices
-    smaller: Short  # the next type that differs only in size and prices, or `NOWHERE`; likewise `larger`
+    family: Index  # equal for vehicles that differ only in size and prices
+    smaller: Short  # the next type of its family, or `NOWHERE`, like `larger`
     larger: Short
     price_step: UnitPrices  # from the smaller one
     size_step: Real  # in loads of an average stop

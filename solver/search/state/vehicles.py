@@ -54,6 +54,7 @@ def vehicle_table(layout: Layout, geography: Geography, prices: Prices, weights:
 def _note_sizes(layout: Layout, vans: Any, weights: Any) -> None:
     """Orders the types that differ only in size and prices, where one can hold all that the other can."""
     vans["smaller"], vans["larger"], vans["size_step"] = NOWHERE, NOWHERE, 1
+    vans["family"] = vans["trip_class"]
     types, capacities = type_table(layout), vans["capacity"][:, : len(weights)]
     pinned = {order.vehicle for order in layout.problem.deliveries}
     last: dict[Vehicle, tuple[int, slice]] = {}
@@ -68,6 +69,7 @@ def _note_sizes(layout: Layout, vans: Any, weights: Any) -> None:
             step = (capacities[first] - capacities[theirs.start]) * weights
             if step.min(initial=0) < 0 or not step.any():
                 continue
+            vans["family"][own] = vans["family"][theirs.start]
             vans["smaller"][own], vans["larger"][theirs], vans["size_step"][own] = (
                 smaller,
                 number,
@@ -98,18 +100,22 @@ def route_table(layout: Layout, vans: Any) -> Any:
     return routes
 
 
-def allowed_table(layout: Layout) -> tuple[Any, list[int]]:
+def allowed_table(layout: Layout, vans: Any, amounts: Any) -> tuple[Any, list[int]]:
     """Whether each kind of stop may be on each class of trip, and the kind of each stop."""
-    problem, types = layout.problem, np.array(layout.types)
+    problem, types, own = layout.problem, np.array(layout.types), amounts[layout.first_stop :]
+    sizes, size_of = np.unique(vans["capacity"][type_table(layout)["first"]], axis=0, return_inverse=True)
+    needed = np.maximum(np.maximum(own["brought"], own["collected"]), own["change"])
+    fitting = (needed[:, None] <= sizes[:, : needed.shape[1]]).all(axis=2)
     kinds: dict[object, int] = {}
     rows: list[Any] = []
     kind_of = []
-    for step in layout.steps:
+    for step, fits in zip(layout.steps, fitting, strict=True):
         order = problem.deliveries[step.delivery if isinstance(step, Pickup) else step]
-        if (key := (order.kind, order.from_source)) not in kinds:
+        if (key := (order.kind, order.from_source, fits.tobytes())) not in kinds:
             kinds[key] = len(rows)
             rows.append(np.zeros(3 + 2 * types.max(), np.bool_))
-            classes = 1 + 2 * types[problem.takers(order)]
+            takers = types[problem.takers(order)]
+            classes = 1 + 2 * takers[fits[size_of[takers]]]
             rows[-1][classes], rows[-1][classes + 1] = True, not order.from_source
         kind_of.append(kinds[key])
     return np.array(rows), kind_of

@@ -78,6 +78,13 @@ def test_a_dear_vehicle_with_cheap_kilometres_is_taken_only_for_a_long_route(pla
     assert routes_for(line_day(vans, [Delivery(place)], "cost"))[taker] == (0,)
 
 
+def test_far_orders_go_on_one_large_vehicle_where_several_small_ones_cost_more():
+    small, large = Vehicle(0, (2,), rates=Rates(10, 0.001)), Vehicle(0, (8,), rates=Rates(45, 0.002))
+    orders = [Delivery(place, (1,)) for place in range(90, 98)]
+    routes = routes_for(line_day([small] * 8 + [large], orders, "cost"))
+    assert [len(route) for route in routes] == [0] * 8 + [8]
+
+
 def test_the_fewest_vehicles_are_used_even_where_more_would_drive_less():
     vans = [Vehicle(0, rates=Rates(0, 0.001)), Vehicle(1, rates=Rates(0, 0.001))]
     day = line_day(vans, [Delivery(1), Delivery(99)], "cost", (Source(0), Source(100)))

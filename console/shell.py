@@ -23,7 +23,7 @@ from console.server import Server
 from console.themes import ACCENT, MUTED, WARN
 from console.widgets.job import JobPanel
 from console.widgets.text import Line, plain, printable
-from dispatch.day.views.results import Route
+from dispatch.day.views.results import Route, Stop
 from dispatch.desk import CONSOLE, Desk
 from dispatch.errors import DispatchError
 from dispatch.listing import nearest_work_date
@@ -39,6 +39,8 @@ class Selection(Protocol):
     """What is marked, or else under the cursor."""
 
     def chosen_deliveries(self) -> list[Delivery]: ...
+
+    def chosen_stops(self) -> list[Stop]: ...
 
     def chosen_vehicles(self) -> list[str]: ...
 

@@ -125,9 +125,13 @@ def amounts(by_name: Mapping[str, float] | None) -> str:
 
 
 def details(delivery: Delivery) -> Line:
+    return joined(detail_lines(delivery))
+
+
+def detail_lines(delivery: Delivery) -> list[Line]:
     """The shortest first, so that a list of products does not push a sum of cash out of sight."""
     pairs = sorted((delivery.details or {}).items(), key=lambda pair: len(pair[1]))
-    return joined([(f"{label} ", MUTED), text] for label, text in pairs)
+    return [[(f"{label} ", MUTED), text] for label, text in pairs]
 
 
 def lateness(minutes: int, *, allowed: bool) -> Span:

@@ -32,6 +32,7 @@ NEW_JOB = _job(4, (47.11, 9.53), (47.13, 9.51), "11:00-15:00", "11:00-17:00")
 BAKERY_VANS = [
     {"id": "B1", "capacity_units": 12, "shift_start": "06:00", "shift_end": "12:00"}
     | {"cost_fixed": 30, "cost_per_km": 0.6, "cost_per_hour": 28, "start_lat": 47.20, "start_lon": 9.50}
+    | {"end_lat": 47.20, "end_lon": 9.50}
 ]
 # The van leaves full, so the hotel's crates fit only once the cafe and the kiosk have had theirs.
 BAKERY_ORDERS = [

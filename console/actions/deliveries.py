@@ -29,12 +29,25 @@ def ids_of(deliveries: list[Delivery]) -> list[str]:
 @command("d", "Done")
 async def delivered(console: Shell) -> None:
     """Record it as delivered or collected, now. A shipment is first picked up, and then delivered."""
-    ids, lines = ids_of(console.deliveries()), console.day.board.deliveries
-    steps: dict[str, Status] = {id: "in_transit" if lines[id].awaits_pickup else "delivered" for id in ids}
-    report: dict[str, Any] = {"delivery_id": ids, "status": steps[ids[0]]}
+    steps = _next_statuses(console)
+    report: dict[str, Any] = {"delivery_id": list(steps), "status": next(iter(steps.values()))}
     if len(set(steps.values())) > 1:
         report = {"reports": [StatusReport(delivery_id=id, status=status) for id, status in steps.items()]}
     console.report(await console.call(update_delivery_status, date=console.day.date, **report))
+
+
+def _next_statuses(console: Shell) -> dict[str, Status]:
+    """Among a route's stops, a shipment's pickup and its delivery each stand for themselves."""
+    lines, steps = console.day.board.deliveries, dict[str, Status]()
+    chosen = {stop.delivery_id: stop for stop in console.selection.chosen_stops()}  # the later of two
+    for delivery in console.deliveries():
+        stop = chosen.get(delivery.id) if delivery.kind == "shipment" else None
+        if not (stop and stop.status == "collected"):
+            at_pickup = stop.kind == "pickup" if stop else lines[delivery.id].awaits_pickup
+            steps[delivery.id] = "in_transit" if at_pickup else "delivered"
+    if not steps:
+        raise DispatchError("That has been picked up already. To report it delivered, go to its other stop.")
+    return steps
 
 
 @command("f", "Failed")

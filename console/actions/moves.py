@@ -150,7 +150,12 @@ async def later(console: Shell) -> None:
 
 async def _shift(console: Shell, places: int) -> None:
     delivery = console.delivery()
-    position = max((delivery.position or 1) + places, 1)
+    unfetched = console.day.board.deliveries[delivery.id].awaits_pickup
+    if delivery.kind == "shipment" and any(
+        stop.kind == "pickup" for stop in console.selection.chosen_stops()
+    ):
+        raise DispatchError("A pickup goes to the best place before its delivery. Move that stop instead.")
+    position = max((delivery.position or 1) - unfetched + places, 1)  # counted without its own pickup
     await _move(console, f"Move {delivery.id}", [delivery], vehicle_id=delivery.vehicle_id, position=position)
 
 

@@ -10,6 +10,7 @@ from console.wording import (
     amounts,
     between,
     cost,
+    detail_lines,
     details,
     number,
     status,
@@ -87,7 +88,7 @@ def delivery_card(day: Day, d: Delivery) -> list[Line]:
         ("Load", joined([_load(day, d), *needs])),
         ("Earlier", _attempts(d)),
         ("Notes", d.notes),
-        ("Details", details(d)),
+        *(("" if place else "Details", line) for place, line in enumerate(detail_lines(d))),
     ]
     return [
         joined([(d.id, STRONG), d.customer, status(day, d), attempt]),

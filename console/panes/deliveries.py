@@ -113,7 +113,7 @@ class DeliveriesPane(DayPane):
                 order=lambda r: board.part(r.id, field, name),
             )
 
-        details = Column("Details", whole(wording.details), 20, grow=1, spare=5)
+        details = Column("Details", whole(wording.details), 26, grow=1, spare=5)
         kg: Column[DeliveryLine] = Column(
             "kg",
             lambda r: wording.number(r.weight_kg),

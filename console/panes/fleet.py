@@ -50,8 +50,19 @@ class FleetPane(DayPane):
             Column("Driver", lambda v: v.driver or "", 8, grow=1),
             Column("Depot", lambda v: v.depot_id, 5, fit=12, spare=2),
             Column("Skills", lambda v: ", ".join(v.skills), 6, fit=16, spare=4, optional=True),
-            Column("kg", lambda v: wording.number(v.capacity_kg), 5, right=True, spare=1, order=_capacity),
-            Column("Units", lambda v: wording.number(v.capacity_units), 5, right=True, spare=3),
+            Column(
+                "kg",
+                lambda v: wording.number(v.capacity_kg),
+                5,
+                right=True,
+                spare=1,
+                order=_capacity,
+                optional=True,
+            ),
+            Column(
+                "Units", lambda v: wording.number(v.capacity_units), 5, right=True, spare=3, optional=True
+            ),
+            Column("Also", lambda v: wording.amounts(v.capacities), 4, fit=18, spare=3, optional=True),
             Column("Load", self._load, 11),
             Column("Shift", lambda v: wording.between(v.shift_start, v.shift_end), 11, fit=13),
             Column("Worked", self._worked, 11),

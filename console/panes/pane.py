@@ -16,6 +16,7 @@ from console.widgets.card import Card
 from console.widgets.map import Map
 from console.widgets.table import Table
 from console.widgets.text import Line, content
+from dispatch.day.views.results import Stop
 from dispatch.records import Delivery, Depot
 
 W = TypeVar("W", bound=Widget)
@@ -69,6 +70,9 @@ class Pane(Widget):
         """Called each second while the pane is in view."""
 
     def chosen_deliveries(self) -> list[Delivery]:
+        return []
+
+    def chosen_stops(self) -> list[Stop]:
         return []
 
     def chosen_vehicles(self) -> list[str]:

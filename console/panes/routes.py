@@ -44,19 +44,22 @@ class StopTable(Table[Stop]):
     def show(self, rows: Sequence[Stop]) -> None:
         used = self._day().board.used
         kg: Column[Stop] = Column("kg aboard", lambda s: wording.number(s.aboard_kg), 9, right=True, spare=3)
-        units: Column[Stop] = Column("Aboard", lambda stop: str(stop.aboard_units), 6, right=True, spare=3)
+        units: Column[Stop] = Column(
+            "Units aboard", lambda stop: str(stop.aboard_units), 12, right=True, spare=3
+        )
         self.set_columns(
             [
                 Column("#", lambda stop: (str(stop.position), MUTED), 3, right=True),
                 Column("ETA", lambda stop: stop.eta, 5, fit=7),
                 Column("Id", self._order, 6, fit=15),
-                Column("Stop", lambda stop: wording.stop_name(self._day(), stop), 24, grow=2),
+                Column("Stop", self._name_of, 24, grow=2),
                 Column("Window", self._window, 11, spare=1),
                 Column("Collect", self._collect, 7, fit=16, spare=2) if "collect" in used else None,
-                Column("Details", self._details, 20, grow=1, spare=6) if "details" in used else None,
+                Column("Details", self._details, 26, grow=1, spare=6) if "details" in used else None,
                 Column("Wait", lambda stop: str(stop.wait_min or ""), 4, right=True, spare=4),
                 Column("km", lambda stop: wording.number(stop.leg_km), 5, right=True, spare=5),
-                kg if "weight_kg" in used else units,
+                kg if "weight_kg" in used else None,
+                units if "collect" in used or "weight_kg" not in used else None,
                 Column("Status", self._status, 13),
             ]
         )
@@ -68,6 +71,11 @@ class StopTable(Table[Stop]):
     def _order(self, stop: Stop) -> Line:
         delivery = self.delivery(stop)
         return [delivery.id, ("*" if delivery.pinned_vehicle_id else "", WARN)] if delivery else ""
+
+    def _name_of(self, stop: Stop) -> Line:
+        if stop.kind == "load" and not any(each.delivery_id and each.trip == stop.trip for each in self.rows):
+            return f"▲ Unload at {stop.depot_id}", WARN
+        return wording.stop_name(self._day(), stop)
 
     def _window(self, stop: Stop) -> Line:
         delivery = self.delivery(stop)
@@ -152,10 +160,12 @@ class StopsPane(DayPane):
         stop = self.stops.current if self.screen.focused is self.stops else None
         return route.vehicle_id if route else None, self.stops.delivery(stop)
 
-    def chosen_deliveries(self) -> list[Delivery]:
+    def chosen_stops(self) -> list[Stop]:
         self._list_stops()
-        stops = self.stops.chosen if self.screen.focused is self.stops else []
-        return list({d.id: d for stop in stops if (d := self.stops.delivery(stop))}.values())
+        return self.stops.chosen if self.screen.focused is self.stops else []
+
+    def chosen_deliveries(self) -> list[Delivery]:
+        return list({d.id: d for stop in self.chosen_stops() if (d := self.stops.delivery(stop))}.values())
 
     def chosen_vehicles(self) -> list[str]:
         if self.screen.focused is self.stops:

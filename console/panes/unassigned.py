@@ -55,8 +55,8 @@ class UnassignedPane(DayPane):
                 "Customer and address", lambda row: wording.recipient(self.day.deliveries[row.id]), 20, grow=1
             ),
             Column("Window", lambda row: wording.window_cell(self.day.deliveries[row.id]), 11),
-            Column("kg", lambda row: wording.number(row.weight_kg), 6, right=True),
-            Column("Why", self._why, 8, fit=18),
+            Column("kg", lambda row: wording.number(row.weight_kg), 6, right=True, optional=True),
+            Column("Why", self._why, 8, fit=25),
         ]
         self.table = framed(Table(columns, lambda d: d.id, markable=True))
         self.reason = Card()

@@ -85,7 +85,8 @@ async def test_a_day_with_crates_coming_back(empty_desk, clock):
         await plan(user, "4/4 planned")
         await user.sees(f" {read_plan(desk, DATE).totals.cost:,.0f} CHF")
         assert "default rates" not in user.screen
-        await user.press("2", "leaves ⌂", "Load at HQ", "9 units", "COD 62.80", "↑ Side 4")
+        await user.press("2", "leaves ⌂", "Load at HQ", "Unload at HQ", "9 units", "↑ Side 4")
+        await user.press("enter end up", "COD 62.80")
         await user.press("4", "⌂ home", "↑ pickup")
         await user.press("5", "↑ pick up")
         assert "↑" in user.line("▌ B1")
@@ -105,6 +106,21 @@ async def test_marked_shipments_each_go_one_step_on(empty_desk, clock):
     async with at_the_console(empty_desk) as user:
         await user.press("space space d", "✓ delivered", "▸ picked up")
     assert [stored(empty_desk, job).attempts[-1].status for job in ("J1", "J2")] == ["delivered", "collected"]
+
+
+async def test_among_a_routes_stops_a_key_acts_on_that_stop_of_a_shipment(empty_desk, clock):
+    windowless = [job | {"windows": [], "pickup_windows": []} for job in businesses.COURIER_JOBS[:2]]
+    set_up(empty_desk, businesses.COURIER_VANS[:1], windowless)
+    plan_routes(empty_desk, DATE, time_limit_s=0.2)
+    async with at_the_console(empty_desk) as user:
+        await user.press("2 enter shift+down", "A pickup goes to the best place")
+        await user.press("end shift+up", "Would move J2")
+        await user.press("enter", "✓ Moved")
+        assert (stored(empty_desk, "J2").position, stored(empty_desk, "J1").position) == (3, 4)
+        clock.set(f"{DATE} 09:00")
+        await user.press("home d", "✓ collected")
+        await user.press("d", "picked up already")
+        await user.press("end d", "✓ delivered", "1 done")
 
 
 def far_apart(count):

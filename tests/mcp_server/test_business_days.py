@@ -76,7 +76,8 @@ def test_a_day_with_crates_coming_back(host):
     route = stops(host, "B1")
     order = [stop.get("delivery_id") for stop in route]
     assert order.index("HOTEL") > max(order.index("CAFE"), order.index("KIOSK"))
-    assert max(stop["aboard_units"] for stop in route) == route[-1]["aboard_units"] == 12
+    assert max(stop["aboard_units"] for stop in route) == route[-2]["aboard_units"] == 12
+    assert (route[-1]["kind"], route[-1]["aboard_units"]) == ("load", 0)  # it unloads, and drives home
     assert "62.80" in host.read(f"data://sheets/{DATE}-B1")
 
     host.call("dispatch_routes", date=DATE, now="06:00")

@@ -7,8 +7,8 @@ from pydantic import BaseModel
 
 from console.day import Day
 from console.keys import worded
-from console.themes import ACCENT, BAD, GOOD, MUTED, PLAIN, STRONG, WARN
-from console.widgets.text import Line, Span, bar, facts, joined, spans
+from console.themes import ACCENT, BAD, GOOD, MUTED, PLAIN, WARN
+from console.widgets.text import Line, Span, bar, joined, spans
 from dispatch.day.views.results import Change, Planned, Reassigned, Route, Stop, Totals, Violation
 from dispatch.errors import some
 from dispatch.history import Activity
@@ -272,29 +272,3 @@ def outcome(result: BaseModel) -> tuple[str, list[Line]]:
         *(line for change in changes for line in warnings(change)),
     ]
     return worded(getattr(result, "summary", "Saved")), lines
-
-
-def difference(change: Change, totals: Totals) -> list[Line]:
-    """What a dry run found."""
-    routes: list[tuple[str, Line | None]] = [
-        (
-            route.vehicle_id,
-            joined(
-                [
-                    _added(route.added_km, route.added_min),
-                    counted(route.deliveries, "delivery"),
-                    f"back at {route.return_time}" if route.return_time else "stays in",
-                ]
-            ),
-        )
-        for route in change.changed_routes[:_MOST_LINES]
-    ]
-    price = cost(totals, change.added_cost, "+,.2f")
-    total: tuple[str, Line] = ("In all", (f"{_added(change.added_km, change.added_min)}, {price}", STRONG))
-    costs = [*facts([*routes, total]), ""] if routes else []
-    verdict: list[Line] = [] if breaches(change.violations) else [("✓ Breaks no rule.", GOOD)]
-    return [*costs, *verdict, *warnings(change)]
-
-
-def _added(km: float, minutes: float) -> str:
-    return f"{km:+,.1f} km, {minutes:+,.0f} min"

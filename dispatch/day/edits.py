@@ -45,9 +45,8 @@ def follow_edit(
     change.summary = f"{did('time', write.dry_run)} the routes of {date} again" + (
         f": {broke}" if broke else ""
     )
-    return (
-        change if change.changed_routes or change.added_cost or change.violations or change.reprint else None
-    )
+    worth_telling = change.changed_routes or change.added_cost or change.violations or change.reprint
+    return change if worth_telling or day.notes else None
 
 
 def drop_deliveries(desk: Desk, date: str, delivery_ids: Collection[str]) -> None:
@@ -76,7 +75,7 @@ def _follow_deliveries(day: Day, delivery_ids: Collection[str]) -> None:
     if lost := [row.id for row in routed if row.unfinished and not row.located]:
         day.notes.append(Say.LOST_LOCATION(ids=some(lost)))
     for row in routed:
-        if row.id in day.serving and not day.is_loaded(row):
+        if row.id in day.serving:
             _follow_kind_and_pin(day, day.deliveries[row.id])
     for holder in {row.aboard_vehicle_id for row in rows if row.aboard_vehicle_id and day.is_loaded(row)}:
         place_loaded(day, holder)
@@ -85,11 +84,21 @@ def _follow_deliveries(day: Day, delivery_ids: Collection[str]) -> None:
 
 
 def _follow_kind_and_pin(day: Day, row: DeliveryRow) -> None:
-    """An order that now needs other stops, or another vehicle, is placed anew."""
+    """An order that now needs other stops, or another vehicle, is placed anew.
+
+    Its kind can have changed only while its loading was no more than presumed.
+    """
     vehicle_id = day.serving[row.id]
     kinds = [stop.kind for stop in day.routes[vehicle_id].unreported if stop.delivery_id == row.id]
     needed = ["pickup"] * (row.kind == "pickup" or row.awaits_pickup) + ["delivery"] * (row.kind != "pickup")
-    if kinds != needed or row.pinned_vehicle_id not in (None, vehicle_id):
+    elsewhere = row.pinned_vehicle_id not in (None, vehicle_id)
+    if kinds != needed:
+        day.move_parcels([row.id], None)
+    elif elsewhere and day.is_loaded(row):
+        day.put_delivery(row._replace(pinned_vehicle_id=None))
+        day.notes.append(Say.ABOARD(delivery_id=row.id, vehicle_id=vehicle_id))
+        return
+    if kinds != needed or elsewhere:
         day.take_off([row.id])
         taker = row.pinned_vehicle_id or vehicle_id
         place_anywhere(day, day.find([row.id]), [taker] if day.vehicles[taker].active else [])

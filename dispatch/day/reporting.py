@@ -6,7 +6,7 @@ from dispatch.clock import DAY, to_clock, to_seconds
 from dispatch.dates import OVERRUN_S
 from dispatch.day.messages import Say
 from dispatch.day.model.day import Day
-from dispatch.day.model.reports import Report, report_aboard, report_attempt
+from dispatch.day.model.reports import Report, fails_at_pickup, report_aboard, report_attempt
 from dispatch.day.model.route import one_visit
 from dispatch.day.planning.placement import place_anywhere, place_loaded, unassign
 from dispatch.errors import DispatchError, some
@@ -61,7 +61,8 @@ class Reporting:
         row = self.day.deliveries[entry.delivery_id]
         if not (route := self.day.routes.get(self.day.serving.get(row.id, ""))):
             return None
-        at_pickup = entry.status == "in_transit" or (entry.status == "failed" and not row.aboard_vehicle_id)
+        failed_there = entry.status == "failed" and fails_at_pickup(self.day, row, None)
+        at_pickup = entry.status == "in_transit" or failed_there
         return (route.open_pickup(row) if at_pickup else None) or route.stop_of(row.id)
 
     def _outcome(self, entry: StatusReport) -> Outcome | None:
@@ -79,9 +80,10 @@ class Reporting:
             at, arrived = _time_of(day, row, entry.at), _time_of(day, row, entry.arrived_at)
             report = Report(outcome, "reported", at, arrived, entry.note or None, self.reporter)
             _refuse_before_pickup(day, row, report)
-            if outcome == "failed" and row.awaits_pickup and not row.aboard_vehicle_id:
+            report = self._timed(row, report)
+            if outcome == "failed" and fails_at_pickup(day, row, report.reached_s):
                 day.notes.append(Say.FAILED_AT_PICKUP(delivery_id=row.id))
-            report_attempt(day, row.id, self._timed(row, report))
+            report_attempt(day, row.id, report)
             return
         if entry.note is not None or status == "pending":
             day.put_delivery(row := row._replace(status_note=entry.note or None))

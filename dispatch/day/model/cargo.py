@@ -41,6 +41,10 @@ class Cargo(NamedTuple):
             return self.goods(delivery)
         return self._in(self.dimensions, delivery.collect) if delivery.collect else ()
 
+    def comes_back(self, delivery: DeliveryRow) -> bool:
+        """Whether the vehicle leaves its door with something for the depot."""
+        return delivery.kind == "pickup" or any(self.collected(delivery))
+
     def aboard(self, delivery: DeliveryRow) -> Amount:
         """Of one that is in a vehicle."""
         return self.collected(delivery) if delivery.status == "delivered" else self.goods(delivery)

@@ -21,6 +21,9 @@ class LoadChange(NamedTuple):
     loaded: Amount = ()
 
 
+_NO_CHANGE = LoadChange()
+
+
 def depart(route: StoredRoute, left_by: LeftBy, departure: int, break_: Break | None) -> StoredRoute:
     stops, first = list(route.stops), route.stops[0]
     if first.kind == "break" and first.departure_s <= route.row.departure_s:
@@ -82,7 +85,8 @@ def catch_up(route: StoredRoute, now: int, drive: int) -> StoredRoute:
         return route
     if route.ahead and (first := route.ahead[0]).kind == "break" and first.eta_s <= now:
         free = max(free + first.departure_s - first.eta_s, first.departure_s - drive)
-        stops = [*route.passed, first._replace(state="done"), *route.ahead[1:]]
+        taken = _loaded_like(first._replace(state="done"), _last_loads(route, route.passed, first))
+        stops = [*route.passed, taken, *route.ahead[1:]]
         progress = progress._replace(rested=True)
     at_the_door = any(stop.arrival_s == free + drive and now <= stop.departure_s for stop in route.steps[:1])
     return _with(route, progress._replace(from_s=free if at_the_door else max(free, now - drive)), stops)
@@ -151,7 +155,7 @@ def take_break(route: StoredRoute, break_: Break | None, next_stop: StopRow, by:
         return route
     start = max(earliest, min(planned.eta_s, by - break_.duration))
     taken = planned._replace(arrival_s=start, eta_s=start, departure_s=start + break_.duration, state="done")
-    return StoredRoute(route.row, _done_at(route, len(route.done), planned, taken, LoadChange()))
+    return StoredRoute(route.row, _done_at(route, len(route.done), planned, taken, _NO_CHANGE))
 
 
 def complete_stop(
@@ -225,32 +229,38 @@ def _in_state(stops: list[StopRow], state: StopState) -> list[StopRow]:
     return [stop._replace(state=state) for stop in stops]
 
 
+def _last_loads(route: StoredRoute, passed: list[StopRow], stop: StopRow) -> StopRow:
+    """A stop with the loads on leaving the last of these, or else the start."""
+    if passed:
+        return passed[-1]
+    row = route.row
+    return stop._replace(
+        cumulative_g=0, cumulative_units=0, aboard_g=row.start_g, aboard_units=row.start_units
+    )
+
+
+def _loaded_like(stop: StopRow, loads: StopRow, change: LoadChange = _NO_CHANGE) -> StopRow:
+    dropped, loaded = (padded(amount, 2) for amount in change)
+    return stop._replace(
+        cumulative_g=loads.cumulative_g + dropped[0],
+        cumulative_units=loads.cumulative_units + dropped[1],
+        aboard_g=max(0, loads.aboard_g + loaded[0] - dropped[0]),
+        aboard_units=max(0, loads.aboard_units + loaded[1] - dropped[1]),
+    )
+
+
 def _done_at(
     route: StoredRoute, place: int, planned: StopRow, stop: StopRow, change: LoadChange
 ) -> list[StopRow]:
     """The stops with `stop` done at that place, and what it changed carried into the loads after it."""
-
-    dropped, loaded = (padded(amount, 2) for amount in change)
-
-    def changed(target: StopRow, loads: StopRow) -> StopRow:
-        return target._replace(
-            cumulative_g=loads.cumulative_g + dropped[0],
-            cumulative_units=loads.cumulative_units + dropped[1],
-            aboard_g=max(0, loads.aboard_g + loaded[0] - dropped[0]),
-            aboard_units=max(0, loads.aboard_units + loaded[1] - dropped[1]),
-        )
-
     before, after = route.done[:place], route.done[place:]
-    at_start = stop._replace(
-        cumulative_g=0, cumulative_units=0, aboard_g=route.row.start_g, aboard_units=route.row.start_units
-    )
     free = before[-1].departure_s if before else route.row.departure_s
     start = min(max(stop.eta_s, free), stop.departure_s)
     arrival = min(max(stop.arrival_s, free), start)
     stop = stop._replace(state="done", violations=(), arrival_s=arrival, eta_s=start)
     done = [
         *before,
-        changed(stop, before[-1] if before else at_start),
-        *(changed(each, each) for each in after),
+        _loaded_like(stop, _last_loads(route, before, stop), change),
+        *(_loaded_like(each, each, change) for each in after),
     ]
     return [*numbered(done), *(each for each in route.ahead if each is not planned)]

@@ -26,6 +26,10 @@ class Report(NamedTuple):
     reporter: str | None = None
     finished_then: bool = False  # the time is assumed all the same, being given for several orders
 
+    @property
+    def reached_s(self) -> int | None:
+        return self.finished_s if self.arrived_s is None else self.arrived_s
+
 
 def metres(day: Day, origin: Point, destination: Point) -> int:
     distance = day.travel([origin, destination]).legs(np.array([0]), np.array([1]))[0]
@@ -74,13 +78,24 @@ def report_attempt(day: Day, delivery_id: str, report: Report) -> None:
         day.take_off([delivery_id])
 
 
+def fails_at_pickup(day: Day, row: DeliveryRow, at: int | None) -> bool:
+    """A shipment does unless it was reported collected, or its vehicle is presumed to be at its door."""
+    if not row.awaits_pickup or row.id not in day.serving:
+        return False
+    door = day.routes[day.serving[row.id]].stop_of(row.id)
+    return not row.aboard_vehicle_id or (day.clock.now if at is None else at) < door.arrival_s
+
+
 def _stop_reported(day: Day, vehicle_id: str, row: DeliveryRow, report: Report) -> StopRow:
-    """A shipment fails at its pickup unless it is aboard. One that is delivered must have been picked up."""
+    """A shipment that has reached its door must have been picked up."""
     if pickup := day.routes[vehicle_id].open_pickup(row):
-        if report.status == "collected" or (report.status == "failed" and not row.aboard_vehicle_id):
+        if report.status == "collected":
             return pickup
-        reached = report.finished_s if report.arrived_s is None else report.arrived_s
-        report_attempt(day, row.id, Report("collected", "assumed", reached, reporter=report.reporter))
+        if report.status == "failed" and fails_at_pickup(day, row, report.reached_s):
+            return pickup
+        report_attempt(
+            day, row.id, Report("collected", "assumed", report.reached_s, reporter=report.reporter)
+        )
     return day.routes[vehicle_id].stop_of(row.id)
 
 
@@ -91,9 +106,8 @@ def _change_hands(day: Day, row: DeliveryRow, vehicle_id: str, at: int) -> LoadC
         return LoadChange(loaded=day.cargo.goods(row))
     if row.status != "delivered":
         return LoadChange()
-    collected = day.cargo.collected(row)
-    day.move_parcels([row.id], vehicle_id if collected else None, at)
-    return LoadChange(day.cargo.brought(row), collected)
+    day.move_parcels([row.id], vehicle_id if day.cargo.comes_back(row) else None, at)
+    return LoadChange(day.cargo.brought(row), day.cargo.collected(row))
 
 
 def _open_like(route: StoredRoute, stop: StopRow) -> StopRow:

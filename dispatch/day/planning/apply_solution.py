@@ -26,7 +26,10 @@ def retime(day: Day) -> None:
     if routes := [route for each in wanted if (route := day.routes[each]).exists and not route.stranded]:
         built = DayProblem(day, routes, [delivery_id for route in routes for delivery_id in route.ids_ahead])
         for vehicle, steps in enumerate(built.steps):
-            _apply(built, vehicle, steps)
+            own = built.whole.vehicles[vehicle]
+            # One that has been given a start of its own must now load first. A needless call is dropped.
+            loading = () if own.start is None else (Load(own.depot),)
+            _apply(built, vehicle, (*loading, *steps))
     day.untimed.clear()
 
 

@@ -86,6 +86,8 @@ def _end_routes(day: Day) -> None:
             day.take_off(route.open_ids)
             day.put(progress.go_home(route))
     retime(day)
+    for route in list(day.routes.values()):
+        day.put(progress.presume(route, route.row.return_s), timed=True)
     for row in list(day.deliveries.values()):
         untried = row.unfinished and row.attempts and row.attempts[-1].status == "failed"  # so that stands
         day.put_delivery(row._replace(aboard_vehicle_id=None, status="failed" if untried else row.status))

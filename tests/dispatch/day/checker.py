@@ -4,6 +4,7 @@ import math
 from collections import Counter, defaultdict
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta, tzinfo
+from itertools import pairwise
 from types import SimpleNamespace
 
 from tests.dispatch.day.days import DATE, KM_PER_DEGREE, Office, minute
@@ -38,7 +39,9 @@ class State:
     def stops(self):
         """The last stop of each order, with its route."""
         found = [(route, stop) for route in self.plan.routes for stop in route.stops if stop.delivery_id]
-        found.sort(key=lambda pair: minute(pair[1].departure) if pair[1].status in FINISHED else math.inf)
+        tried_by = {name: each.attempts[-1].vehicle_id for name, each in self.orders.items() if each.attempts}
+        found.sort(key=lambda pair: pair[0].vehicle_id == tried_by.get(pair[1].delivery_id))
+        found.sort(key=lambda pair: pair[1].status not in FINISHED)
         return {stop.delivery_id: (route, stop) for route, stop in found}
 
     def picks_up(self, stop):
@@ -125,6 +128,8 @@ def check_routes(state):
         assert route.stops == past(route) + ahead(route)
         assert route.distance_km >= sum(stop.leg_km for stop in route.stops) - 0.005 * (len(route.stops) + 1)
         assert sum(stop.kind == "break" for stop in route.stops) <= 1
+        for last, stop in pairwise(past(route)):
+            assert stop.kind != "break" or stop.aboard_kg == last.aboard_kg, "the load changes in a break"
         if ahead(route) and route.state != "finished":
             assert state.vehicles[route.vehicle_id].active, f"{route.vehicle_id} is out of service"
             check_loads(state, route)
@@ -161,7 +166,8 @@ def check_loads(state, route):
                 assert taken <= held
             else:
                 taken -= aboard
-                assert taken or (returns and stop.kind == "load"), f"{vehicle.id} calls for nothing"
+                to_unload = returns or any(orders[n].status not in OPEN for n in aboard)
+                assert taken or (to_unload and stop.kind == "load"), f"{vehicle.id} calls for nothing"
                 assert {orders[name].aboard_vehicle_id for name in taken} <= {stop.from_vehicle_id}
                 assert stop.kind != "load" or {orders[n].depot_id for n in taken} <= {None, stop.depot_id}
                 aboard = taken | {n for n in aboard if orders[n].status in OPEN or stop.kind == "handover"}

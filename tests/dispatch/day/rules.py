@@ -150,6 +150,10 @@ def planning_keeps_what_holds(game):
             [stop.delivery_id for stop in ahead(each) if stop.kind != "break"] if each else []
             for each in (route, new.routes.get(vehicle_id))
         )
+        if route.locked and route.state == "finished":  # its last call at the depot may be done by now
+            steps, now = ([stop.kind for stop in day.routes[vehicle_id].stops] for day in (old, new))
+            assert now == steps
+            continue
         assert not route.locked or now == steps
         assert route.state != "underway" or steps[0] is None or now[0] == steps[0]
         for name in filter(None, steps) if old.plan.date > game.today and not route.violations else ():

@@ -176,3 +176,12 @@ def test_new_rates_reach_a_route_of_today_that_is_back_already(office, clock):
     office.save_vehicles(vehicles=[{"id": "V1", "cost_per_km": 2}])
     totals = office.stored().totals
     assert (totals.cost, totals.default_rates) == (pytest.approx(120, abs=0.02), False)
+
+
+def test_a_planned_vehicle_that_gets_a_start_of_its_own_loads_first_until_it_loses_it(office):
+    office.set_up([van("V1")], [order("A", 5)])
+    office.plan()
+    office.save_vehicles(vehicles=[{"id": "V1", "start_lat": 0.5, "start_lon": 29.9}])
+    assert (office.steps("V1"), office.route("V1").violations) == (["load", "A"], [])
+    office.save_vehicles(vehicles=[{"id": "V1", "start_lat": None, "start_lon": None}])
+    assert office.steps("V1") == ["A"]

@@ -188,3 +188,68 @@ class TestShipments:
         office.save_deliveries(date=DATE, deliveries=[fields])
         (left_out,) = office.plan().unassigned
         assert (left_out.reason_code, words in left_out.reason) == (code, True)
+
+
+class TestWhatComesBack:
+    def test_a_zero_is_nothing_to_collect(self, office):
+        nothing = {"collect": {"units": 0, "kg": 0}}
+        office.set_up([van("V1", returns_to_depot=False)], [order("A", 1, **nothing), order("B", 2)])
+        office.by_hand(V1=["A", "B"])
+        office.report("A", at="08:10")
+        assert office.steps("V1") == ["A", "B"]
+        office.save_deliveries(date=DATE, deliveries=[order("P", 1, kind="pickup", units=4, **nothing)])
+        assert (office.record("P").weight_kg, office.record("P").units) == (10, 4)
+
+    def test_a_break_that_was_planned_before_a_pickup_and_taken_after_has_it_aboard(self, office):
+        rest = {"break_min": 30, "break_start": "08:05", "break_end": "08:45"}
+        orders = [
+            order("A", 1, window_end="08:05"),
+            order("P", 30, kind="pickup"),
+            order("D", 31, weight_kg=5),
+        ]
+        office.set_up([van("V1", **rest)], orders)
+        office.by_hand(V1=["A", "P", "D"])
+        office.report("A", at="08:07", now="08:07")
+        office.report("P", at="08:12", now="08:50")
+        assert stops(office)[1:3] == [("pickup", "P", 15), ("break", None, 15)]
+
+    def test_closing_leaves_no_call_at_the_depot_ahead(self, office):
+        office.set_up([van("V1", returns_to_depot=False)], [order("P", 1, kind="pickup")])
+        office.plan()
+        office.report("P", at="08:10")
+        office.close_day(date=DATE)
+        assert [stop.status for stop in office.route("V1").stops] == ["delivered", "done"]
+
+
+class TestOnASilentRoute:
+    @pytest.fixture(autouse=True)
+    def _a_van_that_has_its_sheet(self, office, clock):
+        office.set_up([van("V1")], [shipment("S", 2, 12), order("D", 14)])
+        office.by_hand(V1=["S", "D"])
+        clock.set(f"{DATE} 07:00")
+        office.issue(f"{DATE}-V1")
+
+    @pytest.mark.parametrize(("time", "carried_as"), [("08:15", "shipment"), ("08:35", "delivery")])
+    def test_a_shipment_fails_at_its_pickup_until_it_is_due_at_its_door(
+        self, office, clock, time, carried_as
+    ):
+        clock.set(f"{DATE} {time}")
+        office.report("S", "failed")
+        office.close_day(date=DATE)
+        assert office.record("S", NEXT).kind == carried_as
+
+    @pytest.mark.parametrize(
+        ("edit", "kinds"), [({"kind": "pickup"}, ["pickup"]), (shipment("D", 13, 14), ["pickup", "delivery"])]
+    )
+    def test_an_order_of_another_kind_is_no_longer_presumed_aboard(self, office, clock, edit, kinds):
+        clock.set(f"{DATE} 08:01")
+        office.save_deliveries(date=DATE, deliveries=[edit | {"id": "D", "address": "D Street"}])
+        assert [kind for kind, name, _ in stops(office) if name == "D"] == kinds
+        assert (office.record("D").status, office.record("D").aboard_vehicle_id) == ("assigned", None)
+
+    def test_a_parcel_that_is_aboard_is_not_pinned_to_another_vehicle(self, office, clock):
+        office.save_vehicles(vehicles=[van("V2")])
+        clock.set(f"{DATE} 08:01")
+        saved = office.save_deliveries(date=DATE, deliveries=[{"id": "D", "pinned_vehicle_id": "V2"}])
+        assert (office.record("D").vehicle_id, office.record("D").pinned_vehicle_id) == ("V1", None)
+        assert "D is aboard V1" in saved.affected_plans[0].notes[0]

@@ -61,10 +61,10 @@ def refuse_replacement(stored: DeliveryRow | None, delivery: DeliveryInput) -> N
     if stored is None or stored.sample:
         return
     old, new = stored._asdict(), vars(delivery)
-    if same_door(old, new) is not False:
-        return
-    customer = same_customer(old, new)
-    if customer is False or (stored.carried_from and not customer and not same_load(old, new)):
+    elsewhere, customer = same_door(old, new) is False, same_customer(old, new)
+    renamed = customer is False
+    unlike_the_carried = bool(stored.carried_from) and not customer and not same_load(old, new)
+    if (elsewhere and renamed) or (unlike_the_carried and (elsewhere or renamed)):
         whose = " at ".join(filter(None, (stored.customer, stored.address))) or "another place"
         origin = f", carried over from {stored.carried_from}" if stored.carried_from else ""
         raise FieldError(

@@ -448,3 +448,12 @@ class TestSheets:
 
         office.undo(event_id=older.event_id)
         assert (office.list_vehicles().total, office.route("V1").sheet) == (2, "current")
+
+
+def test_a_neighbours_order_does_not_replace_a_carried_one_at_the_same_address(office):
+    office.set_up([van("V1")], [order("A", 1, customer="Dentist")])
+    office.close_day(date=DATE)
+    with pytest.raises(DispatchError, match="carried over"):
+        office.save_deliveries(date=NEXT, deliveries=[order("A", 1, customer="Notary", weight_kg=3)])
+    office.save_deliveries(date=NEXT, deliveries=[order("A", 1, customer="Notary")])
+    assert office.record("A", NEXT).customer == "Notary"

@@ -115,7 +115,7 @@ def _stops(plan: Plan, views: Mapping[str, Delivery]) -> dict[str, Record]:
             if not stop.delivery_id:
                 continue
             view, record = views[stop.delivery_id], found.setdefault(stop.delivery_id, {})
-            if stop.kind != "delivery" and view.kind == "shipment":
+            if stop.kind == "pickup" and view.kind == "shipment":
                 record |= {"pickup_position": stop.position, "pickup_eta": stop.eta}
             if view.route_id in (None, route.route_id):
                 record |= {"route_id": route.route_id, "vehicle_id": route.vehicle_id, "driver": route.driver}

@@ -13,6 +13,7 @@ from dispatch.clock import optional_clock
 from dispatch.day.views.read import read_route
 from dispatch.day.views.results import Route, Stop
 from dispatch.desk import Desk
+from dispatch.sheets.loads import Load
 from dispatch.sheets.model import Kind, Line, Point, Sheet
 
 
@@ -84,15 +85,20 @@ def _stops(
     trip_starts: dict[int | None, int | None] = {0: None}
     loaded_trips = {stop.trip for stop in route.stops or () if stop.kind == "delivery"}
     visits: Counter[str] = Counter()
+    collected: list[Load] = []
     for stop in route.stops or ():
         if stop.delivery_id:
             delivery = deliveries[stop.delivery_id]
             attempt = _attempt(delivery, route.vehicle_id, visits[delivery.id])
             visits[delivery.id] += 1
-            yield _door(stop, delivery, attempt, trip_starts.get(stop.trip, 0))
+            yield (door := _door(stop, delivery, attempt, trip_starts.get(stop.trip, 0)))
+            collected += door.brought_back
             continue
         if stop.kind != "break":
             trip_starts.setdefault(stop.trip, stop.position)
+        unloads: tuple[Load, ...] = ()
+        if stop.depot_id == route.depot_id:
+            unloads, collected = tuple(collected), []
         yield Line(
             position=stop.position,
             kind=stop.kind,
@@ -102,13 +108,14 @@ def _stops(
             name=_source(stop, depots, vehicles),
             status=stop.status,
             alerts=_alerts(stop),
-            only_unloads=stop.trip not in loaded_trips,
+            unloads=unloads,
+            only_unloads=bool(unloads) and stop.trip not in loaded_trips,
         )
 
 
 def _door(stop: Stop, delivery: DeliveryRow, attempt: int, loaded_at: int | None) -> Line:
     """A shipment's phone, and what comes back, belong to the door where it is delivered."""
-    pickup, shipment = stop.kind != "delivery", delivery.kind == "shipment"
+    pickup, shipment = stop.kind == "pickup", delivery.kind == "shipment"
     address = delivery.address or f"{delivery.lat}, {delivery.lon}"
     other = (delivery.pickup_address or f"{delivery.pickup_lat}, {delivery.pickup_lon}") if shipment else ""
     at_sender = pickup and shipment

@@ -50,7 +50,8 @@ class Line:
     alerts: tuple[str, ...] = ()
     # The stop where its parcel is loaded or taken over. 0 is the departure, and None a customer's door.
     loaded_at: int | None = 0
-    only_unloads: bool = False  # of a stop at a depot
+    unloads: tuple[Load, ...] = ()  # at its own depot: what was collected since it was last there
+    only_unloads: bool = False
 
     @property
     def label(self) -> str:
@@ -189,9 +190,11 @@ class Sheet:
         elif line.kind == "pickup":
             moves = {"Collect": [line.load, line.collect]}
         else:
-            unloaded = self._unloaded.get(line.position, [])
             loaded = self._loaded.get(line.position, []) if line.kind != "start" else []
-            moves = {"Unload": unloaded, "Load" if unloaded else "": [parcel.load for parcel in loaded]}
+            moves = {
+                "Unload": [*line.unloads],
+                "Load" if line.unloads else "": [parcel.load for parcel in loaded],
+            }
         return [Moved(verb, load_words(filter(None, loads))) for verb, loads in moves.items() if any(loads)]
 
     def load_at(self, line: Line) -> list[str]:
@@ -213,14 +216,3 @@ class Sheet:
             if line.kind == "delivery" and line.loaded_at is not None:
                 parcels[line.loaded_at].setdefault(line.delivery_id, line)
         return {position: list(lines.values()) for position, lines in parcels.items()}
-
-    @cached_property
-    def _unloaded(self) -> dict[int, list[Load]]:
-        """A stop at a depot takes what was collected since the one before."""
-        unloaded: dict[int, list[Load]] = {}
-        aboard: list[Load] = []
-        for line in self.lines:
-            aboard += line.brought_back
-            if line.kind == "load" and aboard:
-                unloaded[line.position], aboard = aboard, []
-        return unloaded

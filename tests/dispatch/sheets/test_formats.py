@@ -56,7 +56,11 @@ THERE_AND_BACK = sheet(
         line(5, shipment=True, delivery_id="J-1", other_address="Shop 2", load=PARCEL, loaded_at=None),
         line(6, loaded_at=1, status="failed", load=PARCEL, collect={"units": 100}),
         line(7, loaded_at=1, delivery_id="D-006", load=PARCEL),
-        replace(pause(8, "load", "Bodega", DEPOT), only_unloads=True),
+        replace(
+            pause(8, "load", "Bodega", DEPOT),
+            only_unloads=True,
+            unloads=({"units": 9}, {"units": 1, "kg": 20}),
+        ),
         Line(position=9, kind="end", eta="16:10", departure="16:10", point=HOME),
     ],
     returns=False,

@@ -6,13 +6,13 @@ INSERT INTO depots (id, name, lat, lon, load_min, sample) VALUES
 
 INSERT INTO vehicles (
     id, depot_id, capacity_kg, capacity_units, shift_start, shift_end, driver, skills,
-    break_min, break_start, break_end, sample
+    break_min, break_start, break_end, capacities, sample
 ) VALUES
-    ('V1', 'NORTE', 400, 50, 8 * 3600, 17 * 3600, 'Ana López', '[]', 30, 12 * 3600, 14 * 3600, 1),
-    ('V2', 'NORTE', 350, 45, 8 * 3600, 17 * 3600, 'Luis Peña', '["refrigerated"]', 30, 12 * 3600, 14 * 3600, 1),
-    ('V3', 'SUR', 800, 55, 7 * 3600, 16 * 3600, 'Marta Xol', '[]', 30, 12 * 3600, 14 * 3600, 1),
-    ('V4', 'SUR', 400, 50, 8 * 3600, 17 * 3600, 'José Cux', '["refrigerated"]', 30, 12 * 3600, 14 * 3600, 1),
-    ('V5', 'SUR', 300, 40, 9 * 3600, 18 * 3600, 'Rosa Tzul', '[]', NULL, NULL, NULL, 1);
+    ('V1', 'NORTE', 400, 50, 8 * 3600, 17 * 3600, 'Ana López', '[]', 30, 12 * 3600, 14 * 3600, '[["m3",3.5]]', 1),
+    ('V2', 'NORTE', 350, 45, 8 * 3600, 17 * 3600, 'Luis Peña', '["refrigerated"]', 30, 12 * 3600, 14 * 3600, '[["m3",3.0]]', 1),
+    ('V3', 'SUR', 800, 55, 7 * 3600, 16 * 3600, 'Marta Xol', '[]', 30, 12 * 3600, 14 * 3600, '[["m3",8.0]]', 1),
+    ('V4', 'SUR', 400, 50, 8 * 3600, 17 * 3600, 'José Cux', '["refrigerated"]', 30, 12 * 3600, 14 * 3600, '[["m3",3.5]]', 1),
+    ('V5', 'SUR', 300, 40, 9 * 3600, 18 * 3600, 'Rosa Tzul', '[]', NULL, NULL, NULL, '[["m3",2.5]]', 1);
 
 WITH dates (date) AS (SELECT '2026-08-30' UNION SELECT date('now', 'localtime', '+1 day')),
 orders (id, customer, address, lat, lon, weight_kg, units, windows, service_min, priority, skills, account, notes)
@@ -83,6 +83,21 @@ INSERT INTO deliveries (
     phone, sample
 )
 SELECT dates.date, orders.*, '555-0' || (100 + substr(id, 2)), 1 FROM dates, orders;
+
+-- Beside plain deliveries: a return, crates that come back, a shipment between two shops, volumes and details.
+
+UPDATE deliveries SET kind = 'pickup', notes = 'Returns a wrong delivery' WHERE sample AND id = 'D051';
+
+UPDATE deliveries SET collect = '[["kg",6.0],["units",4.0]]', notes = 'Take back the empty crates'
+WHERE sample AND id = 'D056';
+
+UPDATE deliveries SET
+    kind = 'shipment', pickup_address = '12a Avenida 9-20, Zona 7', pickup_lat = 14.6324, pickup_lon = -90.5464,
+    details = '[["Sender","Vivero La Milpa"]]'
+WHERE sample AND id = 'D006';
+
+UPDATE deliveries SET amounts = '[["m3",1.2]]', details = '[["Goods","Display shelves"],["Cash to collect","Q 450.00"]]'
+WHERE sample AND id IN ('D003', 'D023');
 
 -- Made-up documents of the two sample accounts: one writes English, the other Spanish.
 

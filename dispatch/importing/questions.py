@@ -1,6 +1,7 @@
 """What a table leaves open, and the user's answers."""
 
 from collections.abc import Mapping
+from itertools import product
 from typing import Literal
 
 from dispatch.errors import DispatchError, suggestion
@@ -12,6 +13,7 @@ from dispatch.validation import refusal, validated
 
 # The answers to these hold for a layout, not for one file, and so do those whose key has a colon.
 _LASTING = ("single_time", "load", "weight_unit", "amounts", "per", "no_address", "no_date")
+_MOST_OPTIONS = 9
 
 
 class Given(Input):
@@ -65,6 +67,11 @@ class Answers:
         self.open: dict[str, Question] = {}
 
     def _parse(self) -> None:
+        for key, answer in list(self._all.items()):
+            cells, each = key.removeprefix("value:").split(" | "), answer.split(",")
+            if key.startswith("value:") and len(cells) == len(each) > 1:
+                del self._all[key]
+                self._all |= {f"value:{cell}": one for cell, one in zip(cells, each, strict=True)}
         self.given = validated(Given, {key: value for key, value in self._all.items() if ":" not in key})
         for key in self._all:
             if ":" in key and key.partition(":")[0] not in ("column", "field", "value"):
@@ -90,6 +97,21 @@ class Answers:
     def require_all(self, unless: bool) -> None:
         if self.open and not unless:
             raise OpenQuestionsError(list(self.open.values()))
+
+    def ask_together(self, keys: list[str]) -> None:
+        """Open questions about words of one column become one, while its options stay few."""
+        asked = [self.open[key] for key in keys if " | " not in key]
+        if len(asked) < 2 or len(asked[0].options) ** len(asked) > _MOST_OPTIONS:
+            return
+        cells = [self.open.pop(each.key).key.removeprefix("value:") for each in asked]
+        options = {
+            ",".join(each.value for each in choice): "; ".join(
+                f"{cell}: {each.label}" for cell, each in zip(cells, choice, strict=True)
+            )
+            for choice in product(*(each.options for each in asked))
+        }
+        others = " and ".join(cells[1:])
+        self.ask(f"value:{' | '.join(cells)}", f"{asked[0].question} And with {others}?", options)
 
     def ask(self, key: str, question: str, options: Mapping[str, str]) -> None:
         """Only the first question of a key is kept: its answer holds for the whole table."""

@@ -10,13 +10,14 @@ from typing import Literal
 from dispatch.importing.columns.header import Header, plain_words, read_header
 from dispatch.importing.columns.sample import Sample
 from dispatch.importing.questions import Answers
-from dispatch.importing.values import numbers
+from dispatch.importing.values import numbers, states
 from dispatch.importing.vocabulary import Kind
 from dispatch.places.folding import fold
 
 Keeping = Literal["details", "office_details"]
 
 UNUSED = "unused"
+ADDRESS_PARTS = ("address", "house_number", "address2", "postcode", "city", "region")
 # A column with such a word is bookkeeping, or another planner's result.
 _CLERICAL = ("billing", "payment", "money", "amount", "cost", "created", "plan", "actual", "office", "sku")
 _LABELS = {
@@ -156,6 +157,25 @@ class Layout:
     def is_an_export(self) -> bool:
         """Of a plan made here. Its routes, times and reasons are no part of the orders."""
         return {"route_id", "eta", "reason_code"} <= {column.header for column in self.columns}
+
+    @cached_property
+    def closed_rows(self) -> set[int]:
+        """Those that are plainly cancelled or delivered. What only they hold needs no question."""
+        closed: set[int] = set()
+        marks = ("cancelled",) if self.of("item_status") else ("cancelled", "fulfilled")
+        for column in self.of("status", *marks) if self.kind == "deliveries" else ():
+            if column.field == "status":
+                found = {
+                    cell for cell in set(column.cells) if states.state_of(cell) in ("cancelled", "delivered")
+                }
+            else:
+                found = {cell for cell in set(column.cells) if states.is_ticked(cell)}
+            found -= self.answers.about("value").keys()
+            closed.update(at for at, cell in enumerate(column.cells) if cell in found)
+        return closed
+
+    def open_cells(self, column: Column) -> set[str]:
+        return {cell for at, cell in enumerate(column.cells) if at not in self.closed_rows}
 
     def ask_about(self, column: Column, doubt: str, *fields: str) -> None:
         """The answer comes back as a correction of that column."""

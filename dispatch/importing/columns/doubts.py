@@ -3,15 +3,17 @@
 import re
 
 from dispatch.importing.columns.column import Column, Layout
+from dispatch.importing.columns.rivals import within
 from dispatch.importing.columns.timing import WINDOW_FIELDS
-from dispatch.importing.values.states import hints_at_cancelling, role_among
-from dispatch.places.folding import fold
+from dispatch.importing.values.states import hints_at_cancelling, is_nothing, role_among
 
 
 def doubt_about(layout: Layout, column: Column) -> tuple[str, ...] | None:
     """What it looks like, and the fields that it may hold."""
     placing = any(key.startswith("field:") for key in layout.answers.open)  # that question lists it
     if layout.kind == "deliveries":
+        if layout.closed_rows and all(map(is_nothing, layout.open_cells(column))):
+            return None
         if doubt := _doubt_of_state(layout, column):
             return doubt
         if column.is_clerical or column.words.has("cash", "door", "cancelled", "fulfilled", "phone"):
@@ -112,18 +114,13 @@ def _doubt_of_place(layout: Layout, column: Column) -> tuple[str, ...] | None:
         return "looks like a coordinate", "lat", "lon"
     if sample.points and not layout.filled("lat", "location"):
         return "looks like a location", "location"
-    if street and _within(column, street):
+    if street and within(column, street):
         return None  # the same address in another form
     if sample.streets or (column.guess == "address" and sample.addresses):
         return "looks like an address", "address", "pickup_address"
     if column.guess in ("house_number", "postcode", "city") and not layout.filled(column.guess):
         return "looks like part of an address", column.guess
     return None
-
-
-def _within(one: Column, other: Column) -> bool:
-    pairs = (sorted(map(fold, pair), key=len) for pair in zip(one.cells[:50], other.cells[:50], strict=True))
-    return all(shorter in longer and (shorter or not longer) for shorter, longer in pairs)
 
 
 def _is_bare_number(column: Column) -> bool:

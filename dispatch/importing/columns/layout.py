@@ -103,12 +103,15 @@ def _assign(layout: Layout) -> None:
 
 
 def _find_marks(layout: Layout) -> None:
-    """A header that is itself a state, such as "Withdrawn", over ticks."""
+    """A header that is itself a state, such as "Withdrawn", over ticks, or any header over plain states."""
     marks = {"cancelled": "cancelled", "delivered": "fulfilled", "held": "on_hold"}
     for column in layout.columns:
         state = role_among(column.header, tuple(marks))
         if state and not column.use and not column.fixed and column.sample.flags:
             column.field = marks[state]
+    stated = [each for each in layout.unused() if each.sample.plain_states]
+    if len(stated) == 1 and not layout.filled("status", "item_status"):
+        layout.adopt(stated[0], "status")
 
 
 def _candidates(kind: Kind, column: Column) -> Iterator[Fit]:

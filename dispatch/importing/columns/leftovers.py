@@ -2,13 +2,18 @@
 the rest are kept as text, for the driver or for the office.
 """
 
+import re
+
 from dispatch.errors import some
 from dispatch.importing.columns.column import Column, Keeping, Layout
 from dispatch.importing.columns.doubts import doubt_about
+from dispatch.importing.columns.header import read_header
 from dispatch.importing.columns.loads import pieces_column
 from dispatch.importing.values.states import STOP_TYPES, role_among, state_of
 from dispatch.places.folding import fold
 
+_ENTRY = re.compile(r"\b([^\W\d][\w ]{0,30})[:=] ?(?:[^,;|\n]|,(?=\d))*,? ?")
+_PRICE = re.compile(r" ?[-@(]? ?(?:[$€£] ?\d[\d.,]{0,12}(?<=\d)|\b\d[\d.,]{0,12} ?[$€£])\)?")
 _WEIGHTY = ("time", "window", "weight", "volume", "parcels", "quantity", "load", "status", "type", "address")
 
 
@@ -20,6 +25,8 @@ def settle_leftovers(layout: Layout) -> None:
             column.kept = "office_details"
         for column in layout.of("product"):
             column.kept = "office_details" if column.sample.priced else "details"
+            if column.sample.priced:
+                _list_products(layout, column)
         _hide_the_shops_notes(layout)
     left = [column for column in layout.columns if not (column.use or column.fixed or layout.is_an_export)]
     for column in left:
@@ -29,6 +36,20 @@ def settle_leftovers(layout: Layout) -> None:
             column.kept = _keeping(layout, column)
     if passed := [f"'{each.header}'" for each in left if each.kept and _looks_weighty(each)]:
         layout.notes.append(f"Kept as text, and not planned with: {some(passed)}.")
+
+
+def _list_products(layout: Layout, column: Column) -> None:
+    """The driver gets a list such as "Name: Tea, Qty: 2, Price: 4.50" without its bookkeeping."""
+
+    def unpriced(entry: re.Match[str]) -> str:
+        return "" if read_header(entry[1]).has("money", "sku", "id", "weight", "total") else entry[0]
+
+    cells = [_PRICE.sub("", _ENTRY.sub(unpriced, cell[:2000])).strip(" ,;") for cell in column.cells]
+    twin = Column(
+        column.position, column.header, cells, None, "details", "Products", fixed=True, is_twin=True
+    )
+    if twin.filled and not twin.sample.priced and not any(re.search(r"\d[.,]\d\d\b", cell) for cell in cells):
+        layout.columns.append(twin)
 
 
 def _hide_the_shops_notes(layout: Layout) -> None:

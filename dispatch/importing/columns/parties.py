@@ -1,7 +1,8 @@
 """Whose address and whose name each column holds: the recipient's, the sender's or the payer's."""
 
-from dispatch.importing.columns.column import UNUSED, Column, Keeping, Layout
+from dispatch.importing.columns.column import ADDRESS_PARTS, UNUSED, Column, Keeping, Layout
 from dispatch.importing.columns.header import is_repeated, plain_words, read_header
+from dispatch.importing.columns.rivals import choose_street, holds_streets, keep_addresses_apart
 from dispatch.importing.columns.rules import fields_of, fits
 
 GROUPS = (
@@ -10,7 +11,6 @@ GROUPS = (
     "start_",
     "end_",
 )  # what a field's name begins with, if it is not the stop's own
-ADDRESS_PARTS = ("address", "house_number", "address2", "postcode", "city", "region")
 PLACE = (*ADDRESS_PARTS, "lat", "lon", "location")
 _OF_ANY_ADDRESS = (
     *("address", "street", "house", "number", "name", "city", "postcode", "neutral", "second", "third"),
@@ -28,11 +28,14 @@ def settle_places(layout: Layout) -> None:
         streets = [each for each in layout.unused() if headed and each.sample.streets]
         if len(streets) == 1 and not streets[0].words.has("pickup", "billing", "depot", "buyer"):
             layout.adopt(streets[0], "address")
+    if layout.kind == "deliveries":
+        choose_street(layout)
     _by_qualifier(layout)
     _by_neighbours(layout)
     if layout.kind == "deliveries":
         _twins(layout)
         _customers_own_address(layout)
+        keep_addresses_apart(layout)
         _sender(layout)
     if layout.kind != "vehicles":
         _require_street(layout)
@@ -46,7 +49,7 @@ def split_field(field: str | None) -> tuple[str, str]:
 def _by_qualifier(layout: Layout) -> None:
     """A word such as "Branch" in a street's header marks the columns that go with it, wherever that goes."""
     leaders = {layout.first(field) for field in ("address", "pickup_address")}
-    for street in [each for each in layout.columns if _is_street(each)]:
+    for street in [each for each in layout.columns if _is_street(layout, each)]:
         marks = {word for word in plain_words(street.header) if _is_qualifier(word)}
         for column in layout.columns if marks else ():
             rest = [word for word in plain_words(column.header) if word not in marks]
@@ -63,10 +66,10 @@ def _by_qualifier(layout: Layout) -> None:
                 column.field, column.kept, column.guess = field if ours else None, kept, None
 
 
-def _is_street(column: Column) -> bool:
+def _is_street(layout: Layout, column: Column) -> bool:
     held = split_field(column.field)[1] or column.guess
     return column.words.has("address", "street") and (
-        held == "address" or (not held and column.sample.addresses)
+        held == "address" or (not held and holds_streets(layout, column))
     )
 
 
@@ -116,7 +119,8 @@ def _twins(layout: Layout) -> None:
 
 def _is_house_number(column: Column, street: Column) -> bool:
     bare = column.words.has("number") and all(
-        word & {"number", "shipping", "pickup", "billing"} for word in column.words.words
+        word & {"number", "shipping", "pickup", "billing", *street.words.roles & {"customer"}}
+        for word in column.words.words
     )
     follows = street.position < column.position
     return bare and column.sample.house_numbers and (follows or not street.sample.addresses)
@@ -125,7 +129,7 @@ def _is_house_number(column: Column, street: Column) -> bool:
 def _customers_own_address(layout: Layout) -> None:
     """Beside a delivery address, a plain one is the customer's own, and matters only in its absence."""
     streets = layout.guessed("address")
-    shipped = [column for column in streets if column.words.has("shipping") and column.sample.addresses]
+    shipped = [column for column in streets if column.words.has("shipping") and holds_streets(layout, column)]
     if shipped and any(not column.words.has("shipping") for column in streets):
         for column in layout.guessed(*PLACE):
             own = not column.words.has("shipping") and column.field in ADDRESS_PARTS

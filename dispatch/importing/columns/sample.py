@@ -63,6 +63,11 @@ class Sample:
         return self.every(lambda value: re.fullmatch(r"#\d+|\S*\d{3}\S*", value))
 
     @cached_property
+    def numbered(self) -> bool:
+        """Such as "Web shop 7001"."""
+        return self.every(lambda value: re.fullmatch(r"\D+ #?\d{3,}", value))
+
+    @cached_property
     def document_numbers(self) -> bool:
         return (
             self.every(lambda value: re.fullmatch(r"[A-Z]{0,4}[-/]?\d{4,12}", value))
@@ -130,8 +135,7 @@ class Sample:
 
     @cached_property
     def ticked(self) -> bool:
-        """Some row says yes, or anything else but no."""
-        return any(value.strip("0.,-: ") and not states.role_among(value, ("no",)) for value in self.values)
+        return any(map(states.is_ticked, self.values))
 
     @cached_property
     def initials(self) -> dict[str, str]:
@@ -147,7 +151,9 @@ class Sample:
 
     @cached_property
     def dates(self) -> bool:
-        return self.most(lambda value: not re.fullmatch(r"\d\d?[-.:]\d\d?", value) and _is_date(value))
+        return self.most(
+            lambda value: not re.fullmatch(r"\d\d?[-.:]\d\d?|.*[$€£].*", value) and _is_date(value)
+        )
 
     @cached_property
     def written_dates(self) -> bool:
@@ -282,6 +288,15 @@ class Sample:
     def closed_states(self) -> bool:
         found = [states.role_among(value, states.STATES) for value in self.values]
         return bool(set(found) - {None, "open"}) and found.count(None) * 2 <= len(found)
+
+    @cached_property
+    def plain_states(self) -> bool:
+        """Nothing but states, of which one is delivered and one is not."""
+        found = {states.role_among(value, states.STATES) for value in self.values}
+        vague = any(
+            states.mentions(value, "vague") or states.mentions(value, "means") for value in self.values
+        )
+        return {"open", "delivered"} <= found and None not in found and not vague
 
     @cached_property
     def stop_types(self) -> bool:

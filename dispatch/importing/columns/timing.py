@@ -6,6 +6,7 @@ from itertools import pairwise
 
 from dispatch.errors import some
 from dispatch.importing.columns.column import Column, Layout
+from dispatch.importing.columns.rivals import choose_date
 from dispatch.importing.columns.sample import MIDNIGHT
 from dispatch.importing.values.dates import AmbiguousDateError, read_date, split_moment
 from dispatch.importing.values.slots import split_slot
@@ -20,6 +21,7 @@ _OF_DELIVERY = ("shipping", "due", "stop", "route", "fulfilment")
 
 def settle_dates(layout: Layout) -> None:
     """A column called only "Date" may be the day of purchase, and "Ship by" is a limit, not the day."""
+    choose_date(layout)
     _weigh_other_dates(layout)
     for dated in layout.of("date"):
         _fill_blocks(layout, dated)
@@ -61,12 +63,14 @@ def _weigh_other_dates(layout: Layout) -> None:
         for each in layout.unused()
         if each.sample.written_dates and not each.sample.stamped and not each.words.has("id", "number")
         if not each.words.has(
-            "cancelled", "fulfilled", "start", "end", "pickup", "ready", "payment", "created"
+            "cancelled", "fulfilled", "start", "end", "pickup", "ready", "payment", "created", "cash"
         )
+        if not layout.closed_rows or any(layout.open_cells(each))
     ]
     if not others:
         return
-    latest = max([*filter(None, [taken]), *others], key=lambda each: _last_day(layout, each))
+    delivery = [each for each in others if each.words.has("shipping") and not each.words.has("dispatch")]
+    latest = max([*filter(None, [taken]), *(delivery or others)], key=lambda each: _last_day(layout, each))
     if latest is taken:
         return
     given = layout.answers.given.date

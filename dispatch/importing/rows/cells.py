@@ -59,13 +59,20 @@ class CellReader:
         """A value, None or `Unreadable` for each cell. Each spelling is read once."""
         read = self._reader(column)
         known: dict[str, Any] = {"": None}
+        matter, earlier = self._layout.open_cells(column), set(self._answers.open)
         for cell, line in zip(column.cells, self._lines, strict=True):
             if cell not in known:
                 try:
                     known[cell] = read(cell)
                 except ValueError as error:
+                    if isinstance(error, _SingleTimeError | UnknownWordError) and cell not in matter:
+                        known[cell] = None
+                        continue
                     asked = self._ask(error, f"Line {line}, column '{column.header}', has {cell[:40]}.")
                     known[cell] = WAITING if asked else Unreadable(str(error))
+        self._answers.ask_together(
+            [key for key in self._answers.open if key.startswith("value:") and key not in earlier]
+        )
         return [known[cell] for cell in column.cells]
 
     def _reader(self, column: Column) -> Callable[[str], Any]:
@@ -233,6 +240,12 @@ def _part(cell: str) -> str | None:
     return None if states.is_nothing(cell) else read_text(_AS_NUMBER.sub(r"\1\2\3", cell))
 
 
+def _name(cell: str) -> str | None:
+    """NA is a province, None a town and Null a surname."""
+    word = cell.isalpha() and cell not in ("NULL", "null", "NaN", "nan")
+    return None if states.is_nothing(cell) and not word else read_text(cell)
+
+
 def _postcode(cell: str) -> str | None:
     return _part(re.sub(r"^(\d\d?)[\s,.'’](\d{3})$", r"\1\2", cell))
 
@@ -266,6 +279,7 @@ _TEXT_READERS: dict[str, Callable[[str], Any]] = {
     "address": _address,
     "postcode": _postcode,
     **dict.fromkeys(("house_number", "address2", "phone", "email"), _part),
+    **dict.fromkeys(("city", "region", "customer", "notes", "account"), _name),
 }
 _READERS: dict[str, Callable[[str], Any]] = {
     "lat": read_degrees,

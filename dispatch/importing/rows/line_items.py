@@ -110,6 +110,10 @@ def _per(layout: Layout, column: Column, orders: list[Draft], pieces: dict[int, 
     repeats = _repeats(field, orders)
     if words.has("total", "order") or (repeats and field == "units" and pieces_column(layout)):
         return "order" if repeats else "line"
+    of_stop = words.has("shipping", "stop") or (field == "service_min" and words.has("service"))
+    if repeats and of_stop and not words.has("item", "parcels", "fitting"):
+        layout.notes.append(f"Column '{column.header}' repeats on an order's rows, and was counted once.")
+        return layout.answers.given.per or "order"
     measured = field in ("weight_kg", "amounts.m3")
     several = measured and any(count > 1 for count in pieces.values())
     of_product = (

@@ -2,8 +2,8 @@
 
 import re
 
-from dispatch.importing.columns.column import Layout
-from dispatch.importing.columns.parties import ADDRESS_PARTS, GROUPS, PLACE
+from dispatch.importing.columns.column import ADDRESS_PARTS, Layout
+from dispatch.importing.columns.parties import GROUPS, PLACE
 from dispatch.importing.rows.draft import Draft
 
 

@@ -15,7 +15,7 @@ def _sized(**sizes: float) -> Units:
     return {word: size for unit, size in sizes.items() for word in words("unit", unit)}
 
 
-KILOGRAMS = _sized(kg=1, g=0.001, lb=0.45359237, oz=0.028349523125, t=1000)
+KILOGRAMS = _sized(kg=1, g=0.001, lb=0.45359237, oz=0.028349523125, q=100, t=1000)
 MINUTES = _sized(min=1, s=1 / 60, h=60)
 CUBIC_METRES = _sized(m3=1, l=0.001, cm3=1e-6, ft3=0.028316846592)
 PIECES = _sized(piece=1)

@@ -29,6 +29,11 @@ def read_flag(cell: str) -> bool:
     return found == "yes"
 
 
+def is_ticked(cell: str) -> bool:
+    """It says yes, or anything else but no."""
+    return bool(cell.strip("0.,-: ")) and not is_nothing(cell) and not role_among(cell, ("no",))
+
+
 def mentions(cell: str, role: str) -> bool:
     return bool(_pattern(role).search(_plain(cell)))
 

@@ -117,7 +117,7 @@ def _doubt_of_place(layout: Layout, column: Column) -> tuple[str, ...] | None:
     if street and within(column, street):
         return None  # the same address in another form
     if sample.streets or (column.guess == "address" and sample.addresses):
-        return "looks like an address", "address", "pickup_address"
+        return "looks like an address", *["address"] * (not (street and street.fixed)), "pickup_address"
     if column.guess in ("house_number", "postcode", "city") and not layout.filled(column.guess):
         return "looks like part of an address", column.guess
     return None

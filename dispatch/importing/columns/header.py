@@ -54,6 +54,7 @@ def is_repeated(text: str) -> bool:
 
 @lru_cache(maxsize=4096)
 def plain_words(text: str) -> list[str]:
+    text = re.sub(r"(?<=\.)Del(?=[A-Z])", "Delivery", text)  # in "Order.DelName" it is not the Spanish word
     text = re.sub(r"['’]s\b", "", _NUMBERED.sub("", text)[:LONGEST].replace("º", "° ").replace("³", "3"))
     return _split(text, r"(?<=\d)(?=[A-Za-z]{3})|(?<=[A-Za-z]{3})(?=\d)|(?<=[A-Z]{2})(?=[A-Z][a-z]{2})")
 

@@ -117,6 +117,7 @@ def _keeping(layout: Layout, column: Column) -> Keeping:
         return "office_details" if layout.filled("product") else "details"  # or else it is with its product
     if (
         words.has("door")
+        or (column.guess == "units" and words.has("parcels") and not layout.is_a_shops)
         or column.guess in ("notes", "product")
         or (words.has("pickup") and not layout.is_a_shops)
     ):

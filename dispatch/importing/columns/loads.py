@@ -1,7 +1,11 @@
 """Columns of loads: those without a unit, pallets, and parcels beside the pieces in them."""
 
+from itertools import pairwise
+
 from dispatch.errors import some
 from dispatch.importing.columns.column import Column, Layout
+from dispatch.importing.values.numbers import KILOGRAMS
+from dispatch.places.folding import fold
 
 _FIELDS = {
     "deliveries": {"kg": "weight_kg", "units": "units", "m3": "amounts.m3"},
@@ -21,6 +25,10 @@ def settle_loads(layout: Layout) -> None:
         column.field = None
     if loads := [column for column in loads if column.filled]:
         _name_loads(layout, loads)
+    for weight, after in pairwise(layout.columns):
+        bare = weight.field == "weight_kg" and not weight.unit and not layout.of("weight_unit")
+        if bare and after in layout.unused() and after.sample.every(lambda value: fold(value) in KILOGRAMS):
+            after.field = "weight_unit"
     for column in layout.of("weight_kg") if not loads else ():
         _check_grams(layout, column)
     _check_dimensions(layout)

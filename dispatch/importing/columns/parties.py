@@ -2,7 +2,12 @@
 
 from dispatch.importing.columns.column import ADDRESS_PARTS, UNUSED, Column, Keeping, Layout
 from dispatch.importing.columns.header import is_repeated, plain_words, read_header
-from dispatch.importing.columns.rivals import choose_street, holds_streets, keep_addresses_apart
+from dispatch.importing.columns.rivals import (
+    choose_street,
+    holds_streets,
+    keep_addresses_apart,
+    set_sender_aside,
+)
 from dispatch.importing.columns.rules import fields_of, fits
 
 GROUPS = (
@@ -51,12 +56,17 @@ def _by_qualifier(layout: Layout) -> None:
     leaders = {layout.first(field) for field in ("address", "pickup_address")}
     for street in [each for each in layout.columns if _is_street(layout, each)]:
         marks = {word for word in plain_words(street.header) if _is_qualifier(word)}
+        marks = {
+            word for word in marks if any(word not in plain_words(each.header) for each in layout.columns)
+        }
         for column in layout.columns if marks else ():
             rest = [word for word in plain_words(column.header) if word not in marks]
             if column is street or column.fixed or not marks <= set(plain_words(column.header)):
                 continue
             found = [fit.rule for fit in fits(layout.kind, " ".join(rest)) if not fit.loose]
             field = next((rule.field for rule in found if column.sample.passes(rule.check)), "")
+            if read_header(" ".join(rest)).says("number") and len(rest) == 1 and column.sample.house_numbers:
+                field = "house_number" if abs(column.position - street.position) < 4 else field
             group = split_field(street.field)[0]
             if field in PLACE and street in leaders:
                 column.field, column.guess = group + field, None
@@ -133,10 +143,10 @@ def _customers_own_address(layout: Layout) -> None:
     if shipped and any(not column.words.has("shipping") for column in streets):
         for column in layout.guessed(*PLACE):
             own = not column.words.has("shipping") and column.field in ADDRESS_PARTS
-            twins = layout.of(column.field or "", f"billing_{column.field}")
-            plain = next(each for each in streets if not each.words.has("shipping"))
-            nearer = abs(column.position - plain.position) < abs(column.position - shipped[0].position)
-            if own and (len(twins) > 1 or nearer or column.words.has("customer")):
+            twinned = any(each.words.has("shipping") for each in layout.of(column.field or ""))
+            before = [each for each in streets if each.position < column.position]
+            street = max(before, key=_position) if before else min(streets, key=_position)
+            if own and (twinned or not street.words.has("shipping") or column.words.has("customer")):
                 column.field = f"billing_{column.field}"
     billed = layout.first("billing_address")
     placed = layout.of("address", "lat", "location")
@@ -150,12 +160,20 @@ def _customers_own_address(layout: Layout) -> None:
             column.kept = "office_details"
 
 
+def _position(column: Column) -> int:
+    return column.position
+
+
 def _sender(layout: Layout) -> None:
     """A sender may only be named for the label, as the business itself or the giver of a present is."""
     street = layout.first("pickup_address")
     timed = layout.filled("ready_at", "pickup_windows", "pickup_window_start", "pickup_window_end")
     if street and street.filled and not street.fixed and street.words.has("sender") and not timed:
-        layout.ask_about(street, "may only say who sends it", "pickup_address")
+        varied = any(each.sample.values[1:] for each in layout.of("address"))
+        if varied and all(street.cells) and not street.sample.values[1:]:
+            set_sender_aside(layout, street)
+        else:
+            layout.ask_about(street, "may only say who sends it", "pickup_address")
     if not layout.filled("pickup_address", "pickup_lat", "pickup_location"):
         for column in layout.guessed(*(f"pickup_{part}" for part in PLACE)):
             column.field, column.kept = None, "office_details"

@@ -1,7 +1,7 @@
 """Several addresses, or several dates, that could each be the delivery's. Evidence chooses, or the user."""
 
 from dispatch.importing.columns.column import ADDRESS_PARTS, Column, Layout
-from dispatch.importing.columns.header import plain_words, read_header
+from dispatch.importing.columns.header import is_repeated, plain_words, read_header
 from dispatch.importing.values.slots import split_slot
 from dispatch.places.folding import fold
 
@@ -24,24 +24,33 @@ def within(one: Column, other: Column) -> bool:
 def choose_street(layout: Layout) -> None:
     """A street that is the same in every row, beside one that is not, is the sender's."""
     streets = [each for each in _streets(layout) if not each.fixed]
-    if len(streets) < 2 or any(each.fixed for each in layout.of("address")):
+    if not streets or any(each.fixed for each in layout.of("address")):
         return
     varied = [each for each in streets if each.sample.values[1:]]
-    for street in list(streets) if len(varied) == 1 else ():
-        if street not in varied and all(street.cells) and not street.words.has("shipping"):
-            street.field, street.guess, street.kept = None, None, "office_details"
-            layout.notes.append(f"Column '{street.header}' is the same in every row, so it is not the stop.")
+    for street in list(streets) if len(varied) == 1 and all(varied[0].cells) else ():
+        told = street.words.has("shipping") or (varied[0].words.has("shipping") and all(street.words.words))
+        if street not in varied and all(street.cells) and not told:
+            set_sender_aside(layout, street)
             streets.remove(street)
-    streets.sort(key=lambda each: (not each.field, each.rank))
-    leader, *others = streets
-    if not others and not leader.field:
+    leader, *others = sorted(streets, key=lambda each: (not each.field, each.rank))
+    if not others and not leader.field and len(_streets(layout)) > 1:
         layout.adopt(leader, "address")
-    for other in others if leader.field else ():
-        outranked = (
-            leader.words.has("shipping") and not other.words.has("shipping") and all(other.words.words)
+    shipped = leader.field and leader.words.has("shipping")
+    for other in others:
+        if within(leader, other) or (shipped and not other.words.has("shipping") and all(other.words.words)):
+            continue
+        # The first of two is more often the payer's or the sender's, and then one answer settles both.
+        asked, rest = (
+            (other, leader) if shipped or others[1:] or leader.position > other.position else (leader, other)
         )
-        if not outranked and not within(leader, other):
-            layout.ask_about(other, f"is an address, as '{leader.header}' is", "address", "pickup_address")
+        layout.ask_about(asked, f"is an address, as '{rest.header}' is", "address", "pickup_address")
+        if asked is leader:
+            other.field, other.guess = "address", None
+
+
+def set_sender_aside(layout: Layout, street: Column) -> None:
+    street.field, street.guess, street.kept = None, None, "office_details"
+    layout.notes.append(f"Column '{street.header}' is the same in every row, and was taken for the sender's.")
 
 
 def keep_addresses_apart(layout: Layout) -> None:
@@ -55,36 +64,61 @@ def keep_addresses_apart(layout: Layout) -> None:
         street = next((each for each in reversed(owned) if each.position < part.position), None)
         street = street or next(iter(owned), door)
         replaced = _owner(part) or len(layout.of(part.field or "")) > 1
-        if street is not door and replaced and not within(street, door):
+        foreign = part.field == "city" and _owner(part) - _owner(door) - {"shipping"}
+        second_town = foreign and any(_owner(each) == _owner(door) for each in layout.of("city"))
+        if second_town or (street is not door and replaced and not within(street, door)):
             part.field, part.kept = None, "office_details"
+    seconds = [plain_words(each.header) for each in layout.columns if is_repeated(each.header)]
+    for first in (
+        layout.guessed("customer", "first_name", "surname", "phone") if is_repeated(door.header) else ()
+    ):
+        if not is_repeated(first.header) and plain_words(first.header) in seconds:
+            first.field, first.kept = None, "office_details"
 
 
 def _streets(layout: Layout) -> list[Column]:
     return [
         each
         for each in layout.columns
-        if "address" in (each.field, each.guess) or (each.kept and each.words.has("address", "street"))
+        if "address" in (each.field, each.guess) or (not each.field and _names_a_street(each))
         if each.filled and holds_streets(layout, each)
     ]
 
 
-def _owner(column: Column) -> set[str]:
+def _names_a_street(column: Column) -> bool:
+    plain = (
+        column.sample.streets and not column.is_clerical and not column.words.has("depot", "pickup", "buyer")
+    )
+    return column.words.has("address", "street") and bool(column.kept or plain)
+
+
+def _owner(column: Column) -> frozenset[str]:
     unknown = {word for word in plain_words(column.header) if read_header(word).words == (frozenset(),)}
     return (column.words.roles & _OWNERS) | (set() if all(column.words.words) else unknown)
 
 
 def choose_date(layout: Layout) -> None:
     """The day of delivery outranks the day of dispatch. Of two days of delivery, neither does."""
+    chosen = next((each for each in layout.of("date") if each.fixed), None)
     for rival in layout.unused():
+        if chosen and rival.words.has("date") and _standing(rival) == 2 and rival.sample.written_dates:
+            chosen.cells = [one or two for one, two in zip(chosen.cells, rival.cells, strict=True)]
         taken = next((each for each in layout.guessed("date") if each.filled), None)
-        dated = rival.guess == "date" and rival.sample.written_dates and not rival.sample.stamped
-        if not taken or not dated or rival.words.has("start", "end", "fulfilled") or _same_days(taken, rival):
+        if not taken or not rival.sample.written_dates or rival.sample.stamped or _same_days(taken, rival):
             continue
-        if _standing(rival) > _standing(taken) > 0 and all(rival.words.words):
+        if rival.guess != "date" or rival.words.has("start", "end", "fulfilled"):
+            if not (all(rival.words.words) or all(rival.cells) or layout.is_a_shops) and _standing(taken):
+                _ask_if_open(layout, rival, taken)  # such as "Moved to"
+        elif _standing(rival) > _standing(taken) > 0 and all(rival.words.words):
             taken.field, taken.kept = None, "office_details"
             layout.adopt(rival, "date")
         elif _standing(rival) >= _standing(taken) > 0:
-            layout.ask_about(rival, f"has other days than '{taken.header}'", "date")
+            _ask_if_open(layout, rival, taken)
+
+
+def _ask_if_open(layout: Layout, rival: Column, taken: Column) -> None:
+    if any(layout.open_cells(rival)):
+        layout.ask_about(rival, f"has other days than '{taken.header}'", "date")
 
 
 def _standing(column: Column) -> int:

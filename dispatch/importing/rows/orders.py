@@ -5,7 +5,7 @@ from typing import Any
 from dispatch.importing.columns.column import Layout
 from dispatch.importing.columns.parties import PLACE
 from dispatch.importing.rows.draft import Draft
-from dispatch.importing.values.states import hints_at_cancelling, mentions, state_of
+from dispatch.importing.values.states import hints_at_cancelling, mentions, role_among, state_of
 from dispatch.importing.vocabulary import words
 from dispatch.places.folding import fold
 
@@ -66,7 +66,10 @@ def _denies(text: str) -> bool:
 
 
 def _check_cancelling(layout: Layout, draft: Draft, hints: set[str]) -> None:
-    if len(notes := draft.fields.get("notes") or "") < 15 and fold(notes) in words("header", "cancelled"):
+    notes = draft.fields.get("notes") or ""
+    if (len(notes) < 15 and fold(notes) in words("header", "cancelled")) or (
+        notes in hints and "?" not in notes and role_among(notes, ("cancelled",))
+    ):
         draft.aside = "cancelled"
     elif (
         hints

@@ -3,6 +3,7 @@
 from typing import Literal
 
 from dispatch.importing.columns.column import Column, Layout
+from dispatch.importing.columns.header import read_header
 from dispatch.importing.values.states import STOP_TYPES, mentions, role_among, state_of
 
 Aside = Literal[
@@ -99,11 +100,22 @@ def _known(layout: Layout, column: Column, cell: str) -> str | None:
     return None if state == "open" and mentions(cell, "counter") else _STATES.get(state or "", state)
 
 
+def _type_of_goods(cell: str) -> str | None:
+    """A kind of stop and what is moved, as in "Collect crates"."""
+    first, _, rest = cell.partition(" ")
+    goods = read_header(rest).words
+    named = goods and all(word & {"item", "parcels", "pallets", "collect"} for word in goods)
+    found = role_among(first, ("pickup", "delivery")) if named else None
+    return None if found == "delivery" and read_header(rest).has("collect") else found
+
+
 def _stop_type(layout: Layout, column: Column, cell: str) -> str | None:
     if column.sample.flags:
         found: str | None = "pickup" if role_among(cell, ("yes",)) else "delivery"
     else:
-        found = column.sample.initials.get(cell.lower()) or role_among(cell, STOP_TYPES)
+        found = (
+            column.sample.initials.get(cell.lower()) or role_among(cell, STOP_TYPES) or _type_of_goods(cell)
+        )
     # To a shop, a pickup is an order that its customer comes for.
     unsure = layout.is_a_shops or column.words.has("method") or column.words.has("shipping")
     return None if found == "pickup" and unsure and not column.fixed else found

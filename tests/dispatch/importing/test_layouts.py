@@ -254,7 +254,7 @@ def test_two_loads_without_units_take_one_question(take, stored):
 def test_further_loads_and_what_comes_back(take, stored):
     take("id;address;Volume (l);Pallets;Trays;Empty trays to return;Loaves\n1;Elm St 5;250;0,5;4;6;30\n")
     assert stored("amounts", "units", "collect", "details") == [
-        ({"m3": 0.25, "pallets": 0.5}, 4, {"units": 6}, None)
+        ({"m3": 0.25, "pallets": 0.5}, 4, {"units": 6}, {"Loaves": "30"})
     ]
 
 

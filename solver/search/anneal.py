@@ -15,6 +15,7 @@ from solver.search.state.journal import keep, keep_all, list_trip, reject
 from solver.search.state.records import INFINITE, Search
 
 _RECONNECTING = 0.55  # the share of iterations
+_RECONNECTING_IF_SHRINKING = 0.1
 _REPRICING_EVERY = 24  # iterations, times the square root of the number of stops
 _SEED_STRIDE = 104_729  # a prime above any number of stops, so that each stop gets its turn
 
@@ -49,7 +50,7 @@ def anneal(search: Search, iterations: int) -> int:
 def _try_change(s: Search, seed: int, threshold: float) -> bool:
     """A reconnection that costs too much by itself gets a ruin and recreate to make up for it."""
     state = s.states[0]
-    if happens(state, _RECONNECTING):
+    if happens(state, _RECONNECTING_IF_SHRINKING if state.shrinking else _RECONNECTING):
         reconnect(s, seed)
         if not state.noted_routes or _change(s) < threshold:
             return True

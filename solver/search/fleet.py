@@ -16,7 +16,7 @@ _DOMINANT = 2.0  # the fixed costs against all the others
 _SHARE = 0.7  # of the budget, at most
 _HEAT = 1.0  # times `scale`, like `_PRIZE`
 _PRIZE = 0.3  # what an order gains by one iteration of absence
-_TROUBLE_SHARE = 0.5
+_TROUBLE_SHARE = 0.65  # of the iterations begin at an order that is left out
 
 
 def shrink_fleet(s: Any, rounds: Rounds) -> None:

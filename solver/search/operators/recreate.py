@@ -13,6 +13,7 @@ from solver.search.state.records import INFINITE, NOWHERE, Activity, Search, Sta
 
 _LEAST_DETOUR = 0.09  # expected of each stop still to come, in usual legs
 _SECOND_LOOK = 0.3  # how often a stop that found no place is tried everywhere
+_SECOND_LOOK_IF_SHRINKING = 0.05
 _REFITTING_FIRST = 0.3  # how often the ruined routes may change vehicles before they are filled again
 _BY_PRIORITY = 0.8  # how often higher prizes go first
 _ABSENT_FIRST = 0.5  # the same while the fleet is shrinking, when prizes count absences
@@ -28,6 +29,7 @@ def recreate(s: Search, threshold: float, thorough: bool) -> bool:
     _sort_removed(s)
     if state.sizes_differ and happens(state, _REFITTING_FIRST):
         refit_changed(s)
+    second_look = _SECOND_LOOK_IF_SHRINKING if state.shrinking else _SECOND_LOOK
     pending = 0  # the prizes still to be placed
     for turn in range(state.removed):
         pending += s.stops[s.removed[turn]].prize
@@ -41,7 +43,7 @@ def recreate(s: Search, threshold: float, thorough: bool) -> bool:
         everywhere = thorough
         while True:
             place = _cheapest(s, whole(index), min(slack, absence), everywhere)
-            if place.before != NOWHERE or everywhere or slack < absence or not happens(state, _SECOND_LOOK):
+            if place.before != NOWHERE or everywhere or slack < absence or not happens(state, second_look):
                 break
             everywhere = True
         if place.before != NOWHERE:

@@ -10,7 +10,7 @@ from solver.search.state.chance import below, happens
 from solver.search.state.legs import distance, drive
 from solver.search.state.records import INFINITE, NOWHERE, Search
 
-_NEIGHBOURS = 8  # of each of its stops, before and after
+_NEIGHBOURS = 5  # of each of its stops, before and after
 _IDLE = 0.3  # how often an idle vehicle is tried
 _SHARED = 0.75  # together the stops cost at least about this much of what they do alone, if time counts
 

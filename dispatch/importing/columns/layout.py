@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from dispatch.importing.columns.column import Business, Column, Layout
 from dispatch.importing.columns.corrections import KEEPINGS, SHARED, Corrections, is_field
-from dispatch.importing.columns.header import is_repeated
+from dispatch.importing.columns.header import is_repeated, plain_words
 from dispatch.importing.columns.ids import settle_id
 from dispatch.importing.columns.leftovers import settle_leftovers
 from dispatch.importing.columns.loads import settle_loads
@@ -92,7 +92,9 @@ def _assign(layout: Layout) -> None:
     ids = []
     for column in layout.columns:
         found = [] if column.fixed else list(_candidates(layout.kind, column))
-        if found and found[0].rule.field == "id":
+        if found and found[0].rule.field == "id" and _ends_an_address(layout, column):
+            column.field = "postcode"
+        elif found and found[0].rule.field == "id":
             ids.append((_rank(column, found[0]), column.position, found))
         elif found:
             _take(column, found[0])
@@ -100,6 +102,13 @@ def _assign(layout: Layout) -> None:
         rest = [fit for fit in found if fit.rule.field != "id"] if layout.of("id") else found
         if rest:
             _take(layout.columns[position], rest[0])
+
+
+def _ends_an_address(layout: Layout, column: Column) -> bool:
+    """A "Shipping code" just after the shipping town, where nothing else is its postcode."""
+    before = [each.field for each in layout.columns[max(column.position - 3, 0) : column.position]]
+    coded = plain_words(column.header)[-1:] == ["code"] and column.words.has("shipping")
+    return coded and "city" in before and not any(each.words.has("postcode") for each in layout.columns)
 
 
 def _find_marks(layout: Layout) -> None:
@@ -138,8 +147,16 @@ def _take(column: Column, fit: Fit) -> None:
 def _rank(column: Column, fit: Fit) -> tuple[int, ...]:
     field = fit.rule.field
     no_street = field.endswith("address") and not column.sample.addresses
+    no_name = field == "customer" and column.sample.whole
     shipped = field not in ("id", "units") and column.words.has("shipping")
-    return not column.filled, fit.loose, no_street, not shipped, fit.rule.rank, len(column.words.words)
+    return (
+        not column.filled,
+        fit.loose,
+        no_street or no_name,
+        not shipped,
+        fit.rule.rank,
+        len(column.words.words),
+    )
 
 
 def _drop_rivals(layout: Layout) -> None:

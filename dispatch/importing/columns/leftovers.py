@@ -9,7 +9,7 @@ from dispatch.importing.columns.column import Column, Keeping, Layout
 from dispatch.importing.columns.doubts import doubt_about
 from dispatch.importing.columns.header import read_header
 from dispatch.importing.columns.loads import pieces_column
-from dispatch.importing.values.states import STOP_TYPES, role_among, state_of
+from dispatch.importing.values.states import STOP_TYPES, is_ticked, role_among, state_of
 from dispatch.places.folding import fold
 
 _ENTRY = re.compile(r"\b([^\W\d][\w ]{0,30})[:=] ?(?:[^,;|\n]|,(?=\d))*,? ?")
@@ -28,6 +28,7 @@ def settle_leftovers(layout: Layout) -> None:
             if column.sample.priced:
                 _list_products(layout, column)
         _hide_the_shops_notes(layout)
+        _show_cash(layout)
     left = [column for column in layout.columns if not (column.use or column.fixed or layout.is_an_export)]
     for column in left:
         if column.filled and (doubt := doubt_about(layout, column)):
@@ -50,6 +51,19 @@ def _list_products(layout: Layout, column: Column) -> None:
     )
     if twin.filled and not twin.sample.priced and not any(re.search(r"\d[.,]\d\d\b", cell) for cell in cells):
         layout.columns.append(twin)
+
+
+def _show_cash(layout: Layout) -> None:
+    """Where a tick says to collect cash, the driver needs the sheet's one amount."""
+    free = [each for each in layout.columns if each.filled and not (each.use or each.fixed)]
+    ticks = [each for each in free if each.words.has("cash") and each.sample.flags_in_words]
+    sums = [each for each in free if each.words.has("money", "total") and each.sample.money]
+    if len(ticks) == len(sums) == 1:
+        cells = [amount * is_ticked(tick) for tick, amount in zip(ticks[0].cells, sums[0].cells, strict=True)]
+        at, header = sums[0].position, sums[0].header
+        layout.columns.append(
+            Column(at, header, cells, None, "details", "To collect", fixed=True, is_twin=True)
+        )
 
 
 def _hide_the_shops_notes(layout: Layout) -> None:

@@ -79,3 +79,13 @@ def test_a_weight_takes_the_unit_beside_or_above_it(take, stored, header, cell, 
 def test_the_driver_sees_products_without_their_prices(take, stored):
     take(sheet("Products", "Name: Tea, Qty: 2, Unit Price: 4.50"))
     assert stored("details") == [{"Products": "Name: Tea, Qty: 2"}]
+
+
+def test_the_driver_sees_an_amount_only_where_it_is_to_be_collected(take, stored):
+    take(sheet("Amount;COD", "12.50;yes", "8.00;no"))
+    assert stored("details") == [{"COD": "yes", "To collect": "12.50"}, {"COD": "no"}]
+
+
+def test_a_shipping_code_after_the_town_is_no_id(take, stored):
+    take("Order Number;Shipping Address;Shipping City;Shipping Code\nS1;4 Mill Lane;Leeds;LS6")
+    assert stored("id", "address") == [("S1", "4 Mill Lane, LS6 Leeds")]

@@ -23,8 +23,6 @@ def test_a_killed_server_or_console_loses_nothing(database):
 
 
 def test_the_audit_notices_a_half_done_write(desk):
-    # The audit takes an order to have one stop, so the sample's shipment stays out.
-    call(desk, "update_delivery_status", {"delivery_id": "D006", "status": "cancelled", "date": "2026-08-30"})
     call(desk, "plan_routes", {"date": "2026-08-30", "engine": "savings"})
     assert faults_in(desk.path) == []
     desk.db.execute("DELETE FROM stops WHERE position = 1")

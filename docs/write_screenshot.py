@@ -9,6 +9,7 @@ from pathlib import Path
 
 from console.app import Console
 from dispatch.catalog import call
+from dispatch.day.views.board import Board
 from dispatch.day.views.read import read_plan
 from dispatch.desk import CONSOLE, Desk
 
@@ -17,25 +18,24 @@ SIZE = 164, 40
 
 
 def run_the_morning(desk: Desk) -> None:
-    early = replace(desk, clock=lambda: datetime.fromisoformat(f"{DATE} 06:30"))
-    call(early, "plan_routes", {"date": DATE, "engine": "search"})
-    call(early, "dispatch_routes", {"date": DATE})
-    for route in read_plan(desk, DATE).routes:
-        for stop in route.stops or []:
-            if stop.delivery_id and stop.departure < NOW:
-                report = {
-                    "delivery_id": stop.delivery_id,
-                    "date": DATE,
-                    "status": "delivered",
-                    "at": stop.departure,
-                }
-                call(desk, "update_delivery_status", report)
+    def at(time: str) -> Desk:
+        return replace(desk, clock=lambda: datetime.fromisoformat(f"{DATE} {time}"))
+
+    call(at("06:30"), "plan_routes", {"date": DATE, "engine": "search"})
+    call(at("06:30"), "dispatch_routes", {"date": DATE})
+    shipments = {line.id for line in Board(desk, DATE).deliveries.values() if line.awaits_pickup}
+    stops = (stop for route in read_plan(desk, DATE).routes for stop in route.stops or [])
+    for stop in sorted(stops, key=lambda stop: stop.departure):
+        if stop.delivery_id and stop.departure < NOW:
+            status = "in_transit" if stop.kind == "pickup" and stop.delivery_id in shipments else "delivered"
+            report = {"delivery_id": stop.delivery_id, "date": DATE, "status": status}
+            call(at(stop.departure), "update_delivery_status", report)
 
 
 async def photograph(desk: Desk) -> str:
     console = Console(desk)
     async with console.run_test(size=SIZE) as pilot:
-        busiest = max(console.day.routes.values(), key=lambda route: route.deliveries)
+        busiest = max(console.day.routes.values(), key=lambda route: route.finished)
         await pilot.press("5", *["down"] * list(console.day.routes.values()).index(busiest), "enter")
         while console.server.state in ("off", "starting"):
             await pilot.pause(0.1)

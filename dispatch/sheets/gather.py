@@ -7,9 +7,10 @@ from dataclasses import replace
 
 from data.deliveries import DeliveryRow, deliveries_on
 from data.fleet import DepotRow, VehicleRow, all_depots, vehicles_on
-from data.plans import RouteRow, routes_on
+from data.plans import RouteRow, get_plan, routes_on
 from data.sheets import instructions
 from dispatch.clock import optional_clock
+from dispatch.dates import clock_of
 from dispatch.day.views.read import read_route
 from dispatch.day.views.results import Route, Stop
 from dispatch.desk import Desk
@@ -33,7 +34,18 @@ def sheets_of(desk: Desk, date: str, routes: list[Route]) -> list[Sheet]:
     sheets = (
         _sheet(route, rows[route.vehicle_id], revision, deliveries, depots, vehicles) for route in routes
     )
-    return [replace(sheet, instructions=tuple(told[sheet.vehicle_id])) for sheet in sheets]
+    clock, phone = clock_of(desk, date, get_plan(desk.db, date)), desk.settings.office_phone or ""
+    return [
+        replace(
+            sheet,
+            instructions=tuple(told[sheet.vehicle_id]),
+            loading=""
+            if (begin := clock.shown(rows[sheet.vehicle_id].begin_s)) == sheet.departure
+            else begin,
+            office_phone=phone,
+        )
+        for sheet in sheets
+    ]
 
 
 def _sheet(

@@ -1,6 +1,7 @@
 """Handing sheets out: as content, as files or on paper. A sheet that went out is recorded as issued."""
 
 import json
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
@@ -13,6 +14,7 @@ from dispatch.desk import Desk
 from dispatch.errors import DispatchError, some, unknown
 from dispatch.fields import Date, Result, Text
 from dispatch.folders import file_name, write_file
+from dispatch.links import is_over, issue_links
 from dispatch.sheets import printer as system_printer
 from dispatch.sheets.formats import Format, render
 from dispatch.sheets.gather import read_sheet, sheets_of
@@ -51,7 +53,7 @@ def export_route_sheet(
 
     It counts as issued to the driver, so the route is held as having left once its departure time passes.
     """
-    sheet = read_sheet(desk, route_id)
+    (sheet,) = _with_links(desk, [read_sheet(desk, route_id)])
     file, content, warnings = render([sheet], format, _layout(desk, paper))
     notes, path = list(warnings), None
     if content and desk.result_chars and len(json.dumps(content)) > desk.result_chars - _RESERVE_CHARS:
@@ -135,7 +137,7 @@ def _chosen(
             routes = [route for route in routes if route.sheet != "current"]
         sheets = sheets_of(desk, date, routes)
         withdrawn = issues_on(desk.db, date).keys() - {route.vehicle_id for route in plan.routes}
-    notes = []
+    sheets, notes = _with_links(desk, sheets), []
     if withdrawn:
         notes.append(f"Take back the sheet of {some(sorted(withdrawn))}: that route no longer exists.")
     if left_out := [each.delivery_id for each in plan.unassigned]:
@@ -143,6 +145,14 @@ def _chosen(
     if len(routes) == len(plan.routes):
         return sheets, f"route-sheets-{date}", notes
     return sheets, "-".join([date, *(route.vehicle_id for route in routes)]), notes
+
+
+def _with_links(desk: Desk, sheets: list[Sheet]) -> list[Sheet]:
+    """Where phones can reach the drivers' pages."""
+    if not sheets or not desk.settings.public_url or is_over(desk, str(sheets[0].date)):
+        return sheets
+    urls = issue_links(desk, str(sheets[0].date), [sheet.vehicle_id for sheet in sheets]).routes
+    return [replace(sheet, url=urls[sheet.vehicle_id]) for sheet in sheets]
 
 
 def _named(plan: Plan, names: list[str]) -> list[Route]:

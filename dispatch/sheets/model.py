@@ -14,6 +14,13 @@ Kind = Literal["delivery", "pickup", "load", "handover", "break", "start", "end"
 Paper = Literal["a4", "letter"]
 Navigation = Literal["google", "apple", "waze", "geo"]
 
+_LINKS: dict[Navigation, str] = {
+    "google": "https://www.google.com/maps/dir/?api=1&destination={}",
+    "apple": "https://maps.apple.com/?daddr={}",
+    "waze": "https://waze.com/ul?ll={}&navigate=yes",
+    "geo": "geo:{0}?q={0}",
+}
+
 
 @dataclass(frozen=True, slots=True)
 class Layout:
@@ -24,6 +31,10 @@ class Layout:
 class Point(NamedTuple):
     lat: float
     lon: float
+
+
+def navigation_link(point: Point, navigation: Navigation) -> str:
+    return _LINKS[navigation].format("{:.5f},{:.5f}".format(*point))
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -125,6 +136,9 @@ class Sheet:
     distance_km: float
     duration_min: float
     lines: tuple[Line, ...]
+    loading: str = ""  # when it begins, if that is before the departure
+    office_phone: str = ""
+    url: str = ""  # of the driver's page
     remarks: tuple[str, ...] = ()
     instructions: tuple[Instruction, ...] = ()  # kept once it is issued, to tell when it is out of date
 
@@ -147,6 +161,7 @@ class Sheet:
         loaded = {parcel.delivery_id: parcel.load for each in self._loaded.values() for parcel in each}
         facts = [
             ("Depot", self.depot),
+            ("Load from", self.loading),
             ("Leave", self.departure),
             ("Back" if self.returns else "Finish", self.end),
             ("Deliveries", str(deliveries) if deliveries or not pickups else ""),
@@ -155,6 +170,7 @@ class Sheet:
             ("Work", f"{hours} h {minutes:02} min"),
             ("Load", ", ".join(load_words(loaded.values()))),
             ("Bring back", ", ".join(load_words(load for line in self.lines for load in line.brought_back))),
+            ("Office", self.office_phone),
         ]
         return [(label, value) for label, value in facts if value]
 

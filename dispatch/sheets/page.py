@@ -7,16 +7,10 @@ from zxingcpp import Barcode, BarcodeFormat, create_barcode
 
 from data.deliveries import Details
 from dispatch.sheets.loads import load_words
-from dispatch.sheets.model import Line, Moved, Navigation, Sheet
+from dispatch.sheets.model import Line, Moved, Navigation, Sheet, navigation_link
 from dispatch.sheets.sketch import sketch
 
 _NAME_CHARS = 150  # in a heading or a loading list
-_LINKS: dict[Navigation, str] = {
-    "google": "https://www.google.com/maps/dir/?api=1&destination={}",
-    "apple": "https://maps.apple.com/?daddr={}",
-    "waze": "https://waze.com/ul?ll={}&navigate=yes",
-    "geo": "geo:{0}?q={0}",
-}
 
 
 class Row(TypedDict):
@@ -58,6 +52,8 @@ class Page(TypedDict):
     facts: list[tuple[str, str]]
     notices: list[str]
     sketch: str
+    link: str  # to the route's page, like `code`
+    code: str
     doors_title: str
     rows: list[Row]
     loadings: list[LoadingList]
@@ -71,6 +67,8 @@ def page(sheet: Sheet, navigation: Navigation, draw: Callable[[Barcode], str]) -
         facts=sheet.facts,
         notices=sheet.notices,
         sketch=sketch(sheet),
+        link=sheet.url,
+        code=draw(create_barcode(sheet.url, BarcodeFormat.QRCode, ec_level="M")) if sheet.url else "",
         doors_title="Deliver or collect" if sheet.has_pickups else "Deliver to",
         rows=[_row(sheet, line, navigation, draw) for line in sheet.lines],
         loadings=[
@@ -83,7 +81,7 @@ def page(sheet: Sheet, navigation: Navigation, draw: Callable[[Barcode], str]) -
 def _row(sheet: Sheet, line: Line, navigation: Navigation, draw: Callable[[Barcode], str]) -> Row:
     link = code = ""
     if line.point and not line.outcome:
-        link = _LINKS[navigation].format("{:.5f},{:.5f}".format(*line.point))
+        link = navigation_link(line.point, navigation)
         code = draw(create_barcode(link, BarcodeFormat.QRCode, ec_level="L"))
     return Row(
         position=line.label,

@@ -18,6 +18,8 @@ def _blocks(sheet: Sheet) -> Iterable[str]:
     yield f"# {literal(sheet.title)}"
     yield literal(f"{sheet.day} · {sheet.edition}")
     yield "\n".join(f"- **{label}:** {literal(value)}" for label, value in sheet.facts)
+    if sheet.url:
+        yield f"Report from your phone: <{sheet.url}>"
     yield from (f"> {literal(notice)}" for notice in sheet.notices)
     yield table(_STOP_COLUMNS, (_stop_cells(sheet, line) for line in sheet.lines))
     if loadings := sheet.loadings:

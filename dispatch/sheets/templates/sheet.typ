@@ -8,6 +8,13 @@
 #let large = text.with(size: 12pt, weight: "bold")
 #let lines(..parts) = parts.pos().filter(part => part not in (none, "")).join(linebreak())
 
+#let pixels = read("/codes", encoding: none)
+#let code(place, width: 14mm) = {
+  let (start, side) = place.split(" ").map(int)
+  let format = (encoding: "luma8", width: side, height: side)
+  image(pixels.slice(start, count: side * side), format: format, scaling: "pixelated", width: width)
+}
+
 #let summary(sheet) = grid(
   columns: (1fr, 50%),
   column-gutter: 6mm,
@@ -19,6 +26,10 @@
       row-gutter: 2.6mm,
       ..sheet.facts.map(((label, value)) => (small(label), strong(value))).flatten(),
     )
+    if sheet.code != "" {
+      let words = [Scan to report from your phone]
+      block(above: 4mm, below: 2mm, link(sheet.link, stack(dir: ltr, spacing: 4mm, code(sheet.code, width: 22mm), words)))
+    }
   },
   box(stroke: 0.5pt + luma(150), radius: 1.5mm, image(bytes(sheet.sketch), format: "svg", width: 100%)),
 )
@@ -46,12 +57,14 @@
 
 #let moved(row) = lines(..row.moved.map(((verb, load)) => (if verb != "" { strong(verb) }, load)).flatten())
 
-#let pixels = read("/codes", encoding: none)
-#let code(place) = {
-  let (start, side) = place.split(" ").map(int)
-  let format = (encoding: "luma8", width: side, height: side)
-  image(pixels.slice(start, count: side * side), format: format, scaling: "pixelated", width: 14mm)
-}
+#let boxes = grid(
+  columns: (12mm, 1fr),
+  rows: (8.5mm, 5.5mm),
+  inset: 0.6mm,
+  stroke: 0.5pt + luma(80),
+  small(size: 5.5pt)[Time], small(size: 5.5pt)[Signature],
+  grid.cell(colspan: 2, small(size: 5.5pt)[Failed because]),
+)
 
 #let stop(row) = {
   // A row stays on one page, unless in the widest font it might be taller than a page.
@@ -64,18 +77,18 @@
     door(row) + details(row),
     moved(row),
     if row.code != "" { link(row.link, code(row.code)) },
-    if row.door {
+    if row.door and row.outcome == "" { boxes } else if row.door {
       rect(width: 100%, height: 14mm, radius: 1mm, stroke: 0.5pt + luma(80), align(center + horizon, row.outcome))
     },
   ).map(table.cell.with(breakable: long, fill: if not row.door { luma(238) }))
 }
 
 #let stops(sheet) = table(
-  columns: (10.5mm, 28mm, 1fr, 20mm, 17.5mm, 36mm),
+  columns: (10.5mm, 28mm, 1fr, 20mm, 17.5mm, 44mm),
   inset: (x, y) => (x: if x == 0 { 0mm } else { 1.5mm }, y: 2mm),
   stroke: (x, y) => (bottom: if y == 0 { 1pt } else { 0.5pt + luma(150) }),
   table.header(
-    ..(align(center)[\#], [ETA, window], sheet.doors_title, [Load], [Navigate], [Signature]).map(
+    ..(align(center)[\#], [ETA, window], sheet.doors_title, [Load], [Navigate], [Outcome]).map(
       title => small(strong(title)),
     ),
   ),

@@ -42,3 +42,8 @@ def delete_links(db: Database, keys: Iterable[str]) -> None:
 
 def delete_links_before(db: Database, date: str) -> None:
     db.execute("DELETE FROM links WHERE date < ?", (date,))
+
+
+def linked_vehicles(db: Database, date: str) -> set[str]:
+    query = "SELECT vehicle_id FROM links WHERE date = ? AND delivery_id IS NULL"
+    return {row[0] for row in db.execute(query, (date,))}

@@ -27,8 +27,13 @@ MODULES: list[str] = [
     "dispatch.day.tools.reassign",
     "dispatch.day.tools.departure",
     "dispatch.day.tools.status",
+    "dispatch.day.tools.finish",
     "dispatch.day.tools.outage",
     "dispatch.day.tools.close",
+    # the drivers' and customers' pages
+    "dispatch.road.sharing",
+    "dispatch.road.oversight",
+    "dispatch.road.proofs",
     # import, export and roads
     "dispatch.importing.tool",
     "dispatch.exporting",

@@ -1,0 +1,46 @@
+"""`finish_routes`: for a driver who comes back with a sheet and has reported nothing."""
+
+from typing import Annotated
+
+from pydantic import Field
+
+from dispatch.day.changes import commit, open_day
+from dispatch.day.messages import Say
+from dispatch.day.model.reports import Report, report_attempt
+from dispatch.day.tools.arguments import RouteId, routed_vehicle
+from dispatch.day.views.results import Change
+from dispatch.desk import Desk
+from dispatch.errors import DispatchError, some
+from dispatch.fields import Count, Date
+from dispatch.tools import tool
+from dispatch.wording import counted, stated
+
+
+@tool(writes=True, idempotent=True, dispatcher_only=True)
+def finish_routes(
+    desk: Desk,
+    date: Date,
+    route_ids: Annotated[list[RouteId], Field(min_length=1)],
+    dry_run: bool = False,
+    expected_revision: Count | None = None,
+) -> Change:
+    """Record that routes were done as planned: each open stop succeeded, at a time assumed from the plan.
+
+    Report the failures first.
+    """
+    if date > desk.today():
+        raise DispatchError(f"{date} is still to come, so none of its routes can be done.")
+    with desk.write(date, dry_run=dry_run, expected_revision=expected_revision) as write:
+        day = open_day(desk, date)
+        vehicle_ids, done = list(dict.fromkeys(routed_vehicle(day, each) for each in route_ids)), []
+        for vehicle_id in vehicle_ids:
+            for stop in day.route(vehicle_id).unreported:
+                if stop.delivery_id:
+                    picked_up = day.picks_up(stop)
+                    report = Report("collected" if picked_up else "delivered", "assumed", day.clock.live)
+                    report_attempt(day, stop.delivery_id, report._replace(reporter=desk.name))
+                    done += [stop.delivery_id] * (not picked_up)
+        if done:
+            day.notes.append(Say.TIMES_ASSUMED(ids=some(done)))
+        summary = f"{some(vehicle_ids)} done as planned: {counted(len(done), 'order')}"
+        return commit(desk, day, write, stated(summary, write.dry_run))

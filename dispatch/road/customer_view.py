@@ -1,0 +1,83 @@
+"""What a customer is shown. It holds no text that anyone typed but the order's id and the office's phone."""
+
+import datetime
+from typing import NamedTuple
+
+from data import plans
+from data.deliveries import DeliveryRow, deliveries_on
+from dispatch.clock import to_clock, to_seconds
+from dispatch.dates import seconds_on
+from dispatch.day.views.read import Reading
+from dispatch.day.views.results import Stop
+from dispatch.desk import Desk
+from dispatch.links import Link
+
+EITHER_SIDE_S = 30 * 60  # of the ETA, where a stop has no range of its own
+_STEP_S = 5 * 60
+
+
+class CustomerView(NamedTuple):
+    delivery_id: str
+    date: str
+    status: str
+    office_phone: str | None
+    between: tuple[str, str] | None = None
+    stops_before: int | None = None  # once the vehicle has left
+
+
+def customer_view(desk: Desk, link: Link) -> CustomerView | None:
+    with desk.read():
+        if not (found := deliveries_on(desk.db, link.date, [link.delivery_id or ""])):
+            return None
+        order = found[0]
+        view = CustomerView(order.id, order.date, "Booked", desk.settings.office_phone)
+        if not order.unfinished:
+            return view._replace(status=_outcome(order))
+        for vehicle_id in plans.vehicles_serving(desk.db, order.date, [order.id]):
+            reading = Reading(desk, order.date, vehicle_id)
+            route = reading.routes[vehicle_id]
+            if order.id not in route.open_ids:
+                continue
+            own = route.stop_of(order.id)
+            view = view._replace(between=arrival_range(reading.stops(vehicle_id)[own.position - 1], order))
+            if not route.left:
+                return view._replace(status="Planned")
+            on_plan_until = seconds_on(desk, order.date) if route.silent else 0
+            places = {
+                (stop.lat, stop.lon, stop.eta_s)
+                for stop in route.unreported
+                if stop.delivery_id and stop.position < own.position and stop.departure_s > on_plan_until
+            }
+            return view._replace(
+                status="On its way", stops_before=len(places - {(own.lat, own.lon, own.eta_s)})
+            )
+    return view
+
+
+def arrival_range(stop: Stop, order: DeliveryRow) -> tuple[str, str]:
+    """A driver who is early waits for the window, so the range does not begin before that opens."""
+    own = stop.model_dump(include={"eta_from", "eta_to"}, exclude_none=True)
+    if own:
+        return own["eta_from"], own["eta_to"]
+    eta = to_seconds(stop.eta)
+    opened = max((opens for opens, _ in order.windows if opens and opens <= eta), default=0)
+    rounded = round(eta / _STEP_S) * _STEP_S
+    return to_clock(max(rounded - EITHER_SIDE_S, opened)), to_clock(rounded + EITHER_SIDE_S)
+
+
+def day_in_words(date: str) -> str:
+    day = datetime.date.fromisoformat(date)
+    return f"{day:%A} {day.day} {day:%B}"
+
+
+def in_words(time: str) -> str:
+    return time.replace("+1", " the next day")
+
+
+def _outcome(order: DeliveryRow) -> str:
+    if order.carried_to:
+        return f"Moved to {day_in_words(order.carried_to)}"
+    if order.status == "cancelled":
+        return "Cancelled"
+    done = "collected" if order.kind == "pickup" else "delivered"
+    return done.capitalize() if order.status == "delivered" else f"Could not be {done}"

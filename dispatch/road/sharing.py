@@ -1,0 +1,135 @@
+"""`get_links`, `export_links` and `revoke_link`. routedesk itself sends nothing to anyone."""
+
+from typing import NamedTuple
+
+from data import links
+from data.deliveries import DeliveryRow, deliveries_on
+from dispatch.day.views.read import read_plan, split_route_id
+from dispatch.day.views.results import Stop
+from dispatch.desk import Desk
+from dispatch.errors import DispatchError
+from dispatch.fields import Count, Date, Id, Result, Text
+from dispatch.folders import write_file
+from dispatch.links import is_over, issue_links
+from dispatch.messages import Message
+from dispatch.paging import Page, fitting, next_offset
+from dispatch.road.customer_view import arrival_range, day_in_words, in_words
+from dispatch.spreadsheet import csv_text
+from dispatch.tools import tool
+from dispatch.wording import counted
+
+_NO_ADDRESS = "No public address is set, so these links open only where {address} can be reached."
+
+
+class RouteLink(Result):
+    route_id: str
+    driver: str | None = None
+    url: str
+
+
+class DeliveryLink(Result):
+    delivery_id: str
+    customer: str | None = None
+    phone: str | None = None
+    email: str | None = None
+    url: str
+    message: str
+
+
+class Links(Page):
+    routes: list[RouteLink]
+    deliveries: list[DeliveryLink]
+    notes: list[Message]
+
+
+class LinksChanged(Result):
+    summary: str
+    path: str | None = None
+    notes: list[Message] | None = None
+
+
+class _AllLinks(NamedTuple):
+    routes: list[RouteLink]
+    deliveries: list[DeliveryLink]
+    notes: list[Message]
+
+
+@tool(writes=True, idempotent=True)
+def get_links(desk: Desk, date: Date, offset: Count = 0) -> Links:
+    """A date's private links: each route's page, where its driver reports, and each open order's tracking
+    page, with a message for its customer. Give a link only to that person. Nothing is sent.
+    """
+    routes, deliveries, notes = _all_links(desk, date)
+    every: list[RouteLink | DeliveryLink] = [*routes, *deliveries]
+    shown = fitting(desk, every[offset:])
+    return Links(
+        routes=[each for each in shown if isinstance(each, RouteLink)],
+        deliveries=[each for each in shown if isinstance(each, DeliveryLink)],
+        notes=notes,
+        total=len(every),
+        next_offset=next_offset(offset, len(shown), len(every)),
+    )
+
+
+@tool(writes=True, idempotent=True, dispatcher_only=True)
+def export_links(desk: Desk, date: Date, path: Text | None = None) -> LinksChanged:
+    """Write each customer's phone, email, link and message as CSV, for a program that sends messages."""
+    _, deliveries, notes = _all_links(desk, date)
+    if not deliveries:
+        raise DispatchError(f"There are no open orders on {date}.")
+    rows = [list(DeliveryLink.model_fields), *(list(vars(each).values()) for each in deliveries)]
+    file = write_file(desk, path or f"{date}-links.csv", csv_text(rows).encode("utf-8-sig"))
+    summary = f"Wrote {counted(len(deliveries), 'link')} to {file}"
+    return LinksChanged(summary=summary, path=str(file), notes=notes)
+
+
+@tool(writes=True, destructive=True, dispatcher_only=True)
+def revoke_link(
+    desk: Desk, date: Date, route_id: Text | None = None, delivery_id: Id | None = None
+) -> LinksChanged:
+    """Make the link of a route or an order open nothing, for good. Asking for it again gives a new one."""
+    if (route_id is None) == (delivery_id is None):
+        raise DispatchError("Name either a route or an order.")
+    wanted = (*split_route_id(route_id), None) if route_id else (date, None, delivery_id)
+    with desk.db.transaction():
+        keys = [link.key for link in links.links_on(desk.db, date) if link[1:] == wanted]
+        if not keys:
+            raise DispatchError(f"{route_id or delivery_id} has no link on {date}.")
+        links.delete_links(desk.db, keys)
+    return LinksChanged(summary=f"Revoked the link of {route_id or delivery_id}")
+
+
+def _all_links(desk: Desk, date: str) -> _AllLinks:
+    if is_over(desk, date):
+        raise DispatchError(f"{date} is over, and a link expires with its day.")
+    with desk.db.transaction():
+        plan = read_plan(desk, date)
+        orders = [row for row in deliveries_on(desk.db, date) if row.unfinished]
+        urls = issue_links(
+            desk, date, [route.vehicle_id for route in plan.routes], [row.id for row in orders]
+        )
+    stops = {
+        stop.delivery_id: stop
+        for route in plan.routes
+        for stop in route.stops or ()
+        if stop.status in ("assigned", "in_transit")
+    }
+    settings = desk.settings
+    return _AllLinks(
+        [RouteLink(route_id=r.route_id, driver=r.driver, url=urls.routes[r.vehicle_id]) for r in plan.routes],
+        [_delivery_link(row, stops.get(row.id), urls.deliveries[row.id]) for row in orders],
+        [] if settings.public_url else [Message(_NO_ADDRESS.format(address=settings.listen_on))],
+    )
+
+
+def _delivery_link(order: DeliveryRow, stop: Stop | None, url: str) -> DeliveryLink:
+    what = "collection" if order.kind == "pickup" else "order"
+    when = " between {} and {}".format(*map(in_words, arrival_range(stop, order))) if stop else ""
+    return DeliveryLink(
+        delivery_id=order.id,
+        customer=order.customer,
+        phone=order.phone,
+        email=order.email,
+        url=url,
+        message=f"Your {what} {order.id} is due on {day_in_words(order.date)}{when}. Follow it at {url}",
+    )

@@ -1,0 +1,87 @@
+import csv
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+
+from dispatch.catalog import call
+from dispatch.errors import DispatchError
+from dispatch.links import find_link
+from dispatch.road.customer_view import customer_view
+from dispatch.road.oversight import uses_pages
+from tests.dispatch.road.small_day import DATE, RED
+
+
+def test_links_stay_the_same_and_leave_no_trace_in_the_history(day):
+    assert not uses_pages(day.desk, DATE)
+    revision, first = day.desk.revision(DATE), day.do("get_links", date=DATE)
+    day.do("plan_routes", date=DATE, engine="savings", dry_run=True)
+    assert day.do("get_links", date=DATE) == first
+    assert len({each.url for each in [*first.routes, *first.deliveries]}) == 10
+    assert "No public address" in first.notes[0]
+    assert (day.desk.revision(DATE), uses_pages(day.desk, DATE)) == (revision, True)
+
+
+def test_a_host_pages_through_the_links(day):
+    host, urls, offset = replace(day.desk, dispatcher=False, result_chars=1_800), [], 0
+    while offset is not None:
+        page = call(host, "get_links", {"date": DATE, "offset": offset})
+        urls += [each.url for each in [*page.routes, *page.deliveries]]
+        assert len(page.routes) + len(page.deliveries) < 10
+        offset = page.next_offset
+    assert len(set(urls)) == len(urls) == 10
+
+
+def test_the_export_has_each_customers_phone_email_link_and_message(day):
+    day.do("update_settings", public_url="https://example.com/vans/")
+    text = Path(day.do("export_links", date=DATE).path).read_text(encoding="utf-8-sig")
+    row = next(row for row in csv.DictReader(text.splitlines()) if row["delivery_id"] == "R2")
+    assert (row["phone"], row["email"]) == ("'+31 (0)30 555 0102", "r2@example.com")
+    assert row["url"].startswith("https://example.com/vans/d/")
+    assert (
+        row["message"]
+        == f"Your order R2 is due on Monday 4 May between 09:00 and 09:30. Follow it at {row['url']}"
+    )
+
+
+def test_a_public_address_with_a_password_is_refused(day):
+    with pytest.raises(DispatchError, match="plain address"):
+        day.do("update_settings", public_url="https://me:secret@example.com")
+
+
+def test_the_link_of_a_deleted_order_does_not_open_its_successor(day):
+    link = day.link("R6")
+    day.do("remove_records", kind="deliveries", date=DATE, ids=["R6"])
+    day.do("save_deliveries", date=DATE, deliveries=[{"id": "R6", "lat": 52.1, "lon": 5.1}])
+    assert find_link(day.desk, link.key) is None
+
+
+def test_a_link_lasts_past_midnight_while_its_route_is_out(day, report, clock):
+    key = day.link(RED).key
+    day.do("save_vehicles", vehicles=[{"id": "RED", "date": DATE, "shift_end": "23:30"}])
+    report("left")
+    clock.set("2026-05-05 01:00")
+    assert find_link(day.desk, key)
+    clock.set("2026-05-05 12:00")
+    assert not find_link(day.desk, key)
+    with pytest.raises(DispatchError, match="is over"):
+        day.do("get_links", date=DATE)
+
+
+def test_a_customer_follows_their_order(day, report, clock):
+    link = day.link("R3")
+
+    def seen():
+        view = customer_view(day.desk, link)
+        return view.status, view.between, view.stops_before
+
+    assert seen() == ("Planned", ("10:00", "10:30"), None)
+    report("left")
+    assert seen() == ("On its way", ("10:00", "10:30"), 2)
+    clock.set(f"{DATE} 10:30")
+    report("delivered", "R1")
+    assert seen() == ("On its way", ("10:10", "11:10"), 1)
+    report("failed", "R3", note="Rude")
+    assert seen() == ("Could not be delivered", None, None)
+    day.do("close_day", date=DATE)
+    assert seen() == ("Moved to Tuesday 5 May", None, None)

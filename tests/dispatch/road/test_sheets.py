@@ -1,0 +1,32 @@
+import io
+from pathlib import Path
+
+import zxingcpp
+from PIL import Image, ImageOps
+from pypdf import PdfReader
+
+from dispatch.road.oversight import uses_pages
+from tests.dispatch.road.small_day import DATE, RED
+
+
+def printed(day):
+    page = PdfReader(
+        io.BytesIO(Path(day.do("export_route_sheet", route_id=RED, format="pdf").path).read_bytes())
+    ).pages[0]
+    images = (ImageOps.expand(each.image.convert("L"), 10, 255) for each in page.images)
+    codes = (zxingcpp.read_barcode(each.resize((400, 400), Image.NEAREST)) for each in images)
+    return " ".join(page.extract_text().split()), [code.text for code in codes]
+
+
+def test_a_sheet_has_the_loading_time_the_office_phone_and_boxes_to_fill_in(day):
+    text, codes = printed(day)
+    assert all(each in text for each in ("Load from 08:00", "Leave 08:15", "Office 030 555 0100"))
+    assert text.count("Failed because") == len(codes) == 6
+    assert not uses_pages(day.desk, DATE)
+
+
+def test_with_a_public_address_a_sheet_has_its_routes_code(day):
+    day.do("update_settings", public_url="https://routes.example.com")
+    assert day.url(RED) in printed(day)[1]
+    for format in ("html", "md"):
+        assert day.url(RED) in day.do("export_route_sheet", route_id=RED, format=format).content

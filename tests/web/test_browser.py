@@ -1,0 +1,240 @@
+"""A driver's day in Chromium, at the size of a phone. ROUTE_SCREENSHOTS names a folder for pictures of it."""
+
+import os
+import shutil
+from pathlib import Path
+
+import pytest
+
+from data.reports import pictures_of, reports_of_order
+from tests.dispatch.road.small_day import BLUE, DATE, RED, picture
+
+playwright = pytest.importorskip("playwright.sync_api")
+pytestmark = pytest.mark.skipif(not shutil.which("chromium"), reason="needs chromium")
+expect = playwright.expect
+
+QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
+PHONE = {"viewport": {"width": 360, "height": 640}, "has_touch": True, "is_mobile": True}
+
+
+@pytest.fixture(scope="module")
+def browser():
+    expect.set_options(timeout=30_000)
+    with playwright.sync_playwright() as driver:
+        browser = driver.chromium.launch(executable_path=shutil.which("chromium"), args=QUIET)
+        yield browser
+        browser.close()
+
+
+@pytest.fixture
+def phone(browser, site):
+    phones = []
+
+    def opened(url, **options):
+        phones.append(Phone(browser.new_context(**PHONE, **options), url))
+        return phones[-1]
+
+    yield opened
+    for each in phones:
+        each.context.close()
+        assert each.faults == []
+        assert all(url.startswith(site.url) for url in each.requests)
+
+
+class Phone:
+    def __init__(self, context, url):
+        self.context, self.page, self.faults, self.requests = context, context.new_page(), [], []
+        self.page.on("pageerror", lambda error: self.faults.append(error.message))
+        self.page.on(
+            "console", lambda line: "Content Security" in line.text and self.faults.append(line.text)
+        )
+        self.page.on("request", lambda request: self.requests.append(request.url))
+        self.page.goto(url)
+
+    def tap(self, words):
+        target = self.page.locator(".panel:target, body:not(:has(.panel:target)) main")
+        target.locator("a, button, label, summary").filter(has_text=words, visible=True).first.tap()
+
+    def sees(self, words, where="body"):
+        expect(self.page.locator(where)).to_contain_text(words, use_inner_text=True)
+
+    def is_at(self, customer):
+        self.sees(customer, "#next")
+
+    def deliver(self):
+        self.tap("Delivered")
+        self.tap("Delivered")
+        expect(self.page.locator("#done")).to_be_hidden()
+
+    def sign(self):
+        box = self.page.locator("canvas").bounding_box()
+        self.page.mouse.move(box["x"] + 20, box["y"] + 80)
+        self.page.mouse.down()
+        for x, y in ((60, 20), (90, 90), (140, 30), (220, 70)):
+            self.page.mouse.move(box["x"] + x, box["y"] + y)
+        self.page.mouse.up()
+
+    def look_for_changes(self):
+        """As the page does by itself every few seconds, and when the phone is taken out."""
+        self.page.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
+
+    def has_sent_all(self):
+        unsent = (
+            "async () => (await (await import('../outbox.js')).all()).filter((each) => !each.sent).length"
+        )
+        while self.page.evaluate(unsent):
+            self.page.wait_for_timeout(50)
+
+    def shot(self, name, **options):
+        assert self.page.evaluate("document.documentElement.scrollWidth") <= PHONE["viewport"]["width"]
+        heights = self.page.evaluate(
+            "[...document.querySelectorAll('a, button, summary')].map((it) => it.offsetHeight)"
+        )
+        assert all(height >= 48 for height in heights if height)
+        if folder := os.environ.get("ROUTE_SCREENSHOTS"):
+            self.page.screenshot(path=Path(folder, f"{name}.png"), **options)
+
+
+def test_a_driver_works_a_whole_route(day, site, phone):
+    rosa = phone(day.url(RED))
+    rosa.sees("Loading list")
+    rosa.sees("load from 08:00")
+    rosa.shot("01-loading")
+    rosa.tap("I have left")
+    rosa.is_at("Bakkerij Smit")
+    rosa.sees("COD: 62.80", "#next")
+    assert rosa.page.locator("#next a", has_text="Call").get_attribute("href") == "tel:+31305550101"
+    rosa.shot("02-next-stop")
+
+    rosa.tap("Arrived")
+    rosa.has_sent_all()
+    site.wait(7)
+    rosa.tap("Delivered")
+    rosa.page.fill("#done [name=signed_by]", "A. Smit")
+    rosa.sign()
+    rosa.shot("03-proof")
+    rosa.tap("Delivered")
+    rosa.is_at("Hotel Dom")
+
+    rosa.tap("Failed")
+    rosa.tap("Nobody there")
+    rosa.shot("04-failure")
+    rosa.tap("Report failure")
+    rosa.is_at("J. de Vries")
+
+    rosa.tap("Delivered")
+    photo = {"name": "door.jpg", "mimeType": "image/jpeg", "buffer": picture((2000, 1500))}
+    rosa.page.set_input_files("#done [name=photo]", photo)
+    rosa.tap("Delivered")
+    rosa.is_at("Café Ledig Erf")
+
+    rosa.tap("Running late")
+    rosa.tap("20 min")
+    rosa.shot("05-late")
+    rosa.tap("Report delay")
+    rosa.tap("Hotel Dom")
+    rosa.shot("06-all-stops")
+    rosa.tap("Try again")
+    for customer in ("Hotel Dom", "Café Ledig Erf", "Apotheek Oost", "Fietsen Bos"):
+        rosa.is_at(customer)
+        rosa.deliver()
+    rosa.sees("No stops are left")
+    rosa.shot("07-finished")
+    rosa.has_sent_all()
+    site.settle()
+
+    assert (day.route().state, day.road().conflicts) == ("finished", [])
+    (first,) = day.attempts("R1")
+    assert (first.arrived_at, first.at, first.reporter) == ("08:30", "08:37", "Rosa")
+    assert [(each.status, each.note) for each in day.attempts("R2")] == [
+        ("failed", "Nobody there"),
+        ("delivered", None),
+    ]
+    signed, photographed = (reports_of_order(day.desk.db, DATE, each)[-1] for each in ("R1", "R3"))
+    assert signed.signed_by == "A. Smit"
+    assert [list(map(bool, pictures_of(day.desk.db, each))) for each in (signed, photographed)] == [
+        [True, False],
+        [False, True],
+    ]
+
+
+def test_three_stops_without_signal_arrive_once_each_with_their_true_times(day, site, phone, clock):
+    rosa = phone(day.url(RED))
+    rosa.tap("I have left")
+    rosa.has_sent_all()
+    rosa.page.wait_for_function("() => caches.match(location.pathname).then(Boolean)")
+    site.stop()
+    rosa.context.set_offline(True)
+    for minute, customer in ((10, "Bakkerij Smit"), (20, "Hotel Dom"), (30, "J. de Vries")):
+        rosa.page.clock.set_fixed_time(f"2019-01-01 03:{minute}:00")  # the phone's clock is years out
+        rosa.is_at(customer)
+        rosa.deliver()
+        if minute == 20:
+            rosa.page.reload()
+    rosa.sees("3 reports wait")
+    rosa.is_at("Café Ledig Erf")
+    rosa.shot("08-no-signal")
+
+    day.do("update_delivery_status", delivery_id="R3", status="cancelled")
+    rosa.page.clock.set_fixed_time("2019-01-01 04:00:00")
+    clock.set(f"{DATE} 10:00")
+    site.start()
+    rosa.context.set_offline(False)
+    rosa.look_for_changes()
+    rosa.has_sent_all()
+    site.settle()
+    rosa.page.reload()
+    rosa.sees("The office is checking")
+    rosa.shot("09-conflict", full_page=True)
+    assert [[each.at for each in day.attempts(order)] for order in ("R1", "R2")] == [["09:10"], ["09:20"]]
+    assert [(each.at, each.summary) for each in day.road().conflicts] == [("09:30", "R3 delivered")]
+
+
+def test_an_urgent_order_appears_marked_and_the_desk_learns_that_it_was_seen(day, site, phone):
+    url = day.url(BLUE)
+    assert day.road().pages[BLUE] == "not_opened"
+    bram = phone(url)
+    expect(bram.page.locator("#change")).to_have_count(0)
+    bram.tap("I have left")
+    bram.has_sent_all()
+    site.settle()
+    assert day.road().pages[BLUE] == "seen"
+
+    urgent = {"id": "U1", "customer": "<b>Spoed</b><script>x()</script>", "lat": 52.08, "lon": 5.1}
+    day.do("commit_insertion", date=DATE, vehicle_id="BLUE", new_delivery=urgent | {"kind": "pickup"})
+    assert day.road().pages[BLUE] == "changed"
+    bram.look_for_changes()
+    bram.sees("Your route has changed")
+    bram.sees(urgent["customer"], "#change")
+    bram.shot("10-changed")
+    bram.tap("Got it")
+    expect(bram.page.locator("#change")).to_have_count(0)
+    bram.has_sent_all()
+    site.settle()
+    assert day.road().pages[BLUE] == "seen"
+
+    bram.tap("Broken down")
+    bram.page.fill("#broken [name=note]", "Flat tyre on the A12")
+    bram.shot("11-breakdown")
+    bram.tap("Report breakdown")
+    bram.sees("reported as broken down")
+    bram.shot("12-broken-down")
+
+    phone(day.url("R3")).shot("13-customer")
+    day.do("revoke_link", date=DATE, route_id=BLUE)
+    bram.look_for_changes()
+    bram.sees("This link opens nothing")
+    bram.shot("14-revoked")
+
+
+def test_plain_reports_work_without_javascript(day, site, phone):
+    rosa = phone(day.url(RED), java_script_enabled=False)
+    rosa.tap("I have left")
+    rosa.is_at("Bakkerij Smit")
+    rosa.tap("J. de Vries")
+    rosa.tap("Do this stop now")
+    rosa.is_at("J. de Vries")
+    rosa.deliver()
+    rosa.is_at("Bakkerij Smit")
+    site.settle()
+    assert [day.order(each).status for each in ("R1", "R3")] == ["in_transit", "delivered"]

@@ -1,0 +1,156 @@
+"""All that the server offers: a route's page, its reports, an order's page, and four fixed files."""
+
+import hashlib
+from collections.abc import AsyncIterator, Callable
+from contextlib import ExitStack, asynccontextmanager, closing
+from importlib.resources import files
+
+from starlette.applications import Starlette
+from starlette.datastructures import FormData, UploadFile
+from starlette.exceptions import HTTPException
+from starlette.middleware.gzip import GZipMiddleware
+from starlette.requests import ClientDisconnect, Request
+from starlette.responses import HTMLResponse, PlainTextResponse, RedirectResponse, Response
+from starlette.routing import Route
+from starlette.types import ASGIApp
+
+from dispatch.desk import Desk
+from dispatch.errors import DispatchError
+from dispatch.links import Link, find_link
+from dispatch.road.customer_view import customer_view
+from dispatch.road.driver_view import driver_view
+from dispatch.road.pictures import UPLOAD_BYTES
+from dispatch.road.recording import DriverReport, NotStoredError, Spool, record_report
+from dispatch.validation import validated
+from web.guards import RateLimit, with_headers
+from web.rendering import render
+from web.workers import Applier, Lane
+
+_FILES = {
+    "page.css": "text/css",
+    "driver.js": "text/javascript",
+    "outbox.js": "text/javascript",
+    "worker.js": "text/javascript",
+}
+_PICTURES = "signature", "photo"
+_KEY_CHARS = 64
+_EXPLANATIONS = {
+    404: "This link opens nothing. It may be mistyped, withdrawn, or for a day that is over.",
+    413: f"A report with its photo may have {UPLOAD_BYTES // 10**6} MB at most.",
+    429: "This link has been used too often. Wait a minute.",
+    503: "The office's computer cannot do that just now. Try again in a minute.",
+}
+
+
+def pages(open_desk: Callable[[], Desk]) -> ASGIApp:
+    site = _Site(open_desk)
+    app = Starlette(
+        routes=[
+            Route("/r/{key}", site.route_page),
+            Route("/r/{key}", site.report, methods=["POST"], max_body_size=UPLOAD_BYTES),
+            Route("/d/{key}", site.order_page),
+            *(Route(f"/{name}", _file(name, kind)) for name, kind in _FILES.items()),
+        ],
+        exception_handlers=dict.fromkeys(
+            (HTTPException, DispatchError, NotStoredError, ClientDisconnect), _refusal
+        ),
+        lifespan=site.running,
+    )
+    app.router.redirect_slashes = False
+    return with_headers(GZipMiddleware(app, compresslevel=4))
+
+
+class _Site:
+    def __init__(self, open_desk: Callable[[], Desk]) -> None:
+        self._open_desk, self._rate = open_desk, RateLimit()
+
+    @asynccontextmanager
+    async def running(self, app: Starlette) -> AsyncIterator[None]:
+        with ExitStack() as stack:
+            desk = self._open_desk()
+            self._spool = stack.enter_context(closing(Spool(desk.path)))
+            self._applier = stack.enter_context(closing(Applier(desk, self._spool)))
+            self._reading, self._recording, self._decoding = (
+                stack.enter_context(closing(Lane(self._open_desk, width))) for width in (1, 2, 1)
+            )
+            yield
+
+    async def route_page(self, request: Request) -> Response:
+        key, chosen = self._key(request), request.query_params.get("stop")
+
+        def page(desk: Desk) -> str:
+            link = find_link(desk, key)
+            if not link or not link.vehicle_id:
+                raise HTTPException(404)
+            view = driver_view(desk, self._spool, link)
+            return render("driver.html", view=view, door=view.next_door(chosen))
+
+        return _unless_held(request, HTMLResponse(await self._reading(page)))
+
+    async def order_page(self, request: Request) -> Response:
+        key = self._key(request)
+
+        def page(desk: Desk) -> str:
+            link = find_link(desk, key)
+            if not (view := link and link.delivery_id and customer_view(desk, link)):
+                raise HTTPException(404)
+            return render("customer.html", view=view)
+
+        return HTMLResponse(await self._reading(page))
+
+    async def report(self, request: Request) -> Response:
+        """The link is checked before any of the body is read."""
+        link = await self._recording(find_link, self._key(request), also_expired=True)
+        if not link or not link.vehicle_id:
+            raise HTTPException(404)
+        async with request.form(
+            max_files=len(_PICTURES), max_fields=len(DriverReport.model_fields) + 2
+        ) as form:
+            await self._record(link, form)
+        self._applier.wake()
+        if _from_script(request):
+            return Response(status_code=204)
+        return RedirectResponse(f"./{link.key}#top", 303)
+
+    async def _record(self, link: Link, form: FormData) -> None:
+        uploads = [
+            await each.read() if isinstance(each, UploadFile) else None for each in map(form.get, _PICTURES)
+        ]
+        fields = {name: value for name, value in form.items() if value and name not in _PICTURES}
+        try:
+            lane = self._decoding if any(uploads) else self._recording
+            await lane(record_report, self._spool, link, validated(DriverReport, fields), *uploads)
+        except DispatchError as error:
+            raise HTTPException(422, error.message.fact) from None
+
+    def _key(self, request: Request) -> str:
+        key: str = request.path_params["key"][:_KEY_CHARS]
+        if not self._rate.allows(key):
+            raise HTTPException(429, headers={"Retry-After": "60"})
+        return key
+
+
+def _file(name: str, kind: str) -> Callable[[Request], Response]:
+    content = files("web").joinpath("static", name).read_bytes()
+    return lambda request: _unless_held(request, Response(content, 200, {"Cache-Control": "no-cache"}, kind))
+
+
+def _unless_held(request: Request, response: Response) -> Response:
+    response.headers["ETag"] = tag = f'W/"{hashlib.sha256(response.body).hexdigest()[:20]}"'
+    if request.headers.get("If-None-Match") == tag:
+        return Response(status_code=304, headers={"ETag": tag})
+    return response
+
+
+def _from_script(request: Request) -> bool:
+    return request.headers.get("Accept") == "text/plain"
+
+
+def _refusal(request: Request, error: Exception) -> Response:
+    """A fault of the database names the office's files, so it is not passed on."""
+    known = error if isinstance(error, HTTPException) else HTTPException(503)
+    text = _EXPLANATIONS.get(known.status_code, known.detail)
+    if _from_script(request):
+        return PlainTextResponse(text, known.status_code, known.headers)
+    page = render("refusal.html", text=text, unsent=request.method == "POST")
+    return HTMLResponse(page, known.status_code, known.headers)

@@ -1,0 +1,16 @@
+"""`routedesk serve`."""
+
+
+def serve(*, host: str | None = None, port: int | None = None) -> None:
+    """Serve the drivers' and customers' pages until Ctrl+C.
+
+    Parameters
+    ----------
+    host
+        The address to listen on. By default that of the setting listen_on, which is 127.0.0.1.
+    port
+        By default that of the setting listen_on, which is 8765.
+    """
+    from web.server import run
+
+    run(host, port)

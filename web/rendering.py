@@ -1,0 +1,36 @@
+"""The templates, in which every value is escaped."""
+
+import re
+from functools import cache
+
+import jinja2
+
+from dispatch.road.customer_view import day_in_words, in_words
+from dispatch.sheets.loads import load_words
+
+
+def render(template: str, **values: object) -> str:
+    return _environment().get_template(template).render(values)
+
+
+def dialled_number(phone: str) -> str:
+    """The first number in the text. In `+44 (0)20 …` the zero is only for callers at home."""
+    text = re.sub(r"(\+\d+) ?\(0\)", r"\1", phone)
+    number = re.search(r"\+?\d(?:[ .()/-]{0,3}\d){4,8}(?:[ .()-]{0,2}\d){0,6}", text, re.ASCII)
+    return re.sub(r"[^+\d]", "", number[0]) if number else ""
+
+
+@cache
+def _environment() -> jinja2.Environment:
+    environment = jinja2.Environment(
+        loader=jinja2.PackageLoader("web"),
+        autoescape=True,
+        auto_reload=False,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        undefined=jinja2.StrictUndefined,
+    )
+    environment.filters.update(
+        dialled=dialled_number, in_words=in_words, day=day_in_words, load_words=load_words, zip=zip
+    )
+    return environment

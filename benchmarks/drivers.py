@@ -133,7 +133,7 @@ class Trial:
         )
         attempts = Counter({row.id: len(row.attempts) for row in deliveries_on(self.desk.db, self.date)})
         return [
-            f"{order}: taken {int(order in self.sent_at)}, applied {stored[order]}, attempts {attempts[order]}"
+            f"{order}: taken {order in self.sent_at}, applied {stored[order]}, attempts {attempts[order]}"
             for order in attempts
             if not stored[order] == attempts[order] == (order in self.sent_at)
         ] + faults_in(self.desk.path)
@@ -198,9 +198,7 @@ async def run(trial: Trial, options: argparse.Namespace) -> None:
         ended = time.monotonic()
         while any(each.state == "waiting" for each in list_reports(trial.desk, trial.date, 1).reports):
             await asyncio.sleep(0.1)
-        print(
-            f"The last report was applied {time.monotonic() - ended:.1f} s after the last driver had finished."
-        )
+        print(f"The last report was applied {time.monotonic() - ended:.1f} s after the drivers had finished.")
         await planning
     finally:
         if watching:
@@ -226,9 +224,8 @@ def main() -> int:
     print(f"The largest page has {trial.page_bytes:,} bytes, and {trial.packed_bytes:,} as sent.")
     for kind, seconds in sorted(trial.seconds.items()):
         cuts = quantiles(seconds, n=100, method="inclusive")
-        print(
-            f"{kind:>15}: {len(seconds):5} times, median {cuts[49] * 1e3:.0f} ms, 95% {cuts[94] * 1e3:.0f} ms, most {max(seconds) * 1e3:.0f} ms"
-        )
+        median, slow, most = (f"{each * 1000:.0f} ms" for each in (cuts[49], cuts[94], max(seconds)))
+        print(f"{kind:>15}: {len(seconds):5} times, median {median}, 95% {slow}, most {most}")
     print(*faults[:20] or ["Nothing was lost or doubled."], sep="\n")
     return bool(faults)
 

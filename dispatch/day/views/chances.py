@@ -1,0 +1,54 @@
+"""When each open stop will probably be served, and its chance of being on time."""
+
+from collections.abc import Iterable, Mapping
+from typing import NamedTuple
+
+import numpy as np
+
+from data.deliveries import DeliveryRow
+from dispatch.day.model.clock import DayClock
+from dispatch.day.model.route import StoredRoute
+from dispatch.learning.estimates import Spread
+from dispatch.learning.simulation import Timetable, played, ranges
+
+
+class Chance(NamedTuple):
+    earliest_s: int
+    latest_s: int
+    on_time: float | None  # None without a window
+
+
+def chances(
+    routes: Iterable[StoredRoute], deliveries: Mapping[str, DeliveryRow], clock: DayClock, spread: Spread
+) -> dict[tuple[str, int], Chance]:
+    """By route and position. Each route is played on from its last report, so its ranges narrow with each."""
+    rows, keys, closings = [], [], []
+    for route in routes:
+        heard = any(stop.delivery_id for stop in route.done)
+        step, before = -1, None
+        left = route.done[-1].departure_s if route.done else route.row.departure_s
+        for stop in route.unreported:
+            order = deliveries[stop.delivery_id].at(stop.kind) if stop.delivery_id else None
+            opens, closes = clock.window_at(order, stop.eta_s) if order else (0, 0)
+            if not (before and order and stop.eta_s == before.eta_s and stop.departure_s == before.departure_s):
+                opens = stop.eta_s if stop.eta_s > stop.arrival_s else min(opens, stop.eta_s)
+                service, step = stop.departure_s - stop.eta_s, step + 1
+                arrival = max(left, stop.arrival_s) if stop.eta_s > left else stop.arrival_s
+                rows.append((step, min(left, arrival), arrival, opens, service, bool(order), not heard))
+            if order:
+                keys.append((route.row.id, stop.position))
+                closings.append((len(rows) - 1, closes if order.windows else -1, stop.eta_s))
+            left, before = stop.departure_s, stop
+    if not keys:
+        return {}
+    steps, *columns = np.array(rows, float).T
+    visit, closing, eta = np.array(closings).T
+    starts = played(Timetable(steps.astype(int), *columns), spread)[0][visit]
+    earliest, latest = ranges(starts)
+    on_time = np.mean(starts < closing[:, None] + 60, axis=1)  # lateness counts in whole minutes
+    return {
+        key: Chance(int(low), int(high), round(chance, 2) if closes >= 0 else None)
+        for key, low, high, chance, closes in zip(
+            keys, np.minimum(earliest, eta), np.maximum(latest, eta), on_time.tolist(), closing, strict=True
+        )
+    }

@@ -6,10 +6,14 @@ from typing import NamedTuple
 import numpy as np
 
 from data.deliveries import DeliveryRow
+from dispatch.clock import DateClock
 from dispatch.day.model.clock import DayClock
 from dispatch.day.model.route import StoredRoute
+from dispatch.day.views.results import Doubt
 from dispatch.learning.estimates import Spread
 from dispatch.learning.simulation import Timetable, played, ranges
+
+DOUBTFUL_BELOW = 0.8
 
 
 class Chance(NamedTuple):
@@ -52,3 +56,15 @@ def chances(
             keys, np.minimum(earliest, eta), np.maximum(latest, eta), on_time.tolist(), closing, strict=True
         )
     }
+
+
+def doubts(routes: Iterable[StoredRoute], known: Mapping[tuple[str, int], Chance], clock: DateClock) -> list[Doubt]:
+    """Those that are expected late are at risk instead."""
+    found = [
+        Doubt(delivery_id=stop.delivery_id, route_id=stop.route_id, eta=clock.shown(stop.eta_s), on_time_chance=chance)
+        for route in (routes if known else ())
+        for stop in route.unreported
+        if stop.delivery_id and not any(cause in ("late", "late_pickup") for cause, *_ in stop.violations)
+        if (chance := known[stop.route_id, stop.position].on_time) is not None and chance < DOUBTFUL_BELOW
+    ]
+    return sorted(found, key=lambda doubt: doubt.on_time_chance)

@@ -117,6 +117,7 @@ TOWNS = (
         "careless", False, (Rush(9, 1.2, 0.8),), pace=1.2, door_min=6.5, door_variety=0.2, slow_doors=0.15,
         door_noise=0.3, habits=Habits(0.2, 0.3, 0.1, 0.04, 0.25, 3),
     ),
+    Town("mild", False, (Rush(8, 0.7, 0.5),), door_min=4.5, slow_doors=0.08, day_noise=0.01, leg_noise=0.1, door_noise=0.2),
     Town("plain", False, habits=Habits(forgets=0.02)),
     Town(
         "market", True, (Rush(10.5, 1.5, 0.9),), pace=1.05, centre=0.4, door_min=5.5, door_variety=0.3,
@@ -131,6 +132,10 @@ TOWNS = (
         "hurried", True, (Rush(8.5, 0.6, 1.2), Rush(12, 0.8, 0.4)), pace=1.15, centre=0.2, door_variety=0.3,
         slow_doors=0.2, door_noise=0.35, day_noise=0.04, habits=Habits(0, 0.4, 0.15, 0.05, 0.2, 2),
         strangers=0.2, regulars=140,
+    ),
+    Town(
+        "gentle", True, (Rush(9, 0.8, 0.4),), pace=0.95, door_min=4.8, door_variety=0.15, slow_doors=0.06,
+        day_noise=0.015, leg_noise=0.12, door_noise=0.2, habits=Habits(arrivals=0.3, forgets=0.02),
     ),
     Town("plain-noisy", True, leg_noise=0.25, door_noise=0.4, day_noise=0.05, habits=Habits(0.3, 0.2, 0.1, 0.03)),
 )  # fmt: skip

@@ -42,6 +42,7 @@ class PlanRow(NamedTuple):
     max_late_s: int = 0
     max_overtime_s: int = 0
     settings: tuple[tuple[str, Any], ...] = ()  # those that its times rest on
+    traffic: tuple[float, ...] = ()  # the factor of each hour that passes, stated or learned
     night: tuple[int, ...] = ()  # the shifts by which windows in the small hours were settled
     clock_change: tuple[int, ...] = ()
 

@@ -191,6 +191,7 @@ CREATE TABLE plans (
     max_late_s INTEGER NOT NULL DEFAULT 0,
     max_overtime_s INTEGER NOT NULL DEFAULT 0,
     settings TEXT NOT NULL DEFAULT '[]', -- JSON [[name, value]]: those that its times rest on
+    traffic TEXT NOT NULL DEFAULT '[]', -- JSON: the factor of each hour that passes, stated or learned
     night TEXT NOT NULL DEFAULT '[]',   -- JSON: the shifts by which windows in the small hours were settled
     clock_change TEXT NOT NULL DEFAULT '[]' -- JSON [when, by how much], if the clocks change
 ) WITHOUT ROWID;
@@ -270,6 +271,31 @@ CREATE TABLE unassigned (
     stale INTEGER NOT NULL,             -- room or vehicles have changed since it was found
     PRIMARY KEY (date, delivery_id),
     FOREIGN KEY (date, delivery_id) REFERENCES deliveries ON DELETE CASCADE
+) WITHOUT ROWID;
+
+-- Each route as it was planned when its vehicle left. ETAs are judged against it, and learning reads it.
+CREATE TABLE forecasts (
+    date TEXT NOT NULL,
+    route_id TEXT NOT NULL REFERENCES routes (id) ON DELETE CASCADE,
+    position INTEGER NOT NULL,          -- 0 is the start, from the first loading to the departure
+    kind TEXT NOT NULL,                 -- start, end, or that of a stop
+    eta_s INTEGER NOT NULL,
+    departure_s INTEGER NOT NULL,
+    drive_s INTEGER NOT NULL,           -- from the row before, without the hour's traffic
+    opens_s INTEGER NOT NULL,           -- of the window that it aims at
+    delivery_id TEXT,
+    door TEXT,
+    stated INTEGER NOT NULL,            -- the order has a service time of its own
+    PRIMARY KEY (route_id, position),
+    FOREIGN KEY (date, delivery_id) REFERENCES deliveries ON DELETE CASCADE
+) WITHOUT ROWID;
+
+CREATE INDEX forecasts_by_delivery ON forecasts (date, delivery_id);
+
+-- What had been learned from earlier dates when this one was planned.
+CREATE TABLE estimates (
+    date TEXT NOT NULL PRIMARY KEY REFERENCES plans (date) ON DELETE CASCADE,
+    figures TEXT NOT NULL -- JSON
 ) WITHOUT ROWID;
 
 -- What a route's sheet would now tell its driver: a heading, and a line for each stop.

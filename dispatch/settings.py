@@ -12,6 +12,7 @@ from data.connection import Database
 from data.settings import stored_settings
 from dispatch.errors import suggestion
 from dispatch.fields import Count, Input, Minutes, Money, Number, Positive, Text, Time
+from dispatch.traffic import TrafficByHour
 
 # Where files are read and written, where data is sent, who can reach it, and when it is deleted.
 DISPATCHER_ONLY = frozenset(
@@ -19,8 +20,8 @@ DISPATCHER_ONLY = frozenset(
 )
 RATES = ("cost_fixed", "cost_per_km", "cost_per_hour")
 # What the times and costs of a stored plan rest on. Once its date has passed, it keeps the values of some.
-KEPT_WITH_A_PLAN = (*RATES, "detour_factor", "service_min", "speed_kmh")
-TIMING = frozenset({*KEPT_WITH_A_PLAN, "osrm_url", "timezone", "margin_min"})
+KEPT_WITH_A_PLAN = (*RATES, "detour_factor", "learning", "service_min", "speed_kmh")
+TIMING = frozenset({*KEPT_WITH_A_PLAN, "osrm_url", "timezone", "margin_min", "traffic_by_hour"})
 
 
 def _zone_name(name: str) -> str:
@@ -56,6 +57,12 @@ class Settings(Input):
     )
     speed_kmh: Annotated[Number, Field(ge=1, le=200)] = Field(
         30, title="Speed (km/h)", description="Without roads"
+    )
+    traffic_by_hour: TrafficByHour = Field(
+        {}, title="Traffic by hour", description='Factors on driving time, such as {"8": 1.6, "sat 10": 1.2}'
+    )
+    learning: bool = Field(
+        True, title="Learning", description="Of traffic and door times, from reported times"
     )
     cost_fixed: Money = Field(20, title="Cost of a vehicle", description="For a day, unless the vehicle says")
     cost_per_km: Money = Field(0.4, title="Cost per km", description="Unless the vehicle says")

@@ -39,7 +39,9 @@ def factors_on(
 
 def stated_hours(stated: Mapping[str, float]) -> dict[tuple[int, int], float]:
     """By weekday and hour. The key that names the fewest days wins."""
-    entries = sorted(((*_read(key), factor) for key, factor in stated.items()), key=lambda each: -len(each[0]))
+    entries = sorted(
+        ((*_read(key), factor) for key, factor in stated.items()), key=lambda each: -len(each[0])
+    )
     return {(weekday, hour): factor for weekdays, hour, factor in entries for weekday in weekdays}
 
 
@@ -75,7 +77,7 @@ def _tidied(given: Any) -> dict[str, float]:
             key = _written(*_read(f"{outer} {inner}".strip()))
             if type(factor) not in (int, float) or not LIGHTEST <= factor <= HEAVIEST:
                 raise ValueError(
-                    f"should have a number from {LIGHTEST:g} to {HEAVIEST:g} for {key}; 1.5 is half as long again"
+                    f"should have a factor from {LIGHTEST:g} to {HEAVIEST:g} for {key}, such as 1.4"
                 )
             if tidy.setdefault(key, float(factor)) != factor:
                 raise ValueError(f"has two factors for {key}")

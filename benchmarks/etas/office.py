@@ -30,7 +30,9 @@ class Office:
         traffic = {str(h): round(fmean(town.traffic(60 * h + m) for m in range(60)), 2) for h in hours}
         self.call("update_settings", timezone="UTC", learning=learning, traffic_by_hour=traffic)
         self.call("save_depots", depots=[{"id": "HUB", **lat_lon(DEPOT)}])
-        van = {"shift_start": clock_of(SHIFT[0]), "shift_end": clock_of(SHIFT[1])} | (_LUNCH if town.lunch else {})
+        van = {"shift_start": clock_of(SHIFT[0]), "shift_end": clock_of(SHIFT[1])} | (
+            _LUNCH if town.lunch else {}
+        )
         self.call("save_vehicles", vehicles=[{"id": f"V{n}", **van} for n in range(town.orders // 8)])
 
     def call(self, tool: str, **arguments: Any) -> Record:
@@ -39,7 +41,9 @@ class Office:
     def plan(self, date: str, **search: Any) -> Record:
         self.date, self.time = date, "06:00"
         self.customers = {f"D{n}": each for n, each in enumerate(self.town.customers_on(date))}
-        self.call("save_deliveries", date=date, deliveries=[self._order(*each) for each in self.customers.items()])
+        self.call(
+            "save_deliveries", date=date, deliveries=[self._order(*each) for each in self.customers.items()]
+        )
         return self.call("plan_routes", date=date, **search)
 
     def drive(self, plan: Record, chance: random.Random) -> list[Trip]:

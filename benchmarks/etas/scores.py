@@ -49,7 +49,8 @@ class Score:
     def held(self) -> str:
         if not self.ranges:
             return "no ranges"
-        return f"{fmean(held for held, _ in self.ranges):.0%} in {fmean(wide for _, wide in self.ranges):.0f} min"
+        share, width = map(fmean, zip(*self.ranges, strict=True))
+        return f"{share:.0%} in {width:.0f} min"
 
     def bands(self, drives: int) -> Iterator[str]:
         for low, high in pairwise(_BANDS):

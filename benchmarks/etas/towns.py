@@ -1,6 +1,6 @@
 """Simulated towns: their customers, their true traffic, and how their drivers behave. Times are minutes.
 
-Nothing here comes from routedesk, and much of it is beyond its model: traffic is a smooth curve, the centre is
+Nothing here comes from routedesk, and much is beyond its model: traffic is a smooth curve, the centre is
 slower than the outskirts, each pair of doors has its own detour, and days and drivers have their own pace.
 """
 
@@ -55,7 +55,7 @@ class Town:
     leg_noise: float = 0.15
     door_noise: float = 0.25
     day_noise: float = 0.03  # of a day's traffic, and of a route's time at doors
-    habits: Habits = Habits()
+    habits: Habits = Habits()  # noqa: RUF009
     orders: int = 80
     regulars: int = 160
     strangers: float = 0.1  # the share of orders from doors that never come again
@@ -117,7 +117,10 @@ TOWNS = (
         "careless", False, (Rush(9, 1.2, 0.8),), pace=1.2, door_min=6.5, door_variety=0.2, slow_doors=0.15,
         door_noise=0.3, habits=Habits(0.2, 0.3, 0.1, 0.04, 0.25, 3),
     ),
-    Town("mild", False, (Rush(8, 0.7, 0.5),), door_min=4.5, slow_doors=0.08, day_noise=0.01, leg_noise=0.1, door_noise=0.2),
+    Town(
+        "mild", False, (Rush(8, 0.7, 0.5),), door_min=4.5, slow_doors=0.08, day_noise=0.01, leg_noise=0.1,
+        door_noise=0.2,
+    ),
     Town("plain", False, habits=Habits(forgets=0.02)),
     Town(
         "market", True, (Rush(10.5, 1.5, 0.9),), pace=1.05, centre=0.4, door_min=5.5, door_variety=0.3,
@@ -137,5 +140,8 @@ TOWNS = (
         "gentle", True, (Rush(9, 0.8, 0.4),), pace=0.95, door_min=4.8, door_variety=0.15, slow_doors=0.06,
         day_noise=0.015, leg_noise=0.12, door_noise=0.2, habits=Habits(arrivals=0.3, forgets=0.02),
     ),
-    Town("plain-noisy", True, leg_noise=0.25, door_noise=0.4, day_noise=0.05, habits=Habits(0.3, 0.2, 0.1, 0.03)),
+    Town(
+        "plain-noisy", True, leg_noise=0.25, door_noise=0.4, day_noise=0.05,
+        habits=Habits(0.3, 0.2, 0.1, 0.03),
+    ),
 )  # fmt: skip

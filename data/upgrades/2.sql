@@ -113,6 +113,7 @@ ALTER TABLE routes DROP COLUMN capacity_g;
 ALTER TABLE routes DROP COLUMN capacity_units;
 
 ALTER TABLE plans ADD COLUMN settings TEXT NOT NULL DEFAULT '[]';
+ALTER TABLE plans ADD COLUMN traffic TEXT NOT NULL DEFAULT '[]';
 ALTER TABLE plans ADD COLUMN night TEXT NOT NULL DEFAULT '[]';
 ALTER TABLE plans ADD COLUMN clock_change TEXT NOT NULL DEFAULT '[]';
 UPDATE plans SET
@@ -202,3 +203,28 @@ CREATE TABLE proofs ( -- not undoable
     signature BLOB,                     -- PNG
     photo BLOB                          -- JPEG
 );
+
+-- Each route as it was planned when its vehicle left. ETAs are judged against it, and learning reads it.
+CREATE TABLE forecasts (
+    date TEXT NOT NULL,
+    route_id TEXT NOT NULL REFERENCES routes (id) ON DELETE CASCADE,
+    position INTEGER NOT NULL,          -- 0 is the start, from the first loading to the departure
+    kind TEXT NOT NULL,                 -- start, end, or that of a stop
+    eta_s INTEGER NOT NULL,
+    departure_s INTEGER NOT NULL,
+    drive_s INTEGER NOT NULL,           -- from the row before, without the hour's traffic
+    opens_s INTEGER NOT NULL,           -- of the window that it aims at
+    delivery_id TEXT,
+    door TEXT,
+    stated INTEGER NOT NULL,            -- the order has a service time of its own
+    PRIMARY KEY (route_id, position),
+    FOREIGN KEY (date, delivery_id) REFERENCES deliveries ON DELETE CASCADE
+) WITHOUT ROWID;
+
+CREATE INDEX forecasts_by_delivery ON forecasts (date, delivery_id);
+
+-- What had been learned from earlier dates when this one was planned.
+CREATE TABLE estimates (
+    date TEXT NOT NULL PRIMARY KEY REFERENCES plans (date) ON DELETE CASCADE,
+    figures TEXT NOT NULL -- JSON
+) WITHOUT ROWID;

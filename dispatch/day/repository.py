@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from itertools import takewhile
 from typing import TYPE_CHECKING
 
-from data import plans, sheets
+from data import forecasts, plans, sheets
 from data.deliveries import DeliveryRow, deliveries_on, put_deliveries
 from data.fleet import (
     VehicleDay,
@@ -24,9 +24,11 @@ from dispatch.day.model.cargo import dimensions_of
 from dispatch.day.model.clock import DayClock, night_of
 from dispatch.day.model.costs import priced
 from dispatch.day.model.day import Day
+from dispatch.day.model.forecast import forecast_of
 from dispatch.day.model.route import Point, StoredRoute
 from dispatch.day.model.units import grams_up
 from dispatch.desk import Desk
+from dispatch.learning.estimates import read_estimates
 from dispatch.lookup import find_delivery
 from dispatch.places.travel import RoadsDownError, distance_source, nearest_roads, straight_travel, travel_for
 from dispatch.settings import KEPT_WITH_A_PLAN
@@ -65,6 +67,8 @@ def load_day(desk: Desk, date: str, now: str | None = None, *, todays_records: b
         dimensions_of(vehicles.values()),
         now,
         date < first_open_date(desk),
+        learned=read_estimates(forecasts.get_estimates(db, date)),
+        settled_traffic=plan.traffic if past else None,
     )
     if clock != DateClock(*plan.clock_change):
         day.untimed.update(rows)
@@ -93,9 +97,14 @@ def store_day(desk: Desk, day: Day) -> list[RoutePair]:
         settings = tuple((name, getattr(day.settings, name)) for name in KEPT_WITH_A_PLAN)
         change = tuple(day.clock.date) if day.clock.date.change else ()
         plan = day.plan._replace(settings=settings, night=day.clock.night, clock_change=change)
-        plans.put_plan(desk.db, plan._replace(ended=plan.ended or day.past))
+        traffic = day.traffic.factors if day.traffic.matters else ()
+        plans.put_plan(desk.db, plan._replace(ended=plan.ended or day.past, traffic=traffic))
+        if day.learned != read_estimates(forecasts.get_estimates(desk.db, day.date)):
+            forecasts.put_estimates(desk.db, day.date, day.learned.model_dump_json() if day.learned else None)
     for _, new in pairs:
-        _store_route(desk, day.stored_routes[new.vehicle_id], new)
+        _store_route(desk, old := day.stored_routes[new.vehicle_id], new)
+        if new.left != old.left:
+            forecasts.put_forecast(desk.db, new.row.id, forecast_of(day, old) if new.left else ())
     _store_reasons(desk, day, pairs)
     return pairs
 

@@ -60,7 +60,8 @@ class Estimates(_Frozen):
     def for_doors(self, doors: Collection[str]) -> Self:
         """With those doors, and the others that differ most from the usual."""
         others = sorted(
-            self.doors.keys() - doors, key=lambda door: (-abs(self.doors[door] - (self.usual_door_s or 0)), door)
+            self.doors.keys() - doors,
+            key=lambda door: (-abs(self.doors[door] - (self.usual_door_s or 0)), door),
         )
         dropped = set(others[_OTHER_DOORS_KEPT:])
         return self.model_copy(update={"doors": {k: v for k, v in self.doors.items() if k not in dropped}})

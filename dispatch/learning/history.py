@@ -39,7 +39,9 @@ class PastRoute:
     day: int  # its place in `History.days`
     departure: int
     visits: list[Visit] = field(default_factory=list)
-    elsewhere: list[int] = field(default_factory=list)  # when it finished stops out of turn or not in the plan
+    elsewhere: list[int] = field(
+        default_factory=list
+    )  # when it finished stops out of turn or not in the plan
 
 
 class PastDay(NamedTuple):
@@ -57,7 +59,7 @@ class History(NamedTuple):
 
 
 def read_history(desk: Desk, before: str, distance_source: str) -> History:
-    """Of the dates that had their distances from that source. Drives are as today's settings would time them."""
+    """Of the dates whose distances had that source. Drives are as today's settings would time them."""
     history, settings, stops = History([], []), desk.settings, 0
     since = days_after(min(before, desk.today()), -LOOK_BACK_DAYS)
     for date in forecasts.timed_dates(desk.db, since, before, distance_source):
@@ -115,7 +117,7 @@ def _share(visit: Visit, other: Visit) -> None:
 
 
 def _doubt_out_of_turn(route: PastRoute) -> None:
-    """The longest series of stops with rising times was driven as planned. The others were not, or were forgotten."""
+    """The longest series of stops with rising times was driven as planned, and reported in good time."""
     timed = [visit for visit in route.visits if visit.finished is not None]
     ends: list[int] = []  # the least last time of a series of each length
     lengths = []

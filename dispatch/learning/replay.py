@@ -1,4 +1,4 @@
-"""Earlier routes timed again from their departure, with other figures, to see how right those would have been."""
+"""Earlier routes timed again from their departure, to see how right other figures would have been."""
 
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple

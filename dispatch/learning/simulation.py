@@ -39,7 +39,7 @@ def by_step(step: Ints) -> Iterator[tuple[int, Ints]]:
 
 
 def played(table: Timetable, spread: Spread) -> tuple[Floats, Floats]:
-    """When each stop's service starts and ends, with a column for each play. The same table gives the same."""
+    """When each stop's service starts and ends, with a column for each play. It repeats exactly."""
     normal, (pause_at, pause_s) = _normal(), _pauses(spread)
     pace = (1 + spread.drift) * _around_one(spread.pace, normal[0])
     late_start = spread.late_start_s + spread.start_s * normal[1]

@@ -102,7 +102,11 @@ def _spans(route: PastRoute, service_s: float) -> list[_Span]:
     return [
         span
         for span in spans
-        if span.sound and span.start <= span.end and span.end and span.plain and len(span.stops) <= _MOST_STOPS
+        if span.sound
+        and span.start <= span.end
+        and span.end
+        and span.plain
+        and len(span.stops) <= _MOST_STOPS
         if not any(span.start < time < span.end for time in route.elsewhere)
     ]
 
@@ -118,5 +122,7 @@ def _by_slot(history: History, days: Ints, legs: Floats) -> Floats:
     drives = np.zeros((len(days), SLOTS))
     for share in _POINTS_ON_A_LEG:
         hour = np.clip((began + share * drive * stretch) // HOUR, 0, SLOTS - 1).astype(int)
-        np.add.at(drives, (span.astype(int), slots[days[span.astype(int)], hour]), drive / len(_POINTS_ON_A_LEG))
+        np.add.at(
+            drives, (span.astype(int), slots[days[span.astype(int)], hour]), drive / len(_POINTS_ON_A_LEG)
+        )
     return drives

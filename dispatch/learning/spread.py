@@ -47,7 +47,9 @@ def measured_spread(spans: Spans, expected: Expected, outliers: NDArray[np.bool_
     beyond = ((residual - late_start) ** 2 - squares @ noise - pace * total**2)[first]
     drive, door = np.sqrt(noise)
     start = np.sqrt(max(0.0, beyond.mean())) if first.any() else 0.0
-    spread = Spread(drift=drift, pace=pace**0.5, drive=drive, door=door, late_start_s=late_start, start_s=start)
+    spread = Spread(
+        drift=drift, pace=pace**0.5, drive=drive, door=door, late_start_s=late_start, start_s=start
+    )
     return _with_pauses(spread, spans, residual * unusual)
 
 
@@ -57,8 +59,12 @@ def _with_pauses(spread: Spread, spans: Spans, unexplained: Floats) -> Spread:
     order = np.lexsort((-unexplained, spans.route))
     routes, firsts = np.unique(spans.route[order], return_index=True)
     middle = (spans.start + (spans.length - unexplained) / 2)[order[firsts]]
-    held = [(round(at), round(by)) for at, by in zip(middle, lost[routes], strict=True) if by >= _LEAST_PAUSE_S]
-    return spread.model_copy(update={"pause_chance": len(held) / len(routes), "pauses": tuple(held[:_PAUSES_KEPT])})
+    held = [
+        (round(at), round(by)) for at, by in zip(middle, lost[routes], strict=True) if by >= _LEAST_PAUSE_S
+    ]
+    return spread.model_copy(
+        update={"pause_chance": len(held) / len(routes), "pauses": tuple(held[:_PAUSES_KEPT])}
+    )
 
 
 def calibrated(spread: Spread, table: Timetable, finished: Floats) -> Spread:

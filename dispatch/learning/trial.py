@@ -38,7 +38,9 @@ def learn_from(history: History, settings: Settings, distance_source: str) -> Le
     days = np.arange(len(history.days))
     trial_days = min(_MOST_TRIAL_DAYS, round(len(days) / 3))
     fold = np.where(days < trial_days, _EARLIER_FOLDS, days % _EARLIER_FOLDS)
-    fits = [_figures(spans, fitter.fit(1.0 * (fold[spans.day] != each))) for each in range(_EARLIER_FOLDS + 1)]
+    fits = [
+        _figures(spans, fitter.fit(1.0 * (fold[spans.day] != each))) for each in range(_EARLIER_FOLDS + 1)
+    ]
     plain = Figures((), service_s, np.full(len(spans.doors), service_s))
     choices = [[plain] * len(days), [fits[each] for each in fold]]
     tables = [replay.timetable(figures) for figures in choices]
@@ -81,7 +83,9 @@ def _expected(spans: Spans, figures: list[Figures], settings: Settings) -> Expec
     stated, learnable = stated_hours(settings.traffic_by_hour), _learnable(spans)
     for own in {id(each): each for each in figures}.values():
         traffic = np.array(own.traffic or [1.0] * SLOTS)
-        by_day = [[stated.get((day, hour), traffic[slot_of(day, hour)]) for hour in range(24)] for day in range(7)]
+        by_day = [
+            [stated.get((day, hour), traffic[slot_of(day, hour)]) for hour in range(24)] for day in range(7)
+        ]
         traffic = np.concatenate([np.mean(by_day[:5], axis=0), np.mean(by_day[5:], axis=0)])
         rows = np.array([each is own for each in figures])[spans.day]
         extra = spans.sum_doors((own.doors_s - own.usual_door_s) * learnable)
@@ -94,7 +98,11 @@ def _with_figures(estimates: Estimates, spans: Spans, figures: Figures) -> Estim
     usual = round(figures.usual_door_s)
     doors = {
         door: round(seconds)
-        for door, seconds, wanted in zip(spans.doors, figures.doors_s.tolist(), _learnable(spans), strict=True)
+        for door, seconds, wanted in zip(
+            spans.doors, figures.doors_s.tolist(), _learnable(spans), strict=True
+        )
         if wanted and abs(seconds - usual) >= _WORTH_KEEPING_S
     }
-    return estimates.model_copy(update={"traffic": tuple(figures.traffic), "usual_door_s": usual, "doors": doors})
+    return estimates.model_copy(
+        update={"traffic": tuple(figures.traffic), "usual_door_s": usual, "doors": doors}
+    )

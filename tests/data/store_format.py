@@ -10,6 +10,7 @@ from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
 
+from data.forecasts import put_estimates
 from data.format import current_version
 from data.places import MapRow, put_geocoder_answer, set_map
 from data.reports import Pictures, ReportRow, add_report
@@ -17,6 +18,7 @@ from dispatch.catalog import call
 from dispatch.day.views.read import read_plan
 from dispatch.desk import CONSOLE, Desk
 from dispatch.hosts import Visit, record_visit
+from dispatch.learning.estimates import Estimates
 from dispatch.links import issue_links
 
 FORMATS = Path(__file__).with_name("formats")
@@ -48,7 +50,7 @@ def fill(desk):
 
     host = replace(desk, actor="Example Host", dispatcher=False)
     record_visit(host, Visit(host.actor, "1.0", "2025-06-18", calls=1))
-    do("update_settings", speed_kmh=35, paper="letter")
+    do("update_settings", speed_kmh=35, paper="letter", traffic_by_hour={"16": 1.3})
     do("save_depots", depots=[{"id": "D", "name": "Vaduz", "lat": 47.141, "lon": 9.521, "load_min": 10}])
     do(
         "save_vehicles",
@@ -76,7 +78,7 @@ def fill(desk):
     do("mark_vehicle_out_of_service", date=NEXT_DATE, vehicle_id=route.vehicle_id, reason="Flat tyre")
     do("reassign_deliveries", date=NEXT_DATE, delivery_ids=ids)
     do("save_deliveries", date=NEXT_DATE, deliveries=[{"id": "last", "lat": 47.1, "lon": 9.5}])
-    # Rows that would need a map file, a server or a model.
+    # Rows that would need a map file, a server, a model or weeks of history.
     issue_links(desk, NEXT_DATE, [route.vehicle_id], ["last"])
     with desk.db.transaction():
         signed = ReportRow(
@@ -85,6 +87,9 @@ def fill(desk):
         add_report(
             desk.db, signed._replace(state="conflict", cause="On no route."), Pictures(b"PNG", b"JPEG")
         )
+        errors = {"trial_days": 2, "plain_error_s": 300, "learned_error_s": 310, "buffers_s": [0]}
+        learned = Estimates(distance_source="straight_line", pace=1.3 / 35, days=6, stops=200, **errors)
+        put_estimates(desk.db, NEXT_DATE, learned.model_dump_json())
         set_map(desk.db, MapRow("gone", "valley.osm.pbf", False, 12, 47.0, 9.4, 47.3, 9.7))
         put_geocoder_answer(desk.db, "http://127.0.0.1:8080", "nowhere 1", "[]")
         desk.db.execute("REPLACE INTO passage_vectors SELECT account, id, x'017f80' FROM passages")

@@ -70,6 +70,11 @@ class DayClock:
             (max(opens, earliest), closes) for opens, closes in self.windows(delivery) if earliest <= closes
         )
 
+    def window_at(self, delivery: DeliveryRow, start: int) -> tuple[int, int]:
+        """The one that a service which starts then is meant for."""
+        windows = self.windows(delivery)
+        return next((window for window in windows if start <= window[1]), windows[-1])
+
     def lateness(self, delivery: DeliveryRow, start: int, finish: int) -> int | None:
         """As in planning, by the start of service, in the last window that had opened. Whole minutes."""
         if not delivery.windows:

@@ -16,9 +16,12 @@ from dispatch.day.model.progress import LoadChange
 from dispatch.day.model.route import Point, StoredRoute, delivery_ids, route_id_of
 from dispatch.day.model.units import seconds_up
 from dispatch.errors import DispatchError, unknown
+from dispatch.learning.estimates import Estimates, door_at
 from dispatch.messages import Message
 from dispatch.settings import Settings
+from dispatch.traffic import factors_on
 from solver.model.amounts import total
+from solver.model.traffic import NO_TRAFFIC, Traffic
 
 if TYPE_CHECKING:
     from solver.model.travel import Travel
@@ -58,6 +61,8 @@ class Day:
     dimensions: tuple[str, ...]
     given_now: str | None = None
     past: bool = False  # a change then never puts it back in progress
+    learned: Estimates | None = None  # as the plan keeps them
+    settled_traffic: tuple[float, ...] | None = None  # that with which a past date was run
 
     routes: dict[str, StoredRoute] = field(default_factory=dict)
     deliveries: dict[str, DeliveryRow] = field(default_factory=dict)
@@ -171,8 +176,31 @@ class Day:
     def cargo(self) -> Cargo:
         return Cargo(self.dimensions, self.plan.assumed_g)
 
+    @property
+    def estimates(self) -> Estimates | None:
+        """Unless learning has been turned off since, or distances are no longer those that it measured."""
+        holds = self.learned and self.learned.holds_for(self.settings, self.plan.distance_source)
+        return self.learned if holds else None
+
+    @property
+    def traffic(self) -> Traffic:
+        if (factors := self.settled_traffic) is None:
+            learned = self.estimates.traffic if self.estimates else ()
+            factors = factors_on(self.date, self.clock.date, self.settings.traffic_by_hour, learned)
+        return Traffic(factors) if any(factor != 1 for factor in factors) else NO_TRAFFIC
+
     def service_s(self, delivery: DeliveryRow) -> int:
-        return seconds_up(self.settings.service_min if delivery.service_min is None else delivery.service_min)
+        """Its own, or else what was learned of its door, or else the setting."""
+        if delivery.service_min is not None:
+            return seconds_up(delivery.service_min)
+        estimates = self.learned and self.estimates
+        learned = estimates.service_s(door_at(delivery.lat, delivery.lon)) if estimates else None
+        return seconds_up(self.settings.service_min) if learned is None else learned
+
+    def buffer_s(self, delivery: DeliveryRow) -> int:
+        """How long before its window closes planning tries to serve it."""
+        estimates = self.learned and delivery.windows and self.estimates
+        return estimates.buffer_s(self.clock.windows(delivery)[-1][1]) if estimates else 0
 
     def travel(self, points: list[Point]) -> "Travel":
         return self.records.travel(points, self)
@@ -207,6 +235,12 @@ class Day:
         """A plan's distances all come from one source."""
         if self.plan.distance_source != source:
             self.plan = self.plan._replace(distance_source=source)
+            self.untimed.update(self.stored_rows)
+
+    def use_estimates(self, learned: Estimates | None) -> None:
+        self.learned, before = learned, self.learned
+        timed_with = Traffic(self.plan.traffic or NO_TRAFFIC.factors)
+        if learned != before or self.traffic != timed_with:
             self.untimed.update(self.stored_rows)
 
     def adjust(self, vehicle_id: str, **differences: Any) -> None:

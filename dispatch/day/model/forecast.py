@@ -18,7 +18,9 @@ def forecast_of(day: Day, route: StoredRoute) -> Iterator[ForecastRow]:
     for position, stop in enumerate(stops, 1):
         drive = round(max(0, stop.arrival_s - left) / traffic.mean(left, stop.arrival_s))
         opens = stop.eta_s if stop.eta_s > stop.arrival_s else 0
-        forecast = ForecastRow(row.date, row.id, position, stop.kind, stop.eta_s, stop.departure_s, drive, opens)
+        forecast = ForecastRow(
+            row.date, row.id, position, stop.kind, stop.eta_s, stop.departure_s, drive, opens
+        )
         if stop.delivery_id:
             order = day.deliveries[stop.delivery_id].at(stop.kind)
             forecast = forecast._replace(

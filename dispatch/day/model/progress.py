@@ -8,6 +8,7 @@ from data.plans import LeftBy, ProgressRow, Setback, StopRow, StopState
 from dispatch.day.model.route import Point, StoredRoute, numbered, point_of
 from solver.model.amounts import Amount, padded
 from solver.model.problem import Break
+from solver.model.traffic import Traffic
 
 _IDLE_S = 30 * 60
 
@@ -78,18 +79,24 @@ def hear_from(route: StoredRoute) -> StoredRoute:
     return _with(route, progress, [*route.done, *_in_state(route.unreported, "ahead")])
 
 
-def catch_up(route: StoredRoute, now: int, drive: int) -> StoredRoute:
+def catch_up(route: StoredRoute, now: int, drive: int, traffic: Traffic) -> StoredRoute:
     """A vehicle that reports its stops, but not yet the next, gets there now at the earliest."""
     free, stops, progress = route.progress.from_s, route.stops, route.progress
     if route.silent or now <= free:
         return route
     if route.ahead and (first := route.ahead[0]).kind == "break" and first.eta_s <= now:
-        free = max(free + first.departure_s - first.eta_s, first.departure_s - drive)
+        free = max(free + first.departure_s - first.eta_s, traffic.departure(first.departure_s, drive))
         taken = _loaded_like(first._replace(state="done"), _last_loads(route, route.passed, first))
         stops = [*route.passed, taken, *route.ahead[1:]]
         progress = progress._replace(rested=True)
-    at_the_door = any(stop.arrival_s == free + drive and now <= stop.departure_s for stop in route.steps[:1])
-    return _with(route, progress._replace(from_s=free if at_the_door else max(free, now - drive)), stops)
+    at_the_door = any(
+        stop.arrival_s == traffic.arrival(free, drive) and now <= stop.departure_s for stop in route.steps[:1]
+    )
+    return _with(
+        route,
+        progress._replace(from_s=free if at_the_door else max(free, traffic.departure(now, drive))),
+        stops,
+    )
 
 
 def come_home(route: StoredRoute, now: int, break_: Break | None) -> StoredRoute:

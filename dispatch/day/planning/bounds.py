@@ -16,18 +16,23 @@ _RATES = {"distance": Rates(per_metre=1), "time": Rates(per_second=1)}
 
 
 def least_prices(day: Day, delivery: DeliveryRow, vehicle_ids: Sequence[str]) -> dict[str, float]:
-    """Under the plan's objective. Loads and fetching only add, and waiting may absorb the time."""
+    """Under the plan's objective. Loads and fetching only add, and waiting may absorb the time.
+
+    A delay also shrinks if it moves later legs out of a rush.
+    """
     ahead = day.records.paths_ahead()
     paths, open_ended = zip(*(_path(day, each, ahead.get(each, ())) for each in vehicle_ids), strict=True)
     visits = [delivery.at("pickup"), delivery] if delivery.awaits_pickup else [delivery]
     metres, seconds = np.max([_detours(day, paths, open_ended, point_of(each)) for each in visits], axis=0)
     service = min(map(day.service_s, visits))
+    lightest, heaviest = min(factors := day.traffic.factors), max(factors)
     least = {}
     for vehicle_id, distance, drive in zip(vehicle_ids, metres.tolist(), seconds.tolist(), strict=True):
         vehicle, row = day.vehicles[vehicle_id], day.stored_rows.get(vehicle_id)
         rates = _RATES.get(day.plan.objective) or rates_of(vehicle, day.settings)
         waiting = sum(stop[2] for stop in ahead.get(vehicle_id, ()))
-        work = max(0, drive / vehicle.speed_factor + service * bool(distance) - waiting)
+        delay = drive * lightest / vehicle.speed_factor + service * bool(distance)
+        work = max(0, delay * lightest / heaviest - waiting)
         least[vehicle_id] = rates.fixed * (not row) + rates.per_metre * distance + rates.per_second * work
     return least | dict.fromkeys(day.routes, -math.inf)
 

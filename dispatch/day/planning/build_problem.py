@@ -63,7 +63,14 @@ class DayProblem:
         allowed = day.plan.max_late_s, day.plan.max_overtime_s
         margin = seconds_up(day.settings.margin_min)
         self.whole = Problem(
-            day.travel(self.points), self._sources, vehicles, deliveries, day.plan.objective, *allowed, margin
+            day.travel(self.points),
+            self._sources,
+            vehicles,
+            deliveries,
+            day.plan.objective,
+            *allowed,
+            margin,
+            traffic=day.traffic,
         )
         self.steps = [self.route_of(route.vehicle_id, route.steps) for route in routes]
         self.stored = list(routes)
@@ -91,7 +98,8 @@ class DayProblem:
         if not own.underway or not first or route.silent or now <= own.underway.time:
             return route, own
         leg = np.array([own.underway.place]), np.array([self.whole.place(first[0])])
-        route = progress.catch_up(route, now, int(self.whole.legs(own, *leg)[1][0]) % UNREACHABLE)
+        drive = int(self.whole.legs(own, *leg)[1][0]) % UNREACHABLE
+        route = progress.catch_up(route, now, drive, self.whole.traffic)
         underway = replace(own.underway, time=route.progress.from_s)
         return route, replace(own, underway=underway, break_=None if route.progress.rested else own.break_)
 
@@ -158,12 +166,14 @@ class DayProblem:
             vehicle=self.vehicle_index.get(only, len(self.vehicle_ids)) if only else None,
             aboard=holder is not None,
             forced=forced,
+            buffer=day.buffer_s(row),
         )
 
     def _pickup(self, shipment: DeliveryRow, ready: int) -> Activity:
         row = shipment.at("pickup")
         place = self._place(point_of(row))
-        return Activity(place, self.day.service_s(row), self._windows(row, ready), self._door(place, row))
+        service, windows = self.day.service_s(row), self._windows(row, ready)
+        return Activity(place, service, windows, self._door(place, row), self.day.buffer_s(row))
 
     def _windows(self, row: DeliveryRow, earliest: int) -> tuple[Window, ...]:
         if not row.windows and not earliest:

@@ -24,6 +24,8 @@ from dispatch.day.views.wording import figure
 from dispatch.desk import Desk
 from dispatch.errors import some
 from dispatch.fields import Count, Date, Number, Positive, Time
+from dispatch.learning.estimates import Estimates, door_at
+from dispatch.learning.lessons import lessons_for
 from dispatch.limits import PLAN_DELIVERIES, PLAN_VEHICLES, check_count
 from dispatch.messages import Message
 from dispatch.places.travel import distance_source
@@ -70,6 +72,8 @@ def plan_routes(
         desk.expect_revision(date, expected_revision)
         check_count(plans.count_unfinished(desk.db, date), PLAN_DELIVERIES, "deliveries in one plan")
         day = _prepare(desk, load_day(desk, date, now, todays_records=True), given, vehicle_ids)
+        if vehicle_ids is None or not day.stored_rows:
+            day.use_estimates(_estimates(desk, day))
     scope = [day.working_vehicle(each).id for each in dict.fromkeys(vehicle_ids or day.working())]
     check_count(len(scope), PLAN_VEHICLES, "vehicles in one plan")
     retime(day)
@@ -84,6 +88,7 @@ def plan_routes(
     with desk.write(date, dry_run=dry_run) as write:
         latest = load_day(desk, date, now, todays_records=True)
         latest.clock = day.clock
+        latest.use_estimates(day.learned)
         desk.check_cancelled()
         if not unchanged(before, _prepare(desk, latest, given, vehicle_ids)):
             budget = budget_beside(desk, AFTERWARDS_SHARE * seconds)
@@ -124,6 +129,13 @@ def _prepare(desk: Desk, day: Day, given: dict[str, Any], vehicle_ids: list[str]
             day.put_delivery(row._replace(not_before_s=None))
             day.untimed.add(day.serving[row.id])
     return day
+
+
+def _estimates(desk: Desk, day: Day) -> Estimates | None:
+    if not (lessons := lessons_for(desk, day.date, day.plan.distance_source)[1]):
+        return None
+    rows = (row.at(kind) for row in day.deliveries.values() for kind in ("pickup", "delivery"))
+    return lessons.estimates.for_doors({door_at(row.lat, row.lon) for row in rows})
 
 
 def _apply_plan(desk: Desk, planned: OpenProblem, routes: list[Route]) -> list[Unassigned]:

@@ -34,7 +34,9 @@ def chances(
         for stop in route.unreported:
             order = deliveries[stop.delivery_id].at(stop.kind) if stop.delivery_id else None
             opens, closes = clock.window_at(order, stop.eta_s) if order else (0, 0)
-            if not (before and order and stop.eta_s == before.eta_s and stop.departure_s == before.departure_s):
+            if not (
+                before and order and stop.eta_s == before.eta_s and stop.departure_s == before.departure_s
+            ):
                 opens = stop.eta_s if stop.eta_s > stop.arrival_s else min(opens, stop.eta_s)
                 service, step = stop.departure_s - stop.eta_s, step + 1
                 arrival = max(left, stop.arrival_s) if stop.eta_s > left else stop.arrival_s
@@ -58,10 +60,17 @@ def chances(
     }
 
 
-def doubts(routes: Iterable[StoredRoute], known: Mapping[tuple[str, int], Chance], clock: DateClock) -> list[Doubt]:
+def doubts(
+    routes: Iterable[StoredRoute], known: Mapping[tuple[str, int], Chance], clock: DateClock
+) -> list[Doubt]:
     """Those that are expected late are at risk instead."""
     found = [
-        Doubt(delivery_id=stop.delivery_id, route_id=stop.route_id, eta=clock.shown(stop.eta_s), on_time_chance=chance)
+        Doubt(
+            delivery_id=stop.delivery_id,
+            route_id=stop.route_id,
+            eta=clock.shown(stop.eta_s),
+            on_time_chance=chance,
+        )
         for route in (routes if known else ())
         for stop in route.unreported
         if stop.delivery_id and not any(cause in ("late", "late_pickup") for cause, *_ in stop.violations)

@@ -3,22 +3,27 @@
 import re
 from collections import Counter
 from collections.abc import Iterable
+from functools import cached_property
 from typing import Any
 
-from data import plans, sheets
+from data import forecasts, plans, sheets
 from data.deliveries import DeliveryRow, deliveries_on
 from data.plans import PlanRow, ReasonRow, StopRow
-from dispatch.dates import clock_of, in_progress, seconds_on
+from dispatch.dates import clock_of, in_progress, seconds_on, settings_on
 from dispatch.day.messages import Say
+from dispatch.day.model.clock import DayClock
 from dispatch.day.model.day import left_with_sheet
 from dispatch.day.model.route import RouteViolation, StoredRoute, delivery_ids, violations_at
 from dispatch.day.model.units import kg, km, minutes
 from dispatch.day.views import wording
+from dispatch.day.views.chances import Chance, chances, doubts
 from dispatch.day.views.outlook import overdue, risks
 from dispatch.day.views.results import Plan, Route, RouteDetail, RouteState, Stop, Totals, Unassigned
 from dispatch.day.views.sheets import sheet_states
 from dispatch.desk import Desk
 from dispatch.errors import DispatchError, unknown
+from dispatch.learning.estimates import read_estimates
+from dispatch.learning.words import timed_with
 
 _SETBACKS_LISTED = 5
 _CALL_STATUSES = {"ahead": "planned", "presumed": "presumed", "done": "done"}  # of a load, handover or break
@@ -38,9 +43,23 @@ class Reading:
             self.deliveries = {row.id: row for row in deliveries_on(desk.db, date, ids)}
             self.clock = clock_of(desk, date, self.stored)
             self._now = seconds_on(desk, date) if in_progress(desk, date) else None
+            learned, settings = (
+                read_estimates(forecasts.get_estimates(desk.db, date)),
+                settings_on(desk, date, self.stored),
+            )
+            holds = learned and self.stored and learned.holds_for(settings, self.stored.distance_source)
+            self.estimates = learned if holds else None
             self._currency = desk.settings.currency
             self._reasons = {} if vehicle_id else plans.reasons_on(desk.db, date)
             self._issues, self._sheets = sheets.issues_on(desk.db, date), sheet_states(desk, date, rows)
+
+    @cached_property
+    def chances(self) -> dict[tuple[str, int], Chance]:
+        """By route and position."""
+        if not self.estimates or not self.stored or self.stored.closed:
+            return {}
+        clock = DayClock(self.clock, self.stored.night)
+        return chances(self.routes.values(), self.deliveries, clock, self.estimates.spread)
 
     def plan(self) -> Plan:
         """Its routes come without stops."""
@@ -67,6 +86,8 @@ class Reading:
                 if row.status == "pending"
             ],
             at_risk=at_risk,
+            doubtful=doubts(self.routes.values(), self.chances, self.clock) or None,
+            timed_with=timed_with(self.estimates, plan.traffic),
             notes=overdue(self._under_way(), self._now, self.clock),
         )
 
@@ -139,6 +160,7 @@ class Reading:
             broken = (
                 [RouteViolation(cause, attempt.late_s, delivery_id=delivery.id)] if attempt.late_s else []
             )
+        chance = self.chances.get((stop.route_id, stop.position))
         return Stop(
             position=stop.position,
             kind=stop.kind,
@@ -147,6 +169,9 @@ class Reading:
             from_vehicle_id=stop.source_id if stop.kind == "handover" else None,
             arrival=self.clock.shown(stop.arrival_s),
             eta=self.clock.shown(stop.eta_s),
+            eta_from=self.clock.shown(chance.earliest_s) if chance else None,
+            eta_to=self.clock.shown(chance.latest_s) if chance else None,
+            on_time_chance=chance.on_time if chance else None,
             departure=self.clock.shown(stop.departure_s),
             wait_min=stop.eta_s // 60 - stop.arrival_s // 60,
             cumulative_kg=kg(stop.cumulative_g),

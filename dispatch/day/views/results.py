@@ -61,6 +61,9 @@ class Stop(Result):
     from_vehicle_id: str | None = None  # of a handover
     arrival: str
     eta: str
+    eta_from: str | None = None  # with `eta_to`, it holds four starts in five; absent with too little history
+    eta_to: str | None = None
+    on_time_chance: float | None = None  # from 0 to 1, of an open stop with a window
     departure: str
     wait_min: int
     cumulative_kg: float  # dropped off so far
@@ -139,6 +142,15 @@ class Risk(Result):
     account: str | None = None
 
 
+class Doubt(Result):
+    """An open stop that is expected in time, but may well be late."""
+
+    delivery_id: str
+    route_id: str
+    eta: str
+    on_time_chance: float
+
+
 class Totals(Result):
     """For the whole day, finished stops included."""
 
@@ -174,6 +186,8 @@ class Plan(Result):
     routes: list[Route]
     unassigned: list[Unassigned]
     at_risk: list[Risk]
+    doubtful: list[Doubt] | None = None  # the least likely first
+    timed_with: str | None = None  # the stated and learned figures that its times rest on
     remedies: list[Remedy] | None = None  # for several unassigned deliveries at once
     notes: list[Message]  # also what was left out, and how to get it
     THE_REST: ClassVar = _PAGES

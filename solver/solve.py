@@ -24,6 +24,7 @@ from solver.repair import insert_unassigned, missing, relocate, repair
 _BALANCING_STAGES = (0.0, 0.3, 0.55, 1.0)  # the shortest plan first; each stage gives the next its fair share
 _STRICT_SHARE = 0.6  # of the time, before any lateness is allowed
 _ENGINES_SHARE, _ENGINES_LEAST_SHARE = 0.7, 0.2  # of a stage, when the engine leaves work to insertion
+_COMPLETING_SHARE = 0.3
 _INSERTING_S = 4e-3  # kept back for each order that the engine is not given
 _FINISHING_S = 3e-5  # kept back for each order
 _GRACE_S, _GRACE_SHARE = 0.12, 0.03  # repair and polish may always take this long, so a small day is complete
@@ -126,6 +127,9 @@ class _Run:
     def _improve(self, old: WorkingSolution, prices: Prices, budget: Budget) -> WorkingSolution:
         """The better of this plan and the engine's, each with every order that fits."""
         problem, engine, allowing = old.problem, self.engine, old.problem.tolerated_lateness > 0
+        loyal, careful = "preferences" in engine.models, "buffers" in engine.models
+        if problem.has_preferences and not loyal:  # the plan to beat is then the one that insertion completes
+            insert_unassigned(old, _finishing(budget.part(0.0, _COMPLETING_SHARE)), allowing=allowing)
         subproblem, routes = engine.subproblem(old), old.routes
         free = {vehicle for vehicle, own in enumerate(problem.vehicles) if not own.locked}
         by_insertion = sorted(
@@ -146,7 +150,8 @@ class _Run:
         for vehicle in subproblem.vehicles:
             timed = new.schedules[vehicle]
             patched = timed.route != routes[vehicle] and not budget.iterations
-            if patched or timed.penalties or (evening and timed.work > prices.fair_share):
+            overlooked = (timed.switches and not loyal) or (timed.buffer_used and not careful)
+            if patched or overlooked or timed.penalties or (evening and timed.work > prices.fair_share):
                 by_insertion.append(vehicle)
         if by_insertion:
             relocate(new, by_insertion, finishing)

@@ -4,6 +4,7 @@ An engine's module has `propose` and `MODELS`. What it does not model is left to
 """
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from typing import Literal, NamedTuple
 
 from solver.budget import Budget
@@ -13,6 +14,8 @@ from solver.insertion.solution import WorkingSolution
 from solver.model.amounts import NO_LIMIT
 from solver.model.costs import Prices
 from solver.model.problem import Delivery, Load, Problem, Route, Vehicle, deliveries_of
+from solver.model.traffic import HOUR, NO_TRAFFIC
+from solver.model.travel import SlowedTravel
 
 EngineName = Literal["auto", "search", "ortools", "savings"]
 Feature = Literal[
@@ -34,12 +37,16 @@ Feature = Literal[
     "ready",
     "balance",
     "allowances",
+    "traffic",  # an engine without it is given the mean
+    "preferences",
+    "buffers",
 ]
 # An engine may ignore these, since taking orders off its routes or adding some mends the plan.
 # An order or a vehicle with any other feature that it does not model is kept from it.
 IGNORABLE: frozenset[Feature] = frozenset(
     {"dimensions", "last_unloading", "max_stops", "max_distance", "breaks", "reloads", "ready"}
 )
+_WORKING_DAY_S = 10 * HOUR
 
 
 class Engine(NamedTuple):
@@ -57,20 +64,37 @@ class Engine(NamedTuple):
             if not vehicle.locked
             and accepted.issuperset([*_of_vehicle(vehicle), *_of_route(problem, vehicle, route)])
         ]
-        return subproblem_for(
+        task = subproblem_for(
             solution, vehicles, lambda order: accepted.issuperset(_of_order(problem, order))
         )
+        if vehicles and problem.traffic.matters and "traffic" not in self.models:
+            return replace(task, problem=in_mean_traffic(task.problem))
+        return task
+
+
+def in_mean_traffic(problem: Problem) -> Problem:
+    """The day with one factor for all hours: the mean over its vehicles' shifts."""
+    shifts = [
+        (van.shift_start, min(van.shift_end, van.shift_start + _WORKING_DAY_S)) for van in problem.vehicles
+    ]
+    factor = sum(problem.traffic.mean(*shift) for shift in shifts) / len(shifts)
+    return replace(problem, travel=SlowedTravel(problem.travel, factor), traffic=NO_TRAFFIC)
 
 
 def features_of(problem: Problem) -> set[Feature]:
-    """Those of its vehicles and orders."""
+    """Those of its vehicles, its orders and its roads."""
     found = {feature for vehicle in problem.vehicles for feature in _of_vehicle(vehicle)}
     found |= {feature for order in problem.deliveries for feature in _of_order(problem, order)}
     if problem.dimensions > 2:
         found.add("dimensions")
     if "collections" in found and not all(vehicle.ends_at_depot for vehicle in problem.vehicles):
         found.add("last_unloading")
-    return found
+    of_day: dict[Feature, bool] = {
+        "traffic": problem.traffic.matters,
+        "preferences": problem.has_preferences,
+        "buffers": problem.has_buffers,
+    }
+    return found | {feature for feature, used in of_day.items() if used}
 
 
 def _of_order(problem: Problem, order: Delivery) -> Iterator[Feature]:

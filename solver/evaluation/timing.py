@@ -5,9 +5,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from solver.model.problem import HORIZON, Break, Window
-from solver.model.traffic import Traffic
-
-_WORTH_SITTING_OUT = 0.2  # the share of a delay that it must save in work, for a vehicle to let a rush pass
+from solver.model.traffic import WORTH_SITTING_OUT, Traffic
 
 
 class Visit(NamedTuple):
@@ -99,7 +97,7 @@ class Itinerary:
                 break
             later = min(self._delays(begin, max_work, shortest, usual), key=rank)
             *faults, work = rank(later)[:3]
-            if (*faults, work + _WORTH_SITTING_OUT * (later.begin - best.begin)) < rank(best)[:3]:
+            if (*faults, work + WORTH_SITTING_OUT * (later.begin - best.begin)) < rank(best)[:3]:
                 best = later
         return best
 

@@ -10,6 +10,7 @@ from solver.model.travel import ROUND_UP
 
 HOUR = 3600
 ROUND_DOWN = 1 - ROUND_UP
+WORTH_SITTING_OUT = 0.2  # the share of a delay that it must save in work, for a vehicle to let a rush pass
 
 Pause = tuple[int, int]  # from when to when the vehicle stands
 

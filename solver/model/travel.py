@@ -72,6 +72,16 @@ class StraightTravel:
         return distance, (distance * self.pace + ROUND_UP).astype(np.int64)
 
 
+@dataclass(frozen=True, slots=True, eq=False)
+class SlowedTravel:
+    travel: Travel
+    factor: float
+
+    def legs(self, origins: Ints, destinations: Ints) -> tuple[Ints, Ints]:
+        distances, durations = self.travel.legs(origins, destinations)
+        return distances, at_speed(durations, 1 / self.factor)
+
+
 def fetched(travel: Travel, places: Ints, pulse: Callable[[], object]) -> Travel:
     """The same travel, once every leg between these places is at hand, in memory if that is not too much."""
     if isinstance(travel, MatrixTravel | StraightTravel) or not len(places):

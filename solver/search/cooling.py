@@ -37,13 +37,14 @@ def forbid_breaches(s: Any, geography: Geography) -> None:
     state["spacing"], grace = geography.extent / 10, int(s.stops["grace"].max())
     if grace:
         state["tardy_price"] = _LAST_TARDY * state["late_unit"] + routes["fixed_price"].max() / 60
-    driving = 2 * geography.extent * geography.pace / s.vans["speed_factor"].min()
+    driving = 2 * geography.extent * geography.pace * s.hours["factor"].max() / s.vans["speed_factor"].min()
     longest = int(s.stops["opens"].max()) + int(s.stops["service"].sum()) + driving
     dearest = (
         routes["fixed_price"] + routes["distance_price"] * geography.extent + routes["work_price"] * longest
     )
     breaches = state["overwork_price"] * longest**2 + state["tardy_price"] * grace
-    state["prize_price"] = _PRIZE * (dearest.max() + breaches)
+    wishes = state["switch_price"] + state["buffer_price"] * s.stops["buffer"].sum()
+    state["prize_price"] = _PRIZE * (dearest.max() + breaches + wishes)
     state["rise"] = state["fall"] = 1.0
     state["reach"] = FORBIDDEN
     _set_prices(s, FORBIDDEN, FORBIDDEN)

@@ -15,6 +15,7 @@ from solver.search.state.neighbours import find_neighbours
 
 _BATCH = 32  # stops between two looks at the clock
 _GRACE_S = 0.25  # past the limit, since a first plan is worth far more than none
+_INSISTING = 0.1  # of an order's prize: the price of another vehicle, while the first plan is made
 _DESCENT = 3  # iterations for each stop, before the plan is measured
 _DESCENT_SHARE = 0.3  # of the time, at most
 
@@ -29,9 +30,12 @@ def make_first_plan(s: Any, layout: Layout, start: Any, rounds: Rounds, random: 
         return False
     set_routes(s, layout.links([()] * len(layout.vehicles)))
     _in_batches(lambda batch: insert_orders(s, batch, True), orders, rounds)
+    state, switch_price = s.states[0], s.states[0]["switch_price"]
+    state["switch_price"] = _INSISTING * state["prize_price"] if switch_price else 0
     set_routes(s, start)
     anneal(s, 0)
     _in_batches(lambda batch: insert_orders(s, batch, False), orders, rounds)
+    state["switch_price"] = switch_price
     measure(s)
     _descend(s, _DESCENT * len(stops), rounds)
     measure(s)

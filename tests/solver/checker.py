@@ -245,12 +245,26 @@ def with_allowances(problem):
     return replace(problem, vehicles=vans, deliveries=orders, max_late=0, max_overtime=0)
 
 
+def without_buffers(problem):
+    """The day with each window closing as much earlier as its buffer. Lateness there is buffer used."""
+
+    def earlier(activity):
+        windows = tuple((opens, closes - activity.buffer) for opens, closes in activity.windows)
+        return replace(activity, windows=windows, buffer=0)
+
+    orders = [
+        replace(earlier(each), pickup=each.pickup and earlier(each.pickup)) for each in problem.deliveries
+    ]
+    return replace(problem, deliveries=orders)
+
+
 def stretched(hours, van, stops):
     """The visits with each last window open until the van can be there. It must have no break."""
     now = start = van.underway.time if van.underway else van.shift_start
     for drive, windows, service in stops:
         arrival = start if drive is None else driven(hours, now, drive)
-        start = min((max(arrival, opens) for opens, closes in windows if arrival <= closes), default=arrival)
+        start = min((max(arrival, opens) for opens, closes in windows if arrival <= closes), default=None)
+        start = max(arrival, windows[-1][0]) if start is None else start
         now = max(now, start + service)
         yield drive, [*windows[:-1], (windows[-1][0], max(start, windows[-1][1]))], service
 
@@ -323,13 +337,15 @@ def _has_no_empty_trip(van, route):
     return not any(one and other for one, other in pairwise(calls))
 
 
-def brute_force(problem):
+def brute_force(problem, prices):
     """The best `score` of a day on which no vehicle has left."""
     count = len(problem.deliveries)
     plans = {frozenset(): (0, 0, 0)}
     for vehicle in range(len(problem.vehicles)):
         merged = {}
-        for (served, cost), (more, extra) in product(plans.items(), _best_routes(problem, vehicle).items()):
+        for (served, cost), (more, extra) in product(
+            plans.items(), _best_routes(problem, prices, vehicle).items()
+        ):
             if not served & more:
                 both = tuple(map(sum, zip(cost, extra, strict=True)))
                 merged[served | more] = min(both, merged.get(served | more, both))
@@ -337,10 +353,11 @@ def brute_force(problem):
     return min((*_left_out(problem, set(range(count)) - served), *cost) for served, cost in plans.items())
 
 
-def score(problem, solution):
+def score(problem, prices, solution):
     """Orders left out by falling priority, lateness, vehicles if they count, and distance, work or money."""
-    pairs = zip(problem.vehicles, solution.schedules, strict=True)
-    costs = [_cost(problem, van, timed.route, timed.work) for van, timed in pairs]
+    costs = [
+        _cost(problem, prices, at, timed.route, timed.work) for at, timed in enumerate(solution.schedules)
+    ]
     return (*_left_out(problem, solution.unassigned), *map(sum, zip(*costs, strict=True)))
 
 
@@ -349,14 +366,17 @@ def _left_out(problem, deliveries):
     return (sum(problem.deliveries[index].priority == each for index in deliveries) for each in priorities)
 
 
-def _cost(problem, van, route, work):
+def _cost(problem, prices, vehicle, route, work):
+    van, wishes = problem.vehicles[vehicle], prices.switch * switches(problem, vehicle, route)
+    if problem.has_buffers:
+        wishes += prices.buffer * lateness(without_buffers(problem), van, route)
     late = lateness(problem, van, route) if problem.max_late or problem.max_overtime else 0
     if problem.objective in ("distance", "time"):
-        return late, 0, work if problem.objective == "time" else length(problem, van, route)
-    return late, bool(route) * (problem.objective == "vehicles"), money(problem, van, route, work)
+        return late, 0, wishes + (work if problem.objective == "time" else length(problem, van, route))
+    return late, bool(route) * (problem.objective == "vehicles"), wishes + money(problem, van, route, work)
 
 
-def _best_routes(problem, vehicle):
+def _best_routes(problem, prices, vehicle):
     van, best, lenient = problem.vehicles[vehicle], {frozenset(): (0, 0, 0)}, with_allowances(problem)
     for size in range(1, len(problem.deliveries) + 1):
         for served in map(frozenset, combinations(range(len(problem.deliveries)), size)):
@@ -365,12 +385,9 @@ def _best_routes(problem, vehicle):
                 if problem.objective == "distance" and (0, 0, length(problem, van, route)) >= known:
                     continue
                 if (work := least_work(lenient, vehicle, route)) is not None:
-                    work = (
-                        least_work(problem, vehicle, route, late=True)
-                        if problem.max_late or problem.max_overtime
-                        else work
-                    )
-                    best[served] = min(known, _cost(problem, van, route, work))
+                    if problem.max_late or problem.max_overtime or problem.has_buffers:
+                        work = least_work(without_buffers(problem), vehicle, route, late=True)
+                    best[served] = min(known, _cost(problem, prices, vehicle, route, work))
     return best
 
 

@@ -69,6 +69,15 @@ def random_day(seed, stops, vans, constraints, objective="distance"):
     return Problem(*day, tolerance=0, traffic=Traffic(tuple(factors)))
 
 
+def never_easing(day):
+    """With traffic that only grows through the shifts, so that no vehicle gains by letting a rush pass."""
+    if not day.traffic.matters:
+        return day
+    first = min(van.shift_start for van in day.vehicles) // HOUR
+    factors = sorted(day.traffic.factors[:8])
+    return replace(day, traffic=Traffic((*[factors[0]] * first, *factors)))
+
+
 def _with_wishes(rng, sometimes, order, vans):
     if sometimes("preferences", 0.7):
         order = replace(order, preferred=rng.randrange(vans))

@@ -29,9 +29,9 @@ class Work:
 def work(monkeypatch):
     done, timing, placements = Work(), schedule._timing, InsertionFilter.placements
 
-    def timed(problem, vehicle, visits):
-        done.seconds += STOP_S * len(visits)
-        return timing(problem, vehicle, visits)
+    def timed(problem, vehicle, itinerary):
+        done.seconds += STOP_S * len(itinerary.visits)
+        return timing(problem, vehicle, itinerary)
 
     def screened(self, gaps):
         done.seconds += SCREEN_S

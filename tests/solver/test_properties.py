@@ -24,7 +24,7 @@ from solver.model.travel import MatrixTravel
 from solver.repair import repair
 from solver.solve import solve
 from tests.solver import checker
-from tests.solver.days import CONSTRAINTS, random_day
+from tests.solver.days import CONSTRAINTS, never_easing, random_day
 
 ENGINES = ("search", "ortools", "savings")
 seeds = st.integers(0, 2**32)
@@ -40,6 +40,7 @@ def mixes(constraints=CONSTRAINTS):
 def day_with(constraint, travel, stops=24):
     """With whatever the constraint needs in order to bind."""
     company = {"allowances": {"windows", "shifts"}, "margin": {"windows", "rates"}, "speeds": {"windows"}}
+    company |= {"traffic": {"windows"}, "buffers": {"windows"}}
     mix = {constraint, travel} | company.get(constraint, set())
     return plausible(random_day(1, stops, 2, mix, "cost" if "rates" in mix else "distance"))
 
@@ -60,7 +61,7 @@ def test_each_constraint_holds_alone(engine, travel, constraint):
 
 
 @pytest.mark.parametrize("name", ENGINES)
-@pytest.mark.parametrize("constraint", CONSTRAINTS[:-3])
+@pytest.mark.parametrize("constraint", CONSTRAINTS)
 def test_an_engines_own_proposal_keeps_what_it_models_and_serves_many(name, constraint):
     problem = replace(day_with(constraint, "straight"), max_late=0, max_overtime=0)
     engine, start = engine_for(name, 1000, lambda progress: False), repair(problem, [(), ()])
@@ -73,7 +74,7 @@ def test_an_engines_own_proposal_keeps_what_it_models_and_serves_many(name, cons
     served = [delivery for route in routes for delivery in deliveries_of(route)]
     by_insertion = len(own.deliveries) - len(solve(own, iterations=0).unassigned)
     assert len(set(served)) == len(served) >= (0.6 if name == "search" else 0.3) * by_insertion > 0
-    if features_of(own) <= engine.models:
+    if features_of(own) | ({"traffic"} & features_of(problem)) <= engine.models:
         for vehicle, route in zip(
             subproblem.vehicles,
             map(subproblem.in_day(routes, start.routes).__getitem__, subproblem.vehicles),
@@ -142,26 +143,33 @@ def without_shortcuts(problem):
 
 
 def matches_brute_force(problem):
-    found = checker.score(problem, solve(problem, iterations=10_000, threads=1))
-    return found == pytest.approx(checker.brute_force(problem))
+    prices = prices_for(problem)
+    found = checker.score(problem, prices, solve(problem, iterations=10_000, threads=1))
+    rounded = problem.traffic.matters or (problem.objective == "time" and prices.switch + prices.buffer)
+    return found == pytest.approx(checker.brute_force(problem, prices), rel=2e-3 if rounded else 1e-6)
 
 
 def small_day(seed, stops, vans, mix, objective):
     if objective != "distance" or mix & {"max_work", "breaks", "allowances"}:
         mix = mix - {"several_windows"}  # the search does not set out for a later window
-    if "allowances" in mix:
+    if "buffers" in mix:
+        mix = mix - {"allowances", "several_windows"}  # the search gives up buffers before it is late
+    if mix & {"allowances", "buffers"}:
         mix = mix - {"max_work", "breaks"}  # as `checker.lateness` needs
     most = 3 if "shipments" in mix else 4 if mix & {"trips", "homes"} else 6 if objective == "distance" else 5
     mix = mix if objective in ("distance", "time") else mix | {"rates"}
-    return without_shortcuts(random_day(seed, min(stops, most), vans, mix, objective))
+    day = without_shortcuts(random_day(seed, min(stops, most), vans, mix, objective))
+    return day if objective == "distance" and "max_work" not in mix else never_easing(day)
 
 
-EXACT = [name for name in CONSTRAINTS[:-3] if name not in ("doors", "no_road", "underway", "margin")]
+EXACT = [name for name in CONSTRAINTS if name not in ("doors", "no_road", "underway", "margin")]
 
 
 @pytest.mark.parametrize("constraint", EXACT)
 def test_the_search_matches_brute_force_on_each_constraint(constraint):
-    mix = {constraint} | ({"windows", "shifts"} if constraint == "allowances" else set())
+    mix = {constraint} | (
+        {"windows", "shifts"} if constraint in ("allowances", "traffic", "buffers") else set()
+    )
     for seed, objective in enumerate(("distance", "cost", "vehicles")):
         assert matches_brute_force(small_day(seed, 5, 2, mix, objective))
 

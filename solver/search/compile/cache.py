@@ -20,8 +20,9 @@ _KEPT_UNUSED_S = 30 * 86_400
 def cache_folder() -> Path:
     """Named for everything that the machine code depends on, as numba checks only one source file."""
     here = Path(__file__).parents[1]
+    model = here.parent / "model"
     digest = hashlib.sha256(f"{here} {sys.version} {version('numba')}".encode())
-    for source in (*sorted(here.rglob("*.py")), here.parent / "model" / "travel.py"):
+    for source in (*sorted(here.rglob("*.py")), model / "travel.py", model / "traffic.py"):
         digest.update(f"{source.stat().st_mtime_ns}".encode() + source.read_bytes())
     root = Path(os.environ.get("ROUTE_CACHE") or user_cache_path("routedesk", appauthor=False))
     return root.absolute() / "search" / digest.hexdigest()[:16]

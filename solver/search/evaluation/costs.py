@@ -1,7 +1,7 @@
 """What a route costs. Lateness and overload are allowed at a price, which each route has for itself."""
 
 from solver.search.compile.jit import inlined
-from solver.search.state.records import RouteState, State
+from solver.search.state.records import RouteState, Search, State
 
 
 @inlined
@@ -13,7 +13,16 @@ def work_cost(state: State, route: RouteState, work: int) -> float:
 @inlined
 def plain_cost(state: State, route: RouteState) -> float:
     fixed = route.fixed_price if route.stops else 0.0
-    return fixed + route.distance_price * route.distance + work_cost(state, route, route.work)
+    wishes = state.switch_price * route.switches + state.buffer_price * route.buffer_used
+    return fixed + route.distance_price * route.distance + work_cost(state, route, route.work) + wishes
+
+
+@inlined
+def switches(s: Search, index: int, route: int) -> int:
+    """How many of a stop's orders would miss their preferred vehicle on this route."""
+    if s.states[0].switch_price == 0:
+        return 0
+    return s.preferences[index].orders * (s.preferences[index].route != route)
 
 
 @inlined

@@ -1,9 +1,10 @@
 """What adding a stop to a gap would cost, in constant time. Where only windows matter the figure is exact."""
 
 from solver.search.compile.jit import inlined
+from solver.search.evaluation.costs import switches
 from solver.search.evaluation.loads import added_overload, beyond_limits, lone_overload
-from solver.search.evaluation.time_estimates import lead_for, time_cost
-from solver.search.state.legs import distance, drive
+from solver.search.evaluation.time_estimates import lead_for, legs_in_traffic, time_cost
+from solver.search.state.legs import distance, drive, slowed
 from solver.search.state.records import INFINITE, Search
 
 
@@ -20,7 +21,7 @@ def added_cost(
     if tracks_work and stop.collects:
         further, unloading = way_to_unload(s, index, before)
         detour += further
-    cost = detour_cost(s, gap.route, stop.orders, detour)
+    cost = detour_cost(s, index, gap.route, stop.orders, detour)
     overload = added_overload(s, index, before, trip)
     cost += route.load_price * overload + route.size_price * (stop.size - overload)
     if not state.timed or (tracks_work and cost >= bound):
@@ -29,13 +30,17 @@ def added_cost(
     there = drive(s, gap.route, gap.place, place, inward)
     back = drive(s, gap.route, place, s.nodes[gap.next].place, onward) + unloading
     lead = lead_for(s, stop, before, gap.trip, tracks_work)
+    if tracks_work:
+        there, back = legs_in_traffic(s, stop, lead.departure, there, back)
     return cost + time_cost(s, stop, before, lead, there, back, tracks_work)
 
 
 @inlined
-def detour_cost(s: Search, index: int, orders: int, detour: int) -> float:
+def detour_cost(s: Search, stop: int, index: int, orders: int, detour: int) -> float:
     route = s.routes[index]
     cost = route.distance_price * detour
+    if s.states[0].switch_price:
+        cost += s.states[0].switch_price * switches(s, stop, index)
     if s.states[0].limited:
         beyond = beyond_limits(s, index, route.orders + orders, route.distance + detour)
         cost += route.load_price * (beyond - beyond_limits(s, index, route.orders, route.distance))
@@ -70,16 +75,17 @@ def new_trip_cost(s: Search, index: int, before: int, bound: float) -> float:
     fetch, inward = distance(s, gap.place, van.depot), distance(s, van.depot, place)
     onward = distance(s, place, van.depot if first else after)
     further, unloading = way_to_unload(s, index, before) if stop.collects and not first else (0, 0)
-    cost = detour_cost(s, gap.route, stop.orders, fetch + inward + onward + further - gap.leg * (not first))
+    cost = detour_cost(
+        s, index, gap.route, stop.orders, fetch + inward + onward + further - gap.leg * (not first)
+    )
     if cost >= bound or not s.allowed[stop.kind, van.trip_class]:
         return INFINITE
     cost += route.load_price * lone_overload(s, index, gap.route)
-    there = outward = drive(s, gap.route, van.depot, place, inward)
-    if first:
-        back = drive(s, gap.route, place, van.depot, onward) + van.handling + gap.drive
-    else:
-        there += drive(s, gap.route, gap.place, van.depot, fetch) + van.handling
-        back = drive(s, gap.route, place, after, onward) + unloading
     lead = lead_for(s, stop, before, s.states[0].unserved, True)
-    there = max(there, stop.ready + van.handling + outward - lead.departure)
-    return cost + time_cost(s, stop, before, lead, there, back, True)
+    fetching = slowed(s, lead.departure, drive(s, gap.route, gap.place, van.depot, fetch)) + van.handling
+    loaded = max(0 if first else fetching, stop.ready + van.handling - lead.departure)
+    there = drive(s, gap.route, van.depot, place, inward)
+    back = drive(s, gap.route, place, van.depot if first else after, onward)
+    there, back = legs_in_traffic(s, stop, lead.departure + loaded, there, back)
+    back += van.handling + gap.drive if first else unloading
+    return cost + time_cost(s, stop, before, lead, loaded + there, back, True)

@@ -3,8 +3,9 @@
 from typing import NamedTuple
 
 from solver.search.compile.jit import inlined, whole
+from solver.search.evaluation.clock import due_time, loading, window_after
 from solver.search.evaluation.costs import work_cost
-from solver.search.evaluation.durations import due_time, loading, window_after
+from solver.search.state.legs import in_traffic
 from solver.search.state.records import FAR, Activity, Search, VehicleData
 
 
@@ -40,6 +41,15 @@ def lead_for(s: Search, stop: Activity, before: int, trip: int, tracks_work: boo
 
 
 @inlined
+def legs_in_traffic(s: Search, stop: Activity, departure: int, there: int, back: int) -> tuple[int, int]:
+    """The drives to a stop and on from it. What the delay does to later legs is left to `retime`."""
+    if not s.states[0].traffic:
+        return there, back
+    there = in_traffic(s, departure, there)
+    return there, in_traffic(s, max(departure + there, stop.opens) + stop.service, back)
+
+
+@inlined
 def pass_through(s: Search, route: int, lead: Lead, drive: int, at: int, tracks_work: bool) -> Lead:
     """The lead after one more node, with all of that node's lateness added."""
     stop, arrival = s.stops[at], lead.departure + drive
@@ -53,7 +63,7 @@ def pass_through(s: Search, route: int, lead: Lead, drive: int, at: int, tracks_
     return Lead(
         start + service,
         lead.late + max(arrival - closes, 0),
-        lead.tardy + max(start - due_time(stop, closes), 0),
+        lead.tardy + max(start + stop.buffer - due_time(stop, closes), 0),
         busy + service,
         min(lead.latest_begin, closes - busy),
         rested + service if rested <= stop.closes else FAR,
@@ -100,11 +110,12 @@ def time_cost(
         busy += van.break_duration
     work = max(busy, end - begin) + van.worked
     cost = route.late_price * (route.stop_late + late + max(work - van.max_work, 0) - route.late)
-    if state.tardy_price > 0:
-        tardy = lead.tardy + max(min(arrival, closes) - due_time(stop, closes), 0)
+    tardy_price = state.tardy_price + state.buffer_price
+    if tardy_price > 0:
+        tardy = lead.tardy + max(min(max(arrival, opens), closes) + stop.buffer - due_time(stop, closes), 0)
         pushed = next_arrival - max(after.punctual_latest, gap.departure + gap.drive)
         overtime = work - max(van.max_work - state.max_overtime, route.least_work)
-        cost += state.tardy_price * (tardy + max(pushed, overtime, 0))
+        cost += tardy_price * (tardy + max(pushed, overtime, 0))
     if state.overwork_price > 0 and route.stops:
         work = route.work + max(end - s.nodes[route.end].departure, longer)
         return cost + work_cost(state, route, work) - work_cost(state, route, route.work)

@@ -1,6 +1,7 @@
 """A route's calls at its depot, and the trips that they divide it into."""
 
 from solver.search.compile.jit import compiled, inlined, whole
+from solver.search.evaluation.costs import switches
 from solver.search.state.journal import edit_node, edit_route
 from solver.search.state.links import add_reload, is_reload, is_stop, link, release
 from solver.search.state.records import NOWHERE, Search
@@ -53,7 +54,7 @@ def survey_trips(s: Search, index: int) -> bool:
     """Labels the nodes and sums up the route. Returns whether skills, pins and trips allow it."""
     state, van, route = s.states[0], s.vans[index], edit_route(s, index)
     allowed, at = True, whole(index)
-    stops = orders = trips = length = 0
+    stops = orders = trips = length = switched = 0
     while at != route.end:
         head, trip = at, edit_route(s, at)
         ready, loads = 0, not state.optional_loading
@@ -69,10 +70,12 @@ def survey_trips(s: Search, index: int) -> bool:
             if state.speeds_differ:
                 link(s, index, at, node.next)
             ready, loads, length = max(ready, stop.ready), loads | stop.from_depot, length + node.leg
+            switched += switches(s, at, index)
             allowed &= (at == head) | s.allowed[stop.kind, trip.trip_class]
             stops, orders, at = stops + (at != head), orders + stop.orders, whole(node.next)
         trip.ready, trip.handling = ready, s.stops[index].service * loads if head == index else van.handling
         trips += is_stop(s, s.nodes[head].next) and (head != index or van.starts_at_depot)
     edit_node(s, route.end)
     route.stops, route.orders, route.trips, route.distance = stops, orders, trips, length
+    route.switches = switched
     return allowed and trips <= van.max_trips

@@ -4,6 +4,7 @@ After `attach` and `cut` the caller refreshes the route, once.
 """
 
 from solver.search.compile.jit import compiled, inlined, whole
+from solver.search.evaluation.costs import switches
 from solver.search.evaluation.loads import shift_load
 from solver.search.evaluation.rebuild import rebuild
 from solver.search.evaluation.times import lateness_across, push_backward, push_forward
@@ -23,6 +24,7 @@ def attach(s: Search, index: int, before: int) -> None:
     route.distance += gap.leg + node.leg
     route.stops += 1
     route.orders += stop.orders
+    route.switches += switches(s, index, gap.route)
     shift_load(s, route, index, 1)
     if state.timed and not state.tracks_work:
         arrival = gap.departure + gap.drive
@@ -51,6 +53,7 @@ def cut(s: Search, first: int, length: int) -> int:
         route.distance -= node.leg
         route.stops -= 1
         route.orders -= stop.orders
+        route.switches -= switches(s, at, gap.route)
         shift_load(s, route, at, -1)
         route.late -= max(arrival - stop.closes, 0) * state.timed
         at, arrival, length = whole(node.next), node.departure + node.drive, length - 1

@@ -7,7 +7,7 @@ from solver.search.operators.edits import exchange_tails
 from solver.search.operators.positions import idle_vehicle
 from solver.search.operators.vehicles import exchange_with_any, refit_changed
 from solver.search.state.chance import below, happens
-from solver.search.state.legs import distance, drive
+from solver.search.state.legs import distance, drive, slowed
 from solver.search.state.links import add_reload, is_stop, link
 from solver.search.state.records import NOWHERE, Search
 
@@ -74,10 +74,8 @@ def _crossing_cost(s: Search, before: int, other: int) -> float:
     """Of going on from `before` to what follows `other`."""
     state, gap, after = s.states[0], s.nodes[before], s.nodes[s.nodes[other].next]
     length = distance(s, gap.place, after.place)
-    late = (
-        max(gap.departure + drive(s, gap.route, gap.place, after.place, length) - after.latest, 0)
-        * state.timed
-    )
+    arrival = gap.departure + slowed(s, gap.departure, drive(s, gap.route, gap.place, after.place, length))
+    late = max(arrival - after.latest, 0) * state.timed
     late_price = min(s.routes[gap.route].late_price, _LATE_PRICE * state.late_unit)
     return state.detour_price * (length - gap.leg) + late_price * (late - lateness_across(s, before))
 

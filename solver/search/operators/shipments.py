@@ -4,10 +4,16 @@ from solver.search.compile.jit import compiled, inlined, whole
 from solver.search.evaluation.costs import opening_cost
 from solver.search.evaluation.estimates import added_cost, detour_cost, way_to_unload
 from solver.search.evaluation.loads import added_overload, carried_overload
-from solver.search.evaluation.time_estimates import lead_for, pass_along, pass_through, time_cost
+from solver.search.evaluation.time_estimates import (
+    lead_for,
+    legs_in_traffic,
+    pass_along,
+    pass_through,
+    time_cost,
+)
 from solver.search.operators.positions import Position, idle_vehicle, is_overlooked
 from solver.search.state.chance import below, happens
-from solver.search.state.legs import distance, drive
+from solver.search.state.legs import distance, drive, slowed
 from solver.search.state.records import INFINITE, NOWHERE, Search
 
 _NEIGHBOURS = 5  # of each of its stops, before and after
@@ -104,19 +110,21 @@ def _with_pickup_after(
     route, place = s.routes[index], s.nodes[pickup].place
     length = distance(s, gap.place, place)
     lead = lead_for(s, s.stops[pickup], before, gap.trip, tracks_work)
-    lead = pass_through(s, index, lead, drive(s, index, gap.place, place, length), pickup, tracks_work)
+    driving = slowed(s, lead.departure, drive(s, index, gap.place, place, length))
+    lead = pass_through(s, index, lead, driving, pickup, tracks_work)
     at, detour, carried = before, length, 0.0  # the detour is that on reaching `place`
     while True:
         gap = s.nodes[at]
         after, carried = s.nodes[gap.next].place, max(carried, carried_overload(s, pickup, at))
         inward, onward = distance(s, place, door), distance(s, door, after)
         further, unloading = way_to_unload(s, dropoff, at) if tracks_work and stop.collects else (0, 0)
-        cost = detour_cost(s, index, 2 * stop.orders, detour + inward + onward + further - gap.leg)
+        cost = detour_cost(s, dropoff, index, 2 * stop.orders, detour + inward + onward + further - gap.leg)
         cost += route.load_price * carried
         if stop.collects:
             cost += route.load_price * added_overload(s, dropoff, at, s.routes[gap.trip])
         if state.timed and cost < best.cost:
             there, back = drive(s, index, place, door, inward), drive(s, index, door, after, onward)
+            there, back = legs_in_traffic(s, stop, lead.departure, there, back)
             cost += time_cost(s, stop, at, lead, there, back + unloading, tracks_work)
         if cost < best.cost:
             best = Position(cost, before, pickup if at == before else at, False)
@@ -125,7 +133,8 @@ def _with_pickup_after(
         driving = whole(gap.drive)
         if at == before:
             length = distance(s, place, after)
-            detour, driving = detour + length - gap.leg, drive(s, index, place, after, length)
+            detour += length - gap.leg
+            driving = slowed(s, lead.departure, drive(s, index, place, after, length))
         lead, at, place = pass_along(s, lead, driving, at, tracks_work), whole(gap.next), after
         late = (lead.late + max(lead.departure - stop.closes, 0)) * state.timed
         if route.distance_price * detour + route.load_price * carried + route.late_price * late >= best.cost:

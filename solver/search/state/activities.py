@@ -11,6 +11,7 @@ from solver.search.state.layout import Layout
 from solver.search.state.tables import table
 
 _PRIZE_BITS = 40  # priorities share this range, each outweighing up to 1,024 orders of the next
+_LONGEST_BUFFER = 2**15 - 1
 
 
 def load_weights(problem: Problem) -> dict[int, float]:
@@ -52,6 +53,8 @@ def activity_table(layout: Layout) -> tuple[Any, Any]:
     own["service"] = [activity.service for activity in activities]
     own["grace"] = np.clip(HORIZON - own["closes"], 0, layout.problem.max_late)
     stops["closes"] += stops["grace"]
+    if not layout.problem.tolerated_lateness:  # which is counted in their place
+        own["buffer"] = [min(activity.buffer, _LONGEST_BUFFER) for activity in activities]
     own["from_depot"] = [order.from_source for order in orders]
     own["ready"] = [order.ready * order.from_source for order in orders]
     own["orders"] = [order.orders for order in orders]
@@ -70,6 +73,15 @@ def activity_table(layout: Layout) -> tuple[Any, Any]:
     with_several = own[own["windows"] > 0]
     windows["closes"][with_several["first_window"] + with_several["windows"] - 1] = with_several["closes"]
     return stops, windows
+
+
+def preference_table(layout: Layout) -> Any:
+    """A shipment's is that of its second stop."""
+    preferences, route_of = table(records.Preference, layout.size), np.argsort(layout.vehicles)
+    for index, order in enumerate(layout.problem.deliveries):
+        if order.preferred is not None:
+            preferences[layout.node_of[index]] = route_of[order.preferred], order.orders
+    return preferences
 
 
 def _fill_terminals(layout: Layout, stops: Any) -> None:

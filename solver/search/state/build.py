@@ -7,8 +7,9 @@ import numpy as np
 from solver.model.amounts import NO_LIMIT
 from solver.model.costs import Prices
 from solver.model.problem import HORIZON
+from solver.model.traffic import Traffic
 from solver.search.state import records
-from solver.search.state.activities import activity_table, amounts_table, load_weights
+from solver.search.state.activities import activity_table, amounts_table, load_weights, preference_table
 from solver.search.state.geography import Geography
 from solver.search.state.layout import Layout
 from solver.search.state.records import Search
@@ -50,6 +51,8 @@ def build_search(layout: Layout, geography: Geography, prices: Prices) -> Search
         halt=table_like(np.zeros(1, np.bool_)),
         stops=stops,
         amounts=amounts,
+        preferences=preference_table(layout),
+        hours=_hours(layout.problem.traffic),
         vans=vans,
         windows=windows,
         allowed=allowed,
@@ -76,6 +79,12 @@ def _nodes(layout: Layout, geography: Geography) -> Any:
     return nodes
 
 
+def _hours(traffic: Traffic) -> Any:
+    hours = table(records.Hour, len(traffic.factors))
+    hours["factor"], hours["covered"] = traffic.factors, traffic.covered
+    return hours
+
+
 def _state(layout: Layout, geography: Geography, prices: Prices, weights: list[float]) -> Any:
     states = table(records.State, 1)
     state = states[0]
@@ -86,6 +95,8 @@ def _state(layout: Layout, geography: Geography, prices: Prices, weights: list[f
     state["pace"], state["margin"] = geography.pace, layout.problem.margin
     state["max_overtime"] = layout.problem.max_overtime
     state["overwork_price"], state["fair_share"] = prices.overwork, prices.fair_share
+    state["switch_price"], state["buffer_price"] = prices.switch, prices.buffer
+    state["traffic"], state["lightest"] = layout.problem.traffic.matters, layout.problem.traffic.lightest
     state["best_missing"] = np.iinfo(np.int64).max
     return states
 
@@ -94,6 +105,8 @@ def _note_constraints(s: Any, geography: Geography) -> None:
     state, vans = s.states[0], s.vans
     own, routes = s.stops[state["first_stop"] :], s.routes[: len(vans)]
     state["distance_price"] = routes["distance_price"].min()
+    state["switch_price"] *= s.preferences["orders"].any()
+    state["buffer_price"] *= own["buffer"].any()
     state["speeds_differ"] = (vans["speed_factor"] != 1).any()
     state["sizes_differ"] = (vans["larger"] != records.NOWHERE).any()
     state["shipments"] = own["partner"].any()
@@ -107,5 +120,6 @@ def _note_constraints(s: Any, geography: Geography) -> None:
     state["needs_full_rebuild"] = state["reloads"] or own["ready"].any() or state["optional_loading"]
     work_matters = routes["work_price"].any() or state["overwork_price"] or vans["max_work"].min() < HORIZON
     timetabled = vans["break_duration"].any() or own["windows"].any() or s.stops["grace"].any()
+    timetabled = timetabled or state["traffic"] or own["buffer"].any()
     state["tracks_work"] = state["needs_full_rebuild"] or work_matters or timetabled
     state["timed"] = state["tracks_work"] or (s.stops["closes"] < HORIZON).any() or not geography.connected

@@ -16,10 +16,16 @@ class Layout:
     steps: list[int | Pickup]  # the one at each stop
 
     @cached_property
+    def named(self) -> set[int | None]:
+        """The vehicles that an order is pinned to or prefers, for which no other can stand in."""
+        return {each for order in self.problem.deliveries for each in (order.vehicle, order.preferred)}
+
+    @cached_property
     def types(self) -> list[int]:
         """A number for each of the day's vehicles, equal for those that can stand in for each other."""
-        pinned = {order.vehicle for order in self.problem.deliveries}
-        keys = [(van, index if index in pinned else None) for index, van in enumerate(self.problem.vehicles)]
+        keys = [
+            (van, index if index in self.named else None) for index, van in enumerate(self.problem.vehicles)
+        ]
         numbers = {key: number for number, key in enumerate(dict.fromkeys(keys))}
         return [numbers[key] for key in keys]
 

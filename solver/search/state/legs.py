@@ -1,9 +1,13 @@
-"""Distance and driving time between two places, from a matrix or, on a large day, from coordinates."""
+"""Distance and driving time between two places, from a matrix or, on a large day, from coordinates.
+
+Traffic takes the same steps of arithmetic as `Traffic` does, so that it rounds alike.
+"""
 
 import math
 
+from solver.model.traffic import HOUR, ROUND_DOWN
 from solver.model.travel import ROUND_UP, UNREACHABLE
-from solver.search.compile.jit import inlined, whole
+from solver.search.compile.jit import compiled, inlined, whole
 from solver.search.state.records import Search
 
 
@@ -30,3 +34,50 @@ def drive(s: Search, route: int, origin: int, destination: int, length: int) -> 
     if not s.states[0].speeds_differ or usual >= UNREACHABLE:
         return usual
     return min(whole(usual / s.vans[route].speed_factor + ROUND_UP), UNREACHABLE)
+
+
+@inlined
+def slowed(s: Search, departure: int, usual: int) -> int:
+    """A drive as the traffic makes it, if the day has any."""
+    return in_traffic(s, departure, usual) if s.states[0].traffic else whole(usual)
+
+
+@compiled
+def in_traffic(s: Search, departure: int, usual: int) -> int:
+    if usual >= UNREACHABLE:
+        return usual
+    return arrival_at(s, covered_by(s, departure) + usual, departure) - departure
+
+
+@inlined
+def covered_by(s: Search, time: int) -> float:
+    hour = _hour(s, time)
+    return s.hours[hour].covered + (time - hour * HOUR) / s.hours[hour].factor
+
+
+@inlined
+def arrival_at(s: Search, covered: float, after: int) -> int:
+    """When so much is covered, which is no sooner than `after`."""
+    hour = _hour(s, after)
+    while hour + 1 < len(s.hours) and s.hours[hour + 1].covered <= covered:
+        hour += 1
+    return whole(_time_at(s, covered, hour) + ROUND_UP)
+
+
+@inlined
+def departure_at(s: Search, covered: float, before: int) -> int:
+    """The last second when no more is covered, which is no later than `before`."""
+    hour = _hour(s, before)
+    while hour and s.hours[hour].covered > covered:
+        hour -= 1
+    return whole(_time_at(s, covered, hour) + ROUND_DOWN) if covered > -ROUND_DOWN else -1
+
+
+@inlined
+def _hour(s: Search, time: int) -> int:
+    return min(max(time, 0) // HOUR, len(s.hours) - 1)
+
+
+@inlined
+def _time_at(s: Search, covered: float, hour: int) -> float:
+    return hour * HOUR + (covered - s.hours[hour].covered) * s.hours[hour].factor

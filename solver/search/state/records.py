@@ -12,6 +12,7 @@ import numpy as np
 from solver.model.amounts import MAX_DIMENSIONS
 
 Index = Annotated[int, np.uint32]  # unsigned, which spares numba the test for a negative index
+Tiny = Annotated[int, np.int16]
 Short = Annotated[int, np.int32]
 Long = Annotated[int, np.int64]
 Real = Annotated[float, np.float64]
@@ -33,7 +34,7 @@ class Node:
     trip: Index
     place: Index
     leg: Short  # the distance to `next`
-    drive: Short
+    drive: Short  # in traffic, from `departure` on
     departure: Short  # the earliest
     latest: Short  # the latest arrival that makes nothing later
     noted: Flag  # in the journal
@@ -44,7 +45,7 @@ class Prefix:
 
     time: Short
     late: Short
-    tardy: Short  # lateness that the day allows
+    tardy: Short  # lateness that the day allows or, on a day that allows none, buffer used
     busy: Short  # driving and service
     latest_begin: Short  # of the route, for the windows up to here
     safe_begin: Short  # likewise, but leaving the margin of each window
@@ -79,7 +80,8 @@ class Activity:
     grace: Short  # how late the day allows it to be
     kind: Index  # a row of `allowed`
     first_window: Short  # in `windows`, if it has several
-    windows: Short
+    windows: Tiny
+    buffer: Tiny
     remoteness: Short  # the distance from the nearest depot
     orders: Short
     partner: Index  # the other stop of a shipment, or 0
@@ -88,6 +90,18 @@ class Activity:
     collects: Flag
     prize: Long  # for serving the order, by priority; 0 at a dropoff
     size: Real  # in loads of an average stop
+
+
+class Preference:
+    route: Index
+    orders: Short  # that pay for any other route
+
+
+class Hour:
+    """Of a `Traffic`."""
+
+    factor: Real
+    covered: Real
 
 
 class Amounts:
@@ -110,6 +124,8 @@ class RouteState:
     stops: Short
     orders: Short
     trips: Short
+    switches: Short
+    buffer_used: Short
     seen: Short  # the last look for a shipment's place that went through it
     distance_price: Real
     work_price: Real
@@ -209,9 +225,11 @@ class State:
     limited: Flag  # in stops or distance
     reloads: Flag
     sizes_differ: Flag  # between vehicles that are otherwise alike
+    traffic: Flag
     ranked: Flag  # it has several priorities
     rounding: Real
     pace: Real
+    lightest: Real  # of the traffic's factors
     margin: Short
     max_overtime: Short
     load_weights: Annotated[Any, (np.float64, MAX_DIMENSIONS)]
@@ -219,6 +237,8 @@ class State:
     overwork_price: Real
     fair_share: Real
     prize_price: Real
+    switch_price: Real  # 0 on a day without preferences, as the next is without buffers
+    buffer_price: Real
     # The annealing
     random: Annotated[Any, np.uint64]
     temperature: Real
@@ -293,6 +313,8 @@ class Search(NamedTuple):
     halt: Table[bool]  # just one; ends a call of `anneal` early
     stops: Table[Activity]
     amounts: Any  # [node, dimension] of `Amounts`
+    preferences: Table[Preference]
+    hours: Table[Hour]
     vans: Table[VehicleData]
     windows: Table[TimeWindow]
     allowed: Any  # [kind of stop, class of trip]

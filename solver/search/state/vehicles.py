@@ -56,12 +56,11 @@ def _note_sizes(layout: Layout, vans: Any, weights: Any) -> None:
     vans["smaller"], vans["larger"], vans["size_step"] = NOWHERE, NOWHERE, 1
     vans["family"] = vans["trip_class"]
     types, capacities = type_table(layout), vans["capacity"][:, : len(weights)]
-    pinned = {order.vehicle for order in layout.problem.deliveries}
     last: dict[Vehicle, tuple[int, slice]] = {}
     for number in np.argsort(capacities[types["first"]] @ weights, kind="stable"):
         own = slice(first := types["first"][number], types["last"][number] + 1)
         van = layout.problem.vehicles[layout.vehicles[first]]
-        if van.underway or layout.vehicles[first] in pinned:
+        if van.underway or layout.vehicles[first] in layout.named:
             continue
         family = replace(van, capacity=(), rates=Rates())
         if family in last:

@@ -8,6 +8,7 @@ import pytest
 from solver.budget import Budget
 from solver.evaluation.schedule import schedule
 from solver.model.costs import prices_for
+from solver.model.problem import HORIZON
 from solver.search.anneal import anneal
 from solver.search.cooling import Cooling, forbid_breaches, settle
 from solver.search.first_plan import make_first_plan
@@ -15,11 +16,11 @@ from solver.search.rounds import Rounds
 from solver.search.state.build import build_search
 from solver.search.state.geography import geography_of
 from solver.search.state.layout import Layout
-from tests.solver.days import CONSTRAINTS, random_day
+from tests.solver.days import CONSTRAINTS, never_easing, random_day
 from tests.solver.search.proposals import task_for
 
 # The search is knowingly pessimistic about orders at one door and about several windows.
-EXACT = [name for name in CONSTRAINTS[:-3] if name not in ("doors", "several_windows")]
+EXACT = [name for name in CONSTRAINTS if name not in ("doors", "several_windows")]
 
 
 def routes_met(day):
@@ -46,7 +47,7 @@ def routes_met(day):
 
 def count_agreeing(day):
     """Of the valid routes with stops. Fails at the first route that does not agree."""
-    valid = 0
+    valid, day = 0, never_easing(day)
     for record, exact, vehicle in routes_met(day):
         assert bool(record["late"] or record["overload"]) == bool(exact.violations)
         if exact.route and not exact.violations:
@@ -54,10 +55,17 @@ def count_agreeing(day):
             assert (record["distance"], record["tardy"]) == (exact.distance, exact.penalty)
             if vehicle.break_ and exact.waiting and record["work"] > exact.work:
                 continue  # the search takes the break early, which can keep the route from beginning later
+            assert record["switches"] == exact.switches
+            if day.has_buffers and (day.tolerated_lateness or vehicle.break_ or vehicle.max_work < HORIZON):
+                continue  # there it only estimates how much of the buffers is used
+            assert record["buffer_used"] == exact.buffer_used
             if day.pays_for_time(vehicle):
-                assert record["work"] == pytest.approx(exact.work, abs=60 if day.margin else 1)
+                rounding = 60 if day.margin else 10 if day.traffic.matters else 1
+                assert record["work"] == pytest.approx(exact.work, abs=rounding)
             if not vehicle.underway and not exact.penalty and not day.margin:
-                assert record["cost"] == pytest.approx(prices_for(day).cost(exact), rel=1e-4)
+                assert record["cost"] == pytest.approx(
+                    prices_for(day).cost(exact), rel=2e-3 if day.traffic.matters else 1e-4
+                )
     return valid
 
 
@@ -72,3 +80,11 @@ def test_times_and_costs_are_the_schedules_under_each_constraint(constraint, obj
 def test_times_and_costs_are_the_schedules_under_mixed_constraints(objective):
     days = (random_day(seed, 16, 4, random.Random(seed).sample(EXACT, 10), objective) for seed in range(15))
     assert sum(map(count_agreeing, days)) >= 60
+
+
+def test_in_traffic_that_comes_and_goes_it_knows_what_is_valid_and_nearly_always_when_to_set_out():
+    days = (random_day(seed, 14, 3, ["traffic", "windows", "breaks", "speeds"], "time") for seed in range(10))
+    met = [(record.copy(), exact) for day in days for record, exact, _ in routes_met(day)]
+    assert all(bool(record["late"]) == bool(exact.violations) for record, exact in met)
+    gains = [record["work"] - exact.work for record, exact in met if exact.route and not exact.violations]
+    assert np.mean(np.abs(gains) <= 10) >= 0.95

@@ -1,0 +1,187 @@
+"""When a route in traffic sets out. A delay there does not move all its times alike, so it is traced back."""
+
+from solver.model.traffic import HOUR, WORTH_SITTING_OUT
+from solver.search.compile.jit import compiled, inlined, whole
+from solver.search.evaluation.clock import Clock, due_time, least_work_of, loading, rest, serve, window_after
+from solver.search.state.legs import arrival_at, covered_by, departure_at, drive, in_traffic
+from solver.search.state.records import FAR, Prefix, Search, VehicleData
+
+
+@inlined
+def usual_leg(s: Search, at: int) -> int:
+    """The drive to the next node without traffic."""
+    node = s.nodes[at]
+    return drive(s, node.route, node.place, s.nodes[node.next].place, node.leg) if node.drive else 0
+
+
+@inlined
+def drive_with_break(s: Search, van: VehicleData, departure: int, usual: int) -> int:
+    """The time at the wheel, with the break taken on this leg as soon as it may be."""
+    departure = min(departure, van.break_latest_start)
+    start = max(departure, van.break_earliest_end - van.break_duration)
+    left, end = covered_by(s, departure) + usual - covered_by(s, start), start + van.break_duration
+    if left <= 0:
+        return in_traffic(s, departure, usual)
+    return min(arrival_at(s, covered_by(s, end) + left, end), FAR) - van.break_duration - departure
+
+
+@compiled
+def outcome_in_traffic(s: Search, index: int, working: Clock, rested: Clock) -> Clock:
+    """From the route's earliest times without and with its break. It may begin after that, or a rush."""
+    van, earliest = s.vans[index], whole(s.stops[index].opens)
+    resting = van.break_duration > 0 and working.time > van.break_latest_start
+    best = _put_off(s, index, rested if resting else working, earliest, resting)
+    if van.underway or working.late or not s.routes[index].stops:
+        return best
+    if resting:
+        later, squeezed = _setting_out(s, index, max(earliest, van.break_earliest_end))
+        if not later.late and _rank(s, van, later, squeezed, 0.0) < _rank(s, van, best, False, 0.0):
+            best = later
+    if van.prices.work > 0 or least_work_of(van, best) > van.max_work - s.states[0].max_overtime:
+        return _after_a_rush(s, index, best)
+    return best
+
+
+@inlined
+def _after_a_rush(s: Search, index: int, best: Clock) -> Clock:
+    """Or as it is, if setting out when the traffic eases saves too little."""
+    van, quickest = s.vans[index], _quickest_work(s, index)
+    for hour in range((best.time - _work(best)) // HOUR + 1, len(s.hours)):
+        begin, begun = hour * HOUR - s.routes[index].handling, best.time - _work(best)
+        if s.hours[hour].factor >= s.hours[hour - 1].factor or begin <= begun:
+            continue
+        too_long = _work(best) > van.max_work - s.states[0].max_overtime
+        if not too_long and quickest + WORTH_SITTING_OUT * (begin - begun) >= _work(best):
+            break
+        later, squeezed = _setting_out(s, index, begin)
+        if later.late or later.tardy > best.tardy:
+            break
+        worth = WORTH_SITTING_OUT * (later.time - _work(later) - begun)
+        if _rank(s, van, later, squeezed, worth) < _rank(s, van, best, False, 0.0):
+            best = later
+    return best
+
+
+@inlined
+def _work(outcome: Clock) -> int:
+    return max(outcome.busy, outcome.time - outcome.safe_begin)
+
+
+@inlined
+def _rank(
+    s: Search, van: VehicleData, outcome: Clock, squeezed: bool, more: float
+) -> tuple[int, int, int, float]:
+    state, least = s.states[0], least_work_of(van, outcome)
+    tardy = (0 if state.buffer_price else outcome.tardy) + max(least + state.max_overtime - van.max_work, 0)
+    return outcome.late + max(least - van.max_work, 0), tardy, whole(squeezed), _work(outcome) + more
+
+
+@inlined
+def _quickest_work(s: Search, index: int) -> float:
+    """In the lightest traffic, with no waiting and no break."""
+    at, work = index, 0.0
+    while at != s.routes[index].end:
+        work += loading(s, at)[1] + s.states[0].lightest * usual_leg(s, at)
+        at = s.nodes[at].next
+    return work
+
+
+@compiled
+def _setting_out(s: Search, index: int, begin: int) -> tuple[Clock, bool]:
+    """The outcome from this time on, unless it is late, and whether that takes from a margin."""
+    van, at, usual = s.vans[index], index, 0
+    working, rested = Clock(begin, 0, 0, 0, FAR, FAR), Clock(begin, FAR, 0, 0, FAR, FAR)
+    due = van.break_duration > 0 and begin < van.break_earliest_end
+    while True:
+        stop, before = s.stops[at], working
+        ready, service = loading(s, at)
+        working = serve(s, before, in_traffic(s, before.time, usual), stop, ready, service)
+        if working.late:
+            return working, False
+        if due and not rested.late:
+            rested = serve(s, rested, in_traffic(s, rested.time, usual), stop, ready, service)
+        if (
+            due
+            and before.time <= van.break_latest_start
+            and working.time + van.break_duration > van.break_earliest_end
+        ):
+            paused = rest(before, drive_with_break(s, van, before.time, usual), van)
+            fresh = serve(s, paused, 0, stop, ready, service)
+            rested = fresh if (fresh.late, fresh.time) < (rested.late, rested.time) else rested
+        if at == s.routes[index].end:
+            break
+        at, usual = s.nodes[at].next, usual_leg(s, at)
+    resting = due and working.time > van.break_latest_start
+    outcome = rested if resting else working
+    if outcome.late:
+        return outcome, False
+    careful = s.states[0].margin > 0 or s.states[0].buffer_price > 0
+    squeezed = careful and _latest_begin(s, index, FAR, resting, True) < begin
+    return _put_off(s, index, outcome, begin, resting), squeezed
+
+
+@compiled
+def _put_off(s: Search, index: int, outcome: Clock, earliest: int, resting: bool) -> Clock:
+    """With the latest beginnings that end no later, where they matter."""
+    van, longest = s.vans[index], outcome.time - earliest
+    limit = van.max_work - s.states[0].max_overtime
+    if van.underway or longest <= outcome.busy or (van.prices.work == 0 and longest <= limit):
+        return outcome
+    latest = safe = max(earliest, _latest_begin(s, index, outcome.time, resting, True))
+    if outcome.time - safe > limit:
+        latest = max(safe, _latest_begin(s, index, outcome.time, resting, False))
+    return Clock(outcome.time, outcome.late, outcome.tardy, 0, latest, safe)
+
+
+@compiled
+def _latest_begin(s: Search, index: int, end: int, resting: bool, careful: bool) -> int:
+    """That makes nothing late and, if `careful`, keeps margins and buffers. Negative if there is none.
+
+    `latest` is for a vehicle that has no break to take any more, and `unrested` for one that has.
+    """
+    van, at = s.vans[index], whole(s.routes[index].end)
+    latest, unrested = min(end, _latest_start(s, at, s.timings[at].working, False)), -1
+    latest = end if resting else latest
+    while True:
+        usual = 0 if at == index else usual_leg(s, s.nodes[at].prev)
+        if resting:
+            earliest = s.stops[at].opens if at == index else s.nodes[s.nodes[at].prev].departure
+            here = _departure_with_break(s, van, latest, usual)
+            unrested = max(_departure(s, unrested, usual), here if here >= earliest else -1)
+        latest = _departure(s, latest, usual)
+        if at == index:
+            return unrested if resting else latest
+        at = whole(s.nodes[at].prev)
+        timing, service = s.timings[at], loading(s, at)[1]
+        if resting:
+            unrested = min(unrested - service, _latest_start(s, at, timing.working, careful))
+            latest = latest if latest >= timing.rested.time else -1
+            latest = min(latest - service, _latest_start(s, at, timing.rested, careful))
+        else:
+            latest = max(latest, timing.working.time)
+            latest = min(latest - service, _latest_start(s, at, timing.working, careful))
+
+
+@inlined
+def _latest_start(s: Search, at: int, prefix: Prefix, careful: bool) -> int:
+    """In the window that the earliest start meets."""
+    stop, start = s.stops[at], prefix.time - loading(s, at)[1]
+    due = due_time(stop, window_after(s, stop, start)[1])
+    return max(due - careful * max(s.states[0].margin, stop.buffer), start)
+
+
+@inlined
+def _departure(s: Search, arrival: int, usual: int) -> int:
+    return departure_at(s, covered_by(s, arrival) - usual, arrival) if arrival >= 0 else -1
+
+
+@inlined
+def _departure_with_break(s: Search, van: VehicleData, arrival: int, usual: int) -> int:
+    if arrival < van.break_earliest_end:
+        return -1
+    opens = van.break_earliest_end - van.break_duration
+    departure = _departure(s, arrival, usual) - van.break_duration
+    if departure >= opens:
+        return min(departure, van.break_latest_start)
+    stood = covered_by(s, van.break_earliest_end) - covered_by(s, opens)
+    return departure_at(s, covered_by(s, arrival) - usual - stood, opens)

@@ -14,6 +14,7 @@ COMMANDS: list[tuple[str, str, str]] = [
     ("map", "console.commands.map_file:map_file", "Load an OpenStreetMap file for roads and addresses."),
     ("plan", "console.commands.plan:plan", "Plan the routes of a date."),
     ("sheets", "console.commands.sheets:sheets", "Write or print a day's route sheets."),
+    ("serve", "web.command:serve", "Serve the drivers' and customers' pages."),
     ("docs", "console.commands.docs:docs", "Add, list, search and remove accounts' documents."),
     ("call", "console.commands.call:call", "Run any tool, with its arguments as JSON."),
     ("mcp-config", "console.commands.mcp_config:mcp_config", "Print the configuration for an LLM host."),

@@ -12,6 +12,7 @@ from dispatch.history import list_activity
 from dispatch.listing import in_counting_order, list_vehicles
 from dispatch.places.folding import fold
 from dispatch.records import Delivery
+from dispatch.road.oversight import list_reports, uses_pages
 
 
 class Day:
@@ -20,6 +21,7 @@ class Day:
             self.board = Board(desk, date)
             fleet = list_vehicles(desk, date=date)
             self.settings = desk.settings
+            self.road = list_reports(desk, date) if uses_pages(desk, date) else None
             self.latest = next(iter(list_activity(desk, limit=1).events), None)
         self.date, self.plan = date, self.board.plan
         self.lines = sorted(self.board.deliveries.values(), key=lambda line: in_counting_order(line.id))

@@ -17,7 +17,7 @@ from dispatch.wording import counted
 _RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹"
 
 
-def title_links(day: Day, now: datetime, server: State) -> list[Link]:
+def title_links(day: Day, now: datetime, server: State, pages: State) -> list[Link]:
     near = NEAR_DAYS.get((date.fromisoformat(day.date) - now.date()).days)
     links = [
         Link(("routedesk", KEY), spare=3),
@@ -34,6 +34,7 @@ def title_links(day: Day, now: datetime, server: State) -> list[Link]:
     source = (day.plan.distance_source or "").replace("_", " ")
     return [
         *links,
+        *_road_link(day, pages),
         Link((source, MUTED), "app.command('settings')", right=True),
         Link(
             [("server ", MUTED), wording.SERVER_STATES[server]],
@@ -43,6 +44,18 @@ def title_links(day: Day, now: datetime, server: State) -> list[Link]:
         ),
         Link(f"{now:%H:%M}", spare=1, right=True),
     ]
+
+
+def _road_link(day: Day, pages: State) -> list[Link]:
+    """Only for those who use the pages. It says what most needs the dispatcher."""
+    if day.road is None and pages == "off":
+        return []
+    state = wording.SERVER_STATES[pages]
+    if day.road and day.road.conflicts:
+        state = counted(len(day.road.conflicts), "conflict"), f"bold {BAD}"
+    elif day.road and pages != "failed" and (unseen := list(day.road.pages.values()).count("changed")):
+        state = f"{unseen:,} not seen", f"bold {WARN}"
+    return [Link([("P", KEY), (" pages ", MUTED), state], "road", right=True)]
 
 
 def _figure(value: str, label: str, tone: str = STRONG) -> Line:

@@ -32,6 +32,7 @@ from console.panes.figures import FiguresPane
 from console.panes.fleet import FleetPane
 from console.panes.map import MapPane
 from console.panes.pane import WIDE, DayPane, Pane
+from console.panes.road import RoadPane
 from console.panes.routes import RoutesPane
 from console.panes.server import ServerPane
 from console.panes.timeline import TimelinePane
@@ -56,6 +57,7 @@ PANES: list[type[Pane]] = [
     DocumentsPane,
     ServerPane,
 ]
+_ROAD = len(PANES)  # the place of a pane without a tab
 
 
 def _digit(place: int) -> str:
@@ -102,6 +104,7 @@ class MainScreen(Screen[None]):
             Binding(_digit(place), f"open({place})", pane.TITLE, show=False, tooltip=pane.__doc__ or "")
             for place, pane in enumerate(PANES)
         ],
+        Binding("P", "road", RoadPane.TITLE, show=False, tooltip=RoadPane.__doc__ or ""),
         Binding("question_mark", "help", "Help", group=ALWAYS, tooltip="List the keys that work here."),
         Binding("ctrl+p,colon", "palette", "Find", group=ALWAYS, tooltip="Find any command or delivery."),
         Binding(
@@ -120,7 +123,10 @@ class MainScreen(Screen[None]):
         self.said: Line = ""
         self._said_at = 0.0
         self.top = Links(
-            lambda: header.title_links(console.day, console.desk.now(), console.server.state), id="title"
+            lambda: header.title_links(
+                console.day, console.desk.now(), console.server.state, console.pages.state
+            ),
+            id="title",
         )
         self.glance = Links(lambda: header.glance_links(console.day), id="glance")
         self.tabs = Links(
@@ -172,7 +178,7 @@ class MainScreen(Screen[None]):
     async def _make(self, place: int) -> None:
         async with self._making:
             if place not in self.panes:
-                pane = PANES[place]()
+                pane = [*PANES, RoadPane][place]()
                 pane.display = False
                 await self.holder.mount(pane)
                 self.panes[place] = pane
@@ -195,6 +201,12 @@ class MainScreen(Screen[None]):
             self.pane.show()
             self.pane.enter()
             self.tabs.refresh()
+
+    async def action_road(self) -> None:
+        await self.action_open(_ROAD)
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return action != "road" or self.console.uses_pages
 
     async def action_only(self, kind: str) -> None:
         await self.action_open(0)

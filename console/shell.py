@@ -19,6 +19,7 @@ from console.dialogs.dialog import Dialog
 from console.dialogs.files import PickFile
 from console.faults import explain
 from console.keys import COMMANDS, Command
+from console.page_server import PageServer
 from console.server import Server
 from console.themes import ACCENT, MUTED, WARN
 from console.widgets.job import JobPanel
@@ -56,6 +57,7 @@ class Shell(App[None]):
         self.desk, self.serve = desk, serve
         self.call, self.reader = DeskThread(desk.path, desk.clock), DeskThread(desk.path, desk.clock)
         self.server = Server(desk.path, desk.clock)
+        self.pages = PageServer(desk.path)
         self.date = nearest_work_date(desk)
         """The date asked for; `day` follows as soon as it has been read."""
         self.folder = Path.cwd()
@@ -84,7 +86,7 @@ class Shell(App[None]):
             self.server.start()
 
     async def on_unmount(self) -> None:
-        await self.server.stop()
+        await asyncio.gather(self.server.stop(), self.pages.stop())
         self.call.close()
         self.reader.close()
 
@@ -113,7 +115,13 @@ class Shell(App[None]):
         latest = self.day.latest
         if latest and latest != before.latest and latest.actor != CONSOLE:
             self.say([(f"{latest.at[11:16]} ", MUTED), wording.actor(latest), f" {latest.summary}"])
+        for alarm in wording.alarms(before.road, self.day.road) if before.date == self.day.date else ():
+            self.notify(printable(alarm), severity="warning", timeout=20, markup=False)
         self.show(before)
+
+    @property
+    def uses_pages(self) -> bool:
+        return self.day.road is not None or self.pages.state != "off"
 
     def deliveries(self) -> list[Delivery]:
         return _needed(self.selection.chosen_deliveries(), "Put the cursor on a delivery first.")
@@ -241,8 +249,12 @@ class Shell(App[None]):
             self.attempt(lambda: self.server.call("stop_planning", {}))
 
     async def action_quit(self) -> None:
-        if self._job:
-            question = f"{self.job_panel.heading} is not finished. Cancel it and quit?"
+        if self._job or self.pages.state == "running":
+            question = (
+                f"{self.job_panel.heading} is not finished. Cancel it and quit?"
+                if self._job
+                else "The drivers' and customers' pages end with the console. Quit?"
+            )
             self.push_screen(Confirm("Quit", [question], "Quit"), lambda yes: self.exit() if yes else None)
         else:
             self.exit()

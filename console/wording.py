@@ -15,6 +15,7 @@ from dispatch.history import Activity
 from dispatch.messages import Message
 from dispatch.paging import LEFT_OUT
 from dispatch.records import Delivery, Vehicle
+from dispatch.road.oversight import Road, RoadReport
 from dispatch.wording import counted
 
 _FIELDS = {
@@ -220,7 +221,21 @@ def gauge(share: float | None, tone: str, width: int = 6) -> Line:
 
 
 def actor(event: Activity) -> Span:
+    if event.actor_kind == "driver":
+        return f"▸ {event.actor}", GOOD
     return (f"◆ {event.actor}", WARN) if event.actor_kind == "host" else (f"● {event.actor}", ACCENT)
+
+
+def alarms(before: Road | None, now: Road | None) -> list[str]:
+    """The conflicts and breakdowns that have just been reported from the road."""
+
+    def urgent(road: Road | None) -> dict[int, RoadReport]:
+        breakdowns = (each for each in road.reports if each.kind == "broken_down") if road else ()
+        return {each.report_id: each for each in (*breakdowns, *(road.conflicts if road else ()))}
+
+    known = urgent(before)
+    new = [report for report_id, report in urgent(now).items() if report_id not in known]
+    return [f"{each.driver}: {each.summary}. {each.cause or ''} Press P to see it." for each in new[-3:]]
 
 
 def notes(given: Iterable[str]) -> list[str]:

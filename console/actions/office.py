@@ -22,7 +22,9 @@ from dispatch.settings import Settings
 async def undo_last(console: Shell) -> None:
     """Revert the last change. If a host made it, you are asked first."""
     recent = (await console.call(list_activity, limit=200)).events
-    last = next((event for event in recent if not event.undone and event.tool != "undo"), None)
+    last = next(
+        (event for event in recent if not event.undone and event.tool not in ("undo", "driver_report")), None
+    )
     if last and last.actor_kind == "host":
         await undo_event(console, last)
         return
@@ -37,7 +39,7 @@ async def undo_last(console: Shell) -> None:
 
 async def undo_event(console: Shell, event: Activity) -> None:
     await console.call(undo, event.event_id, dry_run=True)
-    theirs = event.actor_kind == "host"
+    theirs = event.actor_kind in ("host", "driver")
     whose = (f"{event.actor} made this change at {event.at[11:16]}:", WARN) if theirs else "Revert this?"
     if await console.ask(Confirm("Undo", [whose, "", event.summary], "Undo", risky=theirs)):
         console.report(await console.call(undo, event.event_id))

@@ -1,5 +1,7 @@
 """Routes on the road: leaving, running late, breaking down."""
 
+from typing import Any
+
 from console import entries
 from console.actions.changes import preview_and_make
 from console.actions.moves import reassign
@@ -11,6 +13,7 @@ from console.shell import Shell
 from console.widgets.form import Form
 from console.widgets.text import Line
 from dispatch.day.tools.departure import dispatch_routes, report_delay
+from dispatch.day.tools.finish import finish_routes
 from dispatch.day.tools.move import pin_deliveries
 from dispatch.day.tools.outage import mark_vehicle_out_of_service, return_vehicle_to_service
 from dispatch.day.views.results import Change, ServiceChange
@@ -41,6 +44,16 @@ async def dispatch_all(console: Shell) -> None:
 async def call_back(console: Shell) -> None:
     """The route has not left after all, so planning may change it freely."""
     console.report(await console.call(dispatch_routes, console.day.date, _route_ids(console), left=False))
+
+
+@command("F", "Done as planned", Call("finish_routes"))
+async def finish(console: Shell) -> None:
+    """Every open stop of the route succeeded, at about its planned time. Report any failures first."""
+    routes = console.routes()
+    stops = counted(sum(route.deliveries - route.finished for route in routes), "open order")
+    intent = f"record the {stops} of {some(route.vehicle_id for route in routes)} as done"
+    arguments: dict[str, Any] = {"date": console.day.date, "route_ids": _route_ids(console)}
+    await preview_and_make(console, "Done as planned", intent, finish_routes, **arguments)
 
 
 @command("L", "Late", Call("report_delay"))

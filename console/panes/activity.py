@@ -21,7 +21,7 @@ _SHOWN = 500
 
 
 class ActivityPane(Pane):
-    """Every change, newest first: ● by a person, ◆ by an LLM host. Enter undoes one."""
+    """Every change, newest first: ● by a person, ◆ by an LLM host, ▸ by a driver. Enter undoes one."""
 
     TITLE = "Activity"
     CALLS = (Call("list_activity"), Call("undo", event_id=...))

@@ -60,7 +60,9 @@ DELIVERY_KEYS: list[BindingType] = [
     ),
     Binding("M", "screen.follow(3)", "Show on the map", show=False, tooltip="Go to the delivery on the map."),
 ]
-ROUTE_KEYS = bind(routes.dispatch, routes.delay, routes.lock, routes.out_of_service, routes.call_back)
+ROUTE_KEYS = bind(
+    routes.dispatch, routes.delay, routes.lock, routes.out_of_service, routes.call_back, routes.finish
+)
 
 
 class DeliveriesPane(DayPane):

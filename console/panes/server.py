@@ -12,7 +12,7 @@ from console.themes import MUTED
 from console.widgets.card import Card
 from console.widgets.reader import Reader
 from console.widgets.table import Column, Table
-from console.widgets.text import facts
+from console.widgets.text import Line, facts
 from dispatch.hosts import Host, host_configuration, hosts_seen
 
 COLUMNS: list[Column[Host]] = [
@@ -31,6 +31,12 @@ class ServerPane(Pane):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("s", "switch", "Start or stop", tooltip="Stop the background server, or start it."),
         Binding("r", "restart", "Restart", tooltip="Stop the background server and start it again."),
+        Binding(
+            "d",
+            "serve_pages",
+            "Drivers' pages",
+            tooltip="Start or stop serving the drivers' and customers' pages.",
+        ),
         Binding(
             "c",
             "copy('claude_desktop')",
@@ -74,9 +80,22 @@ class ServerPane(Pane):
         note = ". A long job starts it again." if server.state in ("off", "failed") else ""
         since = server.since.astimezone(self.console.desk.now().tzinfo)
         state = [wording.SERVER_STATES[server.state], (f" since {since:%H:%M:%S}{note}", MUTED)]
-        self.state.show(
-            *facts([("State", list(state)), ("Database", str(server.database)), ("Log", str(server.log))])
-        )
+        lines: list[tuple[str, Line | None]] = [
+            ("State", list(state)),
+            ("Database", str(server.database)),
+            ("Log", str(server.log)),
+            ("Pages", self._pages() if self.console.uses_pages else None),
+        ]
+        self.state.show(*facts(lines))
+
+    def _pages(self) -> Line:
+        pages = self.console.pages
+        said = {"running": f" on {pages.address}", "failed": f". Its log is {pages.log}"}
+        return [wording.SERVER_STATES[pages.state], (said.get(pages.state, ""), MUTED)]
+
+    def action_serve_pages(self) -> None:
+        pages = self.console.pages
+        self.console.attempt(pages.start if pages.state in ("off", "failed") else pages.stop)
 
     def action_switch(self) -> None:
         self.console.attempt(partial(self._turn, on=self.console.server.state in ("off", "failed")))

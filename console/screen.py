@@ -178,7 +178,7 @@ class MainScreen(Screen[None]):
     async def _make(self, place: int) -> None:
         async with self._making:
             if place not in self.panes:
-                pane = [*PANES, RoadPane][place]()
+                pane = RoadPane() if place == _ROAD else PANES[place]()
                 pane.display = False
                 await self.holder.mount(pane)
                 self.panes[place] = pane

@@ -33,6 +33,7 @@ _FILES = {
     "worker.js": "text/javascript",
 }
 _PICTURES = "signature", "photo"
+_FIELDS, _FIELD_BYTES = 12, 300_000
 _KEY_CHARS = 64
 _EXPLANATIONS = {
     404: "This link opens nothing. It may be mistyped, withdrawn, or for a day that is over.",
@@ -104,7 +105,7 @@ class _Site:
         if not link or not link.vehicle_id:
             raise HTTPException(404)
         async with request.form(
-            max_files=len(_PICTURES), max_fields=len(DriverReport.model_fields) + 2
+            max_files=len(_PICTURES), max_fields=_FIELDS, max_part_size=_FIELD_BYTES
         ) as form:
             await self._record(link, form)
         self._applier.wake()

@@ -168,7 +168,7 @@ class RoadPane(Pane):
 
     async def _export(self, _: object) -> None:
         written = await self.console.call(export_links, self.day.date)
-        await self.console.show_files(written.summary, [written.path or ""], written.notes or ())
+        await self.console.show_files(written.summary, [written.path or ""], written.notes)
 
     async def _revoke(self, _: object) -> None:
         date = self.day.date

@@ -148,6 +148,9 @@ class Say(Messages):
 
     # closing
     NEVER_REPORTED = "On a route but never reported, so carried as not delivered: {ids}."
+    REPORTS_UNSETTLED = (
+        "Drivers' reports about these are not applied yet, so they may be done after all: {ids}."
+    )
     SAMPLES_NOT_CARRIED = "The sample deliveries were not carried, since {date} has real ones."
     SAMPLES_REMOVED = "Removed the sample deliveries of {date}."
     RENAMED = "Renamed, since {date} has other deliveries with their ids: {names}."

@@ -45,7 +45,7 @@ class Links(Page):
 class LinksChanged(Result):
     summary: str
     path: str | None = None
-    notes: list[Message] | None = None
+    notes: list[Message]
 
 
 class _AllLinks(NamedTuple):
@@ -96,7 +96,7 @@ def revoke_link(
         if not keys:
             raise DispatchError(f"{route_id or delivery_id} has no link on {date}.")
         links.delete_links(desk.db, keys)
-    return LinksChanged(summary=f"Revoked the link of {route_id or delivery_id}")
+    return LinksChanged(summary=f"Revoked the link of {route_id or delivery_id}", notes=[])
 
 
 def _all_links(desk: Desk, date: str) -> _AllLinks:

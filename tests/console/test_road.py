@@ -34,7 +34,7 @@ async def test_reports_arrive_and_a_conflict_is_settled(day, report):
         report("delivered", "R1", signed_by="Smit", photo=picture())
         await user.sees("Rosa R1 delivered, signed by Smit")
         await user.press("P", "proof", "not opened")
-        await user.press("s", f"{DATE}-proof-R1.pdf")
+        await user.press("s", "Wrote the proof of R1")
         await user.press("escape")
         report("delivered", "R2")
         await user.sees("1 conflict", "R2 is cancelled.")
@@ -52,7 +52,7 @@ async def test_links_are_copied_exported_and_revoked(day):
         assert user.app.clipboard == url
         await user.press("e", "Wrote 8 links")
         await user.press("escape r", "Revoke a link")
-        await user.press("down enter", "cannot be undone")
+        await user.press("down enter", "will open nothing")
         await user.press("y", "Revoked")
         assert day.url(RED) != url
 

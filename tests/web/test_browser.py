@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import time
 from pathlib import Path
 
 import pytest
@@ -14,6 +15,8 @@ pytestmark = pytest.mark.skipif(not shutil.which("chromium"), reason="needs chro
 expect = playwright.expect
 
 QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
+# Under a name and without HTTPS a browser allows a page less, as on a depot's own network.
+DEPOT = ["--no-proxy-server", "--host-resolver-rules=MAP depot.test 127.0.0.1"]
 PHONE = {"viewport": {"width": 360, "height": 640}, "has_touch": True, "is_mobile": True}
 
 
@@ -21,7 +24,7 @@ PHONE = {"viewport": {"width": 360, "height": 640}, "has_touch": True, "is_mobil
 def browser():
     expect.set_options(timeout=30_000)
     with playwright.sync_playwright() as driver:
-        browser = driver.chromium.launch(executable_path=shutil.which("chromium"), args=QUIET)
+        browser = driver.chromium.launch(executable_path=shutil.which("chromium"), args=QUIET + DEPOT)
         yield browser
         browser.close()
 
@@ -30,25 +33,27 @@ def browser():
 def phone(browser, site):
     phones = []
 
-    def opened(url, **options):
-        phones.append(Phone(browser.new_context(**PHONE, **options), url))
+    def opened(url, ticking=False, **options):
+        phones.append(Phone(browser.new_context(**PHONE, **options), url, ticking))
         return phones[-1]
 
     yield opened
     for each in phones:
         each.context.close()
         assert each.faults == []
-        assert all(url.startswith(site.url) for url in each.requests)
+        assert all(url.replace("depot.test", "127.0.0.1").startswith(site.url) for url in each.requests)
 
 
 class Phone:
-    def __init__(self, context, url):
+    def __init__(self, context, url, ticking):
         self.context, self.page, self.faults, self.requests = context, context.new_page(), [], []
         self.page.on("pageerror", lambda error: self.faults.append(error.message))
         self.page.on(
             "console", lambda line: "Content Security" in line.text and self.faults.append(line.text)
         )
         self.page.on("request", lambda request: self.requests.append(request.url))
+        if ticking:
+            self.page.clock.install()
         self.page.goto(url)
 
     def tap(self, words):
@@ -75,22 +80,23 @@ class Phone:
         self.page.mouse.up()
 
     def look_for_changes(self):
-        """As the page does by itself every few seconds, and when the phone is taken out."""
-        self.page.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
+        self.page.clock.fast_forward(15_000)
 
     def has_sent_all(self):
         unsent = (
             "async () => (await (await import('../outbox.js')).all()).filter((each) => !each.sent).length"
         )
+        deadline = time.monotonic() + 60
         while self.page.evaluate(unsent):
+            assert time.monotonic() < deadline
             self.page.wait_for_timeout(50)
 
     def shot(self, name, **options):
         assert self.page.evaluate("document.documentElement.scrollWidth") <= PHONE["viewport"]["width"]
-        heights = self.page.evaluate(
-            "[...document.querySelectorAll('a, button, summary')].map((it) => it.offsetHeight)"
+        sizes = self.page.locator("a, button, summary").evaluate_all(
+            "(all) => all.map((it) => [it.offsetHeight, it.scrollWidth - it.clientWidth])"
         )
-        assert all(height >= 48 for height in heights if height)
+        assert all(height >= 48 and not overflow for height, overflow in sizes if height)
         if folder := os.environ.get("ROUTE_SCREENSHOTS"):
             self.page.screenshot(path=Path(folder, f"{name}.png"), **options)
 
@@ -170,6 +176,7 @@ def test_three_stops_without_signal_arrive_once_each_with_their_true_times(day, 
         rosa.is_at(customer)
         rosa.deliver()
         if minute == 20:
+            rosa.tap("Failed")
             rosa.page.reload()
     rosa.sees("3 reports wait")
     rosa.is_at("Café Ledig Erf")
@@ -180,7 +187,6 @@ def test_three_stops_without_signal_arrive_once_each_with_their_true_times(day, 
     clock.set(f"{DATE} 10:00")
     site.start()
     rosa.context.set_offline(False)
-    rosa.look_for_changes()
     rosa.has_sent_all()
     site.settle()
     rosa.page.reload()
@@ -191,9 +197,10 @@ def test_three_stops_without_signal_arrive_once_each_with_their_true_times(day, 
 
 
 def test_an_urgent_order_appears_marked_and_the_desk_learns_that_it_was_seen(day, site, phone):
-    url = day.url(BLUE)
+    url = day.url(BLUE).replace("127.0.0.1", "depot.test")
     assert day.road().pages[BLUE] == "not_opened"
-    bram = phone(url)
+    bram = phone(url, ticking=True)
+    assert not bram.page.evaluate("isSecureContext")
     expect(bram.page.locator("#change")).to_have_count(0)
     bram.tap("I have left")
     bram.has_sent_all()
@@ -220,11 +227,27 @@ def test_an_urgent_order_appears_marked_and_the_desk_learns_that_it_was_seen(day
     bram.sees("reported as broken down")
     bram.shot("12-broken-down")
 
-    phone(day.url("R3")).shot("13-customer")
-    day.do("revoke_link", date=DATE, route_id=BLUE)
-    bram.look_for_changes()
-    bram.sees("This link opens nothing")
-    bram.shot("14-revoked")
+
+def test_a_report_that_a_revoked_link_refuses_goes_through_the_new_link(day, site, phone):
+    customer = phone(day.url("R3"))
+    customer.sees("10:00 and 10:30")
+    customer.shot("13-customer")
+    rosa = phone(day.url(RED))
+    rosa.tap("I have left")
+    rosa.has_sent_all()
+    rosa.tap("Delivered")
+    day.do("revoke_link", date=DATE, route_id=RED)
+    rosa.page.set_input_files(
+        "#done [name=photo]", {"name": "a.jpg", "mimeType": "image/jpeg", "buffer": b"?"}
+    )
+    rosa.tap("Delivered")
+    rosa.sees("Not available")
+    rosa.sees("Tell the office: R1 delivered")
+    rosa.shot("14-revoked")
+    rosa.page.goto(day.url(RED))
+    rosa.sees("sent without its picture")
+    site.settle()
+    assert day.order("R1").status == "delivered"
 
 
 def test_plain_reports_work_without_javascript(day, site, phone):

@@ -137,7 +137,7 @@ async function refresh() {
 
 async function report(form) {
   const { photo, ...fields } = Object.fromEntries(new FormData(form));
-  const signature = form.id === "done" && signed ? await blobOf(one("canvas"), "image/png") : null;
+  const signature = form.matches("#done") && signed ? await blobOf(one("canvas"), "image/png") : null;
   await outbox.add(route, fields, { signature, photo: photo?.size ? await shrunk(photo) : null });
   if (fields.kind === "retry") chosen = fields.delivery_id;
   else if (fields.delivery_id && fields.kind !== "arrived") chosen = null;
@@ -211,6 +211,7 @@ function clicked(event) {
   show().then(synchronise);
 }
 
+if (one(".panel:target")) location.replace("#top"); // after a reload it may be for another door
 await show(); // on a phone that keeps nothing this fails, and the plain forms stay in use
 if (route) {
   offerSignature();

@@ -6,6 +6,7 @@ from typing import Any
 
 from data.deliveries import DeliveryRow, deliveries_on, delivery_ids, put_deliveries
 from data.plans import get_plan
+from data.reports import conflicts, waiting_reports
 from dispatch.clock import days_after
 from dispatch.day.changes import commit
 from dispatch.day.messages import Say
@@ -58,6 +59,11 @@ def close_day(
         rows = _apart_from_samples(desk, day, rows, to_date)
         if unreported := [row.id for row in rows if row.id in day.serving]:
             day.notes.append(Say.NEVER_REPORTED(ids=some(unreported)))
+        in_doubt = {
+            each.delivery_id for each in conflicts(desk.db) + waiting_reports(desk.db) if each.date == date
+        }
+        if unsettled := [row.id for row in rows if row.id in in_doubt]:
+            day.notes.append(Say.REPORTS_UNSETTLED(ids=some(unsettled)))
         _end_routes(day)
         carried = _carry(desk, day, rows, to_date)
         day.plan = day.plan._replace(closed=True)

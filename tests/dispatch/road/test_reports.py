@@ -158,6 +158,13 @@ def test_a_report_for_a_closed_day_or_one_to_come_is_a_conflict(day, report, clo
     assert states(day) == ["conflict"] * 2
 
 
+def test_closing_a_day_names_the_orders_whose_reports_are_not_settled(day, report):
+    day.do("move_delivery", delivery_id="R6", unassign=True)
+    report("delivered", "R6")
+    notes = day.do("close_day", date=DATE, dry_run=True).notes
+    assert [note.values["ids"] for note in notes if note.code == "reports_unsettled"] == ["R6"]
+
+
 def test_an_undone_report_stays_listed_and_is_not_applied_again(day, report):
     report("delivered", "R1", id="one")
     undone = day.do("list_activity").events[0].event_id

@@ -1,0 +1,1 @@
+"""What comes again: standing orders, usual drivers, working days and known customers."""

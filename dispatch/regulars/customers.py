@@ -1,0 +1,39 @@
+"""The customers that are known, for a form that completes them."""
+
+from collections import defaultdict
+from typing import Any
+
+from data.deliveries import deliveries_on
+from data.rounds import latest_by_customer
+from data.standing import StandingRow, standing_orders
+from dispatch.desk import Desk
+from dispatch.regulars.records import shown
+
+RECENT_ORDERS = 20_000
+# What is the customer's rather than one order's. Details may hold that order's cash or goods.
+_THEIRS = (
+    *("customer", "address", "lat", "lon", "phone", "email", "account", "notes", "windows", "window_start"),
+    *("window_end", "service_min", "skills", "preferred_vehicle_id"),
+)
+
+
+class KnownCustomers:
+    """Those with a standing order, and then those of recent orders."""
+
+    def __init__(self, desk: Desk) -> None:
+        with desk.read():
+            rows = standing_orders(desk.db).values()
+            self._orders = {row.order.customer: row.order for row in rows if row.order.customer}
+            ids = defaultdict(list)
+            for name, date, delivery_id in latest_by_customer(desk.db, RECENT_ORDERS):
+                ids[date] += [delivery_id] * (name not in self._orders)
+            for date in ids:
+                self._orders |= {row.customer or "": row for row in deliveries_on(desk.db, date, ids[date])}
+        self.names = list(self._orders)
+        self._names = {name.casefold(): name for name in reversed(self.names)}
+
+    def fields_of(self, name: str) -> dict[str, Any]:
+        """As an order is saved with them. Empty for a name that is not known."""
+        known = self._names.get(name.strip().casefold())
+        fields = shown(StandingRow(self._orders[known])) if known else {}
+        return {field: fields[field] for field in _THEIRS if field in fields}

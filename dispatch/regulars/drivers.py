@@ -1,0 +1,119 @@
+"""Each door's usual driver, and the routes of the last like day as a start for the search."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from typing import NamedTuple
+
+from data.deliveries import DeliveryRow
+from data.fleet import VehicleRow
+from data.rounds import Door, Round, dates_planned, rounds_on
+from dispatch.clock import days_after
+from dispatch.day.model.day import Day
+from dispatch.day.planning.open_problem import OpenProblem
+from dispatch.desk import Desk
+from dispatch.places.folding import fold
+from dispatch.weekdays import weekday_of
+from solver.model.problem import Load, Route, Step
+
+RECENT_DAYS = 35
+MOST_STOPS = 12_000  # no earlier date is read after so many
+VISITS = 5  # the latest ones to a door, which vote
+
+Rounds = dict[str, list[Door | None]]  # by the vehicle that is to drive each
+
+
+class Habits(NamedTuple):
+    vehicles: dict[str, str]  # the preferred one, by delivery
+    stand_ins: set[str]  # the deliveries whose usual driver is off, and that keep only their vehicle
+    like_day: Rounds
+
+
+NO_HABITS = Habits({}, set(), {})
+
+
+def habits_of(desk: Desk, day: Day) -> Habits:
+    """For a day that is wholly loaded. A `preferred_vehicle_id` outranks what was learned."""
+    working = {vehicle_id: day.vehicles[vehicle_id] for vehicle_id in day.working()}
+    rows = [row for row in day.deliveries.values() if row.unfinished and row.located]
+    visits: dict[Door, list[_Taker]] = {_door(row): [] for row in rows}
+    like_day: Rounds = {}
+    best, read = 0, 0
+    for date in _recent_dates(desk, day.date):
+        rounds = rounds_on(desk.db, date)
+        takers = _takers(rounds, working)
+        for who, taker in takers.items():
+            for door in visits.keys() & rounds[who]:
+                visits[door].append(taker)
+        doors = {door for round_ in rounds.values() for door in round_ if door}
+        if (shared := len(visits.keys() & doors)) > best:
+            best, like_day = shared, {taker.vehicle_id: rounds[who] for who, taker in takers.items()}
+        if (read := read + len(doors)) > MOST_STOPS:
+            break
+    habits = Habits({}, set(), like_day)
+    for row in rows:
+        if row.preferred_vehicle_id in working:
+            habits.vehicles[row.id] = row.preferred_vehicle_id
+        elif latest := visits[_door(row)][:VISITS]:
+            usual = max(latest, key=latest.count)
+            habits.vehicles[row.id] = usual.vehicle_id
+            habits.stand_ins.update([row.id] * usual.stands_in)
+    return habits
+
+
+def _door(row: DeliveryRow) -> Door:
+    return row.lat or 0.0, row.lon or 0.0, row.customer or ""
+
+
+def _recent_dates(desk: Desk, date: str) -> list[str]:
+    """The latest first. The last one of the same weekday is among the first three, so it is always read."""
+    dates = dates_planned(desk.db, days_after(date, -RECENT_DAYS), date)
+    same_weekday = [each for each in dates if weekday_of(each) == weekday_of(date)]
+    return list(dict.fromkeys([*dates[:2], *same_weekday[:1], *dates]))
+
+
+class _Taker(NamedTuple):
+    vehicle_id: str
+    stands_in: bool
+
+
+def _takers(rounds: Iterable[Round], working: Mapping[str, VehicleRow]) -> dict[Round, _Taker]:
+    """A round goes with its driver. If they are off, it goes to a newcomer in their vehicle."""
+    drivers = {vehicle_id: fold(row.driver or "") for vehicle_id, row in working.items()}
+    vehicles = {driver: vehicle_id for vehicle_id, driver in drivers.items() if driver}
+    takers = {}
+    for who in rounds:
+        driver = fold(who.driver or "")
+        if drivers.get(who.vehicle_id) == driver:
+            takers[who] = _Taker(who.vehicle_id, False)
+        elif driver in vehicles:
+            takers[who] = _Taker(vehicles[driver], False)
+    busy = {taker.vehicle_id for taker in takers.values()}
+    for who in rounds:
+        if who not in takers and who.vehicle_id in working and who.vehicle_id not in busy:
+            takers[who] = _Taker(who.vehicle_id, bool(who.driver and drivers[who.vehicle_id]))
+    return takers
+
+
+def start_like_the_last(remaining: OpenProblem, habits: Habits) -> list[Route]:
+    """On a day without routes, each vehicle's usual orders as the like day had them. The search adds more."""
+    if any(route.exists for route in remaining.stored) or not habits.like_day:
+        return remaining.routes
+    problem, waiting = remaining.problem, defaultdict(list)
+    for index in remaining.offered:
+        order = problem.deliveries[index]
+        if order.preferred is not None and order.vehicle in (None, order.preferred) and not order.pickup:
+            if order.source in (None, problem.vehicles[order.preferred].depot):
+                waiting[order.preferred, _door(remaining.day.deliveries[remaining.ids[index]])].append(index)
+    routes = []
+    for vehicle, vehicle_id in enumerate(remaining.vehicle_ids):
+        steps: list[Step] = []
+        for door in habits.like_day.get(vehicle_id, ()):
+            steps += waiting.pop((vehicle, door), []) if door else [Load(problem.vehicles[vehicle].depot)]
+        routes.append(tuple(steps))
+    return routes
+
+
+def count_kept(day: Day, habits: Habits) -> tuple[int, int]:
+    """Of the planned orders whose usual driver is at work: how many are with them, and how many there are."""
+    usual = [each for each in habits.vehicles if each in day.serving and each not in habits.stand_ins]
+    return sum(day.serving[each] == habits.vehicles[each] for each in usual), len(usual)

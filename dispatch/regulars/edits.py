@@ -1,0 +1,89 @@
+"""What an edit of standing orders does to the dates that have their copies already."""
+
+from collections.abc import Mapping
+
+from data.deliveries import DeliveryRow, deliveries_on, put_deliveries
+from data.standing import StandingRow, dates_begun, given_on, put_given
+from dispatch.dates import first_open_date
+from dispatch.day.views.results import Change
+from dispatch.desk import Desk
+from dispatch.errors import some
+from dispatch.messages import Message
+from dispatch.records import DeliveryInput
+from dispatch.regulars.copies import awaited_orders, copies_of
+from dispatch.regulars.messages import Say
+from dispatch.saving.plans import follow_edits, remove_deliveries
+from dispatch.weekdays import CODES, weekday_of
+
+Standing = Mapping[str, StandingRow]
+
+_FIELDS = [name for name in DeliveryRow._fields if name in DeliveryInput.model_fields]
+_COPIED = [name for name in _FIELDS if name not in ("id", "date", "status")]
+
+
+def follow_standing_orders(desk: Desk, old: Standing, new: Standing, notes: list[Message]) -> list[Change]:
+    """Inside the write that has stored `new`. One that is only in `old` has been removed."""
+    edited = []
+    for date in dates_begun(desk.db, first_open_date(desk)):
+        edited += [(date, each) for each in _follow_copies(desk, date, old, new, notes)]
+        if date > desk.today():  # today's vans may be out, so today gets more only when it is planned again
+            _add_copies(desk, date, new, notes)
+    return follow_edits(desk, deliveries=edited)
+
+
+def _follow_copies(desk: Desk, date: str, old: Standing, new: Standing, notes: list[Message]) -> list[str]:
+    """Returns the ids of those that were changed."""
+    given, weekday = given_on(desk.db, date), CODES[weekday_of(date)]
+    changed, removed, left = [], [], []
+    for copy in deliveries_on(desk.db, date) if not given.isdisjoint(old) else ():
+        if copy.carried_from or not (before := old.get(copy.standing_id or "")):
+            continue
+        after = new.get(before.id)
+        due = after if after and after.is_due(date, weekday) else None
+        if due and due.order == before.order:
+            continue
+        if not _untouched(copy, before.order):
+            left += [copy.id] * copy.unfinished
+        elif due:
+            changed.append(_edited(copy, before.order, due.order))
+        else:
+            removed.append(copy)
+    put_deliveries(desk.db, changed)
+    if removed:
+        remove_deliveries(desk, date, [copy.id for copy in removed])
+        put_given(desk.db, date, given - {copy.standing_id for copy in removed})
+    deeds = {"changed": changed, "removed": removed}
+    if done := [f"{deed} {some((row.id for row in rows), 5)}" for deed, rows in deeds.items() if rows]:
+        notes.append(Say.FOLLOWED(date=date, changes="; ".join(done)))
+    if left:
+        notes.append(Say.LEFT_AS_THEY_ARE(date=date, ids=some(left)))
+    return [copy.id for copy in changed]
+
+
+def _untouched(copy: DeliveryRow, order: DeliveryRow) -> bool:
+    """Planning it, or finding its address, is no change."""
+    found = {
+        prefix + name
+        for prefix in ("", "pickup_")
+        if getattr(order, f"{prefix}address")
+        for name in ("lat", "lon")
+    }
+    waits = copy.unfinished and not copy.aboard_vehicle_id and not copy.attempts
+    return waits and all(getattr(copy, name) == getattr(order, name) for name in _COPIED if name not in found)
+
+
+def _edited(copy: DeliveryRow, before: DeliveryRow, after: DeliveryRow) -> DeliveryRow:
+    names = {name for name in _COPIED if getattr(before, name) != getattr(after, name)}
+    for prefix in ("", "pickup_"):
+        place = {prefix + name for name in ("address", "lat", "lon")}
+        names |= place if names & place else set()
+    return copy._replace(**{name: getattr(after, name) for name in names})
+
+
+def _add_copies(desk: Desk, date: str, new: Standing, notes: list[Message]) -> None:
+    if awaited := [row for row in awaited_orders(desk, date) if row.id in new]:
+        copies = copies_of(desk, date, awaited, deliveries_on(desk.db, date))
+        put_deliveries(desk.db, copies.rows)
+        put_given(desk.db, date, given_on(desk.db, date) | {*copies.standing_ids})
+        notes += [Say.TO_PLACE(date=date, ids=some(row.id for row in copies.rows))] * bool(copies.rows)
+        notes += copies.notes

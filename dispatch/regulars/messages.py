@@ -1,0 +1,21 @@
+"""What is said about standing orders."""
+
+from dispatch.messages import Messages, Next
+
+_CANCEL = Next("cancel one", "update_delivery_status", {"status": "cancelled"})
+
+
+class Say(Messages):
+    ADDED = "This includes {orders} that the date did not have yet."
+    AWAITED = "Not listed: {orders}, which planning adds.", Next("add them", "plan_routes")
+    BROUGHT_ALREADY = "Standing orders that the date has already, and so not added again: {ids}."
+    SECOND_ORDER = "These customers have a standing order and another order on {date}: {ids}.", _CANCEL
+    CARRIED_BESIDE_STANDING = (
+        "Carried to {date}, where the same customer has a standing order, so both will go: {ids}.",
+        _CANCEL,
+    )
+    ID_TAKEN = "Other orders of {date} keep their ids, so these standing orders have new ones: {ids}."
+    LEFT_AS_THEY_ARE = "Left as they are on {date}, having been changed or loaded for that date: {ids}."
+    FOLLOWED = "On {date}: {changes}."
+    TO_PLACE = "Added to {date}, and on no route yet: {ids}.", Next("place them", "plan_routes")
+    NOT_LOCATED = "No location yet for {ids}. One that is chosen on any date holds for the later ones."

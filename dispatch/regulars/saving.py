@@ -1,0 +1,109 @@
+"""`save_standing_orders`, and removing them."""
+
+from itertools import count
+from typing import Any
+
+from data import standing
+from data.deliveries import DeliveryRow
+from data.sample import sample_dates
+from data.standing import StandingRow
+from dispatch.desk import Desk
+from dispatch.errors import DispatchError, some, unknown
+from dispatch.messages import Message
+from dispatch.regulars.edits import follow_standing_orders
+from dispatch.regulars.messages import Say
+from dispatch.regulars.records import CALENDAR, OF_ONE_DATE, StandingOrderInput
+from dispatch.saving.deliveries import edits_of
+from dispatch.saving.delivery_rows import Edit
+from dispatch.saving.identity import refuse_replacement
+from dispatch.saving.locations import located, remember_places
+from dispatch.saving.merging import FieldError, Records, each, refuse_repeats
+from dispatch.saving.outcome import Saved, summary_of
+from dispatch.saving.sample import remove_sample_day
+from dispatch.tools import tool
+from dispatch.validation import refusal
+from dispatch.weekdays import CODES, weekday_of
+from dispatch.wording import counted
+
+
+@tool(writes=True)  # not idempotent: an order without an id is added each time
+def save_standing_orders(desk: Desk, orders: Records[StandingOrderInput], dry_run: bool = False) -> Saved:
+    """Add orders that repeat on `weekdays`, or update the fields given, by id. plan_routes adds a date's
+    once. An edit reaches the coming dates whose copy is unchanged.
+    """
+    with desk.write(dry_run=dry_run) as change:
+        stored = standing.standing_orders(desk.db)
+        ids = _ids(orders, stored)
+        refuse_repeats("orders", ids)
+        pairs = zip(orders, map(stored.get, ids), strict=True)
+        calendars = each("orders", pairs, lambda pair: _calendar(*pair))
+        edits = _edits(desk, orders, ids, stored)
+        rows = [calendar._replace(order=edit.new) for calendar, edit in zip(calendars, edits, strict=True)]
+        changed = {row.id: row for row in rows if row != stored.get(row.id)}
+        standing.put_standing_orders(desk.db, changed.values())
+        remember_places(desk, [edit for edit in edits if edit.new != edit.old])
+
+        notes = _make_way(desk, list(changed.values()))
+        if lost := [row.id for row in changed.values() if not row.order.located]:
+            notes.append(Say.NOT_LOCATED(ids=some(lost)))
+        before = {name: stored[name] for name in changed if name in stored}
+        plans = follow_standing_orders(desk, before, changed, notes)
+        added = [name for name in changed if name not in stored]
+        change.summary = summary_of("standing order", added, list(before), change.dry_run)
+        saved = Saved.of(change, len(orders), added, list(before), plans, notes)
+        saved.new_ids = [name for name, order in zip(ids, orders, strict=True) if not order.id] or None
+        return saved
+
+
+def remove_standing_orders(desk: Desk, ids: list[str]) -> list[Message]:
+    """Inside a write. Their unchanged copies on the coming dates go too."""
+    stored = standing.standing_orders(desk.db)
+    for name in ids:
+        if name not in stored:
+            raise unknown("standing order", name, stored)
+    standing.delete_standing_orders(desk.db, ids)
+    notes: list[Message] = []
+    follow_standing_orders(desk, {name: stored[name] for name in ids}, {}, notes)
+    return notes
+
+
+def _ids(orders: list[StandingOrderInput], stored: dict[str, StandingRow]) -> list[str]:
+    taken = {*stored, *(order.id for order in orders)}
+    free = (name for number in count(1) if (name := f"SO-{number}") not in taken)
+    return [order.id or next(free) for order in orders]
+
+
+def _calendar(given: StandingOrderInput, stored: StandingRow | None) -> StandingRow:
+    for name in OF_ONE_DATE:
+        if getattr(given, name):
+            raise FieldError(name, "is for the order of one date. A standing order has weekdays.")
+    refuse_replacement(stored.order if stored else None, given)
+    fields: dict[str, Any] = {name: getattr(given, name) for name in CALENDAR if name in given.model_fields_set}
+    row = (stored or StandingRow(DeliveryRow("", "")))._replace(**fields)
+    if not row.weekdays:
+        raise FieldError("weekdays", "is required, such as Mon,Wed,Fri.")
+    if row.from_date and row.until and row.until < row.from_date:
+        raise FieldError("until", f"is {row.until}, before the first date, {row.from_date}.")
+    return row._replace(weekdays=tuple(row.weekdays), skip_dates=tuple(sorted({*(row.skip_dates or ())})))
+
+
+def _edits(
+    desk: Desk, orders: list[StandingOrderInput], ids: list[str], stored: dict[str, StandingRow]
+) -> list[Edit]:
+    """As for deliveries that have no date."""
+    known = {("", name): row.order for name, row in stored.items()}
+    try:
+        edits = edits_of(desk, [order.order() for order in orders], [("", name) for name in ids], known, [])
+        return located(desk, edits, [])
+    except DispatchError as error:
+        causes = {path.replace("deliveries", "orders", 1): cause for path, cause in error.fields.items()}
+        raise (refusal(causes) if causes else error) from None
+
+
+def _make_way(desk: Desk, rows: list[StandingRow]) -> list[Message]:
+    """The sample deliveries leave a date on which one of the user's own is due."""
+    return [
+        Message(f"Removed the {counted(remove_sample_day(desk, date), 'sample delivery')} of {date}.")
+        for date in sample_dates(desk.db)
+        if any(row.is_due(date, CODES[weekday_of(date)]) for row in rows)
+    ]

@@ -1,0 +1,33 @@
+"""The date to which a closing carries what is left."""
+
+from collections.abc import Collection
+
+from data.deliveries import DeliveryRow
+from data.rounds import has_own_orders
+from data.standing import count_due
+from dispatch.clock import days_after
+from dispatch.desk import Desk
+from dispatch.weekdays import CODES, read_weekdays, weekday_of
+
+RECENT_DAYS = 28
+_REPEATS = 2  # dates that were worked like the one a week before, which show that the week repeats
+
+
+def next_working_day(desk: Desk, date: str, orders: Collection[DeliveryRow]) -> str:
+    """`orders` are those of `date`. A date that has orders of its own is always a working day."""
+    weekdays = _working_weekdays(desk, date, orders)
+    for later in (days_after(date, days) for days in range(1, 8)):
+        weekday = weekday_of(later)
+        if weekday in weekdays or has_own_orders(desk.db, later) or count_due(desk.db, later, CODES[weekday]):
+            return later
+    return days_after(date, 1)
+
+
+def _working_weekdays(desk: Desk, date: str, orders: Collection[DeliveryRow]) -> Collection[int]:
+    """As the setting says. Else those of recent weeks, once they or the standing orders show the week."""
+    if said := desk.settings.working_days:
+        return read_weekdays(said)
+    worked = [ago for ago in range(RECENT_DAYS) if has_own_orders(desk.db, days_after(date, -ago))]
+    repeats = sum(ago + 7 in worked for ago in worked) >= _REPEATS
+    by_standing_orders = 2 * sum(bool(row.standing_id) for row in orders) > len(orders)
+    return {(weekday_of(date) - ago) % 7 for ago in worked} if repeats or by_standing_orders else range(7)

@@ -75,6 +75,7 @@ class DeliveryRow(NamedTuple):
     office_details: Details = ()
     email: str | None = None
     preferred_vehicle_id: str | None = None
+    standing_id: str | None = None  # of the standing order that it is a copy of
     attempts: tuple[AttemptRow, ...] = ()  # from their own table
 
     @property

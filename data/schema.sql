@@ -109,6 +109,7 @@ CREATE TABLE deliveries (
     office_details TEXT NOT NULL DEFAULT '[]',
     email TEXT,
     preferred_vehicle_id TEXT,
+    standing_id TEXT, -- the standing order that it is a copy of, which may have gone since
     PRIMARY KEY (date, id)
 ) WITHOUT ROWID;
 
@@ -136,6 +137,22 @@ CREATE TABLE attempts (
     reporter TEXT,
     PRIMARY KEY (date, delivery_id, number),
     FOREIGN KEY (date, delivery_id) REFERENCES deliveries ON DELETE CASCADE
+) WITHOUT ROWID;
+
+-- An order that repeats. `fields` holds those of a delivery that are not at their defaults.
+CREATE TABLE standing_orders (
+    id TEXT NOT NULL PRIMARY KEY,
+    weekdays TEXT NOT NULL, -- JSON, such as ["mon","wed"]
+    from_date TEXT,
+    until TEXT,
+    skip_dates TEXT NOT NULL, -- JSON
+    fields TEXT NOT NULL -- JSON
+) WITHOUT ROWID;
+
+-- The standing orders that a date has been given. It gets none of them again, whatever became of the copy.
+CREATE TABLE standing_days (
+    date TEXT NOT NULL PRIMARY KEY,
+    standing_ids TEXT NOT NULL -- JSON
 ) WITHOUT ROWID;
 
 CREATE TABLE settings (

@@ -22,6 +22,7 @@ from data.fleet import all_depots, all_outages, all_vehicles, vehicles_on
 from data.listing import Wanted, listed
 from data.plans import get_plan
 from data.sample import sample_dates
+from data.standing import StandingRow
 from data.usage import placements
 from dispatch.dates import clock_of, settings_on
 from dispatch.desk import Desk
@@ -30,8 +31,13 @@ from dispatch.fields import Count, Date, Id, Positive, Text
 from dispatch.paging import Page, fitting, next_offset
 from dispatch.places.folding import fold
 from dispatch.records import Delivery, Depot, Status, Vehicle
+from dispatch.regulars.copies import count_awaited
+from dispatch.regulars.listing import found_standing_orders
+from dispatch.regulars.messages import Say
+from dispatch.regulars.records import standing_fields
 from dispatch.tools import tool
 from dispatch.validation import refusal
+from dispatch.wording import counted
 
 MOST_DAYS = 366
 _DIGITS = re.compile(r"[0-9]+")
@@ -69,11 +75,20 @@ def list_deliveries(
     vehicle_id: Id | None = None,
     delivery_ids: list[Id] | None = None,
     fields: Annotated[list[Id] | None, Field(description="Only these, to fit more in a page")] = None,
+    standing: Annotated[
+        bool, Field(description="List the standing orders that last until `date` or beyond")
+    ] = False,
 ) -> DeliveryList:
     """A date's deliveries, each with its route and ETA.
 
     `query` finds words in the id, customer, addresses, account, phone, email, notes or details.
     """
+    if standing:
+        if status or until or vehicle_id:
+            raise refusal({"standing": "cannot be combined with status, until or vehicle_id."})
+        return _standing_orders(
+            desk, date, found_standing_orders(desk, date, query, delivery_ids), fields, limit, offset
+        )
     wanted = Wanted(date, until or date, status, vehicle_id, delivery_ids)
     _check(desk, wanted, fields or [])
     words = fold(query or "").split()
@@ -92,7 +107,9 @@ def list_deliveries(
             desk, (each.model_dump(include=columns, exclude_none=True) for each in deliveries), limit
         )
     note = None
-    if not (found or until or count_deliveries(desk.db, date)):
+    if not until and (awaited := count_awaited(desk, date)):
+        note = Say.AWAITED(orders=counted(awaited, "standing order"))
+    elif not (found or until or count_deliveries(desk.db, date)):
         note = _where_the_work_is(desk)
     elif missing := set(delivery_ids or ()) - {name for _, name in found}:
         note = f"Not among these: {some(sorted(missing))}."
@@ -103,6 +120,17 @@ def list_deliveries(
         total=len(found),
         next_offset=next_offset(offset, len(shown), len(found)),
         note=note,
+    )
+
+
+def _standing_orders(
+    desk: Desk, date: str, rows: list[StandingRow], fields: list[str] | None, limit: int | None, offset: int
+) -> DeliveryList:
+    rows.sort(key=lambda row: in_counting_order(row.id))
+    page = fitting(desk, (standing_fields(row, fields) for row in rows[offset:]), limit)
+    following = next_offset(offset, len(page), len(rows))
+    return DeliveryList(
+        date=date, revision=desk.revision(date), deliveries=page, total=len(rows), next_offset=following
     )
 
 

@@ -13,6 +13,7 @@ from data.settings import stored_settings
 from dispatch.errors import suggestion
 from dispatch.fields import Count, Input, Minutes, Money, Number, Positive, Text, Time
 from dispatch.traffic import TrafficByHour
+from dispatch.weekdays import codes_of, read_weekdays, shown_weekdays
 
 # Where files are read and written, where data is sent, who can reach it, and when it is deleted.
 DISPATCHER_ONLY = frozenset(
@@ -29,6 +30,10 @@ def _zone_name(name: str) -> str:
     if name and name.casefold() not in known:
         raise ValueError(f"should be a time zone such as Europe/Zurich. {suggestion(name, known.values())}")
     return known.get(name.casefold(), "")
+
+
+def _working_days(text: str) -> str:
+    return text and shown_weekdays(codes_of(read_weekdays(text)))
 
 
 def _listen_address(text: str) -> str:
@@ -51,6 +56,9 @@ class Settings(Input):
     units: Count = Field(1, title="Units", description="Of a new delivery")
     shift_start: Time = Field("08:00", title="Shift start", description="Of a new vehicle")
     shift_end: Time = Field("17:00", title="Shift end", description="Of a new vehicle")
+    working_days: Annotated[Text, AfterValidator(_working_days)] | None = Field(
+        None, title="Working days", description="Such as Mon-Sat; by default as recent weeks show"
+    )
     load_min: Minutes = Field(0, title="Loading minutes", description="Of a new depot")
     detour_factor: Annotated[Number, Field(ge=1, le=5)] = Field(
         1.3, title="Detour factor", description="Without roads: km driven for each straight km"

@@ -7,8 +7,6 @@ from typing import Annotated, Any, NamedTuple
 
 from pydantic import AfterValidator, BeforeValidator, Field, WithJsonSchema
 
-from dispatch.places.folding import fold
-
 NAMES = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 CODES = tuple(name[:3] for name in NAMES)
 
@@ -47,7 +45,7 @@ class UnknownDayError(ValueError):
 
 def read_weekdays(text: str, language: Language = _ENGLISH) -> frozenset[int]:
     """A span may run over the weekend, as Sat-Mon does. Mon-Wed-Fri is a list."""
-    text = fold(text)
+    text = text.casefold().replace("–", "-")
     for phrase, span in language.spans.items():
         text = re.sub(rf"\b{re.escape(phrase)}\b", f",{CODES[span[0]]}!-{CODES[span[-1]]}!,", text)
     known = {**language.days, **{f"{code}!": day for day, code in enumerate(CODES)}}

@@ -43,6 +43,7 @@ ALTER TABLE deliveries ADD COLUMN details TEXT NOT NULL DEFAULT '[]';
 ALTER TABLE deliveries ADD COLUMN office_details TEXT NOT NULL DEFAULT '[]';
 ALTER TABLE deliveries ADD COLUMN email TEXT;
 ALTER TABLE deliveries ADD COLUMN preferred_vehicle_id TEXT;
+ALTER TABLE deliveries ADD COLUMN standing_id TEXT;
 
 ALTER TABLE vehicles ADD COLUMN capacities TEXT NOT NULL DEFAULT '[]';
 ALTER TABLE vehicles ADD COLUMN cost_fixed REAL;
@@ -162,6 +163,22 @@ UPDATE sheets SET instructions = (
 ) WHERE edition = (SELECT edition FROM routes WHERE date = sheets.date AND vehicle_id = sheets.vehicle_id);
 ALTER TABLE sheets DROP COLUMN edition;
 ALTER TABLE routes DROP COLUMN edition;
+
+-- An order that repeats. `fields` holds those of a delivery that are not at their defaults.
+CREATE TABLE standing_orders (
+    id TEXT NOT NULL PRIMARY KEY,
+    weekdays TEXT NOT NULL, -- JSON, such as ["mon","wed"]
+    from_date TEXT,
+    until TEXT,
+    skip_dates TEXT NOT NULL, -- JSON
+    fields TEXT NOT NULL -- JSON
+) WITHOUT ROWID;
+
+-- The standing orders that a date has been given. It gets none of them again, whatever became of the copy.
+CREATE TABLE standing_days (
+    date TEXT NOT NULL PRIMARY KEY,
+    standing_ids TEXT NOT NULL -- JSON
+) WITHOUT ROWID;
 
 -- The key to one route's page, or to one order's. Revoking it deletes it.
 CREATE TABLE links ( -- not undoable

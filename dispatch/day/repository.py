@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from itertools import takewhile
 from typing import TYPE_CHECKING
 
-from data import forecasts, plans, sheets
+from data import forecasts, plans, sheets, standing
 from data.deliveries import DeliveryRow, deliveries_on, put_deliveries
 from data.fleet import (
     VehicleDay,
@@ -93,6 +93,8 @@ def store_day(desk: Desk, day: Day) -> list[RoutePair]:
     put_deliveries(
         desk.db, (row for row in day.deliveries.values() if row != day.stored_deliveries.get(row.id))
     )
+    if day.standing_ids:
+        standing.put_given(desk.db, day.date, standing.given_on(desk.db, day.date).union(day.standing_ids))
     if day.stored_plan or day.plan.closed or day.reasons or any(new.exists for _, new in pairs):
         settings = tuple((name, getattr(day.settings, name)) for name in KEPT_WITH_A_PLAN)
         change = tuple(day.clock.date) if day.clock.date.change else ()

@@ -22,8 +22,9 @@ _LEAST_S = 0.1  # added to either, so that a small day is complete
 
 
 def search(
-    desk: Desk, remaining: OpenProblem, seconds: float, **options: Any
+    desk: Desk, remaining: OpenProblem, seconds: float, start: list[Route] | None = None, **options: Any
 ) -> tuple[list[Route], Solution]:
+    """`start` stands in for the routes of a day that has none yet."""
     day, problem = remaining.day, remaining.problem
     if not problem.deliveries:
         return remaining.routes, Solution([], [], options["engine"])
@@ -51,7 +52,7 @@ def search(
     }
     try:
         if not announced:
-            solution = solve(problem, remaining.routes, seconds=seconds, watch=watch, **options)
+            solution = solve(problem, start or remaining.routes, seconds=seconds, watch=watch, **options)
             return [timed.route for timed in solution.schedules], solution
         problem = replace(problem, travel=fetched(problem.travel, problem.places, desk.check_cancelled))
         budget = budget_beside(desk, _STANDING_SHARE * seconds)

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from itertools import count
+from statistics import fmean
 from typing import NamedTuple
 
 from data.deliveries import DeliveryRow, deliveries_on
@@ -12,6 +13,7 @@ from data.plans import get_plan
 from data.standing import StandingRow, awaited_on, count_due
 from dispatch.dates import first_open_date
 from dispatch.day.model.day import Day
+from dispatch.day.model.units import grams_up
 from dispatch.desk import Desk
 from dispatch.errors import some
 from dispatch.messages import Message
@@ -21,7 +23,6 @@ from dispatch.regulars.messages import Say
 from dispatch.saving.identity import same_customer, same_door
 from dispatch.saving.order_places import unlocated_places
 from dispatch.weekdays import CODES, weekday_of
-from dispatch.wording import counted
 
 
 class Copies(NamedTuple):
@@ -39,8 +40,10 @@ def add_standing_orders(desk: Desk, day: Day) -> None:
     for row in copies.rows:
         day.put_delivery(row)
     day.standing_ids, day.copies = copies.standing_ids, copies.rows
-    added = [Say.ADDED(orders=counted(len(copies.rows), "standing order"))] * bool(copies.rows)
-    day.notes += added + copies.notes
+    day.notes += copies.notes
+    weights = [row.weight_kg for row in (stored | day.deliveries).values() if row.weight_kg is not None]
+    if weights and not day.stored_rows:
+        day.plan = day.plan._replace(assumed_g=grams_up(fmean(weights)))
 
 
 def awaited_orders(desk: Desk, date: str) -> list[StandingRow]:

@@ -7,7 +7,7 @@ from data.deliveries import deliveries_on
 from data.rounds import latest_by_customer
 from data.standing import StandingRow, standing_orders
 from dispatch.desk import Desk
-from dispatch.regulars.records import shown
+from dispatch.regulars.records import standing_fields
 
 RECENT_ORDERS = 20_000
 # What is the customer's rather than one order's. Details may hold that order's cash or goods.
@@ -35,5 +35,5 @@ class KnownCustomers:
     def fields_of(self, name: str) -> dict[str, Any]:
         """As an order is saved with them. Empty for a name that is not known."""
         known = self._names.get(name.strip().casefold())
-        fields = shown(StandingRow(self._orders[known])) if known else {}
+        fields = standing_fields(StandingRow(self._orders[known])) if known else {}
         return {field: fields[field] for field in _THEIRS if field in fields}

@@ -54,9 +54,10 @@ def habits_of(desk: Desk, day: Day) -> Habits:
         if row.preferred_vehicle_id in working:
             habits.vehicles[row.id] = row.preferred_vehicle_id
         elif latest := visits[_door(row)][:VISITS]:
-            usual = max(latest, key=latest.count)
-            habits.vehicles[row.id] = usual.vehicle_id
-            habits.stand_ins.update([row.id] * usual.stands_in)
+            votes = [taker.vehicle_id for taker in latest]
+            habits.vehicles[row.id] = usual = max(votes, key=votes.count)
+            if (usual, False) not in latest:
+                habits.stand_ins.add(row.id)
     return habits
 
 
@@ -101,9 +102,10 @@ def start_like_the_last(remaining: OpenProblem, habits: Habits) -> list[Route]:
     problem, waiting = remaining.problem, defaultdict(list)
     for index in remaining.offered:
         order = problem.deliveries[index]
-        if order.preferred is not None and order.vehicle in (None, order.preferred) and not order.pickup:
-            if order.source in (None, problem.vehicles[order.preferred].depot):
-                waiting[order.preferred, _door(remaining.day.deliveries[remaining.ids[index]])].append(index)
+        if order.preferred is None or order.pickup or order.vehicle not in (None, order.preferred):
+            continue
+        if order.source in (None, problem.vehicles[order.preferred].depot):
+            waiting[order.preferred, _door(remaining.day.deliveries[remaining.ids[index]])].append(index)
     routes = []
     for vehicle, vehicle_id in enumerate(remaining.vehicle_ids):
         steps: list[Step] = []

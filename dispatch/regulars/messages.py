@@ -6,7 +6,7 @@ _CANCEL = Next("cancel one", "update_delivery_status", {"status": "cancelled"})
 
 
 class Say(Messages):
-    ADDED = "This includes {orders} that the date did not have yet."
+    ADDED = "The date was also given {orders}, on no route yet.", Next("place them", "plan_routes")
     AWAITED = "Not listed: {orders}, which planning adds.", Next("add them", "plan_routes")
     BROUGHT_ALREADY = "Standing orders that the date has already, and so not added again: {ids}."
     SECOND_ORDER = "These customers have a standing order and another order on {date}: {ids}.", _CANCEL

@@ -1,5 +1,6 @@
 """Standing orders as callers send and receive them."""
 
+from collections.abc import Collection
 from typing import Annotated, Any
 
 from pydantic import Field
@@ -7,6 +8,7 @@ from pydantic.json_schema import SkipJsonSchema
 
 from data.standing import StandingRow
 from dispatch.clock import DateClock
+from dispatch.errors import unknown
 from dispatch.fields import Date
 from dispatch.records import Delivery, DeliveryInput, Status
 from dispatch.weekdays import Weekdays
@@ -28,10 +30,13 @@ class StandingOrderInput(DeliveryInput):
         return DeliveryInput.model_construct(given, **{name: getattr(self, name) for name in given})
 
 
-def shown(row: StandingRow) -> dict[str, Any]:
+def standing_fields(row: StandingRow, only: Collection[str] | None = None) -> dict[str, Any]:
     """With the fields that it can be saved with, less those that are empty."""
     order = Delivery.of(row.order, 0, DateClock(), ())
     fields = order.model_dump(include=DeliveryInput.model_fields.keys() - OF_ONE_DATE, exclude_none=True)
     fields |= {"service_min": row.order.service_min, "weekdays": list(row.weekdays)}
     fields |= {"from_date": row.from_date, "until": row.until, "skip_dates": list(row.skip_dates)}
-    return {name: value for name, value in fields.items() if value not in (None, [])}
+    for name in set(only or ()) - StandingOrderInput.model_fields.keys():
+        raise unknown("field", name, StandingOrderInput.model_fields, "fields")
+    wanted = fields if only is None else {"id", *only}
+    return {name: value for name, value in fields.items() if name in wanted and value not in (None, [])}

@@ -78,7 +78,9 @@ def _calendar(given: StandingOrderInput, stored: StandingRow | None) -> Standing
         if getattr(given, name):
             raise FieldError(name, "is for the order of one date. A standing order has weekdays.")
     refuse_replacement(stored.order if stored else None, given)
-    fields: dict[str, Any] = {name: getattr(given, name) for name in CALENDAR if name in given.model_fields_set}
+    fields: dict[str, Any] = {
+        name: getattr(given, name) for name in CALENDAR if name in given.model_fields_set
+    }
     row = (stored or StandingRow(DeliveryRow("", "")))._replace(**fields)
     if not row.weekdays:
         raise FieldError("weekdays", "is required, such as Mon,Wed,Fri.")

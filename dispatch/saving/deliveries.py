@@ -71,7 +71,7 @@ def store_deliveries(desk: Desk, deliveries: list[DeliveryInput], keys: list[Key
         refuse_repeats("deliveries", keys)
         stored = _stored(desk, keys)
         notes = _make_way(desk, deliveries, keys, stored)
-        edits = located(desk, _edits(desk, deliveries, keys, stored, notes), notes)
+        edits = located(desk, edits_of(desk, deliveries, keys, stored, notes), notes)
         changed = [edit for edit in edits if edit.new != edit.old]
         put_deliveries(desk.db, (edit.new for edit in changed))
         remember_places(desk, changed)
@@ -102,7 +102,7 @@ def delivery_row(
         cause = f"'{delivery.id}' is taken on {date}. Give it as delivery_id, or choose another id."
         raise refusal({f"{argument}.id": cause})
     try:
-        edits = located(desk, _edits(desk, [delivery], _keys(desk, [delivery], [date]), {}, []), [])
+        edits = located(desk, edits_of(desk, [delivery], _keys(desk, [delivery], [date]), {}, []), [])
     except DispatchError as error:
         causes = {path.replace("deliveries.0", argument): cause for path, cause in error.fields.items()}
         raise (refusal(causes) if causes else error) from None
@@ -161,7 +161,7 @@ def _is_new(delivery: DeliveryInput, stored: DeliveryRow | None) -> bool:
     return bool(delivery.address) or moved
 
 
-def _edits(
+def edits_of(
     desk: Desk,
     deliveries: list[DeliveryInput],
     keys: list[Key],

@@ -9,6 +9,7 @@ from pydantic import Field
 
 from data.deliveries import DeliveryRow, deliveries_on, unfinished_dates
 from data.places import current_map
+from data.standing import relocate_standing_order
 from dispatch.day.views.results import Change
 from dispatch.desk import Desk
 from dispatch.errors import DispatchError
@@ -114,6 +115,7 @@ def set_location(
             if key and each != chosen and book_key(each.addressee, by_name=shared) == key
         ]
         saved = _save_points(desk, [(each, point) for each in (chosen, *others)])
+        relocate_standing_order(desk.db, row, chosen.place.prefix, chosen.place.fields(point))
         change.summary = saved.summary = f"Located {row.id} at {point[0]}, {point[1]}" + (
             f", and {len(others)} more at its address" if others else ""
         )

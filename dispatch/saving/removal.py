@@ -14,6 +14,7 @@ from dispatch.errors import DispatchError, some, unknown
 from dispatch.fields import Date, Id
 from dispatch.lookup import find_delivery
 from dispatch.messages import Message, Next
+from dispatch.regulars.saving import remove_standing_orders
 from dispatch.saving.outcome import named
 from dispatch.saving.plans import remove_deliveries
 from dispatch.saving.sample import Removed
@@ -24,7 +25,7 @@ from dispatch.wording import did
 @tool(writes=True, destructive=True)
 def remove_records(
     desk: Desk,
-    kind: Literal["deliveries", "vehicles", "depots"],
+    kind: Literal["deliveries", "vehicles", "depots", "standing_orders"],
     ids: Annotated[list[Id], Field(min_length=1)],
     date: Date | None = None,
     dry_run: bool = False,
@@ -32,15 +33,20 @@ def remove_records(
     """Delete records entered by mistake. For an order that is called off, set its status to cancelled."""
     ids = list(dict.fromkeys(ids))
     if date and kind != "deliveries":
-        raise DispatchError(f"{kind.capitalize()} are removed for all dates, so give no date.")
+        raise DispatchError(
+            f"{kind.capitalize().replace('_', ' ')} are removed for all dates, so give no date."
+        )
     with desk.write(dry_run=dry_run) as change:
-        if kind == "deliveries":
+        notes = None
+        if kind == "standing_orders":
+            notes, gone = remove_standing_orders(desk, ids) or None, named("standing order", ids)
+        elif kind == "deliveries":
             gone = _remove_deliveries(desk, ids, date)
         else:
             gone = _remove_vehicles(desk, ids) if kind == "vehicles" else _remove_depots(desk, ids)
             touch_open_dates(desk)
         change.summary = f"{did('remove', dry_run)} {gone}"
-        return Removed(summary=change.summary, dry_run=dry_run, **{str(kind): len(ids)})
+        return Removed(summary=change.summary, dry_run=dry_run, notes=notes, **{str(kind): len(ids)})
 
 
 def _remove_deliveries(desk: Desk, ids: list[str], date: str | None) -> str:

@@ -9,6 +9,7 @@ from dispatch.dates import touch_open_dates
 from dispatch.desk import Desk
 from dispatch.errors import some
 from dispatch.fields import Result
+from dispatch.messages import Message
 from dispatch.saving.plans import remove_deliveries
 from dispatch.tools import tool
 from dispatch.wording import counted, did
@@ -21,6 +22,8 @@ class Removed(Result):
     vehicles: int = 0
     depots: int = 0
     documents: int = 0
+    standing_orders: int | None = None
+    notes: list[Message] | None = None
 
 
 @tool(writes=True, destructive=True, idempotent=True)

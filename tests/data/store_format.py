@@ -72,6 +72,8 @@ def fill(desk):
     do("update_settings", units=2)
     do("undo")
     do("close_day", date=DATE)
+    regular = {"id": "R", "lat": 47.15, "lon": 9.51, "weekdays": "Mon-Sun", "skip_dates": ["2027-12-25"]}
+    do("save_standing_orders", orders=[regular])
     do("plan_routes", date=NEXT_DATE, engine="savings")
     do("dispatch_routes", date=NEXT_DATE)
     route, ids = stops(NEXT_DATE)

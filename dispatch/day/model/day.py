@@ -78,6 +78,9 @@ class Day:
     adjusted: dict[str, dict[str, Any]] = field(default_factory=dict)  # what now differs on this date
     hired: list[VehicleRow] = field(default_factory=list)
     forgotten: set[str] = field(default_factory=set)  # deliveries whose stored reason no longer holds
+    standing_ids: list[str] = field(default_factory=list)  # the standing orders that it has just been given
+    copies: list[DeliveryRow] = field(default_factory=list)  # the deliveries that those have become
+    preferred: dict[str, str] = field(default_factory=dict)  # each delivery's usual vehicle, while planning
     all_loaded: bool = False
 
     def fork(self) -> Self:

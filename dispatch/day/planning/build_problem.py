@@ -166,6 +166,7 @@ class DayProblem:
             vehicle=self.vehicle_index.get(only, len(self.vehicle_ids)) if only else None,
             aboard=holder is not None,
             forced=forced,
+            preferred=self.vehicle_index.get(day.preferred.get(row.id, "")),
             buffer=day.buffer_s(row),
         )
 

@@ -19,7 +19,8 @@ def with_unplanned(day: Day, delivery: DeliveryRow) -> tuple[Day, set[str]]:
 
     Those of a lower priority would give way, so they do not count. The same day always gives the same copy.
     """
-    others = day.find(each for each in day.records.unplanned() if each != delivery.id)
+    untried = sorted([*day.records.unplanned(), *(row.id for row in day.copies)])
+    others = day.find(each for each in untried if each != delivery.id)
     rivals = [row for row in others if row.promised or row.priority >= delivery.priority]
     rows = offerable(day, (row for row in rivals if row.unfinished), day.working())[0]
     if not rows:

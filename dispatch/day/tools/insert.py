@@ -26,8 +26,11 @@ from dispatch.errors import DispatchError, some
 from dispatch.fields import Count, Date, Id, Positive, Time
 from dispatch.paging import fitting
 from dispatch.records import DeliveryInput
+from dispatch.regulars.copies import add_standing_orders
+from dispatch.regulars.messages import Say as Regulars
 from dispatch.saving.deliveries import delivery_row
 from dispatch.tools import tool
+from dispatch.validation import refusal
 from dispatch.wording import counted, did
 from solver.model.problem import ALWAYS
 
@@ -146,6 +149,8 @@ def commit_insertion(
         return row.id
 
     with worked_out(desk, date, now, insert, dry_run, expected_revision) as (day, write, inserted):
+        if day.copies:
+            day.notes.append(Regulars.ADDED(orders=counted(len(day.copies), "standing order")))
         return commit_promise(desk, day, write, [inserted], did("insert", dry_run))
 
 
@@ -164,9 +169,13 @@ def commit_promise(desk: Desk, day: Day, write: Change, delivery_ids: list[str],
 def _subject(
     desk: Desk, day: Day, delivery_id: str | None, new_delivery: DeliveryInput | None
 ) -> DeliveryRow:
+    add_standing_orders(desk, day)
     if new_delivery and delivery_id in (None, new_delivery.id or delivery_id):
         named = new_delivery.model_copy(update={"id": delivery_id}) if delivery_id else new_delivery
         row = delivery_row(desk, named, day.date)
+        if any(row.id == copy.id for copy in day.copies):
+            cause = f"'{row.id}' is a standing order. Give it as delivery_id, or choose another id."
+            raise refusal({"new_delivery.id": cause})
         day.put_delivery(row)
         return row
     if new_delivery or not delivery_id:

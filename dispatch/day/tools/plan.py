@@ -29,6 +29,8 @@ from dispatch.learning.lessons import lessons_for
 from dispatch.limits import PLAN_DELIVERIES, PLAN_VEHICLES, check_count
 from dispatch.messages import Message
 from dispatch.places.travel import distance_source
+from dispatch.regulars.copies import add_standing_orders
+from dispatch.regulars.drivers import NO_HABITS, count_kept, habits_of, start_like_the_last
 from dispatch.settings import RATES
 from dispatch.tools import tool
 from dispatch.wording import counted, did
@@ -58,11 +60,13 @@ def plan_routes(
     now: Time | None = None,
     max_late_min: Allowance | None = None,
     max_overtime_min: Allowance | None = None,
+    keep_drivers: bool = True,
 ) -> Planned:
     """Plan a date's routes and store them, or plan again from now: finished stops, loaded parcels and pins
     hold. vehicle_ids replans only those. objective is cost by default; vehicles uses the fewest.
     traffic_factor multiplies driving time. max_late_min and max_overtime_min (0) are used only to serve more.
-    Those four stay with the plan. iterations, in place of a time limit, repeats exactly.
+    Those four stay with the plan. iterations, in place of a time limit, repeats exactly. Adds the date's
+    standing orders, once. keep_drivers prefers each door's usual driver.
     """
     given: dict[str, Any] = {"objective": objective, "traffic_factor": traffic_factor}
     given["max_late_s"], given["max_overtime_s"] = (
@@ -72,6 +76,11 @@ def plan_routes(
         desk.expect_revision(date, expected_revision)
         check_count(plans.count_unfinished(desk.db, date), PLAN_DELIVERIES, "deliveries in one plan")
         day = _prepare(desk, load_day(desk, date, now, todays_records=True), given, vehicle_ids)
+        check_count(
+            sum(row.unfinished for row in day.deliveries.values()), PLAN_DELIVERIES, "deliveries in one plan"
+        )
+        habits = habits_of(desk, day) if keep_drivers else NO_HABITS
+        day.preferred = habits.vehicles
         if vehicle_ids is None or not day.stored_rows:
             day.use_estimates(_estimates(desk, day))
     scope = [day.working_vehicle(each).id for each in dict.fromkeys(vehicle_ids or day.working())]
@@ -81,21 +90,25 @@ def plan_routes(
     remaining, before = OpenProblem(day, scope, offerable(day, day.waiting(), scope)[0]), day.fork()
     seconds = math.inf if iterations else time_limit_s or default_seconds(len(remaining.problem.deliveries))
     searching = max(seconds / 2, seconds - _BESIDE_THE_SEARCH_S * len(day.deliveries))
-    routes, solution = search(desk, remaining, searching, engine=engine, iterations=iterations, seed=seed)
+    start = start_like_the_last(remaining, habits)
+    routes, solution = search(
+        desk, remaining, searching, start, engine=engine, iterations=iterations, seed=seed
+    )
     left_out = _apply_plan(desk, remaining, routes)
     remedies = remedies_for_all(day, left_out)
 
     with desk.write(date, dry_run=dry_run) as write:
         latest = load_day(desk, date, now, todays_records=True)
-        latest.clock = day.clock
+        latest.clock, latest.preferred = day.clock, day.preferred
         latest.use_estimates(day.learned)
         desk.check_cancelled()
-        if not unchanged(before, _prepare(desk, latest, given, vehicle_ids)):
+        if not unchanged(before, _prepare(desk, latest, given, vehicle_ids)) or latest.copies != day.copies:
             budget = budget_beside(desk, AFTERWARDS_SHARE * seconds)
             remaining, routes = merged(remaining, routes, before, latest, budget)
             day, left_out, remedies = latest, _apply_plan(desk, remaining, routes), None
         _record_search(desk, day, solution)
-        change = commit(desk, day, write, _summary(day, dry_run))
+        kept, repeats = count_kept(day, habits)
+        change = commit(desk, day, write, _summary(day, kept, repeats, dry_run))
         desk.check_cancelled()
         plan = listed_plan(desk, date)
     advice = {each.delivery_id: each for each in left_out}
@@ -105,7 +118,12 @@ def plan_routes(
         change.notes.append(
             Say.DEFAULT_RATES(cost=plan.totals.cost, fixed=fixed, per_km=per_km, per_hour=per_hour)
         )
-    whole_day = {"at_risk": plan.at_risk, "remedies": remedies}
+    whole_day = {
+        "at_risk": plan.at_risk,
+        "remedies": remedies,
+        "standing_orders_added": len(day.copies) or None,
+    }
+    whole_day |= {"with_usual_driver": kept, "repeat_deliveries": repeats} if repeats else {}
     return shortened(desk, Planned.model_validate(dict(plan) | dict(change) | whole_day))
 
 
@@ -115,7 +133,7 @@ def warm_up() -> None:
 
 
 def _prepare(desk: Desk, day: Day, given: dict[str, Any], vehicle_ids: list[str] | None) -> Day:
-    """Set the arguments that stay with the plan, and free the time that was held for unplanned orders."""
+    """Set the arguments that stay with the plan, add standing orders, and free the time held for others."""
     refuse_closed(day)
     day.load_all()
     day.use_distances(distance_source(desk))
@@ -124,6 +142,7 @@ def _prepare(desk: Desk, day: Day, given: dict[str, Any], vehicle_ids: list[str]
     day.plan = day.plan._replace(**{name: value for name, value in given.items() if value is not None})
     if vehicle_ids is None:
         day.plan = day.plan._replace(assumed_g=mean_grams(desk, day.date))
+    add_standing_orders(desk, day)
     for row in [row for row in day.deliveries.values() if row.not_before_s and row.id in day.serving]:
         if vehicle_ids is None or day.serving[row.id] in vehicle_ids:
             day.put_delivery(row._replace(not_before_s=None))
@@ -180,11 +199,13 @@ def _record_search(desk: Desk, day: Day, solution: Solution) -> None:
         day.notes.append(Say.SAMPLE_VEHICLES())
 
 
-def _summary(day: Day, dry_run: bool) -> str:
+def _summary(day: Day, kept: int, repeats: int, dry_run: bool) -> str:
     routes = [route for route in day.routes.values() if route.exists]
     served = {stop.delivery_id for route in routes for stop in route.stops if stop.delivery_id}
     return (
         f"{did('plan', dry_run)} {day.date}: {counted(len(served), 'delivery')} on "
         f"{counted(len(routes), 'route')}, {km(sum(route.row.distance_m for route in routes)):.1f} km, "
         f"{len(day.waiting())} unassigned"
+        + f"; {counted(len(day.copies), 'standing order')} added" * bool(day.copies)
+        + f"; {kept:,} of {repeats:,} with their usual driver" * bool(repeats)
     )

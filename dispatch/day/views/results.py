@@ -227,6 +227,9 @@ class Change(Result):
 
 class Planned(Change, Plan):
     distance_source: str
+    standing_orders_added: int | None = None
+    with_usual_driver: int | None = None  # of the next
+    repeat_deliveries: int | None = None  # those planned whose door has a usual driver, who is at work
 
 
 class Committed(Change):

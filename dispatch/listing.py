@@ -106,7 +106,7 @@ def list_deliveries(
         shown = fitting(
             desk, (each.model_dump(include=columns, exclude_none=True) for each in deliveries), limit
         )
-    note = None
+    note: str | None = None
     if not until and (awaited := count_awaited(desk, date)):
         note = Say.AWAITED(orders=counted(awaited, "standing order"))
     elif not (found or until or count_deliveries(desk.db, date)):

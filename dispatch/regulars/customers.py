@@ -24,7 +24,7 @@ class KnownCustomers:
         with desk.read():
             rows = standing_orders(desk.db).values()
             self._orders = {row.order.customer: row.order for row in rows if row.order.customer}
-            ids = defaultdict(list)
+            ids: dict[str, list[str]] = defaultdict(list)
             for name, date, delivery_id in latest_by_customer(desk.db, RECENT_ORDERS):
                 ids[date] += [delivery_id] * (name not in self._orders)
             for date in ids:

@@ -20,6 +20,7 @@ from dispatch.desk import CONSOLE, Desk
 from dispatch.hosts import Visit, record_visit
 from dispatch.learning.estimates import Estimates
 from dispatch.links import issue_links
+from dispatch.regulars.saving import save_standing_orders
 
 FORMATS = Path(__file__).with_name("formats")
 DATE, NEXT_DATE = "2027-03-15", "2027-03-16"
@@ -73,7 +74,7 @@ def fill(desk):
     do("undo")
     do("close_day", date=DATE)
     regular = {"id": "R", "lat": 47.15, "lon": 9.51, "weekdays": "Mon-Sun", "skip_dates": ["2027-12-25"]}
-    do("save_standing_orders", orders=[regular])
+    save_standing_orders(desk, [regular])
     do("plan_routes", date=NEXT_DATE, engine="savings")
     do("dispatch_routes", date=NEXT_DATE)
     route, ids = stops(NEXT_DATE)

@@ -29,6 +29,8 @@ class Tally(NamedTuple):
     planned: int = 0  # on a date that has a plan
     unassigned: int = 0
     routed: int = 0  # on a route, with however many stops
+    foretold: int = 0  # delivered at the first try and a true time, with an ETA from before the vehicle left
+    eta_error_s: float = 0  # of those, early or late
     routes: float = 0
     metres: float = 0
     seconds: float = 0
@@ -36,6 +38,8 @@ class Tally(NamedTuple):
     fullness: float = 0  # of those, each from 0 to 1
     cost: float = 0
     default_routes: float = 0  # whose cost rests on a default rate
+    forecast_s: float = 0  # the work that was planned, of routes whose last stop has a true time
+    worked_s: float = 0  # and what it came to
 
 
 _ORDER_FIELDS = Tally._fields.index("routes")
@@ -43,6 +47,17 @@ _ORDER_FIELDS = Tally._fields.index("routes")
 _VEHICLE = """coalesce(a.vehicle_id, (
     SELECT vehicle_id FROM stops s CROSS JOIN routes ON routes.id = route_id
     WHERE s.date = d.date AND delivery_id = d.id ORDER BY state = 'done', attempt DESC LIMIT 1))"""
+_ETA_ERROR = """iif(a.time_source != 'assumed' AND a.number <= 1 + (d.kind = 'shipment'), (
+    SELECT abs(coalesce(max(a.arrived_s, opens_s), a.finished_s - departure_s + eta_s) - eta_s)
+    FROM forecasts WHERE date = d.date AND delivery_id = d.id
+        AND (kind = 'delivery' OR d.kind = 'pickup')), NULL)"""
+_FORECAST_WORK = """iif((
+    SELECT time_source FROM stops s LEFT JOIN attempts a
+        ON a.date = s.date AND a.delivery_id = s.delivery_id AND number = s.attempt
+    WHERE route_id = routes.id AND s.delivery_id NOT NULL ORDER BY position DESC
+    ) != 'assumed' AND NOT stranded,
+    (SELECT eta_s FROM forecasts WHERE route_id = routes.id ORDER BY position DESC)
+    - (SELECT eta_s FROM forecasts WHERE route_id = routes.id AND position = 0), NULL)"""
 _ORDER_GROUPS = {
     "depot": f"""coalesce(
         (SELECT depot_id FROM routes WHERE date = d.date AND vehicle_id = {_VEHICLE}), d.depot_id)""",
@@ -81,7 +96,8 @@ def _orders_sql(chosen: Selection, by: Grouping | None) -> str:
             count(*) FILTER (WHERE a.time_source = 'assumed' AND a.finished_s NOT NULL AND d.windows != '[]'),
             count(*) * (d.date IN (SELECT date FROM plans)),
             sum(d.status = 'pending') * (d.date IN (SELECT date FROM plans)),
-            count(*) FILTER (WHERE a.vehicle_id NOT NULL OR {has_a_stop})
+            count(*) FILTER (WHERE a.vehicle_id NOT NULL OR {has_a_stop}),
+            count({_ETA_ERROR}), total({_ETA_ERROR})
         FROM deliveries d
         LEFT JOIN attempts a ON a.date = d.date AND a.delivery_id = d.id AND a.status = 'delivered'
         WHERE d.date BETWEEN :first AND :last AND d.status != 'cancelled' {_only(chosen, _ORDER_GROUPS)}
@@ -93,8 +109,9 @@ def _routes_sql(chosen: Selection, by: Grouping | None) -> str:
         SELECT date, {_ROUTE_GROUPS[by] if by else "NULL"},
             total(share), total(share * distance_m), total(share * (return_s - begin_s)),
             total(share * (fullness IS NOT NULL)), total(share * fullness),
-            total(share * cost), total(share * default_rates)
-        FROM ({_ROUTES_BY_ACCOUNT if chosen.accounts or by == "account" else _WHOLE_ROUTES})
+            total(share * cost), total(share * default_rates),
+            total(share * {_FORECAST_WORK}), total(share * (return_s - begin_s) * ({_FORECAST_WORK} NOT NULL))
+        FROM ({_ROUTES_BY_ACCOUNT if chosen.accounts or by == "account" else _WHOLE_ROUTES}) routes
         WHERE true {_only(chosen, _ROUTE_GROUPS)}
         GROUP BY 1, 2"""
 

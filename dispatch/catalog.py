@@ -48,6 +48,7 @@ MODULES: list[str] = [
     # figures
     "dispatch.figures.overview",
     "dispatch.figures.reports",
+    "dispatch.learning.report",
     # history and settings
     "dispatch.history",
     "dispatch.preferences",

@@ -72,6 +72,12 @@ def _settings(desk: Desk) -> str:
     return visible_settings(desk).model_dump_json()
 
 
+def _learning(desk: Desk) -> str:
+    from dispatch.learning.report import get_learning
+
+    return get_learning(desk).model_dump_json(exclude_none=True)
+
+
 def _plan(desk: Desk, date: str) -> str:
     plan = call(desk, "get_plan", {"date": desk.today() if date == "today" else date})
     return plan.model_dump_json(exclude_none=True)
@@ -94,12 +100,13 @@ def _document(desk: Desk, account: str, filename: str) -> str:
 OVERVIEW = Source("data://metrics/overview", "Figures", "Every metric: today, 7 and 30 days", JSON, _overview)
 METRIC = Source("data://metrics/{metric_name}", "Metric", "One metric, day by day for 30 days", JSON, _metric)
 SETTINGS = Source("data://config/settings", "Settings", "The settings, without credentials", JSON, _settings)
+LEARNING = Source("data://learning", "Learning", "What past days teach of traffic and doors", JSON, _learning)
 PLAN = Source("data://plans/{date}", "Plan", "The stored plan of a date, or of `today`", JSON, _plan)
 SHEET = Source("data://sheets/{route_id}", "Route sheet", "A driver's sheet as it stands", MARKDOWN, _sheet)
 DOCUMENT = Source(
     "delivery://{account}/{filename}", "Document", "An account's document, whole", None, _document
 )
-SOURCES = (OVERVIEW, METRIC, SETTINGS, PLAN, SHEET, DOCUMENT)
+SOURCES = (OVERVIEW, METRIC, SETTINGS, LEARNING, PLAN, SHEET, DOCUMENT)
 
 
 def listing(desk: Desk) -> list[types.Resource]:
@@ -114,6 +121,7 @@ def listing(desk: Desk) -> list[types.Resource]:
         return [
             OVERVIEW.listed(),
             SETTINGS.listed(),
+            LEARNING.listed(),
             PLAN.listed("Today's plan", date="today"),
             PLAN.listed(f"Plan of {date}", date=date),
             *(SHEET.listed(f"Route sheet {route}", route_id=route) for route in route_ids_on(desk, date)),

@@ -1,9 +1,10 @@
 """Whether ETAs come true in simulated towns: 20 days are played, and the plans of the next 5 are judged.
 
-    python -m benchmarks.etas [tuning | held-out | TOWN ...] [--keep FOLDER]
+    python -m benchmarks.etas [tuning | held-out | TOWN ...] [--repeats 1] [--keep FOLDER]
 
 Each judged day is planned three ways: with learning, without it, and informed of the town's true traffic and
 doors. Each plan is driven 40 times, in other weather and with other luck; the office hears of one more drive.
+A repeat is the same town with other customers.
 `--keep` stores each town's first 20 days in that folder, and uses them again if they are there.
 """
 
@@ -12,6 +13,7 @@ import random
 import shutil
 import tempfile
 from collections import defaultdict
+from dataclasses import replace
 from pathlib import Path
 
 from benchmarks.etas.drivers import Record, Trip, minute_of
@@ -63,6 +65,7 @@ def _judge_the_rest(plan: Record, trips: list[Trip], score: Score) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("towns", nargs="*", default=["tuning", "held-out"])
+    parser.add_argument("--repeats", type=int, default=1)
     parser.add_argument("--keep", type=Path)
     arguments = parser.parse_args()
     groups: dict[str, dict[str, Score]] = defaultdict(lambda: defaultdict(Score))
@@ -70,10 +73,13 @@ def main() -> None:
     for town in TOWNS:
         if not {town.name, group := "held-out" if town.held_out else "tuning"} & {*arguments.towns}:
             continue
-        with tempfile.TemporaryDirectory() as folder:
-            if not (past := (arguments.keep or Path(folder)) / f"{town.name}-past.db").exists():
-                play(town, past)
-            scores = judge(town, past, Path(folder))
+        scores: dict[str, Score] = defaultdict(Score)
+        for twin in (replace(town, name=town.name + "+" * repeat) for repeat in range(arguments.repeats)):
+            with tempfile.TemporaryDirectory() as folder:
+                if not (past := (arguments.keep or Path(folder)) / f"{twin.name}-past.db").exists():
+                    play(twin, past)
+                for name, score in judge(twin, past, Path(folder)).items():
+                    scores[name] += score
         print(row(f"{town.name} ({group})", scores), flush=True)
         for name, score in scores.items():
             groups[group + ", nothing to learn" * (not town.has_lessons)][name] += score

@@ -12,6 +12,7 @@ from dispatch.catalog import call
 from dispatch.desk import Desk
 
 _FIRST_MONDAY = datetime.date(2027, 1, 4)
+_EVENING = "23:59"
 _LUNCH = {"break_min": 30, "break_start": "11:00", "break_end": "13:30"}
 
 
@@ -44,22 +45,25 @@ class Office:
         self.call(
             "save_deliveries", date=date, deliveries=[self._order(*each) for each in self.customers.items()]
         )
-        return self.call("plan_routes", date=date, **search)
+        return self.call("plan_routes", date=date, engine="search", **search)
 
     def drive(self, plan: Record, chance: random.Random) -> list[Trip]:
         weather = around_one(chance, self.town.day_noise)
         return [drive(self.town, route, self.customers, weather, chance) for route in plan["routes"]]
 
-    def send_out(self, plan: Record, chance: random.Random) -> tuple[list[Trip], list[Record]]:
-        """What really happens, and what the office will hear of it."""
+    def send_out(self, plan: Record, chance: random.Random) -> tuple[list[Trip], list[list[Record]]]:
+        """What really happens on each route, and what the office will hear of it."""
         self.call("dispatch_routes", date=self.date)
         trips = self.drive(plan, chance)
-        return trips, [each for trip in trips for each in reports(self.town, trip.calls, chance)]
+        return trips, [list(reports(self.town, trip.calls, chance)) for trip in trips]
 
-    def hear(self, heard: list[Record], after: str = "", until: str = "23:59") -> None:
+    def hear(self, heard: list[list[Record]], after: str = "", until: str = _EVENING) -> None:
+        """A route's reports are entered together, at the time of the last."""
+        for route in heard:
+            if due := [each for each in route if after < each.get("at", _EVENING) <= until]:
+                self.time = max(each.get("at", _EVENING) for each in due)
+                self.call("update_delivery_status", date=self.date, reports=due)
         self.time = until
-        if due := [each for each in heard if after < each.get("at", "23:59") <= until]:
-            self.call("update_delivery_status", date=self.date, reports=due)
 
     def _order(self, order_id: str, customer: Customer) -> Record:
         order = {"id": order_id, "customer": customer.name, **lat_lon(customer.place)}

@@ -12,7 +12,7 @@ from dispatch.desk import Desk
 from dispatch.documents.accounts import account_key, account_names, find_account
 from dispatch.errors import unknown
 from dispatch.fields import Id, Input
-from dispatch.figures.metrics import COSTS, MetricName
+from dispatch.figures.metrics import COSTS, FROM_THE_ROAD, METRICS, MetricName
 from dispatch.figures.periods import Period
 from dispatch.wording import counted
 
@@ -58,6 +58,11 @@ class Ledger:
         sums = {group: _sum(read[group]) for group in sorted(read)}
         return dict(sorted(sums.items(), key=lambda item: (item[0] == NO_GROUP, -item[1].orders)))
 
+    def metrics(self) -> list[MetricName]:
+        """Those that need true times from the road are listed only where there are any."""
+        timed = self.total.foretold or self.previous.foretold
+        return [name for name in METRICS if timed or name not in FROM_THE_ROAD]
+
     def counts(self) -> dict[str, int]:
         """What became of the period's orders. The late ones are among the delivered."""
         total = self.total
@@ -81,6 +86,9 @@ class Ledger:
         if "on_time_rate" in metrics and self.total.assumed:
             orders = counted(self.total.assumed, "order")
             notes.append(f"The on-time rate leaves out {orders} whose time was assumed from the plan.")
+        if "hours_over_plan" in metrics and self.total.forecast_s:
+            planned, worked = self.total.forecast_s / 3600, self.total.worked_s / 3600
+            notes.append(f"Finished routes were planned for {planned:,.1f} h, and took {worked:,.1f} h.")
         if self.total.default_routes and not COSTS.isdisjoint(metrics):
             share = "The costs" if self.total.default_routes == self.total.routes else "Some of the costs"
             notes.append(f"{share} rest on default rates. Give your own in the settings or for each vehicle.")

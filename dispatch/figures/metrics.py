@@ -8,7 +8,7 @@ from data.figures import Tally
 
 MetricName = Literal[
     "deliveries", "on_time_rate", "failure_rate", "km", "km_per_stop", "hours", "utilisation", "unassigned",
-    "cost", "cost_per_order",
+    "cost", "cost_per_order", "eta_error", "hours_over_plan",
 ]  # fmt: skip
 
 
@@ -90,7 +90,22 @@ METRICS: dict[MetricName, Metric] = {
         "The cost of the stored routes, divided by the orders on them.",
         lambda tally: _ratio(tally.cost, tally.routed, digits=2),
     ),
+    "eta_error": Metric(
+        "ETA error",
+        "min",
+        "How far, early or late, service began from the ETA given before the vehicle left: "
+        "the mean over the orders delivered at the first try and at a known time.",
+        lambda tally: _ratio(tally.eta_error_s / 60, tally.foretold),
+    ),
+    "hours_over_plan": Metric(
+        "Over plan",
+        "%",
+        "The working time beyond what was planned when the vehicle left, "
+        "on routes whose last stop was reported at a known time.",
+        lambda tally: _ratio(100 * (tally.worked_s - tally.forecast_s), tally.forecast_s),
+    ),
 }
+FROM_THE_ROAD = frozenset({"eta_error", "hours_over_plan"})
 COSTS = frozenset(name for name, metric in METRICS.items() if metric.unit is None)
 
 
@@ -98,6 +113,6 @@ def shown(value: float | None, unit: str) -> str:
     if value is None:
         return "–"
     number = f"{value:,.2f}"
-    if isinstance(value, int) or unit in ("%", "km", "h"):  # money keeps both decimals
+    if isinstance(value, int) or unit in ("%", "km", "h", "min"):  # money keeps both decimals
         number = number.rstrip("0").removesuffix(".")
     return number + (unit if unit in ("", "%") else f" {unit}")

@@ -64,7 +64,9 @@ def query_data(
         figure.groups = fitting(desk, islice(groups, offset, None), limit, share=0.8)
         figure.total = len(tallies)
         figure.next_offset = next_offset(offset, len(figure.groups), len(tallies))
-    if metric in ("km", "km_per_stop", "hours", *COSTS) and (group_by == "account" or ledger.filters.account):
+    if metric in ("km", "km_per_stop", "hours", "hours_over_plan", *COSTS) and (
+        group_by == "account" or ledger.filters.account
+    ):
         figure.notes.append(_ACCOUNT_SHARE)
     return figure
 
@@ -73,7 +75,7 @@ def overview(desk: Desk, time_range: str = "week", filters: Filters | None = Non
     """Every metric, from one pass over the records."""
     with desk.read():
         ledger = Ledger(desk, period_of(time_range, desk.now().date()), filters)
-    return [_figure(ledger, name) for name in METRICS]
+    return [_figure(ledger, name) for name in ledger.metrics()]
 
 
 def _figure(ledger: Ledger, name: MetricName) -> Figure:

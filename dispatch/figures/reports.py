@@ -72,7 +72,7 @@ def _period(desk: Desk, report_type: ReportType, date: str | None, time_range: s
 def _findings(desk: Desk, title: str, ledger: Ledger) -> Findings:
     """A report on one account may go to that customer, so it shows no costs."""
     period, tables = ledger.period, []
-    metrics = [name for name in METRICS if not (ledger.filters.account and name in COSTS)]
+    metrics = [name for name in ledger.metrics() if not (ledger.filters.account and name in COSTS)]
     if period.days > 1:
         rows = [_row(first, tally, metrics) for first, tally in ledger.by_step().items()]
         tables.append(Table(by=period.step, rows=rows, total=len(rows)))

@@ -60,7 +60,11 @@ class Fitter:
         """`chosen` is 1 for each span to learn from, and 0 for the others."""
         weights = self._weights * chosen
         visits = np.maximum(1, self._spans.sum_spans(np.sign(weights)))
-        return self._solve(weights, np.maximum(self._pull, _FEW_VISITS / visits**2))
+        fit = self._solve(weights, np.maximum(self._pull, _FEW_VISITS / visits**2))
+        # Slow doors weigh less and are pulled down. An ETA is a sum, so what they lose goes to all doors.
+        spans, used = self._spans, weights > 0
+        lost = np.sum((spans.length - fit.lengths(spans))[used]) / max(1, np.sum(self._doors_in_span[used]))
+        return fit._replace(usual_door_s=max(0.0, fit.usual_door_s + float(lost)))
 
     def _noise(self, fit: Fit) -> tuple[Floats, Floats]:
         """Each span's variance, which grows with its drives and doors, and its standardised residual."""

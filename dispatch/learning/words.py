@@ -7,7 +7,7 @@ from dispatch.clock import to_clock
 from dispatch.learning.estimates import Estimates
 
 _WORTH_SAYING_S = 120
-_OFTEN_HELD_UP = 0.15
+_OFTEN_HELD_UP = 0.4
 
 
 def timed_with(estimates: Estimates | None, traffic: Sequence[float]) -> str | None:

@@ -37,7 +37,7 @@ def test_a_daily_report_is_of_today_by_vehicle_and_tells_its_progress(month):
     fractions = []
     report = generate_report(replace(month, progress=lambda fraction, _: fractions.append(fraction)), "daily")
     assert report.content.startswith("# Daily report: 2026-03-31")
-    assert "| A | 2 | 100% | 0% | 60 km | 30 km | 1.5 h | 60% | 0 | 81.50 | 40.75 |" in lines(report)
+    assert "| A | 2 | 100% | 0% | 60 km | 30 km | 1.5 h | 60% | 0 | 81.50 | 40.75 | " in report.content
     assert "## Distance by vehicle" in lines(report)
     assert fractions == [0, 0.25, 0.5, 0.75, 1]
 

@@ -51,6 +51,14 @@ def awaited_orders(desk: Desk, date: str) -> list[StandingRow]:
     return rows if rows and _takes_more(desk, date) else []
 
 
+def standing_orders_of(desk: Desk, date: str) -> list[DeliveryRow]:
+    """Those that the date is to serve, whether it has been given them yet or not."""
+    if not count_due(desk.db, date, CODES[weekday_of(date)]):
+        return []
+    given = (row for row in deliveries_on(desk.db, date) if row.standing_id and not row.carried_from)
+    return [*(row for row in given if row.unfinished), *(row.order for row in awaited_orders(desk, date))]
+
+
 def count_awaited(desk: Desk, date: str) -> int:
     """How many planning would add."""
     with desk.read():

@@ -11,8 +11,8 @@ class Say(Messages):
     BROUGHT_ALREADY = "Standing orders that the date has already, and so not added again: {ids}."
     SECOND_ORDER = "These customers have a standing order and another order on {date}: {ids}.", _CANCEL
     CARRIED_BESIDE_STANDING = (
-        "Carried to {date}, where the same customer has a standing order, so both will go: {ids}.",
-        _CANCEL,
+        "These customers also have a standing order on {date}, so they get both unless the leftover is "
+        "written off or one is cancelled: {ids}."
     )
     ID_TAKEN = "Other orders of {date} keep their ids, so these standing orders have new ones: {ids}."
     LEFT_AS_THEY_ARE = "Left as they are on {date}, having been changed or loaded for that date: {ids}."

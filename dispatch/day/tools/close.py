@@ -2,22 +2,25 @@
 
 from dataclasses import replace
 from itertools import count
-from typing import Any
+from typing import Any, get_args
 
 from data.deliveries import DeliveryRow, deliveries_on, delivery_ids, put_deliveries
 from data.plans import get_plan
 from data.reports import conflicts, waiting_reports
-from dispatch.clock import days_after
 from dispatch.day.changes import commit
 from dispatch.day.messages import Say
 from dispatch.day.model import progress
 from dispatch.day.model.day import Day
 from dispatch.day.planning.apply_solution import retime
+from dispatch.day.planning.leftovers import Fate, fates_of, mark_done, write_off
 from dispatch.day.repository import load_day
 from dispatch.day.views.results import Carried, Closed
 from dispatch.desk import Desk
 from dispatch.errors import DispatchError, some
 from dispatch.fields import Count, Date, Time
+from dispatch.regulars.copies import doubles, standing_orders_of
+from dispatch.regulars.messages import Say as Regulars
+from dispatch.regulars.working_days import next_working_day
 from dispatch.saving.sample import remove_sample_day
 from dispatch.tools import tool
 from dispatch.wording import counted, did
@@ -36,24 +39,27 @@ def close_day(
     dry_run: bool = False,
     expected_revision: Count | None = None,
     now: Time | None = None,
+    leftovers: Fate = "carry",
+    choices: dict[str, Fate] | None = None,
 ) -> Closed:
-    """End a day: failed and unreported deliveries move to to_date (default: the next) under the same id.
-    The day's record stays.
+    """End a day. Failed and unreported deliveries are carried to to_date (default: the next working day)
+    under the same id, written off, or done as planned: as `choices` says by id, or else as `leftovers`.
     """
-    to_date = to_date or days_after(date, 1)
-    if to_date <= date:
+    if to_date and to_date <= date:
         raise DispatchError(f"What is left of {date} can only move to a later date.")
     with desk.write(date, dry_run=dry_run, expected_revision=expected_revision) as write:
         day = load_day(desk, date, now)
-        day.clock = replace(day.clock, live=None)  # only what was reported counts
+        live, day.clock = day.clock.live, replace(day.clock, live=None)  # only what was reported counts
         day.load_all()
         if not day.deliveries:
             raise DispatchError(f"{date} has no deliveries, so there is nothing to close.")
-        rows = [
-            row
-            for row in day.deliveries.values()
-            if row.unfinished or (row.status == "failed" and not row.carried_to)
-        ]
+        to_date = to_date or next_working_day(desk, date, day.deliveries.values())
+        fates = fates_of(day, leftovers, choices or {})
+        to_carry, written_off, done = (
+            [name for name in fates if fates[name] == each] for each in get_args(Fate)
+        )
+        mark_done(day, done, desk.name, live)
+        rows = day.find(to_carry)
         if rows and (target := get_plan(desk.db, to_date)) and target.closed:
             raise DispatchError(f"{to_date} is closed too. Choose a later date to carry them to.")
         rows = _apart_from_samples(desk, day, rows, to_date)
@@ -65,11 +71,20 @@ def close_day(
         if unsettled := [row.id for row in rows if row.id in in_doubt]:
             day.notes.append(Say.REPORTS_UNSETTLED(ids=some(unsettled)))
         _end_routes(day)
+        write_off(day, written_off)
         carried = _carry(desk, day, rows, to_date)
         day.plan = day.plan._replace(closed=True)
-        summary = f"{did('close', dry_run)} {date}: {counted(len(rows), 'delivery')} carried to {to_date}"
+        deeds = {f"carried to {to_date}": carried, "written off": written_off, "done as planned": done}
+        told = [f"{counted(len(ids), 'delivery')} {deed}" for deed, ids in deeds.items() if ids]
+        summary = f"{did('close', dry_run)} {date}: {', '.join(told) or f'0 deliveries carried to {to_date}'}"
         change = commit(desk, day, write, summary)
-        return Closed(**dict(change), to_date=to_date, carried=carried)
+        return Closed(
+            **dict(change),
+            to_date=to_date,
+            carried=carried,
+            written_off=written_off or None,
+            done=done or None,
+        )
 
 
 def _apart_from_samples(desk: Desk, day: Day, rows: list[DeliveryRow], to_date: str) -> list[DeliveryRow]:
@@ -109,7 +124,8 @@ def _from_the_depot(day: Day, shipment: DeliveryRow) -> dict[str, Any]:
 
 
 def _carry(desk: Desk, day: Day, rows: list[DeliveryRow], to_date: str) -> list[Carried]:
-    taken, moved = set(delivery_ids(desk.db, to_date)), []
+    standing = standing_orders_of(desk, to_date) if rows else []
+    taken, moved = {*delivery_ids(desk.db, to_date), *(row.id for row in standing)}, []
     wanted = {row.id for row in rows}
     fresh = {name: DeliveryRow._field_defaults[name] for name in _FRESH}
     for row in rows:
@@ -128,6 +144,8 @@ def _carry(desk: Desk, day: Day, rows: list[DeliveryRow], to_date: str) -> list[
         day.put_delivery(day.deliveries[row.id]._replace(carried_to=to_date))
     put_deliveries(desk.db, moved)
     pairs = list(zip(rows, moved, strict=True))
+    if twice := [row.id for row, _ in doubles(rows, standing)]:
+        day.notes.append(Regulars.CARRIED_BESIDE_STANDING(date=to_date, ids=some(dict.fromkeys(twice))))
     if renamed := [f"{old.id} to {new.id}" for old, new in pairs if old.id != new.id]:
         day.notes.append(Say.RENAMED(date=to_date, names=some(renamed, 3)))
     return [

@@ -310,3 +310,5 @@ class Carried(Result):
 class Closed(Change):
     to_date: str
     carried: list[Carried]
+    written_off: list[str] | None = None
+    done: list[str] | None = None  # as planned, at assumed times

@@ -1,0 +1,57 @@
+"""What becomes of the orders that are left when a day is closed, other than being carried."""
+
+from collections.abc import Mapping
+from typing import Literal
+
+from data.deliveries import DeliveryRow
+from dispatch.day.model.day import Day
+from dispatch.day.model.reports import Report, report_attempt
+from dispatch.errors import suggestion
+from dispatch.validation import refusal
+
+Fate = Literal["carry", "write_off", "done"]
+
+WRITTEN_OFF = "Written off at closing"
+
+
+def leftovers_of(day: Day) -> list[DeliveryRow]:
+    """A failed order that a closing has left behind was written off."""
+    return [
+        row
+        for row in day.deliveries.values()
+        if row.unfinished or (row.status == "failed" and not row.carried_to and not day.plan.closed)
+    ]
+
+
+def fates_of(day: Day, usual: Fate, choices: Mapping[str, Fate]) -> dict[str, Fate]:
+    """Only what is still on a route can have been done as planned, so under that rule the rest is carried."""
+    fates: dict[str, Fate] = {
+        row.id: "carry" if usual == "done" and row.id not in day.serving else usual
+        for row in leftovers_of(day)
+    }
+    causes = {}
+    for name, fate in choices.items():
+        if name not in day.deliveries:
+            causes[f"choices.{name}"] = f"is no delivery of {day.date}. {suggestion(name, fates)}"
+        elif name not in fates:
+            causes[f"choices.{name}"] = f"is not left over: it is {day.deliveries[name].status}."
+        elif fate == "done" and name not in day.serving:
+            why = "it failed" if day.deliveries[name].status == "failed" else "it is on no route"
+            causes[f"choices.{name}"] = f"cannot be done as planned: {why}."
+    if causes:
+        raise refusal(causes)
+    return fates | dict(choices)
+
+
+def mark_done(day: Day, delivery_ids: list[str], reporter: str, now: int | None) -> None:
+    """At assumed times: the planned ones, but none after `now`."""
+    position = {stop.delivery_id: stop.position for route in day.routes.values() for stop in route.unreported}
+    for delivery_id in sorted(delivery_ids, key=position.__getitem__):
+        report_attempt(day, delivery_id, Report("delivered", "assumed", now, reporter=reporter))
+
+
+def write_off(day: Day, delivery_ids: list[str]) -> None:
+    """Once the routes have ended. One that failed stays failed."""
+    for row in day.find(delivery_ids):
+        if row.unfinished:
+            day.put_delivery(row._replace(status="cancelled", status_note=WRITTEN_OFF, promised=False))

@@ -16,6 +16,7 @@ MODULES: list[str] = [
     "dispatch.listing",
     "dispatch.saving.fleet",
     "dispatch.saving.deliveries",
+    "dispatch.regulars.saving",
     "dispatch.saving.removal",
     "dispatch.saving.sample",
     # the day

@@ -18,7 +18,7 @@ def write_history(database: Path, days: int = 365, size: int = 1000) -> None:
     _run_a_day(database, dates[0], size)
     with closing(sqlite3.connect(database)) as db, db:
         db.execute("PRAGMA cache_size = -200000")
-        for table in ("deliveries", "attempts", "plans", "routes", "stops", "revisions"):
+        for table in ("deliveries", "attempts", "plans", "routes", "stops", "forecasts", "revisions"):
             columns = [name for (name,) in db.execute("SELECT name FROM pragma_table_info(?)", (table,))]
             dated = {"date", "route_id", *(["id"] if table == "routes" else [])}
             values = ", ".join(f"replace({name}, ?1, ?2)" if name in dated else name for name in columns)

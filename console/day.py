@@ -35,6 +35,7 @@ class Day:
         self.unassigned = {order.delivery_id: order for order in self.plan.unassigned}
         self.allowed_late = {delivery_id for delivery_id, late in self.board.late.items() if late.allowed}
         self.risks = self.board.late.keys() - self.allowed_late
+        self.doubtful = {each.delivery_id: each.on_time_chance for each in reversed(self.plan.doubtful or [])}
         self.deliveries: Mapping[str, Delivery] = _Deliveries(self.board)
         self.sample = any(line.sample for line in self.lines)
 

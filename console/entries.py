@@ -78,6 +78,21 @@ class Names(Entry):
         return [name.strip() for name in text.split(",") if name.strip()]
 
 
+class Factors(Entry):
+    """Such as `7: 1.4, sat 10: 1,2`. It replaces the whole mapping."""
+
+    def shown(self, record: Any) -> str:
+        return ", ".join(f"{name}: {factor:g}" for name, factor in getattr(record, self.name).items())
+
+    def value(self, text: str) -> Values:
+        factors = {}
+        for part in filter(None, map(str.strip, re.split(r";|,\s|,$|,(?=[^,;]*[:=])(?!\d+\s*[,;])", text))):
+            if not (found := re.fullmatch(r"(.*?\d)\s*[:=x×\s]\s*(\d+(?:[.,]\d+)?)", part)):
+                raise ValueError("should be hours and their factors, such as 7: 1.4, 8: 1.6, sat 10: 1.2")
+            factors[found[1]] = float(found[2].replace(",", "."))
+        return factors
+
+
 class Location(Entry):
     """`location` stands for lat and lon, `pickup_location` for pickup_lat and pickup_lon, and so on."""
 

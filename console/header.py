@@ -91,6 +91,10 @@ def glance_links(day: Day) -> list[Link]:
         Link(_figure(wording.number(totals.duration_min / 60), "h"), "open(4)", spare=5),
         Link(_figure(f"{totals.vehicles_used:,}/{available:,}", "vans"), "open(5)", spare=4),
     ]
+    if day.doubtful:
+        links.insert(
+            3, Link(_figure(f"{len(day.doubtful):,}", "doubtful", f"bold {WARN}"), "only('Doubtful')")
+        )
     extras = [
         (len(day.allowed_late), "allowed late", f"bold {WARN}", 2),
         (totals.delivered, "done", f"bold {GOOD}", 2),

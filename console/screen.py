@@ -17,6 +17,7 @@ from console.actions import (
     files,
     fleet,
     importing,
+    learning,
     office,
     records,
     remedies,
@@ -86,6 +87,7 @@ class MainScreen(Screen[None]):
         ),
         *bind(fleet.new_vehicle, fleet.new_depot, files.build_map, office.settings, office.switch_theme),
         *bind(remedies.day_remedies, deliveries.locate_all, office.clear_sample, office.backup),
+        *bind(learning.learning),
         Binding(
             "S",
             "app.stop_job",

@@ -143,7 +143,11 @@ def lateness(minutes: int, *, allowed: bool) -> Span:
 def status(day: Day, delivery: Delivery) -> Span:
     if late := day.board.late.get(delivery.id):
         return lateness(late.minutes, allowed=late.allowed)
-    return progress(day, delivery)
+    return doubt(day.doubtful[delivery.id]) if delivery.id in day.doubtful else progress(day, delivery)
+
+
+def doubt(on_time_chance: float) -> Span:
+    return f"~ {on_time_chance:.0%} on time", WARN
 
 
 def progress(day: Day, delivery: Delivery) -> Span:

@@ -5,11 +5,11 @@ from typing import Literal, get_args, get_origin
 from console import entries
 from console.dialogs.confirm import Confirm
 from console.dialogs.fill import Fill
-from console.entries import Clock, Entry, Number
+from console.entries import Clock, Entry, Factors, Flag, Number
 from console.keys import Call, command
 from console.shell import Shell
 from console.themes import WARN
-from console.widgets.form import Form
+from console.widgets.form import YES_NO, Form
 from dispatch.backups import back_up
 from dispatch.errors import DispatchError
 from dispatch.history import Activity, list_activity, undo
@@ -49,9 +49,15 @@ def _setting_entries() -> list[Entry]:
     form: list[Entry] = []
     for name, field in Settings.model_fields.items():
         choices = get_args(field.annotation) if get_origin(field.annotation) is Literal else ()
-        kind = Number if field.annotation in (int, float) else Clock if name.startswith("shift") else Entry
+        kind: type[Entry] = (
+            Number if field.annotation in (int, float) else Clock if name.startswith("shift") else Entry
+        )
         said = field.description or ""
         hint, note = (said, "") if field.default is None else ("", said)
+        if field.annotation is bool:
+            kind, choices = Flag, YES_NO
+        elif name == "traffic_by_hour":
+            kind, hint, note = Factors, "such as 7: 1.4, 8: 1.6, sat 10: 1.2", ""
         form.append(kind(name, field.title or name, hint, choices, note))
     return form
 

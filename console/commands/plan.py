@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 from cyclopts import Parameter
 
 from console.commands.progress import progress_line
+from dispatch.errors import some
 from dispatch.wording import counted
 
 if TYPE_CHECKING:
@@ -104,6 +105,10 @@ def _print(planned: "Planned") -> None:
         print(f"Remedy: {remedy.description}")
     for line in (*(violation.message for violation in planned.violations), *planned.notes):
         print(line)
+    if planned.timed_with:
+        print(f"Timed with: {planned.timed_with}")
+    if planned.doubtful:
+        print(f"May be late: {some(each.delivery_id for each in planned.doubtful)}")
     if planned.reprint:
         print(f"Print again: {', '.join(planned.reprint)}")
     price = f"{totals.cost:,.2f} {totals.currency or ''}".strip() + " at default rates" * totals.default_rates

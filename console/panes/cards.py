@@ -49,6 +49,8 @@ def _trouble(day: Day, delivery: Delivery) -> Line | None:
         when = f"Pickup expected at {delivery.pickup_eta}" if late.pickup else f"Expected at {delivery.eta}"
         text = f"{when}, {late.minutes} min after its window closes"
         return (f"{text}, as the plan allows.", WARN) if late.allowed else (f"{text}.", BAD)
+    if (chance := day.doubtful.get(delivery.id)) is not None:
+        return f"Going by earlier days, it has a {chance:.0%} chance of being on time.", WARN
     if day.plan.planned and (unassigned := day.unassigned.get(delivery.id)):
         return worded(unassigned.reason), WARN
     again = delivery.status == "failed" and not (day.plan.closed or delivery.carried_to)

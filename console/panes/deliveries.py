@@ -30,6 +30,7 @@ FILTERS: dict[str, Callable[[Day, DeliveryLine], bool]] = {
     "At risk": lambda day, d: d.id in day.risks,
     "No location": lambda day, d: not d.located,
     "Allowed late": lambda day, d: d.id in day.allowed_late,
+    "Doubtful": lambda day, d: d.id in day.doubtful,
     "Done": lambda day, d: d.status == "delivered",
     "Failed": lambda day, d: d.status == "failed",
     "Cancelled": lambda day, d: d.status == "cancelled",

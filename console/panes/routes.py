@@ -15,6 +15,7 @@ from console.panes.pane import DayPane, entitle, framed
 from console.themes import BAD, GOOD, MUTED, WARN
 from console.widgets.table import Column, Table
 from console.widgets.text import Line, joined
+from dispatch.day.views.chances import DOUBTFUL_BELOW
 from dispatch.day.views.results import Route, Stop
 from dispatch.records import Delivery
 from dispatch.wording import counted
@@ -51,6 +52,7 @@ class StopTable(Table[Stop]):
             [
                 Column("#", lambda stop: (str(stop.position), MUTED), 3, right=True),
                 Column("ETA", lambda stop: stop.eta, 5, fit=7),
+                Column("Likely", self._likely, 11, spare=2, optional=True),
                 Column("Id", self._order, 6, fit=15),
                 Column("Stop", self._name_of, 24, grow=2),
                 Column("Window", self._window, 11, spare=1),
@@ -71,6 +73,9 @@ class StopTable(Table[Stop]):
     def _order(self, stop: Stop) -> Line:
         delivery = self.delivery(stop)
         return [delivery.id, ("*" if delivery.pinned_vehicle_id else "", WARN)] if delivery else ""
+
+    def _likely(self, stop: Stop) -> Line:
+        return (wording.between(stop.eta_from, stop.eta_to), MUTED) if stop.eta_from else ""
 
     def _name_of(self, stop: Stop) -> Line:
         if stop.kind == "load" and not any(each.delivery_id and each.trip == stop.trip for each in self.rows):
@@ -97,6 +102,8 @@ class StopTable(Table[Stop]):
             if worst.cause.startswith("late"):
                 return wording.lateness(round(worst.amount), allowed=bool(worst.allowed))
             return f"! {worst.cause.replace('_', ' ')}", BAD
+        if stop.on_time_chance is not None and stop.on_time_chance < DOUBTFUL_BELOW:
+            return wording.doubt(stop.on_time_chance)
         if delivery:
             return wording.progress(self._day(), delivery)
         return ("✓ done", GOOD) if stop.status == "done" else ""

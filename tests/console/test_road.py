@@ -6,7 +6,7 @@ import pytest
 from dispatch.catalog import call
 from tests.console.user import at_the_console
 from tests.dispatch.road.conftest import day, report, spool
-from tests.dispatch.road.small_day import DATE, RED, picture
+from tests.dispatch.road.small_day import RED, picture
 
 pytestmark = pytest.mark.anyio
 __all__ = ["day", "report", "spool"]

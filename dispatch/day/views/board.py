@@ -18,6 +18,7 @@ from dispatch.day.model.units import minutes_over
 from dispatch.day.views.read import Reading
 from dispatch.day.views.results import Stop, StopKind
 from dispatch.desk import Desk
+from dispatch.learning.estimates import door_at
 from dispatch.records import BY_NAME, Delivery
 
 _OPTIONAL = (
@@ -100,7 +101,10 @@ class Board:
 
     def delivery(self, delivery_id: str) -> Delivery:
         row, clock = self._stored.deliveries[delivery_id], self._stored.clock
-        return Delivery.of(row, self._service_min, clock, self._placed.get(delivery_id, ()))
+        estimates = self._stored.estimates
+        learned = estimates.service_s(door_at(row.lat, row.lon)) if estimates else None
+        service_min = self._service_min if learned is None else round(learned / 60, 1)
+        return Delivery.of(row, service_min, clock, self._placed.get(delivery_id, ()))
 
     @cached_property
     def used(self) -> frozenset[str]:

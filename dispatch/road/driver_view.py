@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple
 
 from data import plans, reports
 from data.deliveries import DeliveryRow, deliveries_on
+from data.fleet import vehicles_on
 from data.reports import ReportKind, ReportRow
 from data.spool import Spool
 from dispatch.day.model.route import route_id_of
@@ -84,6 +85,7 @@ def driver_view(desk: Desk, spool: Spool, link: Link) -> DriverView:
         sheet = sheets_of(desk, date, [route])[0] if route else None
         failed = [line.delivery_id for line in sheet.lines if line.status == "failed"] if sheet else []
         orders = {row.id: row for row in deliveries_on(desk.db, date, failed)}
+        out = route.state == "broken_down" if route else not vehicles_on(desk.db, date)[vehicle_id].active
         running = date <= desk.today() and not (plan and plan.closed)
     coming = {row.kind for row in sent.values() if row.state == "waiting"}
     left = bool(route and route.state != "planned")
@@ -116,7 +118,7 @@ def driver_view(desk: Desk, spool: Spool, link: Link) -> DriverView:
         sheet,
         _after(visits, list(sent.values())),
         left or bool(coming & {"left", "collected", "delivered", "failed"}),
-        bool(route and route.state == "broken_down") or "broken_down" in coming,
+        out or "broken_down" in coming,
         running,
         navigation_link(sheet.depot_point, settings.navigation) if sheet and sheet.returns else "",
     )

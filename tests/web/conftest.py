@@ -28,7 +28,8 @@ class Site:
 
     def stop(self):
         """It applies what it has taken before it ends."""
-        httpx2.get(f"{self.url}/page.css", trust_env=False, timeout=30)
+        if self._thread.is_alive():
+            httpx2.get(f"{self.url}/page.css", trust_env=False, timeout=30)  # it has finished starting
         self._server.should_exit = True
         self._thread.join()
 

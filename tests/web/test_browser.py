@@ -83,11 +83,11 @@ class Phone:
         self.page.clock.fast_forward(15_000)
 
     def has_sent_all(self):
-        unsent = (
-            "async () => (await (await import('../outbox.js')).all()).filter((each) => !each.sent).length"
-        )
-        deadline = time.monotonic() + 60
-        while self.page.evaluate(unsent):
+        self.until("import('../outbox.js').then((it) => it.all()).then((all) => all.every((it) => it.sent))")
+
+    def until(self, promise):
+        deadline = time.monotonic() + 30
+        while not self.page.evaluate(promise):
             assert time.monotonic() < deadline
             self.page.wait_for_timeout(50)
 
@@ -168,7 +168,7 @@ def test_three_stops_without_signal_arrive_once_each_with_their_true_times(day, 
     rosa = phone(day.url(RED))
     rosa.tap("I have left")
     rosa.has_sent_all()
-    rosa.page.wait_for_function("() => caches.match(location.pathname).then(Boolean)")
+    rosa.until("caches.match(location.pathname).then(Boolean)")
     site.stop()
     rosa.context.set_offline(True)
     for minute, customer in ((10, "Bakkerij Smit"), (20, "Hotel Dom"), (30, "J. de Vries")):
@@ -224,7 +224,10 @@ def test_an_urgent_order_appears_marked_and_the_desk_learns_that_it_was_seen(day
     bram.page.fill("#broken [name=note]", "Flat tyre on the A12")
     bram.shot("11-breakdown")
     bram.tap("Report breakdown")
-    bram.sees("reported as broken down")
+    bram.has_sent_all()
+    site.settle()
+    bram.page.reload()
+    bram.sees("Your vehicle is out of service")
     bram.shot("12-broken-down")
 
 

@@ -211,7 +211,7 @@ function clicked(event) {
   show().then(synchronise);
 }
 
-if (one(".panel:target")) location.replace("#top"); // after a reload it may be for another door
+if (location.hash) location.replace("#top"); // after a reload, an open panel may be for another door
 await show(); // on a phone that keeps nothing this fails, and the plain forms stay in use
 if (route) {
   offerSignature();

@@ -56,9 +56,8 @@ def customer_view(desk: Desk, link: Link) -> CustomerView | None:
 
 def arrival_range(stop: Stop, order: DeliveryRow) -> tuple[str, str]:
     """A driver who is early waits for the window, so the range does not begin before that opens."""
-    own = stop.model_dump(include={"eta_from", "eta_to"}, exclude_none=True)
-    if own:
-        return own["eta_from"], own["eta_to"]
+    if stop.eta_from and stop.eta_to:
+        return stop.eta_from, stop.eta_to
     eta = to_seconds(stop.eta)
     opened = max((opens for opens, _ in order.windows if opens and opens <= eta), default=0)
     rounded = round(eta / _STEP_S) * _STEP_S

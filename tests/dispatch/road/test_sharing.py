@@ -7,7 +7,7 @@ import pytest
 from dispatch.catalog import call
 from dispatch.errors import DispatchError
 from dispatch.links import find_link
-from dispatch.road.customer_view import customer_view
+from dispatch.road.customer_view import arrival_range, customer_view
 from dispatch.road.oversight import uses_pages
 from tests.dispatch.road.small_day import DATE, RED
 
@@ -66,6 +66,11 @@ def test_a_link_lasts_past_midnight_while_its_route_is_out(day, report, clock):
     assert not find_link(day.desk, key)
     with pytest.raises(DispatchError, match="is over"):
         day.do("get_links", date=DATE)
+
+
+def test_a_stops_own_range_is_the_customers(day):
+    stop = day.route().stops[2].model_copy(update={"eta_from": "10:04", "eta_to": "10:19"})
+    assert arrival_range(stop, day.order("R3")) == ("10:04", "10:19")
 
 
 def test_a_customer_follows_their_order(day, report, clock):

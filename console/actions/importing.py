@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any, get_args
 
 from console import entries
-from console.dialogs.choose import choose_text
+from console.dialogs.choose import Choose, choose_text
 from console.dialogs.files import PickFile
 from console.dialogs.fill import Fill
 from console.dialogs.review import Review, Shown, read_as
@@ -13,14 +13,16 @@ from console.entries import Date, Entry, Values
 from console.keys import Call, command
 from console.shell import Shell
 from console.widgets.form import Form
+from console.widgets.table import Column
 from dispatch.importing import tool
 from dispatch.importing.columns.corrections import SHARED
-from dispatch.importing.questions import Question
+from dispatch.importing.questions import Doubt, Question
 from dispatch.importing.report import ColumnPreview, Imported
 from dispatch.importing.vocabulary import Kind
 
 SUFFIXES = [".csv", ".tsv", ".txt", ".xlsx", ".xls", ".ods", ".json"]
 _NOT_USED = "not used"
+_ACCEPT = "Read them as proposed"
 _SMALL_BYTES = 100_000  # a larger file is read by the background server
 
 
@@ -45,7 +47,7 @@ class _Import:
         header = ""
         while trial := await self._call(dry_run=True):
             if trial.questions:
-                if not await self._answer(trial.questions[0]):
+                if not await self._settle(trial.questions[0]):
                     return
                 continue
             wish = await self.console.ask(Review(f"Import {self.kind} from {self.file.name}", trial, header))
@@ -76,7 +78,22 @@ class _Import:
             return await self.console.job(f"Reading {self.file.name}", "import_table", arguments, Imported)
         return await self.console.call(tool.import_table, **arguments)
 
-    async def _answer(self, question: Question) -> bool:
+    async def _settle(self, question: Question) -> bool:
+        """Accept all that is proposed, or correct one reading and see what is left."""
+        if not question.doubts:
+            return await self._answer(question)
+        doubts = {
+            f"{at}. {doubt.about or doubt.question} → {doubt.options[0].label}": doubt
+            for at, doubt in enumerate(question.doubts, 1)
+        }
+        intro = ["These readings are not certain. Choose one to see why, or to correct it."]
+        columns: list[Column[str]] = [Column("", str, 20, grow=1)]
+        label = await self.console.ask(Choose(self.file.name, columns, [_ACCEPT, *doubts], intro=intro))
+        if label == _ACCEPT:
+            self.answers |= {doubt.key: doubt.options[0].value for doubt in question.doubts}
+        return label == _ACCEPT or (label is not None and await self._answer(doubts[label]))
+
+    async def _answer(self, question: Doubt) -> bool:
         if question.options:
             values = {option.label: option.value for option in question.options}
             label = await self.console.ask(

@@ -12,7 +12,7 @@ from dispatch.errors import DispatchError
 
 if TYPE_CHECKING:
     from dispatch.desk import Desk
-    from dispatch.importing.questions import Question
+    from dispatch.importing.questions import Doubt, Question
     from dispatch.importing.report import Imported
     from dispatch.messages import Message
 
@@ -119,13 +119,18 @@ def _pairs(given: list[str] | None, usage: str) -> dict[str, str]:
 
 
 def _as_options(question: "Question") -> str:
-    def answering(value: str) -> str:
-        if question.key in _FLAGS:
-            return f"--{question.key.replace('_', '-')} {shlex.quote(value)}"
-        return f"--answer {shlex.quote(f'{question.key}={value}')}"
+    doubts = (_with_options(doubt, proposed=True) for doubt in question.doubts or ())
+    return "\n".join([_with_options(question), *doubts])
 
-    choices = [f"  {answering(option.value)}  ({option.label})" for option in question.options]
-    return "\n".join([question.question, *(choices or ["  --date YYYY-MM-DD"])])
+
+def _with_options(doubt: "Doubt", proposed: bool = False) -> str:
+    def answering(value: str) -> str:
+        if doubt.key in _FLAGS:
+            return f"--{doubt.key.replace('_', '-')} {shlex.quote(value)}"
+        return f"--answer {shlex.quote(f'{doubt.key}={value}')}"
+
+    choices = [f"  {answering(option.value)}  ({option.label})" for option in doubt.options[proposed:]]
+    return "\n".join([doubt.proposal if proposed else doubt.question, *(choices or ["  --date YYYY-MM-DD"])])
 
 
 def _worded(note: "Message") -> str:

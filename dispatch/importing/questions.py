@@ -1,7 +1,6 @@
 """What a table leaves open, and the user's answers."""
 
 from collections.abc import Mapping
-from itertools import product
 from typing import Literal
 
 from dispatch.errors import DispatchError, suggestion
@@ -13,7 +12,7 @@ from dispatch.validation import refusal, validated
 
 # The answers to these hold for a layout, not for one file, and so do those whose key has a colon.
 _LASTING = ("single_time", "load", "weight_unit", "amounts", "per", "no_address", "no_date")
-_MOST_OPTIONS = 9
+LAYOUT = "layout"  # the key of the question that gathers them
 
 
 class Given(Input):
@@ -27,6 +26,7 @@ class Given(Input):
     per: Literal["piece", "line", "order"] | None = None
     no_address: Literal["billing", "skip"] | None = None
     no_date: Literal["above", "given"] | None = None
+    layout: Literal["accept"] | None = None
     carried: Literal["same", "new"] | None = None
     repeated: Literal["same", "new"] | None = None
     moved: Literal["move", "new"] | None = None
@@ -39,16 +39,30 @@ class Option(Result):
     label: str
 
 
-class Question(Result):
+class Doubt(Result):
     """Answered by `answers[key]`: the value of one of its options, or a date where it has none."""
 
     key: str
     question: str
     options: list[Option]
+    about: str | None = None  # in short: a column with some of its values, or one value
 
     def __str__(self) -> str:
         choices = " or ".join(f"'{option.value}' ({option.label})" for option in self.options)
         return f"{self.question} Answer '{self.key}' with {choices or 'YYYY-MM-DD'}."
+
+    @property
+    def proposal(self) -> str:
+        return f"{self.question} Proposed: {self.options[0].label}."
+
+
+class Question(Doubt):
+    """The first option of each of its `doubts` is proposed. To correct one, answer its key as well."""
+
+    doubts: list[Doubt] | None = None
+
+    def __str__(self) -> str:
+        return "\n".join([super().__str__(), *(f"- {doubt}" for doubt in self.doubts or ())])
 
 
 class OpenQuestionsError(DispatchError):
@@ -65,13 +79,9 @@ class Answers:
         self._all = {key: value for key, value in answers.items() if value is not None}
         self._parse()
         self.open: dict[str, Question] = {}
+        self.assumed: list[Doubt] = []
 
     def _parse(self) -> None:
-        for key, answer in list(self._all.items()):
-            cells, each = key.removeprefix("value:").split(" | "), answer.split(",")
-            if key.startswith("value:") and len(cells) == len(each) > 1:
-                del self._all[key]
-                self._all |= {f"value:{cell}": one for cell, one in zip(cells, each, strict=True)}
         self.given = validated(Given, {key: value for key, value in self._all.items() if ":" not in key})
         for key in self._all:
             if ":" in key and key.partition(":")[0] not in ("column", "field", "value"):
@@ -98,22 +108,38 @@ class Answers:
         if self.open and not unless:
             raise OpenQuestionsError(list(self.open.values()))
 
-    def ask_together(self, keys: list[str]) -> None:
-        """Open questions about words of one column become one, while its options stay few."""
-        asked = [self.open[key] for key in keys if " | " not in key]
-        if len(asked) < 2 or len(asked[0].options) ** len(asked) > _MOST_OPTIONS:
-            return
-        cells = [self.open.pop(each.key).key.removeprefix("value:") for each in asked]
-        options = {
-            ",".join(each.value for each in choice): "; ".join(
-                f"{cell}: {each.label}" for cell, each in zip(cells, choice, strict=True)
-            )
-            for choice in product(*(each.options for each in asked))
-        }
-        others = " and ".join(cells[1:])
-        self.ask(f"value:{' | '.join(cells)}", f"{asked[0].question} And with {others}?", options)
+    def doubts(self) -> list[Question]:
+        """The open questions about the layout, which hold for every file with this header."""
+        return [
+            each
+            for key, each in self.open.items()
+            if (key in _LASTING or ":" in key) and all(key != other.key for other in self.assumed)
+        ]
 
-    def ask(self, key: str, question: str, options: Mapping[str, str]) -> None:
-        """Only the first question of a key is kept: its answer holds for the whole table."""
+    def assume(self, key: str, options: list[Option]) -> None:
+        """Read on as if the first option had been chosen, to find what else is in doubt."""
+        self.assumed.append(
+            Doubt(**self.open[key].model_dump(exclude={"doubts", "options"}), options=options)
+        )
+        self._all[key] = options[0].value
+        self._parse()
+
+    def gather(self) -> None:
+        """What was assumed becomes one question, unless the user has accepted it."""
+        if not self.assumed or self.given.layout:
+            return
+        question = Question(**dict(self.assumed[0]))
+        if self.assumed[1:]:
+            question = Question(
+                key=LAYOUT,
+                question=f"{len(self.assumed)} readings are not certain. The first option of each is "
+                "proposed. To correct one, answer it as well.",
+                options=[Option(value="accept", label="read the rest as proposed")],
+                doubts=self.assumed,
+            )
+        self.open = {question.key: question} | self.open
+
+    def ask(self, key: str, question: str, options: Mapping[str, str], about: str | None = None) -> None:
+        """The likeliest option comes first. Only the first question of a key is kept."""
         listed = [Option(value=value, label=label) for value, label in options.items()]
-        self.open.setdefault(key, Question(key=key, question=question, options=listed))
+        self.open.setdefault(key, Question(key=key, question=question, options=listed, about=about))

@@ -9,7 +9,7 @@ from dispatch.desk import Desk
 from dispatch.errors import DispatchError, some
 from dispatch.folders import readable_file
 from dispatch.importing.columns import corrections
-from dispatch.importing.columns.column import Business, Layout
+from dispatch.importing.columns.column import UNUSED, Business, Layout
 from dispatch.importing.columns.layout import lay_out
 from dispatch.importing.columns.table import Table, choose_sheet, find_table
 from dispatch.importing.files.formats import read_file, read_text
@@ -22,6 +22,7 @@ from dispatch.importing.vocabulary import Kind
 from dispatch.limits import IMPORT_BYTES, check_size
 from dispatch.places.folding import fold
 
+_MOST_NOTED = 20
 _OF_RESULTS = {
     "id",
     "date",
@@ -71,15 +72,40 @@ def read_table(
         settled = columns | settled
         answers.recall(earlier)
         notes += ["Columns were read as corrected before for this header."] * bool(columns or earlier)
-    layout = lay_out(table, kind, settled, answers, _business(desk))
+    business, earlier_questions = _business(desk), dict(answers.open)
+    layout = lay_out(table, kind, settled, answers, business)
     if kind == "deliveries" and _holds_results(layout) and not settled:
         answers.open.clear()
         reading = read_table(desk, "results", grids, {}, answers)
         reading.layout.notes.append("The table has outcomes and no places, so it was read as results.")
         return reading
+    while True:
+        drafts = [] if answers.doubts() else draft_records(table, layout)
+        if not _assume_proposals(answers, settled):
+            break
+        answers.open = dict(earlier_questions)
+        layout = lay_out(table, kind, settled, answers, business)
+    answers.gather()
+    notes += [f"Accepted: {each.proposal}" for each in answers.assumed[:_MOST_NOTED] if answers.given.layout]
     layout.notes[:0] = notes
-    unread = any(key.startswith("field:") for key in answers.open)
-    return Reading(table, layout, [] if unread else draft_records(table, layout), settled)
+    return Reading(table, layout, drafts, settled)
+
+
+def _assume_proposals(answers: Answers, settled: corrections.Corrections) -> bool:
+    """A doubt whose proposal another has just taken waits for the next reading. False if there is none."""
+    before, taken = len(answers.assumed), set(settled.values()) - corrections.SHARED
+    doubts = answers.doubts()
+    if any(each.key.startswith("field:") for each in doubts):  # nothing can be proposed without a place
+        return False
+    for doubt in doubts:
+        options = [option for option in doubt.options if option.value not in taken]
+        if doubt.key.startswith("column:"):
+            field = options[0].value
+            if field in settled.values() and field not in corrections.SHARED:
+                continue
+            settled[doubt.key.removeprefix("column:")] = None if field == UNUSED else field
+        answers.assume(doubt.key, options if doubt.key.startswith("column:") else doubt.options)
+    return len(answers.assumed) > before
 
 
 def _holds_results(layout: Layout) -> bool:

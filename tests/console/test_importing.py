@@ -23,7 +23,8 @@ async def test_a_doubt_is_asked_a_column_mapped_and_bad_rows_are_saved(desk, tmp
     (file := tmp_path / "orders.csv").write_text(ORDERS)
     async with at_the_console(desk) as user:
         await pick(user, file)
-        await user.sees("3/9/2030")
+        await user.sees("Ana; Beto")
+        await user.press("down enter", "3/9/2030")
         await user.press("enter", "Bad rows (1)", "text for the driver")
         await user.press("down down d", "text for the office")
         await user.press("m", "For example: Ana")
@@ -40,6 +41,23 @@ async def test_a_doubt_is_asked_a_column_mapped_and_bad_rows_are_saved(desk, tmp
         assert [(d.id, d.customer) for d in list_deliveries(desk, user.app.date).deliveries] == [
             ("A1", "Ana")
         ]
+
+
+async def test_several_doubts_are_accepted_at_once_or_corrected(desk, tmp_path):
+    (file := tmp_path / "odd.csv").write_text(
+        "Date,Zork,Address,Lat,Lon,Service,Blip kg,Status\n"
+        + "".join(f"2030-09-23,Ana,{at} High Street,14.61,-90.52,031,4,Odd{at}\n" for at in range(5))
+    )
+    async with at_the_console(desk) as user:
+        await pick(user, file)
+        await user.sees("Read them as proposed")
+        await user.press("down enter", "the minutes at the door")
+        await user.press("down enter", "Read them as proposed")
+        await user.press("enter", "→ weight")
+        await user.press("enter", "5 deliveries")
+        assert {(d.service_min, d.weight_kg) for d in list_deliveries(desk, "2030-09-23").deliveries} == {
+            (31, 4)
+        }
 
 
 async def test_a_sheet_without_dates_asks_for_one_and_a_bad_option_keeps_the_form_open(desk, tmp_path):

@@ -41,6 +41,8 @@ _LABELS = {
     "collect.units": "the number of empties to collect",
     "collect.kg": "the weight to collect, in kg",
     "amounts.pallets": "the number of pallets",
+    "customer": "the recipient's name",
+    "city": "the town",
     "id": "the order's number",
     "cancelled": "a mark on cancelled orders",
     "fulfilled": "a mark on delivered orders",
@@ -70,6 +72,7 @@ class Column:
     is_twin: bool = False  # a second reading of another column: the times in a column of dates
     told_unit: str | None = None  # by the user
     guess: str | None = None  # a field that it may hold, but was not given
+    doubt: str | None = None  # why its field is not certain
 
     @cached_property
     def words(self) -> Header:
@@ -139,8 +142,8 @@ class Layout:
         ]
 
     def adopt(self, column: Column, field: str) -> None:
-        column.field, column.guess = field, None
-        self.notes.append(f"Column '{column.header}' was read by its values as {_LABELS[field]}.")
+        """By its values, and so not for certain."""
+        column.field, column.guess, column.doubt = field, None, "was read by its values"
 
     def guessed(self, *fields: str) -> list[Column]:
         """Those that the user has not settled."""
@@ -166,7 +169,9 @@ class Layout:
         for column in self.of("status", *marks) if self.kind == "deliveries" else ():
             if column.field == "status":
                 found = {
-                    cell for cell in set(column.cells) if states.state_of(cell) in ("cancelled", "delivered")
+                    cell
+                    for cell in set(column.cells)
+                    if states.sure_state(cell) in ("cancelled", "delivered")
                 }
             else:
                 found = {cell for cell in set(column.cells) if states.is_ticked(cell)}
@@ -178,12 +183,13 @@ class Layout:
         return {cell for at, cell in enumerate(column.cells) if at not in self.closed_rows}
 
     def ask_about(self, column: Column, doubt: str, *fields: str) -> None:
-        """The answer comes back as a correction of that column."""
+        """The first field is proposed. The answer comes back as a correction of that column."""
         others = ("details", "office_details") if self.kind == "deliveries" else (UNUSED,)
         options = {name: _LABELS.get(name, name.replace("_", " ")) for name in (*fields, *others)}
-        example = f" (such as {column.sample.values[0][:40]})" if column.filled else ""
+        samples = "; ".join(value[:30] for value in column.sample.values[:3])
+        example = f" (such as {samples})" if samples else ""
         question = f"Column '{column.header}'{example} {doubt}. What does it hold?"
-        self.answers.ask(f"column:{column.header}", question, options)
+        self.answers.ask(f"column:{column.header}", question, options, f"{column.header} ({samples[:24]})")
         column.field, column.fixed, column.guess = None, True, fields[0]
 
     def awaits(self, *fields: str) -> bool:

@@ -108,6 +108,7 @@ def _doubt_of_place(layout: Layout, column: Column) -> tuple[str, ...] | None:
     sample, street = column.sample, layout.first("address")
     if (
         sample.degrees
+        and not column.words.has("total", "weight", "volume")
         and sample.most(lambda value: len(value) > 6)
         and not (layout.filled("lat") and layout.filled("lon"))
     ):
@@ -118,7 +119,7 @@ def _doubt_of_place(layout: Layout, column: Column) -> tuple[str, ...] | None:
         return None  # the same address in another form
     if sample.streets or (column.guess == "address" and sample.addresses):
         return "looks like an address", *["address"] * (not (street and street.fixed)), "pickup_address"
-    if column.guess in ("house_number", "postcode", "city") and not layout.filled(column.guess):
+    if column.guess == "house_number" and not layout.filled(column.guess):
         return "looks like part of an address", column.guess
     return None
 
@@ -145,6 +146,6 @@ def _doubt_of_load(layout: Layout, column: Column) -> tuple[str, ...] | None:
     if _is_bare_number(column) and not layout.is_a_shops and not layout.awaits("weight_kg", "units"):
         if not sample.whole and not layout.filled("weight_kg"):
             return "may be a load", "weight_kg", "amounts.m3"
-        if not layout.filled("weight_kg", "units") and sum(map(_is_bare_number, layout.columns)) == 1:
+        if not layout.filled("weight_kg", "units"):
             return "may be a load", "units", "weight_kg"
     return None

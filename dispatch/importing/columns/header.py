@@ -94,7 +94,7 @@ def _phrases(parts: list[str]) -> Iterator[Roles]:
                 yield frozenset({"shipping"})
             elif word not in small:
                 yield from _word(word)
-            elif at == len(parts) and word in known:
+            elif word in known and (at == len(parts) or (at, word) == (1, "y")):
                 yield known[word]
 
 

@@ -7,13 +7,8 @@ from dispatch.importing.columns.column import Column, Layout
 
 def settle_id(layout: Layout) -> None:
     column = next(iter(layout.guessed("id")), None)
-    places = layout.of("address", "house_number", "lat", "location")
-    doors = list(zip(*(each.cells for each in places), strict=True))
-    if places and not layout.of("id") and layout.filled("product"):
-        joining = [each for each in layout.unused() if _may_be_id(each, doors) and not each.sample.unique]
-        if joining:
-            layout.ask_about(joining[0], "may join the items of one order", "id")
-    if not column or not places or not column.sample.every(lambda value: value.isdigit() and len(value) < 7):
+    doors = doors_of(layout)
+    if not column or not doors or not column.sample.every(lambda value: value.isdigit() and len(value) < 7):
         return
     numbers = [int(cell) for cell in column.cells if cell.isdecimal() and len(cell) < 7]
     if not numbers or min(numbers) > 10:
@@ -22,7 +17,7 @@ def settle_id(layout: Layout) -> None:
     scoped = list(zip(column.cells, *(each.cells for each in layout.of("date", "kind")), strict=True))
     lowest = [(key, door) for key, door in zip(scoped, doors, strict=True) if key[0].lstrip("0") == first]
     doubled = len(set(numbers)) < len(numbers) and not _names_one_door(lowest)
-    rivals = [each for each in layout.unused() if _may_be_id(each, doors)]
+    rivals = [each for each in layout.unused() if may_be_id(each, doors)]
     grouping = [each for each in rivals if len(set(each.cells)) < len(set(column.cells))]
     parts = layout.of("pinned_vehicle_id", "preferred_vehicle_id", "product")
     if doubled and (rivals or parts):
@@ -34,16 +29,20 @@ def settle_id(layout: Layout) -> None:
         layout.ask_about(grouping[0], f"joins rows that '{column.header}' only counts", "id")
 
 
-def _may_be_id(column: Column, doors: list[tuple[str, ...]]) -> bool:
+def doors_of(layout: Layout) -> list[tuple[str, ...]]:
+    places = layout.of("address", "house_number", "lat", "location")
+    return list(zip(*(each.cells for each in places), strict=True))
+
+
+def tells_orders_apart(column: Column, doors: list[tuple[str, ...]]) -> bool:
+    return bool(doors) and _names_one_door(list(zip(column.cells, doors, strict=True)))
+
+
+def may_be_id(column: Column, doors: list[tuple[str, ...]]) -> bool:
     sample = column.sample
     other = column.words.has("customer", "recipient", "phone", "item", "door", "postcode", "account", "cash")
     coded = sample.serials and not (sample.written_dates or sample.money or sample.degrees or sample.windows)
-    return (
-        coded
-        and not other
-        and all(column.cells)
-        and _names_one_door(list(zip(column.cells, doors, strict=True)))
-    )
+    return coded and not other and all(column.cells) and tells_orders_apart(column, doors)
 
 
 def _names_one_door(rows: Sequence[tuple[object, tuple[str, ...]]]) -> bool:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from dispatch.importing.columns.certainty import question_readings
 from dispatch.importing.columns.column import Business, Column, Layout
 from dispatch.importing.columns.corrections import KEEPINGS, SHARED, Corrections, is_field
 from dispatch.importing.columns.header import is_repeated, plain_words
@@ -53,6 +54,7 @@ def lay_out(
         settle_dates(layout)
         settle_times(layout)
         settle_id(layout)
+    question_readings(layout)
     settle_leftovers(layout)
     return layout
 
@@ -142,21 +144,28 @@ def _candidates(kind: Kind, column: Column) -> Iterator[Fit]:
 
 def _take(column: Column, fit: Fit) -> None:
     column.field, column.guess, column.rank = fit.rule.field, None, _rank(column, fit)
+    column.doubt = "has words that are not known here" if fit.loose else None
 
 
 def _rank(column: Column, fit: Fit) -> tuple[int, ...]:
     field = fit.rule.field
     no_street = field.endswith("address") and not column.sample.addresses
     no_name = field == "customer" and column.sample.whole
+    no_id = field == "id" and len(column.sample.values) == 1 and not column.sample.most(_has_digit)
     shipped = field not in ("id", "units") and column.words.has("shipping")
     return (
         not column.filled,
+        no_id or column.sample.zeros,
         fit.loose,
         no_street or no_name,
         not shipped,
         fit.rule.rank,
         len(column.words.words),
     )
+
+
+def _has_digit(value: str) -> bool:
+    return any(map(str.isdigit, value))
 
 
 def _drop_rivals(layout: Layout) -> None:

@@ -5,6 +5,7 @@ the rest are kept as text, for the driver or for the office.
 import re
 
 from dispatch.errors import some
+from dispatch.importing.columns.certainty import question_gaps
 from dispatch.importing.columns.column import Column, Keeping, Layout
 from dispatch.importing.columns.doubts import doubt_about
 from dispatch.importing.columns.header import read_header
@@ -33,8 +34,10 @@ def settle_leftovers(layout: Layout) -> None:
     for column in left:
         if column.filled and (doubt := doubt_about(layout, column)):
             layout.ask_about(column, *doubt)
-        elif layout.kind == "deliveries":
-            column.kept = _keeping(layout, column)
+    if layout.kind == "deliveries":
+        question_gaps(layout, left)
+        for column in left:
+            column.kept = None if column.fixed else _keeping(layout, column)
     if passed := [f"'{each.header}'" for each in left if each.kept and _looks_weighty(each)]:
         layout.notes.append(f"Kept as text, and not planned with: {some(passed)}.")
 

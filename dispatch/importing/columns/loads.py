@@ -61,7 +61,7 @@ def _check_dimensions(layout: Layout) -> None:
             and column.sample.whole
             and not layout.filled("units")
         ):
-            column.field = "units"
+            column.field, column.doubt = "units", "counts pallets, for which no vehicle has a capacity"
             lacking.remove(column)
     if lacking and not layout.answers.given.amounts:
         headers = some(f"'{column.header}'" for column in lacking)

@@ -6,6 +6,7 @@ from dispatch.importing.columns.rivals import (
     choose_street,
     holds_streets,
     keep_addresses_apart,
+    keep_sets_apart,
     set_sender_aside,
 )
 from dispatch.importing.columns.rules import fields_of, fits
@@ -33,7 +34,7 @@ def settle_places(layout: Layout) -> None:
         streets = [each for each in layout.unused() if headed and each.sample.streets]
         if len(streets) == 1 and not streets[0].words.has("pickup", "billing", "depot", "buyer"):
             layout.adopt(streets[0], "address")
-    if layout.kind == "deliveries":
+    if layout.kind == "deliveries" and not keep_sets_apart(layout):
         choose_street(layout)
     _by_qualifier(layout)
     _by_neighbours(layout)
@@ -186,6 +187,8 @@ def _require_street(layout: Layout) -> None:
                 _ask_for(layout, group + lacks, f"Which column holds the {word}?", layout.of(group + has))
     if layout.filled("address", "lat", "location", "pickup_address", "pickup_lat", "billing_address"):
         return
+    if layout.awaits("address"):
+        return
     towns = [column for column in layout.of("postcode", "city") if column.filled]
     unknown = any(not column.field and not column.fixed and column.sample.text for column in layout.columns)
     if towns or (unknown and not layout.of("address")) or not layout.of("id", "name"):
@@ -206,6 +209,9 @@ def _ask_for(
         (column for column in layout.columns if column.filled and not column.fixed),
         key=lambda column: (not column.sample.passes(likely), bool(column.field)),
     )
+    if columns and columns[0].sample.passes(likely) and not columns[0].field:
+        layout.ask_about(columns[0], "may say where it is", field)
+        return
     options = {column.header: f"{column.header}: {column.sample.values[0][:40]}" for column in columns[:20]}
     layout.answers.ask(f"field:{field}", question, options | ({UNUSED: "none of them"} if optional else {}))
 
@@ -217,7 +223,8 @@ def settle_names(layout: Layout) -> None:
     for column in layout.columns:
         named = column.sample.text and not column.sample.addresses and not column.words.has("street")
         if column.guess == "address" and named and layout.of("address"):
-            column.field, column.guess = "customer", None  # a contact, under the name of its address
+            layout.adopt(column, "customer")  # a contact, under the name of its address
+            column.rank = () if column.words.has("shipping") and all(column.words.words) else (2,)
     for name in layout.guessed("customer")[1:]:
         beside = layout.columns[max(name.position - 1, 0) : name.position + 2]
         if (
@@ -230,7 +237,8 @@ def settle_names(layout: Layout) -> None:
     for field in ("customer", "phone", "email"):
         for column in layout.of(field)[1:]:
             leader = layout.of(field)[0]
-            payer = leader.words.has("shipping") and not column.words.has("shipping", "contact", "company")
+            at_door = column.words.has("contact", "company") and abs(column.position - leader.position) < 12
+            payer = leader.words.has("shipping") and not (at_door or column.words.has("shipping"))
             hidden = field == "email" or (payer and (billed or column.words.has("buyer")))
             column.kept = "office_details" if hidden else "details"
             if all(first or not cell for first, cell in zip(leader.cells, column.cells, strict=True)):

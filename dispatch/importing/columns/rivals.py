@@ -2,6 +2,7 @@
 
 from dispatch.importing.columns.column import ADDRESS_PARTS, Column, Layout
 from dispatch.importing.columns.header import is_repeated, plain_words, read_header
+from dispatch.importing.columns.rules import fits
 from dispatch.importing.values.slots import split_slot
 from dispatch.places.folding import fold
 
@@ -46,6 +47,35 @@ def choose_street(layout: Layout) -> None:
         layout.ask_about(asked, f"is an address, as '{rest.header}' is", "address", "pickup_address")
         if asked is leader:
             other.field, other.guess = "address", None
+
+
+def keep_sets_apart(layout: Layout) -> bool:
+    """Street 1, City 1, Street 2 and City 2 are two addresses, not one. False if there are no such sets."""
+    sets: dict[str, dict[str, Column]] = {"1": {}, "2": {}, "3": {}}
+    for column in layout.columns:
+        parts = plain_words(column.header)
+        if column.filled and (number := next((word for word in parts if word in sets), None)):
+            found = fits("deliveries", " ".join(word for word in parts if word != number))
+            fields = (fit.rule.field for fit in found if column.sample.passes(fit.rule.check))
+            if (field := next(fields, "")) in (*ADDRESS_PARTS, "lat", "lon"):
+                sets[number].setdefault(field, column)
+    whole = [each for each in sets.values() if "address" in each and each.keys() & {"city", "postcode"}]
+    if not whole or whole == [sets["1"]]:
+        return False
+    door = layout.first("address")
+    for each in whole:
+        street = each.pop("address")
+        if not street.fixed:
+            varied = door and street.sample.values[1:] and not door.sample.values[1:]
+            fields_in_order = ["address"] * bool(street is door or varied) + ["office_details", "address"]
+            if street is door and any(other["address"].sample.values[1:] for other in whole[1:]):
+                fields_in_order = fields_in_order[not street.sample.values[1:] :]
+            layout.ask_about(street, "is one of several addresses", *fields_in_order, "pickup_address")
+        for field, part in each.items():
+            if not part.fixed:
+                part.field = street.field and street.field.replace("address", field)
+                part.kept, part.fixed = None if part.field else "office_details", True
+    return True
 
 
 def set_sender_aside(layout: Layout, street: Column) -> None:
@@ -111,7 +141,7 @@ def choose_date(layout: Layout) -> None:
                 _ask_if_open(layout, rival, taken)  # such as "Moved to"
         elif _standing(rival) > _standing(taken) > 0 and all(rival.words.words):
             taken.field, taken.kept = None, "office_details"
-            layout.adopt(rival, "date")
+            rival.field, rival.guess = "date", None
         elif _standing(rival) >= _standing(taken) > 0:
             _ask_if_open(layout, rival, taken)
 

@@ -102,6 +102,20 @@ class Sample:
         return self.flags and sum(cell.startswith("1") for cell in self._cells) * 2 <= len(self._cells)
 
     @cached_property
+    def zeros(self) -> bool:
+        return self.every(lambda value: not value.strip("0.,"))
+
+    @cached_property
+    def postcodes(self) -> bool:
+        return self.every(
+            lambda value: re.fullmatch(r"\d{4,5}(-\d{3,4}| ?[A-Z]{2})?|\w{2,4} \d[A-Z]{2}", value)
+        )
+
+    @cached_property
+    def proper_names(self) -> bool:
+        return self.names and self.most(lambda value: value[0].isupper() and not re.search(r"[\d@]", value))
+
+    @cached_property
     def phrases(self) -> bool:
         return self.text and not self.codes
 

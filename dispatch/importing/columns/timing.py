@@ -153,12 +153,10 @@ def _find_windows(layout: Layout) -> None:
             continue
         if not _rise(opens, closes):
             continue
-        if starts or ends or opens.words.has("start", "window") or closes.words.has("end"):
+        told = starts or ends or opens.words.has("start", "window") or closes.words.has("end")
+        if told or not (opens.guess or closes.guess):
             layout.adopt(opens, "window_start")
             layout.adopt(closes, "window_end")
-        elif not (opens.guess or closes.guess):
-            layout.ask_about(opens, f"may open a window that '{closes.header}' closes", "window_start")
-            closes.fixed = True
         return
 
 
@@ -173,8 +171,16 @@ def _rise(opens: Column, closes: Column) -> bool:
     return False
 
 
+def _close_further_windows(layout: Layout) -> None:
+    for nth in ("_2", "_3"):
+        for column in layout.guessed(f"windows{nth}") if layout.filled(f"window_start{nth}") else ():
+            if column.sample.times and not layout.filled(f"window_end{nth}"):
+                layout.adopt(column, f"window_end{nth}")
+
+
 def settle_times(layout: Layout) -> None:
     _find_windows(layout)
+    _close_further_windows(layout)
     for column in layout.guessed("windows"):
         before = layout.columns[column.position - 1]
         bought = len(column.words.words) == 1 and before.sample.written_dates and not before.field

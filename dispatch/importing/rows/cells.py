@@ -59,7 +59,7 @@ class CellReader:
         """A value, None or `Unreadable` for each cell. Each spelling is read once."""
         read = self._reader(column)
         known: dict[str, Any] = {"": None}
-        matter, earlier = self._layout.open_cells(column), set(self._answers.open)
+        matter = self._layout.open_cells(column)
         for cell, line in zip(column.cells, self._lines, strict=True):
             if cell not in known:
                 try:
@@ -68,11 +68,8 @@ class CellReader:
                     if isinstance(error, _SingleTimeError | UnknownWordError) and cell not in matter:
                         known[cell] = None
                         continue
-                    asked = self._ask(error, f"Line {line}, column '{column.header}', has {cell[:40]}.")
+                    asked = self._ask(error, line, column.header, cell[:40])
                     known[cell] = WAITING if asked else Unreadable(str(error))
-        self._answers.ask_together(
-            [key for key in self._answers.open if key.startswith("value:") and key not in earlier]
-        )
         return [known[cell] for cell in column.cells]
 
     def _reader(self, column: Column) -> Callable[[str], Any]:
@@ -196,7 +193,7 @@ class CellReader:
         points_only = self._separator == "," and not any("," in cell for cell in cells)
         return shown or ("." if points_only and column.field not in _COUNTS else None)
 
-    def _ask(self, error: ValueError, where: str) -> bool:
+    def _ask(self, error: ValueError, line: int, header: str, cell: str) -> bool:
         if isinstance(error, dates.AmbiguousDateError):
             labels = {str(order): f"{day.day} {day:%B %Y}" for order, day in error.readings.items()}
             key, question = "date_order", "Which date is that?"
@@ -212,7 +209,8 @@ class CellReader:
             key, question, labels = error.key, "What is to be done with such rows?", error.options
         else:
             return False
-        self._answers.ask(key, f"{where} {question}", labels)
+        where = f"Line {line}, column '{header}', has {cell}."
+        self._answers.ask(key, f"{where} {question}", labels, f"{header}: {cell}")
         return True
 
 

@@ -124,7 +124,8 @@ def _per(layout: Layout, column: Column, orders: list[Draft], pieces: dict[int, 
     if not repeats and not (several and of_product):
         return "line"
     if not layout.answers.given.per:
-        options = {name: label for name, label in _PER.items() if name != "piece" or several}
+        likely = sorted(_PER, key=lambda name: name != ("order" if repeats else "piece"))
+        options = {name: _PER[name] for name in likely if name != "piece" or several}
         layout.answers.ask("per", f"What is each number in column '{column.header}' for?", options)
     answer = layout.answers.given.per or "line"
     return "line" if answer == "piece" and not measured else answer

@@ -76,7 +76,7 @@ def _check_cancelling(layout: Layout, draft: Draft, hints: set[str]) -> None:
         and not draft.aside
         and (text := next((cell[:60] for cell in draft.row.cells if cell in hints), ""))
     ):
-        options = {"deliver": "deliver it", "skip": "leave it out"}
+        options = {"skip": "leave it out", "deliver": "deliver it"}
         answer = layout.answers.get(f"value:{text}", options)
         if not answer:
             layout.answers.ask(

@@ -4,7 +4,14 @@ from typing import Literal
 
 from dispatch.importing.columns.column import Column, Layout
 from dispatch.importing.columns.header import read_header
-from dispatch.importing.values.states import STOP_TYPES, mentions, role_among, state_of
+from dispatch.importing.values.states import (
+    STOP_TYPES,
+    hints_at_cancelling,
+    mentions,
+    role_among,
+    state_of,
+    sure_state,
+)
 
 Aside = Literal[
     "cancelled", "delivered", "held", "not_shipped", "depot", "remark", "skipped", "unreported", "collected"
@@ -48,6 +55,7 @@ _LABELS = {
     "deliver": "deliver them",
     "pickup": "collect from their address",
     "skip": "leave them out",
+    "cancel": "they are cancelled",
     "delivered": "they were delivered",
     "failed": "they failed",
 }
@@ -70,12 +78,29 @@ def read_word(layout: Layout, column: Column, cell: str) -> str:
     else:
         meanings = {"deliver": "delivery", "pickup": "pickup"} if field == "kind" else {"deliver": "open"}
     meanings["skip"] = "skipped"
+    if layout.kind != "results" and (state_of(cell) == "cancelled" or hints_at_cancelling(cell)):
+        meanings["cancel"] = "cancelled"
     key = f"value:{cell[:60]}"
     if answer := layout.answers.get(key, _LABELS):
         return meanings.get(answer, "open")
     if found := _outcome(cell) if layout.kind == "results" else _known(layout, column, cell):
         return found
-    raise UnknownWordError(key, {answer: _LABELS[answer] for answer in meanings})
+    likely = _likely(layout, column, cell)
+    raise UnknownWordError(key, {each: _LABELS[each] for each in sorted(meanings, key=likely.__ne__)})
+
+
+def _likely(layout: Layout, column: Column, cell: str) -> str:
+    """The answer to propose, by the words that are known in it."""
+    state = state_of(cell)
+    if column.field == "kind":
+        fetched = mentions(cell, "pickup") or read_header(cell).has("collect")
+        return "deliver" if not fetched else "skip" if layout.is_a_shops else "pickup"
+    if state == "cancelled" or (not state and mentions(cell, "cancelled")):
+        return "cancel"
+    if mentions(cell, "gone") and not mentions(cell, "not") and not mentions(cell, "unsent"):
+        return "skip"
+    closed = state in ("delivered", "held") or (not state and hints_at_cancelling(cell))
+    return "skip" if closed or (state == "failed" and layout.is_a_shops) else "deliver"
 
 
 def _outcome(cell: str) -> str | None:
@@ -95,6 +120,8 @@ def _known(layout: Layout, column: Column, cell: str) -> str | None:
         column.field == "payment_status"
     ):  # "completed" is about the money, and an unpaid order may be cash on delivery
         return {"cancelled": "cancelled", "failed": "held"}.get(state or "", "open")
+    if not sure_state(cell):
+        return None
     if state == "failed" and not (layout.is_a_shops or layout.is_an_export or mentions(cell, "payment")):
         return None  # an attempt that failed may be due again
     return None if state == "open" and mentions(cell, "counter") else _STATES.get(state or "", state)

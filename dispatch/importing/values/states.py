@@ -63,6 +63,13 @@ def state_of(cell: str) -> str | None:
     )
 
 
+def sure_state(cell: str) -> str | None:
+    """Of a phrase that is known as a whole, perhaps after a "not": "Pending billing" is not "Pending"."""
+    first, _, rest = _plain(cell).partition(" ")
+    denied = first in words("cell", "not") and role_among(rest, STATES)
+    return state_of(cell) if denied or role_among(cell, STATES) else None
+
+
 def hints_at_cancelling(text: str) -> bool:
     """Anywhere in it, even as a part of a word."""
     return bool(_cancelling().search(fold(text[:LONGEST])))

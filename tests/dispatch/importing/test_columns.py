@@ -101,13 +101,12 @@ def test_a_cancelled_order_is_not_left_to_plan(take, stored):
 
 def test_a_correction_is_remembered_for_that_header(take, stored):
     sheet = "Tilaus,Osoite,Paino,Notes\n{},Pitkäkatu 1,4,private\n".format
-    question, also = take(sheet(1), dry_run=True).questions
-    assert also.key == "column:Paino"
-    assert (question.key, question.options[0].value) == ("field:address", "Osoite")
+    (question,) = take(sheet(1), dry_run=True).questions
+    assert {"column:Osoite", "column:Paino"} <= {doubt.key for doubt in question.doubts}
     take(
         sheet(1),
         mapping={"tilaus": "id", "Paino": "weight_kg", "Notes": None},
-        answers={question.key: "Osoite"},
+        answers={"field:address": "Osoite"},
     )
     assert take(sheet(2)).mapping == {"Tilaus": "id", "Osoite": "address", "Paino": "weight_kg"}
     assert stored("id", "weight_kg", "notes") == [("1", 4, None), ("2", 4, None)]
@@ -115,7 +114,7 @@ def test_a_correction_is_remembered_for_that_header(take, stored):
 
 def test_a_table_without_a_header_loses_no_row(take, stored):
     sheet = "Ann,5 Elm St,42.51,-70.91\nBob,7 Oak St,42.52,-70.92\n"
-    with pytest.raises(DispatchError, match="Which column holds the street address"):
+    with pytest.raises(DispatchError, match="5 Elm St; 7 Oak St"):
         take(sheet)
     take(sheet, mapping={"1": "customer", "Column 2": "address", "3": "lat", "4": "lon"})
     assert sorted(stored("customer", "lat")) == [("Ann", 42.51), ("Bob", 42.52)]
@@ -154,7 +153,8 @@ def test_a_wrong_mapping_is_refused_with_the_nearest_name(take, mapping, cause):
 )
 def test_what_is_ambiguous_is_asked_and_never_guessed(take, stored, column, cell, key, answer, field, value):
     sheet, date = f"id;address;{column}\n1;A 1;{cell}\n", None if field == "date" else "2027-09-03"
-    assert [question.key for question in take(sheet, date, dry_run=True).questions] == [key]
+    (question,) = take(sheet, date, dry_run=True).questions
+    assert (question.doubts or [question])[0].key == key
     with pytest.raises(DispatchError, match="Nothing was imported"):
         take(sheet, date)
     take(sheet, date, answers={key: answer})

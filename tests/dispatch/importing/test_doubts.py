@@ -11,7 +11,8 @@ def sheet(header, *cells):
 
 
 def keys(take, content):
-    return [question.key for question in take(content, dry_run=True).questions]
+    questions = take(content, dry_run=True).questions
+    return [doubt.key for question in questions for doubt in question.doubts or [question]]
 
 
 @pytest.mark.parametrize(
@@ -37,13 +38,13 @@ def keys(take, content):
     ],
 )
 def test_a_column_that_may_matter_is_asked_about(take, header, cells):
-    assert keys(take, sheet(header, *cells)) == [f"column:{header}"]
+    assert keys(take, sheet(header, *cells))[0] == f"column:{header}"
 
 
 def test_a_pair_of_rising_times_takes_one_answer(take, stored):
     content = sheet("Zork;Blip", "9;12", "13;17")
-    assert keys(take, content) == ["column:Zork"]
-    take(content, answers={"column:Zork": "window_start"})
+    assert keys(take, content) == ["column:Zork", "column:Blip"]
+    take(content, answers={"layout": "accept"})
     assert sorted(stored("window_start", "window_end")) == [
         ("09:00", "12:00"),
         ("13:00", "17:00"),
@@ -51,13 +52,14 @@ def test_a_pair_of_rising_times_takes_one_answer(take, stored):
 
 
 def test_the_time_beside_a_start_is_the_end(take, stored):
-    take(sheet("Between;and", "08.30;10.00"))
+    take(sheet("Between;and", "08.30;10.00"), answers={"layout": "accept"})
     assert stored("window_start", "window_end") == [("08:30", "10:00")]
 
 
 def test_streets_and_the_later_of_two_dates_need_no_header(take, stored):
     take(
-        "Customer;Zork;Date;Blip\nAda;1 Mill Lane;2027-03-08;2027-03-15\nBo;2 Park Road;2027-03-09;2027-03-16"
+        "Customer;Zork;Date;Blip\nAda;1 Mill Lane;2027-03-08;2027-03-15\nBo;2 Park Road;2027-03-09;2027-03-16",
+        answers={"layout": "accept"},
     )
     assert stored("customer", "address") == [("Ada", "1 Mill Lane")]
 

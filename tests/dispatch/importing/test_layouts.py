@@ -208,7 +208,7 @@ def test_a_pickup_and_a_delivery_with_one_id_are_one_order(take, stored):
 
 def test_a_word_that_marks_one_address_marks_its_other_columns(take, stored):
     sheet = "Branch address,Branch city,Customer address,Customer city\n1 Mill Rd,Ely,5 Elm St,Hull\n"
-    assert keys(take, sheet) == ["column:Branch address"]
+    assert keys(take, sheet) == ["layout"]
     take(sheet, answers={"column:Branch address": "pickup_address"})
     assert stored("pickup_address", "address") == [("1 Mill Rd, Ely", "5 Elm St, Hull")]
 
@@ -252,7 +252,10 @@ def test_two_loads_without_units_take_one_question(take, stored):
 
 
 def test_further_loads_and_what_comes_back(take, stored):
-    take("id;address;Volume (l);Pallets;Trays;Empty trays to return;Loaves\n1;Elm St 5;250;0,5;4;6;30\n")
+    take(
+        "id;address;Volume (l);Pallets;Trays;Empty trays to return;Loaves\n1;Elm St 5;250;0,5;4;6;30\n",
+        answers={"layout": "accept"},
+    )
     assert stored("amounts", "units", "collect", "details") == [
         ({"m3": 0.25, "pallets": 0.5}, 4, {"units": 6}, {"Loaves": "30"})
     ]

@@ -7,7 +7,8 @@ DOORS = [("Ann", "Mill Lane 4, Leeds"), ("Bob", "Park Lane 5, Hull")]
 
 
 def keys(take, content):
-    return [question.key for question in take(content, dry_run=True).questions]
+    questions = take(content, dry_run=True).questions
+    return [doubt.key for question in questions for doubt in question.doubts or [question]]
 
 
 def sheet(header, *cells):
@@ -18,14 +19,14 @@ def sheet(header, *cells):
 @pytest.mark.parametrize("owner", ["QQ", "Sender"])
 def test_the_address_that_never_changes_is_the_senders(take, stored, owner):
     rows = "R101;Us;Yard Road;1;York;Ann;Mill Lane;4;Leeds\nR102;Us;Yard Road;1;York;Bob;Park Lane;5;Hull"
-    take(SETS.replace("QQ", owner) + rows)
+    take(SETS.replace("QQ", owner) + rows, answers={"layout": "accept"})
     assert stored("customer", "address") == DOORS
 
 
 def test_two_addresses_of_unknown_owners_are_one_question(take, stored):
     rows = "R101;Pat;Bank Road;1;York;Ann;Mill Lane;4;Leeds\nR102;Sam;Cash Road;2;Ely;Bob;Park Lane;5;Hull"
-    assert keys(take, SETS + rows) == ["column:QQ Street"]
-    take(SETS + rows, answers={"column:QQ Street": "office_details"})
+    assert len(take(SETS + rows, dry_run=True).questions) == 1
+    take(SETS + rows, answers={"layout": "accept", "column:QQ Street": "office_details"})
     assert stored("customer", "address") == DOORS
 
 
@@ -60,14 +61,7 @@ def test_a_second_date_on_some_rows_is_asked_about_and_leaves_the_others(take, s
 def test_what_only_closed_rows_hold_is_not_asked_about(take):
     header = "Status;Type;Zork"
     assert keys(take, sheet(header, "Open;Delivery;", "Cancelled;Blip;09:30")) == []
-    assert len(keys(take, sheet(header, "Open;Delivery;", "Open;Blip;09:30"))) == 2
-
-
-def test_the_unknown_words_of_a_column_are_one_question(take, stored):
-    content = sheet("Status", "Open", "Blip", "Blop")
-    assert keys(take, content) == ["value:Blip | Blop"]
-    take(content, answers={"value:Blip | Blop": "skip,deliver"})
-    assert stored("id") == ["J1", "J3"]
+    assert len(keys(take, sheet(header, "Open;Delivery;", "Open;Blip;09:30"))) == 3
 
 
 @pytest.mark.parametrize(("header", "cell", "kg"), [("Weight;UOM", "500;g", 0.5), ("Peso (q.li)", "2", 200)])

@@ -58,7 +58,7 @@ def test_the_time_beside_a_start_is_the_end(take, stored):
 
 def test_streets_and_the_later_of_two_dates_need_no_header(take, stored):
     take(
-        "Customer;Zork;Date;Blip\nAda;1 Mill Lane;2027-03-08;2027-03-15\nBo;2 Park Road;2027-03-09;2027-03-16",
+        "Name;Zork;Date;Blip\nAda;1 Mill Lane;2027-03-08;2027-03-15\nBo;2 Park Road;2027-03-09;2027-03-16",
         answers={"layout": "accept"},
     )
     assert stored("customer", "address") == [("Ada", "1 Mill Lane")]

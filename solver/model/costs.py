@@ -10,8 +10,8 @@ from solver.model.problem import Problem, Rates, Vehicle
 
 TIE_BREAK = 1e-3  # of two plans that take as long, the shorter wins
 EVEN_WITHIN = 0.05  # this far over the mean, a further second of work costs as much as a second's driving
-SWITCH_SHARE = 1.0  # of the driving for a usual order: the price of missing its preferred vehicle
-BUFFER_SHARE = 1.0  # of a second's driving: the price of each second taken from a buffer
+SWITCH_SHARE = 0.6  # of the driving for a usual order: the price of missing its preferred vehicle
+BUFFER_SHARE = 0.4  # of a second's driving: the price of each second taken from a buffer
 _LONG_DAY_M, _LONG_DAY_S = 1_000_000, 86_400
 _USUAL_SPEED = 10  # metres a second, only to compare a rate for time with one for distance
 

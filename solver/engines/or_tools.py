@@ -18,7 +18,10 @@ from solver.model.problem import HORIZON, NO_LIMIT, UNREACHABLE, Problem, Route
 MODELS: frozenset[Feature] = frozenset({"collections", "dimensions"})
 
 _REPORT_EVERY_S = 0.05
-_SECONDS_FOR_AN_ITERATION = 2e-5  # a budget in iterations, as time
+_SECONDS_FOR_AN_ITERATION = (
+    2e-5  # a budget in iterations, as CPU time, which a busy computer does not shorten
+)
+_LEAST_S = 0.02
 _LARGEST_PENALTY = 2**46
 
 
@@ -141,13 +144,12 @@ def _add_choices(model: Any, nodes: Any, subproblem: Subproblem, penalty: int) -
 
 
 def _search(model: Any, budget: Budget, report: Callable[[], bool | None]) -> None:
-    seconds = (
-        budget.seconds_left if budget.iterations is None else budget.iterations * _SECONDS_FOR_AN_ITERATION
-    )
     options = pywrapcp.DefaultRoutingSearchParameters()
     options.first_solution_strategy = routing_enums_pb2.FirstSolutionStrategy.PARALLEL_CHEAPEST_INSERTION
     options.local_search_metaheuristic = routing_enums_pb2.LocalSearchMetaheuristic.GUIDED_LOCAL_SEARCH
-    options.time_limit.FromMilliseconds(max(20, round(seconds * 1000)))
+    if budget.iterations is None:
+        options.time_limit.FromMilliseconds(round(max(_LEAST_S, budget.seconds_left) * 1000))
+    spent_at = time.thread_time() + max(_LEAST_S, (budget.iterations or 0) * _SECONDS_FOR_AN_ITERATION)
     due, stopped = 0.0, False
     raised: list[BaseException] = []
 
@@ -160,7 +162,7 @@ def _search(model: Any, budget: Budget, report: Callable[[], bool | None]) -> No
             except BaseException as error:  # it cannot pass through the C++ frames
                 raised.append(error)
                 stopped = True
-        return stopped
+        return stopped or (budget.iterations is not None and time.thread_time() >= spent_at)
 
     model.AddSearchMonitor(model.solver().CustomLimit(should_stop))
     model.SolveWithParameters(options)

@@ -76,6 +76,7 @@ class DeliveryRow(NamedTuple):
     email: str | None = None
     preferred_vehicle_id: str | None = None
     standing_id: str | None = None  # of the standing order that it is a copy of
+    part_of: str | None = None  # the id of the order that was split
     attempts: tuple[AttemptRow, ...] = ()  # from their own table
 
     @property

@@ -47,6 +47,7 @@ class VehicleRow(NamedTuple):
     start_lon: float | None = None
     end_lat: float | None = None
     end_lon: float | None = None
+    zones: tuple[str, ...] = ()  # none: it may go anywhere
 
 
 class VehicleDay(NamedTuple):

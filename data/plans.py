@@ -24,7 +24,7 @@ ROOM_REASONS = ("fleet_full", "no_time_left", "max_stops", "max_km")
 VEHICLE_REASONS = (
     *ROOM_REASONS,
     *("too_heavy", "too_many_units", "no_vehicle", "missing_skill", "window_unreachable", "outside_shift"),
-    *("unreachable", "too_large", "unknown_dimension", "pickup_window_unreachable"),
+    *("unreachable", "too_large", "unknown_dimension", "pickup_window_unreachable", "outside_zones"),
 )
 
 

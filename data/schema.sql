@@ -39,7 +39,15 @@ CREATE TABLE vehicles (
     start_lon REAL,
     end_lat REAL,
     end_lon REAL,
+    zones TEXT NOT NULL DEFAULT '[]', -- JSON; none: it may go anywhere
     sample INTEGER NOT NULL DEFAULT 0
+);
+
+-- A place is in a zone if it is in one of its polygons or has one of its postcodes.
+CREATE TABLE zones (
+    id TEXT NOT NULL PRIMARY KEY,
+    polygons TEXT NOT NULL, -- JSON: each an outline and then its holes, as [[lat, lon]]
+    postcodes TEXT NOT NULL -- JSON
 );
 
 -- What differs for one date. NULL means as usual.
@@ -109,6 +117,7 @@ CREATE TABLE deliveries (
     office_details TEXT NOT NULL DEFAULT '[]',
     email TEXT,
     preferred_vehicle_id TEXT,
+    part_of TEXT, -- the id of the order that was split, on each of its parts
     standing_id TEXT, -- the standing order that it is a copy of, which may have gone since
     PRIMARY KEY (date, id)
 ) WITHOUT ROWID;

@@ -15,12 +15,14 @@ MODULES: list[str] = [
     # records
     "dispatch.listing",
     "dispatch.saving.fleet",
+    "dispatch.saving.zones",
     "dispatch.saving.deliveries",
     "dispatch.regulars.saving",
     "dispatch.saving.removal",
     "dispatch.saving.sample",
     # the day
     "dispatch.day.tools.plan",
+    "dispatch.day.tools.compare",
     "dispatch.day.tools.view",
     "dispatch.day.tools.insert",
     "dispatch.day.tools.remedy",

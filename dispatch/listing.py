@@ -2,7 +2,7 @@
 
 import datetime
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 from operator import itemgetter
 from typing import Annotated, Any, NamedTuple
@@ -24,22 +24,24 @@ from data.plans import get_plan
 from data.sample import sample_dates
 from data.standing import StandingRow
 from data.usage import placements
+from data.zones import all_zones
 from dispatch.dates import clock_of, settings_on
 from dispatch.desk import Desk
 from dispatch.errors import some, unknown
 from dispatch.fields import Count, Date, Id, Positive, Text
 from dispatch.paging import Page, fitting, next_offset
 from dispatch.places.folding import fold
-from dispatch.records import Delivery, Depot, Status, Vehicle
+from dispatch.records import Delivery, Depot, Status, Vehicle, Zone
 from dispatch.regulars.copies import count_awaited
 from dispatch.regulars.listing import found_standing_orders
 from dispatch.regulars.messages import Say
 from dispatch.regulars.records import standing_fields
 from dispatch.tools import tool
 from dispatch.validation import refusal
-from dispatch.wording import counted
+from dispatch.wording import capped, counted
 
 MOST_DAYS = 366
+_POSTCODES_LISTED = 50
 _DIGITS = re.compile(r"[0-9]+")
 
 
@@ -53,6 +55,7 @@ class DeliveryList(Page):
 class VehicleList(Page):
     vehicles: list[Vehicle]
     depots: list[Depot]
+    zones: list[Zone] | None = None
     note: str | None = None
 
 
@@ -143,7 +146,7 @@ def list_vehicles(
     limit: Positive | None = None,
     offset: Count = 0,
 ) -> VehicleList:
-    """Vehicles with capacity and shift, and the depots. With `date`: shift and availability on that date."""
+    """Vehicles with capacity and shift, depots and zones. With `date`: shift and availability then."""
     depots = all_depots(desk.db)
     if depot_id and depot_id not in depots:
         raise unknown("depot", depot_id, depots, "depot_id")
@@ -163,15 +166,33 @@ def list_vehicles(
     bases = fitting(
         desk, (Depot.of(row) for row in depots.values() if depot_id in (None, row.id)), share=0.25
     )
-    shown = fitting(desk, (Vehicle.of(row, outages.get(row.id)) for row in rows[offset:]), limit, share=0.75)
-    cut = not depot_id and len(bases) < len(depots)
+    zones = all_zones(desk.db)
+    areas = fitting(desk, (_in_brief(desk, Zone.of(row)) for row in zones.values()), share=0.15)
+    vehicles = (Vehicle.of(row, outages.get(row.id)) for row in rows[offset:])
+    shown = fitting(desk, vehicles, limit, share=0.6 if zones else 0.75)
+    notes = [f"{len(areas)} of {len(zones)} zones are shown."] * (len(areas) < len(zones))
+    if not depot_id and len(bases) < len(depots):
+        notes.append(f"{len(bases)} of {len(depots)} depots are shown. Give depot_id for another.")
     return VehicleList(
         vehicles=shown,
         depots=bases,
+        zones=areas or None,
         total=len(rows),
         next_offset=next_offset(offset, len(shown), len(rows)),
-        note=f"{len(bases)} of {len(depots)} depots are shown. Give depot_id for another." if cut else None,
+        note=" ".join(notes) or None,
     )
+
+
+def _in_brief(desk: Desk, zone: Zone) -> Zone:
+    if desk.result_chars:
+        zone.postcodes = capped(zone.postcodes, _POSTCODES_LISTED)
+    return zone
+
+
+def zone_outlines(desk: Desk) -> dict[str, list[Sequence[tuple[float, float]]]]:
+    """By zone, the rings of its polygons as lat and lon."""
+    zones = all_zones(desk.db).values()
+    return {zone.id: [ring for rings in zone.polygons for ring in rings] for zone in zones if zone.polygons}
 
 
 def described(desk: Desk, date: str, rows: Iterable[DeliveryRow]) -> Iterator[Delivery]:

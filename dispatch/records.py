@@ -8,6 +8,7 @@ from pydantic import BeforeValidator, Field
 from data.deliveries import AttemptRow, DeliveryRow, Kind, Outcome, Status, TimeSource
 from data.fleet import DepotRow, Outage, VehicleRow
 from data.usage import Placement, current_stop
+from data.zones import ZoneRow
 from dispatch.clock import DateClock, optional_clock
 from dispatch.fields import (
     Amounts,
@@ -40,6 +41,7 @@ __all__ = [
     "Vehicle",
     "VehicleInput",
     "Window",
+    "Zone",
 ]
 
 
@@ -99,6 +101,7 @@ class VehicleInput(Input):
     start_lon: Longitude | None = None
     end_lat: Latitude | None = None
     end_lon: Longitude | None = None
+    zones: list[Id] | None = Field(None, description="It serves only these")
     date: Date | None = Field(
         None, description="Only for this date: shift, active, driver, max_work_min, max_trips"
     )
@@ -153,6 +156,16 @@ class Depot(Result):
         return cls(**row._asdict())
 
 
+class Zone(Result):
+    id: str
+    polygons: int
+    postcodes: list[str]
+
+    @classmethod
+    def of(cls, row: ZoneRow) -> Self:
+        return cls(id=row.id, polygons=len(row.polygons), postcodes=list(row.postcodes))
+
+
 class Vehicle(Result):
     id: str
     depot_id: str
@@ -180,6 +193,7 @@ class Vehicle(Result):
     start_lon: float | None = None
     end_lat: float | None = None
     end_lon: float | None = None
+    zones: list[str] | None = None
     out_of_service_from: str | None = None
     out_of_service_until: str | None = None
     out_of_service_reason: str | None = None
@@ -189,6 +203,7 @@ class Vehicle(Result):
     def of(cls, row: VehicleRow, outage: Outage | None = None) -> Self:
         fields = _with_clocks(row._asdict(), "shift_start", "shift_end", "break_start", "break_end")
         fields["capacities"] = dict(row.capacities) or None
+        fields["zones"] = list(row.zones) or None
         fields["speed_factor"] = None if row.speed_factor == 1 else row.speed_factor
         if outage:
             fields["out_of_service_from"] = outage.since

@@ -43,6 +43,7 @@ ALTER TABLE deliveries ADD COLUMN details TEXT NOT NULL DEFAULT '[]';
 ALTER TABLE deliveries ADD COLUMN office_details TEXT NOT NULL DEFAULT '[]';
 ALTER TABLE deliveries ADD COLUMN email TEXT;
 ALTER TABLE deliveries ADD COLUMN preferred_vehicle_id TEXT;
+ALTER TABLE deliveries ADD COLUMN part_of TEXT;
 ALTER TABLE deliveries ADD COLUMN standing_id TEXT;
 
 ALTER TABLE vehicles ADD COLUMN capacities TEXT NOT NULL DEFAULT '[]';
@@ -56,6 +57,7 @@ ALTER TABLE vehicles ADD COLUMN start_lat REAL;
 ALTER TABLE vehicles ADD COLUMN start_lon REAL;
 ALTER TABLE vehicles ADD COLUMN end_lat REAL;
 ALTER TABLE vehicles ADD COLUMN end_lon REAL;
+ALTER TABLE vehicles ADD COLUMN zones TEXT NOT NULL DEFAULT '[]';
 ALTER TABLE vehicle_days ADD COLUMN driver TEXT;
 
 ALTER TABLE plans ADD COLUMN ended INTEGER NOT NULL DEFAULT 0;
@@ -245,3 +247,10 @@ CREATE TABLE estimates (
     date TEXT NOT NULL PRIMARY KEY REFERENCES plans (date) ON DELETE CASCADE,
     figures TEXT NOT NULL -- JSON
 ) WITHOUT ROWID;
+
+-- A place is in a zone if it is in one of its polygons or has one of its postcodes.
+CREATE TABLE zones (
+    id TEXT NOT NULL PRIMARY KEY,
+    polygons TEXT NOT NULL, -- JSON: each an outline and then its holes, as [[lat, lon]]
+    postcodes TEXT NOT NULL -- JSON
+);

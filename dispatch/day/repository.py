@@ -17,6 +17,7 @@ from data.fleet import (
     vehicles_on,
 )
 from data.plans import PlanRow, StopRow
+from data.zones import ZoneRow, all_zones
 from dispatch.clock import DateClock, to_seconds
 from dispatch.dates import clock_of, first_open_date, in_progress, seconds_on, settings_on
 from dispatch.day.messages import Say
@@ -67,6 +68,7 @@ def load_day(desk: Desk, date: str, now: str | None = None, *, todays_records: b
         dimensions_of(vehicles.values()),
         now,
         date < first_open_date(desk),
+        past,
         learned=read_estimates(forecasts.get_estimates(db, date)),
         settled_traffic=plan.traffic if past else None,
     )
@@ -155,6 +157,9 @@ class _Records:
 
     def vehicles_serving(self, delivery_ids: Iterable[str]) -> set[str]:
         return plans.vehicles_serving(self._db, self._date, delivery_ids)
+
+    def zones(self) -> dict[str, ZoneRow]:
+        return all_zones(self._db)
 
     def unplanned(self) -> list[str]:
         return plans.unplanned(self._db, self._date)

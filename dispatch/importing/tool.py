@@ -20,7 +20,8 @@ from dispatch.importing.store.fleet import store_depots, store_vehicles
 from dispatch.importing.store.orders import store_orders
 from dispatch.importing.store.outcomes import store_outcomes
 from dispatch.importing.store.points import check_points
-from dispatch.importing.vocabulary import Kind
+from dispatch.importing.vocabulary import Importable
+from dispatch.importing.zones.importer import import_zones
 from dispatch.messages import Message
 from dispatch.places.road_checks import road_warnings
 from dispatch.tools import tool
@@ -37,7 +38,7 @@ _STORES = {
 @tool(writes=True, idempotent=True)
 def import_table(
     desk: Desk,
-    kind: Kind = "deliveries",
+    kind: Importable = "deliveries",
     content: str | None = None,
     path: str | None = None,
     date: Date | None = None,
@@ -47,12 +48,15 @@ def import_table(
     dry_run: bool = False,
 ) -> Imported:
     """Import a table as it is: `content` (CSV, JSON), or the `path` of a file in the inbox (also xlsx, ods).
+    Zones come as GeoJSON, or as rows of zone and postcode.
 
     Other columns are kept as `details` (the driver's) or `office_details`. Bad rows come back as `rejected`;
     doubts, as questions for the user. Importing again updates. `date` is for rows that give none.
     """
     asked = Answers({"date": date} | (answers or {}))
     desk.progress(0, "Reading the table")
+    if kind == "zones":
+        return import_zones(desk, content, path, mapping or {}, asked, dry_run)
     reading = read_table(
         desk, kind, grids_of(desk, content, path, asked.given.encoding), mapping or {}, asked
     )

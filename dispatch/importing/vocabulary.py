@@ -10,6 +10,7 @@ from typing import Literal
 from dispatch.places.folding import fold
 
 Kind = Literal["deliveries", "vehicles", "depots", "results"]
+Importable = Literal[Kind, "zones"]
 Section = Literal["header", "cell", "time", "unit", "sheet"]
 
 _UMLAUTS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue"})

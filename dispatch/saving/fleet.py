@@ -19,10 +19,11 @@ from data.fleet import (
 )
 from data.places import current_map
 from data.sample import sample_dates
+from data.zones import all_zones
 from dispatch.clock import DAY, end_after, to_clock, to_seconds
 from dispatch.dates import touch_open_dates
 from dispatch.desk import Desk
-from dispatch.errors import some
+from dispatch.errors import some, suggestion
 from dispatch.fields import FURTHER_DIMENSIONS
 from dispatch.messages import Message, Next
 from dispatch.places.coordinates import Point
@@ -119,7 +120,7 @@ class _Fleet:
     def __init__(self, desk: Desk) -> None:
         self.desk = desk
         self.depots, self.vehicles = all_depots(desk.db), all_vehicles(desk.db)
-        self.outages = all_outages(desk.db)
+        self.outages, self.zones = all_outages(desk.db), all_zones(desk.db)
         self.notes: list[str] = []
         settings = desk.settings
         self.defaults: dict[str, Any] = VehicleRow._field_defaults | {
@@ -155,6 +156,8 @@ class _Fleet:
 
     def _check(self, row: VehicleRow, given: VehicleInput) -> None:
         depot = self.depots[row.depot_id]
+        for zone_id in sorted(set(given.zones or ()) - self.zones.keys()):
+            raise FieldError("zones", f"there is no zone '{zone_id}'. {suggestion(zone_id, self.zones)}")
         for prefix, lat, lon in (
             ("start_", row.start_lat, row.start_lon),
             ("end_", row.end_lat, row.end_lon),

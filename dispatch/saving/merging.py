@@ -42,6 +42,8 @@ def given_columns(record: Input, defaults: Mapping[str, Any]) -> dict[str, Any]:
             value = to_seconds(value)
         elif name == "skills":
             value = tuple(value)
+        elif name == "zones":
+            value = tuple(sorted(set(value)))
         elif isinstance(value, dict):
             value = tuple(pair for pair in value.items() if pair[1] != "")
         columns[name] = value

@@ -18,6 +18,7 @@ from dispatch.regulars.saving import remove_standing_orders
 from dispatch.saving.outcome import named
 from dispatch.saving.plans import remove_deliveries
 from dispatch.saving.sample import Removed
+from dispatch.saving.zones import remove_zones
 from dispatch.tools import tool
 from dispatch.wording import did
 
@@ -25,7 +26,7 @@ from dispatch.wording import did
 @tool(writes=True, destructive=True)
 def remove_records(
     desk: Desk,
-    kind: Literal["deliveries", "vehicles", "depots", "standing_orders"],
+    kind: Literal["deliveries", "vehicles", "depots", "zones", "standing_orders"],
     ids: Annotated[list[Id], Field(min_length=1)],
     date: Date | None = None,
     dry_run: bool = False,
@@ -42,6 +43,8 @@ def remove_records(
             notes, gone = remove_standing_orders(desk, ids) or None, named("standing order", ids)
         elif kind == "deliveries":
             gone = _remove_deliveries(desk, ids, date)
+        elif kind == "zones":
+            gone = remove_zones(desk, ids)
         else:
             gone = _remove_vehicles(desk, ids) if kind == "vehicles" else _remove_depots(desk, ids)
             touch_open_dates(desk)

@@ -21,6 +21,7 @@ class Removed(Result):
     deliveries: int = 0
     vehicles: int = 0
     depots: int = 0
+    zones: int | None = None
     documents: int = 0
     standing_orders: int | None = None
     notes: list[Message] | None = None

@@ -57,6 +57,8 @@ def fill(desk):
         "save_vehicles",
         vehicles=[{"id": "A", **VAN, **LUNCH}, {"id": "B", **VAN, **LUNCH, "returns_to_depot": False}],
     )
+    do("save_zones", zones=[{"id": "Land", "polygon": [[47, 9], [48, 9], [47, 11]], "postcodes": ["9490"]}])
+    do("save_vehicles", vehicles=[{"id": "B", "zones": ["Land"]}])
     do("save_vehicles", vehicles=[{"id": "A", "date": DATE, "shift_end": "18:00"}])
     do("import_table", content=ORDERS, date=DATE, mapping={"Ref": "id", "Kunde": "customer"})
     do("import_table", content="address,lat,lon\nÄule 5,47.139,9.519\n", date=NEXT_DATE)

@@ -3,17 +3,20 @@
 from collections.abc import Collection, Iterable
 from copy import copy
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, Protocol, Self
+from typing import Any, Protocol, Self
+
+import numpy as np
 
 from data.deliveries import DeliveryRow, Status
 from data.fleet import DepotRow, VehicleRow
 from data.plans import LeftBy, PlanRow, ProgressRow, ReasonRow, RouteRow, StopRow
+from data.zones import ZoneRow
 from dispatch.day.messages import Say
 from dispatch.day.model import progress
 from dispatch.day.model.cargo import Cargo
 from dispatch.day.model.clock import DayClock
 from dispatch.day.model.progress import LoadChange
-from dispatch.day.model.route import Point, StoredRoute, delivery_ids, route_id_of
+from dispatch.day.model.route import Point, StoredRoute, delivery_ids, point_of, route_id_of
 from dispatch.day.model.units import seconds_up
 from dispatch.errors import DispatchError, unknown
 from dispatch.learning.estimates import Estimates, door_at
@@ -21,10 +24,9 @@ from dispatch.messages import Message
 from dispatch.settings import Settings
 from dispatch.traffic import factors_on
 from solver.model.amounts import total
+from solver.model.problem import UNREACHABLE
 from solver.model.traffic import NO_TRAFFIC, Traffic
-
-if TYPE_CHECKING:
-    from solver.model.travel import Travel
+from solver.model.travel import Travel, at_speed
 
 
 class Records(Protocol):
@@ -36,8 +38,10 @@ class Records(Protocol):
     def ids_aboard(self, vehicle_ids: Iterable[str]) -> list[str]: ...
     def vehicles_serving(self, delivery_ids: Iterable[str]) -> set[str]: ...
     def paths_ahead(self) -> dict[str, list[tuple[float, float, int]]]: ...
-    def travel(self, points: list[Point], day: "Day") -> "Travel": ...
+    def travel(self, points: list[Point], day: "Day") -> Travel: ...
     def nearest_road(self, point: Point) -> tuple[Point, float] | None: ...
+
+    def zones(self) -> dict[str, ZoneRow]: ...
 
     def unplanned(self) -> list[str]:
         """The pending deliveries that planning has not yet tried."""
@@ -61,6 +65,7 @@ class Day:
     dimensions: tuple[str, ...]
     given_now: str | None = None
     past: bool = False  # a change then never puts it back in progress
+    as_it_was_run: bool = False  # it is past, and has the records of that time
     learned: Estimates | None = None  # as the plan keeps them
     settled_traffic: tuple[float, ...] | None = None  # that with which a past date was run
 
@@ -164,8 +169,26 @@ class Day:
     def is_next(self, delivery_id: str) -> bool:
         """Whether a vehicle is now driving to its door, or to fetch it alone."""
         route = self.routes[self.serving[delivery_id]] if delivery_id in self.serving else None
-        driving = route and route.left and route.steps and not progress.is_idle(route, self.clock.now)
-        return bool(route and driving and route.heading_for == {delivery_id})
+        heading = route and route.left and route.steps and route.heading_for == {delivery_id}
+        return bool(route and heading and not self.set_free(route))
+
+    def set_free(self, route: StoredRoute) -> StoredRoute | None:
+        """If its vehicle has time on its hands: the route from where and when it could go elsewhere."""
+        now = self.clock.now
+        if not route.left or not route.steps or route.steps[0].eta_s - now < progress.IDLE_S:
+            return None
+        if route.silent:
+            return progress.turn_round(route, now) if progress.is_idle(route, now) else None
+        return progress.wait_at_next(route, now, self._next_arrival(route))
+
+    def _next_arrival(self, route: StoredRoute) -> int:
+        """A stop's own is the end of the break, if that is taken at its door."""
+        first = route.steps[0]
+        if route.ahead[0].kind != "break":
+            return first.arrival_s
+        leg = self.travel([route.origin, point_of(first)]).legs(np.array([0]), np.array([1]))[1]
+        drive = at_speed(leg, self.vehicles[route.vehicle_id].speed_factor)
+        return self.traffic.arrival(route.progress.from_s, int(drive[0]) % UNREACHABLE)
 
     def picks_up(self, stop: StopRow) -> bool:
         """Whether it is the first of a shipment's two stops."""
@@ -205,7 +228,7 @@ class Day:
         estimates = self.learned and delivery.windows and self.estimates
         return estimates.buffer_s(self.clock.windows(delivery)[-1][1]) if estimates else 0
 
-    def travel(self, points: list[Point]) -> "Travel":
+    def travel(self, points: list[Point]) -> Travel:
         return self.records.travel(points, self)
 
     def put(self, route: StoredRoute, *, timed: bool = False) -> None:

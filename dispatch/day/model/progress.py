@@ -10,7 +10,7 @@ from solver.model.amounts import Amount, padded
 from solver.model.problem import Break
 from solver.model.traffic import Traffic
 
-_IDLE_S = 30 * 60
+IDLE_S = 30 * 60
 
 Metres = Callable[[Point, Point], int]
 
@@ -122,7 +122,22 @@ def is_idle(route: StoredRoute, now: int) -> bool:
     if not route.presumed or not route.steps:
         return False
     first = route.steps[0]
-    return first.eta_s - max(now - route.progress.from_s, 0) - first.arrival_s >= _IDLE_S
+    return first.eta_s - max(now - route.progress.from_s, 0) - first.arrival_s >= IDLE_S
+
+
+def wait_at_next(route: StoredRoute, now: int, arrival: int) -> StoredRoute | None:
+    """A vehicle that faces a long wait at its next stop is free from there, once it has arrived."""
+    first, free, stops, progress = route.steps[0], max(now, arrival), route.stops, route.progress
+    if (break_ := route.ahead[0]).kind == "break" and break_.eta_s < free:
+        if now < break_.eta_s:  # on the way there, which is not to be planned anew
+            return None
+        free, progress = max(free, first.arrival_s), progress._replace(rested=True)
+        taken = _loaded_like(break_._replace(state="done"), _last_loads(route, route.passed, break_))
+        stops = [*route.passed, taken, *route.ahead[1:]]
+    if first.eta_s - free < IDLE_S:
+        return None
+    there = ProgressRow(progress.left_by, *point_of(first), free, first.distance_m, progress.rested)
+    return _with(route, there, stops)
 
 
 def turn_round(route: StoredRoute, now: int) -> StoredRoute:

@@ -87,7 +87,9 @@ def _apply(built: DayProblem, vehicle: int, steps: Route) -> None:
             if peak
         ),
         fullness=max((peak / limit for peak, limit in limits if 0 < limit < NO_LIMIT), default=None),
-        violations=tuple(each[:-1] for each in _of_the_route(built, timed, largest(loads[:-1]), capacity)),
+        violations=tuple(
+            each[:-1] for each in _of_the_route(built, vehicle, timed, largest(loads[:-1]), capacity)
+        ),
         vehicle=record,
         depot=day.depots[record.depot_id],
     )
@@ -98,7 +100,7 @@ def _apply(built: DayProblem, vehicle: int, steps: Route) -> None:
 
 
 def _of_the_route(
-    built: DayProblem, timed: Schedule, presumed: Amount, capacity: Amount
+    built: DayProblem, vehicle: int, timed: Schedule, presumed: Amount, capacity: Amount
 ) -> list[RouteViolation]:
     """The breaches that belong to no stop ahead. `presumed` is the most that was aboard before those."""
     violations = list(timed.violations)
@@ -109,7 +111,7 @@ def _of_the_route(
         if load > limit:
             violations.append(Violation("overload", load - limit, None, dimension))
     overtime = (each for each in timed.penalties if each.delivery is None)
-    return built.named(violations) + built.named(overtime, allowed=True)
+    return built.named(vehicle, violations) + built.named(vehicle, overtime, allowed=True)
 
 
 def _presumed_loads(day: Day, route: StoredRoute, last: Amount) -> list[Amount]:
@@ -149,7 +151,7 @@ def _stops(built: DayProblem, vehicle: int, route: StoredRoute, timed: Schedule)
             kind = "pickup" if order.collect_only else "delivery"
             own_trip = 0 if order.collect_only or order.pickup else trips.get(stop.step, trip)
             grams, units = grams + order.amount[0], units + order.amount[1]
-        broken = built.named(stop.violations) if stop.violations else []
+        broken = built.named(vehicle, stop.violations) if stop.violations else []
         if 0 < stop.late <= problem.max_late:
             broken.append(
                 RouteViolation(

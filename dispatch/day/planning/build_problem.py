@@ -13,6 +13,7 @@ from dispatch.day.model.costs import rates_of
 from dispatch.day.model.day import Day
 from dispatch.day.model.route import Point, RouteViolation, StoredRoute, end_of, point_of, start_of
 from dispatch.day.model.units import seconds_up
+from dispatch.day.planning.zoning import Zoning
 from solver.evaluation.schedule import Schedule
 from solver.evaluation.violations import Violation
 from solver.model.amounts import Amount, total
@@ -52,6 +53,7 @@ class DayProblem:
         self.vehicle_index = {vehicle_id: index for index, vehicle_id in enumerate(self.vehicle_ids)}
         self.index = {delivery_id: index for index, delivery_id in enumerate(delivery_ids)}
         self._cargo = day.cargo
+        self.zoning = Zoning(day, self.vehicle_ids, delivery_ids)
         self._places: dict[Point, int] = {}
         self._doors: dict[tuple[int | str, ...], int] = {}
         self._calls: dict[Call, int] = {}
@@ -103,20 +105,22 @@ class DayProblem:
         underway = replace(own.underway, time=route.progress.from_s)
         return route, replace(own, underway=underway, break_=None if route.progress.rested else own.break_)
 
-    def named(self, violations: Iterable[Violation], *, allowed: bool = False) -> list[RouteViolation]:
-        return [
-            RouteViolation(
-                cause,
-                amount,
-                None if dimension is None else self.day.dimensions[dimension],
-                allowed,
-                None if delivery is None else self.ids[delivery],
-            )
-            for cause, amount, delivery, dimension in violations
-        ]
+    def named(
+        self, vehicle: int, violations: Iterable[Violation], *, allowed: bool = False
+    ) -> list[RouteViolation]:
+        found, own = [], self.day.vehicles[self.vehicle_ids[vehicle]]
+        for cause, amount, delivery, dimension in violations:
+            delivery_id = None if delivery is None else self.ids[delivery]
+            if cause == "skill" and self.zoning.bars(own, delivery_id or ""):
+                found.append(RouteViolation("zone", 1, delivery_id=delivery_id))
+                if not (amount := amount - 1):
+                    continue
+            name = None if dimension is None else self.day.dimensions[dimension]
+            found.append(RouteViolation(cause, amount, name, allowed, delivery_id))
+        return found
 
-    def breaches(self, timed: Schedule) -> list[RouteViolation]:
-        return self.named(timed.violations) + self.named(timed.penalties, allowed=True)
+    def breaches(self, vehicle: int, timed: Schedule) -> list[RouteViolation]:
+        return self.named(vehicle, timed.violations) + self.named(vehicle, timed.penalties, allowed=True)
 
     def _place(self, point: Point) -> int:
         return self._places.setdefault(point, len(self._places))
@@ -159,7 +163,7 @@ class DayProblem:
             service=day.service_s(row),
             windows=self._windows(row, earliest),
             priority=PROMISED if row.promised else row.priority,
-            skills=frozenset(row.skills),
+            skills=self.zoning.needed(row),
             door=self._door(place, row),
             ready=ready,
             source=source,
@@ -214,7 +218,7 @@ class DayProblem:
             capacity=self._cargo.capacity(row),
             shift_start=max(start, clock.now),
             shift_end=clock.elapsed(row.shift_end),
-            skills=frozenset(row.skills),
+            skills=self.zoning.held(row),
             break_=None if route.left and route.progress.rested else clock.break_of(row),
             max_work=HORIZON if row.max_work_min is None else int(row.max_work_min * 60),
             max_trips=ANY_NUMBER_OF_TRIPS if route.left else row.max_trips,

@@ -83,7 +83,7 @@ def option(found: Priced, locked_in: str | None) -> Option:
     """`locked_in` is the vehicle whose locked route has the delivery now."""
     remaining, insertion = found.remaining, found.insertion
     route, old = remaining.stored[insertion.vehicle], remaining.solution.schedules[insertion.vehicle]
-    broken = worsened(remaining.breaches(old), remaining.breaches(insertion.schedule))
+    broken = worsened(*(remaining.breaches(insertion.vehicle, each) for each in (old, insertion.schedule)))
     causes = {violation.cause for violation in broken}
     why_not = wording.sentence(route.vehicle_id, broken)
     if locked_in or route.row.locked:

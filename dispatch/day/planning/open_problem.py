@@ -34,8 +34,8 @@ class OpenProblem(DayProblem):
         stored = [
             progress.come_home(day.routes[each], now, break_of(day.vehicles[each])) for each in vehicle_ids
         ]
-        idle = {route.vehicle_id for route in stored if progress.is_idle(route, now)}
-        stored = [progress.turn_round(route, now) if route.vehicle_id in idle else route for route in stored]
+        idle = {route.vehicle_id: freed for route in stored if (freed := day.set_free(route))}
+        stored = [idle.get(route.vehicle_id, route) for route in stored]
         heads = [_head(route) if hold and route.vehicle_id not in idle else [] for route in stored]
         held = [
             delivery_id

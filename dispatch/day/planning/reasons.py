@@ -8,6 +8,7 @@ from dispatch.day.model.day import Day
 from dispatch.day.model.route import Point, point_of
 from dispatch.day.planning.open_problem import OpenProblem
 from dispatch.day.planning.reason_wording import sentence
+from dispatch.day.planning.zoning import keeps_out, outside_zones, real_skills
 from dispatch.day.views import wording
 from dispatch.day.views.results import Unassigned
 from dispatch.day.views.wording import figure
@@ -87,15 +88,21 @@ def reasons_for(
 
 def worded(remaining: OpenProblem, delivery: int, reason: Reason, tried: Iterable[str]) -> ReasonRow:
     row = remaining.day.deliveries[remaining.ids[delivery]]
-    text = sentence(remaining, row, reason)
+    tried, lacking = list(tried), real_skills(reason.skills)
+    if reason.skills and not lacking:
+        code, text = "outside_zones", outside_zones(remaining.day, row)
+    else:
+        dimension = None if reason.dimension is None else remaining.day.dimensions[reason.dimension]
+        code = _CODES.get((reason.code, dimension), reason.code)
+        text = sentence(remaining, row, reason._replace(skills=lacking))
+        if code != "missing_skill" and keeps_out(remaining.day, tried, row):
+            text += " Zones keep other vehicles from it."
     if locked := [vehicle_id for vehicle_id in tried if remaining.day.routes[vehicle_id].row.locked]:
         text += f" The locked routes of {some(locked, 3)} were left out."
     if row.pinned_vehicle_id:
         text += f" It is pinned to {row.pinned_vehicle_id}."
     elif row.depot_id and not row.aboard_vehicle_id:
         text += f" Only vehicles of depot {row.depot_id} may take it."
-    dimension = None if reason.dimension is None else remaining.day.dimensions[reason.dimension]
-    code = _CODES.get((reason.code, dimension), reason.code)
     return ReasonRow(row.date, row.id, code, text)
 
 

@@ -13,6 +13,7 @@ from dispatch.day.model.day import Day
 from dispatch.day.planning.apply_solution import retime
 from dispatch.day.planning.open_problem import OpenProblem
 from dispatch.day.planning.placement import place, place_anywhere, unassign
+from dispatch.day.planning.zoning import keeps_out
 from dispatch.day.remedies.parts import split
 from dispatch.day.views import wording
 from dispatch.errors import DispatchError, unknown
@@ -89,7 +90,7 @@ def spare_vehicles(day: Day) -> set[str]:
 
 
 def enlarged(day: Day, vehicle: VehicleRow, delivery: DeliveryRow) -> VehicleRow:
-    """Just enough, in capacity and skills, to take the delivery."""
+    """Just enough, in capacity, skills and zones, to take the delivery."""
     room = largest([day.cargo.brought(delivery), day.cargo.collected(delivery)])
     needed = {name: amount / parts_of(name) for name, amount in zip(day.dimensions, room, strict=True)}
     weight, units = vehicle.capacity_kg, vehicle.capacity_units
@@ -98,6 +99,7 @@ def enlarged(day: Day, vehicle: VehicleRow, delivery: DeliveryRow) -> VehicleRow
         capacity_units=None if units is None else max(units, int(needed["units"])),
         capacities=tuple((name, max(limit, needed[name])) for name, limit in vehicle.capacities),
         skills=tuple(sorted({*vehicle.skills, *delivery.skills})),
+        zones=() if keeps_out(day, [vehicle.id], delivery) else vehicle.zones,
     )
 
 

@@ -102,6 +102,7 @@ def _needs(vehicle: VehicleRow, wanted: VehicleRow) -> list[str]:
         for name, limit in wanted.capacities
         if (name, limit) not in vehicle.capacities
     )
+    needs += ["freedom to leave its zones"] * (wanted.zones != vehicle.zones)
     return needs + [skill for skill in wanted.skills if skill not in vehicle.skills]
 
 

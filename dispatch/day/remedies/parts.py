@@ -8,13 +8,16 @@ from dispatch.day.messages import Say
 from dispatch.day.model.day import Day
 from dispatch.errors import DispatchError
 
+PART = "Part"  # the label of the detail that tells the driver
+
 
 def split(day: Day, row: DeliveryRow, parts: int) -> list[DeliveryRow]:
     """Into orders as equal as whole units allow. The first keeps the id, and the details such as cash due."""
     if row.aboard_vehicle_id or row.attempts:
         raise DispatchError(Say.CANNOT_BE_SPLIT(delivery_id=row.id))
     day.take_off([row.id])
-    names = (f"{row.id[:90]}-{number}" for number in count(2))
+    whole = row.part_of or row.id
+    names = (f"{whole[:90]}-{number}" for number in count(2))
     free = (name for name in names if name not in day.deliveries and not day.records.deliveries([name]))
     rows = []
     for number, name in enumerate([row.id, *islice(free, parts - 1)]):
@@ -27,13 +30,20 @@ def split(day: Day, row: DeliveryRow, parts: int) -> list[DeliveryRow]:
                 weight_kg=row.weight_kg and round(row.weight_kg * share, 3),
                 amounts=_share(row.amounts, share, number, parts),
                 collect=_share(row.collect, 1 / parts, number, parts),
-                details=(("Part", f"{number + 1} of {parts} of {row.id}"), *(() if number else row.details)),
+                details=() if number else row.details,
+                part_of=whole,
                 office_details=() if number else row.office_details,
                 forced=False,
             )
         )
         day.put_delivery(rows[-1])
-    return rows
+    earlier = [each.id for each in day.records.deliveries() if each.part_of == whole] if row.part_of else []
+    family = sorted({*earlier, *(each.id for each in rows)}, key=lambda name: (len(name), name))
+    day.find(each for each in earlier if each not in day.deliveries)
+    for number, part in enumerate(map(day.deliveries.__getitem__, family), 1):
+        others = (pair for pair in part.details if pair[0] != PART)
+        day.put_delivery(part._replace(details=((PART, f"{number} of {len(family)} of {whole}"), *others)))
+    return [day.deliveries[each.id] for each in rows]
 
 
 def _whole_share(units: int, number: int, parts: int) -> int:

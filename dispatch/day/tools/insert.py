@@ -1,23 +1,23 @@
 """`evaluate_insertion` and `commit_insertion`: pricing one more order, and taking it."""
 
 from collections.abc import Iterator
-from itertools import islice
-from typing import Any
+from typing import Annotated
+
+from pydantic import Field
 
 from data.deliveries import DeliveryRow
-from dispatch.clock import to_seconds
+from data.plans import get_plan
 from dispatch.day.changes import commit, open_day, worked_out
 from dispatch.day.messages import Say
 from dispatch.day.model.day import Day
-from dispatch.day.model.units import km, minutes
 from dispatch.day.planning.apply_solution import retime
 from dispatch.day.planning.insertion_ranker import InsertionRanker, option
 from dispatch.day.planning.placement import place, refuse_immovable
 from dispatch.day.planning.promises import place_as_priced, with_unplanned
 from dispatch.day.planning.reasons import offerable, unassigned
-from dispatch.day.remedies.apply import Alteration
 from dispatch.day.tools.arguments import RouteId, date_of, open_deliveries, vehicle_of
 from dispatch.day.tools.view import paged_route
+from dispatch.day.tools.windows import Enquiry, dates_until, other_windows, slots
 from dispatch.day.views import wording
 from dispatch.day.views.outlook import assumptions
 from dispatch.day.views.results import Committed, Insertions, Option, Promise
@@ -32,10 +32,6 @@ from dispatch.saving.deliveries import delivery_row
 from dispatch.tools import tool
 from dispatch.validation import refusal
 from dispatch.wording import counted, did
-from solver.model.problem import ALWAYS
-
-PROMISED_WINDOW_S = 3600
-_PROMISES = 4
 
 
 @tool()
@@ -46,11 +42,16 @@ def evaluate_insertion(
     new_delivery: DeliveryInput | None = None,
     limit: Positive = 10,
     now: Time | None = None,
+    until: Date | None = None,
+    slot_min: Annotated[Positive, Field(ge=30, le=1440)] = 120,
 ) -> Insertions:
     """What-if for one order (delivery_id or new_delivery), counting those not yet planned: its best place in
     each route or idle vehicle, best first, with cost and ETA. If none fits: the reason, and windows that can
-    be promised.
+    be promised. With until, also the slots that can be promised from date until then, cheapest first.
     """
+    later = dates_until(date, until)[1:] if until else []
+    if later and not new_delivery:
+        raise DispatchError("A stored order has slots on its own date only. Ask for a new one like it.")
     day = open_day(desk, date, now)
     row = _subject(desk, day, delivery_id, new_delivery)
     holder = day.serving.get(row.id)
@@ -67,27 +68,47 @@ def evaluate_insertion(
         total=0,
     )
     offered, reasons = offerable(day, [row], vehicle_ids)
+    found: list[Promise] = []
     if offered:
         trial, unplanned = with_unplanned(day, row)
+        if until:
+            found += slots(Enquiry(day, trial, unplanned, row, new_delivery), slot_min * 60)
         ranker = InsertionRanker(trial, row, vehicle_ids, limit)
         priced, waiting = ranker.priced(), counted(len(unplanned), "delivery")
         if unplanned and not new_delivery and not priced[0].fits:  # it has as good a claim as they have
             day.notes.append(Say.UNPLANNED_DISPLACED(deliveries=waiting))
             ranker, unplanned = InsertionRanker(day, row, vehicle_ids, limit), set()
             priced = ranker.priced()
-        result.options = fitting(desk, (option(each, locked_in) for each in priced), limit, share=0.7)
+        result.options = fitting(
+            desk, (option(each, locked_in) for each in priced), limit, share=0.3 if until else 0.7
+        )
         result.total = len(vehicle_ids)
         if unplanned:
             day.notes.append(Say.UNPLANNED_COUNTED(deliveries=waiting))
             result.options = [_as_committed(day, trial, unplanned, row, each) for each in result.options]
         if not result.options[0].feasible and not locked_in:
             reasons = {row.id: ranker.reason()}
-            promises = islice(_promises(day, trial, unplanned, ranker, row, new_delivery), _PROMISES)
-            result.other_windows = sorted(promises, key=lambda each: to_seconds(each.window_start))
+            result.other_windows = other_windows(Enquiry(day, trial, unplanned, row, new_delivery), ranker)
+    if until:
+        found += _later_slots(desk, later, new_delivery, slot_min * 60) if new_delivery else ()
+        result.slots = fitting(desk, sorted(found, key=lambda each: each.added_cost), limit, share=0.5)
     for reason in map(unassigned, reasons.values()):
         result.reason_code, result.reason = reason.reason_code, reason.reason
     result.notes = day.notes + assumptions(day) or None
     return result
+
+
+def _later_slots(desk: Desk, dates: list[str], new: DeliveryInput, length_s: int) -> Iterator[Promise]:
+    for done, date in enumerate(dates):
+        desk.progress(done / len(dates), f"Pricing {date}")
+        desk.check_cancelled()
+        if (plan := get_plan(desk.db, date)) and plan.closed:
+            continue
+        day, dated = open_day(desk, date), new.model_copy(update={"date": date})
+        row = _subject(desk, day, None, dated)
+        retime(day)
+        if offerable(day, [row], day.working())[0]:
+            yield from slots(Enquiry(day, *with_unplanned(day, row), row, dated), length_s)
 
 
 def _as_committed(day: Day, trial: Day, unplanned: set[str], row: DeliveryRow, offer: Option) -> Option:
@@ -184,60 +205,3 @@ def _subject(
     if day.is_next(row.id):
         raise DispatchError(Say.BEING_DRIVEN_TO(vehicle_id=day.serving[row.id], delivery_id=row.id))
     return row
-
-
-def _promises(
-    day: Day,
-    trial: Day,
-    unplanned: set[str],
-    ranker: InsertionRanker,
-    row: DeliveryRow,
-    new: DeliveryInput | None,
-) -> Iterator[Promise]:
-    """Whole hours in which the order fits, the nearest first, each tried as it would be committed."""
-    asked = day.clock.windows(row)
-    if asked == ALWAYS or not ranker.taker_within(ALWAYS[0]):
-        return
-    vehicles = [day.vehicles[vehicle_id] for vehicle_id in day.working()]
-    clock = day.clock
-    first = max(clock.now, clock.elapsed(min(each.shift_start for each in vehicles)))
-    last = clock.elapsed(max(each.shift_end for each in vehicles))
-    hours = range(first - first % PROMISED_WINDOW_S, last, PROMISED_WINDOW_S)
-
-    def away(hour: int) -> int:
-        return min(max(opens - hour - PROMISED_WINDOW_S, hour - closes) for opens, closes in asked)
-
-    for hour in sorted(hours, key=away):
-        window = max(hour, clock.now), hour + PROMISED_WINDOW_S
-        written = row._replace(windows=((clock.date.wall(window[0]), clock.date.wall(window[1])),))
-        # In the small hours, or one that is repeated, the same clock times may mean another hour.
-        if clock.windows(written) != (window,) or not (vehicle_id := ranker.taker_within(window)):
-            continue
-        taken = day.fork()
-        if place_as_priced(taken, trial if new else day, unplanned if new else (), written, vehicle_id):
-            continue
-        old, route, (start, end) = day.route(vehicle_id), taken.routes[vehicle_id], map(clock.shown, window)
-        tool_name, arguments = _call_that_takes(day, row.id, new, Alteration(vehicle_id, start, end))
-        yield Promise(
-            window_start=start,
-            window_end=end,
-            eta=clock.shown(route.stop_of(row.id).eta_s),
-            vehicle_id=vehicle_id,
-            added_km=km(route.row.distance_m - old.row.distance_m),
-            added_min=minutes(route.work_s - old.work_s),
-            tool=tool_name,
-            arguments=arguments,
-        )
-
-
-def _call_that_takes(
-    day: Day, delivery_id: str, new: DeliveryInput | None, change: Alteration
-) -> tuple[str, dict[str, Any]]:
-    arguments = change.call(day, delivery_id)
-    if new is None:
-        return "apply_remedy", arguments
-    window = {name: arguments.pop(name) for name in ("window_start", "window_end")}
-    order = (
-        new.model_dump(exclude_none=True, exclude={"windows"}) | window | {"id": arguments.pop("delivery_id")}
-    )
-    return "commit_insertion", arguments | {"new_delivery": order}

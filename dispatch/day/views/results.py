@@ -20,6 +20,7 @@ ReasonCode = Literal[
     "unknown_dimension",
     "no_vehicle",
     "missing_skill",
+    "outside_zones",
     "window_unreachable",
     "pickup_window_unreachable",
     "outside_shift",
@@ -268,14 +269,16 @@ class Option(Result):
 
 
 class Promise(Result):
-    """Another window that can be kept, and the call that commits to it."""
+    """A window that can be kept, and the call that commits to it."""
 
+    date: str
     window_start: str
     window_end: str
     eta: str
     vehicle_id: str
     added_km: float
     added_min: int
+    added_cost: float
     tool: str
     arguments: dict[str, Any]
 
@@ -290,6 +293,7 @@ class Insertions(Result):
     reason_code: ReasonCode | None = None  # when no option is feasible, like the next two
     reason: str | None = None
     other_windows: list[Promise] | None = None
+    slots: list[Promise] | None = None  # if they were asked for; the cheapest first
     notes: list[Message] | None = None
 
 

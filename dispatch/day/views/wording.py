@@ -28,6 +28,7 @@ _SENTENCES = {
     "break": "{vehicle} starts its break {amount} min too late",
     "trips": "{vehicle} makes more trips than it may, by {amount}",
     "skill": "{vehicle} lacks a skill for {who}",
+    "zone": "{who} {be} outside the zones of {vehicle}",
     "wrong_vehicle": "{who} may not go on {vehicle}, being tied to another vehicle or depot",
     "not_aboard": "{vehicle} does not pick up {who} first",
     "unreachable": "{vehicle} has no road to {who}",
@@ -101,6 +102,7 @@ def _violation(vehicle_id: str, alike: list[RouteViolation]) -> Violation:
         vehicle=vehicle_id,
         who=named(each.delivery_id for each in alike if each.delivery_id) or "its depot or handover",
         late="is" if len(alike) == 1 else "are up to",
+        be="is" if len(alike) == 1 else "are",
         amount=figure(amount),
         dimension=dimension,
     )

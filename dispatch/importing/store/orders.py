@@ -10,6 +10,7 @@ from dispatch.importing.store.attempt import Attempt, reject_repeats
 from dispatch.importing.store.identity import match_rows
 from dispatch.importing.store.matches import KnownOrders, Match, give_ids, remember_rows
 from dispatch.importing.store.moves import match_moves, move_orders
+from dispatch.importing.store.parts import LOADS, other_parts, parts_of, shared_out
 from dispatch.messages import Message, Next
 from dispatch.records import DeliveryInput
 from dispatch.saving.deliveries import store_deliveries
@@ -34,12 +35,20 @@ def store_orders(attempt: Attempt) -> Saved:
             f"Changes made here to {some(edited)} were kept, since the sheet has not changed those cells."
         )
     notes += _disagreements(attempt.drafts, matches, known)
-    moved = move_orders(desk, matches)
-    notes += [f"Moved from {old} to {new}: {some(ids)}." for (old, new), ids in moved.items()]
     attempt.sent = [match.draft for match in matches]
+    families = [parts_of(match, known) for match in matches]
+    moved = move_orders(desk, [*matches, *other_parts(matches, families, known)])
+    notes += [f"Moved from {old} to {new}: {some(ids)}." for (old, new), ids in moved.items()]
     changes = list(map(_changed, matches))
-    records = validated(_Deliveries, {"deliveries": changes}).deliveries
-    saved = store_deliveries(desk, records, [(match.date, match.order_id) for match in matches])
+    edits = [
+        (match, edit)
+        for match, change, parts in zip(matches, changes, families, strict=True)
+        for edit in (shared_out(change, parts) if parts and len(change) > 2 else [change])
+    ]
+    attempt.sent = [match.draft for match, _ in edits]
+    records = validated(_Deliveries, {"deliveries": [edit for _, edit in edits]}).deliveries
+    saved = store_deliveries(desk, records, [(match.date, edit["id"]) for match, edit in edits])
+    attempt.sent = [match.draft for match in matches]
     untouched = [match for match, change in zip(matches, changes, strict=True) if len(change) == 2]
     only_moved = sum(match.moves for match in untouched)
     saved.added -= sum(bool(match.draft.aside) and not match.order for match in matches)
@@ -114,4 +123,6 @@ def _changed(match: Match) -> dict[str, Any]:
 def _edited_here(match: Match) -> bool:
     fields, last_time = match.draft.fields, match.last_time
     as_before = (name for name in _AS_STORED if last_time.get(name) == fields.get(name) is not None)
+    if match.order and match.order.row.part_of:
+        as_before = (name for name in as_before if name not in LOADS)
     return bool(match.order and any(fields[name] != getattr(match.order.row, name) for name in as_before))

@@ -1,0 +1,174 @@
+"""`compare_plans` and `adopt_scenario`: planning on a fleet that is only supposed."""
+
+import os
+from collections.abc import Sequence
+from concurrent.futures import FIRST_EXCEPTION, CancelledError, ThreadPoolExecutor, wait
+from contextlib import closing
+from threading import Event
+from typing import Annotated, NamedTuple
+
+from pydantic import Field
+
+from data import plans
+from data.database import connect
+from dispatch.day.tools.plan import plan_routes
+from dispatch.day.tools.scenarios import Record, Scenario, SupposingDesk, planning_arguments, vehicle_records
+from dispatch.day.tools.view import listed_plan
+from dispatch.day.views.comparison import Call, Comparison, Outcome
+from dispatch.day.views.results import Planned, Totals
+from dispatch.desk import Desk
+from dispatch.errors import DispatchError, some
+from dispatch.fields import Count, Date, Positive, Time
+from dispatch.messages import Message
+from dispatch.regulars.copies import awaited_orders
+from dispatch.tools import DECLARED, tool
+from dispatch.validation import refusal
+from dispatch.wording import counted
+
+MOST_SCENARIOS = 8
+NOISE = 0.02  # two searches of one day can differ by this share
+UNCHANGED = "Nothing changed"
+_ITERATIONS_AN_ORDER, _FEWEST_ITERATIONS, _MOST_ITERATIONS = 2000, 20_000, 3_000_000
+_REPORT_EVERY_S = 0.1
+_MEASURES = {"distance": "distance_km", "time": "duration_min"}
+
+
+class _Trial(NamedTuple):
+    name: str
+    vehicles: list[Record]
+    arguments: Record  # of `plan_routes`
+    notes: list[Message]
+
+
+@tool()
+def compare_plans(
+    desk: Desk,
+    date: Date,
+    scenarios: Annotated[list[Scenario], Field(min_length=1, max_length=MOST_SCENARIOS)],
+    iterations: Positive | None = None,
+    now: Time | None = None,
+) -> Comparison:
+    """Plan a date under several scenarios and store nothing. Each has a name, any argument of plan_routes,
+    and vehicles (as in save_vehicles) or without_vehicle_ids. Judge them against `unchanged`, which is
+    searched as hard. A scenario's `calls` adopt it.
+    """
+    names = [each.name for each in scenarios]
+    if repeated := [at for at, name in enumerate(names) if name in names[:at]]:
+        raise refusal({f"scenarios.{repeated[0]}.name": "repeats that of another scenario."})
+    if not (orders := plans.count_unfinished(desk.db, date) + len(awaited_orders(desk, date))):
+        raise DispatchError(f"There are no open deliveries on {date}, so there is nothing to compare.")
+    effort = iterations or min(max(_ITERATIONS_AN_ORDER * orders, _FEWEST_ITERATIONS), _MOST_ITERATIONS)
+    usual = {"date": date, "engine": "search", "iterations": effort} | ({"now": now} if now else {})
+    trials = [_trial(desk, date, each, usual) for each in (Scenario(name=UNCHANGED), *scenarios)]
+    stored, revision = listed_plan(desk, date), desk.revision(date)
+    planned = _side_by_side(desk, trials)
+    unchanged, *outcomes = (_outcome(*pair, planned[0].totals) for pair in zip(trials, planned, strict=True))
+    moved = any(each.revision != revision for each in planned)
+    return Comparison(
+        date=date,
+        revision=revision,
+        stored=stored.totals if stored.planned else None,
+        unchanged=unchanged,
+        scenarios=outcomes,
+        notes=[Message("The day changed meanwhile, so these may not all be plans of the same day.")] * moved,
+    )
+
+
+@tool(writes=True, destructive=True, dispatcher_only=True)
+def adopt_scenario(
+    desk: Desk,
+    date: Date,
+    scenario: Scenario,
+    dry_run: bool = False,
+    expected_revision: Count | None = None,
+    now: Time | None = None,
+) -> Planned:
+    """Save a scenario's vehicles and plan the date with its arguments, as one step that can be undone."""
+    vehicles = vehicle_records(desk, date, scenario)[0]
+    own = {"date": date, "dry_run": dry_run, "expected_revision": expected_revision, "now": now}
+    return _plan(
+        SupposingDesk.beside(desk, vehicles=vehicles, stores=True), planning_arguments(scenario) | own
+    )
+
+
+def _plan(desk: Desk, arguments: Record) -> Planned:
+    planned = DECLARED[plan_routes.__name__].run(desk, arguments)
+    assert isinstance(planned, Planned)
+    return planned
+
+
+def _trial(desk: Desk, date: str, scenario: Scenario, usual: Record) -> _Trial:
+    """Its vehicles are tried out at once, so that a slip in the last scenario wastes no search."""
+    try:
+        vehicles, notes = vehicle_records(desk, date, scenario)
+        with closing(connect(desk.path)) as db, SupposingDesk.beside(desk, db=db, vehicles=vehicles).read():
+            pass
+    except DispatchError as error:
+        raise _of_scenario(scenario.name, error) from error
+    own = planning_arguments(scenario)
+    if own.keys() & {"time_limit_s", "iterations", "engine"}:
+        notes.append(Message("It has a search of its own, which may explain part of any difference."))
+    if "time_limit_s" in own:
+        usual = {name: value for name, value in usual.items() if name != "iterations"}
+    return _Trial(scenario.name, vehicles, usual | own, notes)
+
+
+def _of_scenario(name: str, error: DispatchError) -> DispatchError:
+    return DispatchError(Message(f"{name}: {error.message.fact}", error.message.next))
+
+
+def _side_by_side(desk: Desk, trials: Sequence[_Trial]) -> list[Planned]:
+    """Each in a thread with a connection of its own. Only this thread reports, and hears of a cancel."""
+    fractions, over = [0.0] * len(trials), Event()
+
+    def check_cancelled() -> None:
+        if over.is_set():
+            raise CancelledError
+
+    def plan(at: int) -> Planned:
+        def progress(fraction: float, _: str) -> None:
+            check_cancelled()
+            fractions[at] = fraction
+
+        check_cancelled()
+        hooks = {"progress": progress, "check_cancelled": check_cancelled, "result_chars": None}
+        with SupposingDesk.beside(desk, db=connect(desk.path), vehicles=trials[at].vehicles, **hooks) as own:
+            try:
+                return _plan(own, trials[at].arguments | {"dry_run": True})
+            except DispatchError as error:
+                raise _of_scenario(trials[at].name, error) if at else error from None
+
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        try:
+            jobs = [pool.submit(plan, at) for at in range(len(trials))]
+            while True:
+                done, waiting = wait(jobs, _REPORT_EVERY_S, FIRST_EXCEPTION)
+                planned = [job.result() for job in jobs if job in done]
+                desk.progress(sum(fractions) / len(jobs), f"{len(done)} of {counted(len(jobs), 'plan')} made")
+                desk.check_cancelled()
+                if not waiting:
+                    return planned
+        finally:
+            over.set()
+
+
+def _outcome(trial: _Trial, planned: Planned, unchanged: Totals) -> Outcome:
+    totals, notes = planned.totals, list(trial.notes)
+    driving = {route.vehicle_id for route in planned.routes}
+    if idle := {each["id"] for each in trial.vehicles if each.get("active")} - driving:
+        notes.append(Message(f"The plan does not use {some(sorted(idle))}."))
+    if left_out := [each.delivery_id for each in planned.unassigned]:
+        notes.append(Message(f"It leaves out {some(left_out)}."))
+    alike = (totals.assigned, totals.vehicles_used) == (unchanged.assigned, unchanged.vehicles_used) and all(
+        abs(getattr(totals, name) - getattr(unchanged, name)) <= NOISE * getattr(unchanged, name)
+        for name in ("cost", _MEASURES.get(planned.objective, "cost"))
+    )
+    saving = [Call(tool="save_vehicles", arguments={"vehicles": trial.vehicles})] * bool(trial.vehicles)
+    return Outcome(
+        name=trial.name,
+        totals=totals,
+        added_cost=round(totals.cost - unchanged.cost, 2),
+        within_noise=alike,
+        calls=[*saving, Call(tool="plan_routes", arguments=trial.arguments)],
+        notes=notes,
+    )

@@ -1,0 +1,1 @@
+"""Importing zones, from GeoJSON or from a table of postcodes."""

@@ -1,0 +1,112 @@
+"""Storing the zones of a file, and reporting it like any other import."""
+
+import re
+from collections import defaultdict
+from collections.abc import Mapping
+from pathlib import Path
+
+from data.zones import ZoneRow
+from dispatch.desk import Desk
+from dispatch.errors import DispatchError, some, unknown
+from dispatch.fields import clean_text
+from dispatch.folders import readable_file
+from dispatch.importing.questions import Answers
+from dispatch.importing.reader import grids_of
+from dispatch.importing.report import PREVIEW_ROWS, Imported, Preview, RowPreview
+from dispatch.importing.rows.rejects import Rejected
+from dispatch.importing.zones.geojson import read_geojson
+from dispatch.importing.zones.pieces import Piece, Pieces
+from dispatch.importing.zones.postcode_table import read_postcodes
+from dispatch.limits import IMPORT_BYTES, check_size
+from dispatch.messages import Message
+from dispatch.paging import fitting
+from dispatch.places.plausibility import anchors
+from dispatch.saving.zones import store_zones
+from dispatch.wording import counted, did
+
+_FIELDS = ["id", "postcodes"]
+_GEOJSON = re.compile(r'\s*\{.*?"(features|coordinates)"', re.DOTALL)
+
+
+def import_zones(
+    desk: Desk,
+    content: str | None,
+    path: str | None,
+    mapping: Mapping[str, str | None],
+    answers: Answers,
+    dry_run: bool,
+) -> Imported:
+    """A zone is replaced as a whole, so one with a bad piece is left as it was."""
+    for field in set(mapping.values()) - {None, "", *_FIELDS}:
+        raise unknown("field", field or "", _FIELDS)
+    source, columns, pieces, notes = _read(desk, content, path, mapping, answers)
+    by_name = defaultdict(list)
+    for piece in pieces:
+        by_name[clean_text(piece.name)[:100]].append(piece)
+    bad = [piece for piece in pieces if piece.fault]
+    zones = {own[0].line: _zone(name, own) for name, own in by_name.items() if not any(p.fault for p in own)}
+    with desk.write(dry_run=dry_run) as change:
+        saved = store_zones(desk, list(zones.values()))
+        summary = f"{did('import', dry_run)} {counted(len(zones), 'zone')}"
+        summary += f", with {len(by_name) - len(zones):,} rejected" * bool(bad)
+        change.summary = summary + (f" from {Path(path).name}" if path else "")
+    faults = (
+        Rejected(
+            line=each.line, value=clean_text(each.name)[:80], cause=Message(clean_text(f"{each.fault}."))
+        )
+        for each in bad
+    )
+    rows = (RowPreview(line=line, values=_shown(zone)) for line, zone in zones.items())
+    columns = fitting(desk, columns, share=0.2)
+    return Imported(
+        **saved.model_dump(include={"dry_run", "added", "updated", "unchanged"}),
+        summary=summary,
+        source=source,
+        mapping={each.header: each.field for each in columns if each.field},
+        unused_columns=[each.header for each in columns if not each.field],
+        questions=[],
+        set_aside={},
+        rejected_count=len(bad),
+        rejected=fitting(desk, faults, share=0.35),
+        dates=[],
+        unlocated=0,
+        notes=[*map(Message, notes), *saved.notes],
+        affected_plans=saved.affected_plans,
+        preview=Preview(fields=_FIELDS, columns=columns, rows=fitting(desk, rows, PREVIEW_ROWS, share=0.1))
+        if dry_run
+        else None,
+    )
+
+
+def _read(
+    desk: Desk, content: str | None, path: str | None, mapping: Mapping[str, str | None], answers: Answers
+) -> Pieces:
+    text = content or ""
+    if path and content is None:
+        file = readable_file(desk, path, IMPORT_BYTES)
+        try:
+            text = file.read_text("utf-8-sig", errors="replace")
+        except OSError as error:
+            raise DispatchError(f"The file {file} cannot be read: {error.strerror}.") from error
+    check_size(len(text), IMPORT_BYTES, "The file")
+    if _GEOJSON.match(text) and not (content and path):
+        return read_geojson(text, mapping, anchors(desk))
+    grids = [grid for grid in grids_of(desk, content, path, answers.given.encoding) if grid.rows]
+    sheets = {grid.sheet or "": grid for grid in grids}
+    if (wanted := answers.given.sheet or next(iter(sheets), "")) not in sheets:
+        raise unknown("sheet", wanted, sheets)
+    found = read_postcodes(sheets.pop(wanted), mapping)
+    return found._replace(
+        notes=[f"Only the sheet '{wanted}' was read, and not {some(sheets)}."] * bool(sheets)
+    )
+
+
+def _zone(name: str, pieces: list[Piece]) -> ZoneRow:
+    polygons = tuple(polygon for piece in pieces for polygon in piece.polygons)
+    return ZoneRow(name, polygons, tuple(sorted({code for piece in pieces for code in piece.postcodes})))
+
+
+def _shown(zone: ZoneRow) -> dict[str, str]:
+    if zone.polygons:
+        return {"id": zone.id, "polygons": str(len(zone.polygons))}
+    return {"id": zone.id, "postcodes": some(zone.postcodes)}

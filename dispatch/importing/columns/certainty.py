@@ -67,8 +67,9 @@ def _implausible(layout: Layout, column: Column) -> str | None:
         return "counts nothing"
     if field not in ("id", "customer") or len(sample.values) > 3 or column is not layout.first(field):
         return None
-    shipments = field == "id" and layout.filled("kind")
-    if len(set(doors_of(layout))) >= 3 * len(sample.values) and all(column.cells) and not shipments:
+    # A shipment has two doors, and a chain of shops has many.
+    explained = layout.filled("kind") if field == "id" else column.words.has("customer", "recipient")
+    if len(set(doors_of(layout))) >= 3 * len(sample.values) and all(column.cells) and not explained:
         return "is the same at many addresses"
     return None
 

@@ -62,3 +62,8 @@ def test_numbered_addresses_are_never_merged(take, stored):
 def test_certain_columns_and_harmless_text_need_no_answer(take, stored):
     take(sheet("Kg;Zork;Status", "4;Tulips;Not delivered", "5;Roses;Open"))
     assert sorted(stored("weight_kg")) == [4, 5]
+
+
+def test_one_customer_may_have_many_addresses(take, stored):
+    take("Customer;Address\nCoop;1 Elm St\nCoop;2 Oak St\nCoop;3 Ash St")
+    assert stored("customer") == ["Coop"] * 3

@@ -57,8 +57,8 @@ class Replay:
                 leaves[rows] = np.maximum(arrival[rows - 1], self._opens[rows - 1]) + service[rows - 1]
             reached = np.interp(midnight[rows] + leaves[rows], hours, covered) + self._drive[rows]
             arrival[rows] = np.interp(reached, covered, hours) - midnight[rows]
-        from_depot = np.ones(len(service))
-        return Timetable(self._step, leaves, arrival, self._opens, service, self._at_a_door, from_depot)
+        unheard = np.ones(len(service)), np.zeros(len(service))
+        return Timetable(self._step, leaves, arrival, self._opens, service, self._at_a_door, *unheard)
 
     def errors(self, table: Timetable) -> Floats:
         """How much later each stop was finished. Not a number where that is unknown."""

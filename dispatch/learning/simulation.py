@@ -26,6 +26,7 @@ class Timetable(NamedTuple):
     service: Floats
     at_a_door: Floats  # 1, or 0 for a stop whose time is fixed
     from_depot: Floats  # 1 if the vehicle has yet to be heard from on the road
+    in_doubt: Floats  # seconds before its arrival that half the plays are spared
 
     @property
     def start(self) -> Floats:
@@ -46,8 +47,11 @@ def played(table: Timetable, spread: Spread) -> tuple[Floats, Floats]:
     starts, ends = np.empty((2, len(table.step), PLAYS))
     planned_end = table.start + table.service
     for step, rows in by_step(table.step):
-        leaves, arrival, opens, service, door, from_depot = (column[rows, None] for column in table[1:])
+        leaves, arrival, opens, service, door, from_depot, in_doubt = (
+            column[rows, None] for column in table[1:]
+        )
         delay = ends[rows - 1] - planned_end[rows - 1, None] if step else from_depot * late_start
+        delay = delay - in_doubt * (normal[-1] < 0)
         paused = (leaves < pause_at) & (pause_at <= planned_end[rows, None])
         drive_noise, door_noise = normal[2 + 2 * step % _STREAMS :][:2]
         longer = (arrival - leaves) * (pace * _around_one(spread.drive, drive_noise) - 1)
@@ -80,4 +84,4 @@ def _pauses(spread: Spread) -> tuple[Floats, Floats]:
 def _normal() -> Floats:
     """Each row has the same evenly spread values in an order of its own."""
     values = [NormalDist().inv_cdf((play + 0.5) / PLAYS) for play in range(PLAYS)]
-    return np.random.default_rng(0).permuted(np.tile(values, (_STREAMS + 2, 1)), axis=1)
+    return np.random.default_rng(0).permuted(np.tile(values, (_STREAMS + 3, 1)), axis=1)

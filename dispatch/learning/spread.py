@@ -11,7 +11,7 @@ from dispatch.learning.spans import Spans
 from dispatch.traffic import HOUR, HOURS_OF_A_PLAN
 from solver.model.travel import Floats
 
-BUFFER_COVERS = 0.95  # of the delays at that time of day
+BUFFER_COVERS = 0.8  # of the delays at that time of day
 
 _LEAST_PAUSE_S = 300
 _PAUSES_KEPT = 25

@@ -6,12 +6,14 @@ from typing import NamedTuple
 import numpy as np
 
 from data.deliveries import DeliveryRow
+from data.forecasts import ForecastRow
 from dispatch.clock import DateClock
 from dispatch.day.model.clock import DayClock
 from dispatch.day.model.route import StoredRoute
 from dispatch.day.views.results import Doubt
 from dispatch.learning.estimates import Spread
 from dispatch.learning.simulation import Timetable, played, ranges
+from solver.model.traffic import Traffic
 
 DOUBTFUL_BELOW = 0.8
 
@@ -23,11 +25,18 @@ class Chance(NamedTuple):
 
 
 def chances(
-    routes: Iterable[StoredRoute], deliveries: Mapping[str, DeliveryRow], clock: DayClock, spread: Spread
+    routes: Iterable[StoredRoute],
+    deliveries: Mapping[str, DeliveryRow],
+    clock: DayClock,
+    spread: Spread,
+    forecasts: Iterable[ForecastRow],
+    traffic: Traffic,
 ) -> dict[tuple[str, int], Chance]:
     """By route and position. Each route is played on from its last report, so its ranges narrow with each."""
     rows, keys, closings = [], [], []
+    planned = {(row.route_id, row.kind, row.delivery_id): row for row in forecasts if row.delivery_id}
     for route in routes:
+        in_doubt = _way_back(route, planned, traffic)
         heard = any(stop.delivery_id for stop in route.done)
         step, before = -1, None
         left = route.done[-1].departure_s if route.done else route.row.departure_s
@@ -40,7 +49,8 @@ def chances(
                 opens = stop.eta_s if stop.eta_s > stop.arrival_s else min(opens, stop.eta_s)
                 service, step = stop.departure_s - stop.eta_s, step + 1
                 arrival = max(left, stop.arrival_s) if stop.eta_s > left else stop.arrival_s
-                rows.append((step, min(left, arrival), arrival, opens, service, bool(order), not heard))
+                times = min(left, arrival), arrival, opens, service
+                rows.append((step, *times, bool(order), not heard, in_doubt.get(stop.position, 0)))
             if order:
                 keys.append((route.row.id, stop.position))
                 closings.append((len(rows) - 1, closes if order.windows else -1, stop.eta_s))
@@ -58,6 +68,27 @@ def chances(
             keys, np.minimum(earliest, eta), np.maximum(latest, eta), on_time.tolist(), closing, strict=True
         )
     }
+
+
+def _way_back(
+    route: StoredRoute, planned: Mapping[tuple[str, str, str | None], ForecastRow], traffic: Traffic
+) -> dict[int, int]:
+    """The seconds that going back to skipped stops takes, by the position of the first stop after them."""
+    last = next((stop for stop in reversed(route.done) if stop.delivery_id), None)
+    if not last or not (reached := planned.get((last.route_id, last.kind, last.delivery_id))):
+        return {}
+    for skipped, stop in enumerate(route.steps):
+        if not (row := planned.get((stop.route_id, stop.kind, stop.delivery_id))):
+            break
+        if row.position > reached.position:
+            direct = traffic.arrival(last.departure_s, row.drive_s)
+            rests = sum(
+                each.departure_s - each.eta_s
+                for each in route.stops[last.position : stop.position]
+                if each.kind == "break"
+            )
+            return {stop.position: max(0, stop.arrival_s - direct - rests)} if skipped else {}
+    return {}
 
 
 def doubts(

@@ -24,6 +24,7 @@ from dispatch.desk import Desk
 from dispatch.errors import DispatchError, unknown
 from dispatch.learning.estimates import read_estimates
 from dispatch.learning.words import timed_with
+from solver.model.traffic import Traffic
 
 _SETBACKS_LISTED = 5
 _CALL_STATUSES = {"ahead": "planned", "presumed": "presumed", "done": "done"}  # of a load, handover or break
@@ -49,6 +50,7 @@ class Reading:
             )
             holds = learned and self.stored and learned.holds_for(settings, self.stored.distance_source)
             self.estimates = learned if holds else None
+            self._forecasts = forecasts.forecasts_on(desk.db, date) if holds else []
             self._currency = desk.settings.currency
             self._reasons = {} if vehicle_id else plans.reasons_on(desk.db, date)
             self._issues, self._sheets = sheets.issues_on(desk.db, date), sheet_states(desk, date, rows)
@@ -58,8 +60,10 @@ class Reading:
         """By route and position."""
         if not self.estimates or not self.stored or self.stored.closed:
             return {}
-        clock = DayClock(self.clock, self.stored.night)
-        return chances(self.routes.values(), self.deliveries, clock, self.estimates.spread)
+        clock, traffic = DayClock(self.clock, self.stored.night), Traffic(self.stored.traffic or (1.0,))
+        return chances(
+            self.routes.values(), self.deliveries, clock, self.estimates.spread, self._forecasts, traffic
+        )
 
     def plan(self) -> Plan:
         """Its routes come without stops."""

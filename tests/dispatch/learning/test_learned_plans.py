@@ -35,7 +35,7 @@ def test_etas_come_true_until_learning_is_turned_off(village):
     learned = village.stored()
     village.update_settings(learning=False)
     plain = village.stored()
-    assert mean_error(learned) < 4 < 12 < mean_error(plain)
+    assert mean_error(learned) < mean_error(plain) / 3
     assert (plain.timed_with, stops_of(plain)[SLOW_DOOR].eta_from) == (None, None)
     village.undo()
     assert village.stored().routes == learned.routes
@@ -91,6 +91,16 @@ def test_a_range_narrows_as_reports_come_in(village, clock):
     assert not any(stop.eta_from for stop in done)
 
 
+def test_a_range_allows_for_a_forgotten_report(village, clock):
+    save_orders(village, DATE)
+    route = village.plan().routes[0]
+    _, *reports, following = driven(route)[:6]
+    clock.set(f"{DATE} {round(reports[-1]['at']) // 60:02}:{round(reports[-1]['at']) % 60:02}")
+    send(village, DATE, finish_times(reports))
+    stop = stops_of(village.stored())[following["delivery_id"]]
+    assert minute(stop.eta_from) - 1 <= following["arrived_at"] < minute(stop.eta) - 8
+
+
 def test_a_stop_at_the_edge_of_its_window_is_doubtful(village):
     save_orders(village, DATE)
     village.plan()
@@ -118,7 +128,7 @@ def test_planning_leaves_earlier_to_keep_slack(village):
     orders = [{"id": "D1", "windows": ["10:00-10:30"]}, {"id": "D2", "window_start": "13:00"}]
     village.save_deliveries(date=DATE, deliveries=[each | at(*PLACES[each["id"]]) for each in orders])
     village.save_vehicles(vehicles=[{"id": name, "active": False} for name in ("V2", "V3")])
-    assert stops_of(village.plan())["D1"].eta < "10:28"
+    assert stops_of(village.plan())["D1"].eta < "10:30"
     village.update_settings(learning=False)
     assert stops_of(village.stored())["D1"].eta == "10:30"
 

@@ -1,0 +1,125 @@
+"""Standing orders: looking through them, and adding, editing and deleting one."""
+
+from collections.abc import Sequence
+from types import SimpleNamespace
+from typing import ClassVar
+
+from textual.binding import Binding, BindingType
+
+from console import entries, wording
+from console.actions.records import delete, refuse_taken
+from console.dialogs.choose import Choose
+from console.dialogs.fill import Fill
+from console.entries import Date, Entry, Values
+from console.forms.customers import completing
+from console.forms.orders import order_entries
+from console.keys import Call, command
+from console.shell import Shell
+from console.widgets.form import Form
+from console.widgets.table import Column
+from dispatch.errors import DispatchError
+from dispatch.listing import list_deliveries
+from dispatch.records import Delivery
+from dispatch.regulars.records import CALENDAR, StandingOrderInput
+from dispatch.regulars.saving import save_standing_orders
+from dispatch.saving.outcome import Saved
+from dispatch.validation import validated
+from dispatch.weekdays import shown_weekdays
+
+_EVER = "1970-01-01"
+
+
+def _period(order: Values) -> str:
+    ends = [f"{word} {order[name]}" for word, name in (("from", "from_date"), ("until", "until")) if name in order]
+    return " ".join(ends)
+
+
+_COLUMNS: list[Column[Values]] = [
+    Column("Id", lambda order: order["id"], 8),
+    Column("Customer", lambda order: order.get("customer") or order.get("address", ""), 16, grow=2),
+    Column("Days", lambda order: shown_weekdays(order["weekdays"]), 15),
+    Column("Window", lambda order: wording.between(order.get("window_start"), order.get("window_end")), 12),
+    Column("In force", _period, 10, grow=1),
+]
+
+
+class StandingOrders(Choose[Values]):
+    """Answers the order, or an empty one for a new one. `deleting` says whether it is to go."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("enter", "choose", "Edit"),
+        Binding("ctrl+n", "new", "New"),
+        Binding("ctrl+d", "delete", "Delete", priority=True),
+    ]
+    deleting = False
+
+    def action_new(self) -> None:
+        self.answer({})
+
+    def action_delete(self) -> None:
+        self.deleting = self.table.current is not None
+        self.action_choose()
+
+
+class Dates(Date):
+    def shown(self, record: object) -> str:
+        return ", ".join(getattr(record, self.name, None) or ())
+
+    def read(self, text: str) -> Values:
+        return {self.name: [self.value(each.strip()) for each in text.split(",") if each.strip()] or None}
+
+
+@command("R", "Standing orders", Call("save_standing_orders"), Call("remove_records", kind="standing_orders"))
+async def standing_orders(console: Shell) -> None:
+    """List, add, change or delete the orders that repeat each week. Planning a date adds its own."""
+    listed = (await console.call(list_deliveries, _EVER, standing=True)).deliveries
+    orders = [order for order in listed if isinstance(order, dict)]
+    dialog = StandingOrders(f"Standing orders ({len(orders):,})", _COLUMNS, orders)
+    if (chosen := await console.ask(dialog) if orders else {}) is None:
+        return
+    if dialog.deleting:
+        await delete(console, "standing_orders", [chosen["id"]])
+    elif chosen:
+        await _edit(console, chosen)
+    else:
+        await _add(console, [order["id"] for order in orders])
+
+
+def _form(console: Shell, order: Delivery | None = None) -> list[Entry]:
+    customer, *others = order_entries(console.day, order)
+    return [
+        customer,
+        Entry("weekdays", "Weekdays", "Mon,Wed,Fri or Mon-Sat"),
+        Date("from_date", "First date", "any", today=console.today),
+        Date("until", "Last date", "none", today=console.today),
+        Dates("skip_dates", "Skip", "dates, with commas between", today=console.today),
+        *others,
+    ]
+
+
+async def _add(console: Shell, taken: Sequence[str]) -> None:
+    form = [*_form(console), Entry("id", "Id", "the next free one")]
+
+    async def submit(filled: Form) -> Saved:
+        new = validated(StandingOrderInput, entries.given(form, filled.values))
+        refuse_taken(new.id, new.id in taken)
+        if not (new.address or new.lat is not None):
+            raise DispatchError("", {"address": "is needed, or else a location."})
+        return await console.call(save_standing_orders, [new])
+
+    await console.fill(Fill("New standing order", await completing(console, form), submit))
+
+
+async def _edit(console: Shell, order: Values) -> None:
+    fields = {name: value for name, value in order.items() if name not in CALENDAR}
+    usual = {"date": console.date, "status": "pending", "attempt": 1, "skills": [], "service_min": 0}
+    delivery = Delivery.model_validate(usual | fields)
+    record = SimpleNamespace(**dict(delivery) | {name: order.get(name) for name in (*CALENDAR, "service_min")})
+    form = _form(console, delivery)
+
+    async def submit(filled: Form) -> Saved:
+        edit = validated(StandingOrderInput, {"id": order["id"], **entries.read(form, filled.changes, record)})
+        return await console.call(save_standing_orders, [edit])
+
+    start = entries.fields(form, record, weekdays=shown_weekdays(order["weekdays"]))
+    await console.fill(Fill(f"Standing order {order['id']}", start, submit))

@@ -11,6 +11,7 @@ from dispatch.desk import Desk
 from dispatch.history import list_activity
 from dispatch.listing import in_counting_order, list_vehicles
 from dispatch.places.folding import fold
+from dispatch.regulars.copies import count_awaited
 from dispatch.records import Delivery
 from dispatch.road.oversight import list_reports, uses_pages
 
@@ -21,6 +22,8 @@ class Day:
             self.board = Board(desk, date)
             fleet = list_vehicles(desk, date=date)
             self.settings = desk.settings
+            self.awaited = count_awaited(desk, date)
+            """The standing orders that planning would add."""
             self.road = list_reports(desk, date) if uses_pages(desk, date) else None
             self.latest = next(iter(list_activity(desk, limit=1).events), None)
         self.date, self.plan = date, self.board.plan

@@ -122,6 +122,7 @@ def next_step(day: Day) -> Link:
     if left_out and (not begun or any(order.reason_code == "not_planned" for order in left_out)):
         return _hint("3", f"deal with the {len(left_out):,} unassigned", "open(2)")
     steps = [
+        (day.awaited and day.vehicles, "plan", f"plan with {counted(day.awaited, 'standing order')}"),
         (not day.deliveries, "import_table", "import your deliveries"),
         (not day.depots, "new_depot", "add the depot that your vehicles leave from"),
         (not day.vehicles, "new_vehicle", "add a vehicle"),

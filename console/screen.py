@@ -23,6 +23,7 @@ from console.actions import (
     remedies,
     routes,
     sheets,
+    standing,
 )
 from console.keys import ALWAYS, bind, key_links, offer
 from console.palette import Help, Palette
@@ -85,6 +86,7 @@ class MainScreen(Screen[None]):
         *bind(
             days.go_to_date, days.previous_day, days.next_day, routes.dispatch_all, days.close, files.export
         ),
+        *bind(standing.standing_orders),
         *bind(fleet.new_vehicle, fleet.new_depot, files.build_map, office.settings, office.switch_theme),
         *bind(remedies.day_remedies, deliveries.locate_all, office.clear_sample, office.backup),
         *bind(learning.learning),

@@ -5,17 +5,19 @@ from datetime import date, timedelta
 from console import entries, wording
 from console.dialogs.dates import ChooseDate
 from console.dialogs.fill import Fill
-from console.entries import Date, Entry, Names, Number, Values
+from console.dialogs.leftovers import MOST_LISTED, CloseDay
+from console.entries import Date, Entry, Flag, Names, Number, Values
 from console.keys import Call, command
 from console.shell import Shell
 from console.themes import MUTED
-from console.widgets.form import Form
+from console.widgets.form import YES_NO, Form
 from console.widgets.text import Line
 from dispatch.catalog import catalog
 from dispatch.day.tools.close import close_day
 from dispatch.day.views.results import Closed, Planned
 from dispatch.errors import DispatchError, some
-from dispatch.listing import work_dates
+from dispatch.listing import in_counting_order, work_dates
+from dispatch.regulars.drivers import has_regulars
 from dispatch.validation import validated
 from dispatch.wording import counted
 
@@ -27,6 +29,7 @@ PLANNING = [
     Number("max_late_min", "Allow late (min)", "0", note="at a stop, only to serve more"),
     Number("max_overtime_min", "Overtime (min)", "0", note="for a vehicle, only to serve more"),
 ]
+_KEEP_DRIVERS = Flag("keep_drivers", "Keep drivers", choices=YES_NO, note="with their usual customers")
 
 
 @command("left_square_bracket", "Day before")
@@ -52,12 +55,14 @@ async def go_to_date(console: Shell) -> None:
 async def plan(console: Shell) -> None:
     """Plan the day's routes. On a running day, what is done, loaded or pinned stays as it is."""
     day = console.day
-    if not day.deliveries:
+    if not (day.deliveries or day.awaited):
         raise DispatchError(
             f"There is nothing to plan on {day.date}. Press i to import deliveries, or n to add one."
         )
     if not day.vehicles:
         raise DispatchError("There are no vehicles yet. Press V to add one, or i to import them.")
+
+    asked = [*PLANNING, _KEEP_DRIVERS] if await console.call(has_regulars, day.date) else PLANNING
 
     def checked(_: object, arguments: Values) -> Values:
         validated(catalog()["plan_routes"].arguments, arguments)
@@ -65,14 +70,16 @@ async def plan(console: Shell) -> None:
 
     async def submit(filled: Form) -> Values:
         emptied = {"max_late_min": 0, "max_overtime_min": 0, "traffic_factor": 1}  # or the plan's would stay
-        given = entries.given(PLANNING, filled.values)
+        given = entries.given(asked, filled.values)
         return await console.call(checked, {"date": day.date, **emptied, **given})
 
     marked = [vehicle.id for vehicle in console.vehicles(needed=False)]
-    start = entries.fields(PLANNING, day.plan, vehicle_ids=", ".join(marked) if marked[1:] else "")
+    start = entries.fields(asked, day.plan, vehicle_ids=", ".join(marked) if marked[1:] else "")
     totals, available = day.plan.totals, sum(vehicle.active for vehicle in day.vehicles.values())
     open_ones = counted(totals.deliveries - totals.delivered - totals.failed, "open delivery")
     intro: list[Line] = [f"{open_ones}, {counted(available, 'vehicle')}."]
+    if day.awaited:
+        intro.append(f"Planning adds {counted(day.awaited, 'standing order')}.")
     if day.plan.planned:
         intro.append(("The routes change only for the better; what is done, loaded or pinned stays.", MUTED))
     form = Fill(f"Plan {wording.long_date(day.date)}", start, submit, "Plan", intro=intro)
@@ -84,19 +91,18 @@ async def plan(console: Shell) -> None:
 
 @command("C", "Close the day", Call("close_day"))
 async def close(console: Shell) -> None:
-    """Move the failed and the unserved deliveries to the next date."""
-    closing, form = console.day.date, [Date("to_date", "Move them to", today=console.today)]
-    trial = await console.call(close_day, closing, dry_run=True)
+    """End the day. What failed or was not served is carried on, written off, or done as planned."""
+    day = console.day
+    trial = await console.call(close_day, day.date, dry_run=True)
 
-    async def submit(filled: Form) -> Closed:
-        return await console.call(close_day, closing, **entries.given(form, filled.values))
+    async def close_with(arguments: Values) -> Closed:
+        return await console.call(close_day, day.date, **arguments)
 
-    carried = some(each.delivery_id for each in trial.carried)
+    left = sorted((each.delivery_id for each in trial.carried), key=in_counting_order)
     intro = [
-        f"Failed or not served: {carried}." if carried else "Every delivery is finished.",
+        f"Failed or not served: {some(left)}." if left else "Every delivery is finished.",
         *wording.notes(trial.notes),
     ]
-    start = entries.fields(form, trial)
-    await console.fill(
-        Fill(f"Close {wording.long_date(closing)}", start, submit, "Close the day", intro=intro)
-    )
+    heading, to_date = f"Close {wording.long_date(day.date)}", Date("to_date", "Move them to", today=console.today)
+    orders = [day.deliveries[each] for each in left[:MOST_LISTED] if each in day.deliveries]
+    await console.fill(CloseDay(heading, to_date, trial, orders, close_with, intro))

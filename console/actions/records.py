@@ -8,6 +8,7 @@ from console.actions.moves import offer_places
 from console.dialogs.confirm import Confirm
 from console.dialogs.fill import Fill
 from console.entries import Entry
+from console.forms.customers import completing
 from console.forms.orders import order_entries
 from console.keys import Call, command
 from console.shell import Shell
@@ -42,7 +43,7 @@ async def new_delivery(console: Shell) -> None:
         return await console.call(save_deliveries, [new], date)
 
     verb = "Price it" if console.day.plan.planned else "Save"
-    start = entries.fields(form, kind=console.day.board.usual_kind)
+    start = await completing(console, form, kind=console.day.board.usual_kind)
     await console.fill(Fill(f"New delivery on {date}", start, submit, verb))
 
 
@@ -70,7 +71,7 @@ async def delete_deliveries(console: Shell) -> None:
 
 async def delete(
     console: Shell,
-    kind: Literal["deliveries", "vehicles", "depots"],
+    kind: Literal["deliveries", "vehicles", "depots", "standing_orders"],
     ids: list[str],
     date: str | None = None,
 ) -> None:

@@ -22,6 +22,7 @@ def plan(
     objective: Literal["cost", "vehicles", "distance", "time", "balanced"] | None = None,
     max_late_min: float | None = None,
     max_overtime_min: float | None = None,
+    keep_drivers: bool = True,
     traffic_factor: float | None = None,
     seconds: float | None = None,
     engine: str | None = None,
@@ -42,6 +43,8 @@ def plan(
         How late a stop may be, where that serves more deliveries.
     max_overtime_min
         How long a vehicle may work beyond its shift, where that serves more deliveries.
+    keep_drivers
+        Prefer each door's usual driver.
     traffic_factor
         Multiplies travel times.
     seconds
@@ -63,6 +66,7 @@ def plan(
         "objective": objective,
         "max_late_min": max_late_min,
         "max_overtime_min": max_overtime_min,
+        "keep_drivers": keep_drivers,
         "traffic_factor": traffic_factor,
         "time_limit_s": seconds,
         "engine": engine,

@@ -11,7 +11,7 @@ from dispatch.day.views.results import Closed
 from dispatch.records import Delivery
 
 FATES = {"carry": "carry", "write off": "write_off", "done as planned": "done"}
-MOST_LISTED = 300
+MOST_LISTED = 300  # any others follow the choice for all
 _LIKE_ALL = "as above"
 
 
@@ -27,7 +27,7 @@ class CloseDay(Fill[Closed]):
         close: Callable[[Values], Awaitable[Closed]],
         intro: Sequence[Line],
     ) -> None:
-        named = {f"order {number}": order for number, order in enumerate(left[:MOST_LISTED])}
+        named = {f"order {number}": order for number, order in enumerate(left)}
         fields = entries.fields([date], trial)
         fields += [Field("leftovers", "What is left", "carry", choices=list(FATES))] * bool(left)
         fields += [_line(name, order) for name, order in named.items()]

@@ -38,6 +38,7 @@ FILTERS: dict[str, Callable[[Day, DeliveryLine], bool]] = {
 _NO_DELIVERIES = (
     "No deliveries on this date.\n\nPress i to import a sheet, n to add one, or g to go to another date."
 )
+_TO_ADD_THEM = "Press p to add and plan them, or R to see them all."
 _NO_MATCH = "No delivery matches. Press Esc to see them all."
 
 
@@ -175,7 +176,8 @@ class DeliveriesPane(DayPane):
         rows = day.search(self.search.value)
         if self.filter != "All":
             rows = [delivery for delivery in rows if FILTERS[self.filter](day, delivery)]
-        self.table.empty = _NO_MATCH if day.deliveries else _NO_DELIVERIES
+        awaited = f"{counted(day.awaited, 'standing order')} for this date.\n\n{_TO_ADD_THEM}"
+        self.table.empty = _NO_MATCH if day.deliveries else awaited if day.awaited else _NO_DELIVERIES
         self.table.set_columns(self._columns())
         self.table.show(rows)
         self.filters.refresh()

@@ -1,8 +1,9 @@
 """Labelled fields with their errors. One editor moves over them, so that a long form opens at once."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from textwrap import shorten, wrap
+from typing import NamedTuple
 
 from rich.cells import set_cell_size
 from textual import events
@@ -10,6 +11,7 @@ from textual.app import ComposeResult
 from textual.content import Content
 from textual.geometry import Region, Size
 from textual.message import Message
+from textual.suggester import SuggestFromList
 from textual.widget import Widget
 from textual.widgets import Input
 
@@ -21,6 +23,13 @@ _SHORT = 11
 _LONGEST_LABEL = 22
 _MORE = -1  # in place of a field: the line that stands for the folded ones
 _TURNS = {"right": 1, "space": 1, "left": -1}
+
+
+class Completion(NamedTuple):
+    """The values that a field knows, and what each means for the other fields."""
+
+    known: Sequence[str]
+    implied: Callable[[str], Mapping[str, str]]
 
 
 @dataclass(frozen=True)
@@ -39,6 +48,7 @@ class Field:
     """It comes after the others, out of sight until the cursor gets there."""
     only_if: tuple[str, str] | None = None
     """It is part of the form only while that other field has that value."""
+    completion: Completion | None = None
 
 
 class Editor(Input):
@@ -73,6 +83,7 @@ class Form(Widget):
         self._unfolded = False
         self._editor = Editor(self)
         self._opened_with = ""
+        self._implied: dict[str, str] = {}
 
     def compose(self) -> ComposeResult:
         yield self._editor
@@ -122,6 +133,8 @@ class Form(Widget):
         self.place = place
         value = self._values[self.field.name]
         self._opened_with = f"‹ {_one_line(value)} ›" if self.field.choices else _one_line(value)
+        completion = self.field.completion
+        self._editor.suggester = completion and SuggestFromList(completion.known, case_sensitive=False)
         self._editor.value = self._opened_with
         self._editor.placeholder = self.field.hint
         self._editor.restrict = "" if self.field.choices else None
@@ -137,6 +150,15 @@ class Form(Widget):
         if isinstance(self.parent, Widget) and self.size.height:
             region = Region(0, self.virtual_region.y + top, 1, rows.count(self.place) + 1)
             self.parent.scroll_to_region(region, animate=False)
+
+    def on_input_changed(self) -> None:
+        """What a known value implies goes into the empty fields, and goes again with that value."""
+        if completion := self.field.completion:
+            self._values |= {name: "" for name, text in self._implied.items() if self._values[name] == text}
+            implied = completion.implied(self._editor.value).items()
+            self._implied = {name: text for name, text in implied if name != self.field.name and not self._values[name]}
+            self._values |= self._implied
+            self.refresh()
 
     def on_resize(self) -> None:
         self._place_editor()

@@ -17,6 +17,7 @@ from dispatch.importing.reader import Reading
 from dispatch.importing.rows.draft import Draft
 from dispatch.importing.rows.rejects import Rejected, rejections
 from dispatch.importing.rows.words import ASIDES, Aside
+from dispatch.importing.standing import STANDING_FIELDS
 from dispatch.importing.store.attempt import Attempt
 from dispatch.messages import Message, Next
 from dispatch.paging import LEFT_OUT, fitting
@@ -130,7 +131,7 @@ def _summary(
     layout: Layout, saved: Saved, rejected: int, skipped: int, dates: list[str], dry_run: bool
 ) -> str:
     counts = {"new": saved.added, "updated": saved.updated, "unchanged": saved.unchanged}
-    total = counted(sum(counts.values()), _SINGULAR[layout.kind])
+    total = counted(sum(counts.values()), _SINGULAR.get(layout.kind, "standing order"))
     text = f"{'Would import' if dry_run else 'Imported'} {total}"
     if dates:
         text += f" for {some(dates, 3)}"
@@ -180,7 +181,7 @@ def _preview(desk: Desk, layout: Layout, drafts: list[Draft]) -> Preview:
         for draft in drafts
     )
     return Preview(
-        fields=choices_for(layout.kind),
+        fields=STANDING_FIELDS if layout.kind == "standing_orders" else choices_for(layout.kind),
         columns=fitting(desk, described, share=0.2),
         rows=fitting(desk, rows, PREVIEW_ROWS, share=0.1),
     )

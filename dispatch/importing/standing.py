@@ -23,6 +23,7 @@ from dispatch.importing.vocabulary import words
 from dispatch.places.folding import fold
 from dispatch.regulars.records import CALENDAR
 
+STANDING_FIELDS = [*CALENDAR, *(name for name in corrections.choices_for("deliveries") if name != "date")]
 _TRIED = 200  # cells of a column, to see whether they are weekdays
 
 
@@ -37,14 +38,12 @@ def read_standing_orders(
     settled = earlier | given
     calendar, stray = _calendar_columns(table, settled)
     first_date = answers.given.date
-    answers.given.date = first_date or desk.today()  # or it would be asked for
+    answers.recall({"date": desk.today()})  # or it would be asked for
 
     others = dict.fromkeys(stray, "office_details") | settled | dict.fromkeys(calendar.values())
     reading = read_table(desk, "deliveries", grids, others, answers)
-    answers.given.date = first_date
     layout = reading.layout
     layout.kind = "standing_orders"
-    layout.notes[:] = [note for note in layout.notes if "corrected before" not in note or earlier or answered]
     if stray:
         layout.notes.append(f"Kept as text, and not as a first or last date: {some(stray)}.")
     columns = {field: layout.columns[table.headers.index(header)] for field, header in calendar.items()}

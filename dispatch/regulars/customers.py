@@ -12,7 +12,7 @@ from dispatch.regulars.records import standing_fields
 RECENT_ORDERS = 20_000
 # What is the customer's rather than one order's. Details may hold that order's cash or goods.
 _THEIRS = (
-    *("customer", "address", "lat", "lon", "phone", "email", "account", "notes", "windows", "window_start"),
+    *("customer", "address", "phone", "email", "account", "notes", "windows", "window_start"),
     *("window_end", "service_min", "skills", "preferred_vehicle_id"),
 )
 
@@ -36,4 +36,5 @@ class KnownCustomers:
         """As an order is saved with them. Empty for a name that is not known."""
         known = self._names.get(name.strip().casefold())
         fields = standing_fields(StandingRow(self._orders[known])) if known else {}
-        return {field: fields[field] for field in _THEIRS if field in fields}
+        wanted = _THEIRS if "address" in fields else (*_THEIRS, "lat", "lon")  # an address finds its own place
+        return {field: fields[field] for field in wanted if field in fields}

@@ -10,6 +10,8 @@ from data.rounds import Door, Round, dates_planned, rounds_on
 from dispatch.clock import days_after
 from dispatch.day.model.day import Day
 from dispatch.day.planning.open_problem import OpenProblem
+from dispatch.day.repository import load_day
+from dispatch.regulars.copies import add_standing_orders
 from dispatch.desk import Desk
 from dispatch.places.folding import fold
 from dispatch.weekdays import weekday_of
@@ -59,6 +61,15 @@ def habits_of(desk: Desk, day: Day) -> Habits:
             if (usual, False) not in latest:
                 habits.stand_ins.add(row.id)
     return habits
+
+
+def has_regulars(desk: Desk, date: str) -> bool:
+    """Whether keeping drivers could make a difference to the date's plan."""
+    with desk.read():
+        day = load_day(desk, date, todays_records=True)
+        day.load_all()
+        add_standing_orders(desk, day)
+        return bool(habits_of(desk, day).vehicles)
 
 
 def _door(row: DeliveryRow) -> Door:

@@ -98,6 +98,19 @@ class _Day:
                 match.take(order)
             elif like != Likeness.OTHER or not another_sheet:
                 self.doubtful[match] = order
+        self._beside_standing_orders()
+
+    def _beside_standing_orders(self) -> None:
+        """A row for the customer and door of a standing order may be that order under another id."""
+        claimed = set(self.doubtful.values())
+        copies = [
+            order
+            for order in _untaken(self._orders)
+            if order.row.standing_id and not (order.imported or order.row.carried_from or order in claimed)
+        ]
+        if copies:
+            rows = [match for match in self._free() if match not in self.doubtful]
+            self.doubtful |= _pair_up(rows, copies, loosely=False)
 
     def _free(self) -> list[Match]:
         return [match for match in self._rows if not match.order and match not in self.carried]

@@ -18,15 +18,18 @@ def _languages() -> list[Language]:
         Language(
             spellings(said["weekdays"]) | {short: day for day, short in enumerate(said.get("short_days", ()))},
             {phrase: span for role, span in _SPANS.items() for phrase in said.get(role, ())},
-            said["to"],
-            {word for role in ("and", "from", "in_dates", "article") for word in said.get(role, ())},
+            [*said["to"], *said.get("through", ())],
+            {word for role in ("and", "from", "in_dates", "article", "beside_days") for word in said.get(role, ())},
         )
         for said in by_language("time")
     ]
 
 
 def _read(cell: str, language: Language) -> frozenset[int]:
-    return read_weekdays(re.sub(r"-feiras?\b", "", fold(cell)), language)
+    text = re.sub(r"-feiras?\b", "", fold(cell))
+    for phrase in language.through:  # t/m is one word
+        text = text if phrase.isalpha() else text.replace(phrase, "-")
+    return read_weekdays(text, language)
 
 
 def _understood(cells: Collection[str], language: Language) -> dict[str, frozenset[int]]:

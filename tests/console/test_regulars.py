@@ -1,0 +1,82 @@
+import pytest
+
+from dispatch.day.tools.plan import plan_routes
+from dispatch.importing.tool import import_table
+from dispatch.listing import list_deliveries
+from dispatch.saving.fleet import save_depots, save_vehicles
+from tests.bakery_week import CUSTOMER_LIST, DEPOT, NEXT_MONDAY, VANS, WEEK, due
+from tests.console.user import at_the_console, stored
+
+pytestmark = pytest.mark.anyio
+
+
+@pytest.fixture
+def bakery(empty_desk, clock):
+    clock.set(f"{WEEK[0]} 04:00")
+    save_depots(empty_desk, [DEPOT])
+    save_vehicles(empty_desk, VANS)
+    return empty_desk
+
+
+def standing(desk):
+    return {each["id"]: each for each in list_deliveries(desk, WEEK[0], standing=True).deliveries}
+
+
+async def test_a_week_runs_from_one_import(bakery, tmp_path):
+    (tmp_path / "customers.csv").write_text(CUSTOMER_LIST, "utf-8")
+    async with at_the_console(bakery) as user:
+        user.app.folder = tmp_path
+        await user.press("i", "What the sheet holds")
+        await user.type("standing")
+        await user.press("enter", "customers.csv")
+        await user.type("customers")
+        await user.press("enter", "Would import 12 standing orders")
+        await user.press("enter", "Imported 12 standing orders")
+        for date in WEEK:
+            await user.sees("8 standing orders for this date")
+            await user.press("p", "Planning adds 8 standing orders")
+            assert ("Keep drivers" in user.screen) == (date != WEEK[0])
+            await user.fill(time_limit_s="0.1")
+            await user.press("enter", "8/8 planned")
+            assert {each.id for each in list_deliveries(bakery, date).deliveries} == due(date)
+            await user.press("C", "What is left")
+            last_line = "down down right" if date == WEEK[-1] else ""
+            await user.press(f"down d {last_line} enter", f"Closed {date}")
+            await user.press("right_square_bracket")
+    assert stored(bakery, "K3", WEEK[-1]).status == "delivered"
+    assert [each.id for each in list_deliveries(bakery, NEXT_MONDAY).deliveries] == ["K2"]
+
+
+async def test_a_standing_order_is_added_edited_and_deleted(bakery):
+    async with at_the_console(bakery) as user:
+        await user.press("R", "New standing order")
+        await user.fill(customer="Inn", weekdays="Mon, Wendsday", location="52.1, 5.11")
+        await user.press("enter", "'wendsday'")
+        await user.fill(weekdays="Mon-Fri")
+        await user.press("enter", "Added standing order SO-1")
+        await user.press("R", "Standing orders (1)", "Mon-Fri")
+        await user.press("enter", "Standing order SO-1")
+        await user.fill(skip_dates=f"tomorrow, {WEEK[3]}")
+        await user.press("enter", "Changed standing order SO-1")
+        assert standing(bakery)["SO-1"]["skip_dates"] == [WEEK[1], WEEK[3]]
+        await user.press("R", "Standing orders (1)")
+        await user.press("ctrl+d", "Delete SO-1?")
+        await user.press("enter", "Removed standing order SO-1")
+    assert not standing(bakery)
+
+
+async def test_a_new_orders_form_completes_a_known_customer(bakery):
+    import_table(bakery, "standing_orders", CUSTOMER_LIST)
+    plan_routes(bakery, WEEK[1], engine="savings")
+    async with at_the_console(bakery) as user:
+        user.app.go_to(WEEK[0])
+        await user.sees("8 standing orders for this date")
+        await user.press("n", "completes a known one")
+        await user.press("c o r", "ner Shop")
+        await user.press("right", "Mill Lane 3")
+        await user.press("s")
+        await user.no_longer_sees("Mill Lane 3")
+        await user.press("backspace", "Mill Lane 3")
+        await user.press("enter", "Added delivery NEW-1")
+    new = stored(bakery, "NEW-1", WEEK[0])
+    assert (new.customer, new.lat, new.window_end, new.units) == ("Corner Shop", 52.11, "10:00", 1)

@@ -11,8 +11,8 @@ from dispatch.desk import Desk
 from dispatch.history import list_activity
 from dispatch.listing import in_counting_order, list_vehicles
 from dispatch.places.folding import fold
-from dispatch.regulars.copies import count_awaited
 from dispatch.records import Delivery
+from dispatch.regulars.copies import count_awaited
 from dispatch.road.oversight import list_reports, uses_pages
 
 

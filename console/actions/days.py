@@ -103,6 +103,9 @@ async def close(console: Shell) -> None:
         f"Failed or not served: {some(left)}." if left else "Every delivery is finished.",
         *wording.notes(trial.notes),
     ]
-    heading, to_date = f"Close {wording.long_date(day.date)}", Date("to_date", "Move them to", today=console.today)
+    heading, to_date = (
+        f"Close {wording.long_date(day.date)}",
+        Date("to_date", "Move them to", today=console.today),
+    )
     orders = [day.deliveries[each] for each in left[:MOST_LISTED] if each in day.deliveries]
     await console.fill(CloseDay(heading, to_date, trial, orders, close_with, intro))

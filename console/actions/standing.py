@@ -30,7 +30,9 @@ _EVER = "1970-01-01"
 
 
 def _period(order: Values) -> str:
-    ends = [f"{word} {order[name]}" for word, name in (("from", "from_date"), ("until", "until")) if name in order]
+    ends = [
+        f"{word} {order[name]}" for word, name in (("from", "from_date"), ("until", "until")) if name in order
+    ]
     return " ".join(ends)
 
 
@@ -114,11 +116,15 @@ async def _edit(console: Shell, order: Values) -> None:
     fields = {name: value for name, value in order.items() if name not in CALENDAR}
     usual = {"date": console.date, "status": "pending", "attempt": 1, "skills": [], "service_min": 0}
     delivery = Delivery.model_validate(usual | fields)
-    record = SimpleNamespace(**dict(delivery) | {name: order.get(name) for name in (*CALENDAR, "service_min")})
+    record = SimpleNamespace(
+        **dict(delivery) | {name: order.get(name) for name in (*CALENDAR, "service_min")}
+    )
     form = _form(console, delivery)
 
     async def submit(filled: Form) -> Saved:
-        edit = validated(StandingOrderInput, {"id": order["id"], **entries.read(form, filled.changes, record)})
+        edit = validated(
+            StandingOrderInput, {"id": order["id"], **entries.read(form, filled.changes, record)}
+        )
         return await console.call(save_standing_orders, [edit])
 
     start = entries.fields(form, record, weekdays=shown_weekdays(order["weekdays"]))

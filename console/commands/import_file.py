@@ -34,7 +34,7 @@ def import_file(
     file: Path,
     /,
     *,
-    kind: Literal["deliveries", "vehicles", "depots", "results"] = "deliveries",
+    kind: Literal["deliveries", "vehicles", "depots", "results", "standing_orders"] = "deliveries",
     date: str | None = None,
     column: Annotated[list[str] | None, Parameter(name=["--column", "--map"], negative=())] = None,
     answer: Annotated[list[str] | None, Parameter(negative=())] = None,

@@ -26,6 +26,8 @@ async def completing(console: Shell, form: Sequence[Entry], **start: str) -> lis
 
     completion = Completion(known.names, theirs)
     return [
-        replace(field, completion=completion, hint=_HINT) if field.name == "customer" and known.names else field
+        replace(field, completion=completion, hint=_HINT)
+        if field.name == "customer" and known.names
+        else field
         for field in entries.fields(form, **start)
     ]

@@ -156,7 +156,9 @@ class Form(Widget):
         if completion := self.field.completion:
             self._values |= {name: "" for name, text in self._implied.items() if self._values[name] == text}
             implied = completion.implied(self._editor.value).items()
-            self._implied = {name: text for name, text in implied if name != self.field.name and not self._values[name]}
+            self._implied = {
+                name: text for name, text in implied if name != self.field.name and not self._values[name]
+            }
             self._values |= self._implied
             self.refresh()
 

@@ -56,7 +56,9 @@ def read_standing_orders(
                 draft.fields[field] = None if is_nothing(cell) else read(cell)
             except dates.AmbiguousDateError as error:
                 labels = {str(order): f"{day.day} {day:%B %Y}" for order, day in error.readings.items()}
-                answers.ask("date_order", f"Line {draft.row.line} has {cell[:40]}. Which date is that?", labels)
+                answers.ask(
+                    "date_order", f"Line {draft.row.line} has {cell[:40]}. Which date is that?", labels
+                )
                 draft.waiting = True
             except ValueError as error:
                 draft.faults[field] = str(error)
@@ -78,7 +80,9 @@ def _header(table: Table, name: str) -> str:
 
 def _calendar_columns(table: Table, settled: Mapping[str, str | None]) -> tuple[dict[str, str], list[str]]:
     """The header of each field of the calendar, and those of any other dates."""
-    found = {field: header for header, field in settled.items() if field in CALENDAR and header in table.headers}
+    found = {
+        field: header for header, field in settled.items() if field in CALENDAR and header in table.headers
+    }
     free = [
         Column(at, header, [row.cells[at] if at < len(row.cells) else "" for row in table.rows])
         for at, header in enumerate(table.headers)
@@ -113,14 +117,22 @@ def _like_weekdays(column: Column) -> float:
 
 def _dated_field(column: Column) -> str | None:
     header, text = column.words, fold(column.header)
-    if (own := text.replace(" ", "_")) in CALENDAR[1:] and (own != "until" or not column.sample.written_times):
+    if (own := text.replace(" ", "_")) in CALENDAR[1:] and (
+        own != "until" or not column.sample.written_times
+    ):
         return own
     if not words("time", "skipped").isdisjoint(re.findall(r"\w+", text)):
         dated = not column.filled or any(re.search(r"\d[-./]\d", cell) for cell in column.cells)
         return "skip_dates" if dated else None
     if not (column.sample.written_dates if column.filled else header.has("date")):
         return None
-    return "from_date" if header.has("start", "first") else "until" if header.has("end") or "last" in text else None
+    return (
+        "from_date"
+        if header.has("start", "first")
+        else "until"
+        if header.has("end") or "last" in text
+        else None
+    )
 
 
 def _reader(desk: Desk, field: str, columns: Mapping[str, Column], answers: Answers) -> Callable[[str], Any]:

@@ -36,5 +36,7 @@ class KnownCustomers:
         """As an order is saved with them. Empty for a name that is not known."""
         known = self._names.get(name.strip().casefold())
         fields = standing_fields(StandingRow(self._orders[known])) if known else {}
-        wanted = _THEIRS if "address" in fields else (*_THEIRS, "lat", "lon")  # an address finds its own place
+        wanted = (
+            _THEIRS if "address" in fields else (*_THEIRS, "lat", "lon")
+        )  # an address finds its own place
         return {field: fields[field] for field in wanted if field in fields}

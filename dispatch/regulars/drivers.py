@@ -11,9 +11,9 @@ from dispatch.clock import days_after
 from dispatch.day.model.day import Day
 from dispatch.day.planning.open_problem import OpenProblem
 from dispatch.day.repository import load_day
-from dispatch.regulars.copies import add_standing_orders
 from dispatch.desk import Desk
 from dispatch.places.folding import fold
+from dispatch.regulars.copies import add_standing_orders
 from dispatch.weekdays import weekday_of
 from solver.model.problem import Load, Route, Step
 

@@ -29,8 +29,13 @@ def store_standing_orders(attempt: Attempt) -> Saved:
     rows_at = Counter(who_and_where(draft.fields) for draft in attempt.drafts)
     for same_days in (True, False):
         for at, draft in enumerate(drafts):
-            others, days = known[key := who_and_where(draft.fields)], tuple(draft.fields.get("weekdays") or ())
-            alike = [row for row in others if (row.weekdays == days if same_days else len(others) <= rows_at[key])]
+            others, days = (
+                known[key := who_and_where(draft.fields)],
+                tuple(draft.fields.get("weekdays") or ()),
+            )
+            alike = [
+                row for row in others if (row.weekdays == days if same_days else len(others) <= rows_at[key])
+            ]
             if at not in ids and alike:
                 ids[at] = alike[0].id
                 others.remove(alike[0])
@@ -40,8 +45,12 @@ def store_standing_orders(attempt: Attempt) -> Saved:
     attempt.remove_sample()
     attempt.sent = drafts
     saved = save_standing_orders(attempt.desk, records)
-    listed = {record["id"] for record in records} | {each.fields.get("id") for each in attempt.drafts if not each.aside}
+    listed = {record["id"] for record in records} | {
+        each.fields.get("id") for each in attempt.drafts if not each.aside
+    }
     if absent := [name for name, row in stored.items() if name not in listed and not row.until]:
         step = Next("stop one", "remove_records", {"kind": "standing_orders"})
-        attempt.notes.append(Message(f"Still standing here, but not open in this sheet: {some(absent)}.", step))
+        attempt.notes.append(
+            Message(f"Still standing here, but not open in this sheet: {some(absent)}.", step)
+        )
     return saved

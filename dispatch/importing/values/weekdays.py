@@ -16,10 +16,15 @@ _SPANS = {"every_day": range(7), "working_week": range(5), "weekend": range(5, 7
 def _languages() -> list[Language]:
     return [
         Language(
-            spellings(said["weekdays"]) | {short: day for day, short in enumerate(said.get("short_days", ()))},
+            spellings(said["weekdays"])
+            | {short: day for day, short in enumerate(said.get("short_days", ()))},
             {phrase: span for role, span in _SPANS.items() for phrase in said.get(role, ())},
             [*said["to"], *said.get("through", ())],
-            {word for role in ("and", "from", "in_dates", "article", "beside_days") for word in said.get(role, ())},
+            {
+                word
+                for role in ("and", "from", "in_dates", "article", "beside_days")
+                for word in said.get(role, ())
+            },
         )
         for said in by_language("time")
     ]

@@ -53,7 +53,11 @@ K3,Café,@,"Mon,Wendsday",,,,1,
     assert "'wendsday', which is not a weekday" in rejected.cause
     assert imported.summary == "Imported 2 standing orders, with 1 row rejected"
     inn = standing(office)["K1"]
-    assert (inn["weekdays"], inn["from_date"], inn["until"]) == (["mon", "wed", "fri"], "2026-09-14", "2026-12-31")
+    assert (inn["weekdays"], inn["from_date"], inn["until"]) == (
+        ["mon", "wed", "fri"],
+        "2026-09-14",
+        "2026-12-31",
+    )
     assert inn["skip_dates"] == ["2026-10-01", "2026-12-24", "2026-12-25", "2026-12-26"]
     assert (inn["units"], inn["preferred_vehicle_id"]) == (2, "V2")
 

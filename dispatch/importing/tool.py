@@ -15,11 +15,13 @@ from dispatch.importing.reader import Reading, grids_of, read_table
 from dispatch.importing.report import Imported, report_of
 from dispatch.importing.rows.draft import Draft
 from dispatch.importing.rows.rejects import rejected_file
+from dispatch.importing.standing import read_standing_orders
 from dispatch.importing.store.attempt import Attempt
 from dispatch.importing.store.fleet import store_depots, store_vehicles
 from dispatch.importing.store.orders import store_orders
 from dispatch.importing.store.outcomes import store_outcomes
 from dispatch.importing.store.points import check_points
+from dispatch.importing.store.standing import store_standing_orders
 from dispatch.importing.vocabulary import Importable
 from dispatch.importing.zones.importer import import_zones
 from dispatch.messages import Message
@@ -32,6 +34,7 @@ _STORES = {
     "vehicles": store_vehicles,
     "depots": store_depots,
     "results": store_outcomes,
+    "standing_orders": store_standing_orders,
 }
 
 
@@ -57,12 +60,14 @@ def import_table(
     desk.progress(0, "Reading the table")
     if kind == "zones":
         return import_zones(desk, content, path, mapping or {}, asked, dry_run)
-    reading = read_table(
-        desk, kind, grids_of(desk, content, path, asked.given.encoding), mapping or {}, asked
-    )
+    grids = grids_of(desk, content, path, asked.given.encoding)
+    if kind == "standing_orders":
+        reading = read_standing_orders(desk, grids, mapping or {}, asked)
+    else:
+        reading = read_table(desk, kind, grids, mapping or {}, asked)
     layout, drafts = reading.layout, reading.drafts
     desk.progress(0.4, f"Checking {counted(len(drafts), 'row')}")
-    if layout.kind == "deliveries":
+    if layout.kind in ("deliveries", "standing_orders"):
         check_points(desk, drafts, layout.notes)
     wanted = (draft for draft in drafts if draft.sound and not draft.aside)
     layout.notes += road_warnings(

@@ -9,7 +9,7 @@ from typing import Literal
 
 from dispatch.places.folding import fold
 
-Kind = Literal["deliveries", "vehicles", "depots", "results"]
+Kind = Literal["deliveries", "vehicles", "depots", "results", "standing_orders"]
 Importable = Literal[Kind, "zones"]
 Section = Literal["header", "cell", "time", "unit", "sheet"]
 
@@ -22,10 +22,14 @@ def _languages() -> list[dict[str, dict[str, str]]]:
     return [tomllib.loads(file.read_text("utf-8")) for file in files]
 
 
+def by_language(section: Section) -> list[dict[str, list[str]]]:
+    """Each language's entries by role, folded and in their order."""
+    return [{role: fold(text).split(", ") for role, text in each[section].items()} for each in _languages()]
+
+
 def lists(section: Section, role: str) -> list[list[str]]:
     """Each language's entries for a role, in their order."""
-    texts = (language[section].get(role) for language in _languages())
-    return [fold(text).split(", ") for text in texts if text]
+    return [language[role] for language in by_language(section) if role in language]
 
 
 @cache

@@ -61,4 +61,8 @@ class WeekdayColumn:
         found = found or {read[cell] for read in self._all if cell in read}
         if len(found) > 1:
             raise ValueError("means other days in other languages; write the days out")
-        return codes_of(found.pop() if found else _read(cell[:200], self._likely[0][0]))
+        if found:
+            return codes_of(found.pop())
+        said = set(re.findall(r"\w+", fold(cell)))  # so that the word which the error names is the wrong one
+        nearest = max((language for language, _ in self._likely), key=lambda each: len(said & {*each.days}))
+        return codes_of(_read(cell[:200], nearest))

@@ -71,7 +71,7 @@ class Dates(Date):
         return {self.name: [self.value(each.strip()) for each in text.split(",") if each.strip()] or None}
 
 
-@command("R", "Standing orders", Call("save_standing_orders"), Call("remove_records", kind="standing_orders"))
+@command("N", "Standing orders", Call("save_standing_orders"), Call("remove_records", kind="standing_orders"))
 async def standing_orders(console: Shell) -> None:
     """List, add, change or delete the orders that repeat each week. Planning a date adds its own."""
     listed = (await console.call(list_deliveries, _EVER, standing=True)).deliveries

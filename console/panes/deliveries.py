@@ -38,7 +38,7 @@ FILTERS: dict[str, Callable[[Day, DeliveryLine], bool]] = {
 _NO_DELIVERIES = (
     "No deliveries on this date.\n\nPress i to import a sheet, n to add one, or g to go to another date."
 )
-_TO_ADD_THEM = "Press p to add and plan them, or R to see them all."
+_TO_ADD_THEM = "Press p to add and plan them, or N to see them all."
 _NO_MATCH = "No delivery matches. Press Esc to see them all."
 
 

@@ -49,17 +49,17 @@ async def test_a_week_runs_from_one_import(bakery, tmp_path):
 
 async def test_a_standing_order_is_added_edited_and_deleted(bakery):
     async with at_the_console(bakery) as user:
-        await user.press("R", "New standing order")
+        await user.press("N", "New standing order")
         await user.fill(customer="Inn", weekdays="Mon, Wendsday", location="52.1, 5.11")
         await user.press("enter", "'wendsday'")
         await user.fill(weekdays="Mon-Fri")
         await user.press("enter", "Added standing order SO-1")
-        await user.press("R", "Standing orders (1)", "Mon-Fri")
+        await user.press("N", "Standing orders (1)", "Mon-Fri")
         await user.press("enter", "Standing order SO-1")
         await user.fill(skip_dates=f"tomorrow, {WEEK[3]}")
         await user.press("enter", "Changed standing order SO-1")
         assert standing(bakery)["SO-1"]["skip_dates"] == [WEEK[1], WEEK[3]]
-        await user.press("R", "Standing orders (1)")
+        await user.press("N", "Standing orders (1)")
         await user.press("ctrl+d", "Delete SO-1?")
         await user.press("enter", "Removed standing order SO-1")
     assert not standing(bakery)

@@ -60,7 +60,8 @@ def compare(do: Tool, date: str, before: dict[str, str]) -> tuple[dict[str, str]
     repeats = now.keys() & before.keys()
     same, by_chance = (sum(plan.get(each) == before[each] for each in repeats) for plan in (now, otherwise))
     print(
-        f"{date}: {same} of {len(repeats)} kept ({by_chance} in a free plan); cost {kept.totals.cost:.2f} against "
+        f"{date}: {same} of {len(repeats)} kept ({by_chance} in a free plan); "
+        f"cost {kept.totals.cost:.2f} against "
         f"{free.totals.cost:.2f} ({kept.totals.cost / free.totals.cost - 1:+.2%}); unassigned "
         f"{kept.totals.unassigned} against {free.totals.unassigned}; it says {kept.with_usual_driver} of "
         f"{kept.repeat_deliveries}",
@@ -140,7 +141,8 @@ def overhead() -> None:
             usual = len(habits_of(desk, day).vehicles)
             done = time.process_time()
             print(
-                f"{len(day.copies):,} standing orders: {added - started:.2f} s; {usual:,} usual drivers: {done - added:.2f} s"
+                f"{len(day.copies):,} standing orders: {added - started:.2f} s; "
+                f"{usual:,} usual drivers: {done - added:.2f} s"
             )
         started = time.process_time()
         for _ in range(2):

@@ -12,7 +12,8 @@ _NAMES = ["Anchor Inn", "Bell Café", "Corner Shop", "Dock Canteen", "Elm School
 _NAMES += [f"New {name}" for name in _NAMES]
 
 CUSTOMER_LIST = "Customer No,Customer,Street,Lat,Lon,Delivery days,Time window,Crates\n" + "".join(
-    f"K{n},{name},Mill Lane {n + 1},{52.1 + n % 4 / 200},{5.1 + (n - 5.5) / 100:.3f},{_DAYS[n % 3][0]},6-10am,2\n"
+    f"K{n},{name},Mill Lane {n + 1},{52.1 + n % 4 / 200},{5.1 + (n - 5.5) / 100:.3f},"
+    f"{_DAYS[n % 3][0]},6-10am,2\n"
     for n, name in enumerate(_NAMES)
 )
 

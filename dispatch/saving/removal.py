@@ -38,9 +38,9 @@ def remove_records(
             f"{kind.capitalize().replace('_', ' ')} are removed for all dates, so give no date."
         )
     with desk.write(dry_run=dry_run) as change:
-        notes = None
+        notes: list[Message] = []
         if kind == "standing_orders":
-            notes, gone = remove_standing_orders(desk, ids) or None, named("standing order", ids)
+            notes, gone = remove_standing_orders(desk, ids), named("standing order", ids)
         elif kind == "deliveries":
             gone = _remove_deliveries(desk, ids, date)
         elif kind == "zones":

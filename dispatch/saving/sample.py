@@ -2,6 +2,8 @@
 
 from collections.abc import Collection
 
+from pydantic import Field
+
 from data.fleet import all_depots, all_vehicles, delete_depots, delete_vehicles, put_depots, put_vehicles
 from data.sample import delete_sample_documents, sample_dates, sample_delivery_ids
 from data.usage import dates_using_depot, dates_using_vehicle
@@ -24,7 +26,7 @@ class Removed(Result):
     zones: int | None = None
     documents: int = 0
     standing_orders: int | None = None
-    notes: list[Message] | None = None
+    notes: list[Message] = Field(default_factory=list)
 
 
 @tool(writes=True, destructive=True, idempotent=True)

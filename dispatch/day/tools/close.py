@@ -74,7 +74,11 @@ def close_day(
         write_off(day, written_off)
         carried = _carry(desk, day, rows, to_date)
         day.plan = day.plan._replace(closed=True)
-        deeds = {f"carried to {to_date}": carried, "written off": written_off, "done as planned": done}
+        deeds = {
+            f"carried to {to_date}": [row.id for row in rows],
+            "written off": written_off,
+            "done as planned": done,
+        }
         told = [f"{counted(len(ids), 'delivery')} {deed}" for deed, ids in deeds.items() if ids]
         summary = f"{did('close', dry_run)} {date}: {', '.join(told) or f'0 deliveries carried to {to_date}'}"
         change = commit(desk, day, write, summary)

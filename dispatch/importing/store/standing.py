@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from itertools import count
 from typing import Any
 
-from data.standing import standing_orders
+from data.standing import StandingRow, standing_orders
 from dispatch.errors import some
 from dispatch.importing.store.attempt import Attempt, reject_repeats
 from dispatch.importing.store.matches import who_and_where
@@ -21,7 +21,7 @@ def store_standing_orders(attempt: Attempt) -> Saved:
             draft.faults["address"] = "is empty: a new order needs a street address or a location"
     reject_repeats(attempt.drafts)
     given = {draft.fields.get("id") for draft in attempt.drafts}
-    known = defaultdict(list)
+    known: dict[tuple[str, str], list[StandingRow]] = defaultdict(list)
     for row in stored.values():
         known[who_and_where(row.order._asdict())] += [row] * (row.id not in given)
     drafts = attempt.wanted

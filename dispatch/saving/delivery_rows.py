@@ -53,6 +53,8 @@ def merged_row(
 
 def _of_its_kind(base: DeliveryRow, row: DeliveryRow, given: DeliveryInput) -> DeliveryRow:
     """A place to pick it up makes it a shipment, and only a shipment has one."""
+    if row.kind == base.kind == "delivery" and given.model_fields_set.isdisjoint(_PICKUP_FIELDS):
+        return row
     pickup = [name for name in _PICKUP_FIELDS if getattr(given, name) not in (None, "", [])]
     if pickup and not given.kind:
         row = row._replace(kind="shipment")

@@ -20,7 +20,7 @@ from dispatch.wording import counted, did
 from solver.budget import default_seconds
 from solver.solve import solve
 
-_TRIAL_S = 1.0  # at most, for a plan that shows what planning again would serve
+_TRIAL_S = 0.5  # at most, for a plan that shows what planning again would serve
 _LARGEST_TRIAL = 3000
 
 

@@ -124,8 +124,15 @@ class Reading:
             return "underway" if route.open_ids else "finished"
         return "underway" if left_with_sheet(route.row, self._issues, self._now or 0) else "planned"
 
+    def _counts(self, stop: StopRow) -> bool:
+        """Not so a shipment that the vehicle only collected, and then had to hand over."""
+        return (
+            not stop.attempt
+            or self.deliveries[stop.delivery_id or ""].attempts[stop.attempt - 1].status != "collected"
+        )
+
     def _summary(self, route: StoredRoute) -> dict[str, Any]:
-        row, served = route.row, delivery_ids(route.stops)
+        row, served = route.row, delivery_ids(filter(self._counts, route.stops))
         return {
             "route_id": row.id,
             "date": row.date,

@@ -130,6 +130,7 @@ class TestShipments:
             *(("handover", None), ("delivery", "S")),
             *(("pickup", "T"), ("delivery", "T")),
         ]
+        assert (office.route("V1").deliveries, office.route("V1").finished) == (0, 0)
 
     def test_the_pickup_being_driven_to_stays_when_the_day_is_planned_again(self, office):
         office.dispatch_routes(date=DATE)

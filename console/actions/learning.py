@@ -7,7 +7,7 @@ from console.dialogs.confirm import Confirm
 from console.keys import Call, command
 from console.shell import Shell
 from console.themes import ACCENT, MUTED, STRONG, WARN
-from console.widgets.text import Line, bar, spans
+from console.widgets.text import Line, bar
 from dispatch.learning.report import Hour, Learning, get_learning
 from dispatch.wording import counted
 
@@ -21,7 +21,7 @@ async def learning(console: Shell) -> None:
     learned = await console.call(get_learning, day.date)
     lines = list(_lines(learned))
     if day.plan.planned:
-        lines += ["", [("This date's plan: ", STRONG), day.plan.timed_with or "The plain figures."]]
+        lines[1:1] = ["", [("This date's plan: ", STRONG), day.plan.timed_with or "The plain figures."]]
     await console.ask(Confirm(f"Learned before {wording.long_date(day.date)}", lines))
 
 
@@ -39,5 +39,5 @@ def _lines(learned: Learning) -> Iterator[Line]:
 
 def _hour(hour: Hour, top: float) -> Line:
     stated = f" your {hour.stated:g} is used" if hour.stated else ""
-    drawn = spans(bar(hour.factor / top, _BAR_WIDTH, ACCENT))
+    drawn = bar(hour.factor / top, _BAR_WIDTH, ACCENT)
     return [(f"{hour.hour:02}:00 ", MUTED), f"× {hour.factor:.2f} ", *drawn, (stated, WARN)]

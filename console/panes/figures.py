@@ -112,6 +112,7 @@ class FiguresPane(Pane):
 
     async def _read(self) -> None:
         figures = await self.console.call(overview, *self._asked(self.narrowed))
+        self.table.styles.height = len(figures) + 3
         self.table.show(figures)
 
     def on_table_highlighted(self, event: Table.Highlighted) -> None:

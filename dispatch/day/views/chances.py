@@ -17,6 +17,8 @@ from solver.model.traffic import Traffic
 
 DOUBTFUL_BELOW = 0.8
 
+_Planned = dict[tuple[str, str, str | None], ForecastRow]  # by route, kind and delivery
+
 
 class Chance(NamedTuple):
     earliest_s: int
@@ -34,7 +36,7 @@ def chances(
 ) -> dict[tuple[str, int], Chance]:
     """By route and position. Each route is played on from its last report, so its ranges narrow with each."""
     rows, keys, closings = [], [], []
-    planned = {(row.route_id, row.kind, row.delivery_id): row for row in forecasts if row.delivery_id}
+    planned: _Planned = {(row.route_id, row.kind, row.delivery_id): row for row in forecasts if row.door}
     for route in routes:
         in_doubt = _way_back(route, planned, traffic)
         heard = any(stop.delivery_id for stop in route.done)
@@ -70,9 +72,7 @@ def chances(
     }
 
 
-def _way_back(
-    route: StoredRoute, planned: Mapping[tuple[str, str, str | None], ForecastRow], traffic: Traffic
-) -> dict[int, int]:
+def _way_back(route: StoredRoute, planned: _Planned, traffic: Traffic) -> dict[int, int]:
     """The seconds that going back to skipped stops takes, by the position of the first stop after them."""
     last = next((stop for stop in reversed(route.done) if stop.delivery_id), None)
     if not last or not (reached := planned.get((last.route_id, last.kind, last.delivery_id))):

@@ -1,7 +1,7 @@
 import pytest
 
 from dispatch.day.views.read import read_plan
-from tests.dispatch.day.days import DATE, at, minute
+from tests.dispatch.day.days import DATE, at, minute, order, van
 from tests.dispatch.learning.village import (
     PAST,
     PLACES,
@@ -131,6 +131,20 @@ def test_planning_leaves_earlier_to_keep_slack(village):
     assert stops_of(village.plan())["D1"].eta < "10:30"
     village.update_settings(learning=False)
     assert stops_of(village.stored())["D1"].eta == "10:30"
+
+
+def test_the_first_option_of_a_what_if_is_the_best_also_in_traffic(office):
+    office.set_up([van(f"V{n}") for n in range(8)], [])
+    office.update_settings(traffic_by_hour={"8": 0.5, "9": 3, "11": 0.4})
+    for n in range(8):
+        office.save_deliveries(
+            date=DATE, deliveries=[order(f"D{n}", 4 * n + 2, n % 3, window_start=f"{8 + n % 4}:20")]
+        )
+        office.by_hand(**{f"V{n}": [f"D{n}"]})
+    for east in (3, 14, 27):
+        asked = {"date": DATE, "new_delivery": order("U1", east, 5)}
+        first, best = (office.evaluate_insertion(**asked, limit=limit).options[0] for limit in (1, 8))
+        assert first == best
 
 
 def test_a_business_without_history_sees_nothing_new(office):

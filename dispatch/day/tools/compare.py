@@ -28,7 +28,7 @@ from dispatch.wording import counted
 MOST_SCENARIOS = 8
 NOISE = 0.02  # two searches of one day can differ by this share
 UNCHANGED = "Nothing changed"
-_ITERATIONS_AN_ORDER, _FEWEST_ITERATIONS, _MOST_ITERATIONS = 2000, 20_000, 3_000_000
+_ITERATIONS_AN_ORDER, _FEWEST_ITERATIONS, _MOST_ITERATIONS = 750, 20_000, 1_500_000
 _REPORT_EVERY_S = 0.1
 _MEASURES = {"distance": "distance_km", "time": "duration_min"}
 

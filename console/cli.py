@@ -13,6 +13,7 @@ COMMANDS: list[tuple[str, str, str]] = [
     ("export", "console.commands.export:export", "Write a day's plan and results to a file."),
     ("map", "console.commands.map_file:map_file", "Load an OpenStreetMap file for roads and addresses."),
     ("plan", "console.commands.plan:plan", "Plan the routes of a date."),
+    ("compare", "console.commands.compare:compare", "Compare plans for other fleets or objectives."),
     ("sheets", "console.commands.sheets:sheets", "Write or print a day's route sheets."),
     ("serve", "web.command:serve", "Serve the drivers' and customers' pages."),
     ("docs", "console.commands.docs:docs", "Add, list, search and remove accounts' documents."),

@@ -9,7 +9,7 @@ from console.widgets.scene import Scene
 from dispatch.day.views.board import Board, DeliveryLine
 from dispatch.desk import Desk
 from dispatch.history import list_activity
-from dispatch.listing import in_counting_order, list_vehicles
+from dispatch.listing import in_counting_order, list_vehicles, zone_outlines
 from dispatch.places.folding import fold
 from dispatch.records import Delivery
 from dispatch.regulars.copies import count_awaited
@@ -21,6 +21,7 @@ class Day:
         with desk.read():
             self.board = Board(desk, date)
             fleet = list_vehicles(desk, date=date)
+            self.outlines = zone_outlines(desk) if fleet.zones else {}
             self.settings = desk.settings
             self.awaited = count_awaited(desk, date)
             """The standing orders that planning would add."""
@@ -32,6 +33,7 @@ class Day:
         self.dimensions = sorted({name for vehicle in fleet.vehicles for name in vehicle.capacities or ()})
         """Those beside kg and units."""
         self.depots = {depot.id: depot for depot in fleet.depots}
+        self.zones = fleet.zones or []
         self.tones = {vehicle_id: route_tone(number) for number, vehicle_id in enumerate(self.vehicles)}
         routes = {route.vehicle_id: route for route in self.plan.routes}
         self.routes = {vehicle_id: routes[vehicle_id] for vehicle_id in self.vehicles if vehicle_id in routes}
@@ -44,7 +46,7 @@ class Day:
 
     @cached_property
     def scene(self) -> Scene:
-        return lay_out(self.board, self.vehicles, self.depots, self.tones)
+        return lay_out(self.board, self.vehicles, self.depots, self.tones, self.outlines)
 
     @cached_property
     def texts(self) -> list[str]:

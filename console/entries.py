@@ -72,7 +72,7 @@ class Flag(Entry):
 
 class Names(Entry):
     def shown(self, record: Any) -> str:
-        return ", ".join(getattr(record, self.name, []))
+        return ", ".join(getattr(record, self.name, None) or ())
 
     def value(self, text: str) -> list[str]:
         return [name.strip() for name in text.split(",") if name.strip()]

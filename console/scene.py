@@ -1,6 +1,6 @@
 """A day laid out on a flat sheet, in km east and south, ready for the map to draw at any size."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
@@ -16,7 +16,11 @@ _OUTCOMES = {"delivered": "✓", "failed": "✗"}
 
 
 def lay_out(
-    board: Board, fleet: Mapping[str, Vehicle], bases: Mapping[str, Depot], tones: Mapping[str, str]
+    board: Board,
+    fleet: Mapping[str, Vehicle],
+    bases: Mapping[str, Depot],
+    tones: Mapping[str, str],
+    outlines: Mapping[str, Sequence[Sequence[tuple[float, float]]]],
 ) -> Scene:
     lines = [d for d in board.deliveries.values() if d.status != "cancelled"]
     doors, pickups = [d for d in lines if d.lat is not None], [d for d in lines if d.pickup_lat is not None]
@@ -45,6 +49,8 @@ def lay_out(
     for mark, tone in (("✗", BAD), ("!", BAD), ("+", WARN), ("?", WARN)):
         stop_tones[marks == MARKS.index(mark)] = TONES.index(tone)
     stops, depots = flat(degrees), flat([(depot.lon, depot.lat) for depot in bases.values()])
+    zones = {name: [flat(np.flip(ring, 1)) for ring in rings] for name, rings in outlines.items()}
+    rings = [ring for own in zones.values() for ring in own]
     everything = np.concatenate([stops, *paths, np.zeros((1, 2))])
     low, high = everything.min(axis=0), everything.max(axis=0)
     return Scene(
@@ -64,9 +70,20 @@ def lay_out(
             number: (path[np.linalg.norm(path - path[0], axis=1).argmax()], route_tones[number])
             for number, path in enumerate(paths)
         },
+        borders=np.concatenate(
+            [np.zeros((0, 2, 2)), *(np.stack([ring, np.roll(ring, 1, 0)], 1) for ring in rings)]
+        ),
+        zones={name: _middle(own[0], low, high) for name, own in zones.items()},
         middle=(low + high) / 2,
         span=high - low,
     )
+
+
+def _middle(ring: Points, low: Points, high: Points) -> Points:
+    """Of the part that the day covers, if there is one."""
+    first, last = ring.min(axis=0), ring.max(axis=0)
+    middle: Points = (np.clip(low, first, last) + np.clip(high, first, last)) / 2
+    return middle
 
 
 def _path(

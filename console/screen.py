@@ -24,6 +24,8 @@ from console.actions import (
     routes,
     sheets,
     standing,
+    what_ifs,
+    zones,
 )
 from console.keys import ALWAYS, bind, key_links, offer
 from console.palette import Help, Palette
@@ -88,6 +90,7 @@ class MainScreen(Screen[None]):
         ),
         *bind(standing.standing_orders),
         *bind(fleet.new_vehicle, fleet.new_depot, files.build_map, office.settings, office.switch_theme),
+        *bind(what_ifs.compare, zones.zones),
         *bind(remedies.day_remedies, deliveries.locate_all, office.clear_sample, office.backup),
         *bind(learning.learning),
         Binding(

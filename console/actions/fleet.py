@@ -2,6 +2,7 @@
 
 from collections.abc import Container, Mapping
 from contextlib import suppress
+from dataclasses import replace
 from itertools import count
 
 from console import entries
@@ -13,7 +14,7 @@ from console.keys import Call, command
 from console.shell import Shell
 from console.widgets.form import Form
 from console.widgets.text import Line
-from dispatch.errors import DispatchError
+from dispatch.errors import DispatchError, some
 from dispatch.listing import list_vehicles
 from dispatch.places.coordinates import read_point
 from dispatch.records import Depot, DepotInput, Vehicle, VehicleInput
@@ -24,6 +25,7 @@ from dispatch.saving.outcome import Saved
 from dispatch.validation import validated
 
 ID = Entry("id", "Id", "a short name, needed")
+_VARIES = "(varies)"
 DEPOT = [
     Entry("name", "Name"),
     Location("location", "Location", "coordinates, a map link or a known address"),
@@ -48,7 +50,7 @@ def _free_id(prefix: str, taken: Container[str]) -> str:
 @command("c", "Copy vehicle")
 async def copy_vehicle(console: Shell) -> None:
     """Add a vehicle like this one."""
-    await _add_vehicle(console, await _as_usual(console))
+    await _add_vehicle(console, *await _as_usual(console, [console.vehicle()]))
 
 
 async def _add_vehicle(console: Shell, like: Vehicle | None) -> None:
@@ -70,35 +72,43 @@ async def _add_vehicle(console: Shell, like: Vehicle | None) -> None:
     await console.fill(Fill("New vehicle", start, submit))
 
 
-async def _as_usual(console: Shell) -> Vehicle:
-    """The chosen vehicle without what differs on the date shown."""
-    vehicle_id = console.vehicle().id
-    return next(v for v in (await console.call(list_vehicles)).vehicles if v.id == vehicle_id)
+async def _as_usual(console: Shell, chosen: list[Vehicle]) -> list[Vehicle]:
+    """Without what differs on the date shown."""
+    ids = {vehicle.id for vehicle in chosen}
+    return [vehicle for vehicle in (await console.call(list_vehicles)).vehicles if vehicle.id in ids]
 
 
 @command("e", "Edit")
 async def edit_vehicle(console: Shell) -> None:
-    """Change the vehicle, for every date."""
-    vehicle = await _as_usual(console)
-    await _edit_vehicle(console, f"Vehicle {vehicle.id}", vehicle, vehicle_entries(console.day))
+    """Change the vehicle, or all that are marked, for every date."""
+    await _edit_vehicles(console, await _as_usual(console, console.vehicles()), vehicle_entries(console.day))
 
 
 @command("t", "This date only")
 async def vehicle_today(console: Shell) -> None:
-    """Give the vehicle another shift, a stand-in driver or the day off, on this date only."""
-    vehicle, date = console.vehicle(), console.day.date
-    await _edit_vehicle(console, f"Vehicle {vehicle.id} on {date} only", vehicle, FOR_ONE_DATE, date=date)
+    """Give the vehicle, or all that are marked, another shift, a stand-in or the day off, on this date."""
+    await _edit_vehicles(console, console.vehicles(), FOR_ONE_DATE, date=console.day.date)
 
 
-async def _edit_vehicle(
-    console: Shell, heading: str, vehicle: Vehicle, form: list[Entry], **fixed: str
-) -> None:
+async def _edit_vehicles(console: Shell, vehicles: list[Vehicle], form: list[Entry], **fixed: str) -> None:
+    """Only what is typed over is sent, so each keeps its own value in the other fields."""
+    varying = [entry.name for entry in form if len(set(map(entry.shown, vehicles))) > 1]
+    form = [_varying(entry) if entry.name in varying else entry for entry in form]
+
     async def submit(filled: Form) -> Saved:
-        values = entries.read(form, await _with_points(console, filled.changes), vehicle)
-        edit = validated(VehicleInput, {"id": vehicle.id, **fixed, **values})
-        return await console.call(save_vehicles, [edit])
+        typed = await _with_points(console, filled.changes)
+        edits = ({"id": each.id, **fixed, **entries.read(form, typed, each)} for each in vehicles)
+        return await console.call(save_vehicles, [validated(VehicleInput, edit) for edit in edits])
 
-    await console.fill(Fill(heading, entries.fields(form, vehicle), submit))
+    ids = some((vehicle.id for vehicle in vehicles), 4)
+    heading = f"Vehicle{'s' * bool(vehicles[1:])} {ids}" + (f" on {fixed['date']} only" if fixed else "")
+    intro: list[Line] = [f"What you change here changes all {len(vehicles)}."] if vehicles[1:] else []
+    start = entries.fields(form, vehicles[0], **dict.fromkeys(varying, _VARIES))
+    await console.fill(Fill(heading, start, submit, intro=intro))
+
+
+def _varying(entry: Entry) -> Entry:
+    return replace(entry, choices=[_VARIES, *entry.choices]) if entry.choices else entry
 
 
 @command("delete", "Delete")

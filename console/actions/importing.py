@@ -18,9 +18,9 @@ from dispatch.importing import tool
 from dispatch.importing.columns.corrections import SHARED
 from dispatch.importing.questions import Doubt, Question
 from dispatch.importing.report import ColumnPreview, Imported
-from dispatch.importing.vocabulary import Kind
+from dispatch.importing.vocabulary import Importable
 
-SUFFIXES = [".csv", ".tsv", ".txt", ".xlsx", ".xls", ".ods", ".json"]
+SUFFIXES = [".csv", ".tsv", ".txt", ".xlsx", ".xls", ".ods", ".json", ".geojson"]
 _NOT_USED = "not used"
 _ACCEPT = "Read them as proposed"
 _SMALL_BYTES = 100_000  # a larger file is read by the background server
@@ -28,8 +28,8 @@ _SMALL_BYTES = 100_000  # a larger file is read by the background server
 
 @command("i", "Import", Call("import_table"))
 async def import_table(console: Shell) -> None:
-    """Import deliveries, vehicles, depots or results from a spreadsheet, CSV or JSON, after a preview."""
-    kind = await console.ask(choose_text("Import", "What the sheet holds", get_args(Kind)))
+    """Import orders, vehicles, depots, zones or results from a spreadsheet, CSV or JSON, after a preview."""
+    kind = await console.ask(choose_text("Import", "What the sheet holds", get_args(Importable)))
     if kind and (file := await console.pick(PickFile(f"Import {kind}", console.folder, SUFFIXES))):
         await _Import(console, kind, file).run()
 

@@ -8,13 +8,14 @@ from console.actions.deliveries import ids_of
 from console.actions.remedies import offer_remedies
 from console.day import Day
 from console.dialogs.choose import Choose
-from console.dialogs.places import choose_place
+from console.dialogs.places import choose_place, choose_slot
 from console.keys import Call, command
 from console.shell import Shell
 from console.themes import MUTED
 from console.widgets.table import Column
 from console.widgets.text import Line, joined
 from dispatch import catalog
+from dispatch.clock import days_after
 from dispatch.day.tools.insert import commit_insertion, evaluate_insertion
 from dispatch.day.tools.move import move_delivery, pin_deliveries
 from dispatch.day.views.results import Change, Option, Promise, Reassigned, Route, Stop
@@ -22,6 +23,8 @@ from dispatch.errors import DispatchError, some
 from dispatch.records import Delivery, DeliveryInput, Vehicle
 from dispatch.saving.deliveries import save_deliveries
 from dispatch.saving.outcome import Saved
+
+_MOST_SLOTS = 100
 
 
 @command("a", "Assign", Call("evaluate_insertion"), Call("commit_insertion"), Call("reassign_deliveries"))
@@ -49,6 +52,13 @@ async def offer_places(
     subject: dict[str, Any] = {"new_delivery": delivery} if new else {"delivery_id": delivery.id}
     found = await console.call(evaluate_insertion, date, **subject)
     place = await console.ask(choose_place(console.day, found, new=new))
+    if place == "slots":
+        week = await console.call(
+            evaluate_insertion, date, **subject, until=days_after(date, 6), limit=_MOST_SLOTS
+        )
+        if not week.slots:
+            raise DispatchError(f"It fits in no slot of these seven days. {week.reason or ''}".strip())
+        place = await console.ask(choose_slot(console.day, week.slots))
     if isinstance(place, Option):
         if not place.feasible:
             raise DispatchError(f"{place.vehicle_id} cannot take it. {place.why_not}")

@@ -71,7 +71,7 @@ async def delete_deliveries(console: Shell) -> None:
 
 async def delete(
     console: Shell,
-    kind: Literal["deliveries", "vehicles", "depots", "standing_orders"],
+    kind: Literal["deliveries", "vehicles", "depots", "zones", "standing_orders"],
     ids: list[str],
     date: str | None = None,
 ) -> None:

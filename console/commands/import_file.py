@@ -34,7 +34,7 @@ def import_file(
     file: Path,
     /,
     *,
-    kind: Literal["deliveries", "vehicles", "depots", "results", "standing_orders"] = "deliveries",
+    kind: Literal["deliveries", "vehicles", "depots", "results", "standing_orders", "zones"] = "deliveries",
     date: str | None = None,
     column: Annotated[list[str] | None, Parameter(name=["--column", "--map"], negative=())] = None,
     answer: Annotated[list[str] | None, Parameter(negative=())] = None,
@@ -53,7 +53,7 @@ def import_file(
     Parameters
     ----------
     file
-        CSV, TSV, xlsx, ods or JSON.
+        CSV, TSV, xlsx, ods or JSON. Zones may also be GeoJSON.
     kind
         What its rows are.
     date

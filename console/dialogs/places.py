@@ -10,7 +10,7 @@ from console.widgets.table import Column
 from console.widgets.text import Line
 from dispatch.day.views.results import Insertions, Option, Promise
 
-Place = Option | Promise | Literal["no route"]
+Place = Option | Promise | Literal["no route", "slots"]
 
 
 def choose_place(day: Day, found: Insertions, *, new: bool) -> Choose[Place]:
@@ -18,7 +18,7 @@ def choose_place(day: Day, found: Insertions, *, new: bool) -> Choose[Place]:
     places: list[Place] = [option for option in found.options if option.feasible]
     places += found.other_windows or []
     if new:
-        places.append("no route")
+        places += ["slots", "no route"]
     places += [option for option in found.options if not option.feasible]
     columns: list[Column[Place]] = [
         Column(
@@ -36,17 +36,29 @@ def choose_place(day: Day, found: Insertions, *, new: bool) -> Choose[Place]:
     return Choose(heading, columns, places, intro=intro, detail=lambda place: [_verdict(place)])
 
 
+def choose_slot(day: Day, slots: list[Promise]) -> Choose[Promise]:
+    columns: list[Column[Promise]] = [
+        Column("Date", lambda slot: wording.long_date(slot.date), 14),
+        Column("Window", lambda slot: wording.between(slot.window_start, slot.window_end), 11, grow=1),
+        Column("Van", lambda slot: wording.vehicle_tag(day, slot.vehicle_id), 4, fit=12),
+        Column("ETA", lambda slot: slot.eta, 5, fit=7),
+        Column(wording.cost_title(day.plan.totals), _cost, 6, fit=10, right=True),
+        Column("km", lambda slot: f"{slot.added_km:+,.1f}", 6, right=True),
+    ]
+    return Choose("Slots that can be promised", columns, slots, intro=["The cheapest come first."])
+
+
 def _pickup_eta(place: Place) -> str:
     return (isinstance(place, Option) and place.pickup_eta) or ""
 
 
 def _cost(place: Place) -> str:
-    return f"{place.added_cost:+,.2f}" if isinstance(place, Option) else ""
+    return f"{place.added_cost:+,.2f}" if not isinstance(place, str) else ""
 
 
 def _verdict(place: Place) -> Line:
     if isinstance(place, str):
-        return "○ Save it without a route"
+        return "→ Find a slot in seven days" if place == "slots" else "○ Save it without a route"
     if isinstance(place, Promise):
         return f"→ Promise {wording.between(place.window_start, place.window_end)} instead", WARN
     if not place.feasible:

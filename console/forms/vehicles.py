@@ -5,6 +5,7 @@ from dataclasses import replace
 from console.day import Day
 from console.entries import Amount, Entry, Flag, Location, Names, NewAmount, Number, Period
 from console.widgets.form import YES_NO
+from dispatch.errors import some
 
 _SHIFT = Period("shift", "Shift", "as in the settings; or 8-17, 22:00-06:00")
 _WORK = Number("max_work_min", "Most work (min)", "the whole shift")
@@ -29,6 +30,8 @@ def vehicle_entries(day: Day) -> list[Entry]:
         _TRIPS,
         _AVAILABLE,
         Names("skills", "Skills", "such as cold, lift"),
+        *[Names("zones", "Zones", f"anywhere; or {some((zone.id for zone in day.zones), 3)}")]
+        * bool(day.zones),
         Number("break_min", "Break (min)", "none"),
         Period("break", "Break between", "any time in the shift; or 12-14"),
         Flag("returns_to_depot", "Returns to depot", choices=YES_NO),

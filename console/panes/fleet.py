@@ -50,6 +50,7 @@ class FleetPane(DayPane):
             Column("Driver", lambda v: v.driver or "", 8, grow=1),
             Column("Depot", lambda v: v.depot_id, 5, fit=12, spare=2),
             Column("Skills", lambda v: ", ".join(v.skills), 6, fit=16, spare=4, optional=True),
+            Column("Zones", lambda v: ", ".join(v.zones or ()), 5, fit=16, spare=2, optional=True),
             Column(
                 "kg",
                 lambda v: wording.number(v.capacity_kg),

@@ -184,6 +184,7 @@ class Map(Widget, can_focus=True):
         starts, ends, stops = (self._project(points) for points in (scene.starts, scene.ends, scene.stops))
         crowded = ((stops >= 0) & (stops < self._dots)).all(axis=1).sum() > self.size.area / 6
         lit = np.full(len(starts), True) if chosen is None else scene.leg_routes == chosen
+        self._draw_zones(canvas, scene)
         if not crowded:
             canvas.lines(starts[~lit], ends[~lit], np.full((~lit).sum(), TONES.index(FAINT)))
         near = np.full(len(stops), chosen is None) | (scene.stop_routes == chosen)
@@ -200,11 +201,17 @@ class Map(Widget, can_focus=True):
         self._label(canvas, scene, chosen)
         return canvas
 
+    def _draw_zones(self, canvas: Canvas, scene: Scene) -> None:
+        ends = self._project(scene.borders)
+        canvas.lines(ends[:, 0], ends[:, 1], np.full(len(ends), TONES.index(MUTED)))
+
     def _label(self, canvas: Canvas, scene: Scene, chosen: int | None) -> None:
         strong = TONES.index(STRONG)
         for number, (point, tone) in scene.far_ends.items():
             if number == chosen or (chosen is None and len(scene.far_ends) <= _MOST_LABELS):
                 canvas.label(self._project(point), printable(scene.vehicles[number]), tone)
+        for name, point in scene.zones.items() if len(scene.zones) <= _MOST_LABELS else ():
+            canvas.label(self._project(point), printable(name), TONES.index(MUTED))
         canvas.marks(self._project(scene.homes), "⌂", strong)
         canvas.marks(self._project(scene.depots), "■", strong)
         selected = self._project(scene.points_of(self.delivery_id))

@@ -31,6 +31,10 @@ class Scene:
     """Where routes start or end away from their depot."""
     far_ends: dict[int, tuple[Points, int]]
     """Where each route's label goes, and its tone."""
+    borders: Points
+    """The two ends of each side of a zone."""
+    zones: dict[str, Points]
+    """Where the name of each goes."""
     middle: Points
     span: Points
 

@@ -57,7 +57,7 @@ async def test_a_couriers_day_with_a_new_job_and_a_breakdown(empty_desk, clock):
 
         clock.set(f"{DATE} 11:00")
         await user.press("n", "‹ shipment ›")
-        await user.fill(pickup_location="47.11, 9.53", pickup_window="11-15", location="47.13, 9.51", id="J4")
+        await user.fill(pickup_location="47.11, 9.53", pickup_window="11-13", location="47.13, 9.51", id="J4")
         await user.press("enter", "Where the new delivery fits", "✓ Fits", "Pickup", "Cost")
         best = user.app.screen.table.current
         await user.press("enter", "4/4 planned")

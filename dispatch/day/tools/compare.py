@@ -26,9 +26,9 @@ from dispatch.validation import refusal
 from dispatch.wording import counted
 
 MOST_SCENARIOS = 8
-NOISE = 0.02  # two searches of one day can differ by this share
+NOISE = 0.04  # two searches of one day can differ by this share
 UNCHANGED = "Nothing changed"
-_ITERATIONS_AN_ORDER, _FEWEST_ITERATIONS, _MOST_ITERATIONS = 750, 20_000, 1_500_000
+_ITERATIONS_AN_ORDER, _FEWEST_ITERATIONS, _MOST_ITERATIONS = 1000, 20_000, 1_500_000
 _REPORT_EVERY_S = 0.1
 _MEASURES = {"distance": "distance_km", "time": "duration_min"}
 
@@ -159,7 +159,8 @@ def _outcome(trial: _Trial, planned: Planned, unchanged: Totals) -> Outcome:
         notes.append(Message(f"The plan does not use {some(sorted(idle))}."))
     if left_out := [each.delivery_id for each in planned.unassigned]:
         notes.append(Message(f"It leaves out {some(left_out)}."))
-    alike = (totals.assigned, totals.vehicles_used) == (unchanged.assigned, unchanged.vehicles_used) and all(
+    counts = ("assigned", "vehicles_used") if planned.objective == "vehicles" else ("assigned",)
+    alike = all(getattr(totals, name) == getattr(unchanged, name) for name in counts) and all(
         abs(getattr(totals, name) - getattr(unchanged, name)) <= NOISE * getattr(unchanged, name)
         for name in ("cost", _MEASURES.get(planned.objective, "cost"))
     )

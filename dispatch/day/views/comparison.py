@@ -16,7 +16,7 @@ class Outcome(Result):
     name: str
     totals: Totals
     added_cost: float  # beside `unchanged`, like the next
-    within_noise: bool  # it serves as many with as many vehicles, and differs by no more than chance could
+    within_noise: bool  # it serves as many, and differs by no more than chance could
     calls: list[Call]  # in order; on the same day they give this very plan
     notes: list[Message]
 

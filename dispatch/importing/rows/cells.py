@@ -285,5 +285,8 @@ _READERS: dict[str, Callable[[str], Any]] = {
     "priority": _priority,
     "active": states.read_flag,
     "returns_to_depot": states.read_flag,
-    "skills": lambda cell: [skill.strip() for skill in re.split(r"[,;|\n]", cell) if skill.strip()],
+    **dict.fromkeys(
+        ("skills", "zones"),
+        lambda cell: [name.strip() for name in re.split(r"[,;|\n]", cell) if name.strip()],
+    ),
 }

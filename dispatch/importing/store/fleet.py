@@ -4,6 +4,7 @@ from collections.abc import Container
 from typing import Any
 
 from data.fleet import all_depots
+from data.zones import all_zones
 from dispatch.importing.store.attempt import Attempt, reject_repeats
 from dispatch.places.address_book import locate
 from dispatch.places.folding import fold
@@ -26,6 +27,9 @@ def store_vehicles(attempt: Attempt) -> Saved:
             if depot := names.get(fold(draft.fields.get(f"{group}address") or "")):
                 draft.fields[f"{group}address"] = None
                 draft.fields["depot_id"] = draft.fields.get("depot_id") or depot
+    unread = [] if all_zones(attempt.desk.db) else [each.fields.pop("zones", None) for each in attempt.wanted]
+    if any(unread):
+        attempt.notes.append("There are no zones yet, so those of the vehicles were not read.")
     _locate(attempt, "start_", ())
     _locate(attempt, "end_", ())
     return save_vehicles(attempt.desk, _records(attempt))

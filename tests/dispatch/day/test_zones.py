@@ -83,6 +83,11 @@ def test_a_new_border_leaves_the_past_alone(zoned, clock):
     assert not zoned.route("E").violations
 
 
+def test_a_sheet_of_vehicles_gives_them_zones(zoned):
+    zoned.import_table(kind="vehicles", content="Id,Zones\nE,East; West\nW,West")
+    assert [each.zones for each in zoned.list_vehicles().vehicles] == [["East", "West"], ["West"]]
+
+
 def test_zones_are_listed_and_one_in_use_stays(zoned):
     assert [(zone.id, zone.polygons) for zone in zoned.list_vehicles().zones] == [("East", 1), ("West", 1)]
     with pytest.raises(DispatchError, match="'East' is among the zones of E"):

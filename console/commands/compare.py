@@ -1,0 +1,68 @@
+"""`routedesk compare`."""
+
+from typing import Annotated, Literal
+
+from cyclopts import Parameter
+
+from console.commands.progress import progress_line
+
+_REPEATED = Parameter(negative="")
+
+
+def compare(
+    date: str,
+    /,
+    *,
+    add_like: Annotated[list[str] | None, _REPEATED] = None,
+    earlier_min: int | None = None,
+    without: Annotated[list[str] | None, _REPEATED] = None,
+    objective: Annotated[
+        list[Literal["cost", "vehicles", "distance", "time", "balanced"]] | None, _REPEATED
+    ] = None,
+    max_late_min: int | None = None,
+) -> None:
+    """Plan a date under several scenarios, and print them side by side. Nothing is stored.
+
+    Parameters
+    ----------
+    date
+        Such as 2026-08-30, today or fri.
+    add_like
+        With one more vehicle like this one; repeat for several.
+    earlier_min
+        With every shift starting so much earlier.
+    without
+        Without this vehicle; repeat for several.
+    objective
+        With this objective; repeat for a scenario each.
+    max_late_min
+        With stops allowed to be so late.
+    """
+    from rich.console import Console
+    from rich.table import Column, Table
+
+    from console import scenarios
+    from console.typed_dates import named_date
+    from dispatch.catalog import call
+    from dispatch.day.views.comparison import Comparison
+    from dispatch.desk import Desk
+    from dispatch.listing import list_vehicles
+
+    with Desk.open(result_chars=None) as desk, progress_line(desk):
+        date = named_date(date, desk.today()) or date
+        fleet = {vehicle.id: vehicle for vehicle in list_vehicles(desk, date=date).vehicles}
+        asked = scenarios.scenarios_for(
+            fleet, add_like or (), earlier_min, without or (), objective or (), max_late_min
+        )
+        found = call(desk, "compare_plans", {"date": date, "scenarios": asked})
+    assert isinstance(found, Comparison)
+    titles = (*scenarios.FIGURES, found.unchanged.totals.currency or "Cost", "Change")
+    table = Table("Scenario", *(Column(title, justify="right") for title in titles), box=None, pad_edge=False)
+    for row in scenarios.rows_of(found):
+        table.add_row(row.name, *scenarios.figures(row.totals), f"{row.totals.cost:,.2f}", row.difference)
+    Console(markup=False, emoji=False, highlight=False).print(table, "")
+    for outcome in (found.unchanged, *found.scenarios):
+        if outcome.notes:
+            print(f"{outcome.name}: {' '.join(outcome.notes)}")
+    for note in found.notes:
+        print(note)

@@ -19,7 +19,7 @@ NORTH = {
 async def test_a_scenario_is_adopted_as_shown_and_undone_in_one_step(planned):
     before = read_plan(planned, DATE).totals
     async with at_the_console(planned) as user:
-        await user.press("P", "Another van like")
+        await user.press("I", "Another van like")
         await user.fill(add_like="V9", without="V2")
         await user.press("enter", "There is no vehicle 'V9'")
         await user.fill(add_like="V1")

@@ -37,13 +37,20 @@ def split(day: Day, row: DeliveryRow, parts: int) -> list[DeliveryRow]:
             )
         )
         day.put_delivery(rows[-1])
-    earlier = [each.id for each in day.records.deliveries() if each.part_of == whole] if row.part_of else []
+    earlier = (
+        [each.id for each in day.records.deliveries() if are_parts_of_one(each, row)] if row.part_of else []
+    )
     family = sorted({*earlier, *(each.id for each in rows)}, key=lambda name: (len(name), name))
     day.find(each for each in earlier if each not in day.deliveries)
     for number, part in enumerate(map(day.deliveries.__getitem__, family), 1):
         others = (pair for pair in part.details if pair[0] != PART)
         day.put_delivery(part._replace(details=((PART, f"{number} of {len(family)} of {whole}"), *others)))
     return [day.deliveries[each.id] for each in rows]
+
+
+def are_parts_of_one(first: DeliveryRow, second: DeliveryRow) -> bool:
+    """A part that was carried over does not belong to the new date's order of the same id."""
+    return (first.part_of, first.carried_from) == (second.part_of, second.carried_from)
 
 
 def _whole_share(units: int, number: int, parts: int) -> int:

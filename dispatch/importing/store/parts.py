@@ -6,7 +6,7 @@ from itertools import accumulate, pairwise
 from typing import Any
 
 from data.deliveries import DeliveryRow
-from dispatch.day.remedies.parts import PART
+from dispatch.day.remedies.parts import PART, are_parts_of_one
 from dispatch.importing.store.matches import KnownOrders, Match, Order
 from dispatch.validation import refusal
 
@@ -18,7 +18,7 @@ def parts_of(match: Match, known: KnownOrders) -> list[DeliveryRow]:
     """The row's own order first. Empty unless that was split."""
     if not match.order or not (row := match.order.row).part_of:
         return []
-    others = (order.row for order in known[row.date] if order.row.part_of == row.part_of and not order.taken)
+    others = (order.row for order in known[row.date] if are_parts_of_one(order.row, row) and not order.taken)
     return [row, *(each for each in others if each.status != "cancelled" or not match.moves)]
 
 

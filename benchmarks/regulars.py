@@ -26,7 +26,7 @@ from dispatch.regulars.copies import add_standing_orders
 from dispatch.regulars.drivers import habits_of
 
 MONDAY = "2099-03-16"
-ITERATIONS = 20_000
+ITERATIONS = 300_000
 DEPOT = {"id": "HUB", "lat": 52.1, "lon": 5.1}
 
 Tool = Callable[..., Any]

@@ -12,7 +12,7 @@ class Round(NamedTuple):
     driver: str | None
 
 
-Door = tuple[float, float, str]  # a point and its customer
+Door = tuple[float, float, str, str | None]  # a point, its customer and its address
 
 
 def dates_planned(db: Database, first: str, before: str) -> list[str]:
@@ -24,13 +24,20 @@ def dates_planned(db: Database, first: str, before: str) -> list[str]:
 def rounds_on(db: Database, date: str) -> dict[Round, list[Door | None]]:
     """Each route's doors in their order, with None for a loading. The sample is no history."""
     routes = "SELECT id, vehicle_id, json_extract(vehicle, '$.driver') FROM routes WHERE date = ?"
-    stops = """SELECT d.lat, d.lon, coalesce(d.customer, '') FROM stops s
+    stops = """SELECT d.lat, d.lon, coalesce(d.customer, ''), d.address FROM stops s
         LEFT JOIN deliveries d ON d.date = s.date AND d.id = s.delivery_id
         WHERE route_id = ? AND (s.kind = 'load' OR (d.lat IS NOT NULL AND NOT d.sample)) ORDER BY position"""
     return {
         Round(*who): [None if door[0] is None else door for door in db.execute(stops, (route_id,))]
         for route_id, *who in db.execute(routes, (date,)).fetchall()
     }
+
+
+def wishes_on(db: Database, date: str) -> set[tuple[str | None, str | None, str]]:
+    """The customer, address and preferred vehicle of each order that has one."""
+    query = """SELECT customer, address, preferred_vehicle_id FROM deliveries
+        WHERE date = ? AND preferred_vehicle_id IS NOT NULL"""
+    return set(db.execute(query, (date,)))
 
 
 def has_own_orders(db: Database, date: str) -> bool:

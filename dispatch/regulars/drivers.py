@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from data.deliveries import DeliveryRow
 from data.fleet import VehicleRow
-from data.rounds import Door, Round, dates_planned, rounds_on
+from data.rounds import Door, Round, dates_planned, rounds_on, wishes_on
 from dispatch.clock import days_after
 from dispatch.day.model.day import Day
 from dispatch.day.planning.open_problem import OpenProblem
@@ -15,6 +15,7 @@ from dispatch.desk import Desk
 from dispatch.places.folding import fold
 from dispatch.regulars.copies import add_standing_orders
 from dispatch.weekdays import weekday_of
+from solver.model.amounts import fits, total
 from solver.model.problem import Load, Route, Step
 
 RECENT_DAYS = 35
@@ -38,10 +39,17 @@ def habits_of(desk: Desk, day: Day) -> Habits:
     working = {vehicle_id: day.vehicles[vehicle_id] for vehicle_id in day.working()}
     rows = [row for row in day.deliveries.values() if row.unfinished and row.located]
     visits: dict[Door, list[_Taker]] = {_door(row): [] for row in rows}
+    known: dict[object, Door] = {
+        part: door for door in visits for part in (door[:3], door[2:] if door[3] else door)
+    }
     like_day: Rounds = {}
-    best, read = 0, 0
+    best, read, overbooked, tried = 0, 0, _overbooked(day, rows), set()
     for date in _recent_dates(desk, day.date):
-        rounds = rounds_on(desk.db, date)
+        rounds = {  # as today's doors, whose point may have been corrected, or whose address respelt
+            who: [door and (known.get(door[2:]) or known.get(door[:3], door)) for door in doors]
+            for who, doors in rounds_on(desk.db, date).items()
+        }
+        tried |= wishes_on(desk.db, date) if overbooked else set()
         takers = _takers(rounds, working)
         for who, taker in takers.items():
             for door in visits.keys() & rounds[who]:
@@ -53,14 +61,32 @@ def habits_of(desk: Desk, day: Day) -> Habits:
             break
     habits = Habits({}, set(), like_day)
     for row in rows:
-        if row.preferred_vehicle_id in working:
+        latest = visits[_door(row)][:VISITS]
+        settled = latest and (row.customer, row.address, row.preferred_vehicle_id) in tried
+        if row.preferred_vehicle_id in working and not settled:
             habits.vehicles[row.id] = row.preferred_vehicle_id
-        elif latest := visits[_door(row)][:VISITS]:
+        elif latest:
             votes = [taker.vehicle_id for taker in latest]
             habits.vehicles[row.id] = usual = max(votes, key=votes.count)
             if (usual, False) not in latest:
                 habits.stand_ins.add(row.id)
     return habits
+
+
+def _overbooked(day: Day, rows: Iterable[DeliveryRow]) -> bool:
+    """Whether some vehicle cannot hold all the orders that name it.
+
+    Others would then give way each day, so a wish that earlier plans have weighed yields to their outcome.
+    """
+    loads, cargo = defaultdict(list), day.cargo
+    for row in rows:
+        if row.preferred_vehicle_id in day.vehicles:
+            loads[day.vehicles[row.preferred_vehicle_id]].append(cargo.brought(row))
+    return any(
+        len(each) > (vehicle.max_stops or len(each))
+        or not fits(tuple(part // vehicle.max_trips for part in total(each)), cargo.capacity(vehicle))
+        for vehicle, each in loads.items()
+    )
 
 
 def has_regulars(desk: Desk, date: str) -> bool:
@@ -73,7 +99,7 @@ def has_regulars(desk: Desk, date: str) -> bool:
 
 
 def _door(row: DeliveryRow) -> Door:
-    return row.lat or 0.0, row.lon or 0.0, row.customer or ""
+    return row.lat or 0.0, row.lon or 0.0, row.customer or "", row.address
 
 
 def _recent_dates(desk: Desk, date: str) -> list[str]:
@@ -108,7 +134,7 @@ def _takers(rounds: Iterable[Round], working: Mapping[str, VehicleRow]) -> dict[
 
 def start_like_the_last(remaining: OpenProblem, habits: Habits) -> list[Route]:
     """On a day without routes, each vehicle's usual orders as the like day had them. The search adds more."""
-    if any(route.exists for route in remaining.stored) or not habits.like_day:
+    if any(route.exists for route in remaining.stored) or not habits.vehicles:
         return remaining.routes
     problem, waiting = remaining.problem, defaultdict(list)
     for index in remaining.offered:
@@ -123,6 +149,11 @@ def start_like_the_last(remaining: OpenProblem, habits: Habits) -> list[Route]:
         for door in habits.like_day.get(vehicle_id, ()):
             steps += waiting.pop((vehicle, door), []) if door else [Load(problem.vehicles[vehicle].depot)]
         routes.append(tuple(steps))
+    for (
+        vehicle,
+        _,
+    ), orders in waiting.items():  # or others might fill it first, and routes seldom swap whole
+        routes[vehicle] = routes[vehicle] or tuple(orders)
     return routes
 
 

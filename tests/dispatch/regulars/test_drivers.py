@@ -43,6 +43,12 @@ def test_doors_follow_their_driver_to_another_van(office, clock):
     assert plan(office)[1] == {"V1"}
 
 
+@pytest.mark.parametrize("slip", [{"address": "Another spelling"}, {"lat": EAST[0]["lat"] + 0.0003}])
+def test_a_door_is_known_by_its_point_or_by_its_address(office, slip):
+    drive(office, DATE)
+    assert plan(office, slip)[0].repeat_deliveries == 8
+
+
 def test_a_stand_in_takes_the_vans_round_and_is_not_counted(office):
     drive(office, DATE)
     office.save_vehicles(vehicles=[{"id": "V2", "date": NEXT, "driver": "Cem"}])
@@ -60,6 +66,22 @@ def test_one_unusual_day_does_not_change_the_usual_driver(office):
 @pytest.mark.parametrize("vehicle_id", ["V1", "V2"])
 def test_a_preferred_vehicle_needs_no_history(office, vehicle_id):
     assert plan(office, {"preferred_vehicle_id": vehicle_id})[1] == {vehicle_id}
+
+
+def test_a_preferred_vehicle_outranks_history(office):
+    drive(office, DATE)
+    office.save_deliveries(date=NEXT, deliveries=[each | {"preferred_vehicle_id": "V1"} for each in EAST])
+    assert [route.vehicle_id for route in office.plan_routes(date=NEXT, iterations=200).routes] == ["V1"]
+
+
+def test_history_settles_who_gets_a_vehicle_that_too_many_prefer(office):
+    drive(office, DATE)
+    for date in (DATE, NEXT):
+        office.save_deliveries(
+            date=date, deliveries=[each | {"preferred_vehicle_id": "V1"} for each in EAST + WEST]
+        )
+    assert office.plan_routes(date=NEXT, iterations=200).with_usual_driver == 8
+    assert office.record("E0", NEXT).vehicle_id == "V2"
 
 
 def test_the_usual_driver_gives_way_to_serving_an_order(office):

@@ -1,6 +1,6 @@
 """Each door's usual driver, and the routes of the last like day as a start for the search."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
@@ -16,7 +16,7 @@ from dispatch.places.folding import fold
 from dispatch.regulars.copies import add_standing_orders
 from dispatch.weekdays import weekday_of
 from solver.model.amounts import fits, total
-from solver.model.problem import Load, Route, Step
+from solver.model.problem import Load, Route, Step, deliveries_of
 
 RECENT_DAYS = 35
 MOST_STOPS = 12_000  # no earlier date is read after so many
@@ -134,7 +134,7 @@ def _takers(rounds: Iterable[Round], working: Mapping[str, VehicleRow]) -> dict[
 
 def start_like_the_last(remaining: OpenProblem, habits: Habits) -> list[Route]:
     """On a day without routes, each vehicle's usual orders as the like day had them. The search adds more."""
-    if any(route.exists for route in remaining.stored) or not habits.vehicles:
+    if any(route.exists for route in remaining.stored) or not habits.like_day:
         return remaining.routes
     problem, waiting = remaining.problem, defaultdict(list)
     for index in remaining.offered:
@@ -149,11 +149,29 @@ def start_like_the_last(remaining: OpenProblem, habits: Habits) -> list[Route]:
         for door in habits.like_day.get(vehicle_id, ()):
             steps += waiting.pop((vehicle, door), []) if door else [Load(problem.vehicles[vehicle].depot)]
         routes.append(tuple(steps))
-    for (
-        vehicle,
-        _,
-    ), orders in waiting.items():  # or others might fill it first, and routes seldom swap whole
-        routes[vehicle] = routes[vehicle] or tuple(orders)
+    return routes
+
+
+def with_usual_drivers(remaining: OpenProblem, routes: list[Route]) -> list[Route]:
+    """Equal vehicles trade whole routes where that keeps more, which is free and which the search misses."""
+    problem, routes = remaining.problem, list(routes)
+    if not problem.has_preferences:
+        return routes
+    orders = [[problem.deliveries[each] for each in deliveries_of(route)] for route in routes]
+    wishes = [Counter(order.preferred for order in each) for each in orders]
+    free = {
+        vehicle
+        for vehicle, stored in enumerate(remaining.stored)
+        if not stored.exists and all(order.vehicle is None for order in orders[vehicle])
+    }
+    traded = True
+    while traded:
+        traded = False
+        for a, b in [(a, b) for a in sorted(free) for b in wishes[a] if b is not None and b in free]:
+            gain = wishes[a][b] + wishes[b][a] - wishes[a][a] - wishes[b][b]
+            if gain > 0 and problem.vehicles[a] == problem.vehicles[b]:
+                routes[a], routes[b], wishes[a], wishes[b] = routes[b], routes[a], wishes[b], wishes[a]
+                traded = True
     return routes
 
 

@@ -30,7 +30,13 @@ from dispatch.limits import PLAN_DELIVERIES, PLAN_VEHICLES, check_count
 from dispatch.messages import Message
 from dispatch.places.travel import distance_source
 from dispatch.regulars.copies import add_standing_orders
-from dispatch.regulars.drivers import NO_HABITS, count_kept, habits_of, start_like_the_last
+from dispatch.regulars.drivers import (
+    NO_HABITS,
+    count_kept,
+    habits_of,
+    start_like_the_last,
+    with_usual_drivers,
+)
 from dispatch.settings import RATES
 from dispatch.tools import tool
 from dispatch.wording import counted, did
@@ -94,6 +100,7 @@ def plan_routes(
     routes, solution = search(
         desk, remaining, searching, start, engine=engine, iterations=iterations, seed=seed
     )
+    routes = with_usual_drivers(remaining, routes)
     left_out = _apply_plan(desk, remaining, routes)
     remedies = remedies_for_all(day, left_out)
 

@@ -167,7 +167,8 @@ def with_usual_drivers(remaining: OpenProblem, routes: list[Route]) -> list[Rout
     traded = True
     while traded:
         traded = False
-        for a, b in [(a, b) for a in sorted(free) for b in wishes[a] if b is not None and b in free]:
+        pairs = [(a, b) for a in sorted(free) for b in wishes[a] if b is not None and b in free]
+        for a, b in pairs:
             gain = wishes[a][b] + wishes[b][a] - wishes[a][a] - wishes[b][b]
             if gain > 0 and problem.vehicles[a] == problem.vehicles[b]:
                 routes[a], routes[b], wishes[a], wishes[b] = routes[b], routes[a], wishes[b], wishes[a]

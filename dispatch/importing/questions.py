@@ -1,7 +1,10 @@
 """What a table leaves open, and the user's answers."""
 
 from collections.abc import Mapping
-from typing import Literal
+from typing import Annotated, Literal
+from zlib import crc32
+
+from pydantic import Field
 
 from dispatch.errors import DispatchError, suggestion
 from dispatch.fields import Date, Input, Result, Text
@@ -26,7 +29,7 @@ class Given(Input):
     per: Literal["piece", "line", "order"] | None = None
     no_address: Literal["billing", "skip"] | None = None
     no_date: Literal["above", "given"] | None = None
-    layout: Literal["accept"] | None = None
+    layout: Annotated[str, Field(pattern=r"^accept(-[0-9a-f]{4})?$")] | None = None
     carried: Literal["same", "new"] | None = None
     repeated: Literal["same", "new"] | None = None
     moved: Literal["move", "new"] | None = None
@@ -124,20 +127,34 @@ class Answers:
         self._all[key] = options[0].value
         self._parse()
 
-    def gather(self) -> None:
-        """What was assumed becomes one question, unless the user has accepted it."""
-        if not self.assumed or self.given.layout:
-            return
-        question = Question(**dict(self.assumed[0]))
-        if self.assumed[1:]:
+    def uncorrected(self) -> "Answers":
+        """As they were before the user had said anything about the layout."""
+        said = {*self.lasting(), *(f"column:{header}" for header in self.about("column")), LAYOUT}
+        return Answers({key: value for key, value in self._all.items() if key not in said})
+
+    def gather(self, shown: list[Doubt]) -> list[Doubt]:
+        """What was assumed becomes one question, but for what the user has accepted, which is returned.
+
+        A plain "accept" holds for the proposals that the table is first `shown` with. Any others have an
+        answer of their own, which only their question tells.
+        """
+        seen = {(each.key, each.options[0].value) for each in shown}
+        fresh = [each for each in self.assumed if (each.key, each.options[0].value) not in seen]
+        mark = crc32(" ".join(each.key + each.options[0].value for each in fresh).encode(errors="replace"))
+        accept = f"accept-{mark % 16**4:04x}" if fresh else "accept"
+        left = [] if self.given.layout == accept else fresh if self.given.layout else self.assumed
+        if left[1:]:
             question = Question(
                 key=LAYOUT,
-                question=f"{len(self.assumed)} readings are not certain. The first option of each is "
+                question=f"{len(left)} readings are not certain. The first option of each is "
                 "proposed. To correct one, answer it as well.",
-                options=[Option(value="accept", label="read the rest as proposed")],
-                doubts=self.assumed,
+                options=[Option(value=accept, label="read the rest as proposed")],
+                doubts=left,
             )
-        self.open = {question.key: question} | self.open
+            self.open = {LAYOUT: question} | self.open
+        elif left:
+            self.open = {left[0].key: Question(**dict(left[0]))} | self.open
+        return [each for each in self.assumed if each not in left]
 
     def ask(self, key: str, question: str, options: Mapping[str, str], about: str | None = None) -> None:
         """The likeliest option comes first. Only the first question of a key is kept."""

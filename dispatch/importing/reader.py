@@ -14,7 +14,7 @@ from dispatch.importing.columns.layout import lay_out
 from dispatch.importing.columns.table import Table, choose_sheet, find_table
 from dispatch.importing.files.formats import read_file, read_text
 from dispatch.importing.files.grid import Grid
-from dispatch.importing.questions import Answers
+from dispatch.importing.questions import Answers, Question
 from dispatch.importing.rows.draft import Draft
 from dispatch.importing.rows.drafts import draft_records
 from dispatch.importing.values.states import state_of
@@ -67,11 +67,14 @@ def read_table(
         raise DispatchError("There is nothing to import: the table has a header and no rows.")
     settled = corrections.checked(kind, [*table.headers, *table.inner], mapping, answers)
     notes = [*table.notes, *_other_sheets(grids, table)]
+    corrected = bool(mapping or answers.about("column") or answers.lasting())
+    uncorrected, known = answers.uncorrected(), False
     if table.header_line is not None:
         columns, earlier = corrections.recall(desk.db, kind, table.headers, settled, table.inner)
         settled = columns | settled
         answers.recall(earlier)
-        notes += ["Columns were read as corrected before for this header."] * bool(columns or earlier)
+        known = bool(columns or earlier)
+        notes += ["Columns were read as corrected before for this header."] * known
     business, earlier_questions = _business(desk), dict(answers.open)
     layout = lay_out(table, kind, settled, answers, business)
     if kind == "deliveries" and _holds_results(layout) and not settled:
@@ -79,16 +82,28 @@ def read_table(
         reading = read_table(desk, "results", grids, {}, answers)
         reading.layout.notes.append("The table has outcomes and no places, so it was read as results.")
         return reading
+    layout, drafts = _read_on(table, layout, settled, earlier_questions)
+    shown = [] if known else answers.assumed
+    if shown and corrected:
+        first = corrections.checked(kind, [*table.headers, *table.inner], {}, uncorrected)
+        _read_on(table, lay_out(table, kind, first, uncorrected, business), first, {})
+        shown = uncorrected.assumed
+    notes += [f"Accepted: {each.proposal}" for each in answers.gather(shown)[:_MOST_NOTED]]
+    layout.notes[:0] = notes
+    return Reading(table, layout, drafts, settled)
+
+
+def _read_on(
+    table: Table, layout: Layout, settled: corrections.Corrections, earlier: dict[str, Question]
+) -> tuple[Layout, list[Draft]]:
+    """With each proposal assumed in turn, until no doubt is left."""
+    answers = layout.answers
     while True:
         drafts = [] if answers.doubts() else draft_records(table, layout)
         if not _assume_proposals(answers, settled):
-            break
-        answers.open = dict(earlier_questions)
-        layout = lay_out(table, kind, settled, answers, business)
-    answers.gather()
-    notes += [f"Accepted: {each.proposal}" for each in answers.assumed[:_MOST_NOTED] if answers.given.layout]
-    layout.notes[:0] = notes
-    return Reading(table, layout, drafts, settled)
+            return layout, drafts
+        answers.open = dict(earlier)
+        layout = lay_out(table, layout.kind, settled, answers, layout.business)
 
 
 def _assume_proposals(answers: Answers, settled: corrections.Corrections) -> bool:

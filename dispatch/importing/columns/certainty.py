@@ -6,7 +6,7 @@ Every other reading is asked about, and so is an unused column that could fill a
 import re
 from collections.abc import Callable, Iterator
 
-from dispatch.importing.columns.column import Column, Layout
+from dispatch.importing.columns.column import ADDRESS_PARTS, Column, Layout
 from dispatch.importing.columns.ids import doors_of, may_be_id, tells_orders_apart
 from dispatch.importing.columns.rules import fits
 from dispatch.importing.columns.timing import WINDOW_FIELDS
@@ -48,6 +48,8 @@ def question_readings(layout: Layout) -> None:
             layout.ask_about(column, why, "office_details", field)
         elif column.doubt and not field.endswith(_HARMLESS) and not field.startswith("billing_"):
             layout.ask_about(column, column.doubt, field)
+        elif layout.kind == "deliveries" and _strays(layout, column):
+            layout.ask_about(column, "stands apart from the address that it would join", field)
         elif layout.kind == "deliveries" and (rival := next(_rivals(layout, column), None)):
             # Beside its own key, a program shows people the order's number.
             if field == "id" and rival.words.has("number") and not column.words.has("number"):
@@ -55,6 +57,15 @@ def question_readings(layout: Layout) -> None:
             layout.ask_about(
                 column, f"has a rival in '{rival.header}' ({rival.sample.values[0][:30]})", field
             )
+
+
+def _strays(layout: Layout, column: Column) -> bool:
+    """A word such as "Unit" or "Zone" is a part of the address for certain only beside the other parts."""
+    if column.field not in ("address2", "house_number") or column.words.has("address", "street", "house"):
+        return False
+    beside = layout.columns[max(column.position - 1, 0) : column.position + 2]
+    parts = [each for each in beside if each is not column and (each.field or each.guess) in ADDRESS_PARTS]
+    return not parts and not column.words.has("shipping")
 
 
 def _implausible(layout: Layout, column: Column) -> str | None:
@@ -97,7 +108,8 @@ def question_gaps(layout: Layout, left: list[Column]) -> None:
         fields = WINDOW_FIELDS if field == "windows" else (field,)
         if layout.filled(*fields) or layout.awaits(*fields) or not _is_missed(layout, field):
             continue
-        free = [each for each in left if each.filled and not each.fixed and not each.words.has(*against)]
+        free = [each for each in left if each.filled and not each.fixed]
+        free = [each for each in free if not each.words.has(*against, "dimension")]
         free = [each for each in free if each.sample.passes(check) and _suits(layout, each, field)]
         named = sorted((each for each in free if each.words.has(*roles)), key=_strangeness)
         unknown = (each for each in free if not each.words.roles - {"neutral", "shipping", "number"})
@@ -126,6 +138,8 @@ def _suits(layout: Layout, column: Column, field: str) -> bool:
         return numbered and not other and all(column.cells) and tells_orders_apart(column, doors_of(layout))
     if field == "customer" and layout.filled("billing_customer"):
         return column.words.has("shipping", "recipient")
+    if field == "customer" and column.words.says("id", "number"):
+        return False
     return not (sample.zeros or sample.stamped or sample.emails or (field == "units" and sample.flags))
 
 

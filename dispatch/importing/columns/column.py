@@ -49,6 +49,10 @@ _LABELS = {
     "on_hold": "a mark on orders to leave out",
     "method": "the shipping method, such as collection by the customer",
     "status": "the order's status",
+    "payment_status": "the state of the sale: only cancelled and failed orders are left out",
+    "is_wanted": "a mark on the orders to deliver",
+    "address2": "a part of the address",
+    "preferred_vehicle_id": "the vehicle to prefer",
     "kind": "whether it is a delivery or a pickup",
 }
 
@@ -156,6 +160,10 @@ class Layout:
         others = sum(column.words.says("payment", "money", "amount", "created") for column in self.columns)
         return billing >= 3 or (billing + others >= 3 and len(self.columns) >= 20)
 
+    @property
+    def is_itemised(self) -> bool:
+        return any(column.words.has("item", "sku") or column.field == "product" for column in self.columns)
+
     @cached_property
     def is_an_export(self) -> bool:
         """Of a plan made here. Its routes, times and reasons are no part of the orders."""
@@ -185,6 +193,8 @@ class Layout:
     def ask_about(self, column: Column, doubt: str, *fields: str) -> None:
         """The first field is proposed. The answer comes back as a correction of that column."""
         others = ("details", "office_details") if self.kind == "deliveries" else (UNUSED,)
+        if column.words.says("billing") and fields[0].removeprefix("pickup_") in (*ADDRESS_PARTS, "date"):
+            fields = (others[-1], *fields)
         options = {name: _LABELS.get(name, name.replace("_", " ")) for name in (*fields, *others)}
         samples = "; ".join(value[:30] for value in column.sample.values[:3])
         example = f" (such as {samples})" if samples else ""

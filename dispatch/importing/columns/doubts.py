@@ -4,7 +4,7 @@ import re
 
 from dispatch.importing.columns.column import Column, Layout
 from dispatch.importing.columns.rivals import within
-from dispatch.importing.columns.timing import WINDOW_FIELDS
+from dispatch.importing.columns.timing import WINDOW_FIELDS, date_fields
 from dispatch.importing.values.states import hints_at_cancelling, is_nothing, role_among
 
 
@@ -16,6 +16,8 @@ def doubt_about(layout: Layout, column: Column) -> tuple[str, ...] | None:
             return None
         if doubt := _doubt_of_state(layout, column):
             return doubt
+        if _counts_returns(layout, column):
+            return "may count what is to be taken back", "collect.units"
         if column.is_clerical or column.words.has("cash", "door", "cancelled", "fulfilled", "phone"):
             return _doubt_despite_header(layout, column)
         return (
@@ -36,6 +38,13 @@ def doubt_about(layout: Layout, column: Column) -> tuple[str, ...] | None:
     if column.sample.written_times and free and not planned and not layout.of("shift"):
         return "looks like a time", *free
     return None
+
+
+def _counts_returns(layout: Layout, column: Column) -> bool:
+    words, sample = column.words, column.sample
+    named = words.has("collect") and not words.has("cash", "weight", "kg", "volume", "id", "time", "day")
+    counted = sample.several and not (sample.zeros or sample.flags)
+    return named and counted and not (layout.filled("collect.units") or layout.awaits("collect.units"))
 
 
 def _doubt_of_state(layout: Layout, column: Column) -> tuple[str, ...] | None:
@@ -80,7 +89,8 @@ def _doubt_of_time(layout: Layout, column: Column) -> tuple[str, ...] | None:
     if sample.stamped or (sample.clocks and timed and _is_a_plan(layout)):
         return None  # recorded or worked out by a program, and not asked for by the customer
     if sample.written_dates and not (sample.clocks and (guess in WINDOW_FIELDS or not timed)):
-        return None if layout.filled("date") or layout.awaits("date") else ("looks like a date", "date")
+        dated = layout.filled("date") or layout.awaits("date")
+        return None if dated else ("looks like a date", *date_fields(layout, column))
     ranges = sample.every(lambda value: value.replace("-", "").isdigit())  # such as a size or a door's code
     if sample.windows and not (ranges and timed and not guess):
         return "looks like a window", "windows_2" if timed else "windows"
@@ -117,8 +127,12 @@ def _doubt_of_place(layout: Layout, column: Column) -> tuple[str, ...] | None:
         return "looks like a location", "location"
     if street and within(column, street):
         return None  # the same address in another form
+    if column.words.says("time", "date"):
+        return None
     if sample.streets or (column.guess == "address" and sample.addresses):
-        return "looks like an address", *["address"] * (not (street and street.fixed)), "pickup_address"
+        told = bool(street and street.filled and street.words.has("shipping"))
+        fields = [*["office_details"] * told, *["address"] * (not (street and street.fixed))]
+        return "looks like an address", *fields, "pickup_address"
     if column.guess == "house_number" and not layout.filled(column.guess):
         return "looks like part of an address", column.guess
     return None
@@ -139,6 +153,8 @@ def _doubt_of_load(layout: Layout, column: Column) -> tuple[str, ...] | None:
         return "has words that are not known here", guess
     if sample.weights and not layout.filled("weight_kg"):
         return "looks like a weight", "weight_kg"
+    if column.words.says("dimension"):
+        return None
     loads = guess in ("weight_kg", "units", "load") or guess.startswith(("amounts.", "collect."))
     if loads and sample.numbers and not layout.filled(guess):
         fields = ("units", "weight_kg") if guess == "load" else (guess,)

@@ -65,7 +65,11 @@ def _split(text: str, gaps: str) -> list[str]:
 
 @lru_cache(maxsize=4096)
 def read_header(text: str) -> Header:
-    found = list(_phrases(plain_words(text)))
+    table, _, name = text.partition(" - ")  # "Order - Date of delivery" holds no "order date"
+    parts = (table, name) if plain_words(name)[1:] else (text,)
+    found = [word for part in parts for word in _phrases(plain_words(part))]
+    if re.search(r"[$€£]", text):
+        found = [frozenset({"cash"}) if "collect" in word else word for word in found]
     if len(found) > 1 and "number" in found[0]:
         found[0] |= {"count"}  # "No. of boxes", but not "Box no."
     return Header(tuple(found))
@@ -74,6 +78,8 @@ def read_header(text: str) -> Header:
 def without_remarks(text: str) -> str:
     """Brackets hold a hint, unless they say whose the column is or may name a unit."""
     whole, rest = read_header(text), _BRACKETS.sub(" ", text)
+    if whole.has("type") and "/" in text:  # it lists the values
+        return rest
     return text if whole.has("billing", "pickup", "weight", "volume", "duration", "service") else rest
 
 

@@ -29,6 +29,43 @@ def settle_id(layout: Layout) -> None:
         layout.ask_about(grouping[0], f"joins rows that '{column.header}' only counts", "id")
 
 
+def question_repeats(layout: Layout) -> None:
+    """Rows with one id are one order, unless they differ in what an order has only one of."""
+    column = next(iter(layout.guessed("id")), None)
+    if not column or column.sample.unique or layout.filled("kind") or layout.awaits("id", "kind"):
+        return
+    keys = list(zip(column.cells, *(each.cells for each in layout.of("date")), strict=True))
+
+    def splits(other: Column) -> bool:
+        pairs = zip(keys, other.cells, strict=True)
+        return not _names_one_door([(key, (cell,)) for key, cell in pairs if key[0]])
+
+    totals = [
+        each
+        for each in layout.of("weight_kg", "units")
+        if each.words.has("total", "order") and not each.words.has("item", "quantity")
+    ]
+    parties = filter(None, map(layout.first, ("address", "customer")))
+    differing = next(filter(splits, [*parties, *totals]), None)
+    doors = doors_of(layout)
+    rivals = (each for each in layout.unused() if _may_number_orders(each) and splits(each))
+    rival = next((each for each in rivals if tells_orders_apart(each, doors) and all(each.cells)), None)
+    of_party = column.words.has("customer", "recipient", "account", "billing")
+    if rival and (of_party or (differing and differing not in totals)):
+        layout.ask_about(rival, f"tells apart rows that '{column.header}' would join", "id")
+    elif other := rival or (differing if layout.is_itemised else None):
+        fields = ("office_details", "id") if of_party else ("id",)
+        layout.ask_about(column, f"is the same in rows that differ in '{other.header}'", *fields)
+
+
+def _may_number_orders(column: Column) -> bool:
+    words, sample = column.words, column.sample
+    if words.has("item", "sku", "plan", "phone", "door", "cash", "postcode") or column.guess == "product":
+        return False
+    named = words.has("id", "number", "reference", "order", "docket", "stop", "tracking") or not words.roles
+    return named and sample.serials and sample.unique and not (sample.money or sample.degrees)
+
+
 def doors_of(layout: Layout) -> list[tuple[str, ...]]:
     places = layout.of("address", "house_number", "lat", "location")
     return list(zip(*(each.cells for each in places), strict=True))

@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 
 from dispatch.importing.columns.certainty import question_readings
+from dispatch.importing.columns.closing import drop_status_codes, question_closings
 from dispatch.importing.columns.column import Business, Column, Layout
 from dispatch.importing.columns.corrections import KEEPINGS, SHARED, Corrections, is_field
 from dispatch.importing.columns.header import is_repeated, plain_words
-from dispatch.importing.columns.ids import settle_id
+from dispatch.importing.columns.ids import question_repeats, settle_id
 from dispatch.importing.columns.leftovers import settle_leftovers
 from dispatch.importing.columns.loads import settle_loads
 from dispatch.importing.columns.parties import settle_names, settle_places, split_field
@@ -44,6 +45,8 @@ def lay_out(
     _assign(layout)
     if kind == "deliveries":
         _find_marks(layout)
+        drop_status_codes(layout)
+        _find_vehicles(layout)
     settle_places(layout)
     if kind == "deliveries":
         drop_limits_in_days(layout)
@@ -54,6 +57,8 @@ def lay_out(
         settle_dates(layout)
         settle_times(layout)
         settle_id(layout)
+        question_repeats(layout)
+        question_closings(layout)
     question_readings(layout)
     settle_leftovers(layout)
     return layout
@@ -125,6 +130,14 @@ def _find_marks(layout: Layout) -> None:
         layout.adopt(stated[0], "status")
 
 
+def _find_vehicles(layout: Layout) -> None:
+    """Values that all name vehicles are no part of an address, whatever their header."""
+    for column in [*layout.guessed("address2", "house_number"), *layout.unused()]:
+        named = column.sample.text and column.sample.every(layout.business.vehicle)
+        if named and not layout.filled("pinned_vehicle_id", "preferred_vehicle_id"):
+            layout.adopt(column, "preferred_vehicle_id")
+
+
 def _candidates(kind: Kind, column: Column) -> Iterator[Fit]:
     found = fits(kind, column.header)
     if not column.filled:
@@ -152,6 +165,7 @@ def _rank(column: Column, fit: Fit) -> tuple[int, ...]:
     no_street = field.endswith("address") and not column.sample.addresses
     no_name = field == "customer" and column.sample.whole
     no_id = field == "id" and len(column.sample.values) == 1 and not column.sample.most(_has_digit)
+    no_id = no_id or (field == "id" and column.words.has("recipient"))
     shipped = field not in ("id", "units") and column.words.has("shipping")
     return (
         not column.filled,

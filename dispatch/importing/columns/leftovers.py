@@ -126,7 +126,8 @@ def _check_words(layout: Layout) -> None:
 def _keeping(layout: Layout, column: Column) -> Keeping:
     """Of a shop's export the driver sees only what is known to help; of another sheet, what is not money."""
     words = column.words
-    if words.has("cash") and not words.says("billing"):
+    owed = words.has("collect") and column.sample.money and not words.has("return", "payment", "money")
+    if (words.has("cash") or owed) and not words.says("billing"):
         return "details"
     if column.is_clerical or words.has("payment", "money", "billing", "buyer") or column.sample.money:
         return "office_details"

@@ -20,7 +20,7 @@ GROUPS = (
 PLACE = (*ADDRESS_PARTS, "lat", "lon", "location")
 _OF_ANY_ADDRESS = (
     *("address", "street", "house", "number", "name", "city", "postcode", "neutral", "second", "third"),
-    *("shipping", "customer", "contact", "location", "stop", "pickup", "billing", "start", "end"),
+    *("shipping", "customer", "contact", "location", "stop", "order", "pickup", "billing", "start", "end"),
 )
 _CONTACT = ("customer", "first_name", "surname", "phone", "email")
 _OWNERS = ("shipping", "customer", "contact", "company", "location", "alias")
@@ -134,6 +134,8 @@ def _is_house_number(column: Column, street: Column) -> bool:
         for word in column.words.words
     )
     follows = street.position < column.position
+    if split_field(column.field)[1] == "address2" and follows and street.filled:
+        return column.sample.house_numbers and not street.sample.addresses
     return bare and column.sample.house_numbers and (follows or not street.sample.addresses)
 
 
@@ -207,7 +209,7 @@ def _ask_for(
     likely = "addresses" if field == "address" else "degrees"
     columns = sorted(
         (column for column in layout.columns if column.filled and not column.fixed),
-        key=lambda column: (not column.sample.passes(likely), bool(column.field)),
+        key=lambda each: (not each.sample.passes(likely), each.words.says("billing"), bool(each.field)),
     )
     if columns and columns[0].sample.passes(likely) and not columns[0].field:
         layout.ask_about(columns[0], "may say where it is", field)

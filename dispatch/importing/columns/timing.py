@@ -31,14 +31,21 @@ def settle_dates(layout: Layout) -> None:
     invoiced = any(each.words.says("billing") for each in layout.columns)  # so "Due date" is the payment's
     due = invoiced and column.words.has("end") and not column.words.has("shipping")
     limit = due or column.words.says("start", "earliest", "end")
-    if not limit and column.words.has(*_OF_DELIVERY):
-        return
     given = layout.answers.given.date
     days = [_readings(value, layout.business.today) for value in column.sample.values]
+    if not limit and column.words.has(*_OF_DELIVERY):
+        past = given and all(
+            readings and given not in readings and min(readings) < given for readings in days
+        )
+        if past and column.words.has("dispatch") and not all(column.cells):
+            layout.ask_about(column, "has only days that are past", "fulfilled", "date")
+        return
     if given and all(given in readings for readings in days) and not column.sample.stamped:
         return
     earlier = bool(given) and all(min(readings, default="") <= str(given) for readings in days)
-    if given and (limit or (earlier and (layout.is_a_shops or column.sample.stamped))):
+    if limit and not due and not earlier and any(given in each for each in days):
+        layout.ask_about(column, "may be only a limit", "date")
+    elif given and (limit or (earlier and (layout.is_a_shops or column.sample.stamped))):
         column.field, column.kept = None, "office_details"
         what = "a limit" if limit else "the day of purchase"
         layout.notes.append(f"Column '{column.header}' was taken for {what}. The orders are for {given}.")
@@ -50,7 +57,7 @@ def settle_dates(layout: Layout) -> None:
         or column.sample.stamped
         or (earlier and all(given not in each for each in days))
     ):
-        layout.ask_about(column, "may not be the day of delivery", "date")
+        layout.ask_about(column, "may not be the day of delivery", *["office_details"] * earlier, "date")
 
 
 def _weigh_other_dates(layout: Layout) -> None:
@@ -82,7 +89,13 @@ def _weigh_other_dates(layout: Layout) -> None:
             taken.field, taken.kept = None, "office_details"
         layout.adopt(latest, "date")
     elif not latest.sample.clocks:
-        layout.ask_about(latest, "looks like a date", "date")
+        layout.ask_about(latest, "looks like a date", *date_fields(layout, latest))
+
+
+def date_fields(layout: Layout, column: Column) -> tuple[str, ...]:
+    """Days that all lie before the date given are not proposed as the day of delivery."""
+    given = layout.answers.given.date
+    return ("office_details", "date") if given and _last_day(layout, column) < given else ("date",)
 
 
 def _last_day(layout: Layout, column: Column) -> str:

@@ -15,6 +15,7 @@ from dispatch.importing.files.grid import UNCALCULATED
 from dispatch.importing.rows.words import WORD_FIELDS, UnknownWordError, read_word
 from dispatch.importing.values import dates, numbers, states, times
 from dispatch.importing.values.slots import split_slot
+from dispatch.importing.vocabulary import words
 from dispatch.places.coordinates import Point, read_degrees, read_point
 from dispatch.places.folding import fold
 
@@ -77,7 +78,10 @@ class CellReader:
         read = self._typed_reader(column, name) or self._number_reader(column, name)
         if read is None:
             return _TEXT_READERS.get(name, read_text)
-        return lambda cell: None if states.is_nothing(cell) else read(_unguarded(cell))
+        untimed = words("time", "any") if name == "date" or _MOMENTS.fullmatch(name) else frozenset()
+        return lambda cell: (
+            None if states.is_nothing(cell) or fold(cell) in untimed else read(_unguarded(cell))
+        )
 
     def _typed_reader(self, column: Column, name: str) -> Callable[[str], Any] | None:
         business = self._layout.business
@@ -90,8 +94,8 @@ class CellReader:
                 self._spans, single="from" if column.field != name else self._answers.given.single_time
             )
         if name == "location":
-            words = plain_words(column.header)
-            ordinates = [word[:2] for word in words if re.fullmatch(r"lat\w*|lon\w*|lng", word)]
+            parts = plain_words(column.header)
+            ordinates = [word[:2] for word in parts if re.fullmatch(r"lat\w*|lon\w*|lng", word)]
             return _read_reversed if ordinates[1:] == ["la"] else read_point
         if name.endswith("_vehicle_id"):
             return business.vehicle
@@ -249,6 +253,7 @@ def _postcode(cell: str) -> str | None:
 
 
 def _address(cell: str) -> str | None:
+    cell = re.sub(r"(?i)<br ?/?>", "\n", cell).strip()
     return _part(re.sub(r"(?<![\s,])[ ,\r]*\n\s*", ", ", cell) if "\n" in cell else cell)
 
 

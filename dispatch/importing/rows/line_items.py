@@ -20,8 +20,7 @@ _PER = {"piece": "each piece or parcel", "line": "the whole line", "order": "the
 
 def join_items(layout: Layout, drafts: list[Draft]) -> list[Draft]:
     """One draft for each order. A bad item keeps its whole order out, which would otherwise go short."""
-    itemised = any(column.words.has("item", "sku") or column.field == "product" for column in layout.columns)
-    orders = _grouped(drafts) if itemised else drafts
+    orders = _grouped(drafts) if layout.is_itemised else drafts
     loads = [column for column in layout.columns if (column.field or "").startswith(_ADDED)]
     _drop_summaries(layout, orders, loads)
     counts = {
@@ -115,7 +114,7 @@ def _per(layout: Layout, column: Column, orders: list[Draft], pieces: dict[int, 
         layout.notes.append(f"Column '{column.header}' repeats on an order's rows, and was counted once.")
         return layout.answers.given.per or "order"
     measured = field in ("weight_kg", "amounts.m3")
-    several = measured and any(count > 1 for count in pieces.values())
+    several = measured and not column.sample.zeros and any(count > 1 for count in pieces.values())
     of_product = (
         words.has("item", "parcels")
         or (layout.is_a_shops and layout.of("product"))

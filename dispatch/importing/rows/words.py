@@ -3,7 +3,7 @@
 from typing import Literal
 
 from dispatch.importing.columns.column import Column, Layout
-from dispatch.importing.columns.header import read_header
+from dispatch.importing.columns.header import read_header, without_remarks
 from dispatch.importing.values.states import (
     STOP_TYPES,
     hints_at_cancelling,
@@ -97,6 +97,8 @@ def _likely(layout: Layout, column: Column, cell: str) -> str:
         return "deliver" if not fetched else "skip" if layout.is_a_shops else "pickup"
     if state == "cancelled" or (not state and mentions(cell, "cancelled")):
         return "cancel"
+    if layout.is_a_shops and mentions(cell, "fetching"):
+        return "skip"
     if mentions(cell, "gone") and not mentions(cell, "not") and not mentions(cell, "unsent"):
         return "skip"
     closed = state in ("delivered", "held") or (not state and hints_at_cancelling(cell))
@@ -115,7 +117,7 @@ def _known(layout: Layout, column: Column, cell: str) -> str | None:
         if not mentions(cell, "counter"):
             return "open"
         return None if mentions(cell, "door") else "not_shipped"
-    state = state_of(cell)
+    state = sure_state(cell) or state_of(cell)
     if (
         column.field == "payment_status"
     ):  # "completed" is about the money, and an unpaid order may be cash on delivery
@@ -144,5 +146,5 @@ def _stop_type(layout: Layout, column: Column, cell: str) -> str | None:
             column.sample.initials.get(cell.lower()) or role_among(cell, STOP_TYPES) or _type_of_goods(cell)
         )
     # To a shop, a pickup is an order that its customer comes for.
-    unsure = layout.is_a_shops or column.words.has("method") or column.words.has("shipping")
+    unsure = layout.is_a_shops or read_header(without_remarks(column.header)).has("method", "shipping")
     return None if found == "pickup" and unsure and not column.fixed else found

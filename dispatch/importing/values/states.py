@@ -65,6 +65,11 @@ def state_of(cell: str) -> str | None:
 
 def sure_state(cell: str) -> str | None:
     """Of a phrase that is known as a whole, perhaps after a "not": "Pending billing" is not "Pending"."""
+    # "[8] Cancelled" and "Order cancelled" say no more than "Cancelled".
+    said = [
+        word for word in _plain(cell).split() if not word.isdigit() and word not in words("cell", "order")
+    ]
+    cell = cell if role_among(cell, STATES) else " ".join(said)
     first, _, rest = _plain(cell).partition(" ")
     denied = first in words("cell", "not") and role_among(rest, STATES)
     return state_of(cell) if denied or role_among(cell, STATES) else None

@@ -26,7 +26,7 @@ def test_the_address_that_never_changes_is_the_senders(take, stored, owner):
 def test_two_addresses_of_unknown_owners_are_one_question(take, stored):
     rows = "R101;Pat;Bank Road;1;York;Ann;Mill Lane;4;Leeds\nR102;Sam;Cash Road;2;Ely;Bob;Park Lane;5;Hull"
     assert len(take(SETS + rows, dry_run=True).questions) == 1
-    take(SETS + rows, answers={"layout": "accept", "column:QQ Street": "office_details"})
+    take(SETS + rows, answers={"column:QQ Street": "office_details", "column:ZZ Street": "address"})
     assert stored("customer", "address") == DOORS
 
 

@@ -1,0 +1,65 @@
+"""Columns that keep rows from being planned, judged by what they would do to the file."""
+
+from dispatch.importing.columns.column import Column, Layout
+from dispatch.importing.values.states import is_nothing, is_ticked, mentions, sure_state
+
+_MARKS = ("cancelled", "fulfilled", "on_hold", "is_depot")
+_WISHES = ("is_wanted", "needs_shipping")
+_STATES = ("status", "item_status")
+
+
+def drop_status_codes(layout: Layout) -> None:
+    """Beside a status in words, one in numbers only repeats it."""
+    if any(each.sample.text for each in layout.of("status")):
+        for column in layout.guessed("status"):
+            if column.sample.whole:
+                column.field, column.kept = None, "office_details"
+
+
+def question_closings(layout: Layout) -> None:
+    """One is in doubt if it closes two rows in three, or calls delivered what another calls open."""
+    if not layout.filled("address", "lat", "location") or layout.is_an_export:
+        return
+    for column in layout.guessed(*_MARKS, *_WISHES, *_STATES, "method"):
+        field, closed = column.field or "", _closed(layout, column)
+        rows = [at for at, cell in enumerate(column.cells) if cell in closed]
+        whole = len(rows) == len(column.cells) > 1
+        # Read as the payment's, a status still keeps cancelled orders out.
+        other = "payment_status" if field in _STATES else "office_details"
+        if rival := _contradiction(layout, column, rows):
+            outranked = _is_of_delivery(rival) and not _is_of_delivery(column)
+            fields = (other, field) if outranked else (field, other)
+            layout.ask_about(column, f"calls orders done that '{rival.header}' calls open", *fields)
+        elif rows[1:] and 3 * len(rows) >= 2 * len(column.cells):
+            vague = all(mentions(cell, "vague") for cell in closed) if field in _STATES else field != "method"
+            fields = (other, field) if whole and vague else (field, other)
+            layout.ask_about(column, f"would keep {len(rows)} of {len(column.cells)} rows out", *fields)
+
+
+def _closed(layout: Layout, column: Column) -> set[str]:
+    cells = {cell for cell in set(column.cells) if not is_nothing(cell)}
+    cells -= layout.answers.about("value").keys()
+    if column.field in _STATES:
+        return {cell for cell in cells if sure_state(cell) in ("cancelled", "delivered", "held")}
+    if column.field == "method":
+        return {cell for cell in cells if mentions(cell, "counter") and not mentions(cell, "door")}
+    return {cell for cell in cells if is_ticked(cell) == (column.field in _MARKS)}
+
+
+def _contradiction(layout: Layout, column: Column, rows: list[int]) -> Column | None:
+    """An order may stay open in the books after its delivery, and that is no contradiction."""
+    if column.field == "status":
+        rows = [at for at in rows if sure_state(column.cells[at]) == "delivered"]
+    elif column.field != "fulfilled" or layout.of("item_status"):
+        return None
+    for other in layout.of(*_STATES):
+        heard = _is_of_delivery(other) or not _is_of_delivery(column)
+        if heard and any(
+            sure_state(cell) in ("open", "undelivered") for cell in {other.cells[at] for at in rows}
+        ):
+            return other
+    return None
+
+
+def _is_of_delivery(column: Column) -> bool:
+    return column.words.has("shipping", "dispatch", "fulfilment", "fulfilled", "stop")

@@ -1,0 +1,59 @@
+"""A reading is also judged by what it would do to the file."""
+
+import pytest
+
+from dispatch.importing.questions import OpenQuestionsError
+from tests.dispatch.importing.test_certainty import ACCEPT, proposals, sheet
+
+
+@pytest.mark.parametrize(
+    ("header", "cells", "column", "proposed"),
+    [
+        ("Ship", ("false", "false"), "Ship", "office_details"),
+        ("Status", ("shipped", "shipped", "open"), "Status", "status"),
+        ("Status;Shipping status", ("closed;unshipped", "open;unshipped"), "Status", "payment_status"),
+        ("Kg;Building", ("4;North", "5;South"), "Building", "address2"),
+        ("Date", ("2027-03-09", "2027-03-10"), "Date", "office_details"),
+        ("Ship date", ("2027-03-09", "", ""), "Ship date", "fulfilled"),
+        ("Zork sales to take back", ("4", "2"), "Zork sales to take back", "collect.units"),
+    ],
+)
+def test_a_reading_with_a_doubtful_effect_is_asked_about(take, header, cells, column, proposed):
+    assert proposals(take, sheet(header, *cells)) == {f"column:{column}": proposed}
+
+
+def test_rows_that_another_column_tells_apart_are_not_joined_unasked(take, stored):
+    content = "ID;Name;Address;Item;Zork\nA7;Ann;1 Elm St;Tea;Z-501\nA7;Ann;1 Elm St;Jam;Z-502"
+    assert proposals(take, content) == {"column:ID": "id"}
+    take(content, answers={"column:Zork": "id"})
+    assert stored("id") == ["Z-501", "Z-502"]
+
+
+def test_accepting_does_not_cover_what_a_correction_brings_up(take, stored):
+    content = sheet("Zork;Blip;Status", "4;7;Flub", "5;8;Open")
+    assert proposals(take, content) == {"column:Zork": "units", "value:Flub": "deliver"}
+    answers = ACCEPT | {"column:Zork": "details"}
+    with pytest.raises(OpenQuestionsError, match="column:Blip"):
+        take(content, answers=answers)
+    assert stored("id") == []
+    (question,) = take(content, answers={"column:Zork": "details"}, dry_run=True).questions
+    take(content, answers=answers | {"layout": question.options[0].value})
+    assert sorted(stored("units")) == [7, 8]
+
+
+def test_a_standing_acceptance_does_not_cover_a_later_files_doubts(take):
+    take(sheet("Status", "Flub", "Blip"), answers=ACCEPT)
+    with pytest.raises(OpenQuestionsError, match="value:Zork"):
+        take(sheet("Status", "Flub", "Zork"), answers=ACCEPT)
+
+
+def test_words_for_no_limit_reject_no_row(take, stored):
+    take(sheet("Priority;Window start;Window end", "ASAP;Now;Anytime", "Normal;09:00;11:00"))
+    assert sorted(stored("priority")) == [0, 1]
+
+
+def test_cash_and_directions_reach_the_driver_and_a_length_is_no_count(take, stored):
+    take(sheet("To collect €;Tips how to find;Item length", "20;Red gate;30"))
+    (details,) = stored("details")
+    assert (details["To collect €"], details["Tips how to find"]) == ("20", "Red gate")
+    assert stored("units") != [30]

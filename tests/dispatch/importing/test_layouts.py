@@ -118,7 +118,10 @@ def test_the_payers_address_is_used_only_when_the_user_says_so(take, stored, ans
 
 def test_an_order_that_the_shop_cancels_later_is_cancelled_here(take, stored):
     take(SHOP)
-    take(SHOP.replace("processing", "cancelled").replace("Jam,2", "Jam,none left"), answers={"layout": "accept"})
+    take(
+        SHOP.replace("processing", "cancelled").replace("Jam,2", "Jam,none left"),
+        answers={"layout": "accept"},
+    )
     assert stored("status", "units")[0] == ("cancelled", 3)
 
 

@@ -1,5 +1,6 @@
 """What drivers have reported from their pages, and the pictures that prove a visit."""
 
+from operator import itemgetter
 from typing import Any, Literal, NamedTuple
 
 from data.connection import Database
@@ -84,6 +85,21 @@ def latest_reports(db: Database, date: str, limit: int) -> list[ReportRow]:
 def conflicts(db: Database) -> list[ReportRow]:
     """Of every date."""
     return _select(db, "state = 'conflict'")
+
+
+def changes_what_was_reported(db: Database, date: str, since: int) -> bool:
+    """Whether the write in progress has changed a route or an order reported on after that revision."""
+    query = """SELECT vehicle_id, delivery_id, (
+            SELECT id FROM routes WHERE (routes.date, routes.vehicle_id) = (reports.date, reports.vehicle_id)
+        ) FROM reports JOIN event_dates USING (date, event_id) WHERE date = ? AND revision > ?"""
+    reported, changes = db.execute(query, (date, since)).fetchall(), db.journal.changes()
+    subjects = ("routes", "vehicle_id"), ("deliveries", "id"), ("stops", "route_id")
+    for at, (name, column) in enumerate(subjects):
+        table, wanted = db.journal.tables[name], {(date, row[at]) for row in reported}
+        subject_of = itemgetter(*map(table.columns.index, ("date", column)))
+        if any(subject_of(row) in wanted for pair in changes.get(name, ()) for row in pair if row):
+            return True
+    return False
 
 
 def last_seen(db: Database, date: str) -> dict[str, ReportRow]:

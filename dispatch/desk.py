@@ -2,12 +2,12 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any, Self
 
-from data import events
+from data import events, reports
 from data.connection import Database
 from data.database import connect
 from dispatch.errors import DispatchError, StaleRevisionError, store_errors
@@ -30,6 +30,9 @@ class Change:
     dry_run: bool = False
     undoes: int | None = None
     event_id: int | None = None  # once stored
+    before_reports: dict[str, int] = field(
+        default_factory=dict
+    )  # expected revisions that drivers have passed
 
 
 class _DryRunOverError(Exception):
@@ -109,13 +112,19 @@ class Desk:
     def expect_revision(self, date: str, expected: int | None) -> None:
         """Refuse, with what has changed since, unless the date is at that revision.
 
-        Drivers' reports do not count: on a busy day they would leave no time to confirm anything.
+        A driver's report counts only if the write goes on to change that route or order. Otherwise a busy
+        day would leave no time to confirm anything.
         """
         current = events.revision(self.db, date)
         if expected is None or expected == current:
             return
-        if expected + events.count_reports_since(self.db, date, expected) == current:
-            return
+        if expected + events.count_reports_since(self.db, date, expected) != current:
+            self._refuse_stale(date, expected)
+        if self._change is not None:
+            self._change.before_reports[date] = expected
+
+    def _refuse_stale(self, date: str, expected: int) -> None:
+        current = events.revision(self.db, date)
         since = events.events_since_revision(self.db, date, expected, _EVENTS_NAMED)
         changes = [f"{event.at[11:16]} {event.actor}: {event.summary}" for event in reversed(since)]
         if since and current - expected > len(since):
@@ -150,6 +159,9 @@ class Desk:
                         "expected_revision belongs to one date. Give that date, or leave it out."
                     )
                 yield change
+                for each_date, expected in change.before_reports.items():
+                    if reports.changes_what_was_reported(self.db, each_date, expected):
+                        self._refuse_stale(each_date, expected)
                 if dry_run:
                     raise _DryRunOverError
                 self._record(change)

@@ -9,13 +9,13 @@ from console.dialogs.leftovers import MOST_LISTED, CloseDay
 from console.entries import Date, Entry, Flag, Names, Number, Values
 from console.keys import Call, command
 from console.shell import Shell
-from console.themes import MUTED
+from console.themes import MUTED, WARN
 from console.widgets.form import YES_NO, Form
 from console.widgets.text import Line
 from dispatch.catalog import catalog
 from dispatch.day.tools.close import close_day
 from dispatch.day.views.results import Closed, Planned
-from dispatch.errors import DispatchError, some
+from dispatch.errors import DispatchError, StaleRevisionError, some
 from dispatch.listing import in_counting_order, work_dates
 from dispatch.regulars.drivers import has_regulars
 from dispatch.validation import validated
@@ -92,14 +92,30 @@ async def plan(console: Shell) -> None:
 @command("C", "Close the day", Call("close_day"))
 async def close(console: Shell) -> None:
     """End the day. What failed or was not served is carried on, written off, or done as planned."""
+    outcome = await _ask_to_close(console, [])
+    while isinstance(outcome, StaleRevisionError):
+        news = [
+            "The day changed meanwhile, so it was not closed.",
+            *(f"- {each}" for each in outcome.changes),
+        ]
+        outcome = await _ask_to_close(console, [(line, WARN) for line in news])
+    if outcome:
+        console.report(outcome)
+
+
+async def _ask_to_close(console: Shell, news: list[Line]) -> Closed | StaleRevisionError | None:
     day = console.day
     trial = await console.call(close_day, day.date, dry_run=True)
 
-    async def close_with(arguments: Values) -> Closed:
-        return await console.call(close_day, day.date, **arguments)
+    async def close_with(arguments: Values) -> Closed | StaleRevisionError:
+        try:
+            return await console.call(close_day, day.date, expected_revision=trial.revision, **arguments)
+        except StaleRevisionError as error:
+            return error
 
     left = sorted((each.delivery_id for each in trial.carried), key=in_counting_order)
     intro = [
+        *news,
         f"Failed or not served: {some(left)}." if left else "Every delivery is finished.",
         *wording.notes(trial.notes),
     ]
@@ -108,4 +124,4 @@ async def close(console: Shell) -> None:
         Date("to_date", "Move them to", today=console.today),
     )
     orders = [day.deliveries[each] for each in left[:MOST_LISTED] if each in day.deliveries]
-    await console.fill(CloseDay(heading, to_date, trial, orders, close_with, intro))
+    return await console.ask(CloseDay(heading, to_date, trial, orders, close_with, intro))

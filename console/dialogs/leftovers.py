@@ -8,6 +8,7 @@ from console.entries import Entry, Values
 from console.widgets.form import Field, Form
 from console.widgets.text import Line
 from dispatch.day.views.results import Closed
+from dispatch.errors import StaleRevisionError
 from dispatch.records import Delivery
 
 FATES = {"carry": "carry", "write off": "write_off", "done as planned": "done"}
@@ -15,7 +16,7 @@ MOST_LISTED = 300  # any others follow the choice for all
 _LIKE_ALL = "as above"
 
 
-class CloseDay(Fill[Closed]):
+class CloseDay(Fill[Closed | StaleRevisionError]):
     """One choice for all, and under it a line for each order that may differ."""
 
     def __init__(
@@ -24,7 +25,7 @@ class CloseDay(Fill[Closed]):
         date: Entry,
         trial: Closed,
         left: Sequence[Delivery],
-        close: Callable[[Values], Awaitable[Closed]],
+        close: Callable[[Values], Awaitable[Closed | StaleRevisionError]],
         intro: Sequence[Line],
     ) -> None:
         named = {f"order {number}": order for number, order in enumerate(left)}
@@ -32,7 +33,7 @@ class CloseDay(Fill[Closed]):
         fields += [Field("leftovers", "What is left", "carry", choices=list(FATES))] * bool(left)
         fields += [_line(name, order) for name, order in named.items()]
 
-        async def submit(filled: Form) -> Closed:
+        async def submit(filled: Form) -> Closed | StaleRevisionError:
             typed = filled.values
             choices = {order.id: FATES[typed[name]] for name, order in named.items() if typed[name] in FATES}
             usual = FATES[typed.get("leftovers", "carry")]

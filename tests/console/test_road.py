@@ -43,6 +43,15 @@ async def test_reports_arrive_and_a_conflict_is_settled(day, report):
         assert day.order("R2").status == "delivered"
 
 
+async def test_a_report_that_arrives_while_the_day_is_being_closed_is_shown_first(day, report):
+    async with at_the_console(day.desk) as user:
+        await user.press("C", "Failed or not served")
+        report("delivered", "R1")
+        await user.press("enter", "it was not closed", "Rosa: R1 delivered")
+        assert day.order("R2").carried_to is None
+        await user.press("enter", "7 deliveries carried")
+
+
 async def test_links_are_copied_exported_and_revoked(day):
     url = day.url(RED)
     async with at_the_console(day.desk) as user:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from data import links
 from data.links import LinkRow
 from dispatch.clock import days_after
-from dispatch.dates import in_progress
+from dispatch.dates import first_open_date
 from dispatch.desk import Desk
 
 Link = LinkRow
@@ -22,7 +22,7 @@ class Urls(NamedTuple):
 
 
 def is_over(desk: Desk, date: str) -> bool:
-    return date < desk.today() and not in_progress(desk, date)
+    return date < first_open_date(desk)
 
 
 def find_link(desk: Desk, key: str, *, also_expired: bool = False) -> Link | None:

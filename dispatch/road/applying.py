@@ -135,7 +135,7 @@ def _visit(desk: Desk, report: ReportRow) -> None:
     if report.kind == "retry":
         if not is_open:
             update_delivery_status(desk, [order.id], "pending", date=order.date)
-    elif report.kind != own_outcome and (report.kind != "collected" or order.awaits_pickup):
+    elif report.kind != own_outcome and not _is_known(desk, report, order):
         update_delivery_status(
             desk,
             [order.id],
@@ -149,6 +149,18 @@ def _visit(desk: Desk, report: ReportRow) -> None:
             order.date,
             arrived_at=_arrival(desk, report),
         )
+
+
+def _is_known(desk: Desk, report: ReportRow, order: DeliveryRow) -> bool:
+    """A pickup happens once. A failure may have been phoned in, and tried again, while its report waited."""
+    if report.kind == "collected":
+        return not order.awaits_pickup
+    return any(
+        (each.status, each.vehicle_id) == (report.kind, report.vehicle_id)
+        and each.reporter != desk.name
+        and (each.finished_s or 0) >= _seconds(desk, report) // 60 * 60
+        for each in order.attempts
+    )
 
 
 def _elsewhere(desk: Desk, order: DeliveryRow) -> str:
@@ -174,7 +186,10 @@ def _arrival(desk: Desk, report: ReportRow) -> str | None:
 
 
 def _time(desk: Desk, report: ReportRow) -> str:
-    seconds = report.made_at - int(midnight_of(report.date, desk.settings.zone).timestamp())
-    if seconds < 0:
+    if (seconds := _seconds(desk, report)) < 0:
         raise DispatchError(f"It was made before {report.date} began.")
     return clock_of(desk, report.date, plans.get_plan(desk.db, report.date)).shown(seconds)
+
+
+def _seconds(desk: Desk, report: ReportRow) -> int:
+    return report.made_at - int(midnight_of(report.date, desk.settings.zone).timestamp())

@@ -9,6 +9,7 @@ from data.deliveries import DeliveryRow, deliveries_on
 from data.fleet import vehicles_on
 from data.reports import ReportKind, ReportRow
 from data.spool import Spool
+from dispatch.dates import in_progress
 from dispatch.day.model.route import route_id_of
 from dispatch.day.views.read import read_route
 from dispatch.desk import Desk
@@ -56,7 +57,7 @@ class DriverView:
     visits: tuple[Visit, ...] = ()
     left: bool = False
     broken_down: bool = False
-    running: bool = False  # the date has come, and is not closed
+    running: bool = False  # the date is in progress, and is not closed
     way_back: str = ""  # navigation to the depot
 
     def next_door(self, label: str | None = None) -> Visit | None:
@@ -86,7 +87,7 @@ def driver_view(desk: Desk, spool: Spool, link: Link) -> DriverView:
         failed = [line.delivery_id for line in sheet.lines if line.status == "failed"] if sheet else []
         orders = {row.id: row for row in deliveries_on(desk.db, date, failed)}
         out = route.state == "broken_down" if route else not vehicles_on(desk.db, date)[vehicle_id].active
-        running = date <= desk.today() and not (plan and plan.closed)
+        running = in_progress(desk, date) and not (plan and plan.closed)
     coming = {row.kind for row in sent.values() if row.state == "waiting"}
     left = bool(route and route.state != "planned")
     lines = sheet.instructions if sheet else ()

@@ -6,7 +6,7 @@ import pytest
 from data import events, plans
 from dispatch.day.views.read import read_plan
 from dispatch.desk import Desk
-from dispatch.errors import DispatchError
+from dispatch.errors import DispatchError, StaleRevisionError
 from dispatch.places.travel import RoadsDownError
 from dispatch.road.applying import apply_waiting
 from dispatch.road.driver_view import driver_view
@@ -182,6 +182,51 @@ def test_reports_leave_the_dispatchers_last_change_within_reach(day, report, mon
         report("delivered", order)
     day.do("undo", expected_revision=revision)
     assert (day.order("B2").status, states(day)) == ("assigned", ["applied"] * 3)
+
+
+URGENT = {"id": "U", "lat": 52.09, "lon": 5.13}
+OVERTAKEN = {
+    "a parcel for a van that has left": (("left",), "commit_insertion", {"vehicle_id": "RED"}),
+    "a move on a route that has gone on": (("delivered", "R2"), "move_delivery", {"position": 4}),
+    "writing off what has failed since": (("failed", "R1"), "close_day", {"leftovers": "write_off"}),
+}
+
+
+@pytest.mark.parametrize("case", OVERTAKEN)
+def test_a_preview_from_before_a_report_cannot_change_that_route(day, report, case):
+    sent, tool, arguments = OVERTAKEN[case]
+    arguments = {
+        "commit_insertion": {"new_delivery": URGENT},
+        "move_delivery": {"delivery_id": "R6", "force": True},
+    }.get(tool, {}) | arguments
+    revision = day.do(tool, date=DATE, dry_run=True, **arguments).revision
+    report(*sent)
+    before = day.route()
+    with pytest.raises(StaleRevisionError, match="Rosa"):
+        day.do(tool, date=DATE, expected_revision=revision, **arguments)
+    assert day.route() == before
+    day.do(tool, date=DATE, expected_revision=revision + 1, **arguments)
+
+
+def test_reports_from_other_routes_leave_a_preview_good(day, report):
+    arguments = {"date": DATE, "vehicle_id": "BLUE", "new_delivery": URGENT}
+    revision = day.do("commit_insertion", dry_run=True, **arguments).revision
+    report("delivered", "R1")
+    report("late", minutes=10)
+    day.do("commit_insertion", expected_revision=revision, **arguments)
+    assert "U" in [stop.delivery_id for stop in day.route(BLUE).stops]
+
+
+def test_a_failure_that_was_phoned_in_and_tried_again_does_not_count_twice(day, report, clock):
+    day.do("update_delivery_status", delivery_id="R1", status="failed")
+    day.do("update_delivery_status", delivery_id="R1", status="pending")
+    clock.set(f"{DATE} 08:50")
+    report("failed", "R1", age_ms=22 * MINUTE_MS)
+    assert (states(day), len(day.attempts("R1")), day.order("R1").unfinished) == (["applied"], 1, True)
+    report("failed", "R1")
+    report("retry", "R1")
+    report("failed", "R1")
+    assert len(day.attempts("R1")) == 3
 
 
 def test_undo_does_not_take_a_report_with_it(day, report):

@@ -8,7 +8,7 @@ _CANCEL = Next("cancel one", "update_delivery_status", {"status": "cancelled"})
 class Say(Messages):
     ADDED = "The date was also given {orders}, on no route yet.", Next("place them", "plan_routes")
     AWAITED = "Not listed: {orders}, which planning adds.", Next("add them", "plan_routes")
-    BROUGHT_ALREADY = "Standing orders that the date has already, and so not added again: {ids}."
+    BROUGHT_ALREADY = "Not added to {date}, which has these standing orders already: {ids}."
     SECOND_ORDER = "These customers have a standing order and another order on {date}: {ids}.", _CANCEL
     CARRIED_BESIDE_STANDING = (
         "These customers also have a standing order on {date}, so they get both unless the leftover is "

@@ -25,6 +25,7 @@ def tour(call: Caller, day: Day, table: str, **planning: Any) -> None:
     _on_the_road(call, day, routes[0], routes[1])
     call("plan_routes", "again, under way", date=day.date, now="11:00", **planning)
     _look_back(call, day)
+    _look_ahead(call, day)
 
 
 def _take_in(call: Caller, day: Day, table: str) -> None:
@@ -99,6 +100,16 @@ def _look_back(call: Caller, day: Day) -> None:
     call("export_day", date=date, format="xlsx")
     call("close_day", date=date)
     call("undo", "a closed day")
+
+
+def _look_ahead(call: Caller, day: Day) -> None:
+    """On a later date that has one standing order."""
+    date = days_after(day.date, 7)
+    weekly = _order(day, "WEEKLY") | {"weekdays": ["mon", "tue", "wed", "thu", "fri", "sat", "sun"]}
+    call("save_standing_orders", orders=[weekly | {"from_date": date, "until": date}])
+    call("save_zones", zones=[{"id": "Centre", "postcodes": ["01001"]}])
+    off = {"name": "A driver off", "without_vehicle_ids": [day.vehicles[0]["id"]]}
+    call("compare_plans", "one order", date=date, scenarios=[off], iterations=100)
 
 
 def _insert(call: Caller, day: Day, order_id: str, variant: str = "", **when: str) -> None:

@@ -81,7 +81,18 @@ def _tidied(given: Any) -> dict[str, float]:
                 )
             if tidy.setdefault(key, float(factor)) != factor:
                 raise ValueError(f"has two factors for {key}")
+    _refuse_ties(tidy)
     return tidy
+
+
+def _refuse_ties(stated: Mapping[str, float]) -> None:
+    """Of two keys for as many days, neither would win an hour that they share."""
+    taken: dict[tuple[int, int, int], str] = {}
+    for key, factor in stated.items():
+        weekdays, hour = _read(key)
+        for weekday in weekdays:
+            if stated[other := taken.setdefault((len(weekdays), weekday, hour), key)] != factor:
+                raise ValueError(f"has two factors for {_SHORT[weekday]} {hour}, in {other} and {key}")
 
 
 TrafficByHour = Annotated[

@@ -44,6 +44,9 @@ def in_columns(order):
     return columns
 
 
+RUSH_HOURS = {"2": 2, "8": 1.8, "9": 1.3, "12": 1.5, "fri-sat 16": 2, "23": 1.4}
+
+
 class Player:
     """Each move returns a tool and its arguments. One business in four has only plain deliveries and vans."""
 
@@ -53,11 +56,13 @@ class Player:
         self.sheets, self.parcels, self.urgent = defaultdict(list), 0, Counter()
         self.tried, self.succeeded = Counter(), Counter()
         self.plain = seed % 4 == 0
+        self.traffic = RUSH_HOURS if seed % 3 == 2 else {}
 
     def play(self, hours):
         end, play = self.moment + timedelta(hours=hours), self.referee.play
         play("clock", {"to": self.moment.isoformat()})
-        assert play("update_settings", {"detour_factor": 1, "timezone": ZONE.key}), self.referee.refusal
+        settings = {"detour_factor": 1, "timezone": ZONE.key, "traffic_by_hour": self.traffic}
+        assert play("update_settings", settings), self.referee.refusal
         hub = {"id": "HUB", **at(0), "load_min": self.pick([0, 10])}
         play("save_depots", {"depots": [hub, {"id": "FAR", **at(6, 6)}]})
         play("save_vehicles", {"vehicles": self.fleet()})
@@ -362,6 +367,7 @@ class Player:
     def edit_settings(self):
         """Never faster than 30 km/h, which the checker counts on."""
         values = {"speed_kmh": [20, 30], "service_min": [2, 10], "margin_min": [0, 20], "cost_fixed": [5, 50]}
+        values |= {"traffic_by_hour": [{}, RUSH_HOURS, {"10": 3}]} if self.traffic else {}
         name = self.pick(values)
         return "update_settings", {name: self.pick(values[name])}
 

@@ -35,6 +35,11 @@ def test_its_hours_are_on_the_wall_clock_when_the_clocks_change(office):
     assert drive_30_km(office, {"8": 2}, "2026-10-25") == "09:30"
 
 
+@pytest.mark.parametrize(("date", "eta"), [("2026-10-25", "03:00"), ("2027-03-28", "03:30")])
+def test_an_hour_that_is_repeated_or_left_out_has_its_traffic_twice_or_never(office, date, eta):
+    assert drive_30_km(office, {"2": 4}, date, start="01:30") == eta
+
+
 def test_a_night_shift_meets_the_next_weekdays_traffic(office):
     office.set_up([van("V1", shift_start="23:30", shift_end="06:00")], [order("D1", 29.995)])
     office.update_settings(traffic_by_hour={"tue 0": 2})
@@ -66,6 +71,8 @@ def test_an_overdue_vehicle_is_expected_now_also_in_a_rush(office):
         ({"8": 40}, "from 0.1 to 10 for 8"),
         ({"8": "slow"}, "from 0.1 to 10 for 8"),
         ({"8": 2, "08": 3}, "two factors for 8"),
+        ({"mon-wed 8": 2, "wed-fri 8": 3}, "two factors for wed 8"),
+        ({"8": float("nan")}, "from 0.1 to 10 for 8"),
         ([1.4], "a factor for each hour"),
     ],
 )

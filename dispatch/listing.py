@@ -29,6 +29,7 @@ from dispatch.dates import clock_of, settings_on
 from dispatch.desk import Desk
 from dispatch.errors import some, unknown
 from dispatch.fields import Count, Date, Id, Positive, Text
+from dispatch.learning.kept import kept_estimates, minutes_at_door
 from dispatch.paging import Page, fitting, next_offset
 from dispatch.places.folding import fold
 from dispatch.records import Delivery, Depot, Status, Vehicle, Zone
@@ -198,9 +199,10 @@ def zone_outlines(desk: Desk) -> dict[str, list[Sequence[tuple[float, float]]]]:
 def described(desk: Desk, date: str, rows: Iterable[DeliveryRow]) -> Iterator[Delivery]:
     """Each with the stop that shows how it stands."""
     placed, plan = placements(desk.db, date), get_plan(desk.db, date)
-    clock, service_min = clock_of(desk, date, plan), settings_on(desk, date, plan).service_min
+    clock, settings = clock_of(desk, date, plan), settings_on(desk, date, plan)
+    estimates = kept_estimates(desk, plan)
     for row in rows:
-        yield Delivery.of(row, service_min, clock, placed.get(row.id, ()))
+        yield Delivery.of(row, minutes_at_door(row, estimates, settings), clock, placed.get(row.id, ()))
 
 
 def work_dates(desk: Desk) -> list[WorkDate]:

@@ -284,7 +284,7 @@ class Delivery(Result):
 
     @classmethod
     def of(cls, row: DeliveryRow, service_min: float, clock: DateClock, stops: Sequence[Placement]) -> Self:
-        """`service_min` is the setting."""
+        """`service_min` is for an order that states none."""
         fields = _with_clocks(row._asdict(), "ready_at")
         attempts = [Attempt.of(attempt, clock) for attempt in row.attempts]
         fields |= {

@@ -11,6 +11,7 @@ from dispatch.day.model.day import Day
 from dispatch.day.model.route import StoredRoute, delivery_ids, worsened
 from dispatch.day.model.units import km, minutes
 from dispatch.day.planning.apply_solution import retime
+from dispatch.day.planning.learned import Learner
 from dispatch.day.repository import load_day, store_day
 from dispatch.day.views import wording
 from dispatch.day.views.outlook import assumptions, risks
@@ -50,11 +51,11 @@ def worked_out(
     version = desk.data_version()
     with desk.read():
         desk.expect_revision(date, expected_revision)
-        outcome = work(day := open_day(desk, date, now))
+        outcome = work(day := Learner(desk).ready(open_day(desk, date, now)))
         retime(day)
     with desk.write(date, dry_run=dry_run, expected_revision=expected_revision) as write:
         if desk.data_version() != version:
-            outcome = work(day := open_day(desk, date, now))
+            outcome = work(day := Learner(desk).ready(open_day(desk, date, now)))
         yield day, write, outcome
 
 

@@ -12,6 +12,7 @@ from dispatch.day.messages import Say
 from dispatch.day.model.day import Day
 from dispatch.day.planning.apply_solution import retime
 from dispatch.day.planning.insertion_ranker import InsertionRanker, option
+from dispatch.day.planning.learned import Learner
 from dispatch.day.planning.placement import place, refuse_immovable
 from dispatch.day.planning.promises import place_as_priced, with_unplanned
 from dispatch.day.planning.reasons import offerable, unassigned
@@ -52,7 +53,8 @@ def evaluate_insertion(
     later = dates_until(date, until)[1:] if until else []
     if later and not new_delivery:
         raise DispatchError("A stored order has slots on its own date only. Ask for a new one like it.")
-    day = open_day(desk, date, now)
+    learner = Learner(desk)
+    day = learner.ready(open_day(desk, date, now))
     row = _subject(desk, day, delivery_id, new_delivery)
     holder = day.serving.get(row.id)
     locked_in = holder if holder and day.routes[holder].row.locked else None
@@ -90,7 +92,7 @@ def evaluate_insertion(
             reasons = {row.id: ranker.reason()}
             result.other_windows = other_windows(Enquiry(day, trial, unplanned, row, new_delivery), ranker)
     if until:
-        found += _later_slots(desk, later, new_delivery, slot_min * 60) if new_delivery else ()
+        found += _later_slots(desk, learner, later, new_delivery, slot_min * 60) if new_delivery else ()
         result.slots = fitting(desk, sorted(found, key=lambda each: each.added_cost), limit, share=0.5)
     for reason in map(unassigned, reasons.values()):
         result.reason_code, result.reason = reason.reason_code, reason.reason
@@ -98,13 +100,15 @@ def evaluate_insertion(
     return result
 
 
-def _later_slots(desk: Desk, dates: list[str], new: DeliveryInput, length_s: int) -> Iterator[Promise]:
+def _later_slots(
+    desk: Desk, learner: Learner, dates: list[str], new: DeliveryInput, length_s: int
+) -> Iterator[Promise]:
     for done, date in enumerate(dates):
         desk.progress(done / len(dates), f"Pricing {date}")
         desk.check_cancelled()
         if (plan := get_plan(desk.db, date)) and plan.closed:
             continue
-        day, dated = open_day(desk, date), new.model_copy(update={"date": date})
+        day, dated = learner.ready(open_day(desk, date)), new.model_copy(update={"date": date})
         row = _subject(desk, day, None, dated)
         retime(day)
         if offerable(day, [row], day.working())[0]:

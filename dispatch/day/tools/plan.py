@@ -11,6 +11,7 @@ from dispatch.day.messages import Say
 from dispatch.day.model.day import Day
 from dispatch.day.model.units import kg, km
 from dispatch.day.planning.apply_solution import apply_route, retime
+from dispatch.day.planning.learned import Learner
 from dispatch.day.planning.merge import merged, unchanged
 from dispatch.day.planning.open_problem import OpenProblem
 from dispatch.day.planning.reasons import offerable, reasons_for, unassigned
@@ -24,8 +25,6 @@ from dispatch.day.views.wording import figure
 from dispatch.desk import Desk
 from dispatch.errors import some
 from dispatch.fields import Count, Date, Number, Positive, Time
-from dispatch.learning.estimates import Estimates, door_at
-from dispatch.learning.lessons import lessons_for
 from dispatch.limits import PLAN_DELIVERIES, PLAN_VEHICLES, check_count
 from dispatch.messages import Message
 from dispatch.places.travel import distance_source
@@ -88,7 +87,7 @@ def plan_routes(
         habits = habits_of(desk, day) if keep_drivers else NO_HABITS
         day.preferred = habits.vehicles
         if vehicle_ids is None or not day.stored_rows:
-            day.use_estimates(_estimates(desk, day))
+            day.use_estimates(Learner(desk).estimates(day, date))
     scope = [day.working_vehicle(each).id for each in dict.fromkeys(vehicle_ids or day.working())]
     check_count(len(scope), PLAN_VEHICLES, "vehicles in one plan")
     retime(day)
@@ -155,13 +154,6 @@ def _prepare(desk: Desk, day: Day, given: dict[str, Any], vehicle_ids: list[str]
             day.put_delivery(row._replace(not_before_s=None))
             day.untimed.add(day.serving[row.id])
     return day
-
-
-def _estimates(desk: Desk, day: Day) -> Estimates | None:
-    if not (lessons := lessons_for(desk, day.date, day.plan.distance_source)[1]):
-        return None
-    rows = (row.at(kind) for row in day.deliveries.values() for kind in ("pickup", "delivery"))
-    return lessons.estimates.for_doors({door_at(row.lat, row.lon) for row in rows})
 
 
 def _apply_plan(desk: Desk, planned: OpenProblem, routes: list[Route]) -> list[Unassigned]:

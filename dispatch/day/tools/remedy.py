@@ -7,6 +7,7 @@ from pydantic import Field
 from dispatch.day.changes import open_day, worked_out
 from dispatch.day.messages import Say
 from dispatch.day.model.day import Day
+from dispatch.day.planning.learned import Learner
 from dispatch.day.planning.placement import place_anywhere
 from dispatch.day.remedies.apply import Alteration, serve
 from dispatch.day.remedies.candidates import MOST_PARTS
@@ -26,7 +27,7 @@ def find_remedies(
     desk: Desk, delivery_id: Id, date: Date | None = None, now: Time | None = None
 ) -> Unassigned:
     """Why a delivery is unassigned now, and the smallest changes that would serve it, each as a tool call."""
-    day = open_day(desk, date_of(desk, date, None, [delivery_id]), now)
+    day = Learner(desk).ready(open_day(desk, date_of(desk, date, None, [delivery_id]), now))
     day.load_all()
     rows = open_deliveries(day, [delivery_id])
     if vehicle_id := day.serving.get(delivery_id):

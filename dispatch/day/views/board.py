@@ -18,7 +18,7 @@ from dispatch.day.model.units import minutes_over
 from dispatch.day.views.read import Reading
 from dispatch.day.views.results import Stop, StopKind
 from dispatch.desk import Desk
-from dispatch.learning.estimates import door_at
+from dispatch.learning.kept import minutes_at_door
 from dispatch.records import BY_NAME, Delivery
 
 _OPTIONAL = (
@@ -76,7 +76,7 @@ class Board:
     def __init__(self, desk: Desk, date: str) -> None:
         with desk.read():
             self._stored = Reading(desk, date)
-            self._service_min = settings_on(desk, date, self._stored.stored).service_min
+            self._settings = settings_on(desk, date, self._stored.stored)
         self.plan = self._stored.plan()
         """Its routes come without stops."""
         self._placed: dict[str, list[Placement]] = {}
@@ -101,9 +101,7 @@ class Board:
 
     def delivery(self, delivery_id: str) -> Delivery:
         row, clock = self._stored.deliveries[delivery_id], self._stored.clock
-        estimates = self._stored.estimates
-        learned = estimates.service_s(door_at(row.lat, row.lon)) if estimates else None
-        service_min = self._service_min if learned is None else round(learned / 60, 1)
+        service_min = minutes_at_door(row, self._stored.estimates, self._settings)
         return Delivery.of(row, service_min, clock, self._placed.get(delivery_id, ()))
 
     @cached_property

@@ -42,6 +42,9 @@ def chances(
         heard = any(stop.delivery_id for stop in route.done)
         step, before = -1, None
         left = route.done[-1].departure_s if route.done else route.row.departure_s
+        held_up = route.left and not route.presumed and route.progress.from_s > left
+        left = route.progress.from_s if held_up else left
+        not_before = clock.now if held_up or not route.left else 0  # any other may be at a door by now
         for stop in route.unreported:
             order = deliveries[stop.delivery_id].at(stop.kind) if stop.delivery_id else None
             opens, closes = clock.window_at(order, stop.eta_s) if order else (0, 0)
@@ -55,19 +58,20 @@ def chances(
                 rows.append((step, *times, bool(order), not heard, in_doubt.get(stop.position, 0)))
             if order:
                 keys.append((route.row.id, stop.position))
-                closings.append((len(rows) - 1, closes if order.windows else -1, stop.eta_s))
+                closings.append((len(rows) - 1, closes if order.windows else -1, stop.eta_s, not_before))
             left, before = stop.departure_s, stop
     if not keys:
         return {}
     steps, *columns = np.array(rows, float).T
-    visit, closing, eta = np.array(closings).T
+    visit, closing, eta, floor = np.array(closings).T
     starts = played(Timetable(steps.astype(int), *columns), spread)[0][visit]
     earliest, latest = ranges(starts)
+    earliest = np.minimum(np.maximum(earliest, floor), eta)
     on_time = np.mean(starts < closing[:, None] + 60, axis=1)  # lateness counts in whole minutes
     return {
         key: Chance(int(low), int(high), round(chance, 2) if closes >= 0 else None)
         for key, low, high, chance, closes in zip(
-            keys, np.minimum(earliest, eta), np.maximum(latest, eta), on_time.tolist(), closing, strict=True
+            keys, earliest, np.maximum(latest, eta), on_time.tolist(), closing, strict=True
         )
     }
 

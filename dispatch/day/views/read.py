@@ -9,7 +9,7 @@ from typing import Any
 from data import forecasts, plans, sheets
 from data.deliveries import DeliveryRow, deliveries_on
 from data.plans import PlanRow, ReasonRow, StopRow
-from dispatch.dates import clock_of, in_progress, seconds_on, settings_on
+from dispatch.dates import clock_of, in_progress, seconds_on
 from dispatch.day.messages import Say
 from dispatch.day.model.clock import DayClock
 from dispatch.day.model.day import left_with_sheet
@@ -22,7 +22,7 @@ from dispatch.day.views.results import Plan, Route, RouteDetail, RouteState, Sto
 from dispatch.day.views.sheets import sheet_states
 from dispatch.desk import Desk
 from dispatch.errors import DispatchError, unknown
-from dispatch.learning.estimates import read_estimates
+from dispatch.learning.kept import kept_estimates
 from dispatch.learning.words import timed_with
 from solver.model.traffic import Traffic
 
@@ -44,13 +44,8 @@ class Reading:
             self.deliveries = {row.id: row for row in deliveries_on(desk.db, date, ids)}
             self.clock = clock_of(desk, date, self.stored)
             self._now = seconds_on(desk, date) if in_progress(desk, date) else None
-            learned, settings = (
-                read_estimates(forecasts.get_estimates(desk.db, date)),
-                settings_on(desk, date, self.stored),
-            )
-            holds = learned and self.stored and learned.holds_for(settings, self.stored.distance_source)
-            self.estimates = learned if holds else None
-            self._forecasts = forecasts.forecasts_on(desk.db, date) if holds else []
+            self.estimates = kept_estimates(desk, self.stored)
+            self._forecasts = forecasts.forecasts_on(desk.db, date) if self.estimates else []
             self._currency = desk.settings.currency
             self._reasons = {} if vehicle_id else plans.reasons_on(desk.db, date)
             self._issues, self._sheets = sheets.issues_on(desk.db, date), sheet_states(desk, date, rows)
@@ -60,7 +55,10 @@ class Reading:
         """By route and position."""
         if not self.estimates or not self.stored or self.stored.closed:
             return {}
-        clock, traffic = DayClock(self.clock, self.stored.night), Traffic(self.stored.traffic or (1.0,))
+        clock, traffic = (
+            DayClock(self.clock, self.stored.night, self._now),
+            Traffic(self.stored.traffic or (1.0,)),
+        )
         return chances(
             self.routes.values(), self.deliveries, clock, self.estimates.spread, self._forecasts, traffic
         )

@@ -5,14 +5,16 @@ from contextlib import suppress
 from dataclasses import replace
 
 from data import events, links, plans, reports
-from data.deliveries import DeliveryRow, deliveries_on
+from data.deliveries import DeliveryRow, Status, deliveries_on
 from data.errors import StoreError
 from data.fleet import vehicles_on
 from data.reports import ReportRow
 from dispatch.clock import days_after, midnight_of
 from dispatch.dates import clock_of
+from dispatch.day.changes import commit, open_day
 from dispatch.day.model.route import StoredRoute, route_id_of
 from dispatch.day.planning.apply_solution import retime
+from dispatch.day.reporting import Reporting, StatusReport
 from dispatch.day.repository import load_day
 from dispatch.day.tools.departure import dispatch_routes, report_delay
 from dispatch.day.tools.outage import mark_vehicle_out_of_service
@@ -23,6 +25,7 @@ from dispatch.links import LATE_DAYS
 from dispatch.places.travel import RoadsDownError, distance_source
 from dispatch.road.wording import described
 
+_STATUSES: dict[str, Status] = {"collected": "in_transit", "delivered": "delivered", "failed": "failed"}
 _log = logging.getLogger(__name__)
 
 
@@ -132,23 +135,25 @@ def _visit(desk: Desk, report: ReportRow) -> None:
     )
     if not is_open and not own_outcome:
         raise DispatchError(_elsewhere(desk, order))
-    if report.kind == "retry":
+    kind = "delivered" if (report.kind, order.kind) == ("collected", "pickup") else report.kind
+    if kind == "retry":
         if not is_open:
             update_delivery_status(desk, [order.id], "pending", date=order.date)
-    elif report.kind != own_outcome and not _is_known(desk, report, order):
-        update_delivery_status(
-            desk,
-            [order.id],
-            "in_transit"
-            if report.kind == "collected"
-            else "failed"
-            if report.kind == "failed"
-            else "delivered",
-            _time(desk, report),
-            report.note,
-            order.date,
+    elif kind != own_outcome and not _is_known(desk, report._replace(kind=kind), order):
+        entry = StatusReport(
+            delivery_id=order.id,
+            status=_STATUSES[kind],
+            at=_time(desk, report),
             arrived_at=_arrival(desk, report),
+            note=report.note,
         )
+        with desk.write(order.date) as write:
+            day = open_day(desk, order.date)
+            day.load([report.vehicle_id])
+            if order.awaits_pickup:  # a page reports each pickup, so one that it has not is still to be made
+                day.hear_from(report.vehicle_id)
+            Reporting(day, desk.name, [entry], listed=False).apply()
+            commit(desk, day, write, described(report))
 
 
 def _is_known(desk: Desk, report: ReportRow, order: DeliveryRow) -> bool:

@@ -97,7 +97,7 @@ def driver_view(desk: Desk, spool: Spool, link: Link) -> DriverView:
         Visit(
             line,
             _state(line, sheet, orders.get(line.delivery_id)),
-            "collected" if line.shipment and line.kind == "pickup" else "delivered",
+            "collected" if line.kind == "pickup" else "delivered",
             changes.marks.get(line.position, "") if changes else "",
             navigation_link(line.point, settings.navigation) if line.point else "",
         )

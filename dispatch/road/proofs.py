@@ -61,7 +61,7 @@ def _page(desk: Desk, order: DeliveryRow, visit: ReportRow, folder: Path) -> dic
     facts = {
         "Order": order.id,
         "Customer": order.customer,
-        "Address": order.pickup_address if visit.kind == "collected" else order.address,
+        "Address": order.pickup_address if collected and order.kind == "shipment" else order.address,
         "Time": f"{datetime.fromtimestamp(visit.made_at, desk.settings.zone):%Y-%m-%d %H:%M %Z}",
         "Driver": f"{visit.driver} ({visit.vehicle_id})",
         "Name given": visit.signed_by,

@@ -125,6 +125,12 @@ def test_a_route_of_a_hundred_stops_is_a_small_page(day, site, http):
     assert sum(each.num_bytes_downloaded for each in answers) < 25_000
 
 
+def test_what_comes_back_from_a_door_is_repeated_above_its_proof(day, site, http):
+    day.do("save_deliveries", date=DATE, deliveries=[{"id": "R1", "collect": {"units": 4}}])
+    reminders = http.get(day.url(RED)).text.partition('class="reminders"')[2].partition("</div>")[0]
+    assert "Collect: <b>4 units</b>" in reminders and "62.80" in reminders
+
+
 def test_a_port_in_use_is_named(site):
     site.settle()
     with pytest.raises(DispatchError, match=rf"cannot be served on 127\.0\.0\.1:{site.port}: .*in use"):

@@ -4,6 +4,8 @@ import sys
 import pytest
 
 from data import events, plans
+from data.backups import restore
+from data.copies import back_up
 from dispatch.day.views.read import read_plan
 from dispatch.desk import Desk
 from dispatch.errors import DispatchError, StaleRevisionError
@@ -59,6 +61,16 @@ def test_recording_waits_for_no_writer_and_the_driver_sees_it_at_once(day, repor
     assert day.order("R1").status == "assigned"
 
 
+def test_a_report_in_the_spool_outlasts_a_restore(day, report, spool, tmp_path):
+    link = day.link(RED)
+    back_up(day.desk.path, tmp_path / "morning.db")
+    report("delivered", "R1", by=link, held=True)
+    restore(tmp_path / "morning.db", day.desk.path, "console")
+    take_in(day.desk, spool)
+    apply_waiting(day.desk)
+    assert (states(day), day.order("R1").status) == (["applied"], "delivered")
+
+
 def test_a_report_waits_while_the_road_server_is_down(day, report, monkeypatch):
     plan = plans.get_plan(day.desk.db, DATE)
     with socket.create_server(("127.0.0.1", 0)) as ours:
@@ -100,6 +112,28 @@ def test_a_shipments_pickup_is_reported_as_collected(day, report, spool):
     )
     report("delivered", "S")
     assert (day.order("S").status, states(day)) == ("delivered", ["applied"] * 3)
+
+
+def test_a_pickup_that_fails_hours_behind_the_plan_leaves_no_parcel_aboard(day, report, clock):
+    shipment = {"id": "S", "pickup_lat": 52.09, "pickup_lon": 5.12, "lat": 52.09, "lon": 5.15}
+    day.do("commit_insertion", date=DATE, vehicle_id="RED", new_delivery=shipment)
+    report("left")
+    clock.set(f"{DATE} 15:00")
+    report("failed", "S")
+    assert ([each.status for each in day.attempts("S")], day.order("S").aboard_vehicle_id) == (
+        ["failed"],
+        None,
+    )
+
+
+def test_a_pickup_order_is_reported_as_collected(day, report, spool):
+    pickup = {"id": "P", "kind": "pickup", "lat": 52.09, "lon": 5.15}
+    day.do("commit_insertion", date=DATE, vehicle_id="RED", new_delivery=pickup)
+    visits = driver_view(day.desk, spool, day.link(RED)).visits
+    for _ in range(2):
+        report(next(visit.finish for visit in visits if visit.line.delivery_id == "P"), "P")
+    assert [(each.summary, each.state) for each in day.road().reports] == [("P collected", "applied")] * 2
+    assert (day.order("P").status, len(day.attempts("P"))) == ("delivered", 1)
 
 
 def test_a_breakdown_reaches_only_the_links_date(day, report):

@@ -251,9 +251,8 @@ def check_times(state, route):
     assert last is None or minute(free) >= minute(vehicle.shift_start)
     for stop in (stop for stop in ahead(route) if stop.kind != "break"):
         one_visit = last and (last.lat, last.lon) == (stop.lat, stop.lon)
-        assert (
-            last is None or one_visit or state.longest(free, stop.arrival) >= drive_min(vehicle, last, stop)
-        )
+        if last and not one_visit and not presumed(state, route, stop.departure):
+            assert state.longest(free, stop.arrival) >= drive_min(vehicle, last, stop)
         last, free = stop, stop.departure
         if order := state.orders.get(stop.delivery_id):
             place = (order.pickup_lat, order.pickup_lon) if state.picks_up(stop) else (order.lat, order.lon)

@@ -68,6 +68,20 @@ def test_a_past_day_does_not_shift_with_a_late_edit(village):
     assert after.timed_with == before.timed_with is not None
 
 
+def test_open_stops_of_a_past_day_are_timed_again_as_they_were(village, clock):
+    village.update_settings(traffic_by_hour={"9": 2})
+    save_orders(village, DATE)
+    village.plan()
+    clock.set("2026-09-10 06:00")
+    before = [route.stops for route in village.stored().routes]
+    village.update_settings(traffic_by_hour={"10": 3}, learning=False, speed_kmh=20, service_min=9)
+    village.save_deliveries(date=DATE, deliveries=[{"id": SLOW_DOOR, "window_end": "23:00"}])
+    after = [route.stops for route in village.stored().routes]
+    assert [[(stop.eta, stop.eta_to) for stop in stops] for stops in after] == [
+        [(stop.eta, stop.eta_to) for stop in stops] for stops in before
+    ]
+
+
 def test_an_order_that_comes_after_planning_has_its_doors_time(village):
     save_orders(village, DATE, **{SLOW_DOOR: {"status": "cancelled"}})
     village.plan()

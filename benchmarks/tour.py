@@ -74,6 +74,7 @@ def _before_departure(call: Caller, day: Day, route: Record) -> None:
 
 def _on_the_road(call: Caller, day: Day, route: Record, broken: Record) -> None:
     date = day.date
+    call("get_links", date=date)
     call("dispatch_routes", date=date)
     for minute, order in enumerate(_deliveries_on(call, route["route_id"])[:5]):
         at = f"10:{minute * 10:02}"

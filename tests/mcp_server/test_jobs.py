@@ -56,8 +56,9 @@ def test_the_dispatcher_stops_a_plan_and_keeps_the_best_that_progress_showed(des
     totals = read_plan(desk, DATE).totals
     assert totals.assigned == assigned > 50
     best = json.loads(shown["params"]["message"])["values"]
-    assert totals.unassigned == best["unassigned"]
-    assert 0.7 * best["km"] < totals.distance_km < best["km"] + 0.1
+    inserted = engine == "ortools"  # it leaves the sample's shipment to insertion
+    assert totals.unassigned == best["unassigned"] - inserted
+    assert 0.7 * best["km"] < totals.distance_km < best["km"] + (10 if inserted else 0.1)
     assert [event.actor for event in list_activity(desk).events] == ["console"]
     assert hosts_seen(desk) == []
 

@@ -287,7 +287,9 @@ def check_step(before, after):
             and not on_plan
             and (not old or old.eta != stop.eta)
         ):
-            assert after.longest(after.plan.now, stop.eta) >= 0, f"{name} got a time in the past"
+            begun = stayed and route.state == "underway" and after.longest(old.eta, after.plan.now) >= 0
+            ahead = stop.departure if begun else stop.eta
+            assert after.longest(after.plan.now, ahead) >= 0, f"{name} got a time in the past"
         holder = before.orders[name].aboard_vehicle_id if name in before.orders else None
         has_it = stop.status in ("in_transit", *FINISHED)
         was = before.routes.get(route.vehicle_id)

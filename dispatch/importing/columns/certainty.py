@@ -31,7 +31,7 @@ _OWNERS = {
 _GAPS: dict[str, tuple[tuple[str, ...], tuple[str, ...], str]] = {
     "weight_kg": (("weight", "kg"), (*_MONEY, "collect"), "numbers"),
     "units": (("quantity", "parcels"), (*_MONEY, "weight", "kg", "id", "type", "collect", "door"), "counts"),
-    "service_min": (("duration", "minutes", "fitting"), (*_MONEY, "plan", "pickup", "day"), "durations"),
+    "service_min": (("duration", "minutes", "fitting"), (*_MONEY, "plan", "pickup", "day"), "elapsed"),
     "windows": (("window", "time"), (*_NOT_OURS, "plan", "fulfilled", "cancelled", "date"), "only_times"),
     "customer": (("recipient", "customer", "contact", "company", "name"), (*_NOT_OURS, "item"), "names"),
     "postcode": (("postcode",), _NOT_OURS, ""),
@@ -70,7 +70,7 @@ def _strays(layout: Layout, column: Column) -> bool:
 
 def _implausible(layout: Layout, column: Column) -> str | None:
     field, sample = column.field or "", column.sample
-    if field == "service_min" and sample.most(lambda value: re.fullmatch(r"0\d\d+", value)):
+    if field == "service_min" and sample.most(lambda value: re.fullmatch(r"0\d+", value)):
         return "looks like a code, and not like minutes"
     if field.startswith("window") and sample.every(lambda value: re.fullmatch(r"[0-5]", value)):
         return "looks like a count of days, and not like a time"
@@ -112,7 +112,13 @@ def question_gaps(layout: Layout, left: list[Column]) -> None:
         free = [each for each in free if not each.words.has(*against, "dimension")]
         free = [each for each in free if each.sample.passes(check) and _suits(layout, each, field)]
         named = sorted((each for each in free if each.words.has(*roles)), key=_strangeness)
-        unknown = (each for each in free if not each.words.roles - {"neutral", "shipping", "number"})
+        silent = {
+            "neutral",
+            "shipping",
+            "number",
+            *["office"] * (field == "city"),
+        }  # "Paese" is also a country
+        unknown = (each for each in free if each.words.roles <= silent)
         if found := named or list(filter(_looks(layout, field), unknown)):
             layout.ask_about(found[0], "may hold what no other column does", field)
 
@@ -152,7 +158,9 @@ def _looks(layout: Layout, field: str) -> Callable[[Column], bool]:
     street = layout.first("address")
     at = street.position if street else 0
     bare = bool(street and not street.sample.most(lambda value: "," in value))
-    beside_postcode = {each.position + step for each in layout.of("postcode") for step in (-1, 1)}
+    for_town = {each.position + step for each in layout.of("postcode") for step in (-1, 1)}
+    if not for_town:
+        for_town = {each.position + 1 for each in layout.of(*ADDRESS_PARTS) if not layout.of("lat")}
     tests: dict[str, Callable[[Column], bool]] = {
         "id": lambda each: (
             (each.position < at or layout.filled("product") or _is_long_code(each))
@@ -160,6 +168,6 @@ def _looks(layout: Layout, field: str) -> Callable[[Column], bool]:
         ),
         "customer": lambda each: each.position < at and each.sample.proper_names,
         "postcode": lambda each: bare and 0 < each.position - at < 4 and each.sample.postcodes,
-        "city": lambda each: bare and each.position in beside_postcode and each.sample.proper_names,
+        "city": lambda each: bare and each.position in for_town and each.sample.proper_names,
     }
     return tests.get(field, lambda _: False)

@@ -31,9 +31,22 @@ def question_closings(layout: Layout) -> None:
             fields = (other, field) if outranked else (field, other)
             layout.ask_about(column, f"calls orders done that '{rival.header}' calls open", *fields)
         elif rows[1:] and 3 * len(rows) >= 2 * len(column.cells):
+            if field in _STATES and (held := sorted(cell for cell in closed if sure_state(cell) == "held")):
+                _ask_about_held(layout, column, held)
+                continue
             vague = all(mentions(cell, "vague") for cell in closed) if field in _STATES else field != "method"
             fields = (other, field) if whole and vague else (field, other)
             layout.ask_about(column, f"would keep {len(rows)} of {len(column.cells)} rows out", *fields)
+
+
+def _ask_about_held(layout: Layout, column: Column, cells: list[str]) -> None:
+    """Where most rows are out, "Draft" may only mean that no label is printed yet."""
+    options = {"skip": "leave them out", "deliver": "deliver them"}
+    for cell in cells:
+        question = (
+            f"Column '{column.header}' keeps most rows out. What is to be done with those that say {cell}?"
+        )
+        layout.answers.ask(f"value:{cell[:60]}", question, options, f"{column.header}: {cell}")
 
 
 def _closed(layout: Layout, column: Column) -> set[str]:

@@ -50,6 +50,7 @@ _LABELS = {
     "method": "the shipping method, such as collection by the customer",
     "status": "the order's status",
     "payment_status": "the state of the sale: only cancelled and failed orders are left out",
+    "weight_unit": "the unit of the weight",
     "is_wanted": "a mark on the orders to deliver",
     "address2": "a part of the address",
     "preferred_vehicle_id": "the vehicle to prefer",
@@ -193,7 +194,14 @@ class Layout:
     def ask_about(self, column: Column, doubt: str, *fields: str) -> None:
         """The first field is proposed. The answer comes back as a correction of that column."""
         others = ("details", "office_details") if self.kind == "deliveries" else (UNUSED,)
-        if column.words.says("billing") and fields[0].removeprefix("pickup_") in (*ADDRESS_PARTS, "date"):
+        placed = fields[0].removeprefix("pickup_") in (*ADDRESS_PARTS, "date")
+        shipped = [
+            each for each in self.columns if {"shipping", "address"} <= each.words.roles and each.filled
+        ]
+        outranked = fields[0] == "address" and not column.words.has("shipping") and not column.field
+        if (placed and column.words.says("billing")) or (
+            outranked and any(each.sample.streets for each in shipped)
+        ):
             fields = (others[-1], *fields)
         options = {name: _LABELS.get(name, name.replace("_", " ")) for name in (*fields, *others)}
         samples = "; ".join(value[:30] for value in column.sample.values[:3])

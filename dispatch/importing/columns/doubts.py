@@ -5,7 +5,7 @@ import re
 from dispatch.importing.columns.column import Column, Layout
 from dispatch.importing.columns.rivals import within
 from dispatch.importing.columns.timing import WINDOW_FIELDS, date_fields
-from dispatch.importing.values.states import hints_at_cancelling, is_nothing, role_among
+from dispatch.importing.values.states import hints_at_cancelling, is_nothing, is_ticked, role_among
 
 
 def doubt_about(layout: Layout, column: Column) -> tuple[str, ...] | None:
@@ -14,7 +14,7 @@ def doubt_about(layout: Layout, column: Column) -> tuple[str, ...] | None:
     if layout.kind == "deliveries":
         if layout.closed_rows and all(map(is_nothing, layout.open_cells(column))):
             return None
-        if doubt := _doubt_of_state(layout, column):
+        if doubt := _doubt_of_remark(layout, column) or _doubt_of_state(layout, column):
             return doubt
         if _counts_returns(layout, column):
             return "may count what is to be taken back", "collect.units"
@@ -72,6 +72,23 @@ def _doubt_of_state(layout: Layout, column: Column) -> tuple[str, ...] | None:
     return None
 
 
+def _doubt_of_remark(layout: Layout, column: Column) -> tuple[str, ...] | None:
+    """A sum or some words in a few rows, which may mean what a tick would."""
+    sample, words = column.sample, column.words
+    if words.has("cancelled") and sample.money and _equals_total(layout, column):
+        return "may mark orders that were refunded in full", "cancelled"
+    if words.has("held") and sample.text and not all(column.cells) and not layout.filled("on_hold"):
+        return "may mark orders on hold", "on_hold"
+    return None
+
+
+def _equals_total(layout: Layout, column: Column) -> bool:
+    """In each row where it has an amount."""
+    rows = [at for at, cell in enumerate(column.cells) if is_ticked(cell)]
+    totals = (each for each in layout.columns if each is not column and each.words.has("total"))
+    return bool(rows) and any(all(each.cells[at] == column.cells[at] for at in rows) for each in totals)
+
+
 def _doubt_despite_header(layout: Layout, column: Column) -> tuple[str, ...] | None:
     """Values that no bookkeeping has."""
     sample = column.sample
@@ -86,6 +103,8 @@ def _doubt_despite_header(layout: Layout, column: Column) -> tuple[str, ...] | N
 
 def _doubt_of_time(layout: Layout, column: Column) -> tuple[str, ...] | None:
     sample, guess, timed = column.sample, column.guess or "", layout.filled(*WINDOW_FIELDS)
+    if column.words.says("duration", "minutes") and sample.elapsed and not column.words.has("plan", "day"):
+        return None if layout.filled("service_min") else ("looks like a duration", "service_min")
     if sample.stamped or (sample.clocks and timed and _is_a_plan(layout)):
         return None  # recorded or worked out by a program, and not asked for by the customer
     if sample.written_dates and not (sample.clocks and (guess in WINDOW_FIELDS or not timed)):
@@ -156,7 +175,7 @@ def _doubt_of_load(layout: Layout, column: Column) -> tuple[str, ...] | None:
     if column.words.says("dimension"):
         return None
     loads = guess in ("weight_kg", "units", "load") or guess.startswith(("amounts.", "collect."))
-    if loads and sample.numbers and not layout.filled(guess):
+    if loads and sample.numbers and not sample.zeros and not layout.filled(guess):
         fields = ("units", "weight_kg") if guess == "load" else (guess,)
         return None if all(map(layout.filled, fields)) else ("looks like a load", *fields)
     if _is_bare_number(column) and not layout.is_a_shops and not layout.awaits("weight_kg", "units"):

@@ -13,7 +13,7 @@ from dispatch.importing.columns.loads import settle_loads
 from dispatch.importing.columns.parties import settle_names, settle_places, split_field
 from dispatch.importing.columns.rules import LIKELY, Fit, fits
 from dispatch.importing.columns.table import PROBLEM_COLUMN, Table
-from dispatch.importing.columns.timing import drop_limits_in_days, settle_dates, settle_times
+from dispatch.importing.columns.timing import complete_window, drop_limits_in_days, settle_dates, settle_times
 from dispatch.importing.questions import Answers
 from dispatch.importing.values.states import role_among
 from dispatch.importing.vocabulary import Kind, words
@@ -54,6 +54,7 @@ def lay_out(
     settle_loads(layout)
     if kind == "deliveries":
         settle_names(layout)
+        complete_window(layout)
         settle_dates(layout)
         settle_times(layout)
         settle_id(layout)

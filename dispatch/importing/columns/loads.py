@@ -1,7 +1,5 @@
 """Columns of loads: those without a unit, pallets, and parcels beside the pieces in them."""
 
-from itertools import pairwise
-
 from dispatch.errors import some
 from dispatch.importing.columns.column import Column, Layout
 from dispatch.importing.values.numbers import KILOGRAMS
@@ -25,16 +23,28 @@ def settle_loads(layout: Layout) -> None:
         column.field = None
     if loads := [column for column in loads if column.filled]:
         _name_loads(layout, loads)
-    for weight, after in pairwise(layout.columns):
-        bare = weight.field == "weight_kg" and not weight.unit and not layout.of("weight_unit")
-        if bare and after in layout.unused() and after.sample.every(lambda value: fold(value) in KILOGRAMS):
-            after.field = "weight_unit"
+    _find_weight_unit(layout)
     for column in layout.of("weight_kg") if not loads else ():
         _check_grams(layout, column)
     _check_dimensions(layout)
     for column in layout.guessed("amounts.m3", "capacities.m3"):
         if not column.unit and not column.sample.most(lambda value: not value[-1].isdigit() or "m3" in value):
             layout.notes.append(f"Column '{column.header}' has no unit and was read as cubic metres.")
+
+
+def _find_weight_unit(layout: Layout) -> None:
+    """A column of nothing but units of weight. Only just after the weight is it that weight's for certain."""
+    weight = layout.first("weight_kg")
+    if not weight or weight.unit or layout.of("weight_unit"):
+        return
+    for column in layout.unused():
+        if column.sample.every(lambda value: fold(value) in KILOGRAMS):
+            if column.position == weight.position + 1:
+                column.field = "weight_unit"
+                return
+            if column.sample.most(lambda value: len(value) > 1 and KILOGRAMS[fold(value)] != 1):
+                layout.adopt(column, "weight_unit")
+                return
 
 
 def _check_dimensions(layout: Layout) -> None:

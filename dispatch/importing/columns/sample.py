@@ -164,6 +164,11 @@ class Sample:
         return self._like(r"(\d{1,2}|1[0-8]0)([.,]\d)?|\d+ ?(min|s)\w*|0?0:\d\d(:00)?")
 
     @cached_property
+    def elapsed(self) -> bool:
+        """Durations, which may be in seconds."""
+        return self.durations or self.every(lambda value: re.fullmatch(r"[1-9]\d{1,2}0", value))
+
+    @cached_property
     def dates(self) -> bool:
         return self.most(
             lambda value: not re.fullmatch(r"\d\d?[-.:]\d\d?|.*[$€£].*", value) and _is_date(value)
@@ -265,7 +270,7 @@ class Sample:
 
     @cached_property
     def phones(self) -> bool:
-        return self._like(r"'?\+?[-\d ()./]{7,}")
+        return self._like(r"'?\+?[-\d ()./]{7,}") and not self._like(r"\d\d?[-./]\d\d?[-./]20\d\d")
 
     @cached_property
     def dialled(self) -> bool:

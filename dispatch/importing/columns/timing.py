@@ -23,6 +23,7 @@ def settle_dates(layout: Layout) -> None:
     """A column called only "Date" may be the day of purchase, and "Ship by" is a limit, not the day."""
     choose_date(layout)
     _weigh_other_dates(layout)
+    _look_for_given_day(layout)
     for dated in layout.of("date"):
         _fill_blocks(layout, dated)
     column = next(iter(layout.guessed("date")), None)
@@ -92,10 +93,27 @@ def _weigh_other_dates(layout: Layout) -> None:
         layout.ask_about(latest, "looks like a date", *date_fields(layout, latest))
 
 
+def _look_for_given_day(layout: Layout) -> None:
+    """The column taken for the day never has the date given, and another one has it."""
+    taken = next((each for each in layout.guessed("date") if each.filled), None)
+    if not taken or not layout.answers.given.date or layout.awaits("date") or _has_given_day(layout, taken):
+        return
+    for other in layout.unused() if not taken.words.has("shipping") else ():
+        if other.sample.written_dates and not other.sample.stamped and _has_given_day(layout, other):
+            layout.ask_about(other, f"has the date given, which '{taken.header}' has not", "date")
+            return
+
+
+def _has_given_day(layout: Layout, column: Column) -> bool:
+    given, today = layout.answers.given.date, layout.business.today
+    return any(given in _readings(value, today) for value in column.sample.values)
+
+
 def date_fields(layout: Layout, column: Column) -> tuple[str, ...]:
-    """Days that all lie before the date given are not proposed as the day of delivery."""
+    """Beside a date given, other days are proposed only if they are later and their header is of delivery."""
     given = layout.answers.given.date
-    return ("office_details", "date") if given and _last_day(layout, column) < given else ("date",)
+    later = column.words.has(*_OF_DELIVERY) and _last_day(layout, column) > (given or "")
+    return ("date",) if not given or later or _has_given_day(layout, column) else ("office_details", "date")
 
 
 def _last_day(layout: Layout, column: Column) -> str:
@@ -174,13 +192,28 @@ def _find_windows(layout: Layout) -> None:
 
 
 def _rise(opens: Column, closes: Column) -> bool:
-    if not (opens.sample.round_times and closes.sample.round_times):
-        return False
+    return opens.sample.round_times and closes.sample.round_times and _in_order(opens, closes)
+
+
+def complete_window(layout: Layout) -> None:
+    """Beside half a window, times that keep their order with it in every row are its other half."""
+    for nth in ("", "_2"):
+        start, end = f"window_start{nth}", f"window_end{nth}"
+        for opens, closes in pairwise(layout.columns):
+            for half, other, has, lacks in ((opens, closes, start, end), (closes, opens, end, start)):
+                free = other in layout.unused() or other in layout.guessed("windows", f"windows{nth}")
+                timed = half.field == has and free and other.sample.clocks and not other.sample.stamped
+                if timed and not layout.filled(lacks) and _in_order(opens, closes):
+                    layout.adopt(other, lacks)
+
+
+def _in_order(opens: Column, closes: Column) -> bool:
     with suppress(ValueError):
         pairs = {
             pair for pair in zip(opens.cells, closes.cells, strict=True) if not any(map(is_nothing, pair))
         }
-        return bool(pairs) and all(read_clock(one).minutes < read_clock(two).minutes for one, two in pairs)
+        clocks = [[read_clock(split_moment(cell)[1] or cell).minutes for cell in pair] for pair in pairs]
+        return bool(clocks) and all(one < two for one, two in clocks)
     return False
 
 

@@ -10,6 +10,7 @@ from dispatch.importing.columns.loads import pieces_column
 from dispatch.importing.rows.draft import Draft
 from dispatch.importing.rows.words import ASIDES, ITEM_STATES, ORDER_STATES, Aside
 from dispatch.importing.values.numbers import read_quantity
+from dispatch.importing.values.states import role_among
 from dispatch.wording import counted
 
 _ADDED = ("weight_kg", "units", "service_min", "amounts.", "collect.")
@@ -23,6 +24,7 @@ def join_items(layout: Layout, drafts: list[Draft]) -> list[Draft]:
     orders = _grouped(drafts) if layout.is_itemised else drafts
     loads = [column for column in layout.columns if (column.field or "").startswith(_ADDED)]
     _drop_summaries(layout, orders, loads)
+    _drop_charges(layout, orders)
     counts = {
         each.field or "": dict(zip(map(id, drafts), _pieces(layout, each), strict=True)) for each in loads
     }
@@ -83,6 +85,16 @@ def _drop_summaries(layout: Layout, orders: list[Draft], loads: list[Column]) ->
                 bare[0].fields[field] = None
 
 
+def _drop_charges(layout: Layout, orders: list[Draft]) -> None:
+    """A line such as "Freight" is no parcel."""
+    product = layout.first("product")
+    charges = {cell for cell in set(product.cells) if role_among(cell, ("charge",))} if product else set()
+    for order in (order for order in orders if order.items) if charges else ():
+        for line in (order, *order.items):
+            if product and line.fields.get("units") and charges & {*line.row.cells[product.position :][:1]}:
+                line.fields["units"] = None
+
+
 def _agree(first: Draft, later: Draft) -> bool:
     pairs = ((first.fields.get(name), later.fields.get(name)) for name in _MUST_AGREE)
     same_day = not later.dated or later.fields["date"] == first.fields["date"]
@@ -104,6 +116,8 @@ def _per(layout: Layout, column: Column, orders: list[Draft], pieces: dict[int, 
     field, words = column.field or "", column.words
     if column is pieces_column(layout):
         return "order" if words.has("total") and _repeats(field, orders) else "line"
+    if words.has("of_line") and not words.has("each"):
+        return "line"
     if words.has("each") and not field.endswith("units"):
         return "piece"
     repeats = _repeats(field, orders)

@@ -1,5 +1,6 @@
 """What is settled for a whole order: where it goes, its kind and its date."""
 
+import re
 from typing import Any
 
 from dispatch.importing.columns.column import Layout
@@ -46,14 +47,15 @@ def finish_orders(layout: Layout, drafts: list[Draft]) -> list[Draft]:
 
 
 def _hints_of_cancelling(layout: Layout) -> set[str]:
-    """Free text that may call an order off, such as "Cancelled by phone" among the notes."""
+    """Free text that may call an order off, such as "Cancelled by phone", or "Will call" for an address."""
     texts = [
         column
         for column in layout.columns
         if column.field in ("notes", "customer") or (column.kept and not column.field and not column.fixed)
         if column.sample.text and not (layout.is_an_export or column.words.says("payment", "billing"))
     ]
-    return {
+    doors = {cell for column in layout.of("address") for cell in column.cells if not re.search(r"\d", cell)}
+    return {cell for cell in doors if mentions(cell, "counter")} | {
         cell
         for column in texts
         for cell in set(column.cells)

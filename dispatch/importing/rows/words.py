@@ -7,6 +7,7 @@ from dispatch.importing.columns.header import read_header, without_remarks
 from dispatch.importing.values.states import (
     STOP_TYPES,
     hints_at_cancelling,
+    is_ticked,
     mentions,
     role_among,
     state_of,
@@ -70,7 +71,7 @@ def read_word(layout: Layout, column: Column, cell: str) -> str:
     """ "open" or an `Aside`, for a kind also "delivery" or "pickup", and in results also "failed"."""
     field = column.field or ""
     if field in _MARKS:
-        return _MARKS[field][role_among(cell, ("no",)) is not None or cell.startswith("0000")]
+        return _MARKS[field][not is_ticked(cell) or cell.startswith("0000")]
     if layout.kind == "results" and field == "kind":
         return role_among(cell, STOP_TYPES) or "delivery"
     if layout.kind == "results":
@@ -94,6 +95,7 @@ def _likely(layout: Layout, column: Column, cell: str) -> str:
     state = state_of(cell)
     if column.field == "kind":
         fetched = mentions(cell, "pickup") or read_header(cell).has("collect")
+        fetched = fetched or column.sample.initials.get(cell.lower()) == "pickup"
         return "deliver" if not fetched else "skip" if layout.is_a_shops else "pickup"
     if state == "cancelled" or (not state and mentions(cell, "cancelled")):
         return "cancel"

@@ -31,7 +31,7 @@ def read_flag(cell: str) -> bool:
 
 def is_ticked(cell: str) -> bool:
     """It says yes, or anything else but no."""
-    return bool(cell.strip("0.,-: ")) and not is_nothing(cell) and not role_among(cell, ("no",))
+    return bool(cell.strip("0.,-: $€£")) and not is_nothing(cell) and not role_among(cell, ("no",))
 
 
 def mentions(cell: str, role: str) -> bool:

@@ -51,7 +51,7 @@ def read_clock(cell: str) -> Clock:
     text = _WORDS.get(text, text)
     if _FRACTION.fullmatch(text):
         return Clock(round(float(text.replace(",", ".")) * DAY), True)
-    match = _CLOCK.fullmatch(text)
+    match = _CLOCK.fullmatch(re.sub(r"^(\d\d?[.,][03])$", r"\g<1>0", text))  # 8.30 in a number cell
     if not match:
         raise ValueError("is not a time; write it like 14:30 or 2:30 pm")
     digits, minute = (

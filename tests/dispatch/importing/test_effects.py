@@ -57,3 +57,31 @@ def test_cash_and_directions_reach_the_driver_and_a_length_is_no_count(take, sto
     (details,) = stored("details")
     assert (details["To collect €"], details["Tips how to find"]) == ("20", "Red gate")
     assert stored("units") != [30]
+
+
+@pytest.mark.parametrize(
+    ("header", "cells", "key", "proposed"),
+    [
+        ("Service", ("03", "03"), "column:Service", "office_details"),
+        ("Weight;Note;Zork", ("22;Ring;LB", "5;;LB"), "column:Zork", "weight_unit"),
+        ("Zork;Deliver by", ("2027-03-15 09:00;2027-03-15 12:00",), "column:Zork", "window_start"),
+        ("Zork (seconds)", ("1200", "600"), "column:Zork (seconds)", "service_min"),
+        ("Zork", ("Schaan", "Vaduz"), "column:Zork", "city"),
+        ("Due date;Zork", ("2027-03-26;2027-03-15",), "column:Zork", "date"),
+        ("Total;Refunded amount", ("$9.50;$9.50", "$4.00;$0.00"), "column:Refunded amount", "cancelled"),
+        ("Pause?", ("Away until May", ""), "column:Pause?", "on_hold"),
+        ("Status", ("Draft", "Draft", "Open"), "value:Draft", "skip"),
+    ],
+)
+def test_values_that_change_the_plan_are_not_passed_over(take, header, cells, key, proposed):
+    assert proposals(take, sheet(header, *cells)) == {key: proposed}
+
+
+def test_an_address_that_says_the_customer_collects_is_asked_about(take):
+    assert proposals(take, "Name,Address\nAnn,1 Elm St\nBo,Will call") == {"value:Will call": "skip"}
+
+
+def test_a_charge_is_no_parcel_and_a_time_may_have_lost_its_zero(take, stored):
+    take("Order,Address,Product,Qty,Earliest time\nA1,1 Elm St,Tea,2,8.3\nA1,1 Elm St,Freight,1,8.3")
+    ((units, start),) = stored("units", "window_start")
+    assert (units, start) == (2, "08:30")

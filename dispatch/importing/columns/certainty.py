@@ -13,7 +13,8 @@ from dispatch.importing.columns.timing import WINDOW_FIELDS
 
 _HARMLESS = ("phone", "email")
 _MONEY = ("money", "amount", "cost", "billing", "payment", "cash")
-_NOT_OURS = ("billing", "payment", "pickup", "depot", "buyer", "driver", "vehicle", "created", "office")
+_OTHERS = ("billing", "payment", "pickup", "depot", "buyer", "driver", "vehicle", "created")
+_NOT_OURS = (*_OTHERS, "office")
 _OWNERS = {
     "order",
     "stop",
@@ -35,7 +36,7 @@ _GAPS: dict[str, tuple[tuple[str, ...], tuple[str, ...], str]] = {
     "windows": (("window", "time"), (*_NOT_OURS, "plan", "fulfilled", "cancelled", "date"), "only_times"),
     "customer": (("recipient", "customer", "contact", "company", "name"), (*_NOT_OURS, "item"), "names"),
     "postcode": (("postcode",), _NOT_OURS, ""),
-    "city": (("city",), _NOT_OURS, "text"),
+    "city": (("city",), _OTHERS, "text"),  # the office's word for a country may mean a town: "Paese"
     "id": (("order", "docket", "stop", "id", "reference", "tracking"), (*_MONEY, "plan", "sku"), "codes"),
     "product": (("item", "sku", "title", "description"), _NOT_OURS, "text"),
 }
@@ -112,12 +113,7 @@ def question_gaps(layout: Layout, left: list[Column]) -> None:
         free = [each for each in free if not each.words.has(*against, "dimension")]
         free = [each for each in free if each.sample.passes(check) and _suits(layout, each, field)]
         named = sorted((each for each in free if each.words.has(*roles)), key=_strangeness)
-        silent = {
-            "neutral",
-            "shipping",
-            "number",
-            *["office"] * (field == "city"),
-        }  # "Paese" is also a country
+        silent = {"neutral", "shipping", "number", *["office"] * (field == "city")}
         unknown = (each for each in free if each.words.roles <= silent)
         if found := named or list(filter(_looks(layout, field), unknown)):
             layout.ask_about(found[0], "may hold what no other column does", field)

@@ -251,7 +251,11 @@ def settle_times(layout: Layout) -> None:
         for column in layout.guessed(*(f"pickup_{field}" for field in (*WINDOW_FIELDS, "service_min"))):
             column.guess, column.field = (column.field or "").removeprefix("pickup_"), None
     day = layout.first("date")
-    if day and day.sample.clocks and not layout.filled(*WINDOW_FIELDS):
+    group = "pickup_" if day and day.words.says("pickup") and layout.filled("pickup_address") else ""
+    timed = layout.filled(*(group + field for field in WINDOW_FIELDS)) or (
+        group and layout.filled("ready_at")
+    )
+    if day and day.sample.clocks and not timed:
         if day.sample.stamped:
             layout.notes.append(f"Column '{day.header}' also holds times. Only its dates were read.")
             return
@@ -260,6 +264,8 @@ def settle_times(layout: Layout) -> None:
             cell if slots[cell].day and not MIDNIGHT.fullmatch(slots[cell].times) else ""
             for cell in day.cells
         ]
-        for empty in layout.of("windows"):
+        for empty in layout.of(f"{group}windows"):
             empty.field = None
-        layout.columns.append(Column(day.position, day.header, cells, "windows", fixed=True, is_twin=True))
+        layout.columns.append(
+            Column(day.position, day.header, cells, f"{group}windows", fixed=True, is_twin=True)
+        )

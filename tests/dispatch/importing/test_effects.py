@@ -85,3 +85,10 @@ def test_a_charge_is_no_parcel_and_a_time_may_have_lost_its_zero(take, stored):
     take("Order,Address,Product,Qty,Earliest time\nA1,1 Elm St,Tea,2,8.3\nA1,1 Elm St,Freight,1,8.3")
     ((units, start),) = stored("units", "window_start")
     assert (units, start) == (2, "08:30")
+
+
+def test_the_time_in_a_pickups_date_is_the_pickups(take, stored):
+    content = "Pickup date,Pickup address,Address\n2027-03-15 09:30,2 Oak St,1 Elm St"
+    take(content, answers=ACCEPT)
+    ((windows, start),) = stored("pickup_windows", "window_start")
+    assert (windows[0].start, start) == ("09:30", None)

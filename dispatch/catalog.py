@@ -18,7 +18,7 @@ MODULES: list[str] = [
     "dispatch.saving.zones",
     "dispatch.saving.deliveries",
     "dispatch.regulars.saving",
-    "dispatch.saving.removal",
+    "dispatch.removal",
     "dispatch.saving.sample",
     # the day
     "dispatch.day.tools.plan",

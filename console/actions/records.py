@@ -16,9 +16,9 @@ from console.widgets.form import Form
 from dispatch.day.views.results import Change
 from dispatch.errors import DispatchError, some
 from dispatch.records import DeliveryInput
+from dispatch.removal import remove_records
 from dispatch.saving.deliveries import save_deliveries
 from dispatch.saving.outcome import Saved
-from dispatch.saving.removal import remove_records
 from dispatch.validation import validated
 
 

@@ -7,9 +7,9 @@ from data import events
 from dispatch.errors import DispatchError, StaleRevisionError
 from dispatch.history import list_activity, undo
 from dispatch.listing import list_deliveries
+from dispatch.removal import remove_records
 from dispatch.saving.deliveries import save_deliveries
 from dispatch.saving.fleet import save_depots, save_vehicles
-from dispatch.saving.removal import remove_records
 from tests.contents import contents
 
 DATE = "2026-08-30"

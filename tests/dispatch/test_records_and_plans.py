@@ -9,9 +9,9 @@ from dispatch.history import list_activity, undo
 from dispatch.listing import list_deliveries, list_vehicles
 from dispatch.lookup import find_delivery
 from dispatch.preferences import update_settings
+from dispatch.removal import remove_records
 from dispatch.saving.deliveries import save_deliveries
 from dispatch.saving.fleet import save_depots, save_vehicles
-from dispatch.saving.removal import remove_records
 from dispatch.saving.sample import clear_sample_data
 from tests.contents import contents
 

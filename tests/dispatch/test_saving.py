@@ -5,9 +5,9 @@ from dispatch.history import list_activity
 from dispatch.listing import list_deliveries, list_vehicles
 from dispatch.preferences import update_settings
 from dispatch.records import DeliveryInput
+from dispatch.removal import remove_records
 from dispatch.saving.deliveries import delivery_row, save_deliveries
 from dispatch.saving.fleet import save_depots, save_vehicles
-from dispatch.saving.removal import remove_records
 
 DATE = "2027-03-15"
 HERE = {"lat": 47.14, "lon": 9.52}

@@ -72,8 +72,8 @@ class Matcher:
         words, readings, found = self._read(addressee.address, OFFERED_SLIPS if offer else 1)
         best = [each for each in found if each.rank == found[0].rank]
         shared = _apart(best)
-        if len(best) > 1:
-            best = _at(self._landmarks.spots(words, addressee.name), best) or best
+        if len(best) > 1:  # within one building a name picks no door, since the address book keeps one point
+            best = _at(self._landmarks.spots(words, addressee.name if shared else None), best) or best
         if best and not _apart(best) and not self._doubt(best[0]):
             return Match(self._candidate(best[0].house), [], shared)
         named = list(self._landmarks.named_in(words))

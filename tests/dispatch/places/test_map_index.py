@@ -61,6 +61,8 @@ def write_region(path):
     for lat in (47.015, 47.019):
         region.node((lat, 9.05), address("Zwillingsweg", "2"))
         region.node((lat, 9.06), {"shop": "supermarket", "name": "Kettenmarkt"})
+    for lat, name in ((47.017, "Optiker Blick"), (47.0173, "Metzgerei Wolf")):
+        region.node((lat, 9.07), address("Ladenweg", "5") | {"shop": "yes", "name": name})
     region.node(INN, {"tourism": "hotel", "name": "Gasthof Löwen"})
     return region.write(path)
 
@@ -156,6 +158,13 @@ def test_the_customers_name_picks_its_building_and_nobody_elses(empty_desk, regi
     order_for(empty_desk, ["Alte Kirche", "Someone", "Turnverein"], "2027-03-16")
     assert points(empty_desk) == [CHURCH]
     assert points(empty_desk, "2027-03-16") == [CHURCH, None, HALL]
+
+
+def test_customers_in_one_building_have_the_same_points_every_day(in_region):
+    for date in (DATE, "2027-03-16"):
+        order_for(in_region, ["Metzgerei Wolf", "Optiker Blick"], date, "Ladenweg 5, Grossstadt")
+    assert all(points(in_region))
+    assert points(in_region) == points(in_region, "2027-03-16")
 
 
 def test_a_choice_at_a_shared_address_holds_for_that_customer_alone(in_region):

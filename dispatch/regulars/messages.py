@@ -8,6 +8,7 @@ _CANCEL = Next("cancel one", "update_delivery_status", {"status": "cancelled"})
 class Say(Messages):
     ADDED = "The date was also given {orders}, on no route yet.", Next("place them", "plan_routes")
     AWAITED = "Not listed: {orders}, which planning adds.", Next("add them", "plan_routes")
+    NEVER_ADDED = "Not served and not carried, since planning never added them to {date}: {orders}."
     BROUGHT_ALREADY = "Not added to {date}, which has these standing orders already: {ids}."
     SECOND_ORDER = "These customers have a standing order and another order on {date}: {ids}.", _CANCEL
     CARRIED_BESIDE_STANDING = (

@@ -1,8 +1,10 @@
 """The date to which a closing carries what is left."""
 
 from collections.abc import Collection
+from itertools import count, islice
 
 from data.deliveries import DeliveryRow
+from data.plans import get_plan
 from data.rounds import has_own_orders
 from data.standing import count_due
 from dispatch.clock import days_after
@@ -14,13 +16,19 @@ _REPEATS = 2  # dates that were worked like the one a week before, which show th
 
 
 def next_working_day(desk: Desk, date: str, orders: Collection[DeliveryRow]) -> str:
-    """`orders` are those of `date`. A date that has orders of its own is always a working day."""
+    """`orders` are those of `date`. An open date that has orders of its own is always a working day."""
     weekdays = _working_weekdays(desk, date, orders)
-    for later in (days_after(date, days) for days in range(1, 8)):
+    dates = (days_after(date, days) for days in count(1))
+    week = list(islice((each for each in dates if not _is_closed(desk, each)), 7))
+    for later in week:
         weekday = weekday_of(later)
         if weekday in weekdays or has_own_orders(desk.db, later) or count_due(desk.db, later, CODES[weekday]):
             return later
-    return days_after(date, 1)
+    return week[0]
+
+
+def _is_closed(desk: Desk, date: str) -> bool:
+    return bool((plan := get_plan(desk.db, date)) and plan.closed)
 
 
 def _working_weekdays(desk: Desk, date: str, orders: Collection[DeliveryRow]) -> Collection[int]:

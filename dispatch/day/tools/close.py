@@ -18,7 +18,7 @@ from dispatch.day.views.results import Carried, Closed
 from dispatch.desk import Desk
 from dispatch.errors import DispatchError, some
 from dispatch.fields import Count, Date, Time
-from dispatch.regulars.copies import doubles, standing_orders_of
+from dispatch.regulars.copies import count_awaited, doubles, standing_orders_of
 from dispatch.regulars.messages import Say as Regulars
 from dispatch.regulars.working_days import next_working_day
 from dispatch.saving.sample import remove_sample_day
@@ -58,6 +58,10 @@ def close_day(
         to_carry, written_off, done = (
             [name for name in fates if fates[name] == each] for each in get_args(Fate)
         )
+        if done and date > desk.today():
+            raise DispatchError(f"{date} is still to come, so none of its orders can be done as planned.")
+        if awaited := count_awaited(desk, date):
+            day.notes.append(Regulars.NEVER_ADDED(orders=counted(awaited, "standing order"), date=date))
         mark_done(day, done, desk.name, live)
         rows = day.find(to_carry)
         if rows and (target := get_plan(desk.db, to_date)) and target.closed:
@@ -68,7 +72,7 @@ def close_day(
         in_doubt = {
             each.delivery_id for each in conflicts(desk.db) + waiting_reports(desk.db) if each.date == date
         }
-        if unsettled := [row.id for row in rows if row.id in in_doubt]:
+        if unsettled := [name for name in fates if name in in_doubt]:
             day.notes.append(Say.REPORTS_UNSETTLED(ids=some(unsettled)))
         _end_routes(day)
         write_off(day, written_off)

@@ -88,3 +88,24 @@ def test_a_carried_standing_order_beside_tomorrows_copy_is_pointed_out(office, p
     office.plan(date=NEXT)
     tomorrow = office.list_deliveries(date=NEXT).deliveries
     assert {each.id: each.carried_from for each in tomorrow} == {"A": None, f"A-{DATE}": DATE, "B": DATE}
+
+
+def test_a_day_that_is_closed_late_carries_past_the_dates_closed_since(evening):
+    evening.save_deliveries(date=NEXT, deliveries=line(1, prefix="N"))
+    evening.close_day(date=NEXT, leftovers="write_off")
+    assert evening.close_day(date=DATE).to_date == days_after(NEXT, 1)
+
+
+def test_nothing_is_done_as_planned_on_a_date_to_come(office):
+    office.save_deliveries(date=DATE, deliveries=line(1))
+    office.plan()
+    with pytest.raises(DispatchError, match="still to come"):
+        office.close_day(date=DATE, leftovers="done")
+    assert office.record("D1").status == "assigned"
+
+
+def test_standing_orders_that_were_never_added_are_counted_at_closing(office):
+    office.save_standing_orders(orders=[order("A", 1, weekdays="Mon"), order("B", 2, weekdays="Mon")])
+    office.save_deliveries(date=DATE, deliveries=[order("EXTRA", 3)])
+    notes = {note.code: note.values for note in office.close_day(date=DATE).notes}
+    assert notes["never_added"]["orders"] == "2 standing orders"

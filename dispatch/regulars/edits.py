@@ -28,7 +28,16 @@ def follow_standing_orders(desk: Desk, old: Standing, new: Standing, notes: list
         edited += [(date, each) for each in _follow_copies(desk, date, old, new, notes)]
         if date > desk.today():  # today's vans may be out, so today gets more only when it is planned again
             _add_copies(desk, date, new, notes)
+        _release(desk, date, old.keys() - new.keys())
     return follow_edits(desk, deliveries=edited)
+
+
+def _release(desk: Desk, date: str, gone: set[str]) -> None:
+    """The copies that stay become the date's own orders, so that a later standing order can have the id."""
+    if gone and gone & (given := given_on(desk.db, date)):
+        put_given(desk.db, date, given - gone)
+        kept = [row for row in deliveries_on(desk.db, date) if row.standing_id in gone]
+        put_deliveries(desk.db, [row._replace(standing_id=None) for row in kept])
 
 
 def _follow_copies(desk: Desk, date: str, old: Standing, new: Standing, notes: list[Message]) -> list[str]:

@@ -126,7 +126,8 @@ def move_orders(desk: Desk, matches: list[Match]) -> dict[tuple[str, str], list[
             old = match.order.row
             leaving[old.date].append(old.id)
             moved[old.date, match.date].append(match.order_id)
-            rows.append(old._replace(date=match.date, id=match.order_id, status="pending", forced=False))
+            row = old._replace(date=match.date, id=match.order_id, status="pending", forced=False)
+            rows.append(row._replace(standing_id=None))  # it is none of the new date's copies
     put_deliveries(desk.db, rows)
     for day, ids in leaving.items():
         remove_deliveries(desk, day, ids)

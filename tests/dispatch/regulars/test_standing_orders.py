@@ -186,3 +186,34 @@ def test_a_vehicle_that_has_gone_does_not_stop_planning(office):
     office.save_standing_orders(orders=[regular("A", 1, pinned_vehicle_id="V2")])
     office.remove_records(kind="vehicles", ids=["V2"])
     assert office.plan().totals.assigned == 1
+
+
+def test_a_new_one_with_the_id_of_a_removed_one_is_added_beside_the_copy_that_stayed(office):
+    office.save_standing_orders(orders=[regular("A", 1) | {"id": None}])
+    office.plan()
+    office.save_deliveries(date=DATE, deliveries=[{"id": "SO-1", "units": 7}])
+    office.remove_records(kind="standing_orders", ids=["SO-1"])
+    office.save_standing_orders(orders=[regular("B", 2) | {"id": None}])
+    office.plan()
+    assert [each.customer for each in orders_on(office).values()] == ["Shop A", "Shop B"]
+
+
+def test_one_that_is_removed_and_entered_again_is_not_doubled(office):
+    office.save_standing_orders(orders=[regular("A", 1)])
+    office.plan()
+    office.save_deliveries(date=DATE, deliveries=[{"id": "A", "units": 7}])
+    office.remove_records(kind="standing_orders", ids=["A"])
+    office.save_standing_orders(orders=[regular("A", 1)])
+    office.plan()
+    assert {name: each.units for name, each in orders_on(office).items()} == {"A": 7}
+
+
+def test_a_copy_that_its_sheet_moves_to_another_date_is_not_doubled_there(office):
+    office.save_standing_orders(orders=[regular("A", 1)])
+    office.plan()
+    for date in (DATE, NEXT):
+        sheet = f"id,customer,address,date\nA,Shop A,A Street,{date}\n"
+        office.import_table(content=sheet, answers={"moved": "move"})
+    office.plan(date=NEXT)
+    assert not orders_on(office)
+    assert list(orders_on(office, NEXT)) == ["A"]

@@ -117,7 +117,6 @@ async def _ask_to_close(console: Shell, news: list[Line]) -> Closed | StaleRevis
     intro = [
         *news,
         f"Failed or not served: {some(left)}." if left else "Every delivery is finished.",
-        *wording.notes(trial.notes),
     ]
     heading, to_date = (
         f"Close {wording.long_date(day.date)}",

@@ -1,14 +1,18 @@
 """Closing a day: what is to become of each order that is left."""
 
 from collections.abc import Awaitable, Callable, Sequence
+from contextlib import suppress
 
-from console import entries
+from textual import work
+
+from console import entries, wording
 from console.dialogs.fill import Fill
 from console.entries import Entry, Values
-from console.widgets.form import Field, Form
+from console.widgets.card import Card
+from console.widgets.form import Field
 from console.widgets.text import Line
 from dispatch.day.views.results import Closed
-from dispatch.errors import StaleRevisionError
+from dispatch.errors import DispatchError, StaleRevisionError
 from dispatch.records import Delivery
 
 FATES = {"carry": "carry", "write off": "write_off", "done as planned": "done"}
@@ -17,7 +21,7 @@ _LIKE_ALL = "as above"
 
 
 class CloseDay(Fill[Closed | StaleRevisionError]):
-    """One choice for all, and under it a line for each order that may differ."""
+    """One choice for all, and a line for each order that may differ. The notes follow the choices."""
 
     def __init__(
         self,
@@ -28,18 +32,28 @@ class CloseDay(Fill[Closed | StaleRevisionError]):
         close: Callable[[Values], Awaitable[Closed | StaleRevisionError]],
         intro: Sequence[Line],
     ) -> None:
-        named = {f"order {number}": order for number, order in enumerate(left)}
+        self._date, self._close, self._opening = date, close, intro
+        self._named = {f"order {number}": order for number, order in enumerate(left)}
         fields = entries.fields([date], trial)
         fields += [Field("leftovers", "What is left", "carry", choices=list(FATES))] * bool(left)
-        fields += [_line(name, order) for name, order in named.items()]
+        fields += [_line(name, order) for name, order in self._named.items()]
+        lines = [*intro, *wording.notes(trial.notes)]
+        super().__init__(heading, fields, lambda _: close(self._chosen()), "Close the day", intro=lines)
 
-        async def submit(filled: Form) -> Closed | StaleRevisionError:
-            typed = filled.values
-            choices = {order.id: FATES[typed[name]] for name, order in named.items() if typed[name] in FATES}
-            usual = FATES[typed.get("leftovers", "carry")]
-            return await close(entries.given([date], typed) | {"leftovers": usual, "choices": choices})
+    def _chosen(self) -> Values:
+        typed = self.form.values
+        choices = {each.id: FATES[typed[name]] for name, each in self._named.items() if typed[name] in FATES}
+        usual = FATES[typed.get("leftovers", "carry")]
+        return entries.given([self._date], typed) | {"leftovers": usual, "choices": choices}
 
-        super().__init__(heading, fields, submit, "Close the day", intro=intro)
+    @work(exclusive=True, group="trial")
+    async def on_form_changed(self) -> None:
+        notes: list[str] = []
+        with suppress(DispatchError):  # Enter shows it, beside its field
+            if isinstance(trial := await self._close(self._chosen() | {"dry_run": True}), Closed):
+                notes = wording.notes(trial.notes)
+        for card in self.query(".intro").results(Card):
+            card.show(*self._opening, *notes)
 
 
 def _line(name: str, order: Delivery) -> Field:

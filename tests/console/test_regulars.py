@@ -80,3 +80,14 @@ async def test_a_new_orders_form_completes_a_known_customer(bakery):
         await user.press("enter", "Added delivery NEW-1")
     new = stored(bakery, "NEW-1", WEEK[0])
     assert (new.customer, new.lat, new.window_end, new.units) == ("Corner Shop", 52.11, "10:00", 1)
+
+
+async def test_the_notes_on_closing_follow_the_choices(bakery):
+    import_table(bakery, "standing_orders", CUSTOMER_LIST)
+    plan_routes(bakery, WEEK[0], engine="savings")
+    async with at_the_console(bakery) as user:
+        await user.press("C", "never reported")
+        await user.press("down w", "write off")
+        await user.no_longer_sees("never reported")
+        await user.press("down c", "never reported")
+        await user.press("enter", "1 delivery carried")

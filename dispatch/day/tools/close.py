@@ -58,8 +58,6 @@ def close_day(
         to_carry, written_off, done = (
             [name for name in fates if fates[name] == each] for each in get_args(Fate)
         )
-        if done and date > desk.today():
-            raise DispatchError(f"{date} is still to come, so none of its orders can be done as planned.")
         if awaited := count_awaited(desk, date):
             day.notes.append(Regulars.NEVER_ADDED(orders=counted(awaited, "standing order"), date=date))
         mark_done(day, done, desk.name, live)

@@ -96,14 +96,6 @@ def test_a_day_that_is_closed_late_carries_past_the_dates_closed_since(evening):
     assert evening.close_day(date=DATE).to_date == days_after(NEXT, 1)
 
 
-def test_nothing_is_done_as_planned_on_a_date_to_come(office):
-    office.save_deliveries(date=DATE, deliveries=line(1))
-    office.plan()
-    with pytest.raises(DispatchError, match="still to come"):
-        office.close_day(date=DATE, leftovers="done")
-    assert office.record("D1").status == "assigned"
-
-
 def test_standing_orders_that_were_never_added_are_counted_at_closing(office):
     office.save_standing_orders(orders=[order("A", 1, weekdays="Mon"), order("B", 2, weekdays="Mon")])
     office.save_deliveries(date=DATE, deliveries=[order("EXTRA", 3)])

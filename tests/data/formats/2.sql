@@ -553,8 +553,8 @@ CREATE TABLE links ( -- not undoable
     UNIQUE (date, delivery_id),
     FOREIGN KEY (date, delivery_id) REFERENCES deliveries ON DELETE CASCADE
 ) WITHOUT ROWID;
-INSERT INTO links VALUES ('TMeb1eRP1vgSRTS2kwliEnju', '2027-03-16', NULL, 'last');
-INSERT INTO links VALUES ('j1d9533m3ykMZqPpPU0yZpCK', '2027-03-16', 'A', NULL);
+INSERT INTO links VALUES ('ilbQFgpbw71GuvKm8pybNIZD', '2027-03-16', NULL, 'last');
+INSERT INTO links VALUES ('s6Tzf6Jh69yxZm9CTcXMi6lT', '2027-03-16', 'A', NULL);
 CREATE TABLE reports ( -- not undoable
     id INTEGER PRIMARY KEY,
     date TEXT NOT NULL,

@@ -23,6 +23,7 @@ _FIELDS = {
     "window_start": "earliest time",
     "window_end": "latest time",
     "address2": "address, second line",
+    "street_type": "kind of street",
     "lat": "latitude",
     "lon": "longitude",
     "location": "coordinates or map link",

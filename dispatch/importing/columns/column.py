@@ -17,7 +17,7 @@ from dispatch.places.folding import fold
 Keeping = Literal["details", "office_details"]
 
 UNUSED = "unused"
-ADDRESS_PARTS = ("address", "house_number", "address2", "postcode", "city", "region")
+ADDRESS_PARTS = ("address", "house_number", "address2", "postcode", "city", "region", "street_type")
 # A column with such a word is bookkeeping, or another planner's result.
 _CLERICAL = ("billing", "payment", "money", "amount", "cost", "created", "plan", "actual", "office", "sku")
 _LABELS = {

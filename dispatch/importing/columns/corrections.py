@@ -31,7 +31,7 @@ SHARED = {
         "on_hold",
     ),
     *("notes", "skills", "customer", "first_name", "surname", "phone", "email", "note", "product"),
-    *("house_number", "address2", "city"),
+    *("street_type", "house_number", "address2", "city"),
 }
 _ANSWER = "?"  # before the key of a remembered answer, which no header's key has
 

@@ -116,6 +116,7 @@ def _doubt_of_time(layout: Layout, column: Column) -> tuple[str, ...] | None:
     dotted = sample.round_times and not timed and sample.most(lambda value: len(value) > 3)
     dotted = dotted and not (sample.whole and len(sample.values) == 1 and sample.values[0].isdigit())
     dotted = dotted and not column.words.has("weight", "volume", "quantity", "total", "id", "number")
+    dotted = dotted and (not layout.is_a_shops or column.words.has("time", "window"))  # or else it is a fee
     if sample.clocks or dotted or (sample.times and guess.startswith(("window", "ready"))):
         halves = [field for field in ("window_start", "window_end") if not layout.filled(field)]
         second = [field for field in ("window_start_2", "window_end_2") if not layout.filled(field)]

@@ -281,7 +281,7 @@ _TEXT_READERS: dict[str, Callable[[str], Any]] = {
     "id": _id,
     "address": _address,
     "postcode": _postcode,
-    **dict.fromkeys(("house_number", "address2", "phone", "email"), _part),
+    **dict.fromkeys(("street_type", "house_number", "address2", "phone", "email"), _part),
     **dict.fromkeys(("city", "region", "customer", "notes", "account"), _name),
 }
 _READERS: dict[str, Callable[[str], Any]] = {

@@ -11,8 +11,12 @@ def join_places(layout: Layout, drafts: list[Draft]) -> None:
     for group in ("", *GROUPS):
         if not layout.of(*(group + part for part in PLACE)):
             continue
-        street, number = layout.first(f"{group}address"), layout.first(f"{group}house_number")
-        number_first = bool(street and number and number.position < street.position)
+        street = layout.first(f"{group}address")
+        leading = {
+            part
+            for part in ("house_number", "street_type")
+            if street and (column := layout.first(group + part)) and column.position < street.position
+        }
         parts = [group + part for part in ADDRESS_PARTS]
         addressed = bool(layout.of(*parts))
         for draft in drafts:
@@ -22,11 +26,14 @@ def join_places(layout: Layout, drafts: list[Draft]) -> None:
                 whole = (
                     values[0] or not street or draft.point(group)
                 )  # a town alone is no place to deliver to
-                draft.fields[parts[0]] = _address(values, number_first) if whole else None
+                draft.fields[parts[0]] = _address(values, leading) if whole else None
 
 
-def _address(parts: list[str], number_first: bool) -> str | None:
-    street, number, second, postcode, city, region = parts
+def _address(parts: list[str], leading: set[str]) -> str | None:
+    """`leading` are the parts whose columns stand before the street's."""
+    street, number, second, postcode, city, region, kind = parts
+    if street and kind and _words(kind) not in _words(street):
+        street = f"{kind} {street}" if "street_type" in leading else f"{street} {kind}"
     if not any(parts[1:]):
         return street or None
     head, _, said = street.partition(",")  # a full address may repeat the other columns
@@ -35,7 +42,8 @@ def _address(parts: list[str], number_first: bool) -> str | None:
             part * (_words(part) not in _words(said)) for part in (second, postcode, city, region)
         )
     if number and not (said and _words(number) in _words(head)):
-        street = f"{number} {street}" if number_first else f"{head} {number}{',' * bool(said)}{said}"
+        after = f"{head} {number}{',' * bool(said)}{said}"
+        street = f"{number} {street}" if "house_number" in leading else after
     rest = [city, f"{region} {postcode}"] if region else [f"{postcode} {city}"]
     return ", ".join(filter(None, map(str.strip, [street, second, *rest]))) or None
 

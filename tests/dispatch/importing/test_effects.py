@@ -92,3 +92,33 @@ def test_the_time_in_a_pickups_date_is_the_pickups(take, stored):
     take(content, answers=ACCEPT)
     ((windows, start),) = stored("pickup_windows", "window_start")
     assert (windows[0].start, start) == ("09:30", None)
+
+
+@pytest.mark.parametrize(
+    ("content", "address"),
+    [
+        ("Tipo de vía;Nombre vía;Número;Población\nPaseo;del Río;8;Soria", "Paseo del Río 8, Soria"),
+        ("Tipo de vía;Calle;Número;Población\nPaseo;Paseo del Río;8;Soria", "Paseo del Río 8, Soria"),
+        ("House number;Street name;Street type;City\n8;Elm;Road;Perth", "8 Elm Road, Perth"),
+    ],
+)
+def test_the_kind_of_street_joins_its_name(take, stored, content, address):
+    take(content)
+    assert stored("address") == [address]
+
+
+def test_a_shops_fee_is_not_proposed_as_a_time(take, stored):
+    take(sheet("Billing name;Billing city;Billing phone;Shipping", "Ann;Ely;;6.00", "Bo;Ely;;6.00"))
+    assert stored("window_end") == [None, None]
+
+
+def test_cash_to_collect_is_not_taken_for_billing(take, stored):
+    take(sheet("Valor da cobrança", "12,50"))
+    assert stored("details") == [{"Valor da cobrança": "12,50"}]
+
+
+@pytest.mark.parametrize("header", ["Verschickt am", "Geliefert am", "Storniert am", "Shipped on"])
+def test_an_order_with_a_day_of_closing_is_not_planned_again(take, stored, header):
+    take(sheet(header, "2027-03-09", "", ""))
+    pending = {name for name, status in stored("customer", "status") if status == "pending"}
+    assert pending == {"Name 2", "Name 3"}

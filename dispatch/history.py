@@ -187,6 +187,14 @@ def _check_plans(desk: Desk, undone: Changes, since: list[Changes]) -> None:
     if any((old or new)["date"] in closed for old, new in records):
         raise ChangedSinceError({("plans", date) for date in closed})
 
+    for old, new in records_in(desk.db, undone, "routes"):
+        if old and new.get("stranded") and not old["stranded"]:  # it drives on, so its parcels need stops
+            orders = deliveries_on(desk.db, old["date"])
+            if any(
+                each.status == "pending" and each.aboard_vehicle_id == old["vehicle_id"] for each in orders
+            ):
+                raise ChangedSinceError(set())
+
     def rows(table: str) -> Iterator[tuple[dict[str, Any], dict[str, Any]]]:
         return chain.from_iterable(records_in(desk.db, changes, table) for changes in (undone, *since))
 

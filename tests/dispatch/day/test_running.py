@@ -100,6 +100,17 @@ def test_a_status_change_that_makes_no_sense_is_refused_and_a_slip_can_be_undone
     assert contents(office.desk) == start
 
 
+def test_undoing_a_breakdown_leaves_no_open_parcel_aboard_without_a_stop(office):
+    office.dispatch_routes(date=DATE)
+    office.report("B", "cancelled")
+    office.mark_vehicle_out_of_service(vehicle_id="V1", date=DATE)
+    breakdown = office.list_activity(limit=1).events[0].event_id
+    office.report("B", "pending")
+
+    with pytest.raises(DispatchError, match="later work depends on it"):
+        office.undo(event_id=breakdown)
+
+
 def test_a_time_on_the_wrong_clock_is_refused(office):
     with pytest.raises(DispatchError, match="24-hour clock"):
         office.report("A", at="2:30")

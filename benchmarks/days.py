@@ -31,6 +31,11 @@ _WINDOWS = {
     ("10:00", "13:00"): 9,
     ("14:00", "16:00"): 8,
 }
+_SPLIT_WINDOWS = (
+    ["08:00-12:00", "14:00-17:00"],
+    ["08:00-10:00", "15:00-17:00"],
+    ["09:00-11:00", "13:00-14:30"],
+)
 _GIVEN_NAMES = ("Ana", "Luis", "Marta", "José", "Sofía", "Iván", "Noemí", "Pedro", "Lucía", "Óscar", "Elena")
 _SURNAMES = ("Peña", "López", "García", "Muñoz", "Castillo", "Ramírez", "Ortiz", "Méndez", "Cruz", "Barrios")
 _NOTES = ("Ring twice", "Leave with the guard at the gate", "Call ten minutes before", "Rear entrance")
@@ -101,6 +106,29 @@ def mixed(day: Day) -> Day:
         vehicle
         | {"capacities": {"m3": vehicle["capacity_kg"] / 100}, "cost_per_km": vehicle["capacity_kg"] / 1500}
         for vehicle in day.vehicles
+    ]
+    return Day(day.date, day.depots, vehicles, [*map(order, day.deliveries)])
+
+
+def with_rounds(day: Day) -> Day:
+    """The day with half as much room and up to three trips, a lunch closure at a fifth of the doors, and
+    empties to take back from a third."""
+
+    def order(plain: Record) -> Record:
+        chance = random.Random(plain["address"])
+        if chance.random() < 0.2:
+            plain = {name: value for name, value in plain.items() if not name.startswith("window_")}
+            plain["windows"] = chance.choice(_SPLIT_WINDOWS)
+        return plain | ({"collect": {"units": chance.randint(1, 4)}} if chance.random() < 1 / 3 else {})
+
+    vehicles = [
+        van
+        | {
+            "capacity_kg": van["capacity_kg"] / 2,
+            "capacity_units": van["capacity_units"] // 2,
+            "max_trips": 3,
+        }
+        for van in day.vehicles
     ]
     return Day(day.date, day.depots, vehicles, [*map(order, day.deliveries)])
 

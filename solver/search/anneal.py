@@ -14,7 +14,7 @@ from solver.search.state.chance import below, happens, uniform
 from solver.search.state.journal import keep, keep_all, list_trip, reject
 from solver.search.state.records import INFINITE, Search
 
-_RECONNECTING = 0.55  # the share of iterations
+_RECONNECTING = 0.68  # the share of iterations
 _RECONNECTING_IF_SHRINKING = 0.1
 _REPRICING_EVERY = 24  # iterations, times the square root of the number of stops
 _SEED_STRIDE = 104_729  # a prime above any number of stops, so that each stop gets its turn
@@ -83,11 +83,10 @@ def _take_stock(s: Search) -> None:
         state.missing += s.stops[index].prize * (route == state.unserved)
         if route != state.foreign:
             s.seeds[state.seeds] = index
-            state.seeds += 1
+            state.seeds += s.focus[index]
             if route == state.unserved or is_broken(s.routes[route]):
                 s.troubles[state.troubles] = index
                 state.troubles += 1
-    state.seed = below(state, state.seeds)
 
 
 @inlined

@@ -1,5 +1,6 @@
 """How the temperature and the tolerance for broken routes fall over a run. Their scale is the plan's own."""
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -12,19 +13,33 @@ from solver.search.state.records import FORBIDDEN
 
 _HOTTEST = 3.0  # times `scale`, for routes of `_USUAL_STOPS`; longer routes need more
 _USUAL_STOPS = 18
+_FEW_STOPS = 9  # shorter routes need no less
 _WARM = 0.3  # of that, from a plan that is already good
 _COLDEST = 0.024
 _WITHOUT_WINDOWS = 0.35  # of both, as fewer barriers lie between good plans
+_WITH_WORK = 2.0  # of both, if working time is paid, as loading, waiting and breaks add barriers
 _LOCAL = 0.4  # the weight in `scale` of the legs between stops, against the whole length for each stop
 _LONG_LEG = 1.8
 _PRIZE = 20  # an order is worth this many of the dearest routes
 _FIRST_PRICE = 8
-_RISE = 1.5
-_FIRST_BROKEN, _LAST_BROKEN = 0.12, 0.009  # the share of routes that prices aim to keep broken
+_RISE = 34  # of a broken route's prices. A long run has time for a gentle one, which does less damage
+_GENTLEST_RISE, _STEEPEST_RISE = 1.15, 1.8
+_TROUBLE_SHARE = 0.15  # of the iterations begin on a broken route or at an unserved stop
+_BROKEN = 0.75  # times the root of the number of routes: how many the prices aim to keep broken at first
+_MOST_BROKEN, _LAST_BROKEN = (
+    0.2,
+    0.1,
+)  # as a share of the routes; and at the end, as a share of those at first
 _MENDING_FROM = 0.93  # of the run
-_MENDING_RISE = 1.1  # for the sound routes too, or an overload would only move from route to route
+_TYPICAL_UNTIL = 0.8
+_MENDING = (
+    1.5,
+    1.1,
+    0.3,
+)  # prices rise on sound routes too, or an overload would only move from route to route
 _AMPLE_FLEET = 1.5  # vehicles for each one in use; with fewer there is little choice of size
-_MOST_BLENDING, _BLENDING_UNTIL, _BLENDING_FADE = 0.85, 0.5, 0.4
+_SMOOTHING_UNTIL, _SMOOTHING_FADE = 0.5, 0.35  # of the jumps in cost from vehicle to vehicle
+_MOST_BLENDING = 0.85
 _SETTLING_ROUNDS = 120
 _SETTLING_S = 0.2
 _FIRST_TARDY, _LAST_TARDY = 5, 1000  # the price of allowed lateness, against driving
@@ -83,32 +98,58 @@ def measure(s: Any) -> None:
 class Cooling:
     """From its making on, routes may be late or overloaded at a price."""
 
-    def __init__(self, s: Any, *, warm: bool) -> None:
+    def __init__(self, s: Any, iterations: float, *, warm: bool) -> None:
+        """For plans that get about so many iterations each."""
         state = s.states[0]
-        self._hottest = _HOTTEST * (state["route_stops"] / _USUAL_STOPS) ** 0.5 * (_WARM if warm else 1)
-        stops = s.stops[state["first_stop"] :]
+        stops, route_stops = s.stops[state["first_stop"] :], max(state["route_stops"], _FEW_STOPS)
+        self._hottest = _HOTTEST * (route_stops / _USUAL_STOPS) ** 0.5 * (_WARM if warm else 1)
         windowed = float(np.mean(stops["closes"] - stops["opens"] < HORIZON / 2))
         self._scale = state["scale"] * min(1.0, _WITHOUT_WINDOWS + 3 * windowed)
+        self._scale *= _WITH_WORK if s.routes["work_price"].any() else 1
+        haste = (len(stops) ** 0.5 / max(iterations, 1)) ** 0.5
+        self._rise = min(max(1 + _RISE * haste, _GENTLEST_RISE), _STEEPEST_RISE)
+        self._broken = min(_BROKEN / max(1, routes_in_use(s)) ** 0.5, _MOST_BROKEN)
         self._blends = state["sizes_differ"] and len(s.vans) > _AMPLE_FLEET * routes_in_use(s)
+        self._relieves = s.routes["fixed_price"].any()
         self._tardy_price = state["tardy_price"]
-        _set_prices(s, _FIRST_PRICE * state["late_unit"], _FIRST_PRICE * state["scale"])
+        self._prices = _FIRST_PRICE * state["late_unit"], _FIRST_PRICE * state["scale"]
+        self.reset_prices(s)
 
-    def set(self, s: Any, used: float) -> None:
+    def run(self, searches: list[Any], work: Callable[[int], int], rounds: Rounds, end: float) -> None:
+        """Until this share of the budget. `work` makes up to so many iterations, and counts them."""
+        first, state = rounds.used, searches[0].states[0]
+        while (used := rounds.used) < end:
+            cooled = (used - first) / (end - first)
+            for search in searches:
+                self.set(search, cooled)
+            rounds.note(work(rounds.size))
+            rounds.report(searches[0])
+            if cooled < _TYPICAL_UNTIL:
+                self._prices = state["late_price"], state["load_price"]
+        for search in searches:
+            settle(search, rounds)
+
+    def reset_prices(self, s: Any) -> None:
+        """To those that were typical before mending drove them up."""
+        _set_prices(s, *self._prices)
+
+    def set(self, s: Any, cooled: float) -> None:
         state = s.states[0]
-        state["temperature"] = self._scale * self._hottest * (_COLDEST / self._hottest) ** used
-        state["tardy_price"] = self._tardy_price * (_FIRST_TARDY / _LAST_TARDY) ** (1 - used)
-        blending = np.clip((_BLENDING_UNTIL - used) / _BLENDING_FADE, 0, _MOST_BLENDING)
-        state["blending"] = self._blends * blending
-        broken = _FIRST_BROKEN * (_LAST_BROKEN / _FIRST_BROKEN) ** used if used < _MENDING_FROM else 0.0
-        state["rise"], state["fall"] = _RISE, _RISE ** (-broken / (1 - broken)) if broken else _MENDING_RISE
-        state["trouble_share"] = 0.03 if broken else 0.3
+        state["temperature"] = self._scale * self._hottest * (_COLDEST / self._hottest) ** cooled
+        state["tardy_price"] = self._tardy_price * (_FIRST_TARDY / _LAST_TARDY) ** (1 - cooled)
+        smoothing = max(_SMOOTHING_UNTIL - cooled, 0) / _SMOOTHING_FADE
+        state["blending"] = self._blends * min(smoothing, _MOST_BLENDING)
+        state["relief"] = self._relieves * min(smoothing, 1)
+        broken = self._broken * _LAST_BROKEN**cooled
+        usual = self._rise, self._rise ** (-broken / (1 - broken)), _TROUBLE_SHARE
+        state["rise"], state["fall"], state["trouble_share"] = usual if cooled < _MENDING_FROM else _MENDING
 
 
 def settle(s: Any, rounds: Rounds) -> None:
     """Works on the broken routes, at ever higher prices, until none is left."""
     state = s.states[0]
     state["rise"], state["fall"], state["trouble_share"] = 3.0, 1.5, 0.9
-    state["blending"] = 0
+    state["blending"] = state["relief"] = 0
     state["temperature"] = min(state["temperature"], _COLDEST * state["scale"])
     anneal(s, 0)
     for _ in range(_SETTLING_ROUNDS):

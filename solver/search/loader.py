@@ -88,11 +88,11 @@ def _load(outcome: Future[None]) -> None:
 
 
 def _warm_up() -> None:
-    """Plans two stops, which loads or compiles every function."""
+    """Plans two stops for long enough to cross two plans, which loads or compiles every function."""
     from solver.search.run import propose
 
     problem = Problem(StraightTravel(np.eye(3)), [Source(0)], [Vehicle(0)], [Delivery(1), Delivery(2)])
-    propose(Subproblem(problem, [()], [0], [[0], [1]], 0, 0), Prices(), Budget(0.0, iterations=1))
+    propose(Subproblem(problem, [()], [0], [[0], [1]], 0, 0), Prices(), Budget(0.0, iterations=17_000))
 
 
 def _compile() -> None:

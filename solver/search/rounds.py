@@ -18,7 +18,7 @@ class Rounds:
 
     def __init__(self, task: Subproblem, budget: Budget, stops: int) -> None:
         self._task, self.budget = task, budget
-        self.done = 0
+        self.done, self._rate = 0, 0.0
         self.size = _FIRST_SIZE if budget.iterations is None else min(max(budget.iterations // 100, 20), 4000)
         self._seconds = min(_ROUND_S * max(1, stops / 2000), budget.seconds / 100)
         self._started, self._report_at = time.perf_counter(), 0.0
@@ -30,11 +30,21 @@ class Rounds:
         """The share of the budget, which is all of it once the watcher has said stop."""
         return 1.0 if self.stopped else self.budget.used(self.done)
 
+    @property
+    def iterations_left(self) -> float:
+        """On all threads together, to judge by the quickest round so far."""
+        budget = self.budget
+        return (1 - self.used) * (budget.iterations or budget.seconds * budget.threads * self._rate)
+
     def note(self, iterations: int) -> None:
         self.done += iterations or self.size
         now = time.perf_counter()
         if self.budget.iterations is None:
-            self.size = max(4, min(2 * self.size, int(iterations * self._seconds / (now - self._started))))
+            rate = iterations / (now - self._started)
+            self.size, self._rate = (
+                max(4, min(2 * self.size, int(rate * self._seconds))),
+                max(self._rate, rate),
+            )
         self._started = now
 
     def is_within(self, grace_s: float) -> bool:

@@ -1,6 +1,6 @@
-"""Runs the search: a first plan, fewer vehicles where that pays, then annealing until the budget is used."""
+"""Runs the search: a first plan, fewer vehicles where that pays, then annealing and crossing."""
 
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Executor, ThreadPoolExecutor
 from typing import Any, get_args
 
 import numpy as np
@@ -10,11 +10,13 @@ from solver.engines.contract import Feature
 from solver.engines.subproblem import Subproblem
 from solver.model.costs import Prices
 from solver.model.problem import Route
-from solver.search.cooling import Cooling, forbid_breaches, settle
+from solver.search.cooling import Cooling, forbid_breaches
 from solver.search.first_plan import make_first_plan
 from solver.search.fleet import shrink_fleet
-from solver.search.parallel.population import Population, plans_for
-from solver.search.parallel.regions import Regions
+from solver.search.parallel.crossing import Crossing
+from solver.search.parallel.population import cool_plans, plans_for
+from solver.search.parallel.regions import Regions, regions_for
+from solver.search.parallel.team import Team
 from solver.search.rounds import Rounds
 from solver.search.state.build import build_search
 from solver.search.state.geography import Geography, geography_of
@@ -22,7 +24,6 @@ from solver.search.state.layout import Layout
 
 MODELS: frozenset[Feature] = frozenset(get_args(Feature)) - {"handovers", "broken_routes"}
 
-_USUAL_RATE = 400_000  # iterations a second, only to choose the number of plans
 _MOSTLY_PLANNED = 0.9
 
 
@@ -36,29 +37,23 @@ def propose(task: Subproblem, prices: Prices, budget: Budget) -> list[Route]:
     if not make_first_plan(search, layout, layout.links(task.start), rounds, random):
         return task.start
     shrink_fleet(search, rounds)
-    cooling = Cooling(search, warm=sum(map(len, task.start)) > _MOSTLY_PLANNED * len(layout.steps))
-    return layout.routes(_cool(search, cooling, geography, rounds, random))
+    warm = sum(map(len, task.start)) > _MOSTLY_PLANNED * len(layout.steps)
+    with ThreadPoolExecutor(budget.threads) as pool:
+        return layout.routes(_improve(search, geography, warm, rounds, pool, random))
 
 
-def _cool(
-    search: Any, cooling: Cooling, geography: Geography, rounds: Rounds, random: np.random.Generator
+def _improve(
+    search: Any, geography: Geography, warm: bool, rounds: Rounds, pool: Executor, random: np.random.Generator
 ) -> Any:
     """For the rest of the budget. Returns the links of the best valid plan."""
-    budget, first = rounds.budget, rounds.used
-    expected = (1 - first) * (budget.iterations or budget.seconds * budget.threads * _USUAL_RATE)
-    plans = plans_for(expected, len(geography.steps), budget.threads)
-    population = Population(search, plans, budget.threads, random)
-    regions = Regions(search, geography.positions, budget.threads, repeatable=budget.iterations is not None)
-    with ThreadPoolExecutor(budget.threads) as pool:
-        while (used := rounds.used) < 1:
-            cooled = (used - first) / (1 - first)
-            for each in population.searches:
-                cooling.set(each, cooled)
-            if plans == 1:
-                rounds.note(regions.anneal(rounds.size, pool, random))
-            else:
-                rounds.note(population.anneal(rounds.size, pool))
-                population.choose(cooled)
-            rounds.report(population.leader())
-    settle(population.leader(), rounds)
-    return population.best_links()
+    threads, repeatable = rounds.budget.threads, rounds.budget.iterations is not None
+    iterations = rounds.iterations_left
+    count = plans_for(iterations, len(geography.steps), threads)
+    cooling = Cooling(search, iterations / count, warm=warm)
+    if count == 1:
+        team = Team(search, regions_for(len(geography.steps), threads), pool, repeatable=repeatable)
+        cooling.run([search], Regions(search, geography.positions, team, random).anneal, rounds, 1.0)
+        return search.best_next
+    team = Team(search, min(threads, count), pool, repeatable=repeatable)
+    plans = cool_plans(search, count, team, cooling, rounds, random)
+    return Crossing(plans, team, cooling, rounds).best_plan(random).links

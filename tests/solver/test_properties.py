@@ -144,14 +144,14 @@ def without_shortcuts(problem):
 
 def matches_brute_force(problem):
     prices = prices_for(problem)
-    found = checker.score(problem, prices, solve(problem, iterations=10_000, threads=1))
+    found = checker.score(problem, prices, solve(problem, iterations=20_000, threads=1))
     rounded = problem.traffic.matters or (problem.objective == "time" and prices.switch + prices.buffer)
     return found == pytest.approx(checker.brute_force(problem, prices), rel=2e-3 if rounded else 1e-6)
 
 
 def small_day(seed, stops, vans, mix, objective):
-    if objective != "distance" or mix & {"max_work", "breaks", "allowances"}:
-        mix = mix - {"several_windows"}  # the search does not set out for a later window
+    if mix & {"traffic", "allowances"}:
+        mix = mix - {"several_windows"}  # there the search does not set out for a later window
     if "buffers" in mix:
         mix = mix - {"allowances", "several_windows"}  # the search gives up buffers before it is late
     if mix & {"allowances", "buffers"}:
@@ -172,6 +172,15 @@ def test_the_search_matches_brute_force_on_each_constraint(constraint):
     )
     for seed, objective in enumerate(("distance", "cost", "vehicles")):
         assert matches_brute_force(small_day(seed, 5, 2, mix, objective))
+
+
+@pytest.mark.parametrize("objective", ["distance", "time", "cost", "vehicles"])
+@pytest.mark.parametrize("company", [(), ("windows", "shifts"), ("max_work", "returns"), ("trips", "ready")])
+def test_the_search_matches_brute_force_with_several_windows_and_breaks(objective, company):
+    mix = {"several_windows", "breaks", *company}
+    days = [small_day(seed, 5, 1 + seed % 2, mix, objective) for seed in range(3)]
+    assert sum(len(order.windows) > 1 for day in days for order in day.deliveries) >= 3
+    assert all(map(matches_brute_force, days))
 
 
 @settings(max_examples=60)

@@ -76,3 +76,4 @@ def entry(function: Function) -> Function:
 
 
 whole = cast(Callable[[float], int], np.int64)  # in compiled code, `int` leaves a narrow integer narrow
+unsigned = cast(Callable[[int], int], np.uint64)  # as an index, which spares the test for a negative one

@@ -1,7 +1,13 @@
-"""What a route costs. Lateness and overload are allowed at a price, which each route has for itself."""
+"""What a route costs. Lateness and overload are allowed at a price, which each route has for itself.
+
+A fixed price would keep the number of routes as it is: no one change empties a route, and none can pay for
+a new one. Early in a run a vehicle therefore gets `relief` from it, the more so the emptier it is.
+"""
 
 from solver.search.compile.jit import inlined
 from solver.search.state.records import RouteState, Search, State
+
+_FULL = 1.25  # times the stops of a usual route
 
 
 @inlined
@@ -26,8 +32,19 @@ def switches(s: Search, index: int, route: int) -> int:
 
 
 @inlined
-def opening_cost(route: RouteState) -> float:
-    return 0.0 if route.stops else route.fixed_price
+def opening_cost(state: State, route: RouteState) -> float:
+    return 0.0 if route.stops else route.fixed_price * (1 - state.relief)
+
+
+@inlined
+def _emptiness(state: State, route: RouteState) -> float:
+    return max(1 - route.stops / (_FULL * state.route_stops), 0.0)
+
+
+@inlined
+def relief_lost(state: State, route: RouteState) -> float:
+    """By one more stop."""
+    return state.relief * route.fixed_price * 2 * _emptiness(state, route) / (_FULL * state.route_stops)
 
 
 @inlined
@@ -39,5 +56,7 @@ def is_broken(route: RouteState) -> bool:
 def reprice(state: State, route: RouteState) -> None:
     breaches = route.late_price * route.late + route.load_price * route.overload
     cost = plain_cost(state, route) + state.tardy_price * route.tardy + breaches
+    if state.relief and route.stops:
+        cost -= state.relief * route.fixed_price * _emptiness(state, route) ** 2
     state.change += cost - route.cost
     route.cost = cost

@@ -12,7 +12,9 @@ from solver.search.evaluation.clock import (
     store,
     window_before,
 )
-from solver.search.evaluation.traffic import drive_with_break, outcome_in_traffic, usual_leg
+from solver.search.evaluation.departures import with_best_departure
+from solver.search.evaluation.steps import step, usual_leg
+from solver.search.evaluation.traffic import outcome_in_traffic
 from solver.search.state.journal import edit_node
 from solver.search.state.legs import in_traffic
 from solver.search.state.records import FAR, Search, VehicleData
@@ -25,11 +27,11 @@ def retime(s: Search, index: int, before: int, after: int) -> None:
     if s.states[0].traffic:
         _retime_in_traffic(s, index, before)
     elif s.vans[index].break_duration:
-        _time_forward(s, index, before, True, False)
         _time_backward(s, index, after, True)
+        _time_forward(s, index, before, True, False)
     else:
-        _time_forward(s, index, before, False, False)
         _time_backward(s, index, after, False)
+        _time_forward(s, index, before, False, False)
 
 
 @compiled
@@ -56,15 +58,6 @@ def time_ends(s: Search, index: int) -> None:
 
 
 @inlined
-def _is_better(s: Search, one: Clock, other: Clock) -> bool:
-    if one.late != other.late:
-        return one.late < other.late
-    if one.tardy != other.tardy and not s.states[0].buffer_price:
-        return one.tardy < other.tardy
-    return one.time < other.time or (one.time == other.time and one.latest_begin > other.latest_begin)
-
-
-@inlined
 def _time_forward(s: Search, index: int, at: int, has_break: bool, traffic: bool) -> None:
     van, route, node = s.vans[index], s.routes[index], s.nodes[at]
     working, rested = recall(s.timings[at].working), recall(s.timings[at].rested)
@@ -72,25 +65,23 @@ def _time_forward(s: Search, index: int, at: int, has_break: bool, traffic: bool
         usual = usual_leg(s, at) if traffic else whole(node.drive)
         if traffic:
             node.drive = in_traffic(s, working.time, usual)
-        at, drive = node.next, node.drive
-        node, stop = edit_node(s, at), s.stops[at]
-        ready, service = loading(s, at)
+        at = node.next
+        node = edit_node(s, at)
+        working, rested = step(s, van, at, usual, (working, rested), has_break, traffic)
         if has_break:
-            later = in_traffic(s, rested.time, usual) if traffic else drive
-            rested = serve(s, rested, later, stop, ready, service)
-            if working.time <= van.break_latest_start or rested.late > working.late:
-                paused = drive_with_break(s, van, working.time, usual) if traffic else drive
-                fresh = serve(s, rest(working, paused, van), 0, stop, ready, service)
-                rested = fresh if _is_better(s, fresh, rested) else rested
             store(s.timings[at].rested, rested)
-        working = serve(s, working, drive, stop, ready, service)
         store(s.timings[at].working, working)
         node.departure = working.time
     route.stop_late = working.late
-    outcome = rested if has_break and _needs_break(van, working, rested) else working
-    _note_outcome(s, index, outcome_in_traffic(s, index, working, rested) if traffic else outcome)
-    if traffic and route.stops:  # as the estimates see it, which compare with this figure
-        route.least_work = least_work_of(van, outcome)
+    resting = has_break and _needs_break(van, working, rested)
+    outcome = rested if resting else working
+    if traffic:
+        _note_outcome(s, index, outcome_in_traffic(s, index, working, rested))
+    else:
+        _note_outcome(s, index, with_best_departure(s, index, outcome, resting))
+    # As the estimates see them, which compare with these figures.
+    route.least_work = least_work_of(van, outcome) * (route.stops > 0 or van.underway)
+    route.waiting = max(route.least_work - van.worked - outcome.busy, 0)
 
 
 @inlined
@@ -108,7 +99,7 @@ def _needs_break(van: VehicleData, working: Clock, rested: Clock) -> bool:
 def _note_outcome(s: Search, index: int, outcome: Clock) -> None:
     van, route, end = s.vans[index], s.routes[index], s.stops[s.routes[index].end]
     if not route.stops and not van.underway:
-        route.late = route.tardy = route.buffer_used = route.work = route.least_work = 0
+        route.late = route.tardy = route.buffer_used = route.work = 0
         return
     least_work = least_work_of(van, outcome)
     usual_limit = van.max_work - s.states[0].max_overtime
@@ -121,7 +112,6 @@ def _note_outcome(s: Search, index: int, outcome: Clock) -> None:
     if van.prices.work == 0:
         start = s.nodes[index]
         begin = s.nodes[start.next].departure - loading(s, start.next)[1] - start.drive - route.handling
-    route.least_work = least_work
     route.work = least_work if van.underway else max(least_work, min(outcome.time - begin, usual_limit))
 
 

@@ -1,7 +1,7 @@
 """What adding a stop to a gap would cost, in constant time. Where only windows matter the figure is exact."""
 
 from solver.search.compile.jit import inlined
-from solver.search.evaluation.costs import switches
+from solver.search.evaluation.costs import relief_lost, switches
 from solver.search.evaluation.loads import added_overload, beyond_limits, lone_overload
 from solver.search.evaluation.time_estimates import lead_for, legs_in_traffic, time_cost
 from solver.search.state.legs import distance, drive, slowed
@@ -39,6 +39,8 @@ def added_cost(
 def detour_cost(s: Search, stop: int, index: int, orders: int, detour: int) -> float:
     route = s.routes[index]
     cost = route.distance_price * detour
+    if s.states[0].relief:
+        cost += relief_lost(s.states[0], route)
     if s.states[0].switch_price:
         cost += s.states[0].switch_price * switches(s, stop, index)
     if s.states[0].limited:

@@ -9,6 +9,7 @@ from solver.search.state.records import RouteState, Search
 @inlined
 def overload(s: Search, trip: RouteState) -> float:
     state, total = s.states[0], 0.0
+    trip.room = state.load_weights[0] * max(trip.spare[0], 0)
     for dimension in range(state.dimensions):
         total += state.load_weights[dimension] * max(-trip.spare[dimension], 0)
     return total
@@ -67,6 +68,7 @@ def lone_overload(s: Search, index: int, route: int) -> float:
 def weigh(s: Search, route: int) -> float:
     """Works out the free capacity of each trip, and returns the overload of them all."""
     state, van, total = s.states[0], s.vans[route], 0.0
+    s.routes[route].room = 0
     for dimension in range(state.dimensions):
         head, free = whole(route), van.capacity[dimension] - van.riding_back[dimension]
         if van.underway:
@@ -77,6 +79,9 @@ def weigh(s: Search, route: int) -> float:
                 _profile(s, head, dimension, free) if state.loads_vary else _total(s, head, dimension, free)
             )
             total += state.load_weights[dimension] * max(-trip.spare[dimension], 0)
+            if not dimension:
+                room = (s.rooms[head, 0].here if state.loads_vary else trip.spare[0]) - min(trip.spare[0], 0)
+                s.routes[route].room = max(s.routes[route].room, state.load_weights[0] * room)
             free += van.riding_back[dimension] * (head == route) - shipped
             head = following
     return total

@@ -2,27 +2,11 @@
 
 from solver.model.traffic import HOUR, WORTH_SITTING_OUT
 from solver.search.compile.jit import compiled, inlined, whole
-from solver.search.evaluation.clock import Clock, due_time, least_work_of, loading, rest, serve, window_after
-from solver.search.state.legs import arrival_at, covered_by, departure_at, drive, in_traffic
+from solver.search.evaluation.clock import Clock, due_time, least_work_of, loading, window_after
+from solver.search.evaluation.departures import rank_of, times_from, work_of
+from solver.search.evaluation.steps import usual_leg
+from solver.search.state.legs import covered_by, departure_at
 from solver.search.state.records import FAR, Prefix, Search, VehicleData
-
-
-@inlined
-def usual_leg(s: Search, at: int) -> int:
-    """The drive to the next node without traffic."""
-    node = s.nodes[at]
-    return drive(s, node.route, node.place, s.nodes[node.next].place, node.leg) if node.drive else 0
-
-
-@inlined
-def drive_with_break(s: Search, van: VehicleData, departure: int, usual: int) -> int:
-    """The time at the wheel, with the break taken on this leg as soon as it may be."""
-    departure = min(departure, van.break_latest_start)
-    start = max(departure, van.break_earliest_end - van.break_duration)
-    left, end = covered_by(s, departure) + usual - covered_by(s, start), start + van.break_duration
-    if left <= 0:
-        return in_traffic(s, departure, usual)
-    return min(arrival_at(s, covered_by(s, end) + left, end), FAR) - van.break_duration - departure
 
 
 @compiled
@@ -35,7 +19,7 @@ def outcome_in_traffic(s: Search, index: int, working: Clock, rested: Clock) -> 
         return best
     if resting:
         later, squeezed = _setting_out(s, index, max(earliest, van.break_earliest_end))
-        if not later.late and _rank(s, van, later, squeezed, 0.0) < _rank(s, van, best, False, 0.0):
+        if not later.late and rank_of(s, van, later, squeezed, 0.0) < rank_of(s, van, best, False, 0.0):
             best = later
     if van.prices.work > 0 or least_work_of(van, best) > van.max_work - s.states[0].max_overtime:
         return _after_a_rush(s, index, best)
@@ -46,34 +30,20 @@ def outcome_in_traffic(s: Search, index: int, working: Clock, rested: Clock) -> 
 def _after_a_rush(s: Search, index: int, best: Clock) -> Clock:
     """Or as it is, if setting out when the traffic eases saves too little."""
     van, quickest = s.vans[index], _quickest_work(s, index)
-    for hour in range((best.time - _work(best)) // HOUR + 1, len(s.hours)):
-        begin, begun = hour * HOUR - s.routes[index].handling, best.time - _work(best)
+    for hour in range((best.time - work_of(best)) // HOUR + 1, len(s.hours)):
+        begin, begun = hour * HOUR - s.routes[index].handling, best.time - work_of(best)
         if s.hours[hour].factor >= s.hours[hour - 1].factor or begin <= begun:
             continue
-        too_long = _work(best) > van.max_work - s.states[0].max_overtime
-        if not too_long and quickest + WORTH_SITTING_OUT * (begin - begun) >= _work(best):
+        too_long = work_of(best) > van.max_work - s.states[0].max_overtime
+        if not too_long and quickest + WORTH_SITTING_OUT * (begin - begun) >= work_of(best):
             break
         later, squeezed = _setting_out(s, index, begin)
         if later.late or later.tardy > best.tardy:
             break
-        worth = WORTH_SITTING_OUT * (later.time - _work(later) - begun)
-        if _rank(s, van, later, squeezed, worth) < _rank(s, van, best, False, 0.0):
+        worth = WORTH_SITTING_OUT * (later.time - work_of(later) - begun)
+        if rank_of(s, van, later, squeezed, worth) < rank_of(s, van, best, False, 0.0):
             best = later
     return best
-
-
-@inlined
-def _work(outcome: Clock) -> int:
-    return max(outcome.busy, outcome.time - outcome.safe_begin)
-
-
-@inlined
-def _rank(
-    s: Search, van: VehicleData, outcome: Clock, squeezed: bool, more: float
-) -> tuple[int, int, int, float]:
-    state, least = s.states[0], least_work_of(van, outcome)
-    tardy = (0 if state.buffer_price else outcome.tardy) + max(least + state.max_overtime - van.max_work, 0)
-    return outcome.late + max(least - van.max_work, 0), tardy, whole(squeezed), _work(outcome) + more
 
 
 @inlined
@@ -89,30 +59,7 @@ def _quickest_work(s: Search, index: int) -> float:
 @compiled
 def _setting_out(s: Search, index: int, begin: int) -> tuple[Clock, bool]:
     """The outcome from this time on, unless it is late, and whether that takes from a margin."""
-    van, at, usual = s.vans[index], index, 0
-    working, rested = Clock(begin, 0, 0, 0, FAR, FAR), Clock(begin, FAR, 0, 0, FAR, FAR)
-    due = van.break_duration > 0 and begin < van.break_earliest_end
-    while True:
-        stop, before = s.stops[at], working
-        ready, service = loading(s, at)
-        working = serve(s, before, in_traffic(s, before.time, usual), stop, ready, service)
-        if working.late:
-            return working, False
-        if due and not rested.late:
-            rested = serve(s, rested, in_traffic(s, rested.time, usual), stop, ready, service)
-        if (
-            due
-            and before.time <= van.break_latest_start
-            and working.time + van.break_duration > van.break_earliest_end
-        ):
-            paused = rest(before, drive_with_break(s, van, before.time, usual), van)
-            fresh = serve(s, paused, 0, stop, ready, service)
-            rested = fresh if (fresh.late, fresh.time) < (rested.late, rested.time) else rested
-        if at == s.routes[index].end:
-            break
-        at, usual = s.nodes[at].next, usual_leg(s, at)
-    resting = due and working.time > van.break_latest_start
-    outcome = rested if resting else working
+    outcome, resting, _ = times_from(s, index, begin)
     if outcome.late:
         return outcome, False
     careful = s.states[0].margin > 0 or s.states[0].buffer_price > 0

@@ -8,7 +8,7 @@ from solver.search.evaluation.costs import switches
 from solver.search.evaluation.loads import shift_load
 from solver.search.evaluation.rebuild import rebuild
 from solver.search.evaluation.times import lateness_across, push_backward, push_forward
-from solver.search.state.journal import edit_route
+from solver.search.state.journal import edit_route, note_fresh
 from solver.search.state.links import is_stop, link, link_after, release
 from solver.search.state.records import INFINITE, Search
 
@@ -58,6 +58,7 @@ def cut(s: Search, first: int, length: int) -> int:
         route.late -= max(arrival - stop.closes, 0) * state.timed
         at, arrival, length = whole(node.next), node.departure + node.drive, length - 1
     link(s, gap.route, before, at)
+    note_fresh(s, before, at)
     route.distance += gap.leg
     if state.timed and not state.tracks_work:
         route.late += lateness_across(s, before) - max(arrival - s.nodes[at].latest, 0)

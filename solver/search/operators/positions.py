@@ -1,19 +1,23 @@
 """Finds the cheapest place for a stop: beside its neighbours, next to a depot, or on an idle vehicle."""
 
+import math
 from typing import NamedTuple
 
 from solver.search.compile.jit import compiled, inlined, whole
+from solver.search.compile.lanes import lanes_of, lowest, where
 from solver.search.evaluation.costs import is_broken, opening_cost
 from solver.search.evaluation.estimates import added_cost, new_trip_cost
 from solver.search.evaluation.penalties import inherit_prices
+from solver.search.evaluation.screen import least_costs, list_gaps
 from solver.search.state.chance import below, happens
+from solver.search.state.journal import note_fresh
 from solver.search.state.legs import distance
 from solver.search.state.records import NOWHERE, Search
 
 _BLINK = 127  # as a mask on node numbers: one gap in 128 is overlooked
 _DEAR = 0.85  # times the distance from the depot
 _ALL_ROUTES = 0.02  # how often every route's ends are tried
-_ALL_ROUTES_IF_DEAR = 0.17
+_ALL_ROUTES_IF_DEAR = 0.1
 _IDLE_IF_DEAR = 0.45
 _TYPES_TRIED = 4
 _FARTHER = 1.4  # a place beside a neighbour at distance d adds at least about this times d, less `reach`
@@ -41,44 +45,64 @@ def is_overlooked(s: Search, before: int) -> bool:
 def cheapest_position(s: Search, index: int, bound: float, thorough: bool) -> Position:
     """The best place found that costs less than `bound`, if any."""
     state = s.states[0]
-    # The constant gives plain days a loop of their own, without the code for the others.
-    best = (
-        _beside_neighbours(s, index, bound, True)
-        if state.tracks_work
-        else _beside_neighbours(s, index, bound, False)
-    )
+    best = _beside_neighbours(s, index, bound)
     dear = best.cost > _DEAR * state.detour_price * s.stops[index].remoteness
     if thorough or happens(state, _ALL_ROUTES_IF_DEAR if dear else _ALL_ROUTES):
         return _on_all_routes(
             s, index, best, len(s.vehicle_types) if thorough else min(len(s.vehicle_types), _TYPES_TRIED)
         )
-    for note in range(state.noted_routes):
+    for note in range(state.noted_routes * state.reloads):
         best = _next_to_depot(s, index, s.noted_routes[note], best)
     if dear and happens(state, _IDLE_IF_DEAR):
         best = _on_idle(s, index, below(state, len(s.vehicle_types)), best)
     return best
 
 
+@compiled
+def _beside_neighbours(s: Search, index: int, bound: float) -> Position:
+    """Or in a fresh gap. It stops where the neighbours are too far to beat the best."""
+    state, best, rank = s.states[0], Position(bound, NOWHERE, NOWHERE, False), 0
+    while True:
+        rank = list_gaps(s, index, rank)
+        best = _in_listed_gaps(s, index, best)
+        if rank == s.leaders.shape[1]:
+            return best
+        nearest = min(s.leaders[index, rank].distance, s.followers[index, rank].distance)
+        if state.detour_price * (_FARTHER * nearest - state.reach) > best.cost:
+            return best
+
+
 @inlined
-def _beside_neighbours(s: Search, index: int, cheapest: float, tracks_work: bool) -> Position:
-    state, place, chosen = s.states[0], s.nodes[index].place, NOWHERE
-    for rank in range(s.leaders.shape[1]):
-        leader, follower = s.leaders[index, rank], s.followers[index, rank]
-        if state.detour_price * (_FARTHER * min(leader.distance, follower.distance) - state.reach) > cheapest:
-            break
-        gap = s.nodes[leader.node]
-        onward = distance(s, place, s.nodes[gap.next].place)
-        cost = added_cost(s, index, leader.node, leader.distance, onward, cheapest, tracks_work)
-        if cost < cheapest and not is_overlooked(s, leader.node):
-            cheapest, chosen = cost, leader.node
-        before = s.nodes[follower.node].prev
-        gap = s.nodes[before]
-        if gap.next == follower.node:  # or else the follower is off its route
-            inward = distance(s, gap.place, place)
-            cost = added_cost(s, index, before, inward, follower.distance, cheapest, tracks_work)
-            if cost < cheapest and not is_overlooked(s, before):
-                cheapest, chosen = cost, before
-    return Position(cheapest, chosen, NOWHERE, False)
+def _in_listed_gaps(s: Search, index: int, best: Position) -> Position:
+    """They are priced in full in the order of what they cost at least."""
+    gaps = lanes_of(s.gaps[0].before)
+    costs = where(is_overlooked(s, gaps), math.inf, least_costs(s, index))
+    while True:
+        least, before = lowest(costs, gaps)
+        if least >= best.cost:
+            return best
+        if s.states[0].screen_is_exact:
+            return Position(least, before, NOWHERE, False)
+        best, costs = _in_gap(s, index, before, best), where(gaps == before, math.inf, costs)
+
+
+@compiled
+def random_position(s: Search, index: int) -> Position:
+    """Before or after a near stop, whatever that seems to cost."""
+    state, near = s.states[0], s.nearest[index]
+    beside = near[below(state, len(near))].node if len(near) else state.unserved
+    before = whole(s.nodes[beside].prev if happens(state, 0.5) else beside)
+    allowed = s.allowed[s.stops[index].kind, s.routes[s.nodes[before].trip].trip_class]
+    return Position(0.0, before if allowed else NOWHERE, NOWHERE, False)
+
+
+@inlined
+def note_ends(s: Search) -> None:
+    """Makes the gaps next to the depot fresh ones, on the routes that this iteration has changed."""
+    state = s.states[0]
+    for note in range(state.noted_routes):
+        trip = s.noted_routes[note]
+        note_fresh(s, trip, s.routes[trip].end if trip < state.vans else trip)
 
 
 @compiled
@@ -122,7 +146,7 @@ def _on_idle(s: Search, index: int, vehicle_type: int, best: Position) -> Positi
 def _in_gap(s: Search, index: int, before: int, best: Position) -> Position:
     state, gap, place = s.states[0], s.nodes[before], s.nodes[index].place
     inward, onward = distance(s, gap.place, place), distance(s, place, s.nodes[gap.next].place)
-    fixed = opening_cost(s.routes[gap.route])
+    fixed = opening_cost(state, s.routes[gap.route])
     cost = fixed + added_cost(s, index, before, inward, onward, best.cost - fixed, state.tracks_work)
     return (
         Position(cost, before, NOWHERE, False) if cost < best.cost and not is_overlooked(s, before) else best
@@ -134,7 +158,8 @@ def _on_new_trip(s: Search, index: int, before: int, best: Position) -> Position
     route, van = s.routes[s.nodes[before].route], s.vans[s.nodes[before].route]
     if route.trips >= van.max_trips or (van.starts_at_depot and not route.stops):
         return best
-    cost = opening_cost(route) + new_trip_cost(s, index, before, best.cost - opening_cost(route))
+    fixed = opening_cost(s.states[0], route)
+    cost = fixed + new_trip_cost(s, index, before, best.cost - fixed)
     return Position(cost, before, NOWHERE, True) if cost < best.cost else best
 
 

@@ -8,18 +8,19 @@ from solver.search.operators.positions import idle_vehicle
 from solver.search.operators.vehicles import exchange_with_any, refit_changed
 from solver.search.state.chance import below, happens
 from solver.search.state.legs import distance, drive, slowed
-from solver.search.state.links import add_reload, is_stop, link
+from solver.search.state.links import add_reload, is_barred, is_stop, link
 from solver.search.state.records import NOWHERE, Search
 
 # Each kind of change takes this share of what the kinds before it leave. The rest exchange tails.
 _OTHER_VEHICLE = 0.05
 _TO_IDLE = 0.075
 _RELOADING = 0.2
-_REVERSING = 0.15
+_REVERSING = 0.11
 _JOINING_HEADS = 0.4
 _PARTNERS = 15  # neighbours looked at
 _OVERLOOKED = 0.15
 _DEAREST = 2.3  # times the cost of the plan for each stop
+_BARRED = 2.0  # likewise, for a tail that begins with a stop that its new vehicle may not take
 _LATE_PRICE = 0.55  # against driving; low, as the ruin that follows can mend lateness
 
 
@@ -63,21 +64,22 @@ def _partner(s: Search, seed: int) -> int:
     for rank in range(min(s.followers.shape[1], _PARTNERS)):
         node = s.nodes[s.followers[seed, rank].node]
         if node.route < state.vans and node.route != s.nodes[seed].route:
-            cost = _crossing_cost(s, seed, node.prev) + _crossing_cost(s, node.prev, seed)
+            cost = _linking_cost(s, seed, node.prev) + _linking_cost(s, node.prev, seed)
             if cost < best and not happens(state, _OVERLOOKED):
                 best, partner = cost, node.prev
     return partner
 
 
 @inlined
-def _crossing_cost(s: Search, before: int, other: int) -> float:
+def _linking_cost(s: Search, before: int, other: int) -> float:
     """Of going on from `before` to what follows `other`."""
     state, gap, after = s.states[0], s.nodes[before], s.nodes[s.nodes[other].next]
     length = distance(s, gap.place, after.place)
     arrival = gap.departure + slowed(s, gap.departure, drive(s, gap.route, gap.place, after.place, length))
     late = max(arrival - after.latest, 0) * state.timed
     late_price = min(s.routes[gap.route].late_price, _LATE_PRICE * state.late_unit)
-    return state.detour_price * (length - gap.leg) + late_price * (late - lateness_across(s, before))
+    barred = _BARRED * state.scale * is_barred(s, s.nodes[other].next, gap.route)
+    return state.detour_price * (length - gap.leg) + late_price * (late - lateness_across(s, before)) + barred
 
 
 @inlined

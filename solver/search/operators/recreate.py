@@ -4,7 +4,7 @@ from solver.search.compile.jit import inlined, whole
 from solver.search.evaluation.rebuild import refresh
 from solver.search.evaluation.trips import reshapes_trips
 from solver.search.operators.edits import attach
-from solver.search.operators.positions import Position, blink, cheapest_position
+from solver.search.operators.positions import Position, blink, cheapest_position, note_ends, random_position
 from solver.search.operators.shipments import cheapest_pair
 from solver.search.operators.vehicles import refit_changed, resize
 from solver.search.state.chance import happens, uniform
@@ -15,6 +15,7 @@ _LEAST_DETOUR = 0.09  # expected of each stop still to come, in usual legs
 _SECOND_LOOK = 0.3  # how often a stop that found no place is tried everywhere
 _SECOND_LOOK_IF_SHRINKING = 0.05
 _REFITTING_FIRST = 0.3  # how often the ruined routes may change vehicles before they are filled again
+_AT_RANDOM = 1.0  # over the number of stops: how often a stop is placed so, where estimates can mislead
 _BY_PRIORITY = 0.8  # how often higher prizes go first
 _ABSENT_FIRST = 0.5  # the same while the fleet is shrinking, when prizes count absences
 
@@ -29,6 +30,7 @@ def recreate(s: Search, threshold: float, thorough: bool) -> bool:
     _sort_removed(s)
     if state.sizes_differ and happens(state, _REFITTING_FIRST):
         refit_changed(s)
+    note_ends(s)
     second_look = _SECOND_LOOK_IF_SHRINKING if state.shrinking else _SECOND_LOOK
     pending = 0  # the prizes still to be placed
     for turn in range(state.removed):
@@ -59,6 +61,8 @@ def _cheapest(s: Search, index: int, bound: float, thorough: bool) -> Position:
     blink(s, thorough)
     if s.stops[index].partner:
         return cheapest_pair(s, index, bound, bool(thorough))
+    if s.states[0].timetabled and not thorough and happens(s.states[0], _AT_RANDOM / s.states[0].seeds):
+        return random_position(s, index)
     return cheapest_position(s, index, bound, thorough)
 
 

@@ -5,14 +5,17 @@ from solver.search.evaluation.rebuild import refresh
 from solver.search.operators.edits import cut, cut_partners
 from solver.search.state.chance import below, happens, uniform
 from solver.search.state.journal import edit_node, edit_route
-from solver.search.state.links import order_of
+from solver.search.state.links import is_barred, order_of
 from solver.search.state.records import INFINITE, Search
 
 _REMOVED = 7.8  # stops, were it not for `_MORE_STRINGS`
 _MORE_STRINGS = 0.6
-_LONGEST_STRING = 10
-_SPLIT = 0.5  # the share of strings that keep a piece
-_KEPT_ENDS = 0.15  # the chance that the kept piece ends at each next stop
+_SHORT_STRING = 6  # the longest string grows from this with the length of a usual route
+_STOPS_FOR_ONE_MORE = 8
+_LONGEST_STRING = 12
+_SPLIT = 0.45  # the share of strings that keep a piece
+_KEPT_ENDS = 0.1  # the chance that the kept piece ends at each next stop
+_PASSED_OVER = 0.8  # of the routes whose vehicle may not take the seed
 _UNSERVED_TRIED = 3
 
 
@@ -20,7 +23,8 @@ _UNSERVED_TRIED = 3
 def ruin(s: Search, seed: int) -> bool:
     """Also takes up unserved stops nearby. Returns False if a route has become one that is not allowed."""
     state = s.states[0]
-    longest = min(_LONGEST_STRING, max(state.route_stops, 1.0))
+    longest = min(_SHORT_STRING + state.route_stops / _STOPS_FOR_ONE_MORE, _LONGEST_STRING)
+    longest = min(longest, max(state.route_stops, 1.0))
     strings = whole(uniform(state) * (4 * _REMOVED / (1 + longest) - 1) + 1 + _MORE_STRINGS)
     unserved = _UNSERVED_TRIED
     for rank in range(-1, s.nearest.shape[1]):
@@ -29,8 +33,9 @@ def ruin(s: Search, seed: int) -> bool:
         index = seed if rank < 0 else s.nearest[seed, rank].node
         node = s.nodes[index]
         if node.route < state.vans and not s.routes[node.route].ruined:
-            _cut_string(s, index, whole(longest))
-            strings -= 1
+            if not (is_barred(s, seed, node.route) and happens(state, _PASSED_OVER)):
+                _cut_string(s, index, whole(longest))
+                strings -= 1
         elif (
             node.route == state.unserved and unserved and not node.noted and (rank < 0 or happens(state, 0.5))
         ):

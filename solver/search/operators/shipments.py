@@ -57,7 +57,7 @@ def _on_route(s: Search, pickup: int, index: int, best: Position) -> Position:
     route.seen = state.looks
     if not s.allowed[s.stops[pickup].kind, route.trip_class]:
         return best
-    fixed = opening_cost(route)
+    fixed = opening_cost(state, route)
     found = (
         _scan(s, pickup, index, best.cost - fixed, True)
         if state.tracks_work

@@ -1,1 +1,1 @@
-"""Several plans, or several parts of one plan, searched side by side."""
+"""Several plans that are then crossed, or several parts of one plan, searched side by side."""

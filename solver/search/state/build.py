@@ -10,14 +10,22 @@ from solver.model.problem import HORIZON
 from solver.model.traffic import Traffic
 from solver.search.state import records
 from solver.search.state.activities import activity_table, amounts_table, load_weights, preference_table
-from solver.search.state.geography import Geography
+from solver.search.state.geography import Geography, rough_points
 from solver.search.state.layout import Layout
 from solver.search.state.records import Search
 from solver.search.state.tables import table, table_like
-from solver.search.state.vehicles import allowed_table, route_table, type_table, vehicle_table
+from solver.search.state.vehicles import (
+    TYPE_BITS,
+    allowed_table,
+    route_table,
+    type_bits,
+    type_table,
+    vehicle_table,
+)
 
 NEAREST = 64  # neighbours through which a ruin spreads
-_ADJOINING = 36  # neighbours tried as the stop before, and as many as the stop after
+_ADJOINING = 40  # neighbours tried as the stop before, and as many as the stop after
+_FRESH_GAPS = 7  # with these, they fill the screen three times
 
 
 def build_search(layout: Layout, geography: Geography, prices: Prices) -> Search:
@@ -28,6 +36,8 @@ def build_search(layout: Layout, geography: Geography, prices: Prices) -> Search
     allowed, stops["kind"][layout.first_stop :] = allowed_table(layout, vans, amounts)
     stops["remoteness"][layout.first_stop :] = geography.remoteness
     stops["size"] = np.maximum(amounts["brought"], abs(amounts["change"])) @ np.array([*weights.values()])
+    stops["bulk"] = amounts["brought"][:, :1] @ np.array([*weights.values()][:1])
+    stops["type_bits"] = type_bits(allowed)[stops["kind"]]
     nodes, routes = _nodes(layout, geography), route_table(layout, vans)
     search = Search(
         states=_state(layout, geography, prices, [*weights.values()]),
@@ -46,6 +56,9 @@ def build_search(layout: Layout, geography: Geography, prices: Prices) -> Search
         seeds=np.zeros(count, np.uint32),
         troubles=np.zeros(count, np.uint32),
         in_use=np.zeros(len(routes), np.uint32),
+        fresh_gaps=table(records.FreshGap, _FRESH_GAPS + 1),
+        gaps=table(records.Gaps, 1),
+        focus=np.ones(size, np.bool_),
         best_next=np.zeros(size, np.uint32),
         vehicle_types=type_table(layout),
         halt=table_like(np.zeros(1, np.bool_)),
@@ -57,6 +70,7 @@ def build_search(layout: Layout, geography: Geography, prices: Prices) -> Search
         windows=windows,
         allowed=allowed,
         points=geography.points,
+        rough_points=rough_points(geography.points),
         distances=geography.distances,
         drives=geography.drives,
         nearest=table(records.Neighbour, (size, min(NEAREST, count - 1))),
@@ -64,12 +78,13 @@ def build_search(layout: Layout, geography: Geography, prices: Prices) -> Search
         followers=table(records.Neighbour, (size, min(_ADJOINING, count - 1))),
     )
     _note_constraints(search, geography)
+    _note_screen(search, geography)
     return search
 
 
 def _nodes(layout: Layout, geography: Geography) -> Any:
     problem, nodes = layout.problem, table(records.Node, layout.size)
-    nodes["route"] = nodes["trip"] = layout.unserved
+    nodes["route"] = nodes["trip"] = nodes["prev"] = nodes["next"] = layout.unserved
     nodes["place"][layout.first_stop :] = np.arange(len(layout.steps))
     for start, vehicle in enumerate(layout.vehicles):
         van, end = problem.vehicles[vehicle], layout.first_end + start
@@ -108,6 +123,7 @@ def _note_constraints(s: Any, geography: Geography) -> None:
     state["switch_price"] *= s.preferences["orders"].any()
     state["buffer_price"] *= own["buffer"].any()
     state["speeds_differ"] = (vans["speed_factor"] != 1).any()
+    state["restricted"] = len(set(own["type_bits"])) > 1
     state["sizes_differ"] = (vans["larger"] != records.NOWHERE).any()
     state["shipments"] = own["partner"].any()
     state["loads_vary"] = (s.amounts["change"] + s.amounts["brought"]).any()
@@ -119,7 +135,23 @@ def _note_constraints(s: Any, geography: Geography) -> None:
     state["optional_loading"] = s.stops["service"][: len(vans)].any() and not own["from_depot"].all()
     state["needs_full_rebuild"] = state["reloads"] or own["ready"].any() or state["optional_loading"]
     work_matters = routes["work_price"].any() or state["overwork_price"] or vans["max_work"].min() < HORIZON
-    timetabled = vans["break_duration"].any() or own["windows"].any() or s.stops["grace"].any()
+    state["timetabled"] = vans["break_duration"].any() or own["windows"].any()
+    timetabled = state["timetabled"] or s.stops["grace"].any()
     timetabled = timetabled or state["traffic"] or own["buffer"].any()
     state["tracks_work"] = state["needs_full_rebuild"] or work_matters or timetabled
     state["timed"] = state["tracks_work"] or (s.stops["closes"] < HORIZON).any() or not geography.connected
+
+
+def _note_screen(s: Any, geography: Geography) -> None:
+    state, vans, routes = s.states[0], s.vans, s.routes[: len(s.vans)]
+    state["quickest"] = state["lightest"] / vans["speed_factor"].max()
+    state["prices_differ"] = routes["work_price"].any() or np.ptp(routes["distance_price"]) > 0
+    state["drives_differ"] = state["timed"] and geography.drives is not geography.distances
+    unseen = ("tracks_work", "loads_vary", "limited", "switch_price", "sizes_differ", "speeds_differ")
+    state["screen_is_exact"] = (
+        not any(state[name] for name in unseen)
+        and state["dimensions"] <= 1
+        and len(s.vehicle_types) <= TYPE_BITS
+        and vans["starts_at_depot"].all()
+        and not routes["fixed_price"].any()
+    )

@@ -66,6 +66,14 @@ def geography_of(problem: Problem, watch: Watch) -> Geography:
     )
 
 
+def rough_points(points: Any) -> Any:
+    rough = table(records.RoughPoint, len(points))
+    for axis in "xyz":
+        rough[axis] = points[axis] - points[axis][:1]
+    rough["scale"] = points["scale"]
+    return rough
+
+
 def _positions(problem: Problem, doors: Ints, remoteness: Ints) -> Floats:
     """The distances from a few stops that lie far apart serve as coordinates, also where there are none."""
     columns = []

@@ -25,6 +25,14 @@ def edit_route(s: Search, index: int) -> RouteState:
 
 
 @inlined
+def note_fresh(s: Search, before: int, after: int) -> None:
+    """Only the first few are kept."""
+    state = s.states[0]
+    s.fresh_gaps[state.fresh_gaps].before, s.fresh_gaps[state.fresh_gaps].after = before, after
+    state.fresh_gaps += state.fresh_gaps < len(s.fresh_gaps) - 1
+
+
+@inlined
 def keep(s: Search) -> None:
     state = s.states[0]
     for entry in range(state.noted_nodes):
@@ -86,5 +94,5 @@ def _copy_details(
 @inlined
 def _clear(s: Search) -> None:
     state = s.states[0]
-    state.noted_nodes = state.noted_routes = state.removed = 0
+    state.noted_nodes = state.noted_routes = state.removed = state.fresh_gaps = 0
     state.change, state.gain = 0.0, 0

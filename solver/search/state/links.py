@@ -57,6 +57,16 @@ def is_reload(s: Search, index: int) -> bool:
 
 
 @inlined
+def is_barred(s: Search, index: int, route: int) -> bool:
+    """Whether this is a stop that the route's vehicle surely may not take."""
+    return (
+        s.states[0].restricted
+        and is_stop(s, index)
+        and not s.stops[index].type_bits & s.routes[route].type_bit
+    )
+
+
+@inlined
 def order_of(s: Search, index: int) -> int:
     stop = s.stops[index]
     return whole(stop.partner) if stop.is_dropoff else whole(index)

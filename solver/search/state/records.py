@@ -11,12 +11,16 @@ import numpy as np
 
 from solver.model.amounts import MAX_DIMENSIONS
 
+LANES = 32  # gaps that are screened at once
+
 Index = Annotated[int, np.uint32]  # unsigned, which spares numba the test for a negative index
 Tiny = Annotated[int, np.int16]
 Short = Annotated[int, np.int32]
 Long = Annotated[int, np.int64]
 Real = Annotated[float, np.float64]
+Rough = Annotated[float, np.float32]  # which the screen can read
 Flag = Annotated[bool, np.bool_]
+Column = Annotated[Any, (np.int32, LANES)]
 Vector = Annotated[Any, (np.int64, MAX_DIMENSIONS)]
 
 INFINITE = 1e200
@@ -26,17 +30,20 @@ NOWHERE = -1  # in place of a node
 
 
 class Node:
-    """A place in a linked route. Times let a late stop count as on time, and charge the difference."""
+    """A place in a linked route. Times let a late stop count as on time, and charge the difference.
 
-    prev: Index
-    next: Index
+    The screen reads the first four fields as one, like the first and the second four of a route.
+    """
+
     route: Index
-    trip: Index
-    place: Index
     leg: Short  # the distance to `next`
     drive: Short  # in traffic, from `departure` on
     departure: Short  # the earliest
+    prev: Index
+    next: Index
+    place: Index
     latest: Short  # the latest arrival that makes nothing later
+    trip: Index
     noted: Flag  # in the journal
 
 
@@ -79,6 +86,7 @@ class Activity:
     ready: Short
     grace: Short  # how late the day allows it to be
     kind: Index  # a row of `allowed`
+    type_bits: Index  # of the vehicles that may take it; types 32 apart share a bit
     first_window: Short  # in `windows`, if it has several
     windows: Tiny
     buffer: Tiny
@@ -90,6 +98,7 @@ class Activity:
     collects: Flag
     prize: Long  # for serving the order, by priority; 0 at a dropoff
     size: Real  # in loads of an average stop
+    bulk: Rough  # likewise, of what it gets from the depot in the first dimension
 
 
 class Preference:
@@ -116,6 +125,14 @@ class Amounts:
 class RouteState:
     """A route with its first trip. For a later trip only the fields up to `trip_class` are used."""
 
+    late_price: Rough
+    load_price: Rough
+    room: Rough  # for a parcel from the depot, in the first dimension, on its emptiest trip
+    type_bit: Index  # its vehicle's, among the `type_bits` of stops
+    distance_price: Rough
+    work_price: Rough
+    waiting: Rough  # the part of `least_work` that further stops could use up
+    size_price: Rough  # of filling it further
     spare: Vector  # the free capacity at the fullest moment
     ready: Short
     handling: Short
@@ -127,12 +144,7 @@ class RouteState:
     switches: Short
     buffer_used: Short
     seen: Short  # the last look for a shipment's place that went through it
-    distance_price: Real
-    work_price: Real
     fixed_price: Real
-    size_price: Real  # of filling it further
-    late_price: Real
-    load_price: Real
     distance: Long
     late: Long  # at stops, at the end of the shift and for the break, and past the longest working time
     stop_late: Long  # the part of `late` that the route would have with no break and no limit on work
@@ -200,9 +212,39 @@ class Point:
     scale: Real  # 0 for the end of a route that does not return
 
 
+class RoughPoint:
+    """Measured from the first, so that it loses little."""
+
+    x: Rough
+    y: Rough
+    z: Rough
+    scale: Rough
+
+
 class TimeWindow:
     opens: Short
     closes: Short
+
+
+class FreshGap:
+    """Where this iteration has cut a route, or the two ends of a route that it has changed."""
+
+    before: Index
+    after: Index
+
+
+class Gaps:
+    """Those that are screened for one stop. Its legs are given by their far places, or from a matrix."""
+
+    before: Column
+    route: Column
+    latest: Column  # of the node after
+    origin: Column
+    destination: Column
+    inward: Column
+    onward: Column
+    there: Column
+    back: Column
 
 
 class State:
@@ -226,10 +268,16 @@ class State:
     reloads: Flag
     sizes_differ: Flag  # between vehicles that are otherwise alike
     traffic: Flag
+    restricted: Flag  # some stops may go on fewer types of vehicle than others
+    timetabled: Flag  # by breaks or several windows
+    prices_differ: Flag  # from one price for distance, and none for work
+    drives_differ: Flag  # from the distances, and matter
+    screen_is_exact: Flag
     ranked: Flag  # it has several priorities
     rounding: Real
     pace: Real
     lightest: Real  # of the traffic's factors
+    quickest: Real  # the least factor on a usual drive, by traffic and speed
     margin: Short
     max_overtime: Short
     load_weights: Annotated[Any, (np.float64, MAX_DIMENSIONS)]
@@ -246,6 +294,7 @@ class State:
     late_unit: Real  # the cost of driving for one unit of time
     detour_price: Real  # the cost of driving one unit of distance
     tardy_price: Real
+    relief: Real  # the share of its fixed price that a vehicle is spared if it is all but empty
     blending: Real  # of the prices of vehicles, from 0 to 1
     late_price: Real  # that of a typical route, like `load_price`
     load_price: Real
@@ -267,6 +316,7 @@ class State:
     noted_nodes: Short
     noted_routes: Short
     removed: Short
+    fresh_gaps: Short
     change: Real  # in cost
     gain: Long  # in prizes
     # The current plan and the best valid one
@@ -307,6 +357,9 @@ class Search(NamedTuple):
     seeds: Table[int]  # the stops that this search may move
     troubles: Table[int]  # those of them that are unserved or on a broken route
     in_use: Table[int]  # trips, with some that no longer are
+    fresh_gaps: Table[FreshGap]
+    gaps: Table[Gaps]  # just one
+    focus: Table[bool]  # the nodes at which iterations may begin
     best_next: Table[int]
     vehicle_types: Table[VehicleType]
     # Threads share the rest.
@@ -319,6 +372,7 @@ class Search(NamedTuple):
     windows: Table[TimeWindow]
     allowed: Any  # [kind of stop, class of trip]
     points: Table[Point]
+    rough_points: Table[RoughPoint]
     distances: Any  # [place, place], like `drives`
     drives: Any
     nearest: Any  # [node, rank] of `Neighbour`, like `leaders` and `followers`

@@ -18,6 +18,8 @@ from solver.search.state.layout import Layout
 from solver.search.state.records import NOWHERE
 from solver.search.state.tables import table
 
+TYPE_BITS = 32
+
 
 def vehicle_table(layout: Layout, geography: Geography, prices: Prices, weights: dict[int, float]) -> Any:
     problem = layout.problem
@@ -93,6 +95,7 @@ def route_table(layout: Layout, vans: Any) -> Any:
     routes = table(records.RouteState, layout.first_end)
     own = routes[: len(vans)]
     own["end"] = layout.first_end + np.arange(len(vans))
+    own["type_bit"] = 1 << (vans["trip_class"] // 2 % TYPE_BITS)
     own["trip_class"] = vans["trip_class"] + ~vans["starts_at_depot"]
     for name in vans["prices"].dtype.names:
         own[f"{name}_price"] = vans["prices"][name]
@@ -118,3 +121,9 @@ def allowed_table(layout: Layout, vans: Any, amounts: Any) -> tuple[Any, list[in
             rows[-1][classes], rows[-1][classes + 1] = True, not order.from_source
         kind_of.append(kinds[key])
     return np.array(rows), kind_of
+
+
+def type_bits(allowed: Any) -> Any:
+    """For each kind of stop, the bits of the types of vehicle that may take it."""
+    from_depot = allowed[:, 1::2]
+    return np.bitwise_or.reduce(from_depot << np.arange(from_depot.shape[1]) % TYPE_BITS, axis=1)

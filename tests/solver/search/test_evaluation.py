@@ -5,22 +5,16 @@ import random
 import numpy as np
 import pytest
 
-from solver.budget import Budget
 from solver.evaluation.schedule import schedule
 from solver.model.costs import prices_for
 from solver.model.problem import HORIZON
 from solver.search.anneal import anneal
-from solver.search.cooling import Cooling, forbid_breaches, settle
-from solver.search.first_plan import make_first_plan
-from solver.search.rounds import Rounds
-from solver.search.state.build import build_search
-from solver.search.state.geography import geography_of
-from solver.search.state.layout import Layout
+from solver.search.cooling import Cooling, settle
 from tests.solver.days import CONSTRAINTS, never_easing, random_day
-from tests.solver.search.proposals import task_for
+from tests.solver.search.proposals import first_plan, task_for
 
-# The search is knowingly pessimistic about orders at one door and about several windows.
-EXACT = [name for name in CONSTRAINTS if name not in ("doors", "several_windows")]
+# The search is knowingly pessimistic about orders at one door.
+EXACT = [name for name in CONSTRAINTS if name != "doors"]
 
 
 def routes_met(day):
@@ -28,14 +22,9 @@ def routes_met(day):
     task = task_for(day)
     if not task.vehicles:
         return
-    geography = geography_of(task.problem, lambda progress: False)
-    layout = Layout(task.problem, geography.steps)
-    search = build_search(layout, geography, prices_for(day))
-    forbid_breaches(search, geography)
-    rounds = Rounds(task, Budget(0.0, 1), len(layout.steps))
-    make_first_plan(search, layout, layout.links(task.start), rounds, np.random.default_rng(0))
-    Cooling(search, warm=False).set(search, 0.0)
-    search.states["blending"] = 0
+    search, layout, rounds = first_plan(task)
+    Cooling(search, 600, warm=False).set(search, 0.0)
+    search.states["blending"] = search.states["relief"] = 0
     for turn in range(4):
         anneal(search, 150)
         if turn == 3:
@@ -48,13 +37,18 @@ def routes_met(day):
 def count_agreeing(day):
     """Of the valid routes with stops. Fails at the first route that does not agree."""
     valid, day = 0, never_easing(day)
+    several = any(len(order.windows) > 1 for order in day.deliveries)
     for record, exact, vehicle in routes_met(day):
         assert bool(record["late"] or record["overload"]) == bool(exact.violations)
         if exact.route and not exact.violations:
             valid += 1
             assert (record["distance"], record["tardy"]) == (exact.distance, exact.penalty)
-            if vehicle.break_ and exact.waiting and record["work"] > exact.work:
-                continue  # the search takes the break early, which can keep the route from beginning later
+            if (
+                day.traffic.matters
+                and (several or (vehicle.break_ and exact.waiting))
+                and record["work"] > exact.work
+            ):
+                continue  # there the search tries neither a later window nor another leg for the break
             assert record["switches"] == exact.switches
             if day.has_buffers and (day.tolerated_lateness or vehicle.break_ or vehicle.max_work < HORIZON):
                 continue  # there it only estimates how much of the buffers is used

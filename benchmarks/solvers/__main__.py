@@ -18,16 +18,15 @@ SECONDS = {"small": 1, "large": 30}
 IN_DEPTH = ("windows", "roads")
 
 
-def usual_runs(path, seeds):
+def usual_runs(path, seeds, minutes):
     folder = path.parent.name
     seconds = SECONDS.get(folder, 10)
     for seed in seeds:
         yield Run("routedesk", path, seconds, seed)
         if folder in IN_DEPTH:
-            yield from (Run("routedesk", path, 2, seed), Run("routedesk", path, 5, seed))
-            yield Run("routedesk", path, 3, seed, threads=2)
-            earlier = (2, 5, 10) if seed == seeds[0] else (2, 5)
-            yield Run("pyvrp", path, 60 if seed == seeds[0] else 10, seed, earlier=earlier)
+            yield from (Run("routedesk", path, 1, seed), Run("routedesk", path, 6, seed, threads=2))
+            times = (1, 10, 60) if seed <= minutes else (1, 10)
+            yield Run("pyvrp", path, times[-1], seed, earlier=times[:-1])
         elif folder != "skills":  # where PyVRP can run far past its limit
             yield Run("pyvrp", path, seconds, seed)
     if folder in IN_DEPTH:
@@ -48,6 +47,7 @@ def main():
     limits.add_argument("--priced", action="store_true", help="pay for distance, working time and vehicles")
     parser.add_argument("--solvers", nargs="+", choices=NAMES, default=list(NAMES))
     parser.add_argument("--seeds", type=int, default=3)
+    parser.add_argument("--minutes", type=int, default=3, help="for how many seeds PyVRP runs a whole minute")
     parser.add_argument("--cores", type=int, default=1, help="how many may be busy at once")
     parser.add_argument("--out", type=Path, default=Path("build/solvers.jsonl"), help="a record for each run")
     options = parser.parse_args()
@@ -58,7 +58,7 @@ def main():
     elif options.seconds:
         runs = [Run(name, path, options.seconds, seed) for path in paths for seed in seeds for name in NAMES]
     else:
-        runs = [run for path in paths for run in usual_runs(path, seeds)]
+        runs = [run for path in paths for run in usual_runs(path, seeds, options.minutes)]
     runs = [run for run in runs if run.solver in options.solvers]
     subprocess.run([sys.executable, "-m", "solver.search.loader"], check=True)
     options.out.parent.mkdir(exist_ok=True)

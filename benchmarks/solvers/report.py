@@ -43,14 +43,17 @@ def mean_gap(records):
 
 def table(records):
     half = tuning_half(records)
-    columns = "Folder, Solver, Threads, s, Gap %, Tuning half, Other half, Valid, Process s, CPU s, Peak MB"
+    columns = (
+        "Folder, Solver, Threads, s, Gap %, Tuning half, Other half, Worst, Valid, Process s, CPU s, Peak MB"
+    )
     yield f"| {columns.replace(',', ' |')} |"
-    yield "| --- " * 11 + "|"
+    yield "| --- " * 12 + "|"
     for (folder, solver, threads, seconds), runs in grouped(records).items():
         halves = (
             [run for run in runs if ((folder, run["instance"]) in half) == side] for side in (True, False)
         )
-        gaps = (f"{mean_gap(part):.2f}" for part in (runs, *halves))
+        worst = max((run["gap"] for run in runs if run["gap"] is not None), default=float("nan"))
+        gaps = (f"{gap:.2f}" for gap in (*map(mean_gap, (runs, *halves)), worst))
         valid = f"{sum(run['gap'] is not None for run in runs)}/{len(runs)}"
         times = (f"{mean(run[name] for run in runs):.1f}" for name in ("wall_s", "cpu_s"))
         usage = *times, max(run["peak_mb"] for run in runs)

@@ -13,7 +13,7 @@ from solver.model.problem import Route
 from solver.search.cooling import Cooling, forbid_breaches
 from solver.search.first_plan import make_first_plan
 from solver.search.fleet import shrink_fleet
-from solver.search.parallel.crossing import Crossing
+from solver.search.parallel.crossover import Crossover
 from solver.search.parallel.population import cool_plans, plans_for
 from solver.search.parallel.regions import Regions, regions_for
 from solver.search.parallel.team import Team
@@ -56,4 +56,4 @@ def _improve(
         return search.best_next
     team = Team(search, min(threads, count), pool, repeatable=repeatable)
     plans = cool_plans(search, count, team, cooling, rounds, random)
-    return Crossing(plans, team, cooling, rounds).best_plan(random).links
+    return Crossover(plans, team, cooling, rounds).best_plan(random).links

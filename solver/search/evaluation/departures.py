@@ -75,8 +75,8 @@ def work_of(outcome: Clock) -> int:
 
 @inlined
 def rank_of(
-    s: Search, van: VehicleData, outcome: Clock, squeezed: bool, more: float
+    s: Search, van: VehicleData, outcome: Clock, squeezed: bool, surcharge: float
 ) -> tuple[int, int, int, float]:
     state, least = s.states[0], least_work_of(van, outcome)
     tardy = (0 if state.buffer_price else outcome.tardy) + max(least + state.max_overtime - van.max_work, 0)
-    return outcome.late + max(least - van.max_work, 0), tardy, whole(squeezed), work_of(outcome) + more
+    return outcome.late + max(least - van.max_work, 0), tardy, whole(squeezed), work_of(outcome) + surcharge

@@ -7,7 +7,8 @@ from solver.search.state.records import RouteState, Search
 
 
 @inlined
-def overload(s: Search, trip: RouteState) -> float:
+def reweigh(s: Search, trip: RouteState) -> float:
+    """Like `weigh`, for a route of one trip whose free capacity `shift_load` has kept right."""
     state, total = s.states[0], 0.0
     trip.room = state.load_weights[0] * max(trip.spare[0], 0)
     for dimension in range(state.dimensions):
@@ -66,7 +67,7 @@ def lone_overload(s: Search, index: int, route: int) -> float:
 
 @compiled
 def weigh(s: Search, route: int) -> float:
-    """Works out the free capacity of each trip, and returns the overload of them all."""
+    """Works out each trip's free capacity and the route's `room`, and returns the overload of them all."""
     state, van, total = s.states[0], s.vans[route], 0.0
     s.routes[route].room = 0
     for dimension in range(state.dimensions):

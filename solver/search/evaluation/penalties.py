@@ -6,7 +6,6 @@ from solver.search.compile.jit import compiled, inlined
 from solver.search.evaluation.costs import is_broken, reprice
 from solver.search.state.records import FORBIDDEN, RouteState, Search, State
 
-_LOWEST_LOAD = 1.0
 _PULL = 0.12  # towards the typical price, as an exponent
 _LOWEST = 0.2  # times the cost of as much driving, or of a stop
 _OVER_TARDY = 20  # keeps lateness that is forbidden dearer than lateness that is allowed
@@ -30,7 +29,7 @@ def adapt_prices(s: Search) -> None:
                 state.late_unit + _OVER_TARDY * state.tardy_price,
             )
             route.load_price = _adapted(
-                state, route.load_price, route.overload > 0, load_mean, pull, _LOWEST_LOAD * state.scale
+                state, route.load_price, route.overload > 0, load_mean, pull, state.scale
             )
             reprice(state, route)
             s.kept_routes[index] = route

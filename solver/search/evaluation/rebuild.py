@@ -3,7 +3,7 @@
 from solver.search.compile.jit import compiled, inlined
 from solver.search.evaluation.costs import reprice
 from solver.search.evaluation.durations import retime, time_ends
-from solver.search.evaluation.loads import beyond_limits, overload, weigh
+from solver.search.evaluation.loads import beyond_limits, reweigh, weigh
 from solver.search.evaluation.sizes import blend_prices
 from solver.search.evaluation.times import time_route
 from solver.search.evaluation.trips import survey_trips, tidy_calls
@@ -35,7 +35,7 @@ def refresh(s: Search, index: int, before: int, after: int, reshaped: bool) -> N
         return
     if state.tracks_work:
         retime(s, index, before, after)
-    _settle(s, index, weigh(s, index) if state.loads_vary or state.reloads else overload(s, s.routes[index]))
+    _settle(s, index, weigh(s, index) if state.loads_vary or state.reloads else reweigh(s, s.routes[index]))
 
 
 @inlined

@@ -34,7 +34,7 @@ def _list_gaps(s: Search, index: int, rank: int, straight: bool, drives: bool) -
         _note(s, 2 * pair + 1, s.nodes[s.followers[at].node].prev, place, straight, drives)
         rank += 1
     for lane in range(2 * pairs, LANES):
-        s.gaps[0].route[lane] = state.unserved
+        s.gaps[0].route[lane] = state.unserved  # which takes no stop
     return rank
 
 

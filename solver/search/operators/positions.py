@@ -45,7 +45,7 @@ def is_overlooked(s: Search, before: int) -> bool:
 def cheapest_position(s: Search, index: int, bound: float, thorough: bool) -> Position:
     """The best place found that costs less than `bound`, if any."""
     state = s.states[0]
-    best = _beside_neighbours(s, index, bound)
+    best = _beside_neighbours(s, index, bound, state.screen_is_exact and not thorough)
     dear = best.cost > _DEAR * state.detour_price * s.stops[index].remoteness
     if thorough or happens(state, _ALL_ROUTES_IF_DEAR if dear else _ALL_ROUTES):
         return _on_all_routes(
@@ -59,12 +59,12 @@ def cheapest_position(s: Search, index: int, bound: float, thorough: bool) -> Po
 
 
 @compiled
-def _beside_neighbours(s: Search, index: int, bound: float) -> Position:
+def _beside_neighbours(s: Search, index: int, bound: float, trusting: bool) -> Position:
     """Or in a fresh gap. It stops where the neighbours are too far to beat the best."""
     state, best, rank = s.states[0], Position(bound, NOWHERE, NOWHERE, False), 0
     while True:
         rank = list_gaps(s, index, rank)
-        best = _in_listed_gaps(s, index, best)
+        best = _in_listed_gaps(s, index, best, trusting)
         if rank == s.leaders.shape[1]:
             return best
         nearest = min(s.leaders[index, rank].distance, s.followers[index, rank].distance)
@@ -73,15 +73,15 @@ def _beside_neighbours(s: Search, index: int, bound: float) -> Position:
 
 
 @inlined
-def _in_listed_gaps(s: Search, index: int, best: Position) -> Position:
-    """They are priced in full in the order of what they cost at least."""
+def _in_listed_gaps(s: Search, index: int, best: Position, trusting: bool) -> Position:
+    """They are priced in full in the order of what they cost at least, unless the screen is trusted."""
     gaps = lanes_of(s.gaps[0].before)
     costs = where(is_overlooked(s, gaps), math.inf, least_costs(s, index))
     while True:
         least, before = lowest(costs, gaps)
         if least >= best.cost:
             return best
-        if s.states[0].screen_is_exact:
+        if trusting:
             return Position(least, before, NOWHERE, False)
         best, costs = _in_gap(s, index, before, best), where(gaps == before, math.inf, costs)
 

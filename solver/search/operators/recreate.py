@@ -58,10 +58,11 @@ def recreate(s: Search, threshold: float, thorough: bool) -> bool:
 
 @inlined
 def _cheapest(s: Search, index: int, bound: float, thorough: bool) -> Position:
+    state = s.states[0]
     blink(s, thorough)
     if s.stops[index].partner:
         return cheapest_pair(s, index, bound, bool(thorough))
-    if s.states[0].timetabled and not thorough and happens(s.states[0], _AT_RANDOM / s.states[0].seeds):
+    if state.timetabled and not thorough and happens(state, _AT_RANDOM / (len(s.nodes) - state.first_stop)):
         return random_position(s, index)
     return cheapest_position(s, index, bound, thorough)
 

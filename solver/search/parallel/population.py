@@ -31,14 +31,13 @@ def cool_plans(
 ) -> list[Plan]:
     """As many at a time as there are threads. If the run is stopped there are fewer."""
     plans: list[Plan] = []
-    first = rounds.used
-    last = 1 - (1 - first) * _CROSSING * count**0.5
-    for end in np.linspace(first, last, count // len(team.searches) + 1)[1:]:
+    last = 1 - (1 - rounds.used) * _CROSSING * count**0.5
+    for turns_left in range(count // len(team.searches), 0, -1):
         for search in team.searches:
             copy_rows(search.states, start.states)
             copy_plan(search, start)
             search.best_next[:], search.states["random"] = start.best_next, random.integers(2**63)
-        cooling.run(team.searches, team.anneal, rounds, float(end))
+        cooling.run(team.searches, team.anneal, rounds, rounds.used + (last - rounds.used) / turns_left)
         plans += map(Plan.best_of, team.searches)
         if rounds.used >= 1:
             break

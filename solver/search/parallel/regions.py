@@ -35,7 +35,7 @@ class Regions:
             return anneal(whole, iterations)
         owners, seeds = self._owners(count), self._random.integers(2**63, size=count).tolist()
         regions = [owners == number for number in range(count)]
-        done = sum(self._team.run(self._run, regions, seeds, [iterations // count] * count))
+        done = sum(self._team.map(self._run, regions, seeds, [max(1, iterations // count)] * count))
         for part, own in zip(parts, regions, strict=False):
             nodes = np.flatnonzero(own)
             for name in BY_NODE:

@@ -20,20 +20,27 @@ class Team:
         self.searches: list[Any] = [fork(search)._replace(halt=halt) for halt in halts]
         self._pool = pool
 
-    def run(self, work: Callable[..., Result], *arguments: Sequence[Any]) -> list[Result]:
-        """Like `map` over the searches and these arguments."""
+    def map(self, work: Callable[..., Result], *arguments: Sequence[Any]) -> list[Result]:
+        """Over the searches and these arguments. The first search stays on the calling thread."""
 
         first, *rest = zip(self.searches, *arguments, strict=False)
         others = [self._pool.submit(work, *each) for each in rest]
-        results = [work(*first), *(other.result() for other in others)]
-        for search in self.searches:
-            search.halt[0] = False
+        try:
+            results = [work(*first), *(other.result() for other in others)]
+        except BaseException:
+            self._halt(True)  # a cancel should not wait for the others
+            raise
+        self._halt(False)
         return results
+
+    def _halt(self, halted: bool) -> None:
+        for search in self.searches:
+            search.halt[0] = halted
 
     def anneal(self, iterations: int) -> int:
         """Runs up to this many in all, and returns how many."""
         return sum(
-            self.run(
+            self.map(
                 lambda search: anneal_until_one_is_done(search, max(1, iterations // len(self.searches)))
             )
         )

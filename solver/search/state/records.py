@@ -123,7 +123,7 @@ class Amounts:
 
 
 class RouteState:
-    """A route with its first trip. For a later trip only the fields up to `trip_class` are used."""
+    """A route with its first trip. A later trip uses only the fields from `spare` to `trip_class`."""
 
     late_price: Rough
     load_price: Rough
@@ -272,7 +272,7 @@ class State:
     timetabled: Flag  # by breaks or several windows
     prices_differ: Flag  # from one price for distance, and none for work
     drives_differ: Flag  # from the distances, and matter
-    screen_is_exact: Flag
+    screen_is_exact: Flag  # but for rounding
     ranked: Flag  # it has several priorities
     rounding: Real
     pace: Real
@@ -354,7 +354,7 @@ class Search(NamedTuple):
     noted_routes: Table[int]
     removed: Table[int]  # orders
     keys: Table[float]  # by which `removed` is sorted
-    seeds: Table[int]  # the stops that this search may move
+    seeds: Table[int]  # the stops in `focus` that this search may move
     troubles: Table[int]  # those of them that are unserved or on a broken route
     in_use: Table[int]  # trips, with some that no longer are
     fresh_gaps: Table[FreshGap]

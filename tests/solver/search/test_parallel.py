@@ -12,7 +12,7 @@ from solver.search.anneal import anneal
 from solver.search.cooling import Cooling
 from solver.search.operators.construction import set_routes
 from solver.search.operators.graft import graft
-from solver.search.parallel import crossing
+from solver.search.parallel import crossover
 from solver.search.parallel.plans import Plan, differing_part
 from solver.search.parallel.population import plans_for
 from solver.search.parallel.regions import Regions
@@ -30,14 +30,14 @@ def plan_of(search, links):
 
 
 def test_crossing_keeps_the_better_plan_in_each_region(monkeypatch):
-    monkeypatch.setattr(crossing, "_EMPTYING", 0)
-    monkeypatch.setattr(crossing, "_EFFORT", 0)  # so that only the donor's routes can help
+    monkeypatch.setattr(crossover, "_EMPTYING", 0)
+    monkeypatch.setattr(crossover, "_EFFORT", 0)  # so that only the donor's routes can help
     day = line_day([Vehicle(0, (2,))] * 4, [Delivery(place, (1,)) for place in (1, 2, 8, 9, 51, 52, 58, 59)])
     search, layout, rounds = first_plan(task_for(day), 5000)
     routes = [(0, 1), (2, 3), (4, 6), (5, 7)], [(0, 2), (1, 3), (4, 5), (6, 7)]
     plans = [plan_of(search, layout.links(each)) for each in routes]
     cooling, team = Cooling(search, 5000, warm=True), Team(search, 1, None, repeatable=True)
-    best = crossing.Crossing(plans, team, cooling, rounds).best_plan(np.random.default_rng(0))
+    best = crossover.Crossover(plans, team, cooling, rounds).best_plan(np.random.default_rng(0))
     assert sorted(layout.routes(best.links)) == [(0, 1), (2, 3), (4, 5), (6, 7)]
 
 
@@ -93,6 +93,6 @@ def test_an_idle_vehicle_gets_the_prices_that_the_regions_have_reached():
 
 def test_warming_up_reaches_the_crossing_so_that_no_plan_has_to_compile_it(monkeypatch):
     grafts = []
-    monkeypatch.setattr(crossing, "graft", lambda *arguments: grafts.append(graft(*arguments)))
+    monkeypatch.setattr(crossover, "graft", lambda *arguments: grafts.append(graft(*arguments)))
     loader._warm_up()
     assert grafts

@@ -22,12 +22,13 @@ _FROM = 0.55  # of the cooling
 _STEPS = 6
 _HOPELESS = 0.8  # times `scale` and the root of the seam's size
 _ROUNDS_AT_ONCE = 6  # as a child takes about one
+_MOST_ROUNDS = 16  # for one child, as the other threads may be waiting for it
 _SETTING_UP = 100  # the iterations that take as long as making a child
 _NARROWING = 0.5  # an exponent
 _EMPTYING = 0.2  # the share of children that lose a route, and get none
 
 
-class Crossing:
+class Crossover:
     def __init__(self, plans: list[Plan], team: Team, cooling: Cooling, rounds: Rounds) -> None:
         self._plans, self._team, self._cooling, self._rounds = plans, team, cooling, rounds
 
@@ -38,7 +39,7 @@ class Crossing:
             plans.sort(key=lambda plan: plan.rank)
             hopefuls = round(len(plans) * ((1 - used) / (1 - first)) ** _NARROWING)
             chosen = random.permutation(max(threads, hopefuls))[:threads].tolist()
-            results = self._team.run(self._improve, chosen, random.spawn(threads))
+            results = self._team.map(self._improve, chosen, random.spawn(threads))
             for number, (plan, _) in zip(chosen, results, strict=True):
                 plans[number] = plan
             rounds.note(sum(done for _, done in results))
@@ -64,20 +65,27 @@ class Crossing:
         set_routes(s, plan.links)
         if not graft(s, part.own, donor.links, part.other):
             return 0
-        seam = (part.seam + s.states[0]["first_stop"]).astype(np.uint32)
+        first_stop, unserved = s.states[0]["first_stop"], s.states[0]["unserved"]
+        lost = (s.nodes["route"][first_stop:] == unserved) & (plan.numbers < len(plan.routes))
+        seam = (np.union1d(part.seam, np.flatnonzero(lost)) + first_stop).astype(np.uint32)
         insert_orders(s, random.permutation(seam[~s.stops["is_dropoff"][seam]]), False)
         s.focus[:] = False
         s.focus[seam] = s.focus[s.nearest["node"][seam, :_NEAR]] = True
-        return self._anneal_seam(s, len(seam), plan.rank[2])
+        return self._anneal_seam(s, len(seam), plan)
 
-    def _anneal_seam(self, s: Any, stops: int, to_beat: float) -> int:
+    def _anneal_seam(self, s: Any, stops: int, parent: Plan) -> int:
         """It gives up as soon as the child is too far behind."""
-        state, done, iterations = s.states[0], 0, _EFFORT * min(stops, _LARGEST_SEAM) // _STEPS
+        state, done = s.states[0], 0
+        most = _MOST_ROUNDS * self._rounds.size // len(self._team.searches)
+        iterations = min(_EFFORT * min(stops, _LARGEST_SEAM), most) // _STEPS
         for step in range(_STEPS):
             self._cooling.set(s, _FROM + (1 - _FROM) * (step + 1) / _STEPS)
             state["until_repricing"] = 0
             done += anneal(s, iterations)
             hope = _HOPELESS * state["scale"] * stops**0.5 * (1 - step / _STEPS)
-            if not done or state["cost"] > to_beat + hope or self._rounds.used >= 1:
+            if s is self._team.searches[0]:  # on the thread that the watcher expects
+                self._rounds.report(s)
+            behind = (state["missing"], state["tardy"], state["cost"] - hope) > parent.rank
+            if behind or not done or self._rounds.used >= 1:
                 break
         return done

@@ -67,9 +67,13 @@ def search(
 
 
 def budget_beside(desk: Desk, seconds: float) -> Budget:
+    return cancellable(desk, _LEAST_S + seconds)
+
+
+def cancellable(desk: Desk, seconds: float) -> Budget:
     """For work beside the search, which shows no progress but can be cancelled."""
 
     def watch(_: Progress) -> None:
         desk.check_cancelled()
 
-    return Budget(_LEAST_S + seconds, watch=watch)
+    return Budget(seconds, watch=watch)

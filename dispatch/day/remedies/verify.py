@@ -1,6 +1,5 @@
 """What would serve unassigned deliveries. An idea becomes a remedy only when the schedule accepts it."""
 
-import math
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
@@ -34,13 +33,13 @@ class Trial(NamedTuple):
 
 
 def advised(
-    day: Day, rows: Sequence[DeliveryRow], vehicle_ids: Sequence[str], seconds: float = math.inf
+    day: Day, rows: Sequence[DeliveryRow], vehicle_ids: Sequence[str], budget: Budget
 ) -> list[Unassigned]:
     """Each delivery's reason as the routes now stand, with its remedies, for as many as there is time."""
     offered, barred = offerable(day, rows, vehicle_ids)
     retime(day)
     remaining = OpenProblem(day, vehicle_ids, offered) if offered else None
-    found, budget = [], Budget(seconds)
+    found = []
     for row in rows:
         if remaining and row.id not in barred:
             advice = _advice(day, row, *_diagnosis(remaining, row, budget))

@@ -169,7 +169,7 @@ def _apply_plan(desk: Desk, planned: OpenProblem, routes: list[Route]) -> list[U
         day.reasons |= reasons_for(remaining, remaining.offered, budget_beside(desk, 0))
     left_out = [unassigned(day.reasons[row.id]) for row in waiting if row.id in day.reasons]
     desk.check_cancelled()
-    add_remedies(day, left_out, scope)
+    add_remedies(desk, day, left_out, scope)
     desk.check_cancelled()
     return left_out
 

@@ -57,7 +57,7 @@ def reassign_deliveries(
         **dict(change), assigned=placed, unassigned=list(map(unassigned, day.reasons.values()))
     )
     if result.unassigned:
-        add_remedies(day, result.unassigned, day.working())
+        add_remedies(desk, day, result.unassigned, day.working())
         result.remedies = remedies_for_all(day, result.unassigned)
         _offer_planning(day, result)
     return result

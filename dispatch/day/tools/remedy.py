@@ -1,5 +1,6 @@
 """`find_remedies` and `apply_remedy`."""
 
+import math
 from typing import Annotated
 
 from pydantic import Field
@@ -12,6 +13,7 @@ from dispatch.day.planning.placement import place_anywhere
 from dispatch.day.remedies.apply import Alteration, serve
 from dispatch.day.remedies.candidates import MOST_PARTS
 from dispatch.day.remedies.verify import advised
+from dispatch.day.searching import cancellable
 from dispatch.day.tools.arguments import OneOrMore, date_of, open_deliveries
 from dispatch.day.tools.insert import commit_promise
 from dispatch.day.views.results import Committed, Unassigned
@@ -32,7 +34,7 @@ def find_remedies(
     rows = open_deliveries(day, [delivery_id])
     if vehicle_id := day.serving.get(delivery_id):
         raise DispatchError(f"{delivery_id} needs no remedy: it is on route {day.routes[vehicle_id].row.id}.")
-    return advised(day, rows, day.working())[0]
+    return advised(day, rows, day.working(), cancellable(desk, math.inf))[0]
 
 
 @tool(writes=True)

@@ -8,6 +8,7 @@ from typing import Literal, TypeVar
 from dispatch.day.model.day import Day
 from dispatch.day.remedies.verify import advised, remedies_for_all
 from dispatch.day.repository import load_day
+from dispatch.day.searching import cancellable
 from dispatch.day.tools.arguments import RouteId
 from dispatch.day.views.read import read_plan, read_route
 from dispatch.day.views.results import Plan, RouteDetail, Unassigned
@@ -46,7 +47,7 @@ def get_plan(
     if plan.planned and plan.unassigned and not plan.closed and worth_advising:
         day = load_day(desk, date)
         day.load_all()
-        add_remedies(day, plan.unassigned, day.working(), _MOST_ADVISED if only else None)
+        add_remedies(desk, day, plan.unassigned, day.working(), _MOST_ADVISED if only else None)
         plan.remedies = None if offset or limit else remedies_for_all(day, plan.unassigned)
     return shortened(desk, plan)
 
@@ -78,14 +79,15 @@ def listed_plan(desk: Desk, date: str) -> Plan:
 
 
 def add_remedies(
-    day: Day, listed: list[Unassigned], vehicle_ids: Sequence[str], most: int | None = None
+    desk: Desk, day: Day, listed: list[Unassigned], vehicle_ids: Sequence[str], most: int | None = None
 ) -> None:
     """To the first few, whose reasons are also found afresh. A read does not fail for want of roads."""
     long_routes = any(len(route.steps) > _LONG_ROUTE for route in day.routes.values())
     seconds = _LONG_ROUTES_S if long_routes and not most else math.inf
     most = most or max(1, min(_MOST_ADVISED, _ADVICE_BUDGET // (len(day.deliveries) or 1)))
     with suppress(RoadsDownError):
-        advice = advised(day, day.find(each.delivery_id for each in listed[:most]), vehicle_ids, seconds)
+        rows = day.find(each.delivery_id for each in listed[:most])
+        advice = advised(day, rows, vehicle_ids, cancellable(desk, seconds))
         listed[: len(advice)] = advice
 
 

@@ -17,7 +17,7 @@ _FEW_STOPS = 9  # shorter routes need no less
 _WARM = 0.3  # of that, from a plan that is already good
 _COLDEST = 0.024
 _WITHOUT_WINDOWS = 0.35  # of both, as fewer barriers lie between good plans
-_WITH_WORK = 2.0  # of both, if working time is paid, as loading, waiting and breaks add barriers
+_WITH_WORK = 1.7  # of both, if working time is paid, as loading, waiting and breaks add barriers
 _LOCAL = 0.4  # the weight in `scale` of the legs between stops, against the whole length for each stop
 _LONG_LEG = 1.8
 _PRIZE = 20  # an order is worth this many of the dearest routes
@@ -26,10 +26,8 @@ _RISE = 34  # of a broken route's prices. A long run has time for a gentle one, 
 _GENTLEST_RISE, _STEEPEST_RISE = 1.15, 1.8
 _TROUBLE_SHARE = 0.15  # of the iterations begin on a broken route or at an unserved stop
 _BROKEN = 0.75  # times the root of the number of routes: how many the prices aim to keep broken at first
-_MOST_BROKEN, _LAST_BROKEN = (
-    0.2,
-    0.1,
-)  # as a share of the routes; and at the end, as a share of those at first
+_MOST_BROKEN = 0.25  # as a share of the routes
+_LAST_BROKEN, _FEWEST_BROKEN = 0.1, 0.45  # at the end: as a share of those at first, and as a number
 _MENDING_FROM = 0.93  # of the run
 _TYPICAL_UNTIL = 0.8
 _MENDING = (
@@ -108,8 +106,10 @@ class Cooling:
         self._scale *= _WITH_WORK if s.routes["work_price"].any() else 1
         haste = (len(stops) ** 0.5 / max(iterations, 1)) ** 0.5
         self._rise = min(max(1 + _RISE * haste, _GENTLEST_RISE), _STEEPEST_RISE)
-        self._broken = min(_BROKEN / max(1, routes_in_use(s)) ** 0.5, _MOST_BROKEN)
-        self._blends = state["sizes_differ"] and len(s.vans) > _AMPLE_FLEET * routes_in_use(s)
+        routes = max(1, routes_in_use(s))
+        self._broken = min(_BROKEN / routes**0.5, _MOST_BROKEN)
+        self._last_broken = min(max(_LAST_BROKEN, _FEWEST_BROKEN / routes / self._broken), 0.5)
+        self._blends = state["sizes_differ"] and len(s.vans) > _AMPLE_FLEET * routes
         self._relieves = s.routes["fixed_price"].any()
         self._tardy_price = state["tardy_price"]
         self._prices = _FIRST_PRICE * state["late_unit"], _FIRST_PRICE * state["scale"]
@@ -140,7 +140,7 @@ class Cooling:
         smoothing = max(_SMOOTHING_UNTIL - cooled, 0) / _SMOOTHING_FADE
         state["blending"] = self._blends * min(smoothing, _MOST_BLENDING)
         state["relief"] = self._relieves * min(smoothing, 1)
-        broken = self._broken * _LAST_BROKEN**cooled
+        broken = self._broken * self._last_broken**cooled
         usual = self._rise, self._rise ** (-broken / (1 - broken)), _TROUBLE_SHARE
         state["rise"], state["fall"], state["trouble_share"] = usual if cooled < _MENDING_FROM else _MENDING
 

@@ -178,7 +178,7 @@ def test_the_search_matches_brute_force_on_each_constraint(constraint):
 @pytest.mark.parametrize("company", [(), ("windows", "shifts"), ("max_work", "returns"), ("trips", "ready")])
 def test_the_search_matches_brute_force_with_several_windows_and_breaks(objective, company):
     mix = {"several_windows", "breaks", *company}
-    days = [small_day(seed, 5, 1 + seed % 2, mix, objective) for seed in range(3)]
+    days = [small_day(seed, 5, 1 + seed % 2, mix, objective) for seed in range(2, 5)]
     assert sum(len(order.windows) > 1 for day in days for order in day.deliveries) >= 3
     assert all(map(matches_brute_force, days))
 

@@ -17,7 +17,7 @@ _EFFORT = 1300  # the iterations for each stop that a plan should get, on a day 
 _GROWTH = 0.3  # of that with the number of stops, as an exponent
 _LEAST = 8000  # further iterations for a plan, which the prices need to find their level
 _MOST_PLANS = 12
-_CROSSING = 0.09  # the share of the time that is left for it, times the root of the number of plans
+_CROSSING = 0.1  # the share of the time that is left for it, times the root of the number of plans
 
 
 def plans_for(iterations: float, stops: int, threads: int) -> int:

@@ -12,8 +12,7 @@ from numba.core import cgutils, types
 from numba.core.typing.templates import AttributeTemplate
 from numba.extending import infer_getattr, intrinsic, lower_getattr_generic, models, register_model
 
-from solver.search.compile.lanes import I32, I64, holding, shuffle
-from solver.search.state.records import LANES
+from solver.search.compile.lanes import I32, I64, LANES, holding, shuffle
 
 
 class _Records(types.Type):  # type: ignore[misc]

@@ -14,8 +14,7 @@ from llvmlite import ir
 from numba.core import cgutils, types
 from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
 
-from solver.search.state.records import LANES
-
+LANES = 32
 Lanes: TypeAlias = Any
 I32, I64 = ir.IntType(32), ir.IntType(64)
 

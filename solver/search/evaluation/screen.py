@@ -4,8 +4,8 @@ import math
 
 from solver.search.compile.gather import gather
 from solver.search.compile.jit import inlined, unsigned, whole
-from solver.search.compile.lanes import Lanes, lanes_of, where
-from solver.search.state.records import LANES, Search
+from solver.search.compile.lanes import LANES, Lanes, lanes_of, where
+from solver.search.state.records import Search
 
 
 @inlined

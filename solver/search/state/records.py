@@ -10,8 +10,7 @@ from typing import Annotated, Any, NamedTuple, Protocol, TypeVar
 import numpy as np
 
 from solver.model.amounts import MAX_DIMENSIONS
-
-LANES = 32  # gaps that are screened at once
+from solver.search.compile.lanes import LANES
 
 Index = Annotated[int, np.uint32]  # unsigned, which spares numba the test for a negative index
 Tiny = Annotated[int, np.int16]

@@ -12,9 +12,9 @@ from solver.search.state.geography import Geography
 from solver.search.state.records import FORBIDDEN
 
 _HOTTEST = 3.0  # times `scale`, for routes of `_USUAL_STOPS`; longer routes need more
-_USUAL_STOPS = 18
-_FEW_STOPS = 9  # shorter routes need no less
 _WARM = 0.3  # of that, from a plan that is already good
+_USUAL_STOPS = 18
+_FEW_STOPS = 9  # shorter routes need no less heat
 _COLDEST = 0.024
 _WITHOUT_WINDOWS = 0.35  # of both, as fewer barriers lie between good plans
 _WITH_WORK = 1.7  # of both, if working time is paid, as loading, waiting and breaks add barriers
@@ -30,11 +30,8 @@ _MOST_BROKEN = 0.25  # as a share of the routes
 _LAST_BROKEN, _FEWEST_BROKEN = 0.1, 0.45  # at the end: as a share of those at first, and as a number
 _MENDING_FROM = 0.93  # of the run
 _TYPICAL_UNTIL = 0.8
-_MENDING = (
-    1.5,
-    1.1,
-    0.3,
-)  # prices rise on sound routes too, or an overload would only move from route to route
+# While mending, prices rise on sound routes too, or an overload would only move from route to route.
+_MENDING = 1.5, 1.1, 0.3
 _AMPLE_FLEET = 1.5  # vehicles for each one in use; with fewer there is little choice of size
 _SMOOTHING_UNTIL, _SMOOTHING_FADE = 0.5, 0.35  # of the jumps in cost from vehicle to vehicle
 _MOST_BLENDING = 0.85

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from benchmarks.days import make_day
-from benchmarks.history import write_history
+from benchmarks.timing.history import write_history
 from dispatch.catalog import call
 from dispatch.desk import Desk
 from dispatch.learning.lessons import lessons_for

@@ -4,8 +4,8 @@ import shutil
 
 import pytest
 
-from benchmarks import kills, many_writers
-from benchmarks.audit import faults_in
+from benchmarks.trials import kills, many_writers
+from benchmarks.trials.audit import faults_in
 from dispatch.catalog import call
 
 

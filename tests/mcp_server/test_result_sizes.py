@@ -3,7 +3,7 @@ import json
 from jsonschema import Draft202012Validator
 
 from benchmarks.days import make_day
-from benchmarks.tour import tour
+from benchmarks.timing.tour import tour
 from dispatch.catalog import call
 from dispatch.desk import Desk
 from dispatch.folders import inbox_folder
@@ -34,4 +34,4 @@ def test_on_a_day_of_10000_stops_every_tool_answers_within_the_size_and_its_sche
         day.write_csv(inbox_folder(desk) / "day.csv")
         tour(measured, day, "day.csv", engine="savings", time_limit_s=1)
     assert [each for each in sizes if each[-1] > RESULT_CHARS] == []
-    assert {tool for tool, _, _ in sizes} == schemas.keys(), "add the new tool to benchmarks/tour.py"
+    assert {tool for tool, _, _ in sizes} == schemas.keys(), "add the new tool to benchmarks/timing/tour.py"

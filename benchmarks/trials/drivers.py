@@ -1,6 +1,6 @@
 """Drivers report from their pages while a day is planned and the server is killed.
 
-    python -m benchmarks.drivers [--drivers 200] [--every 10] [--seconds 120] [--kills 3] [--console]
+    python -m benchmarks.trials.drivers [--drivers 200] [--every 10] [--seconds 120] [--kills 3] [--console]
 
 Each driver does as the page does: sends a report until it is taken, and then fetches the page. One report in
 ten has a photo, and one in five is sent twice. Meanwhile another process plans a day of 1,000 orders, again
@@ -27,8 +27,8 @@ from urllib.parse import urlsplit
 
 from PIL import Image
 
-from benchmarks.audit import faults_in
 from benchmarks.days import STOPS_PER_VEHICLE, make_day
+from benchmarks.trials.audit import faults_in
 from data.deliveries import deliveries_on
 from dispatch.catalog import call
 from dispatch.clock import days_after

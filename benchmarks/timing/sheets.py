@@ -1,6 +1,6 @@
 """How long `routedesk sheets` takes for a day of about 50 routes, from the start of its process to its end.
 
-python -m benchmarks.time_sheets [DELIVERIES ...]
+python -m benchmarks.timing.sheets [DELIVERIES ...]
 """
 
 import os

@@ -1,6 +1,6 @@
 """Time the real console in a pseudo-terminal, from a key to the text that it draws.
 
-    python -m benchmarks.time_console [--sizes 100 1000 10000] [--columns 200] [--rows 50]
+    python -m benchmarks.timing.console [--sizes 100 1000 10000] [--columns 200] [--rows 50]
 
 It needs a system with pseudo-terminals, and prints a Markdown table in milliseconds.
 """

@@ -1,6 +1,6 @@
 """Kill a host's server or the console at random moments during imports, plans and edits.
 
-    python -m benchmarks.kills [--kills 200] [--deliveries 300] [--seed 0]
+    python -m benchmarks.trials.kills [--kills 200] [--deliveries 300] [--seed 0]
 
 After each kill, every acknowledged write must be there, none may be half done, the file must be sound, and
 the processes that the victim started must end by themselves. It needs `ps`, so Linux or macOS.
@@ -23,12 +23,12 @@ from itertools import count
 from pathlib import Path
 from typing import Any
 
-from benchmarks.audit import ask, faults_in
 from benchmarks.days import make_day
+from benchmarks.trials.audit import ask, faults_in
 from benchmarks.wire import SERVER, Wire, tool_call, wired
 from dispatch.desk import Desk
 
-VICTIMS = {"server": SERVER, "console": [sys.executable, "-m", "benchmarks.scripted_console"]}
+VICTIMS = {"server": SERVER, "console": [sys.executable, "-m", "benchmarks.trials.scripted_console"]}
 DATE = date.today() + timedelta(7)  # so that the clock plays no part
 EDITED_AT_ONCE = 20
 CHILDREN_END_WITHIN_S = 90  # a first compile is allowed to finish

@@ -1,6 +1,6 @@
 """Building, matrices, planning and what-if on each map in a folder, in process and through osrm-routed.
 
-    python -m benchmarks.time_roads FOLDER [--stops 1000]
+    python -m benchmarks.timing.roads FOLDER [--stops 1000]
 
 The stops are the map's own addresses. The server runs on 127.0.0.1 with its default limits.
 """

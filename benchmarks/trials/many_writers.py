@@ -1,6 +1,6 @@
 """A console's desk and four hosts, each with a server of its own, write to one day at once.
 
-    python -m benchmarks.many_writers [--seconds 60] [--deliveries 200]
+    python -m benchmarks.trials.many_writers [--seconds 60] [--deliveries 200]
 
 They add orders, move stops, plan again, and raise one shared counter by reading it and writing it back.
 No call may fail for a lock, no acknowledged write may be missing, and no delivery may be on two routes.
@@ -20,8 +20,8 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from benchmarks.audit import ask, faults_in
 from benchmarks.days import Day, make_day
+from benchmarks.trials.audit import ask, faults_in
 from dispatch.catalog import call
 from dispatch.desk import CONSOLE, Desk
 from dispatch.errors import DispatchError

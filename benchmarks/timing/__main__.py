@@ -1,6 +1,6 @@
 """Time every tool through MCP, and every command, on small and large days, with and without a history.
 
-    python -m benchmarks.time_tools [--sizes 100 1000 10000] [--history empty year] [--no-commands]
+    python -m benchmarks.timing [--sizes 100 1000 10000] [--history empty year] [--no-commands]
 
 Times are wall-clock milliseconds from request to answer: the median, where the day makes a call several
 times. Each column has a fresh server, so the first use of a library is in its figures. `!` marks a missed
@@ -24,8 +24,8 @@ from statistics import median
 from typing import Any
 
 from benchmarks.days import ACCOUNTS, Day, Record, make_day, mixed
-from benchmarks.history import write_history
-from benchmarks.tour import tour
+from benchmarks.timing.history import write_history
+from benchmarks.timing.tour import tour
 from benchmarks.wire import Message, Wire, own_environment, request, tool_call, wired
 
 ROUTEDESK = shutil.which("routedesk", path=Path(sys.executable).parent) or "routedesk"

@@ -54,7 +54,7 @@ class Exported(Result):
     routes: int
 
 
-@tool(writes=True, idempotent=True)
+@tool("Export a day", writes=True, idempotent=True, open_world=True)
 def export_day(desk: Desk, date: Date, format: Format | None = None, path: Text | None = None) -> Exported:
     """Write every delivery of a date, with its route, ETA and outcome, to a file in the export folder."""
     named = _SUFFIXES.get(Path(path or "").suffix.lower())

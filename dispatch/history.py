@@ -73,7 +73,7 @@ class Undone(Result):
     revisions: dict[str, int]  # by date
 
 
-@tool()
+@tool("List activity")
 def list_activity(
     desk: Desk, date: Date | None = None, limit: Positive = 30, offset: Count = 0
 ) -> ActivityList:
@@ -83,7 +83,7 @@ def list_activity(
     return ActivityList(events=shown, total=total, next_offset=next_offset(offset, len(shown), total))
 
 
-@tool(writes=True, destructive=True)
+@tool("Undo a change", writes=True, open_world=True)
 def undo(
     desk: Desk,
     event_id: Positive | None = None,

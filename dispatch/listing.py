@@ -67,7 +67,7 @@ class WorkDate(NamedTuple):
     sample: bool
 
 
-@tool()
+@tool("Find deliveries")
 def list_deliveries(
     desk: Desk,
     date: Date,
@@ -138,7 +138,7 @@ def _standing_orders(
     )
 
 
-@tool()
+@tool("List vehicles, depots and zones")
 def list_vehicles(
     desk: Desk,
     depot_id: Id | None = None,

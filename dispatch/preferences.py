@@ -26,7 +26,7 @@ class SettingsNow(Result):
     affected_plans: list[Change]
 
 
-@tool(writes=True, idempotent=True, arguments=Settings)
+@tool("Update settings", writes=True, idempotent=True, open_world=True, arguments=Settings)
 def update_settings(desk: Desk, /, **given: Any) -> SettingsNow:
     """Change the settings given, and return them all. Only the dispatcher may change folders and servers."""
     with desk.write() as change:

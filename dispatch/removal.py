@@ -23,7 +23,7 @@ from dispatch.tools import tool
 from dispatch.wording import did
 
 
-@tool(writes=True, destructive=True)
+@tool("Remove records", writes=True, idempotent=True, open_world=True)
 def remove_records(
     desk: Desk,
     kind: Literal["deliveries", "vehicles", "depots", "zones", "standing_orders"],

@@ -25,9 +25,11 @@ DECLARED: dict[str, "Tool"] = {}  # by the modules imported so far; `catalog` im
 @dataclass(frozen=True)
 class Tool:
     function: Callable[..., BaseModel]
+    title: str
     writes: bool
     destructive: bool
     idempotent: bool
+    open_world: bool
     dispatcher_only: bool
     model: type[BaseModel] | None
 
@@ -75,10 +77,12 @@ class Tool:
 
 
 def tool(
+    title: str,
     *,
     writes: bool = False,
-    destructive: bool = False,
+    only_adds: bool = False,
     idempotent: bool = False,
+    open_world: bool = False,
     dispatcher_only: bool = False,
     arguments: type[BaseModel] | None = None,
 ) -> Callable[[Callable[Concatenate[Desk, P], R]], Callable[Concatenate[Desk, P], R]]:
@@ -87,10 +91,22 @@ def tool(
     It remains a plain function, whose arguments are now checked against their annotations on every call.
     Its result is fitted to `desk.result_chars`, unless another tool called it.
     A function that takes `**fields` names the model of its `arguments` instead.
+
+    A tool that `writes` is taken to overwrite or remove, unless it `only_adds`. It is `open_world` if it can
+    ask a road server or a geocoder, as whatever times a route can, or download a model.
     """
 
     def declare(function: Callable[Concatenate[Desk, P], R]) -> Callable[Concatenate[Desk, P], R]:
-        declared = Tool(function, writes, destructive, idempotent or not writes, dispatcher_only, arguments)
+        declared = Tool(
+            function,
+            title,
+            writes,
+            destructive=writes and not only_adds,
+            idempotent=idempotent or not writes,
+            open_world=open_world,
+            dispatcher_only=dispatcher_only,
+            model=arguments,
+        )
         DECLARED[declared.name] = declared
 
         @wraps(function)

@@ -36,7 +36,7 @@ def page() -> str:
 
 
 def _effect(tool: Tool) -> str:
-    effect = "replaces or removes" if tool.destructive else "writes" if tool.writes else "reads"
+    effect = "changes" if tool.destructive else "adds" if tool.writes else "reads"
     return effect + ("; not offered to hosts" if tool.dispatcher_only else "")
 
 

@@ -22,11 +22,12 @@ logger = logging.getLogger(__name__)
 # It acts on this server's jobs, not on the desk, so it has no declaration in `dispatch`.
 STOP_PLANNING = types.Tool(
     name="stop_planning",
+    title="Stop planning",
     description="End the running plan_routes now. It stores the best plan found so far.",
     input_schema={"type": "object", "properties": {}},
     output_schema={"type": "object", "properties": {"stopped": {"type": "integer"}}, "required": ["stopped"]},
     annotations=types.ToolAnnotations(
-        read_only_hint=False, destructive_hint=False, idempotent_hint=True, open_world_hint=False
+        read_only_hint=False, destructive_hint=True, idempotent_hint=True, open_world_hint=False
     ),
 )
 
@@ -40,6 +41,7 @@ def listed_tools(*, dispatcher: bool) -> list[types.Tool]:
 def _listed(tool: Tool) -> types.Tool:
     return types.Tool(
         name=tool.name,
+        title=tool.title,
         description=tool.description,
         input_schema=input_schema(tool.arguments, null_clears=tool.name.startswith("save_")),
         output_schema=output_schema(tool.result),
@@ -47,7 +49,7 @@ def _listed(tool: Tool) -> types.Tool:
             read_only_hint=not tool.writes,
             destructive_hint=tool.destructive,
             idempotent_hint=tool.idempotent,
-            open_world_hint=False,
+            open_world_hint=tool.open_world,
         ),
     )
 

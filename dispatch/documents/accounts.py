@@ -22,7 +22,7 @@ class Accounts(Page):
     accounts: list[Account]
 
 
-@tool()
+@tool("List accounts")
 def list_accounts(desk: Desk, limit: Positive | None = None, offset: Count = 0) -> Accounts:
     """List the accounts (customers whose goods are delivered) that have documents or deliveries."""
     open_deliveries: Counter[str] = Counter()

@@ -29,7 +29,7 @@ class Added(Result):
     notes: list[Message]
 
 
-@tool(writes=True, destructive=True, idempotent=True, dispatcher_only=True)
+@tool("Add documents", writes=True, idempotent=True, open_world=True, dispatcher_only=True)
 def add_documents(desk: Desk, account: Id, paths: list[str]) -> Added:
     """Add Markdown, text, PDF and docx files, or folders of them, to an account."""
     files = [found for path in paths for found in _files(Path(path).expanduser())]
@@ -47,7 +47,7 @@ def add_documents(desk: Desk, account: Id, paths: list[str]) -> Added:
     return _add(desk, {account: texts}, skipped)
 
 
-@tool(writes=True, destructive=True, idempotent=True, dispatcher_only=True)
+@tool("Import a Chroma store", writes=True, idempotent=True, open_world=True, dispatcher_only=True)
 def import_chroma(desk: Desk, path: str | None = None) -> Added:
     """Add the documents of a Chroma store, at `path` or else DELIVERY_DB_PATH. The store stays as it is."""
     folder = path or os.environ.get("DELIVERY_DB_PATH")

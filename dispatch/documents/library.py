@@ -54,7 +54,7 @@ class Removed(Result):
     removed: int
 
 
-@tool()
+@tool("List documents")
 def list_documents(desk: Desk, account: Id, limit: Positive | None = None, offset: Count = 0) -> Documents:
     """List one account's documents. Each `uri` is a resource with the whole text."""
     account = find_account(desk, account)
@@ -65,7 +65,7 @@ def list_documents(desk: Desk, account: Id, limit: Positive | None = None, offse
     return Documents(account=account, documents=shown, total=len(rows), next_offset=following)
 
 
-@tool(writes=True, destructive=True, idempotent=True)
+@tool("Save a document", writes=True, idempotent=True)
 def save_document(desk: Desk, account: Id, filename: Filename, content: str) -> Saved:
     """Save text as an account's document, replacing one of that filename. The account may be new."""
     check_content(filename, content)
@@ -78,7 +78,7 @@ def save_document(desk: Desk, account: Id, filename: Filename, content: str) -> 
     return Saved(account=account, filename=filename, uri=uri, outcome=outcome, note=note)
 
 
-@tool(writes=True, destructive=True, dispatcher_only=True)
+@tool("Remove documents", writes=True, dispatcher_only=True)
 def remove_documents(desk: Desk, account: Id, filenames: list[Filename]) -> Removed:
     """Remove documents of an account. `undo` brings them back."""
     with desk.write() as change:

@@ -40,7 +40,7 @@ class Found(Result):
     note: Message | None = None
 
 
-@tool()
+@tool("Search documents", open_world=True)
 def search_delivery_docs(
     desk: Desk, account: Id, query: Text, limit: Annotated[Positive, Field(le=_CANDIDATES)] = 5
 ) -> Found:

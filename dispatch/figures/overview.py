@@ -45,7 +45,7 @@ class Figure(Result):
     notes: list[str]
 
 
-@tool()
+@tool("Get a figure")
 def query_data(
     desk: Desk,
     metric: MetricName,

@@ -31,7 +31,7 @@ class Report(Result):
     content: str
 
 
-@tool()
+@tool("Generate a report")
 def generate_report(
     desk: Desk,
     report_type: ReportType,

@@ -38,7 +38,7 @@ _STORES = {
 }
 
 
-@tool(writes=True, idempotent=True)
+@tool("Import a table", writes=True, idempotent=True, open_world=True)
 def import_table(
     desk: Desk,
     kind: Importable = "deliveries",

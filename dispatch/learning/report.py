@@ -42,7 +42,7 @@ class Learning(Result):
     slow_doors: tuple[SlowDoor, ...] = ()  # the slowest first
 
 
-@tool(dispatcher_only=True)
+@tool("Get what was learned", dispatcher_only=True)
 def get_learning(desk: Desk, date: Date | None = None) -> Learning:
     """What the reported times before a date (default: today) teach about traffic, doors and delays."""
     date = date or desk.today()

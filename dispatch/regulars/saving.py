@@ -26,7 +26,8 @@ from dispatch.weekdays import CODES, weekday_of
 from dispatch.wording import counted
 
 
-@tool(writes=True)  # not idempotent: an order without an id is added each time
+# Not idempotent: an order without an id is added each time.
+@tool("Save standing orders", writes=True, open_world=True)
 def save_standing_orders(desk: Desk, orders: Records[StandingOrderInput], dry_run: bool = False) -> Saved:
     """Add orders that repeat on `weekdays`, or update the fields given, by id. plan_routes adds a date's
     once. An edit reaches the coming dates whose copy is unchanged.

@@ -45,7 +45,7 @@ class Settled(Result):
     dry_run: bool
 
 
-@tool(dispatcher_only=True)
+@tool("List drivers' reports", dispatcher_only=True)
 def list_reports(desk: Desk, date: Date, limit: Positive = 200) -> Road:
     """What drivers have reported from their pages, what conflicts, and who has seen their route."""
     latest, conflicts = reports.latest_reports(desk.db, date, limit), reports.conflicts(desk.db)
@@ -88,7 +88,7 @@ def _seen(route: RouteRow, report: ReportRow | None, lines: list[Instruction]) -
     return "changed" if changes.any else "seen"
 
 
-@tool(writes=True, dispatcher_only=True)
+@tool("Settle a driver's report", writes=True, open_world=True, dispatcher_only=True)
 def settle_report(desk: Desk, report_id: Positive, accept: bool, dry_run: bool = False) -> Settled:
     """Settle a driver's report that conflicts with the day, or was undone.
 

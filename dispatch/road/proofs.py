@@ -27,7 +27,7 @@ class SavedProof(Result):
     path: str
 
 
-@tool(writes=True, idempotent=True, dispatcher_only=True)
+@tool("Save proof of delivery", writes=True, idempotent=True, dispatcher_only=True)
 def save_proof(desk: Desk, date: Date, delivery_id: Id, path: Text | None = None) -> SavedProof:
     """Write a PDF with a page for each visit that a driver reported: its time, name, signature and photo."""
     import typst

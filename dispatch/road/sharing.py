@@ -54,7 +54,7 @@ class _AllLinks(NamedTuple):
     notes: list[Message]
 
 
-@tool(writes=True, idempotent=True)
+@tool("Get drivers' and customers' links", writes=True, only_adds=True, idempotent=True)
 def get_links(desk: Desk, date: Date, offset: Count = 0) -> Links:
     """A date's private links: each route's page, where its driver reports, and each open order's tracking
     page, with a message for its customer. Give a link only to that person. Nothing is sent.
@@ -71,7 +71,7 @@ def get_links(desk: Desk, date: Date, offset: Count = 0) -> Links:
     )
 
 
-@tool(writes=True, idempotent=True, dispatcher_only=True)
+@tool("Export customers' links", writes=True, idempotent=True, dispatcher_only=True)
 def export_links(desk: Desk, date: Date, path: Text | None = None) -> LinksChanged:
     """Write each customer's phone, email, link and message as CSV, for a program that sends messages."""
     _, deliveries, notes = _all_links(desk, date)
@@ -83,7 +83,7 @@ def export_links(desk: Desk, date: Date, path: Text | None = None) -> LinksChang
     return LinksChanged(summary=summary, path=str(file), notes=notes)
 
 
-@tool(writes=True, destructive=True, dispatcher_only=True)
+@tool("Revoke a link", writes=True, dispatcher_only=True)
 def revoke_link(
     desk: Desk, date: Date, route_id: Text | None = None, delivery_id: Id | None = None
 ) -> LinksChanged:

@@ -34,7 +34,8 @@ Key = tuple[str, str]  # date and id
 _NEW_IDS_LISTED = 200
 
 
-@tool(writes=True)  # not idempotent: a delivery without an id is added each time
+# Not idempotent: a delivery without an id is added each time.
+@tool("Save deliveries", writes=True, open_world=True)
 def save_deliveries(
     desk: Desk,
     deliveries: Records[DeliveryInput],

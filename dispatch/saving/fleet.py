@@ -45,7 +45,7 @@ from dispatch.tools import tool
 _LONGEST_UNMARKED_SHIFT = 16 * 3600
 
 
-@tool(writes=True, idempotent=True)
+@tool("Save depots", writes=True, idempotent=True, open_world=True)
 def save_depots(desk: Desk, depots: Records[DepotInput], dry_run: bool = False) -> Saved:
     """Add depots (lat and lon required), or update the fields given. Re-times the routes affected."""
     refuse_repeats("depots", [depot.id for depot in depots])
@@ -64,7 +64,7 @@ def save_depots(desk: Desk, depots: Records[DepotInput], dry_run: bool = False) 
         return Saved.of(change, len(depots), added, updated, plans)
 
 
-@tool(writes=True, idempotent=True)
+@tool("Save vehicles", writes=True, idempotent=True, open_world=True)
 def save_vehicles(desk: Desk, vehicles: Records[VehicleInput], dry_run: bool = False) -> Saved:
     """Add vehicles, or update the fields given (null clears one). Re-times the routes affected.
 

@@ -65,7 +65,7 @@ class Candidates(Result):
     notes: list[Message]
 
 
-@tool(writes=True, idempotent=True)
+@tool("Look up addresses", writes=True, only_adds=True, idempotent=True, open_world=True)
 def locate_deliveries(desk: Desk, date: Date, offset: Count = 0) -> Located:
     """Look up the addresses of a date's deliveries that lack a location. Doubtful matches are only offered:
     let the user choose, then call set_location."""
@@ -92,7 +92,7 @@ def locate_deliveries(desk: Desk, date: Date, offset: Count = 0) -> Located:
     )
 
 
-@tool(writes=True, idempotent=True)
+@tool("Set a location", writes=True, idempotent=True, open_world=True)
 def set_location(
     desk: Desk, delivery_id: Id, location: Location, date: Date | None = None, pickup: bool = False
 ) -> Saved:
@@ -123,7 +123,8 @@ def set_location(
         return saved
 
 
-@tool(writes=True, idempotent=True, dispatcher_only=True)  # it stores a geocoder's answers
+# It stores a geocoder's answers.
+@tool("Find an address", writes=True, only_adds=True, idempotent=True, open_world=True, dispatcher_only=True)
 def find_address(desk: Desk, address: Location, name: Text | None = None) -> Candidates:
     """The places that an address, a shop's name, coordinates or a map link may mean, the likeliest first.
 

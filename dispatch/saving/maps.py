@@ -35,7 +35,7 @@ class MapState(Result):
     notes: list[Message]
 
 
-@tool(dispatcher_only=True)
+@tool("Get the map", dispatcher_only=True)
 def get_map(desk: Desk) -> MapState:
     """The map in use, and where distances come from."""
     from dispatch.places.travel import distance_source
@@ -53,7 +53,7 @@ def get_map(desk: Desk) -> MapState:
     )
 
 
-@tool(writes=True, idempotent=True, dispatcher_only=True)
+@tool("Build a map", writes=True, idempotent=True, open_world=True, dispatcher_only=True)
 def build_map(desk: Desk, path: Text, roads: bool = True) -> MapState:
     """Build the road graph and the address index from an OpenStreetMap file (.osm.pbf), and use them.
 
@@ -83,7 +83,7 @@ def build_map(desk: Desk, path: Text, roads: bool = True) -> MapState:
             shutil.rmtree(folder, ignore_errors=True)
 
 
-@tool(writes=True, idempotent=True, dispatcher_only=True)
+@tool("Remove the map", writes=True, idempotent=True, open_world=True, dispatcher_only=True)
 def remove_map(desk: Desk) -> MapState:
     """Stop using the map. Locations already found stay."""
     with desk.write() as change:

@@ -29,7 +29,7 @@ class Removed(Result):
     notes: list[Message] = Field(default_factory=list)
 
 
-@tool(writes=True, destructive=True, idempotent=True)
+@tool("Clear the sample data", writes=True, idempotent=True, open_world=True)
 def clear_sample_data(desk: Desk, dry_run: bool = False) -> Removed:
     """Remove the made-up sample data. What the user has edited, or their own records use, stays."""
     with desk.write(dry_run=dry_run) as change:

@@ -37,7 +37,7 @@ class ZoneInput(Input):
     )
 
 
-@tool(writes=True, idempotent=True)
+@tool("Save zones", writes=True, idempotent=True, open_world=True)
 def save_zones(desk: Desk, zones: Records[ZoneInput], dry_run: bool = False) -> Saved:
     """Add zones, or replace their polygon or postcodes. A vehicle with `zones` serves only orders in them."""
     refuse_repeats("zones", [zone.id for zone in zones])

@@ -41,7 +41,7 @@ class Sheets(Result):
     notes: list[str]
 
 
-@tool(writes=True, idempotent=True)
+@tool("Issue a route sheet", writes=True, idempotent=True, open_world=True)
 def export_route_sheet(
     desk: Desk,
     route_id: Text,
@@ -73,7 +73,7 @@ def export_route_sheet(
     )
 
 
-@tool(writes=True, idempotent=True, dispatcher_only=True)
+@tool("Write route sheets", writes=True, idempotent=True, open_world=True, dispatcher_only=True)
 def write_route_sheets(
     desk: Desk,
     date: Date,
@@ -100,7 +100,7 @@ def write_route_sheets(
     return _issued(desk, sheets, "Wrote", paths, notes)
 
 
-@tool(writes=True, dispatcher_only=True)
+@tool("Print route sheets", writes=True, open_world=True, dispatcher_only=True)
 def print_route_sheets(
     desk: Desk,
     date: Date,

@@ -74,11 +74,11 @@ def test_nothing_is_cut_where_it_could_not_be_said_or_an_offset_would_skip_it():
 def test_only_the_outermost_tool_is_fitted(desk, monkeypatch, chars, whole):
     monkeypatch.setattr(tools, "DECLARED", {})
 
-    @tools.tool()
+    @tools.tool("A list")
     def inside(desk) -> Inner:
         return Inner(ids=ids(900))
 
-    @tools.tool()
+    @tools.tool("A list")
     def outside(desk) -> Inner:
         found = inside(desk).ids
         assert len(found) == 900

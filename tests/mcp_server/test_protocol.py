@@ -16,7 +16,7 @@ import os, sys
 from dispatch import catalog, desk, fields, tools
 from mcp_server.__main__ import main
 
-@tools.tool()
+@tools.tool("Faulty")
 def faulty(desk: desk.Desk) -> fields.Result:
     print("a stray line", flush=True)
     os.write(1, b"a library's stray line")

@@ -31,7 +31,7 @@ _FRESH = (
 )
 
 
-@tool(writes=True, destructive=True, idempotent=True)
+@tool("Close the day", writes=True, idempotent=True, open_world=True)
 def close_day(
     desk: Desk,
     date: Date,

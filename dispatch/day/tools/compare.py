@@ -40,7 +40,7 @@ class _Trial(NamedTuple):
     notes: list[Message]
 
 
-@tool()
+@tool("Compare plans", open_world=True)
 def compare_plans(
     desk: Desk,
     date: Date,
@@ -74,7 +74,7 @@ def compare_plans(
     )
 
 
-@tool(writes=True, destructive=True, dispatcher_only=True)
+@tool("Adopt a scenario", writes=True, open_world=True, dispatcher_only=True)
 def adopt_scenario(
     desk: Desk,
     date: Date,

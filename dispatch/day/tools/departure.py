@@ -22,7 +22,7 @@ from dispatch.tools import tool
 from dispatch.wording import did, stated
 
 
-@tool(writes=True, idempotent=True)
+@tool("Mark routes as gone", writes=True, idempotent=True, open_world=True)
 def dispatch_routes(
     desk: Desk,
     date: Date,
@@ -72,7 +72,7 @@ def _free(day: Day, vehicle_id: str, *, named: bool) -> bool:
     return route.left
 
 
-@tool(writes=True)
+@tool("Report a delay", writes=True, only_adds=True, open_world=True)
 def report_delay(
     desk: Desk,
     route_id: RouteId,

@@ -16,7 +16,7 @@ from dispatch.tools import tool
 from dispatch.wording import counted, stated
 
 
-@tool(writes=True, idempotent=True, dispatcher_only=True)
+@tool("Finish routes", writes=True, idempotent=True, open_world=True, dispatcher_only=True)
 def finish_routes(
     desk: Desk,
     date: Date,

@@ -35,7 +35,7 @@ from dispatch.validation import refusal
 from dispatch.wording import counted, did
 
 
-@tool()
+@tool("See where an order fits", open_world=True)
 def evaluate_insertion(
     desk: Desk,
     date: Date,
@@ -126,7 +126,7 @@ def _as_committed(day: Day, trial: Day, unplanned: set[str], row: DeliveryRow, o
     return offer
 
 
-@tool(writes=True)
+@tool("Insert an order", writes=True, open_world=True)
 def commit_insertion(
     desk: Desk,
     delivery_id: Id | None = None,

@@ -29,7 +29,7 @@ from dispatch.wording import did
 _FORCEABLE = TIME_CAUSES | {"under_way"}
 
 
-@tool(writes=True)
+@tool("Move deliveries", writes=True, open_world=True)
 def move_delivery(
     desk: Desk,
     delivery_id: OneOrMore,
@@ -93,7 +93,7 @@ def _force(
             day.put_delivery(row._replace(forced=True))
 
 
-@tool(writes=True, idempotent=True)
+@tool("Pin deliveries or lock routes", writes=True, idempotent=True, open_world=True)
 def pin_deliveries(
     desk: Desk,
     date: Date | None = None,

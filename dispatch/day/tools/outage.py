@@ -29,7 +29,7 @@ from dispatch.tools import tool
 from dispatch.wording import counted, stated
 
 
-@tool(writes=True, destructive=True, idempotent=True)
+@tool("Take a vehicle out of service", writes=True, idempotent=True, open_world=True)
 def mark_vehicle_out_of_service(
     desk: Desk,
     vehicle_id: Id,
@@ -63,7 +63,7 @@ def mark_vehicle_out_of_service(
         return _follow(desk, write, vehicle_id, dates, stated(summary, dry_run), now, point)
 
 
-@tool(writes=True, idempotent=True)
+@tool("Return a vehicle to service", writes=True, idempotent=True, open_world=True)
 def return_vehicle_to_service(
     desk: Desk,
     vehicle_id: Id,

@@ -49,7 +49,7 @@ _BESIDE_THE_SEARCH_S = 2e-4  # of the time limit for each order, to read, explai
 Allowance = Annotated[Count, Field(le=1440)]
 
 
-@tool(writes=True, destructive=True)
+@tool("Plan routes", writes=True, open_world=True)
 def plan_routes(
     desk: Desk,
     date: Date,

@@ -24,7 +24,7 @@ _TRIAL_S = 0.5  # at most, for a plan that shows what planning again would serve
 _LARGEST_TRIAL = 3000
 
 
-@tool(writes=True)
+@tool("Reassign deliveries", writes=True, open_world=True)
 def reassign_deliveries(
     desk: Desk,
     delivery_ids: Ids,

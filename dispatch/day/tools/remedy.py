@@ -24,7 +24,7 @@ from dispatch.tools import tool
 from dispatch.wording import did
 
 
-@tool()
+@tool("Find remedies", open_world=True)
 def find_remedies(
     desk: Desk, delivery_id: Id, date: Date | None = None, now: Time | None = None
 ) -> Unassigned:
@@ -37,7 +37,7 @@ def find_remedies(
     return advised(day, rows, day.working(), cancellable(desk, math.inf))[0]
 
 
-@tool(writes=True)
+@tool("Apply a remedy", writes=True, open_world=True)
 def apply_remedy(
     desk: Desk,
     delivery_id: OneOrMore,

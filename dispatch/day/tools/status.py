@@ -26,7 +26,7 @@ __all__ = ["StatusReport", "update_delivery_status"]
 _FROM_THE_ROAD = ("delivered", "failed", "in_transit")
 
 
-@tool(writes=True)
+@tool("Update a delivery's status", writes=True, open_world=True)
 def update_delivery_status(
     desk: Desk,
     delivery_id: OneOrMore | None = None,

@@ -28,7 +28,7 @@ _ADVICE_BUDGET = 3000  # deliveries advised, times the day's size
 _LONG_ROUTE, _LONG_ROUTES_S = 40, 0.25  # with more stops than that, advice that was not asked for is timed
 
 
-@tool()
+@tool("Get the plan", open_world=True)
 def get_plan(
     desk: Desk,
     date: Date,
@@ -52,7 +52,7 @@ def get_plan(
     return shortened(desk, plan)
 
 
-@tool()
+@tool("Get a route")
 def get_route_detail(
     desk: Desk, route_id: RouteId, limit: Positive | None = None, offset: Count = 0
 ) -> RouteDetail:

@@ -1,6 +1,6 @@
 """Plan days that are hard to finish on time, and check the time limit and cancelling.
 
-    python -m benchmarks.trials.awkward_days [--sizes 100 500 1000 5000] [--limit 5] [--engine auto] [--kinds ...]
+    python -m benchmarks.trials.awkward_days [--sizes 100 500 1000 5000] [--limit 5] [--kinds ...]
 
 `plan_routes` should end within its limit plus 10% plus 0.5 s. "Deaf" is the longest that it went without
 looking for a cancel, which should be under 0.5 s; a second run is cancelled half-way, and must store nothing.

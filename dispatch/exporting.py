@@ -56,7 +56,11 @@ class Exported(Result):
 
 @tool("Export a day", writes=True, idempotent=True, open_world=True)
 def export_day(desk: Desk, date: Date, format: Format | None = None, path: Text | None = None) -> Exported:
-    """Write every delivery of a date, with its route, ETA and outcome, to a file in the export folder."""
+    """Write every order of a date, with its route, ETA and outcome, to a file.
+
+    Args:
+        path: A name in the export folder
+    """
     named = _SUFFIXES.get(Path(path or "").suffix.lower())
     format = format or named or "csv"
     # A host could otherwise overwrite any file that the user keeps in the export folder.

@@ -77,7 +77,11 @@ class Undone(Result):
 def list_activity(
     desk: Desk, date: Date | None = None, limit: Positive = 30, offset: Count = 0
 ) -> ActivityList:
-    """Who changed what, newest first. With `date`: the changes to that delivery day."""
+    """Who changed what, newest first.
+
+    Args:
+        date: Only the changes to this delivery day
+    """
     recent = events.recent_events(desk.db, date, min(limit, _EVENTS_IN_A_PAGE), offset)
     shown, total = fitting(desk, map(Activity.of, recent)), events.count_events(desk.db, date)
     return ActivityList(events=shown, total=total, next_offset=next_offset(offset, len(shown), total))
@@ -90,9 +94,10 @@ def undo(
     dry_run: bool = False,
     expected_revision: Count | None = None,
 ) -> Undone:
-    """Revert the last change if it is yours, or any `event_id` on which nothing since depends.
+    """Revert the last change if it is yours. Undoing an undo brings the change back.
 
-    Undoing an undo brings the change back.
+    Args:
+        event_id: From list_activity: any change on which nothing since depends
     """
     with desk.write(dry_run=dry_run) as change:
         event = _chosen(desk, event_id) if event_id else _own_last(desk)

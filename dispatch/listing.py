@@ -5,9 +5,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 from operator import itemgetter
-from typing import Annotated, Any, NamedTuple
-
-from pydantic import Field
+from typing import Any, NamedTuple
 
 from data.deliveries import (
     DeliveryRow,
@@ -75,17 +73,21 @@ def list_deliveries(
     query: Text | None = None,
     limit: Positive | None = None,
     offset: Count = 0,
-    until: Annotated[Date | None, Field(description="Last date, to list several")] = None,
+    until: Date | None = None,
     vehicle_id: Id | None = None,
     delivery_ids: list[Id] | None = None,
-    fields: Annotated[list[Id] | None, Field(description="Only these, to fit more in a page")] = None,
-    standing: Annotated[
-        bool, Field(description="List the standing orders that last until `date` or beyond")
-    ] = False,
+    fields: list[Id] | None = None,
+    standing: bool = False,
 ) -> DeliveryList:
-    """A date's deliveries, each with its route and ETA.
+    """Find a date's orders, each with its customer, phone, status, vehicle, driver, ETA and attempts (why it
+    failed).
 
-    `query` finds words in the id, customer, addresses, account, phone, email, notes or details.
+    Args:
+        status: pending: on no route. assigned: planned. in_transit: on the road
+        query: Words in the id, customer, address, account, phone, email, notes or details
+        until: Last date, to list several
+        fields: Only these, to fit more in a page
+        standing: List the standing orders instead
     """
     if standing:
         if status or until or vehicle_id:
@@ -147,7 +149,11 @@ def list_vehicles(
     limit: Positive | None = None,
     offset: Count = 0,
 ) -> VehicleList:
-    """Vehicles with capacity and shift, depots and zones. With `date`: shift and availability then."""
+    """Vehicles with driver, capacity and shift; also depots and zones.
+
+    Args:
+        date: For that date's drivers, shifts and availability
+    """
     depots = all_depots(desk.db)
     if depot_id and depot_id not in depots:
         raise unknown("depot", depot_id, depots, "depot_id")

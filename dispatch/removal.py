@@ -31,7 +31,11 @@ def remove_records(
     date: Date | None = None,
     dry_run: bool = False,
 ) -> Removed:
-    """Delete records entered by mistake. For an order that is called off, set its status to cancelled."""
+    """Delete records entered by mistake. For an order that is called off, set its status to cancelled.
+
+    Args:
+        date: Of deliveries only
+    """
     ids = list(dict.fromkeys(ids))
     if date and kind != "deliveries":
         raise DispatchError(

@@ -1,13 +1,14 @@
 """`@tool`: an operation declared once, for the console, the MCP server, the command line and the docs."""
 
 import inspect
+import re
 from collections.abc import Callable, Mapping
 from contextlib import nullcontext
 from dataclasses import dataclass
 from functools import cached_property, wraps
-from typing import Any, Concatenate, ParamSpec, TypeVar, get_type_hints
+from typing import Annotated, Any, Concatenate, ParamSpec, TypeVar, get_type_hints
 
-from pydantic import BaseModel, create_model
+from pydantic import BaseModel, Field, create_model
 
 from data.errors import explained
 from dispatch.desk import Desk
@@ -20,6 +21,14 @@ P = ParamSpec("P")
 R = TypeVar("R", bound=BaseModel)
 
 DECLARED: dict[str, "Tool"] = {}  # by the modules imported so far; `catalog` imports them all
+
+# These arguments mean the same in every tool, so a docstring need not describe them.
+_COMMON_ARGUMENTS = {
+    "account": "As list_accounts names it",
+    "expected_revision": "Refuse if the day's revision differs",
+    "now": "Omit to use the clock",
+    "position": "From 1; default the best",
+}
 
 
 @dataclass(frozen=True)
@@ -39,8 +48,13 @@ class Tool:
 
     @property
     def description(self) -> str:
-        paragraphs = (inspect.getdoc(self.function) or "").split("\n\n")
-        return "\n".join(" ".join(paragraph.split()) for paragraph in paragraphs)
+        return "\n".join(" ".join(paragraph.split()) for paragraph in self._docstring[0].split("\n\n"))
+
+    @property
+    def _docstring(self) -> tuple[str, dict[str, str]]:
+        """Its text, and what its section `Args:` says of each argument."""
+        text, _, listed = (inspect.getdoc(self.function) or "").partition("\n\nArgs:\n")
+        return text, dict(re.findall(r"(\w+): (.+)", listed))
 
     @cached_property
     def parameters(self) -> list[inspect.Parameter]:
@@ -49,6 +63,9 @@ class Tool:
     @cached_property
     def arguments(self) -> type[BaseModel]:
         hints = get_type_hints(self.function, include_extras=True)
+        common = {name: text for name, text in _COMMON_ARGUMENTS.items() if name in hints}
+        for name, text in (common | self._docstring[1]).items():
+            hints[name] = Annotated[hints[name], Field(description=text)]
         fields: dict[str, Any] = {
             each.name: (hints[each.name], ... if each.default is each.empty else each.default)
             for each in self.parameters
@@ -87,6 +104,8 @@ def tool(
     arguments: type[BaseModel] | None = None,
 ) -> Callable[[Callable[Concatenate[Desk, P], R]], Callable[Concatenate[Desk, P], R]]:
     """Declare `function(desk, ...) -> Result` as a tool, described by its docstring.
+
+    The docstring may end with `Args:`, and a line `name: meaning` for each argument that is not obvious.
 
     It remains a plain function, whose arguments are now checked against their annotations on every call.
     Its result is fitted to `desk.result_chars`, unless another tool called it.

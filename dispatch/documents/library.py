@@ -67,7 +67,11 @@ def list_documents(desk: Desk, account: Id, limit: Positive | None = None, offse
 
 @tool("Save a document", writes=True, idempotent=True)
 def save_document(desk: Desk, account: Id, filename: Filename, content: str) -> Saved:
-    """Save text as an account's document, replacing one of that filename. The account may be new."""
+    """Save text as an account's document, replacing one of that filename. The account may be new.
+
+    Args:
+        filename: Such as notes.md
+    """
     check_content(filename, content)
     with desk.write() as change:
         note = open_account(desk, account)

@@ -1,9 +1,7 @@
 """`generate_report`: every metric over a period, by step, depot, vehicle and account."""
 
 import datetime
-from typing import Annotated, Literal, get_args
-
-from pydantic import Field
+from typing import Literal, get_args
 
 from data.figures import Grouping, Tally
 from dispatch.desk import Desk
@@ -37,11 +35,16 @@ def generate_report(
     report_type: ReportType,
     format: ReportFormat = "markdown",
     include_charts: bool = True,
-    date: Annotated[Date | None, Field(description="Last of the 1, 7 or 30 days; default today")] = None,
-    time_range: Annotated[Text | None, Field(description="For custom, as in query_data")] = None,
+    date: Date | None = None,
+    time_range: Text | None = None,
     filters: Filters | None = None,
 ) -> Report:
-    """All recorded figures of a period, also by depot, vehicle and account. One account's has no costs."""
+    """All recorded figures of a period, also by depot, vehicle and account. One account's has no costs.
+
+    Args:
+        date: Last of the 1, 7 or 30 days; default today
+        time_range: For custom, as in query_data
+    """
     period = _period(desk, report_type, date, time_range)
     desk.progress(0, f"Reading {period}")
     findings = _findings(desk, f"{report_type.capitalize()} report: {period}", Ledger(desk, period, filters))

@@ -1,9 +1,6 @@
 """`import_table`."""
 
 from pathlib import Path
-from typing import Annotated
-
-from pydantic import Field
 
 from dispatch.desk import Desk
 from dispatch.errors import DispatchError
@@ -45,16 +42,22 @@ def import_table(
     content: str | None = None,
     path: str | None = None,
     date: Date | None = None,
-    mapping: Annotated[dict[str, str | None] | None, Field(description="header: field, or null")] = None,
-    answers: Annotated[dict[str, str] | None, Field(description="To its questions, by key")] = None,
-    save_rejected: Annotated[str | None, Field(description="CSV file to write")] = None,
+    mapping: dict[str, str | None] | None = None,
+    answers: dict[str, str] | None = None,
+    save_rejected: str | None = None,
     dry_run: bool = False,
 ) -> Imported:
-    """Import a table as it is: `content` (CSV, JSON), or the `path` of a file in the inbox (also xlsx, ods).
-    Zones come as GeoJSON, or as rows of zone and postcode.
+    """Import a table as it is; importing again updates. Bad rows come back as `rejected`, and doubts as
+    `questions` for the user. Other columns are kept as details.
 
-    Other columns are kept as `details` (the driver's) or `office_details`. Bad rows come back as `rejected`;
-    doubts, as questions for the user. Importing again updates. `date` is for rows that give none.
+    Args:
+        kind: results: outcomes of orders. zones: GeoJSON, or rows of zone and postcode
+        content: CSV or JSON text
+        path: Or a file in the inbox folder, also xlsx or ods
+        date: For rows that give none
+        mapping: Corrections, as header: field; "" leaves a column out
+        answers: To its questions, by key
+        save_rejected: CSV file to write
     """
     asked = Answers({"date": date} | (answers or {}))
     desk.progress(0, "Reading the table")

@@ -43,10 +43,11 @@ def save_deliveries(
     dry_run: bool = False,
     expected_revision: Count | None = None,
 ) -> Saved:
-    """Add deliveries, or update the fields given (null clears one), by date and id. Re-times their routes.
+    """Add orders, or update the fields given, by date and id. Re-times their routes. New ones wait for
+    plan_routes or commit_insertion, and replace their date's sample deliveries.
 
-    `date` is for those that give none. Times are HH:MM; a higher priority is the last to be left out. New
-    ones wait for plan_routes or commit_insertion, and replace their date's sample deliveries.
+    Args:
+        date: For those that give none
     """
     with desk.write(dry_run=dry_run) as change:
         dates = each("deliveries", deliveries, lambda delivery: _date_of(desk, delivery, date))

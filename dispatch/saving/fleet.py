@@ -66,10 +66,7 @@ def save_depots(desk: Desk, depots: Records[DepotInput], dry_run: bool = False) 
 
 @tool("Save vehicles", writes=True, idempotent=True, open_world=True)
 def save_vehicles(desk: Desk, vehicles: Records[VehicleInput], dry_run: bool = False) -> Saved:
-    """Add vehicles, or update the fields given (null clears one). Re-times the routes affected.
-
-    Times are HH:MM. No capacity means no limit.
-    """
+    """Add vehicles, or update the fields given. Re-times their routes. No capacity means no limit."""
     refuse_repeats("vehicles", [(vehicle.id, vehicle.date) for vehicle in vehicles])
     with desk.write(dry_run=dry_run) as change:
         fleet = _Fleet(desk)

@@ -96,9 +96,11 @@ def locate_deliveries(desk: Desk, date: Date, offset: Count = 0) -> Located:
 def set_location(
     desk: Desk, delivery_id: Id, location: Location, date: Date | None = None, pickup: bool = False
 ) -> Saved:
-    """Give a delivery, or a shipment's pickup, its location.
+    """Give an order its location. Its address is remembered, for this and later orders.
 
-    Its address is remembered, for this and later orders."""
+    Args:
+        pickup: It is a shipment's pickup address
+    """
     point = pasted_point(desk, location)
     warnings = road_warnings(desk, {"That location": point})
     with desk.write() as change:

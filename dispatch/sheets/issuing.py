@@ -3,9 +3,6 @@
 import json
 from dataclasses import replace
 from pathlib import Path
-from typing import Annotated
-
-from pydantic import Field
 
 from data.sheets import issue, issues_on
 from dispatch.day.views.read import read_plan
@@ -47,11 +44,13 @@ def export_route_sheet(
     route_id: Text,
     format: Format = "md",
     paper: Paper | None = None,
-    preview: Annotated[bool, Field(description="Only look; do not record it as issued")] = False,
+    preview: bool = False,
 ) -> RouteSheet:
-    """A driver's sheet for one route: its `content`, or the `path` of a PDF or a long sheet.
+    """A driver's sheet for one route: its `content`, or the `path` of a PDF or a long sheet. It counts as
+    issued, so the route is taken to have left once its departure time passes.
 
-    It counts as issued to the driver, so the route is held as having left once its departure time passes.
+    Args:
+        preview: Only look; do not record it as issued
     """
     (sheet,) = _with_links(desk, [read_sheet(desk, route_id)])
     file, content, warnings = render([sheet], format, _layout(desk, paper))
@@ -84,9 +83,13 @@ def write_route_sheets(
     folder: Text | None = None,
     separate: bool = False,
 ) -> Sheets:
-    """Write a day's route sheets as one file, or with `separate` as a file for each route.
+    """Issue a day's route sheets as one file.
 
-    `only_changed` leaves out the routes whose issued sheet is still right.
+    Args:
+        route_ids: Default: all
+        only_changed: Leave out those whose issued sheet is still right
+        folder: Within the export folder
+        separate: A file for each route
     """
     sheets, name, notes = _chosen(desk, date, route_ids, only_changed)
     files = {sheet.route_id: [sheet] for sheet in sheets} if separate or not sheets else {name: sheets}

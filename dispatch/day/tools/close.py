@@ -42,8 +42,13 @@ def close_day(
     leftovers: Fate = "carry",
     choices: dict[str, Fate] | None = None,
 ) -> Closed:
-    """End a day. Failed and unreported deliveries are carried to to_date (default: the next working day)
-    under the same id, written off, or done as planned: as `choices` says by id, or else as `leftovers`.
+    """End a day. Its failed and unreported orders are carried to another date under the same id, written off,
+    or counted as done as planned.
+
+    Args:
+        to_date: Default: the next working day
+        leftovers: What becomes of them
+        choices: Exceptions, by order id
     """
     if to_date and to_date <= date:
         raise DispatchError(f"What is left of {date} can only move to a later date.")

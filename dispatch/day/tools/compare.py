@@ -48,9 +48,12 @@ def compare_plans(
     iterations: Positive | None = None,
     now: Time | None = None,
 ) -> Comparison:
-    """Plan a date under several scenarios and store nothing. Each has a name, any argument of plan_routes,
-    and vehicles (as in save_vehicles) or without_vehicle_ids. Judge them against `unchanged`, which is
-    searched as hard. A scenario's `calls` adopt it.
+    """What if the fleet or the objective were different? Plans each scenario and stores nothing. Judge them
+    against `unchanged`, orders served first. A scenario's `calls` adopt it.
+
+    Args:
+        scenarios: Up to 8. Each may have any argument of plan_routes
+        iterations: For each plan. Omit it for an answer within 50 s
     """
     names = [each.name for each in scenarios]
     if repeated := [at for at, name in enumerate(names) if name in names[:at]]:

@@ -32,8 +32,11 @@ def dispatch_routes(
     expected_revision: Count | None = None,
     now: Time | None = None,
 ) -> Change:
-    """Record that routes (default: all) are loaded and gone, so their parcels stay aboard. left=false
-    frees a route that has not really left.
+    """Record that routes are loaded and gone, so their parcels stay aboard.
+
+    Args:
+        route_ids: Default: all
+        left: false frees a route that has not really left
     """
     with desk.write(date, dry_run=dry_run, expected_revision=expected_revision) as write:
         day = open_day(desk, date, now)
@@ -82,8 +85,11 @@ def report_delay(
     expected_revision: Count | None = None,
     now: Time | None = None,
 ) -> Change:
-    """A route is held up (say why in note), before or after leaving. Moves its ETAs and lists the
-    windows at risk.
+    """A route is held up, before or after leaving. Moves its ETAs and lists the customers now at risk.
+
+    Args:
+        minutes: Added to earlier delays
+        note: Why
     """
     date, delay = date_of(desk, None, route_id, []), seconds_up(minutes)
     with desk.write(date, dry_run=dry_run, expected_revision=expected_revision) as write:

@@ -46,9 +46,13 @@ def evaluate_insertion(
     until: Date | None = None,
     slot_min: Annotated[Positive, Field(ge=30, le=1440)] = 120,
 ) -> Insertions:
-    """What-if for one order (delivery_id or new_delivery), counting those not yet planned: its best place in
-    each route or idle vehicle, best first, with cost and ETA. If none fits: the reason, and windows that can
-    be promised. With until, also the slots that can be promised from date until then, cheapest first.
+    """Can one more order fit? Gives its best place in each route or idle vehicle, best first, with cost and
+    ETA; or else the reason, and other windows to offer. Stores nothing.
+
+    Args:
+        delivery_id: A stored order; or give new_delivery
+        until: Also list the slots that can be promised up to this date
+        slot_min: Length of those slots
     """
     later = dates_until(date, until)[1:] if until else []
     if later and not new_delivery:
@@ -140,8 +144,7 @@ def commit_insertion(
     now: Time | None = None,
 ) -> Committed:
     """Take an option of evaluate_insertion: put delivery_id or new_delivery on its route_id or vehicle_id
-    (one is required), at position (default: the best). Refuses what breaks a constraint. Later planning
-    keeps the order.
+    (one is required). Refuses what breaks a constraint. Later planning keeps the order.
     """
     date = date_of(
         desk,

@@ -43,8 +43,12 @@ def move_delivery(
     expected_revision: Count | None = None,
     now: Time | None = None,
 ) -> Change:
-    """Move deliveries by hand to a route or vehicle (default: their own) at position (default: the best),
-    or unassign them. dry_run shows cost and violations; force accepts lateness, which stays marked.
+    """Move orders by hand to a route_id or vehicle_id, or to a position in their own route. dry_run shows
+    cost and violations.
+
+    Args:
+        unassign: Take them off their route instead
+        force: Accept lateness, which stays marked
     """
     if unassign == bool(route_id or vehicle_id or position):
         raise DispatchError("Give where to (route_id, vehicle_id or position), or else unassign=true.")
@@ -105,8 +109,12 @@ def pin_deliveries(
     expected_revision: Count | None = None,
     now: Time | None = None,
 ) -> Change:
-    """Pin deliveries to vehicle_id (default: their own), moving planned ones there, or lock whole
-    routes against planning. pinned=false releases.
+    """Pin orders to a vehicle, moving planned ones there, or lock whole routes against planning.
+
+    Args:
+        vehicle_id: Default: their own
+        route_ids: To lock
+        pinned: false releases
     """
     if not delivery_ids and not route_ids:
         raise DispatchError("Give delivery_ids to pin, or route_ids to lock.")

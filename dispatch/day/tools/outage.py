@@ -42,8 +42,13 @@ def mark_vehicle_out_of_service(
     expected_revision: Count | None = None,
     now: Time | None = None,
 ) -> ServiceChange:
-    """Take a vehicle out of service from `date` (default: at once) through `until`. Loaded parcels wait in
-    it at lat, lon (default: its last stop). Then pass its orphaned_deliveries to reassign_deliveries.
+    """Take a vehicle out of service, as for a breakdown. Then pass its orphaned_deliveries to
+    reassign_deliveries.
+
+    Args:
+        date: First date; default at once
+        until: Last date; default until it is returned
+        lat: With lon, where it stands; default its last stop
     """
     if (lat is None) != (lon is None):
         raise DispatchError("A place needs both lat and lon.")
@@ -72,7 +77,11 @@ def return_vehicle_to_service(
     expected_revision: Count | None = None,
     now: Time | None = None,
 ) -> ServiceChange:
-    """Put a vehicle back in service from `date` (default: at once). It delivers what it still holds."""
+    """Put a vehicle back in service. It delivers what it still holds.
+
+    Args:
+        date: Default at once
+    """
     with desk.write(dry_run=dry_run) as write:
         vehicle = find_vehicle(desk, vehicle_id)
         since = date or _first_date_out(desk, vehicle_id, _present_date(desk, vehicle_id, now))

@@ -68,10 +68,17 @@ def plan_routes(
     keep_drivers: bool = True,
 ) -> Planned:
     """Plan a date's routes and store them, or plan again from now: finished stops, loaded parcels and pins
-    hold. vehicle_ids replans only those. objective is cost by default; vehicles uses the fewest.
-    traffic_factor multiplies driving time. max_late_min and max_overtime_min (0) are used only to serve more.
-    Those four stay with the plan. iterations, in place of a time limit, repeats exactly. Adds the date's
-    standing orders, once. keep_drivers prefers each door's usual driver.
+    stay. Adds the date's standing orders. The objective, traffic_factor and allowances stay with the plan.
+
+    Args:
+        vehicle_ids: Plan only these
+        objective: Default cost. vehicles: the fewest. balanced: even hours
+        traffic_factor: Multiplies driving time
+        time_limit_s: Omit it for an answer within 50 s
+        iterations: In place of a time limit; repeats exactly
+        max_late_min: Allowance for each stop, used only to serve more
+        max_overtime_min: Allowance for each shift, likewise
+        keep_drivers: Prefer each door's usual driver
     """
     given: dict[str, Any] = {"objective": objective, "traffic_factor": traffic_factor}
     given["max_late_s"], given["max_overtime_s"] = (

@@ -33,8 +33,8 @@ def reassign_deliveries(
     expected_revision: Count | None = None,
     now: Time | None = None,
 ) -> Reassigned:
-    """Put these deliveries, such as a breakdown's orphans, where they cost least, with a handover at the
-    stranded vehicle if needed. Other stops keep their vehicle.
+    """Put these orders, such as a breakdown's orphans, where they cost least. Other stops keep their vehicle.
+    `handovers` says who fetches parcels from a stranded vehicle, where and when.
     """
     date = date_of(desk, date, None, delivery_ids)
 

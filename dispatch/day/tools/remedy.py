@@ -57,7 +57,13 @@ def apply_remedy(
     max_late_min: Annotated[Positive, Field(le=1440)] | None = None,
     split_into: Annotated[Positive, Field(ge=2, le=MOST_PARTS)] | None = None,
 ) -> Committed:
-    """Make a remedy's change, for that date only, and insert the delivery. Pass the remedy's `arguments`."""
+    """Make a remedy's change, for that date only, and insert the order. Pass the remedy's `arguments`.
+
+    Args:
+        extra_vehicle: Call in vehicle_id if it is off, or else hire one like it
+        instead_of: The order that gives up its place
+        split_into: Number of parts
+    """
     date = date_of(desk, date, None, delivery_id)
     times = window_start, window_end, shift_start, shift_end
     change = Alteration(

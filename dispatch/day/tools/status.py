@@ -42,9 +42,14 @@ def update_delivery_status(
     window_start: Time | None = None,
     window_end: Time | None = None,
 ) -> Change:
-    """Report a delivery delivered, failed (say why in note), in_transit (a shipment: collected) or cancelled,
-    finished `at` a time (default: now), or give `reports` for several, each with its own time. pending takes
-    back a cancellation, or tries a failed one again, in a new window if given. Moves later ETAs.
+    """Report orders delivered, failed or cancelled, and move later ETAs. A collected pickup is delivered; a
+    collected shipment is in_transit. pending takes back a cancellation, or tries a failed order again.
+
+    Args:
+        at: When it was finished; default now
+        note: Such as why it failed
+        reports: In place of delivery_id and status: each with its own time
+        window_start: With window_end, a new window for pending
     """
     if reports and not (delivery_id or status or at or arrived_at or note):
         entries = reports

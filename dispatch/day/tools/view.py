@@ -36,9 +36,11 @@ def get_plan(
     limit: Positive | None = None,
     offset: Count = 0,
 ) -> Plan:
-    """A date's stored plan: routes, totals, late stops, and unassigned deliveries with reasons and remedies.
+    """A date's stored plan: totals with cost, routes with drivers, late stops with customer and phone
+    (at_risk), and unassigned orders with reasons and remedies.
 
-    `only` pages through one list.
+    Args:
+        only: Page through this one list
     """
     plan = listed_plan(desk, date)
     if only or offset or limit:
@@ -56,7 +58,7 @@ def get_plan(
 def get_route_detail(
     desk: Desk, route_id: RouteId, limit: Positive | None = None, offset: Count = 0
 ) -> RouteDetail:
-    """One route, stop by stop, with ETAs and loads, and the delays and breakdowns behind any lateness."""
+    """One route, stop by stop, with customers, phones, ETAs and loads, and its delays and breakdowns."""
     return paged_route(desk, route_id, limit, offset)
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from data import events
 from data.connection import PATIENCE_S, create_private
-from data.copies import back_up, backup_path, check_whole, copy_into, draft_of
+from data.copies import back_up, backup_path, check_whole, copy_beside
 from data.database import connect
 from data.errors import StoreError, explained, primary_code
 from data.format import version_of
@@ -18,20 +18,22 @@ _UNREADABLE = sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_CORRUPT
 def restore(backup: Path, database: Path, actor: str) -> Path | None:
     """Replace the database's contents. Returns where the former contents were kept, if there were any."""
     kept = backup_path(database, "before-restore")
-    with draft_of(database) as draft:
-        copy_into(backup, draft)
-        with closing(connect(draft)) as restored, explained(database):  # which upgrades an older format
+    with (
+        copy_beside(database, backup) as draft,
+        closing(connect(draft)) as restored,  # which upgrades an older format
+        explained(database),
+    ):
 
-            def keep_the_present() -> None:
-                revisions, last_event = _keep(database, kept)
-                with restored.transaction():
-                    events.record_restore(restored, actor, backup.name, revisions, last_event)
+        def keep_the_present() -> None:
+            revisions, last_event = _keep(database, kept)
+            with restored.transaction():
+                events.record_restore(restored, actor, backup.name, revisions, last_event)
 
+        create_private(database)
+        if _is_damaged(database):
+            _move(database, kept)
             create_private(database)
-            if _is_damaged(database):
-                _move(database, kept)
-                create_private(database)
-            _overwrite(database, restored, once_locked=keep_the_present)
+        _overwrite(database, restored, once_locked=keep_the_present)
     return kept if kept.exists() else None
 
 
@@ -53,6 +55,7 @@ def _overwrite(database: Path, source: sqlite3.Connection, once_locked: Callable
 
     with closing(sqlite3.connect(database, timeout=PATIENCE_S)) as live:
         live.execute("PRAGMA journal_mode = WAL")  # in which the lock lets others read
+        live.execute("PRAGMA wal_autocheckpoint = 0")  # see `Database._checkpoint`
         source.backup(live, pages=1, progress=after_page)
 
 

@@ -1,9 +1,9 @@
-"""A connection to the database, and its two kinds of transaction."""
+"""A connection to a file that several processes share, and its two kinds of transaction."""
 
 import sqlite3
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 from data.errors import StoreError, explained, primary_code
@@ -11,6 +11,7 @@ from data.format import version_of
 from data.journal import Journal
 
 PATIENCE_S = 30
+LOG_BYTES = 4_000_000  # beyond this, the write-ahead log is copied into the file and starts again
 _RETRY_S = 0.002
 
 
@@ -20,6 +21,15 @@ class Database(sqlite3.Connection):
     path: Path
     journal: Journal
     writing = False
+    _log: Path
+
+    def share(self) -> None:
+        """Use the write-ahead log, which lets others read during a write."""
+        self._execute_when_free("PRAGMA journal_mode = WAL")
+        _sync_fully(self)
+        self.execute("PRAGMA wal_autocheckpoint = 0")  # see `_checkpoint`
+        self.execute(f"PRAGMA journal_size_limit = {LOG_BYTES}")
+        self._log = Path(f"{self.path.resolve()}-wal")
 
     @contextmanager
     def snapshot(self) -> Iterator[None]:
@@ -44,10 +54,12 @@ class Database(sqlite3.Connection):
         with explained(self.path):
             self.commit()
             try:
-                self.execute_when_free("BEGIN IMMEDIATE")
+                self._execute_when_free("BEGIN IMMEDIATE")
                 self.writing = True
                 yield
                 self.commit()
+                with suppress(OSError, sqlite3.Error):  # the write is safe, and the next one tries again
+                    self._checkpoint()
             finally:
                 self.writing = False
                 self.rollback()
@@ -69,10 +81,23 @@ class Database(sqlite3.Connection):
         version: int = self.execute("PRAGMA data_version").fetchone()[0]
         return version
 
-    def execute_when_free(self, statement: str) -> None:
+    def _checkpoint(self) -> None:
+        """Copy a long log into the file, while holding the write lock.
+
+        Up to 3.51.2, SQLite can lose a commit that is made while another connection starts a checkpoint (its
+        "WAL-reset bug"). Its own checkpoints run without the write lock, or go on if they cannot get it.
+        """
+        if self._log.stat().st_size <= LOG_BYTES:
+            return
+        self._execute_when_free("BEGIN IMMEDIATE", wait=False)  # whoever has the lock will come here too
+        with closing(sqlite3.connect(self.path)) as other:  # none can checkpoint inside a transaction
+            _sync_fully(other)
+            other.execute("PRAGMA wal_checkpoint(PASSIVE)")
+
+    def _execute_when_free(self, statement: str, *, wait: bool = True) -> None:
         # SQLite's own handler backs off to 100 ms between tries, which starves a writer among busy ones,
         # and is not consulted at all when two processes switch a new file to WAL.
-        deadline = time.monotonic() + PATIENCE_S
+        deadline = time.monotonic() + PATIENCE_S * wait
         self.execute("PRAGMA busy_timeout = 0")
         try:
             while True:
@@ -80,11 +105,27 @@ class Database(sqlite3.Connection):
                     self.execute(statement)
                     return
                 except sqlite3.OperationalError as error:
-                    if primary_code(error) != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
+                    if primary_code(error) != sqlite3.SQLITE_BUSY or time.monotonic() >= deadline:
                         raise
                 time.sleep(_RETRY_S)
         finally:
             self.execute(f"PRAGMA busy_timeout = {PATIENCE_S * 1000}")
+
+
+def open_file(path: Path) -> Database:
+    """It is made if there is none. Call `share` once it is known to be ours."""
+    create_private(path)
+    with explained(path):
+        db = sqlite3.connect(
+            path, timeout=PATIENCE_S, isolation_level=None, check_same_thread=False, factory=Database
+        )
+    db.path, db.journal = path, Journal(db)
+    return db
+
+
+def _sync_fully(db: sqlite3.Connection) -> None:
+    db.execute("PRAGMA synchronous = FULL")
+    db.execute("PRAGMA fullfsync = ON")  # macOS otherwise leaves a commit in the drive's cache
 
 
 def create_private(path: Path) -> None:

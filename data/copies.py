@@ -1,7 +1,6 @@
 """Consistent copies of the database, made while others use it."""
 
 import sqlite3
-import tempfile
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from datetime import datetime
@@ -9,6 +8,7 @@ from itertools import count
 from pathlib import Path
 
 from data.connection import PATIENCE_S, create_private
+from data.drafts import draft_of
 from data.errors import StoreError, explained
 from data.format import version_of
 
@@ -23,8 +23,7 @@ def backup_path(database: Path, label: str = "", folder: Path | None = None) -> 
 
 def back_up(database: Path, target: Path) -> None:
     """The copy is one self-contained file, which appears under its name only when it is whole."""
-    with draft_of(target) as draft:
-        copy_into(database, draft)
+    with copy_beside(target, database) as draft:
         draft.replace(target)
 
 
@@ -35,25 +34,26 @@ def check_whole(db: sqlite3.Connection) -> None:
         raise damage
 
 
-def copy_into(source: Path, target: Path) -> None:
-    with explained(source), closing(sqlite3.connect(source, timeout=PATIENCE_S)) as original:
-        if not version_of(original, source):
-            raise StoreError(f"The file {source} is empty.")
-        with closing(sqlite3.connect(target)) as copy:
-            original.execute("BEGIN")
-            check_whole(original)
-            with explained(target.parent.with_name(target.name)):
-                original.backup(copy)
-                copy.execute("PRAGMA journal_mode = DELETE")
-
-
 @contextmanager
-def draft_of(target: Path) -> Iterator[Path]:
-    """A private file of the same name in a scratch folder beside `target`."""
+def copy_beside(target: Path, source: Path) -> Iterator[Path]:
+    """A private copy of `source`, as a draft of `target`."""
     try:
         target.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(dir=target.parent, prefix=".routedesk-") as scratch:
-            create_private(draft := Path(scratch, target.name))
+        with draft_of(target) as draft:
+            create_private(draft)
+            _copy(source, draft, target)
             yield draft
     except OSError as error:
         raise StoreError(f"The file {target} cannot be written: {error.strerror}.") from error
+
+
+def _copy(source: Path, draft: Path, target: Path) -> None:
+    with explained(source), closing(sqlite3.connect(source, timeout=PATIENCE_S)) as original:
+        if not version_of(original, source):
+            raise StoreError(f"The file {source} is empty.")
+        with closing(sqlite3.connect(draft)) as copy:
+            original.execute("BEGIN")
+            check_whole(original)
+            with explained(target):
+                original.backup(copy)
+                copy.execute("PRAGMA journal_mode = DELETE")

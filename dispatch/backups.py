@@ -3,11 +3,12 @@
 from pathlib import Path
 
 from data import backups, copies
-from data.database import database_path
+from data.location import database_path
 from dispatch.desk import COMMAND_LINE
 from dispatch.errors import DispatchError, store_errors
 
 
+@store_errors()
 def back_up(target: Path | None = None, database: Path | None = None) -> Path:
     """To a new file, or under a dated name into a folder. Returns the file."""
     database = database or database_path()
@@ -18,11 +19,11 @@ def back_up(target: Path | None = None, database: Path | None = None) -> Path:
         target = copies.backup_path(database, folder=target)
     if target.exists() or str(target).startswith(f"{database}-"):
         raise DispatchError(f"The name {target} is in use. A backup replaces nothing: choose another.")
-    with store_errors():
-        copies.back_up(database, target)
+    copies.back_up(database, target)
     return target
 
 
+@store_errors()
 def restore(backup: Path, database: Path | None = None) -> Path | None:
     """Returns the file that keeps what the database held until now."""
     database, backup = database or database_path(), backup.expanduser().absolute()
@@ -30,5 +31,4 @@ def restore(backup: Path, database: Path | None = None) -> Path | None:
         raise DispatchError(f"There is no file {backup}.")
     if database.exists() and backup.samefile(database):
         raise DispatchError(f"The file {backup} is the database itself. Name a backup of it.")
-    with store_errors():
-        return backups.restore(backup, database, COMMAND_LINE)
+    return backups.restore(backup, database, COMMAND_LINE)

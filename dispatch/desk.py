@@ -30,9 +30,8 @@ class Change:
     dry_run: bool = False
     undoes: int | None = None
     event_id: int | None = None  # once stored
-    before_reports: dict[str, int] = field(
-        default_factory=dict
-    )  # expected revisions that drivers have passed
+    # By date, an expected revision that only drivers' reports have passed.
+    before_reports: dict[str, int] = field(default_factory=dict)
 
 
 class _DryRunOverError(Exception):
@@ -56,7 +55,7 @@ class Desk:
 
     @classmethod
     def open(cls, path: Path | None = None, *, sample: bool = True, **options: Any) -> Self:
-        """On `path`, else ROUTE_DB, else the user's data folder. `options` are the fields above."""
+        """On `path`, else ROUTE_DB, else the default place. `options` are the fields above."""
         with store_errors():
             return cls(connect(path, sample=sample), **options)
 

@@ -3,15 +3,16 @@
 import hashlib
 import os
 import re
-import tempfile
 from pathlib import Path
 
+from data.drafts import draft_of
 from dispatch.desk import Desk
 from dispatch.errors import DispatchError
 from dispatch.limits import check_size
 
 _NAME_CHARS = 50  # at four bytes each, still within a file system's 255
 _WINDOWS_DEVICES = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)$", re.IGNORECASE)
+_DATABASE_ENDINGS = r"(\.spool)?(-wal|-shm|-journal)?(:.*)?"  # after a colon, Windows names a file's stream
 
 
 def inbox_folder(desk: Desk) -> Path:
@@ -51,10 +52,9 @@ def write_file(desk: Desk, path: str | Path, content: bytes) -> Path:
         for folder in reversed(file.parents):  # `parents=True` would leave those above open to all
             if not folder.exists():
                 folder.mkdir(mode=0o700, exist_ok=True)
-        with tempfile.TemporaryDirectory(dir=file.parent, prefix=".routedesk-") as scratch:
-            draft = Path(scratch, "draft")
+        with draft_of(file) as draft:
             draft.write_bytes(content)
-            draft.replace(file)
+            _replace(file, draft)
     except (OSError, ValueError, RuntimeError) as error:
         raise DispatchError(f"The file {str(path)[:200]!r} cannot be written: {_why(error)}.") from error
     return file
@@ -66,6 +66,15 @@ def file_name(text: str) -> str:
     if safe == text and safe and not _WINDOWS_DEVICES.match(safe):
         return safe
     return f"{safe}-{hashlib.sha256(text.encode(errors='replace')).hexdigest()[:6]}"
+
+
+def _replace(file: Path, draft: Path) -> None:
+    try:
+        draft.replace(file)
+    except PermissionError as error:  # as on Windows, while a spreadsheet or a PDF viewer shows it
+        raise DispatchError(
+            f"The file {file} cannot be replaced. Close it if another program has it open, and try again."
+        ) from error
 
 
 def _inside(desk: Desk, folder: Path, path: str | Path, rule: str) -> Path:
@@ -81,7 +90,7 @@ def _inside(desk: Desk, folder: Path, path: str | Path, rule: str) -> Path:
 
 def _not_the_database(desk: Desk, file: Path) -> Path:
     database = str(desk.path.resolve()).casefold()
-    if str(file).casefold() in (database + suffix for suffix in ("", "-wal", "-shm", "-journal")):
+    if re.fullmatch(re.escape(database) + _DATABASE_ENDINGS, str(file).casefold()):
         raise DispatchError(f"The file {file} is the database itself. Choose another.")
     return file
 

@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from data import connection
-from data.database import connect, database_path
+from data.database import connect
 from data.errors import StoreError
 
 posix = pytest.mark.skipif(os.name != "posix", reason="file modes and size limits")
@@ -19,12 +19,6 @@ NOBODY = 65534
 
 def count(db):
     return db.execute("SELECT count(*) FROM deliveries").fetchone()[0]
-
-
-def test_the_path_is_route_db_or_else_in_the_users_data_folder(database, monkeypatch):
-    assert database_path() == database
-    monkeypatch.setenv("ROUTE_DB", "")
-    assert database_path().parts[-2:] == ("routedesk", "routedesk.db")
 
 
 def test_commits_are_durable_and_references_are_enforced():

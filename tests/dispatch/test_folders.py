@@ -1,4 +1,5 @@
 import os
+from itertools import product
 from pathlib import Path
 
 import pytest
@@ -71,9 +72,34 @@ def test_the_database_is_out_of_reach_even_inside_the_folders(desk, host_desk):
     update_settings(desk, inbox_folder=str(desk.path.parent), export_folder=str(desk.path.parent))
     with pytest.raises(DispatchError, match="database itself"):
         readable_file(host_desk, "routedesk.db")
-    for writer in (desk, host_desk):
+    for writer, ending in product((desk, host_desk), ("-wal", ".spool", ".SPOOL-wal", "::$DATA")):
         with pytest.raises(DispatchError, match="database itself"):
-            write_file(writer, "routedesk.db-wal", b"")
+            write_file(writer, f"routedesk.db{ending}", b"")
+
+
+def test_a_file_that_another_program_holds_is_named_and_kept(desk, monkeypatch):
+    def as_on_windows(*paths):
+        raise PermissionError(13, "Access is denied")
+
+    file = write_file(desk, "day.csv", b"old")
+    monkeypatch.setattr(Path, "replace", as_on_windows)
+    with pytest.raises(DispatchError, match=r"day\.csv cannot be replaced. Close it"):
+        write_file(desk, "day.csv", b"new")
+    assert [each.read_bytes() for each in file.parent.iterdir()] == [b"old"]
+
+
+def test_a_draft_takes_its_folders_rights_and_a_denied_folder_is_tried_once(desk, tmp_path, monkeypatch):
+    """Windows gives a folder made with the mode 0o700, and all that is made in it, to its owner alone."""
+    modes = []
+
+    def denied(path, mode):
+        modes.append(mode)
+        raise PermissionError(13, "Access is denied")
+
+    monkeypatch.setattr(os, "mkdir", denied)
+    with pytest.raises(DispatchError, match="Access is denied"):
+        write_file(desk, tmp_path / "day.csv", b"")
+    assert modes == [0o777]
 
 
 @pytest.mark.parametrize("path", ["a\x00b", "x" * 5000, "\ud800"], ids=["null", "long", "surrogate"])

@@ -20,6 +20,8 @@ from solver.search.compile import cache as disk
 
 _USUAL_COMPILE_S = 25.0
 _POLL_S = 0.1
+# Windows ignores `start_new_session`. There, a hidden console of its own keeps the compiler from ours.
+_OWN_CONSOLE = getattr(subprocess, "CREATE_NO_WINDOW", 0)
 
 
 class Loader:
@@ -49,6 +51,7 @@ class Loader:
             stdout=subprocess.DEVNULL,
             stderr=subprocess.DEVNULL,
             start_new_session=True,
+            creationflags=_OWN_CONSOLE,
         )
 
     def is_compiling(self) -> bool:

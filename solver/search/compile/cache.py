@@ -4,11 +4,11 @@ import hashlib
 import os
 import shutil
 import sys
-import tempfile
 import time
 from functools import cache
 from importlib.metadata import version
 from pathlib import Path
+from secrets import token_hex
 
 from platformdirs import user_cache_path
 
@@ -29,12 +29,16 @@ def cache_folder() -> Path:
 
 
 def is_writable() -> bool:
+    probe = cache_folder() / token_hex(
+        8
+    )  # `tempfile` would retry almost for ever where Windows denies access
     try:
         cache_folder().mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryFile(dir=cache_folder()):
-            return True
+        probe.touch()
+        probe.unlink(missing_ok=True)
     except OSError:
         return False
+    return True
 
 
 def was_sealed() -> bool:

@@ -9,7 +9,7 @@ from cyclopts import App
 
 # Name, function and summary. A command's module is imported only when that command is asked for.
 COMMANDS: list[tuple[str, str, str]] = [
-    ("import", "console.commands.import_file:import_file", "Import deliveries, vehicles or depots."),
+    ("import", "console.commands.import_file:import_file", "Import orders, a fleet, zones or results."),
     ("export", "console.commands.export:export", "Write a day's plan and results to a file."),
     ("map", "console.commands.map_file:map_file", "Load an OpenStreetMap file for roads and addresses."),
     ("plan", "console.commands.plan:plan", "Plan the routes of a date."),
@@ -19,6 +19,7 @@ COMMANDS: list[tuple[str, str, str]] = [
     ("docs", "console.commands.docs:docs", "Add, list, search and remove accounts' documents."),
     ("call", "console.commands.call:call", "Run any tool, with its arguments as JSON."),
     ("mcp-config", "console.commands.mcp_config:mcp_config", "Print the configuration for an LLM host."),
+    ("mcp-bundle", "console.commands.mcp_config:mcp_bundle", "Write a bundle for Claude Desktop."),
     ("backup", "console.commands.backup:backup", "Copy the database, or put a copy back."),
     ("solve", "console.commands.solve:solve", "Solve a VRPLIB instance."),
 ]

@@ -2,18 +2,21 @@
 
 import json
 import os
-import shlex
-import subprocess
 import sys
 from dataclasses import dataclass
 from datetime import datetime
+from pathlib import Path
+from typing import Any
 
 from data.hosts import HostRow, note_host, recent_hosts
 from dispatch.desk import Desk
 from dispatch.errors import store_errors
 from dispatch.fields import clean_text
+from dispatch.shell import quoted
 
 _NAME_CHARS = 100
+# -P: a folder named `data` in the host's working folder must not take the place of our package.
+_ARGUMENTS = ["-P", "-m", "mcp_server"]
 
 
 @dataclass(frozen=True)
@@ -31,8 +34,12 @@ class Host(Visit):
 
 @dataclass(frozen=True)
 class HostConfiguration:
-    claude_desktop: str  # JSON
-    claude_code: str  # a shell command
+    """Claude Code's is a shell command, and the others are JSON."""
+
+    claude_desktop: str
+    claude_code: str
+    vscode: str
+    cursor: str
 
 
 def record_visit(desk: Desk, visit: Visit) -> None:
@@ -58,18 +65,29 @@ def hosts_seen(desk: Desk) -> list[Host]:
 
 
 def host_configuration(desk: Desk) -> HostConfiguration:
+    server = server_launch(desk)
+    variables = [word for name, value in server["env"].items() for word in ("--env", f"{name}={value}")]
+    # --scope ends the list that --env takes, which would otherwise swallow the server's name.
+    adding = ["claude", "mcp", "add", *variables, "--scope", "user", "routedesk"]
+    return HostConfiguration(
+        claude_desktop=_json({"mcpServers": {"routedesk": server}}),
+        claude_code=quoted(*adding, "--", sys.executable, *_ARGUMENTS),
+        vscode=_json({"servers": {"routedesk": {"type": "stdio", **server}}}),
+        cursor=_json({"mcpServers": {"routedesk": {"type": "stdio", **server}}}),
+    )
+
+
+def server_launch(desk: Desk) -> dict[str, Any]:
     """A host has its own working folder and passes on almost no environment, so everything is spelt out."""
     environment = {"ROUTE_DB": str(desk.path)}
-    if road_server := os.environ.get("OSRM_URL"):
-        environment["OSRM_URL"] = road_server
-    # -P: a folder named `data` in the host's working folder must not take the place of our package.
-    arguments = ["-P", "-m", "mcp_server"]
-    server = {"command": sys.executable, "args": arguments, "env": environment}
-    variables = [word for name, value in environment.items() for word in ("--env", f"{name}={value}")]
-    # --scope ends the list that --env takes, which would otherwise swallow the server's name.
-    command = ["claude", "mcp", "add", *variables, "--scope", "user", "routedesk", "--", sys.executable]
-    quoted = subprocess.list2cmdline if os.name == "nt" else shlex.join
-    return HostConfiguration(
-        claude_desktop=json.dumps({"mcpServers": {"routedesk": server}}, indent=2, ensure_ascii=False),
-        claude_code=quoted([*command, *arguments]),
-    )
+    for name in ("OSRM_URL", "ROUTE_SEMANTIC"):
+        if value := os.environ.get(name):
+            environment[name] = value
+    for name in ("ROUTE_CACHE", "ROUTE_MODELS"):
+        if folder := os.environ.get(name):
+            environment[name] = str(Path(folder).absolute())
+    return {"command": sys.executable, "args": _ARGUMENTS, "env": environment}
+
+
+def _json(value: object) -> str:
+    return json.dumps(value, indent=2, ensure_ascii=False)

@@ -1,6 +1,5 @@
 """`routedesk import`."""
 
-import shlex
 import sys
 from contextlib import redirect_stdout
 from pathlib import Path
@@ -9,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 from cyclopts import Parameter
 
 from dispatch.errors import DispatchError
+from dispatch.shell import quoted
 
 if TYPE_CHECKING:
     from dispatch.desk import Desk
@@ -18,14 +18,8 @@ if TYPE_CHECKING:
 
 ROWS_SHOWN = 30
 OFFERS_SHOWN = 10
-_FLAGS = (
-    "date_order",
-    "decimal",
-    "single_time",
-    "load",
-    "sheet",
-    "encoding",
-)  # answers with an option of their own
+# The answers that have an option of their own.
+_FLAGS = ("date_order", "decimal", "single_time", "load", "sheet", "encoding")
 _KEPT = {"details": "Kept for the driver (details)", "office_details": "Kept for the office (office_details)"}
 _SEPARATORS = {",": "commas", ";": "semicolons", "\t": "tabs", "|": "bars"}
 
@@ -126,8 +120,8 @@ def _as_options(question: "Question") -> str:
 def _with_options(doubt: "Doubt", proposed: bool = False) -> str:
     def answering(value: str) -> str:
         if doubt.key in _FLAGS:
-            return f"--{doubt.key.replace('_', '-')} {shlex.quote(value)}"
-        return f"--answer {shlex.quote(f'{doubt.key}={value}')}"
+            return quoted(f"--{doubt.key.replace('_', '-')}", value)
+        return quoted("--answer", f"{doubt.key}={value}")
 
     choices = [f"  {answering(option.value)}  ({option.label})" for option in doubt.options[proposed:]]
     return "\n".join([doubt.proposal if proposed else doubt.question, *(choices or ["  --date YYYY-MM-DD"])])

@@ -1,10 +1,21 @@
-"""`routedesk mcp-config`."""
+"""`routedesk mcp-config` and `routedesk mcp-bundle`."""
 
 import sys
+from pathlib import Path
 from typing import Literal
 
+Host = Literal["claude-desktop", "claude-code", "vscode", "cursor"]
 
-def mcp_config(host: Literal["claude-desktop", "claude-code"] | None = None, /) -> None:
+_STEPS: dict[Host, str] = {
+    "claude-desktop": "Claude Desktop: install the file that `routedesk mcp-bundle` writes. Or, as for most "
+    "other hosts, add this to its configuration (claude_desktop_config.json) and restart it.",
+    "claude-code": "Claude Code: run this.",
+    "vscode": 'VS Code: run "MCP: Open User Configuration", and add this.',
+    "cursor": "Cursor: add this to .cursor/mcp.json in your home folder.",
+}
+
+
+def mcp_config(host: Host | None = None, /) -> None:
     """Print the configuration that connects an LLM host to this database.
 
     Parameters
@@ -17,14 +28,28 @@ def mcp_config(host: Literal["claude-desktop", "claude-code"] | None = None, /) 
 
     with Desk.open() as desk:
         configuration = host_configuration(desk)
-    if host is None:
-        _explain("Claude Desktop and most other hosts: add this to claude_desktop_config.json, then restart.")
-        print(configuration.claude_desktop, flush=True)
-        _explain("\nClaude Code: run this.")
-        print(configuration.claude_code)
-    else:
-        print(configuration.claude_code if host == "claude-code" else configuration.claude_desktop)
+    for each in [host] if host else _STEPS:
+        if not host:
+            print(f"\n{_STEPS[each]}", file=sys.stderr, flush=True)
+        print(getattr(configuration, each.replace("-", "_")), flush=True)
 
 
-def _explain(text: str) -> None:
-    print(text, file=sys.stderr, flush=True)
+def mcp_bundle(file: Path = Path("routedesk.mcpb"), /) -> None:
+    """Write a bundle that adds routedesk, with this database, to Claude Desktop on this computer.
+
+    Parameters
+    ----------
+    file
+        The file to write, or a folder for it.
+    """
+    from dispatch.bundle import write_bundle
+    from dispatch.desk import Desk
+
+    file = file.expanduser().absolute()
+    if file.is_dir():
+        file /= "routedesk.mcpb"
+    elif file.suffix != ".mcpb":
+        file = file.with_name(f"{file.name}.mcpb")
+    with Desk.open() as desk:
+        written = write_bundle(desk, file)
+    print(f"Wrote {written}. Open it with Claude Desktop, or drop it on Settings > Extensions there.")

@@ -1,6 +1,7 @@
 import io
 import json
 import os
+import re
 import subprocess
 import sys
 from datetime import date, timedelta
@@ -42,8 +43,11 @@ def test_help_loads_nothing_heavy_and_creates_no_database(database):
 @pytest.mark.parametrize("name", [name for name, _, _ in COMMANDS])
 def test_every_command_has_help_and_is_documented(name, capsys):
     assert main([name, "--help"]) == 0
-    assert f"routedesk {name}" in capsys.readouterr().out
-    assert f"`routedesk {name}" in (DOCS / "commands.md").read_text(encoding="utf-8")
+    printed, page = capsys.readouterr().out, (DOCS / "commands.md").read_text(encoding="utf-8")
+    assert f"routedesk {name}" in printed
+    assert f"`routedesk {name}" in page
+    for spellings in re.findall(r"^│ (--[a-z-]+(?: --[a-z-]+)?)", printed, re.MULTILINE):
+        assert any(f"`{option}" in page for option in spellings.split()), spellings
 
 
 def test_call_takes_json_from_an_argument_or_a_pipe(capsys, monkeypatch):

@@ -6,32 +6,24 @@ from datetime import date
 
 from data.fleet import VehicleRow, all_depots, all_vehicles
 from dispatch.desk import Desk
-from dispatch.errors import DispatchError, some
-from dispatch.folders import readable_file
+from dispatch.errors import DispatchError
 from dispatch.importing.columns import corrections
-from dispatch.importing.columns.column import UNUSED, Business, Layout
+from dispatch.importing.columns.column import Business, Layout
+from dispatch.importing.columns.fields import UNUSED
 from dispatch.importing.columns.layout import lay_out
-from dispatch.importing.columns.table import Table, choose_sheet, find_table
-from dispatch.importing.files.formats import read_file, read_text
+from dispatch.importing.columns.table import Table, choose_sheet, find_table, unread_sheets
 from dispatch.importing.files.grid import Grid
 from dispatch.importing.questions import Answers, Question
 from dispatch.importing.rows.draft import Draft
 from dispatch.importing.rows.drafts import draft_records
 from dispatch.importing.values.states import state_of
 from dispatch.importing.vocabulary import Kind
-from dispatch.limits import IMPORT_BYTES, check_size
 from dispatch.places.folding import fold
 
 _MOST_NOTED = 20
 _OF_RESULTS = {
-    "id",
-    "date",
-    "status",
-    "fulfilled",
-    "notes",
-    "customer",
-    "pinned_vehicle_id",
-    "preferred_vehicle_id",
+    *("id", "date", "status", "fulfilled", "notes", "customer"),
+    *("pinned_vehicle_id", "preferred_vehicle_id"),
 }
 
 
@@ -41,19 +33,6 @@ class Reading:
     layout: Layout
     drafts: list[Draft]
     corrections: corrections.Corrections
-
-
-def grids_of(desk: Desk, content: str | None, path: str | None, encoding: str | None) -> list[Grid]:
-    if (content is None) == (path is None):
-        raise DispatchError("Give the table either as `content` or as a `path`.")
-    if content is not None:
-        check_size(len(content), IMPORT_BYTES, "The table")
-        return read_text(content.encode(errors="replace").decode())  # JSON can carry half a character
-    file = readable_file(desk, path or "", IMPORT_BYTES)
-    try:
-        return read_file(file.read_bytes(), encoding)
-    except OSError as error:
-        raise DispatchError(f"The file {file} cannot be read: {error.strerror}.") from error
 
 
 def read_table(
@@ -66,7 +45,7 @@ def read_table(
     if not table.rows:
         raise DispatchError("There is nothing to import: the table has a header and no rows.")
     settled = corrections.checked(kind, [*table.headers, *table.inner], mapping, answers)
-    notes = [*table.notes, *_other_sheets(grids, table)]
+    notes = [*table.notes, *unread_sheets(grids, table.grid)]
     corrected = bool(mapping or answers.about("column") or answers.lasting())
     uncorrected, known = answers.uncorrected(), False
     if table.header_line is not None:
@@ -124,7 +103,7 @@ def _assume_proposals(answers: Answers, settled: corrections.Corrections) -> boo
 
 
 def _holds_results(layout: Layout) -> bool:
-    states = {state_of(value) for column in layout.of("status") for value in column.sample.values}
+    states = {state_of(value) for column in layout.of("status") for value in column.profile.values}
     outcomes = layout.filled("fulfilled") or not states.isdisjoint(("delivered", "failed"))
     return (
         outcomes
@@ -153,8 +132,3 @@ def _business(desk: Desk) -> Business:
 
 def _limits(vehicle: VehicleRow) -> list[str]:
     return [*dict(vehicle.capacities), *["units"] * (vehicle.capacity_units is not None)]
-
-
-def _other_sheets(grids: list[Grid], table: Table) -> list[str]:
-    others = [grid.sheet or "" for grid in grids if grid.rows and grid is not table.grid]
-    return [f"Only the sheet '{table.grid.sheet}' was read, and not {some(others)}."] if others else []

@@ -11,18 +11,19 @@ from dispatch.desk import Desk
 from dispatch.errors import some
 from dispatch.fields import Result, clean_text
 from dispatch.importing.columns.column import Layout
-from dispatch.importing.columns.corrections import choices_for
+from dispatch.importing.columns.fields import choices_for
+from dispatch.importing.files.grid import Grid
 from dispatch.importing.questions import Question
 from dispatch.importing.reader import Reading
 from dispatch.importing.rows.draft import Draft
 from dispatch.importing.rows.rejects import Rejected, rejections
-from dispatch.importing.rows.words import ASIDES, Aside
+from dispatch.importing.rows.states import ASIDES, Aside
 from dispatch.importing.standing import STANDING_FIELDS
-from dispatch.importing.store.attempt import Attempt
+from dispatch.importing.store.batch import Batch
 from dispatch.messages import Message, Next
 from dispatch.paging import LEFT_OUT, fitting
 from dispatch.saving.outcome import Saved
-from dispatch.wording import capped, counted
+from dispatch.wording import capped, counted, did
 
 PREVIEW_ROWS = 20
 PREVIEW_CHARS = 80
@@ -38,6 +39,11 @@ class Source(Result):
     separator: str | None = None
     sheet: str | None = None
     header_line: int | None = None
+
+    @classmethod
+    def of(cls, grid: Grid, header_line: int | None) -> "Source":
+        how = {name: getattr(grid, name) for name in ("format", "encoding", "separator", "sheet")}
+        return cls(**how, header_line=header_line)
 
 
 class ColumnPreview(Result):
@@ -80,10 +86,10 @@ class Imported(Result):
     preview: Preview | None = None  # of a dry run
 
 
-def report_of(reading: Reading, attempt: Attempt, saved: Saved, dry_run: bool) -> Imported:
-    desk, layout, drafts, grid = attempt.desk, reading.layout, reading.drafts, reading.table.grid
+def report_of(reading: Reading, batch: Batch, saved: Saved, dry_run: bool) -> Imported:
+    desk, layout, drafts, table = batch.desk, reading.layout, reading.drafts, reading.table
     ids = defaultdict(list)
-    for draft in attempt.sent:
+    for draft in batch.sent:
         if draft.order_id:
             ids[draft.fields["date"]].append(draft.order_id)
     rows = (row for date in ids for row in deliveries_on(desk.db, date, ids[date]))
@@ -92,7 +98,7 @@ def report_of(reading: Reading, attempt: Attempt, saved: Saved, dry_run: bool) -
     skipped = {reason: found for reason, found in skipped.items() if found}
     bad = sum(1 + len(draft.items) for draft in drafts if draft.rejected)
     rejected = fitting(desk, rejections(drafts, layout.columns), share=0.35)
-    notes = [*_skips(skipped), *layout.notes, *attempt.notes, *saved.notes]
+    notes = [*_skips(skipped), *layout.notes, *batch.notes, *saved.notes]
     notes = [note for note in notes if Message.of(note).code != "no_location"]
     if len({each.line for each in rejected}) < sum(draft.rejected for draft in drafts):
         step = Next("get them all in a file", "import_table", {"save_rejected": "to-mend.csv"})
@@ -103,16 +109,10 @@ def report_of(reading: Reading, attempt: Attempt, saved: Saved, dry_run: bool) -
     return Imported(
         summary=_summary(layout, saved, bad, sum(map(len, skipped.values())), sorted(ids), dry_run),
         dry_run=dry_run,
-        source=Source(
-            format=grid.format,
-            encoding=grid.encoding,
-            separator=grid.separator,
-            sheet=grid.sheet,
-            header_line=reading.table.header_line,
-        ),
-        mapping={each.header: use for each in shown if (use := each.use) and not each.is_twin},
+        source=Source.of(table.grid, table.header_line),
+        mapping={each.header: use for each in shown if (use := each.use) and not each.derived},
         unused_columns=capped([column.header for column in shown if not column.use], MOST_NAMED),
-        questions=list(attempt.answers.open.values()),
+        questions=list(batch.answers.open.values()),
         added=saved.added,
         updated=saved.updated,
         unchanged=saved.unchanged,
@@ -123,7 +123,7 @@ def report_of(reading: Reading, attempt: Attempt, saved: Saved, dry_run: bool) -
         unlocated=len(unlocated),
         notes=list(map(Message.of, notes)),
         affected_plans=saved.affected_plans,
-        preview=_preview(desk, layout, attempt.sent) if dry_run else None,
+        preview=_preview(desk, layout, batch.sent) if dry_run else None,
     )
 
 
@@ -132,14 +132,13 @@ def _summary(
 ) -> str:
     counts = {"new": saved.added, "updated": saved.updated, "unchanged": saved.unchanged}
     total = counted(sum(counts.values()), _SINGULAR.get(layout.kind, "standing order"))
-    text = f"{'Would import' if dry_run else 'Imported'} {total}"
+    text = f"{did('import', dry_run)} {total}"
     if dates:
         text += f" for {some(dates, 3)}"
     if saved.unchanged or (saved.updated and layout.kind != "results"):
         text += f" ({', '.join(f'{count:,} {word}' for word, count in counts.items() if count)})"
-    others = [f"{counted(rejected, 'row')} rejected"] * bool(rejected) + [f"{skipped:,} set aside"] * bool(
-        skipped
-    )
+    left_out = {f"{counted(rejected, 'row')} rejected": rejected, f"{skipped:,} set aside": skipped}
+    others = [words for words, count in left_out.items() if count]
     return text + (f", with {' and '.join(others)}" if others else "")
 
 
@@ -171,7 +170,7 @@ def _preview(desk: Desk, layout: Layout, drafts: list[Draft]) -> Preview:
             kept=column.kept,
         )
         for column in layout.columns
-        if not column.is_twin
+        if not column.derived
     )
     rows = (
         RowPreview(

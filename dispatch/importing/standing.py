@@ -11,6 +11,7 @@ from dispatch.desk import Desk
 from dispatch.errors import DispatchError, some
 from dispatch.importing.columns import corrections
 from dispatch.importing.columns.column import Column
+from dispatch.importing.columns.fields import choices_for
 from dispatch.importing.columns.header import header_key
 from dispatch.importing.columns.table import Table, choose_sheet, find_table
 from dispatch.importing.files.grid import Grid
@@ -23,7 +24,7 @@ from dispatch.importing.vocabulary import words
 from dispatch.places.folding import fold
 from dispatch.regulars.records import CALENDAR
 
-STANDING_FIELDS = [*CALENDAR, *(name for name in corrections.choices_for("deliveries") if name != "date")]
+STANDING_FIELDS = [*CALENDAR, *(name for name in choices_for("deliveries") if name != "date")]
 _TRIED = 200  # cells of a column, to see whether they are weekdays
 
 
@@ -84,7 +85,7 @@ def _calendar_columns(table: Table, settled: Mapping[str, str | None]) -> tuple[
         field: header for header, field in settled.items() if field in CALENDAR and header in table.headers
     }
     free = [
-        Column(at, header, [row.cells[at] if at < len(row.cells) else "" for row in table.rows])
+        Column(at, header, [row.cell(at) for row in table.rows])
         for at, header in enumerate(table.headers)
         if header not in settled
     ]
@@ -93,7 +94,7 @@ def _calendar_columns(table: Table, settled: Mapping[str, str | None]) -> tuple[
         field = _dated_field(column)
         if field and field not in found:
             found[field] = column.header
-        elif column.filled and column.sample.written_dates:
+        elif column.filled and column.profile.written_dates:
             stray.append(column.header)
     if "weekdays" not in found:
         rest = [column for column in free if column.header not in (*found.values(), *stray)]
@@ -118,13 +119,13 @@ def _like_weekdays(column: Column) -> float:
 def _dated_field(column: Column) -> str | None:
     header, text = column.words, fold(column.header)
     if (own := text.replace(" ", "_")) in CALENDAR[1:] and (
-        own != "until" or not column.sample.written_times
+        own != "until" or not column.profile.written_times
     ):
         return own
     if not words("time", "skipped").isdisjoint(re.findall(r"\w+", text)):
         dated = not column.filled or any(re.search(r"\d[-./]\d", cell) for cell in column.cells)
         return "skip_dates" if dated else None
-    if not (column.sample.written_dates if column.filled else header.has("date")):
+    if not (column.profile.written_dates if column.filled else header.has("date")):
         return None
     return (
         "from_date"

@@ -7,17 +7,18 @@ from dispatch.errors import DispatchError
 from dispatch.fields import Date
 from dispatch.folders import write_file
 from dispatch.importing.columns.corrections import remember
+from dispatch.importing.files.formats import grids_of, load
 from dispatch.importing.questions import Answers
-from dispatch.importing.reader import Reading, grids_of, read_table
+from dispatch.importing.reader import Reading, read_table
 from dispatch.importing.report import Imported, report_of
 from dispatch.importing.rows.draft import Draft
 from dispatch.importing.rows.rejects import rejected_file
 from dispatch.importing.standing import read_standing_orders
-from dispatch.importing.store.attempt import Attempt
+from dispatch.importing.store.batch import Batch
 from dispatch.importing.store.fleet import store_depots, store_vehicles
 from dispatch.importing.store.orders import store_orders
-from dispatch.importing.store.outcomes import store_outcomes
 from dispatch.importing.store.points import check_points
+from dispatch.importing.store.results import store_results
 from dispatch.importing.store.standing import store_standing_orders
 from dispatch.importing.vocabulary import Importable
 from dispatch.importing.zones.importer import import_zones
@@ -30,7 +31,7 @@ _STORES = {
     "deliveries": store_orders,
     "vehicles": store_vehicles,
     "depots": store_depots,
-    "results": store_outcomes,
+    "results": store_results,
     "standing_orders": store_standing_orders,
 }
 
@@ -61,9 +62,11 @@ def import_table(
     """
     asked = Answers({"date": date} | (answers or {}))
     desk.progress(0, "Reading the table")
+    loaded = load(desk, content, path, asked.given.encoding)
+    origin = f" from {Path(path).name}" if path else ""
     if kind == "zones":
-        return import_zones(desk, content, path, mapping or {}, asked, dry_run)
-    grids = grids_of(desk, content, path, asked.given.encoding)
+        return import_zones(desk, loaded, origin, mapping or {}, asked, dry_run)
+    grids = grids_of(loaded)
     if kind == "standing_orders":
         reading = read_standing_orders(desk, grids, mapping or {}, asked)
     else:
@@ -72,27 +75,27 @@ def import_table(
     desk.progress(0.4, f"Checking {counted(len(drafts), 'row')}")
     if layout.kind in ("deliveries", "standing_orders"):
         check_points(desk, drafts, layout.notes)
-    wanted = (draft for draft in drafts if draft.sound and not draft.aside)
+    wanted = (draft for draft in drafts if draft.wanted)
     layout.notes += road_warnings(
         desk, {f"Line {each.row.line}": at for each in wanted if (at := each.point())}
     )
     desk.progress(0.6, "Saving")
     while True:
-        attempt = Attempt(desk, drafts, asked)
+        batch = Batch(desk, drafts, asked)
         try:
             with desk.write(dry_run=dry_run) as change:
                 asked.require_all(unless=dry_run)
-                saved = _STORES[layout.kind](attempt)
+                saved = _STORES[layout.kind](batch)
                 asked.require_all(unless=dry_run)  # which order a row is may be in doubt too
                 if reading.table.header_line is not None:
                     remember(desk.db, layout.kind, reading.table.headers, reading.corrections, asked)
-                result = report_of(reading, attempt, saved, dry_run)
-                change.summary = result.summary + (f" from {Path(path).name}" if path else "")
+                result = report_of(reading, batch, saved, dry_run)
+                change.summary = result.summary + origin
                 if save_rejected and result.rejected_count:
                     result.rejected_file = _write_rejected(desk, reading, save_rejected, path)
             return result
         except DispatchError as error:
-            if not _reject(attempt.sent, error):
+            if not _reject(batch.sent, error):
                 raise
 
 

@@ -1,49 +1,33 @@
 """What the user has said about a layout's columns, now or in an earlier import."""
 
-import re
 from collections.abc import Iterable, Mapping
 
 from data.connection import Database
 from data.imports import column_mapping, put_column_mapping
 from dispatch.errors import DispatchError, suggestion
-from dispatch.importing.columns.column import UNUSED
+from dispatch.importing.columns.fields import (
+    ITEM_STATES,
+    KEEPINGS,
+    ORDER_STATES,
+    UNUSED,
+    choices_for,
+    is_field,
+)
 from dispatch.importing.columns.header import header_key
-from dispatch.importing.columns.rules import fields_of
 from dispatch.importing.columns.table import ID_COLUMN, PROBLEM_COLUMN
 from dispatch.importing.questions import Answers
 from dispatch.importing.vocabulary import Kind
 
 Corrections = dict[str, str | None]  # a field, or None for "unused", by header
 
-KEEPINGS = ("details", "office_details")
 # Several columns may hold these.
 SHARED = {
     *KEEPINGS,
-    *(
-        "status",
-        "payment_status",
-        "item_status",
-        "cancelled",
-        "fulfilled",
-        "method",
-        "needs_shipping",
-        "is_wanted",
-        "on_hold",
-    ),
+    *{*ORDER_STATES, *ITEM_STATES} - {"is_depot"},
     *("notes", "skills", "customer", "first_name", "surname", "phone", "email", "note", "product"),
     *("street_type", "house_number", "address2", "city"),
 }
 _ANSWER = "?"  # before the key of a remembered answer, which no header's key has
-
-
-def is_field(kind: Kind, name: str) -> bool:
-    """Also a dimension of the user's own, such as `amounts.kegs`."""
-    families = {"deliveries": "amounts|collect", "vehicles": "capacities"}.get(kind)
-    return name in choices_for(kind) or bool(families and re.fullmatch(rf"({families})\.\w{{1,30}}", name))
-
-
-def choices_for(kind: Kind) -> list[str]:
-    return [*(KEEPINGS if kind == "deliveries" else ()), *fields_of(kind)]
 
 
 def checked(

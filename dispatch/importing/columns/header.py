@@ -3,8 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from functools import cache, lru_cache
-from typing import NamedTuple
+from functools import cache, cached_property, lru_cache
 
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
@@ -28,19 +27,24 @@ _ENDINGS = ("", "s", "es", "n", "en", "e")
 _NOT_IN_KEYS = {"de", "del", "la", "of", "in", "en", "the", "optional", "required", "opcional"}
 
 
-class Header(NamedTuple):
-    words: tuple[Roles, ...]
+class Header(tuple[Roles, ...]):
+    """The roles of each of its words."""
+
+    @cached_property
+    def roles(self) -> Roles:
+        return UNKNOWN.union(*self)
 
     @property
-    def roles(self) -> Roles:
-        return UNKNOWN.union(*self.words)
+    def understood(self) -> bool:
+        """It has no unknown word."""
+        return all(self)
 
     def has(self, *roles: str) -> bool:
-        return any(role in word for word in self.words for role in roles)
+        return not self.roles.isdisjoint(roles)
 
     def says(self, *roles: str) -> bool:
         """By a word that can mean nothing but these."""
-        return any(word and word <= {*roles, "count", "distance"} for word in self.words)
+        return any(word and word <= {*roles, "count", "distance"} for word in self)
 
 
 def header_key(text: str) -> str:
@@ -72,7 +76,7 @@ def read_header(text: str) -> Header:
         found = [frozenset({"cash"}) if "collect" in word else word for word in found]
     if len(found) > 1 and "number" in found[0]:
         found[0] |= {"count"}  # "No. of boxes", but not "Box no."
-    return Header(tuple(found))
+    return Header(found)
 
 
 def without_remarks(text: str) -> str:

@@ -12,18 +12,8 @@ from dispatch.importing.vocabulary import Kind
 
 # Checks that the values under such a header nearly always pass. Without values, they count as passed.
 LIKELY = (
-    "",
-    "text",
-    "names",
-    "counts",
-    "times",
-    "codes",
-    "marks",
-    "tags",
-    "priorities",
-    "numbers",
-    "not_only_times",
-    "not_addresses",
+    *("", "text", "names", "counts", "times", "codes", "marks", "tags", "priorities", "numbers"),
+    *("not_only_times", "not_addresses"),
 )
 
 
@@ -92,10 +82,10 @@ def fits(kind: Kind, text: str) -> list[Fit]:
 
 
 def _fits(kind: Kind, header: Header) -> Iterator[Fit]:
-    roles, known = header.roles, [word for word in header.words if word]
+    roles, known = header.roles, [word for word in header if word]
     for rule in rules(kind):
         if rule.needs <= roles and all(word & rule.allows for word in known) and _apart(rule.needs, known):
-            yield Fit(rule, len(known) < len(header.words))
+            yield Fit(rule, len(known) < len(header))
 
 
 def _apart(needs: Roles, words: list[Roles]) -> bool:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import zip_longest
 
-from dispatch.errors import DispatchError, unknown
+from dispatch.errors import some, unknown
 from dispatch.fields import clean_text
 from dispatch.importing.columns.header import LONGEST, read_header
 from dispatch.importing.columns.rules import LIKELY, fits
@@ -48,7 +48,7 @@ class Table:
         found: dict[str, tuple[int, list[str]]] = {}
         for at in (at for at, header in enumerate(self.headers) if read_header(header).has("attributes")):
             for line, row in enumerate(self.rows):
-                for name, value in _ATTRIBUTE.findall(row.cells[at] if at < len(row.cells) else ""):
+                for name, value in _ATTRIBUTE.findall(row.cell(at)):
                     if (name := clean_text(name)) not in found and len(found) < MOST_INNER:
                         found[name] = at, [""] * len(self.rows)
                     if name in found:
@@ -56,15 +56,17 @@ class Table:
         return {name: column for name, column in found.items() if name not in self.headers}
 
 
+def named_sheet(grids: list[Grid], answers: Answers) -> Grid | None:
+    by_name = {grid.sheet: grid for grid in grids if grid.sheet}
+    if (name := answers.given.sheet) and name not in by_name:
+        raise unknown("sheet with rows named", name, by_name)
+    return by_name.get(name or "")
+
+
 def choose_sheet(grids: list[Grid], kind: Kind, answers: Answers) -> Grid:
-    grids = [grid for grid in grids if grid.rows]
-    if not grids:
-        raise DispatchError("There is nothing to import: the table is empty.")
+    if chosen := named_sheet(grids, answers):
+        return chosen
     by_name = {grid.sheet or "": grid for grid in grids}
-    if name := answers.given.sheet:
-        if name not in by_name:
-            raise unknown("sheet with rows named", name, filter(None, by_name))
-        return by_name[name]
     scores = {
         name: max(_score(kind, row) for row in grid.rows[:HEADER_WITHIN]) for name, grid in by_name.items()
     }
@@ -77,6 +79,12 @@ def choose_sheet(grids: list[Grid], kind: Kind, answers: Answers) -> Grid:
     return by_name[rivals[0]]
 
 
+def unread_sheets(grids: list[Grid], read: Grid) -> list[str]:
+    """A note, if there are any."""
+    others = [grid.sheet or "" for grid in grids if grid is not read]
+    return [f"Only the sheet '{read.sheet}' was read, and not {some(others)}."] if others else []
+
+
 def find_table(grid: Grid, kind: Kind, is_known: Callable[[list[str]], bool]) -> Table:
     """`is_known` says whether the user has given a meaning to these headers."""
     position = _header_position(grid.rows[:HEADER_WITHIN], kind, is_known)
@@ -85,9 +93,8 @@ def find_table(grid: Grid, kind: Kind, is_known: Callable[[list[str]], bool]) ->
         return Table(grid, _distinct([""] * width), None, grid.rows, [])
     header, rows = grid.rows[position], grid.rows[position + 1 :]
     names = header.cells
-    if position and _score(kind, joined := _joined(kind, grid.rows[position - 1], header)) > _score(
-        kind, header
-    ):
+    score = _score(kind, header)
+    if position and _score(kind, joined := _joined(kind, grid.rows[position - 1], header)) > score:
         names = joined.cells
     if rows and _is_units(rows[0]):
         names = [
@@ -95,11 +102,7 @@ def find_table(grid: Grid, kind: Kind, is_known: Callable[[list[str]], bool]) ->
             for name, unit in zip_longest(names, rows[0].cells, fillvalue="")
         ]
         rows = rows[1:]
-    elif (
-        rows
-        and _is_words(rows[0])
-        and _score(kind, joined := _joined(kind, header, rows[0])) > _score(kind, header)
-    ):
+    elif rows and _is_words(rows[0]) and _score(kind, joined := _joined(kind, header, rows[0])) > score:
         names, rows = joined.cells, rows[1:]
     totals = [row.line for row in rows if _is_total(row)]
     notes = [f"Line {line} holds totals and was skipped." for line in totals[:3]]

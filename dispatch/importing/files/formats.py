@@ -7,11 +7,14 @@ import subprocess
 import sys
 import zipfile
 from pathlib import Path
+from typing import NamedTuple
 
+from dispatch.desk import Desk
 from dispatch.errors import DispatchError
+from dispatch.folders import readable_file
 from dispatch.importing.files.grid import Grid, Row, cell_text, filled_rows
 from dispatch.importing.files.json_records import read_json
-from dispatch.limits import check_size
+from dispatch.limits import IMPORT_BYTES, check_size
 
 UNPACKED_BYTES = 250_000_000
 WORKBOOK_SECONDS = 40
@@ -20,27 +23,50 @@ _READER = Path(__file__).with_name("workbook_reader.py")
 _KINDS = "Save the table as CSV, TSV, xlsx, ods or JSON."
 
 
-def read_file(data: bytes, encoding: str | None = None) -> list[Grid]:
-    """One grid for each sheet."""
-    if data.startswith((_ZIP, _OLD_EXCEL)):
-        return _read_workbook(data)
+class Text(NamedTuple):
+    text: str
+    encoding: str | None = None  # of a file
+
+
+def load(desk: Desk, content: str | None, path: str | None, encoding: str | None) -> Text | bytes:
+    """What the caller gave: text, or else a workbook."""
+    if (content is None) == (path is None):
+        raise DispatchError("Give the table either as `content` or as a `path`.")
+    if content is not None:
+        check_size(len(content), IMPORT_BYTES, "The table")
+        return Text(content.encode(errors="replace").decode())  # JSON can carry half a character
+    file = readable_file(desk, path or "", IMPORT_BYTES)
+    try:
+        data = file.read_bytes()
+    except OSError as error:
+        raise DispatchError(f"The file {file} cannot be read: {error.strerror}.") from error
+    return data if data.startswith((_ZIP, _OLD_EXCEL)) else _decoded(data, encoding)
+
+
+def _decoded(data: bytes, encoding: str | None) -> Text:
     import chardet
 
-    encoding = encoding or chardet.detect(data, max_bytes=len(data) or 1, prefer_superset=True)["encoding"]
+    encoding = encoding or chardet.detect(data, max_bytes=IMPORT_BYTES, prefer_superset=True)["encoding"]
     if encoding is None or data.startswith(b"%PDF"):
         raise DispatchError(f"This file is not a table. {_KINDS}")
     try:
-        return read_text(data.decode(encoding), encoding)
+        return Text(data.decode(encoding), encoding)
     except LookupError:
         raise DispatchError(f"There is no encoding '{encoding}'. Try utf-8 or windows-1252.") from None
     except UnicodeError as error:
         raise DispatchError(f"This file is not {encoding} ({error}). Name its encoding.") from None
 
 
-def read_text(text: str, encoding: str | None = None) -> list[Grid]:
-    text = re.sub(r"(?m)^```\w*", "", text.removeprefix("\ufeff"))
-    if not text.strip():
+def grids_of(loaded: Text | bytes) -> list[Grid]:
+    """One for each sheet that has rows."""
+    grids = _read_text(*loaded) if isinstance(loaded, Text) else _read_workbook(loaded)
+    if not (filled := [grid for grid in grids if grid.rows]):
         raise DispatchError("There is nothing to import: the table is empty.")
+    return filled
+
+
+def _read_text(text: str, encoding: str | None) -> list[Grid]:
+    text = re.sub(r"(?m)^```\w*", "", text.removeprefix("\ufeff"))
     if re.match(r'\s*(\{|\[\s*[\[\]{"])', text):
         return read_json(text, encoding)
     from dispatch.importing.files.delimited import read_delimited

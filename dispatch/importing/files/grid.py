@@ -19,6 +19,9 @@ class Row(NamedTuple):
     fault: str | None = None  # why it could not be split into cells
     width: int = 0  # in text: its cells, counting the empty ones at its end
 
+    def cell(self, at: int) -> str:
+        return self.cells[at] if at < len(self.cells) else ""
+
 
 @dataclass(frozen=True)
 class Grid:

@@ -8,11 +8,11 @@ from functools import cached_property, partial
 from typing import Any, NamedTuple
 
 from dispatch.fields import clean_text
-from dispatch.importing.columns.column import Column, Layout, units_of
+from dispatch.importing.columns.column import Column, Layout
+from dispatch.importing.columns.fields import split_field, units_of
 from dispatch.importing.columns.header import plain_words
-from dispatch.importing.columns.parties import split_field
 from dispatch.importing.files.grid import UNCALCULATED
-from dispatch.importing.rows.words import WORD_FIELDS, UnknownWordError, read_word
+from dispatch.importing.rows.states import STATE_FIELDS, UnknownWordError, read_state
 from dispatch.importing.values import dates, numbers, states, times
 from dispatch.importing.values.slots import split_slot
 from dispatch.importing.vocabulary import words
@@ -60,13 +60,13 @@ class CellReader:
         """A value, None or `Unreadable` for each cell. Each spelling is read once."""
         read = self._reader(column)
         known: dict[str, Any] = {"": None}
-        matter = self._layout.open_cells(column)
+        still_open = self._layout.open_cells(column)
         for cell, line in zip(column.cells, self._lines, strict=True):
             if cell not in known:
                 try:
                     known[cell] = read(cell)
                 except ValueError as error:
-                    if isinstance(error, _SingleTimeError | UnknownWordError) and cell not in matter:
+                    if isinstance(error, _SingleTimeError | UnknownWordError) and cell not in still_open:
                         known[cell] = None
                         continue
                     asked = self._ask(error, line, column.header, cell[:40])
@@ -77,7 +77,7 @@ class CellReader:
         name = split_field(column.field)[1]
         read = self._typed_reader(column, name) or self._number_reader(column, name)
         if read is None:
-            return _TEXT_READERS.get(name, read_text)
+            return _TEXT_READERS.get(name, clean_cell)
         untimed = words("time", "any") if name == "date" or _MOMENTS.fullmatch(name) else frozenset()
         return lambda cell: (
             None if states.is_nothing(cell) or fold(cell) in untimed else read(_unguarded(cell))
@@ -85,8 +85,8 @@ class CellReader:
 
     def _typed_reader(self, column: Column, name: str) -> Callable[[str], Any] | None:
         business = self._layout.business
-        if name in WORD_FIELDS:
-            return partial(read_word, self._layout, column)
+        if name in STATE_FIELDS:
+            return partial(read_state, self._layout, column)
         if _MOMENTS.fullmatch(name):
             return self._moment
         if _SPANS.fullmatch(name):
@@ -123,16 +123,12 @@ class CellReader:
         return None
 
     def _date(self, cell: str) -> date:
-        given = self._answers.given.date
-        near = date.fromisoformat(given) if given else self._layout.business.today
+        near = self._layout.day
+        text = split_slot(cell, self._zone).day or dates.split_moment(cell, self._zone)[0]
         try:
-            return dates.read_date(
-                split_slot(cell, self._zone).day or dates.split_moment(cell, self._zone)[0],
-                self._date_order,
-                near,
-            )
+            return dates.read_date(text, self._date_order, near)
         except dates.AmbiguousDateError as error:
-            if given and near in error.readings.values():
+            if self._layout.given.date and near in error.readings.values():
                 return near
             raise
 
@@ -164,11 +160,11 @@ class CellReader:
         """As answered, else as the table's dates prove, else as a header such as "Date (dd/mm)" says."""
         if self._answers.given.date_order:
             return self._answers.given.date_order
-        dated = [column for column in self._layout.columns if column.sample.written_dates]
+        dated = [column for column in self._layout.columns if column.profile.written_dates]
         shown = dates.order_shown(
             {split_slot(c).day or c for each in dated if each.field for c in set(each.cells)}
         )
-        shown = shown or dates.order_shown(value for each in dated for value in each.sample.values)
+        shown = shown or dates.order_shown(value for each in dated for value in each.profile.values)
         headers = fold(" ".join(column.header for column in dated))
         patterns: dict[dates.DateOrder, str] = {
             "dmy": r"\b(dd?|tt|jj|gg)\W?mm?\b",
@@ -233,19 +229,19 @@ def _unguarded(cell: str) -> str:
     return re.sub(r"^'(?=[-=+@])|^=\"([^\"]*)\"$", r"\1", cell)
 
 
-def read_text(cell: str) -> str | None:
+def clean_cell(cell: str) -> str | None:
     return clean_text(_unguarded(cell).replace("\xa0", " ")) or None
 
 
 def _part(cell: str) -> str | None:
     """Of an address, or a number to call, without what a program did to it as a number."""
-    return None if states.is_nothing(cell) else read_text(_AS_NUMBER.sub(r"\1\2\3", cell))
+    return None if states.is_nothing(cell) else clean_cell(_AS_NUMBER.sub(r"\1\2\3", cell))
 
 
 def _name(cell: str) -> str | None:
     """NA is a province, None a town and Null a surname."""
     word = cell.isalpha() and cell not in ("NULL", "null", "NaN", "nan")
-    return None if states.is_nothing(cell) and not word else read_text(cell)
+    return None if states.is_nothing(cell) and not word else clean_cell(cell)
 
 
 def _postcode(cell: str) -> str | None:
@@ -261,7 +257,7 @@ def _id(cell: str) -> str | None:
     if re.fullmatch(r"\d[.,]\d+E\+\d+", cell):
         raise ValueError("has lost digits in a spreadsheet; format the column as text and enter it again")
     cell = unicodedata.normalize("NFKC", cell)
-    return read_text(cell[:-2] if re.fullmatch(r"\d+\.0", cell) else cell)
+    return clean_cell(cell[:-2] if re.fullmatch(r"\d+\.0", cell) else cell)
 
 
 def _priority(cell: str) -> int:

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from dispatch.importing.files.grid import Row
-from dispatch.importing.rows.words import Aside
+from dispatch.importing.rows.states import Aside
 from dispatch.places.coordinates import Point
 
 
@@ -22,12 +22,20 @@ class Draft:
     order_id: str | None = None  # what it is stored under, once that is known
     items: list["Draft"] = field(default_factory=list)  # the later rows of the same order
 
-    def point(self, group: str = "") -> Point | None:
-        lat, lon = self.fields.get(f"{group}lat"), self.fields.get(f"{group}lon")
+    def point(self, prefix: str = "") -> Point | None:
+        lat, lon = self.fields.get(f"{prefix}lat"), self.fields.get(f"{prefix}lon")
         return None if lat is None or lon is None else (lat, lon)
 
     @property
-    def sound(self) -> bool:
+    def lines(self) -> list["Draft"]:
+        return [self, *self.items]
+
+    @property
+    def wanted(self) -> bool:
+        return self.valid and not self.aside
+
+    @property
+    def valid(self) -> bool:
         return not self.faults and not self.waiting
 
     @property

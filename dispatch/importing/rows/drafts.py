@@ -1,25 +1,23 @@
 """A table's rows as drafts: each field from its columns, and the rest as labelled text."""
 
 import re
-from collections.abc import Callable
 from contextlib import suppress
 from datetime import date
 from statistics import median
 from typing import Any
 
 from dispatch.importing.columns.column import Layout
-from dispatch.importing.columns.corrections import KEEPINGS
-from dispatch.importing.columns.loads import pieces_column
-from dispatch.importing.columns.parties import split_field
+from dispatch.importing.columns.fields import KEEPINGS, split_field
+from dispatch.importing.columns.subjects.loads import pieces_column
 from dispatch.importing.columns.table import Table
 from dispatch.importing.files.grid import Row
-from dispatch.importing.rows.cells import WAITING, CellReader, Unreadable, read_text
+from dispatch.importing.rows.cells import WAITING, CellReader, Unreadable, clean_cell
 from dispatch.importing.rows.draft import Draft
 from dispatch.importing.rows.line_items import join_items
 from dispatch.importing.rows.orders import finish_orders
 from dispatch.importing.rows.places import join_places
+from dispatch.importing.rows.states import STATE_FIELDS, first_reason
 from dispatch.importing.rows.windows import join_delivery_times, join_result_times, join_vehicle_times
-from dispatch.importing.rows.words import ASIDES, WORD_FIELDS
 from dispatch.importing.values.dates import read_date
 from dispatch.importing.values.states import is_nothing
 
@@ -33,7 +31,7 @@ def draft_records(table: Table, layout: Layout) -> list[Draft]:
     rows = zip(table.rows, *values.values(), strict=True)
     drafts = [_draft(row, dict(zip(values, cells, strict=True))) for row, *cells in rows]
     join_places(layout, drafts)
-    if layout.kind == "deliveries":
+    if layout.has_orders:
         join_delivery_times(layout, drafts)
         _keep_details(layout, drafts)
     elif layout.kind == "vehicles":
@@ -41,7 +39,7 @@ def draft_records(table: Table, layout: Layout) -> list[Draft]:
     elif layout.kind == "results":
         join_result_times(layout, drafts)
     _set_remarks_aside(layout, drafts)
-    if layout.kind == "deliveries":
+    if layout.has_orders:
         drafts = finish_orders(layout, join_items(layout, drafts))
     for draft in drafts:
         _nest(draft.fields)
@@ -61,24 +59,22 @@ def _values(table: Table, layout: Layout) -> dict[str, list[Any]]:
             if name in _JOINED_BY:
                 columns.sort(key=lambda column: column.position)
             read = list(map(reader.values, columns))
-            values[field] = list(map(_combiner(name), zip(*read, strict=True))) if read[1:] else read[0]
+            values[field] = [_combined(name, row) for row in zip(*read, strict=True)] if read[1:] else read[0]
     return values
 
 
-def _combiner(name: str) -> Callable[[tuple[Any, ...]], Any]:
-    """How several columns make one value."""
-
-    def combined(values: tuple[Any, ...]) -> Any:
-        given = [value for value in values if value is not None]
-        if name in WORD_FIELDS and (closed := [reason for reason in ASIDES if reason in given]):
-            return closed[0]
-        if len(given) < 2 or (bad := [value for value in given if isinstance(value, Unreadable)]):
-            return (bad if given[1:] else given or [None])[0]
-        if name == "skills":
-            return list(dict.fromkeys(skill for value in given for skill in value))
-        return _JOINED_BY[name].join(dict.fromkeys(given)) if name in _JOINED_BY else given[0]
-
-    return combined
+def _combined(name: str, values: tuple[Any, ...]) -> Any:
+    """The one value of a field that several columns hold."""
+    given = [value for value in values if value is not None]
+    if len(given) < 2:
+        return given[0] if given else None
+    if name in STATE_FIELDS and (reason := first_reason(given)):
+        return reason
+    if bad := next((value for value in given if isinstance(value, Unreadable)), None):
+        return bad
+    if name == "skills":
+        return list(dict.fromkeys(skill for value in given for skill in value))
+    return _JOINED_BY[name].join(dict.fromkeys(given)) if name in _JOINED_BY else given[0]
 
 
 def _draft(row: Row, fields: dict[str, Any]) -> Draft:
@@ -97,7 +93,7 @@ def _draft(row: Row, fields: dict[str, Any]) -> Draft:
 
 def _keep_details(layout: Layout, drafts: list[Draft]) -> None:
     kept = [column for column in layout.columns if column.kept]
-    families = {column.kept or "" for column in kept} if layout.is_an_export or not kept else KEEPINGS
+    families = {column.kept or "" for column in kept} if layout.is_plan_export or not kept else KEEPINGS
     for draft in drafts:
         draft.fields |= {family: {} for family in families}
     pieces = pieces_column(layout)
@@ -106,12 +102,7 @@ def _keep_details(layout: Layout, drafts: list[Draft]) -> None:
         cells = [texts[cell] for cell in column.cells]
         if column.words.has("cash"):
             cells = [None if cell and not cell.strip("0., ") else cell for cell in cells]
-        if (
-            column.field == "product"
-            and pieces
-            and not pieces.words.has("total")
-            and column is layout.first("product")
-        ):
+        if column is layout.first("product") and pieces and not pieces.words.has("total"):
             counts = (re.sub(r"[.,]0+$", "", count) for count in pieces.cells)
             cells = [_counted(count, cell) for count, cell in zip(counts, cells, strict=True)]
         used_as = column.field if column.field in ("customer", "phone", "email") else ""
@@ -126,7 +117,7 @@ def _counted(count: str, product: str | None) -> str | None:
 
 def _detail(cell: str) -> str | None:
     with suppress(ValueError):
-        return None if is_nothing(cell) else read_text(cell[:LONGEST_DETAIL])
+        return None if is_nothing(cell) else clean_cell(cell[:LONGEST_DETAIL])
     return None
 
 
@@ -149,19 +140,14 @@ def _set_remarks_aside(layout: Layout, drafts: list[Draft]) -> None:
             alone = " " not in text and layout.columns[at].field == "id" and re.search(r"\d", text)
             if heading or not (addressed or alone or layout.columns[at].field == "product"):
                 draft.aside, day = "remark", heading or day
-        elif day and layout.kind == "deliveries" and not draft.dated:
+        elif day and layout.has_orders and not draft.dated:
             draft.fields["date"], draft.dated = day.isoformat(), True
 
 
 def _date_in(text: str, layout: Layout) -> date | None:
-    given = layout.answers.given
+    order = layout.given.date_order or ("dmy" if "." in text else None)
     with suppress(ValueError):
-        near = date.fromisoformat(given.date) if given.date else layout.business.today
-        return (
-            None
-            if text.isdigit()
-            else read_date(text, given.date_order or ("dmy" if "." in text else None), near)
-        )
+        return None if text.isdigit() else read_date(text, order, layout.day)
     return None
 
 

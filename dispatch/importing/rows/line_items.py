@@ -6,9 +6,10 @@ from math import isclose
 from typing import Any
 
 from dispatch.importing.columns.column import Column, Layout
-from dispatch.importing.columns.loads import pieces_column
+from dispatch.importing.columns.fields import ITEM_STATES, ORDER_STATES
+from dispatch.importing.columns.subjects.loads import pieces_column
 from dispatch.importing.rows.draft import Draft
-from dispatch.importing.rows.words import ASIDES, ITEM_STATES, ORDER_STATES, Aside
+from dispatch.importing.rows.states import first_reason
 from dispatch.importing.values.numbers import read_quantity
 from dispatch.importing.values.states import role_among
 from dispatch.wording import counted
@@ -32,7 +33,7 @@ def join_items(layout: Layout, drafts: list[Draft]) -> list[Draft]:
     products = {column.label for column in layout.of("product")}
     stated = bool(layout.of(*ORDER_STATES, *ITEM_STATES))
     for order in orders:
-        lines = _open_lines(order) if stated else [order, *order.items]
+        lines = _open_lines(order) if stated else order.lines
         for line in lines if "piece" in per.values() else ():
             line.fields |= {
                 name: round(line.fields[name] * counts[name][id(line)], 6)
@@ -77,8 +78,8 @@ def _drop_summaries(layout: Layout, orders: list[Draft], loads: list[Column]) ->
         if each.field == "product" or (not each.field and each.words.has("item", "sku"))
     ]
     for order in (order for order in orders if order.items):
-        lines = [order, *order.items]
-        bare = [line for line in lines if not any(any(line.row.cells[at : at + 1]) for at in naming)]
+        lines = order.lines
+        bare = [line for line in lines if not any(map(line.row.cell, naming))]
         for field in (column.field or "" for column in loads) if len(bare) == 1 else ():
             rest = sum(line.fields[field] or 0 for line in lines if line is not bare[0])
             if rest and isclose(bare[0].fields[field] or 0, rest, rel_tol=0.01):
@@ -87,12 +88,12 @@ def _drop_summaries(layout: Layout, orders: list[Draft], loads: list[Column]) ->
 
 def _drop_charges(layout: Layout, orders: list[Draft]) -> None:
     """A line such as "Freight" is no parcel."""
-    product = layout.first("product")
-    charges = {cell for cell in set(product.cells) if role_among(cell, ("charge",))} if product else set()
-    for order in (order for order in orders if order.items) if charges else ():
-        for line in (order, *order.items):
-            if product and line.fields.get("units") and charges & {*line.row.cells[product.position :][:1]}:
-                line.fields["units"] = None
+    if not (product := layout.first("product")):
+        return
+    charges = {cell for cell in set(product.cells) if role_among(cell, ("charge",))}
+    for line in (line for order in orders if order.items for line in order.lines):
+        if line.fields.get("units") and line.row.cell(product.position) in charges:
+            line.fields["units"] = None
 
 
 def _agree(first: Draft, later: Draft) -> bool:
@@ -126,27 +127,27 @@ def _per(layout: Layout, column: Column, orders: list[Draft], pieces: dict[int, 
     of_stop = words.has("shipping", "stop") or (field == "service_min" and words.has("service"))
     if repeats and of_stop and not words.has("item", "parcels", "fitting"):
         layout.notes.append(f"Column '{column.header}' repeats on an order's rows, and was counted once.")
-        return layout.answers.given.per or "order"
+        return layout.given.per or "order"
     measured = field in ("weight_kg", "amounts.m3")
-    several = measured and not column.sample.zeros and any(count > 1 for count in pieces.values())
+    several = measured and not column.profile.zeros and any(count > 1 for count in pieces.values())
     of_product = (
         words.has("item", "parcels")
-        or (layout.is_a_shops and layout.of("product"))
+        or (layout.is_shop_export and layout.of("product"))
         or _follows_product(layout, column)
     )
     if not repeats and not (several and of_product):
         return "line"
-    if not layout.answers.given.per:
+    if not layout.given.per:
         likely = sorted(_PER, key=lambda name: name != ("order" if repeats else "piece"))
         options = {name: _PER[name] for name in likely if name != "piece" or several}
         layout.answers.ask("per", f"What is each number in column '{column.header}' for?", options)
-    answer = layout.answers.given.per or "line"
+    answer = layout.given.per or "line"
     return "line" if answer == "piece" and not measured else answer
 
 
 def _repeats(field: str, orders: list[Draft]) -> bool:
     """Each order of several lines has one value, on all of them."""
-    found = [{line.fields[field] for line in (order, *order.items)} for order in orders if order.items]
+    found = [{line.fields[field] for line in order.lines} for order in orders if order.items]
     return any(values - {None, 0} for values in found) and all(len(values) == 1 for values in found)
 
 
@@ -161,26 +162,22 @@ def _follows_product(layout: Layout, column: Column) -> bool:
 
 def _open_lines(order: Draft) -> list[Draft]:
     """Those still to deliver. If there are none, the order is set aside, and they all count."""
-    lines, reasons = [order, *order.items], []
+    lines, reasons = order.lines, []
     of_order = {name: order.fields.get(name) for name in ORDER_STATES}
     if any(line.fields.get("item_status") == "open" for line in lines):
         of_order["fulfilled"] = order.fields["fulfilled"] = None  # that is when a part of it went
     for line in lines:
         states = [line.fields.pop(name, None) or inherited for name, inherited in of_order.items()]
         states += [line.fields.pop(name, None) for name in ITEM_STATES]
-        reasons.append(_reason(states))
+        reasons.append(first_reason(states))
     if all(reasons):
         order.aside = order.aside or reasons[0]
         return lines
     return [line for line, reason in zip(lines, reasons, strict=True) if not reason]
 
 
-def _reason(states: list[Any]) -> Aside | None:
-    return next((reason for reason in ASIDES if reason in states), None)
-
-
 def _merge(order: Draft, lines: list[Draft], per: dict[str, str], products: set[str]) -> None:
-    everyone = [order, *order.items]
+    everyone = order.lines
     for name in {name for line in everyone for name in line.fields}:
         adds = per.get(name, "order") != "order" or name in ("skills", "details")
         values = [
@@ -244,7 +241,7 @@ def _add_pickup(delivery: Draft, pickup: Draft) -> None:
     said = [other.get(name) for name in ("customer", "phone", "notes") if other.get(name) != fields.get(name)]
     if text := ", ".join(filter(None, [*said, *other.get("details", {}).values()])):
         fields["details"] = fields.get("details", {}) | {"Pickup": text[:2000]}
-    delivery.items += [pickup, *pickup.items]
+    delivery.items += pickup.lines
     delivery.waiting |= pickup.waiting
     if pickup.faults and not delivery.faults:
         delivery.faults[""] = f"has a bad pickup on line {pickup.row.line}"

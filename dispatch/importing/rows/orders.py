@@ -4,7 +4,7 @@ import re
 from typing import Any
 
 from dispatch.importing.columns.column import Layout
-from dispatch.importing.columns.parties import PLACE
+from dispatch.importing.columns.fields import KEEPINGS, PLACE, split_field
 from dispatch.importing.rows.draft import Draft
 from dispatch.importing.values.states import hints_at_cancelling, mentions, role_among, state_of
 from dispatch.importing.vocabulary import words
@@ -15,11 +15,9 @@ _NO_ADDRESS = {"billing": "deliver to that address", "skip": "leave them out"}
 
 
 def finish_orders(layout: Layout, drafts: list[Draft]) -> list[Draft]:
-    billed = [
-        name for name in {column.field or "" for column in layout.columns} if name.startswith("billing_")
-    ]
+    billed = any(split_field(column.field)[0] == "billing_" for column in layout.columns)
     kinds = any((column.field or "").startswith(("kind", "pickup_")) for column in layout.columns)
-    placed = bool(layout.of(*(group + part for group in ("", "pickup_", "billing_") for part in PLACE)))
+    placed = bool(layout.of(*(prefix + part for prefix in ("", "pickup_", "billing_") for part in PLACE)))
     hints = _hints_of_cancelling(layout)
     for draft in drafts:
         fields = draft.fields
@@ -33,13 +31,13 @@ def finish_orders(layout: Layout, drafts: list[Draft]) -> list[Draft]:
         if placed and not fields.get("address") and not draft.point():
             draft.placeless = True
             fields.pop("address", None)
-        if draft.sound and not any(map(fields.get, ("id", "address", "customer", "lat"))):
+        if draft.valid and not any(map(fields.get, ("id", "address", "customer", "lat"))):
             draft.faults[""] = "has no id, customer, address or location"
         if draft.aside in ("cancelled", "delivered"):
             fields["status"] = draft.aside
-        if draft.aside == "delivered" and layout.is_a_shops:
+        if draft.aside == "delivered" and layout.is_shop_export:
             draft.dated = False  # its date is when it left the shop, by whatever carrier
-        for name in ("details", "office_details"):
+        for name in KEEPINGS:
             if fields.get(name) == {}:
                 fields[name] = None
     _require_dates(layout, drafts)
@@ -51,8 +49,8 @@ def _hints_of_cancelling(layout: Layout) -> set[str]:
     texts = [
         column
         for column in layout.columns
-        if column.field in ("notes", "customer") or (column.kept and not column.field and not column.fixed)
-        if column.sample.text and not (layout.is_an_export or column.words.says("payment", "billing"))
+        if column.field in ("notes", "customer") or (column.kept and not column.field and not column.settled)
+        if column.profile.text and not (layout.is_plan_export or column.words.says("payment", "billing"))
     ]
     doors = {cell for column in layout.of("address") for cell in column.cells if not re.search(r"\d", cell)}
     return {cell for cell in doors if mentions(cell, "counter")} | {
@@ -69,24 +67,21 @@ def _denies(text: str) -> bool:
 
 def _check_cancelling(layout: Layout, draft: Draft, hints: set[str]) -> None:
     notes = draft.fields.get("notes") or ""
-    if (len(notes) < 15 and fold(notes) in words("header", "cancelled")) or (
-        notes in hints and "?" not in notes and role_among(notes, ("cancelled",))
-    ):
+    one_word = len(notes) < 15 and fold(notes) in words("header", "cancelled")
+    if one_word or (notes in hints and "?" not in notes and role_among(notes, ("cancelled",))):
         draft.aside = "cancelled"
-    elif (
-        hints
-        and not draft.aside
-        and (text := next((cell[:60] for cell in draft.row.cells if cell in hints), ""))
+    if (
+        draft.aside
+        or not hints
+        or not (text := next((cell[:60] for cell in draft.row.cells if cell in hints), ""))
     ):
-        options = {"skip": "leave it out", "deliver": "deliver it"}
-        answer = layout.answers.get(f"value:{text}", options)
-        if not answer:
-            layout.answers.ask(
-                f"value:{text}", f"Line {draft.row.line} says '{text}'. Is it still wanted?", options
-            )
-            draft.waiting = True
-        elif answer == "skip":
-            draft.aside = "skipped"
+        return
+    key, options = f"value:{text}", {"skip": "leave it out", "deliver": "deliver it"}
+    if not (answer := layout.answers.get(key, options)):
+        layout.answers.ask(key, f"Line {draft.row.line} says '{text}'. Is it still wanted?", options)
+        draft.waiting = True
+    elif answer == "skip":
+        draft.aside = "skipped"
 
 
 def _is_depot(fields: dict[str, Any]) -> bool:
@@ -130,9 +125,9 @@ def _use_billing(layout: Layout, draft: Draft) -> None:
     lacking = (
         not fields.get("address") and not draft.point() and bool(payer.get("address")) and not draft.aside
     )
-    if lacking and layout.answers.given.no_address == "billing":
+    if lacking and layout.given.no_address == "billing":
         fields |= {name: payer[name] for name in _WHERE if name in payer}
-    elif lacking and layout.answers.given.no_address == "skip":
+    elif lacking and layout.given.no_address == "skip":
         draft.aside = "skipped"
     elif lacking:
         question = f"Line {draft.row.line} has only the customer's own address, {payer['address'][:60]}."
@@ -154,7 +149,7 @@ def _require_dates(layout: Layout, drafts: list[Draft]) -> None:
         if not draft.fields["date"] and not draft.faults and draft.aside in (None, "cancelled")
     ]
     dateless = not any((draft.dated or "date" in draft.faults) and not draft.aside for draft in drafts)
-    asking = layout.awaits("date") or "date_order" in answers.open
+    asking = layout.is_asking_for("date") or "date_order" in answers.open
     if undated and dateless and not asking:
         answers.ask("date", "The table gives no day of delivery. Which date are these orders for?", {})
     for draft in undated:

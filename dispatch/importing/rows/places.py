@@ -2,30 +2,28 @@
 
 import re
 
-from dispatch.importing.columns.column import ADDRESS_PARTS, Layout
-from dispatch.importing.columns.parties import GROUPS, PLACE
+from dispatch.importing.columns.column import Layout
+from dispatch.importing.columns.fields import ADDRESS_PARTS, PLACE, PREFIXES
 from dispatch.importing.rows.draft import Draft
 
 
 def join_places(layout: Layout, drafts: list[Draft]) -> None:
-    for group in ("", *GROUPS):
-        if not layout.of(*(group + part for part in PLACE)):
+    for prefix in ("", *PREFIXES):
+        if not layout.of(*(prefix + part for part in PLACE)):
             continue
-        street = layout.first(f"{group}address")
+        street = layout.first(f"{prefix}address")
         leading = {
             part
             for part in ("house_number", "street_type")
-            if street and (column := layout.first(group + part)) and column.position < street.position
+            if street and (column := layout.first(prefix + part)) and column.position < street.position
         }
-        parts = [group + part for part in ADDRESS_PARTS]
+        parts = [prefix + part for part in ADDRESS_PARTS]
         addressed = bool(layout.of(*parts))
         for draft in drafts:
-            _join_point(draft, group)
+            _join_point(draft, prefix)
             if addressed:
                 values = [draft.fields.pop(name, None) or "" for name in parts]
-                whole = (
-                    values[0] or not street or draft.point(group)
-                )  # a town alone is no place to deliver to
+                whole = values[0] or not street or draft.point(prefix)  # a town alone is no door
                 draft.fields[parts[0]] = _address(values, leading) if whole else None
 
 
@@ -53,11 +51,11 @@ def _words(text: str) -> str:
     return " ".join(["", *re.findall(r"\w+", text.casefold()), ""])
 
 
-def _join_point(draft: Draft, group: str) -> None:
-    fields, names = draft.fields, (f"{group}lat", f"{group}lon")
-    point = fields.pop(f"{group}location", None)
-    if draft.point(group):
-        draft.faults.pop(f"{group}location", None)
+def _join_point(draft: Draft, prefix: str) -> None:
+    fields, names = draft.fields, (f"{prefix}lat", f"{prefix}lon")
+    point = fields.pop(f"{prefix}location", None)
+    if draft.point(prefix):
+        draft.faults.pop(f"{prefix}location", None)
     elif point:
         fields.update(zip(names, point, strict=True))
     elif all(fields.get(name) is None for name in names):  # an empty cell never takes a location away

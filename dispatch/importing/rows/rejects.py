@@ -33,16 +33,15 @@ class Rejected(Result):
 def rejections(drafts: list[Draft], columns: list[Column]) -> Iterator[Rejected]:
     """One for each fault, so a row may be listed twice."""
     by_field = {column.field: column for column in reversed(columns) if column.field}
-    for draft in (each for order in drafts if order.rejected for each in (order, *order.items)):
-        cells = draft.row.cells
+    for draft in (each for order in drafts if order.rejected for each in order.lines):
         for field, cause in draft.faults.items():
             column = next(
                 (by_field[name] for name in _SOURCES.get(field, (field,)) if name in by_field), None
             )
             if column:
-                value = cells[column.position] if column.position < len(cells) else ""
+                value = draft.row.cell(column.position)
             else:
-                value, cause = ", ".join(filter(None, cells)), f"{field} {cause}".strip()
+                value, cause = ", ".join(filter(None, draft.row.cells)), f"{field} {cause}".strip()
             shown = clean_text(value[:VALUE_CHARS]) + "…" * (len(value) > VALUE_CHARS)
             yield Rejected(
                 line=draft.row.line,
@@ -61,8 +60,7 @@ def rejected_file(table: Table, drafts: list[Draft], columns: list[Column]) -> b
     rows = [[PROBLEM_COLUMN, *[ID_COLUMN] * with_ids, *(table.headers[position] for position in kept)]]
     for order in bad:
         faults = "; ".join(f"{each.column or 'row'}: {each.cause}" for each in rejections([order], columns))
-        for draft in (order, *order.items):
-            cells = draft.row.cells + [""] * (len(table.headers) - len(draft.row.cells))
-            own = [*(cells[position] for position in kept), *cells[len(table.headers) :]]
+        for draft in order.lines:
+            own = [*map(draft.row.cell, kept), *draft.row.cells[len(table.headers) :]]
             rows.append([faults, *[order.order_id or ""] * with_ids, *own])
     return csv_text(rows, table.grid.separator or ",").encode("utf-8-sig", "replace")

@@ -24,7 +24,7 @@ def join_delivery_times(layout: Layout, drafts: list[Draft]) -> None:
         day = fields.get("date") or next(
             (each.day for name in dating if (each := fields[name]) and each.day), None
         )
-        fields["date"], draft.dated = day.isoformat() if day else layout.answers.given.date, bool(day)
+        fields["date"], draft.dated = day.isoformat() if day else layout.given.date, bool(day)
         for field, sets in present.items():
             if sets:
                 spans = [each for names in sets for each in _take_spans(draft, names, day)]
@@ -52,14 +52,14 @@ def join_vehicle_times(drafts: list[Draft]) -> None:
 
 def join_result_times(layout: Layout, drafts: list[Draft]) -> None:
     """A time under a header such as "Delivered at" is an outcome too."""
-    implied = any(column.words.has("fulfilled") or column.fixed for column in layout.of("at"))
+    implied = any(column.words.has("fulfilled") or column.settled for column in layout.of("at"))
     for draft in drafts:
         fields = draft.fields
         if implied and fields["at"] and not fields.get("status"):
             fields["status"] = "delivered"
         moments = {name: moment for name in ("at", "arrived_at") if (moment := fields.get(name))}
         day = fields.get("date") or next((each.day for each in moments.values() if each.day), None)
-        fields["date"] = day.isoformat() if day else layout.answers.given.date
+        fields["date"] = day.isoformat() if day else layout.given.date
         for name, moment in moments.items():
             if 0 <= (minutes := _on(day, moment).minutes) < 2 * DAY:
                 fields[name] = _time(minutes)

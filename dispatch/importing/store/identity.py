@@ -4,7 +4,6 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable
 from enum import IntEnum
 
-from dispatch.errors import some
 from dispatch.importing.questions import Answers
 from dispatch.importing.store.matches import (
     KnownOrders,
@@ -14,7 +13,7 @@ from dispatch.importing.store.matches import (
     content_key,
     customer_key,
     door_key,
-    lines_of,
+    other_lines,
     unchanged,
     who_and_where,
 )
@@ -60,11 +59,10 @@ def _settle(doubts: Pairs, key: str, which: str, answer: str | None, answers: An
     if answer == "same":
         for match, order in doubts.items():
             match.take(order)
-    elif not answer and (open_rows := [match for match in doubts if match.draft.sound]):
+    elif not answer and (open_rows := [match for match in doubts if match.draft.valid]):
         row = doubts[open_rows[0]].row
         whose = ", ".join(filter(None, (row.id, row.customer, row.address)))
-        first, *others = lines_of(open_rows)
-        more = f" So it is with line {some(others, 5)}." if others else ""
+        first, more = open_rows[0].draft.row.line, other_lines(open_rows)
         answers.ask(
             key,
             f"Line {first} may be an order that is {which} ({whose}).{more} Is it the same order?",
@@ -206,9 +204,9 @@ def _pair_up(rows: list[Match], orders: list[Order], loosely: bool = True) -> Pa
         pair_by(door_key, only_one=True)
     used = set(pairs.values())
     left = [order for order in orders if order not in used]
-    for match in (
-        [row for row in rows if row not in pairs][:MOST_COMPARED] if len(left) <= MOST_COMPARED else ()
-    ):
+    if len(left) > MOST_COMPARED:
+        return pairs
+    for match in [row for row in rows if row not in pairs][:MOST_COMPARED]:
         close = [order for order in left if _is_respelt(order.fields, match.fields)]
         if len(close) == 1:
             pairs[match] = close[0]

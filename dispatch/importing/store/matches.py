@@ -10,6 +10,7 @@ from itertools import count
 from data.connection import Database
 from data.deliveries import DeliveryRow, deliveries_on
 from data.imports import ImportedRow, imported_rows, put_imported_rows
+from dispatch.errors import some
 from dispatch.importing.rows.draft import Draft
 from dispatch.places.folding import fold
 from dispatch.places.spelling import address_key
@@ -118,8 +119,10 @@ def unchanged(old: Fields, new: Fields) -> bool:
     )
 
 
-def lines_of(matches: Iterable[Match]) -> list[str]:
-    return [str(match.draft.row.line) for match in matches]
+def other_lines(matches: Iterable[Match]) -> str:
+    """A sentence for a question that is about the first of them."""
+    lines = [str(match.draft.row.line) for match in matches][1:]
+    return f" So it is with line {some(lines, 5)}." if lines else ""
 
 
 def give_ids(matches: list[Match], known: KnownOrders) -> list[str]:
@@ -139,9 +142,9 @@ def give_ids(matches: list[Match], known: KnownOrders) -> list[str]:
                 base = f"{wanted[:90]}-new" if wanted else _made_up_id(match)
                 free = names.setdefault(base, _numbered(base))
                 name = next(name for name in free if name not in taken and name not in given)
-                renamed += [name] * bool(wanted and match.draft.sound)
+                renamed += [name] * bool(wanted and match.draft.valid)
             match.draft.order_id = name
-            if match.draft.sound or not wanted:
+            if match.draft.valid or not wanted:
                 taken.add(name)
     return renamed
 

@@ -9,7 +9,7 @@ from dispatch.desk import Desk
 from dispatch.errors import some
 from dispatch.importing.questions import Answers
 from dispatch.importing.store.identity import Likeness, likeness
-from dispatch.importing.store.matches import KnownOrders, Match, Order, lines_of, who_and_where
+from dispatch.importing.store.matches import KnownOrders, Match, Order, other_lines, who_and_where
 from dispatch.messages import Message, Next
 from dispatch.saving.plans import remove_deliveries
 
@@ -51,11 +51,7 @@ def match_moves(
 
 def _candidates(desk: Desk, matches: list[Match], known: KnownOrders) -> tuple[dict[Match, Order], bool]:
     """The one order of another date that each new row may be, and whether such names recur daily."""
-    new = [
-        match
-        for match in matches
-        if not match.order and match.draft.dated and match.draft.sound and not match.draft.aside
-    ]
+    new = [match for match in matches if not match.order and match.draft.dated and match.draft.wanted]
     if not new:
         return {}, False
     with_ids = all(match.given_id for match in new)
@@ -105,9 +101,8 @@ def _settle(doubts: dict[Match, Order], answers: Answers) -> None:
             match.take(order)
     elif doubts and not answers.given.moved:
         match, order = next(iter(doubts.items()))
-        first, *others = lines_of(doubts)
+        first, more = match.draft.row.line, other_lines(doubts)
         state = "stored" if order.row.status == "pending" else "on a route"
-        more = f" So it is with line {some(others, 5)}." if others else ""
         answers.ask(
             "moved",
             f"Line {first} is for {match.date}, and order {order.row.id} is {state} for {order.row.date}."

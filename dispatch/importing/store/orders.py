@@ -5,8 +5,8 @@ from typing import Any
 from dispatch.errors import some
 from dispatch.fields import Input
 from dispatch.importing.rows.draft import Draft
-from dispatch.importing.rows.words import ASIDES
-from dispatch.importing.store.attempt import Attempt, reject_repeats
+from dispatch.importing.rows.states import ASIDES
+from dispatch.importing.store.batch import NO_PLACE, Batch, reject_repeats
 from dispatch.importing.store.identity import match_rows
 from dispatch.importing.store.matches import KnownOrders, Match, give_ids, remember_rows
 from dispatch.importing.store.moves import match_moves, move_orders
@@ -25,17 +25,17 @@ class _Deliveries(Input):
     deliveries: list[DeliveryInput]
 
 
-def store_orders(attempt: Attempt) -> Saved:
-    desk, notes = attempt.desk, attempt.notes
-    attempt.remove_sample()
+def store_orders(batch: Batch) -> Saved:
+    desk, notes = batch.desk, batch.notes
+    batch.remove_sample()
     known = KnownOrders(desk.db)
-    matches = _matches(attempt, known)
+    matches = _matches(batch, known)
     if edited := [match.order_id for match in matches if _edited_here(match)]:
         notes.append(
             f"Changes made here to {some(edited)} were kept, since the sheet has not changed those cells."
         )
-    notes += _disagreements(attempt.drafts, matches, known)
-    attempt.sent = [match.draft for match in matches]
+    notes += _disagreements(batch.drafts, matches, known)
+    batch.sent = [match.draft for match in matches]
     families = [parts_of(match, known) for match in matches]
     moved = move_orders(desk, [*matches, *other_parts(matches, families, known)])
     notes += [f"Moved from {old} to {new}: {some(ids)}." for (old, new), ids in moved.items()]
@@ -45,10 +45,10 @@ def store_orders(attempt: Attempt) -> Saved:
         for match, change, parts in zip(matches, changes, families, strict=True)
         for edit in (shared_out(change, parts) if parts and len(change) > 2 else [change])
     ]
-    attempt.sent = [match.draft for match, _ in edits]
+    batch.sent = [match.draft for match, _ in edits]
     records = validated(_Deliveries, {"deliveries": [edit for _, edit in edits]}).deliveries
     saved = store_deliveries(desk, records, [(match.date, edit["id"]) for match, edit in edits])
-    attempt.sent = [match.draft for match in matches]
+    batch.sent = [match.draft for match in matches]
     untouched = [match for match, change in zip(matches, changes, strict=True) if len(change) == 2]
     only_moved = sum(match.moves for match in untouched)
     saved.added -= sum(bool(match.draft.aside) and not match.order for match in matches)
@@ -58,23 +58,23 @@ def store_orders(attempt: Attempt) -> Saved:
     return saved
 
 
-def _matches(attempt: Attempt, known: KnownOrders) -> list[Match]:
+def _matches(batch: Batch, known: KnownOrders) -> list[Match]:
     """The rows to save, each with its order."""
-    drafts = [draft for draft in attempt.drafts if draft.fields["date"] and _is_recorded(draft)]
+    drafts = [draft for draft in batch.drafts if draft.fields["date"] and _is_recorded(draft)]
     for draft in drafts:
         if draft.aside and draft.faults and not draft.order_id:  # it can still call off an order that is here
             draft.fields = {name: value for name in _IDENTIFYING if (value := draft.fields.get(name))}
             draft.faults, draft.placeless = {}, True
     reject_repeats(drafts)
     matches = [Match(draft) for draft in drafts if not draft.waiting]
-    match_rows(matches, known, attempt.answers)
-    match_moves(attempt.desk, matches, known, attempt.answers, attempt.notes)
+    match_rows(matches, known, batch.answers)
+    match_moves(batch.desk, matches, known, batch.answers, batch.notes)
     for match in matches:
-        if match.draft.placeless and match.draft.sound and not match.order:
-            match.draft.faults["address"] = "is empty: a new order needs a street address or a location"
+        if match.draft.placeless and match.draft.valid and not match.order:
+            match.draft.faults["address"] = NO_PLACE
     if renamed := give_ids(matches, known):
-        attempt.notes.append(f"Other orders of that date keep their ids, so these are new: {some(renamed)}.")
-    return [match for match in matches if match.draft.sound]
+        batch.notes.append(f"Other orders of that date keep their ids, so these are new: {some(renamed)}.")
+    return [match for match in matches if match.draft.valid]
 
 
 def _is_recorded(draft: Draft) -> bool:
@@ -113,8 +113,8 @@ def _changed(match: Match) -> dict[str, Any]:
     """The date, the id, and what the sheet says differently now. A place changes as a whole."""
     fields, last_time = match.draft.fields, match.last_time
     changed = {name: value for name, value in fields.items() if value != last_time.get(name)}
-    for group in ("", "pickup_") if last_time else ():
-        address, *point = (group + name for name in ("address", "lat", "lon"))
+    for prefix in ("", "pickup_") if last_time else ():
+        address, *point = (prefix + name for name in ("address", "lat", "lon"))
         if fields.get(point[0]) is not None and not changed.keys().isdisjoint((address, *point)):
             changed |= {name: fields[name] for name in point}
     return changed | {"id": match.order_id}

@@ -7,11 +7,11 @@ from typing import Any
 
 from data.deliveries import DeliveryRow
 from dispatch.day.remedies.parts import PART, are_parts_of_one
+from dispatch.importing.columns.fields import KEEPINGS
 from dispatch.importing.store.matches import KnownOrders, Match, Order
 from dispatch.validation import refusal
 
 LOADS = ("weight_kg", "units", "amounts", "collect")
-_OF_THE_FIRST = ("details", "office_details")
 
 
 def parts_of(match: Match, known: KnownOrders) -> list[DeliveryRow]:
@@ -38,10 +38,10 @@ def other_parts(
 
 def shared_out(change: dict[str, Any], parts: Sequence[DeliveryRow]) -> list[dict[str, Any]]:
     """The row's change as one for each part. A finished part stays as it is, and counts towards the load."""
-    common = {name: value for name, value in change.items() if name not in (*LOADS, *_OF_THE_FIRST)}
+    common = {name: value for name, value in change.items() if name not in (*LOADS, *KEEPINGS)}
     only_named = {name: change[name] for name in ("id", "date") if name in change}
     changes = [(common if part.unfinished else only_named) | {"id": part.id} for part in parts]
-    changes[0] |= {name: change[name] for name in ("id", *_OF_THE_FIRST) if name in change}
+    changes[0] |= {name: change[name] for name in ("id", *KEEPINGS) if name in change}
     if "details" in change:
         label = {name: text for name, text in parts[0].details if name == PART}
         changes[0]["details"] = label | (change["details"] or {})

@@ -12,18 +12,18 @@ FAR_M = 500_000
 
 def check_points(desk: Desk, drafts: list[Draft], notes: list[str]) -> None:
     """Before saving does, since a latitude past 90 would be refused without its likely mend."""
-    for group in ("", "pickup_"):
-        placed = [(draft, point) for draft in drafts if not draft.faults and (point := draft.point(group))]
-        near = anchors(desk)
-        if _are_swapped([point for _, point in placed], near):
+    known = anchors(desk)
+    for prefix in ("", "pickup_"):
+        placed = [(draft, point) for draft in drafts if not draft.faults and (point := draft.point(prefix))]
+        if _are_swapped([point for _, point in placed], known):
             placed = [(draft, (lon, lat)) for draft, (lat, lon) in placed]
             for draft, (lat, lon) in placed:
-                draft.fields |= {f"{group}lat": lat, f"{group}lon": lon}
+                draft.fields |= {f"{prefix}lat": lat, f"{prefix}lon": lon}
             notes.append("Latitude and longitude were swapped in the whole table, and were put right.")
-        near = near or middle(_with_their_day(desk, placed))
+        near = known or middle(_with_their_day(desk, placed))
         for draft, point in placed:
             if fault := point_fault(point, near):
-                draft.faults[f"{group}lat"] = f"the location {fault}"
+                draft.faults[f"{prefix}lat"] = f"the location {fault}"
 
 
 def _are_swapped(points: list[Point], near: list[Point]) -> bool:

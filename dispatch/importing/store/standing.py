@@ -6,33 +6,31 @@ from typing import Any
 
 from data.standing import StandingRow, standing_orders
 from dispatch.errors import some
-from dispatch.importing.store.attempt import Attempt, reject_repeats
+from dispatch.importing.store.batch import NO_PLACE, Batch, reject_repeats
 from dispatch.importing.store.matches import who_and_where
 from dispatch.messages import Message, Next
 from dispatch.regulars.saving import save_standing_orders
 from dispatch.saving.outcome import Saved
 
 
-def store_standing_orders(attempt: Attempt) -> Saved:
+def store_standing_orders(batch: Batch) -> Saved:
     """A row without an id is known again by its customer and address, and among several by its weekdays."""
-    stored = standing_orders(attempt.desk.db)
-    for draft in attempt.wanted:
+    stored = standing_orders(batch.desk.db)
+    for draft in batch.wanted:
         if draft.placeless and draft.fields.get("id") not in stored:
-            draft.faults["address"] = "is empty: a new order needs a street address or a location"
-    reject_repeats(attempt.drafts)
-    given = {draft.fields.get("id") for draft in attempt.drafts}
+            draft.faults["address"] = NO_PLACE
+    reject_repeats(batch.drafts)
+    given = {draft.fields.get("id") for draft in batch.drafts}
     known: dict[tuple[str, str], list[StandingRow]] = defaultdict(list)
     for row in stored.values():
         known[who_and_where(row.order._asdict())] += [row] * (row.id not in given)
-    drafts = attempt.wanted
+    drafts = batch.wanted
     ids = {at: draft.fields["id"] for at, draft in enumerate(drafts) if draft.fields.get("id")}
-    rows_at = Counter(who_and_where(draft.fields) for draft in attempt.drafts)
+    rows_at = Counter(who_and_where(draft.fields) for draft in batch.drafts)
     for same_days in (True, False):
         for at, draft in enumerate(drafts):
-            others, days = (
-                known[key := who_and_where(draft.fields)],
-                tuple(draft.fields.get("weekdays") or ()),
-            )
+            key, days = who_and_where(draft.fields), tuple(draft.fields.get("weekdays") or ())
+            others = known[key]
             alike = [
                 row for row in others if (row.weekdays == days if same_days else len(others) <= rows_at[key])
             ]
@@ -42,15 +40,13 @@ def store_standing_orders(attempt: Attempt) -> Saved:
     free = (name for number in count(1) if (name := f"SO-{number}") not in given and name not in stored)
     records: list[Any] = [draft.fields | {"id": ids.get(at) or next(free)} for at, draft in enumerate(drafts)]
 
-    attempt.remove_sample()
-    attempt.sent = drafts
-    saved = save_standing_orders(attempt.desk, records)
+    batch.remove_sample()
+    batch.sent = drafts
+    saved = save_standing_orders(batch.desk, records)
     listed = {record["id"] for record in records} | {
-        each.fields.get("id") for each in attempt.drafts if not each.aside
+        each.fields.get("id") for each in batch.drafts if not each.aside
     }
     if absent := [name for name, row in stored.items() if name not in listed and not row.until]:
         step = Next("stop one", "remove_records", {"kind": "standing_orders"})
-        attempt.notes.append(
-            Message(f"Still standing here, but not open in this sheet: {some(absent)}.", step)
-        )
+        batch.notes.append(Message(f"Still standing here, but not open in this sheet: {some(absent)}.", step))
     return saved

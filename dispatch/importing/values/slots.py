@@ -1,10 +1,11 @@
 """Windows that come with their date, such as "Mon 15/03/2027, 9am-12pm"."""
 
 import re
-from datetime import tzinfo
+from contextlib import suppress
+from datetime import date, tzinfo
 from typing import NamedTuple
 
-from dispatch.importing.values.dates import WEEKDAYS, split_moment
+from dispatch.importing.values.dates import WEEKDAYS, AmbiguousDateError, read_date, split_moment
 from dispatch.importing.vocabulary import any_of
 from dispatch.places.folding import fold
 
@@ -38,3 +39,13 @@ def split_slot(cell: str, zone: tzinfo | None = None) -> Slot:
     if alone and ends[0][1] and not re.fullmatch(r"\d\d?[:h]\d\d ?-[\d:]+", dated["rest"]):
         return Slot(ends[0][0], ends[0][1])
     return Slot(dated["day"], dated["rest"])
+
+
+def possible_days(value: str, near: date) -> list[str]:
+    """Two for 3/9/2027, and none for what is no date."""
+    with suppress(ValueError):
+        try:
+            return [read_date(split_slot(value).day or value, None, near).isoformat()]
+        except AmbiguousDateError as error:
+            return [day.isoformat() for day in error.readings.values()]
+    return []

@@ -75,6 +75,10 @@ def sure_state(cell: str) -> str | None:
     return state_of(cell) if denied or role_among(cell, STATES) else None
 
 
+def is_closed(cell: str) -> bool:
+    return sure_state(cell) in ("cancelled", "delivered")
+
+
 def hints_at_cancelling(text: str) -> bool:
     """Anywhere in it, even as a part of a word."""
     return bool(_cancelling().search(fold(text[:LONGEST])))

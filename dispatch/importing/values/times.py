@@ -45,6 +45,10 @@ class Clock(NamedTuple):
     bare: bool = False  # only an hour
     says_pm: bool = False
 
+    @property
+    def either_half(self) -> bool:
+        return self.bare and not self.half_known
+
 
 def read_clock(cell: str) -> Clock:
     text = fold(cell)
@@ -72,7 +76,7 @@ def span(opens: Clock | None, closes: Clock | None) -> Span:
     """Two times as a window or a shift, with a missing am or pm and midnight worked out."""
     if opens is None or closes is None:
         only = opens or closes
-        if only and only.bare and not only.half_known and only.minutes < DAWN:
+        if only and only.either_half and only.minutes < DAWN:
             raise ValueError("could be morning or afternoon; add am or pm")
         return opens and opens.minutes, closes and (closes.minutes or DAY)
     start, end = opens.minutes, closes.minutes
@@ -80,14 +84,7 @@ def span(opens: Clock | None, closes: Clock | None) -> Span:
         start += NOON  # 1-3pm
     elif not closes.half_known and end < start < end + NOON and end <= LAST_BARE_AFTERNOON_HOUR * 60 + 59:
         end += NOON  # 9-5
-    elif (
-        opens.bare
-        and closes.bare
-        and not opens.half_known
-        and not closes.half_known
-        and start < DAWN
-        and end < NOON
-    ):
+    elif opens.either_half and closes.either_half and start < DAWN and end < NOON:
         raise ValueError("could be morning or afternoon; add am or pm")
     if end < start or end == 0:
         end += DAY

@@ -3,21 +3,19 @@
 import re
 from collections import defaultdict
 from collections.abc import Mapping
-from pathlib import Path
 
 from data.zones import ZoneRow
 from dispatch.desk import Desk
-from dispatch.errors import DispatchError, some, unknown
+from dispatch.errors import some, unknown
 from dispatch.fields import clean_text
-from dispatch.folders import readable_file
+from dispatch.importing.columns.table import named_sheet, unread_sheets
+from dispatch.importing.files.formats import Text, grids_of
 from dispatch.importing.questions import Answers
-from dispatch.importing.reader import grids_of
 from dispatch.importing.report import PREVIEW_ROWS, Imported, Preview, RowPreview
 from dispatch.importing.rows.rejects import Rejected
 from dispatch.importing.zones.geojson import read_geojson
 from dispatch.importing.zones.pieces import Piece, Pieces
 from dispatch.importing.zones.postcode_table import read_postcodes
-from dispatch.limits import IMPORT_BYTES, check_size
 from dispatch.messages import Message
 from dispatch.paging import fitting
 from dispatch.places.plausibility import anchors
@@ -30,8 +28,8 @@ _GEOJSON = re.compile(r'\s*\{.*?"(features|coordinates)"', re.DOTALL)
 
 def import_zones(
     desk: Desk,
-    content: str | None,
-    path: str | None,
+    loaded: Text | bytes,
+    origin: str,
     mapping: Mapping[str, str | None],
     answers: Answers,
     dry_run: bool,
@@ -39,7 +37,7 @@ def import_zones(
     """A zone is replaced as a whole, so one with a bad piece is left as it was."""
     for field in set(mapping.values()) - {None, "", *_FIELDS}:
         raise unknown("field", field or "", _FIELDS)
-    source, columns, pieces, notes = _read(desk, content, path, mapping, answers)
+    source, columns, pieces, notes = _read(desk, loaded, mapping, answers)
     by_name = defaultdict(list)
     for piece in pieces:
         by_name[clean_text(piece.name)[:100]].append(piece)
@@ -49,7 +47,7 @@ def import_zones(
         saved = store_zones(desk, list(zones.values()))
         summary = f"{did('import', dry_run)} {counted(len(zones), 'zone')}"
         summary += f", with {len(by_name) - len(zones):,} rejected" * bool(bad)
-        change.summary = summary + (f" from {Path(path).name}" if path else "")
+        change.summary = summary + origin
     faults = (
         Rejected(
             line=each.line, value=clean_text(each.name)[:80], cause=Message(clean_text(f"{each.fault}."))
@@ -78,27 +76,12 @@ def import_zones(
     )
 
 
-def _read(
-    desk: Desk, content: str | None, path: str | None, mapping: Mapping[str, str | None], answers: Answers
-) -> Pieces:
-    text = content or ""
-    if path and content is None:
-        file = readable_file(desk, path, IMPORT_BYTES)
-        try:
-            text = file.read_text("utf-8-sig", errors="replace")
-        except OSError as error:
-            raise DispatchError(f"The file {file} cannot be read: {error.strerror}.") from error
-    check_size(len(text), IMPORT_BYTES, "The file")
-    if _GEOJSON.match(text) and not (content and path):
-        return read_geojson(text, mapping, anchors(desk))
-    grids = [grid for grid in grids_of(desk, content, path, answers.given.encoding) if grid.rows]
-    sheets = {grid.sheet or "": grid for grid in grids}
-    if (wanted := answers.given.sheet or next(iter(sheets), "")) not in sheets:
-        raise unknown("sheet", wanted, sheets)
-    found = read_postcodes(sheets.pop(wanted), mapping)
-    return found._replace(
-        notes=[f"Only the sheet '{wanted}' was read, and not {some(sheets)}."] * bool(sheets)
-    )
+def _read(desk: Desk, loaded: Text | bytes, mapping: Mapping[str, str | None], answers: Answers) -> Pieces:
+    if isinstance(loaded, Text) and _GEOJSON.match(loaded.text):
+        return read_geojson(loaded.text, mapping, anchors(desk))
+    grids = grids_of(loaded)
+    grid = named_sheet(grids, answers) or grids[0]
+    return read_postcodes(grid, mapping)._replace(notes=unread_sheets(grids, grid))
 
 
 def _zone(name: str, pieces: list[Piece]) -> ZoneRow:

@@ -12,17 +12,8 @@ from dispatch.places.folding import fold
 from dispatch.places.postcodes import zone_postcode
 
 _ZONE_WORDS = (
-    "zone",
-    "zona",
-    "gebiet",
-    "area",
-    "territory",
-    "secteur",
-    "tour",
-    "route",
-    "region",
-    "id",
-    "name",
+    *("zone", "zona", "gebiet", "area", "territory", "secteur"),
+    *("tour", "route", "region", "id", "name"),
 )
 _TITLE_ROWS = 10
 
@@ -37,20 +28,15 @@ def read_postcodes(grid: Grid, mapping: Mapping[str, str | None]) -> Pieces:
     names, codes = _columns(headers, rows, mapping)
     pieces, name = [], ""
     for row in rows:
-        name = _cell(row, names) or name  # as under a merged cell
+        name = row.cell(names) or name  # as under a merged cell
         beyond = row.cells[len(headers) :] if codes == len(headers) - 1 else []  # a list without quotes
-        pieces.append(_piece(row, name, ",".join([_cell(row, codes), *beyond])))
+        pieces.append(_piece(row, name, ",".join([row.cell(codes), *beyond])))
     fields = {names: "id", codes: "postcodes"}
     columns = [
-        ColumnPreview(header=header, sample=_cell(rows[0], at)[:80] or None, field=fields.get(at))
+        ColumnPreview(header=header, sample=rows[0].cell(at)[:80] or None, field=fields.get(at))
         for at, header in enumerate(headers)
     ]
-    how = {name: getattr(grid, name) for name in ("format", "encoding", "separator", "sheet")}
-    return Pieces(Source(**how, header_line=top.line if top else None), columns, pieces, [])
-
-
-def _cell(row: Row, at: int) -> str:
-    return row.cells[at] if at < len(row.cells) else ""
+    return Pieces(Source.of(grid, top.line if top else None), columns, pieces, [])
 
 
 def _names_postcodes(header: str) -> bool:
@@ -69,7 +55,7 @@ def _columns(headers: list[str], rows: list[Row], mapping: Mapping[str, str | No
     free = [at for at, header in enumerate(headers) if header not in mapping]
     named = [at for at in free if _names_postcodes(headers[at])]
     filled = [
-        at for at in free if sum(not _piece(row, "-", _cell(row, at)).fault for row in rows) * 2 > len(rows)
+        at for at in free if sum(not _piece(row, "-", row.cell(at)).fault for row in rows) * 2 > len(rows)
     ]
     codes = [chosen["postcodes"]] if "postcodes" in chosen else named or filled
     free = [at for at in free if at not in codes[:1]]

@@ -5,8 +5,8 @@ import pytest
 from dispatch.day.tools.plan import plan_routes
 from dispatch.errors import DispatchError
 from dispatch.exporting import export_day
+from dispatch.importing.columns.profile import Profile
 from dispatch.importing.columns.rules import fits, rules
-from dispatch.importing.columns.sample import Sample
 from dispatch.importing.questions import OpenQuestionsError
 from dispatch.importing.tool import import_table
 from dispatch.importing.vocabulary import roles_by_word
@@ -53,7 +53,7 @@ def test_every_rule_names_real_roles_and_checks(kind):
     known = {"count", "kg", "minutes", "m3"}.union(*roles_by_word("header").values())
     for rule in rules(kind):
         assert rule.allows <= known, rule
-        assert not rule.check or hasattr(Sample, rule.check.removeprefix("not_")), rule
+        assert not rule.check or hasattr(Profile, rule.check.removeprefix("not_")), rule
 
 
 @pytest.mark.parametrize(

@@ -1,5 +1,7 @@
 """Columns of loads: those without a unit, pallets, and parcels beside the pieces in them."""
 
+from operator import attrgetter
+
 from dispatch.errors import some
 from dispatch.importing.columns.column import Column, Layout
 from dispatch.importing.values.numbers import KILOGRAMS
@@ -15,10 +17,10 @@ _LABELS = {"kg": "kilograms", "units": "parcels or other units", "m3": "cubic me
 def settle_loads(layout: Layout) -> None:
     if layout.kind not in _FIELDS:
         return
-    for column in layout.guessed("collect.units") if layout.filled("pickup_address", "pickup_lat") else ():
+    for column in layout.inferred("collect.units") if layout.filled("pickup_address", "pickup_lat") else ():
         if not column.words.has("collect"):  # what is picked up there is the shipment itself
             column.field = None if layout.filled("units") else "units"
-    loads = sorted(layout.of("load"), key=lambda column: column.position)
+    loads = sorted(layout.of("load"), key=attrgetter("position"))
     for column in loads:
         column.field = None
     if loads := [column for column in loads if column.filled]:
@@ -27,8 +29,10 @@ def settle_loads(layout: Layout) -> None:
     for column in layout.of("weight_kg") if not loads else ():
         _check_grams(layout, column)
     _check_dimensions(layout)
-    for column in layout.guessed("amounts.m3", "capacities.m3"):
-        if not column.unit and not column.sample.most(lambda value: not value[-1].isdigit() or "m3" in value):
+    for column in layout.inferred("amounts.m3", "capacities.m3"):
+        if not column.unit and not column.profile.most(
+            lambda value: not value[-1].isdigit() or "m3" in value
+        ):
             layout.notes.append(f"Column '{column.header}' has no unit and was read as cubic metres.")
 
 
@@ -38,12 +42,12 @@ def _find_weight_unit(layout: Layout) -> None:
     if not weight or weight.unit or layout.of("weight_unit"):
         return
     for column in layout.unused():
-        if column.sample.every(lambda value: fold(value) in KILOGRAMS):
+        if column.profile.every(lambda value: fold(value) in KILOGRAMS):
             if column.position == weight.position + 1:
                 column.field = "weight_unit"
                 return
-            if column.sample.most(lambda value: len(value) > 1 and KILOGRAMS[fold(value)] != 1):
-                layout.adopt(column, "weight_unit")
+            if column.profile.most(lambda value: len(value) > 1 and KILOGRAMS[fold(value)] != 1):
+                column.adopt("weight_unit")
                 return
 
 
@@ -57,23 +61,18 @@ def _check_dimensions(layout: Layout) -> None:
         if (field := column.field or "").startswith(("amounts.", "collect."))
         if field.partition(".")[2] not in (*(known or ()), "kg", "units")
     ]
-    settled = [column for column in lacking if column.fixed or known is None]
+    settled = [column for column in lacking if column.settled or known is None]
     lacking = [column for column in lacking if column not in settled]
-    if unplanned := settled + lacking * (layout.answers.given.amounts == "plan"):
+    if unplanned := settled + (lacking if layout.given.amounts == "plan" else []):
         headers = some(f"'{column.header}'" for column in unplanned)
         layout.notes.append(
             f"Orders with an amount in {headers} stay unassigned until a vehicle has a capacity for it."
         )
-    for column in list(lacking):
-        if (
-            column.field == "amounts.pallets"
-            and "units" in (known or ())
-            and column.sample.whole
-            and not layout.filled("units")
-        ):
+    for column in [each for each in lacking if each.field == "amounts.pallets" and each.profile.whole]:
+        if "units" in (known or ()) and not layout.filled("units"):
             column.field, column.doubt = "units", "counts pallets, for which no vehicle has a capacity"
             lacking.remove(column)
-    if lacking and not layout.answers.given.amounts:
+    if lacking and not layout.given.amounts:
         headers = some(f"'{column.header}'" for column in lacking)
         options = {
             "text": "keep it as text, and plan without it",
@@ -82,19 +81,19 @@ def _check_dimensions(layout: Layout) -> None:
         layout.answers.ask(
             "amounts", f"No vehicle has a capacity for {headers}. What is to be done with it?", options
         )
-    for column in lacking if layout.answers.given.amounts == "text" else ():
-        column.field, column.kept = None, "details"
+    for column in lacking if layout.given.amounts == "text" else ():
+        column.keep_as("details")
 
 
 def _check_grams(layout: Layout, column: Column) -> None:
     """Many shops weigh in grams and do not say so."""
-    least = 200 if layout.is_a_shops else 2000
+    least = 200 if layout.is_shop_export else 2000
     if column.unit or layout.filled("weight_unit"):
         return
-    if layout.answers.given.weight_unit:
-        column.told_unit = layout.answers.given.weight_unit
-    elif column.sample.whole and column.sample.most(lambda value: float(value.replace(",", ".")) >= least):
-        question = f"Column '{column.header}' (such as {column.sample.values[0]}) has no unit. Which is it?"
+    if layout.given.weight_unit:
+        column.answered_unit = layout.given.weight_unit
+    elif column.profile.whole and column.profile.most(lambda value: float(value.replace(",", ".")) >= least):
+        question = f"Column '{column.header}' (such as {column.profile.values[0]}) has no unit. Which is it?"
         layout.answers.ask("weight_unit", question, {"g": "grams", "kg": "kilograms", "lb": "pounds"})
 
 
@@ -102,9 +101,9 @@ def _name_loads(layout: Layout, loads: list[Column]) -> None:
     """The answer is for the first. A second is then the weight, or else a count."""
     fields = _FIELDS[layout.kind]
     free = [unit for unit, field in fields.items() if not layout.filled(field)]
-    first, answer = loads[0], layout.answers.given.load
-    counted = len(loads) == 1 and first.sample.whole and "units" in free
-    if not answer and counted and (layout.kind == "deliveries" or "kg" not in free):
+    first, answer = loads[0], layout.given.load
+    counted = len(loads) == 1 and first.profile.whole and "units" in free
+    if not answer and counted and (layout.has_orders or "kg" not in free):
         first.field = fields["units"]
         layout.notes.append(f"Column '{first.header}' has no unit and was read as a count, not as kg.")
     elif answer in free:
@@ -120,10 +119,10 @@ def _name_loads(layout: Layout, loads: list[Column]) -> None:
             )
         layout.answers.ask("load", f"Column '{first.header}' has no unit. What does it count?", options)
         for column in loads:
-            column.fixed = True
+            column.settled = True
 
 
 def pieces_column(layout: Layout) -> Column | None:
     """The quantity of each line's product, whether or not it is the order's load."""
-    counts = [*layout.of("units"), *(column for column in layout.columns if column.guess == "units")]
+    counts = [*layout.of("units"), *(column for column in layout.columns if column.candidate == "units")]
     return next((column for column in counts if not column.words.has("parcels", "pallets", "load")), None)

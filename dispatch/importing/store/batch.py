@@ -7,10 +7,12 @@ from dispatch.importing.questions import Answers
 from dispatch.importing.rows.draft import Draft
 from dispatch.saving.sample import remove_sample
 
+NO_PLACE = "is empty: a new order needs a street address or a location"
+
 
 @dataclass
-class Attempt:
-    """One try at saving, inside a write. The rows that it is refused for are left out of the next."""
+class Batch:
+    """The drafts to save in one write. If saving refuses some rows, the next batch is without them."""
 
     desk: Desk
     drafts: list[Draft]
@@ -20,7 +22,7 @@ class Attempt:
 
     @property
     def wanted(self) -> list[Draft]:
-        return [draft for draft in self.drafts if draft.sound and not draft.aside]
+        return [draft for draft in self.drafts if draft.wanted]
 
     def remove_sample(self) -> None:
         """Before saving, or an imported V1 would inherit the fields of the sample's V1."""
@@ -32,7 +34,7 @@ class Attempt:
 def reject_repeats(drafts: list[Draft]) -> None:
     lines: dict[tuple[str | None, str], int] = {}
     for draft in sorted(drafts, key=lambda draft: bool(draft.aside)):
-        if draft.sound and draft.fields.get("id"):
+        if draft.valid and draft.fields.get("id"):
             first = lines.setdefault((draft.fields.get("date"), draft.fields["id"]), draft.row.line)
             if first != draft.row.line:
                 draft.faults["id"] = f"is already the id of line {first}; give each row its own"

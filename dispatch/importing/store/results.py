@@ -7,19 +7,19 @@ from data.deliveries import DeliveryRow
 from dispatch.clock import date_clock
 from dispatch.errors import DispatchError
 from dispatch.importing.rows.draft import Draft
-from dispatch.importing.store.attempt import Attempt, reject_repeats
+from dispatch.importing.store.batch import Batch, reject_repeats
 from dispatch.lookup import find_delivery
 from dispatch.saving.outcome import Saved
 
 
-def store_outcomes(attempt: Attempt) -> Saved:
+def store_results(batch: Batch) -> Saved:
     from dispatch.day.tools.status import update_delivery_status
 
-    found = {id(draft): row for draft in attempt.wanted if (row := _order_of(attempt, draft))}
-    _set_pickups_aside(attempt.wanted, found)
-    reject_repeats(attempt.wanted)
-    news, unchanged, zone = defaultdict(list), 0, attempt.desk.settings.zone
-    for draft in attempt.wanted:
+    found = {id(draft): row for draft in batch.wanted if (row := _order_of(batch, draft))}
+    _set_pickups_aside(batch.wanted, found)
+    reject_repeats(batch.wanted)
+    news, unchanged, zone = defaultdict(list), 0, batch.desk.settings.zone
+    for draft in batch.wanted:
         fields, row = draft.fields, found[id(draft)]
         if fields.get("note") == row.notes:  # the instructions, as the sheet printed them
             fields["note"] = None
@@ -30,11 +30,10 @@ def store_outcomes(attempt: Attempt) -> Saved:
         else:
             news[row.date].append(draft)
     changes = []
-    for date, attempt.sent in sorted(news.items()):
-        changes.append(
-            update_delivery_status(attempt.desk, date=date, reports=list(map(_report, attempt.sent)))
-        )
-    attempt.sent = attempt.wanted
+    for date, drafts in sorted(news.items()):
+        batch.sent = drafts
+        changes.append(update_delivery_status(batch.desk, date=date, reports=list(map(_report, drafts))))
+    batch.sent = batch.wanted
     updated = sum(map(len, news.values()))
     return Saved(
         summary="",
@@ -47,14 +46,14 @@ def store_outcomes(attempt: Attempt) -> Saved:
     )
 
 
-def _order_of(attempt: Attempt, draft: Draft) -> DeliveryRow | None:
+def _order_of(batch: Batch, draft: Draft) -> DeliveryRow | None:
     """None for a row that reports nothing, such as a break's, or that names no order here."""
     fields = draft.fields
     if fields.get("status") in (None, "open", "skipped") or not fields.get("id"):
         draft.aside = "unreported"
         return None
     try:
-        row = find_delivery(attempt.desk, fields["id"], fields["date"])
+        row = find_delivery(batch.desk, fields["id"], fields["date"])
     except DispatchError as error:
         draft.faults["id"] = error.message.fact.removesuffix(".")
         return None

@@ -1,26 +1,66 @@
-"""Columns that keep rows from being planned, judged by what they would do to the file."""
+"""Columns that say whether a row is an open order. They are also judged by how many rows they keep out."""
 
 from dispatch.importing.columns.column import Column, Layout
-from dispatch.importing.values.states import is_nothing, is_ticked, mentions, sure_state
+from dispatch.importing.columns.proposals import ask_about
+from dispatch.importing.values.states import (
+    STOP_TYPES,
+    is_nothing,
+    is_ticked,
+    mentions,
+    role_among,
+    state_of,
+    sure_state,
+)
+from dispatch.places.folding import fold
 
 _MARKS = ("cancelled", "fulfilled", "on_hold", "is_depot")
 _WISHES = ("is_wanted", "needs_shipping")
 _STATES = ("status", "item_status")
 
 
-def drop_status_codes(layout: Layout) -> None:
+def find_states(layout: Layout) -> None:
+    """A header that is itself a state, such as "Withdrawn", over ticks, or any header over plain states."""
+    marks = {"cancelled": "cancelled", "delivered": "fulfilled", "held": "on_hold"}
+    for column in layout.columns:
+        state = role_among(column.header, tuple(marks))
+        if state and not column.use and not column.settled and column.profile.flags:
+            column.field = marks[state]
+    stated = [each for each in layout.unused() if each.profile.plain_states]
+    if len(stated) == 1 and not layout.filled("status", "item_status"):
+        stated[0].adopt("status")
+    _drop_status_codes(layout)
+
+
+def _drop_status_codes(layout: Layout) -> None:
     """Beside a status in words, one in numbers only repeats it."""
-    if any(each.sample.text for each in layout.of("status")):
-        for column in layout.guessed("status"):
-            if column.sample.whole:
-                column.field, column.kept = None, "office_details"
+    if any(each.profile.text for each in layout.of("status")):
+        for column in layout.inferred("status"):
+            if column.profile.whole:
+                column.keep_as("office_details")
+
+
+def question_unknown_words(layout: Layout) -> None:
+    """A few unknown words are asked about one by one. Many mean that the column is something else."""
+    for column in layout.inferred("status", "kind"):
+        values = [] if column.profile.initials else column.profile.values
+        known = [
+            role_among(value, STOP_TYPES) if column.field == "kind" else state_of(value) for value in values
+        ]
+        if known.count(None) > max(3, len(values) / 2) and not column.profile.flags:
+            ask_about(layout, column, "has words that are not known here", column.field or "")
+        elif (
+            column.field == "kind"
+            and len(set(map(fold, values)) - {"shipment"}) > len(set(known))
+            and not column.profile.flags
+        ):
+            column.kept = "details"  # such as "Installation" beside "Delivery"
 
 
 def question_closings(layout: Layout) -> None:
     """One is in doubt if it closes two rows in three, or calls delivered what another calls open."""
-    if not layout.filled("address", "lat", "location") or layout.is_an_export:
+    if not layout.filled("address", "lat", "location") or layout.is_plan_export:
         return
-    for column in layout.guessed(*_MARKS, *_WISHES, *_STATES, "method"):
+    for column in layout.inferred(*_MARKS, *_WISHES, *_STATES, "method"):
         field, closed = column.field or "", _closed(layout, column)
         rows = [at for at, cell in enumerate(column.cells) if cell in closed]
         whole = len(rows) == len(column.cells) > 1
@@ -29,14 +69,14 @@ def question_closings(layout: Layout) -> None:
         if rival := _contradiction(layout, column, rows):
             outranked = _is_of_delivery(rival) and not _is_of_delivery(column)
             fields = (other, field) if outranked else (field, other)
-            layout.ask_about(column, f"calls orders done that '{rival.header}' calls open", *fields)
+            ask_about(layout, column, f"calls orders done that '{rival.header}' calls open", *fields)
         elif rows[1:] and 3 * len(rows) >= 2 * len(column.cells):
             if field in _STATES and (held := sorted(cell for cell in closed if sure_state(cell) == "held")):
                 _ask_about_held(layout, column, held)
                 continue
             vague = all(mentions(cell, "vague") for cell in closed) if field in _STATES else field != "method"
             fields = (other, field) if whole and vague else (field, other)
-            layout.ask_about(column, f"would keep {len(rows)} of {len(column.cells)} rows out", *fields)
+            ask_about(layout, column, f"would keep {len(rows)} of {len(column.cells)} rows out", *fields)
 
 
 def _ask_about_held(layout: Layout, column: Column, cells: list[str]) -> None:

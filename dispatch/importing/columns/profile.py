@@ -24,7 +24,7 @@ _MONEY = re.compile(
 )
 
 
-class Sample:
+class Profile:
     def __init__(self, cells: list[str]) -> None:
         self._cells = cells
         filled = (cell for cell in dict.fromkeys(cells) if not states.is_nothing(cell))
@@ -35,15 +35,18 @@ class Sample:
         return not check or bool(getattr(self, name)) == (name == check)
 
     def most(self, test: Callable[[str], object]) -> bool:
-        return bool(self.values) and sum(_passes(test, value) for value in self.values) * 2 >= len(
-            self.values
-        )
+        passed = sum(_passes(test, value) for value in self.values)
+        return passed > 0 and passed * 2 >= len(self.values)
 
     def every(self, test: Callable[[str], object]) -> bool:
         return bool(self.values) and all(_passes(test, value) for value in self.values)
 
     def _like(self, pattern: str) -> bool:
         return self.most(lambda value: re.fullmatch(pattern, fold(value)))
+
+    @property
+    def varied(self) -> bool:
+        return len(self.values) > 1
 
     @cached_property
     def text(self) -> bool:
@@ -191,7 +194,7 @@ class Sample:
     @cached_property
     def round_times(self) -> bool:
         """Also 9.30, 0930 and 9, which only their neighbours can tell from other numbers."""
-        return (self.written_times and not self.stamped and not self.dates) or self.every(
+        return (self.written_times and not self.timestamps and not self.dates) or self.every(
             lambda value: re.fullmatch(r"(0?[5-9]|1\d|2[0-3])([.,]?(00|15|30|45)|\.[03])?", value)
         )
 
@@ -200,7 +203,7 @@ class Sample:
         """Not so 10-12, which may be a size, or "PM", which may be a person."""
         return (
             self.windows
-            and not self.stamped
+            and not self.timestamps
             and self.most(
                 lambda value: re.search(r"\d", value) and re.search(r"[:a-z]|\d\.\d\d", fold(value))
             )
@@ -231,7 +234,7 @@ class Sample:
         ]
 
     @cached_property
-    def stamped(self) -> bool:
+    def timestamps(self) -> bool:
         """Its times are a computer's, such as 16:46, where an appointment would be at 16:45."""
         return any(re.search(r"^\d+[:h](\d[1-46-9]|\d\d:(?!00))", clock) for clock in self.clocks)
 

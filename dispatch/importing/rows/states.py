@@ -1,8 +1,9 @@
 """Cells that say whether a row is an open order, and of what kind. An unknown word is asked about."""
 
-from typing import Literal
+from typing import Any, Literal
 
 from dispatch.importing.columns.column import Column, Layout
+from dispatch.importing.columns.fields import ITEM_STATES, ORDER_STATES
 from dispatch.importing.columns.header import read_header, without_remarks
 from dispatch.importing.values.states import (
     STOP_TYPES,
@@ -29,18 +30,7 @@ ASIDES: dict[Aside, str] = {  # why a row is not planned; of several reasons, th
     "unreported": "without an outcome",
     "collected": "for the pickup of a shipment that has been delivered since",
 }
-ORDER_STATES = (
-    "status",
-    "payment_status",
-    "method",
-    "cancelled",
-    "fulfilled",
-    "is_depot",
-    "is_wanted",
-    "on_hold",
-)
-ITEM_STATES = ("item_status", "needs_shipping")
-WORD_FIELDS = {*ORDER_STATES, *ITEM_STATES, "kind"}
+STATE_FIELDS = {*ORDER_STATES, *ITEM_STATES, "kind"}
 
 _MARKS = {  # what yes and no mean
     "cancelled": ("cancelled", "open"),
@@ -67,8 +57,12 @@ class UnknownWordError(ValueError):
         self.key, self.options = key, options
 
 
-def read_word(layout: Layout, column: Column, cell: str) -> str:
-    """ "open" or an `Aside`, for a kind also "delivery" or "pickup", and in results also "failed"."""
+def first_reason(states: list[Any]) -> Aside | None:
+    return next((reason for reason in ASIDES if reason in states), None)
+
+
+def read_state(layout: Layout, column: Column, cell: str) -> str:
+    """An `Aside` or "open". A kind may also be "delivery" or "pickup", and a result "failed"."""
     field = column.field or ""
     if field in _MARKS:
         return _MARKS[field][not is_ticked(cell) or cell.startswith("0000")]
@@ -95,16 +89,16 @@ def _likely(layout: Layout, column: Column, cell: str) -> str:
     state = state_of(cell)
     if column.field == "kind":
         fetched = mentions(cell, "pickup") or read_header(cell).has("collect")
-        fetched = fetched or column.sample.initials.get(cell.lower()) == "pickup"
-        return "deliver" if not fetched else "skip" if layout.is_a_shops else "pickup"
+        fetched = fetched or column.profile.initials.get(cell.lower()) == "pickup"
+        return "deliver" if not fetched else "skip" if layout.is_shop_export else "pickup"
     if state == "cancelled" or (not state and mentions(cell, "cancelled")):
         return "cancel"
-    if layout.is_a_shops and mentions(cell, "fetching"):
+    if layout.is_shop_export and mentions(cell, "fetching"):
         return "skip"
     if mentions(cell, "gone") and not mentions(cell, "not") and not mentions(cell, "unsent"):
         return "skip"
     closed = state in ("delivered", "held") or (not state and hints_at_cancelling(cell))
-    return "skip" if closed or (state == "failed" and layout.is_a_shops) else "deliver"
+    return "skip" if closed or (state == "failed" and layout.is_shop_export) else "deliver"
 
 
 def _outcome(cell: str) -> str | None:
@@ -120,13 +114,14 @@ def _known(layout: Layout, column: Column, cell: str) -> str | None:
             return "open"
         return None if mentions(cell, "door") else "not_shipped"
     state = sure_state(cell) or state_of(cell)
-    if (
-        column.field == "payment_status"
-    ):  # "completed" is about the money, and an unpaid order may be cash on delivery
+    if column.field == "payment_status":
+        # "Completed" is about the money, and an unpaid order may be cash on delivery.
         return {"cancelled": "cancelled", "failed": "held"}.get(state or "", "open")
     if not sure_state(cell):
         return None
-    if state == "failed" and not (layout.is_a_shops or layout.is_an_export or mentions(cell, "payment")):
+    if state == "failed" and not (
+        layout.is_shop_export or layout.is_plan_export or mentions(cell, "payment")
+    ):
         return None  # an attempt that failed may be due again
     return None if state == "open" and mentions(cell, "counter") else _STATES.get(state or "", state)
 
@@ -134,19 +129,19 @@ def _known(layout: Layout, column: Column, cell: str) -> str | None:
 def _type_of_goods(cell: str) -> str | None:
     """A kind of stop and what is moved, as in "Collect crates"."""
     first, _, rest = cell.partition(" ")
-    goods = read_header(rest).words
+    goods = read_header(rest)
     named = goods and all(word & {"item", "parcels", "pallets", "collect"} for word in goods)
     found = role_among(first, ("pickup", "delivery")) if named else None
     return None if found == "delivery" and read_header(rest).has("collect") else found
 
 
 def _stop_type(layout: Layout, column: Column, cell: str) -> str | None:
-    if column.sample.flags:
+    if column.profile.flags:
         found: str | None = "pickup" if role_among(cell, ("yes",)) else "delivery"
     else:
         found = (
-            column.sample.initials.get(cell.lower()) or role_among(cell, STOP_TYPES) or _type_of_goods(cell)
+            column.profile.initials.get(cell.lower()) or role_among(cell, STOP_TYPES) or _type_of_goods(cell)
         )
     # To a shop, a pickup is an order that its customer comes for.
-    unsure = layout.is_a_shops or read_header(without_remarks(column.header)).has("method", "shipping")
-    return None if found == "pickup" and unsure and not column.fixed else found
+    unsure = layout.is_shop_export or read_header(without_remarks(column.header)).has("method", "shipping")
+    return None if found == "pickup" and unsure and not column.settled else found

@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 
 from dispatch.importing.columns.column import Column, Layout
+from dispatch.importing.columns.proposals import ask_about
 
 
 def settle_id(layout: Layout) -> None:
-    column = next(iter(layout.guessed("id")), None)
+    column = layout.first_inferred("id")
     doors = doors_of(layout)
-    if not column or not doors or not column.sample.every(lambda value: value.isdigit() and len(value) < 7):
+    if not column or not doors or not column.profile.every(lambda value: value.isdigit() and len(value) < 7):
         return
     numbers = [int(cell) for cell in column.cells if cell.isdecimal() and len(cell) < 7]
     if not numbers or min(numbers) > 10:
@@ -21,18 +22,18 @@ def settle_id(layout: Layout) -> None:
     grouping = [each for each in rivals if len(set(each.cells)) < len(set(column.cells))]
     parts = layout.of("pinned_vehicle_id", "preferred_vehicle_id", "product")
     if doubled and (rivals or parts):
-        column.field, column.kept = None, "office_details"
+        column.keep_as("office_details")
         layout.notes.append(f"Column '{column.header}' starts again at other addresses, so it is not the id.")
         if rivals:
-            layout.ask_about(rivals[0], "may tell the orders apart", "id")
+            ask_about(layout, rivals[0], "may tell the orders apart", "id")
     elif grouping and numbers == sorted(set(numbers)):
-        layout.ask_about(grouping[0], f"joins rows that '{column.header}' only counts", "id")
+        ask_about(layout, grouping[0], f"joins rows that '{column.header}' only counts", "id")
 
 
 def question_repeats(layout: Layout) -> None:
     """Rows with one id are one order, unless they differ in what an order has only one of."""
-    column = next(iter(layout.guessed("id")), None)
-    if not column or column.sample.unique or layout.filled("kind") or layout.awaits("id", "kind"):
+    column = layout.first_inferred("id")
+    if not column or column.profile.unique or layout.filled("kind") or layout.is_asking_for("id", "kind"):
         return
     keys = list(zip(column.cells, *(each.cells for each in layout.of("date")), strict=True))
 
@@ -52,18 +53,18 @@ def question_repeats(layout: Layout) -> None:
     rival = next((each for each in rivals if tells_orders_apart(each, doors) and all(each.cells)), None)
     of_party = column.words.has("customer", "recipient", "account", "billing")
     if rival and (of_party or (differing and differing not in totals)):
-        layout.ask_about(rival, f"tells apart rows that '{column.header}' would join", "id")
+        ask_about(layout, rival, f"tells apart rows that '{column.header}' would join", "id")
     elif other := rival or (differing if layout.is_itemised else None):
         fields = ("office_details", "id") if of_party else ("id",)
-        layout.ask_about(column, f"is the same in rows that differ in '{other.header}'", *fields)
+        ask_about(layout, column, f"is the same in rows that differ in '{other.header}'", *fields)
 
 
 def _may_number_orders(column: Column) -> bool:
-    words, sample = column.words, column.sample
-    if words.has("item", "sku", "plan", "phone", "door", "cash", "postcode") or column.guess == "product":
+    words, profile = column.words, column.profile
+    if words.has("item", "sku", "plan", "phone", "door", "cash", "postcode") or column.candidate == "product":
         return False
     named = words.has("id", "number", "reference", "order", "docket", "stop", "tracking") or not words.roles
-    return named and sample.serials and sample.unique and not (sample.money or sample.degrees)
+    return named and profile.serials and profile.unique and not (profile.money or profile.degrees)
 
 
 def doors_of(layout: Layout) -> list[tuple[str, ...]]:
@@ -76,9 +77,11 @@ def tells_orders_apart(column: Column, doors: list[tuple[str, ...]]) -> bool:
 
 
 def may_be_id(column: Column, doors: list[tuple[str, ...]]) -> bool:
-    sample = column.sample
+    profile = column.profile
     other = column.words.has("customer", "recipient", "phone", "item", "door", "postcode", "account", "cash")
-    coded = sample.serials and not (sample.written_dates or sample.money or sample.degrees or sample.windows)
+    coded = profile.serials and not (
+        profile.written_dates or profile.money or profile.degrees or profile.windows
+    )
     return coded and not other and all(column.cells) and tells_orders_apart(column, doors)
 
 

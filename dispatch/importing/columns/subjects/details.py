@@ -1,0 +1,103 @@
+"""What is kept as text, and whether the driver sees it or only the office."""
+
+import re
+
+from dispatch.errors import some
+from dispatch.importing.columns.column import Column, Layout
+from dispatch.importing.columns.fields import Keeping
+from dispatch.importing.columns.header import read_header
+from dispatch.importing.columns.subjects.loads import pieces_column
+from dispatch.importing.values.states import is_ticked
+
+_ENTRY = re.compile(r"\b([^\W\d][\w ]{0,30})[:=] ?(?:[^,;|\n]|,(?=\d))*,? ?")
+_PRICE = re.compile(r" ?[-@(]? ?(?:[$€£] ?\d[\d.,]{0,12}(?<=\d)|\b\d[\d.,]{0,12} ?[$€£])\)?")
+_OF_PLANS = ("time", "window", "weight", "volume", "parcels", "quantity", "load", "status", "type", "address")
+
+
+def settle_details(layout: Layout) -> None:
+    """Of the columns that have a field."""
+    for column in layout.of("method", "payment_status"):
+        column.kept = "office_details"
+    for column in layout.of("product"):
+        column.kept = "office_details" if column.profile.priced else "details"
+        if column.profile.priced:
+            _list_products(layout, column)
+    if layout.is_shop_export:
+        _hide_bookkeeping(layout)
+    _show_cash(layout)
+
+
+def keep_leftovers(layout: Layout, left: list[Column]) -> None:
+    for column in left:
+        column.kept = None if column.settled else _keeping(layout, column)
+    if passed := [f"'{each.header}'" for each in left if each.kept and _may_affect_plan(each)]:
+        layout.notes.append(f"Kept as text, and not planned with: {some(passed)}.")
+
+
+def _list_products(layout: Layout, column: Column) -> None:
+    """The driver gets a list such as "Name: Tea, Qty: 2, Price: 4.50" without its bookkeeping."""
+
+    def unpriced(entry: re.Match[str]) -> str:
+        return "" if read_header(entry[1]).has("money", "sku", "id", "weight", "total") else entry[0]
+
+    cells = [_PRICE.sub("", _ENTRY.sub(unpriced, cell[:2000])).strip(" ,;") for cell in column.cells]
+    if any(cells) and not any(re.search(r"\d[.,]\d\d\b|[$€£]", cell) for cell in cells):
+        layout.derive(column, cells, label="Products")
+
+
+def _show_cash(layout: Layout) -> None:
+    """Where a tick says to collect cash, the driver needs the sheet's one amount."""
+    free = [each for each in layout.columns if each.filled and not (each.use or each.settled)]
+    ticks = [each for each in free if each.words.has("cash") and each.profile.flags_in_words]
+    sums = [each for each in free if each.words.has("money", "total") and each.profile.money]
+    if len(ticks) == len(sums) == 1:
+        cells = [amount * is_ticked(tick) for tick, amount in zip(ticks[0].cells, sums[0].cells, strict=True)]
+        layout.derive(sums[0], cells, label="To collect")
+
+
+def _hide_bookkeeping(layout: Layout) -> None:
+    """Beside the customer's note, a shop's "Order notes" log its payments. Its one account is a ledger's."""
+    notes = layout.inferred("notes")
+    if any(column.words.has("customer", "shipping") for column in notes):
+        for column in notes:
+            if column.words.has("order"):
+                column.keep_as("office_details")
+    for column in layout.inferred("account"):
+        if column.profile.whole and not column.profile.varied:
+            column.keep_as("office_details")
+
+
+def _may_affect_plan(column: Column) -> bool:
+    named = column.words.has(*_OF_PLANS) or bool(column.profile.clocks)
+    return column.filled and named and not column.is_clerical
+
+
+def _keeping(layout: Layout, column: Column) -> Keeping:
+    """Of a shop's export the driver sees only what is known to help; of another sheet, what is not money."""
+    words = column.words
+    owed = words.has("collect") and column.profile.money and not words.has("return", "payment", "money")
+    if (words.has("cash") or owed) and not words.says("billing"):
+        return "details"
+    if column.is_clerical or words.has("payment", "money", "billing", "buyer") or column.profile.money:
+        return "office_details"
+    if column is pieces_column(layout):
+        return "office_details" if layout.filled("product") else "details"  # or else it is with its product
+    if (
+        words.has("door")
+        or (column.candidate == "units" and words.has("parcels") and not layout.is_shop_export)
+        or column.candidate in ("notes", "product")
+        or (words.has("pickup") and not layout.is_shop_export)
+    ):
+        return "details"
+    clerical = words.says(
+        "id", "reference", "tracking", "total", "status", "date", "email", "type", "fulfilment"
+    )
+    unexplained = column.profile.flags and not words.has("item", "collect", "skills", "service", "parcels")
+    goods = words.has(
+        "parcels", "pallets", "quantity", "weight", "volume", "collect", "phone", "flat", "house"
+    )
+    if unexplained or (column.profile.maybe_money and not goods):  # "yes" may say that it is paid
+        return "office_details"
+    rival = column.candidate is not None and all(words.words)
+    known = all(words.words) and clerical and not words.has("item", "vehicle")
+    return "office_details" if layout.is_shop_export or known or rival else "details"

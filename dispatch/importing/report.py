@@ -18,7 +18,6 @@ from dispatch.importing.reader import Reading
 from dispatch.importing.rows.draft import Draft
 from dispatch.importing.rows.rejects import Rejected, rejections
 from dispatch.importing.rows.states import ASIDES, Aside
-from dispatch.importing.standing import STANDING_FIELDS
 from dispatch.importing.store.batch import Batch
 from dispatch.messages import Message, Next
 from dispatch.paging import LEFT_OUT, fitting
@@ -180,7 +179,7 @@ def _preview(desk: Desk, layout: Layout, drafts: list[Draft]) -> Preview:
         for draft in drafts
     )
     return Preview(
-        fields=STANDING_FIELDS if layout.kind == "standing_orders" else choices_for(layout.kind),
+        fields=choices_for(layout.kind),
         columns=fitting(desk, described, share=0.2),
         rows=fitting(desk, rows, PREVIEW_ROWS, share=0.1),
     )

@@ -13,7 +13,6 @@ from dispatch.importing.reader import Reading, read_table
 from dispatch.importing.report import Imported, report_of
 from dispatch.importing.rows.draft import Draft
 from dispatch.importing.rows.rejects import rejected_file
-from dispatch.importing.standing import read_standing_orders
 from dispatch.importing.store.batch import Batch
 from dispatch.importing.store.fleet import store_depots, store_vehicles
 from dispatch.importing.store.orders import store_orders
@@ -66,19 +65,13 @@ def import_table(
     origin = f" from {Path(path).name}" if path else ""
     if kind == "zones":
         return import_zones(desk, loaded, origin, mapping or {}, asked, dry_run)
-    grids = grids_of(loaded)
-    if kind == "standing_orders":
-        reading = read_standing_orders(desk, grids, mapping or {}, asked)
-    else:
-        reading = read_table(desk, kind, grids, mapping or {}, asked)
+    reading = read_table(desk, kind, grids_of(loaded), mapping or {}, asked)
     layout, drafts = reading.layout, reading.drafts
     desk.progress(0.4, f"Checking {counted(len(drafts), 'row')}")
-    if layout.kind in ("deliveries", "standing_orders"):
+    if layout.has_orders:
         check_points(desk, drafts, layout.notes)
-    wanted = (draft for draft in drafts if draft.wanted)
-    layout.notes += road_warnings(
-        desk, {f"Line {each.row.line}": at for each in wanted if (at := each.point())}
-    )
+    points = {f"Line {each.row.line}": at for each in drafts if each.wanted and (at := each.point())}
+    layout.notes += road_warnings(desk, points)
     desk.progress(0.6, "Saving")
     while True:
         batch = Batch(desk, drafts, asked)

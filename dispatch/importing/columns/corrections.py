@@ -46,7 +46,8 @@ def checked(
         if header is None:
             raise DispatchError(f"The table has no column '{name}'. {suggestion(name, headers)}")
         if field and not is_field(kind, field):
-            raise DispatchError(f"The {kind} have no field '{field}'. {suggestion(field, choices_for(kind))}")
+            nearest = suggestion(field, choices_for(kind))
+            raise DispatchError(f"The {kind.replace('_', ' ')} have no field '{field}'. {nearest}")
         corrections.pop(header, None)
         if field and field not in SHARED and field in corrections.values():
             raise DispatchError(f"Two columns are given as '{field}'. Choose one.")

@@ -6,6 +6,7 @@ from typing import Literal
 from dispatch.importing.columns.rules import fields_of
 from dispatch.importing.values import numbers
 from dispatch.importing.vocabulary import Kind
+from dispatch.regulars.records import CALENDAR
 
 Keeping = Literal["details", "office_details"]  # as text, for the driver or for the office
 
@@ -37,9 +38,11 @@ def units_of(field: str) -> numbers.Units:
 
 def is_field(kind: Kind, name: str) -> bool:
     """Also a dimension of the user's own, such as `amounts.kegs`."""
-    families = {"deliveries": "amounts|collect", "vehicles": "capacities"}.get(kind)
-    return name in choices_for(kind) or bool(families and re.fullmatch(rf"({families})\.\w{{1,30}}", name))
+    choices, own = choices_for(kind), re.fullmatch(r"(amounts|collect|capacities)\.\w{1,30}", name)
+    return name in choices or bool(own and f"{own[1]}.m3" in choices)
 
 
 def choices_for(kind: Kind) -> list[str]:
+    if kind == "standing_orders":
+        return [*CALENDAR, *(name for name in choices_for("deliveries") if name != "date")]
     return [*(KEEPINGS if kind == "deliveries" else ()), *fields_of(kind)]

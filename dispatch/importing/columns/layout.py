@@ -8,6 +8,7 @@ from dispatch.importing.columns.doubts.readings import question_readings
 from dispatch.importing.columns.doubts.unused import question_unused
 from dispatch.importing.columns.fields import KEEPINGS, is_field
 from dispatch.importing.columns.subjects.addresses import settle_places
+from dispatch.importing.columns.subjects.calendar import find_calendar
 from dispatch.importing.columns.subjects.dates import settle_dates
 from dispatch.importing.columns.subjects.details import keep_leftovers, settle_details
 from dispatch.importing.columns.subjects.fleet import find_vehicles, keep_unknown_names
@@ -29,7 +30,9 @@ def lay_out(
     layout = Layout(kind, columns, answers, business)
     for column in columns:
         column.label = column.header
-        _correct(column, kind, corrections)
+        _correct(layout, column, corrections)
+    if kind == "standing_orders":
+        find_calendar(layout)
     assign_fields(layout)
     if layout.has_orders:
         _settle_orders(layout)
@@ -52,7 +55,8 @@ def _settle_orders(layout: Layout) -> None:
     settle_loads(layout)
     settle_names(layout)
     complete_window(layout)
-    settle_dates(layout)
+    if layout.kind == "deliveries":
+        settle_dates(layout)
     settle_windows(layout)
     settle_id(layout)
     question_repeats(layout)
@@ -68,9 +72,9 @@ def _settle_orders(layout: Layout) -> None:
 
 
 def _left_over(layout: Layout) -> list[Column]:
-    return (
-        [] if layout.is_plan_export else [each for each in layout.columns if not (each.use or each.settled)]
-    )
+    if layout.is_plan_export:
+        return []
+    return [column for column in layout.columns if not (column.use or column.settled)]
 
 
 def _cells(table: Table, at: int) -> list[str]:
@@ -83,14 +87,14 @@ def _cells(table: Table, at: int) -> list[str]:
     return cells
 
 
-def _correct(column: Column, kind: Kind, corrections: Corrections) -> None:
+def _correct(layout: Layout, column: Column, corrections: Corrections) -> None:
     """By the user's word, or by a header such as `details.Floor` that an export wrote."""
     family, _, name = column.header.partition(".")
     if column.header in corrections:
         field = corrections[column.header]
-    elif name and family in KEEPINGS and kind == "deliveries":
+    elif name and family in KEEPINGS and layout.has_orders:
         field, column.label = family, name
-    elif name and is_field(kind, column.header):
+    elif name and is_field(layout.kind, column.header):
         field = column.header
     elif column.header == PROBLEM_COLUMN:
         field = None

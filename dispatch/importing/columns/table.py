@@ -75,7 +75,7 @@ def choose_sheet(grids: list[Grid], kind: Kind, answers: Answers) -> Grid:
     rivals = named if len(named) == 1 else rivals
     if len(rivals) > 1:
         options = {name: f"{name}: {len(by_name[name].rows):,} rows" for name in rivals[:20]}
-        answers.ask("sheet", f"Which sheet holds the {kind}?", options)
+        answers.ask("sheet", f"Which sheet holds the {kind.replace('_', ' ')}?", options)
     return by_name[rivals[0]]
 
 

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Callable
-from datetime import date
+from datetime import date, timedelta
 from functools import cached_property, partial
 from typing import Any, NamedTuple
 
@@ -15,6 +15,7 @@ from dispatch.importing.files.grid import UNCALCULATED
 from dispatch.importing.rows.states import STATE_FIELDS, UnknownWordError, read_state
 from dispatch.importing.values import dates, numbers, states, times
 from dispatch.importing.values.slots import split_slot
+from dispatch.importing.values.weekdays import WeekdayColumn
 from dispatch.importing.vocabulary import words
 from dispatch.places.coordinates import Point, read_degrees, read_point
 from dispatch.places.folding import fold
@@ -101,7 +102,15 @@ class CellReader:
             return business.vehicle
         if name == "depot_id":
             return lambda cell: business.depots.get(fold(cell)) or _id(cell)
-        return self._date if name == "date" else _READERS.get(name)
+        if name == "weekdays":
+            return WeekdayColumn(column.cells).read
+        dated: dict[str, Callable[[str], Any]] = {
+            "date": self._date,
+            "from_date": self._iso_date,
+            "until": self._iso_date,
+            "skip_dates": self._iso_dates,
+        }
+        return dated.get(name) or _READERS.get(name)
 
     def _number_reader(self, column: Column, name: str) -> Callable[[str], Any] | None:
         units = units_of(name)
@@ -132,6 +141,18 @@ class CellReader:
                 return near
             raise
 
+    def _iso_date(self, cell: str) -> str:
+        return self._date(cell).isoformat()
+
+    def _iso_dates(self, cell: str) -> list[str]:
+        found = []
+        for period in dates.split_periods(cell):
+            first, last = self._date(period[0]), self._date(period[-1])
+            if not 0 <= (days := (last - first).days) <= 366:
+                raise ValueError("has a period that ends before it starts, or lasts more than a year")
+            found += [(first + timedelta(day)).isoformat() for day in range(days + 1)]
+        return found
+
     def _moment(self, cell: str) -> Moment:
         day, clock = dates.split_moment(cell, self._zone)
         if clock is None:
@@ -161,9 +182,10 @@ class CellReader:
         if self._answers.given.date_order:
             return self._answers.given.date_order
         dated = [column for column in self._layout.columns if column.profile.written_dates]
-        shown = dates.order_shown(
-            {split_slot(c).day or c for each in dated if each.field for c in set(each.cells)}
-        )
+        used = {split_slot(cell).day or cell for each in dated if each.field for cell in set(each.cells)}
+        for cell in (cell for each in self._layout.of("skip_dates") for cell in each.cells):
+            used.update(*dates.split_periods(cell))
+        shown = dates.order_shown(used)
         shown = shown or dates.order_shown(value for each in dated for value in each.profile.values)
         headers = fold(" ".join(column.header for column in dated))
         patterns: dict[dates.DateOrder, str] = {

@@ -9,6 +9,7 @@ from dispatch.importing.rows.draft import Draft
 from dispatch.importing.values.states import hints_at_cancelling, mentions, role_among, state_of
 from dispatch.importing.vocabulary import words
 from dispatch.places.folding import fold
+from dispatch.regulars.records import OF_ONE_DATE
 
 _WHERE = ("address", "lat", "lon")
 _NO_ADDRESS = {"billing": "deliver to that address", "skip": "leave them out"}
@@ -40,7 +41,10 @@ def finish_orders(layout: Layout, drafts: list[Draft]) -> list[Draft]:
         for name in KEEPINGS:
             if fields.get(name) == {}:
                 fields[name] = None
-    _require_dates(layout, drafts)
+    if layout.kind == "standing_orders":
+        _start_standing_orders(layout, drafts)
+    else:
+        _require_dates(layout, drafts)
     return drafts
 
 
@@ -139,6 +143,14 @@ def _use_billing(layout: Layout, draft: Draft) -> None:
         fields |= {name: payer[name] for name in ("phone", "email") if name in payer and not fields.get(name)}
     elif "phone" not in fields and payer.get("phone"):
         fields["phone"] = payer["phone"]
+
+
+def _start_standing_orders(layout: Layout, drafts: list[Draft]) -> None:
+    """The date given is the first date of the rows that name none."""
+    for draft in drafts:
+        draft.fields = {name: value for name, value in draft.fields.items() if name not in OF_ONE_DATE}
+        if layout.given.date and not draft.fields.get("from_date"):
+            draft.fields["from_date"] = layout.given.date
 
 
 def _require_dates(layout: Layout, drafts: list[Draft]) -> None:

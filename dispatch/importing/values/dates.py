@@ -62,6 +62,13 @@ def split_moment(cell: str, zone: tzinfo | None = None) -> tuple[str, str | None
     return (instant.date().isoformat(), f"{instant:%H:%M:%S}") if instant else (text, None)
 
 
+def split_periods(cell: str) -> list[list[str]]:
+    """Dates in a list, each alone or as the two ends of a period."""
+    parts = re.split(r"[;|\n]|,(?! ?\d{4}\s*(?:[,;]|$))", cell[:2000])
+    through = "|".join(["-", *words("time", "to")])
+    return [re.split(f" (?:{through}) ", fold(part)) for part in parts if part.strip()]
+
+
 def order_shown(cells: Iterable[str]) -> set[DateOrder]:
     """The orders that some cell proves, as 15/3/2027 does. Failing that, 3.9.2027 has the day first."""
     days = {split_moment(cell)[0] for cell in cells}

@@ -98,6 +98,6 @@ def _keeping(layout: Layout, column: Column) -> Keeping:
     )
     if unexplained or (column.profile.maybe_money and not goods):  # "yes" may say that it is paid
         return "office_details"
-    rival = column.candidate is not None and all(words.words)
-    known = all(words.words) and clerical and not words.has("item", "vehicle")
+    rival = column.candidate is not None and words.understood
+    known = words.understood and clerical and not words.has("item", "vehicle")
     return "office_details" if layout.is_shop_export or known or rival else "details"

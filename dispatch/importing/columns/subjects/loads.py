@@ -7,16 +7,12 @@ from dispatch.importing.columns.column import Column, Layout
 from dispatch.importing.values.numbers import KILOGRAMS
 from dispatch.places.folding import fold
 
-_FIELDS = {
-    "deliveries": {"kg": "weight_kg", "units": "units", "m3": "amounts.m3"},
-    "vehicles": {"kg": "capacity_kg", "units": "capacity_units", "m3": "capacities.m3"},
-}
+_OF_ORDERS = {"kg": "weight_kg", "units": "units", "m3": "amounts.m3"}
+_OF_VEHICLES = {"kg": "capacity_kg", "units": "capacity_units", "m3": "capacities.m3"}
 _LABELS = {"kg": "kilograms", "units": "parcels or other units", "m3": "cubic metres"}
 
 
 def settle_loads(layout: Layout) -> None:
-    if layout.kind not in _FIELDS:
-        return
     for column in layout.inferred("collect.units") if layout.filled("pickup_address", "pickup_lat") else ():
         if not column.words.has("collect"):  # what is picked up there is the shipment itself
             column.field = None if layout.filled("units") else "units"
@@ -99,7 +95,7 @@ def _check_grams(layout: Layout, column: Column) -> None:
 
 def _name_loads(layout: Layout, loads: list[Column]) -> None:
     """The answer is for the first. A second is then the weight, or else a count."""
-    fields = _FIELDS[layout.kind]
+    fields = _OF_ORDERS if layout.has_orders else _OF_VEHICLES
     free = [unit for unit, field in fields.items() if not layout.filled(field)]
     first, answer = loads[0], layout.given.load
     counted = len(loads) == 1 and first.profile.whole and "units" in free

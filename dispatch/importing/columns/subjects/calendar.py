@@ -1,0 +1,55 @@
+"""Columns that say when a standing order repeats."""
+
+import re
+
+from dispatch.errors import DispatchError, some
+from dispatch.importing.columns.column import Column, Layout
+from dispatch.importing.values.weekdays import WeekdayColumn
+from dispatch.importing.vocabulary import words
+from dispatch.places.folding import fold
+from dispatch.regulars.records import CALENDAR
+
+_TRIED = 200  # cells of a column, to see whether they are weekdays
+
+
+def find_calendar(layout: Layout) -> None:
+    free = [column for column in layout.columns if not column.settled]
+    for column in free:
+        if (field := _dated_field(column)) and not layout.of(field):
+            column.field, column.settled = field, True
+        elif column.profile.written_dates:
+            column.kept, column.settled = "office_details", True
+    if other_dates := [column.header for column in free if column.kept]:
+        layout.notes.append(f"Kept as text, and not as a first or last date: {some(other_dates)}.")
+    if layout.of("weekdays"):
+        return
+    best = max((column for column in free if not column.settled), key=_like_weekdays, default=None)
+    if not best or not _like_weekdays(best):
+        raise DispatchError(
+            "No column says on which weekdays each order repeats. Add one, such as 'Delivery days' with "
+            "Mon,Wed,Fri or Mon-Sat, or correct a column to weekdays."
+        )
+    best.field, best.settled = "weekdays", True
+
+
+def _like_weekdays(column: Column) -> float:
+    """Single letters may be sizes or priorities, so they count only under a word for days."""
+    cells = [cell for cell in column.cells if cell][:_TRIED]
+    named = column.words.has("day") and any(re.search(r"[^\W\d]", cell) for cell in cells)
+    share = WeekdayColumn([cell for cell in cells if named or len(cell) > 1]).share
+    return share + named / 2 if named or share > 0.5 else 0
+
+
+def _dated_field(column: Column) -> str | None:
+    text = fold(column.header)
+    own = text.replace(" ", "_")
+    if own in CALENDAR[1:] and not (own == "until" and column.profile.written_times):
+        return own
+    if not words("time", "skipped").isdisjoint(re.findall(r"\w+", text)):
+        dated = not column.filled or any(re.search(r"\d[-./]\d", cell) for cell in column.cells)
+        return "skip_dates" if dated else None
+    if not (column.profile.written_dates if column.filled else column.words.has("date")):
+        return None
+    if column.words.has("start", "first"):
+        return "from_date"
+    return "until" if column.words.has("end") or "last" in text else None

@@ -146,8 +146,8 @@ class Answers:
         if left[1:]:
             question = Question(
                 key=LAYOUT,
-                question=f"{len(left)} readings are not certain. The first option of each is "
-                "proposed. To correct one, answer it as well.",
+                question=f"{len(left)} things in this table are not certain, and the first option of each is "
+                "proposed. Check them, and answer those that are wrong as well.",
                 options=[Option(value=accept, label="read the rest as proposed")],
                 doubts=left,
             )

@@ -127,6 +127,7 @@ def _business(desk: Desk) -> Business:
         depots={fold(row.name): row.id for row in depots if row.name}
         | {fold(row.id): row.id for row in depots},
         dimensions={name for row in vehicles for name in _limits(row)} if vehicles else None,
+        most_kg=max((row.capacity_kg or 0 for row in vehicles), default=0),
     )
 
 

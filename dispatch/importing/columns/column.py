@@ -85,6 +85,7 @@ class Business:
     vehicles: dict[str, str]  # ids, by id and by driver
     depots: dict[str, str]  # ids, by id and by name
     dimensions: set[str] | None  # that some vehicle has a capacity in; None without vehicles
+    most_kg: float  # that a vehicle is known to carry
 
     def vehicle(self, name: str) -> str | None:
         return self.vehicles.get(fold(name))
@@ -149,6 +150,12 @@ class Layout:
     def days_in(self, column: Column) -> list[list[str]]:
         """For each of its values, the dates that it may mean."""
         return [possible_days(value, self.business.today) for value in column.profile.values]
+
+    def last_day(self, column: Column) -> str:
+        """Of a date that can be read in two ways, the reading nearer to the day of the import counts."""
+        days = filter(None, (possible_days(value, self.day) for value in column.profile.values))
+        nearer = (min(each, key=lambda day: abs(date.fromisoformat(day) - self.day)) for each in days)
+        return max(nearer, default="")
 
     def derive(self, column: Column, cells: list[str], field: str | None = None, label: str = "") -> None:
         """Add a column made from that one: for a field, or else as text for the driver."""

@@ -2,6 +2,7 @@
 
 from dispatch.importing.columns.column import Column, Layout
 from dispatch.importing.columns.fields import ADDRESS_PARTS, KEEPINGS, UNUSED
+from dispatch.importing.values.states import is_closed, is_ticked, mentions
 
 _LABELS = {
     "details": "only text, for the driver",
@@ -38,6 +39,11 @@ _LABELS = {
     "address2": "a part of the address",
     "preferred_vehicle_id": "the vehicle to prefer",
     "kind": "whether it is a delivery or a pickup",
+    "product": "the products",
+    "skills": "what the vehicle or its crew must have",
+    "location": "the latitude and longitude",
+    "lat": "the latitude",
+    "lon": "the longitude",
 }
 
 
@@ -45,7 +51,7 @@ def ask_about(layout: Layout, column: Column, doubt: str, *fields: str) -> None:
     """The likeliest field comes first. The answer comes back as a correction of that column."""
     as_text = KEEPINGS if layout.has_orders else (UNUSED,)
     if _is_rash(layout, column, fields[0]):
-        fields = (as_text[-1], *fields)
+        fields = (as_text[0] if fields[0].startswith("window") else as_text[-1], *fields)
     options = {name: _LABELS.get(name, name.replace("_", " ")) for name in (*fields, *as_text)}
     samples = "; ".join(value[:30] for value in column.profile.values[:3])
     example = f" (such as {samples})" if samples else ""
@@ -55,9 +61,30 @@ def ask_about(layout: Layout, column: Column, doubt: str, *fields: str) -> None:
 
 
 def _is_rash(layout: Layout, column: Column, field: str) -> bool:
-    if field.removeprefix("pickup_") in (*ADDRESS_PARTS, "date") and column.words.says("billing"):
+    """Accepted unread, that field would send orders elsewhere or keep them out, on too little evidence."""
+    words = column.words
+    if field.removeprefix("pickup_") in (*ADDRESS_PARTS, "date") and words.says("billing"):
         return True
-    shipped = any(
-        {"shipping", "address"} <= each.words.roles and each.profile.streets for each in layout.columns
-    )
-    return field == "address" and shipped and not column.words.has("shipping") and not column.field
+    if field == "date":
+        return layout.last_day(column) < layout.day.isoformat()
+    if field == "pickup_address":
+        return layout.is_shop_export or not words.has("pickup", "collect")
+    if column.field:  # its header or its place speaks for it
+        return False
+    if field == "address":
+        streets = [each for each in layout.columns if each is not column and each.profile.streets]
+        named = any(
+            each.field == "address" or {"shipping", "address"} <= each.words.roles for each in streets
+        )
+        return named and not words.has("shipping")
+    if field.startswith("window"):
+        whole = layout.filled("windows") or (layout.filled("window_start") and layout.filled("window_end"))
+        return whole and not words.has("window", "second", "third")
+    if field == "status":
+        closed = list(filter(is_closed, column.profile.values))  # "Done" may be said of the packing
+        return bool(closed) and not words.has("status") and all(mentions(each, "vague") for each in closed)
+    if field in ("cancelled", "fulfilled", "on_hold"):
+        of_something_else = words.has("item", "parcels", "door") or mentions(column.header, "vague")
+        unclear = not (words.understood or column.profile.marks)
+        return of_something_else or unclear or (len(column.cells) > 1 and all(map(is_ticked, column.cells)))
+    return False

@@ -69,6 +69,13 @@ def _denies(text: str) -> bool:
     return len(text.split()) == 2 and mentions(text, "not") and state_of(text) == "open"
 
 
+def _calls_off(text: str) -> bool:
+    """As "Customer cancelled" and "Will call" do, and "Ring if cancelled" or "Do not cancel" does not."""
+    opening = " ".join(text.split()[:2])
+    plainly = hints_at_cancelling(opening) and not mentions(opening, "not")
+    return plainly or mentions(text, "refusal") or not hints_at_cancelling(text)
+
+
 def _check_cancelling(layout: Layout, draft: Draft, hints: set[str]) -> None:
     notes = draft.fields.get("notes") or ""
     one_word = len(notes) < 15 and fold(notes) in words("header", "cancelled")
@@ -81,6 +88,8 @@ def _check_cancelling(layout: Layout, draft: Draft, hints: set[str]) -> None:
     ):
         return
     key, options = f"value:{text}", {"skip": "leave it out", "deliver": "deliver it"}
+    if not _calls_off(text):
+        options = dict(reversed(options.items()))
     if not (answer := layout.answers.get(key, options)):
         layout.answers.ask(key, f"Line {draft.row.line} says '{text}'. Is it still wanted?", options)
         draft.waiting = True

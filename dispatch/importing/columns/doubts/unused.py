@@ -70,7 +70,8 @@ def _doubt_of_state(layout: Layout, column: Column) -> _Doubt | None:
         if words.has("held"):
             return "may mark orders on hold", "on_hold"
         if column.candidate == "kind" or role_among(column.header, ("counter",)):
-            return "may mark orders that are not delivered", "kind", "on_hold"
+            fields = ("kind", "on_hold") if _marks_pickups(layout, column) else ("on_hold", "kind")
+            return "may mark orders that are not delivered", *fields
     if profile.closed_states and not (column.is_clerical and layout.filled("status")):
         return "looks like a status", "status"
     stated = words.has("status") and (words.has("order", "stop") or not words.has("region"))
@@ -79,6 +80,12 @@ def _doubt_of_state(layout: Layout, column: Column) -> _Doubt | None:
     if profile.mixed_stops and (profile.pickups or not layout.filled("kind", "method")):
         return "looks like a type of order", "kind", "method"
     return None
+
+
+def _marks_pickups(layout: Layout, column: Column) -> bool:
+    """And not orders that their customers come for, as "Click and collect" does."""
+    at_counter = role_among(column.header, ("pickup", "counter")) == "counter"
+    return not (at_counter or layout.is_shop_export)
 
 
 def _doubt_of_remark(layout: Layout, column: Column) -> _Doubt | None:
@@ -197,6 +204,8 @@ def _doubt_of_load(layout: Layout, column: Column) -> _Doubt | None:
         return "looks like a weight", "weight_kg"
     if column.words.says("dimension"):
         return None
+    if column.words.has("portions") and profile.counts and not layout.filled("units"):
+        return "counts portions, which may not be parcels", "details", "units"
     loads = candidate in ("weight_kg", "units", "load") or candidate.startswith(("amounts.", "collect."))
     if loads and profile.numbers and not profile.zeros and not layout.filled(candidate):
         fields = ("units", "weight_kg") if candidate == "load" else (candidate,)

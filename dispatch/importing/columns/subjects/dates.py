@@ -1,10 +1,8 @@
 """Which column holds the day of delivery."""
 
-from datetime import date
-
 from dispatch.importing.columns.column import Column, Layout
 from dispatch.importing.columns.proposals import ask_about
-from dispatch.importing.values.slots import possible_days, split_slot
+from dispatch.importing.values.slots import split_slot
 
 _OF_DELIVERY = ("shipping", "due", "stop", "route", "fulfilment")
 _OF_OTHER_EVENTS = ("cancelled", "fulfilled", "start", "end", "pickup", "ready", "payment", "created", "cash")
@@ -63,7 +61,7 @@ def _weigh_other_dates(layout: Layout) -> None:
     if not others:
         return
     delivery = [each for each in others if each.words.has("shipping") and not each.words.has("dispatch")]
-    latest = max([*filter(None, [taken]), *(delivery or others)], key=lambda each: _last_day(layout, each))
+    latest = max([*filter(None, [taken]), *(delivery or others)], key=layout.last_day)
     if latest is taken:
         return
     named = latest.candidate == "date" and latest.words.has("shipping")
@@ -94,15 +92,8 @@ def _has_given_day(layout: Layout, column: Column) -> bool:
 def date_fields(layout: Layout, column: Column) -> tuple[str, ...]:
     """Beside a date given, other days are proposed only if they are later and their header is of delivery."""
     given = layout.given.date
-    later = column.words.has(*_OF_DELIVERY) and _last_day(layout, column) > (given or "")
+    later = column.words.has(*_OF_DELIVERY) and layout.last_day(column) > (given or "")
     return ("date",) if not given or later or _has_given_day(layout, column) else ("office_details", "date")
-
-
-def _last_day(layout: Layout, column: Column) -> str:
-    """Of a date that can be read in two ways, the reading nearer to the day of the import counts."""
-    near = layout.day
-    days = filter(None, (possible_days(value, near) for value in column.profile.values))
-    return max((min(each, key=lambda day: abs(date.fromisoformat(day) - near)) for each in days), default="")
 
 
 def _fill_blocks(layout: Layout, column: Column) -> None:

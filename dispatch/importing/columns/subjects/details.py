@@ -8,9 +8,14 @@ from dispatch.importing.columns.fields import Keeping
 from dispatch.importing.columns.header import read_header
 from dispatch.importing.columns.subjects.loads import pieces_column
 from dispatch.importing.values.states import is_ticked
+from dispatch.importing.vocabulary import any_of
+from dispatch.places.folding import fold
 
 _ENTRY = re.compile(r"\b([^\W\d][\w ]{0,30})[:=] ?(?:[^,;|\n]|,(?=\d))*,? ?")
 _PRICE = re.compile(r" ?[-@(]? ?(?:[$€£] ?\d[\d.,]{0,12}(?<=\d)|\b\d[\d.,]{0,12} ?[$€£])\)?")
+_DOOR_CODE = re.compile(
+    rf"\b({any_of('cell', 'access')})\b[^\d.,;]{{1,8}}?([#*]?[a-z]?\d[\w#*]*(?:[- ]\d+)*)"
+)
 _OF_PLANS = ("time", "window", "weight", "volume", "parcels", "quantity", "load", "status", "type", "address")
 
 
@@ -30,6 +35,8 @@ def settle_details(layout: Layout) -> None:
 def keep_leftovers(layout: Layout, left: list[Column]) -> None:
     for column in left:
         column.kept = None if column.settled else _keeping(layout, column)
+        if column.kept == "office_details" and column.words.has("notes"):
+            _show_door_codes(layout, column)
     if passed := [f"'{each.header}'" for each in left if each.kept and _may_affect_plan(each)]:
         layout.notes.append(f"Kept as text, and not planned with: {some(passed)}.")
 
@@ -53,6 +60,15 @@ def _show_cash(layout: Layout) -> None:
     if len(ticks) == len(sums) == 1:
         cells = [amount * is_ticked(tick) for tick, amount in zip(ticks[0].cells, sums[0].cells, strict=True)]
         layout.derive(sums[0], cells, label="To collect")
+
+
+def _show_door_codes(layout: Layout, column: Column) -> None:
+    """Private notes stay in the office, but without a code in them the driver cannot get in."""
+    found = {cell: _DOOR_CODE.findall(fold(cell[:2000])) for cell in set(column.cells)}
+    if any(found.values()):
+        cells = ["; ".join(f"{what} {code.upper()}" for what, code in found[cell]) for cell in column.cells]
+        layout.derive(column, cells, label="To get in")
+        layout.notes.append(f"Of column '{column.header}', the driver sees only the door codes.")
 
 
 def _hide_bookkeeping(layout: Layout) -> None:
@@ -83,7 +99,7 @@ def _keeping(layout: Layout, column: Column) -> Keeping:
     if column is pieces_column(layout):
         return "office_details" if layout.filled("product") else "details"  # or else it is with its product
     if (
-        words.has("door")
+        words.has("door", "portions")
         or (column.candidate == "units" and words.has("parcels") and not layout.is_shop_export)
         or column.candidate in ("notes", "product")
         or (words.has("pickup") and not layout.is_shop_export)

@@ -1,6 +1,7 @@
 """Columns of loads: those without a unit, pallets, and parcels beside the pieces in them."""
 
 from operator import attrgetter
+from statistics import median_high
 
 from dispatch.errors import some
 from dispatch.importing.columns.column import Column, Layout
@@ -9,7 +10,13 @@ from dispatch.places.folding import fold
 
 _OF_ORDERS = {"kg": "weight_kg", "units": "units", "m3": "amounts.m3"}
 _OF_VEHICLES = {"kg": "capacity_kg", "units": "capacity_units", "m3": "capacities.m3"}
-_LABELS = {"kg": "kilograms", "units": "parcels or other units", "m3": "cubic metres"}
+_LABELS = {
+    "kg": "kilograms",
+    "g": "grams",
+    "lb": "pounds",
+    "units": "parcels or other units",
+    "m3": "cubic metres",
+}
 
 
 def settle_loads(layout: Layout) -> None:
@@ -82,15 +89,19 @@ def _check_dimensions(layout: Layout) -> None:
 
 
 def _check_grams(layout: Layout, column: Column) -> None:
-    """Many shops weigh in grams and do not say so."""
-    least = 200 if layout.is_shop_export else 2000
+    """Many shops weigh in grams and do not say so. Elsewhere, what a vehicle can carry may well be kg."""
     if column.unit or layout.filled("weight_unit"):
         return
-    if layout.given.weight_unit:
-        column.answered_unit = layout.given.weight_unit
-    elif column.profile.whole and column.profile.most(lambda value: float(value.replace(",", ".")) >= least):
+    column.answered_unit = layout.given.weight_unit
+    if column.answered_unit or not column.profile.whole:
+        return
+    weight = median_high(float(value.replace(",", ".")) for value in column.profile.values)
+    if weight >= (200 if layout.is_shop_export else 2000):
+        units = (
+            ("kg", "g") if weight <= layout.business.most_kg and not layout.is_shop_export else ("g", "kg")
+        )
         question = f"Column '{column.header}' (such as {column.profile.values[0]}) has no unit. Which is it?"
-        layout.answers.ask("weight_unit", question, {"g": "grams", "kg": "kilograms", "lb": "pounds"})
+        layout.answers.ask("weight_unit", question, {unit: _LABELS[unit] for unit in (*units, "lb")})
 
 
 def _name_loads(layout: Layout, loads: list[Column]) -> None:

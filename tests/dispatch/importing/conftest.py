@@ -2,8 +2,8 @@ import pytest
 
 from dispatch.importing.tool import import_table
 from dispatch.listing import list_deliveries
-
-DATE = "2027-03-15"
+from dispatch.saving.fleet import save_depots, save_vehicles
+from tests.dispatch.importing.sheets import DATE
 
 
 @pytest.fixture
@@ -25,3 +25,9 @@ def stored(empty_desk):
         return [row[0] for row in rows] if len(fields) == 1 else rows
 
     return read
+
+
+@pytest.fixture
+def fleet(empty_desk):
+    save_depots(empty_desk, [{"id": "D", "lat": 47.1, "lon": 9.5}])
+    save_vehicles(empty_desk, [{"id": "007", "driver": "Mia Roth"}, {"id": "Van 2", "driver": "Tom Gray"}])

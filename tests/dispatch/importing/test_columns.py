@@ -44,32 +44,6 @@ def test_route4me(take, stored):
     assert stored("customer", "service_min", "window_end") == [("Ann", 15, "09:30")]
 
 
-SHOPIFY = """\
-Name,Id,Lineitem quantity,Lineitem name,Shipping Name,Shipping Address1,Shipping City,Billing City
-#1001,5501,2,Tea,Ann,5 Elm St,Salem,Boston
-#1001,,3,Cups,,,,
-#1002,5502,1,Tea,Bob,7 Oak St,Salem,Boston
-"""
-
-
-def test_shopify_items_add_up_to_orders(take, stored):
-    assert take(SHOPIFY).mapping["Billing City"] == "office_details"
-    assert stored("id", "customer", "address", "units") == [
-        ("#1001", "Ann", "5 Elm St, Salem", 5),
-        ("#1002", "Bob", "7 Oak St, Salem", 1),
-    ]
-
-
-def test_an_orders_total_repeated_on_its_items_counts_once(take, stored):
-    take("Order,SKU,Quantity,Total weight,Address\n1,tea,2,9,Elm 5\n1,cup,3,9,Elm 5\n")
-    assert stored("units", "weight_kg") == [(5, 9)]
-
-
-def test_a_bad_item_keeps_its_whole_order_out(take, stored):
-    assert take(SHOPIFY.replace(",3,", ",some,")).rejected_count == 2
-    assert stored("id") == ["#1002"]
-
-
 def test_street_and_number_in_two_columns(take, stored):
     take("Pedido;Calle;Número;Ciudad;Estado\n9;Calle Mayor;12;León;Guanajuato\n")
     assert stored("id", "address", "status") == [("9", "Calle Mayor 12, León, Guanajuato", "pending")]

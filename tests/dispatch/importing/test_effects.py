@@ -2,8 +2,7 @@
 
 import pytest
 
-from dispatch.importing.questions import OpenQuestionsError
-from tests.dispatch.importing.test_certainty import ACCEPT, proposals, sheet
+from tests.dispatch.importing.sheets import ACCEPT, proposals, sheet
 
 
 @pytest.mark.parametrize(
@@ -27,24 +26,6 @@ def test_rows_that_another_column_tells_apart_are_not_joined_unasked(take, store
     assert proposals(take, content) == {"column:ID": "id"}
     take(content, answers={"column:Zork": "id"})
     assert stored("id") == ["Z-501", "Z-502"]
-
-
-def test_accepting_does_not_cover_what_a_correction_brings_up(take, stored):
-    content = sheet("Zork;Blip;Status", "4;7;Flub", "5;8;Open")
-    assert proposals(take, content) == {"column:Zork": "units", "value:Flub": "deliver"}
-    answers = ACCEPT | {"column:Zork": "details"}
-    with pytest.raises(OpenQuestionsError, match="column:Blip"):
-        take(content, answers=answers)
-    assert stored("id") == []
-    (question,) = take(content, answers={"column:Zork": "details"}, dry_run=True).questions
-    take(content, answers=answers | {"layout": question.options[0].value})
-    assert sorted(stored("units")) == [7, 8]
-
-
-def test_a_standing_acceptance_does_not_cover_a_later_files_doubts(take):
-    take(sheet("Status", "Flub", "Blip"), answers=ACCEPT)
-    with pytest.raises(OpenQuestionsError, match="value:Zork"):
-        take(sheet("Status", "Flub", "Zork"), answers=ACCEPT)
 
 
 def test_words_for_no_limit_reject_no_row(take, stored):

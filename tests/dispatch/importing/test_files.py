@@ -135,8 +135,10 @@ def test_one_day_reads_alike_however_it_was_saved(take_file, stored, way):
     assert stored(*FIELDS) == DAY
 
 
-def test_accents_far_down_a_large_file_decide_its_encoding():
-    (read,) = formats.read_file(("id,address\n" + "1,Long Road 1\n" * 20_000 + "2,Peña 5\n").encode())
+def test_accents_far_down_a_large_file_decide_its_encoding(empty_desk, tmp_path):
+    file = tmp_path / "long.csv"
+    file.write_text("id,address\n" + "1,Long Road 1\n" * 20_000 + "2,Peña 5\n", "utf-8")
+    (read,) = formats.grids_of(formats.load(empty_desk, None, str(file), None))
     assert read.rows[-1].cells == ["2", "Peña 5"]
 
 
@@ -306,6 +308,18 @@ def test_a_formula_that_was_never_calculated_is_rejected_with_that_cause(take_fi
     (rejected,) = take_file(file.getvalue(), date="2027-03-15").rejected
     assert (rejected.line, "formula with no stored value" in rejected.cause) == (3, True)
     assert stored("weight_kg") == [12]
+
+
+@pytest.mark.parametrize("style", ["h:mm", "[h]:mm"])
+@pytest.mark.parametrize(("days", "end"), [(1, "00:00+1"), (1.0625, "01:30+1")])
+def test_a_workbooks_time_may_be_midnight_or_later(take_file, stored, style, days, end):
+    file = io.BytesIO()
+    with xlsxwriter.Workbook(file) as book:
+        sheet = book.add_worksheet()
+        sheet.write_row(0, 0, ["address", "from", "to"])
+        sheet.write_row(1, 0, ["Elm St 5", 0.75, days], book.add_format({"num_format": style}))
+    take_file(file.getvalue(), date="2027-03-15")
+    assert stored("window_start", "window_end") == [("18:00", end)]
 
 
 def test_an_order_in_json_brings_its_items(take, stored):

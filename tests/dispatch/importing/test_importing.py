@@ -9,8 +9,8 @@ from dispatch.importing.tool import import_table
 from dispatch.limits import RESULT_CHARS
 from dispatch.saving.deliveries import save_deliveries
 from tests.contents import contents
+from tests.dispatch.importing.sheets import DATE
 
-DATE = "2027-03-15"
 HEADER = "id,address,lat,lon,weight,from\n"
 GOOD = [f"{n},Long Road {n},47.{100 + n}1,9.52,{n},08:00\n" for n in range(1, 101)]
 BAD = {

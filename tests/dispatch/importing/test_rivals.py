@@ -2,13 +2,10 @@
 
 import pytest
 
+from tests.dispatch.importing.sheets import keys
+
 SETS = "Ref;QQ Name;QQ Street;QQ No;QQ City;ZZ Name;ZZ Street;ZZ No;ZZ City\n"
 DOORS = [("Ann", "Mill Lane 4, Leeds"), ("Bob", "Park Lane 5, Hull")]
-
-
-def keys(take, content):
-    questions = take(content, dry_run=True).questions
-    return [doubt.key for question in questions for doubt in question.doubts or [question]]
 
 
 def sheet(header, *cells):

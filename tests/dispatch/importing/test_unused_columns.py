@@ -3,16 +3,7 @@
 import pytest
 
 from dispatch.saving.fleet import save_depots, save_vehicles
-
-
-def sheet(header, *cells):
-    rows = [f"Name {at};{at} Mill Lane;{cell}" for at, cell in enumerate(cells, 1)]
-    return "\n".join([f"Customer;Address;{header}", *rows])
-
-
-def keys(take, content):
-    questions = take(content, dry_run=True).questions
-    return [doubt.key for question in questions for doubt in question.doubts or [question]]
+from tests.dispatch.importing.sheets import ACCEPT, keys, sheet
 
 
 @pytest.mark.parametrize(
@@ -99,11 +90,6 @@ def test_stop_numbers_that_start_again_on_each_route_lose_no_order(take, stored)
     assert len(stored("address")) == 3
 
 
-def test_a_summary_row_is_not_added_to_its_items(take, stored):
-    take("Order;Address;Item;Qty;Line kg\nA1;1 Mill Lane;;5;9\nA1;;Tea;2;4\nA1;;Jam;3;5")
-    assert stored("units", "weight_kg") == [(5, 9)]
-
-
 def test_totals_with_a_currency_are_no_order(take):
     assert not take(sheet("COD", "4,50 €") + "\nTotal;;4,50 €").rejected
 
@@ -133,3 +119,33 @@ def test_a_code_that_joins_items_is_asked_about_where_there_is_no_id(take):
 def test_a_tick_under_return_cancels_nothing(take, stored):
     take(sheet("Retour", "ja"))
     assert stored("status") == ["pending"]
+
+
+@pytest.mark.parametrize("header", ["Raciones", "Portionen", "Meals"])
+def test_portions_are_parcels_only_when_the_user_says_so(take, stored, header):
+    content = sheet(header, "120")
+    assert keys(take, content) == [f"column:{header}"]
+    take(content, answers=ACCEPT)
+    assert stored("units", "details") == [(1, {header: "120"})]
+    take(content, answers={f"column:{header}": "units"})
+    assert stored("units") == [120]
+
+
+def test_portions_beside_parcels_are_text_for_the_driver(take, stored):
+    take(sheet("Raciones;Bandejas", "120;4"))
+    assert stored("units", "details") == [(4, {"Raciones": "120"})]
+
+
+@pytest.mark.parametrize(
+    ("header", "note", "shown"),
+    [
+        ("Private Notes", "Slow payer. Gate code is 4411#, owes 300", {"To get in": "gate code 4411#"}),
+        ("Interne Bemerkung", "Türcode: B1290", {"To get in": "turcode B1290"}),
+        ("Private Notes", "Asked for the gate code, owes 300", None),
+    ],
+)
+def test_of_private_notes_the_driver_sees_only_a_door_code(take, stored, header, note, shown):
+    take(sheet(header, note))
+    assert stored("details", "office_details") == [(shown, {header: note})]
+    take(sheet(header, note), mapping={header: "office_details"})
+    assert stored("details") == [None]

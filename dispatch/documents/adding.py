@@ -11,7 +11,7 @@ from dispatch.documents.accounts import account_names
 from dispatch.documents.chroma import read_store
 from dispatch.documents.files import READERS, text_of
 from dispatch.documents.index import update_index
-from dispatch.documents.library import Outcome, check_content, open_account, store
+from dispatch.documents.library import Outcome, check_content, prepare_account, store_document
 from dispatch.errors import DispatchError
 from dispatch.fields import Id, Result, clean_text
 from dispatch.folders import readable_file
@@ -79,8 +79,8 @@ def _add(desk: Desk, accounts: dict[str, dict[str, str]], skipped: list[Message]
     with desk.write() as change:
         for account, texts in accounts.items():
             if usable := list(_usable(texts, skipped)):
-                notes.append(open_account(desk, account))
-                outcomes.update(store(desk, account, *document) for document in usable)
+                notes.append(prepare_account(desk, account))
+                outcomes.update(store_document(desk, account, *document) for document in usable)
         if not outcomes:
             causes = [cause.fact for cause in skipped[:10]]
             causes = causes or [f"There are no files of these kinds: {', '.join(READERS)}."]

@@ -51,12 +51,12 @@ def _documents(collection: Any) -> dict[str, str]:
     names = {source: PureWindowsPath(source).name for source in chunks}
     distinct = len(set(names.values())) == len(names)
     return {
-        names[source] if distinct else source: joined([text for _, text in sorted(parts)])
+        names[source] if distinct else source: join_chunks([text for _, text in sorted(parts)])
         for source, parts in chunks.items()
     }
 
 
-def joined(chunks: list[str]) -> str:
+def join_chunks(chunks: list[str]) -> str:
     """Text that a chunk repeats from the end of the one before is kept once."""
     parts = chunks[:1]
     for before, chunk in pairwise(chunks):

@@ -41,7 +41,7 @@ class Documents(Page):
     documents: list[Document]
 
 
-class Saved(Result):
+class SavedDocument(Result):
     account: str
     filename: str
     uri: str
@@ -66,7 +66,7 @@ def list_documents(desk: Desk, account: Id, limit: Positive | None = None, offse
 
 
 @tool("Save a document", writes=True, idempotent=True)
-def save_document(desk: Desk, account: Id, filename: Filename, content: str) -> Saved:
+def save_document(desk: Desk, account: Id, filename: Filename, content: str) -> SavedDocument:
     """Save text as an account's document, replacing one of that filename. The account may be new.
 
     Args:
@@ -74,12 +74,12 @@ def save_document(desk: Desk, account: Id, filename: Filename, content: str) -> 
     """
     check_content(filename, content)
     with desk.write() as change:
-        note = open_account(desk, account)
-        outcome = store(desk, account, filename, content)
+        note = prepare_account(desk, account)
+        outcome = store_document(desk, account, filename, content)
         change.summary = f"Saved the document {filename} of {account}"
     update_index(desk, account)
     uri = document_uri(account, filename)
-    return Saved(account=account, filename=filename, uri=uri, outcome=outcome, note=note)
+    return SavedDocument(account=account, filename=filename, uri=uri, outcome=outcome, note=note)
 
 
 @tool("Remove documents", writes=True, dispatcher_only=True)
@@ -125,7 +125,7 @@ def check_content(filename: str, content: str) -> None:
         raise DispatchError(f"{filename} has no text.")
 
 
-def open_account(desk: Desk, account: str) -> str | None:
+def prepare_account(desk: Desk, account: str) -> str | None:
     """Make an account ready for the user's own documents, and say what that took."""
     existing = same_account(account, documents.document_accounts(desk.db))
     if existing and documents.has_samples(desk.db, existing):
@@ -140,11 +140,10 @@ def open_account(desk: Desk, account: str) -> str | None:
     return None
 
 
-def store(desk: Desk, account: str, filename: str, content: str) -> Outcome:
+def store_document(desk: Desk, account: str, filename: str, content: str) -> Outcome:
     before = documents.content_of(desk.db, account, filename)
     if before == content:
         return "unchanged"
-    documents.put_document(
-        desk.db, account, filename, desk.now().replace(tzinfo=None).isoformat(timespec="seconds"), content
-    )
+    saved_at = desk.now().replace(tzinfo=None).isoformat(timespec="seconds")
+    documents.put_document(desk.db, account, filename, saved_at, content)
     return "added" if before is None else "replaced"

@@ -35,7 +35,7 @@ class AccountDay(Result):
     total: int  # of troubles
 
 
-class Text(Result):
+class WholeDocument(Result):
     source: str
     text: str
 
@@ -46,7 +46,7 @@ class Standing(Result):
     figures: dict[str, str]
     notes: list[str]
     days: list[AccountDay]
-    documents: list[Text]  # whole, the newest that fit
+    documents: list[WholeDocument]  # whole, the newest that fit
     passages: list[Passage]  # from the others
 
 
@@ -62,11 +62,8 @@ def standing(desk: Desk, account: str) -> Standing:
     figures = [each for each in month if each.metric in _SHARED_WITH_CUSTOMERS]
     notes = list(dict.fromkeys(note for each in figures for note in each.notes))
     if left_out:
-        notes.append(
-            Message(
-                f"{left_out} documents are not here whole.", Next("find more in them", "search_delivery_docs")
-            )
-        )
+        step = Next("find more in them", "search_delivery_docs")
+        notes.append(Message(f"{left_out} documents are not here whole.", step))
     return Standing(
         account=account,
         period=f"{figures[0].start} to {figures[0].end}",
@@ -100,11 +97,14 @@ def _day(desk: Desk, account: str, date: str) -> AccountDay:
     )
 
 
-def _newest_documents(desk: Desk, account: str) -> tuple[list[Text], int]:
+def _newest_documents(desk: Desk, account: str) -> tuple[list[WholeDocument], int]:
     """Those that fit, and how many do not."""
     listed, room, texts = list_documents(replace(desk, result_chars=None), account), _DOCUMENT_CHARS, []
     for document in sorted(listed.documents, key=lambda document: document.saved_at, reverse=True):
-        if (size := document.characters + len(document.filename) + len('{"source":"","text":""},')) <= room:
+        size = document.characters + len(document.filename) + len('{"source":"","text":""},')
+        if size <= room:
             room -= size
-            texts.append(Text(source=document.filename, text=read_document(desk, account, document.filename)))
+            texts.append(
+                WholeDocument(source=document.filename, text=read_document(desk, account, document.filename))
+            )
     return texts, listed.total - len(texts)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from textwrap import indent
 
 from rich.cells import cell_len
 
@@ -53,9 +54,7 @@ def to_markdown(findings: Findings, charts: bool) -> str:
         heading=lambda text, level: f"{'#' * level} {text}",
         paragraph=markdown.literal,
         table=markdown.table,
-        chart=lambda lines: "\n".join(
-            f"    {line}" for line in lines.split("\n")
-        ),  # no name can end this block
+        chart=lambda lines: indent(lines, "    "),  # unlike a fence, no name can end this block
     )
     return "\n\n".join(_blocks(findings, charts, style)) + "\n"
 

@@ -12,7 +12,7 @@ from dispatch.desk import Desk
 from dispatch.documents.accounts import account_key, account_names, find_account
 from dispatch.errors import unknown
 from dispatch.fields import Id, Input
-from dispatch.figures.metrics import COSTS, FROM_THE_ROAD, METRICS, MetricName
+from dispatch.figures.metrics import COSTS, METRICS, NEED_REPORTED_TIMES, MetricName
 from dispatch.figures.periods import Period
 from dispatch.wording import counted
 
@@ -61,7 +61,7 @@ class Ledger:
     def metrics(self) -> list[MetricName]:
         """Those that need true times from the road are listed only where there are any."""
         timed = self.total.foretold or self.previous.foretold
-        return [name for name in METRICS if timed or name not in FROM_THE_ROAD]
+        return [name for name in METRICS if timed or name not in NEED_REPORTED_TIMES]
 
     def counts(self) -> dict[str, int]:
         """What became of the period's orders. The late ones are among the delivered."""

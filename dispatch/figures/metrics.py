@@ -105,7 +105,7 @@ METRICS: dict[MetricName, Metric] = {
         lambda tally: _ratio(100 * (tally.worked_s - tally.forecast_s), tally.forecast_s),
     ),
 }
-FROM_THE_ROAD = frozenset({"eta_error", "hours_over_plan"})
+NEED_REPORTED_TIMES = frozenset({"eta_error", "hours_over_plan"})
 COSTS = frozenset(name for name, metric in METRICS.items() if metric.unit is None)
 
 

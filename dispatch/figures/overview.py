@@ -14,6 +14,7 @@ from dispatch.figures.periods import SPELLINGS, Step, period_of
 from dispatch.paging import fitting, next_offset
 from dispatch.tools import tool
 
+_OF_ROUTES = ("km", "km_per_stop", "hours", "hours_over_plan", *COSTS)
 _ACCOUNT_SHARE = "An account has the share of each route's km, hours and cost that it has of its orders."
 
 
@@ -64,9 +65,7 @@ def query_data(
         figure.groups = fitting(desk, islice(groups, offset, None), limit, share=0.8)
         figure.total = len(tallies)
         figure.next_offset = next_offset(offset, len(figure.groups), len(tallies))
-    if metric in ("km", "km_per_stop", "hours", "hours_over_plan", *COSTS) and (
-        group_by == "account" or ledger.filters.account
-    ):
+    if metric in _OF_ROUTES and (group_by == "account" or ledger.filters.account):
         figure.notes.append(_ACCOUNT_SHARE)
     return figure
 

@@ -103,9 +103,8 @@ class Fitter:
             return np.concatenate([dense @ values[:count], values[count:] / diagonal])
 
         solution = _conjugate_gradients(normal, rough, gathered(self._excess))
-        shared = (
-            self._prior[:, self._seen] @ self._precision @ solution[:count]
-        )  # also for hours without a drive
+        # Through the prior, hours without a drive get a factor too.
+        shared = self._prior[:, self._seen] @ self._precision @ solution[:count]
         usual = max(0.0, self._service_s + shared[SLOTS])
         return Fit(np.clip(1 + shared[:SLOTS], *_FACTORS), usual, shared[SLOTS + 1], solution[count:])
 

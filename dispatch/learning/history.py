@@ -39,9 +39,7 @@ class PastRoute:
     day: int  # its place in `History.days`
     departure: int
     visits: list[Visit] = field(default_factory=list)
-    elsewhere: list[int] = field(
-        default_factory=list
-    )  # when it finished stops out of turn or not in the plan
+    elsewhere: list[int] = field(default_factory=list)  # when it finished unplanned stops, or any out of turn
 
 
 class PastDay(NamedTuple):
@@ -94,17 +92,17 @@ def _route(day: int, rows: list[ForecastRow], reported: dict[str, list[VisitRow]
             if attempt.time_source != "assumed":
                 visit.arrived, visit.finished = attempt.arrived_s, attempt.finished_s
         if row.door and row.door == before.door and row.eta_s < before.departure_s:
-            _share(route.visits[-1], visit)
+            _merge_visits(route.visits[-1], visit)
         else:
             route.visits.append(visit)
     others = (each for attempts in reported.values() for each in attempts if each.time_source != "assumed")
     route.elsewhere = [each.finished_s for each in others]
-    _doubt_out_of_turn(route)
-    _doubt_reports_at_once(route)
+    _drop_times_out_of_turn(route)
+    _drop_batched_times(route)
     return route
 
 
-def _share(visit: Visit, other: Visit) -> None:
+def _merge_visits(visit: Visit, other: Visit) -> None:
     """Two orders that were served together are one visit."""
 
     def known(*values: int | None) -> list[int]:
@@ -116,7 +114,7 @@ def _share(visit: Visit, other: Visit) -> None:
     visit.made, visit.failed = visit.made or other.made, visit.failed and other.failed
 
 
-def _doubt_out_of_turn(route: PastRoute) -> None:
+def _drop_times_out_of_turn(route: PastRoute) -> None:
     """The longest series of stops with rising times was driven as planned, and reported in good time."""
     timed = [visit for visit in route.visits if visit.finished is not None]
     ends: list[int] = []  # the least last time of a series of each length
@@ -133,8 +131,8 @@ def _doubt_out_of_turn(route: PastRoute) -> None:
             visit.made, visit.arrived, visit.finished = False, None, None
 
 
-def _doubt_reports_at_once(route: PastRoute) -> None:
-    """Only the last of them has its time, and not even that if it ends the route, perhaps at the depot."""
+def _drop_batched_times(route: PastRoute) -> None:
+    """Of stops reported at once only the last keeps its time, unless it ends the route."""
     timed = [visit for visit in route.visits if visit.finished is not None]
     hasty = [
         visit

@@ -14,7 +14,7 @@ from solver.model.travel import Floats
 _DAY_S = HOURS_OF_A_PLAN * HOUR
 
 
-class Figures(NamedTuple):
+class Timing(NamedTuple):
     """What a plan would be timed with."""
 
     traffic: Sequence[float]  # by slot, or empty
@@ -23,7 +23,7 @@ class Figures(NamedTuple):
 
 
 class Replay:
-    """Its arrays have a row for each visit. A list of figures has one entry for each day."""
+    """Its arrays have a row for each visit. A list of timings has one entry for each day."""
 
     def __init__(self, history: History, spans: Spans, stated: Mapping[str, float]) -> None:
         self._days, self._stated = history.days, stated
@@ -40,14 +40,14 @@ class Replay:
         self.day, self._step, self._door = day.astype(int), step.astype(int), rest[0].astype(int)
         self._fixed, self.finished = rest[1:]
 
-    def timetable(self, figures: Sequence[Figures]) -> Timetable:
+    def timetable(self, timings: Sequence[Timing]) -> Timetable:
         service = self._fixed.copy()
-        for day, own in enumerate(figures):
+        for day, own in enumerate(timings):
             rows = np.flatnonzero((self.day == day) & np.isnan(service))
             service[rows] = np.append(own.doors_s, own.usual_door_s)[self._door[rows]]
         factors = [
             factors_on(*day, self._stated, own.traffic) or (1.0,) * HOURS_OF_A_PLAN
-            for day, own in zip(self._days, figures, strict=True)
+            for day, own in zip(self._days, timings, strict=True)
         ]
         covered = np.append(0, np.cumsum(HOUR / np.ravel(factors)))  # by each hour, with the days end to end
         hours, midnight = np.arange(len(covered)) * HOUR, self.day * _DAY_S

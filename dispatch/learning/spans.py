@@ -46,7 +46,7 @@ class Spans(NamedTuple):
 class _Span:
     start: int
     first: bool = False
-    sound: bool = True
+    usable: bool = True
     end: int = 0
     plain: float = 0  # so far
     legs: list[tuple[float, float]] = field(default_factory=list)  # the plain time before each, and its own
@@ -86,7 +86,7 @@ def _spans(route: PastRoute, service_s: float) -> list[_Span]:
     for visit in route.visits:
         span.legs.append((span.plain, visit.drive))
         span.plain += visit.drive
-        span.sound = span.sound and visit.made and visit.opens <= span.start + _FASTEST * span.plain
+        span.usable = span.usable and visit.made and visit.opens <= span.start + _FASTEST * span.plain
         waited = visit.opens > span.start + _SLOWEST * span.plain and visit.opens < (visit.finished or 0)
         if visit.arrived is not None:
             span.end = visit.arrived
@@ -102,11 +102,8 @@ def _spans(route: PastRoute, service_s: float) -> list[_Span]:
     return [
         span
         for span in spans
-        if span.sound
-        and span.start <= span.end
-        and span.end
-        and span.plain
-        and len(span.stops) <= _MOST_STOPS
+        if span.usable and span.end and span.start <= span.end
+        if span.plain and len(span.stops) <= _MOST_STOPS
         if not any(span.start < time < span.end for time in route.elsewhere)
     ]
 

@@ -7,7 +7,7 @@ import numpy as np
 from dispatch.learning.estimates import Estimates, pace_of
 from dispatch.learning.fit import Fit, Fitter
 from dispatch.learning.history import History
-from dispatch.learning.replay import Figures, Replay
+from dispatch.learning.replay import Replay, Timing
 from dispatch.learning.spans import FAILED, SLOTS, Spans, spans_of
 from dispatch.learning.spread import Expected, buffers, calibrated, measured_spread
 from dispatch.settings import Settings
@@ -38,12 +38,10 @@ def learn_from(history: History, settings: Settings, distance_source: str) -> Le
     days = np.arange(len(history.days))
     trial_days = min(_MOST_TRIAL_DAYS, round(len(days) / 3))
     fold = np.where(days < trial_days, _EARLIER_FOLDS, days % _EARLIER_FOLDS)
-    fits = [
-        _figures(spans, fitter.fit(1.0 * (fold[spans.day] != each))) for each in range(_EARLIER_FOLDS + 1)
-    ]
-    plain = Figures((), service_s, np.full(len(spans.doors), service_s))
+    fits = [_timing(spans, fitter.fit(1.0 * (fold[spans.day] != each))) for each in range(_EARLIER_FOLDS + 1)]
+    plain = Timing((), service_s, np.full(len(spans.doors), service_s))
     choices = [[plain] * len(days), [fits[each] for each in fold]]
-    tables = [replay.timetable(figures) for figures in choices]
+    tables = [replay.timetable(timings) for timings in choices]
     errors = np.abs([replay.errors(table) for table in tables])
     if np.isnan(errors[:, replay.day < trial_days]).all():
         return None
@@ -62,14 +60,14 @@ def learn_from(history: History, settings: Settings, distance_source: str) -> Le
         buffers_s=buffers(tables[used], replay.errors(tables[used])),
     )
     if used:
-        estimates = _with_figures(estimates, spans, _figures(spans, fitter.fit(np.ones(len(spans.day)))))
+        estimates = _with_timing(estimates, spans, _timing(spans, fitter.fit(np.ones(len(spans.day)))))
     visits = dict(zip(spans.doors, np.bincount(spans.visit_door).tolist(), strict=True))
     return Lessons(estimates, spans.drives.sum(axis=0).tolist(), visits)
 
 
-def _figures(spans: Spans, fit: Fit) -> Figures:
+def _timing(spans: Spans, fit: Fit) -> Timing:
     doors = np.maximum(0, fit.usual_door_s + fit.extra_s)
-    return Figures(fit.traffic.round(2).tolist(), fit.usual_door_s, doors)
+    return Timing(fit.traffic.round(2).tolist(), fit.usual_door_s, doors)
 
 
 def _learnable(spans: Spans) -> Floats:
@@ -77,32 +75,30 @@ def _learnable(spans: Spans) -> Floats:
     return np.array([door != FAILED and not door.startswith("stated") for door in spans.doors], float)
 
 
-def _expected(spans: Spans, figures: list[Figures], settings: Settings) -> Expected:
+def _expected(spans: Spans, timings: list[Timing], settings: Settings) -> Expected:
     """Of each span, by the figures of its day, and by what the user has stated."""
     driving, at_doors = np.zeros((2, len(spans.day)))
     stated, learnable = stated_hours(settings.traffic_by_hour), _learnable(spans)
-    for own in {id(each): each for each in figures}.values():
+    for own in {id(each): each for each in timings}.values():
         traffic = np.array(own.traffic or [1.0] * SLOTS)
         by_day = [
             [stated.get((day, hour), traffic[slot_of(day, hour)]) for hour in range(24)] for day in range(7)
         ]
         traffic = np.concatenate([np.mean(by_day[:5], axis=0), np.mean(by_day[5:], axis=0)])
-        rows = np.array([each is own for each in figures])[spans.day]
+        rows = np.array([each is own for each in timings])[spans.day]
         extra = spans.sum_doors((own.doors_s - own.usual_door_s) * learnable)
         driving[rows] = (spans.drives @ traffic)[rows]
         at_doors[rows] = (spans.stated + spans.unstated * own.usual_door_s + extra)[rows]
     return Expected(driving, at_doors)
 
 
-def _with_figures(estimates: Estimates, spans: Spans, figures: Figures) -> Estimates:
-    usual = round(figures.usual_door_s)
+def _with_timing(estimates: Estimates, spans: Spans, timing: Timing) -> Estimates:
+    usual = round(timing.usual_door_s)
     doors = {
         door: round(seconds)
-        for door, seconds, wanted in zip(
-            spans.doors, figures.doors_s.tolist(), _learnable(spans), strict=True
-        )
+        for door, seconds, wanted in zip(spans.doors, timing.doors_s.tolist(), _learnable(spans), strict=True)
         if wanted and abs(seconds - usual) >= _WORTH_KEEPING_S
     }
     return estimates.model_copy(
-        update={"traffic": tuple(figures.traffic), "usual_door_s": usual, "doors": doors}
+        update={"traffic": tuple(timing.traffic), "usual_door_s": usual, "doors": doors}
     )

@@ -22,7 +22,7 @@ def read_store(folder: Path) -> dict[str, dict[str, str]]:
         import chromadb
     except ImportError as error:
         raise DispatchError(
-            "Reading a Chroma store needs the chroma extra: pip install '.[chroma]' in routedesk's folder."
+            "To read a Chroma store, install routedesk again with the extra chroma, as its README shows."
         ) from error
     try:
         with TemporaryDirectory(ignore_cleanup_errors=True) as scratch:

@@ -104,7 +104,6 @@ def _newest_documents(desk: Desk, account: str) -> tuple[list[WholeDocument], in
         size = document.characters + len(document.filename) + len('{"source":"","text":""},')
         if size <= room:
             room -= size
-            texts.append(
-                WholeDocument(source=document.filename, text=read_document(desk, account, document.filename))
-            )
+            text = read_document(desk, account, document.filename)
+            texts.append(WholeDocument(source=document.filename, text=text))
     return texts, listed.total - len(texts)

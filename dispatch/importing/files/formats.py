@@ -83,8 +83,13 @@ def _read_workbook(data: bytes) -> list[Grid]:
             raise DispatchError("This workbook is damaged or cut short. Save or download it again.") from None
         check_size(unpacked, UNPACKED_BYTES, "Unpacked, this workbook")
     try:
-        command = [sys.executable, "-P", str(_READER)]
-        done = subprocess.run(command, input=data, capture_output=True, timeout=WORKBOOK_SECONDS, check=False)
+        done = subprocess.run(
+            [sys.executable, "-P", str(_READER)],
+            input=data,
+            capture_output=True,
+            timeout=WORKBOOK_SECONDS,
+            creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),  # on Windows
+        )
     except subprocess.TimeoutExpired:
         raise DispatchError(
             f"This workbook takes over {WORKBOOK_SECONDS} s to read. Save its sheet as CSV."

@@ -69,14 +69,11 @@ def _is_rash(layout: Layout, column: Column, field: str) -> bool:
         return layout.last_day(column) < layout.day.isoformat()
     if field == "pickup_address":
         return layout.is_shop_export or not words.has("pickup", "collect")
+    if field == "address" and not (column.field and words.understood):
+        others = (each for each in layout.columns if each is not column)
+        return not words.has("shipping") and any(map(_is_plain_address, others))
     if column.field:  # its header or its place speaks for it
         return False
-    if field == "address":
-        streets = [each for each in layout.columns if each is not column and each.profile.streets]
-        named = any(
-            each.field == "address" or {"shipping", "address"} <= each.words.roles for each in streets
-        )
-        return named and not words.has("shipping")
     if field.startswith("window"):
         whole = layout.filled("windows") or (layout.filled("window_start") and layout.filled("window_end"))
         return whole and not words.has("window", "second", "third")
@@ -88,3 +85,8 @@ def _is_rash(layout: Layout, column: Column, field: str) -> bool:
         unclear = not (words.understood or column.profile.marks)
         return of_something_else or unclear or (len(column.cells) > 1 and all(map(is_ticked, column.cells)))
     return False
+
+
+def _is_plain_address(column: Column) -> bool:
+    read = column.field == "address" and column.words.understood
+    return (read or {"shipping", "address"} <= column.words.roles) and column.profile.addresses

@@ -21,21 +21,29 @@ from xml.etree import ElementTree
 from python_calamine import CalamineError, CellError, PasswordError, SheetVisibleEnum, load_workbook
 
 MEMORY_BYTES = 1_500_000_000
+_DAY_S = 86_400
+_DAY_ZERO = {1900: datetime(1899, 12, 31), 1904: datetime(1904, 1, 1)}  # in each of Excel's two calendars
 
 
 def cell_value(cell: object) -> object:
     if isinstance(cell, str | float | list):
         return cell
-    if isinstance(cell, datetime) and cell.year <= 1904:  # 24:00 and later, in a cell formatted as a time
-        cell = timedelta(days=1, hours=cell.hour, minutes=cell.minute, seconds=cell.second)
+    if isinstance(cell, date) and cell.year in _DAY_ZERO:  # 24:00 and later, in a cell formatted as a time
+        cell = datetime.fromisoformat(cell.isoformat()) - _DAY_ZERO[cell.year]
     if isinstance(cell, time):
         cell = datetime.combine(date.min, cell) - datetime.min
     if isinstance(cell, timedelta):
-        minutes, seconds = divmod(round(cell.total_seconds()), 60)
-        return f"{minutes // 60:02}:{minutes % 60:02}" + (f":{seconds:02}" if seconds else "")
+        return _clock(round(cell.total_seconds()))
     if isinstance(cell, datetime):
         return (cell + timedelta(seconds=0.5)).isoformat(" ", "seconds")
     return cell.value if isinstance(cell, CellError) else str(cell)
+
+
+def _clock(seconds: int) -> str:
+    if _DAY_S < seconds < 2 * _DAY_S:
+        return f"{_clock(seconds - _DAY_S)}+1"
+    minutes, seconds = divmod(seconds, 60)
+    return f"{minutes // 60:02}:{minutes % 60:02}" + (f":{seconds:02}" if seconds else "")
 
 
 def main() -> None:
@@ -53,7 +61,7 @@ def main() -> None:
         members = archive.namelist() if archive else []
         for about in workbook.sheets_metadata:
             if about.visible == SheetVisibleEnum.Visible:
-                sheet = workbook.get_sheet_by_name(about.name)
+                sheet = workbook.get_sheet_by_name(about.name, load_merged_cells="content.xml" not in members)
                 rows: list[Any] = sheet.to_python(skip_empty_area=False, preserve_errors=True)
                 if archive and "xl/workbook.xml" in members:
                     for line, column in _uncalculated(archive, about.name):

@@ -98,6 +98,8 @@ def read_date(cell: str, order: DateOrder | None, near: date | None = None) -> d
 
 def _readings(text: str) -> dict[DateOrder, date]:
     """The date under each order that makes it one. A spelling that fixes the order reads alike under both."""
+    if re.search(r"\d:\d", text):  # 10:30:00 is not 30 October 2000
+        return {}
     if re.fullmatch(r"20\d{6}", text):
         text = f"{text[:4]}-{text[4:6]}-{text[6:]}"
     parts = re.findall(r"\d+|[^\W\d]+", text)

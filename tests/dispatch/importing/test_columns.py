@@ -204,3 +204,9 @@ def test_depots_and_vehicles(take, empty_desk):
 def test_an_address_has_each_of_its_parts_once(take, stored, sheet, address):
     take(sheet)
     assert stored("address") == [address]
+
+
+@pytest.mark.parametrize(("cell", "end"), [("10:30:00", "10:30"), ("01:30+1", "01:30+1")])
+def test_a_time_of_three_numbers_is_no_date(take, stored, cell, end):
+    take(f"Address,From,To\nElm St 5,08:00,{cell}\n")
+    assert stored("window_end") == [end]

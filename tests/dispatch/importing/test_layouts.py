@@ -3,7 +3,7 @@
 import pytest
 
 from dispatch.listing import list_vehicles
-from tests.dispatch.importing.sheets import keys
+from tests.dispatch.importing.sheets import keys, proposals
 
 
 @pytest.mark.parametrize(
@@ -25,13 +25,14 @@ def test_two_addresses_make_a_shipment(take, stored, header):
 
 def test_a_word_that_marks_one_address_marks_its_other_columns(take, stored):
     content = "Branch address,Branch city,Customer address,Customer city\n1 Mill Rd,Ely,5 Elm St,Hull\n"
-    assert set(keys(take, content)) == {"column:Branch address"}
+    assert proposals(take, content) == {"column:Branch address": "office_details"}
     take(content, answers={"column:Branch address": "pickup_address"})
     assert stored("pickup_address", "address") == [("1 Mill Rd, Ely", "5 Elm St, Hull")]
 
 
 def test_a_senders_address_is_a_pickup_only_when_the_user_says_so(take):
-    assert keys(take, "Address,Sender address\n5 Elm St,1 Mill Rd\n") == ["column:Sender address"]
+    content = "Address,Sender address\n5 Elm St,1 Mill Rd\n"
+    assert proposals(take, content) == {"column:Sender address": "pickup_address"}
 
 
 def test_whole_numbers_may_be_written_with_a_point(take, stored):
@@ -114,7 +115,7 @@ def test_headings_and_remarks_are_no_orders_and_a_date_holds_for_the_rows_under_
 
 
 @pytest.mark.parametrize(
-    "sheet",
+    "content",
     [
         "id,lat,lon\n1,-97.74,30.27\n2,-84.39,33.75\n3,-80.19,25.76\n",
         'id,"Drop (lng, lat)"\n1,"-97.74, 30.27"\n2,"-84.39, 33.75"\n',

@@ -109,8 +109,9 @@ def test_proposals_that_are_accepted_unread_leave_plain_orders_as_they_are(take,
     assert set(stored("window_end")) == {"10:00" if "Window" in header else None}
 
 
-def test_an_address_before_the_customers_does_not_replace_it(take, stored):
-    take("Zork;Name;Address\n9 Bank Road;Ann;1 Mill Lane\n8 Cash Road;Bo;2 Mill Lane", answers=ACCEPT)
+@pytest.mark.parametrize("header", ["Zork;Name;Address", "Zork address;Name;Shipping address"])
+def test_an_address_before_the_customers_does_not_replace_it(take, stored, header):
+    take(f"{header}\n9 Bank Road;Ann;1 Mill Lane\n8 Cash Road;Bo;2 Mill Lane", answers=ACCEPT)
     assert sorted(stored("address", "kind")) == [("1 Mill Lane", "delivery"), ("2 Mill Lane", "delivery")]
 
 

@@ -115,7 +115,9 @@ def test_dates(text):
     assert dates.read_date(text, None) == date(2027, 3, 15)
 
 
-@pytest.mark.parametrize("text", ["2027-02-30", "15/15/2027", "15 March", "tomorrow", "1/2/1027", "7"])
+@pytest.mark.parametrize(
+    "text", ["2027-02-30", "15/15/2027", "15 March", "tomorrow", "1/2/1027", "7", "10:30:00"]
+)
 def test_what_is_no_date_is_refused(text):
     with pytest.raises(ValueError, match="not a date"):
         dates.read_date(text, None)

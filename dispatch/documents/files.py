@@ -15,9 +15,9 @@ def _plain(file: Path) -> Iterator[str]:
     import chardet
 
     raw = file.read_bytes()
-    if not (encoding := chardet.detect(raw, max_bytes=DOCUMENT_BYTES, prefer_superset=True)["encoding"]):
-        raise DispatchError(f"{file.name} is not text.")
-    yield raw.decode(encoding)
+    yield raw.decode(
+        chardet.detect(raw, max_bytes=DOCUMENT_BYTES, prefer_superset=True)["encoding"] or "utf-8"
+    )
 
 
 def _pdf(file: Path) -> Iterator[str]:

@@ -21,13 +21,14 @@ class EngineError(Exception):
     """The engine that was asked for cannot plan this day. The text says why."""
 
 
-def prepare() -> None:
-    """Starts to compile or load the search in the background, so that the first plan need not wait."""
+def prepare(*, load: bool = True) -> None:
+    """Starts to compile or else to `load` the search in the background, so that no plan need wait."""
     if find_spec("numba"):
         from solver.search.loader import loader
 
-        if not loader().is_compiling():
-            loader().start_loading()
+        search = loader()
+        if load and not search.is_compiling():
+            search.start_loading()
 
 
 def engine_for(name: EngineName, deliveries: int, watch: Watch) -> Engine:

@@ -1,8 +1,10 @@
 """Listening for phones."""
 
+import os
 import socket
 import sys
 from threading import Thread
+from typing import BinaryIO
 
 import uvicorn
 from starlette.types import ASGIApp
@@ -29,7 +31,7 @@ def run(host: str | None = None, port: int | None = None, *, until_input_ends: b
             )
         server = server_of(pages(lambda: Desk.open(database, result_chars=None)))
         if until_input_ends:
-            Thread(target=_stop_at_end_of_input, args=[server], daemon=True).start()
+            Thread(target=_stop_at_end_of_input, args=[server, _take_input()], daemon=True).start()
         sys.setswitchinterval(0.001)  # a request's thread gets its turn sooner while reports are applied
         server.run([listening])
 
@@ -57,6 +59,15 @@ def server_of(app: ASGIApp) -> uvicorn.Server:
     )
 
 
-def _stop_at_end_of_input(server: uvicorn.Server) -> None:
-    sys.stdin.read()
+def _take_input() -> BinaryIO:
+    """On Windows, a library that is being loaded asks about descriptor 0, and waits behind a read of it."""
+    taken = os.fdopen(os.dup(0), "rb", buffering=0)
+    with open(os.devnull, "rb") as nothing:  # noqa: PTH123
+        os.dup2(nothing.fileno(), 0)
+    return taken
+
+
+def _stop_at_end_of_input(server: uvicorn.Server, source: BinaryIO) -> None:
+    with source:
+        source.read()
     server.should_exit = True

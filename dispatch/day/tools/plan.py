@@ -140,9 +140,9 @@ def plan_routes(
     return shortened(desk, Planned.model_validate(dict(plan) | dict(change) | whole_day))
 
 
-def warm_up() -> None:
+def warm_up(*, load: bool = True) -> None:
     """For a process that will stay: get the search ready in the background, ahead of the first plan."""
-    prepare()
+    prepare(load=load)
 
 
 def _prepare(desk: Desk, day: Day, given: dict[str, Any], vehicle_ids: list[str] | None) -> Day:

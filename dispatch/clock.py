@@ -7,6 +7,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 DAY = 86_400
+DAYS_FROM_TODAY = {"yesterday": -1, "today": 0, "tomorrow": 1}
 
 _CLOCK = re.compile(r"(\d\d?):([0-5]\d)(?::00)?(?: ?\+([0-9]))?", re.ASCII)
 

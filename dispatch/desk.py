@@ -1,5 +1,6 @@
 """What every tool is handed: the database, who is calling, the clock, and the way to write."""
 
+import math
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
@@ -50,6 +51,7 @@ class Desk:
     progress: Callable[[float, str], bool | None] = lambda fraction, message: False
     check_cancelled: Callable[[], object] = lambda: None  # raises; the last thing asked before a commit
     result_chars: int | None = RESULT_CHARS  # None: lists come whole
+    answer_by: float = math.inf  # as `time.perf_counter` counts; a long tool does what it can until then
     tool: str | None = None  # the outermost tool that is running
     _change: Change | None = None
 
@@ -81,6 +83,11 @@ class Desk:
     def host(self) -> str | None:
         """None for the dispatcher: the console and the command line are one person."""
         return None if self.dispatcher else self.name
+
+    @property
+    def dry_run(self) -> bool:
+        """Whether the write in progress is one."""
+        return self._change is not None and self._change.dry_run
 
     @property
     def settings(self) -> Settings:

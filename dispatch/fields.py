@@ -6,9 +6,18 @@ import unicodedata
 from functools import lru_cache
 from typing import Annotated, Any
 
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, WithJsonSchema
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    ValidationInfo,
+    WithJsonSchema,
+    model_validator,
+)
 
-from dispatch.clock import to_clock, to_seconds
+from dispatch.clock import DAYS_FROM_TODAY, days_after, to_clock, to_seconds
 
 FURTHER_DIMENSIONS = 4  # beside kg and units
 
@@ -21,6 +30,33 @@ class Input(BaseModel):
     """A record that a caller sends. An unknown field is an error."""
 
     model_config = ConfigDict(extra="forbid", allow_inf_nan=False, defer_build=True)
+
+
+def _offer_clear(schema: dict[str, Any]) -> None:
+    names = {"type": "array", "items": {"type": "string"}, "description": "Fields to empty or reset"}
+    schema["properties"]["clear"] = names
+
+
+class Patch(Input):
+    """A field left out keeps its value, and None clears it or brings back its default.
+
+    Some hosts cannot send null, so naming a field in `clear` does the same.
+    """
+
+    model_config = ConfigDict(json_schema_extra=_offer_clear)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _cleared(cls, given: Any) -> Any:
+        if not isinstance(given, dict) or "clear" not in given:
+            return given
+        fields = dict(given)
+        names = listed(fields.pop("clear") or [])
+        if not all(isinstance(name, str) for name in names):
+            raise ValueError("clear should be a list of the names of fields")
+        if both := [name for name in names if fields.get(name) is not None]:
+            raise ValueError(f"{both[0][:60]} is both given and named in clear")
+        return fields | dict.fromkeys(names)
 
 
 class Result(BaseModel):
@@ -36,6 +72,11 @@ def clean_text(text: str) -> str:
     return text.strip()
 
 
+def listed(value: Any) -> Any:
+    """One value in place of a list is a list of one."""
+    return value if isinstance(value, list | tuple) else [value]
+
+
 def _text(value: Any) -> Any:
     if isinstance(value, str):
         return clean_text(value)
@@ -48,6 +89,13 @@ def _not_a_flag(value: Any) -> Any:
     if isinstance(value, bool):
         raise ValueError("should be a number")
     return value
+
+
+def _named_date(text: str, info: ValidationInfo) -> str:
+    """The context, where there is one, is a function that gives today's date."""
+    if info.context and (days := DAYS_FROM_TODAY.get(text.strip().lower())) is not None:
+        return days_after(info.context(), days)
+    return _date(text)
 
 
 @lru_cache(maxsize=1024)
@@ -93,8 +141,8 @@ _AS_TEXT, _AS_NUMBER = BeforeValidator(_text), BeforeValidator(_not_a_flag)
 
 Id = Annotated[str, Field(min_length=1, max_length=100), _AS_TEXT]
 Text = Annotated[str, Field(max_length=2000), _AS_TEXT]
-Date = Annotated[str, AfterValidator(_date), WithJsonSchema({"type": "string", "format": "date"})]
-Time = Annotated[str, AfterValidator(_time), WithJsonSchema({"type": "string", "description": "HH:MM"})]
+Date = Annotated[str, AfterValidator(_named_date), WithJsonSchema({"type": "string", "format": "date"})]
+Time = Annotated[str, AfterValidator(_time), WithJsonSchema({"type": "string", "format": "time"})]
 Skills = Annotated[list[Id], Field(max_length=30), AfterValidator(_skills)]
 
 Number = Annotated[float, _AS_NUMBER]

@@ -42,6 +42,11 @@ def readable_file(desk: Desk, path: str | Path, limit: int | None = None) -> Pat
     return file
 
 
+def exported_file(desk: Desk, name: str) -> Path:
+    """The place of that name in the export folder."""
+    return _inside(desk, export_folder(desk), name, "read back only from the export folder")
+
+
 def write_file(desk: Desk, path: str | Path, content: bytes) -> Path:
     """Write whole or not at all. A relative path is in the export folder, which a host cannot leave."""
     try:

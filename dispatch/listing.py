@@ -9,7 +9,6 @@ from typing import Any, NamedTuple
 
 from data.deliveries import (
     DeliveryRow,
-    count_deliveries,
     deliveries_by_date,
     deliveries_on,
     last_date,
@@ -18,28 +17,29 @@ from data.deliveries import (
 )
 from data.fleet import all_depots, all_outages, all_vehicles, vehicles_on
 from data.listing import Wanted, listed
-from data.plans import get_plan
+from data.plans import get_plan, routes_on
 from data.sample import sample_dates
 from data.standing import StandingRow
 from data.usage import placements
 from data.zones import all_zones
+from dispatch.clock import days_after
 from dispatch.dates import clock_of, settings_on
 from dispatch.desk import Desk
 from dispatch.errors import some, unknown
 from dispatch.fields import Count, Date, Id, Positive, Text
 from dispatch.learning.kept import kept_estimates, minutes_at_door
+from dispatch.messages import Message, Next
 from dispatch.paging import Page, fitting, next_offset
 from dispatch.places.folding import fold
 from dispatch.records import Delivery, Depot, Status, Vehicle, Zone
-from dispatch.regulars.copies import count_awaited
-from dispatch.regulars.listing import found_standing_orders
-from dispatch.regulars.messages import Say
+from dispatch.regulars.listing import found_standing_orders, what_is_lacking
 from dispatch.regulars.records import standing_fields
 from dispatch.tools import tool
 from dispatch.validation import refusal
-from dispatch.wording import capped, counted
+from dispatch.wording import capped
 
 MOST_DAYS = 366
+_NEARBY_DAYS = 7  # on either side, in which a search that finds nothing looks too
 _POSTCODES_LISTED = 50
 _DIGITS = re.compile(r"[0-9]+")
 
@@ -97,13 +97,7 @@ def list_deliveries(
         )
     wanted = Wanted(date, until or date, status, vehicle_id, delivery_ids)
     _check(desk, wanted, fields or [])
-    words = fold(query or "").split()
-    found = [
-        (day, name)
-        for day, name, text in listed(desk.db, wanted, with_text=bool(words))
-        if not words or all(map(fold(text).__contains__, words))
-    ]
-    found.sort(key=itemgetter(0))
+    found = _found(desk, wanted, query)
     deliveries = _page(desk, found, offset, query)
     if fields is None:
         shown: list[Delivery] | list[dict[str, Any]] = fitting(desk, deliveries, limit)
@@ -113,10 +107,12 @@ def list_deliveries(
             desk, (each.model_dump(include=columns, exclude_none=True) for each in deliveries), limit
         )
     note: str | None = None
-    if not until and (awaited := count_awaited(desk, date)):
-        note = Say.AWAITED(orders=counted(awaited, "standing order"))
-    elif not (found or until or count_deliveries(desk.db, date)):
-        note = _where_the_work_is(desk)
+    if not (found or until) and (query or delivery_ids) and (other := _nearest_match(desk, wanted, query)):
+        note = Message(
+            f"None on {date}, but some on {other}.", Next("see them", "list_deliveries", {"date": other})
+        )
+    elif not until and (lacking := what_is_lacking(desk, date)):
+        note = lacking
     elif missing := set(delivery_ids or ()) - {name for _, name in found}:
         note = f"Not among these: {some(sorted(missing))}."
     return DeliveryList(
@@ -206,9 +202,12 @@ def described(desk: Desk, date: str, rows: Iterable[DeliveryRow]) -> Iterator[De
     """Each with the stop that shows how it stands."""
     placed, plan = placements(desk.db, date), get_plan(desk.db, date)
     clock, settings = clock_of(desk, date, plan), settings_on(desk, date, plan)
-    estimates = kept_estimates(desk, plan)
+    estimates, routes = kept_estimates(desk, plan), routes_on(desk.db, date)
     for row in rows:
-        yield Delivery.of(row, minutes_at_door(row, estimates, settings), clock, placed.get(row.id, ()))
+        delivery = Delivery.of(row, minutes_at_door(row, estimates, settings), clock, placed.get(row.id, ()))
+        if delivery.vehicle_id:
+            delivery.driver = routes[delivery.vehicle_id].vehicle.driver
+        yield delivery
 
 
 def work_dates(desk: Desk) -> list[WorkDate]:
@@ -243,6 +242,23 @@ def _check(desk: Desk, wanted: Wanted, fields: list[str]) -> None:
             raise unknown("field", name, Delivery.model_fields, "fields")
 
 
+def _found(desk: Desk, wanted: Wanted, query: str | None) -> list[tuple[str, str]]:
+    """The date and id of each, by date."""
+    words = fold(query or "").split()
+    found = (
+        (date, name)
+        for date, name, text in listed(desk.db, wanted, with_text=bool(words))
+        if not words or all(map(fold(text).__contains__, words))
+    )
+    return sorted(found, key=itemgetter(0))
+
+
+def _nearest_match(desk: Desk, wanted: Wanted, query: str | None) -> str | None:
+    """Whoever asks after an order often does not know its date."""
+    dates = (days_after(wanted.first, sign * days) for days in range(1, _NEARBY_DAYS + 1) for sign in (1, -1))
+    return next((date for date in dates if _found(desk, wanted._replace(first=date, last=date), query)), None)
+
+
 def _page(desk: Desk, found: list[tuple[str, str]], offset: int, query: str | None) -> Iterator[Delivery]:
     """Date by date, and only as far as it is read. An id that is the query comes first."""
     for date, keys in groupby(found, itemgetter(0)):
@@ -252,8 +268,3 @@ def _page(desk: Desk, found: list[tuple[str, str]], offset: int, query: str | No
             rows = {row.id: row for row in deliveries_on(desk.db, date, ids[offset:])}
             yield from described(desk, date, (rows[name] for name in ids[offset:]))
         offset = max(0, offset - len(ids))
-
-
-def _where_the_work_is(desk: Desk) -> str:
-    dates = unfinished_dates(desk.db)
-    return "This date has no deliveries." + (f" Unfinished ones are on {some(dates[::-1])}." if dates else "")

@@ -1,8 +1,10 @@
 """Records by the ids that callers give, or an error that says what there is instead."""
 
+import re
+
 from data.deliveries import DeliveryRow, deliveries_on, deliveries_with_id, delivery_ids
 from data.fleet import VehicleRow, all_vehicles
-from dispatch.dates import in_progress
+from dispatch.dates import first_open_date, in_progress
 from dispatch.desk import Desk
 from dispatch.errors import DispatchError, some, suggestion, unknown
 from dispatch.messages import Message, Next
@@ -36,6 +38,13 @@ def _in_progress(desk: Desk, rows: list[DeliveryRow]) -> list[DeliveryRow]:
     if len(rows) < 2 or rows[0].status in ("delivered", "cancelled"):
         return rows[-1:]
     return rows if rows[1].aboard_vehicle_id else rows[:1]
+
+
+def whole_route_id(desk: Desk, name: str, date: str | None) -> str:
+    """A vehicle's id stands for its route on that date, or else on the one in progress."""
+    if re.match(r"\d{4}-\d\d-\d\d-", name) or name not in all_vehicles(desk.db):
+        return name
+    return f"{date or first_open_date(desk, name)}-{name}"
 
 
 def find_vehicle(desk: Desk, vehicle_id: str) -> VehicleRow:

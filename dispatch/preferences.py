@@ -28,7 +28,7 @@ class SettingsNow(Result):
 
 @tool("Update settings", writes=True, idempotent=True, open_world=True, arguments=Settings)
 def update_settings(desk: Desk, /, **given: Any) -> SettingsNow:
-    """Change the settings given, and return them all. Only the dispatcher may change folders and servers."""
+    """Change the settings given, if any, and return them all. Folders and servers are the dispatcher's."""
     with desk.write() as change:
         before, shown = desk.settings, visible_settings(desk)
         try:

@@ -25,6 +25,7 @@ from dispatch.fields import (
     Minutes,
     Money,
     Number,
+    Patch,
     Positive,
     Result,
     Skills,
@@ -63,32 +64,30 @@ def _window(value: Any) -> Any:
 
 Windows = Annotated[list[Annotated[Window, BeforeValidator(_window)]], Field(max_length=20)]
 
-# In the three inputs, a field left out keeps its value, and None clears it or brings back its default.
-
 
 class DepotInput(Input):
     id: Id
     name: Text | None = None
     lat: Latitude | None = None
     lon: Longitude | None = None
-    load_min: Minutes | None = None
+    load_min: Minutes | None = Field(None, description="For each loading")
 
 
-class VehicleInput(Input):
+class VehicleInput(Patch):
     id: Id
     depot_id: Id | None = None
     capacity_kg: Kilograms | None = None
     capacity_units: Count | None = None
     shift_start: Time | None = None
     shift_end: Time | None = None
-    active: bool | None = None
+    active: bool | None = Field(None, description="false: off work")
     driver: Text | None = None
-    skills: Skills | None = None
-    break_min: Minutes | None = None
+    skills: Skills | None = Field(None, description="Such as fridge")
+    break_min: Minutes | None = Field(None, description="Taken between break_start and break_end")
     break_start: Time | None = None
     break_end: Time | None = None
-    max_work_min: Minutes | None = None
-    max_trips: Positive | None = None
+    max_work_min: Minutes | None = Field(None, description="In a day")
+    max_trips: Positive | None = Field(None, description="Above 1, it may reload")
     returns_to_depot: bool | None = None
     capacities: Amounts | None = Field(None, description='Further limits, such as {"m3": 8}')
     cost_fixed: Money | None = Field(None, description="For a day on which it is used")
@@ -107,27 +106,27 @@ class VehicleInput(Input):
     )
 
 
-class DeliveryInput(Input):
-    id: Id | None = None
+class DeliveryInput(Patch):
+    id: Id | None = Field(None, description="Default: a new one")
     date: Date | None = None
     address: Text | None = None
-    lat: Latitude | None = None
+    lat: Latitude | None = Field(None, description="Without lat and lon, the address is looked up")
     lon: Longitude | None = None
-    weight_kg: Kilograms | None = None
-    units: Count | None = None
+    weight_kg: Kilograms | None = Field(None, description="Of the whole order")
+    units: Count | None = Field(None, description="Parcels or crates")
     window_start: Time | None = None
     window_end: Time | None = None
-    windows: Windows | None = None
-    service_min: Minutes | None = None
-    priority: Integer | None = None
-    skills: Skills | None = None
+    windows: Windows | None = Field(None, description="If there are several")
+    service_min: Minutes | None = Field(None, description="At the door")
+    priority: Integer | None = Field(None, description="A higher one is the last to be left out")
+    skills: Skills | None = Field(None, description="That its vehicle must have")
     depot_id: Id | None = None
-    ready_at: Time | None = None
+    ready_at: Time | None = Field(None, description="When it can be loaded")
     customer: Text | None = None
     phone: Text | None = None
     notes: Text | None = None
-    account: Id | None = None
-    status: Status | None = None
+    account: Id | None = Field(None, description="The client whose goods they are")
+    status: Status | None = Field(None, description="To report, use update_delivery_status")
     kind: Kind | None = Field(None, description="pickup: door to depot. shipment: from pickup_address")
     pickup_address: Text | None = None
     pickup_lat: Latitude | None = None
@@ -266,6 +265,7 @@ class Delivery(Result):
     office_details: dict[str, str] | None = None
     route_id: str | None = None
     vehicle_id: str | None = None
+    driver: str | None = None
     position: int | None = None
     eta: str | None = None
     pickup_eta: str | None = None

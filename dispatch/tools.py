@@ -14,6 +14,7 @@ from data.errors import explained
 from dispatch.desk import Desk
 from dispatch.errors import store_errors
 from dispatch.fields import Input
+from dispatch.lookup import whole_route_id
 from dispatch.paging import fit
 from dispatch.validation import validated
 
@@ -24,10 +25,11 @@ DECLARED: dict[str, "Tool"] = {}  # by the modules imported so far; `catalog` im
 
 # These arguments mean the same in every tool, so a docstring need not describe them.
 _COMMON_ARGUMENTS = {
-    "account": "As list_accounts names it",
-    "expected_revision": "Refuse if the day's revision differs",
-    "now": "Omit to use the clock",
+    "account": "The client whose goods they are",
+    "expected_revision": "Refuse the call unless the day is still at this `revision`",
+    "now": "Default: the clock",
     "position": "From 1; default the best",
+    "route_id": "Such as 2026-08-30-V1, or V1 for today's",
 }
 
 
@@ -78,19 +80,27 @@ class Tool:
         return result
 
     def run(self, desk: Desk, arguments: Mapping[str, Any]) -> BaseModel:
-        given = validated(self.arguments, arguments)
         outer = desk.tool
         desk.tool = outer or self.name
         try:
             with store_errors(), explained(desk.path), nullcontext() if self.writes else desk.read():
-                result = self.function(
-                    desk, **{name: getattr(given, name) for name in given.model_fields_set}
-                )
+                result = self.function(desk, **self._checked(desk, arguments))
         finally:
             desk.tool = outer
         if desk.result_chars and not outer:
             fit(result, desk.result_chars)
         return result
+
+    def _checked(self, desk: Desk, arguments: Mapping[str, Any]) -> dict[str, Any]:
+        checked = validated(self.arguments, arguments, desk.today)
+        given = {name: getattr(checked, name) for name in checked.model_fields_set}
+        if given.get("route_id"):
+            given["route_id"] = whole_route_id(desk, given["route_id"], given.get("date"))
+        if given.get("route_ids"):
+            given["route_ids"] = [
+                whole_route_id(desk, each, given.get("date")) for each in given["route_ids"]
+            ]
+        return given
 
 
 def tool(

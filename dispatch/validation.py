@@ -1,6 +1,6 @@
 """Pydantic's findings as one message that a person or a model can act on."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any, Self, TypeVar, get_args
 
 from pydantic import BaseModel, ValidationError
@@ -31,9 +31,10 @@ class Refusal(Result):
         return DispatchError(self.message, self.fields)
 
 
-def validated(model: type[M], values: Any) -> M:
+def validated(model: type[M], values: Any, today: Callable[[], str] | None = None) -> M:
+    """With `today`, a date may also be named, as "tomorrow" is."""
     try:
-        return model.model_validate(values)
+        return model.model_validate(values, context=today)
     except ValidationError as error:
         raise refusal(dict(faults(model, error))) from None
 

@@ -3,9 +3,11 @@
 import datetime
 import re
 from collections.abc import Collection, Iterable, Mapping
-from typing import Annotated, Any, NamedTuple
+from typing import Annotated, NamedTuple
 
 from pydantic import AfterValidator, BeforeValidator, Field, WithJsonSchema
+
+from dispatch.fields import listed
 
 NAMES = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 CODES = tuple(name[:3] for name in NAMES)
@@ -85,10 +87,6 @@ def shown_weekdays(codes: Iterable[str]) -> str:
     return f"{names[0]}-{names[-1]}" if in_a_row else ",".join(names)
 
 
-def _listed(value: Any) -> Any:
-    return [value] if isinstance(value, str) else value
-
-
 def _codes(texts: list[str]) -> list[str]:
     return codes_of(read_weekdays(",".join(texts)))
 
@@ -96,7 +94,7 @@ def _codes(texts: list[str]) -> list[str]:
 Weekdays = Annotated[
     list[Annotated[str, Field(max_length=200)]],
     Field(max_length=20),
-    BeforeValidator(_listed),
+    BeforeValidator(listed),
     AfterValidator(_codes),
     WithJsonSchema({"type": "array", "items": {"type": "string", "enum": list(CODES)}}),
 ]

@@ -18,11 +18,11 @@ INTRODUCTION = """\
 `python docs/write_tools.py` generates this page from the tools' declarations.
 
 A host calls these tools over MCP ([hosts.md](hosts.md)), and `routedesk call TOOL JSON` runs any of them.
-Dates are `YYYY-MM-DD`. Times are local `HH:MM`, or `HH:MM+1` on the next day. A result leaves out the
-fields that have no value; those are marked `?` here."""
+Dates are `YYYY-MM-DD`, `yesterday`, `today` or `tomorrow`. Times are local `HH:MM`, or `HH:MM+1` on the next
+day. A vehicle's id stands for its route on `date`, or else today. A single delivery id stands for a list of
+one. A result leaves out the fields that have no value; those are marked `?` here."""
 
 _NO_REAL_LIMIT = 10**6
-_TIME = "HH:MM"
 _WORDS = {"string": "text", "boolean": "true or false"}
 
 
@@ -37,6 +37,7 @@ def page() -> str:
 
 def _effect(tool: Tool) -> str:
     effect = "changes" if tool.destructive else "adds" if tool.writes else "reads"
+    effect += "; may use the network" * tool.open_world
     return effect + ("; not offered to hosts" if tool.dispatcher_only else "")
 
 
@@ -44,7 +45,7 @@ def _section(tool: Tool, records: dict[str, Schema]) -> Iterator[str]:
     arguments, result = tool.arguments.model_json_schema(), tool.result.model_json_schema()
     records |= arguments.get("$defs", {})
     yield f"## {tool.name}"
-    yield tool.description
+    yield f"**{tool.title}.** {tool.description}"
     if arguments["properties"]:
         yield _fields(arguments)
     yield f"Returns {_names(result)}."
@@ -86,8 +87,8 @@ def _fields(record: Schema) -> str:
 
 
 def _note(field: Schema) -> str:
-    note: str = field.get("description", "")
-    return note.removeprefix(_TIME)
+    note: str = (field.get("anyOf", [{}])[0] | field).get("description", "")
+    return note
 
 
 def _default(field: Schema, required: bool) -> str:
@@ -99,8 +100,6 @@ def _kind(field: Schema) -> str:
         return " or ".join(_kind(choice) for choice in field["anyOf"] if choice.get("type") != "null")
     if "$ref" in field:
         return str(field["$ref"].rpartition("/")[2])
-    if field.get("description") == _TIME:
-        return "time"
     if "enum" in field:
         return ", ".join(field["enum"])
     if "items" in field:

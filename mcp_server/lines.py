@@ -10,6 +10,7 @@ from mcp_types import (
     INVALID_PARAMS,
     INVALID_REQUEST,
     PARSE_ERROR,
+    PROTOCOL_VERSION_META_KEY,
     ErrorData,
     JSONRPCError,
     JSONRPCMessage,
@@ -48,6 +49,16 @@ def read_messages(wire: BinaryIO, limit: int = MESSAGE_BYTES) -> Iterator[JSONRP
             yield _skip_oversized(line, wire, limit)
         elif line.strip() and (message := _decode(line)):
             yield message
+
+
+def revision_named(request: JSONRPCRequest) -> str | None:
+    """The revision of the protocol that a handshake asks for, or that a request without one states."""
+    match request.params:
+        case {"protocolVersion": str(revision)} if request.method == "initialize":
+            return revision
+        case {"_meta": dict(meta)}:
+            return str(meta.get(PROTOCOL_VERSION_META_KEY, "")) or None
+    return None
 
 
 def _skip_oversized(start: bytes, wire: BinaryIO, limit: int) -> Refusal:

@@ -17,7 +17,7 @@ from mcp_server.workers import Workers
 
 _ARGUMENTS = {
     "account": "The customer, as list_accounts names it",
-    "date": "YYYY-MM-DD; by default the nearest day with work",
+    "date": "YYYY-MM-DD, today or tomorrow; by default the nearest day with work",
     "metric": "One that query_data takes, such as on_time_rate, km or cost",
     "order": "What is known of it: address, load, window, and where to pick it up if not at a depot",
     "period": "week, month, quarter, year, or dates such as 2026-08-01..2026-08-15",
@@ -43,7 +43,7 @@ def plan_day(desk: Desk, date: str | None = None) -> str:
 distance_source. Say so if the cost rests on default_rates.
 3. Give the plan's own `remedies`, which serve several orders at once, and then each unassigned order's \
 reason and remedies (find_remedies). Apply none, and allow no lateness or overtime, until I choose.
-4. Offer the drivers' sheets (export_route_sheet)."""
+4. Offer the drivers' sheets (write_route_sheets)."""
 
 
 def urgent_order(desk: Desk, order: str, date: str | None = None) -> str:
@@ -67,7 +67,7 @@ def breakdown(desk: Desk, vehicle_id: str, date: str | None = None) -> str:
 
 1. Call mark_vehicle_out_of_service with that date. Give lat and lon if I have said where it stands.
 2. Call reassign_deliveries with the orphaned_deliveries of each date.
-3. Tell me who fetches which parcels and where (a shipment already picked up is handed over too), \
+3. Tell me its `handovers` (who fetches which parcels, where and when), \
 the new ETAs, and which sheets need printing again.
 4. List the orders now late or unassigned, with their remedies, so that I can call those customers. \
 Tell me if the result's own `remedies`, such as planning again, would serve more."""
@@ -124,8 +124,7 @@ async def get_prompt(
     workers: Workers, context: ServerRequestContext, params: types.GetPromptRequestParams
 ) -> types.GetPromptResult:
     with refusals_as(types.INVALID_PARAMS):
-        given = _checked(params.name, params.arguments or {})
-        text = await workers.run(context, lambda desk: PROMPTS[params.name](desk, **given))
+        text = await workers.run(context, lambda desk: _written(desk, params.name, params.arguments or {}))
     message = types.PromptMessage(role="user", content=types.TextContent(text=text))
     return types.GetPromptResult(description=PROMPTS[params.name].__doc__, messages=[message])
 
@@ -138,7 +137,7 @@ def _listed(name: str) -> types.Prompt:
     return types.Prompt(name=name, description=PROMPTS[name].__doc__, arguments=arguments)
 
 
-def _checked(name: str, arguments: dict[str, str]) -> dict[str, str]:
+def _written(desk: Desk, name: str, arguments: dict[str, str]) -> str:
     known = arguments_of(name)
     given = {argument: value for argument, value in arguments.items() if value.strip()}  # forms send blanks
     if strangers := given.keys() - known:
@@ -147,7 +146,7 @@ def _checked(name: str, arguments: dict[str, str]) -> dict[str, str]:
         )
     if missing := [argument for argument, required in known.items() if required and argument not in given]:
         raise DispatchError(f"{name} needs {' and '.join(missing)}.")
-    return validated(_Given, given).model_dump(exclude_unset=True)
+    return PROMPTS[name](desk, **validated(_Given, given, desk.today).model_dump(exclude_unset=True))
 
 
 def _or_nearest(desk: Desk, date: str | None) -> str:

@@ -1,6 +1,7 @@
-"""What a host can read by address: figures, settings, plans, route sheets and account documents."""
+"""What a host can read by address: figures, settings, plans, route sheets, documents and exported files."""
 
 import json
+from base64 import b64encode
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -14,6 +15,7 @@ from mcp_types.version import MODERN_PROTOCOL_VERSIONS
 from dispatch.catalog import call
 from dispatch.desk import Desk
 from dispatch.errors import DispatchError
+from mcp_server import exports
 from mcp_server.workers import Workers
 
 PAGE = 200
@@ -28,8 +30,8 @@ class Source:
     address: str
     name: str
     description: str
-    mime_type: str | None
-    read: Callable[..., str]
+    mime_type: str | Callable[[str], str]  # or how it follows from the address
+    read: Callable[..., str | bytes]
 
     @cached_property
     def template(self) -> UriTemplate:
@@ -42,8 +44,7 @@ class Source:
         )
 
     def mime_type_of(self, uri: str) -> str:
-        """A document is kept as text, whatever kind of file it came from."""
-        return self.mime_type or (MARKDOWN if uri.lower().endswith((".md", ".markdown")) else "text/plain")
+        return self.mime_type if isinstance(self.mime_type, str) else self.mime_type(uri)
 
 
 def _overview(desk: Desk) -> str:
@@ -79,8 +80,7 @@ def _learning(desk: Desk) -> str:
 
 
 def _plan(desk: Desk, date: str) -> str:
-    plan = call(desk, "get_plan", {"date": desk.today() if date == "today" else date})
-    return plan.model_dump_json(exclude_none=True)
+    return call(desk, "get_plan", {"date": date}).model_dump_json(exclude_none=True)
 
 
 def _sheet(desk: Desk, route_id: str) -> str:
@@ -97,6 +97,11 @@ def _document(desk: Desk, account: str, filename: str) -> str:
     return read_document(desk, account, filename)
 
 
+def _document_type(uri: str) -> str:
+    """A document is kept as text, whatever kind of file it came from."""
+    return MARKDOWN if uri.lower().endswith((".md", ".markdown")) else "text/plain"
+
+
 OVERVIEW = Source("data://metrics/overview", "Figures", "Every metric: today, 7 and 30 days", JSON, _overview)
 METRIC = Source("data://metrics/{metric_name}", "Metric", "One metric, day by day for 30 days", JSON, _metric)
 SETTINGS = Source("data://config/settings", "Settings", "The settings, without credentials", JSON, _settings)
@@ -104,9 +109,12 @@ LEARNING = Source("data://learning", "Learning", "What past days teach of traffi
 PLAN = Source("data://plans/{date}", "Plan", "The stored plan of a date, or of `today`", JSON, _plan)
 SHEET = Source("data://sheets/{route_id}", "Route sheet", "A driver's sheet as it stands", MARKDOWN, _sheet)
 DOCUMENT = Source(
-    "delivery://{account}/{filename}", "Document", "An account's document, whole", None, _document
+    "delivery://{account}/{filename}", "Document", "An account's document, whole", _document_type, _document
 )
-SOURCES = (OVERVIEW, METRIC, SETTINGS, LEARNING, PLAN, SHEET, DOCUMENT)
+EXPORT = Source(
+    exports.ADDRESS, "File", "A file, by the link that a tool gave", exports.mime_type_of, exports.read_export
+)
+SOURCES = (OVERVIEW, METRIC, SETTINGS, LEARNING, PLAN, SHEET, DOCUMENT, EXPORT)
 
 
 def listing(desk: Desk) -> list[types.Resource]:
@@ -133,7 +141,7 @@ def listing(desk: Desk) -> list[types.Resource]:
         ]
 
 
-def text_of(desk: Desk, uri: str) -> str:
+def content_of(desk: Desk, uri: str) -> str | bytes:
     source, variables = _source_of(uri)
     with desk.read():
         return source.read(desk, **variables)
@@ -173,7 +181,7 @@ async def list_templates(
             uri_template=source.address,
             name=source.name,
             description=source.description,
-            mime_type=source.mime_type,
+            mime_type=source.mime_type if isinstance(source.mime_type, str) else None,
         )
         for source in SOURCES
         if source.template.variables
@@ -187,9 +195,13 @@ async def read_resource(
     uri = params.uri
     mime_type = locate(context, uri).mime_type_of(uri)
     with refusals_as(_not_found(context), uri=uri):
-        text = await workers.run(context, lambda desk: text_of(desk, uri))
+        content = await workers.run(context, lambda desk: content_of(desk, uri))
     return types.ReadResourceResult(
-        contents=[types.TextResourceContents(uri=uri, mime_type=mime_type, text=text)]
+        contents=[
+            types.TextResourceContents(uri=uri, mime_type=mime_type, text=content)
+            if isinstance(content, str)
+            else types.BlobResourceContents(uri=uri, mime_type=mime_type, blob=b64encode(content).decode())
+        ]
     )
 
 

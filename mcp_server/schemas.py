@@ -1,78 +1,84 @@
-"""Tools' JSON schemas, kept short: a host pays for each character in every conversation."""
+"""Tools' JSON schemas, plain enough for every host, and short: a host pays for each character."""
 
-from collections.abc import Callable
+from collections.abc import Collection
 from typing import Any
 
 from pydantic import BaseModel
 
 Schema = dict[str, Any]
 
-_NULL = {"type": "null"}
-_HAVE_ONE_SCHEMA = ("items", "additionalProperties")
-_HAVE_SCHEMA_LISTS = ("anyOf", "oneOf", "prefixItems")
-# The tool still checks these, and its error names the limit.
-_LIMITS = {"minLength", "maxLength", "minItems", "maxItems", "minimum", "maximum", "exclusiveMinimum"}
-_LIMITS |= {"ge", "gt", "le", "lt"}  # as pydantic writes those that follow a validator
+# Limits are left out: the tool still checks them, and its error names the limit.
+_KEPT = ("type", "enum", "default", "required")
+# JSON Schema's own formats of these names would rule out `today`, and a time without a zone.
+_FORMATS = {"date": "YYYY-MM-DD", "time": "HH:MM"}
+_ANY_DATE = "YYYY-MM-DD, today or tomorrow"
+_DESCRIBED_ONCE = ("expected_revision",)  # seldom needed, and most tools have it
 
 
-def input_schema(arguments: type[BaseModel], *, null_clears: bool = False) -> Schema:
-    """Self-contained, since some hosts do not follow references.
+class InputSchemas:
+    """Those of one list of tools. Each is self-contained, since some hosts do not follow references.
 
-    Null is the same as leaving a field out, and so goes unsaid, unless `null_clears` a record's field.
+    A record's field is described only where the list first has it. Null is accepted but goes unsaid, since
+    some hosts refuse a choice of types.
     """
-    schema = arguments.model_json_schema()
-    records = schema.pop("$defs", {})
 
-    def shorten(node: Schema) -> Schema:
-        if reference := node.pop("$ref", None):
-            record = _undescribed(records[reference.rpartition("/")[2]])
-            node = _rewritten(record, shorten, keep_null=null_clears) | node
-        if not node.get("default"):
-            node.pop("default", None)
-        if node.get("additionalProperties") is False:  # the tool's own refusal suggests the right name
-            del node["additionalProperties"]
-        return {key: value for key, value in node.items() if key not in _LIMITS}
+    def __init__(self) -> None:
+        self._described: set[tuple[str, str]] = set()
 
-    return _rewritten(_undescribed(schema), shorten)
+    def of(
+        self, arguments: type[BaseModel], without: Collection[str] = (), *, defaults: bool = True
+    ) -> Schema:
+        """`without` has paths such as `new_delivery.status`."""
+        schema = arguments.model_json_schema()
+        records = schema.get("$defs", {})
+
+        def shorten(node: Schema, path: tuple[str, ...]) -> Schema:
+            node = _single(node, records)
+            short = {key: node[key] for key in _KEPT if node.get(key) and (defaults or key != "default")}
+            if text := self._description(node, path):
+                short["description"] = text
+            for key in ("items", "additionalProperties"):
+                if isinstance(node.get(key), dict):
+                    short[key] = shorten(node[key], path)
+            if "properties" in node:
+                short["properties"] = {
+                    name: shorten(field, (*path, name))
+                    for name, field in node["properties"].items()
+                    if ".".join((*path, name)) not in without
+                }
+            return short
+
+        return shorten(_undescribed(schema), ())
+
+    def _description(self, node: Schema, path: tuple[str, ...]) -> str | None:
+        name, own = path[-1] if path else "", node.get("description")
+        form = _ANY_DATE if name == "date" and not own else _FORMATS.get(node.get("format", ""))
+        text = ". ".join(filter(None, (form, own)))
+        repeated = (name, text) in self._described
+        self._described.add((name, text))
+        return None if repeated and (len(path) > 1 or name in _DESCRIBED_ONCE) else text
 
 
 def output_schema(result: type[BaseModel]) -> Schema:
-    """For a result whose empty fields are left out."""
+    """Only the result's own fields. The records in them would more than double the list of tools."""
     schema = result.model_json_schema(mode="serialization")
-    return _rewritten(schema, lambda node: {key: value for key, value in node.items() if key != "default"})
+    fields = schema["properties"]
+    return {
+        "type": "object",
+        "properties": {
+            name: {"type": _single(field, schema.get("$defs", {}))["type"]} for name, field in fields.items()
+        },
+        "required": [name for name in schema.get("required", []) if "anyOf" not in fields[name]],
+    }
+
+
+def _single(node: Schema, records: dict[str, Schema]) -> Schema:
+    """With the last of its choices of type, which is the widest, and a record in place of a reference."""
+    choices: list[Schema] = [each for each in node.get("anyOf", [{}]) if each.get("type") != "null"]
+    node = choices[-1] | node
+    return _undescribed(records[node["$ref"].rpartition("/")[2]]) | node if "$ref" in node else node
 
 
 def _undescribed(record: Schema) -> Schema:
     """A class's docstring is written for programmers."""
     return {key: value for key, value in record.items() if key != "description"}
-
-
-def _rewritten(schema: Schema, rewrite: Callable[[Schema], Schema], *, keep_null: bool = False) -> Schema:
-    """Without titles, with nullable fields as optional ones, and with `rewrite` applied to each node."""
-    node = {key: value for key, value in schema.items() if key != "title"}
-    if fields := node.get("properties"):
-        node["properties"] = {name: _without_union(field, keep_null) for name, field in fields.items()}
-        if required := [name for name in node.pop("required", []) if not _nullable(fields[name])]:
-            node["required"] = required
-    for key in node.keys() & {"properties", "$defs"}:
-        node[key] = {name: _rewritten(child, rewrite) for name, child in node[key].items()}
-    for key in node.keys() & _HAVE_SCHEMA_LISTS:
-        node[key] = [_rewritten(child, rewrite) for child in node[key]]
-    for key in node.keys() & _HAVE_ONE_SCHEMA:
-        if isinstance(node[key], dict):
-            node[key] = _rewritten(node[key], rewrite)
-    return rewrite(node)
-
-
-def _nullable(field: Schema) -> bool:
-    return _NULL in field.get("anyOf", [])
-
-
-def _without_union(field: Schema, keep_null: bool) -> Schema:
-    if not _nullable(field):
-        return field
-    choices = [choice for choice in field["anyOf"] if choice != _NULL]
-    plain: Schema = choices[0] if len(choices) == 1 else {"anyOf": choices}
-    if keep_null and "type" in plain and "enum" not in plain:
-        plain = plain | {"type": [plain["type"], "null"]}
-    return plain | {key: value for key, value in field.items() if key != "anyOf"}

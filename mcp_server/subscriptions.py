@@ -31,7 +31,7 @@ LIST = ""  # stands for the list of resources among their addresses
 
 
 class Subscriptions:
-    """A resource has changed when reading it gives other text, so no tool has to say what it affects."""
+    """A resource has changed when reading it gives other content, so no tool has to say what it affects."""
 
     def __init__(self, workers: Workers) -> None:
         self._workers = workers
@@ -136,10 +136,10 @@ class Subscriptions:
 def _digest(desk: Desk, uri: str) -> bytes | None:
     """None for a resource that does not exist yet, or any longer."""
     try:
-        text = repr(resources.listing(desk)) if uri == LIST else resources.text_of(desk, uri)
+        content = resources.listing(desk) if uri == LIST else resources.content_of(desk, uri)
     except DispatchError:
         return None
     except Exception:  # no request is waiting to be told, and the server must go on
         logger.exception("%s could not be read", uri or "The list of resources")
         return None
-    return hashlib.sha256(text.encode()).digest()
+    return hashlib.sha256(repr(content).encode()).digest()

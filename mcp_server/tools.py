@@ -9,15 +9,28 @@ import mcp_types as types
 from anyio import to_thread
 from mcp import MCPError
 from mcp.server import ServerRequestContext
+from mcp_types.version import is_version_at_least
 
 from dispatch.catalog import call, catalog
+from dispatch.desk import Desk
 from dispatch.errors import DispatchError, UnknownToolError
+from dispatch.settings import DISPATCHER_ONLY
 from dispatch.tools import Tool
 from dispatch.validation import Refusal
-from mcp_server.schemas import input_schema, output_schema
+from mcp_server import exports
+from mcp_server.schemas import InputSchemas, output_schema
 from mcp_server.workers import Workers
 
 logger = logging.getLogger(__name__)
+
+_LINKS_SINCE = "2025-06-18"
+# Arguments that would only lengthen a host's list: it may not change them, or has no use for them there.
+_UNLISTED = {
+    *DISPATCHER_ONLY,
+    "theme",
+    *(f"new_delivery.{name}" for name in ("date", "status", "clear")),
+    *(f"scenarios.{name}" for name in ("engine", "seed", "time_limit_s", "iterations", "vehicles.date")),
+}
 
 # It acts on this server's jobs, not on the desk, so it has no declaration in `dispatch`.
 STOP_PLANNING = types.Tool(
@@ -34,16 +47,21 @@ STOP_PLANNING = types.Tool(
 
 @cache
 def listed_tools(*, dispatcher: bool) -> list[types.Tool]:
-    declared = [_listed(tool) for tool in catalog(dispatcher=dispatcher).values()]
+    schemas, unlisted = InputSchemas(), () if dispatcher else _UNLISTED
+    # In a tool that takes a record's fields, one left out keeps its value and does not take its default.
+    declared = [
+        _listed(tool, schemas.of(tool.arguments, unlisted, defaults=not tool.model))
+        for tool in catalog(dispatcher=dispatcher).values()
+    ]
     return [*declared, STOP_PLANNING] if dispatcher else declared
 
 
-def _listed(tool: Tool) -> types.Tool:
+def _listed(tool: Tool, input_schema: dict[str, Any]) -> types.Tool:
     return types.Tool(
         name=tool.name,
         title=tool.title,
         description=tool.description,
-        input_schema=input_schema(tool.arguments, null_clears=tool.name.startswith("save_")),
+        input_schema=input_schema,
         output_schema=output_schema(tool.result),
         annotations=types.ToolAnnotations(
             read_only_hint=not tool.writes,
@@ -66,10 +84,15 @@ async def call_tool(
 ) -> types.CallToolResult:
     if workers.dispatcher and params.name == STOP_PLANNING.name:
         return _answer(json.dumps({"stopped": workers.stop_jobs()}))
+
+    def run(desk: Desk) -> types.CallToolResult:
+        answer = _answer(workers.json_of(call(desk, params.name, params.arguments)))
+        if not workers.dispatcher and is_version_at_least(context.protocol_version, _LINKS_SINCE):
+            answer.content += exports.links(desk, answer.structured_content or {})
+        return answer
+
     try:
-        return await workers.run(
-            context, lambda desk: _answer(workers.json_of(call(desk, params.name, params.arguments)))
-        )
+        return await workers.run(context, run)
     except UnknownToolError as error:
         raise MCPError(types.INVALID_PARAMS, str(error)) from None
     except DispatchError as error:

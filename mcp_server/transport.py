@@ -18,11 +18,13 @@ from anyio import from_thread, lowlevel, to_thread
 from mcp.server import InitializationOptions, Server
 from mcp.shared.message import ServerMessageMetadata, SessionMessage
 from mcp_types import JSONRPCError, JSONRPCMessage, JSONRPCRequest, JSONRPCResponse, RequestId
+from mcp_types.version import is_version_at_least
 
-from mcp_server.lines import Refusal, read_messages
+from mcp_server.lines import Refusal, read_messages, revision_named
 
 PARENT_CHECK_S = 0.25
 GRACE_S = 1.5  # for cancelled jobs to tidy up; clients wait 2 s before they kill
+_NO_NULL_ID_SINCE = "2025-11-25"  # JSON-RPC itself wants null where a request's id cannot be told
 
 
 def claim_standard_streams() -> tuple[BinaryIO, BinaryIO]:
@@ -46,6 +48,7 @@ class Transport:
         self._to_server, self._requests = anyio.create_memory_object_stream[SessionMessage | Exception]()
         self._to_client, self._answers = anyio.create_memory_object_stream[SessionMessage]()
         self._unanswered: Counter[RequestId] = Counter()
+        self._revision = ""
         self.input_ended = False
         # A limiter of its own, so that answers go out even while every worker thread runs a tool.
         self._writer = anyio.CapacityLimiter(1)
@@ -70,6 +73,8 @@ class Transport:
                 from_thread.run_sync(self._end_input, token=loop)
 
     async def _receive(self, message: JSONRPCMessage | Refusal) -> None:
+        if isinstance(message, JSONRPCRequest):
+            self._revision = revision_named(message) or self._revision
         if isinstance(message, Refusal):
             if message.request_id is not None:
                 self._unanswered[message.request_id] += 1
@@ -91,7 +96,11 @@ class Transport:
                     await self._settle(message.id)
 
     def _write(self, message: JSONRPCMessage) -> None:
-        self._sink.write(message.model_dump_json(by_alias=True, exclude_unset=True).encode() + b"\n")
+        unknown_id = isinstance(message, JSONRPCError) and message.id is None
+        omitted = {"id"} if unknown_id and is_version_at_least(self._revision, _NO_NULL_ID_SINCE) else None
+        self._sink.write(
+            message.model_dump_json(by_alias=True, exclude_unset=True, exclude=omitted).encode() + b"\n"
+        )
         self._sink.flush()
 
     async def _settle(self, request_id: RequestId) -> None:

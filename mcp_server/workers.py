@@ -1,6 +1,7 @@
 """Requests run in threads, each on a desk of its own, with progress and cancelling."""
 
 import json
+import math
 import time
 from collections.abc import Callable
 from contextlib import suppress
@@ -13,6 +14,7 @@ from mcp.server import ServerRequestContext
 from pydantic import BaseModel
 
 from dispatch.desk import CONSOLE, Desk
+from dispatch.limits import ANSWER_S
 from dispatch.messages import AS_DATA, Message
 
 T = TypeVar("T")
@@ -72,8 +74,15 @@ class Workers:
         actor = CONSOLE if self.dispatcher else host_name(context)
 
         def as_the_caller(desk: Desk) -> T:
+            due = math.inf if self.dispatcher else time.perf_counter() + ANSWER_S
             return work(
-                replace(desk, actor=actor, progress=job.progress, check_cancelled=job.check_cancelled)
+                replace(
+                    desk,
+                    actor=actor,
+                    progress=job.progress,
+                    check_cancelled=job.check_cancelled,
+                    answer_by=due,
+                )
             )
 
         self._jobs.add(job)

@@ -1,5 +1,7 @@
 """Which engine runs."""
 
+import math
+import time
 from importlib import import_module
 from importlib.util import find_spec
 
@@ -31,25 +33,28 @@ def prepare(*, load: bool = True) -> None:
             search.start_loading()
 
 
-def engine_for(name: EngineName, deliveries: int, watch: Watch) -> Engine:
+def engine_for(name: EngineName, deliveries: int, watch: Watch, wait_until: float = math.inf) -> Engine:
+    """Another engine stands in for a search that is not compiled by `wait_until`, a `time.perf_counter`."""
     if name == "ortools" and deliveries > LARGEST_FOR_ORTOOLS:
         limit = f"{LARGEST_FOR_ORTOOLS:,} deliveries, not {deliveries:,}"
         raise EngineError(f"The ortools engine plans up to {limit}.")
     try:
-        return _search(name, deliveries, watch) if name in ("auto", "search") else _imported(name)
+        return _search(name, deliveries, watch, wait_until) if name in ("auto", "search") else _imported(name)
     except ImportError as error:
         if name != "auto":
             raise EngineError(f"The {name} engine cannot be loaded: {error}.") from error
         return _stand_in(deliveries, f"The search cannot be loaded ({error}), so routes are longer.")
 
 
-def _search(name: EngineName, deliveries: int, watch: Watch) -> Engine:
+def _search(name: EngineName, deliveries: int, watch: Watch, wait_until: float) -> Engine:
     from solver.search.loader import loader
 
     if not find_spec("numba"):
         raise ImportError("numba is not installed")
     waits = name == "search" or deliveries > LARGEST_WHILE_COMPILING
-    if (waits or not loader().is_compiling()) and loader().wait(watch):
+    if (waits or not loader().is_compiling()) and loader().wait(
+        lambda progress: watch(progress) or time.perf_counter() > wait_until
+    ):
         return _imported("search")._replace(note=loader().note)
     again = "The search is still being compiled. Plan again in a minute for shorter routes."
     return _stand_in(deliveries, " ".join(filter(None, (loader().note, again))), hurried=waits)

@@ -28,6 +28,9 @@ _COMPLETING_SHARE = 0.3
 _INSERTING_S = 4e-3  # kept back for each order that the engine is not given
 _FINISHING_S = 3e-5  # kept back for each order
 _GRACE_S, _GRACE_SHARE = 0.12, 0.03  # repair and polish may always take this long, so a small day is complete
+_STAND_INS_SHARE = 0.35  # of the default time: what waiting for a compile leaves before a deadline
+_HURRIED_SHARE = 0.1  # of the time, even if the deadline has passed
+_HURRIED = "To answer in time, the search had {:.1f} s of its usual {:.1f}. Plan again for shorter routes."
 _CUT_SHORT = "Time ran out before each order that is left out was tried again. A longer limit may serve more."
 
 
@@ -50,12 +53,15 @@ def solve(
     seed: int = 0,
     threads: int | None = None,
     watch: Watch | None = None,
+    deadline: float = math.inf,
 ) -> Solution:
     """The result is never worse than the routes of `start` that are still feasible.
 
     The time starts once the engine is loaded and travel times are in. With `iterations` in its place, the
     same seed and threads give the same plan. With 0 of them no engine runs: `start` is only repaired and
     completed, within `seconds` if they are given, and with no more lateness than it has.
+
+    A `deadline`, as `time.perf_counter` counts, bounds the wait for a first compile, and shortens the time.
     """
     count, watcher = len(problem.deliveries), _Watcher(watch)
     if iterations == 0:
@@ -66,16 +72,18 @@ def solve(
             solution.schedules, unassigned, engine, note=_CUT_SHORT if budget.ran_out and unassigned else None
         )
 
-    chosen = engine_for(engine, count, watcher)
+    usual = default_seconds(count) if seconds is None else seconds
+    chosen = engine_for(engine, count, watcher, deadline - _STAND_INS_SHARE * default_seconds(count))
     travel = fetched(problem.travel, problem.places, lambda: watcher(Progress("searching", 0.0)))
     problem = replace(problem, travel=travel)
-    seconds = (default_seconds(count) if seconds is None else seconds) - _FINISHING_S * count
-    budget = Budget(seconds, iterations, seed, threads or os.cpu_count() or 1, watcher)
+    seconds = min(usual, max(deadline - time.perf_counter(), _HURRIED_SHARE * usual))
+    budget = Budget(seconds - _FINISHING_S * count, iterations, seed, threads or os.cpu_count() or 1, watcher)
     run = _Run(chosen, _repaired(problem, start, _finishing(budget.part(0.0, 0.2))))
     solution = run.with_allowances(budget) if problem.tolerated_lateness else run.in_stages(run.given, budget)
     unassigned = missing(solution)
     extra = max(0, _distance(solution) - run.shortest) if problem.objective == "balanced" else None
-    note = " ".join(filter(None, (chosen.note, _CUT_SHORT * (run.cut_short and bool(unassigned)))))
+    hurried = _HURRIED.format(seconds, usual) * (chosen.name == "search" and seconds < usual / 2)
+    note = " ".join(filter(None, (chosen.note, hurried, _CUT_SHORT * (run.cut_short and bool(unassigned)))))
     return Solution(solution.schedules, unassigned, chosen.name, extra, note or None)
 
 

@@ -70,6 +70,7 @@ def _before_departure(call: Caller, day: Day, route: Record) -> None:
     call("pin_deliveries", date=date, delivery_ids=[first])
     for sheet_format in ("md", "csv", "html", "pdf"):
         call("export_route_sheet", sheet_format, route_id=route_id, format=sheet_format)
+    call("write_route_sheets", date=date, route_ids=[route_id], format="md")
 
 
 def _on_the_road(call: Caller, day: Day, route: Record, broken: Record) -> None:
@@ -100,6 +101,7 @@ def _look_back(call: Caller, day: Day) -> None:
     call("generate_report", "daily", report_type="daily", date=date)
     call("generate_report", "monthly", report_type="monthly", date=date)
     call("export_day", date=date, format="xlsx")
+    call("list_reports", date=date)
     call("close_day", date=date)
     call("undo", "a closed day")
 

@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from dispatch import desk as desks
 from dispatch.dates import first_open_date
-from dispatch.day.messages import Say
+from dispatch.day.messages import Say, in_dry_run
 from dispatch.day.model.day import Day
 from dispatch.day.model.route import StoredRoute, delivery_ids, worsened
 from dispatch.day.model.units import km, minutes
@@ -91,7 +91,7 @@ def commit(desk: Desk, day: Day, write: desks.Change, summary: str) -> Change:
         at_risk=risks((new for _, new in pairs), day.deliveries, day.clock.date),
         reprint=[day.routes[each].row.id for each, state in sheets.items() if state == "changed"],
         held=sorted(route.row.id for route in day.routes.values() if route.left),
-        notes=day.notes + assumptions(day),
+        notes=[*(map(in_dry_run, day.notes) if write.dry_run else day.notes), *assumptions(day)],
     )
 
 

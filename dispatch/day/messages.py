@@ -1,6 +1,6 @@
 """What the day's tools say when they refuse, or remark on something, and what can be done about it."""
 
-from dispatch.messages import Messages, Next
+from dispatch.messages import Message, Messages, Next
 
 _PLAN = Next("plan it", "plan_routes")
 _UNDO = Next("revert a slip", "undo")
@@ -65,6 +65,7 @@ class Say(Messages):
         "{delivery_id} does not fit there: {violations}.",
         Next("list the places that work", "evaluate_insertion"),
     )
+    SLOTS_UNPRICED = "To answer in time, no slots were sought from {date} on."
     UNPLANNED_COUNTED = "This counts {deliveries} not yet on a route."
     UNPLANNED_DISPLACED = (
         "It does not fit beside the {deliveries} not yet on a route, so another may be left out."
@@ -154,3 +155,31 @@ class Say(Messages):
     SAMPLES_NOT_CARRIED = "The sample deliveries were not carried, since {date} has real ones."
     SAMPLES_REMOVED = "Removed the sample deliveries of {date}."
     RENAMED = "Renamed, since {date} has other deliveries with their ids: {names}."
+
+
+class Would(Messages):
+    """How a dry run words the notes that tell of a deed."""
+
+    TIMED_ON_ROADS = "Every route would be timed again on roads ({source})."
+    DROPPED = "On a route now, and would be unassigned: {ids}."
+    NO_PLACE_FOR_PINNED = "Would be unassigned, for lack of a place on {vehicle_id}: {ids}."
+    LOST_LOCATION = "Would be unassigned, having no location: {ids}."
+    AT_ANOTHER_DEPOT = "Would be unassigned, being at a depot where their vehicle does not load: {ids}."
+    TAKE_BACK_SHEET = "The sheet of {vehicles} would have to be taken back: there would be no route."
+    BEFORE_THE_SHIFT = (
+        "{time} is before the shift of {vehicle_id} starts at {start}, so its route would begin then."
+    )
+    WAITS = "{delivery_id} would wait {where}."
+    STARTS_LATER = "{vehicle_id} has not left, so its shift on this date would start at {start}."
+    TO_REASSIGN = "{vehicle_id} would be out of service. To reassign: {ids}."
+    UNPINNED = "Would no longer be pinned to {vehicle_id}: {ids}."
+    HANDOVER_OFF = "The handover to {rescuers} would be called off: {vehicle_id} still has the parcels."
+    NEVER_REPORTED = "On a route but never reported, so they would be carried as not delivered: {ids}."
+    SAMPLES_NOT_CARRIED = "The sample deliveries would not be carried, since {date} has real ones."
+    SAMPLES_REMOVED = "Would remove the sample deliveries of {date}."
+    RENAMED = "Would be renamed, since {date} has other deliveries with their ids: {names}."
+
+
+def in_dry_run(note: Message) -> Message:
+    wording = Would.__members__.get((note.code or "").upper())
+    return wording(**note.values) if wording else note

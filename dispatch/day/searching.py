@@ -10,11 +10,12 @@ from dispatch.day.planning.stability import steadied
 from dispatch.desk import Desk
 from dispatch.errors import DispatchError
 from solver.budget import Budget, Progress
-from solver.engine_choice import EngineError
+from solver.engine_choice import EngineError, engine_for
 from solver.model.problem import Route
 from solver.model.travel import fetched
 from solver.solve import Solution, solve
 
+_COMPILING = "Compiling the search, once"
 _COMPILING_SHARE = 0.5  # of the progress shown
 _STANDING_SHARE = 0.2  # of the time limit, at most, to complete the routes that drivers have already
 AFTERWARDS_SHARE = 0.03  # for insertion after the search
@@ -37,7 +38,7 @@ def search(
         desk.check_cancelled()
         if progress.phase == "compiling":
             waited = progress.fraction * _COMPILING_SHARE
-            return desk.progress(waited, "Compiling the search, once")
+            return desk.progress(waited, _COMPILING)
         text: str = "Searching"
         if progress.distance is not None:
             unserved = barred + (progress.unserved or 0)
@@ -64,6 +65,22 @@ def search(
         raise DispatchError(Say.NO_ENGINE(cause=str(error))) from error
     budget = budget_beside(desk, AFTERWARDS_SHARE * seconds)
     return steadied(problem, standing.schedules, solution.schedules, announced, budget), solution
+
+
+def await_search(desk: Desk, until: float) -> None:
+    """For a job in which no other engine can stand in while the search is compiled."""
+
+    def watch(_: Progress) -> None:
+        desk.progress(0.0, _COMPILING)
+        desk.check_cancelled()
+
+    try:
+        if engine_for("search", 0, watch, until).name != "search":
+            raise DispatchError(
+                "The search is still being compiled, which happens once. Ask again in a minute."
+            )
+    except EngineError as error:
+        raise DispatchError(Say.NO_ENGINE(cause=str(error))) from error
 
 
 def budget_beside(desk: Desk, seconds: float) -> Budget:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from datetime import date, timedelta
 from typing import Literal, Self
 
+from dispatch.clock import DAYS_FROM_TODAY
 from dispatch.errors import DispatchError
 
 Step = Literal["day", "week", "month"]
@@ -13,7 +14,8 @@ Step = Literal["day", "week", "month"]
 DAYS_IN = {"today": 1, "week": 7, "month": 30, "quarter": 90, "year": 365}
 LONGEST_DAYS = 1096
 SPELLINGS = (
-    "today, week, month, quarter or year (each ends today), 2026-08-30, 2026-08 or 2026-08-01..2026-08-15"
+    "today, yesterday; week, month, quarter or year (each ends today); "
+    "2026-08-30, 2026-08 or 2026-08-01..2026-08-15"
 )
 
 _MOST_DAYS_BY: dict[Step, int] = {"day": 31, "week": 182, "month": LONGEST_DAYS}
@@ -72,6 +74,8 @@ def period_of(time_range: str, today: date) -> Period:
 
 
 def _read(text: str, today: date) -> Period | None:
+    if text in DAYS_FROM_TODAY:
+        return Period.ending(today + timedelta(DAYS_FROM_TODAY[text]), 1)
     if text in DAYS_IN:
         return Period.ending(today, DAYS_IN[text])
     if dates := _DATES.fullmatch(text):

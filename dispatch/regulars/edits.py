@@ -14,6 +14,7 @@ from dispatch.regulars.copies import awaited_orders, copies_of
 from dispatch.regulars.messages import Say
 from dispatch.saving.plans import follow_edits, remove_deliveries
 from dispatch.weekdays import CODES, weekday_of
+from dispatch.wording import did
 
 Standing = Mapping[str, StandingRow]
 
@@ -61,8 +62,12 @@ def _follow_copies(desk: Desk, date: str, old: Standing, new: Standing, notes: l
     if removed:
         remove_deliveries(desk, date, [copy.id for copy in removed])
         put_given(desk.db, date, given - {copy.standing_id for copy in removed})
-    deeds = {"changed": changed, "removed": removed}
-    if done := [f"{deed} {some((row.id for row in rows), 5)}" for deed, rows in deeds.items() if rows]:
+    deeds = {"change": changed, "remove": removed}
+    if done := [
+        f"{did(deed, desk.dry_run).lower()} {some((row.id for row in rows), 5)}"
+        for deed, rows in deeds.items()
+        if rows
+    ]:
         notes.append(Say.FOLLOWED(date=date, changes="; ".join(done)))
     if left:
         notes.append(Say.LEFT_AS_THEY_ARE(date=date, ids=some(left)))

@@ -6,7 +6,7 @@ _CANCEL = Next("cancel one", "update_delivery_status", {"status": "cancelled"})
 
 
 class Say(Messages):
-    ADDED = "The date was also given {orders}, on no route yet.", Next("place them", "plan_routes")
+    ADDED = "The date also gets {orders}, on no route yet.", Next("place them", "plan_routes")
     AWAITED = "Not listed: {orders}, which planning adds.", Next("add them", "plan_routes")
     NEVER_ADDED = "Not served and not carried, since planning never added them to {date}: {orders}."
     BROUGHT_ALREADY = "Not added to {date}, which has these standing orders already: {ids}."
@@ -18,5 +18,5 @@ class Say(Messages):
     ID_TAKEN = "Other orders of {date} keep their ids, so these standing orders have new ones: {ids}."
     LEFT_AS_THEY_ARE = "Left as they are on {date}, having been changed or loaded for that date: {ids}."
     FOLLOWED = "On {date}: {changes}."
-    TO_PLACE = "Added to {date}, and on no route yet: {ids}.", Next("place them", "plan_routes")
+    TO_PLACE = "New on {date}, and on no route yet: {ids}.", Next("place them", "plan_routes")
     NOT_LOCATED = "No location yet for {ids}. One that is chosen on any date holds for the later ones."

@@ -23,7 +23,7 @@ class StandingOrderInput(DeliveryInput):
     weekdays: Weekdays | None = None
     from_date: Date | None = None
     until: Date | None = None
-    skip_dates: Annotated[list[Date], Field(max_length=1000)] | None = None
+    skip_dates: Annotated[list[Date], Field(max_length=1000, description="Such as holidays")] | None = None
 
     def order(self) -> DeliveryInput:
         given = self.model_fields_set.difference(CALENDAR)

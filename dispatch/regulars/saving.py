@@ -23,7 +23,7 @@ from dispatch.saving.sample import remove_sample_day
 from dispatch.tools import tool
 from dispatch.validation import refusal
 from dispatch.weekdays import CODES, weekday_of
-from dispatch.wording import counted
+from dispatch.wording import counted, did
 
 
 # Not idempotent: an order without an id is added each time.
@@ -31,6 +31,9 @@ from dispatch.wording import counted
 def save_standing_orders(desk: Desk, orders: Records[StandingOrderInput], dry_run: bool = False) -> Saved:
     """Add orders that repeat on `weekdays`, or update the fields given, by id. plan_routes adds a date's
     once. An edit reaches the coming dates whose copy is unchanged.
+
+    Args:
+        orders: Other fields as in save_deliveries
     """
     with desk.write(dry_run=dry_run) as change:
         stored = standing.standing_orders(desk.db)
@@ -105,8 +108,9 @@ def _edits(
 
 def _make_way(desk: Desk, rows: list[StandingRow]) -> list[Message]:
     """The sample deliveries leave a date on which one of the user's own is due."""
+    verb = did("remove", desk.dry_run)
     return [
-        Message(f"Removed the {counted(remove_sample_day(desk, date), 'sample delivery')} of {date}.")
+        Message(f"{verb} the {counted(remove_sample_day(desk, date), 'sample delivery')} of {date}.")
         for date in sample_dates(desk.db)
         if any(row.is_due(date, CODES[weekday_of(date)]) for row in rows)
     ]

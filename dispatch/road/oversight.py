@@ -11,6 +11,7 @@ from dispatch.day.tools.status import update_delivery_status
 from dispatch.desk import Desk
 from dispatch.errors import DispatchError
 from dispatch.fields import Date, Positive, Result
+from dispatch.messages import Message
 from dispatch.road.applying import enter_report, order_of, route_of
 from dispatch.road.editions import EDITION, changes_since
 from dispatch.road.wording import described, time_of
@@ -38,6 +39,7 @@ class Road(Result):
     conflicts: list[RoadReport]  # of every date
     reports: list[RoadReport]  # the newest first
     pages: dict[str, Seen]  # by route, for those with a link; `changed` is a change that has not been seen
+    notes: list[Message]
 
 
 class Settled(Result):
@@ -45,9 +47,11 @@ class Settled(Result):
     dry_run: bool
 
 
-@tool("List drivers' reports", dispatcher_only=True)
+@tool("List drivers' reports")
 def list_reports(desk: Desk, date: Date, limit: Positive = 200) -> Road:
-    """What drivers have reported from their pages, what conflicts, and who has seen their route."""
+    """What drivers have reported from their phones, newest first, and who has seen their route. `conflicts`
+    were not applied: the dispatcher settles them in the console.
+    """
     latest, conflicts = reports.latest_reports(desk.db, date, limit), reports.conflicts(desk.db)
     pictured = {
         each for day in {row.date for row in latest + conflicts} for each in reports.pictured(desk.db, day)
@@ -64,6 +68,7 @@ def list_reports(desk: Desk, date: Date, limit: Positive = 200) -> Road:
         conflicts=list(map(listed, conflicts)),
         reports=list(map(listed, reversed(latest))),
         pages=pages_seen(desk, date),
+        notes=[],
     )
 
 

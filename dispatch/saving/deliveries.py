@@ -27,7 +27,7 @@ from dispatch.saving.plans import follow_edits
 from dispatch.saving.sample import remove_sample_day
 from dispatch.tools import tool
 from dispatch.validation import refusal
-from dispatch.wording import counted
+from dispatch.wording import counted, did
 
 Key = tuple[str, str]  # date and id
 
@@ -147,7 +147,7 @@ def _make_way(
     for key in [key for key, row in stored.items() if row.sample and row.date in dates]:
         del stored[key]
     return [
-        f"Removed the {counted(removed, 'sample delivery')} of {date}."
+        f"{did('remove', desk.dry_run)} the {counted(removed, 'sample delivery')} of {date}."
         for date in sorted(dates)
         if (removed := remove_sample_day(desk, date))
     ]

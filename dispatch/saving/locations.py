@@ -34,7 +34,7 @@ def located(desk: Desk, edits: list[Edit], notes: list[str]) -> list[Edit]:
             notes.append(PlaceMessage.STILL_TO_OLD_LOCATION(delivery_id=row.id))
             continue
         if not found and old_point:
-            notes.append(f"{row.id} has a new address, so its location {old_point} was dropped.")
+            notes.append(f"{row.id} has a new address, so its location {old_point} does not hold.")
         new = row._replace(**place.fields(found.point if found else None))
         by_name = edits[index].found_by_name or bool(found and matches[addressee].shared)
         edits[index] = edits[index]._replace(new=new, found_by_name=by_name)

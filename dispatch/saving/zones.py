@@ -33,7 +33,7 @@ class ZoneInput(Input):
         None, description="[[lat, lon], ...]"
     )
     postcodes: list[Annotated[Id, AfterValidator(zone_postcode)]] | None = Field(
-        None, description="94* is all that begin so"
+        None, description="Whole, or a beginning such as 94*"
     )
 
 

@@ -72,7 +72,7 @@ def export_route_sheet(
     )
 
 
-@tool("Write route sheets", writes=True, idempotent=True, open_world=True, dispatcher_only=True)
+@tool("Issue a day's route sheets", writes=True, idempotent=True, open_world=True)
 def write_route_sheets(
     desk: Desk,
     date: Date,

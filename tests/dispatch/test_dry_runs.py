@@ -1,7 +1,10 @@
 """A dry run says what it would do, and never that it has."""
 
+import re
+
 import pytest
 
+from dispatch.day.messages import Say, Would
 from tests.dispatch.day.days import DATE, Office, line, order, route_id, van
 
 DAY = {"date": DATE}
@@ -33,3 +36,20 @@ def test_the_summary_is_in_the_conditional(empty_desk, tool, arguments, would, d
     office.by_hand(V1=["D1", "D2"])
     assert getattr(office, tool)(**arguments, dry_run=True).summary.startswith(would)
     assert getattr(office, tool)(**arguments).summary.startswith(did)
+
+
+def test_so_are_the_notes(desk):
+    own = {"deliveries": [{"id": "OWN", "lat": 14.6, "lon": -90.5}], "date": "2026-08-30", "dry_run": True}
+    assert Office(desk).save_deliveries(**own).notes == [
+        "Would remove the 60 sample deliveries of 2026-08-30."
+    ]
+    Office(desk).plan(date="2026-08-30")
+    notes = Office(desk).close_day(date="2026-08-30", dry_run=True).notes
+    assert any("would be carried as not delivered" in note for note in notes)
+
+
+@pytest.mark.parametrize("wording", Would)
+def test_each_conditional_wording_stands_for_a_note_with_the_same_values(wording):
+    assert set(re.findall(r"{\w+}", str(wording.value))) == set(
+        re.findall(r"{\w+}", str(Say[wording.name].value))
+    )

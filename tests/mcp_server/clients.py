@@ -61,4 +61,4 @@ def piped(messages, command=SERVER):
 
 
 def by_id(messages):
-    return {message["id"]: message for message in messages if "id" in message}
+    return {message.get("id"): message for message in messages if "method" not in message}

@@ -10,7 +10,7 @@ from dispatch.documents.library import save_document
 from dispatch.errors import DispatchError
 from mcp_server.completions import choices_for
 from mcp_server.prompts import draft_status_update
-from mcp_server.resources import listing, text_of
+from mcp_server.resources import content_of, listing
 
 PIECES = [
     "acme",
@@ -50,7 +50,7 @@ def test_look_alike_accounts_each_get_their_own(empty_desk, documents):
         listed = {resource.uri for resource in listing(empty_desk)}
         for secret, document in saved.items():
             assert document.uri in listed
-            assert text_of(empty_desk, document.uri) == secret
+            assert content_of(empty_desk, document.uri) == secret
             assert choices_for(empty_desk, "filename", "", {"account": document.account}) == [
                 document.filename
             ]

@@ -114,6 +114,11 @@ def test_the_server_goes_on_after_all_that(answers):
     assert answers["ping"]["result"] == {}
 
 
+def test_an_unknown_id_is_null_only_on_the_revision_that_follows_json_rpc(answers):
+    assert "id" not in answers[None]
+    assert by_id(piped([*handshake("2025-06-18"), b"{not json"]))[None]["id"] is None
+
+
 def test_a_database_that_cannot_be_opened_is_named_to_the_host_and_left_alone(database):
     database.parent.mkdir()
     database.write_text("a shopping list " * 100)

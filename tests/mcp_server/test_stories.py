@@ -1,6 +1,10 @@
-"""A host's three stories, through the SDK's client, which checks each result against its schema."""
+"""A host's stories, through the SDK's client, which checks each result against its schema."""
+
+from base64 import b64decode
+from pathlib import Path
 
 import pytest
+from mcp import MCPError
 
 from tests.mcp_server.clients import DATE, connected
 
@@ -90,3 +94,31 @@ def test_take_a_vehicle_out_of_service_and_reassign_its_deliveries(host):
     assert broken not in assigned.values()
     assert sorted([*assigned, *(each["delivery_id"] for each in rescue["unassigned"])]) == sorted(orphans)
     assert whereabouts(host) == {order: van for order, van in before.items() if van != broken} | assigned
+
+
+def test_sheets_and_exports_come_as_links_that_can_be_read(host):
+    sheets = host.call_tool("write_route_sheets", {"date": DATE, "format": "pdf"})
+    link, (path,) = sheets.content[1], sheets.structured_content["paths"]
+    (pdf,) = host.read_resource(link.uri).contents
+    assert link.mime_type == pdf.mime_type == "application/pdf"
+    assert b64decode(pdf.blob) == Path(path).read_bytes()
+
+    link = host.call_tool("export_day", {"date": DATE, "path": "für Ana/día #1.csv"}).content[1]
+    assert (link.name, link.mime_type) == ("día #1.csv", "text/csv")
+    assert host.read(link.uri).startswith("date,id,")
+
+
+def test_a_link_opens_only_the_file_that_it_was_given_for(host):
+    export = host.call_tool("export_day", {"date": DATE})
+    file, uri = Path(export.structured_content["path"]), export.content[1].uri
+    stem = uri.rpartition("/")[0]
+    (file.parent / "wages.csv").write_text("private")
+    (file.parent.parent / "copy.csv").write_bytes(file.read_bytes())
+    file.write_text("changed")
+    for address, words in [
+        (uri, "has changed or is gone"),
+        (f"{stem}/wages.csv", "has changed or is gone"),
+        (f"{stem}/..%2Fcopy.csv", "only from the export folder"),
+    ]:
+        with pytest.raises(MCPError, match=words):
+            host.read(address)

@@ -106,5 +106,5 @@ def worded(remaining: OpenProblem, delivery: int, reason: Reason, tried: Iterabl
     return ReasonRow(row.date, row.id, code, text)
 
 
-def unassigned(reason: ReasonRow) -> Unassigned:
-    return Unassigned.model_validate(reason._asdict())
+def unassigned(day: Day, reason: ReasonRow) -> Unassigned:
+    return Unassigned.of(day.deliveries[reason.delivery_id], reason.reason_code, reason.reason)

@@ -35,8 +35,8 @@ class Alteration(NamedTuple):
     max_late_min: int | None = None
     split_into: int | None = None
 
-    def call(self, day: Day, delivery_id: str | list[str]) -> dict[str, Any]:
-        given = self._asdict() | {"now": day.given_now}
+    def call(self, day: Day, delivery_id: str, *also: str) -> dict[str, Any]:
+        given = self._asdict() | {"now": day.given_now, "also": list(also)}
         return {"delivery_id": delivery_id, "date": day.date} | {
             name: value for name, value in given.items() if value
         }

@@ -78,7 +78,7 @@ def _diagnosis(remaining: OpenProblem, row: DeliveryRow, budget: Budget) -> tupl
 
 
 def _advice(day: Day, row: DeliveryRow, reason: ReasonRow, ideas: Iterable[Idea]) -> Unassigned:
-    advice, accepted = unassigned(reason), []
+    advice, accepted = unassigned(day, reason), []
     if reason.reason_code not in _BEYOND_ANY_VEHICLE:
         accepted = list(_accepted(day, row, ideas))
         if reason.reason_code in ("too_heavy", "too_many_units", "too_large"):
@@ -94,7 +94,7 @@ def _advice(day: Day, row: DeliveryRow, reason: ReasonRow, ideas: Iterable[Idea]
         if parts := idea.change.split_into:
             vehicles = some(sorted({trial.serving[each] for each in served}))
             outcome = f"{'all' if len(served) == parts else len(served)} of them fit, on {vehicles}"
-        advice.remedies.append(_remedy(day, idea, trial, row.id, outcome))
+        advice.remedies.append(_remedy(day, idea, trial, [row.id], outcome))
     return advice
 
 
@@ -120,7 +120,7 @@ def _accepted(day: Day, delivery: DeliveryRow, ideas: Iterable[Idea]) -> Iterato
         yield Trial(idea, trial, served)
 
 
-def _remedy(day: Day, idea: Idea, trial: Day, asked: str | list[str], outcome: str) -> Remedy:
+def _remedy(day: Day, idea: Idea, trial: Day, asked: list[str], outcome: str) -> Remedy:
     before = (day.route(each) for each in trial.routes if each in day.vehicles)
     metres = sum(route.row.distance_m for route in trial.routes.values()) - sum(
         route.row.distance_m for route in before
@@ -130,5 +130,5 @@ def _remedy(day: Day, idea: Idea, trial: Day, asked: str | list[str], outcome: s
         description=f"{idea.words}: {outcome}.",
         added_km=km(metres),
         tool="apply_remedy",
-        arguments=idea.change.call(day, asked),
+        arguments=idea.change.call(day, *asked),
     )

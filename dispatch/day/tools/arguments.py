@@ -1,7 +1,7 @@
 """Arguments that several plan tools share."""
 
 from collections.abc import Sequence
-from typing import Annotated, Any
+from typing import Annotated
 
 from pydantic import BeforeValidator, Field
 
@@ -10,20 +10,12 @@ from dispatch.day.model.day import Day
 from dispatch.day.views.read import split_route_id
 from dispatch.desk import Desk
 from dispatch.errors import DispatchError, unknown
-from dispatch.fields import Id, Text
+from dispatch.fields import Id, Text, listed
 from dispatch.limits import PLAN_DELIVERIES
 from dispatch.lookup import find_delivery
 
-
-def _listed(value: Any) -> Any:
-    return value if isinstance(value, list | tuple) else [value]
-
-
 RouteId = Text  # a date and a vehicle's id, so longer than an `Id` may be
-Ids = Annotated[list[Id], Field(min_length=1, max_length=PLAN_DELIVERIES)]
-OneOrMore = Annotated[
-    list[Id], Field(min_length=1), BeforeValidator(_listed, json_schema_input_type=str | list[str])
-]
+Ids = Annotated[list[Id], Field(min_length=1, max_length=PLAN_DELIVERIES), BeforeValidator(listed)]
 
 
 def date_of(desk: Desk, date: str | None, route_id: str | None, delivery_ids: Sequence[str]) -> str:

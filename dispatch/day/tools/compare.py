@@ -1,7 +1,9 @@
 """`compare_plans` and `adopt_scenario`: planning on a fleet that is only supposed."""
 
+import math
 import os
-from collections.abc import Sequence
+import time
+from collections.abc import Callable, Sequence
 from concurrent.futures import FIRST_EXCEPTION, CancelledError, ThreadPoolExecutor, wait
 from contextlib import closing
 from threading import Event
@@ -11,6 +13,7 @@ from pydantic import Field
 
 from data import plans
 from data.database import connect
+from dispatch.day.searching import await_search
 from dispatch.day.tools.plan import plan_routes
 from dispatch.day.tools.scenarios import Record, Scenario, SupposingDesk, planning_arguments, vehicle_records
 from dispatch.day.tools.view import listed_plan
@@ -29,7 +32,16 @@ MOST_SCENARIOS = 8
 NOISE = 0.04  # two searches of one day can differ by this share
 UNCHANGED = "Nothing changed"
 _ITERATIONS_AN_ORDER, _FEWEST_ITERATIONS, _MOST_ITERATIONS = 1000, 20_000, 1_500_000
+_EFFORT = {"time_limit_s", "iterations"}
 _REPORT_EVERY_S = 0.1
+_LEAST_LEFT_S = 15  # for the plans, after a wait for the first compile
+_COUNTED_SHARE = 0.7  # of a host's time, in which the counted searches must be on course to end
+_SETTING_UP_SHARE = 0.12  # of that, before their pace is judged
+_SPARE_ROUNDS = 0.25  # for plans that overrun their part
+_BY_THE_CLOCK = (
+    "To answer in time, each plan got the same seconds and not the same iterations. Chance counts for more, "
+    "and `calls` may give a slightly different plan."
+)
 _MEASURES = {"distance": "distance_km", "time": "duration_min"}
 
 
@@ -61,19 +73,27 @@ def compare_plans(
     if not (orders := plans.count_unfinished(desk.db, date) + len(awaited_orders(desk, date))):
         raise DispatchError(f"There are no open deliveries on {date}, so there is nothing to compare.")
     effort = iterations or min(max(_ITERATIONS_AN_ORDER * orders, _FEWEST_ITERATIONS), _MOST_ITERATIONS)
-    usual = {"date": date, "engine": "search", "iterations": effort} | ({"now": now} if now else {})
-    trials = [_trial(desk, date, each, usual) for each in (Scenario(name=UNCHANGED), *scenarios)]
+    usual: Record = {"date": date, "engine": "search"} | ({"now": now} if now else {})
+    scenarios = [Scenario(name=UNCHANGED), *scenarios]
+    trials = [_trial(desk, date, each, usual | {"iterations": effort}) for each in scenarios]
     stored, revision = listed_plan(desk, date), desk.revision(date)
-    planned = _side_by_side(desk, trials)
+    own_effort = iterations or any(planning_arguments(each).keys() & _EFFORT for each in scenarios)
+    deadline, notes = math.inf if own_effort else desk.answer_by, []
+    await_search(desk, deadline - _LEAST_LEFT_S)
+    if not (planned := _side_by_side(desk, trials, _falling_behind(deadline))):
+        trials = [_trial(desk, date, each, usual) for each in scenarios]
+        planned = _by_the_clock(desk, trials)
+        notes.append(Message(_BY_THE_CLOCK))
     unchanged, *outcomes = (_outcome(*pair, planned[0].totals) for pair in zip(trials, planned, strict=True))
-    moved = any(each.revision != revision for each in planned)
+    if any(each.revision != revision for each in planned):
+        notes.append(Message("The day changed meanwhile, so these may not all be plans of the same day."))
     return Comparison(
         date=date,
         revision=revision,
         stored=stored.totals if stored.planned else None,
         unchanged=unchanged,
         scenarios=outcomes,
-        notes=[Message("The day changed meanwhile, so these may not all be plans of the same day.")] * moved,
+        notes=notes,
     )
 
 
@@ -109,7 +129,7 @@ def _trial(desk: Desk, date: str, scenario: Scenario, usual: Record) -> _Trial:
     except DispatchError as error:
         raise _of_scenario(scenario.name, error) from error
     own = planning_arguments(scenario)
-    if own.keys() & {"time_limit_s", "iterations", "engine"}:
+    if own.keys() & {*_EFFORT, "engine"}:
         notes.append(Message("It has a search of its own, which may explain part of any difference."))
     if "time_limit_s" in own:
         usual = {name: value for name, value in usual.items() if name != "iterations"}
@@ -120,7 +140,27 @@ def _of_scenario(name: str, error: DispatchError) -> DispatchError:
     return DispatchError(Message(f"{name}: {error.message.fact}", error.message.next))
 
 
-def _side_by_side(desk: Desk, trials: Sequence[_Trial]) -> list[Planned]:
+def _falling_behind(deadline: float) -> Callable[[float], bool]:
+    """Tells from the fraction done whether the rest would be late, while there is time to start again."""
+    started = time.perf_counter()
+    allowed = _COUNTED_SHARE * (deadline - started)
+    return lambda done: time.perf_counter() - started > allowed * max(done, _SETTING_UP_SHARE)
+
+
+def _by_the_clock(desk: Desk, trials: Sequence[_Trial]) -> list[Planned]:
+    """Each plan gets an equal part of the time that is left."""
+    rounds = math.ceil(len(trials) / (os.cpu_count() or 1))
+    seconds = (desk.answer_by - time.perf_counter()) / (rounds + _SPARE_ROUNDS)
+    if planned := _side_by_side(desk, trials, lambda _: time.perf_counter() > desk.answer_by, seconds):
+        return planned
+    raise DispatchError(
+        "These plans could not all be made in time. Compare fewer scenarios, or give `iterations` and wait."
+    )
+
+
+def _side_by_side(
+    desk: Desk, trials: Sequence[_Trial], too_slow: Callable[[float], bool], seconds_each: float = math.inf
+) -> list[Planned] | None:
     """Each in a thread with a connection of its own. Only this thread reports, and hears of a cancel."""
     fractions, over = [0.0] * len(trials), Event()
 
@@ -134,7 +174,8 @@ def _side_by_side(desk: Desk, trials: Sequence[_Trial]) -> list[Planned]:
             fractions[at] = fraction
 
         check_cancelled()
-        hooks = {"progress": progress, "check_cancelled": check_cancelled, "result_chars": None}
+        hooks: Record = {"progress": progress, "check_cancelled": check_cancelled, "result_chars": None}
+        hooks["answer_by"] = time.perf_counter() + seconds_each
         with SupposingDesk.beside(desk, db=connect(desk.path), vehicles=trials[at].vehicles, **hooks) as own:
             try:
                 return _plan(own, trials[at].arguments | {"dry_run": True})
@@ -151,6 +192,8 @@ def _side_by_side(desk: Desk, trials: Sequence[_Trial]) -> list[Planned]:
                 desk.check_cancelled()
                 if not waiting:
                     return planned
+                if too_slow(sum(fractions) / len(jobs)):
+                    return None
         finally:
             over.set()
 

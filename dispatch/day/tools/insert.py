@@ -1,5 +1,6 @@
 """`evaluate_insertion` and `commit_insertion`: pricing one more order, and taking it."""
 
+import time
 from collections.abc import Iterator
 from typing import Annotated
 
@@ -25,6 +26,7 @@ from dispatch.day.views.results import Committed, Insertions, Option, Promise
 from dispatch.desk import Change, Desk
 from dispatch.errors import DispatchError, some
 from dispatch.fields import Count, Date, Id, Positive, Time
+from dispatch.messages import Message
 from dispatch.paging import fitting
 from dispatch.records import DeliveryInput
 from dispatch.regulars.copies import add_standing_orders
@@ -51,6 +53,7 @@ def evaluate_insertion(
 
     Args:
         delivery_id: A stored order; or give new_delivery
+        new_delivery: Fields as in save_deliveries
         until: Also list the slots that can be promised up to this date
         slot_min: Length of those slots
     """
@@ -96,18 +99,25 @@ def evaluate_insertion(
             reasons = {row.id: ranker.reason()}
             result.other_windows = other_windows(Enquiry(day, trial, unplanned, row, new_delivery), ranker)
     if until:
-        found += _later_slots(desk, learner, later, new_delivery, slot_min * 60) if new_delivery else ()
+        found += (
+            _later_slots(desk, learner, later, new_delivery, slot_min * 60, day.notes) if new_delivery else ()
+        )
         result.slots = fitting(desk, sorted(found, key=lambda each: each.added_cost), limit, share=0.5)
-    for reason in map(unassigned, reasons.values()):
+    for reason in (unassigned(day, each) for each in reasons.values()):
         result.reason_code, result.reason = reason.reason_code, reason.reason
     result.notes = day.notes + assumptions(day) or None
     return result
 
 
 def _later_slots(
-    desk: Desk, learner: Learner, dates: list[str], new: DeliveryInput, length_s: int
+    desk: Desk, learner: Learner, dates: list[str], new: DeliveryInput, length_s: int, notes: list[Message]
 ) -> Iterator[Promise]:
+    started = time.perf_counter()
     for done, date in enumerate(dates):
+        now = time.perf_counter()
+        if now + (now - started) / max(done, 1) > desk.answer_by:
+            notes.append(Say.SLOTS_UNPRICED(date=date))
+            return
         desk.progress(done / len(dates), f"Pricing {date}")
         desk.check_cancelled()
         if (plan := get_plan(desk.db, date)) and plan.closed:
@@ -145,6 +155,9 @@ def commit_insertion(
 ) -> Committed:
     """Take an option of evaluate_insertion: put delivery_id or new_delivery on its route_id or vehicle_id
     (one is required). Refuses what breaks a constraint. Later planning keeps the order.
+
+    Args:
+        new_delivery: As given to evaluate_insertion
     """
     date = date_of(
         desk,

@@ -10,7 +10,6 @@ from dispatch.day.planning.apply_solution import retime
 from dispatch.day.planning.placement import place, place_anywhere, refuse_immovable
 from dispatch.day.tools.arguments import (
     Ids,
-    OneOrMore,
     RouteId,
     date_of,
     open_deliveries,
@@ -32,7 +31,7 @@ _FORCEABLE = TIME_CAUSES | {"under_way"}
 @tool("Move deliveries", writes=True, open_world=True)
 def move_delivery(
     desk: Desk,
-    delivery_id: OneOrMore,
+    delivery_id: Ids,
     route_id: RouteId | None = None,
     position: Positive | None = None,
     vehicle_id: Id | None = None,

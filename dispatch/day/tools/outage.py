@@ -61,7 +61,8 @@ def mark_vehicle_out_of_service(
         dates = [each for each in plans.open_plans(desk.db, since) if outage.covers(each)]
         desk.expect_revision(date or _main_date(desk, vehicle_id, dates, since), expected_revision)
         put_outage(desk.db, outage)
-        desk.touch(*filter(outage.covers, unfinished_dates(desk.db)))
+        if desk.db.journal.changes():
+            desk.touch(*filter(outage.covers, unfinished_dates(desk.db)))
         summary = f"{vehicle_id} is out of service from {since}" + (f" to {until}" if until else "")
         summary += f" ({reason})" if reason else ""
         point = None if lat is None or lon is None else (lat, lon)

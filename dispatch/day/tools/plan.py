@@ -1,6 +1,7 @@
 """`plan_routes`: solve outside any transaction, then store."""
 
 import math
+import time
 from typing import Annotated, Any
 
 from pydantic import Field
@@ -45,6 +46,7 @@ from solver.model.problem import Objective, Route
 from solver.solve import Solution
 
 _BESIDE_THE_SEARCH_S = 2e-4  # of the time limit for each order, to read, explain and store it
+_AFTERWARDS_TIMES = 5  # explaining and storing a day take at most this many times as long as reading it
 
 Allowance = Annotated[Count, Field(le=1440)]
 
@@ -75,11 +77,13 @@ def plan_routes(
         objective: Default cost. vehicles: the fewest. balanced: even hours
         traffic_factor: Multiplies driving time
         time_limit_s: Omit it for an answer within 50 s
+        seed: Another gives another search
         iterations: In place of a time limit; repeats exactly
         max_late_min: Allowance for each stop, used only to serve more
         max_overtime_min: Allowance for each shift, likewise
         keep_drivers: Prefer each door's usual driver
     """
+    started = time.perf_counter()
     given: dict[str, Any] = {"objective": objective, "traffic_factor": traffic_factor}
     given["max_late_s"], given["max_overtime_s"] = (
         each and each * 60 for each in (max_late_min, max_overtime_min)
@@ -103,8 +107,10 @@ def plan_routes(
     seconds = math.inf if iterations else time_limit_s or default_seconds(len(remaining.problem.deliveries))
     searching = max(seconds / 2, seconds - _BESIDE_THE_SEARCH_S * len(day.deliveries))
     start = start_like_the_last(remaining, habits)
+    afterwards = _AFTERWARDS_TIMES * (time.perf_counter() - started)
+    deadline = math.inf if iterations or time_limit_s else desk.answer_by - afterwards
     routes, solution = search(
-        desk, remaining, searching, start, engine=engine, iterations=iterations, seed=seed
+        desk, remaining, searching, start, engine=engine, iterations=iterations, seed=seed, deadline=deadline
     )
     routes = with_usual_drivers(remaining, routes)
     left_out = _apply_plan(desk, remaining, routes)
@@ -174,7 +180,7 @@ def _apply_plan(desk: Desk, planned: OpenProblem, routes: list[Route]) -> list[U
     if tried := [row for row in offered if row.id in planned.index]:
         remaining = OpenProblem(day, scope, tried)
         day.reasons |= reasons_for(remaining, remaining.offered, budget_beside(desk, 0))
-    left_out = [unassigned(day.reasons[row.id]) for row in waiting if row.id in day.reasons]
+    left_out = [unassigned(day, day.reasons[row.id]) for row in waiting if row.id in day.reasons]
     desk.check_cancelled()
     add_remedies(desk, day, left_out, scope)
     desk.check_cancelled()

@@ -1,5 +1,8 @@
 """`reassign_deliveries`."""
 
+import time
+from collections.abc import Iterator
+
 from data.deliveries import DeliveryRow
 from dispatch.day.changes import commit, worked_out
 from dispatch.day.messages import Say
@@ -11,7 +14,7 @@ from dispatch.day.planning.reasons import offerable, unassigned
 from dispatch.day.remedies.verify import remedies_for_all
 from dispatch.day.tools.arguments import Ids, date_of, open_deliveries
 from dispatch.day.tools.view import add_remedies
-from dispatch.day.views.results import Placement, Reassigned, Remedy
+from dispatch.day.views.results import Handover, Placement, Reassigned, Remedy
 from dispatch.desk import Desk
 from dispatch.errors import some
 from dispatch.fields import Count, Date, Time
@@ -21,6 +24,7 @@ from solver.budget import default_seconds
 from solver.solve import solve
 
 _TRIAL_S = 0.5  # at most, for a plan that shows what planning again would serve
+_TRIAL_DEADLINE_S = 3  # so that it does not wait for a first compile
 _LARGEST_TRIAL = 3000
 
 
@@ -54,7 +58,10 @@ def reassign_deliveries(
         share = f"{len(placed)} of {counted(len(rows), 'delivery')}"
         change = commit(desk, day, write, f"{did('reassign', dry_run)} {share} to {vehicles}")
     result = Reassigned(
-        **dict(change), assigned=placed, unassigned=list(map(unassigned, day.reasons.values()))
+        **dict(change),
+        assigned=placed,
+        handovers=list(_handovers(day, placed)),
+        unassigned=[unassigned(day, each) for each in day.reasons.values()],
     )
     if result.unassigned:
         add_remedies(desk, day, result.unassigned, day.working())
@@ -70,7 +77,9 @@ def _offer_planning(day: Day, result: Reassigned) -> None:
     waiting = day.waiting()
     remaining = OpenProblem(day, day.working(), offerable(day, waiting, day.working())[0])
     seconds = min(_TRIAL_S, default_seconds(len(day.deliveries)))
-    trial = solve(remaining.problem, remaining.routes, seconds=seconds)
+    trial = solve(
+        remaining.problem, remaining.routes, seconds=seconds, deadline=time.perf_counter() + _TRIAL_DEADLINE_S
+    )
     if (gained := len(remaining.offered) - len(trial.unassigned)) > 0:
         note = Say.PLANNING_SERVES_MORE(left_out=len(waiting), fewer=len(waiting) - gained)
         metres = (sum(route.distance for route in plan.schedules) for plan in (trial, remaining.solution))
@@ -99,4 +108,25 @@ def _placement(day: Day, delivery_id: str) -> Placement:
         vehicle_id=route.vehicle_id,
         position=stop.position,
         eta=day.clock.shown(stop.eta_s),
+        customer=day.deliveries[delivery_id].customer,
+        phone=day.deliveries[delivery_id].phone,
     )
+
+
+def _handovers(day: Day, placed: list[Placement]) -> Iterator[Handover]:
+    """Those at which any of these parcels change vehicle."""
+    ids = {each.delivery_id for each in placed}
+    for route in (day.routes[name] for name in sorted({each.vehicle_id for each in placed})):
+        for stop in route.unreported:
+            if stop.kind == "handover" and not ids.isdisjoint(fetched := route.trip_ids(stop.trip)):
+                yield Handover(
+                    route_id=route.row.id,
+                    vehicle_id=route.vehicle_id,
+                    driver=route.row.vehicle.driver,
+                    from_vehicle_id=stop.source_id,
+                    position=stop.position,
+                    eta=day.clock.shown(stop.eta_s),
+                    lat=stop.lat,
+                    lon=stop.lon,
+                    delivery_ids=fetched,
+                )

@@ -14,7 +14,7 @@ from dispatch.day.remedies.apply import Alteration, serve
 from dispatch.day.remedies.candidates import MOST_PARTS
 from dispatch.day.remedies.verify import advised
 from dispatch.day.searching import cancellable
-from dispatch.day.tools.arguments import OneOrMore, date_of, open_deliveries
+from dispatch.day.tools.arguments import Ids, date_of, open_deliveries
 from dispatch.day.tools.insert import commit_promise
 from dispatch.day.views.results import Committed, Unassigned
 from dispatch.desk import Desk
@@ -40,7 +40,7 @@ def find_remedies(
 @tool("Apply a remedy", writes=True, open_world=True)
 def apply_remedy(
     desk: Desk,
-    delivery_id: OneOrMore,
+    delivery_id: Id,
     vehicle_id: Id,
     date: Date | None = None,
     window_start: Time | None = None,
@@ -56,6 +56,7 @@ def apply_remedy(
     now: Time | None = None,
     max_late_min: Annotated[Positive, Field(le=1440)] | None = None,
     split_into: Annotated[Positive, Field(ge=2, le=MOST_PARTS)] | None = None,
+    also: Ids | None = None,
 ) -> Committed:
     """Make a remedy's change, for that date only, and insert the order. Pass the remedy's `arguments`.
 
@@ -63,8 +64,9 @@ def apply_remedy(
         extra_vehicle: Call in vehicle_id if it is off, or else hire one like it
         instead_of: The order that gives up its place
         split_into: Number of parts
+        also: Further orders for that vehicle
     """
-    date = date_of(desk, date, None, delivery_id)
+    date = date_of(desk, date, None, [delivery_id])
     times = window_start, window_end, shift_start, shift_end
     change = Alteration(
         vehicle_id, *times, max_work_min, max_trips, extra_vehicle, instead_of, max_late_min, split_into
@@ -76,7 +78,7 @@ def apply_remedy(
     ]
 
     def apply(day: Day) -> list[str]:
-        first, *others = open_deliveries(day, delivery_id)
+        first, *others = open_deliveries(day, [delivery_id, *(also or ())])
         served = serve(day, first, change)
         taker = day.serving[served[0]]
         if parts := [

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field, fields
 from typing import TYPE_CHECKING, Any, Self
 
-from pydantic import create_model
+from pydantic import Field, create_model
 
 from data.fleet import DAILY_FIELDS, all_vehicles
 from dispatch.day.tools.plan import plan_routes
@@ -30,7 +30,9 @@ _PLANNING: Record = {
 
 class _FleetChanges(Input):
     name: Id
-    vehicles: Records[VehicleInput] | None = None
+    vehicles: Records[VehicleInput] | None = Field(
+        default=None, description="Added or changed, as in save_vehicles"
+    )
     without_vehicle_ids: list[Id] | None = None
 
 

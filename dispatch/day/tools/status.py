@@ -11,7 +11,7 @@ from dispatch.day.messages import Say
 from dispatch.day.model.day import Day
 from dispatch.day.remedies.apply import checked_windows
 from dispatch.day.reporting import Reporting, StatusReport
-from dispatch.day.tools.arguments import OneOrMore, date_of
+from dispatch.day.tools.arguments import Ids, date_of
 from dispatch.day.views.results import Change
 from dispatch.day.views.wording import named
 from dispatch.desk import Desk
@@ -29,7 +29,7 @@ _FROM_THE_ROAD = ("delivered", "failed", "in_transit")
 @tool("Update a delivery's status", writes=True, open_world=True)
 def update_delivery_status(
     desk: Desk,
-    delivery_id: OneOrMore | None = None,
+    delivery_id: Ids | None = None,
     status: Status | None = None,
     at: Time | None = None,
     note: Text | None = None,

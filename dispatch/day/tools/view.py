@@ -17,6 +17,7 @@ from dispatch.fields import Count, Date, Positive
 from dispatch.messages import Message, Next
 from dispatch.paging import LEFT_OUT, fitting, next_offset
 from dispatch.places.travel import RoadsDownError
+from dispatch.regulars.listing import what_is_lacking
 from dispatch.tools import tool
 
 P = TypeVar("P", bound=Plan)
@@ -43,6 +44,8 @@ def get_plan(
         only: Page through this one list
     """
     plan = listed_plan(desk, date)
+    if not plan.planned and (note := what_is_lacking(desk, date)):
+        plan.notes.append(note)
     if only or offset or limit:
         _page(plan, only or "routes", limit, offset)
     worth_advising = only or plan.totals.deliveries <= _ADVICE_BUDGET  # advice times every route again
@@ -94,13 +97,29 @@ def add_remedies(
 
 
 def shortened(desk: Desk, plan: P) -> P:
-    """Without stops if they do not fit, and with notes on how to get what is not there."""
-    if desk.result_chars and len(plan.model_dump_json(exclude_none=True)) > desk.result_chars - 500:
+    """With as much of its stops as fits, and with notes on how to get what is not there."""
+
+    def too_long() -> bool:
+        return (
+            len(plan.model_dump_json(exclude_none=True)) > desk.result_chars - 500
+            if desk.result_chars
+            else False
+        )
+
+    left_out = None
+    if too_long():
+        left_out = "The stops' customers and phones"
+        for stop in (stop for route in plan.routes for stop in route.stops or ()):
+            stop.customer = stop.phone = None
+    if too_long() or any(route.stops is None for route in plan.routes):
+        left_out = "The stops"
         for route in plan.routes:
             route.stops = None
-    if any(route.stops is None for route in plan.routes):
+    if left_out and plan.routes:
         plan.notes.append(
-            Message("The stops are left out for size.", Next("list a route's", "get_route_detail"), LEFT_OUT)
+            Message(
+                f"{left_out} are left out for size.", Next("list a route's", "get_route_detail"), LEFT_OUT
+            )
         )
     if plan.planned and not plan.closed and any(each.remedies is None for each in plan.unassigned):
         plan.notes.append(

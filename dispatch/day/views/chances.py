@@ -96,7 +96,10 @@ def _way_back(route: StoredRoute, planned: _Planned, traffic: Traffic) -> dict[i
 
 
 def doubts(
-    routes: Iterable[StoredRoute], known: Mapping[tuple[str, int], Chance], clock: DateClock
+    routes: Iterable[StoredRoute],
+    deliveries: Mapping[str, DeliveryRow],
+    known: Mapping[tuple[str, int], Chance],
+    clock: DateClock,
 ) -> list[Doubt]:
     """Those that are expected late are at risk instead."""
     found = [
@@ -105,6 +108,8 @@ def doubts(
             route_id=stop.route_id,
             eta=clock.shown(stop.eta_s),
             on_time_chance=chance,
+            customer=deliveries[stop.delivery_id].customer,
+            phone=deliveries[stop.delivery_id].phone,
         )
         for route in (routes if known else ())
         for stop in route.unreported

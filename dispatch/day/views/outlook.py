@@ -28,7 +28,9 @@ def risks(
             late_min=minutes_over(late),
             pickup=cause == "late_pickup" or None,
             customer=deliveries[stop.delivery_id].customer,
+            phone=deliveries[stop.delivery_id].phone,
             account=deliveries[stop.delivery_id].account,
+            driver=route.row.vehicle.driver,
         )
         for route in routes
         for stop in route.unreported

@@ -88,7 +88,7 @@ class Reading:
                 if row.status == "pending"
             ],
             at_risk=at_risk,
-            doubtful=doubts(self.routes.values(), self.chances, self.clock) or None,
+            doubtful=doubts(self.routes.values(), self.deliveries, self.chances, self.clock) or None,
             timed_with=timed_with(self.estimates, plan.traffic),
             notes=overdue(self._under_way(), self._now, self.clock),
         )
@@ -162,9 +162,10 @@ class Reading:
         status: str = delivery.status if delivery else _CALL_STATUSES[stop.state]
         place = delivery and delivery.at(stop.kind)
         broken = violations_at(stop) if stop.violations else []
+        note = None
         if delivery and stop.attempt:
             attempt = delivery.attempts[stop.attempt - 1]
-            status = attempt.status
+            status, note = attempt.status, attempt.note
             cause = "late" if place is delivery else "late_pickup"
             broken = (
                 [RouteViolation(cause, attempt.late_s, delivery_id=delivery.id)] if attempt.late_s else []
@@ -174,6 +175,8 @@ class Reading:
             position=stop.position,
             kind=stop.kind,
             delivery_id=stop.delivery_id,
+            customer=delivery.customer if delivery else None,
+            phone=delivery.phone if delivery else None,
             depot_id=stop.source_id if stop.kind == "load" else None,
             from_vehicle_id=stop.source_id if stop.kind == "handover" else None,
             arrival=self.clock.shown(stop.arrival_s),
@@ -188,6 +191,7 @@ class Reading:
             aboard_kg=kg(stop.aboard_g),
             aboard_units=stop.aboard_units,
             status=status,
+            note=note,
             violations=wording.violations(vehicle_id, broken) if broken else [],
             trip=stop.trip,
             address=place.address if place else None,
@@ -261,4 +265,4 @@ def _unassigned(delivery: DeliveryRow, found: ReasonRow | None, *, planned: bool
         code, reason = found.reason_code, f"When last tried: {found.reason}" if found.stale else found.reason
     if delivery.carried_to:
         reason = f"{reason if found else 'It was not delivered.'} It was carried to {delivery.carried_to}."
-    return Unassigned.model_validate({"delivery_id": delivery.id, "reason_code": code, "reason": reason})
+    return Unassigned.of(delivery, code, reason)

@@ -1,12 +1,16 @@
 """What the plan tools return. Times are local `HH:MM`, or `HH:MM+1` on the next day."""
 
-from typing import Any, ClassVar, Literal
+from typing import Any, ClassVar, Literal, Self
 
+from pydantic import computed_field
+
+from data.deliveries import DeliveryRow
 from dispatch.fields import Result
 from dispatch.messages import Message, Next
 from dispatch.paging import Page
 
 _PAGES = Next("page through the day", "get_plan")
+_HELD = "These routes have left the depot, so their finished stops and loaded parcels were kept in place."
 
 StopKind = Literal["delivery", "pickup", "load", "handover", "break"]
 RouteState = Literal["planned", "underway", "finished", "broken_down"]
@@ -53,11 +57,13 @@ class Violation(Result):
 
 
 class Stop(Result):
-    """The fields from `trip` on are left out where a whole plan is listed."""
+    """The fields from `trip` on are left out where a whole plan is listed for a host."""
 
     position: int
     kind: StopKind
     delivery_id: str | None = None
+    customer: str | None = None
+    phone: str | None = None
     depot_id: str | None = None  # of a load
     from_vehicle_id: str | None = None  # of a handover
     arrival: str
@@ -72,10 +78,10 @@ class Stop(Result):
     aboard_kg: float  # on leaving the stop
     aboard_units: int
     status: str  # that of its attempt, or of its open delivery; else `planned`, `presumed` or `done`
+    note: str | None = None  # of its attempt, such as why it failed
     violations: list[Violation]
-    trip: int | None = (
-        None  # a parcel comes aboard at the load or handover of its trip; 1 is the start, 0 neither
-    )
+    # A parcel comes aboard at the load or handover of its trip; 1 is the start, 0 neither.
+    trip: int | None = None
     address: str | None = None
     window: str | None = None
     lat: float | None = None
@@ -125,9 +131,16 @@ class Remedy(Result):
 
 class Unassigned(Result):
     delivery_id: str
+    customer: str | None = None
+    phone: str | None = None
     reason_code: ReasonCode
     reason: str
     remedies: list[Remedy] | None = None  # absent until worked out: see find_remedies
+
+    @classmethod
+    def of(cls, delivery: DeliveryRow, reason_code: str, reason: str) -> Self:
+        whose = {"delivery_id": delivery.id, "customer": delivery.customer, "phone": delivery.phone}
+        return cls.model_validate(whose | {"reason_code": reason_code, "reason": reason})
 
 
 class Risk(Result):
@@ -140,7 +153,9 @@ class Risk(Result):
     late_min: int
     pickup: bool | None = None  # it is a shipment's pickup
     customer: str | None = None
+    phone: str | None = None
     account: str | None = None
+    driver: str | None = None
 
 
 class Doubt(Result):
@@ -150,6 +165,8 @@ class Doubt(Result):
     route_id: str
     eta: str
     on_time_chance: float
+    customer: str | None = None
+    phone: str | None = None
 
 
 class Totals(Result):
@@ -221,9 +238,14 @@ class Change(Result):
     violations: list[Violation]  # new or larger than before
     at_risk: list[Risk]  # on the routes that changed
     reprint: list[str]  # routes whose issued sheet is now out of date
-    held: list[str]  # routes that have left, so that their past and their parcels were kept
+    held: list[str]
     notes: list[Message]
     THE_REST: ClassVar = _PAGES
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def held_means(self) -> str | None:
+        return _HELD if self.held else None
 
 
 class Planned(Change, Plan):
@@ -243,10 +265,27 @@ class Placement(Result):
     vehicle_id: str
     position: int
     eta: str
+    customer: str | None = None
+    phone: str | None = None
+
+
+class Handover(Result):
+    """A vehicle's call at a stranded one, to take over parcels."""
+
+    route_id: str
+    vehicle_id: str
+    driver: str | None = None
+    from_vehicle_id: str | None
+    position: int
+    eta: str
+    lat: float | None
+    lon: float | None
+    delivery_ids: list[str]
 
 
 class Reassigned(Change):
     assigned: list[Placement]
+    handovers: list[Handover]
     unassigned: list[Unassigned]
     remedies: list[Remedy] | None = None  # for several unassigned deliveries at once
 

@@ -176,7 +176,10 @@ def a_remedy_serves_its_order(game):
             parts = {names, *orders.keys() - game.before[game.result.date].orders.keys()}
             names = parts & stops.keys()
             assert names and (names == parts or any(name in said for name in parts - names))
-        for _, stop in (stops[name] for name in ([names] if isinstance(names, str) else names)):
+        for _, stop in (
+            stops[name]
+            for name in ([names, *game.arguments.get("also", ())] if isinstance(names, str) else names)
+        ):
             allowed = [each for each in stop.violations if each.allowed and "max_late_min" in game.arguments]
             assert stop.status not in FINISHED and stop.violations == allowed
 

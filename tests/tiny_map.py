@@ -17,7 +17,7 @@ HOUSES = {
     "Inselweg 2, Neudorf": (47.0301, 9.035),
 }
 _ROADS = [
-    ({"name": "Hauptstrasse"}, [DEPOT, (47.0, 9.01), (47.0, 9.02), (47.0, 9.04)]),
+    ({"name": "Hauptstrasse", "highway": "primary"}, [DEPOT, (47.0, 9.01), (47.0, 9.02), (47.0, 9.04)]),
     ({"name": "Mühlenberg"}, [DEPOT, (47.005, 9.0)]),
     ({"name": "Mühlenweg", "oneway": "yes"}, [(47.005, 9.0), (47.005, 9.02)]),
     ({"name": "Mühlensteg"}, [(47.005, 9.02), (47.0, 9.02)]),

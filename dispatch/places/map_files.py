@@ -1,13 +1,14 @@
-"""Where a database's maps and cached legs are kept."""
+"""Where a database's maps and cached legs and paths are kept."""
 
 from pathlib import Path
 
-from data.places import MapRow
+from data.places import MapRow, current_map
 from dispatch.desk import Desk
 from dispatch.errors import DispatchError
 from dispatch.places.messages import PlaceMessage, for_caller
 
 GAZETTEER = "addresses.db"
+BACKDROP = "backdrop.json"
 
 
 def maps_folder(desk: Desk) -> Path:
@@ -19,3 +20,8 @@ def map_folder(desk: Desk, loaded: MapRow) -> Path:
     if not (folder / GAZETTEER).is_file():
         raise DispatchError(for_caller(desk, PlaceMessage.MAP_MISSING(name=loaded.name, folder=folder)))
     return folder
+
+
+def road_sources(desk: Desk) -> tuple[str | None, MapRow | None]:
+    """The road server and the map. What was drawn from them holds until one of them changes."""
+    return desk.settings.road_server, current_map(desk.db)

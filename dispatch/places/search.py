@@ -9,7 +9,7 @@ from dispatch.places.address_book import alike_in_book, look_up, map_matcher
 from dispatch.places.candidates import Addressee, Candidate, Match, choices
 from dispatch.places.messages import PlaceMessage, for_caller
 
-HOST_SECONDS = 30  # of asking a geocoder in one call, since hosts give up after a minute
+_LAST_ANSWER_S = 15  # of a host's patience, kept for the geocoder's slowest answer and for the offers
 
 
 class Search:
@@ -39,10 +39,9 @@ class Search:
         from dispatch.places.geocoder import CREDIT, GeocoderError, geocode
 
         matches: dict[str, Match] = {}
-        started = time.monotonic()
         for done, address in enumerate(addresses):
             stop = desk.progress(done / len(addresses), f"Asking the geocoder: {done} of {len(addresses)}")
-            if stop or (not desk.dispatcher and time.monotonic() - started > HOST_SECONDS):
+            if stop or time.perf_counter() > desk.answer_by - _LAST_ANSWER_S:
                 self.notes.append(PlaceMessage.GEOCODER_UNFINISHED(left=len(addresses) - done))
                 break
             try:

@@ -43,7 +43,7 @@ def travel_for(desk: Desk, points: Sequence[Point], traffic_factor: float = 1.0)
     if source == "straight_line":
         return SourcedTravel(straight_travel(desk.settings, points, traffic_factor), source)
     with _refusing(desk, source):
-        travel = RoadTravel(_roads(desk), points, traffic_factor, _pulse(desk))
+        travel = RoadTravel(roads_of(desk), points, traffic_factor, _pulse(desk))
     return SourcedTravel(_Refusing(travel, desk, source), source)
 
 
@@ -57,7 +57,7 @@ def nearest_roads(desk: Desk, points: Sequence[Point]) -> list[Snap] | None:
     if source == "straight_line":
         return None
     with _refusing(desk, source):
-        return _roads(desk).router.snap(points, _pulse(desk)) if points else []
+        return roads_of(desk).router.snap(points, _pulse(desk)) if points else []
 
 
 def _pulse(desk: Desk) -> Callable[[], None]:
@@ -86,27 +86,33 @@ def _refusing(desk: Desk, source: DistanceSource) -> Iterator[None]:
         raise RoadsDownError(for_caller(desk, message(cause=error))) from error
 
 
-def _roads(desk: Desk) -> Roads:
-    cache, anchor = maps_folder(desk) / "legs", tuple(anchors(desk)[:1])
+def roads_of(desk: Desk) -> Roads:
+    """Of a desk that has a road source. It and they raise `RoadError`."""
+    caches, anchor = maps_folder(desk), tuple(anchors(desk)[:1])
     if url := desk.settings.road_server:
-        return _on_server(url, cache, anchor)
+        return _on_server(url, caches, anchor)
     loaded = current_map(desk.db)
     assert loaded
-    return _on_graph(map_folder(desk, loaded), cache, anchor)
+    return _on_graph(map_folder(desk, loaded), caches, anchor)
+
+
+def close_graph() -> None:
+    """Let go of its files, which are mapped, so that Windows can delete them."""
+    _on_graph.cache_clear()
 
 
 @lru_cache(maxsize=2)
-def _on_server(url: str, cache: Path, anchor: tuple[Point, ...]) -> Roads:
+def _on_server(url: str, caches: Path, anchor: tuple[Point, ...]) -> Roads:
     from solver.roads.server import OsrmServer
 
-    server = OsrmServer(url, cache.with_name("osrm.last"), anchor)
-    return Roads(server, cache, hashlib.sha256(url.encode(errors="replace")).hexdigest()[:16])
+    server = OsrmServer(url, caches / "osrm.last", anchor)
+    return Roads(server, caches, hashlib.sha256(url.encode(errors="replace")).hexdigest()[:16])
 
 
-@lru_cache(maxsize=2)
-def _on_graph(folder: Path, cache: Path, anchor: tuple[Point, ...]) -> Roads:
+@lru_cache(maxsize=1)  # a new map closes the one before
+def _on_graph(folder: Path, caches: Path, anchor: tuple[Point, ...]) -> Roads:
     try:
         from solver.roads.graph import OsrmGraph
     except ImportError:
         raise RoadError("The map's roads need Python 3.12 or later and the extra `roads`") from None
-    return Roads(OsrmGraph(folder, anchor), cache, folder.name)
+    return Roads(OsrmGraph(folder, anchor), caches, folder.name)

@@ -15,7 +15,7 @@ from dispatch.errors import DispatchError
 from dispatch.fields import Result, Text
 from dispatch.folders import readable_file
 from dispatch.messages import Message
-from dispatch.places.map_files import GAZETTEER, maps_folder
+from dispatch.places.map_files import BACKDROP, GAZETTEER, maps_folder
 from dispatch.places.messages import PlaceMessage
 from dispatch.saving.locating import locate_waiting
 from dispatch.tools import tool
@@ -70,9 +70,7 @@ def build_map(desk: Desk, path: Text, roads: bool = True) -> MapState:
         with FileLock(maps / "building.lock", timeout=0):
             folder.mkdir()
             state = _use(desk, _build(desk, osm_file, folder, roads))
-            for old in maps.glob(f"{_PREFIX}*"):  # the one before stays, for undo
-                if old != folder and not (before and old.name == before.folder):
-                    shutil.rmtree(old, ignore_errors=True)
+            _delete_maps(maps, but={folder.name, *([before.folder] if before else ())})  # one stays for undo
             return state
     except Timeout:
         raise DispatchError("Another map is being built. Wait until it is done.") from None
@@ -95,15 +93,28 @@ def remove_map(desk: Desk) -> MapState:
         return state
 
 
+def _delete_maps(maps: Path, but: set[str]) -> None:
+    """On Windows, the graph that another process has open stays until the next build."""
+    from dispatch.places.travel import close_graph
+
+    close_graph()
+    for old in maps.glob(f"{_PREFIX}*"):
+        if old.name not in but:
+            shutil.rmtree(old, ignore_errors=True)
+
+
 def _check_extra(path: str, roads: bool) -> None:
     if not find_spec("osmium"):
-        raise DispatchError("Maps need the extra `roads`. In routedesk's folder, run: pip install '.[roads]'")
+        raise DispatchError(
+            "Maps need the extra `roads`. Install routedesk again with it, as its README shows."
+        )
     if roads and not find_spec("osrm"):
         raise DispatchError(PlaceMessage.NO_ROUTING(path=path))
 
 
 def _build(desk: Desk, osm_file: Path, folder: Path, roads: bool) -> MapRow:
     from dispatch.places.osm.entries import read_entries
+    from dispatch.places.osm.main_roads import read_main_roads
     from solver.roads.router import RoadError
 
     def stage(fraction: float, message: str) -> Callable[[], None]:
@@ -117,6 +128,7 @@ def _build(desk: Desk, osm_file: Path, folder: Path, roads: bool) -> MapRow:
     try:
         entries = read_entries(osm_file, stage(0, "Indexing addresses"))
         addresses, bounds = write_gazetteer(folder / GAZETTEER, entries)
+        read_main_roads(osm_file, stage(0.2, "Tracing main roads")).save(folder / BACKDROP)
     except RuntimeError as error:
         raise DispatchError(
             f"{osm_file.name} is not a whole OpenStreetMap file such as region.osm.pbf: {error}"

@@ -1,27 +1,21 @@
-"""Legs already fetched, kept as files that every process on the database shares.
+"""Legs already fetched.
 
-A file is one rectangle of legs. It never changes and appears by a rename, so no lock is needed, and it is
-mapped rather than read, so a few legs of a large table cost only their pages.
+A file is one rectangle of legs. It is mapped rather than read, so a few legs of a large table cost only their
+pages. It is mapped for one look-up at a time, since Windows cannot delete a mapped file.
 """
 
-import time
-import uuid
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 
+from solver.roads.coordinates import Keys
 from solver.roads.router import Legs
-
-Keys = NDArray[np.int64]  # a point each
+from solver.roads.shelf import UNREADABLE, Shelf
 
 MISSING = -1
-MAX_AGE_S = 7 * 24 * 3600  # a server's map may be renewed
-MAX_FILES = 200  # small ones: a day's table must outlast the rows and columns of many what-ifs
-SMALL_BYTES = 2**18
 MAX_BYTES = 2**30
 
 
@@ -30,7 +24,6 @@ class Block:
     origins: Keys  # sorted, like `destinations`
     destinations: Keys
     kept: Path | Legs
-    made: float
 
     @property
     def legs(self) -> Legs | None:
@@ -39,65 +32,33 @@ class Block:
             return self.kept
         try:
             return _mapped(self.kept)[2]
-        except (OSError, ValueError):
+        except UNREADABLE:
             return None
 
 
 class LegCache:
     def __init__(self, folder: Path, source: str) -> None:
-        """All sources share the folder and its limits. `source` begins the names of this one's files."""
-        self._folder, self._source = folder, source
-        self._blocks: dict[str, Block] = {}
+        self._shelf = Shelf(folder, source, MAX_BYTES)
+        self._blocks: list[Block] = []
 
     def refresh(self) -> None:
         """Take in what other processes have fetched, and drop what is too old."""
-        known = self._blocks
-        blocks = {name: block for name, block in known.items() if not isinstance(block.kept, Path)}
-        for path in self._folder.glob(f"{self._source}.*.npy"):
-            with suppress(OSError, ValueError, EOFError):  # a damaged file is only a miss
-                blocks[path.name] = known.get(path.name) or Block(*_keys(path), path, path.stat().st_mtime)
-        oldest = time.time() - MAX_AGE_S
-        largest_first = sorted(
-            blocks.items(), key=lambda item: -item[1].origins.size * item[1].destinations.size
-        )
-        self._blocks = {name: block for name, block in largest_first if block.made > oldest}
+        known = {block.kept: block for block in self._blocks if isinstance(block.kept, Path)}
+        blocks = [block for block in self._blocks if not isinstance(block.kept, Path)]
+        for path in self._shelf.files():
+            with suppress(*UNREADABLE):
+                blocks.append(known.get(path) or Block(*_keys(path), path))
+        self._blocks = sorted(blocks, key=lambda block: -block.origins.size * block.destinations.size)
 
     def add(self, origins: Keys, destinations: Keys, legs: Legs) -> None:
-        path = self._folder / f"{self._source}.{uuid.uuid4().hex}.npy"
-        partial = path.with_suffix(".part")
-        kept: Path | Legs = path
         head = np.concatenate([[origins.size, destinations.size], origins, destinations], dtype=np.int64)
-        try:
-            self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-            with partial.open("wb") as file:
-                np.save(file, np.concatenate([head.view(np.int32), legs.ravel()]))
-            partial.replace(path)
-        except OSError:  # a full or read-only disk costs only speed
-            kept = legs
-            with suppress(OSError):
-                partial.unlink()
-        self._blocks = {**self._blocks, path.name: Block(origins, destinations, kept, time.time())}
-        self._trim()
-
-    def _trim(self) -> None:
-        with suppress(OSError):
-            files = [(path.stat(), path) for path in self._folder.iterdir()]
-            files.sort(key=lambda file: -file[0].st_mtime)
-            total = count = 0
-            for stat, path in files:
-                small = stat.st_size < SMALL_BYTES
-                total, count = total + stat.st_size, count + small
-                if (
-                    (small and count > MAX_FILES)
-                    or total > MAX_BYTES
-                    or stat.st_mtime < time.time() - MAX_AGE_S
-                ):
-                    path.unlink()
+        path = self._shelf.add(np.concatenate([head.view(np.int32), legs.ravel()]))
+        self._blocks = [*self._blocks, Block(origins, destinations, path or legs)]
 
     def table(self, origins: Keys, destinations: Keys) -> Legs:
         """Every leg from an origin to a destination, or `MISSING`."""
         legs = np.full((2, origins.size, destinations.size), MISSING, np.int32)
-        for block in self._blocks.values():
+        for block in self._blocks:
             has_row, rows = _find(block.origins, origins)
             if not has_row.any():
                 continue
@@ -113,7 +74,7 @@ class LegCache:
     def pairs(self, origins: Keys, destinations: Keys) -> Legs:
         """The leg from each origin to its own destination, or `MISSING`."""
         legs = np.full((2, origins.size), MISSING, np.int32)
-        for block in self._blocks.values():
+        for block in self._blocks:
             has_row, rows = _find(block.origins, origins)
             if not has_row.any():
                 continue
@@ -136,7 +97,6 @@ def _keys(path: Path) -> tuple[Keys, Keys]:
     return origins.copy(), destinations.copy()
 
 
-@lru_cache(maxsize=64)  # each holds a file open
 def _mapped(path: Path) -> tuple[Keys, Keys, Legs]:
     words = np.asarray(np.load(path, mmap_mode="r"))
     height, width = words[:4].view(np.int64).tolist()

@@ -1,8 +1,8 @@
 """An OSRM graph on disk: built from an OpenStreetMap file, and searched in this process."""
 
+import os
 import re
 import subprocess
-import sys
 import threading
 from collections import deque
 from collections.abc import Callable, Sequence
@@ -12,12 +12,24 @@ from typing import Any
 import numpy as np
 import osrm
 
-from solver.roads.router import Legs, Point, RoadError, Snap, read_legs, read_snaps, tiles
+from solver.roads.router import (
+    NO_WAY,
+    Drive,
+    Legs,
+    Point,
+    RoadError,
+    Snap,
+    read_drive,
+    read_legs,
+    read_snaps,
+    tiles,
+)
 
 GRAPH = "roads.osrm"
 TILE = 512  # a table holds the interpreter's lock, so other threads and a cancel wait for a whole tile
 SQUARE = 16
 PACKAGE = Path(osrm.__file__).parent
+LIBRARIES = PACKAGE.with_name("osrm_bindings.libs")  # on Windows, its programs look for these on PATH
 
 
 class OsrmGraph:
@@ -58,6 +70,21 @@ class OsrmGraph:
             pulse()
         return snaps
 
+    def drive(self, points: Sequence[Point], pulse: Callable[[], None]) -> Drive | None:
+        request = osrm.RouteParameters(
+            coordinates=[(lon, lat) for lat, lon in points],
+            overview="full",
+            geometries="polyline6",
+            continue_straight=False,
+            generate_hints=False,
+        )
+        try:
+            return read_drive(self._engine.Route(request))
+        except RuntimeError as error:
+            if str(error).startswith(NO_WAY):
+                return None
+            raise RoadError(f"The road graph gave no answer ({error})") from error
+
     def _ask(self, origins: Sequence[Point], destinations: Sequence[Point]) -> Any:
         numbers = list(range(len(origins) + len(destinations)))
         sources, targets = numbers[: len(origins)], numbers[len(origins) :]
@@ -89,13 +116,15 @@ def contract(folder: Path, pulse: Callable[[], None]) -> None:
 
 
 def _run(program: str, arguments: list[str | Path], pulse: Callable[[], None]) -> None:
-    # `python -m osrm` starts the program as a grandchild, which a cancel would leave running. It is
-    # needed only on Windows, where it tells the program where its libraries are.
-    windows = [sys.executable, "-m", "osrm", program.removeprefix("osrm-")]
-    command = windows if sys.platform == "win32" else [str(PACKAGE / "bin" / program)]
+    # Not `python -m osrm`, which starts the program as a grandchild that a cancel would leave running.
     # Its log goes to a pipe, so that if this process is killed, the next line written ends it too.
     with subprocess.Popen(
-        [*command, *arguments], stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=subprocess.STDOUT
+        [PACKAGE / "bin" / program, *arguments],
+        env=os.environ | {"PATH": os.pathsep.join([str(LIBRARIES), *os.get_exec_path()])},
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
     ) as process:
         log: deque[bytes] = deque(maxlen=20)
         reader = threading.Thread(target=log.extend, args=(process.stdout,))

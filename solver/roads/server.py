@@ -2,8 +2,8 @@
 
 import asyncio
 import time
-from collections.abc import Callable, Sequence
-from contextlib import nullcontext
+from collections.abc import AsyncIterator, Callable, Iterator, Sequence
+from contextlib import asynccontextmanager, contextmanager, nullcontext
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -11,7 +11,18 @@ import httpx2
 import numpy as np
 
 from solver.roads.fetch import GAP_S, new_client, retry_after_s, run_with_pulse, take_turn
-from solver.roads.router import Legs, Point, RoadError, Snap, read_legs, read_snaps, tiles
+from solver.roads.router import (
+    NO_WAY,
+    Drive,
+    Legs,
+    Point,
+    RoadError,
+    Snap,
+    read_drive,
+    read_legs,
+    read_snaps,
+    tiles,
+)
 
 MAX_LEGS = 10_000  # osrm-routed's default for one table
 MAX_POINTS = 300  # keeps an address under the 8 KB that proxies accept
@@ -72,44 +83,62 @@ class OsrmServer:
         pieces = [Piece(points[start : start + MAX_POINTS], points[start : start + 1]) for start in starts]
         return [snap for answer in run_with_pulse(self._ask_all(pieces), pulse) for snap in answer.snaps]
 
+    def drive(self, points: Sequence[Point], pulse: Callable[[], None]) -> Drive | None:
+        async def ask() -> httpx2.Response:
+            query = "overview=full&geometries=polyline6&continue_straight=false"
+            async with self._session() as (client, limit):
+                return await self._get(client, self._url("route", points, query), limit)
+
+        with self._answer(run_with_pulse(ask(), pulse), expected=NO_WAY) as answer:
+            if answer["code"] in NO_WAY:
+                return None
+            if len(answer["waypoints"]) != len(points):
+                raise RoadError(f"{self._name} does not answer as OSRM does: its route has other stops")
+            return read_drive(answer)
+
+    @asynccontextmanager
+    async def _session(self) -> AsyncIterator[tuple[httpx2.AsyncClient, asyncio.Timeout]]:
+        try:
+            async with new_client() as client, asyncio.timeout(self._patience_s) as limit:
+                yield client, limit
+        except TimeoutError:
+            raise RoadError(f"{self._name} gave no answer within {self._patience_s:g} s") from None
+
     async def _ask_all(self, pieces: list[Piece]) -> list[Answer]:
         lanes = asyncio.Semaphore(1 if self._stamp else PARALLEL)
 
         async def ask(piece: Piece) -> Answer:
             async with lanes:
-                answer = self._read(await self._get(client, self._url(piece), limit), piece)
+                answer = self._read(await self._get(client, self._table_url(piece), limit), piece)
                 # An island has no legs either, but a sound server finds the way from a point to itself.
                 if answer.empty:
                     control = Piece(piece.origins[:1], piece.origins[:1])
-                    if self._read(await self._get(client, self._url(control), limit), control).empty:
+                    if self._read(await self._get(client, self._table_url(control), limit), control).empty:
                         raise RoadError(f"{self._name} finds no road between any two points")
             limit.reschedule(asyncio.get_running_loop().time() + self._patience_s)
             return answer
 
         try:
-            async with (
-                new_client() as client,
-                asyncio.timeout(self._patience_s) as limit,
-                asyncio.TaskGroup() as group,
-            ):
+            async with self._session() as (client, limit), asyncio.TaskGroup() as group:
                 tasks = [group.create_task(ask(piece)) for piece in pieces]
-        except TimeoutError:
-            raise RoadError(f"{self._name} gave no answer within {self._patience_s:g} s") from None
         except ExceptionGroup as failures:
             raise failures.exceptions[0] from None
         return [task.result() for task in tasks]
 
-    def _url(self, piece: Piece) -> httpx2.URL:
+    def _table_url(self, piece: Piece) -> httpx2.URL:
         origins, destinations = piece
-        points = ";".join(f"{lon:.6f},{lat:.6f}" for lat, lon in (*origins, *destinations, *self._anchors))
         numbers = [str(number) for number in range(len(origins) + len(destinations))]
         query = (
             f"sources={';'.join(numbers[: len(origins)])}&destinations={';'.join(numbers[len(origins) :])}"
-            "&annotations=distance,duration&generate_hints=false"
         )
+        points = [*origins, *destinations, *self._anchors]
+        return self._url("table", points, f"{query}&annotations=distance,duration")
+
+    def _url(self, service: str, points: Sequence[Point], query: str) -> httpx2.URL:
+        places = ";".join(f"{lon:.6f},{lat:.6f}" for lat, lon in points)
         return self._address.copy_with(
-            path=f"{self._address.path.rstrip('/')}/table/v1/driving/{points}",
-            query=b"&".join(filter(None, [self._address.query, query.encode()])),
+            path=f"{self._address.path.rstrip('/')}/{service}/v1/driving/{places}",
+            query=b"&".join(filter(None, [self._address.query, f"{query}&generate_hints=false".encode()])),
         )
 
     async def _get(
@@ -146,15 +175,21 @@ class OsrmServer:
             await asyncio.sleep(wait_s)
 
     def _read(self, response: httpx2.Response, piece: Piece) -> Answer:
-        try:
-            answer = response.json()
-            if answer["code"] != "Ok":
-                raise RoadError(f"{self._name} refused: {answer['code']}, {answer.get('message', '')!s:.200}")
+        with self._answer(response) as answer:
             tables = np.array([answer["distances"], answer["durations"]], np.float64)
             if fault := _fault(answer, tables, piece):
                 raise RoadError(f"{self._name} does not answer as OSRM does: {fault}")
             return Answer(read_legs(answer), read_snaps(answer), bool(np.isnan(tables.sum(0)).all()))
-        except (ValueError, LookupError, TypeError):
+
+    @contextmanager
+    def _answer(self, response: httpx2.Response, expected: Sequence[str] = ()) -> Iterator[Any]:
+        """Its JSON. What cannot be read in it is the server's fault, as is a refusal that is not expected."""
+        try:
+            answer = response.json()
+            if answer["code"] not in ("Ok", *expected):
+                raise RoadError(f"{self._name} refused: {answer['code']}, {answer.get('message', '')!s:.200}")
+            yield answer
+        except (ValueError, LookupError, TypeError, AttributeError):
             status = response.status_code
             raise RoadError(f"{self._name} does not answer as OSRM does (HTTP {status})") from None
 

@@ -7,21 +7,23 @@ import numpy as np
 
 from solver.model.problem import UNREACHABLE
 from solver.model.travel import ROUND_UP, Ints
-from solver.roads.cache import MISSING, Keys, LegCache
+from solver.roads.cache import MISSING, LegCache
+from solver.roads.coordinates import Keys, keys_of, points_of
+from solver.roads.paths import PathCache
 from solver.roads.router import Legs, Point, Router
 
-MICRODEGREES = 10**6
-PATH_PIECE = 100  # legs of a path that are fetched as one table
+PAIRS_AT_ONCE = 100  # single legs that are fetched as one table
 MAX_REMEMBERED = 200_000  # single legs
 MAX_LINES = 256
 
 
 class Roads:
-    """A router behind its cache. It outlives a call, and knows points by their coordinates."""
+    """A router behind its caches. It outlives a call, and knows points by their coordinates."""
 
-    def __init__(self, router: Router, cache_folder: Path, name: str) -> None:
+    def __init__(self, router: Router, folder: Path, name: str) -> None:
         self.router = router
-        self.cache = LegCache(cache_folder, name)
+        self.cache = LegCache(folder / "legs", name)
+        self.paths = PathCache(router, folder / "paths", name)
         self._remembered: dict[tuple[int, int], tuple[int, ...]] = {}
 
     def table(self, origins: Keys, destinations: Keys, pulse: Callable[[], None]) -> Legs:
@@ -63,8 +65,8 @@ class Roads:
         legs = self.cache.pairs(origins, destinations)
         legs[:, origins == destinations] = 0
         missing = np.flatnonzero(legs[0] == MISSING)
-        for start in range(0, missing.size, PATH_PIECE):
-            piece = missing[start : start + PATH_PIECE]
+        for start in range(0, missing.size, PAIRS_AT_ONCE):
+            piece = missing[start : start + PAIRS_AT_ONCE]
             legs[:, piece] = self._fetch(origins[piece], destinations[piece], pulse).diagonal(0, 1, 2)
         self._remember(origins, destinations, legs)
         return legs
@@ -96,7 +98,7 @@ class RoadTravel:
     ) -> None:
         roads.cache.refresh()
         self._roads = roads
-        self._keys = _keys(points)
+        self._keys = keys_of(points)
         self._traffic_factor = traffic_factor
         self._pulse = pulse
         self._lines: dict[int, tuple[Legs, Legs]] = {}
@@ -135,13 +137,5 @@ class RoadTravel:
         return self._lines[place]
 
 
-def _keys(points: Sequence[Point]) -> Keys:
-    lat, lon = np.rint((np.reshape(points, (-1, 2)) + np.array([90, 180])) * MICRODEGREES).astype(np.int64).T
-    keys: Keys = lat << 32 | lon
-    return keys
-
-
 def _points(keys: Keys) -> list[Point]:
-    return [
-        ((key >> 32) / MICRODEGREES - 90, (key & 0xFFFFFFFF) / MICRODEGREES - 180) for key in keys.tolist()
-    ]
+    return [(lat, lon) for lat, lon in points_of(keys).tolist()]

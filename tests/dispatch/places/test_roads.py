@@ -1,4 +1,7 @@
+import os
 import socket
+import subprocess
+import weakref
 from contextlib import ExitStack
 
 import numpy as np
@@ -16,7 +19,7 @@ from dispatch.history import undo
 from dispatch.importing.tool import import_table
 from dispatch.listing import list_deliveries
 from dispatch.places.map_files import maps_folder
-from dispatch.places.travel import RoadsDownError, nearest_roads, travel_for
+from dispatch.places.travel import RoadsDownError, nearest_roads, roads_of, travel_for
 from dispatch.saving.deliveries import save_deliveries
 from dispatch.saving.fleet import save_vehicles
 from dispatch.saving.maps import build_map, get_map, remove_map
@@ -183,6 +186,35 @@ def test_a_failed_or_cancelled_build_leaves_the_old_map(mapped_desk, osm_file, t
         build_map(mapped_desk, str(osm_file))
     assert set(maps_folder(mapped_desk).glob("map-*")) == folders
     assert get_map(mapped_desk).distance_source == "map"
+
+
+def test_a_cancel_ends_the_very_program_that_builds(mapped_home, osm_file, tmp_path, monkeypatch):
+    from solver.roads import graph
+
+    started, popen = [], subprocess.Popen
+
+    def noting(command, **options):
+        started.append((popen(command, **options), options["env"]["PATH"]))
+        return started[-1][0]
+
+    def cancel():
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(subprocess, "Popen", noting)
+    with pytest.raises(KeyboardInterrupt):
+        graph.extract(osm_file, tmp_path, cancel)
+    ((process, path),) = started
+    assert (process.args[0].name, bool(process.returncode)) == ("osrm-extract", True)
+    assert path.split(os.pathsep)[0] == str(graph.LIBRARIES)
+
+
+def test_a_build_lets_go_of_the_open_graph_and_keeps_one_older_map(mapped_desk, osm_file):
+    opened = weakref.ref(roads_of(mapped_desk).router)
+    (first,) = maps_folder(mapped_desk).glob("map-*")
+    build_map(mapped_desk, str(osm_file), roads=False)
+    assert (opened(), first.exists()) == (None, True)
+    build_map(mapped_desk, str(osm_file), roads=False)
+    assert (len(list(maps_folder(mapped_desk).glob("map-*"))), first.exists()) == (2, False)
 
 
 def test_a_file_without_roads_for_cars_says_so(empty_desk, mapped_home, tmp_path):

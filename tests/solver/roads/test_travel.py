@@ -1,4 +1,6 @@
 import os
+import weakref
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -6,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from solver.model.problem import UNREACHABLE
-from solver.roads import cache
+from solver.roads import shelf
 from solver.roads.travel import Roads, RoadTravel
 
 POINTS = [(n / 1000, -1.0) for n in range(200)]
@@ -41,7 +43,7 @@ def process(tmp_path):
 
     def start(points=POINTS, **options):
         router = Counting()
-        return RoadTravel(Roads(router, tmp_path / "legs", "test"), points, **options), router
+        return RoadTravel(Roads(router, tmp_path, "test"), points, **options), router
 
     return start
 
@@ -100,10 +102,36 @@ def test_a_folder_that_cannot_be_written_costs_only_speed(process, tmp_path):
 
 
 def test_the_cache_stays_bounded(process, tmp_path, monkeypatch):
-    monkeypatch.setattr(cache, "MAX_FILES", 5)
+    monkeypatch.setattr(shelf, "MAX_FILES", 5)
     travel, _ = process()
     for place in ALL[:20]:
         travel.legs(place, ALL)
+    assert len(list((tmp_path / "legs").iterdir())) == 5
+
+
+def test_the_cache_stays_bounded_where_a_mapped_file_cannot_be_deleted(process, tmp_path, monkeypatch):
+    """As on Windows. The oldest file is mapped by another process all the while."""
+    mapped, load, unlink = weakref.WeakValueDictionary(), np.load, Path.unlink
+
+    def noting(path, **options):
+        return mapped.setdefault(path, load(path, **options))
+
+    def refusing(path):
+        if path in mapped:
+            raise PermissionError
+        unlink(path)
+
+    monkeypatch.setattr(shelf, "MAX_FILES", 5)
+    monkeypatch.setattr(np, "load", noting)
+    monkeypatch.setattr(Path, "unlink", refusing)
+    travel, _ = process()
+    travel.legs(ALL[:1, None], ALL[:2])
+    elsewhere = np.load(next((tmp_path / "legs").iterdir()), mmap_mode="r")
+    for place in ALL[:20]:
+        travel.legs(place, ALL)
+    assert len(list((tmp_path / "legs").iterdir())) == 6
+    del elsewhere
+    travel.legs(ALL[21], ALL)
     assert len(list((tmp_path / "legs").iterdir())) == 5
 
 

@@ -46,7 +46,7 @@ class Day:
 
     @cached_property
     def scene(self) -> Scene:
-        return lay_out(self.board, self.vehicles, self.depots, self.tones, self.outlines)
+        return lay_out(self.board, self.depots, self.tones, self.outlines)
 
     @cached_property
     def texts(self) -> list[str]:

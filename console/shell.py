@@ -22,6 +22,7 @@ from console.keys import COMMANDS, Command
 from console.page_server import PageServer
 from console.server import Server
 from console.themes import ACCENT, MUTED, WARN
+from console.tracer import Tracer
 from console.widgets.job import JobPanel
 from console.widgets.text import Line, plain, printable
 from dispatch.day.views.results import Route, Stop
@@ -58,6 +59,7 @@ class Shell(App[None]):
         self.call, self.reader = DeskThread(desk.path, desk.clock), DeskThread(desk.path, desk.clock)
         self.server = Server(desk.path, desk.clock)
         self.pages = PageServer(desk.path)
+        self.tracer = Tracer(desk.path)
         self.date = nearest_work_date(desk)
         """The date asked for; `day` follows as soon as it has been read."""
         self.folder = Path.cwd()

@@ -2,6 +2,8 @@
 
 from textual.theme import Theme
 
+from dispatch.drawing.colours import ON_DARK, ON_LIGHT
+
 PLAIN = "$foreground"
 MUTED = "$muted"
 GOOD = "$good"
@@ -12,9 +14,7 @@ FAINT = "$frame"
 STRONG = "bold $bright"
 KEY = "bold $lead"
 
-_DARK_ROUTES = "#5fb3f9 #f7a55b #6fd3a0 #d79bf5 #e6d36a #58d3dc #f590b8 #a9c966 #9aa5fb #d4ae8c".split()  # noqa: SIM905
-_LIGHT_ROUTES = "#1565c0 #b45309 #0f7b4f #8e35b8 #857000 #00798a #b8306f #55750a #4a4fd0 #85552f".split()  # noqa: SIM905
-ROUTE_TONES = [f"$route-{number}" for number in range(len(_DARK_ROUTES))]
+ROUTE_TONES = [f"$route-{number}" for number in range(len(ON_DARK))]
 
 
 def route_tone(number: int) -> str:
@@ -45,7 +45,7 @@ DARK = Theme(
     surface="#1a202a",
     panel="#232b38",
     variables=_variables(
-        _DARK_ROUTES,
+        ON_DARK,
         lead="#5fb3f9",
         good="#6fd3a0",
         warn="#f2c14e",
@@ -70,7 +70,7 @@ LIGHT = Theme(
     surface="#f0f1f0",
     panel="#e1e5ea",
     variables=_variables(
-        _LIGHT_ROUTES,
+        ON_LIGHT,
         lead="#1565c0",
         good="#0f7b4f",
         warn="#946200",

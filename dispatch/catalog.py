@@ -24,6 +24,7 @@ MODULES: list[str] = [
     "dispatch.day.tools.plan",
     "dispatch.day.tools.compare",
     "dispatch.day.tools.view",
+    "dispatch.drawing.tool",
     "dispatch.day.tools.insert",
     "dispatch.day.tools.remedy",
     "dispatch.day.tools.move",

@@ -11,6 +11,7 @@ from typing import Any, Literal
 from data.deliveries import DeliveryRow, Window, deliveries_on
 from data.plans import RouteRow, routes_on
 from dispatch.clock import optional_clock
+from dispatch.day.views.course import course_of
 from dispatch.day.views.read import read_plan
 from dispatch.day.views.results import Plan, Route
 from dispatch.desk import Desk
@@ -52,6 +53,7 @@ class Exported(Result):
     format: Format
     deliveries: int
     routes: int
+    notes: list[str]
 
 
 @tool("Export a day", writes=True, idempotent=True, open_world=True)
@@ -73,6 +75,7 @@ def export_day(desk: Desk, date: Date, format: Format | None = None, path: Text 
     if not deliveries:
         raise DispatchError(f"There are no deliveries on {date} to export.")
     routes = [_route(route, rows[route.vehicle_id], plan, currency) for route in plan.routes]
+    notes: list[str] = []
     if format == "csv":
         content = csv_text(rows_of(deliveries, _ORDER)).encode("utf-8-sig")
     elif format == "xlsx":
@@ -80,12 +83,16 @@ def export_day(desk: Desk, date: Date, format: Format | None = None, path: Text 
             {"Deliveries": list(rows_of(deliveries, _ORDER)), "Routes": list(rows_of(routes))}
         )
     else:
-        features = list(_features(plan, rows, deliveries, routes))
-        content = json.dumps({"type": "FeatureCollection", "features": features}, ensure_ascii=False).encode()
+        content, notes = _geojson(desk, plan, rows, deliveries, routes)
     file = write_file(desk, path or f"{date}-plan.{format}", content)
     summary = f"Wrote {counted(len(deliveries), 'delivery')} on {counted(len(routes), 'route')} to {file}"
     return Exported(
-        summary=summary, path=str(file), format=format, deliveries=len(deliveries), routes=len(routes)
+        summary=summary,
+        path=str(file),
+        format=format,
+        deliveries=len(deliveries),
+        routes=len(routes),
+        notes=notes,
     )
 
 
@@ -191,30 +198,32 @@ def _workbook(sheets: dict[str, list[list[Any]]]) -> bytes:
     return file.getvalue()
 
 
-def _features(
-    plan: Plan, rows: Mapping[str, RouteRow], deliveries: list[Record], routes: list[Record]
-) -> Iterator[Record]:
-    """A point for each delivery and depot, and a line from stop to stop for each route."""
+def _geojson(
+    desk: Desk, plan: Plan, rows: Mapping[str, RouteRow], deliveries: list[Record], routes: list[Record]
+) -> tuple[bytes, list[str]]:
+    """A point for each delivery and depot, and a line for each route. Notes say where streets are missing."""
+    from dispatch.drawing.tracing import CREDIT, trace
 
-    def feature(kind: str, shape: str, coordinates: list[Any] | None, properties: Record) -> Record:
-        geometry = coordinates and {"type": shape, "coordinates": coordinates}
-        return {"type": "Feature", "geometry": geometry, "properties": {"kind": kind, **properties}}
-
+    tracing = trace(desk, [course_of(rows[route.vehicle_id], route.stops or ()) for route in plan.routes])
     depots = {row.depot.id: row.depot for row in rows.values()}
-    for record in deliveries:
-        yield feature(
+    features = [
+        _feature(
             "delivery", "Point", None if record["lat"] is None else [record["lon"], record["lat"]], record
         )
-    for depot in map(depots.__getitem__, sorted(depots)):
-        yield feature("depot", "Point", [depot.lon, depot.lat], {"depot_id": depot.id, "name": depot.name})
-    for route, record in zip(plan.routes, routes, strict=True):
-        row = rows[route.vehicle_id]
-        vehicle, base = row.vehicle, [row.depot.lon, row.depot.lat]
-        start = base if vehicle.start_lat is None else [row.start_lon, row.start_lat]
-        ends = (
-            [base] * vehicle.returns_to_depot
-            if vehicle.end_lat is None
-            else [[vehicle.end_lon, vehicle.end_lat]]
-        )
-        line = [start, *([stop.lon, stop.lat] for stop in route.stops or () if stop.lat is not None), *ends]
-        yield feature("route", "LineString", line if len(line) > 1 else None, record)
+        for record in deliveries
+    ]
+    features += [
+        _feature("depot", "Point", [depot.lon, depot.lat], {"depot_id": depot.id, "name": depot.name})
+        for _, depot in sorted(depots.items())
+    ]
+    for record, own in zip(routes, tracing.traces, strict=True):
+        properties = record | {"follows_streets": own.streets and not own.gaps}
+        features.append(_feature("route", "LineString", own.line[:, ::-1].tolist() or None, properties))
+    credit = {"attribution": CREDIT} if any(own.streets for own in tracing.traces) else {}
+    collection = {"type": "FeatureCollection", **credit, "features": features}
+    return json.dumps(collection, ensure_ascii=False).encode(), tracing.notes
+
+
+def _feature(kind: str, shape: str, coordinates: list[Any] | None, properties: Record) -> Record:
+    geometry = coordinates and {"type": shape, "coordinates": coordinates}
+    return {"type": "Feature", "geometry": geometry, "properties": {"kind": kind, **properties}}

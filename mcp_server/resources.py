@@ -15,7 +15,7 @@ from mcp_types.version import MODERN_PROTOCOL_VERSIONS
 from dispatch.catalog import call
 from dispatch.desk import Desk
 from dispatch.errors import DispatchError
-from mcp_server import exports
+from mcp_server import exports, plan_app
 from mcp_server.workers import Workers
 
 PAGE = 200
@@ -193,6 +193,9 @@ async def read_resource(
     workers: Workers, context: ServerRequestContext, params: types.ReadResourceRequestParams
 ) -> types.ReadResourceResult:
     uri = params.uri
+    if uri.startswith(plan_app.PREFIX):
+        with refusals_as(_not_found(context), uri=uri):
+            return await workers.run(context, lambda desk: plan_app.read(desk, uri))
     mime_type = locate(context, uri).mime_type_of(uri)
     with refusals_as(_not_found(context), uri=uri):
         content = await workers.run(context, lambda desk: content_of(desk, uri))

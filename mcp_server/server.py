@@ -7,7 +7,7 @@ from importlib.metadata import version
 import anyio
 from mcp.server import NotificationOptions, Server
 
-from mcp_server import completions, prompts, resources, tools
+from mcp_server import completions, plan_app, prompts, resources, tools
 from mcp_server.presence import Presence
 from mcp_server.subscriptions import Subscriptions
 from mcp_server.transport import Transport, claim_standard_streams
@@ -70,5 +70,6 @@ def _server(workers: Workers, subscriptions: Subscriptions) -> Server:
         on_get_prompt=partial(prompts.get_prompt, workers),
         on_completion=partial(completions.complete, workers),
     )
+    server.extensions.update(plan_app.EXTENSIONS)
     server.middleware.clear()  # tracing, which nothing here collects
     return server

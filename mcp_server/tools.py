@@ -17,7 +17,7 @@ from dispatch.errors import DispatchError, UnknownToolError
 from dispatch.settings import DISPATCHER_ONLY
 from dispatch.tools import Tool
 from dispatch.validation import Refusal
-from mcp_server import exports
+from mcp_server import exports, plan_app
 from mcp_server.schemas import InputSchemas, output_schema
 from mcp_server.workers import Workers
 
@@ -63,6 +63,7 @@ def _listed(tool: Tool, input_schema: dict[str, Any]) -> types.Tool:
         description=tool.description,
         input_schema=input_schema,
         output_schema=output_schema(tool.result),
+        _meta=plan_app.TOOL_META.get(tool.name),
         annotations=types.ToolAnnotations(
             read_only_hint=not tool.writes,
             destructive_hint=tool.destructive,
@@ -86,7 +87,9 @@ async def call_tool(
         return _answer(json.dumps({"stopped": workers.stop_jobs()}))
 
     def run(desk: Desk) -> types.CallToolResult:
-        answer = _answer(workers.json_of(call(desk, params.name, params.arguments)))
+        result = call(desk, params.name, params.arguments)
+        answer = _answer(workers.json_of(result))
+        plan_app.attach(result, answer, context)
         if not workers.dispatcher and is_version_at_least(context.protocol_version, _LINKS_SINCE):
             answer.content += exports.links(desk, answer.structured_content or {})
         return answer

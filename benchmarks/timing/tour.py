@@ -47,6 +47,7 @@ def _take_in(call: Caller, day: Day, table: str) -> None:
     call("remove_records", kind="deliveries", ids=["NOWHERE"], date=day.date)
     call("list_vehicles")
     call("get_plan", "not planned", date=day.date)
+    call("show_plan", "not planned", date=day.date)
 
 
 def _before_departure(call: Caller, day: Day, route: Record) -> None:
@@ -82,6 +83,8 @@ def _on_the_road(call: Caller, day: Day, route: Record, broken: Record) -> None:
         call("update_delivery_status", delivery_id=order, status="delivered", date=date, at=at, now=at)
     when = {"date": date, "now": "10:45"}
     call("report_delay", route_id=route["route_id"], minutes=20, now=when["now"])
+    call("show_plan", date=date)
+    call("show_plan", "one route", date=date, route_id=route["route_id"])
     _insert(call, day, "URGENT", "under way", now=when["now"])
     change = call("mark_vehicle_out_of_service", vehicle_id=broken["vehicle_id"], until=date, **when)
     call("reassign_deliveries", delivery_ids=change["orphaned_deliveries"][date], **when)

@@ -23,7 +23,7 @@ async def export(console: Shell) -> None:
     if (format := await console.ask(choose_text(f"Export {date}", "As", get_args(Format)))) and (
         exported := await console.job("Exporting", "export_day", {"date": date, "format": format}, Exported)
     ):
-        await console.show_files(exported.summary, [exported.path])
+        await console.show_files(exported.summary, [exported.path], exported.notes)
 
 
 @command("O", "Street map", Call("build_map"), Call("remove_map"))

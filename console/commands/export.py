@@ -26,4 +26,5 @@ def export(
         date = named_date(date, desk.today()) or date
         if out and (out.is_dir() or not out.suffix):
             out /= f"{date}-plan.{format or 'csv'}"
-        print(export_day(desk, date, format, str(out.absolute()) if out else None).summary)
+        exported = export_day(desk, date, format, str(out.absolute()) if out else None)
+    print(exported.summary, *exported.notes, sep="\n")

@@ -147,7 +147,10 @@ class DayPane(Pane):
         self._map_due = False
         vehicle_id, delivery = self.current()
         other_route = vehicle_id != self.map.vehicle_id
-        self.map.show(self.day.scene, vehicle_id, delivery.id if delivery else None)
+        scene, tracer = self.day.scene, self.console.tracer
+        if tracer.is_due(scene):
+            self.console.attempt(lambda: tracer.trace(scene, then=self.describe))
+        self.map.show(tracer.with_streets(scene), vehicle_id, delivery.id if delivery else None)
         if other_route and not self.map.can_focus:
             self.map.close_in()
 

@@ -3,6 +3,7 @@
 from typing import ClassVar
 
 import numpy as np
+from numpy.typing import NDArray
 from textual import events
 from textual.binding import Binding, BindingType
 from textual.geometry import Region
@@ -10,16 +11,16 @@ from textual.message import Message
 from textual.strip import Strip
 from textual.widget import Widget
 
-from console.themes import FAINT, MUTED, STRONG
+from console.themes import FAINT, MUTED, STRONG, WARN
 from console.widgets.braille import Canvas, Points
-from console.widgets.scene import MARKS, TONES, Scene
+from console.widgets.scene import MARKS, TONES, Scene, sides
 from console.widgets.text import printable, segments
+from dispatch.places.plane import round_length
 
 _MARGIN_DOTS = np.array([6, 8])
 _ZOOM = 1.5
 _LEAST_SPAN_KM = 0.5
 _MOST_LABELS = 12
-_SCALES_KM = [step * 10.0**power for power in range(-2, 5) for step in (1, 2, 5)]
 
 
 class Map(Widget, can_focus=True):
@@ -66,12 +67,9 @@ class Map(Widget, can_focus=True):
         """On a day so large that one route would be a speck, show just the selected one."""
         scene = self.scene
         if scene and len(scene.vehicles) > _MOST_LABELS and self.vehicle_id in scene.vehicles:
-            legs = scene.leg_routes == scene.vehicles.index(self.vehicle_id)
-            points = np.concatenate([scene.starts[legs], scene.ends[legs]])
-            if len(points):
-                low, high = points.min(axis=0), points.max(axis=0)
-                self.zoom = max(self._fitting(high - low) / self._fitting(scene.span) / 1.2, 1)
-                self.shift = (low + high) / 2 - scene.middle
+            low, high = scene.line_bounds[scene.vehicles.index(self.vehicle_id)]
+            self.zoom = max(self._fitting(high - low) / self._fitting(scene.span) / 1.2, 1)
+            self.shift = (low + high) / 2 - scene.middle
         else:
             self.zoom, self.shift = 1, np.zeros(2)
         self._redraw()
@@ -181,45 +179,60 @@ class Map(Widget, can_focus=True):
             canvas.write(self._dots / 2 - [len(message), 0], message, TONES.index(MUTED))
             return canvas
         chosen = scene.vehicles.index(self.vehicle_id) if self.vehicle_id in scene.vehicles else None
-        starts, ends, stops = (self._project(points) for points in (scene.starts, scene.ends, scene.stops))
+        stops = self._project(scene.stops)
         crowded = ((stops >= 0) & (stops < self._dots)).all(axis=1).sum() > self.size.area / 6
-        lit = np.full(len(starts), True) if chosen is None else scene.leg_routes == chosen
-        self._draw_zones(canvas, scene)
-        if not crowded:
-            canvas.lines(starts[~lit], ends[~lit], np.full((~lit).sum(), TONES.index(FAINT)))
+        corners = self._project(scene.line_bounds)
+        in_view = np.flatnonzero(((corners[:, 1] >= 0) & (corners[:, 0] < self._dots)).all(axis=1)).tolist()
+        self._draw_sides(canvas, scene.roads, TONES.index(FAINT))
+        self._draw_sides(canvas, scene.borders, TONES.index(MUTED))
+        if not crowded and chosen is not None:
+            others = sides([scene.lines[route] for route in in_view])
+            self._draw_sides(canvas, others, TONES.index(MUTED if len(scene.roads) else FAINT))
         near = np.full(len(stops), chosen is None) | (scene.stop_routes == chosen)
         if crowded:  # a mark for each stop would fill every cell
             tones = scene.stop_tones if chosen is None else np.full(len(stops), TONES.index(FAINT))
             canvas.lines(stops, stops, tones)
         if not crowded or chosen is not None:
-            canvas.lines(starts[lit], ends[lit], scene.leg_tones[lit])
+            lit = in_view if chosen is None else [chosen]
+            lines = [scene.lines[route] for route in lit]
+            self._draw_sides(
+                canvas, sides(lines), scene.route_tones[lit].repeat([len(line) - 1 for line in lines])
+            )
         for number, mark in enumerate(MARKS):
             shown = scene.marks == number
             if crowded and mark in "•✓↑":
                 shown &= near & (chosen is not None)
             canvas.marks(stops[shown], mark, scene.stop_tones[shown])
         self._label(canvas, scene, chosen)
+        self._write_margins(canvas, scene)
         return canvas
 
-    def _draw_zones(self, canvas: Canvas, scene: Scene) -> None:
-        ends = self._project(scene.borders)
-        canvas.lines(ends[:, 0], ends[:, 1], np.full(len(ends), TONES.index(MUTED)))
+    def _draw_sides(self, canvas: Canvas, pieces: Points, tones: NDArray[np.int_] | int) -> None:
+        ends = self._project(pieces)
+        canvas.lines(ends[:, 0], ends[:, 1], np.broadcast_to(tones, len(ends)))
 
     def _label(self, canvas: Canvas, scene: Scene, chosen: int | None) -> None:
         strong = TONES.index(STRONG)
-        for number, (point, tone) in scene.far_ends.items():
-            if number == chosen or (chosen is None and len(scene.far_ends) <= _MOST_LABELS):
-                canvas.label(self._project(point), printable(scene.vehicles[number]), tone)
-        for name, point in scene.zones.items() if len(scene.zones) <= _MOST_LABELS else ():
-            canvas.label(self._project(point), printable(name), TONES.index(MUTED))
+        every = range(len(scene.vehicles)) if len(scene.vehicles) <= _MOST_LABELS else ()
+        for route in every if chosen is None else [chosen]:
+            at = self._project(scene.far_end(route))
+            canvas.label(at, printable(scene.vehicles[route]), scene.route_tones[route])
+        for name in scene.zones if len(scene.zones) <= _MOST_LABELS else ():
+            canvas.label(self._project(scene.middle_of(name)), printable(name), TONES.index(MUTED))
         canvas.marks(self._project(scene.homes), "⌂", strong)
         canvas.marks(self._project(scene.depots), "■", strong)
         selected = self._project(scene.points_of(self.delivery_id))
         canvas.marks(selected, "◉", strong)
         for at, prefix in zip(selected, ("", "↑"), strict=False):
             canvas.label(at, prefix + printable(self.delivery_id or ""), strong)
-        km = max((km for km in _SCALES_KM if km * self._dots_per_km <= self._dots[0] / 4), default=0)
-        if km:
-            ruler = "└" + "─" * max(round(km * self._dots_per_km / 2) - 2, 0) + "┘"
-            length = f" {km:g} km" if km >= 1 else f" {km * 1000:g} m"
-            canvas.write(np.array([0, self._dots[1] - 1]), ruler + length, TONES.index(MUTED))
+
+    def _write_margins(self, canvas: Canvas, scene: Scene) -> None:
+        (width, height), muted = self._dots, TONES.index(MUTED)
+        km, length = round_length(width / 4 / self._dots_per_km)
+        ruler = "└" + "─" * max(round(km * self._dots_per_km / 2) - 2, 0) + "┘"
+        canvas.write(np.array([0, height - 1]), f"{ruler} {length}", muted)
+        beside = width >= 2 * len(f"{ruler} {length} {scene.credit}")
+        canvas.write(
+            np.array([width - 2 * len(scene.credit), height - (1 if beside else 5)]), scene.credit, muted
+        )
+        canvas.write(np.zeros(2), scene.remark, TONES.index(WARN))

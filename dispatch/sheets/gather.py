@@ -11,6 +11,8 @@ from data.plans import RouteRow, get_plan, routes_on
 from data.sheets import instructions
 from dispatch.clock import optional_clock
 from dispatch.dates import clock_of
+from dispatch.day.model.route import end_of
+from dispatch.day.views.course import course_of
 from dispatch.day.views.read import read_route
 from dispatch.day.views.results import Route, Stop
 from dispatch.desk import Desk
@@ -62,13 +64,13 @@ def _sheet(
         remarks.insert(0, "This vehicle is out of service.")
     if any(deliveries[line.delivery_id].sample for line in lines if line.delivery_id):
         remarks.insert(0, "Sample data: these deliveries are made up.")
-    depot, vehicle, arrives = row.depot, row.vehicle, route.state != "broken_down"
-    depot_point = Point(depot.lat, depot.lon)
-    start = depot_point if vehicle.start_lat is None else Point(row.start_lat, row.start_lon)
-    end = _point(vehicle.end_lat, vehicle.end_lon) or (depot_point if vehicle.returns_to_depot else None)
+    depot, depot_point = row.depot, Point(row.depot.lat, row.depot.lon)
+    course = course_of(row, route.stops or ())
+    arrives = route.state != "broken_down" and end_of(row.vehicle, depot_point) is not None
+    start, end = Point(*course[0]), Point(*course[-1])
     if start != depot_point:
         lines.insert(0, _away(0, "start", route.departure, start))
-    if arrives and end and end != depot_point:
+    if arrives and end != depot_point:
         lines.append(_away(len(route.stops or ()) + 1, "end", route.return_time, end))
     return Sheet(
         route_id=route.route_id,
@@ -84,6 +86,7 @@ def _sheet(
         distance_km=route.distance_km,
         duration_min=route.duration_min,
         lines=tuple(lines),
+        course=course,
         remarks=tuple(remarks),
     )
 

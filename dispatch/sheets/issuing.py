@@ -1,6 +1,7 @@
 """Handing sheets out: as content, as files or on paper. A sheet that went out is recorded as issued."""
 
 import json
+from collections import Counter
 from dataclasses import replace
 from pathlib import Path
 
@@ -52,9 +53,9 @@ def export_route_sheet(
     Args:
         preview: Only look; do not record it as issued
     """
-    (sheet,) = _with_links(desk, [read_sheet(desk, route_id)])
+    (sheet,), notes = _with_streets(desk, _with_links(desk, [read_sheet(desk, route_id)]), format)
     file, content, warnings = render([sheet], format, _layout(desk, paper))
-    notes, path = list(warnings), None
+    notes, path = [*notes, *warnings], None
     if content and desk.result_chars and len(json.dumps(content)) > desk.result_chars - _RESERVE_CHARS:
         content = None
         notes.append("The sheet is too long for one result, so it is in the file at `path`.")
@@ -91,14 +92,16 @@ def write_route_sheets(
         folder: Within the export folder
         separate: A file for each route
     """
-    sheets, name, notes = _chosen(desk, date, route_ids, only_changed)
+    sheets, name, notes = _chosen(desk, date, route_ids, only_changed, format)
     files = {sheet.route_id: [sheet] for sheet in sheets} if separate or not sheets else {name: sheets}
-    paths = []
+    paths, names = [], Counter[str]()
     for done, (stem, group) in enumerate(files.items()):
         desk.progress(done / len(files), f"Writing {stem}")
         rendered = render(group, format, _layout(desk, paper))
         desk.check_cancelled()
-        paths.append(str(write_file(desk, Path(folder or "", f"{file_name(stem)}.{format}"), rendered.file)))
+        names[folded := stem.casefold()] += 1  # on Windows and macOS, vans `a` and `A` would share a file
+        file = f"{file_name(stem)}{f'.{names[folded]}' * (names[folded] > 1)}.{format}"
+        paths.append(str(write_file(desk, Path(folder or "", file), rendered.file)))
         notes += rendered.warnings
     return _issued(desk, sheets, "Wrote", paths, notes)
 
@@ -113,21 +116,25 @@ def print_route_sheets(
     printer: Text | None = None,
 ) -> Sheets:
     """Send a day's route sheets to the system's default printer, or to the one named."""
-    sheets, name, notes = _chosen(desk, date, route_ids, only_changed)
-    paths = []
+    sheets, name, notes = _chosen(desk, date, route_ids, only_changed, "pdf")
+    verb, paths = "Sent to the printer", []
     if sheets:
         layout = _layout(desk, paper)
         rendered = render(sheets, "pdf", layout)
         desk.check_cancelled()
         path = write_file(desk, f"{file_name(name)}.pdf", rendered.file)
-        system_printer.send(path, layout.paper, printer)
+        if not system_printer.send(path, layout.paper, printer):
+            verb = "Opened"
+            notes.append(
+                "Nothing is printed yet: press Ctrl+P in the window that opened, and print one-sided."
+            )
         paths.append(str(path))
         notes += rendered.warnings
-    return _issued(desk, sheets, "Sent to the printer", paths, notes)
+    return _issued(desk, sheets, verb, paths, notes)
 
 
 def _chosen(
-    desk: Desk, date: str, route_ids: list[str] | None, only_changed: bool
+    desk: Desk, date: str, route_ids: list[str] | None, only_changed: bool, format: Format
 ) -> tuple[list[Sheet], str, list[str]]:
     """The sheets, a name for a file of them, and what the dispatcher should know beside them."""
     with desk.read():
@@ -140,7 +147,7 @@ def _chosen(
             routes = [route for route in routes if route.sheet != "current"]
         sheets = sheets_of(desk, date, routes)
         withdrawn = issues_on(desk.db, date).keys() - {route.vehicle_id for route in plan.routes}
-    sheets, notes = _with_links(desk, sheets), []
+    sheets, notes = _with_streets(desk, _with_links(desk, sheets), format)
     if withdrawn:
         notes.append(f"Take back the sheet of {some(sorted(withdrawn))}: that route no longer exists.")
     if left_out := [each.delivery_id for each in plan.unassigned]:
@@ -156,6 +163,18 @@ def _with_links(desk: Desk, sheets: list[Sheet]) -> list[Sheet]:
         return sheets
     urls = issue_links(desk, str(sheets[0].date), [sheet.vehicle_id for sheet in sheets]).routes
     return [replace(sheet, url=urls[sheet.vehicle_id]) for sheet in sheets]
+
+
+def _with_streets(desk: Desk, sheets: list[Sheet], format: Format) -> tuple[list[Sheet], list[str]]:
+    """For the formats with a sketch. The notes say where it has to do without them."""
+    if format not in ("html", "pdf"):
+        return sheets, []
+    from dispatch.drawing.tracing import trace
+    from dispatch.places.backdrop import backdrop_of
+
+    tracing, backdrop = trace(desk, [sheet.course for sheet in sheets]), backdrop_of(desk)
+    traced = zip(sheets, tracing.traces, strict=True)
+    return [replace(sheet, trace=own, backdrop=backdrop) for sheet, own in traced], tracing.notes
 
 
 def _named(plan: Plan, names: list[str]) -> list[Route]:

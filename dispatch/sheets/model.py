@@ -4,11 +4,15 @@ import datetime
 from collections import defaultdict
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Literal, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from data.deliveries import Details
 from data.sheets import Instruction
 from dispatch.sheets.loads import Load, load_words
+
+if TYPE_CHECKING:
+    from dispatch.drawing.tracing import Trace
+    from dispatch.places.backdrop import Backdrop
 
 Kind = Literal["delivery", "pickup", "load", "handover", "break", "start", "end"]
 Paper = Literal["a4", "letter"]
@@ -136,6 +140,9 @@ class Sheet:
     distance_km: float
     duration_min: float
     lines: tuple[Line, ...]
+    course: tuple[tuple[float, float], ...]  # the places that the sketch joins
+    trace: "Trace | None" = None  # its streets, once they have been looked for
+    backdrop: "Backdrop | None" = None
     loading: str = ""  # when it begins, if that is before the departure
     office_phone: str = ""
     url: str = ""  # of the driver's page

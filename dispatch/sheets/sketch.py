@@ -1,72 +1,122 @@
 """A route drawn to scale as SVG, north up, in black and white. It never holds users' text."""
 
 import math
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Self
 
-from dispatch.sheets.model import Point, Sheet
+import numpy as np
+from numpy.typing import ArrayLike
+
+from dispatch.drawing.tracing import CREDIT, Trace, straight
+from dispatch.places.backdrop import Backdrop
+from dispatch.places.plane import Plane, Points, round_length
+from dispatch.sheets.model import Sheet
+from solver.roads.coordinates import simplify
 
 WIDTH, HEIGHT = 300, 170
+_SIZE = np.array([WIDTH, HEIGHT])
 _MARGIN = 20
 _SHORT_ROUTE = 25
 _NUDGES = [(far * math.cos(turn), far * math.sin(turn)) for far in (10, 15) for turn in range(12)]
-_KM_PER_DEGREE = 111.2
 _SMALLEST_SPAN_KM = 0.2
 _SMALLEST_SHARE = 0.45  # of the scale that the stops would have alone, before the depot is put off the map
+_TOLERANCE = 0.3  # finer than a printer shows
+_ROAD_WIDTHS = 2.6, 1.8, 1
+_MOST_ROAD_POINTS = 2500
 
 Spot = tuple[float, float]
 
 
-def sketch(sheet: Sheet) -> str:
-    depot = sheet.depot_point
-    located = {line.label: line.point for line in sheet.lines if line.point}
-    doors = [line.point for line in sheet.lines if line.point and line.delivery_id] or [depot]
-    place, scale = _projection([depot, *located.values()])
-    close_place, close_scale = _projection(doors)
-    if len(doors) > 10 and scale < close_scale * _SMALLEST_SHARE:
-        place, scale = close_place, close_scale
+@dataclass(frozen=True)
+class _Frame:
+    plane: Plane
+    middle: Points
+    scale: float  # units to a km
 
-    from_depot, to_an_end = "S" not in located, sheet.returns or "E" in located
-    path = [place(point) for point in (*[depot] * from_depot, *located.values(), *[depot] * sheet.returns)]
-    outside = [not (0 < x < WIDTH and 0 < y < HEIGHT) for x, y in path]
-    spots = [_within_frame(spot) for spot in path]
-    legs = {True: "", False: ""}
-    for leg in range(1, len(spots)):
-        dashed = outside[leg - 1] or outside[leg] or (to_an_end and leg == len(spots) - 1)
-        legs[dashed] += "M{:.0f} {:.0f} {:.0f} {:.0f}".format(*spots[leg - 1], *spots[leg])
-    x, y = _within_frame(place(depot))
+    @classmethod
+    def around(cls, plane: Plane, lines: Sequence[Points]) -> Self:
+        flat = plane.flat(np.concatenate(lines))
+        low, high = flat.min(axis=0), flat.max(axis=0)
+        scale = ((_SIZE - 2 * _MARGIN) / np.maximum(high - low, _SMALLEST_SPAN_KM)).min()
+        return cls(plane, (low + high) / 2, float(scale))
+
+    def place(self, points: ArrayLike) -> Points:
+        return self.scaled(self.plane.flat(points))
+
+    def scaled(self, flat: Points) -> Points:
+        scaled: Points = (flat - self.middle) * self.scale + _SIZE / 2
+        return scaled
+
+
+def sketch(sheet: Sheet) -> str:
+    trace = sheet.trace or straight(sheet.course)
+    located = {line.label: line.point for line in sheet.lines if line.point}
+    frame = _frame(sheet, trace)
+    (x, y), *spots = map(_within_frame, frame.place([sheet.depot_point, *located.values()]).tolist())
+    roads = _roads(sheet.backdrop, frame) if sheet.backdrop else ""
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {WIDTH} {HEIGHT}" text-anchor="middle" '
-        'font-family="Arial,Liberation Sans,DejaVu Sans,Libertinus Serif" font-size="7">'
-        f'<path d="{legs[False]}" stroke="#555" stroke-linecap="round"/>'
-        f'<path d="{legs[True]}" stroke="#888" stroke-width=".7" stroke-dasharray="3 2"/>'
-        + _markers(zip(located, spots[from_depot:], strict=False), (x, y))
+        'font-family="Arial,Liberation Sans,DejaVu Sans,Libertinus Serif" font-size="7" '
+        'stroke-linejoin="round">'
+        + roads
+        + _legs(trace, frame, to_an_end=sheet.returns or "E" in located)
+        + _markers(zip(located, spots, strict=True), (x, y))
         + f'<rect x="{x - 6:.0f}" y="{y - 6:.0f}" width="12" height="12"/>'
         f'<text x="{x:.0f}" y="{y + 2.5:.1f}" fill="#fff" font-weight="bold">D</text>'
-        f"{_scale_bar(scale)}</svg>"
+        + _scale_bar(frame.scale)
+        + _small_print("Straight lines stand in for some streets" * trace.gaps, 4, 8, "start")
+        + _small_print(CREDIT * (trace.streets or bool(roads)), WIDTH - 3, HEIGHT - 3, "end")
+        + "</svg>"
     )
 
 
-def _projection(points: list[Point]) -> tuple[Callable[[Point], Spot], float]:
-    """A mapping that fits the points into the frame, and its units per kilometre."""
-    origin = points[0]
-    shrink = math.cos(math.radians(origin.lat))
+def _frame(sheet: Sheet, trace: Trace) -> _Frame:
+    """Around the whole route, unless a far depot would leave the doors no room."""
+    plane = Plane.amid(sheet.course)
+    whole = _Frame.around(plane, [np.array([sheet.depot_point, *sheet.course]), *trace.legs])
+    doors = [line.point for line in sheet.lines if line.point and line.delivery_id]
+    if len(doors) <= 10:
+        return whole
+    at_door = list(map(set(doors).__contains__, sheet.course))
+    between = [leg for number, leg in enumerate(trace.legs) if at_door[number] and at_door[number + 1]]
+    close = _Frame.around(plane, [np.array(doors), *between])
+    return close if whole.scale < close.scale * _SMALLEST_SHARE else whole
 
-    def flat(point: Point) -> Spot:
-        east = math.remainder(point.lon - origin.lon, 360)
-        return east * shrink * _KM_PER_DEGREE, (origin.lat - point.lat) * _KM_PER_DEGREE
 
-    xs, ys = zip(*map(flat, points), strict=True)
-    scale = min(
-        (WIDTH - 2 * _MARGIN) / max(max(xs) - min(xs), _SMALLEST_SPAN_KM),
-        (HEIGHT - 2 * _MARGIN) / max(max(ys) - min(ys), _SMALLEST_SPAN_KM),
+def _roads(backdrop: Backdrop, frame: _Frame) -> str:
+    corners = frame.middle + np.array([-_SIZE, _SIZE]) / 2 / frame.scale
+    classes = backdrop.roads_in(frame.plane, corners, _TOLERANCE / frame.scale, _MOST_ROAD_POINTS)
+    return "".join(
+        f'<path d="{_path(map(frame.scaled, lines))}" fill="none" stroke="#d4d4d4" stroke-width="{width}"/>'
+        for lines, width in zip(classes, _ROAD_WIDTHS, strict=False)
+        if lines
     )
-    middle_x, middle_y = (max(xs) + min(xs)) / 2, (max(ys) + min(ys)) / 2
 
-    def place(point: Point) -> Spot:
-        x, y = flat(point)
-        return WIDTH / 2 + (x - middle_x) * scale, HEIGHT / 2 + (y - middle_y) * scale
 
-    return place, scale
+def _legs(trace: Trace, frame: _Frame, *, to_an_end: bool) -> str:
+    """The way home is dashed, as is a leg to a far point, which goes straight once it has left the frame."""
+    legs: dict[bool, list[Points]] = {True: [], False: []}
+    for number, leg in enumerate(map(frame.place, trace.legs), 1):
+        inside = ((leg > 0) & (leg < _SIZE)).all(axis=1)
+        start, end = map(_within_frame, leg[[0, -1]].tolist())
+        dashed = not inside.all() or (to_an_end and number == len(trace.legs))
+        legs[dashed].append(np.array([start, *leg[1:-1][inside[1:-1]], end]))
+    solid, dashes = (_path(simplify(legs[dashed], _TOLERANCE)) for dashed in (False, True))
+    return (
+        f'<path d="{solid}" fill="none" stroke="#333" stroke-linecap="round"/>'
+        f'<path d="{dashes}" fill="none" stroke="#555" stroke-width=".7" stroke-dasharray="3 2"/>'
+    )
+
+
+def _path(lines: Iterable[Points]) -> str:
+    return "".join("M" + " ".join(f"{each:g}" for each in line.round(1).ravel().tolist()) for line in lines)
+
+
+def _small_print(words: str, x: int, y: int, anchor: str) -> str:
+    return (
+        words and f'<text x="{x}" y="{y}" text-anchor="{anchor}" font-size="5.5" fill="#555">{words}</text>'
+    )
 
 
 def _within_frame(spot: Spot) -> Spot:
@@ -106,10 +156,7 @@ def _markers(stops: Iterable[tuple[str, Spot]], depot: Spot) -> str:
 
 
 def _scale_bar(scale: float) -> str:
-    longest = 50 / scale
-    power = 10.0 ** math.floor(math.log10(longest))
-    km = max(step * power for step in (1, 2, 5) if step * power <= longest or step == 1)
-    label = f"{km:g} km" if km >= 1 else f"{km * 1000:g} m"
+    km, label = round_length(50 / scale)
     return (
         f'<path d="M6 {HEIGHT - 8}v3h{km * scale:.1f}v-3M{WIDTH - 9} 24v-11m-2 4 2-4 2 4" '
         'fill="none" stroke="#555" stroke-width=".7"/>'

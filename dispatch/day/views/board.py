@@ -15,6 +15,7 @@ from data.usage import Placement, current_stop
 from dispatch.dates import settings_on
 from dispatch.day.model.route import violations_at
 from dispatch.day.model.units import minutes_over
+from dispatch.day.views.course import Course, course_of
 from dispatch.day.views.read import Reading
 from dispatch.day.views.results import Stop, StopKind
 from dispatch.desk import Desk
@@ -144,6 +145,10 @@ class Board:
 
     def stops(self, vehicle_id: str) -> list[Stop]:
         return self._stored.stops(vehicle_id)
+
+    def course(self, vehicle_id: str) -> Course:
+        route = self._stored.routes[vehicle_id]
+        return course_of(route.row, route.stops)
 
     def visits(self, vehicle_id: str) -> list[Visit]:
         wall = self._stored.clock.wall

@@ -233,13 +233,17 @@ def read_plan(desk: Desk, date: str, *, stops_up_to: int | None = None) -> Plan:
 
 
 def read_route(desk: Desk, route_id: str) -> RouteDetail:
+    return route_reading(desk, route_id).detail(split_route_id(route_id)[1])
+
+
+def route_reading(desk: Desk, route_id: str) -> Reading:
     date, vehicle_id = split_route_id(route_id)
     reading = Reading(desk, date, vehicle_id)
     if reading.stored is None:
         raise DispatchError(Say.NO_PLAN(route_id=route_id, date=date))
     if vehicle_id not in reading.routes:
         raise unknown("route", route_id, (row.id for row in reading.rows.values()), "route_id")
-    return reading.detail(vehicle_id)
+    return reading
 
 
 def route_ids_on(desk: Desk, date: str) -> list[str]:

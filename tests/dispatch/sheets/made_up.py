@@ -57,5 +57,9 @@ def sheet(lines, **fields):
         distance_km=48.26,
         duration_min=490,
         lines=tuple(map(line, range(1, lines + 1)) if isinstance(lines, int) else lines),
+        course=(),
     )
-    return replace(made, **fields)
+    made = replace(made, **fields)
+    start = [made.depot_point] * all(each.kind != "start" for each in made.lines)
+    points = [each.point for each in made.lines if each.point]
+    return replace(made, course=(*start, *points, *[made.depot_point] * made.returns))

@@ -216,11 +216,12 @@ LONGEST = {
 }
 
 
-@pytest.mark.parametrize("system_fonts", [True, False])
+@pytest.mark.parametrize("font", [None, "Libertinus Serif", "DejaVu Sans Mono"])
 @pytest.mark.parametrize("long", LONGEST)
-def test_the_longest_texts_stay_on_the_paper(long, system_fonts, monkeypatch):
-    if not system_fonts:
-        monkeypatch.setattr(fonts, "installed", lambda: typst.Fonts(include_system_fonts=False))
+def test_the_longest_texts_stay_on_the_paper(long, font, monkeypatch):
+    """In the system's font, and in a narrow and a wide one that come with Typst."""
+    if font:
+        monkeypatch.setattr(fonts, "families", lambda: [font])
     heights = []
 
     def note(text, matrix, *_):

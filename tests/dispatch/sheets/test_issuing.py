@@ -3,6 +3,7 @@ import io
 import os
 import sys
 from pathlib import Path
+from types import SimpleNamespace
 from unittest.mock import ANY
 
 import pytest
@@ -14,7 +15,7 @@ from dispatch.day.views.read import read_plan, read_route
 from dispatch.errors import DispatchError
 from dispatch.folders import export_folder
 from dispatch.limits import RESULT_CHARS
-from dispatch.sheets import formats, issuing
+from dispatch.sheets import formats, issuing, printer
 from dispatch.sheets.gather import read_sheet
 from dispatch.sheets.issuing import export_route_sheet, print_route_sheets, write_route_sheets
 from dispatch.sheets.printer import can_print
@@ -191,6 +192,43 @@ def test_without_a_print_service_the_pdf_is_offered(desk, routes, spool, monkeyp
     assert not can_print()
     with pytest.raises(DispatchError, match=r"no print service.*\.pdf"):
         print_route_sheets(desk, DATE, [routes[0].vehicle_id])
+
+
+def on_windows(monkeypatch, winerror):
+    """Returns what was done with PDFs. Printing fails with that error, if there is one."""
+    done = []
+
+    def startfile(path, verb="open", arguments=""):
+        if winerror and verb != "open":
+            error = OSError("It cannot be done")
+            error.winerror = winerror
+            raise error
+        done.append((verb, arguments))
+
+    monkeypatch.setattr(printer, "sys", SimpleNamespace(platform="win32"))
+    monkeypatch.setattr(os, "startfile", startfile, raising=False)
+    return done
+
+
+def test_windows_prints_through_the_pdf_reader_or_else_opens_the_sheets(desk, routes, monkeypatch):
+    first = [routes[0].route_id]
+    done = on_windows(monkeypatch, winerror=5)
+    with pytest.raises(DispatchError, match="Nothing was printed"):
+        print_route_sheets(desk, DATE, first)
+    assert (done, states(desk)) == ([], {"not_issued"})
+    done = on_windows(monkeypatch, winerror=1155)
+    opened = print_route_sheets(desk, DATE, first)
+    assert (done, opened.summary) == ([("open", "")], f"Opened 1 route sheet for {DATE}.")
+    assert any("Ctrl+P" in note for note in opened.notes)
+    done = on_windows(monkeypatch, winerror=None)
+    assert print_route_sheets(desk, DATE, first, printer="Back office").summary.startswith("Sent")
+    assert done == [("printto", '"Back office"')]
+
+
+def test_vans_whose_names_differ_only_in_case_get_files_that_differ_in_more(empty_desk):
+    small_day(empty_desk, [{"id": name, "capacity_units": 1} for name in "aA"], [{}, {}])
+    paths = write_route_sheets(empty_desk, DATE, "md", separate=True).paths
+    assert len({path.casefold() for path in paths}) == 2
 
 
 def test_the_sheets_command_writes_the_day_or_each_route(routes, tmp_path, monkeypatch, capsys):

@@ -19,6 +19,7 @@ from dispatch.importing.rows.draft import Draft
 from dispatch.importing.rows.rejects import Rejected, rejections
 from dispatch.importing.rows.states import ASIDES, Aside
 from dispatch.importing.store.batch import Batch
+from dispatch.importing.store.fleet import NOT_FOUND
 from dispatch.messages import Message, Next
 from dispatch.paging import LEFT_OUT, fitting
 from dispatch.saving.outcome import Saved
@@ -27,6 +28,7 @@ from dispatch.wording import capped, counted, did
 PREVIEW_ROWS = 20
 PREVIEW_CHARS = 80
 MOST_NAMED = 60  # dates, and unused columns
+_LOAD_A_MAP = Next("load a map to find them on", "build_map")
 _SINGULAR = {"deliveries": "delivery", "vehicles": "vehicle", "depots": "depot", "results": "result"}
 
 
@@ -87,12 +89,8 @@ class Imported(Result):
 
 def report_of(reading: Reading, batch: Batch, saved: Saved, dry_run: bool) -> Imported:
     desk, layout, drafts, table = batch.desk, reading.layout, reading.drafts, reading.table
-    ids = defaultdict(list)
-    for draft in batch.sent:
-        if draft.order_id:
-            ids[draft.fields["date"]].append(draft.order_id)
-    rows = (row for date in ids for row in deliveries_on(desk.db, date, ids[date]))
-    unlocated = [row.id for row in rows if not row.located and row.unfinished]
+    orders = [draft for draft in batch.sent if draft.order_id]
+    dates, unlocated = sorted({draft.fields["date"] for draft in orders}), _unlocated(desk, orders)
     skipped = {reason: [draft for draft in drafts if draft.aside == reason] for reason in ASIDES}
     skipped = {reason: found for reason, found in skipped.items() if found}
     bad = sum(1 + len(draft.items) for draft in drafts if draft.rejected)
@@ -102,11 +100,13 @@ def report_of(reading: Reading, batch: Batch, saved: Saved, dry_run: bool) -> Im
     if len({each.line for each in rejected}) < sum(draft.rejected for draft in drafts):
         step = Next("get them all in a file", "import_table", {"save_rejected": "to-mend.csv"})
         notes.append(Message(f"Only the first of {bad:,} rejected rows are listed.", step, LEFT_OUT))
-    if ids and layout.kind == "deliveries":
+    if dates and layout.kind == "deliveries":
         notes += _next_steps(desk, unlocated)
+    elif any(NOT_FOUND in draft.faults.values() for draft in drafts) and not current_map(desk.db):
+        notes.append(Message("Addresses need a map.", _LOAD_A_MAP, "unlocated"))
     shown = [column for column in layout.columns if column.field or column.filled]
     return Imported(
-        summary=_summary(layout, saved, bad, sum(map(len, skipped.values())), sorted(ids), dry_run),
+        summary=_summary(layout, saved, bad, sum(map(len, skipped.values())), dates, dry_run),
         dry_run=dry_run,
         source=Source.of(table.grid, table.header_line),
         mapping={each.header: use for each in shown if (use := each.use) and not each.derived},
@@ -118,12 +118,21 @@ def report_of(reading: Reading, batch: Batch, saved: Saved, dry_run: bool) -> Im
         set_aside={reason: len(found) for reason, found in skipped.items()},
         rejected_count=bad,
         rejected=rejected,
-        dates=capped(sorted(ids), MOST_NAMED),
+        dates=capped(dates, MOST_NAMED),
         unlocated=len(unlocated),
         notes=list(map(Message.of, notes)),
         affected_plans=saved.affected_plans,
         preview=_preview(desk, layout, batch.sent) if dry_run else None,
     )
+
+
+def _unlocated(desk: Desk, drafts: list[Draft]) -> list[str]:
+    ids = defaultdict(list)
+    for draft in drafts:
+        if not draft.point() or draft.fields.get("kind") == "shipment":
+            ids[draft.fields["date"]].append(draft.order_id or "")
+    rows = (row for date in ids for row in deliveries_on(desk.db, date, ids[date]))
+    return [row.id for row in rows if not row.located and row.unfinished]
 
 
 def _summary(
@@ -150,10 +159,8 @@ def _skips(skipped: dict[Aside, list[Draft]]) -> Iterator[str]:
 
 def _next_steps(desk: Desk, unlocated: list[str]) -> Iterator[Message]:
     if unlocated:
-        if current_map(desk.db) or desk.settings.geocoder_url:
-            step = Next("look for them", "locate_deliveries")
-        else:
-            step = Next("load a map to find them on", "build_map")
+        searchable = current_map(desk.db) or desk.settings.geocoder_url
+        step = Next("look for them", "locate_deliveries") if searchable else _LOAD_A_MAP
         yield Message(f"No location yet for {some(unlocated, 5)}.", step, "unlocated")
     if not all_vehicles(desk.db):
         yield Message("There are no vehicles yet. Add or import a depot and vehicles, then plan.")

@@ -8,7 +8,7 @@ from dispatch.importing.columns.doubts.readings import question_readings
 from dispatch.importing.columns.doubts.unused import question_unused
 from dispatch.importing.columns.fields import KEEPINGS, is_field
 from dispatch.importing.columns.subjects.addresses import settle_places
-from dispatch.importing.columns.subjects.calendar import find_calendar
+from dispatch.importing.columns.subjects.calendar import find_calendar, note_weekdays
 from dispatch.importing.columns.subjects.dates import settle_dates
 from dispatch.importing.columns.subjects.details import keep_leftovers, settle_details
 from dispatch.importing.columns.subjects.fleet import find_vehicles, keep_unknown_names
@@ -69,6 +69,8 @@ def _settle_orders(layout: Layout) -> None:
     question_unused(layout, left)
     question_gaps(layout, left)
     keep_leftovers(layout, left)
+    if layout.kind == "deliveries" and not layout.filled("date"):
+        note_weekdays(layout, left)
 
 
 def _left_over(layout: Layout) -> list[Column]:

@@ -104,9 +104,9 @@ def find_table(grid: Grid, kind: Kind, is_known: Callable[[list[str]], bool]) ->
         rows = rows[1:]
     elif rows and _is_words(rows[0]) and _score(kind, joined := _joined(kind, header, rows[0])) > score:
         names, rows = joined.cells, rows[1:]
-    totals = [row.line for row in rows if _is_total(row)]
+    totals = [row.line for row in rows if is_total(row)]
     notes = [f"Line {line} holds totals and was skipped." for line in totals[:3]]
-    rows = [row for row in rows if row.cells != header.cells and not (totals and _is_total(row))]
+    rows = [row for row in rows if row.cells != header.cells and not (totals and is_total(row))]
     if grid.separator:
         rows = _lined_up(rows, header, len(names), grid.separator)
     else:
@@ -163,7 +163,7 @@ def _is_units(row: Row) -> bool:
     return _is_words(row) and known > 0 and all(len(cell) <= 10 for cell in cells) and known * 3 >= len(cells)
 
 
-def _is_total(row: Row) -> bool:
+def is_total(row: Row) -> bool:
     """A label such as "Total", and otherwise only numbers."""
     first = next(filter(None, row.cells))
     others = (cell for cell in row.cells if cell and cell is not first)

@@ -6,8 +6,6 @@ from collections.abc import Iterator
 from functools import partial
 from itertools import islice
 
-import clevercsv
-
 from dispatch.importing.files.grid import MAX_ROWS, Grid, Row, check_cells, filled_rows, too_much
 
 SEPARATORS = ",;\t|"
@@ -32,8 +30,13 @@ def read_delimited(text: str, encoding: str | None) -> Grid:
 
 def _separator(lines: list[str]) -> str:
     sample = "".join(islice((line for line in lines if line.strip()), SAMPLE_LINES))[:SAMPLE_CHARS]
-    dialect = clevercsv.Detector().detect(sample, delimiters=SEPARATORS)
-    return str(dialect.delimiter) if dialect and dialect.delimiter else "\t"
+    present = [separator for separator in SEPARATORS if separator in sample]
+    if len(present) > 1:
+        import clevercsv  # which takes longer to load than 1,000 rows take to import
+
+        dialect = clevercsv.Detector().detect(sample, delimiters=present)
+        present = [dialect.delimiter] if dialect else []
+    return "".join(present) or "\t"
 
 
 def _rows(lines: list[str], separator: str) -> Iterator[Row]:

@@ -5,6 +5,7 @@ import json
 import re
 import subprocess
 import sys
+import unicodedata
 import zipfile
 from pathlib import Path
 from typing import NamedTuple
@@ -12,6 +13,7 @@ from typing import NamedTuple
 from dispatch.desk import Desk
 from dispatch.errors import DispatchError
 from dispatch.folders import readable_file
+from dispatch.importing.files.delimited import read_delimited
 from dispatch.importing.files.grid import Grid, Row, cell_text, filled_rows
 from dispatch.importing.files.json_records import read_json
 from dispatch.limits import IMPORT_BYTES, check_size
@@ -34,7 +36,7 @@ def load(desk: Desk, content: str | None, path: str | None, encoding: str | None
         raise DispatchError("Give the table either as `content` or as a `path`.")
     if content is not None:
         check_size(len(content), IMPORT_BYTES, "The table")
-        return Text(content.encode(errors="replace").decode())  # JSON can carry half a character
+        return Text(_bare(content.encode(errors="replace").decode()))  # JSON can carry half a character
     file = readable_file(desk, path or "", IMPORT_BYTES)
     try:
         data = file.read_bytes()
@@ -50,11 +52,16 @@ def _decoded(data: bytes, encoding: str | None) -> Text:
     if encoding is None or data.startswith(b"%PDF"):
         raise DispatchError(f"This file is not a table. {_KINDS}")
     try:
-        return Text(data.decode(encoding), encoding)
+        return Text(_bare(data.decode(encoding)), encoding)
     except LookupError:
         raise DispatchError(f"There is no encoding '{encoding}'. Try utf-8 or windows-1252.") from None
     except UnicodeError as error:
         raise DispatchError(f"This file is not {encoding} ({error}). Name its encoding.") from None
+
+
+def _bare(text: str) -> str:
+    """Without a byte-order mark or Markdown's fences, and with each accent joined to its letter."""
+    return re.sub(r"(?m)^```\w*", "", unicodedata.normalize("NFC", text.removeprefix("\ufeff")))
 
 
 def grids_of(loaded: Text | bytes) -> list[Grid]:
@@ -66,11 +73,8 @@ def grids_of(loaded: Text | bytes) -> list[Grid]:
 
 
 def _read_text(text: str, encoding: str | None) -> list[Grid]:
-    text = re.sub(r"(?m)^```\w*", "", text.removeprefix("\ufeff"))
     if re.match(r'\s*(\{|\[\s*[\[\]{"])', text):
         return read_json(text, encoding)
-    from dispatch.importing.files.delimited import read_delimited
-
     return [read_delimited(text, encoding)]
 
 

@@ -25,6 +25,7 @@ _COUNTS = {"units", "capacity_units", "max_trips", "max_stops", "collect.units"}
 _MOMENTS = re.compile(r"(window|shift|break)_(start|end)(_\d)?|(ready_|arrived_)?at")
 _SPANS = re.compile(r"windows(_\d)?|shift|break")
 _MEASURES = re.compile(r"(amounts|collect|capacities)\..+|.+_kg|max_km|speed_factor")
+_YEAR_FIRST = re.compile(r"\d{4}-")
 _AS_NUMBER = re.compile(r"""^(?:'(\d.*)|"(.*)"|(\d+)\.0)$""")
 _SPREADSHEET_ERROR = re.compile(
     r"#(N/A|N/D|NV|REF!|VALUE!|WERT!|DIV/0!|NAME\?|NUM!|NULL!|¡VALOR!|¡REF!|¿NOMBRE\?)"
@@ -135,7 +136,7 @@ class CellReader:
         near = self._layout.day
         text = split_slot(cell, self._zone).day or dates.split_moment(cell, self._zone)[0]
         try:
-            return dates.read_date(text, self._date_order, near)
+            return dates.read_date(text, None if _YEAR_FIRST.match(text) else self._date_order, near)
         except dates.AmbiguousDateError as error:
             if self._layout.given.date and near in error.readings.values():
                 return near
@@ -266,7 +267,7 @@ def _name(cell: str) -> str | None:
     return None if states.is_nothing(cell) and not word else clean_cell(cell)
 
 
-def _postcode(cell: str) -> str | None:
+def read_postcode(cell: str) -> str | None:
     return _part(re.sub(r"^(\d\d?)[\s,.'’](\d{3})$", r"\1\2", cell))
 
 
@@ -298,7 +299,7 @@ def _read_reversed(cell: str) -> Point:
 _TEXT_READERS: dict[str, Callable[[str], Any]] = {
     "id": _id,
     "address": _address,
-    "postcode": _postcode,
+    "postcode": read_postcode,
     **dict.fromkeys(("street_type", "house_number", "address2", "phone", "email"), _part),
     **dict.fromkeys(("city", "region", "customer", "notes", "account"), _name),
 }

@@ -11,6 +11,8 @@ from dispatch.places.folding import fold
 from dispatch.saving.fleet import save_depots, save_vehicles
 from dispatch.saving.outcome import Saved
 
+NOT_FOUND = "was not found; add its latitude and longitude, or load a map first"
+
 
 def store_depots(batch: Batch) -> Saved:
     _require_ids(batch, "name")
@@ -51,7 +53,7 @@ def _locate(batch: Batch, prefix: str, located: Container[str]) -> None:
         if place := found.get(draft.fields[name]):
             draft.fields |= {f"{prefix}lat": place.lat, f"{prefix}lon": place.lon}
         elif draft.fields["id"] not in located:
-            draft.faults[name] = "was not found; add its latitude and longitude, or load a map first"
+            draft.faults[name] = NOT_FOUND
 
 
 def _records(batch: Batch) -> list[Any]:

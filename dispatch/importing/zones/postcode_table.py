@@ -4,8 +4,10 @@ import re
 from collections.abc import Mapping
 
 from dispatch.errors import DispatchError, unknown
+from dispatch.importing.columns.table import is_total
 from dispatch.importing.files.grid import Grid, Row
 from dispatch.importing.report import ColumnPreview, Source
+from dispatch.importing.rows.cells import read_postcode
 from dispatch.importing.vocabulary import words
 from dispatch.importing.zones.pieces import Piece, Pieces
 from dispatch.places.folding import fold
@@ -21,7 +23,7 @@ _TITLE_ROWS = 10
 def read_postcodes(grid: Grid, mapping: Mapping[str, str | None]) -> Pieces:
     """Without a header it has two columns, and the zone is the one that does not hold postcodes."""
     top = next((row for row in grid.rows[:_TITLE_ROWS] if _is_header(row, mapping)), None)
-    rows = [row for row in grid.rows if not top or row.line > top.line]
+    rows = [row for row in grid.rows if (not top or row.line > top.line) and not is_total(row)]
     if not rows:
         raise DispatchError("There is nothing to import: the table has no rows.")
     headers = top.cells if top else [f"column {at + 1}" for at in range(max(len(row.cells) for row in rows))]
@@ -69,6 +71,8 @@ def _columns(headers: list[str], rows: list[Row], mapping: Mapping[str, str | No
 def _piece(row: Row, name: str, cell: str) -> Piece:
     if row.fault or not name:
         return Piece(row.line, name, fault=row.fault or "the row names no zone")
+    if re.fullmatch(r"'?[\d,.]{4,7}", cell):  # one, which a spreadsheet may have written as 9,490 or 9490.0
+        cell = read_postcode(fold(cell)) or ""
     postcodes = []
     for text in filter(None, map(str.strip, re.split(r"[,;|/\n]|(?<=\d{4}) +(?=\d{4})", cell))):
         try:

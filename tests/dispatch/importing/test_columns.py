@@ -210,3 +210,8 @@ def test_an_address_has_each_of_its_parts_once(take, stored, sheet, address):
 def test_a_time_of_three_numbers_is_no_date(take, stored, cell, end):
     take(f"Address,From,To\nElm St 5,08:00,{cell}\n")
     assert stored("window_end") == [end]
+
+
+def test_a_depot_that_has_only_an_address_leads_to_the_map(take):
+    (note,) = take("Name,Address\nMain,Elm St 5\n", kind="depots").notes
+    assert note.next.tool == "build_map"

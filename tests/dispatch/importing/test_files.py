@@ -1,6 +1,7 @@
 import io
 import json
 import sys
+import unicodedata
 import zipfile
 from contextlib import suppress
 from datetime import date, time
@@ -98,6 +99,7 @@ SAVED_AS = {
     "capitals and spaces": lambda: "\n".join([LINES[0].upper().replace(",", " , "), *LINES[1:]]).encode(),
     "row of units": lambda: "\n".join([LINES[0].replace(" (kg)", ""), ",,,,-,-,kg,,", *LINES[1:]]).encode(),
     "header repeated": lambda: "\n".join([*LINES[:2], LINES[0], LINES[2]]).encode(),
+    "accents apart": lambda: unicodedata.normalize("NFD", PLAIN).encode(),
     "a NUL in a name": lambda: PLAIN.replace("José", "Jo\0sé").encode(),
     "Markdown": lambda: "\n".join(
         [
@@ -326,3 +328,9 @@ def test_an_order_in_json_brings_its_items(take, stored):
     items = [{"name": "Jam", "quantity": 2, "price": 3.5}, {"name": "Tea", "quantity": 1, "price": 4.5}]
     take(json.dumps([{"id": 1, "shipping": {"street": "Elm St 5"}, "line_items": items}]))
     assert stored("address", "units", "details") == [("Elm St 5", 3, {"item.name": "2 × Jam; 1 × Tea"})]
+
+
+def test_zones_from_a_spreadsheet_have_plain_postcodes_and_no_total(take):
+    content = "```csv\nZone;Postcode\nSu\u0308d;9490.0\nSüd;9,495\nTotal;18985\n```"
+    (row,) = take(content, kind="zones", dry_run=True).preview.rows
+    assert row.values == {"id": "Süd", "postcodes": "9490, 9495"}

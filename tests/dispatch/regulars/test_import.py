@@ -89,3 +89,16 @@ def test_a_days_sheet_that_comes_after_planning_does_not_double_a_standing_order
     assert [each.key for each in office.import_table(**sheet, dry_run=True).questions] == ["repeated"]
     office.import_table(**sheet, answers={"repeated": "same"})
     assert [each.units for each in office.list_deliveries(date=DATE).deliveries] == [4]
+
+
+@pytest.mark.parametrize("dates", ["46279,46387,46380", '14 Sep 2026,31 Dec 2026,"December 24, 2026"'])
+def test_its_dates_may_be_serial_numbers_or_have_the_months_name(office, dates):
+    bring(office, f"Customer,Lat,Lon,Days,Start date,End date,Holidays\nInn,@,daily,{dates}\n")
+    (inn,) = standing(office).values()
+    assert (inn["from_date"], inn["until"], inn["skip_dates"]) == ("2026-09-14", "2026-12-31", ["2026-12-24"])
+
+
+def test_a_list_of_regulars_that_is_imported_for_one_date_says_so(office):
+    content = f"Customer,Lat,Lon,Delivery days\nInn,{PLACE},Mon-Fri\nShop,{PLACE},Sat\n"
+    imported = office.import_table(content=content, date=DATE)
+    assert (imported.added, any("as standing orders" in note for note in imported.notes)) == (2, True)

@@ -4,6 +4,8 @@ import re
 
 from dispatch.errors import DispatchError, some
 from dispatch.importing.columns.column import Column, Layout
+from dispatch.importing.values.dates import split_periods
+from dispatch.importing.values.slots import possible_days
 from dispatch.importing.values.weekdays import WeekdayColumn
 from dispatch.importing.vocabulary import words
 from dispatch.places.folding import fold
@@ -15,7 +17,7 @@ _TRIED = 200  # cells of a column, to see whether they are weekdays
 def find_calendar(layout: Layout) -> None:
     free = [column for column in layout.columns if not column.settled]
     for column in free:
-        if (field := _dated_field(column)) and not layout.of(field):
+        if (field := _dated_field(layout, column)) and not layout.of(field):
             column.field, column.settled = field, True
         elif column.profile.written_dates:
             column.kept, column.settled = "office_details", True
@@ -32,6 +34,16 @@ def find_calendar(layout: Layout) -> None:
     best.field, best.settled = "weekdays", True
 
 
+def note_weekdays(layout: Layout, left: list[Column]) -> None:
+    """A list of regular customers may have been taken for one day's orders."""
+    for column in left:
+        if column.words.has("day") and column.profile.varied and _like_weekdays(column) > 1:
+            layout.notes.append(
+                f"Every row is for the date, whatever its '{column.header}'. "
+                "To deliver each only on its weekdays, import the table as standing orders instead."
+            )
+
+
 def _like_weekdays(column: Column) -> float:
     """Single letters may be sizes or priorities, so they count only under a word for days."""
     cells = [cell for cell in column.cells if cell][:_TRIED]
@@ -40,15 +52,17 @@ def _like_weekdays(column: Column) -> float:
     return share + named / 2 if named or share > 0.5 else 0
 
 
-def _dated_field(column: Column) -> str | None:
-    text = fold(column.header)
+def _dated_field(layout: Layout, column: Column) -> str | None:
+    text, profile = fold(column.header), column.profile
     own = text.replace(" ", "_")
-    if own in CALENDAR[1:] and not (own == "until" and column.profile.written_times):
+    if own in CALENDAR[1:] and not (own == "until" and profile.written_times):
         return own
     if not words("time", "skipped").isdisjoint(re.findall(r"\w+", text)):
-        dated = not column.filled or any(re.search(r"\d[-./]\d", cell) for cell in column.cells)
-        return "skip_dates" if dated else None
-    if not (column.profile.written_dates if column.filled else column.words.has("date")):
+        ends = (end for value in profile.values for period in split_periods(value) for end in period)
+        return (
+            "skip_dates" if not column.filled or any(possible_days(end, layout.day) for end in ends) else None
+        )
+    if not (profile.written_dates or (column.words.has("date") and (profile.dates or not column.filled))):
         return None
     if column.words.has("start", "first"):
         return "from_date"

@@ -26,7 +26,9 @@ def keep_unknown_names(layout: Layout) -> None:
                 f"Column '{column.header}' names no vehicle or driver here in {some(unknown, 3)}."
             )
         elif column.filled and column.field == "preferred_vehicle_id" and not column.settled:
-            layout.notes.append(f"Column '{column.header}' was read as the vehicle to prefer, not as a must.")
+            layout.notes.append(
+                f"Column '{column.header}' names the vehicle to prefer. Planning may use another."
+            )
     for column in layout.inferred("depot_id"):
         if column.filled and not any(fold(value) in business.depots for value in column.profile.values):
             column.keep_as("office_details")

@@ -87,9 +87,9 @@ If the data is too thin for a trend, say so. End with what the dispatcher could 
 
 def draft_status_update(desk: Desk, account: str) -> str:
     """Draft a status update for one account, from its documents and its live deliveries."""
-    from dispatch.figures.account import standing
+    from dispatch.figures.account import account_status
 
-    facts = standing(desk, account)
+    facts = account_status(desk, account)
     return f"""Draft a short status update for the account {facts.account}, to be sent to that customer.
 
 Cover how its deliveries go against what we promised, the orders in trouble, open risks, and next steps.

@@ -40,7 +40,7 @@ class WholeDocument(Result):
     text: str
 
 
-class Standing(Result):
+class AccountStatus(Result):
     account: str
     period: str
     figures: dict[str, str]
@@ -50,7 +50,7 @@ class Standing(Result):
     passages: list[Passage]  # from the others
 
 
-def standing(desk: Desk, account: str) -> Standing:
+def account_status(desk: Desk, account: str) -> AccountStatus:
     """It is for the customer: it holds no cost, and nothing of any other account."""
     with desk.read():
         account = find_account(desk, account)
@@ -64,7 +64,7 @@ def standing(desk: Desk, account: str) -> Standing:
     if left_out:
         step = Next("find more in them", "search_delivery_docs")
         notes.append(Message(f"{left_out} documents are not here whole.", step))
-    return Standing(
+    return AccountStatus(
         account=account,
         period=f"{figures[0].start} to {figures[0].end}",
         figures={

@@ -103,7 +103,7 @@ def report_of(reading: Reading, batch: Batch, saved: Saved, dry_run: bool) -> Im
     if dates and layout.kind == "deliveries":
         notes += _next_steps(desk, unlocated)
     elif any(NOT_FOUND in draft.faults.values() for draft in drafts) and not current_map(desk.db):
-        notes.append(Message("Addresses need a map.", _LOAD_A_MAP, "unlocated"))
+        notes.append(Message("There is no map yet.", _LOAD_A_MAP, "unlocated"))
     shown = [column for column in layout.columns if column.field or column.filled]
     return Imported(
         summary=_summary(layout, saved, bad, sum(map(len, skipped.values())), dates, dry_run),

@@ -86,6 +86,8 @@ def read_state(layout: Layout, column: Column, cell: str) -> str:
 
 def _likely(layout: Layout, column: Column, cell: str) -> str:
     """The answer to propose, by the words that are known in it."""
+    if layout.kind == "results":
+        return "skip"  # an outcome is a record, and is not guessed
     state = state_of(cell)
     if column.field == "kind":
         fetched = mentions(cell, "pickup") or read_header(cell).has("collect")

@@ -7,7 +7,7 @@ from markdown_it import MarkdownIt
 
 from dispatch.catalog import call
 from dispatch.errors import DispatchError
-from dispatch.figures.account import standing
+from dispatch.figures.account import account_status
 from dispatch.figures.overview import overview
 from dispatch.figures.reports import generate_report
 
@@ -73,14 +73,16 @@ def test_names_stay_text_and_a_cut_list_says_so(empty_desk):
 
 def test_an_accounts_standing_has_its_own_troubles_only(month):
     friday = replace(month, clock=lambda: month.clock().replace(day=27))
-    (day,) = standing(friday, "bolt").days
+    (day,) = account_status(friday, "bolt").days
     assert day.orders == {"delivered": 1, "pending": 1}
     assert [(each.delivery_id, each.what) for each in day.troubles] == [("piano", "on no route: too_heavy")]
-    assert standing(friday, "acme").days[0].troubles == []
+    assert account_status(friday, "acme").days[0].troubles == []
 
 
 @pytest.mark.parametrize("format", ["markdown", "text", "json"])
 def test_what_may_go_to_a_customer_has_no_cost(month, format):
     assert "cost" in generate_report(month, "monthly", format).content.lower()
     report = generate_report(month, "monthly", format, filters={"account": "acme"})
-    assert not re.search("cost|per order", report.content + standing(month, "acme").model_dump_json(), re.I)
+    assert not re.search(
+        "cost|per order", report.content + account_status(month, "acme").model_dump_json(), re.I
+    )

@@ -6,7 +6,7 @@ from dispatch.day.tools.plan import plan_routes
 from dispatch.exporting import export_day
 from dispatch.importing.tool import import_table
 from dispatch.saving.deliveries import save_deliveries
-from tests.dispatch.importing.sheets import DATE
+from tests.dispatch.importing.sheets import DATE, proposals
 
 
 @pytest.fixture
@@ -53,3 +53,7 @@ def test_a_shipments_two_rows_report_its_pickup_and_then_its_delivery(take, stor
 def test_an_exported_plan_comes_back_without_a_question_or_a_pin(stored, planned, empty_desk):
     import_table(empty_desk, path=export_day(empty_desk, DATE).path)
     assert set(stored("pinned_vehicle_id", "preferred_vehicle_id", "details")) == {(None, None, None)}
+
+
+def test_an_unknown_outcome_is_not_proposed_as_delivered(take, planned):
+    assert proposals(take, "Order,Status\n1,Flub\n2,done", kind="results") == {"value:Flub": "skip"}

@@ -23,7 +23,7 @@ def keep_unknown_names(layout: Layout) -> None:
         elif unknown:
             column.kept = "office_details"
             layout.notes.append(
-                f"Column '{column.header}' names no vehicle or driver here in {some(unknown, 3)}."
+                f"Column '{column.header}' has unknown vehicles or drivers: {some(unknown, 3)}."
             )
         elif column.filled and column.field == "preferred_vehicle_id" and not column.settled:
             layout.notes.append(

@@ -37,10 +37,9 @@ def _move_forward(
     """Moves the first visit past this position that can be moved, and returns where it ended."""
     problem, old = solution.problem, solution.schedules[vehicle]
     own, route = problem.vehicles[vehicle], old.route
-    places, end = [problem.start_place(own), *map(problem.place, route)], problem.end_place(own)
-    path = np.array([*places, places[-1] if end is None else end])
+    path = problem.path(own, route)
     legs = problem.travel.legs(path[:, None], path[None, :])[0].astype(np.int64)
-    legs[:, -1] *= end is not None
+    legs[:, -1] *= problem.end_place(own) is not None
     driven = np.concatenate([[0], legs.diagonal(1).cumsum()])
     # A run of steps at one place moves as a whole. `first` and `last` index `path`.
     first = np.flatnonzero(np.diff(path[:-1], prepend=-1))[1:]

@@ -116,11 +116,11 @@ class _Run:
             repair(strict, self.given.routes, None, _finishing(first.part(0.0, 0.2))), first
         )
         rest, prices = budget.part(_STRICT_SHARE, 1.0), solution.prices
-        if not missing(solution):
+        complete = not missing(solution)
+        if complete:
             solution = self._improve(solution, prices, rest)
-            return _best(prices, self.given, WorkingSolution(problem, solution.routes, prices))
         solution = _best(prices, self.given, WorkingSolution(problem, solution.routes, prices))
-        return self._improve(solution, prices, rest)
+        return solution if complete else self._improve(solution, prices, rest)
 
     def in_stages(self, solution: WorkingSolution, budget: Budget) -> WorkingSolution:
         problem, start = solution.problem, solution
@@ -135,19 +135,20 @@ class _Run:
     def _improve(self, old: WorkingSolution, prices: Prices, budget: Budget) -> WorkingSolution:
         """The better of this plan and the engine's, each with every order that fits."""
         problem, engine, allowing = old.problem, self.engine, old.problem.tolerated_lateness > 0
-        loyal, careful = "preferences" in engine.models, "buffers" in engine.models
-        if problem.has_preferences and not loyal:  # the plan to beat is then the one that insertion completes
+        knows_drivers, knows_buffers = "preferences" in engine.models, "buffers" in engine.models
+        if problem.has_preferences and not knows_drivers:
+            # The plan to beat is then the one that insertion completes.
             insert_unassigned(old, _finishing(budget.part(0.0, _COMPLETING_SHARE)), allowing=allowing)
         subproblem, routes = engine.subproblem(old), old.routes
         free = {vehicle for vehicle, own in enumerate(problem.vehicles) if not own.locked}
         by_insertion = sorted(
             free - {*subproblem.vehicles}, key=lambda each: old.schedules[each].excess, reverse=True
         )
-        evening = prices.overwork > 0 and "balance" not in engine.models
+        must_balance = prices.overwork > 0 and "balance" not in engine.models
         runs = (not allowing or "allowances" in engine.models) and not (budget.is_spent() and self.has_run)
         if runs and subproblem.vehicles and subproblem.members:
             self.has_run = True
-            partial = by_insertion or evening or not features_of(problem) <= engine.models
+            partial = by_insertion or must_balance or not features_of(problem) <= engine.models
             share = _share(subproblem, budget) if partial else 1.0
             routes = subproblem.in_day(engine.propose(subproblem, prices, budget.part(0.0, share)), routes)
         finishing = _finishing(budget)
@@ -158,8 +159,9 @@ class _Run:
         for vehicle in subproblem.vehicles:
             timed = new.schedules[vehicle]
             patched = timed.route != routes[vehicle] and not budget.iterations
-            overlooked = (timed.switches and not loyal) or (timed.buffer_used and not careful)
-            if patched or overlooked or timed.penalties or (evening and timed.work > prices.fair_share):
+            overlooked = (timed.switches and not knows_drivers) or (timed.buffer_used and not knows_buffers)
+            overworked = must_balance and timed.work > prices.fair_share
+            if patched or overlooked or overworked or timed.penalties:
                 by_insertion.append(vehicle)
         if by_insertion:
             relocate(new, by_insertion, finishing)

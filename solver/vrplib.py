@@ -18,21 +18,13 @@ Rounding = Literal["none", "round", "dimacs", "exact"]
 _SCALES = {"none": (1, 0.5), "round": (1, 0.5), "dimacs": (10, 0.0), "exact": (1000, 0.5)}
 _UNROUNDED = 1000, ROUND_UP  # thousandths, with travel rounded up so that no route is late unrounded
 _LOAD_SCALE = 1000
-_KNOWN = frozenset(
-    {"name", "comment", "type", "dimension", "depot", "node_coord", "node_coord_type", "display_data"}
-    | {"display_data_type", "edge_weight", "edge_weight_type", "edge_weight_format", "demand", "linehaul"}
-    | {
-        "backhaul",
-        "pickup_and_delivery",
-        "service_time",
-        "time_window",
-        "release_time",
-        "capacity",
-        "vehicles",
-    }
-    | {"vehicles_depot", "vehicles_max_duration", "vehicles_max_distance", "vehicles_allowed_clients"}
-    | {"vehicles_reload_depot", "vehicles_max_reloads", "vehicles_fixed_cost", "vehicles_unit_distance_cost"}
-)
+_KNOWN = {
+    "name", "comment", "type", "dimension", "depot", "node_coord", "node_coord_type", "display_data",
+    "display_data_type", "edge_weight", "edge_weight_type", "edge_weight_format", "demand", "linehaul",
+    "backhaul", "pickup_and_delivery", "service_time", "time_window", "release_time", "capacity", "vehicles",
+    "vehicles_depot", "vehicles_max_duration", "vehicles_max_distance", "vehicles_allowed_clients",
+    "vehicles_reload_depot", "vehicles_max_reloads", "vehicles_fixed_cost", "vehicles_unit_distance_cost",
+}  # fmt: skip
 # These types mean a constraint that no field states.
 _REFUSED_TYPES = {"VRPB": "all deliveries before any backhaul", "OVRP": "routes that do not return"}
 
@@ -115,9 +107,8 @@ class _Reader:
         return np.minimum(values, most).astype(np.int64).tolist()
 
     def _amounts(self, name: str, default: float, rows: int) -> list[Amount]:
-        values = self._values(name, default, (rows, *np.shape(self.fields.get(name, 0))[1:])).reshape(
-            rows, -1
-        )
+        shape = rows, *np.shape(self.fields.get(name, 0))[1:]
+        values = self._values(name, default, shape).reshape(rows, -1)
         return list(map(tuple, np.minimum(values * _LOAD_SCALE, NO_LIMIT).round().astype(np.int64).tolist()))
 
     def _deliveries(self, needs: dict[int, frozenset[str]]) -> Iterator[Delivery]:

@@ -64,18 +64,18 @@ class Engine(NamedTuple):
             if not vehicle.locked
             and accepted.issuperset([*_of_vehicle(vehicle), *_of_route(problem, vehicle, route)])
         ]
-        task = subproblem_for(
+        subproblem = subproblem_for(
             solution, vehicles, lambda order: accepted.issuperset(_of_order(problem, order))
         )
         if vehicles and problem.traffic.matters and "traffic" not in self.models:
-            return replace(task, problem=in_mean_traffic(task.problem))
-        return task
+            return replace(subproblem, problem=in_mean_traffic(subproblem.problem))
+        return subproblem
 
 
 def in_mean_traffic(problem: Problem) -> Problem:
     """The day with one factor for all hours: the mean over its vehicles' shifts."""
     shifts = [
-        (van.shift_start, min(van.shift_end, van.shift_start + _WORKING_DAY_S)) for van in problem.vehicles
+        (own.shift_start, min(own.shift_end, own.shift_start + _WORKING_DAY_S)) for own in problem.vehicles
     ]
     factor = sum(problem.traffic.mean(*shift) for shift in shifts) / len(shifts)
     return replace(problem, travel=SlowedTravel(problem.travel, factor), traffic=NO_TRAFFIC)

@@ -18,11 +18,9 @@ from solver.model.problem import HORIZON, NO_LIMIT, UNREACHABLE, Problem, Route
 MODELS: frozenset[Feature] = frozenset({"collections", "dimensions"})
 
 _REPORT_EVERY_S = 0.05
-_SECONDS_FOR_AN_ITERATION = (
-    2e-5  # a budget in iterations, as CPU time, which a busy computer does not shorten
-)
+_SECONDS_FOR_AN_ITERATION = 2e-5  # of CPU time, so that a busy computer searches no less
 _LEAST_S = 0.02
-_LARGEST_PENALTY = 2**46
+_LEAST_PENALTY, _LARGEST_PENALTY = 864_000, 2**46  # for leaving an order out
 
 
 def propose(subproblem: Subproblem, prices: Prices, budget: Budget) -> list[Route]:
@@ -39,11 +37,7 @@ def propose(subproblem: Subproblem, prices: Prices, budget: Budget) -> list[Rout
         np.pad(legs, (0, 1)).astype(np.int64)
         for legs in problem.travel.legs(places[:, None], places[None, :])
     )
-    stay = (
-        [order.service for order in problem.deliveries]
-        + [source.handling for source in problem.sources]
-        + [0]
-    )
+    stay = [*(order.service for order in problem.deliveries), *(each.handling for each in problem.sources), 0]
     duration = np.where(drive < UNREACHABLE, drive + np.array(stay)[:, None], 2 * HORIZON)
     np.fill_diagonal(duration, 0)
     rates = np.array([prices.rates(vehicle) for vehicle in problem.vehicles])
@@ -59,33 +53,26 @@ def propose(subproblem: Subproblem, prices: Prices, budget: Budget) -> list[Rout
     budget.is_spent()
     _add_times(model, nodes, problem, model.RegisterTransitMatrix(duration.tolist()), prices)
     model.GetDimensionOrDie("time").SetSlackCostCoefficientForAllVehicles(round(per_second / unit))
-    _add_choices(
-        model,
-        nodes,
-        subproblem,
-        4 * int(cost.max(initial=1, where=drive < UNREACHABLE)) + max(fixed) + 864_000,
-    )
+    dearest_leg = int(cost.max(initial=1, where=drive < UNREACHABLE))
+    _add_choices(model, nodes, subproblem, 4 * dearest_leg + max(fixed) + _LEAST_PENALTY)
     for spare in set(range(count, anywhere + 1)) - {*depots, *ends}:
         model.AddDisjunction([nodes.NodeToIndex(spare)], 0)
         model.ActiveVar(nodes.NodeToIndex(spare)).SetValue(0)
 
     best: list[tuple[int, ...]] = [()] * len(problem.vehicles)
-    standing, least = Progress("searching", 0.0), math.inf
+    progress, least = Progress("searching", 0.0), math.inf
 
     def note_solution() -> None:
-        nonlocal best, standing, least
+        nonlocal best, progress, least
         if model.CostVar().Value() < least:
             least, best = model.CostVar().Value(), [_route(model, nodes, v) for v in range(len(best))]
             paths = ([depots[v], *route, ends[v]] for v, route in enumerate(best))
-            length = subproblem.fixed_distance + sum(
-                int(distance[path[:-1], path[1:]].sum()) for path in paths
-            )
-            standing = Progress(
-                "searching", 0.0, length, subproblem.fixed_unserved + count - sum(map(len, best))
-            )
+            length = sum(int(distance[path[:-1], path[1:]].sum()) for path in paths)
+            unserved = subproblem.fixed_unserved + count - sum(map(len, best))
+            progress = Progress("searching", 0.0, subproblem.fixed_distance + length, unserved)
 
     model.AddAtSolutionCallback(note_solution)
-    _search(model, budget, lambda: budget.watch(standing._replace(fraction=budget.used())))
+    _search(model, budget, lambda: budget.watch(progress._replace(fraction=budget.used())))
     return list(best)
 
 
@@ -101,9 +88,8 @@ def _add_loads(model: Any, problem: Problem) -> None:
     for dimension in range(size):
         limits = [padded(own.capacity, size, NO_LIMIT)[dimension] for own in problem.vehicles]
         if min(limits) < NO_LIMIT:
-            loads = [padded(order.room, size)[dimension] for order in problem.deliveries] + [0] * (
-                len(problem.sources) + 1
-            )
+            loads = [padded(order.room, size)[dimension] for order in problem.deliveries]
+            loads += [0] * (len(problem.sources) + 1)
             model.AddDimensionWithVehicleCapacity(
                 model.RegisterUnaryTransitVector(loads), 0, limits, True, f"load {dimension}"
             )

@@ -50,10 +50,8 @@ def propose(subproblem: Subproblem, prices: Prices, budget: Budget) -> list[Rout
     problem = subproblem.problem
     places = np.array([delivery.place for delivery in problem.deliveries])
     depots = np.array([source.place for source in problem.sources])[:, None]
-    outward, homeward = (
-        problem.travel.legs(depots, places[None, :]),
-        problem.travel.legs(places[None, :], depots),
-    )
+    outward = problem.travel.legs(depots, places[None, :])
+    homeward = problem.travel.legs(places[None, :], depots)
     idle = _by_kind(problem)
     # A wish to stop and keep the plan ends only the 2-opt, since until then there is no plan to keep.
     building = replace(budget, watch=lambda progress: budget.watch(progress) and False)
@@ -134,10 +132,8 @@ def _suits(problem: Problem, chain: _Chain, index: int, outward: Legs, homeward:
     if chain.stops > vehicle.max_stops or not fits(chain.load, vehicle.capacity):
         return False
     first, last = (vehicle.depot, chain.deliveries[0]), (vehicle.depot, chain.deliveries[-1])
-    if (
-        int(outward[0][first]) + chain.distance + int(homeward[0][last]) * vehicle.returns
-        > vehicle.max_distance
-    ):
+    distance = int(outward[0][first]) + chain.distance + int(homeward[0][last]) * vehicle.returns
+    if distance > vehicle.max_distance:
         return False
     lead = problem.sources[vehicle.depot].handling + int(outward[1][first])
     back = int(homeward[1][last]) * vehicle.returns
@@ -193,9 +189,8 @@ def _two_opt(problem: Problem, vehicle: int, best: Schedule, prices: Prices, bud
         legs = problem.travel.legs(path[:, None], path[None, :])[0].astype(np.int64)
         legs[:, -1] *= own.returns
         ahead, back = legs.diagonal(1), legs.diagonal(-1)
-        turned = np.concatenate(
-            [[0], np.cumsum(back - ahead)]
-        )  # what driving up to each place backwards adds
+        # What it adds to drive up to each place backwards.
+        turned = np.concatenate([[0], np.cumsum(back - ahead)])
         change = legs[:-1, :-1] + legs[1:, 1:] - ahead[:, None] - ahead + turned[:-1] - turned[1:, None]
         change = np.triu(change, 2)
         for flat in np.argsort(change, axis=None)[: min(len(route), np.count_nonzero(change < 0))]:

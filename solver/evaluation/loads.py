@@ -1,7 +1,7 @@
 """Where each parcel of a route comes aboard, and what the vehicle holds at each moment."""
 
 from collections.abc import Collection
-from operator import add, sub
+from operator import sub
 
 from solver.evaluation.violations import Violation
 from solver.model.amounts import Amount, fits, largest, padded, total
@@ -45,10 +45,7 @@ def loads_along(
             if step in carried:
                 load = tuple(map(sub, load, padded(orders[step].amount, size)))
             if collect := orders[step].collect:
-                load, riding_back = (
-                    total((load, collect)),
-                    tuple(map(add, riding_back, padded(collect, size))),
-                )
+                load, riding_back = total((load, collect)), total((riding_back, collect))
         else:
             if step == Load(vehicle.depot):
                 load, riding_back = tuple(map(sub, load, riding_back)), (0,) * size

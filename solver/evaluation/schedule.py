@@ -3,8 +3,6 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-import numpy as np
-
 from solver.evaluation.loads import AT_START, ends_with_collected, loadings, loads_along, overloads, trips_of
 from solver.evaluation.timing import Itinerary, Moment, Timing, Visit
 from solver.evaluation.violations import (
@@ -133,8 +131,7 @@ def schedule(problem: Problem, vehicle: int, route: Route) -> Schedule:
 
 def _legs(problem: Problem, vehicle: Vehicle, route: Route) -> tuple[list[int], list[int], list[int]]:
     """The distance and the drive to each step and to the end, and the legs that have no road."""
-    places, end = [problem.start_place(vehicle), *map(problem.place, route)], problem.end_place(vehicle)
-    path = np.array([*places, places[-1] if end is None else end])
+    path = problem.path(vehicle, route)
     distances, drives = (legs.tolist() for legs in problem.legs(vehicle, path[:-1], path[1:]))
     roadless = [position for position, drive in enumerate(drives) if drive >= UNREACHABLE]
     for position in roadless:

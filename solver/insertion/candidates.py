@@ -49,9 +49,8 @@ class InsertionFilter:
     tolerated: int | None  # the lateness of interest; None for all placements, the overloaded too
 
     def placements(self, gaps: Gaps) -> Placements:
-        kinds = list(filter(None, self._kinds(gaps))) or [
-            Placements(*[gaps["gap"][:0]] * len(Placements._fields))
-        ]
+        if not (kinds := list(filter(None, self._kinds(gaps)))):
+            return Placements(*[gaps["gap"][:0]] * len(Placements._fields))
         return Placements(*map(np.concatenate, zip(*kinds, strict=True))) if kinds[1:] else kinds[0]
 
     def _kinds(self, gaps: Gaps) -> Iterator[Placements | None]:

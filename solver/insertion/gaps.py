@@ -85,13 +85,10 @@ def gaps_of(problem: Problem, vehicle: int, current: Schedule) -> Gaps:
 
 
 def _note_legs(gaps: Gaps, problem: Problem, vehicle: Vehicle, current: Schedule) -> None:
-    places, end = (
-        [problem.start_place(vehicle), *map(problem.place, current.route)],
-        problem.end_place(vehicle),
-    )
-    gaps["before"], gaps["after"] = places, [*places[1:], places[-1] if end is None else end]
+    path = problem.path(vehicle, current.route)
+    gaps["before"], gaps["after"] = path[:-1], path[1:]
     gaps["onward"] = 1
-    gaps["onward"][-1] = end is not None
+    gaps["onward"][-1] = problem.end_place(vehicle) is not None
     if current.used:
         legs = problem.legs(vehicle, gaps["before"], gaps["after"])
         gaps["distance"], gaps["drive"] = (leg * (leg < UNREACHABLE) for leg in legs)
@@ -132,11 +129,9 @@ def _note_room(
 def _note_loadings(gaps: Gaps, problem: Problem, vehicle: Vehicle, route: Route, trips: list[slice]) -> None:
     def ready(step: object) -> int:
         order = problem.deliveries[step] if isinstance(step, int) else None
-        return (
-            order.ready
-            if order and order.from_source and source_for(vehicle, order) == vehicle.depot
-            else NEVER
-        )
+        if order and order.from_source and source_for(vehicle, order) == vehicle.depot:
+            return order.ready
+        return NEVER
 
     for trip in trips:
         times = [ready(step) for step in route[trip.start : trip.stop - 1]]
@@ -217,11 +212,8 @@ def _note_times(
             [segment(gaps, "head"), driving(gaps["drive"]), segment(gaps, "tail")]
         ).duration
     if due:
-        gaps["break_duration"], gaps["break_opens"], gaps["break_closes"] = (
-            due.duration,
-            due.opens,
-            due.closes,
-        )
+        gaps["break_duration"] = due.duration
+        gaps["break_opens"], gaps["break_closes"] = due.opens, due.closes
 
 
 def _not_before(head: DurationSegment, end: int) -> DurationSegment:

@@ -56,15 +56,15 @@ def explain(
     solution: WorkingSolution, deliveries: Iterable[int], budget: Budget | None = None
 ) -> dict[int, Reason]:
     """For orders that fit nowhere: the first obstacle that stops every vehicle. A budget only cancels."""
-    fleet, reasons = _Fleet(solution), {}
+    explainer, reasons = _Explainer(solution), {}
     for delivery in deliveries:
         if budget:
             budget.is_spent()
-        reasons[delivery] = fleet.reason(delivery)
+        reasons[delivery] = explainer.reason(delivery)
     return reasons
 
 
-class _Fleet:
+class _Explainer:
     def __init__(self, solution: WorkingSolution) -> None:
         self.solution = solution
         self.problem = problem = solution.problem

@@ -218,17 +218,13 @@ class WorkingSolution:
 
     def _judge(self, delivery: int, found: Placements, index: int) -> Insertion:
         vehicle, gap, call = int(found.vehicle[index]), int(found.gap[index]), int(found.call[index])
-        old, own, order = (
-            self.schedules[vehicle],
-            self.problem.vehicles[vehicle],
-            self.problem.deliveries[delivery],
-        )
+        old, own = self.schedules[vehicle], self.problem.vehicles[vehicle]
+        order = self.problem.deliveries[delivery]
         steps: list[Step] = [*old.route[:gap], delivery, *old.route[gap:]]
         if call != NO_CALL:
             source = source_for(own, order) if order.from_source else own.depot
-            steps.insert(
-                gap + 1 if call == RELOAD_AFTER else call, Pickup(delivery) if order.pickup else Load(source)
-            )
+            fetch = Pickup(delivery) if order.pickup else Load(source)
+            steps.insert(gap + 1 if call == RELOAD_AFTER else call, fetch)
         new = schedule(self.problem, vehicle, with_unloading(self.problem, own, tuple(steps)))
         return Insertion(
             vehicle, gap, new, new.distance - old.distance, new.work - old.work, new.cost - old.cost

@@ -263,6 +263,11 @@ class Problem:
         """None if the route ends at its last stop."""
         return self.sources[vehicle.depot].place if vehicle.ends_at_depot else vehicle.end
 
+    def path(self, vehicle: Vehicle, route: Route) -> Ints:
+        """The places of its start, each step and its end. An open route has its last place twice."""
+        places, end = [self.start_place(vehicle), *map(self.place, route)], self.end_place(vehicle)
+        return np.array([*places, places[-1] if end is None else end])
+
     def activity(self, step: int | Pickup) -> Delivery | Activity:
         if isinstance(step, Pickup):
             pickup = self.deliveries[step.delivery].pickup

@@ -23,7 +23,7 @@ from solver.model.problem import Load, Objective, Pickup, Source, deliveries_of
 from solver.model.travel import MatrixTravel
 from solver.repair import repair
 from solver.solve import solve
-from tests.solver import checker
+from tests.solver import checker, optimum
 from tests.solver.days import CONSTRAINTS, never_easing, random_day
 
 ENGINES = ("search", "ortools", "savings")
@@ -144,9 +144,9 @@ def without_shortcuts(problem):
 
 def matches_brute_force(problem):
     prices = prices_for(problem)
-    found = checker.score(problem, prices, solve(problem, iterations=20_000, threads=1))
+    found = optimum.score(problem, prices, solve(problem, iterations=20_000, threads=1))
     rounded = problem.traffic.matters or (problem.objective == "time" and prices.switch + prices.buffer)
-    return found == pytest.approx(checker.brute_force(problem, prices), rel=2e-3 if rounded else 1e-6)
+    return found == pytest.approx(optimum.brute_force(problem, prices), rel=2e-3 if rounded else 1e-6)
 
 
 def small_day(seed, stops, vans, mix, objective):
@@ -155,7 +155,7 @@ def small_day(seed, stops, vans, mix, objective):
     if "buffers" in mix:
         mix = mix - {"allowances", "several_windows"}  # the search gives up buffers before it is late
     if mix & {"allowances", "buffers"}:
-        mix = mix - {"max_work", "breaks"}  # as `checker.lateness` needs
+        mix = mix - {"max_work", "breaks"}  # as `optimum.lateness` needs
     most = 3 if "shipments" in mix else 4 if mix & {"trips", "homes"} else 6 if objective == "distance" else 5
     mix = mix if objective in ("distance", "time") else mix | {"rates"}
     day = without_shortcuts(random_day(seed, min(stops, most), vans, mix, objective))

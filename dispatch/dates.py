@@ -46,6 +46,10 @@ def in_progress(desk: Desk, date: str) -> bool:
     return date == today or (date == days_after(today, -1) and bool(_still_at_work(desk, date)))
 
 
+def date_is_closed(desk: Desk, date: str) -> bool:
+    return bool((plan := plans.get_plan(desk.db, date)) and plan.closed)
+
+
 def touch_open_dates(desk: Desk) -> None:
     """Inside a write to the fleet or the settings: raise the revision of each date that it reaches."""
     since = first_open_date(desk)

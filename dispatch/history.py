@@ -8,6 +8,7 @@ from data import events, sheets
 from data.deliveries import deliveries_on
 from data.events import Event
 from data.journal import Changes
+from data.plans import ids_aboard, routes_on
 from data.reverting import ChangedSinceError, RowKey, keys_of, records_in, revert
 from dispatch.dates import keeping_the_past
 from dispatch.desk import CONSOLE, Desk
@@ -185,23 +186,33 @@ def _check_plans(desk: Desk, undone: Changes, since: list[Changes]) -> None:
     """Two changes can rest on each other without sharing a row: a route, say, and the shift that it needs."""
     if any(old.get("sample") and not new for old, new in records_in(desk.db, undone, "deliveries")):
         raise ChangedSinceError(set())  # the sample would come back among the user's own
-
-    closings = (pair for changes in since for pair in records_in(desk.db, changes, "plans"))
-    closed = {new["date"] for old, new in closings if new.get("closed") and not old.get("closed")}
     records = (pair for table in ("deliveries", "routes") for pair in records_in(desk.db, undone, table))
-    if any((old or new)["date"] in closed for old, new in records):
+    dates = {(old or new)["date"] for old, new in records}
+    if closed := dates & _dates_closed_by(desk, since):
         raise ChangedSinceError({("plans", date) for date in closed})
+    if any(_has_parcel_without_stop(desk, date) for date in dates) or _breaks_routes(desk, [undone, *since]):
+        raise ChangedSinceError(set())
 
-    for old, new in records_in(desk.db, undone, "routes"):
-        if old and new.get("stranded") and not old["stranded"]:  # it drives on, so its parcels need stops
-            orders = deliveries_on(desk.db, old["date"])
-            if any(
-                each.status == "pending" and each.aboard_vehicle_id == old["vehicle_id"] for each in orders
-            ):
-                raise ChangedSinceError(set())
+
+def _dates_closed_by(desk: Desk, journals: list[Changes]) -> set[str]:
+    rows = (pair for changes in journals for pair in records_in(desk.db, changes, "plans"))
+    return {new["date"] for old, new in rows if new.get("closed") and not old.get("closed")}
+
+
+def _has_parcel_without_stop(desk: Desk, date: str) -> bool:
+    """An open parcel in a vehicle that drives belongs on its route."""
+    routes = routes_on(desk.db, date).values()
+    driving = [row.vehicle_id for row in routes if row.progress and not row.progress.stranded]
+    return any(
+        row.status == "pending" for row in deliveries_on(desk.db, date, ids_aboard(desk.db, date, driving))
+    )
+
+
+def _breaks_routes(desk: Desk, journals: list[Changes]) -> bool:
+    """Times the routes again that rest on the records which these changed."""
 
     def rows(table: str) -> Iterator[tuple[dict[str, Any], dict[str, Any]]]:
-        return chain.from_iterable(records_in(desk.db, changes, table) for changes in (undone, *since))
+        return chain.from_iterable(records_in(desk.db, changes, table) for changes in journals)
 
     def ids(table: str, column: str = "id") -> list[str]:
         return [(old or new)[column] for old, new in rows(table)]
@@ -219,8 +230,7 @@ def _check_plans(desk: Desk, undone: Changes, since: list[Changes]) -> None:
         depots=ids("depots"),
         all_plans=bool(TIMING.intersection(ids("settings", "name")) or ids("maps", "folder")),
     )
-    if any(plan.violations or any(route.lost for route in plan.changed_routes) for plan in plans):
-        raise ChangedSinceError(set())
+    return any(plan.violations or any(route.lost for route in plan.changed_routes) for plan in plans)
 
 
 def _touching(desk: Desk, later: list[Event], rows: set[RowKey]) -> list[Event]:

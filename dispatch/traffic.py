@@ -1,6 +1,5 @@
 """The `traffic_by_hour` setting, and the factors that it comes to on a date."""
 
-import datetime
 import re
 from collections.abc import Mapping, Sequence
 from typing import Annotated, Any
@@ -8,19 +7,17 @@ from typing import Annotated, Any
 from pydantic import BeforeValidator, WithJsonSchema
 
 from dispatch.clock import DAY, DateClock
+from dispatch.weekdays import CODES, NAMES, days_through, weekday_of
 
 HOUR = 3600
 HOURS_OF_A_PLAN = 48
 LIGHTEST, HEAVIEST = 0.1, 10.0
-WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
-
-_SHORT = [name[:3] for name in WEEKDAYS]
 _KEY = re.compile(r"(?:([a-z]{3,})(?: ?[-–] ?([a-z]{3,}))? ?)?(\d\d?)(?::00)?", re.ASCII)
 
 
 def slot_of(weekday: int, hour: int) -> int:
     """Learned factors are for the 24 hours of a working day, and then for those of the weekend."""
-    return hour + 24 * (weekday >= _SHORT.index("sat"))
+    return hour + 24 * (weekday >= CODES.index("sat"))
 
 
 def factors_on(
@@ -29,7 +26,7 @@ def factors_on(
     """For each hour that passes from the date's midnight, or none if the roads are always free."""
     if not stated and not learned:
         return ()
-    by_hour, first, factors = stated_hours(stated), datetime.date.fromisoformat(date).weekday(), []
+    by_hour, first, factors = stated_hours(stated), weekday_of(date), []
     for passed in range(HOURS_OF_A_PLAN):
         days, seconds = divmod(clock.wall(passed * HOUR + HOUR // 2), DAY)
         when = (first + days) % 7, seconds // HOUR
@@ -53,18 +50,18 @@ def _read(key: str) -> tuple[tuple[int, ...], int]:
         )
     first = _weekday(match[1] or "mon")
     last = _weekday(match[2] or match[1] or "sun")
-    return tuple((first + step) % 7 for step in range((last - first) % 7 + 1)), int(match[3])
+    return tuple(days_through(first, last)), int(match[3])
 
 
 def _weekday(name: str) -> int:
-    if not (found := [number for number, whole in enumerate(WEEKDAYS) if whole.startswith(name)]):
-        raise ValueError(f"has '{name[:30]}', which should be one of {', '.join(_SHORT)}")
+    if not (found := [number for number, whole in enumerate(NAMES) if whole.startswith(name)]):
+        raise ValueError(f"has '{name[:30]}', which should be one of {', '.join(CODES)}")
     return found[0]
 
 
 def _written(weekdays: tuple[int, ...], hour: int) -> str:
-    days = "-".join(dict.fromkeys(_SHORT[each] for each in (weekdays[0], weekdays[-1])))
-    return str(hour) if len(weekdays) == len(WEEKDAYS) else f"{days} {hour}"
+    days = "-".join(dict.fromkeys(CODES[each] for each in (weekdays[0], weekdays[-1])))
+    return str(hour) if len(weekdays) == len(NAMES) else f"{days} {hour}"
 
 
 def _tidied(given: Any) -> dict[str, float]:
@@ -92,7 +89,7 @@ def _refuse_ties(stated: Mapping[str, float]) -> None:
         weekdays, hour = _read(key)
         for weekday in weekdays:
             if stated[other := taken.setdefault((len(weekdays), weekday, hour), key)] != factor:
-                raise ValueError(f"has two factors for {_SHORT[weekday]} {hour}, in {other} and {key}")
+                raise ValueError(f"has two factors for {CODES[weekday]} {hour}, in {other} and {key}")
 
 
 TrafficByHour = Annotated[

@@ -64,15 +64,19 @@ def read_weekdays(text: str, language: Language = _ENGLISH) -> frozenset[int]:
             raise UnknownDayError(word)
     if joined or not chains:
         raise ValueError("should name weekdays, like Mon,Wed,Fri or Mon-Sat")
-    return frozenset(day for chain in chains for day in (_span(*chain) if len(chain) == 2 else chain))
+    return frozenset(day for chain in chains for day in (days_through(*chain) if len(chain) == 2 else chain))
 
 
-def _span(first: int, last: int) -> list[int]:
+def days_through(first: int, last: int) -> list[int]:
     return [(first + step) % 7 for step in range((last - first) % 7 + 1)]
 
 
 def weekday_of(date: str) -> int:
     return datetime.date.fromisoformat(date).weekday()
+
+
+def code_on(date: str) -> str:
+    return CODES[weekday_of(date)]
 
 
 def codes_of(days: Iterable[int]) -> list[str]:

@@ -8,6 +8,7 @@ from dispatch.day.changes import commit, open_day
 from dispatch.day.messages import Say
 from dispatch.day.model.costs import at_new_rates
 from dispatch.day.model.day import Day
+from dispatch.day.model.reports import correct_collected
 from dispatch.day.model.route import StoredRoute, numbered
 from dispatch.day.planning.breakdowns import follow_service
 from dispatch.day.planning.placement import place_anywhere, place_loaded
@@ -42,9 +43,8 @@ def follow_edit(
     with desk.write() as write:
         change = commit(desk, day, write, "")
     broke = "; ".join(violation.message for violation in change.violations[:3])
-    change.summary = f"{did('time', write.dry_run)} the routes of {date} again" + (
-        f": {broke}" if broke else ""
-    )
+    summary = f"{did('time', write.dry_run)} the routes of {date} again"
+    change.summary = f"{summary}: {broke}" if broke else summary
     worth_telling = change.changed_routes or change.added_cost or change.violations or change.reprint
     return change if worth_telling or day.notes else None
 
@@ -68,6 +68,9 @@ def drop_deliveries(desk: Desk, date: str, delivery_ids: Collection[str]) -> Non
 def _follow_deliveries(day: Day, delivery_ids: Collection[str]) -> None:
     rows = day.find(delivery_ids)
     day.forgotten.update(delivery_ids)
+    for row in rows:
+        if row.status == "delivered":
+            correct_collected(day, row)
     routed = [row for row in rows if row.id in day.serving]
     day.untimed.update(day.serving[row.id] for row in routed)
     day.touched.update(day.serving[row.id] for row in routed)
@@ -90,7 +93,8 @@ def _follow_kind_and_pin(day: Day, row: DeliveryRow) -> None:
     """
     vehicle_id = day.serving[row.id]
     kinds = [stop.kind for stop in day.routes[vehicle_id].unreported if stop.delivery_id == row.id]
-    needed = ["pickup"] * (row.kind == "pickup" or row.awaits_pickup) + ["delivery"] * (row.kind != "pickup")
+    at_door = "pickup" if row.kind == "pickup" else "delivery"
+    needed = ["pickup", at_door] if row.awaits_pickup else [at_door]
     elsewhere = row.pinned_vehicle_id not in (None, vehicle_id)
     if kinds != needed:
         day.move_parcels([row.id], None)

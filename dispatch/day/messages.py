@@ -102,9 +102,12 @@ class Say(Messages):
     PRESUMED_ON_PLAN = "No word from {vehicles}, so the stops that were due count as made on plan.", _REPORT
     OVERDUE = "No word from {vehicles}, so ETAs may be out of date.", _REPORT
     HAS_LEFT = "{vehicle_id} {evidence}, so it has left.", _UNDO
-    DATE_TO_COME = (
-        "{delivery_id} is on {date}, which is still to come. To report it all the same, give that date."
+    OVERTAKEN = (
+        "Not reported, though a later stop was, so counted as made on the way: {ids}.",
+        _REPORT,
     )
+    DATE_TO_COME = "{date} is still to come, so nothing on it can have been done yet."
+    REHEARSED = "{date} is still to come, so this can only be a rehearsal.", _UNDO
     CARRIED = "{delivery_id} cannot become {status}: it was carried to {date}. Give that date."
     ALREADY = "{delivery_id} cannot become {status}: it is already {now}.", _UNDO
     PENDING_FIRST = (

@@ -7,7 +7,8 @@ from dispatch.dates import OVERRUN_S
 from dispatch.day.messages import Say
 from dispatch.day.model.day import Day
 from dispatch.day.model.reports import Report, fails_at_pickup, report_aboard, report_attempt
-from dispatch.day.model.route import one_visit
+from dispatch.day.model.route import delivery_ids, one_visit
+from dispatch.day.planning.apply_solution import retime_since_report
 from dispatch.day.planning.placement import place_anywhere, place_loaded, unassign
 from dispatch.errors import DispatchError, some
 from dispatch.fields import Id, Input, Text, Time
@@ -29,6 +30,7 @@ class Reporting:
     def __init__(self, day: Day, reporter: str, entries: list[StatusReport], *, listed: bool) -> None:
         self.day, self.reporter, self.entries, self.listed = day, reporter, entries, listed
         day.find(entry.delivery_id for entry in entries)
+        self.heard_from: set[str] = set()  # the vehicles whose reports have a time of their own
         self.stops = [self._stop_of(entry) for entry in entries]
         sharing_a_time = [
             (stop, entry.delivery_id)
@@ -52,6 +54,8 @@ class Reporting:
                 causes[f"reports.{index}.status"] = error.message
         if causes:
             raise refusal(causes)
+        for vehicle_id in sorted(self.heard_from):
+            retime_since_report(self.day, vehicle_id)
         rows = self.day.find(entry.delivery_id for entry in self.entries)
         assumed = [row.id for row in rows if row.outcome and row.outcome.time_source == "assumed"]
         if assumed and self.day.clock.live is not None:
@@ -74,7 +78,7 @@ class Reporting:
 
     def _apply(self, entry: StatusReport) -> None:
         day, row, status = self.day, self.day.deliveries[entry.delivery_id], entry.status
-        if refused := _senseless(day, row, status):
+        if refused := _why_not(day, row, status):
             raise DispatchError(refused)
         if outcome := self._outcome(entry):
             at, arrived = _time_of(day, row, entry.at), _time_of(day, row, entry.arrived_at)
@@ -83,6 +87,8 @@ class Reporting:
             report = self._timed(row, report)
             if outcome == "failed" and fails_at_pickup(day, row, report.reached_s):
                 day.notes.append(Say.FAILED_AT_PICKUP(delivery_id=row.id))
+            if report.time_source == "reported" and row.id in day.serving:
+                self.heard_from.add(day.serving[row.id])
             report_attempt(day, row.id, report)
             return
         if entry.note is not None or status == "pending":
@@ -98,10 +104,12 @@ class Reporting:
             report_aboard(day, row.id, _time_of(day, row, entry.at) or day.clock.live)
 
     def _timed(self, row: DeliveryRow, report: Report) -> Report:
-        """One time cannot be that of several visits, so theirs are assumed."""
+        """One time cannot be that of several visits, nor the clock's that of a stop which is presumed."""
         clock, at, arrived = self.day.clock, report.finished_s, report.arrived_s
         own_time = (at, arrived) != (None, None) and (self.listed or not self.several_visits)
-        if not own_time and (self.several_visits or clock.live is None):
+        route = self.day.routes.get(self.day.serving.get(row.id, ""))
+        overtaken = route and row.id in delivery_ids(route.overtaken)
+        if not own_time and (self.several_visits or overtaken or clock.live is None):
             return report._replace(
                 time_source="assumed",
                 finished_s=clock.live if at is None else at,
@@ -142,7 +150,7 @@ def _reopen(day: Day, row: DeliveryRow) -> None:
         day.notes.append(Say.WAITS(delivery_id=row.id, where=where))
 
 
-def _senseless(day: Day, row: DeliveryRow, status: Status) -> Message | None:
+def _why_not(day: Day, row: DeliveryRow, status: Status) -> Message | None:
     values = {"delivery_id": row.id, "status": status}
     if row.carried_to:
         return Say.CARRIED(**values, date=row.carried_to)

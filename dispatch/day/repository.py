@@ -44,33 +44,32 @@ def load_day(desk: Desk, date: str, now: str | None = None, *, todays_records: b
     """A past date has the vehicles, depots and settings that it was run with, unless `todays_records`."""
     db = desk.db
     stored, rows = plans.get_plan(db, date), plans.routes_on(db, date)
-    past = stored is not None and not todays_records and date < first_open_date(desk)
-    then = list(rows.values()) if past else []
+    past = date < first_open_date(desk)
+    as_run = past and stored is not None and not todays_records
+    then = list(rows.values()) if as_run else []
     vehicles = vehicles_on(db, date, (row.vehicle for row in then))
     plan = stored or PlanRow(date, distance_source=distance_source(desk), assumed_g=mean_grams(desk, date))
-    settled = past or any(row.progress for row in rows.values())
+    settled = as_run or any(row.progress for row in rows.values())
     clock = clock_of(desk, date, stored if settled else None)
     night = plan.night or night_of(row for row in vehicles.values() if row.active or row.id in rows)
-    live = (
-        clock.elapsed(to_seconds(now)) if now else seconds_on(desk, date) if in_progress(desk, date) else None
-    )
+    live = seconds_on(desk, date) if in_progress(desk, date) else None
     day = Day(
-        _Records(desk, date),
-        date,
-        DayClock(clock, night, live),
-        settings_on(desk, date, stored if past else None),
-        all_depots(db) | {row.depot.id: row.depot for row in then},
-        vehicles,
-        plan,
-        stored,
-        rows,
-        sheets.issues_on(db, date),
-        dimensions_of(vehicles.values()),
-        now,
-        date < first_open_date(desk),
-        past,
+        records=_Records(desk, date),
+        date=date,
+        clock=DayClock(clock, night, clock.elapsed(to_seconds(now)) if now else live),
+        settings=settings_on(desk, date, stored if as_run else None),
+        depots=all_depots(db) | {row.depot.id: row.depot for row in then},
+        vehicles=vehicles,
+        plan=plan,
+        stored_plan=stored,
+        stored_rows=rows,
+        issues=sheets.issues_on(db, date),
+        dimensions=dimensions_of(vehicles.values()),
+        given_now=now,
+        past=past,
+        as_it_was_run=as_run,
         learned=read_estimates(forecasts.get_estimates(db, date)),
-        settled_traffic=plan.traffic if past else None,
+        settled_traffic=plan.traffic if as_run else None,
     )
     if clock != DateClock(*plan.clock_change):
         day.untimed.update(rows)

@@ -6,7 +6,7 @@ from typing import Any
 
 from dispatch.day.messages import Say
 from dispatch.day.planning.open_problem import OpenProblem
-from dispatch.day.planning.stability import steadied
+from dispatch.day.planning.stability import keep_announced_routes
 from dispatch.desk import Desk
 from dispatch.errors import DispatchError
 from solver.budget import Budget, Progress
@@ -17,7 +17,7 @@ from solver.solve import Solution, solve
 
 _COMPILING = "Compiling the search, once"
 _COMPILING_SHARE = 0.5  # of the progress shown
-_STANDING_SHARE = 0.2  # of the time limit, at most, to complete the routes that drivers have already
+_COMPLETING_SHARE = 0.2  # of the time limit, at most, to complete the routes that drivers have already
 AFTERWARDS_SHARE = 0.03  # for insertion after the search
 _LEAST_S = 0.1  # added to either, so that a small day is complete
 
@@ -56,15 +56,15 @@ def search(
             solution = solve(problem, start or remaining.routes, seconds=seconds, watch=watch, **options)
             return [timed.route for timed in solution.schedules], solution
         problem = replace(problem, travel=fetched(problem.travel, problem.places, desk.check_cancelled))
-        budget = budget_beside(desk, _STANDING_SHARE * seconds)
-        standing = solve(problem, remaining.routes, seconds=budget.seconds, iterations=0, watch=budget.watch)
+        budget = budget_beside(desk, _COMPLETING_SHARE * seconds)
+        current = solve(problem, remaining.routes, seconds=budget.seconds, iterations=0, watch=budget.watch)
         seconds -= time.perf_counter() - budget.started
-        start = [timed.route for timed in standing.schedules]
+        start = [timed.route for timed in current.schedules]
         solution = solve(problem, start, seconds=seconds, watch=watch, **options)
     except EngineError as error:
         raise DispatchError(Say.NO_ENGINE(cause=str(error))) from error
     budget = budget_beside(desk, AFTERWARDS_SHARE * seconds)
-    return steadied(problem, standing.schedules, solution.schedules, announced, budget), solution
+    return keep_announced_routes(problem, current.schedules, solution.schedules, announced, budget), solution
 
 
 def await_search(desk: Desk, until: float) -> None:

@@ -10,7 +10,8 @@ from dispatch.learning.history import FEWEST_DAYS, History
 from dispatch.learning.lessons import FEWEST_STOPS, lessons_for
 from dispatch.places.travel import distance_source
 from dispatch.tools import tool
-from dispatch.traffic import WEEKDAYS, slot_of, stated_hours
+from dispatch.traffic import slot_of, stated_hours
+from dispatch.weekdays import NAMES
 from dispatch.wording import counted
 
 if TYPE_CHECKING:
@@ -74,7 +75,7 @@ def _why_not(desk: Desk, history: History) -> list[str]:
 
 
 def _hours(desk: Desk, lessons: "Lessons", day: str) -> list[Hour]:
-    weekday, stated = WEEKDAYS.index(day), stated_hours(desk.settings.traffic_by_hour)
+    weekday, stated = NAMES.index(day), stated_hours(desk.settings.traffic_by_hour)
     driven = [hour for hour in range(24) if lessons.driven_s[slot_of(weekday, hour)] >= _DRIVEN_S]
     return [
         Hour(

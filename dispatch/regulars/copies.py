@@ -22,7 +22,7 @@ from dispatch.places.folding import fold
 from dispatch.regulars.messages import Say
 from dispatch.saving.identity import same_customer, same_door
 from dispatch.saving.order_places import unlocated_places
-from dispatch.weekdays import CODES, weekday_of
+from dispatch.weekdays import code_on
 
 
 class Copies(NamedTuple):
@@ -47,13 +47,13 @@ def add_standing_orders(desk: Desk, day: Day) -> None:
 
 
 def awaited_orders(desk: Desk, date: str) -> list[StandingRow]:
-    rows = awaited_on(desk.db, date, CODES[weekday_of(date)])
+    rows = awaited_on(desk.db, date, code_on(date))
     return rows if rows and _takes_more(desk, date) else []
 
 
 def standing_orders_of(desk: Desk, date: str) -> list[DeliveryRow]:
     """Those that the date is to serve, whether it has been given them yet or not."""
-    if not count_due(desk.db, date, CODES[weekday_of(date)]):
+    if not count_due(desk.db, date, code_on(date)):
         return []
     given = (row for row in deliveries_on(desk.db, date) if row.standing_id and not row.carried_from)
     return [*(row for row in given if row.unfinished), *(row.order for row in awaited_orders(desk, date))]
@@ -62,7 +62,7 @@ def standing_orders_of(desk: Desk, date: str) -> list[DeliveryRow]:
 def count_awaited(desk: Desk, date: str) -> int:
     """How many planning would add."""
     with desk.read():
-        if not count_due(desk.db, date, CODES[weekday_of(date)], awaited=True):
+        if not count_due(desk.db, date, code_on(date), awaited=True):
             return 0
         awaited = awaited_orders(desk, date)
         return len(awaited) - len(_brought(desk, date, awaited, deliveries_on(desk.db, date)))

@@ -26,7 +26,8 @@ class KnownCustomers:
             self._orders = {row.order.customer: row.order for row in rows if row.order.customer}
             ids: dict[str, list[str]] = defaultdict(list)
             for name, date, delivery_id in latest_by_customer(desk.db, RECENT_ORDERS):
-                ids[date] += [delivery_id] * (name not in self._orders)
+                if name not in self._orders:
+                    ids[date].append(delivery_id)
             for date in ids:
                 self._orders |= {row.customer or "": row for row in deliveries_on(desk.db, date, ids[date])}
         self.names = list(self._orders)
@@ -36,7 +37,6 @@ class KnownCustomers:
         """As an order is saved with them. Empty for a name that is not known."""
         known = self._names.get(name.strip().casefold())
         fields = standing_fields(StandingRow(self._orders[known])) if known else {}
-        wanted = (
-            _THEIRS if "address" in fields else (*_THEIRS, "lat", "lon")
-        )  # an address finds its own place
+        # An address finds its own place.
+        wanted = _THEIRS if "address" in fields else (*_THEIRS, "lat", "lon")
         return {field: fields[field] for field in wanted if field in fields}

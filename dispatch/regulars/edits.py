@@ -12,14 +12,16 @@ from dispatch.messages import Message
 from dispatch.records import DeliveryInput
 from dispatch.regulars.copies import awaited_orders, copies_of
 from dispatch.regulars.messages import Say
+from dispatch.saving.order_places import DOOR, PICKUP, OrderPlace
 from dispatch.saving.plans import follow_edits, remove_deliveries
-from dispatch.weekdays import CODES, weekday_of
+from dispatch.weekdays import code_on
 from dispatch.wording import did
 
 Standing = Mapping[str, StandingRow]
 
 _FIELDS = [name for name in DeliveryRow._fields if name in DeliveryInput.model_fields]
 _COPIED = [name for name in _FIELDS if name not in ("id", "date", "status")]
+_PLACES = DOOR, PICKUP
 
 
 def follow_standing_orders(desk: Desk, old: Standing, new: Standing, notes: list[Message]) -> list[Change]:
@@ -43,7 +45,7 @@ def _release(desk: Desk, date: str, gone: set[str]) -> None:
 
 def _follow_copies(desk: Desk, date: str, old: Standing, new: Standing, notes: list[Message]) -> list[str]:
     """Returns the ids of those that were changed."""
-    given, weekday = given_on(desk.db, date), CODES[weekday_of(date)]
+    given, weekday = given_on(desk.db, date), code_on(date)
     changed, removed, left = [], [], []
     for copy in deliveries_on(desk.db, date) if not given.isdisjoint(old) else ():
         if copy.carried_from or not (before := old.get(copy.standing_id or "")):
@@ -52,10 +54,11 @@ def _follow_copies(desk: Desk, date: str, old: Standing, new: Standing, notes: l
         due = after if after and after.is_due(date, weekday) else None
         if due and due.order == before.order:
             continue
-        if not _untouched(copy, before.order):
-            left += [copy.id] * copy.unfinished
+        if not _untouched(copy, before.order) or (due and _moves_both_ways(copy, before.order, due.order)):
+            left += [copy.id] if copy.unfinished else []
         elif due:
-            changed.append(_edited(copy, before.order, due.order))
+            edited = _edited(copy, before.order, due.order)
+            changed += [edited] if edited != copy else []
         else:
             removed.append(copy)
     put_deliveries(desk.db, changed)
@@ -75,23 +78,36 @@ def _follow_copies(desk: Desk, date: str, old: Standing, new: Standing, notes: l
 
 
 def _untouched(copy: DeliveryRow, order: DeliveryRow) -> bool:
-    """Planning it, or finding its address, is no change."""
-    found = {
-        prefix + name
-        for prefix in ("", "pickup_")
-        if getattr(order, f"{prefix}address")
-        for name in ("lat", "lon")
-    }
+    """Planning it, or giving its address a point, is no change."""
+    points = {name for place in _PLACES if place.addressee(order).address for name in place.fields(None)}
     waits = copy.unfinished and not copy.aboard_vehicle_id and not copy.attempts
-    return waits and all(getattr(copy, name) == getattr(order, name) for name in _COPIED if name not in found)
+    return waits and all(getattr(copy, name) == getattr(order, name) for name in {*_COPIED} - points)
+
+
+def _moves_both_ways(copy: DeliveryRow, before: DeliveryRow, after: DeliveryRow) -> bool:
+    """Whether the customer has moved, and the copy's point was moved for its date as well."""
+    return any(
+        _has_moved(place, before, after) and place.point(before) and _has_own_point(place, copy, before)
+        for place in _PLACES
+    )
+
+
+def _has_moved(place: OrderPlace, before: DeliveryRow, after: DeliveryRow) -> bool:
+    """Not so if the address only gains a detail and keeps its point."""
+    same_point = place.point(after) and place.point(after) == place.point(before)
+    return place.addressee(after).address != place.addressee(before).address and not same_point
+
+
+def _has_own_point(place: OrderPlace, copy: DeliveryRow, order: DeliveryRow) -> bool:
+    return place.point(copy) not in (None, place.point(order))
 
 
 def _edited(copy: DeliveryRow, before: DeliveryRow, after: DeliveryRow) -> DeliveryRow:
-    names = {name for name in _COPIED if getattr(before, name) != getattr(after, name)}
-    for prefix in ("", "pickup_"):
-        place = {prefix + name for name in ("address", "lat", "lon")}
-        names |= place if names & place else set()
-    return copy._replace(**{name: getattr(after, name) for name in names})
+    fields = {name: getattr(after, name) for name in _COPIED if getattr(before, name) != getattr(after, name)}
+    for place in _PLACES:
+        keeps = _has_own_point(place, copy, before) and not _has_moved(place, before, after)
+        fields |= place.fields(place.point(copy if keeps else after))
+    return copy._replace(**fields)
 
 
 def _add_copies(desk: Desk, date: str, new: Standing, notes: list[Message]) -> None:
@@ -99,5 +115,6 @@ def _add_copies(desk: Desk, date: str, new: Standing, notes: list[Message]) -> N
         copies = copies_of(desk, date, awaited, deliveries_on(desk.db, date))
         put_deliveries(desk.db, copies.rows)
         put_given(desk.db, date, given_on(desk.db, date) | {*copies.standing_ids})
-        notes += [Say.TO_PLACE(date=date, ids=some(row.id for row in copies.rows))] * bool(copies.rows)
+        if copies.rows:
+            notes.append(Say.TO_PLACE(date=date, ids=some(row.id for row in copies.rows)))
         notes += copies.notes

@@ -8,7 +8,7 @@ from data.deliveries import DeliveryRow
 from data.sample import sample_dates
 from data.standing import StandingRow
 from dispatch.desk import Desk
-from dispatch.errors import DispatchError, some, unknown
+from dispatch.errors import some, unknown
 from dispatch.messages import Message
 from dispatch.regulars.edits import follow_standing_orders
 from dispatch.regulars.messages import Say
@@ -17,13 +17,11 @@ from dispatch.saving.deliveries import edits_of
 from dispatch.saving.delivery_rows import Edit
 from dispatch.saving.identity import refuse_replacement
 from dispatch.saving.locations import located, remember_places
-from dispatch.saving.merging import FieldError, Records, each, refuse_repeats
+from dispatch.saving.merging import FieldError, Records, each, faults_under, refuse_repeats
 from dispatch.saving.outcome import Saved, summary_of
-from dispatch.saving.sample import remove_sample_day
+from dispatch.saving.sample import make_way
 from dispatch.tools import tool
-from dispatch.validation import refusal
-from dispatch.weekdays import CODES, weekday_of
-from dispatch.wording import counted, did
+from dispatch.weekdays import code_on
 
 
 # Not idempotent: an order without an id is added each time.
@@ -47,7 +45,12 @@ def save_standing_orders(desk: Desk, orders: Records[StandingOrderInput], dry_ru
         standing.put_standing_orders(desk.db, changed.values())
         remember_places(desk, [edit for edit in edits if edit.new != edit.old])
 
-        notes = _make_way(desk, list(changed.values()))
+        due = (
+            day
+            for day in sample_dates(desk.db)
+            if any(row.is_due(day, code_on(day)) for row in changed.values())
+        )
+        notes = make_way(desk, due)
         if lost := [row.id for row in changed.values() if not row.order.located]:
             notes.append(Say.NOT_LOCATED(ids=some(lost)))
         before = {name: stored[name] for name in changed if name in stored}
@@ -98,19 +101,6 @@ def _edits(
 ) -> list[Edit]:
     """As for deliveries that have no date."""
     known = {("", name): row.order for name, row in stored.items()}
-    try:
+    with faults_under("orders", instead_of="deliveries"):
         edits = edits_of(desk, [order.order() for order in orders], [("", name) for name in ids], known, [])
         return located(desk, edits, [])
-    except DispatchError as error:
-        causes = {path.replace("deliveries", "orders", 1): cause for path, cause in error.fields.items()}
-        raise (refusal(causes) if causes else error) from None
-
-
-def _make_way(desk: Desk, rows: list[StandingRow]) -> list[Message]:
-    """The sample deliveries leave a date on which one of the user's own is due."""
-    verb = did("remove", desk.dry_run)
-    return [
-        Message(f"{verb} the {counted(remove_sample_day(desk, date), 'sample delivery')} of {date}.")
-        for date in sample_dates(desk.db)
-        if any(row.is_due(date, CODES[weekday_of(date)]) for row in rows)
-    ]

@@ -4,12 +4,12 @@ from collections.abc import Collection
 from itertools import count, islice
 
 from data.deliveries import DeliveryRow
-from data.plans import get_plan
 from data.rounds import has_own_orders
 from data.standing import count_due
 from dispatch.clock import days_after
+from dispatch.dates import date_is_closed
 from dispatch.desk import Desk
-from dispatch.weekdays import CODES, read_weekdays, weekday_of
+from dispatch.weekdays import code_on, read_weekdays, weekday_of
 
 RECENT_DAYS = 28
 _REPEATS = 2  # dates that were worked like the one a week before, which show that the week repeats
@@ -19,16 +19,12 @@ def next_working_day(desk: Desk, date: str, orders: Collection[DeliveryRow]) -> 
     """`orders` are those of `date`. An open date that has orders of its own is always a working day."""
     weekdays = _working_weekdays(desk, date, orders)
     dates = (days_after(date, days) for days in count(1))
-    week = list(islice((each for each in dates if not _is_closed(desk, each)), 7))
+    week = list(islice((each for each in dates if not date_is_closed(desk, each)), 7))
     for later in week:
-        weekday = weekday_of(later)
-        if weekday in weekdays or has_own_orders(desk.db, later) or count_due(desk.db, later, CODES[weekday]):
+        worked = weekday_of(later) in weekdays
+        if worked or has_own_orders(desk.db, later) or count_due(desk.db, later, code_on(later)):
             return later
     return week[0]
-
-
-def _is_closed(desk: Desk, date: str) -> bool:
-    return bool((plan := get_plan(desk.db, date)) and plan.closed)
 
 
 def _working_weekdays(desk: Desk, date: str, orders: Collection[DeliveryRow]) -> Collection[int]:

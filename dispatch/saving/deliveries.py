@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterator
+from functools import cache, partial
 from itertools import count
 
 from data.deliveries import (
@@ -13,21 +14,21 @@ from data.deliveries import (
     put_deliveries,
 )
 from data.fleet import all_depots, all_vehicles
+from dispatch.dates import date_is_closed
 from dispatch.desk import Desk
-from dispatch.errors import DispatchError, some, suggestion
+from dispatch.errors import some, suggestion
 from dispatch.fields import Count, Date
 from dispatch.messages import Message, Next
 from dispatch.records import DeliveryInput
-from dispatch.saving.delivery_rows import PLANNED_FIELDS, Edit, merged_row
+from dispatch.saving.delivery_rows import Edit, fixed_fields, merged_row
 from dispatch.saving.identity import refuse_replacement
 from dispatch.saving.locations import located, remember_places
-from dispatch.saving.merging import FieldError, Records, each, refuse_repeats
+from dispatch.saving.merging import FieldError, Records, each, faults_under, refuse_repeats
 from dispatch.saving.outcome import Saved, summary_of
 from dispatch.saving.plans import follow_edits
-from dispatch.saving.sample import remove_sample_day
+from dispatch.saving.sample import make_way
 from dispatch.tools import tool
 from dispatch.validation import refusal
-from dispatch.wording import counted, did
 
 Key = tuple[str, str]  # date and id
 
@@ -103,11 +104,8 @@ def delivery_row(
     if delivery.id and deliveries_on(desk.db, date, [delivery.id]):
         cause = f"'{delivery.id}' is taken on {date}. Give it as delivery_id, or choose another id."
         raise refusal({f"{argument}.id": cause})
-    try:
+    with faults_under(argument, instead_of="deliveries.0"):
         edits = located(desk, edits_of(desk, [delivery], _keys(desk, [delivery], [date]), {}, []), [])
-    except DispatchError as error:
-        causes = {path.replace("deliveries.0", argument): cause for path, cause in error.fields.items()}
-        raise (refusal(causes) if causes else error) from None
     return edits[0].new._replace(status="pending", attempts=())
 
 
@@ -146,11 +144,7 @@ def _make_way(
     dates = {key[0] for each, key in zip(deliveries, keys, strict=True) if _is_new(each, stored.get(key))}
     for key in [key for key, row in stored.items() if row.sample and row.date in dates]:
         del stored[key]
-    return [
-        f"{did('remove', desk.dry_run)} the {counted(removed, 'sample delivery')} of {date}."
-        for date in sorted(dates)
-        if (removed := remove_sample_day(desk, date))
-    ]
+    return [*make_way(desk, sorted(dates))]
 
 
 def _is_new(delivery: DeliveryInput, stored: DeliveryRow | None) -> bool:
@@ -173,6 +167,7 @@ def edits_of(
     defaults = DeliveryRow._field_defaults | {"units": desk.settings.units}
     depots, vehicles = all_depots(desk.db), all_vehicles(desk.db)
     kept: dict[str, list[str]] = defaultdict(list)
+    is_closed = cache(partial(date_is_closed, desk))
 
     def edit(pair: tuple[DeliveryInput, Key]) -> Edit:
         delivery, key = pair
@@ -189,14 +184,11 @@ def edits_of(
             row = row._replace(status="cancelled")
         elif delivery.status not in (None, old.status):
             kept["The status of {} was left as it is: only a report changes it."].append(old.id)
-        if old.status in ("delivered", "failed") or old.carried_to:
-            past = row._replace(**{name: getattr(old, name) for name in PLANNED_FIELDS})
-            if past != row:
-                kept["The place, load and times of {} were left as they are: the past is fixed."].append(
-                    old.id
-                )
-            row = past
-        return Edit(delivery, old, row)
+        fixed = fixed_fields(old, closed=is_closed(old.date))
+        allowed = row._replace(**{name: getattr(old, name) for name in fixed}) if fixed else row
+        if allowed != row:
+            kept["The place, load and times of {} were left as they are: the past is fixed."].append(old.id)
+        return Edit(delivery, old, allowed)
 
     edits = each("deliveries", zip(deliveries, keys, strict=True), edit)
     notes += [sentence.format(some(ids)) for sentence, ids in kept.items()]

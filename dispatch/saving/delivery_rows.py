@@ -20,7 +20,7 @@ PLANNED_FIELDS = (
 _LONGEST_UNMARKED_WINDOW = 12 * 3600
 _WINDOW_FIELDS = frozenset({"window_start", "window_end", "windows"})
 _NOT_COLUMNS = ("id", "date", "status", *_WINDOW_FIELDS)
-_PICKUP_FIELDS = tuple(name for name in PLANNED_FIELDS if name.startswith("pickup_"))
+NO_PICKUP = {name: value for name, value in DeliveryRow._field_defaults.items() if name.startswith("pickup_")}
 
 
 class Edit(NamedTuple):
@@ -51,11 +51,20 @@ def merged_row(
     return row
 
 
+def fixed_fields(row: DeliveryRow, *, closed: bool) -> set[str]:
+    """Those that no edit changes any more. What was collected can be corrected until the date is closed."""
+    if row.status == "delivered" and not closed:
+        return {*PLANNED_FIELDS} - (
+            {"weight_kg", "units", "amounts"} if row.kind == "pickup" else {"collect"}
+        )
+    return {*PLANNED_FIELDS} if row.status in ("delivered", "failed") or row.carried_to else set()
+
+
 def _of_its_kind(base: DeliveryRow, row: DeliveryRow, given: DeliveryInput) -> DeliveryRow:
     """A place to pick it up makes it a shipment, and only a shipment has one."""
-    if row.kind == base.kind == "delivery" and given.model_fields_set.isdisjoint(_PICKUP_FIELDS):
+    if row.kind == base.kind == "delivery" and given.model_fields_set.isdisjoint(NO_PICKUP):
         return row
-    pickup = [name for name in _PICKUP_FIELDS if getattr(given, name) not in (None, "", [])]
+    pickup = [name for name in NO_PICKUP if getattr(given, name) not in (None, "", [])]
     if pickup and not given.kind:
         row = row._replace(kind="shipment")
     if row.kind != base.kind and (base.aboard_vehicle_id or base.attempts):
@@ -65,7 +74,7 @@ def _of_its_kind(base: DeliveryRow, row: DeliveryRow, given: DeliveryInput) -> D
     if row.kind != "shipment":
         if pickup and base.kind != "shipment":
             raise FieldError(pickup[0], f"is for a shipment, and this is a {row.kind}.")
-        return row._replace(**{name: row._field_defaults[name] for name in _PICKUP_FIELDS})
+        return row._replace(**NO_PICKUP)
     check_point(row.pickup_lat, row.pickup_lon, "pickup_")
     if not row.pickup_address and row.pickup_lat is None:
         raise FieldError("pickup_address", "is required for a shipment, or else pickup_lat and pickup_lon.")

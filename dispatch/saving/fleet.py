@@ -155,16 +155,10 @@ class _Fleet:
         depot = self.depots[row.depot_id]
         for zone_id in sorted(set(given.zones or ()) - self.zones.keys()):
             raise FieldError("zones", f"there is no zone '{zone_id}'. {suggestion(zone_id, self.zones)}")
-        for prefix, lat, lon in (
-            ("start_", row.start_lat, row.start_lon),
-            ("end_", row.end_lat, row.end_lon),
-        ):
+        for prefix in ("start_", "end_"):
+            lat, lon = getattr(row, f"{prefix}lat"), getattr(row, f"{prefix}lon")
             check_point(lat, lon, prefix)
-            if (
-                lat is not None
-                and lon is not None
-                and (fault := point_fault((lat, lon), [(depot.lat, depot.lon)]))
-            ):
+            if lat is not None and (fault := point_fault((lat, lon), [(depot.lat, depot.lon)])):
                 raise FieldError(f"{prefix}lat", f"the location {fault}.")
         fleet = (self.vehicles | {row.id: row}).values() if given.capacities else ()
         if len(names := sorted({name for each in fleet for name, _ in each.capacities})) > FURTHER_DIMENSIONS:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from itertools import combinations
 from typing import Any
 
 from data.deliveries import DeliveryRow
@@ -14,6 +15,8 @@ from dispatch.saving.merging import FieldError
 Fields = Mapping[str, Any]
 
 SAME_DOOR_M = 50
+_MOST_PARTS = 12  # of an address
+_LOADS = ("weight_kg", "units")
 
 
 def same_customer(old: Fields, new: Fields) -> bool | None:
@@ -34,18 +37,25 @@ def same_door(old: Fields, new: Fields) -> bool | None:
     if first and second:
         if first == second:
             return True
-        shorter, longer = sorted(map(address_key, (first, second)), key=len)
-        return f" {shorter} " in f" {longer} " or _is_slip(shorter, longer, 2)
+        slip = _is_slip(address_key(first), address_key(second), 2)
+        return slip or adds_detail(first, second) or adds_detail(second, first)
     points = [(each.get("lat"), each.get("lon")) for each in (old, new)]
     known = [(lat, lon) for lat, lon in points if lat is not None and lon is not None]
     return metres_between(*known) < SAME_DOOR_M if len(known) == 2 else None
 
 
+def adds_detail(address: str, fuller: str) -> bool:
+    """Whether `fuller` has all of the address, set apart from any more by a number or a comma."""
+    wanted = address_key(address)
+    if wanted not in address_key(fuller):
+        return False
+    parts = fuller.split(",")[:_MOST_PARTS]
+    runs = (",".join(parts[first:end]) for first, end in combinations(range(len(parts) + 1), 2))
+    return any(f" {wanted} " in f" {address_key(run)} " for run in runs)
+
+
 def same_load(old: Fields, new: Fields) -> bool:
     return all(None in (pair := (old.get(name), new.get(name))) or pair[0] == pair[1] for name in _LOADS)
-
-
-_LOADS = ("weight_kg", "units")
 
 
 def _is_slip(first: str, second: str, most: int) -> bool:

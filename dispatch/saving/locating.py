@@ -10,6 +10,7 @@ from pydantic import Field
 from data.deliveries import DeliveryRow, deliveries_on, unfinished_dates
 from data.places import current_map
 from data.standing import relocate_standing_order
+from dispatch.dates import first_open_date
 from dispatch.day.views.results import Change
 from dispatch.desk import Desk
 from dispatch.errors import DispatchError
@@ -116,6 +117,7 @@ def set_location(
             for each in _unlocated(desk)
             if key and each != chosen and book_key(each.addressee, by_name=shared) == key
         ]
+        others += (each for each in _other_copies(desk, chosen) if each not in others)
         saved = _save_points(desk, [(each, point) for each in (chosen, *others)])
         relocate_standing_order(desk.db, row, chosen.place.prefix, chosen.place.fields(point))
         change.summary = saved.summary = f"Located {row.id} at {point[0]}, {point[1]}" + (
@@ -169,6 +171,22 @@ def _unlocated(desk: Desk, date: str | None = None) -> list[Sought]:
         for row in deliveries_on(desk.db, each)
     )
     return [Sought(row, place) for row in rows for place in unlocated_places(row)]
+
+
+def _other_copies(desk: Desk, chosen: Sought) -> list[Sought]:
+    """Those of its standing order, on other open dates, that have the same address and point."""
+    row, place = chosen
+    if not row.standing_id or not chosen.addressee.address:
+        return []
+    since = first_open_date(desk)
+    dates = [date for date in unfinished_dates(desk.db) if date >= since and date != row.date]
+    return [
+        Sought(copy, place)
+        for date in dates
+        for copy in deliveries_on(desk.db, date)
+        if copy.standing_id == row.standing_id and copy.unfinished
+        if (place.addressee(copy), place.point(copy)) == (chosen.addressee, place.point(row))
+    ]
 
 
 def _save_matches(desk: Desk, sought: list[Sought], matches: Mapping[Addressee, Match]) -> Saved:

@@ -5,8 +5,8 @@ from dispatch.errors import some
 from dispatch.places.address_book import look_up, remember
 from dispatch.places.messages import PlaceMessage
 from dispatch.places.plausibility import point_faults
-from dispatch.places.spelling import address_key
 from dispatch.saving.delivery_rows import Edit
+from dispatch.saving.identity import adds_detail
 from dispatch.saving.order_places import OrderPlace, places_of, unlocated_places
 from dispatch.validation import refusal
 
@@ -70,4 +70,4 @@ def _must_find(edit: Edit, place: OrderPlace) -> bool:
     if not place.point(new):
         return True
     before = place.addressee(old).address if old else ""
-    return bool(before) and f" {address_key(before)} " not in f" {address_key(address)} "
+    return bool(before) and not adds_detail(before, address)

@@ -1,12 +1,13 @@
-"""What the three kinds of record share: given fields laid over a stored row, and faults gathered by row."""
+"""What all kinds of record share: given fields laid over a stored row, and faults gathered by row."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from typing import Annotated, Any, TypeVar
 
 from pydantic import BeforeValidator
 
 from dispatch.clock import to_seconds
-from dispatch.errors import suggestion
+from dispatch.errors import DispatchError, suggestion
 from dispatch.fields import Input
 from dispatch.limits import SAVED_RECORDS, check_count
 from dispatch.validation import refusal
@@ -61,6 +62,16 @@ def each(argument: str, records: Iterable[T], convert: Callable[[T], R]) -> list
     if causes:
         raise refusal(causes)
     return converted
+
+
+@contextmanager
+def faults_under(argument: str, *, instead_of: str) -> Iterator[None]:
+    """For a tool that has another name for the records than the code which checks them."""
+    try:
+        yield
+    except DispatchError as error:
+        causes = {path.replace(instead_of, argument, 1): cause for path, cause in error.fields.items()}
+        raise (refusal(causes) if causes else error) from None
 
 
 def refuse_repeats(argument: str, keys: Sequence[object]) -> None:

@@ -1,6 +1,6 @@
 """Removing the sample data, so that it never mixes with real work."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 
 from pydantic import Field
 
@@ -43,6 +43,15 @@ def remove_sample_day(desk: Desk, date: str) -> int:
     if ids := sample_delivery_ids(desk.db, date):
         remove_deliveries(desk, date, ids)
     return len(ids)
+
+
+def make_way(desk: Desk, dates: Iterable[str]) -> list[Message]:
+    """Inside a write: the sample deliveries leave these dates, which get some of the user's own."""
+    return [
+        Message(f"{did('remove', desk.dry_run)} the {counted(removed, 'sample delivery')} of {date}.")
+        for date in dates
+        if (removed := remove_sample_day(desk, date))
+    ]
 
 
 def remove_sample(desk: Desk, keep_depots: Collection[str] = ()) -> Removed | None:

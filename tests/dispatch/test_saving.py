@@ -227,3 +227,19 @@ def test_records_are_removed_only_when_nothing_refers_to_them(desk):
 def test_too_many_records_are_refused_before_any_is_read(desk):
     with pytest.raises(DispatchError, match="limit is 500,000 records"):
         save_deliveries(desk, [{"not even": "a delivery"}] * 500_001, DATE)
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "kept"),
+    [
+        ("12 Long Road", "12 Long Rd, flat 3", True),
+        ("12 Long Road, Leeds", "Rear door, 12 Long Road, Leeds, UK", True),
+        ("Landstrasse 15", "Landstrasse 15 Schaan", True),
+        ("12 Long Road", "12 Long Road North", False),
+        ("12 Long Road", "112 Long Road, flat 3", False),
+    ],
+)
+def test_an_address_that_only_gains_a_detail_keeps_its_location(desk, before, after, kept):
+    save_deliveries(desk, [{"id": "A", "address": before, "lat": 14.6, "lon": -90.5}], "2026-09-07")
+    save_deliveries(desk, [{"id": "A", "address": after}], "2026-09-07")
+    assert list_deliveries(desk, "2026-09-07").deliveries[0].lat == (14.6 if kept else None)

@@ -8,13 +8,13 @@ from data.deliveries import DeliveryRow
 from data.fleet import VehicleRow
 from data.rows import Amounts
 from dispatch.day.model.units import ROUNDING_NOISE
-from solver.model.amounts import NO_LIMIT, Amount
+from solver.model.amounts import NO_LIMIT, Amount, largest
 
-USUAL = ("kg", "units")
+_ALWAYS_COUNTED = ("kg", "units")
 
 
 def dimensions_of(vehicles: Iterable[VehicleRow]) -> tuple[str, ...]:
-    return (*USUAL, *sorted({name for vehicle in vehicles for name, _ in vehicle.capacities}))
+    return (*_ALWAYS_COUNTED, *sorted({name for vehicle in vehicles for name, _ in vehicle.capacities}))
 
 
 def parts_of(dimension: str) -> int:
@@ -29,7 +29,7 @@ class Cargo(NamedTuple):
     def goods(self, delivery: DeliveryRow) -> Amount:
         """What the order itself moves, whichever way."""
         grams = self.assumed_g if delivery.weight_kg is None else _whole("kg", delivery.weight_kg)
-        return grams, delivery.units, *self._in(self.dimensions[2:], delivery.amounts)
+        return grams, delivery.units, *_amount(self.dimensions[2:], delivery.amounts)
 
     def brought(self, delivery: DeliveryRow) -> Amount:
         """To the door."""
@@ -39,7 +39,11 @@ class Cargo(NamedTuple):
         """At the door, for the depot."""
         if delivery.kind == "pickup":
             return self.goods(delivery)
-        return self._in(self.dimensions, delivery.collect) if delivery.collect else ()
+        return _amount(self.dimensions, delivery.collect) if delivery.collect else ()
+
+    def room(self, delivery: DeliveryRow) -> Amount:
+        """What a vehicle must be able to hold for it."""
+        return largest([self.brought(delivery), self.collected(delivery)])
 
     def comes_back(self, delivery: DeliveryRow) -> bool:
         """Whether the vehicle leaves its door with something for the depot."""
@@ -61,9 +65,10 @@ class Cargo(NamedTuple):
         given = delivery.amounts + delivery.collect
         return tuple((name, value) for name, value in given if value and name not in self.dimensions)
 
-    def _in(self, dimensions: tuple[str, ...], amounts: Amounts) -> Amount:
-        given = dict(amounts)
-        return tuple(_whole(name, given.get(name, 0)) for name in dimensions)
+
+def _amount(dimensions: tuple[str, ...], amounts: Amounts) -> Amount:
+    given = dict(amounts)
+    return tuple(_whole(name, given.get(name, 0)) for name in dimensions)
 
 
 def _whole(dimension: str, value: float) -> int:

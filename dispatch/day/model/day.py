@@ -1,8 +1,9 @@
 """One date's plan in memory. Routes are loaded when first touched; the repository stores what differs."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import contextmanager
 from copy import copy
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Protocol, Self
 
 import numpy as np
@@ -96,6 +97,14 @@ class Day:
                 setattr(twin, name, value.copy())
         return twin
 
+    @contextmanager
+    def as_of(self, time: int) -> Iterator[None]:
+        """With its clock put back, if that runs."""
+        clock = self.clock
+        self.clock = replace(clock, live=clock.live and max(0, time))
+        yield
+        self.clock = clock
+
     def load_all(self) -> None:
         self._remember(self.records.deliveries())
         self.all_loaded = True
@@ -141,13 +150,10 @@ class Day:
     def working(self) -> list[str]:
         return [vehicle.id for vehicle in self.vehicles.values() if vehicle.active]
 
-    def wreck(self, vehicle_id: str | None) -> ProgressRow | None:
+    def breakdown_of(self, vehicle_id: str | None) -> ProgressRow | None:
         """Where and since when the vehicle is stranded, if it is."""
-        row = (
-            self.routes[vehicle_id].row
-            if vehicle_id in self.routes
-            else self.stored_rows.get(vehicle_id or "")
-        )
+        route = self.routes.get(vehicle_id or "")
+        row = route.row if route else self.stored_rows.get(vehicle_id or "")
         return row.progress if row and row.progress and row.progress.stranded else None
 
     def waiting(self) -> list[DeliveryRow]:
@@ -159,18 +165,19 @@ class Day:
         """With the routes of any rescuers loaded, since one of them may have called by now."""
         self.load([vehicle_id])
         ids = [row.id for row in self.deliveries.values() if row.aboard_vehicle_id == vehicle_id]
-        rows = self.find(ids) if self.wreck(vehicle_id) else map(self.deliveries.__getitem__, ids)
+        rows = self.find(ids) if self.breakdown_of(vehicle_id) else map(self.deliveries.__getitem__, ids)
         return [row for row in rows if row.aboard_vehicle_id == vehicle_id]
 
     def is_loaded(self, delivery: DeliveryRow) -> bool:
         """Whether its parcel is in a vehicle that still drives, and so stays there."""
-        return delivery.aboard_vehicle_id is not None and not self.wreck(delivery.aboard_vehicle_id)
+        return delivery.aboard_vehicle_id is not None and not self.breakdown_of(delivery.aboard_vehicle_id)
 
     def is_next(self, delivery_id: str) -> bool:
         """Whether a vehicle is now driving to its door, or to fetch it alone."""
-        route = self.routes[self.serving[delivery_id]] if delivery_id in self.serving else None
-        heading = route and route.left and route.steps and route.heading_for == {delivery_id}
-        return bool(route and heading and not self.set_free(route))
+        route = self.routes.get(self.serving.get(delivery_id, ""))
+        if not route or not route.left or not route.steps:
+            return False
+        return route.heading_for == {delivery_id} and not self.set_free(route)
 
     def set_free(self, route: StoredRoute) -> StoredRoute | None:
         """If its vehicle has time on its hands: the route from where and when it could go elsewhere."""
@@ -186,9 +193,8 @@ class Day:
         first = route.steps[0]
         if route.ahead[0].kind != "break":
             return first.arrival_s
-        leg = self.travel([route.origin, point_of(first)]).legs(np.array([0]), np.array([1]))[1]
-        drive = at_speed(leg, self.vehicles[route.vehicle_id].speed_factor)
-        return self.traffic.arrival(route.progress.from_s, int(drive[0]) % UNREACHABLE)
+        drive = self._leg(route.origin, point_of(first), self.vehicles[route.vehicle_id].speed_factor)[1]
+        return self.traffic.arrival(route.progress.from_s, drive)
 
     def picks_up(self, stop: StopRow) -> bool:
         """Whether it is the first of a shipment's two stops."""
@@ -230,6 +236,14 @@ class Day:
 
     def travel(self, points: list[Point]) -> Travel:
         return self.records.travel(points, self)
+
+    def metres(self, origin: Point, destination: Point) -> int:
+        return self._leg(origin, destination)[0]
+
+    def _leg(self, origin: Point, destination: Point, speed_factor: float = 1.0) -> tuple[int, int]:
+        """Its metres and seconds, which are 0 without a road."""
+        distance, drive = self.travel([origin, destination]).legs(np.array([0]), np.array([1]))
+        return int(distance[0]) % UNREACHABLE, int(at_speed(drive, speed_factor)[0]) % UNREACHABLE
 
     def put(self, route: StoredRoute, *, timed: bool = False) -> None:
         vehicle_id = route.vehicle_id
@@ -297,16 +311,16 @@ class Day:
         self.move_parcels(route.trip_ids(1), vehicle_id, departure)
 
     def hear_from(self, vehicle_id: str) -> None:
-        """What was only presumed of the vehicle's calls and pickups no longer counts."""
-        route = self.routes[vehicle_id]
+        """What was only presumed of a silent vehicle's calls and pickups no longer counts."""
+        if not (route := self.routes[vehicle_id]).silent:
+            return
         for call in route.presumed:
-            if call.kind == "load" or (call.kind == "handover" and self.wreck(call.source_id)):
+            if call.kind == "load" or (call.kind == "handover" and self.breakdown_of(call.source_id)):
                 self.move_parcels(
                     route.trip_ids(call.trip), call.source_id if call.kind == "handover" else None
                 )
         self.move_parcels(self._presumed_picked_up(route), None)
-        if route.silent:
-            self.put(progress.hear_from(route))
+        self.put(progress.hear_from(route))
 
     def clear(self, vehicle_id: str) -> None:
         """The vehicle has no route after all."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection
 from itertools import takewhile
+from operator import sub
 from typing import NamedTuple
 
 from data.plans import LeftBy, ProgressRow, Setback, StopRow, StopState
@@ -59,15 +60,14 @@ def presume(route: StoredRoute, now: int) -> StoredRoute:
 
     So has any vehicle that had only the unloading left, since nobody reports that.
     """
-    on_plan = route.silent or (route.left and not route.ids_ahead)
+    on_plan = route.silent or (route.left and not route.open_ids)
     due = list(takewhile(lambda stop: stop.departure_s <= now, route.ahead)) if on_plan else []
     if not (places := [stop for stop in due if stop.kind != "break"]):
         return route
     due = due[: due.index(places[-1]) + 1]
     rested = route.progress.rested or len(due) > len(places)
     progress = ProgressRow(route.progress.left_by, *point_of(due[-1]), due[-1].departure_s, rested=rested)
-    passed = _in_state(due, "presumed" if route.silent else "done")
-    return _with(route, progress, [*route.passed, *passed, *route.ahead[len(due) :]])
+    return _with(route, progress, _past(route, due))
 
 
 def hear_from(route: StoredRoute) -> StoredRoute:
@@ -79,24 +79,34 @@ def hear_from(route: StoredRoute) -> StoredRoute:
     return _with(route, progress, [*route.done, *_in_state(route.unreported, "ahead")])
 
 
+def overtake(route: StoredRoute, skipped: list[StopRow], reached: int) -> StoredRoute:
+    """A later stop was `reached` without a report of these. If there was time for them, they are presumed.
+
+    They keep their times, less what those were put off for want of news. Their legs count once reported.
+    """
+    if not skipped:
+        return route
+    early = max(0, skipped[-1].departure_s - reached)
+    waits = any(stop.eta_s > stop.arrival_s for stop in skipped)
+    if early > (0 if waits else route.progress.from_s - route.last_known_s):
+        return route
+    presumed = (_sooner(stop, early)._replace(state="presumed", distance_m=0) for stop in skipped)
+    rest = (stop for stop in route.ahead if stop not in skipped)
+    return StoredRoute(route.row, [*route.passed, *presumed, *rest])
+
+
 def catch_up(route: StoredRoute, now: int, drive: int, traffic: Traffic) -> StoredRoute:
-    """A vehicle that reports its stops, but not yet the next, gets there now at the earliest."""
-    free, stops, progress = route.progress.from_s, route.stops, route.progress
+    """A vehicle that reports its stops, and is overdue with the next, gets there now at the earliest."""
+    free = route.progress.from_s
     if route.silent or now <= free:
         return route
     if route.ahead and (first := route.ahead[0]).kind == "break" and first.eta_s <= now:
         free = max(free + first.departure_s - first.eta_s, traffic.departure(first.departure_s, drive))
-        taken = _loaded_like(first._replace(state="done"), _last_loads(route, route.passed, first))
-        stops = [*route.passed, taken, *route.ahead[1:]]
-        progress = progress._replace(rested=True)
+        route = _after_break(route)
     at_the_door = any(
         stop.arrival_s == traffic.arrival(free, drive) and now <= stop.departure_s for stop in route.steps[:1]
     )
-    return _with(
-        route,
-        progress._replace(from_s=free if at_the_door else max(free, traffic.departure(now, drive))),
-        stops,
-    )
+    return _free_at(route, free if at_the_door else max(free, traffic.departure(now, drive)))
 
 
 def come_home(route: StoredRoute, now: int, break_: Break | None) -> StoredRoute:
@@ -112,9 +122,7 @@ def come_home(route: StoredRoute, now: int, break_: Break | None) -> StoredRoute
     if end := route.end:
         metres = row.distance_m - sum(stop.distance_m for stop in route.stops)
         progress = progress._replace(from_lat=end[0], from_lon=end[1], from_m=metres)
-    return _with(
-        route, progress, [*route.passed, *_in_state(route.ahead, "presumed" if route.silent else "done")]
-    )
+    return _with(route, progress, _past(route, route.ahead))
 
 
 def is_idle(route: StoredRoute, now: int) -> bool:
@@ -127,17 +135,15 @@ def is_idle(route: StoredRoute, now: int) -> bool:
 
 def wait_at_next(route: StoredRoute, now: int, arrival: int) -> StoredRoute | None:
     """A vehicle that faces a long wait at its next stop is free from there, once it has arrived."""
-    first, free, stops, progress = route.steps[0], max(now, arrival), route.stops, route.progress
+    first, free = route.steps[0], max(now, arrival)
     if (break_ := route.ahead[0]).kind == "break" and break_.eta_s < free:
         if now < break_.eta_s:  # on the way there, which is not to be planned anew
             return None
-        free, progress = max(free, first.arrival_s), progress._replace(rested=True)
-        taken = _loaded_like(break_._replace(state="done"), _last_loads(route, route.passed, break_))
-        stops = [*route.passed, taken, *route.ahead[1:]]
+        free, route = max(free, first.arrival_s), _after_break(route)
     if first.eta_s - free < IDLE_S:
         return None
-    there = ProgressRow(progress.left_by, *point_of(first), free, first.distance_m, progress.rested)
-    return _with(route, there, stops)
+    there = ProgressRow("reported", *point_of(first), free, first.distance_m, route.progress.rested)
+    return _with(route, there)
 
 
 def turn_round(route: StoredRoute, now: int) -> StoredRoute:
@@ -212,6 +218,19 @@ def complete_stop(
     return _with(route, progress, stops)
 
 
+def correct_collected(route: StoredRoute, stop: StopRow, collected: Amount, *, aboard: bool) -> StoredRoute:
+    """With what was really taken on at a done stop, in the loads until it was unloaded, or is `aboard`."""
+    at = route.done.index(stop)
+    before = _last_loads(route, route.done[:at], stop)
+    kept_g = max(0, before.aboard_g - (stop.cumulative_g - before.cumulative_g))
+    kept_units = max(0, before.aboard_units - (stop.cumulative_units - before.cumulative_units))
+    recorded = stop.aboard_g - kept_g, stop.aboard_units - kept_units
+    change = LoadChange(loaded=tuple(map(sub, padded(collected, 2), recorded)))
+    riding = takewhile(lambda each: aboard or each.kind != "load", route.done[at:])
+    corrected = [_loaded_like(each, each, change) for each in riding]
+    return StoredRoute(route.row, [*route.stops[:at], *corrected, *route.stops[at + len(corrected) :]])
+
+
 def strand(route: StoredRoute, stopped: int) -> StoredRoute:
     """It stays where it was last known to be, and keeps only the stops that are done."""
     route = _with(route, route.progress._replace(stranded=True, from_s=stopped), route.done)
@@ -251,6 +270,33 @@ def _in_state(stops: list[StopRow], state: StopState) -> list[StopRow]:
     return [stop._replace(state=state) for stop in stops]
 
 
+def _sooner(stop: StopRow, seconds: int) -> StopRow:
+    less_late = (
+        (cause, amount - seconds if cause == "late" else amount, *rest)
+        for cause, amount, *rest in stop.violations
+    )
+    return stop._replace(
+        arrival_s=stop.arrival_s - seconds,
+        eta_s=stop.eta_s - seconds,
+        departure_s=stop.departure_s - seconds,
+        violations=tuple(each for each in less_late if each[1] > 0),
+    )
+
+
+def _past(route: StoredRoute, first: list[StopRow]) -> list[StopRow]:
+    """The stops once the vehicle is past these first ones ahead, which nobody reports."""
+    rest = route.ahead[len(first) :]
+    if route.silent:
+        return [*route.passed, *_in_state(first, "presumed"), *rest]
+    return [*route.done, *_in_state(first, "done"), *route.presumed, *rest]
+
+
+def _after_break(route: StoredRoute) -> StoredRoute:
+    """Of one whose first stop ahead is its break."""
+    taken = _loaded_like(route.ahead[0], _last_loads(route, route.done, route.ahead[0]))
+    return _with(route, route.progress._replace(rested=True), _past(route, [taken]))
+
+
 def _last_loads(route: StoredRoute, passed: list[StopRow], stop: StopRow) -> StopRow:
     """A stop with the loads on leaving the last of these, or else the start."""
     if passed:
@@ -285,4 +331,4 @@ def _done_at(
         _loaded_like(stop, _last_loads(route, before, stop), change),
         *(_loaded_like(each, each, change) for each in after),
     ]
-    return [*numbered(done), *(each for each in route.ahead if each is not planned)]
+    return [*numbered(done), *(each for each in route.unreported if each is not planned)]

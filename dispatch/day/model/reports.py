@@ -1,9 +1,8 @@
 """What a report does to a day: an attempt is recorded, stops are done, and parcels change hands."""
 
-from functools import partial
+from collections.abc import Collection
+from itertools import takewhile
 from typing import NamedTuple
-
-import numpy as np
 
 from data.deliveries import AttemptRow, DeliveryRow, Outcome, TimeSource
 from data.plans import StopRow
@@ -11,8 +10,7 @@ from dispatch.day.messages import Say
 from dispatch.day.model import progress
 from dispatch.day.model.day import Day
 from dispatch.day.model.progress import LoadChange
-from dispatch.day.model.route import Point, StoredRoute, one_visit
-from solver.model.problem import UNREACHABLE
+from dispatch.day.model.route import StoredRoute, delivery_ids, one_visit, point_of
 
 
 class Report(NamedTuple):
@@ -31,19 +29,13 @@ class Report(NamedTuple):
         return self.finished_s if self.arrived_s is None else self.arrived_s
 
 
-def metres(day: Day, origin: Point, destination: Point) -> int:
-    distance = day.travel([origin, destination]).legs(np.array([0]), np.array([1]))[0]
-    return int(distance[0]) % UNREACHABLE
-
-
 def report_aboard(day: Day, delivery_id: str, at: int | None) -> None:
     """The vehicle has left, and has made the calls that this parcel needs."""
     vehicle_id = day.serving[delivery_id]
     if not day.routes[vehicle_id].left:
         day.depart(vehicle_id, "dispatched", at)
-    if (stop := day.routes[vehicle_id].stop_of(delivery_id)).trip and day.deliveries[
-        delivery_id
-    ].aboard_vehicle_id != vehicle_id:
+    stop = day.routes[vehicle_id].stop_of(delivery_id)
+    if stop.trip and day.deliveries[delivery_id].aboard_vehicle_id != vehicle_id:
         _make_calls(day, vehicle_id, stop, at, arrived=False)
 
 
@@ -72,10 +64,36 @@ def report_attempt(day: Day, delivery_id: str, report: Report) -> None:
     attempt = attempt._replace(finished_s=visit.departure_s, late_s=late, vehicle_id=vehicle_id)
     day.put_delivery(row := day.deliveries[delivery_id].attempted(attempt))
     change = _change_hands(day, row, vehicle_id, visit.departure_s)
-    route = day.routes[vehicle_id]
-    _complete(day, route, _open_like(route, planned), visit._replace(attempt=len(row.attempts)), change)
+    planned = _open_like(route := day.routes[vehicle_id], planned)
+    if day.clock.live is not None:
+        route = progress.overtake(route, _skipped(day, route, planned), visit.eta_s)
+    _complete(day, route, planned, visit._replace(attempt=len(row.attempts)), change)
     if report.status == "failed":  # at a shipment's pickup, that leaves its other stop without a purpose
         day.take_off([delivery_id])
+
+
+def report_as_planned(day: Day, ids: Collection[str], reporter: str, now: int | None) -> None:
+    """Their open stops succeeded, at assumed times: the planned ones, but none after `now`."""
+    wanted = set(ids)
+    for stop in [stop for route in day.routes.values() for stop in route.unreported]:
+        if stop.delivery_id and stop.delivery_id in wanted:
+            outcome: Outcome = "collected" if day.picks_up(stop) else "delivered"
+            report_attempt(day, stop.delivery_id, Report(outcome, "assumed", now, reporter=reporter))
+
+
+def correct_collected(day: Day, row: DeliveryRow) -> None:
+    """After an edit of a delivered order: its vehicle took on what the order now says."""
+    route = day.routes.get((row.outcome and row.outcome.vehicle_id) or "")
+    if not route or row.id not in delivery_ids(route.done):
+        return
+    vehicle_id, stop = route.vehicle_id, route.stop_of(row.id)
+    unloaded = any(each.kind == "load" for each in route.done[stop.position :])
+    holds_goods = route.stranded or day.vehicles[vehicle_id].active
+    aboard = bool(row.aboard_vehicle_id) or (holds_goods and not unloaded)
+    day.move_parcels([row.id], vehicle_id if aboard and day.cargo.comes_back(row) else None)
+    corrected = progress.correct_collected(route, stop, day.cargo.collected(row), aboard=aboard)
+    if corrected != route or day.deliveries[row.id] != row:
+        day.put(corrected)
 
 
 def fails_at_pickup(day: Day, row: DeliveryRow, at: int | None) -> bool:
@@ -99,6 +117,19 @@ def _stop_reported(day: Day, vehicle_id: str, row: DeliveryRow, report: Report) 
     return day.routes[vehicle_id].stop_of(row.id)
 
 
+def _skipped(day: Day, route: StoredRoute, reported: StopRow) -> list[StopRow]:
+    """The doors that were to come before it, up to a stop at which the parcels of others come aboard."""
+
+    def is_another_door(stop: StopRow) -> bool:
+        return bool(stop.delivery_id) and not day.picks_up(stop) and point_of(stop) != point_of(reported)
+
+    return list(takewhile(is_another_door, _steps_before(route, reported)))
+
+
+def _steps_before(route: StoredRoute, stop: StopRow) -> list[StopRow]:
+    return route.steps[: route.steps.index(stop)] if stop.state == "ahead" else []
+
+
 def _change_hands(day: Day, row: DeliveryRow, vehicle_id: str, at: int) -> LoadChange:
     """What the delivery's last attempt left at the door and took aboard."""
     if row.attempts[-1].status == "collected":
@@ -112,7 +143,7 @@ def _change_hands(day: Day, row: DeliveryRow, vehicle_id: str, at: int) -> LoadC
 
 def _open_like(route: StoredRoute, stop: StopRow) -> StopRow:
     return next(
-        each for each in route.ahead if (each.kind, each.delivery_id) == (stop.kind, stop.delivery_id)
+        each for each in route.unreported if (each.kind, each.delivery_id) == (stop.kind, stop.delivery_id)
     )
 
 
@@ -120,8 +151,8 @@ def _visit_again(day: Day, row: DeliveryRow) -> None:
     """An open stop like that of its failed attempt, as the next of that route."""
     route = day.route(row.attempts[-1].vehicle_id or "")
     failed = route.stop_of(row.id)
-    again = failed._replace(state="ahead", attempt=None, position=len(route.done))
-    day.put(StoredRoute(route.row, [*route.done, again, *route.unreported]))
+    again = failed._replace(state="ahead", attempt=None, position=len(route.passed))
+    day.put(StoredRoute(route.row, [*route.passed, again, *route.ahead]))
 
 
 def _visit(day: Day, route: StoredRoute, planned: StopRow, row: DeliveryRow, report: Report) -> StopRow:
@@ -130,7 +161,7 @@ def _visit(day: Day, route: StoredRoute, planned: StopRow, row: DeliveryRow, rep
     shared = [stop for stop in route.unreported if stop is not planned and one_visit(planned, stop)]
     service = planned.departure_s - planned.eta_s if shared else day.service_s(row)
     if report.time_source == "assumed" and not report.finished_then:
-        start = max(planned.eta_s, route.last_known_s)
+        start = planned.eta_s if planned in route.overtaken else max(planned.eta_s, route.last_known_s)
         end = start if shared else start + service
         end = end if finish is None else min(end, finish)
         return planned._replace(arrival_s=min(planned.arrival_s, end), eta_s=min(start, end), departure_s=end)
@@ -150,7 +181,7 @@ def _make_calls(day: Day, vehicle_id: str, stop: StopRow, by: int | None, *, arr
             day.notes.append(Say.BEFORE_THE_SHIFT(vehicle_id=vehicle_id, **times))
         day.put(route := progress.depart_earlier(route, by))
     target = _open_like(route, stop)
-    before = route.steps[: route.steps.index(target)]
+    before = _steps_before(route, target)
     in_order = arrived and not any(each.delivery_id for each in before)
     for call in before:
         if call.source_id and (in_order or call.trip <= target.trip):
@@ -172,4 +203,4 @@ def _complete(day: Day, route: StoredRoute, planned: StopRow, stop: StopRow, cha
     route = progress.take_break(
         route, day.clock.break_of(day.vehicles[route.vehicle_id]), planned, stop.eta_s
     )
-    day.put(progress.complete_stop(route, planned, stop, change, partial(metres, day)))
+    day.put(progress.complete_stop(route, planned, stop, change, day.metres))

@@ -96,6 +96,11 @@ class StoredRoute:
         return self.passed[len(self.done) :]
 
     @property
+    def overtaken(self) -> list[StopRow]:
+        """Those that are presumed because a later stop was reported. They are all at doors."""
+        return [] if self.silent else self.presumed
+
+    @property
     def presumed_before_depot(self) -> list[str]:
         """The deliveries whose stops are presumed, and a call at the depot after them."""
         calls = [at for at, stop in enumerate(self.presumed) if stop.kind == "load"]
@@ -104,6 +109,11 @@ class StoredRoute:
     @cached_property
     def unreported(self) -> list[StopRow]:
         return self.stops[len(self.done) :]
+
+    @property
+    def awaited(self) -> list[StopRow]:
+        """Those of which news is still to be expected in their turn."""
+        return self.unreported if self.silent else self.ahead
 
     @cached_property
     def ahead(self) -> list[StopRow]:
@@ -162,11 +172,9 @@ def end_of(vehicle: VehicleRow, depot: Point) -> Point | None:
 
 
 def start_of(vehicle: VehicleRow, depot: Point) -> Point:
-    return (
-        depot
-        if vehicle.start_lat is None or vehicle.start_lon is None
-        else (vehicle.start_lat, vehicle.start_lon)
-    )
+    if vehicle.start_lat is not None and vehicle.start_lon is not None:
+        return vehicle.start_lat, vehicle.start_lon
+    return depot
 
 
 def violations_at(stop: StopRow) -> list[RouteViolation]:

@@ -33,6 +33,16 @@ def retime(day: Day) -> None:
     day.untimed.clear()
 
 
+def retime_since_report(day: Day, vehicle_id: str) -> None:
+    """As of its last report. If that came late, the vehicle may be serving the next stop by now."""
+    route = day.routes[vehicle_id]
+    if route.left and not route.silent and route.steps and route.progress.from_s < day.clock.now:
+        untimed, day.untimed = day.untimed, {vehicle_id}
+        with day.as_of(route.progress.from_s):
+            retime(day)
+        day.untimed = untimed
+
+
 def apply_route(remaining: OpenProblem, vehicle: int, route: Route) -> None:
     """Make `route` all that lies after the stop being driven to."""
     if route or remaining.steps[vehicle]:
@@ -57,11 +67,8 @@ def _apply(built: DayProblem, vehicle: int, steps: Route) -> None:
             )
     timed = schedule(problem, vehicle, steps)
     loads = _presumed_loads(day, route, timed.load)
-    presumed = (
-        stop._replace(aboard_g=load[0], aboard_units=load[1])
-        for stop, load in zip(route.presumed, loads[1:], strict=True)
-    )
-    stops = [*numbered([*route.done, *presumed]), *_stops(built, vehicle, route, timed)]
+    route = StoredRoute(route.row, numbered([*route.done, *_presumed_stops(day, route, loads[1:])]))
+    stops = [*route.stops, *_stops(built, vehicle, route, timed)]
     capacity = problem.vehicles[vehicle].capacity
     row, record = route.row, day.vehicles[route.vehicle_id]
     if not route.left:
@@ -111,7 +118,7 @@ def _of_the_route(
         if load > limit:
             violations.append(Violation("overload", load - limit, None, dimension))
     overtime = (each for each in timed.penalties if each.delivery is None)
-    return built.named(vehicle, violations) + built.named(vehicle, overtime, allowed=True)
+    return built.by_id(vehicle, violations) + built.by_id(vehicle, overtime, allowed=True)
 
 
 def _presumed_loads(day: Day, route: StoredRoute, last: Amount) -> list[Amount]:
@@ -130,11 +137,25 @@ def _presumed_loads(day: Day, route: StoredRoute, last: Amount) -> list[Amount]:
     return loads[::-1]
 
 
+def _presumed_stops(day: Day, route: StoredRoute, loads: list[Amount]) -> Iterator[StopRow]:
+    grams, units = _delivered(route.done)
+    for stop, load in zip(route.presumed, loads, strict=True):
+        if stop.kind == "delivery":
+            brought = day.cargo.brought(day.deliveries[stop.delivery_id or ""])
+            grams, units = grams + brought[0], units + brought[1]
+        loaded = stop._replace(aboard_g=load[0], aboard_units=load[1])
+        yield loaded._replace(cumulative_g=grams, cumulative_units=units)
+
+
+def _delivered(passed: list[StopRow]) -> tuple[int, int]:
+    return (passed[-1].cumulative_g, passed[-1].cumulative_units) if passed else (0, 0)
+
+
 def _stops(built: DayProblem, vehicle: int, route: StoredRoute, timed: Schedule) -> Iterator[StopRow]:
     problem, passed = built.whole, route.passed
     trip = max([1, *(stop.trip for stop in passed)])
     trips = _trips(built, vehicle, timed.route, trip)
-    grams, units = (passed[-1].cumulative_g, passed[-1].cumulative_units) if passed else (0, 0)
+    grams, units = _delivered(passed)
     unrecorded = route.progress.from_m if route.left else 0
     for position, stop in enumerate(timed.stops, len(passed) + 1):
         kind: StopKind = "break"
@@ -151,13 +172,10 @@ def _stops(built: DayProblem, vehicle: int, route: StoredRoute, timed: Schedule)
             kind = "pickup" if order.collect_only else "delivery"
             own_trip = 0 if order.collect_only or order.pickup else trips.get(stop.step, trip)
             grams, units = grams + order.amount[0], units + order.amount[1]
-        broken = built.named(vehicle, stop.violations) if stop.violations else []
+        broken = built.by_id(vehicle, stop.violations) if stop.violations else []
         if 0 < stop.late <= problem.max_late:
-            broken.append(
-                RouteViolation(
-                    "late_pickup" if isinstance(stop.step, Pickup) else "late", stop.late, None, True
-                )
-            )
+            cause = "late_pickup" if isinstance(stop.step, Pickup) else "late"
+            broken.append(RouteViolation(cause, stop.late, allowed=True))
         if stop.step is not None:
             lat, lon = built.points[problem.place(stop.step)]
             distance, unrecorded = distance + unrecorded, 0

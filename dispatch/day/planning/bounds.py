@@ -39,11 +39,8 @@ def least_prices(day: Day, delivery: DeliveryRow, vehicle_ids: Sequence[str]) ->
 
 def _path(day: Day, vehicle_id: str, stops: Sequence[tuple[float, float, int]]) -> tuple[list[Point], bool]:
     """The places that lie ahead, and whether the route ends at its last stop."""
-    row, vehicle, depot = (
-        day.stored_rows.get(vehicle_id),
-        day.vehicles[vehicle_id],
-        day.depot_point(vehicle_id),
-    )
+    row, vehicle = day.stored_rows.get(vehicle_id), day.vehicles[vehicle_id]
+    depot = day.depot_point(vehicle_id)
     left, end = row and row.progress, end_of(vehicle, depot)
     origin = (left.from_lat, left.from_lon) if left else start_of(vehicle, depot)
     return [origin, *(stop[:2] for stop in stops), *filter(None, [end])], end is None

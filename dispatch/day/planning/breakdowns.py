@@ -1,11 +1,8 @@
 """Keeping a route in step with whether its vehicle is in service."""
 
-from functools import partial
-
 from dispatch.day.messages import Say
 from dispatch.day.model import progress
 from dispatch.day.model.day import Day
-from dispatch.day.model.reports import metres
 from dispatch.day.model.route import Point, delivery_ids
 from dispatch.day.planning.placement import place_loaded
 from dispatch.errors import some
@@ -39,14 +36,14 @@ def _strand(day: Day, vehicle_id: str, point: Point | None) -> None:
         day.hear_from(vehicle_id)
         route, now = day.routes[vehicle_id], day.clock.now
         stopped = route.progress.from_s if day.clock.live is None else max(route.last_known_s, now)
-        if due := delivery_ids(stop for stop in route.ahead if stop.departure_s <= now):
+        if due := delivery_ids(stop for stop in route.unreported if stop.departure_s <= now):
             day.notes.append(Say.STILL_ABOARD(vehicle_id=vehicle_id, ids=some(due)))
         day.take_off(route.open_ids)
         day.put(
             progress.strand(route, stopped if route.steps else min(stopped, route.row.return_s)), timed=True
         )
     if point and point != day.routes[vehicle_id].origin:
-        day.put(progress.locate(day.routes[vehicle_id], point, partial(metres, day)), timed=True)
+        day.put(progress.locate(day.routes[vehicle_id], point, day.metres), timed=True)
         day.untimed.update(day.serving[row.id] for row in day.aboard(vehicle_id) if row.id in day.serving)
 
 

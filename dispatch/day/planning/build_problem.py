@@ -105,9 +105,10 @@ class DayProblem:
         underway = replace(own.underway, time=route.progress.from_s)
         return route, replace(own, underway=underway, break_=None if route.progress.rested else own.break_)
 
-    def named(
+    def by_id(
         self, vehicle: int, violations: Iterable[Violation], *, allowed: bool = False
     ) -> list[RouteViolation]:
+        """The solver's violations with the day's names for orders, dimensions and zones."""
         found, own = [], self.day.vehicles[self.vehicle_ids[vehicle]]
         for cause, amount, delivery, dimension in violations:
             delivery_id = None if delivery is None else self.ids[delivery]
@@ -120,7 +121,7 @@ class DayProblem:
         return found
 
     def breaches(self, vehicle: int, timed: Schedule) -> list[RouteViolation]:
-        return self.named(vehicle, timed.violations) + self.named(vehicle, timed.penalties, allowed=True)
+        return self.by_id(vehicle, timed.violations) + self.by_id(vehicle, timed.penalties, allowed=True)
 
     def _place(self, point: Point) -> int:
         return self._places.setdefault(point, len(self._places))
@@ -128,8 +129,8 @@ class DayProblem:
     def _source(self, kind: str, source_id: str) -> int:
         if (kind, source_id) not in self._calls:
             self._calls[kind, source_id] = len(self._sources)
-            if kind == "handover" and (wreck := self.day.wreck(source_id)):
-                place = self._place((wreck.from_lat, wreck.from_lon))
+            if kind == "handover" and (stranded := self.day.breakdown_of(source_id)):
+                place = self._place((stranded.from_lat, stranded.from_lon))
                 self._sources.append(Source(place, seconds_up(self.day.settings.service_min), stranded=True))
             else:
                 depot = self.day.depots[source_id]
@@ -146,8 +147,8 @@ class DayProblem:
     def _delivery(self, row: DeliveryRow) -> Delivery:
         day, place = self.day, self._place(point_of(row))
         holder, source, ready = row.aboard_vehicle_id, None, day.clock.ready(row)
-        if holder and (wreck := day.wreck(holder)):
-            source, ready, holder = self._source("handover", holder), wreck.from_s, None
+        if holder and (stranded := day.breakdown_of(holder)):
+            source, ready, holder = self._source("handover", holder), stranded.from_s, None
         elif row.depot_id and not holder:
             source = self._source("load", row.depot_id)
         forced = bool(row.forced) and row.id in day.serving

@@ -12,7 +12,7 @@ from dispatch.day.model.route import worsened
 from dispatch.day.model.units import km, minutes
 from dispatch.day.planning.bounds import least_prices
 from dispatch.day.planning.open_problem import OpenProblem, eta_of
-from dispatch.day.planning.reasons import worded
+from dispatch.day.planning.reasons import reason_row
 from dispatch.day.views import wording
 from dispatch.day.views.results import Option
 from solver.evaluation.violations import Excess
@@ -64,7 +64,7 @@ class InsertionRanker:
         """Once `priced` has found no place: the obstacle of the vehicles that come closest."""
         found = [(_reason(remaining), remaining) for remaining in self._batches]
         reason, remaining = max(found, key=lambda pair: pair[0].closeness)
-        return worded(remaining, remaining.offered[0], reason, self._least)
+        return reason_row(remaining, remaining.offered[0], reason, self._least)
 
     def taker_within(self, window: tuple[int, int]) -> str | None:
         """Once `priced` has found no place: the vehicle that would keep another window."""
@@ -88,10 +88,10 @@ def option(found: Priced, locked_in: str | None) -> Option:
     why_not = wording.sentence(route.vehicle_id, broken)
     if locked_in or route.row.locked:
         why_not = f"the route of {locked_in or route.vehicle_id} is locked"
-    fetching = remaining.problem.deliveries[remaining.offered[0]].from_source
-    calls = [step for step in insertion.schedule.route if isinstance(step, Load) and fetching]
-    new_calls = [remaining.calls[call.source] for call in calls if calls.count(call) > old.route.count(call)]
     delivery, shown = remaining.offered[0], remaining.day.clock.shown
+    order = remaining.problem.deliveries[delivery]
+    calls = [step for step in insertion.schedule.route if isinstance(step, Load) and order.from_source]
+    new_calls = [remaining.calls[call.source] for call in calls if calls.count(call) > old.route.count(call)]
     applied = remaining.as_applied(insertion)
     sources = [f"{'depot' if kind == 'load' else 'stranded vehicle'} {name}" for kind, name in new_calls]
     return Option(
@@ -103,9 +103,7 @@ def option(found: Priced, locked_in: str | None) -> Option:
         added_min=minutes(applied.added_work),
         eta=shown(eta_of(applied, delivery)),
         added_cost=round(applied.added_cost, 2),
-        pickup_eta=shown(eta_of(applied, Pickup(delivery)))
-        if remaining.problem.deliveries[delivery].pickup
-        else None,
+        pickup_eta=shown(eta_of(applied, Pickup(delivery))) if order.pickup else None,
         feasible=not why_not,
         capacity_ok="overload" not in causes,
         window_ok=not causes & {"late", "late_pickup"},

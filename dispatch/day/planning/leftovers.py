@@ -5,7 +5,6 @@ from typing import Literal
 
 from data.deliveries import DeliveryRow
 from dispatch.day.model.day import Day
-from dispatch.day.model.reports import Report, report_attempt
 from dispatch.errors import suggestion
 from dispatch.validation import refusal
 
@@ -41,13 +40,6 @@ def fates_of(day: Day, usual: Fate, choices: Mapping[str, Fate]) -> dict[str, Fa
     if causes:
         raise refusal(causes)
     return fates | dict(choices)
-
-
-def mark_done(day: Day, delivery_ids: list[str], reporter: str, now: int | None) -> None:
-    """At assumed times: the planned ones, but none after `now`."""
-    position = {stop.delivery_id: stop.position for route in day.routes.values() for stop in route.unreported}
-    for delivery_id in sorted(delivery_ids, key=position.__getitem__):
-        report_attempt(day, delivery_id, Report("delivered", "assumed", now, reporter=reporter))
 
 
 def write_off(day: Day, delivery_ids: list[str]) -> None:

@@ -57,11 +57,11 @@ def merged(
     ]
     problem = remaining.problem
     routes = [without(problem, vehicle, route) for vehicle, route in enumerate(routes)]
-    solution, standing = (repair(problem, each, None, budget) for each in (routes, remaining.routes))
+    solution, current = (repair(problem, each, None, budget) for each in (routes, remaining.routes))
     left_out, prices = insert_unassigned(solution, budget), prices_for(problem, solution.schedules)
     new_rank = rank(problem, prices, solution.schedules, left_out)
-    if rank(problem, prices, standing.schedules, missing(standing)) < new_rank:
-        insert_unassigned(solution := standing, budget)
+    if rank(problem, prices, current.schedules, missing(current)) < new_rank:
+        insert_unassigned(solution := current, budget)
     day.notes.append(Say.CHANGED_MEANWHILE())
     return remaining, solution.routes
 

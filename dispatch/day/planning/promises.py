@@ -27,12 +27,11 @@ def with_unplanned(day: Day, delivery: DeliveryRow) -> tuple[Day, set[str]]:
         return day, set()
     day.load(day.working())
     retime(trial := day.fork())
-    if len(rows) > _FEW and (idle := [each for each in day.working() if not day.routes[each].exists]):
+    idle = [each for each in day.working() if not day.routes[each].exists] if len(rows) > _FEW else []
+    if idle:
         remaining = OpenProblem(trial, idle, offerable(day, rows, idle)[0])
         for vehicle, timed in enumerate(solve(remaining.problem, engine="savings", iterations=1).schedules):
             apply_route(remaining, vehicle, timed.route)
-    else:
-        idle = []
     if busy := [each for each in day.working() if each not in idle]:
         left = (row for row in rows if row.id not in trial.serving)
         remaining = OpenProblem(trial, busy, offerable(day, left, busy)[0])

@@ -20,10 +20,10 @@ def sentence(remaining: OpenProblem, row: DeliveryRow, reason: Reason) -> str:
         return _no_time(day, row, reason, vehicle)
     match reason.code:
         case "missing_skill":
-            some_only = f"; {vehicle} lacks only {some(sorted(reason.skills))}" * (
-                reason.skills != {*row.skills}
-            )
-            return f"No vehicle allowed has {', '.join(row.skills)}{some_only}."
+            nobody = f"No vehicle allowed has {', '.join(row.skills)}"
+            if reason.skills == {*row.skills}:
+                return f"{nobody}."
+            return f"{nobody}; {vehicle} lacks only {some(sorted(reason.skills))}."
         case "max_stops":
             return f"With it, {vehicle} would make {needed} stops and may make {available}."
         case "max_distance":
@@ -39,7 +39,7 @@ def _no_room(day: Day, row: DeliveryRow, reason: Reason, dimension: str, vehicle
         for amount in (reason.needed, reason.available, reason.needed - reason.available)
     )
     own = day.cargo.goods(row)[day.dimensions.index(dimension)] == reason.needed
-    assumed = "an assumed " * (own and dimension == "kg" and row.weight_kg is None)
+    assumed = "an assumed " if own and dimension == "kg" and row.weight_kg is None else ""
     subject = f"It is {assumed}{load}" if own else f"It has {load} to collect"
     if reason.code == "too_large":
         return f"{subject}, {excess} more than the largest vehicle allowed takes ({vehicle}, {room})."
@@ -56,7 +56,7 @@ def _no_time(day: Day, row: DeliveryRow, reason: Reason, vehicle: str) -> str:
         )
     if reason.code != "outside_shift":
         window = "window" if reason.code == "window_unreachable" else "pickup window"
-        after = " after its pickup" * (row.awaits_pickup and window == "window")
+        after = " after its pickup" if row.awaits_pickup and window == "window" else ""
         return (
             f"Its {window} closes at {shown(reason.available)}, and the earliest arrival{after} is "
             f"{shown(reason.needed)} ({vehicle}), {over} min too late."

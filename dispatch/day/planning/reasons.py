@@ -64,14 +64,11 @@ def _flaw(day: Day, row: DeliveryRow, depots: list[Point]) -> tuple[str, str] | 
             "unknown_dimension",
             f"It has {figure(value)} {name}, and no vehicle has a capacity in {name}, only in {known}.",
         )
-    if (row.kind == "pickup" or row.awaits_pickup) and not day.clock.windows_from(
-        first, ready := day.clock.ready(row)
-    ):
+    ready = day.clock.ready(row)
+    if (row.kind == "pickup" or row.awaits_pickup) and not day.clock.windows_from(first, ready):
         code = "pickup_window_unreachable" if row.awaits_pickup else "window_unreachable"
-        return (
-            code,
-            f"It is ready at {day.clock.shown(ready)}, after its window ({wording.windows_of(first)}).",
-        )
+        window = wording.windows_of(first)
+        return code, f"It is ready at {day.clock.shown(ready)}, after its window ({window})."
     return None
 
 
@@ -81,12 +78,12 @@ def reasons_for(
     """For deliveries that fit nowhere in `remaining.solution`."""
     explained = explain(remaining.solution, deliveries, budget).items()
     return {
-        remaining.ids[each]: worded(remaining, each, reason, remaining.vehicle_ids)
+        remaining.ids[each]: reason_row(remaining, each, reason, remaining.vehicle_ids)
         for each, reason in explained
     }
 
 
-def worded(remaining: OpenProblem, delivery: int, reason: Reason, tried: Iterable[str]) -> ReasonRow:
+def reason_row(remaining: OpenProblem, delivery: int, reason: Reason, tried: Iterable[str]) -> ReasonRow:
     row = remaining.day.deliveries[remaining.ids[delivery]]
     tried, lacking = list(tried), real_skills(reason.skills)
     if reason.skills and not lacking:

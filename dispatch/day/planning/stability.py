@@ -15,7 +15,7 @@ REAL_GAIN_SHARE = 0.02
 REAL_GAIN_M, REAL_GAIN_S = 500, 120
 
 
-def steadied(
+def keep_announced_routes(
     problem: Problem,
     old: Sequence[Schedule],
     new: Sequence[Schedule],

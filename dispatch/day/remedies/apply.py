@@ -17,7 +17,6 @@ from dispatch.day.planning.zoning import keeps_out
 from dispatch.day.remedies.parts import split
 from dispatch.day.views import wording
 from dispatch.errors import DispatchError, unknown
-from solver.model.amounts import largest
 
 
 class Alteration(NamedTuple):
@@ -91,7 +90,7 @@ def spare_vehicles(day: Day) -> set[str]:
 
 def enlarged(day: Day, vehicle: VehicleRow, delivery: DeliveryRow) -> VehicleRow:
     """Just enough, in capacity, skills and zones, to take the delivery."""
-    room = largest([day.cargo.brought(delivery), day.cargo.collected(delivery)])
+    room = day.cargo.room(delivery)
     needed = {name: amount / parts_of(name) for name, amount in zip(day.dimensions, room, strict=True)}
     weight, units = vehicle.capacity_kg, vehicle.capacity_units
     return vehicle._replace(

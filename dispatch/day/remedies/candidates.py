@@ -20,7 +20,7 @@ from solver.budget import Budget
 from solver.evaluation.loads import without
 from solver.evaluation.schedule import schedule
 from solver.insertion.solution import Insertion, WorkingSolution
-from solver.model.amounts import fits, largest
+from solver.model.amounts import fits
 from solver.model.problem import HORIZON, Vehicle, deliveries_of
 
 STEP_S = 300  # times are changed by whole steps
@@ -42,20 +42,17 @@ def relaxations(
 ) -> Iterator[Idea]:
     """Only the routes that pass nearest are tried, so that a large day costs no more than a small one."""
     if vehicle_ids := _nearest_takers(remaining, delivery):
-        search = _Search(OpenProblem(remaining.day, vehicle_ids, [delivery]), budget)
+        relaxer = _Relaxer(OpenProblem(remaining.day, vehicle_ids, [delivery]), budget)
         if reason_code not in ("fleet_full", "max_stops", "max_km"):
-            for find in (
-                search.later_window,
-                search.earlier_window,
-                search.longer_shift,
-                search.earlier_shift,
-                search.lateness,
-            ):
-                yield from find()
+            yield from relaxer.later_window()
+            yield from relaxer.earlier_window()
+            yield from relaxer.longer_shift()
+            yield from relaxer.earlier_shift()
+            yield from relaxer.lateness()
         if reason_code in ("fleet_full", "no_time_left"):
-            yield from search.extra_trip()
+            yield from relaxer.extra_trip()
         if reason_code in ROOM_REASONS:
-            yield from search.swap()
+            yield from relaxer.swap()
 
 
 def extra_vehicles(day: Day, delivery: DeliveryRow) -> Iterator[Idea]:
@@ -77,7 +74,7 @@ def extra_vehicles(day: Day, delivery: DeliveryRow) -> Iterator[Idea]:
 
 def splits(day: Day, delivery: DeliveryRow) -> Iterator[Idea]:
     """From the fewest parts of which one fits some vehicle."""
-    room = largest([day.cargo.brought(delivery), day.cargo.collected(delivery)])
+    room = day.cargo.room(delivery)
 
     def parts_for(vehicle: VehicleRow) -> int:
         pairs = zip(room, day.cargo.capacity(vehicle), strict=True)
@@ -102,7 +99,8 @@ def _needs(vehicle: VehicleRow, wanted: VehicleRow) -> list[str]:
         for name, limit in wanted.capacities
         if (name, limit) not in vehicle.capacities
     )
-    needs += ["freedom to leave its zones"] * (wanted.zones != vehicle.zones)
+    if wanted.zones != vehicle.zones:
+        needs.append("freedom to leave its zones")
     return needs + [skill for skill in wanted.skills if skill not in vehicle.skills]
 
 
@@ -133,7 +131,7 @@ def _smallest(longest: int, attempt: Callable[[int], Insertion | None]) -> Itera
             yield seconds, found
 
 
-class _Search:
+class _Relaxer:
     def __init__(self, remaining: OpenProblem, budget: Budget) -> None:
         self.budget = budget
         self.remaining, self.day, self.problem = remaining, remaining.day, remaining.problem
@@ -179,10 +177,8 @@ class _Search:
             return replace(own, shift_start=max(self.day.clock.now, own.shift_start - more))
 
         for more, found in self._least_overtime(earlier):
-            vehicle, start = (
-                self._vehicle(found),
-                earlier(self.problem.vehicles[found.vehicle], more).shift_start,
-            )
+            vehicle = self._vehicle(found)
+            start = earlier(self.problem.vehicles[found.vehicle], more).shift_start
             gained = self.day.clock.elapsed(vehicle.shift_start) - start
             words = f"Let {vehicle.id} start {gained // 60} min earlier"
             clock = self.day.clock.shown(start)
@@ -222,11 +218,11 @@ class _Search:
         for *_, vehicle, index in sorted(candidates)[:_SWAPS_TRIED]:
             if self.budget.is_spent():
                 return
-            standing = solution.schedules[vehicle]
-            shorter = without(problem, vehicle, standing.route, {index})
+            current = solution.schedules[vehicle]
+            shorter = without(problem, vehicle, current.route, {index})
             solution.replace(vehicle, schedule(problem, vehicle, shorter))
             found = solution.cheapest(self.delivery, [vehicle], budget=self.budget)
-            solution.replace(vehicle, standing)
+            solution.replace(vehicle, current)
             if found:
                 other_id = self.remaining.ids[index]
                 change = Alteration(self._vehicle(found).id, instead_of=other_id)

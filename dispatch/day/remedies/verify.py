@@ -88,9 +88,8 @@ def _advice(day: Day, row: DeliveryRow, reason: ReasonRow, ideas: Iterable[Idea]
     advice.remedies = []
     for idea, trial, served in accepted:
         vehicle_id = trial.serving[served[0]]
-        outcome = (
-            f"{vehicle_id} serves it at {day.clock.shown(trial.routes[vehicle_id].stop_of(served[0]).eta_s)}"
-        )
+        eta = day.clock.shown(trial.routes[vehicle_id].stop_of(served[0]).eta_s)
+        outcome = f"{vehicle_id} serves it at {eta}"
         if parts := idea.change.split_into:
             vehicles = some(sorted({trial.serving[each] for each in served}))
             outcome = f"{'all' if len(served) == parts else len(served)} of them fit, on {vehicles}"
@@ -121,14 +120,12 @@ def _accepted(day: Day, delivery: DeliveryRow, ideas: Iterable[Idea]) -> Iterato
 
 
 def _remedy(day: Day, idea: Idea, trial: Day, asked: list[str], outcome: str) -> Remedy:
-    before = (day.route(each) for each in trial.routes if each in day.vehicles)
-    metres = sum(route.row.distance_m for route in trial.routes.values()) - sum(
-        route.row.distance_m for route in before
-    )
+    before = sum(day.route(each).row.distance_m for each in trial.routes if each in day.vehicles)
+    after = sum(route.row.distance_m for route in trial.routes.values())
     return Remedy(
         kind=idea.kind,
         description=f"{idea.words}: {outcome}.",
-        added_km=km(metres),
+        added_km=km(after - before),
         tool="apply_remedy",
         arguments=idea.change.call(day, *asked),
     )

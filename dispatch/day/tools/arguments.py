@@ -6,6 +6,7 @@ from typing import Annotated
 from pydantic import BeforeValidator, Field
 
 from data.deliveries import DeliveryRow
+from dispatch.day.messages import Say
 from dispatch.day.model.day import Day
 from dispatch.day.views.read import split_route_id
 from dispatch.desk import Desk
@@ -30,6 +31,11 @@ def date_of(desk: Desk, date: str | None, route_id: str | None, delivery_ids: Se
     if not delivery_ids:
         raise DispatchError("Give the `date`.")
     return find_delivery(desk, delivery_ids[0]).date
+
+
+def refuse_date_to_come(desk: Desk, date: str) -> None:
+    if date > desk.today():
+        raise DispatchError(Say.DATE_TO_COME(date=date))
 
 
 def vehicle_of(day: Day, route_id: str | None, vehicle_id: str | None) -> str | None:

@@ -5,15 +5,17 @@ from itertools import count
 from typing import Any, get_args
 
 from data.deliveries import DeliveryRow, deliveries_on, delivery_ids, put_deliveries
-from data.plans import get_plan
 from data.reports import conflicts, waiting_reports
+from dispatch.dates import date_is_closed
 from dispatch.day.changes import commit
 from dispatch.day.messages import Say
 from dispatch.day.model import progress
 from dispatch.day.model.day import Day
+from dispatch.day.model.reports import report_as_planned
 from dispatch.day.planning.apply_solution import retime
-from dispatch.day.planning.leftovers import Fate, fates_of, mark_done, write_off
+from dispatch.day.planning.leftovers import Fate, fates_of, write_off
 from dispatch.day.repository import load_day
+from dispatch.day.tools.arguments import refuse_date_to_come
 from dispatch.day.views.results import Carried, Closed
 from dispatch.desk import Desk
 from dispatch.errors import DispatchError, some
@@ -21,6 +23,7 @@ from dispatch.fields import Count, Date, Time
 from dispatch.regulars.copies import count_awaited, doubles, standing_orders_of
 from dispatch.regulars.messages import Say as Regulars
 from dispatch.regulars.working_days import next_working_day
+from dispatch.saving.delivery_rows import NO_PICKUP
 from dispatch.saving.sample import remove_sample_day
 from dispatch.tools import tool
 from dispatch.wording import counted, did
@@ -65,9 +68,11 @@ def close_day(
         )
         if awaited := count_awaited(desk, date):
             day.notes.append(Regulars.NEVER_ADDED(orders=counted(awaited, "standing order"), date=date))
-        mark_done(day, done, desk.name, live)
+        if done and not now:
+            refuse_date_to_come(desk, date)
+        report_as_planned(day, done, desk.name, live)
         rows = day.find(to_carry)
-        if rows and (target := get_plan(desk.db, to_date)) and target.closed:
+        if rows and date_is_closed(desk, to_date):
             raise DispatchError(f"{to_date} is closed too. Choose a later date to carry them to.")
         rows = _apart_from_samples(desk, day, rows, to_date)
         if unreported := [row.id for row in rows if row.id in day.serving]:
@@ -121,17 +126,14 @@ def _end_routes(day: Day) -> None:
     for route in list(day.routes.values()):
         day.put(progress.presume(route, route.row.return_s), timed=True)
     for row in list(day.deliveries.values()):
-        untried = row.unfinished and row.attempts and row.attempts[-1].status == "failed"  # so that stands
-        day.put_delivery(row._replace(aboard_vehicle_id=None, status="failed" if untried else row.status))
+        not_retried = row.unfinished and row.attempts and row.attempts[-1].status == "failed"
+        day.put_delivery(row._replace(aboard_vehicle_id=None, status="failed" if not_retried else row.status))
 
 
 def _from_the_depot(day: Day, shipment: DeliveryRow) -> dict[str, Any]:
     """One that was collected spends the night at the depot of the vehicle that had it last."""
     holder = day.vehicles.get(shipment.aboard_vehicle_id or shipment.attempts[-1].vehicle_id or "")
-    no_pickup = {
-        name: value for name, value in DeliveryRow._field_defaults.items() if name.startswith("pickup_")
-    }
-    return no_pickup | {"kind": "delivery", "depot_id": holder and holder.depot_id}
+    return NO_PICKUP | {"kind": "delivery", "depot_id": holder and holder.depot_id}
 
 
 def _carry(desk: Desk, day: Day, rows: list[DeliveryRow], to_date: str) -> list[Carried]:

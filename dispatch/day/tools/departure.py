@@ -1,6 +1,5 @@
 """`dispatch_routes` and `report_delay`: news of a whole route."""
 
-from dataclasses import replace
 from typing import Annotated
 
 from pydantic import Field
@@ -94,14 +93,12 @@ def report_delay(
     date, delay = date_of(desk, None, route_id, []), seconds_up(minutes)
     with desk.write(date, dry_run=dry_run, expected_revision=expected_revision) as write:
         day = open_day(desk, date, now)
-        vehicle_id, clock = day.working_vehicle(routed_vehicle(day, route_id)).id, day.clock
-        # A vehicle that is so late is where it should have been that long ago.
-        day.clock = replace(clock, live=clock.live and max(0, clock.live - delay))
-        _delay(day, vehicle_id, delay)
+        vehicle_id = day.working_vehicle(routed_vehicle(day, route_id)).id
         summary = f"{vehicle_id} is delayed by {minutes:g} min" + (f": {note}" if note else "")
-        day.put(progress.note_setback(day.routes[vehicle_id], ("delay", summary)))
-        retime(day)
-        day.clock = clock
+        with day.as_of(day.clock.now - delay):  # so late a vehicle is where it should have been that long ago
+            _delay(day, vehicle_id, delay)
+            day.put(progress.note_setback(day.routes[vehicle_id], ("delay", summary)))
+            retime(day)
         return commit(desk, day, write, stated(summary, dry_run))
 
 

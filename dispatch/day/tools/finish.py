@@ -6,11 +6,11 @@ from pydantic import Field
 
 from dispatch.day.changes import commit, open_day
 from dispatch.day.messages import Say
-from dispatch.day.model.reports import Report, report_attempt
-from dispatch.day.tools.arguments import RouteId, routed_vehicle
+from dispatch.day.model.reports import report_as_planned
+from dispatch.day.tools.arguments import RouteId, refuse_date_to_come, routed_vehicle
 from dispatch.day.views.results import Change
 from dispatch.desk import Desk
-from dispatch.errors import DispatchError, some
+from dispatch.errors import some
 from dispatch.fields import Count, Date
 from dispatch.tools import tool
 from dispatch.wording import counted, stated
@@ -28,18 +28,12 @@ def finish_routes(
 
     Report the failures first.
     """
-    if date > desk.today():
-        raise DispatchError(f"{date} is still to come, so none of its routes can be done.")
+    refuse_date_to_come(desk, date)
     with desk.write(date, dry_run=dry_run, expected_revision=expected_revision) as write:
         day = open_day(desk, date)
-        vehicle_ids, done = list(dict.fromkeys(routed_vehicle(day, each) for each in route_ids)), []
-        for vehicle_id in vehicle_ids:
-            for stop in day.route(vehicle_id).unreported:
-                if stop.delivery_id:
-                    picked_up = day.picks_up(stop)
-                    report = Report("collected" if picked_up else "delivered", "assumed", day.clock.live)
-                    report_attempt(day, stop.delivery_id, report._replace(reporter=desk.name))
-                    done += [stop.delivery_id] * (not picked_up)
+        vehicle_ids = list(dict.fromkeys(routed_vehicle(day, each) for each in route_ids))
+        done = [each for vehicle_id in vehicle_ids for each in day.route(vehicle_id).open_ids]
+        report_as_planned(day, done, desk.name, day.clock.live)
         if done:
             day.notes.append(Say.TIMES_ASSUMED(ids=some(done)))
         summary = f"{some(vehicle_ids)} done as planned: {counted(len(done), 'order')}"

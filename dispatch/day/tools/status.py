@@ -4,8 +4,9 @@ from typing import Annotated
 
 from pydantic import Field
 
-from data.deliveries import Status
+from data.deliveries import Status, count_deliveries
 from dispatch.clock import optional_seconds
+from dispatch.dates import first_open_date
 from dispatch.day.changes import commit, open_day
 from dispatch.day.messages import Say
 from dispatch.day.model.day import Day
@@ -62,16 +63,19 @@ def update_delivery_status(
         raise DispatchError("Give delivery_id and status, or else only reports.")
     if (window_start or window_end) and status != "pending":
         raise DispatchError("A new window is for a delivery that becomes pending, to be tried again.")
-    ids, given = [entry.delivery_id for entry in entries], date or now
+    ids, named_date = [entry.delivery_id for entry in entries], date
     date = date_of(desk, date, None, ids)
-    if not given and date > desk.today() and any(each.status in _FROM_THE_ROAD for each in entries):
-        raise DispatchError(Say.DATE_TO_COME(delivery_id=ids[0], date=date))
+    rehearsal = date > desk.today() and any(each.status in _FROM_THE_ROAD for each in entries)
+    if rehearsal and not now and (not named_date or count_deliveries(desk.db, first_open_date(desk))):
+        raise DispatchError(Say.DATE_TO_COME(date=date))  # beside a day in progress it is probably a slip
     with desk.write(date, dry_run=dry_run, expected_revision=expected_revision) as write:
         day = open_day(desk, date, now)
         for row in day.find(ids) if window_start or window_end else ():
             window = optional_seconds(window_start), optional_seconds(window_end)
             day.put_delivery(row._replace(windows=checked_windows([window])))
         Reporting(day, desk.name, entries, listed=bool(reports)).apply()
+        if rehearsal:
+            day.notes.append(Say.REHEARSED(date=date))
         return commit(desk, day, write, stated(_summary(day, entries), dry_run))
 
 

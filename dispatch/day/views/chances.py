@@ -42,10 +42,10 @@ def chances(
         heard = any(stop.delivery_id for stop in route.done)
         step, before = -1, None
         left = route.done[-1].departure_s if route.done else route.row.departure_s
-        held_up = route.left and not route.presumed and route.progress.from_s > left
+        held_up = route.left and not (route.silent and route.presumed) and route.progress.from_s > left
         left = route.progress.from_s if held_up else left
         not_before = clock.now if held_up or not route.left else 0  # any other may be at a door by now
-        for stop in route.unreported:
+        for stop in route.awaited:
             order = deliveries[stop.delivery_id].at(stop.kind) if stop.delivery_id else None
             opens, closes = clock.window_at(order, stop.eta_s) if order else (0, 0)
             if not (
@@ -112,7 +112,7 @@ def doubts(
             phone=deliveries[stop.delivery_id].phone,
         )
         for route in (routes if known else ())
-        for stop in route.unreported
+        for stop in route.awaited
         if stop.delivery_id and not any(cause in ("late", "late_pickup") for cause, *_ in stop.violations)
         if (chance := known[stop.route_id, stop.position].on_time) is not None and chance < DOUBTFUL_BELOW
     ]

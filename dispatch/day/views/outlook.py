@@ -6,7 +6,7 @@ from data.deliveries import DeliveryRow
 from dispatch.clock import DateClock
 from dispatch.day.messages import Say
 from dispatch.day.model.day import Day
-from dispatch.day.model.route import StoredRoute
+from dispatch.day.model.route import StoredRoute, delivery_ids
 from dispatch.day.model.units import minutes_over
 from dispatch.day.views.results import Risk
 from dispatch.errors import some
@@ -46,11 +46,16 @@ def assumptions(day: Day) -> list[Message]:
     on_paper = [route.vehicle_id for route in routes if route.left and route.progress.left_by == "sheet"]
     if newly := [each for each in on_paper if not day.stored_routes[each].left]:
         notes.append(Say.LEFT_BY_SHEET(vehicles=some(newly)))
-    if presumed := [route.vehicle_id for route in routes if route.presumed]:
+    if presumed := [route.vehicle_id for route in routes if route.silent and route.presumed]:
         notes.append(Say.PRESUMED_ON_PLAN(vehicles=some(sorted(presumed))))
     unheard = [old for old in day.loaded_routes.values() if day.routes[old.vehicle_id].done == old.done]
     reporting = (old for old in unheard if old.left and not old.silent and day.routes[old.vehicle_id].steps)
-    return notes + overdue(reporting, day.clock.live, day.clock.date)
+    return notes + overtaken(routes) + overdue(reporting, day.clock.live, day.clock.date)
+
+
+def overtaken(routes: Iterable[StoredRoute]) -> list[Message]:
+    ids = delivery_ids(stop for route in routes for stop in route.overtaken)
+    return [Say.OVERTAKEN(ids=some(ids))] if ids else []
 
 
 def overdue(routes: Iterable[StoredRoute], now: int | None, clock: DateClock) -> list[Message]:
@@ -58,7 +63,7 @@ def overdue(routes: Iterable[StoredRoute], now: int | None, clock: DateClock) ->
     late = [
         f"{route.vehicle_id} (next stop due {clock.shown(first.eta_s)})"
         for route in routes
-        if (first := next((stop for stop in route.unreported if stop.delivery_id), None))
+        if (first := next((stop for stop in route.awaited if stop.delivery_id), None))
         if now and now - first.departure_s > LONG_OVERDUE_S
     ]
     return [Say.OVERDUE(vehicles=some(late))] if late else []

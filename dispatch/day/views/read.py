@@ -17,7 +17,7 @@ from dispatch.day.model.route import RouteViolation, StoredRoute, delivery_ids, 
 from dispatch.day.model.units import kg, km, minutes
 from dispatch.day.views import wording
 from dispatch.day.views.chances import Chance, chances, doubts
-from dispatch.day.views.outlook import overdue, risks
+from dispatch.day.views.outlook import overdue, overtaken, risks
 from dispatch.day.views.results import Plan, Route, RouteDetail, RouteState, Stop, Totals, Unassigned
 from dispatch.day.views.sheets import sheet_states
 from dispatch.desk import Desk
@@ -90,7 +90,7 @@ class Reading:
             at_risk=at_risk,
             doubtful=doubts(self.routes.values(), self.deliveries, self.chances, self.clock) or None,
             timed_with=timed_with(self.estimates, plan.traffic),
-            notes=overdue(self._under_way(), self._now, self.clock),
+            notes=overtaken(self._under_way()) + overdue(self._under_way(), self._now, self.clock),
         )
 
     def detail(self, vehicle_id: str) -> RouteDetail:

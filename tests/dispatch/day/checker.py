@@ -68,9 +68,14 @@ def past(route):
 
 
 def presumed(state, route, clock):
-    """Whether that time has come on a route that has sent no report, and so is taken to be on plan."""
+    """Whether that time has come on a route that has sent no report, or has reported a later stop."""
     silent = state.plan.now and route.state == "underway" and not route.finished
-    return silent and state.longest(clock, state.plan.now) >= 0
+    return (silent and state.longest(clock, state.plan.now) >= 0) or overtaken(state, route, clock)
+
+
+def overtaken(state, route, clock):
+    """Whether a stop has been reported that began after that time."""
+    return any(state.longest(clock, stop.eta) >= 0 for stop in past(route) if stop.delivery_id)
 
 
 def presumed_calls(route):
@@ -265,8 +270,8 @@ def check_times(state, route):
     assert route.duration_min <= (vehicle.max_work_min or math.inf) or "max_work" in marked(route)
 
 
-def check_step(before, after):
-    """What any change but an undo must respect."""
+def check_step(before, after, *, news_of_earlier=False):
+    """What any change but an undo must respect. After `news_of_earlier`, a stop may be under way already."""
 
     def record(route):
         return [(stop.kind, stop.delivery_id, stop.eta, stop.departure, stop.trip) for stop in past(route)]
@@ -287,9 +292,10 @@ def check_step(before, after):
             and not on_plan
             and (not old or old.eta != stop.eta)
         ):
-            begun = stayed and route.state == "underway" and after.longest(old.eta, after.plan.now) >= 0
+            begun = news_of_earlier and stayed and route.state == "underway"
             ahead = stop.departure if begun else stop.eta
-            assert after.longest(after.plan.now, ahead) >= 0, f"{name} got a time in the past"
+            passed_by = begun and overtaken(after, route, stop.departure)
+            assert passed_by or after.longest(after.plan.now, ahead) >= 0, f"{name} got a time in the past"
         holder = before.orders[name].aboard_vehicle_id if name in before.orders else None
         has_it = stop.status in ("in_transit", *FINISHED)
         was = before.routes.get(route.vehicle_id)

@@ -34,6 +34,19 @@ def minute(clock):
     return to_seconds(clock) // 60
 
 
+def figure(office, metric, time_range=DATE):
+    return office.query_data(metric=metric, time_range=time_range)
+
+
+def report(office, delivery_id, status="delivered", **arguments):
+    """With no date, as it comes from the road."""
+    return office.update_delivery_status(delivery_id=delivery_id, status=status, **arguments)
+
+
+def outcomes(office):
+    return [(stop.delivery_id, stop.status) for stop in office.route("V1").stops if stop.delivery_id]
+
+
 class Office:
     """A desk whose tools are its methods, with short ways to set up and read the day."""
 

@@ -2,23 +2,14 @@
 
 import csv
 import io
-import random
 from collections import Counter, defaultdict
 from datetime import UTC, datetime, timedelta
 
+from tests.dispatch.day.business import Business, NothingToChooseError
 from tests.dispatch.day.checker import OPEN, ahead
 from tests.dispatch.day.days import at, minute, van
 from tests.dispatch.day.referee import ZONE
 
-WINDOWS = [
-    "08:00-10:00",
-    "09:00-09:30",
-    "10:00-14:00",
-    "22:30-23:30",
-    "23:00-01:30",
-    "01:00-03:30",
-    "03:00-05:00",
-]
 BUSY_HOURS = {8, 9, 10, 22, 23, 0, 1, 2}
 OBJECTIVES = ["cost", "vehicles", "distance", "time", "balanced"]
 SEARCH = {"iterations": 30}
@@ -28,10 +19,6 @@ MOVES = {
     "pin": 1, "print_sheet": 3, "edit_vehicle": 1.5, "edit_depot": 0.7, "edit_settings": 0.5,
     "break_down": 1.2, "mend": 3, "reassign": 2, "close": 1, "undo": 2, "undo_any": 2,
 }  # fmt: skip
-
-
-class NothingToChooseError(Exception):
-    pass
 
 
 def in_columns(order):
@@ -47,15 +34,15 @@ def in_columns(order):
 RUSH_HOURS = {"2": 2, "8": 1.8, "9": 1.3, "12": 1.5, "fri-sat 16": 2, "23": 1.4}
 
 
-class Player:
-    """Each move returns a tool and its arguments. One business in four has only plain deliveries and vans."""
+class Player(Business):
+    """Each move returns a tool and its arguments."""
 
     def __init__(self, referee, first_date, seed):
-        self.referee, self.chance = referee, random.Random(seed)
+        super().__init__(seed)
+        self.referee = referee
         self.moment = datetime.fromisoformat(f"{first_date} 07:00").replace(tzinfo=ZONE)
-        self.sheets, self.parcels, self.urgent = defaultdict(list), 0, Counter()
+        self.sheets, self.urgent = defaultdict(list), Counter()
         self.tried, self.succeeded = Counter(), Counter()
-        self.plain = seed % 4 == 0
         self.traffic = RUSH_HOURS if seed % 3 == 2 else {}
 
     def play(self, hours):
@@ -87,21 +74,6 @@ class Player:
 
     # What there is to choose from
 
-    def pick(self, choices):
-        if not (choices := list(choices)):
-            raise NothingToChooseError
-        return self.chance.choice(choices)
-
-    def sometimes(self, share, **fields):
-        return fields if self.chance.random() < share else {}
-
-    def unless_plain(self, share, **fields):
-        return {} if self.plain else self.sometimes(share, **fields)
-
-    def point(self, prefix):
-        place = at(self.chance.randint(-8, 8), self.pick([-3, 3]))
-        return {prefix + axis: round(degrees, 5) for axis, degrees in place.items()}
-
     def date(self, days_on=0):
         return (self.moment.date() + timedelta(days_on)).isoformat()
 
@@ -126,66 +98,6 @@ class Player:
     def a_while_ago(self):
         moment = self.moment.astimezone(UTC) - timedelta(minutes=self.chance.randint(0, 40))
         return f"{moment.astimezone(ZONE):%H:%M}"
-
-    def fleet(self):
-        def some_van(name):
-            return van(name, capacity_kg=self.pick([60, 100, 200]), max_trips=self.pick([1, 2])) | {
-                **self.sometimes(0.2, depot_id="FAR"),
-                **self.sometimes(0.3, capacity_units=8),
-                **self.sometimes(0.5, skills=["cold"]),
-                **self.sometimes(0.2, max_work_min=300),
-                **self.sometimes(0.2, returns_to_depot=False),
-                **self.unless_plain(0.7, capacities={"m3": self.pick([1.5, 4])}),
-                **self.unless_plain(0.3, **self.point("start_")),
-                **self.unless_plain(0.3, **self.point("end_")),
-                **self.unless_plain(0.3, speed_factor=self.pick([0.7, 1.5])),
-                **self.unless_plain(0.2, max_stops=5),
-                **self.unless_plain(0.2, max_km=50),
-                **self.unless_plain(0.4, cost_fixed=self.pick([0, 60]), cost_per_km=self.pick([0.1, 1])),
-                **self.unless_plain(0.3, cost_per_hour=self.pick([0, 40])),
-            }
-
-        rest = {"break_min": 30, "break_start": "10:00", "break_end": "12:00"}
-        return [
-            some_van("V1") | self.sometimes(0.6, **rest),
-            some_van("V2") | self.sometimes(0.4, shift_end="13:00"),
-            some_van("EVE") | {"shift_start": "18:00", "shift_end": "23:45"},
-            some_van("OWL") | {"shift_start": "22:00", "shift_end": "06:00"},
-        ]
-
-    def new_order(self, name, shop=None):
-        """A shop is always at one place, and every fifth is in the same tower."""
-        self.parcels += 1
-        shop = shop or self.chance.randint(10, 999)
-        place = at(3, 3) if shop % 5 == 0 else at(shop * 7 % 23 - 11, shop * 5 % 19 - 9.5)
-        opens, closes = self.pick(WINDOWS).split("-")
-        order = {
-            "id": name,
-            "customer": f"Shop {shop}",
-            "address": f"{shop} Long Road" if shop % 5 else "The tower",
-            **{axis: round(degrees, 5) for axis, degrees in place.items()},
-            "notes": f"Parcel {self.parcels}",
-            "weight_kg": self.chance.randint(1, 40),
-            **self.sometimes(0.7, window_start=opens, window_end=closes),
-            **self.sometimes(0.3, service_min=20),
-            **self.unless_plain(0.3, amounts={"m3": self.pick([0.25, 0.8])}),
-        }
-        if self.plain:
-            return order
-        shipment = {"kind": "shipment", **self.point("pickup_")} | self.sometimes(0.3, pickup_service_min=12)
-        shipment |= self.sometimes(0.3 * ("window_end" in order), pickup_windows=[f"{opens}-{closes}"])
-        collect = {"collect": self.pick([{"units": 3, "kg": 35}, {"m3": 0.7}])}
-        return order | self.pick(
-            [{}, {}, collect, {"kind": "pickup"}, shipment, shipment, shipment | collect]
-        )
-
-    def odd_order(self, name):
-        order = self.new_order(name) | {"units": self.pick([1, 2, 3]), "priority": self.pick([0, 1])}
-        if "window_start" not in order:
-            order |= self.sometimes(0.3, windows=["08:30-09:30", "13:00-14:00"])
-            order |= self.sometimes(0.3, ready_at="10:00")
-        order |= self.unless_plain(0.15, weight_kg=250, units=5)
-        return order | self.sometimes(0.15, skills=["cold"]) | self.sometimes(0.15, depot_id="HUB")
 
     # The moves
 
@@ -231,9 +143,10 @@ class Player:
             {"pinned_vehicle_id": self.vehicle(day)},
         ]
         edit = self.pick(edits if self.plain else edits + further)
+        statuses = (*OPEN, "delivered") if "collect" in edit else OPEN
         return "save_deliveries", {
             "date": day.plan.date,
-            "deliveries": [{"id": self.order(day, *OPEN), **edit}],
+            "deliveries": [{"id": self.order(day, *statuses), **edit}],
         }
 
     def plan(self, date=None):

@@ -13,6 +13,7 @@ from tests.dispatch.day.checker import (
     check_step,
     collected,
     goods,
+    overtaken,
     past,
     presumed,
 )
@@ -65,8 +66,9 @@ def every_route_can_be_driven(game):
 
 
 def time_and_parcels_move_forward(game):
+    timed_report = any("at" in each for each in game.arguments.get("reports", [game.arguments]))
     for old, new in game.pairs() if game.tool != "undo" else ():
-        check_step(old, new)
+        check_step(old, new, news_of_earlier=timed_report or game.tool == "report_delay")
 
 
 def past_days_are_unchanged(game):
@@ -126,7 +128,8 @@ def a_report_without_a_date_is_for_a_day_in_progress(game):
     if isinstance(name, str):
         assert old.plan.now or not any(day.plan.now and name in day.orders for day in game.before.values())
         assert new.orders[name].status == status
-        assert "at" in game.arguments or old.plan.now in (None, new.orders[name].finished_at)
+        passed_by = name in old.stops and overtaken(old, old.stops[name][0], old.stops[name][1].departure)
+        assert passed_by or "at" in game.arguments or old.plan.now in (None, new.orders[name].finished_at)
 
 
 def the_eta_offered_is_committed(game):

@@ -179,4 +179,4 @@ def test_only_the_rescuer_needs_a_new_sheet(office):
 
 def test_a_report_from_before_the_shift_is_remarked_on(office):
     assert office.report("D1", at="07:10").notes[0].startswith("07:10 is before the shift of V1")
-    assert office.report("N1", at="08:01").notes == []
+    assert [note.code for note in office.report("N1", at="08:01").notes] == ["rehearsed"]

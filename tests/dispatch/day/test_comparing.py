@@ -116,6 +116,6 @@ def test_it_reports_progress_and_can_be_cancelled(full):
 
 def test_the_manuals_examples_run_for_a_host(host_desk):
     page = (Path(__file__).parents[3] / "docs/what-if.md").read_text(encoding="utf-8")
-    comparing, slots = map(json.loads, re.findall(r"```json\n(.*?)```", page, re.DOTALL))
+    slots, comparing = map(json.loads, re.findall(r"```json\n(.*?)```", page, re.DOTALL))
     assert len(call(host_desk, "compare_plans", comparing | {"iterations": 200}).scenarios) == 4
     assert call(host_desk, "evaluate_insertion", slots).slots

@@ -34,6 +34,36 @@ class TestReturns:
         office.report("Q")
         assert office.record("P").aboard_vehicle_id is None
 
+    @pytest.mark.parametrize(
+        ("planned", "counted", "kg"),
+        [
+            ({"collect": {"kg": 5}}, {"collect": {"kg": 25}}, 25),
+            ({}, {"collect": {"kg": 25}}, 25),
+            ({"collect": {"kg": 5}}, {"collect": None}, 0),
+            ({"kind": "pickup"}, {"weight_kg": 25}, 25),
+        ],
+    )
+    def test_what_was_collected_can_be_corrected_afterwards(self, office, planned, counted, kg):
+        office.set_up([van("V1")], [order("A", 1, **planned), order("B", 2), order("C", 3)])
+        office.by_hand(V1="ABC")
+        office.report(["A", "B"])
+        assert not office.save_deliveries(date=DATE, deliveries=[{"id": "A", **counted}]).notes
+        assert [load for *_, load in stops(office)] == [kg + 20, kg + 10, kg]
+        assert office.record("A").aboard_vehicle_id == ("V1" if kg else None)
+
+    def test_a_correction_ends_at_the_reload_and_none_follows_the_closing(self, office):
+        office.set_up([van("V1", capacity_kg=30)], [order("P", 1, kind="pickup", weight_kg=30)])
+        office.plan()
+        office.report("P")
+        office.commit_insertion(date=DATE, new_delivery=order("D", 2), vehicle_id="V1")
+        office.report("D")
+        office.save_deliveries(date=DATE, deliveries=[{"id": "P", "weight_kg": 12}])
+        assert stops(office) == [("pickup", "P", 12), ("load", None, 10), ("delivery", "D", 0)]
+        assert office.record("P").aboard_vehicle_id is None
+
+        office.close_day(date=DATE)
+        assert office.save_deliveries(date=DATE, deliveries=[{"id": "P", "weight_kg": 1}]).unchanged == 1
+
     def test_a_pickup_can_go_to_another_van_after_its_own_has_left(self, office):
         office.set_up([van("V1"), van("V2")], [order("D", 1), order("P", 2, kind="pickup")])
         office.by_hand(V1="DP")

@@ -105,14 +105,25 @@ def test_a_range_narrows_as_reports_come_in(village, clock):
     assert not any(stop.eta_from for stop in done)
 
 
-def test_a_range_allows_for_a_forgotten_report(village, clock):
+def test_an_eta_and_its_range_hold_after_a_forgotten_report(village, clock):
     save_orders(village, DATE)
     route = village.plan().routes[0]
     _, *reports, following = driven(route)[:6]
     clock.set(f"{DATE} {round(reports[-1]['at']) // 60:02}:{round(reports[-1]['at']) % 60:02}")
     send(village, DATE, finish_times(reports))
     stop = stops_of(village.stored())[following["delivery_id"]]
-    assert minute(stop.eta_from) - 1 <= following["arrived_at"] < minute(stop.eta) - 8
+    assert minute(stop.eta_from) - 1 <= following["arrived_at"] <= minute(stop.eta_to) + 1
+    assert following["arrived_at"] == pytest.approx(minute(stop.eta), abs=2)
+
+
+def test_a_range_allows_for_a_forgotten_report_where_the_eta_does_not(village, clock):
+    save_orders(village, DATE)
+    _, second, third, *_ = village.plan().routes[0].stops
+    clock.set(f"{DATE} {second.eta}")
+    village.report(second.delivery_id, arrived_at=village.stored().routes[0].departure)
+    skipped, stop = village.stored().routes[0].stops[1:3]
+    assert stop.delivery_id == third.delivery_id
+    assert minute(stop.eta_from) < minute(skipped.departure)
 
 
 def test_a_stop_at_the_edge_of_its_window_is_doubtful(village):

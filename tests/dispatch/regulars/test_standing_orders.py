@@ -182,6 +182,34 @@ def test_a_location_that_is_chosen_on_one_date_holds_for_later_ones(office):
     )
 
 
+def test_it_also_holds_for_the_dates_that_have_their_copy_already(office):
+    office.save_standing_orders(orders=[regular("A", 1)])
+    for date in (DATE, NEXT):
+        office.plan(date=date)
+    office.set_location(delivery_id="A", date=DATE, location="{lat}, {lon}".format(**at(5)))
+    assert office.record("A", NEXT).lon == pytest.approx(at(5)["lon"])
+
+
+@pytest.mark.parametrize(
+    ("edit", "address", "km"),
+    [
+        ({"units": 3}, "A Street", 1),
+        (at(7), "A Street", 7),
+        ({"address": "A Street, back door"}, "A Street, back door", 1),
+        ({"address": "New Road", **at(7)}, "A Street", 7),
+    ],
+)
+def test_no_edit_overwrites_a_point_that_was_moved_for_one_date(office, edit, address, km):
+    office.save_standing_orders(orders=[regular("A", 1)])
+    for date in (DATE, NEXT):
+        office.plan(date=date)
+    office.save_deliveries(date=DATE, deliveries=[{"id": "A", **at(5)}])
+    office.save_standing_orders(orders=[{"id": "A", **edit}])
+    moved = office.record("A")
+    assert (moved.address, moved.lon, moved.units) == (address, at(5)["lon"], edit.get("units", 1))
+    assert office.record("A", NEXT).lon == at(km)["lon"]
+
+
 def test_a_vehicle_that_has_gone_does_not_stop_planning(office):
     office.save_standing_orders(orders=[regular("A", 1, pinned_vehicle_id="V2")])
     office.remove_records(kind="vehicles", ids=["V2"])

@@ -156,9 +156,10 @@ def _prepare(desk: Desk, day: Day, given: dict[str, Any], vehicle_ids: list[str]
     refuse_closed(day)
     day.load_all()
     day.use_distances(distance_source(desk))
-    if given["traffic_factor"] not in (None, day.plan.traffic_factor):
+    plan = day.plan._replace(**{name: value for name, value in given.items() if value is not None})
+    if plan._replace(objective=day.plan.objective) != day.plan:  # routes outside the scope are judged anew
         day.untimed.update(day.stored_rows)
-    day.plan = day.plan._replace(**{name: value for name, value in given.items() if value is not None})
+    day.plan = plan
     if vehicle_ids is None:
         day.plan = day.plan._replace(assumed_g=mean_grams(desk, day.date))
     add_standing_orders(desk, day)

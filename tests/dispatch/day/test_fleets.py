@@ -153,6 +153,13 @@ class TestAllowances:
         assert (plan.totals.unassigned, late.cause, late.amount, late.allowed) == (0, "late", 3, True)
         assert (plan.max_late_min, office.plan().totals.unassigned) == (30, 0)
 
+    def test_a_smaller_allowance_also_judges_the_routes_that_are_not_planned_again(self, office):
+        office.plan(engine="auto", max_late_min=30)
+        office.save_vehicles(vehicles=[van("V2")])
+        office.plan(vehicle_ids=["V2"], max_late_min=0)
+        (late,) = office.route("V1").stops[1].violations
+        assert not late.allowed
+
     def test_it_is_not_used_to_save_money(self, office):
         office.save_vehicles(vehicles=[van("V2")])
         assert office.plan(engine="auto", max_late_min=30).at_risk == []

@@ -16,6 +16,7 @@ from dispatch.records import DeliveryInput
 from dispatch.saving.deliveries import store_deliveries
 from dispatch.saving.outcome import Saved
 from dispatch.validation import validated
+from dispatch.wording import did
 
 _AS_STORED = ("address", "lat", "lon", "weight_kg", "units", "service_min", "customer", "phone", "notes")
 _IDENTIFYING = ("id", "date", "status", "customer", "address")
@@ -38,7 +39,8 @@ def store_orders(batch: Batch) -> Saved:
     batch.sent = [match.draft for match in matches]
     families = [parts_of(match, known) for match in matches]
     moved = move_orders(desk, [*matches, *other_parts(matches, families, known)])
-    notes += [f"Moved from {old} to {new}: {some(ids)}." for (old, new), ids in moved.items()]
+    verb = did("move", desk.dry_run)
+    notes += [f"{verb} from {old} to {new}: {some(ids)}." for (old, new), ids in moved.items()]
     changes = list(map(_changed, matches))
     edits = [
         (match, edit)

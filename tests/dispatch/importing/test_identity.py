@@ -155,6 +155,7 @@ def test_an_order_whose_date_changed_moves_with_what_was_typed_here(take, stored
     take(sheet(*rows, header=header))
     save_deliveries(empty_desk, [{"id": dict(stored("customer", "id"))["Cy"], "notes": "Dog"}], MONDAY)
     before, again = contents(empty_desk), sheet(*rows[:2], f"3,Cy,3,{TUESDAY}", header=header)
+    assert take(again, dry_run=True).notes[0].startswith(f"Would move from {MONDAY} to {TUESDAY}")
     result = take(again)
     assert (result.added, result.updated, take(again).unchanged) == (0, 1, 3)
     assert sorted(stored("customer")) == ["Ann", "Bob"]

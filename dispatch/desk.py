@@ -24,7 +24,7 @@ _SUMMARY_CHARS = 300
 
 
 @dataclass
-class Change:
+class Write:
     """A write in progress. Its author sets the one-line `summary`."""
 
     summary: str = ""
@@ -53,7 +53,7 @@ class Desk:
     result_chars: int | None = RESULT_CHARS  # None: lists come whole
     answer_by: float = math.inf  # as `time.perf_counter` counts; a long tool does what it can until then
     tool: str | None = None  # the outermost tool that is running
-    _change: Change | None = None
+    _change: Write | None = None
 
     @classmethod
     def open(cls, path: Path | None = None, *, sample: bool = True, **options: Any) -> Self:
@@ -146,16 +146,16 @@ class Desk:
     @contextmanager
     def write(
         self, date: str | None = None, *, dry_run: bool = False, expected_revision: int | None = None
-    ) -> Iterator[Change]:
+    ) -> Iterator[Write]:
         """One transaction with one event, which `undo` can revert. A dry run is rolled back at the end.
 
         A write inside another joins it, and the outer summary is the one recorded.
         """
         if self._change is not None:
             assert self._change.dry_run or not dry_run, "a dry run cannot be part of a real write"
-            yield Change(dry_run=self._change.dry_run)
+            yield Write(dry_run=self._change.dry_run)
             return
-        self._change = change = Change(dry_run=dry_run)
+        self._change = change = Write(dry_run=dry_run)
         try:
             with store_errors(), suppress(_DryRunOverError), self.db.journalled():
                 if date is not None:
@@ -175,7 +175,7 @@ class Desk:
         finally:
             self._change = None
 
-    def _record(self, change: Change) -> None:
+    def _record(self, change: Write) -> None:
         tool = self.tool or "edit"
         change.event_id = events.record_event(
             self.db,

@@ -15,7 +15,7 @@ from dispatch.fields import Date, Id
 from dispatch.lookup import find_delivery
 from dispatch.messages import Message, Next
 from dispatch.regulars.saving import remove_standing_orders
-from dispatch.saving.outcome import named
+from dispatch.saving.outcome import counted_ids
 from dispatch.saving.plans import remove_deliveries
 from dispatch.saving.sample import Removed
 from dispatch.saving.zones import remove_zones
@@ -44,7 +44,7 @@ def remove_records(
     with desk.write(dry_run=dry_run) as change:
         notes: list[Message] = []
         if kind == "standing_orders":
-            notes, gone = remove_standing_orders(desk, ids), named("standing order", ids)
+            notes, gone = remove_standing_orders(desk, ids), counted_ids("standing order", ids)
         elif kind == "deliveries":
             gone = _remove_deliveries(desk, ids, date)
         elif kind == "zones":
@@ -75,7 +75,7 @@ def _remove_deliveries(desk: Desk, ids: list[str], date: str | None) -> str:
                     )
                 )
         remove_deliveries(desk, day, [row.id for row in rows])
-    return f"{named('delivery', ids)} from {some(sorted(by_date), 3)}"
+    return f"{counted_ids('delivery', ids)} from {some(sorted(by_date), 3)}"
 
 
 def _remove_vehicles(desk: Desk, ids: list[str]) -> str:
@@ -95,7 +95,7 @@ def _remove_vehicles(desk: Desk, ids: list[str]) -> str:
                 )
             )
     delete_vehicles(desk.db, ids)
-    return f"{named('vehicle', ids)}"
+    return counted_ids("vehicle", ids)
 
 
 def _remove_depots(desk: Desk, ids: list[str]) -> str:
@@ -112,4 +112,4 @@ def _remove_depots(desk: Desk, ids: list[str]) -> str:
                 f"Routes or deliveries on {some(dates[::-1], 3)} use depot '{depot_id}', so it stays."
             )
     delete_depots(desk.db, ids)
-    return f"{named('depot', ids)}"
+    return counted_ids("depot", ids)

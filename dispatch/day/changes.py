@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import TypeVar
 
-from dispatch import desk as desks
 from dispatch.dates import first_open_date
 from dispatch.day.messages import Say, in_dry_run
 from dispatch.day.model.day import Day
@@ -17,7 +16,7 @@ from dispatch.day.views import wording
 from dispatch.day.views.outlook import assumptions, risks
 from dispatch.day.views.results import Change, RouteChange
 from dispatch.day.views.sheets import sheet_states
-from dispatch.desk import Desk
+from dispatch.desk import Desk, Write
 from dispatch.errors import DispatchError, some
 from dispatch.places.travel import distance_source
 
@@ -36,14 +35,14 @@ def open_day(desk: Desk, date: str, now: str | None = None) -> Day:
 
 
 @contextmanager
-def worked_out(
+def prepare_write(
     desk: Desk,
     date: str,
     now: str | None,
     work: Callable[[Day], T],
     dry_run: bool,
     expected_revision: int | None,
-) -> Iterator[tuple[Day, desks.Change, T]]:
+) -> Iterator[tuple[Day, Write, T]]:
     """Does `work` on the day before taking the write lock, so that nobody waits for its roads and pricing.
 
     If anyone has written meanwhile it is done again inside the write, by which time the roads are cached.
@@ -64,7 +63,7 @@ def refuse_closed(day: Day) -> None:
         raise DispatchError(Say.CLOSED(date=day.date))
 
 
-def commit(desk: Desk, day: Day, write: desks.Change, summary: str) -> Change:
+def commit(desk: Desk, day: Day, write: Write, summary: str) -> Change:
     """Time what has changed, store it, and say what it comes to."""
     retime(day)
     pairs = store_day(desk, day)

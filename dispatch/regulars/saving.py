@@ -16,8 +16,8 @@ from dispatch.regulars.records import CALENDAR, OF_ONE_DATE, StandingOrderInput
 from dispatch.saving.deliveries import edits_of
 from dispatch.saving.delivery_rows import Edit
 from dispatch.saving.identity import refuse_replacement
-from dispatch.saving.locations import located, remember_places
-from dispatch.saving.merging import FieldError, Records, each, faults_under, refuse_repeats
+from dispatch.saving.locations import locate_edits, remember_places
+from dispatch.saving.merging import FieldError, Records, convert_all, faults_under, refuse_repeats
 from dispatch.saving.outcome import Saved, summary_of
 from dispatch.saving.sample import make_way
 from dispatch.tools import tool
@@ -38,7 +38,7 @@ def save_standing_orders(desk: Desk, orders: Records[StandingOrderInput], dry_ru
         ids = _ids(orders, stored)
         refuse_repeats("orders", ids)
         pairs = zip(orders, map(stored.get, ids), strict=True)
-        calendars = each("orders", pairs, lambda pair: _calendar(*pair))
+        calendars = convert_all("orders", pairs, lambda pair: _calendar(*pair))
         edits = _edits(desk, orders, ids, stored)
         rows = [calendar._replace(order=edit.new) for calendar, edit in zip(calendars, edits, strict=True)]
         changed = {row.id: row for row in rows if row != stored.get(row.id)}
@@ -103,4 +103,4 @@ def _edits(
     known = {("", name): row.order for name, row in stored.items()}
     with faults_under("orders", instead_of="deliveries"):
         edits = edits_of(desk, [order.order() for order in orders], [("", name) for name in ids], known, [])
-        return located(desk, edits, [])
+        return locate_edits(desk, edits, [])

@@ -22,8 +22,8 @@ from dispatch.messages import Message, Next
 from dispatch.records import DeliveryInput
 from dispatch.saving.delivery_rows import Edit, fixed_fields, merged_row
 from dispatch.saving.identity import refuse_replacement
-from dispatch.saving.locations import located, remember_places
-from dispatch.saving.merging import FieldError, Records, each, faults_under, refuse_repeats
+from dispatch.saving.locations import locate_edits, remember_places
+from dispatch.saving.merging import FieldError, Records, convert_all, faults_under, refuse_repeats
 from dispatch.saving.outcome import Saved, summary_of
 from dispatch.saving.plans import follow_edits
 from dispatch.saving.sample import make_way
@@ -51,7 +51,7 @@ def save_deliveries(
         date: For those that give none
     """
     with desk.write(dry_run=dry_run) as change:
-        dates = each("deliveries", deliveries, lambda delivery: _date_of(desk, delivery, date))
+        dates = convert_all("deliveries", deliveries, lambda delivery: _date_of(desk, delivery, date))
         if expected_revision is not None:
             if len(set(dates)) > 1:
                 raise refusal(
@@ -62,7 +62,7 @@ def save_deliveries(
         keys = _keys(desk, deliveries, dates)
         stored = _stored(desk, keys)
         pairs = zip(keys, deliveries, strict=True)
-        each("deliveries", pairs, lambda pair: refuse_replacement(stored.get(pair[0]), pair[1]))
+        convert_all("deliveries", pairs, lambda pair: refuse_replacement(stored.get(pair[0]), pair[1]))
         saved = store_deliveries(desk, deliveries, keys)
         change.summary = saved.summary
         return saved
@@ -74,7 +74,7 @@ def store_deliveries(desk: Desk, deliveries: list[DeliveryInput], keys: list[Key
         refuse_repeats("deliveries", keys)
         stored = _stored(desk, keys)
         notes = _make_way(desk, deliveries, keys, stored)
-        edits = located(desk, edits_of(desk, deliveries, keys, stored, notes), notes)
+        edits = locate_edits(desk, edits_of(desk, deliveries, keys, stored, notes), notes)
         changed = [edit for edit in edits if edit.new != edit.old]
         put_deliveries(desk.db, (edit.new for edit in changed))
         remember_places(desk, changed)
@@ -105,7 +105,7 @@ def delivery_row(
         cause = f"'{delivery.id}' is taken on {date}. Give it as delivery_id, or choose another id."
         raise refusal({f"{argument}.id": cause})
     with faults_under(argument, instead_of="deliveries.0"):
-        edits = located(desk, edits_of(desk, [delivery], _keys(desk, [delivery], [date]), {}, []), [])
+        edits = locate_edits(desk, edits_of(desk, [delivery], _keys(desk, [delivery], [date]), {}, []), [])
     return edits[0].new._replace(status="pending", attempts=())
 
 
@@ -190,7 +190,7 @@ def edits_of(
             kept["The place, load and times of {} were left as they are: the past is fixed."].append(old.id)
         return Edit(delivery, old, allowed)
 
-    edits = each("deliveries", zip(deliveries, keys, strict=True), edit)
+    edits = convert_all("deliveries", zip(deliveries, keys, strict=True), edit)
     notes += [sentence.format(some(ids)) for sentence, ids in kept.items()]
     return edits
 

@@ -34,7 +34,7 @@ from dispatch.saving.merging import (
     Records,
     check_depot,
     check_point,
-    each,
+    convert_all,
     given_columns,
     refuse_repeats,
 )
@@ -52,7 +52,7 @@ def save_depots(desk: Desk, depots: Records[DepotInput], dry_run: bool = False) 
     with desk.write(dry_run=dry_run) as change:
         stored = all_depots(desk.db)
         near = anchors(desk) if current_map(desk.db) else []  # a depot cannot vouch for its own correction
-        rows = each("depots", depots, partial(_depot_row, stored, desk.settings.load_min, near))
+        rows = convert_all("depots", depots, partial(_depot_row, stored, desk.settings.load_min, near))
         rows = [row._replace(sample=False) for row in rows if row != stored.get(row.id)]
         put_depots(desk.db, rows)
         added = [row.id for row in rows if row.id not in stored]
@@ -71,7 +71,7 @@ def save_vehicles(desk: Desk, vehicles: Records[VehicleInput], dry_run: bool = F
     with desk.write(dry_run=dry_run) as change:
         fleet = _Fleet(desk)
         known = set(fleet.vehicles)
-        changed = list(compress(vehicles, each("vehicles", vehicles, fleet.save)))
+        changed = list(compress(vehicles, convert_all("vehicles", vehicles, fleet.save)))
         ids = list(dict.fromkeys(vehicle.id for vehicle in changed))
         added, updated = [id for id in ids if id not in known], [id for id in ids if id in known]
         dates = {vehicle.date for vehicle in changed}

@@ -11,7 +11,7 @@ from dispatch.saving.order_places import OrderPlace, places_of, unlocated_places
 from dispatch.validation import refusal
 
 
-def located(desk: Desk, edits: list[Edit], notes: list[str]) -> list[Edit]:
+def locate_edits(desk: Desk, edits: list[Edit], notes: list[str]) -> list[Edit]:
     """Refuse a point that cannot be meant, and look up the addresses that came without one."""
     places = [(index, edit, place) for index, edit in enumerate(edits) for place in places_of(edit.new)]
     points = {

@@ -51,7 +51,7 @@ def given_columns(record: Input, defaults: Mapping[str, Any]) -> dict[str, Any]:
     return columns
 
 
-def each(argument: str, records: Iterable[T], convert: Callable[[T], R]) -> list[R]:
+def convert_all(argument: str, records: Iterable[T], convert: Callable[[T], R]) -> list[R]:
     """Convert every record, or refuse with the fault of every bad one."""
     converted, causes = [], {}
     for index, record in enumerate(records):

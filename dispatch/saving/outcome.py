@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from typing import Self
 
-from dispatch import desk
 from dispatch.day.views.results import Change
+from dispatch.desk import Write
 from dispatch.errors import some
 from dispatch.fields import Result
 from dispatch.messages import Message
@@ -26,7 +26,7 @@ class Saved(Result):
     @classmethod
     def of(
         cls,
-        write: desk.Change,
+        write: Write,
         given: int,
         added: Sequence[str],
         updated: Sequence[str],
@@ -44,13 +44,13 @@ class Saved(Result):
         )
 
 
-def named(kind: str, ids: Sequence[str]) -> str:
+def counted_ids(kind: str, ids: Sequence[str]) -> str:
     """`vehicle V1`, or `12 vehicles (V1, V2, V3 and 9 more)`."""
     return f"{kind} {ids[0]}" if len(ids) == 1 else f"{counted(len(ids), kind)} ({some(ids, 3)})"
 
 
 def summary_of(kind: str, added: Sequence[str], updated: Sequence[str], dry_run: bool) -> str:
     deeds = ("add", added), ("change", updated)
-    parts = [f"{did(verb, dry_run).lower()} {named(kind, ids)}" for verb, ids in deeds if ids]
+    parts = [f"{did(verb, dry_run).lower()} {counted_ids(kind, ids)}" for verb, ids in deeds if ids]
     text = ", ".join(parts) or ("nothing would change" if dry_run else "nothing changed")
     return text[0].upper() + text[1:]

@@ -17,8 +17,8 @@ from dispatch.places.areas import polygon_fault
 from dispatch.places.coordinates import Point
 from dispatch.places.plausibility import anchors
 from dispatch.places.postcodes import zone_postcode
-from dispatch.saving.merging import FieldError, Records, each, refuse_repeats
-from dispatch.saving.outcome import Saved, named, summary_of
+from dispatch.saving.merging import FieldError, Records, convert_all, refuse_repeats
+from dispatch.saving.outcome import Saved, counted_ids, summary_of
 from dispatch.saving.plans import follow_edits
 from dispatch.tools import tool
 
@@ -42,7 +42,9 @@ def save_zones(desk: Desk, zones: Records[ZoneInput], dry_run: bool = False) -> 
     """Add zones, or replace their polygon or postcodes. A vehicle with `zones` serves only orders in them."""
     refuse_repeats("zones", [zone.id for zone in zones])
     with desk.write(dry_run=dry_run) as change:
-        saved = store_zones(desk, each("zones", zones, partial(_zone_row, all_zones(desk.db), anchors(desk))))
+        saved = store_zones(
+            desk, convert_all("zones", zones, partial(_zone_row, all_zones(desk.db), anchors(desk)))
+        )
         change.summary = saved.summary
         return saved
 
@@ -79,7 +81,7 @@ def remove_zones(desk: Desk, ids: list[str]) -> str:
         if users := [vehicle.id for vehicle in vehicles if zone_id in vehicle.zones]:
             raise DispatchError(f"Zone '{zone_id}' is among the zones of {some(users)}. Change those first.")
     delete_zones(desk.db, ids)
-    return named("zone", ids)
+    return counted_ids("zone", ids)
 
 
 def _zone_row(stored: dict[str, ZoneRow], near: list[Point], zone: ZoneInput) -> ZoneRow:

@@ -21,7 +21,7 @@ def unchanged(before: Day, after: Day) -> bool:
     )
 
 
-def merged(
+def merge_plan(
     old: OpenProblem, proposal: list[Route], before: Day, day: Day, budget: Budget
 ) -> tuple[OpenProblem, list[Route]]:
     """Reports and edits hold, and a route that was changed by hand or has left stays as it now is."""

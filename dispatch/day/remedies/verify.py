@@ -32,7 +32,7 @@ class Trial(NamedTuple):
     served: list[str]
 
 
-def advised(
+def advise(
     day: Day, rows: Sequence[DeliveryRow], vehicle_ids: Sequence[str], budget: Budget
 ) -> list[Unassigned]:
     """Each delivery's reason as the routes now stand, with its remedies, for as many as there is time."""
@@ -52,7 +52,7 @@ def advised(
 
 
 def remedies_for_all(day: Day, left_out: Sequence[Unassigned]) -> list[Remedy] | None:
-    """One more vehicle, if it serves several of these deliveries, of which some have been `advised`."""
+    """One more vehicle, if it serves several of these deliveries, of which some have their own remedies."""
     first = (
         each for each in left_out if any(remedy.kind == "extra_vehicle" for remedy in each.remedies or ())
     )

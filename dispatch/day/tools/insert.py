@@ -8,7 +8,7 @@ from pydantic import Field
 
 from data.deliveries import DeliveryRow
 from data.plans import get_plan
-from dispatch.day.changes import commit, open_day, worked_out
+from dispatch.day.changes import commit, open_day, prepare_write
 from dispatch.day.messages import Say
 from dispatch.day.model.day import Day
 from dispatch.day.planning.apply_solution import retime
@@ -23,7 +23,7 @@ from dispatch.day.tools.windows import Enquiry, dates_until, other_windows, slot
 from dispatch.day.views import wording
 from dispatch.day.views.outlook import assumptions
 from dispatch.day.views.results import Committed, Insertions, Option, Promise
-from dispatch.desk import Change, Desk
+from dispatch.desk import Desk, Write
 from dispatch.errors import DispatchError, some
 from dispatch.fields import Count, Date, Id, Positive, Time
 from dispatch.messages import Message
@@ -189,13 +189,13 @@ def commit_insertion(
             )
         return row.id
 
-    with worked_out(desk, date, now, insert, dry_run, expected_revision) as (day, write, inserted):
+    with prepare_write(desk, date, now, insert, dry_run, expected_revision) as (day, write, inserted):
         if day.copies:
             day.notes.append(Regulars.ADDED(orders=counted(len(day.copies), "standing order")))
         return commit_promise(desk, day, write, [inserted], did("insert", dry_run))
 
 
-def commit_promise(desk: Desk, day: Day, write: Change, delivery_ids: list[str], verb: str) -> Committed:
+def commit_promise(desk: Desk, day: Day, write: Write, delivery_ids: list[str], verb: str) -> Committed:
     """For deliveries that have been placed. The result shows the route of the first."""
     for row in day.find(delivery_ids):
         day.put_delivery(row._replace(promised=True))

@@ -1,7 +1,7 @@
 """Hand edits: `move_delivery` and `pin_deliveries`."""
 
 from data.deliveries import DeliveryRow
-from dispatch.day.changes import commit, open_day, worked_out
+from dispatch.day.changes import commit, open_day, prepare_write
 from dispatch.day.messages import Say
 from dispatch.day.model.day import Day
 from dispatch.day.model.route import RouteViolation, StoredRoute
@@ -68,7 +68,7 @@ def move_delivery(
         turned = wording.violations(taker, [each for each in broken if each.cause == "under_way"])
         return f"{did('force' if broken and force else 'move', dry_run)} {names} to {where}", turned
 
-    with worked_out(desk, date, now, move, dry_run, expected_revision) as (day, write, (summary, turned)):
+    with prepare_write(desk, date, now, move, dry_run, expected_revision) as (day, write, (summary, turned)):
         change = commit(desk, day, write, summary)
         change.violations += turned
         return change

@@ -13,14 +13,13 @@ from data.fleet import (
     vehicle_days,
     vehicles_on,
 )
-from dispatch import desk as desks
 from dispatch.dates import first_open_date
 from dispatch.day.changes import commit, open_day
 from dispatch.day.model import progress
 from dispatch.day.model.route import Point
 from dispatch.day.planning.breakdowns import follow_service
 from dispatch.day.views.results import Change, ServiceChange
-from dispatch.desk import Desk
+from dispatch.desk import Desk, Write
 from dispatch.errors import DispatchError
 from dispatch.fields import Count, Date, Id, Latitude, Longitude, Text, Time
 from dispatch.lookup import find_vehicle
@@ -137,7 +136,7 @@ def _main_date(desk: Desk, vehicle_id: str, dates: list[str], default: str) -> s
 
 def _follow(
     desk: Desk,
-    write: desks.Change,
+    write: Write,
     vehicle_id: str,
     dates: list[str],
     summary: str,

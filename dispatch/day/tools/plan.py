@@ -13,7 +13,7 @@ from dispatch.day.model.day import Day
 from dispatch.day.model.units import kg, km
 from dispatch.day.planning.apply_solution import apply_route, retime
 from dispatch.day.planning.learned import Learner
-from dispatch.day.planning.merge import merged, unchanged
+from dispatch.day.planning.merge import merge_plan, unchanged
 from dispatch.day.planning.open_problem import OpenProblem
 from dispatch.day.planning.reasons import offerable, reasons_for, unassigned
 from dispatch.day.remedies.verify import remedies_for_all
@@ -123,7 +123,7 @@ def plan_routes(
         desk.check_cancelled()
         if not unchanged(before, _prepare(desk, latest, given, vehicle_ids)) or latest.copies != day.copies:
             budget = budget_beside(desk, AFTERWARDS_SHARE * seconds)
-            remaining, routes = merged(remaining, routes, before, latest, budget)
+            remaining, routes = merge_plan(remaining, routes, before, latest, budget)
             day, left_out, remedies = latest, _apply_plan(desk, remaining, routes), None
         _record_search(desk, day, solution)
         kept, repeats = count_kept(day, habits)

@@ -4,7 +4,7 @@ import time
 from collections.abc import Iterator
 
 from data.deliveries import DeliveryRow
-from dispatch.day.changes import commit, worked_out
+from dispatch.day.changes import commit, prepare_write
 from dispatch.day.messages import Say
 from dispatch.day.model.day import Day
 from dispatch.day.model.units import km
@@ -52,7 +52,7 @@ def reassign_deliveries(
         place_anywhere(day, day.find(moving), day.working())
         return rows
 
-    with worked_out(desk, date, now, reassign, dry_run, expected_revision) as (day, write, rows):
+    with prepare_write(desk, date, now, reassign, dry_run, expected_revision) as (day, write, rows):
         placed = [_placement(day, row.id) for row in rows if row.id in day.serving]
         vehicles = some(sorted({each.vehicle_id for each in placed}), 4) or "no vehicle"
         share = f"{len(placed)} of {counted(len(rows), 'delivery')}"

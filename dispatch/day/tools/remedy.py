@@ -5,14 +5,14 @@ from typing import Annotated
 
 from pydantic import Field
 
-from dispatch.day.changes import open_day, worked_out
+from dispatch.day.changes import open_day, prepare_write
 from dispatch.day.messages import Say
 from dispatch.day.model.day import Day
 from dispatch.day.planning.learned import Learner
 from dispatch.day.planning.placement import place_anywhere
 from dispatch.day.remedies.apply import Alteration, serve
 from dispatch.day.remedies.candidates import MOST_PARTS
-from dispatch.day.remedies.verify import advised
+from dispatch.day.remedies.verify import advise
 from dispatch.day.searching import cancellable
 from dispatch.day.tools.arguments import Ids, date_of, open_deliveries
 from dispatch.day.tools.insert import commit_promise
@@ -34,7 +34,7 @@ def find_remedies(
     rows = open_deliveries(day, [delivery_id])
     if vehicle_id := day.serving.get(delivery_id):
         raise DispatchError(f"{delivery_id} needs no remedy: it is on route {day.routes[vehicle_id].row.id}.")
-    return advised(day, rows, day.working(), cancellable(desk, math.inf))[0]
+    return advise(day, rows, day.working(), cancellable(desk, math.inf))[0]
 
 
 @tool("Apply a remedy", writes=True, open_world=True)
@@ -94,7 +94,7 @@ def apply_remedy(
             day.notes.append(Say.NO_ROOM_FOR_THE_REST(vehicle_id=taker, ids=some(left_out)))
         return [*served, *(row.id for row in waiting if row.id in day.serving)]
 
-    with worked_out(desk, date, now, apply, dry_run, expected_revision) as (day, write, served):
+    with prepare_write(desk, date, now, apply, dry_run, expected_revision) as (day, write, served):
         verb = did("insert", dry_run)
         opening = f"With {', '.join(made)}, {verb.lower()}" if made else verb
         return commit_promise(desk, day, write, served, opening)

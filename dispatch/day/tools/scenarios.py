@@ -9,7 +9,7 @@ from pydantic import Field, create_model
 
 from data.fleet import DAILY_FIELDS, all_vehicles
 from dispatch.day.tools.plan import plan_routes
-from dispatch.desk import Change, Desk
+from dispatch.desk import Desk, Write
 from dispatch.errors import some, unknown
 from dispatch.fields import Id, Input
 from dispatch.messages import Message
@@ -96,7 +96,7 @@ class SupposingDesk(Desk):
     @contextmanager
     def write(
         self, date: str | None = None, *, dry_run: bool = False, expected_revision: int | None = None
-    ) -> Iterator[Change]:
+    ) -> Iterator[Write]:
         outermost = self._change is None
         dry_run = dry_run or (outermost and not self.stores)
         with super().write(date, dry_run=dry_run, expected_revision=expected_revision) as change:

@@ -6,7 +6,7 @@ from contextlib import suppress
 from typing import Literal, TypeVar
 
 from dispatch.day.model.day import Day
-from dispatch.day.remedies.verify import advised, remedies_for_all
+from dispatch.day.remedies.verify import advise, remedies_for_all
 from dispatch.day.repository import load_day
 from dispatch.day.searching import cancellable
 from dispatch.day.tools.arguments import RouteId
@@ -92,7 +92,7 @@ def add_remedies(
     most = most or max(1, min(_MOST_ADVISED, _ADVICE_BUDGET // (len(day.deliveries) or 1)))
     with suppress(RoadsDownError):
         rows = day.find(each.delivery_id for each in listed[:most])
-        advice = advised(day, rows, vehicle_ids, cancellable(desk, seconds))
+        advice = advise(day, rows, vehicle_ids, cancellable(desk, seconds))
         listed[: len(advice)] = advice
 
 

@@ -1,6 +1,7 @@
 """The console: the shell with its main screen and themes."""
 
 import gc
+import io
 import sys
 from functools import cached_property
 from pathlib import Path
@@ -9,7 +10,7 @@ from textual.filter import ANSIToTruecolor, LineFilter
 from textual.screen import Screen
 
 from console.day import Day
-from console.faults import explain, logged_to
+from console.faults import logged_to, stopped
 from console.panes.pane import Pane
 from console.screen import MainScreen
 from console.shell import Shell
@@ -42,10 +43,6 @@ class Console(Shell):
         """The themes use no ANSI colours, so no line needs them translated."""
         return [each for each in super().get_line_filters() if not isinstance(each, ANSIToTruecolor)]
 
-    def _fatal_error(self) -> None:
-        self._exit_renderables.append(explain(self._exception or RuntimeError()))
-        self._close_messages_no_wait()
-
     @property
     def selection(self) -> Pane:
         return self.main.pane
@@ -75,6 +72,7 @@ def run(database: Path | None = None) -> None:
         gc.set_threshold(30_000, 20)
         console = Console(desk)
         gc.freeze()
+        console.error_console.file = traceback = io.StringIO()
         console.run()
-    if console.return_code:
-        raise SystemExit(console.return_code)
+        if console.return_code:
+            raise stopped(traceback.getvalue())

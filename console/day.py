@@ -14,6 +14,7 @@ from dispatch.places.folding import fold
 from dispatch.records import Delivery
 from dispatch.regulars.copies import count_awaited
 from dispatch.road.oversight import list_reports, uses_pages
+from dispatch.settings import RATES, Settings
 
 
 class Day:
@@ -38,11 +39,20 @@ class Day:
         routes = {route.vehicle_id: route for route in self.plan.routes}
         self.routes = {vehicle_id: routes[vehicle_id] for vehicle_id in self.vehicles if vehicle_id in routes}
         self.unassigned = {order.delivery_id: order for order in self.plan.unassigned}
+        self.left_out = list(self.unassigned) if self.plan.planned and not self.plan.closed else []
+        """Those of the unassigned that are the dispatcher's to deal with."""
         self.allowed_late = {delivery_id for delivery_id, late in self.board.late.items() if late.allowed}
         self.risks = self.board.late.keys() - self.allowed_late
         self.doubtful = {each.delivery_id: each.on_time_chance for each in reversed(self.plan.doubtful or [])}
         self.deliveries: Mapping[str, Delivery] = _Deliveries(self.board)
         self.sample = any(line.sample for line in self.lines)
+        self.under_way = any(route.state != "planned" for route in self.plan.routes)
+        self.has_rates = bool(self.settings.currency) or any(
+            getattr(self.settings, name) != Settings.model_fields[name].default
+            or any(getattr(vehicle, name) is not None for vehicle in fleet.vehicles)
+            for name in RATES
+        )
+        """Whether the business has said anything about money. Until then, no cost is shown."""
 
     @cached_property
     def scene(self) -> Scene:
@@ -54,6 +64,7 @@ class Day:
         return [fold(self.board.text(line)) for line in self.lines]
 
     def search(self, typed: str) -> list[DeliveryLine]:
+        """Those that have every word. One whose id was typed comes first."""
         words = fold(typed).split()
         if not words:
             return self.lines
@@ -61,7 +72,9 @@ class Day:
         texts = self.texts
         for word in words:
             places = [place for place in places if word in texts[place]]
-        return [self.lines[place] for place in places]
+        name = " ".join(words)
+        named = [p for p in places if texts[p].startswith(name) and fold(self.lines[p].id) == name]
+        return [self.lines[place] for place in dict.fromkeys([*named, *places])]
 
 
 def read_day(desk: Desk, date: str) -> Day:

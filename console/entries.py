@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Self
 
 from console import wording
-from console.typed_dates import typed_date
+from console.typed_dates import named_date, typed_date
 from console.widgets.form import YES_NO, Field
 from dispatch.clock import to_clock, to_seconds
 from dispatch.errors import DispatchError
@@ -29,6 +29,9 @@ class Entry:
     folded: bool = False
     only_if: tuple[str, str] | None = None
 
+    def folded_unless(self, used: object) -> Self:
+        return replace(self, folded=not used)
+
     def names(self) -> Sequence[str]:
         return [self.name]
 
@@ -44,8 +47,7 @@ class Entry:
 
 class Number(Entry):
     def value(self, text: str) -> float:
-        size = read_quantity(text.removeprefix("-"), None if "," in text else ".", {"": 1})
-        return -size if text.startswith("-") else size
+        return _number(text)
 
 
 class Clock(Entry):
@@ -53,13 +55,30 @@ class Clock(Entry):
         return to_clock(to_seconds(text)) if "+" in text else to_clock(read_clock(text).minutes * 60)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Date(Entry):
-    today: str | None = None
-    """With it, words such as `tomorrow` are read too."""
+    today: str
+    after: str | None = None
+    """A weekday means the first one after this date, by default after today."""
 
     def value(self, text: str) -> str:
-        return typed_date(text, self.today)
+        return typed_date(text, self.today, self.after)
+
+
+class Dates(Date):
+    def shown(self, record: Any) -> str:
+        return ", ".join(getattr(record, self.name, None) or ())
+
+    def read(self, text: str) -> Values:
+        return {self.name: [self.value(each) for each in text.split(",") if each.strip()] or None}
+
+
+class DateRange(Date):
+    """As the figures take it, with a word for either end or for a single day."""
+
+    def value(self, text: str) -> str:
+        ends = re.split(r"\s*(?:\.\.|\sto\s)\s*", text)
+        return "..".join(named_date(end, self.today, self.after) or end for end in ends)
 
 
 class Flag(Entry):
@@ -179,7 +198,12 @@ class NewAmount(NewDetail):
         found = re.fullmatch(f"{number} *{name}", text) or re.fullmatch(f"{name}[ :=]+{number}", text)
         if not found:
             raise ValueError("should be one amount and its name, such as 8 m3")
-        return {found["name"]: Number("", "").value(found["number"])}
+        return {found["name"]: _number(found["number"])}
+
+
+def _number(text: str) -> float:
+    size = read_quantity(text.removeprefix("-"), None if "," in text else ".", {"": 1})
+    return -size if text.startswith("-") else size
 
 
 def _text(value: object) -> str:

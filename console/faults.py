@@ -9,12 +9,14 @@ from console.keys import worded
 from dispatch.errors import DispatchError
 
 _log = logging.getLogger(__name__)
+_SEE_THE_LOG = "The details are in console.log, beside the database."
 
 
 @contextmanager
 def logged_to(file: Path) -> Iterator[None]:
     """Libraries' complaints go there too, or they would be written over the screen."""
-    with closing(logging.FileHandler(file, encoding="utf-8", delay=True)) as handler:
+    file.touch(0o600)  # a traceback may quote customers
+    with closing(logging.FileHandler(file, encoding="utf-8")) as handler:
         handler.setFormatter(logging.Formatter("%(asctime)s %(name)s: %(message)s"))
         logging.root.addHandler(handler)
         logging.captureWarnings(True)
@@ -29,4 +31,10 @@ def explain(error: BaseException) -> str:
         return worded(error.message)
     _log.error("unexpected", exc_info=error)
     cause = f"{type(error).__name__}: {error}"
-    return f"Something went wrong ({cause}). The details are in console.log, beside the database."
+    return f"Something went wrong ({cause}). {_SEE_THE_LOG}"
+
+
+def stopped(traceback: str) -> DispatchError:
+    """For an error that has ended the console."""
+    _log.error("fatal\n%s", traceback)
+    return DispatchError(f"The console had to stop. Every change was saved. {_SEE_THE_LOG}")

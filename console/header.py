@@ -1,13 +1,13 @@
 """The lines above the panes: the date, the day at a glance, and the tabs."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping
 from datetime import date, datetime
 
 from console import wording
+from console.background.server import State
 from console.day import Day
-from console.keys import COMMANDS
+from console.keys import COMMANDS, action_of
 from console.panes.pane import Pane
-from console.server import State
 from console.themes import ACCENT, BAD, GOOD, KEY, MUTED, STRONG, WARN
 from console.typed_dates import NEAR_DAYS
 from console.widgets.links import Link
@@ -21,24 +21,24 @@ def title_links(day: Day, now: datetime, server: State, pages: State) -> list[Li
     near = NEAR_DAYS.get((date.fromisoformat(day.date) - now.date()).days)
     links = [
         Link(("routedesk", KEY), spare=3),
-        Link(("‹", KEY), "app.command('previous_day')"),
-        Link((wording.long_date(day.date), STRONG), "app.command('go_to_date')"),
-        Link(("›", KEY), "app.command('next_day')"),
+        Link(("‹", KEY), action_of("previous_day")),
+        Link((wording.long_date(day.date), STRONG), action_of("go_to_date")),
+        Link(("›", KEY), action_of("next_day")),
     ]
     if near:
         links.append(Link((near, MUTED), spare=2))
     if day.plan.closed:
         links.append(Link(("closed", WARN)))
     if day.sample:
-        links.append(Link((" SAMPLE DATA ", f"bold reverse {WARN}"), "app.command('clear_sample')"))
+        links.append(Link((" SAMPLE DATA ", f"bold reverse {WARN}"), action_of("clear_sample")))
     source = (day.plan.distance_source or "").replace("_", " ")
     return [
         *links,
         *_road_link(day, pages),
-        Link((source, MUTED), "app.command('settings')", right=True),
+        Link((source, MUTED), action_of("settings"), right=True),
         Link(
             [("server ", MUTED), wording.SERVER_STATES[server]],
-            "open(9)",
+            "open('Server')",
             spare=4 * (server != "failed"),
             right=True,
         ),
@@ -55,7 +55,7 @@ def _road_link(day: Day, pages: State) -> list[Link]:
         state = counted(len(day.road.conflicts), "conflict"), f"bold {BAD}"
     elif day.road and pages != "failed" and (unseen := list(day.road.pages.values()).count("changed")):
         state = f"{unseen:,} not seen", f"bold {WARN}"
-    return [Link([("P", KEY), (" pages ", MUTED), state], "road", right=True)]
+    return [Link([("P", KEY), (" pages ", MUTED), state], "open('Road')", right=True)]
 
 
 def _figure(value: str, label: str, tone: str = STRONG) -> Line:
@@ -75,22 +75,22 @@ def glance_links(day: Day) -> list[Link]:
             ),
         ]
     links = [
-        Link(_figure(f"{totals.assigned:,}/{totals.deliveries:,}", "planned"), "open(0)"),
+        Link(_figure(f"{totals.assigned:,}/{totals.deliveries:,}", "planned"), "open('Deliveries')"),
         Link(
             _figure(f"{totals.unassigned:,}", "unassigned", f"bold {WARN}" if totals.unassigned else STRONG),
-            "open(2)",
+            "open('Unassigned')",
         ),
         Link(
             _figure(f"{len(day.risks):,}", "at risk", f"bold {BAD}" if day.risks else STRONG),
             "only('At risk')",
         ),
-        Link(
-            _figure(wording.money(totals, totals.cost), totals.currency or "cost"), "app.command('settings')"
-        ),
-        Link(_figure(f"{totals.distance_km:,.0f}", "km"), "open(1)", spare=3),
-        Link(_figure(wording.number(totals.duration_min / 60), "h"), "open(4)", spare=5),
-        Link(_figure(f"{totals.vehicles_used:,}/{available:,}", "vans"), "open(5)", spare=4),
+        Link(_figure(f"{totals.distance_km:,.0f}", "km"), "open('Routes')", spare=3 if day.has_rates else 0),
+        Link(_figure(wording.number(totals.duration_min / 60), "h"), "open('Timeline')", spare=5),
+        Link(_figure(f"{totals.vehicles_used:,}/{available:,}", "vans"), "open('Fleet')", spare=4),
     ]
+    if day.has_rates:
+        price = _figure(wording.money(totals, totals.cost), totals.currency or "cost")
+        links.insert(3, Link(price, action_of("settings")))
     if day.doubtful:
         links.insert(
             3, Link(_figure(f"{len(day.doubtful):,}", "doubtful", f"bold {WARN}"), "only('Doubtful')")
@@ -107,9 +107,9 @@ def glance_links(day: Day) -> list[Link]:
         Link(_figure(wording.number(n), label, tone), spare=spare) for n, label, tone, spare in extras if n
     ]
     traffic = f", traffic × {day.plan.traffic_factor:g}" * (day.plan.traffic_factor != 1)
-    if totals.default_rates:
+    if day.has_rates and totals.default_rates:
         links.append(
-            Link((f"{wording.ESTIMATE} at default rates", MUTED), "app.command('settings')", 9, True)
+            Link((f"{wording.ESTIMATE} partly at default rates", MUTED), action_of("settings"), 9, True)
         )
     return [*links, Link((f"{wording.OBJECTIVES[day.plan.objective]}{traffic}", MUTED), spare=10, right=True)]
 
@@ -117,10 +117,9 @@ def glance_links(day: Day) -> list[Link]:
 def next_step(day: Day) -> Link:
     """What a newcomer would ask."""
     sheets = {route.sheet for route in day.plan.routes if route.state in ("planned", "underway")}
-    left_out = day.plan.unassigned if day.plan.planned and not day.plan.closed else []
-    begun = sheets - {"not_issued"} or any(route.state != "planned" for route in day.plan.routes)
-    if left_out and (not begun or any(order.reason_code == "not_planned" for order in left_out)):
-        return _hint("3", f"deal with the {len(left_out):,} unassigned", "open(2)")
+    begun = sheets - {"not_issued"} or day.under_way
+    if day.left_out and (not begun or any(each.reason_code == "not_planned" for each in day.plan.unassigned)):
+        return _hint("3", f"deal with the {len(day.left_out):,} unassigned", "open('Unassigned')")
     steps = [
         (day.awaited and day.vehicles, "plan", f"plan with {counted(day.awaited, 'standing order')}"),
         (not day.deliveries, "import_table", "import your deliveries"),
@@ -138,7 +137,7 @@ def next_step(day: Day) -> Link:
     ]
     for due, name, what in steps:
         if due:
-            return _hint(COMMANDS[name].key, what, f"app.command('{name}')")
+            return _hint(COMMANDS[name].key, what, action_of(name))
     return Link("")
 
 
@@ -146,11 +145,12 @@ def _hint(key: str, what: str, action: str) -> Link:
     return Link([("Next: ", MUTED), (key, KEY), (f" to {what}", MUTED)], action, spare=1, right=True)
 
 
-def tab_links(panes: Sequence[type[Pane]], shown: int, roomy: bool) -> list[Link]:
+def tab_links(tabs: Mapping[str, type[Pane]], shown: str, roomy: bool) -> list[Link]:
     links = []
-    for place, pane in enumerate(panes):
-        digit = (place + 1) % 10
-        key, name = (f" {digit} ", f"{pane.TITLE} ") if roomy else (_RAISED[digit], pane.SHORT or pane.TITLE)
-        text: Line = (key + name, f"bold reverse {ACCENT}") if place == shown else [(key, ACCENT), name]
-        links.append(Link(text, f"open({place})"))
+    for digit, pane in tabs.items():
+        key, name = (
+            (f" {digit} ", f"{pane.TITLE} ") if roomy else (_RAISED[int(digit)], pane.SHORT or pane.TITLE)
+        )
+        text: Line = (key + name, f"bold reverse {ACCENT}") if shown == pane.TITLE else [(key, ACCENT), name]
+        links.append(Link(text, f"open('{pane.TITLE}')"))
     return links

@@ -9,11 +9,13 @@ from textual.keys import format_key
 from textual.screen import Screen
 from textual.widgets import Input
 
+from console.day import Day
 from console.themes import KEY
 from console.widgets.links import Link
 from dispatch.messages import Message, Next
 
 Run = Callable[[Any], Awaitable[None]]  # it is given the shell
+Used = Callable[[Day], object]
 
 
 class Call:
@@ -39,16 +41,19 @@ class Command:
 
 
 COMMANDS: dict[str, Command] = {}
+USED: dict[str, Used] = {}
+"""By a binding's id, whether the day has a use for it. If not, its key works, but only a search lists it."""
 OFFERED: dict[Call, str] = {}
 """How the dispatcher makes a call, such as `Plan (p)`."""
 
 
-def command(key: str, label: str, *calls: Call) -> Callable[[Run], Command]:
+def command(key: str, label: str, *calls: Call, used: Used = lambda day: True) -> Callable[[Run], Command]:
     """Declare a command. Its docstring is its help. A message that asks for one of `calls` names it."""
     offer(key, label, calls)
 
     def declare(run: Run) -> Command:
         COMMANDS[run.__name__] = Command(run.__name__, key, label, run.__doc__ or "", run)
+        USED[run.__name__] = used
         return COMMANDS[run.__name__]
 
     return declare
@@ -67,11 +72,14 @@ def worded(text: str) -> str:
     return message.fact
 
 
+def action_of(name: str) -> str:
+    return f"app.command('{name}')"
+
+
 def bind(*commands: Command, show: bool = False) -> list[BindingType]:
     """Bindings for the commands; with `show` they are in the footer."""
     return [
-        Binding(c.key, f"app.command('{c.name}')", c.label, show=show, tooltip=c.help, id=c.name)
-        for c in commands
+        Binding(c.key, action_of(c.name), c.label, show=show, tooltip=c.help, id=c.name) for c in commands
     ]
 
 

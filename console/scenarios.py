@@ -64,7 +64,7 @@ class Compared(NamedTuple):
     difference: str = ""
 
 
-FIGURES = ("Served", "Vans", "km", "Hours")
+FIGURES = ("Planned", "Vans", "km", "Hours")
 
 
 def rows_of(found: Comparison) -> list[Compared]:

@@ -27,7 +27,7 @@ from console.actions import (
     what_ifs,
     zones,
 )
-from console.keys import ALWAYS, bind, key_links, offer
+from console.keys import ALWAYS, USED, bind, key_links, offer
 from console.palette import Help, Palette
 from console.panes.activity import ActivityPane
 from console.panes.deliveries import DeliveriesPane
@@ -49,27 +49,23 @@ from console.widgets.text import Line
 _SAID_S = 15
 _AHEAD_S = 0.5
 _RIGHT_BUTTON = 3
-PANES: list[type[Pane]] = [
-    DeliveriesPane,
-    RoutesPane,
-    UnassignedPane,
-    MapPane,
-    TimelinePane,
-    FleetPane,
-    ActivityPane,
-    FiguresPane,
-    DocumentsPane,
-    ServerPane,
-]
-_ROAD = len(PANES)  # the place of a pane without a tab
+TABS: dict[str, type[Pane]] = {
+    "1": DeliveriesPane,
+    "2": RoutesPane,
+    "3": UnassignedPane,
+    "4": MapPane,
+    "5": TimelinePane,
+    "6": FleetPane,
+    "7": ActivityPane,
+    "8": FiguresPane,
+    "9": DocumentsPane,
+    "0": ServerPane,
+}
+_PANES: dict[str, type[Pane]] = {pane.TITLE: pane for pane in TABS.values()} | {RoadPane.TITLE: RoadPane}
 
-
-def _digit(place: int) -> str:
-    return str((place + 1) % 10)
-
-
-for _place, _pane in enumerate(PANES):
-    offer(_digit(_place), _pane.TITLE, _pane.CALLS)
+USED["road"] = lambda day: day.road
+for _key, _pane in TABS.items():
+    offer(_key, _pane.TITLE, _pane.CALLS)
 
 
 class MainScreen(Screen[None]):
@@ -85,14 +81,14 @@ class MainScreen(Screen[None]):
             office.undo_last,
             show=True,
         ),
-        *bind(
-            days.go_to_date, days.previous_day, days.next_day, routes.dispatch_all, days.close, files.export
+        *bind(days.go_to_date, days.previous_day, days.next_day, routes.dispatch_all, days.close),
+        *bind(files.export, fleet.new_vehicle, fleet.new_depot, files.build_map, deliveries.locate_all),
+        *bind(office.settings, office.switch_theme, office.clear_sample, office.backup),
+        Binding(
+            "P", "open('Road')", "Drivers' reports", show=False, tooltip=RoadPane.__doc__ or "", id="road"
         ),
-        *bind(standing.standing_orders),
-        *bind(fleet.new_vehicle, fleet.new_depot, files.build_map, office.settings, office.switch_theme),
-        *bind(what_ifs.compare, zones.zones),
-        *bind(remedies.day_remedies, deliveries.locate_all, office.clear_sample, office.backup),
-        *bind(learning.learning),
+        *bind(standing.standing_orders, zones.zones, what_ifs.compare, learning.learning),
+        *bind(remedies.day_remedies),
         Binding(
             "S",
             "app.stop_job",
@@ -108,10 +104,9 @@ class MainScreen(Screen[None]):
             tooltip="End the running job and store nothing.",
         ),
         *[
-            Binding(_digit(place), f"open({place})", pane.TITLE, show=False, tooltip=pane.__doc__ or "")
-            for place, pane in enumerate(PANES)
+            Binding(key, f"open('{pane.TITLE}')", pane.TITLE, show=False, tooltip=pane.__doc__ or "")
+            for key, pane in TABS.items()
         ],
-        Binding("P", "road", RoadPane.TITLE, show=False, tooltip=RoadPane.__doc__ or ""),
         Binding("question_mark", "help", "Help", group=ALWAYS, tooltip="List the keys that work here."),
         Binding("ctrl+p,colon", "palette", "Find", group=ALWAYS, tooltip="Find any command or delivery."),
         Binding(
@@ -122,8 +117,8 @@ class MainScreen(Screen[None]):
     def __init__(self, console: Shell) -> None:
         super().__init__()
         self.console = console
-        self.place = 0
-        self.panes: dict[int, Pane] = {}
+        self.shown = DeliveriesPane.TITLE
+        self.panes: dict[str, Pane] = {}
         self._making = asyncio.Lock()
         self.holder = Container(id="panes")
         self.job = console.job_panel
@@ -137,10 +132,13 @@ class MainScreen(Screen[None]):
         )
         self.glance = Links(lambda: header.glance_links(console.day), id="glance")
         self.tabs = Links(
-            lambda: header.tab_links(PANES, self.place, self.size.width >= WIDE), gap=1, id="tabs"
+            lambda: header.tab_links(TABS, self.shown, self.size.width >= WIDE), gap=1, id="tabs"
         )
         self.status = Links(
-            lambda: [Link(self.said, "open(6)"), *[header.next_step(console.day)] * (not self.job.display)],
+            lambda: [
+                Link(self.said, "open('Activity')"),
+                *[header.next_step(console.day)] * (not self.job.display),
+            ],
             id="status",
         )
         self.footer = Links(lambda: key_links(self), id="footer")
@@ -150,14 +148,14 @@ class MainScreen(Screen[None]):
 
     async def on_mount(self) -> None:
         self.bindings_updated_signal.subscribe(self, lambda _: self.footer.refresh())
-        self.set_interval(1, self.tick)
         self._make_room()
-        await self.action_open(0)
+        await self.action_open(self.shown)
+        self.set_interval(1, self.tick)
         self.set_timer(_AHEAD_S, self._make_ahead)
 
     @property
     def pane(self) -> Pane:
-        return self.panes[self.place]
+        return self.panes[self.shown]
 
     def show(self) -> None:
         self._make_room()
@@ -182,55 +180,49 @@ class MainScreen(Screen[None]):
         self.said, self._said_at = line, monotonic()
         self.status.refresh()
 
-    async def _make(self, place: int) -> None:
+    async def _make(self, title: str) -> None:
         async with self._making:
-            if place not in self.panes:
-                pane = RoadPane() if place == _ROAD else PANES[place]()
+            if title not in self.panes:
+                pane = _PANES[title]()
                 pane.display = False
                 await self.holder.mount(pane)
-                self.panes[place] = pane
+                self.panes[title] = pane
 
     async def _make_ahead(self) -> None:
         """One pane of the day at a time, so that neither the first screen nor a first visit waits for it."""
-        for place, kind in enumerate(PANES):
-            if place not in self.panes and issubclass(kind, DayPane):
-                await self._make(place)
+        for title, kind in _PANES.items():
+            if title not in self.panes and issubclass(kind, DayPane):
+                await self._make(title)
                 self.set_timer(_AHEAD_S, self._make_ahead)
                 return
 
-    async def action_open(self, place: int) -> None:
+    async def action_open(self, title: str) -> None:
         self.app.clear_notifications()
         with self.app.batch_update():
-            await self._make(place)
-            self.place = place
+            await self._make(title)
+            self.shown = title
             for pane in self.panes.values():
                 pane.display = pane is self.pane
             self.pane.show()
             self.pane.enter()
             self.tabs.refresh()
 
-    async def action_road(self) -> None:
-        await self.action_open(_ROAD)
-
-    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        return action != "road" or self.console.uses_pages
-
     async def action_only(self, kind: str) -> None:
-        await self.action_open(0)
+        await self.action_open(DeliveriesPane.TITLE)
         await self.pane.run_action(f"filter({kind!r})")
 
-    async def action_reveal(self, delivery_id: str, place: int = 0) -> None:
-        await self.action_open(place)
+    async def action_reveal(self, delivery_id: str, title: str = DeliveriesPane.TITLE) -> None:
+        await self.action_open(title)
         if isinstance(self.pane, DayPane):
             self.pane.select(delivery_id)
 
-    async def action_follow(self, place: int) -> None:
+    async def action_follow(self, title: str) -> None:
         """Open another pane with the cursor on the same delivery."""
-        for delivery in self.pane.chosen_deliveries()[:1]:
-            await self.action_reveal(delivery.id, place)
+        for delivery_id in self.pane.chosen_ids()[:1]:
+            await self.action_reveal(delivery_id, title)
 
-    async def action_point_out(self, place: int, key: str, meaning: str) -> None:
-        await self.action_open(place)
+    async def action_point_out(self, title: str, key: str, meaning: str) -> None:
+        await self.action_open(title)
         self.say(["Press ", (key, KEY), f": {meaning}"])
 
     def on_click(self, event: events.Click) -> None:
@@ -238,10 +230,10 @@ class MainScreen(Screen[None]):
             self.action_help()
 
     def action_help(self) -> None:
-        self.app.push_screen(Help(self, self.pane), self._press)
+        self.app.push_screen(Help(self, self.console.day, self.pane), self._press)
 
     def action_palette(self) -> None:
-        self.app.push_screen(Palette(self, self.console.day, PANES), self._press)
+        self.app.push_screen(Palette(self, self.console.day, list(_PANES.values())), self._press)
 
     def _press(self, chosen: ActiveBinding | None) -> None:
         if chosen:

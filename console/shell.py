@@ -12,15 +12,17 @@ from pydantic import BaseModel
 from textual.app import App
 
 from console import wording
+from console.background.desk_thread import DeskThread
+from console.background.page_server import PageServer
+from console.background.server import Server
+from console.bulk import Bulk, Done
 from console.day import Day, read_day
-from console.desk_thread import DeskThread
 from console.dialogs.confirm import Confirm
 from console.dialogs.dialog import Dialog
 from console.dialogs.files import PickFile
+from console.dialogs.refusals import Refusals
 from console.faults import explain
 from console.keys import COMMANDS, Command
-from console.page_server import PageServer
-from console.server import Server
 from console.themes import ACCENT, MUTED, WARN
 from console.tracer import Tracer
 from console.widgets.job import JobPanel
@@ -32,7 +34,8 @@ from dispatch.listing import nearest_work_date
 from dispatch.records import Delivery, Depot, Vehicle
 
 Answer = TypeVar("Answer")
-Outcome = TypeVar("Outcome", bound=BaseModel)
+Result = TypeVar("Result", bound=BaseModel)
+Outcome = TypeVar("Outcome", bound=BaseModel | Done[BaseModel])
 _WATCH_S = 0.05
 _STOPPABLE = ("plan_routes", "locate_deliveries")
 
@@ -40,7 +43,8 @@ _STOPPABLE = ("plan_routes", "locate_deliveries")
 class Selection(Protocol):
     """What is marked, or else under the cursor."""
 
-    def chosen_deliveries(self) -> list[Delivery]: ...
+    def chosen_ids(self) -> list[str]:
+        """Of deliveries."""
 
     def chosen_stops(self) -> list[Stop]: ...
 
@@ -121,30 +125,27 @@ class Shell(App[None]):
             self.notify(printable(alarm), severity="warning", timeout=20, markup=False)
         self.show(before)
 
-    @property
-    def uses_pages(self) -> bool:
-        return self.day.road is not None or self.pages.state != "off"
-
-    def deliveries(self) -> list[Delivery]:
-        return _needed(self.selection.chosen_deliveries(), "Put the cursor on a delivery first.")
+    def delivery_ids(self) -> Bulk:
+        return Bulk(_needed(self.selection.chosen_ids(), "Put the cursor on a delivery first."))
 
     def delivery(self) -> Delivery:
-        return _one(self.deliveries(), "delivery")
+        return self.day.deliveries[_one(self.delivery_ids().ids, "delivery")]
 
-    def vehicles(self, needed: bool = True) -> list[Vehicle]:
-        chosen = [self.day.vehicles[vehicle_id] for vehicle_id in self.selection.chosen_vehicles()]
-        return (
-            _needed(chosen, "Put the cursor on a vehicle, or on one of its deliveries, first.")
-            if needed
-            else chosen
-        )
+    def vehicle_ids(self) -> Bulk:
+        advice = "Put the cursor on a vehicle, or on one of its deliveries, first."
+        return Bulk(_needed(self.selection.chosen_vehicles(), advice))
 
     def vehicle(self) -> Vehicle:
-        return _one(self.vehicles(), "vehicle")
+        return self.day.vehicles[_one(self.vehicle_ids().ids, "vehicle")]
 
-    def routes(self) -> list[Route]:
-        chosen = [self.day.routes[vehicle.id] for vehicle in self.vehicles() if vehicle.id in self.day.routes]
-        return _needed(chosen, f"That vehicle has no route on {self.day.date}.")
+    def routed_vehicle_ids(self) -> Bulk:
+        ids, day = self.vehicle_ids().ids, self.day
+        return Bulk(
+            ids, {each: f"{each} has no route on {day.date}." for each in ids if each not in day.routes}
+        )
+
+    def route(self) -> Route:
+        return self.day.routes[_one(self.routed_vehicle_ids().rest(), "route")]
 
     async def action_command(self, name: str) -> None:
         await self.start(COMMANDS[name])
@@ -168,7 +169,10 @@ class Shell(App[None]):
             try:
                 await work()
             except Exception as error:
-                self.notify(printable(explain(error)), severity="error", timeout=12, markup=False)
+                if isinstance(error, DispatchError) and len(set(error.refused.values())) > 1:
+                    self.push_screen(Refusals(error.refused, ["Nothing was changed."]))
+                else:
+                    self.notify(printable(explain(error)), severity="error", timeout=12, markup=False)
 
         self.run_worker(
             cast("Callable[[], Any]", guarded), group=replacing or "default", exclusive=bool(replacing)
@@ -207,20 +211,23 @@ class Shell(App[None]):
     def tell(self, line: Line) -> None:
         self.say(wording.done(line))
 
-    def report(self, outcome: BaseModel) -> None:
+    def report(self, outcome: BaseModel | Done[BaseModel]) -> None:
         """Say what a tool did, and raise what must not be missed."""
-        summary, warnings = wording.outcome(outcome)
+        result, _, refused = outcome if isinstance(outcome, Done) else Done(outcome, [], {})
+        summary, warnings = wording.outcome(result)
         self.tell(summary)
         self.clear_notifications()
-        if warnings:
+        if refused:
+            self.push_screen(Refusals(refused, [wording.done(summary), *warnings]))
+        elif warnings:
             text = "\n".join(map(plain, warnings))
             self.notify(text, severity="warning", timeout=6 + 2 * len(warnings), markup=False)
         self.selection.unmark()
         self._watch()
 
     async def job(
-        self, heading: str, tool: str, arguments: Mapping[str, Any], kind: type[Outcome]
-    ) -> Outcome | None:
+        self, heading: str, tool: str, arguments: Mapping[str, Any], kind: type[Result]
+    ) -> Result | None:
         """Have the background server do it. None if it was cancelled."""
         self.refuse_if_busy()
         self.job_panel.begin(heading, stoppable=tool in _STOPPABLE)
@@ -241,6 +248,9 @@ class Shell(App[None]):
             raise DispatchError(
                 f"{self.job_panel.heading} is not finished. Wait for it, or cancel it with X."
             )
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return self._job is not None or action not in ("cancel_job", "stop_job")
 
     def action_cancel_job(self) -> None:
         if self._job:
@@ -268,7 +278,7 @@ def _needed(chosen: list[Answer], otherwise: str) -> list[Answer]:
     return chosen
 
 
-def _one(chosen: list[Answer], kind: str) -> Answer:
+def _one(chosen: Sequence[Answer], kind: str) -> Answer:
     if len(chosen) > 1:
         raise DispatchError(f"That works on one {kind} at a time. Press Ctrl+A to drop the marks.")
     return chosen[0]

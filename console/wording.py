@@ -9,6 +9,7 @@ from console.day import Day
 from console.keys import worded
 from console.themes import ACCENT, BAD, GOOD, MUTED, PLAIN, WARN
 from console.widgets.text import Line, Span, bar, joined, spans
+from dispatch.bulk import Joined
 from dispatch.day.views.results import Change, Planned, Reassigned, Route, Stop, Totals, Violation
 from dispatch.errors import some
 from dispatch.history import Activity
@@ -16,7 +17,7 @@ from dispatch.messages import Message
 from dispatch.paging import LEFT_OUT
 from dispatch.records import Delivery, Vehicle
 from dispatch.road.oversight import Road, RoadReport
-from dispatch.wording import counted
+from dispatch.wording import capped, counted
 
 _FIELDS = {
     "windows": "time window",
@@ -66,6 +67,9 @@ OBJECTIVES = {
 PICKUP, HOME, ESTIMATE = "↑", "⌂", "~"
 _KINDS = {"delivery": "", "pickup": f"{PICKUP} ", "shipment": "↔ "}
 _MOST_LINES = 12
+# The panes show all that a result leaves out, and mark each cost that rests on default rates. A preview's
+# button says that a move needs force.
+_FOR_HOSTS = (LEFT_OUT, "default_rates", "would_need_force")
 
 
 def long_date(iso: str) -> str:
@@ -186,10 +190,15 @@ def stop_name(day: Day, stop: Stop) -> Line:
         return f"▲ Take parcels from {stop.from_vehicle_id}", WARN
     if not (delivery := day.deliveries.get(stop.delivery_id or "")):
         return "≈ Break", MUTED
-    if stop.kind == "pickup" and delivery.kind == "shipment":
+    if fetches(stop, delivery):
         purpose = (f"for {delivery.customer or delivery.address or delivery.id}", MUTED)
         return [(f"{PICKUP} ", ACCENT), *joined([delivery.pickup_address, purpose])]
     return [(f"{PICKUP} " * (stop.kind == "pickup"), ACCENT), *_door(delivery)]
+
+
+def fetches(stop: Stop, delivery: Delivery) -> bool:
+    """Whether it is the first of a shipment's two stops."""
+    return stop.kind == "pickup" and delivery.kind == "shipment"
 
 
 def is_past(stop: Stop) -> bool:
@@ -244,8 +253,7 @@ def alarms(before: Road | None, now: Road | None) -> list[str]:
 
 
 def notes(given: Iterable[str]) -> list[str]:
-    """Without those about what a result leaves out, since the panes show it all."""
-    return [worded(note) for note in given if Message.of(note).code != LEFT_OUT]
+    return [worded(note) for note in given if Message.of(note).code not in _FOR_HOSTS]
 
 
 def warnings(change: Change) -> list[Line]:
@@ -258,8 +266,14 @@ def warnings(change: Change) -> list[Line]:
     if len(lines) > _MOST_LINES:
         lines[_MOST_LINES:] = [(f"… and {len(lines) - _MOST_LINES} more.", BAD)]
     if change.reprint:
-        lines.append((f"Print again: {some(change.reprint)}.", WARN))
+        vehicles = some(route_id.removeprefix(f"{change.date}-") for route_id in change.reprint)
+        lines.append((f"{'Would need a new sheet' if change.dry_run else 'Print again'}: {vehicles}.", WARN))
     return [*lines, *notes(change.notes)]
+
+
+def would_leave_out(refused: Mapping[str, str]) -> list[Line]:
+    causes = capped(list(dict.fromkeys(Message.of(cause).fact for cause in refused.values())), 3)
+    return [(line, WARN) for line in (f"Would leave out {some(refused, 5)}:", *causes)] if refused else []
 
 
 def done(line: Line) -> Line:
@@ -281,6 +295,8 @@ def _left_out(result: Planned | Reassigned) -> list[Line]:
 
 def outcome(result: BaseModel) -> tuple[str, list[Line]]:
     """The summary of what a tool did, and the warnings about every plan that it touched."""
+    if isinstance(result, Joined):
+        return result.summary, [line for each in result.results for line in outcome(each)[1]][:_MOST_LINES]
     if isinstance(result, Planned | Reassigned):
         return result.summary, [*_left_out(result), *warnings(result)]
     if isinstance(result, Change):

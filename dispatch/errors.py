@@ -1,23 +1,33 @@
 """The one error that front ends show as a message."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from difflib import get_close_matches
+from typing import TypeVar
 
 from data.errors import StoreError
 from dispatch.messages import Message, Next
+from dispatch.wording import capped
+
+R = TypeVar("R")
+
+_CAUSES_SHOWN = 10
 
 
 class DispatchError(Exception):
     """A refusal that names its cause and the next step. Nothing was written.
 
     `fields` says what is wrong with each argument, by a path such as `deliveries.0.weight_kg`.
+    `refused` has the cause for each id that stood in the way, so that the call can be made without those.
     """
 
-    def __init__(self, message: str, fields: Mapping[str, str] | None = None) -> None:
+    def __init__(
+        self, message: str, fields: Mapping[str, str] | None = None, refused: Mapping[str, str] | None = None
+    ) -> None:
         super().__init__(message)
         self.message = Message.of(message)
         self.fields = dict(fields or {})
+        self.refused = dict(refused or {})
 
 
 class UnknownToolError(DispatchError):
@@ -44,6 +54,27 @@ def store_errors() -> Iterator[None]:
         yield
     except StoreError as error:
         raise DispatchError(str(error)) from error
+
+
+def for_each(ids: Iterable[str], step: Callable[[str], R]) -> list[R]:
+    """Take the step for every id, or refuse with the cause of every one for which it cannot be taken."""
+    results, refused, fields = [], {}, dict[str, str]()
+    for each in ids:
+        try:
+            results.append(step(each))
+        except DispatchError as error:
+            refused[each] = error.message
+            fields |= error.fields
+    if refused:
+        raise refusal_of(refused, fields)
+    return results
+
+
+def refusal_of(refused: Mapping[str, str], fields: Mapping[str, str] | None = None) -> DispatchError:
+    """The error for causes by id. Its code and its next step are those of the first."""
+    first = Message.of(next(iter(refused.values())))
+    facts = capped(list(dict.fromkeys(Message.of(cause).fact for cause in refused.values())), _CAUSES_SHOWN)
+    return DispatchError(Message("\n".join(facts), first.next, first.code, first.values), fields, refused)
 
 
 def some(names: Iterable[str], most: int = 8) -> str:

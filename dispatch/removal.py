@@ -5,12 +5,12 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from data.deliveries import deliveries_on
+from data.deliveries import DeliveryRow, deliveries_on
 from data.fleet import all_depots, all_vehicles, delete_depots, delete_vehicles
 from data.usage import dates_using_depot, dates_using_vehicle, placements
 from dispatch.dates import touch_open_dates
 from dispatch.desk import Desk
-from dispatch.errors import DispatchError, some, unknown
+from dispatch.errors import DispatchError, for_each, refusal_of, some, unknown
 from dispatch.fields import Date, Id
 from dispatch.lookup import find_delivery
 from dispatch.messages import Message, Next
@@ -64,36 +64,34 @@ def _remove_deliveries(desk: Desk, ids: list[str], date: str | None) -> str:
         by_date[row.date].append(row)
     for day, rows in by_date.items():
         routed = placements(desk.db, day)
-        for row in rows:
-            driven = row.status in ("delivered", "failed") and row.id in routed
-            if row.aboard_vehicle_id or row.carried_to or driven:
-                state = "has been carried to another date" if row.carried_to else "has left the depot"
-                raise DispatchError(
-                    Message(
-                        f"Delivery '{row.id}' of {day} {state}, so its record stays.",
-                        Next("cancel an open order", "update_delivery_status", {"status": "cancelled"}),
-                    )
-                )
+        if staying := {row.id: cause for row in rows if (cause := _why_it_stays(row, row.id in routed))}:
+            raise refusal_of(staying)
         remove_deliveries(desk, day, [row.id for row in rows])
     return f"{counted_ids('delivery', ids)} from {some(sorted(by_date), 3)}"
 
 
+def _why_it_stays(row: DeliveryRow, routed: bool) -> Message | None:
+    if not (row.aboard_vehicle_id or row.carried_to or (routed and row.status in ("delivered", "failed"))):
+        return None
+    state = "has been carried to another date" if row.carried_to else "has left the depot"
+    return Message(
+        f"Delivery '{row.id}' of {row.date} {state}, so its record stays.",
+        Next("cancel an open order", "update_delivery_status", {"status": "cancelled"}),
+    )
+
+
 def _remove_vehicles(desk: Desk, ids: list[str]) -> str:
     vehicles = all_vehicles(desk.db)
-    for vehicle_id in ids:
+
+    def check(vehicle_id: str) -> None:
         if vehicle_id not in vehicles:
             raise unknown("vehicle", vehicle_id, vehicles)
         if dates := dates_using_vehicle(desk.db, vehicle_id):
-            raise DispatchError(
-                Message(
-                    f"Vehicle '{vehicle_id}' has deliveries on {some(dates[::-1], 3)}, so its record stays.",
-                    Next(
-                        "make it unavailable",
-                        "save_vehicles",
-                        {"vehicles": [{"id": vehicle_id, "active": False}]},
-                    ),
-                )
-            )
+            fact = f"Vehicle '{vehicle_id}' has deliveries on {some(dates[::-1], 3)}, so its record stays."
+            unavailable = {"vehicles": [{"id": vehicle_id, "active": False}]}
+            raise DispatchError(Message(fact, Next("make it unavailable", "save_vehicles", unavailable)))
+
+    for_each(ids, check)
     delete_vehicles(desk.db, ids)
     return counted_ids("vehicle", ids)
 

@@ -22,13 +22,16 @@ class Refusal(Result):
 
     message: Message
     fields: dict[str, Message]
+    refused: dict[str, Message]
 
     @classmethod
     def of(cls, error: DispatchError) -> Self:
-        return cls.model_validate({"message": error.message, "fields": error.fields})
+        return cls.model_validate(
+            {"message": error.message, "fields": error.fields, "refused": error.refused}
+        )
 
     def error(self) -> DispatchError:
-        return DispatchError(self.message, self.fields)
+        return DispatchError(self.message, self.fields, self.refused)
 
 
 def validated(model: type[M], values: Any, today: Callable[[], str] | None = None) -> M:
@@ -39,12 +42,12 @@ def validated(model: type[M], values: Any, today: Callable[[], str] | None = Non
         raise refusal(dict(faults(model, error))) from None
 
 
-def refusal(causes: Mapping[str, str]) -> DispatchError:
+def refusal(causes: Mapping[str, str], refused: Mapping[str, str] | None = None) -> DispatchError:
     """The error for causes by the path of their field. It takes the first next step that they name."""
     messages = {path: Message.of(cause) for path, cause in causes.items()}
     lines = [f"{path}: {cause.fact}" if path else cause.fact for path, cause in messages.items()]
     step = next((cause.next for cause in messages.values() if cause.next), None)
-    return DispatchError(Message("\n".join(capped(lines, _FAULTS_SHOWN)), step), causes)
+    return DispatchError(Message("\n".join(capped(lines, _FAULTS_SHOWN)), step), causes, refused)
 
 
 def faults(model: type[BaseModel], error: ValidationError) -> Iterator[tuple[str, str]]:

@@ -1,14 +1,16 @@
 """Showing a change to a plan before it is made."""
 
-from collections.abc import Callable
-from typing import Any
+from collections.abc import Awaitable, Callable
+from functools import partial
 
 from console import wording
+from console.bulk import Bulk, Done
+from console.day import Day
 from console.dialogs.confirm import Confirm
 from console.shell import Shell
 from console.themes import GOOD, STRONG, WARN
 from console.widgets.text import Line, facts, joined
-from dispatch.day.views.results import Change, Totals
+from dispatch.day.views.results import Change
 from dispatch.errors import StaleRevisionError
 from dispatch.wording import counted
 
@@ -18,37 +20,30 @@ _MOST_ROUTES = 12
 async def preview_and_make(
     console: Shell,
     heading: str,
-    intent: str,
-    tool: Callable[..., Change],
+    verb: str,
+    bulk: Bulk,
+    work: Callable[..., Awaitable[Change]],
     *,
     forcible: bool = False,
-    **arguments: Any,
 ) -> None:
     """What is stored is what was shown: if the day changes meanwhile, it is priced and shown again.
 
-    `intent` completes "Would …", and its first word names the button.
+    `work` takes the ids, and passes on `dry_run`, `expected_revision` and `force` to its tool.
     """
-    verb = intent.split()[0].capitalize()
     stale: list[Line] = []
-    force = {"force": True} if forcible else {}
     while True:
-        trial = await console.call(tool, dry_run=True, **arguments, **force)
-        forced = forcible and bool(wording.breaches(trial.violations))
+        trial, ids, refused = await bulk.run(partial(work, dry_run=True))
+        difference = _difference(console.day, trial)
         if any(note.code == "would_be_refused" for note in trial.notes):
-            await console.ask(Confirm(heading, _difference(trial, console.day.plan.totals)))
+            await console.ask(Confirm(heading, difference))
             return
-        lines: list[Line] = [
-            *stale,
-            f"Would {intent}.",
-            "",
-            *_difference(trial, console.day.plan.totals),
-        ]
-        question = Confirm(heading, lines, f"{verb} anyway" if forced else verb, risky=forced)
-        if not await console.ask(question):
+        lines = [*stale, trial.summary, *wording.would_leave_out(refused), "", *difference]
+        forced = forcible and bool(wording.breaches(trial.violations))
+        if not await console.ask(Confirm(heading, lines, f"{verb} anyway" if forced else verb, risky=forced)):
             return
         try:
-            agreed = arguments | force if forced else arguments
-            console.report(await console.call(tool, expected_revision=trial.revision, **agreed))
+            force = {"force": True} if forced else {}
+            console.report(Done(await work(ids, expected_revision=trial.revision, **force), ids, refused))
             return
         except StaleRevisionError as error:
             stale = [
@@ -58,7 +53,7 @@ async def preview_and_make(
             ]
 
 
-def _difference(change: Change, totals: Totals) -> list[Line]:
+def _difference(day: Day, change: Change) -> list[Line]:
     """What a dry run found."""
     routes: list[tuple[str, Line | None]] = [
         (
@@ -73,8 +68,8 @@ def _difference(change: Change, totals: Totals) -> list[Line]:
         )
         for route in change.changed_routes[:_MOST_ROUTES]
     ]
-    price = wording.cost(totals, change.added_cost, "+,.2f")
-    total: tuple[str, Line] = ("In all", (f"{_added(change.added_km, change.added_min)}, {price}", STRONG))
+    price = f", {wording.cost(day.plan.totals, change.added_cost, '+,.2f')}" if day.has_rates else ""
+    total: tuple[str, Line] = ("In all", (_added(change.added_km, change.added_min) + price, STRONG))
     costs = [*facts([*routes, total]), ""] if routes else []
     verdict: list[Line] = [] if wording.breaches(change.violations) else [("✓ Breaks no rule.", GOOD)]
     return [*costs, *verdict, *wording.warnings(change)]

@@ -1,7 +1,5 @@
 """Commands for a whole day: going to it, planning it, closing it."""
 
-from datetime import date, timedelta
-
 from console import entries, wording
 from console.dialogs.dates import ChooseDate
 from console.dialogs.fill import Fill
@@ -13,6 +11,7 @@ from console.themes import MUTED, WARN
 from console.widgets.form import YES_NO, Form
 from console.widgets.text import Line
 from dispatch.catalog import catalog
+from dispatch.clock import days_after
 from dispatch.day.tools.close import close_day
 from dispatch.day.views.results import Closed, Planned
 from dispatch.errors import DispatchError, StaleRevisionError, some
@@ -21,11 +20,13 @@ from dispatch.regulars.drivers import has_regulars
 from dispatch.validation import validated
 from dispatch.wording import counted
 
-PLANNING = [
+_PLANNING = [
     Entry("objective", "Aim for", choices=list(wording.OBJECTIVES)),
     Number("traffic_factor", "Traffic factor", "1; 1.2 is a fifth slower"),
     Number("time_limit_s", "Search (seconds)", "grows with the day"),
     Names("vehicle_ids", "Vehicles", "all; or V1, V2"),
+]
+_ALLOWANCES = [
     Number("max_late_min", "Allow late (min)", "0", note="at a stop, only to serve more"),
     Number("max_overtime_min", "Overtime (min)", "0", note="for a vehicle, only to serve more"),
 ]
@@ -35,13 +36,13 @@ _KEEP_DRIVERS = Flag("keep_drivers", "Keep drivers", choices=YES_NO, note="with 
 @command("left_square_bracket", "Day before")
 async def previous_day(console: Shell) -> None:
     """Go to the day before."""
-    console.go_to((date.fromisoformat(console.date) - timedelta(1)).isoformat())
+    console.go_to(days_after(console.date, -1))
 
 
 @command("right_square_bracket", "Next day")
 async def next_day(console: Shell) -> None:
     """Go to the next day."""
-    console.go_to((date.fromisoformat(console.date) + timedelta(1)).isoformat())
+    console.go_to(days_after(console.date, 1))
 
 
 @command("g", "Go to date")
@@ -62,9 +63,13 @@ async def plan(console: Shell) -> None:
     if not day.vehicles:
         raise DispatchError("There are no vehicles yet. Press V to add one, or i to import them.")
 
-    asked = [*PLANNING, _KEEP_DRIVERS] if await console.call(has_regulars, day.date) else PLANNING
+    marked = console.selection.chosen_vehicles()
+    asked = [*_PLANNING, *(entry.folded_unless(getattr(day.plan, entry.name)) for entry in _ALLOWANCES)]
+    if await console.call(has_regulars, day.date):
+        asked.append(_KEEP_DRIVERS)
 
     def checked(_: object, arguments: Values) -> Values:
+        """On the desk's thread, since the catalog imports every tool."""
         validated(catalog()["plan_routes"].arguments, arguments)
         return arguments
 
@@ -73,7 +78,6 @@ async def plan(console: Shell) -> None:
         given = entries.given(asked, filled.values)
         return await console.call(checked, {"date": day.date, **emptied, **given})
 
-    marked = [vehicle.id for vehicle in console.vehicles(needed=False)]
     start = entries.fields(asked, day.plan, vehicle_ids=", ".join(marked) if marked[1:] else "")
     totals, available = day.plan.totals, sum(vehicle.active for vehicle in day.vehicles.values())
     open_ones = counted(totals.deliveries - totals.delivered - totals.failed, "open delivery")
@@ -118,9 +122,7 @@ async def _ask_to_close(console: Shell, news: list[Line]) -> Closed | StaleRevis
         *news,
         f"Failed or not served: {some(left)}." if left else "Every delivery is finished.",
     ]
-    heading, to_date = (
-        f"Close {wording.long_date(day.date)}",
-        Date("to_date", "Move them to", today=console.today),
-    )
+    heading = f"Close {wording.long_date(day.date)}"
+    to_date = Date("to_date", "Move them to", today=console.today, after=day.date)
     orders = [day.deliveries[each] for each in left[:MOST_LISTED] if each in day.deliveries]
     return await console.ask(CloseDay(heading, to_date, trial, orders, close_with, intro))

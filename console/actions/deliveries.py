@@ -1,99 +1,100 @@
 """What drivers report about deliveries, and where a delivery is."""
 
-from typing import Any, get_args
+from collections.abc import Sequence
+from typing import get_args
 
 from console import entries, wording
+from console.bulk import Bulk, Done
 from console.dialogs.choose import choose_text
 from console.dialogs.fill import Fill
 from console.dialogs.locate import Locate
+from console.entries import Clock, Entry, Period
 from console.keys import Call, command
 from console.shell import Shell
 from console.widgets.form import Form
+from console.widgets.text import Line
 from dispatch.day.tools.status import StatusReport, update_delivery_status
+from dispatch.day.views.board import DeliveryLine
 from dispatch.day.views.results import Change
-from dispatch.errors import DispatchError, some
+from dispatch.errors import some
 from dispatch.records import Delivery, Status
 from dispatch.saving.locating import Located, set_location
 
-STATUS = [
-    entries.Entry("status", "Status", choices=get_args(Status)),
-    entries.Clock("at", "At", "now"),
-    entries.Entry("note", "Note"),
-]
-
-
-def ids_of(deliveries: list[Delivery]) -> list[str]:
-    return [delivery.id for delivery in deliveries]
+_AT = Clock("at", "At", "now")
 
 
 @command("d", "Done")
 async def delivered(console: Shell) -> None:
     """Record it as delivered or collected, now. A shipment is first picked up, and then delivered."""
-    steps = _next_statuses(console)
-    report: dict[str, Any] = {"delivery_id": list(steps), "status": next(iter(steps.values()))}
-    if len(set(steps.values())) > 1:
-        report = {"reports": [StatusReport(delivery_id=id, status=status) for id, status in steps.items()]}
-    console.report(await console.call(update_delivery_status, date=console.day.date, **report))
+    steps, date = _next_statuses(console), console.day.date
+
+    async def record(ids: list[str]) -> Change:
+        if len({steps[each] for each in ids}) == 1:
+            return await console.call(update_delivery_status, ids, steps[ids[0]], date=date)
+        reports = [StatusReport.model_validate({"delivery_id": each, "status": steps[each]}) for each in ids]
+        return await console.call(update_delivery_status, date=date, reports=reports)
+
+    over = (each for each, status in steps.items() if status is None)
+    picked_up = {each: f"{each} has been picked up already. Its delivery is its other stop." for each in over}
+    console.report(await Bulk(list(steps), picked_up).run(record))
 
 
-def _next_statuses(console: Shell) -> dict[str, Status]:
+def _next_statuses(console: Shell) -> dict[str, Status | None]:
     """Among a route's stops, a shipment's pickup and its delivery each stand for themselves."""
-    lines, steps = console.day.board.deliveries, dict[str, Status]()
-    chosen = {stop.delivery_id: stop for stop in console.selection.chosen_stops()}  # the later of two
-    for delivery in console.deliveries():
-        stop = chosen.get(delivery.id) if delivery.kind == "shipment" else None
-        if not (stop and stop.status == "collected"):
-            at_pickup = stop.kind == "pickup" if stop else lines[delivery.id].awaits_pickup
-            steps[delivery.id] = "in_transit" if at_pickup else "delivered"
-    if not steps:
-        raise DispatchError("That has been picked up already. To report it delivered, go to its other stop.")
-    return steps
+    stops = {stop.delivery_id: stop for stop in console.selection.chosen_stops()}  # the later of two
+
+    def next_status(line: DeliveryLine) -> Status | None:
+        stop = stops.get(line.id) if line.kind == "shipment" else None
+        if stop and stop.status == "collected":
+            return None
+        return "in_transit" if (stop.kind == "pickup" if stop else line.awaits_pickup) else "delivered"
+
+    return {each: next_status(console.day.board.deliveries[each]) for each in console.delivery_ids().ids}
 
 
 @command("f", "Failed")
 async def failed(console: Shell) -> None:
     """Record that the delivery could not be made, and why."""
-    form = [entries.Entry("note", "Why", "nobody there, refused, …"), STATUS[1]]
-    await _ask_status(console, "Failed", form, "failed")
+    form = [Entry("note", "Why", "nobody there, refused, …"), _AT]
+    await _ask_status(console, "Failed", console.delivery_ids(), form, "failed")
 
 
-@command("t", "Try again", Call("update_delivery_status", status="pending"))
+@command(
+    "t",
+    "Try again",
+    Call("update_delivery_status", status="pending"),
+    used=lambda day: day.plan.totals.failed,
+)
 async def try_again(console: Shell) -> None:
     """Put a failed delivery back on the route of the vehicle that holds it, in a new window if you like."""
-    deliveries, date = console.deliveries(), console.day.date
-    if others := [delivery.id for delivery in deliveries if delivery.status != "failed"]:
-        raise DispatchError(f"Only a failed delivery can be tried again, and not {some(others, 3)}.")
-    ids, form = (
-        ids_of(deliveries),
-        [entries.Period("window", "New window", "as before; or 14-16, after 15:00")],
-    )
-
-    async def submit(filled: Form) -> Change:
-        window = entries.given(form, filled.values)
-        return await console.call(update_delivery_status, ids, "pending", date=date, **window)
-
-    intro = [f"Its window was {wording.windows(deliveries[0]) or 'any time'}."] * (len(ids) == 1)
-    await console.fill(
-        Fill(f"Try {some(ids, 3)} again", entries.fields(form), submit, "Try again", intro=intro)
-    )
+    ids, day = console.delivery_ids().ids, console.day
+    others = (each for each in ids if day.board.deliveries[each].status != "failed")
+    bulk = Bulk(ids, {each: f"Only a failed delivery can be tried again, and not {each}." for each in others})
+    first, *more = bulk.rest()
+    intro = [] if more else [f"Its window was {wording.windows(day.deliveries[first]) or 'any time'}."]
+    form = [Period("window", "New window", "as before; or 14-16, after 15:00")]
+    await _ask_status(console, "Try again", bulk, form, "pending", intro)
 
 
 @command("s", "Status", Call("update_delivery_status"))
 async def set_status(console: Shell) -> None:
     """Give the delivery any status, with a time and a note. This is also how it is cancelled."""
-    await _ask_status(console, "Status", STATUS, console.deliveries()[0].status)
+    bulk = console.delivery_ids()
+    form = [Entry("status", "Status", choices=get_args(Status)), _AT, Entry("note", "Note")]
+    await _ask_status(console, "Status", bulk, form, console.day.board.deliveries[bulk.ids[0]].status)
 
 
-async def _ask_status(console: Shell, heading: str, form: list[entries.Entry], status: str) -> None:
-    ids, date = ids_of(console.deliveries()), console.day.date
+async def _ask_status(
+    console: Shell, heading: str, bulk: Bulk, form: Sequence[Entry], status: str, intro: Sequence[Line] = ()
+) -> None:
+    date = console.day.date
 
-    async def submit(filled: Form) -> Change:
+    async def submit(filled: Form) -> Done[Change]:
         values = {"status": status, **entries.given(form, filled.values)}
-        return await console.call(update_delivery_status, ids, date=date, **values)
+        return await bulk.run(lambda ids: console.call(update_delivery_status, ids, date=date, **values))
 
-    await console.fill(
-        Fill(f"{heading}: {some(ids, 3)}", entries.fields(form, status=status), submit, "Record")
-    )
+    start = entries.fields(form, status=status)
+    await console.fill(Fill(f"{heading}: {some(bulk.rest(), 3)}", start, submit, "Record", intro=intro))
 
 
 @command("l", "Locate", Call("set_location"), Call("find_address"))

@@ -36,7 +36,7 @@ async def build_map(console: Shell) -> None:
     )
     if choice == _REMOVE:
         console.report(await console.call(remove_map))
-    elif choice and (file := await console.ask(PickFile("Street map", console.folder, [".pbf", ".osm"]))):
+    elif choice and (file := await console.pick(PickFile("Street map", console.folder, [".pbf", ".osm"]))):
         arguments = {"path": str(file), "roads": choice == _LOAD}
         if built := await console.job("Building the map", "build_map", arguments, MapState):
             console.report(built)

@@ -1,12 +1,13 @@
 """Adding, editing and deleting vehicles and depots."""
 
-from collections.abc import Container, Mapping
+from collections.abc import Container, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from itertools import count
 
 from console import entries
 from console.actions.records import delete, refuse_taken
+from console.bulk import Bulk, Done
 from console.dialogs.fill import Fill
 from console.entries import Entry, Location, Number
 from console.forms.vehicles import FOR_ONE_DATE, vehicle_entries
@@ -50,7 +51,7 @@ def _free_id(prefix: str, taken: Container[str]) -> str:
 @command("c", "Copy vehicle")
 async def copy_vehicle(console: Shell) -> None:
     """Add a vehicle like this one."""
-    await _add_vehicle(console, *await _as_usual(console, [console.vehicle()]))
+    await _add_vehicle(console, *await _as_usual(console, [console.vehicle().id]))
 
 
 async def _add_vehicle(console: Shell, like: Vehicle | None) -> None:
@@ -72,22 +73,23 @@ async def _add_vehicle(console: Shell, like: Vehicle | None) -> None:
     await console.fill(Fill("New vehicle", start, submit))
 
 
-async def _as_usual(console: Shell, chosen: list[Vehicle]) -> list[Vehicle]:
+async def _as_usual(console: Shell, ids: Sequence[str]) -> list[Vehicle]:
     """Without what differs on the date shown."""
-    ids = {vehicle.id for vehicle in chosen}
     return [vehicle for vehicle in (await console.call(list_vehicles)).vehicles if vehicle.id in ids]
 
 
 @command("e", "Edit")
 async def edit_vehicle(console: Shell) -> None:
     """Change the vehicle, or all that are marked, for every date."""
-    await _edit_vehicles(console, await _as_usual(console, console.vehicles()), vehicle_entries(console.day))
+    vehicles = await _as_usual(console, console.vehicle_ids().ids)
+    await _edit_vehicles(console, vehicles, vehicle_entries(console.day))
 
 
 @command("t", "This date only")
 async def vehicle_today(console: Shell) -> None:
     """Give the vehicle, or all that are marked, another shift, a stand-in or the day off, on this date."""
-    await _edit_vehicles(console, console.vehicles(), FOR_ONE_DATE, date=console.day.date)
+    vehicles = [console.day.vehicles[each] for each in console.vehicle_ids().ids]
+    await _edit_vehicles(console, vehicles, FOR_ONE_DATE, date=console.day.date)
 
 
 async def _edit_vehicles(console: Shell, vehicles: list[Vehicle], form: list[Entry], **fixed: str) -> None:
@@ -95,10 +97,13 @@ async def _edit_vehicles(console: Shell, vehicles: list[Vehicle], form: list[Ent
     varying = [entry.name for entry in form if len(set(map(entry.shown, vehicles))) > 1]
     form = [_varying(entry) if entry.name in varying else entry for entry in form]
 
-    async def submit(filled: Form) -> Saved:
+    async def submit(filled: Form) -> Done[Saved]:
         typed = await _with_points(console, filled.changes)
-        edits = ({"id": each.id, **fixed, **entries.read(form, typed, each)} for each in vehicles)
-        return await console.call(save_vehicles, [validated(VehicleInput, edit) for edit in edits])
+        edits = {
+            each.id: validated(VehicleInput, {"id": each.id, **fixed, **entries.read(form, typed, each)})
+            for each in vehicles
+        }
+        return await Bulk(list(edits)).run(lambda ids: console.call(save_vehicles, [edits[id] for id in ids]))
 
     ids = some((vehicle.id for vehicle in vehicles), 4)
     heading = f"Vehicle{'s' * bool(vehicles[1:])} {ids}" + (f" on {fixed['date']} only" if fixed else "")
@@ -114,7 +119,7 @@ def _varying(entry: Entry) -> Entry:
 @command("delete", "Delete")
 async def delete_vehicles(console: Shell) -> None:
     """Delete a vehicle that has never had a route."""
-    await delete(console, "vehicles", [vehicle.id for vehicle in console.vehicles()])
+    await delete(console, "vehicles", console.vehicle_ids().ids)
 
 
 @command("H", "New depot", Call("save_depots"))

@@ -20,7 +20,7 @@ from dispatch.importing.questions import Doubt, Question
 from dispatch.importing.report import ColumnPreview, Imported
 from dispatch.importing.vocabulary import Importable
 
-SUFFIXES = [".csv", ".tsv", ".txt", ".xlsx", ".xls", ".ods", ".json", ".geojson"]
+_SUFFIXES = [".csv", ".tsv", ".txt", ".xlsx", ".xls", ".ods", ".json", ".geojson"]
 _NOT_USED = "not used"
 _ACCEPT = "Read them as proposed"
 _SMALL_BYTES = 100_000  # a larger file is read by the background server
@@ -29,9 +29,10 @@ _SMALL_BYTES = 100_000  # a larger file is read by the background server
 @command("i", "Import", Call("import_table"))
 async def import_table(console: Shell) -> None:
     """Import orders, vehicles, depots, zones or results from a spreadsheet, CSV or JSON, after a preview."""
-    kind = await console.ask(choose_text("Import", "What the sheet holds", get_args(Importable)))
-    if kind and (file := await console.pick(PickFile(f"Import {kind}", console.folder, SUFFIXES))):
-        await _Import(console, kind, file).run()
+    kinds = {kind.replace("_", " "): kind for kind in get_args(Importable)}
+    name = await console.ask(choose_text("Import", "What the sheet holds", list(kinds)))
+    if name and (file := await console.pick(PickFile(f"Import {name}", console.folder, _SUFFIXES))):
+        await _Import(console, kinds[name], file).run()
 
 
 @dataclass
@@ -50,7 +51,7 @@ class _Import:
                 if not await self._settle(trial.questions[0]):
                     return
                 continue
-            wish = await self.console.ask(Review(f"Import {self.kind} from {self.file.name}", trial, header))
+            wish = await self.console.ask(Review(f"Import {self.file.name}", trial, header))
             if isinstance(wish, ColumnPreview):
                 header = wish.header
                 await self._map(trial, wish)

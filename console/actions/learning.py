@@ -14,7 +14,7 @@ from dispatch.wording import counted
 _BAR_WIDTH = 36
 
 
-@command("E", "What was learned", Call("get_learning"))
+@command("E", "What was learned", Call("get_learning"), used=lambda day: day.plan.timed_with)
 async def learning(console: Shell) -> None:
     """The traffic and the door times that reports have shown, and how much better they make ETAs."""
     day = console.day

@@ -4,8 +4,8 @@ from typing import Any
 
 from console import wording
 from console.actions.changes import preview_and_make
-from console.actions.deliveries import ids_of
 from console.actions.remedies import offer_remedies
+from console.bulk import Bulk, Done
 from console.day import Day
 from console.dialogs.choose import Choose
 from console.dialogs.places import choose_place, choose_slot
@@ -15,6 +15,7 @@ from console.themes import MUTED
 from console.widgets.table import Column
 from console.widgets.text import Line, joined
 from dispatch import catalog
+from dispatch.bulk import refuse_misfits
 from dispatch.clock import days_after
 from dispatch.day.tools.insert import commit_insertion, evaluate_insertion
 from dispatch.day.tools.move import move_delivery, pin_deliveries
@@ -30,19 +31,23 @@ _MOST_SLOTS = 100
 @command("a", "Assign", Call("evaluate_insertion"), Call("commit_insertion"), Call("reassign_deliveries"))
 async def assign(console: Shell) -> None:
     """See what the delivery would cost on each route, and pick one. Marked ones go where they fit best."""
-    deliveries, date = console.deliveries(), console.day.date
-    if len(deliveries) > 1:
-        await reassign(console, date, ids_of(deliveries))
-    elif change := await offer_places(console, date, deliveries[0]):
+    bulk, day = console.delivery_ids(), console.day
+    if len(bulk.ids) > 1:
+        await reassign(console, day.date, bulk)
+    elif change := await offer_places(console, day.date, console.delivery()):
         console.report(change)
 
 
-async def reassign(console: Shell, date: str, ids: list[str]) -> None:
-    arguments = {"delivery_ids": ids, "date": date}
-    if done := await console.job("Reassigning", "reassign_deliveries", arguments, Reassigned):
-        console.report(done)
-        if done.remedies:
-            await offer_remedies(console, done.remedies, [each.delivery_id for each in done.unassigned])
+async def reassign(console: Shell, date: str, bulk: Bulk) -> None:
+    result, ids, refused = await bulk.run(
+        lambda ids: console.job(
+            "Reassigning", "reassign_deliveries", {"delivery_ids": ids, "date": date}, Reassigned
+        )
+    )
+    if result:
+        console.report(Done(result, ids, refused))
+        if result.remedies:
+            await offer_remedies(console, result.remedies, [each.delivery_id for each in result.unassigned])
 
 
 async def offer_places(
@@ -76,27 +81,29 @@ async def offer_places(
 @command("m", "Move", Call("move_delivery"))
 async def move(console: Shell) -> None:
     """Move the delivery to another vehicle or position. You see the cost, and what it breaks, first."""
-    deliveries, day = console.deliveries(), console.day
-    heading = f"Move {some(ids_of(deliveries), 3)}"
+    bulk, day = console.delivery_ids(), console.day
+    first, heading = day.deliveries[bulk.ids[0]], f"Move {some(bulk.ids, 3)}"
     vehicles = [vehicle for vehicle in day.vehicles.values() if vehicle.active]
-    own = next((i for i, vehicle in enumerate(vehicles) if vehicle.id == deliveries[0].vehicle_id), 0)
+    own = next((i for i, vehicle in enumerate(vehicles) if vehicle.id == first.vehicle_id), 0)
     vehicle = await console.ask(Choose(f"{heading} to", _vehicle_columns(day), vehicles, start=own))
     if vehicle is None:
         return
     position = None
-    if len(deliveries) == 1 and (route := day.routes.get(vehicle.id)):
-        gap = await console.ask(_choose_gap(day, f"{heading} to {vehicle.id}", route, deliveries[0]))
+    if len(bulk.ids) == 1 and (route := day.routes.get(vehicle.id)):
+        gap = await console.ask(_choose_gap(day, f"{heading} to {vehicle.id}", route, first))
         if gap is None:
             return
         position = gap[0]
-    await _move(console, heading, deliveries, vehicle_id=vehicle.id, position=position)
+    await _move(console, day.date, bulk, vehicle.id, position)
 
 
-async def _move(console: Shell, heading: str, deliveries: list[Delivery], **where: Any) -> None:
-    subject = {"delivery_id": ids_of(deliveries), "date": deliveries[0].date}
-    place = f"stop {where['position']}" if where["position"] else "the best place"
-    intent = f"move {some(ids_of(deliveries), 3)} to {place} of {where['vehicle_id']}"
-    await preview_and_make(console, heading, intent, move_delivery, forcible=True, **subject, **where)
+async def _move(console: Shell, date: str, bulk: Bulk, vehicle_id: str | None, position: int | None) -> None:
+    async def work(ids: list[str], **how: Any) -> Change:
+        if vehicle_id and len(bulk.ids) > 1 and how.get("dry_run"):
+            await console.call(refuse_misfits, date, ids, vehicle_id)
+        return await console.call(move_delivery, ids, None, position, vehicle_id, date=date, **how)
+
+    await preview_and_make(console, f"Move {some(bulk.ids, 3)}", "Move", bulk, work, forcible=True)
 
 
 def _vehicle_columns(day: Day) -> list[Column[Vehicle]]:
@@ -161,24 +168,24 @@ async def later(console: Shell) -> None:
 async def _shift(console: Shell, places: int) -> None:
     delivery = console.delivery()
     unfetched = console.day.board.deliveries[delivery.id].awaits_pickup
-    if delivery.kind == "shipment" and any(
-        stop.kind == "pickup" for stop in console.selection.chosen_stops()
-    ):
+    if any(wording.fetches(stop, delivery) for stop in console.selection.chosen_stops()):
         raise DispatchError("A pickup goes to the best place before its delivery. Move that stop instead.")
     position = max((delivery.position or 1) - unfetched + places, 1)  # counted without its own pickup
-    await _move(console, f"Move {delivery.id}", [delivery], vehicle_id=delivery.vehicle_id, position=position)
+    await _move(console, delivery.date, Bulk([delivery.id]), delivery.vehicle_id, position)
 
 
 @command("r", "Take off route", Call("move_delivery", unassign=True))
 async def unassign(console: Shell) -> None:
     """Take the delivery off its route."""
-    ids = ids_of(console.deliveries())
-    console.report(await console.call(move_delivery, ids, unassign=True, date=console.day.date))
+    bulk, date = console.delivery_ids(), console.day.date
+    console.report(await bulk.run(lambda ids: console.call(move_delivery, ids, unassign=True, date=date)))
 
 
 @command("k", "Pin", Call("pin_deliveries"))
 async def pin(console: Shell) -> None:
     """Keep the delivery on its vehicle when the day is planned again, or let it go."""
-    deliveries = console.deliveries()
-    pinned = not all(delivery.pinned_vehicle_id for delivery in deliveries)
-    console.report(await console.call(pin_deliveries, console.day.date, ids_of(deliveries), pinned=pinned))
+    bulk, day = console.delivery_ids(), console.day
+    lines = map(day.board.deliveries.__getitem__, bulk.ids)
+    pinnable = [line.id for line in lines if line.unfinished and line.vehicle_id] or bulk.ids
+    pinned = not all(day.deliveries[each].pinned_vehicle_id for each in pinnable)
+    console.report(await bulk.run(lambda ids: console.call(pin_deliveries, day.date, ids, pinned=pinned)))

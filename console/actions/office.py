@@ -17,6 +17,11 @@ from dispatch.preferences import SettingsNow, update_settings
 from dispatch.saving.sample import clear_sample_data
 from dispatch.settings import Settings
 
+_EVERYDAY = (
+    *("service_min", "units", "shift_start", "shift_end", "load_min", "detour_factor", "speed_kmh"),
+    *("paper", "theme", "export_folder"),
+)
+
 
 @command("u", "Undo", Call("undo"))
 async def undo_last(console: Shell) -> None:
@@ -45,7 +50,7 @@ async def undo_event(console: Shell, event: Activity) -> None:
         console.report(await console.call(undo, event.event_id))
 
 
-def _setting_entries() -> list[Entry]:
+def _setting_entries(now: Settings) -> list[Entry]:
     form: list[Entry] = []
     for name, field in Settings.model_fields.items():
         choices = get_args(field.annotation) if get_origin(field.annotation) is Literal else ()
@@ -58,14 +63,15 @@ def _setting_entries() -> list[Entry]:
             kind, choices = Flag, YES_NO
         elif name == "traffic_by_hour":
             kind, hint, note = Factors, "such as 7: 1.4, 8: 1.6, sat 10: 1.2", ""
-        form.append(kind(name, field.title or name, hint, choices, note))
+        used = name in _EVERYDAY or getattr(now, name) != field.default
+        form.append(kind(name, field.title or name, hint, choices, note).folded_unless(used))
     return form
 
 
 @command("comma", "Settings", Call("update_settings"))
 async def settings(console: Shell) -> None:
-    """Defaults, speeds, paper size, folders and the road server."""
-    form = _setting_entries()
+    """Defaults, speed, paper, folders, costs, currency, time zone, traffic, road server, pages."""
+    form = _setting_entries(console.day.settings)
 
     async def submit(filled: Form) -> SettingsNow:
         values = entries.read(form, filled.changes)
@@ -81,7 +87,7 @@ async def switch_theme(console: Shell) -> None:
     await console.call(update_settings, theme="light" if console.current_theme.dark else "dark")
 
 
-@command("Z", "Clear sample data", Call("clear_sample_data"))
+@command("Z", "Clear sample data", Call("clear_sample_data"), used=lambda day: day.sample)
 async def clear_sample(console: Shell) -> None:
     """Remove the made-up fleet, deliveries and documents."""
     trial = await console.call(clear_sample_data, dry_run=True)

@@ -1,10 +1,11 @@
 """Adding, editing and deleting deliveries."""
 
+from collections.abc import Sequence
 from typing import Literal
 
-from console import entries
-from console.actions.deliveries import ids_of
+from console import entries, wording
 from console.actions.moves import offer_places
+from console.bulk import Bulk, Done
 from console.dialogs.confirm import Confirm
 from console.dialogs.fill import Fill
 from console.entries import Entry
@@ -13,9 +14,11 @@ from console.forms.orders import order_entries
 from console.keys import Call, command
 from console.shell import Shell
 from console.widgets.form import Form
+from console.widgets.text import Line
 from dispatch.day.views.results import Change
 from dispatch.errors import DispatchError, some
 from dispatch.records import DeliveryInput
+from dispatch.regulars.records import StandingOrderInput
 from dispatch.removal import remove_records
 from dispatch.saving.deliveries import save_deliveries
 from dispatch.saving.outcome import Saved
@@ -28,6 +31,11 @@ def refuse_taken(record_id: str | None, taken: object) -> None:
         raise DispatchError("", {"id": f"{record_id} is in use. Choose another."})
 
 
+def refuse_placeless(order: DeliveryInput | StandingOrderInput) -> None:
+    if not order.address and order.lat is None:
+        raise DispatchError("", {"address": "is needed, or else a location."})
+
+
 @command("n", "New delivery", Call("save_deliveries"))
 async def new_delivery(console: Shell) -> None:
     """Add a delivery, a pickup or a shipment. On a planned day, first see what it costs on each route."""
@@ -36,8 +44,7 @@ async def new_delivery(console: Shell) -> None:
     async def submit(filled: Form) -> Saved | Change | None:
         new = validated(DeliveryInput, entries.given(form, filled.values))
         refuse_taken(new.id, new.id in console.day.deliveries)
-        if not (new.address or new.lat is not None):
-            raise DispatchError("", {"address": "is needed, or else a location."})
+        refuse_placeless(new)
         if console.day.plan.planned:
             return await offer_places(console, date, new)
         return await console.call(save_deliveries, [new], date)
@@ -66,15 +73,18 @@ async def edit_delivery(console: Shell) -> None:
 @command("delete", "Delete")
 async def delete_deliveries(console: Shell) -> None:
     """Delete a delivery that was entered by mistake."""
-    await delete(console, "deliveries", ids_of(console.deliveries()), console.day.date)
+    await delete(console, "deliveries", console.delivery_ids().ids, console.day.date)
 
 
 async def delete(
     console: Shell,
     kind: Literal["deliveries", "vehicles", "depots", "zones", "standing_orders"],
-    ids: list[str],
+    ids: Sequence[str],
     date: str | None = None,
 ) -> None:
-    await console.call(remove_records, kind, ids, date, dry_run=True)
-    if await console.ask(Confirm("Delete", [f"Delete {some(ids)}? You can undo it with u."], "Delete")):
-        console.report(await console.call(remove_records, kind, ids, date))
+    _, ids, refused = await Bulk(ids).run(
+        lambda ids: console.call(remove_records, kind, ids, date, dry_run=True)
+    )
+    lines: list[Line] = [f"Delete {some(ids)}? You can undo it with u.", *wording.would_leave_out(refused)]
+    if await console.ask(Confirm("Delete", lines, "Delete")):
+        console.report(Done(await console.call(remove_records, kind, ids, date), ids, refused))

@@ -16,15 +16,15 @@ _COLUMNS: list[Column[Remedy]] = [
 ]
 
 
-@command("Y", "Remedies for the day")
+@command("Y", "Remedies for all", used=lambda day: day.left_out[1:])
 async def day_remedies(console: Shell) -> None:
     """See the changes that would serve several unassigned deliveries at once, and apply one."""
-    if not (console.day.plan.planned and console.day.unassigned):
+    if not console.day.left_out:
         raise DispatchError("Remedies are for the deliveries that a plan leaves unassigned. There are none.")
     plan = await console.call(get_plan, console.day.date, only="unassigned")
     if not plan.remedies:
         raise DispatchError("No one change would serve several. Press 3 for the remedies of each delivery.")
-    await offer_remedies(console, plan.remedies, list(console.day.unassigned))
+    await offer_remedies(console, plan.remedies, console.day.left_out)
 
 
 async def offer_remedies(console: Shell, remedies: list[Remedy], left_out: list[str]) -> None:

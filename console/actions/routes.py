@@ -1,10 +1,13 @@
 """Routes on the road: leaving, running late, breaking down."""
 
+from collections.abc import Awaitable, Callable, Sequence
 from typing import Any
 
 from console import entries
 from console.actions.changes import preview_and_make
 from console.actions.moves import reassign
+from console.bulk import Bulk, Done
+from console.day import Day
 from console.dialogs.confirm import Confirm
 from console.dialogs.fill import Fill
 from console.entries import Date, Entry, Location, Number
@@ -12,107 +15,134 @@ from console.keys import Call, command
 from console.shell import Shell
 from console.widgets.form import Form
 from console.widgets.text import Line
+from dispatch.bulk import Joined, R, as_one_step
 from dispatch.day.tools.departure import dispatch_routes, report_delay
 from dispatch.day.tools.finish import finish_routes
 from dispatch.day.tools.move import pin_deliveries
 from dispatch.day.tools.outage import mark_vehicle_out_of_service, return_vehicle_to_service
-from dispatch.day.views.results import Change, ServiceChange
-from dispatch.errors import some
-from dispatch.records import Vehicle
+from dispatch.day.views.results import Change
+from dispatch.errors import DispatchError, some
 from dispatch.wording import counted
 
+_OVER = {"finished": "has finished", "broken_down": "has broken down"}
 
-def _route_ids(console: Shell) -> list[str]:
-    return [route.route_id for route in console.routes()]
+
+def _on_routes(console: Shell, tool: Callable[..., Change], **fixed: Any) -> Callable[..., Awaitable[Change]]:
+    """The tool as work for the ids of vehicles."""
+    day = console.day
+
+    def work(ids: list[str], **how: Any) -> Awaitable[Change]:
+        route_ids = [day.routes[each].route_id for each in ids]
+        return console.call(tool, date=day.date, route_ids=route_ids, **fixed, **how)
+
+    return work
+
+
+def _not_over(day: Day, bulk: Bulk) -> Bulk:
+    states = ((each, day.routes[each].state) for each in bulk.rest())
+    over = {each: f"{each} {_OVER[state]}." for each, state in states if state in _OVER}
+    return Bulk(bulk.ids, {**bulk.refused, **over})
 
 
 @command("D", "Dispatch", Call("dispatch_routes"))
 async def dispatch(console: Shell) -> None:
     """The route is loaded and has left. From now on its parcels stay in its vehicle."""
-    console.report(await console.call(dispatch_routes, console.day.date, _route_ids(console)))
+    bulk = _not_over(console.day, console.routed_vehicle_ids())
+    console.report(await bulk.run(_on_routes(console, dispatch_routes)))
 
 
 @command("A", "Dispatch all")
 async def dispatch_all(console: Shell) -> None:
     """Every route of the day is loaded and has left."""
-    waiting = [route.vehicle_id for route in console.day.plan.routes if route.state == "planned"]
-    intent = f"dispatch {some(waiting) or 'nothing: every route has left'}"
-    await preview_and_make(console, "Dispatch all routes", intent, dispatch_routes, date=console.day.date)
+    day = console.day
+    if not day.routes:
+        raise DispatchError(f"{day.date} has no routes yet. Press p to plan it.")
+    bulk, work = _not_over(day, Bulk(list(day.routes))), _on_routes(console, dispatch_routes)
+    await preview_and_make(console, "Dispatch all routes", "Dispatch", bulk, work)
 
 
 @command("U", "Not left yet", Call("dispatch_routes", left=False))
 async def call_back(console: Shell) -> None:
     """The route has not left after all, so planning may change it freely."""
-    console.report(await console.call(dispatch_routes, console.day.date, _route_ids(console), left=False))
+    console.report(await console.routed_vehicle_ids().run(_on_routes(console, dispatch_routes, left=False)))
 
 
-@command("F", "Done as planned", Call("finish_routes"))
+@command("F", "Done as planned", Call("finish_routes"), used=lambda day: day.under_way)
 async def finish(console: Shell) -> None:
     """Every open stop of the route succeeded, at about its planned time. Report any failures first."""
-    routes = console.routes()
-    stops = counted(sum(route.deliveries - route.finished for route in routes), "open order")
-    intent = f"record the {stops} of {some(route.vehicle_id for route in routes)} as done"
-    arguments: dict[str, Any] = {"date": console.day.date, "route_ids": _route_ids(console)}
-    await preview_and_make(console, "Done as planned", intent, finish_routes, **arguments)
-
-
-@command("L", "Late", Call("report_delay"))
-async def delay(console: Shell) -> None:
-    """Report that the route is running late, and see which windows that puts at risk."""
-    route, form = console.routes()[0], [Number("minutes", "Minutes late")]
-
-    async def submit(filled: Form) -> Change:
-        return await console.call(report_delay, route.route_id, **entries.given(form, filled.values))
-
-    await console.fill(
-        Fill(f"Delay of {route.vehicle_id}", entries.fields(form, minutes="15"), submit, "Report")
-    )
+    bulk = _not_over(console.day, console.routed_vehicle_ids())
+    await preview_and_make(console, "Done as planned", "Record", bulk, _on_routes(console, finish_routes))
 
 
 @command("K", "Lock", Call("pin_deliveries", route_ids=...), Call("pin_deliveries", pinned=False))
 async def lock(console: Shell) -> None:
     """Keep the route as it is when the day is planned again, or unlock it."""
-    locked = not all(route.locked for route in console.routes())
-    date, route_ids = console.day.date, _route_ids(console)
-    console.report(await console.call(pin_deliveries, date, route_ids=route_ids, pinned=locked))
+    bulk = console.routed_vehicle_ids()
+    locked = not all(console.day.routes[each].locked for each in bulk.rest())
+    console.report(await bulk.run(_on_routes(console, pin_deliveries, pinned=locked)))
+
+
+def _for_each(
+    console: Shell,
+    bulk: Bulk,
+    form: Sequence[Entry],
+    tool: Callable[..., R],
+    subject: Callable[[str], dict[str, str]],
+) -> Callable[[Form], Awaitable[Done[Joined[R]]]]:
+    """Submits a form to a tool that takes one vehicle or route, which `subject` names as that tool wants."""
+
+    async def submit(filled: Form) -> Done[Joined[R]]:
+        given = entries.given(form, filled.values)
+        return await bulk.run(
+            lambda ids: console.call(as_one_step, tool, {each: subject(each) | given for each in ids})
+        )
+
+    return submit
+
+
+@command("L", "Late", Call("report_delay"))
+async def delay(console: Shell) -> None:
+    """Report that the route is running late, and see which windows that puts at risk."""
+    day, form = console.day, [Number("minutes", "Minutes late")]
+    bulk = _not_over(day, console.routed_vehicle_ids())
+    submit = _for_each(
+        console, bulk, form, report_delay, lambda each: {"route_id": day.routes[each].route_id}
+    )
+    start = entries.fields(form, minutes="15")
+    await console.fill(Fill(f"Delay of {some(bulk.rest(), 3)}", start, submit, "Report"))
 
 
 @command("B", "Breakdown", Call("mark_vehicle_out_of_service"), Call("return_vehicle_to_service"))
 async def out_of_service(console: Shell) -> None:
     """Take the vehicle out of service and give its deliveries to the others, or put it back in service."""
-    vehicle = console.vehicle()
-    if vehicle.out_of_service_from:
-        await _put_back(console, vehicle)
-        return
+    ids, fleet = console.vehicle_ids().ids, console.day.vehicles
+    out = {each: f"{each} is out of service already." for each in ids if fleet[each].out_of_service_from}
+    await (_put_back(console, Bulk(ids)) if len(out) == len(ids) else _take_out(console, Bulk(ids, out)))
 
-    asked = [
-        Entry("reason", "Reason"),
-        Date("date", "From", "now", today=console.today),
-        Date("until", "Until", "it is put back", today=console.today),
-        Location("location", "It stands at", "its last stop; or coordinates, a map link"),
-    ]
 
-    async def submit(filled: Form) -> ServiceChange:
-        return await console.call(
-            mark_vehicle_out_of_service, vehicle.id, **entries.given(asked, filled.values)
-        )
-
-    ahead = console.day.date if console.day.date > console.today else ""
-    form = Fill(f"Take {vehicle.id} out of service", entries.fields(asked, date=ahead), submit, "Take it out")
-    outage = await console.fill(form)
-    for date, ids in outage.orphaned_deliveries.items() if outage else ():
-        if not ids:
-            continue
-        left = f"{vehicle.id} leaves {counted(len(ids), 'delivery')} on {date}: {some(ids)}."
+async def _take_out(console: Shell, bulk: Bulk) -> None:
+    names, today = some(bulk.rest(), 3), console.today
+    form = [Entry("reason", "Reason"), Date("date", "From", "now", today=today)]
+    form.append(Date("until", "Until", "it is put back", today=today))
+    if len(bulk.rest()) == 1:
+        form.append(Location("location", "It stands at", "its last stop; or coordinates, a map link"))
+    submit = _for_each(console, bulk, form, mark_vehicle_out_of_service, lambda each: {"vehicle_id": each})
+    start = entries.fields(form, date=console.day.date if console.day.date > today else "")
+    done = await console.fill(Fill(f"Take {names} out of service", start, submit, "Take out"))
+    orphans: dict[str, list[str]] = {}
+    for outage in done.result.results if done else ():
+        for date, ids in outage.orphaned_deliveries.items():
+            orphans.setdefault(date, []).extend(ids)
+    for date, ids in orphans.items():
+        left = f"Without {names}, {counted(len(ids), 'delivery')} of {date} would not be made: {some(ids)}."
         lines: list[Line] = [left, "", "Give them to the other vehicles now? Other stops keep their vehicle."]
         if await console.ask(Confirm("Reassign", lines, "Reassign")):
-            await reassign(console, date, ids)
+            await reassign(console, date, Bulk(ids))
 
 
-async def _put_back(console: Shell, vehicle: Vehicle) -> None:
+async def _put_back(console: Shell, bulk: Bulk) -> None:
     form = [Date("date", "From", "now", today=console.today)]
-
-    async def submit(filled: Form) -> ServiceChange:
-        return await console.call(return_vehicle_to_service, vehicle.id, **entries.given(form, filled.values))
-
-    await console.fill(Fill(f"Put {vehicle.id} back in service", entries.fields(form), submit, "Put it back"))
+    submit = _for_each(console, bulk, form, return_vehicle_to_service, lambda each: {"vehicle_id": each})
+    await console.fill(
+        Fill(f"Put {some(bulk.ids, 3)} back in service", entries.fields(form), submit, "Put back")
+    )

@@ -14,20 +14,20 @@ from dispatch.sheets.gather import read_sheet
 from dispatch.sheets.issuing import Sheets
 from dispatch.sheets.printer import can_print
 
-_PRINTER = "the printer"
-_FORMATS = {"a PDF file": "pdf", "an HTML file": "html", "a Markdown file": "md", "a CSV file": "csv"}
+_PRINTER = "printer"
+_FORMATS = {"PDF file": "pdf", "HTML file": "html", "Markdown file": "md", "CSV file": "csv"}
 
 
 @command("w", "Sheets", Call("export_route_sheet"), Call("write_route_sheets"))
 async def sheets(console: Shell) -> None:
     """Save or print the drivers' route sheets: all, the chosen ones, or only those that have changed."""
-    await _issue(console, chosen_first=len(console.vehicles(needed=False)) > 1)
+    await _issue(console, chosen_first=len(console.selection.chosen_vehicles()) > 1)
 
 
 @command("W", "Preview sheet")
 async def preview_sheet(console: Shell) -> None:
     """See the route's sheet as its driver will."""
-    if await console.ask(SheetPreview(await console.call(read_sheet, console.routes()[0].route_id))):
+    if await console.ask(SheetPreview(await console.call(read_sheet, console.route().route_id))):
         await _issue(console, chosen_first=True)
 
 
@@ -38,7 +38,7 @@ def _scopes(console: Shell, chosen_first: bool) -> dict[str, Values]:
     due = sum(route.sheet != "current" for route in routes.values())
     if 0 < due < len(routes):
         scopes = {f"the {due:,} new or changed": {"only_changed": True}} | scopes
-    if chosen := [vehicle.id for vehicle in console.vehicles(needed=False) if vehicle.id in routes]:
+    if chosen := [each for each in console.selection.chosen_vehicles() if each in routes]:
         only = {
             f"only {some(chosen, 3)}": {"route_ids": [routes[vehicle_id].route_id for vehicle_id in chosen]}
         }

@@ -7,17 +7,16 @@ from typing import ClassVar
 from textual.binding import Binding, BindingType
 
 from console import entries, wording
-from console.actions.records import delete, refuse_taken
+from console.actions.records import delete, refuse_placeless, refuse_taken
 from console.dialogs.choose import Choose
 from console.dialogs.fill import Fill
-from console.entries import Date, Entry, Values
+from console.entries import Date, Dates, Entry, Values
 from console.forms.customers import completing
 from console.forms.orders import order_entries
 from console.keys import Call, command
 from console.shell import Shell
 from console.widgets.form import Form
 from console.widgets.table import Column
-from dispatch.errors import DispatchError
 from dispatch.listing import list_deliveries
 from dispatch.records import Delivery
 from dispatch.regulars.records import CALENDAR, StandingOrderInput
@@ -63,15 +62,13 @@ class StandingOrders(Choose[Values]):
         self.action_choose()
 
 
-class Dates(Date):
-    def shown(self, record: object) -> str:
-        return ", ".join(getattr(record, self.name, None) or ())
-
-    def read(self, text: str) -> Values:
-        return {self.name: [self.value(each.strip()) for each in text.split(",") if each.strip()] or None}
-
-
-@command("N", "Standing orders", Call("save_standing_orders"), Call("remove_records", kind="standing_orders"))
+@command(
+    "N",
+    "Standing orders",
+    Call("save_standing_orders"),
+    Call("remove_records", kind="standing_orders"),
+    used=lambda day: day.awaited or "standing_id" in day.board.used,
+)
 async def standing_orders(console: Shell) -> None:
     """List, add, change or delete the orders that repeat each week. Planning a date adds its own."""
     listed = (await console.call(list_deliveries, _EVER, standing=True)).deliveries
@@ -94,7 +91,7 @@ def _form(console: Shell, order: Delivery | None = None) -> list[Entry]:
         Entry("weekdays", "Weekdays", "Mon,Wed,Fri or Mon-Sat"),
         Date("from_date", "First date", "any", today=console.today),
         Date("until", "Last date", "none", today=console.today),
-        Dates("skip_dates", "Skip", "dates, with commas between", today=console.today),
+        Dates("skip_dates", "Skip", "dates, such as fri, 2027-12-24", today=console.today),
         *others,
     ]
 
@@ -105,8 +102,7 @@ async def _add(console: Shell, taken: Sequence[str]) -> None:
     async def submit(filled: Form) -> Saved:
         new = validated(StandingOrderInput, entries.given(form, filled.values))
         refuse_taken(new.id, new.id in taken)
-        if not (new.address or new.lat is not None):
-            raise DispatchError("", {"address": "is needed, or else a location."})
+        refuse_placeless(new)
         return await console.call(save_standing_orders, [new])
 
     await console.fill(Fill("New standing order", await completing(console, form), submit))

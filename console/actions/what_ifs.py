@@ -15,7 +15,7 @@ from dispatch.errors import DispatchError, some
 _NO_OTHER = "no other"
 
 
-@command("I", "Compare plans", Call("compare_plans"))
+@command("I", "Compare plans", Call("compare_plans"), used=lambda day: day.left_out)
 async def compare(console: Shell) -> None:
     """See what another van, an earlier start or a driver off would do to the day, and adopt one."""
     day = console.day

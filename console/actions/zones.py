@@ -23,7 +23,7 @@ _POSTCODES = Names("postcodes", "Postcodes", "such as 9490, 9494, SW1A or 94*")
 _CHANGE, _DELETE = "Change its postcodes", "Delete it"
 
 
-@command("G", "Zones", Call("save_zones"))
+@command("G", "Zones", Call("save_zones"), used=lambda day: day.zones)
 async def zones(console: Shell) -> None:
     """List, add or delete the zones to which vehicles can be kept."""
     listed = console.day.zones

@@ -10,7 +10,7 @@ from textual.widgets import Input
 from console.dialogs.dialog import Dialog
 from console.widgets.card import Card
 from console.widgets.search import Search
-from console.widgets.table import Column, Table, steer
+from console.widgets.table import Column, Table
 from console.widgets.text import Line, plain
 from dispatch.places.folding import fold
 
@@ -20,9 +20,7 @@ _AROUND_ROWS = 14  # the frame, an introduction, the search box, the detail and 
 
 class Choose(Dialog[Row]):
     PROMPT = "Type to narrow the list"
-    SEARCHED_FROM = 5
-    """So many rows."""
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("enter", "choose", "Choose"), *steer()]
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("enter", "choose", "Choose")]
 
     def __init__(
         self,
@@ -40,15 +38,13 @@ class Choose(Dialog[Row]):
         self.describe = detail
         self.table = Table(columns, empty="Nothing matches.")
         self.table.can_focus = False
-        self.search = Search(self.PROMPT)
+        self.search = Search(self.PROMPT, self.table)
         self.detail = Card(classes="detail")
 
     def body(self) -> Iterable[Widget]:
         if self.intro:
             yield Card(*self.intro, classes="intro")
-        if len(self.rows) >= self.SEARCHED_FROM:
-            yield self.search
-        yield self.table
+        yield from (self.search, self.table)
         if self.describe:
             yield self.detail
 
@@ -60,14 +56,16 @@ class Choose(Dialog[Row]):
         self.table.move_to(self.start)
 
     def matching(self, typed: str) -> list[Row]:
-        """First a row that has it as a whole cell, then those that have it in one piece, then the rest."""
+        return self.ranked(self.rows, typed) if typed.strip() else list(self.rows)
+
+    def ranked(self, rows: Iterable[Row], typed: str) -> list[Row]:
+        """Those that have every word. The row that the typed text most nearly names comes first."""
         words = fold(typed).split()
         phrase, found = " ".join(words), []
-        for row in self.rows:
+        for row in rows:
             cells = [fold(plain(column.cell(row))) for column in self.table.columns]
-            text = " ".join(cells)
-            if all(word in text for word in words):
-                found.append(((phrase not in cells, phrase not in text) if words else (), row))
+            if all(word in " ".join(cells) for word in words):
+                found.append((min(_nearness(phrase, cell, place) for place, cell in enumerate(cells)), row))
         return [row for _, row in sorted(found, key=lambda pair: pair[0])]
 
     def on_input_changed(self, event: Input.Changed) -> None:
@@ -81,12 +79,20 @@ class Choose(Dialog[Row]):
     def on_table_chosen(self) -> None:
         self.action_choose()
 
-    async def action_steer(self, action: str) -> None:
-        await self.table.run_action(action)
-
     def action_choose(self) -> None:
         if self.table.current is not None:
             self.answer(self.table.current)
+
+
+def _nearness(phrase: str, cell: str, place: int) -> tuple[int, ...]:
+    """A whole cell comes first. Then an earlier column does, and in it a whole word or a word's start."""
+    return (
+        phrase != cell,
+        phrase not in cell,
+        place,
+        f" {phrase} " not in f" {cell} ",
+        f" {phrase}" not in f" {cell}",
+    )
 
 
 def choose_text(

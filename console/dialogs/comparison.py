@@ -14,7 +14,6 @@ from dispatch.day.views.comparison import Comparison
 
 
 class Compare(Choose[Compared]):
-    SEARCHED_FROM = 100
     BINDINGS: ClassVar[list[BindingType]] = [Binding("enter", "choose", "Adopt")]
 
     def __init__(self, found: Comparison) -> None:
@@ -31,14 +30,17 @@ class Compare(Choose[Compared]):
             f"Scenarios for {wording.long_date(found.date)}",
             columns,
             rows,
-            intro=["Nothing is stored until you adopt one.", *((note, WARN) for note in found.notes)],
+            intro=[
+                "Nothing is stored until you adopt one.",
+                *((note, WARN) for note in wording.notes(found.notes)),
+            ],
             detail=_described,
             start=len(rows) - len(found.scenarios),
         )
 
     def _figure(self, at: int, title: str) -> Column[Compared]:
         def cell(row: Compared) -> Line:
-            more = row.totals.assigned - self.usual.assigned if title == "Served" else 0
+            more = row.totals.assigned - self.usual.assigned if at == 0 else 0
             return figures(row.totals)[at], GOOD if more > 0 else WARN if more else PLAIN
 
         return Column(title, cell, len(title), fit=12, right=True)
@@ -53,11 +55,8 @@ class Compare(Choose[Compared]):
 def _described(row: Compared) -> list[Line]:
     if not row.outcome:
         return ["The routes as they are now."]
+    notes = wording.notes(row.outcome.notes)
     if not row.difference:
-        return [
-            " ".join(
-                ["Planned again, as hard as each scenario. Changes count from this.", *row.outcome.notes]
-            )
-        ]
+        return [" ".join(["Planned again, as hard as each scenario. Changes count from this.", *notes])]
     chance = ["Two searches of one day can differ as much."] * row.outcome.within_noise
-    return [" ".join([*chance, *wording.notes(row.outcome.notes)])]
+    return [" ".join([*chance, *notes])]

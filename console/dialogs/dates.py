@@ -13,7 +13,6 @@ from dispatch.listing import WorkDate
 
 class ChooseDate(Choose[WorkDate]):
     PROMPT = "Type a date, such as 2027-03-15, tomorrow or fri"
-    SEARCHED_FROM = 0
 
     def __init__(self, dates: list[WorkDate], today: str, shown: str) -> None:
         by_date = {date: WorkDate(date, 0, 0, False) for date in (today, shown)} | {d.date: d for d in dates}

@@ -1,9 +1,11 @@
 """What every dialog shares: a titled box, with its keys as buttons along the bottom."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import ClassVar, TypeVar
 
+from rich.cells import set_cell_size
+from rich.segment import Segment
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Vertical
@@ -44,10 +46,13 @@ class Dialog(ModalScreen[Answer | None]):
     def _backdrop(self) -> list[Strip]:
         """The screen behind, as faint text. Tinting it, as Textual would, takes longer than all the rest."""
         behind = self.app.screen_stack[self.app.screen_stack.index(self) - 1]
-        style = self.rich_style
-        return [
-            Strip(segments(self, (line.text, FAINT), style)) for line in behind._compositor.render_strips()
-        ]
+        lines = [" " * behind.size.width] * behind.size.height
+        for widget in _displayed(behind):
+            place = behind.find_widget(widget)
+            seen = place.visible_region
+            for y, drawn in enumerate(widget.render_lines(seen.translate(-place.region.offset)), seen.y):
+                lines[y] = set_cell_size(lines[y], seen.x) + drawn.text + _after(lines[y], seen.right)
+        return [Strip(segments(self, (line, FAINT), self.rich_style)) for line in lines]
 
     def render_line(self, y: int) -> Strip:
         line = self._backdrop[y] if self in self.app.screen_stack and y < len(self._backdrop) else Strip([])
@@ -68,3 +73,15 @@ class Dialog(ModalScreen[Answer | None]):
 
     def action_cancel(self) -> None:
         self.answer(None)
+
+
+def _displayed(parent: Widget) -> Iterator[Widget]:
+    """In the order in which they cover one another."""
+    for child in parent.displayed_children:
+        if child.region.area:
+            yield child
+            yield from _displayed(child)
+
+
+def _after(text: str, cells: int) -> str:
+    return Segment(text).split_cells(cells)[1].text

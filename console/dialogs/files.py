@@ -1,8 +1,10 @@
 """A file picker: walk the folders, or type or paste a path."""
 
 from collections.abc import Collection, Iterable
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
+from os import stat_result
 from os.path import expanduser
 from pathlib import Path
 from typing import ClassVar
@@ -15,30 +17,35 @@ from console.dialogs.dialog import Dialog
 from console.themes import ACCENT, MUTED
 from console.widgets.card import Card
 from console.widgets.search import Search
-from console.widgets.table import Column, Table, steer
+from console.widgets.table import Column, Table
+from console.widgets.text import Line
 from dispatch.places.folding import fold
 
 
 @dataclass(frozen=True)
-class Entry:
+class FolderItem:
     name: str
     path: Path
     is_folder: bool
 
-    def fact(self, size: bool) -> tuple[str, str]:
-        try:
-            stat = self.path.stat()
-        except OSError:
-            return "", MUTED
-        if size:
-            return "" if self.is_folder else decimal(stat.st_size), MUTED
-        return f"{datetime.fromtimestamp(stat.st_mtime):%Y-%m-%d %H:%M}", MUTED
+    def stat(self) -> stat_result | None:
+        with suppress(OSError):
+            return self.path.stat()
+        return None
 
 
-COLUMNS: list[Column[Entry]] = [
-    Column("Name", lambda e: (e.name + "/", ACCENT) if e.is_folder else e.name, 20, grow=1),
-    Column("Size", lambda e: e.fact(size=True), 9, right=True),
-    Column(" Changed", lambda e: e.fact(size=False), 17, right=True),
+def _size(item: FolderItem) -> Line:
+    return (decimal(stat.st_size), MUTED) if not item.is_folder and (stat := item.stat()) else ""
+
+
+def _changed(item: FolderItem) -> Line:
+    return (f"{datetime.fromtimestamp(stat.st_mtime):%Y-%m-%d %H:%M}", MUTED) if (stat := item.stat()) else ""
+
+
+_COLUMNS: list[Column[FolderItem]] = [
+    Column("Name", lambda item: (item.name + "/", ACCENT) if item.is_folder else item.name, 20, grow=1),
+    Column("Size", _size, 9, right=True),
+    Column("Changed", _changed, 17, right=True),
 ]
 
 
@@ -46,7 +53,6 @@ class PickFile(Dialog[Path]):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("enter", "open", "Open"),
         Binding("ctrl+f", "take_folder", "This whole folder", priority=True),
-        *steer(),
     ]
 
     def __init__(
@@ -55,9 +61,11 @@ class PickFile(Dialog[Path]):
         super().__init__(heading, classes="tall")
         self.folder, self.suffixes, self.folders = folder, suffixes, folders
         self.where = Card(id="where")
-        self.typed = Search("Type a name, or paste a path")
-        self.table = Table(COLUMNS, lambda entry: entry.path, empty=f"No {', '.join(suffixes)} file matches.")
+        self.table = Table(
+            _COLUMNS, lambda entry: entry.path, empty=f"No {', '.join(suffixes)} file matches."
+        )
         self.table.can_focus = False
+        self.typed = Search("Type a name, or paste a path", self.table)
 
     def body(self) -> Iterable[Widget]:
         yield from (self.where, self.typed, self.table)
@@ -80,12 +88,12 @@ class PickFile(Dialog[Path]):
         except (OSError, ValueError) as error:
             self.complain(f"Cannot read {folder}: {getattr(error, 'strerror', error)}.")
             entries = []
-        up = [] if part else [Entry("..", folder.resolve().parent, True)]
+        up = [] if part else [FolderItem("..", folder.resolve().parent, True)]
         self.table.show(up + entries)
         self.table.move_to(len(up))
 
-    def _entries(self, folder: Path, part: str) -> list[Entry]:
-        named = (Entry(p.name, p, p.is_dir()) for p in folder.iterdir() if fold(part) in fold(p.name))
+    def _entries(self, folder: Path, part: str) -> list[FolderItem]:
+        named = (FolderItem(p.name, p, p.is_dir()) for p in folder.iterdir() if fold(part) in fold(p.name))
         wanted = [
             entry
             for entry in named
@@ -99,9 +107,6 @@ class PickFile(Dialog[Path]):
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         return self.folders or action != "take_folder"
-
-    async def action_steer(self, action: str) -> None:
-        await self.table.run_action(action)
 
     def on_table_chosen(self) -> None:
         self.action_open()

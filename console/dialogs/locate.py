@@ -6,14 +6,14 @@ from typing import ClassVar
 from textual.binding import Binding, BindingType
 from textual.widget import Widget
 
-from console.desk_thread import DeskThread
+from console.background.desk_thread import DeskThread
 from console.dialogs.dialog import Dialog
 from console.faults import explain
 from console.keys import worded
 from console.themes import GOOD, MUTED, WARN
 from console.widgets.card import Card
 from console.widgets.search import Search
-from console.widgets.table import Column, Table, steer
+from console.widgets.table import Column, Table
 from console.widgets.text import Line, joined
 from dispatch.places.candidates import Candidate
 from dispatch.records import Delivery
@@ -31,15 +31,15 @@ def _details(place: Candidate) -> list[Line]:
 
 
 class Locate(Dialog[Candidate]):
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("enter", "go", "Look up, or take this place"), *steer()]
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("enter", "go", "Look up, or take this place")]
 
     def __init__(self, delivery: Delivery, call: DeskThread, *, pickup: bool = False) -> None:
         super().__init__(f"Locate {'the pickup of ' * pickup}{delivery.id}")
         self.address = delivery.pickup_address if pickup else delivery.address
         self.customer = None if pickup else delivery.customer
         self.call = call
-        self.typed = Search("An address, a shop, coordinates or a map link", self.address or "")
         self.table = Table(COLUMNS)
+        self.typed = Search("An address, a shop, coordinates or a map link", self.table, self.address or "")
         self.table.can_focus = False
         self.table.styles.height = 7
         self.detail = Card(classes="detail")
@@ -52,9 +52,6 @@ class Locate(Dialog[Candidate]):
 
     def on_mount(self) -> None:
         self.action_go()
-
-    async def action_steer(self, action: str) -> None:
-        await self.table.run_action(action)
 
     def on_table_highlighted(self) -> None:
         self.detail.show(*(_details(self.table.current) if self.table.current else []))

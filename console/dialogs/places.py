@@ -1,6 +1,6 @@
 """What a delivery would cost on each route."""
 
-from typing import Literal
+from typing import Any, Literal
 
 from console import wording
 from console.day import Day
@@ -26,7 +26,7 @@ def choose_place(day: Day, found: Insertions, *, new: bool) -> Choose[Place]:
         ),
         *[Column("Pickup", _pickup_eta, 6, fit=7)] * any(map(_pickup_eta, places)),
         Column("ETA", lambda p: "" if isinstance(p, str) else p.eta, 5, fit=7),
-        Column(wording.cost_title(day.plan.totals), _cost, 6, fit=10, right=True),
+        *_cost_column(day),
         Column("km", lambda p: "" if isinstance(p, str) else f"{p.added_km:+,.1f}", 6, right=True),
         Column("min", lambda p: "" if isinstance(p, str) else f"{p.added_min:+,}", 5, right=True),
         Column("", _verdict, 20, grow=1),
@@ -42,7 +42,7 @@ def choose_slot(day: Day, slots: list[Promise]) -> Choose[Promise]:
         Column("Window", lambda slot: wording.between(slot.window_start, slot.window_end), 11, grow=1),
         Column("Van", lambda slot: wording.vehicle_tag(day, slot.vehicle_id), 4, fit=12),
         Column("ETA", lambda slot: slot.eta, 5, fit=7),
-        Column(wording.cost_title(day.plan.totals), _cost, 6, fit=10, right=True),
+        *_cost_column(day),
         Column("km", lambda slot: f"{slot.added_km:+,.1f}", 6, right=True),
     ]
     return Choose("Slots that can be promised", columns, slots, intro=["The cheapest come first."])
@@ -52,8 +52,11 @@ def _pickup_eta(place: Place) -> str:
     return (isinstance(place, Option) and place.pickup_eta) or ""
 
 
-def _cost(place: Place) -> str:
-    return f"{place.added_cost:+,.2f}" if not isinstance(place, str) else ""
+def _cost_column(day: Day) -> list[Column[Any]]:
+    def cost(place: Place) -> str:
+        return "" if isinstance(place, str) else f"{place.added_cost:+,.2f}"
+
+    return [Column(wording.cost_title(day.plan.totals), cost, 6, fit=10, right=True)] if day.has_rates else []
 
 
 def _verdict(place: Place) -> Line:

@@ -18,17 +18,18 @@ _PICKUP = [
 
 def order_entries(day: Day, order: Delivery | None = None) -> list[Entry]:
     def if_used(entry: Entry) -> Entry:
-        return replace(entry, folded=entry.names()[0] not in day.board.used)
+        return entry.folded_unless(entry.names()[0] in day.board.used)
 
     def names(whole: str, usual: Iterable[str] = ()) -> list[str]:
         return list(dict.fromkeys([*usual, *(getattr(order, whole, None) or ())]))
 
     collected, labels = day.board.names("collect"), [] if order else day.board.names("details")
+    mixed = {*day.board.kinds, order.kind if order else "delivery"} != {"delivery"}
     dimensions = names("amounts", day.dimensions)
     return [
         Entry("customer", "Customer"),
-        Entry("kind", "Kind", choices=["delivery", "pickup", "shipment"]),
-        *(replace(entry, only_if=("kind", "shipment")) for entry in _PICKUP),
+        Entry("kind", "Kind", choices=["delivery", "pickup", "shipment"]).folded_unless(mixed),
+        *(replace(entry, only_if=("kind", "shipment")).folded_unless(mixed) for entry in _PICKUP),
         Entry("address", "Address"),
         Location("location", "Location", "coordinates or a map link; else found by address"),
         Windows("window", "Window", "any time; or 9-12, 14:00-16:30"),

@@ -1,7 +1,5 @@
 """A vehicle's form. What no vehicle of the fleet uses is folded away."""
 
-from dataclasses import replace
-
 from console.day import Day
 from console.entries import Amount, Entry, Flag, Location, Names, NewAmount, Number, Period
 from console.widgets.form import YES_NO
@@ -16,7 +14,7 @@ FOR_ONE_DATE = [_SHIFT, Entry("driver", "Driver", "the usual one"), _WORK, _TRIP
 
 def vehicle_entries(day: Day) -> list[Entry]:
     def if_used(entry: Entry) -> Entry:
-        return replace(entry, folded=not any(map(entry.shown, day.vehicles.values())))
+        return entry.folded_unless(any(map(entry.shown, day.vehicles.values())))
 
     settings, money = day.settings, f" ({day.settings.currency})" * bool(day.settings.currency)
     return [

@@ -128,7 +128,7 @@ def _vehicle_facts(day: Day, vehicle: Vehicle) -> tuple[Line, dict[str, Line], l
     if route := day.routes.get(vehicle.id):
         out = between(route.departure, route.return_time)
         done = f"{route.finished} of {route.deliveries} done"
-        price = cost(day.plan.totals, route.cost)
+        price = cost(day.plan.totals, route.cost) if day.has_rates else None
         pairs["Route"] = joined(
             [out, f"{number(route.distance_km)} km", price, done, "locked" * route.locked]
         )

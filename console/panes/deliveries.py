@@ -17,7 +17,7 @@ from console.panes.pane import DayPane, entitle, framed
 from console.themes import KEY, MUTED, STRONG
 from console.widgets.links import Link, Links
 from console.widgets.search import Search
-from console.widgets.table import Column, Table, steer
+from console.widgets.table import Column, Table
 from console.widgets.text import Line, joined
 from dispatch.day.views.board import DeliveryLine
 from dispatch.records import Delivery
@@ -35,6 +35,7 @@ FILTERS: dict[str, Callable[[Day, DeliveryLine], bool]] = {
     "Failed": lambda day, d: d.status == "failed",
     "Cancelled": lambda day, d: d.status == "cancelled",
 }
+_ALWAYS_OFFERED = ("All", "Open", "Unassigned", "At risk", "No location")
 _NO_DELIVERIES = (
     "No deliveries on this date.\n\nPress i to import a sheet, n to add one, or g to go to another date."
 )
@@ -55,12 +56,14 @@ DELIVERY_KEYS: list[BindingType] = [
     *bind(deliveries.locate, records.delete_deliveries),
     Binding(
         "R",
-        "screen.follow(1)",
+        "screen.follow('Routes')",
         "Show on its route",
         show=False,
         tooltip="Go to the delivery among its route's stops.",
     ),
-    Binding("M", "screen.follow(3)", "Show on the map", show=False, tooltip="Go to the delivery on the map."),
+    Binding(
+        "M", "screen.follow('Map')", "Show on the map", show=False, tooltip="Go to the delivery on the map."
+    ),
 ]
 ROUTE_KEYS = bind(
     routes.dispatch, routes.delay, routes.lock, routes.out_of_service, routes.call_back, routes.finish
@@ -86,7 +89,6 @@ class DeliveriesPane(DayPane):
         ),
         Binding("escape", "clear", "Clear", show=False, tooltip="Drop the marks, the search and the filter."),
         Binding("enter", "to_table", "Done searching"),
-        *steer(),
         *DELIVERY_KEYS,
         *ROUTE_KEYS,
     ]
@@ -94,9 +96,9 @@ class DeliveriesPane(DayPane):
     def __init__(self) -> None:
         super().__init__()
         self.filter = "All"
-        self.search = Search("/ Search")
         self.filters = Links(self._filter_links, acting_on=self)
         self.table: Table[DeliveryLine] = Table([], lambda d: d.id, markable=True, sortable=True)
+        self.search = Search("/ Search", self.table)
         self.frame = framed(Vertical(Horizontal(self.search, self.filters, classes="bar"), self.table))
 
     def _columns(self) -> list[Column[DeliveryLine] | None]:
@@ -164,7 +166,7 @@ class DeliveriesPane(DayPane):
         yield self.frame
 
     def _filter_links(self) -> list[Link]:
-        names = list(FILTERS)[:5] if self.wide else []
+        names = list(_ALWAYS_OFFERED) if self.wide else []
         names += [self.filter] * (self.filter not in names)
         shown = [
             Link((n, STRONG if n == self.filter else MUTED), f"filter('{n}')", right=True) for n in names
@@ -192,8 +194,8 @@ class DeliveriesPane(DayPane):
         delivery = self.day.deliveries.get(self.table.current.id) if self.table.current else None
         return delivery.vehicle_id if delivery else None, delivery
 
-    def chosen_deliveries(self) -> list[Delivery]:
-        return [self.day.deliveries[row.id] for row in self.table.chosen]
+    def chosen_ids(self) -> list[str]:
+        return [row.id for row in self.table.chosen]
 
     def select(self, delivery_id: str) -> None:
         if all(delivery.id != delivery_id for delivery in self.table.rows):
@@ -211,9 +213,6 @@ class DeliveriesPane(DayPane):
 
     async def on_table_chosen(self) -> None:
         await self.console.start(records.edit_delivery)
-
-    async def action_steer(self, action: str) -> None:
-        await self.table.run_action(action)
 
     def action_search(self) -> None:
         self.search.focus()
@@ -236,9 +235,8 @@ class DeliveriesPane(DayPane):
             Column("Deliveries", lambda name: name, 12, grow=1),
             Column("", lambda name: f"{counts[name]:,}", 7, right=True),
         ]
-        dialog = Choose(
-            "Show", columns, list(FILTERS), start=list(FILTERS).index(self.filter), classes="small"
-        )
+        names = [name for name in FILTERS if counts[name] or name in (*_ALWAYS_OFFERED, self.filter)]
+        dialog = Choose("Show", columns, names, start=names.index(self.filter), classes="small")
         self.app.push_screen(dialog, lambda name: self.action_filter(name) if name else None)
 
     def action_sort(self) -> None:

@@ -19,7 +19,7 @@ from console.widgets.form import Form
 from console.widgets.links import Link, Links
 from console.widgets.reader import Reader
 from console.widgets.search import Search
-from console.widgets.table import Column, Table, steer
+from console.widgets.table import Column, Table
 from console.widgets.text import Line
 from dispatch.documents.accounts import account_names
 from dispatch.documents.adding import Added
@@ -61,14 +61,12 @@ class DocumentsPane(Pane):
         Binding("delete", "remove", "Remove", show=False, tooltip="Remove the document under the cursor."),
         Binding("enter", "to_list", "To the list"),
         Binding("escape", "clear", "Clear"),
-        *steer(),
     ]
 
     def __init__(self) -> None:
         super().__init__()
         self.accounts: list[str] = []
         self.account = ""
-        self.search = Search("/ Search this account")
         self.chooser = Links(
             lambda: [Link([("a", KEY), " Account ", (self.account, STRONG)], "account", right=True)],
             acting_on=self,
@@ -78,6 +76,7 @@ class DocumentsPane(Pane):
             Column("", _gist, 10, grow=1),
         ]
         self.table = Table(columns, _key)
+        self.search = Search("/ Search this account", self.table)
         self.list = framed(
             Vertical(Horizontal(self.search, self.chooser, classes="bar"), self.table), classes="list"
         )
@@ -118,9 +117,6 @@ class DocumentsPane(Pane):
 
     def on_table_chosen(self) -> None:
         self.reader.focus()
-
-    async def action_steer(self, action: str) -> None:
-        await self.table.run_action(action)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         return action != "clear" or self.screen.focused is not self.table or bool(self.search.value)

@@ -1,6 +1,5 @@
 """The recorded figures, as charts."""
 
-from datetime import date, timedelta
 from functools import partial
 from typing import ClassVar, Literal, get_args
 
@@ -10,7 +9,7 @@ from textual.containers import Horizontal
 
 from console import entries
 from console.dialogs.fill import Fill
-from console.entries import Entry, Values
+from console.entries import DateRange, Entry, Values
 from console.panes.pane import Pane, entitle, framed
 from console.themes import ACCENT, KEY, MUTED, STRONG
 from console.widgets.card import Card
@@ -19,9 +18,10 @@ from console.widgets.form import Form
 from console.widgets.links import Link, Links
 from console.widgets.table import Column, Table
 from console.widgets.text import Line, bar, joined
+from dispatch.clock import days_after
 from dispatch.desk import Desk
 from dispatch.figures.ledger import Filters
-from dispatch.figures.metrics import shown
+from dispatch.figures.metrics import COSTS, shown
 from dispatch.figures.overview import Figure, Group, overview, query_data
 from dispatch.figures.reports import generate_report
 from dispatch.folders import write_file
@@ -30,8 +30,7 @@ from dispatch.validation import validated
 PERIODS = {"Day": 1, "Week": 7, "Month": 30, "Quarter": 90, "Year": 365}
 Grouping = Literal["vehicle", "depot", "account"]
 GROUPINGS: tuple[Grouping, ...] = get_args(Grouping)
-NARROWING = [
-    Entry("time_range", "Dates", "as chosen above; or 2027-03, 2027-03-01..2027-03-15"),
+_NARROWING = [
     Entry("depot_id", "Depot", "all"),
     Entry("vehicle_id", "Vehicle", "all"),
     Entry("account", "Account", "all"),
@@ -101,9 +100,8 @@ class FiguresPane(Pane):
         return bar((group.value or 0) / self._largest, self.groups.width_of(self._share), ACCENT)
 
     def _asked(self, narrowed: Values) -> tuple[str, Filters]:
-        last = date.fromisoformat(self.day.date)
-        filters = dict(narrowed)
-        time_range = filters.pop("time_range", f"{last - timedelta(PERIODS[self.period] - 1)}..{last}")
+        last, filters = self.day.date, dict(narrowed)
+        time_range = filters.pop("time_range", f"{days_after(last, 1 - PERIODS[self.period])}..{last}")
         return time_range, validated(Filters, filters)
 
     def show(self) -> None:
@@ -112,6 +110,7 @@ class FiguresPane(Pane):
 
     async def _read(self) -> None:
         figures = await self.console.call(overview, *self._asked(self.narrowed))
+        figures = [each for each in figures if self.day.has_rates or each.metric not in COSTS]
         self.table.styles.height = len(figures) + 3
         self.table.show(figures)
 
@@ -158,16 +157,17 @@ class FiguresPane(Pane):
         self.show()
 
     def action_narrow(self) -> None:
+        today, hint = self.console.today, "as chosen above; or 2027-03, mon..today, yesterday"
+        form = [DateRange("time_range", "Dates", hint, today=today, after=days_after(today, -7)), *_NARROWING]
+
         async def submit(filled: Form) -> Values:
-            narrowed = entries.given(NARROWING, filled.values)
+            narrowed = entries.given(form, filled.values)
             await self.console.call(overview, *self._asked(narrowed))
             self.narrowed = narrowed
             self.show()
             return narrowed
 
-        self.app.push_screen(
-            Fill("Figures for", entries.fields(NARROWING, None, **self.narrowed), submit, "Show")
-        )
+        self.app.push_screen(Fill("Figures for", entries.fields(form, None, **self.narrowed), submit, "Show"))
 
     def action_save(self) -> None:
         time_range, filters = self._asked(self.narrowed)

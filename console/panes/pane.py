@@ -69,14 +69,14 @@ class Pane(Widget):
     def tick(self) -> None:
         """Called each second while the pane is in view."""
 
-    def chosen_deliveries(self) -> list[Delivery]:
+    def chosen_ids(self) -> list[str]:
         return []
 
     def chosen_stops(self) -> list[Stop]:
         return []
 
     def chosen_vehicles(self) -> list[str]:
-        return list(dict.fromkeys(d.vehicle_id for d in self.chosen_deliveries() if d.vehicle_id))
+        return []
 
     def chosen_depot(self) -> Depot | None:
         return None
@@ -120,12 +120,13 @@ class DayPane(Pane):
         """Put the cursor on that delivery, or on its vehicle."""
         raise NotImplementedError
 
-    def chosen_deliveries(self) -> list[Delivery]:
-        return [delivery] if (delivery := self.current()[1]) else []
+    def chosen_ids(self) -> list[str]:
+        return [delivery.id] if (delivery := self.current()[1]) else []
 
     def chosen_vehicles(self) -> list[str]:
-        vehicle_id = self.current()[0]
-        return super().chosen_vehicles() or ([vehicle_id] if vehicle_id else [])
+        lines = self.day.board.deliveries
+        vehicle_ids = [lines[each].vehicle_id for each in self.chosen_ids()] or [self.current()[0]]
+        return list(dict.fromkeys(filter(None, vehicle_ids)))
 
     def describe(self) -> None:
         vehicle_id, delivery = self.current()

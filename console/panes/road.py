@@ -11,8 +11,10 @@ from typing import ClassVar
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 
+from console.actions.pages import serve_pages
 from console.dialogs.choose import Choose, choose_text
 from console.dialogs.confirm import Confirm
+from console.keys import bind
 from console.panes.pane import Pane, entitle, framed
 from console.themes import ACCENT, BAD, GOOD, MUTED, WARN
 from console.widgets.card import Card
@@ -38,7 +40,7 @@ _SEEN: dict[Seen, Line] = {
 }
 _ACCEPT, _DISMISS = "Accept: the driver is right", "Dismiss: the day stays as it is"
 
-REPORT_COLUMNS: list[Column[RoadReport]] = [
+_REPORT_COLUMNS: list[Column[RoadReport]] = [
     Column("When", lambda report: report.at, 5),
     Column("Driver", lambda report: report.driver, 8, fit=18),
     Column("Report", lambda report: report.summary, 24, grow=1),
@@ -58,11 +60,12 @@ def _subject(link: RouteLink | DeliveryLink) -> str:
 
 
 class RoadPane(Pane):
-    """Drivers' reports, with conflicts first and then the newest, and who has seen their route."""
+    """Reports and proofs from the drivers' phones, conflicts first, and the links to the pages."""
 
     TITLE = "Road"
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("enter", "do('settle')", "Settle", priority=True, tooltip="Accept or dismiss a conflict."),
+        *bind(serve_pages, show=True),
         Binding("o", "do('open_proof')", "Open proof", tooltip="Open the order's proof as a PDF."),
         Binding("s", "do('save_proof')", "Save proof", tooltip="Save the order's proof as a PDF."),
         Binding(
@@ -79,8 +82,10 @@ class RoadPane(Pane):
 
     def __init__(self) -> None:
         super().__init__()
-        empty = "No driver has reported from their page on this date."
-        self.reports = framed(Table(REPORT_COLUMNS, lambda report: report.report_id, empty=empty))
+        empty = (
+            "No report from a phone on this date.\n\nPress d to serve the pages, and c for a driver's link."
+        )
+        self.reports = framed(Table(_REPORT_COLUMNS, lambda report: report.report_id, empty=empty))
         self.detail = Card(classes="note")
         columns: list[Column[tuple[str, Seen]]] = [
             Column("Route", lambda page: page[0], 10, fit=24),
@@ -150,7 +155,7 @@ class RoadPane(Pane):
 
     async def _find(self, _: object) -> None:
         every = (await self.console.call(list_reports, self.day.date, _ALL)).reports
-        if report := await self.console.ask(Choose("Open a proof", REPORT_COLUMNS, every)):
+        if report := await self.console.ask(Choose("Open a proof", _REPORT_COLUMNS, every)):
             await self._open_proof(report)
 
     async def _chosen_link(self, heading: str) -> RouteLink | DeliveryLink | None:

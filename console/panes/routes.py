@@ -84,11 +84,11 @@ class StopTable(Table[Stop]):
 
     def _window(self, stop: Stop) -> Line:
         delivery = self.delivery(stop)
-        return wording.window_cell(delivery, pickup=_fetches(stop, delivery)) if delivery else ""
+        return wording.window_cell(delivery, pickup=wording.fetches(stop, delivery)) if delivery else ""
 
     def _collect(self, stop: Stop) -> Line:
         delivery = self.delivery(stop)
-        return wording.amounts(delivery.collect) if delivery and not _fetches(stop, delivery) else ""
+        return wording.amounts(delivery.collect) if delivery and not wording.fetches(stop, delivery) else ""
 
     def _details(self, stop: Stop) -> Line:
         return wording.details(delivery) if (delivery := self.delivery(stop)) else ""
@@ -107,11 +107,6 @@ class StopTable(Table[Stop]):
         if delivery:
             return wording.progress(self._day(), delivery)
         return ("✓ done", GOOD) if stop.status == "done" else ""
-
-
-def _fetches(stop: Stop, delivery: Delivery) -> bool:
-    """Whether it is the first of a shipment's two stops."""
-    return stop.kind == "pickup" and delivery.kind == "shipment"
 
 
 class StopsPane(DayPane):
@@ -171,13 +166,12 @@ class StopsPane(DayPane):
         self._list_stops()
         return self.stops.chosen if self.screen.focused is self.stops else []
 
-    def chosen_deliveries(self) -> list[Delivery]:
-        return list({d.id: d for stop in self.chosen_stops() if (d := self.stops.delivery(stop))}.values())
+    def chosen_ids(self) -> list[str]:
+        return list(dict.fromkeys(stop.delivery_id for stop in self.chosen_stops() if stop.delivery_id))
 
     def chosen_vehicles(self) -> list[str]:
-        if self.screen.focused is self.stops:
-            return super().chosen_vehicles()
-        return [route.vehicle_id for route in self.routes.chosen]
+        chosen = [self.routes.current] if self.screen.focused is self.stops else self.routes.chosen
+        return [route.vehicle_id for route in chosen if route]
 
     def select(self, delivery_id: str) -> None:
         if vehicle_id := self.day.deliveries[delivery_id].vehicle_id:
@@ -212,10 +206,11 @@ class RoutesPane(StopsPane):
             Column("km", lambda r: f"{r.distance_km:,.1f}", 6, right=True, order=lambda r: r.distance_km),
             Column(
                 "Cost",
-                lambda r: f"{r.cost:,.0f}",
+                lambda r: f"{r.cost:,.0f}" if self.day.has_rates else "",
                 5,
                 fit=9,
                 right=True,
+                optional=True,
                 order=lambda r: r.cost,
                 heading=lambda: wording.cost_title(self.day.plan.totals),
             ),

@@ -7,6 +7,8 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 
 from console import wording
+from console.actions.pages import serve_pages
+from console.keys import bind
 from console.panes.pane import Pane, framed
 from console.themes import MUTED
 from console.widgets.card import Card
@@ -31,12 +33,7 @@ class ServerPane(Pane):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("s", "switch", "Start or stop", tooltip="Stop the background server, or start it."),
         Binding("r", "restart", "Restart", tooltip="Stop the background server and start it again."),
-        Binding(
-            "d",
-            "serve_pages",
-            "Drivers' pages",
-            tooltip="Start or stop serving the drivers' and customers' pages.",
-        ),
+        *bind(serve_pages, show=True),
         Binding(
             "c",
             "copy('claude_desktop')",
@@ -84,7 +81,7 @@ class ServerPane(Pane):
             ("State", list(state)),
             ("Database", str(server.database)),
             ("Log", str(server.log)),
-            ("Pages", self._pages() if self.console.uses_pages else None),
+            ("Pages", self._pages() if self.day.road or self.console.pages.state != "off" else None),
         ]
         self.state.show(*facts(lines))
 
@@ -92,10 +89,6 @@ class ServerPane(Pane):
         pages = self.console.pages
         said = {"running": f" on {pages.address}", "failed": f". Its log is {pages.log}"}
         return [wording.SERVER_STATES[pages.state], (said.get(pages.state, ""), MUTED)]
-
-    def action_serve_pages(self) -> None:
-        pages = self.console.pages
-        self.console.attempt(pages.start if pages.state in ("off", "failed") else pages.stop)
 
     def action_switch(self) -> None:
         self.console.attempt(partial(self._turn, on=self.console.server.state in ("off", "failed")))

@@ -75,16 +75,14 @@ class UnassignedPane(DayPane):
 
     def show(self) -> None:
         day = self.day
-        rows = (
-            [day.board.deliveries[delivery_id] for delivery_id in day.unassigned] if day.plan.planned else []
-        )
+        rows = [day.board.deliveries[delivery_id] for delivery_id in day.left_out]
         self.table.empty = "✓ Every delivery is on a route. Press w for the route sheets."
         if not day.plan.planned:
             self.table.empty = (
                 "Press p to plan the day. What cannot be served is then listed here, with remedies."
             )
         if day.plan.closed:
-            rows, self.table.empty = [], "The day is closed. What was not served has moved to a later date."
+            self.table.empty = "The day is closed. What was not served has moved to a later date."
         self.table.show(rows)
         self.set_class(not rows, "empty")
         entitle(self.table, joined([f"{len(rows):,} unassigned", _FOR_THE_DAY if rows[1:] else None]))
@@ -94,8 +92,8 @@ class UnassignedPane(DayPane):
     def current(self) -> tuple[str | None, Delivery | None]:
         return None, self.day.deliveries.get(self.table.current.id) if self.table.current else None
 
-    def chosen_deliveries(self) -> list[Delivery]:
-        return [self.day.deliveries[row.id] for row in self.table.chosen]
+    def chosen_ids(self) -> list[str]:
+        return [row.id for row in self.table.chosen]
 
     def select(self, delivery_id: str) -> None:
         self.table.find(delivery_id)

@@ -83,6 +83,7 @@ class Form(Widget):
         self._unfolded = False
         self._editor = Editor(self)
         self._opened_with = ""
+        self._typed = ""  # into a choice
         self._implied: dict[str, str] = {}
 
     def compose(self) -> ComposeResult:
@@ -130,7 +131,7 @@ class Form(Widget):
         self.refresh(layout=unfolds)
 
     def _open(self, place: int) -> None:
-        self.place = place
+        self.place, self._typed = place, ""
         value = self._values[self.field.name]
         self._opened_with = f"‹ {_one_line(value)} ›" if self.field.choices else _one_line(value)
         completion = self.field.completion
@@ -174,21 +175,35 @@ class Form(Widget):
             self.move_to(places[places.index(self.place) - 1])
         elif not self.field.choices:
             return False
+        elif event.is_printable and (event.key != "space" or self._begins(f"{self._typed} ")):
+            self._type(event.character or "")
         elif event.key in _TURNS:
-            self._turn(_TURNS[event.key])
-        elif event.is_printable:
-            self._turn(1, initial=event.character or "")
+            self._choose(self._following(_TURNS[event.key])[0])
         else:
             return False
         return True
 
-    def _turn(self, step: int, initial: str = "") -> None:
-        choices, value = list(self.field.choices), self._values[self.field.name]
-        at = choices.index(value) if value in choices else -1
-        following = (choices[(at + step * n) % len(choices)] for n in range(1, len(choices) + 1))
-        self._values[self.field.name] = next(
-            (c for c in following if c.lower().startswith(initial.lower())), value
-        )
+    def _following(self, step: int) -> list[str]:
+        """The choices in turn, ending with the present one."""
+        choices, value = list(self.field.choices)[::step], self._values[self.field.name]
+        after = choices.index(value) + 1 if value in choices else 0
+        return choices[after:] + choices[:after]
+
+    def _begins(self, typed: str) -> list[str]:
+        return [choice for choice in self.field.choices if choice.lower().startswith(typed)]
+
+    def _type(self, letter: str) -> None:
+        """Letters spell a choice. A second one that spells none goes to the next choice with that initial."""
+        typed = self._typed + letter.lower()
+        if self._typed and (spelt := self._begins(typed)):
+            self._choose(min(spelt, key=len))
+        elif len(typed) <= 2 and (alike := self._begins(typed[-1])):
+            self._choose(next(choice for choice in self._following(1) if choice in alike))
+            typed = typed[-1]
+        self._typed = typed
+
+    def _choose(self, choice: str) -> None:
+        self._values[self.field.name] = choice
         self._open(self.place)
         self.refresh(layout=True)
         self.post_message(self.Changed())
@@ -201,7 +216,7 @@ class Form(Widget):
         elif place != self.place:
             self.move_to(place)
         elif self.field.choices:
-            self._turn(-1 if event.screen_x <= self._editor.region.x + 1 else 1)
+            self._choose(self._following(-1 if event.screen_x <= self._editor.region.x + 1 else 1)[0])
         self._editor.focus()
 
     def _error_lines(self, field: Field, width: int) -> list[str]:
@@ -214,7 +229,7 @@ class Form(Widget):
         return rows + [_MORE] * bool(self._folded())
 
     def _folded(self) -> list[Field]:
-        return [] if self._unfolded else [field for field in self.fields if field.folded]
+        return [] if self._unfolded else [each for each in self.fields if each.folded and self._applies(each)]
 
     def get_content_height(self, container: Size, viewport: Size, width: int) -> int:
         return len(self._rows(width))

@@ -50,12 +50,6 @@ class Column(Generic[Row]):
         return not text, stem, len(text), text  # so that A9 comes before A10
 
 
-def steer() -> list[BindingType]:
-    """Keys that move a table's cursor while a search box has the focus. Their owner has an `action_steer`."""
-    moves = {"up": "step(-1)", "down": "step(1)", "pageup": "page(-1)", "pagedown": "page(1)"}
-    return [Binding(key, f"steer('{action}')", show=False) for key, action in moves.items()]
-
-
 class Table(ScrollView, Generic[Row], can_focus=True):
     COMPONENT_CLASSES: ClassVar[set[str]] = {"table--header", "table--cursor"}
     BINDINGS: ClassVar[list[BindingType]] = [

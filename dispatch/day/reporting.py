@@ -10,7 +10,7 @@ from dispatch.day.model.reports import Report, fails_at_pickup, report_aboard, r
 from dispatch.day.model.route import delivery_ids, one_visit
 from dispatch.day.planning.apply_solution import retime_since_report
 from dispatch.day.planning.placement import place_anywhere, place_loaded, unassign
-from dispatch.errors import DispatchError, some
+from dispatch.errors import DispatchError, refusal_of, some
 from dispatch.fields import Id, Input, Text, Time
 from dispatch.messages import Message
 from dispatch.validation import refusal
@@ -43,17 +43,15 @@ class Reporting:
         self.last_of_a_route = {*{day.serving.get(each): each for _, each in in_order}.values()}
 
     def apply(self) -> None:
-        """In the order of the routes. In a list, every entry that cannot stand is named."""
-        causes = {}
+        """In the order of the routes. Every entry that cannot stand is named."""
+        causes, refused = {}, {}
         for index, entry in sorted(enumerate(self.entries), key=lambda pair: _position(self.stops[pair[0]])):
             try:
                 self._apply(entry)
             except DispatchError as error:
-                if not self.listed:
-                    raise
-                causes[f"reports.{index}.status"] = error.message
-        if causes:
-            raise refusal(causes)
+                causes[f"reports.{index}.status"] = refused[entry.delivery_id] = error.message
+        if refused:
+            raise refusal(causes, refused) if self.listed else refusal_of(refused)
         for vehicle_id in sorted(self.heard_from):
             retime_since_report(self.day, vehicle_id)
         rows = self.day.find(entry.delivery_id for entry in self.entries)

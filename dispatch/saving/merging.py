@@ -10,6 +10,7 @@ from dispatch.clock import to_seconds
 from dispatch.errors import DispatchError, suggestion
 from dispatch.fields import Input
 from dispatch.limits import SAVED_RECORDS, check_count
+from dispatch.messages import Message
 from dispatch.validation import refusal
 
 T = TypeVar("T")
@@ -53,14 +54,16 @@ def given_columns(record: Input, defaults: Mapping[str, Any]) -> dict[str, Any]:
 
 def convert_all(argument: str, records: Iterable[T], convert: Callable[[T], R]) -> list[R]:
     """Convert every record, or refuse with the fault of every bad one."""
-    converted, causes = [], {}
+    converted, causes, refused = [], {}, {}
     for index, record in enumerate(records):
         try:
             converted.append(convert(record))
         except FieldError as fault:
             causes[f"{argument}.{index}.{fault.field}"] = fault.cause
+            if record_id := getattr(record, "id", None):
+                refused[record_id] = f"{fault.field.replace('_', ' ')}: {Message.of(fault.cause).fact}"
     if causes:
-        raise refusal(causes)
+        raise refusal(causes, refused)
     return converted
 
 

@@ -7,7 +7,7 @@ import pytest
 
 from console.actions import deliveries
 from console.keys import COMMANDS
-from console.screen import PANES
+from console.screen import TABS
 from dispatch.day.tools.plan import plan_routes
 from dispatch.documents.library import save_document
 from dispatch.hosts import Visit, record_visit
@@ -89,8 +89,8 @@ async def test_every_command_has_a_key_that_nothing_hides_and_a_place_in_the_man
     reachable = {}
     async with at_the_console(planned) as user:
         everywhere = {binding.id for binding in user.app.main.BINDINGS if binding.id}
-        for place in range(len(PANES)):
-            await user.press(str((place + 1) % 10))
+        for key in TABS:
+            await user.press(key)
             for widget in user.app.main.focus_chain:
                 user.app.main.set_focus(widget)
                 active = {each.binding.id: each.binding for each in user.app.main.active_bindings.values()}

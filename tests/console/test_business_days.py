@@ -36,7 +36,7 @@ async def drive(user, desk, clock, van, until="24:00"):
     while (ahead := open_stops()) and ahead[0].departure <= until:
         clock.set(f"{DATE} {ahead[0].departure}")
         await user.app.catch_up()
-        await user.app.main.action_reveal(ahead[0].delivery_id, 1)
+        await user.app.main.action_reveal(ahead[0].delivery_id, "Routes")
         await user.press("d")
         await user.until(lambda: len(open_stops()) < len(ahead))
 
@@ -47,7 +47,7 @@ async def test_a_couriers_day_with_a_new_job_and_a_breakdown(empty_desk, clock):
     clock.set(f"{DATE} 07:30")
     async with at_the_console(desk, WIDE) as user:
         await user.sees("House 1 ← Shop 1")
-        await plan(user, "3/3 planned", "~ at default rates")
+        await plan(user, "3/3 planned")
         await user.press("2", "↑ Shop 1 · for Recipient 1", "Recipient 1 · House 1")
         await user.press("A", "Would dispatch C1, C2")
         await user.press("enter", "▸ underway")
@@ -58,13 +58,13 @@ async def test_a_couriers_day_with_a_new_job_and_a_breakdown(empty_desk, clock):
         clock.set(f"{DATE} 11:00")
         await user.press("n", "‹ shipment ›")
         await user.fill(pickup_location="47.11, 9.53", pickup_window="11-13", location="47.13, 9.51", id="J4")
-        await user.press("enter", "Where the new delivery fits", "✓ Fits", "Pickup", "Cost")
+        await user.press("enter", "Where the new delivery fits", "✓ Fits", "Pickup")
         best = user.app.screen.table.current
         await user.press("enter", "4/4 planned")
         await user.press("1 end", f"pickup {best.pickup_eta} · ETA {best.eta}")
 
         await user.press("6 B", "Take C1 out of service")
-        await user.press("enter", "C1 leaves", "J2")
+        await user.press("enter", "Without C1", "J2")
         await user.press("enter", "Reassigned", " 0 unassigned")
         await user.press("2 end", "Take parcels from C1", "House 2")
         assert "Shop 2" not in user.screen
@@ -163,7 +163,7 @@ async def test_after_a_breakdown_planning_again_is_offered_if_it_serves_more(emp
     save_vehicles(empty_desk, [{"id": "SPARE", "capacity_units": 10}])
     async with at_the_console(empty_desk) as user:
         await user.press("6 B", "Take BIG out of service")
-        await user.press("enter", "BIG leaves 1 delivery")
+        await user.press("enter", "Without BIG, 1 delivery")
         await user.press("enter", "Serve more", "Plan the day again")
         await user.press("enter", "2/2 planned")
     assert stored(empty_desk, "ICE").vehicle_id == "COLD"

@@ -135,7 +135,7 @@ async def test_a_failed_delivery_is_tried_again_from_the_van_that_holds_it(plann
     async with at_the_console(planned) as user:
         await user.find(first)
         await user.sees("nobody there", "Press t to try again")
-        await user.press("t", f"Try {first} again", "Its window was")
+        await user.press("t", f"Try again: {first}", "Its window was")
         await user.fill(window=typed)
         await user.press("enter", "▸ in transit")
         await user.no_longer_sees("1 failed")

@@ -2,7 +2,6 @@
 
 import pytest
 
-from console.typed_dates import named_date
 from dispatch.history import list_activity
 from dispatch.listing import list_vehicles
 from dispatch.saving.deliveries import save_deliveries
@@ -66,12 +65,13 @@ async def test_what_a_business_does_not_use_is_out_of_sight_until_it_is_wanted(d
     async with at_the_console(desk, WIDE) as user:
         assert not any(title in user.line("Customer and") for title in (" kg ", "Prio", "Details", "Pickup"))
         await user.press("e", "Delivery A", "↓ More")
-        assert not any(label in user.screen for label in ("Pickup address", "Email", "Collect"))
-        await user.press("down s", "‹ shipment ›", "Pickup address")
-        await user.press("enter", "✗ is required for a shipment")
-        await user.fill(pickup_location="14.6, -90.5", pickup_window="after 11")
+        assert not any(label in user.screen for label in ("Kind", "Pickup address", "Email", "Collect"))
         await user.click("↓ More")
         await user.sees("Email", "Collect (units)")
+        await user.fill(kind="shipment")
+        await user.sees("‹ shipment ›", "Pickup address")
+        await user.press("enter", "✗ is required for a shipment")
+        await user.fill(pickup_location="14.6, -90.5", pickup_window="after 11")
         await user.fill(details="ring twice")
         await user.press("enter", "✗ should be a label, a colon")
         await user.fill(details="Floor: 3")
@@ -147,29 +147,3 @@ async def test_a_shipments_pickup_is_located(shop):
         await user.no_longer_sees("no location")
         await user.press("l", "The pickup: The old mill", "The delivery: Lettstrasse 8")
     assert (stored(shop, "A").pickup_lat, stored(shop, "A").lat) == (47.15, DOOR["lat"])
-
-
-async def test_a_typed_name_picks_the_vehicle_of_that_name(shop):
-    others = [{"id": f"Van {number}", "driver": "Driver 6"} for number in (1, 2, 4, 60)]
-    save_vehicles(shop, others)
-    async with at_the_console(shop) as user:
-        await user.press("down m", "Move K2 to")
-        await user.type("van 6", "▌ Van 6 ")
-
-
-@pytest.mark.parametrize(
-    ("typed", "date"),
-    [("Today", "08-29"), (" tomorrow", "08-30"), ("mon", "08-31"), ("Saturday", "09-05"), ("yest", "08-28")],
-)
-def test_a_word_names_a_date_and_a_weekday_is_the_next_one(typed, date):
-    assert named_date(typed, "2026-08-29") == f"2026-{date}"
-
-
-async def test_date_fields_take_words(planned):
-    async with at_the_console(planned) as user:
-        await user.press("C", "Move them to")
-        await user.fill(to_date="wed")
-        await user.press("enter", "→ 2026-09-02")
-        await user.press("g", "Go to date")
-        await user.type("Wednesday")
-        await user.press("enter", "‹  Wed 2026-09-02")

@@ -29,7 +29,8 @@ async def test_traffic_is_set_and_cleared_and_learning_turned_off(desk):
         assert desk.settings.traffic_by_hour == {"7": 1.4, "8": 1.6}
         await user.press("comma", "Detour factor")
         await user.fill(traffic_by_hour="")
-        await user.press("down right enter")
+        await user.fill(learning="no")
+        await user.press("enter")
         await user.until(lambda: not desk.settings.learning)
     assert desk.settings.traffic_by_hour == {}
 

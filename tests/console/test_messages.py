@@ -4,6 +4,7 @@ import pytest
 
 from console.keys import OFFERED, worded
 from dispatch.catalog import catalog
+from dispatch.day.messages import Say
 from dispatch.day.tools.status import update_delivery_status
 from dispatch.day.views.results import Planned
 from dispatch.errors import DispatchError
@@ -73,3 +74,8 @@ async def test_a_locked_route_points_to_the_key_that_unlocks_it(planned):
     async with at_the_console(planned, WIDE) as user:
         await user.press("2 K", "Locked the route")
         await user.press("enter r", "is locked", "(K)")
+
+
+def test_no_fact_of_a_day_names_a_tool():
+    facts = " ".join(message.value if isinstance(message.value, str) else message.value[0] for message in Say)
+    assert [name for name in catalog() if "_" in name and name in facts] == []

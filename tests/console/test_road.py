@@ -14,7 +14,6 @@ __all__ = ["day", "report", "spool"]
 
 async def test_one_key_starts_and_stops_the_pages_and_until_then_nothing_shows_of_them(day):
     async with at_the_console(day.desk) as user:
-        await user.press("P")
         assert "pages" not in user.screen and "Reports" not in user.screen
         with socket.create_server(("127.0.0.1", 0)) as taken:
             address = f"127.0.0.1:{taken.getsockname()[1]}"
@@ -68,6 +67,6 @@ async def test_links_are_copied_exported_and_revoked(day):
 
 async def test_a_route_is_recorded_as_done_as_planned(day):
     async with at_the_console(day.desk) as user:
-        await user.press("F", "Would record the 2 open orders of BLUE")
+        await user.press("F", "Would record: BLUE done as planned: 2 orders")
         await user.press("enter", "BLUE done as planned")
         assert day.order("B2").status == "delivered"

@@ -101,7 +101,7 @@ async def test_its_jobs_export_add_documents_print_and_load_a_map(planned, tmp_p
 
         if os.name == "posix":
             await user.press("w", "Send to")
-            await user.press("down t", "the printer")
+            await user.press("down p r", "printer")
             await user.press("enter")
             await user.until((tmp_path / "job").exists)
             await user.no_longer_sees("Printing")

@@ -19,10 +19,10 @@ async def test_planning_the_fleets_day_and_writing_its_sheets(desk):
     async with at_the_console(desk) as user:
         await user.sees(DATE, "SAMPLE DATA", "60 deliveries, 5 vehicles", "p to plan the day")
         await user.press("p", "60 open deliveries")
-        assert not any(label in user.screen for label in ("Engine", "Seed"))
         await user.fill(time_limit_s="0.3")
         await user.press("enter", "56/60 planned", "4 unassigned", "straight line")
         await user.sees("No route takes 4 deliveries. Press 3")
+        assert not any(word in user.screen for word in ("served", "_", "print", "rates"))
         assert list_activity(desk).events[0].actor == "console"
 
         routes = read_plan(desk, DATE).routes
@@ -34,7 +34,7 @@ async def test_planning_the_fleets_day_and_writing_its_sheets(desk):
 
         await user.press("enter r", "reprint")
         await user.press("w", "the 1 new or changed")
-        await user.press("down a a", "a Markdown file")
+        await user.press("down m", "Markdown file")
         await user.press("enter", "Copy the path")
         await user.press("enter")
         sheet = Path(user.app.clipboard).read_text(encoding="utf-8")
@@ -64,7 +64,7 @@ async def test_a_breakdown_is_reassigned_with_a_handover(planned):
     async with at_the_console(planned) as user:
         await user.press("6 B", "Take V1 out of service")
         await user.type("flat tyre")
-        await user.press("enter", f"V1 leaves {len(before) - 1} deliveries")
+        await user.press("enter", f"Without V1, {len(before) - 1} deliveries")
         await user.press("enter", "Reassigned", "✗ out", "flat tyre")
         assert stops_of(planned)["V1"] == before[:1]
         rescuer = next(order.route_id for id in before[1:] if (order := stored(planned, id)).route_id)
@@ -96,7 +96,7 @@ async def test_a_thousand_orders_are_imported_planned_by_the_search_and_printed(
         assert plan.totals.assigned > 900
 
         await user.press("w", "Route sheets of")
-        await user.press("down left", "a CSV file")
+        await user.press("down left", "CSV file")
         await user.press("enter", "Copy the path")
         await user.press("enter")
         assert Path(user.app.clipboard).read_text(encoding="utf-8").count("\n") > plan.totals.assigned

@@ -80,7 +80,10 @@ class User:
         form = self.app.screen.form
         for name, text in values.items():
             form.move_to([field.name for field in form.fields].index(name))
-            await (self.type(text) if text else self.press("backspace"))
+            if form.field.choices:
+                await self.pilot.press(*text)
+            else:
+                await (self.type(text) if text else self.press("backspace"))
 
     async def find(self, delivery_id):
         await self.press("ctrl+p", "Type a command")

@@ -10,7 +10,7 @@ from dispatch.day.model.route import RouteViolation, worsened
 from dispatch.day.planning.apply_solution import apply_insertions, apply_route, retime
 from dispatch.day.planning.open_problem import OpenProblem
 from dispatch.day.planning.reasons import offerable, reasons_for
-from dispatch.errors import DispatchError
+from dispatch.errors import DispatchError, for_each
 
 
 def refuse_immovable(day: Day, delivery: DeliveryRow, vehicle_id: str | None) -> None:
@@ -22,10 +22,25 @@ def refuse_immovable(day: Day, delivery: DeliveryRow, vehicle_id: str | None) ->
         raise DispatchError(Say.ABOARD(delivery_id=delivery.id, vehicle_id=delivery.aboard_vehicle_id))
 
 
+def refuse_misplaced(day: Day, rows: Sequence[DeliveryRow], vehicle_id: str) -> None:
+    """Refuse those that may not go on that route, whatever room and time it has."""
+    day.working_vehicle(vehicle_id)
+    by_id, barred = {row.id: row for row in rows}, offerable(day, rows, [vehicle_id])[1]
+
+    def check(delivery_id: str) -> None:
+        refuse_immovable(day, by_id[delivery_id], vehicle_id)
+        if reason := barred.get(delivery_id):
+            if pin := reason.reason_code == "no_vehicle" and day.deliveries[delivery_id].pinned_vehicle_id:
+                raise DispatchError(Say.PINNED(delivery_id=delivery_id, vehicle_id=pin))
+            raise DispatchError(f"{delivery_id} cannot be placed. {reason.reason}")
+
+    for_each(by_id, check)
+
+
 def unassign(day: Day, rows: Sequence[DeliveryRow]) -> None:
     """By hand, which also takes back a promise."""
+    for_each((row.id for row in rows), lambda each: refuse_immovable(day, day.deliveries[each], None))
     for row in rows:
-        refuse_immovable(day, row, None)
         day.put_delivery(row._replace(promised=False))
     day.take_off([row.id for row in rows])
 
@@ -44,13 +59,7 @@ def place(
     With `redirect` they may also displace the stop being driven to, which then counts as broken. With
     `allowing` they may use the lateness and overtime that the plan allows.
     """
-    day.working_vehicle(vehicle_id)
-    for row in rows:
-        refuse_immovable(day, row, vehicle_id)
-    for reason in offerable(day, rows, [vehicle_id])[1].values():
-        if pin := reason.reason_code == "no_vehicle" and day.deliveries[reason.delivery_id].pinned_vehicle_id:
-            raise DispatchError(Say.PINNED(delivery_id=reason.delivery_id, vehicle_id=pin))
-        raise DispatchError(f"{reason.delivery_id} cannot be placed. {reason.reason}")
+    refuse_misplaced(day, rows, vehicle_id)
     before = day.fork()
     was_next = [row.id for row in rows if day.serving.get(row.id) == vehicle_id and day.is_next(row.id)]
     day.take_off([row.id for row in rows if row.id in day.serving])

@@ -10,7 +10,7 @@ from dispatch.day.messages import Say
 from dispatch.day.model.day import Day
 from dispatch.day.views.read import split_route_id
 from dispatch.desk import Desk
-from dispatch.errors import DispatchError, unknown
+from dispatch.errors import DispatchError, refusal_of, unknown
 from dispatch.fields import Id, Text, listed
 from dispatch.limits import PLAN_DELIVERIES
 from dispatch.lookup import find_delivery
@@ -59,8 +59,11 @@ def routed_vehicle(day: Day, route_id: str) -> str:
 
 def open_deliveries(day: Day, delivery_ids: Sequence[str]) -> list[DeliveryRow]:
     rows = day.find(delivery_ids)
-    for row in rows:
-        if not row.unfinished:
-            state = f"was carried to {row.carried_to}" if row.carried_to else f"is {row.status}"
-            raise DispatchError(f"{row.id} of {row.date} {state}, so it cannot be planned or moved.")
+    if over := {row.id: _why_not_open(row) for row in rows if not row.unfinished}:
+        raise refusal_of(over)
     return rows
+
+
+def _why_not_open(row: DeliveryRow) -> str:
+    state = f"was carried to {row.carried_to}" if row.carried_to else f"is {row.status}"
+    return f"{row.id} of {row.date} {state}, so it cannot be planned or moved."

@@ -1,5 +1,7 @@
 """`dispatch_routes` and `report_delay`: news of a whole route."""
 
+from functools import partial
+from itertools import compress
 from typing import Annotated
 
 from pydantic import Field
@@ -15,7 +17,7 @@ from dispatch.day.planning.apply_solution import retime
 from dispatch.day.tools.arguments import RouteId, date_of, routed_vehicle
 from dispatch.day.views.results import Change
 from dispatch.desk import Desk
-from dispatch.errors import DispatchError, some
+from dispatch.errors import DispatchError, for_each, some
 from dispatch.fields import Count, Date, Number, Text, Time
 from dispatch.tools import tool
 from dispatch.wording import did, stated
@@ -44,10 +46,8 @@ def dispatch_routes(
         named = dict.fromkeys(routed_vehicle(day, each) for each in route_ids or ())
         vehicle_ids = list(day.stored_rows if route_ids is None else named)
         day.load(vehicle_ids)
-        if left:
-            done = [vehicle_id for vehicle_id in vehicle_ids if _dispatch(day, vehicle_id)]
-        else:
-            done = [vehicle_id for vehicle_id in vehicle_ids if _free(day, vehicle_id, named=bool(named))]
+        step = partial(_dispatch, day) if left else partial(_free, day, named=bool(named))
+        done = list(compress(vehicle_ids, for_each(vehicle_ids, step)))
         verb = did("dispatch" if left else "free", dry_run)
         return commit(desk, day, write, f"{verb} {some(done) or 'no further route'}")
 

@@ -20,7 +20,7 @@ from dispatch.day.views import wording
 from dispatch.day.views.results import Change, Violation
 from dispatch.day.views.wording import TIME_CAUSES
 from dispatch.desk import Desk
-from dispatch.errors import DispatchError, some
+from dispatch.errors import DispatchError, for_each, some
 from dispatch.fields import Count, Date, Id, Positive, Time
 from dispatch.tools import tool
 from dispatch.wording import did
@@ -60,7 +60,7 @@ def move_delivery(
             placement.unassign(day, rows)
             return f"{did('unassign', dry_run)} {names}", []
         if not (taker := vehicle_of(day, route_id, vehicle_id) or day.serving.get(rows[0].id)):
-            raise DispatchError(f"{rows[0].id} is on no route. Give a route_id or vehicle_id.")
+            raise DispatchError(f"{rows[0].id} is on no route, so it needs a vehicle first.")
         if broken := place(day, rows, taker, position, redirect=True):
             _force(day, rows, taker, broken, force=force, dry_run=dry_run)
         stop = day.routes[taker].stop_of(rows[0].id)
@@ -141,14 +141,18 @@ def pin_deliveries(
 
 def _pin(day: Day, rows: list[DeliveryRow], vehicle_id: str | None) -> None:
     moving = []
-    for row in rows:
+
+    def pin(delivery_id: str) -> None:
+        row = day.deliveries[delivery_id]
         if not (target := vehicle_id or day.serving.get(row.id)):
-            raise DispatchError(f"{row.id} is on no route. Give the vehicle_id to pin it to.")
+            raise DispatchError(f"{row.id} is on no route, so it has no vehicle of its own to be pinned to.")
         day.working_vehicle(target)
         if day.serving.get(row.id) not in (None, target):
             refuse_immovable(day, row, target)
             moving.append(row.id)
         day.put_delivery(row._replace(pinned_vehicle_id=target))
+
+    for_each((row.id for row in rows), pin)
     if moving and vehicle_id:
         day.take_off(moving)
         place_anywhere(day, day.find(moving), [vehicle_id])

@@ -24,7 +24,7 @@ from dispatch.records import BY_NAME, Delivery
 
 _OPTIONAL = (
     *("weight_kg", "windows", "priority", "skills", "depot_id", "ready_at", "account", "email"),
-    *("pinned_vehicle_id", "preferred_vehicle_id", *BY_NAME),
+    *("pinned_vehicle_id", "preferred_vehicle_id", "standing_id", *BY_NAME),
 )
 
 

@@ -5,7 +5,7 @@ import os
 import sys
 from pathlib import Path
 
-from console.server import State
+from console.background.server import State
 from dispatch.errors import DispatchError
 
 

@@ -19,7 +19,7 @@ from typing import NamedTuple
 
 from dispatch.desk import Desk
 from dispatch.documents import meaning
-from dispatch.documents.adding import index_everything
+from dispatch.documents.intake import index_everything
 from dispatch.documents.library import filenames_of, read_document, save_document
 from dispatch.documents.passages import split
 from dispatch.documents.search import Passage, search_delivery_docs

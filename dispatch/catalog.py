@@ -48,7 +48,7 @@ MODULES: list[str] = [
     "dispatch.documents.accounts",
     "dispatch.documents.library",
     "dispatch.documents.search",
-    "dispatch.documents.adding",
+    "dispatch.documents.intake",
     # figures
     "dispatch.figures.overview",
     "dispatch.figures.reports",

@@ -27,7 +27,7 @@ from dispatch.dates import clock_of, settings_on
 from dispatch.desk import Desk
 from dispatch.errors import some, unknown
 from dispatch.fields import Count, Date, Id, Positive, Text
-from dispatch.learning.kept import kept_estimates, minutes_at_door
+from dispatch.learning.plan_estimates import kept_estimates, minutes_at_door
 from dispatch.messages import Message, Next
 from dispatch.paging import Page, fitting, next_offset
 from dispatch.places.folding import fold

@@ -9,7 +9,7 @@ from cyclopts import App
 
 if TYPE_CHECKING:
     from dispatch.desk import Desk
-    from dispatch.documents.adding import Added
+    from dispatch.documents.intake import Added
 
 docs = App(name="docs", help="Add, list, search and remove accounts' documents.", help_format="plaintext")
 
@@ -17,7 +17,7 @@ docs = App(name="docs", help="Add, list, search and remove accounts' documents."
 @docs.command
 def add(account: str, path: str, /, *more: str) -> int:
     """Add Markdown, text, PDF and docx files, or folders of them, to an account."""
-    from dispatch.documents.adding import add_documents
+    from dispatch.documents.intake import add_documents
 
     with _desk() as desk:
         added = add_documents(desk, account, [path, *more])
@@ -27,7 +27,7 @@ def add(account: str, path: str, /, *more: str) -> int:
 @docs.command
 def chroma(folder: str | None = None, /) -> int:
     """Add the documents of a Chroma store, in FOLDER or else at DELIVERY_DB_PATH."""
-    from dispatch.documents.adding import import_chroma
+    from dispatch.documents.intake import import_chroma
 
     with _desk() as desk:
         added = import_chroma(desk, folder)
@@ -89,7 +89,7 @@ def remove(account: str, filename: str, /, *more: str) -> None:
 @docs.command
 def index() -> None:
     """Finish the search index now, as after installing the semantic extra."""
-    from dispatch.documents.adding import index_everything
+    from dispatch.documents.intake import index_everything
 
     with _desk() as desk:
         index_everything(desk)

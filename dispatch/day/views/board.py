@@ -19,7 +19,7 @@ from dispatch.day.views.course import Course, course_of
 from dispatch.day.views.read import Reading
 from dispatch.day.views.results import Stop, StopKind
 from dispatch.desk import Desk
-from dispatch.learning.kept import minutes_at_door
+from dispatch.learning.plan_estimates import minutes_at_door
 from dispatch.records import BY_NAME, Delivery
 
 _OPTIONAL = (

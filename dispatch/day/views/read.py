@@ -22,7 +22,7 @@ from dispatch.day.views.results import Plan, Route, RouteDetail, RouteState, Sto
 from dispatch.day.views.sheets import sheet_states
 from dispatch.desk import Desk
 from dispatch.errors import DispatchError, unknown
-from dispatch.learning.kept import kept_estimates
+from dispatch.learning.plan_estimates import kept_estimates
 from dispatch.learning.words import timed_with
 from solver.model.traffic import Traffic
 

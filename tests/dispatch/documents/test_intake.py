@@ -6,7 +6,7 @@ import typst
 
 from console.cli import main
 from dispatch.catalog import catalog
-from dispatch.documents.adding import add_documents, import_chroma
+from dispatch.documents.intake import add_documents, import_chroma
 from dispatch.documents.library import filenames_of, read_document
 from dispatch.documents.search import search_delivery_docs
 from dispatch.errors import DispatchError

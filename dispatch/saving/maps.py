@@ -115,6 +115,7 @@ def _check_extra(path: str, roads: bool) -> None:
 def _build(desk: Desk, osm_file: Path, folder: Path, roads: bool) -> MapRow:
     from dispatch.places.osm.entries import read_entries
     from dispatch.places.osm.main_roads import read_main_roads
+    from solver.roads.file_names import narrow
     from solver.roads.router import RoadError
 
     def stage(fraction: float, message: str) -> Callable[[], None]:
@@ -126,9 +127,9 @@ def _build(desk: Desk, osm_file: Path, folder: Path, roads: bool) -> MapRow:
         return pulse
 
     try:
-        entries = read_entries(osm_file, stage(0, "Indexing addresses"))
+        entries = read_entries(narrow(osm_file), stage(0, "Indexing addresses"))
         addresses, bounds = write_gazetteer(folder / GAZETTEER, entries)
-        read_main_roads(osm_file, stage(0.2, "Tracing main roads")).save(folder / BACKDROP)
+        read_main_roads(narrow(osm_file), stage(0.2, "Tracing main roads")).save(folder / BACKDROP)
     except RuntimeError as error:
         raise DispatchError(
             f"{osm_file.name} is not a whole OpenStreetMap file such as region.osm.pbf: {error}"

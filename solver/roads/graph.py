@@ -12,6 +12,7 @@ from typing import Any
 import numpy as np
 import osrm
 
+from solver.roads.file_names import as_argument, narrow
 from solver.roads.router import (
     NO_WAY,
     Drive,
@@ -35,9 +36,10 @@ LIBRARIES = PACKAGE.with_name("osrm_bindings.libs")  # on Windows, its programs 
 class OsrmGraph:
     def __init__(self, folder: Path, anchors: Sequence[Point] = ()) -> None:
         self._anchors = anchors
+        graph = str(narrow(folder / GRAPH))
         try:
             self._engine = osrm.OSRM(
-                storage_config=str(folder / GRAPH), algorithm="CH", use_shared_memory=False, use_mmap=True
+                storage_config=graph, algorithm="CH", use_shared_memory=False, use_mmap=True
             )
         except RuntimeError as error:
             raise RoadError(f"The road graph cannot be opened ({error})") from error
@@ -107,7 +109,7 @@ class OsrmGraph:
 def extract(osm_file: Path, folder: Path, pulse: Callable[[], None]) -> None:
     """The first half of a build: the roads that a car may use."""
     profile = PACKAGE / "share" / "profiles" / "car.lua"
-    _run("osrm-extract", [osm_file.absolute(), "--profile", profile, "--output", folder / GRAPH], pulse)
+    _run("osrm-extract", [osm_file, "--profile", profile, "--output", folder / GRAPH], pulse)
 
 
 def contract(folder: Path, pulse: Callable[[], None]) -> None:
@@ -116,10 +118,11 @@ def contract(folder: Path, pulse: Callable[[], None]) -> None:
 
 
 def _run(program: str, arguments: list[str | Path], pulse: Callable[[], None]) -> None:
+    words = [as_argument(each) if isinstance(each, Path) else each for each in arguments]
     # Not `python -m osrm`, which starts the program as a grandchild that a cancel would leave running.
     # Its log goes to a pipe, so that if this process is killed, the next line written ends it too.
     with subprocess.Popen(
-        [PACKAGE / "bin" / program, *arguments],
+        [PACKAGE / "bin" / program, *words],
         env=os.environ | {"PATH": os.pathsep.join([str(LIBRARIES), *os.get_exec_path()])},
         stdin=subprocess.DEVNULL,
         stdout=subprocess.PIPE,

@@ -14,6 +14,7 @@ from dispatch.day.tools.insert import evaluate_insertion
 from dispatch.day.tools.plan import plan_routes
 from dispatch.day.tools.status import update_delivery_status
 from dispatch.day.views.read import read_plan
+from dispatch.desk import Desk
 from dispatch.errors import DispatchError
 from dispatch.history import undo
 from dispatch.importing.tool import import_table
@@ -258,3 +259,16 @@ def test_a_map_whose_files_are_gone_is_never_replaced_by_straight_lines(mapped_d
 
 def test_a_host_cannot_build_or_remove_maps():
     assert {"build_map", "remove_map"} <= catalog().keys() - catalog(dispatcher=False).keys()
+
+
+def test_a_map_is_built_and_used_in_a_folder_with_spaces_and_accents(osm_file, tmp_path, add_van):
+    """A Mac keeps the database under Application Support."""
+    pytest.importorskip("osrm")
+    home = tmp_path / "Peña's 東" / "Application Support"
+    with Desk.open(home / "routedesk.db", sample=False) as desk:
+        (download := home / "valley (1).osm.pbf").write_bytes(osm_file.read_bytes())
+        build_map(desk, str(download))
+        save_deliveries(add_van(desk), ORDERS, DATE)
+        plan = plan_routes(desk, DATE, engine="savings")
+    assert plan.distance_source == "map"
+    assert plan.totals.distance_km > 0

@@ -1,7 +1,7 @@
 """One date as the panes see it."""
 
 from collections.abc import Iterator, Mapping
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from console.scene import lay_out
 from console.themes import route_tone
@@ -16,11 +16,13 @@ from dispatch.regulars.copies import count_awaited
 from dispatch.road.oversight import list_reports, uses_pages
 from dispatch.settings import RATES, Settings
 
+_folded = lru_cache(maxsize=2**14)(fold)  # a large day is read again after every change
+
 
 class Day:
-    def __init__(self, desk: Desk, date: str) -> None:
+    def __init__(self, desk: Desk, date: str, earlier: "Day | None" = None) -> None:
         with desk.read():
-            self.board = Board(desk, date)
+            self.board: Board = Board(desk, date, earlier.board if earlier else None)
             fleet = list_vehicles(desk, date=date)
             self.outlines = zone_outlines(desk) if fleet.zones else {}
             self.settings = desk.settings
@@ -61,7 +63,7 @@ class Day:
     @cached_property
     def texts(self) -> list[str]:
         """What a search looks through, for each of `lines`."""
-        return [fold(self.board.text(line)) for line in self.lines]
+        return [_folded(self.board.text(line)) for line in self.lines]
 
     def search(self, typed: str) -> list[DeliveryLine]:
         """Those that have every word. One whose id was typed comes first."""
@@ -77,9 +79,9 @@ class Day:
         return [self.lines[place] for place in dict.fromkeys([*named, *places])]
 
 
-def read_day(desk: Desk, date: str) -> Day:
+def read_day(desk: Desk, date: str, earlier: Day) -> Day:
     """With everything worked out that would otherwise be left to the first key that needs it."""
-    day = Day(desk, date)
+    day = Day(desk, date, earlier)
     _ = day.scene, day.texts, day.board.used, day.board.kinds, day.board.names("amounts")
     return day
 

@@ -117,7 +117,7 @@ class Shell(App[None]):
             if self._state() == self._seen:
                 return
             self._seen, before = self._state(), self.day
-            self.day = await self.reader(read_day, self.date)
+            self.day = await self.reader(read_day, self.date, before)
         latest = self.day.latest
         if latest and latest != before.latest and latest.actor != CONSOLE:
             self.say([(f"{latest.at[11:16]} ", MUTED), wording.actor(latest), f" {latest.summary}"])

@@ -11,6 +11,7 @@ EVENTS_KEPT = 100_000
 JOURNALS_KEPT = 500  # of drivers' reports, and as many of all other changes
 JOURNAL_BYTES_KEPT = 50_000_000
 DRIVER_REPORT = "driver_report"  # the `tool` of a change that came from a driver's page
+_QUICK_TO_UNPACK = 100_000  # bytes
 
 
 class Event(NamedTuple):
@@ -26,9 +27,36 @@ class Event(NamedTuple):
     dates: list[str]
 
 
+class Touched(NamedTuple):
+    route_ids: set[str]  # whose stops changed
+    delivery_ids: set[str]
+
+
 def revision(db: Database, date: str) -> int:
     row = db.execute("SELECT revision FROM revisions WHERE date = ?", (date,)).fetchone()
     return int(row[0]) if row else 0
+
+
+def all_revisions(db: Database) -> dict[str, int]:
+    """Of every date that has ever been changed."""
+    return dict(db.execute("SELECT date, revision FROM revisions"))
+
+
+def touched_since(db: Database, date: str, since: int) -> Touched | None:
+    """What the changes after that revision were about. None unless they are all journalled, and small."""
+    query = """SELECT {} FROM event_dates JOIN journals USING (event_id) WHERE date = ? AND revision > ?"""
+    count, size = db.execute(query.format("count(*), total(length(changes))"), (date, since)).fetchone()
+    if since + count != revision(db, date) or size > _QUICK_TO_UNPACK:
+        return None
+    journals = [unpack(packed) for (packed,) in db.execute(query.format("changes"), (date, since))]
+
+    def values(table: str, column: str) -> set[str]:
+        [(at,)] = db.execute("SELECT cid FROM pragma_table_info(?) WHERE name = ?", (table, column))
+        return {row[at] for each in journals for pair in each.get(table, ()) for row in pair if row}
+
+    return Touched(
+        values("stops", "route_id"), values("deliveries", "id") | values("attempts", "delivery_id")
+    )
 
 
 def record_event(

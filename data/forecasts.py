@@ -37,11 +37,12 @@ def put_forecast(db: Database, route_id: str, rows: Iterable[ForecastRow]) -> No
     db.executemany(upsert("forecasts", ForecastRow._fields, ("route_id", "position")), rows)
 
 
-def forecasts_on(db: Database, date: str) -> list[ForecastRow]:
+def forecasts_on(db: Database, date: str, vehicle_id: str | None = None) -> list[ForecastRow]:
     """Route by route, in order."""
     query = f"""SELECT {", ".join(ForecastRow._fields)} FROM forecasts
-        WHERE route_id IN (SELECT id FROM routes WHERE date = ?) ORDER BY route_id, position"""
-    return list(map(ForecastRow._make, db.execute(query, (date,))))
+        WHERE route_id IN (SELECT id FROM routes WHERE date = ? AND vehicle_id = coalesce(?, vehicle_id))
+        ORDER BY route_id, position"""
+    return list(map(ForecastRow._make, db.execute(query, (date, vehicle_id))))
 
 
 def visits_on(db: Database, date: str) -> list[VisitRow]:

@@ -11,6 +11,7 @@ _DASHES = str.maketrans(dict.fromkeys("‐‑‒–—−", "-") | {"’": "'"})
 def fold(text: str) -> str:
     """Lower case, no accents, plain digits and dashes, single spaces."""
     if not text.isascii():
-        decomposed = unicodedata.normalize("NFKD", text).casefold()
-        text = _ACCENTS.sub("", decomposed).translate(_LETTERS).translate(_DASHES)
+        text = _ACCENTS.sub("", unicodedata.normalize("NFKD", text).casefold())
+    if not text.isascii():
+        text = text.translate(_LETTERS).translate(_DASHES)
     return " ".join(text.lower().split())

@@ -13,7 +13,7 @@ from data.deliveries import DeliveryRow, Kind, Status
 from data.plans import StopRow
 from data.usage import Placement, current_stop
 from dispatch.dates import settings_on
-from dispatch.day.model.route import violations_at
+from dispatch.day.model.route import delivery_ids, violations_at
 from dispatch.day.model.units import minutes_over
 from dispatch.day.views.course import Course, course_of
 from dispatch.day.views.read import Reading
@@ -74,23 +74,16 @@ class Visit(NamedTuple):
 
 
 class Board:
-    def __init__(self, desk: Desk, date: str) -> None:
+    def __init__(self, desk: Desk, date: str, earlier: "Board | None" = None) -> None:
+        """What has not changed since an `earlier` one is taken from that."""
         with desk.read():
-            self._stored = Reading(desk, date)
+            self._stored: Reading = Reading(desk, date, earlier=earlier._stored if earlier else None)
             self._settings = settings_on(desk, date, self._stored.stored)
         self.plan = self._stored.plan()
         """Its routes come without stops."""
         self._placed: dict[str, list[Placement]] = {}
-        for vehicle_id, route in self._stored.routes.items():
-            for stop in route.stops:
-                placed = Placement(
-                    route.row.id, vehicle_id, stop.position, stop.eta_s, stop.kind, stop.attempt
-                )
-                self._placed.setdefault(stop.delivery_id or "", []).append(placed)
-        self.deliveries = {
-            row.id: _line(row, current_stop(row, self._placed.get(row.id, ())))
-            for row in self._stored.deliveries.values()
-        }
+        self.deliveries: dict[str, DeliveryLine] = {}
+        self._place(earlier)
         late = (
             (found, stop.delivery_id)
             for route in self._stored.routes.values()
@@ -99,6 +92,24 @@ class Board:
         )
         worst_last = sorted(late, key=lambda pair: (not pair[0].allowed, pair[0].minutes))
         self.late = {delivery_id: found for found, delivery_id in worst_last}
+
+    def _place(self, earlier: "Board | None") -> None:
+        """Give each order its stops and its line."""
+        now, stale = self._stored, set(self._stored.deliveries)
+        if earlier and now.unchanged:
+            then, self._placed = earlier._stored, dict(earlier._placed)
+            stale = {name for name, row in now.deliveries.items() if row is not then.deliveries.get(name)}
+            for vehicle_id, route in (*then.routes.items(), *now.routes.items()):
+                stale.update(() if vehicle_id in now.unchanged else delivery_ids(route.stops))
+        self._placed.update((name, []) for name in stale)
+        for vehicle_id, route in now.routes.items():
+            for stop in route.stops:
+                if stop.delivery_id in stale:
+                    placed = route.row.id, vehicle_id, stop.position, stop.eta_s, stop.kind, stop.attempt
+                    self._placed[stop.delivery_id].append(Placement(*placed))
+        for name, row in now.deliveries.items():
+            kept = earlier and name not in stale and earlier.deliveries[name]
+            self.deliveries[name] = kept or _line(row, current_stop(row, self._placed[name]))
 
     def delivery(self, delivery_id: str) -> Delivery:
         row, clock = self._stored.deliveries[delivery_id], self._stored.clock

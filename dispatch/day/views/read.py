@@ -4,9 +4,10 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 from functools import cached_property
+from operator import attrgetter
 from typing import Any
 
-from data import forecasts, plans, sheets
+from data import events, forecasts, plans, sheets
 from data.deliveries import DeliveryRow, deliveries_on
 from data.plans import PlanRow, ReasonRow, StopRow
 from dispatch.dates import clock_of, in_progress, seconds_on
@@ -33,22 +34,55 @@ _CALL_STATUSES = {"ahead": "planned", "presumed": "presumed", "done": "done"}  #
 class Reading:
     """A date's rows, or those of one vehicle's route, and the views of them."""
 
-    def __init__(self, desk: Desk, date: str, vehicle_id: str | None = None) -> None:
+    def __init__(
+        self, desk: Desk, date: str, vehicle_id: str | None = None, *, earlier: "Reading | None" = None
+    ) -> None:
+        """With an `earlier` reading of a whole date, only what has changed since is read and summed up."""
         with desk.read():
             self.date, self.stored, self.revision = date, plans.get_plan(desk.db, date), desk.revision(date)
             self.rows = plans.routes_on(desk.db, date)
-            rows = [row for row in self.rows.values() if vehicle_id in (None, row.vehicle_id)]
-            stops = plans.stops_of(desk.db, (row.id for row in rows))
-            ids = [each for row in rows for each in delivery_ids(stops[row.id])] if vehicle_id else None
-            self.routes = {row.vehicle_id: StoredRoute(row, stops[row.id]) for row in rows}
-            self.deliveries = {row.id: row for row in deliveries_on(desk.db, date, ids)}
             self.clock = clock_of(desk, date, self.stored)
             self._now = seconds_on(desk, date) if in_progress(desk, date) else None
+            self._issues = sheets.issues_on(desk.db, date)
+            self._summaries: dict[str, Route] = {}
+            self.unchanged: dict[str, StoredRoute] = {}
+            """The routes that are, with all their orders, as they were `earlier`."""
+            touched = self._take_over(desk, earlier) if earlier else None
+            rows = [row for row in self.rows.values() if vehicle_id in (None, row.vehicle_id)]
+            stale = [row for row in rows if row.vehicle_id not in self.unchanged]
+            stops = plans.stops_of(desk.db, (row.id for row in stale))
+            self.routes = {
+                row.vehicle_id: self.unchanged.get(row.vehicle_id) or StoredRoute(row, stops[row.id])
+                for row in rows
+            }
+            ids = [each for row in rows for each in delivery_ids(stops[row.id])] if vehicle_id else touched
+            self.deliveries: dict[str, DeliveryRow] = {
+                row.id: row for row in deliveries_on(desk.db, date, ids)
+            }
+            if earlier and touched is not None:
+                every = earlier.deliveries | self.deliveries
+                gone = touched - self.deliveries.keys()
+                self.deliveries = {name: every[name] for name in sorted(every) if name not in gone}
             self.estimates = kept_estimates(desk, self.stored)
-            self._forecasts = forecasts.forecasts_on(desk.db, date) if self.estimates else []
+            self._forecasts = forecasts.forecasts_on(desk.db, date, vehicle_id) if self.estimates else []
             self._currency = desk.settings.currency
             self._reasons = {} if vehicle_id else plans.reasons_on(desk.db, date)
-            self._issues, self._sheets = sheets.issues_on(desk.db, date), sheet_states(desk, date, rows)
+            self._sheets = sheet_states(desk, date, stale)
+            self._sheets |= {each: summary.sheet for each, summary in self._summaries.items()}
+
+    def _take_over(self, desk: Desk, earlier: "Reading") -> set[str] | None:
+        """What still holds of it. Returns the ids of the orders that changed, or None if any may have."""
+        same = attrgetter("date", "clock", "_now", "_issues")
+        touched = same(self) == same(earlier) and events.touched_since(desk.db, self.date, earlier.revision)
+        if not touched:
+            return None
+        serving = plans.vehicles_serving(desk.db, self.date, touched.delivery_ids)
+        for vehicle_id, summary in earlier._summaries.items():
+            route = earlier.routes[vehicle_id]
+            changed = vehicle_id in serving or route.row.id in touched.route_ids
+            if not changed and route.row == self.rows.get(vehicle_id):
+                self.unchanged[vehicle_id], self._summaries[vehicle_id] = route, summary
+        return touched.delivery_ids
 
     @cached_property
     def chances(self) -> dict[tuple[str, int], Chance]:
@@ -66,7 +100,9 @@ class Reading:
     def plan(self) -> Plan:
         """Its routes come without stops."""
         plan, stored = self.stored or PlanRow(self.date), self.stored
-        routes = [Route(**self._summary(route)) for route in self.routes.values()]
+        for vehicle_id in self.routes.keys() - self._summaries.keys():
+            self._summaries[vehicle_id] = Route(**self._summary(self.routes[vehicle_id]))
+        routes = [self._summaries[vehicle_id] for vehicle_id in self.routes]
         at_risk = risks(self.routes.values(), self.deliveries, self.clock)
         return Plan(
             date=self.date,
@@ -110,7 +146,7 @@ class Reading:
         )
 
     def stops(self, vehicle_id: str) -> list[Stop]:
-        return [self._stop(stop, vehicle_id) for stop in self.routes[vehicle_id].stops]
+        return [self.stop(stop, vehicle_id) for stop in self.routes[vehicle_id].stops]
 
     def _under_way(self) -> Iterable[StoredRoute]:
         return (route for route in self.routes.values() if self._state(route) == "underway")
@@ -156,7 +192,7 @@ class Reading:
             "violations": wording.violations(row.vehicle_id, route.violations),
         }
 
-    def _stop(self, stop: StopRow, vehicle_id: str) -> Stop:
+    def stop(self, stop: StopRow, vehicle_id: str) -> Stop:
         """A done stop takes its outcome and its lateness from its attempt."""
         delivery = self.deliveries[stop.delivery_id] if stop.delivery_id else None
         status: str = delivery.status if delivery else _CALL_STATUSES[stop.state]
@@ -203,7 +239,9 @@ class Reading:
 
     def _totals(self, plan: PlanRow, routes: list[Route], late: int) -> Totals:
         statuses = Counter(delivery.status for delivery in self.deliveries.values())
-        served = {each for route in self.routes.values() for each in delivery_ids(route.stops)}
+        served = {
+            stop.delivery_id for route in self.routes.values() for stop in route.stops if stop.delivery_id
+        }
         return Totals(
             deliveries=len(self.deliveries) - statuses["cancelled"],
             assigned=sum(self.deliveries[each].status not in ("pending", "cancelled") for each in served),

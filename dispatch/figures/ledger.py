@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable
 from datetime import date
 
 from data.documents import delivery_accounts
-from data.figures import Grouping, Selection, Tally, tallies
+from data.figures import Grouping, Selection, Tally
 from data.fleet import all_depots, all_vehicles
 from data.sample import sample_dates
 from dispatch.desk import Desk
@@ -14,6 +14,7 @@ from dispatch.errors import unknown
 from dispatch.fields import Id, Input
 from dispatch.figures.metrics import COSTS, METRICS, NEED_REPORTED_TIMES, MetricName
 from dispatch.figures.periods import Period
+from dispatch.figures.tallies import remembered_tallies
 from dispatch.wording import counted
 
 NO_GROUP = "(none)"
@@ -32,7 +33,7 @@ class Ledger:
         self.period, self.filters = period, _checked(desk, filters or Filters())
         self.currency, self._desk = desk.settings.currency, desk
         read: dict[str, list[Tally]] = defaultdict(list)
-        for day, _, tally in tallies(desk.db, self._selection(period.before.first)):
+        for day, _, tally in remembered_tallies(desk, self._selection(period.before.first)):
             read[day].append(tally)
         samples, days = set(sample_dates(desk.db)), {day for day in read if day >= str(period.first)}
         self._of_samples = bool(days) and days <= samples
@@ -52,7 +53,7 @@ class Ledger:
         read: dict[str, list[Tally]] = defaultdict(list)
         accounts = account_names(self._desk) if grouping == "account" else []
         spelt = {account_key(account): account for account in accounts}
-        for day, group, tally in tallies(self._desk.db, self._selection(self.period.first), grouping):
+        for day, group, tally in remembered_tallies(self._desk, self._selection(self.period.first), grouping):
             if day in self._days:
                 read[spelt.get(account_key(group), group) if group else NO_GROUP].append(tally)
         sums = {group: _sum(read[group]) for group in sorted(read)}

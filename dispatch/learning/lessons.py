@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING
 
+from data.events import all_revisions
 from dispatch.desk import Desk
 from dispatch.learning.history import FEWEST_DAYS, History, read_history
 
@@ -11,8 +12,28 @@ if TYPE_CHECKING:
 FEWEST_STOPS = 100
 
 
-def lessons_for(desk: Desk, date: str, distance_source: str) -> tuple[History, "Lessons | None"]:
-    """There are none while learning is off, or with too little history."""
+Learned = tuple[History, "Lessons | None"]
+
+_KEPT = 2  # those for today's date and for a later one
+_remembered: dict[object, Learned] = {}
+
+
+def lessons_for(desk: Desk, date: str, distance_source: str) -> Learned:
+    """They are remembered until an earlier date changes, since every what-if on a new date needs them."""
+    if any(changing < date for changing in desk.db.journal.dates):  # its revision has yet to rise
+        return learn(desk, date, distance_source)
+    with desk.read():
+        past = tuple(each for each in all_revisions(desk.db).items() if each[0] < date)
+        key = desk.path, desk.today(), date, distance_source, desk.settings.model_dump_json(), past
+        learned = _remembered.pop(key, None) or learn(desk, date, distance_source)
+    _remembered[key] = learned
+    for oldest in list(_remembered)[:-_KEPT]:
+        _remembered.pop(oldest, None)
+    return learned
+
+
+def learn(desk: Desk, date: str, distance_source: str) -> Learned:
+    """There are no lessons while learning is off, or with too little history."""
     settings = desk.settings
     history = read_history(desk, date, distance_source) if settings.learning else History([], [])
     if len(history.days) < FEWEST_DAYS or history.timed_stops < FEWEST_STOPS:

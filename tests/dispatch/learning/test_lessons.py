@@ -5,7 +5,15 @@ import pytest
 from dispatch.learning.estimates import door_at
 from dispatch.learning.lessons import lessons_for
 from tests.dispatch.day.days import DATE, at
-from tests.dispatch.learning.village import PAST, PLACES, SLOW_DOOR, finish_times, open_village, run_day
+from tests.dispatch.learning.village import (
+    PAST,
+    PLACES,
+    SLOW_DOOR,
+    finish_times,
+    open_village,
+    run_day,
+    save_orders,
+)
 
 chance = random.Random(0)
 
@@ -146,3 +154,13 @@ def test_the_report_names_the_rush_and_the_slow_door(village):
     assert (rush.hour, round(rush.factor), rush.stated, after.stated) == (8, 2, None, 1.2)
     assert [(door.name, door.visits) for door in report.slow_doors] == [("Shop D7", 10)]
     assert not report.weekend
+
+
+def test_lessons_are_remembered_until_an_earlier_date_or_a_setting_changes(village):
+    first = learned(village)
+    save_orders(village, DATE)
+    assert learned(village) is first
+    run_day(village, "2026-09-06")
+    assert learned(village).days == first.days + 1
+    village.update_settings(learning=False)
+    assert learned(village) is None

@@ -39,7 +39,7 @@ def customer_view(desk: Desk, link: Link) -> CustomerView | None:
             if order.id not in route.open_ids:
                 continue
             own = route.stop_of(order.id)
-            view = view._replace(between=arrival_range(reading.stops(vehicle_id)[own.position - 1], order))
+            view = view._replace(between=arrival_range(reading.stop(own, vehicle_id), order))
             if not route.left:
                 return view._replace(status="Planned")
             on_plan_until = seconds_on(desk, order.date) if route.silent else 0

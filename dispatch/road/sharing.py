@@ -1,10 +1,11 @@
 """`get_links`, `export_links` and `revoke_link`. routedesk itself sends nothing to anyone."""
 
-from typing import NamedTuple
+from collections.abc import Iterator
+from itertools import chain
 
 from data import links
-from data.deliveries import DeliveryRow, deliveries_on
-from dispatch.day.views.read import read_plan, split_route_id
+from data.deliveries import DeliveryRow
+from dispatch.day.views.read import Reading, split_route_id
 from dispatch.day.views.results import Stop
 from dispatch.desk import Desk
 from dispatch.errors import DispatchError
@@ -48,10 +49,29 @@ class LinksChanged(Result):
     notes: list[Message]
 
 
-class _AllLinks(NamedTuple):
-    routes: list[RouteLink]
-    deliveries: list[DeliveryLink]
-    notes: list[Message]
+class _DateLinks:
+    """It issues those that are missing. An order's is worded only when it is asked for."""
+
+    def __init__(self, desk: Desk, date: str) -> None:
+        if is_over(desk, date):
+            raise DispatchError(f"{date} is over, and a link expires with its day.")
+        with desk.db.transaction():
+            self._day = day = Reading(desk, date)
+            self._orders = [row for row in day.deliveries.values() if row.unfinished]
+            self._urls = issue_links(desk, date, day.routes, [row.id for row in self._orders])
+        self.routes = [
+            RouteLink(route_id=row.id, driver=row.vehicle.driver, url=self._urls.routes[vehicle_id])
+            for vehicle_id, row in day.rows.items()
+        ]
+        self.total, settings = len(self.routes) + len(self._orders), desk.settings
+        self.notes = [] if settings.public_url else [Message(_NO_ADDRESS.format(address=settings.listen_on))]
+
+    def deliveries(self, offset: int = 0) -> Iterator[DeliveryLink]:
+        routes = {name: route for route in self._day.routes.values() for name in route.open_ids}
+        for order in self._orders[offset:]:
+            route = routes.get(order.id)
+            stop = self._day.stop(route.stop_of(order.id), route.vehicle_id) if route else None
+            yield _delivery_link(order, stop, self._urls.deliveries[order.id])
 
 
 @tool("Get drivers' and customers' links", writes=True, only_adds=True, idempotent=True)
@@ -59,28 +79,28 @@ def get_links(desk: Desk, date: Date, offset: Count = 0) -> Links:
     """A date's private links: each route's page, where its driver reports, and each open order's tracking
     page, with a message for its customer. Give a link only to that person. Nothing is sent.
     """
-    routes, deliveries, notes = _all_links(desk, date)
-    every: list[RouteLink | DeliveryLink] = [*routes, *deliveries]
-    shown = fitting(desk, every[offset:])
+    every = _DateLinks(desk, date)
+    later = every.deliveries(max(0, offset - len(every.routes)))
+    shown: list[RouteLink | DeliveryLink] = fitting(desk, chain(every.routes[offset:], later))
     return Links(
         routes=[each for each in shown if isinstance(each, RouteLink)],
         deliveries=[each for each in shown if isinstance(each, DeliveryLink)],
-        notes=notes,
-        total=len(every),
-        next_offset=next_offset(offset, len(shown), len(every)),
+        notes=every.notes,
+        total=every.total,
+        next_offset=next_offset(offset, len(shown), every.total),
     )
 
 
 @tool("Export customers' links", writes=True, idempotent=True, dispatcher_only=True)
 def export_links(desk: Desk, date: Date, path: Text | None = None) -> LinksChanged:
     """Write each customer's phone, email, link and message as CSV, for a program that sends messages."""
-    _, deliveries, notes = _all_links(desk, date)
-    if not deliveries:
+    every = _DateLinks(desk, date)
+    if not (deliveries := list(every.deliveries())):
         raise DispatchError(f"There are no open orders on {date}.")
     rows = [list(DeliveryLink.model_fields), *(list(vars(each).values()) for each in deliveries)]
     file = write_file(desk, path or f"{date}-links.csv", csv_text(rows).encode("utf-8-sig"))
     summary = f"Wrote {counted(len(deliveries), 'link')} to {file}"
-    return LinksChanged(summary=summary, path=str(file), notes=notes)
+    return LinksChanged(summary=summary, path=str(file), notes=every.notes)
 
 
 @tool("Revoke a link", writes=True, dispatcher_only=True)
@@ -97,29 +117,6 @@ def revoke_link(
             raise DispatchError(f"{route_id or delivery_id} has no link on {date}.")
         links.delete_links(desk.db, keys)
     return LinksChanged(summary=f"Revoked the link of {route_id or delivery_id}", notes=[])
-
-
-def _all_links(desk: Desk, date: str) -> _AllLinks:
-    if is_over(desk, date):
-        raise DispatchError(f"{date} is over, and a link expires with its day.")
-    with desk.db.transaction():
-        plan = read_plan(desk, date)
-        orders = [row for row in deliveries_on(desk.db, date) if row.unfinished]
-        urls = issue_links(
-            desk, date, [route.vehicle_id for route in plan.routes], [row.id for row in orders]
-        )
-    stops = {
-        stop.delivery_id: stop
-        for route in plan.routes
-        for stop in route.stops or ()
-        if stop.status in ("assigned", "in_transit")
-    }
-    settings = desk.settings
-    return _AllLinks(
-        [RouteLink(route_id=r.route_id, driver=r.driver, url=urls.routes[r.vehicle_id]) for r in plan.routes],
-        [_delivery_link(row, stops.get(row.id), urls.deliveries[row.id]) for row in orders],
-        [] if settings.public_url else [Message(_NO_ADDRESS.format(address=settings.listen_on))],
-    )
 
 
 def _delivery_link(order: DeliveryRow, stop: Stop | None, url: str) -> DeliveryLink:

@@ -68,16 +68,29 @@ def slots(enquiry: Enquiry, length_s: int) -> Iterator[Promise]:
     day = enquiry.day
     if not enquiry.new:
         enquiry = enquiry._replace(trial=day, unplanned=set())
+    vehicle_ids = _unlike_vehicles(enquiry.trial, enquiry.row)
     for start, end in _windows(day, length_s):
         for opens, closes in day.clock.windows(enquiry.row):
             window = max(start, opens), min(end, closes)
             if window[0] < window[1] and (row := _within(enquiry, window)):
                 enquiry.trial.put_delivery(row)
-                best = InsertionRanker(enquiry.trial, row, day.working(), _NEAREST).priced()[0]
+                best = InsertionRanker(enquiry.trial, row, vehicle_ids, _NEAREST).priced()[0]
                 enquiry.trial.put_delivery(enquiry.row)
                 taker = best.remaining.vehicle_ids[best.insertion.vehicle]
                 if best.fits and (promise := _promise(enquiry, row, taker)):
                     yield promise
+
+
+def _unlike_vehicles(day: Day, row: DeliveryRow) -> list[str]:
+    """The working ones. Of idle ones that are just like each other, only the first need be priced."""
+    kinds: dict[object, str] = {}
+    for vehicle_id in day.working():
+        busy = vehicle_id in day.stored_rows or (vehicle_id in day.routes and day.routes[vehicle_id].exists)
+        apart = busy or vehicle_id == row.pinned_vehicle_id
+        kinds.setdefault(
+            vehicle_id if apart else day.vehicles[vehicle_id]._replace(id="", driver=None), vehicle_id
+        )
+    return list(kinds.values())
 
 
 def _windows(day: Day, length_s: int) -> list[Window]:

@@ -61,3 +61,10 @@ def test_a_stored_order_has_slots_on_its_own_date(week):
 def test_too_many_dates_are_refused(week):
     with pytest.raises(DispatchError, match="at most 14 days"):
         slots(week, until="2026-09-21")
+
+
+def test_among_idle_vans_the_one_that_differs_or_is_named_is_still_offered(office):
+    fleet = [van("V1"), van("V2"), van("V3", skills=["cold"])]
+    office.set_up(fleet, [order("DONE", 1, status="cancelled")])
+    for fields, taker in (({}, "V1"), ({"pinned_vehicle_id": "V2"}, "V2"), ({"skills": ["cold"]}, "V3")):
+        assert {each.vehicle_id for each in slots(office, new_delivery=NEW | fields, until=DATE)} == {taker}

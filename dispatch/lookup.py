@@ -33,7 +33,8 @@ def find_delivery(desk: Desk, delivery_id: str, date: str | None = None) -> Deli
 
 def _in_progress(desk: Desk, rows: list[DeliveryRow]) -> list[DeliveryRow]:
     """While two dates are in progress, yesterday's comes first until it is done or today's has left too."""
-    rows = [row for row in rows if not row.carried_to and row.date <= desk.today()][-2:]
+    today = desk.today()
+    rows = [row for row in rows if not row.carried_to and row.date <= today][-2:]
     rows = [row for row in rows if in_progress(desk, row.date)]
     if len(rows) < 2 or rows[0].status in ("delivered", "cancelled"):
         return rows[-1:]

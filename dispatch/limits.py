@@ -10,7 +10,7 @@ DOCUMENT_BYTES = 10_000_000
 MESSAGE_BYTES = 16_000_000
 LINKED_BYTES = MESSAGE_BYTES * 3 // 4  # of a file that a host reads, in Base64
 RESULT_CHARS = 20_000
-ANSWER_S = 46  # what a host's call aims at, so as to take under 50 s: hosts give up after about a minute
+ANSWER_S = 45  # what a host's call aims at, so as to take under 50 s: hosts give up after about a minute
 
 
 def check_count(count: int, limit: int, what: str) -> None:

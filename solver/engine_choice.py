@@ -11,6 +11,7 @@ from solver.engines.contract import EngineName as EngineName
 
 LARGEST_FOR_ORTOOLS = 3000  # it needs the whole matrix as Python lists
 LARGEST_WHILE_COMPILING = 150  # beyond this OR-Tools is tens of percent behind, so the day waits
+STILL_COMPILING = "The search is still being compiled. Plan again in a minute for a better plan."
 
 _MODULES = {
     "search": "solver.search.run",
@@ -33,6 +34,15 @@ def prepare(*, load: bool = True) -> None:
             search.start_loading()
 
 
+def must_wait(name: EngineName, deliveries: int) -> bool:
+    """Whether `engine_for` would now wait for the search to be compiled."""
+    if not (_waits(name, deliveries) and find_spec("numba")):
+        return False
+    from solver.search.loader import loader
+
+    return loader().is_compiling()
+
+
 def engine_for(name: EngineName, deliveries: int, watch: Watch, wait_until: float = math.inf) -> Engine:
     """Another engine stands in for a search that is not compiled by `wait_until`, a `time.perf_counter`."""
     if name == "ortools" and deliveries > LARGEST_FOR_ORTOOLS:
@@ -51,13 +61,16 @@ def _search(name: EngineName, deliveries: int, watch: Watch, wait_until: float) 
 
     if not find_spec("numba"):
         raise ImportError("numba is not installed")
-    waits = name == "search" or deliveries > LARGEST_WHILE_COMPILING
+    waits = _waits(name, deliveries)
     if (waits or not loader().is_compiling()) and loader().wait(
         lambda progress: watch(progress) or time.perf_counter() > wait_until
     ):
         return _imported("search")._replace(note=loader().note)
-    again = "The search is still being compiled. Plan again in a minute for shorter routes."
-    return _stand_in(deliveries, " ".join(filter(None, (loader().note, again))), hurried=waits)
+    return _stand_in(deliveries, " ".join(filter(None, (loader().note, STILL_COMPILING))), hurried=waits)
+
+
+def _waits(name: EngineName, deliveries: int) -> bool:
+    return name == "search" or (name == "auto" and deliveries > LARGEST_WHILE_COMPILING)
 
 
 def _stand_in(deliveries: int, note: str, *, hurried: bool = False) -> Engine:

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from solver.budget import Budget, Progress, Watch, default_seconds
-from solver.engine_choice import engine_for
+from solver.engine_choice import STILL_COMPILING, engine_for, must_wait
 from solver.engines.contract import Engine, EngineName, features_of
 from solver.engines.subproblem import Subproblem
 from solver.evaluation.loads import without
@@ -28,9 +28,10 @@ _COMPLETING_SHARE = 0.3
 _INSERTING_S = 4e-3  # kept back for each order that the engine is not given
 _FINISHING_S = 3e-5  # kept back for each order
 _GRACE_S, _GRACE_SHARE = 0.12, 0.03  # repair and polish may always take this long, so a small day is complete
-_STAND_INS_SHARE = 0.35  # of the default time: what waiting for a compile leaves before a deadline
+_AFTER_WAITING_S, _AFTER_WAITING_SHARE = 3.0, 0.2  # of the default time, left by a wait for the compile
+_LEFT_OUT_S = 3e-4  # more for each order before a deadline, since a lesser engine leaves many to be explained
 _HURRIED_SHARE = 0.1  # of the time, even if the deadline has passed
-_HURRIED = "To answer in time, the search had {:.1f} s of its usual {:.1f}. Plan again for shorter routes."
+_HURRIED = "To answer in time, the search had {:.1f} s of its usual {:.1f}. Plan again for a better plan."
 _CUT_SHORT = "Time ran out before each order that is left out was tried again. A longer limit may serve more."
 
 
@@ -61,7 +62,8 @@ def solve(
     same seed and threads give the same plan. With 0 of them no engine runs: `start` is only repaired and
     completed, within `seconds` if they are given, and with no more lateness than it has.
 
-    A `deadline`, as `time.perf_counter` counts, bounds the wait for a first compile, and shortens the time.
+    A `deadline`, as `time.perf_counter` counts, shortens the time. The savings engine then plans during a
+    first compile, and its plan is the answer unless the search is ready in time to improve on it.
     """
     count, watcher = len(problem.deliveries), _Watcher(watch)
     if iterations == 0:
@@ -72,11 +74,17 @@ def solve(
             solution.schedules, unassigned, engine, note=_CUT_SHORT if budget.ran_out and unassigned else None
         )
 
-    usual = default_seconds(count) if seconds is None else seconds
-    chosen = engine_for(engine, count, watcher, deadline - _STAND_INS_SHARE * default_seconds(count))
+    if deadline < math.inf and must_wait(engine, count):
+        interim, search_is_ready = _while_compiling(problem, start, watcher, deadline)
+        if not search_is_ready:
+            return replace(interim, note=f"{STILL_COMPILING} {interim.note or ''}".strip())
+        start = [timed.route for timed in interim.schedules]
+    chosen = engine_for(engine, count, watcher)
     travel = fetched(problem.travel, problem.places, lambda: watcher(Progress("searching", 0.0)))
     problem = replace(problem, travel=travel)
-    seconds = min(usual, max(deadline - time.perf_counter(), _HURRIED_SHARE * usual))
+    usual = default_seconds(count) if seconds is None else seconds
+    left = deadline - time.perf_counter() - _LEFT_OUT_S * count * (chosen.name != "search")
+    seconds = min(usual, max(left, _HURRIED_SHARE * usual))
     budget = Budget(seconds - _FINISHING_S * count, iterations, seed, threads or os.cpu_count() or 1, watcher)
     run = _Run(chosen, _repaired(problem, start, _finishing(budget.part(0.0, 0.2))))
     solution = run.with_allowances(budget) if problem.tolerated_lateness else run.in_stages(run.given, budget)
@@ -85,6 +93,23 @@ def solve(
     hurried = _HURRIED.format(seconds, usual) * (chosen.name == "search" and seconds < usual / 2)
     note = " ".join(filter(None, (chosen.note, hurried, _CUT_SHORT * (run.cut_short and bool(unassigned)))))
     return Solution(solution.schedules, unassigned, chosen.name, extra, note or None)
+
+
+def _while_compiling(
+    problem: Problem, start: Sequence[Route] | None, watch: Watch, deadline: float
+) -> tuple[Solution, bool]:
+    """The savings engine's plan, and whether the search is ready while there is time to improve on it."""
+    count = len(problem.deliveries)
+    wait_until = deadline - _AFTER_WAITING_S - _AFTER_WAITING_SHARE * default_seconds(count)
+
+    def until_ready(progress: Progress) -> bool:
+        ready = time.perf_counter() < wait_until and not must_wait("search", count)
+        return watch(Progress("compiling", progress.fraction)) or ready
+
+    seconds = max(deadline - time.perf_counter(), default_seconds(count))
+    interim = solve(problem, start, engine="savings", seconds=seconds, watch=until_ready, deadline=deadline)
+    in_time = time.perf_counter() < wait_until
+    return interim, in_time and engine_for("search", count, watch, wait_until).name == "search"
 
 
 class _Watcher:

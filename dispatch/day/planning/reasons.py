@@ -77,9 +77,13 @@ def reasons_for(
 ) -> dict[str, ReasonRow]:
     """For deliveries that fit nowhere in `remaining.solution`."""
     explained = explain(remaining.solution, deliveries, budget).items()
+    day = remaining.day
+    # Only these bear on the wording, and a large day may leave thousands out.
+    restricted = [
+        each for each in remaining.vehicle_ids if day.vehicles[each].zones or day.routes[each].row.locked
+    ]
     return {
-        remaining.ids[each]: reason_row(remaining, each, reason, remaining.vehicle_ids)
-        for each, reason in explained
+        remaining.ids[each]: reason_row(remaining, each, reason, restricted) for each, reason in explained
     }
 
 

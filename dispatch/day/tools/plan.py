@@ -46,7 +46,7 @@ from solver.model.problem import Objective, Route
 from solver.solve import Solution
 
 _BESIDE_THE_SEARCH_S = 2e-4  # of the time limit for each order, to read, explain and store it
-_AFTERWARDS_TIMES = 5  # explaining and storing a day take at most this many times as long as reading it
+_AFTERWARDS_TIMES = 8  # times as long as reading the day took, kept back to explain and store the plan
 
 Allowance = Annotated[Count, Field(le=1440)]
 

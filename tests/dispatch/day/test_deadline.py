@@ -23,11 +23,23 @@ def endless_compile(monkeypatch):
     monkeypatch.setattr(Loader, "is_compiling", lambda self: True)
 
 
-def test_a_day_that_would_wait_for_the_compile_is_planned_without_it(office, endless_compile):
+@pytest.fixture
+def large_day(office):
     office.save_deliveries(
         deliveries=[order(f"M{n}", n / 50, 1, service_min=1) for n in range(150)], date=DATE
     )
-    office.desk.answer_by = time.perf_counter() + 1
+
+
+def test_the_search_takes_over_if_it_is_compiled_in_time(office, large_day, monkeypatch):
+    looks = iter([True] * 3)
+    monkeypatch.setattr(Loader, "is_compiling", lambda self: next(looks, False))
+    office.desk.answer_by = time.perf_counter() + 45
+    plan = office.plan_routes(date=DATE)
+    assert (plan.engine, plan.totals.unassigned) == ("search", 0)
+
+
+def test_a_day_that_would_wait_too_long_is_planned_without_it(office, large_day, endless_compile):
+    office.desk.answer_by = time.perf_counter() + 3
     plan = office.plan_routes(date=DATE)
     assert (plan.engine, plan.totals.unassigned) == ("savings", 0)
     assert any("still being compiled" in note for note in plan.notes)
@@ -47,7 +59,7 @@ def test_a_comparison_that_falls_behind_starts_again_by_the_clock(office, monkey
     monkeypatch.setattr(compare, "_FEWEST_ITERATIONS", 10**9)
     monkeypatch.setattr(compare, "_MOST_ITERATIONS", 10**9)
     monkeypatch.setattr(compare, "_SETTING_UP_SHARE", 0.001)
-    office.desk.answer_by = time.perf_counter() + 46
+    office.desk.answer_by = time.perf_counter() + 45
     found = office.compare_plans(date=DATE, scenarios=[OFF])
     assert "the same seconds" in found.notes[0]
     assert found.scenarios[0].totals.assigned == 7

@@ -145,25 +145,25 @@ class PlanMap {
   }
 
   draw() {
-    const { pen, state } = this, lit = state.lane ?? state.previewed, ratio = devicePixelRatio;
+    const { pen, state } = this, lit = state.lane ?? state.previewed;
     this.visible = this.marks.map((mark) => [mark, this.place(mark.spot)]).filter(([, spot]) => this.inView(spot, -10));
     const room = Math.sqrt((this.width * this.height) / (this.visible.length + 1));
-    const radius = Math.min(4.5, Math.max(1.2, room / 9)), isLit = (lane) => !lit || lane === lit;
+    const radius = Math.min(4.5, Math.max(1.2, room / 9));
     pen.reset();
-    pen.lineJoin = pen.lineCap = "round";
-    pen.setTransform(ratio * this.scale, 0, 0, ratio * this.scale, ...this.place([0, 0]).map((each) => each * ratio));
-    this.roads.forEach((roads, rank) => this.stroke(roads, "--road", ROAD_WIDTHS[rank], 1));
-    for (const lane of [...state.chart.lanes.filter((each) => each !== lit), ...(lit ? [lit] : [])]) {
-      const [driven, ahead] = this.lines.get(lane), strength = isLit(lane) ? 1 : 0.15;
-      const width = lane === lit ? 2.5 : Math.max(0.5, radius / 2.2);
-      this.stroke(driven, colourOf(lane), width, strength * 0.4);
-      this.stroke(ahead, colourOf(lane), width, strength);
+    pen.scale(devicePixelRatio, devicePixelRatio);
+    Object.assign(pen, { lineJoin: "round", lineCap: "round", textAlign: "center", textBaseline: "middle" });
+    this.drawRoutes(state.chart.lanes, Math.max(0.5, radius / 2.2));
+    if (lit) {
+      // The rest is rubbed out as one layer, so that it is as faint where many routes overlap.
+      for (const [mark, spot] of this.visible) this.sign(mark, spot, Math.min(radius, 2.5));
+      Object.assign(pen, { globalCompositeOperation: "destination-out", fillStyle: "#000c" });
+      pen.fillRect(0, 0, this.width, this.height);
     }
-    pen.setTransform(ratio, 0, 0, ratio, 0, 0);
-    Object.assign(pen, { globalAlpha: 0.25, textAlign: "center", textBaseline: "middle" });
-    for (const [mark, spot] of this.visible) if (!isLit(mark.lane)) this.sign(mark, spot, Math.min(radius, 2.5));
-    pen.globalAlpha = 1;
-    this.drawStops(this.visible.filter(([mark]) => isLit(mark.lane)), radius);
+    pen.globalCompositeOperation = "destination-over";
+    this.roads.forEach((roads, rank) => this.stroke(roads, "--road", ROAD_WIDTHS[rank], 1));
+    pen.globalCompositeOperation = "source-over";
+    if (lit) this.drawRoutes([lit], 2.5);
+    this.drawStops(lit ? this.visible.filter(([mark]) => mark.lane === lit) : this.visible, radius);
     this.drawPlaces();
     const marked = state.pointed ?? state.picked;
     if (marked?.spot) {
@@ -171,6 +171,11 @@ class PlanMap {
       this.sign(marked, this.place(marked.spot), NUMBERED, marked.number);
     }
     this.drawScale();
+  }
+
+  drawRoutes(lanes, width) {
+    for (const lane of lanes) this.stroke(this.lines.get(lane)[0], colourOf(lane), width, 0.4);
+    for (const lane of lanes) this.stroke(this.lines.get(lane)[1], colourOf(lane), width, 1);
   }
 
   drawStops(stops, usual) {
@@ -205,9 +210,14 @@ class PlanMap {
     byId("scale").style.width = `${metres * this.scale}px`;
   }
 
+  // The shape is in metres.
   stroke(shape, colour, width, globalAlpha) {
-    Object.assign(this.pen, { strokeStyle: this.state.colours[colour], lineWidth: width / this.scale, globalAlpha });
-    this.pen.stroke(shape);
+    const { pen, scale } = this;
+    pen.save();
+    pen.transform(scale, 0, 0, scale, ...this.place([0, 0]));
+    Object.assign(pen, { strokeStyle: this.state.colours[colour], lineWidth: width / scale, globalAlpha });
+    pen.stroke(shape);
+    pen.restore();
   }
 
   disc([x, y], radius, colour, corner = radius) {

@@ -48,7 +48,7 @@ class Tracer:
         self._database = database
         self._found = _Found()
         self._scenes: tuple[Scene, Scene] | None = None  # as laid out, and with its streets
-        self._traced: Scene | None = None
+        self._wanted: Scene | None = None
         self._searching = asyncio.Lock()
 
     def with_streets(self, scene: Scene) -> Scene:
@@ -58,23 +58,24 @@ class Tracer:
         return self._scenes[1]
 
     def is_due(self, scene: Scene) -> bool:
-        return scene is not self._traced
+        return scene is not self._wanted
 
-    async def trace(self, scene: Scene, then: Callable[[], None]) -> None:
-        """One search at a time, so that a slow server is not asked the same thing again."""
-        cancelled = Event()
+    async def trace(self, scene: Scene, redraw: Callable[[], None]) -> None:
+        """One search at a time, and only for the latest scene, so that no work piles up at a slow server."""
+        if not self.is_due(scene):
+            return
+        self._wanted, cancelled = scene, Event()
         async with self._searching:
-            if (
-                self._scenes and self._scenes[0] is scene and self.is_due(scene)
-            ):  # it is still the one in view
-                try:
-                    self._found = await asyncio.to_thread(self._find, scene, cancelled)
-                finally:
-                    self._traced = scene
-                    cancelled.set()
-                if self._found.source or self._scenes[0] is not self._scenes[1]:
-                    self._scenes = self._scenes[0], self._found.drawn_in(self._scenes[0])
-        then()
+            if scene is not self._wanted:
+                return
+            before = self._found
+            try:
+                self._found = await asyncio.to_thread(self._find, scene, cancelled)
+            finally:
+                cancelled.set()
+        if before.source or self._found.source:
+            self._scenes = None
+            redraw()
 
     def _find(self, scene: Scene, cancelled: Event) -> _Found:
         def check_cancelled() -> None:
@@ -82,10 +83,10 @@ class Tracer:
                 raise asyncio.CancelledError
 
         with Desk.open(self._database, check_cancelled=check_cancelled) as desk:
-            return _find(desk, scene, self._found)
+            return _find_streets(desk, scene, self._found)
 
 
-def _find(desk: Desk, scene: Scene, before: _Found) -> _Found:
+def _find_streets(desk: Desk, scene: Scene, before: _Found) -> _Found:
     from dispatch.places.map_files import road_sources
 
     if not any(source := road_sources(desk)):

@@ -150,10 +150,16 @@ class DayPane(Pane):
         other_route = vehicle_id != self.map.vehicle_id
         scene, tracer = self.day.scene, self.console.tracer
         if tracer.is_due(scene):
-            self.console.attempt(lambda: tracer.trace(scene, then=self.describe))
+            self.console.attempt(lambda: tracer.trace(scene, self._redraw_shown))
         self.map.show(tracer.with_streets(scene), vehicle_id, delivery.id if delivery else None)
         if other_route and not self.map.can_focus:
             self.map.close_in()
+
+    def _redraw_shown(self) -> None:
+        """Another pane may have been opened while the streets were looked for."""
+        for pane in self.screen.query(DayPane):
+            if pane.display:
+                pane.describe()
 
     def on_table_highlighted(self) -> None:
         self.describe()

@@ -25,7 +25,7 @@ SIGNS: dict[Look, Sign] = {
     "break": Sign("break", "muted"),
     "load": Sign("loading", "ink"),
     "done": Sign("done"),
-    "unplanned": Sign("delivery", "muted"),
+    "unplanned": Sign("not planned", "muted"),
     "open": Sign("stop"),
     "allowed": Sign("late, as allowed", "warn", "+"),
     "unassigned": Sign("unassigned", "warn", "?"),

@@ -1,6 +1,7 @@
 """A stored plan as a chart."""
 
 import datetime
+import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -12,7 +13,7 @@ from dispatch.day.views.read import Reading, route_reading
 from dispatch.day.views.results import Plan, Route
 from dispatch.desk import Desk
 from dispatch.drawing.chart import Chart, Lane, Path, Place, Span, Spot
-from dispatch.drawing.lanes import minute_of, route_lane, spots_of, waiting_lanes
+from dispatch.drawing.lanes import ALL_DAY, minute_of, route_lane, spots_of, waiting_lanes
 from dispatch.drawing.tracing import CREDIT, Trace, trace
 from dispatch.errors import DispatchError
 from dispatch.places.backdrop import backdrop_of
@@ -125,11 +126,13 @@ def _backdrop(desk: Desk, plane: Plane, bounds: tuple[Spot, Spot]) -> _Backdrop:
 
 
 def _hours(lanes: list[Lane]) -> Span:
-    """Whole ones around the routes, or else around the windows."""
-    timed = [lane for lane in lanes if lane.colour is not None] or lanes
-    times = [time for lane in timed for span in lane.spans for time in span if 0 < time < 2880]
-    times = times if len(set(times)) > 1 else [*times, *_OFFICE_HOURS]
-    return min(times) // 60 * 60, -(-max(times) // 60) * 60
+    """Whole ones around the routes, or else around the windows and an ordinary day."""
+    times = [time for lane in lanes if lane.colour is not None for span in lane.spans for time in span]
+    if not times:
+        times = [time for lane in lanes for span in lane.spans for time in span if time not in ALL_DAY]
+        times += _OFFICE_HOURS
+    first, last = min(times) // 60, math.ceil(max(times) / 60)
+    return first * 60, max(last, first + 1) * 60
 
 
 def _summary(plan: Plan, lanes: list[Lane], route: Route | None) -> str:

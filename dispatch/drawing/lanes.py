@@ -1,7 +1,7 @@
 """The rows of a chart's timeline, with their stops."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Protocol
 
 import numpy as np
@@ -17,8 +17,11 @@ from dispatch.drawing.chart import Lane, Look, Mark, Span, Spot
 from dispatch.places.plane import Plane
 from dispatch.wording import counted
 
+ALL_DAY = 0, 2 * DAY // 60  # what stands for an open end of a window
+
 _OUTCOMES: dict[str, Look] = {"delivered": "done", "collected": "done", "failed": "failed"}
 _MOST_WINDOWS = 12  # with a lane of their own
+_OTHER_WINDOWS = "Other windows"
 
 
 class Located(Protocol):
@@ -46,7 +49,7 @@ def route_lane(reading: Reading, route: Route, plane: Plane, colour: int) -> Lan
         for stop, spot in zip(stops, spots_of(plane, stops), strict=True)
     ]
     state = {"broken_down": "broken down", "finished": "finished"}.get(route.state)
-    detail = [counted(route.deliveries, "stop"), f"{route.distance_km:,.0f} km", state]
+    detail = [counted(sum(bool(mark.order) for mark in marks), "stop"), f"{route.distance_km:,.0f} km", state]
     name = " · ".join(filter(None, [route.vehicle_id, route.driver]))
     span = minute_of(route.departure), minute_of(route.return_time)
     return Lane(name, " · ".join(filter(None, detail)), [span], marks, colour)
@@ -67,7 +70,7 @@ def _stop_mark(stop: Stop, order: DeliveryRow | None, spot: Spot) -> Mark:
         *(f"{each.amount:,.0f} min late" if each in late else each.message for each in stop.violations),
     ]
     remark = ", ".join(filter(None, remarks))
-    title, window = _title(order, pickup=stop.kind == "pickup"), _dashed(stop.window)
+    title, window = _title(order, pickup=stop.kind == "pickup"), _window(order.at(stop.kind))
     return Mark(look, spot, title, order.id, stop.address or "", window, remark, stop.position, times)
 
 
@@ -77,39 +80,44 @@ def waiting_lanes(reading: Reading, plan: Plan, plane: Plane) -> list[Lane]:
     reasons = {each.delivery_id: each.reason for each in plan.unassigned}
     orders = [row for row in reading.deliveries.values() if row.id in reasons or row.id not in routed]
     orders = [row for row in orders if row.status != "cancelled"]
-    groups: dict[str, list[tuple[DeliveryRow, Mark]]] = defaultdict(list)
-    for order, spot in zip(orders, spots_of(plane, orders), strict=True):
-        look = _OUTCOMES.get(order.status, "unassigned" if plan.planned else "unplanned")
-        window, title = _dashed(windows_of(order)), _title(order, pickup=order.kind == "pickup")
-        remark = reasons.get(order.id, order.status.capitalize()) if look != "unplanned" else ""
-        mark = Mark(
-            look, None if order.lat is None else spot, title, order.id, order.address or "", window, remark
-        )
-        name = (
-            (window or "Any time")
-            if look == "unplanned"
-            else "Unassigned"
-            if order.id in reasons
-            else "On no route"
-        )
-        groups[name].append((order, mark))
+    groups: dict[str, list[DeliveryRow]] = defaultdict(list)
+    for order in orders:
+        if order.id not in reasons:
+            groups["On no route"].append(order)
+        else:
+            groups["Unassigned" if plan.planned else _window(order) or "Any time"].append(order)
     for rare in sorted(groups, key=lambda name: -len(groups[name]))[_MOST_WINDOWS:]:
-        groups["Other windows"] += groups.pop(rare)
+        groups[_OTHER_WINDOWS] += groups.pop(rare)
     lanes = [
         Lane(
             name,
             counted(len(group), "delivery"),
-            sorted({span for order, _ in group for span in _windows(order, reading)}),
-            [mark for _, mark in group],
+            sorted({span for order in group for span in _spans(order, reading)}),
+            list(_order_marks(group, reasons if plan.planned else {}, plane)),
         )
         for name, group in groups.items()
     ]
-    return sorted(lanes, key=lambda lane: (lane.name == "Other windows", lane.spans))
+    return sorted(lanes, key=lambda lane: (lane.name == _OTHER_WINDOWS, lane.spans))
 
 
-def _windows(order: DeliveryRow, reading: Reading) -> list[Span]:
+def _order_marks(orders: list[DeliveryRow], reasons: Mapping[str, str], plane: Plane) -> Iterator[Mark]:
+    """A shipment that is still to be collected has two, of which only its door calls for attention."""
+    places = [
+        (order, kind, order.at(kind))
+        for order in orders
+        for kind in (("pickup", "delivery") if order.awaits_pickup else (order.kind,))
+    ]
+    for (order, kind, place), spot in zip(places, spots_of(plane, (each[2] for each in places)), strict=True):
+        look: Look = "unassigned" if order.id in reasons and place is order else "unplanned"
+        remark = reasons.get(order.id, order.status.capitalize() if order.status in _OUTCOMES else "")
+        texts = _title(order, pickup=kind == "pickup"), order.id, place.address or "", _window(place), remark
+        yield Mark(_OUTCOMES.get(order.status, look), None if place.lat is None else spot, *texts)
+
+
+def _spans(order: DeliveryRow, reading: Reading) -> list[Span]:
     windows = DayClock(reading.clock, reading.stored.night if reading.stored else ()).wall_windows(order)
-    return [((opens or 0) // 60, (closes or 2 * DAY) // 60) for opens, closes in windows or [(None, None)]]
+    spans = [((opens or 0) // 60, closes // 60 if closes else ALL_DAY[1]) for opens, closes in windows]
+    return spans or [ALL_DAY]
 
 
 def _title(order: DeliveryRow, *, pickup: bool) -> str:
@@ -117,5 +125,5 @@ def _title(order: DeliveryRow, *, pickup: bool) -> str:
     return f"Collect {'for' if order.kind == 'shipment' else 'from'} {name}" if pickup else name
 
 
-def _dashed(window: str | None) -> str:
-    return (window or "").replace("-", "–")
+def _window(place: DeliveryRow) -> str:
+    return (windows_of(place) or "").replace("-", "–")

@@ -53,7 +53,7 @@ def desk(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def client(desk):
-    with connected(desk.path, extensions=APPS) as client:
+    with connected(desk.path, extensions=APPS, mode="legacy") as client:
         yield client
 
 
@@ -92,7 +92,9 @@ def test_a_host_without_apps_gets_a_picture_and_few_words(desk):
     assert len(image.data) < 500_000
 
 
-def test_a_host_with_apps_gets_the_chart_beside_what_the_model_reads(client):
+def test_a_host_with_apps_gets_the_chart_beside_what_the_model_reads(desk, client):
+    with connected(desk.path, extensions=APPS) as of_2026:
+        assert "routedesk/chart" in of_2026.call_tool("show_plan", {"date": DATE}).meta
     small, large = (client.call_tool("show_plan", {"date": date}) for date in (DATE, LARGE))
     assert [block.type for block in small.content] == ["text"]
     assert small.meta["routedesk/chart"] == client.read(f"ui://routedesk/charts/{DATE}")

@@ -46,7 +46,7 @@ def test_an_unplanned_day_shows_its_orders_by_window(host_desk):
     shown = show_plan(host_desk, DATE)
     total = read_plan(host_desk, DATE).totals.deliveries
     assert shown.summary == f"Sunday {DATE}: {total} deliveries, not planned yet."
-    assert [mark.look for mark in marks_of(shown.chart)] == ["unplanned"] * total
+    assert list({mark.order: mark.look for mark in marks_of(shown.chart)}.values()) == ["unplanned"] * total
     assert shown.notes == ["Not on the map, for want of a location: 1 delivery."]
     assert {lane.name: lane.spans for lane in shown.chart.lanes}["08:00–12:00"] == [(480, 720)]
     assert shows(picture(shown.chart), TONES["muted"][0])
@@ -93,6 +93,23 @@ def test_a_day_under_way_shows_what_is_done_failed_late_and_stranded(host_desk, 
     )
     assert ("broken down" in stranded.detail, stranded.ahead) == (True, [])
     assert shows(picture(shown.chart), TONES["bad"][0])
+
+
+def test_a_shipment_has_both_its_ends_planned_or_not_and_the_timeline_covers_a_night(empty_desk):
+    call(empty_desk, "save_depots", {"depots": [{"id": "D", "lat": 14.6, "lon": -90.5}]})
+    call(
+        empty_desk, "save_vehicles", {"vehicles": [{"id": "V", "shift_start": "00:00", "shift_end": "06:00"}]}
+    )
+    job = {"id": "J", "customer": "Ben", "lat": 14.6, "lon": -90.1, "pickup_lat": 14.7, "pickup_lon": -90.1}
+    call(empty_desk, "save_deliveries", {"date": DATE, "deliveries": [job]})
+    empty_desk.dispatcher = False
+    before = show_plan(empty_desk, DATE).chart
+    call(empty_desk, "plan_routes", {"date": DATE, "engine": "savings"})
+    after = show_plan(empty_desk, DATE).chart
+    for chart in (before, after):
+        ends = [(mark.title, mark.spot) for mark in marks_of(chart)]
+        assert ends == [("Collect for Ben", (0, -11120)), ("Ben", (0, 0))]
+    assert (before.hours, after.hours[0]) == ((8 * 60, 17 * 60), 0)
 
 
 def test_one_route_is_shown_alone(host_desk, plan):

@@ -1,24 +1,21 @@
 """`routedesk compare`."""
 
-from typing import Annotated, Literal
+from typing import Annotated
 
 from cyclopts import Parameter
 
+from console.commands.options import Objective, Repeated, date_of
 from console.commands.progress import progress_line
-
-_REPEATED = Parameter(negative="")
 
 
 def compare(
     date: str,
     /,
     *,
-    add_like: Annotated[list[str] | None, _REPEATED] = None,
+    add_like: Repeated = None,
     earlier_min: int | None = None,
-    without: Annotated[list[str] | None, _REPEATED] = None,
-    objective: Annotated[
-        list[Literal["cost", "vehicles", "distance", "time", "balanced"]] | None, _REPEATED
-    ] = None,
+    without: Repeated = None,
+    objective: Annotated[list[Objective] | None, Parameter(negative="")] = None,
     max_late_min: int | None = None,
 ) -> None:
     """Plan a date under several scenarios, and print them side by side. Nothing is stored.
@@ -42,14 +39,13 @@ def compare(
     from rich.table import Column, Table
 
     from console import scenarios
-    from console.typed_dates import named_date
     from dispatch.catalog import call
     from dispatch.day.views.comparison import Comparison
     from dispatch.desk import Desk
     from dispatch.listing import list_vehicles
 
     with Desk.open(result_chars=None) as desk, progress_line(desk):
-        date = named_date(date, desk.today()) or date
+        date = date_of(date, desk)
         fleet = {vehicle.id: vehicle for vehicle in list_vehicles(desk, date=date).vehicles}
         asked = scenarios.scenarios_for(
             fleet, add_like or (), earlier_min, without or (), objective or (), max_late_min

@@ -3,6 +3,8 @@
 from pathlib import Path
 from typing import Literal
 
+from console.commands.options import date_of
+
 
 def export(
     date: str, /, *, format: Literal["csv", "xlsx", "geojson"] | None = None, out: Path | None = None
@@ -18,12 +20,11 @@ def export(
     out
         A file or a folder. By default the export folder.
     """
-    from console.typed_dates import named_date
     from dispatch.desk import Desk
     from dispatch.exporting import export_day
 
     with Desk.open() as desk:
-        date = named_date(date, desk.today()) or date
+        date = date_of(date, desk)
         if out and (out.is_dir() or not out.suffix):
             out /= f"{date}-plan.{format or 'csv'}"
         exported = export_day(desk, date, format, str(out.absolute()) if out else None)

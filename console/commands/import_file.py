@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 from cyclopts import Parameter
 
+from console.commands.options import Flag, Repeated, date_of
 from dispatch.errors import DispatchError
 from dispatch.shell import quoted
 
@@ -30,11 +31,11 @@ def import_file(
     *,
     kind: Literal["deliveries", "vehicles", "depots", "results", "standing_orders", "zones"] = "deliveries",
     date: str | None = None,
-    column: Annotated[list[str] | None, Parameter(name=["--column", "--map"], negative=())] = None,
-    answer: Annotated[list[str] | None, Parameter(negative=())] = None,
+    column: Annotated[Repeated, Parameter(name=["--column", "--map"])] = None,
+    answer: Repeated = None,
     rejected: Path | None = None,
-    dry_run: Annotated[bool, Parameter(negative=())] = False,
-    json: Annotated[bool, Parameter(negative=())] = False,
+    dry_run: Flag = False,
+    json: Flag = False,
     date_order: Literal["dmy", "mdy"] | None = None,
     decimal: Literal[".", ","] | None = None,
     single_time: Literal["at", "by", "from", "none"] | None = None,
@@ -76,7 +77,6 @@ def import_file(
     encoding
         Such as utf-8 or windows-1252, if accents come out wrong.
     """
-    from console.typed_dates import named_date
     from dispatch.desk import Desk
     from dispatch.importing.questions import OpenQuestionsError
     from dispatch.importing.tool import import_table
@@ -89,7 +89,7 @@ def import_file(
     answers |= _pairs(answer, "--answer takes KEY=VALUE, such as 'repeated=new'.")
     target = str(rejected.absolute()) if rejected else None
     with Desk.open(result_chars=None) as desk:
-        date = date and (named_date(date, desk.today()) or date)
+        date = date and date_of(date, desk)
         try:
             result = import_table(desk, kind, None, str(file), date, mapping, answers, target, dry_run)
         except OpenQuestionsError as error:

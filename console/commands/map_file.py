@@ -1,10 +1,8 @@
 """`routedesk map`."""
 
 from pathlib import Path
-from typing import Annotated
 
-from cyclopts import Parameter
-
+from console.commands.options import Flag
 from dispatch.errors import DispatchError
 
 
@@ -13,7 +11,7 @@ def map_file(
     /,
     *,
     roads: bool = True,
-    remove: Annotated[bool, Parameter(negative=())] = False,
+    remove: Flag = False,
 ) -> None:
     """Build roads and an address index from an OpenStreetMap file. Without a file, show the map in use.
 

@@ -1,9 +1,8 @@
 """`routedesk plan`."""
 
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import TYPE_CHECKING
 
-from cyclopts import Parameter
-
+from console.commands.options import Flag, Objective, Repeated, date_of
 from console.commands.progress import progress_line
 from dispatch.errors import some
 from dispatch.wording import counted
@@ -18,8 +17,8 @@ def plan(
     date: str,
     /,
     *,
-    vehicle: Annotated[list[str] | None, Parameter(negative="")] = None,
-    objective: Literal["cost", "vehicles", "distance", "time", "balanced"] | None = None,
+    vehicle: Repeated = None,
+    objective: Objective | None = None,
     max_late_min: float | None = None,
     max_overtime_min: float | None = None,
     keep_drivers: bool = True,
@@ -27,7 +26,7 @@ def plan(
     seconds: float | None = None,
     engine: str | None = None,
     seed: int | None = None,
-    dry_run: Annotated[bool, Parameter(negative="")] = False,
+    dry_run: Flag = False,
 ) -> None:
     """Plan a date's routes, store them and print them. Ctrl+C cancels and stores nothing.
 
@@ -56,7 +55,6 @@ def plan(
     dry_run
         Show the plan and store nothing.
     """
-    from console.typed_dates import named_date
     from dispatch.catalog import call
     from dispatch.day.views.results import Planned
     from dispatch.desk import Desk
@@ -74,7 +72,7 @@ def plan(
     }
     arguments = {name: value for name, value in options.items() if value is not None}
     with Desk.open(result_chars=None) as desk, progress_line(desk):
-        date = named_date(date, desk.today()) or date
+        date = date_of(date, desk)
         planned = call(desk, "plan_routes", {"date": date, "dry_run": dry_run, **arguments})
     assert isinstance(planned, Planned)
     _print(planned)

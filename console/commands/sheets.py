@@ -1,15 +1,11 @@
 """`routedesk sheets`."""
 
 from pathlib import Path
-from typing import Annotated
 
-from cyclopts import Parameter
-
+from console.commands.options import Flag, Repeated, date_of
 from dispatch.errors import DispatchError
 from dispatch.sheets.formats import Format
 from dispatch.sheets.model import Paper
-
-Flag = Annotated[bool, Parameter(negative="", show_default=False)]
 
 
 def sheets(
@@ -18,7 +14,7 @@ def sheets(
     *,
     format: Format = "pdf",
     out: Path | None = None,
-    route: Annotated[list[str] | None, Parameter(negative="")] = None,
+    route: Repeated = None,
     changed: Flag = False,
     separate: Flag = False,
     paper: Paper | None = None,
@@ -48,12 +44,11 @@ def sheets(
     printer
         Send them to this printer.
     """
-    from console.typed_dates import named_date
     from dispatch.desk import Desk
     from dispatch.sheets.issuing import print_route_sheets, write_route_sheets
 
     with Desk.open() as desk:
-        date = named_date(date, desk.today()) or date
+        date = date_of(date, desk)
         if not (print_ or printer):
             folder = str(out.expanduser().absolute()) if out else None
             result = write_route_sheets(desk, date, format, route, changed, paper, folder, separate)

@@ -109,7 +109,10 @@ class OsrmGraph:
 def extract(osm_file: Path, folder: Path, pulse: Callable[[], None]) -> None:
     """The first half of a build: the roads that a car may use."""
     profile = PACKAGE / "share" / "profiles" / "car.lua"
-    _run("osrm-extract", [osm_file, "--profile", profile, "--output", folder / GRAPH], pulse)
+    arguments: list[str | Path] = [osm_file, "--profile", profile, "--output", folder / GRAPH]
+    # OSRM moves a point from a cut-off road to a network of 1,000 stretches, which a small map may not have.
+    if "SCC (0 large" in _run("osrm-extract", arguments, pulse):
+        _run("osrm-extract", [*arguments, "--small-component-size", "100"], pulse)
 
 
 def contract(folder: Path, pulse: Callable[[], None]) -> None:
@@ -117,7 +120,8 @@ def contract(folder: Path, pulse: Callable[[], None]) -> None:
     _run("osrm-contract", [folder / GRAPH], pulse)
 
 
-def _run(program: str, arguments: list[str | Path], pulse: Callable[[], None]) -> None:
+def _run(program: str, arguments: list[str | Path], pulse: Callable[[], None]) -> str:
+    """Returns the end of its log."""
     words = [as_argument(each) if isinstance(each, Path) else each for each in arguments]
     # Not `python -m osrm`, which starts the program as a grandchild that a cancel would leave running.
     # Its log goes to a pipe, so that if this process is killed, the next line written ends it too.
@@ -140,7 +144,9 @@ def _run(program: str, arguments: list[str | Path], pulse: Callable[[], None]) -
         finally:
             process.kill()
             reader.join()
+    ending = b"".join(log).decode(errors="replace")
     if process.returncode:
-        errors = re.findall(r"\[error\] ([^\n\x1b]+)", b"".join(log).decode(errors="replace"))
+        errors = re.findall(r"\[error\] ([^\n\x1b]+)", ending)
         cause = " ".join(errors)[:300] or f"exit code {process.returncode}; is memory short?"
         raise RoadError(f"{program} could not build the road graph: {cause}")
+    return ending

@@ -88,13 +88,13 @@ def test_an_import_points_out_what_is_far_from_any_road(on_roads):
     assert len(notes) == 2
 
 
-@pytest.mark.parametrize("served", [False, True])
+@pytest.mark.parametrize(("served", "crossings"), [(False, 400), (True, 400), (False, 60)])
 def test_a_point_by_a_cut_off_road_gets_one_verdict(
-    empty_desk, add_van, mapped_home, tmp_path, monkeypatch, served
+    empty_desk, add_van, mapped_home, tmp_path, monkeypatch, served, crossings
 ):
-    """OSRM prefers a network of over a thousand stretches to a nearer road that is cut off from it."""
+    """The network is preferred to a nearer road that is cut off from it, even on a small map."""
     town, road = MapWriter(), {"highway": "residential", "name": "Kammweg"}
-    junctions = [(47.0, round(9 + n / 2000, 4)) for n in range(400)]
+    junctions = [(47.0, round(9 + n / 2000, 4)) for n in range(crossings)]
     town.way(junctions, road)
     for lat, lon in junctions:
         town.way([(lat, lon), (47.001, lon)], road)

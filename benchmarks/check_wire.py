@@ -39,6 +39,8 @@ CALLS: list[tuple[str, Message]] = [
     ("get_route_detail", {"route_id": f"{DATE}-V1"}),
     ("evaluate_insertion", {"date": DATE, "new_delivery": {"lat": 14.6, "lon": -90.51}}),
     ("export_route_sheet", {"route_id": f"{DATE}-V1", "format": "md"}),
+    ("write_route_sheets", {"date": DATE}),
+    ("export_day", {"date": DATE}),
     ("search_delivery_docs", {"account": "acme", "query": "late deliveries"}),
     ("save_document", {"account": "new", "filename": "a.md", "content": "Ring twice."}),
     ("query_data", {"metric": "km", "time_range": DATE}),
@@ -84,7 +86,11 @@ def use_everything(talk: Conversation) -> None:
     for method in ("ping", "no/such/method", "tools/list", "resources/list", "resources/templates/list"):
         talk.ask(method)
     for name, arguments in CALLS:
-        talk.ask("tools/call", name=name, arguments=arguments)
+        for block in (talk.ask("tools/call", name=name, arguments=arguments) or {}).get("content", []):
+            if block["type"] == "resource_link":
+                talk.ask("resources/read", uri=block["uri"])
+    if talk.revision != REVISIONS[0]:  # whose schema admits no answer to a line without an id
+        talk.wire.send(b"{not json")
     for method in ("progress", "resources/updated", "resources/list_changed"):
         talk.hear(method)
     listed = [resource["uri"] for resource in talk.ask("resources/list")["resources"]]

@@ -51,7 +51,7 @@ class Wire:
         self.process, self._sink, self._source = process, process.stdin, process.stdout
         self.heard: list[Message] = []
 
-    def send(self, *messages: Message) -> None:
+    def send(self, *messages: Message | bytes) -> None:
         self._sink.write(as_lines(messages))
         self._sink.flush()
 

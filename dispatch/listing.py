@@ -86,9 +86,10 @@ def list_deliveries(
         status: pending: on no route. assigned: planned. in_transit: on the road
         query: Words in the id, customer, address, account, phone, email, notes or details
         until: Last date, to list several
-        fields: Only these, to fit more in a page
+        fields: To fit more in a page, such as customer, eta, window_end
         standing: List the standing orders instead
     """
+    fields = fields and ["id" if name == "delivery_id" else name for name in fields]  # as other tools call it
     if standing:
         if status or until or vehicle_id:
             raise refusal({"standing": "cannot be combined with status, until or vehicle_id."})

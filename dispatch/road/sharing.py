@@ -12,6 +12,7 @@ from dispatch.errors import DispatchError
 from dispatch.fields import Count, Date, Id, Result, Text
 from dispatch.folders import write_file
 from dispatch.links import is_over, issue_links
+from dispatch.lookup import find_delivery
 from dispatch.messages import Message
 from dispatch.paging import Page, fitting, next_offset
 from dispatch.road.customer_view import arrival_range, day_in_words, in_words
@@ -52,16 +53,22 @@ class LinksChanged(Result):
 class _DateLinks:
     """It issues those that are missing. An order's is worded only when it is asked for."""
 
-    def __init__(self, desk: Desk, date: str) -> None:
+    def __init__(self, desk: Desk, date: str, only: str | None = None) -> None:
         if is_over(desk, date):
             raise DispatchError(f"{date} is over, and a link expires with its day.")
         with desk.db.transaction():
             self._day = day = Reading(desk, date)
             self._orders = [row for row in day.deliveries.values() if row.unfinished]
-            self._urls = issue_links(desk, date, day.routes, [row.id for row in self._orders])
+            if only:
+                self._orders = [order := find_delivery(desk, only, date)]
+                if not order.unfinished:
+                    raise DispatchError(f"{only} is no longer open on {date}, so it gets no new link.")
+            vehicle_ids = {} if only else day.rows
+            self._urls = issue_links(desk, date, vehicle_ids, [row.id for row in self._orders])
         self.routes = [
             RouteLink(route_id=row.id, driver=row.vehicle.driver, url=self._urls.routes[vehicle_id])
             for vehicle_id, row in day.rows.items()
+            if vehicle_id in vehicle_ids
         ]
         self.total, settings = len(self.routes) + len(self._orders), desk.settings
         self.notes = [] if settings.public_url else [Message(_NO_ADDRESS.format(address=settings.listen_on))]
@@ -75,11 +82,14 @@ class _DateLinks:
 
 
 @tool("Get drivers' and customers' links", writes=True, only_adds=True, idempotent=True)
-def get_links(desk: Desk, date: Date, offset: Count = 0) -> Links:
+def get_links(desk: Desk, date: Date, offset: Count = 0, delivery_id: Id | None = None) -> Links:
     """A date's private links: each route's page, where its driver reports, and each open order's tracking
     page, with a message for its customer. Give a link only to that person. Nothing is sent.
+
+    Args:
+        delivery_id: Only this order's
     """
-    every = _DateLinks(desk, date)
+    every = _DateLinks(desk, date, delivery_id)
     later = every.deliveries(max(0, offset - len(every.routes)))
     shown: list[RouteLink | DeliveryLink] = fitting(desk, chain(every.routes[offset:], later))
     return Links(

@@ -20,8 +20,12 @@ def test_a_week_runs_from_one_import(empty_desk):
             assert planned.get("repeat_deliveries", 0) == len(repeats)
             assert len(kept) >= len(repeats) - 1
             vans = {each["id"]: each["vehicle_id"] for each in orders} | vans
-            choices = {"K2": "carry"} if date == WEEK[-1] else {}
-            closed = host.call("close_day", date=date, leftovers="done", choices=choices)
-            assert len(closed["done"]) == len(orders) - len(choices)
+            missed = ["K2"] if date == WEEK[-1] else []
+            served = [each["id"] for each in orders if each["id"] not in missed]
+            host.call(
+                "update_delivery_status", delivery_id=served, status="delivered", date=date, now="12:00"
+            )
+            closed = host.call("close_day", date=date)
+            assert [each["delivery_id"] for each in closed["carried"]] == missed
         assert (closed["to_date"], len(closed["carried"])) == (NEXT_MONDAY, 1)
         assert host.call("plan_routes", date=NEXT_MONDAY, iterations=100)["totals"]["assigned"] == 9

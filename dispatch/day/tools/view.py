@@ -107,10 +107,11 @@ def shortened(desk: Desk, plan: P) -> P:
         )
 
     left_out = None
-    if too_long():
-        left_out = "The stops' customers and phones"
-        for stop in (stop for route in plan.routes for stop in route.stops or ()):
-            stop.customer = stop.phone = None
+    for field, words in (("phone", "The stops' phones"), ("customer", "The stops' customers and phones")):
+        if too_long():
+            left_out = words
+            for stop in (stop for route in plan.routes for stop in route.stops or ()):
+                setattr(stop, field, None)
     if too_long() or any(route.stops is None for route in plan.routes):
         left_out = "The stops"
         for route in plan.routes:

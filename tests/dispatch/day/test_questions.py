@@ -26,6 +26,17 @@ def test_where_is_a_customers_order(office):
     assert (found.id, found.driver, found.eta) == ("DUE", "Ana", office.etas("V1")["DUE"])
 
 
+def test_the_id_can_be_asked_for_as_other_tools_call_it(office):
+    listed = office.list_deliveries(date="today", query="rosa", fields=["delivery_id", "phone"])
+    assert listed.deliveries == [{"id": "DUE", "phone": PHONE}]
+
+
+def test_what_yesterday_cost(office, clock):
+    cost = office.get_plan(date="today").totals.cost
+    clock.set(f"{NEXT} 15:00")
+    assert office.query_data(metric="cost", time_range="yesterday").value == cost
+
+
 def test_an_order_sought_on_the_wrong_date_is_pointed_to(office):
     note = office.list_deliveries(date="tomorrow", query="rosa").note
     assert note.startswith(f"None on {NEXT}, but some on {DATE}.")
@@ -66,3 +77,16 @@ def test_a_date_in_a_record_can_be_named_and_a_vehicle_means_its_route_on_the_da
     assert office.record("T1", NEXT).route_id == f"{NEXT}-V2"
     with pytest.raises(DispatchError, match="should be a date"):
         office.get_plan(date="monday")  # the last one, or the next?
+
+
+def test_a_plan_that_is_too_long_gives_up_phones_before_customers_and_stops(office):
+    office.save_deliveries(
+        deliveries=[{"id": f"D{n}", "customer": "Shop " * 20, "phone": "5" * 40} for n in (1, 2, 3)],
+        date=DATE,
+    )
+    kept = []
+    for office.desk.result_chars in range(5000, 1500, -50):
+        first = (office.get_plan(date=DATE).routes[0].stops or [None])[0]
+        kept.append((bool(first), bool(first and first.customer), bool(first and first.phone)))
+    assert list(dict.fromkeys(map(sum, kept))) == [3, 2, 1, 0]
+    assert (True, False, True) not in kept

@@ -90,3 +90,9 @@ def test_a_customer_follows_their_order(day, report, clock):
     assert seen() == ("Could not be delivered", None, None)
     day.do("close_day", date=DATE)
     assert seen() == ("Moved to Tuesday 5 May", None, None)
+
+
+def test_one_orders_link_comes_alone(day):
+    *_, last = day.do("get_links", date=DATE).deliveries
+    alone = day.do("get_links", date=DATE, delivery_id=last.delivery_id)
+    assert (alone.routes, alone.deliveries, alone.total) == ([], [last], 1)

@@ -30,6 +30,7 @@ from dispatch.wording import counted
 
 MOST_SCENARIOS = 8
 NOISE = 0.04  # two searches of one day can differ by this share
+_NOISE_BY_THE_CLOCK = 0.1  # and two hurried ones, which share the cores unevenly
 UNCHANGED = "Nothing changed"
 _ITERATIONS_AN_ORDER, _FEWEST_ITERATIONS, _MOST_ITERATIONS = 1000, 20_000, 1_500_000
 _EFFORT = {"time_limit_s", "iterations"}
@@ -79,12 +80,15 @@ def compare_plans(
     stored, revision = listed_plan(desk, date), desk.revision(date)
     own_effort = iterations or any(planning_arguments(each).keys() & _EFFORT for each in scenarios)
     deadline, notes = math.inf if own_effort else desk.answer_by, []
+    noise = NOISE
     await_search(desk, deadline - _LEAST_LEFT_S)
     if not (planned := _side_by_side(desk, trials, _falling_behind(deadline))):
         trials = [_trial(desk, date, each, usual) for each in scenarios]
-        planned = _by_the_clock(desk, trials)
+        planned, noise = _by_the_clock(desk, trials), _NOISE_BY_THE_CLOCK
         notes.append(Message(_BY_THE_CLOCK))
-    unchanged, *outcomes = (_outcome(*pair, planned[0].totals) for pair in zip(trials, planned, strict=True))
+    unchanged, *outcomes = (
+        _outcome(*pair, planned[0].totals, noise) for pair in zip(trials, planned, strict=True)
+    )
     if any(each.revision != revision for each in planned):
         notes.append(Message("The day changed meanwhile, so these may not all be plans of the same day."))
     return Comparison(
@@ -198,7 +202,7 @@ def _side_by_side(
             over.set()
 
 
-def _outcome(trial: _Trial, planned: Planned, unchanged: Totals) -> Outcome:
+def _outcome(trial: _Trial, planned: Planned, unchanged: Totals, noise: float) -> Outcome:
     totals, notes = planned.totals, list(trial.notes)
     driving = {route.vehicle_id for route in planned.routes}
     if idle := {each["id"] for each in trial.vehicles if each.get("active")} - driving:
@@ -207,7 +211,7 @@ def _outcome(trial: _Trial, planned: Planned, unchanged: Totals) -> Outcome:
         notes.append(Message(f"It leaves out {some(left_out)}."))
     counts = ("assigned", "vehicles_used") if planned.objective == "vehicles" else ("assigned",)
     alike = all(getattr(totals, name) == getattr(unchanged, name) for name in counts) and all(
-        abs(getattr(totals, name) - getattr(unchanged, name)) <= NOISE * getattr(unchanged, name)
+        abs(getattr(totals, name) - getattr(unchanged, name)) <= noise * getattr(unchanged, name)
         for name in ("cost", _MEASURES.get(planned.objective, "cost"))
     )
     saving = [Call(tool="save_vehicles", arguments={"vehicles": trial.vehicles})] * bool(trial.vehicles)

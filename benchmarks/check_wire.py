@@ -15,7 +15,7 @@ from typing import Any
 
 from jsonschema import validators
 
-from benchmarks.wire import Message, Wire, request, wired
+from benchmarks.wire import Message, Wire, own_environment, request, wired
 
 STATELESS = "2026-07-28"
 REVISIONS = ("2025-06-18", "2025-11-25", STATELESS)
@@ -129,7 +129,7 @@ def recorded(revision: str) -> Conversation:
     handshake = None if revision == STATELESS else revision
     with (
         tempfile.TemporaryDirectory() as folder,
-        wired(database=Path(folder, "a.db"), revision=handshake) as wire,
+        wired(environment=own_environment(Path(folder, "a.db")), revision=handshake) as wire,
     ):
         talk = Conversation(revision, wire)
         use_everything(talk)

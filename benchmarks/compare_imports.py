@@ -7,8 +7,8 @@ Deliveries are paired by customer, and compared in the fields that both files ha
 
 import argparse
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
+from benchmarks.days import scratch_desk
 from data.deliveries import DeliveryRow, deliveries_on
 from dispatch.desk import Desk
 from dispatch.history import undo
@@ -48,7 +48,7 @@ def main() -> None:
     parser.add_argument("--reference", default="clean.csv")
     parser.add_argument("--map")
     options = parser.parse_args()
-    with TemporaryDirectory() as home, Desk.open(Path(home, "desk.db"), sample=False) as desk:
+    with scratch_desk() as desk:
         if options.map:
             build_map(desk, options.map, roads=False)
         _, reference = imported(desk, options.folder / options.reference, options.date)

@@ -10,8 +10,11 @@ skewed, and the fleet is mixed and nearly full.
 import csv
 import math
 import random
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 from dispatch.catalog import call
@@ -65,6 +68,16 @@ class Day:
                 order | {"skills": ",".join(order.get("skills", []))} for order in self.deliveries
             )
         return path
+
+
+@contextmanager
+def scratch_desk(**options: Any) -> Iterator[Desk]:
+    """On an empty database, in a folder that is removed at the end."""
+    with (
+        TemporaryDirectory() as folder,
+        Desk.open(Path(folder, "routedesk.db"), sample=False, **options) as desk,
+    ):
+        yield desk
 
 
 def make_day(size: int, date: str, seed: int = 0) -> Day:

@@ -8,11 +8,11 @@ rows are addresses that the map does not have, so every one located is wrong.
 
 import argparse
 import random
-import tempfile
 from collections import defaultdict
 from pathlib import Path
 
 from benchmarks.addresses import TYPINGS, Address, addresses_in
+from benchmarks.days import scratch_desk
 from data.deliveries import deliveries_on
 from dispatch.desk import Desk
 from dispatch.history import undo
@@ -74,7 +74,7 @@ def main() -> None:
         cases = trials(addresses_in(osm_file), random.Random(options.seed))
         if options.sheets:
             (options.sheets / f"{osm_file.name}.csv").write_text(sheet(cases["mixed"]), "utf-8", newline="")
-        with tempfile.TemporaryDirectory() as home, Desk.open(Path(home, "desk.db"), sample=False) as desk:
+        with scratch_desk() as desk:
             build_map(desk, str(osm_file), roads=False)
             print(f"\n{osm_file.name:32}located  wrong")
             for name, orders in cases.items():

@@ -1,11 +1,12 @@
 """The real osrm-routed on 127.0.0.1, with its default limits."""
 
-import socket
 import subprocess
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+
+from benchmarks.wire import free_port
 
 
 @contextmanager
@@ -13,14 +14,12 @@ def serving(folder: Path) -> Iterator[str]:
     """The address of a server for the graph in that folder."""
     from solver.roads.graph import GRAPH, PACKAGE
 
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        port = probe.getsockname()[1]
+    port = free_port()
     command = [PACKAGE / "bin" / "osrm-routed", folder / GRAPH, "--ip", "127.0.0.1", "--port", str(port)]
     with subprocess.Popen(command, stdout=subprocess.PIPE) as server:
         assert server.stdout
-        reader = threading.Thread(
-            target=server.stdout.read
-        )  # it logs every request, and waits on a full pipe
+        # It logs every request, and would wait on a full pipe.
+        reader = threading.Thread(target=server.stdout.read)
         try:
             if not any(b"waiting for requests" in line for line in server.stdout):
                 raise RuntimeError("osrm-routed did not start")

@@ -9,14 +9,14 @@ Each day is planned twice with the same number of iterations: freely in a dry ru
 
 import random
 import sys
-import tempfile
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from datetime import datetime
-from pathlib import Path
 from typing import Any
 
+from benchmarks.days import scratch_desk
+from benchmarks.timing.history import repeat_day
 from data.deliveries import deliveries_on
 from dispatch.catalog import call
 from dispatch.clock import days_after
@@ -34,12 +34,7 @@ Tool = Callable[..., Any]
 
 @contextmanager
 def office() -> Iterator[tuple[Desk, Tool]]:
-    with (
-        tempfile.TemporaryDirectory() as folder,
-        Desk.open(
-            Path(folder) / "db", sample=False, result_chars=None, clock=lambda: datetime(2098, 1, 1)
-        ) as desk,
-    ):
+    with scratch_desk(result_chars=None, clock=lambda: datetime(2098, 1, 1)) as desk:
         yield desk, lambda tool, **arguments: call(desk, tool, arguments)
 
 
@@ -131,7 +126,7 @@ def overhead() -> None:
         do("save_standing_orders", orders=orders)
         yesterday = days_after(MONDAY, -1)
         do("plan_routes", date=yesterday, engine="savings", time_limit_s=5)
-        repeat_day(desk, yesterday, 364)
+        repeat_day(desk.path, yesterday, 364)
         for _ in range(3):
             started, day = time.process_time(), load_day(desk, MONDAY)
             day.load_all()
@@ -148,21 +143,6 @@ def overhead() -> None:
         for _ in range(2):
             deliveries_on(desk.db, yesterday)
         print(f"Reading as many stored orders, which they save: {time.process_time() - started:.2f} s")
-
-
-def repeat_day(desk: Desk, date: str, times: int) -> None:
-    """Copies its rows to earlier dates."""
-    with desk.db.transaction():
-        for table in ("deliveries", "plans", "routes", "stops"):
-            names = [row[1] for row in desk.db.execute(f"PRAGMA table_info({table})")]
-            dated = {"date", "route_id", *(["id"] if table == "routes" else [])}
-            values = ", ".join(
-                f"replace({name}, :date, :earlier)" if name in dated else name for name in names
-            )
-            rows = "route_id BETWEEN :date AND :date || '~'" if table == "stops" else "date = :date"
-            for ago in range(1, times + 1):
-                statement = f"INSERT INTO {table} SELECT {values} FROM {table} WHERE {rows}"
-                desk.db.execute(statement, {"date": date, "earlier": days_after(date, -ago)})
 
 
 if __name__ == "__main__":

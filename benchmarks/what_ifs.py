@@ -4,13 +4,11 @@ python -m benchmarks.what_ifs [--orders 200] [--noise DAYS]
 """
 
 import argparse
-import tempfile
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
 
-from benchmarks.days import make_day
+from benchmarks.days import make_day, scratch_desk
 from dispatch.catalog import call
 from dispatch.day.tools.compare import NOISE, compare_plans
 from dispatch.desk import Desk
@@ -20,7 +18,7 @@ DATE, LAST_DATE = "2030-03-11", "2030-03-15"
 
 @contextmanager
 def desk_with(orders: int, seed: int) -> Iterator[Desk]:
-    with tempfile.TemporaryDirectory() as folder, Desk.open(Path(folder, "day.db"), sample=False) as desk:
+    with scratch_desk() as desk:
         make_day(orders, DATE, seed).save(desk)
         yield desk
 

@@ -2,6 +2,7 @@
 
 import json
 import os
+import socket
 import subprocess
 import sys
 import threading
@@ -13,6 +14,7 @@ from typing import Any
 Message = dict[str, Any]
 
 SERVER = (sys.executable, "-m", "mcp_server")
+ROUTEDESK = (sys.executable, "-c", "from console.cli import main; raise SystemExit(main())")
 PATIENCE_S = 60
 
 
@@ -43,6 +45,11 @@ def as_lines(messages: Iterable[Message | bytes]) -> bytes:
 def own_environment(database: Path) -> dict[str, str]:
     """For a process that uses this database, and no road server or search model."""
     return os.environ | {"ROUTE_DB": str(database), "OSRM_URL": "", "ROUTE_SEMANTIC": "off"}
+
+
+def free_port() -> int:
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return probe.getsockname()[1]
 
 
 class Wire:
@@ -89,11 +96,10 @@ class Wire:
 def wired(
     *flags: str,
     command: Sequence[str] = SERVER,
-    database: Path | None = None,
+    environment: dict[str, str] | None = None,
     revision: str | None = "2025-06-18",
 ) -> Iterator[Wire]:
     """With a `revision`, the handshake has been sent."""
-    environment = own_environment(database) if database else None
     with subprocess.Popen(
         [*command, *flags], stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=environment
     ) as server:

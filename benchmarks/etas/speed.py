@@ -14,11 +14,7 @@ from benchmarks.days import make_day
 from benchmarks.timing.history import write_history
 from dispatch.catalog import call
 from dispatch.desk import Desk
-from dispatch.learning.lessons import lessons_for
-
-# Every day ran a fifth slower than planned, give or take two minutes.
-_TRUE_TIMES = """UPDATE attempts SET time_source = 'reported', finished_s = 28800
-    + CAST((finished_s - 28800) * 1.2 AS INTEGER) + finished_s * unicode(substr(date, 10)) % 120"""
+from dispatch.learning.lessons import learn
 
 
 def cpu_seconds(work: Any) -> float:
@@ -35,16 +31,15 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         write_history(database := Path(folder, "year.db"))
         with Desk.open(database, result_chars=None) as desk:
-            desk.db.execute(_TRUE_TIMES)
             make_day(1000, today := str(datetime.date.today()), seed=1).save(desk)
             for learning in (False, True):
                 call(desk, "update_settings", {"learning": learning})
-                history, lessons = lessons_for(desk, today, "straight_line")
-                learn = cpu_seconds(partial(lessons_for, desk, today, "straight_line"))
+                history, lessons = learn(desk, today, "straight_line")
+                seconds = cpu_seconds(partial(learn, desk, today, "straight_line"))
                 call(desk, "plan_routes", {"date": today, "engine": "search", "time_limit_s": 1})
                 read = cpu_seconds(partial(call, desk, "get_plan", {"date": today, "only": "routes"}))
                 used = f"{history.timed_stops:,} stops, used: {lessons.estimates.used}" if lessons else "off"
-                print(f"Learning ({used}) {learn:.2f} s; get_plan {read:.3f} s")
+                print(f"Learning ({used}) {seconds:.2f} s; get_plan {read:.3f} s")
             year = partial(call, desk, "query_data", {"metric": "eta_error", "time_range": "year"})
             print(f"A year's figures {cpu_seconds(year):.2f} s")
 

@@ -1,168 +1,222 @@
-"""Time the real console in a pseudo-terminal, from a key to the text that it draws.
+"""Every command and pane of the console on a running day, from a key to the text that it draws."""
 
-    python -m benchmarks.timing.console [--sizes 100 1000 10000] [--columns 200] [--rows 50]
-
-It needs a system with pseudo-terminals, and prints a Markdown table in milliseconds.
-"""
-
-import argparse
-import os
-import pty
-import re
-import select
-import statistics
-import subprocess
-import sys
-import tempfile
-import termios
-import time
-from collections import defaultdict
 from pathlib import Path
 
-from benchmarks.days import make_day
-from dispatch.catalog import call
+from benchmarks.phones import ask, open_orders, report
+from benchmarks.timing import files
+from benchmarks.timing.setting import Setting, require
+from benchmarks.timing.table import HOSTS_CHANGE, OWN_CHANGE
+from benchmarks.timing.terminal import Terminal, opened
+from console.keys import COMMANDS
+from console.screen import TABS
 from dispatch.desk import Desk
+from dispatch.saving.deliveries import save_deliveries
 
-DATE = "2099-03-16"
-REPEATS = 5
-PATIENCE_S = 120
-ESCAPE, DOWN, UP, HOME, END, RIGHT = "\x1b[27u", "\x1b[B", "\x1b[A", "\x1b[H", "\x1b[F", "\x1b[C"
-_CODES = re.compile(rb"\x1b\[[0-?]*[ -/]*[@-~]")
+_REPEATS = 3
+_CURSOR = "▌"
 _PANES = {
     "2": " routes",
-    "3": " unassigned ",
+    "3": "unassigned |Every ",
     "4": "depot",
     "5": "serve",
     "6": " vehicles",
     "7": "What",
+    "8": "By vehicle",
+    "9": "ocuments? ",
+    "0": "Hosts seen lately",
     "1": "Search",
 }
-
-Timings = dict[str, list[float]]
-
-
-class Terminal:
-    def __init__(self, database: Path, columns: int, rows: int) -> None:
-        self.line, theirs = pty.openpty()
-        termios.tcsetwinsize(theirs, (rows, columns))
-        program = [sys.executable, "-c", "from console.cli import main; main([])"]
-        environment = os.environ | {
-            "ROUTE_DB": str(database),
-            "TERM": "xterm-256color",
-            "COLORTERM": "truecolor",
-        }
-        self.process = subprocess.Popen(program, stdin=theirs, stdout=theirs, stderr=theirs, env=environment)
-        os.close(theirs)
-
-    def wait_for(self, pattern: str) -> float:
-        """Seconds until it is drawn."""
-        began, drawn = time.perf_counter(), b""
-        while not re.search(pattern, _CODES.sub(b"", drawn).decode(errors="ignore")):
-            if time.perf_counter() - began > PATIENCE_S:
-                raise TimeoutError(f"The console never showed {pattern!r}.")
-            if select.select([self.line], [], [], 1)[0]:
-                drawn = drawn[-2000:] + os.read(self.line, 1 << 20)
-        return time.perf_counter() - began
-
-    def rest(self, seconds: float = 0.25) -> None:
-        until = time.perf_counter() + seconds
-        while (left := until - time.perf_counter()) > 0:
-            if select.select([self.line], [], [], left)[0]:
-                os.read(self.line, 1 << 20)
-
-    def press(self, keys: str, pattern: str = "") -> float:
-        self.rest()
-        os.write(self.line, keys.encode())
-        return self.wait_for(pattern)
-
-    def close(self) -> None:
-        self.process.terminate()
-        self.process.wait()
-        os.close(self.line)
+# The commands that are timed until their dialog is there, with some of its text.
+_DIALOGS = {
+    "new_delivery": "New delivery on",
+    "edit_delivery": "Weight",
+    "set_status": "Status: ",
+    "locate": "Locate ",
+    "sheets": "Route sheets of",
+    "finish": "Done as planned",
+    "learning": "Learned before",
+    "standing_orders": "Standing orders \\(",
+    "zones": "New zone",
+    "settings": "Service minutes",
+    "build_map": "Street map",
+    "new_vehicle": "New vehicle",
+    "new_depot": "New depot",
+    "go_to_date": "Go to date",
+}
 
 
-def time_keys(terminal: Terminal, timings: Timings) -> None:
-    for _ in range(REPEATS):
-        timings["cursor down"].append(terminal.press(DOWN, "▌"))
-        timings["to the end of the list"].append(terminal.press(END, "▌"))
-        terminal.press(HOME)
-        terminal.press("/")
-        timings["a letter of a search"].append(terminal.press("j", r"[\d,]+ of [\d,]+"))
-        terminal.press(ESCAPE)
-        timings["open a form"].append(terminal.press("e", "Weight"))
-        timings["close it"].append(terminal.press(ESCAPE, "Customer and"))
-    for visit in ("first", "later", "later"):
-        for key, pattern in _PANES.items():
-            timings[f"another pane, {visit} visit"].append(terminal.press(key, pattern))
-    terminal.press("4")
-    for _ in range(REPEATS):
-        timings["pan the map"].append(terminal.press(RIGHT, "└─*┘"))
-        terminal.press(HOME)
-    terminal.press("1")
-    terminal.press(HOME)
+class Dispatcher:
+    """Presses keys once the console is at rest, and notes the commands that it has used."""
+
+    def __init__(self, setting: Setting, terminal: Terminal) -> None:
+        self.setting, self.terminal, self.used = setting, terminal, set[str]()
+
+    def press(self, *keys: str) -> None:
+        for key in keys:
+            self.terminal.settle()
+            self.terminal.press(key)
+
+    def time(self, row: str, key: str, pattern: str) -> None:
+        self.press(key)
+        self.see(row, pattern)
+
+    def see(self, row: str, pattern: str) -> None:
+        with self.setting.timing(row):
+            self.terminal.wait_for(pattern)
+
+    def command(self, name: str, pattern: str, remark: str = "", then: str = "") -> None:
+        """`then` is what shows once Enter has agreed to its dialog."""
+        self.used.add(name)
+        self.time(row := name.replace("_", " ") + f" ({remark})" * bool(remark), COMMANDS[name].key, pattern)
+        if then:
+            self.time(f"{row}, confirmed", "enter", then)
+
+    def look(self, name: str, pattern: str, remark: str = "") -> None:
+        self.command(name, pattern, remark)
+        self.press("escape")
+
+    def choose(self, order: str) -> None:
+        self.press("escape", "/", order, "enter")
 
 
-def time_changes(terminal: Terminal, host: Desk, first_id: str, timings: Timings) -> None:
-    for number in range(REPEATS):
-        terminal.rest(1)
-        call(
-            host,
-            "save_deliveries",
-            {"deliveries": [{"id": first_id, "date": DATE, "notes": f"note {number}"}]},
-        )
-        timings["a host's change is shown"].append(terminal.wait_for(f"note {number}"))
-        timings["own change is shown"].append(
-            terminal.press("k", "pinned to" if number % 2 == 0 else "stop \\d+")
-        )
+def time_console(setting: Setting) -> None:
+    with setting.copy_of(setting.running) as database, Desk.open(database, actor="host") as desk:
+        routes = sorted(open_orders(desk, setting.today).items(), key=lambda route: len(route[1]))
+        with opened(files.without_a_desktop(database), database.parent) as terminal:
+            user = Dispatcher(setting, terminal)
+            user.see("first screen", "Customer and")
+            _look_around(user)
+            _at_a_door(user, desk, routes[-1][1][1])
+            _road(user, desk, routes[-2][0], routes[-2][1][0])
+            _office(user)
+            _tomorrow(user, desk, database.parent)
+            _closing(user)
+    require("console commands", COMMANDS, user.used)
+    require("panes", TABS, _PANES)
 
 
-def time_planning(terminal: Terminal, timings: Timings) -> None:
-    terminal.press("p", "Search \\(seconds")
-    terminal.press(f"{DOWN}{DOWN}300")
-    terminal.press("\r", "Stop and keep")
-    terminal.rest(5)
-    for key in (DOWN, UP) * 2 * REPEATS:
-        timings["cursor down, while planning"].append(terminal.press(key, "▌"))
-    timings["stop and keep the best"].append(terminal.press("S", "✓ "))
+def _look_around(user: Dispatcher) -> None:
+    user.terminal.wait_for("server ● running")
+    for _ in range(_REPEATS):
+        user.time("cursor down", "down", _CURSOR)
+    user.time("to the end of the list", "end", _CURSOR)
+    user.press("home", "/")
+    user.time("a letter of a search", "j", r"[\d,]+ of [\d,]+")
+    user.press("escape")
+    for key, pattern in _PANES.items():
+        user.time(f"the pane {TABS[key].TITLE}", key, pattern)
+    user.press("4")
+    user.time("pan the map", "right", "└─*┘")
+    user.press("8", "right", "right")
+    user.time("a year's figures", "right", "by month")
+    user.press("1")
+    for row, key, pattern in (("help", "?", "Help: "), ("find", ":", "Type a command")):
+        user.time(row, key, pattern)
+        user.press("escape")
 
 
-def measured(size: int, columns: int, rows: int) -> Timings:
-    timings: Timings = defaultdict(list)
-    with tempfile.TemporaryDirectory() as folder, Desk.open(Path(folder, "day.db"), sample=False) as desk:
-        day = make_day(size, DATE)
-        day.save(desk)
-        call(desk, "plan_routes", {"date": DATE, "time_limit_s": 2})
-        desk.actor, desk.dispatcher = "host", False
-        for last in [False] * (REPEATS - 1) + [True]:
-            terminal = Terminal(desk.path, columns, rows)
-            try:
-                timings["first screen"].append(terminal.wait_for(day.deliveries[0]["id"]))
-                if last:
-                    terminal.rest(3)
-                    time_keys(terminal, timings)
-                    time_changes(terminal, desk, day.deliveries[0]["id"], timings)
-                    time_planning(terminal, timings)
-            finally:
-                terminal.close()
-    return timings
+def _at_a_door(user: Dispatcher, host: Desk, order: str) -> None:
+    user.choose(order)
+    for number in range(_REPEATS):
+        user.terminal.settle()
+        save_deliveries(host, [{"id": order, "notes": f"note {number}"}], user.setting.today)
+        user.see(HOSTS_CHANGE, f"note {number}")
+        user.time(OWN_CHANGE, COMMANDS["pin"].key, "stop \\d+" if number % 2 else "pinned to")
+    for name, pattern in _DIALOGS.items():
+        user.look(name, pattern)
+    user.command("delay", "Minutes late", then="is delayed by")
+    user.command("failed", "Failed: ", then=f"{order} failed")
+    user.command("try_again", "New window", then="to be tried again")
+    user.command("out_of_service", "Reason", then="Give them to the other")
+    user.press("escape")
+    user.command("undo_last", "Undid")
+    user.command("delivered", f"{order} delivered")
+    user.press("escape")
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--sizes", type=int, nargs="+", default=[100, 1000, 10_000])
-    parser.add_argument("--columns", type=int, default=200)
-    parser.add_argument("--rows", type=int, default=50)
-    asked = parser.parse_args()
-    results = [measured(size, asked.columns, asked.rows) for size in asked.sizes]
-    print(
-        f"| Median (worst) ms at {asked.columns} × {asked.rows} |",
-        *(f"{size:,} deliveries |" for size in asked.sizes),
-    )
-    print("| --- |" + " ---: |" * len(results))
-    for name in results[0]:
-        cells = (f"{statistics.median(r[name]) * 1000:,.0f} ({max(r[name]) * 1000:,.0f}) |" for r in results)
-        print(f"| {name} |", *cells)
+def _road(user: Dispatcher, desk: Desk, path: str, order: str) -> None:
+    user.press("0")
+    user.command("serve_pages", "pages are served")
+    user.time("the pane Road", "P", "conflict")
+    port = int(desk.settings.listen_on.rpartition(":")[2])
+    assert ask(port, report(path, {"id": "timed", "kind": "delivered", "delivery_id": order}))
+    user.see("a driver's report is shown", f"{order} delivered")
+    for row, key, pattern in (
+        ("save a proof", "s", "Copy the path"),
+        ("open a proof", "o", "Copy the path"),
+        ("find a proof", "/", "Open a proof"),
+        ("copy a link", "c", "Copy a link"),
+        ("revoke a link", "r", "Revoke a link"),
+        ("export links", "e", "Copy the path"),
+    ):
+        user.time(row, key, pattern)
+        user.press("escape")
+    user.press("enter")
+    user.time("settle a report", "enter", "Accepted")
 
 
-if __name__ == "__main__":
-    main()
+def _office(user: Dispatcher) -> None:
+    user.press("6")
+    for name, pattern in (
+        ("copy_vehicle", "New vehicle"),
+        ("edit_vehicle", "Vehicle T"),
+        ("vehicle_today", " only"),
+    ):
+        user.look(name, pattern)
+    user.command("delete_vehicles", "has deliveries on|You can undo it")
+    user.press("escape", "tab")
+    user.look("edit_depot", "Depot HUB")
+    user.command("delete_depot", "is the base of")
+    user.press("1")
+    user.command("export", "geojson", then="Copy the path")
+    user.press("escape")
+    user.command("locate_all", "✓ Located")
+    user.command("clear_sample", "There is no sample data")
+    user.command("backup", "Backed up")
+    user.command("switch_theme", "Customer and")
+
+
+def _tomorrow(user: Dispatcher, desk: Desk, folder: Path) -> None:
+    day = user.setting.day(1)
+    user.command("next_day", "standing orders? for this date")
+    user.command("import_table", "What the sheet holds")
+    user.press("enter", str(day.write_csv(folder / "tomorrow.csv")))
+    user.time("import table, the preview", "enter", "Read as")
+    user.time("import table, confirmed", "enter", "✓ Imported")
+    user.command("plan", "Search \\(seconds")
+    user.press("down", "down", "300", "enter")
+    user.terminal.wait_for("Stop and keep(?s:.*)\\d km")
+    for key in ("down", "up") * _REPEATS:
+        user.time("cursor down, while planning", key, _CURSOR)
+    user.time("stop and keep the best", "S", "✓ Planned")
+    user.command("day_remedies", "Serve more|No one change|There are none")
+    user.choose(order := max(open_orders(desk, day.date).values(), key=len)[1])
+    user.press("R")
+    user.look("preview_sheet", "Save or print")
+    for name in ("earlier", "later", "move"):
+        user.look(name, f"Move {order}")
+    user.press("1")
+    user.look("delete_deliveries", "You can undo it")
+    user.command("unassign", "✓ Unassigned")
+    user.command("assign", f"Where {order} fits", then="✓ Inserted")
+    user.command("lock", "✓ Locked")
+    user.command("dispatch", "✓ Dispatched")
+    user.command("call_back", "✓ Freed")
+    user.look("dispatch_all", "Dispatch all routes")
+    user.command("compare", "Another van like")
+    user.press(day.vehicles[0]["id"])
+    user.time("compare, until it has begun", "enter", "plans made")
+    user.terminal.press("X")
+    user.see("cancel a job", "was cancelled")
+    user.press("escape", "ctrl+a")
+    user.command("pin", "✓ Pinned", "all")
+    user.press("escape")
+
+
+def _closing(user: Dispatcher) -> None:
+    user.command("previous_day", user.setting.today)
+    user.press("ctrl+a")
+    user.command("delivered", "more delivered", "all")
+    user.press("escape")
+    user.command("undo_last", "Undid", "of all")
+    user.command("close", "Move them to", then="✓ Closed")

@@ -9,14 +9,12 @@ looking for a cancel, which should be under 0.5 s; a second run is cancelled hal
 
 import argparse
 import random
-import tempfile
 import time
 from collections.abc import Callable
 from dataclasses import replace
 from itertools import pairwise
-from pathlib import Path
 
-from benchmarks.days import CENTRE, Day, Record, make_day
+from benchmarks.days import CENTRE, Day, Record, make_day, scratch_desk
 from dispatch.catalog import call
 from dispatch.desk import Desk
 from solver.engine_choice import LARGEST_FOR_ORTOOLS, engine_for
@@ -115,10 +113,7 @@ def main() -> int:
     print("| Day | Orders | Left out | Seconds | Deaf, s | Cancel, s |\n" + "| --- " * 6 + "|")
     for size in options.sizes:
         for kind in options.kinds:
-            with (
-                tempfile.TemporaryDirectory() as folder,
-                Desk.open(Path(folder, "day.db"), sample=False) as desk,
-            ):
+            with scratch_desk() as desk:
                 KINDS[kind](make_day(size, DATE), random.Random(size)).save(desk)
                 *figures, left_out = measure(desk, arguments)
             cells = [f"{each:.2f}{'!' * (each > most)}" for each, most in zip(figures, targets, strict=True)]

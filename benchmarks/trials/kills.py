@@ -1,9 +1,11 @@
-"""Kill a host's server or the console at random moments during imports, plans and edits.
+"""Kill a host's server, the console or the pages' server at random moments, while drivers report.
 
-    python -m benchmarks.trials.kills [--kills 200] [--deliveries 300] [--seed 0]
+    python -m benchmarks.trials.kills [--kills 150] [--deliveries 300] [--seed 0]
 
-After each kill, every acknowledged write must be there, none may be half done, the file must be sound, and
-the processes that the victim started must end by themselves. It needs `ps`, so Linux or macOS.
+The first two are killed during imports, plans and edits, and the third in a rush of reports. After each kill,
+every acknowledged write must be there, none may be half done, the file must be sound, and the processes that
+the victim started must end by themselves. In the end, each report that was taken must have been applied
+once. It needs `ps`, so Linux or macOS.
 """
 
 import argparse
@@ -24,13 +26,17 @@ from pathlib import Path
 from typing import Any
 
 from benchmarks.days import make_day
+from benchmarks.phones import Pages, morning_zone, open_orders, served
 from benchmarks.trials.audit import ask, faults_in
-from benchmarks.wire import SERVER, Wire, tool_call, wired
+from benchmarks.trials.reporters import Reporters
+from benchmarks.wire import SERVER, Wire, own_environment, tool_call, wired
+from dispatch.catalog import call
 from dispatch.desk import Desk
 
-VICTIMS = {"server": SERVER, "console": [sys.executable, "-m", "benchmarks.trials.scripted_console"]}
+WRITERS = {"server": SERVER, "console": [sys.executable, "-m", "benchmarks.trials.scripted_console"]}
 DATE = date.today() + timedelta(7)  # so that the clock plays no part
 EDITED_AT_ONCE = 20
+REPORT_EVERY_S = 0.2
 CHILDREN_END_WITHIN_S = 90  # a first compile is allowed to finish
 
 
@@ -48,6 +54,10 @@ class Workload:
         self.sheet = self.day.write_csv(database.with_name("orders.csv")).read_text(encoding="utf-8")
         with Desk.open(database, sample=False) as desk:
             self.day.save(desk)
+            call(desk, "update_settings", {"timezone": morning_zone()})
+            make_day(size, today := desk.today()).save(desk)
+            call(desk, "plan_routes", {"date": today, "engine": "savings", "now": "00:00"})
+            self.drivers = Reporters(database, open_orders(desk, today), REPORT_EVERY_S)
         self.acknowledged: list[Write] = []
 
     def next_write(self) -> Write:
@@ -111,11 +121,11 @@ def descendants(pid: int, parents: dict[int, int]) -> set[int]:
     return children.union(*(descendants(child, parents) for child in children))
 
 
-def kill_once(work: Workload, victim: str, longest_s: float) -> tuple[str, list[str]]:
+def kill_writer(work: Workload, victim: str, longest_s: float) -> tuple[str, list[str]]:
     """What the victim was doing, and the faults found."""
     children: set[int] = set()
     known = len(work.acknowledged)
-    with wired(command=VICTIMS[victim], database=work.database) as wire:
+    with wired(command=WRITERS[victim], environment=own_environment(work.database)) as wire:
 
         def kill() -> None:
             children.update(descendants(wire.process.pid, living_processes()))
@@ -143,21 +153,35 @@ def kill_once(work: Workload, victim: str, longest_s: float) -> tuple[str, list[
     return f"{victim} killed in {write.tool}, {'stored' if stored else 'not stored'}", faults
 
 
+def kill_pages(work: Workload, pages: Pages, longest_s: float) -> tuple[str, list[str]]:
+    """Where it left its reports, and the faults found."""
+    work.drivers.pause_s = 0
+    time.sleep(REPORT_EVERY_S + work.chance.uniform(0, longest_s))
+    pages.process.kill()
+    work.drivers.pause_s = REPORT_EVERY_S
+    assert pages.process.wait() == -signal.SIGKILL, "the pages' server ended by itself"
+    spooled, waiting = work.drivers.unapplied()
+    left = "reports in the spool" if spooled else "reports waiting" if waiting else "every report applied"
+    return f"pages killed with {left}", faults_in(work.database)
+
+
 def trial(work: Workload, kills: int, longest_s: float = 1.0) -> tuple[Counter[str], list[str]]:
-    moments: Counter[str] = Counter()
-    faults: list[str] = []
-    for number in range(kills):
-        moment, found = kill_once(work, list(VICTIMS)[number % len(VICTIMS)], longest_s)
-        moments[moment] += 1
-        faults += [f"kill {number + 1}: {fault}" for fault in found]
-    return moments, faults + [
+    """In rounds of three kills, the last of which is that of the pages."""
+    outcomes = []
+    while len(outcomes) < kills:
+        with served(work.database) as pages, work.drivers.reporting(pages):
+            outcomes += [kill_writer(work, victim, longest_s) for victim in WRITERS]
+            outcomes.append(kill_pages(work, pages, longest_s))
+    faults = [f"kill {number}: {fault}" for number, (_, found) in enumerate(outcomes, 1) for fault in found]
+    faults += [
         f"an acknowledged {each.tool} was lost later" for each in work.acknowledged if each.stored() < 1
     ]
+    return Counter(moment for moment, _ in outcomes), faults + work.drivers.faults(undisturbed=True)
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("--kills", type=int, default=200)
+    parser.add_argument("--kills", type=int, default=150)
     parser.add_argument("--deliveries", type=int, default=300)
     parser.add_argument("--seed", type=int, default=0)
     options = parser.parse_args()
@@ -166,10 +190,8 @@ def main() -> int:
         moments, faults = trial(work, options.kills)
     for moment, times in sorted(moments.items()):
         print(f"{times:4} × {moment}")
-    print(
-        "\n".join(faults)
-        or f"All {len(work.acknowledged):,} acknowledged writes are there, and none is half done."
-    )
+    kept = f"All {len(work.acknowledged):,} acknowledged writes are there, and none is half done."
+    print(*faults or [kept, f"Each of {len(work.drivers.taken):,} reports was applied once."], sep="\n")
     return bool(faults)
 
 

@@ -1,9 +1,10 @@
-"""A console's desk and four hosts, each with a server of its own, write to one day at once.
+"""A console's desk, four hosts with a server each, and the pages' server write to one day at once.
 
     python -m benchmarks.trials.many_writers [--seconds 60] [--deliveries 200]
 
-They add orders, move stops, plan again, and raise one shared counter by reading it and writing it back.
-No call may fail for a lock, no acknowledged write may be missing, and no delivery may be on two routes.
+They add orders, move stops, plan again, and raise one shared counter by reading it and writing it back,
+while half of the drivers report. No call may fail for a lock, no acknowledged write may be missing, no report
+may be lost or doubled, and no delivery may be on two routes.
 """
 
 import argparse
@@ -21,13 +22,16 @@ from pathlib import Path
 from typing import Any
 
 from benchmarks.days import Day, make_day
+from benchmarks.phones import morning_zone, open_orders, served
 from benchmarks.trials.audit import ask, faults_in
+from benchmarks.trials.reporters import Reporters
 from dispatch.catalog import call
 from dispatch.desk import CONSOLE, Desk
 from dispatch.errors import DispatchError
 from tests.mcp_server.clients import Host, connected
 
-DATE, COUNTER_DATE = "2999-03-15", "2999-03-16"
+COUNTER_DATE = "2999-03-16"
+REPORT_EVERY_S = 0.1
 
 Call = Callable[[str, dict[str, Any]], Any]
 
@@ -66,10 +70,12 @@ class Writer:
 
     def move(self, chance: random.Random) -> None:
         order, vehicle = chance.choice(self.day.deliveries), chance.choice(self.day.vehicles)
-        self.call("move_delivery", {"date": DATE, "delivery_id": order["id"], "vehicle_id": vehicle["id"]})
+        self.call(
+            "move_delivery", {"date": self.day.date, "delivery_id": order["id"], "vehicle_id": vehicle["id"]}
+        )
 
     def plan(self, chance: random.Random) -> None:
-        self.call("plan_routes", {"date": DATE, "engine": "savings", "time_limit_s": 0.2})
+        self.call("plan_routes", {"date": self.day.date, "engine": "savings", "time_limit_s": 0.2})
 
 
 def through_host(host: Host, tool: str, arguments: dict[str, Any]) -> Any:
@@ -79,32 +85,35 @@ def through_host(host: Host, tool: str, arguments: dict[str, Any]) -> Any:
     return result.structured_content
 
 
-def trial(database: Path, seconds: float, size: int, hosts: int = 4) -> tuple[list[Writer], list[str]]:
-    """The writers with their tallies, and the faults found."""
-    day = make_day(size, DATE)
+def trial(
+    database: Path, seconds: float, size: int, hosts: int = 4
+) -> tuple[list[Writer], Reporters, list[str]]:
+    """The writers and the drivers with their tallies, and the faults found."""
     with ExitStack() as stack:
         desk = stack.enter_context(Desk.open(database, sample=False, actor=CONSOLE))
-        day.save(desk)
+        call(desk, "update_settings", {"timezone": morning_zone()})
+        (day := make_day(size, desk.today())).save(desk)
         call(desk, "save_deliveries", {"deliveries": [{"id": "counter", "units": 0}], "date": COUNTER_DATE})
-        call(desk, "plan_routes", {"date": DATE, "engine": "savings"})
+        call(desk, "plan_routes", {"date": day.date, "engine": "savings", "now": "00:00"})
+        drivers = Reporters(database, dict(list(open_orders(desk, day.date).items())[::2]), REPORT_EVERY_S)
         writers = [Writer(CONSOLE, lambda tool, arguments: call(desk, tool, arguments).model_dump(), day)]
         for number in range(1, hosts + 1):
             host = stack.enter_context(connected(database, validate_tool_results=False))
             host.call("list_vehicles")  # so that loading the tools is no part of the time
             writers.append(Writer(f"host{number}", partial(through_host, host), day))
-        with ThreadPoolExecutor(len(writers)) as pool:
+        with served(database) as pages, drivers.reporting(pages), ThreadPoolExecutor(len(writers)) as pool:
             list(pool.map(lambda writer: writer.work(seconds), writers))
 
-    faults = faults_in(database)
+    faults = drivers.faults(undisturbed=False) + faults_in(database)
     faults += [
         text for writer in writers for text in writer.refused if "held by" in text or "database" in text
     ]
     [(counter,)] = ask(database, "SELECT units FROM deliveries WHERE date = ?", COUNTER_DATE)
     if counter != (raised := sum(writer.done["count"] for writer in writers)):
         faults.append(f"the counter was raised {raised} times and stands at {counter}")
-    stored = {row[0] for row in ask(database, "SELECT id FROM deliveries WHERE date = ?", DATE)}
+    stored = {row[0] for row in ask(database, "SELECT id FROM deliveries WHERE date = ?", day.date)}
     faults += [f"{order} is missing" for writer in writers for order in writer.added if order not in stored]
-    return writers, faults
+    return writers, drivers, faults
 
 
 def main() -> int:
@@ -113,11 +122,16 @@ def main() -> int:
     parser.add_argument("--deliveries", type=int, default=200)
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
-        writers, faults = trial(Path(folder, "routedesk.db"), options.seconds, options.deliveries)
+        writers, drivers, faults = trial(Path(folder, "routedesk.db"), options.seconds, options.deliveries)
+        states = ask(drivers.database, "SELECT count(*) || ' ' || state FROM reports GROUP BY state")
+    print(f"pages: {len(drivers.taken)} reports taken; {', '.join(state for (state,) in states)}")
     for writer in writers:
         done = ", ".join(f"{count} {step}" for step, count in sorted(writer.done.items()))
         print(f"{writer.name}: {done}; {len(writer.refused)} refused; slowest {writer.slowest_edit_s:.2f} s")
-    print("\n".join(faults) or "No lock error, no lost update, no delivery on two routes.")
+    print(
+        "\n".join(faults)
+        or "No lock error, no lost update, no report lost or doubled, no delivery on two routes."
+    )
     return bool(faults)
 
 

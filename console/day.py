@@ -14,6 +14,7 @@ from dispatch.places.folding import fold
 from dispatch.records import Delivery
 from dispatch.regulars.copies import count_awaited
 from dispatch.road.oversight import list_reports, uses_pages
+from dispatch.saving.maps import get_map
 from dispatch.settings import RATES, Settings
 
 _folded = lru_cache(maxsize=2**14)(fold)  # a large day is read again after every change
@@ -29,6 +30,9 @@ class Day:
             self.awaited = count_awaited(desk, date)
             """The standing orders that planning would add."""
             self.road = list_reports(desk, date) if uses_pages(desk, date) else None
+            lines = self.board.deliveries.values()
+            unplaced = 2 * sum(not line.located for line in lines) > len(lines)
+            self.needs_map = unplaced and not (self.settings.geocoder_url or get_map(desk).name)
             self.latest = next(iter(list_activity(desk, limit=1).events), None)
         self.date, self.plan = date, self.board.plan
         self.lines = sorted(self.board.deliveries.values(), key=lambda line: in_counting_order(line.id))

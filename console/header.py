@@ -123,8 +123,9 @@ def next_step(day: Day) -> Link:
     steps = [
         (day.awaited and day.vehicles, "plan", f"plan with {counted(day.awaited, 'standing order')}"),
         (not day.deliveries, "import_table", "import your deliveries"),
-        (not day.depots, "new_depot", "add the depot that your vehicles leave from"),
-        (not day.vehicles, "new_vehicle", "add a vehicle"),
+        (day.needs_map, "build_map", "load a street map"),
+        (not day.depots, "new_depot", "add a depot, or i to import"),
+        (not day.vehicles, "new_vehicle", "add a vehicle, or i to import"),
         (not day.plan.planned, "plan", "plan the day"),
         ("changed" in sheets, "sheets", "print the sheets that have changed"),
         (

@@ -44,7 +44,7 @@ from console.panes.unassigned import UnassignedPane
 from console.shell import Shell
 from console.themes import KEY
 from console.widgets.links import Link, Links
-from console.widgets.text import Line
+from console.widgets.text import Line, cells, cut
 
 _SAID_S = 15
 _AHEAD_S = 0.5
@@ -134,14 +134,17 @@ class MainScreen(Screen[None]):
         self.tabs = Links(
             lambda: header.tab_links(TABS, self.shown, self.size.width >= WIDE), gap=1, id="tabs"
         )
-        self.status = Links(
-            lambda: [
-                Link(self.said, "open('Activity')"),
-                *[header.next_step(console.day)] * (not self.job.display),
-            ],
-            id="status",
-        )
+        self.status = Links(self._status_links, id="status")
         self.footer = Links(lambda: key_links(self), id="footer")
+
+    def _status_links(self) -> list[Link]:
+        """Until the day is planned, the next step matters more than the end of the last change."""
+        day = self.console.day
+        step = Link("") if self.job.display else header.next_step(day)
+        said = (
+            self.said if day.plan.planned else cut(self.said, self.status.size.width - cells(step.text) - 2)
+        )
+        return [Link(said, "open('Activity')"), step]
 
     def compose(self) -> ComposeResult:
         yield from (self.top, self.glance, self.tabs, self.holder, self.job, self.status, self.footer)

@@ -21,9 +21,10 @@ from console.dialogs.confirm import Confirm
 from console.dialogs.dialog import Dialog
 from console.dialogs.files import PickFile
 from console.dialogs.refusals import Refusals
+from console.dialogs.saved import SavedFiles
 from console.faults import explain
 from console.keys import COMMANDS, Command
-from console.themes import ACCENT, MUTED, WARN
+from console.themes import MUTED
 from console.tracer import Tracer
 from console.widgets.job import JobPanel
 from console.widgets.text import Line, plain, printable
@@ -195,13 +196,7 @@ class Shell(App[None]):
 
     async def show_files(self, summary: str, paths: Sequence[str], notes: Sequence[str] = ()) -> None:
         self.tell(summary)
-        lines: list[Line] = [
-            summary,
-            "",
-            *((path, ACCENT) for path in paths),
-            *((note, WARN) for note in wording.notes(notes)),
-        ]
-        if await self.ask(Confirm("Saved", lines, "Copy the path")):
+        if await self.ask(SavedFiles(summary, paths, notes)):
             self.copy("\n".join(paths))
 
     def copy(self, text: str) -> None:

@@ -253,7 +253,20 @@ def alarms(before: Road | None, now: Road | None) -> list[str]:
 
 
 def notes(given: Iterable[str]) -> list[str]:
-    return [worded(note) for note in given if Message.of(note).code not in _FOR_HOSTS]
+    """Of three or more of one kind, the first stands for the others."""
+    alike: dict[str, list[Message]] = {}
+    for note in map(Message.of, given):
+        if note.code not in _FOR_HOSTS:
+            alike.setdefault(note.code or note, []).append(note)
+    return [
+        line
+        for each in alike.values()
+        for line in (
+            map(worded, each)
+            if len(each) < 3
+            else [f"{worded(each[0])} (And {len(each) - 1:,} more like it.)"]
+        )
+    ]
 
 
 def warnings(change: Change) -> list[Line]:

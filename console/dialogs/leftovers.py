@@ -34,7 +34,7 @@ class CloseDay(Fill[Closed | StaleRevisionError]):
     ) -> None:
         self._date, self._close, self._opening = date, close, intro
         self._named = {f"order {number}": order for number, order in enumerate(left)}
-        fields = entries.fields([date], trial)
+        fields = entries.fields([date], to_date=wording.long_date(trial.to_date))
         fields += [Field("leftovers", "What is left", "carry", choices=list(FATES))] * bool(left)
         fields += [_line(name, order) for name, order in self._named.items()]
         lines = [*intro, *wording.notes(trial.notes)]

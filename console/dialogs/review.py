@@ -108,7 +108,7 @@ class Review(Dialog[Wish]):
         for _, table, rows in self.views:
             table.show(rows)
         self.columns.find(self.header)
-        self.action_view(0)
+        self.action_view(len(self.views) - 1 if self.trial.rejected and not self.preview.rows else 0)
 
     def _tabs(self) -> list[Link]:
         return [

@@ -131,7 +131,8 @@ class DeliveriesPane(DayPane):
         priority: Column[DeliveryLine] = Column(
             "Prio", lambda r: str(r.priority or ""), 4, right=True, spare=3, order=lambda r: -r.priority
         )
-        pickup = Column("Pickup", whole(lambda d: wording.window_cell(d, pickup=True)), 11, spare=2)
+        pickup_window = whole(lambda delivery: wording.window_cell(delivery, pickup=True))
+        pickup = Column("Pickup", pickup_window, 11, spare=2 if board.usual_kind == "shipment" else 6)
         return [
             Column("Id", lambda row: row.id, 6, fit=14, order=lambda row: (len(row.id), row.id)),
             Column("Customer and address", whole(wording.recipient), 26, grow=2, order=_by_recipient),

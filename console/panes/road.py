@@ -1,9 +1,5 @@
 """What drivers report from their pages, and the links to those pages."""
 
-import asyncio
-import os
-import sys
-import webbrowser
 from functools import partial
 from pathlib import Path
 from typing import ClassVar
@@ -14,6 +10,7 @@ from textual.binding import Binding, BindingType
 from console.actions.pages import serve_pages
 from console.dialogs.choose import Choose, choose_text
 from console.dialogs.confirm import Confirm
+from console.dialogs.saved import open_file
 from console.keys import bind
 from console.panes.pane import Pane, entitle, framed
 from console.themes import ACCENT, BAD, GOOD, MUTED, WARN
@@ -66,11 +63,11 @@ class RoadPane(Pane):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("enter", "do('settle')", "Settle", priority=True, tooltip="Accept or dismiss a conflict."),
         *bind(serve_pages, show=True),
-        Binding("o", "do('open_proof')", "Open proof", tooltip="Open the order's proof as a PDF."),
-        Binding("s", "do('save_proof')", "Save proof", tooltip="Save the order's proof as a PDF."),
         Binding(
             "c", "do('copy_link')", "Copy link", tooltip="Copy a driver's link, or a customer's message."
         ),
+        Binding("o", "do('open_proof')", "Open proof", tooltip="Open the order's proof as a PDF."),
+        Binding("s", "do('save_proof')", "Save proof", tooltip="Save the order's proof as a PDF."),
         Binding(
             "e", "do('export')", "Export links", tooltip="Write the customers' links and messages as CSV."
         ),
@@ -92,7 +89,7 @@ class RoadPane(Pane):
             Column("Driver", lambda page: self.day.routes[page[0]].driver or "", 16, fit=24),
             Column("Its page", lambda page: _SEEN[page[1]], 16, grow=1),
         ]
-        empty = "No route has a link yet. Copy one, or print the sheets."
+        empty = "No route has a link yet. Press c for one. With a public address set, sheets carry them."
         self.pages = framed(Table(columns, lambda page: page[0], empty=empty), "Routes", classes="pages")
 
     def compose(self) -> ComposeResult:
@@ -148,7 +145,7 @@ class RoadPane(Pane):
 
     async def _open_proof(self, report: RoadReport | None) -> None:
         summary, path = await self._written_proof(report)
-        if await asyncio.to_thread(_open, Path(path)):
+        if await open_file(Path(path)):
             self.console.tell(summary)
         else:
             await self.console.show_files(summary, [path], ["This computer has nothing to open it with."])
@@ -182,9 +179,3 @@ class RoadPane(Pane):
             if await self.console.ask(Confirm(_subject(link), [warning], "Revoke", risky=True)):
                 which = link.model_dump(include={"route_id", "delivery_id"})
                 self.console.report(await self.console.call(revoke_link, date, **which))
-
-
-def _open(file: Path) -> bool:
-    """Without a desktop, a text browser would take over this terminal."""
-    desktop = sys.platform != "linux" or os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")
-    return bool(desktop) and webbrowser.open(file.as_uri())

@@ -46,7 +46,11 @@ class StopTable(Table[Stop]):
         used = self._day().board.used
         kg: Column[Stop] = Column("kg aboard", lambda s: wording.number(s.aboard_kg), 9, right=True, spare=3)
         units: Column[Stop] = Column(
-            "Units aboard", lambda stop: str(stop.aboard_units), 12, right=True, spare=3
+            "Units aboard",
+            lambda stop: str(stop.aboard_units),
+            12,
+            right=True,
+            spare=6 if "weight_kg" in used else 3,
         )
         self.set_columns(
             [

@@ -143,6 +143,7 @@ class UnassignedPane(DayPane):
         ]
         self.remedies.set_options(options or [Option(content((otherwise, MUTED)), disabled=True)])
         self.remedies.highlighted = 0 if options else None
+        self.refresh_bindings()
 
     def on_table_chosen(self) -> None:
         if self.offered:
@@ -150,6 +151,9 @@ class UnassignedPane(DayPane):
 
     def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
         self.action_apply(event.option_index)
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return action != "apply" or bool(self.offered)
 
     def action_to_list(self) -> None:
         self.table.focus()

@@ -16,7 +16,7 @@ from textual.widget import Widget
 from textual.widgets import Input
 
 from console.themes import BAD, FAINT, KEY, MUTED, PLAIN, STRONG
-from console.widgets.text import Line, content, printable
+from console.widgets.text import Line, content, cut, printable, spans
 
 YES_NO = ("yes", "no")
 _SHORT = 11
@@ -249,7 +249,7 @@ class Form(Widget):
                         set_cell_size(shown, _SHORT if field.note else room),
                         PLAIN if value else f"italic {MUTED}" if field.hint else FAINT,
                     ),
-                    (field.note[: room - _SHORT], MUTED),
+                    *spans(cut((field.note, MUTED), max(room - _SHORT, 0))),
                 ]
             )
             lines += [(" " * self._indent + text, BAD) for text in self._error_lines(field, self.size.width)]

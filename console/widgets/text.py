@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from functools import cache
 
-from rich.cells import cell_len
+from rich.cells import cell_len, set_cell_size
 from rich.segment import Segment
 from rich.style import Style
 from textual.content import Content
@@ -42,6 +42,16 @@ def plain(line: Line) -> str:
 
 def cells(line: Line) -> int:
     return cell_len(plain(line))
+
+
+def cut(line: Line, width: int) -> Line:
+    """With an ellipsis, if it is too long."""
+    if cells(line) <= width:
+        return line
+    kept: list[Span] = []
+    for text, tone in spans(line):
+        kept.append((set_cell_size(text, min(cell_len(text), max(width - 1 - cells(kept), 0))), tone))
+    return [*kept, ("…", MUTED)]
 
 
 def segments(widget: Widget, line: Line, base: Style) -> list[Segment]:

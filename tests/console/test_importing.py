@@ -101,3 +101,11 @@ async def test_a_german_sheet_needs_no_mapping_and_its_notes_name_keys(desk, tmp
     first = list_deliveries(desk, "2030-03-15").deliveries[0]
     assert (first.id, first.customer, first.address) == ("1", "Süd", "Au 6, 9496 Balzers")
     assert (first.weight_kg, first.notes) == (12.5, "Rampe")
+
+
+async def test_addresses_without_a_map_lead_to_the_map(empty_desk, tmp_path):
+    (file := tmp_path / "orders.csv").write_text("Date,Address\n2030-03-15,1 High Street\n")
+    async with at_the_console(empty_desk) as user:
+        await pick(user, file)
+        await user.sees("In the file")
+        await user.press("enter", "✓ Imported 1 delivery", "Next: O to load a street map")

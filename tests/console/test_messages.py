@@ -3,6 +3,7 @@
 import pytest
 
 from console.keys import OFFERED, worded
+from console.wording import notes
 from dispatch.catalog import catalog
 from dispatch.day.messages import Say
 from dispatch.day.tools.status import update_delivery_status
@@ -79,3 +80,8 @@ async def test_a_locked_route_points_to_the_key_that_unlocks_it(planned):
 def test_no_fact_of_a_day_names_a_tool():
     facts = " ".join(message.value if isinstance(message.value, str) else message.value[0] for message in Say)
     assert [name for name in catalog() if "_" in name and name in facts] == []
+
+
+def test_many_notes_of_one_kind_take_one_line():
+    given = [Message(f"V{n} starts early.", code="early") for n in range(5)] + ["Plain.", "Other."]
+    assert notes(given) == ["V0 starts early. (And 4 more like it.)", "Plain.", "Other."]

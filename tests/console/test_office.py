@@ -122,3 +122,14 @@ async def test_the_clock_and_today_follow_the_time_zone_in_the_settings(desk, cl
             await user.fill(timezone=zone)
             await user.press("enter", time, near)
             await user.no_longer_sees("Service minutes")
+
+
+async def test_a_saved_file_is_opened_where_there_is_a_desktop(planned, monkeypatch):
+    opened = []
+    monkeypatch.setenv("DISPLAY", ":0")
+    monkeypatch.setattr("webbrowser.open", lambda address: opened.append(address) or True)
+    async with at_the_console(planned) as user:
+        await user.press("8 s", "o Open")
+        await user.press("o")
+        await user.no_longer_sees("Copy the path")
+    assert opened == [file.as_uri() for file in (planned.path.parent / "exports").iterdir()]

@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 
+from rich.text import Text
+
 from console.keys import worded
 from dispatch.errors import DispatchError
 
@@ -36,5 +38,5 @@ def explain(error: BaseException) -> str:
 
 def stopped(traceback: str) -> DispatchError:
     """For an error that has ended the console."""
-    _log.error("fatal\n%s", traceback)
+    _log.error("fatal\n%s", Text.from_ansi(traceback).plain)
     return DispatchError(f"The console had to stop. Every change was saved. {_SEE_THE_LOG}")

@@ -22,7 +22,7 @@ def standing(desk):
     return {each["id"]: each for each in list_deliveries(desk, WEEK[0], standing=True).deliveries}
 
 
-async def test_a_week_runs_from_one_import(bakery, tmp_path):
+async def test_a_week_runs_from_one_import(bakery, tmp_path, clock):
     (tmp_path / "customers.csv").write_text(CUSTOMER_LIST, "utf-8")
     async with at_the_console(bakery) as user:
         user.app.folder = tmp_path
@@ -33,6 +33,7 @@ async def test_a_week_runs_from_one_import(bakery, tmp_path):
         await user.press("enter", "Would import 12 standing orders")
         await user.press("enter", "Imported 12 standing orders")
         for date in WEEK:
+            clock.set(f"{date} 04:00")
             await user.sees("8 standing orders for this date")
             await user.press("p", "Planning adds 8 standing orders")
             assert ("Keep drivers" in user.screen) == (date != WEEK[0])

@@ -2,6 +2,8 @@
 
 import pytest
 
+from console.day import Day
+from console.forms.orders import order_entries
 from console.keys import OFFERED, worded
 from console.wording import notes
 from dispatch.catalog import catalog
@@ -11,6 +13,7 @@ from dispatch.day.views.results import Planned
 from dispatch.errors import DispatchError
 from dispatch.messages import Message, Next
 from dispatch.paging import LEFT_OUT
+from dispatch.records import DeliveryInput
 from dispatch.saving.deliveries import save_deliveries
 from tests.console.user import DATE, WIDE, at_the_console, stops_of
 
@@ -85,3 +88,9 @@ def test_no_fact_of_a_day_names_a_tool():
 def test_many_notes_of_one_kind_take_one_line():
     given = [Message(f"V{n} starts early.", code="early") for n in range(5)] + ["Plain.", "Other."]
     assert notes(given) == ["V0 starts early. (And 4 more like it.)", "Plain.", "Other."]
+
+
+def test_priority_is_described_as_what_it_does(desk):
+    (hint,) = [entry.hint for entry in order_entries(Day(desk, DATE)) if entry.name == "priority"]
+    for said in (hint, DeliveryInput.model_fields["priority"].description):
+        assert "higher one is the last to be left out" in said

@@ -54,12 +54,12 @@ class Database(sqlite3.Connection):
         with explained(self.path):
             self.commit()
             try:
+                self._checkpoint(2 * LOG_BYTES, wait=True)  # busy writers may have kept each other from it
                 self._execute_when_free("BEGIN IMMEDIATE")
                 self.writing = True
                 yield
                 self.commit()
-                with suppress(OSError, sqlite3.Error):  # the write is safe, and the next one tries again
-                    self._checkpoint()
+                self._checkpoint(LOG_BYTES, wait=False)  # whoever has the lock will come here too
             finally:
                 self.writing = False
                 self.rollback()
@@ -81,18 +81,19 @@ class Database(sqlite3.Connection):
         version: int = self.execute("PRAGMA data_version").fetchone()[0]
         return version
 
-    def _checkpoint(self) -> None:
-        """Copy a long log into the file, while holding the write lock.
+    def _checkpoint(self, beyond: int, *, wait: bool) -> None:
+        """Copy a log of more than `beyond` bytes into the file, while holding the write lock.
 
         Up to 3.51.2, SQLite can lose a commit that is made while another connection starts a checkpoint (its
         "WAL-reset bug"). Its own checkpoints run without the write lock, or go on if they cannot get it.
         """
-        if self._log.stat().st_size <= LOG_BYTES:
-            return
-        self._execute_when_free("BEGIN IMMEDIATE", wait=False)  # whoever has the lock will come here too
-        with closing(sqlite3.connect(self.path)) as other:  # none can checkpoint inside a transaction
-            _sync_fully(other)
-            other.execute("PRAGMA wal_checkpoint(PASSIVE)")
+        with suppress(OSError, sqlite3.Error):  # nothing is lost, and the next write tries again
+            if self._log.stat().st_size > beyond:
+                self._execute_when_free("BEGIN IMMEDIATE", wait=wait)
+                with closing(sqlite3.connect(self.path)) as other:  # none can checkpoint in a transaction
+                    _sync_fully(other)
+                    other.execute("PRAGMA wal_checkpoint(PASSIVE)")
+        self.rollback()
 
     def _execute_when_free(self, statement: str, *, wait: bool = True) -> None:
         # SQLite's own handler backs off to 100 ms between tries, which starves a writer among busy ones,

@@ -68,12 +68,27 @@ def test_sqlite_makes_no_checkpoint_of_its_own(database, monkeypatch, writing):
         assert writer.file.stat().st_size == size
 
 
-def test_the_log_stays_short_among_busy_writers(database):
-    def longest_log(_):
+def test_the_log_stays_short_though_another_writer_follows_each_commit(database, monkeypatch):
+    execute = connection.Database._execute_when_free
+
+    def never_free_at_once(db, statement, *, wait=True):
+        if not wait:
+            raise sqlite3.OperationalError("database is locked")
+        execute(db, statement)
+
+    monkeypatch.setattr(connection.Database, "_execute_when_free", never_free_at_once)
+    with closing(Storing(database)) as writer:
+        longest = max(writer.write() or Path(f"{database}-wal").stat().st_size for _ in range(WRITES))
+    assert 2 * connection.LOG_BYTES < longest < 2 * (connection.LOG_BYTES + len(PICTURE))
+
+
+def test_busy_writers_lose_nothing_to_each_others_checkpoints(database):
+    def write(_):
         with closing(Storing(database)) as writer:
-            return max(writer.write() or Path(f"{database}-wal").stat().st_size for _ in range(WRITES))
+            for _ in range(WRITES):
+                writer.write()
 
     with closing(connect(sample=False)) as db, ThreadPoolExecutor(3) as writers:
-        assert max(writers.map(longest_log, range(3))) < 4 * connection.LOG_BYTES
+        list(writers.map(write, range(3)))
         assert db.execute("SELECT count(*) FROM geocoder_answers").fetchone() == (3 * WRITES,)
         assert db.execute("PRAGMA integrity_check").fetchone() == ("ok",)

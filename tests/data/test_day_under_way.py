@@ -90,6 +90,7 @@ async def test_in_the_console(database, clock):
                 await user.press("enter", f"{planned}/21 planned")
             clock.set(f"{DATE} 18:00")
             await user.press("2 ctrl+a F", "as planned")
+            await user.press("enter", "Not done for 1", "C has broken down")
             await user.press("enter", "C to close the day")
             await user.press("C", "A1", "HEAVY")
             await user.press("enter", "closed")

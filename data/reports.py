@@ -10,6 +10,9 @@ ReportKind = Literal[
 ]
 ReportState = Literal["waiting", "applied", "conflict", "dismissed", "undone"]
 
+OUTCOMES = "collected", "delivered", "failed"  # the kinds that end a visit
+ONLY_NOTED = "seen", "arrived"  # the kinds that do not change the day
+
 
 class ReportRow(NamedTuple):
     date: str

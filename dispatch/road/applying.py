@@ -73,7 +73,7 @@ def enter_report(desk: Desk, report: ReportRow) -> None:
 
 
 def route_of(desk: Desk, report: ReportRow) -> StoredRoute:
-    """Only its stops are real."""
+    """The stops of the reporting vehicle, under a row that holds nothing but its ids."""
     route_id = route_id_of(report.date, report.vehicle_id)
     row = plans.RouteRow(route_id, report.date, report.vehicle_id)
     return StoredRoute(row, plans.stops_of(desk.db, [route_id])[route_id])
@@ -86,7 +86,7 @@ def order_of(desk: Desk, report: ReportRow) -> DeliveryRow:
 
 
 def _apply_once(desk: Desk, report: ReportRow) -> None:
-    if report.kind not in ("seen", "arrived") and distance_source(desk) == "osrm":
+    if report.kind not in reports.ONLY_NOTED and distance_source(desk) == "osrm":
         _fetch_roads(desk, report)
     driver = replace(desk, actor=report.driver, dispatcher=False, tool=events.DRIVER_REPORT)
     with driver.write() as change:

@@ -118,7 +118,7 @@ def driver_view(desk: Desk, spool: Spool, link: Link) -> DriverView:
         ],
         sheet,
         _after(visits, list(sent.values())),
-        left or bool(coming & {"left", "collected", "delivered", "failed"}),
+        left or bool(coming & {"left", *reports.OUTCOMES}),
         out or "broken_down" in coming,
         running,
         navigation_link(sheet.depot_point, settings.navigation) if sheet and sheet.returns else "",

@@ -36,7 +36,7 @@ def save_proof(desk: Desk, date: Date, delivery_id: Id, path: Text | None = None
 
     with desk.read(), TemporaryDirectory() as root:
         about_it = reports.reports_of_order(desk.db, date, delivery_id)
-        if not (visits := [row for row in about_it if row.kind in ("collected", "delivered", "failed")]):
+        if not (visits := [row for row in about_it if row.kind in reports.OUTCOMES]):
             raise DispatchError(
                 f"No driver has reported a visit for {delivery_id} on {date} from their page."
             )

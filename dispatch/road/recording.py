@@ -18,8 +18,8 @@ from dispatch.road.pictures import encoded_anew
 __all__ = ["DriverReport", "NotStoredError", "Spool", "record_report", "take_in"]
 
 REPORTS_OF_A_ROUTE = 5_000
-AT_A_DOOR = ("arrived", "collected", "delivered", "failed", "retry")
 
+_AT_A_DOOR = "arrived", *reports.OUTCOMES, "retry"
 _BATCH = 100
 _OLDEST_MS = (LATE_DAYS + 1) * 86_400_000
 
@@ -41,7 +41,7 @@ class DriverReport(Input):
 
     @model_validator(mode="after")
     def _complete(self) -> Self:
-        if (self.kind in AT_A_DOOR) != bool(self.delivery_id):
+        if (self.kind in _AT_A_DOOR) != bool(self.delivery_id):
             raise ValueError("should name an order if it is about a stop, and otherwise none")
         if (self.kind == "late") != bool(self.minutes):
             raise ValueError("should give minutes if it is about a delay, and otherwise none")
@@ -79,7 +79,7 @@ def record_report(
         None if report.edition is None else EDITION.dump_json(report.edition).decode(),
     )
     if is_over(desk, link.date):
-        if report.kind in ("seen", "arrived"):
+        if report.kind in reports.ONLY_NOTED:
             row = row._replace(state="applied")
         else:
             row = row._replace(state="conflict", cause="It arrived after its day was over.")

@@ -24,7 +24,7 @@ def lessons_for(desk: Desk, date: str, distance_source: str) -> Learned:
         return learn(desk, date, distance_source)
     with desk.read():
         past = tuple(each for each in all_revisions(desk.db).items() if each[0] < date)
-        key = desk.path, desk.today(), date, distance_source, desk.settings.model_dump_json(), past
+        key = desk.path, min(date, desk.today()), distance_source, desk.settings.model_dump_json(), past
         learned = _remembered.pop(key, None) or learn(desk, date, distance_source)
     _remembered[key] = learned
     for oldest in list(_remembered)[:-_KEPT]:

@@ -35,6 +35,8 @@ _MENDING = 1.5, 1.1, 0.3
 _AMPLE_FLEET = 1.5  # vehicles for each one in use; with fewer there is little choice of size
 _SMOOTHING_UNTIL, _SMOOTHING_FADE = 0.5, 0.35  # of the jumps in cost from vehicle to vehicle
 _MOST_BLENDING = 0.85
+_SURCHARGE = 4  # times the fixed price of a vehicle, on a day with second trips
+_FELT_PRICE = 80  # times `scale`: a fixed price that needs no surcharge
 _SETTLING_ROUNDS = 120
 _SETTLING_S = 0.2
 _FIRST_TARDY, _LAST_TARDY = 5, 1000  # the price of allowed lateness, against driving
@@ -108,6 +110,8 @@ class Cooling:
         self._last_broken = min(max(_LAST_BROKEN, _FEWEST_BROKEN / routes / self._broken), 0.5)
         self._blends = state["sizes_differ"] and len(s.vans) > _AMPLE_FLEET * routes
         self._relieves = s.routes["fixed_price"].any()
+        lacking = max(_FELT_PRICE * state["scale"] / max(s.routes["fixed_price"].max(), 1) - 1, 0)
+        self._surcharge, state["thrift"] = min(_SURCHARGE, lacking) * (s.vans["max_trips"].max() > 1), 1
         self._tardy_price = state["tardy_price"]
         self._prices = _FIRST_PRICE * state["late_unit"], _FIRST_PRICE * state["scale"]
         self.reset_prices(s)
@@ -137,6 +141,7 @@ class Cooling:
         smoothing = max(_SMOOTHING_UNTIL - cooled, 0) / _SMOOTHING_FADE
         state["blending"] = self._blends * min(smoothing, _MOST_BLENDING)
         state["relief"] = self._relieves * min(smoothing, 1)
+        state["surcharge"] = self._surcharge * state["thrift"] * state["relief"]
         broken = self._broken * self._last_broken**cooled
         usual = self._rise, self._rise ** (-broken / (1 - broken)), _TROUBLE_SHARE
         state["rise"], state["fall"], state["trouble_share"] = usual if cooled < _MENDING_FROM else _MENDING
@@ -146,7 +151,7 @@ def settle(s: Any, rounds: Rounds) -> None:
     """Works on the broken routes, at ever higher prices, until none is left."""
     state = s.states[0]
     state["rise"], state["fall"], state["trouble_share"] = 3.0, 1.5, 0.9
-    state["blending"] = state["relief"] = 0
+    state["blending"] = state["relief"] = state["surcharge"] = 0
     state["temperature"] = min(state["temperature"], _COLDEST * state["scale"])
     anneal(s, 0)
     for _ in range(_SETTLING_ROUNDS):

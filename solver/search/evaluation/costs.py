@@ -1,7 +1,8 @@
 """What a route costs. Lateness and overload are allowed at a price, which each route has for itself.
 
 A fixed price would keep the number of routes as it is: no one change empties a route, and none can pay for
-a new one. Early in a run a vehicle therefore gets `relief` from it, the more so the emptier it is.
+a new one. Early in a run a vehicle therefore gets `relief` from it, the more so the emptier it is. Heat
+also spreads trips over more vehicles than pay, and a `surcharge` on each makes up for that.
 """
 
 from solver.search.compile.jit import inlined
@@ -32,8 +33,13 @@ def switches(s: Search, index: int, route: int) -> int:
 
 
 @inlined
+def _vehicle_price(state: State, route: RouteState) -> float:
+    return route.fixed_price * (1 + state.surcharge)
+
+
+@inlined
 def opening_cost(state: State, route: RouteState) -> float:
-    return 0.0 if route.stops else route.fixed_price * (1 - state.relief)
+    return 0.0 if route.stops else _vehicle_price(state, route) * (1 - state.relief)
 
 
 @inlined
@@ -44,7 +50,8 @@ def _emptiness(state: State, route: RouteState) -> float:
 @inlined
 def relief_lost(state: State, route: RouteState) -> float:
     """By one more stop."""
-    return state.relief * route.fixed_price * 2 * _emptiness(state, route) / (_FULL * state.route_stops)
+    slope = 2 * _emptiness(state, route) / (_FULL * state.route_stops)
+    return state.relief * _vehicle_price(state, route) * slope
 
 
 @inlined
@@ -57,6 +64,7 @@ def reprice(state: State, route: RouteState) -> None:
     breaches = route.late_price * route.late + route.load_price * route.overload
     cost = plain_cost(state, route) + state.tardy_price * route.tardy + breaches
     if state.relief and route.stops:
-        cost -= state.relief * route.fixed_price * _emptiness(state, route) ** 2
+        spared = state.relief * _emptiness(state, route) ** 2
+        cost += _vehicle_price(state, route) * (1 - spared) - route.fixed_price
     state.change += cost - route.cost
     route.cost = cost

@@ -294,6 +294,8 @@ class State:
     detour_price: Real  # the cost of driving one unit of distance
     tardy_price: Real
     relief: Real  # the share of its fixed price that a vehicle is spared if it is all but empty
+    surcharge: Real  # as a share of that price, while there is relief
+    thrift: Real  # the weight of the surcharge for this plan
     blending: Real  # of the prices of vehicles, from 0 to 1
     late_price: Real  # that of a typical route, like `load_price`
     load_price: Real

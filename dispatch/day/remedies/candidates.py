@@ -72,6 +72,12 @@ def extra_vehicles(day: Day, delivery: DeliveryRow) -> Iterator[Idea]:
     return (ideas[rank] for rank in sorted(ideas)[:_VEHICLES_TRIED])
 
 
+def one_more_trip(vehicle: VehicleRow) -> Idea:
+    trip = "a second trip" if vehicle.max_trips == 1 else "one more trip"
+    change = Alteration(vehicle.id, max_trips=vehicle.max_trips + 1)
+    return Idea("extra_trip", f"Allow {vehicle.id} {trip}", change)
+
+
 def splits(day: Day, delivery: DeliveryRow) -> Iterator[Idea]:
     """From the fewest parts of which one fits some vehicle."""
     room = day.cargo.room(delivery)
@@ -198,10 +204,7 @@ class _Relaxer:
             return replace(own, max_trips=own.max_trips + more)
 
         if found := self._with_vehicles(more_trips, list(range(len(self.remaining.routes))), 1):
-            vehicle = self._vehicle(found)
-            trip = "a second trip" if vehicle.max_trips == 1 else "one more trip"
-            change = Alteration(vehicle.id, max_trips=vehicle.max_trips + 1)
-            yield Idea("extra_trip", f"Allow {vehicle.id} {trip}", change)
+            yield one_more_trip(self._vehicle(found))
 
     def swap(self) -> Iterator[Idea]:
         """In place of a lower priority: the lowest, and of those the nearest that frees enough weight."""

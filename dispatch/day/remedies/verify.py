@@ -13,7 +13,7 @@ from dispatch.day.planning.open_problem import OpenProblem
 from dispatch.day.planning.placement import place_anywhere
 from dispatch.day.planning.reasons import offerable, reasons_for, unassigned
 from dispatch.day.remedies.apply import Alteration, serve
-from dispatch.day.remedies.candidates import Idea, extra_vehicles, relaxations, splits
+from dispatch.day.remedies.candidates import Idea, extra_vehicles, one_more_trip, relaxations, splits
 from dispatch.day.views.results import Remedy, Unassigned
 from dispatch.day.views.wording import not_planned
 from dispatch.errors import DispatchError, some
@@ -22,6 +22,7 @@ from solver.budget import Budget
 
 _BEYOND_ANY_VEHICLE = ("no_location", "unreachable", "unknown_dimension")
 _MOST_FOR_ONE_VEHICLE = 60
+_TRIPS_TRIED = 3
 
 
 class Trial(NamedTuple):
@@ -52,20 +53,32 @@ def advise(
 
 
 def remedies_for_all(day: Day, left_out: Sequence[Unassigned]) -> list[Remedy] | None:
-    """One more vehicle, if it serves several of these deliveries, of which some have their own remedies."""
-    first = (
-        each for each in left_out if any(remedy.kind == "extra_vehicle" for remedy in each.remedies or ())
-    )
+    """One more trip or vehicle, if it serves several of these deliveries, of which some have own remedies."""
     hopeful = (each for each in left_out if each.reason_code not in (*_BEYOND_ANY_VEHICLE, "not_planned"))
-    if not (leader := next(first, None)):
-        return None
-    rows = day.find(each.delivery_id for each in (leader, *islice(hopeful, _MOST_FOR_ONE_VEHICLE)))
-    for idea, trial, _ in islice(_accepted(day, rows[0], extra_vehicles(day, rows[0])), 1):
+    others = [each.delivery_id for each in islice(hopeful, _MOST_FOR_ONE_VEHICLE)]
+    own = [(each.delivery_id, remedy) for each in left_out for remedy in each.remedies or ()]
+    reloading = {remedy.arguments["vehicle_id"]: name for name, remedy in own if remedy.kind == "extra_trip"}
+    trips = [
+        trial
+        for vehicle_id, name in islice(reloading.items(), _TRIPS_TRIED)
+        for trial in _filled(day, day.find([name, *others]), [one_more_trip(day.vehicles[vehicle_id])])
+    ]
+    trials = sorted(trips, key=lambda trial: -len(trial.served))[:1]
+    if leader := next((name for name, remedy in own if remedy.kind == "extra_vehicle"), None):
+        rows = day.find([leader, *others])
+        trials += _filled(day, rows, extra_vehicles(day, rows[0]))
+    return [
+        _remedy(day, idea, trial, served, f"it serves {len(served)} of the {len(left_out)} unassigned")
+        for idea, trial, served in trials
+        if len(served) > 1
+    ] or None
+
+
+def _filled(day: Day, rows: Sequence[DeliveryRow], ideas: Iterable[Idea]) -> Iterator[Trial]:
+    """The first idea that serves the first delivery, with those of the others that then fit its vehicle."""
+    for idea, trial, _ in islice(_accepted(day, rows[0], ideas), 1):
         place_anywhere(trial, rows[1:], [trial.serving[rows[0].id]])
-        if len(served := [row.id for row in rows if row.id in trial.serving]) > 1:
-            outcome = f"it serves {len(served)} of the {len(left_out)} unassigned"
-            return [_remedy(day, idea, trial, served, outcome)]
-    return None
+        yield Trial(idea, trial, [row.id for row in rows if row.id in trial.serving])
 
 
 def _diagnosis(remaining: OpenProblem, row: DeliveryRow, budget: Budget) -> tuple[ReasonRow, Iterable[Idea]]:

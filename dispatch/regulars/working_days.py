@@ -12,6 +12,7 @@ from dispatch.desk import Desk
 from dispatch.weekdays import code_on, read_weekdays, weekday_of
 
 RECENT_DAYS = 28
+_USUAL_WEEK = "Mon-Sat"
 _REPEATS = 2  # dates that were worked like the one a week before, which show that the week repeats
 
 
@@ -34,4 +35,5 @@ def _working_weekdays(desk: Desk, date: str, orders: Collection[DeliveryRow]) ->
     worked = [ago for ago in range(RECENT_DAYS) if has_own_orders(desk.db, days_after(date, -ago))]
     repeats = sum(ago + 7 in worked for ago in worked) >= _REPEATS
     by_standing_orders = 2 * sum(bool(row.standing_id) for row in orders) > len(orders)
-    return {(weekday_of(date) - ago) % 7 for ago in worked} if repeats or by_standing_orders else range(7)
+    seen = {(weekday_of(date) - ago) % 7 for ago in worked}
+    return seen if repeats or by_standing_orders else {*seen, *read_weekdays(_USUAL_WEEK)}

@@ -69,6 +69,13 @@ def test_the_next_working_day_is_the_next_date_until_something_shows_otherwise(o
     assert after(FRIDAY) == SATURDAY
 
 
+def test_a_sunday_is_no_working_day_until_one_was_worked(office):
+    office.save_deliveries(date=SATURDAY, deliveries=line(1))
+    assert office.close_day(date=SATURDAY, dry_run=True).to_date == MONDAY
+    office.save_deliveries(date=days_after(SUNDAY, -7), deliveries=line(1))
+    assert office.close_day(date=SATURDAY, dry_run=True).to_date == SUNDAY
+
+
 def test_standing_orders_show_the_week_only_if_they_are_most_of_the_work(office):
     office.save_standing_orders(orders=[order("A", 1, weekdays="Mon,Fri")])
     office.plan(date=FRIDAY)

@@ -15,6 +15,7 @@ from dispatch.day.views.read import read_route
 from dispatch.desk import Desk
 from dispatch.links import Link
 from dispatch.road.editions import EDITION, Changes, changes_since, edition_of
+from dispatch.road.numbering import numbered_as_printed
 from dispatch.road.wording import described, time_of
 from dispatch.sheets.gather import sheets_of
 from dispatch.sheets.model import Line, Sheet, navigation_link
@@ -84,6 +85,8 @@ def driver_view(desk: Desk, spool: Spool, link: Link) -> DriverView:
         settings, plan, route_id = desk.settings, plans.get_plan(desk.db, date), route_id_of(date, vehicle_id)
         route = read_route(desk, route_id) if plans.stops_of(desk.db, [route_id])[route_id] else None
         sheet = sheets_of(desk, date, [route])[0] if route else None
+        if route and sheet and route.sheet == "current":
+            sheet = numbered_as_printed(desk, sheet)
         failed = [line.delivery_id for line in sheet.lines if line.status == "failed"] if sheet else []
         orders = {row.id: row for row in deliveries_on(desk.db, date, failed)}
         out = route.state == "broken_down" if route else not vehicles_on(desk.db, date)[vehicle_id].active

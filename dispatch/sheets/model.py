@@ -1,6 +1,7 @@
 """The sheet model. Every format shows these records, in the words given here."""
 
 import datetime
+import re
 from collections import defaultdict
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -24,6 +25,8 @@ _LINKS: dict[Navigation, str] = {
     "waze": "https://waze.com/ul?ll={}&navigate=yes",
     "geo": "geo:{0}?q={0}",
 }
+_GOODS_LABELS = ("product", "products", "item", "items")
+_COUNTED = re.compile(r"\d[\d.,]* × [^\W\d]")  # as an import writes a quantity and its product
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,6 +49,7 @@ class Line:
     """One stop, or a start or end away from the depot. `name` is the customer, or where parcels are."""
 
     position: int
+    printed_as: int | None = None  # its position on the driver's paper
     kind: Kind = "delivery"
     eta: str
     departure: str
@@ -70,7 +74,14 @@ class Line:
 
     @property
     def label(self) -> str:
-        return {"start": "S", "end": "E"}.get(self.kind, str(self.position))
+        return {"start": "S", "end": "E"}.get(self.kind, str(self.printed_as or self.position))
+
+    @property
+    def goods(self) -> str:
+        """What the order is, if its details say so."""
+        return "; ".join(
+            text for label, text in self.details if label.casefold() in _GOODS_LABELS or _COUNTED.match(text)
+        )
 
     @property
     def title(self) -> str:
@@ -194,7 +205,7 @@ class Sheet:
 
     @property
     def loadings(self) -> list[Loading]:
-        titles = {line.position: f"Stop {line.position}: {line.title}" for line in self.lines}
+        titles = {line.position: f"Stop {line.label}: {line.title}" for line in self.lines}
         titles[0] = f"Before leaving {self.depot}"
         return [Loading(titles[position], parcels) for position, parcels in sorted(self._loaded.items())]
 
@@ -203,8 +214,8 @@ class Sheet:
         if not line.shipment:
             return ""
         word, kind = ("To", "delivery") if line.kind == "pickup" else ("From", "pickup")
-        position = self._shipments.get((line.delivery_id, kind))
-        return f"{word}{f' stop {position}' if position else ''}: {line.other_address}"
+        label = self._shipments.get((line.delivery_id, kind))
+        return f"{word}{f' stop {label}' if label else ''}: {line.other_address}"
 
     def moved_at(self, line: Line) -> list[Moved]:
         """First what leaves the vehicle, then what comes aboard."""
@@ -229,8 +240,8 @@ class Sheet:
         return {line.delivery_id: line for line in self.lines if line.kind in kinds}
 
     @cached_property
-    def _shipments(self) -> dict[tuple[str, str], int]:
-        return {(line.delivery_id, line.kind): line.position for line in self.lines if line.shipment}
+    def _shipments(self) -> dict[tuple[str, str], str]:
+        return {(line.delivery_id, line.kind): line.label for line in self.lines if line.shipment}
 
     @cached_property
     def _loaded(self) -> dict[int, list[Line]]:

@@ -36,6 +36,7 @@ class Parcel(TypedDict):
     position: str
     order: str
     name: str
+    goods: str
     load: str
 
 
@@ -105,7 +106,9 @@ def _row(sheet: Sheet, line: Line, navigation: Navigation, draw: Callable[[Barco
 
 def _parcel(line: Line) -> Parcel:
     load = ", ".join(load_words([line.load]))
-    return Parcel(position=line.label, order=line.delivery_id, name=_cut(line.name), load=load)
+    return Parcel(
+        position=line.label, order=line.delivery_id, name=_cut(line.name), goods=_cut(line.goods), load=load
+    )
 
 
 def _cut(name: str) -> str:

@@ -27,8 +27,12 @@ def _blocks(sheet: Sheet) -> Iterable[str]:
         yield "Load from the top: the last stop goes in first."
     for title, parcels in loadings:
         yield f"### {literal(title)}"
-        rows = ((line.label, line.delivery_id, ", ".join(load_words([line.load]))) for line in parcels)
+        rows = ((line.label, line.delivery_id, _parcel_words(line)) for line in parcels)
         yield table(("#", "Order", "Load"), rows)
+
+
+def _parcel_words(line: Line) -> str:
+    return "\n".join(filter(None, (line.goods, ", ".join(load_words([line.load])))))
 
 
 def _stop_cells(sheet: Sheet, line: Line) -> Sequence[str]:

@@ -103,7 +103,7 @@
     .map(parcel => (
       square(size: 2.4mm, stroke: 0.5pt),
       align(right, strong(parcel.position)),
-      parcel.order + "  " + small(parcel.name),
+      parcel.order + "  " + small(parcel.name) + if parcel.goods != "" { linebreak() + strong(parcel.goods) },
       align(right, parcel.load),
     ))
     .flatten(),
@@ -123,7 +123,8 @@
     let halves = list.parcels.chunks(calc.ceil(list.parcels.len() / 2))
     let halved = block(breakable: false, grid(columns: (1fr, 1fr), column-gutter: 8mm, ..halves.map(parcels)))
     // Measuring is slow, so it is kept for a list that would fill most of a page in a wide font.
-    let height(parcel) = calc.ceil(calc.max((parcel.order + parcel.name).len(), parcel.load.len()) / 15)
+    let rows(words) = calc.ceil(words.len() / 15)
+    let height(parcel) = calc.max(rows(parcel.order + parcel.name) + rows(parcel.goods), rows(parcel.load))
     if halves.all(half => half.map(height).sum() <= 40) { halved } else {
       context if measure(halved, width: page.width - 24mm).height < 200mm { halved } else { flowing() }
     }

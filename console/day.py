@@ -9,13 +9,14 @@ from console.widgets.scene import Scene
 from dispatch.day.views.board import Board, DeliveryLine
 from dispatch.desk import Desk
 from dispatch.history import list_activity
-from dispatch.listing import in_counting_order, list_vehicles, zone_outlines
+from dispatch.listing import list_vehicles, zone_outlines
 from dispatch.places.folding import fold
 from dispatch.records import Delivery
 from dispatch.regulars.copies import count_awaited
 from dispatch.road.oversight import list_reports, uses_pages
 from dispatch.saving.maps import get_map
 from dispatch.settings import RATES, Settings
+from dispatch.wording import in_counting_order
 
 _folded = lru_cache(maxsize=2**14)(fold)  # a large day is read again after every change
 

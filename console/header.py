@@ -50,7 +50,7 @@ def _road_link(day: Day, pages: State) -> list[Link]:
     """Only for those who use the pages. It says what most needs the dispatcher."""
     if day.road is None and pages == "off":
         return []
-    state = wording.SERVER_STATES[pages]
+    state = wording.PAGES_STATES[pages]
     if day.road and day.road.conflicts:
         state = counted(len(day.road.conflicts), "conflict"), f"bold {BAD}"
     elif day.road and pages != "failed" and (unseen := list(day.road.pages.values()).count("changed")):

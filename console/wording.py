@@ -57,6 +57,7 @@ SERVER_STATES: dict[str, tuple[str, str]] = {
     "running": ("● running", GOOD),
     "failed": ("✗ failed", BAD),
 }
+PAGES_STATES = SERVER_STATES | {"off": ("○ off here", MUTED)}  # `routedesk serve` may have them
 OBJECTIVES = {
     "cost": "least cost",
     "vehicles": "fewest vehicles",

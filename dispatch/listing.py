@@ -1,7 +1,6 @@
 """`list_deliveries` and `list_vehicles`, and the dates that have work."""
 
 import datetime
-import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 from operator import itemgetter
@@ -36,12 +35,11 @@ from dispatch.regulars.listing import found_standing_orders, what_is_lacking
 from dispatch.regulars.records import standing_fields
 from dispatch.tools import tool
 from dispatch.validation import refusal
-from dispatch.wording import capped
+from dispatch.wording import capped, in_counting_order
 
 MOST_DAYS = 366
 _NEARBY_DAYS = 7  # on either side, in which a search that finds nothing looks too
 _POSTCODES_LISTED = 50
-_DIGITS = re.compile(r"[0-9]+")
 
 
 class DeliveryList(Page):
@@ -225,11 +223,6 @@ def nearest_work_date(desk: Desk) -> str:
         dates = [date for date in dates if date not in samples] or dates
         upcoming = [date for date in dates if date >= today]
         return min(upcoming, default=None) or max(dates, default=None) or last_date(desk.db) or today
-
-
-def in_counting_order(name: str) -> str:
-    """A sort key that puts D2 before D10."""
-    return _DIGITS.sub(lambda digits: digits[0].zfill(20), name.casefold())
 
 
 def _check(desk: Desk, wanted: Wanted, fields: list[str]) -> None:

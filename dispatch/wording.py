@@ -1,7 +1,9 @@
 """Counts, deeds and long lists as messages give them."""
 
+import re
 from collections.abc import Sequence
 
+_DIGITS = re.compile(r"[0-9]+")
 _PAST = {"pin": "pinned", "unpin": "unpinned", "plan": "planned", "undo": "undid", "redo": "redid"}
 
 
@@ -24,3 +26,8 @@ def stated(fact: str, dry_run: bool) -> str:
 def capped(lines: Sequence[str], most: int) -> list[str]:
     """The first lines, and one that says how many more there are."""
     return [*lines[:most], *([f"... and {len(lines) - most:,} more."] if len(lines) > most else [])]
+
+
+def in_counting_order(name: str) -> str:
+    """A sort key that puts D2 before D10."""
+    return _DIGITS.sub(lambda digits: digits[0].zfill(20), name.casefold())

@@ -15,10 +15,10 @@ from dispatch.clock import days_after
 from dispatch.day.tools.close import close_day
 from dispatch.day.views.results import Closed, Planned
 from dispatch.errors import DispatchError, StaleRevisionError, some
-from dispatch.listing import in_counting_order, work_dates
+from dispatch.listing import work_dates
 from dispatch.regulars.drivers import has_regulars
 from dispatch.validation import validated
-from dispatch.wording import counted
+from dispatch.wording import counted, in_counting_order
 
 _PLANNING = [
     Entry("objective", "Aim for", choices=list(wording.OBJECTIVES)),

@@ -18,6 +18,7 @@ from dispatch.records import Delivery
 FATES = {"carry": "carry", "write off": "write_off", "done as planned": "done"}
 MOST_LISTED = 300  # any others follow the choice for all
 _LIKE_ALL = "as above"
+_FEW = 4  # more may not fit under the notes, so they scroll
 
 
 class CloseDay(Fill[Closed | StaleRevisionError]):
@@ -39,6 +40,7 @@ class CloseDay(Fill[Closed | StaleRevisionError]):
         fields += [_line(name, order) for name, order in self._named.items()]
         lines = [*intro, *wording.notes(trial.notes)]
         super().__init__(heading, fields, lambda _: close(self._chosen()), "Close the day", intro=lines)
+        self.set_class(len(left) > _FEW, "tall")
 
     def _chosen(self) -> Values:
         typed = self.form.values

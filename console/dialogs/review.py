@@ -1,9 +1,11 @@
 """What importing a file would do: its columns, its rows as they were read, and the rows that were refused."""
 
 from collections.abc import Iterable
+from textwrap import shorten
 from typing import Any, ClassVar, Literal, NamedTuple
 
 from textual.binding import Binding, BindingType
+from textual.containers import VerticalScroll
 from textual.widget import Widget
 
 from console import wording
@@ -17,6 +19,7 @@ from console.widgets.text import Line, joined
 from dispatch.importing.report import ColumnPreview, Imported, Preview, RowPreview
 from dispatch.importing.rows.rejects import Rejected
 
+_INTRO_CHARS = 280  # of notes: five lines on the smallest screen
 _KEPT = {"details": "text for the driver", "office_details": "text for the office"}
 
 
@@ -88,6 +91,10 @@ class Review(Dialog[Wish]):
             ("First rows", rows, self.preview.rows),
             (f"Bad rows ({trial.rejected_count:,})", self.rejected, trial.rejected),
         ]
+        self.notes = wording.notes(trial.notes)
+        self.all_notes = VerticalScroll(Card(*(f"• {note}" for note in self.notes)), classes="body")
+        self.pages: list[tuple[str, Widget]] = [(name, table) for name, table, _ in self.views]
+        self.pages += [(f"Notes ({len(self.notes)})", self.all_notes)] * bool(self.notes)
         self.view = 0
         self.tabs = Links(self._tabs, gap=1)
         self.detail = Card(classes="detail")
@@ -97,11 +104,12 @@ class Review(Dialog[Wish]):
         read = [source.format.replace("text", ""), source.sheet and f"sheet {source.sheet}", source.encoding]
         read += [source.separator and f"separator {source.separator!r}", ", ".join(trial.dates[:3])]
         lines: list[Line] = [(trial.summary, STRONG), joined((part, MUTED) for part in read if part)]
-        if notes := wording.notes(trial.notes):
-            lines.append([("If you import: ", MUTED), " ".join(notes)])
+        if notes := " ".join(self.notes):
+            brief = shorten(notes, _INTRO_CHARS, placeholder=" … (the rest is under Notes)")
+            lines.append([("If you import: ", MUTED), brief])
         yield Card(*lines, classes="intro")
         yield self.tabs
-        yield from (table for _, table, _ in self.views)
+        yield from (page for _, page in self.pages)
         yield self.detail
 
     def on_mount(self) -> None:
@@ -113,22 +121,23 @@ class Review(Dialog[Wish]):
     def _tabs(self) -> list[Link]:
         return [
             Link((f" {name} ", f"bold reverse {ACCENT}" if place == self.view else MUTED), f"view({place})")
-            for place, (name, _, _) in enumerate(self.views)
+            for place, (name, _) in enumerate(self.pages)
         ]
 
     def action_turn(self, step: int) -> None:
-        self.action_view((self.view + step) % len(self.views))
+        self.action_view((self.view + step) % len(self.pages))
 
     def action_view(self, view: int) -> None:
         self.view = view
-        for place, (_, table, _) in enumerate(self.views):
-            table.display = place == view
-        self.set_focus(self.views[view][1])
+        for place, (_, page) in enumerate(self.pages):
+            page.display = place == view
+        self.set_focus(self.pages[view][1])
         self.tabs.refresh()
         self.on_table_highlighted()
 
     def on_table_highlighted(self) -> None:
-        row = self.views[self.view][1].current
+        page = self.pages[self.view][1]
+        row = page.current if isinstance(page, Table) else None
         if isinstance(row, RowPreview):
             self.detail.show(
                 joined([(f"{wording.field(name)} ", MUTED), value] for name, value in row.values.items())

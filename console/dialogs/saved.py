@@ -30,6 +30,8 @@ class SavedFiles(Confirm):
 
     def __init__(self, summary: str, paths: Sequence[str], notes: Sequence[str]) -> None:
         lines: list[Line] = [summary, "", *((path, ACCENT) for path in paths)]
+        if len(paths) == 1 and summary.endswith(paths[0]):
+            lines[0] = summary.removesuffix(paths[0]).rstrip()
         super().__init__("Saved", [*lines, *((note, WARN) for note in wording.notes(notes))], "Copy the path")
         self.paths = [Path(path) for path in paths]
 

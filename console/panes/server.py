@@ -88,7 +88,7 @@ class ServerPane(Pane):
     def _pages(self) -> Line:
         pages = self.console.pages
         said = {"running": f" on {pages.address}", "failed": f". Its log is {pages.log}"}
-        return [wording.SERVER_STATES[pages.state], (said.get(pages.state, ""), MUTED)]
+        return [wording.PAGES_STATES[pages.state], (said.get(pages.state, ""), MUTED)]
 
     def action_switch(self) -> None:
         self.console.attempt(partial(self._turn, on=self.console.server.state in ("off", "failed")))

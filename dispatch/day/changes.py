@@ -19,6 +19,7 @@ from dispatch.day.views.sheets import sheet_states
 from dispatch.desk import Desk, Write
 from dispatch.errors import DispatchError, some
 from dispatch.places.travel import distance_source
+from dispatch.wording import in_counting_order
 
 T = TypeVar("T")
 
@@ -70,8 +71,9 @@ def commit(desk: Desk, day: Day, write: Write, summary: str) -> Change:
     write.summary = summary
     issued = [new for _, new in pairs if new.vehicle_id in day.issues]
     if withdrawn := [route.vehicle_id for route in issued if not route.exists]:
-        day.notes.append(Say.TAKE_BACK_SHEET(vehicles=some(withdrawn)))
-    sheets = sheet_states(desk, day.date, (route.row for route in issued if route.exists))
+        day.notes.append(Say.TAKE_BACK_SHEET(vehicles=some(sorted(withdrawn, key=in_counting_order))))
+    in_use = [route.row for route in issued if route.exists and not day.plan.closed]
+    sheets = sheet_states(desk, day.date, in_use)
     return Change(
         date=day.date,
         revision=desk.revision(day.date),

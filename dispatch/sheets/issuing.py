@@ -18,7 +18,7 @@ from dispatch.sheets.formats import Format, render
 from dispatch.sheets.gather import read_sheet, sheets_of
 from dispatch.sheets.model import Layout, Paper, Sheet
 from dispatch.tools import tool
-from dispatch.wording import counted
+from dispatch.wording import counted, in_counting_order
 
 _RESERVE_CHARS = 1_000  # for the fields beside the content
 
@@ -149,7 +149,8 @@ def _chosen(
         withdrawn = issues_on(desk.db, date).keys() - {route.vehicle_id for route in plan.routes}
     sheets, notes = _with_streets(desk, _with_links(desk, sheets), format)
     if withdrawn:
-        notes.append(f"Take back the sheet of {some(sorted(withdrawn))}: that route no longer exists.")
+        vehicles = some(sorted(withdrawn, key=in_counting_order))
+        notes.append(f"Take back the sheet of {vehicles}: that route no longer exists.")
     if left_out := [each.delivery_id for each in plan.unassigned]:
         notes.append(f"Unassigned, and so on no sheet: {some(left_out)}.")
     if len(routes) == len(plan.routes):

@@ -1,5 +1,7 @@
 import pytest
 
+from console.dialogs.review import Review
+from dispatch.importing.tool import import_table
 from dispatch.listing import list_deliveries
 from tests.console.user import at_the_console
 
@@ -109,3 +111,12 @@ async def test_addresses_without_a_map_lead_to_the_map(empty_desk, tmp_path):
         await pick(user, file)
         await user.sees("In the file")
         await user.press("enter", "✓ Imported 1 delivery", "Next: O to load a street map")
+
+
+async def test_long_notes_are_shortened_in_the_preview_and_whole_in_their_own_view(desk):
+    trial = import_table(desk, "deliveries", "Date,Address\n2030-09-23,1 High Street\n", dry_run=True)
+    trial.notes = [f"Note {number} is about {'something long ' * 5}and ends." for number in range(30)]
+    async with at_the_console(desk) as user:
+        await user.app.push_screen(Review("Import", trial))
+        await user.sees("Note 0", "Notes)", "Notes (30)", "In the file")
+        await user.press("left end", "Note 29")

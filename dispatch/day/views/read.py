@@ -25,6 +25,7 @@ from dispatch.desk import Desk
 from dispatch.errors import DispatchError, unknown
 from dispatch.learning.plan_estimates import kept_estimates
 from dispatch.learning.words import timed_with
+from dispatch.wording import in_counting_order
 from solver.model.traffic import Traffic
 
 _SETBACKS_LISTED = 5
@@ -102,7 +103,7 @@ class Reading:
         plan, stored = self.stored or PlanRow(self.date), self.stored
         for vehicle_id in self.routes.keys() - self._summaries.keys():
             self._summaries[vehicle_id] = Route(**self._summary(self.routes[vehicle_id]))
-        routes = [self._summaries[vehicle_id] for vehicle_id in self.routes]
+        routes = [self._summaries[vehicle_id] for vehicle_id in sorted(self.routes, key=in_counting_order)]
         at_risk = risks(self.routes.values(), self.deliveries, self.clock)
         return Plan(
             date=self.date,

@@ -7,6 +7,7 @@ import subprocess
 import sys
 import unicodedata
 import zipfile
+from codecs import BOM_UTF8
 from pathlib import Path
 from typing import NamedTuple
 
@@ -52,11 +53,13 @@ def _decoded(data: bytes, encoding: str | None) -> Text:
     if encoding is None or data.startswith(b"%PDF"):
         raise DispatchError(f"This file is not a table. {_KINDS}")
     try:
-        return Text(_bare(data.decode(encoding)), encoding)
+        text = data.decode(encoding)
     except LookupError:
         raise DispatchError(f"There is no encoding '{encoding}'. Try utf-8 or windows-1252.") from None
     except UnicodeError as error:
         raise DispatchError(f"This file is not {encoding} ({error}). Name its encoding.") from None
+    is_utf8 = text.encode(errors="replace") in (data, data.removeprefix(BOM_UTF8))  # as plain ASCII is
+    return Text(_bare(text), "UTF-8" if is_utf8 else encoding)
 
 
 def _bare(text: str) -> str:

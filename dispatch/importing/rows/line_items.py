@@ -184,9 +184,8 @@ def _merge(order: Draft, lines: list[Draft], per: dict[str, str], products: set[
             value for line in (lines if adds else everyone) if (value := line.fields.get(name)) is not None
         ]
         if name == "details":  # what the first line says of the order holds even if its item is gone
-            values.insert(
-                0, {label: text for label, text in order.fields[name].items() if label not in products}
-            )
+            first = order.fields[name].items()
+            values.insert(0, {label: "" if label in products else text for label, text in first})
         order.fields[name] = _united(name, values, adds, products) if values else None
     order.waiting = any(line.waiting for line in everyone)
     if not order.faults and (bad := next((line for line in order.items if line.faults), None)):
@@ -201,12 +200,13 @@ def _united(name: str, values: list[Any], adds: bool, products: set[str]) -> Any
     if name == "priority":
         return max(values)
     if name.endswith("details"):
-        texts = defaultdict(list)
+        texts: dict[str, list[str]] = defaultdict(list)
         for label, text in (item for value in values for item in value.items()):
-            texts[label].append(text)
+            texts[label] += [text] if text else []  # an empty one only holds the label's place
         return {
             label: "; ".join(each if label in products else dict.fromkeys(each))[:2000]
             for label, each in texts.items()
+            if each
         }
     return round(sum(values), 6) if adds else values[0]
 

@@ -334,3 +334,8 @@ def test_zones_from_a_spreadsheet_have_plain_postcodes_and_no_total(take):
     content = "```csv\nZone;Postcode\nSu\u0308d;9490.0\nSüd;9,495\nTotal;18985\n```"
     (row,) = take(content, kind="zones", dry_run=True).preview.rows
     assert row.values == {"id": "Süd", "postcodes": "9490, 9495"}
+
+
+@pytest.mark.parametrize("encoding", ["ascii", "utf-8-sig"])
+def test_plain_and_marked_files_are_both_called_utf8(take_file, encoding):
+    assert take_file("date,address\n2030-09-23,5 Elm St\n".encode(encoding)).source.encoding == "UTF-8"

@@ -75,3 +75,8 @@ def test_a_weight_for_each_box_is_asked_about(take, stored):
 def test_a_summary_row_is_not_added_to_its_items(take, stored):
     take("Order;Address;Item;Qty;Line kg\nA1;1 Mill Lane;;5;9\nA1;;Tea;2;4\nA1;;Jam;3;5")
     assert stored("units", "weight_kg") == [(5, 9)]
+
+
+def test_details_keep_the_order_of_their_columns_however_many_items_there_are(take, stored):
+    take("Order,Address,Product,Qty,Floor\nA,Elm 5,Oven,1,2\nA,Elm 5,Hob,1,2\nB,Oak 7,Oven,1,3\n")
+    assert [list(details) for details in stored("details")] == [["Product", "Floor"]] * 2

@@ -5,6 +5,7 @@ import zxingcpp
 from PIL import Image, ImageOps
 from pypdf import PdfReader
 
+from dispatch.road.driver_view import driver_view
 from dispatch.road.oversight import uses_pages
 from tests.dispatch.road.small_day import DATE, RED
 
@@ -30,3 +31,21 @@ def test_with_a_public_address_a_sheet_has_its_routes_code(day):
     assert day.url(RED) in printed(day)[1]
     for format in ("html", "md"):
         assert day.url(RED) in day.do("export_route_sheet", route_id=RED, format=format).content
+
+
+def test_the_page_keeps_the_papers_numbers_until_the_paper_is_out_of_date(day, spool, report):
+    def numbers():
+        visits = driver_view(day.desk, spool, day.link(RED)).visits
+        return " ".join(f"{visit.line.label}:{visit.line.delivery_id}" for visit in visits)
+
+    day.do("export_route_sheet", route_id=RED)
+    report("delivered", "R3")
+    assert numbers() == "3:R3 1:R1 2:R2 4:R4 5:R5 6:R6"
+    day.do("save_deliveries", date=DATE, deliveries=[{"id": "R6", "notes": "New gate code"}])
+    assert numbers() == "1:R3 2:R1 3:R2 4:R4 5:R5 6:R6"
+
+
+def test_closing_the_day_asks_for_no_new_sheet(day, report):
+    day.do("export_route_sheet", route_id=RED)
+    report("delivered", "R1")
+    assert day.do("close_day", date=DATE).reprint == []

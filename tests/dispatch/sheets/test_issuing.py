@@ -307,3 +307,18 @@ def test_lateness_that_the_plan_allows_is_marked_so(empty_desk):
     ((alert,),) = (line.alerts for line in read_sheet(empty_desk, planned.routes[0].route_id).lines)
     assert "min late" in alert
     assert "allow" in alert
+
+
+@pytest.mark.parametrize("format", ["md", "html", "pdf"])
+def test_a_loading_list_says_what_the_goods_are(empty_desk, format):
+    details = [{"Product": "Dryer", "Floor": "third"}, {"Artikel": "2 × Herd", "Size": "60 × 85"}]
+    small_day(empty_desk, [{"id": "A"}], [{"details": each} for each in details])
+    file = Path(write_route_sheets(empty_desk, DATE, format).paths[0])
+    text = PdfReader(file).pages[0].extract_text() if format == "pdf" else file.read_text(encoding="utf-8")
+    listed = text.partition("Loading list")[2]
+    assert [each in listed for each in ("Dryer", "2 × Herd", "third", "60 × 85")] == [1, 1, 0, 0]
+
+
+def test_sheets_come_in_counting_order(empty_desk):
+    small_day(empty_desk, [{"id": van, "max_stops": 1} for van in ("T10", "T2")], [{}, {}])
+    assert write_route_sheets(empty_desk, DATE, "md").route_ids == [f"{DATE}-T2", f"{DATE}-T10"]

@@ -35,6 +35,14 @@ def instructions(db: Database, date: str, vehicle_ids: Iterable[str]) -> dict[st
     return {each: sorted(map(Instruction._make, db.execute(query, (date, each)))) for each in vehicle_ids}
 
 
+def lapsed(db: Database, date: str, lines: Iterable[Instruction]) -> set[str]:
+    """The subjects that fell away with a failed pickup, which the driver who tried it need not be told."""
+    visited = (line.subject.partition(" ") for line in lines if line.done)
+    ids = [name for kind, _, name in visited if kind == "pickup"]
+    query = f"SELECT 'delivery ' || id FROM deliveries WHERE date = ? AND status = 'failed' AND id {IN_LIST}"
+    return {subject for (subject,) in db.execute(query, (date, json.dumps(ids)))} if ids else set()
+
+
 def issue(db: Database, date: str, sheets: Mapping[str, Sequence[Instruction]], host: str | None) -> None:
     db.executemany(
         """INSERT INTO sheets (date, vehicle_id, issue, instructions, after_event, host)

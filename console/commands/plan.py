@@ -83,7 +83,9 @@ def _print(planned: "Planned") -> None:
     from rich.table import Column, Table
 
     totals = planned.totals
-    titles = ("Orders", "Leaves", "Back", "km", totals.currency or "Cost", "Peak kg")
+    weighed = any(route.peak_kg for route in planned.routes)
+    peak = "Peak kg" if weighed else "Peak units"
+    titles = ("Orders", "Leaves", "Back", "km", totals.currency or "Cost", peak)
     figures = (Column(name, justify="right") for name in titles)
     table = Table(Column("Route", overflow="fold"), "Driver", *figures, box=None, pad_edge=False)
     for route in planned.routes:
@@ -95,7 +97,7 @@ def _print(planned: "Planned") -> None:
             route.return_time,
             f"{route.distance_km:.1f}",
             f"{route.cost:,.2f}",
-            f"{route.peak_kg:,.0f}",
+            f"{route.peak_kg if weighed else route.peak_units:,.0f}",
         )
     if planned.routes:
         Console(markup=False, emoji=False, highlight=False).print(table, "")

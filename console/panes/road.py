@@ -57,7 +57,7 @@ def _subject(link: RouteLink | DeliveryLink) -> str:
 
 
 class RoadPane(Pane):
-    """Reports and proofs from the drivers' phones, conflicts first, and the links to the pages."""
+    """Links to drivers' and customers' pages, and the reports and proofs from phones, conflicts first."""
 
     TITLE = "Road"
     BINDINGS: ClassVar[list[BindingType]] = [

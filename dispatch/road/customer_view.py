@@ -43,14 +43,15 @@ def customer_view(desk: Desk, link: Link) -> CustomerView | None:
             if not route.left:
                 return view._replace(status="Planned")
             on_plan_until = seconds_on(desk, order.date) if route.silent else 0
-            places = {
-                (stop.lat, stop.lon, stop.eta_s)
+            ahead = [
+                stop
                 for stop in route.unreported
                 if stop.delivery_id and stop.position < own.position and stop.departure_s > on_plan_until
-            }
-            return view._replace(
-                status="On its way", stops_before=len(places - {(own.lat, own.lon, own.eta_s)})
-            )
+            ]
+            places = {(stop.lat, stop.lon, stop.eta_s) for stop in ahead} - {(own.lat, own.lon, own.eta_s)}
+            with_sender = any(stop.delivery_id == order.id for stop in ahead)
+            status = "Waiting for pickup" if with_sender else "On its way"
+            return view._replace(status=status, stops_before=len(places))
     return view
 
 

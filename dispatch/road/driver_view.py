@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from itertools import takewhile
 from typing import Literal, NamedTuple
 
-from data import plans, reports
+from data import plans, reports, sheets
 from data.deliveries import DeliveryRow, deliveries_on
 from data.fleet import vehicles_on
 from data.reports import ReportKind, ReportRow
@@ -87,15 +87,16 @@ def driver_view(desk: Desk, spool: Spool, link: Link) -> DriverView:
         sheet = sheets_of(desk, date, [route])[0] if route else None
         if route and sheet and route.sheet == "current":
             sheet = numbered_as_printed(desk, sheet)
+        lines = sheet.instructions if sheet else ()
+        lapsed = sheets.lapsed(desk.db, date, lines)
         failed = [line.delivery_id for line in sheet.lines if line.status == "failed"] if sheet else []
         orders = {row.id: row for row in deliveries_on(desk.db, date, failed)}
         out = route.state == "broken_down" if route else not vehicles_on(desk.db, date)[vehicle_id].active
         running = in_progress(desk, date) and not (plan and plan.closed)
     coming = {row.kind for row in sent.values() if row.state == "waiting"}
     left = bool(route and route.state != "planned")
-    lines = sheet.instructions if sheet else ()
     seen = [row.edition for row in sent.values() if row.edition]
-    changes = changes_since(EDITION.validate_json(seen[-1]), lines, left=left) if seen else None
+    changes = changes_since(EDITION.validate_json(seen[-1]), lines, lapsed, left=left) if seen else None
     visits = [
         Visit(
             line,

@@ -31,7 +31,7 @@ def edition_of(lines: Sequence[Instruction], *, left: bool) -> Edition:
     return departure + [_entry(line) for line in _open(lines)]
 
 
-def changes_since(seen: Edition, lines: Sequence[Instruction], *, left: bool) -> Changes:
+def changes_since(seen: Edition, lines: Sequence[Instruction], lapsed: set[str], *, left: bool) -> Changes:
     known, subjects = set(seen), dict.fromkeys(subject for subject, _ in seen)
     marks = {
         line.position: "Changed" if line.subject in subjects else "New"
@@ -41,7 +41,7 @@ def changes_since(seen: Edition, lines: Sequence[Instruction], *, left: bool) ->
     departure_moved = any(entry not in known for entry in edition_of(lines[:1], left=left))
     marks.pop(0, None)
     ahead = dict.fromkeys(line.subject for line in _open(lines) if _order_of(line.subject))
-    gone = subjects.keys() - {line.subject for line in lines}
+    gone = subjects.keys() - {line.subject for line in lines} - lapsed
     removed = dict.fromkeys(_order_of(subject) for subject in subjects if subject in gone)
     reordered = [each for each in subjects if each in ahead] != [each for each in ahead if each in subjects]
     return Changes(marks, list(filter(None, removed)), reordered, departure_moved)

@@ -83,13 +83,16 @@ def pages_seen(desk: Desk, date: str) -> dict[str, Seen]:
     linked, seen = links.linked_vehicles(desk.db, date), reports.last_seen(desk.db, date)
     routes = [row for row in plans.routes_on(desk.db, date).values() if row.vehicle_id in linked]
     lines = sheets.instructions(desk.db, date, seen)
-    return {row.id: _seen(row, seen.get(row.vehicle_id), lines.get(row.vehicle_id, [])) for row in routes}
+    return {
+        row.id: _seen(desk, row, seen.get(row.vehicle_id), lines.get(row.vehicle_id, [])) for row in routes
+    }
 
 
-def _seen(route: RouteRow, report: ReportRow | None, lines: list[Instruction]) -> Seen:
+def _seen(desk: Desk, route: RouteRow, report: ReportRow | None, lines: list[Instruction]) -> Seen:
     if report is None:
         return "not_opened"
-    changes = changes_since(EDITION.validate_json(report.edition or "[]"), lines, left=bool(route.progress))
+    edition, lapsed = EDITION.validate_json(report.edition or "[]"), sheets.lapsed(desk.db, route.date, lines)
+    changes = changes_since(edition, lines, lapsed, left=bool(route.progress))
     return "changed" if changes.any else "seen"
 
 

@@ -5,6 +5,7 @@ import re
 from collections import defaultdict
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import groupby
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from data.deliveries import Details
@@ -197,7 +198,8 @@ class Sheet:
         orders = self._orders("delivery", "pickup").values()
         unknown = sum("kg" not in line.load for line in orders)
         kind = "orders" if self.has_pickups else "deliveries"
-        return [*self.remarks, *[f"Weight unknown for {unknown} of {len(orders)} {kind}."] * bool(unknown)]
+        partly = 0 < unknown < len(orders)  # without any weight, there is no total to mislead
+        return [*self.remarks, *[f"Weight unknown for {unknown} of {len(orders)} {kind}."] * partly]
 
     @property
     def has_pickups(self) -> bool:
@@ -216,6 +218,10 @@ class Sheet:
         word, kind = ("To", "delivery") if line.kind == "pickup" else ("From", "pickup")
         label = self._shipments.get((line.delivery_id, kind))
         return f"{word}{f' stop {label}' if label else ''}: {line.other_address}"
+
+    def orders_at_door(self, line: Line) -> list[str]:
+        """Those of this stop and of the stops next to it that have the same place and address."""
+        return self._doors[line.position]
 
     def moved_at(self, line: Line) -> list[Moved]:
         """First what leaves the vehicle, then what comes aboard."""
@@ -238,6 +244,16 @@ class Sheet:
     def _orders(self, *kinds: Kind) -> dict[str, Line]:
         """Each once, however often it is visited."""
         return {line.delivery_id: line for line in self.lines if line.kind in kinds}
+
+    @cached_property
+    def _doors(self) -> dict[int, list[str]]:
+        orders: dict[int, list[str]] = defaultdict(list)
+        visits = (line for line in self.lines if line.kind != "break")
+        for _, group in groupby(visits, lambda line: (line.point, line.address)):
+            lines = [line for line in group if line.delivery_id]
+            ids = list(dict.fromkeys(line.delivery_id for line in lines))
+            orders |= {line.position: ids for line in lines}
+        return orders
 
     @cached_property
     def _shipments(self) -> dict[tuple[str, str], str]:

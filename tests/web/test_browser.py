@@ -253,6 +253,27 @@ def test_a_report_that_a_revoked_link_refuses_goes_through_the_new_link(day, sit
     assert day.order("R1").status == "delivered"
 
 
+def test_a_courier_sees_what_shares_a_door_and_reports_a_parcel_that_is_not_ready(day, site, phone):
+    sender = {"pickup_address": "Oudegracht 1", "pickup_lat": 52.09, "pickup_lon": 5.109}
+    for name in ("S1", "S2"):
+        job = {"id": name, "customer": name, "lat": 52.0, "lon": 5.1, "pickup_windows": ["08:00-08:50"]}
+        day.do("commit_insertion", date=DATE, vehicle_id="BLUE", new_delivery=job | sender)
+    bram = phone(day.url(BLUE))
+    bram.sees("Oudegracht 1", "#stop-1 summary")
+    bram.tap("I have left")
+    bram.sees("2 orders at this door", "#next")
+    bram.shot("15-shared-door")
+    failing = bram.page.input_value("#failed [name=delivery_id]")
+    bram.tap("Failed")
+    bram.tap("Not ready")
+    bram.shot("16-not-ready")
+    bram.tap("Report failure")
+    expect(bram.page.locator("#failed")).to_be_hidden()
+    bram.has_sent_all()
+    site.settle()
+    assert [(each.status, each.note) for each in day.attempts(failing)] == [("failed", "Not ready")]
+
+
 def test_plain_reports_work_without_javascript(day, site, phone):
     rosa = phone(day.url(RED), java_script_enabled=False)
     rosa.tap("I have left")

@@ -71,9 +71,12 @@ def _no_time(day: Day, row: DeliveryRow, reason: Reason, vehicle: str) -> str:
 
 
 def _no_road(day: Day, row: DeliveryRow) -> str:
-    points = [point_of(row.at("pickup"))] * row.awaits_pickup + [point_of(row)]
-    text = f"No road leads to {' and on to '.join(f'{lat}, {lon}' for lat, lon in points)} and back."
-    for road, metres in filter(None, map(day.records.nearest_road, points)):
-        if metres > OFF_ROAD_M:
-            text += f" The nearest road is {metres / 1000:.1f} km away, at {road[0]}, {road[1]}."
-    return text
+    ends = [row.at("pickup")] * row.awaits_pickup + [row]
+    names = [end.address or "{}, {}".format(*point_of(end)) for end in ends]
+    off_road = [
+        f"{name} is {metres / 1000:.1f} km from the nearest road, which is at {road[0]}, {road[1]}."
+        for name, end in zip(names, ends, strict=True)
+        for road, metres in filter(None, [day.records.nearest_road(point_of(end))])
+        if metres > OFF_ROAD_M
+    ]
+    return " ".join(off_road) or f"No road leads to {' and on to '.join(names)} and back."

@@ -201,7 +201,8 @@ def _record_search(desk: Desk, day: Day, solution: Solution) -> None:
     planned_before = (each for route in day.stored_routes.values() for each in route.open_ids)
     if dropped := [each for each in planned_before if each not in day.serving]:
         day.notes.append(Say.DROPPED(ids=some(dropped)))
-    if unknown := sum(day.deliveries[each].weight_kg is None for each in day.serving):
+    unknown = sum(day.deliveries[each].weight_kg is None for each in day.serving)
+    if unknown and (day.plan.assumed_g or any(row.capacity_kg for row in day.vehicles.values())):
         mean = f"counted as {figure(kg(day.plan.assumed_g))} kg each, the day's mean"
         how = mean if day.plan.assumed_g else "so capacity in kg was not checked"
         weights = f"{counted(unknown, 'weight')} {'is' if unknown == 1 else 'are'}"

@@ -16,18 +16,21 @@ def sheet_states(desk: Desk, date: str, routes: Iterable[RouteRow]) -> dict[str,
     printed = sheets.printed(desk.db, date, rows) if rows else {}
     now = sheets.instructions(desk.db, date, printed)
     return {
-        vehicle_id: "current" if _still_right(lines, now[vehicle_id], rows[vehicle_id]) else "changed"
+        vehicle_id: "current" if _still_right(desk, lines, now[vehicle_id], rows[vehicle_id]) else "changed"
         for vehicle_id, lines in sorted(printed.items())
     }
 
 
-def _still_right(printed: Sequence[Instruction], now: Sequence[Instruction], route: RouteRow) -> bool:
+def _still_right(
+    desk: Desk, printed: Sequence[Instruction], now: Sequence[Instruction], route: RouteRow
+) -> bool:
     """Once a vehicle has left, its times drift and its stops get done without any new paper."""
     if not route.progress:
         return printed == now
     if route.progress.stranded:
         return True
-    printed, now = ([line for line in lines if line.subject != "break"] for lines in (printed, now))
+    ignored = {"break", *sheets.lapsed(desk.db, route.date, now)}
+    printed, now = ([line for line in lines if line.subject not in ignored] for lines in (printed, now))
     done_since = Counter(line.subject for line in now if line.done)
     done_since.subtract(line.subject for line in printed if line.done)
     still_due = []

@@ -211,6 +211,12 @@ def test_an_unknown_weight_counts_as_the_mean_and_is_reported(office):
     assert office.record("C").weight_kg is None
 
 
+@pytest.mark.parametrize("capacity_kg", [90, None])
+def test_a_day_without_weights_is_warned_of_only_if_a_vehicle_has_a_limit(office, capacity_kg):
+    office.set_up([van("V1", capacity_kg=capacity_kg)], [order("A", 1, weight_kg=None)])
+    assert any("weight is unknown" in note for note in office.plan().notes) == bool(capacity_kg)
+
+
 def test_the_traffic_factor_stays_with_the_plan(office):
     office.set_up([van("V1")], [order("A", 10)])
     office.plan(traffic_factor=1.5)

@@ -65,7 +65,7 @@ def test_one_places_row_and_column_agree_with_the_table(on_roads):
 
 def test_unreachable_points_are_named_and_the_rest_are_planned(on_roads):
     desk, source = on_roads
-    save_deliveries(desk, [*ORDERS, {"id": "lake", "lat": 46.97, "lon": 9.01}], DATE)
+    save_deliveries(desk, [*ORDERS, {"id": "lake", "address": "Boje 1", "lat": 46.97, "lon": 9.01}], DATE)
     plan = plan_routes(desk, DATE, engine="savings")
     assert (plan.distance_source, plan.totals.assigned) == (source, 6)
     reasons = {each.delivery_id: each for each in plan.unassigned}
@@ -73,7 +73,8 @@ def test_unreachable_points_are_named_and_the_rest_are_planned(on_roads):
         "Inselweg 2, Neudorf": "unreachable",
         "lake": "unreachable",
     }
-    assert "3.3 km" in reasons["lake"].reason
+    assert reasons["lake"].reason.startswith("Boje 1 is 3.3 km from the nearest road")
+    assert reasons["Inselweg 2, Neudorf"].reason == "No road leads to 47.0301, 9.035 and back."
     (option,) = evaluate_insertion(desk, DATE, new_delivery={"lat": 47.0, "lon": 9.015}).options
     assert (option.feasible, option.added_km) == (True, pytest.approx(0, abs=0.05))
 

@@ -306,3 +306,20 @@ def test_a_route_done_as_planned_has_assumed_times(day, clock, reported):
     ]
     assert (day.route().state, day.route(BLUE).state) == ("finished", "planned")
     assert day.order("R1").status == ("failed" if reported else "delivered")
+
+
+@pytest.mark.parametrize("told", [False, True])
+def test_a_failed_pickup_is_no_news_to_its_driver_but_a_cancelled_parcel_is(day, report, spool, told):
+    shipment = {"id": "S", "pickup_lat": 52.09, "pickup_lon": 5.12, "lat": 52.09, "lon": 5.15}
+    day.do("commit_insertion", date=DATE, vehicle_id="RED", new_delivery=shipment)
+    day.do("export_route_sheet", route_id=RED, format="md")
+    report("left")
+    report("seen", edition=driver_view(day.desk, spool, day.link(RED)).edition)
+    report("collected" if told else "failed", "S")
+    if told:
+        day.do("update_delivery_status", delivery_id="S", status="cancelled")
+    view = driver_view(day.desk, spool, day.link(RED))
+    assert view.visits[-1].line.label == ("7" if told else "8")  # as printed, while the paper is right
+    assert (view.changes.removed, day.road().pages[RED], day.route().sheet) == (
+        (["S"], "changed", "changed") if told else ([], "seen", "current")
+    )

@@ -96,3 +96,13 @@ def test_one_orders_link_comes_alone(day):
     *_, last = day.do("get_links", date=DATE).deliveries
     alone = day.do("get_links", date=DATE, delivery_id=last.delivery_id)
     assert (alone.routes, alone.deliveries, alone.total) == ([], [last], 1)
+
+
+def test_a_shipment_is_on_its_way_only_once_it_is_collected(day, report):
+    shipment = {"id": "S", "pickup_lat": 52.09, "pickup_lon": 5.16, "lat": 52.09, "lon": 5.17}
+    day.do("commit_insertion", date=DATE, vehicle_id="RED", new_delivery=shipment)
+    report("left")
+    report("delivered", "R1")
+    assert customer_view(day.desk, day.link("S")).status == "Waiting for pickup"
+    report("collected", "S")
+    assert customer_view(day.desk, day.link("S")).status == "On its way"

@@ -118,6 +118,10 @@ def test_the_loading_list_is_in_reverse_for_each_trip(format):
     assert "Weight unknown for 1 of 4 deliveries" in stops
 
 
+def test_a_sheet_without_any_weight_says_nothing_of_weights():
+    assert "Weight" not in shown(sheet([line(1, load={"units": 2})]), "md")
+
+
 @pytest.mark.parametrize("format", ["md", "html", "pdf"])
 def test_a_sheet_says_what_to_collect_and_where_it_goes(format):
     stops, loading = shown(THERE_AND_BACK, format).replace(",", "").split("Loading list")

@@ -72,8 +72,7 @@ def commit(desk: Desk, day: Day, write: Write, summary: str) -> Change:
     issued = [new for _, new in pairs if new.vehicle_id in day.issues]
     if withdrawn := [route.vehicle_id for route in issued if not route.exists]:
         day.notes.append(Say.TAKE_BACK_SHEET(vehicles=some(sorted(withdrawn, key=in_counting_order))))
-    in_use = [route.row for route in issued if route.exists and not day.plan.closed]
-    sheets = sheet_states(desk, day.date, in_use)
+    sheets = sheet_states(desk, day.date, (route.row for route in issued if route.exists))
     return Change(
         date=day.date,
         revision=desk.revision(day.date),

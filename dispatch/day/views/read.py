@@ -44,6 +44,7 @@ class Reading:
             self.rows = plans.routes_on(desk.db, date)
             self.clock = clock_of(desk, date, self.stored)
             self._now = seconds_on(desk, date) if in_progress(desk, date) else None
+            self._closed = bool(self.stored and self.stored.closed)
             self._issues = sheets.issues_on(desk.db, date)
             self._summaries: dict[str, Route] = {}
             self.unchanged: dict[str, StoredRoute] = {}
@@ -73,7 +74,7 @@ class Reading:
 
     def _take_over(self, desk: Desk, earlier: "Reading") -> set[str] | None:
         """What still holds of it. Returns the ids of the orders that changed, or None if any may have."""
-        same = attrgetter("date", "clock", "_now", "_issues")
+        same = attrgetter("date", "clock", "_now", "_issues", "_closed")
         touched = same(self) == same(earlier) and events.touched_since(desk.db, self.date, earlier.revision)
         if not touched:
             return None

@@ -4,16 +4,18 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from data import sheets
-from data.plans import RouteRow
+from data.plans import RouteRow, get_plan
 from data.sheets import Instruction
 from dispatch.day.views.results import SheetState
 from dispatch.desk import Desk
 
 
 def sheet_states(desk: Desk, date: str, routes: Iterable[RouteRow]) -> dict[str, SheetState]:
-    """By vehicle, for those of the routes whose sheet has gone out."""
+    """By vehicle, for those of the routes whose sheet has gone out. A closed date needs no new paper."""
     rows = {row.vehicle_id: row for row in routes}
     printed = sheets.printed(desk.db, date, rows) if rows else {}
+    if printed and (plan := get_plan(desk.db, date)) and plan.closed:
+        return dict.fromkeys(sorted(printed), "current")
     now = sheets.instructions(desk.db, date, printed)
     return {
         vehicle_id: "current" if _still_right(desk, lines, now[vehicle_id], rows[vehicle_id]) else "changed"

@@ -49,3 +49,4 @@ def test_closing_the_day_asks_for_no_new_sheet(day, report):
     day.do("export_route_sheet", route_id=RED)
     report("delivered", "R1")
     assert day.do("close_day", date=DATE).reprint == []
+    assert day.route().sheet == "current"

@@ -130,6 +130,8 @@ def _with_options(doubt: "Doubt", proposed: bool = False) -> str:
 def _worded(note: "Message") -> str:
     if note.code == "unlocated" and note.next:  # with a map, the command goes on to look for them
         return note.fact + " `routedesk map` loads a map to find them on." * (note.next.tool == "build_map")
+    if note.code == "has_weekdays":
+        return f"{note.fact}\n  --kind standing_orders"
     return note
 
 

@@ -107,6 +107,13 @@ def test_plan_takes_a_named_date_an_objective_and_allowances(desk, capsys):
     assert f"cost {plan.totals.cost:,.2f}" in capsys.readouterr().out
 
 
+def test_a_list_of_regulars_taken_for_one_day_is_told_the_option(desk, tmp_path, capsys):
+    rows = ["Customer,Lat,Lon,Delivery days", 'A,14.6,-90.5,"Mon,Wed"', "B,14.61,-90.5,Mon-Sat"]
+    (file := tmp_path / "regulars.csv").write_text("\n".join(rows))
+    main(["import", str(file), "--date", "tomorrow", "--dry-run"])
+    assert "--kind standing_orders" in capsys.readouterr().out
+
+
 def test_backup_and_restore(desk, tmp_path):
     before = contents(desk)
     assert main(["backup", str(tmp_path / "monday.db")]) == main(["call", "clear_sample_data"]) == 0

@@ -8,6 +8,7 @@ from dispatch.importing.values.dates import split_periods
 from dispatch.importing.values.slots import possible_days
 from dispatch.importing.values.weekdays import WeekdayColumn
 from dispatch.importing.vocabulary import words
+from dispatch.messages import Message
 from dispatch.places.folding import fold
 from dispatch.regulars.records import CALENDAR
 
@@ -38,10 +39,11 @@ def note_weekdays(layout: Layout, left: list[Column]) -> None:
     """A list of regular customers may have been taken for one day's orders."""
     for column in left:
         if column.words.has("day") and column.profile.varied and _like_weekdays(column) > 1:
-            layout.notes.append(
+            fact = (
                 f"Every row is for the date, whatever its '{column.header}'. "
                 "To deliver each only on its weekdays, import the table as standing orders instead."
             )
+            layout.notes.append(Message(fact, code="has_weekdays"))
 
 
 def _like_weekdays(column: Column) -> float:

@@ -36,7 +36,9 @@ class CloseDay(Fill[Closed | StaleRevisionError]):
         self._date, self._close, self._opening = date, close, intro
         self._named = {f"order {number}": order for number, order in enumerate(left)}
         fields = entries.fields([date], to_date=wording.long_date(trial.to_date))
-        fields += [Field("leftovers", "What is left", "carry", choices=list(FATES))] * bool(left)
+        if left:
+            note = "or write off, done as planned"
+            fields.append(Field("leftovers", "What is left", "carry", choices=list(FATES), note=note))
         fields += [_line(name, order) for name, order in self._named.items()]
         lines = [*intro, *wording.notes(trial.notes)]
         super().__init__(heading, fields, lambda _: close(self._chosen()), "Close the day", intro=lines)

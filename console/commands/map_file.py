@@ -25,6 +25,7 @@ def map_file(
         Stop using the map.
     """
     from console.commands.progress import progress_line
+    from dispatch.day.tools.plan import warm_up
     from dispatch.desk import Desk
     from dispatch.saving.maps import build_map, get_map, remove_map
 
@@ -32,4 +33,6 @@ def map_file(
         raise DispatchError("Give a file or --remove, not both. A new map replaces the old one.")
     with Desk.open() as desk, progress_line(desk):
         state = build_map(desk, str(file), roads) if file else remove_map(desk) if remove else get_map(desk)
+    if file:  # the first plan is usually a few commands away
+        warm_up(load=False)
     print(f"{state.summary}. Distance source: {state.distance_source}.", *state.notes, sep="\n")

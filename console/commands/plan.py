@@ -56,6 +56,7 @@ def plan(
         Show the plan and store nothing.
     """
     from dispatch.catalog import call
+    from dispatch.day.searching import await_compile
     from dispatch.day.views.results import Planned
     from dispatch.desk import Desk
 
@@ -73,6 +74,8 @@ def plan(
     arguments = {name: value for name, value in options.items() if value is not None}
     with Desk.open(result_chars=None) as desk, progress_line(desk):
         date = date_of(date, desk)
+        if not engine:
+            await_compile(desk)
         planned = call(desk, "plan_routes", {"date": date, "dry_run": dry_run, **arguments})
     assert isinstance(planned, Planned)
     _print(planned)
@@ -103,6 +106,8 @@ def _print(planned: "Planned") -> None:
         Console(markup=False, emoji=False, highlight=False).print(table, "")
     for left in planned.unassigned[:_UNASSIGNED_SHOWN]:
         print(f"Unassigned {left.delivery_id} ({left.reason_code}): {left.reason}")
+        if left.remedies and not planned.remedies:
+            print(f"  Remedy: {left.remedies[0].description}")
     if more := len(planned.unassigned[_UNASSIGNED_SHOWN:]):
         print(f"... and {more:,} more unassigned, which the console lists.")
     for remedy in planned.remedies or ():
@@ -115,6 +120,8 @@ def _print(planned: "Planned") -> None:
         print(f"May be late: {some(each.delivery_id for each in planned.doubtful)}")
     if planned.reprint:
         print(f"Print again: {', '.join(planned.reprint)}")
+    if repeats := planned.repeat_deliveries:
+        print(f"With their usual driver: {planned.with_usual_driver:,} of {repeats:,}")
     price = f"{totals.cost:,.2f} {totals.currency or ''}".strip() + " at default rates" * totals.default_rates
     stored = "not stored" if planned.dry_run else f"revision {planned.revision}"
     print(

@@ -1,5 +1,6 @@
 """Running the solver on a day: its progress, its share of the time, and the routes that drivers know."""
 
+import math
 import time
 from dataclasses import replace
 from typing import Any
@@ -10,7 +11,7 @@ from dispatch.day.planning.stability import keep_announced_routes
 from dispatch.desk import Desk
 from dispatch.errors import DispatchError
 from solver.budget import Budget, Progress
-from solver.engine_choice import EngineError, engine_for
+from solver.engine_choice import EngineError, engine_for, must_wait
 from solver.model.problem import Route
 from solver.model.travel import fetched
 from solver.solve import Solution, solve
@@ -81,6 +82,12 @@ def await_search(desk: Desk, until: float) -> None:
             )
     except EngineError as error:
         raise DispatchError(Say.NO_ENGINE(cause=str(error))) from error
+
+
+def await_compile(desk: Desk) -> None:
+    """For a caller who would rather wait than have a longer plan from another engine."""
+    if must_wait("search", 0):
+        await_search(desk, math.inf)
 
 
 def budget_beside(desk: Desk, seconds: float) -> Budget:

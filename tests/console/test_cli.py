@@ -16,6 +16,7 @@ from data.fleet import VehicleRow, put_vehicles
 from dispatch.day.views.read import read_plan
 from dispatch.listing import list_deliveries
 from dispatch.saving.deliveries import save_deliveries
+from solver.search.loader import Loader
 from tests.contents import contents
 
 DATE = "2026-08-30"
@@ -97,6 +98,24 @@ def test_plan_prints_routes_and_reasons_and_stores_unless_dry(desk, capsys):
     for reason in ("D057 (too_heavy)", "D058 (outside_shift)", "D059 (missing_skill)", "D060 (no_location)"):
         assert reason in printed
     assert printed.count("Unassigned ") == 4
+
+
+def test_plan_waits_for_the_search_to_be_compiled_however_small_the_day(desk, capsys, monkeypatch):
+    looks = iter([True] * 3)
+    monkeypatch.setattr(Loader, "is_compiling", lambda self: next(looks, False))
+    main(["plan", DATE, "--seconds", "0.1"])
+    assert "(search, " in capsys.readouterr().out
+
+
+def test_plan_tells_a_lone_orders_remedy_and_how_many_keep_their_driver(desk, capsys):
+    door = {"customer": "Inn", "weight_kg": 5, "lat": 14.6, "lon": -90.5}
+    for days in (1, 2):
+        orders = [{"id": "A", **door}, {"id": "B", "lat": 14.7, "lon": -90.5, "weight_kg": 90_000}]
+        save_deliveries(desk, orders, day := str(date.today() + timedelta(days)))
+        main(["plan", day, "--seconds", "0.1"])
+    printed = capsys.readouterr().out
+    assert printed.count("  Remedy: ") == 2
+    assert printed.count("With their usual driver: 1 of 1") == 1
 
 
 def test_plan_takes_a_named_date_an_objective_and_allowances(desk, capsys):

@@ -147,7 +147,7 @@ def plan_routes(
 
 
 def warm_up(*, load: bool = True) -> None:
-    """For a process that will stay: get the search ready in the background, ahead of the first plan."""
+    """Get the search ready in the background, ahead of a plan. Only a process that stays should `load`."""
     prepare(load=load)
 
 

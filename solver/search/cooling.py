@@ -93,9 +93,9 @@ def measure(s: Any) -> None:
 
 
 class Cooling:
-    """From its making on, routes may be late or overloaded at a price."""
+    """From its making on, routes may be late or overloaded at a price, unless it is `strict`."""
 
-    def __init__(self, s: Any, iterations: float, *, warm: bool) -> None:
+    def __init__(self, s: Any, iterations: float, *, warm: bool, strict: bool = False) -> None:
         """For plans that get about so many iterations each."""
         state = s.states[0]
         stops, route_stops = s.stops[state["first_stop"] :], max(state["route_stops"], _FEW_STOPS)
@@ -104,7 +104,7 @@ class Cooling:
         self._scale = state["scale"] * min(1.0, _WITHOUT_WINDOWS + 3 * windowed)
         self._scale *= _WITH_WORK if s.routes["work_price"].any() else 1
         haste = (len(stops) ** 0.5 / max(iterations, 1)) ** 0.5
-        self._rise = min(max(1 + _RISE * haste, _GENTLEST_RISE), _STEEPEST_RISE)
+        self._rise = 1.0 if strict else min(max(1 + _RISE * haste, _GENTLEST_RISE), _STEEPEST_RISE)
         routes = max(1, routes_in_use(s))
         self._broken = min(_BROKEN / routes**0.5, _MOST_BROKEN)
         self._last_broken = min(max(_LAST_BROKEN, _FEWEST_BROKEN / routes / self._broken), 0.5)
@@ -113,13 +113,21 @@ class Cooling:
         lacking = max(_FELT_PRICE * state["scale"] / max(s.routes["fixed_price"].max(), 1) - 1, 0)
         self._surcharge, state["thrift"] = min(_SURCHARGE, lacking) * (s.vans["max_trips"].max() > 1), 1
         self._tardy_price = state["tardy_price"]
-        self._prices = _FIRST_PRICE * state["late_unit"], _FIRST_PRICE * state["scale"]
+        first_prices = _FIRST_PRICE * state["late_unit"], _FIRST_PRICE * state["scale"]
+        self._prices = (FORBIDDEN, FORBIDDEN) if strict else first_prices
         self.reset_prices(s)
 
-    def run(self, searches: list[Any], work: Callable[[int], int], rounds: Rounds, end: float) -> None:
-        """Until this share of the budget. `work` makes up to so many iterations, and counts them."""
+    def run(
+        self,
+        searches: list[Any],
+        work: Callable[[int], int],
+        rounds: Rounds,
+        end: float,
+        until: Callable[[], bool] = lambda: False,
+    ) -> None:
+        """Up to this share of the budget. `work` makes up to so many iterations, and counts them."""
         first, state = rounds.used, searches[0].states[0]
-        while (used := rounds.used) < end:
+        while (used := rounds.used) < end and not until():
             cooled = (used - first) / (end - first)
             for search in searches:
                 self.set(search, cooled)

@@ -1,4 +1,4 @@
-"""Runs the search: a first plan, fewer vehicles where that pays, then annealing and crossing."""
+"""Runs the search: a first plan, more orders or fewer vehicles, then annealing and crossing."""
 
 from concurrent.futures import Executor, ThreadPoolExecutor
 from typing import Any, get_args
@@ -18,6 +18,7 @@ from solver.search.parallel.population import cool_plans, plans_for
 from solver.search.parallel.regions import Regions, regions_for
 from solver.search.parallel.team import Team
 from solver.search.rounds import Rounds
+from solver.search.shortfall import serve_more
 from solver.search.state.build import build_search
 from solver.search.state.geography import Geography, geography_of
 from solver.search.state.layout import Layout
@@ -36,8 +37,9 @@ def propose(task: Subproblem, prices: Prices, budget: Budget) -> list[Route]:
     forbid_breaches(search, geography)
     if not make_first_plan(search, layout, layout.links(task.start), rounds, random):
         return task.start
-    shrink_fleet(search, rounds)
     warm = sum(map(len, task.start)) > _MOSTLY_PLANNED * len(layout.steps)
+    serve_more(search, geography, rounds, warm=warm)
+    shrink_fleet(search, rounds)
     with ThreadPoolExecutor(budget.threads) as pool:
         return layout.routes(_improve(search, geography, warm, rounds, pool, random))
 
@@ -49,7 +51,7 @@ def _improve(
     threads, repeatable = rounds.budget.threads, rounds.budget.iterations is not None
     iterations = rounds.iterations_left
     count = plans_for(iterations, len(geography.steps), threads)
-    cooling = Cooling(search, iterations / count, warm=warm)
+    cooling = Cooling(search, iterations / count, warm=warm, strict=search.states[0]["missing"] > 0)
     if count == 1:
         team = Team(search, regions_for(len(geography.steps), threads), pool, repeatable=repeatable)
         cooling.run([search], Regions(search, geography.positions, team, random).anneal, rounds, 1.0)

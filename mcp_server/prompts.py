@@ -17,7 +17,7 @@ from mcp_server.workers import Workers
 
 _ARGUMENTS = {
     "account": "The customer, as list_accounts names it",
-    "date": "YYYY-MM-DD, today or tomorrow; by default the nearest day with work",
+    "date": "YYYY-MM-DD, 'today' or 'tomorrow'; by default the nearest day with work",
     "metric": "One that query_data takes, such as on_time_rate, km or cost",
     "order": "What is known of it: address, load, window, and where to pick it up if not at a depot",
     "period": "week, month, quarter, year, or dates such as 2026-08-01..2026-08-15",

@@ -11,7 +11,7 @@ Schema = dict[str, Any]
 _KEPT = ("type", "enum", "default", "required")
 # JSON Schema's own formats of these names would rule out `today`, and a time without a zone.
 _FORMATS = {"date": "YYYY-MM-DD", "time": "HH:MM"}
-_ANY_DATE = "YYYY-MM-DD, today or tomorrow"
+_ANY_DATE = "YYYY-MM-DD, 'today' or 'tomorrow'"
 _DESCRIBED_ONCE = ("expected_revision",)  # seldom needed, and most tools have it
 
 

@@ -37,9 +37,12 @@ class Say(Messages):
     DROPPED = "On a route before, and now unassigned: {ids}."
     UNKNOWN_WEIGHTS = "{weights} unknown, {treatment}."
     DEFAULT_RATES = (
-        "The cost of {cost:.2f} rests on the default rates: {fixed:g} for a vehicle, "
-        "{per_km:g} per km, {per_hour:g} per hour.",
+        "The cost of {cost:.2f} rests on default rates: {rates}.",
         Next("give your own", "update_settings"),
+    )
+    PLANNED_WITHOUT = (
+        "Out of service on {date}, and so not used: {vehicles}.",
+        Next("put one back", "return_vehicle_to_service"),
     )
     SAMPLE_VEHICLES = "This plan uses sample vehicles.", Next("add your own", "save_vehicles")
     PLANNING_SERVES_MORE = (
@@ -147,6 +150,10 @@ class Say(Messages):
     STILL_ABOARD = (
         "Due before now but not reported, so taken to be still in {vehicle_id}: {ids}. If the driver has "
         "made any of them, undo this, report them, and repeat it."
+    )
+    TAKEN_TO_STAND = (
+        "{vehicle_id} is taken to stand at {place}, where it was last known to be.",
+        Next("give its true place as lat and lon", "mark_vehicle_out_of_service"),
     )
     HANDOVER_OFF = "The handover to {rescuers} is called off: {vehicle_id} still has the parcels."
 

@@ -16,7 +16,7 @@ from data.fleet import (
     vehicle_days,
     vehicles_on,
 )
-from data.plans import PlanRow, StopRow
+from data.plans import PlanRow, ReasonRow, StopRow
 from data.zones import ZoneRow, all_zones
 from dispatch.clock import DateClock, to_seconds
 from dispatch.dates import clock_of, first_open_date, in_progress, seconds_on, settings_on
@@ -129,12 +129,17 @@ def _store_route(desk: Desk, old: StoredRoute, new: StoredRoute) -> None:
 
 
 def _store_reasons(desk: Desk, day: Day, pairs: list[RoutePair]) -> None:
-    if day.adjusted or any({*old.open_ids} - {stop.delivery_id for stop in new.stops} for old, new in pairs):
+    if day.adjusted or any(_makes_room(old, new) for old, new in pairs):
         plans.doubt_reasons(desk.db, day.date, plans.VEHICLE_REASONS if day.adjusted else plans.ROOM_REASONS)
     was_waiting = (row.id for row in day.stored_deliveries.values() if row.status == "pending")
     settled = {each for each in was_waiting if day.deliveries[each].status != "pending"}
     plans.delete_reasons(desk.db, day.date, settled | day.forgotten)
     plans.put_reasons(desk.db, day.reasons.values())
+
+
+def _makes_room(old: StoredRoute, new: StoredRoute) -> bool:
+    """By losing a stop, or by leaving, after which the vehicle may come back for more."""
+    return new.left > old.left or bool({*old.open_ids} - {stop.delivery_id for stop in new.stops})
 
 
 class _Records:
@@ -162,6 +167,9 @@ class _Records:
 
     def unplanned(self) -> list[str]:
         return plans.unplanned(self._db, self._date)
+
+    def last_reason(self, delivery_id: str) -> ReasonRow | None:
+        return plans.reasons_on(self._db, self._date).get(delivery_id)
 
     def paths_ahead(self) -> dict[str, list[tuple[float, float, int]]]:
         return plans.paths_ahead(self._db, self._date)

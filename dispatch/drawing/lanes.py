@@ -65,6 +65,8 @@ def _stop_mark(stop: Stop, order: DeliveryRow | None, spot: Spot) -> Mark:
     late = [each for each in stop.violations if each.cause in ("late", "late_pickup")]
     look = _OUTCOMES.get(stop.status) or (("allowed" if late[0].allowed else "late") if late else "open")
     outcome = {"done": "Collected" if stop.kind == "pickup" else "Delivered", "failed": "Failed"}.get(look)
+    if look == "failed" and any(each.time_source != "assumed" for each in order.attempts[-1:]):
+        outcome = f"Failed at {stop.departure}"
     remarks = [
         outcome,
         *(f"{each.amount:,.0f} min late" if each in late else each.message for each in stop.violations),

@@ -8,7 +8,7 @@ from pydantic import Field
 from data.figures import Grouping
 from dispatch.desk import Desk
 from dispatch.fields import Count, Positive, Result, Text
-from dispatch.figures.ledger import Filters, Ledger
+from dispatch.figures.ledger import NO_GROUP, Filters, Ledger
 from dispatch.figures.metrics import COSTS, METRICS, MetricName
 from dispatch.figures.periods import SPELLINGS, Step, period_of
 from dispatch.paging import fitting, next_offset
@@ -61,6 +61,8 @@ def query_data(
     figure = _figure(ledger, metric)
     if group_by:
         tallies = ledger.by_group(group_by)
+        if NO_GROUP in tallies and METRICS[metric].value(tallies[NO_GROUP]) is None:
+            del tallies[NO_GROUP]
         groups = (Group(name=name, value=METRICS[metric].value(tally)) for name, tally in tallies.items())
         figure.groups = fitting(desk, islice(groups, offset, None), limit, share=0.8)
         figure.total = len(tallies)

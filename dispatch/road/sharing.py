@@ -1,7 +1,9 @@
 """`get_links`, `export_links` and `revoke_link`. routedesk itself sends nothing to anyone."""
 
+import re
 from collections.abc import Iterator
 from itertools import chain
+from urllib.parse import urlsplit
 
 from data import links
 from data.deliveries import DeliveryRow
@@ -16,11 +18,17 @@ from dispatch.lookup import find_delivery
 from dispatch.messages import Message
 from dispatch.paging import Page, fitting, next_offset
 from dispatch.road.customer_view import arrival_range, day_in_words, in_words
+from dispatch.settings import Settings
 from dispatch.spreadsheet import csv_text
 from dispatch.tools import tool
 from dispatch.wording import counted
 
+_THIS_COMPUTER = re.compile(r"(.+\.)?localhost|127(\.\d+){3}|0\.0\.0\.0|::1?")
 _NO_ADDRESS = "No public address is set, so these links open only where {address} can be reached."
+_OWN_ADDRESS = (
+    "The public address is {address}, so these links open only on this computer. Do not send them: "
+    "first set an address that phones can reach."
+)
 
 
 class RouteLink(Result):
@@ -70,8 +78,7 @@ class _DateLinks:
             for vehicle_id, row in day.rows.items()
             if vehicle_id in vehicle_ids
         ]
-        self.total, settings = len(self.routes) + len(self._orders), desk.settings
-        self.notes = [] if settings.public_url else [Message(_NO_ADDRESS.format(address=settings.listen_on))]
+        self.total, self.notes = len(self.routes) + len(self._orders), _reach(desk.settings)
 
     def deliveries(self, offset: int = 0) -> Iterator[DeliveryLink]:
         routes = {name: route for route in self._day.routes.values() for name in route.open_ids}
@@ -127,6 +134,15 @@ def revoke_link(
             raise DispatchError(f"{route_id or delivery_id} has no link on {date}.")
         links.delete_links(desk.db, keys)
     return LinksChanged(summary=f"Revoked the link of {route_id or delivery_id}", notes=[])
+
+
+def _reach(settings: Settings) -> list[Message]:
+    """A warning, if those who get the links may be unable to open them."""
+    if not settings.public_url:
+        return [Message(_NO_ADDRESS.format(address=settings.listen_on))]
+    if _THIS_COMPUTER.fullmatch(urlsplit(settings.public_url).hostname or ""):
+        return [Message(_OWN_ADDRESS.format(address=settings.public_url))]
+    return []
 
 
 def _delivery_link(order: DeliveryRow, stop: Stop | None, url: str) -> DeliveryLink:

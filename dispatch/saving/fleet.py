@@ -80,6 +80,8 @@ def save_vehicles(desk: Desk, vehicles: Records[VehicleInput], dry_run: bool = F
             touch_open_dates(desk)
         elif dates:
             change.summary += f" for {some(sorted(map(str, dates)), 3)}"
+        if drivers := [f"{each.driver} drives {each.id}" for each in changed if each.driver]:
+            change.summary += f": {some(drivers, 3)}" * (not added)
         plans = follow_edits(
             desk,
             vehicles=[vehicle.id for vehicle in changed if not vehicle.date],

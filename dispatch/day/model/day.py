@@ -47,6 +47,9 @@ class Records(Protocol):
     def unplanned(self) -> list[str]:
         """The pending deliveries that planning has not yet tried."""
 
+    def last_reason(self, delivery_id: str) -> ReasonRow | None:
+        """Why it was left out, if it has been tried."""
+
     def reserves(self) -> set[str]:
         """The sound vehicles that work on this date only if they are called in."""
 
@@ -308,7 +311,8 @@ class Day:
         departure = route.row.departure_s if departure is None else departure
         timed = departure == route.row.departure_s and vehicle_id not in self.untimed
         self.put(progress.depart(route, left_by, departure, break_), timed=timed)
-        self.move_parcels(route.trip_ids(1), vehicle_id, departure)
+        gone = departure if self.clock.live is None else min(departure, self.clock.live)
+        self.move_parcels(route.trip_ids(1), vehicle_id, gone)
 
     def hear_from(self, vehicle_id: str) -> None:
         """What was only presumed of a silent vehicle's calls and pickups no longer counts."""

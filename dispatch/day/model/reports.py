@@ -180,6 +180,8 @@ def _make_calls(day: Day, vehicle_id: str, stop: StopRow, by: int | None, *, arr
             times = {"time": day.clock.shown(by), "start": day.clock.shown(opens)}
             day.notes.append(Say.BEFORE_THE_SHIFT(vehicle_id=vehicle_id, **times))
         day.put(route := progress.depart_earlier(route, by))
+        for row in day.find([*delivery_ids(route.done), *(each.id for each in day.aboard(vehicle_id))]):
+            day.put_delivery(row._replace(started_s=row.started_s and min(row.started_s, by)))
     target = _open_like(route, stop)
     before = _steps_before(route, target)
     in_order = arrived and not any(each.delivery_id for each in before)

@@ -14,7 +14,7 @@ def grams_up(weight_kg: float) -> int:
 
 
 def km(metres: float) -> float:
-    return round(metres / 1000, 2)
+    return round(metres / 1000, 2) + 0.0  # adding zero turns -0.0 into 0.0
 
 
 def kg(grams: int) -> float:

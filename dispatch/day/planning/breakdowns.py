@@ -3,7 +3,7 @@
 from dispatch.day.messages import Say
 from dispatch.day.model import progress
 from dispatch.day.model.day import Day
-from dispatch.day.model.route import Point, delivery_ids
+from dispatch.day.model.route import Point, delivery_ids, point_of
 from dispatch.day.planning.placement import place_loaded
 from dispatch.errors import some
 
@@ -31,6 +31,18 @@ def follow_service(day: Day, vehicle_id: str, point: Point | None = None) -> lis
     return orphans
 
 
+def standing_place(day: Day, vehicle_id: str) -> str | None:
+    """Where a stranded vehicle is, if that is its depot or a door that it has been to."""
+    route = day.route(vehicle_id)
+    if route.origin == day.depot_point(vehicle_id):
+        return f"depot {day.vehicles[vehicle_id].depot_id}"
+    for stop in reversed(route.done):
+        if stop.delivery_id and point_of(stop) == route.origin:
+            row = day.deliveries[stop.delivery_id]
+            return f"the stop of {row.id} ({row.at(stop.kind).address or 'no address'})"
+    return None
+
+
 def _strand(day: Day, vehicle_id: str, point: Point | None) -> None:
     if not day.routes[vehicle_id].stranded:
         day.hear_from(vehicle_id)
@@ -42,6 +54,9 @@ def _strand(day: Day, vehicle_id: str, point: Point | None) -> None:
         day.put(
             progress.strand(route, stopped if route.steps else min(stopped, route.row.return_s)), timed=True
         )
+        if not point:
+            place = standing_place(day, vehicle_id) or "{}, {}".format(*route.origin)
+            day.notes.append(Say.TAKEN_TO_STAND(vehicle_id=vehicle_id, place=place))
     if point and point != day.routes[vehicle_id].origin:
         day.put(progress.locate(day.routes[vehicle_id], point, day.metres), timed=True)
         day.untimed.update(day.serving[row.id] for row in day.aboard(vehicle_id) if row.id in day.serving)

@@ -15,7 +15,7 @@ from dispatch.day.planning.reasons import offerable, reasons_for, unassigned
 from dispatch.day.remedies.apply import Alteration, serve
 from dispatch.day.remedies.candidates import Idea, extra_vehicles, one_more_trip, relaxations, splits
 from dispatch.day.views.results import Remedy, Unassigned
-from dispatch.day.views.wording import not_planned
+from dispatch.day.views.wording import not_planned, when_last_tried
 from dispatch.errors import DispatchError, some
 from dispatch.places.travel import RoadsDownError
 from solver.budget import Budget
@@ -84,7 +84,9 @@ def _filled(day: Day, rows: Sequence[DeliveryRow], ideas: Iterable[Idea]) -> Ite
 def _diagnosis(remaining: OpenProblem, row: DeliveryRow, budget: Budget) -> tuple[ReasonRow, Iterable[Idea]]:
     if found := remaining.solution.cheapest(remaining.index[row.id], budget=budget):
         vehicle_id = remaining.vehicle_ids[found.vehicle]
-        reason = ReasonRow(row.date, row.id, "not_planned", f"{not_planned(row)} It fits {vehicle_id}.")
+        tried = remaining.day.reasons.get(row.id) or remaining.day.records.last_reason(row.id)
+        past = when_last_tried(tried.reason) if tried else not_planned(row)
+        reason = ReasonRow(row.date, row.id, "not_planned", f"{past} It fits {vehicle_id} now.")
         return reason, [Idea("insert", "Add it as it is", Alteration(vehicle_id))]
     reason = reasons_for(remaining, [remaining.index[row.id]])[row.id]
     return reason, relaxations(remaining, row, reason.reason_code, budget)

@@ -202,6 +202,10 @@ def commit_promise(desk: Desk, day: Day, write: Write, delivery_ids: list[str], 
     route = day.routes[day.serving[delivery_ids[0]]]
     stop = route.stop_of(delivery_ids[0])
     where = f"at position {stop.position} of {route.vehicle_id}, ETA {day.clock.shown(stop.eta_s)}"
+    for call in route.unreported:
+        if call.source_id and call.trip == stop.trip and route.left:
+            source = f"{'depot' if call.kind == 'load' else 'stranded vehicle'} {call.source_id}"
+            where += f"; the driver must first fetch it from {source} at {day.clock.shown(call.eta_s)}"
     where = f"on {some(sorted({day.serving[each] for each in delivery_ids}))}" if delivery_ids[1:] else where
     change = commit(desk, day, write, f"{verb} {wording.named(delivery_ids)} {where}")
     return Committed(**dict(change), route=paged_route(desk, route.row.id, share=0.65))

@@ -7,6 +7,7 @@ from typing import Annotated, Any
 from pydantic import Field
 
 from data import events, plans
+from data.fleet import all_outages
 from dispatch.day.changes import commit, refuse_closed
 from dispatch.day.messages import Say
 from dispatch.day.model.day import Day
@@ -133,10 +134,7 @@ def plan_routes(
     advice = {each.delivery_id: each for each in left_out}
     plan.unassigned = [advice.get(each.delivery_id, each) for each in plan.unassigned]
     if plan.totals.default_rates:
-        fixed, per_km, per_hour = (getattr(day.settings, name) for name in RATES)
-        change.notes.append(
-            Say.DEFAULT_RATES(cost=plan.totals.cost, fixed=fixed, per_km=per_km, per_hour=per_hour)
-        )
+        change.notes.append(Say.DEFAULT_RATES(cost=plan.totals.cost, rates=_default_rates(day)))
     whole_day = {
         "at_risk": plan.at_risk,
         "remedies": remedies,
@@ -201,6 +199,9 @@ def _record_search(desk: Desk, day: Day, solution: Solution) -> None:
     planned_before = (each for route in day.stored_routes.values() for each in route.open_ids)
     if dropped := [each for each in planned_before if each not in day.serving]:
         day.notes.append(Say.DROPPED(ids=some(dropped)))
+    out = {outage.vehicle_id for outage in all_outages(desk.db) if outage.covers(day.date)}
+    if out and any(each.reason_code != "no_location" for each in day.reasons.values()):
+        day.notes.append(Say.PLANNED_WITHOUT(date=day.date, vehicles=some(sorted(out))))
     unknown = sum(day.deliveries[each].weight_kg is None for each in day.serving)
     if unknown and (day.plan.assumed_g or any(row.capacity_kg for row in day.vehicles.values())):
         mean = f"counted as {figure(kg(day.plan.assumed_g))} kg each, the day's mean"
@@ -211,6 +212,16 @@ def _record_search(desk: Desk, day: Day, solution: Solution) -> None:
         day.vehicles[each].sample and day.routes[each].stops for each in day.routes
     ):
         day.notes.append(Say.SAMPLE_VEHICLES())
+
+
+def _default_rates(day: Day) -> str:
+    """Those that a vehicle with a route has no rate of its own for."""
+    vehicles = [route.row.vehicle for route in day.routes.values() if route.exists]
+    return ", ".join(
+        f"{getattr(day.settings, name):g} {unit}"
+        for name, unit in zip(RATES, ("for a vehicle", "per km", "per hour"), strict=True)
+        if any(getattr(vehicle, name) is None for vehicle in vehicles)
+    )
 
 
 def _summary(day: Day, kept: int, repeats: int, dry_run: bool) -> str:

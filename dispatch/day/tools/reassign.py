@@ -8,6 +8,7 @@ from dispatch.day.changes import commit, prepare_write
 from dispatch.day.messages import Say
 from dispatch.day.model.day import Day
 from dispatch.day.model.units import km
+from dispatch.day.planning.breakdowns import standing_place
 from dispatch.day.planning.open_problem import OpenProblem
 from dispatch.day.planning.placement import place_anywhere
 from dispatch.day.planning.reasons import offerable, unassigned
@@ -128,5 +129,6 @@ def _handovers(day: Day, placed: list[Placement]) -> Iterator[Handover]:
                     eta=day.clock.shown(stop.eta_s),
                     lat=stop.lat,
                     lon=stop.lon,
+                    place=standing_place(day, stop.source_id or ""),
                     delivery_ids=fetched,
                 )

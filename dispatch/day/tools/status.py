@@ -91,6 +91,9 @@ def _summary(day: Day, entries: list[StatusReport]) -> str:
         note = f": {alike[0].note}" if alike[0].note and len({entry.note for entry in alike}) == 1 else ""
         again = status == "pending" and all(row.attempts for row in rows)
         outcome = "to be tried again" if again else status.replace("_", " ")
+        if again and len(rows) == 1 and (vehicle_id := day.serving.get(rows[0].id)):
+            eta = day.routes[vehicle_id].stop_of(rows[0].id).eta_s
+            outcome += f" by {vehicle_id}, ETA {day.clock.shown(eta)}"
         if all((row.kind, status) in (("pickup", "delivered"), ("shipment", "in_transit")) for row in rows):
             outcome = "collected"
         parts.append(f"{named(row.id for row in rows)} {outcome}{when}{note}")

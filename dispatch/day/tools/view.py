@@ -132,7 +132,10 @@ def shortened(desk: Desk, plan: P) -> P:
 
 
 def _page(plan: Plan, only: str, limit: int | None, offset: int) -> None:
-    total = len(getattr(plan, only))
+    totals = {name: len(getattr(plan, name)) for name in _LISTS}
+    note = f"Only {only}, from offset {offset}; there are {totals.pop(only)} in all."
+    if hidden := [f"{name} ({count})" for name, count in totals.items() if count]:
+        note += f" Not listed here, though there are some: {', '.join(hidden)}."
     for name in _LISTS:
         setattr(plan, name, getattr(plan, name)[offset:][:limit] if name == only else [])
-    plan.notes.append(Message(f"Only {only}, from offset {offset}; there are {total} in all."))
+    plan.notes.append(Message(note))

@@ -306,7 +306,10 @@ def _unassigned(delivery: DeliveryRow, found: ReasonRow | None, *, planned: bool
     if not delivery.located:
         code, reason = "no_location", wording.no_location(delivery)
     elif found:
-        code, reason = found.reason_code, f"When last tried: {found.reason}" if found.stale else found.reason
+        code, reason = (
+            found.reason_code,
+            wording.when_last_tried(found.reason) if found.stale else found.reason,
+        )
     if delivery.carried_to:
         reason = f"{reason if found else 'It was not delivered.'} It was carried to {delivery.carried_to}."
     return Unassigned.of(delivery, code, reason)

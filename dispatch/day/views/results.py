@@ -32,7 +32,7 @@ ReasonCode = Literal[
     "max_km",
     "fleet_full",
     "no_time_left",
-    "not_planned",  # it was added or taken off after the day was planned
+    "not_planned",  # it was added or taken off after the day was planned, or has come to fit since
 ]
 RemedyKind = Literal[
     "insert",
@@ -280,6 +280,7 @@ class Handover(Result):
     eta: str
     lat: float | None
     lon: float | None
+    place: str | None = None  # if that is a depot or a stop
     delivery_ids: list[str]
 
 

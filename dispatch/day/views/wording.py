@@ -80,6 +80,10 @@ def not_planned(delivery: DeliveryRow) -> str:
     return "It was added or taken off its route after the day was planned."
 
 
+def when_last_tried(reason: str) -> str:
+    return f"When last tried: {reason}"
+
+
 def violations(vehicle_id: str, found: Iterable[RouteViolation]) -> list[Violation]:
     """One for each cause, with its largest amount."""
     groups: dict[tuple[str, str | None, bool], list[RouteViolation]] = defaultdict(list)

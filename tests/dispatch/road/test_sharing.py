@@ -106,3 +106,13 @@ def test_a_shipment_is_on_its_way_only_once_it_is_collected(day, report):
     assert customer_view(day.desk, day.link("S")).status == "Waiting for pickup"
     report("collected", "S")
     assert customer_view(day.desk, day.link("S")).status == "On its way"
+
+
+@pytest.mark.parametrize(
+    ("host", "warned"),
+    [("127.0.0.1:8765", True), ("localhost", True), ("[::1]:8765", True), ("routes.example.com", False)],
+)
+def test_links_that_only_this_computer_can_open_say_so(day, host, warned):
+    day.do("update_settings", public_url=f"http://{host}")
+    notes = day.do("get_links", date=DATE).notes
+    assert ["only on this computer" in note for note in notes] == [True] * warned

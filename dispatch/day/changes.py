@@ -8,7 +8,7 @@ from dispatch.dates import first_open_date
 from dispatch.day.messages import Say, in_dry_run
 from dispatch.day.model.day import Day
 from dispatch.day.model.route import StoredRoute, delivery_ids, worsened
-from dispatch.day.model.units import km, minutes
+from dispatch.day.model.units import km, minutes, money
 from dispatch.day.planning.apply_solution import retime
 from dispatch.day.planning.learned import Learner
 from dispatch.day.repository import load_day, store_day
@@ -81,7 +81,7 @@ def commit(desk: Desk, day: Day, write: Write, summary: str) -> Change:
         distance_source=day.plan.distance_source,
         added_km=km(sum(new.row.distance_m - old.row.distance_m for old, new in pairs)),
         added_min=minutes(sum(new.work_s - old.work_s for old, new in pairs)),
-        added_cost=round(sum(new.row.cost - old.row.cost for old, new in pairs), 2),
+        added_cost=money(sum(new.row.cost - old.row.cost for old, new in pairs)),
         changed_routes=[_route_change(day, old, new) for old, new in pairs if old.stops != new.stops],
         violations=[
             violation

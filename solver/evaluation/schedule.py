@@ -227,6 +227,7 @@ def _stops(
     for position in reversed(range(len(route))):
         step, moment, following = route[position], moments[position + 1], moments[position + 2]
         together = following.start == moment.start and following.unhindered == moment.unhindered
+        together = together and not any(isinstance(each, Load) for each in route[position : position + 2])
         departure = departure if together and position + 1 < len(route) else moment.departure
         violations = tuple(broken.get(position, ()))
         if late := max(0, moment.start - moment.closes):

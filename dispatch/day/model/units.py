@@ -17,6 +17,10 @@ def km(metres: float) -> float:
     return round(metres / 1000, 2) + 0.0  # adding zero turns -0.0 into 0.0
 
 
+def money(amount: float) -> float:
+    return round(amount, 2) + 0.0
+
+
 def kg(grams: int) -> float:
     return grams / 1000
 

@@ -9,7 +9,7 @@ from data.deliveries import DeliveryRow
 from data.plans import ReasonRow
 from dispatch.day.model.day import Day
 from dispatch.day.model.route import worsened
-from dispatch.day.model.units import km, minutes
+from dispatch.day.model.units import km, minutes, money
 from dispatch.day.planning.bounds import least_prices
 from dispatch.day.planning.open_problem import OpenProblem, eta_of
 from dispatch.day.planning.reasons import reason_row
@@ -102,7 +102,7 @@ def option(found: Priced, locked_in: str | None) -> Option:
         added_km=km(insertion.added_distance),
         added_min=minutes(applied.added_work),
         eta=shown(eta_of(applied, delivery)),
-        added_cost=round(applied.added_cost, 2),
+        added_cost=money(applied.added_cost),
         pickup_eta=shown(eta_of(applied, Pickup(delivery))) if order.pickup else None,
         feasible=not why_not,
         capacity_ok="overload" not in causes,

@@ -13,6 +13,7 @@ from pydantic import Field
 
 from data import plans
 from data.database import connect
+from dispatch.day.model.units import money
 from dispatch.day.searching import await_search
 from dispatch.day.tools.plan import plan_routes
 from dispatch.day.tools.scenarios import Record, Scenario, SupposingDesk, planning_arguments, vehicle_records
@@ -218,7 +219,7 @@ def _outcome(trial: _Trial, planned: Planned, unchanged: Totals, noise: float) -
     return Outcome(
         name=trial.name,
         totals=totals,
-        added_cost=round(totals.cost - unchanged.cost, 2),
+        added_cost=money(totals.cost - unchanged.cost),
         within_noise=alike,
         calls=[*saving, Call(tool="plan_routes", arguments=trial.arguments)],
         notes=notes,

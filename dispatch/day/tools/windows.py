@@ -9,7 +9,7 @@ from data.deliveries import DeliveryRow
 from dispatch.clock import to_seconds
 from dispatch.day.model.costs import priced
 from dispatch.day.model.day import Day
-from dispatch.day.model.units import km, minutes
+from dispatch.day.model.units import km, minutes, money
 from dispatch.day.planning.insertion_ranker import InsertionRanker
 from dispatch.day.planning.promises import place_as_priced
 from dispatch.day.remedies.apply import Alteration
@@ -131,7 +131,7 @@ def _promise(enquiry: Enquiry, row: DeliveryRow, vehicle_id: str) -> Promise | N
         vehicle_id=vehicle_id,
         added_km=km(new.row.distance_m - old.row.distance_m),
         added_min=minutes(new.work_s - old.work_s),
-        added_cost=round(new.row.cost - old.row.cost, 2),
+        added_cost=money(new.row.cost - old.row.cost),
         tool=tool,
         arguments=arguments,
     )

@@ -2,7 +2,7 @@
 
 import pytest
 
-from dispatch.day.model.units import km
+from dispatch.day.model.units import km, money
 from dispatch.drawing.tool import show_plan
 from tests.dispatch.day.days import DATE, at, order, van
 
@@ -60,6 +60,15 @@ def test_an_insertion_says_when_the_parcel_must_be_fetched(office, under_way):
     assert done.summary.endswith(f"must first fetch it from depot HUB at {office.etas('V1')['load']}")
 
 
+def test_a_call_at_the_depot_does_not_take_the_time_of_a_door_at_the_same_point(office):
+    orders = [order("A", 2), order("B", 0, ready_at="08:05")]
+    office.set_up([van("V1")], orders, load_min=0)
+    office.by_hand(V1="A")
+    office.dispatch_routes(date=DATE)
+    _, call, door = office.commit_insertion(delivery_id="B", vehicle_id="V1").route.stops
+    assert (call.kind, call.departure, door.eta, door.departure) == ("load", "08:13", "08:13", "08:18")
+
+
 def test_a_failure_is_drawn_with_its_time_and_a_retry_gives_its_eta(office, under_way, clock):
     clock.set(f"{DATE} 08:12")
     office.report("A", "failed", at="08:11")
@@ -93,4 +102,4 @@ def test_orders_on_no_route_make_no_group_of_kilometres(office, one_too_many):
 
 
 def test_a_tiny_saving_is_not_minus_zero():
-    assert str(km(-2)) == "0.0"
+    assert str(km(-2)) == str(money(-0.001)) == "0.0"

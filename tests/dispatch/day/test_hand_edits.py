@@ -140,7 +140,7 @@ def test_a_reason_is_doubted_once_there_may_be_room(office):
     office.report(["B", "C"], "cancelled")
 
     assert office.stored().unassigned[0].reason.startswith("When last tried:")
-    assert office.get_plan(date=DATE).unassigned[0].reason.endswith("It fits V1.")
+    assert office.get_plan(date=DATE).unassigned[0].reason.endswith("It fits V1 now.")
 
 
 def test_straight_lines_are_not_mixed_into_a_plan_made_on_roads(office):

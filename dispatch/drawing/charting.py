@@ -2,12 +2,12 @@
 
 import datetime
 import math
-from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from data.fleet import DepotRow, all_depots, all_vehicles
+from dispatch.day.model.route import StoredRoute
 from dispatch.day.views.course import course_of
 from dispatch.day.views.read import Reading, route_reading
 from dispatch.day.views.results import Plan, Route
@@ -18,7 +18,7 @@ from dispatch.drawing.tracing import CREDIT, Trace, trace
 from dispatch.errors import DispatchError
 from dispatch.places.backdrop import backdrop_of
 from dispatch.places.plane import Plane, Points
-from dispatch.wording import counted
+from dispatch.wording import counted, in_counting_order
 from solver.roads.coordinates import simplify
 
 _MOST_ROUTE_POINTS = 60_000
@@ -38,7 +38,7 @@ def read_chart(desk: Desk, date: str, route_id: str | None = None) -> Chart:
     """Of the day, or of one route alone."""
     with desk.read():
         reading = route_reading(desk, route_id) if route_id else Reading(desk, date)
-        colours = {vehicle_id: number for number, vehicle_id in enumerate(all_vehicles(desk.db))}
+        fleet = sorted(all_vehicles(desk.db), key=in_counting_order)
         bases = {route.row.depot.id: route.row.depot for route in reading.routes.values()}
         bases = bases or all_depots(desk.db)
     plan, orders = reading.plan(), [row for row in reading.deliveries.values() if row.status != "cancelled"]
@@ -47,9 +47,11 @@ def read_chart(desk: Desk, date: str, route_id: str | None = None) -> Chart:
     depots = _in_use(list(bases.values()), sample=any(row.sample for row in orders))
     doors = [(row.lat, row.lon) for row in orders if row.lat is not None and row.lon is not None]
     plane = Plane.amid(doors or [(depot.lat, depot.lon) for depot in depots])
-    tracing = trace(desk, [course_of(route.row, route.stops) for route in reading.routes.values()])
+    routes = [reading.routes[route.vehicle_id] for route in plan.routes]
+    tracing = trace(desk, [course_of(route.row, route.stops) for route in routes])
+    colours = {vehicle_id: number for number, vehicle_id in enumerate(fleet)}
     lanes = [route_lane(reading, route, plane, colours.get(route.vehicle_id, 0)) for route in plan.routes]
-    lanes = _with_lines(lanes, reading, tracing.traces, plane)
+    lanes = _with_lines(lanes, routes, tracing.traces, plane)
     lanes += [] if route_id else waiting_lanes(reading, plan, plane)
     places = list(map(Place, (each.name or each.id for each in depots), spots_of(plane, depots)))
     bounds = _bounds(lanes, places)
@@ -80,10 +82,12 @@ def _in_use(depots: list[DepotRow], *, sample: bool) -> list[DepotRow]:
     return [depot for depot in depots if depot.sample == sample] or depots
 
 
-def _with_lines(lanes: list[Lane], reading: Reading, traces: Sequence[Trace], plane: Plane) -> list[Lane]:
+def _with_lines(
+    lanes: list[Lane], routes: list[StoredRoute], traces: list[Trace], plane: Plane
+) -> list[Lane]:
     """Each route's line is cut at its last finished stop. A large day's lines are coarser."""
     halves = []
-    for route, own in zip(reading.routes.values(), traces, strict=True):
+    for route, own in zip(routes, traces, strict=True):
         over = route.left and not route.open_ids
         passed = len(own.legs) if over else sum(stop.kind != "break" for stop in route.done)
         halves += [plane.flat(Trace(legs).line) for legs in (own.legs[:passed], own.legs[passed:])]

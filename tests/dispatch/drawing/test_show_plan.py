@@ -112,6 +112,22 @@ def test_a_shipment_has_both_its_ends_planned_or_not_and_the_timeline_covers_a_n
     assert (before.hours, after.hours[0]) == ((8 * 60, 17 * 60), 0)
 
 
+def test_each_van_has_its_own_line_and_its_colour_in_counting_order(empty_desk):
+    vans = ["T1", "T2", "T10"]
+    call(empty_desk, "save_depots", {"depots": [{"id": "D", "lat": 14.6, "lon": -90.5}]})
+    call(empty_desk, "save_vehicles", {"vehicles": [{"id": van} for van in vans]})
+    orders = [
+        {"id": van, "lat": 14.6 + place / 100, "lon": -90.4, "pinned_vehicle_id": van}
+        for place, van in enumerate(vans)
+    ]
+    call(empty_desk, "save_deliveries", {"date": DATE, "deliveries": orders})
+    call(empty_desk, "plan_routes", {"date": DATE, "engine": "savings"})
+    empty_desk.dispatcher = False
+    lanes = show_plan(empty_desk, DATE).chart.lanes
+    assert [tuple(lane.ahead[2:4]) for lane in lanes] == [lane.marks[0].spot for lane in lanes]
+    assert {lane.name: lane.colour for lane in lanes} == {"T1": 0, "T2": 1, "T10": 2}
+
+
 def test_one_route_is_shown_alone(host_desk, plan):
     route = plan.routes[1]
     shown = show_plan(host_desk, DATE, route.route_id)

@@ -75,8 +75,8 @@ def solve(
         )
 
     if deadline < math.inf and must_wait(engine, count):
-        interim, search_is_ready = _while_compiling(problem, start, watcher, deadline)
-        if not search_is_ready:
+        interim, is_over = _while_compiling(problem, start, engine, watcher, deadline)
+        if not is_over:
             return replace(interim, note=f"{STILL_COMPILING} {interim.note or ''}".strip())
         start = [timed.route for timed in interim.schedules]
     chosen = engine_for(engine, count, watcher)
@@ -96,9 +96,9 @@ def solve(
 
 
 def _while_compiling(
-    problem: Problem, start: Sequence[Route] | None, watch: Watch, deadline: float
+    problem: Problem, start: Sequence[Route] | None, engine: EngineName, watch: Watch, deadline: float
 ) -> tuple[Solution, bool]:
-    """The savings engine's plan, and whether the search is ready while there is time to improve on it."""
+    """The savings engine's plan, and whether the compile is over while there is time to improve on it."""
     count = len(problem.deliveries)
     wait_until = deadline - _AFTER_WAITING_S - _AFTER_WAITING_SHARE * default_seconds(count)
 
@@ -108,8 +108,10 @@ def _while_compiling(
 
     seconds = max(deadline - time.perf_counter(), default_seconds(count))
     interim = solve(problem, start, engine="savings", seconds=seconds, watch=until_ready, deadline=deadline)
-    in_time = time.perf_counter() < wait_until
-    return interim, in_time and engine_for("search", count, watch, wait_until).name == "search"
+    if time.perf_counter() >= wait_until:
+        return interim, False
+    engine_for(engine, count, watch, wait_until)
+    return interim, not must_wait(engine, count)
 
 
 class _Watcher:

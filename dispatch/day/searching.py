@@ -2,6 +2,7 @@
 
 import math
 import time
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
@@ -87,7 +88,8 @@ def await_search(desk: Desk, until: float) -> None:
 def await_compile(desk: Desk) -> None:
     """For a caller who would rather wait than have a longer plan from another engine."""
     if must_wait("search", 0):
-        await_search(desk, math.inf)
+        with suppress(DispatchError):  # if it cannot be loaded, another engine plans and says so
+            await_search(desk, math.inf)
 
 
 def budget_beside(desk: Desk, seconds: float) -> Budget:

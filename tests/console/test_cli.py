@@ -7,6 +7,7 @@ import sys
 from datetime import date, timedelta
 from importlib.metadata import version
 from pathlib import Path
+from unittest.mock import Mock
 
 import pytest
 
@@ -105,6 +106,14 @@ def test_plan_waits_for_the_search_to_be_compiled_however_small_the_day(desk, ca
     monkeypatch.setattr(Loader, "is_compiling", lambda self: next(looks, False))
     main(["plan", DATE, "--seconds", "0.1"])
     assert "(search, " in capsys.readouterr().out
+
+
+def test_plan_takes_another_engine_if_the_search_then_cannot_be_loaded(desk, capsys, monkeypatch):
+    looks = iter([True] * 3)
+    monkeypatch.setattr(Loader, "is_compiling", lambda self: next(looks, False))
+    monkeypatch.setattr(Loader, "start_loading", Mock(side_effect=ImportError("numba is broken")))
+    assert main(["plan", DATE, "--seconds", "0.1"]) == 0
+    assert "(ortools, " in capsys.readouterr().out
 
 
 def test_plan_tells_a_lone_orders_remedy_and_how_many_keep_their_driver(desk, capsys):

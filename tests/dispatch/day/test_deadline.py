@@ -1,6 +1,7 @@
 """A host gives up on a slow call, so the long tools do what they can by the desk's `answer_by`."""
 
 import time
+from unittest.mock import Mock
 
 import pytest
 
@@ -36,6 +37,16 @@ def test_the_search_takes_over_if_it_is_compiled_in_time(office, large_day, monk
     office.desk.answer_by = time.perf_counter() + 45
     plan = office.plan_routes(date=DATE)
     assert (plan.engine, plan.totals.unassigned) == ("search", 0)
+
+
+def test_another_engine_takes_over_if_the_search_then_cannot_be_loaded(office, large_day, monkeypatch):
+    looks = iter([True] * 3)
+    monkeypatch.setattr(Loader, "is_compiling", lambda self: next(looks, False))
+    monkeypatch.setattr(Loader, "start_loading", Mock(side_effect=ImportError("numba is broken")))
+    office.desk.answer_by = time.perf_counter() + 45
+    plan = office.plan_routes(date=DATE)
+    assert (plan.engine, plan.totals.unassigned) == ("ortools", 0)
+    assert any("numba is broken" in note for note in plan.notes)
 
 
 def test_a_day_that_would_wait_too_long_is_planned_without_it(office, large_day, endless_compile):

@@ -41,12 +41,15 @@ RoutePair = tuple[StoredRoute, StoredRoute]  # as it was loaded, and as it is
 
 
 def load_day(desk: Desk, date: str, now: str | None = None, *, todays_records: bool = False) -> Day:
-    """A past date has the vehicles, depots and settings that it was run with, unless `todays_records`."""
+    """A past date has the vehicles, depots and settings that it was run with, unless `todays_records`.
+
+    Even then, a route that has left keeps its vehicle and its depot.
+    """
     db = desk.db
     stored, rows = plans.get_plan(db, date), plans.routes_on(db, date)
     past = date < first_open_date(desk)
     as_run = past and stored is not None and not todays_records
-    then = list(rows.values()) if as_run else []
+    then = [row for row in rows.values() if as_run or (past and row.progress)]
     vehicles = vehicles_on(db, date, (row.vehicle for row in then))
     plan = stored or PlanRow(date, distance_source=distance_source(desk), assumed_g=mean_grams(desk, date))
     settled = as_run or any(row.progress for row in rows.values())

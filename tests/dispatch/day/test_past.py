@@ -65,6 +65,14 @@ class TestThePast:
         assert office.route("V1").distance_km == 4
         assert minute(office.route("V1").return_time) <= minute("08:41")
 
+    def test_planning_a_past_date_again_keeps_the_depot_that_a_route_has_left_from(self, office):
+        office.report(["D1", "D2"])
+        office.save_depots(depots=[{"id": "HUB", **at(-20)}])
+        office.save_vehicles(vehicles=[van("V2")])
+        office.save_deliveries(date=DATE, deliveries=[{"id": "N", **at(3)}])
+        totals = office.plan().totals
+        assert (totals.unassigned, totals.distance_km) == (0, pytest.approx(4 + 6, abs=0.1))
+
     def test_a_past_order_keeps_the_service_time_of_its_date(self, office):
         office.update_settings(service_min=30)
         assert [office.record("D1", date).service_min for date in (DATE, self.TODAY)] == [5, 30]

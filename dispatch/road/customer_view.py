@@ -4,9 +4,9 @@ import datetime
 from typing import NamedTuple
 
 from data import plans
-from data.deliveries import DeliveryRow, deliveries_on
+from data.deliveries import DeliveryRow, Window, deliveries_on
 from dispatch.clock import to_clock, to_seconds
-from dispatch.dates import seconds_on
+from dispatch.day.model.clock import DayClock
 from dispatch.day.views.read import Reading
 from dispatch.day.views.results import Stop
 from dispatch.desk import Desk
@@ -22,7 +22,8 @@ class CustomerView(NamedTuple):
     status: str
     office_phone: str | None
     between: tuple[str, str] | None = None
-    stops_before: int | None = None  # once the vehicle has left
+    stops_before: int | None = None  # from when the vehicle leaves until it is taken to have passed
+    overdue: bool = False  # the range is over
 
 
 def customer_view(desk: Desk, link: Link) -> CustomerView | None:
@@ -38,31 +39,37 @@ def customer_view(desk: Desk, link: Link) -> CustomerView | None:
             route = reading.routes[vehicle_id]
             if order.id not in route.open_ids:
                 continue
-            own = route.stop_of(order.id)
-            view = view._replace(between=arrival_range(reading.stop(own, vehicle_id), order))
+            own, clock = route.stop_of(order.id), reading.day_clock
+            between = arrival_range(reading.stop(own, vehicle_id), order, clock)
+            view = view._replace(between=between, overdue=to_seconds(between[1]) < clock.date.wall(clock.now))
             if not route.left:
                 return view._replace(status="Planned")
-            on_plan_until = seconds_on(desk, order.date) if route.silent else 0
-            ahead = [
-                stop
-                for stop in route.unreported
-                if stop.delivery_id and stop.position < own.position and stop.departure_s > on_plan_until
-            ]
+            on_plan_until = clock.now if route.silent else 0
+            to_come = [stop for stop in route.awaited if stop.departure_s > on_plan_until]
+            ahead = [stop for stop in to_come if stop.delivery_id and stop.position < own.position]
             places = {(stop.lat, stop.lon, stop.eta_s) for stop in ahead} - {(own.lat, own.lon, own.eta_s)}
             with_sender = any(stop.delivery_id == order.id for stop in ahead)
             status = "Waiting for pickup" if with_sender else "On its way"
-            return view._replace(status=status, stops_before=len(places))
+            return view._replace(status=status, stops_before=len(places) if own in to_come else None)
     return view
 
 
-def arrival_range(stop: Stop, order: DeliveryRow) -> tuple[str, str]:
-    """A driver who is early waits for the window, so the range does not begin before that opens."""
+def arrival_range(stop: Stop, order: DeliveryRow, clock: DayClock) -> tuple[str, str]:
+    """What is left of it, or all of it once it is over."""
     if stop.eta_from and stop.eta_to:
-        return stop.eta_from, stop.eta_to
-    eta = to_seconds(stop.eta)
-    opened = max((opens for opens, _ in order.windows if opens and opens <= eta), default=0)
+        earliest, latest = to_seconds(stop.eta_from), to_seconds(stop.eta_to)
+    else:
+        earliest, latest = _around(to_seconds(stop.eta), clock.wall_windows(order))
+    now = clock.date.wall(clock.now)
+    return to_clock(now if earliest < now < latest else earliest), to_clock(latest)
+
+
+def _around(eta: int, windows: tuple[Window, ...]) -> tuple[int, int]:
+    """A driver who is early waits for the window, and one who is on time is not announced as late."""
     rounded = round(eta / _STEP_S) * _STEP_S
-    return to_clock(max(rounded - EITHER_SIDE_S, opened)), to_clock(rounded + EITHER_SIDE_S)
+    earliest = max([rounded - EITHER_SIDE_S, 0, *(opens for opens, _ in windows if opens and opens <= eta)])
+    closings = (closes for _, closes in windows if closes and closes >= eta and closes > earliest)
+    return earliest, min([rounded + EITHER_SIDE_S, *closings])
 
 
 def day_in_words(date: str) -> str:

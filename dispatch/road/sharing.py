@@ -8,7 +8,6 @@ from urllib.parse import urlsplit
 from data import links
 from data.deliveries import DeliveryRow
 from dispatch.day.views.read import Reading, split_route_id
-from dispatch.day.views.results import Stop
 from dispatch.desk import Desk
 from dispatch.errors import DispatchError
 from dispatch.fields import Count, Date, Id, Result, Text
@@ -85,7 +84,8 @@ class _DateLinks:
         for order in self._orders[offset:]:
             route = routes.get(order.id)
             stop = self._day.stop(route.stop_of(order.id), route.vehicle_id) if route else None
-            yield _delivery_link(order, stop, self._urls.deliveries[order.id])
+            between = arrival_range(stop, order, self._day.day_clock) if stop else None
+            yield _delivery_link(order, between, self._urls.deliveries[order.id])
 
 
 @tool("Get drivers' and customers' links", writes=True, only_adds=True, idempotent=True)
@@ -145,9 +145,9 @@ def _reach(settings: Settings) -> list[Message]:
     return []
 
 
-def _delivery_link(order: DeliveryRow, stop: Stop | None, url: str) -> DeliveryLink:
+def _delivery_link(order: DeliveryRow, between: tuple[str, str] | None, url: str) -> DeliveryLink:
     what = "collection" if order.kind == "pickup" else "order"
-    when = " between {} and {}".format(*map(in_words, arrival_range(stop, order))) if stop else ""
+    when = " between {} and {}".format(*map(in_words, between)) if between else ""
     return DeliveryLink(
         delivery_id=order.id,
         customer=order.customer,

@@ -86,15 +86,16 @@ class Reading:
                 self.unchanged[vehicle_id], self._summaries[vehicle_id] = route, summary
         return touched.delivery_ids
 
+    @property
+    def day_clock(self) -> DayClock:
+        return DayClock(self.clock, self.stored.night if self.stored else (), self._now)
+
     @cached_property
     def chances(self) -> dict[tuple[str, int], Chance]:
         """By route and position."""
         if not self.estimates or not self.stored or self.stored.closed:
             return {}
-        clock, traffic = (
-            DayClock(self.clock, self.stored.night, self._now),
-            Traffic(self.stored.traffic or (1.0,)),
-        )
+        clock, traffic = self.day_clock, Traffic(self.stored.traffic or (1.0,))
         return chances(
             self.routes.values(), self.deliveries, clock, self.estimates.spread, self._forecasts, traffic
         )

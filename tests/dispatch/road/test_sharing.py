@@ -5,6 +5,8 @@ from pathlib import Path
 import pytest
 
 from dispatch.catalog import call
+from dispatch.clock import DateClock
+from dispatch.day.model.clock import DayClock
 from dispatch.errors import DispatchError
 from dispatch.links import find_link
 from dispatch.road.customer_view import arrival_range, customer_view
@@ -70,7 +72,25 @@ def test_a_link_lasts_past_midnight_while_its_route_is_out(day, report, clock):
 
 def test_a_stops_own_range_is_the_customers(day):
     stop = day.route().stops[2].model_copy(update={"eta_from": "10:04", "eta_to": "10:19"})
-    assert arrival_range(stop, day.order("R3")) == ("10:04", "10:19")
+    assert arrival_range(stop, day.order("R3"), DayClock(DateClock())) == ("10:04", "10:19")
+
+
+@pytest.mark.parametrize(
+    ("eta", "expected"),
+    [("10:45", ("10:15", "11:00")), ("11:00", ("10:30", "11:00")), ("11:05", ("10:35", "11:35"))],
+)
+def test_a_range_runs_past_the_window_only_if_the_eta_does(day, eta, expected):
+    stop = day.route().stops[2].model_copy(update={"eta": eta})
+    assert arrival_range(stop, day.order("R3"), DayClock(DateClock())) == expected
+
+
+def test_a_stop_that_the_van_has_passed_is_before_nobody_and_is_not_next(day, report, clock):
+    report("left")
+    clock.set(f"{DATE} 09:50")
+    report("delivered", "R2")
+    passed, coming = (customer_view(day.desk, day.link(name)) for name in ("R1", "R3"))
+    assert (passed.stops_before, passed.overdue) == (None, True)
+    assert (coming.stops_before, coming.overdue) == (0, False)
 
 
 def test_a_customer_follows_their_order(day, report, clock):
@@ -85,7 +105,7 @@ def test_a_customer_follows_their_order(day, report, clock):
     assert seen() == ("On its way", ("10:00", "10:30"), 2)
     clock.set(f"{DATE} 10:30")
     report("delivered", "R1")
-    assert seen() == ("On its way", ("10:10", "11:10"), 1)
+    assert seen() == ("On its way", ("10:30", "11:00"), 1)
     report("failed", "R3", note="Rude")
     assert seen() == ("Could not be delivered", None, None)
     day.do("close_day", date=DATE)

@@ -11,15 +11,18 @@ from dispatch.sheets.model import Sheet
 def numbered_as_printed(desk: Desk, sheet: Sheet) -> Sheet:
     """Positions shift when a break moves or a stop is done out of turn, but the load was marked by the paper.
 
-    A route with a stop that the paper lacks keeps its own positions.
+    A route with a stop that the paper lacks keeps its own positions, unless that is only its break.
     """
     on_paper: dict[str, list[int]] = defaultdict(list)
     for line in printed(desk.db, str(sheet.date), [sheet.vehicle_id]).get(sheet.vehicle_id, ()):
         on_paper[line.subject].append(line.position)
     numbers = {}
     for line in sheet.instructions:
-        if not on_paper[line.subject]:
+        if on_paper[line.subject]:
+            numbers[line.position] = str(on_paper[line.subject].pop(0))
+        elif line.subject == "break":
+            numbers[line.position] = "B"
+        else:
             return sheet
-        numbers[line.position] = on_paper[line.subject].pop(0)
     lines = (replace(each, printed_as=numbers.get(each.position)) for each in sheet.lines)
     return replace(sheet, lines=tuple(lines))

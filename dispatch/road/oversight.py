@@ -8,6 +8,7 @@ from data.reports import ReportKind, ReportRow, ReportState
 from data.sheets import Instruction
 from dispatch.day.tools.move import move_delivery
 from dispatch.day.tools.status import update_delivery_status
+from dispatch.day.views.sheets import needs_no_news
 from dispatch.desk import Desk
 from dispatch.errors import DispatchError
 from dispatch.fields import Date, Positive, Result
@@ -93,7 +94,7 @@ def _seen(desk: Desk, route: RouteRow, report: ReportRow | None, lines: list[Ins
         return "not_opened"
     edition, lapsed = EDITION.validate_json(report.edition or "[]"), sheets.lapsed(desk.db, route.date, lines)
     changes = changes_since(edition, lines, lapsed, left=bool(route.progress))
-    return "changed" if changes.any else "seen"
+    return "changed" if changes.any and not needs_no_news(desk, route) else "seen"
 
 
 @tool("Settle a driver's report", writes=True, open_world=True, dispatcher_only=True)

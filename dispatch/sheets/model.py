@@ -50,7 +50,7 @@ class Line:
     """One stop, or a start or end away from the depot. `name` is the customer, or where parcels are."""
 
     position: int
-    printed_as: int | None = None  # its position on the driver's paper
+    printed_as: str | None = None  # its label on the driver's paper
     kind: Kind = "delivery"
     eta: str
     departure: str
@@ -75,7 +75,7 @@ class Line:
 
     @property
     def label(self) -> str:
-        return {"start": "S", "end": "E"}.get(self.kind, str(self.printed_as or self.position))
+        return {"start": "S", "end": "E"}.get(self.kind, self.printed_as or str(self.position))
 
     @property
     def goods(self) -> str:

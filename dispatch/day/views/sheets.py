@@ -4,23 +4,32 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from data import sheets
-from data.plans import RouteRow, get_plan
+from data.plans import RouteRow, has_open_stops
 from data.sheets import Instruction
+from dispatch.dates import date_is_closed, seconds_on
 from dispatch.day.views.results import SheetState
 from dispatch.desk import Desk
 
 
 def sheet_states(desk: Desk, date: str, routes: Iterable[RouteRow]) -> dict[str, SheetState]:
-    """By vehicle, for those of the routes whose sheet has gone out. A closed date needs no new paper."""
+    """By vehicle, for those of the routes whose sheet has gone out."""
     rows = {row.vehicle_id: row for row in routes}
     printed = sheets.printed(desk.db, date, rows) if rows else {}
-    if printed and (plan := get_plan(desk.db, date)) and plan.closed:
-        return dict.fromkeys(sorted(printed), "current")
     now = sheets.instructions(desk.db, date, printed)
-    return {
-        vehicle_id: "current" if _still_right(desk, lines, now[vehicle_id], rows[vehicle_id]) else "changed"
-        for vehicle_id, lines in sorted(printed.items())
-    }
+
+    def state(route: RouteRow) -> SheetState:
+        right = _still_right(desk, printed[route.vehicle_id], now[route.vehicle_id], route)
+        return "current" if right or needs_no_news(desk, route) else "changed"
+
+    return {vehicle_id: state(rows[vehicle_id]) for vehicle_id in sorted(printed)}
+
+
+def needs_no_news(desk: Desk, route: RouteRow) -> bool:
+    """Whether its driver has nothing more to be told: it is back or broken down, or its date is closed."""
+    if date_is_closed(desk, route.date) or (route.progress and route.progress.stranded):
+        return True
+    finished = route.progress is not None and not has_open_stops(desk.db, route.id)
+    return finished and seconds_on(desk, route.date) >= route.return_s
 
 
 def _still_right(
@@ -29,8 +38,6 @@ def _still_right(
     """Once a vehicle has left, its times drift and its stops get done without any new paper."""
     if not route.progress:
         return printed == now
-    if route.progress.stranded:
-        return True
     ignored = {"break", *sheets.lapsed(desk.db, route.date, now)}
     printed, now = ([line for line in lines if line.subject not in ignored] for lines in (printed, now))
     done_since = Counter(line.subject for line in now if line.done)

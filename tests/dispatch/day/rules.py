@@ -191,7 +191,9 @@ def a_current_sheet_is_right(game):
     for day in game.days.values():
         for route in day.plan.routes if not game.is_over(day) else ():
             driving = route.state != "broken_down" and not presumed(day, route, route.return_time)
-            if route.sheet == "current" and driving:
+            now = day.plan.now
+            back = route.state == "finished" and now and day.longest(route.return_time, now) >= 0
+            if route.sheet == "current" and driving and not back:
                 compare_papers(game.printed[route.route_id], game.paper(route.route_id), route)
 
 

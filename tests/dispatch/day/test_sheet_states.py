@@ -53,6 +53,14 @@ class TestSheets:
         office.report_delay(route_id=V1, minutes=10)
         assert office.route("V1").sheet == "current"
 
+    def test_a_stop_taken_off_outdates_a_sheet_only_until_the_van_is_back(self, under_way, office, clock):
+        office.export_route_sheet(route_id=V1)
+        clock.set(f"{DATE} 08:18")
+        report(office, ["A", "B"])
+        assert report(office, "C", "cancelled").reprint == [V1]
+        clock.set(f"{DATE} 09:00")
+        assert (office.route("V1").state, office.route("V1").sheet) == ("finished", "current")
+
     def test_undo_after_issuing_refuses_and_names_what_it_would_revert(self, three_stops, office):
         office.save_vehicles(vehicles=[{"id": "V3"}])
         older = office.list_activity().events[0]

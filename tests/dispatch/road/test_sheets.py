@@ -1,6 +1,7 @@
 import io
 from pathlib import Path
 
+import pytest
 import zxingcpp
 from PIL import Image, ImageOps
 from pypdf import PdfReader
@@ -50,3 +51,24 @@ def test_closing_the_day_asks_for_no_new_sheet(day, report):
     report("delivered", "R1")
     assert day.do("close_day", date=DATE).reprint == []
     assert day.route().sheet == "current"
+
+
+def test_a_break_that_the_paper_lacks_shifts_no_number(day, spool, report):
+    day.do("export_route_sheet", route_id=RED, format="md")
+    report("left")
+    rest = {"break_min": 20, "break_start": "10:00", "break_end": "10:55"}
+    day.do("save_vehicles", vehicles=[{"id": "RED", **rest}])
+    visits = driver_view(day.desk, spool, day.link(RED)).visits
+    labels = {visit.line.delivery_id or visit.line.kind: visit.line.label for visit in visits}
+    assert labels == {f"R{n}": str(n) for n in range(1, 7)} | {"break": "B"}
+
+
+@pytest.mark.parametrize(
+    ("tool", "arguments"),
+    [("close_day", {"date": DATE}), ("mark_vehicle_out_of_service", {"vehicle_id": "RED"})],
+)
+def test_a_route_that_has_ended_has_no_change_to_be_seen(day, spool, report, tool, arguments):
+    report("seen", edition=driver_view(day.desk, spool, day.link(RED)).edition)
+    report("delivered", "R1")
+    day.do(tool, **arguments)
+    assert day.road().pages[RED] == "seen"

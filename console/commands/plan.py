@@ -119,7 +119,8 @@ def _print(planned: "Planned") -> None:
     if planned.doubtful:
         print(f"May be late: {some(each.delivery_id for each in planned.doubtful)}")
     if planned.reprint:
-        print(f"Print again: {', '.join(planned.reprint)}")
+        heading = "Would need a new sheet" if planned.dry_run else "Print again"
+        print(f"{heading}: {', '.join(planned.reprint)}")
     if repeats := planned.repeat_deliveries:
         print(f"With their usual driver: {planned.with_usual_driver:,} of {repeats:,}")
     price = f"{totals.cost:,.2f} {totals.currency or ''}".strip() + " at default rates" * totals.default_rates

@@ -127,7 +127,10 @@ def test_a_route_of_a_hundred_stops_is_a_small_page(day, site, http):
 
 def test_what_comes_back_from_a_door_is_repeated_above_its_proof(day, site, http):
     day.do("save_deliveries", date=DATE, deliveries=[{"id": "R1", "collect": {"units": 4}}])
-    reminders = http.get(day.url(RED)).text.partition('class="reminders"')[2].partition("</div>")[0]
+    page = http.get(day.url(RED)).text
+    card = page.partition('<article class="card">')[2].partition("</article>")[0]
+    assert card.count("4 units") == 1 and "4 kg" in card
+    reminders = page.partition('class="reminders"')[2].partition("</div>")[0]
     assert "Collect: <b>4 units</b>" in reminders and "62.80" in reminders
 
 

@@ -39,7 +39,7 @@ def write_bundle(desk: Desk, file: Path) -> Path:
     with ZipFile(content := io.BytesIO(), "w") as bundle:
         bundle.writestr("manifest.json", json.dumps(manifest, indent=2))
         bundle.writestr(entry_point, _launcher(desk))
-    return write_file(desk, file, content.getvalue())
+    return write_file(desk, file, content.getvalue(), mode=0o600)  # a road server's address may hold a key
 
 
 def _launcher(desk: Desk) -> str:

@@ -47,7 +47,7 @@ def exported_file(desk: Desk, name: str) -> Path:
     return _inside(desk, export_folder(desk), name, "read back only from the export folder")
 
 
-def write_file(desk: Desk, path: str | Path, content: bytes) -> Path:
+def write_file(desk: Desk, path: str | Path, content: bytes, mode: int = 0o666) -> Path:
     """Write whole or not at all. A relative path is in the export folder, which a host cannot leave."""
     try:
         if desk.dispatcher:
@@ -58,6 +58,7 @@ def write_file(desk: Desk, path: str | Path, content: bytes) -> Path:
             if not folder.exists():
                 folder.mkdir(mode=0o700, exist_ok=True)
         with draft_of(file) as draft:
+            draft.touch(mode)
             draft.write_bytes(content)
             _replace(file, draft)
     except (OSError, ValueError, RuntimeError) as error:

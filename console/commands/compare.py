@@ -4,7 +4,7 @@ from typing import Annotated
 
 from cyclopts import Parameter
 
-from console.commands.options import Objective, Repeated, date_of
+from console.commands.options import Objective, Repeated, typed_date
 from console.commands.progress import progress_line
 
 
@@ -45,7 +45,7 @@ def compare(
     from dispatch.listing import list_vehicles
 
     with Desk.open(result_chars=None) as desk, progress_line(desk):
-        date = date_of(date, desk)
+        date = typed_date(date, desk)
         fleet = {vehicle.id: vehicle for vehicle in list_vehicles(desk, date=date).vehicles}
         asked = scenarios.scenarios_for(
             fleet, add_like or (), earlier_min, without or (), objective or (), max_late_min

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Literal
 
-from console.commands.options import date_of
+from console.commands.options import typed_date
 
 
 def export(
@@ -24,7 +24,7 @@ def export(
     from dispatch.exporting import export_day
 
     with Desk.open() as desk:
-        date = date_of(date, desk)
+        date = typed_date(date, desk)
         if out and (out.is_dir() or not out.suffix):
             out /= f"{date}-plan.{format or 'csv'}"
         exported = export_day(desk, date, format, str(out.absolute()) if out else None)

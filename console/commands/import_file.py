@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 from cyclopts import Parameter
 
-from console.commands.options import Flag, Repeated, date_of
+from console.commands.options import Flag, Repeated, typed_date
 from dispatch.errors import DispatchError
 from dispatch.shell import quoted
 
@@ -89,7 +89,7 @@ def import_file(
     answers |= _pairs(answer, "--answer takes KEY=VALUE, such as 'repeated=new'.")
     target = str(rejected.absolute()) if rejected else None
     with Desk.open(result_chars=None) as desk:
-        date = date and date_of(date, desk)
+        date = date and typed_date(date, desk)
         try:
             result = import_table(desk, kind, None, str(file), date, mapping, answers, target, dry_run)
         except OpenQuestionsError as error:

@@ -12,7 +12,7 @@ Repeated = Annotated[list[str] | None, Parameter(negative="")]
 Objective = Literal["cost", "vehicles", "distance", "time", "balanced"]
 
 
-def date_of(text: str, desk: "Desk") -> str:
+def typed_date(text: str, desk: "Desk") -> str:
     """The date that a word such as `fri` stands for. Any other text is left for the tool to judge."""
     from console.typed_dates import named_date
 

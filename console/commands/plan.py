@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from console.commands.options import Flag, Objective, Repeated, date_of
+from console.commands.options import Flag, Objective, Repeated, typed_date
 from console.commands.progress import progress_line
 from dispatch.errors import some
 from dispatch.wording import counted
@@ -73,7 +73,7 @@ def plan(
     }
     arguments = {name: value for name, value in options.items() if value is not None}
     with Desk.open(result_chars=None) as desk, progress_line(desk):
-        date = date_of(date, desk)
+        date = typed_date(date, desk)
         if not engine:
             await_compile(desk)
         planned = call(desk, "plan_routes", {"date": date, "dry_run": dry_run, **arguments})

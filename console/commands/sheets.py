@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from console.commands.options import Flag, Repeated, date_of
+from console.commands.options import Flag, Repeated, typed_date
 from dispatch.errors import DispatchError
 from dispatch.sheets.formats import Format
 from dispatch.sheets.model import Paper
@@ -48,7 +48,7 @@ def sheets(
     from dispatch.sheets.issuing import print_route_sheets, write_route_sheets
 
     with Desk.open() as desk:
-        date = date_of(date, desk)
+        date = typed_date(date, desk)
         if not (print_ or printer):
             folder = str(out.expanduser().absolute()) if out else None
             result = write_route_sheets(desk, date, format, route, changed, paper, folder, separate)

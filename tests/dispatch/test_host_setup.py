@@ -68,6 +68,7 @@ def test_a_command_is_quoted_for_the_systems_shell(monkeypatch):
 
 def test_the_bundle_starts_a_server_on_the_consoles_database(desk, tmp_path):
     assert main(["mcp-bundle", str(tmp_path)]) == 0
+    assert (tmp_path / "routedesk.mcpb").stat().st_mode & 0o077 == 0
     with ZipFile(tmp_path / "routedesk.mcpb") as bundle:
         bundle.extractall(folder := tmp_path / "unpacked")
     manifest = json.loads((folder / "manifest.json").read_bytes())

@@ -33,7 +33,7 @@ def cool_plans(
     """As many at a time as there are threads. If the run is stopped there are fewer."""
     plans: list[Plan] = []
     last = 1 - (1 - rounds.used) * _CROSSING * count**0.5
-    thrifts = iter(np.linspace(_MOST_THRIFT, 0, count, endpoint=False))
+    thrifts = iter(np.linspace(_MOST_THRIFT, 0, count))
     for turns_left in range(count // len(team.searches), 0, -1):
         for search in team.searches:
             copy_rows(search.states, start.states)

@@ -29,9 +29,8 @@ def cache_folder() -> Path:
 
 
 def is_writable() -> bool:
-    probe = cache_folder() / token_hex(
-        8
-    )  # `tempfile` would retry almost for ever where Windows denies access
+    # `tempfile` would retry almost for ever where Windows denies access.
+    probe = cache_folder() / token_hex(8)
     try:
         cache_folder().mkdir(parents=True, exist_ok=True)
         probe.touch()

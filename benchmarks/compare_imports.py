@@ -9,14 +9,14 @@ import argparse
 from pathlib import Path
 
 from benchmarks.days import scratch_desk
-from data.deliveries import DeliveryRow, deliveries_on
-from dispatch.desk import Desk
-from dispatch.history import undo
+from data.records.deliveries import DeliveryRow, deliveries_on
+from dispatch.core.desk import Desk
+from dispatch.editing.maps import build_map
 from dispatch.importing.report import Imported
 from dispatch.importing.tool import import_table
+from dispatch.office.history import undo
 from dispatch.places.plausibility import metres_between
 from dispatch.places.spelling import address_key
-from dispatch.saving.maps import build_map
 
 ALWAYS = {"windows"}
 WHEN_MAPPED = {"id", "weight_kg", "units", "service_min", "priority", "phone", "notes"}

@@ -17,8 +17,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from dispatch.catalog import call
-from dispatch.desk import Desk
+from dispatch.core.catalog import call
+from dispatch.core.desk import Desk
 
 Record = dict[str, Any]
 

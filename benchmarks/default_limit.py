@@ -9,8 +9,8 @@ from pathlib import Path
 from statistics import mean
 
 from benchmarks.days import make_day, with_rounds
-from dispatch.catalog import call
-from dispatch.desk import Desk
+from dispatch.core.catalog import call
+from dispatch.core.desk import Desk
 from solver.budget import default_seconds
 
 DATE = "2030-03-11"

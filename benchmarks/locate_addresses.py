@@ -13,13 +13,13 @@ from pathlib import Path
 
 from benchmarks.addresses import TYPINGS, Address, addresses_in
 from benchmarks.days import scratch_desk
-from data.deliveries import deliveries_on
-from dispatch.desk import Desk
-from dispatch.history import undo
+from data.records.deliveries import deliveries_on
+from dispatch.core.desk import Desk
+from dispatch.editing.maps import build_map
+from dispatch.files.spreadsheet import csv_text
 from dispatch.importing.tool import import_table
+from dispatch.office.history import undo
 from dispatch.places.plausibility import metres_between
-from dispatch.saving.maps import build_map
-from dispatch.spreadsheet import csv_text
 
 DATE = "2027-03-15"
 ORDERS = 300

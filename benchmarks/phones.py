@@ -18,9 +18,9 @@ from urllib.parse import urlsplit
 from PIL import Image
 
 from benchmarks.wire import PATIENCE_S, ROUTEDESK, own_environment
+from dispatch.core.desk import Desk
 from dispatch.day.views.read import read_plan
-from dispatch.desk import Desk
-from dispatch.links import issue_links
+from dispatch.records.links import issue_links
 
 HOST = "127.0.0.1"
 TAKEN = 204

@@ -17,13 +17,12 @@ from typing import Any
 
 from benchmarks.days import scratch_desk
 from benchmarks.timing.history import repeat_day
-from data.deliveries import deliveries_on
-from dispatch.catalog import call
-from dispatch.clock import days_after
-from dispatch.day.repository import load_day
-from dispatch.desk import Desk
-from dispatch.regulars.copies import add_standing_orders
-from dispatch.regulars.drivers import habits_of
+from data.records.deliveries import deliveries_on
+from dispatch.core.catalog import call
+from dispatch.core.clock import days_after
+from dispatch.core.desk import Desk
+from dispatch.day.repository import add_standing_orders, load_day
+from dispatch.day.usual_drivers import habits_of
 
 MONDAY = "2099-03-16"
 ITERATIONS = 300_000

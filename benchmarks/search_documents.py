@@ -17,7 +17,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
-from dispatch.desk import Desk
+from dispatch.core.desk import Desk
 from dispatch.documents import meaning
 from dispatch.documents.intake import index_everything
 from dispatch.documents.library import filenames_of, read_document, save_document

@@ -9,9 +9,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from benchmarks.days import make_day, scratch_desk
-from dispatch.catalog import call
-from dispatch.day.tools.compare import NOISE, compare_plans
-from dispatch.desk import Desk
+from dispatch.core.catalog import call
+from dispatch.core.desk import Desk
+from dispatch.scenarios.compare import NOISE, compare_plans
 
 DATE, LAST_DATE = "2030-03-11", "2030-03-15"
 

@@ -16,8 +16,8 @@ from console.screen import MainScreen
 from console.shell import Shell
 from console.themes import DARK, LIGHT
 from console.widgets.text import Line
-from dispatch.desk import CONSOLE, Desk
-from dispatch.errors import DispatchError
+from dispatch.core.desk import CONSOLE, Desk
+from dispatch.core.errors import DispatchError
 
 
 class Console(Shell):

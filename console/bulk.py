@@ -3,7 +3,7 @@
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from typing import Generic, NamedTuple, TypeVar
 
-from dispatch.errors import DispatchError, refusal_of
+from dispatch.core.errors import DispatchError, refusal_of
 
 R = TypeVar("R", covariant=True)
 

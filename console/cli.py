@@ -68,8 +68,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 1
     except Exception as error:
-        from dispatch.errors import DispatchError  # only here, so that the help loads no pydantic
-        from dispatch.fields import clean_text
+        from dispatch.core.arguments import clean_text
+        from dispatch.core.errors import DispatchError
 
         if not isinstance(error, DispatchError | OSError):
             raise

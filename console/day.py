@@ -6,17 +6,17 @@ from functools import cached_property, lru_cache
 from console.scene import lay_out
 from console.themes import route_tone
 from console.widgets.scene import Scene
+from dispatch.core.desk import Desk
+from dispatch.core.settings import RATES, Settings
+from dispatch.core.wording import in_counting_order
 from dispatch.day.views.board import Board, DeliveryLine
-from dispatch.desk import Desk
-from dispatch.history import list_activity
-from dispatch.listing import list_vehicles, zone_outlines
+from dispatch.editing.listing import list_vehicles, zone_outlines
+from dispatch.editing.maps import get_map
+from dispatch.office.history import list_activity
 from dispatch.places.folding import fold
-from dispatch.records import Delivery
-from dispatch.regulars.copies import count_awaited
-from dispatch.road.oversight import list_reports, uses_pages
-from dispatch.saving.maps import get_map
-from dispatch.settings import RATES, Settings
-from dispatch.wording import in_counting_order
+from dispatch.records.models import Delivery
+from dispatch.records.occurrences import count_awaited
+from dispatch.reporting.oversight import list_reports, uses_pages
 
 _folded = lru_cache(maxsize=2**14)(fold)  # a large day is read again after every change
 

@@ -8,8 +8,8 @@ from typing import Any, Self
 from console import wording
 from console.typed_dates import named_date, typed_date
 from console.widgets.form import YES_NO, Field
-from dispatch.clock import to_clock, to_seconds
-from dispatch.errors import DispatchError
+from dispatch.core.clock import to_clock, to_seconds
+from dispatch.core.errors import DispatchError
 from dispatch.importing.values.numbers import read_quantity
 from dispatch.importing.values.times import read_clock, read_windows
 from dispatch.places.coordinates import read_point

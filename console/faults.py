@@ -8,7 +8,7 @@ from pathlib import Path
 from rich.text import Text
 
 from console.keys import worded
-from dispatch.errors import DispatchError
+from dispatch.core.errors import DispatchError
 
 _log = logging.getLogger(__name__)
 _SEE_THE_LOG = "The details are in console.log, beside the database."

@@ -12,7 +12,7 @@ from console.themes import ACCENT, BAD, GOOD, KEY, MUTED, STRONG, WARN
 from console.typed_dates import NEAR_DAYS
 from console.widgets.links import Link
 from console.widgets.text import Line
-from dispatch.wording import counted
+from dispatch.core.wording import counted
 
 _RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹"
 

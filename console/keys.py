@@ -12,7 +12,7 @@ from textual.widgets import Input
 from console.day import Day
 from console.themes import KEY
 from console.widgets.links import Link
-from dispatch.messages import Message, Next
+from dispatch.core.messages import Message, Next
 
 Run = Callable[[Any], Awaitable[None]]  # it is given the shell
 Used = Callable[[Day], object]

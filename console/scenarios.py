@@ -5,11 +5,11 @@ from itertools import count
 from typing import Any, NamedTuple
 
 from console.wording import OBJECTIVES
-from dispatch.clock import to_clock, to_seconds
+from dispatch.core.clock import to_clock, to_seconds
+from dispatch.core.errors import DispatchError, some, unknown
 from dispatch.day.views.comparison import Comparison, Outcome
 from dispatch.day.views.results import Totals
-from dispatch.errors import DispatchError, some, unknown
-from dispatch.records import Vehicle, VehicleInput
+from dispatch.records.models import Vehicle, VehicleInput
 
 
 def scenarios_for(

@@ -8,7 +8,7 @@ from console.themes import BAD, PLAIN, WARN
 from console.widgets.scene import MARKS, TONES, Scene
 from dispatch.day.views.board import Board
 from dispatch.places.plane import Plane
-from dispatch.records import Depot
+from dispatch.records.models import Depot
 
 _OUTCOMES = {"delivered": "✓", "failed": "✗"}
 

@@ -28,11 +28,11 @@ from console.themes import MUTED
 from console.tracer import Tracer
 from console.widgets.job import JobPanel
 from console.widgets.text import Line, plain, printable
+from dispatch.core.desk import CONSOLE, Desk
+from dispatch.core.errors import DispatchError
 from dispatch.day.views.results import Route, Stop
-from dispatch.desk import CONSOLE, Desk
-from dispatch.errors import DispatchError
-from dispatch.listing import nearest_work_date
-from dispatch.records import Delivery, Depot, Vehicle
+from dispatch.editing.listing import nearest_work_date
+from dispatch.records.models import Delivery, Depot, Vehicle
 
 Answer = TypeVar("Answer")
 Result = TypeVar("Result", bound=BaseModel)

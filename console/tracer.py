@@ -11,8 +11,8 @@ import numpy as np
 
 from console.widgets.braille import Points
 from console.widgets.scene import Scene, sides
+from dispatch.core.desk import Desk
 from dispatch.day.views.course import Course
-from dispatch.desk import Desk
 
 if TYPE_CHECKING:
     from dispatch.drawing.tracing import Trace

@@ -2,9 +2,9 @@
 
 from datetime import date
 
-from dispatch.clock import days_after
+from dispatch.core.clock import days_after
+from dispatch.core.weekdays import NAMES, weekday_of
 from dispatch.importing.values.dates import AmbiguousDateError, read_date
-from dispatch.weekdays import NAMES, weekday_of
 
 NEAR_DAYS = {-1: "yesterday", 0: "today", 1: "tomorrow"}
 _SHORTEST = 3

@@ -9,15 +9,15 @@ from console.day import Day
 from console.keys import worded
 from console.themes import ACCENT, BAD, GOOD, MUTED, PLAIN, WARN
 from console.widgets.text import Line, Span, bar, joined, spans
-from dispatch.bulk import Joined
+from dispatch.core.errors import some
+from dispatch.core.messages import Message
+from dispatch.core.paging import LEFT_OUT
+from dispatch.core.wording import capped, counted
 from dispatch.day.views.results import Change, Planned, Reassigned, Route, Stop, Totals, Violation
-from dispatch.errors import some
-from dispatch.history import Activity
-from dispatch.messages import Message
-from dispatch.paging import LEFT_OUT
-from dispatch.records import Delivery, Vehicle
-from dispatch.road.oversight import Road, RoadReport
-from dispatch.wording import capped, counted
+from dispatch.editing.bulk import Joined
+from dispatch.office.history import Activity
+from dispatch.records.models import Delivery, Vehicle
+from dispatch.reporting.oversight import Road, RoadReport
 
 _FIELDS = {
     "windows": "time window",

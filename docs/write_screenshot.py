@@ -8,10 +8,10 @@ from datetime import datetime
 from pathlib import Path
 
 from console.app import Console
-from dispatch.catalog import call
+from dispatch.core.catalog import call
+from dispatch.core.desk import CONSOLE, Desk
 from dispatch.day.views.board import Board
 from dispatch.day.views.read import read_plan
-from dispatch.desk import CONSOLE, Desk
 
 DATE, NOW = "2026-08-30", "10:20"
 SIZE = 164, 40

@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
-from dispatch.catalog import catalog
-from dispatch.markdown import table
-from dispatch.tools import Tool
+from dispatch.core.catalog import catalog
+from dispatch.core.tools import Tool
+from dispatch.files.markdown import table
 
 Schema = dict[str, Any]
 

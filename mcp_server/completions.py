@@ -7,8 +7,8 @@ import mcp_types as types
 from mcp import MCPError
 from mcp.server import ServerRequestContext
 
-from dispatch.desk import Desk
-from dispatch.errors import DispatchError
+from dispatch.core.desk import Desk
+from dispatch.core.errors import DispatchError
 from mcp_server.prompts import arguments_of
 from mcp_server.resources import SOURCES, refusals_as
 from mcp_server.workers import Workers
@@ -46,9 +46,9 @@ def _arguments_of(reference: types.PromptReference | types.ResourceTemplateRefer
 def choices_for(desk: Desk, argument: str, typed: str, others: Mapping[str, str]) -> list[str]:
     from dispatch.day.views.read import route_ids_on
     from dispatch.documents.accounts import account_names
+    from dispatch.editing.listing import list_vehicles, nearest_work_date, work_dates
     from dispatch.figures.metrics import METRICS
     from dispatch.figures.periods import DAYS_IN
-    from dispatch.listing import list_vehicles, nearest_work_date, work_dates
 
     match argument:
         case "account":

@@ -12,10 +12,10 @@ from typing import Any
 import mcp_types as types
 from mcp import UriTemplate
 
-from dispatch.desk import Desk
-from dispatch.errors import DispatchError
-from dispatch.folders import export_folder, exported_file
-from dispatch.limits import LINKED_BYTES
+from dispatch.core.desk import Desk
+from dispatch.core.errors import DispatchError
+from dispatch.core.limits import LINKED_BYTES
+from dispatch.files.folders import export_folder, exported_file
 
 ADDRESS = "data://exports/{digest}/{name}"
 

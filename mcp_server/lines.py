@@ -21,7 +21,7 @@ from mcp_types import (
 )
 from pydantic import ValidationError
 
-from dispatch.limits import MESSAGE_BYTES
+from dispatch.core.limits import MESSAGE_BYTES
 
 _EDGE_BYTES = 256
 _ID = rb'"id"\s*:\s*(-?(?:0|[1-9]\d*)|"[\w .:-]*")\s*'

@@ -13,11 +13,11 @@ from mcp.server import ServerRequestContext
 from mcp.server.apps import APP_MIME_TYPE, EXTENSION_ID, client_supports_apps
 from pydantic import BaseModel
 
-from dispatch.desk import Desk
+from dispatch.core.arguments import Date, Input, Text
+from dispatch.core.desk import Desk
+from dispatch.core.errors import DispatchError
+from dispatch.core.validation import validated
 from dispatch.drawing.chart import Chart
-from dispatch.errors import DispatchError
-from dispatch.fields import Date, Input, Text
-from dispatch.validation import validated
 
 EXTENSIONS: dict[str, dict[str, Any]] = {EXTENSION_ID: {}}
 PREFIX = "ui://routedesk/"

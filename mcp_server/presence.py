@@ -6,8 +6,8 @@ from dataclasses import replace
 import anyio
 from mcp.server import CallNext, HandlerResult, ServerRequestContext
 
-from dispatch.errors import DispatchError
-from dispatch.hosts import Visit, record_visit
+from dispatch.core.errors import DispatchError
+from dispatch.office.hosts import Visit, record_visit
 from mcp_server.workers import Workers, host_name
 
 RECORD_EVERY_S = 2

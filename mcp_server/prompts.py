@@ -7,11 +7,11 @@ import mcp_types as types
 from mcp import MCPError
 from mcp.server import ServerRequestContext
 
-from dispatch.catalog import call
-from dispatch.desk import Desk
-from dispatch.errors import DispatchError, suggestion
-from dispatch.fields import Date, Id, Input, Text
-from dispatch.validation import validated
+from dispatch.core.arguments import Date, Id, Input, Text
+from dispatch.core.catalog import call
+from dispatch.core.desk import Desk
+from dispatch.core.errors import DispatchError, suggestion
+from dispatch.core.validation import validated
 from mcp_server.resources import refusals_as
 from mcp_server.workers import Workers
 
@@ -61,7 +61,7 @@ If there is none, give the reason and the other_windows that can be promised.
 
 def breakdown(desk: Desk, vehicle_id: str, date: str | None = None) -> str:
     """Take a vehicle out of service, and rescue its deliveries."""
-    from dispatch.lookup import find_vehicle
+    from dispatch.core.lookup import find_vehicle
 
     return f"""Vehicle {find_vehicle(desk, vehicle_id).id} has broken down on {_or_nearest(desk, date)}.
 
@@ -150,6 +150,6 @@ def _written(desk: Desk, name: str, arguments: dict[str, str]) -> str:
 
 
 def _or_nearest(desk: Desk, date: str | None) -> str:
-    from dispatch.listing import nearest_work_date
+    from dispatch.editing.listing import nearest_work_date
 
     return date or nearest_work_date(desk)

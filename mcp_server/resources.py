@@ -12,9 +12,9 @@ from mcp import MCPError, UriTemplate
 from mcp.server import ServerRequestContext
 from mcp_types.version import MODERN_PROTOCOL_VERSIONS
 
-from dispatch.catalog import call
-from dispatch.desk import Desk
-from dispatch.errors import DispatchError
+from dispatch.core.catalog import call
+from dispatch.core.desk import Desk
+from dispatch.core.errors import DispatchError
 from mcp_server import exports, plan_app
 from mcp_server.workers import Workers
 
@@ -68,7 +68,7 @@ def _metric(desk: Desk, metric_name: str) -> str:
 
 
 def _settings(desk: Desk) -> str:
-    from dispatch.preferences import visible_settings
+    from dispatch.office.preferences import visible_settings
 
     return visible_settings(desk).model_dump_json()
 
@@ -122,7 +122,7 @@ def listing(desk: Desk) -> list[types.Resource]:
     from dispatch.day.views.read import route_ids_on
     from dispatch.documents.accounts import account_names
     from dispatch.documents.library import filenames_of
-    from dispatch.listing import nearest_work_date
+    from dispatch.editing.listing import nearest_work_date
 
     with desk.read():
         date = nearest_work_date(desk)

@@ -18,8 +18,8 @@ from mcp.server.subscriptions import (
 )
 from mcp_types.version import MODERN_PROTOCOL_VERSIONS
 
-from dispatch.desk import Desk
-from dispatch.errors import DispatchError
+from dispatch.core.desk import Desk
+from dispatch.core.errors import DispatchError
 from mcp_server import resources
 from mcp_server.workers import Workers
 

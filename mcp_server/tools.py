@@ -11,12 +11,12 @@ from mcp import MCPError
 from mcp.server import ServerRequestContext
 from mcp_types.version import is_version_at_least
 
-from dispatch.catalog import call, catalog
-from dispatch.desk import Desk
-from dispatch.errors import DispatchError, UnknownToolError
-from dispatch.settings import DISPATCHER_ONLY
-from dispatch.tools import Tool
-from dispatch.validation import Refusal
+from dispatch.core.catalog import call, catalog
+from dispatch.core.desk import Desk
+from dispatch.core.errors import DispatchError, UnknownToolError
+from dispatch.core.settings import DISPATCHER_ONLY
+from dispatch.core.tools import Tool
+from dispatch.core.validation import Refusal
 from mcp_server import exports, plan_app
 from mcp_server.schemas import InputSchemas, output_schema
 from mcp_server.workers import Workers

@@ -13,9 +13,9 @@ from anyio import to_thread
 from mcp.server import ServerRequestContext
 from pydantic import BaseModel
 
-from dispatch.desk import CONSOLE, Desk
-from dispatch.limits import ANSWER_S
-from dispatch.messages import AS_DATA, Message
+from dispatch.core.desk import CONSOLE, Desk
+from dispatch.core.limits import ANSWER_S
+from dispatch.core.messages import AS_DATA, Message
 
 T = TypeVar("T")
 

@@ -4,7 +4,7 @@ from datetime import datetime
 import pytest
 from hypothesis import settings
 
-from dispatch.desk import CONSOLE, Desk
+from dispatch.core.desk import CONSOLE, Desk
 from solver.search.loader import loader
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)

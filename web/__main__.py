@@ -2,7 +2,7 @@
 
 import sys
 
-from dispatch.errors import DispatchError
+from dispatch.core.errors import DispatchError
 from web.server import run
 
 try:

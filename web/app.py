@@ -14,14 +14,14 @@ from starlette.responses import HTMLResponse, PlainTextResponse, RedirectRespons
 from starlette.routing import Route
 from starlette.types import ASGIApp
 
-from dispatch.desk import Desk
-from dispatch.errors import DispatchError
-from dispatch.links import Link, find_link
-from dispatch.road.customer_view import customer_view
-from dispatch.road.driver_view import driver_view
-from dispatch.road.pictures import UPLOAD_BYTES
-from dispatch.road.recording import DriverReport, NotStoredError, Spool, record_report
-from dispatch.validation import validated
+from dispatch.core.desk import Desk
+from dispatch.core.errors import DispatchError
+from dispatch.core.validation import validated
+from dispatch.records.links import Link, find_link
+from dispatch.reporting.customer_view import customer_view
+from dispatch.reporting.driver_view import driver_view
+from dispatch.reporting.pictures import UPLOAD_BYTES
+from dispatch.reporting.recording import DriverReport, NotStoredError, Spool, record_report
 from web.guards import RateLimit, with_headers
 from web.rendering import render
 from web.workers import Applier, Lane

@@ -5,7 +5,7 @@ from functools import cache
 
 import jinja2
 
-from dispatch.road.customer_view import day_in_words, in_words
+from dispatch.reporting.customer_view import day_in_words, in_words
 from dispatch.sheets.loads import load_words
 
 

@@ -9,8 +9,8 @@ from typing import BinaryIO
 import uvicorn
 from starlette.types import ASGIApp
 
-from dispatch.desk import Desk
-from dispatch.errors import DispatchError
+from dispatch.core.desk import Desk
+from dispatch.core.errors import DispatchError
 from web.app import pages
 
 _CONNECTIONS = 2_000

@@ -9,10 +9,10 @@ from typing import Concatenate, ParamSpec, TypeVar
 
 import anyio
 
-from dispatch.desk import Desk
-from dispatch.errors import DispatchError
-from dispatch.road.applying import apply_waiting, forget_the_old
-from dispatch.road.recording import Spool, take_in
+from dispatch.core.desk import Desk
+from dispatch.core.errors import DispatchError
+from dispatch.reporting.applying import apply_waiting, forget_the_old
+from dispatch.reporting.recording import Spool, take_in
 
 P = ParamSpec("P")
 R = TypeVar("R")

@@ -8,8 +8,8 @@ from typing import Any
 
 from benchmarks.etas.drivers import DEPOT, Record, Trip, clock_of, drive, reports
 from benchmarks.etas.towns import SHIFT, Customer, Town, around_one, lat_lon
-from dispatch.catalog import call
-from dispatch.desk import Desk
+from dispatch.core.catalog import call
+from dispatch.core.desk import Desk
 
 _FIRST_MONDAY = datetime.date(2027, 1, 4)
 _EVENING = "23:59"

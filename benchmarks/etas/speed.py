@@ -12,8 +12,8 @@ from typing import Any
 
 from benchmarks.days import make_day
 from benchmarks.timing.history import write_history
-from dispatch.catalog import call
-from dispatch.desk import Desk
+from dispatch.core.catalog import call
+from dispatch.core.desk import Desk
 from dispatch.learning.lessons import learn
 
 

@@ -26,8 +26,8 @@ from benchmarks.timing.setting import HOUR, Setting
 from benchmarks.timing.table import table
 from benchmarks.timing.tools import time_tools
 from benchmarks.wire import ROUTEDESK, own_environment
-from dispatch.desk import Desk
-from dispatch.preferences import update_settings
+from dispatch.core.desk import Desk
+from dispatch.office.preferences import update_settings
 
 PARTS = {"tools": time_tools, "commands": time_commands, "pages": time_pages, "console": time_console}
 _BEGAN = time.monotonic()

@@ -11,7 +11,7 @@ from benchmarks.timing.setting import Setting, require
 from benchmarks.wire import ROUTEDESK
 from console.cli import COMMANDS
 from console.commands.docs import docs
-from dispatch.desk import Desk
+from dispatch.core.desk import Desk
 
 Arguments = list[str | Path]
 

@@ -9,8 +9,8 @@ from benchmarks.timing.table import HOSTS_CHANGE, OWN_CHANGE
 from benchmarks.timing.terminal import Terminal, opened
 from console.keys import COMMANDS
 from console.screen import TABS
-from dispatch.desk import Desk
-from dispatch.saving.deliveries import save_deliveries
+from dispatch.core.desk import Desk
+from dispatch.editing.deliveries import save_deliveries
 
 _REPEATS = 3
 _CURSOR = "▌"

@@ -15,16 +15,16 @@ from PIL import Image, ImageDraw
 
 from benchmarks.days import Day, Record, make_day
 from benchmarks.phones import photo
-from data.events import DRIVER_REPORT, EVENTS_KEPT, JOURNALS_KEPT
-from data.reports import Pictures, ReportRow, add_report
-from data.sheets import instructions
-from dispatch.catalog import call
-from dispatch.clock import days_after, midnight_of, to_clock, to_seconds
+from data.day.sheets import instructions
+from data.office.events import DRIVER_REPORT, EVENTS_KEPT, JOURNALS_KEPT
+from data.reporting.reports import Pictures, ReportRow, add_report
+from dispatch.core.catalog import call
+from dispatch.core.clock import days_after, midnight_of, to_clock, to_seconds
+from dispatch.core.desk import Desk
 from dispatch.day.views.read import read_plan
 from dispatch.day.views.results import Route
-from dispatch.desk import Desk
-from dispatch.links import LATE_DAYS, issue_links
-from dispatch.road.editions import EDITION, edition_of
+from dispatch.records.links import LATE_DAYS, issue_links
+from dispatch.reporting.editions import EDITION, edition_of
 
 DAYS, ORDERS_A_DAY = 365, 1000
 BRIEFLY = {"engine": "search", "iterations": 1000}  # a whole plan at any size, however busy the machine

@@ -7,9 +7,9 @@ from urllib.parse import urlsplit
 from benchmarks.phones import TAKEN, Answer, Pages, ask, fetch, open_orders, report, served
 from benchmarks.timing.setting import Setting
 from benchmarks.wire import PATIENCE_S
-from data.reports import reports_of_order
-from dispatch.desk import Desk
-from dispatch.links import issue_links
+from data.reporting.reports import reports_of_order
+from dispatch.core.desk import Desk
+from dispatch.records.links import issue_links
 
 _ROUTES = 5
 

@@ -14,11 +14,11 @@ from benchmarks.days import Day
 from benchmarks.phones import HOST, open_orders, photo
 from benchmarks.timing.history import run_day, signature, usual_day
 from benchmarks.wire import free_port
-from data.reports import Pictures, ReportRow, add_report
-from dispatch.catalog import call
-from dispatch.clock import days_after
-from dispatch.desk import Desk
-from dispatch.links import find_link
+from data.reporting.reports import Pictures, ReportRow, add_report
+from dispatch.core.catalog import call
+from dispatch.core.clock import days_after
+from dispatch.core.desk import Desk
+from dispatch.records.links import find_link
 
 HOUR = 11  # what the clock shows when a run begins
 _CONFLICTS = 2

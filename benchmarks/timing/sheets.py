@@ -9,9 +9,9 @@ import time
 
 from benchmarks.days import make_day, scratch_desk
 from benchmarks.wire import ROUTEDESK, own_environment
-from dispatch.catalog import call
+from dispatch.core.catalog import call
+from dispatch.core.desk import Desk
 from dispatch.day.views.read import read_plan
-from dispatch.desk import Desk
 
 DATE = "2031-03-17"
 ROUTES = 50

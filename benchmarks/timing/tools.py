@@ -16,7 +16,7 @@ from benchmarks.timing.setting import HOUR, Setting, require
 from benchmarks.timing.table import DEFAULT_PLAN, MEMORY, OUTSIDE_THE_SEARCH, SHIPMENT
 from benchmarks.timing.tour import tour
 from benchmarks.wire import Message, Wire, request, tool_call, wired
-from dispatch.clock import days_after
+from dispatch.core.clock import days_after
 from mcp_server.tools import listed_tools
 from solver.budget import default_seconds
 

@@ -3,7 +3,7 @@
 from typing import Any, Protocol
 
 from benchmarks.days import ACCOUNTS, Day, Record
-from dispatch.clock import days_after
+from dispatch.core.clock import days_after
 
 _ACCOUNT = ACCOUNTS[0]
 _CONTRACT = "\n\n".join(

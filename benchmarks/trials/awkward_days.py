@@ -15,8 +15,8 @@ from dataclasses import replace
 from itertools import pairwise
 
 from benchmarks.days import CENTRE, Day, Record, make_day, scratch_desk
-from dispatch.catalog import call
-from dispatch.desk import Desk
+from dispatch.core.catalog import call
+from dispatch.core.desk import Desk
 from solver.engine_choice import LARGEST_FOR_ORTOOLS, engine_for
 
 DATE = "2031-03-17"

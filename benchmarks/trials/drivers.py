@@ -21,11 +21,11 @@ from benchmarks import phones
 from benchmarks.days import STOPS_PER_VEHICLE, make_day, scratch_desk
 from benchmarks.trials.audit import faults_in
 from benchmarks.wire import ROUTEDESK, free_port, own_environment
-from data.deliveries import deliveries_on
-from dispatch.catalog import call
-from dispatch.clock import days_after
-from dispatch.desk import CONSOLE, Desk
-from dispatch.road.oversight import list_reports
+from data.records.deliveries import deliveries_on
+from dispatch.core.catalog import call
+from dispatch.core.clock import days_after
+from dispatch.core.desk import CONSOLE, Desk
+from dispatch.reporting.oversight import list_reports
 
 PLANNED_MEANWHILE = 1_000
 

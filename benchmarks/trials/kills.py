@@ -30,8 +30,8 @@ from benchmarks.phones import Pages, morning_zone, open_orders, served
 from benchmarks.trials.audit import ask, faults_in
 from benchmarks.trials.reporters import Reporters
 from benchmarks.wire import SERVER, Wire, own_environment, tool_call, wired
-from dispatch.catalog import call
-from dispatch.desk import Desk
+from dispatch.core.catalog import call
+from dispatch.core.desk import Desk
 
 WRITERS = {"server": SERVER, "console": [sys.executable, "-m", "benchmarks.trials.scripted_console"]}
 DATE = date.today() + timedelta(7)  # so that the clock plays no part

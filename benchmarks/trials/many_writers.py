@@ -25,9 +25,9 @@ from benchmarks.days import Day, make_day
 from benchmarks.phones import morning_zone, open_orders, served
 from benchmarks.trials.audit import ask, faults_in
 from benchmarks.trials.reporters import Reporters
-from dispatch.catalog import call
-from dispatch.desk import CONSOLE, Desk
-from dispatch.errors import DispatchError
+from dispatch.core.catalog import call
+from dispatch.core.desk import CONSOLE, Desk
+from dispatch.core.errors import DispatchError
 from tests.mcp_server.clients import Host, connected
 
 COUNTER_DATE = "2999-03-16"

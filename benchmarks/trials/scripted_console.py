@@ -10,8 +10,8 @@ import sys
 from textual.pilot import Pilot
 
 from console.app import Console
-from dispatch.catalog import call, catalog
-from dispatch.desk import CONSOLE, Desk
+from dispatch.core.catalog import call, catalog
+from dispatch.core.desk import CONSOLE, Desk
 
 LONG_JOBS = ("import_table", "plan_routes")
 

@@ -10,9 +10,9 @@ from console.dialogs.confirm import Confirm
 from console.shell import Shell
 from console.themes import GOOD, STRONG, WARN
 from console.widgets.text import Line, facts, joined
+from dispatch.core.errors import StaleRevisionError
+from dispatch.core.wording import counted
 from dispatch.day.views.results import Change
-from dispatch.errors import StaleRevisionError
-from dispatch.wording import counted
 
 _MOST_ROUTES = 12
 

@@ -10,15 +10,15 @@ from console.shell import Shell
 from console.themes import MUTED, WARN
 from console.widgets.form import YES_NO, Form
 from console.widgets.text import Line
-from dispatch.catalog import catalog
-from dispatch.clock import days_after
-from dispatch.day.tools.close import close_day
+from dispatch.core.catalog import catalog
+from dispatch.core.clock import days_after
+from dispatch.core.errors import DispatchError, StaleRevisionError, some
+from dispatch.core.validation import validated
+from dispatch.core.wording import counted, in_counting_order
+from dispatch.day.usual_drivers import has_regulars
 from dispatch.day.views.results import Closed, Planned
-from dispatch.errors import DispatchError, StaleRevisionError, some
-from dispatch.listing import work_dates
-from dispatch.regulars.drivers import has_regulars
-from dispatch.validation import validated
-from dispatch.wording import counted, in_counting_order
+from dispatch.editing.listing import work_dates
+from dispatch.week.closing import close_day
 
 _PLANNING = [
     Entry("objective", "Aim for", choices=list(wording.OBJECTIVES)),

@@ -13,12 +13,12 @@ from console.keys import Call, command
 from console.shell import Shell
 from console.widgets.form import Form
 from console.widgets.text import Line
+from dispatch.core.errors import some
 from dispatch.day.tools.status import StatusReport, update_delivery_status
 from dispatch.day.views.board import DeliveryLine
 from dispatch.day.views.results import Change
-from dispatch.errors import some
-from dispatch.records import Delivery, Status
-from dispatch.saving.locating import Located, set_location
+from dispatch.editing.locating import Located, set_location
+from dispatch.records.models import Delivery, Status
 
 _AT = Clock("at", "At", "now")
 

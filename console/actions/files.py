@@ -6,8 +6,8 @@ from console.dialogs.choose import choose_text
 from console.dialogs.files import PickFile
 from console.keys import Call, command, worded
 from console.shell import Shell
-from dispatch.exporting import Exported, Format
-from dispatch.saving.maps import MapState, get_map, remove_map
+from dispatch.editing.maps import MapState, get_map, remove_map
+from dispatch.office.exporting import Exported, Format
 
 _LOAD, _ADDRESSES, _REMOVE = (
     "Load roads and addresses from a file",

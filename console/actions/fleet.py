@@ -15,15 +15,15 @@ from console.keys import Call, command
 from console.shell import Shell
 from console.widgets.form import Form
 from console.widgets.text import Line
-from dispatch.errors import DispatchError, some
-from dispatch.listing import list_vehicles
+from dispatch.core.errors import DispatchError, some
+from dispatch.core.validation import validated
+from dispatch.editing.fleet import save_depots, save_vehicles
+from dispatch.editing.listing import list_vehicles
+from dispatch.editing.locating import find_address
+from dispatch.editing.maps import get_map
+from dispatch.editing.outcome import Saved
 from dispatch.places.coordinates import read_point
-from dispatch.records import Depot, DepotInput, Vehicle, VehicleInput
-from dispatch.saving.fleet import save_depots, save_vehicles
-from dispatch.saving.locating import find_address
-from dispatch.saving.maps import get_map
-from dispatch.saving.outcome import Saved
-from dispatch.validation import validated
+from dispatch.records.models import Depot, DepotInput, Vehicle, VehicleInput
 
 ID = Entry("id", "Id", "a short name, needed")
 _VARIES = "(varies)"

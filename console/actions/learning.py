@@ -8,8 +8,8 @@ from console.keys import Call, command
 from console.shell import Shell
 from console.themes import ACCENT, MUTED, STRONG, WARN
 from console.widgets.text import Line, bar
+from dispatch.core.wording import counted
 from dispatch.learning.report import Hour, Learning, get_learning
-from dispatch.wording import counted
 
 _BAR_WIDTH = 36
 

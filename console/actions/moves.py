@@ -14,16 +14,16 @@ from console.shell import Shell
 from console.themes import MUTED
 from console.widgets.table import Column
 from console.widgets.text import Line, joined
-from dispatch import catalog
-from dispatch.bulk import refuse_misfits
-from dispatch.clock import days_after
+from dispatch.core import catalog
+from dispatch.core.clock import days_after
+from dispatch.core.errors import DispatchError, some
 from dispatch.day.tools.insert import commit_insertion, evaluate_insertion
 from dispatch.day.tools.move import move_delivery, pin_deliveries
 from dispatch.day.views.results import Change, Option, Promise, Reassigned, Route, Stop
-from dispatch.errors import DispatchError, some
-from dispatch.records import Delivery, DeliveryInput, Vehicle
-from dispatch.saving.deliveries import save_deliveries
-from dispatch.saving.outcome import Saved
+from dispatch.editing.bulk import refuse_misfits
+from dispatch.editing.deliveries import save_deliveries
+from dispatch.editing.outcome import Saved
+from dispatch.records.models import Delivery, DeliveryInput, Vehicle
 
 _MOST_SLOTS = 100
 

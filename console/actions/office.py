@@ -10,12 +10,12 @@ from console.keys import Call, command
 from console.shell import Shell
 from console.themes import WARN
 from console.widgets.form import YES_NO, Form
-from dispatch.backups import back_up
-from dispatch.errors import DispatchError
-from dispatch.history import Activity, list_activity, undo
-from dispatch.preferences import SettingsNow, update_settings
-from dispatch.saving.sample import clear_sample_data
-from dispatch.settings import Settings
+from dispatch.core.errors import DispatchError
+from dispatch.core.settings import Settings
+from dispatch.editing.sample import clear_sample_data
+from dispatch.office.backups import back_up
+from dispatch.office.history import Activity, list_activity, undo
+from dispatch.office.preferences import SettingsNow, update_settings
 
 _EVERYDAY = (
     *("service_min", "units", "shift_start", "shift_end", "load_min", "detour_factor", "speed_kmh"),

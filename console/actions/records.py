@@ -15,14 +15,14 @@ from console.keys import Call, command
 from console.shell import Shell
 from console.widgets.form import Form
 from console.widgets.text import Line
+from dispatch.core.errors import DispatchError, some
+from dispatch.core.validation import validated
 from dispatch.day.views.results import Change
-from dispatch.errors import DispatchError, some
-from dispatch.records import DeliveryInput
-from dispatch.regulars.records import StandingOrderInput
-from dispatch.removal import remove_records
-from dispatch.saving.deliveries import save_deliveries
-from dispatch.saving.outcome import Saved
-from dispatch.validation import validated
+from dispatch.editing.deliveries import save_deliveries
+from dispatch.editing.outcome import Saved
+from dispatch.editing.removal import remove_records
+from dispatch.records.models import DeliveryInput
+from dispatch.records.standing import StandingOrderInput
 
 
 def refuse_taken(record_id: str | None, taken: object) -> None:

@@ -5,10 +5,10 @@ from console.keys import command
 from console.shell import Shell
 from console.themes import WARN
 from console.widgets.table import Column
-from dispatch import catalog
+from dispatch.core import catalog
+from dispatch.core.errors import DispatchError, some
 from dispatch.day.tools.view import get_plan
 from dispatch.day.views.results import Planned, Remedy
-from dispatch.errors import DispatchError, some
 
 _COLUMNS: list[Column[Remedy]] = [
     Column("Remedy", lambda remedy: remedy.description, 40, grow=1),

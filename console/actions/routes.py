@@ -15,14 +15,14 @@ from console.keys import Call, command
 from console.shell import Shell
 from console.widgets.form import Form
 from console.widgets.text import Line
-from dispatch.bulk import Joined, R, as_one_step
+from dispatch.core.errors import DispatchError, some
+from dispatch.core.wording import counted
 from dispatch.day.tools.departure import dispatch_routes, report_delay
 from dispatch.day.tools.finish import finish_routes
 from dispatch.day.tools.move import pin_deliveries
 from dispatch.day.tools.outage import mark_vehicle_out_of_service, return_vehicle_to_service
 from dispatch.day.views.results import Change
-from dispatch.errors import DispatchError, some
-from dispatch.wording import counted
+from dispatch.editing.bulk import Joined, R, as_one_step
 
 _OVER = {"finished": "has finished", "broken_down": "has broken down"}
 

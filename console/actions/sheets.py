@@ -9,7 +9,7 @@ from console.entries import Entry, Flag, Values
 from console.keys import Call, command
 from console.shell import Shell
 from console.widgets.form import YES_NO, Form
-from dispatch.errors import DispatchError, some
+from dispatch.core.errors import DispatchError, some
 from dispatch.sheets.gather import read_sheet
 from dispatch.sheets.issuing import Sheets
 from dispatch.sheets.printer import can_print

@@ -17,13 +17,13 @@ from console.keys import Call, command
 from console.shell import Shell
 from console.widgets.form import Form
 from console.widgets.table import Column
-from dispatch.listing import list_deliveries
-from dispatch.records import Delivery
-from dispatch.regulars.records import CALENDAR, StandingOrderInput
-from dispatch.regulars.saving import save_standing_orders
-from dispatch.saving.outcome import Saved
-from dispatch.validation import validated
-from dispatch.weekdays import shown_weekdays
+from dispatch.core.validation import validated
+from dispatch.core.weekdays import shown_weekdays
+from dispatch.editing.listing import list_deliveries
+from dispatch.editing.outcome import Saved
+from dispatch.editing.standing_orders import save_standing_orders
+from dispatch.records.models import Delivery
+from dispatch.records.standing import CALENDAR, StandingOrderInput
 
 _EVER = "1970-01-01"
 

@@ -8,9 +8,9 @@ from console.keys import Call, command
 from console.scenarios import scenarios_for
 from console.shell import Shell
 from console.widgets.form import YES_NO, Form
+from dispatch.core.errors import DispatchError, some
 from dispatch.day.views.comparison import Comparison
 from dispatch.day.views.results import Planned
-from dispatch.errors import DispatchError, some
 
 _NO_OTHER = "no other"
 

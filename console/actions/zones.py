@@ -11,12 +11,12 @@ from console.themes import MUTED
 from console.widgets.form import Form
 from console.widgets.table import Column
 from console.widgets.text import Line, joined
-from dispatch.errors import some
-from dispatch.records import Zone
-from dispatch.saving.outcome import Saved
-from dispatch.saving.zones import ZoneInput, save_zones
-from dispatch.validation import validated
-from dispatch.wording import counted
+from dispatch.core.errors import some
+from dispatch.core.validation import validated
+from dispatch.core.wording import counted
+from dispatch.editing.outcome import Saved
+from dispatch.editing.zones import ZoneInput, save_zones
+from dispatch.records.models import Zone
 
 _ID = Entry("id", "Name", "needed")
 _POSTCODES = Names("postcodes", "Postcodes", "such as 9490, 9494, SW1A or 94*")

@@ -7,7 +7,7 @@ from datetime import datetime
 from pathlib import Path
 from typing import Concatenate, ParamSpec, TypeVar
 
-from dispatch.desk import CONSOLE, Desk
+from dispatch.core.desk import CONSOLE, Desk
 
 P = ParamSpec("P")
 R = TypeVar("R")

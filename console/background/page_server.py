@@ -6,7 +6,7 @@ import sys
 from pathlib import Path
 
 from console.background.server import State
-from dispatch.errors import DispatchError
+from dispatch.core.errors import DispatchError
 
 
 class PageServer:

@@ -17,9 +17,9 @@ from pathlib import Path
 from threading import Thread
 from typing import TYPE_CHECKING, Any, Literal, TypeVar, cast
 
-from dispatch.errors import DispatchError
-from dispatch.messages import Message
-from dispatch.validation import Refusal
+from dispatch.core.errors import DispatchError
+from dispatch.core.messages import Message
+from dispatch.core.validation import Refusal
 
 if TYPE_CHECKING:
     from anyio.streams.memory import MemoryObjectReceiveStream

@@ -13,8 +13,8 @@ def backup(file: Path | None = None, /, *, restore: Path | None = None) -> None:
     restore
         The copy to put back. What the database holds now is kept as a backup first.
     """
-    from dispatch import backups
-    from dispatch.errors import DispatchError
+    from dispatch.core.errors import DispatchError
+    from dispatch.office import backups
 
     if file and restore:
         raise DispatchError("Give either a place for a new copy or --restore, not both.")

@@ -3,7 +3,7 @@
 import json
 import sys
 
-from dispatch.errors import DispatchError
+from dispatch.core.errors import DispatchError
 
 
 def call(tool: str | None = None, arguments: str = "{}", /) -> None:
@@ -16,8 +16,8 @@ def call(tool: str | None = None, arguments: str = "{}", /) -> None:
     arguments
         A JSON object, or - to read one from standard input.
     """
-    from dispatch import catalog
-    from dispatch.desk import Desk
+    from dispatch.core import catalog
+    from dispatch.core.desk import Desk
 
     if tool is None:
         for name, declared in catalog.catalog().items():

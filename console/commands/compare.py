@@ -39,10 +39,10 @@ def compare(
     from rich.table import Column, Table
 
     from console import scenarios
-    from dispatch.catalog import call
+    from dispatch.core.catalog import call
+    from dispatch.core.desk import Desk
     from dispatch.day.views.comparison import Comparison
-    from dispatch.desk import Desk
-    from dispatch.listing import list_vehicles
+    from dispatch.editing.listing import list_vehicles
 
     with Desk.open(result_chars=None) as desk, progress_line(desk):
         date = typed_date(date, desk)

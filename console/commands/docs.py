@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from cyclopts import App
 
 if TYPE_CHECKING:
-    from dispatch.desk import Desk
+    from dispatch.core.desk import Desk
     from dispatch.documents.intake import Added
 
 docs = App(name="docs", help="Add, list, search and remove accounts' documents.", help_format="plaintext")
@@ -99,7 +99,7 @@ def index() -> None:
 @contextmanager
 def _desk() -> Iterator["Desk"]:
     from console.commands.progress import progress_line
-    from dispatch.desk import Desk
+    from dispatch.core.desk import Desk
 
     with Desk.open(result_chars=None) as desk, progress_line(desk):
         yield desk
@@ -113,7 +113,7 @@ def _report(added: "Added") -> int:
 
 
 def _print(text: str, indent: str = "") -> None:
-    from dispatch.fields import clean_text
+    from dispatch.core.arguments import clean_text
 
     for line in filter(None, map(clean_text, text.splitlines())):
         print(indent + line)

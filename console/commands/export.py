@@ -20,8 +20,8 @@ def export(
     out
         A file or a folder. By default the export folder.
     """
-    from dispatch.desk import Desk
-    from dispatch.exporting import export_day
+    from dispatch.core.desk import Desk
+    from dispatch.office.exporting import export_day
 
     with Desk.open() as desk:
         date = typed_date(date, desk)

@@ -8,14 +8,14 @@ from typing import TYPE_CHECKING, Annotated, Literal
 from cyclopts import Parameter
 
 from console.commands.options import Flag, Repeated, typed_date
-from dispatch.errors import DispatchError
-from dispatch.shell import quoted
+from dispatch.core.errors import DispatchError
+from dispatch.office.shell import quoted
 
 if TYPE_CHECKING:
-    from dispatch.desk import Desk
+    from dispatch.core.desk import Desk
+    from dispatch.core.messages import Message
     from dispatch.importing.questions import Doubt, Question
     from dispatch.importing.report import Imported
-    from dispatch.messages import Message
 
 ROWS_SHOWN = 30
 OFFERS_SHOWN = 10
@@ -77,7 +77,7 @@ def import_file(
     encoding
         Such as utf-8 or windows-1252, if accents come out wrong.
     """
-    from dispatch.desk import Desk
+    from dispatch.core.desk import Desk
     from dispatch.importing.questions import OpenQuestionsError
     from dispatch.importing.tool import import_table
 
@@ -169,8 +169,8 @@ def _report(result: "Imported") -> None:
 
 def _locate(desk: "Desk", dates: list[str]) -> None:
     from console.commands.progress import progress_line
-    from dispatch.saving.locating import locate_deliveries
-    from dispatch.saving.maps import get_map
+    from dispatch.editing.locating import locate_deliveries
+    from dispatch.editing.maps import get_map
 
     if not get_map(desk).name and not desk.settings.geocoder_url:
         return

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from console.commands.options import Flag
-from dispatch.errors import DispatchError
+from dispatch.core.errors import DispatchError
 
 
 def map_file(
@@ -25,9 +25,9 @@ def map_file(
         Stop using the map.
     """
     from console.commands.progress import progress_line
+    from dispatch.core.desk import Desk
     from dispatch.day.tools.plan import warm_up
-    from dispatch.desk import Desk
-    from dispatch.saving.maps import build_map, get_map, remove_map
+    from dispatch.editing.maps import build_map, get_map, remove_map
 
     if file and remove:
         raise DispatchError("Give a file or --remove, not both. A new map replaces the old one.")

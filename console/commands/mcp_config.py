@@ -23,8 +23,8 @@ def mcp_config(host: Host | None = None, /) -> None:
     host
         Print only this host's, with nothing around it.
     """
-    from dispatch.desk import Desk
-    from dispatch.hosts import host_configuration
+    from dispatch.core.desk import Desk
+    from dispatch.office.hosts import host_configuration
 
     with Desk.open() as desk:
         configuration = host_configuration(desk)
@@ -42,8 +42,8 @@ def mcp_bundle(file: Path = Path("routedesk.mcpb"), /) -> None:
     file
         The file to write, or a folder for it.
     """
-    from dispatch.bundle import write_bundle
-    from dispatch.desk import Desk
+    from dispatch.core.desk import Desk
+    from dispatch.office.bundle import write_bundle
 
     file = file.expanduser().absolute()
     if file.is_dir():

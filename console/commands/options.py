@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 from cyclopts import Parameter
 
 if TYPE_CHECKING:
-    from dispatch.desk import Desk
+    from dispatch.core.desk import Desk
 
 Flag = Annotated[bool, Parameter(negative="", show_default=False)]
 Repeated = Annotated[list[str] | None, Parameter(negative="")]

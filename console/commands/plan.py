@@ -4,8 +4,8 @@ from typing import TYPE_CHECKING
 
 from console.commands.options import Flag, Objective, Repeated, typed_date
 from console.commands.progress import progress_line
-from dispatch.errors import some
-from dispatch.wording import counted
+from dispatch.core.errors import some
+from dispatch.core.wording import counted
 
 if TYPE_CHECKING:
     from dispatch.day.views.results import Planned
@@ -55,10 +55,10 @@ def plan(
     dry_run
         Show the plan and store nothing.
     """
-    from dispatch.catalog import call
+    from dispatch.core.catalog import call
+    from dispatch.core.desk import Desk
     from dispatch.day.searching import await_compile
     from dispatch.day.views.results import Planned
-    from dispatch.desk import Desk
 
     options = {
         "vehicle_ids": vehicle,

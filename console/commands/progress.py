@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from dispatch.desk import Desk
+    from dispatch.core.desk import Desk
 
 
 @contextmanager

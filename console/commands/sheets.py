@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from console.commands.options import Flag, Repeated, typed_date
-from dispatch.errors import DispatchError
+from dispatch.core.errors import DispatchError
 from dispatch.sheets.formats import Format
 from dispatch.sheets.model import Paper
 
@@ -44,7 +44,7 @@ def sheets(
     printer
         Send them to this printer.
     """
-    from dispatch.desk import Desk
+    from dispatch.core.desk import Desk
     from dispatch.sheets.issuing import print_route_sheets, write_route_sheets
 
     with Desk.open() as desk:

@@ -40,7 +40,7 @@ def solve(
     """
     import sys
 
-    from dispatch.instances import solve_file
+    from dispatch.office.instances import solve_file
 
     options = {"seconds": seconds, "threads": threads, "seed": seed, "iterations": iterations}
     lines, remarks, complete = solve_file(file, round, engine, **options)

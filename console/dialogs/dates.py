@@ -8,7 +8,7 @@ from console.themes import ACCENT, WARN
 from console.typed_dates import typed_date
 from console.widgets.table import Column
 from console.widgets.text import joined
-from dispatch.listing import WorkDate
+from dispatch.editing.listing import WorkDate
 
 
 class ChooseDate(Choose[WorkDate]):

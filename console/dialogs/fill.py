@@ -13,7 +13,7 @@ from console.keys import worded
 from console.widgets.card import Card
 from console.widgets.form import Field, Form
 from console.widgets.text import Line
-from dispatch.errors import DispatchError
+from dispatch.core.errors import DispatchError
 
 Answer = TypeVar("Answer")
 

@@ -11,9 +11,9 @@ from console.entries import Entry, Values
 from console.widgets.card import Card
 from console.widgets.form import Field
 from console.widgets.text import Line
+from dispatch.core.errors import DispatchError, StaleRevisionError
 from dispatch.day.views.results import Closed
-from dispatch.errors import DispatchError, StaleRevisionError
-from dispatch.records import Delivery
+from dispatch.records.models import Delivery
 
 FATES = {"carry": "carry", "write off": "write_off", "done as planned": "done"}
 MOST_LISTED = 300  # any others follow the choice for all

@@ -15,9 +15,9 @@ from console.widgets.card import Card
 from console.widgets.search import Search
 from console.widgets.table import Column, Table
 from console.widgets.text import Line, joined
+from dispatch.editing.locating import find_address
 from dispatch.places.candidates import Candidate
-from dispatch.records import Delivery
-from dispatch.saving.locating import find_address
+from dispatch.records.models import Delivery
 
 COLUMNS: list[Column[Candidate]] = [
     Column("", lambda place: ("?", WARN) if place.doubt else ("✓", GOOD), 1),

@@ -9,7 +9,7 @@ from console.dialogs.choose import Choose
 from console.keys import worded
 from console.widgets.table import Column
 from console.widgets.text import Line
-from dispatch.messages import Message
+from dispatch.core.messages import Message
 
 
 class Refusals(Choose[str]):

@@ -8,8 +8,8 @@ from console import entries
 from console.entries import Entry
 from console.shell import Shell
 from console.widgets.form import Completion, Field
-from dispatch.records import Window
-from dispatch.regulars.customers import KnownCustomers
+from dispatch.records.customers import KnownCustomers
+from dispatch.records.models import Window
 
 _HINT = "→ completes a known one"
 

@@ -5,8 +5,8 @@ from dataclasses import replace
 
 from console.day import Day
 from console.entries import Amount, Clock, Entry, Location, Names, NewDetail, Number, Part, Windows
-from dispatch.errors import some
-from dispatch.records import Delivery
+from dispatch.core.errors import some
+from dispatch.records.models import Delivery
 
 _PICKUP = [
     Entry("pickup_address", "Pickup address"),

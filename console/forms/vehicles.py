@@ -3,7 +3,7 @@
 from console.day import Day
 from console.entries import Amount, Entry, Flag, Location, Names, NewAmount, Number, Period
 from console.widgets.form import YES_NO
-from dispatch.errors import some
+from dispatch.core.errors import some
 
 _SHIFT = Period("shift", "Shift", "as in the settings; or 8-17, 22:00-06:00")
 _WORK = Number("max_work_min", "Most work (min)", "the whole shift")

@@ -14,8 +14,8 @@ from console.themes import MUTED
 from console.widgets.card import Card
 from console.widgets.table import Column, Table
 from console.widgets.text import Line, joined
-from dispatch.history import Activity, list_activity
-from dispatch.wording import counted
+from dispatch.core.wording import counted
+from dispatch.office.history import Activity, list_activity
 
 _SHOWN = 500
 

@@ -18,8 +18,8 @@ from console.wording import (
     violation,
     windows,
 )
-from dispatch.records import Delivery, Vehicle
-from dispatch.wording import counted
+from dispatch.core.wording import counted
+from dispatch.records.models import Delivery, Vehicle
 
 
 def _load(day: Day, d: Delivery) -> Line:

@@ -19,9 +19,9 @@ from console.widgets.links import Link, Links
 from console.widgets.search import Search
 from console.widgets.table import Column, Table
 from console.widgets.text import Line, joined
+from dispatch.core.wording import counted
 from dispatch.day.views.board import DeliveryLine
-from dispatch.records import Delivery
-from dispatch.wording import counted
+from dispatch.records.models import Delivery
 
 FILTERS: dict[str, Callable[[Day, DeliveryLine], bool]] = {
     "All": lambda day, d: True,

@@ -21,12 +21,12 @@ from console.widgets.reader import Reader
 from console.widgets.search import Search
 from console.widgets.table import Column, Table
 from console.widgets.text import Line
+from dispatch.core.wording import counted
 from dispatch.documents.accounts import account_names
 from dispatch.documents.files import READERS
 from dispatch.documents.intake import Added
 from dispatch.documents.library import Document, list_documents, read_document, remove_documents
 from dispatch.documents.search import Passage, search_delivery_docs
-from dispatch.wording import counted
 
 Found = Document | Passage
 _PASSAGES = 20

@@ -18,14 +18,14 @@ from console.widgets.form import Form
 from console.widgets.links import Link, Links
 from console.widgets.table import Column, Table
 from console.widgets.text import Line, bar, joined
-from dispatch.clock import days_after
-from dispatch.desk import Desk
+from dispatch.core.clock import days_after
+from dispatch.core.desk import Desk
+from dispatch.core.validation import validated
 from dispatch.figures.ledger import Filters
 from dispatch.figures.metrics import COSTS, shown
 from dispatch.figures.overview import Figure, Group, overview, query_data
 from dispatch.figures.reports import generate_report
-from dispatch.folders import write_file
-from dispatch.validation import validated
+from dispatch.files.folders import write_file
 
 PERIODS = {"Day": 1, "Week": 7, "Month": 30, "Quarter": 90, "Year": 365}
 Grouping = Literal["vehicle", "depot", "account"]

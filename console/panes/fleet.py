@@ -14,9 +14,9 @@ from console.panes.pane import DayPane, entitle, framed
 from console.themes import MUTED, WARN
 from console.widgets.table import Column, Table
 from console.widgets.text import Line
-from dispatch.clock import to_seconds
-from dispatch.records import Delivery, Depot, Vehicle
-from dispatch.wording import counted
+from dispatch.core.clock import to_seconds
+from dispatch.core.wording import counted
+from dispatch.records.models import Delivery, Depot, Vehicle
 
 offer(fleet.edit_vehicle.key, "Edit in Fleet", [Call("save_vehicles", vehicles=...)])
 

@@ -15,7 +15,7 @@ from console.widgets.scene import MARKS
 from console.widgets.table import Column, Table
 from console.widgets.text import legend
 from dispatch.day.views.results import Route
-from dispatch.records import Delivery
+from dispatch.records.models import Delivery
 
 _MARKS = [("■", "depot", STRONG), ("⌂", "home", STRONG), ("•", "stop", PLAIN), ("↑", "pickup", PLAIN)]
 _MARKS += [("✓", "done", PLAIN), ("✗", "failed", BAD), ("!", "late", BAD), ("+", "allowed late", WARN)]

@@ -17,7 +17,7 @@ from console.widgets.map import Map
 from console.widgets.table import Table
 from console.widgets.text import Line, content
 from dispatch.day.views.results import Stop
-from dispatch.records import Delivery, Depot
+from dispatch.records.models import Delivery, Depot
 
 W = TypeVar("W", bound=Widget)
 WIDE = 130

@@ -17,11 +17,11 @@ from console.themes import ACCENT, BAD, GOOD, MUTED, WARN
 from console.widgets.card import Card
 from console.widgets.table import Column, Table
 from console.widgets.text import Line, joined
-from dispatch.errors import DispatchError
-from dispatch.road.oversight import RoadReport, Seen, list_reports, settle_report
-from dispatch.road.proofs import save_proof
-from dispatch.road.sharing import DeliveryLink, RouteLink, export_links, get_links, revoke_link
-from dispatch.wording import counted
+from dispatch.core.errors import DispatchError
+from dispatch.core.wording import counted
+from dispatch.reporting.oversight import RoadReport, Seen, list_reports, settle_report
+from dispatch.reporting.proofs import save_proof
+from dispatch.reporting.sharing import DeliveryLink, RouteLink, export_links, get_links, revoke_link
 
 _ALL = 1_000_000
 _STATES: dict[str, Line] = {

@@ -15,10 +15,10 @@ from console.panes.pane import DayPane, entitle, framed
 from console.themes import BAD, GOOD, MUTED, WARN
 from console.widgets.table import Column, Table
 from console.widgets.text import Line, joined
+from dispatch.core.wording import counted
 from dispatch.day.views.chances import DOUBTFUL_BELOW
 from dispatch.day.views.results import Route, Stop
-from dispatch.records import Delivery
-from dispatch.wording import counted
+from dispatch.records.models import Delivery
 
 NOT_PLANNED = "No routes yet. Press p to plan the day."
 

@@ -15,7 +15,7 @@ from console.widgets.card import Card
 from console.widgets.reader import Reader
 from console.widgets.table import Column, Table
 from console.widgets.text import Line, facts
-from dispatch.hosts import Host, host_configuration, hosts_seen
+from dispatch.office.hosts import Host, host_configuration, hosts_seen
 
 COLUMNS: list[Column[Host]] = [
     Column("Host", lambda host: f"◆ {host.name}", 16, grow=1),

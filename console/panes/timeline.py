@@ -15,7 +15,7 @@ from console.themes import BAD, FAINT, MUTED, PLAIN, STRONG, WARN
 from console.widgets.card import Card
 from console.widgets.table import Column
 from console.widgets.text import Line, legend
-from dispatch.clock import to_seconds
+from dispatch.core.clock import to_seconds
 from dispatch.day.views.board import Visit
 from dispatch.day.views.results import Route
 

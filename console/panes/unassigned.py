@@ -23,7 +23,7 @@ from console.widgets.text import Line, content, joined
 from dispatch.day.tools.remedy import find_remedies
 from dispatch.day.views.board import DeliveryLine
 from dispatch.day.views.results import Remedy, Unassigned
-from dispatch.records import Delivery
+from dispatch.records.models import Delivery
 
 REMEDY_KEYS = "yzcvbh"
 _PAUSE_S = 0.1  # for the screen to be drawn first

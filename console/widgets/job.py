@@ -10,7 +10,7 @@ from console.widgets.card import Card
 from console.widgets.chart import falling
 from console.widgets.links import Link, Links
 from console.widgets.text import Line, bar
-from dispatch.messages import Message
+from dispatch.core.messages import Message
 
 
 class JobPanel(Vertical):

@@ -4,7 +4,10 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import TypeVar
 
-from dispatch.dates import first_open_date
+from dispatch.core.dates import first_open_date
+from dispatch.core.desk import Desk, Write
+from dispatch.core.errors import DispatchError, some
+from dispatch.core.wording import in_counting_order
 from dispatch.day.messages import Say, in_dry_run
 from dispatch.day.model.day import Day
 from dispatch.day.model.route import StoredRoute, delivery_ids, worsened
@@ -16,10 +19,7 @@ from dispatch.day.views import wording
 from dispatch.day.views.outlook import assumptions, risks
 from dispatch.day.views.results import Change, RouteChange
 from dispatch.day.views.sheets import sheet_states
-from dispatch.desk import Desk, Write
-from dispatch.errors import DispatchError, some
 from dispatch.places.travel import distance_source
-from dispatch.wording import in_counting_order
 
 T = TypeVar("T")
 

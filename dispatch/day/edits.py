@@ -2,8 +2,11 @@
 
 from collections.abc import Collection
 
-from data import plans
-from data.deliveries import DeliveryRow
+from data.day import plans
+from data.records.deliveries import DeliveryRow
+from dispatch.core.desk import Desk
+from dispatch.core.errors import some
+from dispatch.core.wording import did
 from dispatch.day.changes import commit, open_day
 from dispatch.day.messages import Say
 from dispatch.day.model.costs import at_new_rates
@@ -14,10 +17,7 @@ from dispatch.day.planning.breakdowns import follow_service
 from dispatch.day.planning.placement import place_anywhere, place_loaded
 from dispatch.day.repository import load_day
 from dispatch.day.views.results import Change
-from dispatch.desk import Desk
-from dispatch.errors import some
 from dispatch.places.travel import distance_source
-from dispatch.wording import did
 
 
 def follow_edit(

@@ -1,6 +1,6 @@
 """What the day's tools say when they refuse, or remark on something, and what can be done about it."""
 
-from dispatch.messages import Message, Messages, Next
+from dispatch.core.messages import Message, Messages, Next
 
 _PLAN = Next("plan it", "plan_routes")
 _UNDO = Next("revert a slip", "undo")

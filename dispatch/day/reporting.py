@@ -1,19 +1,19 @@
 """New statuses as they are given: which make sense, at what times, and what each does to the day."""
 
-from data.deliveries import DeliveryRow, Outcome, Status
-from data.plans import StopRow
-from dispatch.clock import DAY, to_clock, to_seconds
-from dispatch.dates import OVERRUN_S
+from data.day.plans import StopRow
+from data.records.deliveries import DeliveryRow, Outcome, Status
+from dispatch.core.arguments import Id, Input, Text, Time
+from dispatch.core.clock import DAY, to_clock, to_seconds
+from dispatch.core.dates import OVERRUN_S
+from dispatch.core.errors import DispatchError, refusal_of, some
+from dispatch.core.messages import Message
+from dispatch.core.validation import refusal
 from dispatch.day.messages import Say
 from dispatch.day.model.day import Day
 from dispatch.day.model.reports import Report, fails_at_pickup, report_aboard, report_attempt
 from dispatch.day.model.route import delivery_ids, one_visit
 from dispatch.day.planning.apply_solution import retime_since_report
 from dispatch.day.planning.placement import place_anywhere, place_loaded, unassign
-from dispatch.errors import DispatchError, refusal_of, some
-from dispatch.fields import Id, Input, Text, Time
-from dispatch.messages import Message
-from dispatch.validation import refusal
 
 
 class StatusReport(Input):

@@ -2,11 +2,14 @@
 
 from collections.abc import Iterable
 from itertools import takewhile
+from statistics import fmean
 from typing import TYPE_CHECKING
 
-from data import forecasts, plans, sheets, standing
-from data.deliveries import DeliveryRow, deliveries_on, put_deliveries
-from data.fleet import (
+from data.day import forecasts, plans, sheets
+from data.day.plans import PlanRow, ReasonRow, StopRow
+from data.records import standing
+from data.records.deliveries import DeliveryRow, deliveries_on, put_deliveries
+from data.records.fleet import (
     VehicleDay,
     all_depots,
     all_outages,
@@ -16,10 +19,12 @@ from data.fleet import (
     vehicle_days,
     vehicles_on,
 )
-from data.plans import PlanRow, ReasonRow, StopRow
-from data.zones import ZoneRow, all_zones
-from dispatch.clock import DateClock, to_seconds
-from dispatch.dates import clock_of, first_open_date, in_progress, seconds_on, settings_on
+from data.records.zones import ZoneRow, all_zones
+from dispatch.core.clock import DateClock, to_seconds
+from dispatch.core.dates import clock_of, first_open_date, in_progress, seconds_on, settings_on
+from dispatch.core.desk import Desk
+from dispatch.core.lookup import find_delivery
+from dispatch.core.settings import KEPT_WITH_A_PLAN
 from dispatch.day.messages import Say
 from dispatch.day.model.cargo import dimensions_of
 from dispatch.day.model.clock import DayClock, night_of
@@ -28,11 +33,9 @@ from dispatch.day.model.day import Day
 from dispatch.day.model.forecast import forecast_of
 from dispatch.day.model.route import Point, StoredRoute
 from dispatch.day.model.units import grams_up
-from dispatch.desk import Desk
 from dispatch.learning.estimates import read_estimates
-from dispatch.lookup import find_delivery
 from dispatch.places.travel import RoadsDownError, distance_source, nearest_roads, straight_travel, travel_for
-from dispatch.settings import KEPT_WITH_A_PLAN
+from dispatch.records.occurrences import awaited_orders, copies_of
 
 if TYPE_CHECKING:
     from solver.model.travel import Travel
@@ -195,3 +198,18 @@ class _Records:
     def nearest_road(self, point: Point) -> tuple[Point, float] | None:
         snaps = nearest_roads(self._desk, [point])
         return ((snaps[0].lat, snaps[0].lon), snaps[0].metres) if snaps else None
+
+
+def add_standing_orders(desk: Desk, day: Day) -> None:
+    """To the day in memory. They are stored if the day is."""
+    if day.standing_ids or not (awaited := awaited_orders(desk, day.date)):
+        return
+    stored = {row.id: row for row in (() if day.all_loaded else day.records.deliveries())}
+    copies = copies_of(desk, day.date, awaited, (stored | day.deliveries).values())
+    for row in copies.rows:
+        day.put_delivery(row)
+    day.standing_ids, day.copies = copies.standing_ids, copies.rows
+    day.notes += copies.notes
+    weights = [row.weight_kg for row in (stored | day.deliveries).values() if row.weight_kg is not None]
+    if weights and not day.stored_rows:
+        day.plan = day.plan._replace(assumed_g=grams_up(fmean(weights)))

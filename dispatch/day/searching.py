@@ -6,11 +6,11 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
+from dispatch.core.desk import Desk
+from dispatch.core.errors import DispatchError
 from dispatch.day.messages import Say
 from dispatch.day.planning.open_problem import OpenProblem
 from dispatch.day.planning.stability import keep_announced_routes
-from dispatch.desk import Desk
-from dispatch.errors import DispatchError
 from solver.budget import Budget, Progress
 from solver.engine_choice import EngineError, engine_for, must_wait
 from solver.model.problem import Route

@@ -3,12 +3,12 @@
 import unicodedata
 from collections import Counter
 
-from data import documents
-from dispatch.desk import Desk
-from dispatch.errors import unknown
-from dispatch.fields import Count, Positive, Result
-from dispatch.paging import Page, fitting, next_offset
-from dispatch.tools import tool
+from data.documents import library
+from dispatch.core.arguments import Count, Positive, Result
+from dispatch.core.desk import Desk
+from dispatch.core.errors import unknown
+from dispatch.core.paging import Page, fitting, next_offset
+from dispatch.core.tools import tool
 
 
 class Account(Result):
@@ -26,15 +26,15 @@ class Accounts(Page):
 def list_accounts(desk: Desk, limit: Positive | None = None, offset: Count = 0) -> Accounts:
     """List the accounts (customers whose goods are delivered) that have documents or deliveries."""
     open_deliveries: Counter[str] = Counter()
-    for name, count in documents.open_deliveries_by_account(desk.db).items():
+    for name, count in library.open_deliveries_by_account(desk.db).items():
         open_deliveries[account_key(name)] += count
     names = account_names(desk)
     accounts = (
         Account(
             account=name,
-            documents=len(documents.documents_of(desk.db, name)),
+            documents=len(library.documents_of(desk.db, name)),
             open_deliveries=open_deliveries[account_key(name)],
-            sample=documents.has_samples(desk.db, name),
+            sample=library.has_samples(desk.db, name),
         )
         for name in names[offset:]
     )
@@ -49,8 +49,8 @@ def account_key(name: str) -> str:
 
 def account_names(desk: Desk) -> list[str]:
     """Each account once, spelt as its documents have it."""
-    documented = documents.document_accounts(desk.db)
-    others = {account_key(name): name for name in documents.delivery_accounts(desk.db)}
+    documented = library.document_accounts(desk.db)
+    others = {account_key(name): name for name in library.delivery_accounts(desk.db)}
     for name in documented:
         others.pop(account_key(name), None)
     return sorted([*documented, *others.values()], key=account_key)

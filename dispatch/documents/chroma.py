@@ -7,7 +7,7 @@ from pathlib import Path, PureWindowsPath
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from dispatch.errors import DispatchError
+from dispatch.core.errors import DispatchError
 
 PREFIX = "delivery_docs__"
 _PAGE = 2000

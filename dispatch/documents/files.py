@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from zipfile import ZipFile
 
-from dispatch.errors import DispatchError
-from dispatch.limits import DOCUMENT_BYTES, check_size
+from dispatch.core.errors import DispatchError
+from dispatch.core.limits import DOCUMENT_BYTES, check_size
 
 _UNPACKED_BYTES = 10 * DOCUMENT_BYTES
 

@@ -1,9 +1,9 @@
 """Bringing an account's search index up to date with its documents."""
 
-from data import passages
-from data.documents import content_of
-from data.passages import PassageRow
-from dispatch.desk import Desk
+from data.documents import passages
+from data.documents.library import content_of
+from data.documents.passages import PassageRow
+from dispatch.core.desk import Desk
 from dispatch.documents.passages import split
 from dispatch.documents.terms import is_english, terms
 

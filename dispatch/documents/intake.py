@@ -5,19 +5,19 @@ from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
-from dispatch.desk import Desk
+from dispatch.core.arguments import Id, Result, clean_text
+from dispatch.core.desk import Desk
+from dispatch.core.errors import DispatchError
+from dispatch.core.limits import DOCUMENT_BYTES
+from dispatch.core.messages import Message
+from dispatch.core.tools import tool
 from dispatch.documents import meaning
 from dispatch.documents.accounts import account_names
 from dispatch.documents.chroma import read_store
 from dispatch.documents.files import READERS, text_of
 from dispatch.documents.index import update_index
 from dispatch.documents.library import Outcome, check_content, prepare_account, store_document
-from dispatch.errors import DispatchError
-from dispatch.fields import Id, Result, clean_text
-from dispatch.folders import readable_file
-from dispatch.limits import DOCUMENT_BYTES
-from dispatch.messages import Message
-from dispatch.tools import tool
+from dispatch.files.folders import readable_file
 
 
 class Added(Result):

@@ -5,15 +5,15 @@ from urllib.parse import quote
 
 from pydantic import AfterValidator, Field
 
-from data import documents
-from dispatch.desk import Desk
+from data.documents import library
+from dispatch.core.arguments import Count, Id, Positive, Result, clean_text
+from dispatch.core.desk import Desk
+from dispatch.core.errors import DispatchError, unknown
+from dispatch.core.limits import DOCUMENT_BYTES, check_size
+from dispatch.core.paging import Page, fitting, next_offset
+from dispatch.core.tools import tool
 from dispatch.documents.accounts import find_account, same_account
 from dispatch.documents.index import update_index
-from dispatch.errors import DispatchError, unknown
-from dispatch.fields import Count, Id, Positive, Result, clean_text
-from dispatch.limits import DOCUMENT_BYTES, check_size
-from dispatch.paging import Page, fitting, next_offset
-from dispatch.tools import tool
 
 Outcome = Literal["added", "replaced", "unchanged"]
 
@@ -58,7 +58,7 @@ class Removed(Result):
 def list_documents(desk: Desk, account: Id, limit: Positive | None = None, offset: Count = 0) -> Documents:
     """List one account's documents. Each `uri` is a resource with the whole text."""
     account = find_account(desk, account)
-    rows = documents.documents_of(desk.db, account)
+    rows = library.documents_of(desk.db, account)
     listed = (Document(uri=document_uri(account, row.filename), **row._asdict()) for row in rows[offset:])
     shown = fitting(desk, listed, limit)
     following = next_offset(offset, len(shown), len(rows))
@@ -90,7 +90,7 @@ def remove_documents(desk: Desk, account: Id, filenames: list[Filename]) -> Remo
         known = filenames_of(desk, account)
         if missing := set(filenames) - set(known):
             raise unknown(f"{account} document", min(missing), known, "filenames")
-        documents.delete_documents(desk.db, account, filenames)
+        library.delete_documents(desk.db, account, filenames)
         what = filenames[0] if len(filenames) == 1 else f"{len(set(filenames))} documents"
         change.summary = f"Removed {what} of {account}"
     return Removed(account=account, removed=len(set(filenames)))
@@ -100,14 +100,14 @@ def read_document(desk: Desk, account: str, filename: str) -> str:
     """The whole text, exactly as it was saved."""
     with desk.read():
         account, filename = find_account(desk, clean_text(account)), clean_text(filename)
-        content = documents.content_of(desk.db, account, filename)
+        content = library.content_of(desk.db, account, filename)
         if content is None:
             raise unknown(f"{account} document", filename, filenames_of(desk, account), "filename")
     return content
 
 
 def filenames_of(desk: Desk, account: str) -> list[str]:
-    return [row.filename for row in documents.documents_of(desk.db, find_account(desk, account))]
+    return [row.filename for row in library.documents_of(desk.db, find_account(desk, account))]
 
 
 def document_uri(account: str, filename: str) -> str:
@@ -127,9 +127,9 @@ def check_content(filename: str, content: str) -> None:
 
 def prepare_account(desk: Desk, account: str) -> str | None:
     """Make an account ready for the user's own documents, and say what that took."""
-    existing = same_account(account, documents.document_accounts(desk.db))
-    if existing and documents.has_samples(desk.db, existing):
-        documents.delete_documents(desk.db, existing, filenames_of(desk, existing))
+    existing = same_account(account, library.document_accounts(desk.db))
+    if existing and library.has_samples(desk.db, existing):
+        library.delete_documents(desk.db, existing, filenames_of(desk, existing))
         return f"The made-up sample documents of {existing} were removed."
     if existing not in (None, account):
         message = (
@@ -141,9 +141,9 @@ def prepare_account(desk: Desk, account: str) -> str | None:
 
 
 def store_document(desk: Desk, account: str, filename: str, content: str) -> Outcome:
-    before = documents.content_of(desk.db, account, filename)
+    before = library.content_of(desk.db, account, filename)
     if before == content:
         return "unchanged"
     saved_at = desk.now().replace(tzinfo=None).isoformat(timespec="seconds")
-    documents.put_document(desk.db, account, filename, saved_at, content)
+    library.put_document(desk.db, account, filename, saved_at, content)
     return "added" if before is None else "replaced"

@@ -6,9 +6,9 @@ from importlib.util import find_spec
 from threading import Lock
 from typing import TYPE_CHECKING, Any
 
-from data import passages
-from dispatch.desk import Desk
-from dispatch.errors import DispatchError
+from data.documents import passages
+from dispatch.core.desk import Desk
+from dispatch.core.errors import DispatchError
 
 if TYPE_CHECKING:
     import numpy as np

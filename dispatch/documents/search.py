@@ -6,18 +6,18 @@ from typing import Annotated
 
 from pydantic import Field
 
-from data import passages
-from data.documents import has_samples
-from dispatch.desk import Desk
+from data.documents import passages
+from data.documents.library import has_samples
+from dispatch.core.arguments import Id, Positive, Result, Text
+from dispatch.core.desk import Desk
+from dispatch.core.errors import DispatchError
+from dispatch.core.messages import Message, Next
+from dispatch.core.paging import fitting
+from dispatch.core.tools import tool
 from dispatch.documents import meaning
 from dispatch.documents.accounts import find_account
 from dispatch.documents.index import update_index
 from dispatch.documents.terms import terms
-from dispatch.errors import DispatchError
-from dispatch.fields import Id, Positive, Result, Text
-from dispatch.messages import Message, Next
-from dispatch.paging import fitting
-from dispatch.tools import tool
 
 _CANDIDATES = 50
 _COMMON = 1500  # passages; a term that fewer have is always scored

@@ -6,19 +6,19 @@ from typing import NamedTuple
 
 import numpy as np
 
-from data.fleet import DepotRow, all_depots, all_vehicles
+from data.records.fleet import DepotRow, all_depots, all_vehicles
+from dispatch.core.desk import Desk
+from dispatch.core.errors import DispatchError
+from dispatch.core.wording import counted, in_counting_order
 from dispatch.day.model.route import StoredRoute
 from dispatch.day.views.course import course_of
 from dispatch.day.views.read import Reading, route_reading
 from dispatch.day.views.results import Plan, Route
-from dispatch.desk import Desk
 from dispatch.drawing.chart import Chart, Lane, Path, Place, Span, Spot
 from dispatch.drawing.lanes import ALL_DAY, minute_of, route_lane, spots_of, waiting_lanes
 from dispatch.drawing.tracing import CREDIT, Trace, trace
-from dispatch.errors import DispatchError
 from dispatch.places.backdrop import backdrop_of
 from dispatch.places.plane import Plane, Points
-from dispatch.wording import counted, in_counting_order
 from solver.roads.coordinates import simplify
 
 _MOST_ROUTE_POINTS = 60_000

@@ -6,8 +6,9 @@ from typing import Protocol
 
 import numpy as np
 
-from data.deliveries import DeliveryRow
-from dispatch.clock import DAY, to_seconds
+from data.records.deliveries import DeliveryRow
+from dispatch.core.clock import DAY, to_seconds
+from dispatch.core.wording import counted
 from dispatch.day.model.clock import DayClock
 from dispatch.day.model.route import delivery_ids
 from dispatch.day.views.read import Reading
@@ -15,7 +16,6 @@ from dispatch.day.views.results import Plan, Route, Stop
 from dispatch.day.views.wording import windows_of
 from dispatch.drawing.chart import Lane, Look, Mark, Span, Spot
 from dispatch.places.plane import Plane
-from dispatch.wording import counted
 
 ALL_DAY = 0, 2 * DAY // 60  # what stands for an open end of a window
 

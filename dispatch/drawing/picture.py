@@ -4,7 +4,7 @@ import io
 
 from PIL import Image
 
-from dispatch.clock import DAY, to_clock
+from dispatch.core.clock import DAY, to_clock
 from dispatch.drawing.chart import SIGNS, Chart, Lane, Mark
 from dispatch.drawing.pen import FINE, Pen, colour_of, faded, tone
 from dispatch.drawing.picture_map import MapDrawing

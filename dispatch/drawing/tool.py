@@ -4,12 +4,12 @@ from typing import Any
 
 from pydantic import PrivateAttr
 
+from dispatch.core.arguments import Date, Result
+from dispatch.core.desk import Desk
+from dispatch.core.tools import tool
 from dispatch.day.tools.arguments import RouteId, date_of
-from dispatch.desk import Desk
 from dispatch.drawing.chart import Chart
-from dispatch.fields import Date, Result
-from dispatch.folders import file_name, write_file
-from dispatch.tools import tool
+from dispatch.files.folders import file_name, write_file
 
 
 class ShownPlan(Result):

@@ -10,9 +10,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from dispatch.core.desk import Desk
+from dispatch.core.errors import DispatchError
 from dispatch.day.views.course import Course
-from dispatch.desk import Desk
-from dispatch.errors import DispatchError
 from dispatch.places.plane import Points
 from dispatch.places.travel import distance_source, roads_of
 from solver.roads.router import RoadError

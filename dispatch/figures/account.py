@@ -3,19 +3,19 @@
 from collections import Counter
 from dataclasses import replace
 
-from data.deliveries import deliveries_on
+from data.records.deliveries import deliveries_on
+from dispatch.core.arguments import Result
+from dispatch.core.desk import Desk
+from dispatch.core.messages import Message, Next
+from dispatch.core.paging import fitting
 from dispatch.day.views.read import read_plan
-from dispatch.desk import Desk
 from dispatch.documents.accounts import account_key, find_account
 from dispatch.documents.library import list_documents, read_document
 from dispatch.documents.search import Passage, search_delivery_docs
-from dispatch.fields import Result
+from dispatch.editing.listing import nearest_work_date
 from dispatch.figures.ledger import Filters
 from dispatch.figures.metrics import shown
 from dispatch.figures.overview import overview
-from dispatch.listing import nearest_work_date
-from dispatch.messages import Message, Next
-from dispatch.paging import fitting
 
 _SHARED_WITH_CUSTOMERS = ("deliveries", "on_time_rate", "failure_rate", "unassigned")
 _DOCUMENT_CHARS = 8_000

@@ -6,9 +6,9 @@ from textwrap import indent
 
 from rich.cells import cell_len
 
-from dispatch import markdown
-from dispatch.fields import Result
+from dispatch.core.arguments import Result
 from dispatch.figures.metrics import METRICS, MetricName, shown
+from dispatch.files import markdown
 
 Cells = Sequence[str]
 

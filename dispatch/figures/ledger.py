@@ -4,18 +4,18 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable
 from datetime import date
 
-from data.documents import delivery_accounts
-from data.figures import Grouping, Selection, Tally
-from data.fleet import all_depots, all_vehicles
-from data.sample import sample_dates
-from dispatch.desk import Desk
+from data.day.figures import Grouping, Selection, Tally
+from data.documents.library import delivery_accounts
+from data.records.fleet import all_depots, all_vehicles
+from data.records.sample import sample_dates
+from dispatch.core.arguments import Id, Input
+from dispatch.core.desk import Desk
+from dispatch.core.errors import unknown
+from dispatch.core.wording import counted
 from dispatch.documents.accounts import account_key, account_names, find_account
-from dispatch.errors import unknown
-from dispatch.fields import Id, Input
 from dispatch.figures.metrics import COSTS, METRICS, NEED_REPORTED_TIMES, MetricName
 from dispatch.figures.periods import Period
 from dispatch.figures.tallies import remembered_tallies
-from dispatch.wording import counted
 
 NO_GROUP = "(none)"
 

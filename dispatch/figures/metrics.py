@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal
 
-from data.figures import Tally
+from data.day.figures import Tally
 
 MetricName = Literal[
     "deliveries", "on_time_rate", "failure_rate", "km", "km_per_stop", "hours", "utilisation", "unassigned",

@@ -5,14 +5,14 @@ from typing import Annotated
 
 from pydantic import Field
 
-from data.figures import Grouping
-from dispatch.desk import Desk
-from dispatch.fields import Count, Positive, Result, Text
+from data.day.figures import Grouping
+from dispatch.core.arguments import Count, Positive, Result, Text
+from dispatch.core.desk import Desk
+from dispatch.core.paging import fitting, next_offset
+from dispatch.core.tools import tool
 from dispatch.figures.ledger import NO_GROUP, Filters, Ledger
 from dispatch.figures.metrics import COSTS, METRICS, MetricName
 from dispatch.figures.periods import SPELLINGS, Step, period_of
-from dispatch.paging import fitting, next_offset
-from dispatch.tools import tool
 
 _OF_ROUTES = ("km", "km_per_stop", "hours", "hours_over_plan", *COSTS)
 _ACCOUNT_SHARE = "An account has the share of each route's km, hours and cost that it has of its orders."

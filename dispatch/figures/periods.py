@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from datetime import date, timedelta
 from typing import Literal, Self
 
-from dispatch.clock import DAYS_FROM_TODAY
-from dispatch.errors import DispatchError
+from dispatch.core.clock import DAYS_FROM_TODAY
+from dispatch.core.errors import DispatchError
 
 Step = Literal["day", "week", "month"]
 

@@ -3,16 +3,16 @@
 import datetime
 from typing import Literal, get_args
 
-from data.figures import Grouping, Tally
-from dispatch.desk import Desk
-from dispatch.errors import DispatchError
-from dispatch.fields import Date, Result, Text
+from data.day.figures import Grouping, Tally
+from dispatch.core.arguments import Date, Result, Text
+from dispatch.core.desk import Desk
+from dispatch.core.errors import DispatchError
+from dispatch.core.messages import Message, Next
+from dispatch.core.tools import tool
 from dispatch.figures.layout import Findings, Row, Table, to_markdown, to_text
 from dispatch.figures.ledger import NO_GROUP, Filters, Ledger
 from dispatch.figures.metrics import COSTS, METRICS, MetricName
 from dispatch.figures.periods import DAYS_IN, Period, period_of
-from dispatch.messages import Message, Next
-from dispatch.tools import tool
 
 ReportType = Literal["daily", "weekly", "monthly", "custom"]
 ReportFormat = Literal["text", "markdown", "json"]

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from functools import lru_cache
 from pathlib import Path
 
-from data.events import all_revisions
-from data.figures import Grouping, Selection, Tally, tallies
-from data.sample import sample_dates
-from dispatch.desk import Desk
+from data.day.figures import Grouping, Selection, Tally, tallies
+from data.office.events import all_revisions
+from data.records.sample import sample_dates
+from dispatch.core.desk import Desk
 
 Dated = tuple[str, str | None, Tally]  # a date, a group and a tally
 

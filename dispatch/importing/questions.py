@@ -6,12 +6,12 @@ from zlib import crc32
 
 from pydantic import Field
 
-from dispatch.errors import DispatchError, suggestion
-from dispatch.fields import Date, Input, Result, Text
+from dispatch.core.arguments import Date, Input, Result, Text
+from dispatch.core.errors import DispatchError, suggestion
+from dispatch.core.messages import Message, Next
+from dispatch.core.validation import refusal, validated
 from dispatch.importing.values.dates import DateOrder
 from dispatch.importing.values.numbers import Decimal
-from dispatch.messages import Message, Next
-from dispatch.validation import refusal, validated
 
 # The answers to these hold for a layout, not for one file, and so do those whose key has a colon.
 _LASTING = ("single_time", "load", "weight_unit", "amounts", "per", "no_address", "no_date")

@@ -4,9 +4,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import date
 
-from data.fleet import VehicleRow, all_depots, all_vehicles
-from dispatch.desk import Desk
-from dispatch.errors import DispatchError
+from data.records.fleet import VehicleRow, all_depots, all_vehicles
+from dispatch.core.desk import Desk
+from dispatch.core.errors import DispatchError
 from dispatch.importing.columns import corrections
 from dispatch.importing.columns.column import Business, Layout
 from dispatch.importing.columns.fields import UNUSED

@@ -3,13 +3,17 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from data.deliveries import deliveries_on
-from data.fleet import all_vehicles
-from data.places import current_map
+from data.places.addresses import current_map
+from data.records.deliveries import deliveries_on
+from data.records.fleet import all_vehicles
+from dispatch.core.arguments import Result, clean_text
+from dispatch.core.desk import Desk
+from dispatch.core.errors import some
+from dispatch.core.messages import Message, Next
+from dispatch.core.paging import LEFT_OUT, fitting
+from dispatch.core.wording import capped, counted, did
 from dispatch.day.views.results import Change
-from dispatch.desk import Desk
-from dispatch.errors import some
-from dispatch.fields import Result, clean_text
+from dispatch.editing.outcome import Saved
 from dispatch.importing.columns.column import Layout
 from dispatch.importing.columns.fields import choices_for
 from dispatch.importing.files.grid import Grid
@@ -20,10 +24,6 @@ from dispatch.importing.rows.rejects import Rejected, rejections
 from dispatch.importing.rows.states import ASIDES, Aside
 from dispatch.importing.store.batch import Batch
 from dispatch.importing.store.fleet import NOT_FOUND
-from dispatch.messages import Message, Next
-from dispatch.paging import LEFT_OUT, fitting
-from dispatch.saving.outcome import Saved
-from dispatch.wording import capped, counted, did
 
 PREVIEW_ROWS = 20
 PREVIEW_CHARS = 80

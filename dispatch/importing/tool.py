@@ -2,10 +2,13 @@
 
 from pathlib import Path
 
-from dispatch.desk import Desk
-from dispatch.errors import DispatchError
-from dispatch.fields import Date
-from dispatch.folders import write_file
+from dispatch.core.arguments import Date
+from dispatch.core.desk import Desk
+from dispatch.core.errors import DispatchError
+from dispatch.core.messages import Message
+from dispatch.core.tools import tool
+from dispatch.core.wording import counted
+from dispatch.files.folders import write_file
 from dispatch.importing.columns.corrections import remember
 from dispatch.importing.files.formats import grids_of, load
 from dispatch.importing.questions import Answers
@@ -21,10 +24,7 @@ from dispatch.importing.store.results import store_results
 from dispatch.importing.store.standing import store_standing_orders
 from dispatch.importing.vocabulary import Importable
 from dispatch.importing.zones.importer import import_zones
-from dispatch.messages import Message
 from dispatch.places.road_checks import road_warnings
-from dispatch.tools import tool
-from dispatch.wording import counted
 
 _STORES = {
     "deliveries": store_orders,

@@ -6,8 +6,8 @@ from typing import Self
 
 from pydantic import BaseModel, ConfigDict
 
-from dispatch.settings import Settings
-from dispatch.traffic import HOUR
+from dispatch.core.settings import Settings
+from dispatch.core.traffic import HOUR
 
 _OTHER_DOORS_KEPT = 300  # for orders that come after planning
 

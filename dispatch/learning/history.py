@@ -7,10 +7,10 @@ from itertools import groupby, pairwise
 from operator import attrgetter
 from typing import NamedTuple
 
-from data import forecasts, plans
-from data.forecasts import ForecastRow, VisitRow
-from dispatch.clock import DateClock, days_after
-from dispatch.desk import Desk
+from data.day import forecasts, plans
+from data.day.forecasts import ForecastRow, VisitRow
+from dispatch.core.clock import DateClock, days_after
+from dispatch.core.desk import Desk
 from dispatch.learning.estimates import pace_of
 
 LOOK_BACK_DAYS = 120

@@ -2,8 +2,8 @@
 
 from typing import TYPE_CHECKING
 
-from data.events import all_revisions
-from dispatch.desk import Desk
+from data.office.events import all_revisions
+from dispatch.core.desk import Desk
 from dispatch.learning.history import FEWEST_DAYS, History, read_history
 
 if TYPE_CHECKING:

@@ -1,13 +1,13 @@
 """The learned figures that a stored plan rests on, for those who read it."""
 
-from data import forecasts
-from data.deliveries import DeliveryRow
-from data.plans import PlanRow
-from dispatch.dates import settings_on
-from dispatch.desk import Desk
+from data.day import forecasts
+from data.day.plans import PlanRow
+from data.records.deliveries import DeliveryRow
+from dispatch.core.dates import settings_on
+from dispatch.core.desk import Desk
+from dispatch.core.settings import Settings
 from dispatch.learning.estimates import Estimates, door_at, read_estimates
 from dispatch.learning.words import in_minutes
-from dispatch.settings import Settings
 
 
 def kept_estimates(desk: Desk, plan: PlanRow | None) -> Estimates | None:

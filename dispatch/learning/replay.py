@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from dispatch.core.traffic import HOUR, HOURS_OF_A_PLAN, factors_on
 from dispatch.learning.history import History
 from dispatch.learning.simulation import Timetable, by_step
 from dispatch.learning.spans import Spans
-from dispatch.traffic import HOUR, HOURS_OF_A_PLAN, factors_on
 from solver.model.travel import Floats
 
 _DAY_S = HOURS_OF_A_PLAN * HOUR

@@ -2,17 +2,17 @@
 
 from typing import TYPE_CHECKING
 
-from data import forecasts
-from dispatch.desk import Desk
-from dispatch.fields import Date, Result
+from data.day import forecasts
+from dispatch.core.arguments import Date, Result
+from dispatch.core.desk import Desk
+from dispatch.core.tools import tool
+from dispatch.core.traffic import slot_of, stated_hours
+from dispatch.core.weekdays import NAMES
+from dispatch.core.wording import counted
 from dispatch.learning import words
 from dispatch.learning.history import FEWEST_DAYS, History
 from dispatch.learning.lessons import FEWEST_STOPS, lessons_for
 from dispatch.places.travel import distance_source
-from dispatch.tools import tool
-from dispatch.traffic import slot_of, stated_hours
-from dispatch.weekdays import NAMES
-from dispatch.wording import counted
 
 if TYPE_CHECKING:
     from dispatch.learning.trial import Lessons

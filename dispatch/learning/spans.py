@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dispatch.clock import DAY
+from dispatch.core.clock import DAY
+from dispatch.core.traffic import HOUR, slot_of
 from dispatch.learning.history import History, PastRoute, Visit
-from dispatch.traffic import HOUR, slot_of
 from solver.model.travel import Floats, Ints
 
 SLOTS = 48

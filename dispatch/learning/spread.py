@@ -5,10 +5,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from dispatch.core.traffic import HOUR, HOURS_OF_A_PLAN
 from dispatch.learning.estimates import Spread
 from dispatch.learning.simulation import RANGE_HOLDS, Timetable, played
 from dispatch.learning.spans import Spans
-from dispatch.traffic import HOUR, HOURS_OF_A_PLAN
 from solver.model.travel import Floats
 
 BUFFER_COVERS = 0.8  # of the delays at that time of day

@@ -4,14 +4,14 @@ from typing import NamedTuple
 
 import numpy as np
 
+from dispatch.core.settings import Settings
+from dispatch.core.traffic import slot_of, stated_hours
 from dispatch.learning.estimates import Estimates, pace_of
 from dispatch.learning.fit import Fit, Fitter
 from dispatch.learning.history import History
 from dispatch.learning.replay import Replay, Timing
 from dispatch.learning.spans import FAILED, SLOTS, Spans, spans_of
 from dispatch.learning.spread import Expected, buffers, calibrated, measured_spread
-from dispatch.settings import Settings
-from dispatch.traffic import slot_of, stated_hours
 from solver.model.travel import Floats
 
 FEWEST_SPANS = 40

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from statistics import median
 
-from dispatch.clock import to_clock
+from dispatch.core.clock import to_clock
 from dispatch.learning.estimates import Estimates
 
 _WORTH_SAYING_S = 120

@@ -7,9 +7,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING
 
-from data.errors import StoreError
-from data.gazetteer import open_gazetteer
-from data.places import (
+from data.places.addresses import (
     BookEntry,
     book_entries,
     book_entries_starting,
@@ -18,8 +16,10 @@ from data.places import (
     forget_book_entries,
     put_book_entries,
 )
-from dispatch.desk import Desk
-from dispatch.errors import DispatchError
+from data.places.gazetteer import open_gazetteer
+from data.store.errors import StoreError
+from dispatch.core.desk import Desk
+from dispatch.core.errors import DispatchError
 from dispatch.places.candidates import ONE_BUILDING_M, Addressee, Candidate, Match
 from dispatch.places.coordinates import Point
 from dispatch.places.map_files import GAZETTEER, map_folder

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
-from data.zones import Polygon, ZoneRow
+from data.records.zones import Polygon, ZoneRow
 from dispatch.places.coordinates import Point
 from dispatch.places.plausibility import point_fault
 from dispatch.places.postcodes import comparable

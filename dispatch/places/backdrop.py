@@ -11,8 +11,8 @@ import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from data.places import current_map
-from dispatch.desk import Desk
+from data.places.addresses import current_map
+from dispatch.core.desk import Desk
 from dispatch.places.map_files import BACKDROP, maps_folder
 from dispatch.places.plane import Plane, Points
 from solver.roads.coordinates import simplify

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
-from dispatch.fields import Result
+from dispatch.core.arguments import Result
 from dispatch.places.plausibility import metres_between
 
 Source = Literal["address_book", "map", "geocoder", "pasted"]

@@ -13,10 +13,10 @@ from typing import Any
 
 import httpx2
 
-from data.places import geocoder_answer, put_geocoder_answer
-from dispatch.desk import Desk
-from dispatch.errors import DispatchError
-from dispatch.fields import clean_text
+from data.places.addresses import geocoder_answer, put_geocoder_answer
+from dispatch.core.arguments import clean_text
+from dispatch.core.desk import Desk
+from dispatch.core.errors import DispatchError
 from dispatch.places.candidates import (
     IN_SEVERAL_PLACES,
     OFFERED,

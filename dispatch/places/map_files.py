@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
-from data.places import MapRow, current_map
-from dispatch.desk import Desk
-from dispatch.errors import DispatchError
+from data.places.addresses import MapRow, current_map
+from dispatch.core.desk import Desk
+from dispatch.core.errors import DispatchError
 from dispatch.places.messages import PlaceMessage, for_caller
 
 GAZETTEER = "addresses.db"

@@ -1,7 +1,7 @@
 """What is said about locations, maps, road servers and geocoders, where there is something to do about it."""
 
-from dispatch.desk import Desk
-from dispatch.messages import Message, Messages, Next
+from dispatch.core.desk import Desk
+from dispatch.core.messages import Message, Messages, Next
 
 _BUILD_AGAIN = Next("build it again", "build_map")
 _CHANGE_GEOCODER = Next("name another geocoder, or none", "update_settings")

@@ -3,9 +3,9 @@
 import math
 from collections.abc import Sequence
 
-from data.fleet import all_depots
-from data.places import current_map
-from dispatch.desk import Desk
+from data.places.addresses import current_map
+from data.records.fleet import all_depots
+from dispatch.core.desk import Desk
 from dispatch.places.coordinates import Point
 
 EARTH_RADIUS_M = 6_371_000  # the solver's own would load numpy for every save

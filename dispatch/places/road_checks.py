@@ -2,9 +2,9 @@
 
 from collections.abc import Mapping
 
-from data.places import current_map
-from dispatch.desk import Desk
-from dispatch.errors import DispatchError
+from data.places.addresses import current_map
+from dispatch.core.desk import Desk
+from dispatch.core.errors import DispatchError
 from dispatch.places.coordinates import Point
 
 NOTICEABLE_M = 250  # nineteen real addresses in twenty are within 40 m

@@ -3,8 +3,8 @@
 import time
 from collections.abc import Generator, Iterable
 
-from dispatch.desk import Desk
-from dispatch.messages import Message
+from dispatch.core.desk import Desk
+from dispatch.core.messages import Message
 from dispatch.places.address_book import alike_in_book, look_up, map_matcher
 from dispatch.places.candidates import Addressee, Candidate, Match, choices
 from dispatch.places.messages import PlaceMessage, for_caller

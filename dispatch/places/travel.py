@@ -7,13 +7,13 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from data.places import current_map
-from dispatch.desk import Desk
-from dispatch.errors import DispatchError
+from data.places.addresses import current_map
+from dispatch.core.desk import Desk
+from dispatch.core.errors import DispatchError
+from dispatch.core.settings import Settings
 from dispatch.places.map_files import map_folder, maps_folder
 from dispatch.places.messages import PlaceMessage, for_caller
 from dispatch.places.plausibility import anchors
-from dispatch.settings import Settings
 from solver.model.travel import Ints, StraightTravel, Travel
 from solver.roads.router import Point, RoadError, Snap
 from solver.roads.travel import Roads, RoadTravel

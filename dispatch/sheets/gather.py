@@ -5,17 +5,17 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
-from data.deliveries import DeliveryRow, deliveries_on
-from data.fleet import DepotRow, VehicleRow, all_depots, vehicles_on
-from data.plans import RouteRow, get_plan, routes_on
-from data.sheets import instructions
-from dispatch.clock import optional_clock
-from dispatch.dates import clock_of
+from data.day.plans import RouteRow, get_plan, routes_on
+from data.day.sheets import instructions
+from data.records.deliveries import DeliveryRow, deliveries_on
+from data.records.fleet import DepotRow, VehicleRow, all_depots, vehicles_on
+from dispatch.core.clock import optional_clock
+from dispatch.core.dates import clock_of
+from dispatch.core.desk import Desk
 from dispatch.day.model.route import end_of
 from dispatch.day.views.course import course_of
 from dispatch.day.views.read import read_route
 from dispatch.day.views.results import Route, Stop
-from dispatch.desk import Desk
 from dispatch.sheets.loads import Load
 from dispatch.sheets.model import Kind, Line, Point, Sheet
 

@@ -5,20 +5,20 @@ from collections import Counter
 from dataclasses import replace
 from pathlib import Path
 
-from data.sheets import issue, issues_on
+from data.day.sheets import issue, issues_on
+from dispatch.core.arguments import Date, Result, Text
+from dispatch.core.desk import Desk
+from dispatch.core.errors import DispatchError, some, unknown
+from dispatch.core.tools import tool
+from dispatch.core.wording import counted, in_counting_order
 from dispatch.day.views.read import read_plan
 from dispatch.day.views.results import Plan, Route
-from dispatch.desk import Desk
-from dispatch.errors import DispatchError, some, unknown
-from dispatch.fields import Date, Result, Text
-from dispatch.folders import file_name, write_file
-from dispatch.links import is_over, issue_links
+from dispatch.files.folders import file_name, write_file
+from dispatch.records.links import is_over, issue_links
 from dispatch.sheets import printer as system_printer
 from dispatch.sheets.formats import Format, render
 from dispatch.sheets.gather import read_sheet, sheets_of
 from dispatch.sheets.model import Layout, Paper, Sheet
-from dispatch.tools import tool
-from dispatch.wording import counted, in_counting_order
 
 _RESERVE_CHARS = 1_000  # for the fields beside the content
 

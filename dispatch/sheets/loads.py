@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 
-from dispatch.wording import counted
+from dispatch.core.wording import counted
 
 Load = Mapping[str, float]  # by `units`, `kg` and further names; without `kg` if the weight is unknown
 

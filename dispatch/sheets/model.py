@@ -8,8 +8,8 @@ from functools import cached_property
 from itertools import groupby
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
-from data.deliveries import Details
-from data.sheets import Instruction
+from data.day.sheets import Instruction
+from data.records.deliveries import Details
 from dispatch.sheets.loads import Load, load_words
 
 if TYPE_CHECKING:

@@ -12,7 +12,7 @@ from typing import Any
 import typst
 from zxingcpp import Barcode
 
-from dispatch.errors import some
+from dispatch.core.errors import some
 from dispatch.sheets import fonts
 from dispatch.sheets.model import Layout, Sheet
 from dispatch.sheets.page import page

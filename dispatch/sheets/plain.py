@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable, Sequence
 
-from dispatch.markdown import literal, table
+from dispatch.files.markdown import literal, table
+from dispatch.files.spreadsheet import Record, csv_text, prefixed, rows_of
 from dispatch.sheets.loads import load_words
 from dispatch.sheets.model import Line, Sheet
-from dispatch.spreadsheet import Record, csv_text, prefixed, rows_of
 
 _STOP_COLUMNS = "#", "ETA", "Window", "Order", "Customer", "Address", "Phone", "Load", "Notes", "Signed"
 

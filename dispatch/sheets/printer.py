@@ -5,8 +5,8 @@ import subprocess
 import sys
 from pathlib import Path
 
-from dispatch.errors import DispatchError
-from dispatch.fields import clean_text
+from dispatch.core.arguments import clean_text
+from dispatch.core.errors import DispatchError
 from dispatch.sheets.model import Paper
 
 _PATIENCE_S = 20

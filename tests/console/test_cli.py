@@ -12,11 +12,11 @@ from unittest.mock import Mock
 import pytest
 
 from console.cli import COMMANDS, main
-from data.deliveries import DeliveryRow, put_deliveries
-from data.fleet import VehicleRow, put_vehicles
+from data.records.deliveries import DeliveryRow, put_deliveries
+from data.records.fleet import VehicleRow, put_vehicles
 from dispatch.day.views.read import read_plan
-from dispatch.listing import list_deliveries
-from dispatch.saving.deliveries import save_deliveries
+from dispatch.editing.deliveries import save_deliveries
+from dispatch.editing.listing import list_deliveries
 from solver.search.loader import Loader
 from tests.contents import contents
 

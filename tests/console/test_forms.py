@@ -2,10 +2,10 @@
 
 import pytest
 
-from dispatch.history import list_activity
-from dispatch.listing import list_vehicles
-from dispatch.saving.deliveries import save_deliveries
-from dispatch.saving.fleet import save_depots, save_vehicles
+from dispatch.editing.deliveries import save_deliveries
+from dispatch.editing.fleet import save_depots, save_vehicles
+from dispatch.editing.listing import list_vehicles
+from dispatch.office.history import list_activity
 from tests.console.user import DATE, WIDE, at_the_console, stored
 
 pytestmark = pytest.mark.anyio

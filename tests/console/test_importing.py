@@ -1,8 +1,8 @@
 import pytest
 
 from console.dialogs.review import Review
+from dispatch.editing.listing import list_deliveries
 from dispatch.importing.tool import import_table
-from dispatch.listing import list_deliveries
 from tests.console.user import at_the_console
 
 pytestmark = pytest.mark.anyio

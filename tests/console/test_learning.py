@@ -3,7 +3,7 @@
 import pytest
 
 from console.entries import Factors
-from dispatch.clock import to_clock, to_seconds
+from dispatch.core.clock import to_clock, to_seconds
 from tests.console.user import WIDE, at_the_console
 from tests.dispatch.day.days import DATE
 from tests.dispatch.learning.village import PAST, open_village, run_day, save_orders

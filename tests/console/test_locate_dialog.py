@@ -1,6 +1,6 @@
 import pytest
 
-from dispatch.saving.maps import build_map
+from dispatch.editing.maps import build_map
 from tests.console.user import at_the_console
 from tests.dispatch.places.test_locating import points
 from tests.dispatch.places.test_map_index import HALL, order_for, write_region

@@ -2,8 +2,8 @@ import socket
 
 import pytest
 
-from dispatch.catalog import call
-from dispatch.saving.maps import build_map
+from dispatch.core.catalog import call
+from dispatch.editing.maps import build_map
 from tests.console.user import DATE, at_the_console
 from tests.tiny_map import DEPOT, HOUSES, write_tiny_map
 

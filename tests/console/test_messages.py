@@ -6,15 +6,15 @@ from console.day import Day
 from console.forms.orders import order_entries
 from console.keys import OFFERED, worded
 from console.wording import notes
-from dispatch.catalog import catalog
+from dispatch.core.catalog import catalog
+from dispatch.core.errors import DispatchError
+from dispatch.core.messages import Message, Next
+from dispatch.core.paging import LEFT_OUT
 from dispatch.day.messages import Say
 from dispatch.day.tools.status import update_delivery_status
 from dispatch.day.views.results import Planned
-from dispatch.errors import DispatchError
-from dispatch.messages import Message, Next
-from dispatch.paging import LEFT_OUT
-from dispatch.records import DeliveryInput
-from dispatch.saving.deliveries import save_deliveries
+from dispatch.editing.deliveries import save_deliveries
+from dispatch.records.models import DeliveryInput
 from tests.console.user import DATE, WIDE, at_the_console, stops_of
 
 

@@ -5,8 +5,8 @@ from pathlib import Path
 import pytest
 
 from dispatch.documents.library import filenames_of
-from dispatch.listing import list_vehicles
-from dispatch.saving.deliveries import save_deliveries
+from dispatch.editing.deliveries import save_deliveries
+from dispatch.editing.listing import list_vehicles
 from tests.console.user import DATE, WIDE, at_the_console, stored
 
 pytestmark = pytest.mark.anyio

@@ -2,8 +2,8 @@
 
 import pytest
 
-from dispatch.preferences import update_settings
-from dispatch.saving.zones import save_zones
+from dispatch.editing.zones import save_zones
+from dispatch.office.preferences import update_settings
 from tests.console.user import at_the_console
 
 pytestmark = pytest.mark.anyio

@@ -1,5 +1,5 @@
 from console.cli import main
-from dispatch.catalog import call
+from dispatch.core.catalog import call
 
 DATE = "2026-08-30"
 

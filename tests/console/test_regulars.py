@@ -1,9 +1,9 @@
 import pytest
 
 from dispatch.day.tools.plan import plan_routes
+from dispatch.editing.fleet import save_depots, save_vehicles
+from dispatch.editing.listing import list_deliveries
 from dispatch.importing.tool import import_table
-from dispatch.listing import list_deliveries
-from dispatch.saving.fleet import save_depots, save_vehicles
 from tests.bakery_week import CUSTOMER_LIST, DEPOT, NEXT_MONDAY, VANS, WEEK, due
 from tests.console.user import at_the_console, stored
 

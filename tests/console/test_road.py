@@ -3,10 +3,10 @@ import socket
 import httpx2
 import pytest
 
-from dispatch.catalog import call
+from dispatch.core.catalog import call
 from tests.console.user import at_the_console
-from tests.dispatch.road.conftest import day, report, spool
-from tests.dispatch.road.small_day import RED, picture
+from tests.dispatch.reporting.conftest import day, report, spool
+from tests.dispatch.reporting.small_day import RED, picture
 
 pytestmark = pytest.mark.anyio
 __all__ = ["day", "report", "spool"]

@@ -4,7 +4,7 @@ from dispatch.day.tools.departure import dispatch_routes, report_delay
 from dispatch.day.tools.move import move_delivery
 from dispatch.day.tools.status import update_delivery_status
 from dispatch.day.views.read import read_plan
-from dispatch.saving.fleet import save_vehicles
+from dispatch.editing.fleet import save_vehicles
 from tests.console.user import DATE, WIDE, at_the_console, stops_of, stored
 
 pytestmark = pytest.mark.anyio

@@ -4,8 +4,8 @@ import pytest
 
 from console.cli import main
 from dispatch.day.views.read import read_plan
-from dispatch.listing import list_deliveries, list_vehicles
-from dispatch.saving.fleet import save_vehicles
+from dispatch.editing.fleet import save_vehicles
+from dispatch.editing.listing import list_deliveries, list_vehicles
 from tests.console.user import DATE, at_the_console
 
 pytestmark = pytest.mark.anyio

@@ -7,9 +7,9 @@ from time import monotonic
 from textual import events
 
 from console.app import Console
+from dispatch.core.desk import CONSOLE, Desk
 from dispatch.day.views.read import read_plan
-from dispatch.desk import CONSOLE, Desk
-from dispatch.listing import list_deliveries
+from dispatch.editing.listing import list_deliveries
 
 DATE = "2026-08-30"
 NARROW, WIDE = (80, 24), (200, 50)

@@ -10,17 +10,17 @@ from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
 
-from data.forecasts import put_estimates
-from data.format import current_version
-from data.places import MapRow, put_geocoder_answer, set_map
-from data.reports import Pictures, ReportRow, add_report
-from dispatch.catalog import call
+from data.day.forecasts import put_estimates
+from data.places.addresses import MapRow, put_geocoder_answer, set_map
+from data.reporting.reports import Pictures, ReportRow, add_report
+from data.store.format import current_version
+from dispatch.core.catalog import call
+from dispatch.core.desk import CONSOLE, Desk
 from dispatch.day.views.read import read_plan
-from dispatch.desk import CONSOLE, Desk
-from dispatch.hosts import Visit, record_visit
+from dispatch.editing.standing_orders import save_standing_orders
 from dispatch.learning.estimates import Estimates
-from dispatch.links import issue_links
-from dispatch.regulars.saving import save_standing_orders
+from dispatch.office.hosts import Visit, record_visit
+from dispatch.records.links import issue_links
 
 FORMATS = Path(__file__).with_name("formats")
 DATE, NEXT_DATE = "2027-03-15", "2027-03-16"

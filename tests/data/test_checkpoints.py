@@ -7,10 +7,10 @@ from pathlib import Path
 
 import pytest
 
-from data import connection
-from data.database import connect
-from data.reports import Pictures, ReportRow
-from data.spool import Spool
+from data.reporting.reports import Pictures, ReportRow
+from data.reporting.spool import Spool
+from data.store import connection
+from data.store.database import connect
 
 PICTURE = bytes(300_000)
 WRITES = 60  # which fill the log four times over

@@ -9,9 +9,9 @@ from pathlib import Path
 
 import pytest
 
-from data import connection
-from data.database import connect
-from data.errors import StoreError
+from data.store import connection
+from data.store.database import connect
+from data.store.errors import StoreError
 
 posix = pytest.mark.skipif(os.name != "posix", reason="file modes and size limits")
 NOBODY = 65534

@@ -9,8 +9,8 @@ from contextlib import closing
 
 import pytest
 
-from dispatch.catalog import call
-from dispatch.desk import CONSOLE, Desk
+from dispatch.core.catalog import call
+from dispatch.core.desk import CONSOLE, Desk
 from tests.console.user import WIDE, at_the_console
 from tests.data.store_format import DATE, FORMATS
 from tests.mcp_server.clients import connected

@@ -6,10 +6,10 @@ from contextlib import closing
 
 import pytest
 
-from data.database import connect
-from data.format import current_version
-from dispatch.catalog import call
-from dispatch.desk import Desk
+from data.store.database import connect
+from data.store.format import current_version
+from dispatch.core.catalog import call
+from dispatch.core.desk import Desk
 from tests.data.store_format import DATE, FORMATS, NEXT_DATE, columns_of, tables_of
 
 # Columns whose contents have moved or been restated. test_upgrade_to_2.py shows that nothing is lost.

@@ -8,10 +8,10 @@ from pathlib import Path
 
 import pytest
 
-from data.database import connect
-from data.errors import StoreError
-from data.location import database_path, windows_path
-from data.settings import stored_settings
+from data.office.settings import stored_settings
+from data.store.database import connect
+from data.store.errors import StoreError
+from data.store.location import database_path, windows_path
 
 BELONGINGS = (
     *("backups/monday.db", "console.log", "exports/day.csv", "inbox/orders.csv"),

@@ -3,11 +3,11 @@ from contextlib import closing
 
 import pytest
 
-from data.database import connect
-from data.errors import StoreError
-from data.format import MIGRATIONS
-from dispatch.errors import DispatchError
-from dispatch.preferences import update_settings
+from data.store.database import connect
+from data.store.errors import StoreError
+from data.store.format import MIGRATIONS
+from dispatch.core.errors import DispatchError
+from dispatch.office.preferences import update_settings
 
 RENAME = """
 CREATE TABLE new_depots (id TEXT PRIMARY KEY, title TEXT); -- rebuilt; vehicles refer to it

@@ -8,7 +8,7 @@ import pytest
 
 from benchmarks.trials import kills, many_writers
 from benchmarks.trials.audit import faults_in
-from dispatch.catalog import call
+from dispatch.core.catalog import call
 
 
 def test_a_console_hosts_and_drivers_that_write_at_once_lose_nothing(database):

@@ -5,8 +5,8 @@ from contextlib import closing
 
 import pytest
 
-from dispatch.catalog import call
-from dispatch.desk import Desk
+from dispatch.core.catalog import call
+from dispatch.core.desk import Desk
 from tests.data.store_format import DATE, FORMATS, NEXT_DATE
 
 

@@ -5,13 +5,13 @@ from contextlib import closing
 
 import pytest
 
-from data import backups
-from dispatch.backups import back_up, restore
-from dispatch.desk import Desk
-from dispatch.errors import DispatchError, StaleRevisionError
-from dispatch.history import list_activity, undo
-from dispatch.saving.deliveries import save_deliveries
-from dispatch.saving.sample import clear_sample_data
+from data.office import backups
+from dispatch.core.desk import Desk
+from dispatch.core.errors import DispatchError, StaleRevisionError
+from dispatch.editing.deliveries import save_deliveries
+from dispatch.editing.sample import clear_sample_data
+from dispatch.office.backups import back_up, restore
+from dispatch.office.history import list_activity, undo
 from tests.contents import contents
 
 DATE = "2026-08-30"

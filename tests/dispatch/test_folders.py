@@ -6,10 +6,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from dispatch.catalog import call
-from dispatch.errors import DispatchError
-from dispatch.folders import export_folder, file_name, inbox_folder, readable_file, write_file
-from dispatch.preferences import update_settings
+from dispatch.core.catalog import call
+from dispatch.core.errors import DispatchError
+from dispatch.files.folders import export_folder, file_name, inbox_folder, readable_file, write_file
+from dispatch.office.preferences import update_settings
 
 DATE = "2026-08-30"
 

@@ -3,13 +3,13 @@ from dataclasses import replace
 
 import pytest
 
-from data import events
-from dispatch.errors import DispatchError, StaleRevisionError
-from dispatch.history import list_activity, undo
-from dispatch.listing import list_deliveries
-from dispatch.removal import remove_records
-from dispatch.saving.deliveries import save_deliveries
-from dispatch.saving.fleet import save_depots, save_vehicles
+from data.office import events
+from dispatch.core.errors import DispatchError, StaleRevisionError
+from dispatch.editing.deliveries import save_deliveries
+from dispatch.editing.fleet import save_depots, save_vehicles
+from dispatch.editing.listing import list_deliveries
+from dispatch.editing.removal import remove_records
+from dispatch.office.history import list_activity, undo
 from tests.contents import contents
 
 DATE = "2026-08-30"

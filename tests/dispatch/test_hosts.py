@@ -1,6 +1,6 @@
-from data.hosts import HOSTS_KEPT
-from dispatch.history import list_activity
-from dispatch.hosts import Visit, hosts_seen, record_visit
+from data.office.hosts import HOSTS_KEPT
+from dispatch.office.history import list_activity
+from dispatch.office.hosts import Visit, hosts_seen, record_visit
 
 
 def test_visits_add_up_by_name_newest_first_and_are_no_events(desk, clock):

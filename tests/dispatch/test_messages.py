@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 import dispatch
-from dispatch.catalog import catalog
+from dispatch.core.catalog import catalog
 
 ROOT = Path(dispatch.__file__).parent
 PARTS = sorted(path.name for path in ROOT.iterdir() if not path.name.startswith("_"))

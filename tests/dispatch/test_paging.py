@@ -4,10 +4,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from dispatch import tools
-from dispatch.fields import Result
-from dispatch.messages import Message, Next
-from dispatch.paging import LEFT_OUT, Page, fit
+from dispatch.core import tools
+from dispatch.core.arguments import Result
+from dispatch.core.messages import Message, Next
+from dispatch.core.paging import LEFT_OUT, Page, fit
 
 
 class Inner(Result):

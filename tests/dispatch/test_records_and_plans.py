@@ -2,17 +2,17 @@
 
 import pytest
 
-from dispatch.catalog import call
+from dispatch.core.catalog import call
+from dispatch.core.errors import DispatchError
+from dispatch.core.lookup import find_delivery
 from dispatch.day.views.read import read_plan
-from dispatch.errors import DispatchError
-from dispatch.history import list_activity, undo
-from dispatch.listing import list_deliveries, list_vehicles
-from dispatch.lookup import find_delivery
-from dispatch.preferences import update_settings
-from dispatch.removal import remove_records
-from dispatch.saving.deliveries import save_deliveries
-from dispatch.saving.fleet import save_depots, save_vehicles
-from dispatch.saving.sample import clear_sample_data
+from dispatch.editing.deliveries import save_deliveries
+from dispatch.editing.fleet import save_depots, save_vehicles
+from dispatch.editing.listing import list_deliveries, list_vehicles
+from dispatch.editing.removal import remove_records
+from dispatch.editing.sample import clear_sample_data
+from dispatch.office.history import list_activity, undo
+from dispatch.office.preferences import update_settings
 from tests.contents import contents
 
 DATE = "2026-08-30"

@@ -1,10 +1,10 @@
 import pytest
 
-from dispatch.history import undo
-from dispatch.listing import list_deliveries, list_vehicles, work_dates
-from dispatch.saving.deliveries import save_deliveries
-from dispatch.saving.fleet import save_depots, save_vehicles
-from dispatch.saving.sample import clear_sample_data
+from dispatch.editing.deliveries import save_deliveries
+from dispatch.editing.fleet import save_depots, save_vehicles
+from dispatch.editing.listing import list_deliveries, list_vehicles, work_dates
+from dispatch.editing.sample import clear_sample_data
+from dispatch.office.history import undo
 from tests.contents import contents
 
 SAMPLE_DAY = "2026-08-30"

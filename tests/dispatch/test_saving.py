@@ -1,13 +1,14 @@
 import pytest
 
-from dispatch.errors import DispatchError, StaleRevisionError
-from dispatch.history import list_activity
-from dispatch.listing import list_deliveries, list_vehicles
-from dispatch.preferences import update_settings
-from dispatch.records import DeliveryInput
-from dispatch.removal import remove_records
-from dispatch.saving.deliveries import delivery_row, save_deliveries
-from dispatch.saving.fleet import save_depots, save_vehicles
+from dispatch.core.errors import DispatchError, StaleRevisionError
+from dispatch.editing.deliveries import save_deliveries
+from dispatch.editing.fleet import save_depots, save_vehicles
+from dispatch.editing.listing import list_deliveries, list_vehicles
+from dispatch.editing.removal import remove_records
+from dispatch.office.history import list_activity
+from dispatch.office.preferences import update_settings
+from dispatch.records.models import DeliveryInput
+from dispatch.records.order_edits import delivery_row
 
 DATE = "2027-03-15"
 HERE = {"lat": 47.14, "lon": 9.52}

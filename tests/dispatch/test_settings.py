@@ -2,10 +2,10 @@ from pathlib import Path
 
 import pytest
 
-from dispatch.errors import DispatchError
-from dispatch.history import list_activity, undo
-from dispatch.preferences import update_settings
-from dispatch.settings import DISPATCHER_ONLY, Settings
+from dispatch.core.errors import DispatchError
+from dispatch.core.settings import DISPATCHER_ONLY, Settings
+from dispatch.office.history import list_activity, undo
+from dispatch.office.preferences import update_settings
 
 
 def test_without_arguments_it_returns_the_settings_and_changes_nothing(desk):

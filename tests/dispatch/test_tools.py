@@ -4,12 +4,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from dispatch.catalog import call, catalog
-from dispatch.clock import DAY, to_clock, to_seconds
-from dispatch.errors import DispatchError, StaleRevisionError, UnknownToolError
-from dispatch.history import list_activity, undo
-from dispatch.saving.deliveries import save_deliveries
-from dispatch.saving.fleet import save_vehicles
+from dispatch.core.catalog import call, catalog
+from dispatch.core.clock import DAY, to_clock, to_seconds
+from dispatch.core.errors import DispatchError, StaleRevisionError, UnknownToolError
+from dispatch.editing.deliveries import save_deliveries
+from dispatch.editing.fleet import save_vehicles
+from dispatch.office.history import list_activity, undo
 from tests.contents import contents
 
 DATE = "2026-08-30"

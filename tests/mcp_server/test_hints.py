@@ -6,9 +6,9 @@ from contextlib import suppress
 
 from benchmarks.days import make_day
 from benchmarks.timing.tour import tour
-from dispatch.catalog import call, catalog
-from dispatch.errors import DispatchError
-from dispatch.folders import inbox_folder
+from dispatch.core.catalog import call, catalog
+from dispatch.core.errors import DispatchError
+from dispatch.files.folders import inbox_folder
 
 DEED = re.compile(r"(Added|Changed|Removed|Moved|Renamed|Now|No longer)\b")
 

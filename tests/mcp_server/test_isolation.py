@@ -6,8 +6,8 @@ from contextlib import suppress
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
+from dispatch.core.errors import DispatchError
 from dispatch.documents.library import save_document
-from dispatch.errors import DispatchError
 from mcp_server.completions import choices_for
 from mcp_server.prompts import draft_status_update
 from mcp_server.resources import content_of, listing

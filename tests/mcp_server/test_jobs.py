@@ -9,8 +9,8 @@ import pytest
 from benchmarks.wire import SERVER, tool_call, wired
 from dispatch.day.tools.plan import plan_routes
 from dispatch.day.views.read import read_plan
-from dispatch.history import list_activity
-from dispatch.hosts import hosts_seen
+from dispatch.office.history import list_activity
+from dispatch.office.hosts import hosts_seen
 from tests.mcp_server.clients import DATE
 
 

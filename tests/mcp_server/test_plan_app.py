@@ -12,9 +12,9 @@ from mcp.server.apps import APP_MIME_TYPE, EXTENSION_ID
 from PIL import Image
 
 from benchmarks.days import make_day
-from dispatch.catalog import call
+from dispatch.core.catalog import call
+from dispatch.core.desk import Desk
 from dispatch.day.views.read import read_plan
-from dispatch.desk import Desk
 from dispatch.drawing.tool import show_plan
 from mcp_server.plan_app import PAGE
 from tests.mcp_server.apps_host import AppsHost, on_the_wire

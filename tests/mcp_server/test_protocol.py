@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 
 from benchmarks.wire import handshake, request, tool_call
-from dispatch.hosts import hosts_seen
-from dispatch.limits import MESSAGE_BYTES
+from dispatch.core.limits import MESSAGE_BYTES
+from dispatch.office.hosts import hosts_seen
 from tests.mcp_server.clients import DATE, by_id, piped
 
 # The real server, with one more tool that misbehaves.

@@ -4,8 +4,8 @@ import pytest
 from mcp import MCPError
 from mcp_types import PromptReference, ResourceTemplateReference
 
-from dispatch.catalog import call
-from dispatch.desk import Desk
+from dispatch.core.catalog import call
+from dispatch.core.desk import Desk
 from mcp_server.resources import PAGE
 from tests.mcp_server.clients import DATE, connected
 

@@ -4,10 +4,10 @@ from jsonschema import Draft202012Validator
 
 from benchmarks.days import make_day
 from benchmarks.timing.tour import tour
-from dispatch.catalog import call
-from dispatch.desk import Desk
-from dispatch.folders import inbox_folder
-from dispatch.limits import RESULT_CHARS
+from dispatch.core.catalog import call
+from dispatch.core.desk import Desk
+from dispatch.core.limits import RESULT_CHARS
+from dispatch.files.folders import inbox_folder
 from mcp_server.tools import listed_tools
 
 

@@ -2,7 +2,7 @@ import anyio
 from mcp.shared.subscriptions import ResourcesListChanged, ResourceUpdated
 
 from benchmarks.wire import PATIENCE_S, request, tool_call, wired
-from dispatch.catalog import call
+from dispatch.core.catalog import call
 from tests.mcp_server.clients import DATE, connected
 
 PLAN, SETTINGS, OTHER_PLAN = f"data://plans/{DATE}", "data://config/settings", "data://plans/2026-01-05"

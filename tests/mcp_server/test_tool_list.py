@@ -5,9 +5,9 @@ from pathlib import Path
 import pytest
 from jsonschema import Draft202012Validator
 
-from dispatch.catalog import call, catalog
-from dispatch.errors import DispatchError
-from dispatch.fields import Input, Result
+from dispatch.core.arguments import Input, Result
+from dispatch.core.catalog import call, catalog
+from dispatch.core.errors import DispatchError
 from mcp_server.schemas import InputSchemas, output_schema
 from mcp_server.tools import listed_tools
 from tests.mcp_server.clients import DATE

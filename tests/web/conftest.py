@@ -4,8 +4,8 @@ from datetime import timedelta
 import httpx2
 import pytest
 
-from dispatch.desk import Desk
-from tests.dispatch.road.small_day import planned_day
+from dispatch.core.desk import Desk
+from tests.dispatch.reporting.small_day import planned_day
 from web.app import pages
 from web.server import listener, server_of
 

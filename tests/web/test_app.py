@@ -4,9 +4,9 @@ import socket
 
 import pytest
 
-from dispatch.errors import DispatchError
-from dispatch.road.pictures import UPLOAD_BYTES
-from tests.dispatch.road.small_day import BLUE, DATE, ORDERS, RED
+from dispatch.core.errors import DispatchError
+from dispatch.reporting.pictures import UPLOAD_BYTES
+from tests.dispatch.reporting.small_day import BLUE, DATE, ORDERS, RED
 from web import guards
 from web.rendering import dialled_number
 from web.server import run

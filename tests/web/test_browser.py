@@ -7,8 +7,8 @@ from pathlib import Path
 
 import pytest
 
-from data.reports import pictures_of, reports_of_order
-from tests.dispatch.road.small_day import BLUE, DATE, RED, picture
+from data.reporting.reports import pictures_of, reports_of_order
+from tests.dispatch.reporting.small_day import BLUE, DATE, RED, picture
 
 playwright = pytest.importorskip("playwright.sync_api")
 pytestmark = pytest.mark.skipif(not shutil.which("chromium"), reason="needs chromium")

@@ -4,9 +4,9 @@ import math
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from data.deliveries import DeliveryRow
-from data.fleet import VehicleRow
-from data.rows import Amounts
+from data.records.deliveries import DeliveryRow
+from data.records.fleet import VehicleRow
+from data.store.rows import Amounts
 from dispatch.day.model.units import ROUNDING_NOISE
 from solver.model.amounts import NO_LIMIT, Amount, largest
 

@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from data.deliveries import DeliveryRow, Window
-from data.fleet import VehicleRow
-from dispatch.clock import DAY, DateClock
+from data.records.deliveries import DeliveryRow, Window
+from data.records.fleet import VehicleRow
+from dispatch.core.clock import DAY, DateClock
 from dispatch.day.model.units import seconds_up
 from solver.model.problem import ALWAYS, HORIZON, Break
 

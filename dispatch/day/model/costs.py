@@ -1,8 +1,8 @@
 """What a vehicle and its route cost."""
 
-from data.fleet import VehicleRow
+from data.records.fleet import VehicleRow
+from dispatch.core.settings import RATES, Settings
 from dispatch.day.model.route import StoredRoute
-from dispatch.settings import RATES, Settings
 from solver.model.problem import Rates
 
 

@@ -8,10 +8,14 @@ from typing import Any, Protocol, Self
 
 import numpy as np
 
-from data.deliveries import DeliveryRow, Status
-from data.fleet import DepotRow, VehicleRow
-from data.plans import LeftBy, PlanRow, ProgressRow, ReasonRow, RouteRow, StopRow
-from data.zones import ZoneRow
+from data.day.plans import LeftBy, PlanRow, ProgressRow, ReasonRow, RouteRow, StopRow
+from data.records.deliveries import DeliveryRow, Status
+from data.records.fleet import DepotRow, VehicleRow
+from data.records.zones import ZoneRow
+from dispatch.core.errors import DispatchError, unknown
+from dispatch.core.messages import Message
+from dispatch.core.settings import Settings
+from dispatch.core.traffic import factors_on
 from dispatch.day.messages import Say
 from dispatch.day.model import progress
 from dispatch.day.model.cargo import Cargo
@@ -19,11 +23,7 @@ from dispatch.day.model.clock import DayClock
 from dispatch.day.model.progress import LoadChange
 from dispatch.day.model.route import Point, StoredRoute, delivery_ids, point_of, route_id_of
 from dispatch.day.model.units import seconds_up
-from dispatch.errors import DispatchError, unknown
 from dispatch.learning.estimates import Estimates, door_at
-from dispatch.messages import Message
-from dispatch.settings import Settings
-from dispatch.traffic import factors_on
 from solver.model.amounts import total
 from solver.model.problem import UNREACHABLE
 from solver.model.traffic import NO_TRAFFIC, Traffic

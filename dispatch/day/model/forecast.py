@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from data.forecasts import ForecastRow
+from data.day.forecasts import ForecastRow
 from dispatch.day.model.day import Day
 from dispatch.day.model.route import StoredRoute
 from dispatch.learning.estimates import door_at

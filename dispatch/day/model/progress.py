@@ -5,7 +5,7 @@ from itertools import takewhile
 from operator import sub
 from typing import NamedTuple
 
-from data.plans import LeftBy, ProgressRow, Setback, StopRow, StopState
+from data.day.plans import LeftBy, ProgressRow, Setback, StopRow, StopState
 from dispatch.day.model.route import Point, StoredRoute, numbered, point_of
 from solver.model.amounts import Amount, padded
 from solver.model.problem import Break

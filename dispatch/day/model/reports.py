@@ -4,8 +4,8 @@ from collections.abc import Collection
 from itertools import takewhile
 from typing import NamedTuple
 
-from data.deliveries import AttemptRow, DeliveryRow, Outcome, TimeSource
-from data.plans import StopRow
+from data.day.plans import StopRow
+from data.records.deliveries import AttemptRow, DeliveryRow, Outcome, TimeSource
 from dispatch.day.messages import Say
 from dispatch.day.model import progress
 from dispatch.day.model.day import Day

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from data.deliveries import DeliveryRow
-from data.fleet import VehicleRow
-from data.plans import ProgressRow, RouteRow, StopRow
+from data.day.plans import ProgressRow, RouteRow, StopRow
+from data.records.deliveries import DeliveryRow
+from data.records.fleet import VehicleRow
 
 Point = tuple[float, float]
 

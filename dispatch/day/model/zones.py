@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 
-from data.deliveries import DeliveryRow
-from data.zones import ZoneRow
+from data.records.deliveries import DeliveryRow
+from data.records.zones import ZoneRow
 from dispatch.day.model.route import point_of
 from dispatch.places.areas import inside
 from dispatch.places.postcodes import postcode_keys

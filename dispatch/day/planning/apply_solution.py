@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from data.plans import StopKind, StopRow
+from data.day.plans import StopKind, StopRow
 from dispatch.day.model.cargo import parts_of
 from dispatch.day.model.day import Day
 from dispatch.day.model.route import RouteViolation, StoredRoute, delivery_ids, numbered

@@ -1,11 +1,11 @@
 """Keeping a route in step with whether its vehicle is in service."""
 
+from dispatch.core.errors import some
 from dispatch.day.messages import Say
 from dispatch.day.model import progress
 from dispatch.day.model.day import Day
 from dispatch.day.model.route import Point, delivery_ids, point_of
 from dispatch.day.planning.placement import place_loaded
-from dispatch.errors import some
 
 
 def follow_service(day: Day, vehicle_id: str, point: Point | None = None) -> list[str]:

@@ -6,8 +6,8 @@ from itertools import takewhile
 
 import numpy as np
 
-from data.deliveries import DeliveryRow
-from data.plans import StopRow
+from data.day.plans import StopRow
+from data.records.deliveries import DeliveryRow
 from dispatch.day.model import progress
 from dispatch.day.model.costs import rates_of
 from dispatch.day.model.day import Day

@@ -4,9 +4,9 @@ import math
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from data import plans
-from data.deliveries import DeliveryRow
-from data.plans import ReasonRow
+from data.day import plans
+from data.day.plans import ReasonRow
+from data.records.deliveries import DeliveryRow
 from dispatch.day.model.day import Day
 from dispatch.day.model.route import worsened
 from dispatch.day.model.units import km, minutes, money

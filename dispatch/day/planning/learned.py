@@ -2,8 +2,8 @@
 
 from functools import cache, partial
 
+from dispatch.core.desk import Desk
 from dispatch.day.model.day import Day
-from dispatch.desk import Desk
 from dispatch.learning.estimates import Estimates, door_at
 from dispatch.learning.lessons import lessons_for
 

@@ -3,10 +3,10 @@
 from collections.abc import Mapping
 from typing import Literal
 
-from data.deliveries import DeliveryRow
+from data.records.deliveries import DeliveryRow
+from dispatch.core.errors import suggestion
+from dispatch.core.validation import refusal
 from dispatch.day.model.day import Day
-from dispatch.errors import suggestion
-from dispatch.validation import refusal
 
 Fate = Literal["carry", "write_off", "done"]
 

@@ -1,11 +1,11 @@
 """Bringing a new plan over to a day that changed while the solver ran."""
 
+from dispatch.core.errors import DispatchError
 from dispatch.day.messages import Say
 from dispatch.day.model.day import Day
 from dispatch.day.planning.apply_solution import retime
 from dispatch.day.planning.open_problem import OpenProblem
 from dispatch.day.planning.reasons import offerable
-from dispatch.errors import DispatchError
 from solver.budget import Budget
 from solver.evaluation.loads import without
 from solver.evaluation.rank import rank

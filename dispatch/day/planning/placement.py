@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from data.deliveries import DeliveryRow
+from data.records.deliveries import DeliveryRow
+from dispatch.core.errors import DispatchError, for_each
 from dispatch.day.messages import Say
 from dispatch.day.model import progress
 from dispatch.day.model.day import Day
@@ -10,7 +11,6 @@ from dispatch.day.model.route import RouteViolation, worsened
 from dispatch.day.planning.apply_solution import apply_insertions, apply_route, retime
 from dispatch.day.planning.open_problem import OpenProblem
 from dispatch.day.planning.reasons import offerable, reasons_for
-from dispatch.errors import DispatchError, for_each
 
 
 def refuse_immovable(day: Day, delivery: DeliveryRow, vehicle_id: str | None) -> None:

@@ -1,12 +1,12 @@
 """The solver's reason for leaving a delivery out, as a sentence with numbers."""
 
-from data.deliveries import DeliveryRow
+from data.records.deliveries import DeliveryRow
+from dispatch.core.errors import some
 from dispatch.day.model.day import Day
 from dispatch.day.model.route import point_of
 from dispatch.day.model.units import km, minutes, minutes_over
 from dispatch.day.planning.open_problem import OpenProblem
 from dispatch.day.views import wording
-from dispatch.errors import some
 from solver.insertion.reasons import Reason
 from solver.roads.router import OFF_ROAD_M
 

@@ -2,8 +2,9 @@
 
 from collections.abc import Collection, Iterable
 
-from data.deliveries import DeliveryRow
-from data.plans import ReasonRow
+from data.day.plans import ReasonRow
+from data.records.deliveries import DeliveryRow
+from dispatch.core.errors import some
 from dispatch.day.model.day import Day
 from dispatch.day.model.route import Point, point_of
 from dispatch.day.planning.open_problem import OpenProblem
@@ -12,7 +13,6 @@ from dispatch.day.planning.zoning import keeps_out, outside_zones, real_skills
 from dispatch.day.views import wording
 from dispatch.day.views.results import Unassigned
 from dispatch.day.views.wording import figure
-from dispatch.errors import some
 from dispatch.places.plausibility import point_fault
 from solver.budget import Budget
 from solver.insertion.reasons import Reason, explain

@@ -7,11 +7,11 @@ order that lies outside the set needs the skill.
 from collections.abc import Sequence
 from functools import lru_cache
 
-from data.deliveries import DeliveryRow
-from data.fleet import VehicleRow
+from data.records.deliveries import DeliveryRow
+from data.records.fleet import VehicleRow
+from dispatch.core.errors import some
 from dispatch.day.model.day import Day
 from dispatch.day.model.zones import Territory, closed_to, places_ahead, zones_at
-from dispatch.errors import some
 
 _MARK = "\n"  # which no user's skill has
 

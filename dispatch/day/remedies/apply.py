@@ -4,9 +4,10 @@ from collections.abc import Iterable
 from itertools import count
 from typing import Any, NamedTuple
 
-from data.deliveries import DeliveryRow, Window
-from data.fleet import VehicleRow
-from dispatch.clock import DAY, end_after, to_seconds
+from data.records.deliveries import DeliveryRow, Window
+from data.records.fleet import VehicleRow
+from dispatch.core.clock import DAY, end_after, to_seconds
+from dispatch.core.errors import DispatchError, unknown
 from dispatch.day.messages import Say
 from dispatch.day.model.cargo import parts_of
 from dispatch.day.model.day import Day
@@ -16,7 +17,6 @@ from dispatch.day.planning.placement import place, place_anywhere, unassign
 from dispatch.day.planning.zoning import keeps_out
 from dispatch.day.remedies.parts import split
 from dispatch.day.views import wording
-from dispatch.errors import DispatchError, unknown
 
 
 class Alteration(NamedTuple):

@@ -7,9 +7,9 @@ from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
-from data.deliveries import DeliveryRow
-from data.fleet import VehicleRow
-from data.plans import ROOM_REASONS
+from data.day.plans import ROOM_REASONS
+from data.records.deliveries import DeliveryRow
+from data.records.fleet import VehicleRow
 from dispatch.day.model.day import Day
 from dispatch.day.model.route import point_of
 from dispatch.day.planning.open_problem import OpenProblem

@@ -2,11 +2,11 @@
 
 from itertools import count, islice
 
-from data.deliveries import DeliveryRow
-from data.rows import Amounts
+from data.records.deliveries import DeliveryRow
+from data.store.rows import Amounts
+from dispatch.core.errors import DispatchError
 from dispatch.day.messages import Say
 from dispatch.day.model.day import Day
-from dispatch.errors import DispatchError
 
 PART = "Part"  # the label of the detail that tells the driver
 

@@ -4,8 +4,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
 
-from data.deliveries import DeliveryRow
-from data.plans import ReasonRow
+from data.day.plans import ReasonRow
+from data.records.deliveries import DeliveryRow
+from dispatch.core.errors import DispatchError, some
 from dispatch.day.model.day import Day
 from dispatch.day.model.units import km
 from dispatch.day.planning.apply_solution import retime
@@ -16,7 +17,6 @@ from dispatch.day.remedies.apply import Alteration, serve
 from dispatch.day.remedies.candidates import Idea, extra_vehicles, one_more_trip, relaxations, splits
 from dispatch.day.views.results import Remedy, Unassigned
 from dispatch.day.views.wording import not_planned, when_last_tried
-from dispatch.errors import DispatchError, some
 from dispatch.places.travel import RoadsDownError
 from solver.budget import Budget
 

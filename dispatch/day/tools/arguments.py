@@ -5,15 +5,15 @@ from typing import Annotated
 
 from pydantic import BeforeValidator, Field
 
-from data.deliveries import DeliveryRow
+from data.records.deliveries import DeliveryRow
+from dispatch.core.arguments import Id, Text, listed
+from dispatch.core.desk import Desk
+from dispatch.core.errors import DispatchError, refusal_of, unknown
+from dispatch.core.limits import PLAN_DELIVERIES
+from dispatch.core.lookup import find_delivery
 from dispatch.day.messages import Say
 from dispatch.day.model.day import Day
 from dispatch.day.views.read import split_route_id
-from dispatch.desk import Desk
-from dispatch.errors import DispatchError, refusal_of, unknown
-from dispatch.fields import Id, Text, listed
-from dispatch.limits import PLAN_DELIVERIES
-from dispatch.lookup import find_delivery
 
 RouteId = Text  # a date and a vehicle's id, so longer than an `Id` may be
 Ids = Annotated[list[Id], Field(min_length=1, max_length=PLAN_DELIVERIES), BeforeValidator(listed)]

@@ -6,7 +6,12 @@ from typing import Annotated
 
 from pydantic import Field
 
-from dispatch.clock import to_clock
+from dispatch.core.arguments import Count, Date, Number, Text, Time
+from dispatch.core.clock import to_clock
+from dispatch.core.desk import Desk
+from dispatch.core.errors import DispatchError, for_each, some
+from dispatch.core.tools import tool
+from dispatch.core.wording import did, stated
 from dispatch.day.changes import commit, open_day
 from dispatch.day.messages import Say
 from dispatch.day.model import progress
@@ -16,11 +21,6 @@ from dispatch.day.model.units import seconds_up
 from dispatch.day.planning.apply_solution import retime
 from dispatch.day.tools.arguments import RouteId, date_of, routed_vehicle
 from dispatch.day.views.results import Change
-from dispatch.desk import Desk
-from dispatch.errors import DispatchError, for_each, some
-from dispatch.fields import Count, Date, Number, Text, Time
-from dispatch.tools import tool
-from dispatch.wording import did, stated
 
 
 @tool("Mark routes as gone", writes=True, idempotent=True, open_world=True)

@@ -4,16 +4,16 @@ from typing import Annotated
 
 from pydantic import Field
 
+from dispatch.core.arguments import Count, Date
+from dispatch.core.desk import Desk
+from dispatch.core.errors import some
+from dispatch.core.tools import tool
+from dispatch.core.wording import counted, stated
 from dispatch.day.changes import commit, open_day
 from dispatch.day.messages import Say
 from dispatch.day.model.reports import report_as_planned
 from dispatch.day.tools.arguments import RouteId, refuse_date_to_come, routed_vehicle
 from dispatch.day.views.results import Change
-from dispatch.desk import Desk
-from dispatch.errors import some
-from dispatch.fields import Count, Date
-from dispatch.tools import tool
-from dispatch.wording import counted, stated
 
 
 @tool("Finish routes", writes=True, idempotent=True, open_world=True, dispatcher_only=True)

@@ -6,8 +6,16 @@ from typing import Annotated
 
 from pydantic import Field
 
-from data.deliveries import DeliveryRow
-from data.plans import get_plan
+from data.day.plans import get_plan
+from data.records.deliveries import DeliveryRow
+from dispatch.core.arguments import Count, Date, Id, Positive, Time
+from dispatch.core.desk import Desk, Write
+from dispatch.core.errors import DispatchError, some
+from dispatch.core.messages import Message
+from dispatch.core.paging import fitting
+from dispatch.core.tools import tool
+from dispatch.core.validation import refusal
+from dispatch.core.wording import counted, did
 from dispatch.day.changes import commit, open_day, prepare_write
 from dispatch.day.messages import Say
 from dispatch.day.model.day import Day
@@ -17,24 +25,16 @@ from dispatch.day.planning.learned import Learner
 from dispatch.day.planning.placement import place, refuse_immovable
 from dispatch.day.planning.promises import place_as_priced, with_unplanned
 from dispatch.day.planning.reasons import offerable, unassigned
+from dispatch.day.repository import add_standing_orders
 from dispatch.day.tools.arguments import RouteId, date_of, open_deliveries, vehicle_of
 from dispatch.day.tools.view import paged_route
 from dispatch.day.tools.windows import Enquiry, dates_until, other_windows, slots
 from dispatch.day.views import wording
 from dispatch.day.views.outlook import assumptions
 from dispatch.day.views.results import Committed, Insertions, Option, Promise
-from dispatch.desk import Desk, Write
-from dispatch.errors import DispatchError, some
-from dispatch.fields import Count, Date, Id, Positive, Time
-from dispatch.messages import Message
-from dispatch.paging import fitting
-from dispatch.records import DeliveryInput
-from dispatch.regulars.copies import add_standing_orders
-from dispatch.regulars.messages import Say as Regulars
-from dispatch.saving.deliveries import delivery_row
-from dispatch.tools import tool
-from dispatch.validation import refusal
-from dispatch.wording import counted, did
+from dispatch.records.messages import Say as Regulars
+from dispatch.records.models import DeliveryInput
+from dispatch.records.order_edits import delivery_row
 
 
 @tool("See where an order fits", open_world=True)

@@ -1,6 +1,11 @@
 """Hand edits: `move_delivery` and `pin_deliveries`."""
 
-from data.deliveries import DeliveryRow
+from data.records.deliveries import DeliveryRow
+from dispatch.core.arguments import Count, Date, Id, Positive, Time
+from dispatch.core.desk import Desk
+from dispatch.core.errors import DispatchError, for_each, some
+from dispatch.core.tools import tool
+from dispatch.core.wording import did
 from dispatch.day.changes import commit, open_day, prepare_write
 from dispatch.day.messages import Say
 from dispatch.day.model.day import Day
@@ -19,11 +24,6 @@ from dispatch.day.tools.arguments import (
 from dispatch.day.views import wording
 from dispatch.day.views.results import Change, Violation
 from dispatch.day.views.wording import TIME_CAUSES
-from dispatch.desk import Desk
-from dispatch.errors import DispatchError, for_each, some
-from dispatch.fields import Count, Date, Id, Positive, Time
-from dispatch.tools import tool
-from dispatch.wording import did
 
 _FORCEABLE = TIME_CAUSES | {"under_way"}
 

@@ -1,8 +1,8 @@
 """`mark_vehicle_out_of_service` and `return_vehicle_to_service`."""
 
-from data import plans
-from data.deliveries import unfinished_dates
-from data.fleet import (
+from data.day import plans
+from data.records.deliveries import unfinished_dates
+from data.records.fleet import (
     Outage,
     VehicleDay,
     all_outages,
@@ -13,19 +13,19 @@ from data.fleet import (
     vehicle_days,
     vehicles_on,
 )
-from dispatch.dates import first_open_date
+from dispatch.core.arguments import Count, Date, Id, Latitude, Longitude, Text, Time
+from dispatch.core.dates import first_open_date
+from dispatch.core.desk import Desk, Write
+from dispatch.core.errors import DispatchError
+from dispatch.core.lookup import find_vehicle
+from dispatch.core.tools import tool
+from dispatch.core.wording import counted, stated
 from dispatch.day.changes import commit, open_day
 from dispatch.day.model import progress
 from dispatch.day.model.route import Point
 from dispatch.day.planning.breakdowns import follow_service
 from dispatch.day.views.results import Change, ServiceChange
-from dispatch.desk import Desk, Write
-from dispatch.errors import DispatchError
-from dispatch.fields import Count, Date, Id, Latitude, Longitude, Text, Time
-from dispatch.lookup import find_vehicle
 from dispatch.places.plausibility import point_fault
-from dispatch.tools import tool
-from dispatch.wording import counted, stated
 
 
 @tool("Take a vehicle out of service", writes=True, idempotent=True, open_world=True)

@@ -6,8 +6,17 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
-from data import events, plans
-from data.fleet import all_outages
+from data.day import plans
+from data.office import events
+from data.records.fleet import all_outages
+from dispatch.core.arguments import Count, Date, Number, Positive, Time
+from dispatch.core.desk import Desk
+from dispatch.core.errors import some
+from dispatch.core.limits import PLAN_DELIVERIES, PLAN_VEHICLES, check_count
+from dispatch.core.messages import Message
+from dispatch.core.settings import RATES
+from dispatch.core.tools import tool
+from dispatch.core.wording import counted, did
 from dispatch.day.changes import commit, refuse_closed
 from dispatch.day.messages import Say
 from dispatch.day.model.day import Day
@@ -18,29 +27,20 @@ from dispatch.day.planning.merge import merge_plan, unchanged
 from dispatch.day.planning.open_problem import OpenProblem
 from dispatch.day.planning.reasons import offerable, reasons_for, unassigned
 from dispatch.day.remedies.verify import remedies_for_all
-from dispatch.day.repository import load_day, mean_grams
+from dispatch.day.repository import add_standing_orders, load_day, mean_grams
 from dispatch.day.searching import AFTERWARDS_SHARE, budget_beside, search
 from dispatch.day.tools.arguments import Ids
 from dispatch.day.tools.view import add_remedies, listed_plan, shortened
-from dispatch.day.views.results import Planned, Unassigned
-from dispatch.day.views.wording import figure
-from dispatch.desk import Desk
-from dispatch.errors import some
-from dispatch.fields import Count, Date, Number, Positive, Time
-from dispatch.limits import PLAN_DELIVERIES, PLAN_VEHICLES, check_count
-from dispatch.messages import Message
-from dispatch.places.travel import distance_source
-from dispatch.regulars.copies import add_standing_orders
-from dispatch.regulars.drivers import (
+from dispatch.day.usual_drivers import (
     NO_HABITS,
     count_kept,
     habits_of,
     start_like_the_last,
     with_usual_drivers,
 )
-from dispatch.settings import RATES
-from dispatch.tools import tool
-from dispatch.wording import counted, did
+from dispatch.day.views.results import Planned, Unassigned
+from dispatch.day.views.wording import figure
+from dispatch.places.travel import distance_source
 from solver.budget import default_seconds
 from solver.engine_choice import EngineName, prepare
 from solver.model.problem import Objective, Route

@@ -3,7 +3,12 @@
 import time
 from collections.abc import Iterator
 
-from data.deliveries import DeliveryRow
+from data.records.deliveries import DeliveryRow
+from dispatch.core.arguments import Count, Date, Time
+from dispatch.core.desk import Desk
+from dispatch.core.errors import some
+from dispatch.core.tools import tool
+from dispatch.core.wording import counted, did
 from dispatch.day.changes import commit, prepare_write
 from dispatch.day.messages import Say
 from dispatch.day.model.day import Day
@@ -16,11 +21,6 @@ from dispatch.day.remedies.verify import remedies_for_all
 from dispatch.day.tools.arguments import Ids, date_of, open_deliveries
 from dispatch.day.tools.view import add_remedies
 from dispatch.day.views.results import Handover, Placement, Reassigned, Remedy
-from dispatch.desk import Desk
-from dispatch.errors import some
-from dispatch.fields import Count, Date, Time
-from dispatch.tools import tool
-from dispatch.wording import counted, did
 from solver.budget import default_seconds
 from solver.solve import solve
 

@@ -5,6 +5,11 @@ from typing import Annotated
 
 from pydantic import Field
 
+from dispatch.core.arguments import Count, Date, Id, Minutes, Positive, Time
+from dispatch.core.desk import Desk
+from dispatch.core.errors import DispatchError, some
+from dispatch.core.tools import tool
+from dispatch.core.wording import did
 from dispatch.day.changes import open_day, prepare_write
 from dispatch.day.messages import Say
 from dispatch.day.model.day import Day
@@ -17,11 +22,6 @@ from dispatch.day.searching import cancellable
 from dispatch.day.tools.arguments import Ids, date_of, open_deliveries
 from dispatch.day.tools.insert import commit_promise
 from dispatch.day.views.results import Committed, Unassigned
-from dispatch.desk import Desk
-from dispatch.errors import DispatchError, some
-from dispatch.fields import Count, Date, Id, Minutes, Positive, Time
-from dispatch.tools import tool
-from dispatch.wording import did
 
 
 @tool("Find remedies", open_world=True)

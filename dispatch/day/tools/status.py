@@ -4,9 +4,15 @@ from typing import Annotated
 
 from pydantic import Field
 
-from data.deliveries import Status, count_deliveries
-from dispatch.clock import optional_seconds
-from dispatch.dates import first_open_date
+from data.records.deliveries import Status, count_deliveries
+from dispatch.core.arguments import Count, Date, Text, Time
+from dispatch.core.clock import optional_seconds
+from dispatch.core.dates import first_open_date
+from dispatch.core.desk import Desk
+from dispatch.core.errors import DispatchError
+from dispatch.core.limits import PLAN_DELIVERIES
+from dispatch.core.tools import tool
+from dispatch.core.wording import stated
 from dispatch.day.changes import commit, open_day
 from dispatch.day.messages import Say
 from dispatch.day.model.day import Day
@@ -15,12 +21,6 @@ from dispatch.day.reporting import Reporting, StatusReport
 from dispatch.day.tools.arguments import Ids, date_of
 from dispatch.day.views.results import Change
 from dispatch.day.views.wording import named
-from dispatch.desk import Desk
-from dispatch.errors import DispatchError
-from dispatch.fields import Count, Date, Text, Time
-from dispatch.limits import PLAN_DELIVERIES
-from dispatch.tools import tool
-from dispatch.wording import stated
 
 __all__ = ["StatusReport", "update_delivery_status"]
 

@@ -5,6 +5,11 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import Literal, TypeVar
 
+from dispatch.core.arguments import Count, Date, Positive
+from dispatch.core.desk import Desk
+from dispatch.core.messages import Message, Next
+from dispatch.core.paging import LEFT_OUT, fitting, next_offset
+from dispatch.core.tools import tool
 from dispatch.day.model.day import Day
 from dispatch.day.remedies.verify import advise, remedies_for_all
 from dispatch.day.repository import load_day
@@ -12,13 +17,8 @@ from dispatch.day.searching import cancellable
 from dispatch.day.tools.arguments import RouteId
 from dispatch.day.views.read import read_plan, read_route
 from dispatch.day.views.results import Plan, RouteDetail, Unassigned
-from dispatch.desk import Desk
-from dispatch.fields import Count, Date, Positive
-from dispatch.messages import Message, Next
-from dispatch.paging import LEFT_OUT, fitting, next_offset
 from dispatch.places.travel import RoadsDownError
-from dispatch.regulars.listing import what_is_lacking
-from dispatch.tools import tool
+from dispatch.records.occurrences import what_is_lacking
 
 P = TypeVar("P", bound=Plan)
 

@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import Any, NamedTuple
 
-from data.deliveries import DeliveryRow
-from dispatch.clock import to_seconds
+from data.records.deliveries import DeliveryRow
+from dispatch.core.clock import to_seconds
+from dispatch.core.validation import refusal
 from dispatch.day.model.costs import priced
 from dispatch.day.model.day import Day
 from dispatch.day.model.units import km, minutes, money
@@ -14,8 +15,7 @@ from dispatch.day.planning.insertion_ranker import InsertionRanker
 from dispatch.day.planning.promises import place_as_priced
 from dispatch.day.remedies.apply import Alteration
 from dispatch.day.views.results import Promise
-from dispatch.records import DeliveryInput
-from dispatch.validation import refusal
+from dispatch.records.models import DeliveryInput
 from solver.model.problem import ALWAYS, Window
 
 OTHER_WINDOW_S = 3600

@@ -9,18 +9,18 @@ from functools import cached_property
 from operator import attrgetter
 from typing import NamedTuple
 
-from data.deliveries import DeliveryRow, Kind, Status
-from data.plans import StopRow
-from data.usage import Placement, current_stop
-from dispatch.dates import settings_on
+from data.day.plans import StopRow
+from data.day.usage import Placement, current_stop
+from data.records.deliveries import DeliveryRow, Kind, Status
+from dispatch.core.dates import settings_on
+from dispatch.core.desk import Desk
 from dispatch.day.model.route import delivery_ids, violations_at
 from dispatch.day.model.units import minutes_over
 from dispatch.day.views.course import Course, course_of
 from dispatch.day.views.read import Reading
 from dispatch.day.views.results import Stop, StopKind
-from dispatch.desk import Desk
 from dispatch.learning.plan_estimates import minutes_at_door
-from dispatch.records import BY_NAME, Delivery
+from dispatch.records.models import BY_NAME, Delivery
 
 _OPTIONAL = (
     *("weight_kg", "windows", "priority", "skills", "depot_id", "ready_at", "account", "email"),

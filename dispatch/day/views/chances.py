@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from data.deliveries import DeliveryRow
-from data.forecasts import ForecastRow
-from dispatch.clock import DateClock
+from data.day.forecasts import ForecastRow
+from data.records.deliveries import DeliveryRow
+from dispatch.core.clock import DateClock
 from dispatch.day.model.clock import DayClock
 from dispatch.day.model.route import StoredRoute
 from dispatch.day.views.results import Doubt

@@ -2,9 +2,9 @@
 
 from typing import Any
 
+from dispatch.core.arguments import Result
+from dispatch.core.messages import Message
 from dispatch.day.views.results import Totals
-from dispatch.fields import Result
-from dispatch.messages import Message
 
 
 class Call(Result):

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from data.plans import RouteRow, StopRow
+from data.day.plans import RouteRow, StopRow
 from dispatch.day.model.route import Point, end_of
 from dispatch.day.views.results import Stop
 

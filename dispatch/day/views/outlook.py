@@ -2,15 +2,15 @@
 
 from collections.abc import Iterable, Mapping
 
-from data.deliveries import DeliveryRow
-from dispatch.clock import DateClock
+from data.records.deliveries import DeliveryRow
+from dispatch.core.clock import DateClock
+from dispatch.core.errors import some
+from dispatch.core.messages import Message
 from dispatch.day.messages import Say
 from dispatch.day.model.day import Day
 from dispatch.day.model.route import StoredRoute, delivery_ids
 from dispatch.day.model.units import minutes_over
 from dispatch.day.views.results import Risk
-from dispatch.errors import some
-from dispatch.messages import Message
 
 LONG_OVERDUE_S = 45 * 60  # after this, a stop that is still unreported is worth a remark
 

@@ -7,10 +7,14 @@ from functools import cached_property
 from operator import attrgetter
 from typing import Any
 
-from data import events, forecasts, plans, sheets
-from data.deliveries import DeliveryRow, deliveries_on
-from data.plans import PlanRow, ReasonRow, StopRow
-from dispatch.dates import clock_of, in_progress, seconds_on
+from data.day import forecasts, plans, sheets
+from data.day.plans import PlanRow, ReasonRow, StopRow
+from data.office import events
+from data.records.deliveries import DeliveryRow, deliveries_on
+from dispatch.core.dates import clock_of, in_progress, seconds_on
+from dispatch.core.desk import Desk
+from dispatch.core.errors import DispatchError, unknown
+from dispatch.core.wording import in_counting_order
 from dispatch.day.messages import Say
 from dispatch.day.model.clock import DayClock
 from dispatch.day.model.day import left_with_sheet
@@ -21,11 +25,8 @@ from dispatch.day.views.chances import Chance, chances, doubts
 from dispatch.day.views.outlook import overdue, overtaken, risks
 from dispatch.day.views.results import Plan, Route, RouteDetail, RouteState, Stop, Totals, Unassigned
 from dispatch.day.views.sheets import sheet_states
-from dispatch.desk import Desk
-from dispatch.errors import DispatchError, unknown
 from dispatch.learning.plan_estimates import kept_estimates
 from dispatch.learning.words import timed_with
-from dispatch.wording import in_counting_order
 from solver.model.traffic import Traffic
 
 _SETBACKS_LISTED = 5

@@ -4,10 +4,10 @@ from typing import Any, ClassVar, Literal, Self
 
 from pydantic import computed_field
 
-from data.deliveries import DeliveryRow
-from dispatch.fields import Result
-from dispatch.messages import Message, Next
-from dispatch.paging import Page
+from data.records.deliveries import DeliveryRow
+from dispatch.core.arguments import Result
+from dispatch.core.messages import Message, Next
+from dispatch.core.paging import Page
 
 _PAGES = Next("page through the day", "get_plan")
 _HELD = "These routes have left the depot, so their finished stops and loaded parcels were kept in place."

@@ -3,12 +3,12 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
-from data import sheets
-from data.plans import RouteRow, has_open_stops
-from data.sheets import Instruction
-from dispatch.dates import date_is_closed, seconds_on
+from data.day import sheets
+from data.day.plans import RouteRow, has_open_stops
+from data.day.sheets import Instruction
+from dispatch.core.dates import date_is_closed, seconds_on
+from dispatch.core.desk import Desk
 from dispatch.day.views.results import SheetState
-from dispatch.desk import Desk
 
 
 def sheet_states(desk: Desk, date: str, routes: Iterable[RouteRow]) -> dict[str, SheetState]:

@@ -3,14 +3,14 @@
 from collections import defaultdict
 from collections.abc import Iterable
 
-from data.deliveries import DeliveryRow
-from dispatch.clock import optional_clock
+from data.records.deliveries import DeliveryRow
+from dispatch.core.clock import optional_clock
+from dispatch.core.errors import some
+from dispatch.core.wording import counted
 from dispatch.day.model.cargo import parts_of
 from dispatch.day.model.route import RouteViolation
 from dispatch.day.model.units import km, minutes_over
 from dispatch.day.views.results import Violation
-from dispatch.errors import some
-from dispatch.wording import counted
 
 TIME_CAUSES = frozenset({"late", "late_pickup", "shift", "max_work", "break"})
 _SENTENCES = {

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable, Mapping
 
-from data.connection import Database
-from data.imports import column_mapping, put_column_mapping
-from dispatch.errors import DispatchError, suggestion
+from data.records.imports import column_mapping, put_column_mapping
+from data.store.connection import Database
+from dispatch.core.errors import DispatchError, suggestion
 from dispatch.importing.columns.fields import (
     ITEM_STATES,
     KEEPINGS,

@@ -6,7 +6,7 @@ from typing import Literal
 from dispatch.importing.columns.rules import fields_of
 from dispatch.importing.values import numbers
 from dispatch.importing.vocabulary import Kind
-from dispatch.regulars.records import CALENDAR
+from dispatch.records.standing import CALENDAR
 
 Keeping = Literal["details", "office_details"]  # as text, for the driver or for the office
 

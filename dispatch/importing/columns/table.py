@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import zip_longest
 
-from dispatch.errors import some, unknown
-from dispatch.fields import clean_text
+from dispatch.core.arguments import clean_text
+from dispatch.core.errors import some, unknown
 from dispatch.importing.columns.header import LONGEST, read_header
 from dispatch.importing.columns.rules import LIKELY, fits
 from dispatch.importing.files.grid import Grid, Row

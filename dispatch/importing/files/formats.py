@@ -11,13 +11,13 @@ from codecs import BOM_UTF8
 from pathlib import Path
 from typing import NamedTuple
 
-from dispatch.desk import Desk
-from dispatch.errors import DispatchError
-from dispatch.folders import readable_file
+from dispatch.core.desk import Desk
+from dispatch.core.errors import DispatchError
+from dispatch.core.limits import IMPORT_BYTES, check_size
+from dispatch.files.folders import readable_file
 from dispatch.importing.files.delimited import read_delimited
 from dispatch.importing.files.grid import Grid, Row, cell_text, filled_rows
 from dispatch.importing.files.json_records import read_json
-from dispatch.limits import IMPORT_BYTES, check_size
 
 UNPACKED_BYTES = 250_000_000
 WORKBOOK_SECONDS = 40

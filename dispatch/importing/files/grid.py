@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from dispatch.errors import DispatchError
+from dispatch.core.errors import DispatchError
 from dispatch.importing.values.numbers import Exact
 
 MAX_ROWS = 100_000

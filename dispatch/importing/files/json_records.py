@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterator
 from typing import Any
 
-from dispatch.errors import DispatchError
+from dispatch.core.errors import DispatchError
 from dispatch.importing.files.grid import (
     MAX_COLUMNS,
     MAX_ROWS,

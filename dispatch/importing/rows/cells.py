@@ -7,7 +7,7 @@ from datetime import date, timedelta
 from functools import cached_property, partial
 from typing import Any, NamedTuple
 
-from dispatch.fields import clean_text
+from dispatch.core.arguments import clean_text
 from dispatch.importing.columns.column import Column, Layout
 from dispatch.importing.columns.fields import split_field, units_of
 from dispatch.importing.columns.header import plain_words

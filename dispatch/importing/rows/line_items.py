@@ -5,6 +5,7 @@ from contextlib import suppress
 from math import isclose
 from typing import Any
 
+from dispatch.core.wording import counted
 from dispatch.importing.columns.column import Column, Layout
 from dispatch.importing.columns.fields import ITEM_STATES, ORDER_STATES
 from dispatch.importing.columns.subjects.loads import pieces_column
@@ -12,7 +13,6 @@ from dispatch.importing.rows.draft import Draft
 from dispatch.importing.rows.states import first_reason
 from dispatch.importing.values.numbers import read_quantity
 from dispatch.importing.values.states import role_among
-from dispatch.wording import counted
 
 _ADDED = ("weight_kg", "units", "service_min", "amounts.", "collect.")
 _MUST_AGREE = ("address", "windows", "kind", "customer")

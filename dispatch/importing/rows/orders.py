@@ -9,7 +9,7 @@ from dispatch.importing.rows.draft import Draft
 from dispatch.importing.values.states import hints_at_cancelling, mentions, role_among, state_of
 from dispatch.importing.vocabulary import words
 from dispatch.places.folding import fold
-from dispatch.regulars.records import OF_ONE_DATE
+from dispatch.records.standing import OF_ONE_DATE
 
 _WHERE = ("address", "lat", "lon")
 _NO_ADDRESS = {"billing": "deliver to that address", "skip": "leave them out"}

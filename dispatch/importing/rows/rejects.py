@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
-from dispatch.fields import Result, clean_text
+from dispatch.core.arguments import Result, clean_text
+from dispatch.core.messages import Message
+from dispatch.files.spreadsheet import csv_text
 from dispatch.importing.columns.column import Column
 from dispatch.importing.columns.table import ID_COLUMN, PROBLEM_COLUMN, Table
 from dispatch.importing.rows.draft import Draft
-from dispatch.messages import Message
-from dispatch.spreadsheet import csv_text
 
 VALUE_CHARS = 80
 # The columns from which a field may have been put together.

@@ -2,7 +2,7 @@
 
 from datetime import date
 
-from dispatch.clock import to_clock
+from dispatch.core.clock import to_clock
 from dispatch.importing.columns.column import Layout
 from dispatch.importing.rows.cells import Moment, Spans
 from dispatch.importing.rows.draft import Draft

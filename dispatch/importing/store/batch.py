@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass, field
 
-from dispatch.desk import Desk
+from dispatch.core.desk import Desk
+from dispatch.editing.sample import remove_sample
 from dispatch.importing.questions import Answers
 from dispatch.importing.rows.draft import Draft
-from dispatch.saving.sample import remove_sample
 
 NO_PLACE = "is empty: a new order needs a street address or a location"
 

@@ -3,13 +3,13 @@
 from collections.abc import Container
 from typing import Any
 
-from data.fleet import all_depots
-from data.zones import all_zones
+from data.records.fleet import all_depots
+from data.records.zones import all_zones
+from dispatch.editing.fleet import save_depots, save_vehicles
+from dispatch.editing.outcome import Saved
 from dispatch.importing.store.batch import Batch, reject_repeats
 from dispatch.places.address_book import locate
 from dispatch.places.folding import fold
-from dispatch.saving.fleet import save_depots, save_vehicles
-from dispatch.saving.outcome import Saved
 
 NOT_FOUND = "was not found; add its latitude and longitude, or load a map first"
 

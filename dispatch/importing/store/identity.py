@@ -17,7 +17,7 @@ from dispatch.importing.store.matches import (
     unchanged,
     who_and_where,
 )
-from dispatch.saving.identity import Fields, same_customer, same_door, same_load
+from dispatch.records.identity import Fields, same_customer, same_door, same_load
 
 Pairs = dict[Match, Order]
 

@@ -7,14 +7,14 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import count
 
-from data.connection import Database
-from data.deliveries import DeliveryRow, deliveries_on
-from data.imports import ImportedRow, imported_rows, put_imported_rows
-from dispatch.errors import some
+from data.records.deliveries import DeliveryRow, deliveries_on
+from data.records.imports import ImportedRow, imported_rows, put_imported_rows
+from data.store.connection import Database
+from dispatch.core.errors import some
 from dispatch.importing.rows.draft import Draft
 from dispatch.places.folding import fold
 from dispatch.places.spelling import address_key
-from dispatch.saving.identity import Fields
+from dispatch.records.identity import Fields
 
 # These do not tell one order from another: they change as an order goes its way, or by the user's choice.
 _INCIDENTAL = frozenset({"id", "date", "status", "details", "office_details"})

@@ -4,14 +4,14 @@ from collections import Counter, defaultdict
 from collections.abc import Hashable
 from datetime import date, timedelta
 
-from data.deliveries import put_deliveries, unfinished_dates
-from dispatch.desk import Desk
-from dispatch.errors import some
+from data.records.deliveries import put_deliveries, unfinished_dates
+from dispatch.core.desk import Desk
+from dispatch.core.errors import some
+from dispatch.core.messages import Message, Next
+from dispatch.day.following import remove_deliveries
 from dispatch.importing.questions import Answers
 from dispatch.importing.store.identity import Likeness, likeness
 from dispatch.importing.store.matches import KnownOrders, Match, Order, other_lines, who_and_where
-from dispatch.messages import Message, Next
-from dispatch.saving.plans import remove_deliveries
 
 DAYS_BACK = 7  # how far back an open order is looked for, on dates that the sheet does not name
 

@@ -2,8 +2,13 @@
 
 from typing import Any
 
-from dispatch.errors import some
-from dispatch.fields import Input
+from dispatch.core.arguments import Input
+from dispatch.core.errors import some
+from dispatch.core.messages import Message, Next
+from dispatch.core.validation import validated
+from dispatch.core.wording import did
+from dispatch.editing.deliveries import store_deliveries
+from dispatch.editing.outcome import Saved
 from dispatch.importing.rows.draft import Draft
 from dispatch.importing.rows.states import ASIDES
 from dispatch.importing.store.batch import NO_PLACE, Batch, reject_repeats
@@ -11,12 +16,7 @@ from dispatch.importing.store.identity import match_rows
 from dispatch.importing.store.matches import KnownOrders, Match, give_ids, remember_rows
 from dispatch.importing.store.moves import match_moves, move_orders
 from dispatch.importing.store.parts import LOADS, other_parts, parts_of, shared_out
-from dispatch.messages import Message, Next
-from dispatch.records import DeliveryInput
-from dispatch.saving.deliveries import store_deliveries
-from dispatch.saving.outcome import Saved
-from dispatch.validation import validated
-from dispatch.wording import did
+from dispatch.records.models import DeliveryInput
 
 _AS_STORED = ("address", "lat", "lon", "weight_kg", "units", "service_min", "customer", "phone", "notes")
 _IDENTIFYING = ("id", "date", "status", "customer", "address")

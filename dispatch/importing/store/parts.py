@@ -5,11 +5,11 @@ from dataclasses import replace
 from itertools import accumulate, pairwise
 from typing import Any
 
-from data.deliveries import DeliveryRow
+from data.records.deliveries import DeliveryRow
+from dispatch.core.validation import refusal
 from dispatch.day.remedies.parts import PART, are_parts_of_one
 from dispatch.importing.columns.fields import KEEPINGS
 from dispatch.importing.store.matches import KnownOrders, Match, Order
-from dispatch.validation import refusal
 
 LOADS = ("weight_kg", "units", "amounts", "collect")
 

@@ -1,7 +1,7 @@
 """Coordinates that cannot be meant: swapped in the whole table, or wrong in one row."""
 
-from data.deliveries import deliveries_on
-from dispatch.desk import Desk
+from data.records.deliveries import deliveries_on
+from dispatch.core.desk import Desk
 from dispatch.importing.rows.draft import Draft
 from dispatch.places.coordinates import Point
 from dispatch.places.plausibility import SAME_COUNTRY_KM, anchors, metres_between, middle, point_fault

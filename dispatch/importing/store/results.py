@@ -3,13 +3,13 @@
 from collections import defaultdict
 from typing import Any
 
-from data.deliveries import DeliveryRow
-from dispatch.clock import date_clock
-from dispatch.errors import DispatchError
+from data.records.deliveries import DeliveryRow
+from dispatch.core.clock import date_clock
+from dispatch.core.errors import DispatchError
+from dispatch.core.lookup import find_delivery
+from dispatch.editing.outcome import Saved
 from dispatch.importing.rows.draft import Draft
 from dispatch.importing.store.batch import Batch, reject_repeats
-from dispatch.lookup import find_delivery
-from dispatch.saving.outcome import Saved
 
 
 def store_results(batch: Batch) -> Saved:

@@ -4,13 +4,13 @@ from collections import Counter, defaultdict
 from itertools import count
 from typing import Any
 
-from data.standing import StandingRow, standing_orders
-from dispatch.errors import some
+from data.records.standing import StandingRow, standing_orders
+from dispatch.core.errors import some
+from dispatch.core.messages import Message, Next
+from dispatch.editing.outcome import Saved
+from dispatch.editing.standing_orders import save_standing_orders
 from dispatch.importing.store.batch import NO_PLACE, Batch, reject_repeats
 from dispatch.importing.store.matches import who_and_where
-from dispatch.messages import Message, Next
-from dispatch.regulars.saving import save_standing_orders
-from dispatch.saving.outcome import Saved
 
 
 def store_standing_orders(batch: Batch) -> Saved:

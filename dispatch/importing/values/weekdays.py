@@ -5,9 +5,9 @@ from collections.abc import Collection
 from contextlib import suppress
 from functools import cache
 
+from dispatch.core.weekdays import Language, codes_of, read_weekdays, spellings
 from dispatch.importing.vocabulary import by_language
 from dispatch.places.folding import fold
-from dispatch.weekdays import Language, codes_of, read_weekdays, spellings
 
 _SPANS = {"every_day": range(7), "working_week": range(5), "weekend": range(5, 7)}
 

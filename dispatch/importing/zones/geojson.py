@@ -5,15 +5,15 @@ from typing import Annotated, Any
 
 from pydantic import BaseModel, Field, TypeAdapter, ValidationError
 
-from data.zones import Polygon
-from dispatch.errors import DispatchError, unknown
+from data.records.zones import Polygon
+from dispatch.core.errors import DispatchError, unknown
+from dispatch.core.wording import counted
+from dispatch.editing.zones import check_corners
 from dispatch.importing.files.grid import cell_text
 from dispatch.importing.report import ColumnPreview, Source
 from dispatch.importing.zones.pieces import Piece, Pieces
 from dispatch.places.areas import polygon_fault
 from dispatch.places.coordinates import Point
-from dispatch.saving.zones import check_corners
-from dispatch.wording import counted
 
 _NAMES = ("zone", "zone_id", "zone_name", "name", "title", "label", "nom", "naam", "nombre", "nome", "id")
 _POLYGONS = TypeAdapter(list[list[list[Annotated[list[float], Field(min_length=2)]]]])

@@ -4,10 +4,14 @@ import re
 from collections import defaultdict
 from collections.abc import Mapping
 
-from data.zones import ZoneRow
-from dispatch.desk import Desk
-from dispatch.errors import some, unknown
-from dispatch.fields import clean_text
+from data.records.zones import ZoneRow
+from dispatch.core.arguments import clean_text
+from dispatch.core.desk import Desk
+from dispatch.core.errors import some, unknown
+from dispatch.core.messages import Message
+from dispatch.core.paging import fitting
+from dispatch.core.wording import counted, did
+from dispatch.editing.zones import store_zones
 from dispatch.importing.columns.table import named_sheet, unread_sheets
 from dispatch.importing.files.formats import Text, grids_of
 from dispatch.importing.questions import Answers
@@ -16,11 +20,7 @@ from dispatch.importing.rows.rejects import Rejected
 from dispatch.importing.zones.geojson import read_geojson
 from dispatch.importing.zones.pieces import Piece, Pieces
 from dispatch.importing.zones.postcode_table import read_postcodes
-from dispatch.messages import Message
-from dispatch.paging import fitting
 from dispatch.places.plausibility import anchors
-from dispatch.saving.zones import store_zones
-from dispatch.wording import counted, did
 
 _FIELDS = ["id", "postcodes"]
 _GEOJSON = re.compile(r'\s*\{.*?"(features|coordinates)"', re.DOTALL)

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from data.zones import Polygon
+from data.records.zones import Polygon
 from dispatch.importing.report import ColumnPreview, Source
 
 

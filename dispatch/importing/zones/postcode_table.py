@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping
 
-from dispatch.errors import DispatchError, unknown
+from dispatch.core.errors import DispatchError, unknown
 from dispatch.importing.columns.table import is_total
 from dispatch.importing.files.grid import Grid, Row
 from dispatch.importing.report import ColumnPreview, Source

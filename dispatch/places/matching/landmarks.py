@@ -5,7 +5,7 @@ from functools import cache, cached_property
 
 from rapidfuzz import fuzz, process
 
-from data.gazetteer import Gazetteer, Landmark
+from data.places.gazetteer import Gazetteer, Landmark
 from dispatch.places.candidates import OFFERED, ONE_BUILDING_M, Candidate
 from dispatch.places.coordinates import Point
 from dispatch.places.matching.readings import Reader, name_spans

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-from data.gazetteer import Gazetteer, House, Street
+from data.places.gazetteer import Gazetteer, House, Street
 from dispatch.places.candidates import (
     IN_SEVERAL_PLACES,
     OFFERED,

@@ -6,7 +6,7 @@ from functools import cache
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-from data.gazetteer import Gazetteer, Town
+from data.places.gazetteer import Gazetteer, Town
 from dispatch.places.coordinates import Point
 from dispatch.places.osm.outline import Outline
 from dispatch.places.plausibility import metres_between

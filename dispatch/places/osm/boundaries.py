@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from data.gazetteer import Town
+from data.places.gazetteer import Town
 from dispatch.places.osm.outline import Outline, edges_of
 
 TOWN_LEVELS = {"7", "8", "9", "10"}

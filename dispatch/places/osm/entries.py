@@ -7,7 +7,7 @@ from typing import Any
 
 import osmium
 
-from data.gazetteer import Entry, House, Landmark, Street, Town
+from data.places.gazetteer import Entry, House, Landmark, Street, Town
 from dispatch.places.coordinates import Point
 from dispatch.places.osm.boundaries import TOWN_LEVELS, BoundaryReader
 from dispatch.places.osm.houses import INTERPOLATION, NUMBER_TAGS, HouseReader

@@ -9,7 +9,7 @@ from typing import Any
 
 import osmium
 
-from data.gazetteer import House
+from data.places.gazetteer import House
 from dispatch.places.coordinates import Point
 from dispatch.places.plausibility import metres_between
 from dispatch.places.spelling import text_key

@@ -7,7 +7,7 @@ from typing import Any
 import osmium
 import shapely
 
-from dispatch.fields import clean_text
+from dispatch.core.arguments import clean_text
 from dispatch.places.backdrop import Backdrop, Settlement
 from dispatch.places.osm.entries import PULSE_EVERY
 

@@ -1,7 +1,7 @@
 """Small days that can be checked by hand: one km on the grid takes two minutes."""
 
-from dispatch.catalog import call
-from dispatch.clock import to_seconds
+from dispatch.core.catalog import call
+from dispatch.core.clock import to_seconds
 from dispatch.day.views.read import read_plan, read_route
 
 DATE = "2026-09-07"

@@ -11,8 +11,8 @@ import re
 from dataclasses import dataclass, replace
 from zoneinfo import ZoneInfo
 
-from dispatch.catalog import call
-from dispatch.errors import DispatchError
+from dispatch.core.catalog import call
+from dispatch.core.errors import DispatchError
 from tests.dispatch.day.checker import FINISHED, State
 from tests.dispatch.day.days import Office
 from tests.dispatch.day.rules import RULES

@@ -1,6 +1,6 @@
 import pytest
 
-from dispatch.errors import DispatchError
+from dispatch.core.errors import DispatchError
 from tests.dispatch.day.checker import State, check
 from tests.dispatch.day.days import DATE, NEXT, at, line, minute, order, van
 

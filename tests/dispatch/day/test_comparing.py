@@ -5,11 +5,11 @@ from pathlib import Path
 
 import pytest
 
-from dispatch.catalog import call, catalog
+from dispatch.core.catalog import call, catalog
+from dispatch.core.desk import Desk
+from dispatch.core.errors import DispatchError
 from dispatch.day.tools import plan
-from dispatch.day.tools.scenarios import Scenario
-from dispatch.desk import Desk
-from dispatch.errors import DispatchError
+from dispatch.scenarios.scenario import Scenario
 from tests.dispatch.day.days import DATE, NEXT, Office, line, order, van
 
 MORE = {"name": "more", "vehicles": [van("V3", capacity_kg=30)]}

@@ -5,8 +5,8 @@ from unittest.mock import Mock
 
 import pytest
 
-from dispatch.day.tools import compare
-from dispatch.errors import DispatchError
+from dispatch.core.errors import DispatchError
+from dispatch.scenarios import compare
 from solver.search.loader import Loader
 from tests.dispatch.day.days import DATE, NEXT, line, order, van
 

@@ -2,8 +2,8 @@ from dataclasses import replace
 
 import pytest
 
-from data import plans
-from dispatch.errors import DispatchError, StaleRevisionError
+from data.day import plans
+from dispatch.core.errors import DispatchError, StaleRevisionError
 from tests.contents import contents
 from tests.dispatch.day.checker import State, check
 from tests.dispatch.day.days import DATE, Office, at, order, route_id, van

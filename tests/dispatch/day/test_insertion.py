@@ -3,8 +3,8 @@ import re
 
 import pytest
 
-from dispatch.desk import Desk
-from dispatch.errors import DispatchError
+from dispatch.core.desk import Desk
+from dispatch.core.errors import DispatchError
 from solver.model.travel import StraightTravel
 from tests.contents import contents
 from tests.dispatch.day.days import DATE, Office, line, minute, order, route_id, van

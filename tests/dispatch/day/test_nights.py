@@ -2,7 +2,7 @@
 
 import pytest
 
-from dispatch.errors import DispatchError
+from dispatch.core.errors import DispatchError
 from tests.dispatch.day.days import DATE, NEXT, minute, order, route_id, van
 
 NIGHT = {"shift_start": "22:00", "shift_end": "06:00"}

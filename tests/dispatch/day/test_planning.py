@@ -3,9 +3,9 @@ from dataclasses import replace
 import pytest
 
 from benchmarks.days import make_day
-from dispatch.desk import Desk
-from dispatch.errors import DispatchError, StaleRevisionError
-from dispatch.limits import RESULT_CHARS
+from dispatch.core.desk import Desk
+from dispatch.core.errors import DispatchError, StaleRevisionError
+from dispatch.core.limits import RESULT_CHARS
 from tests.contents import contents
 from tests.dispatch.day.checker import State, check
 from tests.dispatch.day.days import DATE, Office, at, line, minute, order, route_id, van

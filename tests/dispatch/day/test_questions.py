@@ -2,7 +2,7 @@
 
 import pytest
 
-from dispatch.errors import DispatchError
+from dispatch.core.errors import DispatchError
 from tests.dispatch.day.days import DATE, NEXT, at, line, order, route_id, van
 
 PHONE = "555 0101"

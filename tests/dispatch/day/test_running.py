@@ -1,6 +1,6 @@
 import pytest
 
-from dispatch.errors import DispatchError
+from dispatch.core.errors import DispatchError
 from tests.contents import contents
 from tests.dispatch.day.days import DATE, NEXT, line, minute, order, route_id, van
 

@@ -11,7 +11,7 @@ from contextlib import contextmanager
 
 import pytest
 
-from dispatch.desk import CONSOLE, Desk
+from dispatch.core.desk import CONSOLE, Desk
 from tests.dispatch.day.player import Player
 from tests.dispatch.day.referee import BrokenRuleError, Referee
 

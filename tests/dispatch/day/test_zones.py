@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from dispatch.errors import DispatchError
+from dispatch.core.errors import DispatchError
 from dispatch.places.postcodes import comparable, postcode_keys, zone_postcode
 from tests.dispatch.day.days import DATE, at, order, van
 

@@ -5,11 +5,11 @@ import pytest
 import typst
 
 from console.cli import main
-from dispatch.catalog import catalog
+from dispatch.core.catalog import catalog
+from dispatch.core.errors import DispatchError
 from dispatch.documents.intake import add_documents, import_chroma
 from dispatch.documents.library import filenames_of, read_document
 from dispatch.documents.search import search_delivery_docs
-from dispatch.errors import DispatchError
 
 SPANISH = "La señora Peña recibe la mercadería en el andén número tres, después del mediodía.\r\n"
 

@@ -6,10 +6,10 @@ from tempfile import TemporaryDirectory
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from dispatch.desk import Desk
+from dispatch.core.desk import Desk
+from dispatch.core.errors import DispatchError
 from dispatch.documents.library import list_documents, read_document, save_document
 from dispatch.documents.search import search_delivery_docs
-from dispatch.errors import DispatchError
 
 LOOK_ALIKES = [
     *("acme", "ACME", "acme2", "acme_", "acm_", "acme%", "%", "*", "acmé", "acme\u0301", "асme", "ａｃｍｅ"),

@@ -1,12 +1,12 @@
 import pytest
 
+from dispatch.core.errors import DispatchError
 from dispatch.documents.accounts import list_accounts
 from dispatch.documents.library import list_documents, read_document, remove_documents, save_document
 from dispatch.documents.search import search_delivery_docs
-from dispatch.errors import DispatchError
-from dispatch.history import undo
-from dispatch.saving.deliveries import save_deliveries
-from dispatch.saving.sample import clear_sample_data
+from dispatch.editing.deliveries import save_deliveries
+from dispatch.editing.sample import clear_sample_data
+from dispatch.office.history import undo
 
 
 def filenames(desk, account):

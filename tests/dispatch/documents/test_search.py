@@ -1,10 +1,10 @@
 import pytest
 
+from dispatch.core.errors import DispatchError
+from dispatch.core.limits import RESULT_CHARS
 from dispatch.documents import meaning, search
 from dispatch.documents.library import save_document
 from dispatch.documents.search import search_delivery_docs
-from dispatch.errors import DispatchError
-from dispatch.limits import RESULT_CHARS
 
 LANGUAGES = {
     "en": ("Drivers are paid for waiting at the gates.", "wait gate"),

@@ -6,14 +6,14 @@ import pytest
 from PIL import Image
 
 from console.cli import main
-from dispatch.catalog import call
+from dispatch.core.catalog import call
+from dispatch.core.errors import DispatchError
 from dispatch.day.views.read import read_plan
 from dispatch.drawing import pen
 from dispatch.drawing.colours import ON_LIGHT, TONES
 from dispatch.drawing.picture import HEIGHT, WIDTH, picture
 from dispatch.drawing.tool import show_plan
-from dispatch.errors import DispatchError
-from dispatch.folders import export_folder
+from dispatch.files.folders import export_folder
 
 DATE = "2026-08-30"
 

@@ -8,8 +8,8 @@ from datetime import datetime
 
 import pytest
 
-from dispatch.catalog import call
-from dispatch.desk import Desk
+from dispatch.core.catalog import call
+from dispatch.core.desk import Desk
 
 DEGREES_A_KM = 1 / 111.195
 DEPOTS = {"WEST": (10.0, 20.0), "EAST": (10.0, 21.0)}

@@ -9,9 +9,9 @@ from datetime import datetime
 
 import pytest
 
-from dispatch.catalog import call
+from dispatch.core.catalog import call
+from dispatch.core.errors import DispatchError
 from dispatch.day.views.read import read_plan
-from dispatch.errors import DispatchError
 from dispatch.figures.metrics import shown
 from dispatch.figures.overview import overview, query_data
 from tests.dispatch.figures.conftest import order

@@ -5,8 +5,8 @@ from dataclasses import replace
 import pytest
 from markdown_it import MarkdownIt
 
-from dispatch.catalog import call
-from dispatch.errors import DispatchError
+from dispatch.core.catalog import call
+from dispatch.core.errors import DispatchError
 from dispatch.figures.account import account_status
 from dispatch.figures.overview import overview
 from dispatch.figures.reports import generate_report

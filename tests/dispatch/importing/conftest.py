@@ -1,8 +1,8 @@
 import pytest
 
+from dispatch.editing.fleet import save_depots, save_vehicles
+from dispatch.editing.listing import list_deliveries
 from dispatch.importing.tool import import_table
-from dispatch.listing import list_deliveries
-from dispatch.saving.fleet import save_depots, save_vehicles
 from tests.dispatch.importing.sheets import DATE
 
 

@@ -1,7 +1,7 @@
 import pytest
 
-from dispatch.errors import DispatchError
-from dispatch.listing import list_vehicles
+from dispatch.core.errors import DispatchError
+from dispatch.editing.listing import list_vehicles
 
 
 def test_optimoroute(take, stored):

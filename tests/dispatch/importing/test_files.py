@@ -11,10 +11,10 @@ import xlsxwriter
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from dispatch.errors import DispatchError
+from dispatch.core.errors import DispatchError
+from dispatch.core.limits import IMPORT_BYTES
 from dispatch.importing.files import formats, grid
 from dispatch.importing.tool import import_table
-from dispatch.limits import IMPORT_BYTES
 
 FIELDS = "id", "customer", "address", "lat", "lon", "weight_kg", "window_start", "window_end"
 DAY = [

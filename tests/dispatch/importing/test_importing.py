@@ -3,11 +3,11 @@ from pathlib import Path
 import pytest
 
 from console.cli import main
-from data.deliveries import AttemptRow, deliveries_on, put_deliveries
-from dispatch.history import list_activity, undo
+from data.records.deliveries import AttemptRow, deliveries_on, put_deliveries
+from dispatch.core.limits import RESULT_CHARS
+from dispatch.editing.deliveries import save_deliveries
 from dispatch.importing.tool import import_table
-from dispatch.limits import RESULT_CHARS
-from dispatch.saving.deliveries import save_deliveries
+from dispatch.office.history import list_activity, undo
 from tests.contents import contents
 from tests.dispatch.importing.sheets import DATE
 

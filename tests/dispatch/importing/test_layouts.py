@@ -2,7 +2,7 @@
 
 import pytest
 
-from dispatch.listing import list_vehicles
+from dispatch.editing.listing import list_vehicles
 from tests.dispatch.importing.sheets import keys, proposals
 
 

@@ -2,9 +2,9 @@
 
 import pytest
 
-from dispatch.errors import DispatchError
+from dispatch.core.errors import DispatchError
+from dispatch.editing.fleet import save_vehicles
 from dispatch.importing.questions import OpenQuestionsError
-from dispatch.saving.fleet import save_vehicles
 from tests.dispatch.importing.sheets import ACCEPT, proposals, sheet
 
 

@@ -3,9 +3,9 @@
 import pytest
 
 from dispatch.day.tools.plan import plan_routes
-from dispatch.exporting import export_day
+from dispatch.editing.deliveries import save_deliveries
 from dispatch.importing.tool import import_table
-from dispatch.saving.deliveries import save_deliveries
+from dispatch.office.exporting import export_day
 from tests.dispatch.importing.sheets import DATE, proposals
 
 

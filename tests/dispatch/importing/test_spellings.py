@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from dispatch.clock import to_clock
+from dispatch.core.clock import to_clock
 from dispatch.importing.columns.rules import fits
 from dispatch.importing.values import dates, numbers, times
 from dispatch.importing.values.slots import split_slot

@@ -2,7 +2,7 @@
 
 import pytest
 
-from dispatch.saving.fleet import save_depots, save_vehicles
+from dispatch.editing.fleet import save_depots, save_vehicles
 from tests.dispatch.importing.sheets import ACCEPT, keys, sheet
 
 

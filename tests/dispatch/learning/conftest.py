@@ -2,7 +2,7 @@ import shutil
 
 import pytest
 
-from dispatch.desk import Desk
+from dispatch.core.desk import Desk
 from tests.dispatch.day.days import Office
 from tests.dispatch.learning.village import PAST, open_village, run_day
 

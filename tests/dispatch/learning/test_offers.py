@@ -3,7 +3,7 @@
 import pytest
 from starlette.testclient import TestClient
 
-from dispatch.desk import Desk
+from dispatch.core.desk import Desk
 from tests.dispatch.day.days import DATE, NEXT, at, minute
 from tests.dispatch.learning.village import (
     PLACES,

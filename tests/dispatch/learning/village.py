@@ -3,7 +3,7 @@
 import math
 import random
 
-from dispatch.clock import days_after, to_clock
+from dispatch.core.clock import days_after, to_clock
 from dispatch.day.views.read import read_plan
 from tests.dispatch.day.days import Office, at, minute, van
 

@@ -7,9 +7,9 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 
 from benchmarks.osrm_server import serving
-from dispatch.desk import Desk
-from dispatch.saving.fleet import save_depots, save_vehicles
-from dispatch.saving.maps import build_map
+from dispatch.core.desk import Desk
+from dispatch.editing.fleet import save_depots, save_vehicles
+from dispatch.editing.maps import build_map
 from tests.tiny_map import DEPOT, write_tiny_map
 
 

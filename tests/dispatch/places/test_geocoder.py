@@ -5,11 +5,11 @@ from urllib.parse import parse_qs, urlsplit
 
 import pytest
 
-from data.places import put_geocoder_answer
+from data.places.addresses import put_geocoder_answer
+from dispatch.editing.locating import find_address, locate_deliveries
+from dispatch.office.preferences import update_settings
 from dispatch.places import geocoder
 from dispatch.places.spelling import address_key
-from dispatch.preferences import update_settings
-from dispatch.saving.locating import find_address, locate_deliveries
 from solver.roads import fetch
 from tests.dispatch.places.test_locating import DATE, order, points
 

@@ -1,14 +1,14 @@
 import pytest
 
-from dispatch.desk import Desk
-from dispatch.errors import DispatchError
-from dispatch.listing import list_deliveries
+from dispatch.core.desk import Desk
+from dispatch.core.errors import DispatchError
+from dispatch.editing.deliveries import save_deliveries
+from dispatch.editing.listing import list_deliveries
+from dispatch.editing.locating import find_address, locate_deliveries, set_location
+from dispatch.editing.maps import build_map
 from dispatch.places.coordinates import read_point
 from dispatch.places.plausibility import point_fault
 from dispatch.places.spelling import address_key
-from dispatch.saving.deliveries import save_deliveries
-from dispatch.saving.locating import find_address, locate_deliveries, set_location
-from dispatch.saving.maps import build_map
 from tests.tiny_map import HOUSES
 
 DATE = "2027-03-15"

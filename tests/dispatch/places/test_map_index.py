@@ -5,11 +5,11 @@ from contextlib import closing
 
 import pytest
 
-from dispatch.desk import Desk
+from dispatch.core.desk import Desk
+from dispatch.editing.deliveries import save_deliveries
+from dispatch.editing.locating import find_address, locate_deliveries, set_location
+from dispatch.editing.maps import build_map
 from dispatch.places.map_files import GAZETTEER, maps_folder
-from dispatch.saving.deliveries import save_deliveries
-from dispatch.saving.locating import find_address, locate_deliveries, set_location
-from dispatch.saving.maps import build_map
 from tests.dispatch.places.test_locating import DATE, points
 from tests.tiny_map import HOUSES, MapWriter
 

@@ -9,22 +9,22 @@ import pytest
 
 from benchmarks.osrm_server import serving
 from console.cli import main
-from dispatch.catalog import catalog
+from dispatch.core.catalog import catalog
+from dispatch.core.desk import Desk
+from dispatch.core.errors import DispatchError
 from dispatch.day.tools.insert import evaluate_insertion
 from dispatch.day.tools.plan import plan_routes
 from dispatch.day.tools.status import update_delivery_status
 from dispatch.day.views.read import read_plan
-from dispatch.desk import Desk
-from dispatch.errors import DispatchError
-from dispatch.history import undo
+from dispatch.editing.deliveries import save_deliveries
+from dispatch.editing.fleet import save_vehicles
+from dispatch.editing.listing import list_deliveries
+from dispatch.editing.maps import build_map, get_map, remove_map
+from dispatch.files.spreadsheet import csv_text
 from dispatch.importing.tool import import_table
-from dispatch.listing import list_deliveries
+from dispatch.office.history import undo
 from dispatch.places.map_files import maps_folder
 from dispatch.places.travel import RoadsDownError, nearest_roads, roads_of, travel_for
-from dispatch.saving.deliveries import save_deliveries
-from dispatch.saving.fleet import save_vehicles
-from dispatch.saving.maps import build_map, get_map, remove_map
-from dispatch.spreadsheet import csv_text
 from solver.model.problem import UNREACHABLE
 from solver.roads.server import OsrmServer
 from tests.contents import contents

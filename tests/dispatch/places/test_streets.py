@@ -12,15 +12,15 @@ import pytest
 import shapely
 from pypdf import PdfReader
 
-from dispatch.catalog import call
+from dispatch.core.catalog import call
+from dispatch.core.desk import Desk
 from dispatch.day.tools.plan import plan_routes
-from dispatch.desk import Desk
 from dispatch.drawing.tool import show_plan
 from dispatch.drawing.tracing import CREDIT, trace
-from dispatch.exporting import export_day
+from dispatch.editing.deliveries import save_deliveries
+from dispatch.office.exporting import export_day
 from dispatch.places.backdrop import backdrop_of
 from dispatch.places.map_files import maps_folder
-from dispatch.saving.deliveries import save_deliveries
 from dispatch.sheets.issuing import export_route_sheet, write_route_sheets
 from solver.roads import fetch, server
 from tests.tiny_map import DEPOT, HOUSES

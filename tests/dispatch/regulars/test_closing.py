@@ -1,7 +1,7 @@
 import pytest
 
-from dispatch.clock import days_after
-from dispatch.errors import DispatchError
+from dispatch.core.clock import days_after
+from dispatch.core.errors import DispatchError
 from tests.dispatch.day.days import DATE, NEXT, line, order
 
 FRIDAY, SATURDAY, SUNDAY, MONDAY = "2026-09-11", "2026-09-12", "2026-09-13", "2026-09-14"

@@ -1,6 +1,6 @@
 import pytest
 
-from dispatch.clock import days_after
+from dispatch.core.clock import days_after
 from tests.dispatch.day.days import DATE, NEXT, order
 
 EAST = [order(f"E{n}", 5 + n / 2, 1, customer=f"East {n}") for n in range(4)]

@@ -1,6 +1,6 @@
 import pytest
 
-from dispatch.errors import DispatchError
+from dispatch.core.errors import DispatchError
 from dispatch.importing.values.weekdays import WeekdayColumn
 from tests.dispatch.day.days import DATE
 

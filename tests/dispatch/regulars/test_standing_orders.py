@@ -2,8 +2,8 @@ from dataclasses import replace
 
 import pytest
 
-from dispatch.errors import DispatchError
-from dispatch.weekdays import codes_of, read_weekdays
+from dispatch.core.errors import DispatchError
+from dispatch.core.weekdays import codes_of, read_weekdays
 from tests.dispatch.day.days import DATE, NEXT, Office, at, order
 
 WEDNESDAY, NEXT_MONDAY = "2026-09-09", "2026-09-14"

@@ -16,7 +16,7 @@ from PIL import Image
 from pypdf import PdfReader
 from zxingcpp import read_barcode
 
-from dispatch.fields import clean_text
+from dispatch.core.arguments import clean_text
 from dispatch.sheets import fonts, pdf
 from dispatch.sheets.formats import render
 from dispatch.sheets.model import Layout, Line, Point

@@ -10,11 +10,11 @@ import pytest
 from pypdf import PdfReader
 
 from console.cli import main
-from dispatch.catalog import call
+from dispatch.core.catalog import call
+from dispatch.core.errors import DispatchError
+from dispatch.core.limits import RESULT_CHARS
 from dispatch.day.views.read import read_plan, read_route
-from dispatch.errors import DispatchError
-from dispatch.folders import export_folder
-from dispatch.limits import RESULT_CHARS
+from dispatch.files.folders import export_folder
 from dispatch.sheets import formats, issuing, printer
 from dispatch.sheets.gather import read_sheet
 from dispatch.sheets.issuing import export_route_sheet, print_route_sheets, write_route_sheets

@@ -2,15 +2,15 @@
 
 import re
 
-from dispatch.errors import DispatchError, some
+from dispatch.core.errors import DispatchError, some
+from dispatch.core.messages import Message
 from dispatch.importing.columns.column import Column, Layout
 from dispatch.importing.values.dates import split_periods
 from dispatch.importing.values.slots import possible_days
 from dispatch.importing.values.weekdays import WeekdayColumn
 from dispatch.importing.vocabulary import words
-from dispatch.messages import Message
 from dispatch.places.folding import fold
-from dispatch.regulars.records import CALENDAR
+from dispatch.records.standing import CALENDAR
 
 _TRIED = 200  # cells of a column, to see whether they are weekdays
 

@@ -2,7 +2,7 @@
 
 import re
 
-from dispatch.errors import some
+from dispatch.core.errors import some
 from dispatch.importing.columns.column import Column, Layout
 from dispatch.importing.columns.fields import Keeping
 from dispatch.importing.columns.header import read_header

@@ -1,6 +1,6 @@
 """Columns of orders that name a vehicle, a driver or a depot."""
 
-from dispatch.errors import some
+from dispatch.core.errors import some
 from dispatch.importing.columns.column import Layout
 from dispatch.places.folding import fold
 

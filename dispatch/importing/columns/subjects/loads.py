@@ -3,7 +3,7 @@
 from operator import attrgetter
 from statistics import median_high
 
-from dispatch.errors import some
+from dispatch.core.errors import some
 from dispatch.importing.columns.column import Column, Layout
 from dispatch.importing.values.numbers import KILOGRAMS
 from dispatch.places.folding import fold

@@ -3,7 +3,7 @@
 from contextlib import suppress
 from itertools import pairwise
 
-from dispatch.errors import some
+from dispatch.core.errors import some
 from dispatch.importing.columns.column import Column, Layout
 from dispatch.importing.columns.fields import PICKUP_PLACES, WINDOW_FIELDS, split_field
 from dispatch.importing.columns.profile import MIDNIGHT

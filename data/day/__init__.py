@@ -1,0 +1,1 @@
+"""Plans and routes, and what is derived from them: sheets, forecasts and figures."""

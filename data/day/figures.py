@@ -1,0 +1,125 @@
+"""Sums over the recorded deliveries and routes, from which every figure is computed."""
+
+import json
+from collections.abc import Iterator
+from typing import Literal, NamedTuple
+
+from data.store.connection import Database
+
+Grouping = Literal["depot", "vehicle", "account"]
+
+
+class Selection(NamedTuple):
+    first: str
+    last: str
+    depot_id: str | None = None
+    vehicle_id: str | None = None
+    accounts: tuple[str, ...] | None = None  # the spellings of one account
+
+
+class Tally(NamedTuple):
+    """Every field adds up over dates and groups. An account has its orders' share of a route."""
+
+    orders: int = 0  # not cancelled
+    delivered: int = 0
+    failed: int = 0
+    timed: int = 0  # delivered within or after a window, at a time that was not assumed
+    late: int = 0  # of those
+    assumed: int = 0  # delivered with a window, but at an assumed time
+    planned: int = 0  # on a date that has a plan
+    unassigned: int = 0
+    routed: int = 0  # on a route, with however many stops
+    foretold: int = 0  # delivered at the first try and a true time, with an ETA from before the vehicle left
+    eta_error_s: float = 0  # of those, early or late
+    routes: float = 0
+    metres: float = 0
+    seconds: float = 0
+    limited_routes: float = 0  # whose vehicle has a capacity
+    fullness: float = 0  # of those, each from 0 to 1
+    cost: float = 0
+    default_routes: float = 0  # whose cost rests on a default rate
+    forecast_s: float = 0  # the work that was planned, of routes whose last stop has a true time
+    worked_s: float = 0  # and what it came to
+
+
+_ORDER_FIELDS = Tally._fields.index("routes")
+# An order counts for the vehicle that delivered it, or else for that of its open stop or its last attempt.
+_VEHICLE = """coalesce(a.vehicle_id, (
+    SELECT vehicle_id FROM stops s CROSS JOIN routes ON routes.id = route_id
+    WHERE s.date = d.date AND delivery_id = d.id ORDER BY state = 'done', attempt DESC LIMIT 1))"""
+_ETA_ERROR = """iif(a.time_source != 'assumed' AND a.number <= 1 + (d.kind = 'shipment'), (
+    SELECT abs(coalesce(max(a.arrived_s, opens_s), a.finished_s - departure_s + eta_s) - eta_s)
+    FROM forecasts WHERE date = d.date AND delivery_id = d.id
+        AND (kind = 'delivery' OR d.kind = 'pickup')), NULL)"""
+_FORECAST_WORK = """iif((
+    SELECT time_source FROM stops s LEFT JOIN attempts a
+        ON a.date = s.date AND a.delivery_id = s.delivery_id AND number = s.attempt
+    WHERE route_id = routes.id AND s.delivery_id NOT NULL ORDER BY position DESC
+    ) != 'assumed' AND NOT stranded,
+    (SELECT eta_s FROM forecasts WHERE route_id = routes.id ORDER BY position DESC)
+    - (SELECT eta_s FROM forecasts WHERE route_id = routes.id AND position = 0), NULL)"""
+_ORDER_GROUPS = {
+    "depot": f"""coalesce(
+        (SELECT depot_id FROM routes WHERE date = d.date AND vehicle_id = {_VEHICLE}), d.depot_id)""",
+    "vehicle": _VEHICLE,
+    "account": "d.account",
+}
+_ROUTE_GROUPS = {"depot": "depot_id", "vehicle": "vehicle_id", "account": "account"}
+_WHOLE_ROUTES = "SELECT *, NULL AS account, 1.0 AS share FROM routes WHERE date BETWEEN :first AND :last"
+_ROUTES_BY_ACCOUNT = """
+    SELECT routes.*, account, coalesce(share, 1) AS share FROM (
+        SELECT id, account, 1.0 * orders / sum(orders) OVER (PARTITION BY id) AS share FROM (
+            SELECT r.id, d.account, count(DISTINCT d.id) AS orders FROM routes r
+            LEFT JOIN stops s ON s.route_id = r.id AND s.delivery_id IS NOT NULL
+            LEFT JOIN deliveries d ON d.date = s.date AND d.id = s.delivery_id
+            WHERE r.date BETWEEN :first AND :last GROUP BY r.id, d.account))
+    CROSS JOIN routes USING (id)"""
+
+
+def tallies(
+    db: Database, chosen: Selection, by: Grouping | None = None
+) -> Iterator[tuple[str, str | None, Tally]]:
+    """Date, group and tally. The same date and group may come twice."""
+    values = chosen._asdict() | {"accounts": json.dumps(chosen.accounts)}
+    for date, group, *counts in db.execute(_orders_sql(chosen, by), values):
+        yield date, group, Tally(*counts)
+    for date, group, *sums in db.execute(_routes_sql(chosen, by), values):
+        yield date, group, Tally._make([0] * _ORDER_FIELDS + sums)
+
+
+def _orders_sql(chosen: Selection, by: Grouping | None) -> str:
+    has_a_stop = "EXISTS (SELECT 1 FROM stops WHERE date = d.date AND delivery_id = d.id)"
+    return f"""
+        SELECT d.date, {_ORDER_GROUPS[by] if by else "NULL"}, count(*),
+            sum(d.status = 'delivered'), sum(d.status = 'failed'),
+            count(a.late_s), count(nullif(a.late_s, 0)),
+            count(*) FILTER (WHERE a.time_source = 'assumed' AND a.finished_s NOT NULL AND d.windows != '[]'),
+            count(*) * (d.date IN (SELECT date FROM plans)),
+            sum(d.status = 'pending') * (d.date IN (SELECT date FROM plans)),
+            count(*) FILTER (WHERE a.vehicle_id NOT NULL OR {has_a_stop}),
+            count({_ETA_ERROR}), total({_ETA_ERROR})
+        FROM deliveries d
+        LEFT JOIN attempts a ON a.date = d.date AND a.delivery_id = d.id AND a.status = 'delivered'
+        WHERE d.date BETWEEN :first AND :last AND d.status != 'cancelled' {_only(chosen, _ORDER_GROUPS)}
+        GROUP BY {"1, 2" if by else "1"}"""
+
+
+def _routes_sql(chosen: Selection, by: Grouping | None) -> str:
+    return f"""
+        SELECT date, {_ROUTE_GROUPS[by] if by else "NULL"},
+            total(share), total(share * distance_m), total(share * (return_s - begin_s)),
+            total(share * (fullness IS NOT NULL)), total(share * fullness),
+            total(share * cost), total(share * default_rates),
+            total(share * {_FORECAST_WORK}), total(share * (return_s - begin_s) * ({_FORECAST_WORK} NOT NULL))
+        FROM ({_ROUTES_BY_ACCOUNT if chosen.accounts or by == "account" else _WHOLE_ROUTES}) routes
+        WHERE true {_only(chosen, _ROUTE_GROUPS)}
+        GROUP BY 1, 2"""
+
+
+def _only(chosen: Selection, columns: dict[str, str]) -> str:
+    conditions = {
+        f"AND {columns['depot']} = :depot_id": chosen.depot_id,
+        f"AND {columns['vehicle']} = :vehicle_id": chosen.vehicle_id,
+        f"AND {columns['account']} IN (SELECT value FROM json_each(:accounts))": chosen.accounts,
+    }
+    return " ".join(condition for condition, asked in conditions.items() if asked)

@@ -1,0 +1,85 @@
+"""Routes as they were planned when their vehicles left, and the estimates that each plan rests on."""
+
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from data.store.connection import Database
+from data.store.rows import upsert
+
+
+class ForecastRow(NamedTuple):
+    date: str
+    route_id: str
+    position: int  # 0 is the start, from the first loading to the departure
+    kind: str  # start, end, or that of a stop
+    eta_s: int
+    departure_s: int
+    drive_s: int = 0  # from the row before, without the hour's traffic
+    opens_s: int = 0  # of the window that it aims at
+    delivery_id: str | None = None
+    door: str | None = None
+    stated: bool = False  # the order has a service time of its own
+
+
+class VisitRow(NamedTuple):
+    """What learning needs of an attempt."""
+
+    route_id: str
+    delivery_id: str
+    status: str
+    time_source: str
+    arrived_s: int | None
+    finished_s: int
+
+
+def put_forecast(db: Database, route_id: str, rows: Iterable[ForecastRow]) -> None:
+    db.execute("DELETE FROM forecasts WHERE route_id = ?", (route_id,))
+    db.executemany(upsert("forecasts", ForecastRow._fields, ("route_id", "position")), rows)
+
+
+def forecasts_on(db: Database, date: str, vehicle_id: str | None = None) -> list[ForecastRow]:
+    """Route by route, in order."""
+    query = f"""SELECT {", ".join(ForecastRow._fields)} FROM forecasts
+        WHERE route_id IN (SELECT id FROM routes WHERE date = ? AND vehicle_id = coalesce(?, vehicle_id))
+        ORDER BY route_id, position"""
+    return list(map(ForecastRow._make, db.execute(query, (date, vehicle_id))))
+
+
+def visits_on(db: Database, date: str) -> list[VisitRow]:
+    """Those of one order in the order of their reports."""
+    query = """SELECT r.id, delivery_id, status, time_source, arrived_s, finished_s
+        FROM attempts a JOIN routes r USING (date, vehicle_id) WHERE date = ? ORDER BY delivery_id, number"""
+    return list(map(VisitRow._make, db.execute(query, (date,))))
+
+
+def timed_dates(db: Database, since: str, before: str, distance_source: str) -> Iterator[str]:
+    """The dates on which a true time was reported for a real order that had an ETA, the latest first."""
+    query = """SELECT date FROM plans p WHERE date >= ? AND date < ? AND distance_source = ? AND EXISTS (
+            SELECT 1 FROM attempts JOIN forecasts USING (date, delivery_id)
+            JOIN deliveries d ON d.date = p.date AND d.id = delivery_id
+            WHERE attempts.date = p.date AND time_source != 'assumed' AND NOT sample)
+        ORDER BY date DESC"""
+    return (row[0] for row in db.execute(query, (since, before, distance_source)).fetchall())
+
+
+def door_names(db: Database, dates: Iterable[str], doors: Iterable[str]) -> dict[str, str]:
+    """Of each door, its customer or its address on the first of these dates that has it."""
+    query = """SELECT door, coalesce(iif(f.kind = 'pickup', pickup_address, NULL), customer, address, door)
+        FROM forecasts f JOIN deliveries d ON d.date = f.date AND d.id = delivery_id WHERE f.date = ?"""
+    wanted, names = set(doors), dict[str, str]()
+    for date in dates:
+        if wanted - names.keys():
+            names = {door: name for door, name in db.execute(query, (date,)) if door in wanted} | names
+    return names
+
+
+def get_estimates(db: Database, date: str) -> str | None:
+    row = db.execute("SELECT figures FROM estimates WHERE date = ?", (date,)).fetchone()
+    return row[0] if row else None
+
+
+def put_estimates(db: Database, date: str, figures: str | None) -> None:
+    if figures is None:
+        db.execute("DELETE FROM estimates WHERE date = ?", (date,))
+    else:
+        db.execute(upsert("estimates", ("date", "figures"), ("date",)), (date, figures))

@@ -1,0 +1,60 @@
+"""The sheets that went out, and what a route's sheet would say now."""
+
+import json
+from collections.abc import Iterable, Mapping, Sequence
+from typing import NamedTuple
+
+from data.office.events import DRIVER_REPORT
+from data.store.connection import Database
+from data.store.rows import IN_LIST
+
+
+class Instruction(NamedTuple):
+    """A line of a sheet. Position 0 is its heading."""
+
+    position: int
+    subject: str  # the kind of stop, and its order or source
+    done: bool
+    minute: int
+    text: str  # all else that the line tells the driver, good only for comparing
+
+
+def issues_on(db: Database, date: str) -> dict[str, int]:
+    """By vehicle, how often its sheet went out."""
+    return dict(db.execute("SELECT vehicle_id, issue FROM sheets WHERE date = ?", (date,)))
+
+
+def printed(db: Database, date: str, vehicle_ids: Iterable[str]) -> dict[str, list[Instruction]]:
+    query = f"SELECT vehicle_id, instructions FROM sheets WHERE date = ? AND vehicle_id {IN_LIST}"
+    rows = db.execute(query, (date, json.dumps(list(vehicle_ids))))
+    return {vehicle_id: sorted(map(Instruction._make, json.loads(lines))) for vehicle_id, lines in rows}
+
+
+def instructions(db: Database, date: str, vehicle_ids: Iterable[str]) -> dict[str, list[Instruction]]:
+    query = f"SELECT {', '.join(Instruction._fields)} FROM instructions WHERE date = ? AND vehicle_id = ?"
+    return {each: sorted(map(Instruction._make, db.execute(query, (date, each)))) for each in vehicle_ids}
+
+
+def lapsed(db: Database, date: str, lines: Iterable[Instruction]) -> set[str]:
+    """The subjects that fell away with a failed pickup, which the driver who tried it need not be told."""
+    visited = (line.subject.partition(" ") for line in lines if line.done)
+    ids = [name for kind, _, name in visited if kind == "pickup"]
+    query = f"SELECT 'delivery ' || id FROM deliveries WHERE date = ? AND status = 'failed' AND id {IN_LIST}"
+    return {subject for (subject,) in db.execute(query, (date, json.dumps(ids)))} if ids else set()
+
+
+def issue(db: Database, date: str, sheets: Mapping[str, Sequence[Instruction]], host: str | None) -> None:
+    db.executemany(
+        """INSERT INTO sheets (date, vehicle_id, issue, instructions, after_event, host)
+           VALUES (?, ?, 1, ?, (SELECT coalesce(max(id), 0) FROM events), ?)
+           ON CONFLICT DO UPDATE SET issue = issue + 1, instructions = excluded.instructions,
+               after_event = excluded.after_event, host = excluded.host""",
+        ((date, vehicle_id, json.dumps(lines), host) for vehicle_id, lines in sheets.items()),
+    )
+
+
+def issued_last(db: Database, host: str | None) -> list[str]:
+    """The routes whose sheets this host, or the dispatcher, has issued since the last change at a desk."""
+    query = """SELECT date || '-' || vehicle_id FROM sheets
+        WHERE host IS ? AND after_event >= (SELECT max(id) FROM events WHERE tool != ?)"""
+    return [row[0] for row in db.execute(query, (host, DRIVER_REPORT))]

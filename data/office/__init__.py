@@ -1,0 +1,1 @@
+"""Settings, hosts, the history of changes, and restoring a backup."""

@@ -1,0 +1,1 @@
+"""Known addresses, and the index of a map."""

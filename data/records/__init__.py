@@ -1,0 +1,1 @@
+"""Orders, standing orders, vehicles, depots and zones."""

@@ -1,0 +1,15 @@
+"""The rows marked as sample data."""
+
+from data.store.connection import Database
+
+
+def sample_dates(db: Database) -> list[str]:
+    return [row[0] for row in db.execute("SELECT DISTINCT date FROM deliveries WHERE sample ORDER BY date")]
+
+
+def sample_delivery_ids(db: Database, date: str) -> list[str]:
+    return [row[0] for row in db.execute("SELECT id FROM deliveries WHERE date = ? AND sample", (date,))]
+
+
+def delete_sample_documents(db: Database) -> int:
+    return db.execute("DELETE FROM documents WHERE sample").rowcount

@@ -1,0 +1,1 @@
+"""The links to drivers' and customers' pages, and the reports that drivers send."""

@@ -1,0 +1,136 @@
+"""What drivers have reported from their pages, and the pictures that prove a visit."""
+
+from operator import itemgetter
+from typing import Any, Literal, NamedTuple
+
+from data.store.connection import Database
+
+ReportKind = Literal[
+    "seen", "left", "arrived", "collected", "delivered", "failed", "retry", "late", "broken_down"
+]
+ReportState = Literal["waiting", "applied", "conflict", "dismissed", "undone"]
+
+OUTCOMES = "collected", "delivered", "failed"  # the kinds that end a visit
+ONLY_NOTED = "seen", "arrived"  # the kinds that do not change the day
+
+
+class ReportRow(NamedTuple):
+    date: str
+    vehicle_id: str
+    client_id: str  # made on the phone, so that a report that is sent twice counts once
+    kind: ReportKind
+    made_at: int  # Unix time, by the server's clock
+    delivery_id: str | None = None
+    note: str | None = None
+    minutes: int | None = None  # of a delay
+    signed_by: str | None = None
+    edition: str | None = None  # of the route that was seen
+    driver: str = ""
+    state: ReportState = "waiting"
+    cause: str | None = None  # why it conflicts, or waits
+    id: int | None = None
+
+
+class Pictures(NamedTuple):
+    signature: bytes | None = None  # PNG
+    photo: bytes | None = None  # JPEG
+
+
+_COLUMNS = ReportRow._fields[:-1]
+_STATE = "iif((SELECT undone_by FROM events WHERE events.id = event_id) IS NULL, state, 'undone')"
+_FIELDS = ", ".join(_STATE if name == "state" else name for name in ReportRow._fields)
+
+
+def add_report(db: Database, report: ReportRow, pictures: Pictures) -> None:
+    """Unless it is there already."""
+    added = db.execute(
+        f"INSERT INTO reports ({', '.join(_COLUMNS)}) VALUES ({', '.join('?' * len(_COLUMNS))}) "
+        "ON CONFLICT DO NOTHING",
+        report[:-1],
+    )
+    if added.rowcount and any(pictures):
+        db.execute("INSERT INTO proofs VALUES (?, ?, ?)", (added.lastrowid, *pictures))
+
+
+def set_state(
+    db: Database, report: ReportRow, state: ReportState, cause: str | None = None, event_id: int | None = None
+) -> None:
+    query = "UPDATE reports SET state = ?, cause = ?, event_id = ? WHERE id = ?"
+    db.execute(query, (state, cause, event_id, report.id))
+
+
+def get_report(db: Database, report_id: int | None) -> ReportRow | None:
+    return next(iter(_select(db, "id = ?", report_id)), None)
+
+
+def waiting_reports(db: Database) -> list[ReportRow]:
+    return _select(db, "state = 'waiting'")
+
+
+def reports_of_route(db: Database, date: str, vehicle_id: str) -> list[ReportRow]:
+    return _select(db, "date = ? AND vehicle_id = ?", date, vehicle_id)
+
+
+def count_reports(db: Database, date: str, vehicle_id: str) -> int:
+    query = "SELECT count(*) FROM reports WHERE date = ? AND vehicle_id = ?"
+    return int(db.execute(query, (date, vehicle_id)).fetchone()[0])
+
+
+def reports_of_order(db: Database, date: str, delivery_id: str) -> list[ReportRow]:
+    return _select(db, "date = ? AND delivery_id = ?", date, delivery_id)
+
+
+def latest_reports(db: Database, date: str, limit: int) -> list[ReportRow]:
+    latest = "SELECT id FROM reports WHERE date = ? AND kind != 'seen' ORDER BY id DESC LIMIT ?"
+    return _select(db, f"id IN ({latest})", date, limit)
+
+
+def conflicts(db: Database) -> list[ReportRow]:
+    """Of every date."""
+    return _select(db, "state = 'conflict'")
+
+
+def changes_what_was_reported(db: Database, date: str, since: int) -> bool:
+    """Whether the write in progress has changed a route or an order reported on after that revision."""
+    query = """SELECT vehicle_id, delivery_id, (
+            SELECT id FROM routes WHERE (routes.date, routes.vehicle_id) = (reports.date, reports.vehicle_id)
+        ) FROM reports JOIN event_dates USING (date, event_id) WHERE date = ? AND revision > ?"""
+    reported, changes = db.execute(query, (date, since)).fetchall(), db.journal.changes()
+    subjects = ("routes", "vehicle_id"), ("deliveries", "id"), ("stops", "route_id")
+    for at, (name, column) in enumerate(subjects):
+        table, wanted = db.journal.tables[name], {(date, row[at]) for row in reported}
+        subject_of = itemgetter(*map(table.columns.index, ("date", column)))
+        if any(subject_of(row) in wanted for pair in changes.get(name, ()) for row in pair if row):
+            return True
+    return False
+
+
+def last_seen(db: Database, date: str) -> dict[str, ReportRow]:
+    """By vehicle, its last report of having seen the route."""
+    latest = "SELECT max(id) FROM reports WHERE date = ? AND kind = 'seen' GROUP BY vehicle_id"
+    return {row.vehicle_id: row for row in _select(db, f"id IN ({latest})", date)}
+
+
+def pictured(db: Database, date: str) -> set[int]:
+    """The ids of the reports that have a picture."""
+    query = "SELECT id FROM reports WHERE date = ? AND id IN (SELECT report_id FROM proofs)"
+    return {row[0] for row in db.execute(query, (date,))}
+
+
+def pictures_of(db: Database, report: ReportRow) -> Pictures:
+    row = db.execute("SELECT signature, photo FROM proofs WHERE report_id = ?", (report.id,)).fetchone()
+    return Pictures(*row or ())
+
+
+def delete_pictures_before(db: Database, date: str) -> None:
+    db.execute("DELETE FROM proofs WHERE (SELECT date FROM reports WHERE id = report_id) < ?", (date,))
+
+
+def _select(db: Database, condition: str, *values: Any) -> list[ReportRow]:
+    """In the order of their arrival."""
+    return list(
+        map(
+            ReportRow._make,
+            db.execute(f"SELECT {_FIELDS} FROM reports WHERE {condition} ORDER BY id", values),
+        )
+    )

@@ -1,0 +1,1 @@
+"""The database file itself: its connection, schema, migrations and undo journal."""

@@ -1,0 +1,1 @@
+"""What every tool rests on: the desk, tool declarations, errors, messages, limits and time."""

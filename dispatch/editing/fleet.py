@@ -1,0 +1,231 @@
+"""`save_depots` and `save_vehicles`."""
+
+from functools import partial
+from itertools import compress
+from typing import Any
+
+from data.places.addresses import current_map
+from data.records.fleet import (
+    DAILY_FIELDS,
+    DepotRow,
+    VehicleDay,
+    VehicleRow,
+    all_depots,
+    all_outages,
+    all_vehicles,
+    put_depots,
+    put_vehicle_day,
+    put_vehicles,
+    vehicle_days,
+)
+from data.records.sample import sample_dates
+from data.records.zones import all_zones
+from dispatch.core.arguments import FURTHER_DIMENSIONS
+from dispatch.core.clock import DAY, end_after, to_clock, to_seconds
+from dispatch.core.dates import touch_open_dates
+from dispatch.core.desk import Desk
+from dispatch.core.errors import some, suggestion
+from dispatch.core.messages import Message, Next
+from dispatch.core.tools import tool
+from dispatch.day.following import follow_edits
+from dispatch.editing.outcome import Saved, summary_of
+from dispatch.places.coordinates import Point
+from dispatch.places.plausibility import anchors, point_fault
+from dispatch.records.merging import (
+    FieldError,
+    Records,
+    check_depot,
+    check_point,
+    convert_all,
+    given_columns,
+    refuse_repeats,
+)
+from dispatch.records.models import DepotInput, VehicleInput
+
+_LONGEST_UNMARKED_SHIFT = 16 * 3600
+
+
+@tool("Save depots", writes=True, idempotent=True, open_world=True)
+def save_depots(desk: Desk, depots: Records[DepotInput], dry_run: bool = False) -> Saved:
+    """Add depots (lat and lon required), or update the fields given. Re-times the routes affected."""
+    refuse_repeats("depots", [depot.id for depot in depots])
+    with desk.write(dry_run=dry_run) as change:
+        stored = all_depots(desk.db)
+        near = anchors(desk) if current_map(desk.db) else []  # a depot cannot vouch for its own correction
+        rows = convert_all("depots", depots, partial(_depot_row, stored, desk.settings.load_min, near))
+        rows = [row._replace(sample=False) for row in rows if row != stored.get(row.id)]
+        put_depots(desk.db, rows)
+        added = [row.id for row in rows if row.id not in stored]
+        updated = [row.id for row in rows if row.id in stored]
+        if updated:
+            touch_open_dates(desk)
+        change.summary = summary_of("depot", added, updated, change.dry_run)
+        plans = follow_edits(desk, depots=updated)
+        return Saved.of(change, len(depots), added, updated, plans)
+
+
+@tool("Save vehicles", writes=True, idempotent=True, open_world=True)
+def save_vehicles(desk: Desk, vehicles: Records[VehicleInput], dry_run: bool = False) -> Saved:
+    """Add vehicles, or update the fields given. Re-times their routes. No capacity means no limit."""
+    refuse_repeats("vehicles", [(vehicle.id, vehicle.date) for vehicle in vehicles])
+    with desk.write(dry_run=dry_run) as change:
+        fleet = _Fleet(desk)
+        known = set(fleet.vehicles)
+        changed = list(compress(vehicles, convert_all("vehicles", vehicles, fleet.save)))
+        ids = list(dict.fromkeys(vehicle.id for vehicle in changed))
+        added, updated = [id for id in ids if id not in known], [id for id in ids if id in known]
+        dates = {vehicle.date for vehicle in changed}
+        change.summary = summary_of("vehicle", added, updated, change.dry_run)
+        if None in dates:
+            touch_open_dates(desk)
+        elif dates:
+            change.summary += f" for {some(sorted(map(str, dates)), 3)}"
+        if drivers := [f"{each.driver} drives {each.id}" for each in changed if each.driver]:
+            change.summary += f": {some(drivers, 3)}" * (not added)
+        plans = follow_edits(
+            desk,
+            vehicles=[vehicle.id for vehicle in changed if not vehicle.date],
+            vehicle_days=[(vehicle.date, vehicle.id) for vehicle in changed if vehicle.date],
+        )
+        return Saved.of(change, len({vehicle.id for vehicle in vehicles}), added, updated, plans, fleet.notes)
+
+
+def _depot_row(
+    stored: dict[str, DepotRow], load_min: float, near: list[Point], depot: DepotInput
+) -> DepotRow:
+    base = stored[depot.id]._asdict() if depot.id in stored else {"name": None, "load_min": load_min}
+    columns = base | given_columns(depot, {"load_min": load_min})
+    check_point(columns.get("lat"), columns.get("lon"))
+    if columns.get("lat") is None:
+        raise FieldError("lat", "is required: a depot needs lat and lon.")
+    row = DepotRow(**columns)
+    if depot.model_fields_set & {"lat", "lon"} and (fault := point_fault((row.lat, row.lon), near)):
+        raise FieldError("lat", f"the location {fault}.")
+    return row
+
+
+def shift_end_after(start: int, end: int) -> int:
+    if start == end:
+        raise FieldError("shift_end", f"is the shift's start. For 24 hours write {to_clock(end + DAY)}.")
+    try:
+        return end_after(start, end, _LONGEST_UNMARKED_SHIFT)
+    except ValueError as error:
+        raise FieldError("shift_end", f"the shift {error}.") from None
+
+
+class _Fleet:
+    """Saves vehicles one by one, so that a list may add a vehicle and then its exceptions."""
+
+    def __init__(self, desk: Desk) -> None:
+        self.desk = desk
+        self.depots, self.vehicles = all_depots(desk.db), all_vehicles(desk.db)
+        self.outages, self.zones = all_outages(desk.db), all_zones(desk.db)
+        self.notes: list[str] = []
+        settings = desk.settings
+        self.defaults: dict[str, Any] = VehicleRow._field_defaults | {
+            "shift_start": to_seconds(settings.shift_start),
+            "shift_end": to_seconds(settings.shift_end),
+        }
+
+    def save(self, vehicle: VehicleInput) -> bool:
+        """Whether anything changed."""
+        writes = self.desk.db.total_changes
+        if vehicle.date:
+            self._save_for_date(vehicle, vehicle.date)
+        else:
+            self._save_as_usual(vehicle)
+        return self.desk.db.total_changes != writes
+
+    def _save_as_usual(self, vehicle: VehicleInput) -> None:
+        stored = self.vehicles.get(vehicle.id)
+        columns = (stored._asdict() if stored else self.defaults) | given_columns(vehicle, self.defaults)
+        columns.pop("date", None)
+        columns["depot_id"] = columns.get("depot_id") or self._only_depot()
+        check_depot(columns["depot_id"], self.depots)
+        if vehicle.shift_start and not vehicle.shift_end:
+            columns["shift_end"] = _same_clock_end(columns["shift_start"], columns["shift_end"])
+        columns["shift_end"] = shift_end_after(columns["shift_start"], columns["shift_end"])
+        row = _with_break_in_shift(VehicleRow(**columns), vehicle)
+        self._check(row, vehicle)
+        if row != stored:
+            self.vehicles[row.id] = row._replace(sample=False)
+            put_vehicles(self.desk.db, [self.vehicles[row.id]])
+        if vehicle.active:
+            self._note_outage(vehicle.id, None)
+
+    def _check(self, row: VehicleRow, given: VehicleInput) -> None:
+        depot = self.depots[row.depot_id]
+        for zone_id in sorted(set(given.zones or ()) - self.zones.keys()):
+            raise FieldError("zones", f"there is no zone '{zone_id}'. {suggestion(zone_id, self.zones)}")
+        for prefix in ("start_", "end_"):
+            lat, lon = getattr(row, f"{prefix}lat"), getattr(row, f"{prefix}lon")
+            check_point(lat, lon, prefix)
+            if lat is not None and (fault := point_fault((lat, lon), [(depot.lat, depot.lon)])):
+                raise FieldError(f"{prefix}lat", f"the location {fault}.")
+        fleet = (self.vehicles | {row.id: row}).values() if given.capacities else ()
+        if len(names := sorted({name for each in fleet for name, _ in each.capacities})) > FURTHER_DIMENSIONS:
+            cause = f"would make {len(names)} further dimensions in the fleet ({some(names)})"
+            raise FieldError("capacities", f"{cause}, and the limit is {FURTHER_DIMENSIONS}.")
+
+    def _save_for_date(self, vehicle: VehicleInput, date: str) -> None:
+        given = given_columns(vehicle, {})
+        daily = {name: given.pop(name) for name in DAILY_FIELDS if name in given}
+        if vehicle.id not in self.vehicles:  # hired for the day
+            self._save_as_usual(vehicle.model_copy(update={"active": False}))
+            daily = {"active": vehicle.active is not False}
+        usual = self.vehicles[vehicle.id]
+        for name in given.keys() - {"id", "date"}:
+            if given[name] != getattr(usual, name) and given[name] not in (None, ()):
+                raise FieldError(name, "cannot differ for one date. Save it without `date`.")
+        stored = vehicle_days(self.desk.db, date).get(vehicle.id, VehicleDay(date, vehicle.id))
+        day = stored._replace(**daily)
+        if day.shift_start is not None or day.shift_end is not None:
+            start = usual.shift_start if day.shift_start is None else day.shift_start
+            end = _same_clock_end(start, usual.shift_end) if day.shift_end is None else day.shift_end
+            day = day._replace(shift_start=start, shift_end=shift_end_after(start, end))
+        if day != stored:
+            put_vehicle_day(self.desk.db, day)
+            if usual.sample and date not in sample_dates(self.desk.db):
+                self.vehicles[usual.id] = usual._replace(sample=False)
+                put_vehicles(self.desk.db, [self.vehicles[usual.id]])
+        if vehicle.active:
+            self._note_outage(vehicle.id, date)
+
+    def _note_outage(self, vehicle_id: str, date: str | None) -> None:
+        for outage in self.outages:
+            applies = outage.covers(date) if date else outage.covers(max(outage.since, self.desk.today()))
+            if outage.vehicle_id == vehicle_id and applies:
+                fact = f"{vehicle_id} stays out of service from {outage.since}."
+                self.notes.append(Message(fact, Next("put it back", "return_vehicle_to_service")))
+
+    def _only_depot(self) -> str:
+        candidates = [depot.id for depot in self.depots.values() if not depot.sample] or list(self.depots)
+        if len(candidates) != 1:
+            choice = f"one of {some(candidates)}" if candidates else "there is no depot yet, so add one first"
+            raise FieldError("depot_id", f"is required: {choice}.")
+        return candidates[0]
+
+
+def _same_clock_end(start: int, end: int) -> int:
+    """A night shift's end, moved back a day when the start has moved past midnight."""
+    return end - DAY if end - start > DAY else end
+
+
+def _with_break_in_shift(row: VehicleRow, given: VehicleInput) -> VehicleRow:
+    """On a night shift, a break at 02:00 is on the next day."""
+
+    def in_shift(time: int | None) -> int | None:
+        moves = () if time is None else (time, time + DAY, time - DAY)
+        return next((moved for moved in moves if row.shift_start <= moved <= row.shift_end), time)
+
+    start, end = in_shift(row.break_start), in_shift(row.break_end)
+    minutes = row.break_min
+    if start is not None and end is not None:
+        if end <= start:
+            raise FieldError("break_end", f"{to_clock(end)} is not after break_start, {to_clock(start)}.")
+        if minutes is None and "break_min" not in given.model_fields_set and given.break_end:
+            minutes = (end - start) / 60  # "lunch is 12:00 to 13:00"
+        if minutes and minutes * 60 > end - start:
+            span = f"{to_clock(start)} to {to_clock(end)}"
+            raise FieldError("break_min", f"{minutes:g} minutes do not fit in the break's window, {span}.")
+    return row._replace(break_min=minutes, break_start=start, break_end=end)

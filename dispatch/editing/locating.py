@@ -1,0 +1,214 @@
+"""`locate_deliveries`, `set_location` and `find_address`."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from contextlib import closing
+from typing import Annotated, Any, NamedTuple
+
+from pydantic import Field
+
+from data.places.addresses import current_map
+from data.records.deliveries import DeliveryRow, deliveries_on, unfinished_dates
+from data.records.standing import relocate_standing_order
+from dispatch.core.arguments import Count, Date, Id, Result, Text
+from dispatch.core.dates import first_open_date
+from dispatch.core.desk import Desk
+from dispatch.core.errors import DispatchError
+from dispatch.core.lookup import find_delivery
+from dispatch.core.messages import Message
+from dispatch.core.paging import Page, fitting, next_offset
+from dispatch.core.tools import tool
+from dispatch.core.wording import counted
+from dispatch.day.views.results import Change
+from dispatch.editing.deliveries import save_deliveries
+from dispatch.editing.outcome import Saved
+from dispatch.places.address_book import book_key, is_shared, look_up, remember_by_name
+from dispatch.places.candidates import Addressee, Candidate, Match
+from dispatch.places.coordinates import Point, is_point, read_point
+from dispatch.places.messages import PlaceMessage, for_caller
+from dispatch.places.plausibility import anchors, point_fault
+from dispatch.places.road_checks import road_warnings
+from dispatch.places.search import Search
+from dispatch.records.models import DeliveryInput
+from dispatch.records.order_places import DOOR, PICKUP, OrderPlace, places_of, unlocated_places
+
+Location = Annotated[str, Field(max_length=4000, description="'lat, lon', or a map link")]
+
+
+class Sought(NamedTuple):
+    """One place of one order."""
+
+    row: DeliveryRow
+    place: OrderPlace
+
+    @property
+    def addressee(self) -> Addressee:
+        return self.place.addressee(self.row)
+
+
+class Unlocated(Result):
+    delivery_id: str
+    address: str | None = None
+    pickup: bool | None = None  # it is the shipment's pickup address
+    candidates: list[Candidate]
+
+
+class Located(Page):
+    summary: str
+    located: int
+    unlocated: list[Unlocated]  # `total` counts these
+    notes: list[Message]
+    affected_plans: list[Change]
+
+
+class Candidates(Result):
+    candidates: list[Candidate]  # one without `doubt` is beyond doubt
+    notes: list[Message]
+
+
+@tool("Look up addresses", writes=True, only_adds=True, idempotent=True, open_world=True)
+def locate_deliveries(desk: Desk, date: Date, offset: Count = 0) -> Located:
+    """Look up the addresses of a date's deliveries that lack a location. Doubtful matches are only offered:
+    let the user choose, then call set_location."""
+    search = Search(desk, (each.addressee for each in _unlocated(desk, date)))
+    with desk.write() as change:
+        saved = _save_matches(desk, _unlocated(desk, date), search.matches)
+        left = _unlocated(desk, date)
+        change.summary = f"Located {counted(saved.updated, 'delivery')} on {date}"
+    notes = search.notes
+    if left and not current_map(desk.db) and not desk.settings.geocoder_url:
+        notes.append(for_caller(desk, PlaceMessage.NO_MAP()))
+    with closing(search.offers(each.addressee for each in left[offset:])) as offers:
+        listed = fitting(desk, map(_with_offers, left[offset:], offers))
+    found = {each.address: match.sure.point for each, match in search.matches.items() if match.sure}
+    notes += map(Message.of, road_warnings(desk, found))
+    return Located(
+        summary=change.summary + (f"; {len(left):,} still without a location" if left else ""),
+        located=saved.updated,
+        unlocated=listed,
+        total=len(left),
+        next_offset=next_offset(offset, len(listed), len(left)),
+        notes=notes,
+        affected_plans=saved.affected_plans,
+    )
+
+
+@tool("Set a location", writes=True, idempotent=True, open_world=True)
+def set_location(
+    desk: Desk, delivery_id: Id, location: Location, date: Date | None = None, pickup: bool = False
+) -> Saved:
+    """Give an order its location. Its address is remembered, for this and later orders.
+
+    Args:
+        pickup: It is a shipment's pickup address
+    """
+    point = pasted_point(desk, location)
+    warnings = road_warnings(desk, {"That location": point})
+    with desk.write() as change:
+        row = find_delivery(desk, delivery_id, date)
+        chosen = Sought(row, PICKUP if pickup else DOOR)
+        if chosen.place not in places_of(row):
+            raise DispatchError(f"{row.id} is not a shipment that waits to be picked up.")
+        if shared := is_shared(desk, chosen.addressee):
+            remember_by_name(desk, {chosen.addressee: point})
+        key = book_key(chosen.addressee, by_name=shared)
+        others = [
+            each
+            for each in _unlocated(desk)
+            if key and each != chosen and book_key(each.addressee, by_name=shared) == key
+        ]
+        others += (each for each in _other_copies(desk, chosen) if each not in others)
+        saved = _save_points(desk, [(each, point) for each in (chosen, *others)])
+        relocate_standing_order(desk.db, row, chosen.place.prefix, chosen.place.fields(point))
+        change.summary = saved.summary = f"Located {row.id} at {point[0]}, {point[1]}" + (
+            f", and {len(others)} more at its address" if others else ""
+        )
+        saved.notes += map(Message.of, warnings)
+        return saved
+
+
+# It stores a geocoder's answers.
+@tool("Find an address", writes=True, only_adds=True, idempotent=True, open_world=True, dispatcher_only=True)
+def find_address(desk: Desk, address: Location, name: Text | None = None) -> Candidates:
+    """The places that an address, a shop's name, coordinates or a map link may mean, the likeliest first.
+
+    `name` is the customer's, which may tell apart the places that share an address.
+    """
+    if is_point(address) or "://" in address:
+        lat, lon = pasted_point(desk, address)
+        pasted = Candidate(label=f"{lat}, {lon}", lat=lat, lon=lon, source="pasted")
+        return Candidates(candidates=[pasted], notes=[])
+    addressee = Addressee(address, name)
+    search = Search(desk, [addressee])
+    sure = search.matches[addressee].sure
+    (candidates,) = [[sure]] if sure else search.offers([addressee])
+    return Candidates(candidates=candidates, notes=search.notes)
+
+
+def pasted_point(desk: Desk, text: str) -> Point:
+    """Coordinates or a map link as a point that makes sense here."""
+    try:
+        point = read_point(text)
+    except ValueError as error:
+        raise DispatchError(f"That {error}.", {"location": f"{error}."}) from None
+    if fault := point_fault(point, anchors(desk)):
+        raise DispatchError(f"That location {fault}.", {"location": f"{fault}."})
+    return point
+
+
+def locate_waiting(desk: Desk) -> tuple[int, int]:
+    """Inside a write, without a network: how many unfinished deliveries were located, and how many not."""
+    sought = [each for each in _unlocated(desk) if not each.row.sample]
+    matches = look_up(desk, (each.addressee for each in sought))
+    left = {(each.row.date, each.row.id) for each in sought if not matches[each.addressee].sure}
+    return _save_matches(desk, sought, matches).updated, len(left)
+
+
+def _unlocated(desk: Desk, date: str | None = None) -> list[Sought]:
+    rows = (
+        row
+        for each in ([date] if date else unfinished_dates(desk.db))
+        for row in deliveries_on(desk.db, each)
+    )
+    return [Sought(row, place) for row in rows for place in unlocated_places(row)]
+
+
+def _other_copies(desk: Desk, chosen: Sought) -> list[Sought]:
+    """Those of its standing order, on other open dates, that have the same address and point."""
+    row, place = chosen
+    if not row.standing_id or not chosen.addressee.address:
+        return []
+    since = first_open_date(desk)
+    dates = [date for date in unfinished_dates(desk.db) if date >= since and date != row.date]
+    return [
+        Sought(copy, place)
+        for date in dates
+        for copy in deliveries_on(desk.db, date)
+        if copy.standing_id == row.standing_id and copy.unfinished
+        if (place.addressee(copy), place.point(copy)) == (chosen.addressee, place.point(row))
+    ]
+
+
+def _save_matches(desk: Desk, sought: list[Sought], matches: Mapping[Addressee, Match]) -> Saved:
+    points = {each: match.sure.point for each, match in matches.items() if match.sure}
+    remember_by_name(desk, {each: point for each, point in points.items() if matches[each].shared})
+    return _save_points(desk, [(each, points[each.addressee]) for each in sought if each.addressee in points])
+
+
+def _save_points(desk: Desk, points: list[tuple[Sought, Point]]) -> Saved:
+    fields: dict[tuple[str, str], dict[str, Any]] = defaultdict(dict)
+    for (row, place), point in points:
+        fields[row.date, row.id] |= place.fields(point)
+    edits = [
+        DeliveryInput(date=date, id=delivery_id, **given) for (date, delivery_id), given in fields.items()
+    ]
+    return save_deliveries(desk, edits)
+
+
+def _with_offers(sought: Sought, offers: list[Candidate]) -> Unlocated:
+    return Unlocated(
+        delivery_id=sought.row.id,
+        address=sought.addressee.address or None,
+        pickup=sought.place == PICKUP or None,
+        candidates=offers,
+    )

@@ -1,0 +1,1 @@
+"""Where files are read and written, and formats in which users' text stays text."""

@@ -1,0 +1,1 @@
+"""Running the office: settings, backups, hosts, exports, the history and undo."""

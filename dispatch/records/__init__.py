@@ -1,0 +1,1 @@
+"""What orders, standing orders, vehicles and depots are. Nothing here changes a plan."""

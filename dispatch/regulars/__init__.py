@@ -1,1 +1,0 @@
-"""What comes again: standing orders, usual drivers, working days and known customers."""

@@ -1,0 +1,152 @@
+"""What a driver is shown: their sheet, with the reports that have yet to reach it and what has changed."""
+
+from dataclasses import dataclass
+from itertools import takewhile
+from typing import Literal, NamedTuple
+
+from data.day import plans, sheets
+from data.records.deliveries import DeliveryRow, deliveries_on
+from data.records.fleet import vehicles_on
+from data.reporting import reports
+from data.reporting.reports import ReportKind, ReportRow
+from data.reporting.spool import Spool
+from dispatch.core.dates import in_progress
+from dispatch.core.desk import Desk
+from dispatch.day.model.route import route_id_of
+from dispatch.day.views.read import read_route
+from dispatch.records.links import Link
+from dispatch.reporting.editions import EDITION, Changes, changes_since, edition_of
+from dispatch.reporting.numbering import numbered_as_printed
+from dispatch.reporting.wording import described, time_of
+from dispatch.sheets.gather import sheets_of
+from dispatch.sheets.model import Line, Sheet, navigation_link
+
+VisitState = Literal["open", "arrived", "done", "failed", "tried"]  # `tried`: failed, and not to be repeated
+
+_AFTER: dict[ReportKind, VisitState] = {
+    "arrived": "arrived",
+    "collected": "done",
+    "delivered": "done",
+    "failed": "failed",
+    "retry": "open",
+}
+
+
+class Visit(NamedTuple):
+    line: Line
+    state: VisitState
+    finish: ReportKind  # the report of success here
+    mark: str  # `New` or `Changed`, until the driver has seen it
+    navigation: str
+
+    @property
+    def is_open(self) -> bool:
+        return self.state in ("open", "arrived")
+
+
+@dataclass(frozen=True)
+class DriverView:
+    """Without a `sheet`, the vehicle has no route any more."""
+
+    date: str
+    vehicle_id: str
+    office_phone: str | None
+    reports: int
+    edition: str  # to be sent back with a report of `seen`
+    changes: Changes | None  # None until the route has been seen once
+    with_the_office: list[str]  # reports in conflict
+    sheet: Sheet | None = None
+    visits: tuple[Visit, ...] = ()
+    left: bool = False
+    broken_down: bool = False
+    running: bool = False  # the date is in progress, and is not closed
+    way_back: str = ""  # navigation to the depot
+
+    def next_door(self, label: str | None = None) -> Visit | None:
+        """The one chosen, else the one at which the driver has arrived, else the first that is open."""
+        doors = [visit for visit in self.visits if visit.line.delivery_id and visit.is_open]
+        chosen = [visit for visit in doors if visit.line.label == label]
+        return next(iter([*chosen, *(visit for visit in doors if visit.state == "arrived"), *doors]), None)
+
+    def calls_before(self, door: Visit | None) -> list[Visit]:
+        """The open loads, handovers and breaks just before it, or with None those that end the route."""
+        before = self.visits[: self.visits.index(door)] if door else self.visits
+        calls = takewhile(lambda visit: not visit.line.delivery_id, reversed(before))
+        return [visit for visit in calls if visit.is_open][::-1]
+
+
+def driver_view(desk: Desk, spool: Spool, link: Link) -> DriverView:
+    assert link.vehicle_id
+    date, vehicle_id = link.date, link.vehicle_id
+    spooled = spool.of_route(date, vehicle_id)  # first, as a report leaves it only once the database has it
+    with desk.read():
+        sent = {row.client_id: row for row in reports.reports_of_route(desk.db, date, vehicle_id)}
+        for row in spooled:
+            sent.setdefault(row.client_id, row)
+        settings, plan, route_id = desk.settings, plans.get_plan(desk.db, date), route_id_of(date, vehicle_id)
+        route = read_route(desk, route_id) if plans.stops_of(desk.db, [route_id])[route_id] else None
+        sheet = sheets_of(desk, date, [route])[0] if route else None
+        if route and sheet and route.sheet == "current":
+            sheet = numbered_as_printed(desk, sheet)
+        lines = sheet.instructions if sheet else ()
+        lapsed = sheets.lapsed(desk.db, date, lines)
+        failed = [line.delivery_id for line in sheet.lines if line.status == "failed"] if sheet else []
+        orders = {row.id: row for row in deliveries_on(desk.db, date, failed)}
+        out = route.state == "broken_down" if route else not vehicles_on(desk.db, date)[vehicle_id].active
+        running = in_progress(desk, date) and not (plan and plan.closed)
+    coming = {row.kind for row in sent.values() if row.state == "waiting"}
+    left = bool(route and route.state != "planned")
+    seen = [row.edition for row in sent.values() if row.edition]
+    changes = changes_since(EDITION.validate_json(seen[-1]), lines, lapsed, left=left) if seen else None
+    visits = [
+        Visit(
+            line,
+            _state(line, sheet, orders.get(line.delivery_id)),
+            "collected" if line.kind == "pickup" else "delivered",
+            changes.marks.get(line.position, "") if changes else "",
+            navigation_link(line.point, settings.navigation) if line.point else "",
+        )
+        for line in (sheet.lines if sheet else ())
+        if sheet
+    ]
+    return DriverView(
+        date,
+        vehicle_id,
+        settings.office_phone,
+        len(sent),
+        EDITION.dump_json(edition_of(lines, left=left)).decode(),
+        changes,
+        [
+            f"{time_of(row, settings.zone)} {described(row)}"
+            for row in sent.values()
+            if row.state == "conflict"
+        ],
+        sheet,
+        _after(visits, list(sent.values())),
+        left or bool(coming & {"left", *reports.OUTCOMES}),
+        out or "broken_down" in coming,
+        running,
+        navigation_link(sheet.depot_point, settings.navigation) if sheet and sheet.returns else "",
+    )
+
+
+def _state(line: Line, sheet: Sheet, order: DeliveryRow | None) -> VisitState:
+    if line.status != "failed":
+        return "done" if line.outcome or line.status == "done" or line.kind == "start" else "open"
+    last = [each for each in sheet.lines if each.delivery_id == line.delivery_id][-1]
+    ours = order and order.outcome and order.outcome.vehicle_id == sheet.vehicle_id and not order.carried_to
+    return "failed" if ours and line is last else "tried"
+
+
+def _after(visits: list[Visit], sent: list[ReportRow]) -> tuple[Visit, ...]:
+    """As they will stand once the waiting reports are applied. An arrival is only ever in the reports."""
+    last = {row.delivery_id: row for row in sent}
+    for row in sent:
+        counts = row is last[row.delivery_id] if row.kind == "arrived" else row.state == "waiting"
+        for at, visit in enumerate(visits if counts and row.delivery_id else ()):
+            due = visit.state == "failed" if row.kind == "retry" else visit.is_open
+            if due and visit.line.delivery_id == row.delivery_id:
+                visits[at] = visit._replace(state=_AFTER[row.kind])
+                if row.kind != "delivered":  # which also finishes a shipment's pickup
+                    break
+    return tuple(visits)

@@ -1,0 +1,76 @@
+"""`save_proof`: what a driver recorded at a door, as a PDF."""
+
+import json
+from datetime import datetime
+from importlib.resources import files
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from data.records.deliveries import DeliveryRow, deliveries_on
+from data.reporting import reports
+from data.reporting.reports import ReportRow
+from dispatch.core.arguments import Date, Id, Result, Text
+from dispatch.core.desk import Desk
+from dispatch.core.errors import DispatchError
+from dispatch.core.tools import tool
+from dispatch.files.folders import file_name, write_file
+
+_REMARKS = {
+    "conflict": "This report conflicts with the day, and is not settled.",
+    "dismissed": "The office dismissed this report.",
+    "undone": "The office undid this report.",
+}
+
+
+class SavedProof(Result):
+    summary: str
+    path: str
+
+
+@tool("Save proof of delivery", writes=True, idempotent=True, dispatcher_only=True)
+def save_proof(desk: Desk, date: Date, delivery_id: Id, path: Text | None = None) -> SavedProof:
+    """Write a PDF with a page for each visit that a driver reported: its time, name, signature and photo."""
+    import typst
+
+    from dispatch.sheets import fonts
+
+    with desk.read(), TemporaryDirectory() as root:
+        about_it = reports.reports_of_order(desk.db, date, delivery_id)
+        if not (visits := [row for row in about_it if row.kind in reports.OUTCOMES]):
+            raise DispatchError(
+                f"No driver has reported a visit for {delivery_id} on {date} from their page."
+            )
+        order = next(iter(deliveries_on(desk.db, date, [delivery_id])), DeliveryRow(date, delivery_id))
+        pages = [_page(desk, order, visit, Path(root)) for visit in visits]
+        source = Path(root, "proof.typ")
+        source.write_bytes(files("dispatch.reporting").joinpath("proof.typ").read_bytes())
+        paper = {"a4": "a4", "letter": "us-letter"}[desk.settings.paper]
+        data = json.dumps({"paper": paper, "fonts": fonts.families(), "pages": pages})
+        document = typst.compile(source, font_paths=fonts.installed(), sys_inputs={"data": data})
+    file = write_file(desk, path or f"{date}-proof-{file_name(delivery_id)}.pdf", document)
+    return SavedProof(summary=f"Wrote the proof of {delivery_id} to {file}", path=str(file))
+
+
+def _page(desk: Desk, order: DeliveryRow, visit: ReportRow, folder: Path) -> dict[str, object]:
+    pictures = {}
+    for name, picture in reports.pictures_of(desk.db, visit)._asdict().items():
+        if picture:
+            pictures[name] = f"{name}-{visit.id}"
+            (folder / pictures[name]).write_bytes(picture)
+    collected = visit.kind == "collected" or order.kind == "pickup"
+    facts = {
+        "Order": order.id,
+        "Customer": order.customer,
+        "Address": order.pickup_address if collected and order.kind == "shipment" else order.address,
+        "Time": f"{datetime.fromtimestamp(visit.made_at, desk.settings.zone):%Y-%m-%d %H:%M %Z}",
+        "Driver": f"{visit.driver} ({visit.vehicle_id})",
+        "Name given": visit.signed_by,
+        "Note": visit.note,
+        "Remark": _REMARKS.get(visit.state),
+    }
+    title = f"Proof of {'collection' if collected else 'delivery'}"
+    return {
+        "title": "Failed attempt" if visit.kind == "failed" else title,
+        "facts": [(label, value) for label, value in facts.items() if value],
+        "pictures": pictures,
+    }

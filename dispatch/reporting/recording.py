@@ -1,0 +1,106 @@
+"""Taking a report from a driver's page. It is safe once it is in the spool, and reaches the day later."""
+
+from typing import Annotated, Self
+
+from pydantic import Field, Json, model_validator
+
+from data.records.fleet import vehicles_on
+from data.reporting import reports
+from data.reporting.reports import ReportKind, ReportRow
+from data.reporting.spool import Spool
+from dispatch.core.arguments import Id, Input, Text
+from dispatch.core.desk import Desk
+from dispatch.core.errors import DispatchError, store_errors
+from dispatch.records.links import LATE_DAYS, Link, is_over
+from dispatch.reporting.editions import EDITION, Edition
+from dispatch.reporting.pictures import encoded_anew
+
+__all__ = ["DriverReport", "NotStoredError", "Spool", "record_report", "take_in"]
+
+REPORTS_OF_A_ROUTE = 5_000
+
+_AT_A_DOOR = "arrived", *reports.OUTCOMES, "retry"
+_BATCH = 100
+_OLDEST_MS = (LATE_DAYS + 1) * 86_400_000
+
+
+class NotStoredError(Exception):
+    """The report is sound, and should be sent again."""
+
+
+class DriverReport(Input):
+    id: Id
+    kind: ReportKind
+    age_ms: int = 0  # from the tap to the sending, which a phone knows even if its clock is wrong
+    delivery_id: Id | None = None
+    reason: Id | None = None
+    note: Annotated[Text, Field(max_length=500)] | None = None
+    minutes: Annotated[int, Field(ge=1, le=600)] | None = None
+    signed_by: Id | None = None
+    edition: Annotated[Json[Edition], Field(max_length=2_000)] | None = None
+
+    @model_validator(mode="after")
+    def _complete(self) -> Self:
+        if (self.kind in _AT_A_DOOR) != bool(self.delivery_id):
+            raise ValueError("should name an order if it is about a stop, and otherwise none")
+        if (self.kind == "late") != bool(self.minutes):
+            raise ValueError("should give minutes if it is about a delay, and otherwise none")
+        if (self.kind == "seen") != (self.edition is not None):
+            raise ValueError(
+                "should give an edition if it is about a route that was seen, and otherwise none"
+            )
+        return self
+
+
+def record_report(
+    desk: Desk,
+    spool: Spool,
+    link: Link,
+    report: DriverReport,
+    signature: bytes | None = None,
+    photo: bytes | None = None,
+) -> None:
+    """It only reads the database, so it waits for no writer and no road server."""
+    assert link.vehicle_id
+    age = report.age_ms // 1000 if 0 <= report.age_ms <= _OLDEST_MS else 0  # else the clock was set meanwhile
+    made_at = int(desk.now().timestamp()) - age
+    if reports.count_reports(desk.db, link.date, link.vehicle_id) >= REPORTS_OF_A_ROUTE:
+        raise DispatchError(f"A route takes at most {REPORTS_OF_A_ROUTE:,} reports.")
+    row = ReportRow(
+        link.date,
+        link.vehicle_id,
+        report.id,
+        report.kind,
+        made_at,
+        report.delivery_id,
+        ": ".join(filter(None, (report.reason, report.note))) or None,
+        report.minutes,
+        report.signed_by,
+        None if report.edition is None else EDITION.dump_json(report.edition).decode(),
+    )
+    if is_over(desk, link.date):
+        if report.kind in reports.ONLY_NOTED:
+            row = row._replace(state="applied")
+        else:
+            row = row._replace(state="conflict", cause="It arrived after its day was over.")
+    pictures = encoded_anew(signature, photo)
+    try:
+        with store_errors():
+            spool.add(row, pictures)
+    except DispatchError as error:
+        raise NotStoredError(error) from error
+
+
+def take_in(desk: Desk, spool: Spool) -> None:
+    """Move the spool's reports to the database. One that a kill leaves in both is not added again."""
+    with store_errors():
+        while batch := spool.oldest(_BATCH):
+            with desk.db.transaction():
+                fleets = {
+                    date: vehicles_on(desk.db, date) for date in {row.date for row, _ in batch.values()}
+                }
+                for row, pictures in batch.values():
+                    vehicle = fleets[row.date].get(row.vehicle_id)
+                    driver = (vehicle and vehicle.driver) or f"Driver of {row.vehicle_id}"
+                    reports.add_report(desk.db, row._replace(driver=driver), pictures)
+            spool.remove_through(max(batch))

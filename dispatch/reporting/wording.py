@@ -1,0 +1,28 @@
+"""A report in words, the same for the driver, the desk and the history."""
+
+from datetime import datetime, tzinfo
+
+from data.reporting.reports import ReportKind, ReportRow
+
+_WORDS: dict[ReportKind, str] = {
+    "seen": "{vehicle_id} has seen its route",
+    "left": "{vehicle_id} has left",
+    "arrived": "Arrived at {delivery_id}",
+    "collected": "{delivery_id} collected",
+    "delivered": "{delivery_id} delivered",
+    "failed": "{delivery_id} failed",
+    "retry": "{delivery_id} to be tried again",
+    "late": "{vehicle_id} is delayed by {minutes} min",
+    "broken_down": "{vehicle_id} has broken down",
+}
+
+
+def described(report: ReportRow) -> str:
+    signed = f", signed by {report.signed_by}" if report.signed_by else ""
+    return (
+        _WORDS[report.kind].format(**report._asdict()) + signed + (f": {report.note}" if report.note else "")
+    )
+
+
+def time_of(report: ReportRow, zone: tzinfo) -> str:
+    return f"{datetime.fromtimestamp(report.made_at, zone):%H:%M}"

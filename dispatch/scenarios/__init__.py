@@ -1,0 +1,1 @@
+"""Comparing plans under changes that are only supposed."""

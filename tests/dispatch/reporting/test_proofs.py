@@ -1,0 +1,62 @@
+import io
+
+import pytest
+from PIL import Image
+from pypdf import PdfReader
+
+from data.reporting.reports import pictures_of, reports_of_order
+from dispatch.core.desk import Desk
+from dispatch.core.errors import DispatchError
+from dispatch.office.backups import back_up
+from dispatch.reporting import pictures
+from dispatch.reporting.applying import forget_the_old
+from tests.dispatch.reporting.small_day import DATE, picture
+
+
+def stored(desk):
+    return pictures_of(desk.db, reports_of_order(desk.db, DATE, "R1")[-1])
+
+
+def test_a_photo_is_made_small_and_upright_and_loses_its_metadata(day, report):
+    exif = Image.Exif()
+    exif[0x0112], exif[0x010F] = 6, "Secret phone"
+    upload = picture((2560, 640), exif=exif, comment="Secret place") + b"Secret tail"
+    report("delivered", "R1", photo=upload)
+    photo = stored(day.desk).photo
+    assert (Image.open(io.BytesIO(photo)).size, b"Secret" in photo) == ((320, 1280), False)
+
+
+@pytest.mark.parametrize("upload", [b"<svg onload='x()'/>", picture(format="GIF"), picture((900, 900))[:900]])
+def test_what_is_not_a_whole_picture_is_refused(report, upload):
+    with pytest.raises(DispatchError, match="not a whole JPEG"):
+        report("delivered", "R1", photo=upload)
+
+
+def test_too_many_pixels_are_refused(report, monkeypatch):
+    monkeypatch.setattr(pictures, "UPLOAD_PIXELS", 10**6)
+    with pytest.raises(DispatchError, match="more than 1 million pixels"):
+        report("delivered", "R1", signature=picture((1001, 1000), "PNG"))
+
+
+def test_a_proof_is_saved_as_a_pdf_with_a_page_for_each_visit(day, report):
+    report("failed", "R1", reason="Nobody there")
+    report("retry", "R1")
+    report("delivered", "R1", signed_by="#panic() *Smit*", signature=picture(format="PNG"), photo=picture())
+    failed, delivered = PdfReader(day.do("save_proof", date=DATE, delivery_id="R1").path).pages
+    assert "Nobody there" in failed.extract_text()
+    assert all(each in delivered.extract_text() for each in ("#panic() *Smit*", "Rosa", "08:30", "Bakkerij"))
+    assert len(delivered.images) == 2
+    with pytest.raises(DispatchError, match="No driver has reported"):
+        day.do("save_proof", date=DATE, delivery_id="R2")
+
+
+def test_pictures_are_in_a_backup_and_are_deleted_after_the_period_set(day, report, clock):
+    report("delivered", "R1", photo=picture())
+    day.do("update_settings", proof_days=10)
+    clock.set("2026-05-14 12:00")
+    forget_the_old(day.desk)
+    backup = back_up(database=day.desk.path)
+    clock.set("2026-05-15 12:00")
+    forget_the_old(day.desk)
+    with Desk.open(backup) as copy:
+        assert (bool(stored(copy).photo), stored(day.desk).photo) == (True, None)

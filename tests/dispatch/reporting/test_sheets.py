@@ -1,0 +1,74 @@
+import io
+from pathlib import Path
+
+import pytest
+import zxingcpp
+from PIL import Image, ImageOps
+from pypdf import PdfReader
+
+from dispatch.reporting.driver_view import driver_view
+from dispatch.reporting.oversight import uses_pages
+from tests.dispatch.reporting.small_day import DATE, RED
+
+
+def printed(day):
+    page = PdfReader(
+        io.BytesIO(Path(day.do("export_route_sheet", route_id=RED, format="pdf").path).read_bytes())
+    ).pages[0]
+    images = (ImageOps.expand(each.image.convert("L"), 10, 255) for each in page.images)
+    codes = (zxingcpp.read_barcode(each.resize((400, 400), Image.NEAREST)) for each in images)
+    return " ".join(page.extract_text().split()), [code.text for code in codes]
+
+
+def test_a_sheet_has_the_loading_time_the_office_phone_and_boxes_to_fill_in(day):
+    text, codes = printed(day)
+    assert all(each in text for each in ("Load from 08:00", "Leave 08:15", "Office 030 555 0100"))
+    assert text.count("Failed because") == len(codes) == 6
+    assert not uses_pages(day.desk, DATE)
+
+
+def test_with_a_public_address_a_sheet_has_its_routes_code(day):
+    day.do("update_settings", public_url="https://routes.example.com")
+    assert day.url(RED) in printed(day)[1]
+    for format in ("html", "md"):
+        assert day.url(RED) in day.do("export_route_sheet", route_id=RED, format=format).content
+
+
+def test_the_page_keeps_the_papers_numbers_until_the_paper_is_out_of_date(day, spool, report):
+    def numbers():
+        visits = driver_view(day.desk, spool, day.link(RED)).visits
+        return " ".join(f"{visit.line.label}:{visit.line.delivery_id}" for visit in visits)
+
+    day.do("export_route_sheet", route_id=RED)
+    report("delivered", "R3")
+    assert numbers() == "3:R3 1:R1 2:R2 4:R4 5:R5 6:R6"
+    day.do("save_deliveries", date=DATE, deliveries=[{"id": "R6", "notes": "New gate code"}])
+    assert numbers() == "1:R3 2:R1 3:R2 4:R4 5:R5 6:R6"
+
+
+def test_closing_the_day_asks_for_no_new_sheet(day, report):
+    day.do("export_route_sheet", route_id=RED)
+    report("delivered", "R1")
+    assert day.do("close_day", date=DATE).reprint == []
+    assert day.route().sheet == "current"
+
+
+def test_a_break_that_the_paper_lacks_shifts_no_number(day, spool, report):
+    day.do("export_route_sheet", route_id=RED, format="md")
+    report("left")
+    rest = {"break_min": 20, "break_start": "10:00", "break_end": "10:55"}
+    day.do("save_vehicles", vehicles=[{"id": "RED", **rest}])
+    visits = driver_view(day.desk, spool, day.link(RED)).visits
+    labels = {visit.line.delivery_id or visit.line.kind: visit.line.label for visit in visits}
+    assert labels == {f"R{n}": str(n) for n in range(1, 7)} | {"break": "B"}
+
+
+@pytest.mark.parametrize(
+    ("tool", "arguments"),
+    [("close_day", {"date": DATE}), ("mark_vehicle_out_of_service", {"vehicle_id": "RED"})],
+)
+def test_a_route_that_has_ended_has_no_change_to_be_seen(day, spool, report, tool, arguments):
+    report("seen", edition=driver_view(day.desk, spool, day.link(RED)).edition)
+    report("delivered", "R1")
+    day.do(tool, **arguments)
+    assert day.road().pages[RED] == "seen"

@@ -9,7 +9,8 @@ import argparse
 from pathlib import Path
 
 from benchmarks.days import scratch_desk
-from data.records.deliveries import DeliveryRow, deliveries_on
+from data.records.deliveries import deliveries_on
+from data.records.orders import DeliveryRow
 from dispatch.core.desk import Desk
 from dispatch.editing.maps import build_map
 from dispatch.importing.report import Imported

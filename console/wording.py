@@ -43,6 +43,7 @@ STATUSES: dict[str, tuple[str, str]] = {
     "collected": ("✓ collected", GOOD),
     "failed": ("✗ failed", BAD),
     "cancelled": ("– cancelled", MUTED),
+    "moved": ("→ moved", MUTED),
 }
 _ROUTE_STATES = {
     "planned": ("○ planned", PLAIN),

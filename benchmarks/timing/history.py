@@ -103,12 +103,13 @@ def repeat_day(database: Path, date: str, times: int) -> None:
     """Copy all that the date has to each of so many dates before it."""
     dated = """SELECT m.name FROM sqlite_master m, pragma_table_info(m.name) c
         WHERE m.type = 'table' AND c.name = 'date' AND m.name != 'event_dates'"""
+    dated_columns = "date", "route_id", "order_key"
     own = {("routes", "id"): "replace(id, ?1, ?2)", ("reports", "id"): "NULL", ("links", "key"): "key || ?2"}
     with closing(sqlite3.connect(database)) as db, db:
         db.execute("PRAGMA cache_size = -200000")
         for (table,) in db.execute(dated).fetchall():
             values = ", ".join(
-                own.get((table, name), f"replace({name}, ?1, ?2)" if name in ("date", "route_id") else name)
+                own.get((table, name), f"replace({name}, ?1, ?2)" if name in dated_columns else name)
                 for (name,) in db.execute("SELECT name FROM pragma_table_info(?)", (table,))
             )
             earliest = min(times, LATE_DAYS - 1) if table == "links" else times

@@ -13,13 +13,13 @@ _FAULTS = {
         SELECT date, delivery_id FROM stops WHERE delivery_id IS NOT NULL AND state != 'done'
         GROUP BY 1, 2 HAVING count(DISTINCT route_id) > 1 OR count(*) > count(DISTINCT kind)""",
     "a status disagrees with the routes": """
-        SELECT date, id, status FROM deliveries WHERE status IN ('pending', 'assigned')
+        SELECT date, id, status FROM bookings WHERE status IN ('pending', 'assigned')
         AND (status = 'assigned') != EXISTS (
             SELECT 1 FROM stops
-            WHERE stops.date = deliveries.date AND delivery_id = deliveries.id AND state != 'done'
+            WHERE stops.date = bookings.date AND delivery_id = bookings.id AND state != 'done'
         )""",
     "a status disagrees with the attempts": """
-        SELECT date, id, status FROM deliveries d WHERE status IN ('delivered', 'failed') AND status IS NOT (
+        SELECT date, id, status FROM bookings d WHERE status IN ('delivered', 'failed') AND status IS NOT (
             SELECT status FROM attempts WHERE date = d.date AND delivery_id = d.id ORDER BY number DESC
         )""",
     "a route has a gap": "SELECT route_id FROM stops GROUP BY 1 HAVING max(position) != count(*)",

@@ -67,7 +67,7 @@ class Workload:
     def _import(self, number: int) -> Write:
         day = (DATE + timedelta(number)).isoformat()
         arguments = {"kind": "deliveries", "content": self.sheet.replace(self.day.date, day)}
-        rows = "SELECT count(*) FROM deliveries WHERE date = ?"
+        rows = "SELECT count(*) FROM orders WHERE date = ?"
         return Write("import_table", arguments, lambda: self._one(rows, day) / len(self.day.deliveries))
 
     def _plan(self, number: int) -> Write:
@@ -85,7 +85,7 @@ class Workload:
         ids = [order["id"] for order in self.chance.sample(self.day.deliveries, EDITED_AT_ONCE)]
         mark = f"{number:08}"
         edits = [{"id": each, "phone": mark, "service_min": self.chance.randint(3, 6)} for each in ids]
-        rows = """SELECT count(*) FROM deliveries WHERE date = ? AND id IN (SELECT value FROM json_each(?))
+        rows = """SELECT count(*) FROM orders WHERE date = ? AND id IN (SELECT value FROM json_each(?))
                   AND phone >= ? AND phone NOT LIKE '%-%'"""
         return Write(
             "save_deliveries",

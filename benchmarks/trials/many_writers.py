@@ -108,10 +108,10 @@ def trial(
     faults += [
         text for writer in writers for text in writer.refused if "held by" in text or "database" in text
     ]
-    [(counter,)] = ask(database, "SELECT units FROM deliveries WHERE date = ?", COUNTER_DATE)
+    [(counter,)] = ask(database, "SELECT units FROM orders WHERE date = ?", COUNTER_DATE)
     if counter != (raised := sum(writer.done["count"] for writer in writers)):
         faults.append(f"the counter was raised {raised} times and stands at {counter}")
-    stored = {row[0] for row in ask(database, "SELECT id FROM deliveries WHERE date = ?", day.date)}
+    stored = {row[0] for row in ask(database, "SELECT id FROM orders WHERE date = ?", day.date)}
     faults += [f"{order} is missing" for writer in writers for order in writer.added if order not in stored]
     return writers, drivers, faults
 

@@ -47,10 +47,10 @@ _ORDER_FIELDS = Tally._fields.index("routes")
 _VEHICLE = """coalesce(a.vehicle_id, (
     SELECT vehicle_id FROM stops s CROSS JOIN routes ON routes.id = route_id
     WHERE s.date = d.date AND delivery_id = d.id ORDER BY state = 'done', attempt DESC LIMIT 1))"""
-_ETA_ERROR = """iif(a.time_source != 'assumed' AND a.number <= 1 + (d.kind = 'shipment'), (
+_ETA_ERROR = """iif(a.time_source != 'assumed' AND a.number <= 1 + (o.kind = 'shipment'), (
     SELECT abs(coalesce(max(a.arrived_s, opens_s), a.finished_s - departure_s + eta_s) - eta_s)
     FROM forecasts WHERE date = d.date AND delivery_id = d.id
-        AND (kind = 'delivery' OR d.kind = 'pickup')), NULL)"""
+        AND (kind = 'delivery' OR o.kind = 'pickup')), NULL)"""
 _FORECAST_WORK = """iif((
     SELECT time_source FROM stops s LEFT JOIN attempts a
         ON a.date = s.date AND a.delivery_id = s.delivery_id AND number = s.attempt
@@ -60,19 +60,20 @@ _FORECAST_WORK = """iif((
     - (SELECT eta_s FROM forecasts WHERE route_id = routes.id AND position = 0), NULL)"""
 _ORDER_GROUPS = {
     "depot": f"""coalesce(
-        (SELECT depot_id FROM routes WHERE date = d.date AND vehicle_id = {_VEHICLE}), d.depot_id)""",
+        (SELECT depot_id FROM routes WHERE date = d.date AND vehicle_id = {_VEHICLE}), o.depot_id)""",
     "vehicle": _VEHICLE,
-    "account": "d.account",
+    "account": "o.account",
 }
 _ROUTE_GROUPS = {"depot": "depot_id", "vehicle": "vehicle_id", "account": "account"}
 _WHOLE_ROUTES = "SELECT *, NULL AS account, 1.0 AS share FROM routes WHERE date BETWEEN :first AND :last"
 _ROUTES_BY_ACCOUNT = """
     SELECT routes.*, account, coalesce(share, 1) AS share FROM (
         SELECT id, account, 1.0 * orders / sum(orders) OVER (PARTITION BY id) AS share FROM (
-            SELECT r.id, d.account, count(DISTINCT d.id) AS orders FROM routes r
+            SELECT r.id, o.account, count(DISTINCT d.id) AS orders FROM routes r
             LEFT JOIN stops s ON s.route_id = r.id AND s.delivery_id IS NOT NULL
-            LEFT JOIN deliveries d ON d.date = s.date AND d.id = s.delivery_id
-            WHERE r.date BETWEEN :first AND :last GROUP BY r.id, d.account))
+            LEFT JOIN bookings d ON d.date = s.date AND d.id = s.delivery_id
+            LEFT JOIN orders o USING (order_key)
+            WHERE r.date BETWEEN :first AND :last GROUP BY r.id, o.account))
     CROSS JOIN routes USING (id)"""
 
 
@@ -93,14 +94,15 @@ def _orders_sql(chosen: Selection, by: Grouping | None) -> str:
         SELECT d.date, {_ORDER_GROUPS[by] if by else "NULL"}, count(*),
             sum(d.status = 'delivered'), sum(d.status = 'failed'),
             count(a.late_s), count(nullif(a.late_s, 0)),
-            count(*) FILTER (WHERE a.time_source = 'assumed' AND a.finished_s NOT NULL AND d.windows != '[]'),
+            count(*) FILTER (WHERE a.time_source = 'assumed' AND a.finished_s NOT NULL AND o.windows != '[]'),
             count(*) * (d.date IN (SELECT date FROM plans)),
             sum(d.status = 'pending') * (d.date IN (SELECT date FROM plans)),
             count(*) FILTER (WHERE a.vehicle_id NOT NULL OR {has_a_stop}),
             count({_ETA_ERROR}), total({_ETA_ERROR})
-        FROM deliveries d
+        FROM bookings d CROSS JOIN orders o USING (order_key)
         LEFT JOIN attempts a ON a.date = d.date AND a.delivery_id = d.id AND a.status = 'delivered'
-        WHERE d.date BETWEEN :first AND :last AND d.status != 'cancelled' {_only(chosen, _ORDER_GROUPS)}
+        WHERE d.date BETWEEN :first AND :last AND d.status NOT IN ('cancelled', 'moved')
+            {_only(chosen, _ORDER_GROUPS)}
         GROUP BY {"1, 2" if by else "1"}"""
 
 

@@ -56,7 +56,7 @@ def timed_dates(db: Database, since: str, before: str, distance_source: str) -> 
     """The dates on which a true time was reported for a real order that had an ETA, the latest first."""
     query = """SELECT date FROM plans p WHERE date >= ? AND date < ? AND distance_source = ? AND EXISTS (
             SELECT 1 FROM attempts JOIN forecasts USING (date, delivery_id)
-            JOIN deliveries d ON d.date = p.date AND d.id = delivery_id
+            JOIN bookings b ON b.date = p.date AND b.id = delivery_id
             WHERE attempts.date = p.date AND time_source != 'assumed' AND NOT sample)
         ORDER BY date DESC"""
     return (row[0] for row in db.execute(query, (since, before, distance_source)).fetchall())
@@ -65,7 +65,8 @@ def timed_dates(db: Database, since: str, before: str, distance_source: str) -> 
 def door_names(db: Database, dates: Iterable[str], doors: Iterable[str]) -> dict[str, str]:
     """Of each door, its customer or its address on the first of these dates that has it."""
     query = """SELECT door, coalesce(iif(f.kind = 'pickup', pickup_address, NULL), customer, address, door)
-        FROM forecasts f JOIN deliveries d ON d.date = f.date AND d.id = delivery_id WHERE f.date = ?"""
+        FROM forecasts f JOIN bookings b ON b.date = f.date AND b.id = delivery_id
+        JOIN orders USING (order_key) WHERE f.date = ?"""
     wanted, names = set(doors), dict[str, str]()
     for date in dates:
         if wanted - names.keys():

@@ -7,7 +7,7 @@ from itertools import groupby
 from operator import itemgetter
 from typing import Any, Literal, NamedTuple
 
-from data.records.deliveries import UNFINISHED
+from data.records.deliveries import BOOKED, UNFINISHED
 from data.records.fleet import DepotRow, VehicleRow
 from data.store.connection import Database
 from data.store.rows import IN_LIST, Amounts, from_json, frozen, json_columns, recoded, to_json, upsert
@@ -148,7 +148,7 @@ def last_date_out(db: Database, vehicle_id: str) -> str | None:
 
 
 def count_unfinished(db: Database, date: str) -> int:
-    query = f"SELECT count(*) FROM deliveries WHERE date = ? AND {UNFINISHED}"
+    query = f"SELECT count(*) FROM bookings WHERE date = ? AND {UNFINISHED}"
     return int(db.execute(query, (date,)).fetchone()[0])
 
 
@@ -216,7 +216,7 @@ def vehicles_serving(db: Database, date: str, delivery_ids: Iterable[str]) -> se
 
 def unplanned(db: Database, date: str) -> list[str]:
     """The pending deliveries for which no reason is stored."""
-    query = """SELECT id FROM deliveries d WHERE date = ? AND status = 'pending' AND NOT EXISTS (
+    query = """SELECT id FROM bookings d WHERE date = ? AND status = 'pending' AND NOT EXISTS (
         SELECT 1 FROM unassigned WHERE date = d.date AND delivery_id = d.id)"""
     return [row[0] for row in db.execute(query, (date,))]
 
@@ -227,13 +227,13 @@ def has_open_stops(db: Database, route_id: str) -> bool:
 
 
 def ids_aboard(db: Database, date: str, vehicle_ids: Iterable[str]) -> list[str]:
-    query = f"""SELECT id FROM deliveries INDEXED BY deliveries_aboard
+    query = f"""SELECT id FROM bookings INDEXED BY bookings_aboard
         WHERE aboard_vehicle_id {IN_LIST} AND aboard_vehicle_id IS NOT NULL AND date = ?"""
     return [row[0] for row in db.execute(query, (json.dumps(list(vehicle_ids)), date))]
 
 
 def mean_weight_kg(db: Database, date: str) -> float:
-    query = "SELECT avg(weight_kg) FROM deliveries WHERE date = ? AND status != 'cancelled'"
+    query = f"SELECT avg(weight_kg) FROM {BOOKED} WHERE b.date = ? AND status NOT IN ('cancelled', 'moved')"
     return float(db.execute(query, (date,)).fetchone()[0] or 0)
 
 

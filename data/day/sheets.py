@@ -8,6 +8,28 @@ from data.office.events import DRIVER_REPORT
 from data.store.connection import Database
 from data.store.rows import IN_LIST
 
+_INSTRUCTIONS = """
+    SELECT 0, 'route', 0, departure_s / 60, json_array(
+        json_extract(vehicle, '$.driver'), json_extract(vehicle, '$.returns_to_depot'),
+        CAST(start_lat * 1e6 AS INTEGER), CAST(start_lon * 1e6 AS INTEGER),
+        CAST(json_extract(vehicle, '$.end_lat') * 1e6 AS INTEGER),
+        CAST(json_extract(vehicle, '$.end_lon') * 1e6 AS INTEGER),
+        coalesce(json_extract(depot, '$.name'), depot_id),
+        CAST(json_extract(depot, '$.lat') * 1e6 AS INTEGER),
+        CAST(json_extract(depot, '$.lon') * 1e6 AS INTEGER)
+    ) FROM routes WHERE date = :date AND vehicle_id = :vehicle_id
+    UNION ALL
+    SELECT s.position, s.kind || coalesce(' ' || s.delivery_id, ' ' || s.source_id, ''),
+        s.state = 'done', s.eta_s / 60, json_array(
+            CAST(s.lat * 1e6 AS INTEGER), CAST(s.lon * 1e6 AS INTEGER), s.trip, o.address, o.customer,
+            o.phone, o.notes, o.windows, o.skills, CAST(o.weight_kg * 1000 AS INTEGER), o.units, o.amounts,
+            o.collect, o.details, o.pickup_address, o.pickup_windows, o.kind,
+            iif(s.kind = 'pickup', o.ready_at, NULL)
+        )
+    FROM routes r JOIN stops s ON s.route_id = r.id
+    LEFT JOIN bookings b ON b.date = s.date AND b.id = s.delivery_id LEFT JOIN orders o USING (order_key)
+    WHERE r.date = :date AND r.vehicle_id = :vehicle_id"""
+
 
 class Instruction(NamedTuple):
     """A line of a sheet. Position 0 is its heading."""
@@ -31,15 +53,18 @@ def printed(db: Database, date: str, vehicle_ids: Iterable[str]) -> dict[str, li
 
 
 def instructions(db: Database, date: str, vehicle_ids: Iterable[str]) -> dict[str, list[Instruction]]:
-    query = f"SELECT {', '.join(Instruction._fields)} FROM instructions WHERE date = ? AND vehicle_id = ?"
-    return {each: sorted(map(Instruction._make, db.execute(query, (date, each)))) for each in vehicle_ids}
+    """Return what each route's sheet would now tell its driver: a heading, and a line for each stop."""
+    lines = {
+        each: db.execute(_INSTRUCTIONS, {"date": date, "vehicle_id": each}).fetchall() for each in vehicle_ids
+    }
+    return {each: sorted(map(Instruction._make, rows)) for each, rows in lines.items()}
 
 
 def lapsed(db: Database, date: str, lines: Iterable[Instruction]) -> set[str]:
     """The subjects that fell away with a failed pickup, which the driver who tried it need not be told."""
     visited = (line.subject.partition(" ") for line in lines if line.done)
     ids = [name for kind, _, name in visited if kind == "pickup"]
-    query = f"SELECT 'delivery ' || id FROM deliveries WHERE date = ? AND status = 'failed' AND id {IN_LIST}"
+    query = f"SELECT 'delivery ' || id FROM bookings WHERE date = ? AND status = 'failed' AND id {IN_LIST}"
     return {subject for (subject,) in db.execute(query, (date, json.dumps(ids)))} if ids else set()
 
 

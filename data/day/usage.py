@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from data.records.deliveries import DeliveryRow
+from data.records.orders import DeliveryRow
 from data.store.connection import Database
 
 
@@ -48,8 +48,8 @@ def dates_using_vehicle(db: Database, vehicle_id: str) -> list[str]:
         """SELECT date FROM routes
                WHERE vehicle_id = :id AND EXISTS (SELECT 1 FROM stops WHERE route_id = routes.id)
            UNION SELECT date FROM stops WHERE source_id = :id AND kind = 'handover'
-           UNION SELECT date FROM deliveries WHERE pinned_vehicle_id = :id
-           UNION SELECT date FROM deliveries WHERE aboard_vehicle_id = :id""",
+           UNION SELECT date FROM orders WHERE pinned_vehicle_id = :id
+           UNION SELECT date FROM bookings WHERE aboard_vehicle_id = :id""",
         {"id": vehicle_id},
     )
     return sorted(row[0] for row in rows)
@@ -60,7 +60,7 @@ def dates_using_depot(db: Database, depot_id: str) -> list[str]:
     rows = db.execute(
         """SELECT date FROM routes WHERE depot_id = :id
            UNION SELECT date FROM stops WHERE source_id = :id AND kind = 'load'
-           UNION SELECT date FROM deliveries WHERE depot_id = :id""",
+           UNION SELECT date FROM orders WHERE depot_id = :id""",
         {"id": depot_id},
     )
     return sorted(row[0] for row in rows)

@@ -25,7 +25,7 @@ def document_accounts(db: Database) -> list[str]:
 
 
 def delivery_accounts(db: Database) -> list[str]:
-    return _accounts_in(db, "deliveries")
+    return _accounts_in(db, "orders")
 
 
 def _accounts_in(db: Database, table: str) -> list[str]:
@@ -43,7 +43,8 @@ def _accounts_in(db: Database, table: str) -> list[str]:
 def open_deliveries_by_account(db: Database) -> dict[str, int]:
     return dict(
         db.execute(
-            f"""SELECT account, count(*) FROM deliveries INDEXED BY deliveries_unfinished
+            f"""SELECT account, count(*) FROM bookings INDEXED BY bookings_unfinished
+                CROSS JOIN orders USING (order_key)
                 WHERE {UNFINISHED} AND account IS NOT NULL GROUP BY account"""
         )
     )

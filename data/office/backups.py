@@ -6,11 +6,12 @@ from contextlib import closing
 from pathlib import Path
 
 from data.office import events
+from data.reporting.links import LinkRow, all_links, put_links
 from data.store.connection import PATIENCE_S, create_private
 from data.store.copies import back_up, backup_path, check_whole, copy_beside
 from data.store.database import connect
 from data.store.errors import StoreError, explained, primary_code
-from data.store.format import version_of
+from data.store.format import current_version, version_of
 
 _UNREADABLE = sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_CORRUPT
 
@@ -25,8 +26,9 @@ def restore(backup: Path, database: Path, actor: str) -> Path | None:
     ):
 
         def keep_the_present() -> None:
-            revisions, last_event = _keep(database, kept)
+            revisions, last_event, links = _keep(database, kept)
             with restored.transaction():
+                put_links(restored, links)  # what was sent still works, and what was revoked stays so
                 events.record_restore(restored, actor, backup.name, revisions, last_event)
 
         create_private(database)
@@ -59,14 +61,15 @@ def _overwrite(database: Path, source: sqlite3.Connection, once_locked: Callable
         source.backup(live, pages=1, progress=after_page)
 
 
-def _keep(database: Path, kept: Path) -> tuple[dict[str, int], int]:
-    """Back the database up, unless it is empty. Returns its revisions and its last event."""
+def _keep(database: Path, kept: Path) -> tuple[dict[str, int], int, list[LinkRow]]:
+    """Back the database up, unless it is empty. Returns its revisions, its last event and its links."""
     with closing(sqlite3.connect(database, timeout=PATIENCE_S)) as present:
-        if not version_of(present, database):
-            return {}, 0
+        if not (version := version_of(present, database)):
+            return {}, 0, []
         back_up(database, kept)
         revisions = dict(present.execute("SELECT date, revision FROM revisions"))
-        return revisions, present.execute("SELECT coalesce(max(id), 0) FROM events").fetchone()[0]
+        last_event = present.execute("SELECT coalesce(max(id), 0) FROM events").fetchone()[0]
+        return revisions, last_event, all_links(present) if version == current_version() else []
 
 
 def _move(database: Path, target: Path) -> None:

@@ -54,9 +54,8 @@ def touched_since(db: Database, date: str, since: int) -> Touched | None:
         [(at,)] = db.execute("SELECT cid FROM pragma_table_info(?) WHERE name = ?", (table, column))
         return {row[at] for each in journals for pair in each.get(table, ()) for row in pair if row}
 
-    return Touched(
-        values("stops", "route_id"), values("deliveries", "id") | values("attempts", "delivery_id")
-    )
+    ids = values("orders", "id") | values("bookings", "id") | values("attempts", "delivery_id")
+    return Touched(values("stops", "route_id"), ids)
 
 
 def record_event(

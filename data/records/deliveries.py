@@ -1,181 +1,101 @@
-"""Deliveries, each identified by date and id, and the attempts to make them."""
+"""Reading and writing orders with their bookings and attempts. A date and an id name a booking."""
 
 import json
 from collections import defaultdict
-from collections.abc import Iterable
-from typing import Any, Literal, NamedTuple
+from collections.abc import Iterable, Iterator
+from hashlib import blake2b
+from itertools import count
+from operator import attrgetter
+from typing import Any
 
+from data.records.orders import BOOKING_FIELDS, ORDER_FIELDS, AttemptRow, DeliveryRow
 from data.store.connection import Database
-from data.store.rows import IN_LIST, Amounts, from_json, json_columns, recoded, to_json, upsert
+from data.store.rows import IN_LIST, from_json, frozen, json_columns, recoded, to_json, upsert
 
-Status = Literal["pending", "assigned", "in_transit", "delivered", "failed", "cancelled"]
-Kind = Literal["delivery", "pickup", "shipment"]
-Details = tuple[tuple[str, str], ...]  # labelled texts
-Outcome = Literal["delivered", "failed", "collected"]  # the last at a shipment's pickup
-TimeSource = Literal["reported", "clock", "assumed"]
-Window = tuple[int | None, int | None]
-
+BOOKED = "bookings b CROSS JOIN orders o USING (order_key)"
 UNFINISHED = "status IN ('pending', 'assigned', 'in_transit') AND carried_to IS NULL"
 
-
-class AttemptRow(NamedTuple):
-    """One reported visit. It never changes."""
-
-    status: Outcome
-    finished_s: int | None = None  # None: entered as finished, on no route
-    arrived_s: int | None = None
-    time_source: TimeSource = "assumed"
-    late_s: int | None = None  # None: not judged, having no window or an assumed time
-    vehicle_id: str | None = None
-    note: str | None = None
-    reporter: str | None = None
-
-
-class DeliveryRow(NamedTuple):
-    """Windows and `ready_at` are seconds on the wall clock. Times in `_s` have passed since midnight."""
-
-    date: str
-    id: str
-    address: str | None = None
-    lat: float | None = None
-    lon: float | None = None
-    weight_kg: float | None = None
-    units: int = 1
-    windows: tuple[Window, ...] = ()  # in order, not overlapping; None is an open end
-    service_min: float | None = None  # None: the setting
-    priority: int = 0
-    skills: tuple[str, ...] = ()
-    depot_id: str | None = None
-    ready_at: int | None = None
-    customer: str | None = None
-    phone: str | None = None
-    notes: str | None = None
-    account: str | None = None
-    status: Status = "pending"
-    attempt: int = 1  # the number of its first attempt on this date
-    started_s: int | None = None
-    status_note: str | None = None
-    pinned_vehicle_id: str | None = None
-    aboard_vehicle_id: str | None = None
-    forced: bool = False
-    carried_from: str | None = None
-    carried_to: str | None = None
-    sample: bool = False
-    promised: bool = False
-    not_before_s: int | None = None
-    kind: Kind = "delivery"
-    pickup_address: str | None = None  # of a shipment, like the next four
-    pickup_lat: float | None = None
-    pickup_lon: float | None = None
-    pickup_windows: tuple[Window, ...] = ()
-    pickup_service_min: float | None = None
-    amounts: Amounts = ()
-    collect: Amounts = ()  # with `kg` and `units` among the names
-    details: Details = ()
-    office_details: Details = ()
-    email: str | None = None
-    preferred_vehicle_id: str | None = None
-    standing_id: str | None = None  # of the standing order that it is a copy of
-    part_of: str | None = None  # the id of the order that was split
-    attempts: tuple[AttemptRow, ...] = ()  # from their own table
-
-    @property
-    def unfinished(self) -> bool:
-        return self.status in ("pending", "assigned", "in_transit") and self.carried_to is None
-
-    @property
-    def outcome(self) -> AttemptRow | None:
-        """The attempt that made it delivered or failed, unless it is being tried again."""
-        return self.attempts[-1] if self.attempts and self.attempts[-1].status == self.status else None
-
-    @property
-    def awaits_pickup(self) -> bool:
-        """Whether it is a shipment that has yet to be collected."""
-        return self.kind == "shipment" and all(each.status != "collected" for each in self.attempts)
-
-    @property
-    def located(self) -> bool:
-        return self.lat is not None and (self.pickup_lat is not None or not self.awaits_pickup)
-
-    @property
-    def note(self) -> str | None:
-        return self.outcome.note if self.outcome else self.status_note
-
-    @property
-    def next_attempt(self) -> int:
-        return self.attempt + sum(each.status == "failed" for each in self.attempts)
-
-    def at(self, stop_kind: str) -> "DeliveryRow":
-        """With the place and times that a stop of this kind has, which differ at a shipment's pickup."""
-        if stop_kind != "pickup" or self.kind != "shipment":
-            return self
-        place = self._replace(address=self.pickup_address, lat=self.pickup_lat, lon=self.pickup_lon)
-        return place._replace(windows=self.pickup_windows, service_min=self.pickup_service_min, customer=None)
-
-    def is_at(self, attempt: int | None) -> bool:
-        """Whether a stop of this attempt, or with None an open stop, shows how it stands."""
-        return attempt is None or (attempt == len(self.attempts) and self.outcome is not None)
-
-    def attempted(self, attempt: AttemptRow) -> "DeliveryRow":
-        """The only way in which a delivery becomes delivered or failed."""
-        attempts = (*self.attempts, attempt)
-        if attempt.status == "collected":
-            return self._replace(attempts=attempts)
-        return self._replace(attempts=attempts, status=attempt.status, status_note=None, forced=False)
-
-
-_COLUMNS = DeliveryRow._fields[:-1]
-_SELECT = f"SELECT {', '.join(_COLUMNS)} FROM deliveries"
-_UPSERT = upsert("deliveries", _COLUMNS, ("date", "id"))
+_DEFAULTS = {name: DeliveryRow._field_defaults[name] for name in ORDER_FIELDS}
+_SELECT = "SELECT {}, b.as_it_was FROM {}".format(
+    ", ".join(f"{'b' if name in BOOKING_FIELDS else 'o'}.{name}" for name in DeliveryRow._fields[:-1]), BOOKED
+)
+_JSON_COLUMNS = json_columns(DeliveryRow)[:-1]
+_ORDER_COLUMNS = ("order_key", "date", "id", *ORDER_FIELDS)
+_ORDER_JSON = [at for at, name in enumerate(_ORDER_COLUMNS) if _DEFAULTS.get(name) == ()]
 _ATTEMPT_KEY = ("date", "delivery_id", "number")
 _ATTEMPTS = f"""SELECT a.date, a.delivery_id, a.{", a.".join(AttemptRow._fields)}
-    FROM (SELECT date, id FROM deliveries WHERE {{}}) d
-    CROSS JOIN attempts a ON a.date = d.date AND a.delivery_id = d.id ORDER BY number"""
-_JSON_COLUMNS = json_columns(DeliveryRow)[:-1]
+    FROM bookings b CROSS JOIN attempts a ON a.date = b.date AND a.delivery_id = b.id
+    WHERE {{}} ORDER BY number"""
+
+_order_values, _booking_values = attrgetter(*_ORDER_COLUMNS), attrgetter(*BOOKING_FIELDS)
 
 
 def deliveries_on(db: Database, date: str, ids: Iterable[str] | None = None) -> list[DeliveryRow]:
-    """In the order of their ids as text."""
+    """Return the date's orders, sorted by their ids as text."""
     if ids is None:
-        return _select(db, "date = ?", date)
-    return _select(db, f"date = ? AND id {IN_LIST}", date, json.dumps(list(ids)))
+        return _select(db, "b.date = ?", date)
+    return _select(db, f"b.date = ? AND b.id {IN_LIST}", date, json.dumps(list(ids)))
 
 
 def deliveries_with_id(db: Database, delivery_id: str) -> list[DeliveryRow]:
-    return _select(db, "id = ?", delivery_id)
+    return _select(db, "b.id = ?", delivery_id)
+
+
+def bookings_of(db: Database, order_keys: Iterable[str]) -> dict[str, list[DeliveryRow]]:
+    """Return each order's bookings, the earliest first. The last one says how the order stands now."""
+    bookings = defaultdict(list)
+    for row in _select(db, f"b.order_key {IN_LIST}", json.dumps(list(order_keys))):
+        bookings[row.order_key].append(row)
+    return bookings
+
+
+def order_keys(db: Database, date: str) -> dict[str, str]:
+    """Return the key of each of the date's orders, by its id."""
+    return dict(db.execute("SELECT id, order_key FROM bookings WHERE date = ?", (date,)))
 
 
 def delivery_ids(db: Database, date: str) -> list[str]:
-    return [row[0] for row in db.execute("SELECT id FROM deliveries WHERE date = ?", (date,))]
+    return [row[0] for row in db.execute("SELECT id FROM bookings WHERE date = ?", (date,))]
 
 
 def count_deliveries(db: Database, date: str) -> int:
-    return int(db.execute("SELECT count(*) FROM deliveries WHERE date = ?", (date,)).fetchone()[0])
+    return int(db.execute("SELECT count(*) FROM bookings WHERE date = ?", (date,)).fetchone()[0])
 
 
 def unfinished_dates(db: Database) -> list[str]:
-    query = f"SELECT DISTINCT date FROM deliveries INDEXED BY deliveries_unfinished WHERE {UNFINISHED}"
+    query = f"SELECT DISTINCT date FROM bookings INDEXED BY bookings_unfinished WHERE {UNFINISHED}"
     return sorted(row[0] for row in db.execute(query))
 
 
 def deliveries_by_date(db: Database) -> dict[str, int]:
-    return dict(db.execute("SELECT date, count(*) FROM deliveries GROUP BY date ORDER BY date"))
+    return dict(db.execute("SELECT date, count(*) FROM bookings GROUP BY date ORDER BY date"))
 
 
 def unfinished_by_date(db: Database) -> dict[str, int]:
-    table = "deliveries INDEXED BY deliveries_unfinished"
+    table = "bookings INDEXED BY bookings_unfinished"
     return dict(db.execute(f"SELECT date, count(*) FROM {table} WHERE {UNFINISHED} GROUP BY date"))
 
 
 def last_date(db: Database) -> str | None:
-    date: str | None = db.execute("SELECT max(date) FROM deliveries").fetchone()[0]
+    date: str | None = db.execute("SELECT max(date) FROM bookings").fetchone()[0]
     return date
 
 
 def put_deliveries(db: Database, rows: Iterable[DeliveryRow]) -> None:
-    """Add the rows, or overwrite those of the same date and id."""
-    rows = list(rows)
-    db.executemany(_UPSERT, (recoded(row[:-1], _JSON_COLUMNS, to_json) for row in rows))
+    """Add the rows, or overwrite those of the same date and id.
+
+    A row that has gone on to another date no longer speaks for its order. Its booking keeps a note of what
+    the order was, so that the date goes on listing it as it ended there.
+    """
+    rows = _with_keys(db, list(rows))
+    db.executemany(
+        upsert("orders", _ORDER_COLUMNS, ("order_key",)),
+        (recoded(_order_values(row), _ORDER_JSON, to_json) for row in rows if not row.carried_to),
+    )
+    db.executemany(
+        upsert("bookings", (*BOOKING_FIELDS, "as_it_was"), ("date", "id")),
+        ((*_booking_values(row), row.carried_to and order_text(row)) for row in rows),
+    )
     db.executemany(
         upsert("attempts", (*_ATTEMPT_KEY, *AttemptRow._fields), _ATTEMPT_KEY),
         ((row.date, row.id, n, *attempt) for row in rows for n, attempt in enumerate(row.attempts, 1)),
@@ -183,15 +103,59 @@ def put_deliveries(db: Database, rows: Iterable[DeliveryRow]) -> None:
 
 
 def delete_deliveries(db: Database, date: str, ids: Iterable[str]) -> None:
-    db.execute(f"DELETE FROM deliveries WHERE date = ? AND id {IN_LIST}", (date, json.dumps(list(ids))))
+    """Delete these bookings, and each order that is left without any."""
+    query = f"DELETE FROM bookings WHERE date = ? AND id {IN_LIST} RETURNING order_key"
+    keys = [key for (key,) in db.execute(query, (date, json.dumps(list(ids)))).fetchall()]
+    unbooked = "NOT EXISTS (SELECT 1 FROM bookings WHERE order_key = orders.order_key)"
+    db.execute(f"DELETE FROM orders WHERE order_key {IN_LIST} AND {unbooked}", (json.dumps(keys),))
+
+
+def order_text(row: DeliveryRow) -> str:
+    """Return what the order is as JSON, leaving out the fields that are at their defaults."""
+    given = {name: value for name, default in _DEFAULTS.items() if (value := getattr(row, name)) != default}
+    return json.dumps(given, ensure_ascii=False, separators=(",", ":"))
+
+
+def order_fields(text: str) -> dict[str, Any]:
+    """Read the fields that `order_text` wrote."""
+    return {name: frozen(value) for name, value in json.loads(text).items()}
+
+
+def _with_keys(db: Database, rows: list[DeliveryRow]) -> list[DeliveryRow]:
+    """Give each row that lacks a key that of its stored booking, or else a new one."""
+    dates = {row.date for row in rows if not row.order_key}
+    stored = {date: order_keys(db, date) for date in dates}
+    query = "SELECT order_key FROM orders WHERE order_key BETWEEN ? AND ? || char(1114111)"
+    taken = {key for date in dates for (key,) in db.execute(query, (date, date))}
+
+    def keyed(row: DeliveryRow) -> DeliveryRow:
+        key = stored[row.date].get(row.id) or next(key for key in _keys_for(row) if key not in taken)
+        taken.add(key)
+        return row._replace(order_key=key)
+
+    return [row if row.order_key else keyed(row) for row in rows]
+
+
+def _keys_for(row: DeliveryRow) -> Iterator[str]:
+    """Yield keys that follow from the order's first date, id, customer and door.
+
+    An order that is undone and made again thus gets its key back, and the link that was sent still works.
+    Another customer's order under the same id does not. The date keeps a day's orders together in the file.
+    """
+    door = row.address or (row.lat, row.lon)
+    for number in count():
+        digest = blake2b(repr((row.id, row.customer, door, number)).encode(), digest_size=6)
+        yield f"{row.date}:{digest.hexdigest()}"
 
 
 def _select(db: Database, condition: str, *values: Any) -> list[DeliveryRow]:
     attempts: dict[tuple[str, str], tuple[AttemptRow, ...]] = defaultdict(tuple)
     for row in db.execute(_ATTEMPTS.format(condition), values):
         attempts[row[:2]] += (AttemptRow._make(row[2:]),)
-    rows = db.execute(f"{_SELECT} WHERE {condition} ORDER BY date, id", values)
-    return [
-        DeliveryRow._make((*recoded(row, _JSON_COLUMNS, from_json), attempts.get(row[:2], ())))
-        for row in rows
-    ]
+    found = []
+    for row in db.execute(f"{_SELECT} WHERE {condition} ORDER BY b.date, b.id", values):
+        fields = recoded(row, _JSON_COLUMNS, from_json)
+        as_it_was, fields[-1] = fields[-1], attempts.get(row[:2], ())
+        delivery = DeliveryRow._make(fields)
+        found.append(delivery._replace(**_DEFAULTS | order_fields(as_it_was)) if as_it_was else delivery)
+    return found

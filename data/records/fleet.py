@@ -108,7 +108,7 @@ def _sidelined_samples(db: Database, date: str) -> list[str]:
     rows = db.execute(
         """SELECT id FROM vehicles WHERE sample
            AND NOT EXISTS (
-               SELECT 1 FROM deliveries INDEXED BY deliveries_sample WHERE date = :date AND sample
+               SELECT 1 FROM bookings INDEXED BY bookings_sample WHERE date = :date AND sample
            )
            AND EXISTS (
                SELECT 1 FROM vehicles AS own JOIN depots ON depots.id = own.depot_id

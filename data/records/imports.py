@@ -1,4 +1,4 @@
-"""What imports remember: corrected column mappings, and each delivery as its sheet had it."""
+"""What imports remember: corrected column mappings, and each order as its sheet had it."""
 
 import json
 from collections.abc import Iterable, Mapping
@@ -21,30 +21,30 @@ def put_column_mapping(db: Database, kind: str, header: str, mapping: Mapping[st
 
 
 class ImportedRow(NamedTuple):
-    date: str
-    delivery_id: str
+    date: str  # that of the sheet's row. The order may have moved since
+    order_key: str
     fields: Mapping[str, Any]
     sheet: str  # the same for the rows that last came together
     given_id: str  # the sheet's own, which another order of that date may have held
 
 
 def imported_rows(db: Database, date: str) -> dict[str, ImportedRow]:
-    """By delivery id. Version one kept neither `_sheet` nor `_id`, and renamed by adding "-new"."""
-    rows = {}
-    for name, text in db.execute("SELECT delivery_id, fields FROM imported_rows WHERE date = ?", (date,)):
-        fields = json.loads(text)
-        sheet, given_id = fields.pop("_sheet", date), fields.pop("_id", name.removesuffix("-new"))
-        rows[name] = ImportedRow(date, name, fields, sheet, given_id)
-    return rows
+    """Return the rows that were imported for a date, by the key of their order."""
+    query = "SELECT order_key, fields, sheet, given_id FROM imported_rows WHERE date = ?"
+    return {
+        key: ImportedRow(date, key, json.loads(fields), sheet, given_id)
+        for key, fields, sheet, given_id in db.execute(query, (date,))
+    }
 
 
 def put_imported_rows(db: Database, rows: Iterable[ImportedRow]) -> None:
-    statement = upsert("imported_rows", ("date", "delivery_id", "fields"), ("date", "delivery_id"))
     encode = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
     db.executemany(
-        statement,
-        (
-            (row.date, row.delivery_id, encode({**row.fields, "_sheet": row.sheet, "_id": row.given_id}))
-            for row in rows
-        ),
+        upsert("imported_rows", ImportedRow._fields, ("date", "order_key")),
+        ((date, key, encode(fields), sheet, given_id) for date, key, fields, sheet, given_id in rows),
     )
+
+
+def forget_imported_rows(db: Database, date: str, order_keys: Iterable[str]) -> None:
+    statement = "DELETE FROM imported_rows WHERE date = ? AND order_key = ?"
+    db.executemany(statement, ((date, key) for key in order_keys))

@@ -4,28 +4,33 @@ import json
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from data.records.deliveries import Status
+from data.records.deliveries import BOOKED
+from data.records.orders import BookingStatus
 from data.store.connection import Database
 
 
 class Wanted(NamedTuple):
     first: str
     last: str
-    status: Status | None = None
+    status: BookingStatus | None = None
     vehicle_id: str | None = None
     ids: Sequence[str] | None = None
 
 
 _CONDITIONS = {
     "status": "status = :status",
-    "vehicle_id": """(date, id) IN (SELECT r.date, delivery_id FROM routes r JOIN stops ON route_id = r.id
+    "vehicle_id": """(b.date, b.id) IN (SELECT r.date, delivery_id FROM routes r JOIN stops ON route_id = r.id
         WHERE vehicle_id = :vehicle_id AND r.date BETWEEN :first AND :last)""",
-    "ids": "id IN (SELECT value FROM json_each(:ids))",
+    "ids": "b.id IN (SELECT value FROM json_each(:ids))",
 }
 _TEXTS = ("customer", "address", "pickup_address", "account", "phone", "email", "notes")
 _LABELLED = "iif({0} = '[]', '', (SELECT group_concat(atom, ' ') FROM json_tree({0})))"
 _SEARCHED = " || ' ' || ".join(
-    ["id", *(f"ifnull({name}, '')" for name in _TEXTS), *map(_LABELLED.format, ("details", "office_details"))]
+    [
+        "b.id",
+        *(f"ifnull({name}, '')" for name in _TEXTS),
+        *map(_LABELLED.format, ("details", "office_details")),
+    ]
 )
 
 
@@ -35,5 +40,6 @@ def listed(db: Database, wanted: Wanted, *, with_text: bool) -> Iterator[tuple[s
         f" AND {sql}" for name, sql in _CONDITIONS.items() if getattr(wanted, name) is not None
     )
     text = _SEARCHED if with_text else "''"
-    query = f"SELECT date, id, {text} FROM deliveries WHERE date BETWEEN :first AND :last{conditions}"
+    tables = BOOKED if with_text else "bookings b"
+    query = f"SELECT b.date, b.id, {text} FROM {tables} WHERE b.date BETWEEN :first AND :last{conditions}"
     return db.execute(query, wanted._asdict() | {"ids": json.dumps(wanted.ids)})

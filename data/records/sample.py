@@ -4,11 +4,11 @@ from data.store.connection import Database
 
 
 def sample_dates(db: Database) -> list[str]:
-    return [row[0] for row in db.execute("SELECT DISTINCT date FROM deliveries WHERE sample ORDER BY date")]
+    return [row[0] for row in db.execute("SELECT DISTINCT date FROM bookings WHERE sample ORDER BY date")]
 
 
 def sample_delivery_ids(db: Database, date: str) -> list[str]:
-    return [row[0] for row in db.execute("SELECT id FROM deliveries WHERE date = ? AND sample", (date,))]
+    return [row[0] for row in db.execute("SELECT id FROM bookings WHERE date = ? AND sample", (date,))]
 
 
 def delete_sample_documents(db: Database) -> int:

@@ -4,11 +4,11 @@ import json
 from collections.abc import Collection, Iterable
 from typing import Any, NamedTuple
 
-from data.records.deliveries import DeliveryRow
+from data.records.deliveries import order_fields, order_text
+from data.records.orders import DeliveryRow
 from data.store.connection import Database
-from data.store.rows import IN_LIST, from_json, frozen, to_json, upsert
+from data.store.rows import IN_LIST, from_json, to_json, upsert
 
-_DEFAULTS = DeliveryRow._field_defaults
 _COLUMNS = ("id", "weekdays", "from_date", "until", "skip_dates", "fields")
 _SELECT = f"SELECT {', '.join(_COLUMNS)} FROM standing_orders"
 _DUE = """instr(weekdays, :weekday) AND coalesce(from_date, :date) <= :date
@@ -53,7 +53,14 @@ def count_due(db: Database, date: str, weekday: str, *, awaited: bool = False) -
 
 def put_standing_orders(db: Database, rows: Iterable[StandingRow]) -> None:
     values = (
-        (row.id, to_json(row.weekdays), row.from_date, row.until, to_json(row.skip_dates), _text(row.order))
+        (
+            row.id,
+            to_json(row.weekdays),
+            row.from_date,
+            row.until,
+            to_json(row.skip_dates),
+            order_text(row.order),
+        )
         for row in rows
     )
     db.executemany(upsert("standing_orders", _COLUMNS, ("id",)), values)
@@ -88,15 +95,8 @@ def dates_begun(db: Database, since: str) -> list[str]:
     return [row[0] for row in db.execute(query, {"since": since})]
 
 
-def _text(order: DeliveryRow) -> str:
-    given = {name: value for name, value in order._asdict().items() if value != _DEFAULTS.get(name, value)}
-    return json.dumps(given, ensure_ascii=False, separators=(",", ":"))
-
-
 def _standing(
     name: str, weekdays: str, from_date: str | None, until: str | None, skip_dates: str, fields: str
 ) -> StandingRow:
-    given = json.loads(fields)
-    given.update({field: frozen(value) for field, value in given.items() if type(value) is list})
-    order = DeliveryRow("", name, **given)
+    order = DeliveryRow("", name, **order_fields(fields))
     return StandingRow(order, from_json(weekdays), from_date, until, from_json(skip_dates))

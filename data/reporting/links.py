@@ -1,49 +1,62 @@
 """The keys that open a route's page or an order's."""
 
+import json
+import sqlite3
 from collections.abc import Iterable
 from typing import NamedTuple
 
 from data.store.connection import Database
+from data.store.rows import IN_LIST, upsert
 
 
 class LinkRow(NamedTuple):
-    """It has either a vehicle or a delivery."""
+    """A route's link has a vehicle, and the driver to whom it was given. An order's has its key."""
 
     key: str
     date: str
-    vehicle_id: str | None
-    delivery_id: str | None
+    vehicle_id: str | None = None
+    driver: str | None = None
+    order_key: str | None = None
+    revoked: bool = False
 
 
 _SELECT = f"SELECT {', '.join(LinkRow._fields)} FROM links"
 
 
 def get_link(db: Database, key: str) -> LinkRow | None:
-    row = db.execute(f"{_SELECT} WHERE key = ?", (key,)).fetchone()
-    return LinkRow._make(row) if row else None
+    return next(iter(_unrevoked(db, "key = ?", key)), None)
 
 
-def links_on(db: Database, date: str) -> list[LinkRow]:
-    return list(map(LinkRow._make, db.execute(f"{_SELECT} WHERE date = ?", (date,))))
+def route_links(db: Database, date: str) -> list[LinkRow]:
+    return _unrevoked(db, "date = ? AND vehicle_id IS NOT NULL", date)
+
+
+def order_links(db: Database, order_keys: Iterable[str]) -> list[LinkRow]:
+    return _unrevoked(db, f"order_key IS NOT NULL AND order_key {IN_LIST}", json.dumps(list(order_keys)))
 
 
 def has_links(db: Database, date: str) -> bool:
-    return db.execute(f"{_SELECT} WHERE date = ? LIMIT 1", (date,)).fetchone() is not None
+    return db.execute(f"{_SELECT} WHERE date = ? AND NOT revoked LIMIT 1", (date,)).fetchone() is not None
 
 
-def add_links(db: Database, links: Iterable[LinkRow]) -> None:
-    """A route or an order that has a link keeps it."""
-    db.executemany("INSERT INTO links VALUES (?, ?, ?, ?) ON CONFLICT DO NOTHING", links)
+def all_links(db: sqlite3.Connection) -> list[LinkRow]:
+    """Return every link, including those that were revoked."""
+    return list(map(LinkRow._make, db.execute(_SELECT)))
 
 
-def delete_links(db: Database, keys: Iterable[str]) -> None:
-    db.executemany("DELETE FROM links WHERE key = ?", ((key,) for key in keys))
+def put_links(db: Database, links: Iterable[LinkRow]) -> None:
+    db.executemany(upsert("links", LinkRow._fields, ("key",)), links)
 
 
 def delete_links_before(db: Database, date: str) -> None:
-    db.execute("DELETE FROM links WHERE date < ?", (date,))
+    """Delete the links whose date is earlier, unless their order may still be booked on a later one.
+
+    A revoked link stays for good, since any backup may hold it as it was before.
+    """
+    in_use = """EXISTS (SELECT 1 FROM bookings LEFT JOIN plans USING (date) WHERE order_key = links.order_key
+        AND (date >= :date OR (status NOT IN ('delivered', 'cancelled', 'moved') AND closed IS NOT 1)))"""
+    db.execute(f"DELETE FROM links WHERE date < :date AND NOT revoked AND NOT {in_use}", {"date": date})
 
 
-def linked_vehicles(db: Database, date: str) -> set[str]:
-    query = "SELECT vehicle_id FROM links WHERE date = ? AND delivery_id IS NULL"
-    return {row[0] for row in db.execute(query, (date,))}
+def _unrevoked(db: Database, condition: str, value: str) -> list[LinkRow]:
+    return list(map(LinkRow._make, db.execute(f"{_SELECT} WHERE {condition} AND NOT revoked", (value,))))

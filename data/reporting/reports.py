@@ -96,8 +96,13 @@ def changes_what_was_reported(db: Database, date: str, since: int) -> bool:
             SELECT id FROM routes WHERE (routes.date, routes.vehicle_id) = (reports.date, reports.vehicle_id)
         ) FROM reports JOIN event_dates USING (date, event_id) WHERE date = ? AND revision > ?"""
     reported, changes = db.execute(query, (date, since)).fetchall(), db.journal.changes()
-    subjects = ("routes", "vehicle_id"), ("deliveries", "id"), ("stops", "route_id")
-    for at, (name, column) in enumerate(subjects):
+    subjects = (
+        ("routes", "vehicle_id", 0),
+        ("orders", "id", 1),
+        ("bookings", "id", 1),
+        ("stops", "route_id", 2),
+    )
+    for name, column, at in subjects:
         table, wanted = db.journal.tables[name], {(date, row[at]) for row in reported}
         subject_of = itemgetter(*map(table.columns.index, ("date", column)))
         if any(subject_of(row) in wanted for pair in changes.get(name, ()) for row in pair if row):

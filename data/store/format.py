@@ -8,7 +8,7 @@ from data.store.errors import StoreError
 APPLICATION_ID = int.from_bytes(b"RDSK")
 
 # The script at index n takes version n + 1 to n + 2. schema.sql always describes the newest version.
-MIGRATIONS = [(Path(__file__).with_name("upgrades") / f"{n}.sql").read_text(encoding="utf-8") for n in (2,)]
+MIGRATIONS = [(Path(__file__).with_name("upgrades") / f"{n}.sql").read_text(encoding="utf-8") for n in (2, 3)]
 
 
 def current_version() -> int:

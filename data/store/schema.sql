@@ -72,7 +72,9 @@ CREATE TABLE outages (
     PRIMARY KEY (vehicle_id, since)
 ) WITHOUT ROWID;
 
-CREATE TABLE deliveries (
+-- What an order is, for its whole life. `date` and `id` name its latest booking.
+CREATE TABLE orders (
+    order_key TEXT NOT NULL PRIMARY KEY,
     date TEXT NOT NULL,
     id TEXT NOT NULL,
     address TEXT,
@@ -90,21 +92,7 @@ CREATE TABLE deliveries (
     phone TEXT,
     notes TEXT,
     account TEXT,
-    status TEXT NOT NULL DEFAULT 'pending' CHECK (
-        status = 'pending' OR status = 'assigned' OR status = 'in_transit'
-        OR status = 'delivered' OR status = 'failed' OR status = 'cancelled'
-    ),
-    attempt INTEGER NOT NULL DEFAULT 1,
-    started_s INTEGER, -- when it went in transit
-    status_note TEXT, -- of a cancellation, or from the date before; an attempt has its own
     pinned_vehicle_id TEXT REFERENCES vehicles,
-    aboard_vehicle_id TEXT REFERENCES vehicles, -- NULL: the parcel is at a depot
-    forced INTEGER NOT NULL DEFAULT 0, -- placed by hand although it breaks a constraint
-    carried_from TEXT, -- the date of the attempt before
-    carried_to TEXT, -- the date to which closing the day carried it
-    sample INTEGER NOT NULL DEFAULT 0,
-    promised INTEGER NOT NULL DEFAULT 0, -- committed, so planning leaves any other out first
-    not_before_s INTEGER, -- the promised ETA, while the orders that were to come before it are unplanned
     kind TEXT NOT NULL DEFAULT 'delivery', -- or pickup, or shipment
     pickup_address TEXT,
     pickup_lat REAL,
@@ -118,18 +106,44 @@ CREATE TABLE deliveries (
     email TEXT,
     preferred_vehicle_id TEXT,
     part_of TEXT, -- the id of the order that was split, on each of its parts
-    standing_id TEXT, -- the standing order that it is a copy of, which may have gone since
+    standing_id TEXT -- the standing order that it is an occurrence of, which may have gone since
+) WITHOUT ROWID;
+
+-- An order on one date, and how it stands or ended there. Other tables call a booking's id `delivery_id`.
+CREATE TABLE bookings (
+    date TEXT NOT NULL,
+    id TEXT NOT NULL,
+    order_key TEXT NOT NULL REFERENCES orders,
+    own_id TEXT, -- the order's own id, if another order holds that on this date
+    status TEXT NOT NULL DEFAULT 'pending' CHECK (
+        status = 'pending' OR status = 'assigned' OR status = 'in_transit'
+        OR status = 'delivered' OR status = 'failed' OR status = 'cancelled' OR status = 'moved'
+    ),
+    attempt INTEGER NOT NULL DEFAULT 1, -- the number of its first attempt on this date
+    started_s INTEGER, -- when it went in transit
+    status_note TEXT, -- of a cancellation, or from the date before; an attempt has its own
+    aboard_vehicle_id TEXT REFERENCES vehicles, -- NULL: the parcel is at a depot
+    forced INTEGER NOT NULL DEFAULT 0, -- placed by hand although it breaks a constraint
+    promised INTEGER NOT NULL DEFAULT 0, -- committed, so planning leaves any other out first
+    not_before_s INTEGER, -- the promised ETA, while the orders that were to come before it are unplanned
+    carried_from TEXT, -- the date from which it was carried or moved here
+    carried_to TEXT, -- the date of the order's next booking
+    sample INTEGER NOT NULL DEFAULT 0,
+    as_it_was TEXT, -- JSON: the order's fields when it went on to `carried_to`
     PRIMARY KEY (date, id)
 ) WITHOUT ROWID;
 
-CREATE INDEX deliveries_by_date ON deliveries (date); -- narrow, for counting
-CREATE INDEX deliveries_by_id ON deliveries (id);
-CREATE INDEX deliveries_unfinished ON deliveries (date)
+CREATE INDEX orders_by_account ON orders (account, date) WHERE account IS NOT NULL;
+CREATE INDEX orders_by_depot ON orders (depot_id) WHERE depot_id IS NOT NULL;
+CREATE INDEX orders_pinned ON orders (pinned_vehicle_id) WHERE pinned_vehicle_id IS NOT NULL;
+CREATE INDEX bookings_by_date ON bookings (date); -- narrow, for counting
+CREATE INDEX bookings_by_id ON bookings (id);
+CREATE INDEX bookings_by_order ON bookings (order_key);
+CREATE INDEX bookings_unfinished ON bookings (date)
     WHERE status IN ('pending', 'assigned', 'in_transit') AND carried_to IS NULL;
-CREATE INDEX deliveries_sample ON deliveries (date) WHERE sample;
-CREATE INDEX deliveries_by_depot ON deliveries (depot_id) WHERE depot_id IS NOT NULL;
-CREATE INDEX deliveries_pinned ON deliveries (pinned_vehicle_id) WHERE pinned_vehicle_id IS NOT NULL;
-CREATE INDEX deliveries_aboard ON deliveries (aboard_vehicle_id) WHERE aboard_vehicle_id IS NOT NULL;
+CREATE INDEX bookings_failed ON bookings (date) WHERE status = 'failed' AND carried_to IS NULL;
+CREATE INDEX bookings_sample ON bookings (date) WHERE sample;
+CREATE INDEX bookings_aboard ON bookings (aboard_vehicle_id) WHERE aboard_vehicle_id IS NOT NULL;
 
 -- Each report of a visit to a door.
 CREATE TABLE attempts (
@@ -145,7 +159,7 @@ CREATE TABLE attempts (
     note TEXT,
     reporter TEXT,
     PRIMARY KEY (date, delivery_id, number),
-    FOREIGN KEY (date, delivery_id) REFERENCES deliveries ON DELETE CASCADE
+    FOREIGN KEY (date, delivery_id) REFERENCES bookings ON DELETE CASCADE
 ) WITHOUT ROWID;
 
 -- An order that repeats. `fields` holds those of a delivery that are not at their defaults.
@@ -283,7 +297,7 @@ CREATE TABLE stops (
     attempt INTEGER,                    -- the number of the attempt that a done stop shows
     violations TEXT NOT NULL,           -- JSON, as in routes
     PRIMARY KEY (route_id, position),
-    FOREIGN KEY (date, delivery_id) REFERENCES deliveries ON DELETE CASCADE
+    FOREIGN KEY (date, delivery_id) REFERENCES bookings ON DELETE CASCADE
 ) WITHOUT ROWID;
 
 CREATE INDEX stops_by_delivery ON stops (date, delivery_id);
@@ -296,7 +310,7 @@ CREATE TABLE unassigned (
     reason TEXT NOT NULL,
     stale INTEGER NOT NULL,             -- room or vehicles have changed since it was found
     PRIMARY KEY (date, delivery_id),
-    FOREIGN KEY (date, delivery_id) REFERENCES deliveries ON DELETE CASCADE
+    FOREIGN KEY (date, delivery_id) REFERENCES bookings ON DELETE CASCADE
 ) WITHOUT ROWID;
 
 -- Each route as it was planned when its vehicle left. ETAs are judged against it, and learning reads it.
@@ -313,7 +327,7 @@ CREATE TABLE forecasts (
     door TEXT,
     stated INTEGER NOT NULL,            -- the order has a service time of its own
     PRIMARY KEY (route_id, position),
-    FOREIGN KEY (date, delivery_id) REFERENCES deliveries ON DELETE CASCADE
+    FOREIGN KEY (date, delivery_id) REFERENCES bookings ON DELETE CASCADE
 ) WITHOUT ROWID;
 
 CREATE INDEX forecasts_by_delivery ON forecasts (date, delivery_id);
@@ -324,32 +338,12 @@ CREATE TABLE estimates (
     figures TEXT NOT NULL -- JSON
 ) WITHOUT ROWID;
 
--- What a route's sheet would now tell its driver: a heading, and a line for each stop.
-CREATE VIEW instructions (date, vehicle_id, position, subject, done, minute, text) AS
-    SELECT date, vehicle_id, 0, 'route', 0, departure_s / 60, json_array(
-        json_extract(vehicle, '$.driver'), json_extract(vehicle, '$.returns_to_depot'),
-        CAST(start_lat * 1e6 AS INTEGER), CAST(start_lon * 1e6 AS INTEGER),
-        CAST(json_extract(vehicle, '$.end_lat') * 1e6 AS INTEGER),
-        CAST(json_extract(vehicle, '$.end_lon') * 1e6 AS INTEGER),
-        coalesce(json_extract(depot, '$.name'), depot_id),
-        CAST(json_extract(depot, '$.lat') * 1e6 AS INTEGER), CAST(json_extract(depot, '$.lon') * 1e6 AS INTEGER)
-    ) FROM routes
-    UNION ALL
-    SELECT r.date, r.vehicle_id, s.position, s.kind || coalesce(' ' || s.delivery_id, ' ' || s.source_id, ''),
-        s.state = 'done', s.eta_s / 60, json_array(
-            CAST(s.lat * 1e6 AS INTEGER), CAST(s.lon * 1e6 AS INTEGER), s.trip, d.address, d.customer, d.phone,
-            d.notes, d.windows, d.skills, CAST(d.weight_kg * 1000 AS INTEGER), d.units, d.amounts, d.collect,
-            d.details, d.pickup_address, d.pickup_windows, d.kind, iif(s.kind = 'pickup', d.ready_at, NULL)
-        )
-    FROM routes r JOIN stops s ON s.route_id = r.id
-    LEFT JOIN deliveries d ON d.date = s.date AND d.id = s.delivery_id;
-
 -- Paper that has gone out cannot be undone, so this table stands outside the history and outlives its route.
 CREATE TABLE sheets ( -- not undoable
     date TEXT NOT NULL,
     vehicle_id TEXT NOT NULL,
     issue INTEGER NOT NULL,             -- counts the times that the sheet went out
-    instructions TEXT NOT NULL DEFAULT '[]', -- JSON: the rows of that view, as they were printed
+    instructions TEXT NOT NULL DEFAULT '[]', -- JSON: what each line told the driver when it was printed
     after_event INTEGER NOT NULL DEFAULT 0,  -- the newest event at the time
     host TEXT,                          -- who issued it; NULL is the dispatcher
     PRIMARY KEY (date, vehicle_id)
@@ -390,14 +384,17 @@ CREATE TABLE column_mappings (
     PRIMARY KEY (kind, header)
 ) WITHOUT ROWID;
 
--- What the last import said of a delivery, so that the next applies only what the sheet has changed.
+-- What a sheet's row for that date last said of an order, so that the next import applies only what changed.
 CREATE TABLE imported_rows (
     date TEXT NOT NULL,
-    delivery_id TEXT NOT NULL,
+    order_key TEXT NOT NULL REFERENCES orders ON DELETE CASCADE,
     fields TEXT NOT NULL, -- JSON
-    PRIMARY KEY (date, delivery_id),
-    FOREIGN KEY (date, delivery_id) REFERENCES deliveries ON DELETE CASCADE
+    sheet TEXT NOT NULL, -- the same for the rows that last came together
+    given_id TEXT NOT NULL, -- the sheet's own id, which another order of that date may have held
+    PRIMARY KEY (date, order_key)
 ) WITHOUT ROWID;
+
+CREATE INDEX imported_rows_by_order ON imported_rows (order_key);
 
 -- Account documents. Only `documents` holds users' work: the other tables are an index, rebuilt from it.
 
@@ -410,8 +407,6 @@ CREATE TABLE documents (
     content TEXT NOT NULL, -- last, so that a listing does not read it
     PRIMARY KEY (account, filename)
 );
-
-CREATE INDEX deliveries_by_account ON deliveries (account, date) WHERE account IS NOT NULL;
 
 -- Documents that were saved, seeded or brought back by undo, and have no passages yet.
 CREATE TABLE unindexed_documents ( -- not undoable
@@ -471,16 +466,19 @@ CREATE TABLE hosts ( -- not undoable
     calls INTEGER NOT NULL
 ) WITHOUT ROWID;
 
--- The key to one route's page, or to one order's. Revoking it deletes it.
+-- The key to the page of one driver's route, or of one order. It refers to nothing by a foreign key, so that
+-- it works again when an undo brings its order back. A revoked one is kept, so that a restore cannot revive it.
 CREATE TABLE links ( -- not undoable
     key TEXT NOT NULL PRIMARY KEY,
-    date TEXT NOT NULL,
-    vehicle_id TEXT REFERENCES vehicles ON DELETE CASCADE,
-    delivery_id TEXT,
-    UNIQUE (vehicle_id, date),
-    UNIQUE (date, delivery_id),
-    FOREIGN KEY (date, delivery_id) REFERENCES deliveries ON DELETE CASCADE
+    date TEXT NOT NULL, -- of the route, or of the order when the link was issued
+    vehicle_id TEXT,
+    driver TEXT,
+    order_key TEXT,
+    revoked INTEGER NOT NULL DEFAULT 0
 ) WITHOUT ROWID;
+
+CREATE INDEX links_by_date ON links (date, vehicle_id);
+CREATE INDEX links_by_order ON links (order_key) WHERE order_key IS NOT NULL;
 
 -- What a driver's page sent. It stays whatever becomes of the route, the order or the change that it made.
 CREATE TABLE reports ( -- not undoable

@@ -15,7 +15,7 @@ INSERT INTO vehicles (
     ('V5', 'SUR', 300, 40, 9 * 3600, 18 * 3600, 'Rosa Tzul', '[]', NULL, NULL, NULL, '[["m3",2.5]]', 1);
 
 WITH dates (date) AS (SELECT '2026-08-30' UNION SELECT date('now', 'localtime', '+1 day')),
-orders (id, customer, address, lat, lon, weight_kg, units, windows, service_min, priority, skills, account, notes)
+day (id, customer, address, lat, lon, weight_kg, units, windows, service_min, priority, skills, account, notes)
 AS (VALUES
     ('D001', 'Ferretería Las Jacarandas', '1a Avenida 3-82, Zona 1', 14.6447, -90.5183, 4, 4, '[]', 10, 1, '[]', 'acme', NULL),
     ('D002', 'Café El Quetzal', '13a Avenida 3-12, Zona 10', 14.6042, -90.5066, 45, 1, '[[28800,43200]]', 8, 0, '[]', NULL, NULL),
@@ -78,26 +78,28 @@ AS (VALUES
     ('D059', 'Papelería El Quetzal', '17a Avenida 13-79, Zona 2', 14.6542, -90.5067, 180, 1, '[]', 5, 0, '["crane"]', NULL, 'Water tank for the roof'),
     ('D060', 'Librería El Mirador', 'Callejón del Pino, casa verde, Zona 18', NULL, NULL, 22, 4, '[]', 10, 0, '[]', 'andina', NULL)
 )
-INSERT INTO deliveries (
+INSERT INTO orders (
     date, id, customer, address, lat, lon, weight_kg, units, windows, service_min, priority, skills, account, notes,
-    phone, sample
+    phone, order_key
 )
-SELECT dates.date, orders.*, '555-0' || (100 + substr(id, 2)), 1 FROM dates, orders;
+SELECT date, day.*, '555-0' || (100 + substr(id, 2)), date || '/' || id FROM dates, day;
+
+INSERT INTO bookings (date, id, order_key, sample) SELECT date, id, order_key, 1 FROM orders;
 
 -- Beside plain deliveries: a return, crates that come back, a shipment between two shops, volumes and details.
 
-UPDATE deliveries SET kind = 'pickup', notes = 'Returns a wrong delivery' WHERE sample AND id = 'D051';
+UPDATE orders SET kind = 'pickup', notes = 'Returns a wrong delivery' WHERE id = 'D051';
 
-UPDATE deliveries SET collect = '[["kg",6.0],["units",4.0]]', notes = 'Take back the empty crates'
-WHERE sample AND id = 'D056';
+UPDATE orders SET collect = '[["kg",6.0],["units",4.0]]', notes = 'Take back the empty crates'
+WHERE id = 'D056';
 
-UPDATE deliveries SET
+UPDATE orders SET
     kind = 'shipment', pickup_address = '12a Avenida 9-20, Zona 7', pickup_lat = 14.6324, pickup_lon = -90.5464,
     details = '[["Sender","Vivero La Milpa"]]'
-WHERE sample AND id = 'D006';
+WHERE id = 'D006';
 
-UPDATE deliveries SET amounts = '[["m3",1.2]]', details = '[["Goods","Display shelves"],["Cash to collect","Q 450.00"]]'
-WHERE sample AND id IN ('D003', 'D023');
+UPDATE orders SET amounts = '[["m3",1.2]]', details = '[["Goods","Display shelves"],["Cash to collect","Q 450.00"]]'
+WHERE id IN ('D003', 'D023');
 
 -- Made-up documents of the two sample accounts: one writes English, the other Spanish.
 

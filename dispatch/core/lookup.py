@@ -2,8 +2,9 @@
 
 import re
 
-from data.records.deliveries import DeliveryRow, deliveries_on, deliveries_with_id, delivery_ids
+from data.records.deliveries import deliveries_on, deliveries_with_id, delivery_ids
 from data.records.fleet import VehicleRow, all_vehicles
+from data.records.orders import DeliveryRow
 from dispatch.core.dates import first_open_date, in_progress
 from dispatch.core.desk import Desk
 from dispatch.core.errors import DispatchError, some, suggestion, unknown

@@ -3,7 +3,7 @@
 from collections.abc import Collection
 
 from data.day import plans
-from data.records.deliveries import DeliveryRow
+from data.records.orders import DeliveryRow
 from dispatch.core.desk import Desk
 from dispatch.core.errors import some
 from dispatch.core.wording import did

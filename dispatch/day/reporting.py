@@ -1,7 +1,7 @@
 """New statuses as they are given: which make sense, at what times, and what each does to the day."""
 
 from data.day.plans import StopRow
-from data.records.deliveries import DeliveryRow, Outcome, Status
+from data.records.orders import DeliveryRow, Outcome, Status
 from dispatch.core.arguments import Id, Input, Text, Time
 from dispatch.core.clock import DAY, to_clock, to_seconds
 from dispatch.core.dates import OVERRUN_S

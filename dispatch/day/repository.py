@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from data.day import forecasts, plans, sheets
 from data.day.plans import PlanRow, ReasonRow, StopRow
 from data.records import standing
-from data.records.deliveries import DeliveryRow, deliveries_on, put_deliveries
+from data.records.deliveries import deliveries_on, put_deliveries
 from data.records.fleet import (
     VehicleDay,
     all_depots,
@@ -19,6 +19,7 @@ from data.records.fleet import (
     vehicle_days,
     vehicles_on,
 )
+from data.records.orders import DeliveryRow
 from data.records.zones import ZoneRow, all_zones
 from dispatch.core.clock import DateClock, to_seconds
 from dispatch.core.dates import clock_of, first_open_date, in_progress, seconds_on, settings_on

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from data.day.rounds import Door, Round, dates_planned, rounds_on, wishes_on
-from data.records.deliveries import DeliveryRow
 from data.records.fleet import VehicleRow
+from data.records.orders import DeliveryRow
 from dispatch.core.clock import days_after
 from dispatch.core.desk import Desk
 from dispatch.core.weekdays import weekday_of

@@ -41,7 +41,7 @@ def read_chart(desk: Desk, date: str, route_id: str | None = None) -> Chart:
         fleet = sorted(all_vehicles(desk.db), key=in_counting_order)
         bases = {route.row.depot.id: route.row.depot for route in reading.routes.values()}
         bases = bases or all_depots(desk.db)
-    plan, orders = reading.plan(), [row for row in reading.deliveries.values() if row.status != "cancelled"]
+    plan, orders = reading.plan(), [row for row in reading.deliveries.values() if not row.called_off]
     if not orders and not plan.routes:
         raise DispatchError(f"There are no deliveries on {date} to show.")
     depots = _in_use(list(bases.values()), sample=any(row.sample for row in orders))

@@ -6,7 +6,7 @@ from typing import Protocol
 
 import numpy as np
 
-from data.records.deliveries import DeliveryRow
+from data.records.orders import DeliveryRow
 from dispatch.core.clock import DAY, to_seconds
 from dispatch.core.wording import counted
 from dispatch.day.model.clock import DayClock
@@ -81,7 +81,7 @@ def waiting_lanes(reading: Reading, plan: Plan, plane: Plane) -> list[Lane]:
     routed = {each for route in reading.routes.values() for each in delivery_ids(route.stops)}
     reasons = {each.delivery_id: each.reason for each in plan.unassigned}
     orders = [row for row in reading.deliveries.values() if row.id in reasons or row.id not in routed]
-    orders = [row for row in orders if row.status != "cancelled"]
+    orders = [row for row in orders if not row.called_off]
     groups: dict[str, list[DeliveryRow]] = defaultdict(list)
     for order in orders:
         if order.id not in reasons:

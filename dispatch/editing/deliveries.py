@@ -2,12 +2,8 @@
 
 from collections import defaultdict
 
-from data.records.deliveries import (
-    DeliveryRow,
-    deliveries_on,
-    deliveries_with_id,
-    put_deliveries,
-)
+from data.records.deliveries import deliveries_on, deliveries_with_id, put_deliveries
+from data.records.orders import DeliveryRow
 from dispatch.core.arguments import Count, Date
 from dispatch.core.desk import Desk
 from dispatch.core.errors import some

@@ -9,7 +9,6 @@ from typing import Any, NamedTuple
 from data.day.plans import get_plan, routes_on
 from data.day.usage import placements
 from data.records.deliveries import (
-    DeliveryRow,
     deliveries_by_date,
     deliveries_on,
     last_date,
@@ -18,6 +17,7 @@ from data.records.deliveries import (
 )
 from data.records.fleet import all_depots, all_outages, all_vehicles, vehicles_on
 from data.records.listing import Wanted, listed
+from data.records.orders import BookingStatus, DeliveryRow
 from data.records.sample import sample_dates
 from data.records.standing import StandingRow
 from data.records.zones import all_zones
@@ -33,7 +33,7 @@ from dispatch.core.validation import refusal
 from dispatch.core.wording import capped, in_counting_order
 from dispatch.learning.plan_estimates import kept_estimates, minutes_at_door
 from dispatch.places.folding import fold
-from dispatch.records.models import Delivery, Depot, Status, Vehicle, Zone
+from dispatch.records.models import Delivery, Depot, Vehicle, Zone
 from dispatch.records.occurrences import what_is_lacking
 from dispatch.records.standing import found_standing_orders, standing_fields
 
@@ -67,7 +67,7 @@ class WorkDate(NamedTuple):
 def list_deliveries(
     desk: Desk,
     date: Date,
-    status: Status | None = None,
+    status: BookingStatus | None = None,
     query: Text | None = None,
     limit: Positive | None = None,
     offset: Count = 0,

@@ -8,7 +8,8 @@ from typing import Annotated, Any, NamedTuple
 from pydantic import Field
 
 from data.places.addresses import current_map
-from data.records.deliveries import DeliveryRow, deliveries_on, unfinished_dates
+from data.records.deliveries import deliveries_on, unfinished_dates
+from data.records.orders import DeliveryRow
 from data.records.standing import relocate_standing_order
 from dispatch.core.arguments import Count, Date, Id, Result, Text
 from dispatch.core.dates import first_open_date

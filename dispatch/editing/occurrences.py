@@ -2,7 +2,8 @@
 
 from collections.abc import Mapping
 
-from data.records.deliveries import DeliveryRow, deliveries_on, put_deliveries
+from data.records.deliveries import deliveries_on, put_deliveries
+from data.records.orders import DeliveryRow
 from data.records.standing import StandingRow, dates_begun, given_on, put_given
 from dispatch.core.dates import first_open_date
 from dispatch.core.desk import Desk

@@ -6,8 +6,9 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from data.day.usage import dates_using_depot, dates_using_vehicle, placements
-from data.records.deliveries import DeliveryRow, deliveries_on
+from data.records.deliveries import deliveries_on
 from data.records.fleet import all_depots, all_vehicles, delete_depots, delete_vehicles
+from data.records.orders import DeliveryRow
 from dispatch.core.arguments import Date, Id
 from dispatch.core.dates import touch_open_dates
 from dispatch.core.desk import Desk

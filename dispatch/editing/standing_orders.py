@@ -4,7 +4,7 @@ from itertools import count
 from typing import Any
 
 from data.records import standing
-from data.records.deliveries import DeliveryRow
+from data.records.orders import DeliveryRow
 from data.records.sample import sample_dates
 from data.records.standing import StandingRow
 from dispatch.core.desk import Desk

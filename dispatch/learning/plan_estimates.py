@@ -2,7 +2,7 @@
 
 from data.day import forecasts
 from data.day.plans import PlanRow
-from data.records.deliveries import DeliveryRow
+from data.records.orders import DeliveryRow
 from dispatch.core.dates import settings_on
 from dispatch.core.desk import Desk
 from dispatch.core.settings import Settings

@@ -9,7 +9,8 @@ from pathlib import Path
 from typing import Any, Literal
 
 from data.day.plans import RouteRow, routes_on
-from data.records.deliveries import DeliveryRow, Window, deliveries_on
+from data.records.deliveries import deliveries_on
+from data.records.orders import DeliveryRow, Window
 from dispatch.core.arguments import Date, Result, Text
 from dispatch.core.clock import optional_clock
 from dispatch.core.desk import Desk

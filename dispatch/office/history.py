@@ -185,9 +185,11 @@ def _takes_effect_after(later: Event, event: Event) -> bool:
 
 def _check_plans(desk: Desk, undone: Changes, since: list[Changes]) -> None:
     """Two changes can rest on each other without sharing a row: a route, say, and the shift that it needs."""
-    if any(old.get("sample") and not new for old, new in records_in(desk.db, undone, "deliveries")):
+    if any(old.get("sample") and not new for old, new in records_in(desk.db, undone, "bookings")):
         raise ChangedSinceError(set())  # the sample would come back among the user's own
-    records = (pair for table in ("deliveries", "routes") for pair in records_in(desk.db, undone, table))
+    records = (
+        pair for table in ("orders", "bookings", "routes") for pair in records_in(desk.db, undone, table)
+    )
     dates = {(old or new)["date"] for old, new in records}
     if closed := dates & _dates_closed_by(desk, since):
         raise ChangedSinceError({("plans", date) for date in closed})
@@ -220,7 +222,7 @@ def _breaks_routes(desk: Desk, journals: list[Changes]) -> bool:
 
     edited = {
         (old["date"], old["id"])
-        for old, new in rows("deliveries")
+        for old, new in rows("orders")
         if old and new and any(old[name] != new[name] for name in PLANNED_FIELDS)
     }
     plans = follow_edits(

@@ -4,7 +4,7 @@ import math
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-from data.records.deliveries import DeliveryRow, Window
+from data.records.orders import DeliveryRow, Window
 from dispatch.core.clock import DAY, end_after, optional_seconds, to_clock
 from dispatch.records import models
 from dispatch.records.merging import FieldError, check_depot, check_point, given_columns

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from itertools import combinations
 from typing import Any
 
-from data.records.deliveries import DeliveryRow
+from data.records.orders import DeliveryRow
 from dispatch.places.folding import fold
 from dispatch.places.plausibility import metres_between
 from dispatch.places.spelling import address_key

@@ -1,19 +1,34 @@
-"""Links: each is an unguessable key to the page of one route or one order, until its date is over."""
+"""Links. Each is an unguessable key to the page of one route or one order.
+
+A route's link belongs to its driver, and ends with its date or when the vehicle gets another driver.
+An order's link follows the order from date to date, and ends a few days after its last date.
+"""
 
 import secrets
 from collections.abc import Collection
 from typing import NamedTuple
 
+from data.day.plans import routes_on
+from data.records.deliveries import bookings_of, order_keys
+from data.records.fleet import vehicles_on
 from data.reporting import links
 from data.reporting.links import LinkRow
 from dispatch.core.clock import days_after
 from dispatch.core.dates import first_open_date
 from dispatch.core.desk import Desk
-
-Link = LinkRow
+from dispatch.places.folding import fold
 
 _KEY_BYTES = 18
-LATE_DAYS = 3  # for this long after its date, what a phone could not send is still kept for the dispatcher
+LATE_DAYS = 3  # for this long after its date, a phone can still send reports and a customer can still look
+
+
+class Link(NamedTuple):
+    """What a key opens: a vehicle's route, or an order as it is booked now."""
+
+    key: str
+    date: str
+    vehicle_id: str | None
+    delivery_id: str | None
 
 
 class Urls(NamedTuple):
@@ -26,36 +41,81 @@ def is_over(desk: Desk, date: str) -> bool:
 
 
 def find_link(desk: Desk, key: str, *, also_expired: bool = False) -> Link | None:
+    """With `also_expired`, a route's link is still found for a few days, so that late reports can come in."""
     with desk.read():
-        link = links.get_link(desk.db, key)
-        if link and also_expired:
-            return link if desk.today() <= days_after(link.date, LATE_DAYS) else None
-        return link if link and not is_over(desk, link.date) else None
+        stored = links.get_link(desk.db, key)
+        link = stored and (_order_link(desk, stored) if stored.order_key else _route_link(desk, stored))
+        if not link or desk.today() > days_after(link.date, LATE_DAYS):
+            return None
+        return link if link.delivery_id or also_expired or not is_over(desk, link.date) else None
+
+
+def route_links(desk: Desk, date: str) -> dict[str, LinkRow]:
+    """Return, by vehicle, the link of the driver who has it on that date."""
+    rows = links.route_links(desk.db, date)
+    drivers = _drivers(desk, date) if rows else {}
+    return {row.vehicle_id: row for row in rows if row.vehicle_id and _is_held(row, drivers)}
 
 
 def issue_links(
     desk: Desk, date: str, vehicle_ids: Collection[str] = (), delivery_ids: Collection[str] = ()
 ) -> Urls:
-    """All that the date has, after making those that these vehicles and deliveries lack."""
-    urls = _urls(desk, date)
-    new = [Link(_key(), date, each, None) for each in vehicle_ids if each not in urls.routes]
-    new += (Link(_key(), date, None, each) for each in delivery_ids if each not in urls.deliveries)
-    if not new:
-        return urls
-    with desk.db.transaction():
-        links.add_links(desk.db, new)
-    return _urls(desk, date)
+    """Return the links of these routes and orders, after making those that they lack."""
+    with desk.read():
+        routes, orders, new = _links(desk, date, vehicle_ids, delivery_ids)
+    if new:
+        with desk.db.transaction():  # someone else may have been first
+            routes, orders, new = _links(desk, date, vehicle_ids, delivery_ids)
+            links.put_links(desk.db, new)
+    settings = desk.settings
+    base = (settings.public_url or f"http://{settings.listen_on}").rstrip("/")
+    return Urls(
+        {name: f"{base}/r/{key}" for name, key in routes.items()},
+        {name: f"{base}/d/{key}" for name, key in orders.items()},
+    )
+
+
+def _links(
+    desk: Desk, date: str, vehicle_ids: Collection[str], delivery_ids: Collection[str]
+) -> tuple[dict[str, str], dict[str, str], list[LinkRow]]:
+    """Return the keys by vehicle, the keys by delivery id, and the links among them that are new."""
+    routes = route_links(desk, date)
+    unlinked = [each for each in vehicle_ids if each not in routes]
+    drivers = _drivers(desk, date) if unlinked else {}
+    new = [LinkRow(_key(), date, each, drivers.get(each)) for each in unlinked]
+    routes |= dict(zip(unlinked, new, strict=True))
+
+    keys = order_keys(desk.db, date) if delivery_ids else {}
+    orders = {row.order_key: row for row in links.order_links(desk.db, map(keys.__getitem__, delivery_ids))}
+    for order_key in {keys[each] for each in delivery_ids}.difference(orders):
+        orders[order_key] = LinkRow(_key(), date, order_key=order_key)
+        new.append(orders[order_key])
+    by_id = {each: orders[keys[each]].key for each in delivery_ids}
+    return {each: routes[each].key for each in vehicle_ids}, by_id, new
+
+
+def _order_link(desk: Desk, link: LinkRow) -> Link | None:
+    for *_, latest in bookings_of(desk.db, [link.order_key or ""]).values():
+        return Link(link.key, latest.date, None, latest.id)
+    return None
+
+
+def _route_link(desk: Desk, link: LinkRow) -> Link | None:
+    held = _is_held(link, _drivers(desk, link.date))
+    return Link(link.key, link.date, link.vehicle_id, None) if held else None
+
+
+def _drivers(desk: Desk, date: str) -> dict[str, str | None]:
+    """Return each vehicle's driver. On a date that is over, that is whoever drove its route."""
+    driven = (row.vehicle for row in routes_on(desk.db, date).values()) if is_over(desk, date) else ()
+    return {row.id: row.driver for row in vehicles_on(desk.db, date, driven).values()}
+
+
+def _is_held(link: LinkRow, drivers: dict[str, str | None]) -> bool:
+    vehicle_id = link.vehicle_id or ""
+    return vehicle_id in drivers and fold(drivers[vehicle_id] or "") == fold(link.driver or "")
 
 
 def _key() -> str:
     """It ends in a letter or a digit, since messaging apps leave a last dash out of a link."""
     return secrets.token_urlsafe(_KEY_BYTES).replace("-", "a").replace("_", "b")
-
-
-def _urls(desk: Desk, date: str) -> Urls:
-    settings, rows = desk.settings, links.links_on(desk.db, date)
-    base = (settings.public_url or f"http://{settings.listen_on}").rstrip("/")
-    return Urls(
-        {row.vehicle_id: f"{base}/r/{row.key}" for row in rows if row.vehicle_id},
-        {row.delivery_id: f"{base}/d/{row.key}" for row in rows if row.delivery_id},
-    )

@@ -6,8 +6,8 @@ from typing import Annotated, Any, Self
 from pydantic import BeforeValidator, Field
 
 from data.day.usage import Placement, current_stop
-from data.records.deliveries import AttemptRow, DeliveryRow, Kind, Outcome, Status, TimeSource
 from data.records.fleet import DepotRow, Outage, VehicleRow
+from data.records.orders import AttemptRow, BookingStatus, DeliveryRow, Kind, Outcome, Status, TimeSource
 from data.records.zones import ZoneRow
 from dispatch.core.arguments import (
     Amounts,
@@ -234,7 +234,7 @@ class Delivery(Result):
 
     id: str
     date: str
-    status: Status
+    status: BookingStatus
     kind: Kind = "delivery"
     address: str | None = None
     lat: float | None = None

@@ -6,9 +6,10 @@ from itertools import count
 from typing import NamedTuple
 
 from data.day.plans import get_plan
-from data.records.deliveries import DeliveryRow, count_deliveries, deliveries_on, unfinished_dates
+from data.records.deliveries import count_deliveries, deliveries_on, unfinished_dates
 from data.records.fleet import all_depots, all_vehicles
 from data.records.imports import imported_rows
+from data.records.orders import DeliveryRow
 from data.records.standing import StandingRow, awaited_on, count_due
 from dispatch.core.dates import first_open_date
 from dispatch.core.desk import Desk
@@ -119,7 +120,7 @@ def _brought(
     pairs = doubles(own.values(), (row.order for row in awaited if row.id not in brought))
     for order, standing in sorted(pairs, key=lambda pair: pair[0].windows != pair[1].windows):
         loads = {(each.weight_kg, each.units, each.amounts) for each in (order, standing)}
-        is_it = order.id in from_a_sheet or (len(loads) == 1 and not order.promised)
+        is_it = order.order_key in from_a_sheet or (len(loads) == 1 and not order.promised)
         if is_it and order.id not in used and standing.id not in brought:
             brought[standing.id] = order.id
             used.add(order.id)

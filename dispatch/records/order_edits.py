@@ -5,13 +5,9 @@ from collections.abc import Collection, Iterator
 from functools import cache, partial
 from itertools import count
 
-from data.records.deliveries import (
-    AttemptRow,
-    DeliveryRow,
-    deliveries_on,
-    delivery_ids,
-)
+from data.records.deliveries import deliveries_on, delivery_ids
 from data.records.fleet import all_depots, all_vehicles
+from data.records.orders import AttemptRow, DeliveryRow
 from dispatch.core.dates import date_is_closed
 from dispatch.core.desk import Desk
 from dispatch.core.errors import some, suggestion

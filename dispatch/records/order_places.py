@@ -2,7 +2,7 @@
 
 from typing import Any, NamedTuple
 
-from data.records.deliveries import DeliveryRow
+from data.records.orders import DeliveryRow
 from dispatch.places.candidates import Addressee
 from dispatch.places.coordinates import Point
 from dispatch.records.models import DeliveryInput

@@ -6,8 +6,9 @@ from dataclasses import replace
 
 from data.day import plans
 from data.office import events
-from data.records.deliveries import DeliveryRow, Status, deliveries_on
+from data.records.deliveries import deliveries_on
 from data.records.fleet import vehicles_on
+from data.records.orders import DeliveryRow, Status
 from data.reporting import links, reports
 from data.reporting.reports import ReportRow
 from data.store.errors import StoreError

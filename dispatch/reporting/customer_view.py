@@ -4,7 +4,8 @@ import datetime
 from typing import NamedTuple
 
 from data.day import plans
-from data.records.deliveries import DeliveryRow, Window, deliveries_on
+from data.records.deliveries import deliveries_on
+from data.records.orders import DeliveryRow, Window
 from dispatch.core.clock import to_clock, to_seconds
 from dispatch.core.desk import Desk
 from dispatch.day.model.clock import DayClock

@@ -5,8 +5,9 @@ from itertools import takewhile
 from typing import Literal, NamedTuple
 
 from data.day import plans, sheets
-from data.records.deliveries import DeliveryRow, deliveries_on
+from data.records.deliveries import deliveries_on
 from data.records.fleet import vehicles_on
+from data.records.orders import DeliveryRow
 from data.reporting import reports
 from data.reporting.reports import ReportKind, ReportRow
 from data.reporting.spool import Spool

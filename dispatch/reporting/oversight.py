@@ -16,6 +16,7 @@ from dispatch.core.wording import did
 from dispatch.day.tools.move import move_delivery
 from dispatch.day.tools.status import update_delivery_status
 from dispatch.day.views.sheets import needs_no_news
+from dispatch.records.links import route_links
 from dispatch.reporting.applying import enter_report, order_of, route_of
 from dispatch.reporting.editions import EDITION, changes_since
 from dispatch.reporting.wording import described, time_of
@@ -82,7 +83,7 @@ def uses_pages(desk: Desk, date: str) -> bool:
 
 
 def pages_seen(desk: Desk, date: str) -> dict[str, Seen]:
-    linked, seen = links.linked_vehicles(desk.db, date), reports.last_seen(desk.db, date)
+    linked, seen = route_links(desk, date), reports.last_seen(desk.db, date)
     routes = [row for row in plans.routes_on(desk.db, date).values() if row.vehicle_id in linked]
     lines = sheets.instructions(desk.db, date, seen)
     return {

@@ -6,7 +6,8 @@ from importlib.resources import files
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from data.records.deliveries import DeliveryRow, deliveries_on
+from data.records.deliveries import deliveries_on
+from data.records.orders import DeliveryRow
 from data.reporting import reports
 from data.reporting.reports import ReportRow
 from dispatch.core.arguments import Date, Id, Result, Text

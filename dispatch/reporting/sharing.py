@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import chain
 from urllib.parse import urlsplit
 
-from data.records.deliveries import DeliveryRow
+from data.records.orders import DeliveryRow
 from data.reporting import links
 from dispatch.core.arguments import Count, Date, Id, Result, Text
 from dispatch.core.desk import Desk
@@ -127,12 +127,15 @@ def revoke_link(
     """Make the link of a route or an order open nothing, for good. Asking for it again gives a new one."""
     if (route_id is None) == (delivery_id is None):
         raise DispatchError("Name either a route or an order.")
-    wanted = (*split_route_id(route_id), None) if route_id else (date, None, delivery_id)
     with desk.db.transaction():
-        keys = [link.key for link in links.links_on(desk.db, date) if link[1:] == wanted]
-        if not keys:
+        if route_id:
+            of_route, vehicle_id = split_route_id(route_id)
+            found = [link for link in links.route_links(desk.db, of_route) if link.vehicle_id == vehicle_id]
+        else:
+            found = links.order_links(desk.db, [find_delivery(desk, delivery_id or "", date).order_key])
+        if not found:
             raise DispatchError(f"{route_id or delivery_id} has no link on {date}.")
-        links.delete_links(desk.db, keys)
+        links.put_links(desk.db, (link._replace(revoked=True) for link in found))
     return LinksChanged(summary=f"Revoked the link of {route_id or delivery_id}", notes=[])
 
 

@@ -7,8 +7,9 @@ from dataclasses import replace
 
 from data.day.plans import RouteRow, get_plan, routes_on
 from data.day.sheets import instructions
-from data.records.deliveries import DeliveryRow, deliveries_on
+from data.records.deliveries import deliveries_on
 from data.records.fleet import DepotRow, VehicleRow, all_depots, vehicles_on
+from data.records.orders import DeliveryRow
 from dispatch.core.clock import optional_clock
 from dispatch.core.dates import clock_of
 from dispatch.core.desk import Desk

@@ -9,7 +9,7 @@ from itertools import groupby
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from data.day.sheets import Instruction
-from data.records.deliveries import Details
+from data.records.orders import Details
 from dispatch.sheets.loads import Load, load_words
 
 if TYPE_CHECKING:

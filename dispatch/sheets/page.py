@@ -5,7 +5,7 @@ from typing import TypedDict
 
 from zxingcpp import Barcode, BarcodeFormat, create_barcode
 
-from data.records.deliveries import Details
+from data.records.orders import Details
 from dispatch.sheets.loads import load_words
 from dispatch.sheets.model import Line, Moved, Navigation, Sheet, navigation_link
 from dispatch.sheets.sketch import sketch

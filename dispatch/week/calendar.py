@@ -4,7 +4,7 @@ from collections.abc import Collection
 from itertools import count, islice
 
 from data.day.rounds import has_own_orders
-from data.records.deliveries import DeliveryRow
+from data.records.orders import DeliveryRow
 from data.records.standing import count_due
 from dispatch.core.clock import days_after
 from dispatch.core.dates import date_is_closed

@@ -4,7 +4,8 @@ from dataclasses import replace
 from itertools import count
 from typing import Any, get_args
 
-from data.records.deliveries import DeliveryRow, deliveries_on, delivery_ids, put_deliveries
+from data.records.deliveries import deliveries_on, delivery_ids, put_deliveries
+from data.records.orders import DeliveryRow
 from data.reporting.reports import conflicts, waiting_reports
 from dispatch.core.arguments import Count, Date, Time
 from dispatch.core.dates import date_is_closed

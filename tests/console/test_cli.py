@@ -12,8 +12,9 @@ from unittest.mock import Mock
 import pytest
 
 from console.cli import COMMANDS, main
-from data.records.deliveries import DeliveryRow, put_deliveries
+from data.records.deliveries import put_deliveries
 from data.records.fleet import VehicleRow, put_vehicles
+from data.records.orders import DeliveryRow
 from dispatch.day.views.read import read_plan
 from dispatch.editing.deliveries import save_deliveries
 from dispatch.editing.listing import list_deliveries

@@ -18,7 +18,7 @@ NOBODY = 65534
 
 
 def count(db):
-    return db.execute("SELECT count(*) FROM deliveries").fetchone()[0]
+    return db.execute("SELECT count(*) FROM bookings").fetchone()[0]
 
 
 def test_commits_are_durable_and_references_are_enforced():
@@ -45,7 +45,7 @@ def test_an_empty_file_that_the_user_made_becomes_private(tmp_path):
 
 def test_processes_that_start_at_once_create_it_once():
     script = (
-        "from data.database import connect; print(flush=True); input();"
+        "from data.store.database import connect; print(flush=True); input();"
         "print(connect().execute('SELECT count(*) FROM vehicles').fetchone()[0])"
     )
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
@@ -60,7 +60,7 @@ def test_processes_that_start_at_once_create_it_once():
 def test_a_snapshot_hides_later_commits_and_can_pause_for_a_write():
     with closing(connect()) as reader, closing(connect()) as writer, reader.snapshot():
         before, version = count(reader), reader.data_version()
-        writer.execute("DELETE FROM deliveries")
+        writer.execute("DELETE FROM bookings")
         assert count(reader) == before
         with reader.transaction():
             assert count(reader) == 0
@@ -131,8 +131,8 @@ def test_a_full_disk_is_explained_and_the_write_is_dropped_whole():
         before = count(db)
         db.execute("PRAGMA max_page_count = 1")
         with pytest.raises(StoreError, match="disk is full"), db.transaction():
-            db.execute("DELETE FROM deliveries WHERE id = 'D001'")
-            db.execute("UPDATE deliveries SET notes = hex(randomblob(5000))")
+            db.execute("DELETE FROM bookings WHERE id = 'D001'")
+            db.execute("UPDATE orders SET notes = hex(randomblob(5000))")
         assert count(db) == before
         assert db.execute("PRAGMA integrity_check").fetchone() == ("ok",)
 

@@ -6,14 +6,21 @@ from contextlib import closing
 
 import pytest
 
+from data.records.deliveries import deliveries_on
 from data.store.database import connect
 from data.store.format import current_version
+from data.store.rows import from_json
 from dispatch.core.catalog import call
 from dispatch.core.desk import Desk
 from tests.data.store_format import DATE, FORMATS, NEXT_DATE, columns_of, tables_of
 
-# Columns whose contents have moved or been restated. test_upgrade_to_2.py shows that nothing is lost.
-RECAST = {"deliveries": {"status_note"}, "routes": {"left_by"}, "stops": {"violations"}}
+# Columns whose contents have moved or been restated. The tests of each upgrade show that nothing is lost.
+RECAST = {
+    "deliveries": {"status_note"},
+    "routes": {"left_by"},
+    "stops": {"violations"},
+    "imported_rows": {"fields"},
+}
 
 
 @pytest.fixture(params=range(1, current_version() + 1))
@@ -42,10 +49,22 @@ def test_it_opens_with_the_tables_of_a_new_database(stored, tmp_path):
 
 def test_every_row_is_still_there(stored):
     with closing(connect()) as opened:
-        for table in tables_of(stored).keys() - {"journals"}:
+        for table in tables_of(stored).keys() - {"journals", "deliveries"}:
             kept = set(columns_of(stored, table)) & set(columns_of(opened, table)) - RECAST.get(table, set())
             query = f"SELECT [{'], ['.join(kept)}] FROM {table}"
             assert set(opened.execute(query)) == set(stored.execute(query)) != set()
+
+
+@pytest.mark.parametrize("stored", [1, 2], indirect=True)
+def test_every_copy_of_an_order_is_read_as_it_was_stored(stored):
+    columns = [name for name in columns_of(stored, "deliveries") if name not in RECAST["deliveries"]]
+    with closing(connect()) as opened:
+        for date, name, *values in stored.execute(f"SELECT date, id, {', '.join(columns)} FROM deliveries"):
+            (row,) = deliveries_on(opened, date, [name])
+            for column, value in zip(columns, values, strict=True):
+                if column in row._fields:
+                    now = getattr(row, column)
+                    assert now == (from_json(value) if isinstance(now, tuple) else value), column
 
 
 def test_the_tools_read_it_and_the_work_goes_on(stored):

@@ -21,7 +21,7 @@ STRANGERS = ("Cache/search/seal", "trial.db")
 PRIVATE = "Packages/Host_1/LocalCache/Local/routedesk/routedesk.db"
 KILLED_AFTER_A_WRITE = """
 import os, sys, pathlib
-from data.database import connect
+from data.store.database import connect
 connect(pathlib.Path(sys.argv[1]), sample=False).execute("INSERT INTO settings VALUES ('units', 7)")
 os._exit(0)
 """

@@ -49,7 +49,7 @@ def test_a_backup_made_while_another_writes_has_whole_writes_only(desk):
         writer.join()
     for copy in copies:
         with closing(sqlite3.connect(copy)) as db:
-            rows = db.execute("SELECT count(*) FROM deliveries WHERE NOT sample").fetchone()[0]
+            rows = db.execute("SELECT count(*) FROM bookings WHERE NOT sample").fetchone()[0]
             assert rows == 50 * db.execute("SELECT count(*) FROM events").fetchone()[0] > 0
 
 

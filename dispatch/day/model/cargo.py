@@ -4,8 +4,8 @@ import math
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from data.records.deliveries import DeliveryRow
 from data.records.fleet import VehicleRow
+from data.records.orders import DeliveryRow
 from data.store.rows import Amounts
 from dispatch.day.model.units import ROUNDING_NOISE
 from solver.model.amounts import NO_LIMIT, Amount, largest

@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from data.records.deliveries import DeliveryRow, Window
 from data.records.fleet import VehicleRow
+from data.records.orders import DeliveryRow, Window
 from dispatch.core.clock import DAY, DateClock
 from dispatch.day.model.units import seconds_up
 from solver.model.problem import ALWAYS, HORIZON, Break

@@ -9,8 +9,8 @@ from typing import Any, Protocol, Self
 import numpy as np
 
 from data.day.plans import LeftBy, PlanRow, ProgressRow, ReasonRow, RouteRow, StopRow
-from data.records.deliveries import DeliveryRow, Status
 from data.records.fleet import DepotRow, VehicleRow
+from data.records.orders import DeliveryRow, Status
 from data.records.zones import ZoneRow
 from dispatch.core.errors import DispatchError, unknown
 from dispatch.core.messages import Message

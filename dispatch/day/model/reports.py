@@ -5,7 +5,7 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from data.day.plans import StopRow
-from data.records.deliveries import AttemptRow, DeliveryRow, Outcome, TimeSource
+from data.records.orders import AttemptRow, DeliveryRow, Outcome, TimeSource
 from dispatch.day.messages import Say
 from dispatch.day.model import progress
 from dispatch.day.model.day import Day

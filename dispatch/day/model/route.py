@@ -7,8 +7,8 @@ from functools import cached_property
 from typing import NamedTuple
 
 from data.day.plans import ProgressRow, RouteRow, StopRow
-from data.records.deliveries import DeliveryRow
 from data.records.fleet import VehicleRow
+from data.records.orders import DeliveryRow
 
 Point = tuple[float, float]
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 
-from data.records.deliveries import DeliveryRow
+from data.records.orders import DeliveryRow
 from data.records.zones import ZoneRow
 from dispatch.day.model.route import point_of
 from dispatch.places.areas import inside

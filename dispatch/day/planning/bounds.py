@@ -6,7 +6,7 @@ from itertools import accumulate
 
 import numpy as np
 
-from data.records.deliveries import DeliveryRow
+from data.records.orders import DeliveryRow
 from dispatch.day.model.costs import rates_of
 from dispatch.day.model.day import Day
 from dispatch.day.model.route import Point, end_of, point_of, start_of

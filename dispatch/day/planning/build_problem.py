@@ -7,7 +7,7 @@ from itertools import takewhile
 import numpy as np
 
 from data.day.plans import StopRow
-from data.records.deliveries import DeliveryRow
+from data.records.orders import DeliveryRow
 from dispatch.day.model import progress
 from dispatch.day.model.costs import rates_of
 from dispatch.day.model.day import Day

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from data.day import plans
 from data.day.plans import ReasonRow
-from data.records.deliveries import DeliveryRow
+from data.records.orders import DeliveryRow
 from dispatch.day.model.day import Day
 from dispatch.day.model.route import worsened
 from dispatch.day.model.units import km, minutes, money

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Literal
 
-from data.records.deliveries import DeliveryRow
+from data.records.orders import DeliveryRow
 from dispatch.core.errors import suggestion
 from dispatch.core.validation import refusal
 from dispatch.day.model.day import Day

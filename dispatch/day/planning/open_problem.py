@@ -7,7 +7,7 @@ from itertools import takewhile
 from typing import Any
 
 from data.day.plans import StopRow
-from data.records.deliveries import DeliveryRow
+from data.records.orders import DeliveryRow
 from dispatch.day.model import progress
 from dispatch.day.model.day import Day
 from dispatch.day.model.route import StoredRoute, delivery_ids, one_visit

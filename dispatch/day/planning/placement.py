@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from data.records.deliveries import DeliveryRow
+from data.records.orders import DeliveryRow
 from dispatch.core.errors import DispatchError, for_each
 from dispatch.day.messages import Say
 from dispatch.day.model import progress

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 
-from data.records.deliveries import DeliveryRow
+from data.records.orders import DeliveryRow
 from dispatch.day.model.day import Day
 from dispatch.day.model.route import RouteViolation, delivery_ids
 from dispatch.day.planning.apply_solution import apply_insertions, apply_route, retime

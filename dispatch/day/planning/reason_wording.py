@@ -1,6 +1,6 @@
 """The solver's reason for leaving a delivery out, as a sentence with numbers."""
 
-from data.records.deliveries import DeliveryRow
+from data.records.orders import DeliveryRow
 from dispatch.core.errors import some
 from dispatch.day.model.day import Day
 from dispatch.day.model.route import point_of

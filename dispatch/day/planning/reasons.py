@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable
 
 from data.day.plans import ReasonRow
-from data.records.deliveries import DeliveryRow
+from data.records.orders import DeliveryRow
 from dispatch.core.errors import some
 from dispatch.day.model.day import Day
 from dispatch.day.model.route import Point, point_of

@@ -7,8 +7,8 @@ order that lies outside the set needs the skill.
 from collections.abc import Sequence
 from functools import lru_cache
 
-from data.records.deliveries import DeliveryRow
 from data.records.fleet import VehicleRow
+from data.records.orders import DeliveryRow
 from dispatch.core.errors import some
 from dispatch.day.model.day import Day
 from dispatch.day.model.zones import Territory, closed_to, places_ahead, zones_at

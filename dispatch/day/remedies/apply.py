@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from itertools import count
 from typing import Any, NamedTuple
 
-from data.records.deliveries import DeliveryRow, Window
 from data.records.fleet import VehicleRow
+from data.records.orders import DeliveryRow, Window
 from dispatch.core.clock import DAY, end_after, to_seconds
 from dispatch.core.errors import DispatchError, unknown
 from dispatch.day.messages import Say

@@ -8,8 +8,8 @@ from functools import partial
 from typing import NamedTuple
 
 from data.day.plans import ROOM_REASONS
-from data.records.deliveries import DeliveryRow
 from data.records.fleet import VehicleRow
+from data.records.orders import DeliveryRow
 from dispatch.day.model.day import Day
 from dispatch.day.model.route import point_of
 from dispatch.day.planning.open_problem import OpenProblem

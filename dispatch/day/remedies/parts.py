@@ -2,7 +2,7 @@
 
 from itertools import count, islice
 
-from data.records.deliveries import DeliveryRow
+from data.records.orders import DeliveryRow
 from data.store.rows import Amounts
 from dispatch.core.errors import DispatchError
 from dispatch.day.messages import Say
@@ -26,6 +26,8 @@ def split(day: Day, row: DeliveryRow, parts: int) -> list[DeliveryRow]:
         rows.append(
             row._replace(
                 id=name,
+                order_key="" if number else row.order_key,
+                own_id=None if number else row.own_id,
                 units=units,
                 weight_kg=row.weight_kg and round(row.weight_kg * share, 3),
                 amounts=_share(row.amounts, share, number, parts),

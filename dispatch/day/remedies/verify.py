@@ -5,7 +5,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from data.day.plans import ReasonRow
-from data.records.deliveries import DeliveryRow
+from data.records.orders import DeliveryRow
 from dispatch.core.errors import DispatchError, some
 from dispatch.day.model.day import Day
 from dispatch.day.model.units import km

@@ -5,7 +5,7 @@ from typing import Annotated
 
 from pydantic import BeforeValidator, Field
 
-from data.records.deliveries import DeliveryRow
+from data.records.orders import DeliveryRow
 from dispatch.core.arguments import Id, Text, listed
 from dispatch.core.desk import Desk
 from dispatch.core.errors import DispatchError, refusal_of, unknown

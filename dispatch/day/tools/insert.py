@@ -7,7 +7,7 @@ from typing import Annotated
 from pydantic import Field
 
 from data.day.plans import get_plan
-from data.records.deliveries import DeliveryRow
+from data.records.orders import DeliveryRow
 from dispatch.core.arguments import Count, Date, Id, Positive, Time
 from dispatch.core.desk import Desk, Write
 from dispatch.core.errors import DispatchError, some

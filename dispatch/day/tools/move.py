@@ -1,6 +1,6 @@
 """Hand edits: `move_delivery` and `pin_deliveries`."""
 
-from data.records.deliveries import DeliveryRow
+from data.records.orders import DeliveryRow
 from dispatch.core.arguments import Count, Date, Id, Positive, Time
 from dispatch.core.desk import Desk
 from dispatch.core.errors import DispatchError, for_each, some

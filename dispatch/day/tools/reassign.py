@@ -3,7 +3,7 @@
 import time
 from collections.abc import Iterator
 
-from data.records.deliveries import DeliveryRow
+from data.records.orders import DeliveryRow
 from dispatch.core.arguments import Count, Date, Time
 from dispatch.core.desk import Desk
 from dispatch.core.errors import some

@@ -4,7 +4,8 @@ from typing import Annotated
 
 from pydantic import Field
 
-from data.records.deliveries import Status, count_deliveries
+from data.records.deliveries import count_deliveries
+from data.records.orders import Status
 from dispatch.core.arguments import Count, Date, Text, Time
 from dispatch.core.clock import optional_seconds
 from dispatch.core.dates import first_open_date

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from data.day.plans import StopRow
 from data.day.usage import Placement, current_stop
-from data.records.deliveries import DeliveryRow, Kind, Status
+from data.records.orders import BookingStatus, DeliveryRow, Kind
 from dispatch.core.dates import settings_on
 from dispatch.core.desk import Desk
 from dispatch.day.model.route import delivery_ids, violations_at
@@ -30,7 +30,7 @@ _OPTIONAL = (
 
 class DeliveryLine(NamedTuple):
     id: str
-    status: Status
+    status: BookingStatus
     unfinished: bool
     customer: str | None
     address: str | None

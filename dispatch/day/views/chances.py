@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from data.day.forecasts import ForecastRow
-from data.records.deliveries import DeliveryRow
+from data.records.orders import DeliveryRow
 from dispatch.core.clock import DateClock
 from dispatch.day.model.clock import DayClock
 from dispatch.day.model.route import StoredRoute

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 
-from data.records.deliveries import DeliveryRow
+from data.records.orders import DeliveryRow
 from dispatch.core.clock import DateClock
 from dispatch.core.errors import some
 from dispatch.core.messages import Message

@@ -10,7 +10,8 @@ from typing import Any
 from data.day import forecasts, plans, sheets
 from data.day.plans import PlanRow, ReasonRow, StopRow
 from data.office import events
-from data.records.deliveries import DeliveryRow, deliveries_on
+from data.records.deliveries import deliveries_on
+from data.records.orders import DeliveryRow
 from dispatch.core.dates import clock_of, in_progress, seconds_on
 from dispatch.core.desk import Desk
 from dispatch.core.errors import DispatchError, unknown
@@ -247,8 +248,10 @@ class Reading:
             stop.delivery_id for route in self.routes.values() for stop in route.stops if stop.delivery_id
         }
         return Totals(
-            deliveries=len(self.deliveries) - statuses["cancelled"],
-            assigned=sum(self.deliveries[each].status not in ("pending", "cancelled") for each in served),
+            deliveries=sum(not row.called_off for row in self.deliveries.values()),
+            assigned=sum(
+                self.deliveries[each].status not in ("pending", "cancelled", "moved") for each in served
+            ),
             unassigned=statuses["pending"],
             delivered=statuses["delivered"],
             failed=statuses["failed"],

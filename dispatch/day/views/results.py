@@ -4,7 +4,7 @@ from typing import Any, ClassVar, Literal, Self
 
 from pydantic import computed_field
 
-from data.records.deliveries import DeliveryRow
+from data.records.orders import DeliveryRow
 from dispatch.core.arguments import Result
 from dispatch.core.messages import Message, Next
 from dispatch.core.paging import Page
@@ -188,6 +188,14 @@ class Totals(Result):
     extra_km: float | None = None  # what `balanced` costs
 
 
+class Overdue(Result):
+    """Open orders on an earlier date, which no plan will serve until they are moved or carried."""
+
+    date: str
+    deliveries: int
+    delivery_ids: list[str]  # the first few
+
+
 class Plan(Result):
     date: str
     revision: int
@@ -205,6 +213,7 @@ class Plan(Result):
     unassigned: list[Unassigned]
     at_risk: list[Risk]
     doubtful: list[Doubt] | None = None  # the least likely first
+    overdue: list[Overdue] | None = None  # the latest dates first
     timed_with: str | None = None  # the stated and learned figures that its times rest on
     remedies: list[Remedy] | None = None  # for several unassigned deliveries at once
     notes: list[Message]  # also what was left out, and how to get it

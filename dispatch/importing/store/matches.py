@@ -7,8 +7,9 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import count
 
-from data.records.deliveries import DeliveryRow, deliveries_on
+from data.records.deliveries import deliveries_on, order_keys
 from data.records.imports import ImportedRow, imported_rows, put_imported_rows
+from data.records.orders import DeliveryRow
 from data.store.connection import Database
 from dispatch.core.errors import some
 from dispatch.importing.rows.draft import Draft
@@ -83,7 +84,7 @@ class KnownOrders(dict[str, list[Order]]):
 
     def __missing__(self, date: str) -> list[Order]:
         imported = imported_rows(self._db, date)
-        self[date] = [Order(row, imported.get(row.id)) for row in deliveries_on(self._db, date)]
+        self[date] = [Order(row, imported.get(row.order_key)) for row in deliveries_on(self._db, date)]
         return self[date]
 
 
@@ -164,11 +165,13 @@ def _digest(text: str) -> str:
 def remember_rows(db: Database, matches: list[Match]) -> None:
     """A sheet is known by the orders in it, so importing it again unchanged writes nothing."""
     sheet = _digest(repr(sorted((match.date, match.order_id) for match in matches)))[:10]
+    keys = {date: order_keys(db, date) for date in by_date(matches)}
     rows = []
     for match in matches:
         given = {**match.last_time, **match.fields}.items()
         fields = {name: value for name, value in given if value is not None and name not in ("date", "id")}
-        row = ImportedRow(match.date, match.order_id, fields, sheet, match.given_id or match.order_id)
+        key = match.order.row.order_key if match.order else keys[match.date][match.order_id]
+        row = ImportedRow(match.date, key, fields, sheet, match.given_id or match.order_id)
         if match.order is None or row != match.order.imported:
             rows.append(row)
     put_imported_rows(db, rows)

@@ -5,6 +5,7 @@ from collections.abc import Hashable
 from datetime import date, timedelta
 
 from data.records.deliveries import put_deliveries, unfinished_dates
+from data.records.imports import forget_imported_rows
 from dispatch.core.desk import Desk
 from dispatch.core.errors import some
 from dispatch.core.messages import Message, Next
@@ -125,5 +126,6 @@ def move_orders(desk: Desk, matches: list[Match]) -> dict[tuple[str, str], list[
             rows.append(row._replace(standing_id=None))  # it is none of the new date's copies
     put_deliveries(desk.db, rows)
     for day, ids in leaving.items():
+        forget_imported_rows(desk.db, day, (row.order_key for row in rows))
         remove_deliveries(desk, day, ids)
     return moved

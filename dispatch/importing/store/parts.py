@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import accumulate, pairwise
 from typing import Any
 
-from data.records.deliveries import DeliveryRow
+from data.records.orders import DeliveryRow
 from dispatch.core.validation import refusal
 from dispatch.day.remedies.parts import PART, are_parts_of_one
 from dispatch.importing.columns.fields import KEEPINGS

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from typing import Any
 
-from data.records.deliveries import DeliveryRow
+from data.records.orders import DeliveryRow
 from dispatch.core.clock import date_clock
 from dispatch.core.errors import DispatchError
 from dispatch.core.lookup import find_delivery

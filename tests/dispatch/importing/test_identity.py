@@ -204,12 +204,3 @@ def test_what_is_aboard_finished_or_past_does_not_move(take, stored, plan, empty
     (rejected,) = take(dated(f"1,Ann,1,{MONDAY}", f"2,Bob,2,{WEDNESDAY}")).rejected
     assert (rejected.column, cause in rejected.cause) == ("date", True)
     assert (sorted(stored("id")), stored("id", date=WEDNESDAY)) == (["1", "2"], [])
-
-
-def test_what_the_first_version_remembered_of_a_sheet_is_still_read(take, stored, carry, empty_desk):
-    carry()
-    take(sheet("1,Bob,25"), TUESDAY)
-    with empty_desk.write():
-        empty_desk.db.execute("UPDATE imported_rows SET fields = json_remove(fields, '$._sheet', '$._id')")
-    take(sheet("1,Bob,26"), TUESDAY)
-    assert stored("id", "weight_kg", date=TUESDAY) == [("1", 10), ("1-new", 26)]

@@ -3,7 +3,8 @@ from pathlib import Path
 import pytest
 
 from console.cli import main
-from data.records.deliveries import AttemptRow, deliveries_on, put_deliveries
+from data.records.deliveries import deliveries_on, put_deliveries
+from data.records.orders import AttemptRow
 from dispatch.core.limits import RESULT_CHARS
 from dispatch.editing.deliveries import save_deliveries
 from dispatch.importing.tool import import_table

@@ -1,0 +1,188 @@
+-- Format 2 kept an order as a row of one date, and carried it by making a copy.
+-- Each chain of such copies becomes one order, with a booking for each copy.
+
+DROP VIEW instructions;
+
+-- Closing gave a copy the id that it had before, or that id with the old date and perhaps a number after it.
+CREATE TEMP TABLE steps (
+    date TEXT, id TEXT, next_date TEXT, next_id TEXT, UNIQUE (date, id), UNIQUE (next_date, next_id)
+);
+
+INSERT OR IGNORE INTO steps
+SELECT date, id, next_date, next_id FROM (
+    SELECT earlier.date, earlier.id, later.date AS next_date, later.id AS next_id, 0 AS rank
+    FROM deliveries later CROSS JOIN deliveries earlier
+        ON earlier.date = later.carried_from AND earlier.id = later.id
+        AND earlier.carried_to IS NOT NULL AND earlier.date < later.date
+    UNION ALL
+    SELECT earlier.date, earlier.id, later.date, later.id, 1
+    FROM deliveries earlier CROSS JOIN deliveries later
+        ON later.date = earlier.carried_to AND later.carried_from = earlier.date
+        AND later.id BETWEEN substr(earlier.id, 1, 80) || '-' || earlier.date
+            AND substr(earlier.id, 1, 80) || '-' || earlier.date || '-:'
+) ORDER BY rank, date, id, next_id;
+
+CREATE TEMP TABLE chains (date TEXT, id TEXT, order_key TEXT, own_id TEXT, PRIMARY KEY (date, id)) WITHOUT ROWID;
+
+WITH RECURSIVE chain (date, id, order_key, own_id) AS (
+    SELECT date, id, date || '/' || id, id FROM deliveries d
+    WHERE NOT EXISTS (SELECT 1 FROM steps WHERE next_date = d.date AND next_id = d.id)
+    UNION ALL
+    SELECT next_date, next_id, order_key, own_id FROM chain JOIN steps USING (date, id)
+)
+INSERT INTO chains SELECT * FROM chain;
+
+-- What an order is, for its whole life. `date` and `id` name its latest booking.
+CREATE TABLE orders (
+    order_key TEXT NOT NULL PRIMARY KEY,
+    date TEXT NOT NULL,
+    id TEXT NOT NULL,
+    address TEXT,
+    lat REAL,
+    lon REAL,
+    weight_kg REAL, -- NULL: unknown
+    units INTEGER NOT NULL DEFAULT 1,
+    windows TEXT NOT NULL DEFAULT '[]', -- JSON [[opens, closes], ...]; null is an open end
+    service_min REAL, -- NULL: the setting
+    priority INTEGER NOT NULL DEFAULT 0,
+    skills TEXT NOT NULL DEFAULT '[]', -- JSON
+    depot_id TEXT REFERENCES depots,
+    ready_at INTEGER,
+    customer TEXT,
+    phone TEXT,
+    notes TEXT,
+    account TEXT,
+    pinned_vehicle_id TEXT REFERENCES vehicles,
+    kind TEXT NOT NULL DEFAULT 'delivery', -- or pickup, or shipment
+    pickup_address TEXT,
+    pickup_lat REAL,
+    pickup_lon REAL,
+    pickup_windows TEXT NOT NULL DEFAULT '[]',
+    pickup_service_min REAL,
+    amounts TEXT NOT NULL DEFAULT '[]', -- JSON [[name, value]], like the next three
+    collect TEXT NOT NULL DEFAULT '[]',
+    details TEXT NOT NULL DEFAULT '[]',
+    office_details TEXT NOT NULL DEFAULT '[]',
+    email TEXT,
+    preferred_vehicle_id TEXT,
+    part_of TEXT, -- the id of the order that was split, on each of its parts
+    standing_id TEXT -- the standing order that it is an occurrence of, which may have gone since
+) WITHOUT ROWID;
+
+INSERT INTO orders
+SELECT
+    order_key, date, id, address, lat, lon, weight_kg, units, windows, service_min, priority, skills,
+    depot_id, ready_at, customer, phone, notes, account, pinned_vehicle_id, kind, pickup_address,
+    pickup_lat, pickup_lon, pickup_windows, pickup_service_min, amounts, collect, details, office_details,
+    email, preferred_vehicle_id, part_of, standing_id
+FROM deliveries d JOIN chains USING (date, id)
+WHERE NOT EXISTS (SELECT 1 FROM steps WHERE date = d.date AND id = d.id);
+
+-- An order on one date, and how it stands or ended there. Other tables call a booking's id `delivery_id`.
+CREATE TABLE new_bookings (
+    date TEXT NOT NULL,
+    id TEXT NOT NULL,
+    order_key TEXT NOT NULL REFERENCES orders,
+    own_id TEXT, -- the order's own id, if another order holds that on this date
+    status TEXT NOT NULL DEFAULT 'pending' CHECK (
+        status = 'pending' OR status = 'assigned' OR status = 'in_transit'
+        OR status = 'delivered' OR status = 'failed' OR status = 'cancelled' OR status = 'moved'
+    ),
+    attempt INTEGER NOT NULL DEFAULT 1, -- the number of its first attempt on this date
+    started_s INTEGER, -- when it went in transit
+    status_note TEXT, -- of a cancellation, or from the date before; an attempt has its own
+    aboard_vehicle_id TEXT REFERENCES vehicles, -- NULL: the parcel is at a depot
+    forced INTEGER NOT NULL DEFAULT 0, -- placed by hand although it breaks a constraint
+    promised INTEGER NOT NULL DEFAULT 0, -- committed, so planning leaves any other out first
+    not_before_s INTEGER, -- the promised ETA, while the orders that were to come before it are unplanned
+    carried_from TEXT, -- the date from which it was carried or moved here
+    carried_to TEXT, -- the date of the order's next booking
+    sample INTEGER NOT NULL DEFAULT 0,
+    as_it_was TEXT, -- JSON: the order's fields when it went on to `carried_to`
+    PRIMARY KEY (date, id)
+) WITHOUT ROWID;
+
+-- `quote` gives a coordinate with all its digits, where `json_object` alone would round it.
+INSERT INTO new_bookings
+SELECT
+    date, id, order_key, nullif(own_id, id), status, attempt, started_s, status_note, aboard_vehicle_id, forced,
+    promised, not_before_s, carried_from, coalesce(next_date, carried_to), sample,
+    iif(carried_to IS NULL, NULL, json_object(
+        'address', address, 'lat', json(lower(quote(lat))), 'lon', json(lower(quote(lon))), 'weight_kg', weight_kg,
+        'units', units, 'windows', json(windows), 'service_min', service_min, 'priority', priority,
+        'skills', json(skills), 'depot_id', depot_id, 'ready_at', ready_at, 'customer', customer,
+        'phone', phone, 'notes', notes, 'account', account, 'pinned_vehicle_id', pinned_vehicle_id,
+        'kind', kind, 'pickup_address', pickup_address, 'pickup_lat', json(lower(quote(pickup_lat))),
+        'pickup_lon', json(lower(quote(pickup_lon))), 'pickup_windows', json(pickup_windows),
+        'pickup_service_min', pickup_service_min, 'amounts', json(amounts), 'collect', json(collect),
+        'details', json(details), 'office_details', json(office_details), 'email', email,
+        'preferred_vehicle_id', preferred_vehicle_id, 'part_of', part_of, 'standing_id', standing_id
+    ))
+FROM deliveries JOIN chains USING (date, id) LEFT JOIN steps USING (date, id);
+
+ALTER TABLE imported_rows RENAME TO old_imported_rows;
+
+-- What a sheet's row for that date last said of an order, so that the next import applies only what changed.
+CREATE TABLE imported_rows (
+    date TEXT NOT NULL,
+    order_key TEXT NOT NULL REFERENCES orders ON DELETE CASCADE,
+    fields TEXT NOT NULL, -- JSON
+    sheet TEXT NOT NULL, -- the same for the rows that last came together
+    given_id TEXT NOT NULL, -- the sheet's own id, which another order of that date may have held
+    PRIMARY KEY (date, order_key)
+) WITHOUT ROWID;
+
+CREATE INDEX imported_rows_by_order ON imported_rows (order_key);
+
+-- Format 1 kept neither the sheet nor its id, and renamed an order by adding "-new".
+INSERT INTO imported_rows
+SELECT
+    old.date, order_key, json_remove(fields, '$._sheet', '$._id'),
+    coalesce(json_extract(fields, '$._sheet'), old.date),
+    coalesce(json_extract(fields, '$._id'), iif(id GLOB '*-new', substr(id, 1, length(id) - 4), id))
+FROM old_imported_rows old JOIN chains ON chains.date = old.date AND id = delivery_id;
+
+ALTER TABLE links RENAME TO old_links;
+
+-- The key to the page of one driver's route, or of one order. It refers to nothing by a foreign key, so that
+-- it works again when an undo brings its order back. A revoked one is kept, so that a restore cannot revive it.
+CREATE TABLE links ( -- not undoable
+    key TEXT NOT NULL PRIMARY KEY,
+    date TEXT NOT NULL, -- of the route, or of the order when the link was issued
+    vehicle_id TEXT,
+    driver TEXT,
+    order_key TEXT,
+    revoked INTEGER NOT NULL DEFAULT 0
+) WITHOUT ROWID;
+
+CREATE INDEX links_by_date ON links (date, vehicle_id);
+CREATE INDEX links_by_order ON links (order_key) WHERE order_key IS NOT NULL;
+
+INSERT INTO links
+SELECT key, old.date, vehicle_id, coalesce(
+        (SELECT driver FROM vehicle_days WHERE date = old.date AND vehicle_id = old.vehicle_id),
+        (SELECT driver FROM vehicles WHERE id = old.vehicle_id)
+    ), order_key, 0
+FROM old_links old LEFT JOIN chains ON chains.date = old.date AND chains.id = delivery_id;
+
+DROP TABLE old_imported_rows;
+DROP TABLE old_links;
+DROP TABLE steps;
+DROP TABLE chains;
+
+-- Renaming the old table first makes the stops, attempts, forecasts and reasons refer to `bookings`.
+ALTER TABLE deliveries RENAME TO bookings;
+DROP TABLE bookings;
+ALTER TABLE new_bookings RENAME TO bookings;
+
+CREATE INDEX orders_by_account ON orders (account, date) WHERE account IS NOT NULL;
+CREATE INDEX orders_by_depot ON orders (depot_id) WHERE depot_id IS NOT NULL;
+CREATE INDEX orders_pinned ON orders (pinned_vehicle_id) WHERE pinned_vehicle_id IS NOT NULL;
+CREATE INDEX bookings_by_date ON bookings (date); -- narrow, for counting
+CREATE INDEX bookings_by_id ON bookings (id);
+CREATE INDEX bookings_by_order ON bookings (order_key);
+CREATE INDEX bookings_unfinished ON bookings (date)
+    WHERE status IN ('pending', 'assigned', 'in_transit') AND carried_to IS NULL;
+CREATE INDEX bookings_failed ON bookings (date) WHERE status = 'failed' AND carried_to IS NULL;
+CREATE INDEX bookings_sample ON bookings (date) WHERE sample;
+CREATE INDEX bookings_aboard ON bookings (aboard_vehicle_id) WHERE aboard_vehicle_id IS NOT NULL;

@@ -21,11 +21,10 @@ def serve_at_first_pass(solution: WorkingSolution, budget: Budget) -> None:
     """Where a route passes a door and comes back to it later, at no gain, the stop is moved forward."""
     for vehicle, own in enumerate(solution.problem.vehicles):
         if not own.locked and 1 < len(solution.schedules[vehicle].route) <= _LONGEST_ROUTE:
-            _, per_metre, per_second = solution.prices.rates(own)
+            tolerance = solution.problem.tolerance
+            rounding = solution.prices.rates(own).cost(tolerance, tolerance, fixed=False)
             cost = solution.prices.cost(solution.schedules[vehicle])
-            dearest = cost + max(
-                solution.problem.tolerance * (per_metre + per_second), _ROUNDING_SHARE * cost
-            )
+            dearest = cost + max(rounding, _ROUNDING_SHARE * cost)
             position: int | None = 0
             while position is not None and not budget.is_spent():
                 position = _move_forward(solution, vehicle, position, dearest, budget)
@@ -38,7 +37,7 @@ def _move_forward(
     problem, old = solution.problem, solution.schedules[vehicle]
     own, route = problem.vehicles[vehicle], old.route
     path = problem.path(own, route)
-    legs = problem.travel.legs(path[:, None], path[None, :])[0].astype(np.int64)
+    legs = problem.legs(own, path[:, None], path[None, :])[0].astype(np.int64)
     legs[:, -1] *= problem.end_place(own) is not None
     driven = np.concatenate([[0], legs.diagonal(1).cumsum()])
     # A run of steps at one place moves as a whole. `first` and `last` index `path`.

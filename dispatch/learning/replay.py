@@ -1,6 +1,7 @@
 """Earlier routes timed again from their departure, to see how right other figures would have been."""
 
 from collections.abc import Mapping, Sequence
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -9,6 +10,7 @@ from dispatch.core.traffic import HOUR, HOURS_OF_A_PLAN, factors_on
 from dispatch.learning.history import History
 from dispatch.learning.simulation import Timetable, by_step
 from dispatch.learning.spans import Spans
+from solver.model.traffic import Traffic
 from solver.model.travel import Floats
 
 _DAY_S = HOURS_OF_A_PLAN * HOUR
@@ -49,14 +51,15 @@ class Replay:
             factors_on(*day, self._stated, own.traffic) or (1.0,) * HOURS_OF_A_PLAN
             for day, own in zip(self._days, timings, strict=True)
         ]
-        covered = np.append(0, np.cumsum(HOUR / np.ravel(factors)))  # by each hour, with the days end to end
-        hours, midnight = np.arange(len(covered)) * HOUR, self.day * _DAY_S
+        # The days are laid end to end, so that one call times a step of every route.
+        traffic, midnight = Traffic(tuple(chain.from_iterable(factors))), self.day * _DAY_S
         leaves, arrival = self._departure.copy(), np.empty(len(service))
         for step, rows in by_step(self._step):
             if step:
                 leaves[rows] = np.maximum(arrival[rows - 1], self._opens[rows - 1]) + service[rows - 1]
-            reached = np.interp(midnight[rows] + leaves[rows], hours, covered) + self._drive[rows]
-            arrival[rows] = np.interp(reached, covered, hours) - midnight[rows]
+            arrival[rows] = (
+                traffic.arrivals(midnight[rows] + leaves[rows], self._drive[rows]) - midnight[rows]
+            )
         unheard = np.ones(len(service)), np.zeros(len(service))
         return Timetable(self._step, leaves, arrival, self._opens, service, self._at_a_door, *unheard)
 

@@ -13,7 +13,7 @@ from solver.engines.contract import Feature
 from solver.engines.subproblem import Subproblem
 from solver.model.amounts import padded
 from solver.model.costs import Prices
-from solver.model.problem import HORIZON, NO_LIMIT, UNREACHABLE, Problem, Route
+from solver.model.problem import HORIZON, NO_LIMIT, UNREACHABLE, Problem, Rates, Route
 
 MODELS: frozenset[Feature] = frozenset({"collections", "dimensions"})
 
@@ -35,15 +35,15 @@ def propose(subproblem: Subproblem, prices: Prices, budget: Budget) -> list[Rout
     places = np.array([order.place for order in problem.deliveries] + [s.place for s in problem.sources])
     distance, drive = (
         np.pad(legs, (0, 1)).astype(np.int64)
-        for legs in problem.travel.legs(places[:, None], places[None, :])
+        for legs in subproblem.shared_travel.legs(places[:, None], places[None, :])
     )
     stay = [*(order.service for order in problem.deliveries), *(each.handling for each in problem.sources), 0]
     duration = np.where(drive < UNREACHABLE, drive + np.array(stay)[:, None], 2 * HORIZON)
     np.fill_diagonal(duration, 0)
     rates = np.array([prices.rates(vehicle) for vehicle in problem.vehicles])
-    _, per_metre, per_second = rates.mean(axis=0)
-    unit = per_metre + per_second / 10  # the money that counts as 1
-    cost = ((distance * per_metre + duration * per_second) / unit).round().astype(np.int64)
+    mean = Rates(*rates.mean(axis=0))
+    unit = mean.per_metre + mean.per_second / 10  # the money that counts as 1
+    cost = (mean.cost(distance, duration, fixed=False) / unit).round().astype(np.int64)
     fixed = (rates[:, 0] / unit).round().astype(np.int64).tolist()
     for vehicle, price in enumerate(fixed):
         model.SetFixedCostOfVehicle(price, vehicle)
@@ -52,7 +52,7 @@ def propose(subproblem: Subproblem, prices: Prices, budget: Budget) -> list[Rout
     _add_loads(model, problem)
     budget.is_spent()
     _add_times(model, nodes, problem, model.RegisterTransitMatrix(duration.tolist()), prices)
-    model.GetDimensionOrDie("time").SetSlackCostCoefficientForAllVehicles(round(per_second / unit))
+    model.GetDimensionOrDie("time").SetSlackCostCoefficientForAllVehicles(round(mean.per_second / unit))
     dearest_leg = int(cost.max(initial=1, where=drive < UNREACHABLE))
     _add_choices(model, nodes, subproblem, 4 * dearest_leg + max(fixed) + _LEAST_PENALTY)
     for spare in set(range(count, anywhere + 1)) - {*depots, *ends}:

@@ -13,7 +13,7 @@ from solver.evaluation.segments import NEVER, DurationSegment, driving, serving
 from solver.model.amounts import NO_LIMIT, Amount, fits, padded, total
 from solver.model.costs import Prices
 from solver.model.problem import HORIZON, UNREACHABLE, Problem, Route
-from solver.model.travel import Ints, row_blocks
+from solver.model.travel import Ints, Travel, row_blocks
 
 MODELS: frozenset[Feature] = frozenset({"collections", "dimensions", "ready", "max_stops", "max_distance"})
 
@@ -47,15 +47,15 @@ class _Chain:
 
 
 def propose(subproblem: Subproblem, prices: Prices, budget: Budget) -> list[Route]:
-    problem = subproblem.problem
+    problem, travel = subproblem.problem, subproblem.shared_travel
     places = np.array([delivery.place for delivery in problem.deliveries])
     depots = np.array([source.place for source in problem.sources])[:, None]
-    outward = problem.travel.legs(depots, places[None, :])
-    homeward = problem.travel.legs(places[None, :], depots)
+    outward = travel.legs(depots, places[None, :])
+    homeward = travel.legs(places[None, :], depots)
     idle = _by_kind(problem)
     # A wish to stop and keep the plan ends only the 2-opt, since until then there is no plan to keep.
     building = replace(budget, watch=lambda progress: budget.watch(progress) and False)
-    pairs = _savings(problem, places, outward[0], homeward[0], building.part(0.0, 0.6))
+    pairs = _savings(problem, travel, places, outward[0], homeward[0], building.part(0.0, 0.6))
     chains = _joined(problem, _single_chains(problem, {*idle}), pairs, outward, homeward, building)
     schedules = {}
     for chain in sorted(chains, key=lambda chain: (-chain.priority, -len(chain.deliveries))):
@@ -97,23 +97,22 @@ def _by_kind(problem: Problem) -> dict[int, list[int]]:
 
 def _preference(problem: Problem, prices: Prices, index: int, trip: Ints) -> tuple[float, Amount, int]:
     vehicle = problem.vehicles[index]
-    fixed, per_metre, _ = prices.rates(vehicle)
     return (
-        fixed + per_metre * int(trip[vehicle.depot]),
+        prices.rates(vehicle).cost(int(trip[vehicle.depot]), 0),
         padded(vehicle.capacity, problem.dimensions, NO_LIMIT),
         index,
     )
 
 
 def _savings(
-    problem: Problem, places: Ints, outward: Ints, homeward: Ints, budget: Budget
+    problem: Problem, travel: Travel, places: Ints, outward: Ints, homeward: Ints, budget: Budget
 ) -> list[list[int]]:
     """Rows of (from, to, distance, drive) between near deliveries, the largest saving first."""
     bases = sorted({vehicle.depot for vehicle in problem.vehicles})
     out, home = (legs[bases].min(axis=0).astype(np.int64) for legs in (outward, homeward))
     count = min(_NEIGHBOURS, len(places) - 1)
     blocks = []
-    for rows, distance, drive in row_blocks(problem.travel, places, places):
+    for rows, distance, drive in row_blocks(travel, places, places):
         near = np.argpartition(distance, count, axis=1)[:, : count + 1]
         origin = np.broadcast_to(np.arange(len(places))[rows, None], near.shape)
         distance, drive = (np.take_along_axis(legs, near, axis=1) for legs in (distance, drive))
@@ -186,7 +185,7 @@ def _two_opt(problem: Problem, vehicle: int, best: Schedule, prices: Prices, bud
     while not budget.is_spent():
         route = best.route
         path = np.array([problem.start_place(own), *map(problem.place, route), problem.start_place(own)])
-        legs = problem.travel.legs(path[:, None], path[None, :])[0].astype(np.int64)
+        legs = problem.legs(own, path[:, None], path[None, :])[0].astype(np.int64)
         legs[:, -1] *= own.returns
         ahead, back = legs.diagonal(1), legs.diagonal(-1)
         # What it adds to drive up to each place backwards.

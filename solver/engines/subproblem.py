@@ -7,6 +7,7 @@ from solver.evaluation.loads import without
 from solver.insertion.solution import WorkingSolution
 from solver.model.amounts import fits, total
 from solver.model.problem import Delivery, Load, Pickup, Problem, Route, Step, deliveries_of, shared_windows
+from solver.model.travel import Travel
 
 _VISITS_TRIED = 8  # keeps a door with very many orders from costing their square
 
@@ -19,6 +20,11 @@ class Subproblem:
     members: list[list[int]]  # the day's deliveries in each delivery of the subproblem
     fixed_distance: int  # of the routes outside it, for progress
     fixed_unserved: int
+
+    @property
+    def shared_travel(self) -> Travel:
+        """The legs of every vehicle, for an engine that is given only vehicles that travel alike."""
+        return self.problem.travel_of(self.problem.vehicles[0])
 
     def in_day(self, routes: Sequence[Route], day: Sequence[Route]) -> list[Route]:
         """The day's routes with those of the subproblem replaced."""

@@ -114,7 +114,7 @@ def schedule(problem: Problem, vehicle: int, route: Route) -> Schedule:
         allowed = breach.cause in OVERTIME and breach.amount <= problem.max_overtime
         (penalties if allowed else violations).append(breach)
     violations += broken.get(len(route), ())
-    cost = own.rates.fixed + own.rates.per_metre * (driven + distance) + own.rates.per_second * work
+    cost = own.rates.cost(driven + distance, work)
     driving = itinerary.driving(timing)
     orders = map(problem.deliveries.__getitem__, deliveries_of(route)) if problem.has_preferences else ()
     return Schedule(

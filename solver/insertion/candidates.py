@@ -11,7 +11,7 @@ from solver.insertion.detours import Detours, NewStop, detours
 from solver.insertion.gaps import ROUTE_END, Gaps
 from solver.model.amounts import Amount
 from solver.model.problem import HORIZON, Activity, Delivery, Problem
-from solver.model.travel import Floats, Ints
+from solver.model.travel import Ints
 
 NO_CALL = -1
 RELOAD_AFTER = -2
@@ -45,7 +45,6 @@ class InsertionFilter:
     own_depot: Any  # whether that is its depot
     may_reload: Any
     starts_at_depot: Any
-    speeds: Floats | None  # None if all are 1
     tolerated: int | None  # the lateness of interest; None for all placements, the overloaded too
 
     def placements(self, gaps: Gaps) -> Placements:
@@ -176,8 +175,7 @@ class InsertionFilter:
         return NewStop(place, DurationSegment(handling, np.maximum(others_ready, ready) + handling, HORIZON))
 
     def _through(self, gaps: Gaps, *stops: NewStop) -> Detours:
-        speeds = 1.0 if self.speeds is None else self.speeds[gaps["vehicle"]]
-        return detours(self.problem, gaps, list(stops), speeds)
+        return detours(self.problem, gaps, list(stops))
 
     def _priced(self, found: Detours, call: Any, overload: Ints) -> Placements:
         gaps, distance, (work, late) = found.gaps, found.distance, found.judged(self.tolerated)

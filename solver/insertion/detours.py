@@ -6,9 +6,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from solver.evaluation.segments import NEVER, DurationSegment, driving, joined
-from solver.insertion.gaps import Gaps, quickest, segment, with_break
+from solver.insertion.gaps import Gaps, segment, with_break
 from solver.model.problem import HORIZON, Problem
-from solver.model.travel import Floats, Ints, at_speed
+from solver.model.travel import Ints
 
 
 class NewStop(NamedTuple):
@@ -85,11 +85,12 @@ class Detours(NamedTuple):
         return np.min([_lateness(gaps, joined(choice)) for choice in choices], axis=0)
 
 
-def detours(problem: Problem, gaps: Gaps, stops: list[NewStop], speeds: Floats | float) -> Detours:
+def detours(problem: Problem, gaps: Gaps, stops: list[NewStop]) -> Detours:
     places = [gaps["before"], *(stop.place for stop in stops), gaps["after"]]
-    legs = [problem.travel.legs(*pair) for pair in pairwise(places)]
+    movers = problem.movers.at(gaps["vehicle"])
+    legs = [problem.legs(movers, *pair) for pair in pairwise(places)]
     legs[-1] = legs[-1][0] * gaps["onward"], legs[-1][1] * gaps["onward"]
-    drives = [driving(quickest(problem, at_speed(drive, speeds))) for _, drive in legs]
+    drives = [driving(problem.traffic.quickest(drive)) for _, drive in legs]
     between = drives[:1] + [
         part for pair in zip(stops, drives[1:], strict=True) for part in (pair[0].times, pair[1])
     ]

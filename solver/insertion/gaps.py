@@ -15,7 +15,6 @@ from solver.evaluation.schedule import Schedule, TimedStop
 from solver.evaluation.segments import NEVER, DurationSegment, best_of, driving, joined
 from solver.model.amounts import NO_LIMIT, padded
 from solver.model.problem import HORIZON, UNREACHABLE, Load, Problem, Route, Vehicle, source_for
-from solver.model.travel import Ints, at_speed
 
 NO_DOOR = NO_SOURCE = -1
 ROUTE_END = -2
@@ -53,11 +52,6 @@ def segment(gaps: Gaps, name: str) -> DurationSegment:
 def with_break(ready: Any, duration: Any, opens: Any) -> Any:
     """What a trip's times count from if the break is taken by then: before its loading, or after."""
     return np.minimum(np.maximum(ready, opens + duration), ready + duration)
-
-
-def quickest(problem: Problem, drives: Ints) -> Ints:
-    """The least that they take at any hour."""
-    return at_speed(drives, 1 / problem.traffic.lightest)
 
 
 def gaps_of(problem: Problem, vehicle: int, current: Schedule) -> Gaps:
@@ -99,8 +93,8 @@ def _note_unloading(last_trip: Gaps, problem: Problem, vehicle: Vehicle) -> None
     path = np.array([last["before"], depot.place, last["after"] if last["onward"] else depot.place])
     distances, drives = problem.legs(vehicle, path[:-1], path[1:])
     last_trip["unloading_distance"] = distances.sum() - last["distance"]
-    last_trip["unloading_busy"] = quickest(problem, drives).sum() + depot.handling
-    last_trip["unloading_busy"] -= quickest(problem, last_trip["drive"][-1:])
+    last_trip["unloading_busy"] = problem.traffic.quickest(drives).sum() + depot.handling
+    last_trip["unloading_busy"] -= problem.traffic.quickest(last_trip["drive"][-1:])
 
 
 def _note_room(
@@ -174,7 +168,7 @@ def _note_times(
         origin = DurationSegment(loading, vehicle.shift_start + loading, HORIZON)
     # In traffic, legs count at their quickest, but the earliest and latest times follow the hours.
     traffic, usual = problem.traffic if problem.traffic.matters else None, gaps["drive"].tolist()
-    gaps["drive"] = quickest(problem, gaps["drive"])
+    gaps["drive"] = problem.traffic.quickest(gaps["drive"])
     drives, readies = gaps["drive"].tolist(), gaps["ready_before"].tolist()
     due = None if any(violation.cause == "break" for violation in current.violations) else vehicle.break_
     head, trip, rested = origin, driving(handling), _IMPOSSIBLE

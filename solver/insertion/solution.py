@@ -14,7 +14,7 @@ from solver.evaluation.violations import Excess
 from solver.insertion.candidates import NO_CALL, RELOAD_AFTER, InsertionFilter, Placements
 from solver.insertion.gaps import Gaps, gap_type, gaps_of
 from solver.model.costs import Prices, prices_for
-from solver.model.problem import Load, Pickup, Problem, Route, Step, source_for
+from solver.model.problem import Load, Pickup, Problem, Rates, Route, Step, source_for
 from solver.model.travel import Floats
 
 _JUDGED_WHEN_NONE_FITS = 3
@@ -45,8 +45,6 @@ class WorkingSolution:
         vehicles = problem.vehicles
         self._depots = np.array([vehicle.depot for vehicle in vehicles], np.int64)
         self._starts_at_depot = np.array([vehicle.starts_at_depot for vehicle in vehicles], bool)
-        speeds = np.array([vehicle.speed_factor for vehicle in vehicles], float)
-        self._speeds = speeds if (speeds != 1).any() else None
         self._rates = np.array([self.prices.rates(vehicle) for vehicle in vehicles]).reshape(-1, 3)
         self._may_reload, self._used = np.zeros((2, len(vehicles)), bool)
         self._work, self.spare_stops, self.spare_distance = np.zeros((3, len(vehicles)), np.int64)
@@ -136,7 +134,7 @@ class WorkingSolution:
             vehicles = [vehicle for vehicle in vehicles if not full[vehicle]]
         elsewhere = order.source is not None and order.from_source
         source = np.full_like(self._depots, order.source) if elsewhere else self._depots
-        fleet = source, source == self._depots, self._may_reload, self._starts_at_depot, self._speeds
+        fleet = source, source == self._depots, self._may_reload, self._starts_at_depot
         return InsertionFilter(self.problem, order, *fleet, tolerated).placements(self._gaps_of(vehicles))
 
     def _gaps_of(self, vehicles: list[int]) -> Gaps:
@@ -157,10 +155,8 @@ class WorkingSolution:
 
     def _estimates(self, delivery: int, found: Placements) -> Floats:
         prices, work = self.prices, self._work[found.vehicle]
-        fixed, per_metre, per_second = self._rates[found.vehicle].T
-        cost: Floats = (
-            fixed * ~self._used[found.vehicle] + per_metre * found.distance + per_second * found.work
-        )
+        rates = Rates(*self._rates[found.vehicle].T)
+        cost: Floats = rates.cost(found.distance, found.work, fixed=~self._used[found.vehicle])
         cost += prices.overwork_cost(work + found.work) - prices.overwork_cost(work)
         if (order := self.problem.deliveries[delivery]).preferred is not None:
             cost += prices.switch * order.orders * (found.vehicle != order.preferred)

@@ -67,9 +67,9 @@ def prices_for(problem: Problem, schedules: Sequence[Totals] = ()) -> Prices:
     prices = _objective_prices(problem, schedules)
     if not problem.vehicles or not (problem.has_preferences or problem.has_buffers):
         return prices
-    _, per_metre, per_second = np.mean([prices.rates(vehicle) for vehicle in problem.vehicles], axis=0)
+    mean = Rates(*np.mean([prices.rates(vehicle) for vehicle in problem.vehicles], axis=0))
     distance, drive = problem.radius
-    outward = float(per_metre * distance + per_second * drive)
+    outward = float(mean.cost(distance, drive, fixed=False))
     switch = SWITCH_SHARE * outward * _radii_for_an_order(problem)
     return prices._replace(switch=switch, buffer=BUFFER_SHARE * outward / drive)
 
@@ -101,5 +101,5 @@ def _money_prices(problem: Problem) -> Prices:
     distance = 0.0
     if not all(rate.per_metre for rate in rates):
         distance = TIE_BREAK * (per_metre + per_second / _USUAL_SPEED or fixed / _LONG_DAY_M) or 1.0
-    long_day = fixed + (per_metre + distance) * _LONG_DAY_M + per_second * _LONG_DAY_S
+    long_day = Rates(fixed, per_metre + distance, per_second).cost(_LONG_DAY_M, _LONG_DAY_S)
     return Prices(distance, money=1.0, vehicle=long_day if problem.objective == "vehicles" else 0.0)

@@ -3,7 +3,7 @@
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
@@ -11,7 +11,7 @@ from solver.model.amounts import NO_LIMIT as NO_LIMIT
 from solver.model.amounts import Amount, largest
 from solver.model.traffic import NO_TRAFFIC, Traffic
 from solver.model.travel import UNREACHABLE as UNREACHABLE
-from solver.model.travel import Ints, Travel, at_speed
+from solver.model.travel import Ints, Mover, Movers, Travel, VehicleTravel
 
 HORIZON = 500_000_000  # later than any time, and small enough that sums of a few stay within 32 bits
 
@@ -136,6 +136,13 @@ class Rates(NamedTuple):
     per_metre: float = 0.0
     per_second: float = 0.0  # of work
 
+    def cost(self, distance: Any, work: Any, *, fixed: Any = True) -> Any:
+        """Return the cost of so many metres and seconds of work, with the fixed part if `fixed` is true.
+
+        The arguments and the rates may be arrays, to price many routes or legs at once.
+        """
+        return self.fixed * fixed + self.per_metre * distance + self.per_second * work
+
 
 @dataclass(frozen=True, slots=True)
 class Vehicle:
@@ -191,7 +198,7 @@ Route = tuple[Step, ...]
 
 @dataclass(frozen=True)
 class Problem:
-    travel: Travel
+    travel: Travel  # at the standard speed; `legs` gives a vehicle's own
     sources: Sequence[Source]
     vehicles: Sequence[Vehicle]
     deliveries: Sequence[Delivery]
@@ -244,10 +251,17 @@ class Problem:
         """The most that the screen counts for an allowed insertion: at two stops, after them, overall."""
         return 3 * self.max_late + 2 * self.max_overtime
 
-    def legs(self, vehicle: Vehicle, origins: Ints, destinations: Ints) -> tuple[Ints, Ints]:
-        """Distances, and durations as this vehicle drives them without traffic."""
-        distances, durations = self.travel.legs(origins, destinations)
-        return distances, at_speed(durations, vehicle.speed_factor)
+    @cached_property
+    def movers(self) -> Movers:
+        """All vehicles at once, for the legs of many routes in one call."""
+        return Movers.of(self.vehicles)
+
+    def travel_of(self, vehicle: Mover) -> Travel:
+        return VehicleTravel(self.travel, vehicle)
+
+    def legs(self, vehicle: Mover, origins: Ints, destinations: Ints) -> tuple[Ints, Ints]:
+        """Return the distances and durations as this vehicle drives them without traffic."""
+        return self.travel_of(vehicle).legs(origins, destinations)
 
     def pays_for_time(self, vehicle: Vehicle) -> bool:
         """Whether the objective gains if this vehicle leaves later to save waiting."""

@@ -6,7 +6,9 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import accumulate
 
-from solver.model.travel import ROUND_UP
+import numpy as np
+
+from solver.model.travel import ROUND_UP, Floats, Ints, at_speed
 
 HOUR = 3600
 ROUND_DOWN = 1 - ROUND_UP
@@ -55,15 +57,31 @@ class Traffic:
             reached = self._covered_by(pause[1]) + max(0, reached - self._covered_by(pause[0]))
         return math.floor(self._time_at(reached) + ROUND_UP)
 
+    def arrivals(self, departures: Floats, drives: Floats) -> Floats:
+        """Return when each of many legs ends, without rounding to seconds."""
+        factors, covered = self._arrays
+        first = np.clip(departures // HOUR, 0, len(factors) - 1).astype(int)
+        reached = covered[first] + (departures - first * HOUR) / factors[first] + drives
+        last = np.searchsorted(covered[1:], reached, side="right")
+        return np.asarray(last * HOUR + (reached - covered[last]) * factors[last])
+
     def departure(self, arrival: int, drive: int, pause: Pause | None = None) -> int:
         """The latest start of a leg that is to end by this time. A pause must lie within the leg."""
         stood = self._covered_by(pause[1]) - self._covered_by(pause[0]) if pause else 0
         return math.floor(self._time_at(self._covered_by(arrival) - drive - stood) + ROUND_DOWN)
 
+    def quickest(self, drives: Ints) -> Ints:
+        """Return the least that these drives take at any hour."""
+        return at_speed(drives, 1 / self.lightest)
+
     def mean(self, start: int, end: int) -> float:
         """The one factor that lets a vehicle drive as far between these times."""
         end = max(end, start + 1)
         return (end - start) / (self._covered_by(end) - self._covered_by(start))
+
+    @cached_property
+    def _arrays(self) -> tuple[Floats, Floats]:
+        return np.array(self.factors), np.array(self.covered)
 
     def _covered_by(self, time: int) -> float:
         hour = min(max(time // HOUR, 0), len(self.factors) - 1)

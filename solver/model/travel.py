@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any, Protocol, Self
+from typing import Any, NamedTuple, Protocol, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -80,6 +80,46 @@ class SlowedTravel:
     def legs(self, origins: Ints, destinations: Ints) -> tuple[Ints, Ints]:
         distances, durations = self.travel.legs(origins, destinations)
         return distances, at_speed(durations, 1 / self.factor)
+
+
+class Mover(Protocol):
+    """What decides a vehicle's legs. A stored vehicle has these fields, and so has the solver's."""
+
+    @property
+    def speed_factor(self) -> float | Floats: ...
+
+
+class Movers(NamedTuple):
+    """Several vehicles as one `Mover`. A field is an array, or one value that all of them share."""
+
+    speed_factor: float | Floats
+
+    @classmethod
+    def of(cls, vehicles: Sequence[Mover]) -> Self:
+        speeds = np.array([vehicle.speed_factor for vehicle in vehicles], float)
+        return cls(speeds if (speeds != 1).any() else 1.0)
+
+    def at(self, numbers: Ints) -> "Movers":
+        """Return the vehicles with these numbers, so that each leg of an array has its own."""
+        return self if isinstance(self.speed_factor, float) else Movers(self.speed_factor[numbers])
+
+
+@dataclass(slots=True, eq=False)
+class VehicleTravel:
+    """Legs as a vehicle drives them without traffic. Only this class decides how vehicles differ in that."""
+
+    travel: Travel
+    vehicle: Mover
+
+    def legs(self, origins: Ints, destinations: Ints) -> tuple[Ints, Ints]:
+        distances, durations = self.travel.legs(origins, destinations)
+        return distances, at_speed(durations, self.vehicle.speed_factor)
+
+
+def one_leg(travel: Travel, origin: int, destination: int) -> tuple[int, int]:
+    """Return the metres and seconds between two places. Both are 0 where there is no road."""
+    distances, durations = travel.legs(np.array([origin]), np.array([destination]))
+    return (int(distances[0]), int(durations[0])) if durations[0] < UNREACHABLE else (0, 0)
 
 
 def fetched(travel: Travel, places: Ints, pulse: Callable[[], object]) -> Travel:

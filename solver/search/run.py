@@ -11,14 +11,13 @@ from solver.engines.subproblem import Subproblem
 from solver.model.costs import Prices
 from solver.model.problem import Route
 from solver.search.cooling import Cooling, forbid_breaches
-from solver.search.first_plan import make_first_plan
+from solver.search.first_plan import make_first_plan, serve_more
 from solver.search.fleet import shrink_fleet
 from solver.search.parallel.crossover import Crossover
 from solver.search.parallel.population import cool_plans, plans_for
 from solver.search.parallel.regions import Regions, regions_for
 from solver.search.parallel.team import Team
 from solver.search.rounds import Rounds
-from solver.search.shortfall import serve_more
 from solver.search.state.build import build_search
 from solver.search.state.geography import Geography, geography_of
 from solver.search.state.layout import Layout

@@ -3,6 +3,7 @@
 import random
 from dataclasses import replace
 
+import numpy as np
 import pytest
 
 from solver.evaluation.schedule import schedule
@@ -38,6 +39,14 @@ def test_leaving_later_never_arrives_earlier_and_the_departure_is_the_last_that_
         assert time <= traffic.arrival(time, drive) <= traffic.arrival(time + 1, drive)
         last = traffic.departure(time, drive)
         assert traffic.arrival(last, drive) <= time < traffic.arrival(last + 1, drive)
+
+
+def test_many_legs_at_once_end_when_each_would_by_itself():
+    rng = np.random.default_rng(0)
+    traffic = Traffic(tuple(rng.uniform(0.3, 4, 48)))
+    departures, drives = rng.integers(-HOUR, 50 * HOUR, 500), rng.choice((0, 300, 20_000), 500)
+    one_by_one = list(map(traffic.arrival, departures.tolist(), drives.tolist()))
+    assert traffic.arrivals(departures, drives) == pytest.approx(one_by_one, abs=1)
 
 
 @pytest.mark.parametrize("factors", [(), (1, 0), (-1,), (float("nan"),), (float("inf"),)])

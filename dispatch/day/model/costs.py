@@ -20,11 +20,9 @@ def at_new_rates(route: StoredRoute, vehicle: VehicleRow, settings: Settings) ->
 
 
 def priced(route: StoredRoute, settings: Settings) -> StoredRoute:
-    """With the cost of its distance and work as they now are."""
+    """Return the route with the cost of its present distance and work."""
     vehicle, rates = route.row.vehicle, rates_of(route.row.vehicle, settings)
-    cost = rates.fixed + rates.per_metre * route.row.distance_m + rates.per_second * route.work_s
+    cost = rates.cost(route.row.distance_m, route.work_s) if route.exists else 0.0
     untouched = all(getattr(settings, name) == Settings.model_fields[name].default for name in RATES)
     default = untouched and any(getattr(vehicle, name) is None for name in RATES)
-    return StoredRoute(
-        route.row._replace(cost=round(cost * route.exists, 2), default_rates=default), route.stops
-    )
+    return StoredRoute(route.row._replace(cost=round(cost, 2), default_rates=default), route.stops)

@@ -11,19 +11,23 @@ from dispatch.day.model.costs import rates_of
 from dispatch.day.model.day import Day
 from dispatch.day.model.route import Point, end_of, point_of, start_of
 from solver.model.problem import Rates
+from solver.model.travel import Movers, VehicleTravel
 
 _RATES = {"distance": Rates(per_metre=1), "time": Rates(per_second=1)}
 
 
 def least_prices(day: Day, delivery: DeliveryRow, vehicle_ids: Sequence[str]) -> dict[str, float]:
-    """Under the plan's objective. Loads and fetching only add, and waiting may absorb the time.
+    """Return a lower bound on the delivery's price on each vehicle, under the plan's objective.
 
-    A delay also shrinks if it moves later legs out of a rush.
+    Loading and fetching are left out, since they only add to the price. The added time may be absorbed by
+    waiting, and it shrinks if it moves later legs out of a rush.
     """
     ahead = day.records.paths_ahead()
     paths, open_ended = zip(*(_path(day, each, ahead.get(each, ())) for each in vehicle_ids), strict=True)
     visits = [delivery.at("pickup"), delivery] if delivery.awaits_pickup else [delivery]
-    metres, seconds = np.max([_detours(day, paths, open_ended, point_of(each)) for each in visits], axis=0)
+    movers = Movers.of([day.vehicles[each] for each in vehicle_ids])
+    detours = [_detours(day, movers, paths, open_ended, point_of(each)) for each in visits]
+    metres, seconds = np.max(detours, axis=0)
     service = min(map(day.service_s, visits))
     lightest, heaviest = min(factors := day.traffic.factors), max(factors)
     least = {}
@@ -31,9 +35,9 @@ def least_prices(day: Day, delivery: DeliveryRow, vehicle_ids: Sequence[str]) ->
         vehicle, row = day.vehicles[vehicle_id], day.stored_rows.get(vehicle_id)
         rates = _RATES.get(day.plan.objective) or rates_of(vehicle, day.settings)
         waiting = sum(stop[2] for stop in ahead.get(vehicle_id, ()))
-        delay = drive * lightest / vehicle.speed_factor + service * bool(distance)
+        delay = drive * lightest + (service if distance else 0)
         work = max(0, delay * lightest / heaviest - waiting)
-        least[vehicle_id] = rates.fixed * (not row) + rates.per_metre * distance + rates.per_second * work
+        least[vehicle_id] = rates.cost(distance, work, fixed=not row)
     return least | dict.fromkeys(day.routes, -math.inf)
 
 
@@ -46,10 +50,14 @@ def _path(day: Day, vehicle_id: str, stops: Sequence[tuple[float, float, int]]) 
     return [origin, *(stop[:2] for stop in stops), *filter(None, [end])], end is None
 
 
-def _detours(day: Day, paths: Sequence[list[Point]], open_ended: Sequence[bool], point: Point) -> np.ndarray:
-    """Of each path, the shortest by way of that point: a row of metres and one of seconds."""
+def _detours(
+    day: Day, movers: Movers, paths: Sequence[list[Point]], open_ended: Sequence[bool], point: Point
+) -> np.ndarray:
+    """Return each vehicle's shortest detour by way of the point, as a row of metres and one of seconds."""
     points = [each for path in paths for each in path]
-    travel, places, door = day.travel([*points, point]), np.arange(len(points)), np.array(len(points))
+    owners = np.repeat(np.arange(len(paths)), [len(path) for path in paths])
+    travel = VehicleTravel(day.travel([*points, point]), movers.at(owners))
+    places, door = np.arange(len(points)), np.array(len(points))
     there, back = np.array(travel.legs(places, door)), np.array(travel.legs(door, places))
     ends = np.array(list(accumulate(map(len, paths))))
     following = places + 1

@@ -44,8 +44,10 @@ def keep_announced_routes(
 
 
 def _real_gain(rates: Rates, rest: Schedule) -> float:
-    ahead = rates.per_metre * rest.distance + rates.per_second * (rest.end - rest.departure)
-    return max(rates.per_metre * REAL_GAIN_M + rates.per_second * REAL_GAIN_S, REAL_GAIN_SHARE * ahead)
+    """Return the least saving for which the driver of this remaining route is disturbed."""
+    ahead: float = rates.cost(rest.distance, rest.end - rest.departure, fixed=False)
+    floor: float = rates.cost(REAL_GAIN_M, REAL_GAIN_S, fixed=False)
+    return max(floor, REAL_GAIN_SHARE * ahead)
 
 
 def _groups(old: Sequence[Schedule], new: Sequence[Schedule]) -> list[set[int]]:

@@ -7,7 +7,7 @@ import numpy as np
 
 from solver.budget import Progress, Watch
 from solver.model.problem import UNREACHABLE, Pickup, Problem
-from solver.model.travel import Floats, Ints, StraightTravel, row_blocks
+from solver.model.travel import Floats, Ints, StraightTravel, Travel, row_blocks
 from solver.search.state import records
 from solver.search.state.tables import table
 
@@ -33,6 +33,7 @@ class Geography:
 
 
 def geography_of(problem: Problem, watch: Watch) -> Geography:
+    """Tabulate the legs at the standard speed. `legs.drive` applies a vehicle's own in compiled code."""
     travel = problem.travel
     steps: list[int | Pickup] = [*range(len(problem.deliveries))]
     steps += [Pickup(index) for index, order in enumerate(problem.deliveries) if order.pickup]
@@ -42,7 +43,7 @@ def geography_of(problem: Problem, watch: Watch) -> Geography:
     ends = [place for place in dict.fromkeys([*depots.tolist(), *own]) if place is not None]
     reach = travel.legs(depots[:, None], np.concatenate([doors, ends])[None, :])[0].min(axis=0)
     remoteness, extent = reach[: len(doors)], int(reach.max(initial=1, where=reach < UNREACHABLE))
-    positions = _positions(problem, doors, remoteness)
+    positions = _positions(travel, doors, remoteness)
     order = np.concatenate(_cells(positions, np.arange(len(doors))))
     places = np.concatenate([doors[order], ends])
     terminals = {place: len(doors) + at for at, place in enumerate([*ends, None])}
@@ -74,12 +75,12 @@ def rough_points(points: Any) -> Any:
     return rough
 
 
-def _positions(problem: Problem, doors: Ints, remoteness: Ints) -> Floats:
+def _positions(travel: Travel, doors: Ints, remoteness: Ints) -> Floats:
     """The distances from a few stops that lie far apart serve as coordinates, also where there are none."""
     columns = []
     nearest = np.where(remoteness < UNREACHABLE, remoteness, 0)
     for _ in range(_LANDMARKS):
-        reach = problem.travel.legs(doors[np.argmax(nearest)], doors)[0]
+        reach = travel.legs(doors[np.argmax(nearest)], doors)[0]
         columns.append(np.where(reach < UNREACHABLE, reach, 0))
         nearest = np.minimum(nearest, columns[-1]) if columns[1:] else columns[-1]
     return np.array(columns, np.float64).T

@@ -2,18 +2,24 @@
 
 import json
 from collections.abc import Iterable
-from typing import Any, NamedTuple
+from typing import Annotated, Any, NamedTuple
 
+from data.records.fields import Field, declared_fields
 from data.store.connection import Database
 from data.store.rows import IN_LIST, Amounts, from_json, json_columns, recoded, to_json, upsert
 
 
 class DepotRow(NamedTuple):
     id: str
-    name: str | None
-    lat: float
-    lon: float
-    load_min: float = 0
+    # fmt: off
+    name: Annotated[str | None, Field("text", "Name")]
+    lat: Annotated[float, Field("latitude", "Latitude", planned=True, always_listed=True)]
+    lon: Annotated[float, Field("longitude", "Longitude", planned=True, always_listed=True)]
+    load_min: Annotated[float, Field(
+        "minutes", "Loading", unit="min", help="For each loading", hint="as in the settings",
+        planned=True, always_listed=True,
+    )] = 0
+    # fmt: on
     sample: bool = False
 
 
@@ -21,33 +27,76 @@ class VehicleRow(NamedTuple):
     """Times are seconds from midnight."""
 
     id: str
-    depot_id: str
-    capacity_kg: float | None = None
-    capacity_units: int | None = None
-    shift_start: int = 8 * 3600
-    shift_end: int = 17 * 3600
-    active: bool = True
-    driver: str | None = None
-    skills: tuple[str, ...] = ()
-    break_min: float | None = None
-    break_start: int | None = None  # None: the shift's start
-    break_end: int | None = None  # None: the shift's end
-    max_work_min: float | None = None
-    max_trips: int = 1
-    returns_to_depot: bool = True
+    # fmt: off
+    depot_id: Annotated[str, Field("id", "Depot", planned=True, always_listed=True)]
+    capacity_kg: Annotated[float | None, Field(
+        "weight", "Capacity", unit="kg", hint="no limit", planned=True,
+    )] = None
+    capacity_units: Annotated[int | None, Field(
+        "count", "Capacity", unit="units", hint="no limit", planned=True,
+    )] = None
+    shift_start: Annotated[int, Field("time", "Shift start", planned=True, always_listed=True)] = 8 * 3600
+    shift_end: Annotated[int, Field("time", "Shift end", planned=True, always_listed=True)] = 17 * 3600
+    active: Annotated[bool, Field(
+        "flag", "Available", help="false: off work", planned=True, always_listed=True,
+    )] = True
+    driver: Annotated[str | None, Field("text", "Driver", on_sheet=True)] = None
+    skills: Annotated[tuple[str, ...], Field(
+        "skills", "Skills", help="Such as fridge", hint="such as cold, lift",
+        planned=True, always_listed=True,
+    )] = ()
+    break_min: Annotated[float | None, Field(
+        "minutes", "Break", unit="min", help="Taken between break_start and break_end", hint="none",
+        planned=True,
+    )] = None
+    break_start: Annotated[int | None, Field(
+        "time", "Break start", hint="with the shift", planned=True,
+    )] = None
+    break_end: Annotated[int | None, Field("time", "Break end", hint="with the shift", planned=True)] = None
+    max_work_min: Annotated[float | None, Field(
+        "minutes", "Most work", unit="min", help="In a day", hint="the whole shift", planned=True,
+    )] = None
+    max_trips: Annotated[int, Field(
+        "positive", "Trips a day", help="Above 1, it may reload", hint="1", planned=True, always_listed=True,
+    )] = 1
+    returns_to_depot: Annotated[bool, Field(
+        "flag", "Returns to depot", planned=True, on_sheet=True, always_listed=True,
+    )] = True
+    capacities: Annotated[Amounts, Field(
+        "amounts", "Capacity", help='Further limits, such as {"m3": 8}', hint="no limit", planned=True,
+    )] = ()
+    cost_fixed: Annotated[float | None, Field(
+        "money", "Cost a day", help="For a day on which it is used", hint="as in the settings", planned=True,
+    )] = None
+    cost_per_km: Annotated[float | None, Field(
+        "money", "Cost a km", hint="as in the settings", planned=True,
+    )] = None
+    cost_per_hour: Annotated[float | None, Field(
+        "money", "Cost an hour", hint="as in the settings", planned=True,
+    )] = None
+    max_stops: Annotated[int | None, Field("positive", "Most stops", hint="no limit", planned=True)] = None
+    max_km: Annotated[float | None, Field(
+        "number", "Most driving", unit="km", hint="no limit", limits=(("gt", 0), ("le", 100_000)),
+        planned=True,
+    )] = None
+    speed_factor: Annotated[float, Field(
+        "number", "Speed factor", help="0.8 is slower", hint="1; 0.8 is a fifth slower",
+        limits=(("ge", 0.1), ("le", 5)), planned=True,
+    )] = 1
+    start_lat: Annotated[float | None, Field(
+        "latitude", "Start latitude", help="Away from the depot, where it still loads", planned=True,
+    )] = None
+    start_lon: Annotated[float | None, Field("longitude", "Start longitude", planned=True)] = None
+    end_lat: Annotated[float | None, Field("latitude", "End latitude", planned=True)] = None
+    end_lon: Annotated[float | None, Field("longitude", "End longitude", planned=True)] = None
+    zones: Annotated[tuple[str, ...], Field(
+        "ids", "Zones", help="It serves only these", hint="anywhere", planned=True,
+    )] = ()
+    # fmt: on
     sample: bool = False
-    capacities: Amounts = ()
-    cost_fixed: float | None = None  # None: the setting, like the next two
-    cost_per_km: float | None = None
-    cost_per_hour: float | None = None
-    max_stops: int | None = None
-    max_km: float | None = None
-    speed_factor: float = 1
-    start_lat: float | None = None  # None: the depot
-    start_lon: float | None = None
-    end_lat: float | None = None
-    end_lon: float | None = None
-    zones: tuple[str, ...] = ()  # none: it may go anywhere
+
+
+DEPOT_DECLARATIONS, VEHICLE_DECLARATIONS = declared_fields(DepotRow), declared_fields(VehicleRow)
 
 
 class VehicleDay(NamedTuple):

@@ -4,8 +4,9 @@ An order has one `order_key` for its whole life, and a booking for each date tha
 `BOOKING_FIELDS` say how it stands on that date. The others say what the order is.
 """
 
-from typing import Literal, NamedTuple
+from typing import Annotated, Literal, NamedTuple
 
+from data.records.fields import Field, declared_fields
 from data.store.rows import Amounts
 
 Status = Literal["pending", "assigned", "in_transit", "delivered", "failed", "cancelled"]
@@ -14,7 +15,7 @@ Kind = Literal["delivery", "pickup", "shipment"]
 Details = tuple[tuple[str, str], ...]  # labelled texts
 Outcome = Literal["delivered", "failed", "collected"]  # the last at a shipment's pickup
 TimeSource = Literal["reported", "clock", "assumed"]
-Window = tuple[int | None, int | None]
+Window = tuple[int | None, int | None]  # None is an open end. Several are in order, and do not overlap.
 
 BOOKING_FIELDS = (
     *("date", "id", "order_key", "own_id", "status", "attempt", "started_s", "status_note"),
@@ -40,26 +41,97 @@ class DeliveryRow(NamedTuple):
 
     date: str
     id: str
-    address: str | None = None
-    lat: float | None = None
-    lon: float | None = None
-    weight_kg: float | None = None
-    units: int = 1
-    windows: tuple[Window, ...] = ()  # in order, not overlapping; None is an open end
-    service_min: float | None = None  # None: the setting
-    priority: int = 0
-    skills: tuple[str, ...] = ()
-    depot_id: str | None = None
-    ready_at: int | None = None
-    customer: str | None = None
-    phone: str | None = None
-    notes: str | None = None
-    account: str | None = None
+    # fmt: off
+    address: Annotated[str | None, Field(
+        "text", "Address", planned=True, on_sheet=True, searched=True, of_customer=True,
+    )] = None
+    lat: Annotated[float | None, Field(
+        "latitude", "Latitude", help="Without lat and lon, the address is looked up", planned=True,
+    )] = None
+    lon: Annotated[float | None, Field("longitude", "Longitude", planned=True)] = None
+    weight_kg: Annotated[float | None, Field(
+        "weight", "Weight", unit="kg", help="Of the whole order", hint="unknown", planned=True, on_sheet=True,
+    )] = None
+    units: Annotated[int, Field(
+        "count", "Units", help="Parcels or crates", hint="as in the settings",
+        planned=True, on_sheet=True, always_listed=True,
+    )] = 1
+    windows: Annotated[tuple[Window, ...], Field(
+        "windows", "Window", help="If there are several", hint="any time; or 9-12, 14:00-16:30",
+        planned=True, on_sheet=True, of_customer=True,
+    )] = ()
+    service_min: Annotated[float | None, Field(
+        "minutes", "Service", unit="min", help="At the door", hint="as in the settings",
+        planned=True, of_customer=True,
+    )] = None
+    priority: Annotated[int, Field(
+        "integer", "Priority", help="A higher one is the last to be left out",
+        hint="0; a higher one is the last to be left out", planned=True, always_listed=True,
+    )] = 0
+    skills: Annotated[tuple[str, ...], Field(
+        "skills", "Skills", help="That its vehicle must have", hint="that the vehicle needs, such as cold",
+        planned=True, on_sheet=True, of_customer=True, always_listed=True,
+    )] = ()
+    depot_id: Annotated[str | None, Field("id", "From depot", hint="any", planned=True)] = None
+    ready_at: Annotated[int | None, Field(
+        "time", "Ready at", help="When it can be loaded", hint="the start of the day",
+        planned=True, on_sheet=True, reset_when_carried=True,
+    )] = None
+    customer: Annotated[str | None, Field(
+        "text", "Customer", on_sheet=True, searched=True, of_customer=True,
+    )] = None
+    phone: Annotated[str | None, Field(
+        "text", "Phone", on_sheet=True, searched=True, of_customer=True,
+    )] = None
+    notes: Annotated[str | None, Field(
+        "text", "Notes", hint="printed on the route sheet", on_sheet=True, searched=True, of_customer=True,
+    )] = None
+    account: Annotated[str | None, Field(
+        "id", "Account", help="The client whose goods they are", searched=True, of_customer=True,
+    )] = None
+    kind: Annotated[Kind, Field(
+        "choice", "Kind", help="pickup: door to depot. shipment: from pickup_address",
+        planned=True, on_sheet=True, always_listed=True,
+    )] = "delivery"
+    pickup_address: Annotated[str | None, Field(
+        "text", "Pickup address", planned=True, on_sheet=True, searched=True,
+    )] = None
+    pickup_lat: Annotated[float | None, Field("latitude", "Pickup latitude", planned=True)] = None
+    pickup_lon: Annotated[float | None, Field("longitude", "Pickup longitude", planned=True)] = None
+    pickup_windows: Annotated[tuple[Window, ...], Field(
+        "windows", "Pickup window", hint="any time; or 9-12, after 11:00", planned=True, on_sheet=True,
+    )] = ()
+    pickup_service_min: Annotated[float | None, Field(
+        "minutes", "Pickup", unit="min", hint="as in the settings", planned=True,
+    )] = None
+    amounts: Annotated[Amounts, Field(
+        "amounts", "Amount", help='By the names of capacities, such as {"m3": 0.4}', hint="none",
+        planned=True, on_sheet=True,
+    )] = ()
+    collect: Annotated[Amounts, Field(
+        "load", "Collect", help='Taken back from the door, such as {"units": 9, "kg": 20}',
+        hint="nothing comes back", planned=True, on_sheet=True,
+    )] = ()
+    details: Annotated[Details, Field(
+        "details", "Details", help='For the driver, such as {"COD": "62.80"}. Merged; "" removes a key',
+        hint="for the driver, such as COD: 62.80", on_sheet=True, searched=True,
+    )] = ()
+    office_details: Annotated[Details, Field(
+        "details", "Office details", help="Never on a sheet", searched=True,
+    )] = ()
+    email: Annotated[str | None, Field("text", "Email", searched=True, of_customer=True)] = None
+    pinned_vehicle_id: Annotated[str | None, Field("id", "Only on vehicle", hint="any")] = None
+    preferred_vehicle_id: Annotated[str | None, Field(
+        "id", "Usual vehicle", hint="none", of_customer=True,
+    )] = None
+    # fmt: on
+
+    standing_id: str | None = None  # of the standing order that it is a copy of
+    part_of: str | None = None  # the id of the order that was split
     status: BookingStatus = "pending"
     attempt: int = 1  # the number of its first attempt on this date
     started_s: int | None = None
     status_note: str | None = None
-    pinned_vehicle_id: str | None = None
     aboard_vehicle_id: str | None = None
     forced: bool = False
     carried_from: str | None = None
@@ -67,20 +139,6 @@ class DeliveryRow(NamedTuple):
     sample: bool = False
     promised: bool = False
     not_before_s: int | None = None
-    kind: Kind = "delivery"
-    pickup_address: str | None = None  # of a shipment, like the next four
-    pickup_lat: float | None = None
-    pickup_lon: float | None = None
-    pickup_windows: tuple[Window, ...] = ()
-    pickup_service_min: float | None = None
-    amounts: Amounts = ()
-    collect: Amounts = ()  # with `kg` and `units` among the names
-    details: Details = ()
-    office_details: Details = ()
-    email: str | None = None
-    preferred_vehicle_id: str | None = None
-    standing_id: str | None = None  # of the standing order that it is a copy of
-    part_of: str | None = None  # the id of the order that was split
     order_key: str = ""  # given when it is first stored
     own_id: str | None = None  # the id that it has elsewhere, if another order holds that on this date
     attempts: tuple[AttemptRow, ...] = ()  # from their own table
@@ -136,3 +194,6 @@ class DeliveryRow(NamedTuple):
 
 
 ORDER_FIELDS = tuple(name for name in DeliveryRow._fields if name not in (*BOOKING_FIELDS, "attempts"))
+ORDER_DECLARATIONS = declared_fields(DeliveryRow)
+PLANNED_FIELDS = tuple(name for name, field in ORDER_DECLARATIONS.items() if field.planned)
+RESET_WHEN_CARRIED = tuple(name for name, field in ORDER_DECLARATIONS.items() if field.reset_when_carried)

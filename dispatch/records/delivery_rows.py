@@ -4,18 +4,12 @@ import math
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
+from data.records.orders import PLANNED_FIELDS as PLANNED_FIELDS
 from data.records.orders import DeliveryRow, Window
 from dispatch.core.clock import DAY, end_after, optional_seconds, to_clock
 from dispatch.records import models
 from dispatch.records.merging import FieldError, check_depot, check_point, given_columns
 from dispatch.records.models import DeliveryInput
-
-# What a route's times and loads rest on.
-PLANNED_FIELDS = (
-    "lat", "lon", "address", "weight_kg", "units", "windows", "service_min", "priority", "skills", "depot_id",
-    "ready_at", "kind", "pickup_address", "pickup_lat", "pickup_lon", "pickup_windows", "pickup_service_min",
-    "amounts", "collect",
-)  # fmt: skip
 
 _LONGEST_UNMARKED_WINDOW = 12 * 3600
 _WINDOW_FIELDS = frozenset({"window_start", "window_end", "windows"})

@@ -38,11 +38,15 @@ def test_an_engine_asked_for_by_name_is_never_replaced():
 
 def test_a_damaged_cache_is_compiled_again_while_a_small_day_is_planned_at_once(tmp_path):
     copy = shutil.copytree(cache.cache_folder(), tmp_path / "search" / cache.cache_folder().name)
-    next(copy.rglob("*.nbc")).write_bytes(b"damaged")
+    smallest, *sound = sorted(copy.rglob("*.nbc"), key=lambda file: file.stat().st_size)
+    smallest.write_bytes(b"damaged")
+    written = [file.stat().st_mtime_ns for file in sound]
     first = plan("auto", ROUTE_CACHE=str(tmp_path))
     assert first.startswith("ortools 0 The cache of the compiled search was damaged")
     assert plan("search", ROUTE_CACHE=str(tmp_path)).startswith("search 0 ")
     assert plan("auto", ROUTE_CACHE=str(tmp_path)) == "search 0 None\n"
+    assert smallest.read_bytes() != b"damaged"
+    assert [file.stat().st_mtime_ns for file in sound] == written
 
 
 def test_a_cache_that_cannot_be_written_is_named(tmp_path):

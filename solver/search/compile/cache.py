@@ -47,24 +47,38 @@ def was_sealed() -> bool:
 def is_whole() -> bool:
     """Damaged machine code would crash the process, so it is checked before it is loaded."""
     try:
-        return (cache_folder() / _SEAL).read_bytes() == _checksum()
+        return (cache_folder() / _SEAL).read_bytes() == _seal_contents()
     except OSError:
         return False
 
 
 def seal() -> None:
-    (cache_folder() / _SEAL).write_bytes(_checksum())
+    (cache_folder() / _SEAL).write_bytes(_seal_contents())
 
 
 def clear() -> None:
-    """Removes this version's code, and that of other versions compiled over a month ago."""
+    """Remove the files that the seal does not vouch for, and other versions compiled over a month ago.
+
+    Sound files stay, so that only the damaged functions are compiled again.
+    """
+    try:
+        sealed = (cache_folder() / _SEAL).read_bytes().splitlines()
+        for file, checksum in _checksums().items():
+            if checksum not in sealed:
+                file.unlink()
+    except OSError:
+        shutil.rmtree(cache_folder(), ignore_errors=True)
     for folder in cache_folder().parent.glob("*/"):
-        if folder == cache_folder() or folder.stat().st_mtime < time.time() - _KEPT_UNUSED_S:
+        if folder != cache_folder() and folder.stat().st_mtime < time.time() - _KEPT_UNUSED_S:
             shutil.rmtree(folder, ignore_errors=True)
 
 
-def _checksum() -> bytes:
-    digest = hashlib.sha256()
-    for file in sorted(cache_folder().rglob("*.nb[ci]")):
-        digest.update(file.read_bytes())
-    return digest.hexdigest().encode()
+def _checksums() -> dict[Path, bytes]:
+    return {
+        file: hashlib.sha256(file.name.encode() + file.read_bytes()).hexdigest().encode()
+        for file in sorted(cache_folder().rglob("*.nb[ci]"))
+    }
+
+
+def _seal_contents() -> bytes:
+    return b"\n".join(_checksums().values())

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import osmium
 
-from dispatch.places.osm.outline import Outline, edges_of
+from dispatch.places.osm.boundaries import Outline, edges_of
 from dispatch.places.plausibility import metres_between
 
 

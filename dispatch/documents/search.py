@@ -16,8 +16,7 @@ from dispatch.core.paging import fitting
 from dispatch.core.tools import tool
 from dispatch.documents import meaning
 from dispatch.documents.accounts import find_account
-from dispatch.documents.index import update_index
-from dispatch.documents.terms import terms
+from dispatch.documents.index import terms, update_index
 
 _CANDIDATES = 50
 _COMMON = 1500  # passages; a term that fewer have is always scored

@@ -8,7 +8,7 @@ from rapidfuzz.distance import OSA
 
 from data.places.gazetteer import Gazetteer, Town
 from dispatch.places.coordinates import Point
-from dispatch.places.osm.outline import Outline
+from dispatch.places.osm.boundaries import Outline
 from dispatch.places.plausibility import metres_between
 from dispatch.places.spelling import text_key
 

@@ -1,13 +1,41 @@
-"""Which administrative boundaries are those of towns."""
+"""Administrative boundaries: whether a point is inside one, and which are those of towns."""
 
 from collections.abc import Iterator, Mapping
+from itertools import pairwise
 from typing import Any
 
+import numpy as np
+import shapely
+
 from data.places.gazetteer import Town
-from dispatch.places.osm.outline import Outline, edges_of
+from dispatch.places.coordinates import Point
 
 TOWN_LEVELS = {"7", "8", "9", "10"}
 WIDER_LEVELS = {"4", "5", "6"}  # mostly states and counties, but also cities that belong to none
+
+
+def edges_of(area: Any) -> bytes:
+    """Return the edges of an osmium area, ring after ring, in the form that the address index stores."""
+    rings = [ring for outer in area.outer_rings() for ring in (outer, *area.inner_rings(outer))]
+    edges = [edge for ring in rings for edge in pairwise([(node.lat, node.lon) for node in ring])]
+    return np.array(edges, np.float32).tobytes()
+
+
+class Outline:
+    """A boundary, which may have several parts and holes."""
+
+    def __init__(self, edges: bytes) -> None:
+        starts, ends = np.frombuffer(edges, np.float32).reshape(-1, 2, 2).swapaxes(0, 1)
+        firsts = np.flatnonzero((starts[1:] != ends[:-1]).any(axis=1)) + 1
+        self._rings = np.array([shapely.Polygon(ring) for ring in np.split(starts, firsts)])
+        shapely.prepare(self._rings)
+        self._south, self._west, self._north, self._east = shapely.total_bounds(self._rings).tolist()
+
+    def holds(self, point: Point) -> bool:
+        """The edges do not say which rings are holes, but a point in a hole is in an even number of rings."""
+        lat, lon = point
+        near = self._south <= lat <= self._north and self._west <= lon <= self._east
+        return bool(near and np.count_nonzero(shapely.contains_xy(self._rings, lat, lon)) % 2)
 
 
 class BoundaryReader:

@@ -1,14 +1,39 @@
+import gc
+import sys
 from dataclasses import replace
 from datetime import datetime
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import pytest
 from hypothesis import settings
 
+from data.store import connection
 from dispatch.core.desk import CONSOLE, Desk
 from solver.search.loader import loader
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+
+
+def pytest_configure(config):
+    """Where Python may not write bytecode beside the sources, keep it in a folder that lasts for this run.
+
+    Otherwise each of the many processes that the tests start would compile every module again.
+    """
+    if not sys.dont_write_bytecode:
+        return
+    folder, patch = TemporaryDirectory(ignore_cleanup_errors=True), pytest.MonkeyPatch()
+    config.add_cleanup(folder.cleanup)
+    config.add_cleanup(patch.undo)
+    patch.setenv("PYTHONPYCACHEPREFIX", folder.name)
+    patch.delenv("PYTHONDONTWRITEBYTECODE", raising=False)
+
+
+def pytest_collection_finish(session):
+    """Spare the garbage collector from searching all imported modules again and again, as the programs do."""
+    gc.freeze()
+    gc.set_threshold(30_000, 20)
 
 
 def pytest_sessionstart(session):
@@ -49,6 +74,13 @@ def database(tmp_path, monkeypatch):
     path = tmp_path / "home" / "routedesk.db"
     monkeypatch.setenv("ROUTE_DB", str(path))
     return path
+
+
+@pytest.fixture(autouse=True)
+def _without_waiting_for_the_disk(request, monkeypatch):
+    """A synced commit guards only against a power cut. The tests of storage itself keep the real setting."""
+    if not request.path.is_relative_to(Path(__file__).with_name("data")):
+        monkeypatch.setattr(connection, "_sync_fully", lambda db: db.execute("PRAGMA synchronous = OFF"))
 
 
 @pytest.fixture

@@ -2,6 +2,7 @@ from dataclasses import replace
 
 import pytest
 
+from solver.evaluation.schedule import schedule
 from solver.model.problem import Activity, Delivery, Load, Pickup, Rates, Source, Underway, Vehicle
 from solver.solve import solve
 from tests.solver import checker
@@ -124,6 +125,13 @@ def test_lateness_is_used_only_to_serve_more_and_as_little_as_will_do(engine):
     assert [(stop.step, stop.late) for stop in one.schedules[0].stops] == [(0, 0), (1, 120)]
     assert (one.schedules[0].violations, one.unassigned) == ((), [])
     assert [(len(timed.route), timed.penalty) for timed in two.schedules] == [(1, 0), (1, 0)]
+
+
+@pytest.mark.parametrize(("max_late", "penalties", "violations"), [(300, 1, 0), (299, 0, 1)])
+def test_a_second_past_the_allowed_lateness_is_a_violation(max_late, penalties, violations):
+    day = line_day([Vehicle(0)], [Delivery(15, windows=window("00:00", "00:10"))], max_late=max_late)
+    timed = schedule(day, 0, (0,))
+    assert (len(timed.penalties), len(timed.violations)) == (penalties, violations)
 
 
 @every_engine

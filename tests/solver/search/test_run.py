@@ -8,6 +8,7 @@ from solver.evaluation.rank import rank
 from solver.model.costs import prices_for
 from solver.model.problem import Activity, Delivery, Load, Pickup, Rates, Source, Vehicle, deliveries_of
 from solver.repair import insert_unassigned, repair
+from solver.search.cooling import Cooling
 from solver.search.run import propose
 from tests.solver.days import CONSTRAINTS, random_day
 from tests.solver.line import at, line_day, window
@@ -98,6 +99,29 @@ def test_allowed_lateness_is_as_little_as_will_do():
     day = replace(line_day([Vehicle(0, shift_start=at("8:00"))], orders), max_late=1800)
     [timed] = proposal(task_for(day))
     assert (timed.route, timed.penalty) == ((1, 0), 300)
+
+
+@pytest.mark.parametrize(("max_late", "route"), [(300, (0,)), (299, ())])
+def test_a_stop_may_be_as_late_as_allowed_and_not_a_second_later(max_late, route):
+    day = line_day([Vehicle(0)], [Delivery(15, windows=window("0:00", "0:10"))], max_late=max_late)
+    assert routes_for(day) == [route]
+
+
+def test_annealing_finds_shorter_plans_than_accepting_only_improvements(monkeypatch):
+    """It gains about 2.5%. One day's gain varies by as much, so many days are summed."""
+    tasks = [task_for(random_day(seed, 150, 20, ["windows", "units"])) for seed in range(16)]
+    set_cooling = Cooling.set
+
+    def set_without_heat(cooling, search, cooled):
+        set_cooling(cooling, search, cooled)
+        search.states["temperature"] = 0
+
+    def total_distance():
+        return sum(timed.distance for task in tasks for timed in proposal(task, 10_000))
+
+    annealed = total_distance()
+    monkeypatch.setattr(Cooling, "set", set_without_heat)
+    assert annealed < 0.995 * total_distance()
 
 
 def test_with_no_time_at_all_a_small_day_is_still_planned():

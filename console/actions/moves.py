@@ -18,12 +18,13 @@ from dispatch.core import catalog
 from dispatch.core.clock import days_after
 from dispatch.core.errors import DispatchError, some
 from dispatch.day.tools.insert import commit_insertion, evaluate_insertion
-from dispatch.day.tools.move import move_delivery, pin_deliveries
+from dispatch.day.tools.move import pin_deliveries
 from dispatch.day.views.results import Change, Option, Promise, Reassigned, Route, Stop
 from dispatch.editing.bulk import refuse_misfits
 from dispatch.editing.deliveries import save_deliveries
 from dispatch.editing.outcome import Saved
 from dispatch.records.models import Delivery, DeliveryInput, Vehicle
+from dispatch.week.moving import move_delivery
 
 _MOST_SLOTS = 100
 

@@ -42,6 +42,15 @@ class Tally(NamedTuple):
     worked_s: float = 0  # and what it came to
 
 
+class Entry(NamedTuple):
+    """A part of one date's tally."""
+
+    date: str
+    group: str | None
+    carried_to: str | None  # the date on which these orders count again
+    tally: Tally
+
+
 _ORDER_FIELDS = Tally._fields.index("routes")
 # An order counts for the vehicle that delivered it, or else for that of its open stop or its last attempt.
 _VEHICLE = """coalesce(a.vehicle_id, (
@@ -77,21 +86,19 @@ _ROUTES_BY_ACCOUNT = """
     CROSS JOIN routes USING (id)"""
 
 
-def tallies(
-    db: Database, chosen: Selection, by: Grouping | None = None
-) -> Iterator[tuple[str, str | None, Tally]]:
-    """Date, group and tally. The same date and group may come twice."""
+def tallies(db: Database, chosen: Selection, by: Grouping | None = None) -> Iterator[Entry]:
+    """The same date and group may have several entries."""
     values = chosen._asdict() | {"accounts": json.dumps(chosen.accounts)}
-    for date, group, *counts in db.execute(_orders_sql(chosen, by), values):
-        yield date, group, Tally(*counts)
+    for date, group, carried_to, *counts in db.execute(_orders_sql(chosen, by), values):
+        yield Entry(date, group, carried_to, Tally(*counts))
     for date, group, *sums in db.execute(_routes_sql(chosen, by), values):
-        yield date, group, Tally._make([0] * _ORDER_FIELDS + sums)
+        yield Entry(date, group, None, Tally._make([0] * _ORDER_FIELDS + sums))
 
 
 def _orders_sql(chosen: Selection, by: Grouping | None) -> str:
     has_a_stop = "EXISTS (SELECT 1 FROM stops WHERE date = d.date AND delivery_id = d.id)"
     return f"""
-        SELECT d.date, {_ORDER_GROUPS[by] if by else "NULL"}, count(*),
+        SELECT d.date, {_ORDER_GROUPS[by] if by else "NULL"}, d.carried_to, count(*),
             sum(d.status = 'delivered'), sum(d.status = 'failed'),
             count(a.late_s), count(nullif(a.late_s, 0)),
             count(*) FILTER (WHERE a.time_source = 'assumed' AND a.finished_s NOT NULL AND o.windows != '[]'),
@@ -103,7 +110,7 @@ def _orders_sql(chosen: Selection, by: Grouping | None) -> str:
         LEFT JOIN attempts a ON a.date = d.date AND a.delivery_id = d.id AND a.status = 'delivered'
         WHERE d.date BETWEEN :first AND :last AND d.status NOT IN ('cancelled', 'moved')
             {_only(chosen, _ORDER_GROUPS)}
-        GROUP BY {"1, 2" if by else "1"}"""
+        GROUP BY 1, 2, 3"""
 
 
 def _routes_sql(chosen: Selection, by: Grouping | None) -> str:

@@ -49,6 +49,12 @@ def has_own_orders(db: Database, date: str) -> bool:
     return db.execute(query, (date,)).fetchone() is not None
 
 
+def is_mostly_standing(db: Database, date: str) -> bool:
+    """Whether standing orders make up more than half of the date's orders."""
+    query = f"SELECT 2 * count(standing_id) > count(*) FROM {BOOKED} WHERE b.date = ?"
+    return bool(db.execute(query, (date,)).fetchone()[0])
+
+
 def latest_by_customer(db: Database, most: int) -> list[tuple[str, str, str]]:
     """The name, date and id of each customer's last order, among the `most` latest orders."""
     query = f"""SELECT customer, max(date), id FROM (

@@ -45,6 +45,5 @@ def put_imported_rows(db: Database, rows: Iterable[ImportedRow]) -> None:
     )
 
 
-def forget_imported_rows(db: Database, date: str, order_keys: Iterable[str]) -> None:
-    statement = "DELETE FROM imported_rows WHERE date = ? AND order_key = ?"
-    db.executemany(statement, ((date, key) for key in order_keys))
+def forget_imported_row(db: Database, date: str, order_key: str) -> None:
+    db.execute("DELETE FROM imported_rows WHERE date = ? AND order_key = ?", (date, order_key))

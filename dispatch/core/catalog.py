@@ -27,6 +27,7 @@ MODULES: list[str] = [
     "dispatch.drawing.tool",
     "dispatch.day.tools.insert",
     "dispatch.day.tools.remedy",
+    "dispatch.week.moving",
     "dispatch.day.tools.move",
     "dispatch.day.tools.reassign",
     "dispatch.day.tools.departure",

@@ -5,6 +5,7 @@ import re
 from data.records.deliveries import deliveries_on, deliveries_with_id, delivery_ids
 from data.records.fleet import VehicleRow, all_vehicles
 from data.records.orders import DeliveryRow
+from data.records.standing import standing_orders
 from dispatch.core.dates import first_open_date, in_progress
 from dispatch.core.desk import Desk
 from dispatch.core.errors import DispatchError, some, suggestion, unknown
@@ -16,6 +17,9 @@ def find_delivery(desk: Desk, delivery_id: str, date: str | None = None) -> Deli
     if date and (on_date := deliveries_on(desk.db, date, [delivery_id])):
         return on_date[0]
     rows = deliveries_with_id(desk.db, delivery_id)
+    if not rows and standing_orders(desk.db, [delivery_id]):
+        lack = f"has no order on {date}" if date else "needs the date that is meant"
+        raise DispatchError(f"'{delivery_id}' is a standing order, and {lack}.")
     if date and rows:
         dates = some(row.date for row in reversed(rows))
         raise DispatchError(f"There is no delivery '{delivery_id}' on {date}. That id is on {dates}.")
@@ -25,6 +29,7 @@ def find_delivery(desk: Desk, delivery_id: str, date: str | None = None) -> Deli
     if not rows:
         next_step = Next("see a date's ids", "list_deliveries")
         raise DispatchError(Message(f"There is no delivery '{delivery_id}'.", next_step))
+    rows = [row for row in rows if not row.carried_to] or rows
     candidates = _in_progress(desk, rows) or [row for row in rows if row.unfinished] or rows
     if len(candidates) > 1:
         dates = some(row.date for row in reversed(candidates))
@@ -35,7 +40,7 @@ def find_delivery(desk: Desk, delivery_id: str, date: str | None = None) -> Deli
 def _in_progress(desk: Desk, rows: list[DeliveryRow]) -> list[DeliveryRow]:
     """While two dates are in progress, yesterday's comes first until it is done or today's has left too."""
     today = desk.today()
-    rows = [row for row in rows if not row.carried_to and row.date <= today][-2:]
+    rows = [row for row in rows if row.date <= today][-2:]
     rows = [row for row in rows if in_progress(desk, row.date)]
     if len(rows) < 2 or rows[0].status in ("delivered", "cancelled"):
         return rows[-1:]

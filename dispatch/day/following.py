@@ -11,6 +11,7 @@ from dispatch.core.dates import first_open_date
 from dispatch.core.desk import Desk
 from dispatch.core.messages import Message
 from dispatch.core.wording import counted, did
+from dispatch.day.model.route import delivery_ids
 from dispatch.day.views.results import Change
 
 Dated = tuple[str, str]  # a date and an id
@@ -38,6 +39,22 @@ def follow_edits(
                 follow_edit(desk, date, ids[date], *fleet, every_route=all_plans and date in reached)
             )
     return [change for change in changes if change]
+
+
+def set_out(desk: Desk, date: str, ids: Sequence[str]) -> set[str]:
+    """Return the ids of the orders with which a vehicle has set out by now, or that it has visited."""
+    if not ids or not get_plan(desk.db, date):
+        return set()
+    from dispatch.day.repository import load_day
+
+    day = load_day(desk, date)
+    gone = {
+        row.id for row in day.find(ids) if row.aboard_vehicle_id or any(a.vehicle_id for a in row.attempts)
+    }
+    for route in day.routes.values():
+        driven_on_paper = day.past and day.issues.get(route.vehicle_id, 0) > route.row.void_issue
+        gone.update(delivery_ids(route.stops if driven_on_paper else route.passed))
+    return gone.intersection(ids)
 
 
 def remove_deliveries(desk: Desk, date: str, ids: Sequence[str]) -> None:

@@ -1,10 +1,9 @@
 """`save_deliveries`."""
 
-from collections import defaultdict
-
-from data.records.deliveries import deliveries_on, deliveries_with_id, put_deliveries
+from data.records.deliveries import put_deliveries
 from data.records.orders import DeliveryRow
 from dispatch.core.arguments import Count, Date
+from dispatch.core.dates import date_is_closed
 from dispatch.core.desk import Desk
 from dispatch.core.errors import some
 from dispatch.core.messages import Message, Next
@@ -12,11 +11,14 @@ from dispatch.core.tools import tool
 from dispatch.core.validation import refusal
 from dispatch.day.following import follow_edits, make_way
 from dispatch.editing.outcome import Saved, summary_of
-from dispatch.records.identity import refuse_replacement
+from dispatch.editing.targets import date_for, stored_under, targets_of
 from dispatch.records.locations import locate_edits, remember_places
-from dispatch.records.merging import FieldError, Records, convert_all, refuse_repeats
+from dispatch.records.merging import Records, convert_all, refuse_repeats
 from dispatch.records.models import DeliveryInput
-from dispatch.records.order_edits import Key, edits_of, keys_of
+from dispatch.records.order_edits import Key, edits_of
+from dispatch.week.calendar import next_working_day
+from dispatch.week.messages import Say
+from dispatch.week.moving import move_to_date
 
 _NEW_IDS_LISTED = 200
 
@@ -31,13 +33,14 @@ def save_deliveries(
     expected_revision: Count | None = None,
 ) -> Saved:
     """Add orders, or update the fields given, by date and id. Re-times their routes. New ones wait for
-    plan_routes or commit_insertion, and replace their date's sample deliveries.
+    plan_routes or commit_insertion, and replace their date's sample deliveries. A standing order's id edits
+    that one date of it.
 
     Args:
         date: For those that give none
     """
     with desk.write(dry_run=dry_run) as change:
-        dates = convert_all("deliveries", deliveries, lambda delivery: _date_of(desk, delivery, date))
+        dates = convert_all("deliveries", deliveries, lambda delivery: date_for(desk, delivery, date))
         if expected_revision is not None:
             if len(set(dates)) > 1:
                 raise refusal(
@@ -45,11 +48,9 @@ def save_deliveries(
                 )
             for each_date in set(dates):
                 desk.expect_revision(each_date, expected_revision)
-        keys = keys_of(desk, deliveries, dates)
-        stored = _stored(desk, keys)
-        pairs = zip(keys, deliveries, strict=True)
-        convert_all("deliveries", pairs, lambda pair: refuse_replacement(stored.get(pair[0]), pair[1]))
+        keys, notes = targets_of(desk, deliveries, dates)
         saved = store_deliveries(desk, deliveries, keys)
+        saved.notes += notes
         change.summary = saved.summary
         return saved
 
@@ -58,7 +59,7 @@ def store_deliveries(desk: Desk, deliveries: list[DeliveryInput], keys: list[Key
     """Lay each delivery over the order with its key. The caller has made sure that it is that order."""
     with desk.write() as change:
         refuse_repeats("deliveries", keys)
-        stored = _stored(desk, keys)
+        stored = stored_under(desk, keys)
         notes = _make_way(desk, deliveries, keys, stored)
         edits = locate_edits(desk, edits_of(desk, deliveries, keys, stored, notes), notes)
         changed = [edit for edit in edits if edit.new != edit.old]
@@ -71,6 +72,7 @@ def store_deliveries(desk: Desk, deliveries: list[DeliveryInput], keys: list[Key
         if changed:
             change.summary += f" on {some(sorted({edit.new.date for edit in changed}), 3)}"
         plans = follow_edits(desk, deliveries=[(edit.new.date, edit.new.id) for edit in changed])
+        notes += _pass_on_from_closed_dates(desk, [edit.new for edit in changed if edit.old is None])
         saved = Saved.of(change, len(deliveries), added, updated, plans, notes)
         new_ids = [edit.new.id for edit in edits if edit.given.id is None]
         saved.new_ids = new_ids[:_NEW_IDS_LISTED] or None
@@ -81,21 +83,17 @@ def store_deliveries(desk: Desk, deliveries: list[DeliveryInput], keys: list[Key
         return saved
 
 
-def _date_of(desk: Desk, delivery: DeliveryInput, default: str | None) -> str:
-    if date := delivery.date or default:
-        return date
-    rows = deliveries_with_id(desk.db, delivery.id) if delivery.id else []
-    dates = [row.date for row in rows if row.unfinished]
-    if len(dates) != 1:
-        raise FieldError("date", f"is required: this id is on {some(dates)}." if dates else "is required.")
-    return dates[0]
-
-
-def _stored(desk: Desk, keys: list[Key]) -> dict[Key, DeliveryRow]:
-    ids = defaultdict(list)
-    for date, delivery_id in keys:
-        ids[date].append(delivery_id)
-    return {(date, row.id): row for date in ids for row in deliveries_on(desk.db, date, ids[date])}
+def _pass_on_from_closed_dates(desk: Desk, added: list[DeliveryRow]) -> list[Message]:
+    """No plan will be made for a closed date again, so its new orders go to the next working day."""
+    notes = []
+    for date in sorted({row.date for row in added}):
+        if date_is_closed(desk, date) and (
+            ids := [row.id for row in added if row.date == date and row.unfinished]
+        ):
+            with desk.write() as write:
+                moved = move_to_date(desk, write, date, ids, next_working_day(desk, date))
+            notes += [Say.BOOKED_LATER(date=date, to_date=moved.to_date, ids=some(ids)), *moved.notes]
+    return notes
 
 
 def _make_way(

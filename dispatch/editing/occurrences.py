@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 
+from data.day.plans import get_plan
 from data.records.deliveries import deliveries_on, put_deliveries
 from data.records.orders import DeliveryRow
 from data.records.standing import StandingRow, dates_begun, given_on, put_given
@@ -11,11 +12,11 @@ from dispatch.core.errors import some
 from dispatch.core.messages import Message
 from dispatch.core.weekdays import code_on
 from dispatch.core.wording import did
-from dispatch.day.following import follow_edits, remove_deliveries
+from dispatch.day.following import follow_edits, remove_deliveries, set_out
 from dispatch.day.views.results import Change
 from dispatch.records.messages import Say
 from dispatch.records.models import DeliveryInput
-from dispatch.records.occurrences import awaited_orders, copies_of
+from dispatch.records.occurrences import awaited_orders, book_occurrences
 from dispatch.records.order_places import DOOR, PICKUP, OrderPlace
 
 Standing = Mapping[str, StandingRow]
@@ -30,7 +31,8 @@ def follow_standing_orders(desk: Desk, old: Standing, new: Standing, notes: list
     edited = []
     for date in dates_begun(desk.db, first_open_date(desk)):
         edited += [(date, each) for each in _follow_copies(desk, date, old, new, notes)]
-        if date > desk.today():  # today's vans may be out, so today gets more only when it is planned again
+        # Today's vans may be out, so today gets more only when it is planned again.
+        if date > desk.today() and get_plan(desk.db, date):
             _add_copies(desk, date, new, notes)
         _release(desk, date, old.keys() - new.keys())
     return follow_edits(desk, deliveries=edited)
@@ -48,14 +50,17 @@ def _follow_copies(desk: Desk, date: str, old: Standing, new: Standing, notes: l
     """Returns the ids of those that were changed."""
     given, weekday = given_on(desk.db, date), code_on(date)
     changed, removed, left = [], [], []
-    for copy in deliveries_on(desk.db, date) if not given.isdisjoint(old) else ():
-        if copy.carried_from or not (before := old.get(copy.standing_id or "")):
-            continue
+    rows = deliveries_on(desk.db, date) if not given.isdisjoint(old) else []
+    copies = [row for row in rows if row.standing_id in old and not row.carried_from]
+    on_the_road = set_out(desk, date, [copy.id for copy in copies])
+    for copy in copies:
+        before = old[copy.standing_id or ""]
         after = new.get(before.id)
         due = after if after and after.is_due(date, weekday) else None
         if due and due.order == before.order:
             continue
-        if not _untouched(copy, before.order) or (due and _moves_both_ways(copy, before.order, due.order)):
+        is_fixed = copy.id in on_the_road or not _untouched(copy, before.order)
+        if is_fixed or (due and _moves_both_ways(copy, before.order, due.order)):
             left += [copy.id] if copy.unfinished else []
         elif due:
             edited = _edited(copy, before.order, due.order)
@@ -81,8 +86,9 @@ def _follow_copies(desk: Desk, date: str, old: Standing, new: Standing, notes: l
 def _untouched(copy: DeliveryRow, order: DeliveryRow) -> bool:
     """Planning it, or giving its address a point, is no change."""
     points = {name for place in _PLACES if place.addressee(order).address for name in place.fields(None)}
-    waits = copy.unfinished and not copy.aboard_vehicle_id and not copy.attempts
-    return waits and all(getattr(copy, name) == getattr(order, name) for name in {*_COPIED} - points)
+    return copy.unfinished and all(
+        getattr(copy, name) == getattr(order, name) for name in {*_COPIED} - points
+    )
 
 
 def _moves_both_ways(copy: DeliveryRow, before: DeliveryRow, after: DeliveryRow) -> bool:
@@ -113,9 +119,7 @@ def _edited(copy: DeliveryRow, before: DeliveryRow, after: DeliveryRow) -> Deliv
 
 def _add_copies(desk: Desk, date: str, new: Standing, notes: list[Message]) -> None:
     if awaited := [row for row in awaited_orders(desk, date) if row.id in new]:
-        copies = copies_of(desk, date, awaited, deliveries_on(desk.db, date))
-        put_deliveries(desk.db, copies.rows)
-        put_given(desk.db, date, given_on(desk.db, date) | {*copies.standing_ids})
+        copies = book_occurrences(desk, date, awaited)
         if copies.rows:
             notes.append(Say.TO_PLACE(date=date, ids=some(row.id for row in copies.rows)))
         notes += copies.notes

@@ -5,8 +5,8 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from data.day.usage import dates_using_depot, dates_using_vehicle, placements
-from data.records.deliveries import deliveries_on
+from data.day.usage import dates_using_depot, dates_using_vehicle
+from data.records.deliveries import bookings_of, deliveries_on
 from data.records.fleet import all_depots, all_vehicles, delete_depots, delete_vehicles
 from data.records.orders import DeliveryRow
 from dispatch.core.arguments import Date, Id
@@ -17,11 +17,12 @@ from dispatch.core.lookup import find_delivery
 from dispatch.core.messages import Message, Next
 from dispatch.core.tools import tool
 from dispatch.core.wording import did
-from dispatch.day.following import remove_deliveries
+from dispatch.day.following import remove_deliveries, set_out
 from dispatch.editing.outcome import counted_ids
 from dispatch.editing.sample import Removed
 from dispatch.editing.standing_orders import remove_standing_orders
 from dispatch.editing.zones import remove_zones
+from dispatch.records.occurrences import book_named
 
 
 @tool("Remove records", writes=True, idempotent=True, open_world=True)
@@ -58,23 +59,32 @@ def remove_records(
 
 
 def _remove_deliveries(desk: Desk, ids: list[str], date: str | None) -> str:
+    if date:
+        book_named(desk, date, ids)
     known = {row.id: row for row in deliveries_on(desk.db, date, ids)} if date else {}
     by_date = defaultdict(list)
     for delivery_id in ids:
         row = known.get(delivery_id) or find_delivery(desk, delivery_id, date)
         by_date[row.date].append(row)
     for day, rows in by_date.items():
-        routed = placements(desk.db, day)
-        if staying := {row.id: cause for row in rows if (cause := _why_it_stays(row, row.id in routed))}:
+        on_the_road = set_out(desk, day, [row.id for row in rows])
+        bookings = bookings_of(desk.db, (row.order_key for row in rows))
+        causes = {row.id: _why_it_stays(row, row.id in on_the_road, bookings[row.order_key]) for row in rows}
+        if staying := {name: cause for name, cause in causes.items() if cause}:
             raise refusal_of(staying)
         remove_deliveries(desk, day, [row.id for row in rows])
     return f"{counted_ids('delivery', ids)} from {some(sorted(by_date), 3)}"
 
 
-def _why_it_stays(row: DeliveryRow, routed: bool) -> Message | None:
-    if not (row.aboard_vehicle_id or row.carried_to or (routed and row.status in ("delivered", "failed"))):
+def _why_it_stays(row: DeliveryRow, on_the_road: bool, bookings: list[DeliveryRow]) -> Message | None:
+    if row.carried_to:
+        state = f"has been carried to {row.carried_to}"
+    elif on_the_road:
+        state = "has left the depot"
+    elif bookings[1:]:
+        state = f"is also on the record of {bookings[0].date}"
+    else:
         return None
-    state = "has been carried to another date" if row.carried_to else "has left the depot"
     return Message(
         f"Delivery '{row.id}' of {row.date} {state}, so its record stays.",
         Next("cancel an open order", "update_delivery_status", {"status": "cancelled"}),

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable
 from datetime import date
 
-from data.day.figures import Grouping, Selection, Tally
+from data.day.figures import Entry, Grouping, Selection, Tally
 from data.documents.library import delivery_accounts
 from data.records.fleet import all_depots, all_vehicles
 from data.records.sample import sample_dates
@@ -32,31 +32,34 @@ class Ledger:
     def __init__(self, desk: Desk, period: Period, filters: Filters | None) -> None:
         self.period, self.filters = period, _checked(desk, filters or Filters())
         self.currency, self._desk = desk.settings.currency, desk
-        read: dict[str, list[Tally]] = defaultdict(list)
-        for day, _, tally in remembered_tallies(desk, self._selection(period.before.first)):
-            read[day].append(tally)
+        read: dict[str, list[Entry]] = defaultdict(list)
+        for entry in remembered_tallies(desk, self._selection(period.before.first)):
+            read[entry.date].append(entry)
         samples, days = set(sample_dates(desk.db)), {day for day in read if day >= str(period.first)}
         self._of_samples = bool(days) and days <= samples
         self._left_out = [] if self._of_samples else sorted(days & samples)
-        self._days = {day: _sum(read[day]) for day in read if (day in samples) == self._of_samples}
+        self._days = {day: read[day] for day in read if (day in samples) == self._of_samples}
         self.total = self._within(period)
         self.previous = self._within(period.before)
 
     def by_step(self) -> dict[str, Tally]:
         return {
-            first: _sum(self._days[day] for day in days if day in self._days)
+            first: _sum((entry for day in days for entry in self._days.get(day, ())), max(days))
             for first, days in self.period.steps().items()
         }
 
     def by_group(self, grouping: Grouping) -> dict[str, Tally]:
         """Those with most deliveries first, and what belongs to no group last."""
-        read: dict[str, list[Tally]] = defaultdict(list)
+        read: dict[str, list[Entry]] = defaultdict(list)
         accounts = account_names(self._desk) if grouping == "account" else []
+        last = str(self.period.last)
         spelt = {account_key(account): account for account in accounts}
-        for day, group, tally in remembered_tallies(self._desk, self._selection(self.period.first), grouping):
-            if day in self._days:
-                read[spelt.get(account_key(group), group) if group else NO_GROUP].append(tally)
-        sums = {group: _sum(read[group]) for group in sorted(read)}
+        for entry in remembered_tallies(self._desk, self._selection(self.period.first), grouping):
+            if entry.date in self._days and _counts(entry, last):
+                read[spelt.get(account_key(entry.group), entry.group) if entry.group else NO_GROUP].append(
+                    entry
+                )
+        sums = {group: _sum(read[group], last) for group in sorted(read)}
         return dict(sorted(sums.items(), key=lambda item: (item[0] == NO_GROUP, -item[1].orders)))
 
     def metrics(self) -> list[MetricName]:
@@ -106,11 +109,17 @@ class Ledger:
 
     def _within(self, period: Period) -> Tally:
         first, last = str(period.first), str(period.last)
-        return _sum(tally for day, tally in self._days.items() if first <= day <= last)
+        return _sum((entry for day in self._days if first <= day <= last for entry in self._days[day]), last)
 
 
-def _sum(parts: Iterable[Tally]) -> Tally:
-    return Tally(*map(sum, zip(*parts, strict=True)))
+def _sum(entries: Iterable[Entry], last: str) -> Tally:
+    """Add up the entries of a span of dates that ends on `last`."""
+    return Tally(*map(sum, zip(*(entry.tally for entry in entries if _counts(entry, last)), strict=True)))
+
+
+def _counts(entry: Entry, last: str) -> bool:
+    """An order counts once in a span of dates, as it stood on the last of its dates there."""
+    return entry.carried_to is None or entry.carried_to > last
 
 
 def _checked(desk: Desk, filters: Filters) -> Filters:

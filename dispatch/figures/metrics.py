@@ -31,8 +31,8 @@ METRICS: dict[MetricName, Metric] = {
     "deliveries": Metric(
         "Deliveries",
         "",
-        "Orders for these dates that were not cancelled, whatever became of them. "
-        "A shipment or an order tried twice counts once on a date.",
+        "Orders for these dates that were not cancelled or moved to another date, whatever became of them. "
+        "An order that was tried twice or carried counts once, as it stood on its last date in the period.",
         lambda tally: tally.orders,
     ),
     "on_time_rate": Metric(

@@ -4,17 +4,15 @@ from collections.abc import Iterator
 from functools import lru_cache
 from pathlib import Path
 
-from data.day.figures import Grouping, Selection, Tally, tallies
+from data.day.figures import Entry, Grouping, Selection, tallies
 from data.office.events import all_revisions
 from data.records.sample import sample_dates
 from dispatch.core.desk import Desk
 
-Dated = tuple[str, str | None, Tally]  # a date, a group and a tally
-
 _CHOICES_KEPT = 6  # of filters and grouping
 
 
-def remembered_tallies(desk: Desk, chosen: Selection, by: Grouping | None = None) -> Iterator[Dated]:
+def remembered_tallies(desk: Desk, chosen: Selection, by: Grouping | None = None) -> Iterator[Entry]:
     """As `tallies` gives them. Only the sample's dates can have records and no revision."""
     known = _memory(desk.path, chosen._replace(first="", last=""), by)
     with desk.read():
@@ -30,6 +28,6 @@ def remembered_tallies(desk: Desk, chosen: Selection, by: Grouping | None = None
 
 
 @lru_cache(maxsize=_CHOICES_KEPT)
-def _memory(database: Path, filters: Selection, by: Grouping | None) -> dict[str, tuple[int, list[Dated]]]:
+def _memory(database: Path, filters: Selection, by: Grouping | None) -> dict[str, tuple[int, list[Entry]]]:
     """By date, a revision and the tallies that it had."""
     return {}

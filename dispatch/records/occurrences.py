@@ -1,16 +1,17 @@
-"""A date's copies of its standing orders. Each is made once, and from then on is an order like any other."""
+"""A date's occurrences of the standing orders.
 
-from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator
-from itertools import count
+An occurrence is awaited until it is booked, which planning does, as does any edit that names it. It is booked
+once, and from then on is an order like any other.
+"""
+
+from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
 from data.day.plans import get_plan
-from data.records.deliveries import count_deliveries, deliveries_on, unfinished_dates
+from data.records.deliveries import count_deliveries, deliveries_on, put_deliveries, unfinished_dates
 from data.records.fleet import all_depots, all_vehicles
-from data.records.imports import imported_rows
 from data.records.orders import DeliveryRow
-from data.records.standing import StandingRow, awaited_on, count_due
+from data.records.standing import StandingRow, awaited_on, count_due, given_on, put_given, standing_orders
 from dispatch.core.dates import first_open_date
 from dispatch.core.desk import Desk
 from dispatch.core.errors import some
@@ -18,8 +19,12 @@ from dispatch.core.messages import Message
 from dispatch.core.weekdays import code_on
 from dispatch.core.wording import counted
 from dispatch.places.address_book import look_up
-from dispatch.places.folding import fold
-from dispatch.records.identity import same_customer, same_door
+from dispatch.records.identity import (
+    Likeness,
+    for_one_door,
+    id_with_suffix,
+    likeness,
+)
 from dispatch.records.messages import Say
 from dispatch.records.order_places import unlocated_places
 
@@ -39,7 +44,7 @@ def standing_orders_of(desk: Desk, date: str) -> list[DeliveryRow]:
     """Those that the date is to serve, whether it has been given them yet or not."""
     if not count_due(desk.db, date, code_on(date)):
         return []
-    given = (row for row in deliveries_on(desk.db, date) if row.standing_id and not row.carried_from)
+    given = (row for row in deliveries_on(desk.db, date) if _is_occurrence(row))
     return [*(row for row in given if row.unfinished), *(row.order for row in awaited_orders(desk, date))]
 
 
@@ -49,7 +54,9 @@ def count_awaited(desk: Desk, date: str) -> int:
         if not count_due(desk.db, date, code_on(date), awaited=True):
             return 0
         awaited = awaited_orders(desk, date)
-        return len(awaited) - len(_brought(desk, date, awaited, deliveries_on(desk.db, date)))
+        return len(awaited) - len(
+            _brought(awaited, deliveries_on(desk.db, date, (row.id for row in awaited)))
+        )
 
 
 def _takes_more(desk: Desk, date: str) -> bool:
@@ -59,85 +66,64 @@ def _takes_more(desk: Desk, date: str) -> bool:
 
 
 def copies_of(desk: Desk, date: str, awaited: list[StandingRow], present: Collection[DeliveryRow]) -> Copies:
-    brought = _brought(desk, date, awaited, present)
-    wanted = [row.order for row in awaited if row.id not in brought]
+    """Make the orders that these standing orders come to, beside those that are `present` on the date."""
+    brought = _brought(awaited, present)
+    wanted = [row.order._replace(date=date, standing_id=row.id) for row in awaited if row.id not in brought]
     held = {row.id for row in present}
-    taken = held | {order.id for order in wanted}
-    rows = [
-        order._replace(
-            date=date, id=_free_id(order.id, taken) if order.id in held else order.id, standing_id=order.id
-        )
-        for order in wanted
-    ]
-    others = [row for row in present if row.carried_from or not row.standing_id]
-    spoken_for = set(brought.values())
-    others = [row for row in others if row.unfinished and row.id not in spoken_for]
+    taken, rows = held | {order.id for order in wanted}, []
+    for order in wanted:
+        if order.id in held:
+            order = order._replace(id=id_with_suffix(order.id, "standing", taken), own_id=order.id)
+            taken.add(order.id)
+        rows.append(order)
+    others = [row for row in present if row.unfinished and not _is_occurrence(row) and row.id not in brought]
     findings = {
-        Say.BROUGHT_ALREADY: list(brought),
-        Say.ID_TAKEN: [row.id for row in rows if row.id != row.standing_id],
-        Say.SECOND_ORDER: [f"{copy.id} and {other.id}" for other, copy in doubles(others, rows)],
+        Say.BROUGHT_ALREADY: brought,
+        Say.ID_TAKEN: [row.id for row in rows if row.own_id],
+        Say.SECOND_ORDER: [f"{copy.id} and {other.id}" for other, copy in for_one_door(others, rows)],
     }
     notes = [say(date=date, ids=some(ids)) for say, ids in findings.items() if ids]
     return Copies(_usable(desk, rows), [row.id for row in awaited], notes)
 
 
-def doubles(
-    orders: Iterable[DeliveryRow], standing: Iterable[DeliveryRow]
-) -> Iterator[tuple[DeliveryRow, DeliveryRow]]:
-    """Each order with each standing order for the same customer and door."""
-    by_name = defaultdict(list)
-    for order in orders:
-        by_name[_name(order)].append(order)
-    for copy in standing if by_name else ():
-        for order in by_name.get(_name(copy), ()):
-            if order.kind == copy.kind and _one_door(order, copy):
-                yield order, copy
+def book_occurrences(desk: Desk, date: str, awaited: list[StandingRow]) -> Copies:
+    """Store the occurrences of these standing orders on that date. It needs a write in progress."""
+    copies = copies_of(desk, date, awaited, deliveries_on(desk.db, date) if awaited else [])
+    put_deliveries(desk.db, copies.rows)
+    if awaited:
+        put_given(desk.db, date, given_on(desk.db, date).union(copies.standing_ids))
+    return copies
 
 
-def _name(row: DeliveryRow) -> object:
-    return fold(row.customer) if row.customer else (row.lat, row.lon) if row.lat else fold(row.address or "")
+def book_named(desk: Desk, date: str, ids: Iterable[str]) -> None:
+    """Book the awaited occurrences among these ids, so that a change can be made to them as to any order."""
+    book_occurrences(desk, date, awaited_among(desk, date, ids))
 
 
-def _one_door(first: DeliveryRow, second: DeliveryRow) -> bool:
-    if first.lat is not None and (first.lat, first.lon) == (second.lat, second.lon):
-        return True
-    return bool(same_door(first._asdict(), second._asdict()))
+def awaited_among(desk: Desk, date: str, ids: Iterable[str]) -> list[StandingRow]:
+    """Return the awaited standing orders that these ids mean, since no order of the date has them."""
+    due = {
+        name: row for name, row in standing_orders(desk.db, ids).items() if row.is_due(date, code_on(date))
+    }
+    if not due or not _takes_more(desk, date):
+        return []
+    taken = given_on(desk.db, date).union(row.id for row in deliveries_on(desk.db, date, due))
+    return [row for name, row in due.items() if name not in taken]
 
 
-def _brought(
-    desk: Desk, date: str, awaited: list[StandingRow], present: Iterable[DeliveryRow]
-) -> dict[str, str]:
-    """The order that each standing order already is, if any.
+def _is_occurrence(row: DeliveryRow) -> bool:
+    """Whether it is its own date's occurrence, and not one that came from another date."""
+    return bool(row.standing_id) and not row.carried_from
 
-    That is one with its id, or a sheet's row for its customer and door. An order that was entered by itself
-    for them is an extra one, unless it has the very same load.
-    """
+
+def _brought(awaited: list[StandingRow], present: Iterable[DeliveryRow]) -> list[str]:
+    """Return the ids of the standing orders that the date has already, entered under the same id."""
     own = {row.id: row for row in present if not (row.standing_id or row.carried_from or row.sample)}
-    if not own:
-        return {}
-    brought = {row.id: row.id for row in awaited if row.id in own and _alike(row.order, own[row.id])}
-    used, from_a_sheet = set(brought), imported_rows(desk.db, date)
-    pairs = doubles(own.values(), (row.order for row in awaited if row.id not in brought))
-    for order, standing in sorted(pairs, key=lambda pair: pair[0].windows != pair[1].windows):
-        loads = {(each.weight_kg, each.units, each.amounts) for each in (order, standing)}
-        is_it = order.order_key in from_a_sheet or (len(loads) == 1 and not order.promised)
-        if is_it and order.id not in used and standing.id not in brought:
-            brought[standing.id] = order.id
-            used.add(order.id)
-    return brought
-
-
-def _alike(standing: DeliveryRow, order: DeliveryRow) -> bool:
-    """Of two with one id. Sheets that count from 1 share ids by chance."""
-    old, new = standing._asdict(), order._asdict()
-    verdicts = same_customer(old, new), same_door(old, new)
-    return verdicts[0] or False not in verdicts
-
-
-def _free_id(standing_id: str, taken: set[str]) -> str:
-    names = (f"{standing_id[:80]}-standing" + (f"-{number}" if number > 1 else "") for number in count(1))
-    taken.add(name := next(name for name in names if name not in taken))
-    return name
+    return [
+        row.id
+        for row in awaited
+        if row.id in own and likeness(row.order._asdict(), own[row.id]._asdict()) >= Likeness.SAME
+    ]
 
 
 def _usable(desk: Desk, rows: list[DeliveryRow]) -> list[DeliveryRow]:

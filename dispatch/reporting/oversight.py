@@ -13,13 +13,13 @@ from dispatch.core.errors import DispatchError
 from dispatch.core.messages import Message
 from dispatch.core.tools import tool
 from dispatch.core.wording import did
-from dispatch.day.tools.move import move_delivery
 from dispatch.day.tools.status import update_delivery_status
 from dispatch.day.views.sheets import needs_no_news
 from dispatch.records.links import route_links
 from dispatch.reporting.applying import enter_report, order_of, route_of
 from dispatch.reporting.editions import EDITION, changes_since
 from dispatch.reporting.wording import described, time_of
+from dispatch.week.moving import move_delivery
 
 Seen = Literal["not_opened", "seen", "changed"]
 

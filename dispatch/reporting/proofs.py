@@ -6,7 +6,7 @@ from importlib.resources import files
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from data.records.deliveries import deliveries_on
+from data.records.deliveries import bookings_of, deliveries_on
 from data.records.orders import DeliveryRow
 from data.reporting import reports
 from data.reporting.reports import ReportRow
@@ -30,19 +30,24 @@ class SavedProof(Result):
 
 @tool("Save proof of delivery", writes=True, idempotent=True, dispatcher_only=True)
 def save_proof(desk: Desk, date: Date, delivery_id: Id, path: Text | None = None) -> SavedProof:
-    """Write a PDF with a page for each visit that a driver reported: its time, name, signature and photo."""
+    """Write a PDF with a page for each visit that a driver reported, on any of the order's dates: its time,
+    name, signature and photo."""
     import typst
 
     from dispatch.sheets import fonts
 
     with desk.read(), TemporaryDirectory() as root:
-        about_it = reports.reports_of_order(desk.db, date, delivery_id)
-        if not (visits := [row for row in about_it if row.kind in reports.OUTCOMES]):
+        visits = [
+            (booking, report)
+            for booking in _bookings(desk, date, delivery_id)
+            for report in reports.reports_of_order(desk.db, booking.date, booking.id)
+            if report.kind in reports.OUTCOMES
+        ]
+        if not visits:
             raise DispatchError(
                 f"No driver has reported a visit for {delivery_id} on {date} from their page."
             )
-        order = next(iter(deliveries_on(desk.db, date, [delivery_id])), DeliveryRow(date, delivery_id))
-        pages = [_page(desk, order, visit, Path(root)) for visit in visits]
+        pages = [_page(desk, booking, report, Path(root)) for booking, report in visits]
         source = Path(root, "proof.typ")
         source.write_bytes(files("dispatch.reporting").joinpath("proof.typ").read_bytes())
         paper = {"a4": "a4", "letter": "us-letter"}[desk.settings.paper]
@@ -50,6 +55,13 @@ def save_proof(desk: Desk, date: Date, delivery_id: Id, path: Text | None = None
         document = typst.compile(source, font_paths=fonts.installed(), sys_inputs={"data": data})
     file = write_file(desk, path or f"{date}-proof-{file_name(delivery_id)}.pdf", document)
     return SavedProof(summary=f"Wrote the proof of {delivery_id} to {file}", path=str(file))
+
+
+def _bookings(desk: Desk, date: str, delivery_id: str) -> list[DeliveryRow]:
+    """Return the order on each of its dates. A report outlives an order that was removed."""
+    for row in deliveries_on(desk.db, date, [delivery_id]):
+        return bookings_of(desk.db, [row.order_key])[row.order_key]
+    return [DeliveryRow(date, delivery_id)]
 
 
 def _page(desk: Desk, order: DeliveryRow, visit: ReportRow, folder: Path) -> dict[str, object]:

@@ -1,7 +1,7 @@
-"""Hand edits: `move_delivery` and `pin_deliveries`."""
+"""Hand edits of a day's routes: moving orders, and `pin_deliveries`."""
 
 from data.records.orders import DeliveryRow
-from dispatch.core.arguments import Count, Date, Id, Positive, Time
+from dispatch.core.arguments import Count, Date, Id, Time
 from dispatch.core.desk import Desk
 from dispatch.core.errors import DispatchError, for_each, some
 from dispatch.core.tools import tool
@@ -13,6 +13,7 @@ from dispatch.day.model.route import RouteViolation, StoredRoute
 from dispatch.day.planning import placement
 from dispatch.day.planning.apply_solution import retime
 from dispatch.day.planning.placement import place, place_anywhere, refuse_immovable
+from dispatch.day.repository import add_standing_orders
 from dispatch.day.tools.arguments import (
     Ids,
     RouteId,
@@ -24,39 +25,32 @@ from dispatch.day.tools.arguments import (
 from dispatch.day.views import wording
 from dispatch.day.views.results import Change, Violation
 from dispatch.day.views.wording import TIME_CAUSES
+from dispatch.records.occurrences import awaited_among, book_named
 
 _FORCEABLE = TIME_CAUSES | {"under_way"}
 
 
-@tool("Move deliveries", writes=True, open_world=True)
-def move_delivery(
+def move_on_routes(
     desk: Desk,
-    delivery_id: Ids,
-    route_id: RouteId | None = None,
-    position: Positive | None = None,
-    vehicle_id: Id | None = None,
-    unassign: bool = False,
-    force: bool = False,
-    date: Date | None = None,
-    dry_run: bool = False,
-    expected_revision: Count | None = None,
-    now: Time | None = None,
+    date: str,
+    delivery_ids: list[str],
+    *,
+    route_id: str | None,
+    vehicle_id: str | None,
+    position: int | None,
+    force: bool,
+    now: str | None,
+    dry_run: bool,
+    expected_revision: int | None,
 ) -> Change:
-    """Move orders by hand to a route_id or vehicle_id, or to a position in their own route. dry_run shows
-    cost and violations.
-
-    Args:
-        unassign: Take them off their route instead
-        force: Accept lateness, which stays marked
-    """
-    if unassign == bool(route_id or vehicle_id or position):
-        raise DispatchError("Give where to (route_id, vehicle_id or position), or else unassign=true.")
-    date = date_of(desk, date, route_id, delivery_id)
-    names = wording.named(dict.fromkeys(delivery_id))
+    """Put the orders on that route or at that position. With neither, take them off their routes."""
+    names = wording.named(delivery_ids)
 
     def move(day: Day) -> tuple[str, list[Violation]]:
-        rows = open_deliveries(day, delivery_id)
-        if unassign:
+        if awaited_among(desk, date, delivery_ids):
+            add_standing_orders(desk, day)
+        rows = open_deliveries(day, delivery_ids)
+        if not (route_id or vehicle_id or position):
             placement.unassign(day, rows)
             return f"{did('unassign', dry_run)} {names}", []
         if not (taker := vehicle_of(day, route_id, vehicle_id) or day.serving.get(rows[0].id)):
@@ -119,6 +113,7 @@ def pin_deliveries(
         raise DispatchError("Give delivery_ids to pin, or route_ids to lock.")
     date = date_of(desk, date, route_ids[0] if route_ids else None, delivery_ids or [])
     with desk.write(date, dry_run=dry_run, expected_revision=expected_revision) as write:
+        book_named(desk, date, delivery_ids or [])
         day = open_day(desk, date, now)
         vehicle_ids = [routed_vehicle(day, route_id) for route_id in route_ids or ()]
         rows, done = open_deliveries(day, delivery_ids or []), []

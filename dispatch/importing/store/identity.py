@@ -2,7 +2,6 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable
-from enum import IntEnum
 
 from dispatch.importing.questions import Answers
 from dispatch.importing.store.matches import (
@@ -11,36 +10,30 @@ from dispatch.importing.store.matches import (
     Order,
     by_date,
     content_key,
-    customer_key,
-    door_key,
     other_lines,
     unchanged,
+)
+from dispatch.places.doors import Fields, door_key, same_door
+from dispatch.records.identity import (
+    Likeness,
+    customer_key,
+    likeness,
+    same_customer,
+    same_load,
     who_and_where,
 )
-from dispatch.records.identity import Fields, same_customer, same_door, same_load
 
 Pairs = dict[Match, Order]
 
 MOST_COMPARED = 300  # leftover rows, each with every leftover order
 
 
-class Likeness(IntEnum):
-    OTHER = 0  # another customer at another door
-    UNCLEAR = 1  # one of the two differs, and the other is not given
-    ALIKE = 2
-    IDENTICAL = 3
-
-
-def likeness(order: Order, fields: Fields) -> Likeness:
+def row_likeness(order: Order, fields: Fields) -> Likeness:
+    """Compare a row with the order's last row, and with the order, which may have been corrected here."""
     if unchanged(order.fields, fields):
         return Likeness.IDENTICAL
-    found = Likeness.OTHER
-    for old in (order.fields, order.row._asdict()):  # the same correction may have been typed here first
-        verdicts = same_customer(old, fields), same_door(old, fields)
-        if True in verdicts or False not in verdicts:
-            return Likeness.ALIKE
-        found = Likeness.UNCLEAR if None in verdicts else found
-    return found
+    like = likeness(order.fields, fields)
+    return like if like >= Likeness.RENAMED else max(like, likeness(order.row._asdict(), fields))
 
 
 def match_rows(matches: list[Match], known: KnownOrders, answers: Answers) -> None:
@@ -84,7 +77,7 @@ class _Day:
         clashes = found[Likeness.OTHER] + found[Likeness.UNCLEAR]
         another_sheet = clashes * 2 >= len(holders) and clashes > found[Likeness.IDENTICAL]
         for match, (order, like) in holders.items():
-            if like >= (Likeness.IDENTICAL if another_sheet else Likeness.ALIKE):
+            if like >= (Likeness.IDENTICAL if another_sheet else Likeness.RENAMED):
                 match.take(order)
         # Once ids clash they may be mere row numbers, so those rows too are known by their content.
         self._by_content([match for match in self._free() if clashes or not match.given_id])
@@ -120,7 +113,7 @@ class _Day:
             for name in {order.given_id, order.row.id}:
                 named[name].append(order)
         found = [
-            (likeness(order, match.fields), match, order)
+            (row_likeness(order, match.fields), match, order)
             for match in self._rows
             for order in named.get(match.given_id or "", ())
         ]
@@ -132,7 +125,7 @@ class _Day:
                 continue
             if not _is_carried(order) or who_and_where(match.fields) == ("", ""):
                 holders[match] = order, like
-            elif like >= Likeness.ALIKE and same_load(order.fields, match.fields):
+            elif like >= Likeness.RENAMED and same_load(order.fields, match.fields):
                 self.carried[match] = order
             held.add(order)
         return holders

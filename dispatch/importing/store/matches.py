@@ -7,15 +7,16 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import count
 
-from data.records.deliveries import deliveries_on, order_keys
+from data.records.deliveries import bookings_of, deliveries_on, order_keys
 from data.records.imports import ImportedRow, imported_rows, put_imported_rows
 from data.records.orders import DeliveryRow
 from data.store.connection import Database
 from dispatch.core.errors import some
 from dispatch.importing.rows.draft import Draft
-from dispatch.places.folding import fold
-from dispatch.places.spelling import address_key
-from dispatch.records.identity import Fields
+from dispatch.places.doors import Fields
+from dispatch.records.identity import who_and_where
+
+__all__ = ["who_and_where"]
 
 # These do not tell one order from another: they change as an order goes its way, or by the user's choice.
 _INCIDENTAL = frozenset({"id", "date", "status", "details", "office_details"})
@@ -77,15 +78,28 @@ class Match:
 
 
 class KnownOrders(dict[str, list[Order]]):
-    """The stored orders by date, each date read when it is first asked for."""
+    """The stored orders by date, each date read when it is first asked for.
+
+    An order that a sheet brought to a date still counts there after it was moved away by hand. Importing that
+    sheet again then edits the order where it is, and does not bring it a second time.
+    """
 
     def __init__(self, db: Database) -> None:
         self._db = db
 
     def __missing__(self, date: str) -> list[Order]:
-        imported = imported_rows(self._db, date)
-        self[date] = [Order(row, imported.get(row.order_key)) for row in deliveries_on(self._db, date)]
+        imported, rows = imported_rows(self._db, date), deliveries_on(self._db, date)
+        for *_, latest in bookings_of(self._db, imported.keys() - {row.order_key for row in rows}).values():
+            rows.append(latest._replace(date=date, status="moved", carried_from=None, carried_to=latest.date))
+        self[date] = [Order(row, imported.get(row.order_key)) for row in rows]
         return self[date]
+
+    def booked_at(self, match: Match) -> tuple[str, str] | None:
+        """Return the present date and id of the row's order, if it has gone on to another date."""
+        if not match.order or not (row := match.order.row).carried_to:
+            return None
+        latest = bookings_of(self._db, [row.order_key])[row.order_key][-1]
+        return latest.date, latest.id
 
 
 def by_date(matches: Iterable[Match]) -> dict[str, list[Match]]:
@@ -93,20 +107,6 @@ def by_date(matches: Iterable[Match]) -> dict[str, list[Match]]:
     for match in matches:
         dates[match.date].append(match)
     return dates
-
-
-def customer_key(fields: Fields) -> str:
-    return fold(fields.get("customer") or "")
-
-
-def door_key(fields: Fields) -> str:
-    if fields.get("address"):
-        return address_key(fields["address"])
-    return "" if fields.get("lat") is None else f"{fields['lat']} {fields.get('lon')}"
-
-
-def who_and_where(fields: Fields) -> tuple[str, str]:
-    return customer_key(fields), door_key(fields)
 
 
 def content_key(fields: Fields) -> str:

@@ -4,15 +4,18 @@ from collections import Counter, defaultdict
 from collections.abc import Hashable
 from datetime import date, timedelta
 
-from data.records.deliveries import put_deliveries, unfinished_dates
-from data.records.imports import forget_imported_rows
+from data.records.deliveries import unfinished_dates
+from data.records.imports import forget_imported_row
+from data.records.orders import DeliveryRow
 from dispatch.core.desk import Desk
 from dispatch.core.errors import some
 from dispatch.core.messages import Message, Next
-from dispatch.day.following import remove_deliveries
+from dispatch.day.following import set_out
 from dispatch.importing.questions import Answers
-from dispatch.importing.store.identity import Likeness, likeness
-from dispatch.importing.store.matches import KnownOrders, Match, Order, other_lines, who_and_where
+from dispatch.importing.store.identity import row_likeness
+from dispatch.importing.store.matches import KnownOrders, Match, Order, other_lines
+from dispatch.records.identity import Likeness, who_and_where
+from dispatch.week.bookings import Rebooking, replace_bookings
 
 DAYS_BACK = 7  # how far back an open order is looked for, on dates that the sheet does not name
 
@@ -25,13 +28,22 @@ def match_moves(
     sheets = {match.order.sheet for match in matches if match.order}
     found, recurring = _candidates(desk, matches, known)
     sizes = Counter((day, order.sheet) for day, orders in known.items() for order in orders)
+    on_the_road = {
+        (day, name)
+        for day in {order.row.date for order in found.values()}
+        for name in set_out(
+            desk,
+            day,
+            [order.row.id for order in found.values() if order.row.date == day and not order.row.carried_to],
+        )
+    }
     doubts = {}
     for match, order in found.items():
-        identical = likeness(order, match.fields) == Likeness.IDENTICAL
+        identical = row_likeness(order, match.fields) == Likeness.IDENTICAL
         left_its_date = order.sheet in sheets and order.row.date in covered
         was_alone = order.sheet in sheets and sizes[order.row.date, order.sheet] == 1
         named = bool(match.given_id) and not recurring
-        if obstacle := _obstacle(order, today):
+        if obstacle := _obstacle(order.row, match.date, today, order.row[:2] in on_the_road):
             if left_its_date and (named or (identical and order.row.status != "delivered")):
                 match.draft.faults["date"] = obstacle
         elif order.row.status == "pending" and (
@@ -72,24 +84,25 @@ def _candidates(desk: Desk, matches: list[Match], known: KnownOrders) -> tuple[d
         others = [order for order in named.get(names[match], ()) if order.row.date != match.date]
         own = [order for order in others if order.sheet in sheets]
         if with_ids and not own:
-            changed = any(likeness(order, match.fields) < Likeness.IDENTICAL for order in others)
+            changed = any(row_likeness(order, match.fields) < Likeness.IDENTICAL for order in others)
             recurring = recurring or changed or len(others) > 1
         free = [order for order in own or others if not order.taken and order.row.status != "cancelled"]
-        if len(free) == 1 and likeness(free[0], match.fields) >= Likeness.ALIKE:
+        if len(free) == 1 and row_likeness(free[0], match.fields) >= Likeness.RENAMED:
             found.setdefault(free[0], match)
     return {match: order for order, match in found.items()}, recurring
 
 
-def _obstacle(order: Order, today: str) -> str | None:
+def _obstacle(row: DeliveryRow, to_date: str, today: str, on_the_road: bool) -> str | None:
     """Why the order cannot move, as the cause of its row's rejection."""
-    row = order.row
     if row.status == "delivered":
         why = f"was delivered on {row.date}; a new order needs an id of its own"
     elif row.carried_to:
         why = f"was carried over from {row.date} to {row.carried_to}"
     elif row.attempts or row.status == "failed" or row.date < today:
         why = f"is on the record of {row.date}; close that day to carry it over"
-    elif row.aboard_vehicle_id or row.status == "in_transit":
+    elif row.carried_from and to_date <= row.carried_from:
+        why = f"came from {row.carried_from}; move it by hand"
+    elif on_the_road:
         why = f"is aboard {row.aboard_vehicle_id or 'a vehicle'} on {row.date}; report it first"
     else:
         return None
@@ -116,16 +129,13 @@ def _settle(doubts: dict[Match, Order], answers: Answers) -> None:
 
 def move_orders(desk: Desk, matches: list[Match]) -> dict[tuple[str, str], list[str]]:
     """Each takes along what was typed here. Returns their ids by old and new date."""
-    moved, leaving, rows = defaultdict(list), defaultdict(list), []
+    moved, bookings = defaultdict(list), []
     for match in matches:
         if match.order and match.moves:
             old = match.order.row
-            leaving[old.date].append(old.id)
             moved[old.date, match.date].append(match.order_id)
-            row = old._replace(date=match.date, id=match.order_id, status="pending", forced=False)
-            rows.append(row._replace(standing_id=None))  # it is none of the new date's copies
-    put_deliveries(desk.db, rows)
-    for day, ids in leaving.items():
-        forget_imported_rows(desk.db, day, (row.order_key for row in rows))
-        remove_deliveries(desk, day, ids)
+            new = old._replace(date=match.date, id=match.order_id, status="pending", forced=False)
+            bookings.append(Rebooking(old, new._replace(standing_id=None)))  # it is the new date's own order
+            forget_imported_row(desk.db, old.date, old.order_key)
+    replace_bookings(desk, bookings)
     return moved

@@ -16,6 +16,7 @@ from dispatch.importing.store.identity import match_rows
 from dispatch.importing.store.matches import KnownOrders, Match, give_ids, remember_rows
 from dispatch.importing.store.moves import match_moves, move_orders
 from dispatch.importing.store.parts import LOADS, other_parts, parts_of, shared_out
+from dispatch.importing.store.regulars import book_those_meant
 from dispatch.records.models import DeliveryInput
 
 _AS_STORED = ("address", "lat", "lon", "weight_kg", "units", "service_min", "customer", "phone", "notes")
@@ -49,7 +50,11 @@ def store_orders(batch: Batch) -> Saved:
     ]
     batch.sent = [match.draft for match, _ in edits]
     records = validated(_Deliveries, {"deliveries": [edit for _, edit in edits]}).deliveries
-    saved = store_deliveries(desk, records, [(match.date, edit["id"]) for match, edit in edits])
+    keys = [
+        (edit["id"] == match.order_id and known.booked_at(match)) or (match.date, edit["id"])
+        for match, edit in edits
+    ]
+    saved = store_deliveries(desk, records, keys)
     batch.sent = [match.draft for match in matches]
     untouched = [match for match, change in zip(matches, changes, strict=True) if len(change) == 2]
     only_moved = sum(match.moves for match in untouched)
@@ -69,6 +74,7 @@ def _matches(batch: Batch, known: KnownOrders) -> list[Match]:
             draft.faults, draft.placeless = {}, True
     reject_repeats(drafts)
     matches = [Match(draft) for draft in drafts if not draft.waiting]
+    book_those_meant(batch.desk, matches, batch.answers.given)
     match_rows(matches, known, batch.answers)
     match_moves(batch.desk, matches, known, batch.answers, batch.notes)
     for match in matches:
@@ -119,6 +125,8 @@ def _changed(match: Match) -> dict[str, Any]:
         address, *point = (prefix + name for name in ("address", "lat", "lon"))
         if fields.get(point[0]) is not None and not changed.keys().isdisjoint((address, *point)):
             changed |= {name: fields[name] for name in point}
+    for name in changed.keys() & {"details", "office_details"}:  # saving merges them, and "" removes one
+        changed[name] = dict.fromkeys(last_time.get(name) or (), "") | (changed[name] or {})
     return changed | {"id": match.order_id}
 
 

@@ -134,7 +134,7 @@ def test_an_edit_reaches_coming_dates_and_never_the_past_or_a_loaded_parcel(offi
     assert list(orders_on(office, WEDNESDAY)) == ["A", "B", "NEW"]
 
 
-def test_they_replace_no_order_and_double_none_that_a_sheet_has_brought(office):
+def test_they_replace_no_order_and_only_one_with_their_id_replaces_them(office):
     office.save_standing_orders(orders=[regular(name, km) for km, name in enumerate("ABCD", 1)])
     sheet = "id,customer,address,units\nA,Shop A,A Street,5\n77,SHOP B,B St.,6\n"
     office.import_table(content=sheet, date=DATE)
@@ -147,12 +147,13 @@ def test_they_replace_no_order_and_double_none_that_a_sheet_has_brought(office):
     assert {name: (each.customer, each.units) for name, each in orders_on(office).items()} == {
         "77": ("SHOP B", 6),
         "A": ("Shop A", 5),
+        "B": ("Shop B", 1),
         "C": ("A stranger", 1),
         "C-standing": ("Shop C", 1),
         "D": ("Shop D", 1),
         "X": ("Shop D", 9),
     }
-    assert (notes["brought_already"], notes["second_order"]) == ("A, B", "D and X")
+    assert notes["second_order"] == "B and 77, D and X"
 
 
 def test_a_what_if_counts_those_that_are_not_added_yet(office):

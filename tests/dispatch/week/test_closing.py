@@ -2,7 +2,7 @@ import pytest
 
 from dispatch.core.clock import days_after
 from dispatch.core.errors import DispatchError
-from tests.dispatch.day.days import DATE, NEXT, line, order
+from tests.dispatch.day.days import DATE, NEXT, at, line, order, route_id, van
 
 FRIDAY, SATURDAY, SUNDAY, MONDAY = "2026-09-11", "2026-09-12", "2026-09-13", "2026-09-14"
 
@@ -51,7 +51,7 @@ def test_only_an_open_stop_can_be_done_as_planned(evening, name, cause):
         evening.close_day(date=DATE, choices={name: "done"})
 
 
-def test_the_next_working_day_is_the_next_date_until_something_shows_otherwise(office):
+def test_the_next_working_day_is_a_weekday_until_something_shows_otherwise(office):
     def after(date):
         return office.close_day(date=date, dry_run=True).to_date
 
@@ -60,9 +60,9 @@ def test_the_next_working_day_is_the_next_date_until_something_shows_otherwise(o
             office.save_deliveries(date=days_after(monday, day), deliveries=line(1))
 
     work(DATE)
-    assert after(FRIDAY) == SATURDAY
-    work("2026-08-31")
     assert after(FRIDAY) == MONDAY
+    office.save_deliveries(date="2026-09-05", deliveries=line(1))
+    assert after(FRIDAY) == SATURDAY
     office.update_settings(working_days="sunday to friday")
     assert after(FRIDAY) == SUNDAY
     office.save_deliveries(date=SATURDAY, deliveries=line(1))
@@ -78,10 +78,10 @@ def test_a_sunday_is_no_working_day_until_one_was_worked(office):
 
 def test_standing_orders_show_the_week_only_if_they_are_most_of_the_work(office):
     office.save_standing_orders(orders=[order("A", 1, weekdays="Mon,Fri")])
-    office.plan(date=FRIDAY)
-    assert office.close_day(date=FRIDAY, dry_run=True).to_date == MONDAY
-    office.save_deliveries(date=FRIDAY, deliveries=line(2))
-    assert office.close_day(date=FRIDAY, dry_run=True).to_date == SATURDAY
+    office.plan()
+    assert office.close_day(date=DATE, dry_run=True).to_date == FRIDAY
+    office.save_deliveries(date=DATE, deliveries=line(2))
+    assert office.close_day(date=DATE, dry_run=True).to_date == NEXT
 
 
 @pytest.mark.parametrize("planned_ahead", [False, True])
@@ -108,3 +108,53 @@ def test_standing_orders_that_were_never_added_are_counted_at_closing(office):
     office.save_deliveries(date=DATE, deliveries=[order("EXTRA", 3)])
     notes = {note.code: note.values for note in office.close_day(date=DATE).notes}
     assert notes["never_added"]["orders"] == "2 standing orders"
+
+
+@pytest.mark.parametrize("closed_at", [f"{DATE} 18:00", f"{NEXT} 13:00"])
+def test_closing_asks_what_became_of_a_route_that_went_out_on_paper(office, clock, closed_at):
+    office.save_deliveries(date=DATE, deliveries=[*line(2), order("HOME", 5)])
+    office.by_hand(V1=["D1", "D2"], V2=["HOME"])
+    office.issue(route_id("V1"))
+    clock.set(closed_at)
+    with pytest.raises(DispatchError, match="Nothing was reported of V1, which went out with 2 orders"):
+        office.close_day(date=DATE)
+    assert not office.get_plan(date=DATE).closed
+    assert office.close_day(date=DATE, choices={"D1": "done", "D2": "carry"}, dry_run=True).done == ["D1"]
+    assert set(office.close_day(date=DATE, leftovers="done").done) == {"D1", "D2", "HOME"}
+
+
+def test_a_failed_parcel_is_loaded_where_it_is_and_keeps_its_pin(office, clock):
+    office.save_depots(depots=[{"id": "FAR", **at(3)}])
+    office.save_vehicles(vehicles=[van("V2", depot_id="FAR")])
+    orders = [order("LOOSE", 3, 1), order("PINNED", 3, 2, pinned_vehicle_id="V1", ready_at="09:00")]
+    office.save_deliveries(date=DATE, deliveries=orders)
+    office.by_hand(V1=["LOOSE", "PINNED"])
+    clock.set(f"{DATE} 18:00")
+    office.report(["LOOSE", "PINNED"], "failed")
+    office.close_day(date=DATE)
+
+    office.save_vehicles(vehicles=[{"id": "V1", "date": NEXT, "active": False}])
+    assert office.plan(date=NEXT).totals.assigned == 0
+    office.save_vehicles(vehicles=[van("V3")])
+    office.plan(date=NEXT)
+    loose, pinned = office.record("LOOSE", NEXT), office.record("PINNED", NEXT)
+    assert (loose.vehicle_id, pinned.vehicle_id, pinned.pinned_vehicle_id) == ("V3", None, "V1")
+    assert (office.record("PINNED").ready_at, pinned.ready_at) == ("09:00", None)
+
+
+def test_a_period_counts_an_order_once_however_often_it_was_carried(office, clock):
+    office.save_vehicles(vehicles=[{"id": "V1", "max_stops": 2}, {"id": "V2", "active": False}])
+    office.save_deliveries(date=DATE, deliveries=line(9, account="acme"))
+    dates = [days_after(DATE, days) for days in range(3)]
+    for date in dates:
+        office.plan(date=date)
+        clock.set(f"{date} 18:00")
+        office.close_day(date=date, leftovers="done")
+
+    def figure(metric, first, last, **arguments):
+        return office.query_data(metric=metric, time_range=f"{first}..{last}", **arguments)
+
+    assert [figure("deliveries", date, date).value for date in dates] == [9, 7, 5]
+    assert [figure(metric, DATE, dates[-1]).value for metric in ("deliveries", "unassigned")] == [9, 3]
+    assert figure("deliveries", DATE, SUNDAY).value == 9
+    assert [group.value for group in figure("deliveries", DATE, SUNDAY, group_by="account").groups] == [9]

@@ -1,0 +1,111 @@
+"""Booking an order on another date. Closing, moving by hand and late reports all go through here.
+
+The order stays the same one, with its link and its attempts. Its old booking ends, and says where it went.
+"""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from data.records.deliveries import bookings_of, delivery_ids, put_deliveries
+from data.records.orders import BOOKING_FIELDS, RESET_WHEN_CARRIED, DeliveryRow
+from dispatch.core.desk import Desk
+from dispatch.core.errors import some
+from dispatch.day.following import make_way, remove_deliveries
+from dispatch.day.model.day import Day
+from dispatch.day.views.results import Carried
+from dispatch.records.delivery_rows import NO_PICKUP
+from dispatch.records.identity import for_one_door, id_with_suffix
+from dispatch.records.messages import Say as Regulars
+from dispatch.records.occurrences import standing_orders_of
+from dispatch.week.messages import Say
+
+_DEFAULTS = DeliveryRow._field_defaults
+_NEW_BOOKING = {
+    name: _DEFAULTS[name]
+    for name in (*BOOKING_FIELDS, "attempts")
+    if name not in ("date", "id", "order_key", "sample")
+}
+_CHANGED_BY_CARRYING = (*RESET_WHEN_CARRIED, *NO_PICKUP, "kind", "depot_id")
+
+
+class Rebooking(NamedTuple):
+    old: DeliveryRow
+    new: DeliveryRow
+
+    def as_result(self) -> Carried:
+        new_id = None if self.new.id == self.old.id else self.new.id
+        return Carried(delivery_id=self.old.id, attempt=self.new.attempt, new_id=new_id)
+
+
+def next_bookings(desk: Desk, day: Day, rows: Sequence[DeliveryRow], to_date: str) -> list[Rebooking]:
+    """Work out how these orders of the day will be booked on `to_date`. The day gets the notes on that.
+
+    Only the sample deliveries of that date are touched: they make way for the user's own.
+    """
+    if not rows:
+        return []
+    if not any(row.sample for row in rows):
+        day.notes += make_way(desk, [to_date])
+    regulars = standing_orders_of(desk, to_date)
+    held = {*delivery_ids(desk.db, to_date), *(row.id for row in regulars)}
+    taken, bookings = held | {row.own_id or row.id for row in rows}, []
+    for row in rows:
+        name = own_id = row.own_id or row.id
+        if name in held:
+            name = id_with_suffix(own_id, day.date, taken)
+        held.add(name)
+        taken.add(name)
+        new = _booked_anew(desk, day, row, to_date)
+        bookings.append(Rebooking(row, new._replace(id=name, own_id=None if name == own_id else own_id)))
+    if twice := [row.id for row, _ in for_one_door(rows, regulars)]:
+        day.notes.append(Regulars.CARRIED_BESIDE_STANDING(date=to_date, ids=some(dict.fromkeys(twice))))
+    if renamed := [f"{old.id} is {new.id}" for old, new in bookings if new.own_id]:
+        day.notes.append(Say.RENAMED(date=to_date, names=some(renamed, 3)))
+    return bookings
+
+
+def stays_listed(desk: Desk, day: Day, row: DeliveryRow) -> bool:
+    """Whether the date keeps a line for an order that leaves it. A date to come just loses the order."""
+    return day.date <= desk.today() or day.plan.closed or bool(row.aboard_vehicle_id or row.attempts)
+
+
+def replace_bookings(desk: Desk, bookings: Sequence[Rebooking]) -> None:
+    """Store each new booking in the place of the old one, which leaves no trace on its date."""
+    history = bookings_of(desk.db, (old.order_key for old, _ in bookings if old.carried_from))
+    put_deliveries(
+        desk.db,
+        (
+            earlier._replace(carried_to=new.date)
+            for old, new in bookings
+            for earlier in history.get(old.order_key, ())
+            if earlier.carried_to == old.date
+        ),
+    )
+    put_deliveries(desk.db, (new for _, new in bookings))
+    for date in sorted({old.date for old, _ in bookings}):
+        remove_deliveries(desk, date, [old.id for old, _ in bookings if old.date == date])
+
+
+def taken_back(earlier: DeliveryRow, latest: DeliveryRow) -> DeliveryRow:
+    """Return the earlier booking as if the order had not gone on, but with what has been edited since."""
+    as_then = {name: getattr(earlier, name) for name in (*BOOKING_FIELDS, "attempts", *_CHANGED_BY_CARRYING)}
+    return latest._replace(**as_then)._replace(carried_to=None)
+
+
+def _booked_anew(desk: Desk, day: Day, row: DeliveryRow, to_date: str) -> DeliveryRow:
+    note = row.note or (row.attempts[-1].note if row.attempts else None)
+    new = row._replace(**_NEW_BOOKING)._replace(date=to_date, attempt=row.next_attempt, status_note=note)
+    if stays_listed(desk, day, row):
+        reset = {name: _DEFAULTS[name] for name in RESET_WHEN_CARRIED}
+        return new._replace(**reset, **_whereabouts(day, row), carried_from=day.date)
+    origin = row.carried_from or day.date
+    return new._replace(carried_from=None if origin == to_date else origin)
+
+
+def _whereabouts(day: Day, row: DeliveryRow) -> dict[str, Any]:
+    """A parcel that has been in a vehicle waits at that vehicle's depot, and is delivered from there."""
+    last_visitor = row.attempts[-1].vehicle_id if row.attempts else None
+    holder = day.vehicles.get(row.aboard_vehicle_id or last_visitor or "")
+    if row.kind == "pickup" or row.awaits_pickup or not holder:
+        return {}
+    return NO_PICKUP | {"kind": "delivery", "depot_id": holder.depot_id}

@@ -1,0 +1,48 @@
+"""What is said when orders go to another date, and when a date is closed."""
+
+from dispatch.core.messages import Messages, Next
+
+_MOVE = Next("move it", "move_delivery")
+
+
+class Say(Messages):
+    # moving
+    NOT_OPEN = "{delivery_id} of {date} is {status}, so it cannot go to another date."
+    GONE_ON = "{delivery_id} has gone on from {date} to {to_date}. Give that date."
+    ONLY_LATER = "{delivery_id} is on the record of {date}, so it can only go to a later date."
+    SAME_DATE = "They are on {date} already."
+    DATE_IS_OVER = "{date} is over. Choose today or a later date."
+    DATE_IS_CLOSED = "{date} is closed. Choose another date."
+    SAMPLES_STAY = "Sample deliveries cannot go to {date}, which has real ones."
+    STILL_ABOARD = "Still in {vehicles}, and to be brought back to the depot: {ids}."
+    TO_PLACE = (
+        "{date} is planned, and these are on no route there yet: {ids}.",
+        Next("place them", "reassign_deliveries"),
+    )
+    NO_WORKING_DAY = "{date} is not one of the working days."
+    RENAMED = "On {date} other orders have their ids, so these have new ones there: {names}."
+
+    # saving
+    BOOKED_LATER = "{date} is closed, so these new orders are booked on {to_date}: {ids}."
+    EDITED_THERE = "These have gone on to another date, and the edit applies there: {ids}."
+    IS_ELSEWHERE = (
+        "'{delivery_id}' is on {dates}, and a new order of that id needs an address or a location.",
+        _MOVE,
+    )
+    IS_NOT_DUE = (
+        "'{delivery_id}' is a standing order that has no order on {date}, and a new order of that id needs "
+        "an address or a location.",
+        Next("bring it from another date", "move_delivery"),
+    )
+
+    # closing
+    WHAT_HAPPENED = (
+        "Nothing was reported of {vehicles}, which went out with {orders}. Say whether those were delivered "
+        "as planned, are to be carried, or are written off.",
+        Next("count them as delivered", "close_day", {"leftovers": "done"}),
+    )
+    NEVER_REPORTED = "On a route but never reported, and so not counted as delivered: {ids}."
+    REPORTS_UNSETTLED = (
+        "Drivers' reports about these are not applied yet, so they may be done after all: {ids}."
+    )
+    SAMPLES_NOT_CARRIED = "Sample deliveries are not carried to {date}, which has real ones."

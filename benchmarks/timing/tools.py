@@ -89,6 +89,9 @@ def _planning(call: Server, setting: Setting) -> None:
     off = {"name": "A driver off", "without_vehicle_ids": [day.vehicles[0]["id"]]}
     call("compare_plans", date=day.date, scenarios=[off], iterations=BRIEFLY["iterations"])
     call("undo", "a plan")
+    ids, later = [order["id"] for order in day.deliveries], days_after(day.date, 2)
+    call("move_delivery", "one, to another date", delivery_id=ids[0], date=day.date, to_date=later)
+    call("move_delivery", "all, to another date", delivery_id=ids[1:], date=day.date, to_date=later)
 
     day = mixed(make_day(setting.size, setting.day(4).date))
     call("save_vehicles", "all, with planned days", vehicles=day.vehicles)

@@ -105,7 +105,7 @@ def _look_back(call: Caller, day: Day) -> None:
     call("generate_report", "monthly", report_type="monthly", date=date)
     call("export_day", date=date, format="xlsx")
     call("list_reports", date=date)
-    call("close_day", date=date)
+    call("close_day", date=date, leftovers="carry")
     call("undo", "a closed day")
 
 

@@ -35,7 +35,7 @@ class Outline:
         """The edges do not say which rings are holes, but a point in a hole is in an even number of rings."""
         lat, lon = point
         near = self._south <= lat <= self._north and self._west <= lon <= self._east
-        return bool(near and np.count_nonzero(shapely.contains_xy(self._rings, lat, lon)) % 2)
+        return bool(near and np.count_nonzero(shapely.intersects_xy(self._rings, lat, lon)) % 2)
 
 
 class BoundaryReader:

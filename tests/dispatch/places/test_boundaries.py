@@ -19,6 +19,7 @@ EXCLAVE, TOUCHING_THE_EXCLAVE = square(20, 40, 2), square(20, 40, -2)
     ("point", "inside"),
     [
         pytest.param((1, 21), True, id="in the town"),
+        pytest.param((10, 25), True, id="on its border"),
         pytest.param((3, 23), False, id="in its hole"),
         pytest.param((5, 25), True, id="on an island in the hole"),
         pytest.param((21, 41), True, id="in an exclave"),

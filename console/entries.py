@@ -10,6 +10,7 @@ from console.typed_dates import named_date, typed_date
 from console.widgets.form import YES_NO, Field
 from dispatch.core.clock import to_clock, to_seconds
 from dispatch.core.errors import DispatchError
+from dispatch.core.weekdays import shown_weekdays
 from dispatch.importing.values.numbers import read_quantity
 from dispatch.importing.values.times import read_clock, read_windows
 from dispatch.places.coordinates import read_point
@@ -81,9 +82,26 @@ class DateRange(Date):
         return "..".join(named_date(end, self.today, self.after) or end for end in ends)
 
 
-class Flag(Entry):
+@dataclass(frozen=True)
+class Choice(Entry):
+    default: str | None = None
+
     def shown(self, record: Any) -> str:
-        return YES_NO[not getattr(record, self.name, True)]
+        return super().shown(record) or self.default or ""
+
+
+class Weekdays(Entry):
+    def shown(self, record: Any) -> str:
+        return shown_weekdays(getattr(record, self.name, None) or ())
+
+
+@dataclass(frozen=True)
+class Flag(Entry):
+    default: bool = True
+
+    def shown(self, record: Any) -> str:
+        value = getattr(record, self.name, None)
+        return YES_NO[not (self.default if value is None else value)]
 
     def value(self, text: str) -> bool:
         return text == YES_NO[0]
@@ -176,23 +194,32 @@ class Amount(Part, Number):
     pass
 
 
-class NewDetail(Entry):
-    """Adds to the mapping of its name, as does the next."""
+class Detail(Part):
+    """A save merges details into those stored, so one that was emptied is sent as empty text."""
+
+    def read(self, text: str) -> Values:
+        return {self.whole: {self.key: text}}
+
+
+class NewKey(Entry):
+    """Adds a key to the mapping of its name."""
 
     def shown(self, record: Any) -> str:
         return ""
 
+    def read(self, text: str) -> Values:
+        return super().read(text) if text else {}
+
+
+class NewDetail(NewKey):
     def value(self, text: str) -> Values:
         label, _, said = map(str.strip, text.partition(":"))
         if not (label and said):
             raise ValueError("should be a label, a colon and a text, such as Floor: 3")
         return {label: said}
 
-    def read(self, text: str) -> Values:
-        return super().read(text) if text else {}
 
-
-class NewAmount(NewDetail):
+class NewAmount(NewKey):
     def value(self, text: str) -> Values:
         number, name = r"(?P<number>\d[\d.,']*)", r"(?P<name>[^\W\d][\w ]*?)"
         found = re.fullmatch(f"{number} *{name}", text) or re.fullmatch(f"{name}[ :=]+{number}", text)
@@ -232,7 +259,7 @@ def fields(entries: Sequence[Entry], record: Any = None, **start: str) -> list[F
 def read(entries: Sequence[Entry], typed: Mapping[str, str], record: Any = None) -> Values:
     """The values of the entries that are in `typed`. Refuses with every field that cannot be read.
 
-    A part of a mapping comes with the rest of that mapping in `record`.
+    An amount comes with the others of its mapping in `record`, since a save replaces them all.
     """
     values: Values = {}
     faults = {}
@@ -244,7 +271,8 @@ def read(entries: Sequence[Entry], typed: Mapping[str, str], record: Any = None)
             continue
         for name, value in found.items():
             if isinstance(value, dict):
-                whole = values.get(name, getattr(record, name, None)) or {}
+                stored = None if isinstance(entry, Detail | NewDetail) else getattr(record, name, None)
+                whole = values.get(name, stored) or {}
                 value = {key: part for key, part in (whole | value).items() if part is not None} or None
             values[name] = value
     if faults:

@@ -13,6 +13,7 @@ _KEPT = ("type", "enum", "default", "required")
 _FORMATS = {"date": "YYYY-MM-DD", "time": "HH:MM"}
 _ANY_DATE = "YYYY-MM-DD, 'today' or 'tomorrow'"
 _DESCRIBED_ONCE = ("expected_revision",)  # seldom needed, and most tools have it
+_THEN_ONLY_BY_FORMAT = ("date", "now")  # most tools have these too
 
 
 class InputSchemas:
@@ -56,6 +57,8 @@ class InputSchemas:
         text = ". ".join(filter(None, (form, own)))
         repeated = (name, text) in self._described
         self._described.add((name, text))
+        if repeated and len(path) == 1 and name in _THEN_ONLY_BY_FORMAT:
+            return _FORMATS.get(node.get("format", ""), text)
         return None if repeated and (len(path) > 1 or name in _DESCRIBED_ONCE) else text
 
 

@@ -9,8 +9,8 @@ from console import entries
 from console.actions.records import delete, refuse_taken
 from console.bulk import Bulk, Done
 from console.dialogs.fill import Fill
-from console.entries import Entry, Location, Number
-from console.forms.vehicles import FOR_ONE_DATE, vehicle_entries
+from console.entries import Entry
+from console.forms.vehicles import FOR_ONE_DATE, depot_entries, vehicle_entries
 from console.keys import Call, command
 from console.shell import Shell
 from console.widgets.form import Form
@@ -27,11 +27,6 @@ from dispatch.records.models import Depot, DepotInput, Vehicle, VehicleInput
 
 ID = Entry("id", "Id", "a short name, needed")
 _VARIES = "(varies)"
-DEPOT = [
-    Entry("name", "Name"),
-    Location("location", "Location", "coordinates, a map link or a known address"),
-    Number("load_min", "Loading (min)", "as in the settings"),
-]
 
 
 @command("V", "New vehicle", Call("save_vehicles"))
@@ -55,7 +50,7 @@ async def copy_vehicle(console: Shell) -> None:
 
 
 async def _add_vehicle(console: Shell, like: Vehicle | None) -> None:
-    form = [ID, *vehicle_entries(console.day)]
+    form = [ID, *vehicle_entries(console.day, console.today)]
 
     async def submit(filled: Form) -> Saved:
         new = validated(VehicleInput, entries.given(form, await _with_points(console, filled.values)))
@@ -82,7 +77,7 @@ async def _as_usual(console: Shell, ids: Sequence[str]) -> list[Vehicle]:
 async def edit_vehicle(console: Shell) -> None:
     """Change the vehicle, or all that are marked, for every date."""
     vehicles = await _as_usual(console, console.vehicle_ids().ids)
-    await _edit_vehicles(console, vehicles, vehicle_entries(console.day))
+    await _edit_vehicles(console, vehicles, vehicle_entries(console.day, console.today))
 
 
 @command("t", "This date only")
@@ -154,15 +149,17 @@ async def _point(console: Shell, name: str, text: str) -> str:
 
 
 async def _add_depot(console: Shell, intro: list[Line]) -> None:
+    form = [ID, *depot_entries(console.day, console.today)]
+
     async def submit(filled: Form) -> Saved:
-        new = validated(DepotInput, entries.given([ID, *DEPOT], await _with_points(console, filled.values)))
+        new = validated(DepotInput, entries.given(form, await _with_points(console, filled.values)))
         refuse_taken(new.id, new.id in console.day.depots)
         return await console.call(save_depots, [new])
 
     await console.fill(
         Fill(
             "New depot",
-            entries.fields([ID, *DEPOT], id=_free_id("DEPOT", console.day.depots)),
+            entries.fields(form, id=_free_id("DEPOT", console.day.depots)),
             submit,
             intro=intro,
         )
@@ -178,15 +175,15 @@ def _depot(console: Shell) -> Depot:
 @command("e", "Edit")
 async def edit_depot(console: Shell) -> None:
     """Change the depot."""
-    depot = _depot(console)
+    depot, form = _depot(console), depot_entries(console.day, console.today)
 
     async def submit(filled: Form) -> Saved:
         edit = validated(
-            DepotInput, {"id": depot.id, **entries.read(DEPOT, await _with_points(console, filled.changes))}
+            DepotInput, {"id": depot.id, **entries.read(form, await _with_points(console, filled.changes))}
         )
         return await console.call(save_depots, [edit])
 
-    await console.fill(Fill(f"Depot {depot.id}", entries.fields(DEPOT, depot), submit))
+    await console.fill(Fill(f"Depot {depot.id}", entries.fields(form, depot), submit))
 
 
 @command("delete", "Delete")

@@ -39,7 +39,10 @@ def refuse_placeless(order: DeliveryInput | StandingOrderInput) -> None:
 @command("n", "New delivery", Call("save_deliveries"))
 async def new_delivery(console: Shell) -> None:
     """Add a delivery, a pickup or a shipment. On a planned day, first see what it costs on each route."""
-    date, form = console.day.date, [*order_entries(console.day), Entry("id", "Id", "the next free one")]
+    date, form = (
+        console.day.date,
+        [*order_entries(console.day, console.today), Entry("id", "Id", "the next free one")],
+    )
 
     async def submit(filled: Form) -> Saved | Change | None:
         new = validated(DeliveryInput, entries.given(form, filled.values))
@@ -58,7 +61,7 @@ async def new_delivery(console: Shell) -> None:
 async def edit_delivery(console: Shell) -> None:
     """Change the delivery. Its route is timed again, and you are told if that breaks anything."""
     delivery = console.delivery()
-    form = order_entries(console.day, delivery)
+    form = order_entries(console.day, console.today, delivery)
 
     async def submit(filled: Form) -> Saved:
         # Only what was typed over is sent, so that a host's edit of another field meanwhile stands.

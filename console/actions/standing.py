@@ -10,8 +10,9 @@ from console import entries, wording
 from console.actions.records import delete, refuse_placeless, refuse_taken
 from console.dialogs.choose import Choose
 from console.dialogs.fill import Fill
-from console.entries import Date, Dates, Entry, Values
+from console.entries import Entry, Values
 from console.forms.customers import completing
+from console.forms.declared import entry_for
 from console.forms.orders import order_entries
 from console.keys import Call, command
 from console.shell import Shell
@@ -23,7 +24,7 @@ from dispatch.editing.listing import list_deliveries
 from dispatch.editing.outcome import Saved
 from dispatch.editing.standing_orders import save_standing_orders
 from dispatch.records.models import Delivery
-from dispatch.records.standing import CALENDAR, StandingOrderInput
+from dispatch.records.standing import CALENDAR, STANDING_DECLARATIONS, StandingOrderInput
 
 _EVER = "1970-01-01"
 
@@ -85,15 +86,9 @@ async def standing_orders(console: Shell) -> None:
 
 
 def _form(console: Shell, order: Delivery | None = None) -> list[Entry]:
-    customer, *others = order_entries(console.day, order)
-    return [
-        customer,
-        Entry("weekdays", "Weekdays", "Mon,Wed,Fri or Mon-Sat"),
-        Date("from_date", "First date", "any", today=console.today),
-        Date("until", "Last date", "none", today=console.today),
-        Dates("skip_dates", "Skip", "dates, such as fri, 2027-12-24", today=console.today),
-        *others,
-    ]
+    customer, *others = order_entries(console.day, console.today, order)
+    calendar = (entry_for(STANDING_DECLARATIONS[name], console.today) for name in CALENDAR)
+    return [customer, *calendar, *(entry for entry in others if entry.name not in CALENDAR)]
 
 
 async def _add(console: Shell, taken: Sequence[str]) -> None:
@@ -118,10 +113,11 @@ async def _edit(console: Shell, order: Values) -> None:
     form = _form(console, delivery)
 
     async def submit(filled: Form) -> Saved:
-        edit = validated(
-            StandingOrderInput, {"id": order["id"], **entries.read(form, filled.changes, record)}
-        )
+        changes = entries.read(form, filled.changes, record)
+        if wanted := changes.get("skip_dates"):
+            changes["unskip_dates"] = [date for date in order.get("skip_dates", ()) if date not in wanted]
+        edit = validated(StandingOrderInput, {"id": order["id"], **changes})
         return await console.call(save_standing_orders, [edit])
 
-    start = entries.fields(form, record, weekdays=shown_weekdays(order["weekdays"]))
+    start = entries.fields(form, record)
     await console.fill(Fill(f"Standing order {order['id']}", start, submit))

@@ -4,56 +4,57 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from console.day import Day
-from console.entries import Amount, Clock, Entry, Location, Names, NewDetail, Number, Part, Windows
+from console.entries import Entry, Location
+from console.forms.declared import entry_for, parts_for, with_examples
 from dispatch.core.errors import some
+from dispatch.records.declarations import MAPPING_TYPES, ORDER_DECLARATIONS
 from dispatch.records.models import Delivery
 
-_PICKUP = [
-    Entry("pickup_address", "Pickup address"),
-    Location("pickup_location", "Pickup location", "coordinates or a map link; else found by address"),
-    Windows("pickup_window", "Pickup window", "any time; or 9-12, after 11:00"),
-    Number("pickup_service_min", "Pickup (min)", "as in the settings"),
-]
+_BY_ADDRESS = "coordinates or a map link; else found by address"
 
 
-def order_entries(day: Day, order: Delivery | None = None) -> list[Entry]:
-    def if_used(entry: Entry) -> Entry:
-        return entry.folded_unless(entry.names()[0] in day.board.used)
+def order_entries(day: Day, today: str, order: Delivery | None = None) -> list[Entry]:
+    """Return the everyday entries in the order of an order slip, and then those of all other fields."""
+    left = dict(ORDER_DECLARATIONS)
+    examples = {"pinned_vehicle_id": some(day.vehicles, 3), "depot_id": some(day.depots, 3)}
 
-    def names(whole: str, usual: Iterable[str] = ()) -> list[str]:
-        return list(dict.fromkeys([*usual, *(getattr(order, whole, None) or ())]))
+    def entry(name: str) -> Entry:
+        plain = entry_for(left.pop(name), today, day.settings.currency)
+        return with_examples(plain, examples[name]) if examples.get(name) else plain
 
-    collected, labels = day.board.names("collect"), [] if order else day.board.names("details")
+    def location(prefix: str, label: str) -> Entry:
+        del left[f"{prefix}lat"], left[f"{prefix}lon"]
+        return Location(f"{prefix}location", label, _BY_ADDRESS)
+
+    def parts(name: str, usual: Iterable[str] = ()) -> list[Entry]:
+        return parts_for(ORDER_DECLARATIONS[name], [*usual, *(getattr(order, name, None) or ())])
+
     mixed = {*day.board.kinds, order.kind if order else "delivery"} != {"delivery"}
-    dimensions = names("amounts", day.dimensions)
-    return [
-        Entry("customer", "Customer"),
-        Entry("kind", "Kind", choices=["delivery", "pickup", "shipment"]).folded_unless(mixed),
-        *(replace(entry, only_if=("kind", "shipment")).folded_unless(mixed) for entry in _PICKUP),
-        Entry("address", "Address"),
-        Location("location", "Location", "coordinates or a map link; else found by address"),
-        Windows("window", "Window", "any time; or 9-12, 14:00-16:30"),
-        Number("weight_kg", "Weight (kg)", "unknown"),
-        Number("units", "Units", "as in the settings"),
-        *(Amount.of("amounts", name, f"Amount ({name})", "none") for name in dimensions),
+    pickup = [entry("pickup_address"), location("pickup_", "Pickup location")]
+    pickup += map(entry, ("pickup_windows", "pickup_service_min"))
+    dimensions = [*day.dimensions, *(order.amounts or () if order else ())]
+    collected = {part.name for part in parts_for(left["collect"], day.board.names("collect"))}
+    del left["amounts"], left["collect"], left["office_details"]
+    form = [
+        entry("customer"),
+        entry("kind").folded_unless(mixed),
+        *(replace(each, only_if=("kind", "shipment")).folded_unless(mixed) for each in pickup),
+        entry("address"),
+        location("", "Location"),
+        *map(entry, ("windows", "weight_kg", "units")),
+        *parts("amounts", dimensions),
         *(
-            Amount.of(
-                "collect", name, f"Collect ({name})", "nothing comes back", folded=name not in collected
-            )
-            for name in names("collect", ["units", "kg", *dimensions])
+            each.folded_unless(each.name in collected)
+            for each in parts("collect", ["units", "kg", *dimensions])
         ),
-        Number("service_min", "Service (min)", "as in the settings"),
-        Entry("phone", "Phone"),
-        Entry("notes", "Notes", "printed on the route sheet"),
-        *(Part.of("details", label, label) for label in names("details", labels)),
-        NewDetail("details", "New detail", "for the driver, such as COD: 62.80", folded=True),
-        if_used(Entry("email", "Email")),
-        if_used(Number("priority", "Priority", "0; a higher one is the last to be left out")),
-        if_used(Names("skills", "Skills", "that the vehicle needs, such as cold")),
-        if_used(Entry("pinned_vehicle_id", "Only on vehicle", f"any; or {some(day.vehicles, 3)}")),
-        if_used(Entry("preferred_vehicle_id", "Usual vehicle", "none")),
-        if_used(Entry("depot_id", "From depot", f"any; or {some(day.depots, 3)}")),
-        if_used(Clock("ready_at", "Ready at", "the start of the day")),
-        if_used(Entry("account", "Account")),
-        *(Part.of("office_details", label, label, folded=True) for label in names("office_details")),
+        *map(entry, ("service_min", "phone", "notes")),
+        *parts("details", [] if order else day.board.names("details")),
+        entry("details").folded_unless(False),
+        entry("email").folded_unless("email" in day.board.used),
     ]
+    for name, field in list(left.items()):
+        if field.type in MAPPING_TYPES:
+            form += parts(name, day.board.names(name))
+        stated = getattr(order, name, None) not in (None, [], field.default)
+        form.append(entry(name).folded_unless(stated or name in day.board.used))
+    return [*form, *(each.folded_unless(False) for each in parts("office_details"))]

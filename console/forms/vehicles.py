@@ -1,47 +1,67 @@
-"""A vehicle's form. What no vehicle of the fleet uses is folded away."""
+"""The forms of a vehicle and a depot. What no vehicle of the fleet uses is folded away."""
+
+from dataclasses import replace
 
 from console.day import Day
-from console.entries import Amount, Entry, Flag, Location, Names, NewAmount, Number, Period
-from console.widgets.form import YES_NO
+from console.entries import Entry, Location, Period
+from console.forms.declared import entry_for, parts_for, with_examples
 from dispatch.core.errors import some
+from dispatch.records.declarations import DEPOT_DECLARATIONS, MAPPING_TYPES, VEHICLE_DECLARATIONS
 
 _SHIFT = Period("shift", "Shift", "as in the settings; or 8-17, 22:00-06:00")
-_WORK = Number("max_work_min", "Most work (min)", "the whole shift")
-_TRIPS = Number("max_trips", "Trips a day", "1")
-_AVAILABLE = Flag("active", "Available", choices=YES_NO)
-FOR_ONE_DATE = [_SHIFT, Entry("driver", "Driver", "the usual one"), _WORK, _TRIPS, _AVAILABLE]
+_AWAY = "the depot; or an address, coordinates, a map link"
+FOR_ONE_DATE = [
+    _SHIFT,
+    replace(entry_for(VEHICLE_DECLARATIONS["driver"]), hint="the usual one"),
+    *(entry_for(VEHICLE_DECLARATIONS[name]) for name in ("max_work_min", "max_trips", "active")),
+]
 
 
-def vehicle_entries(day: Day) -> list[Entry]:
+def vehicle_entries(day: Day, today: str) -> list[Entry]:
+    """Return the everyday entries, and then those of all other fields."""
+
+    def entry(name: str) -> Entry:
+        plain = entry_for(VEHICLE_DECLARATIONS[name], today, day.settings.currency)
+        if name.startswith("cost_"):
+            return replace(plain, hint=f"{getattr(day.settings, name):g}, {plain.hint}")
+        return plain
+
     def if_used(entry: Entry) -> Entry:
-        return entry.folded_unless(any(map(entry.shown, day.vehicles.values())))
+        values = (getattr(vehicle, entry.names()[0]) for vehicle in day.vehicles.values())
+        return entry.folded_unless(any(value is not None for value in values))
 
-    settings, money = day.settings, f" ({day.settings.currency})" * bool(day.settings.currency)
-    return [
-        Entry("driver", "Driver"),
-        Entry("depot_id", "Depot", choices=list(day.depots)),
-        Number("capacity_kg", "Capacity (kg)", "no limit"),
-        Number("capacity_units", "Capacity (units)", "no limit"),
-        *(Amount.of("capacities", name, f"Capacity ({name})", "no limit") for name in day.dimensions),
-        NewAmount("capacities", "Other capacity", "such as 8 m3, or 6 pallets", folded=True),
+    zones = [with_examples(entry("zones"), some((zone.id for zone in day.zones), 3))] if day.zones else []
+    form = [
+        entry("driver"),
+        replace(entry("depot_id"), choices=list(day.depots)),
+        *map(entry, ("capacity_kg", "capacity_units")),
+        *parts_for(VEHICLE_DECLARATIONS["capacities"], day.dimensions),
+        entry("capacities").folded_unless(False),
         _SHIFT,
-        _TRIPS,
-        _AVAILABLE,
-        Names("skills", "Skills", "such as cold, lift"),
-        *[Names("zones", "Zones", f"anywhere; or {some((zone.id for zone in day.zones), 3)}")]
-        * bool(day.zones),
-        Number("break_min", "Break (min)", "none"),
+        *map(entry, ("max_trips", "active", "skills")),
+        *zones,
+        entry("break_min"),
         Period("break", "Break between", "any time in the shift; or 12-14"),
-        Flag("returns_to_depot", "Returns to depot", choices=YES_NO),
-        if_used(Number("cost_fixed", f"Cost a day{money}", f"{settings.cost_fixed:g}, as in the settings")),
-        if_used(Number("cost_per_km", f"Cost a km{money}", f"{settings.cost_per_km:g}, as in the settings")),
-        if_used(
-            Number("cost_per_hour", f"Cost an hour{money}", f"{settings.cost_per_hour:g}, as in the settings")
-        ),
-        if_used(Location("start_location", "Starts at", "the depot; or an address, coordinates, a map link")),
-        if_used(Location("end_location", "Ends at", "the depot; or an address, coordinates, a map link")),
-        if_used(_WORK),
-        if_used(Number("max_stops", "Most stops", "no limit")),
-        if_used(Number("max_km", "Most km", "no limit")),
-        if_used(Number("speed_factor", "Speed factor", "1; 0.8 is a fifth slower")),
+        entry("returns_to_depot"),
+        *(if_used(entry(name)) for name in ("cost_fixed", "cost_per_km", "cost_per_hour")),
+        if_used(Location("start_location", "Starts at", _AWAY)),
+        if_used(Location("end_location", "Ends at", _AWAY)),
     ]
+    placed = {"zones", *(name for each in form for name in each.names())}
+    for name, field in VEHICLE_DECLARATIONS.items():
+        if name not in placed:
+            if field.type in MAPPING_TYPES:
+                form += parts_for(
+                    field, (key for each in day.vehicles.values() for key in getattr(each, name) or ())
+                )
+            form.append(if_used(entry(name)))
+    return form
+
+
+def depot_entries(day: Day, today: str) -> list[Entry]:
+    name, *others = (
+        entry_for(field, today, day.settings.currency)
+        for field in DEPOT_DECLARATIONS.values()
+        if field.name not in ("lat", "lon")
+    )
+    return [name, Location("location", "Location", "coordinates, a map link or a known address"), *others]

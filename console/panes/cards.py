@@ -1,5 +1,7 @@
 """The selected delivery or vehicle in full: a card for a wide screen, a few lines for a narrow one."""
 
+from collections.abc import Mapping
+
 from console.day import Day
 from console.keys import worded
 from console.themes import ACCENT, BAD, MUTED, STRONG, WARN
@@ -19,7 +21,33 @@ from console.wording import (
     windows,
 )
 from dispatch.core.wording import counted
-from dispatch.records.models import Delivery, Vehicle
+from dispatch.records.declarations import ORDER_DECLARATIONS, VEHICLE_DECLARATIONS, Field
+from dispatch.records.models import Attempt, Delivery, Vehicle
+from dispatch.records.value_types import in_words
+
+# A card words these fields itself, or leaves them to the form. Any other gets a line under its label.
+_PLACED_OF_ORDER = {
+    *("customer", "kind", "address", "lat", "lon", "phone", "email", "account", "notes", "details"),
+    *("pickup_address", "pickup_lat", "pickup_lon", "pickup_windows", "pickup_service_min", "windows"),
+    *("service_min", "weight_kg", "units", "amounts", "collect", "priority", "skills", "depot_id"),
+    *("ready_at", "pinned_vehicle_id", "office_details"),
+}
+_PLACED_OF_VEHICLE = {
+    *("driver", "depot_id", "capacity_kg", "capacity_units", "capacities", "max_stops", "max_km"),
+    *("max_trips", "skills", "shift_start", "shift_end", "break_min", "break_start", "break_end", "active"),
+    *("start_lat", "start_lon", "end_lat", "end_lon", "returns_to_depot", "speed_factor"),
+    *("cost_fixed", "cost_per_km", "cost_per_hour"),
+}
+
+
+def _further(
+    record: Delivery | Vehicle, fields: Mapping[str, Field], placed: set[str]
+) -> list[tuple[str, Line]]:
+    return [
+        (field.label, in_words(field, value))
+        for name, field in fields.items()
+        if name not in placed and (value := getattr(record, name)) is not None
+    ]
 
 
 def _load(day: Day, d: Delivery) -> Line:
@@ -37,11 +65,19 @@ def _pickup(d: Delivery) -> Line:
 
 
 def _attempts(d: Delivery) -> Line:
-    """Those before the one that its status shows."""
-    earlier = (d.attempts or [])[: -1 if d.finished_at else None]
-    return joined(
-        " ".join(filter(None, [each.status, each.at, each.note and f"({each.note})"])) for each in earlier
-    )
+    """Word the attempts before the one that its status shows, on earlier dates too."""
+    today = (d.attempts or [])[: -1 if d.finished_at else None]
+    return joined(map(_attempt, [*(d.earlier_attempts or ()), *today]))
+
+
+def _attempt(attempt: Attempt) -> str:
+    note = attempt.note and f"({attempt.note})"
+    return " ".join(filter(None, [attempt.status, attempt.date, attempt.at, note]))
+
+
+def _moves(d: Delivery) -> str:
+    dates = {"from": d.carried_from, "to": d.carried_to}
+    return ", ".join(f"{way} {date}" for way, date in dates.items() if date)
 
 
 def _trouble(day: Day, delivery: Delivery) -> Line | None:
@@ -88,6 +124,8 @@ def delivery_card(day: Day, d: Delivery) -> list[Line]:
         ("Route", _placement(day, d)),
         ("Window", joined([windows(d) or "any time", f"{number(d.service_min)} min at the door"])),
         ("Load", joined([_load(day, d), *needs])),
+        *_further(d, ORDER_DECLARATIONS, _PLACED_OF_ORDER),
+        ("Moved", _moves(d)),
         ("Earlier", _attempts(d)),
         ("Notes", d.notes),
         *(("" if place else "Details", line) for place, line in enumerate(detail_lines(d))),
@@ -155,4 +193,5 @@ def vehicle_brief(day: Day, vehicle: Vehicle) -> list[Line]:
 
 def vehicle_card(day: Day, vehicle: Vehicle) -> list[Line]:
     title, pairs, amiss = _vehicle_facts(day, vehicle)
-    return [title, *facts(pairs.items()), *amiss]
+    further = _further(vehicle, VEHICLE_DECLARATIONS, _PLACED_OF_VEHICLE)
+    return [title, *facts([*pairs.items(), *further]), *amiss]

@@ -1,31 +1,66 @@
 """The sheets that went out, and what a route's sheet would say now."""
 
 import json
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from data.office.events import DRIVER_REPORT
+from data.records.fields import Field
+from data.records.fleet import VEHICLE_DECLARATIONS
+from data.records.orders import ORDER_DECLARATIONS
 from data.store.connection import Database
 from data.store.rows import IN_LIST
 
-_INSTRUCTIONS = """
+# A sheet has a place of its own for these fields. Sheets that went out are compared by these values in this
+# order, so neither may change. Any other field that is declared `on_sheet` follows them, unless it is empty.
+_PLACED_OF_VEHICLE = {name: f"json_extract(vehicle, '$.{name}')" for name in ("driver", "returns_to_depot")}
+_PLACED_OF_ORDER = {
+    **{name: f"o.{name}" for name in ("address", "customer", "phone", "notes", "windows", "skills")},
+    "weight_kg": "CAST(o.weight_kg * 1000 AS INTEGER)",
+    **{name: f"o.{name}" for name in ("units", "amounts", "collect", "details")},
+    **{name: f"o.{name}" for name in ("pickup_address", "pickup_windows", "kind")},
+    "ready_at": "iif(s.kind = 'pickup', o.ready_at, NULL)",
+}
+
+
+def _further(declarations: Mapping[str, Field], placed: Collection[str]) -> list[Field]:
+    return [field for name, field in declarations.items() if field.on_sheet and name not in placed]
+
+
+FURTHER_OF_VEHICLE = _further(VEHICLE_DECLARATIONS, _PLACED_OF_VEHICLE)
+FURTHER_OF_ORDER = _further(ORDER_DECLARATIONS, _PLACED_OF_ORDER)
+
+
+def _appended(fields: Iterable[Field], column: str) -> str:
+    """Return SQL that adds to a text each field that is not at its default. `column` has `{}` for a name."""
+    return "".join(
+        f" || ifnull(' {field.name}=' || nullif({column.format(field.name)}, {_literal(field.default)}), '')"
+        for field in fields
+    )
+
+
+def _literal(default: object) -> str:
+    """Return a field's default as SQL."""
+    return "NULL" if default is None else "'[]'" if default == () else repr(default)
+
+
+_INSTRUCTIONS = f"""
     SELECT 0, 'route', 0, departure_s / 60, json_array(
-        json_extract(vehicle, '$.driver'), json_extract(vehicle, '$.returns_to_depot'),
+        {", ".join(_PLACED_OF_VEHICLE.values())},
         CAST(start_lat * 1e6 AS INTEGER), CAST(start_lon * 1e6 AS INTEGER),
         CAST(json_extract(vehicle, '$.end_lat') * 1e6 AS INTEGER),
         CAST(json_extract(vehicle, '$.end_lon') * 1e6 AS INTEGER),
         coalesce(json_extract(depot, '$.name'), depot_id),
         CAST(json_extract(depot, '$.lat') * 1e6 AS INTEGER),
         CAST(json_extract(depot, '$.lon') * 1e6 AS INTEGER)
-    ) FROM routes WHERE date = :date AND vehicle_id = :vehicle_id
+    ){_appended(FURTHER_OF_VEHICLE, "json_extract(vehicle, '$.{}')")}
+    FROM routes WHERE date = :date AND vehicle_id = :vehicle_id
     UNION ALL
     SELECT s.position, s.kind || coalesce(' ' || s.delivery_id, ' ' || s.source_id, ''),
         s.state = 'done', s.eta_s / 60, json_array(
-            CAST(s.lat * 1e6 AS INTEGER), CAST(s.lon * 1e6 AS INTEGER), s.trip, o.address, o.customer,
-            o.phone, o.notes, o.windows, o.skills, CAST(o.weight_kg * 1000 AS INTEGER), o.units, o.amounts,
-            o.collect, o.details, o.pickup_address, o.pickup_windows, o.kind,
-            iif(s.kind = 'pickup', o.ready_at, NULL)
-        )
+            CAST(s.lat * 1e6 AS INTEGER), CAST(s.lon * 1e6 AS INTEGER), s.trip,
+            {", ".join(_PLACED_OF_ORDER.values())}
+        ){_appended(FURTHER_OF_ORDER, "o.{}")}
     FROM routes r JOIN stops s ON s.route_id = r.id
     LEFT JOIN bookings b ON b.date = s.date AND b.id = s.delivery_id LEFT JOIN orders o USING (order_key)
     WHERE r.date = :date AND r.vehicle_id = :vehicle_id"""

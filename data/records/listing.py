@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from data.records.deliveries import BOOKED
-from data.records.orders import BookingStatus
+from data.records.orders import ORDER_DECLARATIONS, BookingStatus, DeliveryRow
 from data.store.connection import Database
 
 
@@ -23,15 +23,26 @@ _CONDITIONS = {
         WHERE vehicle_id = :vehicle_id AND r.date BETWEEN :first AND :last)""",
     "ids": "b.id IN (SELECT value FROM json_each(:ids))",
 }
-_TEXTS = ("customer", "address", "pickup_address", "account", "phone", "email", "notes")
-_LABELLED = "iif({0} = '[]', '', (SELECT group_concat(atom, ' ') FROM json_tree({0})))"
-_SEARCHED = " || ' ' || ".join(
-    [
-        "b.id",
-        *(f"ifnull({name}, '')" for name in _TEXTS),
-        *map(_LABELLED.format, ("details", "office_details")),
-    ]
-)
+_SEARCHED_FIELDS = [field for field in ORDER_DECLARATIONS.values() if field.searched]
+_ONE_TEXT = "ifnull(o.{0}, '')"
+_TEXTS_IN_JSON = "iif(o.{0} = '[]', '', (SELECT group_concat(atom, ' ') FROM json_tree(o.{0})))"
+_COLUMNS = [
+    (_TEXTS_IN_JSON if each.default == () else _ONE_TEXT).format(each.name) for each in _SEARCHED_FIELDS
+]
+_SEARCHED = " || ' ' || ".join(["b.id", *_COLUMNS])
+
+
+def searched_texts(row: DeliveryRow) -> list[str]:
+    """Return the texts in which a search looks, for an order that has been read already."""
+    texts = [row.id]
+    for field in _SEARCHED_FIELDS:
+        if value := getattr(row, field.name):
+            texts += _atoms(value)
+    return texts
+
+
+def _atoms(value: object) -> list[str]:
+    return [atom for part in value for atom in _atoms(part)] if isinstance(value, tuple) else [str(value)]
 
 
 def listed(db: Database, wanted: Wanted, *, with_text: bool) -> Iterator[tuple[str, str, str]]:

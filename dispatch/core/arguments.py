@@ -4,7 +4,7 @@ import datetime
 import re
 import unicodedata
 from functools import lru_cache
-from typing import Annotated, Any
+from typing import Annotated, Any, ClassVar, Self
 
 from pydantic import (
     AfterValidator,
@@ -16,10 +16,12 @@ from pydantic import (
     WithJsonSchema,
     model_validator,
 )
+from pydantic.json_schema import SkipJsonSchema
 
 from dispatch.core.clock import DAYS_FROM_TODAY, days_after, to_clock, to_seconds
 
 FURTHER_DIMENSIONS = 4  # beside kg and units
+MOST_KEYS = 500  # of a mapping such as `details`
 
 _BREAKS = re.compile(r"\s*[\t\n\v\f\r\x85\u2028\u2029]\s*")
 _ESCAPE_CODES = r"\x1b\[[0-?]*[ -/]*[@-~]"
@@ -32,12 +34,44 @@ class Input(BaseModel):
     model_config = ConfigDict(extra="forbid", allow_inf_nan=False, defer_build=True)
 
 
+class ListedRecord(Input):
+    """A record to save, which may be a row of a listing that is passed back.
+
+    The fields that only a listing has are taken out, and their names are kept in `ignored`.
+    """
+
+    ONLY_LISTED: ClassVar[frozenset[str]] = frozenset()
+
+    ignored: SkipJsonSchema[tuple[str, ...]] = Field(default=(), exclude=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _without_what_is_only_listed(cls, given: Any) -> Any:
+        if not isinstance(given, dict) or not (names := cls._only_listed_in(given)):
+            return given
+        fields = {name: value for name, value in given.items() if name not in names}
+        return fields | {"ignored": sorted(name for name in names if given[name] is not None)}
+
+    @classmethod
+    def _only_listed_in(cls, given: dict[str, Any]) -> frozenset[str]:
+        return cls.ONLY_LISTED.intersection(given)
+
+    def without_what_repeats(self, listed: BaseModel) -> Self:
+        """Return the record without the fields that say the same as its row in a listing.
+
+        A listing fills in some values, such as the usual minutes at a door, and those are not to be stored.
+        """
+        news = {name for name in self.model_fields_set if getattr(self, name) != getattr(listed, name, None)}
+        kept = news | (self.model_fields_set & {"id", "date"})
+        return self.model_construct(kept, **{name: getattr(self, name) for name in kept})
+
+
 def _offer_clear(schema: dict[str, Any]) -> None:
     names = {"type": "array", "items": {"type": "string"}, "description": "Fields to empty or reset"}
     schema["properties"]["clear"] = names
 
 
-class Patch(Input):
+class Patch(ListedRecord):
     """A field left out keeps its value, and None clears it or brings back its default.
 
     Some hosts cannot send null, so naming a field in `clear` does the same.
@@ -143,6 +177,7 @@ Id = Annotated[str, Field(min_length=1, max_length=100), _AS_TEXT]
 Text = Annotated[str, Field(max_length=2000), _AS_TEXT]
 Date = Annotated[str, AfterValidator(_named_date), WithJsonSchema({"type": "string", "format": "date"})]
 Time = Annotated[str, AfterValidator(_time), WithJsonSchema({"type": "string", "format": "time"})]
+Dates = Annotated[list[Date], Field(max_length=1000)]
 Skills = Annotated[list[Id], Field(max_length=30), AfterValidator(_skills)]
 
 Number = Annotated[float, _AS_NUMBER]
@@ -156,11 +191,13 @@ Longitude = Annotated[float, Field(ge=-180, le=180), _AS_NUMBER]
 Money = Annotated[float, Field(ge=0, le=10**7), _AS_NUMBER]
 
 _BY_NAME = WithJsonSchema({"type": "object", "additionalProperties": {"type": "number"}})
-_Quantities = dict[Annotated[Id, Field(max_length=30)], Kilograms]
-Load = Annotated[_Quantities, Field(max_length=FURTHER_DIMENSIONS + 2), AfterValidator(_dimensions), _BY_NAME]
-Amounts = Annotated[_Quantities, AfterValidator(_dimensions), AfterValidator(_further), _BY_NAME]
+_ByDimension = dict[Annotated[Id, Field(max_length=30)], Kilograms]
+Load = Annotated[
+    _ByDimension, Field(max_length=FURTHER_DIMENSIONS + 2), AfterValidator(_dimensions), _BY_NAME
+]
+Amounts = Annotated[_ByDimension, AfterValidator(_dimensions), AfterValidator(_further), _BY_NAME]
+Quantities = Annotated[dict[Id, Kilograms], Field(max_length=MOST_KEYS), _BY_NAME]
 Details = Annotated[
-    dict[Id, Text],
-    Field(max_length=500),
+    dict[Id, Text | None],  # a key whose text is empty or None is to be removed
     WithJsonSchema({"type": "object", "additionalProperties": {"type": "string"}}),
 ]

@@ -92,7 +92,7 @@ def _fields_at(model: type[BaseModel], names: Sequence[str]) -> list[str]:
     for name in names:
         if name in model.model_fields:
             model = next(_models_in(model.model_fields[name].annotation), model)
-    return list(model.model_fields)
+    return [name for name, field in model.model_fields.items() if not field.exclude]
 
 
 def _models_in(annotation: Any) -> Iterator[type[BaseModel]]:

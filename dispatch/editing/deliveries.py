@@ -1,7 +1,10 @@
 """`save_deliveries`."""
 
+from collections.abc import Iterator
+
 from data.records.deliveries import put_deliveries
-from data.records.orders import DeliveryRow
+from data.records.fields import Field
+from data.records.orders import ORDER_DECLARATIONS, DeliveryRow
 from dispatch.core.arguments import Count, Date
 from dispatch.core.dates import date_is_closed
 from dispatch.core.desk import Desk
@@ -12,6 +15,8 @@ from dispatch.core.validation import refusal
 from dispatch.day.following import follow_edits, make_way
 from dispatch.editing.outcome import Saved, summary_of
 from dispatch.editing.targets import date_for, stored_under, targets_of
+from dispatch.records.delivery_rows import Edit
+from dispatch.records.differences import Difference, differences
 from dispatch.records.locations import locate_edits, remember_places
 from dispatch.records.merging import Records, convert_all, refuse_repeats
 from dispatch.records.models import DeliveryInput
@@ -21,6 +26,7 @@ from dispatch.week.messages import Say
 from dispatch.week.moving import move_to_date
 
 _NEW_IDS_LISTED = 200
+_TOLD_FIELDS = {"status": Field("choice", "Status", name="status"), **ORDER_DECLARATIONS}
 
 
 # Not idempotent: a delivery without an id is added each time.
@@ -80,7 +86,13 @@ def store_deliveries(desk: Desk, deliveries: list[DeliveryInput], keys: list[Key
             saved.notes.append(
                 Message(f"The new ids go on to {new_ids[-1]}.", Next("see them all", "list_deliveries"))
             )
-        return saved
+        return saved.tell_differences(change, _differences(changed), _TOLD_FIELDS)
+
+
+def _differences(edits: list[Edit]) -> Iterator[Difference]:
+    for edit in edits:
+        if edit.old:
+            yield from differences(_TOLD_FIELDS.values(), edit.old, edit.new, edit.new.date)
 
 
 def _pass_on_from_closed_dates(desk: Desk, added: list[DeliveryRow]) -> list[Message]:

@@ -1,12 +1,14 @@
 """`save_depots` and `save_vehicles`."""
 
-from functools import partial
+from functools import cache, partial
 from itertools import compress
 from typing import Any
 
 from data.places.addresses import current_map
 from data.records.fleet import (
     DAILY_FIELDS,
+    DEPOT_DECLARATIONS,
+    VEHICLE_DECLARATIONS,
     DepotRow,
     VehicleDay,
     VehicleRow,
@@ -17,6 +19,7 @@ from data.records.fleet import (
     put_vehicle_day,
     put_vehicles,
     vehicle_days,
+    vehicles_on,
 )
 from data.records.sample import sample_dates
 from data.records.zones import all_zones
@@ -31,6 +34,7 @@ from dispatch.day.following import follow_edits
 from dispatch.editing.outcome import Saved, summary_of
 from dispatch.places.coordinates import Point
 from dispatch.places.plausibility import anchors, point_fault
+from dispatch.records.differences import Difference, differences
 from dispatch.records.merging import (
     FieldError,
     Records,
@@ -38,9 +42,10 @@ from dispatch.records.merging import (
     check_point,
     convert_all,
     given_columns,
+    notes_on_ignored,
     refuse_repeats,
 )
-from dispatch.records.models import DepotInput, VehicleInput
+from dispatch.records.models import DepotInput, Vehicle, VehicleInput
 
 _LONGEST_UNMARKED_SHIFT = 16 * 3600
 
@@ -61,7 +66,12 @@ def save_depots(desk: Desk, depots: Records[DepotInput], dry_run: bool = False) 
             touch_open_dates(desk)
         change.summary = summary_of("depot", added, updated, change.dry_run)
         plans = follow_edits(desk, depots=updated)
-        return Saved.of(change, len(depots), added, updated, plans)
+        fields = DEPOT_DECLARATIONS.values()
+        found = (
+            each for row in rows if row.id in stored for each in differences(fields, stored[row.id], row)
+        )
+        saved = Saved.of(change, len(depots), added, updated, plans, notes_on_ignored(depots))
+        return saved.tell_differences(change, found, DEPOT_DECLARATIONS)
 
 
 @tool("Save vehicles", writes=True, idempotent=True, open_world=True)
@@ -80,21 +90,26 @@ def save_vehicles(desk: Desk, vehicles: Records[VehicleInput], dry_run: bool = F
             touch_open_dates(desk)
         elif dates:
             change.summary += f" for {some(sorted(map(str, dates)), 3)}"
-        if drivers := [f"{each.driver} drives {each.id}" for each in changed if each.driver]:
-            change.summary += f": {some(drivers, 3)}" * (not added)
+        drivers = [f"{each.driver} drives {each.id}" for each in changed if each.driver]
+        if drivers and len(updated) > 1 and not added:
+            change.summary += f": {some(drivers, 3)}"
         plans = follow_edits(
             desk,
             vehicles=[vehicle.id for vehicle in changed if not vehicle.date],
             vehicle_days=[(vehicle.date, vehicle.id) for vehicle in changed if vehicle.date],
         )
-        return Saved.of(change, len({vehicle.id for vehicle in vehicles}), added, updated, plans, fleet.notes)
+        given, notes = {vehicle.id for vehicle in vehicles}, fleet.notes + notes_on_ignored(vehicles)
+        found = (each for each in fleet.differences if each.id in known)
+        saved = Saved.of(change, len(given), added, updated, plans, notes)
+        return saved.tell_differences(change, found, VEHICLE_DECLARATIONS)
 
 
 def _depot_row(
     stored: dict[str, DepotRow], load_min: float, near: list[Point], depot: DepotInput
 ) -> DepotRow:
     base = stored[depot.id]._asdict() if depot.id in stored else {"name": None, "load_min": load_min}
-    columns = base | given_columns(depot, {"load_min": load_min})
+    defaults = DepotRow._field_defaults | {"load_min": load_min}
+    columns: dict[str, Any] = base | {"id": depot.id} | given_columns(depot, DEPOT_DECLARATIONS, defaults)
     check_point(columns.get("lat"), columns.get("lon"))
     if columns.get("lat") is None:
         raise FieldError("lat", "is required: a depot needs lat and lon.")
@@ -120,7 +135,9 @@ class _Fleet:
         self.desk = desk
         self.depots, self.vehicles = all_depots(desk.db), all_vehicles(desk.db)
         self.outages, self.zones = all_outages(desk.db), all_zones(desk.db)
+        self._on_date = cache(partial(vehicles_on, desk.db))
         self.notes: list[str] = []
+        self.differences: list[Difference] = []
         settings = desk.settings
         self.defaults: dict[str, Any] = VehicleRow._field_defaults | {
             "shift_start": to_seconds(settings.shift_start),
@@ -128,7 +145,9 @@ class _Fleet:
         }
 
     def save(self, vehicle: VehicleInput) -> bool:
-        """Whether anything changed."""
+        """Return whether anything changed."""
+        if vehicle.ignored and vehicle.id in self.vehicles:
+            vehicle = vehicle.without_what_repeats(self._as_listed(vehicle))
         writes = self.desk.db.total_changes
         if vehicle.date:
             self._save_for_date(vehicle, vehicle.date)
@@ -136,10 +155,17 @@ class _Fleet:
             self._save_as_usual(vehicle)
         return self.desk.db.total_changes != writes
 
+    def _as_listed(self, given: VehicleInput) -> Vehicle:
+        """A listing shows a vehicle that is out of service as not active, which is no edit of it."""
+        usual = self.vehicles[given.id]
+        row = self._on_date(given.date).get(given.id, usual) if given.date else usual
+        out_of_service = "out_of_service_from" in given.ignored and not given.active
+        return Vehicle.of(row._replace(active=False) if out_of_service else row)
+
     def _save_as_usual(self, vehicle: VehicleInput) -> None:
         stored = self.vehicles.get(vehicle.id)
-        columns = (stored._asdict() if stored else self.defaults) | given_columns(vehicle, self.defaults)
-        columns.pop("date", None)
+        columns: dict[str, Any] = stored._asdict() if stored else self.defaults | {"id": vehicle.id}
+        columns |= given_columns(vehicle, VEHICLE_DECLARATIONS, self.defaults, stored)
         columns["depot_id"] = columns.get("depot_id") or self._only_depot()
         check_depot(columns["depot_id"], self.depots)
         if vehicle.shift_start and not vehicle.shift_end:
@@ -150,6 +176,8 @@ class _Fleet:
         if row != stored:
             self.vehicles[row.id] = row._replace(sample=False)
             put_vehicles(self.desk.db, [self.vehicles[row.id]])
+            if stored:
+                self.differences += differences(VEHICLE_DECLARATIONS.values(), stored, row)
         if vehicle.active:
             self._note_outage(vehicle.id, None)
 
@@ -168,13 +196,13 @@ class _Fleet:
             raise FieldError("capacities", f"{cause}, and the limit is {FURTHER_DIMENSIONS}.")
 
     def _save_for_date(self, vehicle: VehicleInput, date: str) -> None:
-        given = given_columns(vehicle, {})
+        given = given_columns(vehicle, VEHICLE_DECLARATIONS, {})
         daily = {name: given.pop(name) for name in DAILY_FIELDS if name in given}
         if vehicle.id not in self.vehicles:  # hired for the day
             self._save_as_usual(vehicle.model_copy(update={"active": False}))
             daily = {"active": vehicle.active is not False}
         usual = self.vehicles[vehicle.id]
-        for name in given.keys() - {"id", "date"}:
+        for name in given:
             if given[name] != getattr(usual, name) and given[name] not in (None, ()):
                 raise FieldError(name, "cannot differ for one date. Save it without `date`.")
         stored = vehicle_days(self.desk.db, date).get(vehicle.id, VehicleDay(date, vehicle.id))
@@ -185,6 +213,8 @@ class _Fleet:
             day = day._replace(shift_start=start, shift_end=shift_end_after(start, end))
         if day != stored:
             put_vehicle_day(self.desk.db, day)
+            before, after = usual._replace(**stored.differences), usual._replace(**day.differences)
+            self.differences += differences(VEHICLE_DECLARATIONS.values(), before, after, date)
             if usual.sample and date not in sample_dates(self.desk.db):
                 self.vehicles[usual.id] = usual._replace(sample=False)
                 put_vehicles(self.desk.db, [self.vehicles[usual.id]])

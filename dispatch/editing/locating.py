@@ -10,7 +10,7 @@ from pydantic import Field
 from data.places.addresses import current_map
 from data.records.deliveries import deliveries_on, unfinished_dates
 from data.records.orders import DeliveryRow
-from data.records.standing import relocate_standing_order
+from data.records.standing import relocate_standing_order, standing_orders
 from dispatch.core.arguments import Count, Date, Id, Result, Text
 from dispatch.core.dates import first_open_date
 from dispatch.core.desk import Desk
@@ -30,6 +30,7 @@ from dispatch.places.messages import PlaceMessage, for_caller
 from dispatch.places.plausibility import anchors, point_fault
 from dispatch.places.road_checks import road_warnings
 from dispatch.places.search import Search
+from dispatch.records.chosen_points import remember_choice
 from dispatch.records.models import DeliveryInput
 from dispatch.records.order_places import DOOR, PICKUP, OrderPlace, places_of, unlocated_places
 
@@ -119,11 +120,15 @@ def set_location(
             if key and each != chosen and book_key(each.addressee, by_name=shared) == key
         ]
         others += (each for each in _other_copies(desk, chosen) if each not in others)
+        remember_choice(desk, chosen.place, [row, *_its_standing_order(desk, chosen)], point)
         saved = _save_points(desk, [(each, point) for each in (chosen, *others)])
         relocate_standing_order(desk.db, row, chosen.place.prefix, chosen.place.fields(point))
-        change.summary = saved.summary = f"Located {row.id} at {point[0]}, {point[1]}" + (
-            f", and {len(others)} more at its address" if others else ""
-        )
+        summary = f"Located {row.id} at {point[0]}, {point[1]}"
+        if (before := chosen.place.point(row)) and before != point:
+            summary += f" instead of {before[0]}, {before[1]}"
+        if others:
+            summary += f", and {len(others)} more at its address"
+        change.summary = saved.summary = summary
         saved.notes += map(Message.of, warnings)
         return saved
 
@@ -188,6 +193,12 @@ def _other_copies(desk: Desk, chosen: Sought) -> list[Sought]:
         if copy.standing_id == row.standing_id and copy.unfinished
         if (place.addressee(copy), place.point(copy)) == (chosen.addressee, place.point(row))
     ]
+
+
+def _its_standing_order(desk: Desk, chosen: Sought) -> list[DeliveryRow]:
+    """Return the standing order that the chosen order is a copy of, if it has the same address."""
+    orders = (row.order for row in standing_orders(desk.db, [chosen.row.standing_id or ""]).values())
+    return [order for order in orders if chosen.place.addressee(order).address == chosen.addressee.address]
 
 
 def _save_matches(desk: Desk, sought: list[Sought], matches: Mapping[Addressee, Match]) -> Saved:

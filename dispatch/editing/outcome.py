@@ -1,16 +1,20 @@
 """What a save returns, and what it did to stored plans."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import islice
 from typing import Self
 
+from data.records.fields import Field
 from dispatch.core.arguments import Result
 from dispatch.core.desk import Write
 from dispatch.core.errors import some
 from dispatch.core.messages import Message
 from dispatch.core.wording import capped, counted, did
 from dispatch.day.views.results import Change
+from dispatch.records.differences import Difference, named_differences
 
 _NOTES = 10
+_DIFFERENCES = 20
 
 
 class Saved(Result):
@@ -20,6 +24,8 @@ class Saved(Result):
     updated: int
     unchanged: int
     new_ids: list[str] | None = None  # given to deliveries that came without one
+    differences: list[Difference] | None = None  # the values before and after, in updated records
+    more_differences: bool | None = None  # `differences` has only the first
     notes: list[Message]
     affected_plans: list[Change]
 
@@ -42,6 +48,20 @@ class Saved(Result):
             notes=[Message.of(note) for note in capped(notes, _NOTES)],
             affected_plans=plans,
         )
+
+    def tell_differences(
+        self, write: Write, found: Iterable[Difference], fields: Mapping[str, Field]
+    ) -> Self:
+        """List the first differences, and name them in the summary if they are all of one record.
+
+        Pass a generator, so that a large save works out no others.
+        """
+        first = list(islice(found, _DIFFERENCES + 1))
+        self.differences = first[:_DIFFERENCES] or None
+        self.more_differences = len(first) > _DIFFERENCES or None
+        if (self.added, self.updated) == (0, 1) and len({each.date for each in first}) == 1:
+            self.summary = write.summary = f"{self.summary}: {named_differences(first, fields)}"
+        return self
 
 
 def counted_ids(kind: str, ids: Sequence[str]) -> str:

@@ -18,10 +18,23 @@ from dispatch.editing.outcome import Saved, summary_of
 from dispatch.records.delivery_rows import Edit
 from dispatch.records.identity import refuse_replacement
 from dispatch.records.locations import locate_edits, remember_places
-from dispatch.records.merging import FieldError, Records, convert_all, faults_under, refuse_repeats
+from dispatch.records.merging import (
+    FieldError,
+    Records,
+    convert_all,
+    faults_under,
+    notes_on_ignored,
+    refuse_repeats,
+)
 from dispatch.records.messages import Say
 from dispatch.records.order_edits import edits_of
-from dispatch.records.standing import CALENDAR, OF_ONE_DATE, StandingOrderInput
+from dispatch.records.standing import (
+    CALENDAR,
+    OF_ONE_DATE,
+    STANDING_DECLARATIONS,
+    StandingOrderInput,
+    standing_differences,
+)
 
 
 # Not idempotent: an order without an id is added each time.
@@ -39,7 +52,8 @@ def save_standing_orders(desk: Desk, orders: Records[StandingOrderInput], dry_ru
         refuse_repeats("orders", ids)
         pairs = zip(orders, map(stored.get, ids), strict=True)
         calendars = convert_all("orders", pairs, lambda pair: _calendar(*pair))
-        edits = _edits(desk, orders, ids, stored)
+        remarks = notes_on_ignored(orders)
+        edits = _edits(desk, orders, ids, stored, remarks)
         rows = [calendar._replace(order=edit.new) for calendar, edit in zip(calendars, edits, strict=True)]
         changed = {row.id: row for row in rows if row != stored.get(row.id)}
         standing.put_standing_orders(desk.db, changed.values())
@@ -53,13 +67,15 @@ def save_standing_orders(desk: Desk, orders: Records[StandingOrderInput], dry_ru
         notes = make_way(desk, due)
         if lost := [row.id for row in changed.values() if not row.order.located]:
             notes.append(Say.NOT_LOCATED(ids=some(lost)))
+        remarks = [each for each in remarks if Message.of(each).code != "no_location"]  # said just above
         before = {name: stored[name] for name in changed if name in stored}
         plans = follow_standing_orders(desk, before, changed, notes)
         added = [name for name in changed if name not in stored]
         change.summary = summary_of("standing order", added, list(before), change.dry_run)
-        saved = Saved.of(change, len(orders), added, list(before), plans, notes)
+        saved = Saved.of(change, len(orders), added, list(before), plans, [*notes, *remarks])
         saved.new_ids = [name for name, order in zip(ids, orders, strict=True) if not order.id] or None
-        return saved
+        found = (each for name, old in before.items() for each in standing_differences(old, changed[name]))
+        return saved.tell_differences(change, found, STANDING_DECLARATIONS)
 
 
 def remove_standing_orders(desk: Desk, ids: list[str]) -> list[Message]:
@@ -88,19 +104,33 @@ def _calendar(given: StandingOrderInput, stored: StandingRow | None) -> Standing
     fields: dict[str, Any] = {
         name: getattr(given, name) for name in CALENDAR if name in given.model_fields_set
     }
+    fields["skip_dates"] = _skip_dates(given, stored.skip_dates if stored else ())
     row = (stored or StandingRow(DeliveryRow("", "")))._replace(**fields)
     if not row.weekdays:
         raise FieldError("weekdays", "is required, such as Mon,Wed,Fri.")
     if row.from_date and row.until and row.until < row.from_date:
         raise FieldError("until", f"is {row.until}, before the first date, {row.from_date}.")
-    return row._replace(weekdays=tuple(row.weekdays), skip_dates=tuple(sorted({*(row.skip_dates or ())})))
+    return row._replace(weekdays=tuple(row.weekdays))
+
+
+def _skip_dates(given: StandingOrderInput, stored: tuple[str, ...]) -> tuple[str, ...]:
+    """Return the stored dates with those given, unless the field is cleared, and without the unskipped."""
+    cleared = "skip_dates" in given.model_fields_set and given.skip_dates is None
+    added, removed = set(given.skip_dates or ()), set(given.unskip_dates or ())
+    if both := added & removed:
+        raise FieldError("unskip_dates", f"has {min(both)}, which is also given in skip_dates.")
+    return () if cleared else tuple(sorted(added.union(stored) - removed))
 
 
 def _edits(
-    desk: Desk, orders: list[StandingOrderInput], ids: list[str], stored: dict[str, StandingRow]
+    desk: Desk,
+    orders: list[StandingOrderInput],
+    ids: list[str],
+    stored: dict[str, StandingRow],
+    notes: list[str],
 ) -> list[Edit]:
-    """As for deliveries that have no date."""
+    """Check and locate the orders as deliveries that have no date."""
     known = {("", name): row.order for name, row in stored.items()}
     with faults_under("orders", instead_of="deliveries"):
         edits = edits_of(desk, [order.order() for order in orders], [("", name) for name in ids], known, [])
-        return locate_edits(desk, edits, [])
+        return locate_edits(desk, edits, notes)

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from data.records.fields import MAPPING_TYPES
 from dispatch.core.arguments import Date
 from dispatch.core.desk import Desk
 from dispatch.core.errors import DispatchError
@@ -10,6 +11,7 @@ from dispatch.core.tools import tool
 from dispatch.core.wording import counted
 from dispatch.files.folders import write_file
 from dispatch.importing.columns.corrections import remember
+from dispatch.importing.columns.rules import DECLARATIONS
 from dispatch.importing.files.formats import grids_of, load
 from dispatch.importing.questions import Answers
 from dispatch.importing.reader import Reading, read_table
@@ -26,6 +28,13 @@ from dispatch.importing.vocabulary import Importable
 from dispatch.importing.zones.importer import import_zones
 from dispatch.places.road_checks import road_warnings
 
+# The fields that have a column for each of their keys.
+_BY_KEY = {
+    name
+    for fields in DECLARATIONS.values()
+    for name, field in fields.items()
+    if field.type in MAPPING_TYPES and field.type != "details"
+}
 _STORES = {
     "deliveries": store_orders,
     "vehicles": store_vehicles,
@@ -99,7 +108,7 @@ def _reject(sent: list[Draft], error: DispatchError) -> bool:
         (sent[int(path[1])], path[2:], cause) for path, cause in places if path[1:2] and path[1].isdigit()
     ]
     for draft, field, cause in faults:
-        name = ".".join(field[: 2 if field[:1] in (["amounts"], ["collect"], ["capacities"]) else 1])
+        name = ".".join(field[:2] if field and field[0] in _BY_KEY else field[:1])
         draft.faults[name] = cause.values.get("cause", cause.fact).removesuffix(".")
     return bool(faults)
 

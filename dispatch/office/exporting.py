@@ -4,15 +4,14 @@ import datetime
 import io
 import json
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any, Literal
 
 from data.day.plans import RouteRow, routes_on
 from data.records.deliveries import deliveries_on
-from data.records.orders import DeliveryRow, Window
+from data.records.orders import ORDER_DECLARATIONS, DeliveryRow
 from dispatch.core.arguments import Date, Result, Text
-from dispatch.core.clock import optional_clock
 from dispatch.core.desk import Desk
 from dispatch.core.errors import DispatchError
 from dispatch.core.tools import tool
@@ -25,6 +24,7 @@ from dispatch.editing.listing import described
 from dispatch.files.folders import write_file
 from dispatch.files.spreadsheet import Record, csv_text, prefixed, rows_of
 from dispatch.records.models import BY_NAME, Delivery
+from dispatch.records.value_types import shown_value
 
 Format = Literal["csv", "xlsx", "geojson"]
 
@@ -37,11 +37,12 @@ _DELIVERY_COLUMNS = (
 )
 # These follow, each only if some order has it.
 _FURTHER_COLUMNS = (
-    *("kind", "pickup_address", "pickup_lat", "pickup_lon", "pickup_windows", "pickup_service_min", "email"),
-    *("pinned_vehicle_id", "preferred_vehicle_id", "pickup_position", "pickup_eta", "collected_at"),
+    *(name for name in ORDER_DECLARATIONS if name not in (*_DELIVERY_COLUMNS, *BY_NAME)),
+    *("pickup_position", "pickup_eta", "collected_at"),
     *("arrived_at", "time_source", "late_min", "cost_share"),
 )
 _ORDER = (*_DELIVERY_COLUMNS, *_FURTHER_COLUMNS, *BY_NAME)
+_LISTS = [field for field in ORDER_DECLARATIONS.values() if field.default == () and field.name not in BY_NAME]
 _ROUTE_COLUMNS = (
     *("date", "route_id", "vehicle_id", "driver", "depot_id", "departure", "return_time", "distance_km"),
     *("duration_min", "deliveries", "finished", "peak_kg", "peak_units", "state", "distance_source"),
@@ -148,16 +149,9 @@ def _cost_shares(plan: Plan, routes: Mapping[str, RouteRow]) -> dict[str, float]
 
 
 def _spelt(row: DeliveryRow) -> Record:
-    def spans(windows: Iterable[Window]) -> str:
-        return "; ".join(
-            f"{optional_clock(start) or ''}-{optional_clock(end) or ''}" for start, end in windows
-        )
-
-    return {
-        "windows": spans(row.windows),
-        "pickup_windows": spans(row.pickup_windows),
-        "skills": "; ".join(row.skills),
-    }
+    """Return the order's lists, such as its windows and skills, each as the text of one cell."""
+    lists = {field.name: shown_value(field, getattr(row, field.name)) for field in _LISTS}
+    return {name: "; ".join(map(str, items or ())) for name, items in lists.items()}
 
 
 def _reports(view: Delivery) -> Record:

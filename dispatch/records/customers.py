@@ -5,15 +5,15 @@ from typing import Any
 
 from data.day.rounds import latest_by_customer
 from data.records.deliveries import deliveries_on
+from data.records.orders import ORDER_DECLARATIONS
 from data.records.standing import StandingRow, standing_orders
 from dispatch.core.desk import Desk
 from dispatch.records.standing import standing_fields
 
 RECENT_ORDERS = 20_000
-# What is the customer's rather than one order's. Details may hold that order's cash or goods.
 _THEIRS = (
-    *("customer", "address", "phone", "email", "account", "notes", "windows", "window_start"),
-    *("window_end", "service_min", "skills", "preferred_vehicle_id"),
+    *(name for name, field in ORDER_DECLARATIONS.items() if field.of_customer),
+    *("window_start", "window_end"),
 )
 
 

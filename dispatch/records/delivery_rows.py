@@ -4,8 +4,8 @@ import math
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
+from data.records.orders import ORDER_DECLARATIONS, DeliveryRow, Window
 from data.records.orders import PLANNED_FIELDS as PLANNED_FIELDS
-from data.records.orders import DeliveryRow, Window
 from dispatch.core.clock import DAY, end_after, optional_seconds, to_clock
 from dispatch.records import models
 from dispatch.records.merging import FieldError, check_depot, check_point, given_columns
@@ -13,7 +13,6 @@ from dispatch.records.models import DeliveryInput
 
 _LONGEST_UNMARKED_WINDOW = 12 * 3600
 _WINDOW_FIELDS = frozenset({"window_start", "window_end", "windows"})
-_NOT_COLUMNS = ("id", "date", "status", *_WINDOW_FIELDS)
 NO_PICKUP = {name: value for name, value in DeliveryRow._field_defaults.items() if name.startswith("pickup_")}
 
 
@@ -27,10 +26,8 @@ class Edit(NamedTuple):
 def merged_row(
     base: DeliveryRow, delivery: DeliveryInput, defaults: Mapping[str, Any], depots: Mapping[str, object]
 ) -> DeliveryRow:
-    """Everything but the status."""
-    columns = given_columns(delivery, defaults)
-    for name in _NOT_COLUMNS:
-        columns.pop(name, None)
+    """Return the row with every given field but the status laid over it."""
+    columns = given_columns(delivery, ORDER_DECLARATIONS, defaults, base)
     if not _WINDOW_FIELDS.isdisjoint(delivery.model_fields_set):
         columns["windows"] = _windows(base.windows, delivery)
     if delivery.pickup_windows:

@@ -2,17 +2,20 @@
 
 from dispatch.core.desk import Desk
 from dispatch.core.errors import some
+from dispatch.core.messages import Message, Next
 from dispatch.core.validation import refusal
 from dispatch.places.address_book import look_up, remember
+from dispatch.places.doors import adds_detail
 from dispatch.places.messages import PlaceMessage
 from dispatch.places.plausibility import point_faults
+from dispatch.records.chosen_points import WrongPoints, keeps_point_when_respelt
 from dispatch.records.delivery_rows import Edit
-from dispatch.records.identity import adds_detail
 from dispatch.records.order_places import OrderPlace, places_of, unlocated_places
 
 
 def locate_edits(desk: Desk, edits: list[Edit], notes: list[str]) -> list[Edit]:
     """Refuse a point that cannot be meant, and look up the addresses that came without one."""
+    edits = _without_wrong_points(desk, edits, notes)
     places = [(index, edit, place) for index, edit in enumerate(edits) for place in places_of(edit.new)]
     points = {
         f"deliveries.{index}.{place.prefix}lat": point
@@ -22,11 +25,17 @@ def locate_edits(desk: Desk, edits: list[Edit], notes: list[str]) -> list[Edit]:
     if faults := point_faults(desk, list(points.values())):
         paths = list(points)
         raise refusal({paths[at]: f"the location {why}." for at, why in faults.items()})
-    wanted = [
-        (index, place, place.addressee(edit.new)) for index, edit, place in places if _must_find(edit, place)
-    ]
+    wanted, respelt = [], []
+    for index, edit, place in places:
+        if not _must_find(edit, place):
+            continue
+        if edit.old and keeps_point_when_respelt(desk, place, edit.old, edit.new):
+            respelt.append(edit.new.id)
+        else:
+            wanted.append((index, place, place.addressee(edit.new)))
+    if respelt:
+        notes.append(f"The location of {some(respelt)} stays, since the address is only spelt differently.")
     matches = look_up(desk, (addressee for _, _, addressee in wanted))
-    edits = list(edits)
     for index, place, addressee in wanted:
         row = edits[index].new
         old_point, found = place.point(row), matches[addressee].sure
@@ -40,6 +49,21 @@ def locate_edits(desk: Desk, edits: list[Edit], notes: list[str]) -> list[Edit]:
         edits[index] = edits[index]._replace(new=new, found_by_name=by_name)
     if lost := [edit.new.id for edit in edits if edit.new != edit.old and unlocated_places(edit.new)]:
         notes.insert(0, PlaceMessage.NO_LOCATION(ids=some(lost)))
+    return edits
+
+
+def _without_wrong_points(desk: Desk, edits: list[Edit], notes: list[str]) -> list[Edit]:
+    """Keep an order's location where the edit would bring back one that a person has corrected."""
+    known, edits, kept = WrongPoints(desk), list(edits), []
+    for index, (_, old, new, _) in enumerate(edits):
+        for place in places_of(new) if old and new != old else ():
+            stored, given = place.point(old), place.point(new)
+            if stored and given != stored and known.matching(place.addressee(new), given):
+                edits[index] = edits[index]._replace(new=edits[index].new._replace(**place.fields(stored)))
+                kept.append(new.id)
+    if kept:
+        fact = f"The location of {some(kept)} stays as it was corrected here."
+        notes.append(Message(fact, Next("move it back", "set_location")))
     return edits
 
 

@@ -6,17 +6,17 @@ from typing import Annotated, Any, TypeVar
 
 from pydantic import BeforeValidator
 
-from dispatch.core.arguments import Input
-from dispatch.core.clock import to_seconds
+from data.records.fields import Field
+from data.records.orders import Details
+from dispatch.core.arguments import MOST_KEYS, Input, ListedRecord
 from dispatch.core.errors import DispatchError, suggestion
 from dispatch.core.limits import SAVED_RECORDS, check_count
 from dispatch.core.messages import Message
 from dispatch.core.validation import refusal
+from dispatch.records.value_types import CONVERSIONS
 
 T = TypeVar("T")
 R = TypeVar("R")
-
-_TIMES = frozenset({"shift_start", "shift_end", "break_start", "break_end", "ready_at"})
 
 
 def _not_too_many(records: Any) -> Any:
@@ -33,23 +33,42 @@ class FieldError(Exception):
         self.field, self.cause = field, cause
 
 
-def given_columns(record: Input, defaults: Mapping[str, Any]) -> dict[str, Any]:
-    """The fields that the caller gave, as columns. One given as None or as empty text takes its default."""
+def given_columns(
+    record: Input, declarations: Mapping[str, Field], defaults: Mapping[str, Any], stored: Any = None
+) -> dict[str, Any]:
+    """Return the declared fields that the caller gave, as they are to be stored.
+
+    One that is given as None or as empty text takes its default. Details are merged into the stored row's.
+    """
     columns = {}
-    for name in record.model_fields_set:
-        value = getattr(record, name)
+    for name in declarations.keys() & record.model_fields_set:
+        value, value_type = getattr(record, name), declarations[name].type
         if value is None or value == "":
             value = defaults.get(name)
-        elif name in _TIMES:
-            value = to_seconds(value)
-        elif name == "skills":
-            value = tuple(value)
-        elif name == "zones":
-            value = tuple(sorted(set(value)))
-        elif isinstance(value, dict):
-            value = tuple(pair for pair in value.items() if pair[1] != "")
+        elif value_type == "details":
+            value = _merged_details(name, getattr(stored, name, ()), value)
+        elif store := CONVERSIONS[value_type].store:
+            value = store(value)
         columns[name] = value
     return columns
+
+
+def _merged_details(name: str, stored: Details, given: dict[str, str | None]) -> Details:
+    merged = tuple((label, text) for label, text in (dict(stored) | given).items() if text)
+    if len(merged) > MOST_KEYS:
+        raise FieldError(name, f"would have {len(merged):,} keys, and the limit is {MOST_KEYS}.")
+    return merged
+
+
+def replacing_details(stored: Details, wanted: Mapping[str, str] | None) -> dict[str, str]:
+    """Return the edit after which the details are exactly the wanted ones."""
+    return {label: "" for label, _ in stored} | dict(wanted or {})
+
+
+def notes_on_ignored(records: Iterable[ListedRecord]) -> list[str]:
+    """Tell a caller who gave a field such as `vehicle_id` that saving does not set it."""
+    names = sorted({name for record in records for name in record.ignored})
+    return [f"These fields are only listed, so saving ignored them: {', '.join(names)}."] if names else []
 
 
 def convert_all(argument: str, records: Iterable[T], convert: Callable[[T], R]) -> list[R]:

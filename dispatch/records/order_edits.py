@@ -1,21 +1,26 @@
 """Orders as they are given, checked and laid over those that are stored. Nothing here writes."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from functools import cache, partial
 from itertools import count
 
+from data.day.plans import get_plan
 from data.records.deliveries import deliveries_on, delivery_ids
 from data.records.fleet import all_depots, all_vehicles
 from data.records.orders import AttemptRow, DeliveryRow
-from dispatch.core.dates import date_is_closed
+from dispatch.core.clock import DateClock
+from dispatch.core.dates import date_is_closed, settings_on
 from dispatch.core.desk import Desk
 from dispatch.core.errors import some, suggestion
+from dispatch.core.settings import Settings
 from dispatch.core.validation import refusal
+from dispatch.learning.estimates import Estimates
+from dispatch.learning.plan_estimates import kept_estimates, minutes_at_door
 from dispatch.records.delivery_rows import Edit, fixed_fields, merged_row
 from dispatch.records.locations import locate_edits
-from dispatch.records.merging import FieldError, convert_all, faults_under
-from dispatch.records.models import DeliveryInput
+from dispatch.records.merging import FieldError, convert_all, faults_under, notes_on_ignored
+from dispatch.records.models import Delivery, DeliveryInput
 
 Key = tuple[str, str]  # date and id
 
@@ -30,13 +35,15 @@ def edits_of(
     defaults = DeliveryRow._field_defaults | {"units": desk.settings.units}
     depots, vehicles = all_depots(desk.db), all_vehicles(desk.db)
     kept: dict[str, list[str]] = defaultdict(list)
-    is_closed = cache(partial(date_is_closed, desk))
+    is_closed, as_listed = cache(partial(date_is_closed, desk)), _lister(desk)
 
     def edit(pair: tuple[DeliveryInput, Key]) -> Edit:
         delivery, key = pair
         old = stored.get(key)
+        if old and delivery.ignored:
+            delivery = delivery.without_what_repeats(as_listed(old))
         row = merged_row(old or DeliveryRow(*key, units=defaults["units"]), delivery, defaults, depots)
-        _check_vehicles(delivery, vehicles)
+        _check_vehicles(old, row, vehicles)
         if old is None:
             if delivery.status == "delivered" or delivery.status == "failed":
                 row = row.attempted(AttemptRow(delivery.status, reporter=desk.name))
@@ -55,7 +62,19 @@ def edits_of(
 
     edits = convert_all("deliveries", zip(deliveries, keys, strict=True), edit)
     notes += [sentence.format(some(ids)) for sentence, ids in kept.items()]
+    notes += notes_on_ignored(deliveries)
     return edits
+
+
+def _lister(desk: Desk) -> Callable[[DeliveryRow], Delivery]:
+    """Return a function that gives an order's own fields as `list_deliveries` shows them."""
+
+    @cache
+    def basis(date: str) -> tuple[Estimates | None, Settings]:
+        plan = get_plan(desk.db, date)
+        return kept_estimates(desk, plan), settings_on(desk, date, plan)
+
+    return lambda row: Delivery.of(row, minutes_at_door(row, *basis(row.date)), DateClock(), ())
 
 
 def delivery_row(
@@ -83,7 +102,8 @@ def _free_ids(desk: Desk, date: str, given: Collection[str]) -> Iterator[str]:
     yield from (name for number in count(1) if (name := f"NEW-{number}") not in taken)
 
 
-def _check_vehicles(given: DeliveryInput, vehicles: Collection[str]) -> None:
+def _check_vehicles(old: DeliveryRow | None, new: DeliveryRow, vehicles: Collection[str]) -> None:
     for name in ("pinned_vehicle_id", "preferred_vehicle_id"):
-        if (vehicle_id := getattr(given, name)) and vehicle_id not in vehicles:
+        vehicle_id = getattr(new, name)
+        if vehicle_id and vehicle_id not in vehicles and vehicle_id != getattr(old, name, None):
             raise FieldError(name, f"there is no vehicle '{vehicle_id}'. {suggestion(vehicle_id, vehicles)}")

@@ -1,21 +1,33 @@
 """Standing orders as callers send and receive them."""
 
-from collections.abc import Collection
-from typing import Annotated, Any
+from collections.abc import Collection, Iterator
+from typing import Any
 
 from pydantic import Field
 from pydantic.json_schema import SkipJsonSchema
 
+from data.records import fields as declarations
+from data.records.listing import searched_texts
+from data.records.orders import ORDER_DECLARATIONS
 from data.records.standing import StandingRow, standing_orders
-from dispatch.core.arguments import Date
+from dispatch.core.arguments import Date, Dates
 from dispatch.core.clock import DateClock
 from dispatch.core.desk import Desk
 from dispatch.core.errors import unknown
 from dispatch.core.weekdays import Weekdays
 from dispatch.places.folding import fold
+from dispatch.records.differences import Difference, differences
+from dispatch.records.merging import replacing_details
 from dispatch.records.models import Delivery, DeliveryInput, Status
 
-CALENDAR = ("weekdays", "from_date", "until", "skip_dates")
+_CALENDAR_FIELDS = (
+    declarations.Field("weekdays", "Weekdays", hint="Mon,Wed,Fri or Mon-Sat", name="weekdays"),
+    declarations.Field("date", "First date", hint="any", name="from_date"),
+    declarations.Field("date", "Last date", hint="none", name="until"),
+    declarations.Field("dates", "Skip dates", hint="such as fri, 2027-12-24", name="skip_dates"),
+)
+CALENDAR = tuple(field.name for field in _CALENDAR_FIELDS)
+STANDING_DECLARATIONS = ORDER_DECLARATIONS | dict(zip(CALENDAR, _CALENDAR_FIELDS, strict=True))
 OF_ONE_DATE = ("date", "status")
 
 
@@ -25,10 +37,11 @@ class StandingOrderInput(DeliveryInput):
     weekdays: Weekdays | None = None
     from_date: Date | None = None
     until: Date | None = None
-    skip_dates: Annotated[list[Date], Field(max_length=1000, description="Such as holidays")] | None = None
+    skip_dates: Dates | None = Field(default=None, description="Such as holidays. Added to those stored")
+    unskip_dates: Dates | None = Field(default=None, description="To take out of skip_dates")
 
     def order(self) -> DeliveryInput:
-        given = self.model_fields_set.difference(CALENDAR)
+        given = self.model_fields_set.difference(CALENDAR, ["unskip_dates"])
         return DeliveryInput.model_construct(given, **{name: getattr(self, name) for name in given})
 
 
@@ -44,6 +57,24 @@ def standing_fields(row: StandingRow, only: Collection[str] | None = None) -> di
     return {name: value for name, value in fields.items() if name in wanted and value not in (None, [])}
 
 
+def replacing(stored: StandingRow, fields: dict[str, Any]) -> dict[str, Any]:
+    """Return the edit after which these fields are exactly as given, even those that a save merges."""
+    edit = dict(fields)
+    for name, field in ORDER_DECLARATIONS.items():
+        if field.type == "details" and name in fields:
+            edit[name] = replacing_details(getattr(stored.order, name), fields[name])
+    if wanted := fields.get("skip_dates"):
+        edit["unskip_dates"] = sorted(set(stored.skip_dates).difference(wanted))
+    elif "skip_dates" in fields:
+        edit["skip_dates"] = None
+    return edit
+
+
+def standing_differences(old: StandingRow, new: StandingRow) -> Iterator[Difference]:
+    yield from differences(_CALENDAR_FIELDS, old, new)
+    yield from differences(ORDER_DECLARATIONS.values(), old.order, new.order)
+
+
 def found_standing_orders(
     desk: Desk, since: str, query: str | None = None, ids: Collection[str] | None = None
 ) -> list[StandingRow]:
@@ -54,6 +85,4 @@ def found_standing_orders(
 
 
 def _text(row: StandingRow) -> str:
-    order = row.order
-    texts = order.id, order.customer, order.address, order.account, order.phone, order.email, order.notes
-    return fold(" ".join(filter(None, (*texts, *row.weekdays))))
+    return fold(" ".join((*searched_texts(row.order), *row.weekdays)))

@@ -91,6 +91,6 @@ def test_many_notes_of_one_kind_take_one_line():
 
 
 def test_priority_is_described_as_what_it_does(desk):
-    (hint,) = [entry.hint for entry in order_entries(Day(desk, DATE)) if entry.name == "priority"]
+    (hint,) = [entry.hint for entry in order_entries(Day(desk, DATE), DATE) if entry.name == "priority"]
     for said in (hint, DeliveryInput.model_fields["priority"].description):
         assert "higher one is the last to be left out" in said

@@ -61,6 +61,11 @@ async def test_a_standing_order_is_added_edited_and_deleted(bakery):
         await user.press("enter", "Changed standing order SO-1")
         assert standing(bakery)["SO-1"]["skip_dates"] == [WEEK[1], WEEK[3]]
         await user.press("N", "Standing orders (1)")
+        await user.press("enter", "Standing order SO-1")
+        await user.fill(skip_dates=WEEK[3])
+        await user.press("enter")
+        await user.until(lambda: standing(bakery)["SO-1"]["skip_dates"] == [WEEK[3]])
+        await user.press("N", "Standing orders (1)")
         await user.press("ctrl+d", "Delete SO-1?")
         await user.press("enter", "Removed standing order SO-1")
     assert not standing(bakery)

@@ -30,7 +30,10 @@ def test_activity_says_who_changed_what_newest_first(desk, host_desk):
     )
     newest, oldest = list_activity(desk).events
     assert (newest.actor_kind, newest.tool) == ("host", "save_vehicles")
-    assert (oldest.actor_kind, oldest.summary) == ("console", f"Changed delivery D001 on {DATE}")
+    assert (oldest.actor_kind, oldest.summary) == (
+        "console",
+        f"Changed delivery D001 on {DATE}: notes from none to a",
+    )
     assert list_activity(desk, DATE).events == [oldest]
     assert list_activity(desk, limit=1).next_offset == 1
 

@@ -3,7 +3,8 @@
 import re
 from typing import Literal
 
-from dispatch.importing.columns.rules import fields_of
+from data.records.fields import MAPPING_TYPES
+from dispatch.importing.columns.rules import DECLARATIONS, fields_of
 from dispatch.importing.values import numbers
 from dispatch.importing.vocabulary import Kind
 from dispatch.records.standing import CALENDAR
@@ -22,6 +23,12 @@ ORDER_STATES = (
     *("cancelled", "fulfilled", "is_depot", "is_wanted", "on_hold"),
 )
 ITEM_STATES = ("item_status", "needs_shipping")
+_UNITS = {
+    "kg": numbers.KILOGRAMS,
+    "min": numbers.MINUTES,
+    "m3": numbers.CUBIC_METRES,
+    "km": numbers.KILOMETRES,
+}
 
 
 def split_field(field: str | None) -> tuple[str, str]:
@@ -32,17 +39,21 @@ def split_field(field: str | None) -> tuple[str, str]:
 
 def units_of(field: str) -> numbers.Units:
     ending = field.replace(".", "_").rpartition("_")[2]
-    known = {"kg": numbers.KILOGRAMS, "min": numbers.MINUTES, "m3": numbers.CUBIC_METRES}
-    return numbers.KILOMETRES if field == "max_km" else known.get(ending, {})
+    return {} if field.startswith("cost_") else _UNITS.get(ending, {})
 
 
 def is_field(kind: Kind, name: str) -> bool:
-    """Also a dimension of the user's own, such as `amounts.kegs`."""
-    choices, own = choices_for(kind), re.fullmatch(r"(amounts|collect|capacities)\.\w{1,30}", name)
-    return name in choices or bool(own and f"{own[1]}.m3" in choices)
+    """Return whether a column can be read as this, which may be a key of a mapping, as `amounts.kegs` is."""
+    whole, _, key = name.partition(".")
+    if name in choices_for(kind):
+        return True
+    field = DECLARATIONS[kind].get(whole)
+    if not field or field.type not in MAPPING_TYPES or field.type == "details":
+        return False
+    return bool(key if field.type == "quantities" else re.fullmatch(r"\w{1,30}", key))
 
 
 def choices_for(kind: Kind) -> list[str]:
     if kind == "standing_orders":
-        return [*CALENDAR, *(name for name in choices_for("deliveries") if name != "date")]
+        return [*CALENDAR, *(name for name in choices_for("deliveries") if name not in ("date", *CALENDAR))]
     return [*(KEEPINGS if kind == "deliveries" else ()), *fields_of(kind)]

@@ -1,4 +1,4 @@
-"""The fields that a header allows, by the rules in `rules.txt`."""
+"""The fields that a header allows, by the rules in `rules.txt` or by a declared name or label."""
 
 import re
 from collections.abc import Iterator
@@ -7,7 +7,10 @@ from pathlib import Path
 from string import Template
 from typing import NamedTuple
 
-from dispatch.importing.columns.header import Header, Roles, read_header, without_remarks
+from data.records.fields import MAPPING_TYPES, Field
+from data.records.fleet import DEPOT_DECLARATIONS, VEHICLE_DECLARATIONS
+from data.records.orders import ORDER_DECLARATIONS
+from dispatch.importing.columns.header import Header, Roles, header_key, read_header, without_remarks
 from dispatch.importing.vocabulary import Kind
 
 # Checks that the values under such a header nearly always pass. Without values, they count as passed.
@@ -15,6 +18,14 @@ LIKELY = (
     *("", "text", "names", "counts", "times", "codes", "marks", "tags", "priorities", "numbers"),
     *("not_only_times", "not_addresses"),
 )
+
+DECLARATIONS: dict[Kind, dict[str, Field]] = {
+    "deliveries": ORDER_DECLARATIONS,
+    "standing_orders": ORDER_DECLARATIONS,
+    "vehicles": VEHICLE_DECLARATIONS,
+    "depots": DEPOT_DECLARATIONS,
+    "results": {},
+}
 
 
 class Rule(NamedTuple):
@@ -63,9 +74,24 @@ def _sections() -> dict[str, list[tuple[str, str]]]:
 
 
 @cache
+def _declared_rules(kind: Kind) -> dict[str, Rule]:
+    """Return a rule for each declared field of one column, by the keys of its name and its label.
+
+    A field that has rules in `rules.txt` keeps the first one's check of its values.
+    """
+    written = {rule.field: rule for rule in reversed(rules(kind))}
+    found: dict[str, Rule] = {}
+    for name, field in DECLARATIONS[kind].items():
+        if field.type not in MAPPING_TYPES:
+            rule = written.get(name) or Rule(len(rules(kind)), name, frozenset(), frozenset(), "")
+            found |= dict.fromkeys((header_key(field.title), header_key(name)), rule)
+    return found
+
+
+@cache
 def fields_of(kind: Kind) -> list[str]:
     """What a column can be read as, with the plain names first."""
-    fields = {rule.field for rule in rules(kind)} - {"load"}
+    fields = {rule.field for rule in (*rules(kind), *_declared_rules(kind).values())} - {"load"}
     return sorted(fields, key=lambda name: (name.startswith(("billing_", "pickup_")), "_" in name, name))
 
 
@@ -78,6 +104,9 @@ def fits(kind: Kind, text: str) -> list[Fit]:
     found = list(_fits(kind, read_header(text))) or own
     if (bare := without_remarks(text)) != text:
         found += _fits(kind, read_header(bare))
+    declared = _declared_rules(kind).get(header_key(text))
+    if declared and not any(fit.rule.field == declared.field and not fit.loose for fit in found):
+        found.insert(0, Fit(declared, False))
     return sorted(found, key=lambda fit: fit.loose)
 
 

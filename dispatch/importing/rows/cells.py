@@ -7,10 +7,13 @@ from datetime import date, timedelta
 from functools import cached_property, partial
 from typing import Any, NamedTuple
 
+from data.records.fields import Field, ValueType
 from dispatch.core.arguments import clean_text
+from dispatch.core.clock import to_clock
 from dispatch.importing.columns.column import Column, Layout
 from dispatch.importing.columns.fields import split_field, units_of
 from dispatch.importing.columns.header import plain_words
+from dispatch.importing.columns.rules import DECLARATIONS
 from dispatch.importing.files.grid import UNCALCULATED
 from dispatch.importing.rows.states import STATE_FIELDS, UnknownWordError, read_state
 from dispatch.importing.values import dates, numbers, states, times
@@ -19,12 +22,13 @@ from dispatch.importing.values.weekdays import WeekdayColumn
 from dispatch.importing.vocabulary import words
 from dispatch.places.coordinates import Point, read_degrees, read_point
 from dispatch.places.folding import fold
+from dispatch.records.standing import STANDING_DECLARATIONS
 
 LONGEST_CELL = 4000
-_COUNTS = {"units", "capacity_units", "max_trips", "max_stops", "collect.units"}
+_COUNTS: tuple[ValueType, ...] = ("count", "positive")
+_MEASURES: tuple[ValueType, ...] = ("weight", "number", "amounts", "load", "quantities")
 _MOMENTS = re.compile(r"(window|shift|break)_(start|end)(_\d)?|(ready_|arrived_)?at")
 _SPANS = re.compile(r"windows(_\d)?|shift|break")
-_MEASURES = re.compile(r"(amounts|collect|capacities)\..+|.+_kg|max_km|speed_factor")
 _YEAR_FIRST = re.compile(r"\d{4}-")
 _AS_NUMBER = re.compile(r"""^(?:'(\d.*)|"(.*)"|(\d+)\.0)$""")
 _SPREADSHEET_ERROR = re.compile(
@@ -77,7 +81,7 @@ class CellReader:
 
     def _reader(self, column: Column) -> Callable[[str], Any]:
         name = split_field(column.field)[1]
-        read = self._typed_reader(column, name) or self._number_reader(column, name)
+        read = self._special_reader(column, name) or self._reader_by_type(column)
         if read is None:
             return _TEXT_READERS.get(name, clean_cell)
         untimed = words("time", "any") if name == "date" or _MOMENTS.fullmatch(name) else frozenset()
@@ -85,7 +89,8 @@ class CellReader:
             None if states.is_nothing(cell) or fold(cell) in untimed else read(_unguarded(cell))
         )
 
-    def _typed_reader(self, column: Column, name: str) -> Callable[[str], Any] | None:
+    def _special_reader(self, column: Column, name: str) -> Callable[[str], Any] | None:
+        """Return the reader of a column that is no declared field, or is read together with others."""
         business = self._layout.business
         if name in STATE_FIELDS:
             return partial(read_state, self._layout, column)
@@ -103,34 +108,50 @@ class CellReader:
             return business.vehicle
         if name == "depot_id":
             return lambda cell: business.depots.get(fold(cell)) or _id(cell)
-        if name == "weekdays":
-            return WeekdayColumn(column.cells).read
-        dated: dict[str, Callable[[str], Any]] = {
-            "date": self._date,
-            "from_date": self._iso_date,
-            "until": self._iso_date,
-            "skip_dates": self._iso_dates,
-        }
-        return dated.get(name) or _READERS.get(name)
+        return {"date": self._date, "priority": _priority, "lat": read_degrees, "lon": read_degrees}.get(name)
 
-    def _number_reader(self, column: Column, name: str) -> Callable[[str], Any] | None:
-        units = units_of(name)
+    def _declared(self, column: Column) -> Field | None:
+        kind = self._layout.kind
+        declarations = STANDING_DECLARATIONS if kind == "standing_orders" else DECLARATIONS[kind]
+        return declarations.get((column.field or "").partition(".")[0])
+
+    def _type(self, column: Column) -> ValueType | None:
+        field = self._declared(column)
+        return "count" if column.field == "collect.units" else field.type if field else None
+
+    def _reader_by_type(self, column: Column) -> Callable[[str], Any] | None:
+        """Return the reader for the type that the column's field declares, or None if that is text."""
+        field = self._declared(column)
+        if field is None or field.type in ("id", "text"):
+            return None
+        if field.type == "weekdays":
+            return WeekdayColumn(column.cells).read
+        readers: dict[ValueType, Callable[[str], Any]] = {
+            "choice": partial(_choice, field.choices),
+            "date": self._iso_date,
+            "dates": self._iso_dates,
+            **_READERS,
+        }
+        return readers.get(field.type) or self._number_reader(column)
+
+    def _number_reader(self, column: Column) -> Callable[[str], Any]:
+        value_type, decimal = self._type(column), self._decimal(column)
+        units = units_of(column.field or "")
         size = units.get(column.unit or "", 1)
-        if name in _COUNTS:
-            return partial(numbers.read_count, decimal=self._decimal(column))
-        if name.endswith("_min"):
-            brief = name != "max_work_min"
-            return partial(
-                numbers.read_minutes, decimal=self._decimal(column), default_size=size, brief=brief
-            )
-        if name.startswith("cost_"):
-            return partial(numbers.read_money, decimal=self._decimal(column))
-        if _MEASURES.fullmatch(name):
-            decimal = self._decimal(column)
-            return partial(
-                numbers.read_quantity, decimal=decimal, units=units or numbers.PIECES, default_size=size
-            )
-        return None
+        if value_type in _COUNTS:
+            return partial(numbers.read_count, decimal=decimal)
+        if value_type == "minutes":
+            brief = column.field != "max_work_min"
+            return partial(numbers.read_minutes, decimal=decimal, default_size=size, brief=brief)
+        if value_type == "money":
+            return partial(numbers.read_money, decimal=decimal)
+        own_unit = {field.unit: 1.0} if (field := self._declared(column)) and field.unit else {}
+        return partial(
+            numbers.read_quantity,
+            decimal=decimal,
+            units=units or own_unit or numbers.PIECES,
+            default_size=size,
+        )
 
     def _date(self, cell: str) -> date:
         near = self._layout.day
@@ -206,7 +227,8 @@ class CellReader:
         measures = [
             each
             for each in self._layout.columns
-            if _MEASURES.fullmatch(each.field or "")
+            if self._type(each) in _MEASURES
+            or each.field == "collect.units"
             or each.field in ("lat", "lon", "service_min")
             or each.words.says("money", "total")
         ]
@@ -214,7 +236,7 @@ class CellReader:
             {c for each in measures for c in each.cells}
         )
         points_only = self._separator == "," and not any("," in cell for cell in cells)
-        return shown or ("." if points_only and column.field not in _COUNTS else None)
+        return shown or ("." if points_only and self._type(column) not in _COUNTS else None)
 
     def _ask(self, error: ValueError, line: int, header: str, cell: str) -> bool:
         if isinstance(error, dates.AmbiguousDateError):
@@ -291,6 +313,17 @@ def _priority(cell: str) -> int:
     return states.PRIORITIES[found]
 
 
+def _choice(choices: tuple[str, ...], cell: str) -> str:
+    for choice in choices:
+        if fold(cell).replace(" ", "_") == choice:
+            return choice
+    raise ValueError(f"should be one of {', '.join(choices)}")
+
+
+def _names(cell: str) -> list[str]:
+    return [name.strip() for name in re.split(r"[,;|\n]", cell) if name.strip()]
+
+
 def _read_reversed(cell: str) -> Point:
     lon, lat = read_point(cell)
     return lat, lon
@@ -303,14 +336,12 @@ _TEXT_READERS: dict[str, Callable[[str], Any]] = {
     **dict.fromkeys(("street_type", "house_number", "address2", "phone", "email"), _part),
     **dict.fromkeys(("city", "region", "customer", "notes", "account"), _name),
 }
-_READERS: dict[str, Callable[[str], Any]] = {
-    "lat": read_degrees,
-    "lon": read_degrees,
-    "priority": _priority,
-    "active": states.read_flag,
-    "returns_to_depot": states.read_flag,
-    **dict.fromkeys(
-        ("skills", "zones"),
-        lambda cell: [name.strip() for name in re.split(r"[,;|\n]", cell) if name.strip()],
-    ),
+_READERS: dict[ValueType, Callable[[str], Any]] = {
+    "flag": states.read_flag,
+    "integer": str,  # saving checks it
+    "latitude": read_degrees,
+    "longitude": read_degrees,
+    "time": lambda cell: to_clock(times.read_clock(cell).minutes * 60),
+    "skills": _names,
+    "ids": _names,
 }

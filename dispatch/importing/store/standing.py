@@ -9,8 +9,12 @@ from dispatch.core.errors import some
 from dispatch.core.messages import Message, Next
 from dispatch.editing.outcome import Saved
 from dispatch.editing.standing_orders import save_standing_orders
+from dispatch.importing.rows.draft import Draft
 from dispatch.importing.store.batch import NO_PLACE, Batch, reject_repeats
-from dispatch.importing.store.matches import who_and_where
+from dispatch.places.doors import same_door
+from dispatch.records.identity import who_and_where
+from dispatch.records.order_places import DOOR, PICKUP
+from dispatch.records.standing import replacing
 
 
 def store_standing_orders(batch: Batch) -> Saved:
@@ -37,8 +41,10 @@ def store_standing_orders(batch: Batch) -> Saved:
             if at not in ids and alike:
                 ids[at] = alike[0].id
                 others.remove(alike[0])
+    ids |= _respelt(drafts, ids, [row for rows in known.values() for row in rows])
     free = (name for number in count(1) if (name := f"SO-{number}") not in given and name not in stored)
-    records: list[Any] = [draft.fields | {"id": ids.get(at) or next(free)} for at, draft in enumerate(drafts)]
+    rows = (draft.fields | {"id": ids.get(at) or next(free)} for at, draft in enumerate(drafts))
+    records: list[Any] = [_as_edit(row, stored.get(row["id"])) for row in rows]
 
     batch.remove_sample()
     batch.sent = drafts
@@ -50,3 +56,31 @@ def store_standing_orders(batch: Batch) -> Saved:
         step = Next("stop one", "remove_records", {"kind": "standing_orders"})
         batch.notes.append(Message(f"Still standing here, but not open in this sheet: {some(absent)}.", step))
     return saved
+
+
+def _respelt(drafts: list[Draft], ids: dict[int, str], unmatched: list[StandingRow]) -> dict[int, str]:
+    """Return the ids for rows that differ from a stored order only in the spelling of the address."""
+    by_customer = defaultdict(list)
+    for row in unmatched:
+        by_customer[row.order.customer, row.weekdays].append(row.order)
+    found = {}
+    for at, draft in enumerate(drafts):
+        orders = by_customer[draft.fields.get("customer"), tuple(draft.fields.get("weekdays") or ())]
+        if at not in ids and draft.fields.get("customer"):
+            alike = [order for order in orders if same_door(order._asdict(), draft.fields)]
+            if len(alike) == 1:
+                found[at] = alike[0].id
+                orders.remove(alike[0])
+    return found
+
+
+def _as_edit(fields: dict[str, Any], stored: StandingRow | None) -> dict[str, Any]:
+    """The sheet has the whole of each field. Empty coordinates beside an address leave its location alone."""
+    if stored is None:
+        return fields
+    edit = replacing(stored, fields)
+    for place in (DOOR, PICKUP):
+        point = place.fields(None)
+        if edit.get(f"{place.prefix}address") and all(edit.get(name) is None for name in point):
+            edit = {name: value for name, value in edit.items() if name not in point}
+    return edit

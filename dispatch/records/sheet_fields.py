@@ -1,0 +1,16 @@
+"""What a sheet prints of the fields that are declared `on_sheet` and have no place of their own on it."""
+
+from data.day.sheets import FURTHER_OF_ORDER, FURTHER_OF_VEHICLE
+from data.records.fleet import VehicleRow
+from data.records.orders import DeliveryRow, Details
+from dispatch.records.value_types import labelled_texts
+
+
+def details_for_driver(order: DeliveryRow) -> Details:
+    """Return those fields of an order under their labels, and then its own details."""
+    own = ((label, text) for label, text in order.details if text)
+    return (*labelled_texts(FURTHER_OF_ORDER, order), *own)
+
+
+def remarks_for_driver(vehicle: VehicleRow) -> list[str]:
+    return [f"{label}: {text}." for label, text in labelled_texts(FURTHER_OF_VEHICLE, vehicle)]

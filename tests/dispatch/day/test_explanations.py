@@ -93,7 +93,7 @@ def test_a_breakdown_and_its_handover_name_the_place(office, under_way, clock, d
 
 def test_a_stand_in_driver_is_confirmed(office, three_stops):
     saved = office.save_vehicles(vehicles=[{"id": "V1", "date": DATE, "driver": "Urs"}])
-    assert saved.summary == f"Changed vehicle V1 for {DATE}: Urs drives V1"
+    assert saved.summary == f"Changed vehicle V1 for {DATE}: driver from none to Urs"
 
 
 def test_orders_on_no_route_make_no_group_of_kilometres(office, one_too_many):

@@ -13,11 +13,11 @@ from tests.mcp_server.clients import DATE, by_id, piped
 # The real server, with one more tool that misbehaves.
 WITH_A_FAULTY_TOOL = """
 import os, sys
-from dispatch import catalog, desk, fields, tools
+from dispatch.core import arguments, catalog, desk, tools
 from mcp_server.__main__ import main
 
 @tools.tool("Faulty")
-def faulty(desk: desk.Desk) -> fields.Result:
+def faulty(desk: desk.Desk) -> arguments.Result:
     print("a stray line", flush=True)
     os.write(1, b"a library's stray line")
     raise KeyError("a secret")

@@ -25,7 +25,7 @@ from dispatch.records.declarations import ORDER_DECLARATIONS, VEHICLE_DECLARATIO
 from dispatch.records.models import Attempt, Delivery, Vehicle
 from dispatch.records.value_types import in_words
 
-# A card words these fields itself, or leaves them to the form. Any other gets a line under its label.
+# A card words these fields itself, or leaves them to the form. Any other is shown with its label.
 _PLACED_OF_ORDER = {
     *("customer", "kind", "address", "lat", "lon", "phone", "email", "account", "notes", "details"),
     *("pickup_address", "pickup_lat", "pickup_lon", "pickup_windows", "pickup_service_min", "windows"),
@@ -40,14 +40,12 @@ _PLACED_OF_VEHICLE = {
 }
 
 
-def _further(
-    record: Delivery | Vehicle, fields: Mapping[str, Field], placed: set[str]
-) -> list[tuple[str, Line]]:
-    return [
-        (field.label, in_words(field, value))
+def _further(record: Delivery | Vehicle, fields: Mapping[str, Field], placed: set[str]) -> Line:
+    return joined(
+        [(f"{field.label} ", MUTED), in_words(field, value)]
         for name, field in fields.items()
         if name not in placed and (value := getattr(record, name)) is not None
-    ]
+    )
 
 
 def _load(day: Day, d: Delivery) -> Line:
@@ -77,7 +75,7 @@ def _attempt(attempt: Attempt) -> str:
 
 def _moves(d: Delivery) -> str:
     dates = {"from": d.carried_from, "to": d.carried_to}
-    return ", ".join(f"{way} {date}" for way, date in dates.items() if date)
+    return ", ".join(f"moved {way} {date}" for way, date in dates.items() if date)
 
 
 def _trouble(day: Day, delivery: Delivery) -> Line | None:
@@ -108,8 +106,8 @@ def delivery_brief(day: Day, d: Delivery) -> list[Line]:
     return [
         joined([(d.id, STRONG), d.customer, d.address, d.phone]),
         joined([_placement(day, d), _load(day, d), windows(d), ", ".join(d.skills), d.account]),
-        joined([_trouble(day, d), pickup, _attempts(d), (d.notes or "", MUTED)]),
-        details(d),
+        joined([_trouble(day, d), pickup, _moves(d), _attempts(d), (d.notes or "", MUTED)]),
+        joined([details(d), _further(d, ORDER_DECLARATIONS, _PLACED_OF_ORDER)]),
     ]
 
 
@@ -121,11 +119,10 @@ def delivery_card(day: Day, d: Delivery) -> list[Line]:
         ("Pickup", _pickup(d)),
         ("Address", d.address),
         ("Contact", joined([d.phone, d.email, d.account and f"account {d.account}"])),
-        ("Route", _placement(day, d)),
+        ("Route", joined([_placement(day, d), _moves(d)])),
         ("Window", joined([windows(d) or "any time", f"{number(d.service_min)} min at the door"])),
         ("Load", joined([_load(day, d), *needs])),
-        *_further(d, ORDER_DECLARATIONS, _PLACED_OF_ORDER),
-        ("Moved", _moves(d)),
+        ("Also", _further(d, ORDER_DECLARATIONS, _PLACED_OF_ORDER)),
         ("Earlier", _attempts(d)),
         ("Notes", d.notes),
         *(("" if place else "Details", line) for place, line in enumerate(detail_lines(d))),
@@ -194,4 +191,4 @@ def vehicle_brief(day: Day, vehicle: Vehicle) -> list[Line]:
 def vehicle_card(day: Day, vehicle: Vehicle) -> list[Line]:
     title, pairs, amiss = _vehicle_facts(day, vehicle)
     further = _further(vehicle, VEHICLE_DECLARATIONS, _PLACED_OF_VEHICLE)
-    return [title, *facts([*pairs.items(), *further]), *amiss]
+    return [title, *facts([*pairs.items(), ("Also", further)]), *amiss]

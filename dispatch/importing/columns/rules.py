@@ -74,7 +74,7 @@ def _sections() -> dict[str, list[tuple[str, str]]]:
 
 
 @cache
-def _declared_rules(kind: Kind) -> dict[str, Rule]:
+def declared_rules(kind: Kind) -> dict[str, Rule]:
     """Return a rule for each declared field of one column, by the keys of its name and its label.
 
     A field that has rules in `rules.txt` keeps the first one's check of its values.
@@ -91,7 +91,7 @@ def _declared_rules(kind: Kind) -> dict[str, Rule]:
 @cache
 def fields_of(kind: Kind) -> list[str]:
     """What a column can be read as, with the plain names first."""
-    fields = {rule.field for rule in (*rules(kind), *_declared_rules(kind).values())} - {"load"}
+    fields = {rule.field for rule in (*rules(kind), *declared_rules(kind).values())} - {"load"}
     return sorted(fields, key=lambda name: (name.startswith(("billing_", "pickup_")), "_" in name, name))
 
 
@@ -104,7 +104,7 @@ def fits(kind: Kind, text: str) -> list[Fit]:
     found = list(_fits(kind, read_header(text))) or own
     if (bare := without_remarks(text)) != text:
         found += _fits(kind, read_header(bare))
-    declared = _declared_rules(kind).get(header_key(text))
+    declared = declared_rules(kind).get(header_key(text))
     if declared and not any(fit.rule.field == declared.field and not fit.loose for fit in found):
         found.insert(0, Fit(declared, False))
     return sorted(found, key=lambda fit: fit.loose)

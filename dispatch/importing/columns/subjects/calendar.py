@@ -5,6 +5,8 @@ import re
 from dispatch.core.errors import DispatchError, some
 from dispatch.core.messages import Message
 from dispatch.importing.columns.column import Column, Layout
+from dispatch.importing.columns.header import header_key
+from dispatch.importing.columns.rules import declared_rules
 from dispatch.importing.values.dates import split_periods
 from dispatch.importing.values.slots import possible_days
 from dispatch.importing.values.weekdays import WeekdayColumn
@@ -16,7 +18,7 @@ _TRIED = 200  # cells of a column, to see whether they are weekdays
 
 
 def find_calendar(layout: Layout) -> None:
-    free = [column for column in layout.columns if not column.settled]
+    free = [column for column in layout.columns if not column.settled and not _names_an_order_field(column)]
     for column in free:
         if (field := _dated_field(layout, column)) and not layout.of(field):
             column.field, column.settled = field, True
@@ -33,6 +35,12 @@ def find_calendar(layout: Layout) -> None:
             "Mon,Wed,Fri or Mon-Sat, or correct a column to weekdays."
         )
     best.field, best.settled = "weekdays", True
+
+
+def _names_an_order_field(column: Column) -> bool:
+    """An order's own dates and weekdays are not those on which it repeats."""
+    rule = declared_rules("deliveries").get(header_key(column.header))
+    return rule is not None and rule.field not in CALENDAR
 
 
 def note_weekdays(layout: Layout, left: list[Column]) -> None:

@@ -1,0 +1,24 @@
+from console.day import Day
+from console.panes.cards import delivery_brief, delivery_card
+from console.widgets.text import plain
+from dispatch.core.catalog import call
+from dispatch.records.models import Attempt
+from tests.console.user import DATE
+
+NEXT_DATE = "2026-08-31"
+
+
+def test_a_card_tells_of_moves_earlier_attempts_and_fields_without_a_place_of_their_own(desk):
+    call(
+        desk, "save_deliveries", {"date": DATE, "deliveries": [{"id": "D001", "preferred_vehicle_id": "V2"}]}
+    )
+    call(desk, "move_delivery", {"delivery_id": "D001", "date": DATE, "to_date": NEXT_DATE})
+    before, after = Day(desk, DATE), Day(desk, NEXT_DATE)
+    failed = Attempt(date=DATE, status="failed", at="09:10", time_source="reported", note="shut")
+    moved = after.deliveries["D001"].model_copy(update={"earlier_attempts": [failed]})
+    for lines in (delivery_card, delivery_brief):
+        assert f"moved to {NEXT_DATE}" in " ".join(map(plain, lines(before, before.deliveries["D001"])))
+        text = " ".join(map(plain, lines(after, moved)))
+        assert f"moved from {DATE}" in text
+        assert f"failed {DATE} 09:10 (shut)" in text
+        assert "Usual vehicle V2" in text

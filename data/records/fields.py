@@ -7,7 +7,7 @@ all follow from it. A field of a row that has no declaration is bookkeeping, whi
 """
 
 from collections.abc import Iterator
-from typing import Annotated, Any, Literal, NamedTuple, get_args, get_origin, get_type_hints
+from typing import Annotated, Any, Literal, NamedTuple, get_args, get_origin
 
 ValueType = Literal[
     "id",  # a short name, such as that of another record
@@ -66,7 +66,7 @@ class Field(NamedTuple):
 def declared_fields(row_type: Any) -> dict[str, Field]:
     """Return the declarations of a named tuple's fields by name, in the order of the fields."""
     fields = {}
-    for name, annotation in get_type_hints(row_type, include_extras=True).items():
+    for name, annotation in row_type.__annotations__.items():
         if get_origin(annotation) is Annotated:
             stored_type, field = get_args(annotation)
             default, choices = row_type._field_defaults.get(name), tuple(_choices(stored_type))

@@ -20,6 +20,9 @@ class WrongPoints:
         for each in wrong_points(desk.db):
             self._by_point[each.lat, each.lon].append(each)
 
+    def __bool__(self) -> bool:
+        return bool(self._by_point)
+
     def matching(self, addressee: Addressee, point: Point | None) -> list[WrongPoint]:
         """Return the records which say that this point was corrected for this customer and door."""
         described = {"customer": addressee.name, "address": addressee.address}

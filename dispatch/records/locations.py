@@ -55,7 +55,7 @@ def locate_edits(desk: Desk, edits: list[Edit], notes: list[str]) -> list[Edit]:
 def _without_wrong_points(desk: Desk, edits: list[Edit], notes: list[str]) -> list[Edit]:
     """Keep an order's location where the edit would bring back one that a person has corrected."""
     known, edits, kept = WrongPoints(desk), list(edits), []
-    for index, (_, old, new, _) in enumerate(edits):
+    for index, (_, old, new, _) in enumerate(edits if known else ()):
         for place in places_of(new) if old and new != old else ():
             stored, given = place.point(old), place.point(new)
             if stored and given != stored and known.matching(place.addressee(new), given):

@@ -1,6 +1,7 @@
 """For each type of value that a field can declare: how a caller gives it, and how it is stored and shown."""
 
 from collections.abc import Callable, Iterable, Mapping
+from functools import lru_cache
 from typing import Annotated, Any, Literal, NamedTuple
 
 import pydantic
@@ -52,7 +53,12 @@ def _pairs(mapping: Mapping[str, Any]) -> tuple[tuple[str, Any], ...]:
 
 
 def _shown_windows(windows: Iterable[tuple[int | None, int | None]]) -> list[Window]:
-    return [Window(start=optional_clock(start), end=optional_clock(end)) for start, end in windows]
+    return [_shown_window(start, end) for start, end in windows]
+
+
+@lru_cache(maxsize=4096)  # a day's orders share a few windows
+def _shown_window(start: int | None, end: int | None) -> Window:
+    return Window(start=optional_clock(start), end=optional_clock(end))
 
 
 CONVERSIONS: dict[ValueType, Conversion] = {

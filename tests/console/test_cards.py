@@ -8,7 +8,8 @@ from tests.console.user import DATE
 NEXT_DATE = "2026-08-31"
 
 
-def test_a_card_tells_of_moves_earlier_attempts_and_fields_without_a_place_of_their_own(desk):
+def test_a_card_tells_of_moves_earlier_attempts_and_fields_without_a_place_of_their_own(desk, clock):
+    clock.set(f"{DATE} 06:00")
     call(
         desk, "save_deliveries", {"date": DATE, "deliveries": [{"id": "D001", "preferred_vehicle_id": "V2"}]}
     )

@@ -142,6 +142,14 @@ class TestRowsPassedBack:
         assert office.save_deliveries(deliveries=rows).unchanged == 3
         assert office.desk.revision(DATE) == revision
 
+    def test_the_row_of_an_order_that_has_moved_changes_nothing(self, office, clock):
+        clock.set(f"{DATE} 06:00")
+        save(office, **FULL_ORDER)
+        office.move_delivery(delivery_id="A", date=DATE, to_date="2026-09-08")
+        rows = as_json(office.list_deliveries(date=DATE, until="2026-09-08").deliveries)
+        assert [row["status"] for row in rows] == ["moved", "pending"]
+        assert office.save_deliveries(deliveries=rows).unchanged == 2
+
     def test_only_what_was_edited_in_a_row_is_stored(self, office):
         save(office, **FULL_ORDER)
         (row,) = as_json([order(office)])

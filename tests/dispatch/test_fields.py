@@ -12,7 +12,7 @@ from data.records.fields import MAPPING_TYPES, Field, ValueType
 from data.records.fleet import DEPOT_DECLARATIONS, VEHICLE_DECLARATIONS, DepotRow, VehicleRow
 from data.records.orders import BOOKING_FIELDS, ORDER_DECLARATIONS, ORDER_FIELDS
 from dispatch.importing.columns.rules import DECLARATIONS, fits
-from dispatch.records.value_types import CONVERSIONS, shown_value
+from dispatch.records.value_types import CONVERSIONS, labelled_texts, shown_value
 from tests.dispatch.day.days import DATE, Office, at, van
 from tests.dispatch.write_stub import STUB, classes
 
@@ -88,6 +88,14 @@ def test_a_form_reads_back_each_type_as_it_shows_it(value_type):
     assert value_type in CONVERSIONS
     if value_type not in (*MAPPING_TYPES, "windows", "weekdays"):
         assert entry.read(entry.shown(type("Record", (), {field.name: shown}))) == {field.name: shown}
+
+
+def test_a_sheet_gets_the_label_and_text_of_each_field_that_is_not_at_its_default():
+    van = VehicleRow("V", "HUB", 12.5, active=False, break_start=12 * 3600, cost_fixed=62.8, zones=("N", "S"))
+    assert dict(labelled_texts(VEHICLE_DECLARATIONS.values(), van)) == {
+        **{"Depot": "HUB", "Capacity": "12.5 kg", "Available": "no", "Break start": "12:00"},
+        **{"Cost a day": "62.80", "Zones": "N, S"},
+    }
 
 
 def test_the_type_checkers_stub_says_nothing_that_the_declarations_do_not():

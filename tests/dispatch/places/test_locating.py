@@ -183,3 +183,12 @@ def test_only_a_point_that_a_mend_brings_home_is_a_mistake():
     assert "minus sign" in point_fault((14.61, 90.52), [guatemala])
     assert point_fault((19.4, -99.1), [guatemala]) is None
     assert point_fault((31.2, 29.92), [cairo]) is None
+
+
+def test_a_respelt_address_is_looked_up_again_unless_its_point_was_chosen(mapped_desk):
+    order(mapped_desk, "Mühlenweg 3, Altdorf")
+    order(mapped_desk, "Mühlenberg 3, Altdorf")
+    assert points(mapped_desk) == [HOUSES["Mühlenberg 3, Altdorf"]]
+    set_location(mapped_desk, "1", "47.003, 9.0002")
+    order(mapped_desk, "Mühlenberg 3, Altdorff")
+    assert points(mapped_desk) == [(47.003, 9.0002)]

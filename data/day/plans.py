@@ -185,8 +185,8 @@ def stops_of(db: Database, route_ids: Iterable[str]) -> dict[str, list[StopRow]]
     """By route, in order."""
     stops: dict[str, list[StopRow]] = {route_id: [] for route_id in route_ids}
     query = f"{_STOPS} WHERE route_id {IN_LIST} ORDER BY route_id, position"
-    for row in db.execute(query, (json.dumps(list(stops)),)):
-        stops[row[1]].append(StopRow._make((*row[:-1], from_json(row[-1]))))
+    for route_id, rows in groupby(db.execute(query, (json.dumps(list(stops)),)), itemgetter(1)):
+        stops[route_id] = [tuple.__new__(StopRow, row[:-1] + (from_json(row[-1]),)) for row in rows]  # noqa: RUF005
     return stops
 
 

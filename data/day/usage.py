@@ -1,11 +1,13 @@
 """How plans use the records, as far as listing, changing and removing records needs to know."""
 
+import json
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from data.records.orders import DeliveryRow
 from data.store.connection import Database
+from data.store.rows import IN_LIST
 
 
 class Placement(NamedTuple):
@@ -19,13 +21,13 @@ class Placement(NamedTuple):
     attempt: int | None  # its number, once the stop is done
 
 
-def placements(db: Database, date: str) -> dict[str, list[Placement]]:
-    """By delivery id."""
+def placements(db: Database, date: str, delivery_ids: Iterable[str]) -> dict[str, list[Placement]]:
+    """Return the stored stops of these orders, by order."""
     rows = db.execute(
-        """SELECT delivery_id, route_id, vehicle_id, position, eta_s, kind, attempt
-           FROM routes JOIN stops ON stops.route_id = routes.id
-           WHERE routes.date = ? AND delivery_id IS NOT NULL ORDER BY route_id, position""",
-        (date,),
+        f"""SELECT delivery_id, route_id, vehicle_id, position, eta_s, kind, attempt
+            FROM stops INDEXED BY stops_by_delivery JOIN routes ON routes.id = route_id
+            WHERE stops.date = ? AND delivery_id {IN_LIST} ORDER BY route_id, position""",
+        (date, json.dumps(list(delivery_ids))),
     )
     placed = defaultdict(list)
     for row in rows:

@@ -14,7 +14,7 @@ from dispatch.day.model.route import StoredRoute, delivery_ids, worsened
 from dispatch.day.model.units import km, minutes, money
 from dispatch.day.planning.apply_solution import retime
 from dispatch.day.planning.learned import Learner
-from dispatch.day.repository import load_day, store_day
+from dispatch.day.repository import Now, load_day, store_day
 from dispatch.day.views import wording
 from dispatch.day.views.outlook import assumptions, risks
 from dispatch.day.views.results import Change, RouteChange
@@ -24,7 +24,7 @@ from dispatch.places.travel import distance_source
 T = TypeVar("T")
 
 
-def open_day(desk: Desk, date: str, now: str | None = None) -> Day:
+def open_day(desk: Desk, date: str, now: Now = None) -> Day:
     """For a change to the stored routes. Roads that have become available replace straight lines."""
     day = load_day(desk, date, now)
     refuse_closed(day)

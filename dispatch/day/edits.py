@@ -11,6 +11,7 @@ from dispatch.day.changes import commit, open_day
 from dispatch.day.messages import Say
 from dispatch.day.model.costs import at_new_rates
 from dispatch.day.model.day import Day
+from dispatch.day.model.progress import as_last_heard
 from dispatch.day.model.reports import correct_collected
 from dispatch.day.model.route import StoredRoute, numbered
 from dispatch.day.planning.breakdowns import follow_service
@@ -54,7 +55,8 @@ def drop_deliveries(desk: Desk, date: str, delivery_ids: Collection[str]) -> Non
     day, gone = load_day(desk, date), set(delivery_ids)
     day.find(delivery_ids)
     day.take_off(gone)
-    for vehicle_id, route in list(day.routes.items()):
+    for route in list(map(as_last_heard, day.routes.values())):
+        vehicle_id = route.vehicle_id
         kept = [stop for stop in route.stops if stop.delivery_id not in gone]
         if not any(stop.delivery_id for stop in kept) and not route.stranded:
             day.clear(vehicle_id)

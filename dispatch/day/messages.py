@@ -6,6 +6,7 @@ _PLAN = Next("plan it", "plan_routes")
 _UNDO = Next("revert a slip", "undo")
 _CALL_BACK = Next("free a route that has not really left", "dispatch_routes", {"left": False})
 _REPORT = Next("report finished stops", "update_delivery_status")
+_TAKE_BACK = Next("take back a wrong report", "update_delivery_status", {"status": "assigned"})
 _ASK_AGAIN = Next("see what would serve it now", "find_remedies")
 
 
@@ -104,7 +105,7 @@ class Say(Messages):
     )
     PRESUMED_ON_PLAN = "No word from {vehicles}, so the stops that were due count as made on plan.", _REPORT
     OVERDUE = "No word from {vehicles}, so ETAs may be out of date.", _REPORT
-    HAS_LEFT = "{vehicle_id} {evidence}, so it has left.", _UNDO
+    HAS_LEFT = "{vehicle_id} {evidence}, so it has left.", _TAKE_BACK
     OVERTAKEN = (
         "Not reported, though a later stop was, so counted as made on the way: {ids}.",
         _REPORT,
@@ -112,7 +113,10 @@ class Say(Messages):
     DATE_TO_COME = "{date} is still to come, so nothing on it can have been done yet."
     REHEARSED = "{date} is still to come, so this can only be a rehearsal.", _UNDO
     CARRIED = "{delivery_id} cannot become {status}: it was carried to {date}. Give that date."
-    ALREADY = "{delivery_id} cannot become {status}: it is already {now}.", _UNDO
+    ALREADY = (
+        "{delivery_id} cannot become {status}: it is already {now}.",
+        Next("correct its time or note", "update_delivery_status"),
+    )
     PENDING_FIRST = (
         "{delivery_id} cannot become {status}: it is already {now}.",
         Next("try it after all", "update_delivery_status", {"status": "pending"}),
@@ -131,10 +135,13 @@ class Say(Messages):
         "{delivery_id} cannot have been reached at {arrived}, after it was finished at {finished}."
     )
     BEFORE_ITS_PICKUP = "{delivery_id} cannot have been {status} at {time}, before its pickup at {pickup}."
-    FAILED_AT_PICKUP = "Taken to have failed at the pickup, since none was reported: {delivery_id}.", _UNDO
+    FAILED_AT_PICKUP = (
+        "Taken to have failed at the pickup, since none was reported: {delivery_id}.",
+        _TAKE_BACK,
+    )
     BEFORE_THE_SHIFT = (
         "{time} is before the shift of {vehicle_id} starts at {start}, so its route now begins then.",
-        _UNDO,
+        Next("give the right time", "update_delivery_status"),
     )
     TIMES_ASSUMED = "Times assumed from the plan, and so not counted as on time or late: {ids}."
     WAITS = "{delivery_id} waits {where}.", Next("put it on a route", "reassign_deliveries")

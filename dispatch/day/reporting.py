@@ -1,7 +1,7 @@
 """New statuses as they are given: which make sense, at what times, and what each does to the day."""
 
 from data.day.plans import StopRow
-from data.records.orders import DeliveryRow, Outcome, Status
+from data.records.orders import AttemptRow, DeliveryRow, Outcome, Status
 from dispatch.core.arguments import Id, Input, Text, Time
 from dispatch.core.clock import DAY, to_clock, to_seconds
 from dispatch.core.dates import OVERRUN_S
@@ -9,6 +9,7 @@ from dispatch.core.errors import DispatchError, refusal_of, some
 from dispatch.core.messages import Message
 from dispatch.core.validation import refusal
 from dispatch.day.messages import Say
+from dispatch.day.model.corrections import replace_attempt, take_back_attempt
 from dispatch.day.model.day import Day
 from dispatch.day.model.reports import Report, fails_at_pickup, report_aboard, report_attempt
 from dispatch.day.model.route import delivery_ids, one_visit
@@ -24,18 +25,28 @@ class StatusReport(Input):
     note: Text | None = None
 
 
+class TimedReport(StatusReport):
+    """A report whose times are seconds since the date's midnight, which no change of the clocks blurs."""
+
+    at_s: int
+    arrived_s: int | None = None
+
+
 class Reporting:
     """One call's entries. They are `listed` if each came with a status and times of its own."""
 
     def __init__(self, day: Day, reporter: str, entries: list[StatusReport], *, listed: bool) -> None:
         self.day, self.reporter, self.entries, self.listed = day, reporter, entries, listed
         day.find(entry.delivery_id for entry in entries)
-        self.heard_from: set[str] = set()  # the vehicles whose reports have a time of their own
+        self.heard_from: set[str] = set()  # the vehicles that the entries bring news of
+        self.corrected: dict[str, str] = {}  # by order, what its record said before
         self.stops = [self._stop_of(entry) for entry in entries]
         sharing_a_time = [
             (stop, entry.delivery_id)
             for stop, entry in zip(self.stops, entries, strict=True)
-            if self._outcome(entry) and not (listed and (entry.at or entry.arrived_at))
+            if self._outcome(entry)
+            and not (listed and (entry.at or entry.arrived_at))
+            and day.deliveries[entry.delivery_id].unfinished
         ]
         first, *others = [stop for stop, _ in sharing_a_time] or [None]
         self.several_visits = not all(first and stop and one_visit(first, stop) for stop in others)
@@ -54,7 +65,9 @@ class Reporting:
             raise refusal(causes, refused) if self.listed else refusal_of(refused)
         for vehicle_id in sorted(self.heard_from):
             retime_since_report(self.day, vehicle_id)
-        rows = self.day.find(entry.delivery_id for entry in self.entries)
+        rows = self.day.find(
+            each.delivery_id for each in self.entries if each.delivery_id not in self.corrected
+        )
         assumed = [row.id for row in rows if row.outcome and row.outcome.time_source == "assumed"]
         if assumed and self.day.clock.live is not None:
             self.day.notes.append(Say.TIMES_ASSUMED(ids=some(assumed)))
@@ -76,30 +89,81 @@ class Reporting:
 
     def _apply(self, entry: StatusReport) -> None:
         day, row, status = self.day, self.day.deliveries[entry.delivery_id], entry.status
+        if row.carried_to:
+            raise DispatchError(Say.CARRIED(delivery_id=row.id, status=status, date=row.carried_to))
+        if self._correct(row, entry):
+            return
         if refused := _why_not(day, row, status):
             raise DispatchError(refused)
         if outcome := self._outcome(entry):
-            at, arrived = _time_of(day, row, entry.at), _time_of(day, row, entry.arrived_at)
-            report = Report(outcome, "reported", at, arrived, entry.note or None, self.reporter)
-            _refuse_before_pickup(day, row, report)
-            report = self._timed(row, report)
-            if outcome == "failed" and fails_at_pickup(day, row, report.reached_s):
-                day.notes.append(Say.FAILED_AT_PICKUP(delivery_id=row.id))
-            if report.time_source == "reported" and row.id in day.serving:
-                self.heard_from.add(day.serving[row.id])
-            report_attempt(day, row.id, report)
+            self._record(row, self._report(row, entry, outcome))
             return
         if entry.note is not None or status == "pending":
             day.put_delivery(row := row._replace(status_note=entry.note or None))
         if status == "cancelled":
-            day.put_delivery(row._replace(status=status, promised=False))
-            day.take_off([row.id])
+            _cancel(day, row)
         elif status == "pending" and not row.unfinished:
             _reopen(day, row)
         elif status == "pending":
             unassign(day, [row])
         elif status == "in_transit":
-            report_aboard(day, row.id, _time_of(day, row, entry.at) or day.clock.live)
+            report_aboard(day, row.id, _times_of(day, row, entry)[0] or day.clock.live)
+
+    def _report(self, row: DeliveryRow, entry: StatusReport, outcome: Outcome) -> Report:
+        return Report(outcome, "reported", *_times_of(self.day, row, entry), entry.note, self.reporter)
+
+    def _record(self, row: DeliveryRow, report: Report) -> None:
+        day = self.day
+        _refuse_before_pickup(day, row, report)
+        report = self._timed(row, report._replace(note=report.note or None))
+        if report.status == "failed" and fails_at_pickup(day, row, report.reached_s):
+            day.notes.append(Say.FAILED_AT_PICKUP(delivery_id=row.id))
+        report_attempt(day, row.id, report)
+        self.heard_from.update(filter(None, [day.deliveries[row.id].attempts[-1].vehicle_id]))
+
+    def _correct(self, row: DeliveryRow, entry: StatusReport) -> bool:
+        """Apply the entry if it says that the order's last report was wrong. Returns whether it does."""
+        day, last = self.day, _last_report(row)
+        if not last:
+            return False
+        before = standing(day, row)
+        if _takes_back(day, row, entry.status):
+            take_back_attempt(day, row)
+            if entry.status != "cancelled":
+                _resume(day, day.deliveries[row.id], last.vehicle_id)
+            else:
+                _cancel(day, day.deliveries[row.id]._replace(status_note=entry.note or None))
+        elif report := self._correction(row, entry):
+            replace_attempt(day, row, report)
+        else:
+            return False
+        self.corrected[row.id] = before
+        self.heard_from.update(filter(None, [last.vehicle_id]))
+        return True
+
+    def _correction(self, row: DeliveryRow, entry: StatusReport) -> Report | None:
+        """Return what the entry puts in the place of the order's last report, if anything.
+
+        A time that was given for several orders is nobody's own, so it changes none that is recorded.
+        """
+        last = row.attempts[-1]
+        outcome = "collected" if entry.status == "in_transit" else entry.status
+        if outcome != "delivered" and outcome != "failed" and outcome != "collected":
+            return None
+        at_door = last.status != "collected" and not row.awaits_pickup and outcome != "collected"
+        stranded_parcel = last.vehicle_id is None and row.aboard_vehicle_id
+        if outcome != last.status and (not at_door or stranded_parcel):
+            return None
+        report = self._report(row, entry, outcome)
+        if not self.listed and self.entries[1:]:
+            report = report._replace(finished_s=None, arrived_s=None)
+        if outcome == last.status and _repeats(last, report):
+            return None
+        if (last.status, outcome) == ("failed", "delivered") and _is_later_visit(last, report):
+            return None
+        _refuse_before_pickup(self.day, row._replace(attempts=row.attempts[:-1]), report)
+        _refuse_arrival_after(self.day, row, report.arrived_s, report.finished_s or last.finished_s)
+        return report
 
     def _timed(self, row: DeliveryRow, report: Report) -> Report:
         """One time cannot be that of several visits, nor the clock's that of a stop which is presumed."""
@@ -115,14 +179,59 @@ class Reporting:
                 finished_then=at is not None and row.id in self.last_of_a_route,
             )
         finished = at if at is not None or (self.listed and self.entries[1:] and arrived) else clock.live
-        if arrived is not None and finished is not None and arrived > finished:
-            times = {"arrived": clock.shown(arrived), "finished": clock.shown(finished)}
-            raise DispatchError(Say.ARRIVED_AFTER(delivery_id=row.id, **times))
+        _refuse_arrival_after(self.day, row, arrived, finished)
         return report._replace(time_source="reported" if own_time else "clock", finished_s=finished)
 
 
 def _position(stop: StopRow | None) -> int:
     return stop.position if stop else 0
+
+
+def _last_report(row: DeliveryRow) -> AttemptRow | None:
+    """Return the attempt that made the order what it is: delivered, failed, or a collected shipment."""
+    collected = row.unfinished and row.attempts and row.attempts[-1].status == "collected"
+    return row.attempts[-1] if collected else row.outcome
+
+
+def _takes_back(day: Day, row: DeliveryRow, status: Status) -> bool:
+    """Tell whether the status says that the order's last report was of a visit that has not been made.
+
+    `pending` after a failure does not: it asks for another visit.
+    """
+    if row.status == "delivered":
+        return status not in ("delivered", "failed")
+    if row.status == "failed":
+        return status in ("assigned", "in_transit")
+    return status == "assigned" or (status == "pending" and day.is_loaded(row))
+
+
+def _repeats(attempt: AttemptRow, report: Report) -> bool:
+    """Tell whether the report states no time and no note other than the attempt's."""
+    times = (report.finished_s, attempt.finished_s), (report.arrived_s, attempt.arrived_s)
+    given = [(new, old) for new, old in times if new is not None]
+    same_times = all(attempt.time_source != "assumed" and new == old for new, old in given)
+    return same_times and (report.note is None or (report.note or None) == attempt.note)
+
+
+def _is_later_visit(failure: AttemptRow, report: Report) -> bool:
+    """A delivery with a time of its own after the failure's was made at a second visit."""
+    reached = report.finished_s or report.arrived_s
+    return bool(failure.vehicle_id and reached and reached > (failure.finished_s or 0))
+
+
+def standing(day: Day, row: DeliveryRow) -> str:
+    """Say what the record of a corrected order holds."""
+    attempt = _last_report(row)
+    if not attempt:
+        return "cancelled" if row.status == "cancelled" else "not yet visited"
+    when = "" if attempt.finished_s is None else f" at {day.clock.shown(attempt.finished_s)}"
+    return attempt.status + when + (f": {attempt.note}" if attempt.note else "")
+
+
+def _refuse_arrival_after(day: Day, row: DeliveryRow, arrived: int | None, finished: int | None) -> None:
+    if arrived is not None and finished is not None and arrived > finished:
+        times = {"arrived": day.clock.shown(arrived), "finished": day.clock.shown(finished)}
+        raise DispatchError(Say.ARRIVED_AFTER(delivery_id=row.id, **times))
 
 
 def _refuse_before_pickup(day: Day, row: DeliveryRow, report: Report) -> None:
@@ -132,33 +241,51 @@ def _refuse_before_pickup(day: Day, row: DeliveryRow, report: Report) -> None:
             raise DispatchError(Say.BEFORE_ITS_PICKUP(delivery_id=row.id, status=report.status, **times))
 
 
+def _cancel(day: Day, row: DeliveryRow) -> None:
+    day.put_delivery(row._replace(status="cancelled", promised=False))
+    day.take_off([row.id])
+
+
 def _reopen(day: Day, row: DeliveryRow) -> None:
-    """A vehicle that drives with the parcel takes it to the door, and one that came in vain comes again."""
-    day.put_delivery(row._replace(status="pending"))
+    """Open a failed or cancelled order again."""
+    came_in_vain = row.outcome.vehicle_id if row.outcome else None
+    day.put_delivery(row := row._replace(status="pending"))
+    _resume(day, row, came_in_vain)
+
+
+def _resume(day: Day, row: DeliveryRow, visitor: str | None) -> None:
+    """Give an open order its stops, if it has none.
+
+    A vehicle that drives with the parcel takes it to the door. A `visitor` that was to fetch it comes again.
+    """
+    if row.id in day.serving:
+        return
     if (holder := row.aboard_vehicle_id) and day.is_loaded(row):
         place_loaded(day, holder)
-    elif row.outcome and (row.kind == "pickup" or row.awaits_pickup):
-        visitor = [each for each in day.working() if each == row.outcome.vehicle_id]
-        place_anywhere(day, day.find([row.id]), visitor)
+    elif visitor and (row.kind == "pickup" or row.awaits_pickup):
+        place_anywhere(day, day.find([row.id]), [each for each in day.working() if each == visitor])
         if row.id not in day.serving:
             day.reasons.pop(row.id)  # it speaks of that one vehicle
             day.notes.append(Say.WAITS(delivery_id=row.id, where="at its door"))
-    elif holder or row.attempts:
+    elif holder or visitor or row.attempts:
         where = f"in {holder}, which has broken down" if holder else "at the depot"
         day.notes.append(Say.WAITS(delivery_id=row.id, where=where))
 
 
 def _why_not(day: Day, row: DeliveryRow, status: Status) -> Message | None:
+    """Return why the order cannot take a status that corrects no report."""
     values = {"delivery_id": row.id, "status": status}
-    if row.carried_to:
-        return Say.CARRIED(**values, date=row.carried_to)
     if not row.unfinished:
-        after_all = status == "delivered" and row.outcome and row.outcome.vehicle_id and not row.awaits_pickup
-        if row.status != "delivered" and (status == "pending" or after_all):
+        visited = row.outcome and row.outcome.vehicle_id and not row.awaits_pickup
+        if status != row.status and (
+            status in ("pending", "cancelled") or (status == "delivered" and visited)
+        ):
             return None
         finished = row.outcome and row.outcome.finished_s
         state = row.status + (f" at {day.clock.shown(finished)}" if finished else "")
-        return (Say.ALREADY if row.status == "delivered" else Say.PENDING_FIRST)(**values, now=state)
+        return (Say.ALREADY if status == row.status != "cancelled" else Say.PENDING_FIRST)(
+            **values, now=state
+        )
     if status in ("cancelled", "pending") or (status == "failed" and row.aboard_vehicle_id):
         return None
     if row.id not in day.serving:
@@ -168,18 +295,26 @@ def _why_not(day: Day, row: DeliveryRow, status: Status) -> Message | None:
     return None
 
 
-def _time_of(day: Day, row: DeliveryRow, given: str | None) -> int | None:
+def _times_of(day: Day, row: DeliveryRow, entry: StatusReport) -> tuple[int | None, int | None]:
+    """Return when the entry says that the visit was finished, and when the vehicle arrived."""
+    if isinstance(entry, TimedReport):
+        return _time_of(day, row, entry.at, entry.at_s), _time_of(day, row, entry.arrived_at, entry.arrived_s)
+    return _time_of(day, row, entry.at), _time_of(day, row, entry.arrived_at)
+
+
+def _time_of(day: Day, row: DeliveryRow, given: str | None, exact: int | None = None) -> int | None:
     """A time well before its vehicle's shift is on the next day, if the shift or the clock reaches it."""
     if given is None:
         return None
     wall, clock = to_seconds(given), day.clock
-    vehicle = day.vehicles.get(day.serving.get(row.id) or row.aboard_vehicle_id or "")
+    visitor = row.attempts[-1].vehicle_id if row.attempts else None
+    vehicle = day.vehicles.get(day.serving.get(row.id) or row.aboard_vehicle_id or visitor or "")
     if vehicle and wall < vehicle.shift_start - OVERRUN_S:
         wall += DAY
-        if wall > max(vehicle.shift_end + OVERRUN_S, clock.date.wall(clock.now)):
+        if exact is not None or wall > max(vehicle.shift_end + OVERRUN_S, clock.date.wall(clock.now)):
             shift = f"{to_clock(vehicle.shift_start)} to {to_clock(vehicle.shift_end)}"
             raise DispatchError(Say.WRONG_CLOCK(time=given, vehicle_id=vehicle.id, shift=shift))
-    at = clock.date.elapsed(wall, up_to=clock.live)
+    at = clock.date.elapsed(wall, up_to=clock.live) if exact is None else exact
     if clock.live is not None and at > clock.live:
         raise DispatchError(Say.IN_THE_FUTURE(time=to_clock(wall), now=clock.shown(clock.live)))
     return at

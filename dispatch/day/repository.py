@@ -5,7 +5,7 @@ from itertools import takewhile
 from statistics import fmean
 from typing import TYPE_CHECKING
 
-from data.day import forecasts, plans, sheets
+from data.day import attempts, forecasts, plans, sheets
 from data.day.plans import PlanRow, ReasonRow, StopRow
 from data.records import standing
 from data.records.deliveries import deliveries_on, put_deliveries
@@ -32,6 +32,7 @@ from dispatch.day.model.clock import DayClock, night_of
 from dispatch.day.model.costs import priced
 from dispatch.day.model.day import Day
 from dispatch.day.model.forecast import forecast_of
+from dispatch.day.model.progress import as_last_heard
 from dispatch.day.model.route import Point, StoredRoute
 from dispatch.day.model.units import grams_up
 from dispatch.learning.estimates import read_estimates
@@ -41,12 +42,16 @@ from dispatch.records.occurrences import awaited_orders, copies_of
 if TYPE_CHECKING:
     from solver.model.travel import Travel
 
+# A time that a caller gives in place of the clock's: as the wall clock shows it, or in seconds since the
+# date's midnight. Only the latter tells apart the two passes of an hour that is repeated.
+Now = str | int | None
 RoutePair = tuple[StoredRoute, StoredRoute]  # as it was loaded, and as it is
 
 
-def load_day(desk: Desk, date: str, now: str | None = None, *, todays_records: bool = False) -> Day:
-    """A past date has the vehicles, depots and settings that it was run with, unless `todays_records`.
+def load_day(desk: Desk, date: str, now: Now = None, *, todays_records: bool = False) -> Day:
+    """Open a date. Its routes and orders are read when they are first needed, and are then as of now.
 
+    A past date has the vehicles, depots and settings that it was run with, unless `todays_records`.
     Even then, a route that has left keeps its vehicle and its depot.
     """
     db = desk.db
@@ -60,10 +65,12 @@ def load_day(desk: Desk, date: str, now: str | None = None, *, todays_records: b
     clock = clock_of(desk, date, stored if settled else None)
     night = plan.night or night_of(row for row in vehicles.values() if row.active or row.id in rows)
     live = seconds_on(desk, date) if in_progress(desk, date) else None
+    if now is not None:
+        live = clock.elapsed(to_seconds(now), up_to=live) if isinstance(now, str) else now
     day = Day(
         records=_Records(desk, date),
         date=date,
-        clock=DayClock(clock, night, clock.elapsed(to_seconds(now)) if now else live),
+        clock=DayClock(clock, night, live),
         settings=settings_on(desk, date, stored if as_run else None),
         depots=all_depots(db) | {row.depot.id: row.depot for row in then},
         vehicles=vehicles,
@@ -72,7 +79,7 @@ def load_day(desk: Desk, date: str, now: str | None = None, *, todays_records: b
         stored_rows=rows,
         issues=sheets.issues_on(db, date),
         dimensions=dimensions_of(vehicles.values()),
-        given_now=now,
+        given_now=now if isinstance(now, str) else None,
         past=past,
         as_it_was_run=as_run,
         learned=read_estimates(forecasts.get_estimates(db, date)),
@@ -101,6 +108,9 @@ def store_day(desk: Desk, day: Day) -> list[RoutePair]:
     put_deliveries(
         desk.db, (row for row in day.deliveries.values() if row != day.stored_deliveries.get(row.id))
     )
+    for row in day.deliveries.values():
+        if (stored := day.stored_deliveries.get(row.id)) and len(row.attempts) < len(stored.attempts):
+            attempts.delete_attempts_after(desk.db, row.date, row.id, len(row.attempts))
     if day.standing_ids:
         standing.put_given(desk.db, day.date, standing.given_on(desk.db, day.date).union(day.standing_ids))
     if day.stored_plan or day.plan.closed or day.reasons or any(new.exists for _, new in pairs):
@@ -112,11 +122,20 @@ def store_day(desk: Desk, day: Day) -> list[RoutePair]:
         if day.learned != read_estimates(forecasts.get_estimates(desk.db, day.date)):
             forecasts.put_estimates(desk.db, day.date, day.learned.model_dump_json() if day.learned else None)
     for _, new in pairs:
-        _store_route(desk, old := day.stored_routes[new.vehicle_id], new)
+        _store_route(desk, old := day.stored_routes[new.vehicle_id], _to_store(day, new.vehicle_id))
         if new.left != old.left:
             forecasts.put_forecast(desk.db, new.row.id, forecast_of(day, old) if new.left else ())
     _store_reasons(desk, day, pairs)
     return pairs
+
+
+def _to_store(day: Day, vehicle_id: str) -> StoredRoute:
+    """What an overdue report puts off is left out, since every reader finds that from the clock.
+
+    No reader knows a time that the caller gave in place of the clock's, so what follows from that is kept.
+    """
+    route = day.routes[vehicle_id]
+    return priced(route if day.given_now else as_last_heard(route), day.settings)
 
 
 def _store_vehicles(desk: Desk, day: Day) -> None:

@@ -7,7 +7,6 @@ from operator import itemgetter
 from typing import Any, NamedTuple
 
 from data.day.plans import get_plan, routes_on
-from data.day.usage import placements
 from data.records.deliveries import (
     deliveries_by_date,
     deliveries_on,
@@ -23,7 +22,7 @@ from data.records.standing import StandingRow
 from data.records.zones import all_zones
 from dispatch.core.arguments import Count, Date, Id, Positive, Text
 from dispatch.core.clock import days_after
-from dispatch.core.dates import clock_of, settings_on
+from dispatch.core.dates import settings_on
 from dispatch.core.desk import Desk
 from dispatch.core.errors import some, unknown
 from dispatch.core.messages import Message, Next
@@ -31,6 +30,7 @@ from dispatch.core.paging import Page, fitting, next_offset
 from dispatch.core.tools import tool
 from dispatch.core.validation import refusal
 from dispatch.core.wording import capped, in_counting_order
+from dispatch.day.views.present import gone_in_transit, placed_now, present_of
 from dispatch.learning.plan_estimates import kept_estimates, minutes_at_door
 from dispatch.places.folding import fold
 from dispatch.records.models import Delivery, Depot, Vehicle, Zone
@@ -40,6 +40,7 @@ from dispatch.records.standing import found_standing_orders, standing_fields
 MOST_DAYS = 366
 _NEARBY_DAYS = 7  # on either side, in which a search that finds nothing looks too
 _POSTCODES_LISTED = 50
+_FIRST_READ = 100  # orders, which is more than a host's page holds
 
 
 class DeliveryList(Page):
@@ -198,12 +199,12 @@ def zone_outlines(desk: Desk) -> dict[str, list[Sequence[tuple[float, float]]]]:
 
 
 def described(desk: Desk, date: str, rows: Iterable[DeliveryRow]) -> Iterator[Delivery]:
-    """Each with the stop that shows how it stands."""
-    placed, plan = placements(desk.db, date), get_plan(desk.db, date)
-    clock, settings = clock_of(desk, date, plan), settings_on(desk, date, plan)
-    estimates, routes = kept_estimates(desk, plan), routes_on(desk.db, date)
-    for row in rows:
-        delivery = Delivery.of(row, minutes_at_door(row, estimates, settings), clock, placed.get(row.id, ()))
+    """Yield each stored order as of now, with the stop that shows how it stands."""
+    plan, routes = get_plan(desk.db, date), routes_on(desk.db, date)
+    present, settings = present_of(desk, date, plan), settings_on(desk, date, plan)
+    estimates = kept_estimates(desk, plan)
+    for row, stops in placed_now(desk, present, routes, rows):
+        delivery = Delivery.of(row, minutes_at_door(row, estimates, settings), present.clock.date, stops)
         if delivery.vehicle_id:
             delivery.driver = routes[delivery.vehicle_id].vehicle.driver
         yield delivery
@@ -241,10 +242,24 @@ def _found(desk: Desk, wanted: Wanted, query: str | None) -> list[tuple[str, str
     words = fold(query or "").split()
     found = (
         (date, name)
-        for date, name, text in listed(desk.db, wanted, with_text=bool(words))
+        for date, name, text in _listed_now(desk, wanted, with_text=bool(words))
         if not words or all(map(fold(text).__contains__, words))
     )
     return sorted(found, key=itemgetter(0))
+
+
+def _listed_now(desk: Desk, wanted: Wanted, *, with_text: bool) -> Iterable[tuple[str, str, str]]:
+    """An order that is stored as assigned is in transit once the clock has put its parcel aboard."""
+    if wanted.status not in ("assigned", "in_transit"):
+        return listed(desk.db, wanted, with_text=with_text)
+    in_transit = wanted.status == "in_transit"
+    found = list(listed(desk.db, wanted, with_text=with_text)) if in_transit else []
+    assigned = sorted(listed(desk.db, wanted._replace(status="assigned"), with_text=with_text))
+    for date, group in groupby(assigned, itemgetter(0)):
+        rows = list(group)
+        gone = gone_in_transit(desk, date, [name for _, name, _ in rows])
+        found += [row for row in rows if (row[1] in gone) == in_transit]
+    return found
 
 
 def _nearest_match(desk: Desk, wanted: Wanted, query: str | None) -> str | None:
@@ -259,6 +274,7 @@ def _page(desk: Desk, found: list[tuple[str, str]], offset: int, query: str | No
         ids = [name for _, name in keys]
         if offset < len(ids):
             ids.sort(key=lambda name: (name != query, in_counting_order(name), name))
-            rows = {row.id: row for row in deliveries_on(desk.db, date, ids[offset:])}
-            yield from described(desk, date, (rows[name] for name in ids[offset:]))
+            for batch in (ids[offset : offset + _FIRST_READ], ids[offset + _FIRST_READ :]):
+                rows = {row.id: row for row in deliveries_on(desk.db, date, batch)}
+                yield from described(desk, date, (rows[name] for name in batch)) if batch else ()
         offset = max(0, offset - len(ids))

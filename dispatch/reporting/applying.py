@@ -7,22 +7,23 @@ from dataclasses import replace
 from data.day import plans
 from data.office import events
 from data.records.deliveries import deliveries_on
-from data.records.fleet import vehicles_on
+from data.records.fleet import Outage, vehicles_on
 from data.records.orders import DeliveryRow, Status
 from data.reporting import links, reports
 from data.reporting.reports import ReportRow
 from data.store.errors import StoreError
 from dispatch.core.clock import days_after, midnight_of
-from dispatch.core.dates import clock_of
 from dispatch.core.desk import Desk
 from dispatch.core.errors import DispatchError, some, store_errors
+from dispatch.core.lookup import find_vehicle
 from dispatch.day.changes import commit, open_day
 from dispatch.day.model.route import StoredRoute, route_id_of
 from dispatch.day.planning.apply_solution import retime
-from dispatch.day.reporting import Reporting, StatusReport
+from dispatch.day.reporting import Reporting, TimedReport
 from dispatch.day.repository import load_day
-from dispatch.day.tools.departure import dispatch_routes, report_delay
-from dispatch.day.tools.outage import mark_vehicle_out_of_service
+from dispatch.day.tools.arguments import routed_vehicle
+from dispatch.day.tools.departure import dispatch, hold_up
+from dispatch.day.tools.outage import begin_outage
 from dispatch.day.tools.status import update_delivery_status
 from dispatch.places.travel import RoadsDownError, distance_source
 from dispatch.records.links import LATE_DAYS
@@ -60,14 +61,12 @@ def forget_the_old(desk: Desk) -> None:
 
 def enter_report(desk: Desk, report: ReportRow) -> None:
     """Inside a write: change the day as the report says, under the driver's name, and mark it applied."""
-    driver, route_id = replace(desk, actor=report.driver), route_id_of(report.date, report.vehicle_id)
+    driver = replace(desk, actor=report.driver)
     match report.kind:
         case "seen" | "arrived":
             pass
-        case "left":
-            dispatch_routes(driver, report.date, [route_id], now=_time(desk, report))
-        case "late":
-            report_delay(driver, route_id, report.minutes or 0, report.note, now=_time(desk, report))
+        case "left" | "late":
+            _move_route(driver, report)
         case "broken_down":
             _break_down(driver, report)
         case _:
@@ -120,14 +119,26 @@ def _mark(desk: Desk, report: ReportRow, state: reports.ReportState, cause: str)
             reports.set_state(desk.db, report, state, cause)
 
 
+def _move_route(desk: Desk, report: ReportRow) -> None:
+    """Let the route leave, or hold it up, as of when the report was made."""
+    route_id = route_id_of(report.date, report.vehicle_id)
+    with desk.write(report.date) as write:
+        day = open_day(desk, report.date, _time(desk, report))
+        if report.kind == "left":
+            dispatch(day, routed_vehicle(day, route_id))
+        else:
+            hold_up(day, route_id, report.minutes or 0, report.note)
+        commit(desk, day, write, described(report))
+
+
 def _break_down(desk: Desk, report: ReportRow) -> None:
-    """For this date alone, which is all that the link opens."""
+    """Take the vehicle out of service for this date alone, which is all that the link opens."""
+    find_vehicle(desk, report.vehicle_id)
     vehicle = vehicles_on(desk.db, report.date).get(report.vehicle_id)
     if vehicle is None or vehicle.active:
-        date, now = report.date, _time(desk, report)
-        mark_vehicle_out_of_service(
-            desk, report.vehicle_id, report.note or "Broken down", date, date, now=now
-        )
+        outage = Outage(report.vehicle_id, report.date, report.date, report.note or "Broken down")
+        with desk.write() as write:
+            begin_outage(desk, write, outage, _time(desk, report), None)
 
 
 def _visit(desk: Desk, report: ReportRow) -> None:
@@ -139,22 +150,27 @@ def _visit(desk: Desk, report: ReportRow) -> None:
     if not is_open and not own_outcome:
         raise DispatchError(_elsewhere(desk, order))
     kind = "delivered" if (report.kind, order.kind) == ("collected", "pickup") else report.kind
+    if own_outcome == "delivered" and kind in ("failed", "retry") and report.state == "waiting":
+        raise DispatchError(f"{order.id} is recorded as delivered.")  # only the desk corrects that
     if kind == "retry":
         if not is_open:
             update_delivery_status(desk, [order.id], "pending", date=order.date)
     elif kind != own_outcome and not _is_known(desk, report._replace(kind=kind), order):
-        entry = StatusReport(
-            delivery_id=order.id,
-            status=_STATUSES[kind],
-            at=_time(desk, report),
-            arrived_at=_arrival(desk, report),
-            note=report.note,
-        )
         with desk.write(order.date) as write:
             day = open_day(desk, order.date)
             day.load([report.vehicle_id])
             if order.awaits_pickup:  # a page reports each pickup, so one that it has not is still to be made
                 day.hear_from(report.vehicle_id)
+            at, arrived = _time(desk, report), _arrival(desk, report)
+            entry = TimedReport(
+                delivery_id=order.id,
+                status=_STATUSES[kind],
+                at=day.clock.shown(at),
+                at_s=at,
+                arrived_at=None if arrived is None else day.clock.shown(arrived),
+                arrived_s=arrived,
+                note=report.note,
+            )
             Reporting(day, desk.name, [entry], listed=False).apply()
             commit(desk, day, write, described(report))
 
@@ -166,7 +182,7 @@ def _is_known(desk: Desk, report: ReportRow, order: DeliveryRow) -> bool:
     return any(
         (each.status, each.vehicle_id) == (report.kind, report.vehicle_id)
         and each.reporter != desk.name
-        and (each.finished_s or 0) >= _seconds(desk, report) // 60 * 60
+        and (each.finished_s or 0) >= _time(desk, report)
         for each in order.attempts
     )
 
@@ -182,7 +198,7 @@ def _elsewhere(desk: Desk, order: DeliveryRow) -> str:
     )
 
 
-def _arrival(desk: Desk, report: ReportRow) -> str | None:
+def _arrival(desk: Desk, report: ReportRow) -> int | None:
     """That of the driver's report before this one about the same order, if it was one of arriving."""
     about_it = reports.reports_of_order(desk.db, report.date, report.delivery_id or "")
     own = [each for each in about_it if each.vehicle_id == report.vehicle_id]
@@ -193,11 +209,9 @@ def _arrival(desk: Desk, report: ReportRow) -> str | None:
     return None
 
 
-def _time(desk: Desk, report: ReportRow) -> str:
-    if (seconds := _seconds(desk, report)) < 0:
+def _time(desk: Desk, report: ReportRow) -> int:
+    """Return the minute in which the report was made, as seconds since its date's midnight."""
+    seconds = report.made_at - int(midnight_of(report.date, desk.settings.zone).timestamp())
+    if seconds < 0:
         raise DispatchError(f"It was made before {report.date} began.")
-    return clock_of(desk, report.date, plans.get_plan(desk.db, report.date)).shown(seconds)
-
-
-def _seconds(desk: Desk, report: ReportRow) -> int:
-    return report.made_at - int(midnight_of(report.date, desk.settings.zone).timestamp())
+    return seconds // 60 * 60

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
 from data.day.plans import RouteRow, get_plan, routes_on
-from data.day.sheets import instructions
+from data.day.sheets import Instruction, instructions
 from data.records.deliveries import deliveries_on
 from data.records.fleet import DepotRow, VehicleRow, all_depots, vehicles_on
 from data.records.orders import DeliveryRow
@@ -41,14 +41,25 @@ def sheets_of(desk: Desk, date: str, routes: list[Route]) -> list[Sheet]:
     return [
         replace(
             sheet,
-            instructions=tuple(told[sheet.vehicle_id]),
+            instructions=_in_step(told[sheet.vehicle_id], route.stops or []),
             loading=""
             if (begin := clock.shown(rows[sheet.vehicle_id].begin_s)) == sheet.departure
             else begin,
             office_phone=phone,
         )
-        for sheet in sheets
+        for sheet, route in zip(sheets, routes, strict=True)
     ]
+
+
+def _in_step(stored: list[Instruction], stops: list[Stop]) -> tuple[Instruction, ...]:
+    """Give the lines the positions that their stops have now, since the clock can move a break."""
+    visits = iter([0, *(stop.position for stop in stops if stop.kind != "break")])
+    rest = next((stop.position for stop in stops if stop.kind == "break"), None)
+    lines = (
+        line._replace(position=rest or line.position if line.subject == "break" else next(visits))
+        for line in stored
+    )
+    return tuple(sorted(lines))
 
 
 def _sheet(

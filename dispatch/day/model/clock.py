@@ -70,6 +70,18 @@ class DayClock:
             (max(opens, earliest), closes) for opens, closes in self.windows(delivery) if earliest <= closes
         )
 
+    def stop_windows(self, order: DeliveryRow, stop_kind: str) -> tuple[tuple[int, int], ...]:
+        """Return the windows of the order's stop of this kind, without the time before it can be served."""
+        if not (order.windows or order.not_before_s or stop_kind == "pickup"):
+            return ALWAYS
+        place = order.at(stop_kind)
+        earliest = self.ready(order) if stop_kind == "pickup" else 0
+        if place is order:
+            earliest = max(earliest, order.not_before_s or 0)
+        if not earliest:
+            return self.windows(place)
+        return self.windows_from(place, earliest) or self.windows(place)
+
     def window_at(self, delivery: DeliveryRow, start: int) -> tuple[int, int]:
         """The one that a service which starts then is meant for."""
         windows = self.windows(delivery)

@@ -4,9 +4,8 @@ from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 from copy import copy
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import Any, Protocol, Self
-
-import numpy as np
 
 from data.day.plans import LeftBy, PlanRow, ProgressRow, ReasonRow, RouteRow, StopRow
 from data.records.fleet import DepotRow, VehicleRow
@@ -18,16 +17,14 @@ from dispatch.core.settings import Settings
 from dispatch.core.traffic import factors_on
 from dispatch.day.messages import Say
 from dispatch.day.model import progress
+from dispatch.day.model.advancing import Present, advance, held_by
 from dispatch.day.model.cargo import Cargo
 from dispatch.day.model.clock import DayClock
-from dispatch.day.model.progress import LoadChange
-from dispatch.day.model.route import Point, StoredRoute, delivery_ids, point_of, route_id_of
+from dispatch.day.model.route import Point, StoredRoute, delivery_ids, picks_up, point_of, route_id_of
 from dispatch.day.model.units import seconds_up
 from dispatch.learning.estimates import Estimates, door_at
-from solver.model.amounts import total
-from solver.model.problem import UNREACHABLE
 from solver.model.traffic import NO_TRAFFIC, Traffic
-from solver.model.travel import Travel, at_speed
+from solver.model.travel import Travel, VehicleTravel, one_leg
 
 
 class Records(Protocol):
@@ -114,6 +111,7 @@ class Day:
         self.load(self.vehicles)
 
     def load(self, vehicle_ids: Iterable[str]) -> None:
+        """Read these vehicles' routes and orders, and advance them to now."""
         if not (wanted := [vehicle_id for vehicle_id in vehicle_ids if vehicle_id not in self.routes]):
             return
         rows = [self.stored_rows.get(vehicle_id) or self._idle(vehicle_id) for vehicle_id in wanted]
@@ -125,18 +123,27 @@ class Day:
         for row in rows:
             self.stored_routes[row.vehicle_id] = route = StoredRoute(row, stops[row.id])
             self.put(route, timed=row.vehicle_id not in self.untimed)
-            if route.stops and not route.left and left_with_sheet(row, self.issues, self.clock.now):
-                self.depart(row.vehicle_id, "sheet")
-                self.touched.add(row.vehicle_id)
-            self.presume(row.vehicle_id)
+            self.advance(row.vehicle_id, self.stored_plan)
             self.loaded_routes[row.vehicle_id] = self.routes[row.vehicle_id]
 
+    def advance(self, vehicle_id: str, timed_by: PlanRow | None = None) -> None:
+        """Bring a route and its orders up to now. By default it was timed by the day as it now is."""
+        plan = timed_by or self.plan._replace(traffic=self.traffic.factors if self.traffic.matters else ())
+        present = Present(self.clock, plan, self.settings, self.issues)
+        before = self.routes[vehicle_id]
+        route, moved = advance(before, self.deliveries, present)
+        self.routes[vehicle_id] = route
+        self.deliveries |= moved
+        if moved or route.left != before.left or (self.given_now and route.before_overdue):
+            self.touched.add(vehicle_id)
+
     def find(self, delivery_ids: Iterable[str]) -> list[DeliveryRow]:
-        """The deliveries, each once, with their routes loaded. An unknown id is an error."""
+        """Return each of the orders once, as of now and with its route loaded. An unknown id is an error."""
         ids = list(dict.fromkeys(delivery_ids))
         if not self.all_loaded:
-            self._remember(self.records.deliveries(ids))
-            self.load(self.records.vehicles_serving(ids))
+            self._remember(rows := self.records.deliveries(ids))
+            holders = {row.aboard_vehicle_id for row in rows if row.aboard_vehicle_id and not row.unfinished}
+            self.load(self.records.vehicles_serving(ids) | holders)
         return [self.deliveries.get(each) or self.records.delivery(each) for each in ids]
 
     def route(self, vehicle_id: str) -> StoredRoute:
@@ -196,12 +203,12 @@ class Day:
         first = route.steps[0]
         if route.ahead[0].kind != "break":
             return first.arrival_s
-        drive = self._leg(route.origin, point_of(first), self.vehicles[route.vehicle_id].speed_factor)[1]
+        drive = self.leg(route.vehicle_id, route.origin, point_of(first))[1]
         return self.traffic.arrival(route.progress.from_s, drive)
 
     def picks_up(self, stop: StopRow) -> bool:
         """Whether it is the first of a shipment's two stops."""
-        return stop.kind == "pickup" and self.deliveries[stop.delivery_id or ""].kind == "shipment"
+        return stop.kind == "pickup" and picks_up(stop, self.deliveries[stop.delivery_id or ""])
 
     def depot_point(self, vehicle_id: str) -> Point:
         depot = self.depots[self.vehicles[vehicle_id].depot_id]
@@ -241,18 +248,20 @@ class Day:
         return self.records.travel(points, self)
 
     def metres(self, origin: Point, destination: Point) -> int:
-        return self._leg(origin, destination)[0]
+        return one_leg(self.travel([origin, destination]), 0, 1)[0]
 
-    def _leg(self, origin: Point, destination: Point, speed_factor: float = 1.0) -> tuple[int, int]:
-        """Its metres and seconds, which are 0 without a road."""
-        distance, drive = self.travel([origin, destination]).legs(np.array([0]), np.array([1]))
-        return int(distance[0]) % UNREACHABLE, int(at_speed(drive, speed_factor)[0]) % UNREACHABLE
+    def leg(self, vehicle_id: str, origin: Point, destination: Point) -> tuple[int, int]:
+        """Return the metres and the seconds that the vehicle drives, without traffic."""
+        return one_leg(VehicleTravel(self.travel([origin, destination]), self.vehicles[vehicle_id]), 0, 1)
 
     def put(self, route: StoredRoute, *, timed: bool = False) -> None:
-        vehicle_id = route.vehicle_id
-        for delivery_id in self.routes[vehicle_id].open_ids if vehicle_id in self.routes else ():
+        """Replace a route. New stops or progress make final whatever an overdue report had put off."""
+        vehicle_id, old = route.vehicle_id, self.routes.get(route.vehicle_id)
+        for delivery_id in old.open_ids if old else ():
             if self.serving.get(delivery_id) == vehicle_id:
                 del self.serving[delivery_id]
+        if old and old.before_overdue and (old.stops, old.row.progress) == (route.stops, route.row.progress):
+            route = replace(route, before_overdue=old.before_overdue)
         self.serving.update(dict.fromkeys(route.open_ids, vehicle_id))
         self.routes[vehicle_id] = route
         (self.untimed.discard if timed else self.untimed.add)(vehicle_id)
@@ -263,8 +272,7 @@ class Day:
     def move_parcels(self, delivery_ids: Iterable[str], holder: str | None, at: int | None = None) -> None:
         """Into a vehicle, or with None to a depot. `at` is when they set out, unless they have before."""
         for row in map(self.deliveries.__getitem__, delivery_ids):
-            started = row.started_s or at if holder or row.attempts else None
-            self.put_delivery(row._replace(aboard_vehicle_id=holder, started_s=started))
+            self.put_delivery(held_by(row, holder, at))
 
     def settle_statuses(self, delivery_ids: Iterable[str]) -> None:
         """That of an open delivery follows from where its stop and its parcel are."""
@@ -300,7 +308,8 @@ class Day:
             route = self.routes[vehicle_id]
             back = ids.intersection(route.presumed_before_depot)
             self.move_parcels((each for each in back if not self.deliveries[each].unfinished), None)
-            self.move_parcels(ids.intersection(self._presumed_picked_up(route)), None)
+            fetched = (stop.delivery_id for stop in route.presumed if self.picks_up(stop))
+            self.move_parcels(ids.intersection(fetched), None)
             self.put(progress.drop_stops(route, ids, self.clock.now))
         for delivery_id in ids:
             self.put_delivery(self.deliveries[delivery_id]._replace(forced=False, not_before_s=None))
@@ -315,47 +324,32 @@ class Day:
         self.move_parcels(route.trip_ids(1), vehicle_id, gone)
 
     def hear_from(self, vehicle_id: str) -> None:
-        """What was only presumed of a silent vehicle's calls and pickups no longer counts."""
-        if not (route := self.routes[vehicle_id]).silent:
-            return
-        for call in route.presumed:
-            if call.kind == "load" or (call.kind == "handover" and self.breakdown_of(call.source_id)):
-                self.move_parcels(
-                    route.trip_ids(call.trip), call.source_id if call.kind == "handover" else None
-                )
-        self.move_parcels(self._presumed_picked_up(route), None)
-        self.put(progress.hear_from(route))
+        """News has come from the vehicle, so take back all that the clock had presumed of it."""
+        self.take_back(vehicle_id)
+        if (route := self.routes[vehicle_id]).silent:
+            self.put(progress.hear_from(route))
+
+    def take_back(self, vehicle_id: str, since: int | None = None) -> None:
+        """Take back what the clock has presumed of a vehicle, or only what came after `since`."""
+        self.routes[vehicle_id] = route = progress.as_last_heard(self.routes[vehicle_id])
+        stops = [stop for stop in route.presumed_by_clock if since is None or stop.departure_s > since]
+        for stop in stops:
+            if stop.kind == "handover" and self.breakdown_of(stop.source_id):
+                self.move_parcels(route.trip_ids(stop.trip), stop.source_id)
+            elif stop.kind == "load":
+                self.move_parcels(route.trip_ids(stop.trip), None)
+            elif self.picks_up(stop):
+                self.move_parcels(delivery_ids([stop]), None)
+        if stops:
+            from_the_start = route.silent and since is None
+            leg = None if from_the_start else partial(self.leg, vehicle_id)
+            self.put(progress.take_back(route, stops, leg, self.traffic))
 
     def clear(self, vehicle_id: str) -> None:
         """The vehicle has no route after all."""
         self.take_off(self.route(vehicle_id).open_ids)
         self.move_parcels([row.id for row in self.aboard(vehicle_id)], None)
         self.put(StoredRoute(self._idle(vehicle_id), []), timed=True)
-
-    def presume(self, vehicle_id: str) -> None:
-        """A vehicle that has left and is silent is on plan, and has made the calls that were due."""
-        known = self.routes[vehicle_id]
-        self.routes[vehicle_id] = route = progress.presume(known, self.clock.now)
-        for stop in route.passed[len(known.passed) :]:
-            if stop.source_id:
-                self.make_call(vehicle_id, stop)
-                self.touched.add(vehicle_id)
-            elif self.picks_up(stop):
-                self.move_parcels(delivery_ids([stop]), vehicle_id, stop.departure_s)
-                self.touched.add(vehicle_id)
-
-    def make_call(self, vehicle_id: str, call: StopRow) -> LoadChange:
-        """The parcels of its trip come aboard, and at a depot those that are on no route stay behind."""
-        taken = [self.deliveries[each] for each in self.routes[vehicle_id].trip_ids(call.trip)]
-        aboard = self.aboard(vehicle_id) if call.kind == "load" else []
-        returned = [row for row in aboard if row.id not in self.serving]
-        self.move_parcels((row.id for row in taken), vehicle_id, call.departure_s)
-        self.move_parcels((row.id for row in returned), None)
-        left = (tuple(-part for part in self.cargo.aboard(row)) for row in returned)
-        return LoadChange(loaded=total([*map(self.cargo.goods, taken), *left]))
-
-    def _presumed_picked_up(self, route: StoredRoute) -> list[str]:
-        return delivery_ids(filter(self.picks_up, route.presumed))
 
     def _idle(self, vehicle_id: str) -> RouteRow:
         route_id = route_id_of(self.date, vehicle_id)
@@ -365,7 +359,3 @@ class Day:
         for row in rows:
             if row.id not in self.deliveries:
                 self.deliveries[row.id] = self.stored_deliveries[row.id] = row
-
-
-def left_with_sheet(route: RouteRow, issues: dict[str, int], now: int) -> bool:
-    return issues.get(route.vehicle_id, 0) > route.void_issue and now > route.departure_s

@@ -6,6 +6,7 @@ from operator import sub
 from typing import NamedTuple
 
 from data.day.plans import LeftBy, ProgressRow, Setback, StopRow, StopState
+from dispatch.day.model.copying import replacing
 from dispatch.day.model.route import Point, StoredRoute, numbered, point_of
 from solver.model.amounts import Amount, padded
 from solver.model.problem import Break
@@ -14,6 +15,7 @@ from solver.model.traffic import Traffic
 IDLE_S = 30 * 60
 
 Metres = Callable[[Point, Point], int]
+Leg = Callable[[Point, Point], tuple[int, int]]  # gives the metres and the seconds
 
 
 class LoadChange(NamedTuple):
@@ -24,6 +26,7 @@ class LoadChange(NamedTuple):
 
 
 _NO_CHANGE = LoadChange()
+_with_state = replacing(StopRow, "state")
 
 
 def depart(route: StoredRoute, left_by: LeftBy, departure: int, break_: Break | None) -> StoredRoute:
@@ -36,8 +39,8 @@ def depart(route: StoredRoute, left_by: LeftBy, departure: int, break_: Break | 
     return StoredRoute(route.row._replace(begin_s=begin, departure_s=departure, progress=progress), stops)
 
 
-def depart_earlier(route: StoredRoute, departure: int) -> StoredRoute:
-    """A report shows that it was on the road before its departure."""
+def depart_at(route: StoredRoute, departure: int) -> StoredRoute:
+    """Change the departure of a route that has left, because a report shows that it was another."""
     row = route.row._replace(
         begin_s=route.row.begin_s + departure - route.row.departure_s, departure_s=departure
     )
@@ -56,27 +59,64 @@ def call_back(route: StoredRoute, issues: int) -> StoredRoute:
 
 
 def presume(route: StoredRoute, now: int) -> StoredRoute:
-    """A silent vehicle is on plan: it has passed the stops that were to be over by now.
+    """Pass the stops that were to be over by now and of which no report is expected.
 
-    So has any vehicle that had only the unloading left, since nobody reports that.
+    For a silent vehicle those are all its stops. One that reports is taken to make the loads and handovers
+    that come before its next door, since nobody reports those.
     """
-    on_plan = route.silent or (route.left and not route.open_ids)
-    due = list(takewhile(lambda stop: stop.departure_s <= now, route.ahead)) if on_plan else []
+    if not route.left:
+        return route
+    on_plan = route.silent or not route.open_ids
+
+    def is_over(stop: StopRow) -> bool:
+        return stop.departure_s <= now if on_plan else not stop.delivery_id and stop.departure_s < now
+
+    due = list(takewhile(is_over, route.ahead))
     if not (places := [stop for stop in due if stop.kind != "break"]):
         return route
     due = due[: due.index(places[-1]) + 1]
     rested = route.progress.rested or len(due) > len(places)
     progress = ProgressRow(route.progress.left_by, *point_of(due[-1]), due[-1].departure_s, rested=rested)
-    return _with(route, progress, _past(route, due))
+    state = _unreported_state(route) if not route.open_ids else "presumed"
+    return _with(route, progress, _past(route, due, state))
+
+
+def as_last_heard(route: StoredRoute) -> StoredRoute:
+    """Return the route without the time by which an overdue report has put it off."""
+    if not (heard := route.before_overdue):
+        return route
+    row = route.row._replace(
+        progress=heard.row.progress,
+        return_s=heard.row.return_s,
+        violations=heard.row.violations,
+        cost=heard.row.cost,
+    )
+    return StoredRoute(row, heard.stops)
+
+
+def take_back(route: StoredRoute, stops: list[StopRow], leg: Leg | None, traffic: Traffic) -> StoredRoute:
+    """Put these, the last of the presumed stops, ahead again. The vehicle is on its way to the first.
+
+    With `leg` it keeps any delay or detour that came before that stop.
+    """
+    passed = route.passed[: len(route.passed) - len(stops)]
+    rested = route.progress.rested and all(stop.kind != "break" for stop in stops)
+    progress = route.progress._replace(rested=rested)
+    if first := next((stop for stop in stops if stop.kind != "break"), None):
+        place, free, detour = route.last_known_place, route.last_known_s, 0
+        for stop in route.presumed_by_clock[: -len(stops)]:
+            place, free = place if stop.kind == "break" else point_of(stop), stop.departure_s
+        if leg:
+            metres, drive = leg(place, point_of(first))
+            free = max(free, min(traffic.departure(first.arrival_s, drive), stops[0].arrival_s))
+            detour = max(0, first.distance_m - metres)
+        progress = ProgressRow(progress.left_by, *place, free, detour, rested)
+    return _with(route, progress, [*passed, *_in_state(stops, "ahead"), *route.ahead])
 
 
 def hear_from(route: StoredRoute) -> StoredRoute:
-    """From its first report on, only what is reported counts as done."""
-    progress = route.progress._replace(left_by="reported")
-    if route.presumed:
-        rested = progress.rested and all(stop.kind != "break" for stop in route.presumed)
-        progress = ProgressRow("reported", *route.start, route.row.departure_s, rested=rested)
-    return _with(route, progress, [*route.done, *_in_state(route.unreported, "ahead")])
+    """From its first report on, a stop at a door is passed only when it is reported."""
+    return _with(route, route.progress._replace(left_by="reported"))
 
 
 def overtake(route: StoredRoute, skipped: list[StopRow], reached: int) -> StoredRoute:
@@ -95,8 +135,40 @@ def overtake(route: StoredRoute, skipped: list[StopRow], reached: int) -> Stored
     return StoredRoute(route.row, [*route.passed, *presumed, *rest])
 
 
-def catch_up(route: StoredRoute, now: int, drive: int, traffic: Traffic) -> StoredRoute:
-    """A vehicle that reports its stops, and is overdue with the next, gets there now at the earliest."""
+def start_for(arrival: int, drive: int, traffic: Traffic) -> int:
+    """Return when to set off so as to arrive at that time, and not a second sooner."""
+    start = traffic.departure(arrival, drive)
+    return start + (traffic.arrival(start, drive) < arrival)
+
+
+def set_off_late(route: StoredRoute, time: int, break_: Break | None) -> StoredRoute:
+    """Let an overdue vehicle leave for its next stop at this time. A break that fits before is presumed."""
+    if break_ and not route.progress.rested:
+        planned = next((stop for stop in route.ahead if stop.kind == "break"), None)
+        start = max(route.progress.from_s, break_.opens)
+        due = time > break_.latest_start or (planned and planned.departure_s <= time)
+        if planned is route.ahead[0] or (due and start + break_.duration <= time):
+            taken = break_after(route.last_loads(route.passed), start, break_)._replace(state="presumed")
+            stops = numbered([*route.passed, *([taken] if planned else []), *route.steps])
+            route = _with(route, route.progress._replace(rested=True), stops)
+    return _free_at(route, time)
+
+
+def break_after(stop: StopRow, start: int, break_: Break) -> StopRow:
+    """Return a break that is taken with the loads of that stop."""
+    return StopRow(
+        *(stop.date, stop.route_id, stop.position + 1, "break", None, None, None, None),
+        *(start, start, start + break_.duration, 0),
+        *(stop.cumulative_g, stop.cumulative_units, stop.aboard_g, stop.aboard_units),
+        trip=max(1, stop.trip),
+    )
+
+
+def head_for(route: StoredRoute, now: int, drive: int, traffic: Traffic) -> StoredRoute:
+    """Prepare a vehicle that reports for a change to its stops. The first of them is `drive` away.
+
+    A break that it has begun is taken. It reaches that stop now at the earliest, unless it is serving it.
+    """
     free = route.progress.from_s
     if route.silent or now <= free:
         return route
@@ -106,7 +178,7 @@ def catch_up(route: StoredRoute, now: int, drive: int, traffic: Traffic) -> Stor
     at_the_door = any(
         stop.arrival_s == traffic.arrival(free, drive) and now <= stop.departure_s for stop in route.steps[:1]
     )
-    return _free_at(route, free if at_the_door else max(free, traffic.departure(now, drive)))
+    return _free_at(route, free if at_the_door else max(free, start_for(now, drive, traffic)))
 
 
 def come_home(route: StoredRoute, now: int, break_: Break | None) -> StoredRoute:
@@ -122,7 +194,7 @@ def come_home(route: StoredRoute, now: int, break_: Break | None) -> StoredRoute
     if end := route.end:
         metres = row.distance_m - sum(stop.distance_m for stop in route.stops)
         progress = progress._replace(from_lat=end[0], from_lon=end[1], from_m=metres)
-    return _with(route, progress, _past(route, route.ahead))
+    return _with(route, progress, _past(route, route.ahead, _unreported_state(route)))
 
 
 def is_idle(route: StoredRoute, now: int) -> bool:
@@ -160,7 +232,8 @@ def note_setback(route: StoredRoute, setback: Setback) -> StoredRoute:
 
 
 def drop_stops(route: StoredRoute, delivery_ids: Collection[str], now: int) -> StoredRoute:
-    """Without their open stops. A driver who was heading for one of them turns round."""
+    """Remove the open stops of these orders. A driver who was heading for one of them turns round."""
+    route = as_last_heard(route)
     if route.left and route.steps and route.heading_for.issubset(delivery_ids):
         route = turn_round(route, now)
     if driven := sum(stop.distance_m for stop in route.presumed if stop.delivery_id in delivery_ids):
@@ -221,7 +294,7 @@ def complete_stop(
 def correct_collected(route: StoredRoute, stop: StopRow, collected: Amount, *, aboard: bool) -> StoredRoute:
     """With what was really taken on at a done stop, in the loads until it was unloaded, or is `aboard`."""
     at = route.done.index(stop)
-    before = _last_loads(route, route.done[:at], stop)
+    before = route.last_loads(route.done[:at])
     kept_g = max(0, before.aboard_g - (stop.cumulative_g - before.cumulative_g))
     kept_units = max(0, before.aboard_units - (stop.cumulative_units - before.cumulative_units))
     recorded = stop.aboard_g - kept_g, stop.aboard_units - kept_units
@@ -254,8 +327,11 @@ def drive_on(route: StoredRoute, now: int) -> StoredRoute:
 
 
 def go_home(route: StoredRoute) -> StoredRoute:
-    """From its last finished stop, leaving out the rest."""
-    return _with(route, route.progress._replace(from_s=route.last_known_s, rested=True), route.done)
+    """Send the vehicle home from its last finished stop, leaving out the rest."""
+    progress = route.progress._replace(from_s=route.last_known_s, rested=True)
+    if any(stop.source_id for stop in route.presumed):
+        progress = ProgressRow(progress.left_by, *route.last_known_place, progress.from_s, rested=True)
+    return _with(route, progress, route.done)
 
 
 def _with(route: StoredRoute, progress: ProgressRow, stops: list[StopRow] | None = None) -> StoredRoute:
@@ -267,7 +343,7 @@ def _free_at(route: StoredRoute, time: int) -> StoredRoute:
 
 
 def _in_state(stops: list[StopRow], state: StopState) -> list[StopRow]:
-    return [stop._replace(state=state) for stop in stops]
+    return [_with_state(stop, state) for stop in stops]
 
 
 def _sooner(stop: StopRow, seconds: int) -> StopRow:
@@ -283,28 +359,23 @@ def _sooner(stop: StopRow, seconds: int) -> StopRow:
     )
 
 
-def _past(route: StoredRoute, first: list[StopRow]) -> list[StopRow]:
-    """The stops once the vehicle is past these first ones ahead, which nobody reports."""
-    rest = route.ahead[len(first) :]
-    if route.silent:
-        return [*route.passed, *_in_state(first, "presumed"), *rest]
-    return [*route.done, *_in_state(first, "done"), *route.presumed, *rest]
+def _unreported_state(route: StoredRoute) -> StopState:
+    """A passed stop that no report will confirm is done, unless it follows one that is presumed."""
+    return "presumed" if route.silent or route.presumed_by_clock else "done"
+
+
+def _past(route: StoredRoute, first: list[StopRow], state: StopState) -> list[StopRow]:
+    """Return the stops once the vehicle is past these first ones ahead."""
+    passed, rest = _in_state(first, state), route.ahead[len(first) :]
+    if state == "presumed":
+        return [*route.passed, *passed, *rest]
+    return [*route.done, *passed, *route.presumed, *rest]
 
 
 def _after_break(route: StoredRoute) -> StoredRoute:
-    """Of one whose first stop ahead is its break."""
-    taken = _loaded_like(route.ahead[0], _last_loads(route, route.done, route.ahead[0]))
-    return _with(route, route.progress._replace(rested=True), _past(route, [taken]))
-
-
-def _last_loads(route: StoredRoute, passed: list[StopRow], stop: StopRow) -> StopRow:
-    """A stop with the loads on leaving the last of these, or else the start."""
-    if passed:
-        return passed[-1]
-    row = route.row
-    return stop._replace(
-        cumulative_g=0, cumulative_units=0, aboard_g=row.start_g, aboard_units=row.start_units
-    )
+    """Pass the first stop ahead, which is the break."""
+    taken = _loaded_like(route.ahead[0], route.last_loads(route.done))
+    return _with(route, route.progress._replace(rested=True), _past(route, [taken], _unreported_state(route)))
 
 
 def _loaded_like(stop: StopRow, loads: StopRow, change: LoadChange = _NO_CHANGE) -> StopRow:
@@ -328,7 +399,7 @@ def _done_at(
     stop = stop._replace(state="done", violations=(), arrival_s=arrival, eta_s=start)
     done = [
         *before,
-        _loaded_like(stop, _last_loads(route, before, stop), change),
+        _loaded_like(stop, route.last_loads(before), change),
         *(_loaded_like(each, each, change) for each in after),
     ]
     return [*numbered(done), *(each for each in route.unreported if each is not planned)]

@@ -8,9 +8,11 @@ from data.day.plans import StopRow
 from data.records.orders import AttemptRow, DeliveryRow, Outcome, TimeSource
 from dispatch.day.messages import Say
 from dispatch.day.model import progress
+from dispatch.day.model.advancing import after_call
 from dispatch.day.model.day import Day
 from dispatch.day.model.progress import LoadChange
 from dispatch.day.model.route import StoredRoute, delivery_ids, one_visit, point_of
+from solver.model.amounts import total
 
 
 class Report(NamedTuple):
@@ -35,7 +37,9 @@ def report_aboard(day: Day, delivery_id: str, at: int | None) -> None:
     if not day.routes[vehicle_id].left:
         day.depart(vehicle_id, "dispatched", at)
     stop = day.routes[vehicle_id].stop_of(delivery_id)
-    if stop.trip and day.deliveries[delivery_id].aboard_vehicle_id != vehicle_id:
+    route = day.routes[vehicle_id]
+    presumed = not route.silent and any(call.source_id and call.trip == stop.trip for call in route.presumed)
+    if stop.trip and (presumed or day.deliveries[delivery_id].aboard_vehicle_id != vehicle_id):
         _make_calls(day, vehicle_id, stop, at, arrived=False)
 
 
@@ -49,13 +53,14 @@ def report_attempt(day: Day, delivery_id: str, report: Report) -> None:
         note=report.note,
         reporter=report.reporter,
     )
-    if row.status == "failed":  # it was delivered after all
+    if row.status == "failed":  # it was delivered at a second visit
         _visit_again(day, row)
     if not (vehicle_id := day.serving.get(delivery_id)):  # it failed in a stranded vehicle
         day.put_delivery(row.attempted(attempt))
         return
     if not day.routes[vehicle_id].left:
         day.depart(vehicle_id, "reported")
+    day.put(progress.as_last_heard(day.routes[vehicle_id]))
     planned = _stop_reported(day, vehicle_id, row, report)
     visit = _visit(day, day.routes[vehicle_id], planned, row.at(planned.kind), report)
     _make_calls(day, vehicle_id, planned, visit.departure_s, arrived=True)
@@ -86,8 +91,9 @@ def correct_collected(day: Day, row: DeliveryRow) -> None:
     route = day.routes.get((row.outcome and row.outcome.vehicle_id) or "")
     if not route or row.id not in delivery_ids(route.done):
         return
+    route = progress.as_last_heard(route)
     vehicle_id, stop = route.vehicle_id, route.stop_of(row.id)
-    unloaded = any(each.kind == "load" for each in route.done[stop.position :])
+    unloaded = any(each.kind == "load" for each in route.passed[stop.position :])
     holds_goods = route.stranded or day.vehicles[vehicle_id].active
     aboard = bool(row.aboard_vehicle_id) or (holds_goods and not unloaded)
     day.move_parcels([row.id], vehicle_id if aboard and day.cargo.comes_back(row) else None)
@@ -130,15 +136,21 @@ def _steps_before(route: StoredRoute, stop: StopRow) -> list[StopRow]:
     return route.steps[: route.steps.index(stop)] if stop.state == "ahead" else []
 
 
+def load_change(day: Day, row: DeliveryRow) -> LoadChange:
+    """Return what the order's last attempt left at the door and took aboard."""
+    if row.attempts[-1].status == "collected":
+        return LoadChange(loaded=day.cargo.goods(row))
+    if row.status == "delivered":
+        return LoadChange(day.cargo.brought(row), day.cargo.collected(row))
+    return LoadChange()
+
+
 def _change_hands(day: Day, row: DeliveryRow, vehicle_id: str, at: int) -> LoadChange:
-    """What the delivery's last attempt left at the door and took aboard."""
     if row.attempts[-1].status == "collected":
         day.move_parcels([row.id], vehicle_id, at)
-        return LoadChange(loaded=day.cargo.goods(row))
-    if row.status != "delivered":
-        return LoadChange()
-    day.move_parcels([row.id], vehicle_id if day.cargo.comes_back(row) else None, at)
-    return LoadChange(day.cargo.brought(row), day.cargo.collected(row))
+    elif row.status == "delivered":
+        day.move_parcels([row.id], vehicle_id if day.cargo.comes_back(row) else None, at)
+    return load_change(day, row)
 
 
 def _open_like(route: StoredRoute, stop: StopRow) -> StopRow:
@@ -149,7 +161,8 @@ def _open_like(route: StoredRoute, stop: StopRow) -> StopRow:
 
 def _visit_again(day: Day, row: DeliveryRow) -> None:
     """An open stop like that of its failed attempt, as the next of that route."""
-    route = day.route(row.attempts[-1].vehicle_id or "")
+    day.hear_from(vehicle_id := day.route(row.attempts[-1].vehicle_id or "").vehicle_id)
+    route = day.routes[vehicle_id]
     failed = route.stop_of(row.id)
     again = failed._replace(state="ahead", attempt=None, position=len(route.passed))
     day.put(StoredRoute(route.row, [*route.passed, again, *route.ahead]))
@@ -171,17 +184,33 @@ def _visit(day: Day, route: StoredRoute, planned: StopRow, row: DeliveryRow, rep
     )
 
 
+def leave_by(day: Day, vehicle_id: str, time: int) -> None:
+    """A report shows that the vehicle was on the road at this time, so it had left by then."""
+    route = day.routes[vehicle_id]
+    if time >= route.row.departure_s:
+        return
+    if time < (opens := day.clock.elapsed(day.vehicles[vehicle_id].shift_start)):
+        times = {"time": day.clock.shown(time), "start": day.clock.shown(opens)}
+        day.notes.append(Say.BEFORE_THE_SHIFT(vehicle_id=vehicle_id, **times))
+    day.put(route := progress.depart_at(route, time))
+    for row in day.find([*delivery_ids(route.done), *(each.id for each in day.aboard(vehicle_id))]):
+        day.put_delivery(row._replace(started_s=row.started_s and min(row.started_s, time)))
+
+
+def confirm_calls(day: Day, vehicle_id: str) -> None:
+    """Hear from the vehicle, and record the loads and handovers that were due as made."""
+    due = sum(bool(stop.source_id) for stop in day.routes[vehicle_id].presumed)
+    day.hear_from(vehicle_id)
+    for call in [stop for stop in day.routes[vehicle_id].steps if stop.source_id][:due]:
+        _make_call(day, day.routes[vehicle_id], call, None)
+
+
 def _make_calls(day: Day, vehicle_id: str, stop: StopRow, by: int | None, *, arrived: bool) -> None:
     """Those that the stop's parcel needs and, once it has `arrived`, those that were next in any case."""
     day.hear_from(vehicle_id)
+    if by is not None:
+        leave_by(day, vehicle_id, by)
     route = day.routes[vehicle_id]
-    if by is not None and by < route.row.departure_s:
-        if by < (opens := day.clock.elapsed(day.vehicles[vehicle_id].shift_start)):
-            times = {"time": day.clock.shown(by), "start": day.clock.shown(opens)}
-            day.notes.append(Say.BEFORE_THE_SHIFT(vehicle_id=vehicle_id, **times))
-        day.put(route := progress.depart_earlier(route, by))
-        for row in day.find([*delivery_ids(route.done), *(each.id for each in day.aboard(vehicle_id))]):
-            day.put_delivery(row._replace(started_s=row.started_s and min(row.started_s, by)))
     target = _open_like(route, stop)
     before = _steps_before(route, target)
     in_order = arrived and not any(each.delivery_id for each in before)
@@ -198,7 +227,15 @@ def _make_call(day: Day, route: StoredRoute, planned: StopRow, by: int | None) -
             min(time, latest) for time in (call.arrival_s, call.eta_s, call.departure_s)
         )
         call = call._replace(arrival_s=arrival, eta_s=eta, departure_s=departure)
-    _complete(day, route, planned, call, day.make_call(route.vehicle_id, call))
+    day.deliveries |= after_call(route, call, day.deliveries)
+    aboard, before = total(map(day.cargo.aboard, day.aboard(route.vehicle_id))), route.last_loads(route.done)
+    _complete(
+        day,
+        route,
+        planned,
+        call,
+        LoadChange(loaded=total([aboard, (-before.aboard_g, -before.aboard_units)])),
+    )
 
 
 def _complete(day: Day, route: StoredRoute, planned: StopRow, stop: StopRow, change: LoadChange) -> None:

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
@@ -27,6 +27,8 @@ class StoredRoute:
 
     row: RouteRow
     stops: list[StopRow]
+    # Set while its stops are put off because a report is overdue. That is never stored; this route is.
+    before_overdue: "StoredRoute | None" = field(default=None, compare=False, repr=False)
 
     @property
     def vehicle_id(self) -> str:
@@ -97,8 +99,18 @@ class StoredRoute:
 
     @property
     def overtaken(self) -> list[StopRow]:
-        """Those that are presumed because a later stop was reported. They are all at doors."""
-        return [] if self.silent else self.presumed
+        """The stops at doors that are presumed because a later one was reported."""
+        return [] if self.silent else [stop for stop in self.presumed if stop.delivery_id]
+
+    @property
+    def presumed_by_clock(self) -> list[StopRow]:
+        """The stops that are presumed only because they were due. News from the vehicle takes that back."""
+        return self.presumed[len(self.overtaken) :]
+
+    @property
+    def last_known_place(self) -> Point:
+        """Where its last finished stop is, or else its start."""
+        return next((point_of(stop) for stop in reversed(self.done) if stop.kind != "break"), self.start)
 
     @property
     def presumed_before_depot(self) -> list[str]:
@@ -144,9 +156,18 @@ class StoredRoute:
         found = [RouteViolation(*each) for each in self.row.violations]
         return found + [each for stop in self.unreported if stop.violations for each in violations_at(stop)]
 
+    def last_loads(self, passed: list[StopRow]) -> StopRow:
+        """Return the last of these stops or, if there is none, a stop with the loads at the start."""
+        if passed:
+            return passed[-1]
+        row = self.row
+        return self.stops[0]._replace(
+            cumulative_g=0, cumulative_units=0, aboard_g=row.start_g, aboard_units=row.start_units, trip=1
+        )
+
     def trip_ids(self, trip: int) -> list[str]:
         """The open deliveries whose parcels come aboard at the start of that trip."""
-        return delivery_ids(stop for stop in self.unreported if stop.trip == trip)
+        return delivery_ids([stop for stop in self.unreported if stop.trip == trip])
 
     def open_pickup(self, delivery: DeliveryRow) -> StopRow | None:
         """That of a shipment, until it is reported."""
@@ -183,7 +204,7 @@ def violations_at(stop: StopRow) -> list[RouteViolation]:
 
 def delivery_ids(stops: Iterable[StopRow]) -> list[str]:
     """Each once, in order."""
-    return list(dict.fromkeys(stop.delivery_id for stop in stops if stop.delivery_id))
+    return list({stop.delivery_id: None for stop in stops if stop.delivery_id})
 
 
 def numbered(stops: Iterable[StopRow]) -> list[StopRow]:
@@ -193,6 +214,17 @@ def numbered(stops: Iterable[StopRow]) -> list[StopRow]:
 def point_of(located: DeliveryRow | StopRow) -> Point:
     assert located.lat is not None and located.lon is not None
     return located.lat, located.lon
+
+
+def picks_up(stop: StopRow, order: DeliveryRow) -> bool:
+    """Tell whether the stop is the first of a shipment's two."""
+    return stop.kind == "pickup" and order.kind == "shipment"
+
+
+def door_of(order: DeliveryRow) -> tuple[str, ...]:
+    """Return what orders at one point must have in common to share a visit."""
+    names = order.address, order.customer, order.account
+    return tuple("".join((name or "").casefold().split()) for name in names)
 
 
 def one_visit(first: StopRow, second: StopRow) -> bool:

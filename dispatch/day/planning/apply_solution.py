@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from data.day.plans import StopKind, StopRow
+from dispatch.day.model import progress
 from dispatch.day.model.cargo import parts_of
 from dispatch.day.model.day import Day
 from dispatch.day.model.route import RouteViolation, StoredRoute, delivery_ids, numbered
@@ -13,40 +14,53 @@ from solver.evaluation.loads import AT_START, loadings, without
 from solver.evaluation.schedule import Schedule, schedule
 from solver.evaluation.violations import Violation
 from solver.model.amounts import Amount, largest, total
-from solver.model.problem import NO_LIMIT, Load, Pickup, Route
+from solver.model.problem import NO_LIMIT, Load, Pickup, Problem, Route, Vehicle
 
 
 def retime(day: Day) -> None:
-    """The routes that have changed. Their stops keep their order."""
+    """Time the routes that have changed, as of now. Their stops keep their order."""
     wanted = sorted(day.untimed)
     day.load(wanted)
     for vehicle_id in wanted:
         if not day.routes[vehicle_id].exists:
             day.clear(vehicle_id)
+        day.routes[vehicle_id] = progress.as_last_heard(day.routes[vehicle_id])
     if routes := [route for each in wanted if (route := day.routes[each]).exists and not route.stranded]:
         built = DayProblem(day, routes, [delivery_id for route in routes for delivery_id in route.ids_ahead])
         for vehicle, steps in enumerate(built.steps):
             own = built.whole.vehicles[vehicle]
             # One that has been given a start of its own must now load first. A needless call is dropped.
             loading = () if own.start is None else (Load(own.depot),)
-            _apply(built, vehicle, (*loading, *steps))
+            steps = without(built.whole, vehicle, (*loading, *steps))
+            if timed := _undisturbed(built, vehicle, steps):
+                _put_timed(built, vehicle, built.stored[vehicle], timed)
+            else:
+                _apply(built, vehicle, steps, redirected=True)
     day.untimed.clear()
+    for route in list(day.routes.values()):
+        if route.left and not route.silent and route.steps and not route.before_overdue:
+            day.advance(route.vehicle_id)
 
 
 def retime_since_report(day: Day, vehicle_id: str) -> None:
-    """As of its last report. If that came late, the vehicle may be serving the next stop by now."""
+    """Time a route as of its last report. If that came late, the vehicle may be past later stops by now."""
     route = day.routes[vehicle_id]
     if route.left and not route.silent and route.steps and route.progress.from_s < day.clock.now:
         untimed, day.untimed = day.untimed, {vehicle_id}
         with day.as_of(route.progress.from_s):
             retime(day)
         day.untimed = untimed
+        day.advance(vehicle_id)
 
 
 def apply_route(remaining: OpenProblem, vehicle: int, route: Route) -> None:
     """Make `route` all that lies after the stop being driven to."""
+    overdue = remaining.day.routes[remaining.vehicle_ids[vehicle]].before_overdue
+    if overdue and route == remaining.routes[vehicle]:
+        return  # storing the same stops would make their times final
     if route or remaining.steps[vehicle]:
-        _apply(remaining, vehicle, (*remaining.heads[vehicle], *route))
+        steps = without(remaining.whole, vehicle, (*remaining.heads[vehicle], *route))
+        _apply(remaining, vehicle, steps, redirected=steps[:1] != remaining.steps[vehicle][:1])
 
 
 def apply_insertions(remaining: OpenProblem) -> None:
@@ -56,16 +70,42 @@ def apply_insertions(remaining: OpenProblem) -> None:
             apply_route(remaining, vehicle, route)
 
 
-def _apply(built: DayProblem, vehicle: int, steps: Route) -> None:
-    day, problem, route = built.day, built.whole, built.stored[vehicle]
-    steps = without(problem, vehicle, steps)
-    if steps[:1] != built.steps[vehicle][:1]:
+def _undisturbed(built: DayProblem, vehicle: int, steps: Route) -> Schedule | None:
+    """Return the schedule that leaves the clock out of it, if the route then goes on as it was to.
+
+    Otherwise any edit would put off a route that has not left on time, or a stop that is being served.
+    """
+    route, own, clock = built.stored[vehicle], built.vehicles[vehicle], built.day.clock
+    if route.left:
+        timed = schedule(built.whole, vehicle, steps)
+        arrivals = [stop.arrival for stop in timed.stops if stop.step is not None][:1]
+        return timed if arrivals == [stop.arrival_s for stop in route.steps[:1]] else None
+    shift_start = clock.elapsed(built.day.vehicles[route.vehicle_id].shift_start)
+    if not shift_start <= route.row.begin_s < clock.now:
+        return None
+    timed = schedule(
+        _with_vehicle(built, vehicle, replace(own, shift_start=route.row.begin_s)), vehicle, steps
+    )
+    times = [(stop.start, stop.departure) for stop in timed.stops]
+    return timed if times == [(stop.eta_s, stop.departure_s) for stop in route.stops] else None
+
+
+def _with_vehicle(built: DayProblem, vehicle: int, own: Vehicle) -> Problem:
+    if own == built.vehicles[vehicle]:
+        return built.whole
+    return replace(built.whole, vehicles=[*built.vehicles[:vehicle], own, *built.vehicles[vehicle + 1 :]])
+
+
+def _apply(built: DayProblem, vehicle: int, steps: Route, *, redirected: bool) -> None:
+    """Time these steps and put them in the day. A vehicle is `redirected` if its next stop is timed anew."""
+    route, own = built.stored[vehicle], built.vehicles[vehicle]
+    if redirected:
         route, own = built.heading_to(vehicle, steps[:1])
-        if own != problem.vehicles[vehicle]:
-            problem = replace(
-                problem, vehicles=[*problem.vehicles[:vehicle], own, *problem.vehicles[vehicle + 1 :]]
-            )
-    timed = schedule(problem, vehicle, steps)
+    _put_timed(built, vehicle, route, schedule(_with_vehicle(built, vehicle, own), vehicle, steps))
+
+
+def _put_timed(built: DayProblem, vehicle: int, route: StoredRoute, timed: Schedule) -> None:
+    day, problem = built.day, built.whole
     loads = _presumed_loads(day, route, timed.load)
     route = StoredRoute(route.row, numbered([*route.done, *_presumed_stops(day, route, loads[1:])]))
     stops = [*route.stops, *_stops(built, vehicle, route, timed)]

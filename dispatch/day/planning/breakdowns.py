@@ -4,6 +4,7 @@ from dispatch.core.errors import some
 from dispatch.day.messages import Say
 from dispatch.day.model import progress
 from dispatch.day.model.day import Day
+from dispatch.day.model.reports import confirm_calls
 from dispatch.day.model.route import Point, delivery_ids, point_of
 from dispatch.day.planning.placement import place_loaded
 
@@ -45,7 +46,7 @@ def standing_place(day: Day, vehicle_id: str) -> str | None:
 
 def _strand(day: Day, vehicle_id: str, point: Point | None) -> None:
     if not day.routes[vehicle_id].stranded:
-        day.hear_from(vehicle_id)
+        confirm_calls(day, vehicle_id)
         route, now = day.routes[vehicle_id], day.clock.now
         stopped = route.progress.from_s if day.clock.live is None else max(route.last_known_s, now)
         if due := delivery_ids(stop for stop in route.unreported if stop.departure_s <= now):

@@ -11,14 +11,13 @@ from data.records.orders import DeliveryRow
 from dispatch.day.model import progress
 from dispatch.day.model.costs import rates_of
 from dispatch.day.model.day import Day
-from dispatch.day.model.route import Point, RouteViolation, StoredRoute, end_of, point_of, start_of
+from dispatch.day.model.route import Point, RouteViolation, StoredRoute, door_of, end_of, point_of, start_of
 from dispatch.day.model.units import seconds_up
 from dispatch.day.planning.zoning import Zoning
 from solver.evaluation.schedule import Schedule
 from solver.evaluation.violations import Violation
 from solver.model.amounts import Amount, total
 from solver.model.problem import (
-    ALWAYS,
     HORIZON,
     NO_LIMIT,
     UNREACHABLE,
@@ -32,7 +31,6 @@ from solver.model.problem import (
     Step,
     Underway,
     Vehicle,
-    Window,
 )
 
 ANY_NUMBER_OF_TRIPS = 1000  # max_trips binds an advance plan, never a vehicle that has left
@@ -60,14 +58,14 @@ class DayProblem:
         self._sources: list[Source] = []
         deliveries = [self._delivery(day.deliveries[delivery_id]) for delivery_id in delivery_ids]
         ballast = self._ballast(routes)
-        vehicles = [self._vehicle(route, ballast[route.vehicle_id]) for route in routes]
+        self.vehicles = [self._vehicle(route, ballast[route.vehicle_id]) for route in routes]
         self.points, self.calls = list(self._places), list(self._calls)
         allowed = day.plan.max_late_s, day.plan.max_overtime_s
         margin = seconds_up(day.settings.margin_min)
         self.whole = Problem(
             day.travel(self.points),
             self._sources,
-            vehicles,
+            self.vehicles,
             deliveries,
             day.plan.objective,
             *allowed,
@@ -76,8 +74,6 @@ class DayProblem:
         )
         self.steps = [self.route_of(route.vehicle_id, route.steps) for route in routes]
         self.stored = list(routes)
-        for vehicle, steps in enumerate(self.steps):
-            self.stored[vehicle], vehicles[vehicle] = self.heading_to(vehicle, steps[:1])
 
     def route_of(self, vehicle_id: str, stops: Iterable[StopRow]) -> Route:
         """Less any handover that none of this problem's deliveries needs."""
@@ -95,13 +91,13 @@ class DayProblem:
         return tuple(route)
 
     def heading_to(self, vehicle: int, first: Route) -> tuple[StoredRoute, Vehicle]:
-        """The route and the vehicle as of now, if its next step is this one."""
+        """Return the route and the vehicle from which to plan, if this step is to be its next."""
         route, own, now = self.stored[vehicle], self.whole.vehicles[vehicle], self.day.clock.now
         if not own.underway or not first or route.silent or now <= own.underway.time:
             return route, own
         leg = np.array([own.underway.place]), np.array([self.whole.place(first[0])])
         drive = int(self.whole.legs(own, *leg)[1][0]) % UNREACHABLE
-        route = progress.catch_up(route, now, drive, self.whole.traffic)
+        route = progress.head_for(route, now, drive, self.whole.traffic)
         underway = replace(own.underway, time=route.progress.from_s)
         return route, replace(own, underway=underway, break_=None if route.progress.rested else own.break_)
 
@@ -139,10 +135,7 @@ class DayProblem:
 
     def _door(self, place: int, row: DeliveryRow) -> int:
         """Orders share a visit only if they are for one customer at one address."""
-        names = (
-            "".join((text or "").casefold().split()) for text in (row.address, row.customer, row.account)
-        )
-        return self._doors.setdefault((place, *names), len(self._doors))
+        return self._doors.setdefault((place, *door_of(row)), len(self._doors))
 
     def _delivery(self, row: DeliveryRow) -> Delivery:
         day, place = self.day, self._place(point_of(row))
@@ -153,8 +146,7 @@ class DayProblem:
             source = self._source("load", row.depot_id)
         forced = bool(row.forced) and row.id in day.serving
         only = holder or (day.serving[row.id] if forced else row.pinned_vehicle_id)
-        pickup = self._pickup(row, ready) if row.awaits_pickup and not row.aboard_vehicle_id else None
-        earliest = max(row.not_before_s or 0, ready if row.kind == "pickup" else 0)
+        pickup = self._pickup(row) if row.awaits_pickup and not row.aboard_vehicle_id else None
         return Delivery(
             place=place,
             amount=self._cargo.brought(row),
@@ -162,7 +154,7 @@ class DayProblem:
             collect_only=row.kind == "pickup",
             pickup=pickup,
             service=day.service_s(row),
-            windows=self._windows(row, earliest),
+            windows=day.clock.stop_windows(row, "pickup" if row.kind == "pickup" else "delivery"),
             priority=PROMISED if row.promised else row.priority,
             skills=self.zoning.needed(row),
             door=self._door(place, row),
@@ -175,16 +167,11 @@ class DayProblem:
             buffer=day.buffer_s(row),
         )
 
-    def _pickup(self, shipment: DeliveryRow, ready: int) -> Activity:
+    def _pickup(self, shipment: DeliveryRow) -> Activity:
         row = shipment.at("pickup")
         place = self._place(point_of(row))
-        service, windows = self.day.service_s(row), self._windows(row, ready)
+        service, windows = self.day.service_s(row), self.day.clock.stop_windows(shipment, "pickup")
         return Activity(place, service, windows, self._door(place, row), self.day.buffer_s(row))
-
-    def _windows(self, row: DeliveryRow, earliest: int) -> tuple[Window, ...]:
-        if not row.windows and not earliest:
-            return ALWAYS
-        return self.day.clock.windows_from(row, earliest) or self.day.clock.windows(row)
 
     def _ballast(self, routes: Sequence[StoredRoute]) -> dict[str, list[DeliveryRow]]:
         """By vehicle, the parcels aboard that are on no stop ahead, nor presumed delivered."""

@@ -46,6 +46,8 @@ class OpenProblem(DayProblem):
         free = [delivery_id for route in stored for delivery_id in route.ids_ahead if delivery_id not in kept]
         offered_ids = [row.id for row in offered]
         super().__init__(day, stored, [*free, *offered_ids, *held])
+        for vehicle, steps in enumerate(self.steps):
+            self.stored[vehicle], self.vehicles[vehicle] = self.heading_to(vehicle, steps[:1])
         self.offered = [self.index[delivery_id] for delivery_id in offered_ids]
         self.heads = [self.route_of(*pair) for pair in zip(vehicle_ids, heads, strict=True)]
         self.routes = [steps[len(head) :] for steps, head in zip(self.steps, self.heads, strict=True)]

@@ -46,14 +46,15 @@ def dispatch_routes(
         named = dict.fromkeys(routed_vehicle(day, each) for each in route_ids or ())
         vehicle_ids = list(day.stored_rows if route_ids is None else named)
         day.load(vehicle_ids)
-        step = partial(_dispatch, day) if left else partial(_free, day, named=bool(named))
+        step = partial(dispatch, day) if left else partial(_free, day, named=bool(named))
         done = list(compress(vehicle_ids, for_each(vehicle_ids, step)))
         verb = did("dispatch" if left else "free", dry_run)
         return commit(desk, day, write, f"{verb} {some(done) or 'no further route'}")
 
 
-def _dispatch(day: Day, vehicle_id: str) -> bool:
-    route = day.routes[vehicle_id]
+def dispatch(day: Day, vehicle_id: str) -> bool:
+    """Record that the vehicle has left. Returns whether that is news."""
+    route = day.route(vehicle_id)
     if not route.left:
         day.depart(vehicle_id, "dispatched", max(route.row.departure_s, day.clock.now))
     elif route.progress.left_by == "sheet":
@@ -90,24 +91,32 @@ def report_delay(
         minutes: Added to earlier delays
         note: Why
     """
-    date, delay = date_of(desk, None, route_id, []), seconds_up(minutes)
+    date = date_of(desk, None, route_id, [])
     with desk.write(date, dry_run=dry_run, expected_revision=expected_revision) as write:
         day = open_day(desk, date, now)
-        vehicle_id = day.working_vehicle(routed_vehicle(day, route_id)).id
-        summary = f"{vehicle_id} is delayed by {minutes:g} min" + (f": {note}" if note else "")
-        with day.as_of(day.clock.now - delay):  # so late a vehicle is where it should have been that long ago
-            _delay(day, vehicle_id, delay)
-            day.put(progress.note_setback(day.routes[vehicle_id], ("delay", summary)))
-            retime(day)
-        return commit(desk, day, write, stated(summary, dry_run))
+        return commit(desk, day, write, stated(hold_up(day, route_id, minutes, note), dry_run))
+
+
+def hold_up(day: Day, route_id: str, minutes: float, note: str | None) -> str:
+    """Delay a route, and return a summary of that."""
+    vehicle_id, delay = day.working_vehicle(routed_vehicle(day, route_id)).id, seconds_up(minutes)
+    summary = f"{vehicle_id} is delayed by {minutes:g} min" + (f": {note}" if note else "")
+    day.load([vehicle_id])
+    with day.as_of(day.clock.now - delay):  # so late a vehicle is where it should have been that long ago
+        _delay(day, vehicle_id, delay)
+        day.put(progress.note_setback(day.routes[vehicle_id], ("delay", summary)))
+        retime(day)
+    return summary
 
 
 def _delay(day: Day, vehicle_id: str, delay: int) -> None:
     route, vehicle = day.route(vehicle_id), day.vehicles[vehicle_id]
     if not route.left and day.clock.now > route.row.departure_s:  # it has left, for all that is known
         day.depart(vehicle_id, "dispatched")
-        day.presume(vehicle_id)
+        day.advance(vehicle_id)
     if day.routes[vehicle_id].left:
+        if day.clock.live is not None:
+            day.take_back(vehicle_id, day.clock.live)
         day.untimed.add(vehicle_id)
         retime(day)
         day.put(progress.delay(day.routes[vehicle_id], delay))

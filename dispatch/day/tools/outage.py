@@ -24,6 +24,7 @@ from dispatch.day.changes import commit, open_day
 from dispatch.day.model import progress
 from dispatch.day.model.route import Point
 from dispatch.day.planning.breakdowns import follow_service
+from dispatch.day.repository import Now
 from dispatch.day.views.results import Change, ServiceChange
 from dispatch.places.plausibility import point_fault
 
@@ -57,15 +58,25 @@ def mark_vehicle_out_of_service(
         if until and until < since:
             raise DispatchError(f"`until` ({until}) is before the first date out of service ({since}).")
         outage = Outage(vehicle_id, since, until, reason or None)
-        dates = [each for each in plans.open_plans(desk.db, since) if outage.covers(each)]
-        desk.expect_revision(date or _main_date(desk, vehicle_id, dates, since), expected_revision)
-        put_outage(desk.db, outage)
-        if desk.db.journal.changes():
-            desk.touch(*filter(outage.covers, unfinished_dates(desk.db)))
-        summary = f"{vehicle_id} is out of service from {since}" + (f" to {until}" if until else "")
-        summary += f" ({reason})" if reason else ""
-        point = None if lat is None or lon is None else (lat, lon)
-        return _follow(desk, write, vehicle_id, dates, stated(summary, dry_run), now, point)
+        main = date or _main_date(desk, vehicle_id, _planned_dates(desk, outage), since)
+        desk.expect_revision(main, expected_revision)
+        return begin_outage(desk, write, outage, now, None if lat is None or lon is None else (lat, lon))
+
+
+def begin_outage(desk: Desk, write: Write, outage: Outage, now: Now, point: Point | None) -> ServiceChange:
+    """Store the outage and bring the plans that it reaches in step. `point` is where the vehicle stands."""
+    put_outage(desk.db, outage)
+    if desk.db.journal.changes():
+        desk.touch(*filter(outage.covers, unfinished_dates(desk.db)))
+    summary = f"{outage.vehicle_id} is out of service from {outage.since}"
+    summary += f" to {outage.until}" if outage.until else ""
+    summary += f" ({outage.reason})" if outage.reason else ""
+    dates = _planned_dates(desk, outage)
+    return _follow(desk, write, outage.vehicle_id, dates, stated(summary, write.dry_run), now, point)
+
+
+def _planned_dates(desk: Desk, outage: Outage) -> list[str]:
+    return [each for each in plans.open_plans(desk.db, outage.since) if outage.covers(each)]
 
 
 @tool("Return a vehicle to service", writes=True, idempotent=True, open_world=True)
@@ -140,7 +151,7 @@ def _follow(
     vehicle_id: str,
     dates: list[str],
     summary: str,
-    now: str | None,
+    now: Now,
     point: Point | None,
 ) -> ServiceChange:
     orphans: dict[str, list[str]] = {}

@@ -18,7 +18,7 @@ from dispatch.day.changes import commit, open_day
 from dispatch.day.messages import Say
 from dispatch.day.model.day import Day
 from dispatch.day.remedies.apply import checked_windows
-from dispatch.day.reporting import Reporting, StatusReport
+from dispatch.day.reporting import Reporting, StatusReport, standing
 from dispatch.day.tools.arguments import Ids, date_of
 from dispatch.day.views.results import Change
 from dispatch.day.views.wording import named
@@ -26,6 +26,7 @@ from dispatch.day.views.wording import named
 __all__ = ["StatusReport", "update_delivery_status"]
 
 _FROM_THE_ROAD = ("delivered", "failed", "in_transit")
+_CORRECTIONS_NAMED = 5
 
 
 @tool("Update a delivery's status", writes=True, open_world=True)
@@ -45,7 +46,8 @@ def update_delivery_status(
     window_end: Time | None = None,
 ) -> Change:
     """Report orders delivered, failed or cancelled, and move later ETAs. A collected pickup is delivered; a
-    collected shipment is in_transit. pending takes back a cancellation, or tries a failed order again.
+    collected shipment is in_transit. pending takes back a cancellation, or tries a failed order again. To
+    correct a report, give the right status, time or note; assigned takes it back.
 
     Args:
         at: When it was finished; default now
@@ -74,13 +76,25 @@ def update_delivery_status(
         for row in day.find(ids) if window_start or window_end else ():
             window = optional_seconds(window_start), optional_seconds(window_end)
             day.put_delivery(row._replace(windows=checked_windows([window])))
-        Reporting(day, desk.name, entries, listed=bool(reports)).apply()
+        reporting = Reporting(day, desk.name, entries, listed=bool(reports))
+        reporting.apply()
         if rehearsal:
             day.notes.append(Say.REHEARSED(date=date))
-        return commit(desk, day, write, stated(_summary(day, entries), dry_run))
+        return commit(desk, day, write, stated(_summary(day, entries, reporting.corrected), dry_run))
 
 
-def _summary(day: Day, entries: list[StatusReport]) -> str:
+def _summary(day: Day, entries: list[StatusReport], corrected: dict[str, str]) -> str:
+    parts = _news(day, [entry for entry in entries if entry.delivery_id not in corrected])
+    for delivery_id, before in list(corrected.items())[:_CORRECTIONS_NAMED]:
+        parts.append(
+            f"{delivery_id} corrected to {standing(day, day.deliveries[delivery_id])} (was {before})"
+        )
+    if (more := len(corrected) - _CORRECTIONS_NAMED) > 0:
+        parts.append(f"{more} more corrected")
+    return "; ".join(parts)
+
+
+def _news(day: Day, entries: list[StatusReport]) -> list[str]:
     parts = []
     for status in dict.fromkeys(entry.status for entry in entries):
         alike = [entry for entry in entries if entry.status == status]
@@ -98,4 +112,4 @@ def _summary(day: Day, entries: list[StatusReport]) -> str:
         if all((row.kind, status) in (("pickup", "delivered"), ("shipment", "in_transit")) for row in rows):
             outcome = "collected"
         parts.append(f"{named(row.id for row in rows)} {outcome}{when}{note}")
-    return "; ".join(parts)
+    return parts

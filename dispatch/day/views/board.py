@@ -17,6 +17,7 @@ from dispatch.core.desk import Desk
 from dispatch.day.model.route import delivery_ids, violations_at
 from dispatch.day.model.units import minutes_over
 from dispatch.day.views.course import Course, course_of
+from dispatch.day.views.present import placement
 from dispatch.day.views.read import Reading
 from dispatch.day.views.results import Stop, StopKind
 from dispatch.learning.plan_estimates import minutes_at_door
@@ -102,11 +103,10 @@ class Board:
             for vehicle_id, route in (*then.routes.items(), *now.routes.items()):
                 stale.update(() if vehicle_id in now.unchanged else delivery_ids(route.stops))
         self._placed.update((name, []) for name in stale)
-        for vehicle_id, route in now.routes.items():
+        for route in now.routes.values():
             for stop in route.stops:
                 if stop.delivery_id in stale:
-                    placed = route.row.id, vehicle_id, stop.position, stop.eta_s, stop.kind, stop.attempt
-                    self._placed[stop.delivery_id].append(Placement(*placed))
+                    self._placed[stop.delivery_id].append(placement(route, stop))
         for name, row in now.deliveries.items():
             kept = earlier and name not in stale and earlier.deliveries[name]
             self.deliveries[name] = kept or _line(row, current_stop(row, self._placed[name]))

@@ -8,6 +8,7 @@ from dispatch.core.errors import some
 from dispatch.core.messages import Message
 from dispatch.day.messages import Say
 from dispatch.day.model.day import Day
+from dispatch.day.model.progress import as_last_heard
 from dispatch.day.model.route import StoredRoute, delivery_ids
 from dispatch.day.model.units import minutes_over
 from dispatch.day.views.results import Risk
@@ -59,10 +60,10 @@ def overtaken(routes: Iterable[StoredRoute]) -> list[Message]:
 
 
 def overdue(routes: Iterable[StoredRoute], now: int | None, clock: DateClock) -> list[Message]:
-    """Of routes that have left. ETAs move only with reports, so one without them would pass for punctual."""
+    """Name those of the routes, which have left, whose next report is long overdue."""
     late = [
         f"{route.vehicle_id} (next stop due {clock.shown(first.eta_s)})"
-        for route in routes
+        for route in map(as_last_heard, routes)
         if (first := next((stop for stop in route.awaited if stop.delivery_id), None))
         if now and now - first.departure_s > LONG_OVERDUE_S
     ]

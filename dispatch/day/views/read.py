@@ -1,4 +1,4 @@
-"""A stored plan as it stands, without travel or the solver."""
+"""A date's plan as of now. Reading it needs no roads and no search."""
 
 import re
 from collections import Counter
@@ -7,23 +7,21 @@ from functools import cached_property
 from operator import attrgetter
 from typing import Any
 
-from data.day import forecasts, plans, sheets
+from data.day import forecasts, plans
 from data.day.plans import PlanRow, ReasonRow, StopRow
 from data.office import events
-from data.records.deliveries import deliveries_on
 from data.records.orders import DeliveryRow
-from dispatch.core.dates import clock_of, in_progress, seconds_on
 from dispatch.core.desk import Desk
 from dispatch.core.errors import DispatchError, unknown
 from dispatch.core.wording import in_counting_order
 from dispatch.day.messages import Say
-from dispatch.day.model.clock import DayClock
-from dispatch.day.model.day import left_with_sheet
+from dispatch.day.model.advancing import Advanced, advance
 from dispatch.day.model.route import RouteViolation, StoredRoute, delivery_ids, violations_at
 from dispatch.day.model.units import kg, km, minutes
 from dispatch.day.views import wording
 from dispatch.day.views.chances import Chance, chances, doubts
 from dispatch.day.views.outlook import overdue, overtaken, risks
+from dispatch.day.views.present import orders_by_id, present_of, read_routes, with_moves
 from dispatch.day.views.results import Plan, Route, RouteDetail, RouteState, Stop, Totals, Unassigned
 from dispatch.day.views.sheets import sheet_states
 from dispatch.learning.plan_estimates import kept_estimates
@@ -44,53 +42,53 @@ class Reading:
         with desk.read():
             self.date, self.stored, self.revision = date, plans.get_plan(desk.db, date), desk.revision(date)
             self.rows = plans.routes_on(desk.db, date)
-            self.clock = clock_of(desk, date, self.stored)
-            self._now = seconds_on(desk, date) if in_progress(desk, date) else None
-            self._closed = bool(self.stored and self.stored.closed)
-            self._issues = sheets.issues_on(desk.db, date)
+            """The routes as they are stored. `routes` has them as of now."""
+            self._present = present = present_of(desk, date, self.stored)
+            self.day_clock, self.clock, self._now = present.clock, present.clock.date, present.clock.live
             self._summaries: dict[str, Route] = {}
-            self.unchanged: dict[str, StoredRoute] = {}
+            self.unchanged: dict[str, Advanced] = {}
             """The routes that are, with all their orders, as they were `earlier`."""
-            touched = self._take_over(desk, earlier) if earlier else None
+            self._stored_orders: dict[str, DeliveryRow] = {}
+            if not vehicle_id:
+                self._stored_orders = self._read_orders(desk, earlier)
             rows = [row for row in self.rows.values() if vehicle_id in (None, row.vehicle_id)]
-            stale = [row for row in rows if row.vehicle_id not in self.unchanged]
-            stops = plans.stops_of(desk.db, (row.id for row in stale))
-            self.routes = {
-                row.vehicle_id: self.unchanged.get(row.vehicle_id) or StoredRoute(row, stops[row.id])
-                for row in rows
-            }
-            ids = [each for row in rows for each in delivery_ids(stops[row.id])] if vehicle_id else touched
-            self.deliveries: dict[str, DeliveryRow] = {
-                row.id: row for row in deliveries_on(desk.db, date, ids)
-            }
-            if earlier and touched is not None:
-                every = earlier.deliveries | self.deliveries
-                gone = touched - self.deliveries.keys()
-                self.deliveries = {name: every[name] for name in sorted(every) if name not in gone}
+            stale = read_routes(desk, (row for row in rows if row.vehicle_id not in self.unchanged))
+            if vehicle_id and stale:
+                self._stored_orders = orders_by_id(desk, date, delivery_ids(stale[0].stops))
+            fresh = {route.vehicle_id: advance(route, self._stored_orders, present) for route in stale}
+            self._advanced: dict[str, Advanced] = self.unchanged | fresh
+            self.routes = {row.vehicle_id: self._advanced[row.vehicle_id].route for row in rows}
+            self.deliveries = with_moves(self._stored_orders, self._advanced.values())
             self.estimates = kept_estimates(desk, self.stored)
             self._forecasts = forecasts.forecasts_on(desk.db, date, vehicle_id) if self.estimates else []
-            self._currency = desk.settings.currency
             self._reasons = {} if vehicle_id else plans.reasons_on(desk.db, date)
-            self._sheets = sheet_states(desk, date, stale)
+            self._sheets = sheet_states(desk, date, (each.route.row for each in fresh.values()))
             self._sheets |= {each: summary.sheet for each, summary in self._summaries.items()}
 
-    def _take_over(self, desk: Desk, earlier: "Reading") -> set[str] | None:
-        """What still holds of it. Returns the ids of the orders that changed, or None if any may have."""
-        same = attrgetter("date", "clock", "_now", "_issues", "_closed")
-        touched = same(self) == same(earlier) and events.touched_since(desk.db, self.date, earlier.revision)
-        if not touched:
-            return None
-        serving = plans.vehicles_serving(desk.db, self.date, touched.delivery_ids)
+    def _read_orders(self, desk: Desk, earlier: "Reading | None") -> dict[str, DeliveryRow]:
+        """Return the date's stored orders, and keep the routes of an earlier reading that still hold."""
+        same = attrgetter("date", "_present.clock", "_present.issues", "_present.plan.closed")
+        comparable = earlier and same(self) == same(earlier)
+        touched = comparable and earlier and events.touched_since(desk.db, self.date, earlier.revision)
+        if not earlier or not touched:
+            return orders_by_id(desk, self.date)
+        changed = orders_by_id(desk, self.date, touched.delivery_ids)
+        before = (earlier._stored_orders.get(name) for name in touched.delivery_ids)
+        involved = plans.vehicles_serving(desk.db, self.date, touched.delivery_ids)
+        involved.update(row.aboard_vehicle_id or "" for row in (*changed.values(), *before) if row)
         for vehicle_id, summary in earlier._summaries.items():
-            route = earlier.routes[vehicle_id]
-            changed = vehicle_id in serving or route.row.id in touched.route_ids
-            if not changed and route.row == self.rows.get(vehicle_id):
-                self.unchanged[vehicle_id], self._summaries[vehicle_id] = route, summary
-        return touched.delivery_ids
-
-    @property
-    def day_clock(self) -> DayClock:
-        return DayClock(self.clock, self.stored.night if self.stored else (), self._now)
+            row = earlier.rows[vehicle_id]
+            if (
+                vehicle_id not in involved
+                and row.id not in touched.route_ids
+                and row == self.rows.get(vehicle_id)
+            ):
+                self.unchanged[vehicle_id], self._summaries[vehicle_id] = (
+                    earlier._advanced[vehicle_id],
+                    summary,
+                )
+        every, gone = earlier._stored_orders | changed, touched.delivery_ids - changed.keys()
+        return {name: every[name] for name in sorted(every) if name not in gone}
 
     @cached_property
     def chances(self) -> dict[tuple[str, int], Chance]:
@@ -159,9 +157,9 @@ class Reading:
     def _state(self, route: StoredRoute) -> RouteState:
         if route.stranded:
             return "broken_down"
-        if route.left:
-            return "underway" if route.open_ids else "finished"
-        return "underway" if left_with_sheet(route.row, self._issues, self._now or 0) else "planned"
+        if not route.left:
+            return "planned"
+        return "underway" if route.open_ids else "finished"
 
     def _counts(self, stop: StopRow) -> bool:
         """Not so a shipment that the vehicle only collected, and then had to hand over."""
@@ -260,7 +258,7 @@ class Reading:
             distance_km=km(sum(route.row.distance_m for route in self.routes.values())),
             duration_min=minutes(sum(route.work_s for route in self.routes.values())),
             cost=round(sum(route.cost for route in routes), 2),
-            currency=self._currency,
+            currency=self._present.settings.currency,
             default_rates=any(route.row.default_rates for route in self.routes.values()),
             unknown_weights=sum(route.unknown_weights for route in routes),
             extra_km=km(plan.extra_m) if plan.objective == "balanced" else None,

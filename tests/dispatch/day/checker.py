@@ -258,7 +258,7 @@ def check_times(state, route):
         one_visit = last and (last.lat, last.lon) == (stop.lat, stop.lon)
         if last and not one_visit and not presumed(state, route, stop.departure):
             assert state.longest(free, stop.arrival) >= drive_min(vehicle, last, stop)
-        last, free = stop, stop.departure
+        last, free = None if overtaken(state, route, stop.departure) else stop, stop.departure
         if order := state.orders.get(stop.delivery_id):
             place = (order.pickup_lat, order.pickup_lon) if state.picks_up(stop) else (order.lat, order.lon)
             assert (stop.lat, stop.lon) == place or presumed(state, route, stop.departure)
@@ -278,7 +278,7 @@ def check_step(before, after, *, news_of_earlier=False):
 
     for vehicle_id, old in before.routes.items():
         if any(stop.delivery_id for stop in past(old)):
-            kept = record(old)
+            kept = [stop for stop in record(old) if after.plan.now or stop[1]]  # the clock passes calls
             now = [stop for stop in record(after.routes[vehicle_id]) if stop in kept]
             assert not Counter(kept) - Counter(now), f"the finished stops of {vehicle_id} moved"
     earlier = before.stops
@@ -292,7 +292,8 @@ def check_step(before, after, *, news_of_earlier=False):
             and not on_plan
             and (not old or old.eta != stop.eta)
         ):
-            begun = news_of_earlier and stayed and route.state == "underway"
+            was_overdue = stayed and old.eta == before.plan.now
+            begun = (news_of_earlier or was_overdue) and stayed and route.state == "underway"
             ahead = stop.departure if begun else stop.eta
             passed_by = begun and overtaken(after, route, stop.departure)
             assert passed_by or after.longest(after.plan.now, ahead) >= 0, f"{name} got a time in the past"

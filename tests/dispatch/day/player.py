@@ -17,7 +17,7 @@ MOVES = {
     "wait": 12, "report": 10, "report_several": 2, "try_again": 3, "set_status": 4, "delay": 1, "dispatch": 3,
     "import_sheet": 2, "save_order": 1, "edit_order": 2, "plan": 3, "what_if": 3, "remedy": 2, "move": 2,
     "pin": 1, "print_sheet": 3, "edit_vehicle": 1.5, "edit_depot": 0.7, "edit_settings": 0.5,
-    "break_down": 1.2, "mend": 3, "reassign": 2, "close": 1, "undo": 2, "undo_any": 2,
+    "break_down": 1.2, "mend": 3, "reassign": 2, "close": 1, "undo": 2, "undo_any": 2, "correct": 3,
 }  # fmt: skip
 
 
@@ -203,6 +203,18 @@ class Player(Business):
             arguments |= {"date": day.plan.date}
         date = self.sometimes(0.3 if day.plan.now else 1, date=day.plan.date)
         return "update_delivery_status", {"delivery_id": self.order(day, "failed"), **arguments, **date}
+
+    def correct(self):
+        day = self.day(begun=True)
+        order = self.pick(order for order in day.orders.values() if order.attempts and not order.carried_to)
+        status = self.pick(["delivered", "failed", "assigned", "in_transit", "cancelled"])
+        time = self.sometimes(0.5 * bool(day.plan.now), at=self.a_while_ago())
+        return "update_delivery_status", {
+            "date": day.plan.date,
+            "delivery_id": order.id,
+            "status": status,
+            **time,
+        }
 
     def set_status(self):
         """Mostly of a parcel that is in a van."""

@@ -27,6 +27,21 @@ def record(day):
     return day.orders, routes, day.plan.totals, day.plan.closed
 
 
+def facts(day):
+    """The part of its record that the clock does not change."""
+    left_out = {"eta", "pickup_eta", "position", "status", "aboard_vehicle_id", "started_at"}
+    orders = {name: order.model_dump(exclude=left_out) for name, order in day.orders.items()}
+    steps = [
+        [stop.delivery_id or stop.kind for stop in each.stops if stop.kind != "break"]
+        for each in day.plan.routes
+    ]
+    return orders, steps, day.plan.totals.distance_km, day.plan.totals.unassigned, day.plan.closed
+
+
+def corrects_a_report(game):
+    return game.tool == "update_delivery_status" and game.result and " corrected to " in game.result.summary
+
+
 def a_refusal_changes_nothing(game):
     if game.result is None and game.tool != "clock":
         assert all(old == new for old, new in game.pairs())
@@ -66,9 +81,10 @@ def every_route_can_be_driven(game):
 
 
 def time_and_parcels_move_forward(game):
-    timed_report = any("at" in each for each in game.arguments.get("reports", [game.arguments]))
-    for old, new in game.pairs() if game.tool != "undo" else ():
-        check_step(old, new, news_of_earlier=timed_report or game.tool == "report_delay")
+    entries = game.arguments.get("reports", [game.arguments])
+    report = any(each.get("status") in (*FINISHED, "in_transit") for each in entries)
+    for old, new in game.pairs() if game.tool != "undo" and not corrects_a_report(game) else ():
+        check_step(old, new, news_of_earlier=report or game.tool == "report_delay")
 
 
 def past_days_are_unchanged(game):
@@ -80,7 +96,8 @@ def past_days_are_unchanged(game):
 
 def undo_restores_what_was(game):
     for date, old in (game.restored or {}).items():
-        assert record(game.days[date]) == record(old), date
+        view = record if game.days[date].plan.now == old.plan.now else facts
+        assert view(game.days[date]) == view(old), date
 
 
 def route_order_and_figures_agree(game):
@@ -98,7 +115,8 @@ def route_order_and_figures_agree(game):
     if hasattr(game.result, "added_km") and game.result.date in game.before:
         old, new = (days[game.result.date].plan.totals for days in (game.before, game.days))
         assert game.result.added_km == pytest.approx(new.distance_km - old.distance_km, abs=0.016)
-        assert game.result.added_cost == pytest.approx(new.cost - old.cost, abs=0.011)
+        if game.tool != "close_day":  # closing starts from what was reported, without any overdue time
+            assert game.result.added_cost == pytest.approx(new.cost - old.cost, abs=0.011)
 
 
 def all_follows_from_the_attempts(game):
@@ -121,7 +139,7 @@ def all_follows_from_the_attempts(game):
 
 def a_report_without_a_date_is_for_a_day_in_progress(game):
     status, name = game.arguments.get("status"), game.arguments.get("delivery_id")
-    if game.result is None or status not in FINISHED or "date" in game.arguments:
+    if game.result is None or status not in FINISHED or "date" in game.arguments or corrects_a_report(game):
         return
     old, new = game.before[game.result.date], game.days[game.result.date]
     assert old.plan.date <= game.today
@@ -158,7 +176,9 @@ def planning_keeps_what_holds(game):
             assert now == steps
             continue
         assert not route.locked or now == steps
-        assert route.state != "underway" or steps[0] is None or now[0] == steps[0]
+        first = next((stop for stop in ahead(route) if stop.kind != "break"), None)
+        has_time = first and old.plan.now and old.longest(old.plan.now, first.eta) >= 30
+        assert route.state != "underway" or steps[0] is None or has_time or now[0] == steps[0]
         for name in filter(None, steps) if old.plan.date > game.today and not route.violations else ():
             assert old.orders[name].notes not in game.promised or new.orders[name].status != "pending"
 
@@ -203,8 +223,11 @@ def compare_papers(printed, now, route):
         return [[row[column] for column in columns] for row in rows if row["delivery_id"]]
 
     def outcomes(paper):
-        rows = paper.stops(finished=True)
-        return Counter((row["delivery_id"], row["status"]) for row in rows if row["delivery_id"])
+        """Correcting an outcome gives the driver nothing else to do."""
+        rows, visits = paper.stops(finished=True), {"delivered": "visited", "failed": "visited"}
+        return Counter(
+            (row["delivery_id"], visits.get(row["status"], "collected")) for row in rows if row["delivery_id"]
+        )
 
     def handovers(paper):
         return Counter(row["customer"] for row in paper.stops(finished=False) if row["kind"] == "handover")

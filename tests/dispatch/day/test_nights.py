@@ -46,7 +46,7 @@ class TestPastMidnight:
         assert office.get_plan(date=DATE).now == now
 
     def test_closing_ends_it_sooner(self, office):
-        office.close_day(date=DATE)
+        office.close_day(date=DATE, leftovers="carry")
         assert office.get_plan(date=DATE).now is None
 
     def test_a_second_call_next_morning_gets_no_time_in_the_past(self, office, clock):
@@ -66,7 +66,7 @@ class TestPastMidnight:
         assert not office.get_plan(date=DATE).planned
 
     def test_undoing_its_closing_does(self, office):
-        office.close_day(date=DATE)
+        office.close_day(date=DATE, leftovers="carry")
         office.undo()
         assert office.get_plan(date=DATE).now == "00:10+1"
 

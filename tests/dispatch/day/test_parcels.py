@@ -70,7 +70,8 @@ class TestAParcelIsSomewhere:
         clock.set(f"{DATE} 08:10")
         report(office, "A", "failed")
         office.mark_vehicle_out_of_service(vehicle_id="V1")
-        report(office, "A")
+        clock.set(f"{DATE} 08:20")
+        report(office, "A", at="08:20")
         route = office.route("V1")
         assert ([stop.leg_km for stop in route.stops], route.distance_km) == ([2, 0], 2)
 

@@ -82,9 +82,6 @@ def test_a_delay_moves_the_etas_before_and_after_departure(office):
     ("first", "then", "words"),
     [
         ("delivered", "delivered", "already delivered at 08:09"),
-        ("delivered", "pending", "undo"),
-        ("delivered", "cancelled", "already delivered"),
-        ("failed", "in_transit", 'status="pending"'),
         ("cancelled", "delivered", 'status="pending"'),
         ("pending", "delivered", "on no route"),
         ("in_transit", "assigned", "left=false"),

@@ -29,6 +29,7 @@ class TestSheets:
             ("save_vehicles", {"vehicles": [{"id": "V1", "returns_to_depot": False}]}),
             ("save_deliveries", {"date": DATE, "deliveries": [{"id": "C", "phone": "555 0100"}]}),
             ("update_delivery_status", {"delivery_id": "C", "status": "cancelled"}),
+            ("save_deliveries", {"date": DATE, "deliveries": [{"id": "C", "window_end": "10:00"}]}),
         ],
     )
     def test_other_instructions_outdate_a_sheet_until_they_are_undone(

@@ -298,7 +298,7 @@ def test_a_change_is_marked_until_that_very_route_has_been_seen(day, report, spo
 @pytest.mark.parametrize("reported", [[], ["R1", "R2", "R3", "R4", "R5"]])
 def test_a_route_done_as_planned_has_assumed_times(day, clock, reported):
     clock.set(f"{DATE} 17:00")
-    planned = "17:00" if reported else day.route().stops[-1].departure  # a report times the rest from now
+    planned = day.route().stops[-1].departure
     for order, stop in zip(reported, day.route().stops, strict=False):
         day.do("update_delivery_status", delivery_id=order, status="failed", at=stop.departure)
     day.do("finish_routes", date=DATE, route_ids=[RED])

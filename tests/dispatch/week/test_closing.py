@@ -18,7 +18,6 @@ def evening(office, clock):
 
 
 def test_each_leftover_is_carried_written_off_or_done_as_planned(evening):
-    eta = evening.record("D4").eta
     closed = evening.close_day(
         date=DATE, leftovers="done", choices={"D1": "write_off", "D2": "write_off", "D3": "carry"}
     )
@@ -32,7 +31,7 @@ def test_each_leftover_is_carried_written_off_or_done_as_planned(evening):
         "delivered",
     ]
     assert [each.time_source for each in evening.record("D4").attempts] == ["assumed"]
-    assert evening.record("D4").eta == eta
+    assert evening.record("D4").eta == "08:23"  # as it followed from the last report
     assert evening.close_day(date=DATE).carried == []
 
 

@@ -1,0 +1,108 @@
+"""Changing a route's finished stops after a report turns out to be wrong."""
+
+from itertools import pairwise
+
+from data.day.plans import ProgressRow, StopRow
+from dispatch.day.model.progress import LoadChange, Metres
+from dispatch.day.model.route import Point, StoredRoute, numbered, point_of
+from solver.model.amounts import padded
+
+# A finished stop with what it adds to the delivered grams and units, and to those aboard.
+_Effect = tuple[StopRow, tuple[int, ...]]
+
+
+def replace_stop(
+    route: StoredRoute, wrong: StopRow, right: StopRow, change: LoadChange, metres: Metres
+) -> StoredRoute:
+    """Put `right` in the place of a finished stop, or where its time belongs on the same trip."""
+    effects, place = _effects(route), route.done.index(wrong)
+    del effects[place]
+    if right.departure_s != wrong.departure_s:
+        place = _place_by_time([stop for stop, _ in effects], place, right)
+    dropped, loaded = (padded(amount, 2) for amount in change)
+    effects.insert(place, (right, (*dropped[:2], loaded[0] - dropped[0], loaded[1] - dropped[1])))
+    return _with_done(route, _with_loads(route, effects), metres)
+
+
+def remove_stop(route: StoredRoute, wrong: StopRow, metres: Metres) -> StoredRoute:
+    """Remove a finished stop that was never made."""
+    effects = _effects(route)
+    del effects[route.done.index(wrong)]
+    return _with_done(route, _with_loads(route, effects), metres)
+
+
+def _loads(stop: StopRow) -> tuple[int, ...]:
+    return stop.cumulative_g, stop.cumulative_units, stop.aboard_g, stop.aboard_units
+
+
+def _effects(route: StoredRoute) -> list[_Effect]:
+    return [
+        (stop, tuple(new - old for old, new in zip(_loads(before), _loads(stop), strict=True)))
+        for before, stop in pairwise([route.last_loads([]), *route.done])
+    ]
+
+
+def _with_loads(route: StoredRoute, effects: list[_Effect]) -> list[StopRow]:
+    """Add up the loads again. What is aboard after a call at the depot stays as it was."""
+    stops, loads = [], _loads(route.last_loads([]))
+    for stop, effect in effects:
+        loads = tuple(max(0, load + change) for load, change in zip(loads, effect, strict=True))
+        if stop.kind == "load":
+            loads = (*loads[:2], stop.aboard_g, stop.aboard_units)
+        stops.append(
+            stop._replace(
+                cumulative_g=loads[0], cumulative_units=loads[1], aboard_g=loads[2], aboard_units=loads[3]
+            )
+        )
+    return stops
+
+
+def _place_by_time(others: list[StopRow], place: int, stop: StopRow) -> int:
+    """Return the stop's place among the others. It passes no call, and no other stop of its own order."""
+
+    def can_pass(other: StopRow) -> bool:
+        return not other.source_id and other.delivery_id != stop.delivery_id
+
+    while place and can_pass(other := others[place - 1]) and other.departure_s > stop.departure_s:
+        place -= 1
+    while others[place:] and can_pass(other := others[place]) and other.departure_s < stop.departure_s:
+        place += 1
+    return place
+
+
+def _with_done(route: StoredRoute, done: list[StopRow], metres: Metres) -> StoredRoute:
+    """Return the route with these finished stops, and the legs and progress that follow from them."""
+    driven = {
+        (origin, point_of(stop), stop.attempt): stop.distance_m for origin, stop in _legs(route, route.done)
+    }
+    for origin, stop in _legs(route, done):
+        known = driven.get((origin, point_of(stop), stop.attempt))
+        distance = metres(origin, point_of(stop)) if known is None else known
+        done[done.index(stop)] = stop._replace(distance_m=distance)
+    amended = StoredRoute(route.row, numbered([*done, *route.unreported]))
+    progress = _progress(route, amended, metres)
+    amended = StoredRoute(route.row._replace(progress=progress), amended.stops)
+    if route.stranded:  # no timing will bring its totals in step
+        end = max(route.row.return_s, amended.last_known_s)
+        return StoredRoute(amended.row._replace(distance_m=amended.passed_m, return_s=end), amended.stops)
+    return amended
+
+
+def _legs(route: StoredRoute, done: list[StopRow]) -> list[tuple[Point, StopRow]]:
+    """Return each stop that has a place, with the place that the vehicle came from."""
+    stops = [stop for stop in done if stop.kind != "break"]
+    return list(zip([route.start, *map(point_of, stops)], stops, strict=False))
+
+
+def _progress(old: StoredRoute, new: StoredRoute, metres: Metres) -> ProgressRow:
+    """The vehicle goes on from its last finished stop, unless something has happened to it since."""
+    progress, place = old.progress, new.last_known_place
+    if (place, new.last_known_s) == (old.last_known_place, old.last_known_s):
+        return progress
+    if old.stranded or old.origin != old.last_known_place:
+        return progress._replace(
+            from_s=max(progress.from_s, new.last_known_s), from_m=metres(place, old.origin)
+        )
+    held_up = progress.from_s > max([old.last_known_s, *(stop.departure_s for stop in old.done)])
+    free = max(progress.from_s, new.last_known_s) if held_up else new.last_known_s
+    return progress._replace(from_lat=place[0], from_lon=place[1], from_s=free, from_m=0)

@@ -1,0 +1,122 @@
+"""Correcting a report. The order's last attempt is replaced or taken back, and the day follows from that."""
+
+from data.day.plans import StopRow
+from data.records.orders import AttemptRow, DeliveryRow
+from dispatch.day.model import amending, progress
+from dispatch.day.model.day import Day
+from dispatch.day.model.reports import Report, leave_by, load_change
+from dispatch.day.model.route import StoredRoute, numbered, point_of
+
+
+def replace_attempt(day: Day, row: DeliveryRow, report: Report) -> None:
+    """Give the last attempt the report's outcome, and the times and the note that it states."""
+    status, at, arrived, note = report.status, report.finished_s, report.arrived_s, report.note
+    wrong = row.attempts[-1]
+    if note is None and status == wrong.status:
+        note = wrong.note
+    right = wrong._replace(status=status, note=note or None, reporter=report.reporter)
+    if (at, arrived) != (None, None):
+        right = _with_times(right, at, arrived)
+    row = _without_last_attempt(row)
+    if not (vehicle_id := wrong.vehicle_id):
+        day.put_delivery(row.attempted(right))
+        return
+    stop = _stop_of_attempt(day, vehicle_id, row, times_change=right.finished_s != wrong.finished_s)
+    visit = stop
+    if (at, arrived) != (None, None) and (finish := right.finished_s) is not None:
+        place = row.at(stop.kind)
+        start = finish - day.service_s(place) if right.arrived_s is None else right.arrived_s
+        visit = stop._replace(arrival_s=start, eta_s=start, departure_s=finish)
+        right = right._replace(late_s=day.clock.lateness(place, start, finish))
+    day.put_delivery(row := day.deliveries[row.id]._replace(attempts=row.attempts).attempted(right))
+    if status != wrong.status:
+        _follow_outcome(day, row, vehicle_id, stop)
+    route = day.routes[vehicle_id]
+    day.put(amending.replace_stop(route, stop, visit, load_change(day, row), day.metres))
+    if visit != stop:
+        _follow_first_time(day, vehicle_id, stop.departure_s)
+
+
+def take_back_attempt(day: Day, row: DeliveryRow) -> None:
+    """The last attempt was never made, so the order is open and its parcel is where it was before.
+
+    If nothing was reported after it, its stop is the vehicle's next again. Otherwise it is left on no route.
+    """
+    wrong, row = row.attempts[-1], _without_last_attempt(row)
+    if not (vehicle_id := wrong.vehicle_id):
+        day.put_delivery(row)
+        return
+    stop = _stop_of_attempt(day, vehicle_id, row, times_change=True)
+    day.put_delivery(row)
+    day.take_off([row.id] if _comes_later(day, vehicle_id, row, stop) else [])
+    route = day.routes[vehicle_id]
+    is_next = _is_last(route, stop) and day.vehicles[vehicle_id].active and not route.stranded
+    has_parcel = stop.kind == "delivery" and (route.stranded or day.vehicles[vehicle_id].active)
+    day.move_parcels([row.id], vehicle_id if has_parcel else None, route.row.departure_s)
+    route = amending.remove_stop(route, stop, day.metres)
+    if is_next and (row.id in day.serving or not row.awaits_pickup):
+        again = stop._replace(state="ahead", attempt=None)
+        route = StoredRoute(route.row, numbered([*route.passed, again, *route.ahead]))
+    day.put(route)
+
+
+def _without_last_attempt(row: DeliveryRow) -> DeliveryRow:
+    return row._replace(attempts=row.attempts[:-1], status="pending")
+
+
+def _with_times(attempt: AttemptRow, at: int | None, arrived: int | None) -> AttemptRow:
+    """An arrival that was recorded stays, unless the new finish is before it."""
+    finish = attempt.finished_s if at is None else at
+    if (
+        arrived is None
+        and attempt.arrived_s is not None
+        and finish is not None
+        and attempt.arrived_s <= finish
+    ):
+        arrived = attempt.arrived_s
+    return attempt._replace(finished_s=finish, arrived_s=arrived, time_source="reported")
+
+
+def _stop_of_attempt(day: Day, vehicle_id: str, row: DeliveryRow, *, times_change: bool) -> StopRow:
+    """Return the stop of the attempt that `row` has lost, and take back what the clock had made of it."""
+    route = progress.as_last_heard(day.route(vehicle_id))
+    day.put(route)
+    stop = next(
+        each for each in route.done if (each.delivery_id, each.attempt) == (row.id, len(row.attempts) + 1)
+    )
+    if times_change and _is_last(route, stop):
+        day.hear_from(vehicle_id)
+    return stop
+
+
+def _is_last(route: StoredRoute, stop: StopRow) -> bool:
+    return not any(each.kind != "break" for each in route.done[stop.position :])
+
+
+def _comes_later(day: Day, vehicle_id: str, row: DeliveryRow, pickup: StopRow) -> bool:
+    """Tell whether a shipment needs both its stops anew, since its pickup cannot simply be the next again."""
+    return row.id in day.serving and (
+        day.serving[row.id] != vehicle_id or not _is_last(day.routes[vehicle_id], pickup)
+    )
+
+
+def _follow_outcome(day: Day, row: DeliveryRow, vehicle_id: str, stop: StopRow) -> None:
+    """Put what the vehicle now has from that door aboard, unless it has been to the depot since."""
+    route = day.routes[vehicle_id]
+    unloaded = any(each.kind == "load" for each in route.passed[stop.position :])
+    holds_goods = (route.stranded or day.vehicles[vehicle_id].active) and not unloaded
+    leaves_with = day.cargo.comes_back(row) if row.status == "delivered" else stop.kind == "delivery"
+    day.move_parcels([row.id], vehicle_id if holds_goods and leaves_with else None)
+
+
+def _follow_first_time(day: Day, vehicle_id: str, wrong_time: int) -> None:
+    """Keep the departure before the first report. One that rested on the wrong time follows the right one."""
+    route = day.routes[vehicle_id]
+    first = next(stop for stop in route.done if stop.kind != "break")
+    if route.row.departure_s == wrong_time < first.departure_s:
+        drive = day.leg(vehicle_id, route.start, point_of(first))[1]
+        departure = max(wrong_time, day.traffic.departure(first.arrival_s, drive))
+        day.put(progress.depart_at(route, departure))
+        for row in [row for row in day.deliveries.values() if row.started_s == wrong_time]:
+            day.put_delivery(row._replace(started_s=departure))
+    leave_by(day, vehicle_id, min(stop.departure_s for stop in route.done if stop.delivery_id))

@@ -93,8 +93,12 @@ def test_a_form_reads_back_each_type_as_it_shows_it(value_type):
 def test_a_sheet_gets_the_label_and_text_of_each_field_that_is_not_at_its_default():
     van = VehicleRow("V", "HUB", 12.5, active=False, break_start=12 * 3600, cost_fixed=62.8, zones=("N", "S"))
     assert dict(labelled_texts(VEHICLE_DECLARATIONS.values(), van)) == {
-        **{"Depot": "HUB", "Capacity": "12.5 kg", "Available": "no", "Break start": "12:00"},
-        **{"Cost a day": "62.80", "Zones": "N, S"},
+        "Depot": "HUB",
+        "Capacity": "12.5 kg",
+        "Available": "no",
+        "Break start": "12:00",
+        "Cost a day": "62.80",
+        "Zones": "N, S",
     }
 
 

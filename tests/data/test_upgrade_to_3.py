@@ -69,7 +69,8 @@ def test_a_chain_of_the_first_format_is_joined_too(upgraded):
 
 def test_a_copy_that_was_removed_or_moved_by_its_sheet_loses_nothing(upgraded):
     office = upgraded(
-        script=f"""DELETE FROM unassigned WHERE delivery_id = 'BIG'; DELETE FROM links WHERE delivery_id = 'BIG';
+        script=f"""DELETE FROM unassigned WHERE delivery_id = 'BIG';
+        DELETE FROM links WHERE delivery_id = 'BIG';
         DELETE FROM deliveries WHERE date = '{TUESDAY}' AND id = 'BIG';
         UPDATE deliveries SET date = '{THURSDAY}' WHERE date = '{WEDNESDAY}' AND id = 'BIG';"""
     )

@@ -1,37 +1,25 @@
-"""The locations that a person has corrected, so that a list which still has them does not bring them back.
+"""The locations that a person has corrected, so that a list which still has them cannot bring them back."""
 
-They are kept in the address book, under keys that begin with a mark which no address's key has.
-"""
-
-import json
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from data.places.addresses import BookEntry, book_entries_starting, forget_book_entries, put_book_entries
 from data.store.connection import Database
-
-_MARK = "@"
 
 
 class WrongPoint(NamedTuple):
-    customer: str | None
+    customer: str  # empty if the order named none
     address: str
     lat: float
     lon: float
 
-    @property
-    def key(self) -> str:
-        return _MARK + json.dumps(self)
-
 
 def wrong_points(db: Database) -> list[WrongPoint]:
-    entries = book_entries_starting(db, _MARK)
-    return [WrongPoint._make(json.loads(entry.key.removeprefix(_MARK))) for entry in entries]
+    return list(map(WrongPoint._make, db.execute("SELECT customer, address, lat, lon FROM wrong_points")))
 
 
 def put_wrong_points(db: Database, points: Iterable[WrongPoint]) -> None:
-    put_book_entries(db, (BookEntry(each.key, each.address, each.lat, each.lon) for each in points))
+    db.executemany("INSERT INTO wrong_points VALUES (?, ?, ?, ?) ON CONFLICT DO NOTHING", points)
 
 
 def forget_wrong_points(db: Database, points: Iterable[WrongPoint]) -> None:
-    forget_book_entries(db, (each.key for each in points))
+    db.executemany("DELETE FROM wrong_points WHERE (customer, address, lat, lon) = (?, ?, ?, ?)", points)

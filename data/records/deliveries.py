@@ -2,15 +2,14 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from hashlib import blake2b
-from itertools import count
-from operator import attrgetter
+from itertools import compress, count
 from typing import Any
 
 from data.records.orders import BOOKING_FIELDS, ORDER_FIELDS, AttemptRow, DeliveryRow
 from data.store.connection import Database
-from data.store.rows import IN_LIST, from_json, frozen, json_columns, recoded, to_json, upsert
+from data.store.rows import IN_LIST, from_json, frozen, json_columns, put_columns, recoded, upsert
 
 BOOKED = "bookings b CROSS JOIN orders o USING (order_key)"
 UNFINISHED = "status IN ('pending', 'assigned', 'in_transit') AND carried_to IS NULL"
@@ -20,14 +19,10 @@ _SELECT = "SELECT {}, b.as_it_was FROM {}".format(
     ", ".join(f"{'b' if name in BOOKING_FIELDS else 'o'}.{name}" for name in DeliveryRow._fields[:-1]), BOOKED
 )
 _JSON_COLUMNS = json_columns(DeliveryRow)[:-1]
-_ORDER_COLUMNS = ("order_key", "date", "id", *ORDER_FIELDS)
-_ORDER_JSON = [at for at, name in enumerate(_ORDER_COLUMNS) if _DEFAULTS.get(name) == ()]
 _ATTEMPT_KEY = ("date", "delivery_id", "number")
 _ATTEMPTS = f"""SELECT a.date, a.delivery_id, a.{", a.".join(AttemptRow._fields)}
     FROM bookings b CROSS JOIN attempts a ON a.date = b.date AND a.delivery_id = b.id
     WHERE {{}} ORDER BY number"""
-
-_order_values, _booking_values = attrgetter(*_ORDER_COLUMNS), attrgetter(*BOOKING_FIELDS)
 
 
 def deliveries_on(db: Database, date: str, ids: Iterable[str] | None = None) -> list[DeliveryRow]:
@@ -87,15 +82,18 @@ def put_deliveries(db: Database, rows: Iterable[DeliveryRow]) -> None:
     A row that has gone on to another date no longer speaks for its order. Its booking keeps a note of what
     the order was, so that the date goes on listing it as it ended there.
     """
-    rows = _with_keys(db, list(rows))
-    db.executemany(
-        upsert("orders", _ORDER_COLUMNS, ("order_key",)),
-        (recoded(_order_values(row), _ORDER_JSON, to_json) for row in rows if not row.carried_to),
-    )
-    db.executemany(
-        upsert("bookings", (*BOOKING_FIELDS, "as_it_was"), ("date", "id")),
-        ((*_booking_values(row), row.carried_to and order_text(row)) for row in rows),
-    )
+    if not (rows := list(rows)):
+        return
+    columns: dict[str, Sequence[Any]] = dict(zip(DeliveryRow._fields, zip(*rows, strict=True), strict=True))
+    columns["order_key"] = _order_keys_for(db, rows)
+    columns["as_it_was"] = [row.carried_to and order_text(row) for row in rows]
+    latest = [not row.carried_to for row in rows]
+    orders = {name: columns[name] for name in ("order_key", "date", "id", *ORDER_FIELDS)}
+    if not all(latest):
+        orders = {name: list(compress(values, latest)) for name, values in orders.items()}
+    put_columns(db, "orders", orders, ("order_key",), _DEFAULTS)
+    bookings = {name: columns[name] for name in (*BOOKING_FIELDS, "as_it_was")}
+    put_columns(db, "bookings", bookings, ("date", "id"), DeliveryRow._field_defaults | {"as_it_was": None})
     db.executemany(
         upsert("attempts", (*_ATTEMPT_KEY, *AttemptRow._fields), _ATTEMPT_KEY),
         ((row.date, row.id, n, *attempt) for row in rows for n, attempt in enumerate(row.attempts, 1)),
@@ -121,19 +119,19 @@ def order_fields(text: str) -> dict[str, Any]:
     return {name: frozen(value) for name, value in json.loads(text).items()}
 
 
-def _with_keys(db: Database, rows: list[DeliveryRow]) -> list[DeliveryRow]:
-    """Give each row that lacks a key that of its stored booking, or else a new one."""
+def _order_keys_for(db: Database, rows: list[DeliveryRow]) -> list[str]:
+    """Return each row's key. One that has none gets that of its stored booking, or else a new one."""
     dates = {row.date for row in rows if not row.order_key}
     stored = {date: order_keys(db, date) for date in dates}
     query = "SELECT order_key FROM orders WHERE order_key BETWEEN ? AND ? || char(1114111)"
     taken = {key for date in dates for (key,) in db.execute(query, (date, date))}
 
-    def keyed(row: DeliveryRow) -> DeliveryRow:
+    def key_for(row: DeliveryRow) -> str:
         key = stored[row.date].get(row.id) or next(key for key in _keys_for(row) if key not in taken)
         taken.add(key)
-        return row._replace(order_key=key)
+        return key
 
-    return [row if row.order_key else keyed(row) for row in rows]
+    return [row.order_key or key_for(row) for row in rows]
 
 
 def _keys_for(row: DeliveryRow) -> Iterator[str]:

@@ -110,7 +110,9 @@ class Journal:
 
 
 def pack(changes: Changes) -> bytes:
-    text = json.dumps(changes, separators=(",", ":"), default=lambda blob: {"hex": blob.hex()})
+    text = json.dumps(
+        changes, separators=(",", ":"), check_circular=False, default=lambda blob: {"hex": blob.hex()}
+    )
     return zlib.compress(text.encode(), level=1)
 
 

@@ -1,7 +1,8 @@
 """SQL that follows from a row type: a named tuple whose fields are a table's columns."""
 
 import json
-from collections.abc import Callable, Iterable, Sequence
+import sqlite3
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import lru_cache
 from typing import Any
 
@@ -10,12 +11,32 @@ Amounts = tuple[tuple[str, float], ...]  # by dimension, in the order of their n
 IN_LIST = "IN (SELECT value FROM json_each(?))"  # takes `json.dumps(values)`, of any length
 
 
-def upsert(table: str, columns: Sequence[str], key: Sequence[str]) -> str:
-    updates = ", ".join(f"{column} = excluded.{column}" for column in columns if column not in key)
+def upsert(table: str, columns: Sequence[str], key: Sequence[str], updated: Sequence[str] = ()) -> str:
+    updates = ", ".join(f"{name} = excluded.{name}" for name in updated or columns if name not in key)
     return (
         f"INSERT INTO {table} ({', '.join(columns)}) VALUES ({', '.join('?' * len(columns))}) "
         f"ON CONFLICT ({', '.join(key)}) DO UPDATE SET {updates}"
     )
+
+
+def put_columns(
+    db: sqlite3.Connection,
+    table: str,
+    columns: Mapping[str, Sequence[Any]],
+    key: Sequence[str],
+    defaults: Mapping[str, Any],
+) -> None:
+    """Add or overwrite rows that are given column by column. A tuple is stored as JSON.
+
+    Passing a value to SQLite is slow, and most columns of a wide table are at their defaults in every row.
+    Those are left for the table to fill, so `defaults` must be the table's own.
+    """
+    given = {
+        name: map(to_json, values) if defaults.get(name) == () else values
+        for name, values in columns.items()
+        if name not in defaults or values.count(defaults[name]) < len(values)
+    }
+    db.executemany(upsert(table, list(given), key, updated=list(columns)), zip(*given.values(), strict=True))
 
 
 def recoded(row: Sequence[Any], columns: Iterable[int], recode: Callable[[Any], Any]) -> list[Any]:

@@ -368,6 +368,15 @@ CREATE TABLE address_book (
     lon REAL NOT NULL
 ) WITHOUT ROWID;
 
+-- A customer's location that a person has corrected. A list that still has it does not bring it back.
+CREATE TABLE wrong_points (
+    customer TEXT NOT NULL,
+    address TEXT NOT NULL,
+    lat REAL NOT NULL,
+    lon REAL NOT NULL,
+    PRIMARY KEY (customer, address, lat, lon)
+) WITHOUT ROWID;
+
 -- What a geocoding server answered, so that it is asked nothing twice.
 CREATE TABLE geocoder_answers ( -- not undoable
     server TEXT NOT NULL,

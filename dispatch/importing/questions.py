@@ -14,7 +14,7 @@ from dispatch.importing.values.dates import DateOrder
 from dispatch.importing.values.numbers import Decimal
 
 # The answers to these hold for a layout, not for one file, and so do those whose key has a colon.
-_LASTING = ("single_time", "load", "weight_unit", "amounts", "per", "no_address", "no_date")
+_LASTING = ("single_time", "load", "weight_unit", "amounts", "per", "no_address", "no_date", "regulars")
 LAYOUT = "layout"  # the key of the question that gathers them
 
 
@@ -32,6 +32,7 @@ class Given(Input):
     layout: Annotated[str, Field(pattern=r"^accept(-[0-9a-f]{4})?$")] | None = None
     carried: Literal["same", "new"] | None = None
     repeated: Literal["same", "new"] | None = None
+    regulars: Literal["same", "new"] | None = None  # `repeated` as it was answered about standing orders
     moved: Literal["move", "new"] | None = None
     sheet: Text | None = None
     encoding: Text | None = None
@@ -99,6 +100,11 @@ class Answers:
         if answer is not None and answer not in options:
             raise refusal({key: f"cannot be '{answer}'. {suggestion(answer, options)}"})
         return answer
+
+    def keep(self, key: str, answer: str) -> None:
+        """Take this as the user's answer, so that it is remembered with the layout."""
+        self._all[key] = answer
+        self._parse()
 
     def recall(self, earlier: Mapping[str, str]) -> None:
         self._all = {**earlier, **self._all}

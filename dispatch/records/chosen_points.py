@@ -40,7 +40,7 @@ def remember_choice(desk: Desk, place: OrderPlace, rows: Iterable[DeliveryRow], 
         addressee, point = place.addressee(row), place.point(row)
         forget_wrong_points(desk.db, known.matching(addressee, chosen))
         if addressee.address and point and point != chosen:
-            put_wrong_points(desk.db, [WrongPoint(addressee.name, addressee.address, *point)])
+            put_wrong_points(desk.db, [WrongPoint(addressee.name or "", addressee.address, *point)])
 
 
 def keeps_point_when_respelt(desk: Desk, place: OrderPlace, old: DeliveryRow, new: DeliveryRow) -> bool:

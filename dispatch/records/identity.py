@@ -7,12 +7,10 @@ from enum import IntEnum
 from itertools import count
 
 from data.records.orders import DeliveryRow
-from dispatch.places.doors import Fields, adds_detail, door_key, is_slip, same_door
+from dispatch.places.doors import Fields, door_key, is_slip, same_door
 from dispatch.places.folding import fold
 from dispatch.records.merging import FieldError
 from dispatch.records.models import DeliveryInput
-
-__all__ = ["adds_detail"]
 
 _LOADS = ("weight_kg", "units")
 

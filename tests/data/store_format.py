@@ -74,7 +74,8 @@ def fill(desk):
     do("update_delivery_status", date=DATE, delivery_id=ids[1], status="failed", at="09:10", note="Closed")
     do("update_settings", units=2)
     do("undo")
-    do("close_day", date=DATE)
+    do("close_day", date=DATE, leftovers="carry")
+    do("set_location", date=NEXT_DATE, delivery_id=ids[1], location="47.15, 9.52")
     regular = {"id": "R", "lat": 47.15, "lon": 9.51, "weekdays": "Mon-Sun", "skip_dates": ["2027-12-25"]}
     save_standing_orders(desk, [regular])
     do("plan_routes", date=NEXT_DATE, engine="savings")

@@ -186,3 +186,12 @@ CREATE INDEX bookings_unfinished ON bookings (date)
 CREATE INDEX bookings_failed ON bookings (date) WHERE status = 'failed' AND carried_to IS NULL;
 CREATE INDEX bookings_sample ON bookings (date) WHERE sample;
 CREATE INDEX bookings_aboard ON bookings (aboard_vehicle_id) WHERE aboard_vehicle_id IS NOT NULL;
+
+-- A customer's location that a person has corrected. A list that still has it does not bring it back.
+CREATE TABLE wrong_points (
+    customer TEXT NOT NULL,
+    address TEXT NOT NULL,
+    lat REAL NOT NULL,
+    lon REAL NOT NULL,
+    PRIMARY KEY (customer, address, lat, lon)
+) WITHOUT ROWID;

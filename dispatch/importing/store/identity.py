@@ -39,13 +39,18 @@ def row_likeness(order: Order, fields: Fields) -> Likeness:
 def match_rows(matches: list[Match], known: KnownOrders, answers: Answers) -> None:
     carried: Pairs = {}
     repeated: Pairs = {}
+    regulars: Pairs = {}
     for date, rows in by_date(matches).items():
         if orders := known[date]:
             day = _Day(rows, orders)
             carried |= day.carried
             repeated |= day.doubtful
+            regulars |= day.regulars
     _settle(carried, "carried", "carried over from an earlier day", answers.given.carried, answers)
     _settle(repeated, "repeated", "stored for that date already", answers.given.repeated, answers)
+    if regulars and answers.given.repeated:
+        answers.keep("regulars", answers.given.repeated)
+    _settle(regulars, "repeated", "a standing order of that date", answers.given.regulars, answers)
 
 
 def _settle(doubts: Pairs, key: str, which: str, answer: str | None, answers: Answers) -> None:
@@ -66,7 +71,7 @@ def _settle(doubts: Pairs, key: str, which: str, answer: str | None, answers: An
 
 
 class _Day:
-    """Pairs one date's rows with its orders. What cannot be told is left in `carried` and `doubtful`."""
+    """Pairs one date's rows with its orders. What cannot be told is left in three kinds of doubt."""
 
     def __init__(self, rows: list[Match], orders: list[Order]) -> None:
         self._rows, self._orders = rows, orders
@@ -89,9 +94,9 @@ class _Day:
                 match.take(order)
             elif like != Likeness.OTHER or not another_sheet:
                 self.doubtful[match] = order
-        self._beside_standing_orders()
+        self.regulars = self._beside_standing_orders()
 
-    def _beside_standing_orders(self) -> None:
+    def _beside_standing_orders(self) -> Pairs:
         """A row for the customer and door of a standing order may be that order under another id."""
         claimed = set(self.doubtful.values())
         copies = [
@@ -99,9 +104,11 @@ class _Day:
             for order in _untaken(self._orders)
             if order.row.standing_id and not (order.imported or order.row.carried_from or order in claimed)
         ]
-        if copies:
-            rows = [match for match in self._free() if match not in self.doubtful]
-            self.doubtful |= _pair_up(rows, copies, loosely=False)
+        if not copies:
+            return {}
+        return _pair_up(
+            [match for match in self._free() if match not in self.doubtful], copies, loosely=False
+        )
 
     def _free(self) -> list[Match]:
         return [match for match in self._rows if not match.order and match not in self.carried]

@@ -16,8 +16,6 @@ from dispatch.importing.rows.draft import Draft
 from dispatch.places.doors import Fields
 from dispatch.records.identity import who_and_where
 
-__all__ = ["who_and_where"]
-
 # These do not tell one order from another: they change as an order goes its way, or by the user's choice.
 _INCIDENTAL = frozenset({"id", "date", "status", "details", "office_details"})
 

@@ -30,4 +30,6 @@ def book_those_meant(desk: Desk, matches: list[Match], given: Given) -> None:
             elif who_and_where(fields) in doors:
                 alike.append(standing)
         is_the_round = len(alike) > max(1, len(rows) // 2)
-        book_occurrences(desk, date, named + alike if given.repeated == "same" or is_the_round else named)
+        book_occurrences(
+            desk, date, named + alike if "same" in (given.repeated, given.regulars) or is_the_round else named
+        )

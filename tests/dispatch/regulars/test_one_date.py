@@ -77,3 +77,21 @@ def test_what_has_left_on_paper_stays_as_it_was(office, clock):
         for name in ("ONCE", "RETURN"):
             with pytest.raises(DispatchError, match="has left the depot"):
                 office.remove_records(kind="deliveries", ids=[name], date=DATE)
+
+
+def test_an_imported_row_for_the_same_customer_is_one_more_order(office):
+    office.save_standing_orders(orders=[BREAD])
+    office.import_table(date=DATE, content="id,customer,address\nCAKE,Inn,K1 Street\n")
+    assert list(served(office)) == ["CAKE", "K1"]
+
+
+@pytest.mark.parametrize(("answer", "units"), [("same", [7, 8]), ("new", [1, 4, 7, 8])])
+def test_a_sheet_that_looks_like_the_round_is_asked_about_once(office, answer, units):
+    office.save_standing_orders(orders=[BREAD, order("K2", 2, customer="Shop", weekdays="daily")])
+    sheet = "id,customer,address,units\n{0}-1,Inn,K1 Street,7\n{0}-2,Shop,K2 Street,8\n"
+    with pytest.raises(DispatchError, match="may be an order that is a standing order of that date"):
+        office.import_table(date=DATE, content=sheet.format("MON"))
+    office.import_table(date=DATE, content=sheet.format("MON"), answers={"repeated": answer})
+    office.import_table(date=NEXT, content=sheet.format("TUE"))
+    for date in (DATE, NEXT):
+        assert sorted(each.units for each in served(office, date).values()) == units

@@ -223,23 +223,21 @@ def compare_papers(printed, now, route):
         return [[row[column] for column in columns] for row in rows if row["delivery_id"]]
 
     def outcomes(paper):
-        """Correcting an outcome gives the driver nothing else to do."""
-        rows, visits = paper.stops(finished=True), {"delivered": "visited", "failed": "visited"}
-        return Counter(
-            (row["delivery_id"], visits.get(row["status"], "collected")) for row in rows if row["delivery_id"]
-        )
+        """Count the visits, but not how they ended: correcting that gives the driver nothing else to do."""
+        rows = paper.stops(finished=True)
+        return Counter((row["delivery_id"], row["kind"]) for row in rows if row["delivery_id"])
 
     def handovers(paper):
         return Counter(row["customer"] for row in paper.stops(finished=False) if row["kind"] == "handover")
 
     assert not outcomes(printed) - outcomes(now), f"the sheet of {route.route_id} shows a report that is gone"
     since = outcomes(now) - outcomes(printed)
-    over = {name for name, status in since if status != "collected"}
+    failed = {row["delivery_id"] for row in now.rows if row["status"] == "failed" and row["kind"] == "pickup"}
+    over = {name for name, kind in since if kind == "delivery" or name in failed}
     left = [
         row
         for row in printed.stops(finished=False)
-        if row["delivery_id"] not in over
-        and (row["kind"] != "pickup" or (row["delivery_id"], "collected") not in since)
+        if row["delivery_id"] not in over and (row["delivery_id"], row["kind"]) not in since
     ]
     assert told(left) == told(now.stops(finished=False)), route.route_id
     assert not handovers(now) - handovers(printed), route.route_id

@@ -36,8 +36,8 @@ def _still_right(
     desk: Desk, printed: Sequence[Instruction], now: Sequence[Instruction], route: RouteRow
 ) -> bool:
     """Once a vehicle has left, its times drift and its stops get done without any new paper."""
-    if not route.progress:
-        return printed == now
+    if (same := printed == now) or not route.progress:
+        return same
     ignored = {"break", *sheets.lapsed(desk.db, route.date, now)}
     printed, now = ([line for line in lines if line.subject not in ignored] for lines in (printed, now))
     done_since = Counter(line.subject for line in now if line.done)

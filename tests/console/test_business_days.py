@@ -81,9 +81,9 @@ async def test_a_day_with_crates_coming_back(empty_desk, clock):
     set_up(desk, businesses.BAKERY_VANS, businesses.BAKERY_ORDERS)
     update_settings(desk, currency="CHF")
     clock.set(f"{DATE} 05:30")
+    plan_routes(desk, DATE, time_limit_s=0.2)
     async with at_the_console(desk, WIDE) as user:
-        await plan(user, "4/4 planned")
-        await user.sees(f" {read_plan(desk, DATE).totals.cost:,.0f} CHF")
+        await user.sees("4/4 planned", f" {read_plan(desk, DATE).totals.cost:,.0f} CHF")
         assert "default rates" not in user.screen
         await user.press("2", "leaves ⌂", "Load at HQ", "Unload at HQ", "9 units", "↑ Side 4")
         await user.press("enter end up", "COD 62.80")

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 
 from dispatch.day.tools.departure import dispatch_routes, report_delay
@@ -48,7 +50,8 @@ async def test_an_overload_is_shown_and_cannot_be_forced(planned):
         assert "anyway" not in user.screen
 
 
-async def test_a_move_is_priced_again_if_a_host_got_there_first(planned, host_desk):
+async def test_a_move_is_priced_again_if_a_host_got_there_first(planned):
+    host_desk = replace(planned, actor="Test Host", dispatcher=False)
     mine, theirs = stops_of(planned)["V1"][0], stops_of(planned)["V1"][-1]
     async with at_the_console(planned) as user:
         await user.press("2 enter shift+down", "Would move")

@@ -5,6 +5,7 @@ from contextlib import asynccontextmanager
 from time import monotonic
 
 from textual import events
+from textual.keys import _character_to_key, key_to_character
 
 from console.app import Console
 from dispatch.core.desk import CONSOLE, Desk
@@ -14,6 +15,7 @@ from dispatch.editing.listing import list_deliveries
 DATE = "2026-08-30"
 NARROW, WIDE = (80, 24), (200, 50)
 PATIENCE_S = 60
+_ROUNDS = 3  # a key starts a command, which calls a tool, after which the day is read again
 
 
 @asynccontextmanager
@@ -57,7 +59,7 @@ class User:
         while not condition():
             assert self.app.is_running, self.app._exception
             assert monotonic() < deadline, self.screen
-            await asyncio.sleep(0.04)
+            await asyncio.sleep(0.02)
 
     async def sees(self, *texts):
         await self.until(lambda: all(map(self.screen.__contains__, texts)))
@@ -66,13 +68,28 @@ class User:
         await self.until(lambda: text not in self.screen)
 
     async def press(self, keys, *then_sees):
-        await self.pilot.press(*keys.split())
+        for key in keys.split():
+            await self._press(key)
         await self.sees(*then_sees)
+
+    async def _press(self, key):
+        """Pilot's own `press` sleeps until the process is idle, which takes several times as long."""
+        character = key if len(key) == 1 else None
+        name = _character_to_key(key) if character else key
+        self.app.post_message(events.Key(name, character or key_to_character(name)))
+        await self._settle()
+
+    async def _settle(self):
+        """Wait until the widgets, and the threads that read and write for them, have nothing queued."""
+        for _ in range(_ROUNDS):
+            await self.pilot.pause(0)
+            for thread in (self.app.call, self.app.reader):
+                await thread(lambda desk: None)
 
     async def type(self, text, *then_sees):
         """As one paste, which is many times quicker than key by key."""
         self.app.post_message(events.Paste(text))
-        await self.pilot.pause()
+        await self._settle()
         await self.sees(*then_sees)
 
     async def fill(self, **values):
@@ -81,7 +98,8 @@ class User:
         for name, text in values.items():
             form.move_to([field.name for field in form.fields].index(name))
             if form.field.choices:
-                await self.pilot.press(*text)
+                for letter in text:
+                    await self._press(letter)
             else:
                 await (self.type(text) if text else self.press("backspace"))
 

@@ -50,6 +50,9 @@ class Console(Shell):
     def say(self, line: Line) -> None:
         self.main.say(line)
 
+    async def reveal(self, delivery_id: str) -> None:
+        await self.main.action_reveal(delivery_id)
+
     def show(self, before: Day) -> None:
         if self.day.settings.theme != before.settings.theme:
             self.theme = f"routedesk-{self.day.settings.theme}"

@@ -6,10 +6,13 @@ from functools import cached_property, lru_cache
 from console.scene import lay_out
 from console.themes import route_tone
 from console.widgets.scene import Scene
+from dispatch.core.clock import days_after
+from dispatch.core.dates import first_open_date
 from dispatch.core.desk import Desk
 from dispatch.core.settings import RATES, Settings
 from dispatch.core.wording import in_counting_order
 from dispatch.day.views.board import Board, DeliveryLine
+from dispatch.day.views.overdue import overdue_before
 from dispatch.editing.listing import list_vehicles, zone_outlines
 from dispatch.editing.maps import get_map
 from dispatch.office.history import list_activity
@@ -17,6 +20,8 @@ from dispatch.places.folding import fold
 from dispatch.records.models import Delivery
 from dispatch.records.occurrences import count_awaited
 from dispatch.reporting.oversight import list_reports, uses_pages
+from dispatch.week.board import BoardWithRegulars
+from dispatch.week.calendar import RECENT_DAYS
 
 _folded = lru_cache(maxsize=2**14)(fold)  # a large day is read again after every change
 
@@ -24,12 +29,16 @@ _folded = lru_cache(maxsize=2**14)(fold)  # a large day is read again after ever
 class Day:
     def __init__(self, desk: Desk, date: str, earlier: "Day | None" = None) -> None:
         with desk.read():
-            self.board: Board = Board(desk, date, earlier.board if earlier else None)
+            self.board: BoardWithRegulars = BoardWithRegulars(desk, date, earlier.board if earlier else None)
             fleet = list_vehicles(desk, date=date)
             self.outlines = zone_outlines(desk) if fleet.zones else {}
             self.settings = desk.settings
             self.awaited = count_awaited(desk, date)
             """The standing orders that planning would add."""
+            self.overdue = overdue_before(desk, date)
+            """The earlier dates that still have open orders, the latest first."""
+            self.just_past = days_after(desk.today(), -RECENT_DAYS) <= date < first_open_date(desk)
+            """Whether the date is over. One that is long over is taken to be replayed, and does not count."""
             self.road = list_reports(desk, date) if uses_pages(desk, date) else None
             lines = self.board.deliveries.values()
             unplaced = 2 * sum(not line.located for line in lines) > len(lines)
@@ -53,6 +62,7 @@ class Day:
         self.doubtful = {each.delivery_id: each.on_time_chance for each in reversed(self.plan.doubtful or [])}
         self.deliveries: Mapping[str, Delivery] = _Deliveries(self.board)
         self.sample = any(line.sample for line in self.lines)
+        self.moved = sum(line.status == "moved" for line in self.lines)
         self.under_way = any(route.state != "planned" for route in self.plan.routes)
         self.has_rates = bool(self.settings.currency) or any(
             getattr(self.settings, name) != Settings.model_fields[name].default

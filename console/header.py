@@ -13,6 +13,7 @@ from console.typed_dates import NEAR_DAYS
 from console.widgets.links import Link
 from console.widgets.text import Line
 from dispatch.core.wording import counted
+from dispatch.day.views.results import Overdue
 
 _RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹"
 
@@ -31,6 +32,8 @@ def title_links(day: Day, now: datetime, server: State, pages: State) -> list[Li
         links.append(Link(("closed", WARN)))
     if day.sample:
         links.append(Link((" SAMPLE DATA ", f"bold reverse {WARN}"), action_of("clear_sample")))
+    if day.overdue:
+        links.append(_overdue_link(day.overdue))
     source = (day.plan.distance_source or "").replace("_", " ")
     return [
         *links,
@@ -44,6 +47,13 @@ def title_links(day: Day, now: datetime, server: State, pages: State) -> list[Li
         ),
         Link(f"{now:%H:%M}", spare=1, right=True),
     ]
+
+
+def _overdue_link(overdue: list[Overdue]) -> Link:
+    """A click leads to the latest of those dates, and so does the key with Enter."""
+    count = sum(each.deliveries for each in overdue)
+    text: Line = [(COMMANDS["go_to_date"].key, KEY), (f" {count:,} overdue", f"bold {BAD}")]
+    return Link(text, f"go_to('{overdue[0].date}')")
 
 
 def _road_link(day: Day, pages: State) -> list[Link]:
@@ -62,12 +72,22 @@ def _figure(value: str, label: str, tone: str = STRONG) -> Line:
     return [(value, tone), (f" {label}", MUTED)]
 
 
+def _unserved_link(day: Day) -> Link:
+    """What a closed day did not serve has been carried on, and is no longer its work."""
+    count = day.plan.totals.unassigned
+    if day.plan.closed:
+        return Link(_figure(f"{count:,}", "not served"))
+    return Link(
+        _figure(f"{count:,}", "unassigned", f"bold {WARN}" if count else STRONG), "open('Unassigned')"
+    )
+
+
 def glance_links(day: Day) -> list[Link]:
     totals = day.plan.totals
     available = sum(vehicle.active or vehicle.id in day.routes for vehicle in day.vehicles.values())
     if not day.plan.planned:
-        unlocated = sum(order.reason_code == "no_location" for order in day.plan.unassigned)
-        what = f"{counted(totals.deliveries, 'delivery')}, {counted(available, 'vehicle')}"
+        unlocated = sum(line.unfinished and not line.located for line in day.lines)
+        what = f"{counted(totals.deliveries + day.awaited, 'delivery')}, {counted(available, 'vehicle')}"
         return [
             Link((what, STRONG)),
             Link(
@@ -76,10 +96,7 @@ def glance_links(day: Day) -> list[Link]:
         ]
     links = [
         Link(_figure(f"{totals.assigned:,}/{totals.deliveries:,}", "planned"), "open('Deliveries')"),
-        Link(
-            _figure(f"{totals.unassigned:,}", "unassigned", f"bold {WARN}" if totals.unassigned else STRONG),
-            "open('Unassigned')",
-        ),
+        _unserved_link(day),
         Link(
             _figure(f"{len(day.risks):,}", "at risk", f"bold {BAD}" if day.risks else STRONG),
             "only('At risk')",
@@ -117,6 +134,9 @@ def glance_links(day: Day) -> list[Link]:
 def next_step(day: Day) -> Link:
     """What a newcomer would ask."""
     sheets = {route.sheet for route in day.plan.routes if route.state in ("planned", "underway")}
+    totals = day.plan.totals
+    if day.just_past and not (day.plan.closed or day.sample) and totals.deliveries > totals.delivered:
+        return _hint(COMMANDS["close"].key, "close this past day", action_of("close"))
     begun = sheets - {"not_issued"} or day.under_way
     if day.left_out and (not begun or any(each.reason_code == "not_planned" for each in day.plan.unassigned)):
         return _hint("3", f"deal with the {len(day.left_out):,} unassigned", "open('Unassigned')")
@@ -129,7 +149,7 @@ def next_step(day: Day) -> Link:
         (not day.plan.planned, "plan", "plan the day"),
         ("changed" in sheets, "sheets", "print the sheets that have changed"),
         (
-            "not_issued" in sheets and not day.plan.totals.delivered,
+            "not_issued" in sheets and not totals.delivered,
             "sheets",
             "save or print the route sheets",
         ),

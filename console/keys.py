@@ -46,6 +46,16 @@ USED: dict[str, Used] = {}
 OFFERED: dict[Call, str] = {}
 """How the dispatcher makes a call, such as `Plan (p)`."""
 
+# By code, the messages whose next step is another one here. A key acts on the date that is shown, so a
+# message about another date must first lead there. `use` has each command's label and key.
+_OWN_WORDS = {
+    "gone_on": "{delivery_id} has gone on to {to_date}. To change it there, use {use[go_to_date]}.",
+    "carried": "{delivery_id} has gone on to {date}. To change it there, use {use[go_to_date]}.",
+    "to_place": "{fact} To place them, use {use[assign]} or {use[plan]} on that date.",
+    "overdue_orders": "{fact} To close that day or move them, use {use[go_to_date]}.",
+    "rehearsed": "{fact} To take a report back, use {use[set_status]}.",
+}
+
 
 def command(key: str, label: str, *calls: Call, used: Used = lambda day: True) -> Callable[[Run], Command]:
     """Declare a command. Its docstring is its help. A message that asks for one of `calls` names it."""
@@ -60,12 +70,19 @@ def command(key: str, label: str, *calls: Call, used: Used = lambda day: True) -
 
 
 def offer(key: str, label: str, calls: Iterable[Call]) -> None:
-    OFFERED.update(dict.fromkeys(calls, f"{label} ({format_key(key).replace('ctrl+', '^')})"))
+    OFFERED.update(dict.fromkeys(calls, _named(key, label)))
+
+
+def _named(key: str, label: str) -> str:
+    return f"{label} ({format_key(key).replace('ctrl+', '^')})"
 
 
 def worded(text: str) -> str:
     """A message for the dispatcher: its fact, and its next step if the console has a key for that."""
     message = Message.of(text)
+    if own_words := _OWN_WORDS.get(message.code or ""):
+        use = {name: _named(each.key, each.label) for name, each in COMMANDS.items()}
+        return own_words.format(fact=message.fact, use=use, **message.values)
     if (step := message.next) and (calls := [call for call in OFFERED if call.covers(step)]):
         closest = max(calls, key=lambda call: len(call.arguments))
         return f"{message.fact} To {step.purpose}, use {OFFERED[closest]}."

@@ -20,7 +20,7 @@ def lay_out(
     outlines: Mapping[str, Sequence[Sequence[tuple[float, float]]]],
 ) -> Scene:
     """Its routes go straight from stop to stop, until a `Tracer` has found their streets."""
-    lines = [d for d in board.deliveries.values() if d.status != "cancelled"]
+    lines = [d for d in board.deliveries.values() if d.status not in ("cancelled", "moved")]
     doors, pickups = [d for d in lines if d.lat is not None], [d for d in lines if d.pickup_lat is not None]
     located = doors + pickups
     points = [(d.lat, d.lon) for d in doors] + [(d.pickup_lat, d.pickup_lon) for d in pickups]

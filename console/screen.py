@@ -210,6 +210,9 @@ class MainScreen(Screen[None]):
             self.pane.enter()
             self.tabs.refresh()
 
+    def action_go_to(self, date: str) -> None:
+        self.console.go_to(date)
+
     async def action_only(self, kind: str) -> None:
         await self.action_open(DeliveriesPane.TITLE)
         await self.pane.run_action(f"filter({kind!r})")

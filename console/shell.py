@@ -5,6 +5,7 @@ Commands and panes know only this much of the console.
 
 import asyncio
 from collections.abc import Awaitable, Callable, Mapping, Sequence
+from datetime import datetime
 from pathlib import Path
 from typing import Any, Protocol, TypeVar, cast
 
@@ -22,6 +23,7 @@ from console.dialogs.dialog import Dialog
 from console.dialogs.files import PickFile
 from console.dialogs.refusals import Refusals
 from console.dialogs.saved import SavedFiles
+from console.edits import before_and_after
 from console.faults import explain
 from console.keys import COMMANDS, Command
 from console.themes import MUTED
@@ -30,6 +32,7 @@ from console.widgets.job import JobPanel
 from console.widgets.text import Line, plain, printable
 from dispatch.core.desk import CONSOLE, Desk
 from dispatch.core.errors import DispatchError
+from dispatch.core.messages import Message, Next
 from dispatch.day.views.results import Route, Stop
 from dispatch.editing.listing import nearest_work_date
 from dispatch.records.models import Delivery, Depot, Vehicle
@@ -86,6 +89,10 @@ class Shell(App[None]):
         """Called when `day` has been read again."""
         raise NotImplementedError
 
+    async def reveal(self, delivery_id: str) -> None:
+        """Put the cursor on this delivery, in the list of the day's deliveries."""
+        raise NotImplementedError
+
     def on_ready(self) -> None:
         self.set_interval(_WATCH_S, self._watch)
         self.attempt(lambda: self.reader(lambda _: self.day.texts))
@@ -105,9 +112,14 @@ class Shell(App[None]):
         self.date = date
         self._watch()
 
-    def _state(self) -> tuple[str, int, int]:
-        """When this differs the day is read again: the minute counts because routes leave as time passes."""
-        return self.date, self.desk.data_version(), self.desk.clock().minute
+    async def open_date(self, date: str) -> None:
+        """Go to the date, and return once `day` is that date."""
+        self.date = date
+        await self.catch_up()
+
+    def _state(self) -> tuple[str, int, datetime]:
+        """The day is read again when this changes. It has the minute, since a day is shown as of now."""
+        return self.date, self.desk.data_version(), self.desk.clock().replace(second=0, microsecond=0)
 
     def _watch(self) -> None:
         if not self._reading.locked() and self._state() != self._seen:
@@ -126,11 +138,16 @@ class Shell(App[None]):
             self.notify(printable(alarm), severity="warning", timeout=20, markup=False)
         self.show(before)
 
-    def delivery_ids(self) -> Bulk:
-        return Bulk(_needed(self.selection.chosen_ids(), "Put the cursor on a delivery first."))
+    def delivery_ids(self, *, awaited_too: bool = False) -> Bulk:
+        """Return the chosen ids. Standing orders that planning has yet to add are refused, unless wanted."""
+        ids = _needed(self.selection.chosen_ids(), "Put the cursor on a delivery first.")
+        awaited = () if awaited_too else (each for each in ids if each in self.day.board.awaited)
+        return Bulk(ids, {each: _not_planned_yet(each) for each in awaited})
 
-    def delivery(self) -> Delivery:
-        return self.day.deliveries[_one(self.delivery_ids().ids, "delivery")]
+    def delivery(self, *, awaited_too: bool = False) -> Delivery:
+        bulk = self.delivery_ids(awaited_too=awaited_too)
+        _one(bulk.ids, "delivery")
+        return self.day.deliveries[bulk.rest()[0]]
 
     def vehicle_ids(self) -> Bulk:
         advice = "Put the cursor on a vehicle, or on one of its deliveries, first."
@@ -212,6 +229,8 @@ class Shell(App[None]):
         summary, warnings = wording.outcome(result)
         self.tell(summary)
         self.clear_notifications()
+        if edits := before_and_after(result):
+            self.notify(printable("\n".join(edits)), timeout=5 + len(edits), markup=False)
         if refused:
             self.push_screen(Refusals(refused, [wording.done(summary), *warnings]))
         elif warnings:
@@ -265,6 +284,11 @@ class Shell(App[None]):
             self.push_screen(Confirm("Quit", [question], "Quit"), lambda yes: self.exit() if yes else None)
         else:
             self.exit()
+
+
+def _not_planned_yet(standing_id: str) -> Message:
+    fact = f"{standing_id} is a standing order that is not planned for this date yet."
+    return Message(fact, Next("add it", "plan_routes"))
 
 
 def _needed(chosen: list[Answer], otherwise: str) -> list[Answer]:

@@ -13,7 +13,16 @@ from dispatch.core.errors import some
 from dispatch.core.messages import Message
 from dispatch.core.paging import LEFT_OUT
 from dispatch.core.wording import capped, counted
-from dispatch.day.views.results import Change, Planned, Reassigned, Route, Stop, Totals, Violation
+from dispatch.day.views.results import (
+    Change,
+    Planned,
+    Reassigned,
+    Route,
+    ServiceChange,
+    Stop,
+    Totals,
+    Violation,
+)
 from dispatch.editing.bulk import Joined
 from dispatch.office.history import Activity
 from dispatch.records.models import Delivery, Vehicle
@@ -76,6 +85,12 @@ _FOR_HOSTS = (LEFT_OUT, "default_rates", "would_need_force")
 
 def long_date(iso: str) -> str:
     return f"{date.fromisoformat(iso):%a} {iso}"
+
+
+def short_date(iso: str) -> str:
+    """Return a text such as `Mon 4 Jan`."""
+    day = date.fromisoformat(iso)
+    return f"{day:%a} {day.day} {day:%b}"
 
 
 def hours(minutes: float) -> str:
@@ -159,10 +174,12 @@ def doubt(on_time_chance: float) -> Span:
 
 def progress(day: Day, delivery: Delivery) -> Span:
     if delivery.carried_to:
-        return f"→ {delivery.carried_to}", MUTED
+        return f"→ {short_date(delivery.carried_to)}", MUTED
     line = day.board.deliveries[delivery.id]
     if delivery.status == "pending" and not line.located:
         return "? no location", WARN
+    if delivery.id in day.board.awaited:
+        return "↻ standing", MUTED
     if day.plan.planned and delivery.id in day.unassigned:
         return "? unassigned", WARN
     if delivery.kind == "pickup" and delivery.status == "delivered":
@@ -177,7 +194,9 @@ def vehicle_tag(day: Day, vehicle_id: str | None) -> Span:
 
 
 def _door(delivery: Delivery) -> list[Span]:
-    return joined([delivery.customer, (delivery.address or "", MUTED if delivery.customer else PLAIN)])
+    came_from = (f"from {short_date(delivery.carried_from)}", ACCENT) if delivery.carried_from else None
+    address = (delivery.address or "", MUTED if delivery.customer else PLAIN)
+    return joined([came_from, delivery.customer, address])
 
 
 def recipient(delivery: Delivery) -> Line:
@@ -316,7 +335,7 @@ def outcome(result: BaseModel) -> tuple[str, list[Line]]:
         return result.summary, [*_left_out(result), *warnings(result)]
     if isinstance(result, Change):
         return result.summary, warnings(result)
-    changes = [*getattr(result, "affected_plans", []), *getattr(result, "changes", [])]
+    changes = result.changes if isinstance(result, ServiceChange) else getattr(result, "affected_plans", [])
     lines = [
         *notes(getattr(result, "notes", [])),
         *notes(getattr(result, "skipped", [])),

@@ -19,6 +19,7 @@ from dispatch.day.usual_drivers import has_regulars
 from dispatch.day.views.results import Closed, Planned
 from dispatch.editing.listing import work_dates
 from dispatch.week.closing import close_day
+from dispatch.week.messages import Say
 
 _PLANNING = [
     Entry("objective", "Aim for", choices=list(wording.OBJECTIVES)),
@@ -47,8 +48,10 @@ async def next_day(console: Shell) -> None:
 
 @command("g", "Go to date")
 async def go_to_date(console: Shell) -> None:
-    """Pick one of the dates that have deliveries, or type any other."""
-    if chosen := await console.ask(ChooseDate(await console.call(work_dates), console.today, console.date)):
+    """Pick one of the dates that have deliveries, such as one with overdue orders, or type any other."""
+    overdue = [each.date for each in console.day.overdue]
+    dates = await console.call(work_dates)
+    if chosen := await console.ask(ChooseDate(dates, console.today, console.date, overdue)):
         console.go_to(chosen.date)
 
 
@@ -56,7 +59,7 @@ async def go_to_date(console: Shell) -> None:
 async def plan(console: Shell) -> None:
     """Plan the day's routes. On a running day, what is done, loaded or pinned stays as it is."""
     day = console.day
-    if not (day.deliveries or day.awaited):
+    if not day.deliveries:
         raise DispatchError(
             f"There is nothing to plan on {day.date}. Press i to import deliveries, or n to add one."
         )
@@ -109,7 +112,14 @@ async def close(console: Shell) -> None:
 
 async def _ask_to_close(console: Shell, news: list[Line]) -> Closed | StaleRevisionError | None:
     day = console.day
-    trial = await console.call(close_day, day.date, dry_run=True)
+    question = None
+    try:
+        trial = await console.call(close_day, day.date, dry_run=True)
+    except DispatchError as error:
+        if error.message.code != Say.WHAT_HAPPENED.code:
+            raise
+        question = error.message.fact
+        trial = await console.call(close_day, day.date, dry_run=True, leftovers="carry")
 
     async def close_with(arguments: Values) -> Closed | StaleRevisionError:
         try:
@@ -118,11 +128,17 @@ async def _ask_to_close(console: Shell, news: list[Line]) -> Closed | StaleRevis
             return error
 
     left = sorted((each.delivery_id for each in trial.carried), key=in_counting_order)
-    intro = [
-        *news,
-        f"Failed or not served: {some(left)}." if left else "Every delivery is finished.",
-    ]
+    lines = day.board.deliveries
+    undone = [each for each in left if each in lines and lines[each].status in ("failed", "pending")]
+    intro = [*news, f"Failed or not served: {some(left)}." if left else "Every delivery is finished."]
+    if question:
+        intro = [*news, (question, WARN)]
+        if undone:
+            intro.append(f"Failed or on no route, and never counted as done: {some(undone, 3)}.")
     heading = f"Close {wording.long_date(day.date)}"
     to_date = Date("to_date", "Move them to", today=console.today, after=day.date)
-    orders = [day.deliveries[each] for each in left[:MOST_LISTED] if each in day.deliveries]
-    return await console.ask(CloseDay(heading, to_date, trial, orders, close_with, intro))
+    listed = list(dict.fromkeys([*undone, *left]))[:MOST_LISTED]
+    orders = [day.deliveries[each] for each in listed if each in day.deliveries]
+    return await console.ask(
+        CloseDay(heading, to_date, trial, orders, close_with, intro, must_choose=bool(question))
+    )

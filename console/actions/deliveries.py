@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from typing import get_args
 
 from console import entries, wording
+from console.actions.corrections import correct_report, last_report
+from console.actions.postponing import gone_on
 from console.bulk import Bulk, Done
 from console.dialogs.choose import choose_text
 from console.dialogs.fill import Fill
@@ -26,9 +28,13 @@ _AT = Clock("at", "At", "now")
 @command("d", "Done")
 async def delivered(console: Shell) -> None:
     """Record it as delivered or collected, now. A shipment is first picked up, and then delivered."""
-    steps, date = _next_statuses(console), console.day.date
+    bulk, day, date = console.delivery_ids(), console.day, console.day.date
+    steps = _next_statuses(console, bulk.rest())
 
     async def record(ids: list[str]) -> Change:
+        if len(ids) == 1 and day.deliveries[ids[0]].status == "failed":
+            # With a time it is a second visit. Without one it would correct the report of the first.
+            return await console.call(update_delivery_status, ids, "delivered", day.plan.now, date=date)
         if len({steps[each] for each in ids}) == 1:
             return await console.call(update_delivery_status, ids, steps[ids[0]], date=date)
         reports = [StatusReport.model_validate({"delivery_id": each, "status": steps[each]}) for each in ids]
@@ -36,10 +42,10 @@ async def delivered(console: Shell) -> None:
 
     over = (each for each, status in steps.items() if status is None)
     picked_up = {each: f"{each} has been picked up already. Its delivery is its other stop." for each in over}
-    console.report(await Bulk(list(steps), picked_up).run(record))
+    console.report(await Bulk(bulk.ids, {**bulk.refused, **picked_up}).run(record))
 
 
-def _next_statuses(console: Shell) -> dict[str, Status | None]:
+def _next_statuses(console: Shell, ids: Sequence[str]) -> dict[str, Status | None]:
     """Among a route's stops, a shipment's pickup and its delivery each stand for themselves."""
     stops = {stop.delivery_id: stop for stop in console.selection.chosen_stops()}  # the later of two
 
@@ -49,7 +55,7 @@ def _next_statuses(console: Shell) -> dict[str, Status | None]:
             return None
         return "in_transit" if (stop.kind == "pickup" if stop else line.awaits_pickup) else "delivered"
 
-    return {each: next_status(console.day.board.deliveries[each]) for each in console.delivery_ids().ids}
+    return {each: next_status(console.day.board.deliveries[each]) for each in ids}
 
 
 @command("f", "Failed")
@@ -78,10 +84,25 @@ async def try_again(console: Shell) -> None:
 
 @command("s", "Status", Call("update_delivery_status"))
 async def set_status(console: Shell) -> None:
-    """Give the delivery any status, with a time and a note. This is also how it is cancelled."""
-    bulk = console.delivery_ids()
-    form = [Entry("status", "Status", choices=get_args(Status)), _AT, Entry("note", "Note")]
-    await _ask_status(console, "Status", bulk, form, console.day.board.deliveries[bulk.ids[0]].status)
+    """Cancel the delivery, correct a wrong report, or give it any status with a time and a note."""
+    bulk, day = console.delivery_ids(awaited_too=True), console.day
+    first = day.deliveries[bulk.ids[0]]
+    if day.board.awaited.issuperset(bulk.ids):
+        await ask_to_cancel(console, bulk)
+    elif len(bulk.ids) == 1 and (report := last_report(first, console.selection.chosen_stops())):
+        await correct_report(console, first, report)
+    else:
+        bulk = Bulk(bulk.ids, gone_on(day, bulk.ids))
+        form = [Entry("status", "Status", choices=get_args(Status)), _AT, Entry("note", "Note")]
+        await _ask_status(console, "Status", bulk, form, day.deliveries[bulk.rest()[0]].status)
+
+
+async def ask_to_cancel(console: Shell, bulk: Bulk) -> None:
+    """Cancel standing orders on the date that is shown."""
+    intro = [f"Only on {wording.long_date(console.day.date)}. The standing order stays as it is."]
+    await _ask_status(
+        console, "Cancel", bulk, [Entry("note", "Why", "closed that day, …")], "cancelled", intro
+    )
 
 
 async def _ask_status(

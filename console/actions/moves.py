@@ -1,9 +1,11 @@
 """Putting deliveries on routes, taking them off, and changing their order."""
 
+from collections.abc import Callable
 from typing import Any
 
 from console import wording
 from console.actions.changes import preview_and_make
+from console.actions.postponing import ask_for_another_day
 from console.actions.remedies import offer_remedies
 from console.bulk import Bulk, Done
 from console.day import Day
@@ -27,6 +29,7 @@ from dispatch.records.models import Delivery, DeliveryInput, Vehicle
 from dispatch.week.moving import move_delivery
 
 _MOST_SLOTS = 100
+_ANOTHER_DAY = "Another day…"
 
 
 @command("a", "Assign", Call("evaluate_insertion"), Call("commit_insertion"), Call("reassign_deliveries"))
@@ -81,13 +84,20 @@ async def offer_places(
 
 @command("m", "Move", Call("move_delivery"))
 async def move(console: Shell) -> None:
-    """Move the delivery to another vehicle or position. You see the cost, and what it breaks, first."""
-    bulk, day = console.delivery_ids(), console.day
+    """Move the delivery to another vehicle, position or day. You see the cost, and what it breaks, first."""
+    bulk, day = console.delivery_ids(awaited_too=True), console.day
+    if not day.board.awaited.isdisjoint(bulk.ids):  # no vehicle can take these yet
+        await ask_for_another_day(console, bulk.ids)
+        return
     first, heading = day.deliveries[bulk.ids[0]], f"Move {some(bulk.ids, 3)}"
     vehicles = [vehicle for vehicle in day.vehicles.values() if vehicle.active]
     own = next((i for i, vehicle in enumerate(vehicles) if vehicle.id == first.vehicle_id), 0)
-    vehicle = await console.ask(Choose(f"{heading} to", _vehicle_columns(day), vehicles, start=own))
+    targets: list[Vehicle | str] = [*vehicles, _ANOTHER_DAY]
+    vehicle = await console.ask(Choose(f"{heading} to", _target_columns(day), targets, start=own))
     if vehicle is None:
+        return
+    if isinstance(vehicle, str):
+        await ask_for_another_day(console, bulk.ids)
         return
     position = None
     if len(bulk.ids) == 1 and (route := day.routes.get(vehicle.id)):
@@ -107,19 +117,29 @@ async def _move(console: Shell, date: str, bulk: Bulk, vehicle_id: str | None, p
     await preview_and_make(console, f"Move {some(bulk.ids, 3)}", "Move", bulk, work, forcible=True)
 
 
-def _vehicle_columns(day: Day) -> list[Column[Vehicle]]:
+def _target_columns(day: Day) -> list[Column[Vehicle | str]]:
+    """A row is a vehicle, or the text of another choice."""
+
+    def of_vehicle(cell: Callable[[Vehicle], Line]) -> Callable[[Vehicle | str], Line]:
+        return lambda row: "" if isinstance(row, str) else cell(row)
+
+    def load(vehicle: Vehicle) -> Line:
+        return wording.gauge(wording.load_share(vehicle, day.routes.get(vehicle.id)), day.tones[vehicle.id])
+
     def work(vehicle: Vehicle) -> Line:
         if route := day.routes.get(vehicle.id):
             return f"{route.deliveries - route.finished} to go, ends {route.return_time}"
         return "idle", MUTED
 
     return [
-        Column("Van", lambda v: wording.vehicle_tag(day, v.id), 4, fit=12),
-        Column("Driver", lambda v: joined([v.driver, *((skill, MUTED) for skill in v.skills)]), 10, grow=1),
         Column(
-            "Load", lambda v: wording.gauge(wording.load_share(v, day.routes.get(v.id)), day.tones[v.id]), 12
+            "Van", lambda row: row if isinstance(row, str) else wording.vehicle_tag(day, row.id), 4, fit=12
         ),
-        Column("Route", work, 23),
+        Column(
+            "Driver", of_vehicle(lambda v: joined([v.driver, *((s, MUTED) for s in v.skills)])), 10, grow=1
+        ),
+        Column("Load", of_vehicle(load), 12),
+        Column("Route", of_vehicle(work), 23),
     ]
 
 

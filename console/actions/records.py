@@ -21,7 +21,7 @@ from dispatch.day.views.results import Change
 from dispatch.editing.deliveries import save_deliveries
 from dispatch.editing.outcome import Saved
 from dispatch.editing.removal import remove_records
-from dispatch.records.models import DeliveryInput
+from dispatch.records.models import Delivery, DeliveryInput
 from dispatch.records.standing import StandingOrderInput
 
 
@@ -60,7 +60,10 @@ async def new_delivery(console: Shell) -> None:
 @command("e", "Edit", Call("save_deliveries", deliveries=...))
 async def edit_delivery(console: Shell) -> None:
     """Change the delivery. Its route is timed again, and you are told if that breaks anything."""
-    delivery = console.delivery()
+    await edit_order(console, console.delivery(awaited_too=True))
+
+
+async def edit_order(console: Shell, delivery: Delivery) -> None:
     form = order_entries(console.day, console.today, delivery)
 
     async def submit(filled: Form) -> Saved:
@@ -70,13 +73,15 @@ async def edit_delivery(console: Shell) -> None:
         return await console.call(save_deliveries, [edit], delivery.date)
 
     heading = f"{delivery.kind.capitalize()} {delivery.id}"
+    if "standing_id" in console.day.board.used:
+        heading += f" on {wording.long_date(delivery.date)} only"
     await console.fill(Fill(heading, entries.fields(form, delivery), submit))
 
 
 @command("delete", "Delete")
 async def delete_deliveries(console: Shell) -> None:
     """Delete a delivery that was entered by mistake."""
-    await delete(console, "deliveries", console.delivery_ids().ids, console.day.date)
+    await delete(console, "deliveries", console.delivery_ids(awaited_too=True).ids, console.day.date)
 
 
 async def delete(

@@ -8,7 +8,8 @@ from textual.binding import Binding, BindingType
 
 from console import entries, wording
 from console.actions.records import delete, refuse_placeless, refuse_taken
-from console.dialogs.choose import Choose
+from console.actions.regular_dates import FOR_ONE_DATE, change_one_date
+from console.dialogs.choose import Choose, choose_text
 from console.dialogs.fill import Fill
 from console.entries import Entry, Values
 from console.forms.customers import completing
@@ -27,6 +28,7 @@ from dispatch.records.models import Delivery
 from dispatch.records.standing import CALENDAR, STANDING_DECLARATIONS, StandingOrderInput
 
 _EVER = "1970-01-01"
+_FOR_EVERY_DATE = "Edit it for every date"
 
 
 def _period(order: Values) -> str:
@@ -49,7 +51,7 @@ class StandingOrders(Choose[Values]):
     """Answers the order, or an empty one for a new one. `deleting` says whether it is to go."""
 
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("enter", "choose", "Edit"),
+        Binding("enter", "choose", "Change it, or one date"),
         Binding("ctrl+n", "new", "New"),
         Binding("ctrl+d", "delete", "Delete", priority=True),
     ]
@@ -71,7 +73,7 @@ class StandingOrders(Choose[Values]):
     used=lambda day: day.awaited or "standing_id" in day.board.used,
 )
 async def standing_orders(console: Shell) -> None:
-    """List, add, change or delete the orders that repeat each week. Planning a date adds its own."""
+    """List, add, change or delete the orders that repeat each week. Move, edit or cancel one date."""
     listed = (await console.call(list_deliveries, _EVER, standing=True)).deliveries
     orders = [order for order in listed if isinstance(order, dict)]
     dialog = StandingOrders(f"Standing orders ({len(orders):,})", _COLUMNS, orders)
@@ -80,9 +82,20 @@ async def standing_orders(console: Shell) -> None:
     if dialog.deleting:
         await delete(console, "standing_orders", [chosen["id"]])
     elif chosen:
-        await _edit(console, chosen)
+        await _change(console, chosen)
     else:
         await _add(console, [order["id"] for order in orders])
+
+
+async def _change(console: Shell, order: Values) -> None:
+    """Ask whether the change is for every date or for one, and make it."""
+    about = " · ".join(filter(None, [order.get("customer"), shown_weekdays(order["weekdays"])]))
+    choices = [_FOR_EVERY_DATE, *FOR_ONE_DATE]
+    choice = await console.ask(choose_text(f"Standing order {order['id']}", "", choices, intro=[about]))
+    if choice == _FOR_EVERY_DATE:
+        await _edit(console, order)
+    elif choice:
+        await change_one_date(console, order["id"], choice, about)
 
 
 def _form(console: Shell, order: Delivery | None = None) -> list[Entry]:

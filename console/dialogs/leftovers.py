@@ -18,6 +18,8 @@ from dispatch.records.models import Delivery
 FATES = {"carry": "carry", "write off": "write_off", "done as planned": "done"}
 MOST_LISTED = 300  # any others follow the choice for all
 _LIKE_ALL = "as above"
+_UNCHOSEN = "choose"
+_ASKED = ["done as planned", "carry", "write off"]
 _FEW = 4  # more may not fit under the notes, so they scroll
 
 
@@ -32,22 +34,29 @@ class CloseDay(Fill[Closed | StaleRevisionError]):
         left: Sequence[Delivery],
         close: Callable[[Values], Awaitable[Closed | StaleRevisionError]],
         intro: Sequence[Line],
+        *,
+        must_choose: bool,
     ) -> None:
+        """With `must_choose` the choice for all comes first, and the day stays open until it is made."""
         self._date, self._close, self._opening = date, close, intro
         self._named = {f"order {number}": order for number, order in enumerate(left)}
         fields = entries.fields([date], to_date=wording.long_date(trial.to_date))
-        if left:
+        if must_choose:
+            note = "← → shows the answers"
+            fields.insert(0, Field("leftovers", "What happened", _UNCHOSEN, choices=_ASKED, note=note))
+        elif left:
             note = "or write off, done as planned"
             fields.append(Field("leftovers", "What is left", "carry", choices=list(FATES), note=note))
         fields += [_line(name, order) for name, order in self._named.items()]
-        lines = [*intro, *wording.notes(trial.notes)]
+        lines = [*intro, *wording.notes([] if must_choose else trial.notes)]
         super().__init__(heading, fields, lambda _: close(self._chosen()), "Close the day", intro=lines)
         self.set_class(len(left) > _FEW, "tall")
 
     def _chosen(self) -> Values:
         typed = self.form.values
         choices = {each.id: FATES[typed[name]] for name, each in self._named.items() if typed[name] in FATES}
-        usual = FATES[typed.get("leftovers", "carry")]
+        if not (usual := FATES.get(typed.get("leftovers", "carry"))):
+            raise DispatchError("", {"leftovers": "Choose one first. Single orders can differ, below."})
         return entries.given([self._date], typed) | {"leftovers": usual, "choices": choices}
 
     @work(exclusive=True, group="trial")

@@ -87,8 +87,16 @@ def _trouble(day: Day, delivery: Delivery) -> Line | None:
         return f"Going by earlier days, it has a {chance:.0%} chance of being on time.", WARN
     if day.plan.planned and (unassigned := day.unassigned.get(delivery.id)):
         return worded(unassigned.reason), WARN
-    again = delivery.status == "failed" and not (day.plan.closed or delivery.carried_to)
-    return joined([(delivery.status_note or "", WARN), ("Press t to try again." * again, MUTED)]) or None
+    return joined([(delivery.status_note or "", WARN), (_what_can_be_done(day, delivery), MUTED)]) or None
+
+
+def _what_can_be_done(day: Day, delivery: Delivery) -> str:
+    if day.plan.closed or delivery.carried_to:
+        return ""
+    if delivery.id in day.board.awaited:
+        return "For this date only: > moves it, e edits it, s cancels it."
+    advice = {"failed": "Press t to try again, or s to correct it.", "delivered": "Press s to correct it."}
+    return advice.get(delivery.status, "")
 
 
 def _placement(day: Day, delivery: Delivery) -> Line:

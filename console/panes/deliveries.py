@@ -9,7 +9,7 @@ from textual.containers import Horizontal, Vertical
 from textual.widget import Widget
 
 from console import wording
-from console.actions import deliveries, moves, records, routes
+from console.actions import deliveries, moves, postponing, records, routes
 from console.day import Day
 from console.dialogs.choose import Choose
 from console.keys import Call, bind
@@ -34,17 +34,17 @@ FILTERS: dict[str, Callable[[Day, DeliveryLine], bool]] = {
     "Done": lambda day, d: d.status == "delivered",
     "Failed": lambda day, d: d.status == "failed",
     "Cancelled": lambda day, d: d.status == "cancelled",
+    "Moved": lambda day, d: d.status == "moved",
 }
 _ALWAYS_OFFERED = ("All", "Open", "Unassigned", "At risk", "No location")
 _NO_DELIVERIES = (
     "No deliveries on this date.\n\nPress i to import a sheet, n to add one, or g to go to another date."
 )
-_TO_ADD_THEM = "Press p to add and plan them, or N to see them all."
 _NO_MATCH = "No delivery matches. Press Esc to see them all."
 
 
 DELIVERY_KEYS: list[BindingType] = [
-    *bind(records.edit_delivery, moves.move, deliveries.delivered, show=True),
+    *bind(records.edit_delivery, moves.move, deliveries.delivered, postponing.move_to_another_day, show=True),
     *bind(
         deliveries.failed,
         deliveries.try_again,
@@ -179,8 +179,7 @@ class DeliveriesPane(DayPane):
         rows = day.search(self.search.value)
         if self.filter != "All":
             rows = [delivery for delivery in rows if FILTERS[self.filter](day, delivery)]
-        awaited = f"{counted(day.awaited, 'standing order')} for this date.\n\n{_TO_ADD_THEM}"
-        self.table.empty = _NO_MATCH if day.deliveries else awaited if day.awaited else _NO_DELIVERIES
+        self.table.empty = _NO_MATCH if day.deliveries else _NO_DELIVERIES
         self.table.set_columns(self._columns())
         self.table.show(rows)
         self.filters.refresh()
@@ -189,7 +188,8 @@ class DeliveriesPane(DayPane):
         super().describe()
         shown, total, marked = len(self.table.rows), len(self.day.deliveries), len(self.table.marks)
         amount = ("" if shown == total else f"{shown:,} of ") + counted(total, "delivery")
-        entitle(self.frame, joined([amount, f"{marked:,} marked" if marked else ""]))
+        moved = f"{self.day.moved:,} moved away" if self.day.moved else ""
+        entitle(self.frame, joined([amount, moved, f"{marked:,} marked" if marked else ""]))
 
     def current(self) -> tuple[str | None, Delivery | None]:
         delivery = self.day.deliveries.get(self.table.current.id) if self.table.current else None

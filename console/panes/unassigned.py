@@ -12,7 +12,7 @@ from textual.widgets import OptionList
 from textual.widgets.option_list import Option
 
 from console import wording
-from console.actions import deliveries, moves, records, remedies
+from console.actions import deliveries, moves, postponing, records, remedies
 from console.faults import explain
 from console.keys import Call, bind, worded
 from console.panes.pane import DayPane, entitle, framed
@@ -29,7 +29,7 @@ REMEDY_KEYS = "yzcvbh"
 _PAUSE_S = 0.1  # for the screen to be drawn first
 _LOCATE = "Press l to give it a location."
 _FOR_THE_DAY: Line = [(remedies.day_remedies.key, KEY), (" for remedies that serve several", MUTED)]
-_HOPELESS = "No small change would serve it. Press e to edit it, or s to cancel it."
+_HOPELESS = "No small change would serve it. Press e to edit it, > for another day, or s to cancel it."
 
 
 class UnassignedPane(DayPane):
@@ -43,7 +43,9 @@ class UnassignedPane(DayPane):
         ),
         *[Binding(key, f"apply({place})", show=False) for place, key in enumerate(REMEDY_KEYS) if place],
         Binding("escape", "to_list", show=False),
-        *bind(moves.assign, records.edit_delivery, deliveries.locate, show=True),
+        *bind(
+            moves.assign, records.edit_delivery, postponing.move_to_another_day, deliveries.locate, show=True
+        ),
         *bind(moves.move, deliveries.set_status, records.delete_deliveries),
     ]
 

@@ -50,6 +50,11 @@ class Field:
     """It is part of the form only while that other field has that value."""
     completion: Completion | None = None
 
+    @property
+    def note_column(self) -> int:
+        """Return where the note starts, which is after the longest choice and its arrows."""
+        return max([_SHORT, *(len(f"‹ {choice} ›  ") for choice in self.choices)])
+
 
 class Editor(Input):
     def __init__(self, form: "Form") -> None:
@@ -139,7 +144,7 @@ class Form(Widget):
         self._editor.value = self._opened_with
         self._editor.placeholder = self.field.hint
         self._editor.restrict = "" if self.field.choices else None
-        self._editor.styles.max_width = _SHORT - 1 if self.field.note else None
+        self._editor.styles.max_width = self.field.note_column - 1 if self.field.note else None
         self._editor.select_all()
         self._place_editor()
         self.refresh()
@@ -204,6 +209,7 @@ class Form(Widget):
 
     def _choose(self, choice: str) -> None:
         self._values[self.field.name] = choice
+        self.errors = {name: error for name, error in self.errors.items() if name != self.field.name}
         self._open(self.place)
         self.refresh(layout=True)
         self.post_message(self.Changed())
@@ -246,10 +252,10 @@ class Form(Widget):
                     ("▌" if active else " ", KEY),
                     (set_cell_size(_one_line(field.label), self._indent - 3) + "  ", tone),
                     (
-                        set_cell_size(shown, _SHORT if field.note else room),
+                        set_cell_size(shown, field.note_column if field.note else room),
                         PLAIN if value else f"italic {MUTED}" if field.hint else FAINT,
                     ),
-                    *spans(cut((field.note, MUTED), max(room - _SHORT, 0))),
+                    *spans(cut((field.note, MUTED), max(room - field.note_column, 0))),
                 ]
             )
             lines += [(" " * self._indent + text, BAD) for text in self._error_lines(field, self.size.width)]

@@ -12,10 +12,15 @@ from dispatch.core.messages import Message, Next
 from dispatch.core.paging import LEFT_OUT
 from dispatch.day.messages import Say
 from dispatch.day.tools.status import update_delivery_status
-from dispatch.day.views.results import Planned
+from dispatch.day.views.overdue import overdue_note
+from dispatch.day.views.results import Overdue, Planned
 from dispatch.editing.deliveries import save_deliveries
 from dispatch.records.models import DeliveryInput
+from dispatch.week.messages import Say as Week
 from tests.console.user import DATE, WIDE, at_the_console, stops_of
+
+LATER = "2026-09-01"
+GO_THERE = f"A has gone on to {LATER}. To change it there, use Go to date (g)."
 
 
 @pytest.mark.parametrize(
@@ -34,6 +39,22 @@ from tests.console.user import DATE, WIDE, at_the_console, stops_of
 )
 def test_a_next_step_becomes_its_command_or_goes_unsaid(tool, arguments, advice):
     assert worded(Message("It is amiss.", Next("mend it", tool, arguments))) == f"It is amiss.{advice}"
+
+
+@pytest.mark.parametrize(
+    ("message", "ending"),
+    [
+        (Week.GONE_ON(delivery_id="A", date=DATE, to_date=LATER), GO_THERE),
+        (Say.CARRIED(delivery_id="A", status="failed", date=LATER), GO_THERE),
+        (Week.TO_PLACE(date=LATER, ids="A"), "use Assign (a) or Plan (p) on that date."),
+        (Week.IS_ELSEWHERE(delivery_id="A", dates=LATER), "To move it, use Move (m)."),
+        (overdue_note([Overdue(date=DATE, deliveries=1, delivery_ids=["A"])]), "use Go to date (g)."),
+        (Say.REHEARSED(date=LATER), "To take a report back, use Status (s)."),
+        (Say.ALREADY(delivery_id="A", status="failed", now="failed"), "its time or note, use Status (s)."),
+    ],
+)
+def test_a_message_about_another_date_or_a_wrong_report_names_the_key_that_helps(message, ending):
+    assert worded(message).endswith(ending)
 
 
 def test_users_words_are_never_taken_for_a_tool():
@@ -81,7 +102,7 @@ async def test_a_locked_route_points_to_the_key_that_unlocks_it(planned):
 
 
 def test_no_fact_of_a_day_names_a_tool():
-    facts = " ".join(message.value if isinstance(message.value, str) else message.value[0] for message in Say)
+    facts = " ".join(each.value if isinstance(each.value, str) else each.value[0] for each in (*Say, *Week))
     assert [name for name in catalog() if "_" in name and name in facts] == []
 
 

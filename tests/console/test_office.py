@@ -44,7 +44,7 @@ async def test_a_shift_for_one_date_says_what_it_breaks_and_leaves_other_dates(p
         await user.press("6 t", f"V1 on {DATE} only")
         await user.fill(shift="8-10")
         await user.press("enter", "08:00–10:00", "fault")
-        assert [note.severity for note in user.app._notifications] == ["warning"]
+        assert [note.severity for note in user.app._notifications] == ["information", "warning"]
         await user.press("e", "Vehicle V1", "08:00–17:00")
     assert vehicle(planned, "V1").shift_end == "17:00"
 

@@ -134,7 +134,7 @@ async def test_a_delivery_is_followed_to_its_route_and_its_sheet_is_previewed(pl
 async def test_closing_the_day_carries_what_is_left(planned):
     async with at_the_console(planned) as user:
         await user.press("C", "Failed or not served", "2026-08-31")
-        await user.press("enter", "closed", "→ 2026-08-31")
+        await user.press("enter", "closed", "→ Mon 31 Aug", "60 not served")
         await user.press("right_square_bracket", "Mon 2026-08-31", "D001")
 
 

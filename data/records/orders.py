@@ -20,11 +20,12 @@ Window = tuple[int | None, int | None]  # None is an open end. Several are in or
 BOOKING_FIELDS = (
     *("date", "id", "order_key", "own_id", "status", "attempt", "started_s", "status_note"),
     *("aboard_vehicle_id", "forced", "promised", "not_before_s", "carried_from", "carried_to", "sample"),
+    "last_vehicle_id",
 )
 
 
 class AttemptRow(NamedTuple):
-    """One reported visit. It never changes."""
+    """One reported visit."""
 
     status: Outcome
     finished_s: int | None = None  # None: entered as finished, on no route
@@ -136,6 +137,7 @@ class DeliveryRow(NamedTuple):
     forced: bool = False
     carried_from: str | None = None
     carried_to: str | None = None
+    last_vehicle_id: str | None = None  # on whose route it was when it was moved, or its date was closed
     sample: bool = False
     promised: bool = False
     not_before_s: int | None = None

@@ -129,6 +129,7 @@ CREATE TABLE bookings (
     carried_from TEXT, -- the date from which it was carried or moved here
     carried_to TEXT, -- the date of the order's next booking
     sample INTEGER NOT NULL DEFAULT 0,
+    last_vehicle_id TEXT, -- on whose route it was when it was moved, or its date was closed
     as_it_was TEXT, -- JSON: the order's fields when it went on to `carried_to`
     PRIMARY KEY (date, id)
 ) WITHOUT ROWID;

@@ -52,8 +52,8 @@ def set_out(desk: Desk, date: str, ids: Sequence[str]) -> set[str]:
         row.id for row in day.find(ids) if row.aboard_vehicle_id or any(a.vehicle_id for a in row.attempts)
     }
     for route in day.routes.values():
-        driven_on_paper = day.past and day.issues.get(route.vehicle_id, 0) > route.row.void_issue
-        gone.update(delivery_ids(route.stops if driven_on_paper else route.passed))
+        is_over = day.past and day.went_out(route.vehicle_id)
+        gone.update(delivery_ids(route.stops if is_over else route.passed))
     return gone.intersection(ids)
 
 

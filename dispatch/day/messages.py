@@ -164,15 +164,6 @@ class Say(Messages):
     )
     HANDOVER_OFF = "The handover to {rescuers} is called off: {vehicle_id} still has the parcels."
 
-    # closing
-    NEVER_REPORTED = "On a route but never reported, so carried as not delivered: {ids}."
-    REPORTS_UNSETTLED = (
-        "Drivers' reports about these are not applied yet, so they may be done after all: {ids}."
-    )
-    SAMPLES_NOT_CARRIED = "The sample deliveries were not carried, since {date} has real ones."
-    SAMPLES_REMOVED = "Removed the sample deliveries of {date}."
-    RENAMED = "Renamed, since {date} has other deliveries with their ids: {names}."
-
 
 class Would(Messages):
     """How a dry run words the notes that tell of a deed."""
@@ -191,10 +182,6 @@ class Would(Messages):
     TO_REASSIGN = "{vehicle_id} would be out of service. To reassign: {ids}."
     UNPINNED = "Would no longer be pinned to {vehicle_id}: {ids}."
     HANDOVER_OFF = "The handover to {rescuers} would be called off: {vehicle_id} still has the parcels."
-    NEVER_REPORTED = "On a route but never reported, so they would be carried as not delivered: {ids}."
-    SAMPLES_NOT_CARRIED = "The sample deliveries would not be carried, since {date} has real ones."
-    SAMPLES_REMOVED = "Would remove the sample deliveries of {date}."
-    RENAMED = "Would be renamed, since {date} has other deliveries with their ids: {names}."
 
 
 def in_dry_run(note: Message) -> Message:

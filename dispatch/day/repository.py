@@ -124,7 +124,9 @@ def store_day(desk: Desk, day: Day) -> list[RoutePair]:
     for _, new in pairs:
         _store_route(desk, old := day.stored_routes[new.vehicle_id], _to_store(day, new.vehicle_id))
         if new.left != old.left:
-            forecasts.put_forecast(desk.db, new.row.id, forecast_of(day, old) if new.left else ())
+            forecasts.put_forecast(
+                desk.db, new.row.id, forecast_of(day, old) if new.left and old.exists else ()
+            )
     _store_reasons(desk, day, pairs)
     return pairs
 

@@ -13,6 +13,7 @@ from dispatch.core.weekdays import weekday_of
 from dispatch.day.model.day import Day
 from dispatch.day.planning.open_problem import OpenProblem
 from dispatch.day.repository import add_standing_orders, load_day
+from dispatch.places.doors import recogniser
 from dispatch.places.folding import fold
 from solver.model.amounts import fits, total
 from solver.model.problem import Load, Route, Step, deliveries_of
@@ -38,14 +39,12 @@ def habits_of(desk: Desk, day: Day) -> Habits:
     working = {vehicle_id: day.vehicles[vehicle_id] for vehicle_id in day.working()}
     rows = [row for row in day.deliveries.values() if row.unfinished and row.located]
     visits: dict[Door, list[_Taker]] = {_door(row): [] for row in rows}
-    known: dict[object, Door] = {
-        part: door for door in visits for part in (door[:3], door[2:] if door[3] else door)
-    }
+    as_today = recogniser(visits)
     like_day: Rounds = {}
     best, read, overbooked, tried = 0, 0, _overbooked(day, rows), set()
     for date in _recent_dates(desk, day.date):
-        rounds = {  # as today's doors, whose point may have been corrected, or whose address respelt
-            who: [door and (known.get(door[2:]) or known.get(door[:3], door)) for door in doors]
+        rounds = {
+            who: [door and as_today(door) for door in doors]
             for who, doors in rounds_on(desk.db, date).items()
         }
         tried |= wishes_on(desk.db, date) if overbooked else set()

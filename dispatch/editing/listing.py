@@ -33,6 +33,7 @@ from dispatch.core.wording import capped, in_counting_order
 from dispatch.day.views.present import gone_in_transit, placed_now, present_of
 from dispatch.learning.plan_estimates import kept_estimates, minutes_at_door
 from dispatch.places.folding import fold
+from dispatch.records.earlier_attempts import earlier_attempts
 from dispatch.records.models import Delivery, Depot, Vehicle, Zone
 from dispatch.records.occurrences import what_is_lacking
 from dispatch.records.standing import found_standing_orders, standing_fields
@@ -171,7 +172,7 @@ def list_vehicles(
     )
     zones = all_zones(desk.db)
     areas = fitting(desk, (_in_brief(desk, Zone.of(row)) for row in zones.values()), share=0.15)
-    vehicles = (Vehicle.of(row, outages.get(row.id)) for row in rows[offset:])
+    vehicles = (Vehicle.of(row, outages.get(row.id), date) for row in rows[offset:])
     shown = fitting(desk, vehicles, limit, share=0.6 if zones else 0.75)
     notes = [f"{len(areas)} of {len(zones)} zones are shown."] * (len(areas) < len(zones))
     if not depot_id and len(bases) < len(depots):
@@ -202,9 +203,11 @@ def described(desk: Desk, date: str, rows: Iterable[DeliveryRow]) -> Iterator[De
     """Yield each stored order as of now, with the stop that shows how it stands."""
     plan, routes = get_plan(desk.db, date), routes_on(desk.db, date)
     present, settings = present_of(desk, date, plan), settings_on(desk, date, plan)
-    estimates = kept_estimates(desk, plan)
+    estimates, rows = kept_estimates(desk, plan), list(rows)
+    history = earlier_attempts(desk, rows)
     for row, stops in placed_now(desk, present, routes, rows):
         delivery = Delivery.of(row, minutes_at_door(row, estimates, settings), present.clock.date, stops)
+        delivery.earlier_attempts = history.get(row.id)
         if delivery.vehicle_id:
             delivery.driver = routes[delivery.vehicle_id].vehicle.driver
         yield delivery

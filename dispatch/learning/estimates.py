@@ -72,11 +72,6 @@ def read_estimates(figures: str | None) -> Estimates | None:
     return None if figures is None else Estimates.model_validate_json(figures)
 
 
-def door_at(lat: float | None, lon: float | None) -> str:
-    """Points within about ten metres are one door, whoever the customer is."""
-    return f"{lat or 0:.4f},{lon or 0:.4f}"
-
-
 def pace_of(settings: Settings, distance_source: str) -> float:
     """What the settings contribute to a plain driving time."""
     return settings.detour_factor / settings.speed_kmh if distance_source == "straight_line" else 1.0

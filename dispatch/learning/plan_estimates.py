@@ -6,8 +6,9 @@ from data.records.orders import DeliveryRow
 from dispatch.core.dates import settings_on
 from dispatch.core.desk import Desk
 from dispatch.core.settings import Settings
-from dispatch.learning.estimates import Estimates, door_at, read_estimates
+from dispatch.learning.estimates import Estimates, read_estimates
 from dispatch.learning.words import in_minutes
+from dispatch.places.doors import door_at
 
 
 def kept_estimates(desk: Desk, plan: PlanRow | None) -> Estimates | None:

@@ -1,13 +1,16 @@
 """Whether two doors are the same. Every part of the product asks that here.
 
-`same_door` is the careful answer, and compares two descriptions. The keys are for grouping many at once.
+`same_door` is the careful answer, and compares two descriptions. The others group many doors at once,
+each as strictly as its purpose needs.
 """
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Iterable, Mapping
 from itertools import combinations
 from typing import Any
 
+from data.day.rounds import Door
+from data.records.orders import DeliveryRow
 from dispatch.places.plausibility import metres_between
 from dispatch.places.spelling import address_key
 
@@ -38,6 +41,28 @@ def door_key(fields: Fields) -> str:
     if fields.get("address"):
         return address_key(fields["address"])
     return "" if fields.get("lat") is None else f"{fields['lat']} {fields.get('lon')}"
+
+
+def door_at(lat: float | None, lon: float | None) -> str:
+    """Return the key under which a door's service time is learned. It is one for about ten metres around."""
+    return f"{lat or 0:.4f},{lon or 0:.4f}"
+
+
+def door_of(order: DeliveryRow) -> tuple[str, ...]:
+    """Return what orders at one point must have in common to be served in one visit."""
+    names = order.address, order.customer, order.account
+    return tuple("".join((name or "").casefold().split()) for name in names)
+
+
+def recogniser(doors: Iterable[Door]) -> Callable[[Door], Door]:
+    """Return a function that tells which of these doors a door of an earlier date is, or else gives it back.
+
+    A customer's door is still theirs after its point was corrected, or its address was respelt.
+    """
+    known: dict[object, Door] = {
+        part: door for door in doors for part in (door[:3], door[2:] if door[3] else door)
+    }
+    return lambda door: known.get(door[2:]) or known.get(door[:3], door)
 
 
 def adds_detail(address: str, fuller: str) -> bool:

@@ -1,7 +1,8 @@
 """A stored report reaches the day through the desk's own tools, once, or else is kept as a conflict."""
 
 import logging
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 
 from data.day import plans
@@ -13,10 +14,12 @@ from data.reporting import links, reports
 from data.reporting.reports import ReportRow
 from data.store.errors import StoreError
 from dispatch.core.clock import days_after, midnight_of
+from dispatch.core.dates import date_is_closed
 from dispatch.core.desk import Desk
 from dispatch.core.errors import DispatchError, some, store_errors
 from dispatch.core.lookup import find_vehicle
 from dispatch.day.changes import commit, open_day
+from dispatch.day.model.day import Day
 from dispatch.day.model.route import StoredRoute, route_id_of
 from dispatch.day.planning.apply_solution import retime
 from dispatch.day.reporting import Reporting, TimedReport
@@ -27,6 +30,7 @@ from dispatch.day.tools.outage import begin_outage
 from dispatch.day.tools.status import update_delivery_status
 from dispatch.places.travel import RoadsDownError, distance_source
 from dispatch.records.links import LATE_DAYS
+from dispatch.reporting.late_reports import has_ended, reopened
 from dispatch.reporting.wording import described
 
 _STATUSES: dict[str, Status] = {"collected": "in_transit", "delivered": "delivered", "failed": "failed"}
@@ -65,6 +69,8 @@ def enter_report(desk: Desk, report: ReportRow) -> None:
     match report.kind:
         case "seen" | "arrived":
             pass
+        case "left" | "late" | "broken_down" if date_is_closed(desk, report.date):
+            pass  # the route has ended, so there is nothing left for these to change
         case "left" | "late":
             _move_route(driver, report)
         case "broken_down":
@@ -122,13 +128,11 @@ def _mark(desk: Desk, report: ReportRow, state: reports.ReportState, cause: str)
 def _move_route(desk: Desk, report: ReportRow) -> None:
     """Let the route leave, or hold it up, as of when the report was made."""
     route_id = route_id_of(report.date, report.vehicle_id)
-    with desk.write(report.date) as write:
-        day = open_day(desk, report.date, _time(desk, report))
+    with _changing(desk, report, _time(desk, report)) as day:
         if report.kind == "left":
             dispatch(day, routed_vehicle(day, route_id))
         else:
             hold_up(day, route_id, report.minutes or 0, report.note)
-        commit(desk, day, write, described(report))
 
 
 def _break_down(desk: Desk, report: ReportRow) -> None:
@@ -143,36 +147,48 @@ def _break_down(desk: Desk, report: ReportRow) -> None:
 
 def _visit(desk: Desk, report: ReportRow) -> None:
     order, route = order_of(desk, report), route_of(desk, report)
-    is_open = order.id in route.open_ids
+    is_open, is_late = order.id in route.open_ids, has_ended(order, closed=date_is_closed(desk, order.date))
     own_outcome = (
         order.outcome.status if order.outcome and order.outcome.vehicle_id == route.vehicle_id else None
     )
-    if not is_open and not own_outcome:
+    if not (is_open or own_outcome or is_late):
         raise DispatchError(_elsewhere(desk, order))
     kind = "delivered" if (report.kind, order.kind) == ("collected", "pickup") else report.kind
     if own_outcome == "delivered" and kind in ("failed", "retry") and report.state == "waiting":
         raise DispatchError(f"{order.id} is recorded as delivered.")  # only the desk corrects that
     if kind == "retry":
-        if not is_open:
+        if not is_open and not is_late:
             update_delivery_status(desk, [order.id], "pending", date=order.date)
     elif kind != own_outcome and not _is_known(desk, report._replace(kind=kind), order):
-        with desk.write(order.date) as write:
-            day = open_day(desk, order.date)
-            day.load([report.vehicle_id])
-            if order.awaits_pickup:  # a page reports each pickup, so one that it has not is still to be made
-                day.hear_from(report.vehicle_id)
-            at, arrived = _time(desk, report), _arrival(desk, report)
-            entry = TimedReport(
-                delivery_id=order.id,
-                status=_STATUSES[kind],
-                at=day.clock.shown(at),
-                at_s=at,
-                arrived_at=None if arrived is None else day.clock.shown(arrived),
-                arrived_s=arrived,
-                note=report.note,
-            )
-            Reporting(day, desk.name, [entry], listed=False).apply()
-            commit(desk, day, write, described(report))
+        at = _time(desk, report)
+        with reopened(desk, report, order, at) if is_late else _changing(desk, report) as day:
+            _record_visit(desk, day, report._replace(kind=kind))
+
+
+@contextmanager
+def _changing(desk: Desk, report: ReportRow, now: int | None = None) -> Iterator[Day]:
+    """Yield the report's day, and store what is done to it."""
+    with desk.write(report.date) as write:
+        yield (day := open_day(desk, report.date, now))
+        commit(desk, day, write, described(report))
+
+
+def _record_visit(desk: Desk, day: Day, report: ReportRow) -> None:
+    day.load([report.vehicle_id])
+    (order,) = day.find([report.delivery_id or ""])
+    if order.awaits_pickup:  # a page reports each pickup, so one that it has not is still to be made
+        day.hear_from(report.vehicle_id)
+    at, arrived = _time(desk, report), _arrival(desk, report)
+    entry = TimedReport(
+        delivery_id=order.id,
+        status=_STATUSES[report.kind],
+        at=day.clock.shown(at),
+        at_s=at,
+        arrived_at=None if arrived is None else day.clock.shown(arrived),
+        arrived_s=arrived,
+        note=report.note,
+    )
+    Reporting(day, desk.name, [entry], listed=False).apply()
 
 
 def _is_known(desk: Desk, report: ReportRow, order: DeliveryRow) -> bool:
@@ -190,8 +206,6 @@ def _is_known(desk: Desk, report: ReportRow, order: DeliveryRow) -> bool:
 def _elsewhere(desk: Desk, order: DeliveryRow) -> str:
     if order.status == "cancelled":
         return f"{order.id} is cancelled."
-    if order.carried_to:
-        return f"{order.id} was carried to {order.carried_to}."
     others = plans.vehicles_serving(desk.db, order.date, [order.id]) if order.status != "pending" else ()
     return (
         f"{order.id} is on the route of {some(sorted(others))}." if others else f"{order.id} is on no route."

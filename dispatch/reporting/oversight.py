@@ -8,6 +8,7 @@ from data.day.sheets import Instruction
 from data.reporting import links, reports
 from data.reporting.reports import ReportKind, ReportRow, ReportState
 from dispatch.core.arguments import Date, Positive, Result
+from dispatch.core.dates import date_is_closed
 from dispatch.core.desk import Desk
 from dispatch.core.errors import DispatchError
 from dispatch.core.messages import Message
@@ -18,6 +19,7 @@ from dispatch.day.views.sheets import needs_no_news
 from dispatch.records.links import route_links
 from dispatch.reporting.applying import enter_report, order_of, route_of
 from dispatch.reporting.editions import EDITION, changes_since
+from dispatch.reporting.late_reports import has_ended
 from dispatch.reporting.wording import described, time_of
 from dispatch.week.moving import move_delivery
 
@@ -124,6 +126,8 @@ def settle_report(desk: Desk, report_id: Positive, accept: bool, dry_run: bool =
 
 def _give_back(desk: Desk, report: ReportRow) -> None:
     order = order_of(desk, report)
+    if has_ended(order, closed=date_is_closed(desk, order.date)):
+        return  # a late report puts it back by itself
     if order.status == "cancelled":
         update_delivery_status(desk, [order.id], "pending", date=order.date)
     if order_of(desk, report).unfinished and order.id not in route_of(desk, report).open_ids:

@@ -9,6 +9,8 @@ from data.reporting import reports
 from data.reporting.reports import ReportKind, ReportRow
 from data.reporting.spool import Spool
 from dispatch.core.arguments import Id, Input, Text
+from dispatch.core.clock import DAY, midnight_of
+from dispatch.core.dates import OVERRUN_S
 from dispatch.core.desk import Desk
 from dispatch.core.errors import DispatchError, store_errors
 from dispatch.records.links import LATE_DAYS, Link, is_over
@@ -78,17 +80,23 @@ def record_report(
         report.signed_by,
         None if report.edition is None else EDITION.dump_json(report.edition).decode(),
     )
-    if is_over(desk, link.date):
+    if is_over(desk, link.date) and made_at > _end_of_work(desk, link.date, link.vehicle_id):
         if report.kind in reports.ONLY_NOTED:
             row = row._replace(state="applied")
         else:
-            row = row._replace(state="conflict", cause="It arrived after its day was over.")
+            row = row._replace(state="conflict", cause="It was made after its day was over.")
     pictures = encoded_anew(signature, photo)
     try:
         with store_errors():
             spool.add(row, pictures)
     except DispatchError as error:
         raise NotStoredError(error) from error
+
+
+def _end_of_work(desk: Desk, date: str, vehicle_id: str) -> float:
+    """Return the Unix time at which the date ended, or the vehicle's night shift with its overrun."""
+    shift_end = vehicles_on(desk.db, date)[vehicle_id].shift_end
+    return midnight_of(date, desk.settings.zone).timestamp() + max(DAY, shift_end + OVERRUN_S)
 
 
 def take_in(desk: Desk, spool: Spool) -> None:

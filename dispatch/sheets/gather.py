@@ -17,6 +17,7 @@ from dispatch.day.model.route import end_of
 from dispatch.day.views.course import course_of
 from dispatch.day.views.read import read_route
 from dispatch.day.views.results import Route, Stop
+from dispatch.records.sheet_fields import details_for_driver, remarks_for_driver
 from dispatch.sheets.loads import Load
 from dispatch.sheets.model import Kind, Line, Point, Sheet
 
@@ -72,6 +73,7 @@ def _sheet(
 ) -> Sheet:
     lines = list(_stops(route, deliveries, depots, vehicles))
     remarks = [f"{violation.message}." for violation in route.violations]
+    remarks += remarks_for_driver(row.vehicle)
     if route.state == "broken_down":
         remarks.insert(0, "This vehicle is out of service.")
     if any(deliveries[line.delivery_id].sample for line in lines if line.delivery_id):
@@ -167,7 +169,7 @@ def _door(stop: Stop, delivery: DeliveryRow, attempt: int, loaded_at: int | None
         other_address=address if at_sender else other,
         phone="" if at_sender else delivery.phone or "",
         notes=" ".join(filter(None, notes)),
-        details=tuple((label, text) for label, text in delivery.details if text),
+        details=details_for_driver(delivery),
         load={"units": delivery.units, **weight, **dict(delivery.amounts)},
         collect={} if at_sender else {name: amount for name, amount in delivery.collect if amount},
         status="collected" if pickup and stop.status == "delivered" else stop.status,

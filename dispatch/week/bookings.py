@@ -55,7 +55,7 @@ def next_bookings(desk: Desk, day: Day, rows: Sequence[DeliveryRow], to_date: st
             name = id_with_suffix(own_id, day.date, taken)
         held.add(name)
         taken.add(name)
-        new = _booked_anew(desk, day, row, to_date)
+        new = booked_anew(desk, day, row, to_date)
         bookings.append(Rebooking(row, new._replace(id=name, own_id=None if name == own_id else own_id)))
     if twice := [row.id for row, _ in for_one_door(rows, regulars)]:
         day.notes.append(Regulars.CARRIED_BESIDE_STANDING(date=to_date, ids=some(dict.fromkeys(twice))))
@@ -92,7 +92,8 @@ def taken_back(earlier: DeliveryRow, latest: DeliveryRow) -> DeliveryRow:
     return latest._replace(**as_then)._replace(carried_to=None)
 
 
-def _booked_anew(desk: Desk, day: Day, row: DeliveryRow, to_date: str) -> DeliveryRow:
+def booked_anew(desk: Desk, day: Day, row: DeliveryRow, to_date: str) -> DeliveryRow:
+    """Return the order as it begins on `to_date`, under the id that it has now."""
     note = row.note or (row.attempts[-1].note if row.attempts else None)
     new = row._replace(**_NEW_BOOKING)._replace(date=to_date, attempt=row.next_attempt, status_note=note)
     if stays_listed(desk, day, row):

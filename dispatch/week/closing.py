@@ -1,6 +1,6 @@
 """`close_day`: what failed or was not served goes to another date, or is given up."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
 from typing import get_args
 
@@ -18,7 +18,7 @@ from dispatch.day.changes import commit
 from dispatch.day.model import progress
 from dispatch.day.model.day import Day
 from dispatch.day.model.reports import report_as_planned
-from dispatch.day.model.route import delivery_ids
+from dispatch.day.model.route import StoredRoute, delivery_ids
 from dispatch.day.planning.apply_solution import retime
 from dispatch.day.repository import load_day
 from dispatch.day.tools.arguments import refuse_date_to_come
@@ -54,12 +54,16 @@ def close_day(
         raise DispatchError(f"What is left of {date} can only move to a later date.")
     with desk.write(date, dry_run=dry_run, expected_revision=expected_revision) as write:
         day = load_day(desk, date, now)
+        went_out = [vehicle_id for vehicle_id in day.stored_rows if day.went_out(vehicle_id)]
         live, day.clock = day.clock.live, replace(day.clock, live=None)  # only what was reported counts
         day.load_all()
         if not day.deliveries:
             raise DispatchError(f"{date} has no deliveries, so there is nothing to close.")
         if not leftovers:
-            _ask_after_silent_routes(day, live, choices or {})
+            _ask_after_silent_routes(map(day.route, went_out), choices or {})
+        for vehicle_id in went_out:
+            if not day.routes[vehicle_id].left:
+                day.depart(vehicle_id, "sheet")
         to_date = to_date or next_working_day(desk, date)
         fates = fates_of(day, leftovers or "carry", choices or {})
         to_carry, written_off, done = (
@@ -97,6 +101,8 @@ def close_day(
 
 def end_routes(day: Day) -> None:
     """Each vehicle goes home from its last finished stop, and unloads."""
+    for delivery_id, vehicle_id in day.serving.items():
+        day.put_delivery(day.deliveries[delivery_id]._replace(last_vehicle_id=vehicle_id))
     for vehicle_id, route in list(day.routes.items()):
         if not any(stop.delivery_id for stop in route.done):
             day.clear(vehicle_id)
@@ -111,14 +117,13 @@ def end_routes(day: Day) -> None:
         day.put_delivery(row._replace(aboard_vehicle_id=None, status="failed" if not_retried else row.status))
 
 
-def _ask_after_silent_routes(day: Day, now: int | None, choices: Mapping[str, Fate]) -> None:
+def _ask_after_silent_routes(routes: Iterable[StoredRoute], choices: Mapping[str, Fate]) -> None:
     """Refuse to guess what became of a route that went out and of which no stop was reported."""
-    unknown = {}
-    for vehicle_id, route in day.routes.items():
-        has_sheet = day.issues.get(vehicle_id, 0) > route.row.void_issue
-        went_out = route.left or (has_sheet and (day.past or (now or 0) > route.row.departure_s))
-        if went_out and not delivery_ids(route.done) and (ids := set(route.open_ids).difference(choices)):
-            unknown[vehicle_id] = len(ids)
+    unknown = {
+        route.vehicle_id: len(ids)
+        for route in routes
+        if not delivery_ids(route.done) and (ids := set(route.open_ids).difference(choices))
+    }
     if unknown:
         vehicles = some(sorted(unknown, key=in_counting_order))
         raise DispatchError(

@@ -141,7 +141,7 @@ def _why_it_stays(desk: Desk, day: Day, bookings: list[DeliveryRow], to_date: st
 def _end_bookings(day: Day, rows: Sequence[DeliveryRow], to_date: str) -> None:
     """A failed order stays failed on its date. A parcel that is in a vehicle rides on until the depot."""
     for row in rows:
-        ended = row._replace(carried_to=to_date, promised=False)
+        ended = row._replace(carried_to=to_date, last_vehicle_id=day.serving.get(row.id), promised=False)
         day.put_delivery(ended._replace(status="moved") if row.unfinished else ended)
     day.take_off([row.id for row in rows])
     aboard = {

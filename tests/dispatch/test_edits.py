@@ -176,7 +176,7 @@ class TestRowsPassedBack:
         office.mark_vehicle_out_of_service(vehicle_id="V2", date=DATE)
         listing = office.list_vehicles(date=date)
         assert not listing.vehicles[1].active
-        rows = [row | {"date": date} for row in as_json(listing.vehicles)]
+        rows = as_json(listing.vehicles)
         assert office.save_vehicles(vehicles=rows).unchanged == 2
         assert office.save_depots(depots=as_json(listing.depots)).unchanged == 1
 

@@ -58,13 +58,13 @@ def test_a_dead_link_opens_nothing(day, site, http, clock, fate):
     assert day.road().reports == []
 
 
-def test_a_report_that_a_phone_held_overnight_changes_nothing_but_is_not_dropped(day, site, http, clock):
+def test_a_report_that_a_phone_held_overnight_is_applied_with_its_own_time(day, site, http, clock):
     url = day.url(RED)
     clock.set("2026-05-05 07:00")
     assert http.get(url).status_code == 404
     http.post(url, data=DELIVERED | {"age_ms": 15 * 3_600_000})
     site.settle()
-    assert ([each.at for each in day.road().conflicts], day.order("R1").status) == (["16:00"], "assigned")
+    assert [(each.status, each.at) for each in day.attempts("R1")] == [("delivered", "16:00")]
 
 
 def test_the_server_offers_nothing_else_and_keeps_keys_to_itself(day, site, http, caplog):

@@ -98,6 +98,7 @@ CREATE TABLE new_bookings (
     carried_from TEXT, -- the date from which it was carried or moved here
     carried_to TEXT, -- the date of the order's next booking
     sample INTEGER NOT NULL DEFAULT 0,
+    last_vehicle_id TEXT, -- on whose route it was when it was moved, or its date was closed
     as_it_was TEXT, -- JSON: the order's fields when it went on to `carried_to`
     PRIMARY KEY (date, id)
 ) WITHOUT ROWID;
@@ -106,7 +107,7 @@ CREATE TABLE new_bookings (
 INSERT INTO new_bookings
 SELECT
     date, id, order_key, nullif(own_id, id), status, attempt, started_s, status_note, aboard_vehicle_id, forced,
-    promised, not_before_s, carried_from, coalesce(next_date, carried_to), sample,
+    promised, not_before_s, carried_from, coalesce(next_date, carried_to), sample, NULL,
     iif(carried_to IS NULL, NULL, json_object(
         'address', address, 'lat', json(lower(quote(lat))), 'lon', json(lower(quote(lon))), 'weight_kg', weight_kg,
         'units', units, 'windows', json(windows), 'service_min', service_min, 'priority', priority,

@@ -22,7 +22,9 @@ from dispatch.day.model.cargo import Cargo
 from dispatch.day.model.clock import DayClock
 from dispatch.day.model.route import Point, StoredRoute, delivery_ids, picks_up, point_of, route_id_of
 from dispatch.day.model.units import seconds_up
-from dispatch.learning.estimates import Estimates, door_at
+from dispatch.learning.estimates import Estimates
+from dispatch.places.doors import door_at
+from solver.model.problem import HORIZON
 from solver.model.traffic import NO_TRAFFIC, Traffic
 from solver.model.travel import Travel, VehicleTravel, one_leg
 
@@ -159,6 +161,12 @@ class Day:
 
     def working(self) -> list[str]:
         return [vehicle.id for vehicle in self.vehicles.values() if vehicle.active]
+
+    def went_out(self, vehicle_id: str) -> bool:
+        """Whether its stored route has left. On a past date, every route that has a sheet did."""
+        clock = replace(self.clock, live=HORIZON) if self.past and self.clock.live is None else self.clock
+        present, row = Present(clock, self.plan, self.settings, self.issues), self.stored_rows.get(vehicle_id)
+        return row is not None and (row.progress is not None or present.is_moving(row))
 
     def breakdown_of(self, vehicle_id: str | None) -> ProgressRow | None:
         """Where and since when the vehicle is stranded, if it is."""

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from data.day.forecasts import ForecastRow
 from dispatch.day.model.day import Day
 from dispatch.day.model.route import StoredRoute
-from dispatch.learning.estimates import door_at
+from dispatch.places.doors import door_at
 from solver.model.traffic import Traffic
 
 

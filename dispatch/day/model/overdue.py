@@ -15,7 +15,8 @@ from dispatch.day.model import progress
 from dispatch.day.model.clock import DayClock
 from dispatch.day.model.copying import replacing
 from dispatch.day.model.costs import priced
-from dispatch.day.model.route import Point, StoredRoute, door_of, picks_up, point_of
+from dispatch.day.model.route import Point, StoredRoute, picks_up, point_of
+from dispatch.places.doors import door_of
 from dispatch.places.travel import straight_travel
 from solver.evaluation.timing import Itinerary, Moment, Visit
 from solver.evaluation.violations import LATENESS, OVERTIME

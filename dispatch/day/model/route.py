@@ -221,12 +221,6 @@ def picks_up(stop: StopRow, order: DeliveryRow) -> bool:
     return stop.kind == "pickup" and order.kind == "shipment"
 
 
-def door_of(order: DeliveryRow) -> tuple[str, ...]:
-    """Return what orders at one point must have in common to share a visit."""
-    names = order.address, order.customer, order.account
-    return tuple("".join((name or "").casefold().split()) for name in names)
-
-
 def one_visit(first: StopRow, second: StopRow) -> bool:
     return bool(first.delivery_id and second.delivery_id) and all(
         getattr(first, name) == getattr(second, name) for name in ("lat", "lon", "eta_s", "departure_s")

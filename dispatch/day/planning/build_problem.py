@@ -11,9 +11,10 @@ from data.records.orders import DeliveryRow
 from dispatch.day.model import progress
 from dispatch.day.model.costs import rates_of
 from dispatch.day.model.day import Day
-from dispatch.day.model.route import Point, RouteViolation, StoredRoute, door_of, end_of, point_of, start_of
+from dispatch.day.model.route import Point, RouteViolation, StoredRoute, end_of, point_of, start_of
 from dispatch.day.model.units import seconds_up
 from dispatch.day.planning.zoning import Zoning
+from dispatch.places.doors import door_of
 from solver.evaluation.schedule import Schedule
 from solver.evaluation.violations import Violation
 from solver.model.amounts import Amount, total

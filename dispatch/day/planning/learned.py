@@ -4,8 +4,9 @@ from functools import cache, partial
 
 from dispatch.core.desk import Desk
 from dispatch.day.model.day import Day
-from dispatch.learning.estimates import Estimates, door_at
+from dispatch.learning.estimates import Estimates
 from dispatch.learning.lessons import lessons_for
+from dispatch.places.doors import door_at
 
 
 class Learner:

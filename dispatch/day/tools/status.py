@@ -22,6 +22,7 @@ from dispatch.day.reporting import Reporting, StatusReport, standing
 from dispatch.day.tools.arguments import Ids, date_of
 from dispatch.day.views.results import Change
 from dispatch.day.views.wording import named
+from dispatch.records.occurrences import book_named
 
 __all__ = ["StatusReport", "update_delivery_status"]
 
@@ -72,6 +73,7 @@ def update_delivery_status(
     if rehearsal and not now and (not named_date or count_deliveries(desk.db, first_open_date(desk))):
         raise DispatchError(Say.DATE_TO_COME(date=date))  # beside a day in progress it is probably a slip
     with desk.write(date, dry_run=dry_run, expected_revision=expected_revision) as write:
+        book_named(desk, date, ids)
         day = open_day(desk, date, now)
         for row in day.find(ids) if window_start or window_end else ():
             window = optional_seconds(window_start), optional_seconds(window_end)

@@ -15,7 +15,7 @@ from dispatch.day.remedies.verify import advise, remedies_for_all
 from dispatch.day.repository import load_day
 from dispatch.day.searching import cancellable
 from dispatch.day.tools.arguments import RouteId
-from dispatch.day.views.overdue import overdue_before, overdue_note
+from dispatch.day.views.overdue import overdue_note
 from dispatch.day.views.read import read_plan, read_route
 from dispatch.day.views.results import Plan, RouteDetail, Unassigned
 from dispatch.places.travel import RoadsDownError
@@ -78,8 +78,6 @@ def paged_route(
 def listed_plan(desk: Desk, date: str) -> Plan:
     """With its stops if they may fit a result, and those in brief."""
     plan = read_plan(desk, date, stops_up_to=desk.result_chars and desk.result_chars // _STOP_CHARS)
-    if not plan.closed:
-        plan.overdue = overdue_before(desk, date) or None
     for route in plan.routes if desk.result_chars else ():
         for stop in route.stops or ():
             stop.trip = stop.address = stop.window = stop.lat = stop.lon = stop.leg_km = None

@@ -11,7 +11,8 @@ from typing import NamedTuple
 
 from data.day.plans import StopRow
 from data.day.usage import Placement, current_stop
-from data.records.orders import BookingStatus, DeliveryRow, Kind
+from data.records.listing import searched_texts
+from data.records.orders import ORDER_DECLARATIONS, BookingStatus, DeliveryRow, Kind
 from dispatch.core.dates import settings_on
 from dispatch.core.desk import Desk
 from dispatch.day.model.route import delivery_ids, violations_at
@@ -21,12 +22,10 @@ from dispatch.day.views.present import placement
 from dispatch.day.views.read import Reading
 from dispatch.day.views.results import Stop, StopKind
 from dispatch.learning.plan_estimates import minutes_at_door
+from dispatch.records.earlier_attempts import earlier_attempts
 from dispatch.records.models import BY_NAME, Delivery
 
-_OPTIONAL = (
-    *("weight_kg", "windows", "priority", "skills", "depot_id", "ready_at", "account", "email"),
-    *("pinned_vehicle_id", "preferred_vehicle_id", "standing_id", *BY_NAME),
-)
+_OPTIONAL = ("standing_id", *(name for name, field in ORDER_DECLARATIONS.items() if not field.default))
 
 
 class DeliveryLine(NamedTuple):
@@ -80,6 +79,7 @@ class Board:
         with desk.read():
             self._stored: Reading = Reading(desk, date, earlier=earlier._stored if earlier else None)
             self._settings = settings_on(desk, date, self._stored.stored)
+            self._earlier_attempts = earlier_attempts(desk, self._stored.deliveries.values())
         self.plan = self._stored.plan()
         """Its routes come without stops."""
         self._placed: dict[str, list[Placement]] = {}
@@ -114,7 +114,9 @@ class Board:
     def delivery(self, delivery_id: str) -> Delivery:
         row, clock = self._stored.deliveries[delivery_id], self._stored.clock
         service_min = minutes_at_door(row, self._stored.estimates, self._settings)
-        return Delivery.of(row, service_min, clock, self._placed.get(delivery_id, ()))
+        delivery = Delivery.of(row, service_min, clock, self._placed.get(delivery_id, ()))
+        delivery.earlier_attempts = self._earlier_attempts.get(delivery_id)
+        return delivery
 
     @cached_property
     def used(self) -> frozenset[str]:
@@ -149,9 +151,7 @@ class Board:
     def text(self, line: DeliveryLine) -> str:
         """All that a delivery can be found by."""
         row = self._stored.deliveries[line.id]
-        texts = [row.id, row.customer, row.address, row.pickup_address, row.phone, row.email, row.account]
-        texts += [row.notes, line.vehicle_id, None if row.kind == "delivery" else row.kind]
-        texts += map(" ".join, row.details + row.office_details)
+        texts = [*searched_texts(row), line.vehicle_id, None if row.kind == "delivery" else row.kind]
         return " ".join(filter(None, texts))
 
     def stops(self, vehicle_id: str) -> list[Stop]:

@@ -49,9 +49,11 @@ def assumptions(day: Day) -> list[Message]:
         notes.append(Say.LEFT_BY_SHEET(vehicles=some(newly)))
     if presumed := [route.vehicle_id for route in routes if route.silent and route.presumed]:
         notes.append(Say.PRESUMED_ON_PLAN(vehicles=some(sorted(presumed))))
-    unheard = [old for old in day.loaded_routes.values() if day.routes[old.vehicle_id].done == old.done]
-    reporting = (old for old in unheard if old.left and not old.silent and day.routes[old.vehicle_id].steps)
-    return notes + overtaken(routes) + overdue(reporting, day.clock.live, day.clock.date)
+    without_news = [old for old in day.loaded_routes.values() if day.routes[old.vehicle_id].done == old.done]
+    reporting = (
+        old for old in without_news if old.left and not old.silent and day.routes[old.vehicle_id].steps
+    )
+    return notes + overtaken(routes) + unheard(reporting, day.clock.live, day.clock.date)
 
 
 def overtaken(routes: Iterable[StoredRoute]) -> list[Message]:
@@ -59,7 +61,7 @@ def overtaken(routes: Iterable[StoredRoute]) -> list[Message]:
     return [Say.OVERTAKEN(ids=some(ids))] if ids else []
 
 
-def overdue(routes: Iterable[StoredRoute], now: int | None, clock: DateClock) -> list[Message]:
+def unheard(routes: Iterable[StoredRoute], now: int | None, clock: DateClock) -> list[Message]:
     """Name those of the routes, which have left, whose next report is long overdue."""
     late = [
         f"{route.vehicle_id} (next stop due {clock.shown(first.eta_s)})"

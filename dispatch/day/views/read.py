@@ -20,7 +20,8 @@ from dispatch.day.model.route import RouteViolation, StoredRoute, delivery_ids, 
 from dispatch.day.model.units import kg, km, minutes
 from dispatch.day.views import wording
 from dispatch.day.views.chances import Chance, chances, doubts
-from dispatch.day.views.outlook import overdue, overtaken, risks
+from dispatch.day.views.outlook import overtaken, risks, unheard
+from dispatch.day.views.overdue import overdue_before
 from dispatch.day.views.present import orders_by_id, present_of, read_routes, with_moves
 from dispatch.day.views.results import Plan, Route, RouteDetail, RouteState, Stop, Totals, Unassigned
 from dispatch.day.views.sheets import sheet_states
@@ -61,6 +62,8 @@ class Reading:
             self.deliveries = with_moves(self._stored_orders, self._advanced.values())
             self.estimates = kept_estimates(desk, self.stored)
             self._forecasts = forecasts.forecasts_on(desk.db, date, vehicle_id) if self.estimates else []
+            is_open = not vehicle_id and not present.plan.closed
+            self._overdue_orders = overdue_before(desk, date) if is_open else []
             self._reasons = {} if vehicle_id else plans.reasons_on(desk.db, date)
             self._sheets = sheet_states(desk, date, (each.route.row for each in fresh.values()))
             self._sheets |= {each: summary.sheet for each, summary in self._summaries.items()}
@@ -128,8 +131,9 @@ class Reading:
             ],
             at_risk=at_risk,
             doubtful=doubts(self.routes.values(), self.deliveries, self.chances, self.clock) or None,
+            overdue=self._overdue_orders or None,
             timed_with=timed_with(self.estimates, plan.traffic),
-            notes=overtaken(self._under_way()) + overdue(self._under_way(), self._now, self.clock),
+            notes=overtaken(self._under_way()) + unheard(self._under_way(), self._now, self.clock),
         )
 
     def detail(self, vehicle_id: str) -> RouteDetail:
@@ -144,7 +148,7 @@ class Reading:
             revision=self.revision,
             distance_source=self.stored.distance_source if self.stored else "",
             total=len(route.stops),
-            setbacks=[*setbacks[-_SETBACKS_LISTED:], *overdue(self._under_way(), self._now, self.clock)]
+            setbacks=[*setbacks[-_SETBACKS_LISTED:], *unheard(self._under_way(), self._now, self.clock)]
             or None,
         )
 

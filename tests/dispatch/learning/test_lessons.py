@@ -2,8 +2,8 @@ import random
 
 import pytest
 
-from dispatch.learning.estimates import door_at
 from dispatch.learning.lessons import lessons_for
+from dispatch.places.doors import door_at
 from tests.dispatch.day.days import DATE, at
 from tests.dispatch.learning.village import (
     PAST,

@@ -33,6 +33,7 @@ def test_it_is_edited_for_that_date_alone(bakery):
 @pytest.mark.parametrize(
     ("tool", "arguments"),
     [
+        ("update_delivery_status", {"delivery_id": "K1", "status": "cancelled"}),
         ("save_deliveries", {"deliveries": [{"id": "K1", "status": "cancelled"}]}),
         ("remove_records", {"kind": "deliveries", "ids": ["K1"]}),
     ],

@@ -183,14 +183,11 @@ def test_a_driver_cannot_bring_back_what_the_desk_has_cancelled(day, report):
     assert (states(day)[-1], day.order("R1").status) == ("conflict", "cancelled")
 
 
-def test_a_report_for_a_closed_day_or_one_to_come_is_a_conflict(day, report, clock):
+def test_a_report_for_a_day_to_come_is_a_conflict(day, report, clock):
     link = day.link(RED)
     clock.set("2026-05-03 20:00")
     report("delivered", "R1", by=link)
-    clock.set(f"{DATE} 18:00")
-    day.do("close_day", date=DATE)
-    report("delivered", "R2", by=link)
-    assert states(day) == ["conflict"] * 2
+    assert states(day) == ["conflict"]
 
 
 def test_closing_a_day_names_the_orders_whose_reports_are_not_settled(day, report):

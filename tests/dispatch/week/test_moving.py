@@ -87,6 +87,7 @@ def test_a_failed_order_stays_on_its_date_as_it_ended_there(under_way, clock):
     assert (then.status, then.address, then.carried_to) == ("failed", "D1 Street", WEDNESDAY)
     assert (now.address, now.attempt, now.carried_from) == ("D1 Street 7", 2, DATE)
     assert now.status_note == "No such number"
+    assert [(each.date, each.status, each.at) for each in now.earlier_attempts] == [(DATE, "failed", "08:10")]
     with pytest.raises(DispatchError, match=f"is also on the record of {DATE}"):
         under_way.remove_records(kind="deliveries", ids=["D1"], date=WEDNESDAY)
 

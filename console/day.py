@@ -12,7 +12,6 @@ from dispatch.core.desk import Desk
 from dispatch.core.settings import RATES, Settings
 from dispatch.core.wording import in_counting_order
 from dispatch.day.views.board import Board, DeliveryLine
-from dispatch.day.views.overdue import overdue_before
 from dispatch.editing.listing import list_vehicles, zone_outlines
 from dispatch.editing.maps import get_map
 from dispatch.office.history import list_activity
@@ -35,7 +34,7 @@ class Day:
             self.settings = desk.settings
             self.awaited = count_awaited(desk, date)
             """The standing orders that planning would add."""
-            self.overdue = overdue_before(desk, date)
+            self.overdue = self.board.plan.overdue or []
             """The earlier dates that still have open orders, the latest first."""
             self.just_past = days_after(desk.today(), -RECENT_DAYS) <= date < first_open_date(desk)
             """Whether the date is over. One that is long over is taken to be replayed, and does not count."""

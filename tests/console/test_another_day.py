@@ -103,12 +103,14 @@ async def test_a_date_that_is_not_planned_lists_its_standing_orders_to_be_change
         await user.press("e", f"K0 on Wed {WEDNESDAY} only")
         await user.fill(units="5", phone="555 0100")
         await user.press("enter", "K0: units from 2 to 5", "K0: phone from none to 555 0100")
-        await user.press("down down >", "Move K3 to another day")
+        await user.press("down s", "Cancel: K1")
+        await user.press("enter", "– cancelled")
+        await user.press("down >", "Move K3 to another day")
         await user.press("enter", "Would move K3")
-        await user.press("enter", "plan with 6 standing orders")
+        await user.press("enter", "plan with 5 standing orders")
     plan_routes(monday, WEDNESDAY, engine="savings")
     served = dict.fromkeys(due(WEDNESDAY) - {"K3"}, "assigned")
-    assert statuses(monday, WEDNESDAY) == served
+    assert statuses(monday, WEDNESDAY) == served | {"K1": "cancelled"}
     plan_routes(monday, THURSDAY, engine="savings")
     assert [stored(monday, "K0", date).units for date in (WEDNESDAY, THURSDAY)] == [5, 2]
 

@@ -10,12 +10,24 @@ from typing import Any, Literal, NamedTuple
 from data.records.deliveries import BOOKED, UNFINISHED
 from data.records.fleet import DepotRow, VehicleRow
 from data.store.connection import Database
-from data.store.rows import IN_LIST, Amounts, from_json, frozen, json_columns, recoded, to_json, upsert
+from data.store.rows import (
+    IN_LIST,
+    Amounts,
+    from_json,
+    frozen,
+    json_columns,
+    recoded,
+    recoded_rows,
+    to_json,
+    upsert,
+)
 
 StopKind = Literal["delivery", "pickup", "load", "handover", "break"]
 StopState = Literal["done", "presumed", "ahead"]  # a route's stops come in this order
 LeftBy = Literal["dispatched", "reported", "sheet"]  # `reported`: something was heard from the road
-Violations = tuple[tuple[Any, ...], ...]  # each a cause, an amount, a dimension, and whether it is allowed
+# A whole number for each of a route's `dimensions`: grams, units, then thousandths of any other.
+# One that is shorter has nothing of the rest.
+Amount = tuple[int, ...]
 Setback = tuple[Literal["delay", "breakdown"], str]
 
 
@@ -47,6 +59,16 @@ class PlanRow(NamedTuple):
     clock_change: tuple[int, ...] = ()
 
 
+class ViolationRow(NamedTuple):
+    cause: str
+    amount: int
+    dimension: str | None = None  # of an overload
+    allowed: bool = False  # lateness or overtime that the plan may have
+
+
+Violations = tuple[ViolationRow, ...]
+
+
 class ProgressRow(NamedTuple):
     """A vehicle that has left: why that is known, and where and when the stops ahead start from."""
 
@@ -67,10 +89,9 @@ class RouteRow(NamedTuple):
     departure_s: int = 0
     return_s: int = 0
     distance_m: int = 0
-    start_g: int = 0
-    start_units: int = 0
-    peak_g: int = 0
-    peak_units: int = 0
+    dimensions: tuple[str, ...] = ("kg", "units")  # of its amounts, and of those of its stops
+    start_load: Amount = (0, 0)
+    peak: Amount = (0, 0)
     fullness: float | None = None
     start_lat: float = 0
     start_lon: float = 0
@@ -80,10 +101,23 @@ class RouteRow(NamedTuple):
     void_issue: int = 0
     violations: Violations = ()
     setbacks: tuple[Setback, ...] = ()
-    peak_amounts: Amounts = ()
     vehicle: VehicleRow = VehicleRow("", "")  # as it was when the route was last timed, like the depot
     depot: DepotRow = DepotRow("", None, 0, 0)
     progress: ProgressRow | None = None
+
+    @property
+    def peak_g(self) -> int:
+        return self.peak[0]
+
+    @property
+    def peak_units(self) -> int:
+        return self.peak[1]
+
+    @property
+    def peak_amounts(self) -> Amounts:
+        """Return the greatest load in each further dimension that it has anything of, in people's units."""
+        further = zip(self.dimensions[2:], self.peak[2:], strict=False)
+        return tuple((name, thousandths / 1000) for name, thousandths in further if thousandths)
 
 
 class StopRow(NamedTuple):
@@ -99,14 +133,28 @@ class StopRow(NamedTuple):
     eta_s: int
     departure_s: int
     distance_m: int
-    cumulative_g: int
-    cumulative_units: int
-    aboard_g: int
-    aboard_units: int
+    cumulative: Amount  # handed over so far, this stop included
+    aboard: Amount  # on leaving
     trip: int
     state: StopState = "ahead"
     attempt: int | None = None  # the number of the attempt that a done stop shows
     violations: Violations = ()
+
+    @property
+    def cumulative_g(self) -> int:
+        return self.cumulative[0]
+
+    @property
+    def cumulative_units(self) -> int:
+        return self.cumulative[1]
+
+    @property
+    def aboard_g(self) -> int:
+        return self.aboard[0]
+
+    @property
+    def aboard_units(self) -> int:
+        return self.aboard[1]
 
 
 class ReasonRow(NamedTuple):
@@ -119,7 +167,11 @@ class ReasonRow(NamedTuple):
 
 _ROUTE_COLUMNS = (*RouteRow._fields[:-1], *ProgressRow._fields)
 _PLAIN = RouteRow._fields.index("vehicle")
-_PLAN_JSON, _ROUTE_JSON = json_columns(PlanRow), json_columns(RouteRow)
+_PLAN_JSON = json_columns(PlanRow)
+_ROUTE_JSON = [RouteRow._fields.index(name) for name in ("dimensions", "start_load", "peak", "setbacks")]
+_ROUTE_VIOLATIONS = RouteRow._fields.index("violations")
+_STOP_VIOLATIONS = StopRow._fields.index("violations")
+_STOP_AMOUNTS = [StopRow._fields.index(name) for name in ("cumulative", "aboard")]
 _NOT_LEFT = (None, 0, 0, 0, 0, False, False)
 _STOPS = f"SELECT {', '.join(StopRow._fields)} FROM stops"
 
@@ -162,7 +214,24 @@ def _route(row: tuple[Any, ...]) -> RouteRow:
     vehicle, depot, *progress = row[_PLAIN:]
     records = _record(VehicleRow, vehicle), _record(DepotRow, depot)
     left = ProgressRow._make(progress) if progress[0] else None
-    return RouteRow._make((*recoded(row[:_PLAIN], _ROUTE_JSON, from_json), *records, left))
+    plain = recoded(row[:_PLAIN], _ROUTE_JSON, from_json)
+    plain[_ROUTE_VIOLATIONS] = _read_violations(row[_ROUTE_VIOLATIONS])
+    return RouteRow._make((*plain, *records, left))
+
+
+@lru_cache(maxsize=4096)
+def _read_violations(text: str) -> Violations:
+    return tuple(ViolationRow(*each) for each in json.loads(text))
+
+
+@lru_cache(maxsize=8192)
+def _read_amount(text: str) -> Amount:
+    """Read a JSON list of whole numbers. Each stop has two, and `json` is several times slower."""
+    return tuple(map(int, text[1:-1].split(",")))
+
+
+def _amount_text(amount: Amount) -> str:
+    return f"[{','.join(map(str, amount))}]"
 
 
 @lru_cache(maxsize=4096)
@@ -171,7 +240,7 @@ def _record(kind: Any, text: str) -> Any:
 
 
 def put_route(db: Database, route: RouteRow) -> None:
-    plain = recoded(route[:_PLAIN], _ROUTE_JSON, to_json)
+    plain = recoded(route[:_PLAIN], (*_ROUTE_JSON, _ROUTE_VIOLATIONS), to_json)
     records = json.dumps(route.vehicle._asdict()), json.dumps(route.depot._asdict())
     values = (*plain, *records, *(route.progress or _NOT_LEFT), route.depot.id)
     db.execute(upsert("routes", (*_ROUTE_COLUMNS, "depot_id"), ("id",)), values)
@@ -185,8 +254,10 @@ def stops_of(db: Database, route_ids: Iterable[str]) -> dict[str, list[StopRow]]
     """By route, in order."""
     stops: dict[str, list[StopRow]] = {route_id: [] for route_id in route_ids}
     query = f"{_STOPS} WHERE route_id {IN_LIST} ORDER BY route_id, position"
-    for route_id, rows in groupby(db.execute(query, (json.dumps(list(stops)),)), itemgetter(1)):
-        stops[route_id] = [tuple.__new__(StopRow, row[:-1] + (from_json(row[-1]),)) for row in rows]  # noqa: RUF005
+    readers: dict[int, Any] = dict.fromkeys(_STOP_AMOUNTS, _read_amount)
+    readers[_STOP_VIOLATIONS] = _read_violations
+    for row in recoded_rows(db.execute(query, (json.dumps(list(stops)),)), readers):
+        stops[row[1]].append(tuple.__new__(StopRow, row))
     return stops
 
 
@@ -203,7 +274,7 @@ def replace_stops(db: Database, route_id: str, stops: list[StopRow], kept: int) 
     db.execute("DELETE FROM stops WHERE route_id = ? AND position > ?", (route_id, kept))
     db.executemany(
         f"INSERT INTO stops ({', '.join(StopRow._fields)}) VALUES ({', '.join('?' * len(StopRow._fields))})",
-        ((*stop[:-1], to_json(stop.violations)) for stop in stops[kept:]),
+        recoded_rows(stops[kept:], dict.fromkeys(_STOP_AMOUNTS, _amount_text) | {_STOP_VIOLATIONS: to_json}),
     )
 
 

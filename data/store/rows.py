@@ -2,7 +2,7 @@
 
 import json
 import sqlite3
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from typing import Any
 
@@ -45,6 +45,14 @@ def recoded(row: Sequence[Any], columns: Iterable[int], recode: Callable[[Any], 
     for column in columns:
         values[column] = recode(values[column])
     return values
+
+
+def recoded_rows(
+    rows: Iterable[Sequence[Any]], recoders: Mapping[int, Callable[[Any], Any]]
+) -> Iterator[tuple[Any, ...]]:
+    """Apply a function to each of the numbered columns. For many rows this is faster than `recoded`."""
+    columns = enumerate(zip(*rows, strict=True))
+    return zip(*(map(recoders[at], each) if at in recoders else each for at, each in columns), strict=True)
 
 
 def json_columns(row_type: Any) -> list[int]:

@@ -245,16 +245,14 @@ CREATE TABLE routes (
     departure_s INTEGER NOT NULL,
     return_s INTEGER NOT NULL,
     distance_m INTEGER NOT NULL,
-    start_g INTEGER NOT NULL,
-    start_units INTEGER NOT NULL,
-    peak_g INTEGER NOT NULL,
-    peak_units INTEGER NOT NULL,
+    dimensions TEXT NOT NULL DEFAULT '["kg","units"]', -- JSON: the fleet's when the route was last stored
+    start_load TEXT NOT NULL DEFAULT '[0,0]', -- JSON, by dimension: grams, units, and thousandths of any other
+    peak TEXT NOT NULL DEFAULT '[0,0]', -- the same, of the greatest load
     fullness REAL,                      -- the greatest load as a share of the capacity, if there is one
     start_lat REAL NOT NULL DEFAULT 0,
     start_lon REAL NOT NULL DEFAULT 0,
     cost REAL NOT NULL DEFAULT 0,
     default_rates INTEGER NOT NULL DEFAULT 1, -- the cost rests on a rate that the user has not given
-    peak_amounts TEXT NOT NULL DEFAULT '[]', -- JSON [[name, value]]
     depot_id TEXT NOT NULL REFERENCES depots,
     vehicle TEXT NOT NULL DEFAULT '{}', -- JSON, like `depot`: the record when the route was last timed
     depot TEXT NOT NULL DEFAULT '{}',
@@ -288,10 +286,8 @@ CREATE TABLE stops (
     eta_s INTEGER NOT NULL,
     departure_s INTEGER NOT NULL,
     distance_m INTEGER NOT NULL,        -- from the stop before
-    cumulative_g INTEGER NOT NULL,
-    cumulative_units INTEGER NOT NULL,
-    aboard_g INTEGER NOT NULL,
-    aboard_units INTEGER NOT NULL,
+    cumulative TEXT NOT NULL,           -- JSON, like the route's loads: what has been handed over so far
+    aboard TEXT NOT NULL,               -- the same, of what is aboard on leaving
     trip INTEGER NOT NULL,              -- 1 is loaded before departure; each load or handover starts the next.
                                         -- 0: nothing for this stop is loaded at a depot or handover
     state TEXT NOT NULL DEFAULT 'ahead', -- done; presumed, when it was due and nothing is reported; or ahead

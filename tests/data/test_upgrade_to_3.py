@@ -6,6 +6,7 @@ from contextlib import closing
 import pytest
 from pypdf import PdfReader
 
+from data.day.plans import routes_on, stops_of
 from data.records.deliveries import bookings_of, deliveries_on
 from dispatch.core.desk import Desk
 from dispatch.records.links import find_link
@@ -107,3 +108,32 @@ def test_what_a_sheet_had_said_is_still_remembered(upgraded):
     office = upgraded(script="UPDATE imported_rows SET fields = json_remove(fields, '$._sheet', '$._id');")
     sheet = "id,customer,address,lat,lon,weight_kg\nK3,Garage,Ring 9,47.12,9.52,7\n"
     assert office.import_table(date=TUESDAY, content=sheet).unchanged == 1
+
+
+@pytest.mark.parametrize("name", ["1.sql", "1-under-way.sql", "2.sql", "2-under-way.sql"])
+def test_every_load_of_a_route_and_its_stops_is_kept(upgraded, name):
+    with closing(sqlite3.connect(":memory:")) as old:
+        old.executescript((FORMATS / name).read_text(encoding="utf-8"))
+        routes = old.execute(
+            "SELECT date, id, start_g, start_units, peak_g, peak_units FROM routes"
+        ).fetchall()
+        loads = "route_id, position, cumulative_g, cumulative_units, aboard_g, aboard_units"
+        stops = set(old.execute(f"SELECT {loads} FROM stops"))
+    db = upgraded(name).desk.db
+    rows = [row for date in {route[0] for route in routes} for row in routes_on(db, date).values()]
+    assert {(row.date, row.id, *row.start_load, *row.peak) for row in rows} == set(routes)
+    kept = (stop for route in stops_of(db, (row.id for row in rows)).values() for stop in route)
+    assert {(stop.route_id, stop.position, *stop.cumulative, *stop.aboard) for stop in kept} == stops != set()
+
+
+def test_the_peak_of_a_further_dimension_is_kept_while_the_route_goes_on(upgraded):
+    script = """UPDATE routes SET peak_amounts = '[["m3",1.001],["pallets",2.0]]';
+        UPDATE vehicles SET capacities = '[["cages",1.0],["m3",4.0],["pallets",3.0]]';"""
+    office = upgraded(script=script)
+
+    def peaks():
+        return [route.peak_amounts for route in office.get_plan(date=WEDNESDAY).routes]
+
+    assert peaks() == [{"m3": 1.001, "pallets": 2}]
+    office.update_delivery_status(date=WEDNESDAY, delivery_id="K2", status="delivered")
+    assert peaks() == [{"m3": 1.001, "pallets": 2}]

@@ -188,6 +188,63 @@ CREATE INDEX bookings_failed ON bookings (date) WHERE status = 'failed' AND carr
 CREATE INDEX bookings_sample ON bookings (date) WHERE sample;
 CREATE INDEX bookings_aboard ON bookings (aboard_vehicle_id) WHERE aboard_vehicle_id IS NOT NULL;
 
+-- Format 2 kept grams and units in columns of their own, and of any other dimension only a route's peak.
+ALTER TABLE routes ADD COLUMN dimensions TEXT NOT NULL DEFAULT '["kg","units"]';
+ALTER TABLE routes ADD COLUMN start_load TEXT NOT NULL DEFAULT '[0,0]';
+ALTER TABLE routes ADD COLUMN peak TEXT NOT NULL DEFAULT '[0,0]';
+
+UPDATE routes SET start_load = json_array(start_g, start_units), (dimensions, peak) = (
+    SELECT json_group_array(name), json_group_array(amount) FROM (
+        SELECT 'kg' AS name, peak_g AS amount
+        UNION ALL SELECT 'units', peak_units
+        UNION ALL SELECT json_extract(value, '$[0]'), CAST(round(1000 * json_extract(value, '$[1]')) AS INTEGER)
+        FROM json_each(peak_amounts)
+    )
+);
+
+ALTER TABLE routes DROP COLUMN start_g;
+ALTER TABLE routes DROP COLUMN start_units;
+ALTER TABLE routes DROP COLUMN peak_g;
+ALTER TABLE routes DROP COLUMN peak_units;
+ALTER TABLE routes DROP COLUMN peak_amounts;
+
+ALTER TABLE stops RENAME TO old_stops;
+
+CREATE TABLE stops (
+    date TEXT NOT NULL,
+    route_id TEXT NOT NULL REFERENCES routes (id) ON DELETE CASCADE,
+    position INTEGER NOT NULL,
+    kind TEXT NOT NULL,                 -- delivery, pickup, load, handover or break
+    delivery_id TEXT,
+    source_id TEXT,                     -- the depot of a load, or the vehicle of a handover
+    lat REAL,
+    lon REAL,
+    arrival_s INTEGER NOT NULL,
+    eta_s INTEGER NOT NULL,
+    departure_s INTEGER NOT NULL,
+    distance_m INTEGER NOT NULL,        -- from the stop before
+    cumulative TEXT NOT NULL,           -- JSON, like the route's loads: what has been handed over so far
+    aboard TEXT NOT NULL,               -- the same, of what is aboard on leaving
+    trip INTEGER NOT NULL,              -- 1 is loaded before departure; each load or handover starts the next.
+                                        -- 0: nothing for this stop is loaded at a depot or handover
+    state TEXT NOT NULL DEFAULT 'ahead', -- done; presumed, when it was due and nothing is reported; or ahead
+    attempt INTEGER,                    -- the number of the attempt that a done stop shows
+    violations TEXT NOT NULL,           -- JSON, as in routes
+    PRIMARY KEY (route_id, position),
+    FOREIGN KEY (date, delivery_id) REFERENCES bookings ON DELETE CASCADE
+) WITHOUT ROWID;
+
+INSERT INTO stops
+SELECT
+    date, route_id, position, kind, delivery_id, source_id, lat, lon, arrival_s, eta_s, departure_s, distance_m,
+    json_array(cumulative_g, cumulative_units), json_array(aboard_g, aboard_units), trip, state, attempt, violations
+FROM old_stops;
+
+DROP TABLE old_stops;
+
+CREATE INDEX stops_by_delivery ON stops (date, delivery_id);
+CREATE INDEX stops_by_source ON stops (source_id) WHERE source_id IS NOT NULL;
+
 -- A customer's location that a person has corrected. A list that still has it does not bring it back.
 CREATE TABLE wrong_points (
     customer TEXT NOT NULL,

@@ -3,12 +3,11 @@
 from itertools import pairwise
 
 from data.day.plans import ProgressRow, StopRow
-from dispatch.day.model.progress import LoadChange, Metres
+from dispatch.day.model.loads import LoadChange, change_between, loaded_like
+from dispatch.day.model.progress import Metres
 from dispatch.day.model.route import Point, StoredRoute, numbered, point_of
-from solver.model.amounts import padded
 
-# A finished stop with what it adds to the delivered grams and units, and to those aboard.
-_Effect = tuple[StopRow, tuple[int, ...]]
+_Effect = tuple[StopRow, LoadChange]  # a finished stop, and what it did to the loads
 
 
 def replace_stop(
@@ -19,8 +18,7 @@ def replace_stop(
     del effects[place]
     if right.departure_s != wrong.departure_s:
         place = _place_by_time([stop for stop, _ in effects], place, right)
-    dropped, loaded = (padded(amount, 2) for amount in change)
-    effects.insert(place, (right, (*dropped[:2], loaded[0] - dropped[0], loaded[1] - dropped[1])))
+    effects.insert(place, (right, change))
     return _with_done(route, _with_loads(route, effects), metres)
 
 
@@ -31,29 +29,17 @@ def remove_stop(route: StoredRoute, wrong: StopRow, metres: Metres) -> StoredRou
     return _with_done(route, _with_loads(route, effects), metres)
 
 
-def _loads(stop: StopRow) -> tuple[int, ...]:
-    return stop.cumulative_g, stop.cumulative_units, stop.aboard_g, stop.aboard_units
-
-
 def _effects(route: StoredRoute) -> list[_Effect]:
-    return [
-        (stop, tuple(new - old for old, new in zip(_loads(before), _loads(stop), strict=True)))
-        for before, stop in pairwise([route.last_loads([]), *route.done])
-    ]
+    pairs = pairwise([route.last_loads([]), *route.done])
+    return [(stop, change_between(before, stop)) for before, stop in pairs]
 
 
 def _with_loads(route: StoredRoute, effects: list[_Effect]) -> list[StopRow]:
     """Add up the loads again. What is aboard after a call at the depot stays as it was."""
-    stops, loads = [], _loads(route.last_loads([]))
-    for stop, effect in effects:
-        loads = tuple(max(0, load + change) for load, change in zip(loads, effect, strict=True))
-        if stop.kind == "load":
-            loads = (*loads[:2], stop.aboard_g, stop.aboard_units)
-        stops.append(
-            stop._replace(
-                cumulative_g=loads[0], cumulative_units=loads[1], aboard_g=loads[2], aboard_units=loads[3]
-            )
-        )
+    stops: list[StopRow] = []
+    for stop, change in effects:
+        loaded = loaded_like(stop, route.last_loads(stops), change)
+        stops.append(loaded._replace(aboard=stop.aboard) if stop.kind == "load" else loaded)
     return stops
 
 

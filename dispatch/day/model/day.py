@@ -20,6 +20,7 @@ from dispatch.day.model import progress
 from dispatch.day.model.advancing import Present, advance, held_by
 from dispatch.day.model.cargo import Cargo
 from dispatch.day.model.clock import DayClock
+from dispatch.day.model.loads import in_dimensions
 from dispatch.day.model.route import Point, StoredRoute, delivery_ids, picks_up, point_of, route_id_of
 from dispatch.day.model.units import seconds_up
 from dispatch.learning.estimates import Estimates
@@ -124,7 +125,7 @@ class Day:
             self._remember(self.records.deliveries(ids - self.deliveries.keys()))
         for row in rows:
             self.stored_routes[row.vehicle_id] = route = StoredRoute(row, stops[row.id])
-            self.put(route, timed=row.vehicle_id not in self.untimed)
+            self.put(in_dimensions(route, self.dimensions), timed=row.vehicle_id not in self.untimed)
             self.advance(row.vehicle_id, self.stored_plan)
             self.loaded_routes[row.vehicle_id] = self.routes[row.vehicle_id]
 
@@ -361,7 +362,13 @@ class Day:
 
     def _idle(self, vehicle_id: str) -> RouteRow:
         route_id = route_id_of(self.date, vehicle_id)
-        return RouteRow(route_id, self.date, vehicle_id, void_issue=self.issues.get(vehicle_id, 0))
+        return RouteRow(
+            route_id,
+            self.date,
+            vehicle_id,
+            dimensions=self.dimensions,
+            void_issue=self.issues.get(vehicle_id, 0),
+        )
 
     def _remember(self, rows: Iterable[DeliveryRow]) -> None:
         for row in rows:

@@ -8,7 +8,7 @@ import math
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
-from data.day.plans import PlanRow, StopRow, Violations
+from data.day.plans import PlanRow, StopRow, ViolationRow, Violations
 from data.records.orders import DeliveryRow
 from dispatch.core.settings import Settings
 from dispatch.day.model import progress
@@ -60,7 +60,7 @@ def put_off(
     overtime = {"shift": end - shift_end}
     if vehicle.max_work_min is not None:
         overtime["max_work"] = end - route.row.begin_s - int(vehicle.max_work_min * 60)
-    violations = tuple(each for each in route.row.violations if each[0] not in OVERTIME)
+    violations = tuple(each for each in route.row.violations if each.cause not in OVERTIME)
     for cause, amount in reversed(overtime.items()):
         violations = _with_breach(violations, cause, amount, plan.max_overtime_s)
     row = later.row._replace(return_s=end, violations=violations)
@@ -135,7 +135,7 @@ def _timed_stops(
         position, violations = position + 1, stop.violations
         if stop.delivery_id and moment.start > moment.closes:
             cause = "late_pickup" if picks_up(stop, orders[stop.delivery_id]) else "late"
-            others = tuple(each for each in violations if each[0] not in LATENESS) if violations else ()
+            others = tuple(each for each in violations if each.cause not in LATENESS) if violations else ()
             violations = _with_breach(others, cause, moment.start - moment.closes, max_late_s)
         loads = _with_times(stop, position, moment.arrival, moment.start, moment.departure, violations)
         yield loads
@@ -146,5 +146,5 @@ def _with_breach(violations: Violations, cause: str, seconds: int, allowance: in
     if seconds <= 0:
         return violations
     if seconds <= allowance:
-        return (*violations, (cause, seconds, None, True))
-    return ((cause, seconds, None, False), *violations)
+        return (*violations, ViolationRow(cause, seconds, allowed=True))
+    return (ViolationRow(cause, seconds), *violations)

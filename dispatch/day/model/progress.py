@@ -2,13 +2,12 @@
 
 from collections.abc import Callable, Collection
 from itertools import takewhile
-from operator import sub
-from typing import NamedTuple
 
 from data.day.plans import LeftBy, ProgressRow, Setback, StopRow, StopState
 from dispatch.day.model.copying import replacing
+from dispatch.day.model.loads import NO_CHANGE, LoadChange, change_between, left_of, less, loaded_like
 from dispatch.day.model.route import Point, StoredRoute, numbered, point_of
-from solver.model.amounts import Amount, padded
+from solver.model.amounts import Amount
 from solver.model.problem import Break
 from solver.model.traffic import Traffic
 
@@ -17,15 +16,6 @@ IDLE_S = 30 * 60
 Metres = Callable[[Point, Point], int]
 Leg = Callable[[Point, Point], tuple[int, int]]  # gives the metres and the seconds
 
-
-class LoadChange(NamedTuple):
-    """What a stop hands over at the door, and what it takes aboard less what it leaves at a depot."""
-
-    dropped: Amount = ()
-    loaded: Amount = ()
-
-
-_NO_CHANGE = LoadChange()
 _with_state = replacing(StopRow, "state")
 
 
@@ -159,7 +149,7 @@ def break_after(stop: StopRow, start: int, break_: Break) -> StopRow:
     return StopRow(
         *(stop.date, stop.route_id, stop.position + 1, "break", None, None, None, None),
         *(start, start, start + break_.duration, 0),
-        *(stop.cumulative_g, stop.cumulative_units, stop.aboard_g, stop.aboard_units),
+        *(stop.cumulative, stop.aboard),
         trip=max(1, stop.trip),
     )
 
@@ -256,7 +246,7 @@ def take_break(route: StoredRoute, break_: Break | None, next_stop: StopRow, by:
         return route
     start = max(earliest, min(planned.eta_s, by - break_.duration))
     taken = planned._replace(arrival_s=start, eta_s=start, departure_s=start + break_.duration, state="done")
-    return StoredRoute(route.row, _done_at(route, len(route.done), planned, taken, _NO_CHANGE))
+    return StoredRoute(route.row, _done_at(route, len(route.done), planned, taken, NO_CHANGE))
 
 
 def complete_stop(
@@ -292,15 +282,13 @@ def complete_stop(
 
 
 def correct_collected(route: StoredRoute, stop: StopRow, collected: Amount, *, aboard: bool) -> StoredRoute:
-    """With what was really taken on at a done stop, in the loads until it was unloaded, or is `aboard`."""
+    """Record what was really taken on at a done stop. It rides to the next load, or on if still `aboard`."""
     at = route.done.index(stop)
     before = route.last_loads(route.done[:at])
-    kept_g = max(0, before.aboard_g - (stop.cumulative_g - before.cumulative_g))
-    kept_units = max(0, before.aboard_units - (stop.cumulative_units - before.cumulative_units))
-    recorded = stop.aboard_g - kept_g, stop.aboard_units - kept_units
-    change = LoadChange(loaded=tuple(map(sub, padded(collected, 2), recorded)))
+    kept = left_of(before.aboard, change_between(before, stop).dropped)
+    change = LoadChange(loaded=less(collected, less(stop.aboard, kept)))
     riding = takewhile(lambda each: aboard or each.kind != "load", route.done[at:])
-    corrected = [_loaded_like(each, each, change) for each in riding]
+    corrected = [loaded_like(each, each, change) for each in riding]
     return StoredRoute(route.row, [*route.stops[:at], *corrected, *route.stops[at + len(corrected) :]])
 
 
@@ -348,14 +336,14 @@ def _in_state(stops: list[StopRow], state: StopState) -> list[StopRow]:
 
 def _sooner(stop: StopRow, seconds: int) -> StopRow:
     less_late = (
-        (cause, amount - seconds if cause == "late" else amount, *rest)
-        for cause, amount, *rest in stop.violations
+        each._replace(amount=each.amount - seconds) if each.cause == "late" else each
+        for each in stop.violations
     )
     return stop._replace(
         arrival_s=stop.arrival_s - seconds,
         eta_s=stop.eta_s - seconds,
         departure_s=stop.departure_s - seconds,
-        violations=tuple(each for each in less_late if each[1] > 0),
+        violations=tuple(each for each in less_late if each.amount > 0),
     )
 
 
@@ -374,18 +362,8 @@ def _past(route: StoredRoute, first: list[StopRow], state: StopState) -> list[St
 
 def _after_break(route: StoredRoute) -> StoredRoute:
     """Pass the first stop ahead, which is the break."""
-    taken = _loaded_like(route.ahead[0], route.last_loads(route.done))
+    taken = loaded_like(route.ahead[0], route.last_loads(route.done))
     return _with(route, route.progress._replace(rested=True), _past(route, [taken], _unreported_state(route)))
-
-
-def _loaded_like(stop: StopRow, loads: StopRow, change: LoadChange = _NO_CHANGE) -> StopRow:
-    dropped, loaded = (padded(amount, 2) for amount in change)
-    return stop._replace(
-        cumulative_g=loads.cumulative_g + dropped[0],
-        cumulative_units=loads.cumulative_units + dropped[1],
-        aboard_g=max(0, loads.aboard_g + loaded[0] - dropped[0]),
-        aboard_units=max(0, loads.aboard_units + loaded[1] - dropped[1]),
-    )
 
 
 def _done_at(
@@ -399,7 +377,7 @@ def _done_at(
     stop = stop._replace(state="done", violations=(), arrival_s=arrival, eta_s=start)
     done = [
         *before,
-        _loaded_like(stop, route.last_loads(before), change),
-        *(_loaded_like(each, each, change) for each in after),
+        loaded_like(stop, route.last_loads(before), change),
+        *(loaded_like(each, each, change) for each in after),
     ]
     return [*numbered(done), *(each for each in route.unreported if each is not planned)]

@@ -10,7 +10,7 @@ from dispatch.day.messages import Say
 from dispatch.day.model import progress
 from dispatch.day.model.advancing import after_call
 from dispatch.day.model.day import Day
-from dispatch.day.model.progress import LoadChange
+from dispatch.day.model.loads import LoadChange, less
 from dispatch.day.model.route import StoredRoute, delivery_ids, one_visit, point_of
 from solver.model.amounts import total
 
@@ -229,13 +229,7 @@ def _make_call(day: Day, route: StoredRoute, planned: StopRow, by: int | None) -
         call = call._replace(arrival_s=arrival, eta_s=eta, departure_s=departure)
     day.deliveries |= after_call(route, call, day.deliveries)
     aboard, before = total(map(day.cargo.aboard, day.aboard(route.vehicle_id))), route.last_loads(route.done)
-    _complete(
-        day,
-        route,
-        planned,
-        call,
-        LoadChange(loaded=total([aboard, (-before.aboard_g, -before.aboard_units)])),
-    )
+    _complete(day, route, planned, call, LoadChange(loaded=less(aboard, before.aboard)))
 
 
 def _complete(day: Day, route: StoredRoute, planned: StopRow, stop: StopRow, change: LoadChange) -> None:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
-from data.day.plans import ProgressRow, RouteRow, StopRow
+from data.day.plans import ProgressRow, RouteRow, StopRow, ViolationRow
 from data.records.fleet import VehicleRow
 from data.records.orders import DeliveryRow
 
@@ -14,11 +14,17 @@ Point = tuple[float, float]
 
 
 class RouteViolation(NamedTuple):
+    """A violation that is taken out of its route, and so names its order."""
+
     cause: str
     amount: int
     dimension: str | None = None  # of an overload
     allowed: bool = False  # lateness or overtime that the plan may have
     delivery_id: str | None = None
+
+    @property
+    def row(self) -> ViolationRow:
+        return ViolationRow(self.cause, self.amount, self.dimension, self.allowed)
 
 
 @dataclass(frozen=True)
@@ -160,10 +166,8 @@ class StoredRoute:
         """Return the last of these stops or, if there is none, a stop with the loads at the start."""
         if passed:
             return passed[-1]
-        row = self.row
-        return self.stops[0]._replace(
-            cumulative_g=0, cumulative_units=0, aboard_g=row.start_g, aboard_units=row.start_units, trip=1
-        )
+        start = self.row.start_load
+        return self.stops[0]._replace(cumulative=(0,) * len(start), aboard=start, trip=1)
 
     def trip_ids(self, trip: int) -> list[str]:
         """The open deliveries whose parcels come aboard at the start of that trip."""
@@ -199,7 +203,7 @@ def start_of(vehicle: VehicleRow, depot: Point) -> Point:
 
 
 def violations_at(stop: StopRow) -> list[RouteViolation]:
-    return [RouteViolation(*each)._replace(delivery_id=stop.delivery_id) for each in stop.violations]
+    return [RouteViolation(*each, stop.delivery_id) for each in stop.violations]
 
 
 def delivery_ids(stops: Iterable[StopRow]) -> list[str]:

@@ -5,8 +5,8 @@ from dataclasses import replace
 
 from data.day.plans import StopKind, StopRow
 from dispatch.day.model import progress
-from dispatch.day.model.cargo import parts_of
 from dispatch.day.model.day import Day
+from dispatch.day.model.loads import less
 from dispatch.day.model.route import RouteViolation, StoredRoute, delivery_ids, numbered
 from dispatch.day.planning.build_problem import DayProblem, presumed_collected
 from dispatch.day.planning.open_problem import OpenProblem
@@ -114,29 +114,18 @@ def _put_timed(built: DayProblem, vehicle: int, route: StoredRoute, timed: Sched
     if not route.left:
         lat, lon = built.points[problem.start_place(problem.vehicles[vehicle])]
         row = row._replace(begin_s=timed.begin, departure_s=timed.departure, start_lat=lat, start_lon=lon)
-        row = row._replace(start_g=timed.load[0], start_units=timed.load[1])
-    earlier = dict(row.peak_amounts) if route.left else {}
-    further = zip(day.dimensions[2:], timed.peak[2:], strict=True)
-    peaks = (
-        max([row.start_g, *(stop.aboard_g for stop in stops)]),
-        max([row.start_units, *(stop.aboard_units for stop in stops)]),
-        *(max(peak, round(earlier.get(name, 0) * parts_of(name))) for name, peak in further),
-    )
-    limits = zip(peaks, capacity, strict=True)
+        row = row._replace(start_load=timed.load)
+    # A further dimension may have been added since it left. Its finished stops then have nothing of it.
+    earlier = (0, 0, *row.peak[2:]) if route.left else ()
+    peak = largest([row.start_load, earlier, *(stop.aboard for stop in stops)])
+    limits = zip(peak, capacity, strict=True)
+    broken = _of_the_route(built, vehicle, timed, largest(loads[:-1]), capacity)
     row = row._replace(
         return_s=timed.end,
         distance_m=route.passed_m + timed.distance,
-        peak_g=peaks[0],
-        peak_units=peaks[1],
-        peak_amounts=tuple(
-            (name, peak / parts_of(name))
-            for name, peak in zip(day.dimensions[2:], peaks[2:], strict=True)
-            if peak
-        ),
-        fullness=max((peak / limit for peak, limit in limits if 0 < limit < NO_LIMIT), default=None),
-        violations=tuple(
-            each[:-1] for each in _of_the_route(built, vehicle, timed, largest(loads[:-1]), capacity)
-        ),
+        peak=peak,
+        fullness=max((most / limit for most, limit in limits if 0 < limit < NO_LIMIT), default=None),
+        violations=tuple(each.row for each in broken),
         vehicle=record,
         depot=day.depots[record.depot_id],
     )
@@ -173,29 +162,27 @@ def _presumed_loads(day: Day, route: StoredRoute, last: Amount) -> list[Amount]:
             ids = route.trip_ids(stop.trip) if stop.source_id else delivery_ids([stop])
             taken = total(cargo.goods(day.deliveries[each]) for each in ids)
             left = presumed_collected(day, presumed[:at]) if stop.kind == "load" else ()
-        loads.append(total([loads[-1], left, tuple(-part for part in taken)]))
+        loads.append(less(total([loads[-1], left]), taken))
     return loads[::-1]
 
 
 def _presumed_stops(day: Day, route: StoredRoute, loads: list[Amount]) -> Iterator[StopRow]:
-    grams, units = _delivered(route.done)
+    delivered = _delivered(day, route.done)
     for stop, load in zip(route.presumed, loads, strict=True):
         if stop.kind == "delivery":
-            brought = day.cargo.brought(day.deliveries[stop.delivery_id or ""])
-            grams, units = grams + brought[0], units + brought[1]
-        loaded = stop._replace(aboard_g=load[0], aboard_units=load[1])
-        yield loaded._replace(cumulative_g=grams, cumulative_units=units)
+            delivered = total([delivered, day.cargo.brought(day.deliveries[stop.delivery_id or ""])])
+        yield stop._replace(cumulative=delivered, aboard=load)
 
 
-def _delivered(passed: list[StopRow]) -> tuple[int, int]:
-    return (passed[-1].cumulative_g, passed[-1].cumulative_units) if passed else (0, 0)
+def _delivered(day: Day, passed: list[StopRow]) -> Amount:
+    return passed[-1].cumulative if passed else (0,) * len(day.dimensions)
 
 
 def _stops(built: DayProblem, vehicle: int, route: StoredRoute, timed: Schedule) -> Iterator[StopRow]:
     problem, passed = built.whole, route.passed
     trip = max([1, *(stop.trip for stop in passed)])
     trips = _trips(built, vehicle, timed.route, trip)
-    grams, units = _delivered(passed)
+    delivered = _delivered(built.day, passed)
     unrecorded = route.progress.from_m if route.left else 0
     for position, stop in enumerate(timed.stops, len(passed) + 1):
         kind: StopKind = "break"
@@ -211,7 +198,7 @@ def _stops(built: DayProblem, vehicle: int, route: StoredRoute, timed: Schedule)
             order, delivery_id = problem.deliveries[stop.step], built.ids[stop.step]
             kind = "pickup" if order.collect_only else "delivery"
             own_trip = 0 if order.collect_only or order.pickup else trips.get(stop.step, trip)
-            grams, units = grams + order.amount[0], units + order.amount[1]
+            delivered = total([delivered, order.amount])
         broken = built.by_id(vehicle, stop.violations) if stop.violations else []
         if 0 < stop.late <= problem.max_late:
             cause = "late_pickup" if isinstance(stop.step, Pickup) else "late"
@@ -221,9 +208,9 @@ def _stops(built: DayProblem, vehicle: int, route: StoredRoute, timed: Schedule)
             distance, unrecorded = distance + unrecorded, 0
         yield StopRow(
             *(route.row.date, route.row.id, position, kind, delivery_id, source_id, lat, lon),
-            *(stop.arrival, stop.start, stop.departure, distance, grams, units, stop.load[0], stop.load[1]),
+            *(stop.arrival, stop.start, stop.departure, distance, delivered, stop.load),
             trip=own_trip,
-            violations=tuple(each[:-1] for each in broken),
+            violations=tuple(each.row for each in broken),
         )
 
 

@@ -12,7 +12,7 @@ import numpy as np
 from console.widgets.braille import Points
 from console.widgets.scene import Scene, sides
 from dispatch.core.desk import Desk
-from dispatch.day.views.course import Course
+from dispatch.day.views.route_view import Course
 
 if TYPE_CHECKING:
     from dispatch.drawing.tracing import Trace

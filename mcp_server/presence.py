@@ -7,7 +7,7 @@ import anyio
 from mcp.server import CallNext, HandlerResult, ServerRequestContext
 
 from dispatch.core.errors import DispatchError
-from dispatch.office.hosts import Visit, record_visit
+from dispatch.office.hosts import HostContact, record_visit
 from mcp_server.workers import Workers, host_name
 
 RECORD_EVERY_S = 2
@@ -18,12 +18,12 @@ class Presence:
 
     def __init__(self, workers: Workers) -> None:
         self._workers = workers
-        self._unrecorded: Visit | None = None
+        self._unrecorded: HostContact | None = None
         self._news = anyio.Event()
 
     async def __call__(self, ctx: ServerRequestContext, call_next: CallNext) -> HandlerResult:
         if ctx.method != "ping" and (introduction := ctx.session.client_params):
-            visit = self._unrecorded or Visit(
+            visit = self._unrecorded or HostContact(
                 host_name(ctx), introduction.client_info.version, ctx.protocol_version
             )
             self._unrecorded = replace(visit, calls=visit.calls + (ctx.method == "tools/call"))

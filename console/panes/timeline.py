@@ -16,8 +16,8 @@ from console.widgets.card import Card
 from console.widgets.table import Column
 from console.widgets.text import Line, legend
 from dispatch.core.clock import to_seconds
-from dispatch.day.views.board import Visit
 from dispatch.day.views.results import Route
+from dispatch.day.views.route_view import Visit
 
 HOUR = 3600
 SHIFT, DRIVING, WAITING, SERVICE, PICKUP, DONE, BREAK, LOADING, ALLOWED, LATE, NOW = "┄─·■↑□≈▲+!┃"
@@ -144,7 +144,7 @@ class TimelinePane(StopsPane):
 
 
 def _glyph(visit: Visit) -> str:
-    if visit.delivery_id is None:
+    if not visit.order:
         return BREAK if visit.kind == "break" else LOADING
     if visit.done:
         return DONE

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from console.themes import BAD, FAINT, MUTED, PLAIN, ROUTE_TONES, STRONG, WARN
 from console.widgets.braille import Points
-from dispatch.day.views.course import Course
+from dispatch.day.views.route_view import Course
 from dispatch.places.plane import Plane
 
 TONES = [PLAIN, FAINT, MUTED, STRONG, WARN, BAD, *ROUTE_TONES]

@@ -34,8 +34,8 @@ SIGNS: dict[Look, Sign] = {
 }
 
 
-class Mark(NamedTuple):
-    """A stop of a route, or an order that is on none."""
+class ChartMark(NamedTuple):
+    """The sign and the words drawn for a visit, or for an order on no route. The page gets it as JSON."""
 
     look: Look
     spot: Spot | None
@@ -54,7 +54,7 @@ class Lane(NamedTuple):
     name: str
     detail: str
     spans: list[Span]
-    marks: list[Mark]
+    marks: list[ChartMark]
     colour: int | None = None  # of a route
     driven: Path = []  # noqa: RUF012
     ahead: Path = []  # noqa: RUF012

@@ -11,9 +11,9 @@ from dispatch.core.desk import Desk
 from dispatch.core.errors import DispatchError
 from dispatch.core.wording import counted, in_counting_order
 from dispatch.day.model.route import StoredRoute
-from dispatch.day.views.course import course_of
 from dispatch.day.views.read import Reading, route_reading
 from dispatch.day.views.results import Plan, Route
+from dispatch.day.views.route_view import course_of
 from dispatch.drawing.chart import Chart, Lane, Path, Place, Span, Spot
 from dispatch.drawing.lanes import ALL_DAY, minute_of, route_lane, spots_of, waiting_lanes
 from dispatch.drawing.tracing import CREDIT, Trace, trace
@@ -48,9 +48,11 @@ def read_chart(desk: Desk, date: str, route_id: str | None = None) -> Chart:
     doors = [(row.lat, row.lon) for row in orders if row.lat is not None and row.lon is not None]
     plane = Plane.amid(doors or [(depot.lat, depot.lon) for depot in depots])
     routes = [reading.routes[route.vehicle_id] for route in plan.routes]
-    tracing = trace(desk, [course_of(route.row, route.stops) for route in routes])
+    tracing = trace(desk, [course_of(route) for route in routes])
     colours = {vehicle_id: number for number, vehicle_id in enumerate(fleet)}
-    lanes = [route_lane(reading, route, plane, colours.get(route.vehicle_id, 0)) for route in plan.routes]
+    lanes = [
+        route_lane(reading.view(each.vehicle_id), plane, colours.get(each.vehicle_id, 0)) for each in routes
+    ]
     lanes = _with_lines(lanes, routes, tracing.traces, plane)
     lanes += [] if route_id else waiting_lanes(reading, plan, plane)
     places = list(map(Place, (each.name or each.id for each in depots), spots_of(plane, depots)))

@@ -7,14 +7,15 @@ from typing import Protocol
 import numpy as np
 
 from data.records.orders import DeliveryRow
-from dispatch.core.clock import DAY, to_seconds
+from dispatch.core.clock import DAY, to_clock, to_seconds
 from dispatch.core.wording import counted
 from dispatch.day.model.clock import DayClock
 from dispatch.day.model.route import delivery_ids
 from dispatch.day.views.read import Reading
-from dispatch.day.views.results import Plan, Route, Stop
-from dispatch.day.views.wording import windows_of
-from dispatch.drawing.chart import Lane, Look, Mark, Span, Spot
+from dispatch.day.views.results import Plan
+from dispatch.day.views.route_view import LATE_CAUSES, RouteView, Visit
+from dispatch.day.views.wording import collecting, printed_windows
+from dispatch.drawing.chart import ChartMark, Lane, Look, Span, Spot
 from dispatch.places.plane import Plane
 
 ALL_DAY = 0, 2 * DAY // 60  # what stands for an open end of a window
@@ -42,12 +43,8 @@ def minute_of(clock: str) -> int:
     return to_seconds(clock) // 60
 
 
-def route_lane(reading: Reading, route: Route, plane: Plane, colour: int) -> Lane:
-    stops = reading.stops(route.vehicle_id)
-    marks = [
-        _stop_mark(stop, reading.deliveries.get(stop.delivery_id or ""), spot)
-        for stop, spot in zip(stops, spots_of(plane, stops), strict=True)
-    ]
+def route_lane(view: RouteView, plane: Plane, colour: int) -> Lane:
+    route, marks = view.summary, list(map(_visit_mark, view.visits, spots_of(plane, view.visits)))
     state = {"broken_down": "broken down", "finished": "finished"}.get(route.state)
     detail = [counted(sum(bool(mark.order) for mark in marks), "stop"), f"{route.distance_km:,.0f} km", state]
     name = " · ".join(filter(None, [route.vehicle_id, route.driver]))
@@ -55,25 +52,22 @@ def route_lane(reading: Reading, route: Route, plane: Plane, colour: int) -> Lan
     return Lane(name, " · ".join(filter(None, detail)), [span], marks, colour)
 
 
-def _stop_mark(stop: Stop, order: DeliveryRow | None, spot: Spot) -> Mark:
-    times = minute_of(stop.arrival), minute_of(stop.eta), minute_of(stop.departure)
-    if stop.kind == "break":
-        return Mark("break", None, "Break", number=stop.position, times=times)
-    if not order:
-        title = f"Load at {stop.depot_id}" if stop.depot_id else f"Take over from {stop.from_vehicle_id}"
-        return Mark("load", spot, title, number=stop.position, times=times)
-    late = [each for each in stop.violations if each.cause in ("late", "late_pickup")]
-    look = _OUTCOMES.get(stop.status) or (("allowed" if late[0].allowed else "late") if late else "open")
-    outcome = {"done": "Collected" if stop.kind == "pickup" else "Delivered", "failed": "Failed"}.get(look)
+def _visit_mark(visit: Visit, spot: Spot) -> ChartMark:
+    order, place, late = visit.order, visit.place, visit.late
+    times = visit.arrival_s // 60, visit.eta_s // 60, visit.departure_s // 60
+    if visit.kind == "break":
+        return ChartMark("break", None, "Break", number=visit.position, times=times)
+    if not order or not place:
+        title = f"{'Load at' if visit.kind == 'load' else 'Take over from'} {visit.source_id}"
+        return ChartMark("load", spot, title, number=visit.position, times=times)
+    look = _OUTCOMES.get(visit.status) or (("allowed" if late.allowed else "late") if late else "open")
+    remarks = [visit.outcome]
     if look == "failed" and any(each.time_source != "assumed" for each in order.attempts[-1:]):
-        outcome = f"Failed at {stop.departure}"
-    remarks = [
-        outcome,
-        *(f"{each.amount:,.0f} min late" if each in late else each.message for each in stop.violations),
-    ]
+        remarks = [f"Failed at {to_clock(visit.departure_s)}"]
+    for each in visit.violations:
+        remarks.append(f"{each.amount:,.0f} min late" if each.cause in LATE_CAUSES else each.message)
     remark = ", ".join(filter(None, remarks))
-    title, window = _title(order, pickup=stop.kind == "pickup"), _window(order.at(stop.kind))
-    return Mark(look, spot, title, order.id, stop.address or "", window, remark, stop.position, times)
+    return ChartMark(look, spot, *_words(order, place, visit.kind), remark, visit.position, times)
 
 
 def waiting_lanes(reading: Reading, plan: Plan, plane: Plane) -> list[Lane]:
@@ -87,7 +81,7 @@ def waiting_lanes(reading: Reading, plan: Plan, plane: Plane) -> list[Lane]:
         if order.id not in reasons:
             groups["On no route"].append(order)
         else:
-            groups["Unassigned" if plan.planned else _window(order) or "Any time"].append(order)
+            groups["Unassigned" if plan.planned else printed_windows(order) or "Any time"].append(order)
     for rare in sorted(groups, key=lambda name: -len(groups[name]))[_MOST_WINDOWS:]:
         groups[_OTHER_WINDOWS] += groups.pop(rare)
     lanes = [
@@ -102,7 +96,7 @@ def waiting_lanes(reading: Reading, plan: Plan, plane: Plane) -> list[Lane]:
     return sorted(lanes, key=lambda lane: (lane.name == _OTHER_WINDOWS, lane.spans))
 
 
-def _order_marks(orders: list[DeliveryRow], reasons: Mapping[str, str], plane: Plane) -> Iterator[Mark]:
+def _order_marks(orders: list[DeliveryRow], reasons: Mapping[str, str], plane: Plane) -> Iterator[ChartMark]:
     """A shipment that is still to be collected has two, of which only its door calls for attention."""
     places = [
         (order, kind, order.at(kind))
@@ -112,8 +106,8 @@ def _order_marks(orders: list[DeliveryRow], reasons: Mapping[str, str], plane: P
     for (order, kind, place), spot in zip(places, spots_of(plane, (each[2] for each in places)), strict=True):
         look: Look = "unassigned" if order.id in reasons and place is order else "unplanned"
         remark = reasons.get(order.id, order.status.capitalize() if order.status in _OUTCOMES else "")
-        texts = _title(order, pickup=kind == "pickup"), order.id, place.address or "", _window(place), remark
-        yield Mark(_OUTCOMES.get(order.status, look), None if place.lat is None else spot, *texts)
+        texts = *_words(order, place, kind), remark
+        yield ChartMark(_OUTCOMES.get(order.status, look), None if place.lat is None else spot, *texts)
 
 
 def _spans(order: DeliveryRow, reading: Reading) -> list[Span]:
@@ -122,10 +116,8 @@ def _spans(order: DeliveryRow, reading: Reading) -> list[Span]:
     return spans or [ALL_DAY]
 
 
-def _title(order: DeliveryRow, *, pickup: bool) -> str:
+def _words(order: DeliveryRow, place: DeliveryRow, kind: str) -> tuple[str, str, str, str]:
+    """Return a mark's title, order, address and window."""
     name = order.customer or order.id
-    return f"Collect {'for' if order.kind == 'shipment' else 'from'} {name}" if pickup else name
-
-
-def _window(place: DeliveryRow) -> str:
-    return (windows_of(place) or "").replace("-", "–")
+    title = collecting(order, name) if kind == "pickup" else name
+    return title, order.id, place.address or "", printed_windows(place)

@@ -8,7 +8,7 @@ from importlib.metadata import version
 
 import jinja2
 
-from dispatch.drawing.chart import SIGNS, Chart, Lane, Mark, Path
+from dispatch.drawing.chart import SIGNS, Chart, ChartMark, Lane, Path
 from dispatch.drawing.colours import ON_DARK, ON_LIGHT, TONES
 
 
@@ -20,7 +20,7 @@ def page(chart: Chart | None = None) -> str:
         "tones": TONES,
         "signs": [{"look": look, **sign._asdict()} for look, sign in SIGNS.items()],
         "laneFields": Lane._fields,
-        "markFields": Mark._fields,
+        "markFields": ChartMark._fields,
         "packed": pack(chart) if chart else None,
     }
     return _template().render(title=chart.title if chart else "Plan", constants=constants)

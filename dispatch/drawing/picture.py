@@ -5,7 +5,7 @@ import io
 from PIL import Image
 
 from dispatch.core.clock import DAY, to_clock
-from dispatch.drawing.chart import SIGNS, Chart, Lane, Mark
+from dispatch.drawing.chart import SIGNS, Chart, ChartMark, Lane
 from dispatch.drawing.pen import FINE, Pen, colour_of, faded, tone
 from dispatch.drawing.picture_map import MapDrawing
 
@@ -109,7 +109,7 @@ def _draw_list(pen: Pen, chart: Chart, top: float) -> None:
         pen.text(_LEFT + 28, top + fitting * _ROW + 2, f"and {more:,} more", 12, _MUTED)
 
 
-def _draw_row(pen: Pen, mark: Mark, lane: Lane, y: float, *, numbered: bool) -> None:
+def _draw_row(pen: Pen, mark: ChartMark, lane: Lane, y: float, *, numbered: bool) -> None:
     pen.sign(_LEFT + 9, y, 9 if numbered else 7.5, mark.look, colour_of(lane), str(mark.number) * numbered)
     x = _LEFT + 28.0
     if mark.times:

@@ -12,7 +12,7 @@ import numpy as np
 
 from dispatch.core.desk import Desk
 from dispatch.core.errors import DispatchError
-from dispatch.day.views.course import Course
+from dispatch.day.views.route_view import Course
 from dispatch.places.plane import Points
 from dispatch.places.travel import distance_source, roads_of
 from solver.roads.router import RoadError

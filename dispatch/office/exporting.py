@@ -8,18 +8,19 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any, Literal
 
-from data.day.plans import RouteRow, routes_on
+from data.day.plans import RouteRow
 from data.records.deliveries import deliveries_on
 from data.records.orders import ORDER_DECLARATIONS, DeliveryRow
 from dispatch.core.arguments import Date, Result, Text
+from dispatch.core.clock import to_clock
 from dispatch.core.desk import Desk
 from dispatch.core.errors import DispatchError
 from dispatch.core.tools import tool
 from dispatch.core.validation import refusal
 from dispatch.core.wording import counted
-from dispatch.day.views.course import course_of
-from dispatch.day.views.read import read_plan
+from dispatch.day.views.read import Reading
 from dispatch.day.views.results import Plan, Route
+from dispatch.day.views.route_view import RouteView, course_of
 from dispatch.editing.listing import described
 from dispatch.files.folders import write_file
 from dispatch.files.spreadsheet import Record, csv_text, prefixed, rows_of
@@ -71,9 +72,9 @@ def export_day(desk: Desk, date: Date, format: Format | None = None, path: Text 
     if path and named != format and (named or not desk.dispatcher):
         raise refusal({"path": f"should end in .{format}, as the file's format is {format}."})
     with desk.read():
-        plan = read_plan(desk, date)
-        rows, currency = routes_on(desk.db, date), desk.settings.currency
-        deliveries = list(_deliveries(desk, plan, rows))
+        reading = Reading(desk, date)
+        plan, rows, currency = reading.plan(), reading.rows, desk.settings.currency
+        deliveries = list(_deliveries(desk, plan, reading))
     if not deliveries:
         raise DispatchError(f"There are no deliveries on {date} to export.")
     routes = [_route(route, rows[route.vehicle_id], plan, currency) for route in plan.routes]
@@ -85,7 +86,7 @@ def export_day(desk: Desk, date: Date, format: Format | None = None, path: Text 
             {"Deliveries": list(rows_of(deliveries, _ORDER)), "Routes": list(rows_of(routes))}
         )
     else:
-        content, notes = _geojson(desk, plan, rows, deliveries, routes)
+        content, notes = _geojson(desk, plan, reading, deliveries, routes)
     file = write_file(desk, path or f"{date}-plan.{format}", content)
     summary = f"Wrote {counted(len(deliveries), 'delivery')} on {counted(len(routes), 'route')} to {file}"
     return Exported(
@@ -98,11 +99,12 @@ def export_day(desk: Desk, date: Date, format: Format | None = None, path: Text 
     )
 
 
-def _deliveries(desk: Desk, plan: Plan, routes: Mapping[str, RouteRow]) -> Iterator[Record]:
+def _deliveries(desk: Desk, plan: Plan, reading: Reading) -> Iterator[Record]:
     """In driving order, route by route, and then those on no route."""
     rows = {row.id: row for row in deliveries_on(desk.db, plan.date)}
     views = dict(zip(rows, described(desk, plan.date, rows.values()), strict=True))
-    outcomes, shares = _stops(plan, views), _cost_shares(plan, routes)
+    routes = [reading.view(route.vehicle_id) for route in plan.routes]
+    outcomes, shares = _stops(routes, views), _cost_shares(routes, reading.rows)
     outcomes |= {
         each.delivery_id: each.model_dump(include={"reason_code", "reason"}) for each in plan.unassigned
     }
@@ -120,31 +122,29 @@ def _deliveries(desk: Desk, plan: Plan, routes: Mapping[str, RouteRow]) -> Itera
         yield record | prefixed(**{prefix: fields[prefix] for prefix in BY_NAME})
 
 
-def _stops(plan: Plan, views: Mapping[str, Delivery]) -> dict[str, Record]:
+def _stops(routes: list[RouteView], views: Mapping[str, Delivery]) -> dict[str, Record]:
     """An order that was tried on two routes shows its last stop on the one that has it now."""
     found: dict[str, Record] = {}
-    for route in plan.routes:
-        for stop in route.stops or ():
-            if not stop.delivery_id:
-                continue
-            view, record = views[stop.delivery_id], found.setdefault(stop.delivery_id, {})
-            if stop.kind == "pickup" and view.kind == "shipment":
-                record |= {"pickup_position": stop.position, "pickup_eta": stop.eta}
-            if view.route_id in (None, route.route_id):
+    for _, route, visits in routes:
+        for visit in (visit for visit in visits if visit.order):
+            record = found.setdefault(visit.delivery_id, {})
+            if visit.at_sender:
+                record |= {"pickup_position": visit.position, "pickup_eta": to_clock(visit.eta_s)}
+            if views[visit.delivery_id].route_id in (None, route.route_id):
                 record |= {"route_id": route.route_id, "vehicle_id": route.vehicle_id, "driver": route.driver}
-                record |= {"position": stop.position, "eta": stop.eta}
-                broken = [record.get("violations"), *(each.message for each in stop.violations)]
+                record |= {"position": visit.position, "eta": to_clock(visit.eta_s)}
+                broken = [record.get("violations"), *(each.message for each in visit.violations)]
                 record["violations"] = "; ".join(filter(None, broken))
     return found
 
 
-def _cost_shares(plan: Plan, routes: Mapping[str, RouteRow]) -> dict[str, float]:
+def _cost_shares(routes: list[RouteView], rows: Mapping[str, RouteRow]) -> dict[str, float]:
     """A route's cost falls evenly on its orders, as in the figures of an account."""
     shares: dict[str, float] = defaultdict(float)
-    for route in plan.routes:
-        ids = {stop.delivery_id for stop in route.stops or () if stop.delivery_id}
+    for route in routes:
+        ids = {visit.delivery_id for visit in route.visits if visit.order}
         for name in ids:
-            shares[name] += routes[route.vehicle_id].cost / len(ids)
+            shares[name] += rows[route.summary.vehicle_id].cost / len(ids)
     return {name: round(share, 2) for name, share in shares.items()}
 
 
@@ -194,13 +194,13 @@ def _workbook(sheets: dict[str, list[list[Any]]]) -> bytes:
 
 
 def _geojson(
-    desk: Desk, plan: Plan, rows: Mapping[str, RouteRow], deliveries: list[Record], routes: list[Record]
+    desk: Desk, plan: Plan, reading: Reading, deliveries: list[Record], routes: list[Record]
 ) -> tuple[bytes, list[str]]:
     """A point for each delivery and depot, and a line for each route. Notes say where streets are missing."""
     from dispatch.drawing.tracing import CREDIT, trace
 
-    tracing = trace(desk, [course_of(rows[route.vehicle_id], route.stops or ()) for route in plan.routes])
-    depots = {row.depot.id: row.depot for row in rows.values()}
+    tracing = trace(desk, [course_of(reading.routes[route.vehicle_id]) for route in plan.routes])
+    depots = {row.depot.id: row.depot for row in reading.rows.values()}
     features = [
         _feature(
             "delivery", "Point", None if record["lat"] is None else [record["lon"], record["lat"]], record

@@ -20,15 +20,18 @@ _ARGUMENTS = ["-P", "-m", "mcp_server"]
 
 
 @dataclass(frozen=True)
-class Visit:
+class HostContact:
     name: str
     version: str
     protocol: str
     calls: int = 0  # of tools
 
 
+Visit = HostContact  # the name by which the console's tests import it
+
+
 @dataclass(frozen=True, kw_only=True)
-class Host(Visit):
+class Host(HostContact):
     last_seen: datetime
 
 
@@ -42,7 +45,7 @@ class HostConfiguration:
     cursor: str
 
 
-def record_visit(desk: Desk, visit: Visit) -> None:
+def record_visit(desk: Desk, visit: HostContact) -> None:
     name, version = (clean_text(text)[:_NAME_CHARS] for text in (visit.name, visit.version))
     now = desk.now().replace(tzinfo=None).isoformat(timespec="seconds")
     with store_errors(), desk.db.transaction():

@@ -10,7 +10,7 @@ from dispatch.core.clock import to_clock, to_seconds
 from dispatch.core.desk import Desk
 from dispatch.day.model.clock import DayClock
 from dispatch.day.views.read import Reading
-from dispatch.day.views.results import Stop
+from dispatch.day.views.route_view import Visit
 from dispatch.records.links import Link
 
 EITHER_SIDE_S = 30 * 60  # of the ETA, where a stop has no range of its own
@@ -41,7 +41,7 @@ def customer_view(desk: Desk, link: Link) -> CustomerView | None:
             if order.id not in route.open_ids:
                 continue
             own, clock = route.stop_of(order.id), reading.day_clock
-            between = arrival_range(reading.stop(own, vehicle_id), order, clock)
+            between = arrival_range(reading.visit(own, vehicle_id), order, clock)
             view = view._replace(between=between, overdue=to_seconds(between[1]) < clock.date.wall(clock.now))
             if not route.left:
                 return view._replace(status="Planned")
@@ -55,12 +55,12 @@ def customer_view(desk: Desk, link: Link) -> CustomerView | None:
     return view
 
 
-def arrival_range(stop: Stop, order: DeliveryRow, clock: DayClock) -> tuple[str, str]:
-    """What is left of it, or all of it once it is over."""
-    if stop.eta_from and stop.eta_to:
-        earliest, latest = to_seconds(stop.eta_from), to_seconds(stop.eta_to)
+def arrival_range(visit: Visit, order: DeliveryRow, clock: DayClock) -> tuple[str, str]:
+    """Return what is left of the range in which the driver is expected, or all of it once it is over."""
+    if chance := visit.chance:
+        earliest, latest = chance.earliest_s // 60 * 60, chance.latest_s // 60 * 60
     else:
-        earliest, latest = _around(to_seconds(stop.eta), clock.wall_windows(order))
+        earliest, latest = _around(visit.eta_s // 60 * 60, clock.wall_windows(order))
     now = clock.date.wall(clock.now)
     return to_clock(now if earliest < now < latest else earliest), to_clock(latest)
 

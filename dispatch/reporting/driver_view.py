@@ -4,27 +4,26 @@ from dataclasses import dataclass
 from itertools import takewhile
 from typing import Literal, NamedTuple
 
-from data.day import plans, sheets
-from data.records.deliveries import deliveries_on
+from data.day import sheets
 from data.records.fleet import vehicles_on
-from data.records.orders import DeliveryRow
 from data.reporting import reports
 from data.reporting.reports import ReportKind, ReportRow
 from data.reporting.spool import Spool
 from dispatch.core.dates import in_progress
 from dispatch.core.desk import Desk
-from dispatch.day.model.route import route_id_of
-from dispatch.day.views.read import read_route
+from dispatch.day.views.read import Reading
 from dispatch.records.links import Link
 from dispatch.reporting.editions import EDITION, Changes, changes_since, edition_of
 from dispatch.reporting.numbering import numbered_as_printed
 from dispatch.reporting.wording import described, time_of
 from dispatch.sheets.gather import sheets_of
-from dispatch.sheets.model import Line, Sheet, navigation_link
+from dispatch.sheets.model import Sheet, SheetLine, navigation_link
 
-VisitState = Literal["open", "arrived", "done", "failed", "tried"]  # `tried`: failed, and not to be repeated
+StopProgress = Literal[
+    "open", "arrived", "done", "failed", "tried"
+]  # `tried`: failed, and not to be repeated
 
-_AFTER: dict[ReportKind, VisitState] = {
+_AFTER: dict[ReportKind, StopProgress] = {
     "arrived": "arrived",
     "collected": "done",
     "delivered": "done",
@@ -33,9 +32,11 @@ _AFTER: dict[ReportKind, VisitState] = {
 }
 
 
-class Visit(NamedTuple):
-    line: Line
-    state: VisitState
+class DriverStop(NamedTuple):
+    """A line of the sheet, with what the driver's page adds to it."""
+
+    line: SheetLine
+    state: StopProgress
     finish: ReportKind  # the report of success here
     mark: str  # `New` or `Changed`, until the driver has seen it
     navigation: str
@@ -57,23 +58,23 @@ class DriverView:
     changes: Changes | None  # None until the route has been seen once
     with_the_office: list[str]  # reports in conflict
     sheet: Sheet | None = None
-    visits: tuple[Visit, ...] = ()
+    stops: tuple[DriverStop, ...] = ()
     left: bool = False
     broken_down: bool = False
     running: bool = False  # the date is in progress, and is not closed
     way_back: str = ""  # navigation to the depot
 
-    def next_door(self, label: str | None = None) -> Visit | None:
+    def next_door(self, label: str | None = None) -> DriverStop | None:
         """The one chosen, else the one at which the driver has arrived, else the first that is open."""
-        doors = [visit for visit in self.visits if visit.line.delivery_id and visit.is_open]
-        chosen = [visit for visit in doors if visit.line.label == label]
-        return next(iter([*chosen, *(visit for visit in doors if visit.state == "arrived"), *doors]), None)
+        doors = [stop for stop in self.stops if stop.line.delivery_id and stop.is_open]
+        chosen = [stop for stop in doors if stop.line.label == label]
+        return next(iter([*chosen, *(stop for stop in doors if stop.state == "arrived"), *doors]), None)
 
-    def calls_before(self, door: Visit | None) -> list[Visit]:
+    def calls_before(self, door: DriverStop | None) -> list[DriverStop]:
         """The open loads, handovers and breaks just before it, or with None those that end the route."""
-        before = self.visits[: self.visits.index(door)] if door else self.visits
-        calls = takewhile(lambda visit: not visit.line.delivery_id, reversed(before))
-        return [visit for visit in calls if visit.is_open][::-1]
+        before = self.stops[: self.stops.index(door)] if door else self.stops
+        calls = takewhile(lambda stop: not stop.line.delivery_id, reversed(before))
+        return [stop for stop in calls if stop.is_open][::-1]
 
 
 def driver_view(desk: Desk, spool: Spool, link: Link) -> DriverView:
@@ -84,28 +85,27 @@ def driver_view(desk: Desk, spool: Spool, link: Link) -> DriverView:
         sent = {row.client_id: row for row in reports.reports_of_route(desk.db, date, vehicle_id)}
         for row in spooled:
             sent.setdefault(row.client_id, row)
-        settings, plan, route_id = desk.settings, plans.get_plan(desk.db, date), route_id_of(date, vehicle_id)
-        route = read_route(desk, route_id) if plans.stops_of(desk.db, [route_id])[route_id] else None
-        sheet = sheets_of(desk, date, [route])[0] if route else None
+        settings, reading = desk.settings, Reading(desk, date, vehicle_id)
+        has_stops = vehicle_id in reading.routes and reading.routes[vehicle_id].stops
+        route = reading.view(vehicle_id).summary if has_stops else None
+        sheet = sheets_of(desk, reading, [vehicle_id])[0] if route else None
         if route and sheet and route.sheet == "current":
             sheet = numbered_as_printed(desk, sheet)
         lines = sheet.instructions if sheet else ()
         lapsed = sheets.lapsed(desk.db, date, lines)
-        failed = [line.delivery_id for line in sheet.lines if line.status == "failed"] if sheet else []
-        orders = {row.id: row for row in deliveries_on(desk.db, date, failed)}
         out = route.state == "broken_down" if route else not vehicles_on(desk.db, date)[vehicle_id].active
-        running = in_progress(desk, date) and not (plan and plan.closed)
+        running = in_progress(desk, date) and not (reading.stored and reading.stored.closed)
     coming = {row.kind for row in sent.values() if row.state == "waiting"}
     left = bool(route and route.state != "planned")
     seen = [row.edition for row in sent.values() if row.edition]
     changes = changes_since(EDITION.validate_json(seen[-1]), lines, lapsed, left=left) if seen else None
-    visits = [
-        Visit(
+    stops = [
+        DriverStop(
             line,
-            _state(line, sheet, orders.get(line.delivery_id)),
-            "collected" if line.kind == "pickup" else "delivered",
-            changes.marks.get(line.position, "") if changes else "",
-            navigation_link(line.point, settings.navigation) if line.point else "",
+            _state(line, sheet),
+            "collected" if line.visit.kind == "pickup" else "delivered",
+            changes.marks.get(line.visit.position, "") if changes else "",
+            navigation_link(line.visit.point, settings.navigation) if line.visit.point else "",
         )
         for line in (sheet.lines if sheet else ())
         if sheet
@@ -123,7 +123,7 @@ def driver_view(desk: Desk, spool: Spool, link: Link) -> DriverView:
             if row.state == "conflict"
         ],
         sheet,
-        _after(visits, list(sent.values())),
+        _after(stops, list(sent.values())),
         left or bool(coming & {"left", *reports.OUTCOMES}),
         out or "broken_down" in coming,
         running,
@@ -131,23 +131,24 @@ def driver_view(desk: Desk, spool: Spool, link: Link) -> DriverView:
     )
 
 
-def _state(line: Line, sheet: Sheet, order: DeliveryRow | None) -> VisitState:
-    if line.status != "failed":
-        return "done" if line.outcome or line.status == "done" or line.kind == "start" else "open"
+def _state(line: SheetLine, sheet: Sheet) -> StopProgress:
+    if line.visit.status != "failed":
+        return "done" if line.outcome or line.visit.status == "done" or line.visit.kind == "start" else "open"
+    order = line.visit.order
     last = [each for each in sheet.lines if each.delivery_id == line.delivery_id][-1]
     ours = order and order.outcome and order.outcome.vehicle_id == sheet.vehicle_id and not order.carried_to
     return "failed" if ours and line is last else "tried"
 
 
-def _after(visits: list[Visit], sent: list[ReportRow]) -> tuple[Visit, ...]:
+def _after(stops: list[DriverStop], sent: list[ReportRow]) -> tuple[DriverStop, ...]:
     """As they will stand once the waiting reports are applied. An arrival is only ever in the reports."""
     last = {row.delivery_id: row for row in sent}
     for row in sent:
         counts = row is last[row.delivery_id] if row.kind == "arrived" else row.state == "waiting"
-        for at, visit in enumerate(visits if counts and row.delivery_id else ()):
-            due = visit.state == "failed" if row.kind == "retry" else visit.is_open
-            if due and visit.line.delivery_id == row.delivery_id:
-                visits[at] = visit._replace(state=_AFTER[row.kind])
+        for at, stop in enumerate(stops if counts and row.delivery_id else ()):
+            due = stop.state == "failed" if row.kind == "retry" else stop.is_open
+            if due and stop.line.delivery_id == row.delivery_id:
+                stops[at] = stop._replace(state=_AFTER[row.kind])
                 if row.kind != "delivered":  # which also finishes a shipment's pickup
                     break
-    return tuple(visits)
+    return tuple(stops)

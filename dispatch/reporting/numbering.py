@@ -24,5 +24,5 @@ def numbered_as_printed(desk: Desk, sheet: Sheet) -> Sheet:
             numbers[line.position] = "B"
         else:
             return sheet
-    lines = (replace(each, printed_as=numbers.get(each.position)) for each in sheet.lines)
+    lines = (replace(each, printed_as=numbers.get(each.visit.position)) for each in sheet.lines)
     return replace(sheet, lines=tuple(lines))

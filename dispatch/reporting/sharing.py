@@ -83,8 +83,8 @@ class _DateLinks:
         routes = {name: route for route in self._day.routes.values() for name in route.open_ids}
         for order in self._orders[offset:]:
             route = routes.get(order.id)
-            stop = self._day.stop(route.stop_of(order.id), route.vehicle_id) if route else None
-            between = arrival_range(stop, order, self._day.day_clock) if stop else None
+            visit = self._day.visit(route.stop_of(order.id), route.vehicle_id) if route else None
+            between = arrival_range(visit, order, self._day.day_clock) if visit else None
             yield _delivery_link(order, between, self._urls.deliveries[order.id])
 
 

@@ -11,7 +11,7 @@ from dispatch.core.desk import Desk
 from dispatch.core.errors import DispatchError, some, unknown
 from dispatch.core.tools import tool
 from dispatch.core.wording import counted, in_counting_order
-from dispatch.day.views.read import read_plan
+from dispatch.day.views.read import Reading
 from dispatch.day.views.results import Plan, Route
 from dispatch.files.folders import file_name, write_file
 from dispatch.records.links import is_over, issue_links
@@ -138,14 +138,15 @@ def _chosen(
 ) -> tuple[list[Sheet], str, list[str]]:
     """The sheets, a name for a file of them, and what the dispatcher should know beside them."""
     with desk.read():
-        plan = read_plan(desk, date)
+        reading = Reading(desk, date)
+        plan = reading.plan()
         if not plan.routes:
             cause = "Its plan has no routes." if plan.planned else "Plan the day first."
             raise DispatchError(f"There are no sheets for {date}. {cause}")
         routes = plan.routes if route_ids is None else _named(plan, route_ids)
         if only_changed:
             routes = [route for route in routes if route.sheet != "current"]
-        sheets = sheets_of(desk, date, routes)
+        sheets = sheets_of(desk, reading, (route.vehicle_id for route in routes))
         withdrawn = issues_on(desk.db, date).keys() - {route.vehicle_id for route in plan.routes}
     sheets, notes = _with_streets(desk, _with_links(desk, sheets), format)
     if withdrawn:

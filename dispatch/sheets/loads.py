@@ -1,15 +1,14 @@
 """Goods by dimension, and their total in words."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 
 from dispatch.core.wording import counted
-
-Load = Mapping[str, float]  # by `units`, `kg` and further names; without `kg` if the weight is unknown
+from dispatch.day.views.route_view import Goods
 
 _SYMBOLS = {"m2": "m²", "m3": "m³"}
 
 
-def load_words(loads: Iterable[Load]) -> list[str]:
+def load_words(loads: Iterable[Goods]) -> list[str]:
     """`3 units`, `over 12.5 kg`, `0.4 m³`. A weight is `over` if some of it is unknown."""
     total: dict[str, float] = {}
     weighed = True

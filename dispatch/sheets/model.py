@@ -3,20 +3,24 @@
 import datetime
 import re
 from collections import defaultdict
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
 from itertools import groupby
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from data.day.sheets import Instruction
-from data.records.orders import Details
-from dispatch.sheets.loads import Load, load_words
+from data.records.orders import DeliveryRow, Details
+from dispatch.core.clock import to_clock
+from dispatch.day.model.route import Point
+from dispatch.day.views.route_view import Course, Goods, Visit, VisitKind
+from dispatch.day.views.wording import collecting, printed_windows
+from dispatch.records.sheet_fields import details_for_driver
+from dispatch.sheets.loads import load_words
 
 if TYPE_CHECKING:
     from dispatch.drawing.tracing import Trace
     from dispatch.places.backdrop import Backdrop
 
-Kind = Literal["delivery", "pickup", "load", "handover", "break", "start", "end"]
 Paper = Literal["a4", "letter"]
 Navigation = Literal["google", "apple", "waze", "geo"]
 
@@ -26,6 +30,7 @@ _LINKS: dict[Navigation, str] = {
     "waze": "https://waze.com/ul?ll={}&navigate=yes",
     "geo": "geo:{0}?q={0}",
 }
+_ENDS = "start", "end"
 _GOODS_LABELS = ("product", "products", "item", "items")
 _COUNTED = re.compile(r"\d[\d.,]* × [^\W\d]")  # as an import writes a quantity and its product
 
@@ -36,98 +41,120 @@ class Layout:
     navigation: Navigation = "google"
 
 
-class Point(NamedTuple):
-    lat: float
-    lon: float
-
-
 def navigation_link(point: Point, navigation: Navigation) -> str:
     return _LINKS[navigation].format("{:.5f},{:.5f}".format(*point))
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Line:
-    """One stop, or a start or end away from the depot. `name` is the customer, or where parcels are."""
+@dataclass(frozen=True, slots=True)
+class SheetLine:
+    """A visit in the words of a sheet, with what only the whole sheet can tell about it."""
 
-    position: int
+    visit: Visit
     printed_as: str | None = None  # its label on the driver's paper
-    kind: Kind = "delivery"
-    eta: str
-    departure: str
-    point: Point | None = None
-    name: str = ""
-    delivery_id: str = ""
-    shipment: bool = False
-    window: str = ""
-    address: str = ""
-    other_address: str = ""  # of a shipment: where it goes to, or comes from
-    phone: str = ""
-    notes: str = ""
-    details: Details = ()
-    load: Load = field(default_factory=dict)  # the order's own
-    collect: Load = field(default_factory=dict)  # what comes back from the door besides
-    status: str = ""
-    alerts: tuple[str, ...] = ()
+    source: str = ""  # the name of the depot or the vehicle where parcels come aboard
+    attempt: int = 1
     # The stop where its parcel is loaded or taken over. 0 is the departure, and None a customer's door.
     loaded_at: int | None = 0
-    unloads: tuple[Load, ...] = ()  # at its own depot: what was collected since it was last there
+    unloads: tuple[Goods, ...] = ()  # at its own depot: what was collected since it was last there
     only_unloads: bool = False
 
     @property
     def label(self) -> str:
-        return {"start": "S", "end": "E"}.get(self.kind, self.printed_as or str(self.position))
+        return {"start": "S", "end": "E"}.get(self.visit.kind, self.printed_as or str(self.visit.position))
+
+    @property
+    def delivery_id(self) -> str:
+        return self.visit.delivery_id
+
+    @property
+    def outcome(self) -> str:
+        return self.visit.outcome
+
+    @property
+    def name(self) -> str:
+        return self.visit.order.customer or "" if self.visit.order else self.source
+
+    @property
+    def title(self) -> str:
+        kind, order = self.visit.kind, self.visit.order
+        if order:
+            return collecting(order, self.name) if kind == "pickup" else self.name
+        if kind == "load":
+            return f"{'Unload' if self.only_unloads else 'Load'} at {self.source}"
+        return f"Take over parcels from {self.source}" if kind == "handover" else kind.capitalize()
+
+    @property
+    def eta(self) -> str:
+        return to_clock(self.visit.eta_s)
+
+    @property
+    def window(self) -> str:
+        return printed_windows(self.visit.place) if self.visit.place else ""
+
+    @property
+    def times(self) -> list[str]:
+        """Return what stands beside the ETA."""
+        if self.visit.order:
+            return self.window.split(", ")
+        return [] if self.visit.kind in _ENDS else [f"until {to_clock(self.visit.departure_s)}"]
+
+    @property
+    def address(self) -> str:
+        visit = self.visit
+        if visit.place:
+            return _address(visit.place)
+        return f"{visit.lat:.5f}, {visit.lon:.5f}" if visit.kind in _ENDS else ""
+
+    @property
+    def phone(self) -> str:
+        """A shipment's phone belongs to the door where it is delivered."""
+        return self.visit.order.phone or "" if self.visit.order and not self.visit.at_sender else ""
+
+    @property
+    def notes(self) -> str:
+        if not (order := self.visit.order):
+            return ""
+        ready_at = order.ready_at if self.visit.kind == "pickup" else None
+        notes = [
+            f"Attempt {self.attempt}." if self.attempt > 1 else None,
+            f"Ready at {to_clock(ready_at)}." if ready_at else None,
+            f"Needs: {', '.join(order.skills)}." if order.skills else None,
+            order.notes,
+        ]
+        return " ".join(filter(None, notes))
+
+    @property
+    def details(self) -> Details:
+        return details_for_driver(self.visit.order) if self.visit.order else ()
 
     @property
     def goods(self) -> str:
-        """What the order is, if its details say so."""
+        """Say what the order is, if its details tell."""
         return "; ".join(
             text for label, text in self.details if label.casefold() in _GOODS_LABELS or _COUNTED.match(text)
         )
 
     @property
-    def title(self) -> str:
-        match self.kind:
-            case "delivery":
-                return self.name
-            case "pickup":
-                return f"Collect {'for' if self.shipment else 'from'} {self.name}" if self.name else "Collect"
-            case "load":
-                return f"{'Unload' if self.only_unloads else 'Load'} at {self.name}"
-            case "handover":
-                return f"Take over parcels from {self.name}"
-            case _:
-                return self.kind.capitalize()
+    def alerts(self) -> list[str]:
+        return [violation.message for violation in self.visit.violations]
 
-    @property
-    def times(self) -> list[str]:
-        """What stands beside the ETA."""
-        if self.delivery_id:
-            return self.window.split(", ")
-        return [] if self.kind in ("start", "end") else [f"until {self.departure}"]
 
-    @property
-    def outcome(self) -> str:
-        """What became of a finished visit to a door."""
-        return self.status.capitalize() if self.status in ("delivered", "collected", "failed") else ""
+Line = SheetLine  # the name by which the console's preview imports it
 
-    @property
-    def brought_back(self) -> list[Load]:
-        """What goes from this door to a depot."""
-        if self.status == "failed":
-            return []
-        own = self.load if self.kind == "pickup" and not self.shipment else None
-        return [load for load in (own, self.collect) if load]
+
+def _address(place: DeliveryRow) -> str:
+    return place.address or f"{place.lat}, {place.lon}"
 
 
 class Loading(NamedTuple):
     """The parcels that come aboard in one place, the last to be delivered first."""
 
     title: str
-    parcels: list[Line]
+    parcels: list[SheetLine]
 
     @property
     def total(self) -> str:
-        return ", ".join(load_words(parcel.load for parcel in self.parcels))
+        return ", ".join(load_words(parcel.visit.load for parcel in self.parcels))
 
 
 class Moved(NamedTuple):
@@ -151,8 +178,8 @@ class Sheet:
     returns: bool  # to the depot
     distance_km: float
     duration_min: float
-    lines: tuple[Line, ...]
-    course: tuple[tuple[float, float], ...]  # the places that the sketch joins
+    lines: tuple[SheetLine, ...]
+    course: Course
     trace: "Trace | None" = None  # its streets, once they have been looked for
     backdrop: "Backdrop | None" = None
     loading: str = ""  # when it begins, if that is before the departure
@@ -177,7 +204,7 @@ class Sheet:
     def facts(self) -> list[tuple[str, str]]:
         hours, minutes = divmod(round(self.duration_min), 60)
         deliveries, pickups = len(self._orders("delivery")), len(self._orders("pickup"))
-        loaded = {parcel.delivery_id: parcel.load for each in self._loaded.values() for parcel in each}
+        loaded = {parcel.delivery_id: parcel.visit.load for each in self._loaded.values() for parcel in each}
         facts = [
             ("Depot", self.depot),
             ("Load from", self.loading),
@@ -188,7 +215,10 @@ class Sheet:
             ("Distance", f"{self.distance_km:,.1f} km"),
             ("Work", f"{hours} h {minutes:02} min"),
             ("Load", ", ".join(load_words(loaded.values()))),
-            ("Bring back", ", ".join(load_words(load for line in self.lines for load in line.brought_back))),
+            (
+                "Bring back",
+                ", ".join(load_words(load for line in self.lines for load in line.visit.brought_back)),
+            ),
             ("Office", self.office_phone),
         ]
         return [(label, value) for label, value in facts if value]
@@ -196,7 +226,7 @@ class Sheet:
     @property
     def notices(self) -> list[str]:
         orders = self._orders("delivery", "pickup").values()
-        unknown = sum("kg" not in line.load for line in orders)
+        unknown = sum("kg" not in line.visit.load for line in orders)
         kind = "orders" if self.has_pickups else "deliveries"
         partly = 0 < unknown < len(orders)  # without any weight, there is no total to mislead
         return [*self.remarks, *[f"Weight unknown for {unknown} of {len(orders)} {kind}."] * partly]
@@ -207,62 +237,62 @@ class Sheet:
 
     @property
     def loadings(self) -> list[Loading]:
-        titles = {line.position: f"Stop {line.label}: {line.title}" for line in self.lines}
+        titles = {line.visit.position: f"Stop {line.label}: {line.title}" for line in self.lines}
         titles[0] = f"Before leaving {self.depot}"
         return [Loading(titles[position], parcels) for position, parcels in sorted(self._loaded.items())]
 
-    def other_end(self, line: Line) -> str:
+    def other_end(self, line: SheetLine) -> str:
         """Where a shipment goes to or comes from, with that stop if it is on this sheet."""
-        if not line.shipment:
+        if not (order := line.visit.order) or order.kind != "shipment":
             return ""
-        word, kind = ("To", "delivery") if line.kind == "pickup" else ("From", "pickup")
-        label = self._shipments.get((line.delivery_id, kind))
-        return f"{word}{f' stop {label}' if label else ''}: {line.other_address}"
+        word, kind = ("To", "delivery") if line.visit.kind == "pickup" else ("From", "pickup")
+        label = self._labels.get((line.delivery_id, kind))
+        return f"{word}{f' stop {label}' if label else ''}: {_address(order.at(kind))}"
 
-    def orders_at_door(self, line: Line) -> list[str]:
+    def orders_at_door(self, line: SheetLine) -> list[str]:
         """Those of this stop and of the stops next to it that have the same place and address."""
-        return self._doors[line.position]
+        return self._doors[line.visit.position]
 
-    def moved_at(self, line: Line) -> list[Moved]:
+    def moved_at(self, line: SheetLine) -> list[Moved]:
         """First what leaves the vehicle, then what comes aboard."""
-        if line.kind == "delivery":
-            moves = {"": [line.load], "Collect": [line.collect]}
-        elif line.kind == "pickup":
-            moves = {"Collect": [line.load, line.collect]}
+        if line.visit.kind == "delivery":
+            moves = {"": [line.visit.load], "Collect": [line.visit.collect]}
+        elif line.visit.kind == "pickup":
+            moves = {"Collect": [line.visit.load, line.visit.collect]}
         else:
-            loaded = self._loaded.get(line.position, []) if line.kind != "start" else []
+            loaded = self._loaded.get(line.visit.position, []) if line.visit.kind != "start" else []
             moves = {
                 "Unload": [*line.unloads],
-                "Load" if line.unloads else "": [parcel.load for parcel in loaded],
+                "Load" if line.unloads else "": [parcel.visit.load for parcel in loaded],
             }
         return [Moved(verb, load_words(filter(None, loads))) for verb, loads in moves.items() if any(loads)]
 
-    def load_at(self, line: Line) -> list[str]:
+    def load_at(self, line: SheetLine) -> list[str]:
         """The same as plain words."""
         return [f"{verb} {', '.join(load)}".lstrip() for verb, load in self.moved_at(line)]
 
-    def _orders(self, *kinds: Kind) -> dict[str, Line]:
+    def _orders(self, *kinds: VisitKind) -> dict[str, SheetLine]:
         """Each once, however often it is visited."""
-        return {line.delivery_id: line for line in self.lines if line.kind in kinds}
+        return {line.delivery_id: line for line in self.lines if line.visit.kind in kinds}
 
     @cached_property
     def _doors(self) -> dict[int, list[str]]:
         orders: dict[int, list[str]] = defaultdict(list)
-        visits = (line for line in self.lines if line.kind != "break")
-        for _, group in groupby(visits, lambda line: (line.point, line.address)):
+        visits = (line for line in self.lines if line.visit.kind != "break")
+        for _, group in groupby(visits, lambda line: (line.visit.point, line.address)):
             lines = [line for line in group if line.delivery_id]
             ids = list(dict.fromkeys(line.delivery_id for line in lines))
-            orders |= {line.position: ids for line in lines}
+            orders |= {line.visit.position: ids for line in lines}
         return orders
 
     @cached_property
-    def _shipments(self) -> dict[tuple[str, str], str]:
-        return {(line.delivery_id, line.kind): line.label for line in self.lines if line.shipment}
+    def _labels(self) -> dict[tuple[str, str], str]:
+        return {(line.delivery_id, line.visit.kind): line.label for line in self.lines}
 
     @cached_property
-    def _loaded(self) -> dict[int, list[Line]]:
-        parcels: dict[int, dict[str, Line]] = defaultdict(dict)
+    def _loaded(self) -> dict[int, list[SheetLine]]:
+        parcels: dict[int, dict[str, SheetLine]] = defaultdict(dict)
         for line in reversed(self.lines):
-            if line.kind == "delivery" and line.loaded_at is not None:
+            if line.visit.kind == "delivery" and line.loaded_at is not None:
                 parcels[line.loaded_at].setdefault(line.delivery_id, line)
         return {position: list(lines.values()) for position, lines in parcels.items()}

@@ -5,45 +5,32 @@ from typing import TypedDict
 
 from zxingcpp import Barcode, BarcodeFormat, create_barcode
 
-from data.records.orders import Details
 from dispatch.sheets.loads import load_words
-from dispatch.sheets.model import Line, Moved, Navigation, Sheet, navigation_link
+from dispatch.sheets.model import Navigation, Sheet, SheetLine, navigation_link
 from dispatch.sheets.sketch import sketch
 
 _NAME_CHARS = 150  # in a heading or a loading list
+_WORDS = (
+    "label",
+    "delivery_id",
+    "eta",
+    "times",
+    "title",
+    "address",
+    "phone",
+    "details",
+    "notes",
+    "alerts",
+    "outcome",
+)
 
-
-class Row(TypedDict):
-    position: str
-    door: bool
-    eta: str
-    times: list[str]
-    title: str
-    order: str
-    address: str
-    other_end: str
-    phone: str
-    details: Details
-    notes: str
-    alerts: list[str]
-    moved: list[Moved]
-    outcome: str
-    link: str
-    code: str
-
-
-class Parcel(TypedDict):
-    position: str
-    order: str
-    name: str
-    goods: str
-    load: str
+Cells = dict[str, object]  # the words of one line, by the names that the templates use, fit for JSON
 
 
 class LoadingList(TypedDict):
     title: str
     total: str
-    parcels: list[Parcel]
+    parcels: list[Cells]
 
 
 class Page(TypedDict):
@@ -56,7 +43,7 @@ class Page(TypedDict):
     link: str  # to the route's page, like `code`
     code: str
     doors_title: str
-    rows: list[Row]
+    rows: list[Cells]
     loadings: list[LoadingList]
 
 
@@ -79,36 +66,27 @@ def page(sheet: Sheet, navigation: Navigation, draw: Callable[[Barcode], str]) -
     )
 
 
-def _row(sheet: Sheet, line: Line, navigation: Navigation, draw: Callable[[Barcode], str]) -> Row:
+def _row(sheet: Sheet, line: SheetLine, navigation: Navigation, draw: Callable[[Barcode], str]) -> Cells:
     link = code = ""
-    if line.point and not line.outcome:
-        link = navigation_link(line.point, navigation)
+    if line.visit.point and not line.outcome:
+        link = navigation_link(line.visit.point, navigation)
         code = draw(create_barcode(link, BarcodeFormat.QRCode, ec_level="L"))
-    return Row(
-        position=line.label,
-        door=bool(line.delivery_id),
-        eta=line.eta,
-        times=line.times,
-        title=line.title,
-        order=line.delivery_id,
-        address=line.address,
-        other_end=sheet.other_end(line),
-        phone=line.phone,
-        details=line.details,
-        notes=line.notes,
-        alerts=list(line.alerts),
-        moved=sheet.moved_at(line),
-        outcome=line.outcome,
-        link=link,
-        code=code,
-    )
+    words = {name: getattr(line, name) for name in _WORDS}
+    return words | {
+        "other_end": sheet.other_end(line),
+        "moved": sheet.moved_at(line),
+        "link": link,
+        "code": code,
+    }
 
 
-def _parcel(line: Line) -> Parcel:
-    load = ", ".join(load_words([line.load]))
-    return Parcel(
-        position=line.label, order=line.delivery_id, name=_cut(line.name), goods=_cut(line.goods), load=load
-    )
+def _parcel(line: SheetLine) -> Cells:
+    words = {
+        "name": _cut(line.name),
+        "goods": _cut(line.goods),
+        "load": ", ".join(load_words([line.visit.load])),
+    }
+    return {"label": line.label, "delivery_id": line.delivery_id, **words}
 
 
 def _cut(name: str) -> str:

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterable, Sequence
 
+from dispatch.core.clock import to_clock
 from dispatch.files.markdown import literal, table
 from dispatch.files.spreadsheet import Record, csv_text, prefixed, rows_of
 from dispatch.sheets.loads import load_words
-from dispatch.sheets.model import Line, Sheet
+from dispatch.sheets.model import Sheet, SheetLine
 
 _STOP_COLUMNS = "#", "ETA", "Window", "Order", "Customer", "Address", "Phone", "Load", "Notes", "Signed"
 
@@ -31,11 +32,11 @@ def _blocks(sheet: Sheet) -> Iterable[str]:
         yield table(("#", "Order", "Load"), rows)
 
 
-def _parcel_words(line: Line) -> str:
-    return "\n".join(filter(None, (line.goods, ", ".join(load_words([line.load])))))
+def _parcel_words(line: SheetLine) -> str:
+    return "\n".join(filter(None, (line.goods, ", ".join(load_words([line.visit.load])))))
 
 
-def _stop_cells(sheet: Sheet, line: Line) -> Sequence[str]:
+def _stop_cells(sheet: Sheet, line: SheetLine) -> Sequence[str]:
     details = (f"{label}: {text}" for label, text in line.details)
     return (
         line.label,
@@ -56,18 +57,18 @@ def to_csv(sheets: Sequence[Sheet]) -> str:
     return csv_text(rows_of([_record(sheet, line) for sheet in sheets for line in sheet.lines]))
 
 
-def _record(sheet: Sheet, line: Line) -> Record:
-    amounts, (lat, lon) = dict(line.load), line.point or (None, None)
+def _record(sheet: Sheet, line: SheetLine) -> Record:
+    amounts, (lat, lon) = dict(line.visit.load), line.visit.point or (None, None)
     record = {
         "date": str(sheet.date),
         "route_id": sheet.route_id,
         "revision": sheet.revision,
         "vehicle_id": sheet.vehicle_id,
         "driver": sheet.driver,
-        "position": line.position,
-        "kind": line.kind,
+        "position": line.visit.position,
+        "kind": line.visit.kind,
         "eta": line.eta,
-        "departure": line.departure,
+        "departure": to_clock(line.visit.departure_s),
         "window": line.window,
         "delivery_id": line.delivery_id,
         "customer": line.name if line.delivery_id else line.title,
@@ -78,8 +79,8 @@ def _record(sheet: Sheet, line: Line) -> Record:
         "units": amounts.pop("units", None),
         "lat": lat,
         "lon": lon,
-        "status": line.status,
+        "status": line.outcome.lower() or line.visit.status,
         "alerts": "; ".join(line.alerts),
         "signature": "",
     }
-    return record | prefixed(amounts=amounts, collect=line.collect, details=dict(line.details))
+    return record | prefixed(amounts=amounts, collect=line.visit.collect, details=dict(line.details))

@@ -51,7 +51,7 @@ class _Frame:
 
 def sketch(sheet: Sheet) -> str:
     trace = sheet.trace or straight(sheet.course)
-    located = {line.label: line.point for line in sheet.lines if line.point}
+    located = {line.label: line.visit.point for line in sheet.lines if line.visit.point}
     frame = _frame(sheet, trace)
     (x, y), *spots = map(_within_frame, frame.place([sheet.depot_point, *located.values()]).tolist())
     roads = _roads(sheet.backdrop, frame) if sheet.backdrop else ""
@@ -75,7 +75,7 @@ def _frame(sheet: Sheet, trace: Trace) -> _Frame:
     """Around the whole route, unless a far depot would leave the doors no room."""
     plane = Plane.amid(sheet.course)
     whole = _Frame.around(plane, [np.array([sheet.depot_point, *sheet.course]), *trace.legs])
-    doors = [line.point for line in sheet.lines if line.point and line.delivery_id]
+    doors = [line.visit.point for line in sheet.lines if line.visit.point and line.delivery_id]
     if len(doors) <= 10:
         return whole
     at_door = list(map(set(doors).__contains__, sheet.course))

@@ -19,7 +19,7 @@ from dispatch.core.desk import CONSOLE, Desk
 from dispatch.day.views.read import read_plan
 from dispatch.editing.standing_orders import save_standing_orders
 from dispatch.learning.estimates import Estimates
-from dispatch.office.hosts import Visit, record_visit
+from dispatch.office.hosts import HostContact, record_visit
 from dispatch.records.links import issue_links
 
 FORMATS = Path(__file__).with_name("formats")
@@ -50,7 +50,7 @@ def fill(desk):
         return routes[0], [stop.delivery_id for stop in routes[0].stops if stop.delivery_id]
 
     host = replace(desk, actor="Example Host", dispatcher=False)
-    record_visit(host, Visit(host.actor, "1.0", "2025-06-18", calls=1))
+    record_visit(host, HostContact(host.actor, "1.0", "2025-06-18", calls=1))
     do("update_settings", speed_kmh=35, paper="letter", traffic_by_hour={"16": 1.3})
     do("save_depots", depots=[{"id": "D", "name": "Vaduz", "lat": 47.141, "lon": 9.521, "load_min": 10}])
     do(

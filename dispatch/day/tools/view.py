@@ -76,12 +76,9 @@ def paged_route(
 
 
 def listed_plan(desk: Desk, date: str) -> Plan:
-    """With its stops if they may fit a result, and those in brief."""
-    plan = read_plan(desk, date, stops_up_to=desk.result_chars and desk.result_chars // _STOP_CHARS)
-    for route in plan.routes if desk.result_chars else ():
-        for stop in route.stops or ():
-            stop.trip = stop.address = stop.window = stop.lat = stop.lon = stop.leg_km = None
-    return plan
+    """Return the plan, with its stops in brief if they may fit a result."""
+    room = desk.result_chars
+    return read_plan(desk, date, stops_up_to=room and room // _STOP_CHARS, brief=bool(room))
 
 
 def add_remedies(
@@ -98,28 +95,10 @@ def add_remedies(
 
 
 def shortened(desk: Desk, plan: P) -> P:
-    """With as much of its stops as fits, and with notes on how to get what is not there."""
-
-    def too_long() -> bool:
-        return (
-            len(plan.model_dump_json(exclude_none=True)) > desk.result_chars - 500
-            if desk.result_chars
-            else False
-        )
-
+    """Return the plan with as much of its stops as fits, and with notes on how to get the rest."""
     if plan.overdue:
         plan.notes.append(overdue_note(plan.overdue))
-    left_out = None
-    for field, words in (("phone", "The stops' phones"), ("customer", "The stops' customers and phones")):
-        if too_long():
-            left_out = words
-            for stop in (stop for route in plan.routes for stop in route.stops or ()):
-                setattr(stop, field, None)
-    if too_long() or any(route.stops is None for route in plan.routes):
-        left_out = "The stops"
-        for route in plan.routes:
-            route.stops = None
-    if left_out and plan.routes:
+    if plan.routes and (left_out := _cut_stops(plan, desk.result_chars)):
         plan.notes.append(
             Message(
                 f"{left_out} are left out for size.", Next("list a route's", "get_route_detail"), LEFT_OUT
@@ -132,6 +111,25 @@ def shortened(desk: Desk, plan: P) -> P:
             )
         )
     return plan
+
+
+def _cut_stops(plan: Plan, room: int | None) -> str | None:
+    """Take out as little of the stops as makes the plan fit, and name what was taken out."""
+
+    def fits() -> bool:
+        return not room or len(plan.model_dump_json(exclude_none=True)) <= room - 500
+
+    if all(route.stops is not None for route in plan.routes):
+        if fits():
+            return None
+        for field, words in (("phone", "The stops' phones"), ("customer", "The stops' customers and phones")):
+            for stop in (stop for route in plan.routes for stop in route.stops or ()):
+                setattr(stop, field, None)
+            if fits():
+                return words
+    for route in plan.routes:
+        route.stops = None
+    return "The stops"
 
 
 def _page(plan: Plan, only: str, limit: int | None, offset: int) -> None:

@@ -9,18 +9,16 @@ from functools import cached_property
 from operator import attrgetter
 from typing import NamedTuple
 
-from data.day.plans import StopRow
 from data.day.usage import Placement, current_stop
 from data.records.listing import searched_texts
 from data.records.orders import ORDER_DECLARATIONS, BookingStatus, DeliveryRow, Kind
 from dispatch.core.dates import settings_on
 from dispatch.core.desk import Desk
-from dispatch.day.model.route import delivery_ids, violations_at
-from dispatch.day.model.units import minutes_over
-from dispatch.day.views.course import Course, course_of
+from dispatch.day.model.route import delivery_ids
 from dispatch.day.views.present import placement
 from dispatch.day.views.read import Reading
-from dispatch.day.views.results import Stop, StopKind
+from dispatch.day.views.results import Stop
+from dispatch.day.views.route_view import Course, Visit, course_of, late_stops
 from dispatch.learning.plan_estimates import minutes_at_door
 from dispatch.records.earlier_attempts import earlier_attempts
 from dispatch.records.models import BY_NAME, Delivery
@@ -51,28 +49,6 @@ class DeliveryLine(NamedTuple):
     eta_s: int | None
 
 
-class Lateness(NamedTuple):
-    """Of a stop that has not been reported yet."""
-
-    minutes: int
-    allowed: bool  # by the plan's max_late_min
-    pickup: bool  # it is a shipment's pickup
-
-
-class Visit(NamedTuple):
-    """A stop. Its times are seconds from midnight, as the clock shows them."""
-
-    kind: StopKind
-    delivery_id: str | None
-    lat: float | None
-    lon: float | None
-    arrival_s: int
-    eta_s: int
-    departure_s: int
-    done: bool
-    late: Lateness | None
-
-
 class Board:
     def __init__(self, desk: Desk, date: str, earlier: "Board | None" = None) -> None:
         """What has not changed since an `earlier` one is taken from that."""
@@ -85,14 +61,11 @@ class Board:
         self._placed: dict[str, list[Placement]] = {}
         self.deliveries: dict[str, DeliveryLine] = {}
         self._place(earlier)
-        late = (
-            (found, stop.delivery_id)
-            for route in self._stored.routes.values()
-            for stop in route.unreported
-            if stop.violations and stop.delivery_id and (found := _lateness(stop))
+        found = (
+            (name, late) for route in self._stored.routes.values() for name, _, late in late_stops(route)
         )
-        worst_last = sorted(late, key=lambda pair: (not pair[0].allowed, pair[0].minutes))
-        self.late = {delivery_id: found for found, delivery_id in worst_last}
+        self.late = dict(sorted(found, key=lambda pair: (not pair[1].allowed, pair[1].minutes)))
+        """By order, the lateness of its worst unreported stop."""
 
     def _place(self, earlier: "Board | None") -> None:
         """Give each order its stops and its line."""
@@ -158,32 +131,10 @@ class Board:
         return self._stored.stops(vehicle_id)
 
     def course(self, vehicle_id: str) -> Course:
-        route = self._stored.routes[vehicle_id]
-        return course_of(route.row, route.stops)
+        return course_of(self._stored.routes[vehicle_id])
 
     def visits(self, vehicle_id: str) -> list[Visit]:
-        wall = self._stored.clock.wall
-        return [
-            Visit(
-                s.kind,
-                s.delivery_id,
-                s.lat,
-                s.lon,
-                wall(s.arrival_s),
-                wall(s.eta_s),
-                wall(s.departure_s),
-                s.state == "done",
-                _lateness(s),
-            )
-            for s in self._stored.routes[vehicle_id].stops
-        ]
-
-
-def _lateness(stop: StopRow) -> Lateness | None:
-    for found in violations_at(stop):
-        if found.cause in ("late", "late_pickup"):
-            return Lateness(minutes_over(found.amount), bool(found.allowed), found.cause == "late_pickup")
-    return None
+        return self._stored.view(vehicle_id).visits
 
 
 def _line(row: DeliveryRow, placement: Placement | None) -> DeliveryLine:

@@ -1,7 +1,6 @@
 """When each open stop will probably be served, and its chance of being on time."""
 
 from collections.abc import Iterable, Mapping
-from typing import NamedTuple
 
 import numpy as np
 
@@ -9,8 +8,9 @@ from data.day.forecasts import ForecastRow
 from data.records.orders import DeliveryRow
 from dispatch.core.clock import DateClock
 from dispatch.day.model.clock import DayClock
-from dispatch.day.model.route import StoredRoute
+from dispatch.day.model.route import StoredRoute, violations_at
 from dispatch.day.views.results import Doubt
+from dispatch.day.views.route_view import Chance, lateness
 from dispatch.learning.estimates import Spread
 from dispatch.learning.simulation import Timetable, played, ranges
 from solver.model.traffic import Traffic
@@ -18,12 +18,6 @@ from solver.model.traffic import Traffic
 DOUBTFUL_BELOW = 0.8
 
 _Planned = dict[tuple[str, str, str | None], ForecastRow]  # by route, kind and delivery
-
-
-class Chance(NamedTuple):
-    earliest_s: int
-    latest_s: int
-    on_time: float | None  # None without a window
 
 
 def chances(
@@ -68,8 +62,9 @@ def chances(
     earliest, latest = ranges(starts)
     earliest = np.minimum(np.maximum(earliest, floor), eta)
     on_time = np.mean(starts < closing[:, None] + 60, axis=1)  # lateness counts in whole minutes
+    wall = clock.date.wall
     return {
-        key: Chance(int(low), int(high), round(chance, 2) if closes >= 0 else None)
+        key: Chance(wall(int(low)), wall(int(high)), round(chance, 2) if closes >= 0 else None)
         for key, low, high, chance, closes in zip(
             keys, earliest, np.maximum(latest, eta), on_time.tolist(), closing, strict=True
         )
@@ -113,7 +108,7 @@ def doubts(
         )
         for route in (routes if known else ())
         for stop in route.awaited
-        if stop.delivery_id and not any(cause in ("late", "late_pickup") for cause, *_ in stop.violations)
+        if stop.delivery_id and not (stop.violations and lateness(violations_at(stop)))
         if (chance := known[stop.route_id, stop.position].on_time) is not None and chance < DOUBTFUL_BELOW
     ]
     return sorted(found, key=lambda doubt: doubt.on_time_chance)

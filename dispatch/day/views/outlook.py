@@ -10,8 +10,8 @@ from dispatch.day.messages import Say
 from dispatch.day.model.day import Day
 from dispatch.day.model.progress import as_last_heard
 from dispatch.day.model.route import StoredRoute, delivery_ids
-from dispatch.day.model.units import minutes_over
 from dispatch.day.views.results import Risk
+from dispatch.day.views.route_view import late_stops
 
 LONG_OVERDUE_S = 45 * 60  # after this, a stop that is still unreported is worth a remark
 
@@ -19,24 +19,22 @@ LONG_OVERDUE_S = 45 * 60  # after this, a stop that is still unreported is worth
 def risks(
     routes: Iterable[StoredRoute], deliveries: Mapping[str, DeliveryRow], clock: DateClock
 ) -> list[Risk]:
-    """The latest first."""
+    """Return the open stops that are expected late, the latest first."""
     found = [
         Risk(
-            delivery_id=stop.delivery_id,
+            delivery_id=name,
             route_id=stop.route_id,
             eta=clock.shown(stop.eta_s),
-            window_end=clock.shown(stop.eta_s - late),
-            late_min=minutes_over(late),
-            pickup=cause == "late_pickup" or None,
-            customer=deliveries[stop.delivery_id].customer,
-            phone=deliveries[stop.delivery_id].phone,
-            account=deliveries[stop.delivery_id].account,
+            window_end=clock.shown(stop.eta_s - late.seconds),
+            late_min=late.minutes,
+            pickup=late.pickup or None,
+            customer=deliveries[name].customer,
+            phone=deliveries[name].phone,
+            account=deliveries[name].account,
             driver=route.row.vehicle.driver,
         )
         for route in routes
-        for stop in route.unreported
-        for cause, late, *_ in stop.violations
-        if cause in ("late", "late_pickup") and stop.delivery_id
+        for name, stop, late in late_stops(route)
     ]
     return sorted(found, key=lambda risk: -risk.late_min)
 

@@ -5,32 +5,33 @@ from collections import Counter
 from collections.abc import Iterable
 from functools import cached_property
 from operator import attrgetter
-from typing import Any
+from typing import Any, cast
 
 from data.day import forecasts, plans
-from data.day.plans import PlanRow, ReasonRow, StopRow
+from data.day.plans import PlanRow, ReasonRow, StopKind, StopRow
 from data.office import events
 from data.records.orders import DeliveryRow
+from dispatch.core.clock import to_clock
 from dispatch.core.desk import Desk
 from dispatch.core.errors import DispatchError, unknown
 from dispatch.core.wording import in_counting_order
 from dispatch.day.messages import Say
 from dispatch.day.model.advancing import Advanced, advance
-from dispatch.day.model.route import RouteViolation, StoredRoute, delivery_ids, violations_at
+from dispatch.day.model.route import StoredRoute, delivery_ids
 from dispatch.day.model.units import kg, km, minutes
 from dispatch.day.views import wording
-from dispatch.day.views.chances import Chance, chances, doubts
+from dispatch.day.views.chances import chances, doubts
 from dispatch.day.views.outlook import overtaken, risks, unheard
 from dispatch.day.views.overdue import overdue_before
 from dispatch.day.views.present import orders_by_id, present_of, read_routes, with_moves
 from dispatch.day.views.results import Plan, Route, RouteDetail, RouteState, Stop, Totals, Unassigned
+from dispatch.day.views.route_view import Chance, RouteView, Visit, visit_of
 from dispatch.day.views.sheets import sheet_states
 from dispatch.learning.plan_estimates import kept_estimates
 from dispatch.learning.words import timed_with
 from solver.model.traffic import Traffic
 
 _SETBACKS_LISTED = 5
-_CALL_STATUSES = {"ahead": "planned", "presumed": "presumed", "done": "done"}  # of a load, handover or break
 
 
 class Reading:
@@ -47,6 +48,7 @@ class Reading:
             self._present = present = present_of(desk, date, self.stored)
             self.day_clock, self.clock, self._now = present.clock, present.clock.date, present.clock.live
             self._summaries: dict[str, Route] = {}
+            self._views: dict[str, RouteView] = {}
             self.unchanged: dict[str, Advanced] = {}
             """The routes that are, with all their orders, as they were `earlier`."""
             self._stored_orders: dict[str, DeliveryRow] = {}
@@ -106,9 +108,7 @@ class Reading:
     def plan(self) -> Plan:
         """Its routes come without stops."""
         plan, stored = self.stored or PlanRow(self.date), self.stored
-        for vehicle_id in self.routes.keys() - self._summaries.keys():
-            self._summaries[vehicle_id] = Route(**self._summary(self.routes[vehicle_id]))
-        routes = [self._summaries[vehicle_id] for vehicle_id in sorted(self.routes, key=in_counting_order)]
+        routes = list(map(self._summary, sorted(self.routes, key=in_counting_order)))
         at_risk = risks(self.routes.values(), self.deliveries, self.clock)
         return Plan(
             date=self.date,
@@ -142,9 +142,9 @@ class Reading:
         others = (setback for each in helped if each in self.rows for setback in self.rows[each].setbacks)
         setbacks = [text for kind, text in others if kind == "breakdown"]
         setbacks += (text for _, text in route.row.setbacks)
+        fields: dict[str, Any] = vars(self._summary(vehicle_id)) | {"stops": self.stops(vehicle_id)}
         return RouteDetail(
-            **self._summary(route),
-            stops=self.stops(vehicle_id),
+            **fields,
             revision=self.revision,
             distance_source=self.stored.distance_source if self.stored else "",
             total=len(route.stops),
@@ -152,8 +152,20 @@ class Reading:
             or None,
         )
 
-    def stops(self, vehicle_id: str) -> list[Stop]:
-        return [self.stop(stop, vehicle_id) for stop in self.routes[vehicle_id].stops]
+    def view(self, vehicle_id: str) -> RouteView:
+        """Return a route with its visits. They are made when first asked for, so a large day stays quick."""
+        if vehicle_id not in self._views:
+            route = self.routes[vehicle_id]
+            visits = [self.visit(stop, vehicle_id) for stop in route.stops]
+            self._views[vehicle_id] = RouteView(route, self._summary(vehicle_id), visits)
+        return self._views[vehicle_id]
+
+    def visit(self, stop: StopRow, vehicle_id: str) -> Visit:
+        order = self.deliveries[stop.delivery_id] if stop.delivery_id else None
+        return visit_of(vehicle_id, stop, order, self.clock, self.chances.get((stop.route_id, stop.position)))
+
+    def stops(self, vehicle_id: str, *, brief: bool = False) -> list[Stop]:
+        return [_stop(visit, brief=brief) for visit in self.view(vehicle_id).visits]
 
     def _under_way(self) -> Iterable[StoredRoute]:
         return (route for route in self.routes.values() if self._state(route) == "underway")
@@ -172,77 +184,36 @@ class Reading:
             or self.deliveries[stop.delivery_id or ""].attempts[stop.attempt - 1].status != "collected"
         )
 
-    def _summary(self, route: StoredRoute) -> dict[str, Any]:
+    def _summary(self, vehicle_id: str) -> Route:
+        if vehicle_id in self._summaries:
+            return self._summaries[vehicle_id]
+        route = self.routes[vehicle_id]
         row, served = route.row, delivery_ids(filter(self._counts, route.stops))
-        return {
-            "route_id": row.id,
-            "date": row.date,
-            "vehicle_id": row.vehicle_id,
-            "driver": row.vehicle.driver,
-            "depot_id": row.depot.id,
-            "departure": self.clock.shown(row.departure_s),
-            "return_time": self.clock.shown(row.return_s),
-            "distance_km": km(row.distance_m),
-            "duration_min": minutes(route.work_s),
-            "cost": row.cost,
-            "deliveries": len(served),
-            "finished": len(served) - len(route.open_ids),
-            "peak_kg": kg(row.peak_g),
-            "peak_units": row.peak_units,
-            "peak_amounts": dict(row.peak_amounts) or None,
-            "start": None if row.vehicle.start_lat is None else route.start,
-            "end": None if row.vehicle.end_lat is None else route.end,
-            "unknown_weights": sum(self.deliveries[each].weight_kg is None for each in served),
-            "state": self._state(route),
-            "locked": row.locked,
-            "sheet": self._sheets.get(row.vehicle_id, "not_issued"),
-            "violations": wording.violations(row.vehicle_id, route.violations),
-        }
-
-    def stop(self, stop: StopRow, vehicle_id: str) -> Stop:
-        """A done stop takes its outcome and its lateness from its attempt."""
-        delivery = self.deliveries[stop.delivery_id] if stop.delivery_id else None
-        status: str = delivery.status if delivery else _CALL_STATUSES[stop.state]
-        place = delivery and delivery.at(stop.kind)
-        broken = violations_at(stop) if stop.violations else []
-        note = None
-        if delivery and stop.attempt:
-            attempt = delivery.attempts[stop.attempt - 1]
-            status, note = attempt.status, attempt.note
-            cause = "late" if place is delivery else "late_pickup"
-            broken = (
-                [RouteViolation(cause, attempt.late_s, delivery_id=delivery.id)] if attempt.late_s else []
-            )
-        chance = self.chances.get((stop.route_id, stop.position))
-        return Stop(
-            position=stop.position,
-            kind=stop.kind,
-            delivery_id=stop.delivery_id,
-            customer=delivery.customer if delivery else None,
-            phone=delivery.phone if delivery else None,
-            depot_id=stop.source_id if stop.kind == "load" else None,
-            from_vehicle_id=stop.source_id if stop.kind == "handover" else None,
-            arrival=self.clock.shown(stop.arrival_s),
-            eta=self.clock.shown(stop.eta_s),
-            eta_from=self.clock.shown(chance.earliest_s) if chance else None,
-            eta_to=self.clock.shown(chance.latest_s) if chance else None,
-            on_time_chance=chance.on_time if chance else None,
-            departure=self.clock.shown(stop.departure_s),
-            wait_min=stop.eta_s // 60 - stop.arrival_s // 60,
-            cumulative_kg=kg(stop.cumulative_g),
-            cumulative_units=stop.cumulative_units,
-            aboard_kg=kg(stop.aboard_g),
-            aboard_units=stop.aboard_units,
-            status=status,
-            note=note,
-            violations=wording.violations(vehicle_id, broken) if broken else [],
-            trip=stop.trip,
-            address=place.address if place else None,
-            window=wording.windows_of(place) if place else None,
-            lat=stop.lat,
-            lon=stop.lon,
-            leg_km=km(stop.distance_m),
+        self._summaries[vehicle_id] = Route(
+            route_id=row.id,
+            date=row.date,
+            vehicle_id=row.vehicle_id,
+            driver=row.vehicle.driver,
+            depot_id=row.depot.id,
+            departure=self.clock.shown(row.departure_s),
+            return_time=self.clock.shown(row.return_s),
+            distance_km=km(row.distance_m),
+            duration_min=minutes(route.work_s),
+            cost=row.cost,
+            deliveries=len(served),
+            finished=len(served) - len(route.open_ids),
+            peak_kg=kg(row.peak_g),
+            peak_units=row.peak_units,
+            peak_amounts=dict(row.peak_amounts) or None,
+            start=None if row.vehicle.start_lat is None else list(route.start),
+            end=None if row.vehicle.end_lat is None else list(route.end or ()),
+            unknown_weights=sum(self.deliveries[each].weight_kg is None for each in served),
+            state=self._state(route),
+            locked=row.locked,
+            sheet=self._sheets.get(row.vehicle_id, "not_issued"),
+            violations=wording.violations(row.vehicle_id, route.violations),
         )
+        return self._summaries[vehicle_id]
 
     def _totals(self, plan: PlanRow, routes: list[Route], late: int) -> Totals:
         statuses = Counter(delivery.status for delivery in self.deliveries.values())
@@ -269,13 +240,13 @@ class Reading:
         )
 
 
-def read_plan(desk: Desk, date: str, *, stops_up_to: int | None = None) -> Plan:
+def read_plan(desk: Desk, date: str, *, stops_up_to: int | None = None, brief: bool = False) -> Plan:
     """The whole plan. On a day of more than `stops_up_to` deliveries, the routes come without stops."""
     reading = Reading(desk, date)
     plan = reading.plan()
     if stops_up_to is None or len(reading.deliveries) <= stops_up_to:
         for route in plan.routes:
-            route.stops = reading.stops(route.vehicle_id)
+            route.stops = reading.stops(route.vehicle_id, brief=brief)
     return plan
 
 
@@ -303,6 +274,40 @@ def split_route_id(route_id: str) -> tuple[str, str]:
         message = Say.BAD_ROUTE_ID(route_id=route_id)
         raise DispatchError(message, {"route_id": message.fact})
     return match[1], match[2]
+
+
+def _stop(visit: Visit, *, brief: bool) -> Stop:
+    """Return a visit as tools list it. A `brief` one lacks its trip, its place and its leg."""
+    order, place, chance = visit.order, None if brief else visit.place, visit.chance
+    return Stop(
+        position=visit.position,
+        kind=cast(StopKind, visit.kind),
+        delivery_id=order.id if order else None,
+        customer=order.customer if order else None,
+        phone=order.phone if order else None,
+        depot_id=visit.source_id if visit.kind == "load" else None,
+        from_vehicle_id=visit.source_id if visit.kind == "handover" else None,
+        arrival=to_clock(visit.arrival_s),
+        eta=to_clock(visit.eta_s),
+        eta_from=to_clock(chance.earliest_s) if chance else None,
+        eta_to=to_clock(chance.latest_s) if chance else None,
+        on_time_chance=chance.on_time if chance else None,
+        departure=to_clock(visit.departure_s),
+        wait_min=visit.wait_min,
+        cumulative_kg=kg(visit.cumulative_g),
+        cumulative_units=visit.cumulative_units,
+        aboard_kg=kg(visit.aboard_g),
+        aboard_units=visit.aboard_units,
+        status=visit.status,
+        note=visit.note,
+        violations=visit.violations,
+        trip=None if brief else visit.trip,
+        address=place.address if place else None,
+        window=wording.windows_of(place) if place else None,
+        lat=None if brief else visit.lat,
+        lon=None if brief else visit.lon,
+        leg_km=None if brief else km(visit.leg_m),
+    )
 
 
 def _unassigned(delivery: DeliveryRow, found: ReasonRow | None, *, planned: bool) -> Unassigned:

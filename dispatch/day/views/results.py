@@ -4,6 +4,7 @@ from typing import Any, ClassVar, Literal, Self
 
 from pydantic import computed_field
 
+from data.day.plans import StopKind
 from data.records.orders import DeliveryRow
 from dispatch.core.arguments import Result
 from dispatch.core.messages import Message, Next
@@ -12,7 +13,6 @@ from dispatch.core.paging import Page
 _PAGES = Next("page through the day", "get_plan")
 _HELD = "These routes have left the depot, so their finished stops and loaded parcels were kept in place."
 
-StopKind = Literal["delivery", "pickup", "load", "handover", "break"]
 RouteState = Literal["planned", "underway", "finished", "broken_down"]
 SheetState = Literal["not_issued", "current", "changed"]
 ReasonCode = Literal[

@@ -60,6 +60,15 @@ def windows_of(delivery: DeliveryRow) -> str | None:
     return ", ".join(spans) or None
 
 
+def printed_windows(place: DeliveryRow) -> str:
+    return (windows_of(place) or "").replace("-", "–")
+
+
+def collecting(order: DeliveryRow, name: str | None) -> str:
+    """Return the title of a pickup. A shipment is collected for its customer, not from them."""
+    return f"Collect {'for' if order.kind == 'shipment' else 'from'} {name}" if name else "Collect"
+
+
 def quantity(dimension: str, amount: int) -> str:
     """One of the solver's amounts."""
     return (

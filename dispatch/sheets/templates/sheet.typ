@@ -37,7 +37,7 @@
 #let door(row) = lines(
   {
     if row.title != "" { strong(row.title) + "  " }
-    if row.order != "" { small("Order\u{a0}" + row.order) }
+    if row.delivery_id != "" { small("Order\u{a0}" + row.delivery_id) }
   },
   row.address,
   if row.other_end != "" { small(row.other_end) },
@@ -68,19 +68,19 @@
 
 #let stop(row) = {
   // A row stays on one page, unless in the widest font it might be taller than a page.
-  let texts = (row.title, row.order, row.address, row.other_end, row.phone, row.notes, row.alerts, row.details)
+  let texts = (row.title, row.delivery_id, row.address, row.other_end, row.phone, row.notes, row.alerts, row.details)
   let parts = (texts, row.moved).flatten()
   let long = parts.join().len() + 10 * parts.len() > 700
   (
-    align(center, large(row.position)),
+    align(center, large(row.label)),
     lines(large(row.eta), ..row.times.map(text.with(size: 9pt))),
     door(row) + details(row),
     moved(row),
     if row.code != "" { link(row.link, code(row.code)) },
-    if row.door and row.outcome == "" { boxes } else if row.door {
+    if row.delivery_id != "" and row.outcome == "" { boxes } else if row.delivery_id != "" {
       rect(width: 100%, height: 14mm, radius: 1mm, stroke: 0.5pt + luma(80), align(center + horizon, row.outcome))
     },
-  ).map(table.cell.with(breakable: long, fill: if not row.door { luma(238) }))
+  ).map(table.cell.with(breakable: long, fill: if row.delivery_id == "" { luma(238) }))
 }
 
 #let stops(sheet) = table(
@@ -102,8 +102,8 @@
   ..items
     .map(parcel => (
       square(size: 2.4mm, stroke: 0.5pt),
-      align(right, strong(parcel.position)),
-      parcel.order + "  " + small(parcel.name) + if parcel.goods != "" { linebreak() + strong(parcel.goods) },
+      align(right, strong(parcel.label)),
+      parcel.delivery_id + "  " + small(parcel.name) + if parcel.goods != "" { linebreak() + strong(parcel.goods) },
       align(right, parcel.load),
     ))
     .flatten(),
@@ -124,7 +124,7 @@
     let halved = block(breakable: false, grid(columns: (1fr, 1fr), column-gutter: 8mm, ..halves.map(parcels)))
     // Measuring is slow, so it is kept for a list that would fill most of a page in a wide font.
     let rows(words) = calc.ceil(words.len() / 15)
-    let height(parcel) = calc.max(rows(parcel.order + parcel.name) + rows(parcel.goods), rows(parcel.load))
+    let height(parcel) = calc.max(rows(parcel.delivery_id + parcel.name) + rows(parcel.goods), rows(parcel.load))
     if halves.all(half => half.map(height).sum() <= 40) { halved } else {
       context if measure(halved, width: page.width - 24mm).height < 200mm { halved } else { flowing() }
     }

@@ -103,8 +103,8 @@ def test_what_the_desk_has_recorded_already_is_no_conflict(day, report):
 def test_a_shipments_pickup_is_reported_as_collected(day, report, spool):
     shipment = {"id": "S", "pickup_lat": 52.09, "pickup_lon": 5.12, "lat": 52.09, "lon": 5.15}
     day.do("commit_insertion", date=DATE, vehicle_id="RED", new_delivery=shipment)
-    visits = driver_view(day.desk, spool, day.link(RED)).visits
-    assert [visit.finish for visit in visits if visit.line.delivery_id == "S"] == ["collected", "delivered"]
+    stops = driver_view(day.desk, spool, day.link(RED)).stops
+    assert [stop.finish for stop in stops if stop.line.delivery_id == "S"] == ["collected", "delivered"]
     report("collected", "S")
     report("collected", "S")
     assert (day.order("S").status, [each.status for each in day.attempts("S")]) == (
@@ -130,9 +130,9 @@ def test_a_pickup_that_fails_hours_behind_the_plan_leaves_no_parcel_aboard(day, 
 def test_a_pickup_order_is_reported_as_collected(day, report, spool):
     pickup = {"id": "P", "kind": "pickup", "lat": 52.09, "lon": 5.15}
     day.do("commit_insertion", date=DATE, vehicle_id="RED", new_delivery=pickup)
-    visits = driver_view(day.desk, spool, day.link(RED)).visits
+    stops = driver_view(day.desk, spool, day.link(RED)).stops
     for _ in range(2):
-        report(next(visit.finish for visit in visits if visit.line.delivery_id == "P"), "P")
+        report(next(stop.finish for stop in stops if stop.line.delivery_id == "P"), "P")
     assert [(each.summary, each.state) for each in day.road().reports] == [("P collected", "applied")] * 2
     assert (day.order("P").status, len(day.attempts("P"))) == ("delivered", 1)
 
@@ -282,9 +282,7 @@ def test_a_change_is_marked_until_that_very_route_has_been_seen(day, report, spo
     day.do("save_deliveries", date=DATE, deliveries=[{"id": "R4", "notes": "Side door"}])
     first = view()
     day.do("update_delivery_status", delivery_id="R5", status="cancelled")
-    assert [(visit.line.delivery_id, visit.mark) for visit in first.visits if visit.mark] == [
-        ("R4", "Changed")
-    ]
+    assert [(stop.line.delivery_id, stop.mark) for stop in first.stops if stop.mark] == [("R4", "Changed")]
     report("seen", edition=first.edition)
     assert (view().changes.marks, view().changes.removed, day.road().pages[RED]) == ({}, ["R5"], "changed")
     report("seen", edition=view().edition)
@@ -317,7 +315,7 @@ def test_a_failed_pickup_is_no_news_to_its_driver_but_a_cancelled_parcel_is(day,
     if told:
         day.do("update_delivery_status", delivery_id="S", status="cancelled")
     view = driver_view(day.desk, spool, day.link(RED))
-    assert view.visits[-1].line.label == ("7" if told else "8")  # as printed, while the paper is right
+    assert view.stops[-1].line.label == ("7" if told else "8")  # as printed, while the paper is right
     assert (view.changes.removed, day.road().pages[RED], day.route().sheet) == (
         (["S"], "changed", "changed") if told else ([], "seen", "current")
     )

@@ -5,9 +5,10 @@ from pathlib import Path
 import pytest
 
 from dispatch.core.catalog import call
-from dispatch.core.clock import DateClock
+from dispatch.core.clock import DateClock, to_seconds
 from dispatch.core.errors import DispatchError
 from dispatch.day.model.clock import DayClock
+from dispatch.day.views.route_view import Chance, Visit
 from dispatch.records.links import find_link
 from dispatch.reporting.customer_view import arrival_range, customer_view
 from dispatch.reporting.oversight import uses_pages
@@ -70,8 +71,12 @@ def test_a_link_lasts_past_midnight_while_its_route_is_out(day, report, clock):
         day.do("get_links", date=DATE)
 
 
+def visit_at(eta, **fields):
+    return Visit("V", 1, "delivery", 0, 0, *[to_seconds(eta)] * 3, **fields)
+
+
 def test_a_stops_own_range_is_the_customers(day):
-    stop = day.route().stops[2].model_copy(update={"eta_from": "10:04", "eta_to": "10:19"})
+    stop = visit_at("10:10", chance=Chance(to_seconds("10:04"), to_seconds("10:19"), None))
     assert arrival_range(stop, day.order("R3"), DayClock(DateClock())) == ("10:04", "10:19")
 
 
@@ -80,7 +85,7 @@ def test_a_stops_own_range_is_the_customers(day):
     [("10:45", ("10:15", "11:00")), ("11:00", ("10:30", "11:00")), ("11:05", ("10:35", "11:35"))],
 )
 def test_a_range_runs_past_the_window_only_if_the_eta_does(day, eta, expected):
-    stop = day.route().stops[2].model_copy(update={"eta": eta})
+    stop = visit_at(eta)
     assert arrival_range(stop, day.order("R3"), DayClock(DateClock())) == expected
 
 

@@ -36,8 +36,8 @@ def test_with_a_public_address_a_sheet_has_its_routes_code(day):
 
 def test_the_page_keeps_the_papers_numbers_until_the_paper_is_out_of_date(day, spool, report):
     def numbers():
-        visits = driver_view(day.desk, spool, day.link(RED)).visits
-        return " ".join(f"{visit.line.label}:{visit.line.delivery_id}" for visit in visits)
+        stops = driver_view(day.desk, spool, day.link(RED)).stops
+        return " ".join(f"{stop.line.label}:{stop.line.delivery_id}" for stop in stops)
 
     day.do("export_route_sheet", route_id=RED)
     report("delivered", "R3")
@@ -58,8 +58,8 @@ def test_a_break_that_the_paper_lacks_shifts_no_number(day, spool, report):
     report("left")
     rest = {"break_min": 20, "break_start": "10:00", "break_end": "10:55"}
     day.do("save_vehicles", vehicles=[{"id": "RED", **rest}])
-    visits = driver_view(day.desk, spool, day.link(RED)).visits
-    labels = {visit.line.delivery_id or visit.line.kind: visit.line.label for visit in visits}
+    stops = driver_view(day.desk, spool, day.link(RED)).stops
+    labels = {stop.line.delivery_id or stop.line.visit.kind: stop.line.label for stop in stops}
     assert labels == {f"R{n}": str(n) for n in range(1, 7)} | {"break": "B"}
 
 

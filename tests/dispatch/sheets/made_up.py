@@ -5,9 +5,14 @@ import math
 import random
 from dataclasses import replace
 
-from dispatch.sheets.model import Line, Point, Sheet
+from data.records.orders import DeliveryRow
+from dispatch.core.clock import to_seconds
+from dispatch.day.model.route import RouteViolation
+from dispatch.day.views.route_view import Visit
+from dispatch.sheets.model import Sheet, SheetLine
 
-DEPOT = Point(14.6, -90.53)
+DEPOT = 14.6, -90.53
+MORNING = ((8 * 3600, 12 * 3600),)
 CUSTOMERS = (
     "Farmacia La Ceiba",
     "Peña & Hijos",
@@ -17,29 +22,31 @@ CUSTOMERS = (
 )
 
 
-def line(position, **fields):
+def line(position, *, stop="delivery", point=None, status="assigned", late_min=0, loaded_at=0, **fields):
+    """A line at a door. The `fields` are those of its order."""
     rng = random.Random(position)
-    minute = 8 * 60 + 7 * position
+    eta = (8 * 60 + 7 * position) * 60
     angle, reach = position / 20, 0.02 + 0.012 * math.sin(position / 3) + rng.uniform(0, 0.005)
-    made = Line(
-        position=position,
-        eta=f"{minute // 60:02}:{minute % 60:02}",
-        departure=f"{(minute + 5) // 60:02}:{(minute + 5) % 60:02}",
-        point=Point(DEPOT.lat + reach * math.sin(angle), DEPOT.lon + 1.5 * reach * math.cos(angle)),
-        name=CUSTOMERS[position % len(CUSTOMERS)],
-        delivery_id=f"D-{position:03}",
-        window=rng.choice(["", "08:00–12:00", "08:00–10:00, 14:00–23:00"]),
+    point = point or (DEPOT[0] + reach * math.sin(angle), DEPOT[1] + 1.5 * reach * math.cos(angle))
+    order = DeliveryRow(
+        "2026-08-30",
+        f"D-{position:03}",
+        customer=CUSTOMERS[position % len(CUSTOMERS)],
+        windows=rng.choice([(), MORNING, ((8 * 3600, 10 * 3600), (14 * 3600, 23 * 3600))]),
         address=f"{position} Avenida {rng.randint(1, 20)}-{rng.randint(10, 99)}, Zona 10",
         phone=f"+502 5555 {position:04}",
         notes=rng.choice(["", "", "Ring twice; goods entrance is at the back"]),
-        load={"kg": rng.randint(5, 400) / 10, "units": rng.randint(1, 4)},
-        status="assigned",
-    )
-    return replace(made, **fields)
+        weight_kg=rng.randint(5, 400) / 10,
+        units=rng.randint(1, 4),
+    )._replace(**fields)
+    broken = [RouteViolation("late", late_min * 60, delivery_id=order.id)] if late_min else []
+    visit = Visit("VAN-1", position, stop, *point, eta, eta, eta + 300, order, order.at(stop))
+    return SheetLine(visit._replace(status=status, broken=broken), loaded_at=loaded_at)
 
 
-def pause(position, kind, name="", point=None):
-    return Line(position=position, kind=kind, eta="12:00", departure="12:30", name=name, point=point)
+def pause(position, kind, source="", point=(None, None), times=("12:00", "12:30")):
+    eta, departure = map(to_seconds, times)
+    return SheetLine(Visit("VAN-1", position, kind, *point, eta, eta, departure), source=source)
 
 
 def sheet(lines, **fields):
@@ -60,6 +67,6 @@ def sheet(lines, **fields):
         course=(),
     )
     made = replace(made, **fields)
-    start = [made.depot_point] * all(each.kind != "start" for each in made.lines)
-    points = [each.point for each in made.lines if each.point]
+    start = [made.depot_point] * all(each.visit.kind != "start" for each in made.lines)
+    points = [each.visit.point for each in made.lines if each.visit.point]
     return replace(made, course=(*start, *points, *[made.depot_point] * made.returns))

@@ -19,8 +19,8 @@ from zxingcpp import read_barcode
 from dispatch.core.arguments import clean_text
 from dispatch.sheets import fonts, pdf
 from dispatch.sheets.formats import render
-from dispatch.sheets.model import Layout, Line, Point
-from tests.dispatch.sheets.made_up import DEPOT, line, pause, sheet
+from dispatch.sheets.model import Layout
+from tests.dispatch.sheets.made_up import DEPOT, MORNING, line, pause, sheet
 
 AWKWARD = [
     "Apto [/b] 3",
@@ -33,35 +33,51 @@ AWKWARD = [
     "&lt; \\",
     '"q" // c',
 ]
-HOME = Point(14.63, -90.55)
-PARCEL = {"units": 1, "kg": 3}
+HOME = (14.63, -90.55)
+PARCEL = {"units": 1, "weight_kg": 3}
 CASH = (("COD", "62.80"), ("Floor", "3, no lift"))
 TWO_TRIPS = sheet(
     [
-        line(1, status="delivered", load={"kg": 10, "units": 1}),
-        line(2, load={"units": 2}, alerts=("D-002 is 12 min late",)),
+        line(1, status="delivered", units=1, weight_kg=10),
+        line(2, units=2, weight_kg=None, late_min=12),
         pause(3, "break"),
         pause(4, "handover", "VAN-2", DEPOT),
-        line(5, loaded_at=4, load={"kg": 1.5, "units": 1}),
-        line(6, loaded_at=4, load={"kg": 2, "units": 1}),
+        line(5, loaded_at=4, units=1, weight_kg=1.5),
+        line(6, loaded_at=4, units=1, weight_kg=2),
     ]
 )
 THERE_AND_BACK = sheet(
     [
-        Line(position=0, kind="start", eta="07:30", departure="07:30", point=HOME),
+        pause(0, "start", point=HOME, times=("07:30", "07:30")),
         pause(1, "load", "Bodega", DEPOT),
-        line(2, loaded_at=1, load={"units": 2, "kg": 90, "m3": 0.45}, collect={"units": 9}, details=CASH),
-        line(3, kind="pickup", shipment=True, delivery_id="J-1", other_address="Far End 1", load=PARCEL),
-        line(4, kind="pickup", name="Rita", status="collected", load={"units": 1, "kg": 20}),
-        line(5, shipment=True, delivery_id="J-1", other_address="Shop 2", load=PARCEL, loaded_at=None),
-        line(6, loaded_at=1, status="failed", load=PARCEL, collect={"units": 100}),
-        line(7, loaded_at=1, delivery_id="D-006", load=PARCEL),
+        line(
+            2,
+            loaded_at=1,
+            units=2,
+            weight_kg=90,
+            amounts=(("m3", 0.45),),
+            collect=(("units", 9),),
+            details=CASH,
+        ),
+        line(
+            3,
+            stop="pickup",
+            kind="shipment",
+            id="J-1",
+            address="Far End 1",
+            pickup_address="Shop 2",
+            **PARCEL,
+        ),
+        line(4, stop="pickup", kind="pickup", customer="Rita", status="collected", units=1, weight_kg=20),
+        line(5, kind="shipment", id="J-1", pickup_address="Shop 2", **PARCEL, loaded_at=None),
+        line(6, loaded_at=1, status="failed", **PARCEL, collect=(("units", 100),)),
+        line(7, loaded_at=1, id="D-006", **PARCEL),
         replace(
             pause(8, "load", "Bodega", DEPOT),
             only_unloads=True,
             unloads=({"units": 9}, {"units": 1, "kg": 20}),
         ),
-        Line(position=9, kind="end", eta="16:10", departure="16:10", point=HOME),
+        pause(9, "end", point=HOME, times=("16:10", "16:10")),
     ],
     returns=False,
 )
@@ -90,7 +106,7 @@ def shown(made, format):
 @pytest.mark.parametrize("format", ["md", "csv", "html", "pdf"])
 def test_every_format_has_what_a_driver_needs_in_order(format):
     text = shown(TWO_TRIPS, format)
-    stop = line(5, window="08:00–12:00", notes="Ring twice")
+    stop = line(5, windows=MORNING, notes="Ring twice")
     whole = shown(sheet([stop]), format)
     for fact in (
         "Lucía Peña",
@@ -119,7 +135,7 @@ def test_the_loading_list_is_in_reverse_for_each_trip(format):
 
 
 def test_a_sheet_without_any_weight_says_nothing_of_weights():
-    assert "Weight" not in shown(sheet([line(1, load={"units": 2})]), "md")
+    assert "Weight" not in shown(sheet([line(1, units=2, weight_kg=None)]), "md")
 
 
 @pytest.mark.parametrize("format", ["md", "html", "pdf"])
@@ -163,7 +179,7 @@ def test_a_start_and_an_end_away_from_the_depot_have_links():
 @pytest.mark.parametrize("format", ["md", "csv", "html", "pdf"])
 @pytest.mark.parametrize("text", AWKWARD)
 def test_users_text_stays_text(format, text):
-    fields = ("name", "delivery_id", "address", "phone", "notes")
+    fields = ("customer", "id", "address", "phone", "notes")
     details = ((f"{text} label", f"{text} value"),)
     stop = line(1, details=details, **{field: f"{text} {field}" for field in fields})
     seen = shown(sheet([stop], driver=f"{text} driver", vehicle_id=f"{text} van"), format)
@@ -173,13 +189,13 @@ def test_users_text_stays_text(format, text):
 
 @given(st.text(" ab1_*`[]()<>|~&;#!\\$-", min_size=1).map(clean_text))
 def test_markdown_shows_any_text_as_it_is(text):
-    seen = shown(sheet([line(1, address=text, phone="PHONE", name="NAME")], driver=text), "md")
+    seen = shown(sheet([line(1, address=text, phone="PHONE", customer="NAME")], driver=text), "md")
     assert " ".join(f"NAME {text} PHONE".split()) in seen
     assert " ".join(f"{text} Sunday".split()) in seen
 
 
 def test_csv_gives_a_spreadsheet_no_formula_and_keeps_numbers():
-    rendered = render([sheet([line(1, name="=1+1", notes="@x", address="-2+3")])], "csv", Layout())
+    rendered = render([sheet([line(1, customer="=1+1", notes="@x", address="-2+3")])], "csv", Layout())
     (row,) = csv.DictReader(io.StringIO(rendered.file.decode("utf-8-sig")))
     assert [row[name] for name in ("customer", "notes", "address")] == ["'=1+1", "'@x", "'-2+3"]
     assert row["phone"] == "'+502 5555 0001"
@@ -212,11 +228,13 @@ def test_paper_sizes(paper, points):
 
 WORDS = " ".join(f"W{number}" for number in range(400))
 LONGEST = {
-    "one stop": sheet([line(1, name=WORDS, address=WORDS, phone=WORDS, notes=f"{WORDS} {'x' * 200} END")]),
-    "customer": sheet([line(1, name="WWWWWWWWWWW " * 160, notes="END")]),
+    "one stop": sheet(
+        [line(1, customer=WORDS, address=WORDS, phone=WORDS, notes=f"{WORDS} {'x' * 200} END")]
+    ),
+    "customer": sheet([line(1, customer="WWWWWWWWWWW " * 160, notes="END")]),
     "details": sheet([line(1, details=(*((f"L{number}", "1") for number in range(90)), ("L", "END")))]),
     "heading": sheet([line(1, notes="END")], driver=WORDS, depot=WORDS),
-    "loading list": sheet([line(n, delivery_id=f"{n} {WORDS[:95]}", notes="END") for n in range(1, 41)]),
+    "loading list": sheet([line(n, id=f"{n} {WORDS[:95]}", notes="END") for n in range(1, 41)]),
 }
 
 
@@ -243,7 +261,7 @@ def test_a_route_without_extent_still_prints(lines):
 
 def test_without_system_fonts_cyrillic_prints_and_chinese_is_reported(monkeypatch):
     monkeypatch.setattr(fonts, "installed", lambda: typst.Fonts(include_system_fonts=False))
-    made = sheet([line(1, name="北京 Берёзка", notes="ok น้ำ")])
+    made = sheet([line(1, customer="北京 Берёзка", notes="ok น้ำ")])
     (warning,) = render([made], "pdf", Layout()).warnings
     assert all(character in warning for character in "北京น้")
     assert "[no font] Берёзка" in shown(made, "pdf")
@@ -252,7 +270,7 @@ def test_without_system_fonts_cyrillic_prints_and_chinese_is_reported(monkeypatc
 def test_with_a_system_font_chinese_prints():
     if not any("CJK" in family for family in fonts.installed().families()):
         pytest.skip("no CJK font is installed")
-    made = sheet([line(1, name="北京烤鸭店")])
+    made = sheet([line(1, customer="北京烤鸭店")])
     assert render([made], "pdf", Layout()).warnings == []
     assert "北京烤鸭店" in shown(made, "pdf")
 
@@ -268,7 +286,7 @@ def test_the_printed_codes_scan_to_the_stops_still_ahead(tmp_path):
     scanned = subprocess.run(
         ["zbarimg", "-q", "--raw", "page.pgm"], cwd=tmp_path, capture_output=True, text=True
     )
-    ahead = [stop.point for stop in TWO_TRIPS.lines[1:] if stop.point]
+    ahead = [stop.visit.point for stop in TWO_TRIPS.lines[1:] if stop.visit.point]
     links = {f"https://www.google.com/maps/dir/?api=1&destination={lat:.5f},{lon:.5f}" for lat, lon in ahead}
     assert set(scanned.stdout.split()) == links
 

@@ -268,10 +268,8 @@ def test_a_van_from_home_loads_collects_and_unloads(empty_desk):
             ("End", "", "", []),
         ]
     )
-    assert [(line.address, line.other_address, line.window) for line in sheet.lines if line.shipment] == [
-        ("Shop", "Door", "12:00–13:00"),
-        ("Door", "Shop", ""),
-    ]
+    ends = [(line.address, sheet.other_end(line).partition(": ")[2], line.window) for line in sheet.lines]
+    assert [each for each in ends if each[1]] == [("Shop", "Door", "12:00–13:00"), ("Door", "Shop", "")]
     assert [(title, [each.delivery_id for each in parcels]) for title, parcels in sheet.loadings] == [
         ("Stop 1: Load at Yard", ["o0"])
     ]

@@ -19,7 +19,6 @@ from dispatch.places.folding import fold
 from dispatch.records.models import Delivery
 from dispatch.records.occurrences import count_awaited
 from dispatch.reporting.oversight import list_reports, uses_pages
-from dispatch.week.board import BoardWithRegulars
 from dispatch.week.calendar import RECENT_DAYS
 
 _folded = lru_cache(maxsize=2**14)(fold)  # a large day is read again after every change
@@ -28,7 +27,7 @@ _folded = lru_cache(maxsize=2**14)(fold)  # a large day is read again after ever
 class Day:
     def __init__(self, desk: Desk, date: str, earlier: "Day | None" = None) -> None:
         with desk.read():
-            self.board: BoardWithRegulars = BoardWithRegulars(desk, date, earlier.board if earlier else None)
+            self.board: Board = Board(desk, date, earlier.board if earlier else None)
             fleet = list_vehicles(desk, date=date)
             self.outlines = zone_outlines(desk) if fleet.zones else {}
             self.settings = desk.settings

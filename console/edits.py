@@ -3,8 +3,8 @@
 from pydantic import BaseModel
 
 from dispatch.editing.outcome import Saved
-from dispatch.records.declarations import DEPOT_DECLARATIONS, VEHICLE_DECLARATIONS
-from dispatch.records.differences import named_differences
+from dispatch.records.fields.declarations import DEPOT_DECLARATIONS, VEHICLE_DECLARATIONS
+from dispatch.records.fields.differences import named_differences
 from dispatch.records.standing import STANDING_DECLARATIONS
 
 _DECLARATIONS = {**DEPOT_DECLARATIONS, **VEHICLE_DECLARATIONS, **STANDING_DECLARATIONS}

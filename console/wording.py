@@ -9,6 +9,7 @@ from console.day import Day
 from console.keys import worded
 from console.themes import ACCENT, BAD, GOOD, MUTED, PLAIN, WARN
 from console.widgets.text import Line, Span, bar, joined, spans
+from dispatch.core.clock import window_in_words
 from dispatch.core.errors import some
 from dispatch.core.messages import Message
 from dispatch.core.paging import LEFT_OUT
@@ -118,9 +119,7 @@ def cost_title(totals: Totals) -> str:
 
 
 def between(start: str | None, end: str | None) -> str:
-    if start and end:
-        return f"{start}–{end}"
-    return f"from {start}" if start else f"by {end}" if end else ""
+    return window_in_words(start, end).replace("-", "–")
 
 
 def windows(delivery: Delivery, *, pickup: bool = False) -> str:

@@ -121,7 +121,7 @@ async def _ask_status(
 @command("l", "Locate", Call("set_location"), Call("find_address"))
 async def locate(console: Shell) -> None:
     """Give the delivery a location: look its address up, or paste coordinates or a map link."""
-    delivery = console.delivery()
+    delivery = console.delivery(awaited_too=True)
     for pickup in await _places_to_locate(console, delivery):
         if not (place := await console.ask(Locate(delivery, console.call, pickup=pickup))):
             return

@@ -9,7 +9,7 @@ from cyclopts import Parameter
 
 from console.commands.options import Flag, Repeated, typed_date
 from dispatch.core.errors import DispatchError
-from dispatch.office.shell import quoted
+from dispatch.office.hosts import quoted
 
 if TYPE_CHECKING:
     from dispatch.core.desk import Desk

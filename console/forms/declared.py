@@ -20,7 +20,7 @@ from console.entries import (
     Windows,
 )
 from console.widgets.form import YES_NO
-from dispatch.records.declarations import MAPPING_TYPES, Field, ValueType
+from dispatch.records.fields.declarations import MAPPING_TYPES, Field, ValueType
 
 NO_CHOICE = ""
 

@@ -7,7 +7,7 @@ from console.day import Day
 from console.entries import Entry, Location
 from console.forms.declared import entry_for, parts_for, with_examples
 from dispatch.core.errors import some
-from dispatch.records.declarations import MAPPING_TYPES, ORDER_DECLARATIONS
+from dispatch.records.fields.declarations import MAPPING_TYPES, ORDER_DECLARATIONS
 from dispatch.records.models import Delivery
 
 _BY_ADDRESS = "coordinates or a map link; else found by address"

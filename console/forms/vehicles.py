@@ -6,7 +6,7 @@ from console.day import Day
 from console.entries import Entry, Location, Period
 from console.forms.declared import entry_for, parts_for, with_examples
 from dispatch.core.errors import some
-from dispatch.records.declarations import DEPOT_DECLARATIONS, MAPPING_TYPES, VEHICLE_DECLARATIONS
+from dispatch.records.fields.declarations import DEPOT_DECLARATIONS, MAPPING_TYPES, VEHICLE_DECLARATIONS
 
 _SHIFT = Period("shift", "Shift", "as in the settings; or 8-17, 22:00-06:00")
 _AWAY = "the depot; or an address, coordinates, a map link"

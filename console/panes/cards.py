@@ -21,9 +21,9 @@ from console.wording import (
     windows,
 )
 from dispatch.core.wording import counted
-from dispatch.records.declarations import ORDER_DECLARATIONS, VEHICLE_DECLARATIONS, Field
+from dispatch.records.fields.declarations import ORDER_DECLARATIONS, VEHICLE_DECLARATIONS, Field
+from dispatch.records.fields.value_types import in_words
 from dispatch.records.models import Attempt, Delivery, Vehicle
-from dispatch.records.value_types import in_words
 
 # A card words these fields itself, or leaves them to the form. Any other is shown with its label.
 _PLACED_OF_ORDER = {

@@ -157,3 +157,9 @@ def _select(db: Database, condition: str, *values: Any) -> list[DeliveryRow]:
         delivery = DeliveryRow._make(fields)
         found.append(delivery._replace(**_DEFAULTS | order_fields(as_it_was)) if as_it_was else delivery)
     return found
+
+
+def delete_attempts_after(db: Database, date: str, delivery_id: str, kept: int) -> None:
+    """Delete all but the order's first `kept` attempts on that date."""
+    query = "DELETE FROM attempts WHERE date = ? AND delivery_id = ? AND number > ?"
+    db.execute(query, (date, delivery_id, kept))

@@ -35,6 +35,13 @@ def optional_clock(seconds: int | None) -> str | None:
     return None if seconds is None else to_clock(seconds)
 
 
+def window_in_words(start: str | None, end: str | None) -> str:
+    """Return `09:00-12:00`, `from 09:00` or `by 12:00`. It is empty if neither end is given."""
+    if start and end:
+        return f"{start}-{end}"
+    return f"from {start}" if start else f"by {end}" if end else ""
+
+
 class DateClock(NamedTuple):
     """Between a date's wall clock and the seconds that have passed since its midnight.
 

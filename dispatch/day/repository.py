@@ -5,10 +5,10 @@ from itertools import takewhile
 from statistics import fmean
 from typing import TYPE_CHECKING
 
-from data.day import attempts, forecasts, plans, sheets
+from data.day import forecasts, plans, sheets
 from data.day.plans import PlanRow, ReasonRow, StopRow
 from data.records import standing
-from data.records.deliveries import deliveries_on, put_deliveries
+from data.records.deliveries import delete_attempts_after, deliveries_on, put_deliveries
 from data.records.fleet import (
     VehicleDay,
     all_depots,
@@ -110,7 +110,7 @@ def store_day(desk: Desk, day: Day) -> list[RoutePair]:
     )
     for row in day.deliveries.values():
         if (stored := day.stored_deliveries.get(row.id)) and len(row.attempts) < len(stored.attempts):
-            attempts.delete_attempts_after(desk.db, row.date, row.id, len(row.attempts))
+            delete_attempts_after(desk.db, row.date, row.id, len(row.attempts))
     if day.standing_ids:
         standing.put_given(desk.db, day.date, standing.given_on(desk.db, day.date).union(day.standing_ids))
     if day.stored_plan or day.plan.closed or day.reasons or any(new.exists for _, new in pairs):

@@ -16,9 +16,9 @@ from dispatch.day.following import follow_edits, make_way
 from dispatch.editing.outcome import Saved, summary_of
 from dispatch.editing.targets import date_for, stored_under, targets_of
 from dispatch.records.delivery_rows import Edit
-from dispatch.records.differences import Difference, differences
+from dispatch.records.fields.differences import Difference, differences
+from dispatch.records.fields.merging import Records, convert_all, refuse_repeats
 from dispatch.records.locations import locate_edits, remember_places
-from dispatch.records.merging import Records, convert_all, refuse_repeats
 from dispatch.records.models import DeliveryInput
 from dispatch.records.order_edits import Key, edits_of
 from dispatch.week.calendar import next_working_day

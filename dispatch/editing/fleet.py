@@ -34,8 +34,8 @@ from dispatch.day.following import follow_edits
 from dispatch.editing.outcome import Saved, summary_of
 from dispatch.places.coordinates import Point
 from dispatch.places.plausibility import anchors, point_fault
-from dispatch.records.differences import Difference, differences
-from dispatch.records.merging import (
+from dispatch.records.fields.differences import Difference, differences
+from dispatch.records.fields.merging import (
     FieldError,
     Records,
     check_depot,

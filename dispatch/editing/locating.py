@@ -32,6 +32,7 @@ from dispatch.places.road_checks import road_warnings
 from dispatch.places.search import Search
 from dispatch.records.chosen_points import remember_choice
 from dispatch.records.models import DeliveryInput
+from dispatch.records.occurrences import book_named
 from dispatch.records.order_places import DOOR, PICKUP, OrderPlace, places_of, unlocated_places
 
 Location = Annotated[str, Field(max_length=4000, description="'lat, lon', or a map link")]
@@ -107,6 +108,8 @@ def set_location(
     point = pasted_point(desk, location)
     warnings = road_warnings(desk, {"That location": point})
     with desk.write() as change:
+        if date:
+            book_named(desk, date, [delivery_id])
         row = find_delivery(desk, delivery_id, date)
         chosen = Sought(row, PICKUP if pickup else DOOR)
         if chosen.place not in places_of(row):

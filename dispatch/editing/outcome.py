@@ -11,7 +11,7 @@ from dispatch.core.errors import some
 from dispatch.core.messages import Message
 from dispatch.core.wording import capped, counted, did
 from dispatch.day.views.results import Change
-from dispatch.records.differences import Difference, named_differences
+from dispatch.records.fields.differences import Difference, named_differences
 
 _NOTES = 10
 _DIFFERENCES = 20

@@ -16,9 +16,7 @@ from dispatch.day.following import make_way
 from dispatch.editing.occurrences import follow_standing_orders
 from dispatch.editing.outcome import Saved, summary_of
 from dispatch.records.delivery_rows import Edit
-from dispatch.records.identity import refuse_replacement
-from dispatch.records.locations import locate_edits, remember_places
-from dispatch.records.merging import (
+from dispatch.records.fields.merging import (
     FieldError,
     Records,
     convert_all,
@@ -26,6 +24,8 @@ from dispatch.records.merging import (
     notes_on_ignored,
     refuse_repeats,
 )
+from dispatch.records.identity import refuse_replacement
+from dispatch.records.locations import locate_edits, remember_places
 from dispatch.records.messages import Say
 from dispatch.records.order_edits import edits_of
 from dispatch.records.standing import (

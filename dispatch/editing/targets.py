@@ -9,8 +9,8 @@ from data.records.standing import standing_orders
 from dispatch.core.desk import Desk
 from dispatch.core.errors import some
 from dispatch.core.messages import Message
+from dispatch.records.fields.merging import FieldError, convert_all
 from dispatch.records.identity import Likeness, likeness, refuse_replacement
-from dispatch.records.merging import FieldError, convert_all
 from dispatch.records.models import DeliveryInput
 from dispatch.records.occurrences import awaited_among, book_occurrences
 from dispatch.records.order_edits import Key, edits_of, keys_of

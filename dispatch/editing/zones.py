@@ -20,7 +20,7 @@ from dispatch.places.areas import polygon_fault
 from dispatch.places.coordinates import Point
 from dispatch.places.plausibility import anchors
 from dispatch.places.postcodes import zone_postcode
-from dispatch.records.merging import FieldError, Records, convert_all, refuse_repeats
+from dispatch.records.fields.merging import FieldError, Records, convert_all, refuse_repeats
 
 MOST_ZONES, MOST_CORNERS = 1000, 200_000  # in all
 

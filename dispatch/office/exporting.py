@@ -24,8 +24,8 @@ from dispatch.day.views.route_view import RouteView, course_of
 from dispatch.editing.listing import described
 from dispatch.files.folders import write_file
 from dispatch.files.spreadsheet import Record, csv_text, prefixed, rows_of
+from dispatch.records.fields.value_types import shown_value
 from dispatch.records.models import BY_NAME, Delivery
-from dispatch.records.value_types import shown_value
 
 Format = Literal["csv", "xlsx", "geojson"]
 

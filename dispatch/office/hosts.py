@@ -2,6 +2,8 @@
 
 import json
 import os
+import shlex
+import subprocess
 import sys
 from dataclasses import dataclass
 from datetime import datetime
@@ -12,7 +14,6 @@ from data.office.hosts import HostRow, note_host, recent_hosts
 from dispatch.core.arguments import clean_text
 from dispatch.core.desk import Desk
 from dispatch.core.errors import store_errors
-from dispatch.office.shell import quoted
 
 _NAME_CHARS = 100
 # -P: a folder named `data` in the host's working folder must not take the place of our package.
@@ -94,3 +95,8 @@ def server_launch(desk: Desk) -> dict[str, Any]:
 
 def _json(value: object) -> str:
     return json.dumps(value, indent=2, ensure_ascii=False)
+
+
+def quoted(*words: str) -> str:
+    """For this system's shell."""
+    return subprocess.list2cmdline(words) if sys.platform == "win32" else shlex.join(words)

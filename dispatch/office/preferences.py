@@ -17,7 +17,7 @@ from dispatch.day.following import follow_edits
 from dispatch.day.views.results import Change
 from dispatch.editing.fleet import shift_end_after
 from dispatch.files.folders import export_folder, inbox_folder
-from dispatch.records.merging import FieldError
+from dispatch.records.fields.merging import FieldError
 
 
 class SettingsNow(Result):

@@ -8,7 +8,7 @@ from data.records.orders import ORDER_DECLARATIONS, DeliveryRow, Window
 from data.records.orders import PLANNED_FIELDS as PLANNED_FIELDS
 from dispatch.core.clock import DAY, end_after, optional_seconds, to_clock
 from dispatch.records import models
-from dispatch.records.merging import FieldError, check_depot, check_point, given_columns
+from dispatch.records.fields.merging import FieldError, check_depot, check_point, given_columns
 from dispatch.records.models import DeliveryInput
 
 _LONGEST_UNMARKED_WINDOW = 12 * 3600

@@ -9,7 +9,7 @@ from itertools import count
 from data.records.orders import DeliveryRow
 from dispatch.places.doors import Fields, door_key, is_slip, same_door
 from dispatch.places.folding import fold
-from dispatch.records.merging import FieldError
+from dispatch.records.fields.merging import FieldError
 from dispatch.records.models import DeliveryInput
 
 _LOADS = ("weight_kg", "units")

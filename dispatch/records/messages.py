@@ -12,8 +12,8 @@ class Say(Messages):
     BROUGHT_ALREADY = "Not added to {date}, which has these standing orders already: {ids}."
     SECOND_ORDER = "These customers have a standing order and another order on {date}: {ids}.", _CANCEL
     CARRIED_BESIDE_STANDING = (
-        "These customers also have a standing order on {date}, so they get both unless the leftover is "
-        "written off or one is cancelled: {ids}."
+        "These customers also have a standing order on {date}, so they get both: {ids}.",
+        _CANCEL,
     )
     ID_TAKEN = "Other orders of {date} keep their ids, so these standing orders have new ones: {ids}."
     LEFT_AS_THEY_ARE = "Left as they are on {date}, having been changed or loaded for that date: {ids}."

@@ -23,7 +23,7 @@ from data.records.orders import (
 from data.records.zones import ZoneRow
 from dispatch.core.arguments import Date, Result
 from dispatch.core.clock import DateClock
-from dispatch.records.derived import (
+from dispatch.records.fields.derived import (
     GivenDepot,
     GivenOrder,
     GivenVehicle,
@@ -31,7 +31,7 @@ from dispatch.records.derived import (
     ShownOrder,
     ShownVehicle,
 )
-from dispatch.records.value_types import Window, lister
+from dispatch.records.fields.value_types import Window, lister
 
 __all__ = [
     "Delivery",

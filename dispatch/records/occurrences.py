@@ -40,6 +40,13 @@ def awaited_orders(desk: Desk, date: str) -> list[StandingRow]:
     return rows if rows and _takes_more(desk, date) else []
 
 
+def unbooked_occurrences(desk: Desk, date: str) -> list[DeliveryRow]:
+    """Return the awaited occurrences as orders of the date, but for any whose id another order has."""
+    due = awaited_orders(desk, date)
+    unbooked = awaited_among(desk, date, (row.id for row in due)) if due else []
+    return [row.order._replace(date=date, standing_id=row.id) for row in unbooked]
+
+
 def standing_orders_of(desk: Desk, date: str) -> list[DeliveryRow]:
     """Those that the date is to serve, whether it has been given them yet or not."""
     if not count_due(desk.db, date, code_on(date)):
@@ -148,7 +155,6 @@ def what_is_lacking(desk: Desk, date: str) -> Message | None:
         return Say.AWAITED(orders=counted(awaited, "standing order"))
     if count_deliveries(desk.db, date):
         return None
-    dates = unfinished_dates(desk.db)
-    return Message(
-        "This date has no deliveries." + f" Unfinished ones are on {some(dates[::-1])}." * bool(dates)
-    )
+    if dates := unfinished_dates(desk.db):
+        return Message(f"This date has no deliveries. Unfinished ones are on {some(dates[::-1])}.")
+    return Message("This date has no deliveries.")

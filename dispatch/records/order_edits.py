@@ -18,8 +18,8 @@ from dispatch.core.validation import refusal
 from dispatch.learning.estimates import Estimates
 from dispatch.learning.plan_estimates import kept_estimates, minutes_at_door
 from dispatch.records.delivery_rows import Edit, fixed_fields, merged_row
+from dispatch.records.fields.merging import FieldError, convert_all, faults_under, notes_on_ignored
 from dispatch.records.locations import locate_edits
-from dispatch.records.merging import FieldError, convert_all, faults_under, notes_on_ignored
 from dispatch.records.models import Delivery, DeliveryInput
 
 Key = tuple[str, str]  # date and id

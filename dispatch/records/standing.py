@@ -16,8 +16,8 @@ from dispatch.core.desk import Desk
 from dispatch.core.errors import unknown
 from dispatch.core.weekdays import Weekdays
 from dispatch.places.folding import fold
-from dispatch.records.differences import Difference, differences
-from dispatch.records.merging import replacing_details
+from dispatch.records.fields.differences import Difference, differences
+from dispatch.records.fields.merging import replacing_details
 from dispatch.records.models import Delivery, DeliveryInput, Status
 
 _CALENDAR_FIELDS = (

@@ -1,10 +1,12 @@
 """What a driver is shown: their sheet, with the reports that have yet to reach it and what has changed."""
 
-from dataclasses import dataclass
+from collections import defaultdict
+from dataclasses import dataclass, replace
 from itertools import takewhile
 from typing import Literal, NamedTuple
 
 from data.day import sheets
+from data.day.sheets import printed
 from data.records.fleet import vehicles_on
 from data.reporting import reports
 from data.reporting.reports import ReportKind, ReportRow
@@ -14,7 +16,6 @@ from dispatch.core.desk import Desk
 from dispatch.day.views.read import Reading
 from dispatch.records.links import Link
 from dispatch.reporting.editions import EDITION, Changes, changes_since, edition_of
-from dispatch.reporting.numbering import numbered_as_printed
 from dispatch.reporting.wording import described, time_of
 from dispatch.sheets.gather import sheets_of
 from dispatch.sheets.model import Sheet, SheetLine, navigation_link
@@ -152,3 +153,23 @@ def _after(stops: list[DriverStop], sent: list[ReportRow]) -> tuple[DriverStop, 
                 if row.kind != "delivered":  # which also finishes a shipment's pickup
                     break
     return tuple(stops)
+
+
+def numbered_as_printed(desk: Desk, sheet: Sheet) -> Sheet:
+    """Positions shift when a break moves or a stop is done out of turn, but the load was marked by the paper.
+
+    A route with a stop that the paper lacks keeps its own positions, unless that is only its break.
+    """
+    on_paper: dict[str, list[int]] = defaultdict(list)
+    for line in printed(desk.db, str(sheet.date), [sheet.vehicle_id]).get(sheet.vehicle_id, ()):
+        on_paper[line.subject].append(line.position)
+    numbers = {}
+    for line in sheet.instructions:
+        if on_paper[line.subject]:
+            numbers[line.position] = str(on_paper[line.subject].pop(0))
+        elif line.subject == "break":
+            numbers[line.position] = "B"
+        else:
+            return sheet
+    lines = (replace(each, printed_as=numbers.get(each.visit.position)) for each in sheet.lines)
+    return replace(sheet, lines=tuple(lines))

@@ -16,7 +16,7 @@ from dispatch.core.tools import DECLARED
 from dispatch.core.validation import refusal
 from dispatch.day.tools.plan import plan_routes
 from dispatch.editing.fleet import save_vehicles
-from dispatch.records.merging import Records
+from dispatch.records.fields.merging import Records
 from dispatch.records.models import VehicleInput
 
 Record = dict[str, Any]

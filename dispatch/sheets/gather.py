@@ -10,7 +10,7 @@ from data.records.orders import DeliveryRow
 from dispatch.core.desk import Desk
 from dispatch.day.views.read import Reading, route_reading
 from dispatch.day.views.route_view import Goods, RouteView, Visit, course_of
-from dispatch.records.sheet_fields import remarks_for_driver
+from dispatch.records.fields.on_sheets import remarks_for_driver
 from dispatch.sheets.model import Sheet, SheetLine
 
 

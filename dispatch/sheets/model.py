@@ -14,7 +14,7 @@ from dispatch.core.clock import to_clock
 from dispatch.day.model.route import Point
 from dispatch.day.views.route_view import Course, Goods, Visit, VisitKind
 from dispatch.day.views.wording import collecting, printed_windows
-from dispatch.records.sheet_fields import details_for_driver
+from dispatch.records.fields.on_sheets import details_for_driver
 from dispatch.sheets.loads import load_words
 
 if TYPE_CHECKING:

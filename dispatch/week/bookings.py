@@ -52,7 +52,8 @@ def next_bookings(desk: Desk, day: Day, rows: Sequence[DeliveryRow], to_date: st
     for row in rows:
         name = own_id = row.own_id or row.id
         if name in held:
-            name = id_with_suffix(own_id, day.date, taken)
+            keeps_its_suffix = row.own_id and row.id not in taken
+            name = row.id if keeps_its_suffix else id_with_suffix(own_id, day.date, taken)
         held.add(name)
         taken.add(name)
         new = booked_anew(desk, day, row, to_date)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from data.day.plans import get_plan
-from data.records.deliveries import bookings_of, put_deliveries
+from data.records.deliveries import bookings_of, deliveries_on, put_deliveries
 from data.records.orders import DeliveryRow
 from data.records.sample import has_real_orders
 from dispatch.core.arguments import Count, Date, Id, Positive, Time
@@ -108,7 +108,7 @@ def move_to_date(
     replace_bookings(desk, [each for each in bookings if not stays_listed(desk, day, each.old)])
     if returning:
         _reopen(desk, returning, to_date)
-    change.notes += _notes_on(desk, to_date, [new.id for _, new in bookings])
+    change.notes += _notes_on(desk, to_date, [new.id for _, new in bookings + returning])
     return Moved(**dict(change), to_date=to_date, moved=[each.as_result() for each in bookings + returning])
 
 
@@ -157,10 +157,11 @@ def _reopen(desk: Desk, returning: Sequence[Rebooking], date: str) -> None:
     update_delivery_status(desk, [new.id for _, new in returning], "pending", date=date)
 
 
-def _notes_on(desk: Desk, to_date: str, new_ids: list[str]) -> list[Message]:
+def _notes_on(desk: Desk, to_date: str, ids: list[str]) -> list[Message]:
     notes = []
-    if new_ids and get_plan(desk.db, to_date):
-        notes.append(Say.TO_PLACE(date=to_date, ids=some(new_ids)))
+    waiting = [row.id for row in deliveries_on(desk.db, to_date, ids) if row.status == "pending"]
+    if waiting and get_plan(desk.db, to_date):
+        notes.append(Say.TO_PLACE(date=to_date, ids=some(waiting)))
     if is_day_off(desk, to_date):
         notes.append(Say.NO_WORKING_DAY(date=to_date))
     return notes

@@ -12,7 +12,7 @@ from dispatch.core.messages import Message, Next
 from dispatch.core.paging import LEFT_OUT
 from dispatch.day.messages import Say
 from dispatch.day.tools.status import update_delivery_status
-from dispatch.day.views.overdue import overdue_note
+from dispatch.day.views.overdue_orders import overdue_note
 from dispatch.day.views.results import Overdue, Planned
 from dispatch.editing.deliveries import save_deliveries
 from dispatch.records.models import DeliveryInput

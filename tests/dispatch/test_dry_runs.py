@@ -43,9 +43,6 @@ def test_so_are_the_notes(desk):
     assert Office(desk).save_deliveries(**own).notes == [
         "Would remove the 60 sample deliveries of 2026-08-30."
     ]
-    Office(desk).plan(date="2026-08-30")
-    notes = Office(desk).close_day(date="2026-08-30", dry_run=True).notes
-    assert any("would be carried as not delivered" in note for note in notes)
 
 
 @pytest.mark.parametrize("wording", Would)

@@ -100,7 +100,7 @@ class TestReplies:
         assert changes(saved) == changes(trial)
         assert changes(saved) == [
             ("weight_kg", 4, 9.5),
-            ("windows", ["-12:00"], ["09:00-12:00"]),
+            ("windows", ["by 12:00"], ["09:00-12:00"]),
             ("ready_at", None, "07:30"),
         ]
         assert saved.summary.startswith(f"Changed delivery A on {DATE}: weight from 4 kg to 9.5 kg; window")

@@ -12,7 +12,7 @@ from data.records.fields import MAPPING_TYPES, Field, ValueType
 from data.records.fleet import DEPOT_DECLARATIONS, VEHICLE_DECLARATIONS, DepotRow, VehicleRow
 from data.records.orders import BOOKING_FIELDS, ORDER_DECLARATIONS, ORDER_FIELDS
 from dispatch.importing.columns.rules import DECLARATIONS, fits
-from dispatch.records.value_types import CONVERSIONS, labelled_texts, shown_value
+from dispatch.records.fields.value_types import CONVERSIONS, labelled_texts, shown_value
 from tests.dispatch.day.days import DATE, Office, at, van
 from tests.dispatch.write_stub import STUB, classes
 

@@ -13,8 +13,7 @@ from mcp import Client, StdioServerParameters
 from benchmarks.wire import as_lines, handshake, tool_call
 from console.cli import main
 from dispatch.editing.listing import list_deliveries
-from dispatch.office.hosts import host_configuration
-from dispatch.office.shell import quoted
+from dispatch.office.hosts import host_configuration, quoted
 
 
 @pytest.fixture

@@ -1,4 +1,4 @@
-"""Writes dispatch/records/derived.pyi, which tells a type checker the fields of the derived models."""
+"""Writes dispatch/records/fields/derived.pyi, which tells a type checker the fields of the derived models."""
 
 from pathlib import Path
 from types import NoneType, UnionType
@@ -6,7 +6,7 @@ from typing import Annotated, Literal, Union, get_args, get_origin
 
 from pydantic import BaseModel
 
-from dispatch.records import derived
+from dispatch.records.fields import derived
 
 STUB = Path(derived.__file__).with_suffix(".pyi")
 HEAD = """\
@@ -15,7 +15,7 @@ HEAD = """\
 from typing import Literal
 
 from dispatch.core.arguments import ListedRecord, Patch, Result
-from dispatch.records.value_types import Window
+from dispatch.records.fields.value_types import Window
 """
 
 

@@ -14,7 +14,7 @@ from dispatch.core.settings import Settings
 from dispatch.day.model import progress
 from dispatch.day.model.clock import DayClock
 from dispatch.day.model.copying import replacing
-from dispatch.day.model.overdue import put_off
+from dispatch.day.model.overdue_stops import put_off
 from dispatch.day.model.route import StoredRoute, picks_up
 
 Orders = Mapping[str, DeliveryRow]

@@ -4,8 +4,6 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import takewhile
 
-import numpy as np
-
 from data.day.plans import StopRow
 from data.records.orders import DeliveryRow
 from dispatch.day.model import progress
@@ -21,7 +19,6 @@ from solver.model.amounts import Amount, total
 from solver.model.problem import (
     HORIZON,
     NO_LIMIT,
-    UNREACHABLE,
     Activity,
     Delivery,
     Load,
@@ -33,6 +30,7 @@ from solver.model.problem import (
     Underway,
     Vehicle,
 )
+from solver.model.travel import one_leg
 
 ANY_NUMBER_OF_TRIPS = 1000  # max_trips binds an advance plan, never a vehicle that has left
 PROMISED = 10**9 + 1  # a priority above any that a user can give
@@ -96,8 +94,7 @@ class DayProblem:
         route, own, now = self.stored[vehicle], self.whole.vehicles[vehicle], self.day.clock.now
         if not own.underway or not first or route.silent or now <= own.underway.time:
             return route, own
-        leg = np.array([own.underway.place]), np.array([self.whole.place(first[0])])
-        drive = int(self.whole.legs(own, *leg)[1][0]) % UNREACHABLE
+        _, drive = one_leg(self.whole.travel_of(own), own.underway.place, self.whole.place(first[0]))
         route = progress.head_for(route, now, drive, self.whole.traffic)
         underway = replace(own.underway, time=route.progress.from_s)
         return route, replace(own, underway=underway, break_=None if route.progress.rested else own.break_)

@@ -94,7 +94,7 @@ class OpenProblem(DayProblem):
         route = without(self.whole, vehicle, (*head, *insertion.schedule.route))
         timed = schedule(self.whole, vehicle, route)
         added_work = insertion.added_work + timed.work - insertion.schedule.work
-        saved = self.whole.vehicles[vehicle].rates.per_second * (insertion.added_work - added_work)
+        saved = self.whole.vehicles[vehicle].rates.cost(0, insertion.added_work - added_work, fixed=False)
         return insertion._replace(
             schedule=timed, added_work=added_work, added_cost=insertion.added_cost - saved
         )

@@ -15,7 +15,7 @@ from dispatch.day.remedies.verify import advise, remedies_for_all
 from dispatch.day.repository import load_day
 from dispatch.day.searching import cancellable
 from dispatch.day.tools.arguments import RouteId
-from dispatch.day.views.overdue import overdue_note
+from dispatch.day.views.overdue_orders import overdue_note
 from dispatch.day.views.read import read_plan, read_route
 from dispatch.day.views.results import Plan, RouteDetail, Unassigned
 from dispatch.places.travel import RoadsDownError

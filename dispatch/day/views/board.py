@@ -22,6 +22,7 @@ from dispatch.day.views.route_view import Course, Visit, course_of, late_stops
 from dispatch.learning.plan_estimates import minutes_at_door
 from dispatch.records.earlier_attempts import earlier_attempts
 from dispatch.records.models import BY_NAME, Delivery
+from dispatch.records.occurrences import unbooked_occurrences
 
 _OPTIONAL = ("standing_id", *(name for name, field in ORDER_DECLARATIONS.items() if not field.default))
 
@@ -53,11 +54,15 @@ class Board:
     def __init__(self, desk: Desk, date: str, earlier: "Board | None" = None) -> None:
         """What has not changed since an `earlier` one is taken from that."""
         with desk.read():
+            awaited = unbooked_occurrences(desk, date)
             self._stored: Reading = Reading(desk, date, earlier=earlier._stored if earlier else None)
             self._settings = settings_on(desk, date, self._stored.stored)
             self._earlier_attempts = earlier_attempts(desk, self._stored.deliveries.values())
         self.plan = self._stored.plan()
         """Its routes come without stops."""
+        self.awaited: frozenset[str] = frozenset(row.id for row in awaited)
+        """The standing orders that planning has yet to add. They are listed, but the plan leaves them out."""
+        self._rows: dict[str, DeliveryRow] = self._stored.deliveries | {row.id: row for row in awaited}
         self._placed: dict[str, list[Placement]] = {}
         self.deliveries: dict[str, DeliveryLine] = {}
         self._place(earlier)
@@ -69,10 +74,10 @@ class Board:
 
     def _place(self, earlier: "Board | None") -> None:
         """Give each order its stops and its line."""
-        now, stale = self._stored, set(self._stored.deliveries)
+        now, stale = self._stored, set(self._rows)
         if earlier and now.unchanged:
             then, self._placed = earlier._stored, dict(earlier._placed)
-            stale = {name for name, row in now.deliveries.items() if row is not then.deliveries.get(name)}
+            stale = {name for name, row in self._rows.items() if row is not earlier._rows.get(name)}
             for vehicle_id, route in (*then.routes.items(), *now.routes.items()):
                 stale.update(() if vehicle_id in now.unchanged else delivery_ids(route.stops))
         self._placed.update((name, []) for name in stale)
@@ -80,12 +85,12 @@ class Board:
             for stop in route.stops:
                 if stop.delivery_id in stale:
                     self._placed[stop.delivery_id].append(placement(route, stop))
-        for name, row in now.deliveries.items():
+        for name, row in self._rows.items():
             kept = earlier and name not in stale and earlier.deliveries[name]
             self.deliveries[name] = kept or _line(row, current_stop(row, self._placed[name]))
 
     def delivery(self, delivery_id: str) -> Delivery:
-        row, clock = self._stored.deliveries[delivery_id], self._stored.clock
+        row, clock = self._rows[delivery_id], self._stored.clock
         service_min = minutes_at_door(row, self._stored.estimates, self._settings)
         delivery = Delivery.of(row, service_min, clock, self._placed.get(delivery_id, ()))
         delivery.earlier_attempts = self._earlier_attempts.get(delivery_id)
@@ -94,7 +99,7 @@ class Board:
     @cached_property
     def used(self) -> frozenset[str]:
         """The optional fields that some delivery of the day has."""
-        rows = self._stored.deliveries.values()
+        rows = self._rows.values()
         return frozenset(name for name in _OPTIONAL if any(map(attrgetter(name), rows)))
 
     @cached_property
@@ -111,7 +116,7 @@ class Board:
 
     @cached_property
     def _names(self) -> dict[str, list[str]]:
-        rows = self._stored.deliveries.values()
+        rows = self._rows.values()
         return {
             field: list({name: None for pairs in map(attrgetter(field), rows) for name, _ in pairs})
             for field in BY_NAME
@@ -119,11 +124,11 @@ class Board:
 
     def part(self, delivery_id: str, field: str, name: str) -> float:
         """One of a delivery's `amounts`, or of what it is to `collect`, to sort by."""
-        return float(dict(getattr(self._stored.deliveries[delivery_id], field)).get(name, 0))
+        return float(dict(getattr(self._rows[delivery_id], field)).get(name, 0))
 
     def text(self, line: DeliveryLine) -> str:
         """All that a delivery can be found by."""
-        row = self._stored.deliveries[line.id]
+        row = self._rows[line.id]
         texts = [*searched_texts(row), line.vehicle_id, None if row.kind == "delivery" else row.kind]
         return " ".join(filter(None, texts))
 

@@ -12,7 +12,7 @@ from dispatch.core.dates import clock_of, in_progress, seconds_on
 from dispatch.core.desk import Desk
 from dispatch.day.model.advancing import Advanced, Present, advance
 from dispatch.day.model.clock import DayClock
-from dispatch.day.model.overdue import is_overdue
+from dispatch.day.model.overdue_stops import is_overdue
 from dispatch.day.model.route import StoredRoute
 
 

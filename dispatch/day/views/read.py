@@ -22,7 +22,7 @@ from dispatch.day.model.units import kg, km, minutes
 from dispatch.day.views import wording
 from dispatch.day.views.chances import chances, doubts
 from dispatch.day.views.outlook import overtaken, risks, unheard
-from dispatch.day.views.overdue import overdue_before
+from dispatch.day.views.overdue_orders import overdue_before
 from dispatch.day.views.present import orders_by_id, present_of, read_routes, with_moves
 from dispatch.day.views.results import Plan, Route, RouteDetail, RouteState, Stop, Totals, Unassigned
 from dispatch.day.views.route_view import Chance, RouteView, Visit, visit_of

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 
 from data.records.orders import DeliveryRow
-from dispatch.core.clock import optional_clock
+from dispatch.core.clock import optional_clock, window_in_words
 from dispatch.core.errors import some
 from dispatch.core.wording import counted
 from dispatch.day.model.cargo import parts_of
@@ -51,13 +51,7 @@ def named(delivery_ids: Iterable[str]) -> str:
 
 
 def windows_of(delivery: DeliveryRow) -> str | None:
-    spans = []
-    for window in delivery.windows:
-        opens, closes = map(optional_clock, window)
-        spans.append(
-            f"{opens}-{closes}" if opens and closes else f"from {opens}" if opens else f"by {closes}"
-        )
-    return ", ".join(spans) or None
+    return ", ".join(window_in_words(*map(optional_clock, window)) for window in delivery.windows) or None
 
 
 def printed_windows(place: DeliveryRow) -> str:

@@ -52,6 +52,11 @@ def test_it_is_moved_and_goes_beside_the_other_dates_own(bakery):
     assert list(served(bakery, NEXT)) == ["K1", f"K1-{DATE}", "K2"]
 
 
+def test_it_is_located_by_hand_for_the_later_dates_too(bakery):
+    bakery.set_location(delivery_id="K1", date=DATE, location="0.02, 30.03")
+    assert [served(bakery, date)["K1"].lat for date in (DATE, NEXT)] == [0.02, 0.02]
+
+
 def test_a_date_on_which_it_is_not_due_gets_no_blank_order(bakery):
     with pytest.raises(DispatchError, match=f"'K2' is a standing order that has no order on {NEXT}"):
         bakery.save_deliveries(date=NEXT, deliveries=[{"id": "K2", "units": 2}])

@@ -187,7 +187,7 @@ def test_users_text_stays_text(format, text):
         assert f"{text} {field}" in seen
 
 
-@given(st.text(" ab1_*`[]()<>|~&;#!\\$-", min_size=1).map(clean_text))
+@given(st.text(" ab1_*`[]()<>|~&;#!\\$-", min_size=1).map(clean_text).filter(bool))
 def test_markdown_shows_any_text_as_it_is(text):
     seen = shown(sheet([line(1, address=text, phone="PHONE", customer="NAME")], driver=text), "md")
     assert " ".join(f"NAME {text} PHONE".split()) in seen

@@ -106,6 +106,22 @@ def test_an_id_has_a_suffix_only_while_another_order_of_the_date_holds_it(planne
     assert [planned.record("D1", date).address for date in (NEXT, WEDNESDAY)] == ["Elsewhere", "D1 Street"]
 
 
+def test_an_id_keeps_its_suffix_on_a_further_date_that_needs_one(planned):
+    for date in (NEXT, WEDNESDAY):
+        planned.save_deliveries(date=date, deliveries=[order("D1", 7, address="Elsewhere")])
+    move(planned, "D1", NEXT, date=DATE)
+    assert move(planned, f"D1-{DATE}", WEDNESDAY).moved[0].new_id is None
+    assert list(listed(planned, WEDNESDAY)) == ["D1", f"D1-{DATE}"]
+
+
+def test_one_that_comes_back_to_a_planned_today_is_said_to_need_a_route(planned, clock):
+    clock.set(f"{DATE} 06:00")
+    move(planned, "D1", NEXT)
+    assert (
+        f"{DATE} is planned, and these are on no route there yet: D1." in move(planned, "D1", DATE).notes[0]
+    )
+
+
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [

@@ -3,7 +3,7 @@
 from typing import Literal
 
 from dispatch.core.arguments import ListedRecord, Patch, Result
-from dispatch.records.value_types import Window
+from dispatch.records.fields.value_types import Window
 
 class GivenDepot(ListedRecord):
     id: str

@@ -5,8 +5,9 @@ from typing import Any
 
 from data.records.fields import MAPPING_TYPES, Field
 from dispatch.core.arguments import Result
+from dispatch.core.clock import window_in_words
 from dispatch.core.errors import some
-from dispatch.records.value_types import in_words, plain_text, shown_value
+from dispatch.records.fields.value_types import in_words, plain_text, shown_value
 
 _NAMED_IN_SUMMARY = 3
 _VALUE_CHARS = 40
@@ -39,7 +40,9 @@ def _changed_values(field: Field, old: Any, new: Any) -> list[tuple[str, Any, An
         return [(f"{field.name}.{key}", before.get(key), after.get(key)) for key in keys]
     was, now = shown_value(field, old), shown_value(field, new)
     if field.type == "windows":
-        was, now = (windows and list(map(str, windows)) for windows in (was, now))
+        was, now = (
+            windows and [window_in_words(each.start, each.end) for each in windows] for windows in (was, now)
+        )
     return [(field.name, was, now)]
 
 

@@ -13,7 +13,7 @@ from dispatch.core.errors import DispatchError, suggestion
 from dispatch.core.limits import SAVED_RECORDS, check_count
 from dispatch.core.messages import Message
 from dispatch.core.validation import refusal
-from dispatch.records.value_types import CONVERSIONS
+from dispatch.records.fields.value_types import CONVERSIONS
 
 T = TypeVar("T")
 R = TypeVar("R")

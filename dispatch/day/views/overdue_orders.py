@@ -2,7 +2,7 @@
 
 from itertools import islice
 
-from data.day.overdue import dates_with_open_orders, open_ids_on
+from data.day.open_orders import dates_with_open_orders, open_ids_on
 from data.day.plans import get_plan
 from data.day.rounds import has_own_orders
 from data.records.sample import has_real_orders

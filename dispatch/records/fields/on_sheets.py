@@ -3,7 +3,7 @@
 from data.day.sheets import FURTHER_OF_ORDER, FURTHER_OF_VEHICLE
 from data.records.fleet import VehicleRow
 from data.records.orders import DeliveryRow, Details
-from dispatch.records.value_types import labelled_texts
+from dispatch.records.fields.value_types import labelled_texts
 
 
 def details_for_driver(order: DeliveryRow) -> Details:

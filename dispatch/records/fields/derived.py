@@ -9,7 +9,7 @@ from pydantic import Field, create_model
 from data.records.fleet import DEPOT_DECLARATIONS, VEHICLE_DECLARATIONS
 from data.records.orders import ORDER_DECLARATIONS, Status
 from dispatch.core.arguments import Date, Id, ListedRecord, Patch, Result, Time
-from dispatch.records.value_types import argument_fields, result_fields
+from dispatch.records.fields.value_types import argument_fields, result_fields
 
 
 def _inserted(fields, **before):

@@ -1,0 +1,1 @@
+"""What follows from the declarations of fields, for every kind of record."""

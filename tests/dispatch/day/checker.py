@@ -59,6 +59,11 @@ class State:
         return self.readings(end)[1] - self.readings(start)[0]
 
 
+def identity(order):
+    """Its notes, and which part it is of an order that was split."""
+    return order.notes, (order.details or {}).get("Part", "1").split()[0]
+
+
 def ahead(route):
     return [stop for stop in route.stops if stop.status not in FINISHED]
 
@@ -243,8 +248,10 @@ def in_a_window(state, stop):
     """A window in the small hours may mean the night that follows."""
     order, pickup = state.orders[stop.delivery_id], state.picks_up(stop)
     windows = [(each.start, each.end) for each in (order.pickup_windows if pickup else order.windows) or ()]
+    first, last = state.readings(stop.eta)  # in a repeated hour, 02:02 can come after a window opens at 02:55
     return any(
-        minute(opens or "00:00") <= minute(stop.eta) - night <= (minute(closes) if closes else math.inf)
+        minute(opens or "00:00") <= minute(stop.eta) + last - first - night
+        and minute(stop.eta) - night <= (minute(closes) if closes else math.inf)
         for opens, closes in windows or [(None, None) if pickup else (order.window_start, order.window_end)]
         for night in (0, 1440)
     )
@@ -270,19 +277,26 @@ def check_times(state, route):
     assert route.duration_min <= (vehicle.max_work_min or math.inf) or "max_work" in marked(route)
 
 
-def check_step(before, after, *, news_of_earlier=False):
-    """What any change but an undo must respect. After `news_of_earlier`, a stop may be under way already."""
+def check_step(before, after, *, news_of_earlier=False, corrected=()):
+    """What any change but an undo must respect. After `news_of_earlier`, a stop may be under way already.
+
+    The visits of the `corrected` orders may change, and with them the calls that nobody reported.
+    """
 
     def record(route):
         return [(stop.kind, stop.delivery_id, stop.eta, stop.departure, stop.trip) for stop in past(route)]
 
     for vehicle_id, old in before.routes.items():
         if any(stop.delivery_id for stop in past(old)):
-            kept = [stop for stop in record(old) if after.plan.now or stop[1]]  # the clock passes calls
-            now = [stop for stop in record(after.routes[vehicle_id]) if stop in kept]
+            is_corrected = any(stop.delivery_id in corrected for stop in past(old))
+            only_doors = is_corrected or (before.plan.now and not after.plan.now)  # the clock passes calls
+            kept = [stop for stop in record(old) if stop[1] not in corrected and (stop[1] or not only_doors)]
+            now = [stop for stop in record(after.routes[vehicle_id]) if stop in kept] if kept else []
             assert not Counter(kept) - Counter(now), f"the finished stops of {vehicle_id} moved"
     earlier = before.stops
     for name, (route, stop) in after.stops.items():
+        if name in corrected:
+            continue
         old_route, old = earlier.get(name, (None, None))
         stayed = old and old_route.vehicle_id == route.vehicle_id
         on_plan = stayed and route.state == "underway" and not route.finished

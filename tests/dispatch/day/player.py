@@ -5,6 +5,7 @@ import io
 from collections import Counter, defaultdict
 from datetime import UTC, datetime, timedelta
 
+from tests.dispatch.day.across_days import AcrossDays
 from tests.dispatch.day.business import Business, NothingToChooseError
 from tests.dispatch.day.checker import OPEN, ahead
 from tests.dispatch.day.days import at, minute, van
@@ -14,10 +15,12 @@ BUSY_HOURS = {8, 9, 10, 22, 23, 0, 1, 2}
 OBJECTIVES = ["cost", "vehicles", "distance", "time", "balanced"]
 SEARCH = {"iterations": 30}
 MOVES = {
-    "wait": 12, "report": 10, "report_several": 2, "try_again": 3, "set_status": 4, "delay": 1, "dispatch": 3,
+    "wait": 15, "report": 10, "report_several": 2, "try_again": 3, "set_status": 4, "delay": 1, "dispatch": 3,
     "import_sheet": 2, "save_order": 1, "edit_order": 2, "plan": 3, "what_if": 3, "remedy": 2, "move": 2,
     "pin": 1, "print_sheet": 3, "edit_vehicle": 1.5, "edit_depot": 0.7, "edit_settings": 0.5,
-    "break_down": 1.2, "mend": 3, "reassign": 2, "close": 1, "undo": 2, "undo_any": 2, "correct": 3,
+    "break_down": 1.2, "mend": 3, "reassign": 2, "close": 2, "undo": 2, "undo_any": 2, "correct": 3,
+    "reload": 4, "postpone": 5, "bring_back": 2, "postpone_regular": 0.7, "edit_what_went_on": 1.5,
+    "save_on_closed": 0.5, "tap": 6, "send": 4, "settle": 1.5,
 }  # fmt: skip
 
 
@@ -31,18 +34,24 @@ def in_columns(order):
     return columns
 
 
+def weekday(date):
+    return ["mon", "tue", "wed", "thu", "fri", "sat", "sun"][datetime.fromisoformat(date).weekday()]
+
+
 RUSH_HOURS = {"2": 2, "8": 1.8, "9": 1.3, "12": 1.5, "fri-sat 16": 2, "23": 1.4}
 
 
-class Player(Business):
+class Player(Business, AcrossDays):
     """Each move returns a tool and its arguments."""
 
     def __init__(self, referee, first_date, seed):
         super().__init__(seed)
-        self.referee = referee
+        self.referee, self.seed, self.start = referee, seed, datetime.fromisoformat(first_date)
         self.moment = datetime.fromisoformat(f"{first_date} 07:00").replace(tzinfo=ZONE)
         self.sheets, self.urgent = defaultdict(list), Counter()
-        self.tried, self.succeeded = Counter(), Counter()
+        self.tried, self.succeeded, self.achieved = Counter(), Counter(), Counter()
+        self.regulars = {"S1": self.date(1), "S2": self.date(2)}  # each is due once in a game
+        self.unsent = []  # reports on phones: when each was made, and whether it waits for the closing
         self.traffic = RUSH_HOURS if seed % 3 == 2 else {}
 
     def play(self, hours):
@@ -53,34 +62,60 @@ class Player(Business):
         hub = {"id": "HUB", **at(0), "load_min": self.pick([0, 10])}
         play("save_depots", {"depots": [hub, {"id": "FAR", **at(6, 6)}]})
         play("save_vehicles", {"vehicles": self.fleet()})
+        orders = [
+            self.new_order(name) | {"notes": f"Regular {name}", "weekdays": [weekday(date)]}
+            for name, date in self.regulars.items()
+        ]
+        assert play("save_standing_orders", {"orders": orders}), self.referee.refusal
         while self.moment < end:
             (move,) = self.chance.choices(list(MOVES), list(MOVES.values()))
-            try:
-                chosen = self.chore() or getattr(self, move)()
-            except NothingToChooseError:
-                continue
-            result = play(*chosen)
-            if chosen[0] != "clock":
-                self.tried[chosen[0]] += 1
-                self.succeeded[chosen[0]] += result is not None
+            self.make(self.chore) or self.make(getattr(self, move))
+
+    def catch_up(self):
+        """After a day away, the dispatcher closes what is open while the last reports come in."""
+        self.moment += timedelta(days=1)
+        self.referee.play("clock", {"to": self.moment.isoformat()})
+        for _ in range(3):
+            self.make(lambda: self.close(eagerness=5))
+            for move in (self.send, self.send, self.settle, self.save_on_closed):
+                self.make(move)
+
+    def make(self, move):
+        """Return whether the move came to a call."""
+        self.aims = []
+        try:
+            tool, arguments = move()
+        except NothingToChooseError:
+            return False
+        result = self.referee.play(tool, arguments)
+        if tool != "clock":
+            self.tried[tool] += 1
+            self.succeeded[tool] += result is not None
+            self.achieved.update(self.aims if result else ())
+        return True
 
     def chore(self):
-        """Sooner or later, today and tomorrow get their orders and a plan."""
+        """Sooner or later, today and tomorrow get their orders and a plan, and a paper day its sheets."""
         date = self.date(self.pick([0, 1]))
         if not self.sheets[date]:
             return self.import_sheet(date)
         day = self.referee.days[date]
-        return self.plan(date) if not day.plan.planned and self.chance.random() < 0.3 else None
+        if not day.plan.planned and self.chance.random() < 0.3:
+            return self.plan(date)
+        routes = day.plan.routes if day.plan.now and self.on_paper(day) else ()
+        route = self.pick(each for each in routes if (each.state, each.sheet) == ("planned", "not_issued"))
+        return "export_route_sheet", {"route_id": route.route_id, "format": "csv"}
 
     # What there is to choose from
 
     def date(self, days_on=0):
         return (self.moment.date() + timedelta(days_on)).isoformat()
 
-    def day(self, *, begun=False):
+    def day(self, *, begun=False, reporting=False):
         """Mostly one that is in progress."""
         days = [day for day in self.referee.days.values() if day.orders and not day.plan.closed]
         days = [day for day in days if day.plan.date <= self.date() or not begun]
+        days = [day for day in days if not (reporting and self.on_paper(day))]
         return self.pick(days + 4 * [day for day in days if day.plan.now])
 
     def order(self, day, *statuses):
@@ -163,7 +198,7 @@ class Player(Business):
 
     def due(self):
         """Of a route that should be out: each stop's usual report, its date if needed, and if it is live."""
-        day = self.day(begun=True)
+        day = self.day(begun=True, reporting=True)
         routes = [route for route in day.plan.routes if ahead(route) and route.state != "broken_down"]
         now = day.plan.now
         route = self.pick(route for route in routes if not now or minute(route.departure) <= minute(now))
@@ -317,18 +352,11 @@ class Player(Business):
             "delivery_ids": waiting or [self.order(day, "assigned")],
         }
 
-    def close(self):
-        """Some days are never closed."""
-        day = self.referee.days.get(self.date(-1))
-        if not day or day.plan.closed or self.chance.random() < (0.8 if day.plan.now else 0.3):
-            raise NothingToChooseError
-        return "close_day", {"date": day.plan.date}
-
     def undo(self):
         return "undo", {}
 
     def undo_any(self):
-        """But for the three that set the business up."""
+        """But for the four that set the business up."""
         events = self.referee.office.list_activity(limit=self.pick([3, 8, 60])).events
-        chosen = self.pick(event.event_id for event in events if event.undoable and event.event_id > 3)
+        chosen = self.pick(event.event_id for event in events if event.undoable and event.event_id > 4)
         return "undo", {"event_id": chosen - events[0].event_id - 1}

@@ -1,11 +1,16 @@
 """What must hold after every call over several days. Each rule is given the referee."""
 
 from collections import Counter
+from datetime import datetime
+from itertools import pairwise
 
 import pytest
 
+from dispatch.records.links import LATE_DAYS, find_link
 from tests.dispatch.day.checker import (
     FINISHED,
+    OPEN,
+    State,
     ahead,
     check_costs,
     check_parcels,
@@ -13,10 +18,12 @@ from tests.dispatch.day.checker import (
     check_step,
     collected,
     goods,
+    identity,
     overtaken,
     past,
     presumed,
 )
+from tests.dispatch.day.days import Office
 
 _TOLD = "kind", "delivery_id", "customer", "address", "phone", "window", "weight_kg", "units", "lat", "lon"
 
@@ -27,10 +34,19 @@ def record(day):
     return day.orders, routes, day.plan.totals, day.plan.closed
 
 
+def past_record(day):
+    """Its record, without where its orders have gone on to: they may move again."""
+    orders, *rest = record(day)
+    return {name: (each.model_dump(exclude={"carried_to"}), not each.carried_to) for name, each in orders.items()}, rest
+
+
 def facts(day):
     """The part of its record that the clock does not change."""
     left_out = {"eta", "pickup_eta", "position", "status", "aboard_vehicle_id", "started_at"}
-    orders = {name: order.model_dump(exclude=left_out) for name, order in day.orders.items()}
+    orders = {
+        name: (order.model_dump(exclude=left_out), "assigned" if order.status == "in_transit" else order.status)
+        for name, order in day.orders.items()
+    }
     steps = [
         [stop.delivery_id or stop.kind for stop in each.stops if stop.kind != "break"]
         for each in day.plan.routes
@@ -38,8 +54,27 @@ def facts(day):
     return orders, steps, day.plan.totals.distance_km, day.plan.totals.unassigned, day.plan.closed
 
 
-def corrects_a_report(game):
-    return game.tool == "update_delivery_status" and game.result and " corrected to " in game.result.summary
+def timing(day):
+    """What a dispatcher reads off a date to know where everything is, and when it will arrive."""
+    orders = {name: order.model_dump(exclude={"phone"}) for name, order in day.orders.items()}
+    routes = {
+        route.vehicle_id: route.model_dump(exclude={"sheet": True, "stops": {"__all__": {"phone"}}})
+        for route in day.plan.routes
+    }
+    return orders, routes, risks(day.plan.at_risk), day.plan.totals
+
+
+def risks(at_risk):
+    return sorted((each.route_id, each.delivery_id, each.eta, each.late_min) for each in at_risk)
+
+
+def corrected(game):
+    """The ids of the orders whose last report the call has corrected. A driver's may put a failure right."""
+    if game.report and game.result:
+        order = game.before[game.report.date].orders[game.report.delivery_id]
+        return {order.id} if order.status in FINISHED else set()
+    said = game.result.summary if game.tool == "update_delivery_status" and game.result else ""
+    return {part.split()[0] for part in said.split("; ") if " corrected to " in part}
 
 
 def a_refusal_changes_nothing(game):
@@ -51,10 +86,71 @@ def no_order_vanishes_or_doubles(game):
     orders = [order for day in game.days.values() for order in day.orders.values() if not order.carried_to]
     orders = [order for order in orders if (order.details or {}).get("Part", "1 of").startswith("1 of")]
     found, expected = Counter(order.notes for order in orders), Counter(game.parcels)
+    booked = [*game.chains, *(game.old_chains if game.tool != "undo" else ())]
+    expected.update({notes for notes, _ in booked if notes.startswith("Regular")})
     assert found == expected, f"gone: {list(expected - found)}; too many: {list(found - expected)}"
-    for day in game.days.values():
-        left = [each.id for each in day.orders.values() if each.status not in ("delivered", "cancelled")]
-        assert not day.plan.closed or all(day.orders[name].carried_to for name in left)
+    for date, day in game.changed.items():
+        left = [each for each in day.orders.values() if each.status not in ("delivered", "cancelled")]
+        given_up = {"failed"} if date in game.written_off else set()
+        assert not day.plan.closed or all(each.carried_to or each.status in given_up for each in left)
+
+
+def an_order_has_one_identity(game):
+    for name, chain in game.chains.items():
+        *earlier, last = chain
+        for booking, following in pairwise(chain):
+            assert booking.date < following.date == booking.carried_to, name
+        assert not last.carried_to, name
+        assert all(booking.status not in (*OPEN, "delivered") or game.days[booking.date].plan.closed for booking in earlier), name
+        age = datetime.fromisoformat(game.today) - datetime.fromisoformat(last.date)
+        if age.days <= LATE_DAYS and chain != game.old_chains.get(name):
+            link = find_link(game.office.desk, game.links[name])
+            assert link and (link.date, link.delivery_id) == (last.date, last.id), name
+    if game.changed:
+        period = f"{min(game.days)}..{max(game.days)}"
+        figure = game.office.query_data(metric="deliveries", time_range=period)
+        ends = Counter(chain[-1].status for chain in game.chains.values())
+        assert (figure.value or 0) == ends.total() - ends["cancelled"]
+        assert (figure.counts["delivered"], figure.counts["failed"]) == (ends["delivered"], ends["failed"])
+
+
+def every_open_order_is_in_sight(game):
+    """Yesterday counts as to come while its night shift is still at work."""
+    for date, day in game.days.items():
+        waiting = OPEN if day.plan.closed else (*OPEN, "failed")
+        names = [each.id for each in day.orders.values() if each.status in waiting and not each.carried_to]
+        if names and game.is_over(day):
+            today = game.days.get(game.today)
+            plan = today.plan if today else game.office.get_plan(date=game.today)
+            assert (date, len(names)) in [(each.date, each.deliveries) for each in plan.overdue or ()], names
+
+
+def a_read_is_what_a_write_would_store(game):
+    """Give one order of each route a phone number, look again, and roll that back."""
+    desk = game.office.desk
+    for date, day in game.changed.items():
+        stops = ([*ahead(route), *past(route)] for route in day.plan.routes)
+        doors = ([each.delivery_id for each in route if each.delivery_id] for route in stops)
+        names = {name for route in doors for name in route[:1] if not day.orders[name].carried_to}
+        if not names or day.plan.closed:
+            continue
+        with desk.write(dry_run=True):
+            edits = [{"id": name, "phone": "030 555 0199"} for name in sorted(names)]
+            reply = Office(desk).save_deliveries(date=date, deliveries=edits)
+            written = State.of(game.office, date, day.zone)
+        assert all(written.orders[name].phone == "030 555 0199" for name in names)
+        assert timing(written) == timing(day), date
+        for change in reply.affected_plans:
+            assert (change.added_km, change.added_min, change.added_cost, change.violations) == (0, 0, 0, [])
+            assert set(risks(change.at_risk)) <= set(risks(day.plan.at_risk))
+            assert set(change.held) <= {each.route_id for each in day.plan.routes if each.state != "planned"}
+
+
+def a_drivers_report_counts_from_its_own_time(game):
+    if game.report and game.result and game.report.kind == "delivered":
+        old, new = (days[game.report.date].orders[game.report.delivery_id] for days in (game.before, game.days))
+        assert (new.status, new.carried_to) == ("delivered", None)
+        assert old.status == "delivered" or new.finished_at[:5] == game.report.at[:5]
 
 
 def the_parts_of_an_order_add_up(game):
@@ -68,13 +164,13 @@ def the_parts_of_an_order_add_up(game):
 
 
 def every_parcel_is_somewhere(game):
-    for day in game.days.values():
+    for day in game.changed.values():
         check_parcels(day)
 
 
 def every_route_can_be_driven(game):
     """The tools show only today's depots, so a date that was over once is left out."""
-    for date, day in game.days.items():
+    for date, day in game.changed.items():
         if date not in game.once_over and not game.is_over(day):
             check_routes(day)
             check_costs(day, game.office.desk.settings)
@@ -82,14 +178,22 @@ def every_route_can_be_driven(game):
 
 def time_and_parcels_move_forward(game):
     entries = game.arguments.get("reports", [game.arguments])
-    report = any(each.get("status") in (*FINISHED, "in_transit") for each in entries)
-    for old, new in game.pairs() if game.tool != "undo" and not corrects_a_report(game) else ():
-        check_step(old, new, news_of_earlier=report or game.tool == "report_delay")
+    timed = any("at" in each for each in entries) or game.report or game.tool == "report_delay"
+    for old, new in game.pairs() if game.tool != "undo" else ():
+        attempts = (
+            each for name, order in new.orders.items() if order != old.orders.get(name) for each in order.attempts or ()
+        )
+        assumed = game.tool == "update_delivery_status" and any(each.time_source == "assumed" for each in attempts)
+        check_step(old, new, news_of_earlier=timed or assumed or corrected(game), corrected=corrected(game))
 
 
 def past_days_are_unchanged(game):
-    for date in game.over - game.named:
-        assert record(game.days[date]) == record(game.before[date]), date
+    """An edit or a late report follows its order to the date on which it is now."""
+    chains = [chain for chain in game.old_chains.values() if any(each.date in game.named for each in chain)]
+    follows = game.report or game.tool in ("save_deliveries", "import_table")
+    reached = {chain[-1].date for chain in chains if follows and chain != game.chains.get(identity(chain[0]))}
+    for date in game.over - game.named - reached:
+        assert past_record(game.days[date]) == past_record(game.before[date]), date
         old, new = game.old_figures[date], game.figures[date]
         assert (new.value, new.counts) == (old.value, old.counts), date
 
@@ -104,7 +208,7 @@ def route_order_and_figures_agree(game):
     for date, day in game.days.items():
         statuses = Counter(order.status for order in day.orders.values())
         totals, figure = day.plan.totals, game.figures[date]
-        assert totals.deliveries == len(day.orders) - statuses["cancelled"]
+        assert totals.deliveries == len(day.orders) - statuses["cancelled"] - statuses["moved"]
         assert totals.unassigned == statuses["pending"]
         assert totals.delivered == figure.counts["delivered"] == statuses["delivered"]
         assert totals.failed == figure.counts["failed"] == statuses["failed"]
@@ -115,7 +219,7 @@ def route_order_and_figures_agree(game):
     if hasattr(game.result, "added_km") and game.result.date in game.before:
         old, new = (days[game.result.date].plan.totals for days in (game.before, game.days))
         assert game.result.added_km == pytest.approx(new.distance_km - old.distance_km, abs=0.016)
-        if game.tool != "close_day":  # closing starts from what was reported, without any overdue time
+        if game.tool != "close_day" or not game.before[game.result.date].plan.now:  # it drops overdue time
             assert game.result.added_cost == pytest.approx(new.cost - old.cost, abs=0.011)
 
 
@@ -139,13 +243,16 @@ def all_follows_from_the_attempts(game):
 
 def a_report_without_a_date_is_for_a_day_in_progress(game):
     status, name = game.arguments.get("status"), game.arguments.get("delivery_id")
-    if game.result is None or status not in FINISHED or "date" in game.arguments or corrects_a_report(game):
+    if game.result is None or status not in FINISHED or "date" in game.arguments:
         return
     old, new = game.before[game.result.date], game.days[game.result.date]
     assert old.plan.date <= game.today
     if isinstance(name, str):
         assert old.plan.now or not any(day.plan.now and name in day.orders for day in game.before.values())
         assert new.orders[name].status == status
+        if corrected(game) and "at" not in game.arguments:
+            assert new.orders[name].finished_at == old.orders[name].finished_at
+            return
         passed_by = name in old.stops and overtaken(old, old.stops[name][0], old.stops[name][1].departure)
         assert passed_by or "at" in game.arguments or old.plan.now in (None, new.orders[name].finished_at)
 
@@ -208,7 +315,7 @@ def a_remedy_serves_its_order(game):
 
 
 def a_current_sheet_is_right(game):
-    for day in game.days.values():
+    for day in game.changed.values():
         for route in day.plan.routes if not game.is_over(day) else ():
             driving = route.state != "broken_down" and not presumed(day, route, route.return_time)
             now = day.plan.now
@@ -249,6 +356,8 @@ def compare_papers(printed, now, route):
 RULES = [
     a_refusal_changes_nothing,
     no_order_vanishes_or_doubles,
+    an_order_has_one_identity,
+    every_open_order_is_in_sight,
     the_parts_of_an_order_add_up,
     every_parcel_is_somewhere,
     every_route_can_be_driven,
@@ -263,4 +372,6 @@ RULES = [
     planning_leaves_out_nothing_that_fits,
     a_remedy_serves_its_order,
     a_current_sheet_is_right,
+    a_drivers_report_counts_from_its_own_time,
+    a_read_is_what_a_write_would_store,
 ]

@@ -64,6 +64,7 @@ def test_every_rule_holds_after_every_call_and_most_calls_succeed(tmp_path, cloc
         player = Player(referee, FIRST_DATES[seed % len(FIRST_DATES)], seed)
         try:
             player.play(HOURS)
+            player.catch_up()
         except BrokenRuleError as error:
             calls = shortened(tmp_path, clock, referee.calls, *error.args)
             error.add_note("\n".join(["calls = [", *(f"    {call}," for call in calls), "]"]))

@@ -1,8 +1,9 @@
 """Makes calls over several days, and judges each by what the tools show before and after it.
 
 A call is a tool with its arguments, `("clock", {"to": moment})`, or `("phone", report)` with the `date` and
-`vehicle_id` of a driver's page. An `event_id` of -1 is the latest event, so that a list of calls still works
-with earlier ones left out. Orders are told apart by their notes, such as "Parcel 7", because their ids repeat.
+`vehicle_id` of a driver's page. An `event_id` of -1 is the latest event, so that a list of calls still
+works with earlier ones left out. Orders are told apart by their notes, such as "Parcel 7", because their
+ids repeat.
 """
 
 import csv

@@ -37,14 +37,19 @@ def record(day):
 def past_record(day):
     """Its record, without where its orders have gone on to: they may move again."""
     orders, *rest = record(day)
-    return {name: (each.model_dump(exclude={"carried_to"}), not each.carried_to) for name, each in orders.items()}, rest
+    return {
+        name: (each.model_dump(exclude={"carried_to"}), not each.carried_to) for name, each in orders.items()
+    }, rest
 
 
 def facts(day):
     """The part of its record that the clock does not change."""
     left_out = {"eta", "pickup_eta", "position", "status", "aboard_vehicle_id", "started_at"}
     orders = {
-        name: (order.model_dump(exclude=left_out), "assigned" if order.status == "in_transit" else order.status)
+        name: (
+            order.model_dump(exclude=left_out),
+            "assigned" if order.status == "in_transit" else order.status,
+        )
         for name, order in day.orders.items()
     }
     steps = [
@@ -101,7 +106,10 @@ def an_order_has_one_identity(game):
         for booking, following in pairwise(chain):
             assert booking.date < following.date == booking.carried_to, name
         assert not last.carried_to, name
-        assert all(booking.status not in (*OPEN, "delivered") or game.days[booking.date].plan.closed for booking in earlier), name
+        assert all(
+            booking.status not in (*OPEN, "delivered") or game.days[booking.date].plan.closed
+            for booking in earlier
+        ), name
         age = datetime.fromisoformat(game.today) - datetime.fromisoformat(last.date)
         if age.days <= LATE_DAYS and chain != game.old_chains.get(name):
             link = find_link(game.office.desk, game.links[name])
@@ -148,7 +156,9 @@ def a_read_is_what_a_write_would_store(game):
 
 def a_drivers_report_counts_from_its_own_time(game):
     if game.report and game.result and game.report.kind == "delivered":
-        old, new = (days[game.report.date].orders[game.report.delivery_id] for days in (game.before, game.days))
+        old, new = (
+            days[game.report.date].orders[game.report.delivery_id] for days in (game.before, game.days)
+        )
         assert (new.status, new.carried_to) == ("delivered", None)
         assert old.status == "delivered" or new.finished_at[:5] == game.report.at[:5]
 
@@ -181,9 +191,14 @@ def time_and_parcels_move_forward(game):
     timed = any("at" in each for each in entries) or game.report or game.tool == "report_delay"
     for old, new in game.pairs() if game.tool != "undo" else ():
         attempts = (
-            each for name, order in new.orders.items() if order != old.orders.get(name) for each in order.attempts or ()
+            each
+            for name, order in new.orders.items()
+            if order != old.orders.get(name)
+            for each in order.attempts or ()
         )
-        assumed = game.tool == "update_delivery_status" and any(each.time_source == "assumed" for each in attempts)
+        assumed = game.tool == "update_delivery_status" and any(
+            each.time_source == "assumed" for each in attempts
+        )
         check_step(old, new, news_of_earlier=timed or assumed or corrected(game), corrected=corrected(game))
 
 

@@ -50,6 +50,22 @@ def follow_edit(
     return change if worth_telling or day.notes else None
 
 
+def follow_rewording(
+    desk: Desk, date: str, deliveries: Collection[str], vehicles: Collection[str]
+) -> Change | None:
+    """Follow edits that do not affect timing. They are worth telling of only if they outdate a sheet."""
+    day = load_day(desk, date)
+    day.touched.update(day.serving[row.id] for row in day.find(deliveries) if row.id in day.serving)
+    for route in map(day.route, day.stored_rows.keys() & vehicles):
+        if _is_at_work(day, route):
+            row = route.row._replace(vehicle=day.vehicles[route.vehicle_id])
+            day.put(StoredRoute(row, route.stops), timed=route.vehicle_id not in day.untimed)
+    with desk.write() as write:
+        change = commit(desk, day, write, "")
+    change.summary = f"The routes of {date} keep their times"
+    return change if change.reprint else None
+
+
 def drop_deliveries(desk: Desk, date: str, delivery_ids: Collection[str]) -> None:
     """Take them off their routes, finished or not, before their records are deleted."""
     day, gone = load_day(desk, date), set(delivery_ids)
@@ -116,9 +132,13 @@ def _follow_vehicle(day: Day, vehicle_id: str) -> None:
     if orphans := follow_service(day, vehicle_id):
         day.notes.append(Say.TO_REASSIGN(vehicle_id=vehicle_id, ids=some(orphans, 50)))
     if (route := day.routes[vehicle_id]).exists:
-        moving = route.steps or 0 < day.clock.now < route.row.return_s
-        timed = not moving and vehicle_id not in day.untimed
+        timed = not _is_at_work(day, route) and vehicle_id not in day.untimed
         day.put(at_new_rates(route, day.vehicles[vehicle_id], day.settings), timed=timed)
+
+
+def _is_at_work(day: Day, route: StoredRoute) -> bool:
+    """Tell whether it has still to be driven, or to come home. Any other keeps its vehicle as it was."""
+    return bool(route.steps) or 0 < day.clock.now < route.row.return_s
 
 
 def _take_off_what_cannot_be_loaded(day: Day) -> None:

@@ -25,18 +25,24 @@ def follow_edits(
     vehicles: Sequence[str] = (),
     depots: Sequence[str] = (),
     all_plans: bool = False,
+    affects_timing: bool = True,
 ) -> list[Change]:
-    """An edit that names no date reaches only those in progress or to come."""
+    """Bring the plans in step with edits. One that names no date reaches those in progress or to come.
+
+    Edits such as a phone number or a driver's name do not affect timing, and so change no time.
+    """
     ids, named = _by_date(deliveries), _by_date(vehicle_days)
     reached = open_plans(desk.db, first_open_date(desk)) if vehicles or depots or all_plans else []
     changes = []
     for date in sorted({*ids, *named, *reached}):
         if (plan := get_plan(desk.db, date)) and not plan.closed:
-            from dispatch.day.edits import follow_edit
+            from dispatch.day.edits import follow_edit, follow_rewording
 
             fleet = ([*named[date], *vehicles], depots) if date in reached else (named[date], ())
             changes.append(
                 follow_edit(desk, date, ids[date], *fleet, every_route=all_plans and date in reached)
+                if affects_timing
+                else follow_rewording(desk, date, ids[date], fleet[0])
             )
     return [change for change in changes if change]
 

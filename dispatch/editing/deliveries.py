@@ -77,7 +77,11 @@ def store_deliveries(desk: Desk, deliveries: list[DeliveryInput], keys: list[Key
         change.summary = summary_of("delivery", added, updated, change.dry_run)
         if changed:
             change.summary += f" on {some(sorted({edit.new.date for edit in changed}), 3)}"
-        plans = follow_edits(desk, deliveries=[(edit.new.date, edit.new.id) for edit in changed])
+        plans = follow_edits(
+            desk,
+            deliveries=[(edit.new.date, edit.new.id) for edit in changed],
+            affects_timing=any(edit.affects_timing for edit in changed),
+        )
         notes += _pass_on_from_closed_dates(desk, [edit.new for edit in changed if edit.old is None])
         saved = Saved.of(change, len(deliveries), added, updated, plans, notes)
         new_ids = [edit.new.id for edit in edits if edit.given.id is None]

@@ -97,6 +97,7 @@ def save_vehicles(desk: Desk, vehicles: Records[VehicleInput], dry_run: bool = F
             desk,
             vehicles=[vehicle.id for vehicle in changed if not vehicle.date],
             vehicle_days=[(vehicle.date, vehicle.id) for vehicle in changed if vehicle.date],
+            affects_timing={each.field for each in fleet.differences} != {"driver"},
         )
         given, notes = {vehicle.id for vehicle in vehicles}, fleet.notes + notes_on_ignored(vehicles)
         found = (each for each in fleet.differences if each.id in known)

@@ -9,6 +9,7 @@ from data.day.plans import ids_aboard, routes_on
 from data.office import events
 from data.office.events import Event
 from data.records.deliveries import deliveries_on
+from data.records.orders import PLANNED_FIELDS
 from data.store.journal import Changes
 from data.store.reverting import ChangedSinceError, RowKey, keys_of, records_in, revert
 from dispatch.core.arguments import Count, Date, Positive, Result
@@ -22,7 +23,6 @@ from dispatch.core.tools import tool
 from dispatch.core.validation import refusal
 from dispatch.core.wording import did
 from dispatch.day.following import follow_edits
-from dispatch.records.delivery_rows import PLANNED_FIELDS
 
 ActorKind = Literal["console", "command line", "host", "driver"]
 

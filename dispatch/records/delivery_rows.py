@@ -2,17 +2,19 @@
 
 import math
 from collections.abc import Mapping
+from operator import attrgetter
 from typing import Any, NamedTuple
 
-from data.records.orders import ORDER_DECLARATIONS, DeliveryRow, Window
-from data.records.orders import PLANNED_FIELDS as PLANNED_FIELDS
+from data.records.orders import ORDER_DECLARATIONS, PLANNED_FIELDS, DeliveryRow, Window
 from dispatch.core.clock import DAY, end_after, optional_seconds, to_clock
+from dispatch.places.doors import door_of
 from dispatch.records import models
 from dispatch.records.fields.merging import FieldError, check_depot, check_point, given_columns
 from dispatch.records.models import DeliveryInput
 
 _LONGEST_UNMARKED_WINDOW = 12 * 3600
 _WINDOW_FIELDS = frozenset({"window_start", "window_end", "windows"})
+_timed_by = attrgetter(*PLANNED_FIELDS, "status", "pinned_vehicle_id")
 NO_PICKUP = {name: value for name, value in DeliveryRow._field_defaults.items() if name.startswith("pickup_")}
 
 
@@ -21,6 +23,12 @@ class Edit(NamedTuple):
     old: DeliveryRow | None
     new: DeliveryRow
     found_by_name: bool = False  # the customer's name told its place from others with the same address
+
+    @property
+    def affects_timing(self) -> bool:
+        """Tell whether a route may change. Its customer says with which others an order shares a visit."""
+        old, new = self.old, self.new
+        return old is not None and (_timed_by(old) != _timed_by(new) or door_of(old) != door_of(new))
 
 
 def merged_row(

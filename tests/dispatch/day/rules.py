@@ -66,7 +66,7 @@ def timing(day):
         route.vehicle_id: route.model_dump(exclude={"sheet": True, "stops": {"__all__": {"phone"}}})
         for route in day.plan.routes
     }
-    return orders, routes, risks(day.plan.at_risk), day.plan.totals
+    return orders, routes, day.plan.totals
 
 
 def risks(at_risk):
@@ -150,7 +150,9 @@ def a_read_is_what_a_write_would_store(game):
         assert timing(written) == timing(day), date
         for change in reply.affected_plans:
             assert (change.added_km, change.added_min, change.added_cost, change.violations) == (0, 0, 0, [])
-            assert set(risks(change.at_risk)) <= set(risks(day.plan.at_risk))
+            assert set(risks(change.at_risk)) <= set(
+                risks(game.office.get_plan(date=date, only="at_risk").at_risk)
+            )
             assert set(change.held) <= {each.route_id for each in day.plan.routes if each.state != "planned"}
 
 

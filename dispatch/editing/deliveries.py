@@ -79,7 +79,7 @@ def store_deliveries(desk: Desk, deliveries: list[DeliveryInput], keys: list[Key
             change.summary += f" on {some(sorted({edit.new.date for edit in changed}), 3)}"
         plans = follow_edits(
             desk,
-            deliveries=[(edit.new.date, edit.new.id) for edit in changed],
+            deliveries=[(edit.new.date, edit.new.id) for edit in changed if edit.old],
             affects_timing=any(edit.affects_timing for edit in changed),
         )
         notes += _pass_on_from_closed_dates(desk, [edit.new for edit in changed if edit.old is None])

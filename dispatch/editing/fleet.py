@@ -48,6 +48,7 @@ from dispatch.records.fields.merging import (
 from dispatch.records.models import DepotInput, Vehicle, VehicleInput
 
 _LONGEST_UNMARKED_SHIFT = 16 * 3600
+_UNPLANNED = {name for name, field in VEHICLE_DECLARATIONS.items() if not field.planned}
 
 
 @tool("Save depots", writes=True, idempotent=True, open_world=True)
@@ -97,7 +98,7 @@ def save_vehicles(desk: Desk, vehicles: Records[VehicleInput], dry_run: bool = F
             desk,
             vehicles=[vehicle.id for vehicle in changed if not vehicle.date],
             vehicle_days=[(vehicle.date, vehicle.id) for vehicle in changed if vehicle.date],
-            affects_timing={each.field for each in fleet.differences} != {"driver"},
+            affects_timing=bool(added) or any(each.field not in _UNPLANNED for each in fleet.differences),
         )
         given, notes = {vehicle.id for vehicle in vehicles}, fleet.notes + notes_on_ignored(vehicles)
         found = (each for each in fleet.differences if each.id in known)

@@ -10,9 +10,9 @@ from console.themes import MUTED
 from console.widgets.form import Form
 from console.widgets.text import Line
 from dispatch.core.errors import DispatchError
-from dispatch.day.tools.status import update_delivery_status
 from dispatch.day.views.results import Change, Stop
 from dispatch.records.models import Attempt, Delivery, Status
+from dispatch.week.status import update_delivery_status
 
 # The choices of the form, each with the status that says it to the tool.
 _AT_THE_DOOR: dict[str, Status] = {

@@ -16,11 +16,11 @@ from console.shell import Shell
 from console.widgets.form import Form
 from console.widgets.text import Line
 from dispatch.core.errors import some
-from dispatch.day.tools.status import StatusReport, update_delivery_status
 from dispatch.day.views.board import DeliveryLine
 from dispatch.day.views.results import Change
 from dispatch.editing.locating import Located, set_location
 from dispatch.records.models import Delivery, Status
+from dispatch.week.status import StatusReport, update_delivery_status
 
 _AT = Clock("at", "At", "now")
 

@@ -19,6 +19,7 @@ _SELECT = "SELECT {}, b.as_it_was FROM {}".format(
     ", ".join(f"{'b' if name in BOOKING_FIELDS else 'o'}.{name}" for name in DeliveryRow._fields[:-1]), BOOKED
 )
 _JSON_COLUMNS = json_columns(DeliveryRow)[:-1]
+_FIRST_BOOKED_ON = "order_key BETWEEN :date AND :date || char(1114111)"  # a key begins with that date
 _ATTEMPT_KEY = ("date", "delivery_id", "number")
 _ATTEMPTS = f"""SELECT a.date, a.delivery_id, a.{", a.".join(AttemptRow._fields)}
     FROM bookings b CROSS JOIN attempts a ON a.date = b.date AND a.delivery_id = b.id
@@ -47,6 +48,12 @@ def bookings_of(db: Database, order_keys: Iterable[str]) -> dict[str, list[Deliv
 def order_keys(db: Database, date: str) -> dict[str, str]:
     """Return the key of each of the date's orders, by its id."""
     return dict(db.execute("SELECT id, order_key FROM bookings WHERE date = ?", (date,)))
+
+
+def keys_of_parts(db: Database, date: str) -> list[str]:
+    """Return the keys of the parts that were split off on that date, wherever they are now."""
+    query = f"SELECT order_key FROM orders WHERE {_FIRST_BOOKED_ON} AND part_of IS NOT NULL"
+    return [key for (key,) in db.execute(query, {"date": date})]
 
 
 def delivery_ids(db: Database, date: str) -> list[str]:
@@ -123,8 +130,8 @@ def _order_keys_for(db: Database, rows: list[DeliveryRow]) -> list[str]:
     """Return each row's key. One that has none gets that of its stored booking, or else a new one."""
     dates = {row.date for row in rows if not row.order_key}
     stored = {date: order_keys(db, date) for date in dates}
-    query = "SELECT order_key FROM orders WHERE order_key BETWEEN ? AND ? || char(1114111)"
-    taken = {key for date in dates for (key,) in db.execute(query, (date, date))}
+    query = f"SELECT order_key FROM orders WHERE {_FIRST_BOOKED_ON}"
+    taken = {key for date in dates for (key,) in db.execute(query, {"date": date})}
 
     def key_for(row: DeliveryRow) -> str:
         key = stored[row.date].get(row.id) or next(key for key in _keys_for(row) if key not in taken)

@@ -35,6 +35,7 @@ class AttemptRow(NamedTuple):
     vehicle_id: str | None = None
     note: str | None = None
     reporter: str | None = None
+    doors_skipped: int = 0  # the open stops that were to come before it, and do again if it is taken back
 
 
 class DeliveryRow(NamedTuple):

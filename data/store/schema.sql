@@ -159,6 +159,7 @@ CREATE TABLE attempts (
     vehicle_id TEXT,
     note TEXT,
     reporter TEXT,
+    doors_skipped INTEGER NOT NULL DEFAULT 0, -- the open stops that were to come before it
     PRIMARY KEY (date, delivery_id, number),
     FOREIGN KEY (date, delivery_id) REFERENCES bookings ON DELETE CASCADE
 ) WITHOUT ROWID;

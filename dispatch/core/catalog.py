@@ -31,7 +31,7 @@ MODULES: list[str] = [
     "dispatch.day.tools.move",
     "dispatch.day.tools.reassign",
     "dispatch.day.tools.departure",
-    "dispatch.day.tools.status",
+    "dispatch.week.status",
     "dispatch.day.tools.finish",
     "dispatch.day.tools.outage",
     "dispatch.week.closing",

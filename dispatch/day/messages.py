@@ -113,9 +113,13 @@ class Say(Messages):
     DATE_TO_COME = "{date} is still to come, so nothing on it can have been done yet."
     REHEARSED = "{date} is still to come, so this can only be a rehearsal.", _UNDO
     CARRIED = "{delivery_id} cannot become {status}: it was carried to {date}. Give that date."
+    CARRIED_FROM_THE_ROAD = (
+        "{delivery_id} cannot become {status}: it has gone on to {date}.",
+        Next("bring it back first", "move_delivery"),
+    )
     ALREADY = (
         "{delivery_id} cannot become {status}: it is already {now}.",
-        Next("correct its time or note", "update_delivery_status"),
+        Next("give it another time or note", "update_delivery_status"),
     )
     PENDING_FIRST = (
         "{delivery_id} cannot become {status}: it is already {now}.",

@@ -14,7 +14,7 @@ from dispatch.day.model.day import Day
 from dispatch.day.model.reports import Report, fails_at_pickup, report_aboard, report_attempt
 from dispatch.day.model.route import delivery_ids, one_visit
 from dispatch.day.planning.apply_solution import retime_since_report
-from dispatch.day.planning.placement import place_anywhere, place_loaded, unassign
+from dispatch.day.planning.placement import place_anywhere, place_loaded, place_next, unassign
 
 
 class StatusReport(Input):
@@ -89,9 +89,12 @@ class Reporting:
 
     def _apply(self, entry: StatusReport) -> None:
         day, row, status = self.day, self.day.deliveries[entry.delivery_id], entry.status
-        if row.carried_to:
-            raise DispatchError(Say.CARRIED(delivery_id=row.id, status=status, date=row.carried_to))
-        if self._correct(row, entry):
+        if row.carried_to and not (row.outcome and self._correction(row, entry)):
+            say = Say.CARRIED if status in ("pending", "cancelled") else Say.CARRIED_FROM_THE_ROAD
+            raise DispatchError(say(delivery_id=row.id, status=status, date=row.carried_to))
+        if row.status == "failed" and row.awaits_pickup and status in ("in_transit", "delivered"):
+            row = self._fetch_after_all(row, entry)
+        elif self._correct(row, entry):
             return
         if refused := _why_not(day, row, status):
             raise DispatchError(refused)
@@ -129,10 +132,12 @@ class Reporting:
         before = standing(day, row)
         if _takes_back(day, row, entry.status):
             take_back_attempt(day, row)
-            if entry.status != "cancelled":
-                _resume(day, day.deliveries[row.id], last.vehicle_id)
-            else:
+            if entry.status == "cancelled":
                 _cancel(day, day.deliveries[row.id]._replace(status_note=entry.note or None))
+            else:
+                _resume(day, day.deliveries[row.id], last.vehicle_id)
+            if entry.status == "in_transit" and row.id in day.serving:
+                report_aboard(day, row.id, day.clock.live)
         elif report := self._correction(row, entry):
             replace_attempt(day, row, report)
         else:
@@ -140,6 +145,21 @@ class Reporting:
         self.corrected[row.id] = before
         self.heard_from.update(filter(None, [last.vehicle_id]))
         return True
+
+    def _fetch_after_all(self, row: DeliveryRow, entry: StatusReport) -> DeliveryRow:
+        """Open a shipment that failed at its pickup, as its vehicle's next stop, so that the entry can stand.
+
+        The failure was a mistake, unless the entry has a later time of its own.
+        """
+        day, failure = self.day, row.attempts[-1]
+        if _is_later_visit(failure, self._report(row, entry, "collected")):
+            day.put_delivery(row._replace(status="pending"))
+        else:
+            self.corrected[row.id] = standing(day, row)
+            take_back_attempt(day, row)
+        if failure.vehicle_id:
+            place_next(day, row.id, failure.vehicle_id)
+        return day.deliveries[row.id]
 
     def _correction(self, row: DeliveryRow, entry: StatusReport) -> Report | None:
         """Return what the entry puts in the place of the order's last report, if anything.

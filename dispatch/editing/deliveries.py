@@ -75,14 +75,14 @@ def store_deliveries(desk: Desk, deliveries: list[DeliveryInput], keys: list[Key
         added = [edit.new.id for edit in changed if edit.old is None]
         updated = [edit.new.id for edit in changed if edit.old is not None]
         change.summary = summary_of("delivery", added, updated, change.dry_run)
-        if changed:
-            change.summary += f" on {some(sorted({edit.new.date for edit in changed}), 3)}"
         plans = follow_edits(
             desk,
             deliveries=[(edit.new.date, edit.new.id) for edit in changed if edit.old],
             affects_timing=any(edit.affects_timing for edit in changed),
         )
-        notes += _pass_on_from_closed_dates(desk, [edit.new for edit in changed if edit.old is None])
+        passed_on = _pass_on_from_closed_dates(desk, [edit.new for edit in changed if not edit.old], notes)
+        if dates := {passed_on.get((edit.new.date, edit.new.id), edit.new.date) for edit in changed}:
+            change.summary += f" on {some(sorted(dates), 3)}"
         saved = Saved.of(change, len(deliveries), added, updated, plans, notes)
         new_ids = [edit.new.id for edit in edits if edit.given.id is None]
         saved.new_ids = new_ids[:_NEW_IDS_LISTED] or None
@@ -99,17 +99,18 @@ def _differences(edits: list[Edit]) -> Iterator[Difference]:
             yield from differences(_TOLD_FIELDS.values(), edit.old, edit.new, edit.new.date)
 
 
-def _pass_on_from_closed_dates(desk: Desk, added: list[DeliveryRow]) -> list[Message]:
-    """No plan will be made for a closed date again, so its new orders go to the next working day."""
-    notes = []
+def _pass_on_from_closed_dates(desk: Desk, added: list[DeliveryRow], notes: list[str]) -> dict[Key, str]:
+    """No plan is made for a closed date again, so its new orders go on. Return the date that each has got."""
+    passed_on: dict[Key, str] = {}
     for date in sorted({row.date for row in added}):
-        if date_is_closed(desk, date) and (
-            ids := [row.id for row in added if row.date == date and row.unfinished]
-        ):
+        ids = [row.id for row in added if row.date == date and row.unfinished]
+        if ids and date_is_closed(desk, date):
+            to_date = next_working_day(desk, date)
             with desk.write() as write:
-                moved = move_to_date(desk, write, date, ids, next_working_day(desk, date))
-            notes += [Say.BOOKED_LATER(date=date, to_date=moved.to_date, ids=some(ids)), *moved.notes]
-    return notes
+                moved = move_to_date(desk, write, date, ids, to_date)
+            notes += [Say.BOOKED_LATER(date=date, to_date=to_date, ids=some(ids)), *moved.notes]
+            passed_on |= {(date, name): to_date for name in ids}
+    return passed_on
 
 
 def _make_way(

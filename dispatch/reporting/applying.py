@@ -27,11 +27,11 @@ from dispatch.day.repository import load_day
 from dispatch.day.tools.arguments import routed_vehicle
 from dispatch.day.tools.departure import dispatch, hold_up
 from dispatch.day.tools.outage import begin_outage
-from dispatch.day.tools.status import update_delivery_status
 from dispatch.places.travel import RoadsDownError, distance_source
 from dispatch.records.links import LATE_DAYS
 from dispatch.reporting.late_reports import has_ended, reopened
 from dispatch.reporting.wording import described
+from dispatch.week.status import update_delivery_status
 
 _STATUSES: dict[str, Status] = {"collected": "in_transit", "delivered": "delivered", "failed": "failed"}
 _log = logging.getLogger(__name__)

@@ -7,20 +7,17 @@ any other. What it delivers leaves its new date. Everything else ends again as i
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from data.records.deliveries import bookings_of, put_deliveries
 from data.records.orders import DeliveryRow
 from data.reporting.reports import ReportRow
 from dispatch.core.desk import Desk
 from dispatch.core.errors import DispatchError
 from dispatch.day.changes import commit
-from dispatch.day.following import follow_edits, set_out
+from dispatch.day.following import set_out
 from dispatch.day.model.day import Day
-from dispatch.day.planning.apply_solution import retime
-from dispatch.day.planning.placement import place, place_anywhere
+from dispatch.day.planning.placement import place_anywhere, place_next
 from dispatch.day.repository import load_day
-from dispatch.records.delivery_rows import NO_PICKUP
 from dispatch.reporting.wording import described
-from dispatch.week.bookings import Rebooking, booked_anew, replace_bookings, taken_back
+from dispatch.week.bookings import later_bookings, refuse_if_tried_since, tell_later_date
 from dispatch.week.closing import end_routes
 from dispatch.week.leftovers import WRITTEN_OFF
 
@@ -35,9 +32,7 @@ def has_ended(order: DeliveryRow, *, closed: bool) -> bool:
 @contextmanager
 def reopened(desk: Desk, report: ReportRow, order: DeliveryRow, at: int) -> Iterator[Day]:
     """Yield the report's day with the order open on the driver's route, and store what is done to it."""
-    later = [
-        each for each in bookings_of(desk.db, [order.order_key])[order.order_key] if each.date > order.date
-    ]
+    later = later_bookings(desk, order)
     _refuse(desk, report, order, later)
     with desk.write(order.date) as write:
         day = load_day(desk, order.date, at)
@@ -59,14 +54,14 @@ def reopened(desk: Desk, report: ReportRow, order: DeliveryRow, at: int) -> Iter
         day.put_delivery(row if row.status == "delivered" else row._replace(carried_to=order.carried_to))
         commit(desk, day, write, described(report))
         if later:
-            _tell_later_date(desk, day, visited, later[0])
+            tell_later_date(desk, day, visited, later[0])
 
 
 def _refuse(desk: Desk, report: ReportRow, order: DeliveryRow, later: list[DeliveryRow]) -> None:
     """The dispatcher may accept what a driver's word alone does not settle."""
-    for booking in later:
-        if booking.attempts or booking.carried_to:
-            raise DispatchError(f"{order.id} has been tried again or carried on since, on {booking.date}.")
+    refuse_if_tried_since(order, later)
+    if order.status == "failed" and order.awaits_pickup and report.kind != "failed":
+        raise DispatchError(f"{order.id} is recorded as not collected, and its day has ended.")
     if report.state != "waiting":
         return
     visitor = order.attempts[-1].vehicle_id if order.attempts else None
@@ -102,17 +97,4 @@ def _put_on_route(day: Day, order: DeliveryRow, vehicle_id: str) -> None:
     if route.left and order.kind != "pickup" and not order.awaits_pickup:
         day.move_parcels([order.id], vehicle_id)
     if not order.outcome:
-        retime(day)
-        place(day, day.find([order.id]), vehicle_id, len(day.route(vehicle_id).passed) + 1, redirect=True)
-
-
-def _tell_later_date(desk: Desk, day: Day, visited: DeliveryRow, later: DeliveryRow) -> None:
-    """Take a delivered order off its later date. Any other learns there of one more attempt."""
-    if visited.status == "delivered":
-        replace_bookings(desk, [Rebooking(later, taken_back(day.deliveries[visited.id], later))])
-        return
-    anew = booked_anew(desk, day, visited, later.date)
-    news = {name: getattr(anew, name) for name in ("attempt", "status_note", "kind", "depot_id", *NO_PICKUP)}
-    put_deliveries(desk.db, [later._replace(**news)])
-    if anew.kind != later.kind:
-        follow_edits(desk, deliveries=[(later.date, later.id)])
+        place_next(day, order.id, vehicle_id)

@@ -14,7 +14,6 @@ from dispatch.core.errors import DispatchError
 from dispatch.core.messages import Message
 from dispatch.core.tools import tool
 from dispatch.core.wording import did
-from dispatch.day.tools.status import update_delivery_status
 from dispatch.day.views.sheets import needs_no_news
 from dispatch.records.links import route_links
 from dispatch.reporting.applying import enter_report, order_of, route_of
@@ -22,6 +21,7 @@ from dispatch.reporting.editions import EDITION, changes_since
 from dispatch.reporting.late_reports import has_ended
 from dispatch.reporting.wording import described, time_of
 from dispatch.week.moving import move_delivery
+from dispatch.week.status import update_delivery_status
 
 Seen = Literal["not_opened", "seen", "changed"]
 

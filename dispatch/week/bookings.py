@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 from data.records.deliveries import bookings_of, delivery_ids, put_deliveries
 from data.records.orders import BOOKING_FIELDS, RESET_WHEN_CARRIED, DeliveryRow
 from dispatch.core.desk import Desk
-from dispatch.core.errors import some
-from dispatch.day.following import make_way, remove_deliveries
+from dispatch.core.errors import DispatchError, some
+from dispatch.day.following import follow_edits, make_way, remove_deliveries
 from dispatch.day.model.day import Day
 from dispatch.day.views.results import Carried
 from dispatch.records.delivery_rows import NO_PICKUP
@@ -26,6 +26,7 @@ _NEW_BOOKING = {
     if name not in ("date", "id", "order_key", "sample")
 }
 _CHANGED_BY_CARRYING = (*RESET_WHEN_CARRIED, *NO_PICKUP, "kind", "depot_id")
+_TOLD_BY_A_VISIT = ("attempt", "status_note", *NO_PICKUP, "kind", "depot_id")
 
 
 class Rebooking(NamedTuple):
@@ -60,7 +61,7 @@ def next_bookings(desk: Desk, day: Day, rows: Sequence[DeliveryRow], to_date: st
         bookings.append(Rebooking(row, new._replace(id=name, own_id=None if name == own_id else own_id)))
     if twice := [row.id for row, _ in for_one_door(rows, regulars)]:
         day.notes.append(Regulars.CARRIED_BESIDE_STANDING(date=to_date, ids=some(dict.fromkeys(twice))))
-    if renamed := [f"{old.id} is {new.id}" for old, new in bookings if new.own_id]:
+    if renamed := [f"{old.id} is {new.id}" for old, new in bookings if new.id != old.id]:
         day.notes.append(Say.RENAMED(date=to_date, names=some(renamed, 3)))
     return bookings
 
@@ -85,6 +86,27 @@ def replace_bookings(desk: Desk, bookings: Sequence[Rebooking]) -> None:
     put_deliveries(desk.db, (new for _, new in bookings))
     for date in sorted({old.date for old, _ in bookings}):
         remove_deliveries(desk, date, [old.id for old, _ in bookings if old.date == date])
+
+
+def later_bookings(desk: Desk, row: DeliveryRow) -> list[DeliveryRow]:
+    return [each for each in bookings_of(desk.db, [row.order_key])[row.order_key] if each.date > row.date]
+
+
+def refuse_if_tried_since(row: DeliveryRow, later: Sequence[DeliveryRow]) -> None:
+    for booking in later:
+        if booking.attempts or booking.carried_to:
+            raise DispatchError(f"{row.id} has been tried again or carried on since, on {booking.date}.")
+
+
+def tell_later_date(desk: Desk, day: Day, visited: DeliveryRow, later: DeliveryRow) -> None:
+    """Follow news of a visit to an order that had gone on. If it was delivered, it leaves its later date."""
+    if visited.status == "delivered":
+        replace_bookings(desk, [Rebooking(later, taken_back(day.deliveries[visited.id], later))])
+    elif later.unfinished and not later.attempts:
+        anew = booked_anew(desk, day, visited, later.date)
+        put_deliveries(desk.db, [later._replace(**{name: getattr(anew, name) for name in _TOLD_BY_A_VISIT})])
+        if anew.kind != later.kind:
+            follow_edits(desk, deliveries=[(later.date, later.id)])
 
 
 def taken_back(earlier: DeliveryRow, latest: DeliveryRow) -> DeliveryRow:

@@ -20,7 +20,8 @@ class Say(Messages):
         Next("place them", "reassign_deliveries"),
     )
     NO_WORKING_DAY = "{date} is not one of the working days."
-    RENAMED = "On {date} other orders have their ids, so these have new ones there: {names}."
+    RENAMED = "Two orders of one date cannot share an id, so on {date} these have other ids: {names}."
+    LEAVES_LATER_DATE = "{delivery_id} is delivered, so it is no longer due on {date}."
 
     # saving
     BOOKED_LATER = "{date} is closed, so these new orders are booked on {to_date}: {ids}."

@@ -19,13 +19,13 @@ from dispatch.day.model.day import Day
 from dispatch.day.repository import load_day
 from dispatch.day.tools.arguments import Ids, RouteId, date_of
 from dispatch.day.tools.move import move_on_routes
-from dispatch.day.tools.status import update_delivery_status
 from dispatch.day.views.results import Carried, Change
 from dispatch.day.views.wording import named
 from dispatch.records.occurrences import book_named
 from dispatch.week.bookings import Rebooking, next_bookings, replace_bookings, stays_listed, taken_back
 from dispatch.week.calendar import is_day_off
 from dispatch.week.messages import Say
+from dispatch.week.status import update_delivery_status
 
 
 class Moved(Change):

@@ -5,13 +5,13 @@ import pytest
 from console.bulk import Bulk
 from dispatch.day.tools.departure import dispatch_routes
 from dispatch.day.tools.move import pin_deliveries
-from dispatch.day.tools.status import update_delivery_status
 from dispatch.day.views.read import read_plan
 from dispatch.editing.fleet import save_vehicles
 from dispatch.editing.listing import list_deliveries, list_vehicles
 from dispatch.editing.removal import remove_records
 from dispatch.office.history import list_activity, undo
 from dispatch.week.moving import move_delivery
+from dispatch.week.status import update_delivery_status
 from tests.console.user import DATE, at_the_console, stops_of, stored
 
 pytestmark = pytest.mark.anyio

@@ -1,9 +1,9 @@
 import pytest
 from textual import events
 
-from dispatch.day.tools.status import update_delivery_status
 from dispatch.editing.deliveries import save_deliveries
 from dispatch.office.history import list_activity
+from dispatch.week.status import update_delivery_status
 from tests.console.user import DATE, WIDE, at_the_console, stops_of, stored
 
 pytestmark = pytest.mark.anyio

@@ -11,12 +11,12 @@ from dispatch.core.errors import DispatchError
 from dispatch.core.messages import Message, Next
 from dispatch.core.paging import LEFT_OUT
 from dispatch.day.messages import Say
-from dispatch.day.tools.status import update_delivery_status
 from dispatch.day.views.overdue_orders import overdue_note
 from dispatch.day.views.results import Overdue, Planned
 from dispatch.editing.deliveries import save_deliveries
 from dispatch.records.models import DeliveryInput
 from dispatch.week.messages import Say as Week
+from dispatch.week.status import update_delivery_status
 from tests.console.user import DATE, WIDE, at_the_console, stops_of
 
 LATER = "2026-09-01"

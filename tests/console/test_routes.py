@@ -3,10 +3,10 @@ from dataclasses import replace
 import pytest
 
 from dispatch.day.tools.departure import dispatch_routes, report_delay
-from dispatch.day.tools.status import update_delivery_status
 from dispatch.day.views.read import read_plan
 from dispatch.editing.fleet import save_vehicles
 from dispatch.week.moving import move_delivery
+from dispatch.week.status import update_delivery_status
 from tests.console.user import DATE, WIDE, at_the_console, stops_of, stored
 
 pytestmark = pytest.mark.anyio

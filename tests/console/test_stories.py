@@ -6,10 +6,10 @@ import pytest
 
 from benchmarks.days import make_day
 from dispatch.day.tools.departure import dispatch_routes
-from dispatch.day.tools.status import update_delivery_status
 from dispatch.day.views.read import read_plan, read_route
 from dispatch.editing.fleet import save_depots, save_vehicles
 from dispatch.office.history import list_activity
+from dispatch.week.status import update_delivery_status
 from tests.console.user import DATE, WIDE, at_the_console, stops_of, stored
 
 pytestmark = pytest.mark.anyio

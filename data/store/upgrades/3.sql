@@ -245,6 +245,8 @@ DROP TABLE old_stops;
 CREATE INDEX stops_by_delivery ON stops (date, delivery_id);
 CREATE INDEX stops_by_source ON stops (source_id) WHERE source_id IS NOT NULL;
 
+ALTER TABLE attempts ADD COLUMN doors_skipped INTEGER NOT NULL DEFAULT 0;
+
 -- A customer's location that a person has corrected. A list that still has it does not bring it back.
 CREATE TABLE wrong_points (
     customer TEXT NOT NULL,

@@ -29,6 +29,38 @@ def remove_stop(route: StoredRoute, wrong: StopRow, metres: Metres) -> StoredRou
     return _with_done(route, _with_loads(route, effects), metres)
 
 
+def reopen_stop(
+    route: StoredRoute, wrong: StopRow, doors_skipped: int, metres: Metres
+) -> tuple[StoredRoute, list[StopRow]]:
+    """Put the last finished stop back in its place, and take back all that only its report had shown.
+
+    The stops that it overtook, the calls that it needed and a break are ahead again. Return those calls too.
+    """
+    doors = [stop for stop in route.done if stop.delivery_id and stop is not wrong]
+    before_leaving = [
+        stop for stop in route.done[:1] if stop.kind == "break" and stop.departure_s <= route.row.departure_s
+    ]
+    done = route.done[: doors[-1].position] if doors else before_leaving
+    overtaken = [stop for stop in route.overtaken if doors and stop.departure_s <= doors[-1].eta_s]
+    steps = [*(stop for stop in route.overtaken if stop not in overtaken), *route.steps]
+    after_doors = [0, *(place for place, stop in enumerate(steps, 1) if stop.delivery_id)]
+    steps.insert(after_doors[min(doors_skipped, len(after_doors) - 1)], wrong)
+    calls = [stop for stop in route.done[len(done) :] if stop.source_id]
+    for call in calls:
+        steps.insert(
+            next(at for at, stop in enumerate(steps) if stop is wrong or stop.trip >= call.trip), call
+        )
+
+    rested = route.progress.rested and all(stop.kind != "break" for stop in route.done[len(done) :])
+    # With no other news it is silent again. The clock must not then presume the pickup that was just denied.
+    left_by = (
+        route.progress.left_by if doors or route.row.setbacks or wrong.kind == "pickup" else "dispatched"
+    )
+    row = route.row._replace(progress=route.progress._replace(rested=rested, left_by=left_by))
+    ahead = [stop._replace(state="ahead", attempt=None) for stop in steps]
+    return _with_done(StoredRoute(row, [*route.done, *overtaken, *ahead]), done, metres), calls
+
+
 def _effects(route: StoredRoute) -> list[_Effect]:
     pairs = pairwise([route.last_loads([]), *route.done])
     return [(stop, change_between(before, stop)) for before, stop in pairs]

@@ -5,7 +5,7 @@ from data.records.orders import AttemptRow, DeliveryRow
 from dispatch.day.model import amending, progress
 from dispatch.day.model.day import Day
 from dispatch.day.model.reports import Report, leave_by, load_change
-from dispatch.day.model.route import StoredRoute, numbered, point_of
+from dispatch.day.model.route import StoredRoute, point_of
 
 
 def replace_attempt(day: Day, row: DeliveryRow, report: Report) -> None:
@@ -40,7 +40,7 @@ def replace_attempt(day: Day, row: DeliveryRow, report: Report) -> None:
 def take_back_attempt(day: Day, row: DeliveryRow) -> None:
     """The last attempt was never made, so the order is open and its parcel is where it was before.
 
-    If nothing was reported after it, its stop is the vehicle's next again. Otherwise it is left on no route.
+    If nothing was reported after it, its route is as before the report. Otherwise it is left on no route.
     """
     wrong, row = row.attempts[-1], _without_last_attempt(row)
     if not (vehicle_id := wrong.vehicle_id):
@@ -50,13 +50,14 @@ def take_back_attempt(day: Day, row: DeliveryRow) -> None:
     day.put_delivery(row)
     day.take_off([row.id] if _comes_later(day, vehicle_id, row, stop) else [])
     route = day.routes[vehicle_id]
-    is_next = _is_last(route, stop) and day.vehicles[vehicle_id].active and not route.stranded
+    is_last = _is_last(route, stop) and day.vehicles[vehicle_id].active and not route.stranded
     has_parcel = stop.kind == "delivery" and (route.stranded or day.vehicles[vehicle_id].active)
     day.move_parcels([row.id], vehicle_id if has_parcel else None, route.row.departure_s)
-    route = amending.remove_stop(route, stop, day.metres)
-    if is_next and (row.id in day.serving or not row.awaits_pickup):
-        again = stop._replace(state="ahead", attempt=None)
-        route = StoredRoute(route.row, numbered([*route.passed, again, *route.ahead]))
+    if is_last and (row.id in day.serving or not row.awaits_pickup):
+        route, calls = amending.reopen_stop(route, stop, wrong.doors_skipped, day.metres)
+        day.leave_at_sources(route, calls)
+    else:
+        route = amending.remove_stop(route, stop, day.metres)
     day.put(route)
 
 

@@ -342,6 +342,14 @@ class Day:
         """Take back what the clock has presumed of a vehicle, or only what came after `since`."""
         self.routes[vehicle_id] = route = progress.as_last_heard(self.routes[vehicle_id])
         stops = [stop for stop in route.presumed_by_clock if since is None or stop.departure_s > since]
+        self.leave_at_sources(route, stops)
+        if stops:
+            from_the_start = route.silent and since is None
+            leg = None if from_the_start else partial(self.leg, vehicle_id)
+            self.put(progress.take_back(route, stops, leg, self.traffic))
+
+    def leave_at_sources(self, route: StoredRoute, stops: list[StopRow]) -> None:
+        """These stops have not been made after all, so the parcels that they took aboard still wait there."""
         for stop in stops:
             if stop.kind == "handover" and self.breakdown_of(stop.source_id):
                 self.move_parcels(route.trip_ids(stop.trip), stop.source_id)
@@ -349,10 +357,6 @@ class Day:
                 self.move_parcels(route.trip_ids(stop.trip), None)
             elif self.picks_up(stop):
                 self.move_parcels(delivery_ids([stop]), None)
-        if stops:
-            from_the_start = route.silent and since is None
-            leg = None if from_the_start else partial(self.leg, vehicle_id)
-            self.put(progress.take_back(route, stops, leg, self.traffic))
 
     def clear(self, vehicle_id: str) -> None:
         """The vehicle has no route after all."""

@@ -66,7 +66,11 @@ def report_attempt(day: Day, delivery_id: str, report: Report) -> None:
     _make_calls(day, vehicle_id, planned, visit.departure_s, arrived=True)
     assumed = report.time_source == "assumed"
     late = None if assumed else day.clock.lateness(row.at(planned.kind), visit.eta_s, visit.departure_s)
-    attempt = attempt._replace(finished_s=visit.departure_s, late_s=late, vehicle_id=vehicle_id)
+    route = day.routes[vehicle_id]
+    skipped = sum(bool(stop.delivery_id) for stop in _steps_before(route, _open_like(route, planned)))
+    attempt = attempt._replace(
+        finished_s=visit.departure_s, late_s=late, vehicle_id=vehicle_id, doors_skipped=skipped
+    )
     day.put_delivery(row := day.deliveries[delivery_id].attempted(attempt))
     change = _change_hands(day, row, vehicle_id, visit.departure_s)
     planned = _open_like(route := day.routes[vehicle_id], planned)

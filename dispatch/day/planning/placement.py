@@ -89,6 +89,12 @@ def place(
     return broken
 
 
+def place_next(day: Day, delivery_id: str, vehicle_id: str) -> None:
+    """Make an order the vehicle's next stop, whatever that breaks, because a report says that it was."""
+    retime(day)
+    place(day, day.find([delivery_id]), vehicle_id, len(day.route(vehicle_id).passed) + 1, redirect=True)
+
+
 def place_anywhere(day: Day, rows: Sequence[DeliveryRow], vehicle_ids: Sequence[str]) -> None:
     """Deliveries that are on no route go where they cost least. Those that fit nowhere get their reason."""
     offered, barred = offerable(day, rows, vehicle_ids)

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import count
 
-from data.records.deliveries import bookings_of, deliveries_on, order_keys
+from data.records.deliveries import bookings_of, deliveries_on, keys_of_parts, order_keys
 from data.records.imports import ImportedRow, imported_rows, put_imported_rows
 from data.records.orders import DeliveryRow
 from data.store.connection import Database
@@ -87,17 +87,15 @@ class KnownOrders(dict[str, list[Order]]):
 
     def __missing__(self, date: str) -> list[Order]:
         imported, rows = imported_rows(self._db, date), deliveries_on(self._db, date)
-        for *_, latest in bookings_of(self._db, imported.keys() - {row.order_key for row in rows}).values():
+        gone = {*imported, *keys_of_parts(self._db, date)} - {row.order_key for row in rows}
+        for *_, latest in bookings_of(self._db, gone).values():
             rows.append(latest._replace(date=date, status="moved", carried_from=None, carried_to=latest.date))
         self[date] = [Order(row, imported.get(row.order_key)) for row in rows]
         return self[date]
 
-    def booked_at(self, match: Match) -> tuple[str, str] | None:
-        """Return the present date and id of the row's order, if it has gone on to another date."""
-        if not match.order or not (row := match.order.row).carried_to:
-            return None
-        latest = bookings_of(self._db, [row.order_key])[row.order_key][-1]
-        return latest.date, latest.id
+    def as_booked_now(self, row: DeliveryRow) -> DeliveryRow:
+        """Return the order on its present date, which is another if it has gone on."""
+        return bookings_of(self._db, [row.order_key])[row.order_key][-1] if row.carried_to else row
 
 
 def by_date(matches: Iterable[Match]) -> dict[str, list[Match]]:

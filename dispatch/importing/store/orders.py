@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from data.records.orders import DeliveryRow
 from dispatch.core.arguments import Input
 from dispatch.core.errors import some
 from dispatch.core.messages import Message, Next
@@ -18,6 +19,7 @@ from dispatch.importing.store.moves import match_moves, move_orders
 from dispatch.importing.store.parts import LOADS, other_parts, parts_of, shared_out
 from dispatch.importing.store.regulars import book_those_meant
 from dispatch.records.models import DeliveryInput
+from dispatch.records.order_edits import Key
 
 _AS_STORED = ("address", "lat", "lon", "weight_kg", "units", "service_min", "customer", "phone", "notes")
 _IDENTIFYING = ("id", "date", "status", "customer", "address")
@@ -44,17 +46,13 @@ def store_orders(batch: Batch) -> Saved:
     notes += [f"{verb} from {old} to {new}: {some(ids)}." for (old, new), ids in moved.items()]
     changes = list(map(_changed, matches))
     edits = [
-        (match, edit)
+        (match, key, edit)
         for match, change, parts in zip(matches, changes, families, strict=True)
-        for edit in (shared_out(change, parts) if parts and len(change) > 2 else [change])
+        for key, edit in _edits(match, change, parts, known)
     ]
-    batch.sent = [match.draft for match, _ in edits]
-    records = validated(_Deliveries, {"deliveries": [edit for _, edit in edits]}).deliveries
-    keys = [
-        (edit["id"] == match.order_id and known.booked_at(match)) or (match.date, edit["id"])
-        for match, edit in edits
-    ]
-    saved = store_deliveries(desk, records, keys)
+    batch.sent = [match.draft for match, _, _ in edits]
+    records = validated(_Deliveries, {"deliveries": [edit for _, _, edit in edits]}).deliveries
+    saved = store_deliveries(desk, records, [key for _, key, _ in edits])
     batch.sent = [match.draft for match in matches]
     untouched = [match for match, change in zip(matches, changes, strict=True) if len(change) == 2]
     only_moved = sum(match.moves for match in untouched)
@@ -63,6 +61,22 @@ def store_orders(batch: Batch) -> Saved:
     saved.unchanged -= only_moved + sum(bool(match.draft.aside) and not match.moves for match in untouched)
     remember_rows(desk.db, matches)
     return saved
+
+
+def _edits(
+    match: Match, change: dict[str, Any], parts: list[DeliveryRow], known: KnownOrders
+) -> list[tuple[Key, dict[str, Any]]]:
+    """Return the row's change to its order, or to each part of it, under the date and id that it has now."""
+    if not match.order:
+        return [((match.date, match.order_id), change)]
+    is_shared = bool(parts) and len(change) > 2
+    listed = parts if is_shared else [match.order.row]
+    present = list(map(known.as_booked_now, listed))
+    edits = shared_out(change, present) if is_shared else [change]
+    return [
+        ((now.date, now.id) if then.carried_to else (match.date, edit["id"]), edit)
+        for then, now, edit in zip(listed, present, edits, strict=True)
+    ]
 
 
 def _matches(batch: Batch, known: KnownOrders) -> list[Match]:

@@ -13,7 +13,7 @@ from dispatch.importing.store.batch import Batch, reject_repeats
 
 
 def store_results(batch: Batch) -> Saved:
-    from dispatch.day.tools.status import update_delivery_status
+    from dispatch.week.status import update_delivery_status
 
     found = {id(draft): row for draft in batch.wanted if (row := _order_of(batch, draft))}
     _set_pickups_aside(batch.wanted, found)

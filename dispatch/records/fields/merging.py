@@ -54,7 +54,10 @@ def given_columns(
 
 
 def _merged_details(name: str, stored: Details, given: dict[str, str | None]) -> Details:
-    merged = tuple((label, text) for label, text in (dict(stored) | given).items() if text)
+    """A label that is given in another letter case takes the place of the stored one."""
+    respelt = {label.casefold() for label in given.keys() - dict(stored).keys()}
+    kept = {label: text for label, text in stored if label.casefold() not in respelt}
+    merged = tuple((label, text) for label, text in (kept | given).items() if text)
     if len(merged) > MOST_KEYS:
         raise FieldError(name, f"would have {len(merged):,} keys, and the limit is {MOST_KEYS}.")
     return merged

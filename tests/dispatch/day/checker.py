@@ -190,13 +190,13 @@ def check_loads(state, route):
 
 
 def check_load(state, route, stop, aboard, returns):
-    """On leaving that stop, or with None as it is now."""
+    """On leaving that stop, or with None as it is now. A route that is home keeps the limits that it had."""
     vehicle, orders = state.vehicles[route.vehicle_id], state.orders
     load = sum([*(goods(orders[n]) for n in aboard), *(collected(orders[n]) for n in returns)], Counter())
     limits = {"kg": vehicle.capacity_kg, "units": vehicle.capacity_units, **(vehicle.capacities or {})}
-    for name, limit in limits.items():
+    for name, limit in () if presumed(state, route, route.return_time) else limits.items():
         assert load[name] <= (limit or math.inf) + 1e-6 or OVERLOADS.get(name, "overload") in marked(route)
-    if stop:
+    if stop and (stop.kind, stop.status) != ("break", "presumed"):  # that has the load as it last was heard
         assert (round(stop.aboard_kg, 2), stop.aboard_units) == (round(load["kg"], 2), load["units"])
         assert stop.aboard_kg <= route.peak_kg and stop.aboard_units <= route.peak_units
 
@@ -309,7 +309,7 @@ def check_step(before, after, *, news_of_earlier=False, corrected=()):
             was_overdue = stayed and old.eta == before.plan.now
             begun = (news_of_earlier or was_overdue) and stayed and route.state == "underway"
             ahead = stop.departure if begun else stop.eta
-            passed_by = begun and overtaken(after, route, stop.departure)
+            passed_by = stayed and overtaken(after, route, stop.departure)
             assert passed_by or after.longest(after.plan.now, ahead) >= 0, f"{name} got a time in the past"
         holder = before.orders[name].aboard_vehicle_id if name in before.orders else None
         has_it = stop.status in ("in_transit", *FINISHED)

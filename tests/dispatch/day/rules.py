@@ -309,6 +309,8 @@ def planning_keeps_what_holds(game):
 
 def planning_leaves_out_nothing_that_fits(game):
     if game.tool == "plan_routes" and game.result and "vehicle_ids" not in game.arguments:
+        if any(old.plan.now and not new.plan.now for old, new in game.pairs()):
+            return  # the plan has ended a night shift's date, so a what-if no longer meets the same clock
         for each in game.result.unassigned[:3]:
             priced = game.office.evaluate_insertion(date=game.result.date, delivery_id=each.delivery_id)
             assert not any(option.feasible for option in priced.options), each.delivery_id
@@ -336,7 +338,7 @@ def a_current_sheet_is_right(game):
         for route in day.plan.routes if not game.is_over(day) else ():
             driving = route.state != "broken_down" and not presumed(day, route, route.return_time)
             now = day.plan.now
-            back = route.state == "finished" and now and day.longest(route.return_time, now) >= 0
+            back = route.state != "planned" and now and day.longest(route.return_time, now) >= 0
             if route.sheet == "current" and driving and not back:
                 compare_papers(game.printed[route.route_id], game.paper(route.route_id), route)
 

@@ -24,11 +24,27 @@ def shown(office):
         for route in state.plan.routes
     ]
     orders = {name: (each.status, each.eta, each.aboard_vehicle_id) for name, each in state.orders.items()}
-    return routes, orders, [(risk.delivery_id, risk.late_min) for risk in state.plan.at_risk]
+    return routes, orders, [(risk.delivery_id, risk.late_min) for risk in office.stored().at_risk]
 
 
 def ids(office, status):
     return [each.id for each in office.list_deliveries(date=DATE, status=status).deliveries]
+
+
+@pytest.mark.parametrize(
+    ("tool", "arguments"),
+    [
+        ("save_deliveries", {"date": DATE, "deliveries": [{"id": "A", "phone": "555 0100"}]}),
+        ("save_vehicles", {"vehicles": [{"id": "V1", "driver": "Ana"}]}),
+    ],
+)
+def test_an_edit_of_words_does_not_time_a_route_by_a_later_objective(office, tool, arguments):
+    office.set_up([van("V1", cost_per_hour=0), van("V2")], [order("A", 2, window_start="11:00")])
+    office.plan(objective="time", vehicle_ids=["V1"])
+    office.plan(objective="distance", vehicle_ids=["V2"])
+    before = office.route("V1").departure
+    getattr(office, tool)(**arguments)
+    assert office.route("V1").departure == before
 
 
 class TestAReloadThatIsNotReported:

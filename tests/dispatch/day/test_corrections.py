@@ -4,7 +4,7 @@ import pytest
 
 from dispatch.core.errors import DispatchError
 from tests.dispatch.day.checker import State, check
-from tests.dispatch.day.days import DATE, at, figure, order, outcomes, report, van
+from tests.dispatch.day.days import DATE, NEXT, at, figure, line, order, outcomes, report, van
 
 
 def attempts(office, name):
@@ -100,6 +100,76 @@ class TestAfterALaterReport:
         office.close_day(date=DATE)
         with pytest.raises(DispatchError, match="closed"):
             office.report("A", "failed")
+
+
+class TestASlipThatIsTakenBack:
+    """The route is as it was before the wrong report."""
+
+    @pytest.fixture(autouse=True)
+    def _a_route_with_two_trips(self, office, clock):
+        office.set_up([van("V1", capacity_kg=30, max_trips=2)], line(5))
+        office.by_hand(V1=["D3", "D1", "D2", "D4", "D5"])
+        clock.set(f"{DATE} 08:00")
+        office.dispatch_routes(date=DATE)
+        yield
+        check(State.of(office))
+
+    @pytest.mark.parametrize("wrong", ["D1", "D2", "D4", "D5"])
+    @pytest.mark.parametrize("now", ["08:12", "09:30"])
+    @pytest.mark.parametrize("reports", [True, False])
+    def test_whichever_stop_it_was(self, office, clock, wrong, now, reports):
+        if reports:
+            clock.set(f"{DATE} 08:11")
+            report(office, "D3")
+        clock.set(f"{DATE} {now}")
+        before = office.route("V1").stops
+        report(office, wrong)
+        report(office, wrong, "assigned")
+        assert office.route("V1").stops == before
+
+
+class TestAFailureThatWasMovedToAnotherDate:
+    @pytest.fixture(autouse=True)
+    def _is_moved(self, under_way, office, clock):
+        clock.set(f"{DATE} 08:09")
+        report(office, "A", "failed", note="Shut")
+        office.move_delivery(delivery_id="A", date=DATE, to_date=NEXT)
+        office.save_deliveries(date=NEXT, deliveries=[{"id": "A", "phone": "555"}])
+
+    def test_leaves_that_date_once_it_is_corrected_to_delivered(self, office):
+        office.update_delivery_status(delivery_id="A", status="delivered", date=DATE)
+        record = office.record("A")
+        assert (record.status, record.carried_to, record.phone) == ("delivered", None, "555")
+        assert office.list_deliveries(date=NEXT).deliveries == []
+        office.undo()
+        assert (office.record("A").carried_to, office.record("A", NEXT).attempt) == (NEXT, 2)
+
+    def test_takes_a_new_note_along(self, office):
+        office.update_delivery_status(delivery_id="A", status="failed", note="No money", date=DATE)
+        assert (office.record("A").carried_to, office.record("A", NEXT).status_note) == (NEXT, "No money")
+
+    def test_is_brought_back_before_it_is_taken_back(self, office):
+        with pytest.raises(DispatchError, match="bring it back first, call move_delivery"):
+            office.update_delivery_status(delivery_id="A", status="assigned", date=DATE)
+
+
+@pytest.mark.parametrize(
+    ("status", "given", "made"),
+    [
+        ("in_transit", {}, ["collected"]),
+        ("delivered", {}, ["collected", "delivered"]),
+        ("in_transit", {"at": "08:40"}, ["failed", "collected"]),
+    ],
+)
+def test_a_shipment_that_failed_at_its_pickup_is_collected_after_all(office, clock, status, given, made):
+    pickup = {f"pickup_{name}": value for name, value in at(2).items()}
+    office.set_up([van("V1")], [order("S", 6, kind="shipment", **pickup)])
+    office.plan()
+    clock.set(f"{DATE} 08:45")
+    report(office, "S", "failed", at="08:05")
+    report(office, "S", status, **given)
+    assert (office.record("S").status, [each[0] for each in attempts(office, "S")]) == (status, made)
+    check(State.of(office))
 
 
 def test_a_departure_that_followed_a_mistyped_time_follows_the_right_one(under_way, office, clock):

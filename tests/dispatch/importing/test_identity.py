@@ -4,12 +4,12 @@ import pytest
 
 from dispatch.core.errors import DispatchError
 from dispatch.day.tools.plan import plan_routes
-from dispatch.day.tools.status import update_delivery_status
 from dispatch.editing.deliveries import save_deliveries
 from dispatch.editing.fleet import save_depots, save_vehicles
 from dispatch.importing.questions import OpenQuestionsError
 from dispatch.office.history import undo
 from dispatch.week.closing import close_day
+from dispatch.week.status import update_delivery_status
 from tests.contents import contents
 
 MONDAY, TUESDAY, WEDNESDAY = "2027-03-15", "2027-03-16", "2027-03-17"

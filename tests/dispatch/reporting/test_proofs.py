@@ -50,6 +50,18 @@ def test_a_proof_is_saved_as_a_pdf_with_a_page_for_each_visit(day, report):
         day.do("save_proof", date=DATE, delivery_id="R2")
 
 
+def test_a_corrected_report_is_no_proof_and_a_corrected_time_is_named(day, report, clock):
+    report("delivered", "R1", signed_by="Neighbour")
+    day.do("update_delivery_status", delivery_id="R1", status="assigned")
+    clock.set(f"{DATE} 09:10")
+    report("delivered", "R1", signed_by="Smit")
+    day.do("update_delivery_status", delivery_id="R1", status="delivered", at="09:05")
+    pages = PdfReader(day.do("save_proof", date=DATE, delivery_id="R1").path).pages
+    wrong, right = (" ".join(page.extract_text().split()) for page in pages)
+    assert wrong.startswith("Not on the record") and "Neighbour" in wrong
+    assert right.startswith("Proof of delivery") and "time 09:05" in right
+
+
 def test_pictures_are_in_a_backup_and_are_deleted_after_the_period_set(day, report, clock):
     report("delivered", "R1", photo=picture())
     day.do("update_settings", proof_days=10)

@@ -142,6 +142,24 @@ def test_a_move_that_cannot_be_made_names_its_cause_and_changes_nothing(under_wa
     assert contents(under_way.desk) == before
 
 
+@pytest.mark.parametrize("now", ["2026-05-01 09:00", f"{DATE} 06:00"])
+def test_importing_its_sheet_again_reaches_a_part_that_was_moved(office, clock, now):
+    def sheet(weight_kg, phone):
+        place = "{lat},{lon}".format(**at(2))
+        content = f"id,address,lat,lon,weight_kg,units,phone\nBIG,Quay 1,{place},{weight_kg},10,{phone}"
+        office.import_table(date=DATE, content=content)
+
+    clock.set(now)
+    office.save_vehicles(vehicles=[{"id": name, "capacity_kg": 100} for name in ("V1", "V2")])
+    sheet(150, "555 0100")
+    office.plan()
+    office.apply_remedy(date=DATE, delivery_id="BIG", vehicle_id="V1", split_into=2)
+    move(office, "BIG-2", NEXT)
+    sheet(120, "555 0199")
+    parts = office.record("BIG"), office.record("BIG-2", NEXT)
+    assert [(each.weight_kg, each.phone) for each in parts] == [(60, "555 0199")] * 2
+
+
 def test_a_locked_route_gives_none(planned):
     planned.pin_deliveries(route_ids=[route_id("V1")])
     with pytest.raises(DispatchError, match="is locked"):

@@ -23,6 +23,8 @@ from dispatch.day.tools.arguments import Ids, date_of
 from dispatch.day.views.results import Change
 from dispatch.day.views.wording import named
 from dispatch.records.occurrences import book_named
+from dispatch.week.bookings import later_bookings, refuse_if_tried_since, tell_later_date
+from dispatch.week.messages import Say as Week
 
 __all__ = ["StatusReport", "update_delivery_status"]
 
@@ -78,11 +80,20 @@ def update_delivery_status(
         for row in day.find(ids) if window_start or window_end else ():
             window = optional_seconds(window_start), optional_seconds(window_end)
             day.put_delivery(row._replace(windows=checked_windows([window])))
+        gone_on = {row.id: later_bookings(desk, row) for row in day.find(ids) if row.carried_to}
         reporting = Reporting(day, desk.name, entries, listed=bool(reports))
         reporting.apply()
         if rehearsal:
             day.notes.append(Say.REHEARSED(date=date))
-        return commit(desk, day, write, stated(_summary(day, entries, reporting.corrected), dry_run))
+        for row in day.find(gone_on):
+            if row.status == "delivered":
+                refuse_if_tried_since(row, gone_on[row.id])
+                day.put_delivery(row._replace(carried_to=None))
+                day.notes.append(Week.LEAVES_LATER_DATE(delivery_id=row.id, date=row.carried_to))
+        change = commit(desk, day, write, stated(_summary(day, entries, reporting.corrected), dry_run))
+        for row in day.find(gone_on):
+            tell_later_date(desk, day, row, gone_on[row.id][0])
+        return change
 
 
 def _summary(day: Day, entries: list[StatusReport], corrected: dict[str, str]) -> str:

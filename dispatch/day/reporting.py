@@ -93,7 +93,8 @@ class Reporting:
             say = Say.CARRIED if status in ("pending", "cancelled") else Say.CARRIED_FROM_THE_ROAD
             raise DispatchError(say(delivery_id=row.id, status=status, date=row.carried_to))
         if row.status == "failed" and row.awaits_pickup and status in ("in_transit", "delivered"):
-            row = self._fetch_after_all(row, entry)
+            entry = self._fetch_after_all(row, entry)
+            row = day.deliveries[row.id]
         elif self._correct(row, entry):
             return
         if refused := _why_not(day, row, status):
@@ -146,10 +147,10 @@ class Reporting:
         self.heard_from.update(filter(None, [last.vehicle_id]))
         return True
 
-    def _fetch_after_all(self, row: DeliveryRow, entry: StatusReport) -> DeliveryRow:
-        """Open a shipment that failed at its pickup, as its vehicle's next stop, so that the entry can stand.
+    def _fetch_after_all(self, row: DeliveryRow, entry: StatusReport) -> StatusReport:
+        """Open a shipment that failed at its pickup, as its vehicle's next stop. Return the entry to record.
 
-        The failure was a mistake, unless the entry has a later time of its own.
+        Unless the entry has a later time of its own, the failure was a mistake and gives the entry its time.
         """
         day, failure = self.day, row.attempts[-1]
         if _is_later_visit(failure, self._report(row, entry, "collected")):
@@ -157,9 +158,11 @@ class Reporting:
         else:
             self.corrected[row.id] = standing(day, row)
             take_back_attempt(day, row)
+            if not entry.at and (at := failure.finished_s) is not None:
+                entry = TimedReport(**dict(entry) | {"at": day.clock.shown(at)}, at_s=at)
         if failure.vehicle_id:
             place_next(day, row.id, failure.vehicle_id)
-        return day.deliveries[row.id]
+        return entry
 
     def _correction(self, row: DeliveryRow, entry: StatusReport) -> Report | None:
         """Return what the entry puts in the place of the order's last report, if anything.

@@ -56,6 +56,11 @@ def as_json(rows, *, nulls=False):
 
 
 class TestMerging:
+    def test_a_label_in_another_letter_case_replaces_the_stored_one(self, office):
+        save(office, details={"Floor": "2", "Gate": "B"})
+        save(office, details={"floor": "3"})
+        assert office.record("A").details == {"Gate": "B", "floor": "3"}
+
     @pytest.mark.parametrize("field", ["details", "office_details"])
     @pytest.mark.parametrize("nothing", ["", None])
     def test_keys_are_merged_and_one_can_be_removed(self, office, field, nothing):

@@ -1,6 +1,6 @@
 """Changing a route's finished stops after a report turns out to be wrong."""
 
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from data.day.plans import ProgressRow, StopRow
 from dispatch.day.model.loads import LoadChange, change_between, loaded_like
@@ -37,28 +37,35 @@ def reopen_stop(
     The stops that it overtook, the calls that it needed and a break are ahead again. Return those calls too.
     """
     doors = [stop for stop in route.done if stop.delivery_id and stop is not wrong]
-    before_leaving = [
-        stop for stop in route.done[:1] if stop.kind == "break" and stop.departure_s <= route.row.departure_s
-    ]
-    done = route.done[: doors[-1].position] if doors else before_leaving
+    rested_first = route.done[0].kind == "break" and route.done[0].departure_s <= route.row.departure_s
+    count = doors[-1].position if doors else int(rested_first)
+    done, undone = route.done[:count], route.done[count:]
     overtaken = [stop for stop in route.overtaken if doors and stop.departure_s <= doors[-1].eta_s]
-    steps = [*(stop for stop in route.overtaken if stop not in overtaken), *route.steps]
-    after_doors = [0, *(place for place, stop in enumerate(steps, 1) if stop.delivery_id)]
-    steps.insert(after_doors[min(doors_skipped, len(after_doors) - 1)], wrong)
-    calls = [stop for stop in route.done[len(done) :] if stop.source_id]
-    for call in calls:
-        steps.insert(
-            next(at for at, stop in enumerate(steps) if stop is wrong or stop.trip >= call.trip), call
-        )
+    calls = [stop for stop in undone if stop.source_id]
+    others = [*(stop for stop in route.overtaken if stop not in overtaken), *route.steps]
+    steps = _in_place(wrong, calls, others, doors_skipped)
 
-    rested = route.progress.rested and all(stop.kind != "break" for stop in route.done[len(done) :])
-    # With no other news it is silent again. The clock must not then presume the pickup that was just denied.
-    left_by = (
-        route.progress.left_by if doors or route.row.setbacks or wrong.kind == "pickup" else "dispatched"
-    )
-    row = route.row._replace(progress=route.progress._replace(rested=rested, left_by=left_by))
+    progress = route.progress
+    if any(stop.kind == "break" for stop in undone):
+        progress = progress._replace(rested=False)
+    # With no other news the vehicle is silent again, unless the clock would then presume the denied pickup.
+    if not doors and not route.row.setbacks and wrong.kind != "pickup":
+        progress = progress._replace(left_by="dispatched")
     ahead = [stop._replace(state="ahead", attempt=None) for stop in steps]
-    return _with_done(StoredRoute(row, [*route.done, *overtaken, *ahead]), done, metres), calls
+    reopened = StoredRoute(route.row._replace(progress=progress), [*route.done, *overtaken, *ahead])
+    return _with_done(reopened, done, metres), calls
+
+
+def _in_place(door: StopRow, calls: list[StopRow], others: list[StopRow], doors_before: int) -> list[StopRow]:
+    """Put a door after so many others, but a pickup before its delivery, and each call before its trip."""
+    before = list(takewhile(lambda stop: stop.delivery_id != door.delivery_id, others))
+    places = [0, *(place for place, stop in enumerate(before, 1) if stop.delivery_id)]
+    place = places[min(doors_before, len(places) - 1)]
+    steps = [*others[:place], door, *others[place:]]
+    for call in calls:
+        first = next(at for at, stop in enumerate(steps) if stop is door or stop.trip >= call.trip)
+        steps.insert(first, call)
+    return steps
 
 
 def _effects(route: StoredRoute) -> list[_Effect]:

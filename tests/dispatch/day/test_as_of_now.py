@@ -39,7 +39,8 @@ def ids(office, status):
     ],
 )
 def test_an_edit_of_words_does_not_time_a_route_by_a_later_objective(office, tool, arguments):
-    office.set_up([van("V1", cost_per_hour=0), van("V2")], [order("A", 2, window_start="11:00")])
+    orders = [order("A", 2, window_end="14:00"), order("B", 4, window_start="11:00")]
+    office.set_up([van("V1"), van("V2")], [each | {"pinned_vehicle_id": "V1"} for each in orders])
     office.plan(objective="time", vehicle_ids=["V1"])
     office.plan(objective="distance", vehicle_ids=["V2"])
     before = office.route("V1").departure

@@ -168,6 +168,7 @@ def test_a_shipment_that_failed_at_its_pickup_is_collected_after_all(office, clo
     clock.set(f"{DATE} 08:45")
     report(office, "S", "failed", at="08:05")
     report(office, "S", status, **given)
+    assert attempts(office, "S")[-1][1] == given.get("at", "08:05")
     assert (office.record("S").status, [each[0] for each in attempts(office, "S")]) == (status, made)
     check(State.of(office))
 

@@ -159,7 +159,7 @@ class Reporting:
             self.corrected[row.id] = standing(day, row)
             take_back_attempt(day, row)
             if not entry.at and (at := failure.finished_s) is not None:
-                entry = TimedReport(**dict(entry) | {"at": day.clock.shown(at)}, at_s=at)
+                entry = TimedReport.model_validate(dict(entry) | {"at": day.clock.shown(at), "at_s": at})
         if failure.vehicle_id:
             place_next(day, row.id, failure.vehicle_id)
         return entry

@@ -89,10 +89,24 @@ def one_round(checkouts: list[Path], databases: list[Path], timings: Timings, nu
             environment = files.without_a_desktop(copy) | {"PYTHONPATH": str(checkout)}
             wires.append(stack.enter_context(wired(command=_SERVER, environment=environment)))
             wires[-1].answer(0)
+            _warm_up(wires[-1], today, number)
         subprocess.run(["sync"], check=True)
         call = Pair(wires, timings, number % 2)
         tour(call, day, "day.csv", **BRIEFLY)
         running_day(call, today)
+
+
+def _warm_up(wire: Wire, today: str, number: int) -> None:
+    """List the tools, as a host does first.
+
+    Each round then makes more reads than the last, so that garbage is not always collected in the same tool.
+    """
+    wire.send({"jsonrpc": "2.0", "id": 2, "method": "tools/list"})
+    wire.answer(2)
+    for _ in range(3 * number):
+        wire.heard.clear()
+        wire.send(tool_call(1, "get_plan", date=today))
+        wire.answer(1)
 
 
 def report(title: str, timings: Timings) -> int:

@@ -56,10 +56,13 @@ _ORDER_FIELDS = Tally._fields.index("routes")
 _VEHICLE = """coalesce(a.vehicle_id, (
     SELECT vehicle_id FROM stops s CROSS JOIN routes ON routes.id = route_id
     WHERE s.date = d.date AND delivery_id = d.id ORDER BY state = 'done', attempt DESC LIMIT 1))"""
-_ETA_ERROR = """iif(a.time_source != 'assumed' AND a.number <= 1 + (o.kind = 'shipment'), (
+# An order's row is wide, so it is read only where it is needed.
+_OF_ORDER = "(SELECT {} FROM orders WHERE order_key = d.order_key)".format
+_FIRST_VISIT = f"(a.number = 1 OR (a.number = 2 AND {_OF_ORDER('kind')} = 'shipment'))"
+_ETA_ERROR = f"""iif(a.time_source != 'assumed' AND {_FIRST_VISIT}, (
     SELECT abs(coalesce(max(a.arrived_s, opens_s), a.finished_s - departure_s + eta_s) - eta_s)
     FROM forecasts WHERE date = d.date AND delivery_id = d.id
-        AND (kind = 'delivery' OR o.kind = 'pickup')), NULL)"""
+        AND (kind = 'delivery' OR a.number = 1)), NULL)"""
 _FORECAST_WORK = """iif((
     SELECT time_source FROM stops s LEFT JOIN attempts a
         ON a.date = s.date AND a.delivery_id = s.delivery_id AND number = s.attempt
@@ -69,9 +72,10 @@ _FORECAST_WORK = """iif((
     - (SELECT eta_s FROM forecasts WHERE route_id = routes.id AND position = 0), NULL)"""
 _ORDER_GROUPS = {
     "depot": f"""coalesce(
-        (SELECT depot_id FROM routes WHERE date = d.date AND vehicle_id = {_VEHICLE}), o.depot_id)""",
+        (SELECT depot_id FROM routes WHERE date = d.date AND vehicle_id = {_VEHICLE}),
+        {_OF_ORDER("depot_id")})""",
     "vehicle": _VEHICLE,
-    "account": "o.account",
+    "account": _OF_ORDER("account"),
 }
 _ROUTE_GROUPS = {"depot": "depot_id", "vehicle": "vehicle_id", "account": "account"}
 _WHOLE_ROUTES = "SELECT *, NULL AS account, 1.0 AS share FROM routes WHERE date BETWEEN :first AND :last"
@@ -96,17 +100,18 @@ def tallies(db: Database, chosen: Selection, by: Grouping | None = None) -> Iter
 
 
 def _orders_sql(chosen: Selection, by: Grouping | None) -> str:
+    has_a_window = _OF_ORDER("windows != '[]'")
     has_a_stop = "EXISTS (SELECT 1 FROM stops WHERE date = d.date AND delivery_id = d.id)"
     return f"""
         SELECT d.date, {_ORDER_GROUPS[by] if by else "NULL"}, d.carried_to, count(*),
             sum(d.status = 'delivered'), sum(d.status = 'failed'),
             count(a.late_s), count(nullif(a.late_s, 0)),
-            count(*) FILTER (WHERE a.time_source = 'assumed' AND a.finished_s NOT NULL AND o.windows != '[]'),
+            count(*) FILTER (WHERE a.time_source = 'assumed' AND a.finished_s NOT NULL AND {has_a_window}),
             count(*) * (d.date IN (SELECT date FROM plans)),
             sum(d.status = 'pending') * (d.date IN (SELECT date FROM plans)),
             count(*) FILTER (WHERE a.vehicle_id NOT NULL OR {has_a_stop}),
             count({_ETA_ERROR}), total({_ETA_ERROR})
-        FROM bookings d CROSS JOIN orders o USING (order_key)
+        FROM bookings d
         LEFT JOIN attempts a ON a.date = d.date AND a.delivery_id = d.id AND a.status = 'delivered'
         WHERE d.date BETWEEN :first AND :last AND d.status NOT IN ('cancelled', 'moved')
             {_only(chosen, _ORDER_GROUPS)}

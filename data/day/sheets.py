@@ -84,15 +84,18 @@ def issues_on(db: Database, date: str) -> dict[str, int]:
 def printed(db: Database, date: str, vehicle_ids: Iterable[str]) -> dict[str, list[Instruction]]:
     query = f"SELECT vehicle_id, instructions FROM sheets WHERE date = ? AND vehicle_id {IN_LIST}"
     rows = db.execute(query, (date, json.dumps(list(vehicle_ids))))
-    return {vehicle_id: sorted(map(Instruction._make, json.loads(lines))) for vehicle_id, lines in rows}
+    return {vehicle_id: _in_order(json.loads(lines)) for vehicle_id, lines in rows}
 
 
 def instructions(db: Database, date: str, vehicle_ids: Iterable[str]) -> dict[str, list[Instruction]]:
     """Return what each route's sheet would now tell its driver: a heading, and a line for each stop."""
-    lines = {
-        each: db.execute(_INSTRUCTIONS, {"date": date, "vehicle_id": each}).fetchall() for each in vehicle_ids
+    return {
+        each: _in_order(db.execute(_INSTRUCTIONS, {"date": date, "vehicle_id": each})) for each in vehicle_ids
     }
-    return {each: sorted(map(Instruction._make, rows)) for each, rows in lines.items()}
+
+
+def _in_order(lines: Iterable[Sequence[object]]) -> list[Instruction]:
+    return sorted([tuple.__new__(Instruction, line) for line in lines])
 
 
 def lapsed(db: Database, date: str, lines: Iterable[Instruction]) -> set[str]:

@@ -7,8 +7,9 @@ from data.store.connection import Database
 from data.store.rows import upsert
 
 
-def stored_settings(db: Database) -> dict[str, Any]:
-    return {name: json.loads(value) for name, value in db.execute("SELECT name, value FROM settings")}
+def stored_settings(db: Database) -> tuple[tuple[str, str], ...]:
+    """Return the name of each, and its value as JSON."""
+    return tuple(db.execute("SELECT name, value FROM settings"))
 
 
 def put_setting(db: Database, name: str, value: Any) -> None:

@@ -5,21 +5,26 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from hashlib import blake2b
 from itertools import compress, count
+from operator import attrgetter
 from typing import Any
 
 from data.records.orders import BOOKING_FIELDS, ORDER_FIELDS, AttemptRow, DeliveryRow
 from data.store.connection import Database
-from data.store.rows import IN_LIST, from_json, frozen, json_columns, put_columns, recoded, upsert
+from data.store.rows import IN_LIST, from_json, frozen, json_columns, put_columns, upsert
 
 BOOKED = "bookings b CROSS JOIN orders o USING (order_key)"
 UNFINISHED = "status IN ('pending', 'assigned', 'in_transit') AND carried_to IS NULL"
 
 _DEFAULTS = {name: DeliveryRow._field_defaults[name] for name in ORDER_FIELDS}
-_SELECT = "SELECT {}, b.as_it_was FROM {}".format(
-    ", ".join(f"{'b' if name in BOOKING_FIELDS else 'o'}.{name}" for name in DeliveryRow._fields[:-1]), BOOKED
-)
+_order_values = attrgetter(*ORDER_FIELDS)
+_to_json = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
 _JSON_COLUMNS = json_columns(DeliveryRow)[:-1]
-_FIRST_BOOKED_ON = "order_key BETWEEN :date AND :date || char(1114111)"  # a key begins with that date
+_COLUMNS = [f"{'b' if name in BOOKING_FIELDS else 'o'}.{name}" for name in DeliveryRow._fields[:-1]]
+# Most lists are empty, and NULL is quicker to fetch than a text.
+_SELECT = "SELECT {}, b.as_it_was FROM {}".format(
+    ", ".join(f"nullif({name}, '[]')" if at in _JSON_COLUMNS else name for at, name in enumerate(_COLUMNS)),
+    BOOKED,
+)
 _ATTEMPT_KEY = ("date", "delivery_id", "number")
 _ATTEMPTS = f"""SELECT a.date, a.delivery_id, a.{", a.".join(AttemptRow._fields)}
     FROM bookings b CROSS JOIN attempts a ON a.date = b.date AND a.delivery_id = b.id
@@ -45,14 +50,16 @@ def bookings_of(db: Database, order_keys: Iterable[str]) -> dict[str, list[Deliv
     return bookings
 
 
-def order_keys(db: Database, date: str) -> dict[str, str]:
-    """Return the key of each of the date's orders, by its id."""
-    return dict(db.execute("SELECT id, order_key FROM bookings WHERE date = ?", (date,)))
+def order_keys(db: Database, date: str, ids: Iterable[str]) -> dict[str, str]:
+    """Return the keys of these orders of the date, by id."""
+    query = f"SELECT id, order_key FROM bookings WHERE date = ? AND id {IN_LIST}"
+    return dict(db.execute(query, (date, json.dumps(list(ids)))))
 
 
 def keys_of_parts(db: Database, date: str) -> list[str]:
     """Return the keys of the parts that were split off on that date, wherever they are now."""
-    query = f"SELECT order_key FROM orders WHERE {_FIRST_BOOKED_ON} AND part_of IS NOT NULL"
+    query = """SELECT order_key FROM orders  -- a key begins with the order's first date
+        WHERE order_key BETWEEN :date AND :date || char(1114111) AND part_of IS NOT NULL"""
     return [key for (key,) in db.execute(query, {"date": date})]
 
 
@@ -117,8 +124,8 @@ def delete_deliveries(db: Database, date: str, ids: Iterable[str]) -> None:
 
 def order_text(row: DeliveryRow) -> str:
     """Return what the order is as JSON, leaving out the fields that are at their defaults."""
-    given = {name: value for name, default in _DEFAULTS.items() if (value := getattr(row, name)) != default}
-    return json.dumps(given, ensure_ascii=False, separators=(",", ":"))
+    fields = zip(_DEFAULTS.items(), _order_values(row), strict=True)
+    return _to_json({name: value for (name, default), value in fields if value != default})
 
 
 def order_fields(text: str) -> dict[str, Any]:
@@ -128,15 +135,14 @@ def order_fields(text: str) -> dict[str, Any]:
 
 def _order_keys_for(db: Database, rows: list[DeliveryRow]) -> list[str]:
     """Return each row's key. One that has none gets that of its stored booking, or else a new one."""
-    dates = {row.date for row in rows if not row.order_key}
-    stored = {date: order_keys(db, date) for date in dates}
-    query = f"SELECT order_key FROM orders WHERE {_FIRST_BOOKED_ON}"
-    taken = {key for date in dates for (key,) in db.execute(query, {"date": date})}
+    keyless = [row for row in rows if not row.order_key]
+    dates = {row.date for row in keyless}
+    stored = {date: order_keys(db, date, (row.id for row in keyless if row.date == date)) for date in dates}
 
     def key_for(row: DeliveryRow) -> str:
-        key = stored[row.date].get(row.id) or next(key for key in _keys_for(row) if key not in taken)
-        taken.add(key)
-        return key
+        query = "SELECT 1 FROM orders WHERE order_key = ?"
+        free = (key for key in _keys_for(row) if not db.execute(query, (key,)).fetchone())
+        return stored[row.date].get(row.id) or next(free)
 
     return [row.order_key or key_for(row) for row in rows]
 
@@ -159,9 +165,11 @@ def _select(db: Database, condition: str, *values: Any) -> list[DeliveryRow]:
         attempts[row[:2]] += (AttemptRow._make(row[2:]),)
     found = []
     for row in db.execute(f"{_SELECT} WHERE {condition} ORDER BY b.date, b.id", values):
-        fields = recoded(row, _JSON_COLUMNS, from_json)
+        fields = list(row)
+        for column in _JSON_COLUMNS:
+            fields[column] = from_json(text) if (text := row[column]) else ()
         as_it_was, fields[-1] = fields[-1], attempts.get(row[:2], ())
-        delivery = DeliveryRow._make(fields)
+        delivery = tuple.__new__(DeliveryRow, fields)
         found.append(delivery._replace(**_DEFAULTS | order_fields(as_it_was)) if as_it_was else delivery)
     return found
 

@@ -1,7 +1,9 @@
 """The settings, their defaults, and which of them only the dispatcher may change."""
 
+import json
 import os
 import re
+from functools import lru_cache
 from typing import Annotated, Literal
 from zoneinfo import ZoneInfo, available_timezones
 
@@ -108,4 +110,10 @@ class Settings(Input):
 
 
 def load_settings(db: Database) -> Settings:
-    return Settings.model_construct(**stored_settings(db))
+    """Callers share the result, so none may change it."""
+    return _decoded(stored_settings(db))
+
+
+@lru_cache(maxsize=8)
+def _decoded(stored: tuple[tuple[str, str], ...]) -> Settings:
+    return Settings.model_construct(**{name: json.loads(value) for name, value in stored})

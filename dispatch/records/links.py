@@ -5,7 +5,7 @@ An order's link follows the order from date to date, and ends a few days after i
 """
 
 import secrets
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
 from data.day.plans import routes_on
@@ -37,7 +37,7 @@ class Urls(NamedTuple):
 
 
 def is_over(desk: Desk, date: str) -> bool:
-    return date < first_open_date(desk)
+    return date < desk.today() and date < first_open_date(desk)
 
 
 def find_link(desk: Desk, key: str, *, also_expired: bool = False) -> Link | None:
@@ -62,36 +62,32 @@ def issue_links(
 ) -> Urls:
     """Return the links of these routes and orders, after making those that they lack."""
     with desk.read():
-        routes, orders, new = _links(desk, date, vehicle_ids, delivery_ids)
-    if new:
+        keys = order_keys(desk.db, date, delivery_ids)
+        routes, orders = route_links(desk, date), _order_links(desk, keys.values())
+    if set(vehicle_ids).difference(routes) or len(orders) < len(keys):
         with desk.db.transaction():  # someone else may have been first
-            routes, orders, new = _links(desk, date, vehicle_ids, delivery_ids)
-            links.put_links(desk.db, new)
+            routes, orders = route_links(desk, date), _order_links(desk, keys.values())
+            drivers = _drivers(desk, date)
+            new_routes = {
+                each: LinkRow(_key(), date, each, drivers.get(each))
+                for each in vehicle_ids
+                if each not in routes
+            }
+            new_orders = {
+                key: LinkRow(_key(), date, order_key=key) for key in keys.values() if key not in orders
+            }
+            links.put_links(desk.db, [*new_routes.values(), *new_orders.values()])
+        routes, orders = routes | new_routes, orders | new_orders
     settings = desk.settings
     base = (settings.public_url or f"http://{settings.listen_on}").rstrip("/")
     return Urls(
-        {name: f"{base}/r/{key}" for name, key in routes.items()},
-        {name: f"{base}/d/{key}" for name, key in orders.items()},
+        {name: f"{base}/r/{routes[name].key}" for name in vehicle_ids},
+        {name: f"{base}/d/{orders[keys[name]].key}" for name in delivery_ids},
     )
 
 
-def _links(
-    desk: Desk, date: str, vehicle_ids: Collection[str], delivery_ids: Collection[str]
-) -> tuple[dict[str, str], dict[str, str], list[LinkRow]]:
-    """Return the keys by vehicle, the keys by delivery id, and the links among them that are new."""
-    routes = route_links(desk, date)
-    unlinked = [each for each in vehicle_ids if each not in routes]
-    drivers = _drivers(desk, date) if unlinked else {}
-    new = [LinkRow(_key(), date, each, drivers.get(each)) for each in unlinked]
-    routes |= dict(zip(unlinked, new, strict=True))
-
-    keys = order_keys(desk.db, date) if delivery_ids else {}
-    orders = {row.order_key: row for row in links.order_links(desk.db, map(keys.__getitem__, delivery_ids))}
-    for order_key in {keys[each] for each in delivery_ids}.difference(orders):
-        orders[order_key] = LinkRow(_key(), date, order_key=order_key)
-        new.append(orders[order_key])
-    by_id = {each: orders[keys[each]].key for each in delivery_ids}
-    return {each: routes[each].key for each in vehicle_ids}, by_id, new
+def _order_links(desk: Desk, keys: Iterable[str]) -> dict[str | None, LinkRow]:
+    return {row.order_key: row for row in links.order_links(desk.db, keys)}
 
 
 def _order_link(desk: Desk, link: LinkRow) -> Link | None:

@@ -25,6 +25,7 @@ _NEW_BOOKING = {
     for name in (*BOOKING_FIELDS, "attempts")
     if name not in ("date", "id", "order_key", "sample")
 }
+_RESET = {name: _DEFAULTS[name] for name in RESET_WHEN_CARRIED}
 _CHANGED_BY_CARRYING = (*RESET_WHEN_CARRIED, *NO_PICKUP, "kind", "depot_id")
 _TOLD_BY_A_VISIT = ("attempt", "status_note", *NO_PICKUP, "kind", "depot_id")
 
@@ -58,7 +59,9 @@ def next_bookings(desk: Desk, day: Day, rows: Sequence[DeliveryRow], to_date: st
         held.add(name)
         taken.add(name)
         new = booked_anew(desk, day, row, to_date)
-        bookings.append(Rebooking(row, new._replace(id=name, own_id=None if name == own_id else own_id)))
+        if name != own_id or row.own_id:
+            new = new._replace(id=name, own_id=None if name == own_id else own_id)
+        bookings.append(Rebooking(row, new))
     if twice := [row.id for row, _ in for_one_door(rows, regulars)]:
         day.notes.append(Regulars.CARRIED_BESIDE_STANDING(date=to_date, ids=some(dict.fromkeys(twice))))
     if renamed := [f"{old.id} is {new.id}" for old, new in bookings if new.id != old.id]:
@@ -68,7 +71,7 @@ def next_bookings(desk: Desk, day: Day, rows: Sequence[DeliveryRow], to_date: st
 
 def stays_listed(desk: Desk, day: Day, row: DeliveryRow) -> bool:
     """Whether the date keeps a line for an order that leaves it. A date to come just loses the order."""
-    return day.date <= desk.today() or day.plan.closed or bool(row.aboard_vehicle_id or row.attempts)
+    return bool(row.aboard_vehicle_id or row.attempts) or day.plan.closed or day.date <= desk.today()
 
 
 def replace_bookings(desk: Desk, bookings: Sequence[Rebooking]) -> None:
@@ -118,12 +121,16 @@ def taken_back(earlier: DeliveryRow, latest: DeliveryRow) -> DeliveryRow:
 def booked_anew(desk: Desk, day: Day, row: DeliveryRow, to_date: str) -> DeliveryRow:
     """Return the order as it begins on `to_date`, under the id that it has now."""
     note = row.note or (row.attempts[-1].note if row.attempts else None)
-    new = row._replace(**_NEW_BOOKING)._replace(date=to_date, attempt=row.next_attempt, status_note=note)
+    fields: dict[str, Any] = _NEW_BOOKING | {
+        "date": to_date,
+        "attempt": row.next_attempt,
+        "status_note": note,
+    }
     if stays_listed(desk, day, row):
-        reset = {name: _DEFAULTS[name] for name in RESET_WHEN_CARRIED}
-        return new._replace(**reset, **_whereabouts(day, row), carried_from=day.date)
-    origin = row.carried_from or day.date
-    return new._replace(carried_from=None if origin == to_date else origin)
+        fields |= _RESET | _whereabouts(day, row) | {"carried_from": day.date}
+    elif (origin := row.carried_from or day.date) != to_date:
+        fields["carried_from"] = origin
+    return row._replace(**fields)
 
 
 def _whereabouts(day: Day, row: DeliveryRow) -> dict[str, Any]:

@@ -7,6 +7,8 @@ from typing import NamedTuple
 from solver.model.problem import HORIZON, Break, Window
 from solver.model.traffic import WORTH_SITTING_OUT, Traffic
 
+_new = tuple.__new__
+
 
 class Visit(NamedTuple):
     drive: int  # from the visit before, without traffic
@@ -188,39 +190,45 @@ def _meet(windows: Sequence[Window], arrival: int) -> Window:
     """When service starts, and when the window that it aims at closes."""
     for opens, closes in windows:
         if arrival <= closes:
-            return max(arrival, opens), closes
+            return (opens if arrival < opens else arrival), closes
     return arrival, windows[-1][1]
 
 
 def _serve(before: Moment, visit: Visit, traffic: Traffic | None = None) -> Moment:
+    """This runs for every stop of every schedule, so it makes its tuple in the quickest way."""
     drive, windows, service, same_door = visit
+    late, free, idled, pulled_over, waited, slack = before[:6]
     if same_door:
         start, closes = _meet(windows, before.start)
-        arrival = before.arrival if start == before.start else min(start, before.departure)
-        departure, unhindered = max(before.departure, start + service), before.unhindered
+        arrival = before.arrival if start == before.start else min(start, free)
+        departure, unhindered = max(free, start + service), before.unhindered
         service = max(service, before.service)
     else:
-        arrival = traffic.arrival(before.departure, drive) if traffic else before.departure + drive
+        arrival = traffic.arrival(free, drive) if traffic else free + drive
         start, closes = _meet(windows, arrival)
-        departure, unhindered = start + service, arrival - before.waited
-    late, latest = (before.late + start - closes, start) if start > closes else (before.late, closes)
-    waited, slack = departure - service - unhindered, min(before.slack, latest - unhindered)
-    times = arrival, start, closes, unhindered, service
-    return Moment(late, departure, before.idled, before.pulled_over, waited, slack, *times, None, before)
+        departure, unhindered = start + service, arrival - waited
+    late, latest = (late + start - closes, start) if start > closes else (late, closes)
+    waited, slack = departure - service - unhindered, min(slack, latest - unhindered)
+    rank = late, departure, idled, pulled_over, waited, slack
+    return _new(Moment, (*rank, arrival, start, closes, unhindered, service, None, before))
 
 
 def _rest_and_serve(before: Moment, visit: Visit, due: Break, traffic: Traffic | None) -> Moment:
-    start, driven = max(before.departure, due.opens), before.departure + visit.drive
+    drive, windows, service, _ = visit
+    late, free, _, _, waited, slack = before[:6]
+    start, driven = max(free, due.opens), free + drive
     end = max(driven, start) + due.duration
     if traffic:
-        driven = traffic.arrival(before.departure, visit.drive)
-        end = traffic.arrival(before.departure, visit.drive, (start, start + due.duration))
-    rested = before._replace(
-        late=before.late + max(0, start - due.latest_start),
-        departure=end,
-        idled=_meet(visit.windows, driven)[0] < start,
-        pulled_over=before.departure < start < driven,
-        waited=before.waited + max(0, start - driven),
-        slack=min(before.slack, max(start, due.latest_start) - before.departure + before.waited),
+        driven = traffic.arrival(free, drive)
+        end = traffic.arrival(free, drive, (start, start + due.duration))
+    latest_start = max(start, due.latest_start)
+    rested = (
+        late + latest_start - due.latest_start,
+        end,
+        driven < start and _meet(windows, driven)[0] < start,
+        free < start < driven,
+        waited + max(0, start - driven),
+        min(slack, latest_start - free + waited),
     )
-    return _serve(rested, Visit(0, visit.windows, visit.service))._replace(break_start=start, previous=before)
+    served = _serve(_new(Moment, rested + before[6:]), _new(Visit, (0, windows, service, False)))
+    return _new(Moment, (*served[:-2], start, before))

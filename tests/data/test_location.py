@@ -51,7 +51,7 @@ class Windows:
     def assert_moved(self):
         assert tuple((self.default.parent / name).read_text() for name in BELONGINGS) == BELONGINGS
         with closing(connect(self.default)) as db:
-            assert stored_settings(db) == {"units": 7}
+            assert stored_settings(db) == (("units", "7"),)
 
 
 @pytest.fixture

@@ -78,6 +78,8 @@ def _undisturbed(built: DayProblem, vehicle: int, steps: Route) -> Schedule | No
     route, own, clock = built.stored[vehicle], built.vehicles[vehicle], built.day.clock
     if route.left:
         timed = schedule(built.whole, vehicle, steps)
+        if route.silent or clock.now <= route.progress.from_s:  # the clock has nothing to add
+            return timed
         arrivals = [stop.arrival for stop in timed.stops if stop.step is not None][:1]
         return timed if arrivals == [stop.arrival_s for stop in route.steps[:1]] else None
     shift_start = clock.elapsed(built.day.vehicles[route.vehicle_id].shift_start)

@@ -1,6 +1,7 @@
 """A date's routes and orders as of now, for a reader that changes nothing."""
 
 from collections.abc import Iterable, Iterator, Mapping
+from functools import cache
 from typing import NamedTuple
 
 from data.day import plans, sheets
@@ -48,24 +49,23 @@ class Placed(NamedTuple):
 def placed_now(
     desk: Desk, present: Present, routes: Mapping[str, RouteRow], rows: Iterable[DeliveryRow]
 ) -> Iterator[Placed]:
-    """Yield each stored order as of now, with its stops. Only the routes that they need are read."""
-    date, orders = present.plan.date, {row.id: row for row in rows}
-    placed = placements(desk.db, date, orders)
-    involved = {stop.vehicle_id for stops in placed.values() for stop in stops}
-    involved.update(row.aboard_vehicle_id or "" for row in orders.values())
-    out = [row for row in routes.values() if row.vehicle_id in involved and present.is_moving(row)]
-    advanced = _advanced(desk, present, read_routes(desk, out), orders)
-    moving = {row.vehicle_id for row in out}
-    placed = {
-        name: [stop for stop in placed.get(name, ()) if stop.vehicle_id not in moving] for name in orders
-    }
-    for route, _ in advanced:
-        for stop in route.stops:
-            if stop.delivery_id in placed:
-                placed[stop.delivery_id].append(placement(route, stop))
-    for name, row in with_moves(orders, advanced).items():
-        if name in placed:
-            yield Placed(row, sorted(placed[name]))
+    """Yield each stored order as of now, with its stops. A route is read when an order first needs it."""
+    orders = {row.id: row for row in rows}
+    stored = placements(desk.db, present.plan.date, orders)
+    moving = {vehicle_id for vehicle_id, row in routes.items() if present.is_moving(row)}
+
+    @cache
+    def advanced(vehicle_id: str) -> Advanced:
+        return _advanced(desk, present, read_routes(desk, [routes[vehicle_id]]), orders)[0]
+
+    for name, row in orders.items():
+        stops = stored.get(name, [])
+        involved = {row.aboard_vehicle_id, *(stop.vehicle_id for stop in stops if row.unfinished)}
+        for vehicle_id in sorted(moving & involved):
+            route, moved = advanced(vehicle_id)
+            row, stops = moved.get(name, row), [stop for stop in stops if stop.vehicle_id != vehicle_id]
+            stops += (placement(route, stop) for stop in route.stops if stop.delivery_id == name)
+        yield Placed(row, sorted(stops))
 
 
 def _advanced(
@@ -74,7 +74,8 @@ def _advanced(
     """Advance the routes for the sake of some orders, reading as few others as possible."""
     late = (route for route in routes if is_overdue(route, present.clock.now))
     others = {name for route in late for name in route.ids_ahead} - orders.keys()
-    orders = orders | orders_by_id(desk, present.plan.date, others)
+    if others:
+        orders = orders | orders_by_id(desk, present.plan.date, others)
     return [advance(route, orders, present) for route in routes]
 
 

@@ -161,7 +161,10 @@ def _digest(text: str) -> str:
 def remember_rows(db: Database, matches: list[Match]) -> None:
     """A sheet is known by the orders in it, so importing it again unchanged writes nothing."""
     sheet = _digest(repr(sorted((match.date, match.order_id) for match in matches)))[:10]
-    keys = {date: order_keys(db, date) for date in by_date(matches)}
+    keys = {
+        date: order_keys(db, date, (each.order_id for each in rows if not each.order))
+        for date, rows in by_date(matches).items()
+    }
     rows = []
     for match in matches:
         given = {**match.last_time, **match.fields}.items()

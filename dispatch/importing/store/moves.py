@@ -28,15 +28,7 @@ def match_moves(
     sheets = {match.order.sheet for match in matches if match.order}
     found, recurring = _candidates(desk, matches, known)
     sizes = Counter((day, order.sheet) for day, orders in known.items() for order in orders)
-    on_the_road = {
-        (day, name)
-        for day in {order.row.date for order in found.values()}
-        for name in set_out(
-            desk,
-            day,
-            [order.row.id for order in found.values() if order.row.date == day and not order.row.carried_to],
-        )
-    }
+    on_the_road = _on_the_road(desk, [order.row for order in found.values()])
     doubts = {}
     for match, order in found.items():
         identical = row_likeness(order, match.fields) == Likeness.IDENTICAL
@@ -90,6 +82,19 @@ def _candidates(desk: Desk, matches: list[Match], known: KnownOrders) -> tuple[d
         if len(free) == 1 and row_likeness(free[0], match.fields) >= Likeness.RENAMED:
             found.setdefault(free[0], match)
     return {match: order for order, match in found.items()}, recurring
+
+
+def _on_the_road(desk: Desk, rows: list[DeliveryRow]) -> set[tuple[str, str]]:
+    """Return the date and id of those that have set out. Of an assigned order only the clock can tell."""
+    gone = {
+        (row.date, row.id) for row in rows if row.aboard_vehicle_id or any(a.vehicle_id for a in row.attempts)
+    }
+    waiting = [row for row in rows if row.status == "assigned" and (row.date, row.id) not in gone]
+    for day in {row.date for row in waiting}:
+        gone.update(
+            (day, name) for name in set_out(desk, day, [row.id for row in waiting if row.date == day])
+        )
+    return gone
 
 
 def _obstacle(row: DeliveryRow, to_date: str, today: str, on_the_road: bool) -> str | None:

@@ -28,6 +28,7 @@ from dispatch.core.desk import Desk
 
 SIZE = 1000
 _TOLERATED, _NOISE_MS = 1.1, 1.0
+_SEARCH_IS_LOADED_S = 5  # a server loads it soon after its start, and would slow whichever call came then
 _SERVER = (sys.executable, "-P", "-m", "mcp_server")
 _WRITE_DATABASES = f"""
 import pathlib, sys
@@ -91,6 +92,7 @@ def one_round(checkouts: list[Path], databases: list[Path], timings: Timings, nu
             wires[-1].answer(0)
             _warm_up(wires[-1], today, number)
         subprocess.run(["sync"], check=True)
+        time.sleep(_SEARCH_IS_LOADED_S)
         call = Pair(wires, timings, number % 2)
         tour(call, day, "day.csv", **BRIEFLY)
         running_day(call, today)

@@ -100,21 +100,25 @@ def tallies(db: Database, chosen: Selection, by: Grouping | None = None) -> Iter
 
 
 def _orders_sql(chosen: Selection, by: Grouping | None) -> str:
+    """The LIMIT keeps SQLite from merging the two queries, which would work out each ETA's error twice."""
     has_a_window = _OF_ORDER("windows != '[]'")
     has_a_stop = "EXISTS (SELECT 1 FROM stops WHERE date = d.date AND delivery_id = d.id)"
     return f"""
-        SELECT d.date, {_ORDER_GROUPS[by] if by else "NULL"}, d.carried_to, count(*),
-            sum(d.status = 'delivered'), sum(d.status = 'failed'),
-            count(a.late_s), count(nullif(a.late_s, 0)),
-            count(*) FILTER (WHERE a.time_source = 'assumed' AND a.finished_s NOT NULL AND {has_a_window}),
-            count(*) * (d.date IN (SELECT date FROM plans)),
-            sum(d.status = 'pending') * (d.date IN (SELECT date FROM plans)),
-            count(*) FILTER (WHERE a.vehicle_id NOT NULL OR {has_a_stop}),
-            count({_ETA_ERROR}), total({_ETA_ERROR})
-        FROM bookings d
-        LEFT JOIN attempts a ON a.date = d.date AND a.delivery_id = d.id AND a.status = 'delivered'
-        WHERE d.date BETWEEN :first AND :last AND d.status NOT IN ('cancelled', 'moved')
-            {_only(chosen, _ORDER_GROUPS)}
+        SELECT date, name, carried_to, count(*), sum(status = 'delivered'), sum(status = 'failed'),
+            count(late_s), count(nullif(late_s, 0)), sum(assumed),
+            count(*) * (date IN (SELECT date FROM plans)),
+            sum(status = 'pending') * (date IN (SELECT date FROM plans)),
+            sum(routed), count(eta_error_s), total(eta_error_s)
+        FROM (
+            SELECT d.date, {_ORDER_GROUPS[by] if by else "NULL"} AS name, d.carried_to, d.status, a.late_s,
+                iif(a.time_source = 'assumed' AND a.finished_s NOT NULL, {has_a_window}, 0) AS assumed,
+                iif(a.vehicle_id NOT NULL, 1, {has_a_stop}) AS routed,
+                {_ETA_ERROR} AS eta_error_s
+            FROM bookings d
+            LEFT JOIN attempts a ON a.date = d.date AND a.delivery_id = d.id AND a.status = 'delivered'
+            WHERE d.date BETWEEN :first AND :last AND d.status NOT IN ('cancelled', 'moved')
+                {_only(chosen, _ORDER_GROUPS)}
+            LIMIT -1)
         GROUP BY 1, 2, 3"""
 
 

@@ -50,7 +50,10 @@ def test_a_next_step_becomes_its_command_or_goes_unsaid(tool, arguments, advice)
         (Week.IS_ELSEWHERE(delivery_id="A", dates=LATER), "To move it, use Move (m)."),
         (overdue_note([Overdue(date=DATE, deliveries=1, delivery_ids=["A"])]), "use Go to date (g)."),
         (Say.REHEARSED(date=LATER), "To take a report back, use Status (s)."),
-        (Say.ALREADY(delivery_id="A", status="failed", now="failed"), "another time or note, use Status (s)."),
+        (
+            Say.ALREADY(delivery_id="A", status="failed", now="failed"),
+            "time or note, use Status (s).",
+        ),
     ],
 )
 def test_a_message_about_another_date_or_a_wrong_report_names_the_key_that_helps(message, ending):

@@ -58,7 +58,8 @@ class Reader(ScrollView, can_focus=True):
         if (rest := len(self.text) - start - _MOST_CHARACTERS) > 0:
             self._lines.append((f"… and {rest:,} more characters. A search finds its way into them.", WARN))
         self.virtual_size = Size(0, len(self._lines))
-        self.call_after_refresh(self.scroll_to, y=max((top or 0) - 1, 0), animate=False)
+        # Without force, Textual drops the scroll if the scrollbar has yet to appear.
+        self.scroll_to(y=max((top or 0) - 1, 0), animate=False, immediate=True, force=True)
         self.refresh()
 
     def render_line(self, y: int) -> Strip:

@@ -111,6 +111,16 @@ async def test_documents_are_searched_and_read_one_account_at_a_time(desk):
     assert filenames_of(desk, "andina") == before[1:]
 
 
+async def test_a_passage_is_scrolled_to_before_the_text_has_a_scrollbar(desk):
+    async with at_the_console(desk) as user:
+        await user.press("9 slash")
+        await user.type("zzz", "No passage matches")
+        reader = user.app.query_one("DocumentsPane Reader")
+        await user.until(lambda: not reader.text and not reader.show_vertical_scrollbar)
+        reader.show("\n".join(f"Clause {number}." for number in range(40)), "Clause 20.")
+        assert reader.scroll_y == 19
+
+
 async def test_the_clock_and_today_follow_the_time_zone_in_the_settings(desk, clock):
     clock.set("2026-08-29 22:30+00:00")
     async with at_the_console(desk) as user:

@@ -8,9 +8,10 @@ from solver.evaluation.rank import Rank, rank
 from solver.evaluation.schedule import Schedule, schedule
 from solver.evaluation.violations import LATENESS
 from solver.insertion.displacement import displace_lower
+from solver.insertion.patterns import change_patterns
 from solver.insertion.solution import WorkingSolution
 from solver.model.costs import Prices
-from solver.model.problem import Problem, Route, deliveries_of
+from solver.model.problem import Problem, Route, deliveries_of, served_by
 
 
 def repair(
@@ -33,8 +34,10 @@ def repair(
 
 
 def missing(solution: WorkingSolution) -> list[int]:
-    served = {step for route in solution.routes for step in route}
-    return [index for index in range(len(solution.problem.deliveries)) if index not in served]
+    """Return the orders that the plan should serve and does not."""
+    served = served_by(solution.routes)
+    settled = served | solution.problem.dormant(served)
+    return [index for index in range(len(solution.problem.deliveries)) if index not in settled]
 
 
 def _offenders(problem: Problem, vehicle: int, route: Schedule) -> list[int]:
@@ -54,11 +57,13 @@ def _offenders(problem: Problem, vehicle: int, route: Schedule) -> list[int]:
 def insert_unassigned(
     solution: WorkingSolution, budget: Budget | None = None, *, allowing: bool = False
 ) -> list[int]:
-    """Inserts what fits, also in place of lower priorities, and returns the orders left out.
+    """Inserts what fits, also on other days or in place of lower priorities, and returns what is left out.
 
     With `allowing` it may use the lateness and overtime that the problem allows.
     """
     left = solution.insert_all(missing(solution), budget, allowing=allowing)
+    if change_patterns(solution, left, budget, allowing=allowing):
+        left = missing(solution)
     if displace_lower(solution, left, budget, allowing=allowing):
         return solution.insert_all(missing(solution), budget, allowing=allowing)
     return left

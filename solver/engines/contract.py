@@ -5,6 +5,7 @@ An engine's module has `propose` and `MODELS`. What it does not model is left to
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from statistics import fmean
 from typing import Literal, NamedTuple
 
 from solver.budget import Budget
@@ -40,6 +41,7 @@ Feature = Literal[
     "traffic",  # an engine without it is given the mean
     "preferences",
     "buffers",
+    "choices",  # an engine without them is given the patterns that the plan follows
 ]
 # An engine may ignore these, since taking orders off its routes or adding some mends the plan.
 # An order or a vehicle with any other feature that it does not model is kept from it.
@@ -65,20 +67,26 @@ class Engine(NamedTuple):
             and accepted.issuperset([*_of_vehicle(vehicle), *_of_route(problem, vehicle, route)])
         ]
         subproblem = subproblem_for(
-            solution, vehicles, lambda order: accepted.issuperset(_of_order(problem, order))
+            solution,
+            vehicles,
+            lambda order: accepted.issuperset(_of_order(problem, order)),
+            with_choices="choices" in self.models,
         )
-        if vehicles and problem.traffic.matters and "traffic" not in self.models:
+        if vehicles and problem.has_traffic and "traffic" not in self.models:
             return replace(subproblem, problem=in_mean_traffic(subproblem.problem))
         return subproblem
 
 
 def in_mean_traffic(problem: Problem) -> Problem:
     """The day with one factor for all hours: the mean over its vehicles' shifts."""
-    shifts = [
-        (own.shift_start, min(own.shift_end, own.shift_start + _WORKING_DAY_S)) for own in problem.vehicles
-    ]
-    factor = sum(problem.traffic.mean(*shift) for shift in shifts) / len(shifts)
-    return replace(problem, travel=SlowedTravel(problem.travel, factor), traffic=NO_TRAFFIC)
+    factor = fmean(
+        problem.traffic_on(own.day).mean(
+            own.shift_start, min(own.shift_end, own.shift_start + _WORKING_DAY_S)
+        )
+        for own in problem.vehicles
+    )
+    travel = SlowedTravel(problem.travel, factor)
+    return replace(problem, travel=travel, traffic=NO_TRAFFIC, traffic_by_day={})
 
 
 def features_of(problem: Problem) -> set[Feature]:
@@ -90,7 +98,8 @@ def features_of(problem: Problem) -> set[Feature]:
     if "collections" in found and not all(vehicle.ends_at_depot for vehicle in problem.vehicles):
         found.add("last_unloading")
     of_day: dict[Feature, bool] = {
-        "traffic": problem.traffic.matters,
+        "traffic": problem.has_traffic,
+        "choices": bool(problem.choices),
         "preferences": problem.has_preferences,
         "buffers": problem.has_buffers,
     }

@@ -6,7 +6,18 @@ from dataclasses import dataclass, replace
 from solver.evaluation.loads import without
 from solver.insertion.solution import WorkingSolution
 from solver.model.amounts import fits, total
-from solver.model.problem import Delivery, Load, Pickup, Problem, Route, Step, deliveries_of, shared_windows
+from solver.model.problem import (
+    Delivery,
+    Load,
+    Pattern,
+    Pickup,
+    Problem,
+    Route,
+    Step,
+    members_of,
+    served_by,
+    shared_windows,
+)
 from solver.model.travel import Travel
 
 _VISITS_TRIED = 8  # keeps a door with very many orders from costing their square
@@ -41,36 +52,55 @@ class Subproblem:
 
 
 def subproblem_for(
-    solution: WorkingSolution, vehicles: list[int], wanted: Callable[[Delivery], bool]
+    solution: WorkingSolution, vehicles: list[int], wanted: Callable[[Delivery], bool], *, with_choices: bool
 ) -> Subproblem:
-    """For these vehicles, with the wanted orders that are on their routes or on none."""
+    """For these vehicles, with the wanted orders that are on their routes or on none.
+
+    A choice is passed on only if all its deliveries are. Otherwise it stays with its present pattern.
+    """
     day = solution.problem
     number = {vehicle: index for index, vehicle in enumerate(vehicles)}
     fixed = [route for vehicle, route in enumerate(solution.schedules) if vehicle not in number]
-    taken = {delivery for route in fixed for delivery in deliveries_of(route.route)}
+    taken, dormant = served_by(route.route for route in fixed), day.dormant(served_by(solution.routes))
+    free = {
+        index
+        for index, order in enumerate(day.deliveries)
+        if index not in taken and (order.vehicle is None or order.vehicle in number) and wanted(order)
+    }
+    choices = [choice for choice in day.choices if with_choices and members_of(choice) <= free]
+    given = (free - dormant).union(*map(members_of, choices))
+    visits, members = _visits(day, sorted(given))
+    visit_of = {orders[0]: visit for visit, orders in enumerate(members)}
+    problem = replace(
+        day,
+        vehicles=[day.vehicles[vehicle] for vehicle in vehicles],
+        deliveries=[_with_vehicles(visit, number) for visit in visits],
+        choices=[tuple(Pattern(visit_of[each] for each in pattern) for pattern in own) for own in choices],
+    )
+    start = [_renumbered(problem, number[v], solution.schedules[v].route, visit_of) for v in vehicles]
+    left_out = len(day.deliveries) - len(taken | given | dormant)
+    return Subproblem(problem, start, vehicles, members, sum(route.distance for route in fixed), left_out)
+
+
+def _visits(day: Problem, orders: list[int]) -> tuple[list[Delivery], list[list[int]]]:
+    """Merge the orders at one door, and return the visits with the orders in each."""
     visits: list[Delivery] = []
     members: list[list[int]] = []
     at_door: dict[int | None, list[int]] = {}
-    visit_of = {}
-    for index, order in enumerate(day.deliveries):
-        if index in taken or (order.vehicle is not None and order.vehicle not in number) or not wanted(order):
-            continue
-        for visit in at_door.get(order.door, [])[-_VISITS_TRIED:]:
+    for index in orders:
+        order = day.deliveries[index]
+        door = None if index in day.choice_of else order.door
+        for visit in at_door.get(door, [])[-_VISITS_TRIED:]:
             if merged := _merged(day, visits[visit], order):
                 visits[visit] = merged
                 members[visit].append(index)
                 break
         else:
-            if order.door is not None:
-                at_door.setdefault(order.door, []).append(len(visits))
-            visit_of[index] = len(visits)
+            if door is not None:
+                at_door.setdefault(door, []).append(len(visits))
             visits.append(order)
             members.append([index])
-    visits = [_with_vehicles(visit, number) for visit in visits]
-    problem = replace(day, vehicles=[day.vehicles[vehicle] for vehicle in vehicles], deliveries=visits)
-    start = [_renumbered(problem, number[v], solution.schedules[v].route, visit_of) for v in vehicles]
-    left_out = len(day.deliveries) - len(taken) - sum(map(len, members))
-    return Subproblem(problem, start, vehicles, members, sum(route.distance for route in fixed), left_out)
+    return visits, members
 
 
 def _with_vehicles(visit: Delivery, number: dict[int, int]) -> Delivery:
@@ -119,8 +149,9 @@ def _merged(day: Problem, one: Delivery, other: Delivery) -> Delivery | None:
 
 def _may_ride_along(order: Delivery, stricter: Delivery) -> bool:
     return (
-        (order.aboard, order.collect_only, order.pickup, order.preferred)
-        == (stricter.aboard, stricter.collect_only, stricter.pickup, stricter.preferred)
+        (order.aboard, order.collect_only, order.pickup, order.preferred, order.planned_day)
+        == (stricter.aboard, stricter.collect_only, stricter.pickup, stricter.preferred, stricter.planned_day)
+        and order.days in (None, stricter.days)
         and shared_windows(order.windows, stricter.windows) == stricter.windows
         and order.ready <= stricter.ready
         and order.skills <= stricter.skills

@@ -59,7 +59,7 @@ class Schedule:
     violations: tuple[Violation, ...] = ()  # those of the stops and of the route as a whole
     penalties: tuple[Violation, ...] = ()  # lateness and overtime within what the problem allows
     excess: Excess = Excess()  # noqa: RUF009
-    switches: int = 0  # orders that prefer another vehicle
+    switches: int = 0  # orders that prefer another vehicle or day
     buffer_used: int = 0  # seconds, at all stops
 
     @property
@@ -94,9 +94,9 @@ def schedule(problem: Problem, vehicle: int, route: Route) -> Schedule:
         return Schedule(route, own.shift_start, own.shift_start, own.shift_start, (0,) * problem.dimensions)
     distances, drives, roadless = _legs(problem, own, route)
     taken = loadings(problem, vehicle, route)
-    traffic = problem.traffic if problem.traffic.matters else None
+    traffic = problem.traffic_on(own.day)
     visits = _visits(problem, own, route, drives, taken)
-    itinerary = Itinerary(visits, own.break_, _margins(problem, route), traffic)
+    itinerary = Itinerary(visits, own.break_, _margins(problem, route), traffic if traffic.matters else None)
     timing = _timing(problem, own, itinerary)
     loads = loads_along(problem, own, route, taken)
     broken = overloads(own, route, loads)
@@ -124,7 +124,7 @@ def schedule(problem: Problem, vehicle: int, route: Route) -> Schedule:
         violations=tuple(violations),
         penalties=tuple(penalties),
         excess=total_excess(excess_of(own, violation) for violation in violations),
-        switches=sum(order.switches(vehicle) for order in orders),
+        switches=sum(problem.switches(vehicle, order) for order in orders),
         buffer_used=_buffer_used(problem, route, timing.moments) if problem.has_buffers else 0,
     )
 

@@ -17,7 +17,7 @@ Cause = Literal[
     "max_stops",
     "max_distance",  # metres
     "skill",  # the number of skills missing
-    "wrong_vehicle",  # the delivery is tied to another vehicle or depot
+    "wrong_vehicle",  # the delivery is tied to another vehicle, depot or day
     "not_aboard",  # the route does not first call where the parcel is
     "not_delivered",  # a shipment is picked up and stays aboard
     "not_unloaded",  # what is collected does not reach the depot

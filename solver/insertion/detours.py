@@ -90,7 +90,7 @@ def detours(problem: Problem, gaps: Gaps, stops: list[NewStop]) -> Detours:
     movers = problem.movers.at(gaps["vehicle"])
     legs = [problem.legs(movers, *pair) for pair in pairwise(places)]
     legs[-1] = legs[-1][0] * gaps["onward"], legs[-1][1] * gaps["onward"]
-    drives = [driving(problem.traffic.quickest(drive)) for _, drive in legs]
+    drives = [driving(problem.lightest_traffic.quickest(drive)) for _, drive in legs]
     between = drives[:1] + [
         part for pair in zip(stops, drives[1:], strict=True) for part in (pair[0].times, pair[1])
     ]

@@ -93,8 +93,8 @@ def _note_unloading(last_trip: Gaps, problem: Problem, vehicle: Vehicle) -> None
     path = np.array([last["before"], depot.place, last["after"] if last["onward"] else depot.place])
     distances, drives = problem.legs(vehicle, path[:-1], path[1:])
     last_trip["unloading_distance"] = distances.sum() - last["distance"]
-    last_trip["unloading_busy"] = problem.traffic.quickest(drives).sum() + depot.handling
-    last_trip["unloading_busy"] -= problem.traffic.quickest(last_trip["drive"][-1:])
+    last_trip["unloading_busy"] = problem.lightest_traffic.quickest(drives).sum() + depot.handling
+    last_trip["unloading_busy"] -= problem.lightest_traffic.quickest(last_trip["drive"][-1:])
 
 
 def _note_room(
@@ -167,8 +167,8 @@ def _note_times(
         loading = handling * vehicle.starts_at_depot - int(gaps["first_loading"][0])
         origin = DurationSegment(loading, vehicle.shift_start + loading, HORIZON)
     # In traffic, legs count at their quickest, but the earliest and latest times follow the hours.
-    traffic, usual = problem.traffic if problem.traffic.matters else None, gaps["drive"].tolist()
-    gaps["drive"] = problem.traffic.quickest(gaps["drive"])
+    traffic, usual = problem.traffic_on(vehicle.day) if problem.has_traffic else None, gaps["drive"].tolist()
+    gaps["drive"] = problem.lightest_traffic.quickest(gaps["drive"])
     drives, readies = gaps["drive"].tolist(), gaps["ready_before"].tolist()
     due = None if any(violation.cause == "break" for violation in current.violations) else vehicle.break_
     head, trip, rested = origin, driving(handling), _IMPOSSIBLE

@@ -1,14 +1,14 @@
 """Adding orders to routes: screen every place at once, then let the schedule judge, cheapest first."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
 
 from solver.budget import Budget
-from solver.evaluation.loads import trips_of, with_unloading
+from solver.evaluation.loads import trips_of, with_unloading, without
 from solver.evaluation.schedule import Schedule, schedule, stops_of
 from solver.evaluation.violations import Excess
 from solver.insertion.candidates import NO_CALL, RELOAD_AFTER, InsertionFilter, Placements
@@ -44,6 +44,7 @@ class WorkingSolution:
         self._joined: tuple[list[int], Gaps] | None = None
         vehicles = problem.vehicles
         self._depots = np.array([vehicle.depot for vehicle in vehicles], np.int64)
+        self._days = np.array([vehicle.day for vehicle in vehicles], np.int64)
         self._starts_at_depot = np.array([vehicle.starts_at_depot for vehicle in vehicles], bool)
         self._rates = np.array([self.prices.rates(vehicle) for vehicle in vehicles]).reshape(-1, 3)
         self._may_reload, self._used = np.zeros((2, len(vehicles)), bool)
@@ -64,6 +65,13 @@ class WorkingSolution:
         self.spare_distance[vehicle] = max(0, own.max_distance - driven)
         self._gaps.pop(vehicle, None)
         self._joined = None
+
+    def remove(self, deliveries: Collection[int]) -> None:
+        """Take these orders off whichever routes they are on."""
+        for vehicle, route in enumerate(self.routes):
+            if any(step in deliveries for step in route):
+                shorter = without(self.problem, vehicle, route, set(deliveries))
+                self.replace(vehicle, schedule(self.problem, vehicle, shorter))
 
     def takers(self, delivery: int) -> list[int]:
         return self.problem.takers(self.problem.deliveries[delivery])
@@ -160,6 +168,8 @@ class WorkingSolution:
         cost += prices.overwork_cost(work + found.work) - prices.overwork_cost(work)
         if (order := self.problem.deliveries[delivery]).preferred is not None:
             cost += prices.switch * order.orders * (found.vehicle != order.preferred)
+        if order.planned_day is not None:
+            cost += prices.switch * order.orders * (self._days[found.vehicle] != order.planned_day)
         return cost
 
     def _added_price(self, insertion: Insertion) -> float:

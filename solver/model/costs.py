@@ -10,7 +10,7 @@ from solver.model.problem import Problem, Rates, Vehicle
 
 TIE_BREAK = 1e-3  # of two plans that take as long, the shorter wins
 EVEN_WITHIN = 0.05  # this far over the mean, a further second of work costs as much as a second's driving
-SWITCH_SHARE = 0.6  # of the driving for a usual order: the price of missing its preferred vehicle
+SWITCH_SHARE = 0.6  # of the driving for a usual order: the price of missing its preferred vehicle or day
 BUFFER_SHARE = 0.4  # of a second's driving: the price of each second taken from a buffer
 _LONG_DAY_M, _LONG_DAY_S = 1_000_000, 86_400
 _USUAL_SPEED = 10  # metres a second, only to compare a rate for time with one for distance
@@ -44,7 +44,7 @@ class Prices(NamedTuple):
     fair_share: float = 0.0
     money: float = 0.0  # of what the vehicle's own rates come to
     vehicle: float = 0.0  # of using a vehicle at all
-    switch: float = 0.0  # of each order on another vehicle than it prefers
+    switch: float = 0.0  # of each order that misses its preferred vehicle, or its planned day
     buffer: float = 0.0  # of each second taken from a buffer
 
     def rates(self, vehicle: Vehicle) -> Rates:
@@ -76,9 +76,9 @@ def prices_for(problem: Problem, schedules: Sequence[Totals] = ()) -> Prices:
 
 def _radii_for_an_order(problem: Problem) -> float:
     """The way on from a neighbour, if orders are spread over a disc, and a share of the way out and home."""
-    count = len(problem.deliveries)
+    count = len(problem.deliveries) - len(problem.dormant(()))
     routes = len({order.preferred for order in problem.deliveries} - {None})
-    return 2 / math.sqrt(count) + 2 * routes / count
+    return 2 / math.sqrt(count / problem.days) + 2 * routes / count
 
 
 def _objective_prices(problem: Problem, schedules: Sequence[Totals]) -> Prices:

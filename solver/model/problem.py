@@ -1,6 +1,10 @@
-"""A day as numbers: whole seconds from midnight, metres and amounts. Records refer to each other by index."""
+"""A day as numbers: whole seconds from midnight, metres and amounts. Records refer to each other by index.
 
-from collections.abc import Hashable, Sequence
+A period of several days is a problem too. It has a vehicle for each day on which one works, and every time
+counts from the midnight of that vehicle's day.
+"""
+
+from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Literal, NamedTuple
@@ -18,6 +22,11 @@ HORIZON = 500_000_000  # later than any time, and small enough that sums of a fe
 Objective = Literal["cost", "vehicles", "distance", "time", "balanced"]
 Window = tuple[int, int]
 ALWAYS: tuple[Window, ...] = ((0, HORIZON),)
+
+# A customer who may be visited on Monday and Thursday, or else on Tuesday and Friday, has four deliveries and
+# a choice of two patterns. A plan serves one pattern, and the deliveries outside it are dormant.
+Pattern = frozenset[int]
+Choice = tuple[Pattern, ...]
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,6 +71,8 @@ class Delivery:
     orders: int = 1  # more if it stands for several orders at one door
     preferred: int | None = None  # any other vehicle pays a price for it
     buffer: int = 0  # planning tries to start it this long before its window closes
+    days: frozenset[int] | None = None  # of a period, on which it may go; None for any
+    planned_day: int | None = None  # any other day pays a price for it
 
     @property
     def required(self) -> bool:
@@ -86,14 +97,10 @@ class Delivery:
         """What it counts towards `max_stops`."""
         return self.orders * (2 if self.pickup else 1)
 
-    def switches(self, vehicle: int) -> int:
-        """How many orders miss their preferred vehicle if this one serves it."""
-        return 0 if self.preferred in (None, vehicle) else self.orders
-
     @property
     def kind(self) -> Hashable:
         """Equal for deliveries that the same vehicles may take."""
-        return self.skills, self.source, self.vehicle, self.aboard
+        return self.skills, self.source, self.vehicle, self.aboard, self.days
 
 
 @dataclass(frozen=True, slots=True)
@@ -163,6 +170,7 @@ class Vehicle:
     speed_factor: float = 1.0  # 2 halves every driving time
     max_stops: int = NO_LIMIT  # deliveries and pickups
     max_distance: int = NO_LIMIT
+    day: int = 0  # of a period
 
     @property
     def starts_at_depot(self) -> bool:
@@ -208,6 +216,8 @@ class Problem:
     margin: int = 0  # putting off a departure leaves this much of each window
     tolerance: int = 5  # legs are rounded, so routes this many metres and seconds apart cost the same
     traffic: Traffic = NO_TRAFFIC
+    traffic_by_day: Mapping[int, Traffic] = field(default_factory=dict)  # in its place, on these days
+    choices: Sequence[Choice] = ()
     _takers: dict[object, list[int]] = field(default_factory=dict, init=False, repr=False, compare=False)
 
     @cached_property
@@ -218,7 +228,25 @@ class Problem:
 
     @cached_property
     def has_preferences(self) -> bool:
-        return any(order.preferred is not None for order in self.deliveries)
+        return any(order.preferred is not None or order.planned_day is not None for order in self.deliveries)
+
+    @cached_property
+    def days(self) -> int:
+        return 1 + max((vehicle.day for vehicle in self.vehicles), default=0)
+
+    @cached_property
+    def has_traffic(self) -> bool:
+        return any(self.traffic_on(day).matters for day in range(self.days))
+
+    @cached_property
+    def lightest_traffic(self) -> Traffic:
+        """The traffic of the day that has the quickest hour."""
+        return min(map(self.traffic_on, range(self.days)), key=lambda traffic: traffic.lightest)
+
+    @cached_property
+    def choice_of(self) -> dict[int, int]:
+        """The number of the choice that a delivery belongs to, if it belongs to one."""
+        return {each: number for number, choice in enumerate(self.choices) for each in members_of(choice)}
 
     @cached_property
     def has_buffers(self) -> bool:
@@ -255,6 +283,21 @@ class Problem:
     def movers(self) -> Movers:
         """All vehicles at once, for the legs of many routes in one call."""
         return Movers.of(self.vehicles)
+
+    def traffic_on(self, day: int) -> Traffic:
+        return self.traffic_by_day.get(day, self.traffic)
+
+    def dormant(self, served: Collection[int]) -> set[int]:
+        """Return the deliveries that a plan need not serve, because it follows another pattern."""
+        return {
+            each for choice in self.choices for each in members_of(choice) - pattern_followed(choice, served)
+        }
+
+    def switches(self, vehicle: int, order: Delivery) -> int:
+        """Count the wishes for a vehicle and for a day that are missed if this vehicle serves the order."""
+        other_vehicle = order.preferred not in (None, vehicle)
+        other_day = order.planned_day not in (None, self.vehicles[vehicle].day)
+        return order.orders * (other_vehicle + other_day)
 
     def travel_of(self, vehicle: Mover) -> Travel:
         return VehicleTravel(self.travel, vehicle)
@@ -293,14 +336,16 @@ class Problem:
         return (self.sources[step.source] if isinstance(step, Load) else self.activity(step)).place
 
     def may_carry(self, vehicle: int, delivery: Delivery) -> bool:
-        """Whether pins and the parcel's whereabouts allow this pairing."""
-        source = delivery.source
-        return delivery.vehicle in (None, vehicle) and (
-            delivery.aboard or source in (None, self.vehicles[vehicle].depot) or self.sources[source].stranded
+        """Whether days, pins and the parcel's whereabouts allow this pairing."""
+        source, own = delivery.source, self.vehicles[vehicle]
+        return (
+            (delivery.days is None or own.day in delivery.days)
+            and delivery.vehicle in (None, vehicle)
+            and (delivery.aboard or source in (None, own.depot) or self.sources[source].stranded)
         )
 
     def takers(self, delivery: Delivery) -> list[int]:
-        """The vehicles that skills, pins, locks and the parcel's whereabouts allow."""
+        """The vehicles that skills, days, pins, locks and the parcel's whereabouts allow."""
         if (kind := delivery.kind) not in self._takers:
             self._takers[kind] = [
                 index
@@ -323,6 +368,21 @@ def delivery_of(step: Step | None) -> int | None:
 
 def deliveries_of(route: Route) -> list[int]:
     return [step for step in route if isinstance(step, int)]
+
+
+def served_by(routes: Iterable[Route]) -> set[int]:
+    return {step for route in routes for step in route if isinstance(step, int)}
+
+
+def members_of(choice: Choice) -> Pattern:
+    return Pattern().union(*choice)
+
+
+def pattern_followed(choice: Choice, served: Collection[int]) -> Pattern:
+    """Return the first of the patterns of which the most is served, and then the least left out."""
+    counts = [sum(each in served for each in pattern) for pattern in choice]
+    most = max(counts)
+    return min((pattern for pattern, count in zip(choice, counts, strict=True) if count == most), key=len)
 
 
 def shared_windows(first: Sequence[Window], second: Sequence[Window]) -> tuple[Window, ...]:

@@ -27,6 +27,8 @@ _GENTLEST_RISE, _STEEPEST_RISE = 1.15, 1.8
 _TROUBLE_SHARE = 0.15  # of the iterations begin on a broken route or at an unserved stop
 _BROKEN = 0.75  # times the root of the number of routes: how many the prices aim to keep broken at first
 _MOST_BROKEN = 0.25  # as a share of the routes
+# Times the first heat and the broken routes, in a period. Orders change days through chains of full routes.
+_ACROSS_DAYS = 3
 _LAST_BROKEN, _FEWEST_BROKEN = 0.1, 0.45  # at the end: as a share of those at first, and as a number
 _MENDING_FROM = 0.93  # of the run
 _TYPICAL_UNTIL = 0.8
@@ -55,7 +57,8 @@ def forbid_breaches(s: Any, geography: Geography) -> None:
         routes["fixed_price"] + routes["distance_price"] * geography.extent + routes["work_price"] * longest
     )
     breaches = state["overwork_price"] * longest**2 + state["tardy_price"] * grace
-    wishes = state["switch_price"] + state["buffer_price"] * s.stops["buffer"].sum()
+    switches = 2 if state["several_days"] else 1  # of the vehicle, and of the day
+    wishes = state["switch_price"] * switches + state["buffer_price"] * s.stops["buffer"].sum()
     state["prize_price"] = _PRIZE * (dearest.max() + breaches + wishes)
     state["rise"] = state["fall"] = 1.0
     state["reach"] = FORBIDDEN
@@ -99,14 +102,15 @@ class Cooling:
         """For plans that get about so many iterations each."""
         state = s.states[0]
         stops, route_stops = s.stops[state["first_stop"] :], max(state["route_stops"], _FEW_STOPS)
-        self._hottest = _HOTTEST * (route_stops / _USUAL_STOPS) ** 0.5 * (_WARM if warm else 1)
+        freedom = _ACROSS_DAYS if state["several_days"] else 1
+        self._hottest = _HOTTEST * (route_stops / _USUAL_STOPS) ** 0.5 * (_WARM if warm else 1) * freedom
         windowed = float(np.mean(stops["closes"] - stops["opens"] < HORIZON / 2))
         self._scale = state["scale"] * min(1.0, _WITHOUT_WINDOWS + 3 * windowed)
         self._scale *= _WITH_WORK if s.routes["work_price"].any() else 1
         haste = (len(stops) ** 0.5 / max(iterations, 1)) ** 0.5
         self._rise = 1.0 if strict else min(max(1 + _RISE * haste, _GENTLEST_RISE), _STEEPEST_RISE)
         routes = max(1, routes_in_use(s))
-        self._broken = min(_BROKEN / routes**0.5, _MOST_BROKEN)
+        self._broken = min(_BROKEN / routes**0.5, _MOST_BROKEN) * freedom
         self._last_broken = min(max(_LAST_BROKEN, _FEWEST_BROKEN / routes / self._broken), 0.5)
         self._blends = state["sizes_differ"] and len(s.vans) > _AMPLE_FLEET * routes
         self._relieves = s.routes["fixed_price"].any()

@@ -10,7 +10,9 @@ from solver.search.anneal import anneal
 from solver.search.cooling import Cooling, forbid_breaches, measure
 from solver.search.operators.construction import insert_orders, set_routes
 from solver.search.rounds import Rounds
+from solver.search.state.activities import day_bits
 from solver.search.state.build import NEAREST
+from solver.search.state.choices import note_choices
 from solver.search.state.geography import Geography
 from solver.search.state.layout import Layout
 from solver.search.state.neighbours import find_neighbours
@@ -33,10 +35,12 @@ def make_first_plan(s: Any, layout: Layout, start: Any, rounds: Rounds, random: 
     far = s.stops["remoteness"][stops] * random.uniform(0.5, 1, len(stops))
     orders = stops[np.lexsort((-far, -s.stops["prize"][stops]))]
     orders = orders[~s.stops["is_dropoff"][orders]]
-    if not _in_batches(lambda batch: find_neighbours(s, batch, scores), stops, rounds):
+    days = day_bits(layout)
+    if not _in_batches(lambda batch: find_neighbours(s, batch, days, scores), stops, rounds):
         return False
     set_routes(s, layout.links([()] * len(layout.vehicles)))
     _in_batches(lambda batch: insert_orders(s, batch, True), orders, rounds)
+    note_choices(s, layout)
     state, switch_price = s.states[0], s.states[0]["switch_price"]
     state["switch_price"] = _INSISTING * state["prize_price"] if switch_price else 0
     set_routes(s, start)

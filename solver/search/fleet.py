@@ -1,9 +1,11 @@
 """Doing with fewer vehicles, on a day when they cost far more than their routes.
 
 The shortest route is emptied, and the search tries to serve its orders on the others. An order's prize grows
-for as long as it is left out, so the hard ones get in and leave the easy ones to be placed.
+for as long as it is left out, so the hard ones get in and leave the easy ones to be placed. The days of
+a period take turns at this, until each has failed once.
 """
 
+from collections import deque
 from typing import Any
 
 import numpy as np
@@ -28,27 +30,39 @@ def shrink_fleet(s: Any, rounds: Rounds) -> None:
     prizes, prize_price = s.stops["prize"].copy(), state["prize_price"]
     state["temperature"], state["trouble_share"] = _HEAT * state["scale"], _TROUBLE_SHARE
     state["shrinking"], state["prize_price"] = True, _PRIZE * state["scale"]
-    while not state["missing"]:
+    days = deque(dict.fromkeys(s.vans["day"][_by_length(s)]))
+    while days and rounds.used < _SHARE:
         s.stops["prize"] = prizes > 0
-        if not _empty_a_route(s):
-            break
-        while state["missing"] and rounds.used < _SHARE:
-            rounds.note(anneal(s, rounds.size))
-            rounds.report()
+        until, day = rounds.used + (_SHARE - rounds.used) / len(days), days.popleft()
+        if _do_without_a_route(s, day, rounds, until):
+            days.append(day)
     state["shrinking"], state["prize_price"] = False, prize_price
     s.stops["prize"] = prizes
     set_routes(s, s.best_next)
     anneal(s, 0)
 
 
-def _empty_a_route(s: Any) -> bool:
+def _by_length(s: Any) -> Any:
+    """Return the routes whose fixed price could be saved, from the one with the fewest stops."""
     stops = s.routes["stops"]
-    candidates = np.flatnonzero((stops > 0) & (s.routes["fixed_price"] > 0))
-    if not len(candidates) or np.count_nonzero(stops) < 2:
+    routes = np.flatnonzero((stops > 0) & (s.routes["fixed_price"] > 0))
+    return routes[np.argsort(stops[routes], kind="stable")]
+
+
+def _do_without_a_route(s: Any, day: int, rounds: Rounds, until: float) -> bool:
+    """Empty the day's shortest route. It is put back unless all is served by this share of the budget."""
+    routes, before = _by_length(s), s.nodes["next"].copy()
+    routes = routes[s.vans["day"][routes] == day]
+    if not len(routes) or np.count_nonzero(s.routes["stops"]) < 2:
         return False
-    route = candidates[stops[candidates].argmin()]
-    links = s.nodes["next"].copy()
-    links[route] = s.routes["end"][route]
+    links = before.copy()
+    links[routes[0]] = s.routes["end"][routes[0]]
     set_routes(s, links)
     anneal(s, 0)
+    while s.states[0]["missing"] and rounds.used < until:
+        rounds.note(anneal(s, rounds.size))
+        rounds.report()
+    if s.states[0]["missing"]:
+        set_routes(s, before)
+        return False
     return True

@@ -64,7 +64,7 @@ class Rounds:
 
     def _better(self, s: Any) -> Progress:
         state, best = s.states[0], self._shown
-        off_route = (s.nodes["route"] >= state["vans"]) & (s.stops["prize"] > 0)
+        off_route = np.isin(s.nodes["route"], (state["unserved"], state["foreign"])) & (s.stops["prize"] > 0)
         unserved = self._task.fixed_unserved + int(s.stops["orders"][off_route].sum())
         distance = self._task.fixed_distance + int(s.routes["distance"].sum())
         if best.distance is not None and (best.unserved or 0, best.distance) <= (unserved, distance):

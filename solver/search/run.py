@@ -36,7 +36,8 @@ def propose(task: Subproblem, prices: Prices, budget: Budget) -> list[Route]:
     forbid_breaches(search, geography)
     if not make_first_plan(search, layout, layout.links(task.start), rounds, random):
         return task.start
-    warm = sum(map(len, task.start)) > _MOSTLY_PLANNED * len(layout.steps)
+    stops = int(np.count_nonzero(search.nodes["route"][layout.first_stop :] != search.states[0]["dormant"]))
+    warm = sum(map(len, task.start)) > _MOSTLY_PLANNED * stops
     serve_more(search, geography, rounds, warm=warm)
     shrink_fleet(search, rounds)
     with ThreadPoolExecutor(budget.threads) as pool:

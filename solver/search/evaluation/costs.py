@@ -26,10 +26,11 @@ def plain_cost(state: State, route: RouteState) -> float:
 
 @inlined
 def switches(s: Search, index: int, route: int) -> int:
-    """How many of a stop's orders would miss their preferred vehicle on this route."""
+    """How many of a stop's orders would miss their preferred vehicle, and their day, on this route."""
     if s.states[0].switch_price == 0:
         return 0
-    return s.preferences[index].orders * (s.preferences[index].route != route)
+    wish = s.preferences[index]
+    return wish.orders * (wish.route != route) + wish.day_orders * (wish.day != s.vans[route].day)
 
 
 @inlined

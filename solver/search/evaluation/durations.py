@@ -64,7 +64,7 @@ def _time_forward(s: Search, index: int, at: int, has_break: bool, traffic: bool
     while at != route.end:
         usual = usual_leg(s, at) if traffic else whole(node.drive)
         if traffic:
-            node.drive = in_traffic(s, working.time, usual)
+            node.drive = in_traffic(s, van.day, working.time, usual)
         at = node.next
         node = edit_node(s, at)
         working, rested = step(s, van, at, usual, (working, rested), has_break, traffic)

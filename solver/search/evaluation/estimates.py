@@ -31,7 +31,7 @@ def added_cost(
     back = drive(s, gap.route, place, s.nodes[gap.next].place, onward) + unloading
     lead = lead_for(s, stop, before, gap.trip, tracks_work)
     if tracks_work:
-        there, back = legs_in_traffic(s, stop, lead.departure, there, back)
+        there, back = legs_in_traffic(s, gap.route, stop, lead.departure, there, back)
     return cost + time_cost(s, stop, before, lead, there, back, tracks_work)
 
 
@@ -84,10 +84,12 @@ def new_trip_cost(s: Search, index: int, before: int, bound: float) -> float:
         return INFINITE
     cost += route.load_price * lone_overload(s, index, gap.route)
     lead = lead_for(s, stop, before, s.states[0].unserved, True)
-    fetching = slowed(s, lead.departure, drive(s, gap.route, gap.place, van.depot, fetch)) + van.handling
+    fetching = (
+        slowed(s, gap.route, lead.departure, drive(s, gap.route, gap.place, van.depot, fetch)) + van.handling
+    )
     loaded = max(0 if first else fetching, stop.ready + van.handling - lead.departure)
     there = drive(s, gap.route, van.depot, place, inward)
     back = drive(s, gap.route, place, van.depot if first else after, onward)
-    there, back = legs_in_traffic(s, stop, lead.departure + loaded, there, back)
+    there, back = legs_in_traffic(s, gap.route, stop, lead.departure + loaded, there, back)
     back += van.handling + gap.drive if first else unloading
     return cost + time_cost(s, stop, before, lead, loaded + there, back, True)

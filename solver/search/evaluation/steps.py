@@ -20,14 +20,14 @@ def step(
     (working, rested), stop, (ready, service) = clocks, s.stops[at], loading(s, at)
     if has_break:
         rested = serve(
-            s, rested, in_traffic(s, rested.time, usual) if traffic else usual, stop, ready, service
+            s, rested, in_traffic(s, van.day, rested.time, usual) if traffic else usual, stop, ready, service
         )
         if working.time <= van.break_latest_start or rested.late > working.late:
             paused = _drive_with_break(s, van, working.time, usual) if traffic else usual
             fresh = serve(s, rest(working, paused, van), 0, stop, ready, service)
             rested = fresh if _is_better(s, fresh, rested) else rested
     return serve(
-        s, working, in_traffic(s, working.time, usual) if traffic else usual, stop, ready, service
+        s, working, in_traffic(s, van.day, working.time, usual) if traffic else usual, stop, ready, service
     ), rested
 
 
@@ -52,7 +52,14 @@ def _drive_with_break(s: Search, van: VehicleData, departure: int, usual: int) -
     """The time at the wheel, with the break taken on this leg as soon as it may be."""
     departure = min(departure, van.break_latest_start)
     start = max(departure, van.break_earliest_end - van.break_duration)
-    left, end = covered_by(s, departure) + usual - covered_by(s, start), start + van.break_duration
+    left, end = (
+        covered_by(s, van.day, departure) + usual - covered_by(s, van.day, start),
+        start + van.break_duration,
+    )
     if left <= 0:
-        return in_traffic(s, departure, usual)
-    return min(arrival_at(s, covered_by(s, end) + left, end), FAR) - van.break_duration - departure
+        return in_traffic(s, van.day, departure, usual)
+    return (
+        min(arrival_at(s, van.day, covered_by(s, van.day, end) + left, end), FAR)
+        - van.break_duration
+        - departure
+    )

@@ -41,12 +41,15 @@ def lead_for(s: Search, stop: Activity, before: int, trip: int, tracks_work: boo
 
 
 @inlined
-def legs_in_traffic(s: Search, stop: Activity, departure: int, there: int, back: int) -> tuple[int, int]:
+def legs_in_traffic(
+    s: Search, route: int, stop: Activity, departure: int, there: int, back: int
+) -> tuple[int, int]:
     """The drives to a stop and on from it. What the delay does to later legs is left to `retime`."""
     if not s.states[0].traffic:
         return there, back
-    there = in_traffic(s, departure, there)
-    return there, in_traffic(s, max(departure + there, stop.opens) + stop.service, back)
+    day = s.vans[route].day
+    there = in_traffic(s, day, departure, there)
+    return there, in_traffic(s, day, max(departure + there, stop.opens) + stop.service, back)
 
 
 @inlined

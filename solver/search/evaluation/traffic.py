@@ -30,9 +30,9 @@ def outcome_in_traffic(s: Search, index: int, working: Clock, rested: Clock) -> 
 def _after_a_rush(s: Search, index: int, best: Clock) -> Clock:
     """Or as it is, if setting out when the traffic eases saves too little."""
     van, quickest = s.vans[index], _quickest_work(s, index)
-    for hour in range((best.time - work_of(best)) // HOUR + 1, len(s.hours)):
+    for hour in range((best.time - work_of(best)) // HOUR + 1, s.hours.shape[1]):
         begin, begun = hour * HOUR - s.routes[index].handling, best.time - work_of(best)
-        if s.hours[hour].factor >= s.hours[hour - 1].factor or begin <= begun:
+        if s.hours[van.day, hour].factor >= s.hours[van.day, hour - 1].factor or begin <= begun:
             continue
         too_long = work_of(best) > van.max_work - s.states[0].max_overtime
         if not too_long and quickest + WORTH_SITTING_OUT * (begin - begun) >= work_of(best):
@@ -94,8 +94,8 @@ def _latest_begin(s: Search, index: int, end: int, resting: bool, careful: bool)
         if resting:
             earliest = s.stops[at].opens if at == index else s.nodes[s.nodes[at].prev].departure
             here = _departure_with_break(s, van, latest, usual)
-            unrested = max(_departure(s, unrested, usual), here if here >= earliest else -1)
-        latest = _departure(s, latest, usual)
+            unrested = max(_departure(s, van, unrested, usual), here if here >= earliest else -1)
+        latest = _departure(s, van, latest, usual)
         if at == index:
             return unrested if resting else latest
         at = whole(s.nodes[at].prev)
@@ -118,8 +118,8 @@ def _latest_start(s: Search, at: int, prefix: Prefix, careful: bool) -> int:
 
 
 @inlined
-def _departure(s: Search, arrival: int, usual: int) -> int:
-    return departure_at(s, covered_by(s, arrival) - usual, arrival) if arrival >= 0 else -1
+def _departure(s: Search, van: VehicleData, arrival: int, usual: int) -> int:
+    return departure_at(s, van.day, covered_by(s, van.day, arrival) - usual, arrival) if arrival >= 0 else -1
 
 
 @inlined
@@ -127,8 +127,8 @@ def _departure_with_break(s: Search, van: VehicleData, arrival: int, usual: int)
     if arrival < van.break_earliest_end:
         return -1
     opens = van.break_earliest_end - van.break_duration
-    departure = _departure(s, arrival, usual) - van.break_duration
+    departure = _departure(s, van, arrival, usual) - van.break_duration
     if departure >= opens:
         return min(departure, van.break_latest_start)
-    stood = covered_by(s, van.break_earliest_end) - covered_by(s, opens)
-    return departure_at(s, covered_by(s, arrival) - usual - stood, opens)
+    stood = covered_by(s, van.day, van.break_earliest_end) - covered_by(s, van.day, opens)
+    return departure_at(s, van.day, covered_by(s, van.day, arrival) - usual - stood, opens)

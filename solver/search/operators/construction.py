@@ -5,6 +5,7 @@ from typing import Any
 from solver.search.compile.jit import entry
 from solver.search.compile.reference import by_reference
 from solver.search.evaluation.rebuild import rebuild
+from solver.search.operators.patterns import follow_patterns, reopen_choices
 from solver.search.operators.recreate import recreate
 from solver.search.state.journal import edit_node, keep, reject
 from solver.search.state.links import link, release
@@ -24,6 +25,7 @@ def set_routes(search: Search, following: Table[int]) -> None:
         while at != s.routes[route].end:
             link(s, route, at, following[at])
             s.nodes[at].route, at = route, following[at]
+    follow_patterns(s)
     for route in range(state.vans):
         s.routes[route].cost = 0.0
         rebuild(s, route)
@@ -39,6 +41,8 @@ def insert_orders(search: Search, orders: Any, trial: bool) -> None:
         if s.nodes[index].route != state.unserved:
             continue
         s.removed[0], state.removed = index, 1
+        if state.choices:
+            reopen_choices(s, 1.0)
         placed = recreate(s, INFINITE, True) and state.change < state.prize_price * state.gain
         if trial or not placed:
             reject(s)

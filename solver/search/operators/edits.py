@@ -67,6 +67,15 @@ def cut(s: Search, first: int, length: int) -> int:
     return at
 
 
+@inlined
+def take_out(s: Search, index: int) -> None:
+    """Only unlinks a node, so its route must then be rebuilt."""
+    node = s.nodes[index]
+    edit_route(s, node.route)
+    link(s, node.route, node.prev, node.next)
+    release(s, index)
+
+
 @compiled
 def cut_partners(s: Search, since: int) -> None:
     """Cuts the other stop of each shipment from this entry of `removed` on, and lists only its pickup."""

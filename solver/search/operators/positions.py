@@ -12,6 +12,7 @@ from solver.search.evaluation.screen import least_costs, list_gaps
 from solver.search.state.chance import below, happens
 from solver.search.state.journal import note_fresh
 from solver.search.state.legs import distance
+from solver.search.state.links import any_taker, count_takers, taker
 from solver.search.state.records import NOWHERE, Search
 
 _BLINK = 127  # as a mask on node numbers: one gap in 128 is overlooked
@@ -48,13 +49,12 @@ def cheapest_position(s: Search, index: int, bound: float, thorough: bool) -> Po
     best = _beside_neighbours(s, index, bound, state.screen_is_exact and not thorough)
     dear = best.cost > _DEAR * state.detour_price * s.stops[index].remoteness
     if thorough or happens(state, _ALL_ROUTES_IF_DEAR if dear else _ALL_ROUTES):
-        return _on_all_routes(
-            s, index, best, len(s.vehicle_types) if thorough else min(len(s.vehicle_types), _TYPES_TRIED)
-        )
+        types = count_takers(s, index)
+        return _on_all_routes(s, index, best, types if thorough else min(types, _TYPES_TRIED))
     for note in range(state.noted_routes * state.reloads):
         best = _next_to_depot(s, index, s.noted_routes[note], best)
     if dear and happens(state, _IDLE_IF_DEAR):
-        best = _on_idle(s, index, below(state, len(s.vehicle_types)), best)
+        best = _on_idle(s, index, any_taker(s, index), best)
     return best
 
 
@@ -107,10 +107,10 @@ def note_ends(s: Search) -> None:
 
 @compiled
 def _on_all_routes(s: Search, index: int, best: Position, vehicle_types: int) -> Position:
-    state = s.states[0]
-    first = below(state, len(s.vehicle_types))
+    state, types = s.states[0], count_takers(s, index)
+    first = below(state, types)
     for offset in range(vehicle_types):
-        best = _on_idle(s, index, (first + offset) % len(s.vehicle_types), best)
+        best = _on_idle(s, index, taker(s, index, (first + offset) % types), best)
     for entry in range(state.in_use):
         trip = s.in_use[entry]
         route = s.nodes[trip].route

@@ -6,9 +6,9 @@ from solver.search.evaluation.times import lateness_across
 from solver.search.operators.edits import exchange_tails
 from solver.search.operators.positions import idle_vehicle
 from solver.search.operators.vehicles import exchange_with_any, refit_changed
-from solver.search.state.chance import below, happens
+from solver.search.state.chance import happens
 from solver.search.state.legs import distance, drive, slowed
-from solver.search.state.links import add_reload, is_barred, is_stop, link
+from solver.search.state.links import add_reload, any_taker, is_barred, is_stop, link
 from solver.search.state.records import NOWHERE, Search
 
 # Each kind of change takes this share of what the kinds before it leave. The rest exchange tails.
@@ -51,7 +51,7 @@ def reconnect(s: Search, seed: int) -> None:
 
 @inlined
 def _split(s: Search, seed: int) -> None:
-    idle = idle_vehicle(s, below(s.states[0], len(s.vehicle_types)))
+    idle = idle_vehicle(s, any_taker(s, seed))
     if idle != NOWHERE and not s.states[0].shrinking:
         exchange_tails(s, seed, idle)
 
@@ -75,7 +75,9 @@ def _linking_cost(s: Search, before: int, other: int) -> float:
     """Of going on from `before` to what follows `other`."""
     state, gap, after = s.states[0], s.nodes[before], s.nodes[s.nodes[other].next]
     length = distance(s, gap.place, after.place)
-    arrival = gap.departure + slowed(s, gap.departure, drive(s, gap.route, gap.place, after.place, length))
+    arrival = gap.departure + slowed(
+        s, gap.route, gap.departure, drive(s, gap.route, gap.place, after.place, length)
+    )
     late = max(arrival - after.latest, 0) * state.timed
     late_price = min(s.routes[gap.route].late_price, _LATE_PRICE * state.late_unit)
     barred = _BARRED * state.scale * is_barred(s, s.nodes[other].next, gap.route)

@@ -1,13 +1,14 @@
 """Puts the removed stops back one by one, in an order drawn at random."""
 
-from solver.search.compile.jit import inlined, whole
+from solver.search.compile.jit import compiled, inlined, whole
 from solver.search.evaluation.rebuild import refresh
 from solver.search.evaluation.trips import reshapes_trips
 from solver.search.operators.edits import attach
+from solver.search.operators.patterns import member, wake
 from solver.search.operators.positions import Position, blink, cheapest_position, note_ends, random_position
 from solver.search.operators.shipments import cheapest_pair
 from solver.search.operators.vehicles import refit_changed, resize
-from solver.search.state.chance import happens, uniform
+from solver.search.state.chance import below, happens, uniform
 from solver.search.state.links import add_reload
 from solver.search.state.records import INFINITE, NOWHERE, Activity, Search, State
 
@@ -31,29 +32,68 @@ def recreate(s: Search, threshold: float, thorough: bool) -> bool:
     if state.sizes_differ and happens(state, _REFITTING_FIRST):
         refit_changed(s)
     note_ends(s)
-    second_look = _SECOND_LOOK_IF_SHRINKING if state.shrinking else _SECOND_LOOK
     pending = 0  # the prizes still to be placed
     for turn in range(state.removed):
-        pending += s.stops[s.removed[turn]].prize
+        pending += s.stops[s.removed[turn]].prize * (s.nodes[s.removed[turn]].route != state.dormant)
     for turn in range(state.removed):
         index = s.removed[turn]
         to_come = _LEAST_DETOUR * state.detour_price * state.spacing * (state.removed - turn - 1)
         slack = threshold - state.change - to_come + state.prize_price * (state.gain + pending)
         if slack < 0 or state.change >= INFINITE:
             return False
-        absence = state.prize_price * s.stops[index].prize
-        everywhere = thorough
-        while True:
-            place = _cheapest(s, whole(index), min(slack, absence), everywhere)
-            if place.before != NOWHERE or everywhere or slack < absence or not happens(state, second_look):
-                break
-            everywhere = True
+        if s.nodes[index].route == state.dormant:
+            if not _put_cheapest_pattern(s, s.stops[index].choice, slack, thorough):
+                return False
+            continue
+        place = _place_for(s, whole(index), slack, thorough)
         if place.before != NOWHERE:
             _put(s, index, place)
         pending -= s.stops[index].prize
     if state.sizes_differ:
         refit_changed(s)
     return True
+
+
+@compiled
+def _put_cheapest_pattern(s: Search, number: int, slack: float, thorough: bool) -> bool:
+    """Price each visit of a choice on its day, and serve the pattern that costs least, if within `slack`."""
+    choice, least, best, priced = s.choices[number], slack, NOWHERE, 0
+    first = below(s.states[0], choice.patterns)
+    for offset in range(choice.patterns):
+        at = choice.first_pattern + (first + offset) % choice.patterns
+        cost, rank = 0.0, 0
+        while rank < choice.members and cost < least:
+            offer, bit = s.offers[rank], 1 << rank
+            if s.patterns[at] & bit & ~priced:
+                offer.cost, offer.before, offer.dropoff_before, offer.new_trip = _place_for(
+                    s, member(s, choice, rank), least, thorough
+                )
+                priced |= bit
+            cost, rank = cost + (offer.cost if s.patterns[at] & bit else 0.0), rank + 1
+        if cost < least:
+            least, best = cost, at
+    if best == NOWHERE:
+        return False
+    for rank in range(choice.members):
+        index, offer = member(s, choice, rank), s.offers[rank]
+        if s.patterns[best] >> rank & 1:
+            wake(s, index)
+            if offer.before != NOWHERE:
+                _put(s, index, Position(offer.cost, offer.before, offer.dropoff_before, offer.new_trip))
+    return True
+
+
+@inlined
+def _place_for(s: Search, index: int, slack: float, thorough: bool) -> Position:
+    """The cheapest place found that costs less than `slack`, and less than leaving the order out."""
+    state, everywhere = s.states[0], thorough
+    absence = state.prize_price * s.stops[index].prize
+    second_look = _SECOND_LOOK_IF_SHRINKING if state.shrinking else _SECOND_LOOK
+    while True:
+        place = _cheapest(s, index, min(slack, absence), everywhere)
+        if place.before != NOWHERE or everywhere or slack < absence or not happens(state, second_look):
+            return place
+        everywhere = True
 
 
 @inlined

@@ -3,6 +3,7 @@
 from solver.search.compile.jit import inlined, whole
 from solver.search.evaluation.rebuild import refresh
 from solver.search.operators.edits import cut, cut_partners
+from solver.search.operators.patterns import may_reopen, reopen_choices
 from solver.search.state.chance import below, happens, uniform
 from solver.search.state.journal import edit_node, edit_route
 from solver.search.state.links import is_barred, order_of
@@ -17,16 +18,23 @@ _SPLIT = 0.45  # the share of strings that keep a piece
 _KEPT_ENDS = 0.1  # the chance that the kept piece ends at each next stop
 _PASSED_OVER = 0.8  # of the routes whose vehicle may not take the seed
 _UNSERVED_TRIED = 3
+_REOPENED = 0.6  # of the removed stops that belong to a choice; the others return to their own day
 
 
 @inlined
 def ruin(s: Search, seed: int) -> bool:
-    """Also takes up unserved stops nearby. Returns False if a route has become one that is not allowed."""
+    """Also takes up unserved stops nearby. Returns False if a route has become one that is not allowed.
+
+    A dormant seed thus makes room on a day that its customer does not have yet.
+    """
     state = s.states[0]
     longest = min(_SHORT_STRING + state.route_stops / _STOPS_FOR_ONE_MORE, _LONGEST_STRING)
     longest = min(longest, max(state.route_stops, 1.0))
     strings = whole(uniform(state) * (4 * _REMOVED / (1 + longest) - 1) + 1 + _MORE_STRINGS)
     unserved = _UNSERVED_TRIED
+    if s.nodes[seed].route == state.dormant and may_reopen(s, order_of(s, seed)):
+        s.removed[state.removed] = order_of(s, seed)
+        state.removed += 1
     for rank in range(-1, s.nearest.shape[1]):
         if not strings or state.change >= INFINITE:
             break
@@ -44,6 +52,8 @@ def ruin(s: Search, seed: int) -> bool:
             s.removed[state.removed] = order_of(s, index)
             state.removed += 1
             unserved -= 1
+    if state.choices:
+        reopen_choices(s, _REOPENED)
     return state.change < INFINITE
 
 

@@ -14,6 +14,7 @@ from solver.search.evaluation.time_estimates import (
 from solver.search.operators.positions import Position, idle_vehicle, is_overlooked
 from solver.search.state.chance import below, happens
 from solver.search.state.legs import distance, drive, slowed
+from solver.search.state.links import count_takers, taker
 from solver.search.state.records import INFINITE, NOWHERE, Search
 
 _NEIGHBOURS = 5  # of each of its stops, before and after
@@ -34,7 +35,6 @@ def cheapest_pair(s: Search, pickup: int, bound: float, thorough: bool) -> Posit
                 route = whole(s.nodes[neighbour].route)
                 if route < state.vans and s.routes[route].seen != state.looks:
                     best = _on_route(s, pickup, route, best)
-    types = len(s.vehicle_types)
     if thorough:
         for entry in range(state.in_use):
             route = whole(s.in_use[entry])
@@ -42,9 +42,10 @@ def cheapest_pair(s: Search, pickup: int, bound: float, thorough: bool) -> Posit
                 best = _on_route(s, pickup, route, best)
     if state.shrinking:
         return best
+    types = count_takers(s, pickup)
     first = below(state, types)
     for offset in range(types if thorough else whole(happens(state, _IDLE))):
-        best = _on_route(s, pickup, idle_vehicle(s, (first + offset) % types), best)
+        best = _on_route(s, pickup, idle_vehicle(s, taker(s, pickup, (first + offset) % types)), best)
     return best
 
 
@@ -110,7 +111,7 @@ def _with_pickup_after(
     route, place = s.routes[index], s.nodes[pickup].place
     length = distance(s, gap.place, place)
     lead = lead_for(s, s.stops[pickup], before, gap.trip, tracks_work)
-    driving = slowed(s, lead.departure, drive(s, index, gap.place, place, length))
+    driving = slowed(s, index, lead.departure, drive(s, index, gap.place, place, length))
     lead = pass_through(s, index, lead, driving, pickup, tracks_work)
     at, detour, carried = before, length, 0.0  # the detour is that on reaching `place`
     while True:
@@ -124,7 +125,7 @@ def _with_pickup_after(
             cost += route.load_price * added_overload(s, dropoff, at, s.routes[gap.trip])
         if state.timed and cost < best.cost:
             there, back = drive(s, index, place, door, inward), drive(s, index, door, after, onward)
-            there, back = legs_in_traffic(s, stop, lead.departure, there, back)
+            there, back = legs_in_traffic(s, index, stop, lead.departure, there, back)
             cost += time_cost(s, stop, at, lead, there, back + unloading, tracks_work)
         if cost < best.cost:
             best = Position(cost, before, pickup if at == before else at, False)
@@ -134,7 +135,7 @@ def _with_pickup_after(
         if at == before:
             length = distance(s, place, after)
             detour += length - gap.leg
-            driving = slowed(s, lead.departure, drive(s, index, place, after, length))
+            driving = slowed(s, index, lead.departure, drive(s, index, place, after, length))
         lead, at, place = pass_along(s, lead, driving, at, tracks_work), whole(gap.next), after
         late = (lead.late + max(lead.departure - stop.closes, 0)) * state.timed
         if route.distance_price * detour + route.load_price * carried + route.late_price * late >= best.cost:

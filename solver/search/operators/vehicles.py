@@ -6,6 +6,7 @@ from solver.search.operators.edits import exchange_tails
 from solver.search.operators.positions import idle_vehicle
 from solver.search.state.chance import below, happens
 from solver.search.state.journal import edit_route
+from solver.search.state.links import any_taker
 from solver.search.state.records import INFINITE, NOWHERE, Search
 
 _WITH_IDLE = 0.4  # of the exchanges
@@ -17,7 +18,7 @@ def exchange_with_any(s: Search, seed: int) -> None:
     """The seed's route changes vehicles with an idle one, a route nearby, or any route."""
     state, route = s.states[0], s.nodes[seed].route
     if happens(state, _WITH_IDLE):
-        other = idle_vehicle(s, below(state, len(s.vehicle_types)))
+        other = idle_vehicle(s, any_taker(s, seed))
     elif s.nearest.shape[1] and happens(state, _WITH_NEIGHBOUR):
         other = s.nodes[s.nearest[seed, below(state, s.nearest.shape[1])].node].route
     else:

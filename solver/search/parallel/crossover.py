@@ -66,7 +66,8 @@ class Crossover:
         if not graft(s, part.own, donor.links, part.other):
             return 0
         first_stop, unserved = s.states[0]["first_stop"], s.states[0]["unserved"]
-        lost = (s.nodes["route"][first_stop:] == unserved) & (plan.numbers < len(plan.routes))
+        is_due = (plan.numbers < len(plan.routes)) | (s.stops["choice"][first_stop:] > 0)
+        lost = (s.nodes["route"][first_stop:] == unserved) & is_due
         seam = (np.union1d(part.seam, np.flatnonzero(lost)) + first_stop).astype(np.uint32)
         insert_orders(s, random.permutation(seam[~s.stops["is_dropoff"][seam]]), False)
         s.focus[:] = False

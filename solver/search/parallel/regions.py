@@ -70,6 +70,20 @@ class Regions:
         owners: Ints = of_route[route]
         loose = np.flatnonzero(route == state["unserved"])
         owners[loose] = random.integers(count, size=len(loose))
+        if state["choices"]:
+            _gather_choices(whole, owners, count, random)
         dropoffs = np.flatnonzero(whole.stops["is_dropoff"])
         owners[dropoffs] = owners[whole.stops["partner"][dropoffs]]
         return owners
+
+
+def _gather_choices(s: Any, owners: Ints, count: int, random: np.random.Generator) -> None:
+    """Give a choice's stops that are on no route to a region that has one of its others.
+
+    Only a region that has all the stops of a choice may change its pattern.
+    """
+    members = np.flatnonzero(s.stops["choice"])
+    numbers, served = s.stops["choice"][members], s.nodes["route"][members] < s.states[0]["vans"]
+    of_choice = random.integers(count, size=len(s.choices))
+    of_choice[numbers[served]] = owners[members[served]]
+    owners[members[~served]] = of_choice[numbers[~served]]

@@ -80,8 +80,20 @@ def preference_table(layout: Layout) -> Any:
     preferences, route_of = table(records.Preference, layout.size), np.argsort(layout.vehicles)
     for index, order in enumerate(layout.problem.deliveries):
         if order.preferred is not None:
-            preferences[layout.node_of[index]] = route_of[order.preferred], order.orders
+            own = preferences[layout.node_of[index]]
+            own["route"], own["orders"] = route_of[order.preferred], order.orders
+        if order.planned_day is not None:
+            own = preferences[layout.node_of[index]]
+            own["day"], own["day_orders"] = order.planned_day, order.orders
     return preferences
+
+
+def day_bits(layout: Layout) -> Any:
+    """For each node, a bit for each day on which it may be served."""
+    bits = {None: -1} | {
+        days: sum(1 << day for day in days) for days in {order.days for order in _orders(layout)} if days
+    }
+    return np.array([-1] * layout.first_stop + [bits[order.days] for order in _orders(layout)], np.int64)
 
 
 def _fill_terminals(layout: Layout, stops: Any) -> None:

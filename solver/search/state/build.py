@@ -6,10 +6,11 @@ import numpy as np
 
 from solver.model.amounts import NO_LIMIT
 from solver.model.costs import Prices
-from solver.model.problem import HORIZON
+from solver.model.problem import HORIZON, Problem
 from solver.model.traffic import Traffic
 from solver.search.state import records
 from solver.search.state.activities import activity_table, amounts_table, load_weights, preference_table
+from solver.search.state.choices import choice_tables
 from solver.search.state.geography import Geography, rough_points
 from solver.search.state.layout import Layout
 from solver.search.state.records import Search
@@ -18,6 +19,7 @@ from solver.search.state.vehicles import (
     TYPE_BITS,
     allowed_table,
     route_table,
+    takers_table,
     type_bits,
     type_table,
     vehicle_table,
@@ -65,10 +67,11 @@ def build_search(layout: Layout, geography: Geography, prices: Prices) -> Search
         stops=stops,
         amounts=amounts,
         preferences=preference_table(layout),
-        hours=_hours(layout.problem.traffic),
+        hours=_hours(layout.problem),
         vans=vans,
         windows=windows,
         allowed=allowed,
+        takers=takers_table(allowed),
         points=geography.points,
         rough_points=rough_points(geography.points),
         distances=geography.distances,
@@ -76,6 +79,7 @@ def build_search(layout: Layout, geography: Geography, prices: Prices) -> Search
         nearest=table(records.Neighbour, (size, min(NEAREST, count - 1))),
         leaders=table(records.Neighbour, (size, min(_ADJOINING, count - 1))),
         followers=table(records.Neighbour, (size, min(_ADJOINING, count - 1))),
+        **choice_tables(layout),
     )
     _note_constraints(search, geography)
     _note_screen(search, geography)
@@ -85,7 +89,7 @@ def build_search(layout: Layout, geography: Geography, prices: Prices) -> Search
 def _nodes(layout: Layout, geography: Geography) -> Any:
     problem, nodes = layout.problem, table(records.Node, layout.size)
     nodes["route"] = nodes["trip"] = nodes["prev"] = nodes["next"] = layout.unserved
-    nodes["place"][layout.first_stop :] = np.arange(len(layout.steps))
+    nodes["place"][layout.first_stop :] = geography.stop_places
     for start, vehicle in enumerate(layout.vehicles):
         van, end = problem.vehicles[vehicle], layout.first_end + start
         nodes["place"][start] = geography.terminals[problem.start_place(van)]
@@ -94,9 +98,12 @@ def _nodes(layout: Layout, geography: Geography) -> Any:
     return nodes
 
 
-def _hours(traffic: Traffic) -> Any:
-    hours = table(records.Hour, len(traffic.factors))
-    hours["factor"], hours["covered"] = traffic.factors, traffic.covered
+def _hours(problem: Problem) -> Any:
+    days = [problem.traffic_on(day).factors for day in range(problem.days)]
+    hours = table(records.Hour, (len(days), max(map(len, days))))
+    for own, factors in zip(hours, days, strict=True):
+        traffic = Traffic(factors + factors[-1:] * (len(own) - len(factors)))
+        own["factor"], own["covered"] = traffic.factors, traffic.covered
     return hours
 
 
@@ -104,14 +111,15 @@ def _state(layout: Layout, geography: Geography, prices: Prices, weights: list[f
     states = table(records.State, 1)
     state = states[0]
     state["vans"], state["first_stop"] = len(layout.vehicles), layout.first_stop
-    state["unserved"], state["foreign"] = layout.unserved, layout.unserved + 1
+    state["unserved"], state["dormant"], state["foreign"] = range(layout.unserved, layout.first_end)
+    state["several_days"] = layout.problem.days > 1
     state["dimensions"], state["load_weights"][: len(weights)] = len(weights), weights
     state["straight"], state["rounding"] = geography.straight, geography.rounding
     state["pace"], state["margin"] = geography.pace, layout.problem.margin
     state["max_overtime"] = layout.problem.max_overtime
     state["overwork_price"], state["fair_share"] = prices.overwork, prices.fair_share
     state["switch_price"], state["buffer_price"] = prices.switch, prices.buffer
-    state["traffic"], state["lightest"] = layout.problem.traffic.matters, layout.problem.traffic.lightest
+    state["traffic"], state["lightest"] = layout.problem.has_traffic, layout.problem.lightest_traffic.lightest
     state["best_missing"] = np.iinfo(np.int64).max
     return states
 
@@ -120,7 +128,7 @@ def _note_constraints(s: Any, geography: Geography) -> None:
     state, vans = s.states[0], s.vans
     own, routes = s.stops[state["first_stop"] :], s.routes[: len(vans)]
     state["distance_price"] = routes["distance_price"].min()
-    state["switch_price"] *= s.preferences["orders"].any()
+    state["switch_price"] *= s.preferences["orders"].any() or s.preferences["day_orders"].any()
     state["buffer_price"] *= own["buffer"].any()
     state["speeds_differ"] = (vans["speed_factor"] != 1).any()
     state["restricted"] = len(set(own["type_bits"])) > 1

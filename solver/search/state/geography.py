@@ -11,14 +11,15 @@ from solver.model.travel import Floats, Ints, StraightTravel, Travel, row_blocks
 from solver.search.state import records
 from solver.search.state.tables import table
 
-_LARGEST_MATRIX = 500  # stops; a larger one outgrows the CPU's cache, and a square root is quicker
+_LARGEST_MATRIX = 500  # places; a larger one outgrows the CPU's cache, and a square root is quicker
 _LANDMARKS = 4
 _SMALLEST_CELL = 8
 
 
 @dataclass(frozen=True, slots=True)
 class Geography:
-    steps: list[int | Pickup]  # the one at each place
+    steps: list[int | Pickup]  # the one at each stop
+    stop_places: Ints  # the visits to one door share a place
     positions: Floats  # of the stops, a row each, in a space where near means near
     remoteness: Ints
     extent: int  # the distance from the depots to the farthest stop or end of a route
@@ -45,10 +46,11 @@ def geography_of(problem: Problem, watch: Watch) -> Geography:
     remoteness, extent = reach[: len(doors)], int(reach.max(initial=1, where=reach < UNREACHABLE))
     positions = _positions(travel, doors, remoteness)
     order = np.concatenate(_cells(positions, np.arange(len(doors))))
-    places = np.concatenate([doors[order], ends])
-    terminals = {place: len(doors) + at for at, place in enumerate([*ends, None])}
-    known = [steps[at] for at in order], positions[order], remoteness[order], extent, terminals
-    if isinstance(travel, StraightTravel) and len(doors) > _LARGEST_MATRIX:
+    numbers = {door: number for number, door in enumerate(dict.fromkeys(doors[order].tolist()))}
+    places, stop_places = np.array([*numbers, *ends]), np.array([numbers[door] for door in doors[order]])
+    terminals = {place: len(numbers) + at for at, place in enumerate([*ends, None])}
+    known = [steps[at] for at in order], stop_places, positions[order], remoteness[order], extent, terminals
+    if isinstance(travel, StraightTravel) and len(numbers) > _LARGEST_MATRIX:
         points = table(records.Point, len(places) + 1)
         points["x"][:-1], points["y"][:-1], points["z"][:-1] = travel.points[:, places]
         points["scale"][:-1] = travel.scale

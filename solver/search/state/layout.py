@@ -49,7 +49,7 @@ class Layout:
 
     @property
     def first_end(self) -> int:
-        return self.unserved + 2
+        return self.unserved + 3
 
     @property
     def first_stop(self) -> int:

@@ -8,7 +8,7 @@ import math
 from solver.model.traffic import HOUR, ROUND_DOWN
 from solver.model.travel import ROUND_UP, UNREACHABLE
 from solver.search.compile.jit import compiled, inlined, whole
-from solver.search.state.records import Search
+from solver.search.state.records import Hour, Search
 
 
 @inlined
@@ -37,47 +37,49 @@ def drive(s: Search, route: int, origin: int, destination: int, length: int) -> 
 
 
 @inlined
-def slowed(s: Search, departure: int, usual: int) -> int:
+def slowed(s: Search, route: int, departure: int, usual: int) -> int:
     """A drive as the traffic makes it, if the day has any."""
-    return in_traffic(s, departure, usual) if s.states[0].traffic else whole(usual)
+    return in_traffic(s, s.vans[route].day, departure, usual) if s.states[0].traffic else whole(usual)
 
 
 @compiled
-def in_traffic(s: Search, departure: int, usual: int) -> int:
+def in_traffic(s: Search, day: int, departure: int, usual: int) -> int:
     if usual >= UNREACHABLE:
         return usual
-    return arrival_at(s, covered_by(s, departure) + usual, departure) - departure
+    return arrival_at(s, day, covered_by(s, day, departure) + usual, departure) - departure
 
 
 @inlined
-def covered_by(s: Search, time: int) -> float:
+def covered_by(s: Search, day: int, time: int) -> float:
     hour = _hour(s, time)
-    return s.hours[hour].covered + (time - hour * HOUR) / s.hours[hour].factor
+    own: Hour = s.hours[day, hour]
+    return own.covered + (time - hour * HOUR) / own.factor
 
 
 @inlined
-def arrival_at(s: Search, covered: float, after: int) -> int:
+def arrival_at(s: Search, day: int, covered: float, after: int) -> int:
     """When so much is covered, which is no sooner than `after`."""
     hour = _hour(s, after)
-    while hour + 1 < len(s.hours) and s.hours[hour + 1].covered <= covered:
+    while hour + 1 < s.hours.shape[1] and s.hours[day, hour + 1].covered <= covered:
         hour += 1
-    return whole(_time_at(s, covered, hour) + ROUND_UP)
+    return whole(_time_at(s, day, covered, hour) + ROUND_UP)
 
 
 @inlined
-def departure_at(s: Search, covered: float, before: int) -> int:
+def departure_at(s: Search, day: int, covered: float, before: int) -> int:
     """The last second when no more is covered, which is no later than `before`."""
     hour = _hour(s, before)
-    while hour and s.hours[hour].covered > covered:
+    while hour and s.hours[day, hour].covered > covered:
         hour -= 1
-    return whole(_time_at(s, covered, hour) + ROUND_DOWN) if covered > -ROUND_DOWN else -1
+    return whole(_time_at(s, day, covered, hour) + ROUND_DOWN) if covered > -ROUND_DOWN else -1
 
 
 @inlined
 def _hour(s: Search, time: int) -> int:
-    return min(max(time, 0) // HOUR, len(s.hours) - 1)
+    return min(max(time, 0) // HOUR, s.hours.shape[1] - 1)
 
 
 @inlined
-def _time_at(s: Search, covered: float, hour: int) -> float:
-    return hour * HOUR + (covered - s.hours[hour].covered) * s.hours[hour].factor
+def _time_at(s: Search, day: int, covered: float, hour: int) -> float:
+    own: Hour = s.hours[day, hour]
+    return hour * HOUR + (covered - own.covered) * own.factor

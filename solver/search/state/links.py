@@ -67,6 +67,22 @@ def is_barred(s: Search, index: int, route: int) -> bool:
 
 
 @inlined
+def count_takers(s: Search, index: int) -> int:
+    """Count the types of vehicle that may take this stop."""
+    return whole(s.takers[s.stops[index].kind, 0])
+
+
+@inlined
+def taker(s: Search, index: int, rank: int) -> int:
+    return whole(s.takers[s.stops[index].kind, 1 + rank])
+
+
+@inlined
+def any_taker(s: Search, index: int) -> int:
+    return taker(s, index, below(s.states[0], count_takers(s, index)))
+
+
+@inlined
 def order_of(s: Search, index: int) -> int:
     stop = s.stops[index]
     return whole(stop.partner) if stop.is_dropoff else whole(index)

@@ -5,15 +5,16 @@ from typing import Any
 from solver.search.compile.jit import entry, inlined, whole
 from solver.search.compile.reference import by_reference
 from solver.search.state.legs import distance, usual_drive
-from solver.search.state.records import INFINITE, Activity, Search
+from solver.search.state.records import FAR, INFINITE, Activity, Search
 
 _WAITING = 0.12  # against driving
 _LATENESS = 1.25
+_APART = INFINITE / 2
 
 
 @entry
-def find_neighbours(search: Search, stops: Any, scores: Any) -> None:
-    """`scores` is room for three lists of the longest length."""
+def find_neighbours(search: Search, stops: Any, days: Any, scores: Any) -> None:
+    """Stops that share no bit of `days` only fill up a list. `scores` is room for the three lists."""
     s = by_reference(search)
     state = s.states[0]
     first, count = whole(state.first_stop), len(s.nodes) - whole(state.first_stop)
@@ -26,6 +27,11 @@ def find_neighbours(search: Search, stops: Any, scores: Any) -> None:
         for step in range(1, count):
             other = index + ((step + 1) >> 1 if step & 1 else -(step >> 1))
             other += count * (whole(other < first) - whole(other >= first + count))
+            if not days[index] & days[other]:
+                _offer(nearest, scores[0], other, FAR, _APART)
+                _offer(leaders, scores[1], other, FAR, _APART)
+                _offer(followers, scores[2], other, FAR, _APART)
+                continue
             there = s.nodes[other].place
             out = distance(s, place, there)
             back = out if state.straight else distance(s, there, place)

@@ -1,8 +1,8 @@
 """The search's memory: arrays of records, allocated in Python and shared with the compiled code.
 
-Nodes are numbered: route starts, reloads, `unserved` and `foreign`, route ends, stops. A route has the number
-of its start node and a trip that of the node it begins at, so both index `routes`. An order is known by its
-first stop, which for a shipment is the pickup.
+Nodes are numbered: route starts, reloads, `unserved`, `dormant` and `foreign`, route ends, stops. A route has
+the number of its start node and a trip that of the node it begins at, so both index `routes`. An order is
+known by its first stop, which for a shipment is the pickup.
 """
 
 from typing import Annotated, Any, NamedTuple, Protocol, TypeVar
@@ -98,11 +98,32 @@ class Activity:
     prize: Long  # for serving the order, by priority; 0 at a dropoff
     size: Real  # in loads of an average stop
     bulk: Rough  # likewise, of what it gets from the depot in the first dimension
+    choice: Index  # its row of `choices`, or 0 if it must be served in any case
 
 
 class Preference:
     route: Index
     orders: Short  # that pay for any other route
+    day: Index
+    day_orders: Short  # that pay for any other day
+
+
+class ChoiceData:
+    """Of a `Choice`: its stretch of `members`, and its stretch of `patterns`."""
+
+    first_member: Short
+    members: Short
+    first_pattern: Short
+    patterns: Short
+
+
+class Offer:
+    """The cheapest place found for one member of a choice, with the fields of a `Position`."""
+
+    cost: Real
+    before: Long
+    dropoff_before: Long
+    new_trip: Flag
 
 
 class Hour:
@@ -185,6 +206,7 @@ class VehicleData:
     is_laden: Flag  # something rides back
     trip_class: Index  # of a trip that loads at the depot
     depot: Index  # a place
+    day: Index
     handling: Short
     break_duration: Short  # or 0
     break_earliest_end: Short
@@ -252,6 +274,7 @@ class State:
     # The day
     vans: Index
     unserved: Index  # the route of a node that is on none
+    dormant: Index  # the route of a stop outside the pattern that the plan follows
     foreign: Index  # the route of a node that this search must leave alone
     first_stop: Index
     dimensions: Index  # only those that can fill a vehicle
@@ -273,6 +296,8 @@ class State:
     drives_differ: Flag  # from the distances, and matter
     screen_is_exact: Flag  # but for rounding
     ranked: Flag  # it has several priorities
+    several_days: Flag
+    choices: Flag
     rounding: Real
     pace: Real
     lightest: Real  # of the traffic's factors
@@ -360,6 +385,7 @@ class Search(NamedTuple):
     in_use: Table[int]  # trips, with some that no longer are
     fresh_gaps: Table[FreshGap]
     gaps: Table[Gaps]  # just one
+    offers: Table[Offer]  # by the rank of a member in its choice
     focus: Table[bool]  # the nodes at which iterations may begin
     best_next: Table[int]
     vehicle_types: Table[VehicleType]
@@ -368,10 +394,14 @@ class Search(NamedTuple):
     stops: Table[Activity]
     amounts: Any  # [node, dimension] of `Amounts`
     preferences: Table[Preference]
-    hours: Table[Hour]
+    choices: Table[ChoiceData]
+    members: Table[int]  # orders
+    patterns: Table[int]  # a bit for each member of the choice
+    hours: Any  # [day, hour] of `Hour`
     vans: Table[VehicleData]
     windows: Table[TimeWindow]
     allowed: Any  # [kind of stop, class of trip]
+    takers: Any  # [kind of stop]: the number of types of vehicle that may take it, and then those types
     points: Table[Point]
     rough_points: Table[RoughPoint]
     distances: Any  # [place, place], like `drives`

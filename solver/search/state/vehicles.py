@@ -37,7 +37,7 @@ def vehicle_table(layout: Layout, geography: Geography, prices: Prices, weights:
         record["speed_factor"], record["trip_class"] = van.speed_factor, 1 + 2 * layout.types[vehicle]
         record["starts_at_depot"], record["ends_at_depot"] = van.starts_at_depot, van.ends_at_depot
         record["depot"], record["handling"] = geography.terminals[depot.place], depot.handling
-        record["prices"] = prices.rates(van)
+        record["prices"], record["day"] = prices.rates(van), van.day
         if done := van.underway:
             record["underway"], record["worked"] = True, done.time - done.started
             record["prices"]["fixed"] = 0  # it is spent already
@@ -121,6 +121,13 @@ def allowed_table(layout: Layout, vans: Any, amounts: Any) -> tuple[Any, list[in
             rows[-1][classes], rows[-1][classes + 1] = True, not order.from_source
         kind_of.append(kinds[key])
     return np.array(rows), kind_of
+
+
+def takers_table(allowed: Any) -> Any:
+    """For each kind of stop, how many types of vehicle may take it, and then their numbers."""
+    from_depot = allowed[:, 1::2]
+    counts = np.maximum(from_depot.sum(axis=1), 1)  # so that there is always one to draw
+    return np.column_stack([counts, np.argsort(~from_depot, axis=1, kind="stable")]).astype(np.uint32)
 
 
 def type_bits(allowed: Any) -> Any:

@@ -35,7 +35,7 @@ def _open_console() -> None:
     from console.app import run
 
     if sys.platform == "win32":  # where a compile that the console's server starts would end with it
-        from dispatch.day.tools.plan import warm_up
+        from dispatch.week.planning.tool import warm_up
 
         warm_up(load=False)
     run()

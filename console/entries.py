@@ -10,7 +10,7 @@ from console.typed_dates import named_date, typed_date
 from console.widgets.form import YES_NO, Field
 from dispatch.core.clock import to_clock, to_seconds
 from dispatch.core.errors import DispatchError
-from dispatch.core.weekdays import shown_weekdays
+from dispatch.core.weekdays import shown_day_choices, shown_shifts, shown_weekdays
 from dispatch.importing.values.numbers import read_quantity
 from dispatch.importing.values.times import read_clock, read_windows
 from dispatch.places.coordinates import read_point
@@ -93,6 +93,16 @@ class Choice(Entry):
 class Weekdays(Entry):
     def shown(self, record: Any) -> str:
         return shown_weekdays(getattr(record, self.name, None) or ())
+
+
+class DayChoices(Entry):
+    def shown(self, record: Any) -> str:
+        return shown_day_choices(getattr(record, self.name, None) or ())
+
+
+class Shifts(Entry):
+    def shown(self, record: Any) -> str:
+        return shown_shifts(getattr(record, self.name, None) or {})
 
 
 @dataclass(frozen=True)

@@ -28,8 +28,9 @@ _LINKS_SINCE = "2025-06-18"
 _UNLISTED = {
     *DISPATCHER_ONLY,
     "theme",
-    *(f"new_delivery.{name}" for name in ("date", "status", "clear")),
-    *(f"scenarios.{name}" for name in ("engine", "seed", "time_limit_s", "iterations", "vehicles.date")),
+    *(f"new_delivery.{name}" for name in ("date", "date_fixed", "status", "clear")),
+    *(f"scenarios.{name}" for name in ("engine", "seed", "time_limit_s", "iterations")),
+    *(f"scenarios.vehicles.{name}" for name in ("date", "driver", "weekday_shifts")),
 }
 
 # It acts on this server's jobs, not on the desk, so it has no declaration in `dispatch`.

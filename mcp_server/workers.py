@@ -165,7 +165,7 @@ class Workers:
 
 
 def _warm_up() -> None:
-    from dispatch.day.tools.plan import warm_up
+    from dispatch.week.planning.tool import warm_up
 
     with suppress(ImportError, OSError):  # a plan meets the same fault, and tells its caller
         warm_up()

@@ -22,6 +22,19 @@ class DayChoice(NamedTuple):
     is_planned: bool = False  # another pattern must then bring a real saving
 
 
+class OneDay:
+    """A period of one day, which is that day's problem as it stands."""
+
+    def __init__(self, problem: Problem) -> None:
+        self.problem = problem
+
+    def joined(self, routes: Sequence[Sequence[Route]]) -> list[Route]:
+        return list(routes[0])
+
+    def by_day(self, routes: Sequence[Route]) -> list[list[Route]]:
+        return [list(routes)]
+
+
 class Period:
     """The days must number their places, doors and sources alike, and each day must know those before it.
 

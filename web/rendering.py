@@ -5,7 +5,8 @@ from functools import cache
 
 import jinja2
 
-from dispatch.reporting.customer_view import day_in_words, in_words
+from dispatch.core.weekdays import day_in_words
+from dispatch.reporting.customer_view import in_words
 from dispatch.sheets.loads import load_words
 
 

@@ -20,13 +20,13 @@ from benchmarks.addresses import addresses_in
 from benchmarks.osrm_server import serving
 from dispatch.core.desk import Desk
 from dispatch.day.tools.insert import evaluate_insertion
-from dispatch.day.tools.plan import plan_routes
 from dispatch.editing.deliveries import save_deliveries
 from dispatch.editing.fleet import save_depots, save_vehicles
 from dispatch.editing.maps import build_map
 from dispatch.office.preferences import update_settings
 from dispatch.places import travel
 from dispatch.places.map_files import maps_folder
+from dispatch.week.planning.tool import plan_routes
 from solver.model.problem import UNREACHABLE
 
 DATE = "2031-03-17"

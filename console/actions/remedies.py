@@ -7,8 +7,8 @@ from console.themes import WARN
 from console.widgets.table import Column
 from dispatch.core import catalog
 from dispatch.core.errors import DispatchError, some
-from dispatch.day.tools.view import get_plan
 from dispatch.day.views.results import Planned, Remedy
+from dispatch.week.viewing import get_plan
 
 _COLUMNS: list[Column[Remedy]] = [
     Column("Remedy", lambda remedy: remedy.description, 40, grow=1),

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from cyclopts import Parameter
 
-from console.commands.options import Objective, Repeated, typed_date
+from console.commands.options import Objective, Repeated, typed_period
 from console.commands.progress import progress_line
 
 
@@ -12,6 +12,7 @@ def compare(
     date: str,
     /,
     *,
+    until: str | None = None,
     add_like: Repeated = None,
     earlier_min: int | None = None,
     without: Repeated = None,
@@ -24,6 +25,8 @@ def compare(
     ----------
     date
         Such as 2026-08-30, today or fri.
+    until
+        Compare plans of every date up to this one.
     add_like
         With one more vehicle like this one; repeat for several.
     earlier_min
@@ -45,12 +48,12 @@ def compare(
     from dispatch.editing.listing import list_vehicles
 
     with Desk.open(result_chars=None) as desk, progress_line(desk):
-        date = typed_date(date, desk)
+        date, until = typed_period(date, until, desk)
         fleet = {vehicle.id: vehicle for vehicle in list_vehicles(desk, date=date).vehicles}
         asked = scenarios.scenarios_for(
             fleet, add_like or (), earlier_min, without or (), objective or (), max_late_min
         )
-        found = call(desk, "compare_plans", {"date": date, "scenarios": asked})
+        found = call(desk, "compare_plans", {"date": date, "until": until, "scenarios": asked})
     assert isinstance(found, Comparison)
     titles = (*scenarios.FIGURES, found.unchanged.totals.currency or "Cost", "Change")
     table = Table("Scenario", *(Column(title, justify="right") for title in titles), box=None, pad_edge=False)

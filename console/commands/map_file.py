@@ -26,8 +26,8 @@ def map_file(
     """
     from console.commands.progress import progress_line
     from dispatch.core.desk import Desk
-    from dispatch.day.tools.plan import warm_up
     from dispatch.editing.maps import build_map, get_map, remove_map
+    from dispatch.week.planning.tool import warm_up
 
     if file and remove:
         raise DispatchError("Give a file or --remove, not both. A new map replaces the old one.")

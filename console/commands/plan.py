@@ -2,12 +2,14 @@
 
 from typing import TYPE_CHECKING
 
-from console.commands.options import Flag, Objective, Repeated, typed_date
+from console.commands.options import Flag, Objective, Repeated, typed_period
 from console.commands.progress import progress_line
 from dispatch.core.errors import some
 from dispatch.core.wording import counted
 
 if TYPE_CHECKING:
+    from rich.table import Table
+
     from dispatch.day.views.results import Planned
 
 _UNASSIGNED_SHOWN = 30
@@ -17,6 +19,8 @@ def plan(
     date: str,
     /,
     *,
+    until: str | None = None,
+    choose_days: Flag = False,
     vehicle: Repeated = None,
     objective: Objective | None = None,
     max_late_min: float | None = None,
@@ -34,6 +38,10 @@ def plan(
     ----------
     date
         Such as 2026-08-30, today or fri.
+    until
+        Plan every date up to this one together, and choose the days of flexible orders.
+    choose_days
+        With --until, choose the weekdays of standing orders again.
     vehicle
         Plan only this vehicle; repeat for several. Other routes stay.
     objective
@@ -62,6 +70,7 @@ def plan(
 
     options = {
         "vehicle_ids": vehicle,
+        "choose_days": choose_days,
         "objective": objective,
         "max_late_min": max_late_min,
         "max_overtime_min": max_overtime_min,
@@ -73,16 +82,34 @@ def plan(
     }
     arguments = {name: value for name, value in options.items() if value is not None}
     with Desk.open(result_chars=None) as desk, progress_line(desk):
-        date = typed_date(date, desk)
+        date, until = typed_period(date, until, desk)
         if not engine:
             await_compile(desk)
-        planned = call(desk, "plan_routes", {"date": date, "dry_run": dry_run, **arguments})
+        planned = call(desk, "plan_routes", {"date": date, "until": until, "dry_run": dry_run, **arguments})
     assert isinstance(planned, Planned)
     _print(planned)
 
 
-def _print(planned: "Planned") -> None:
-    from rich.console import Console
+def _days(planned: "Planned") -> "Table":
+    from rich.table import Column, Table
+
+    from dispatch.core.weekdays import code_on
+
+    titles = ("Orders", "Routes", "kg", "km", planned.totals.currency or "Cost", "Unassigned")
+    table = Table("Day", *(Column(name, justify="right") for name in titles), box=None, pad_edge=False)
+    for day in (day for day in planned.days or () if day.totals.deliveries or not day.day_off):
+        totals = day.totals
+        table.add_row(
+            f"{code_on(day.date).title()} {day.date}",
+            *(f"{count:,.0f}" for count in (totals.deliveries, totals.vehicles_used, day.load_kg)),
+            f"{totals.distance_km:,.1f}",
+            f"{totals.cost:,.2f}",
+            f"{totals.unassigned:,}",
+        )
+    return table
+
+
+def _routes(planned: "Planned") -> "Table":
     from rich.table import Column, Table
 
     totals = planned.totals
@@ -102,10 +129,19 @@ def _print(planned: "Planned") -> None:
             f"{route.cost:,.2f}",
             f"{route.peak_kg if weighed else route.peak_units:,.0f}",
         )
+    return table
+
+
+def _print(planned: "Planned") -> None:
+    from rich.console import Console
+
+    totals = planned.totals
     if planned.routes:
+        table = _days(planned) if planned.until else _routes(planned)
         Console(markup=False, emoji=False, highlight=False).print(table, "")
     for left in planned.unassigned[:_UNASSIGNED_SHOWN]:
-        print(f"Unassigned {left.delivery_id} ({left.reason_code}): {left.reason}")
+        where = f" on {left.date}" if planned.until else ""
+        print(f"Unassigned {left.delivery_id}{where} ({left.reason_code}): {left.reason}")
         if left.remedies and not planned.remedies:
             print(f"  Remedy: {left.remedies[0].description}")
     if more := len(planned.unassigned[_UNASSIGNED_SHOWN:]):
@@ -124,9 +160,10 @@ def _print(planned: "Planned") -> None:
     if repeats := planned.repeat_deliveries:
         print(f"With their usual driver: {planned.with_usual_driver:,} of {repeats:,}")
     price = f"{totals.cost:,.2f} {totals.currency or ''}".strip() + " at default rates" * totals.default_rates
+    period = f"{planned.date} to {planned.until}" if planned.until else planned.date
     stored = "not stored" if planned.dry_run else f"revision {planned.revision}"
     print(
-        f"{'Would plan' if planned.dry_run else 'Planned'} {planned.date}: "
+        f"{'Would plan' if planned.dry_run else 'Planned'} {period}: "
         f"{counted(totals.assigned, 'delivery')} on {counted(totals.vehicles_used, 'route')}, "
         f"{totals.distance_km:,.1f} km, cost {price}, {totals.unassigned:,} unassigned "
         f"({planned.engine}, {planned.distance_source}, {stored})"

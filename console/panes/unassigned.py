@@ -20,10 +20,10 @@ from console.themes import BAD, KEY, MUTED, WARN
 from console.widgets.card import Card
 from console.widgets.table import Column, Table
 from console.widgets.text import Line, content, joined
-from dispatch.day.tools.remedy import find_remedies
 from dispatch.day.views.board import DeliveryLine
 from dispatch.day.views.results import Remedy, Unassigned
 from dispatch.records.models import Delivery
+from dispatch.week.other_days import find_remedies
 
 REMEDY_KEYS = "yzcvbh"
 _PAUSE_S = 0.1  # for the screen to be drawn first

@@ -50,6 +50,30 @@ def bookings_of(db: Database, order_keys: Iterable[str]) -> dict[str, list[Deliv
     return bookings
 
 
+def bookings_with_ranges(db: Database, first: str, last: str) -> dict[str, list[DeliveryRow]]:
+    """Like `bookings_of`, for the open orders whose range of dates, or whose date, meets this period."""
+    query = f"""SELECT order_key FROM orders o INDEXED BY orders_by_range
+        WHERE coalesce(earliest_date, latest_date) IS NOT NULL AND coalesce(latest_date, '9999') >= ?
+        AND min(coalesce(earliest_date, ''), o.date) <= ?
+        AND EXISTS (SELECT 1 FROM bookings WHERE date = o.date AND id = o.id AND {UNFINISHED})"""
+    return bookings_of(db, (key for (key,) in db.execute(query, (first, last))))
+
+
+def orders_with_ranges(db: Database, ids: list[str]) -> list[DeliveryRow]:
+    """Return the latest booking of each order with a range of dates whose own id is one of these."""
+    query = f"""SELECT order_key FROM orders o INDEXED BY orders_by_range
+        WHERE coalesce(earliest_date, latest_date) IS NOT NULL
+        AND (SELECT coalesce(own_id, id) FROM bookings WHERE date = o.date AND id = o.id) {IN_LIST}"""
+    keys = [key for (key,) in db.execute(query, (json.dumps(ids),))]
+    return [bookings[-1] for bookings in bookings_of(db, keys).values()] if keys else []
+
+
+def ids_beginning_with(db: Database, prefix: str) -> set[str]:
+    """Return those of the orders of all dates."""
+    query = "SELECT id FROM bookings WHERE id BETWEEN :prefix AND :prefix || char(1114111)"
+    return {name for (name,) in db.execute(query, {"prefix": prefix})}
+
+
 def order_keys(db: Database, date: str, ids: Iterable[str]) -> dict[str, str]:
     """Return the keys of these orders of the date, by id."""
     query = f"SELECT id, order_key FROM bookings WHERE date = ? AND id {IN_LIST}"

@@ -28,6 +28,8 @@ ValueType = Literal[
     "date",
     "dates",
     "weekdays",
+    "day_choices",  # sets of weekdays
+    "shifts",  # a start and an end, by weekday
     "skills",
     "ids",
     "amounts",  # by further dimension, such as m3

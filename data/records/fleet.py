@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from typing import Annotated, Any, NamedTuple
 
 from data.records.fields import Field, declared_fields
+from data.records.weekdays import code_on
 from data.store.connection import Database
 from data.store.rows import IN_LIST, Amounts, from_json, json_columns, recoded, to_json, upsert
 
@@ -92,8 +93,26 @@ class VehicleRow(NamedTuple):
     zones: Annotated[tuple[str, ...], Field(
         "ids", "Zones", help="It serves only these", hint="anywhere", planned=True,
     )] = ()
+    weekdays: Annotated[tuple[str, ...], Field(
+        "weekdays", "Works on", help="On which it works", hint="any day; or Mon-Fri", planned=True,
+    )] = ()
+    weekday_shifts: Annotated[tuple[tuple[str, int, int], ...], Field(
+        "shifts", "Shifts by weekday", help='Such as {"sat": "08:00-12:00"}',
+        hint="none; or Sat 08:00-12:00", planned=True,
+    )] = ()
     # fmt: on
     sample: bool = False
+
+    def is_on_rota(self, date: str) -> bool:
+        return not self.weekdays or code_on(date) in self.weekdays
+
+    def by_rota(self, date: str) -> "VehicleRow":
+        """Return the vehicle as it usually is on that weekday."""
+        row = self if self.is_on_rota(date) else self._replace(active=False)
+        for weekday, start, end in self.weekday_shifts:
+            if weekday == code_on(date):
+                return row._replace(shift_start=start, shift_end=end)
+        return row
 
 
 DEPOT_DECLARATIONS, VEHICLE_DECLARATIONS = declared_fields(DepotRow), declared_fields(VehicleRow)
@@ -143,7 +162,8 @@ def all_vehicles(db: Database) -> dict[str, VehicleRow]:
 
 def vehicles_on(db: Database, date: str, then: Iterable[VehicleRow] = ()) -> dict[str, VehicleRow]:
     """Every vehicle with its shift and availability on that date. `then` outranks today's records."""
-    vehicles = all_vehicles(db) | {row.id: row for row in then}
+    vehicles = {name: row.by_rota(date) for name, row in all_vehicles(db).items()}
+    vehicles |= {row.id: row for row in then}
     for vehicle_id, day in vehicle_days(db, date).items():
         vehicles[vehicle_id] = vehicles[vehicle_id]._replace(**day.differences)
     out_of_service = [outage.vehicle_id for outage in all_outages(db) if outage.covers(date)]

@@ -7,6 +7,7 @@ An order has one `order_key` for its whole life, and a booking for each date tha
 from typing import Annotated, Literal, NamedTuple
 
 from data.records.fields import Field, declared_fields
+from data.records.weekdays import code_on
 from data.store.rows import Amounts
 
 Status = Literal["pending", "assigned", "in_transit", "delivered", "failed", "cancelled"]
@@ -126,6 +127,14 @@ class DeliveryRow(NamedTuple):
     preferred_vehicle_id: Annotated[str | None, Field(
         "id", "Usual vehicle", hint="none", of_customer=True,
     )] = None
+    earliest_date: Annotated[str | None, Field(
+        "date", "Earliest date", help="With this or latest_date, planning chooses the date", hint="its date",
+    )] = None
+    latest_date: Annotated[str | None, Field("date", "Latest date", hint="its date")] = None
+    weekdays: Annotated[tuple[str, ...], Field("weekdays", "Weekdays", hint="any, Mon,Wed or Tue-Fri")] = ()
+    date_fixed: Annotated[bool, Field(
+        "flag", "Date fixed", help="Planning leaves it on its date", reset_when_carried=True,
+    )] = False
     # fmt: on
 
     standing_id: str | None = None  # of the standing order that it is a copy of
@@ -149,6 +158,24 @@ class DeliveryRow(NamedTuple):
     @property
     def unfinished(self) -> bool:
         return self.status in ("pending", "assigned", "in_transit") and self.carried_to is None
+
+    @property
+    def has_range(self) -> bool:
+        return bool(self.earliest_date or self.latest_date)
+
+    @property
+    def flexible(self) -> bool:
+        """Whether planning may choose its date, as far as the order itself tells."""
+        return self.has_range and not (self.date_fixed or self.promised)
+
+    @property
+    def overdue(self) -> bool:
+        return self.latest_date is not None and self.latest_date < self.date and self.unfinished
+
+    def may_go_on(self, date: str) -> bool:
+        """Whether its range and its weekdays allow that date."""
+        in_range = (self.earliest_date or date) <= date <= (self.latest_date or date)
+        return in_range and (not self.weekdays or code_on(date) in self.weekdays)
 
     @property
     def called_off(self) -> bool:

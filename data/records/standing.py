@@ -6,30 +6,52 @@ from typing import Any, NamedTuple
 
 from data.records.deliveries import order_fields, order_text
 from data.records.orders import DeliveryRow
+from data.records.weekdays import CODES, code_on, week_number
 from data.store.connection import Database
-from data.store.rows import IN_LIST, from_json, to_json, upsert
+from data.store.rows import IN_LIST, from_json, json_columns, recoded, to_json, upsert
 
-_COLUMNS = ("id", "weekdays", "from_date", "until", "skip_dates", "fields")
-_SELECT = f"SELECT {', '.join(_COLUMNS)} FROM standing_orders"
-_DUE = """instr(weekdays, :weekday) AND coalesce(from_date, :date) <= :date
-    AND coalesce(until, :date) >= :date AND NOT instr(skip_dates, :date)"""
-_NOT_GIVEN = "id NOT IN (SELECT value FROM standing_days, json_each(standing_ids) WHERE date = :date)"
+FieldValues = tuple[tuple[str, Any], ...]
 
 
 class StandingRow(NamedTuple):
     order: DeliveryRow  # with the standing order's id, and no date
-    weekdays: tuple[str, ...] = ()  # mon to sun
+    weekdays: tuple[str, ...] = ()  # with `day_choices`, the one that it has now
     from_date: str | None = None
     until: str | None = None
     skip_dates: tuple[str, ...] = ()
+    every_weeks: int = 1
+    week_of: str | None = None  # a date in one of the weeks in which it is due, if it is not due in all
+    day_choices: tuple[tuple[str, ...], ...] = ()
+    days_chosen: bool = False  # by planning or by a person; until then `weekdays` is provisional
+    by_weekday: tuple[tuple[str, FieldValues], ...] = ()  # the fields of `order` that differ
 
     @property
     def id(self) -> str:
         return self.order.id
 
-    def is_due(self, date: str, weekday: str) -> bool:
-        in_force = (self.from_date or date) <= date <= (self.until or date)
-        return in_force and weekday in self.weekdays and date not in self.skip_dates
+    def is_due(self, date: str) -> bool:
+        in_force = (self.from_date or date) <= date <= (self.until or date) and date not in self.skip_dates
+        return (
+            in_force and code_on(date) in self.weekdays and _is_its_week(self.week_of, self.every_weeks, date)
+        )
+
+    def order_on(self, date: str) -> DeliveryRow:
+        """Return its occurrence. If that must be carried, it keeps to the days that the customer accepts."""
+        differing = dict(dict(self.by_weekday).get(code_on(date), ()))
+        accepted = tuple(day for day in CODES if any(day in choice for choice in self.day_choices))
+        return self.order._replace(date=date, standing_id=self.id, weekdays=accepted, **differing)
+
+
+def _is_its_week(week_of: str | None, every_weeks: int, date: str) -> bool:
+    return (week_number(date) - week_number(week_of or date)) % every_weeks == 0
+
+
+_COLUMNS = ("id", "fields", *StandingRow._fields[1:])
+_JSON_COLUMNS = json_columns(StandingRow)
+_SELECT = f"SELECT {', '.join(_COLUMNS)} FROM standing_orders"
+_ON_THE_WEEKDAY = """instr(weekdays, :weekday) AND coalesce(from_date, :date) <= :date
+    AND coalesce(until, :date) >= :date AND NOT instr(skip_dates, :date)"""
+_NOT_GIVEN = "id NOT IN (SELECT value FROM standing_days, json_each(standing_ids) WHERE date = :date)"
 
 
 def standing_orders(db: Database, ids: Iterable[str] | None = None) -> dict[str, StandingRow]:
@@ -40,29 +62,27 @@ def standing_orders(db: Database, ids: Iterable[str] | None = None) -> dict[str,
     return {row[0]: _standing(*row) for row in rows}
 
 
-def awaited_on(db: Database, date: str, weekday: str) -> list[StandingRow]:
-    """Those that are due, and that the date has not been given."""
-    rows = db.execute(f"{_SELECT} WHERE {_DUE} AND {_NOT_GIVEN}", {"date": date, "weekday": weekday})
+def with_day_choices(db: Database) -> list[StandingRow]:
+    rows = db.execute(f"{_SELECT} WHERE json_array_length(day_choices) > 1")
     return [_standing(*row) for row in rows]
 
 
-def count_due(db: Database, date: str, weekday: str, *, awaited: bool = False) -> int:
-    query = f"SELECT count(*) FROM standing_orders WHERE {_DUE} AND {_NOT_GIVEN if awaited else 1}"
-    return int(db.execute(query, {"date": date, "weekday": weekday}).fetchone()[0])
+def awaited_on(db: Database, date: str) -> list[StandingRow]:
+    """Those that are due, and that the date has not been given."""
+    query = f"{_SELECT} WHERE {_ON_THE_WEEKDAY} AND {_NOT_GIVEN}"
+    rows = (_standing(*row) for row in db.execute(query, {"date": date, "weekday": code_on(date)}))
+    return [row for row in rows if row.is_due(date)]
+
+
+def count_due(db: Database, date: str, *, awaited: bool = False) -> int:
+    query = f"""SELECT week_of, every_weeks, count(*) FROM standing_orders
+        WHERE {_ON_THE_WEEKDAY} AND {_NOT_GIVEN if awaited else 1} GROUP BY 1, 2"""
+    groups = db.execute(query, {"date": date, "weekday": code_on(date)})
+    return sum(count for week_of, every_weeks, count in groups if _is_its_week(week_of, every_weeks, date))
 
 
 def put_standing_orders(db: Database, rows: Iterable[StandingRow]) -> None:
-    values = (
-        (
-            row.id,
-            to_json(row.weekdays),
-            row.from_date,
-            row.until,
-            to_json(row.skip_dates),
-            order_text(row.order),
-        )
-        for row in rows
-    )
+    values = ((row.id, order_text(row.order), *recoded(row, _JSON_COLUMNS, to_json)[1:]) for row in rows)
     db.executemany(upsert("standing_orders", _COLUMNS, ("id",)), values)
 
 
@@ -83,6 +103,11 @@ def given_on(db: Database, date: str) -> set[str]:
     return set(json.loads(row[0])) if row else set()
 
 
+def given_between(db: Database, first: str, before: str) -> set[str]:
+    query = "SELECT DISTINCT value FROM standing_days, json_each(standing_ids) WHERE date >= ? AND date < ?"
+    return {name for (name,) in db.execute(query, (first, before))}
+
+
 def put_given(db: Database, date: str, standing_ids: Collection[str]) -> None:
     statement = upsert("standing_days", ("date", "standing_ids"), ("date",))
     db.execute(statement, (date, json.dumps(sorted(standing_ids), separators=(",", ":"))))
@@ -95,8 +120,6 @@ def dates_begun(db: Database, since: str) -> list[str]:
     return [row[0] for row in db.execute(query, {"since": since})]
 
 
-def _standing(
-    name: str, weekdays: str, from_date: str | None, until: str | None, skip_dates: str, fields: str
-) -> StandingRow:
+def _standing(name: str, fields: str, *calendar: Any) -> StandingRow:
     order = DeliveryRow("", name, **order_fields(fields))
-    return StandingRow(order, from_json(weekdays), from_date, until, from_json(skip_dates))
+    return StandingRow._make(recoded((order, *calendar), _JSON_COLUMNS, from_json))

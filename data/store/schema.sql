@@ -40,7 +40,9 @@ CREATE TABLE vehicles (
     end_lat REAL,
     end_lon REAL,
     zones TEXT NOT NULL DEFAULT '[]', -- JSON; none: it may go anywhere
-    sample INTEGER NOT NULL DEFAULT 0
+    sample INTEGER NOT NULL DEFAULT 0,
+    weekdays TEXT NOT NULL DEFAULT '[]', -- JSON, such as ["mon","wed"]; none: it works on any
+    weekday_shifts TEXT NOT NULL DEFAULT '[]' -- JSON [[weekday, start, end]]
 );
 
 -- A place is in a zone if it is in one of its polygons or has one of its postcodes.
@@ -106,7 +108,11 @@ CREATE TABLE orders (
     email TEXT,
     preferred_vehicle_id TEXT,
     part_of TEXT, -- the id of the order that was split, on each of its parts
-    standing_id TEXT -- the standing order that it is an occurrence of, which may have gone since
+    standing_id TEXT, -- the standing order that it is an occurrence of, which may have gone since
+    earliest_date TEXT, -- with this or the next, planning chooses its date
+    latest_date TEXT,
+    weekdays TEXT NOT NULL DEFAULT '[]', -- JSON, such as ["mon","wed"]; none: any
+    date_fixed INTEGER NOT NULL DEFAULT 0 -- a person chose its date
 ) WITHOUT ROWID;
 
 -- An order on one date, and how it stands or ended there. Other tables call a booking's id `delivery_id`.
@@ -136,6 +142,8 @@ CREATE TABLE bookings (
 
 CREATE INDEX orders_by_account ON orders (account, date) WHERE account IS NOT NULL;
 CREATE INDEX orders_by_depot ON orders (depot_id) WHERE depot_id IS NOT NULL;
+CREATE INDEX orders_by_range ON orders (coalesce(latest_date, '9999'))
+    WHERE coalesce(earliest_date, latest_date) IS NOT NULL;
 CREATE INDEX orders_pinned ON orders (pinned_vehicle_id) WHERE pinned_vehicle_id IS NOT NULL;
 CREATE INDEX bookings_by_date ON bookings (date); -- narrow, for counting
 CREATE INDEX bookings_by_id ON bookings (id);
@@ -171,7 +179,12 @@ CREATE TABLE standing_orders (
     from_date TEXT,
     until TEXT,
     skip_dates TEXT NOT NULL, -- JSON
-    fields TEXT NOT NULL -- JSON
+    fields TEXT NOT NULL, -- JSON
+    every_weeks INTEGER NOT NULL DEFAULT 1,
+    week_of TEXT, -- a date in one of the weeks in which it is due, if it is not due in all
+    day_choices TEXT NOT NULL DEFAULT '[]', -- JSON: the sets of weekdays of which `weekdays` is one
+    days_chosen INTEGER NOT NULL DEFAULT 0, -- by planning or by a person; until then they are provisional
+    by_weekday TEXT NOT NULL DEFAULT '[]' -- JSON [[weekday, [[field, value]]]]
 ) WITHOUT ROWID;
 
 -- The standing orders that a date has been given. It gets none of them again, whatever became of the copy.
@@ -477,7 +490,7 @@ CREATE TABLE hosts ( -- not undoable
 -- it works again when an undo brings its order back. A revoked one is kept, so that a restore cannot revive it.
 CREATE TABLE links ( -- not undoable
     key TEXT NOT NULL PRIMARY KEY,
-    date TEXT NOT NULL, -- of the route, or of the order when the link was issued
+    date TEXT NOT NULL, -- of the route, or that the order had when the link was last given out
     vehicle_id TEXT,
     driver TEXT,
     order_key TEXT,

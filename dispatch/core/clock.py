@@ -3,12 +3,14 @@
 import datetime
 import re
 from bisect import bisect_left
+from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
 DAY = 86_400
 DAYS_FROM_TODAY = {"yesterday": -1, "today": 0, "tomorrow": 1}
 
+_LONGEST_UNMARKED_SHIFT = 16 * 3600
 _CLOCK = re.compile(r"(\d\d?):([0-5]\d)(?::00)?(?: ?\+([0-9]))?", re.ASCII)
 
 
@@ -86,6 +88,12 @@ def days_after(date: str, days: int) -> str:
     return (datetime.date.fromisoformat(date) + datetime.timedelta(days)).isoformat()
 
 
+def dates_from(first: str, last: str) -> Iterator[str]:
+    start = datetime.date.fromisoformat(first)
+    later = (datetime.date.fromisoformat(last) - start).days
+    return ((start + datetime.timedelta(days)).isoformat() for days in range(later + 1))
+
+
 def end_after(start: int, end: int, longest: int) -> int:
     """The end of a span. One written before its start is on the next day, unless it looks like a swap."""
     if end >= start:
@@ -96,3 +104,9 @@ def end_after(start: int, end: int, longest: int) -> int:
             f"for the next day write {to_clock(end % DAY + (start // DAY + 1) * DAY)}"
         )
     return end + DAY
+
+
+def shift_end_after(start: int, end: int) -> int:
+    if start == end:
+        raise ValueError(f"ends when it starts; for 24 hours write {to_clock(end + DAY)}")
+    return end_after(start, end, _LONGEST_UNMARKED_SHIFT)

@@ -8,9 +8,11 @@ from data.day import plans
 from data.day.plans import PlanRow
 from data.records.deliveries import unfinished_dates
 from data.records.fleet import vehicles_on
-from dispatch.core.clock import DAY, DateClock, date_clock, days_after, midnight_of
+from dispatch.core.clock import DAY, DateClock, date_clock, dates_from, days_after, midnight_of
 from dispatch.core.desk import Desk
 from dispatch.core.settings import Settings
+from dispatch.core.validation import refusal
+from dispatch.core.weekdays import read_weekdays, weekday_of
 
 OVERRUN_S = 3 * 3600  # how long after it was due back a route without news still counts as out
 _NOON = 12
@@ -48,6 +50,19 @@ def in_progress(desk: Desk, date: str) -> bool:
 
 def date_is_closed(desk: Desk, date: str) -> bool:
     return bool((plan := plans.get_plan(desk.db, date)) and plan.closed)
+
+
+def is_day_off(desk: Desk, date: str) -> bool:
+    """Whether the `working_days` setting leaves out this date's weekday."""
+    said = desk.settings.working_days
+    return bool(said) and weekday_of(date) not in read_weekdays(said or "")
+
+
+def dates_until(first: str, last: str | None, most: int) -> list[str]:
+    """Return the dates of a period, or refuse the `until` that ends it."""
+    if not first <= (last := last or first) < days_after(first, most):
+        raise refusal({"until": f"should be {first} or later, for at most {most} days in all."})
+    return list(dates_from(first, last))
 
 
 def touch_open_dates(desk: Desk) -> None:

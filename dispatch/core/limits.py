@@ -4,6 +4,10 @@ from dispatch.core.errors import DispatchError
 
 PLAN_DELIVERIES = 15_000
 PLAN_VEHICLES = 1_000
+PERIOD_DAYS = 28
+PERIOD_ROUTES = 3_000  # the vehicles at work, summed over its days
+PERIOD_ORDER_DAYS = 150_000  # the days on which its orders may go, summed over the orders
+PERIOD_VISITS = 30_000  # the same, with an order counted once if nothing about it differs from day to day
 SAVED_RECORDS = 500_000
 IMPORT_BYTES = 50_000_000
 DOCUMENT_BYTES = 10_000_000

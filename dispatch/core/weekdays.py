@@ -3,14 +3,18 @@
 import datetime
 import re
 from collections.abc import Collection, Iterable, Mapping
-from typing import Annotated, NamedTuple
+from typing import Annotated, NamedTuple, TypeVar
 
 from pydantic import AfterValidator, BeforeValidator, Field, WithJsonSchema
 
+from data.records.weekdays import CODES as CODES
+from data.records.weekdays import code_on as code_on
+from data.records.weekdays import weekday_of as weekday_of
 from dispatch.core.arguments import listed
 
 NAMES = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
-CODES = tuple(name[:3] for name in NAMES)
+
+Value = TypeVar("Value")
 
 _WORD = re.compile(r"[^\s,;/|+&.()-]+|-")
 
@@ -71,14 +75,6 @@ def days_through(first: int, last: int) -> list[int]:
     return [(first + step) % 7 for step in range((last - first) % 7 + 1)]
 
 
-def weekday_of(date: str) -> int:
-    return datetime.date.fromisoformat(date).weekday()
-
-
-def code_on(date: str) -> str:
-    return CODES[weekday_of(date)]
-
-
 def codes_of(days: Iterable[int]) -> list[str]:
     return [CODES[day] for day in sorted(days)]
 
@@ -91,6 +87,38 @@ def shown_weekdays(codes: Iterable[str]) -> str:
     return f"{names[0]}-{names[-1]}" if in_a_row else ",".join(names)
 
 
+def shown_day_choices(choices: Iterable[Iterable[str]]) -> str:
+    """`Mon,Thu or Tue,Fri`."""
+    return " or ".join(map(shown_weekdays, choices))
+
+
+def shown_shifts(shifts: Mapping[str, str]) -> str:
+    """`Fri 07:00-15:00, Sat 08:00-12:00`."""
+    return ", ".join(f"{weekday.title()} {shift}" for weekday, shift in shifts.items())
+
+
+def day_in_words(date: str) -> str:
+    """`Thursday 7 January`."""
+    day = datetime.date.fromisoformat(date)
+    return f"{day:%A} {day.day} {day:%B}"
+
+
+def for_each_weekday(given: Mapping[str, Value]) -> dict[str, Value]:
+    """Spell out a mapping whose keys name weekdays, such as `Sat` or `Mon-Thu`, with a code for each key."""
+    pairs = [(day, value) for days, value in given.items() for day in read_weekdays(days)]
+    if len(by_day := dict(pairs)) < len(pairs):
+        raise ValueError("should name each weekday once")
+    return {CODES[day]: by_day[day] for day in sorted(by_day)}
+
+
+def _split_choices(given: object) -> object:
+    return re.split(r"(?i)\s+or\s+|;", given) if isinstance(given, str) else given
+
+
+def _distinct_choices(choices: list[list[str]]) -> list[list[str]]:
+    return [list(each) for each in dict.fromkeys(map(tuple, choices))]
+
+
 def _codes(texts: list[str]) -> list[str]:
     return codes_of(read_weekdays(",".join(texts)))
 
@@ -101,4 +129,7 @@ Weekdays = Annotated[
     BeforeValidator(listed),
     AfterValidator(_codes),
     WithJsonSchema({"type": "array", "items": {"type": "string", "enum": list(CODES)}}),
+]
+DayChoices = Annotated[
+    list[Weekdays], Field(max_length=35), BeforeValidator(_split_choices), AfterValidator(_distinct_choices)
 ]

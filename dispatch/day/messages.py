@@ -56,6 +56,10 @@ class Say(Messages):
         "{vehicle_id} is out of service on {date}.",
         Next("put it back", "return_vehicle_to_service"),
     )
+    NOT_ON_THE_ROTA = (
+        "{vehicle_id} does not work on the weekday of {date}.",
+        Next("make it available for that date", "save_vehicles"),
+    )
     LOCKED = "Route {route_id} is locked.", Next("unlock it", "pin_deliveries", {"pinned": False})
     ABOARD = (
         "{delivery_id} is aboard {vehicle_id}, which has left, so it stays on that route unless it fails "

@@ -207,7 +207,8 @@ class _Records:
         off = {
             day.vehicle_id for day in vehicle_days(self._db, self._date).values() if day.active is not None
         }
-        return {row.id for row in all_vehicles(self._db).values() if not row.active or row.id in off} - broken
+        on_rota = (row for row in all_vehicles(self._db).values() if row.is_on_rota(self._date))
+        return {row.id for row in on_rota if not row.active or row.id in off} - broken
 
     def travel(self, points: list[Point], day: Day) -> "Travel":
         planned, here = day.plan.distance_source, self._distance_source

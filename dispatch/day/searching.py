@@ -1,7 +1,8 @@
-"""Running the solver on a day: its progress, its share of the time, and the routes that drivers know."""
+"""Running the solver on a day or a period: its progress, its time, and the routes that drivers know."""
 
 import math
 import time
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any
@@ -11,10 +12,12 @@ from dispatch.core.errors import DispatchError
 from dispatch.day.messages import Say
 from dispatch.day.planning.open_problem import OpenProblem
 from dispatch.day.planning.stability import keep_announced_routes
-from solver.budget import Budget, Progress
+from dispatch.records.fixed_dates import is_announced
+from solver.budget import Budget, Progress, Watch
 from solver.engine_choice import EngineError, engine_for, must_wait
 from solver.model.problem import Route
 from solver.model.travel import fetched
+from solver.period import OneDay, Period
 from solver.solve import Solution, solve
 
 _COMPILING = "Compiling the search, once"
@@ -25,14 +28,43 @@ _LEAST_S = 0.1  # added to either, so that a small day is complete
 
 
 def search(
-    desk: Desk, remaining: OpenProblem, seconds: float, start: list[Route] | None = None, **options: Any
-) -> tuple[list[Route], Solution]:
-    """`start` stands in for the routes of a day that has none yet."""
-    day, problem = remaining.day, remaining.problem
+    desk: Desk,
+    days: Sequence[OpenProblem],
+    period: Period | OneDay,
+    seconds: float,
+    start: Sequence[list[Route]],
+    **options: Any,
+) -> tuple[list[list[Route]], Solution]:
+    """Return the routes of each day. `start` has their routes, or what stands in for those they lack."""
+    problem, watch = period.problem, _watcher(desk, days)
     if not problem.deliveries:
-        return remaining.routes, Solution([], [], options["engine"])
-    barred = len(day.waiting()) - len(remaining.offered)
-    driven = sum(stop.distance_m for route in remaining.stored for stop in route.passed)
+        return [day.routes for day in days], Solution([], [], options["engine"])
+    desk.progress(0.0, "Searching")
+    known = (is_announced(route.row, day.day.issues) and route.exists for day in days for route in day.stored)
+    announced = {vehicle for vehicle, is_known in enumerate(known) if is_known}
+    try:
+        if not announced:
+            solution = solve(problem, period.joined(start), seconds=seconds, watch=watch, **options)
+            return period.by_day([timed.route for timed in solution.schedules]), solution
+        problem = replace(problem, travel=fetched(problem.travel, problem.places, desk.check_cancelled))
+        budget, present = budget_beside(desk, _COMPLETING_SHARE * seconds), period.joined(start)
+        current = solve(problem, present, seconds=budget.seconds, iterations=0, watch=budget.watch)
+        seconds -= time.perf_counter() - budget.started
+        completed = [timed.route for timed in current.schedules]
+        solution = solve(problem, completed, seconds=seconds, watch=watch, **options)
+    except EngineError as error:
+        raise DispatchError(Say.NO_ENGINE(cause=str(error))) from error
+    budget = budget_beside(desk, AFTERWARDS_SHARE * seconds)
+    routes = keep_announced_routes(problem, current.schedules, solution.schedules, announced, budget)
+    return period.by_day(routes), solution
+
+
+def _watcher(desk: Desk, days: Sequence[OpenProblem]) -> Watch:
+    """Show the search's progress, with the distance and the unassigned orders outside its problem."""
+    barred = sum(
+        len({row.id for row in each.day.waiting()}.difference(each.index, each.day.can_wait)) for each in days
+    )
+    driven = sum(stop.distance_m for day in days for route in day.stored for stop in route.passed)
     waited = 0.0  # the part of the progress that went on compiling
 
     def watch(progress: Progress) -> bool | None:
@@ -47,26 +79,7 @@ def search(
             text = Say.SEARCHING(km=(driven + progress.distance) / 1000, unassigned=unserved)
         return desk.progress(waited + (1 - waited) * progress.fraction, text)
 
-    desk.progress(0.0, "Searching")
-    announced = {
-        vehicle
-        for vehicle, route in enumerate(remaining.stored)
-        if route.left or (route.stops and day.issues.get(route.vehicle_id, 0) > route.row.void_issue)
-    }
-    try:
-        if not announced:
-            solution = solve(problem, start or remaining.routes, seconds=seconds, watch=watch, **options)
-            return [timed.route for timed in solution.schedules], solution
-        problem = replace(problem, travel=fetched(problem.travel, problem.places, desk.check_cancelled))
-        budget = budget_beside(desk, _COMPLETING_SHARE * seconds)
-        current = solve(problem, remaining.routes, seconds=budget.seconds, iterations=0, watch=budget.watch)
-        seconds -= time.perf_counter() - budget.started
-        start = [timed.route for timed in current.schedules]
-        solution = solve(problem, start, seconds=seconds, watch=watch, **options)
-    except EngineError as error:
-        raise DispatchError(Say.NO_ENGINE(cause=str(error))) from error
-    budget = budget_beside(desk, AFTERWARDS_SHARE * seconds)
-    return keep_announced_routes(problem, current.schedules, solution.schedules, announced, budget), solution
+    return watch
 
 
 def await_search(desk: Desk, until: float) -> None:

@@ -34,15 +34,15 @@ class Habits(NamedTuple):
 NO_HABITS = Habits({}, set(), {})
 
 
-def habits_of(desk: Desk, day: Day) -> Habits:
-    """For a day that is wholly loaded. A `preferred_vehicle_id` outranks what was learned."""
+def habits_of(desk: Desk, day: Day, before: str) -> Habits:
+    """For a wholly loaded day, from the dates before that one. A `preferred_vehicle_id` outranks them."""
     working = {vehicle_id: day.vehicles[vehicle_id] for vehicle_id in day.working()}
     rows = [row for row in day.deliveries.values() if row.unfinished and row.located]
     visits: dict[Door, list[_Taker]] = {_door(row): [] for row in rows}
     as_today = recogniser(visits)
     like_day: Rounds = {}
     best, read, overbooked, tried = 0, 0, _overbooked(day, rows), set()
-    for date in _recent_dates(desk, day.date):
+    for date in _recent_dates(desk, day.date, before):
         rounds = {
             who: [door and as_today(door) for door in doors]
             for who, doors in rounds_on(desk.db, date).items()
@@ -93,16 +93,16 @@ def has_regulars(desk: Desk, date: str) -> bool:
         day = load_day(desk, date, todays_records=True)
         day.load_all()
         add_standing_orders(desk, day)
-        return bool(habits_of(desk, day).vehicles)
+        return bool(habits_of(desk, day, date).vehicles)
 
 
 def _door(row: DeliveryRow) -> Door:
     return row.lat or 0.0, row.lon or 0.0, row.customer or "", row.address
 
 
-def _recent_dates(desk: Desk, date: str) -> list[str]:
+def _recent_dates(desk: Desk, date: str, before: str) -> list[str]:
     """The latest first. The last one of the same weekday is among the first three, so it is always read."""
-    dates = dates_planned(desk.db, days_after(date, -RECENT_DAYS), date)
+    dates = dates_planned(desk.db, days_after(before, -RECENT_DAYS), before)
     same_weekday = [each for each in dates if weekday_of(each) == weekday_of(date)]
     return list(dict.fromkeys([*dates[:2], *same_weekday[:1], *dates]))
 
@@ -139,7 +139,8 @@ def start_like_the_last(remaining: OpenProblem, habits: Habits) -> list[Route]:
         order = problem.deliveries[index]
         if order.preferred is None or order.pickup or order.vehicle not in (None, order.preferred):
             continue
-        if order.source in (None, problem.vehicles[order.preferred].depot):
+        has_its_date = remaining.ids[index] not in remaining.day.can_wait
+        if has_its_date and order.source in (None, problem.vehicles[order.preferred].depot):
             waiting[order.preferred, _door(remaining.day.deliveries[remaining.ids[index]])].append(index)
     routes = []
     for vehicle, vehicle_id in enumerate(remaining.vehicle_ids):

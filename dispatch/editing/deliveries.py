@@ -1,6 +1,7 @@
 """`save_deliveries`."""
 
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Callable, Iterator
 
 from data.records.deliveries import put_deliveries
 from data.records.fields import Field
@@ -14,16 +15,18 @@ from dispatch.core.tools import tool
 from dispatch.core.validation import refusal
 from dispatch.day.following import follow_edits, make_way
 from dispatch.editing.outcome import Saved, summary_of
-from dispatch.editing.targets import date_for, stored_under, targets_of
+from dispatch.editing.targets import stored_under, targets_of, with_dates
 from dispatch.records.delivery_rows import Edit
 from dispatch.records.fields.differences import Difference, differences
 from dispatch.records.fields.merging import Records, convert_all, refuse_repeats
 from dispatch.records.locations import locate_edits, remember_places
 from dispatch.records.models import DeliveryInput
 from dispatch.records.order_edits import Key, edits_of
+from dispatch.week.bookings import reschedule
 from dispatch.week.calendar import next_working_day
 from dispatch.week.messages import Say
 from dispatch.week.moving import move_to_date
+from dispatch.week.ranges import FirstDays, is_newly_outside
 
 _NEW_IDS_LISTED = 200
 _TOLD_FIELDS = {"status": Field("choice", "Status", name="status"), **ORDER_DECLARATIONS}
@@ -40,13 +43,13 @@ def save_deliveries(
 ) -> Saved:
     """Add orders, or update the fields given, by date and id. Re-times their routes. New ones wait for
     plan_routes or commit_insertion, and replace their date's sample deliveries. A standing order's id edits
-    that one date of it.
+    that one date of it. One with a range needs no date.
 
     Args:
         date: For those that give none
     """
     with desk.write(dry_run=dry_run) as change:
-        dates = convert_all("deliveries", deliveries, lambda delivery: date_for(desk, delivery, date))
+        deliveries, dates = with_dates(desk, deliveries, date)
         if expected_revision is not None:
             if len(set(dates)) > 1:
                 raise refusal(
@@ -56,13 +59,21 @@ def save_deliveries(
                 desk.expect_revision(each_date, expected_revision)
         keys, notes = targets_of(desk, deliveries, dates)
         saved = store_deliveries(desk, deliveries, keys)
-        saved.notes += notes
+        saved.notes += notes + _move_to_fixed_dates(desk, deliveries, keys, date, saved)
         change.summary = saved.summary
         return saved
 
 
-def store_deliveries(desk: Desk, deliveries: list[DeliveryInput], keys: list[Key]) -> Saved:
-    """Lay each delivery over the order with its key. The caller has made sure that it is that order."""
+def store_deliveries(
+    desk: Desk,
+    deliveries: list[DeliveryInput],
+    keys: list[Key],
+    once_stored: Callable[[], None] = lambda: None,
+) -> Saved:
+    """Lay each delivery over the order with its key. The caller has made sure that it is that order.
+
+    `once_stored` is called while each still has its key, which its range of dates may then change.
+    """
     with desk.write() as change:
         refuse_repeats("deliveries", keys)
         stored = stored_under(desk, keys)
@@ -80,7 +91,10 @@ def store_deliveries(desk: Desk, deliveries: list[DeliveryInput], keys: list[Key
             deliveries=[(edit.new.date, edit.new.id) for edit in changed if edit.old],
             affects_timing=any(edit.affects_timing for edit in changed),
         )
-        passed_on = _pass_on_from_closed_dates(desk, [edit.new for edit in changed if not edit.old], notes)
+        once_stored()
+        passed_on = _keep_in_range(desk, edits, notes)
+        new = [edit.new for edit in changed if not edit.old and edit.new[:2] not in passed_on]
+        passed_on |= _pass_on_from_closed_dates(desk, new, notes)
         if dates := {passed_on.get((edit.new.date, edit.new.id), edit.new.date) for edit in changed}:
             change.summary += f" on {some(sorted(dates), 3)}"
         saved = Saved.of(change, len(deliveries), added, updated, plans, notes)
@@ -97,6 +111,35 @@ def _differences(edits: list[Edit]) -> Iterator[Difference]:
     for edit in edits:
         if edit.old:
             yield from differences(_TOLD_FIELDS.values(), edit.old, edit.new, edit.new.date)
+
+
+def _keep_in_range(desk: Desk, edits: list[Edit], notes: list[str]) -> dict[Key, str]:
+    """Move the orders whose new range does not allow their date. Return the date that each has got."""
+    found = zip(edits, convert_all("deliveries", edits, FirstDays(desk).new_date), strict=True)
+    dates = {(edit.new.date, edit.new.id): date for edit, date in found if date}
+    rows = stored_under(desk, list(dates))
+    moved = reschedule(desk, [(rows[key], date) for key, date in dates.items()])
+    edited = {edit.new[:2] for edit in edits if edit.old}
+    if named := [f"{new.id} ({new.date})" for old, new in moved if old[:2] in edited]:
+        notes.append(Say.RESCHEDULED(ids=some(named, 5)))
+    if kept := [edit.new.id for edit in edits if edit.new[:2] not in dates and is_newly_outside(edit)]:
+        notes.append(Say.FIXED_OUTSIDE(ids=some(kept)))
+    return dates
+
+
+def _move_to_fixed_dates(
+    desk: Desk, deliveries: list[DeliveryInput], keys: list[Key], default: str | None, saved: Saved
+) -> list[Message]:
+    """Move the flexible orders that were fixed to another date than the one that planning had chosen."""
+    moves, notes = defaultdict(list), []
+    for delivery, (date, name) in zip(deliveries, keys, strict=True):
+        if delivery.date_fixed and (to_date := delivery.date or default) and to_date != date:
+            moves[date, to_date].append(name)
+    for (date, to_date), ids in moves.items():
+        with desk.write() as write:
+            saved.affected_plans.append(moved := move_to_date(desk, write, date, ids, to_date))
+        notes.append(Message(f"{moved.summary}."))
+    return notes
 
 
 def _pass_on_from_closed_dates(desk: Desk, added: list[DeliveryRow], notes: list[str]) -> dict[Key, str]:

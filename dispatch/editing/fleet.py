@@ -24,12 +24,13 @@ from data.records.fleet import (
 from data.records.sample import sample_dates
 from data.records.zones import all_zones
 from dispatch.core.arguments import FURTHER_DIMENSIONS
-from dispatch.core.clock import DAY, end_after, to_clock, to_seconds
+from dispatch.core.clock import DAY, shift_end_after, to_clock, to_seconds
 from dispatch.core.dates import touch_open_dates
 from dispatch.core.desk import Desk
 from dispatch.core.errors import some, suggestion
 from dispatch.core.messages import Message, Next
 from dispatch.core.tools import tool
+from dispatch.core.weekdays import shown_weekdays
 from dispatch.day.following import follow_edits
 from dispatch.editing.outcome import Saved, summary_of
 from dispatch.places.coordinates import Point
@@ -47,7 +48,6 @@ from dispatch.records.fields.merging import (
 )
 from dispatch.records.models import DepotInput, Vehicle, VehicleInput
 
-_LONGEST_UNMARKED_SHIFT = 16 * 3600
 _UNPLANNED = {name for name, field in VEHICLE_DECLARATIONS.items() if not field.planned}
 
 
@@ -121,11 +121,9 @@ def _depot_row(
     return row
 
 
-def shift_end_after(start: int, end: int) -> int:
-    if start == end:
-        raise FieldError("shift_end", f"is the shift's start. For 24 hours write {to_clock(end + DAY)}.")
+def checked_shift_end(start: int, end: int) -> int:
     try:
-        return end_after(start, end, _LONGEST_UNMARKED_SHIFT)
+        return shift_end_after(start, end)
     except ValueError as error:
         raise FieldError("shift_end", f"the shift {error}.") from None
 
@@ -172,7 +170,7 @@ class _Fleet:
         check_depot(columns["depot_id"], self.depots)
         if vehicle.shift_start and not vehicle.shift_end:
             columns["shift_end"] = _same_clock_end(columns["shift_start"], columns["shift_end"])
-        columns["shift_end"] = shift_end_after(columns["shift_start"], columns["shift_end"])
+        columns["shift_end"] = checked_shift_end(columns["shift_start"], columns["shift_end"])
         row = _with_break_in_shift(VehicleRow(**columns), vehicle)
         self._check(row, vehicle)
         if row != stored:
@@ -187,6 +185,10 @@ class _Fleet:
         depot = self.depots[row.depot_id]
         for zone_id in sorted(set(given.zones or ()) - self.zones.keys()):
             raise FieldError("zones", f"there is no zone '{zone_id}'. {suggestion(zone_id, self.zones)}")
+        for weekday in given.weekday_shifts or ():
+            if row.weekdays and weekday not in row.weekdays:
+                cause = f"has a shift for {weekday.title()}, and it works on {shown_weekdays(row.weekdays)}."
+                raise FieldError("weekday_shifts", cause)
         for prefix in ("start_", "end_"):
             lat, lon = getattr(row, f"{prefix}lat"), getattr(row, f"{prefix}lon")
             check_point(lat, lon, prefix)
@@ -207,18 +209,19 @@ class _Fleet:
         for name in given:
             if given[name] != getattr(usual, name) and given[name] not in (None, ()):
                 raise FieldError(name, "cannot differ for one date. Save it without `date`.")
+        usual = usual.by_rota(date)
         stored = vehicle_days(self.desk.db, date).get(vehicle.id, VehicleDay(date, vehicle.id))
         day = stored._replace(**daily)
         if day.shift_start is not None or day.shift_end is not None:
             start = usual.shift_start if day.shift_start is None else day.shift_start
             end = _same_clock_end(start, usual.shift_end) if day.shift_end is None else day.shift_end
-            day = day._replace(shift_start=start, shift_end=shift_end_after(start, end))
+            day = day._replace(shift_start=start, shift_end=checked_shift_end(start, end))
         if day != stored:
             put_vehicle_day(self.desk.db, day)
             before, after = usual._replace(**stored.differences), usual._replace(**day.differences)
             self.differences += differences(VEHICLE_DECLARATIONS.values(), before, after, date)
             if usual.sample and date not in sample_dates(self.desk.db):
-                self.vehicles[usual.id] = usual._replace(sample=False)
+                self.vehicles[usual.id] = self.vehicles[usual.id]._replace(sample=False)
                 put_vehicles(self.desk.db, [self.vehicles[usual.id]])
         if vehicle.active:
             self._note_outage(vehicle.id, date)

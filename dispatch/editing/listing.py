@@ -1,6 +1,5 @@
 """`list_deliveries` and `list_vehicles`, and the dates that have work."""
 
-import datetime
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 from operator import itemgetter
@@ -22,7 +21,7 @@ from data.records.standing import StandingRow
 from data.records.zones import all_zones
 from dispatch.core.arguments import Count, Date, Id, Positive, Text
 from dispatch.core.clock import days_after
-from dispatch.core.dates import settings_on
+from dispatch.core.dates import dates_until, settings_on
 from dispatch.core.desk import Desk
 from dispatch.core.errors import some, unknown
 from dispatch.core.messages import Message, Next
@@ -34,6 +33,7 @@ from dispatch.day.views.present import gone_in_transit, placed_now, present_of
 from dispatch.learning.plan_estimates import kept_estimates, minutes_at_door
 from dispatch.places.folding import fold
 from dispatch.records.earlier_attempts import earlier_attempts
+from dispatch.records.fixed_dates import fixed_on
 from dispatch.records.models import Delivery, Depot, Vehicle, Zone
 from dispatch.records.occurrences import what_is_lacking
 from dispatch.records.standing import found_standing_orders, standing_fields
@@ -204,10 +204,15 @@ def described(desk: Desk, date: str, rows: Iterable[DeliveryRow]) -> Iterator[De
     plan, routes = get_plan(desk.db, date), routes_on(desk.db, date)
     present, settings = present_of(desk, date, plan), settings_on(desk, date, plan)
     estimates, rows = kept_estimates(desk, plan), list(rows)
-    history = earlier_attempts(desk, rows)
+    history, fixed = (
+        earlier_attempts(desk, rows),
+        fixed_on(desk, date, [row for row in rows if row.has_range]),
+    )
     for row, stops in placed_now(desk, present, routes, rows):
         delivery = Delivery.of(row, minutes_at_door(row, estimates, settings), present.clock.date, stops)
         delivery.earlier_attempts = history.get(row.id)
+        if row.id in fixed:
+            delivery.date_fixed = True
         if delivery.vehicle_id:
             delivery.driver = routes[delivery.vehicle_id].vehicle.driver
         yield delivery
@@ -230,9 +235,7 @@ def nearest_work_date(desk: Desk) -> str:
 
 
 def _check(desk: Desk, wanted: Wanted, fields: list[str]) -> None:
-    days = (datetime.date.fromisoformat(wanted.last) - datetime.date.fromisoformat(wanted.first)).days + 1
-    if not 1 <= days <= MOST_DAYS:
-        raise refusal({"until": f"should be {wanted.first} or later, for at most {MOST_DAYS} days in all."})
+    dates_until(wanted.first, wanted.last, MOST_DAYS)
     if wanted.vehicle_id and wanted.vehicle_id not in (vehicles := all_vehicles(desk.db)):
         raise unknown("vehicle", wanted.vehicle_id, vehicles, "vehicle_id")
     for name in fields:

@@ -1,40 +1,35 @@
 """`save_standing_orders`, and removing them."""
 
 from itertools import count
-from typing import Any
 
 from data.records import standing
-from data.records.orders import DeliveryRow
 from data.records.sample import sample_dates
 from data.records.standing import StandingRow
 from dispatch.core.desk import Desk
 from dispatch.core.errors import some, unknown
 from dispatch.core.messages import Message
 from dispatch.core.tools import tool
-from dispatch.core.weekdays import code_on
 from dispatch.day.following import make_way
-from dispatch.editing.occurrences import follow_standing_orders
 from dispatch.editing.outcome import Saved, summary_of
+from dispatch.editing.standing_calendar import merged_calendar, with_weekday_fields
 from dispatch.records.delivery_rows import Edit
 from dispatch.records.fields.merging import (
-    FieldError,
     Records,
     convert_all,
     faults_under,
     notes_on_ignored,
     refuse_repeats,
 )
-from dispatch.records.identity import refuse_replacement
 from dispatch.records.locations import locate_edits, remember_places
 from dispatch.records.messages import Say
 from dispatch.records.order_edits import edits_of
 from dispatch.records.standing import (
-    CALENDAR,
-    OF_ONE_DATE,
     STANDING_DECLARATIONS,
     StandingOrderInput,
     standing_differences,
 )
+from dispatch.week.occurrences import follow_standing_orders
+from dispatch.week.rhythms import with_rhythms
 
 
 # Not idempotent: an order without an id is added each time.
@@ -51,22 +46,22 @@ def save_standing_orders(desk: Desk, orders: Records[StandingOrderInput], dry_ru
         ids = _ids(orders, stored)
         refuse_repeats("orders", ids)
         pairs = zip(orders, map(stored.get, ids), strict=True)
-        calendars = convert_all("orders", pairs, lambda pair: _calendar(*pair))
+        calendars = convert_all("orders", pairs, lambda pair: merged_calendar(*pair))
         remarks = notes_on_ignored(orders)
         edits = _edits(desk, orders, ids, stored, remarks)
         rows = [calendar._replace(order=edit.new) for calendar, edit in zip(calendars, edits, strict=True)]
+        rows = _completed(desk, orders, rows, stored)
         changed = {row.id: row for row in rows if row != stored.get(row.id)}
         standing.put_standing_orders(desk.db, changed.values())
         remember_places(desk, [edit for edit in edits if edit.new != edit.old])
 
-        due = (
-            day
-            for day in sample_dates(desk.db)
-            if any(row.is_due(day, code_on(day)) for row in changed.values())
-        )
+        due = (day for day in sample_dates(desk.db) if any(row.is_due(day) for row in changed.values()))
         notes = make_way(desk, due)
         if lost := [row.id for row in changed.values() if not row.order.located]:
             notes.append(Say.NOT_LOCATED(ids=some(lost)))
+        weeks = zip(rows, calendars, strict=True)
+        if first := [f"{row.id} on {row.week_of}" for row, given in weeks if row.week_of != given.week_of]:
+            notes.append(Say.FIRST_VISITS(visits=some(first, 5)))
         remarks = [each for each in remarks if Message.of(each).code != "no_location"]  # said just above
         before = {name: stored[name] for name in changed if name in stored}
         plans = follow_standing_orders(desk, before, changed, notes)
@@ -96,30 +91,19 @@ def _ids(orders: list[StandingOrderInput], stored: dict[str, StandingRow]) -> li
     return [order.id or next(free) for order in orders]
 
 
-def _calendar(given: StandingOrderInput, stored: StandingRow | None) -> StandingRow:
-    for name in OF_ONE_DATE:
-        if getattr(given, name):
-            raise FieldError(name, "is for the order of one date. A standing order has weekdays.")
-    refuse_replacement(stored.order if stored else None, given)
-    fields: dict[str, Any] = {
-        name: getattr(given, name) for name in CALENDAR if name in given.model_fields_set
-    }
-    fields["skip_dates"] = _skip_dates(given, stored.skip_dates if stored else ())
-    row = (stored or StandingRow(DeliveryRow("", "")))._replace(**fields)
-    if not row.weekdays:
-        raise FieldError("weekdays", "is required, such as Mon,Wed,Fri.")
-    if row.from_date and row.until and row.until < row.from_date:
-        raise FieldError("until", f"is {row.until}, before the first date, {row.from_date}.")
-    return row._replace(weekdays=tuple(row.weekdays))
-
-
-def _skip_dates(given: StandingOrderInput, stored: tuple[str, ...]) -> tuple[str, ...]:
-    """Return the stored dates with those given, unless the field is cleared, and without the unskipped."""
-    cleared = "skip_dates" in given.model_fields_set and given.skip_dates is None
-    added, removed = set(given.skip_dates or ()), set(given.unskip_dates or ())
-    if both := added & removed:
-        raise FieldError("unskip_dates", f"has {min(both)}, which is also given in skip_dates.")
-    return () if cleared else tuple(sorted(added.union(stored) - removed))
+def _completed(
+    desk: Desk,
+    orders: list[StandingOrderInput],
+    rows: list[StandingRow],
+    stored: dict[str, StandingRow],
+) -> list[StandingRow]:
+    """Return the rows with their fields by weekday, and with the days and weeks that were left open."""
+    rows = convert_all(
+        "orders", range(len(rows)), lambda at: with_weekday_fields(desk, orders[at], rows[at], f"orders.{at}")
+    )
+    saved = {row.id for row in rows}
+    others = [row for row in stored.values() if row.id not in saved and (row.until or "9999") >= desk.today()]
+    return with_rhythms(desk, rows, others)
 
 
 def _edits(

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
-from data.records.deliveries import bookings_of, deliveries_on, deliveries_with_id
+from data.records.deliveries import bookings_of, deliveries_on, deliveries_with_id, orders_with_ranges
 from data.records.orders import DeliveryRow
 from data.records.standing import standing_orders
 from dispatch.core.desk import Desk
@@ -15,14 +15,52 @@ from dispatch.records.models import DeliveryInput
 from dispatch.records.occurrences import awaited_among, book_occurrences
 from dispatch.records.order_edits import Key, edits_of, keys_of
 from dispatch.week.messages import Say
+from dispatch.week.ranges import FirstDays, as_order, flexible_twin
 
 
-def date_for(desk: Desk, delivery: DeliveryInput, default: str | None) -> str:
-    """Return the date that was given, or else that of the one open order with this id."""
-    if date := delivery.date or default:
+def with_dates(
+    desk: Desk, deliveries: list[DeliveryInput], default: str | None
+) -> tuple[list[DeliveryInput], list[str]]:
+    """Return the orders, and the date under which each is to be looked for, and saved if it is new.
+
+    One that planning has moved to another day is found there, with the id that it has there.
+    """
+    first_days, namesakes = FirstDays(desk), defaultdict(list)
+    for row in orders_with_ranges(desk.db, [each.id for each in deliveries if each.id]):
+        namesakes[row.own_id or row.id].append(row)
+
+    def with_date(delivery: DeliveryInput) -> tuple[DeliveryInput, str]:
+        date, has_span = delivery.date or default, delivery.earliest_date or delivery.latest_date
+        if delivery.id and (twin := flexible_twin(delivery, date, namesakes[delivery.id])):
+            at_date = deliveries_on(desk.db, date, [delivery.id]) if date else []
+            if all(likeness(row._asdict(), vars(delivery)) < Likeness.SAME for row in at_date):
+                return delivery.model_copy(update={"id": twin.id}), twin.date
+        if has_span and (date or delivery.address or delivery.lat is not None or not delivery.id):
+            return delivery, _date_in_range(desk, first_days, delivery, date)
+        return delivery, date or _date_of_open_order(desk, first_days, delivery)
+
+    found = convert_all("deliveries", deliveries, with_date)
+    return [delivery for delivery, _ in found], [date for _, date in found]
+
+
+def _date_in_range(desk: Desk, first_days: FirstDays, delivery: DeliveryInput, date: str | None) -> str:
+    """The date that was given counts if the order is stored there, or is fixed to it."""
+    order = as_order(delivery)
+    is_stored = date and delivery.id and deliveries_on(desk.db, date, [delivery.id])
+    if date and (is_stored or delivery.date_fixed or delivery.status not in (None, "pending")):
         return date
+    if delivery.date and not order.may_go_on(delivery.date):
+        raise FieldError("date", f"is {delivery.date}, which the order's range and weekdays do not allow.")
+    if delivery.date_fixed:
+        raise FieldError("date", "is required, since date_fixed is given.")
+    return first_days.date_for(order, date)
+
+
+def _date_of_open_order(desk: Desk, first_days: FirstDays, delivery: DeliveryInput) -> str:
     rows = deliveries_with_id(desk.db, delivery.id) if delivery.id else []
     dates = [row.date for row in rows if row.unfinished]
+    if not dates and (delivery.earliest_date or delivery.latest_date):
+        return _date_in_range(desk, first_days, delivery, None)
     if len(dates) != 1:
         raise FieldError("date", f"is required: this id is on {some(dates)}." if dates else "is required.")
     return dates[0]

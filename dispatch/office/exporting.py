@@ -1,4 +1,4 @@
-"""`export_day`: a day's plan and results for other programs."""
+"""`export_day`: the plan and the results of a day or a period, for other programs."""
 
 import datetime
 import io
@@ -13,8 +13,10 @@ from data.records.deliveries import deliveries_on
 from data.records.orders import ORDER_DECLARATIONS, DeliveryRow
 from dispatch.core.arguments import Date, Result, Text
 from dispatch.core.clock import to_clock
+from dispatch.core.dates import dates_until
 from dispatch.core.desk import Desk
 from dispatch.core.errors import DispatchError
+from dispatch.core.limits import PERIOD_DAYS
 from dispatch.core.tools import tool
 from dispatch.core.validation import refusal
 from dispatch.core.wording import counted
@@ -60,11 +62,14 @@ class Exported(Result):
 
 
 @tool("Export a day", writes=True, idempotent=True, open_world=True)
-def export_day(desk: Desk, date: Date, format: Format | None = None, path: Text | None = None) -> Exported:
+def export_day(
+    desk: Desk, date: Date, format: Format | None = None, path: Text | None = None, until: Date | None = None
+) -> Exported:
     """Write every order of a date, with its route, ETA and outcome, to a file.
 
     Args:
         path: A name in the export folder
+        until: Export every date up to this one
     """
     named = _SUFFIXES.get(Path(path or "").suffix.lower())
     format = format or named or "csv"
@@ -72,12 +77,17 @@ def export_day(desk: Desk, date: Date, format: Format | None = None, path: Text 
     if path and named != format and (named or not desk.dispatcher):
         raise refusal({"path": f"should end in .{format}, as the file's format is {format}."})
     with desk.read():
-        reading = Reading(desk, date)
-        plan, rows, currency = reading.plan(), reading.rows, desk.settings.currency
-        deliveries = list(_deliveries(desk, plan, reading))
+        readings = [Reading(desk, each) for each in dates_until(date, until, PERIOD_DAYS)]
+        days, currency = [(reading.plan(), reading) for reading in readings], desk.settings.currency
+        deliveries = [record for plan, reading in days for record in _deliveries(desk, plan, reading)]
     if not deliveries:
-        raise DispatchError(f"There are no deliveries on {date} to export.")
-    routes = [_route(route, rows[route.vehicle_id], plan, currency) for route in plan.routes]
+        when = f"from {date} to {until}" if until else f"on {date}"
+        raise DispatchError(f"There are no deliveries {when} to export.")
+    routes = [
+        _route(route, reading.rows[route.vehicle_id], plan, currency)
+        for plan, reading in days
+        for route in plan.routes
+    ]
     notes: list[str] = []
     if format == "csv":
         content = csv_text(rows_of(deliveries, _ORDER)).encode("utf-8-sig")
@@ -86,8 +96,8 @@ def export_day(desk: Desk, date: Date, format: Format | None = None, path: Text 
             {"Deliveries": list(rows_of(deliveries, _ORDER)), "Routes": list(rows_of(routes))}
         )
     else:
-        content, notes = _geojson(desk, plan, reading, deliveries, routes)
-    file = write_file(desk, path or f"{date}-plan.{format}", content)
+        content, notes = _geojson(desk, days, deliveries, routes)
+    file = write_file(desk, path or export_name(date, until, format), content)
     summary = f"Wrote {counted(len(deliveries), 'delivery')} on {counted(len(routes), 'route')} to {file}"
     return Exported(
         summary=summary,
@@ -97,6 +107,10 @@ def export_day(desk: Desk, date: Date, format: Format | None = None, path: Text 
         routes=len(routes),
         notes=notes,
     )
+
+
+def export_name(date: str, until: str | None, format: str) -> str:
+    return f"{date}-to-{until}-plan.{format}" if until else f"{date}-plan.{format}"
 
 
 def _deliveries(desk: Desk, plan: Plan, reading: Reading) -> Iterator[Record]:
@@ -194,13 +208,15 @@ def _workbook(sheets: dict[str, list[list[Any]]]) -> bytes:
 
 
 def _geojson(
-    desk: Desk, plan: Plan, reading: Reading, deliveries: list[Record], routes: list[Record]
+    desk: Desk, days: list[tuple[Plan, Reading]], deliveries: list[Record], routes: list[Record]
 ) -> tuple[bytes, list[str]]:
     """A point for each delivery and depot, and a line for each route. Notes say where streets are missing."""
     from dispatch.drawing.tracing import CREDIT, trace
 
-    tracing = trace(desk, [course_of(reading.routes[route.vehicle_id]) for route in plan.routes])
-    depots = {row.depot.id: row.depot for row in reading.rows.values()}
+    tracing = trace(
+        desk, [course_of(day.routes[each.vehicle_id]) for plan, day in days for each in plan.routes]
+    )
+    depots = {row.depot.id: row.depot for _, day in days for row in day.rows.values()}
     features = [
         _feature(
             "delivery", "Point", None if record["lat"] is None else [record["lon"], record["lat"]], record

@@ -15,7 +15,7 @@ from dispatch.core.tools import tool
 from dispatch.core.validation import refusal
 from dispatch.day.following import follow_edits
 from dispatch.day.views.results import Change
-from dispatch.editing.fleet import shift_end_after
+from dispatch.editing.fleet import checked_shift_end
 from dispatch.files.folders import export_folder, inbox_folder
 from dispatch.records.fields.merging import FieldError
 
@@ -38,7 +38,7 @@ def update_settings(desk: Desk, /, **given: Any) -> SettingsNow:
                 if value not in (getattr(before, name), getattr(shown, name))
             }
             after = before.model_copy(update=values)
-            shift_end_after(to_seconds(after.shift_start), to_seconds(after.shift_end))
+            checked_shift_end(to_seconds(after.shift_start), to_seconds(after.shift_end))
         except FieldError as fault:
             raise refusal({fault.field: fault.cause}) from None
         changed = sorted(name for name in values if values[name] != getattr(before, name))

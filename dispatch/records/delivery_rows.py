@@ -47,7 +47,15 @@ def merged_row(
     row = _of_its_kind(base, base._replace(**columns), delivery)
     check_point(row.lat, row.lon)
     check_depot(row.depot_id, depots)
+    check_range(row)
     return row
+
+
+def check_range(row: DeliveryRow) -> None:
+    if row.earliest_date and row.latest_date and row.latest_date < row.earliest_date:
+        raise FieldError(
+            "latest_date", f"is {row.latest_date}, before the earliest date, {row.earliest_date}."
+        )
 
 
 def fixed_fields(row: DeliveryRow, *, closed: bool) -> set[str]:

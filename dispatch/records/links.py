@@ -60,11 +60,15 @@ def route_links(desk: Desk, date: str) -> dict[str, LinkRow]:
 def issue_links(
     desk: Desk, date: str, vehicle_ids: Collection[str] = (), delivery_ids: Collection[str] = ()
 ) -> Urls:
-    """Return the links of these routes and orders, after making those that they lack."""
+    """Return the links of these routes and orders, after making those that they lack.
+
+    An order's link notes the date, which its customer may now know.
+    """
     with desk.read():
         keys = order_keys(desk.db, date, delivery_ids)
         routes, orders = route_links(desk, date), _order_links(desk, keys.values())
-    if set(vehicle_ids).difference(routes) or len(orders) < len(keys):
+    told = sum(link.date == date for link in orders.values())
+    if set(vehicle_ids).difference(routes) or told < len(keys):
         with desk.db.transaction():  # someone else may have been first
             routes, orders = route_links(desk, date), _order_links(desk, keys.values())
             drivers = _drivers(desk, date)
@@ -74,7 +78,8 @@ def issue_links(
                 if each not in routes
             }
             new_orders = {
-                key: LinkRow(_key(), date, order_key=key) for key in keys.values() if key not in orders
+                key: LinkRow(orders[key].key if key in orders else _key(), date, order_key=key)
+                for key in keys.values()
             }
             links.put_links(desk.db, [*new_routes.values(), *new_orders.values()])
         routes, orders = routes | new_routes, orders | new_orders

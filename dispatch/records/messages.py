@@ -6,6 +6,7 @@ _CANCEL = Next("cancel one", "update_delivery_status", {"status": "cancelled"})
 
 
 class Say(Messages):
+    FIRST_VISITS = "Those that are not due every week begin in the week of these dates: {visits}."
     ADDED = "The date also gets {orders}, on no route yet.", Next("place them", "plan_routes")
     AWAITED = "Not listed: {orders}, which planning adds.", Next("add them", "plan_routes")
     NEVER_ADDED = "Not served and not carried, since planning never added them to {date}: {orders}."

@@ -124,6 +124,7 @@ class Delivery(ShownOrder):
     attempts: list[Attempt] | None = None  # those of this date
     earlier_attempts: list[Attempt] | None = None  # those of earlier dates
     promised: bool | None = None
+    overdue: bool | None = None  # it is open, and its latest date has passed
     aboard_vehicle_id: str | None = None
     carried_from: str | None = None
     carried_to: str | None = None
@@ -141,6 +142,7 @@ class Delivery(ShownOrder):
             "finished_at": attempts[-1].at if row.outcome else None,
             "status_note": row.note,
             "promised": bool(row.promised) or None,
+            "overdue": row.overdue or None,
         }
         if placed := current_stop(row, stops):
             fields |= {"route_id": placed.route_id, "vehicle_id": placed.vehicle_id}

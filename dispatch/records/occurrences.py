@@ -16,7 +16,6 @@ from dispatch.core.dates import first_open_date
 from dispatch.core.desk import Desk
 from dispatch.core.errors import some
 from dispatch.core.messages import Message
-from dispatch.core.weekdays import code_on
 from dispatch.core.wording import counted
 from dispatch.places.address_book import look_up
 from dispatch.records.identity import (
@@ -36,7 +35,7 @@ class Copies(NamedTuple):
 
 
 def awaited_orders(desk: Desk, date: str) -> list[StandingRow]:
-    rows = awaited_on(desk.db, date, code_on(date))
+    rows = awaited_on(desk.db, date)
     return rows if rows and _takes_more(desk, date) else []
 
 
@@ -44,21 +43,21 @@ def unbooked_occurrences(desk: Desk, date: str) -> list[DeliveryRow]:
     """Return the awaited occurrences as orders of the date, but for any whose id another order has."""
     due = awaited_orders(desk, date)
     unbooked = awaited_among(desk, date, (row.id for row in due)) if due else []
-    return [row.order._replace(date=date, standing_id=row.id) for row in unbooked]
+    return [row.order_on(date) for row in unbooked]
 
 
 def standing_orders_of(desk: Desk, date: str) -> list[DeliveryRow]:
     """Those that the date is to serve, whether it has been given them yet or not."""
-    if not count_due(desk.db, date, code_on(date)):
+    if not count_due(desk.db, date):
         return []
-    given = (row for row in deliveries_on(desk.db, date) if _is_occurrence(row))
+    given = (row for row in deliveries_on(desk.db, date) if is_occurrence(row))
     return [*(row for row in given if row.unfinished), *(row.order for row in awaited_orders(desk, date))]
 
 
 def count_awaited(desk: Desk, date: str) -> int:
     """How many planning would add."""
     with desk.read():
-        if not count_due(desk.db, date, code_on(date), awaited=True):
+        if not count_due(desk.db, date, awaited=True):
             return 0
         awaited = awaited_orders(desk, date)
         return len(awaited) - len(
@@ -75,7 +74,7 @@ def _takes_more(desk: Desk, date: str) -> bool:
 def copies_of(desk: Desk, date: str, awaited: list[StandingRow], present: Collection[DeliveryRow]) -> Copies:
     """Make the orders that these standing orders come to, beside those that are `present` on the date."""
     brought = _brought(awaited, present)
-    wanted = [row.order._replace(date=date, standing_id=row.id) for row in awaited if row.id not in brought]
+    wanted = [row.order_on(date) for row in awaited if row.id not in brought]
     held = {row.id for row in present}
     taken, rows = held | {order.id for order in wanted}, []
     for order in wanted:
@@ -83,7 +82,7 @@ def copies_of(desk: Desk, date: str, awaited: list[StandingRow], present: Collec
             order = order._replace(id=id_with_suffix(order.id, "standing", taken), own_id=order.id)
             taken.add(order.id)
         rows.append(order)
-    others = [row for row in present if row.unfinished and not _is_occurrence(row) and row.id not in brought]
+    others = [row for row in present if row.unfinished and not is_occurrence(row) and row.id not in brought]
     findings = {
         Say.BROUGHT_ALREADY: brought,
         Say.ID_TAKEN: [row.id for row in rows if row.own_id],
@@ -109,16 +108,14 @@ def book_named(desk: Desk, date: str, ids: Iterable[str]) -> None:
 
 def awaited_among(desk: Desk, date: str, ids: Iterable[str]) -> list[StandingRow]:
     """Return the awaited standing orders that these ids mean, since no order of the date has them."""
-    due = {
-        name: row for name, row in standing_orders(desk.db, ids).items() if row.is_due(date, code_on(date))
-    }
+    due = {name: row for name, row in standing_orders(desk.db, ids).items() if row.is_due(date)}
     if not due or not _takes_more(desk, date):
         return []
     taken = given_on(desk.db, date).union(row.id for row in deliveries_on(desk.db, date, due))
     return [row for name, row in due.items() if name not in taken]
 
 
-def _is_occurrence(row: DeliveryRow) -> bool:
+def is_occurrence(row: DeliveryRow) -> bool:
     """Whether it is its own date's occurrence, and not one that came from another date."""
     return bool(row.standing_id) and not row.carried_from
 

@@ -6,7 +6,7 @@ from functools import cache, partial
 from itertools import count
 
 from data.day.plans import get_plan
-from data.records.deliveries import deliveries_on, delivery_ids
+from data.records.deliveries import deliveries_on, delivery_ids, ids_beginning_with
 from data.records.fleet import all_depots, all_vehicles
 from data.records.orders import AttemptRow, DeliveryRow
 from dispatch.core.clock import DateClock
@@ -92,14 +92,19 @@ def delivery_row(
 
 
 def keys_of(desk: Desk, deliveries: list[DeliveryInput], dates: list[str]) -> list[Key]:
+    """An order without an id gets one. If its date may change, that id is free on every date."""
     given = {delivery.id for delivery in deliveries if delivery.id}
-    free = {date: _free_ids(desk, date, given) for date in set(dates)}
-    return [(date, each.id or next(free[date])) for each, date in zip(deliveries, dates, strict=True)]
+    free = {date: _free_ids("NEW-", given, partial(delivery_ids, desk.db, date)) for date in set(dates)}
+    on_any_date = _free_ids("FLEX-", given, partial(ids_beginning_with, desk.db, "FLEX-"))
+    return [
+        (date, each.id or next(on_any_date if each.earliest_date or each.latest_date else free[date]))
+        for each, date in zip(deliveries, dates, strict=True)
+    ]
 
 
-def _free_ids(desk: Desk, date: str, given: Collection[str]) -> Iterator[str]:
-    taken = {*given, *delivery_ids(desk.db, date)}
-    yield from (name for number in count(1) if (name := f"NEW-{number}") not in taken)
+def _free_ids(prefix: str, given: Collection[str], stored: Callable[[], Collection[str]]) -> Iterator[str]:
+    taken = {*given, *stored()}
+    yield from (name for number in count(1) if (name := f"{prefix}{number}") not in taken)
 
 
 def _check_vehicles(old: DeliveryRow | None, new: DeliveryRow, vehicles: Collection[str]) -> None:

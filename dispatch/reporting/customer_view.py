@@ -1,6 +1,5 @@
 """What a customer is shown. It holds no text that anyone typed but the order's id and the office's phone."""
 
-import datetime
 from typing import NamedTuple
 
 from data.day import plans
@@ -8,6 +7,7 @@ from data.records.deliveries import deliveries_on
 from data.records.orders import DeliveryRow, Window
 from dispatch.core.clock import to_clock, to_seconds
 from dispatch.core.desk import Desk
+from dispatch.core.weekdays import day_in_words
 from dispatch.day.model.clock import DayClock
 from dispatch.day.views.read import Reading
 from dispatch.day.views.route_view import Visit
@@ -71,11 +71,6 @@ def _around(eta: int, windows: tuple[Window, ...]) -> tuple[int, int]:
     earliest = max([rounded - EITHER_SIDE_S, 0, *(opens for opens, _ in windows if opens and opens <= eta)])
     closings = (closes for _, closes in windows if closes and closes >= eta and closes > earliest)
     return earliest, min([rounded + EITHER_SIDE_S, *closings])
-
-
-def day_in_words(date: str) -> str:
-    day = datetime.date.fromisoformat(date)
-    return f"{day:%A} {day.day} {day:%B}"
 
 
 def in_words(time: str) -> str:

@@ -14,20 +14,22 @@ from pydantic import Field
 from data.day import plans
 from data.store.database import connect
 from dispatch.core.arguments import Count, Date, Positive, Time
+from dispatch.core.dates import dates_until
 from dispatch.core.desk import Desk
 from dispatch.core.errors import DispatchError, some
+from dispatch.core.limits import PERIOD_DAYS
 from dispatch.core.messages import Message
 from dispatch.core.tools import DECLARED, tool
 from dispatch.core.validation import refusal
 from dispatch.core.wording import counted
 from dispatch.day.model.units import money
 from dispatch.day.searching import await_search
-from dispatch.day.tools.plan import plan_routes
-from dispatch.day.tools.view import listed_plan
 from dispatch.day.views.comparison import Call, Comparison, Outcome
 from dispatch.day.views.results import Planned, Totals
 from dispatch.records.occurrences import awaited_orders
 from dispatch.scenarios.scenario import Record, Scenario, SupposingDesk, planning_arguments, vehicle_records
+from dispatch.week.planning.tool import plan_routes
+from dispatch.week.viewing import listed_plan
 
 MOST_SCENARIOS = 8
 NOISE = 0.04  # two searches of one day can differ by this share
@@ -61,6 +63,7 @@ def compare_plans(
     scenarios: Annotated[list[Scenario], Field(min_length=1, max_length=MOST_SCENARIOS)],
     iterations: Positive | None = None,
     now: Time | None = None,
+    until: Date | None = None,
 ) -> Comparison:
     """What if the fleet or the objective were different? Plans each scenario and stores nothing. Judge them
     against `unchanged`, orders served first. A scenario's `calls` adopt it.
@@ -68,23 +71,32 @@ def compare_plans(
     Args:
         scenarios: Up to 8. Each may have any argument of plan_routes
         iterations: For each plan. Omit it for an answer within 50 s
+        until: Compare plans of a period
     """
     names = [each.name for each in scenarios]
     if repeated := [at for at, name in enumerate(names) if name in names[:at]]:
         raise refusal({f"scenarios.{repeated[0]}.name": "repeats that of another scenario."})
-    if not (orders := plans.count_unfinished(desk.db, date) + len(awaited_orders(desk, date))):
-        raise DispatchError(f"There are no open deliveries on {date}, so there is nothing to compare.")
+    dates = dates_until(date, until, PERIOD_DAYS)
+    if not (
+        orders := sum(
+            plans.count_unfinished(desk.db, each) + len(awaited_orders(desk, each)) for each in dates
+        )
+    ):
+        when = f"from {date} to {until}" if until else f"on {date}"
+        raise DispatchError(f"There are no open deliveries {when}, so there is nothing to compare.")
     effort = iterations or min(max(_ITERATIONS_AN_ORDER * orders, _FEWEST_ITERATIONS), _MOST_ITERATIONS)
-    usual: Record = {"date": date, "engine": "search"} | ({"now": now} if now else {})
+    usual: Record = {"date": date, "engine": "search"} | {
+        name: value for name, value in (("until", until), ("now", now)) if value
+    }
     scenarios = [Scenario(name=UNCHANGED), *scenarios]
-    trials = [_trial(desk, date, each, usual | {"iterations": effort}) for each in scenarios]
-    stored, revision = listed_plan(desk, date), desk.revision(date)
+    trials = [_trial(desk, dates, each, usual | {"iterations": effort}) for each in scenarios]
+    stored, revision = listed_plan(desk, date, until), desk.revision(date)
     own_effort = iterations or any(planning_arguments(each).keys() & _EFFORT for each in scenarios)
     deadline, notes = math.inf if own_effort else desk.answer_by, []
     noise = NOISE
     await_search(desk, deadline - _LEAST_LEFT_S)
     if not (planned := _side_by_side(desk, trials, _falling_behind(deadline))):
-        trials = [_trial(desk, date, each, usual) for each in scenarios]
+        trials = [_trial(desk, dates, each, usual) for each in scenarios]
         planned, noise = _by_the_clock(desk, trials), _NOISE_BY_THE_CLOCK
         notes.append(Message(_BY_THE_CLOCK))
     unchanged, *outcomes = (
@@ -94,6 +106,7 @@ def compare_plans(
         notes.append(Message("The day changed meanwhile, so these may not all be plans of the same day."))
     return Comparison(
         date=date,
+        until=until,
         revision=revision,
         stored=stored.totals if stored.planned else None,
         unchanged=unchanged,
@@ -110,10 +123,17 @@ def adopt_scenario(
     dry_run: bool = False,
     expected_revision: Count | None = None,
     now: Time | None = None,
+    until: Date | None = None,
 ) -> Planned:
     """Save a scenario's vehicles and plan the date with its arguments, as one step that can be undone."""
-    vehicles = vehicle_records(desk, date, scenario)[0]
-    own = {"date": date, "dry_run": dry_run, "expected_revision": expected_revision, "now": now}
+    vehicles = vehicle_records(desk, dates_until(date, until, PERIOD_DAYS), scenario)[0]
+    own = {
+        "date": date,
+        "until": until,
+        "dry_run": dry_run,
+        "expected_revision": expected_revision,
+        "now": now,
+    }
     return _plan(
         SupposingDesk.beside(desk, vehicles=vehicles, stores=True), planning_arguments(scenario) | own
     )
@@ -125,10 +145,10 @@ def _plan(desk: Desk, arguments: Record) -> Planned:
     return planned
 
 
-def _trial(desk: Desk, date: str, scenario: Scenario, usual: Record) -> _Trial:
+def _trial(desk: Desk, dates: Sequence[str], scenario: Scenario, usual: Record) -> _Trial:
     """Its vehicles are tried out at once, so that a slip in the last scenario wastes no search."""
     try:
-        vehicles, notes = vehicle_records(desk, date, scenario)
+        vehicles, notes = vehicle_records(desk, dates, scenario)
         with closing(connect(desk.path)) as db, SupposingDesk.beside(desk, db=db, vehicles=vehicles).read():
             pass
     except DispatchError as error:

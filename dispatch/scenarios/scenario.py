@@ -1,30 +1,34 @@
 """A scenario: changes to the fleet, and the arguments with which to plan on them."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, fields
+from itertools import product
 from typing import TYPE_CHECKING, Any, Self
 
 from pydantic import Field, create_model
 
 from data.records.fleet import DAILY_FIELDS, all_vehicles
 from dispatch.core.arguments import Id, Input
+from dispatch.core.dates import first_open_date
 from dispatch.core.desk import Desk, Write
 from dispatch.core.errors import some, unknown
 from dispatch.core.messages import Message
 from dispatch.core.tools import DECLARED
 from dispatch.core.validation import refusal
-from dispatch.day.tools.plan import plan_routes
+from dispatch.core.weekdays import CODES, code_on
 from dispatch.editing.fleet import save_vehicles
 from dispatch.records.fields.merging import Records
 from dispatch.records.models import VehicleInput
+from dispatch.week.calendar import Calendar
+from dispatch.week.planning.tool import plan_routes
 
 Record = dict[str, Any]
 
 _PLANNING: Record = {
     name: (each.annotation, each)
     for name, each in DECLARED[plan_routes.__name__].arguments.model_fields.items()
-    if name not in ("date", "now", "dry_run", "expected_revision")
+    if name not in ("date", "until", "now", "dry_run", "expected_revision")
 }
 
 
@@ -46,31 +50,41 @@ def planning_arguments(scenario: Scenario) -> Record:
     return scenario.model_dump(include=set(_PLANNING), exclude_unset=True, exclude_none=True)
 
 
-def vehicle_records(desk: Desk, date: str, scenario: Scenario) -> tuple[list[Record], list[Message]]:
-    """As `save_vehicles` takes them, for this date only wherever that can be, and notes on the rest."""
+def vehicle_records(
+    desk: Desk, dates: Sequence[str], scenario: Scenario
+) -> tuple[list[Record], list[Message]]:
+    """As `save_vehicles` takes them, for these dates only wherever that can be, and notes on the rest."""
     fleet, notes = all_vehicles(desk.db), []
+    calendar, today = Calendar.of_period(desk, dates), first_open_date(desk)
+    worked = [date for date in dates if date >= today and calendar.is_working_day(date)] or list(dates)
     records: dict[tuple[str, str | None], Record] = {}
     for at, vehicle in enumerate(scenario.vehicles or ()):
-        if vehicle.date not in (None, date):
-            raise refusal({f"vehicles.{at}.date": f"is {vehicle.date}, but the day is {date}."})
+        if vehicle.date not in (None, *dates):
+            span = f"the day is {dates[0]}" if len(dates) == 1 else f"the days are {dates[0]} to {dates[-1]}"
+            raise refusal({f"vehicles.{at}.date": f"is {vehicle.date}, but {span}."})
         given = vehicle.model_dump(exclude_unset=True, exclude={"id", "date"})
         lasting = {name: given.pop(name) for name in list(given) if name not in DAILY_FIELDS}
         if vehicle.id not in fleet:
             given, lasting = {"active": True} | given | lasting, {}
-            limited = any(given.get(name) for name in ("capacity_kg", "capacity_units", "capacities"))
-            unlimited = ", with no limit on its load" * (not limited)
-            notes.append(Message(f"{vehicle.id} is a new vehicle, for this date{unlimited}."))
+            notes.append(_new_vehicle(vehicle.id, given, "this date" if len(dates) == 1 else "these dates"))
         if lasting:
             records.setdefault((vehicle.id, None), {"id": vehicle.id}).update(lasting)
-        if given or not lasting:
+        on_rota = [date for date in worked if len(dates) == 1 or code_on(date) in (vehicle.weekdays or CODES)]
+        for date in ([vehicle.date] if vehicle.date else on_rota) if given or not lasting else ():
             records.setdefault((vehicle.id, date), {"id": vehicle.id, "date": date}).update(given)
-    for vehicle_id in scenario.without_vehicle_ids or ():
+    for vehicle_id, date in product(scenario.without_vehicle_ids or (), worked):
         if vehicle_id not in fleet:
             raise unknown("vehicle", vehicle_id, fleet)
         records.setdefault((vehicle_id, date), {"id": vehicle_id, "date": date})["active"] = False
     if lasting_ids := [vehicle_id for vehicle_id, only_on in records if not only_on]:
         notes.append(Message(f"Adopting it changes {some(lasting_ids)} for other dates too."))
     return list(records.values()), notes
+
+
+def _new_vehicle(vehicle_id: str, given: Record, when: str) -> Message:
+    is_limited = any(given.get(name) for name in ("capacity_kg", "capacity_units", "capacities"))
+    remark = "" if is_limited else ", with no limit on its load"
+    return Message(f"{vehicle_id} is a new vehicle, for {when}{remark}.")
 
 
 @dataclass

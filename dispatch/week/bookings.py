@@ -3,7 +3,8 @@
 The order stays the same one, with its link and its attempts. Its old booking ends, and says where it went.
 """
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 from data.records.deliveries import bookings_of, delivery_ids, put_deliveries
@@ -34,9 +35,14 @@ class Rebooking(NamedTuple):
     old: DeliveryRow
     new: DeliveryRow
 
-    def as_result(self) -> Carried:
+    def chosen_by_hand(self) -> "Rebooking":
+        """Return it with the new date fixed, so that planning leaves the order there."""
+        return Rebooking(self.old, self.new._replace(date_fixed=self.new.has_range))
+
+    def as_result(self, usual_date: str) -> Carried:
         new_id = None if self.new.id == self.old.id else self.new.id
-        return Carried(delivery_id=self.old.id, attempt=self.new.attempt, new_id=new_id)
+        to_date = None if self.new.date == usual_date else self.new.date
+        return Carried(delivery_id=self.old.id, attempt=self.new.attempt, new_id=new_id, to_date=to_date)
 
 
 def next_bookings(desk: Desk, day: Day, rows: Sequence[DeliveryRow], to_date: str) -> list[Rebooking]:
@@ -50,23 +56,52 @@ def next_bookings(desk: Desk, day: Day, rows: Sequence[DeliveryRow], to_date: st
         day.notes += make_way(desk, [to_date])
     regulars = standing_orders_of(desk, to_date)
     held = {*delivery_ids(desk.db, to_date), *(row.id for row in regulars)}
-    taken, bookings = held | {row.own_id or row.id for row in rows}, []
-    for row in rows:
-        name = own_id = row.own_id or row.id
-        if name in held:
-            keeps_its_suffix = row.own_id and row.id not in taken
-            name = row.id if keeps_its_suffix else id_with_suffix(own_id, day.date, taken)
-        held.add(name)
-        taken.add(name)
-        new = booked_anew(desk, day, row, to_date)
-        if name != own_id or row.own_id:
-            new = new._replace(id=name, own_id=None if name == own_id else own_id)
-        bookings.append(Rebooking(row, new))
+    bookings = [
+        Rebooking(row, booked_anew(desk, day, row, to_date)._replace(**ids))
+        for row, ids in zip(rows, _ids_beside(held, rows), strict=True)
+    ]
     if twice := [row.id for row, _ in for_one_door(rows, regulars)]:
         day.notes.append(Regulars.CARRIED_BESIDE_STANDING(date=to_date, ids=some(dict.fromkeys(twice))))
     if renamed := [f"{old.id} is {new.id}" for old, new in bookings if new.id != old.id]:
         day.notes.append(Say.RENAMED(date=to_date, names=some(renamed, 3)))
     return bookings
+
+
+def rescheduled(rows: Sequence[DeliveryRow], to_date: str, held: Iterable[str]) -> list[DeliveryRow]:
+    """Return flexible orders as they would be on another of their days, whose orders have the ids `held`.
+
+    Unlike a carried order, each stays as it is, since nobody had counted on its date.
+    """
+    anew: dict[str, Any] = {"date": to_date, "status": "pending", "forced": False, "not_before_s": None}
+    return [row._replace(**anew, **ids) for row, ids in zip(rows, _ids_beside(held, rows), strict=True)]
+
+
+def reschedule(desk: Desk, to_dates: Iterable[tuple[DeliveryRow, str]]) -> list[Rebooking]:
+    """Book flexible orders on other dates, and take them off the routes that they are on."""
+    by_date = defaultdict(list)
+    bookings: list[Rebooking] = []
+    for row, to_date in to_dates:
+        by_date[to_date].append(row)
+    make_way(desk, by_date)
+    for to_date, rows in by_date.items():
+        held = [*delivery_ids(desk.db, to_date), *(row.id for row in standing_orders_of(desk, to_date))]
+        bookings += map(Rebooking, rows, rescheduled(rows, to_date, held))
+    replace_bookings(desk, bookings)
+    return bookings
+
+
+def _ids_beside(others: Iterable[str], rows: Sequence[DeliveryRow]) -> Iterator[dict[str, Any]]:
+    """Yield the `id` and `own_id` that each order gets on a date whose orders have these other ids."""
+    held = set(others)
+    taken = held | {row.own_id or row.id for row in rows}
+    for row in rows:
+        name = own_id = row.own_id or row.id
+        if name in held:
+            keeps_its_suffix = row.own_id and row.id not in taken
+            name = row.id if keeps_its_suffix else id_with_suffix(own_id, row.date, taken)
+        held.add(name)
+        taken.add(name)
+        yield {"id": name, "own_id": None if name == own_id else own_id}
 
 
 def stays_listed(desk: Desk, day: Day, row: DeliveryRow) -> bool:

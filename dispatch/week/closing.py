@@ -1,5 +1,6 @@
 """`close_day`: what failed or was not served goes to another date, or is given up."""
 
+from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
 from typing import get_args
@@ -26,7 +27,7 @@ from dispatch.day.views.results import Closed
 from dispatch.records.messages import Say as Regulars
 from dispatch.records.occurrences import count_awaited
 from dispatch.week.bookings import next_bookings
-from dispatch.week.calendar import next_working_day
+from dispatch.week.calendar import Calendar
 from dispatch.week.leftovers import Fate, fates_of, write_off
 from dispatch.week.messages import Say
 
@@ -46,7 +47,7 @@ def close_day(
     done as planned.
 
     Args:
-        to_date: Default: the next working day
+        to_date: Default: each order's next allowed working day
         leftovers: Default carry. Required if a route went out and reported nothing: ask the user
         choices: Exceptions, by order id
     """
@@ -64,7 +65,6 @@ def close_day(
         for vehicle_id in went_out:
             if not day.routes[vehicle_id].left:
                 day.depart(vehicle_id, "sheet")
-        to_date = to_date or next_working_day(desk, date)
         fates = fates_of(day, leftovers or "carry", choices or {})
         to_carry, written_off, done = (
             [name for name in fates if fates[name] == each] for each in get_args(Fate)
@@ -72,17 +72,21 @@ def close_day(
         if done and not now:
             refuse_date_to_come(desk, date)
         report_as_planned(day, done, desk.name, live)
-        rows = _that_can_go(desk, day, day.find(to_carry), to_date)
-        _note_doubts(desk, day, rows, fates)
+        calendar = Calendar(desk, date)
+        going = _by_next_date(desk, day, day.find(to_carry), to_date, calendar)
+        _note_doubts(desk, day, [row for rows in going.values() for row in rows], fates)
 
-        bookings = next_bookings(desk, day, rows, to_date)
+        bookings = [each for later, rows in going.items() for each in next_bookings(desk, day, rows, later)]
+        if to_date:
+            bookings = [each.chosen_by_hand() for each in bookings]
+        to_date = to_date or calendar.next_working_day()
         end_routes(day)
         write_off(day, written_off)
-        for row in day.find(row.id for row in rows):
-            day.put_delivery(row._replace(carried_to=to_date))
+        for old, new in bookings:
+            day.put_delivery(day.deliveries[old.id]._replace(carried_to=new.date))
         day.plan = day.plan._replace(closed=True)
         deeds = {
-            f"carried to {to_date}": len(rows),
+            **{f"carried to {later}": len(rows) for later, rows in going.items()},
             "written off": len(written_off),
             "done as planned": len(done),
         }
@@ -93,7 +97,7 @@ def close_day(
         return Closed(
             **dict(change),
             to_date=to_date,
-            carried=[each.as_result() for each in bookings],
+            carried=[each.as_result(to_date) for each in bookings],
             written_off=written_off or None,
             done=done or None,
         )
@@ -129,6 +133,16 @@ def _ask_after_silent_routes(routes: Iterable[StoredRoute], choices: Mapping[str
         raise DispatchError(
             Say.WHAT_HAPPENED(vehicles=vehicles, orders=counted(sum(unknown.values()), "order"))
         )
+
+
+def _by_next_date(
+    desk: Desk, day: Day, rows: list[DeliveryRow], to_date: str | None, calendar: Calendar
+) -> dict[str, list[DeliveryRow]]:
+    """Unless a date is given, each goes to the next working day that its range and its weekdays allow."""
+    going = defaultdict(list)
+    for row in rows:
+        going[to_date or calendar.next_working_day(row._replace(pinned_vehicle_id=None))].append(row)
+    return {later: _that_can_go(desk, day, going[later], later) for later in sorted(going)}
 
 
 def _that_can_go(desk: Desk, day: Day, rows: list[DeliveryRow], to_date: str) -> list[DeliveryRow]:

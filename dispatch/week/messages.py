@@ -20,6 +20,7 @@ class Say(Messages):
         Next("place them", "reassign_deliveries"),
     )
     NO_WORKING_DAY = "{date} is not one of the working days."
+    OUTSIDE_THEIR_DAYS = "{date} is not among the days that these allow: {ids}."
     RENAMED = "Two orders of one date cannot share an id, so on {date} these have other ids: {names}."
     LEAVES_LATER_DATE = "{delivery_id} is delivered, so it is no longer due on {date}."
 
@@ -35,6 +36,19 @@ class Say(Messages):
         "an address or a location.",
         Next("bring it from another date", "move_delivery"),
     )
+
+    RESCHEDULED = "Booked on the first day that each allows: {ids}."
+    FIXED_OUTSIDE = "These keep their date, which is fixed, although they no longer allow it: {ids}.", _MOVE
+
+    # planning
+    NO_DAY_TO_PLAN = (
+        "There is no open working day from {first} to {last}.",
+        Next("change the working days", "update_settings"),
+    )
+    PUT_OFF = "No room, and so put off to {date}, which they also allow: {ids}."
+    NEW_DAYS = "On a route before, and now planned for another day: {ids}."
+    REGULARS_MOVED = "These standing orders now have other days, from week to week: {ids}."
+    FITS_ANOTHER_DAY = "It fits on {day}."
 
     # closing
     WHAT_HAPPENED = (

@@ -1,13 +1,14 @@
 """`move_delivery`: to another place on the day's routes, or to another date."""
 
 from collections.abc import Sequence
+from functools import partial
 
 from data.day.plans import get_plan
 from data.records.deliveries import bookings_of, deliveries_on, put_deliveries
 from data.records.orders import DeliveryRow
 from data.records.sample import has_real_orders
 from dispatch.core.arguments import Count, Date, Id, Positive, Time
-from dispatch.core.dates import date_is_closed, first_open_date
+from dispatch.core.dates import date_is_closed, first_open_date, is_day_off
 from dispatch.core.desk import Desk, Write
 from dispatch.core.errors import DispatchError, refusal_of, some
 from dispatch.core.messages import Message
@@ -23,7 +24,6 @@ from dispatch.day.views.results import Carried, Change
 from dispatch.day.views.wording import named
 from dispatch.records.occurrences import book_named
 from dispatch.week.bookings import Rebooking, next_bookings, replace_bookings, stays_listed, taken_back
-from dispatch.week.calendar import is_day_off
 from dispatch.week.messages import Say
 from dispatch.week.status import update_delivery_status
 
@@ -54,29 +54,42 @@ def move_delivery(
     Args:
         unassign: Take them off their route instead
         force: Accept lateness, which stays marked
-        to_date: Postpone them or bring them forward; also a standing order's one `date`, planned or not
+        to_date: Postpone or bring forward, which fixes the date; also a standing order's one `date`
     """
-    if [bool(route_id or vehicle_id or position), unassign, bool(to_date)].count(True) != 1:
+    if bool(route_id or vehicle_id or position or to_date) == unassign or (to_date and route_id):
         raise DispatchError(
-            "Give where to (route_id, vehicle_id or position), or else to_date, or else unassign=true."
+            "Give where to (route_id, vehicle_id or position), or else to_date with or without a vehicle_id, "
+            "or else unassign=true."
         )
     date, ids = date_of(desk, date, route_id, delivery_id), list(dict.fromkeys(delivery_id))
-    if to_date:
-        with desk.write(date, dry_run=dry_run, expected_revision=expected_revision) as write:
-            return move_to_date(desk, write, date, ids, to_date, now)
-    change = move_on_routes(
+    place = partial(
+        move_on_routes,
         desk,
-        date,
-        ids,
         route_id=route_id,
         vehicle_id=vehicle_id,
         position=position,
         force=force,
-        now=now,
         dry_run=dry_run,
-        expected_revision=expected_revision,
     )
-    return Moved(**dict(change))
+    if not to_date:
+        return Moved(**dict(place(date, ids, now=now, expected_revision=expected_revision)))
+    with desk.write(date, dry_run=dry_run, expected_revision=expected_revision) as write:
+        moved = move_to_date(desk, write, date, ids, to_date, now)
+        if vehicle_id or position:
+            new_ids = [each.new_id or each.delivery_id for each in moved.moved or ()]
+            _add_placing(moved, place(to_date, new_ids, now=None, expected_revision=None))
+            write.summary = moved.summary
+        return moved
+
+
+def _add_placing(moved: Moved, placed: Change) -> None:
+    """Make the result that of both dates, so that its price is that of the whole move."""
+    moved.summary += f", at {placed.summary.rpartition(' to ')[2]}"
+    moved.notes = [note for note in moved.notes if note.code != Say.TO_PLACE.code] + placed.notes
+    for name in ("added_km", "added_min", "added_cost"):
+        setattr(moved, name, round(getattr(moved, name) + getattr(placed, name), 2))
+    for name in ("changed_routes", "violations", "at_risk", "reprint"):
+        getattr(moved, name).extend(getattr(placed, name))
 
 
 def move_to_date(
@@ -96,11 +109,12 @@ def move_to_date(
         each.order_key: each for row in rows for each in history[row.order_key] if each.date == to_date
     }
     returning = [
-        Rebooking(row, taken_back(were_there[row.order_key], row))
+        Rebooking(row, taken_back(were_there[row.order_key], row)).chosen_by_hand()
         for row in rows
         if row.order_key in were_there
     ]
-    bookings = next_bookings(desk, day, [row for row in rows if row.order_key not in were_there], to_date)
+    going = [row for row in rows if row.order_key not in were_there]
+    bookings = [each.chosen_by_hand() for each in next_bookings(desk, day, going, to_date)]
     _end_bookings(day, rows, to_date)
     change = commit(desk, day, write, f"{did('move', write.dry_run)} {named(ids)} from {date} to {to_date}")
 
@@ -108,8 +122,10 @@ def move_to_date(
     replace_bookings(desk, [each for each in bookings if not stays_listed(desk, day, each.old)])
     if returning:
         _reopen(desk, returning, to_date)
-    change.notes += _notes_on(desk, to_date, [new.id for _, new in bookings + returning])
-    return Moved(**dict(change), to_date=to_date, moved=[each.as_result() for each in bookings + returning])
+    change.notes += _notes_on(desk, to_date, [new for _, new in bookings + returning])
+    return Moved(
+        **dict(change), to_date=to_date, moved=[each.as_result(to_date) for each in bookings + returning]
+    )
 
 
 def _refuse_date(desk: Desk, date: str, to_date: str) -> None:
@@ -157,8 +173,10 @@ def _reopen(desk: Desk, returning: Sequence[Rebooking], date: str) -> None:
     update_delivery_status(desk, [new.id for _, new in returning], "pending", date=date)
 
 
-def _notes_on(desk: Desk, to_date: str, ids: list[str]) -> list[Message]:
-    notes = []
+def _notes_on(desk: Desk, to_date: str, rows: list[DeliveryRow]) -> list[Message]:
+    notes, ids = [], [row.id for row in rows]
+    if outside := [row.id for row in rows if not row.may_go_on(to_date)]:
+        notes.append(Say.OUTSIDE_THEIR_DAYS(date=to_date, ids=some(outside)))
     waiting = [row.id for row in deliveries_on(desk.db, to_date, ids) if row.status == "pending"]
     if waiting and get_plan(desk.db, to_date):
         notes.append(Say.TO_PLACE(date=to_date, ids=some(waiting)))

@@ -6,7 +6,6 @@ from dispatch.core.clock import days_after
 from dispatch.core.dates import date_is_closed
 from dispatch.core.desk import Desk
 from dispatch.core.errors import DispatchError, unknown
-from dispatch.core.weekdays import code_on
 from dispatch.records.occurrences import awaited_among
 
 _DAYS_SEARCHED = 366
@@ -17,7 +16,7 @@ def next_due_date(desk: Desk, standing_id: str, first: str) -> str | None:
     with desk.read():
         row = _standing_order(desk, standing_id)
         dates = (days_after(first, days) for days in range(_DAYS_SEARCHED))
-        due = (date for date in dates if row.is_due(date, code_on(date)))
+        due = (date for date in dates if row.is_due(date))
         return next((date for date in due if not date_is_closed(desk, date)), None)
 
 
@@ -30,7 +29,7 @@ def occurrence_id(desk: Desk, standing_id: str, date: str) -> str:
         for order in deliveries_on(desk.db, date):
             if order.standing_id == standing_id and not order.carried_from:
                 return order.id
-    if row.is_due(date, code_on(date)):
+    if row.is_due(date):
         raise DispatchError(
             f"{standing_id} has no order on {date} any more. It may have been moved or deleted."
         )

@@ -4,8 +4,8 @@ import pytest
 
 from console import screen
 from dispatch.core.desk import CONSOLE, Desk
-from dispatch.day.tools.plan import plan_routes
 from dispatch.editing.fleet import save_depots, save_vehicles
+from dispatch.week.planning.tool import plan_routes
 from tests.bakery_week import DEPOT, VANS, WEEK
 from tests.conftest import Clock
 from tests.console.user import DATE

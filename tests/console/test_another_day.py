@@ -3,10 +3,10 @@
 import pytest
 
 from dispatch.day.tools.departure import dispatch_routes
-from dispatch.day.tools.plan import plan_routes
 from dispatch.editing.listing import list_deliveries
 from dispatch.importing.tool import import_table
 from dispatch.week.moving import move_delivery
+from dispatch.week.planning.tool import plan_routes
 from dispatch.week.status import update_delivery_status
 from tests.bakery_week import CUSTOMER_LIST, WEEK, due
 from tests.console.user import at_the_console, stored

@@ -8,11 +8,11 @@ import pytest
 from console.actions import deliveries
 from console.keys import COMMANDS
 from console.screen import TABS
-from dispatch.day.tools.plan import plan_routes
 from dispatch.documents.library import save_document
 from dispatch.editing.deliveries import save_deliveries
 from dispatch.editing.fleet import save_depots, save_vehicles
 from dispatch.office.hosts import Visit, record_visit
+from dispatch.week.planning.tool import plan_routes
 from tests.console.user import DATE, NARROW, WIDE, at_the_console
 
 pytestmark = pytest.mark.anyio

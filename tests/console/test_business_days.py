@@ -2,11 +2,11 @@
 
 import pytest
 
-from dispatch.day.tools.plan import plan_routes
 from dispatch.day.views.read import read_plan, read_route
 from dispatch.editing.deliveries import save_deliveries
 from dispatch.editing.fleet import save_depots, save_vehicles
 from dispatch.office.preferences import update_settings
+from dispatch.week.planning.tool import plan_routes
 from dispatch.week.status import update_delivery_status
 from tests import businesses
 from tests.console.user import DATE, WIDE, at_the_console, stored

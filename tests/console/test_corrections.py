@@ -2,9 +2,9 @@
 
 import pytest
 
-from dispatch.day.tools.plan import plan_routes
 from dispatch.editing.deliveries import save_deliveries
 from dispatch.editing.fleet import save_depots, save_vehicles
+from dispatch.week.planning.tool import plan_routes
 from dispatch.week.status import update_delivery_status
 from tests import businesses
 from tests.console.user import DATE, at_the_console, stops_of, stored

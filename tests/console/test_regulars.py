@@ -1,8 +1,8 @@
 import pytest
 
-from dispatch.day.tools.plan import plan_routes
 from dispatch.editing.listing import list_deliveries
 from dispatch.importing.tool import import_table
+from dispatch.week.planning.tool import plan_routes
 from tests.bakery_week import CUSTOMER_LIST, NEXT_MONDAY, WEEK, due
 from tests.console.user import at_the_console, stored
 

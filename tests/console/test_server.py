@@ -8,10 +8,10 @@ from pathlib import Path
 
 import pytest
 
-from dispatch.day.tools.plan import plan_routes
 from dispatch.day.views.read import read_plan
 from dispatch.documents.library import filenames_of
 from dispatch.office.hosts import Visit, record_visit
+from dispatch.week.planning.tool import plan_routes
 from tests.console.user import DATE, at_the_console
 from tests.tiny_map import write_tiny_map
 

@@ -3,10 +3,10 @@
 import pytest
 
 from console.typed_dates import typed_date
-from dispatch.day.tools.plan import plan_routes
 from dispatch.editing.deliveries import save_deliveries
 from dispatch.editing.fleet import save_depots, save_vehicles
 from dispatch.editing.listing import list_deliveries
+from dispatch.week.planning.tool import plan_routes
 from tests.console.user import DATE, at_the_console
 
 pytestmark = pytest.mark.anyio

@@ -9,13 +9,13 @@ from python_calamine import load_workbook
 from console.cli import main
 from dispatch.core.desk import Desk
 from dispatch.core.errors import DispatchError
-from dispatch.day.tools.plan import plan_routes
 from dispatch.editing.deliveries import save_deliveries
 from dispatch.editing.fleet import save_depots, save_vehicles
 from dispatch.editing.listing import list_deliveries
 from dispatch.files.folders import write_file
 from dispatch.importing.tool import import_table
 from dispatch.office.exporting import export_day
+from dispatch.week.planning.tool import plan_routes
 from dispatch.week.status import update_delivery_status
 
 DATE = "2027-03-15"

@@ -32,7 +32,9 @@ STORED = {  # an example of each type, and the type of its column
     "longitude": (30.02, "REAL"),
     "time": (7 * 3600, "INTEGER"),
     "windows": (((8 * 3600, 16 * 3600),), "TEXT"),
-    "date": ("2027-12-24", "TEXT"),
+    "date": (DATE, "TEXT"),
+    "day_choices": ((("mon", "thu"), ("fri",)), "TEXT"),
+    "shifts": ((("mon", 8 * 3600, 12 * 3600),), "TEXT"),
     "dates": (("2027-12-24", "2027-12-31"), "TEXT"),
     "weekdays": (("mon", "thu"), "TEXT"),
     "skills": (("cold", "lift"), "TEXT"),
@@ -86,7 +88,7 @@ def test_a_form_reads_back_each_type_as_it_shows_it(value_type):
     field = Field(value_type, "Label", name="x_windows", choices=("one", "two") * (value_type == "choice"))
     entry, shown = entry_for(field, DATE), shown_value(field, example(field))
     assert value_type in CONVERSIONS
-    if value_type not in (*MAPPING_TYPES, "windows", "weekdays"):
+    if value_type not in (*MAPPING_TYPES, "windows", "weekdays", "day_choices", "shifts"):
         assert entry.read(entry.shown(type("Record", (), {field.name: shown}))) == {field.name: shown}
 
 

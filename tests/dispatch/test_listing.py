@@ -3,10 +3,10 @@ import pytest
 from dispatch.core.errors import DispatchError
 from dispatch.core.limits import RESULT_CHARS
 from dispatch.core.lookup import find_delivery
-from dispatch.day.tools.plan import plan_routes
 from dispatch.editing.deliveries import save_deliveries
 from dispatch.editing.fleet import save_vehicles
 from dispatch.editing.listing import list_deliveries, list_vehicles, nearest_work_date, work_dates
+from dispatch.week.planning.tool import plan_routes
 
 SAMPLE_DAY = "2026-08-30"
 

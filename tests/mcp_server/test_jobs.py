@@ -7,16 +7,16 @@ from itertools import pairwise
 import pytest
 
 from benchmarks.wire import SERVER, tool_call, wired
-from dispatch.day.tools.plan import plan_routes
 from dispatch.day.views.read import read_plan
 from dispatch.office.history import list_activity
 from dispatch.office.hosts import hosts_seen
+from dispatch.week.planning.tool import plan_routes
 from tests.mcp_server.clients import DATE
 
 
 def long_plan(engine="search"):
     """Longer than a test waits, so only a cancel or a stop can end it."""
-    return tool_call("plan", "plan_routes", date=DATE, engine=engine, time_limit_s=300)
+    return tool_call("plan", "plan_routes", date=DATE, engine=engine, objective="distance", time_limit_s=300)
 
 
 # Starts the server on its own standard streams, which therefore stay open when it is killed.

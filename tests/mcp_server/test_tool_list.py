@@ -32,12 +32,12 @@ def test_names_descriptions_and_input_schemas_fit_the_budget(tools):
         for name, t in tools.items()
     ]
     sizes = {tool["name"]: len(json.dumps(tool)) for tool in read}
-    assert len(json.dumps(read)) <= 40_000, sorted(sizes.items(), key=lambda item: -item[1])
+    assert len(json.dumps(read)) <= 42_000, sorted(sizes.items(), key=lambda item: -item[1])
 
 
 def test_the_whole_list_is_small(tools):
     assert len(tools) <= 44
-    assert sum(len(tool.model_dump_json(exclude_none=True)) for tool in tools.values()) < 65_000
+    assert sum(len(tool.model_dump_json(exclude_none=True)) for tool in tools.values()) < 66_000
 
 
 def test_each_tool_has_a_title_a_description_hints_and_valid_schemas(tools):

@@ -66,7 +66,11 @@ CREATE TABLE orders (
     email TEXT,
     preferred_vehicle_id TEXT,
     part_of TEXT, -- the id of the order that was split, on each of its parts
-    standing_id TEXT -- the standing order that it is an occurrence of, which may have gone since
+    standing_id TEXT, -- the standing order that it is an occurrence of, which may have gone since
+    earliest_date TEXT, -- with this or the next, planning chooses its date
+    latest_date TEXT,
+    weekdays TEXT NOT NULL DEFAULT '[]', -- JSON, such as ["mon","wed"]; none: any
+    date_fixed INTEGER NOT NULL DEFAULT 0 -- a person chose its date
 ) WITHOUT ROWID;
 
 INSERT INTO orders
@@ -74,7 +78,7 @@ SELECT
     order_key, date, id, address, lat, lon, weight_kg, units, windows, service_min, priority, skills,
     depot_id, ready_at, customer, phone, notes, account, pinned_vehicle_id, kind, pickup_address,
     pickup_lat, pickup_lon, pickup_windows, pickup_service_min, amounts, collect, details, office_details,
-    email, preferred_vehicle_id, part_of, standing_id
+    email, preferred_vehicle_id, part_of, standing_id, NULL, NULL, '[]', 0
 FROM deliveries d JOIN chains USING (date, id)
 WHERE NOT EXISTS (SELECT 1 FROM steps WHERE date = d.date AND id = d.id);
 
@@ -178,6 +182,8 @@ ALTER TABLE new_bookings RENAME TO bookings;
 
 CREATE INDEX orders_by_account ON orders (account, date) WHERE account IS NOT NULL;
 CREATE INDEX orders_by_depot ON orders (depot_id) WHERE depot_id IS NOT NULL;
+CREATE INDEX orders_by_range ON orders (coalesce(latest_date, '9999'))
+    WHERE coalesce(earliest_date, latest_date) IS NOT NULL;
 CREATE INDEX orders_pinned ON orders (pinned_vehicle_id) WHERE pinned_vehicle_id IS NOT NULL;
 CREATE INDEX bookings_by_date ON bookings (date); -- narrow, for counting
 CREATE INDEX bookings_by_id ON bookings (id);
@@ -255,3 +261,12 @@ CREATE TABLE wrong_points (
     lon REAL NOT NULL,
     PRIMARY KEY (customer, address, lat, lon)
 ) WITHOUT ROWID;
+
+ALTER TABLE vehicles ADD COLUMN weekdays TEXT NOT NULL DEFAULT '[]';
+ALTER TABLE vehicles ADD COLUMN weekday_shifts TEXT NOT NULL DEFAULT '[]';
+
+ALTER TABLE standing_orders ADD COLUMN every_weeks INTEGER NOT NULL DEFAULT 1;
+ALTER TABLE standing_orders ADD COLUMN week_of TEXT;
+ALTER TABLE standing_orders ADD COLUMN day_choices TEXT NOT NULL DEFAULT '[]';
+ALTER TABLE standing_orders ADD COLUMN days_chosen INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE standing_orders ADD COLUMN by_weekday TEXT NOT NULL DEFAULT '[]';

@@ -90,6 +90,8 @@ class Day:
     standing_ids: list[str] = field(default_factory=list)  # the standing orders that it has just been given
     copies: list[DeliveryRow] = field(default_factory=list)  # the deliveries that those have become
     preferred: dict[str, str] = field(default_factory=dict)  # each delivery's usual vehicle, while planning
+    # While planning, the orders whose date is being chosen, and whether each has a day outside the period.
+    can_wait: dict[str, bool] = field(default_factory=dict)
     all_loaded: bool = False
 
     def fork(self) -> Self:
@@ -156,8 +158,9 @@ class Day:
     def working_vehicle(self, vehicle_id: str) -> VehicleRow:
         if vehicle_id not in self.vehicles:
             raise unknown("vehicle", vehicle_id, self.vehicles)
-        if not self.vehicles[vehicle_id].active:
-            raise DispatchError(Say.OUT_OF_SERVICE(vehicle_id=vehicle_id, date=self.date))
+        if not (vehicle := self.vehicles[vehicle_id]).active:
+            say = Say.OUT_OF_SERVICE if vehicle.is_on_rota(self.date) else Say.NOT_ON_THE_ROTA
+            raise DispatchError(say(vehicle_id=vehicle_id, date=self.date))
         return self.vehicles[vehicle_id]
 
     def working(self) -> list[str]:

@@ -1,7 +1,7 @@
 """Some of a day's routes and deliveries as the solver's problem. Building it changes nothing."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from itertools import takewhile
 
 from data.day.plans import StopRow
@@ -33,9 +33,19 @@ from solver.model.problem import (
 from solver.model.travel import one_leg
 
 ANY_NUMBER_OF_TRIPS = 1000  # max_trips binds an advance plan, never a vehicle that has left
-PROMISED = 10**9 + 1  # a priority above any that a user can give
+_BEYOND_ANY_PRIORITY = 5 * 10**9
 
 Call = tuple[str, str]  # `load` and a depot, or `handover` and a stranded vehicle
+
+
+@dataclass
+class Numbering:
+    """The numbers of places, doors and sources. The days of a period share one."""
+
+    places: dict[Point, int] = field(default_factory=dict)
+    doors: dict[tuple[int | str, ...], int] = field(default_factory=dict)
+    calls: dict[Call, int] = field(default_factory=dict)
+    sources: list[Source] = field(default_factory=list)
 
 
 class DayProblem:
@@ -44,17 +54,22 @@ class DayProblem:
     `stored` has the routes as of now, and `steps` their stops ahead as the solver's.
     """
 
-    def __init__(self, day: Day, routes: Sequence[StoredRoute], delivery_ids: Sequence[str]) -> None:
+    def __init__(
+        self,
+        day: Day,
+        routes: Sequence[StoredRoute],
+        delivery_ids: Sequence[str],
+        numbering: Numbering | None = None,
+    ) -> None:
         self.day, self.ids = day, delivery_ids
         self.vehicle_ids = [route.vehicle_id for route in routes]
         self.vehicle_index = {vehicle_id: index for index, vehicle_id in enumerate(self.vehicle_ids)}
         self.index = {delivery_id: index for index, delivery_id in enumerate(delivery_ids)}
         self._cargo = day.cargo
         self.zoning = Zoning(day, self.vehicle_ids, delivery_ids)
-        self._places: dict[Point, int] = {}
-        self._doors: dict[tuple[int | str, ...], int] = {}
-        self._calls: dict[Call, int] = {}
-        self._sources: list[Source] = []
+        numbering = numbering or Numbering()
+        self._places, self._doors, self._sources = numbering.places, numbering.doors, numbering.sources
+        self._calls = numbering.calls
         deliveries = [self._delivery(day.deliveries[delivery_id]) for delivery_id in delivery_ids]
         ballast = self._ballast(routes)
         self.vehicles = [self._vehicle(route, ballast[route.vehicle_id]) for route in routes]
@@ -63,7 +78,7 @@ class DayProblem:
         margin = seconds_up(day.settings.margin_min)
         self.whole = Problem(
             day.travel(self.points),
-            self._sources,
+            list(self._sources),
             self.vehicles,
             deliveries,
             day.plan.objective,
@@ -153,7 +168,7 @@ class DayProblem:
             pickup=pickup,
             service=day.service_s(row),
             windows=day.clock.stop_windows(row, "pickup" if row.kind == "pickup" else "delivery"),
-            priority=PROMISED if row.promised else row.priority,
+            priority=_precedence(row, day.can_wait.get(row.id)),
             skills=self.zoning.needed(row),
             door=self._door(place, row),
             ready=ready,
@@ -218,6 +233,13 @@ class DayProblem:
             max_stops=row.max_stops or NO_LIMIT,
             max_distance=NO_LIMIT if row.max_km is None else int(row.max_km * 1000),
         )
+
+
+def _precedence(row: DeliveryRow, can_wait: bool | None) -> int:
+    """A promise comes first, and an order that can wait last. Among equals, a fixed date comes first."""
+    if row.promised:
+        return _BEYOND_ANY_PRIORITY
+    return 2 * row.priority - (can_wait is not None) - (_BEYOND_ANY_PRIORITY if can_wait else 0)
 
 
 def presumed_collected(day: Day, presumed: Sequence[StopRow]) -> Amount:

@@ -11,7 +11,7 @@ from data.records.orders import DeliveryRow
 from dispatch.day.model import progress
 from dispatch.day.model.day import Day
 from dispatch.day.model.route import StoredRoute, delivery_ids, one_visit
-from dispatch.day.planning.build_problem import DayProblem
+from dispatch.day.planning.build_problem import DayProblem, Numbering
 from solver.evaluation.loads import loadings, without
 from solver.evaluation.schedule import schedule
 from solver.insertion.solution import Insertion, WorkingSolution
@@ -26,7 +26,13 @@ class OpenProblem(DayProblem):
     """
 
     def __init__(
-        self, day: Day, vehicle_ids: Sequence[str], offered: Iterable[DeliveryRow], *, hold: bool = True
+        self,
+        day: Day,
+        vehicle_ids: Sequence[str],
+        offered: Iterable[DeliveryRow],
+        *,
+        hold: bool = True,
+        numbering: Numbering | None = None,
     ) -> None:
         assert day.untimed.isdisjoint(vehicle_ids)
         day.load(vehicle_ids)
@@ -45,7 +51,7 @@ class OpenProblem(DayProblem):
         kept = set(held)
         free = [delivery_id for route in stored for delivery_id in route.ids_ahead if delivery_id not in kept]
         offered_ids = [row.id for row in offered]
-        super().__init__(day, stored, [*free, *offered_ids, *held])
+        super().__init__(day, stored, [*free, *offered_ids, *held], numbering)
         for vehicle, steps in enumerate(self.steps):
             self.stored[vehicle], self.vehicles[vehicle] = self.heading_to(vehicle, steps[:1])
         self.offered = [self.index[delivery_id] for delivery_id in offered_ids]

@@ -1,5 +1,6 @@
 """A driver who has the route already gets a new one only for a real gain."""
 
+from collections import defaultdict
 from collections.abc import Collection, Sequence
 
 from solver.budget import Budget
@@ -7,7 +8,7 @@ from solver.evaluation.rank import rank
 from solver.evaluation.schedule import Schedule
 from solver.insertion.solution import WorkingSolution
 from solver.model.costs import prices_for
-from solver.model.problem import Problem, Rates, Route, deliveries_of
+from solver.model.problem import Problem, Rates, Route, deliveries_of, served_by
 from solver.repair import insert_unassigned
 
 # For each driver who is disturbed, the larger of these.
@@ -24,14 +25,11 @@ def keep_announced_routes(
 ) -> list[Route]:
     """`new`, but with the `old` routes of each group of vehicles whose changes are not worth announcing."""
     prices, routes = prices_for(problem, new), [timed.route for timed in new]
-    for group in _groups(old, new):
+    for group in _groups(problem, old, new):
         disturbed = [vehicle for vehicle in group if vehicle in announced]
         before, after = [old[vehicle] for vehicle in group], [new[vehicle] for vehicle in group]
-        served_before, served_after = (
-            {each for timed in plan for each in deliveries_of(timed.route)} for plan in (before, after)
-        )
-        *lost_before, cost_before = rank(problem, prices, before, served_after - served_before)
-        *lost_after, cost_after = rank(problem, prices, after, served_before - served_after)
+        *lost_before, cost_before = rank(problem, prices, before, _lacking(problem, before, after))
+        *lost_after, cost_after = rank(problem, prices, after, _lacking(problem, after, before))
         wanted = sum(_real_gain(prices.rates(problem.vehicles[each]), old[each]) for each in disturbed)
         if disturbed and (lost_before, cost_before) < (lost_after, cost_after + wanted):
             for vehicle in group:
@@ -43,6 +41,12 @@ def keep_announced_routes(
     return solution.routes
 
 
+def _lacking(problem: Problem, plan: Sequence[Schedule], other: Sequence[Schedule]) -> set[int]:
+    """Return the deliveries that only the other plan serves, and that this one serves on no other day."""
+    served, by_other = (served_by(timed.route for timed in each) for each in (plan, other))
+    return by_other - served - (problem.dormant(served) if served & problem.choice_of.keys() else set())
+
+
 def _real_gain(rates: Rates, rest: Schedule) -> float:
     """Return the least saving for which the driver of this remaining route is disturbed."""
     ahead: float = rates.cost(rest.distance, rest.end - rest.departure, fixed=False)
@@ -50,13 +54,17 @@ def _real_gain(rates: Rates, rest: Schedule) -> float:
     return max(floor, REAL_GAIN_SHARE * ahead)
 
 
-def _groups(old: Sequence[Schedule], new: Sequence[Schedule]) -> list[set[int]]:
-    """The changed vehicles, together where deliveries passed between them."""
-    owner = {each: vehicle for vehicle, timed in enumerate(old) for each in deliveries_of(timed.route)}
+def _groups(problem: Problem, old: Sequence[Schedule], new: Sequence[Schedule]) -> list[set[int]]:
+    """The changed vehicles, together where deliveries passed between them, or a customer changed days."""
+    links: dict[tuple[str, int], set[int]] = defaultdict(set)
+    for vehicle, (before, after) in enumerate(zip(old, new, strict=True)):
+        if after.route != before.route:
+            links["vehicle", vehicle].add(vehicle)
+            for each in {*deliveries_of(before.route)} ^ {*deliveries_of(after.route)}:
+                choice = problem.choice_of.get(each)
+                links[("delivery", each) if choice is None else ("choice", choice)].add(vehicle)
     groups: list[set[int]] = []
-    for vehicle, timed in enumerate(new):
-        if timed.route != old[vehicle].route:
-            linked = {vehicle, *(owner[each] for each in deliveries_of(timed.route) if each in owner)}
-            joined = linked.union(*(group for group in groups if group & linked))
-            groups = [*(group for group in groups if not group & linked), joined]
+    for linked in dict.fromkeys(map(frozenset, links.values())):
+        joined = {*linked}.union(*(group for group in groups if group & linked))
+        groups = [*(group for group in groups if not group & linked), joined]
     return groups

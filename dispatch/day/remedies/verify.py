@@ -20,7 +20,7 @@ from dispatch.day.views.wording import not_planned, when_last_tried
 from dispatch.places.travel import RoadsDownError
 from solver.budget import Budget
 
-_BEYOND_ANY_VEHICLE = ("no_location", "unreachable", "unknown_dimension")
+BEYOND_ANY_VEHICLE = ("no_location", "unreachable", "unknown_dimension")
 _MOST_FOR_ONE_VEHICLE = 60
 _TRIPS_TRIED = 3
 
@@ -54,7 +54,7 @@ def advise(
 
 def remedies_for_all(day: Day, left_out: Sequence[Unassigned]) -> list[Remedy] | None:
     """One more trip or vehicle, if it serves several of these deliveries, of which some have own remedies."""
-    hopeful = (each for each in left_out if each.reason_code not in (*_BEYOND_ANY_VEHICLE, "not_planned"))
+    hopeful = (each for each in left_out if each.reason_code not in (*BEYOND_ANY_VEHICLE, "not_planned"))
     others = [each.delivery_id for each in islice(hopeful, _MOST_FOR_ONE_VEHICLE)]
     own = [(each.delivery_id, remedy) for each in left_out for remedy in each.remedies or ()]
     reloading = {remedy.arguments["vehicle_id"]: name for name, remedy in own if remedy.kind == "extra_trip"}
@@ -94,7 +94,7 @@ def _diagnosis(remaining: OpenProblem, row: DeliveryRow, budget: Budget) -> tupl
 
 def _advice(day: Day, row: DeliveryRow, reason: ReasonRow, ideas: Iterable[Idea]) -> Unassigned:
     advice, accepted = unassigned(day, reason), []
-    if reason.reason_code not in _BEYOND_ANY_VEHICLE:
+    if reason.reason_code not in BEYOND_ANY_VEHICLE:
         accepted = list(_accepted(day, row, ideas))
         if reason.reason_code in ("too_heavy", "too_many_units", "too_large"):
             accepted += _best_split(day, row)

@@ -6,9 +6,9 @@ from typing import Annotated
 
 from pydantic import Field
 
-from data.day.plans import get_plan
 from data.records.orders import DeliveryRow
 from dispatch.core.arguments import Count, Date, Id, Positive, Time
+from dispatch.core.dates import date_is_closed, dates_until, is_day_off
 from dispatch.core.desk import Desk, Write
 from dispatch.core.errors import DispatchError, some
 from dispatch.core.messages import Message
@@ -28,7 +28,7 @@ from dispatch.day.planning.reasons import offerable, unassigned
 from dispatch.day.repository import add_standing_orders
 from dispatch.day.tools.arguments import RouteId, date_of, open_deliveries, vehicle_of
 from dispatch.day.tools.view import paged_route
-from dispatch.day.tools.windows import Enquiry, dates_until, other_windows, slots
+from dispatch.day.tools.windows import MOST_DATES, Enquiry, other_windows, slots
 from dispatch.day.views import wording
 from dispatch.day.views.outlook import assumptions
 from dispatch.day.views.results import Committed, Insertions, Option, Promise
@@ -57,7 +57,7 @@ def evaluate_insertion(
         until: Also list the slots that can be promised up to this date
         slot_min: Length of those slots
     """
-    later = dates_until(date, until)[1:] if until else []
+    later = [each for each in dates_until(date, until, MOST_DATES)[1:] if not is_day_off(desk, each)]
     if later and not new_delivery:
         raise DispatchError("A stored order has slots on its own date only. Ask for a new one like it.")
     learner = Learner(desk)
@@ -80,7 +80,7 @@ def evaluate_insertion(
     found: list[Promise] = []
     if offered:
         trial, unplanned = with_unplanned(day, row)
-        if until:
+        if until and row.may_go_on(date) and not is_day_off(desk, date):
             found += slots(Enquiry(day, trial, unplanned, row, new_delivery), slot_min * 60)
         ranker = InsertionRanker(trial, row, vehicle_ids, limit)
         priced, waiting = ranker.priced(), counted(len(unplanned), "delivery")
@@ -120,12 +120,12 @@ def _later_slots(
             return
         desk.progress(done / len(dates), f"Pricing {date}")
         desk.check_cancelled()
-        if (plan := get_plan(desk.db, date)) and plan.closed:
+        if date_is_closed(desk, date):
             continue
         day, dated = learner.ready(open_day(desk, date)), new.model_copy(update={"date": date})
         row = _subject(desk, day, None, dated)
         retime(day)
-        if offerable(day, [row], day.working())[0]:
+        if row.may_go_on(date) and offerable(day, [row], day.working())[0]:
             yield from slots(Enquiry(day, *with_unplanned(day, row), row, dated), length_s)
 
 

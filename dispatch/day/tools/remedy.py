@@ -1,40 +1,23 @@
-"""`find_remedies` and `apply_remedy`."""
+"""`apply_remedy`."""
 
-import math
 from typing import Annotated
 
 from pydantic import Field
 
 from dispatch.core.arguments import Count, Date, Id, Minutes, Positive, Time
 from dispatch.core.desk import Desk
-from dispatch.core.errors import DispatchError, some
+from dispatch.core.errors import some
 from dispatch.core.tools import tool
 from dispatch.core.wording import did
-from dispatch.day.changes import open_day, prepare_write
+from dispatch.day.changes import prepare_write
 from dispatch.day.messages import Say
 from dispatch.day.model.day import Day
-from dispatch.day.planning.learned import Learner
 from dispatch.day.planning.placement import place_anywhere
 from dispatch.day.remedies.apply import Alteration, serve
 from dispatch.day.remedies.candidates import MOST_PARTS
-from dispatch.day.remedies.verify import advise
-from dispatch.day.searching import cancellable
 from dispatch.day.tools.arguments import Ids, date_of, open_deliveries
 from dispatch.day.tools.insert import commit_promise
-from dispatch.day.views.results import Committed, Unassigned
-
-
-@tool("Find remedies", open_world=True)
-def find_remedies(
-    desk: Desk, delivery_id: Id, date: Date | None = None, now: Time | None = None
-) -> Unassigned:
-    """Why a delivery is unassigned now, and the smallest changes that would serve it, each as a tool call."""
-    day = Learner(desk).ready(open_day(desk, date_of(desk, date, None, [delivery_id]), now))
-    day.load_all()
-    rows = open_deliveries(day, [delivery_id])
-    if vehicle_id := day.serving.get(delivery_id):
-        raise DispatchError(f"{delivery_id} needs no remedy: it is on route {day.routes[vehicle_id].row.id}.")
-    return advise(day, rows, day.working(), cancellable(desk, math.inf))[0]
+from dispatch.day.views.results import Committed
 
 
 @tool("Apply a remedy", writes=True, open_world=True)

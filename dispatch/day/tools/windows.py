@@ -1,13 +1,11 @@
 """Windows that can be promised: others on the same date when an order does not fit, and slots over dates."""
 
-import datetime
 from collections.abc import Iterator
 from itertools import islice
 from typing import Any, NamedTuple
 
 from data.records.orders import DeliveryRow
 from dispatch.core.clock import to_seconds
-from dispatch.core.validation import refusal
 from dispatch.day.model.costs import priced
 from dispatch.day.model.day import Day
 from dispatch.day.model.units import km, minutes, money
@@ -54,13 +52,6 @@ def other_windows(enquiry: Enquiry, ranker: InsertionRanker) -> list[Promise]:
     return sorted(
         islice(filter(None, offers), _OTHER_WINDOWS), key=lambda each: to_seconds(each.window_start)
     )
-
-
-def dates_until(first: str, last: str) -> list[str]:
-    start = datetime.date.fromisoformat(first)
-    if not 0 <= (later := (datetime.date.fromisoformat(last) - start).days) < MOST_DATES:
-        raise refusal({"until": f"should be {first} or later, for at most {MOST_DATES} days in all."})
-    return [(start + datetime.timedelta(days)).isoformat() for days in range(later + 1)]
 
 
 def slots(enquiry: Enquiry, length_s: int) -> Iterator[Promise]:

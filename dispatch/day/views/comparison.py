@@ -23,6 +23,7 @@ class Outcome(Result):
 
 class Comparison(Result):
     date: str
+    until: str | None = None
     revision: int
     stored: Totals | None = None  # absent until the date is planned
     unchanged: Outcome  # the day as it is, planned with the same effort as the scenarios

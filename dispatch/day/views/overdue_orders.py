@@ -1,17 +1,18 @@
 """Open orders of earlier dates that no plan will serve. Later plans name them until they are settled."""
 
+from collections.abc import Iterable
 from itertools import islice
 
 from data.day.open_orders import dates_with_open_orders, open_ids_on
 from data.day.plans import get_plan
 from data.day.rounds import has_own_orders
+from data.records.orders import DeliveryRow
 from data.records.sample import has_real_orders
 from data.records.standing import count_due
 from dispatch.core.dates import first_open_date
 from dispatch.core.desk import Desk
 from dispatch.core.errors import some
 from dispatch.core.messages import Message, Next
-from dispatch.core.weekdays import code_on
 from dispatch.core.wording import counted
 from dispatch.day.views.results import Overdue
 
@@ -36,6 +37,12 @@ def overdue_note(overdue: list[Overdue]) -> Message:
     return Message(fact, step, "overdue_orders", {"date": latest.date})
 
 
+def past_their_last_day(orders: Iterable[DeliveryRow]) -> list[Message]:
+    """Name the open orders that are booked on a date after their range."""
+    late = [f"{row.id} (due by {row.latest_date})" for row in orders if row.latest_date and row.overdue]
+    return [Message(f"Overdue: {some(late, 5)}.", code="past_their_last_day")] if late else []
+
+
 def _is_passed_over(desk: Desk, date: str) -> bool:
     """Whether it is over or closed, or is unplanned and has no work but what was moved to it."""
     if not has_real_orders(desk.db, date):
@@ -43,4 +50,4 @@ def _is_passed_over(desk: Desk, date: str) -> bool:
     plan = get_plan(desk.db, date)
     if date < first_open_date(desk) or (plan and plan.closed):
         return True
-    return not (plan or has_own_orders(desk.db, date) or count_due(desk.db, date, code_on(date)))
+    return not (plan or has_own_orders(desk.db, date) or count_due(desk.db, date))

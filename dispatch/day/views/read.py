@@ -22,7 +22,7 @@ from dispatch.day.model.units import kg, km, minutes
 from dispatch.day.views import wording
 from dispatch.day.views.chances import chances, doubts
 from dispatch.day.views.outlook import overtaken, risks, unheard
-from dispatch.day.views.overdue_orders import overdue_before
+from dispatch.day.views.overdue_orders import overdue_before, past_their_last_day
 from dispatch.day.views.present import orders_by_id, present_of, read_routes, with_moves
 from dispatch.day.views.results import Plan, Route, RouteDetail, RouteState, Stop, Totals, Unassigned
 from dispatch.day.views.route_view import Chance, RouteView, Visit, visit_of
@@ -133,7 +133,11 @@ class Reading:
             doubtful=doubts(self.routes.values(), self.deliveries, self.chances, self.clock) or None,
             overdue=self._overdue_orders or None,
             timed_with=timed_with(self.estimates, plan.traffic),
-            notes=overtaken(self._under_way()) + unheard(self._under_way(), self._now, self.clock),
+            notes=[
+                *overtaken(self._under_way()),
+                *unheard(self._under_way(), self._now, self.clock),
+                *past_their_last_day(self.deliveries.values()),
+            ],
         )
 
     def detail(self, vehicle_id: str) -> RouteDetail:
@@ -215,19 +219,26 @@ class Reading:
         )
         return self._summaries[vehicle_id]
 
-    def _totals(self, plan: PlanRow, routes: list[Route], late: int) -> Totals:
-        statuses = Counter(delivery.status for delivery in self.deliveries.values())
-        served = {
-            stop.delivery_id for route in self.routes.values() for stop in route.stops if stop.delivery_id
+    def carried_by(self, date: str) -> list[DeliveryRow]:
+        """Return its orders that have gone on to that date, or to an earlier one."""
+        return [row for row in self.deliveries.values() if row.carried_to and row.carried_to <= date]
+
+    def counts_of(self, orders: Iterable[DeliveryRow]) -> dict[str, Any]:
+        """Return what these of its orders add to the counts in its totals."""
+        served = {stop.delivery_id for route in self.routes.values() for stop in route.stops}
+        rows = [row for row in orders if not row.called_off]
+        statuses = Counter(row.status for row in rows)
+        return {
+            "deliveries": len(rows),
+            "assigned": sum(row.id in served and row.status != "pending" for row in rows),
+            "unassigned": statuses["pending"],
+            "delivered": statuses["delivered"],
+            "failed": statuses["failed"],
         }
+
+    def _totals(self, plan: PlanRow, routes: list[Route], late: int) -> Totals:
         return Totals(
-            deliveries=sum(not row.called_off for row in self.deliveries.values()),
-            assigned=sum(
-                self.deliveries[each].status not in ("pending", "cancelled", "moved") for each in served
-            ),
-            unassigned=statuses["pending"],
-            delivered=statuses["delivered"],
-            failed=statuses["failed"],
+            **self.counts_of(self.deliveries.values()),
             at_risk=late,
             vehicles_used=len(routes),
             distance_km=km(sum(route.row.distance_m for route in self.routes.values())),

@@ -46,6 +46,7 @@ RemedyKind = Literal[
     "split",
     "allow_late",
     "plan_again",
+    "another_day",
 ]
 
 
@@ -131,6 +132,7 @@ class Remedy(Result):
 
 class Unassigned(Result):
     delivery_id: str
+    date: str
     customer: str | None = None
     phone: str | None = None
     reason_code: ReasonCode
@@ -140,7 +142,9 @@ class Unassigned(Result):
     @classmethod
     def of(cls, delivery: DeliveryRow, reason_code: str, reason: str) -> Self:
         whose = {"delivery_id": delivery.id, "customer": delivery.customer, "phone": delivery.phone}
-        return cls.model_validate(whose | {"reason_code": reason_code, "reason": reason})
+        return cls.model_validate(
+            whose | {"date": delivery.date, "reason_code": reason_code, "reason": reason}
+        )
 
 
 class Risk(Result):
@@ -170,7 +174,7 @@ class Doubt(Result):
 
 
 class Totals(Result):
-    """For the whole day, finished stops included."""
+    """For the whole day, finished stops included. A period counts an order once, and a vehicle each day."""
 
     deliveries: int  # not counting cancelled ones
     assigned: int
@@ -196,9 +200,23 @@ class Overdue(Result):
     delivery_ids: list[str]  # the first few
 
 
-class Plan(Result):
+class DayOfPeriod(Result):
     date: str
     revision: int
+    planned: bool
+    closed: bool | None = None
+    day_off: bool | None = None  # planning brings no order to it
+    totals: Totals
+    load_kg: float
+    load_units: int
+    flexible: int | None = None  # the open orders that planning may give another date
+    standing_orders_awaited: int | None = None
+
+
+class Plan(Result):
+    date: str
+    until: str | None = None  # the last date of a period
+    revision: int  # of `date`
     planned: bool
     closed: bool
     now: str | None = None  # on the day in progress
@@ -209,6 +227,7 @@ class Plan(Result):
     engine: str | None = None
     distance_source: str | None = None
     totals: Totals
+    days: tuple[DayOfPeriod, ...] | None = None  # a tuple, since a list may be cut for size
     routes: list[Route]
     unassigned: list[Unassigned]
     at_risk: list[Risk]
@@ -257,8 +276,15 @@ class Change(Result):
         return _HELD if self.held else None
 
 
+class NewDate(Result):
+    delivery_id: str  # as it is called on `to_date`
+    from_date: str
+    to_date: str
+
+
 class Planned(Change, Plan):
     distance_source: str
+    moved: list[NewDate] | None = None  # the flexible orders that planning gave another date
     standing_orders_added: int | None = None
     with_usual_driver: int | None = None  # of the next
     repeat_deliveries: int | None = None  # those planned whose door has a usual driver, who is at work
@@ -358,6 +384,7 @@ class Carried(Result):
     delivery_id: str
     attempt: int
     new_id: str | None = None  # when the next date already has a delivery with this id
+    to_date: str | None = None  # if its own range or weekdays take it to another date than the rest
 
 
 class Closed(Change):

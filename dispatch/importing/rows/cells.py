@@ -344,4 +344,6 @@ _READERS: dict[ValueType, Callable[[str], Any]] = {
     "time": lambda cell: to_clock(times.read_clock(cell).minutes * 60),
     "skills": _names,
     "ids": _names,
+    "day_choices": str,  # saving reads it, like the next
+    "shifts": str,
 }

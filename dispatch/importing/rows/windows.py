@@ -24,7 +24,9 @@ def join_delivery_times(layout: Layout, drafts: list[Draft]) -> None:
         day = fields.get("date") or next(
             (each.day for name in dating if (each := fields[name]) and each.day), None
         )
-        fields["date"], draft.dated = day.isoformat() if day else layout.given.date, bool(day)
+        # Until planning chooses, an order with a range stands under a date that each import finds again.
+        own = day.isoformat() if day else fields.get("earliest_date") or fields.get("latest_date")
+        fields["date"], draft.dated = own or layout.given.date, bool(own)
         for field, sets in present.items():
             if sets:
                 spans = [each for names in sets for each in _take_spans(draft, names, day)]

@@ -52,14 +52,15 @@ def store_orders(batch: Batch) -> Saved:
     ]
     batch.sent = [match.draft for match, _, _ in edits]
     records = validated(_Deliveries, {"deliveries": [edit for _, _, edit in edits]}).deliveries
-    saved = store_deliveries(desk, records, [key for _, key, _ in edits])
+    saved = store_deliveries(
+        desk, records, [key for _, key, _ in edits], lambda: remember_rows(desk.db, matches)
+    )
     batch.sent = [match.draft for match in matches]
     untouched = [match for match, change in zip(matches, changes, strict=True) if len(change) == 2]
     only_moved = sum(match.moves for match in untouched)
     saved.added -= sum(bool(match.draft.aside) and not match.order for match in matches)
     saved.updated += only_moved
     saved.unchanged -= only_moved + sum(bool(match.draft.aside) and not match.moves for match in untouched)
-    remember_rows(desk.db, matches)
     return saved
 
 

@@ -40,6 +40,8 @@ class GivenVehicle(Patch):
     end_lat: float | None = None
     end_lon: float | None = None
     zones: list[str] | None = None
+    weekdays: list[str] | None = None
+    weekday_shifts: dict[str, str] | None = None
 
 class GivenOrder(Patch):
     id: str | None = None
@@ -75,6 +77,10 @@ class GivenOrder(Patch):
     email: str | None = None
     pinned_vehicle_id: str | None = None
     preferred_vehicle_id: str | None = None
+    earliest_date: str | None = None
+    latest_date: str | None = None
+    weekdays: list[str] | None = None
+    date_fixed: bool | None = None
 
 class ShownDepot(Result):
     id: str
@@ -111,6 +117,8 @@ class ShownVehicle(Result):
     end_lat: float | None = None
     end_lon: float | None = None
     zones: list[str] | None = None
+    weekdays: list[str] | None = None
+    weekday_shifts: dict[str, str] | None = None
 
 class ShownOrder(Result):
     id: str
@@ -145,3 +153,7 @@ class ShownOrder(Result):
     email: str | None = None
     pinned_vehicle_id: str | None = None
     preferred_vehicle_id: str | None = None
+    earliest_date: str | None = None
+    latest_date: str | None = None
+    weekdays: list[str] | None = None
+    date_fixed: bool | None = None

@@ -1,5 +1,6 @@
 """For each type of value that a field can declare: how a caller gives it, and how it is stored and shown."""
 
+import re
 from collections.abc import Callable, Iterable, Mapping
 from functools import lru_cache
 from typing import Annotated, Any, Literal, NamedTuple
@@ -9,8 +10,15 @@ import pydantic
 from data.records.fields import Field, ValueType
 from dispatch.core import arguments
 from dispatch.core.arguments import Input, Time
-from dispatch.core.clock import optional_clock, to_clock, to_seconds
-from dispatch.core.weekdays import Weekdays, shown_weekdays
+from dispatch.core.clock import optional_clock, shift_end_after, to_clock, to_seconds
+from dispatch.core.weekdays import (
+    DayChoices,
+    Weekdays,
+    for_each_weekday,
+    shown_day_choices,
+    shown_shifts,
+    shown_weekdays,
+)
 
 
 class Window(Input):
@@ -32,6 +40,32 @@ def _window(value: Any) -> Any:
 Windows = Annotated[list[Annotated[Window, pydantic.BeforeValidator(_window)]], pydantic.Field(max_length=20)]
 
 
+def _shift(value: str) -> str:
+    """Return it as `08:00-12:00`. One that runs through the night ends on the next day."""
+    if len(ends := re.split("[-–]", value)) != 2:
+        raise ValueError("should be a start and an end, such as 08:00-12:00")
+    start, end = map(to_seconds, ends)
+    return f"{to_clock(start)}-{to_clock(shift_end_after(start, end))}"
+
+
+def _by_weekday(value: Any) -> Any:
+    """As a person types them, such as `Fri 07:00-15:00, Sat 08:00-12:00`."""
+    if not isinstance(value, str):
+        return value
+    pairs = re.findall(r"([^\d]+?)[\s:]*(\d[^,;]*)(?:[,;]\s*|$)", value.strip())
+    if not pairs:
+        raise ValueError("should be weekdays and their shifts, such as Sat 08:00-12:00")
+    return dict(pairs)
+
+
+Shifts = Annotated[
+    dict[arguments.Id, Annotated[arguments.Id, pydantic.AfterValidator(_shift)]],
+    pydantic.BeforeValidator(_by_weekday),
+    pydantic.AfterValidator(for_each_weekday),
+    pydantic.WithJsonSchema({"type": "object", "additionalProperties": {"type": "string"}}),
+]
+
+
 class Conversion(NamedTuple):
     """A value that needs no converting has no `store` and no `show`.
 
@@ -50,6 +84,14 @@ def _distinct(values: Iterable[str]) -> tuple[str, ...]:
 
 def _pairs(mapping: Mapping[str, Any]) -> tuple[tuple[str, Any], ...]:
     return tuple(mapping.items())
+
+
+def _stored_shifts(shifts: Mapping[str, str]) -> tuple[tuple[Any, ...], ...]:
+    return tuple((weekday, *map(to_seconds, shift.split("-"))) for weekday, shift in shifts.items())
+
+
+def _listed_shifts(shifts: Iterable[tuple[str, int, int]]) -> dict[str, str]:
+    return {weekday: f"{to_clock(start)}-{to_clock(end)}" for weekday, start, end in shifts}
 
 
 def _shown_windows(windows: Iterable[tuple[int | None, int | None]]) -> list[Window]:
@@ -80,6 +122,10 @@ CONVERSIONS: dict[ValueType, Conversion] = {
     "date": Conversion(arguments.Date, str),
     "dates": Conversion(arguments.Dates, list[str], _distinct, list),
     "weekdays": Conversion(Weekdays, list[str], tuple, list),
+    "day_choices": Conversion(
+        DayChoices, list[list[str]], lambda sets: tuple(map(tuple, sets)), lambda sets: list(map(list, sets))
+    ),
+    "shifts": Conversion(Shifts, dict[str, str], _stored_shifts, _listed_shifts),
     "skills": Conversion(arguments.Skills, list[str], tuple, list),
     "ids": Conversion(list[arguments.Id], list[str], _distinct, list),
     "amounts": Conversion(arguments.Amounts, dict[str, float], _pairs, dict),
@@ -142,6 +188,10 @@ def in_words(field: Field, shown: Any) -> str:
     """Return a value of a result as a person reads it, such as `12.5 kg`, `Mon-Fri` or `yes`."""
     if field.type == "weekdays":
         return shown_weekdays(shown)
+    if field.type == "day_choices":
+        return shown_day_choices(shown)
+    if field.type == "shifts":
+        return shown_shifts(shown)
     if field.type == "money" and round(shown, 2) == shown:
         return f"{shown:.2f}"
     return f"{plain_text(shown)} {field.unit}".rstrip()

@@ -234,10 +234,28 @@ def route_order_and_figures_agree(game):
         assert routes_km == pytest.approx(totals.distance_km, abs=0.04)
         assert sum(route.cost for route in day.plan.routes) == pytest.approx(totals.cost)
     if hasattr(game.result, "added_km") and game.result.date in game.before:
-        old, new = (days[game.result.date].plan.totals for days in (game.before, game.days))
-        assert game.result.added_km == pytest.approx(new.distance_km - old.distance_km, abs=0.016)
+        dates = priced_dates(game)
+        assert game.result.added_km == pytest.approx(
+            added(game, dates, "distance_km"), abs=0.016 * len(dates)
+        )
         if game.tool != "close_day" or not game.before[game.result.date].plan.now:  # it drops overdue time
-            assert game.result.added_cost == pytest.approx(new.cost - old.cost, abs=0.011)
+            assert game.result.added_cost == pytest.approx(added(game, dates, "cost"), abs=0.011 * len(dates))
+
+
+def priced_dates(game):
+    """Those that the price of a change is about: a period's, or both of a move onto another date's route."""
+    if getattr(game.result, "days", None):
+        return [day.date for day in game.result.days]
+    onto_a_route = "to_date" in game.arguments and "vehicle_id" in game.arguments
+    return [game.result.date, *([game.arguments["to_date"]] if onto_a_route else [])]
+
+
+def added(game, dates, total):
+    old, new = (
+        sum(getattr(days[date].plan.totals, total) for date in dates if date in days)
+        for days in (game.before, game.days)
+    )
+    return new - old
 
 
 def all_follows_from_the_attempts(game):

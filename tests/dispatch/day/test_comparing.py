@@ -8,8 +8,8 @@ import pytest
 from dispatch.core.catalog import call, catalog
 from dispatch.core.desk import Desk
 from dispatch.core.errors import DispatchError
-from dispatch.day.tools import plan
 from dispatch.scenarios.scenario import Scenario
+from dispatch.week.planning import period_draft
 from tests.dispatch.day.days import DATE, NEXT, Office, line, order, van
 
 MORE = {"name": "more", "vehicles": [van("V3", capacity_kg=30)]}
@@ -73,7 +73,7 @@ def test_standing_orders_count_and_are_not_added(full):
 
 def test_a_scenario_takes_every_planning_argument():
     others = set(catalog()["plan_routes"].arguments.model_fields) - set(Scenario.model_fields)
-    assert others == {"date", "now", "dry_run", "expected_revision"}
+    assert others == {"date", "until", "now", "dry_run", "expected_revision"}
 
 
 @pytest.mark.parametrize(
@@ -97,8 +97,8 @@ def test_others_can_write_while_it_searches_and_it_says_that_they_did(full, monk
             Office(other).save_deliveries(date=DATE, deliveries=[order("LATE", 1, 1)])
         return real(desk, *arguments, **options)
 
-    real = plan.search
-    monkeypatch.setattr(plan, "search", search)
+    real = period_draft.search
+    monkeypatch.setattr(period_draft, "search", search)
     assert "changed meanwhile" in compare(full, MORE).notes[0]
 
 

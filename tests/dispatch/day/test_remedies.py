@@ -81,7 +81,7 @@ def test_a_remedy_that_no_longer_works_changes_nothing(office):
 def test_a_large_plan_is_read_without_remedies_unless_they_are_asked_for(office, monkeypatch):
     office.set_up([van("V1", capacity_kg=5)], [order("X", 3), order("Y", 4)])
     office.plan()
-    monkeypatch.setattr("dispatch.day.tools.view._ADVICE_BUDGET", 1)
+    monkeypatch.setattr("dispatch.week.viewing.ADVICE_BUDGET", 1)
     plan = office.get_plan(date=DATE)
     assert [each.remedies for each in plan.unassigned] == [None, None]
     assert "find_remedies" in plan.notes[0]

@@ -3,12 +3,12 @@
 import pytest
 
 from dispatch.core.errors import DispatchError
-from dispatch.day.tools.plan import plan_routes
 from dispatch.editing.deliveries import save_deliveries
 from dispatch.editing.fleet import save_depots, save_vehicles
 from dispatch.importing.questions import OpenQuestionsError
 from dispatch.office.history import undo
 from dispatch.week.closing import close_day
+from dispatch.week.planning.tool import plan_routes
 from dispatch.week.status import update_delivery_status
 from tests.contents import contents
 

@@ -2,10 +2,10 @@
 
 import pytest
 
-from dispatch.day.tools.plan import plan_routes
 from dispatch.editing.deliveries import save_deliveries
 from dispatch.importing.tool import import_table
 from dispatch.office.exporting import export_day
+from dispatch.week.planning.tool import plan_routes
 from tests.dispatch.importing.sheets import DATE, proposals
 
 

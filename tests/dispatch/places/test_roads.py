@@ -13,7 +13,6 @@ from dispatch.core.catalog import catalog
 from dispatch.core.desk import Desk
 from dispatch.core.errors import DispatchError
 from dispatch.day.tools.insert import evaluate_insertion
-from dispatch.day.tools.plan import plan_routes
 from dispatch.day.views.read import read_plan
 from dispatch.editing.deliveries import save_deliveries
 from dispatch.editing.fleet import save_vehicles
@@ -24,6 +23,7 @@ from dispatch.importing.tool import import_table
 from dispatch.office.history import undo
 from dispatch.places.map_files import maps_folder
 from dispatch.places.travel import RoadsDownError, nearest_roads, roads_of, travel_for
+from dispatch.week.planning.tool import plan_routes
 from dispatch.week.status import update_delivery_status
 from solver.model.problem import UNREACHABLE
 from solver.roads.server import OsrmServer

@@ -14,7 +14,6 @@ from pypdf import PdfReader
 
 from dispatch.core.catalog import call
 from dispatch.core.desk import Desk
-from dispatch.day.tools.plan import plan_routes
 from dispatch.drawing.tool import show_plan
 from dispatch.drawing.tracing import CREDIT, trace
 from dispatch.editing.deliveries import save_deliveries
@@ -22,6 +21,7 @@ from dispatch.office.exporting import export_day
 from dispatch.places.backdrop import backdrop_of
 from dispatch.places.map_files import maps_folder
 from dispatch.sheets.issuing import export_route_sheet, write_route_sheets
+from dispatch.week.planning.tool import plan_routes
 from solver.roads import fetch, server
 from tests.tiny_map import DEPOT, HOUSES
 

@@ -129,7 +129,7 @@ def test_one_that_comes_back_to_a_planned_today_is_said_to_need_a_route(planned,
         ({"to_date": DATE}, "on 2026-09-07 already"),
         ({"to_date": "2026-09-04"}, "2026-09-04 is over"),
         ({"to_date": THURSDAY}, "2026-09-10 is closed"),
-        ({"vehicle_id": "V2"}, "or else to_date"),
+        ({"route_id": "V2"}, "or else to_date"),
     ],
 )
 def test_a_move_that_cannot_be_made_names_its_cause_and_changes_nothing(under_way, arguments, cause):

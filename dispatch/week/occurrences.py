@@ -10,7 +10,6 @@ from dispatch.core.dates import first_open_date
 from dispatch.core.desk import Desk
 from dispatch.core.errors import some
 from dispatch.core.messages import Message
-from dispatch.core.weekdays import code_on
 from dispatch.core.wording import did
 from dispatch.day.following import follow_edits, remove_deliveries, set_out
 from dispatch.day.views.results import Change
@@ -48,22 +47,22 @@ def _release(desk: Desk, date: str, gone: set[str]) -> None:
 
 def _follow_copies(desk: Desk, date: str, old: Standing, new: Standing, notes: list[Message]) -> list[str]:
     """Returns the ids of those that were changed."""
-    given, weekday = given_on(desk.db, date), code_on(date)
+    given = given_on(desk.db, date)
     changed, removed, left = [], [], []
     rows = deliveries_on(desk.db, date) if not given.isdisjoint(old) else []
     copies = [row for row in rows if row.standing_id in old and not row.carried_from]
     on_the_road = set_out(desk, date, [copy.id for copy in copies])
     for copy in copies:
-        before = old[copy.standing_id or ""]
+        before = old[copy.standing_id or ""].order_on(date)
         after = new.get(before.id)
-        due = after if after and after.is_due(date, weekday) else None
-        if due and due.order == before.order:
+        due = after.order_on(date) if after and after.is_due(date) else None
+        if due == before:
             continue
-        is_fixed = copy.id in on_the_road or not _untouched(copy, before.order)
-        if is_fixed or (due and _moves_both_ways(copy, before.order, due.order)):
+        is_fixed = copy.id in on_the_road or not is_untouched(copy, before)
+        if is_fixed or (due and _moves_both_ways(copy, before, due)):
             left += [copy.id] if copy.unfinished else []
         elif due:
-            edited = _edited(copy, before.order, due.order)
+            edited = _edited(copy, before, due)
             changed += [edited] if edited != copy else []
         else:
             removed.append(copy)
@@ -83,7 +82,7 @@ def _follow_copies(desk: Desk, date: str, old: Standing, new: Standing, notes: l
     return [copy.id for copy in changed]
 
 
-def _untouched(copy: DeliveryRow, order: DeliveryRow) -> bool:
+def is_untouched(copy: DeliveryRow, order: DeliveryRow) -> bool:
     """Planning it, or giving its address a point, is no change."""
     points = {name for place in _PLACES if place.addressee(order).address for name in place.fields(None)}
     return copy.unfinished and all(

@@ -1,0 +1,42 @@
+"""Which orders planning must leave on their date, because somebody counts on it."""
+
+from collections.abc import Mapping, Sequence
+
+from data.day.plans import RouteRow, routes_on, stops_of
+from data.day.sheets import issues_on
+from data.records.orders import DeliveryRow
+from data.reporting.links import order_links
+from dispatch.core.desk import Desk
+
+
+def is_announced(route: RouteRow, issues: Mapping[str, int]) -> bool:
+    """Whether its driver knows the route, having left or having a sheet."""
+    return route.progress is not None or issues.get(route.vehicle_id, 0) > route.void_issue
+
+
+def has_begun(desk: Desk, date: str) -> bool:
+    """Whether any driver knows a route of that date."""
+    issues = issues_on(desk.db, date)
+    return any(is_announced(route, issues) for route in routes_on(desk.db, date).values())
+
+
+def fixed_on(desk: Desk, date: str, rows: Sequence[DeliveryRow]) -> set[str]:
+    """Return the ids of those whose date a person chose or promised, or a driver or the customer was told."""
+    if not rows:
+        return set()
+    issues = issues_on(desk.db, date)
+    announced = (route.id for route in routes_on(desk.db, date).values() if is_announced(route, issues))
+    with_drivers = {stop.delivery_id for stops in stops_of(desk.db, announced).values() for stop in stops}
+    told = {
+        link.order_key for link in order_links(desk.db, (row.order_key for row in rows)) if link.date == date
+    }
+    return {
+        row.id
+        for row in rows
+        if row.date_fixed
+        or row.promised
+        or row.aboard_vehicle_id
+        or row.attempts
+        or row.id in with_drivers
+        or row.order_key in told
+    }

@@ -1,0 +1,86 @@
+"""The date on which an order with a range is booked until planning chooses one."""
+
+from functools import cache, partial
+from operator import attrgetter
+
+from data.records.orders import DeliveryRow
+from dispatch.core.clock import days_after
+from dispatch.core.dates import first_open_date
+from dispatch.core.desk import Desk
+from dispatch.core.weekdays import shown_weekdays
+from dispatch.records.delivery_rows import Edit, check_range
+from dispatch.records.fields.merging import FieldError
+from dispatch.records.fixed_dates import fixed_on, has_begun
+from dispatch.records.identity import Likeness, likeness
+from dispatch.records.models import DeliveryInput
+from dispatch.week.calendar import Calendar
+
+_range_of = attrgetter("earliest_date", "latest_date", "weekdays")
+
+
+class FirstDays:
+    """It remembers the calendar, so it serves one call."""
+
+    def __init__(self, desk: Desk) -> None:
+        self._desk, self._today = desk, first_open_date(desk)
+        self._calendar = Calendar(desk, self._today)
+        self._has_begun = cache(partial(has_begun, desk))
+
+    def date_for(self, order: DeliveryRow, wish: str | None, since: str = "") -> str:
+        """Return the wished date if the order allows it, or else its first day that drivers have not begun.
+
+        If all its days are over it gets the first of those, where it shows as overdue.
+        """
+        start = order.earliest_date or days_after(order.latest_date or self._today, -6)
+        coming = self._calendar.days_for(order, max(self._today, since))
+        if wish and self._calendar.days_for(order, wish, wish) and (wish >= self._today or not coming):
+            return wish
+        if not (days := coming or self._calendar.days_for(order, max(start, since))):
+            raise FieldError("latest_date" if order.latest_date else "earliest_date", _no_working_day(order))
+        return next((date for date in days if not self._has_begun(date)), days[0])
+
+    def new_date(self, edit: Edit) -> str | None:
+        """Return the date to which a saved order must go, if its new range does not allow its own."""
+        row = edit.new
+        if not (row.flexible and row.unfinished) or (edit.old and _range_of(edit.old) == _range_of(row)):
+            return None
+        since = days_after(row.carried_from, 1) if row.carried_from and row.carried_from < row.date else ""
+        date = self.date_for(row, row.date, since)
+        return date if date != row.date and not (edit.old and fixed_on(self._desk, row.date, [row])) else None
+
+
+def is_newly_outside(edit: Edit) -> bool:
+    """Whether the edit gives an open order a range or weekdays that do not allow its date."""
+    old, new = edit.old, edit.new
+    return bool(old and old.may_go_on(old.date)) and new.unfinished and not new.may_go_on(new.date)
+
+
+def as_order(given: DeliveryInput) -> DeliveryRow:
+    """Return what decides the days of an order that is not stored yet."""
+    order = DeliveryRow("", "", earliest_date=given.earliest_date, latest_date=given.latest_date)
+    check_range(order)
+    return order._replace(weekdays=tuple(given.weekdays or ()))
+
+
+def flexible_twin(given: DeliveryInput, date: str | None, namesakes: list[DeliveryRow]) -> DeliveryRow | None:
+    """Return the order with a range that this one repeats, wherever planning has put it since."""
+    span = given.earliest_date, given.latest_date
+    first, last = span if any(span) else (date, date)
+    for row in reversed(namesakes) if first or last else ():
+        begins, ends = row.earliest_date or "", row.latest_date or row.date
+        overlaps = begins <= (last or begins) and (first or ends) <= ends
+        repeats = (row.unfinished and overlaps) or span == (row.earliest_date, row.latest_date)
+        if repeats and likeness(row._asdict(), vars(given)) >= Likeness.SAME:
+            return row
+    return None
+
+
+def _no_working_day(order: DeliveryRow) -> str:
+    span = " ".join(
+        f"{word} {date}"
+        for word, date in (("from", order.earliest_date), ("until", order.latest_date))
+        if date
+    )
+    weekdays = f" that is one of {shown_weekdays(order.weekdays)}" if order.weekdays else ""
+    pinned = f" for {order.pinned_vehicle_id}" if order.pinned_vehicle_id else ""
+    return f"leaves no day to go on: {span} there is no open working day{pinned}{weekdays}."

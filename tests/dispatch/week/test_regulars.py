@@ -1,0 +1,105 @@
+"""Regulars that come every few weeks, have a choice of days, or differ by weekday."""
+
+from collections import Counter
+
+import pytest
+
+from dispatch.core.clock import days_after
+from dispatch.core.errors import DispatchError
+from tests.contents import contents
+from tests.dispatch.day.days import order
+from tests.dispatch.week.weeks import FRI, MON, NEXT_FRI, NEXT_MON, THU, TUE, WED, codes, plan_week
+
+ANY_DAY = "Mon or Tue or Wed or Thu or Fri"
+
+
+def visits(office, first=MON, last=FRI):
+    plan = office.get_plan(date=first, until=last)
+    return sorted((stop.delivery_id, route.date) for route in plan.routes for stop in route.stops)
+
+
+@pytest.fixture
+def with_a_choice(office):
+    """The east has a visit on Tuesdays and Fridays anyway."""
+    twice = order("TWICE", 9, day_choices="Mon,Thu or Tue,Fri")
+    office.save_standing_orders(orders=[order("EAST", 10, weekdays="Tue,Fri"), twice])
+    return office
+
+
+def test_a_regular_takes_a_whole_set_of_days_and_keeps_it_until_asked(with_a_choice):
+    office, before = with_a_choice, contents(with_a_choice.desk)
+    plan_week(office)
+    office.undo()
+    assert contents(office.desk) == before
+    assert "regulars_moved" in codes(plan_week(office))
+    assert visits(office) == [("EAST", TUE), ("EAST", FRI), ("TWICE", TUE), ("TWICE", FRI)]
+
+    office.save_standing_orders(orders=[{"id": "EAST", "weekdays": "Mon,Thu"}])
+    plan_week(office, NEXT_MON, NEXT_FRI)
+    assert ("TWICE", NEXT_FRI) in visits(office, NEXT_MON, NEXT_FRI)
+    plan_week(office, NEXT_MON, NEXT_FRI, choose_days=True)
+    assert {date for _, date in visits(office, NEXT_MON, NEXT_FRI)} == {NEXT_MON, days_after(THU, 7)}
+
+
+def test_a_visit_that_was_made_this_week_binds_the_rest_of_the_week(with_a_choice, clock):
+    office = with_a_choice
+    office.plan_routes(date=MON, iterations=10)
+    clock.set(f"{MON} 18:00")
+    office.close_day(date=MON, leftovers="done")
+    plan_week(office, TUE, choose_days=True)
+    assert [date for name, date in visits(office) if name == "TWICE"] == [MON, THU]
+
+
+def test_regulars_are_spread_over_their_weeks_and_each_comes_at_its_own_interval(office):
+    rhythms = {f"R{n}": weeks for n, weeks in enumerate([1] * 2 + [2] * 6 + [4] * 4)}
+    office.save_standing_orders(
+        orders=[
+            order(name, n - 6, n % 3, every_weeks=weeks, day_choices=ANY_DAY)
+            for n, (name, weeks) in enumerate(rhythms.items())
+        ]
+    )
+    last = days_after(MON, 27)
+    plan_week(office, until=last)
+    made = visits(office, last=last)
+    week_of = {days_after(MON, day): day // 7 for day in range(28)}
+    assert Counter(week_of[date] for _, date in made) == dict.fromkeys(range(4), 6)
+    for name, weeks in rhythms.items():
+        dates = [date for each, date in made if each == name]
+        assert dates == [days_after(dates[0], 7 * weeks * visit) for visit in range(4 // weeks)]
+
+
+def test_a_weekday_can_have_its_own_amounts_and_times(office):
+    friday = {"Fri": {"units": 9, "window_end": "09:00"}}
+    office.save_standing_orders(orders=[order("INN", 1, weekdays="Wed,Fri", units=2, by_weekday=friday)])
+    plan_week(office)
+    assert [office.record("INN", date).units for date in (WED, FRI)] == [2, 9]
+    office.save_standing_orders(orders=[{"id": "INN", "units": 3}])
+    assert [
+        (each.units, each.window_end) for each in (office.record("INN", WED), office.record("INN", FRI))
+    ] == [
+        (3, None),
+        (9, "09:00"),
+    ]
+
+
+def test_a_day_off_is_never_chosen(office):
+    office.update_settings(working_days="Tue-Fri")
+    office.save_standing_orders(orders=[order("INN", 1, day_choices="Mon or Wed")])
+    assert office.plan_routes(date=MON).totals.deliveries == 0
+    plan_week(office)
+    assert visits(office) == [("INN", WED)]
+
+
+@pytest.mark.parametrize(
+    ("fields", "cause"),
+    [
+        ({}, "weekdays: is required"),
+        ({"weekdays": "Wed", "day_choices": "Mon or Tue"}, "the choices are Mon or Tue"),
+        ({"weekdays": "Mon", "by_weekday": {"Fri": {"units": 2}}}, "never due"),
+        ({"weekdays": "Mon", "by_weekday": {"Mon": {"address": "Elsewhere"}}}, "cannot differ"),
+        ({"weekdays": "Mon", "every_weeks": 0}, "every_weeks"),
+    ],
+)
+def test_a_calendar_that_makes_no_sense_is_refused(office, fields, cause):
+    with pytest.raises(DispatchError, match=cause):
+        office.save_standing_orders(orders=[order("INN", 1, **fields)])

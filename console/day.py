@@ -20,6 +20,7 @@ from dispatch.records.models import Delivery
 from dispatch.records.occurrences import count_awaited
 from dispatch.reporting.oversight import list_reports, uses_pages
 from dispatch.week.calendar import RECENT_DAYS
+from dispatch.week.periods import plans_weeks
 
 _folded = lru_cache(maxsize=2**14)(fold)  # a large day is read again after every change
 
@@ -38,6 +39,9 @@ class Day:
             self.just_past = days_after(desk.today(), -RECENT_DAYS) <= date < first_open_date(desk)
             """Whether the date is over. One that is long over is taken to be replayed, and does not count."""
             self.road = list_reports(desk, date) if uses_pages(desk, date) else None
+            self.plans_weeks = plans_weeks(desk, date)
+            self.flexible = self.board.flexible(desk) if self.plans_weeks else set()
+            """The orders that planning may still give another date."""
             lines = self.board.deliveries.values()
             unplaced = 2 * sum(not line.located for line in lines) > len(lines)
             self.needs_map = unplaced and not (self.settings.geocoder_url or get_map(desk).name)

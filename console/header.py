@@ -15,7 +15,7 @@ from console.widgets.text import Line
 from dispatch.core.wording import counted
 from dispatch.day.views.results import Overdue
 
-_RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹"
+_RAISED = str.maketrans("0123456789J", "⁰¹²³⁴⁵⁶⁷⁸⁹ᴶ")
 
 
 def title_links(day: Day, now: datetime, server: State, pages: State) -> list[Link]:
@@ -131,7 +131,7 @@ def glance_links(day: Day) -> list[Link]:
     return [*links, Link((f"{wording.OBJECTIVES[day.plan.objective]}{traffic}", MUTED), spare=10, right=True)]
 
 
-def next_step(day: Day) -> Link:
+def next_step(day: Day, *, in_week: bool) -> Link:
     """What a newcomer would ask."""
     sheets = {route.sheet for route in day.plan.routes if route.state in ("planned", "underway")}
     totals = day.plan.totals
@@ -140,6 +140,10 @@ def next_step(day: Day) -> Link:
     begun = sheets - {"not_issued"} or day.under_way
     if day.left_out and (not begun or any(each.reason_code == "not_planned" for each in day.plan.unassigned)):
         return _hint("3", f"deal with the {len(day.left_out):,} unassigned", "open('Unassigned')")
+    if day.plans_weeks and day.vehicles and not (day.plan.planned or day.needs_map):
+        if in_week:
+            return _hint(COMMANDS["plan"].key, "plan the week", action_of("plan"))
+        return _hint("J", "see and plan the week", "open('Week')")
     steps = [
         (day.awaited and day.vehicles, "plan", f"plan with {counted(day.awaited, 'standing order')}"),
         (not day.deliveries, "import_table", "import your deliveries"),
@@ -170,7 +174,9 @@ def tab_links(tabs: Mapping[str, type[Pane]], shown: str, roomy: bool) -> list[L
     links = []
     for digit, pane in tabs.items():
         key, name = (
-            (f" {digit} ", f"{pane.TITLE} ") if roomy else (_RAISED[int(digit)], pane.SHORT or pane.TITLE)
+            (f" {digit} ", f"{pane.TITLE} ")
+            if roomy
+            else (digit.translate(_RAISED), pane.SHORT or pane.TITLE)
         )
         text: Line = (key + name, f"bold reverse {ACCENT}") if shown == pane.TITLE else [(key, ACCENT), name]
         links.append(Link(text, f"open('{pane.TITLE}')"))

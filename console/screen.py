@@ -19,6 +19,7 @@ from console.actions import (
     importing,
     learning,
     office,
+    planning,
     records,
     remedies,
     routes,
@@ -41,6 +42,7 @@ from console.panes.routes import RoutesPane
 from console.panes.server import ServerPane
 from console.panes.timeline import TimelinePane
 from console.panes.unassigned import UnassignedPane
+from console.panes.week import WeekPane
 from console.shell import Shell
 from console.themes import KEY
 from console.widgets.links import Link, Links
@@ -61,9 +63,12 @@ TABS: dict[str, type[Pane]] = {
     "9": DocumentsPane,
     "0": ServerPane,
 }
-_PANES: dict[str, type[Pane]] = {pane.TITLE: pane for pane in TABS.values()} | {RoadPane.TITLE: RoadPane}
+_WEEK_KEY = "J"
+_PANES: dict[str, type[Pane]] = {pane.TITLE: pane for pane in TABS.values()}
+_PANES |= {WeekPane.TITLE: WeekPane, RoadPane.TITLE: RoadPane}
 
 USED["road"] = lambda day: day.road
+USED["week"] = lambda day: day.plans_weeks
 for _key, _pane in TABS.items():
     offer(_key, _pane.TITLE, _pane.CALLS)
 
@@ -74,7 +79,7 @@ class MainScreen(Screen[None]):
     VERTICAL_BREAKPOINTS = [(0, "short"), (30, "high")]  # noqa: RUF012
     BINDINGS: ClassVar[list[BindingType]] = [
         *bind(
-            days.plan,
+            planning.plan,
             records.new_delivery,
             importing.import_table,
             sheets.sheets,
@@ -87,6 +92,7 @@ class MainScreen(Screen[None]):
         Binding(
             "P", "open('Road')", "Drivers' reports", show=False, tooltip=RoadPane.__doc__ or "", id="road"
         ),
+        Binding(_WEEK_KEY, "open('Week')", "Week", show=False, tooltip=WeekPane.__doc__ or "", id="week"),
         *bind(standing.standing_orders, zones.zones, what_ifs.compare, learning.learning),
         *bind(remedies.day_remedies),
         Binding(
@@ -132,15 +138,20 @@ class MainScreen(Screen[None]):
         )
         self.glance = Links(lambda: header.glance_links(console.day), id="glance")
         self.tabs = Links(
-            lambda: header.tab_links(TABS, self.shown, self.size.width >= WIDE), gap=1, id="tabs"
+            lambda: header.tab_links(self._tabs(), self.shown, self.size.width >= WIDE), gap=1, id="tabs"
         )
         self.status = Links(self._status_links, id="status")
         self.footer = Links(lambda: key_links(self), id="footer")
 
+    def _tabs(self) -> dict[str, type[Pane]]:
+        """A business that plans only single days has no tab for the week."""
+        has_week = self.console.day.plans_weeks or self.shown == WeekPane.TITLE
+        return {_WEEK_KEY: WeekPane, **TABS} if has_week else TABS
+
     def _status_links(self) -> list[Link]:
         """Until the day is planned, the next step matters more than the end of the last change."""
         day = self.console.day
-        step = Link("") if self.job.display else header.next_step(day)
+        step = Link("") if self.job.display else header.next_step(day, in_week=self.shown == WeekPane.TITLE)
         said = (
             self.said if day.plan.planned else cut(self.said, self.status.size.width - cells(step.text) - 2)
         )
@@ -164,6 +175,7 @@ class MainScreen(Screen[None]):
         self._make_room()
         self.top.refresh()
         self.glance.refresh()
+        self.tabs.refresh()
         self.status.refresh()
         if self.panes:
             self.pane.show()
@@ -193,9 +205,9 @@ class MainScreen(Screen[None]):
 
     async def _make_ahead(self) -> None:
         """One pane of the day at a time, so that neither the first screen nor a first visit waits for it."""
-        for title, kind in _PANES.items():
-            if title not in self.panes and issubclass(kind, DayPane):
-                await self._make(title)
+        for kind in self._tabs().values():
+            if kind.TITLE not in self.panes and issubclass(kind, DayPane):
+                await self._make(kind.TITLE)
                 self.set_timer(_AHEAD_S, self._make_ahead)
                 return
 
@@ -208,6 +220,7 @@ class MainScreen(Screen[None]):
                 pane.display = pane is self.pane
             self.pane.show()
             self.pane.enter()
+            self.status.refresh()
             self.tabs.refresh()
 
     def action_go_to(self, date: str) -> None:

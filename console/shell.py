@@ -56,6 +56,9 @@ class Selection(Protocol):
 
     def chosen_depot(self) -> Depot | None: ...
 
+    def chosen_period(self) -> dict[str, str]:
+        """As the tools take it: a `date`, and in the week's view an `until`."""
+
     def unmark(self) -> None: ...
 
 

@@ -13,6 +13,7 @@ from dispatch.core.clock import window_in_words
 from dispatch.core.errors import some
 from dispatch.core.messages import Message
 from dispatch.core.paging import LEFT_OUT
+from dispatch.core.weekdays import shown_weekdays
 from dispatch.core.wording import capped, counted
 from dispatch.day.views.results import (
     Change,
@@ -92,6 +93,24 @@ def short_date(iso: str) -> str:
     """Return a text such as `Mon 4 Jan`."""
     day = date.fromisoformat(iso)
     return f"{day:%a} {day.day} {day:%b}"
+
+
+def period(date: str, until: str | None = None) -> str:
+    return f"{short_date(date)} to {short_date(until)}" if until else long_date(date)
+
+
+def allowed_days(day: Day, order: Delivery) -> Span:
+    """Return a text such as `by 8 Jan Mon,Wed`, or `fixed` once planning may no longer choose among them."""
+    first, last = (each and date.fromisoformat(each) for each in (order.earliest_date, order.latest_date))
+    if last and str(last) < order.date:
+        return f"was due {last.day} {last:%b}", BAD
+    if order.id not in day.flexible:
+        return "fixed" if first or last else "", MUTED
+    if first and last:
+        span = f"{first.day}{'' if first.month == last.month else first.strftime(' %b')}–{last.day} {last:%b}"
+    else:
+        span = f"from {first.day} {first:%b}" if first else f"by {last.day} {last:%b}" if last else ""
+    return " ".join(filter(None, [span, shown_weekdays(order.weekdays or ())])), PLAIN
 
 
 def hours(minutes: float) -> str:
@@ -194,8 +213,9 @@ def vehicle_tag(day: Day, vehicle_id: str | None) -> Span:
 
 def _door(delivery: Delivery) -> list[Span]:
     came_from = (f"from {short_date(delivery.carried_from)}", ACCENT) if delivery.carried_from else None
+    overdue = ("overdue", BAD) if (delivery.latest_date or delivery.date) < delivery.date else None
     address = (delivery.address or "", MUTED if delivery.customer else PLAIN)
-    return joined([came_from, delivery.customer, address])
+    return joined([overdue, came_from, delivery.customer, address])
 
 
 def recipient(delivery: Delivery) -> Line:
@@ -320,8 +340,9 @@ def field(name: str) -> str:
 
 def _left_out(result: Planned | Reassigned) -> list[Line]:
     count = result.totals.unassigned if isinstance(result, Planned) else len(result.unassigned)
-    lines: list[Line] = [f"No route takes {counted(count, 'delivery')}. Press 3 to see why."] * bool(count)
-    if isinstance(result, Planned):
+    where = "Go to their day and press 3" if getattr(result, "until", None) else "Press 3"
+    lines: list[Line] = [f"No route takes {counted(count, 'delivery')}. {where} to see why."] if count else []
+    if isinstance(result, Planned) and not result.until:
         lines += (f"{remedy.description} Press Y for that." for remedy in result.remedies or ())
     return lines
 

@@ -19,9 +19,10 @@ _LOAD, _ADDRESSES, _REMOVE = (
 @command("x", "Export", Call("export_day"))
 async def export(console: Shell) -> None:
     """Write the day's deliveries, with their routes, ETAs and outcomes, as CSV, Excel or GeoJSON."""
-    date = console.date
-    if (format := await console.ask(choose_text(f"Export {date}", "As", get_args(Format)))) and (
-        exported := await console.job("Exporting", "export_day", {"date": date, "format": format}, Exported)
+    period = console.selection.chosen_period()
+    heading = f"Export {' to '.join(period.values())}"
+    if (format := await console.ask(choose_text(heading, "As", get_args(Format)))) and (
+        exported := await console.job("Exporting", "export_day", period | {"format": format}, Exported)
     ):
         await console.show_files(exported.summary, [exported.path], exported.notes)
 

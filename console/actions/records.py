@@ -48,7 +48,8 @@ async def new_delivery(console: Shell) -> None:
         new = validated(DeliveryInput, entries.given(form, filled.values))
         refuse_taken(new.id, new.id in console.day.deliveries)
         refuse_placeless(new)
-        if console.day.plan.planned:
+        has_a_choice = (new.earliest_date or new.latest_date) and not new.date_fixed
+        if console.day.plan.planned and not has_a_choice:
             return await offer_places(console, date, new)
         return await console.call(save_deliveries, [new], date)
 

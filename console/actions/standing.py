@@ -20,15 +20,23 @@ from console.shell import Shell
 from console.widgets.form import Form
 from console.widgets.table import Column
 from dispatch.core.validation import validated
-from dispatch.core.weekdays import shown_weekdays
+from dispatch.core.weekdays import CODES, NAMES, shown_weekdays
 from dispatch.editing.listing import list_deliveries
 from dispatch.editing.outcome import Saved
+from dispatch.editing.standing_calendar import SAME_EVERY_DAY
 from dispatch.editing.standing_orders import save_standing_orders
 from dispatch.records.models import Delivery
-from dispatch.records.standing import CALENDAR, STANDING_DECLARATIONS, StandingOrderInput
+from dispatch.records.standing import CALENDAR, OF_ONE_DATE, STANDING_DECLARATIONS, StandingOrderInput
 
 _EVER = "1970-01-01"
-_FOR_EVERY_DATE = "Edit it for every date"
+_FOR_EVERY_DATE, _FOR_A_WEEKDAY = "Edit it for every date", "Edit it for one weekday"
+_RHYTHM = ("day_choices", "every_weeks", "week_of")
+
+
+def _days(order: Values) -> str:
+    """Return a text such as `Tue`, or `Tue / 2 weeks`."""
+    weeks = f" / {order['every_weeks']} weeks" if "every_weeks" in order else ""
+    return shown_weekdays(order["weekdays"]) + weeks
 
 
 def _period(order: Values) -> str:
@@ -41,7 +49,7 @@ def _period(order: Values) -> str:
 _COLUMNS: list[Column[Values]] = [
     Column("Id", lambda order: order["id"], 8),
     Column("Customer", lambda order: order.get("customer") or order.get("address", ""), 16, grow=2),
-    Column("Days", lambda order: shown_weekdays(order["weekdays"]), 15),
+    Column("Days", _days, 15),
     Column("Window", lambda order: wording.between(order.get("window_start"), order.get("window_end")), 12),
     Column("In force", _period, 10, grow=1),
 ]
@@ -89,19 +97,31 @@ async def standing_orders(console: Shell) -> None:
 
 async def _change(console: Shell, order: Values) -> None:
     """Ask whether the change is for every date or for one, and make it."""
-    about = " · ".join(filter(None, [order.get("customer"), shown_weekdays(order["weekdays"])]))
-    choices = [_FOR_EVERY_DATE, *FOR_ONE_DATE]
+    about = " · ".join(filter(None, [order.get("customer"), _days(order)]))
+    weekdays = [
+        day
+        for day in CODES
+        if any(day in days for days in (order["weekdays"], *order.get("day_choices", ())))
+    ]
+    choices = [_FOR_EVERY_DATE, *FOR_ONE_DATE, *([_FOR_A_WEEKDAY] if weekdays[1:] else [])]
     choice = await console.ask(choose_text(f"Standing order {order['id']}", "", choices, intro=[about]))
     if choice == _FOR_EVERY_DATE:
         await _edit(console, order)
+    elif choice == _FOR_A_WEEKDAY:
+        await _edit_a_weekday(console, order, weekdays)
     elif choice:
         await change_one_date(console, order["id"], choice, about)
 
 
 def _form(console: Shell, order: Delivery | None = None) -> list[Entry]:
     customer, *others = order_entries(console.day, console.today, order)
-    calendar = (entry_for(STANDING_DECLARATIONS[name], console.today) for name in CALENDAR)
-    return [customer, *calendar, *(entry for entry in others if entry.name not in CALENDAR)]
+    calendar = (
+        entry_for(STANDING_DECLARATIONS[name], console.today).folded_unless(
+            name not in _RHYTHM or console.day.plans_weeks
+        )
+        for name in CALENDAR
+    )
+    return [customer, *calendar, *(each for each in others if each.name not in (*CALENDAR, *OF_ONE_DATE))]
 
 
 async def _add(console: Shell, taken: Sequence[str]) -> None:
@@ -116,14 +136,19 @@ async def _add(console: Shell, taken: Sequence[str]) -> None:
     await console.fill(Fill("New standing order", await completing(console, form), submit))
 
 
-async def _edit(console: Shell, order: Values) -> None:
-    fields = {name: value for name, value in order.items() if name not in CALENDAR}
+def _as_shown(console: Shell, order: Values) -> tuple[SimpleNamespace, list[Entry]]:
+    """Return the standing order as the entries read it, and its form."""
+    fields = {name: value for name, value in order.items() if name not in (*CALENDAR, "by_weekday")}
     usual = {"date": console.date, "status": "pending", "attempt": 1, "skills": [], "service_min": 0}
     delivery = Delivery.model_validate(usual | fields)
     record = SimpleNamespace(
         **dict(delivery) | {name: order.get(name) for name in (*CALENDAR, "service_min")}
     )
-    form = _form(console, delivery)
+    return record, _form(console, delivery)
+
+
+async def _edit(console: Shell, order: Values) -> None:
+    record, form = _as_shown(console, order)
 
     async def submit(filled: Form) -> Saved:
         changes = entries.read(form, filled.changes, record)
@@ -134,3 +159,25 @@ async def _edit(console: Shell, order: Values) -> None:
 
     start = entries.fields(form, record)
     await console.fill(Fill(f"Standing order {order['id']}", start, submit))
+
+
+async def _edit_a_weekday(console: Shell, order: Values, weekdays: Sequence[str]) -> None:
+    """Ask which, and edit what may differ on it. A field that is given the usual value follows that again."""
+    by_weekday = order.get("by_weekday", {})
+    names = {f"{day.title()}{' (differs)' if day in by_weekday else ''}": day for day in weekdays}
+    if not (name := await console.ask(choose_text(f"Standing order {order['id']}", "On", list(names)))):
+        return
+    day, usual = names[name], _as_shown(console, order)[0]
+    own = {"window_start": None, "window_end": None} if "windows" in by_weekday.get(day, ()) else {}
+    record, form = _as_shown(console, order | own | by_weekday.get(day, {}))
+    form = [each for each in form if not {*SAME_EVERY_DAY, *CALENDAR}.intersection(each.names())]
+
+    async def submit(filled: Form) -> Saved:
+        differing = {
+            each.name: text for each in form if (text := filled.values[each.name]) != each.shown(usual)
+        }
+        edit = {"id": order["id"], "by_weekday": by_weekday | {day: entries.read(form, differing, record)}}
+        return await console.call(save_standing_orders, [validated(StandingOrderInput, edit)])
+
+    heading = f"Standing order {order['id']} on {NAMES[CODES.index(day)].title()}s"
+    await console.fill(Fill(heading, entries.fields(form, record), submit))

@@ -18,8 +18,8 @@ _NO_OTHER = "no other"
 @command("I", "Compare plans", Call("compare_plans"), used=lambda day: day.left_out)
 async def compare(console: Shell) -> None:
     """See what another van, an earlier start or a driver off would do to the day, and adopt one."""
-    day = console.day
-    if not day.deliveries or not day.vehicles:
+    day, period = console.day, console.selection.chosen_period()
+    if not (day.deliveries or "until" in period) or not day.vehicles:
         raise DispatchError(f"There is nothing to compare on {day.date}: it needs deliveries and vehicles.")
     others = [name for name in wording.OBJECTIVES if name not in ("vehicles", day.plan.objective)]
     form = [
@@ -38,15 +38,14 @@ async def compare(console: Shell) -> None:
 
     start = entries.fields(form, fewest=YES_NO[1], objective=_NO_OTHER)
     intro = ["Each line that you fill in is a scenario of its own."]
-    if not (scenarios := await console.ask(Fill("Compare plans", start, submit, "Compare", intro=intro))):
+    heading = f"Compare plans of {wording.period(**period)}"
+    if not (scenarios := await console.ask(Fill(heading, start, submit, "Compare", intro=intro))):
         return
-    found = await console.job(
-        "Comparing", "compare_plans", {"date": day.date, "scenarios": scenarios}, Comparison
-    )
+    found = await console.job("Comparing", "compare_plans", {**period, "scenarios": scenarios}, Comparison)
     if found and (chosen := await console.ask(Compare(found))) and chosen.outcome:
         scenario: Values = {"name": chosen.name}
         for call in chosen.outcome.calls:
-            scenario |= {name: value for name, value in call.arguments.items() if name != "date"}
-        arguments = {"date": day.date, "scenario": scenario, "expected_revision": found.revision}
+            scenario |= {name: value for name, value in call.arguments.items() if name not in period}
+        arguments = {**period, "scenario": scenario, "expected_revision": found.revision}
         if planned := await console.job("Adopting", "adopt_scenario", arguments, Planned):
             console.report(planned)

@@ -27,7 +27,7 @@ class Compare(Choose[Compared]):
             Column("Change", self._difference, 6, fit=9, right=True),
         ]
         super().__init__(
-            f"Scenarios for {wording.long_date(found.date)}",
+            f"Scenarios for {wording.period(found.date, found.until)}",
             columns,
             rows,
             intro=[

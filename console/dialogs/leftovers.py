@@ -2,6 +2,7 @@
 
 from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
+from dataclasses import replace
 
 from textual import work
 
@@ -40,6 +41,9 @@ class CloseDay(Fill[Closed | StaleRevisionError]):
         """With `must_choose` the choice for all comes first, and the day stays open until it is made."""
         self._date, self._close, self._opening = date, close, intro
         self._named = {f"order {number}": order for number, order in enumerate(left)}
+        if any(each.to_date for each in trial.carried):
+            date = replace(date, label="Move most to")
+            intro = self._opening = [*intro, "Those that do not allow that day go to their own next one."]
         fields = entries.fields([date], to_date=wording.long_date(trial.to_date))
         if must_choose:
             note = "← → shows the answers"
@@ -57,7 +61,8 @@ class CloseDay(Fill[Closed | StaleRevisionError]):
         choices = {each.id: FATES[typed[name]] for name, each in self._named.items() if typed[name] in FATES}
         if not (usual := FATES.get(typed.get("leftovers", "carry"))):
             raise DispatchError("", {"leftovers": "Choose one first. Single orders can differ, below."})
-        return entries.given([self._date], typed) | {"leftovers": usual, "choices": choices}
+        # Without a date, each order goes to the next working day that it allows.
+        return entries.given([self._date], self.form.changes) | {"leftovers": usual, "choices": choices}
 
     @work(exclusive=True, group="trial")
     async def on_form_changed(self) -> None:

@@ -9,6 +9,7 @@ from console.widgets.text import Line, facts, joined, spans
 from console.wording import (
     HOME,
     PICKUP,
+    allowed_days,
     amounts,
     between,
     cost,
@@ -30,7 +31,7 @@ _PLACED_OF_ORDER = {
     *("customer", "kind", "address", "lat", "lon", "phone", "email", "account", "notes", "details"),
     *("pickup_address", "pickup_lat", "pickup_lon", "pickup_windows", "pickup_service_min", "windows"),
     *("service_min", "weight_kg", "units", "amounts", "collect", "priority", "skills", "depot_id"),
-    *("ready_at", "pinned_vehicle_id", "office_details"),
+    *("ready_at", "pinned_vehicle_id", "office_details", "earliest_date", "latest_date", "date_fixed"),
 }
 _PLACED_OF_VEHICLE = {
     *("driver", "depot_id", "capacity_kg", "capacity_units", "capacities", "max_stops", "max_km"),
@@ -78,6 +79,13 @@ def _moves(d: Delivery) -> str:
     return ", ".join(f"moved {way} {date}" for way, date in dates.items() if date)
 
 
+def _days(day: Day, d: Delivery) -> Line:
+    if d.id in day.flexible:
+        return [("may go ", MUTED), allowed_days(day, d)]
+    span = [f"{word} {date}" for word, date in (("from", d.earliest_date), ("by", d.latest_date)) if date]
+    return f"date fixed; asked for {' '.join(span)}" if span else ""
+
+
 def _trouble(day: Day, delivery: Delivery) -> Line | None:
     if late := day.board.late.get(delivery.id):
         when = f"Pickup expected at {delivery.pickup_eta}" if late.pickup else f"Expected at {delivery.eta}"
@@ -113,7 +121,9 @@ def delivery_brief(day: Day, d: Delivery) -> list[Line]:
     pickup: Line | None = [(f"{PICKUP} ", ACCENT), *spans(_pickup(d))] if d.kind == "shipment" else None
     return [
         joined([(d.id, STRONG), d.customer, d.address, d.phone]),
-        joined([_placement(day, d), _load(day, d), windows(d), ", ".join(d.skills), d.account]),
+        joined(
+            [_placement(day, d), _load(day, d), windows(d), _days(day, d), ", ".join(d.skills), d.account]
+        ),
         joined([_trouble(day, d), pickup, _moves(d), _attempts(d), (d.notes or "", MUTED)]),
         joined([details(d), _further(d, ORDER_DECLARATIONS, _PLACED_OF_ORDER)]),
     ]
@@ -129,6 +139,7 @@ def delivery_card(day: Day, d: Delivery) -> list[Line]:
         ("Contact", joined([d.phone, d.email, d.account and f"account {d.account}"])),
         ("Route", joined([_placement(day, d), _moves(d)])),
         ("Window", joined([windows(d) or "any time", f"{number(d.service_min)} min at the door"])),
+        ("Days", _days(day, d)),
         ("Load", joined([_load(day, d), *needs])),
         ("Also", _further(d, ORDER_DECLARATIONS, _PLACED_OF_ORDER)),
         ("Earlier", _attempts(d)),

@@ -15,6 +15,7 @@ from console.themes import MUTED, WARN
 from console.widgets.table import Column, Table
 from console.widgets.text import Line
 from dispatch.core.clock import to_seconds
+from dispatch.core.weekdays import CODES, code_on
 from dispatch.core.wording import counted
 from dispatch.records.models import Delivery, Depot, Vehicle
 
@@ -98,8 +99,11 @@ class FleetPane(DayPane):
         )
 
     def _state(self, vehicle: Vehicle) -> Line:
+        if not vehicle.active and vehicle.out_of_service_from:
+            return "✗ out", WARN
         if not vehicle.active:
-            return "✗ out" if vehicle.out_of_service_from else "– inactive", WARN
+            is_its_day = code_on(self.day.date) in (vehicle.weekdays or CODES)
+            return ("– inactive", WARN) if is_its_day else ("– day off", MUTED)
         route = self.day.routes.get(vehicle.id)
         return wording.route_state(route) if route else ("· idle", MUTED)
 

@@ -81,6 +81,9 @@ class Pane(Widget):
     def chosen_depot(self) -> Depot | None:
         return None
 
+    def chosen_period(self) -> dict[str, str]:
+        return {"date": self.console.date}
+
     def unmark(self) -> None:
         """Called when a command has dealt with what was chosen."""
         for table in self.query(Table):

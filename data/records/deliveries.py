@@ -59,6 +59,13 @@ def bookings_with_ranges(db: Database, first: str, last: str) -> dict[str, list[
     return bookings_of(db, (key for (key,) in db.execute(query, (first, last))))
 
 
+def has_ranges_since(db: Database, date: str) -> bool:
+    query = """SELECT 1 FROM orders INDEXED BY orders_by_range
+        WHERE coalesce(earliest_date, latest_date) IS NOT NULL AND coalesce(latest_date, '9999') >= :date
+        AND coalesce(latest_date, date) >= :date"""
+    return db.execute(query, {"date": date}).fetchone() is not None
+
+
 def orders_with_ranges(db: Database, ids: list[str]) -> list[DeliveryRow]:
     """Return the latest booking of each order with a range of dates whose own id is one of these."""
     query = f"""SELECT order_key FROM orders o INDEXED BY orders_by_range

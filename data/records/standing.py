@@ -62,6 +62,12 @@ def standing_orders(db: Database, ids: Iterable[str] | None = None) -> dict[str,
     return {row[0]: _standing(*row) for row in rows}
 
 
+def has_rhythms(db: Database) -> bool:
+    """Whether any has a choice of days, or is not due in every week."""
+    query = "SELECT 1 FROM standing_orders WHERE every_weeks > 1 OR day_choices <> '[]'"
+    return db.execute(query).fetchone() is not None
+
+
 def with_day_choices(db: Database) -> list[StandingRow]:
     rows = db.execute(f"{_SELECT} WHERE json_array_length(day_choices) > 1")
     return [_standing(*row) for row in rows]

@@ -11,6 +11,7 @@ from data.records.weekdays import CODES as CODES
 from data.records.weekdays import code_on as code_on
 from data.records.weekdays import weekday_of as weekday_of
 from dispatch.core.arguments import listed
+from dispatch.core.clock import days_after
 
 NAMES = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 
@@ -95,6 +96,11 @@ def shown_day_choices(choices: Iterable[Iterable[str]]) -> str:
 def shown_shifts(shifts: Mapping[str, str]) -> str:
     """`Fri 07:00-15:00, Sat 08:00-12:00`."""
     return ", ".join(f"{weekday.title()} {shift}" for weekday, shift in shifts.items())
+
+
+def week_around(date: str) -> list[str]:
+    """Return the dates of its week, from Monday to Sunday."""
+    return [days_after(date, day - weekday_of(date)) for day in range(7)]
 
 
 def day_in_words(date: str) -> str:

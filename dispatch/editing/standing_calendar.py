@@ -12,7 +12,7 @@ from dispatch.records.order_edits import edits_of
 from dispatch.records.standing import CALENDAR, OF_ONE_DATE, STANDING_DECLARATIONS, StandingOrderInput
 
 _DECLARED = {name: STANDING_DECLARATIONS[name] for name in CALENDAR}
-_ON_EVERY_DAY = {*OF_ONE_DATE, *NO_PICKUP, "id", "weekdays", "kind", "customer", "address", "lat", "lon"}
+SAME_EVERY_DAY = {*OF_ONE_DATE, *NO_PICKUP, "id", "weekdays", "kind", "customer", "address", "lat", "lon"}
 
 
 def merged_calendar(given: StandingOrderInput, stored: StandingRow | None) -> StandingRow:
@@ -66,7 +66,7 @@ def with_weekday_fields(
     for weekday, edit in (given.by_weekday or {}).items():
         if not any(weekday in days for days in (row.weekdays, *row.day_choices)):
             raise FieldError("by_weekday", f"has {weekday.title()}, on which it is never due.")
-        if fixed := _ON_EVERY_DAY & edit.model_fields_set:
+        if fixed := SAME_EVERY_DAY & edit.model_fields_set:
             raise FieldError(f"by_weekday.{weekday}.{min(fixed)}", "cannot differ by weekday.")
         with faults_under(f"{argument}.by_weekday.{weekday}", instead_of="deliveries.0"):
             by_weekday.append((weekday, _differing(desk, row.order, edit)))

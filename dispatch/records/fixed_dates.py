@@ -1,6 +1,6 @@
 """Which orders planning must leave on their date, because somebody counts on it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from data.day.plans import RouteRow, routes_on, stops_of
 from data.day.sheets import issues_on
@@ -40,3 +40,9 @@ def fixed_on(desk: Desk, date: str, rows: Sequence[DeliveryRow]) -> set[str]:
         or row.id in with_drivers
         or row.order_key in told
     }
+
+
+def flexible_on(desk: Desk, date: str, rows: Iterable[DeliveryRow]) -> set[str]:
+    """Return the ids of those that planning may still give another date."""
+    flexible = [row for row in rows if row.flexible and row.unfinished and not row.overdue]
+    return {row.id for row in flexible} - fixed_on(desk, date, flexible)

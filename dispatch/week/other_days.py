@@ -4,6 +4,7 @@ import math
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
+from functools import partial
 from typing import NamedTuple
 
 from data.day import plans
@@ -30,6 +31,7 @@ from dispatch.day.searching import cancellable
 from dispatch.day.tools.arguments import date_of, open_deliveries
 from dispatch.day.views.results import Option, Remedy, Unassigned
 from dispatch.places.travel import RoadsDownError
+from dispatch.records.occurrences import unbooked_occurrences
 from dispatch.week.bookings import rescheduled
 from dispatch.week.calendar import Calendar
 from dispatch.week.messages import Say
@@ -46,11 +48,13 @@ class DayPrice(NamedTuple):
     best: Option | None  # None if it does not fit
     why_not: str | None = None
     is_planned: bool = False
+    is_allowed: bool = True  # by the order's range and weekdays
 
-    def move(self, row: DeliveryRow) -> dict[str, str]:
-        """Return the arguments of `move_delivery`. On a date without a plan the order waits for one."""
-        arguments = {"delivery_id": row.id, "date": row.date, "to_date": self.date}
-        return arguments | ({"vehicle_id": self.best.vehicle_id} if self.best and self.is_planned else {})
+    @property
+    def where(self) -> dict[str, str]:
+        """As `move_delivery` takes it. On a date without a plan the order waits for one."""
+        vehicle = {"vehicle_id": self.best.vehicle_id} if self.best and self.is_planned else {}
+        return {"to_date": self.date, **vehicle}
 
 
 class OtherDays:
@@ -63,14 +67,13 @@ class OtherDays:
     def price(self, row: DeliveryRow, date: str) -> DayPrice:
         """Find its best place on that date, beside the orders that wait to be planned there."""
         day, (guest,) = self.with_guests([row], date)
+        price = partial(DayPrice, date, is_planned=bool(day.stored_rows), is_allowed=row.may_go_on(date))
         offered, barred = offerable(day, [guest], day.working())
         if not offered:
-            return DayPrice(date, None, barred[guest.id].reason)
+            return price(None, barred[guest.id].reason)
         ranker = InsertionRanker(with_unplanned(day, guest)[0], guest, day.working(), _VEHICLES_PRICED)
         best = option(ranker.priced()[0], None)
-        if not best.feasible:
-            return DayPrice(date, None, ranker.reason().reason)
-        return DayPrice(date, best, is_planned=bool(day.stored_rows))
+        return price(best) if best.feasible else price(None, ranker.reason().reason)
 
     def with_guests(self, rows: Sequence[DeliveryRow], date: str) -> tuple[Day, list[DeliveryRow]]:
         """Return a copy of that day with these orders added, and the orders as they are there."""
@@ -121,6 +124,14 @@ def days_to_consider(desk: Desk, row: DeliveryRow) -> list[str]:
     )
 
 
+def prices_by_day(desk: Desk, date: str, delivery_id: str) -> list[DayPrice]:
+    """Return what the order would add to each of the days to consider, in the order of their dates."""
+    with desk.read():
+        rows = [*deliveries_on(desk.db, date, [delivery_id]), *unbooked_occurrences(desk, date)]
+        row, other_days = next(row for row in rows if row.id == delivery_id), OtherDays(desk)
+        return [other_days.price(row, each) for each in sorted(days_to_consider(desk, row))]
+
+
 def add_other_days(desk: Desk, listed: Iterable[Unassigned]) -> None:
     """Add the first other day that has room to the orders that have their remedies worked out.
 
@@ -148,7 +159,7 @@ def add_other_days(desk: Desk, listed: Iterable[Unassigned]) -> None:
 def _offer_day(advice: Unassigned, row: DeliveryRow, price: DayPrice) -> None:
     assert price.best and advice.remedies is not None
     day = day_in_words(price.date)
-    outside = "" if row.may_go_on(price.date) else ", which is not among its days"
+    outside = "" if price.is_allowed else ", which is not among its days"
     advice.reason += f" {Say.FITS_ANOTHER_DAY(day=day)}"
     how = f"{price.best.vehicle_id} serves it at {price.best.eta}" if price.is_planned else "it has room"
     advice.remedies.append(
@@ -157,7 +168,7 @@ def _offer_day(advice: Unassigned, row: DeliveryRow, price: DayPrice) -> None:
             description=f"Move it to {day}{outside}: {how}.",
             added_km=price.best.added_km,
             tool="move_delivery",
-            arguments=price.move(row),
+            arguments={"delivery_id": row.id, "date": row.date, **price.where},
         )
     )
 

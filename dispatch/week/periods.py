@@ -3,16 +3,24 @@
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 
+from data.records.deliveries import has_ranges_since
+from data.records.standing import has_rhythms
+from dispatch.core.clock import days_after
 from dispatch.core.desk import Desk
 from dispatch.core.messages import Message
 from dispatch.day.views.read import Reading
 from dispatch.day.views.results import DayOfPeriod, Overdue, Plan, Totals
-from dispatch.records.fixed_dates import fixed_on
+from dispatch.records.fixed_dates import flexible_on
 from dispatch.records.occurrences import count_awaited
-from dispatch.week.calendar import Calendar
+from dispatch.week.calendar import RECENT_DAYS, Calendar
 
 _NOTES_OF_A_KIND = 3
 _SUMMED = [name for name in Totals.model_fields if name not in ("currency", "default_rates", "extra_km")]
+
+
+def plans_weeks(desk: Desk, date: str) -> bool:
+    """Whether the business has regulars whose days are chosen, or such orders around or after that date."""
+    return has_ranges_since(desk.db, days_after(date, -RECENT_DAYS)) or has_rhythms(desk.db)
 
 
 def read_period(
@@ -69,7 +77,6 @@ def notes_by_date(notes: Mapping[str, Iterable[Message]]) -> list[Message]:
 
 def _day(desk: Desk, calendar: Calendar, reading: Reading, plan: Plan) -> DayOfPeriod:
     orders = [row for row in reading.deliveries.values() if not row.called_off]
-    flexible = [row for row in orders if row.flexible and row.unfinished and not row.overdue]
     return DayOfPeriod(
         date=plan.date,
         revision=plan.revision,
@@ -79,7 +86,7 @@ def _day(desk: Desk, calendar: Calendar, reading: Reading, plan: Plan) -> DayOfP
         totals=plan.totals,
         load_kg=round(sum(row.weight_kg or 0 for row in orders), 1),
         load_units=sum(row.units for row in orders),
-        flexible=len(flexible) - len(fixed_on(desk, plan.date, flexible)) or None,
+        flexible=len(flexible_on(desk, plan.date, orders)) or None,
         standing_orders_awaited=count_awaited(desk, plan.date) or None,
     )
 

@@ -21,6 +21,7 @@ from dispatch.day.views.results import Stop
 from dispatch.day.views.route_view import Course, Visit, course_of, late_stops
 from dispatch.learning.plan_estimates import minutes_at_door
 from dispatch.records.earlier_attempts import earlier_attempts
+from dispatch.records.fixed_dates import flexible_on
 from dispatch.records.models import BY_NAME, Delivery
 from dispatch.records.occurrences import unbooked_occurrences
 
@@ -88,6 +89,10 @@ class Board:
         for name, row in self._rows.items():
             kept = earlier and name not in stale and earlier.deliveries[name]
             self.deliveries[name] = kept or _line(row, current_stop(row, self._placed[name]))
+
+    def flexible(self, desk: Desk) -> set[str]:
+        """Return the ids of the orders that planning may still give another date."""
+        return flexible_on(desk, self.plan.date, self._rows.values())
 
     def delivery(self, delivery_id: str) -> Delivery:
         row, clock = self._rows[delivery_id], self._stored.clock

@@ -16,7 +16,7 @@ from dispatch.core.clock import dates_from, days_after
 from dispatch.core.desk import Desk
 from dispatch.core.errors import some
 from dispatch.core.messages import Message
-from dispatch.core.weekdays import shown_weekdays, weekday_of
+from dispatch.core.weekdays import shown_weekdays, week_around
 from dispatch.day.following import remove_deliveries
 from dispatch.records.fixed_dates import fixed_on, has_begun
 from dispatch.records.occurrences import copies_of, is_occurrence
@@ -56,7 +56,7 @@ class Regulars:
         since a set with days outside the period would otherwise look cheaper than it is.
         """
         drafts, settled = self._drafts, self._settled_dates()
-        weeks = list(dates_from(_monday(min(drafts)), days_after(_monday(max(drafts)), 6)))
+        weeks = list(dates_from(week_around(min(drafts))[0], week_around(max(drafts))[-1]))
         taking = {date for date in drafts if self._calendar.is_working_day(date)}
         taking -= {date for date in drafts if has_begun(self._desk, date)}
         found = {}
@@ -78,7 +78,7 @@ class Regulars:
     def _settled_dates(self) -> defaultdict[str, set[str]]:
         """Return each regular's visits of these weeks that are past, edited, moved, or counted on."""
         settled, first = defaultdict(set), min(self._drafts)
-        for date in dates_from(_monday(first), max(self._drafts)):
+        for date in dates_from(week_around(first)[0], max(self._drafts)):
             given = self.rows.keys() & given_on(self._desk.db, date)
             rows = [row for name in given if (row := self._occurrences.get((date, name)))]
             fixed = fixed_on(self._desk, date, rows)
@@ -170,7 +170,3 @@ def _days_due(row: StandingRow, weekdays: Weekdays, dates: list[str]) -> int:
     """Count the dates on which it would be due with these weekdays, if it had no holidays and no end."""
     always = row._replace(weekdays=weekdays, from_date=None, until=None, skip_dates=())
     return sum(map(always.is_due, dates))
-
-
-def _monday(date: str) -> str:
-    return days_after(date, -weekday_of(date))

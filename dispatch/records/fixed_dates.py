@@ -35,6 +35,7 @@ def fixed_on(desk: Desk, date: str, rows: Sequence[DeliveryRow]) -> set[str]:
         for row in rows
         if row.date_fixed
         or row.promised
+        or row.earliest_date == row.latest_date == date
         or row.aboard_vehicle_id
         or row.attempts
         or row.id in with_drivers

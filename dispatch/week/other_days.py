@@ -159,13 +159,13 @@ def add_other_days(desk: Desk, listed: Iterable[Unassigned]) -> None:
 def _offer_day(advice: Unassigned, row: DeliveryRow, price: DayPrice) -> None:
     assert price.best and advice.remedies is not None
     day = day_in_words(price.date)
-    outside = "" if price.is_allowed else ", which is not among its days"
+    outside = "" if price.is_allowed else " That is not among its days."
     advice.reason += f" {Say.FITS_ANOTHER_DAY(day=day)}"
-    how = f"{price.best.vehicle_id} serves it at {price.best.eta}" if price.is_planned else "it has room"
+    how = f"{price.best.vehicle_id} serves it at {price.best.eta}" if price.is_planned else "that day has room"
     advice.remedies.append(
         Remedy(
             kind="another_day",
-            description=f"Move it to {day}{outside}: {how}.",
+            description=f"Move it to {day}: {how}.{outside}",
             added_km=price.best.added_km,
             tool="move_delivery",
             arguments={"delivery_id": row.id, "date": row.date, **price.where},

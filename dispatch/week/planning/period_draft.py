@@ -27,6 +27,7 @@ from solver.period import OneDay, Period
 from solver.solve import Solution
 
 _OWN_RULES_SHARE = 0.2  # of the time, for the dates whose objective, traffic or allowances are their own
+_SMALL_PERIOD = 1000  # orders, each counted on every day on which it may go
 
 
 class PeriodDraft:
@@ -95,6 +96,10 @@ class PeriodDraft:
         problem = self._period.problem
         check_count(len(problem.deliveries), PERIOD_VISITS, "visits to choose among in one period")
         return len(problem.deliveries) - len(problem.dormant(()))
+
+    def size(self, orders: int) -> int:
+        """Return how many orders a day would have that is as hard. In a small period each choice counts."""
+        return max(orders, min(sum(len(draft.day.can_wait) for draft in self.drafts), _SMALL_PERIOD))
 
     def search(self, seconds: float, **options: Any) -> Solution:
         """Choose the days and the routes. A date with rules of its own is then planned again under those."""

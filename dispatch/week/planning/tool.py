@@ -86,7 +86,7 @@ def plan_routes(
     for vehicle_id in (vehicle_ids or ()) if len(dates) == 1 else ():
         period.drafts[0].day.working_vehicle(vehicle_id)
     orders = period.open()
-    seconds = math.inf if iterations else time_limit_s or default_seconds(orders)
+    seconds = math.inf if iterations else time_limit_s or default_seconds(period.size(orders))
     searching = max(seconds / 2, seconds - _BESIDE_THE_SEARCH_S * max(orders, period.orders))
     afterwards = min(_AFTERWARDS_TIMES * (time.perf_counter() - started), _MOST_AFTERWARDS_S)
     deadline = math.inf if iterations or time_limit_s else desk.answer_by - afterwards
@@ -143,7 +143,7 @@ def _store(
     kept, repeats = map(sum, zip(*(count_kept(each.day, each.habits) for each in period.drafts), strict=True))
     changes, moved, notes = period.store(write, solution)
     desk.check_cancelled()
-    write.summary = summary_of(dates, days, kept, repeats, dry_run=write.dry_run)
+    write.summary = summary_of(period.read_dates, days, kept, repeats, dry_run=write.dry_run)
     plan = listed_plan(desk, dates[0], until)
     notes += notes_by_date({change.date: change.notes for change in changes})
     notes += (note for note in plan.notes if note.code == "past_their_last_day")

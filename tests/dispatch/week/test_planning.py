@@ -121,6 +121,13 @@ def test_a_committed_slot_is_kept_before_a_flexible_order_of_higher_priority(off
     assert (office.record("BOOKED", TUE).status, len(planned.unassigned)) == ("assigned", 1)
 
 
+def test_a_range_of_one_day_is_a_booking_that_no_flexible_order_displaces(office):
+    office.save_vehicles(vehicles=[van("V1", capacity_kg=10), van("V2", active=False)])
+    orders = [flexible(f"D{n}", n) for n in range(1, 6)]
+    office.save_deliveries(deliveries=[*orders, flexible("BOOKED", 20, first=TUE, last=TUE)])
+    assert [each.delivery_id for each in plan_week(office).unassigned] == ["D5"]
+
+
 def test_in_mid_week_what_is_over_stays_and_a_failed_order_joins_the_best_day_left(two_ways, clock):
     two_ways.save_deliveries(deliveries=[order("EAST AGAIN", 10, date=FRI, window_end="12:00")])
     two_ways.save_deliveries(deliveries=[flexible("F", 9.5, date=TUE, date_fixed=True)])

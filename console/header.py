@@ -140,7 +140,9 @@ def next_step(day: Day, *, in_week: bool) -> Link:
     begun = sheets - {"not_issued"} or day.under_way
     if day.left_out and (not begun or any(each.reason_code == "not_planned" for each in day.plan.unassigned)):
         return _hint("3", f"deal with the {len(day.left_out):,} unassigned", "open('Unassigned')")
-    if day.plans_weeks and day.vehicles and not (day.plan.planned or day.needs_map):
+    if in_week and not day.deliveries:
+        return Link("")
+    if day.plans_weeks and day.deliveries and day.vehicles and not (day.plan.planned or day.needs_map):
         if in_week:
             return _hint(COMMANDS["plan"].key, "plan the week", action_of("plan"))
         return _hint("J", "see and plan the week", "open('Week')")
@@ -179,5 +181,6 @@ def tab_links(tabs: Mapping[str, type[Pane]], shown: str, roomy: bool) -> list[L
             else (digit.translate(_RAISED), pane.SHORT or pane.TITLE)
         )
         text: Line = (key + name, f"bold reverse {ACCENT}") if shown == pane.TITLE else [(key, ACCENT), name]
-        links.append(Link(text, f"open('{pane.TITLE}')"))
+        gives_way = digit == "0" and shown != pane.TITLE  # the title line leads to the server too
+        links.append(Link(text, f"open('{pane.TITLE}')", spare=int(gives_way)))
     return links

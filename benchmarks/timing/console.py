@@ -214,6 +214,10 @@ def _tomorrow(user: Dispatcher, desk: Desk, folder: Path) -> None:
 
 
 def _closing(user: Dispatcher) -> None:
+    user.time("the pane Week", "J", "Week of")
+    user.command("next_week", "Week of")
+    user.command("previous_week", "Week of")
+    user.press("1")
     user.command("previous_day", user.setting.today)
     user.press("ctrl+a")
     user.command("delivered", "more delivered", "all")

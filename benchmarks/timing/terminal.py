@@ -32,6 +32,8 @@ _SEQUENCES = {
     "ctrl+l": "\x0c",
     "left_square_bracket": "[",
     "right_square_bracket": "]",
+    "left_curly_bracket": "{",
+    "right_curly_bracket": "}",
 }
 _CODES = re.compile(rb"\x1b\[[0-?]*[ -/]*[@-~]")
 _LOOK_S, _IDLE_LOOKS, _MOST_LOOKS = 0.02, 5, 150

@@ -16,7 +16,7 @@ from dispatch.core.dates import date_is_closed, first_open_date
 from dispatch.core.desk import Desk
 from dispatch.core.errors import DispatchError
 from dispatch.core.tools import tool
-from dispatch.core.weekdays import day_in_words
+from dispatch.core.weekdays import day_in_words, week_around
 from dispatch.day.changes import open_day
 from dispatch.day.model.day import Day
 from dispatch.day.planning.apply_solution import retime
@@ -47,7 +47,7 @@ class DayPrice(NamedTuple):
     date: str
     best: Option | None  # None if it does not fit
     why_not: str | None = None
-    is_planned: bool = False
+    is_planned: bool = False  # it has routes, or is a day without orders in a planned week
     is_allowed: bool = True  # by the order's range and weekdays
 
     @property
@@ -67,7 +67,12 @@ class OtherDays:
     def price(self, row: DeliveryRow, date: str) -> DayPrice:
         """Find its best place on that date, beside the orders that wait to be planned there."""
         day, (guest,) = self.with_guests([row], date)
-        price = partial(DayPrice, date, is_planned=bool(day.stored_rows), is_allowed=row.may_go_on(date))
+        is_free = len(day.waiting()) == 1 and any(
+            plans.get_plan(self._desk.db, each) for each in week_around(date)
+        )
+        price = partial(
+            DayPrice, date, is_planned=bool(day.stored_rows) or is_free, is_allowed=row.may_go_on(date)
+        )
         offered, barred = offerable(day, [guest], day.working())
         if not offered:
             return price(None, barred[guest.id].reason)
@@ -161,7 +166,9 @@ def _offer_day(advice: Unassigned, row: DeliveryRow, price: DayPrice) -> None:
     day = day_in_words(price.date)
     outside = "" if price.is_allowed else " That is not among its days."
     advice.reason += f" {Say.FITS_ANOTHER_DAY(day=day)}"
-    how = f"{price.best.vehicle_id} serves it at {price.best.eta}" if price.is_planned else "that day has room"
+    how = (
+        f"{price.best.vehicle_id} serves it at {price.best.eta}" if price.is_planned else "that day has room"
+    )
     advice.remedies.append(
         Remedy(
             kind="another_day",

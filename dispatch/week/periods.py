@@ -11,7 +11,7 @@ from dispatch.core.messages import Message
 from dispatch.day.views.read import Reading
 from dispatch.day.views.results import DayOfPeriod, Overdue, Plan, Totals
 from dispatch.records.fixed_dates import flexible_on
-from dispatch.records.occurrences import count_awaited
+from dispatch.records.occurrences import unbooked_occurrences
 from dispatch.week.calendar import RECENT_DAYS, Calendar
 
 _NOTES_OF_A_KIND = 3
@@ -76,7 +76,8 @@ def notes_by_date(notes: Mapping[str, Iterable[Message]]) -> list[Message]:
 
 
 def _day(desk: Desk, calendar: Calendar, reading: Reading, plan: Plan) -> DayOfPeriod:
-    orders = [row for row in reading.deliveries.values() if not row.called_off]
+    awaited = unbooked_occurrences(desk, plan.date)
+    orders = [row for row in (*reading.deliveries.values(), *awaited) if not row.called_off]
     return DayOfPeriod(
         date=plan.date,
         revision=plan.revision,
@@ -87,7 +88,7 @@ def _day(desk: Desk, calendar: Calendar, reading: Reading, plan: Plan) -> DayOfP
         load_kg=round(sum(row.weight_kg or 0 for row in orders), 1),
         load_units=sum(row.units for row in orders),
         flexible=len(flexible_on(desk, plan.date, orders)) or None,
-        standing_orders_awaited=count_awaited(desk, plan.date) or None,
+        standing_orders_awaited=len(awaited) or None,
     )
 
 

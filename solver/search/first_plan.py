@@ -43,6 +43,7 @@ def make_first_plan(s: Any, layout: Layout, start: Any, rounds: Rounds, random: 
     note_choices(s, layout)
     state, switch_price = s.states[0], s.states[0]["switch_price"]
     state["switch_price"] = _INSISTING * state["prize_price"] if switch_price else 0
+    s.best_next[:] = start  # the answer, if the search finds fault with it and has no time to mend that
     set_routes(s, start)
     anneal(s, 0)
     _in_batches(lambda batch: insert_orders(s, batch, False), orders, rounds)

@@ -207,7 +207,7 @@ class DayOfPeriod(Result):
     closed: bool | None = None
     day_off: bool | None = None  # planning brings no order to it
     totals: Totals
-    load_kg: float
+    load_kg: float  # with that of the standing orders awaited, like the next
     load_units: int
     flexible: int | None = None  # the open orders that planning may give another date
     standing_orders_awaited: int | None = None

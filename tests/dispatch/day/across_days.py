@@ -48,6 +48,21 @@ class AcrossDays:
         self.moment = max(self.moment.astimezone(UTC), then).astimezone(ZONE)
         return "clock", {"to": self.moment.isoformat()}
 
+    # Periods
+
+    def with_range(self, order, date):
+        """Return the order with a range from that date on, at times, unless the business is plain."""
+        return order | self.unless_plain(
+            0.4, earliest_date=date, latest_date=days_after(date, self.pick([1, 2]))
+        )
+
+    def plan_period(self):
+        if self.plain:
+            raise NothingToChooseError
+        tool, arguments = self.plan(self.date(self.pick([0, 0, 1])))
+        self.aims = ["period"]
+        return tool, arguments | {"until": self.date(2)} | self.sometimes(0.3, choose_days=True)
+
     # Postponing
 
     def postpone(self):

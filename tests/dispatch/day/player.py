@@ -20,7 +20,7 @@ MOVES = {
     "pin": 1, "print_sheet": 3, "edit_vehicle": 1.5, "edit_depot": 0.7, "edit_settings": 0.5,
     "break_down": 1.2, "mend": 3, "reassign": 2, "close": 2, "undo": 2, "undo_any": 2, "correct": 3,
     "reload": 4, "postpone": 5, "bring_back": 2, "postpone_regular": 0.7, "edit_what_went_on": 1.5,
-    "save_on_closed": 0.5, "tap": 6, "send": 4, "settle": 1.5,
+    "save_on_closed": 0.5, "tap": 6, "send": 4, "settle": 1.5, "plan_period": 4,
 }  # fmt: skip
 
 
@@ -66,6 +66,9 @@ class Player(Business, AcrossDays):
             self.new_order(name) | {"notes": f"Regular {name}", "weekdays": [weekday(date)]}
             for name, date in self.regulars.items()
         ]
+        if not self.plain and weekday(self.date(1)) != "sun":  # either day is then its one visit of a week
+            choices = [[weekday(self.date(days))] for days in (1, 2)]
+            orders.append(self.new_order("S3") | {"notes": "Regular S3", "day_choices": choices})
         assert play("save_standing_orders", {"orders": orders}), self.referee.refusal
         while self.moment < end:
             (move,) = self.chance.choices(list(MOVES), list(MOVES.values()))
@@ -149,7 +152,7 @@ class Player(Business, AcrossDays):
             self.pick(rows)["weight_kg"] = self.chance.randint(1, 40)
         for _ in range(self.pick([0, 1]) if rows else self.chance.randint(6, 10)):
             number = len(rows) + 1
-            rows.append(self.new_order(str(number), number if number <= 3 else None))
+            rows.append(self.with_range(self.new_order(str(number), number if number <= 3 else None), date))
         text, rows = io.StringIO(), list(map(in_columns, rows))
         writer = csv.DictWriter(text, list({column: None for row in rows for column in row}))
         writer.writeheader()
@@ -164,7 +167,7 @@ class Player(Business, AcrossDays):
         """A new one, at times under the id of an order that was carried here."""
         day = self.day()
         carried = [self.odd_order(order.id) for order in day.orders.values() if order.carried_from]
-        order = self.pick([self.urgent_order(day), *carried[:1]])
+        order = self.pick([self.with_range(self.urgent_order(day), day.plan.date), *carried[:1]])
         return "save_deliveries", {"date": day.plan.date, "deliveries": [order]}
 
     def edit_order(self):

@@ -120,7 +120,9 @@ class Referee:
             for order in day.orders.values():
                 self.chains[identity(order)].append(order)
         self.links = {
-            name: self.links.get(name) or self.link_to(chain[-1]) for name, chain in self.chains.items()
+            name: self.links.get(name) or self.link_to(chain[-1])
+            for name, chain in self.chains.items()
+            if not chain[-1].latest_date  # a link would fix its date
         }
 
     def link_to(self, order):
@@ -147,6 +149,8 @@ class Referee:
         elif tool == "close_day":
             self.named.add(result.to_date)
             self.written_off |= {result.date} if result.written_off else set()
+        elif tool == "plan_routes":
+            self.named |= {day.date for day in result.days or () if day.date >= self.today}
         elif self.report:
             self.named.add(self.report.date)
         self.dates |= self.named | {date for (date,) in self.office.desk.db.execute(_BOOKED_DATES)}

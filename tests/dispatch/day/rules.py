@@ -111,7 +111,7 @@ def an_order_has_one_identity(game):
             for booking in earlier
         ), name
         age = datetime.fromisoformat(game.today) - datetime.fromisoformat(last.date)
-        if age.days <= LATE_DAYS and chain != game.old_chains.get(name):
+        if name in game.links and age.days <= LATE_DAYS and chain != game.old_chains.get(name):
             link = find_link(game.office.desk, game.links[name])
             assert link and (link.date, link.delivery_id) == (last.date, last.id), name
     if game.changed:
@@ -305,9 +305,11 @@ def planning_keeps_what_holds(game):
     """A locked route, the stop being driven to, and what was committed for a date to come."""
     orders = [order for day in game.before.values() for order in day.orders.values()]
     game.promised -= {order.notes for order in orders if order.status == "pending"}
-    if game.tool != "plan_routes" or game.result is None or game.result.date not in game.before:
-        return
-    old, new = game.before[game.result.date], game.days[game.result.date]
+    for old, new in game.pairs() if game.tool == "plan_routes" else ():
+        check_kept(game, old, new)
+
+
+def check_kept(game, old, new):
     for vehicle_id, route in old.routes.items():
         steps, now = (
             [stop.delivery_id for stop in ahead(each) if stop.kind != "break"] if each else []
@@ -325,12 +327,30 @@ def planning_keeps_what_holds(game):
             assert old.orders[name].notes not in game.promised or new.orders[name].status != "pending"
 
 
+def planning_changes_only_dates_that_nobody_counts_on(game):
+    if game.tool != "plan_routes" or not game.result:
+        return
+    said = {(each.from_date, each.to_date, each.delivery_id) for each in game.result.moved or ()}
+    for name, (*_, old) in game.old_chains.items():
+        new = game.chains[name][-1]
+        if old.date == new.date or name[0].startswith("Regular"):
+            continue
+        said.remove((old.date, new.date, new.id))
+        assert old.earliest_date <= new.date <= old.latest_date, name
+        assert not (old.date_fixed or old.aboard_vehicle_id or old.attempts or old.notes in game.promised), (
+            name
+        )
+        route = game.before[old.date].routes.get(old.vehicle_id)
+        assert not route or (route.state, route.sheet, route.locked) == ("planned", "not_issued", False), name
+    assert not said
+
+
 def planning_leaves_out_nothing_that_fits(game):
     if game.tool == "plan_routes" and game.result and "vehicle_ids" not in game.arguments:
         if any(old.plan.now and not new.plan.now for old, new in game.pairs()):
             return  # the plan has ended a night shift's date, so a what-if no longer meets the same clock
-        for each in game.result.unassigned[:3]:
-            priced = game.office.evaluate_insertion(date=game.result.date, delivery_id=each.delivery_id)
+        for each in [each for each in game.result.unassigned if each.date not in game.over][:3]:
+            priced = game.office.evaluate_insertion(date=each.date, delivery_id=each.delivery_id)
             assert not any(option.feasible for option in priced.options), each.delivery_id
             assert each.reason_code == priced.reason_code
 
@@ -406,6 +426,7 @@ RULES = [
     a_report_without_a_date_is_for_a_day_in_progress,
     the_eta_offered_is_committed,
     planning_keeps_what_holds,
+    planning_changes_only_dates_that_nobody_counts_on,
     planning_leaves_out_nothing_that_fits,
     a_remedy_serves_its_order,
     a_current_sheet_is_right,

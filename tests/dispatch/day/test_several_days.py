@@ -72,6 +72,7 @@ def test_every_rule_holds_after_every_call_and_most_calls_succeed(tmp_path, cloc
 
     kinds = {aim.split()[0] for aim in player.achieved}
     assert kinds >= {"postpone", "close"}, player.achieved
+    assert player.plain or "period" in kinds
     assert player.tried["phone"]  # a late report may rightly end as a conflict
     assert player.succeeded.total() > 0.75 * player.tried.total(), player.tried - player.succeeded
     assert player.succeeded["update_delivery_status"] > 0.6 * player.tried["update_delivery_status"] > 0

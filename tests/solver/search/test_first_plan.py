@@ -2,8 +2,12 @@ from dataclasses import replace
 
 import numpy as np
 
+from solver.budget import Budget
+from solver.model.costs import prices_for
 from solver.model.problem import Delivery, Problem, Source, Vehicle, deliveries_of
 from solver.model.travel import StraightTravel
+from solver.search.run import propose
+from tests.solver.line import line_day
 from tests.solver.search.proposals import proposal, task_for
 
 
@@ -29,3 +33,9 @@ def test_orders_that_cannot_fit_do_not_spoil_the_routes_of_the_others():
         alone = proposal(task_for(replace(day, deliveries=served)), 30_000, threads=2)
         without_them += sum(timed.distance for timed in alone)
     assert with_them < 1.05 * without_them
+
+
+def test_a_start_that_the_search_has_no_time_to_mend_is_returned_as_it_was():
+    day = line_day([Vehicle(0, (1,))], [Delivery(place, (1,)) for place in (1, 2, 3)])
+    task = replace(task_for(day), start=[(0, 1)])
+    assert propose(task, prices_for(task.problem), Budget(-10.0)) == [(0, 1)]

@@ -49,7 +49,7 @@ def _period(order: Values) -> str:
 _COLUMNS: list[Column[Values]] = [
     Column("Id", lambda order: order["id"], 8),
     Column("Customer", lambda order: order.get("customer") or order.get("address", ""), 16, grow=2),
-    Column("Days", _days, 15),
+    Column("Days", _days, 15, fit=24),
     Column("Window", lambda order: wording.between(order.get("window_start"), order.get("window_end")), 12),
     Column("In force", _period, 10, grow=1),
 ]

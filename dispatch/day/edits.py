@@ -95,20 +95,25 @@ def _follow_deliveries(day: Day, delivery_ids: Collection[str]) -> None:
     day.take_off([row.id for row in routed if not row.unfinished or not row.located])
     if lost := [row.id for row in routed if row.unfinished and not row.located]:
         day.notes.append(Say.LOST_LOCATION(ids=some(lost)))
-    for row in routed:
-        if row.id in day.serving:
-            _follow_kind_and_pin(day, day.deliveries[row.id])
+    _follow_kinds_and_pins(day, day.find(row.id for row in routed if row.id in day.serving))
     for holder in {row.aboard_vehicle_id for row in rows if row.aboard_vehicle_id and day.is_loaded(row)}:
         place_loaded(day, holder)
         if day.routes[holder].unreported:
             day.untimed.add(holder)
 
 
-def _follow_kind_and_pin(day: Day, row: DeliveryRow) -> None:
-    """An order that now needs other stops, or another vehicle, is placed anew.
+def _follow_kinds_and_pins(day: Day, rows: list[DeliveryRow]) -> None:
+    """Place anew those that now need other stops, or another vehicle. All come off their routes first."""
+    takers = {row.id: row.pinned_vehicle_id or day.serving[row.id] for row in rows if _is_misplaced(day, row)}
+    day.take_off(list(takers))
+    for delivery_id, taker in takers.items():
+        place_anywhere(day, day.find([delivery_id]), [taker] if day.vehicles[taker].active else [])
+        if delivery_id not in day.serving:
+            day.notes.append(Say.NO_PLACE_FOR_PINNED(vehicle_id=taker, ids=delivery_id))
 
-    Its kind can have changed only while its loading was no more than presumed.
-    """
+
+def _is_misplaced(day: Day, row: DeliveryRow) -> bool:
+    """A loaded parcel loses its new pin instead. A kind can change only while loading is just presumed."""
     vehicle_id = day.serving[row.id]
     kinds = [stop.kind for stop in day.routes[vehicle_id].unreported if stop.delivery_id == row.id]
     at_door = "pickup" if row.kind == "pickup" else "delivery"
@@ -119,13 +124,8 @@ def _follow_kind_and_pin(day: Day, row: DeliveryRow) -> None:
     elif elsewhere and day.is_loaded(row):
         day.put_delivery(row._replace(pinned_vehicle_id=None))
         day.notes.append(Say.ABOARD(delivery_id=row.id, vehicle_id=vehicle_id))
-        return
-    if kinds != needed or elsewhere:
-        day.take_off([row.id])
-        taker = row.pinned_vehicle_id or vehicle_id
-        place_anywhere(day, day.find([row.id]), [taker] if day.vehicles[taker].active else [])
-        if row.id not in day.serving:
-            day.notes.append(Say.NO_PLACE_FOR_PINNED(vehicle_id=taker, ids=row.id))
+        return False
+    return kinds != needed or elsewhere
 
 
 def _follow_vehicle(day: Day, vehicle_id: str) -> None:

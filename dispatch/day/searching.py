@@ -2,7 +2,7 @@
 
 import math
 import time
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any
@@ -10,9 +10,9 @@ from typing import Any
 from dispatch.core.desk import Desk
 from dispatch.core.errors import DispatchError
 from dispatch.day.messages import Say
+from dispatch.day.model.route import StoredRoute
 from dispatch.day.planning.open_problem import OpenProblem
 from dispatch.day.planning.stability import keep_announced_routes
-from dispatch.records.fixed_dates import is_announced
 from solver.budget import Budget, Progress, Watch
 from solver.engine_choice import EngineError, engine_for, must_wait
 from solver.model.problem import Route
@@ -40,7 +40,7 @@ def search(
     if not problem.deliveries:
         return [day.routes for day in days], Solution([], [], options["engine"])
     desk.progress(0.0, "Searching")
-    known = (is_announced(route.row, day.day.issues) and route.exists for day in days for route in day.stored)
+    known = (_is_announced(route, day.day.issues) for day in days for route in day.stored)
     announced = {vehicle for vehicle, is_known in enumerate(known) if is_known}
     try:
         if not announced:
@@ -57,6 +57,11 @@ def search(
     budget = budget_beside(desk, AFTERWARDS_SHARE * seconds)
     routes = keep_announced_routes(problem, current.schedules, solution.schedules, announced, budget)
     return period.by_day(routes), solution
+
+
+def _is_announced(route: StoredRoute, issues: Mapping[str, int]) -> bool:
+    """Whether its driver has left, or has a sheet that still counts."""
+    return route.left or bool(route.stops and issues.get(route.vehicle_id, 0) > route.row.void_issue)
 
 
 def _watcher(desk: Desk, days: Sequence[OpenProblem]) -> Watch:

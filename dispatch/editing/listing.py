@@ -204,10 +204,8 @@ def described(desk: Desk, date: str, rows: Iterable[DeliveryRow]) -> Iterator[De
     plan, routes = get_plan(desk.db, date), routes_on(desk.db, date)
     present, settings = present_of(desk, date, plan), settings_on(desk, date, plan)
     estimates, rows = kept_estimates(desk, plan), list(rows)
-    history, fixed = (
-        earlier_attempts(desk, rows),
-        fixed_on(desk, date, [row for row in rows if row.has_range]),
-    )
+    history = earlier_attempts(desk, rows)
+    fixed = fixed_on(desk, date, [row for row in rows if row.has_range and row.unfinished])
     for row, stops in placed_now(desk, present, routes, rows):
         delivery = Delivery.of(row, minutes_at_door(row, estimates, settings), present.clock.date, stops)
         delivery.earlier_attempts = history.get(row.id)

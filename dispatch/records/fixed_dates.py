@@ -1,32 +1,31 @@
 """Which orders planning must leave on their date, because somebody counts on it."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 
-from data.day.plans import RouteRow, routes_on, stops_of
+from data.day.plans import routes_on, stops_of
 from data.day.sheets import issues_on
 from data.records.orders import DeliveryRow
 from data.reporting.links import order_links
 from dispatch.core.desk import Desk
 
 
-def is_announced(route: RouteRow, issues: Mapping[str, int]) -> bool:
-    """Whether its driver knows the route, having left or having a sheet."""
-    return route.progress is not None or issues.get(route.vehicle_id, 0) > route.void_issue
+def _known_routes(desk: Desk, date: str) -> list[str]:
+    """Return the ids of those whose driver has left, or has been given a sheet of that date."""
+    issues, routes = issues_on(desk.db, date), routes_on(desk.db, date).values()
+    return [route.id for route in routes if route.progress is not None or issues.get(route.vehicle_id)]
 
 
 def has_begun(desk: Desk, date: str) -> bool:
     """Whether any driver knows a route of that date."""
-    issues = issues_on(desk.db, date)
-    return any(is_announced(route, issues) for route in routes_on(desk.db, date).values())
+    return bool(_known_routes(desk, date))
 
 
 def fixed_on(desk: Desk, date: str, rows: Sequence[DeliveryRow]) -> set[str]:
     """Return the ids of those whose date a person chose or promised, or a driver or the customer was told."""
     if not rows:
         return set()
-    issues = issues_on(desk.db, date)
-    announced = (route.id for route in routes_on(desk.db, date).values() if is_announced(route, issues))
-    with_drivers = {stop.delivery_id for stops in stops_of(desk.db, announced).values() for stop in stops}
+    known = stops_of(desk.db, _known_routes(desk, date))
+    with_drivers = {stop.delivery_id for stops in known.values() for stop in stops}
     told = {
         link.order_key for link in order_links(desk.db, (row.order_key for row in rows)) if link.date == date
     }

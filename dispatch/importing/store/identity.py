@@ -46,7 +46,7 @@ def match_rows(matches: list[Match], known: KnownOrders, answers: Answers) -> No
             carried |= day.carried
             repeated |= day.doubtful
             regulars |= day.regulars
-    _settle(carried, "carried", "carried over from an earlier day", answers.given.carried, answers)
+    _settle(carried, "carried", "carried over from another day", answers.given.carried, answers)
     _settle(repeated, "repeated", "stored for that date already", answers.given.repeated, answers)
     if regulars and answers.given.repeated:
         answers.keep("regulars", answers.given.repeated)
@@ -166,8 +166,8 @@ class _Day:
 
 
 def _is_carried(order: Order) -> bool:
-    """And not yet known to be on a sheet of its new date."""
-    return bool(order.row.carried_from and not order.imported)
+    """Or placed here by its range of dates, and not yet known to be on a sheet of this date."""
+    return bool(order.row.carried_from or order.row.has_range) and not order.imported
 
 
 def _untaken(orders: list[Order]) -> list[Order]:

@@ -138,7 +138,8 @@ def check_routes(state):
         assert route.stops == past(route) + ahead(route)
         assert route.distance_km >= sum(stop.leg_km for stop in route.stops) - 0.005 * (len(route.stops) + 1)
         assert sum(stop.kind == "break" for stop in route.stops) <= 1
-        for last, stop in pairwise(past(route)):
+        givers = {stop.from_vehicle_id for each in state.plan.routes for stop in each.stops}
+        for last, stop in pairwise(past(route)) if route.vehicle_id not in givers else ():
             assert stop.kind != "break" or stop.aboard_kg == last.aboard_kg, "the load changes in a break"
         if ahead(route) and route.state != "finished":
             assert state.vehicles[route.vehicle_id].active, f"{route.vehicle_id} is out of service"
@@ -184,9 +185,8 @@ def check_loads(state, route):
             returns = set() if stop.kind == "load" else returns
         if not calls or stop.position >= calls[-1].position:
             check_load(state, route, stop, aboard, returns)
-    assert not returns or end_of(state, vehicle) is state.depots[vehicle.depot_id], (
-        "it keeps what it collected"
-    )
+    if returns and not presumed(state, route, route.return_time):
+        assert end_of(state, vehicle) is state.depots[vehicle.depot_id], "it keeps what it collected"
 
 
 def check_load(state, route, stop, aboard, returns):

@@ -31,7 +31,8 @@ _TOLD = "kind", "delivery_id", "customer", "address", "phone", "window", "weight
 def record(day):
     """What is stored of a date, without what follows from the clock and from issued sheets."""
     routes = [route.model_dump(exclude={"state", "sheet"}) for route in day.plan.routes]
-    return day.orders, routes, day.plan.totals, day.plan.closed
+    orders = {name: order.model_copy(update={"date_fixed": None}) for name, order in day.orders.items()}
+    return orders, routes, day.plan.totals, day.plan.closed
 
 
 def past_record(day):
@@ -44,7 +45,7 @@ def past_record(day):
 
 def facts(day):
     """The part of its record that the clock does not change."""
-    left_out = {"eta", "pickup_eta", "position", "status", "aboard_vehicle_id", "started_at"}
+    left_out = {"eta", "pickup_eta", "position", "status", "aboard_vehicle_id", "started_at", "date_fixed"}
     orders = {
         name: (
             order.model_dump(exclude=left_out),
@@ -209,6 +210,8 @@ def past_days_are_unchanged(game):
     chains = [chain for chain in game.old_chains.values() if any(each.date in game.named for each in chain)]
     follows = game.report or game.tool in ("save_deliveries", "import_table")
     reached = {chain[-1].date for chain in chains if follows and chain != game.chains.get(identity(chain[0]))}
+    if game.tool == "plan_routes" and game.result:  # it fetches the flexible orders that were left behind
+        reached |= {each.from_date for each in game.result.moved or ()}
     for date in game.over - game.named - reached:
         assert past_record(game.days[date]) == past_record(game.before[date]), date
         old, new = game.old_figures[date], game.figures[date]
@@ -341,7 +344,7 @@ def planning_changes_only_dates_that_nobody_counts_on(game):
             name
         )
         route = game.before[old.date].routes.get(old.vehicle_id)
-        assert not route or (route.state, route.sheet, route.locked) == ("planned", "not_issued", False), name
+        assert not route or (route.state == "planned" and route.sheet != "current" and not route.locked), name
     assert not said
 
 

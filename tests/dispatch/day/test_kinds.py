@@ -182,6 +182,12 @@ class TestShipments:
         office.save_deliveries(date=DATE, deliveries=[{"id": "S", "kind": "delivery"}])
         assert stops(office) == [("delivery", "S", 0)]
 
+    def test_several_orders_of_one_route_can_change_their_kinds_at_once(self, office):
+        office.save_deliveries(date=DATE, deliveries=[shipment("T", 7, 8)])
+        office.move_delivery(date=DATE, delivery_id="T", vehicle_id="V1")
+        office.save_deliveries(date=DATE, deliveries=[{"id": name, "kind": "delivery"} for name in "ST"])
+        assert sorted(stop[:2] for stop in stops(office)) == [("delivery", "S"), ("delivery", "T")]
+
     @pytest.mark.parametrize(
         ("fields", "words"),
         [

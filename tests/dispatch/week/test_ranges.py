@@ -73,6 +73,15 @@ def test_one_that_shares_its_id_with_another_on_its_new_day_is_still_found(offic
     assert (weights, office.list_deliveries(date=MON).total) == ({"1": 10, moved.delivery_id: 30}, 0)
 
 
+def test_a_sheet_that_counts_from_one_does_not_overwrite_an_order_that_planning_brought(office):
+    office.save_deliveries(deliveries=[order("FAR", 10, date=THU), flexible("1", 10, customer="Inn")])
+    plan_week(office)
+    office.import_table(
+        date=THU, content="id,customer,address,lat,lon,weight_kg\n1,Inn,1 Street,0.5,30.09,77\n"
+    )
+    assert sorted(each.weight_kg for each in office.list_deliveries(date=THU).deliveries) == [10, 10, 77]
+
+
 def test_a_narrower_range_moves_it_unless_its_date_is_fixed(office):
     office.save_deliveries(deliveries=[flexible("A", 1), flexible("B", 2, date=MON, date_fixed=True)])
     saved = office.save_deliveries(deliveries=[{"id": name, "earliest_date": WED} for name in "AB"])

@@ -19,6 +19,7 @@ Dates are YYYY-MM-DD, yesterday, today or tomorrow. Times are local HH:MM, or HH
 Delivery ids can repeat from day to day, so pass `date`.
 Today, leave `now` out: it is the clock. On another date it defaults to the start of that day.
 A day: list_deliveries, plan_routes, write_route_sheets, dispatch_routes, update_delivery_status, close_day.
+A week: give orders earliest_date and latest_date, and plan_routes with `until` chooses their days.
 An order's kind is delivery, pickup (door to depot) or shipment (from a pickup address). Report a pickup as \
 delivered; report a shipment in_transit when it is picked up, and then delivered.
 Where an order is: list_deliveries with a query. What failed, and why: list_deliveries with status failed.

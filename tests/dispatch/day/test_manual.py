@@ -3,9 +3,11 @@ import re
 import shlex
 from pathlib import Path
 
+import pytest
+
 from console.cli import main
 
-MANUAL = Path(__file__).parents[3] / "docs" / "day.md"
+DOCS = Path(__file__).parents[3] / "docs"
 
 
 def cut_to(printed, shown):
@@ -17,8 +19,9 @@ def cut_to(printed, shown):
     return printed
 
 
-def test_the_manuals_day_runs_as_it_is_written(capsys):
-    blocks = re.findall(r"```(\w+)\n(.*?)```", MANUAL.read_text(encoding="utf-8"), re.DOTALL)
+@pytest.mark.parametrize("page", ["day.md", "week.md"])
+def test_the_manuals_example_runs_as_it_is_written(capsys, page):
+    blocks = re.findall(r"```(\w+)\n(.*?)```", (DOCS / page).read_text(encoding="utf-8"), re.DOTALL)
     assert {language for language, _ in blocks} == {"sh", "json"}
     printed = None
     for language, text in blocks:

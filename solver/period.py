@@ -1,11 +1,11 @@
 """Several days as one problem, in which orders choose their days, and its plan as the routes of each day."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import accumulate, pairwise
 from typing import NamedTuple
 
-from solver.model.problem import Choice, Delivery, Pattern, Pickup, Problem, Route, Step
+from solver.model.problem import Choice, Delivery, Load, Pattern, Pickup, Problem, Route, Step
 
 
 class Visit(NamedTuple):
@@ -20,6 +20,7 @@ class DayChoice(NamedTuple):
 
     patterns: Sequence[Sequence[Visit]]
     is_planned: bool = False  # another pattern must then bring a real saving
+    ruled_out: Collection[Visit] = ()  # on offer in their days' problems, but in none of the patterns
 
 
 class OneDay:
@@ -47,10 +48,13 @@ class Period:
         self._first_vehicles = list(accumulate((len(day.vehicles) for day in days), initial=0))
         self._deliveries: list[Delivery] = []
         self._index: dict[Visit, int] = {}
-        kept = [choice for choice in map(self._add_choice, choices) if len(choice) > 1]
+        self._ruled_out: set[Visit] = set()
+        self._choices: list[Choice] = []
+        for choice in choices:
+            self._add_choice(choice)
         for day, problem in enumerate(days):
             for visit in (Visit(day, each) for each in range(len(problem.deliveries))):
-                if visit not in self._index:
+                if visit not in self._index and visit not in self._ruled_out:
                     self._add(self._on_its_day(visit), [visit])
         self._own = {(index, visit.day): visit.delivery for visit, index in self._index.items()}
         self.problem = replace(
@@ -58,7 +62,7 @@ class Period:
             vehicles=[replace(each, day=day) for day, own in enumerate(days) for each in own.vehicles],
             deliveries=self._deliveries,
             traffic_by_day={day: own.traffic for day, own in enumerate(days)},
-            choices=kept,
+            choices=self._choices,
         )
 
     def joined(self, routes: Sequence[Sequence[Route]]) -> list[Route]:
@@ -72,18 +76,22 @@ class Period:
             for day, (first, last) in enumerate(pairwise(self._first_vehicles))
         ]
 
-    def _add_choice(self, choice: DayChoice) -> Choice:
+    def _add_choice(self, choice: DayChoice) -> None:
         """Visits that differ in nothing but their day become one delivery, which is quicker to search."""
+        self._ruled_out.update(choice.ruled_out)
         present = choice.patterns[0]
         planned_day = present[0].day if choice.is_planned and present else None
         visits = list(dict.fromkeys(visit for pattern in choice.patterns for visit in pattern))
         if all(len(pattern) == 1 for pattern in choice.patterns) and self._are_alike(visits):
             days = frozenset(visit.day for visit in visits)
             self._add(replace(self._delivery(visits[0]), days=days, planned_day=planned_day), visits)
-            return ()
+            return
         for visit in visits:
             self._add(self._on_its_day(visit, None if visit in present else planned_day), [visit])
-        return tuple(Pattern(self._index[visit] for visit in pattern) for pattern in choice.patterns)
+        if len(choice.patterns) > 1:
+            self._choices.append(
+                tuple(Pattern(map(self._index.__getitem__, each)) for each in choice.patterns)
+            )
 
     def _are_alike(self, visits: Sequence[Visit]) -> bool:
         first, *others = map(self._delivery, visits)
@@ -106,10 +114,10 @@ class Period:
 
     def _period_steps(self, day: int, route: Route) -> Iterator[Step]:
         for step in route:
-            if isinstance(step, Pickup):
-                yield Pickup(self._index[Visit(day, step.delivery)])
-            else:
-                yield self._index[Visit(day, step)] if isinstance(step, int) else step
+            if isinstance(step, Load):
+                yield step
+            elif (visit := Visit(day, step if isinstance(step, int) else step.delivery)) in self._index:
+                yield self._index[visit] if isinstance(step, int) else Pickup(self._index[visit])
 
     def _day_step(self, day: int, step: Step) -> Step:
         if isinstance(step, Pickup):

@@ -1,5 +1,7 @@
 """Planning the day, or the week."""
 
+from dataclasses import replace
+
 from console import entries, wording
 from console.day import Day
 from console.dialogs.fill import Fill
@@ -32,6 +34,8 @@ _KEEP_DRIVERS = Flag("keep_drivers", "Keep drivers", choices=YES_NO, note="with 
 _CHOOSE_DAYS = Flag(
     "choose_days", "Regulars' days anew", choices=YES_NO, note="no: they keep theirs", default=False
 )
+_NO_RULES = {"max_late_min": 0, "max_overtime_min": 0, "traffic_factor": 1}  # what a day's empty field means
+_UNCHANGED = "unchanged"
 _WEEK: list[Line] = [
     "Planning chooses the day of each flexible order together with the routes.",
     ("Days that are over stay as they are, and so does a date that a driver or a customer knows.", MUTED),
@@ -58,16 +62,18 @@ async def plan(console: Shell) -> None:
         return arguments
 
     async def submit(filled: Form) -> Values:
-        emptied = {"max_late_min": 0, "max_overtime_min": 0, "traffic_factor": 1}  # or the plan's would stay
         given = entries.given(asked, filled.values)
-        return await console.call(checked, {"date": period["date"], **emptied, **given})
+        given = {name: value for name, value in given.items() if value != _UNCHANGED}
+        return await console.call(
+            checked, {"date": period["date"], **({} if is_week else _NO_RULES), **given}
+        )
 
     start = {"vehicle_ids": ", ".join(marked) if marked[1:] else ""}
-    start |= {"until": wording.long_date(period["until"])} if is_week else {}
+    start |= {"until": wording.long_date(period["until"]), "objective": _UNCHANGED} if is_week else {}
     heading = f"Plan {'from ' if is_week else ''}{wording.long_date(period['date'])}"
     form = Fill(
         heading,
-        entries.fields(asked, day.plan, **start),
+        entries.fields(asked, None if is_week else day.plan, **start),
         submit,
         "Plan",
         intro=_WEEK if is_week else _about(day),
@@ -86,8 +92,15 @@ async def _entries(console: Shell, period: dict[str, str]) -> list[Entry]:
         asked.append(_KEEP_DRIVERS)
     if "until" in period:
         until = Date("until", "Until", "up to 28 days in all", today=console.today, after=period["date"])
-        asked = [until, *asked, _CHOOSE_DAYS.folded_unless(False)]
+        asked = [until, *map(_for_a_week, asked), _CHOOSE_DAYS.folded_unless(False)]
     return asked
+
+
+def _for_a_week(entry: Entry) -> Entry:
+    """Each date keeps its own rules, unless one is given for all."""
+    if entry.name == "objective":
+        return replace(entry, choices=[_UNCHANGED, *entry.choices], note="cost, unless a day has its own")
+    return replace(entry, hint=_UNCHANGED) if entry.name in _NO_RULES else entry
 
 
 def _about(day: Day) -> list[Line]:

@@ -75,6 +75,14 @@ def orders_with_ranges(db: Database, ids: list[str]) -> list[DeliveryRow]:
     return [bookings[-1] for bookings in bookings_of(db, keys).values()] if keys else []
 
 
+def open_orders_with_ids(db: Database, ids: list[str]) -> list[DeliveryRow]:
+    query = (
+        f"SELECT order_key FROM bookings INDEXED BY bookings_unfinished WHERE {UNFINISHED} AND id {IN_LIST}"
+    )
+    keys = [key for (key,) in db.execute(query, (json.dumps(ids),))] if ids else []
+    return [bookings[-1] for bookings in bookings_of(db, keys).values()] if keys else []
+
+
 def ids_beginning_with(db: Database, prefix: str) -> set[str]:
     """Return those of the orders of all dates."""
     query = "SELECT id FROM bookings WHERE id BETWEEN :prefix AND :prefix || char(1114111)"

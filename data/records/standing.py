@@ -24,6 +24,8 @@ class StandingRow(NamedTuple):
     day_choices: tuple[tuple[str, ...], ...] = ()
     days_chosen: bool = False  # by planning or by a person; until then `weekdays` is provisional
     by_weekday: tuple[tuple[str, FieldValues], ...] = ()  # the fields of `order` that differ
+    # By `week_number`, the weeks that were under way or counted on when it took another of its choices.
+    kept_weeks: tuple[tuple[int, tuple[str, ...]], ...] = ()
 
     @property
     def id(self) -> str:
@@ -31,9 +33,12 @@ class StandingRow(NamedTuple):
 
     def is_due(self, date: str) -> bool:
         in_force = (self.from_date or date) <= date <= (self.until or date) and date not in self.skip_dates
-        return (
-            in_force and code_on(date) in self.weekdays and _is_its_week(self.week_of, self.every_weeks, date)
-        )
+        is_its_week = (week_number(date) - week_number(self.week_of or date)) % self.every_weeks == 0
+        return in_force and is_its_week and code_on(date) in self.weekdays_around(date)
+
+    def weekdays_around(self, date: str) -> tuple[str, ...]:
+        """Return those that it has in the week of that date."""
+        return dict(self.kept_weeks).get(week_number(date), self.weekdays)
 
     def order_on(self, date: str) -> DeliveryRow:
         """Return its occurrence. If that must be carried, it keeps to the days that the customer accepts."""
@@ -42,15 +47,12 @@ class StandingRow(NamedTuple):
         return self.order._replace(date=date, standing_id=self.id, weekdays=accepted, **differing)
 
 
-def _is_its_week(week_of: str | None, every_weeks: int, date: str) -> bool:
-    return (week_number(date) - week_number(week_of or date)) % every_weeks == 0
-
-
 _COLUMNS = ("id", "fields", *StandingRow._fields[1:])
 _JSON_COLUMNS = json_columns(StandingRow)
 _SELECT = f"SELECT {', '.join(_COLUMNS)} FROM standing_orders"
-_ON_THE_WEEKDAY = """instr(weekdays, :weekday) AND coalesce(from_date, :date) <= :date
-    AND coalesce(until, :date) >= :date AND NOT instr(skip_dates, :date)"""
+_PERHAPS_DUE = """(instr(weekdays, :weekday) OR instr(kept_weeks, :weekday))
+    AND coalesce(from_date, :date) <= :date AND coalesce(until, :date) >= :date
+    AND NOT instr(skip_dates, :date)"""
 _NOT_GIVEN = "id NOT IN (SELECT value FROM standing_days, json_each(standing_ids) WHERE date = :date)"
 
 
@@ -75,16 +77,22 @@ def with_day_choices(db: Database) -> list[StandingRow]:
 
 def awaited_on(db: Database, date: str) -> list[StandingRow]:
     """Those that are due, and that the date has not been given."""
-    query = f"{_SELECT} WHERE {_ON_THE_WEEKDAY} AND {_NOT_GIVEN}"
+    query = f"{_SELECT} WHERE {_PERHAPS_DUE} AND {_NOT_GIVEN}"
     rows = (_standing(*row) for row in db.execute(query, {"date": date, "weekday": code_on(date)}))
     return [row for row in rows if row.is_due(date)]
 
 
 def count_due(db: Database, date: str, *, awaited: bool = False) -> int:
-    query = f"""SELECT week_of, every_weeks, count(*) FROM standing_orders
-        WHERE {_ON_THE_WEEKDAY} AND {_NOT_GIVEN if awaited else 1} GROUP BY 1, 2"""
-    groups = db.execute(query, {"date": date, "weekday": code_on(date)})
-    return sum(count for week_of, every_weeks, count in groups if _is_its_week(week_of, every_weeks, date))
+    """Those with one rhythm are counted together, so that no order has to be read."""
+    query = f"""SELECT count(*), weekdays, every_weeks, week_of, kept_weeks FROM standing_orders
+        WHERE {_PERHAPS_DUE} AND {_NOT_GIVEN if awaited else 1} GROUP BY 2, 3, 4, 5"""
+    groups, due = db.execute(query, {"date": date, "weekday": code_on(date)}), 0
+    for count, weekdays, every_weeks, week_of, kept_weeks in groups:
+        alike = StandingRow(
+            DeliveryRow("", ""), from_json(weekdays), every_weeks=every_weeks, week_of=week_of
+        )
+        due += count if alike._replace(kept_weeks=from_json(kept_weeks)).is_due(date) else 0
+    return due
 
 
 def put_standing_orders(db: Database, rows: Iterable[StandingRow]) -> None:

@@ -184,7 +184,8 @@ CREATE TABLE standing_orders (
     week_of TEXT, -- a date in one of the weeks in which it is due, if it is not due in all
     day_choices TEXT NOT NULL DEFAULT '[]', -- JSON: the sets of weekdays of which `weekdays` is one
     days_chosen INTEGER NOT NULL DEFAULT 0, -- by planning or by a person; until then they are provisional
-    by_weekday TEXT NOT NULL DEFAULT '[]' -- JSON [[weekday, [[field, value]]]]
+    by_weekday TEXT NOT NULL DEFAULT '[]', -- JSON [[weekday, [[field, value]]]]
+    kept_weeks TEXT NOT NULL DEFAULT '[]' -- JSON [[number of a week, the weekdays that it has in that week]]
 ) WITHOUT ROWID;
 
 -- The standing orders that a date has been given. It gets none of them again, whatever became of the copy.

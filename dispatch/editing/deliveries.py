@@ -2,8 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator
+from operator import itemgetter
 
-from data.records.deliveries import put_deliveries
+from data.records.deliveries import deliveries_on, put_deliveries
 from data.records.fields import Field
 from data.records.orders import ORDER_DECLARATIONS, DeliveryRow
 from dispatch.core.arguments import Count, Date
@@ -18,7 +19,7 @@ from dispatch.editing.outcome import Saved, summary_of
 from dispatch.editing.targets import stored_under, targets_of, with_dates
 from dispatch.records.delivery_rows import Edit
 from dispatch.records.fields.differences import Difference, differences
-from dispatch.records.fields.merging import Records, convert_all, refuse_repeats
+from dispatch.records.fields.merging import Records, refuse_repeats
 from dispatch.records.locations import locate_edits, remember_places
 from dispatch.records.models import DeliveryInput
 from dispatch.records.order_edits import Key, edits_of
@@ -49,7 +50,7 @@ def save_deliveries(
         date: For those that give none
     """
     with desk.write(dry_run=dry_run) as change:
-        deliveries, dates = with_dates(desk, deliveries, date)
+        deliveries, dates, remarks = with_dates(desk, deliveries, date)
         if expected_revision is not None:
             if len(set(dates)) > 1:
                 raise refusal(
@@ -59,7 +60,7 @@ def save_deliveries(
                 desk.expect_revision(each_date, expected_revision)
         keys, notes = targets_of(desk, deliveries, dates)
         saved = store_deliveries(desk, deliveries, keys)
-        saved.notes += notes + _move_to_fixed_dates(desk, deliveries, keys, date, saved)
+        saved.notes += remarks + notes + _move_to_fixed_dates(desk, deliveries, keys, date, saved)
         change.summary = saved.summary
         return saved
 
@@ -115,8 +116,7 @@ def _differences(edits: list[Edit]) -> Iterator[Difference]:
 
 def _keep_in_range(desk: Desk, edits: list[Edit], notes: list[str]) -> dict[Key, str]:
     """Move the orders whose new range does not allow their date. Return the date that each has got."""
-    found = zip(edits, convert_all("deliveries", edits, FirstDays(desk).new_date), strict=True)
-    dates = {(edit.new.date, edit.new.id): date for edit, date in found if date}
+    dates = FirstDays(desk).new_dates(edits)
     rows = stored_under(desk, list(dates))
     moved = reschedule(desk, [(rows[key], date) for key, date in dates.items()])
     edited = {edit.new[:2] for edit in edits if edit.old}
@@ -124,18 +124,26 @@ def _keep_in_range(desk: Desk, edits: list[Edit], notes: list[str]) -> dict[Key,
         notes.append(Say.RESCHEDULED(ids=some(named, 5)))
     if kept := [edit.new.id for edit in edits if edit.new[:2] not in dates and is_newly_outside(edit)]:
         notes.append(Say.FIXED_OUTSIDE(ids=some(kept)))
+    added, today = (edit.new for edit in edits if not edit.old and edit.new.unfinished), desk.today()
+    if late := [f"{row.id} ({row.latest_date})" for row in added if (row.latest_date or today) < today]:
+        notes.append(Say.ALREADY_OVERDUE(ids=some(late, 5)))
     return dates
 
 
 def _move_to_fixed_dates(
     desk: Desk, deliveries: list[DeliveryInput], keys: list[Key], default: str | None, saved: Saved
 ) -> list[Message]:
-    """Move the flexible orders that were fixed to another date than the one that planning had chosen."""
-    moves, notes = defaultdict(list), []
+    """Move the flexible orders that were fixed to another date than the one that planning had chosen.
+
+    One that was carried from that date since stays where it is.
+    """
+    moves: dict[tuple[str, str], list[str]] = defaultdict(list)
+    notes = []
     for delivery, (date, name) in zip(deliveries, keys, strict=True):
         if delivery.date_fixed and (to_date := delivery.date or default) and to_date != date:
-            moves[date, to_date].append(name)
-    for (date, to_date), ids in moves.items():
+            rows = deliveries_on(desk.db, date, [name])
+            moves[date, to_date] += (row.id for row in rows if not (row.carried_from and date > to_date))
+    for (date, to_date), ids in filter(itemgetter(1), moves.items()):
         with desk.write() as write:
             saved.affected_plans.append(moved := move_to_date(desk, write, date, ids, to_date))
         notes.append(Message(f"{moved.summary}."))

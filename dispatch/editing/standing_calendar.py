@@ -24,27 +24,29 @@ def merged_calendar(given: StandingOrderInput, stored: StandingRow | None) -> St
     old = stored or StandingRow(DeliveryRow("", ""))
     fields = given_columns(given, _DECLARED, StandingRow._field_defaults)
     fields["skip_dates"] = _skip_dates(given, old.skip_dates)
-    row = _with_days(old, old._replace(**fields))
+    row = _with_days(
+        old, old._replace(**fields), is_picked="weekdays" in fields and "day_choices" not in fields
+    )
     if row.from_date and row.until and row.until < row.from_date:
         raise FieldError("until", f"is {row.until}, before the first date, {row.from_date}.")
     return row._replace(week_of=None) if row.every_weeks == 1 else row
 
 
-def _with_days(old: StandingRow, row: StandingRow) -> StandingRow:
+def _with_days(old: StandingRow, row: StandingRow, *, is_picked: bool) -> StandingRow:
     """Weekdays that are one of the choices are a person's choice. Any others replace the choices."""
     if not row.day_choices:
         if not row.weekdays:
             raise FieldError("weekdays", "is required, such as Mon,Wed,Fri, unless it has day_choices.")
-        return row._replace(days_chosen=False)
+        return row._replace(days_chosen=False, kept_weeks=())
     if row.weekdays in row.day_choices:
-        is_chosen = row.weekdays != old.weekdays or (row.days_chosen and row.day_choices == old.day_choices)
-        return row._replace(days_chosen=is_chosen)
+        is_as_chosen = row.days_chosen and row.day_choices == old.day_choices
+        return row._replace(days_chosen=is_picked or is_as_chosen or row.weekdays != old.weekdays)
     if row.weekdays in ((), old.weekdays):
         return row._replace(weekdays=(), days_chosen=False)
     if row.day_choices != old.day_choices:
         choices = shown_day_choices(row.day_choices)
         raise FieldError("weekdays", f"is {shown_weekdays(row.weekdays)}, and the choices are {choices}.")
-    return row._replace(day_choices=(), days_chosen=False)
+    return row._replace(day_choices=(), days_chosen=False, kept_weeks=())
 
 
 def _skip_dates(given: StandingOrderInput, stored: tuple[str, ...]) -> tuple[str, ...]:

@@ -28,6 +28,7 @@ from dispatch.records.standing import (
     StandingOrderInput,
     standing_differences,
 )
+from dispatch.week.kept_weeks import with_kept_weeks
 from dispatch.week.occurrences import follow_standing_orders
 from dispatch.week.rhythms import with_rhythms
 
@@ -52,11 +53,13 @@ def save_standing_orders(desk: Desk, orders: Records[StandingOrderInput], dry_ru
         rows = [calendar._replace(order=edit.new) for calendar, edit in zip(calendars, edits, strict=True)]
         rows = _completed(desk, orders, rows, stored)
         changed = {row.id: row for row in rows if row != stored.get(row.id)}
+        notes: list[Message] = []
+        changed = with_kept_weeks(desk, stored, changed, notes)
         standing.put_standing_orders(desk.db, changed.values())
         remember_places(desk, [edit for edit in edits if edit.new != edit.old])
 
         due = (day for day in sample_dates(desk.db) if any(row.is_due(day) for row in changed.values()))
-        notes = make_way(desk, due)
+        notes += make_way(desk, due)
         if lost := [row.id for row in changed.values() if not row.order.located]:
             notes.append(Say.NOT_LOCATED(ids=some(lost)))
         weeks = zip(rows, calendars, strict=True)

@@ -1,9 +1,9 @@
 """Which stored order each order of a save means, if any."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
-from data.records.deliveries import bookings_of, deliveries_on, deliveries_with_id, orders_with_ranges
+from data.records.deliveries import bookings_of, deliveries_on, deliveries_with_id
 from data.records.orders import DeliveryRow
 from data.records.standing import standing_orders
 from dispatch.core.desk import Desk
@@ -15,32 +15,40 @@ from dispatch.records.models import DeliveryInput
 from dispatch.records.occurrences import awaited_among, book_occurrences
 from dispatch.records.order_edits import Key, edits_of, keys_of
 from dispatch.week.messages import Say
-from dispatch.week.ranges import FirstDays, as_order, flexible_twin
+from dispatch.week.namesakes import Namesakes, span_of
+from dispatch.week.ranges import FirstDays, as_order
 
 
 def with_dates(
     desk: Desk, deliveries: list[DeliveryInput], default: str | None
-) -> tuple[list[DeliveryInput], list[str]]:
-    """Return the orders, and the date under which each is to be looked for, and saved if it is new.
+) -> tuple[list[DeliveryInput], list[str], list[Message]]:
+    """Return the orders, the date under which each is to be looked for or added, and notes on those dates.
 
     One that planning has moved to another day is found there, with the id that it has there.
     """
-    first_days, namesakes = FirstDays(desk), defaultdict(list)
-    for row in orders_with_ranges(desk.db, [each.id for each in deliveries if each.id]):
-        namesakes[row.own_id or row.id].append(row)
+    first_days, namesakes = FirstDays(desk), Namesakes(desk, list(map(vars, deliveries)))
+    noted: dict[Callable[..., Message], list[str]] = defaultdict(list)
 
     def with_date(delivery: DeliveryInput) -> tuple[DeliveryInput, str]:
-        date, has_span = delivery.date or default, delivery.earliest_date or delivery.latest_date
-        if delivery.id and (twin := flexible_twin(delivery, date, namesakes[delivery.id])):
-            at_date = deliveries_on(desk.db, date, [delivery.id]) if date else []
-            if all(likeness(row._asdict(), vars(delivery)) < Likeness.SAME for row in at_date):
-                return delivery.model_copy(update={"id": twin.id}), twin.date
-        if has_span and (date or delivery.address or delivery.lat is not None or not delivery.id):
+        date, fields = delivery.date or default, vars(delivery)
+        if (same := namesakes.same_order(fields, date)) and not _is_stored(desk, delivery, date):
+            if delivery.date not in (None, same.date) and not delivery.date_fixed:
+                noted[Say.DATE_NOT_CHOSEN].append(f"{same.id} ({same.date})")
+            return delivery.model_copy(update={"id": same.id}), same.date
+        if any(span_of(fields)) and (date or delivery.address or delivery.lat is not None or not delivery.id):
+            if (other := namesakes.open_on_other_days(fields)) and not _is_stored(desk, delivery, date):
+                noted[Say.ALSO_OPEN].append(f"{other.id} ({other.date})")
             return delivery, _date_in_range(desk, first_days, delivery, date)
         return delivery, date or _date_of_open_order(desk, first_days, delivery)
 
     found = convert_all("deliveries", deliveries, with_date)
-    return [delivery for delivery, _ in found], [date for _, date in found]
+    notes = [say(ids=some(ids, 5)) for say, ids in noted.items()]
+    return [delivery for delivery, _ in found], [date for _, date in found], notes
+
+
+def _is_stored(desk: Desk, delivery: DeliveryInput, date: str | None) -> bool:
+    rows = deliveries_on(desk.db, date, [delivery.id]) if date and delivery.id else []
+    return any(likeness(row._asdict(), vars(delivery)) >= Likeness.SAME for row in rows)
 
 
 def _date_in_range(desk: Desk, first_days: FirstDays, delivery: DeliveryInput, date: str | None) -> str:

@@ -24,8 +24,9 @@ def fixed_on(desk: Desk, date: str, rows: Sequence[DeliveryRow]) -> set[str]:
     """Return the ids of those whose date a person chose or promised, or a driver or the customer was told."""
     if not rows:
         return set()
-    known = stops_of(desk.db, _known_routes(desk, date))
-    with_drivers = {stop.delivery_id for stops in known.values() for stop in stops}
+    locked = (route.id for route in routes_on(desk.db, date).values() if route.locked)
+    routes = stops_of(desk.db, {*_known_routes(desk, date), *locked})
+    held = {stop.delivery_id for stops in routes.values() for stop in stops}
     told = {
         link.order_key for link in order_links(desk.db, (row.order_key for row in rows)) if link.date == date
     }
@@ -34,10 +35,11 @@ def fixed_on(desk: Desk, date: str, rows: Sequence[DeliveryRow]) -> set[str]:
         for row in rows
         if row.date_fixed
         or row.promised
+        or row.forced
         or row.earliest_date == row.latest_date == date
         or row.aboard_vehicle_id
         or row.attempts
-        or row.id in with_drivers
+        or row.id in held
         or row.order_key in told
     }
 

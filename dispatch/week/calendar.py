@@ -15,7 +15,7 @@ from dispatch.core.desk import Desk
 from dispatch.core.weekdays import CODES, code_on, read_weekdays, weekday_of
 
 RECENT_DAYS = 28
-_USUAL_WEEK = "Mon-Fri"
+_USUAL_WEEK = read_weekdays("Mon-Fri")
 _REPEATS = 2  # dates that were worked like the one a week before, which show that the week repeats
 _DAYS_SEARCHED, _FIRST_FEW = 366, 7
 _DATE_TERMS = ("earliest_date", "latest_date", "weekdays", "pinned_vehicle_id")
@@ -38,8 +38,9 @@ class Calendar:
 
         Otherwise a few quiet weeks, which planning fits into fewer days, would shorten the week for good.
         """
-        usual = read_weekdays(_USUAL_WEEK)
-        return cls(desk, dates[-1], [date for date in dates if len(dates) == 1 or weekday_of(date) in usual])
+        return cls(
+            desk, dates[-1], [date for date in dates if len(dates) == 1 or weekday_of(date) in _USUAL_WEEK]
+        )
 
     @cached_property
     def first_after(self) -> str:
@@ -72,19 +73,24 @@ class Calendar:
         return not self._is_day_off(date) and self._is_worked(date) and self._has_vehicle(None, date)
 
     def _days_of_range(self, order: DeliveryRow, first: str, last: str | None) -> tuple[str, ...]:
-        """An order that allows only days which are not usually worked asks for one of them.
+        """It may go from Monday to Friday and on any day that is worked, or else asks for another day.
 
         The `working_days` setting and the rotas bind it all the same.
         """
-        start = order.earliest_date or days_after(order.latest_date or first, -6)
-        first_week = dates_from(start, days_after(start, 6))
-        has_usual_day = any(order.may_go_on(date) and self._is_worked(date) for date in first_week)
+
+        def is_usual(date: str) -> bool:
+            return weekday_of(date) in _USUAL_WEEK or self._is_worked(date)
+
+        start = start_of_range(order, first)
+        has_usual_day = any(
+            order.may_go_on(date) and is_usual(date) for date in dates_from(start, days_after(start, 6))
+        )
         first = max(first, order.earliest_date or first)
         end = last or days_after(first, _DAYS_SEARCHED)
         allowed = (
             date
             for date in dates_from(first, min(end, order.latest_date or end))
-            if order.may_go_on(date) and (self._is_worked(date) or not has_usual_day)
+            if order.may_go_on(date) and (is_usual(date) or not has_usual_day)
             if not (self._is_day_off(date) or self._is_closed(date)) and self._has_vehicle(order, date)
         )
         return tuple(allowed if last else islice(allowed, _FIRST_FEW))
@@ -133,6 +139,11 @@ class Calendar:
         return _recent_weekdays(self._desk, self._date) | set(map(CODES.index, rotas))
 
 
+def start_of_range(order: DeliveryRow, otherwise: str) -> str:
+    """Return its earliest date. A range that has only an end is looked at for its last week."""
+    return order.earliest_date or days_after(order.latest_date or otherwise, -6)
+
+
 def next_working_day(desk: Desk, date: str) -> str:
     return Calendar(desk, date).next_working_day()
 
@@ -142,4 +153,4 @@ def _recent_weekdays(desk: Desk, date: str) -> set[int]:
     worked = [ago for ago in range(RECENT_DAYS) if has_own_orders(desk.db, days_after(date, -ago))]
     seen = {(weekday_of(date) - ago) % 7 for ago in worked}
     repeats = sum(ago + 7 in worked for ago in worked) >= _REPEATS
-    return seen if repeats or is_mostly_standing(desk.db, date) else {*seen, *read_weekdays(_USUAL_WEEK)}
+    return seen if repeats or is_mostly_standing(desk.db, date) else {*seen, *_USUAL_WEEK}

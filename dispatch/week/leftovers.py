@@ -23,11 +23,17 @@ def leftovers_of(day: Day) -> list[DeliveryRow]:
 
 
 def fates_of(day: Day, usual: Fate, choices: Mapping[str, Fate]) -> dict[str, Fate]:
-    """Only what is still on a route can have been done as planned, so under that rule the rest is carried."""
-    fates: dict[str, Fate] = {
-        row.id: "carry" if usual == "done" and row.id not in day.serving else usual
-        for row in leftovers_of(day)
-    }
+    """Only what is still on a route can have been done as planned, so under that rule the rest is carried.
+
+    So is a flexible order that only waited on this date and has days left, unless it is chosen by its id.
+    """
+
+    def fate_of(row: DeliveryRow) -> Fate:
+        only_waited = row.flexible and row.status == "pending" and not row.attempts
+        can_wait = only_waited and (not row.latest_date or row.latest_date > day.date)
+        return "carry" if can_wait or (usual == "done" and row.id not in day.serving) else usual
+
+    fates = {row.id: fate_of(row) for row in leftovers_of(day)}
     causes = {}
     for name, fate in choices.items():
         if name not in day.deliveries:

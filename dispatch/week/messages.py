@@ -38,6 +38,12 @@ class Say(Messages):
     )
 
     RESCHEDULED = "Booked on the first day that each allows: {ids}."
+    ALSO_OPEN = (
+        "These are new orders, although an open one for other days has the same id and door: {ids}.",
+        Next("cancel one", "update_delivery_status", {"status": "cancelled"}),
+    )
+    ALREADY_OVERDUE = "The last day of these is over, so no plan will fetch them: {ids}.", _MOVE
+    DATE_NOT_CHOSEN = "These stay where planning has them, since their date is not fixed: {ids}.", _MOVE
     FIXED_OUTSIDE = "These keep their date, which is fixed, although they no longer allow it: {ids}.", _MOVE
 
     # planning
@@ -48,6 +54,7 @@ class Say(Messages):
     PUT_OFF = "No room, and so put off to {date}, which they also allow: {ids}."
     NEW_DAYS = "On a route before, and now planned for another day: {ids}."
     REGULARS_MOVED = "These standing orders now have other days, from week to week: {ids}."
+    WEEKS_KEPT = "A week that is under way, or that somebody counts on, keeps its days: {ids}."
     FITS_ANOTHER_DAY = "It fits on {day}."
 
     # closing

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from data.day import plans
 from data.records.deliveries import bookings_of, deliveries_on
 from data.records.orders import DeliveryRow
+from data.records.standing import standing_orders
 from dispatch.core.arguments import Date, Id, Time
 from dispatch.core.clock import dates_from, days_after
 from dispatch.core.dates import date_is_closed, first_open_date
@@ -124,6 +125,8 @@ def days_to_consider(desk: Desk, row: DeliveryRow) -> list[str]:
     around = list(dates_from(first, days_after(max(first, row.date), _DAYS_AHEAD)))
     calendar = Calendar.of_period(desk, around) if row.has_range else calendar
     dates = [date for date in around if date != row.date and calendar.is_working_day(date)]
+    for regular in standing_orders(desk.db, [row.standing_id or ""]).values():  # it has a visit then anyway
+        dates = [date for date in dates if not regular.is_due(date)]
     return sorted(
         (date for date in dates if not date_is_closed(desk, date)), key=lambda date: not row.may_go_on(date)
     )

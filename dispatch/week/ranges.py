@@ -1,5 +1,6 @@
 """The date on which an order with a range is booked until planning chooses one."""
 
+from collections import defaultdict
 from functools import cache, partial
 from operator import attrgetter
 
@@ -9,11 +10,11 @@ from dispatch.core.dates import first_open_date
 from dispatch.core.desk import Desk
 from dispatch.core.weekdays import shown_weekdays
 from dispatch.records.delivery_rows import Edit, check_range
-from dispatch.records.fields.merging import FieldError
+from dispatch.records.fields.merging import FieldError, convert_all
 from dispatch.records.fixed_dates import fixed_on, has_begun
-from dispatch.records.identity import Likeness, likeness
 from dispatch.records.models import DeliveryInput
-from dispatch.week.calendar import Calendar
+from dispatch.records.order_edits import Key
+from dispatch.week.calendar import Calendar, start_of_range
 
 _range_of = attrgetter("earliest_date", "latest_date", "weekdays")
 
@@ -29,24 +30,36 @@ class FirstDays:
     def date_for(self, order: DeliveryRow, wish: str | None, since: str = "") -> str:
         """Return the wished date if the order allows it, or else its first day that drivers have not begun.
 
-        If all its days are over it gets the first of those, where it shows as overdue.
+        If all its days are over it gets one of those, where it shows as overdue.
         """
-        start = order.earliest_date or days_after(order.latest_date or self._today, -6)
+        start = start_of_range(order, self._today)
         coming = self._calendar.days_for(order, max(self._today, since))
         if wish and self._calendar.days_for(order, wish, wish) and (wish >= self._today or not coming):
             return wish
         if not (days := coming or self._calendar.days_for(order, max(start, since))):
             raise FieldError("latest_date" if order.latest_date else "earliest_date", _no_working_day(order))
+        if not (coming or order.earliest_date):
+            return days[-1]
         return next((date for date in days if not self._has_begun(date)), days[0])
 
-    def new_date(self, edit: Edit) -> str | None:
-        """Return the date to which a saved order must go, if its new range does not allow its own."""
+    def new_dates(self, edits: list[Edit]) -> dict[Key, str]:
+        """Return the date to which each saved order must go whose new range does not allow its own."""
+        found = zip(edits, convert_all("deliveries", edits, self._new_date), strict=True)
+        dates: dict[Key, str] = {}
+        stored: dict[str, list[DeliveryRow]] = defaultdict(list)
+        for edit, date in found:
+            if date != edit.new.date:
+                dates[edit.new.date, edit.new.id] = date
+                stored[edit.new.date] += [edit.new] if edit.old else []
+        fixed = {(date, name) for date, rows in stored.items() for name in fixed_on(self._desk, date, rows)}
+        return {key: date for key, date in dates.items() if key not in fixed}
+
+    def _new_date(self, edit: Edit) -> str:
         row = edit.new
         if not (row.flexible and row.unfinished) or (edit.old and _range_of(edit.old) == _range_of(row)):
-            return None
+            return row.date
         since = days_after(row.carried_from, 1) if row.carried_from and row.carried_from < row.date else ""
-        date = self.date_for(row, row.date, since)
-        return date if date != row.date and not (edit.old and fixed_on(self._desk, row.date, [row])) else None
+        return self.date_for(row, row.date, since)
 
 
 def is_newly_outside(edit: Edit) -> bool:
@@ -60,19 +73,6 @@ def as_order(given: DeliveryInput) -> DeliveryRow:
     order = DeliveryRow("", "", earliest_date=given.earliest_date, latest_date=given.latest_date)
     check_range(order)
     return order._replace(weekdays=tuple(given.weekdays or ()))
-
-
-def flexible_twin(given: DeliveryInput, date: str | None, namesakes: list[DeliveryRow]) -> DeliveryRow | None:
-    """Return the order with a range that this one repeats, wherever planning has put it since."""
-    span = given.earliest_date, given.latest_date
-    first, last = span if any(span) else (date, date)
-    for row in reversed(namesakes) if first or last else ():
-        begins, ends = row.earliest_date or "", row.latest_date or row.date
-        overlaps = begins <= (last or begins) and (first or ends) <= ends
-        repeats = (row.unfinished and overlaps) or span == (row.earliest_date, row.latest_date)
-        if repeats and likeness(row._asdict(), vars(given)) >= Likeness.SAME:
-            return row
-    return None
 
 
 def _no_working_day(order: DeliveryRow) -> str:

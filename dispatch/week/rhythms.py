@@ -11,8 +11,8 @@ from data.records.fleet import all_depots
 from data.records.standing import StandingRow
 from data.records.weekdays import code_on, week_number
 from dispatch.core.clock import dates_from, days_after
-from dispatch.core.dates import is_day_off
 from dispatch.core.desk import Desk
+from dispatch.week.calendar import Calendar
 
 Point = tuple[float, float]
 
@@ -23,7 +23,9 @@ def with_rhythms(
     """Return the rows with the weekdays and the week that they lack. `others` are the other regulars."""
     today, depots = desk.today(), sorted(all_depots(desk.db).values(), key=lambda depot: depot.sample)
     centre = (depots[0].lat, depots[0].lon) if depots else (0, 0)
-    days_off = {code_on(date) for date in dates_from(today, days_after(today, 6)) if is_day_off(desk, date)}
+    coming = list(dates_from(today, days_after(today, 6)))
+    calendar = Calendar.of_period(desk, coming)
+    days_off = {code_on(date) for date in coming if not calendar.is_working_day(date)}
     rows = list(_with_weekdays(rows, others, days_off))
     starts = Counter((row.every_weeks, row.from_date) for row in (*rows, *others))
     rows = [_from_its_start(row) if starts[row.every_weeks, row.from_date] == 1 else row for row in rows]

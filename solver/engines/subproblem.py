@@ -56,7 +56,8 @@ def subproblem_for(
 ) -> Subproblem:
     """For these vehicles, with the wanted orders that are on their routes or on none.
 
-    A choice is passed on only if all its deliveries are. Otherwise it stays with its present pattern.
+    A choice is passed on with the patterns that these vehicles can serve whole. If it has none, or is partly
+    served by other vehicles, it stays with its present pattern.
     """
     day = solution.problem
     number = {vehicle: index for index, vehicle in enumerate(vehicles)}
@@ -67,7 +68,12 @@ def subproblem_for(
         for index, order in enumerate(day.deliveries)
         if index not in taken and (order.vehicle is None or order.vehicle in number) and wanted(order)
     }
-    choices = [choice for choice in day.choices if with_choices and members_of(choice) <= free]
+    choices = []
+    for choice in day.choices if with_choices else ():
+        patterns = tuple(pattern for pattern in choice if pattern <= free)
+        if patterns and taken.isdisjoint(members_of(choice)):
+            choices.append(patterns)
+            dormant |= members_of(choice)
     given = (free - dormant).union(*map(members_of, choices))
     visits, members = _visits(day, sorted(given))
     visit_of = {orders[0]: visit for visit, orders in enumerate(members)}

@@ -44,6 +44,15 @@ async def test_the_week_is_planned_from_its_view_and_a_day_is_opened(office):
         await user.press("J x", f"Export {MON} to 2026-09-13")
 
 
+async def test_planning_the_week_leaves_each_day_its_own_rules(office):
+    office.plan_routes(date=THU, traffic_factor=1.3, objective="time", iterations=10)
+    async with at_the_console(office.desk) as user:
+        await user.press("J p", "Until")
+        await user.fill(time_limit_s="0.2")
+        await user.press("enter", "✓ Planned")
+    assert [office.get_plan(date=date).traffic_factor for date in (TUE, THU)] == [1, 1.3]
+
+
 async def test_an_order_is_moved_at_the_price_that_was_shown_and_stays_there(office):
     plan_week(office)
     async with at_the_console(office.desk) as user:

@@ -6,7 +6,7 @@ from functools import cache
 from itertools import combinations, product
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from solver.evaluation.schedule import schedule
@@ -65,6 +65,7 @@ def days_served(offered, plans, order):
 
 
 @settings(max_examples=40)
+@example(242, {"open_routes", "trips", "pins", "windows", "depots", "several_windows"}, "distance")
 @given(
     seeds,
     mixes([name for name in EXACT if name not in ("priority", "preferences", "buffers", "allowances")]),

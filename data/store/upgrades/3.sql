@@ -270,3 +270,4 @@ ALTER TABLE standing_orders ADD COLUMN week_of TEXT;
 ALTER TABLE standing_orders ADD COLUMN day_choices TEXT NOT NULL DEFAULT '[]';
 ALTER TABLE standing_orders ADD COLUMN days_chosen INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE standing_orders ADD COLUMN by_weekday TEXT NOT NULL DEFAULT '[]';
+ALTER TABLE standing_orders ADD COLUMN kept_weeks TEXT NOT NULL DEFAULT '[]';

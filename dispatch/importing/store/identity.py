@@ -22,6 +22,7 @@ from dispatch.records.identity import (
     same_load,
     who_and_where,
 )
+from dispatch.week.namesakes import span_of
 
 Pairs = dict[Match, Order]
 
@@ -124,13 +125,15 @@ class _Day:
             for match in self._rows
             for order in named.get(match.given_id or "", ())
         ]
-        found.sort(key=lambda each: (_is_carried(each[2]), -each[0], each[1].given_id != each[2].row.id))
+        found.sort(
+            key=lambda each: (_is_guest(each[2], each[1]), -each[0], each[1].given_id != each[2].row.id)
+        )
         holders: dict[Match, tuple[Order, Likeness]] = {}
         held = set()
         for like, match, order in found:
             if match in holders or order in held:
                 continue
-            if not _is_carried(order) or who_and_where(match.fields) == ("", ""):
+            if not _is_guest(order, match) or who_and_where(match.fields) == ("", ""):
                 holders[match] = order, like
             elif like >= Likeness.RENAMED and same_load(order.fields, match.fields):
                 self.carried[match] = order
@@ -165,9 +168,11 @@ class _Day:
         return len(pairs) > 1 and len(pairs) * 4 >= earlier_rows * 3
 
 
-def _is_carried(order: Order) -> bool:
-    """Or placed here by its range of dates, and not yet known to be on a sheet of this date."""
-    return bool(order.row.carried_from or order.row.has_range) and not order.imported
+def _is_guest(order: Order, match: Match) -> bool:
+    """Whether it was carried here or has another range than the row, and is on no sheet of this date."""
+    row = order.row
+    has_other_range = row.has_range and span_of(match.fields) != (row.earliest_date, row.latest_date)
+    return bool(row.carried_from or has_other_range) and not order.imported
 
 
 def _untaken(orders: list[Order]) -> list[Order]:

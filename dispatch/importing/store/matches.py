@@ -89,13 +89,18 @@ class KnownOrders(dict[str, list[Order]]):
         imported, rows = imported_rows(self._db, date), deliveries_on(self._db, date)
         gone = {*imported, *keys_of_parts(self._db, date)} - {row.order_key for row in rows}
         for *_, latest in bookings_of(self._db, gone).values():
-            rows.append(latest._replace(date=date, status="moved", carried_from=None, carried_to=latest.date))
+            rows.append(as_gone_from(date, latest))
         self[date] = [Order(row, imported.get(row.order_key)) for row in rows]
         return self[date]
 
     def as_booked_now(self, row: DeliveryRow) -> DeliveryRow:
         """Return the order on its present date, which is another if it has gone on."""
         return bookings_of(self._db, [row.order_key])[row.order_key][-1] if row.carried_to else row
+
+
+def as_gone_from(date: str, row: DeliveryRow) -> DeliveryRow:
+    """Return the order as if that date listed it as moved, so that a row edits it where it is."""
+    return row._replace(date=date, status="moved", carried_from=None, carried_to=row.date)
 
 
 def by_date(matches: Iterable[Match]) -> dict[str, list[Match]]:

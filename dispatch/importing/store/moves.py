@@ -13,9 +13,10 @@ from dispatch.core.messages import Message, Next
 from dispatch.day.following import set_out
 from dispatch.importing.questions import Answers
 from dispatch.importing.store.identity import row_likeness
-from dispatch.importing.store.matches import KnownOrders, Match, Order, other_lines
+from dispatch.importing.store.matches import KnownOrders, Match, Order, as_gone_from, other_lines
 from dispatch.records.identity import Likeness, who_and_where
 from dispatch.week.bookings import Rebooking, replace_bookings
+from dispatch.week.namesakes import Namesakes, span_of
 
 DAYS_BACK = 7  # how far back an open order is looked for, on dates that the sheet does not name
 
@@ -24,9 +25,10 @@ def match_moves(
     desk: Desk, matches: list[Match], known: KnownOrders, answers: Answers, notes: list[str]
 ) -> None:
     """A row moves an order for sure only in the sheet that brought it, from whose date it has gone."""
+    postponed = _match_ranges(desk, matches)
     today, covered = desk.today(), {match.date for match in matches}
     sheets = {match.order.sheet for match in matches if match.order}
-    found, recurring = _candidates(desk, matches, known)
+    found, recurring = _candidates(desk, [match for match in matches if match not in postponed], known)
     sizes = Counter((day, order.sheet) for day, orders in known.items() for order in orders)
     on_the_road = _on_the_road(desk, [order.row for order in found.values()])
     doubts = {}
@@ -51,7 +53,37 @@ def match_moves(
         )
         notes.append(Message(f"Every row repeats an order of {dates}, and was taken for a new day's.", step))
     else:
-        _settle(doubts, answers)
+        _settle(doubts | postponed, answers)
+
+
+def _match_ranges(desk: Desk, matches: list[Match]) -> dict[Match, Order]:
+    """A row whose range has shifted is the open order of its id and door.
+
+    Return the pairs whose ranges do not meet, since such a row may as well be the next week's order.
+    """
+    new = [
+        match for match in matches if not match.order and match.draft.wanted and any(span_of(match.fields))
+    ]
+    if not new:
+        return {}
+    namesakes, doubts = Namesakes(desk, [match.fields for match in new]), {}
+    taken = {match.order.row.order_key for match in matches if match.order}
+    for match in new:
+        same = namesakes.same_order(match.fields, None)
+        row = same or namesakes.open_on_other_days(match.fields)
+        if row and row.has_range and row.order_key not in taken and not match.draft.waiting:
+            taken.add(row.order_key)
+            if same:
+                _take(match, Order(row, None))
+            else:
+                doubts[match] = Order(row, None)
+    return doubts
+
+
+def _take(match: Match, order: Order) -> None:
+    """An order with a range is edited where it is. Saving moves it, if its new range rules that date out."""
+    is_elsewhere = order.row.has_range and any(span_of(match.fields)) and order.row.date != match.date
+    match.take(Order(as_gone_from(match.date, order.row), None) if is_elsewhere else order)
 
 
 def _candidates(desk: Desk, matches: list[Match], known: KnownOrders) -> tuple[dict[Match, Order], bool]:
@@ -117,7 +149,7 @@ def _obstacle(row: DeliveryRow, to_date: str, today: str, on_the_road: bool) -> 
 def _settle(doubts: dict[Match, Order], answers: Answers) -> None:
     if answers.given.moved == "move":
         for match, order in doubts.items():
-            match.take(order)
+            _take(match, order)
     elif doubts and not answers.given.moved:
         match, order = next(iter(doubts.items()))
         first, more = match.draft.row.line, other_lines(doubts)

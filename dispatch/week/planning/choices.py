@@ -37,12 +37,21 @@ def for_the_solver(choices: Iterable[Choice[Days]], drafts: Sequence[Draft]) -> 
         for delivery, name in enumerate(draft.remaining.ids[: len(draft.remaining.problem.deliveries)])
         if name in draft.day.can_wait
     }
-    found = []
-    for choice in choices:
-        patterns = [[visits[key] for key in keys if key in visits] for keys in choice.visits.values()]
-        if patterns := [pattern for pattern in patterns if pattern]:
-            found.append(DayChoice(patterns, choice.is_planned))
-    return found
+    return [found for choice in choices if (found := _numbered(choice, visits))]
+
+
+def _numbered(choice: Choice[Days], visits: Mapping[Key, Visit]) -> DayChoice | None:
+    """A pattern that lacks a visit would seem cheaper, so only those that lack the fewest are offered."""
+    patterns = [
+        (sum(key not in visits for key in keys), [visits[key] for key in keys if key in visits])
+        for keys in choice.visits.values()
+    ]
+    if not any(pattern for _, pattern in patterns):
+        return None
+    fewest = min(lacking for lacking, pattern in patterns if pattern)
+    kept = [pattern for lacking, pattern in patterns if pattern and lacking == fewest]
+    ruled_out = {visit for _, pattern in patterns for visit in pattern}.difference(*kept)
+    return DayChoice(kept, choice.is_planned and kept[0] == patterns[0][1], ruled_out)
 
 
 def let_go(drafts: Drafts, keys: Collection[Key]) -> None:

@@ -52,10 +52,8 @@ class Draft:
         day.load_all()
         day.use_distances(distance_source(self._desk))
         plan = day.plan._replace(**self._request.rules)
-        if (
-            plan._replace(objective=day.plan.objective) != day.plan
-        ):  # routes outside the scope are judged anew
-            day.untimed.update(day.stored_rows)
+        if plan._replace(objective=day.plan.objective) != day.plan:
+            day.untimed.update(day.stored_rows)  # the routes outside the scope are judged anew too
         day.plan = plan if vehicle_ids else plan._replace(assumed_g=mean_grams(self._desk, day.date))
         add_standing_orders(self._desk, day)
         for row in [row for row in day.deliveries.values() if row.not_before_s and row.id in day.serving]:
@@ -75,11 +73,9 @@ class Draft:
         return plan.objective, plan.traffic_factor, plan.max_late_s, plan.max_overtime_s
 
     def may_move(self, delivery_id: str) -> bool:
-        """Whether this plan may take the order off its route, if it has one."""
-        if not (vehicle_id := self.day.serving.get(delivery_id)):
-            return True
-        is_held = self.day.routes[vehicle_id].row.locked or self.day.deliveries[delivery_id].forced
-        return not is_held and vehicle_id in (self._request.vehicle_ids or [vehicle_id])
+        """Whether the order is on no route, or on one of those to plan."""
+        vehicle_id = self.day.serving.get(delivery_id)
+        return not vehicle_id or vehicle_id in (self._request.vehicle_ids or [vehicle_id])
 
     def let_go(self, delivery_ids: Collection[str]) -> None:
         """These are not for this date after all. The caller must delete the booking of a stored one."""
@@ -100,11 +96,8 @@ class Draft:
 
     def go_on_from(self, earlier: "Draft") -> None:
         """Take the clock, and what was learned, from an earlier reading of the date."""
-        self.habits, self.day.clock, self.day.preferred = (
-            earlier.habits,
-            earlier.day.clock,
-            earlier.day.preferred,
-        )
+        self.habits = earlier.habits
+        self.day.clock, self.day.preferred = earlier.day.clock, earlier.day.preferred
         self.day.use_estimates(earlier.day.learned)
 
     def open(self, numbering: Numbering | None = None) -> None:
@@ -138,6 +131,8 @@ class Draft:
         """Find the reason of each order that the routes leave out."""
         day, scope = self.day, self.remaining.vehicle_ids
         retime(day)
+        if self._request.vehicle_ids and not scope:  # none of those works on this date, so nothing was tried
+            return []
         waiting = day.waiting()
         offered, day.reasons = offerable(day, waiting, scope)
         if tried := [row for row in offered if row.id in self.remaining.index]:

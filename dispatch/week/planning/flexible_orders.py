@@ -31,9 +31,10 @@ class Flexible(NamedTuple):
 class FlexibleOrders:
     """They are known by their order keys."""
 
-    def __init__(self, desk: Desk, drafts: Drafts, calendar: Calendar) -> None:
+    def __init__(self, desk: Desk, drafts: Drafts, calendar: Calendar, *, may_put_off: bool) -> None:
+        """A plan of only some vehicles cannot tell that an order has no room, so it may not put any off."""
         self._desk, self._drafts = desk, drafts
-        self.orders = {each.row.order_key: each for each in _find(desk, drafts, calendar)}
+        self.orders = {each.row.order_key: each for each in _find(desk, drafts, calendar, may_put_off)}
         check_count(len(self.orders), PLAN_DELIVERIES, "deliveries in one plan")
         self.order_days = sum(len(each.dates) for each in self.orders.values())
         check_count(self.order_days, PERIOD_ORDER_DAYS, "allowed days in one plan, over all flexible orders")
@@ -103,6 +104,8 @@ def notes_on(moved: Sequence[Rebooking], last: str) -> Iterator[Message]:
         f"{new.id} ({new.date})" for old, new in moved if old.status == new.status == "assigned"
     ]:
         yield Say.NEW_DAYS(ids=some(replanned, 5))
+    if renamed := [f"{old.id} is {new.id}" for old, new in moved if new.own_id and new.id != old.id]:
+        yield Say.RENAMED(date="their new dates", names=some(renamed, 3))
     for date in sorted({new.date for _, new in moved if new.date > last}):
         yield Say.PUT_OFF(date=date, ids=some(new.id for _, new in moved if new.date == date))
 
@@ -113,18 +116,22 @@ def _valid(order: Flexible, date: str | None) -> str:
     return order.row.date if order.may_stay else (order.dates or order.later)[0]
 
 
-def _find(desk: Desk, drafts: Drafts, calendar: Calendar) -> Iterator[Flexible]:
-    """A date that drivers have begun takes an order from another only if the order has no other day."""
+def _find(desk: Desk, drafts: Drafts, calendar: Calendar, may_put_off: bool) -> Iterator[Flexible]:
+    """A date that drivers have begun takes an order from another only if the order has no other day.
+
+    A date that is over takes none from a date that is not.
+    """
     first, last = min(drafts), max(drafts)
     if not (free := list(_free_orders(desk, drafts))):
         return
     begun = {date for date in drafts if has_begun(desk, date)}
     taking = drafts.keys() - sample_dates(desk.db)
-    over_before = min(first, first_open_date(desk))
+    today = first_open_date(desk)
     for row, since in free:
+        since = max(since, today) if row.date >= today else since
         allowed = [date for date in calendar.days_for(row, max(first, since), last) if date in taking]
-        later = calendar.days_for(row, max(calendar.first_after, since))
-        may_stay = row.date not in drafts and row.date >= over_before
+        later = calendar.days_for(row, max(calendar.first_after, since)) if may_put_off else ()
+        may_stay = row.date not in drafts and row.date >= min(first, today)
         if may_stay or later or not begun.issuperset(allowed):
             allowed = [date for date in allowed if date == row.date or date not in begun]
         if allowed or (later and not may_stay):

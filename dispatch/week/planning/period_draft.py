@@ -42,7 +42,7 @@ class PeriodDraft:
         wanted = earlier.read_dates if earlier else _dates_to_plan(desk, dates, request)
         self.read_dates: Sequence[str] = wanted
         drafts = {
-            date: Draft(desk, date, request, request.now if date == wanted[0] else None) for date in wanted
+            date: Draft(desk, date, request, request.now if date == dates[0] else None) for date in wanted
         }
         for date, draft in drafts.items():
             if earlier:
@@ -52,7 +52,7 @@ class PeriodDraft:
         check_count(self.orders, PLAN_DELIVERIES, "deliveries in one plan")
         if len(dates) > 1 and not (self.orders or any(map(calendar.is_working_day, wanted))):
             raise DispatchError(Say.NO_DAY_TO_PLAN(first=dates[0], last=dates[-1]))
-        self._flexible = FlexibleOrders(desk, drafts, calendar)
+        self._flexible = FlexibleOrders(desk, drafts, calendar, may_put_off=not request.vehicle_ids)
         self._regulars = Regulars(desk, drafts, calendar, anew=request.choose_days)
         self._all: dict[str, Draft] = drafts
         self.drafts = [draft for draft in drafts.values() if draft.day.deliveries] or [drafts[wanted[0]]]

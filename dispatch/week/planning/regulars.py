@@ -1,9 +1,8 @@
 """The standing orders whose weekdays a period may choose. What it chooses holds from week to week."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
 
-from data.records.orders import DeliveryRow
 from data.records.standing import (
     StandingRow,
     given_between,
@@ -12,19 +11,23 @@ from data.records.standing import (
     put_standing_orders,
     with_day_choices,
 )
+from data.records.weekdays import week_number
 from dispatch.core.clock import dates_from, days_after
+from dispatch.core.dates import first_open_date
 from dispatch.core.desk import Desk
 from dispatch.core.errors import some
 from dispatch.core.messages import Message
 from dispatch.core.weekdays import shown_weekdays, week_around
 from dispatch.day.following import remove_deliveries
-from dispatch.records.fixed_dates import fixed_on, has_begun
+from dispatch.day.model.day import Day
+from dispatch.records.fixed_dates import has_begun
 from dispatch.records.occurrences import copies_of, is_occurrence
 from dispatch.records.order_edits import Key
 from dispatch.records.standing import MOST_WEEKS
 from dispatch.week.calendar import Calendar
+from dispatch.week.kept_weeks import loose_on, with_kept_weeks
 from dispatch.week.messages import Say
-from dispatch.week.occurrences import follow_standing_orders, is_untouched
+from dispatch.week.occurrences import follow_standing_orders
 from dispatch.week.planning.choices import Choice, Drafts, let_go
 
 Weekdays = tuple[str, ...]
@@ -38,6 +41,7 @@ class Regulars:
 
     def __init__(self, desk: Desk, drafts: Drafts, calendar: Calendar, *, anew: bool) -> None:
         self._desk, self._drafts, self._calendar = desk, drafts, calendar
+        self._today = first_open_date(desk)
         self._dropped: set[Key] = set()
         self._changed: dict[str, StandingRow] = {}
         self.rows = {row.id: row for row in _open_to_choice(desk, drafts, anew=anew)}
@@ -52,44 +56,55 @@ class Regulars:
     def _alternatives(self) -> dict[str, dict[Weekdays, Dates]]:
         """Return the dates of each set of weekdays that a regular can take, if there are several.
 
-        A set must keep the visits that are settled. It must also miss as many of its days as the present one,
-        since a set with days outside the period would otherwise look cheaper than it is.
+        A set must keep the visits that are settled, and its new dates must be able to take a visit.
         """
-        drafts, settled = self._drafts, self._settled_dates()
+        drafts, found = self._drafts, {}
         weeks = list(dates_from(week_around(min(drafts))[0], week_around(max(drafts))[-1]))
+        settled = self._settled_dates(weeks)
         taking = {date for date in drafts if self._calendar.is_working_day(date)}
         taking -= {date for date in drafts if has_begun(self._desk, date)}
-        found = {}
         for row in self.rows.values():
-            present, *_ = sets = list(dict.fromkeys([row.weekdays, *row.day_choices]))
-            due = {days: Dates(filter(row._replace(weekdays=days).is_due, weeks)) for days in sets}
-            dates = {days: due[days].intersection(drafts) for days in sets}
-            missed = {days: _days_due(row, days, weeks) - len(dates[days]) for days in sets}
-            possible = {
-                days: dates[days]
-                for days in sets
-                if dates[days] and missed[days] == missed[present] and settled[row.id] <= due[days]
-                if dates[days] <= taking | dates[present]
-            }
-            if present in possible and len(possible) > 1:
+            present, missed = Dates(filter(row.is_due, drafts)), self._missed(row, weeks)
+            possible = {}
+            for days in dict.fromkeys([row.weekdays, *row.day_choices]):
+                other = row._replace(weekdays=days)
+                dates, keeps_settled = (
+                    Dates(filter(other.is_due, drafts)),
+                    all(map(other.is_due, settled[row.id])),
+                )
+                if (
+                    dates
+                    and dates <= taking | present
+                    and keeps_settled
+                    and self._missed(other, weeks) == missed
+                ):
+                    possible[days] = dates
+            if row.weekdays in possible and len(set(possible.values())) > 1:
                 found[row.id] = possible
         return found
 
-    def _settled_dates(self) -> defaultdict[str, set[str]]:
-        """Return each regular's visits of these weeks that are past, edited, moved, or counted on."""
-        settled, first = defaultdict(set), min(self._drafts)
-        for date in dates_from(week_around(first)[0], max(self._drafts)):
-            given = self.rows.keys() & given_on(self._desk.db, date)
-            rows = [row for name in given if (row := self._occurrences.get((date, name)))]
-            fixed = fixed_on(self._desk, date, rows)
-            loose = {row.standing_id for row in rows if row.id not in fixed and self._is_loose(row)}
-            for name in given - loose:
+    def _missed(self, row: StandingRow, weeks: list[str]) -> Counter[tuple[int, bool]]:
+        """Count its days that are not being planned or that it skips, by week and by whether they are over.
+
+        Only sets that are alike in this can be compared: another would seem cheaper, or lose a visit.
+        """
+        always = row._replace(from_date=None, until=None, skip_dates=())
+        missed = (
+            date for date in filter(always.is_due, weeks) if not (date in self._drafts and row.is_due(date))
+        )
+        return Counter((week_number(date), date < self._today) for date in missed)
+
+    def _settled_dates(self, weeks: list[str]) -> defaultdict[str, set[str]]:
+        """Return each regular's visits of these weeks that this plan may not move."""
+        settled = defaultdict(set)
+        for date in weeks:
+            given, draft = self.rows.keys() & given_on(self._desk.db, date), self._drafts.get(date)
+            if given and draft:
+                loose = loose_on(self._desk, date, self.rows)
+                given -= {name for name, visit in loose.items() if draft.may_move(visit)}
+            for name in given:
                 settled[name].add(date)
         return settled
-
-    def _is_loose(self, row: DeliveryRow) -> bool:
-        usual = self.rows[row.standing_id or ""].order_on(row.date)
-        return is_untouched(row, usual) and self._drafts[row.date].may_move(row.id)
 
     def _offer(self, alternatives: Mapping[str, Mapping[Weekdays, Dates]]) -> dict[str, Choice[Weekdays]]:
         """Put an occurrence on each date of each alternative."""
@@ -135,12 +150,16 @@ class Regulars:
             had_all = len(choice.visits) == len(row.day_choices) or len(self._drafts) >= _WHOLE_WEEK
             self._changed[name] = row._replace(weekdays=days, days_chosen=row.days_chosen or had_all)
         let_go(self._drafts, self._dropped)
-        for date, draft in self._drafts.items():
-            day, own = draft.day, {name: self._occurrences.get((date, name)) for name in self.choices}
-            new = [row for row in own.values() if row and row.id in day.deliveries and not row.order_key]
-            gone = {name for name, row in own.items() if row and (date, row.id) in self._dropped}
-            day.copies = [row for row in day.copies if row.standing_id not in own] + new
-            day.standing_ids = sorted({*day.standing_ids, *(row.standing_id or "" for row in new)} - gone)
+        for draft in self._drafts.values():
+            self._note_given(draft.day)
+
+    def _note_given(self, day: Day) -> None:
+        """Correct the day's list of the standing orders that this plan adds to it."""
+        visits = {name: row for name in self.choices if (row := self._occurrences.get((day.date, name)))}
+        added = {name: row for name, row in visits.items() if row.id in day.deliveries and not row.order_key}
+        dropped = {name for name, row in visits.items() if (day.date, row.id) in self._dropped}
+        day.copies = [row for row in day.copies if row.standing_id not in self.choices] + [*added.values()]
+        day.standing_ids = sorted({*day.standing_ids, *added} - dropped)
 
     def store(self) -> list[Message]:
         """Once the drafts are stored, delete the visits that were dropped, and store the new weekdays."""
@@ -150,12 +169,18 @@ class Regulars:
             if rows := [stored[name] for day, name in self._dropped if day == date and name in stored]:
                 remove_deliveries(desk, date, [row.id for row in rows])
                 put_given(desk.db, date, given_on(desk.db, date) - {row.standing_id for row in rows})
-        put_standing_orders(desk.db, self._changed.values())
-        moved = {name: row for name, row in self._changed.items() if row.weekdays != self.rows[name].weekdays}
-        if moved:
-            named = (f"{name} ({shown_weekdays(row.weekdays)})" for name, row in moved.items())
+        old = {
+            name: self.rows[name]
+            for name, row in self._changed.items()
+            if row.weekdays != self.rows[name].weekdays
+        }
+        if old:
+            named = (f"{name} ({shown_weekdays(self._changed[name].weekdays)})" for name in old)
             notes.append(Say.REGULARS_MOVED(ids=some(named, 5)))
-            follow_standing_orders(desk, {name: self.rows[name] for name in moved}, moved, notes)
+        new = with_kept_weeks(desk, old, self._changed, notes, planned=self._drafts)
+        put_standing_orders(desk.db, new.values())
+        if old:
+            follow_standing_orders(desk, old, {name: new[name] for name in old}, notes)
         return notes
 
 
@@ -164,9 +189,3 @@ def _open_to_choice(desk: Desk, drafts: Drafts, *, anew: bool) -> Iterator[Stand
         first = min(drafts)
         driven = set() if anew else given_between(desk.db, days_after(first, -7 * MOST_WEEKS), first)
         yield from (row for row in rows if anew or not (row.days_chosen or row.id in driven))
-
-
-def _days_due(row: StandingRow, weekdays: Weekdays, dates: list[str]) -> int:
-    """Count the dates on which it would be due with these weekdays, if it had no holidays and no end."""
-    always = row._replace(weekdays=weekdays, from_date=None, until=None, skip_dates=())
-    return sum(map(always.is_due, dates))

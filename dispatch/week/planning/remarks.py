@@ -15,8 +15,6 @@ from dispatch.day.views.wording import figure
 
 
 def remarks_on(desk: Desk, day: Day) -> Iterator[Message]:
-    if not day.deliveries:
-        yield Say.NO_DELIVERIES(date=day.date)
     planned_before = day.find(each for route in day.stored_routes.values() for each in route.open_ids)
     if dropped := [row.id for row in planned_before if row.id not in day.serving and row.unfinished]:
         yield Say.DROPPED(ids=some(dropped))

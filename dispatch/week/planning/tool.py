@@ -145,6 +145,8 @@ def _store(
     desk.check_cancelled()
     write.summary = summary_of(period.read_dates, days, kept, repeats, dry_run=write.dry_run)
     plan = listed_plan(desk, dates[0], until)
+    if not any(day.deliveries for day in days) and not moved:
+        notes.append(Say.NO_DELIVERIES(date=dates[0]))
     notes += notes_by_date({change.date: change.notes for change in changes})
     notes += (note for note in plan.notes if note.code == "past_their_last_day")
     if plan.totals.default_rates:

@@ -2,12 +2,14 @@
 
 import pytest
 
+from dispatch.core.clock import days_after
 from dispatch.core.errors import DispatchError
 from tests.contents import contents
 from tests.dispatch.day.days import order, van
 from tests.dispatch.week.weeks import (
     FRI,
     MON,
+    NEXT_FRI,
     NEXT_MON,
     SAT,
     SUN,
@@ -82,6 +84,48 @@ def test_a_sheet_that_counts_from_one_does_not_overwrite_an_order_that_planning_
     assert sorted(each.weight_kg for each in office.list_deliveries(date=THU).deliveries) == [10, 10, 77]
 
 
+def test_a_shifted_range_is_the_same_order_and_one_for_another_week_is_asked_about(office):
+    def sheet(first, last, **answers):
+        text = f"id,address,lat,lon,earliest date,latest date\nA,A Street,0.5,30.09,{first},{last}\n"
+        return office.import_table(content=text, answers=answers)
+
+    office.save_deliveries(deliveries=[order("FAR", 10, date=THU)])
+    sheet(MON, FRI)
+    plan_week(office)
+    sheet(TUE, FRI)
+    assert (booked(office), office.record("A", THU).status) == ({"A": THU, "FAR": THU}, "assigned")
+    exported = office.export_day(date=MON, until=FRI).path
+    assert office.import_table(path=exported).added == 0
+    with pytest.raises(DispatchError, match="Has it moved"):
+        sheet(NEXT_MON, NEXT_FRI)
+    sheet(NEXT_MON, NEXT_FRI, moved="move")
+    assert (booked(office), booked(office, [NEXT_MON])) == ({"FAR": THU}, {"A": NEXT_MON})
+
+
+@pytest.mark.parametrize(
+    ("stored", "again", "note"),
+    [
+        (flexible("A", 1, last=None), flexible("A", 1, first=WED, last=None), "rescheduled"),
+        (order("A", 1, date=WED), flexible("A", 1), None),
+        (flexible("A", 1, first=WED), {"id": "A", "date": THU}, "date_not_chosen"),
+    ],
+)
+def test_a_save_whose_days_meet_those_of_a_stored_order_is_an_edit_of_it(office, stored, again, note):
+    office.save_deliveries(deliveries=[stored])
+    saved = office.save_deliveries(deliveries=[again])
+    assert (saved.added, booked(office), codes(saved)) == (0, {"A": WED}, [note] if note else [])
+
+
+def test_a_save_says_when_an_order_may_be_a_double_or_is_overdue_from_the_start(office):
+    office.save_deliveries(deliveries=[flexible("A", 1)])
+    orders = [
+        flexible("A", 1, first=NEXT_MON, last=NEXT_FRI),
+        flexible("B", 1, first=None, last="2026-08-21"),
+    ]
+    assert codes(office.save_deliveries(deliveries=orders)) == ["already_overdue", "also_open"]
+    assert booked(office, ["2026-08-21"]) == {"B": "2026-08-21"}
+
+
 def test_a_narrower_range_moves_it_unless_its_date_is_fixed(office):
     office.save_deliveries(deliveries=[flexible("A", 1), flexible("B", 2, date=MON, date_fixed=True)])
     saved = office.save_deliveries(deliveries=[{"id": name, "earliest_date": WED} for name in "AB"])
@@ -114,6 +158,29 @@ def test_closing_carries_each_to_its_own_next_day_and_past_its_last_it_is_overdu
     office.close_day(date=MON)
     assert booked(office, WEEK[1:]) == {"PLAIN": TUE, "DUE": TUE, "THURSDAYS": THU}
     assert f"Overdue: DUE (due by {MON})." in office.get_plan(date=TUE).notes
+
+
+def test_writing_a_day_off_spares_what_only_waited_there(office):
+    office.save_deliveries(date=MON, deliveries=[order("PLAIN", 1), flexible("WAITS", 2)])
+    assert office.close_day(date=MON, leftovers="write_off").written_off == ["PLAIN"]
+    assert booked(office, [TUE]) == {"WAITS": TUE}
+
+
+def test_a_quiet_weekday_is_still_used_before_an_order_becomes_overdue(office):
+    worked = [days_after(date, -7 * weeks) for date in (TUE, THU) for weeks in (1, 2)]
+    office.save_deliveries(deliveries=[order("OLD", 1, date=date) for date in worked])
+    office.save_deliveries(date=THU, deliveries=[flexible("A", 1, first=THU)])
+    office.close_day(date=THU)
+    assert booked(office, [FRI]) == {"A": FRI}
+
+
+def test_a_plan_of_a_past_date_or_of_some_vehicles_moves_no_order(office, clock):
+    clock.set(f"{WED} 06:00")
+    office.save_vehicles(vehicles=[van("V1", capacity_kg=5)])
+    office.save_deliveries(deliveries=[flexible("A", 1)])
+    office.plan_routes(date=MON, iterations=10)
+    office.plan_routes(date=WED, vehicle_ids=["V1"], iterations=10)
+    assert booked(office) == {"A": WED}
 
 
 def test_a_vehicle_works_its_rota_with_that_days_shift_unless_it_is_called_in(office):

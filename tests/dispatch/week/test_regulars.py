@@ -50,6 +50,57 @@ def test_a_visit_that_was_made_this_week_binds_the_rest_of_the_week(with_a_choic
     assert [date for name, date in visits(office) if name == "TWICE"] == [MON, THU]
 
 
+@pytest.fixture
+def on_thursdays(office):
+    """It would rather go on Mondays, when the east has a visit anyway."""
+    office.save_standing_orders(orders=[order("K", 9, day_choices="Mon or Thu", weekdays="Thu")])
+    office.save_deliveries(deliveries=[order("EAST", 10, date=date) for date in (MON, NEXT_MON)])
+    return office
+
+
+def days_of(office, name):
+    """Plan three weeks without choosing again, and return the dates of its visits."""
+    plan_week(office, until=days_after(MON, 20))
+    return [date for each, date in visits(office, last=days_after(MON, 20)) if each == name]
+
+
+def test_choosing_for_one_week_leaves_the_weeks_that_somebody_counts_on(on_thursdays):
+    office, third_thursday = on_thursdays, days_after(THU, 14)
+    plan_week(office)
+    office.issue(f"{THU}-{office.record('K', THU).vehicle_id}")
+    office.save_deliveries(date=third_thursday, deliveries=[{"id": "K", "units": 3}])
+    assert "weeks_kept" in codes(plan_week(office, NEXT_MON, NEXT_FRI, choose_days=True))
+    assert days_of(office, "K") == [THU, NEXT_MON, third_thursday]
+
+
+def test_a_day_that_is_over_is_never_exchanged_for_one_to_come(on_thursdays, clock):
+    clock.set(f"{WED} 06:00")
+    plan_week(on_thursdays, WED, days_after(NEXT_MON, 1), choose_days=True)
+    on_thursdays.save_standing_orders(orders=[{"id": "K", "weekdays": "Mon"}])
+    assert days_of(on_thursdays, "K") == [THU, NEXT_MON, days_after(NEXT_MON, 7)]
+
+
+def test_a_choice_by_hand_after_this_weeks_visit_begins_next_week(with_a_choice, clock):
+    with_a_choice.plan_routes(date=MON, iterations=10)
+    clock.set(f"{MON} 18:00")
+    with_a_choice.close_day(date=MON, leftovers="done")
+    with_a_choice.save_standing_orders(orders=[{"id": "TWICE", "weekdays": "Tue,Fri"}])
+    assert days_of(with_a_choice, "TWICE")[:4] == [MON, THU, days_after(TUE, 7), NEXT_FRI]
+
+
+def test_confirming_the_provisional_days_keeps_them(with_a_choice):
+    with_a_choice.save_standing_orders(orders=[{"id": "TWICE", "weekdays": "Mon,Thu"}])
+    assert days_of(with_a_choice, "TWICE")[:2] == [MON, THU]
+
+
+@pytest.mark.parametrize(("off", "days"), [(MON, [TUE, FRI]), (FRI, [MON, THU])])
+def test_days_on_which_every_visit_can_be_made_come_first(with_a_choice, off, days):
+    with_a_choice.save_vehicles(
+        vehicles=[{"id": name, "date": off, "active": False} for name in ("V1", "V2")]
+    )
+    assert days_of(with_a_choice, "TWICE")[:2] == days
+
+
 def test_regulars_are_spread_over_their_weeks_and_each_comes_at_its_own_interval(office):
     rhythms = {f"R{n}": weeks for n, weeks in enumerate([1] * 2 + [2] * 6 + [4] * 4)}
     office.save_standing_orders(

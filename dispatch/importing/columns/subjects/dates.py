@@ -102,6 +102,8 @@ def _fill_blocks(layout: Layout, column: Column) -> None:
     itemised = layout.of("product") or layout.is_shop_export
     if itemised or not column.cells[0] or not 1 < len(set(filled)) == len(filled) < len(column.cells) - 1:
         return
+    if layout.of("earliest_date") or layout.of("latest_date"):  # a row with a range needs no date
+        return
     if not layout.given.no_date:
         options = {"above": "the date above it", "given": "the date given for the import"}
         layout.answers.ask(

@@ -25,7 +25,7 @@ def match_moves(
     desk: Desk, matches: list[Match], known: KnownOrders, answers: Answers, notes: list[str]
 ) -> None:
     """A row moves an order for sure only in the sheet that brought it, from whose date it has gone."""
-    postponed = _match_ranges(desk, matches)
+    postponed = _with_other_ranges(desk, matches)
     today, covered = desk.today(), {match.date for match in matches}
     sheets = {match.order.sheet for match in matches if match.order}
     found, recurring = _candidates(desk, [match for match in matches if match not in postponed], known)
@@ -56,10 +56,10 @@ def match_moves(
         _settle(doubts | postponed, answers)
 
 
-def _match_ranges(desk: Desk, matches: list[Match]) -> dict[Match, Order]:
-    """A row whose range has shifted is the open order of its id and door.
+def _with_other_ranges(desk: Desk, matches: list[Match]) -> dict[Match, Order]:
+    """Pair each new row that has a range with the open order of its id and door, if that has a range too.
 
-    Return the pairs whose ranges do not meet, since such a row may as well be the next week's order.
+    Its range may have shifted. But sheets often count from 1, so it may as well be the customer's next order.
     """
     new = [
         match for match in matches if not match.order and match.draft.wanted and any(span_of(match.fields))
@@ -68,15 +68,10 @@ def _match_ranges(desk: Desk, matches: list[Match]) -> dict[Match, Order]:
         return {}
     namesakes, doubts = Namesakes(desk, [match.fields for match in new]), {}
     taken = {match.order.row.order_key for match in matches if match.order}
-    for match in new:
-        same = namesakes.same_order(match.fields, None)
-        row = same or namesakes.open_on_other_days(match.fields)
-        if row and row.has_range and row.order_key not in taken and not match.draft.waiting:
+    for match in (match for match in new if not match.draft.waiting):
+        if (row := namesakes.open_on_other_days(match.fields)) and row.order_key not in taken:
             taken.add(row.order_key)
-            if same:
-                _take(match, Order(row, None))
-            else:
-                doubts[match] = Order(row, None)
+            doubts[match] = Order(row, None)
     return doubts
 
 

@@ -157,7 +157,7 @@ class Player(Business, AcrossDays):
         writer = csv.DictWriter(text, list({column: None for row in rows for column in row}))
         writer.writeheader()
         writer.writerows(self.chance.sample(rows, len(rows)))
-        return "import_table", {"date": date, "content": text.getvalue()}
+        return "import_table", {"date": date, "content": text.getvalue(), "answers": {"moved": "new"}}
 
     def urgent_order(self, day):
         self.urgent[day.plan.date] += 1

@@ -84,7 +84,7 @@ def test_a_sheet_that_counts_from_one_does_not_overwrite_an_order_that_planning_
     assert sorted(each.weight_kg for each in office.list_deliveries(date=THU).deliveries) == [10, 10, 77]
 
 
-def test_a_shifted_range_is_the_same_order_and_one_for_another_week_is_asked_about(office):
+def test_a_row_whose_range_has_shifted_is_asked_about_and_edits_the_order_where_it_is(office):
     def sheet(first, last, **answers):
         text = f"id,address,lat,lon,earliest date,latest date\nA,A Street,0.5,30.09,{first},{last}\n"
         return office.import_table(content=text, answers=answers)
@@ -92,7 +92,7 @@ def test_a_shifted_range_is_the_same_order_and_one_for_another_week_is_asked_abo
     office.save_deliveries(deliveries=[order("FAR", 10, date=THU)])
     sheet(MON, FRI)
     plan_week(office)
-    sheet(TUE, FRI)
+    sheet(TUE, FRI, moved="move")
     assert (booked(office), office.record("A", THU).status) == ({"A": THU, "FAR": THU}, "assigned")
     exported = office.export_day(date=MON, until=FRI).path
     assert office.import_table(path=exported).added == 0

@@ -82,6 +82,8 @@ def reschedule(desk: Desk, to_dates: Iterable[tuple[DeliveryRow, str]]) -> list[
     bookings: list[Rebooking] = []
     for row, to_date in to_dates:
         by_date[to_date].append(row)
+    if not by_date:
+        return []
     make_way(desk, by_date)
     for to_date, rows in by_date.items():
         held = [*delivery_ids(desk.db, to_date), *(row.id for row in standing_orders_of(desk, to_date))]

@@ -139,9 +139,12 @@ def _by_next_date(
     desk: Desk, day: Day, rows: list[DeliveryRow], to_date: str | None, calendar: Calendar
 ) -> dict[str, list[DeliveryRow]]:
     """Unless a date is given, each goes to the next working day that its range and its weekdays allow."""
-    going = defaultdict(list)
+    going, usual = defaultdict(list), to_date or calendar.next_working_day()
     for row in rows:
-        going[to_date or calendar.next_working_day(row._replace(pinned_vehicle_id=None))].append(row)
+        if not to_date and (row.has_range or row.weekdays):
+            going[calendar.next_working_day(row._replace(pinned_vehicle_id=None))].append(row)
+        else:
+            going[usual].append(row)
     return {later: _that_can_go(desk, day, going[later], later) for later in sorted(going)}
 
 

@@ -1,7 +1,7 @@
 """The date on which an order with a range is booked until planning chooses one."""
 
 from collections import defaultdict
-from functools import cache, partial
+from functools import cache, cached_property, partial
 from operator import attrgetter
 
 from data.records.orders import DeliveryRow
@@ -23,9 +23,15 @@ class FirstDays:
     """It remembers the calendar, so it serves one call."""
 
     def __init__(self, desk: Desk) -> None:
-        self._desk, self._today = desk, first_open_date(desk)
-        self._calendar = Calendar(desk, self._today)
-        self._has_begun = cache(partial(has_begun, desk))
+        self._desk, self._has_begun = desk, cache(partial(has_begun, desk))
+
+    @cached_property
+    def _today(self) -> str:
+        return first_open_date(self._desk)
+
+    @cached_property
+    def _calendar(self) -> Calendar:
+        return Calendar(self._desk, self._today)
 
     def date_for(self, order: DeliveryRow, wish: str | None, since: str = "") -> str:
         """Return the wished date if the order allows it, or else its first day that drivers have not begun.

@@ -21,6 +21,8 @@ def with_rhythms(
     desk: Desk, rows: Sequence[StandingRow], others: Collection[StandingRow]
 ) -> list[StandingRow]:
     """Return the rows with the weekdays and the week that they lack. `others` are the other regulars."""
+    if all(row.weekdays and row.every_weeks == 1 for row in rows):
+        return list(rows)
     today, depots = desk.today(), sorted(all_depots(desk.db).values(), key=lambda depot: depot.sample)
     centre = (depots[0].lat, depots[0].lon) if depots else (0, 0)
     coming = list(dates_from(today, days_after(today, 6)))

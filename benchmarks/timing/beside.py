@@ -46,18 +46,26 @@ class Pair:
 
     def __init__(self, wires: list[Wire], timings: Timings, first: int) -> None:
         self.wires, self.timings, self.first = wires, timings, first
+        self._last: dict[int, Record] = {}
 
     def __call__(self, tool: str, variant: str = "", /, **arguments: Any) -> Record:
         row, results = f"{tool} ({variant})" if variant else tool, {}
         for side in (self.first, 1 - self.first):
             wire, start = self.wires[side], time.perf_counter()
             wire.heard.clear()
-            wire.send(tool_call(1, tool, **arguments))
+            wire.send(tool_call(1, tool, **arguments | self._own_place(side, tool)))
             results[side] = wire.answer(1)["result"]
             self.timings[row][side].append(1000 * (time.perf_counter() - start))
             assert not results[side].get("isError"), f"{row}: {results[side]}"
-        self.first = 1 - self.first
+        self.first, self._last = 1 - self.first, results
         return results[1]["structuredContent"]
+
+    def _own_place(self, side: int, tool: str) -> Record:
+        """The two versions' plans differ, so each commits an order where it has itself priced it."""
+        if tool != "commit_insertion":
+            return {}
+        best = self._last[side]["structuredContent"]["options"][0]
+        return {"route_id": best["route_id"], "position": best["position"]}
 
 
 def running_day(call: Pair, date: str) -> None:

@@ -93,9 +93,10 @@ class OpenProblem(DayProblem):
         return following[0].position if following else len(route.stops) + 1
 
     def as_applied(self, insertion: Insertion) -> Insertion:
-        """With the times that it will have: a new call joins the one being driven to, if that is the same."""
+        """With the times that it will have: a new call or visit may join the one being driven to."""
         vehicle, head = insertion.vehicle, self.heads[insertion.vehicle]
-        if not head or not isinstance(head[0], Load):
+        place, following = self.whole.place, insertion.schedule.route[0]
+        if not head or not (isinstance(head[0], Load) or place(following) == place(head[-1])):
             return insertion
         route = without(self.whole, vehicle, (*head, *insertion.schedule.route))
         timed = schedule(self.whole, vehicle, route)

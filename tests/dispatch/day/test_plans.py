@@ -106,6 +106,19 @@ class TestAPromise:
         )
         assert office.record("U").eta == option.eta
 
+    def test_so_it_is_when_the_order_joins_the_visit_that_is_being_driven_to(self, office, clock):
+        office.set_up([van("V1")], [order("A", 5)])
+        office.plan()
+        clock.set(f"{DATE} 08:00")
+        office.dispatch_routes(date=DATE)
+        empties = order("U", 5, kind="pickup", address="A Street")
+        (option,) = office.evaluate_insertion(date=DATE, new_delivery=empties).options
+        done = office.commit_insertion(
+            route_id=option.route_id, position=option.position, new_delivery=empties
+        )
+        assert (option.eta, option.added_min, option.added_cost) == ("08:10", done.added_min, done.added_cost)
+        assert office.record("U").eta == "08:10"
+
     def test_so_it_is_for_another_window_that_is_offered(self, office, clock):
         orders = [order("A", 5), order("B", 7, 3, windows=["15:00-16:00"])]
         office.set_up([van("V1", shift_end="16:00")], orders)

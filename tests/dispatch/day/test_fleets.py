@@ -185,6 +185,18 @@ def test_new_rates_reach_a_route_of_today_that_is_back_already(office, clock):
     assert (totals.cost, totals.default_rates) == (pytest.approx(120, abs=0.02), False)
 
 
+def test_new_rates_stay_with_a_route_that_was_overdue_when_they_were_set(office, clock):
+    office.set_up([van("V1")], line(2))
+    office.plan()
+    clock.set(f"{DATE} 08:10")
+    office.report("D1")
+    cost = office.stored().totals.cost
+    clock.set(f"{DATE} 15:00")
+    (change,) = office.update_settings(cost_fixed=office.desk.settings.cost_fixed + 100).affected_plans
+    clock.set(f"{NEXT} 15:00")
+    assert (change.added_cost, office.stored().totals.cost) == pytest.approx((100, cost + 100))
+
+
 def test_a_planned_vehicle_that_gets_a_start_of_its_own_loads_first_until_it_loses_it(office):
     office.set_up([van("V1")], [order("A", 5)])
     office.plan()

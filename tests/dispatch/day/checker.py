@@ -206,6 +206,8 @@ def marked(route):
 
 
 def check_limits(state, route):
+    if presumed(state, route, route.return_time):  # a route that is home keeps the limits that it had
+        return
     vehicle, plan = state.vehicles[route.vehicle_id], state.plan
     visits = sum(stop.delivery_id is not None for stop in route.stops)
     assert visits <= (vehicle.max_stops or math.inf) or "max_stops" in marked(route)

@@ -89,7 +89,7 @@ async def test_every_command_has_a_key_that_nothing_hides_and_a_place_in_the_man
     reachable = {}
     async with at_the_console(planned) as user:
         everywhere = {binding.id for binding in user.app.main.BINDINGS if binding.id}
-        for key in TABS:
+        for key in (*TABS, "J"):  # the week has no tab while only single days are planned
             await user.press(key)
             for widget in user.app.main.focus_chain:
                 user.app.main.set_focus(widget)

@@ -187,19 +187,29 @@ def _check_plans(desk: Desk, undone: Changes, since: list[Changes]) -> None:
     """Two changes can rest on each other without sharing a row: a route, say, and the shift that it needs."""
     if any(old.get("sample") and not new for old, new in records_in(desk.db, undone, "bookings")):
         raise ChangedSinceError(set())  # the sample would come back among the user's own
-    records = (
-        pair for table in ("orders", "bookings", "routes") for pair in records_in(desk.db, undone, table)
-    )
-    dates = {(old or new)["date"] for old, new in records}
-    if closed := dates & _dates_closed_by(desk, since):
+    dates = _dates_worked_on(desk, [undone])
+    if closed := dates & _dates_set_to(desk, since, closed=True):
         raise ChangedSinceError({("plans", date) for date in closed})
+    if _dates_set_to(desk, [undone], closed=False) & _dates_worked_on(desk, since):
+        raise ChangedSinceError(set())  # closing the date again would hide what has been opened on it since
     if any(_has_parcel_without_stop(desk, date) for date in dates) or _breaks_routes(desk, [undone, *since]):
         raise ChangedSinceError(set())
 
 
-def _dates_closed_by(desk: Desk, journals: list[Changes]) -> set[str]:
+def _dates_worked_on(desk: Desk, journals: list[Changes]) -> set[str]:
+    tables = ("orders", "bookings", "routes")
+    rows = (pair for changes in journals for table in tables for pair in records_in(desk.db, changes, table))
+    return {(old or new)["date"] for old, new in rows}
+
+
+def _dates_set_to(desk: Desk, journals: list[Changes], *, closed: bool) -> set[str]:
+    """Return the dates that these changes closed, or those that they opened again."""
     rows = (pair for changes in journals for pair in records_in(desk.db, changes, "plans"))
-    return {new["date"] for old, new in rows if new.get("closed") and not old.get("closed")}
+    return {
+        (old or new)["date"]
+        for old, new in rows
+        if bool(new.get("closed")) == closed != bool(old.get("closed"))
+    }
 
 
 def _has_parcel_without_stop(desk: Desk, date: str) -> bool:

@@ -42,6 +42,18 @@ def test_undo_takes_back_every_choice(evening):
     assert evening.list_deliveries(date=DATE).deliveries == before
 
 
+def test_a_closing_is_not_redone_over_an_order_that_came_in_since(evening):
+    evening.close_day(date=DATE)
+    evening.undo()
+    reopening = evening.list_activity().events[0].event_id
+    evening.save_deliveries(date=DATE, deliveries=[order("NEW", 1)])
+    with pytest.raises(DispatchError, match="Added delivery NEW"):
+        evening.undo(event_id=reopening)
+    evening.undo()
+    evening.undo(event_id=reopening)
+    assert evening.stored().closed
+
+
 @pytest.mark.parametrize(
     ("name", "cause"), [("D1", "it failed"), ("FAR", "it is on no route"), ("D9", "is no delivery")]
 )

@@ -178,7 +178,7 @@ def _office(user: Dispatcher) -> None:
 
 def _tomorrow(user: Dispatcher, desk: Desk, folder: Path) -> None:
     day = user.setting.day(1)
-    user.command("next_day", "standing orders? for this date")
+    user.command("next_day", "plan with \\d+ standing order")
     user.command("import_table", "What the sheet holds")
     user.press("enter", str(day.write_csv(folder / "tomorrow.csv")))
     user.time("import table, the preview", "enter", "Read as")
@@ -196,6 +196,7 @@ def _tomorrow(user: Dispatcher, desk: Desk, folder: Path) -> None:
     for name in ("earlier", "later", "move"):
         user.look(name, f"Move {order}")
     user.press("1")
+    user.look("move_to_another_day", f"Move {order} to another day")
     user.look("delete_deliveries", "You can undo it")
     user.command("unassign", "✓ Unassigned")
     user.command("assign", f"Where {order} fits", then="✓ Inserted")

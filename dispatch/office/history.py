@@ -205,11 +205,8 @@ def _dates_worked_on(desk: Desk, journals: list[Changes]) -> set[str]:
 def _dates_set_to(desk: Desk, journals: list[Changes], *, closed: bool) -> set[str]:
     """Return the dates that these changes closed, or those that they opened again."""
     rows = (pair for changes in journals for pair in records_in(desk.db, changes, "plans"))
-    return {
-        (old or new)["date"]
-        for old, new in rows
-        if bool(new.get("closed")) == closed != bool(old.get("closed"))
-    }
+    pairs = rows if closed else ((new, old) for old, new in rows)
+    return {shut["date"] for other, shut in pairs if shut.get("closed") and not other.get("closed")}
 
 
 def _has_parcel_without_stop(desk: Desk, date: str) -> bool:

@@ -20,6 +20,7 @@ _SEQUENCES = {
     "tab": "\t",
     "delete": "\x1b[3~",
     "comma": ",",
+    "greater_than_sign": ">",
     "up": "\x1b[A",
     "down": "\x1b[B",
     "right": "\x1b[C",

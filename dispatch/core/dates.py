@@ -26,7 +26,7 @@ def clock_of(desk: Desk, date: str, plan: PlanRow | None) -> DateClock:
 def settings_on(desk: Desk, date: str, plan: PlanRow | None) -> Settings:
     """A date that is over keeps those that it was run with."""
     over = plan and (plan.closed or date < first_open_date(desk))
-    return desk.settings.model_copy(update=dict(plan.settings)) if plan and over else desk.settings
+    return desk.settings.as_kept_by(plan) if plan and over else desk.settings
 
 
 def seconds_on(desk: Desk, date: str) -> int:

@@ -4,12 +4,13 @@ import json
 import os
 import re
 from functools import lru_cache
-from typing import Annotated, Literal
+from typing import Annotated, Literal, Self
 from zoneinfo import ZoneInfo, available_timezones
 
 from pydantic import AfterValidator, Field
 from tzlocal import get_localzone
 
+from data.day.plans import PlanRow
 from data.office.settings import stored_settings
 from data.store.connection import Database
 from dispatch.core.arguments import Count, Input, Minutes, Money, Number, Positive, Text, Time
@@ -107,6 +108,10 @@ class Settings(Input):
     @property
     def road_server(self) -> str | None:
         return os.environ.get("OSRM_URL") or self.osrm_url
+
+    def as_kept_by(self, plan: PlanRow) -> Self:
+        """Return the settings with the values by which that stored plan was timed and priced."""
+        return self.model_copy(update=dict(plan.settings))
 
 
 def load_settings(db: Database) -> Settings:

@@ -65,7 +65,7 @@ def read_history(desk: Desk, before: str, distance_source: str) -> History:
             break
         plan = plans.get_plan(desk.db, date)
         assert plan
-        then = settings.model_copy(update=dict(plan.settings))
+        then = settings.as_kept_by(plan)
         scale = pace_of(settings, distance_source) / pace_of(then, distance_source)
         reported: dict[str, dict[str, list[VisitRow]]] = defaultdict(lambda: defaultdict(list))
         for attempt in forecasts.visits_on(desk.db, date):

@@ -134,7 +134,7 @@ class Day:
     def advance(self, vehicle_id: str, timed_by: PlanRow | None = None) -> None:
         """Bring a route and its orders up to now. By default it was timed by the day as it now is."""
         plan = timed_by or self.plan._replace(traffic=self.traffic.factors if self.traffic.matters else ())
-        settings = self.settings.model_copy(update=dict(timed_by.settings)) if timed_by else self.settings
+        settings = self.settings.as_kept_by(timed_by) if timed_by else self.settings
         present = Present(self.clock, plan, settings, self.issues)
         before = self.routes[vehicle_id]
         route, moved = advance(before, self.deliveries, present)

@@ -4,19 +4,21 @@ import json
 import os
 import re
 from functools import lru_cache
-from typing import Annotated, Literal, Self
+from typing import TYPE_CHECKING, Annotated, Literal, Self
 from zoneinfo import ZoneInfo, available_timezones
 
 from pydantic import AfterValidator, Field
 from tzlocal import get_localzone
 
-from data.day.plans import PlanRow
 from data.office.settings import stored_settings
 from data.store.connection import Database
 from dispatch.core.arguments import Count, Input, Minutes, Money, Number, Positive, Text, Time
 from dispatch.core.errors import suggestion
 from dispatch.core.traffic import TrafficByHour
 from dispatch.core.weekdays import codes_of, read_weekdays, shown_weekdays
+
+if TYPE_CHECKING:
+    from data.day.plans import PlanRow
 
 # Where files are read and written, where data is sent, who can reach it, and when it is deleted.
 DISPATCHER_ONLY = frozenset(
@@ -109,7 +111,7 @@ class Settings(Input):
     def road_server(self) -> str | None:
         return os.environ.get("OSRM_URL") or self.osrm_url
 
-    def as_kept_by(self, plan: PlanRow) -> Self:
+    def as_kept_by(self, plan: "PlanRow") -> Self:
         """Return the settings with the values by which that stored plan was timed and priced."""
         return self.model_copy(update=dict(plan.settings))
 

@@ -2,12 +2,14 @@
 
 import json
 from collections.abc import Iterable
-from typing import Annotated, Any, NamedTuple
+from typing import Annotated, Any, Literal, NamedTuple
 
 from data.records.fields import Field, declared_fields
 from data.records.weekdays import code_on
 from data.store.connection import Database
 from data.store.rows import IN_LIST, Amounts, from_json, json_columns, recoded, to_json, upsert
+
+ProfileName = Literal["van", "car", "truck", "bicycle", "foot"]
 
 
 class DepotRow(NamedTuple):
@@ -100,6 +102,24 @@ class VehicleRow(NamedTuple):
         "shifts", "Shifts by weekday", help='Such as {"sat": "08:00-12:00"}',
         hint="none; or Sat 08:00-12:00", planned=True,
     )] = ()
+    leave_at_shift_start: Annotated[bool, Field("flag", "Leaves at shift start", planned=True)] = False
+    break_after_min: Annotated[float | None, Field(
+        "number", "Break after", unit="min", help="The most work without a break",
+        hint="360, if the break has no window", limits=(("ge", 30), ("le", 1440)), planned=True,
+    )] = None
+    profile: Annotated[ProfileName, Field("choice", "Profile", planned=True)] = "van"
+    height_m: Annotated[float | None, Field(
+        "number", "Height", unit="m", hint="usual for its profile", limits=(("gt", 0), ("le", 6)),
+        planned=True,
+    )] = None
+    gross_weight_t: Annotated[float | None, Field(
+        "number", "Gross weight", unit="t", hint="usual for its profile", limits=(("gt", 0), ("le", 100)),
+        planned=True,
+    )] = None
+    crew: Annotated[int, Field("positive", "Crew", hint="1", planned=True)] = 1
+    deliveries_first: Annotated[bool, Field(
+        "flag", "Deliveries first", help="Before any pickup of a trip", planned=True,
+    )] = False
     # fmt: on
     sample: bool = False
 

@@ -13,6 +13,7 @@ from data.store.rows import Amounts
 Status = Literal["pending", "assigned", "in_transit", "delivered", "failed", "cancelled"]
 BookingStatus = Literal[Status, "moved"]  # `moved`: it was open, and went to another date
 Kind = Literal["delivery", "pickup", "shipment"]
+Turn = Literal["first", "last"]  # of its trip
 Details = tuple[tuple[str, str], ...]  # labelled texts
 Outcome = Literal["delivered", "failed", "collected"]  # the last at a shipment's pickup
 TimeSource = Literal["reported", "clock", "assumed"]
@@ -135,6 +136,16 @@ class DeliveryRow(NamedTuple):
     date_fixed: Annotated[bool, Field(
         "flag", "Date fixed", help="Planning leaves it on its date", reset_when_carried=True,
     )] = False
+    max_ride_min: Annotated[float | None, Field(
+        "number", "Longest ride", unit="min", help="From loading or pickup to the door", hint="no limit",
+        limits=(("gt", 0), ("le", 2880)), planned=True, of_customer=True,
+    )] = None
+    sequence: Annotated[Turn | None, Field(
+        "choice", "Sequence", help="Of its trip", hint="anywhere", planned=True, of_customer=True,
+    )] = None
+    crew: Annotated[int, Field(
+        "positive", "Crew", help="People needed", hint="1", planned=True, on_sheet=True,
+    )] = 1
     # fmt: on
 
     standing_id: str | None = None  # of the standing order that it is a copy of

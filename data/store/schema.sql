@@ -42,7 +42,14 @@ CREATE TABLE vehicles (
     zones TEXT NOT NULL DEFAULT '[]', -- JSON; none: it may go anywhere
     sample INTEGER NOT NULL DEFAULT 0,
     weekdays TEXT NOT NULL DEFAULT '[]', -- JSON, such as ["mon","wed"]; none: it works on any
-    weekday_shifts TEXT NOT NULL DEFAULT '[]' -- JSON [[weekday, start, end]]
+    weekday_shifts TEXT NOT NULL DEFAULT '[]', -- JSON [[weekday, start, end]]
+    leave_at_shift_start INTEGER NOT NULL DEFAULT 0,
+    break_after_min REAL,
+    profile TEXT NOT NULL DEFAULT 'van',
+    height_m REAL,
+    gross_weight_t REAL,
+    crew INTEGER NOT NULL DEFAULT 1,
+    deliveries_first INTEGER NOT NULL DEFAULT 0
 );
 
 -- A place is in a zone if it is in one of its polygons or has one of its postcodes.
@@ -112,7 +119,10 @@ CREATE TABLE orders (
     earliest_date TEXT, -- with this or the next, planning chooses its date
     latest_date TEXT,
     weekdays TEXT NOT NULL DEFAULT '[]', -- JSON, such as ["mon","wed"]; none: any
-    date_fixed INTEGER NOT NULL DEFAULT 0 -- a person chose its date
+    date_fixed INTEGER NOT NULL DEFAULT 0, -- a person chose its date
+    max_ride_min REAL,
+    sequence TEXT, -- first or last of its trip
+    crew INTEGER NOT NULL DEFAULT 1
 ) WITHOUT ROWID;
 
 -- An order on one date, and how it stands or ended there. Other tables call a booking's id `delivery_id`.

@@ -18,7 +18,7 @@ from dispatch.core.tools import tool
 from dispatch.core.wording import counted
 from dispatch.editing.locating import locate_waiting
 from dispatch.files.folders import readable_file
-from dispatch.places.map_files import BACKDROP, GAZETTEER, maps_folder
+from dispatch.places.map_files import BACKDROP, EXTRACT, GAZETTEER, maps_folder
 from dispatch.places.messages import PlaceMessage
 
 CREDIT = "Map data © OpenStreetMap contributors, ODbL."
@@ -137,11 +137,12 @@ def _build(desk: Desk, osm_file: Path, folder: Path, roads: bool) -> MapRow:
     if bounds is None:
         raise DispatchError(f"{osm_file.name} holds no named roads and no addresses.")
     if roads:
-        from solver.roads import graph
+        from dispatch.places.graphs import build_first_graphs
+        from dispatch.places.osm.clipping import write_extract
 
+        write_extract(narrow(osm_file), narrow(folder / EXTRACT))
         try:
-            graph.extract(osm_file, folder, stage(0.25, "Extracting roads"))
-            graph.contract(folder, stage(0.65, "Preparing quick routing"))
+            build_first_graphs(desk, folder, stage)
         except RoadError as error:
             raise DispatchError(f"{error}. The map in use is unchanged.") from error
     stage(0.95, "Locating deliveries")

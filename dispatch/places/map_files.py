@@ -7,6 +7,7 @@ from dispatch.core.desk import Desk
 from dispatch.core.errors import DispatchError
 from dispatch.places.messages import PlaceMessage, for_caller
 
+EXTRACT = "area.osm.pbf"
 GAZETTEER = "addresses.db"
 BACKDROP = "backdrop.json"
 

@@ -94,7 +94,7 @@ def schedule(problem: Problem, vehicle: int, route: Route) -> Schedule:
         return Schedule(route, own.shift_start, own.shift_start, own.shift_start, (0,) * problem.dimensions)
     distances, drives, roadless = _legs(problem, own, route)
     taken = loadings(problem, vehicle, route)
-    traffic = problem.traffic_on(own.day)
+    traffic = problem.traffic_of(own)
     visits = _visits(problem, own, route, drives, taken)
     itinerary = Itinerary(visits, own.break_, _margins(problem, route), traffic if traffic.matters else None)
     timing = _timing(problem, own, itinerary)

@@ -167,7 +167,7 @@ def _note_times(
         loading = handling * vehicle.starts_at_depot - int(gaps["first_loading"][0])
         origin = DurationSegment(loading, vehicle.shift_start + loading, HORIZON)
     # In traffic, legs count at their quickest, but the earliest and latest times follow the hours.
-    traffic, usual = problem.traffic_on(vehicle.day) if problem.has_traffic else None, gaps["drive"].tolist()
+    traffic, usual = problem.traffic_of(vehicle) if problem.has_traffic else None, gaps["drive"].tolist()
     gaps["drive"] = problem.lightest_traffic.quickest(gaps["drive"])
     drives, readies = gaps["drive"].tolist(), gaps["ready_before"].tolist()
     due = None if any(violation.cause == "break" for violation in current.violations) else vehicle.break_

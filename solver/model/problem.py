@@ -21,6 +21,7 @@ HORIZON = 500_000_000  # later than any time, and small enough that sums of a fe
 
 Objective = Literal["cost", "vehicles", "distance", "time", "balanced"]
 Window = tuple[int, int]
+Turn = Literal["first", "last"]  # of a trip
 ALWAYS: tuple[Window, ...] = ((0, HORIZON),)
 
 # A customer who may be visited on Monday and Thursday, or else on Tuesday and Friday, has four deliveries and
@@ -73,6 +74,11 @@ class Delivery:
     buffer: int = 0  # planning tries to start it this long before its window closes
     days: frozenset[int] | None = None  # of a period, on which it may go; None for any
     planned_day: int | None = None  # any other day pays a price for it
+    crew: int = 1  # the people that it needs
+    sequence: Turn | None = None
+    max_ride: int = HORIZON  # from the end of its loading or pickup to the start of its delivery
+    riding_since: int | None = None  # the end of a loading or pickup that is past
+    picked_up: bool = False  # it is a shipment that has been collected
 
     @property
     def required(self) -> bool:
@@ -100,7 +106,7 @@ class Delivery:
     @property
     def kind(self) -> Hashable:
         """Equal for deliveries that the same vehicles may take."""
-        return self.skills, self.source, self.vehicle, self.aboard, self.days
+        return self.skills, self.source, self.vehicle, self.aboard, self.days, self.crew
 
 
 @dataclass(frozen=True, slots=True)
@@ -134,6 +140,7 @@ class Underway:
     collected: bool = False  # some of `load` was collected, so the route must still reach the depot
     distance: int = 0
     stops: int = 0
+    trip: Literal["fresh", "begun", "ended"] = "fresh"  # by any stop, and by one that had to be the last
 
 
 class Rates(NamedTuple):
@@ -171,6 +178,10 @@ class Vehicle:
     max_stops: int = NO_LIMIT  # deliveries and pickups
     max_distance: int = NO_LIMIT
     day: int = 0  # of a period
+    crew: int = 1
+    deliveries_first: bool = False  # each trip delivers its parcels from the depot before any other stop
+    leaves_at_shift_start: bool = False
+    end_is_depot: bool = False  # `end` is another depot, which takes what was collected
 
     @property
     def starts_at_depot(self) -> bool:
@@ -180,7 +191,7 @@ class Vehicle:
     @property
     def ends_at_depot(self) -> bool:
         """Whether it unloads what it has collected without a `Load` step."""
-        return self.returns and self.end is None
+        return self.returns if self.end is None else self.end_is_depot
 
 
 @dataclass(frozen=True, slots=True)
@@ -287,6 +298,13 @@ class Problem:
     def traffic_on(self, day: int) -> Traffic:
         return self.traffic_by_day.get(day, self.traffic)
 
+    def traffic_of(self, vehicle: Vehicle) -> Traffic:
+        return self.traffic_on(vehicle.day)
+
+    def roads_of(self, vehicle: Vehicle) -> Travel:
+        """Return its legs before its speed factor. Vehicles on the same roads get the same object."""
+        return self.travel
+
     def dormant(self, served: Collection[int]) -> set[int]:
         """Return the deliveries that a plan need not serve, because it follows another pattern."""
         return {
@@ -318,7 +336,7 @@ class Problem:
 
     def end_place(self, vehicle: Vehicle) -> int | None:
         """None if the route ends at its last stop."""
-        return self.sources[vehicle.depot].place if vehicle.ends_at_depot else vehicle.end
+        return self.sources[vehicle.depot].place if vehicle.returns and vehicle.end is None else vehicle.end
 
     def path(self, vehicle: Vehicle, route: Route) -> Ints:
         """The places of its start, each step and its end. An open route has its last place twice."""

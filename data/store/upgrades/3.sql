@@ -70,7 +70,10 @@ CREATE TABLE orders (
     earliest_date TEXT, -- with this or the next, planning chooses its date
     latest_date TEXT,
     weekdays TEXT NOT NULL DEFAULT '[]', -- JSON, such as ["mon","wed"]; none: any
-    date_fixed INTEGER NOT NULL DEFAULT 0 -- a person chose its date
+    date_fixed INTEGER NOT NULL DEFAULT 0, -- a person chose its date
+    max_ride_min REAL,
+    sequence TEXT, -- first or last of its trip
+    crew INTEGER NOT NULL DEFAULT 1
 ) WITHOUT ROWID;
 
 INSERT INTO orders
@@ -78,7 +81,7 @@ SELECT
     order_key, date, id, address, lat, lon, weight_kg, units, windows, service_min, priority, skills,
     depot_id, ready_at, customer, phone, notes, account, pinned_vehicle_id, kind, pickup_address,
     pickup_lat, pickup_lon, pickup_windows, pickup_service_min, amounts, collect, details, office_details,
-    email, preferred_vehicle_id, part_of, standing_id, NULL, NULL, '[]', 0
+    email, preferred_vehicle_id, part_of, standing_id, NULL, NULL, '[]', 0, NULL, NULL, 1
 FROM deliveries d JOIN chains USING (date, id)
 WHERE NOT EXISTS (SELECT 1 FROM steps WHERE date = d.date AND id = d.id);
 
@@ -264,6 +267,13 @@ CREATE TABLE wrong_points (
 
 ALTER TABLE vehicles ADD COLUMN weekdays TEXT NOT NULL DEFAULT '[]';
 ALTER TABLE vehicles ADD COLUMN weekday_shifts TEXT NOT NULL DEFAULT '[]';
+ALTER TABLE vehicles ADD COLUMN leave_at_shift_start INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE vehicles ADD COLUMN break_after_min REAL;
+ALTER TABLE vehicles ADD COLUMN profile TEXT NOT NULL DEFAULT 'van';
+ALTER TABLE vehicles ADD COLUMN height_m REAL;
+ALTER TABLE vehicles ADD COLUMN gross_weight_t REAL;
+ALTER TABLE vehicles ADD COLUMN crew INTEGER NOT NULL DEFAULT 1;
+ALTER TABLE vehicles ADD COLUMN deliveries_first INTEGER NOT NULL DEFAULT 0;
 
 ALTER TABLE standing_orders ADD COLUMN every_weeks INTEGER NOT NULL DEFAULT 1;
 ALTER TABLE standing_orders ADD COLUMN week_of TEXT;

@@ -42,6 +42,13 @@ class GivenVehicle(Patch):
     zones: list[str] | None = None
     weekdays: list[str] | None = None
     weekday_shifts: dict[str, str] | None = None
+    leave_at_shift_start: bool | None = None
+    break_after_min: float | None = None
+    profile: Literal["van", "car", "truck", "bicycle", "foot"] | None = None
+    height_m: float | None = None
+    gross_weight_t: float | None = None
+    crew: int | None = None
+    deliveries_first: bool | None = None
 
 class GivenOrder(Patch):
     id: str | None = None
@@ -81,6 +88,9 @@ class GivenOrder(Patch):
     latest_date: str | None = None
     weekdays: list[str] | None = None
     date_fixed: bool | None = None
+    max_ride_min: float | None = None
+    sequence: Literal["first", "last"] | None = None
+    crew: int | None = None
 
 class ShownDepot(Result):
     id: str
@@ -119,6 +129,13 @@ class ShownVehicle(Result):
     zones: list[str] | None = None
     weekdays: list[str] | None = None
     weekday_shifts: dict[str, str] | None = None
+    leave_at_shift_start: bool | None = None
+    break_after_min: float | None = None
+    profile: Literal["van", "car", "truck", "bicycle", "foot"] | None = None
+    height_m: float | None = None
+    gross_weight_t: float | None = None
+    crew: int | None = None
+    deliveries_first: bool | None = None
 
 class ShownOrder(Result):
     id: str
@@ -157,3 +174,6 @@ class ShownOrder(Result):
     latest_date: str | None = None
     weekdays: list[str] | None = None
     date_fixed: bool | None = None
+    max_ride_min: float | None = None
+    sequence: Literal["first", "last"] | None = None
+    crew: int | None = None

@@ -37,7 +37,7 @@ class OneDay:
 
 
 class Period:
-    """The days must number their places, doors and sources alike, and each day must know those before it.
+    """The days must number places, doors, sources and roads alike, and each must know those before it.
 
     An order that may go on several days is a delivery in each of them, and a `DayChoice` ties these together.
     The objective and the allowances are those of the last day.

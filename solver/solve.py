@@ -17,7 +17,6 @@ from solver.evaluation.schedule import Schedule
 from solver.insertion.solution import WorkingSolution
 from solver.model.costs import Prices, prices_for
 from solver.model.problem import Problem, Route
-from solver.model.travel import fetched
 from solver.polish import serve_at_first_pass, take_smaller_vehicles
 from solver.repair import insert_unassigned, missing, relocate, repair
 
@@ -80,8 +79,7 @@ def solve(
             return replace(interim, note=f"{STILL_COMPILING} {interim.note or ''}".strip())
         start = [timed.route for timed in interim.schedules]
     chosen = engine_for(engine, count, watcher)
-    travel = fetched(problem.travel, problem.places, lambda: watcher(Progress("searching", 0.0)))
-    problem = replace(problem, travel=travel)
+    problem = problem.with_legs_fetched(lambda: watcher(Progress("searching", 0.0)))
     usual = default_seconds(count) if seconds is None else seconds
     left = deadline - time.perf_counter() - _LEFT_OUT_S * count * (chosen.name != "search")
     seconds = min(usual, max(left, _HURRIED_SHARE * usual))

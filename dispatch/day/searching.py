@@ -4,7 +4,6 @@ import math
 import time
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from dataclasses import replace
 from typing import Any
 
 from dispatch.core.desk import Desk
@@ -16,7 +15,6 @@ from dispatch.day.planning.stability import keep_announced_routes
 from solver.budget import Budget, Progress, Watch
 from solver.engine_choice import EngineError, engine_for, must_wait
 from solver.model.problem import Route
-from solver.model.travel import fetched
 from solver.period import OneDay, Period
 from solver.solve import Solution, solve
 
@@ -46,7 +44,7 @@ def search(
         if not announced:
             solution = solve(problem, period.joined(start), seconds=seconds, watch=watch, **options)
             return period.by_day([timed.route for timed in solution.schedules]), solution
-        problem = replace(problem, travel=fetched(problem.travel, problem.places, desk.check_cancelled))
+        problem = problem.with_legs_fetched(desk.check_cancelled)
         budget, present = budget_beside(desk, _COMPLETING_SHARE * seconds), period.joined(start)
         current = solve(problem, present, seconds=budget.seconds, iterations=0, watch=budget.watch)
         seconds -= time.perf_counter() - budget.started

@@ -3,7 +3,7 @@
 An engine's module has `propose` and `MODELS`. What it does not model is left to repair and insertion.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 from dataclasses import replace
 from statistics import fmean
 from typing import Literal, NamedTuple
@@ -26,7 +26,8 @@ Feature = Literal[
     "required",  # orders that are aboard or forced
     "underway",
     "own_places",  # a start or an end away from the depot
-    "speed_factor",
+    "mixed_travel",  # an engine without it is given vehicles with the same roads, speed and traffic
+    "roads",
     "broken_routes",  # a first route with violations that must stay
     "early_reloads",  # a reload before the parcels aboard are delivered
     "dimensions",  # more than two
@@ -66,13 +67,15 @@ class Engine(NamedTuple):
             if not vehicle.locked
             and accepted.issuperset([*_of_vehicle(vehicle), *_of_route(problem, vehicle, route)])
         ]
+        if "mixed_travel" not in self.models:
+            vehicles = _travelling_alike(problem, vehicles)
         subproblem = subproblem_for(
             solution,
             vehicles,
             lambda order: accepted.issuperset(_of_order(problem, order)),
             with_choices="choices" in self.models,
         )
-        if vehicles and problem.has_traffic and "traffic" not in self.models:
+        if subproblem.problem.has_traffic and "traffic" not in self.models:
             return replace(subproblem, problem=in_mean_traffic(subproblem.problem))
         return subproblem
 
@@ -80,13 +83,25 @@ class Engine(NamedTuple):
 def in_mean_traffic(problem: Problem) -> Problem:
     """The day with one factor for all hours: the mean over its vehicles' shifts."""
     factor = fmean(
-        problem.traffic_on(own.day).mean(
-            own.shift_start, min(own.shift_end, own.shift_start + _WORKING_DAY_S)
-        )
+        problem.traffic_of(own).mean(own.shift_start, min(own.shift_end, own.shift_start + _WORKING_DAY_S))
         for own in problem.vehicles
     )
-    travel = SlowedTravel(problem.travel, factor)
-    return replace(problem, travel=travel, traffic=NO_TRAFFIC, traffic_by_day={})
+    slowed = problem.with_roads(lambda travel: SlowedTravel(travel, factor))
+    return replace(slowed, traffic=NO_TRAFFIC, traffic_by_day={})
+
+
+def _way_of_travel(problem: Problem, vehicle: Vehicle) -> Hashable:
+    return vehicle.roads, vehicle.speed_factor, vehicle.in_traffic and problem.has_traffic
+
+
+def _travelling_alike(problem: Problem, vehicles: list[int]) -> list[int]:
+    """Return the largest group of these that travel alike. Those at the standard speed are preferred."""
+    groups: dict[Hashable, list[int]] = {}
+    for index in vehicles:
+        groups.setdefault(_way_of_travel(problem, problem.vehicles[index]), []).append(index)
+    return max(
+        groups.values(), key=lambda own: (problem.vehicles[own[0]].speed_factor == 1, len(own)), default=[]
+    )
 
 
 def features_of(problem: Problem) -> set[Feature]:
@@ -99,6 +114,7 @@ def features_of(problem: Problem) -> set[Feature]:
         found.add("last_unloading")
     of_day: dict[Feature, bool] = {
         "traffic": problem.has_traffic,
+        "mixed_travel": len({_way_of_travel(problem, vehicle) for vehicle in problem.vehicles}) > 1,
         "choices": bool(problem.choices),
         "preferences": problem.has_preferences,
         "buffers": problem.has_buffers,
@@ -124,8 +140,8 @@ def _of_vehicle(vehicle: Vehicle) -> Iterator[Feature]:
         yield "underway"
     if vehicle.end is not None or (vehicle.start is not None and not vehicle.underway):
         yield "own_places"
-    if vehicle.speed_factor != 1:
-        yield "speed_factor"
+    if vehicle.roads or not vehicle.in_traffic:
+        yield "roads"
     if vehicle.max_stops < NO_LIMIT:
         yield "max_stops"
     if vehicle.max_distance < NO_LIMIT:

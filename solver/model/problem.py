@@ -4,8 +4,8 @@ A period of several days is a problem too. It has a vehicle for each day on whic
 counts from the midnight of that vehicle's day.
 """
 
-from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Literal, NamedTuple
 
@@ -15,7 +15,7 @@ from solver.model.amounts import NO_LIMIT as NO_LIMIT
 from solver.model.amounts import Amount, largest
 from solver.model.traffic import NO_TRAFFIC, Traffic
 from solver.model.travel import UNREACHABLE as UNREACHABLE
-from solver.model.travel import Ints, Mover, Movers, Travel, VehicleTravel
+from solver.model.travel import Ints, Mover, Movers, Travel, VehicleTravel, fetched
 
 HORIZON = 500_000_000  # later than any time, and small enough that sums of a few stay within 32 bits
 
@@ -175,6 +175,8 @@ class Vehicle:
     start: int | None = None  # a place away from the depot, like `end`
     end: int | None = None
     speed_factor: float = 1.0  # 2 halves every driving time
+    roads: int = 0  # a number among the problem's `networks`
+    in_traffic: bool = True  # false for a cyclist or a walker, whom no rush slows
     max_stops: int = NO_LIMIT  # deliveries and pickups
     max_distance: int = NO_LIMIT
     day: int = 0  # of a period
@@ -229,6 +231,7 @@ class Problem:
     traffic: Traffic = NO_TRAFFIC
     traffic_by_day: Mapping[int, Traffic] = field(default_factory=dict)  # in its place, on these days
     choices: Sequence[Choice] = ()
+    other_roads: Sequence[Travel] = ()  # between the same places, for vehicles that do not use `travel`
     _takers: dict[object, list[int]] = field(default_factory=dict, init=False, repr=False, compare=False)
 
     @cached_property
@@ -247,12 +250,21 @@ class Problem:
 
     @cached_property
     def has_traffic(self) -> bool:
-        return any(self.traffic_on(day).matters for day in range(self.days))
+        return any(self.traffic_of(vehicle).matters for vehicle in self.vehicles)
 
     @cached_property
     def lightest_traffic(self) -> Traffic:
-        """The traffic of the day that has the quickest hour."""
-        return min(map(self.traffic_on, range(self.days)), key=lambda traffic: traffic.lightest)
+        """The traffic of the vehicle that has the quickest hour."""
+        traffics = map(self.traffic_of, self.vehicles)
+        return min(traffics, key=lambda traffic: traffic.lightest, default=NO_TRAFFIC)
+
+    @cached_property
+    def networks(self) -> tuple[Travel, ...]:
+        return self.travel, *self.other_roads
+
+    @cached_property
+    def roads_in_use(self) -> set[int]:
+        return {vehicle.roads for vehicle in self.vehicles}
 
     @cached_property
     def choice_of(self) -> dict[int, int]:
@@ -270,7 +282,8 @@ class Problem:
         doors = np.array([order.place for order in self.deliveries])
         if not len(depots) or not len(doors):
             return 1.0, 1.0
-        distance, drive = (legs.min(axis=0) for legs in self.travel.legs(depots[:, None], doors[None, :]))
+        legs = [self.networks[roads].legs(depots[:, None], doors[None, :]) for roads in self.roads_in_use]
+        distance, drive = np.min(legs, axis=(0, 2))
         away = (drive > 0) & (drive < UNREACHABLE)
         return (float(np.median(distance[away])), float(np.median(drive[away]))) if away.any() else (1.0, 1.0)
 
@@ -299,11 +312,21 @@ class Problem:
         return self.traffic_by_day.get(day, self.traffic)
 
     def traffic_of(self, vehicle: Vehicle) -> Traffic:
-        return self.traffic_on(vehicle.day)
+        return self.traffic_on(vehicle.day) if vehicle.in_traffic else NO_TRAFFIC
 
     def roads_of(self, vehicle: Vehicle) -> Travel:
         """Return its legs before its speed factor. Vehicles on the same roads get the same object."""
-        return self.travel
+        return self.networks[vehicle.roads]
+
+    def with_roads(self, change: Callable[[Travel], Travel]) -> "Problem":
+        """Return the problem with this change made to each network that a vehicle uses."""
+        used = self.roads_in_use
+        travel, *others = (change(each) if at in used else each for at, each in enumerate(self.networks))
+        return replace(self, travel=travel, other_roads=others)
+
+    def with_legs_fetched(self, pulse: Callable[[], object]) -> "Problem":
+        places = self.places
+        return self.with_roads(lambda travel: fetched(travel, places, pulse))
 
     def dormant(self, served: Collection[int]) -> set[int]:
         """Return the deliveries that a plan need not serve, because it follows another pattern."""
@@ -318,7 +341,7 @@ class Problem:
         return order.orders * (other_vehicle + other_day)
 
     def travel_of(self, vehicle: Mover) -> Travel:
-        return VehicleTravel(self.travel, vehicle)
+        return VehicleTravel(self.networks, vehicle)
 
     def legs(self, vehicle: Mover, origins: Ints, destinations: Ints) -> tuple[Ints, Ints]:
         """Return the distances and durations as this vehicle drives them without traffic."""

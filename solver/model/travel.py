@@ -82,37 +82,64 @@ class SlowedTravel:
         return distances, at_speed(durations, 1 / self.factor)
 
 
+@dataclass(frozen=True, slots=True, eq=False)
+class MixedTravel:
+    """A row of legs, each on the roads that `chosen` has the number of."""
+
+    networks: Sequence[Travel]
+    chosen: Ints
+
+    def legs(self, origins: Ints, destinations: Ints) -> tuple[Ints, Ints]:
+        distances, durations = np.empty((2, len(self.chosen)), np.int64)
+        for number, network in enumerate(self.networks):
+            if (own := self.chosen == number).any():
+                ends = (places[own] if np.ndim(places) else places for places in (origins, destinations))
+                distances[own], durations[own] = network.legs(*ends)
+        return distances, durations
+
+
 class Mover(Protocol):
-    """What decides a vehicle's legs. A stored vehicle has these fields, and so has the solver's."""
+    """What decides a vehicle's legs."""
 
     @property
     def speed_factor(self) -> float | Floats: ...
+
+    @property
+    def roads(self) -> int | Ints: ...
 
 
 class Movers(NamedTuple):
     """Several vehicles as one `Mover`. A field is an array, or one value that all of them share."""
 
     speed_factor: float | Floats
+    roads: int | Ints = 0
 
     @classmethod
     def of(cls, vehicles: Sequence[Mover]) -> Self:
         speeds = np.array([vehicle.speed_factor for vehicle in vehicles], float)
-        return cls(speeds if (speeds != 1).any() else 1.0)
+        roads = np.array([vehicle.roads for vehicle in vehicles], int)
+        return cls(speeds if (speeds != 1).any() else 1.0, roads if roads.any() else 0)
 
     def at(self, numbers: Ints) -> "Movers":
         """Return the vehicles with these numbers, so that each leg of an array has its own."""
-        return self if isinstance(self.speed_factor, float) else Movers(self.speed_factor[numbers])
+        speeds, roads = self
+        return Movers(
+            speeds if isinstance(speeds, float) else speeds[numbers],
+            roads if isinstance(roads, int) else roads[numbers],
+        )
 
 
 @dataclass(slots=True, eq=False)
 class VehicleTravel:
     """Legs as a vehicle drives them without traffic. Only this class decides how vehicles differ in that."""
 
-    travel: Travel
+    networks: Sequence[Travel]  # the vehicle's `roads` is a number among them
     vehicle: Mover
 
     def legs(self, origins: Ints, destinations: Ints) -> tuple[Ints, Ints]:
-        distances, durations = self.travel.legs(origins, destinations)
+        roads = self.vehicle.roads
+        travel = self.networks[roads] if isinstance(roads, int) else MixedTravel(self.networks, roads)
+        distances, durations = travel.legs(origins, destinations)
         return distances, at_speed(durations, self.vehicle.speed_factor)
 
 

@@ -11,13 +11,17 @@ ROUNDING_S = 10  # in traffic, what leaving a few seconds later may gain as legs
 
 
 def leg(problem, van, origin, destination):
-    travel = problem.travel
+    travel = problem.other_roads[van.roads - 1] if van.roads else problem.travel
     if hasattr(travel, "distance"):
         metres, seconds = int(travel.distance[origin, destination]), int(travel.duration[origin, destination])
     else:
         metres = int(math.dist(travel.points[:, origin], travel.points[:, destination]) + 0.5)
         seconds = math.ceil(metres * travel.pace - 1e-6)
     return metres, math.ceil(seconds / van.speed_factor - 1e-6) if seconds < UNREACHABLE else UNREACHABLE
+
+
+def hours_of(problem, van):
+    return problem.traffic.factors if van.in_traffic else (1,)
 
 
 def driven(hours, now, drive, rest=None):
@@ -183,7 +187,8 @@ def least_work(problem, vehicle, route, late=False, claimed=None):
 
     In traffic the vehicle leaves later only to save waiting or its break, or at the `claimed` time.
     """
-    van, hours = problem.vehicles[vehicle], problem.traffic.factors
+    van = problem.vehicles[vehicle]
+    hours = hours_of(problem, van)
     if not route and not van.underway:
         return 0
     if not may_serve(problem, vehicle, route) or not may_carry(problem, van, route):
@@ -286,7 +291,7 @@ def faults(problem, solution):
         if timed.switches != switches(problem, vehicle, timed.route):
             yield f"vehicle {vehicle} miscounts the orders that prefer another"
         careful = problem.margin or any(order.buffer for order in problem.deliveries)
-        if paid and not careful and timed.work > work + ROUNDING_S * (problem.traffic.factors != (1,)):
+        if paid and not careful and timed.work > work + ROUNDING_S * (hours_of(problem, van) != (1,)):
             yield f"vehicle {vehicle} could be done in {work} s, not {timed.work} s"
         for delivery in solution.unassigned:
             for route in with_delivery(problem, van, timed.route, delivery):

@@ -27,7 +27,7 @@ CONSTRAINTS = (
     *("weight", "units", "windows", "several_windows", "midnight", "shifts", "max_work", "open_routes"),
     *("priority", "skills", "depots", "pins", "doors", "breaks", "trips", "ready", "asymmetric", "no_road"),
     *("underway", "volumes", "returns", "pickups", "shipments", "rates", "homes", "speeds", "max_stops"),
-    *("max_distance", "allowances", "margin", "traffic", "preferences", "buffers"),
+    *("max_distance", "allowances", "margin", "traffic", "preferences", "buffers", "profiles"),
 )
 
 
@@ -66,7 +66,24 @@ def random_day(seed, stops, vans, constraints, objective="distance"):
     deliveries = [_with_wishes(rng, sometimes, order, vans) for order in deliveries]
     factors = [rng.choice((0.7, 1, 1, 1.3, 2.2)) for _ in range(48)] if "traffic" in constraints else [1]
     day = travel, sources, vehicles, deliveries, objective, *allowances, margin
-    return Problem(*day, tolerance=0, traffic=Traffic(tuple(factors)))
+    problem = Problem(*day, tolerance=0, traffic=Traffic(tuple(factors)))
+    return _with_profiles(rng, problem) if "profiles" in constraints else problem
+
+
+def _with_profiles(rng, day):
+    """With two more networks, which are shorter and slower on the whole, and vehicles outside the traffic."""
+    every = np.arange(day.places.max() + 1)
+    distance, drive = day.travel.legs(every[:, None], every)
+
+    def network(length, pace):
+        # A factor for each end makes the legs one-way, and keeps a detour from being a short cut.
+        out, back = (np.array([rng.randrange(1500) for _ in every]) for _ in "ab")
+        more = (out[:, None] + back) * (distance > 0)
+        tables = np.ceil([distance * length + more, drive * pace + more / 8])
+        return MatrixTravel(*np.where(drive < UNREACHABLE, tables, UNREACHABLE).astype(np.int32))
+
+    vans = [replace(van, roads=rng.randrange(3), in_traffic=rng.random() < 0.5) for van in day.vehicles]
+    return replace(day, vehicles=vans, other_roads=[network(0.9, 0.8), network(0.7, 1.5)])
 
 
 def never_easing(day):

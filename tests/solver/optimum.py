@@ -7,6 +7,7 @@ from itertools import combinations, permutations, product
 from solver.model.problem import Load, Pickup
 from tests.solver.checker import (
     has_no_empty_trip,
+    hours_of,
     least_work,
     leaves_from_depot,
     length,
@@ -103,6 +104,6 @@ def without_buffers(problem):
 def lateness(problem, van, route):
     """At all stops and past the shift."""
     stops = visits(problem, van, route) if route else []
-    longer = stretched(problem.traffic.factors, van, stops)
+    longer = stretched(hours_of(problem, van), van, stops)
     ends = [(old[1][-1][1], new[1][-1][1]) for old, new in zip(stops, longer, strict=True)]
     return sum(reached - closes for closes, reached in ends if reached > closes)

@@ -134,12 +134,16 @@ def test_threads_keep_every_constraint_and_repeat_exactly(seed, mix, objective):
 
 def without_shortcuts(problem):
     """The same day where no detour is shorter or quicker than the direct leg, as on real roads."""
-    if not isinstance(problem.travel, MatrixTravel):
-        return problem
-    tables = [problem.travel.distance, problem.travel.duration]
-    for via in range(len(tables[0])):
-        tables = [np.minimum(table, table[:, [via]] + table[[via]]) for table in tables]
-    return replace(problem, travel=MatrixTravel(*tables))
+
+    def direct(travel):
+        if not isinstance(travel, MatrixTravel):
+            return travel
+        tables = [travel.distance, travel.duration]
+        for via in range(len(tables[0])):
+            tables = [np.minimum(table, table[:, [via]] + table[[via]]) for table in tables]
+        return MatrixTravel(*tables)
+
+    return problem.with_roads(direct)
 
 
 def matches_brute_force(problem):
@@ -162,7 +166,7 @@ def small_day(seed, stops, vans, mix, objective):
     return day if objective == "distance" and "max_work" not in mix else never_easing(day)
 
 
-EXACT = [name for name in CONSTRAINTS if name not in ("doors", "no_road", "underway", "margin")]
+EXACT = [name for name in CONSTRAINTS if name not in ("doors", "no_road", "underway", "margin", "profiles")]
 
 
 @pytest.mark.parametrize("constraint", EXACT)

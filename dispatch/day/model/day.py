@@ -27,7 +27,7 @@ from dispatch.learning.estimates import Estimates
 from dispatch.places.doors import door_at
 from solver.model.problem import HORIZON
 from solver.model.traffic import NO_TRAFFIC, Traffic
-from solver.model.travel import Travel, VehicleTravel, one_leg
+from solver.model.travel import Movers, Travel, VehicleTravel, one_leg
 
 
 class Records(Protocol):
@@ -265,7 +265,13 @@ class Day:
 
     def leg(self, vehicle_id: str, origin: Point, destination: Point) -> tuple[int, int]:
         """Return the metres and the seconds that the vehicle drives, without traffic."""
-        return one_leg(VehicleTravel(self.travel([origin, destination]), self.vehicles[vehicle_id]), 0, 1)
+        return one_leg(
+            VehicleTravel(
+                [self.travel([origin, destination])], Movers(self.vehicles[vehicle_id].speed_factor)
+            ),
+            0,
+            1,
+        )
 
     def put(self, route: StoredRoute, *, timed: bool = False) -> None:
         """Replace a route. New stops or progress make final whatever an overdue report had put off."""

@@ -22,7 +22,7 @@ from solver.evaluation.timing import Itinerary, Moment, Visit
 from solver.evaluation.violations import LATENESS, OVERTIME
 from solver.model.problem import ALWAYS, HORIZON, Break
 from solver.model.traffic import NO_TRAFFIC, ROUND_DOWN, Traffic
-from solver.model.travel import VehicleTravel, one_leg
+from solver.model.travel import Movers, VehicleTravel, one_leg
 
 _with_times = replacing(StopRow, "position", "arrival_s", "eta_s", "departure_s", "violations")
 
@@ -84,7 +84,10 @@ def _drives(route: StoredRoute, traffic: Traffic, plan: PlanRow, settings: Setti
             seconds = driven(left, rest.eta_s) + driven(rest.departure_s, arrival)
         else:
             line = straight_travel(settings, [origin, destination], plan.traffic_factor)
-            seconds = min(one_leg(VehicleTravel(line, route.row.vehicle), 0, 1)[1], driven(left, rest.eta_s))
+            seconds = min(
+                one_leg(VehicleTravel([line], Movers(route.row.vehicle.speed_factor)), 0, 1)[1],
+                driven(left, rest.eta_s),
+            )
         return max(0, math.floor(seconds + ROUND_DOWN))
 
     for stop in route.ahead:

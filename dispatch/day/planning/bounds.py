@@ -25,7 +25,7 @@ def least_prices(day: Day, delivery: DeliveryRow, vehicle_ids: Sequence[str]) ->
     ahead = day.records.paths_ahead()
     paths, open_ended = zip(*(_path(day, each, ahead.get(each, ())) for each in vehicle_ids), strict=True)
     visits = [delivery.at("pickup"), delivery] if delivery.awaits_pickup else [delivery]
-    movers = Movers.of([day.vehicles[each] for each in vehicle_ids])
+    movers = Movers.of([Movers(day.vehicles[each].speed_factor) for each in vehicle_ids])
     detours = [_detours(day, movers, paths, open_ended, point_of(each)) for each in visits]
     metres, seconds = np.max(detours, axis=0)
     service = min(map(day.service_s, visits))
@@ -56,7 +56,7 @@ def _detours(
     """Return each vehicle's shortest detour by way of the point, as a row of metres and one of seconds."""
     points = [each for path in paths for each in path]
     owners = np.repeat(np.arange(len(paths)), [len(path) for path in paths])
-    travel = VehicleTravel(day.travel([*points, point]), movers.at(owners))
+    travel = VehicleTravel([day.travel([*points, point])], movers.at(owners))
     places, door = np.arange(len(points)), np.array(len(points))
     there, back = np.array(travel.legs(places, door)), np.array(travel.legs(door, places))
     ends = np.array(list(accumulate(map(len, paths))))

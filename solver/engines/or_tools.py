@@ -37,7 +37,8 @@ def propose(subproblem: Subproblem, prices: Prices, budget: Budget) -> list[Rout
         np.pad(legs, (0, 1)).astype(np.int64)
         for legs in subproblem.shared_travel.legs(places[:, None], places[None, :])
     )
-    stay = [*(order.service for order in problem.deliveries), *(each.handling for each in problem.sources), 0]
+    stay = [order.service for order in problem.deliveries]
+    stay += [*(source.first_handling for source in problem.sources), 0]
     duration = np.where(drive < UNREACHABLE, drive + np.array(stay)[:, None], 2 * HORIZON)
     np.fill_diagonal(duration, 0)
     rates = np.array([prices.rates(vehicle) for vehicle in problem.vehicles])

@@ -144,16 +144,17 @@ def _visits(
 ) -> list[Visit]:
     """One for the start, one for each step and one for the end."""
 
-    def call(drive: int, source: int, deliveries: list[int]) -> Visit:
+    def call(drive: int, handling: int, deliveries: list[int]) -> Visit:
         ready = max((problem.deliveries[delivery].ready for delivery in deliveries), default=0)
-        return Visit(drive, ((ready, HORIZON),), problem.sources[source].handling)
+        return Visit(drive, ((ready, HORIZON),), handling)
 
     loads_first = vehicle.starts_at_depot and taken[AT_START]
-    visits = [call(0, vehicle.depot, taken[AT_START]) if loads_first else Visit(0, ((0, HORIZON),), 0)]
+    loading = problem.sources[vehicle.depot].first_handling
+    visits = [call(0, loading, taken[AT_START]) if loads_first else Visit(0, ((0, HORIZON),), 0)]
     door = None
     for position, step in enumerate(route):
         if isinstance(step, Load):
-            visits.append(call(drives[position], step.source, taken[position]))
+            visits.append(call(drives[position], problem.sources[step.source].handling, taken[position]))
             door = None
         else:
             activity = problem.activity(step)

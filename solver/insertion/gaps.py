@@ -133,7 +133,7 @@ def _note_loadings(gaps: Gaps, problem: Problem, vehicle: Vehicle, route: Route,
         gaps["ready_before"][trip] = list(accumulate(times, max, initial=earliest))
         gaps["ready_after"][trip] = list(accumulate(reversed(times), max, initial=NEVER))[::-1]
         if vehicle.starts_at_depot and not trip.start and max(times, default=NEVER) == NEVER:
-            gaps["first_loading"][trip] = problem.sources[vehicle.depot].handling
+            gaps["first_loading"][trip] = problem.sources[vehicle.depot].first_handling
 
 
 def _visits(problem: Problem, stops: Sequence[TimedStop], ready: list[int]) -> list[DurationSegment]:
@@ -159,19 +159,20 @@ def _note_times(
     gaps: Gaps, problem: Problem, vehicle: Vehicle, current: Schedule, visits: list[DurationSegment]
 ) -> None:
     deadline, max_work = max(vehicle.shift_end, current.end), max(vehicle.max_work, current.work)
-    handling = problem.sources[vehicle.depot].handling
+    depot = problem.sources[vehicle.depot]
+    handling, first_handling = depot.handling, depot.first_handling
     if vehicle.underway:
         origin = DurationSegment(0, vehicle.underway.time, vehicle.underway.time)
         deadline, max_work = min(deadline, vehicle.underway.started + max_work), HORIZON
     else:
-        loading = handling * vehicle.starts_at_depot - int(gaps["first_loading"][0])
+        loading = first_handling * vehicle.starts_at_depot - int(gaps["first_loading"][0])
         origin = DurationSegment(loading, vehicle.shift_start + loading, HORIZON)
     # In traffic, legs count at their quickest, but the earliest and latest times follow the hours.
     traffic, usual = problem.traffic_of(vehicle) if problem.has_traffic else None, gaps["drive"].tolist()
     gaps["drive"] = problem.lightest_traffic.quickest(gaps["drive"])
     drives, readies = gaps["drive"].tolist(), gaps["ready_before"].tolist()
     due = None if any(violation.cause == "break" for violation in current.violations) else vehicle.break_
-    head, trip, rested = origin, driving(handling), _IMPOSSIBLE
+    head, trip, rested = origin, driving(first_handling), _IMPOSSIBLE
     heads = [*head, *trip, *rested]
     for drive, leg, visit, ready, step in zip(drives, usual, visits, readies, current.route, strict=False):
         onward = driving(drive).then(visit)

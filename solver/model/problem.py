@@ -37,6 +37,12 @@ class Source:
     place: int
     handling: int = 0
     stranded: bool = False
+    preloaded: bool = False  # a vehicle that starts here is loaded already, so only calls take time
+
+    @property
+    def first_handling(self) -> int:
+        """The loading time of a vehicle that starts here."""
+        return 0 if self.preloaded else self.handling
 
 
 @dataclass(frozen=True, slots=True)

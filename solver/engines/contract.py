@@ -37,6 +37,8 @@ Feature = Literal[
     "breaks",
     "reloads",
     "ready",
+    "rides",
+    "sequences",
     "balance",
     "allowances",
     "traffic",  # an engine without it is given the mean
@@ -47,7 +49,17 @@ Feature = Literal[
 # An engine may ignore these, since taking orders off its routes or adding some mends the plan.
 # An order or a vehicle with any other feature that it does not model is kept from it.
 IGNORABLE: frozenset[Feature] = frozenset(
-    {"dimensions", "last_unloading", "max_stops", "max_distance", "breaks", "reloads", "ready"}
+    {
+        "dimensions",
+        "last_unloading",
+        "max_stops",
+        "max_distance",
+        "breaks",
+        "reloads",
+        "ready",
+        "rides",
+        "sequences",
+    }
 )
 _WORKING_DAY_S = 10 * HOUR
 
@@ -118,6 +130,8 @@ def features_of(problem: Problem) -> set[Feature]:
         "choices": bool(problem.choices),
         "preferences": problem.has_preferences,
         "buffers": problem.has_buffers,
+        "rides": problem.has_rides,
+        "sequences": problem.has_sequences,
     }
     return found | {feature for feature, used in of_day.items() if used}
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from operator import attrgetter
 
 from solver.evaluation.loads import without
 from solver.insertion.solution import WorkingSolution
@@ -21,6 +22,9 @@ from solver.model.problem import (
 from solver.model.travel import Travel
 
 _VISITS_TRIED = 8  # keeps a door with very many orders from costing their square
+_must_be_alike = attrgetter(
+    "aboard", "collect_only", "pickup", "picked_up", "riding_since", "sequence", "preferred", "planned_day"
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -155,12 +159,13 @@ def _merged(day: Problem, one: Delivery, other: Delivery) -> Delivery | None:
 
 def _may_ride_along(order: Delivery, stricter: Delivery) -> bool:
     return (
-        (order.aboard, order.collect_only, order.pickup, order.preferred, order.planned_day)
-        == (stricter.aboard, stricter.collect_only, stricter.pickup, stricter.preferred, stricter.planned_day)
+        _must_be_alike(order) == _must_be_alike(stricter)
         and order.days in (None, stricter.days)
         and shared_windows(order.windows, stricter.windows) == stricter.windows
         and order.ready <= stricter.ready
         and order.skills <= stricter.skills
+        and order.crew <= stricter.crew
+        and order.max_ride >= stricter.max_ride
         and order.vehicle in (None, stricter.vehicle)
         and order.source in (None, stricter.source)
     )

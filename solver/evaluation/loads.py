@@ -3,6 +3,7 @@
 from collections.abc import Collection
 from operator import sub
 
+from solver.evaluation.sequence import misplaced
 from solver.evaluation.violations import Violation
 from solver.model.amounts import Amount, fits, largest, padded, total
 from solver.model.problem import Load, Pickup, Problem, Route, Vehicle, delivery_of, source_for
@@ -110,7 +111,10 @@ def without(problem: Problem, vehicle: int, route: Route, deliveries: Collection
     taken = loadings(problem, vehicle, route)
     for position in [position for position, loaded in taken.items() if position >= 0 and not loaded][::-1]:
         shorter = route[:position] + route[position + 1 :]
-        if route[position] != Load(own.depot) or not _needs_unloading(problem, vehicle, route, shorter):
+        if route[position] != Load(own.depot) or not (
+            _needs_unloading(problem, vehicle, route, shorter)
+            or any(misplaced(problem, own, shorter, range(position, position + 1)))
+        ):
             route = shorter
     route = with_unloading(problem, own, route)
     return route[1:] if own.starts_at_depot and route[:1] == (Load(own.depot),) else route

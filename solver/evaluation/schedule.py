@@ -4,7 +4,10 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from solver.evaluation.loads import AT_START, ends_with_collected, loadings, loads_along, overloads, trips_of
-from solver.evaluation.timing import Itinerary, Moment, Timing, Visit
+from solver.evaluation.moments import Moment, Visit
+from solver.evaluation.rides import Ride
+from solver.evaluation.sequence import misplaced
+from solver.evaluation.timing import Itinerary, Timing
 from solver.evaluation.violations import (
     LATENESS,
     OVERTIME,
@@ -31,7 +34,7 @@ from solver.model.problem import (
 
 
 class TimedStop(NamedTuple):
-    step: Step | None  # None is the break
+    step: Step | None  # None is a break
     arrival: int
     start: int
     departure: int
@@ -96,11 +99,21 @@ def schedule(problem: Problem, vehicle: int, route: Route) -> Schedule:
     taken = loadings(problem, vehicle, route)
     traffic = problem.traffic_of(own)
     visits = _visits(problem, own, route, drives, taken)
-    itinerary = Itinerary(visits, own.break_, _margins(problem, route), traffic if traffic.matters else None)
+    rides = _rides(problem, taken, route) if problem.has_rides else []
+    margins = _margins(problem, route)
+    itinerary = Itinerary(visits, own.break_, margins, traffic if traffic.matters else None, rides)
     timing = _timing(problem, own, itinerary)
     loads = loads_along(problem, own, route, taken)
     broken = overloads(own, route, loads)
     _note_pairings(problem, vehicle, route, taken, broken)
+    for position, violation in misplaced(problem, own, route) if problem.has_sequences else ():
+        broken.setdefault(position, []).append(violation)
+    for ride in rides:
+        if excess := ride.excess(timing.moments):
+            position = ride.door - 1
+            broken.setdefault(position, []).append(
+                Violation("max_ride", excess, delivery_of(route[position]))
+            )
     for position in roadless:
         delivery = delivery_of(route[position]) if position < len(route) else None
         broken.setdefault(position, []).append(Violation("unreachable", 1, delivery))
@@ -164,6 +177,23 @@ def _visits(
     return [*visits, Visit(drives[-1], ((0, vehicle.shift_end),), 0)]
 
 
+def _rides(problem: Problem, taken: dict[int, list[int]], route: Route) -> list[Ride]:
+    """Return the rides that have a limit. A step's visit is the one after its position."""
+    origins = {delivery: position + 1 for position, deliveries in taken.items() for delivery in deliveries}
+    rides = []
+    for door, step in enumerate(route, 1):
+        if (
+            isinstance(step, int)
+            and step in origins
+            and (order := problem.deliveries[step]).max_ride < HORIZON
+        ):
+            if order.riding_since is None:
+                rides.append(Ride(origins[step], door, order.max_ride))
+            else:
+                rides.append(Ride(None, door, order.riding_since + order.max_ride))
+    return rides
+
+
 def _margins(problem: Problem, route: Route) -> list[int]:
     """What putting off the departure must leave of the window at the start and at each step."""
     if not problem.has_buffers:
@@ -186,6 +216,8 @@ def _buffer_used(problem: Problem, route: Route, moments: list[Moment]) -> int:
 def _timing(problem: Problem, vehicle: Vehicle, itinerary: Itinerary) -> Timing:
     if vehicle.underway:
         return itinerary.at(vehicle.underway.time)
+    if vehicle.leaves_at_shift_start:
+        return itinerary.from_shift_start(vehicle.shift_start)
     earliest = max(vehicle.shift_start, itinerary.visits[0].windows[0][0])
     return itinerary.best(earliest, vehicle.max_work, shortest=problem.pays_for_time(vehicle))
 
@@ -198,13 +230,15 @@ def _note_pairings(
     broken: dict[int, list[Violation]],
 ) -> None:
     """Adds what is wrong with each order being on this vehicle, or at this point of its route."""
-    skills = problem.vehicles[vehicle].skills
+    skills, crew = problem.vehicles[vehicle].skills, problem.vehicles[vehicle].crew
     aboard = {delivery for deliveries in taken.values() for delivery in deliveries}
     for position, step in enumerate(route):
         if isinstance(step, int):
             order = problem.deliveries[step]
             if missing := order.skills - skills:
                 broken.setdefault(position, []).append(Violation("skill", len(missing), step))
+            if order.crew > crew:
+                broken.setdefault(position, []).append(Violation("crew", order.crew - crew, step))
             if not problem.may_carry(vehicle, order):
                 broken.setdefault(position, []).append(Violation("wrong_vehicle", 1, step))
             elif step not in aboard and not order.collect_only:
@@ -223,7 +257,7 @@ def _stops(
     broken: dict[int, list[Violation]],
 ) -> tuple[list[TimedStop], list[Violation]]:
     """With the lateness that is allowed. Orders that start together at one door also leave together."""
-    stops, penalties = _break_before(vehicle, moments[-1], loads[-1]), []
+    stops, penalties = _breaks_before(vehicle, moments[-1], loads[-1]), []
     departure = 0
     for position in reversed(range(len(route))):
         step, moment, following = route[position], moments[position + 1], moments[position + 2]
@@ -239,19 +273,19 @@ def _stops(
                 violations = (breach, *violations)
         times = moment.arrival, moment.start, departure
         stops.append(TimedStop(step, *times, distances[position], loads[position + 1], violations, late))
-        if moment.break_start is not None:
-            stops += _break_before(vehicle, moment, loads[position])
-    stops += _break_before(vehicle, moments[0], loads[0])
+        if moment.rests:
+            stops += _breaks_before(vehicle, moment, loads[position])
+    stops += _breaks_before(vehicle, moments[0], loads[0])
     return stops[::-1], penalties[::-1]
 
 
-def _break_before(vehicle: Vehicle, moment: Moment, load: Amount) -> list[TimedStop]:
-    start = moment.break_start
-    if start is None or vehicle.break_ is None:
-        return []
-    late = start - vehicle.break_.latest_start
-    violations = (Violation("break", late),) if late > 0 else ()
-    return [TimedStop(None, start, start, start + vehicle.break_.duration, 0, load, violations)]
+def _breaks_before(vehicle: Vehicle, moment: Moment, load: Amount) -> list[TimedStop]:
+    """Return the breaks on the way to a visit, the last one first."""
+    duration = vehicle.break_.duration if vehicle.break_ else 0
+    return [
+        TimedStop(None, start, start, start + duration, 0, load, (Violation("break", late),) if late else ())
+        for start, late in reversed(moment.rests)
+    ]
 
 
 def _route_breaches(

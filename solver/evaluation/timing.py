@@ -1,43 +1,23 @@
 """The times of a fixed series of visits: when to set out, which window to meet, and where to rest."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
-from solver.model.problem import HORIZON, Break, Window
+from solver.evaluation.breaks import BreakPlanner, with_one_break
+from solver.evaluation.moments import Moment, Visit, meet, moments_until
+from solver.evaluation.rides import Ride, keeping_rides, spare_times
+from solver.model.problem import HORIZON, Break
 from solver.model.traffic import WORTH_SITTING_OUT, Traffic
-
-_new = tuple.__new__
-
-
-class Visit(NamedTuple):
-    drive: int  # from the visit before, without traffic
-    windows: Sequence[Window]
-    service: int
-    same_door: bool = False  # as the visit before, so that it may start as soon as that one has
-
-
-class Moment(NamedTuple):
-    """The state on leaving a visit. Of two ways to get there, the one that sorts first is better."""
-
-    late: int  # summed over the route so far, like `waited`
-    departure: int
-    idled: bool  # the vehicle stood waiting for its break while a door was open
-    pulled_over: bool  # the break interrupts a drive
-    waited: int
-    slack: int  # how much later the route could have begun and still meet the same windows
-    arrival: int
-    start: int
-    closes: int  # of the window that it aims at
-    unhindered: int  # the arrival if nothing had made the vehicle wait
-    service: int  # the longest at this door
-    break_start: int | None  # of a break on the way here
-    previous: "Moment | None"
 
 
 class Timing(NamedTuple):
     begin: int
     moments: list[Moment]  # one for each visit
+
+    @property
+    def breaks(self) -> int:
+        return sum(len(moment.rests) for moment in self.moments)
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,31 +28,32 @@ class Itinerary:
     break_: Break | None
     margins: Sequence[int] = ()  # for each visit but the last, if any has one
     traffic: Traffic | None = None
-    _known: dict[int, Timing] = field(default_factory=dict)
+    rides: Sequence[Ride] = ()
+    _known: dict[int, Timing] = field(default_factory=dict, init=False)
 
     def at(self, begin: int, *, rested: bool = False) -> Timing:
-        """The earliest times from a given beginning. A break is tried on every leg."""
-        working = Moment(0, begin, False, False, 0, HORIZON, begin, begin, HORIZON, begin, 0, None, None)
-        due, traffic = None if rested else self.break_, self.traffic
-        after_break: Moment | None = None
-        for visit in self.visits:
-            if after_break:
-                after_break = _serve(after_break, visit, traffic)
-            before, working = working, _serve(working, visit, traffic)
-            if not due or working.departure <= due.opens:  # a later leg is then as good a place for it
-                continue
-            if after_break is None or after_break.late > working.late or before.departure <= due.latest_start:
-                fresh = _rest_and_serve(before, visit, due, traffic)
-                after_break = fresh if after_break is None or fresh[:4] < after_break[:4] else after_break
-        last = after_break if due and after_break and working.departure > due.latest_start else working
-        moments = []
-        while last.previous:
-            moments.append(last)
-            last = last.previous
-        return Timing(begin, moments[::-1])
+        """Return the earliest times from this beginning. If `rested`, the break in the window is not due."""
+        rule, traffic = self.break_, self.traffic
+
+        def timed(visits: Sequence[Visit]) -> list[Moment]:
+            if rule and (rule.after < HORIZON or (self.rides and not rested)):
+                spare = spare_times(visits, self.rides, begin)
+                return moments_until(BreakPlanner(rule, traffic).earliest_end(visits, spare, begin, rested))
+            return moments_until(with_one_break(visits, begin, None if rested else rule, traffic))
+
+        return Timing(
+            begin, keeping_rides(self.visits, self.rides, timed) if self.rides else timed(self.visits)
+        )
+
+    def from_shift_start(self, begin: int) -> Timing:
+        """Return the earliest times of a route whose work begins then."""
+        return self.at(begin, rested=self.break_ is not None and begin >= self.break_.earliest_end)
 
     def best(self, earliest: int, max_work: int, *, shortest: bool) -> Timing:
-        """Begin late enough not to wait at the first door; later only to shorten work or keep a rule."""
+        """Begin late enough not to wait at the first door; later only to shorten work or keep a rule.
+
+        Saving the break in the window is no reason to begin after it, so that break then counts as worked.
+        """
 
         def breach(timing: Timing) -> int:
             last = timing.moments[-1]
@@ -80,6 +61,8 @@ class Itinerary:
 
         def rank(timing: Timing) -> tuple[int, int, int, int, int]:
             work, squeezed = timing.moments[-1].departure - timing.begin, 0
+            if self.break_ and timing.begin >= self.break_.earliest_end:
+                work += self.break_.duration * (timing.breaks < usual.breaks)
             if self.margins:
                 pairs = zip(timing.moments, self._safe_starts(timing, usual), strict=False)
                 squeezed = max(0, *(moment.start - safe for moment, safe in pairs))
@@ -91,6 +74,9 @@ class Itinerary:
         choices = [usual, *self._delays(earliest, max_work, shortest, usual)]
         if self.break_ and earliest < self.break_.earliest_end:
             choices += self._delays(self.break_.earliest_end, max_work, shortest, usual)
+        if self.break_ and self.break_.after < HORIZON:  # a break may hide a wait that it makes needless
+            unbroken = replace(self, break_=None).best(earliest, max_work, shortest=True)
+            choices += self._delays(unbroken.begin, max_work, shortest, usual)
         best = min(choices, key=rank)
         for easing in self.traffic.easings if self.traffic else ():
             if (begin := easing - self.visits[0].service) <= best.begin:
@@ -109,8 +95,8 @@ class Itinerary:
         total, departure = 0, timing.begin
         for visit, moment in zip(self.visits, timing.moments, strict=True):
             arrival = self.traffic.arrival(departure, visit.drive)
-            if self.break_ and moment.break_start is not None and moment.break_start < arrival:
-                arrival = moment.arrival - self.break_.duration
+            if self.break_ and moment.rests and moment.rests[0].start < arrival:
+                arrival = moment.arrival - self.break_.duration * len(moment.rests)
             total, departure = total + arrival - departure, moment.departure
         return total
 
@@ -118,14 +104,16 @@ class Itinerary:
         """The first beginning that does not wait at the first door."""
         loading, (drive, windows, *_) = self.visits[0].service, self.visits[1]
         if not self.traffic:
-            return _meet(windows, earliest + loading + drive)[0] - loading - drive
-        start = _meet(windows, arrival := self.traffic.arrival(earliest + loading, drive))[0]
+            return meet(windows, earliest + loading + drive)[0] - loading - drive
+        start = meet(windows, arrival := self.traffic.arrival(earliest + loading, drive))[0]
         return earliest if start == arrival else self.traffic.departure(start, drive) - loading
 
     def _beginning(self, begin: int) -> Timing:
+        """Return the times from this beginning, or from a later one if the rides need a later loading."""
         if begin not in self._known:
-            rested = self.break_ is not None and begin >= self.break_.earliest_end
-            self._known[begin] = self.at(begin, rested=rested)
+            timing = self.from_shift_start(begin)
+            loading = timing.moments[0].start if self.rides else begin
+            self._known[begin] = self._beginning(loading) if loading > begin else timing
         return self._known[begin]
 
     def _safe_starts(self, timing: Timing, usual: Timing) -> list[int]:
@@ -138,7 +126,7 @@ class Itinerary:
         late = None
         while True:
             yield (timing := self._beginning(begin))
-            last = timing.moments[-1]
+            begin, last = timing.begin, timing.moments[-1]
             late = last.late if late is None else late
             spare, first_wait, slack = self._leeway(timing)
             needed = min(spare, last.departure - begin - max_work)
@@ -169,12 +157,12 @@ class Itinerary:
         departure = at_door = HORIZON
         for visit, moment, start in reversed([*zip(self.visits, timing.moments, starts, strict=False)]):
             start, at_door = min(start, at_door, departure - visit.service), HORIZON
-            if (due := self.break_) and moment.break_start is not None:
-                departure = traffic.departure(start, visit.drive) - due.duration
-                if departure < due.opens:
+            if (due := self.break_) and moment.rests:
+                departure = traffic.departure(start, visit.drive) - due.duration * len(moment.rests)
+                if departure < due.opens <= moment.rests[0].start:
                     departure = traffic.departure(start, visit.drive, (due.opens, due.earliest_end))
                 if in_time:
-                    departure = min(departure, max(moment.break_start, due.latest_start))
+                    departure = min(departure, max(moment.rests[0].start, due.latest_start))
             elif visit.same_door:
                 at_door = start
             else:
@@ -184,51 +172,3 @@ class Itinerary:
 
 def _first_wait(timing: Timing) -> int:
     return timing.moments[1].waited
-
-
-def _meet(windows: Sequence[Window], arrival: int) -> Window:
-    """When service starts, and when the window that it aims at closes."""
-    for opens, closes in windows:
-        if arrival <= closes:
-            return (opens if arrival < opens else arrival), closes
-    return arrival, windows[-1][1]
-
-
-def _serve(before: Moment, visit: Visit, traffic: Traffic | None = None) -> Moment:
-    """This runs for every stop of every schedule, so it makes its tuple in the quickest way."""
-    drive, windows, service, same_door = visit
-    late, free, idled, pulled_over, waited, slack = before[:6]
-    if same_door:
-        start, closes = _meet(windows, before.start)
-        arrival = before.arrival if start == before.start else min(start, free)
-        departure, unhindered = max(free, start + service), before.unhindered
-        service = max(service, before.service)
-    else:
-        arrival = traffic.arrival(free, drive) if traffic else free + drive
-        start, closes = _meet(windows, arrival)
-        departure, unhindered = start + service, arrival - waited
-    late, latest = (late + start - closes, start) if start > closes else (late, closes)
-    waited, slack = departure - service - unhindered, min(slack, latest - unhindered)
-    rank = late, departure, idled, pulled_over, waited, slack
-    return _new(Moment, (*rank, arrival, start, closes, unhindered, service, None, before))
-
-
-def _rest_and_serve(before: Moment, visit: Visit, due: Break, traffic: Traffic | None) -> Moment:
-    drive, windows, service, _ = visit
-    late, free, _, _, waited, slack = before[:6]
-    start, driven = max(free, due.opens), free + drive
-    end = max(driven, start) + due.duration
-    if traffic:
-        driven = traffic.arrival(free, drive)
-        end = traffic.arrival(free, drive, (start, start + due.duration))
-    latest_start = max(start, due.latest_start)
-    rested = (
-        late + latest_start - due.latest_start,
-        end,
-        driven < start and _meet(windows, driven)[0] < start,
-        free < start < driven,
-        waited + max(0, start - driven),
-        min(slack, latest_start - free + waited),
-    )
-    served = _serve(_new(Moment, rested + before[6:]), _new(Visit, (0, windows, service, False)))
-    return _new(Moment, (*served[:-2], start, before))

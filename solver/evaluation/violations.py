@@ -12,7 +12,11 @@ Cause = Literal[
     "overload",  # of one dimension, at the fullest moment between two calls at a source
     "shift",  # seconds after the shift's end
     "max_work",  # seconds
-    "break",  # seconds after the latest start of the break
+    "break",  # seconds after the latest start of a break
+    "max_ride",  # seconds
+    "sequence",  # the order is not the first, or the last, of its trip
+    "deliveries_first",  # the stop comes before a delivery of its trip
+    "crew",  # the number of people missing
     "trips",
     "max_stops",
     "max_distance",  # metres
@@ -55,7 +59,7 @@ def excess_of(vehicle: Vehicle, violation: Violation) -> Excess:
         return Excess(share=amount / max(1, vehicle.capacity[dimension]))
     if cause == "max_distance":
         return Excess(share=amount / max(1, vehicle.max_distance))
-    return Excess(seconds=amount) if cause in LATENESS | OVERTIME | {"break"} else Excess(amount)
+    return Excess(seconds=amount) if cause in LATENESS | OVERTIME | {"break", "max_ride"} else Excess(amount)
 
 
 def none_larger(new: Iterable[Violation], old: Iterable[Violation]) -> bool:

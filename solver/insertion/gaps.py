@@ -158,12 +158,11 @@ def _visits(problem: Problem, stops: Sequence[TimedStop], ready: list[int]) -> l
 def _note_times(
     gaps: Gaps, problem: Problem, vehicle: Vehicle, current: Schedule, visits: list[DurationSegment]
 ) -> None:
-    deadline, max_work = max(vehicle.shift_end, current.end), max(vehicle.max_work, current.work)
+    deadline, max_work = _limits(vehicle, current)
     depot = problem.sources[vehicle.depot]
     handling, first_handling = depot.handling, depot.first_handling
     if vehicle.underway:
         origin = DurationSegment(0, vehicle.underway.time, vehicle.underway.time)
-        deadline, max_work = min(deadline, vehicle.underway.started + max_work), HORIZON
     else:
         loading = first_handling * vehicle.starts_at_depot - int(gaps["first_loading"][0])
         origin = DurationSegment(loading, vehicle.shift_start + loading, HORIZON)
@@ -206,9 +205,17 @@ def _note_times(
         gaps["duration"] = joined(
             [segment(gaps, "head"), driving(gaps["drive"]), segment(gaps, "tail")]
         ).duration
-    if due:
+    if due and due.has_window:
         gaps["break_duration"] = due.duration
         gaps["break_opens"], gaps["break_closes"] = due.opens, due.closes
+
+
+def _limits(vehicle: Vehicle, current: Schedule) -> tuple[int, int]:
+    """Return the latest end and the longest work. With a fixed beginning, the first covers the second."""
+    deadline, max_work = max(vehicle.shift_end, current.end), max(vehicle.max_work, current.work)
+    if vehicle.has_fixed_begin:
+        return min(deadline, current.begin + max_work), HORIZON
+    return deadline, max_work
 
 
 def _not_before(head: DurationSegment, end: int) -> DurationSegment:

@@ -1,6 +1,7 @@
 """Why an order is on no route."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from functools import cached_property
 from itertools import islice
 from typing import Literal, NamedTuple, get_args
@@ -13,24 +14,29 @@ from solver.evaluation.schedule import Schedule, schedule
 from solver.evaluation.violations import Violation
 from solver.insertion.solution import WorkingSolution
 from solver.model.amounts import NO_LIMIT, Amount, padded
-from solver.model.problem import Delivery, Load, Pickup, Problem, Vehicle
+from solver.model.problem import HORIZON, Delivery, Load, Pickup, Problem, Vehicle
 from solver.model.travel import Ints
 
 # In the order in which they are tried.
 Code = Literal[
     "no_vehicle",
     "missing_skill",
+    "crew",  # the people needed, and the largest crew of a vehicle that is otherwise allowed
     "too_large",  # in one dimension: what is needed, and what the largest vehicle allowed holds
     "unreachable",
     "pickup_window_unreachable",  # like the next, for the pickup of a shipment
     "window_unreachable",  # the earliest arrival on a direct run, and when the last window closes
     "outside_shift",  # the earliest end of a direct run and the shift's end, or its work and the most allowed
+    "max_ride",  # the ride on a direct run and the most allowed; or, with no measure, as `sequence`
+    "break",  # the breaks cannot be taken in time on a direct run; or, with no vehicle, as `sequence`
     "fleet_full",  # in one dimension: what is needed, and the most that any trip has free
     "max_stops",  # the stops with this order, and the most allowed
     "max_distance",  # the metres of a direct run, or of the shortest route with it, and the most allowed
+    "sequence",  # it would fit into the routes but for this rule, like the next
+    "deliveries_first",
     "no_time_left",  # the service time: vehicles with room cannot fit the visit into their routes
 ]
-Measure = Literal["load", "clock", "seconds", "metres", "stops"]
+Measure = Literal["load", "clock", "seconds", "metres", "stops", "people"]
 
 _CODES = get_args(Code)
 _KINDS_TRIED = 8  # of vehicle, when the screen says that none can serve an order even alone
@@ -81,7 +87,21 @@ class _Explainer:
     def unburdened(self) -> WorkingSolution:
         return WorkingSolution(self.problem, [()] * len(self.problem.vehicles))
 
+    @cached_property
+    def without_rules(self) -> list[tuple[Code, WorkingSolution]]:
+        """The same routes on a day that lacks one of its rules, for each such rule."""
+        routes = self.solution.routes
+        return [(code, WorkingSolution(day, routes)) for code, day in _without_each_rule(self.problem)]
+
     def reason(self, delivery: int) -> Reason:
+        reason = self._first_obstacle(delivery)
+        if reason.code == "no_time_left":
+            return next(
+                (Reason(code) for code, freer in self.without_rules if freer.cheapest(delivery)), reason
+            )
+        return reason
+
+    def _first_obstacle(self, delivery: int) -> Reason:
         order = self.problem.deliveries[delivery]
         if not (takers := self.solution.takers(delivery)):
             return _no_taker(self.problem, order)
@@ -133,13 +153,28 @@ class _Explainer:
     def _obstacle(self, delivery: int, vehicle: int) -> Reason | None:
         """What the schedule has against this vehicle serving nothing but this order."""
         timed = schedule(self.problem, vehicle, direct_route(self.problem, vehicle, delivery))
-        own = self.problem.vehicles[vehicle]
-        found = (reason for each in timed.violations for reason in _as_reason(own, vehicle, timed, each))
+        found = (why for each in timed.violations for why in _as_reason(self.problem, vehicle, timed, each))
         return min(found, key=lambda reason: reason.closeness, default=None)
 
 
-def _as_reason(own: Vehicle, vehicle: int, timed: Schedule, violation: Violation) -> Iterator[Reason]:
-    cause, over, delivery, _ = violation
+def _without_each_rule(problem: Problem) -> Iterator[tuple[Code, Problem]]:
+    orders, vans = problem.deliveries, problem.vehicles
+    if any(order.sequence for order in orders):
+        yield "sequence", replace(problem, deliveries=[replace(order, sequence=None) for order in orders])
+    if any(van.deliveries_first for van in vans):
+        yield (
+            "deliveries_first",
+            replace(problem, vehicles=[replace(van, deliveries_first=False) for van in vans]),
+        )
+    if problem.has_rides:
+        yield "max_ride", replace(problem, deliveries=[replace(order, max_ride=HORIZON) for order in orders])
+    if any(van.break_ and van.break_.after < HORIZON for van in vans):
+        tireless = [replace(van, break_=van.break_ and replace(van.break_, after=HORIZON)) for van in vans]
+        yield "break", replace(problem, vehicles=tireless)
+
+
+def _as_reason(problem: Problem, vehicle: int, timed: Schedule, violation: Violation) -> Iterator[Reason]:
+    own, (cause, over, delivery, _) = problem.vehicles[vehicle], violation
     if cause == "unreachable":
         yield Reason("unreachable")
     elif cause in ("late", "late_pickup") and delivery is not None:
@@ -151,6 +186,11 @@ def _as_reason(own: Vehicle, vehicle: int, timed: Schedule, violation: Violation
         yield Reason("outside_shift", timed.end, own.shift_end, "clock", vehicle)
     elif cause == "max_work":
         yield Reason("outside_shift", timed.work, own.max_work, "seconds", vehicle)
+    elif cause == "max_ride" and delivery is not None:
+        most = problem.deliveries[delivery].max_ride
+        yield Reason("max_ride", most + over, most, "seconds", vehicle)
+    elif cause == "break":
+        yield Reason("break", vehicle=vehicle)
     elif cause == "max_stops":
         yield Reason("max_stops", own.max_stops + over, own.max_stops, "stops", vehicle)
     elif cause == "max_distance":
@@ -165,7 +205,9 @@ def _no_taker(problem: Problem, order: Delivery) -> Reason:
     }
     if not lacking:
         return Reason("no_vehicle")
-    closest = min(lacking, key=lambda index: len(lacking[index]))
+    closest = min(lacking, key=lambda index: (len(lacking[index]), -problem.vehicles[index].crew))
+    if not lacking[closest]:
+        return Reason("crew", order.crew, problem.vehicles[closest].crew, "people", closest)
     return Reason("missing_skill", vehicle=closest, skills=lacking[closest])
 
 

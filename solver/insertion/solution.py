@@ -10,11 +10,12 @@ import numpy as np
 from solver.budget import Budget
 from solver.evaluation.loads import trips_of, with_unloading, without
 from solver.evaluation.schedule import Schedule, schedule, stops_of
+from solver.evaluation.sequence import misplaced
 from solver.evaluation.violations import Excess
 from solver.insertion.candidates import NO_CALL, RELOAD_AFTER, InsertionFilter, Placements
 from solver.insertion.gaps import Gaps, gap_type, gaps_of
 from solver.model.costs import Prices, prices_for
-from solver.model.problem import Load, Pickup, Problem, Rates, Route, Step, source_for
+from solver.model.problem import Load, Pickup, Problem, Rates, Route, Step, narrowed, source_for
 from solver.model.travel import Floats
 
 _JUDGED_WHEN_NONE_FITS = 3
@@ -143,6 +144,8 @@ class WorkingSolution:
         elsewhere = order.source is not None and order.from_source
         source = np.full_like(self._depots, order.source) if elsewhere else self._depots
         fleet = source, source == self._depots, self._may_reload, self._starts_at_depot
+        if self.problem.has_rides and tolerated is not None:
+            order = narrowed(order, max(source.handling for source in self.problem.sources))
         return InsertionFilter(self.problem, order, *fleet, tolerated).placements(self._gaps_of(vehicles))
 
     def _gaps_of(self, vehicles: list[int]) -> Gaps:
@@ -188,7 +191,7 @@ class WorkingSolution:
             if estimates[index] >= least - 1e-6 or not further or (budget and budget.is_spent()):
                 break
             vehicle = int(found.vehicle[index])
-            if judged[vehicle] > _STEPS_JUDGED_IN_VAIN:
+            if judged[vehicle] > _STEPS_JUDGED_IN_VAIN or self._is_out_of_turn(delivery, found, index):
                 continue
             judged[vehicle] += len(self.schedules[vehicle].route)
             further -= best is not None
@@ -222,8 +225,29 @@ class WorkingSolution:
             return first
         return min([first, *islice(judged, _JUDGED_WHEN_NONE_FITS - 1)], key=_badness)
 
+    def _is_out_of_turn(self, delivery: int, found: Placements, index: int) -> bool:
+        """Tell, without timing the route, whether a placement breaks a sequence beside its new steps."""
+        if not self.problem.has_sequences:
+            return False
+        vehicle, gap, call = int(found.vehicle[index]), int(found.gap[index]), int(found.call[index])
+        own, route = self.problem.vehicles[vehicle], self._route_with(delivery, vehicle, gap, call)
+        known = {each._replace(amount=0) for each in self.schedules[vehicle].violations}
+        return any(
+            violation._replace(amount=0) not in known
+            for first in {gap, call if call >= 0 else gap}
+            for _, violation in misplaced(self.problem, own, route, range(first, first + 3))
+        )
+
     def _judge(self, delivery: int, found: Placements, index: int) -> Insertion:
         vehicle, gap, call = int(found.vehicle[index]), int(found.gap[index]), int(found.call[index])
+        old, own = self.schedules[vehicle], self.problem.vehicles[vehicle]
+        route = with_unloading(self.problem, own, self._route_with(delivery, vehicle, gap, call))
+        new = schedule(self.problem, vehicle, route)
+        return Insertion(
+            vehicle, gap, new, new.distance - old.distance, new.work - old.work, new.cost - old.cost
+        )
+
+    def _route_with(self, delivery: int, vehicle: int, gap: int, call: int) -> Route:
         old, own = self.schedules[vehicle], self.problem.vehicles[vehicle]
         order = self.problem.deliveries[delivery]
         steps: list[Step] = [*old.route[:gap], delivery, *old.route[gap:]]
@@ -231,10 +255,7 @@ class WorkingSolution:
             source = source_for(own, order) if order.from_source else own.depot
             fetch = Pickup(delivery) if order.pickup else Load(source)
             steps.insert(gap + 1 if call == RELOAD_AFTER else call, fetch)
-        new = schedule(self.problem, vehicle, with_unloading(self.problem, own, tuple(steps)))
-        return Insertion(
-            vehicle, gap, new, new.distance - old.distance, new.work - old.work, new.cost - old.cost
-        )
+        return tuple(steps)
 
 
 def _badness(insertion: Insertion) -> tuple[Excess, int, int]:

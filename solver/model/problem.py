@@ -117,14 +117,20 @@ class Delivery:
 
 @dataclass(frozen=True, slots=True)
 class Break:
-    """A rest that lies wholly inside its window.
+    """The rule for a driver's rests: one lies wholly inside the window, and none is more than `after` away.
 
-    A route needs none if it starts late enough, or ends early enough, for the rest to fit outside it.
+    A route needs none in the window if it starts so late, or ends so early, that one fits outside it.
     """
 
     duration: int
-    opens: int
-    closes: int
+    opens: int = 0
+    closes: int = HORIZON
+    after: int = HORIZON  # the most work without a break; waiting counts as work
+    since: int | None = None  # for a vehicle under way, when its last break ended or else its work began
+
+    @property
+    def has_window(self) -> bool:
+        return self.closes < HORIZON
 
     @property
     def earliest_end(self) -> int:
@@ -133,6 +139,12 @@ class Break:
     @property
     def latest_start(self) -> int:
         return self.closes - self.duration
+
+    def once_taken(self, end: int) -> "Break | None":
+        """Return what is still due after a break that ends then."""
+        if end < self.earliest_end:
+            return replace(self, since=end)
+        return Break(self.duration, after=self.after, since=end) if self.after < HORIZON else None
 
 
 @dataclass(frozen=True, slots=True)
@@ -190,6 +202,11 @@ class Vehicle:
     deliveries_first: bool = False  # each trip delivers its parcels from the depot before any other stop
     leaves_at_shift_start: bool = False
     end_is_depot: bool = False  # `end` is another depot, which takes what was collected
+
+    @property
+    def has_fixed_begin(self) -> bool:
+        """Whether its work cannot be made shorter by beginning later."""
+        return self.leaves_at_shift_start or self.underway is not None
 
     @property
     def starts_at_depot(self) -> bool:
@@ -280,6 +297,18 @@ class Problem:
     @cached_property
     def has_buffers(self) -> bool:
         return any(order.buffer or (order.pickup and order.pickup.buffer) for order in self.deliveries)
+
+    @cached_property
+    def has_rides(self) -> bool:
+        return any(order.max_ride < HORIZON for order in self.deliveries)
+
+    @cached_property
+    def has_sequences(self) -> bool:
+        """Whether any rule says which steps may follow each other within a trip."""
+        return any(order.sequence for order in self.deliveries) or any(
+            each.deliveries_first or (each.underway and each.underway.trip == "ended")
+            for each in self.vehicles
+        )
 
     @cached_property
     def radius(self) -> tuple[float, float]:
@@ -392,13 +421,14 @@ class Problem:
         )
 
     def takers(self, delivery: Delivery) -> list[int]:
-        """The vehicles that skills, days, pins, locks and the parcel's whereabouts allow."""
+        """The vehicles that skills, crews, days, pins, locks and the parcel's whereabouts allow."""
         if (kind := delivery.kind) not in self._takers:
             self._takers[kind] = [
                 index
                 for index, vehicle in enumerate(self.vehicles)
                 if not vehicle.locked
                 and delivery.skills <= vehicle.skills
+                and delivery.crew <= vehicle.crew
                 and self.may_carry(index, delivery)
             ]
         return self._takers[kind]
@@ -406,6 +436,23 @@ class Problem:
 
 def source_for(vehicle: Vehicle, delivery: Delivery) -> int:
     return vehicle.depot if delivery.source is None else delivery.source
+
+
+def narrowed(order: Delivery, handling: int) -> Delivery:
+    """Return the order without the times at which its ride would surely be too long.
+
+    `handling` is the longest that loading may take. Screens and engines use this to rule out places early.
+    """
+    if order.max_ride == HORIZON or order.riding_since is not None:
+        return order
+    opens = order.windows[0][0] - order.max_ride
+    if not (pickup := order.pickup):
+        return replace(order, ready=max(order.ready, opens - handling)) if order.from_source else order
+    first = shared_windows(pickup.windows, [(opens - pickup.service, HORIZON)])
+    second = shared_windows(order.windows, [(0, pickup.windows[-1][1] + pickup.service + order.max_ride)])
+    return (
+        replace(order, pickup=replace(pickup, windows=first), windows=second) if first and second else order
+    )
 
 
 def delivery_of(step: Step | None) -> int | None:

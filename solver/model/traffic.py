@@ -50,7 +50,7 @@ class Traffic:
         hours = range(1, len(self.factors))
         return [hour * HOUR for hour in hours if self.factors[hour] < self.factors[hour - 1]]
 
-    def arrival(self, departure: int, drive: int, pause: Pause | None = None) -> int:
+    def arrival(self, departure: int, drive: float, pause: Pause | None = None) -> int:
         """When a leg ends. A pause must not begin before the departure."""
         reached = self._covered_by(departure) + drive
         if pause:
@@ -74,10 +74,14 @@ class Traffic:
         """Return the least that these drives take at any hour."""
         return at_speed(drives, 1 / self.lightest)
 
+    def driven(self, start: int, end: int) -> float:
+        """Return the drive that fits between these times."""
+        return self._covered_by(end) - self._covered_by(start)
+
     def mean(self, start: int, end: int) -> float:
         """The one factor that lets a vehicle drive as far between these times."""
         end = max(end, start + 1)
-        return (end - start) / (self._covered_by(end) - self._covered_by(start))
+        return (end - start) / self.driven(start, end)
 
     @cached_property
     def _arrays(self) -> tuple[Floats, Floats]:

@@ -18,7 +18,8 @@ from dispatch.day.model.costs import priced
 from dispatch.day.model.route import Point, StoredRoute, picks_up, point_of
 from dispatch.places.doors import door_of
 from dispatch.places.travel import straight_travel
-from solver.evaluation.timing import Itinerary, Moment, Visit
+from solver.evaluation.moments import Moment, Visit
+from solver.evaluation.timing import Itinerary
 from solver.evaluation.violations import LATENESS, OVERTIME
 from solver.model.problem import ALWAYS, HORIZON, Break
 from solver.model.traffic import NO_TRAFFIC, ROUND_DOWN, Traffic
@@ -75,7 +76,7 @@ def _drives(route: StoredRoute, traffic: Traffic, plan: PlanRow, settings: Setti
     origin, left, rest = route.origin, route.progress.from_s, None
 
     def driven(start: int, end: int) -> float:
-        return (end - start) / traffic.mean(start, end) if traffic.matters else end - start
+        return traffic.driven(start, end) if traffic.matters else end - start
 
     def drive(destination: Point, arrival: int) -> int:
         if rest is None:
@@ -128,10 +129,11 @@ def _timed_stops(
     """Yield the stops ahead at these moments, and the break in its place. The last moment is the end."""
     position, loads = len(route.passed), route.last_loads(route.passed)
     for stop, moment in zip([*route.steps, None], moments, strict=True):
-        if break_ and (start := moment.break_start) is not None:
+        for start, late in moment.rests:
+            assert break_
             position += 1
             rest = progress.break_after(loads, start, break_)
-            too_late = _with_breach((), "break", start - break_.latest_start, 0)
+            too_late = _with_breach((), "break", late, 0)
             yield rest._replace(position=position, violations=too_late)
         if stop is None:
             return

@@ -1,12 +1,20 @@
-"""The real osrm-routed on 127.0.0.1, with its default limits."""
+"""The real osrm-routed on 127.0.0.1, with its default limits, and the legs that a desk gets for a van."""
 
 import subprocess
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
 from benchmarks.wire import free_port
+from dispatch.core.desk import Desk
+from dispatch.places.profiles import VAN
+from dispatch.places.travel import network_of, travel_on
+from solver.model.travel import Travel
+
+
+def van_travel(desk: Desk, points: Sequence[tuple[float, float]]) -> Travel:
+    return travel_on(desk, network_of(desk, VAN), points, desk.settings)
 
 
 @contextmanager

@@ -44,7 +44,7 @@ def lay_out(
         vehicles=vehicles,
         route_tones=route_tones,
         courses=courses,
-        lines=list(map(plane.flat, courses)),
+        lines=[plane.flat(course.points) for course in courses],
         ids=[delivery.id for delivery in located],
         stops=plane.flat(degrees),
         stop_routes=stop_routes,

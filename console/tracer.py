@@ -96,7 +96,7 @@ def _find_streets(desk: Desk, scene: Scene, before: _Found) -> _Found:
 
     known = before.lines if before.source == source else {}
     lines = {each: known[each] for each in scene.courses if each in known and not known[each][0].gaps}
-    wanted = [course for course in scene.courses if course not in lines and len(course) > 1]
+    wanted = [course for course in scene.courses if course not in lines and len(course.points) > 1]
     tracing = trace(desk, wanted)
     lines |= {course: (own, own.line) for course, own in zip(wanted, tracing.traces, strict=True)}
     roads = sides([])

@@ -17,7 +17,7 @@ from tempfile import TemporaryDirectory
 import numpy as np
 
 from benchmarks.addresses import addresses_in
-from benchmarks.osrm_server import serving
+from benchmarks.osrm_server import serving, van_travel
 from dispatch.core.desk import Desk
 from dispatch.day.tools.insert import evaluate_insertion
 from dispatch.editing.deliveries import save_deliveries
@@ -43,12 +43,12 @@ def timed(name: str, job: Callable[..., object], *arguments: object, **options: 
 
 def matrix(desk: Desk, points: list[Point]) -> np.ndarray:
     places = np.arange(len(points))
-    return travel.travel_for(desk, points).travel.legs(places[:, None], places)[1]
+    return van_travel(desk, points).legs(places[:, None], places)[1]
 
 
 def measure(desk: Desk, points: list[Point], extra: list[Point]) -> None:
     timed(f"matrix of {len(points):,} points", matrix, desk, points)
-    travel._on_graph.cache_clear()  # as in a new process: only the files remain
+    travel.close_graph()  # as in a new process: only the files remain
     travel._on_server.cache_clear()
     timed("the same, cached", matrix, desk, points)
     roadless = matrix(desk, points) >= UNREACHABLE

@@ -6,6 +6,9 @@ from typing import NamedTuple
 from data.store.connection import Database
 from data.store.rows import upsert
 
+# Whether the route `r` was driven by a motor vehicle. A route of an earlier format names no profile.
+_BY_MOTOR = "coalesce(json_extract(r.vehicle, '$.profile'), 'van') NOT IN ('bicycle', 'foot')"
+
 
 class ForecastRow(NamedTuple):
     date: str
@@ -46,18 +49,20 @@ def forecasts_on(db: Database, date: str, vehicle_id: str | None = None) -> list
 
 
 def visits_on(db: Database, date: str) -> list[VisitRow]:
-    """Those of one order in the order of their reports."""
-    query = """SELECT r.id, delivery_id, status, time_source, arrived_s, finished_s
-        FROM attempts a JOIN routes r USING (date, vehicle_id) WHERE date = ? ORDER BY delivery_id, number"""
+    """Return the visits of motor vehicles, with those of one order in the order of their reports."""
+    query = f"""SELECT r.id, delivery_id, status, time_source, arrived_s, finished_s
+        FROM attempts a JOIN routes r USING (date, vehicle_id) WHERE date = ? AND {_BY_MOTOR}
+        ORDER BY delivery_id, number"""
     return list(map(VisitRow._make, db.execute(query, (date,))))
 
 
 def timed_dates(db: Database, since: str, before: str, distance_source: str) -> Iterator[str]:
-    """The dates on which a true time was reported for a real order that had an ETA, the latest first."""
-    query = """SELECT date FROM plans p WHERE date >= ? AND date < ? AND distance_source = ? AND EXISTS (
+    """The dates on which a motor vehicle reported a true time for a real order with an ETA, latest first."""
+    query = f"""SELECT date FROM plans p WHERE date >= ? AND date < ? AND distance_source = ? AND EXISTS (
             SELECT 1 FROM attempts JOIN forecasts USING (date, delivery_id)
             JOIN bookings b ON b.date = p.date AND b.id = delivery_id
-            WHERE attempts.date = p.date AND time_source != 'assumed' AND NOT sample)
+            JOIN routes r ON r.date = p.date AND r.vehicle_id = attempts.vehicle_id
+            WHERE attempts.date = p.date AND time_source != 'assumed' AND NOT sample AND {_BY_MOTOR})
         ORDER BY date DESC"""
     return (row[0] for row in db.execute(query, (since, before, distance_source)).fetchall())
 

@@ -6,16 +6,18 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Self, TypeVar
 
 from data.office import events
 from data.reporting import reports
 from data.store.connection import Database
 from data.store.database import connect
 from dispatch.core.arguments import clean_text
-from dispatch.core.errors import DispatchError, StaleRevisionError, store_errors
+from dispatch.core.errors import DispatchError, StaleRevisionError, UnpreparedError, store_errors
 from dispatch.core.limits import RESULT_CHARS
 from dispatch.core.settings import Settings, load_settings
+
+R = TypeVar("R")
 
 CONSOLE = "console"
 COMMAND_LINE = "command line"
@@ -137,6 +139,15 @@ class Desk:
         if since and current - expected > len(since):
             changes.insert(0, f"{current - expected - len(since)} earlier changes")
         raise StaleRevisionError(date, expected, current, changes, self.tool)
+
+    def prepared(self, work: Callable[[], R]) -> R:
+        """Do the work. If its write is rolled back for want of a road graph, build that and start again."""
+        while not self.db.writing:
+            try:
+                return work()
+            except UnpreparedError as error:
+                error.prepare(self)
+        return work()
 
     @contextmanager
     def read(self) -> Iterator[None]:

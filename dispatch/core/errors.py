@@ -34,6 +34,14 @@ class UnknownToolError(DispatchError):
     pass
 
 
+class UnpreparedError(Exception):
+    """A write needs something that is too slow to make while it holds the lock. See `Desk.prepared`."""
+
+    def __init__(self, prepare: Callable[..., None]) -> None:
+        super().__init__("Something must be prepared before this write.")
+        self.prepare = prepare  # takes the desk
+
+
 class StaleRevisionError(DispatchError):
     """`changes` has a line for each thing that happened to the date meanwhile."""
 

@@ -20,14 +20,17 @@ from dispatch.core.weekdays import codes_of, read_weekdays, shown_weekdays
 if TYPE_CHECKING:
     from data.day.plans import PlanRow
 
+FURTHER_SERVERS = {profile: f"osrm_{profile}_url" for profile in ("truck", "bicycle", "foot")}
 # Where files are read and written, where data is sent, who can reach it, and when it is deleted.
 DISPATCHER_ONLY = frozenset(
     {"inbox_folder", "export_folder", "osrm_url", "geocoder_url", "public_url", "listen_on", "proof_days"}
-)
+).union(FURTHER_SERVERS.values())
 RATES = ("cost_fixed", "cost_per_km", "cost_per_hour")
 # What the times and costs of a stored plan rest on. Once its date has passed, it keeps the values of some.
 KEPT_WITH_A_PLAN = (*RATES, "detour_factor", "learning", "service_min", "speed_kmh")
-TIMING = frozenset({*KEPT_WITH_A_PLAN, "osrm_url", "timezone", "margin_min", "traffic_by_hour"})
+TIMING = frozenset(
+    {*KEPT_WITH_A_PLAN, *FURTHER_SERVERS.values(), "osrm_url", "timezone", "margin_min", "traffic_by_hour"}
+)
 
 
 def _zone_name(name: str) -> str:
@@ -91,6 +94,15 @@ class Settings(Input):
     inbox_folder: Text | None = Field(None, title="Inbox folder", description="Where hosts may read files")
     export_folder: Text | None = Field(None, title="Export folder", description="Where files are written")
     osrm_url: Text | None = Field(None, title="OSRM server", description="Road distances; OSRM_URL wins")
+    osrm_truck_url: Text | None = Field(
+        None, title="OSRM for trucks", description="A server with their roads"
+    )
+    osrm_bicycle_url: Text | None = Field(
+        None, title="OSRM for bicycles", description="A server with their paths"
+    )
+    osrm_foot_url: Text | None = Field(
+        None, title="OSRM for walkers", description="A server with their paths"
+    )
     geocoder_url: Text | None = Field(None, title="Geocoder", description="A Nominatim-compatible server")
     office_phone: Annotated[Text, Field(max_length=40)] | None = Field(
         None, title="Office phone", description="On sheets and pages"
@@ -110,6 +122,11 @@ class Settings(Input):
     @property
     def road_server(self) -> str | None:
         return os.environ.get("OSRM_URL") or self.osrm_url
+
+    @property
+    def further_servers(self) -> dict[str, str]:
+        """The address of each server that is set for one profile, by that profile."""
+        return {profile: url for profile, name in FURTHER_SERVERS.items() if (url := getattr(self, name))}
 
     def as_kept_by(self, plan: "PlanRow") -> Self:
         """Return the settings with the values by which that stored plan was timed and priced."""

@@ -84,7 +84,7 @@ class Tool:
         desk.tool = outer or self.name
         try:
             with store_errors(), explained(desk.path), nullcontext() if self.writes else desk.read():
-                result = self.function(desk, **self._checked(desk, arguments))
+                result = desk.prepared(lambda: self.function(desk, **self._checked(desk, arguments)))
         finally:
             desk.tool = outer
         if desk.result_chars and not outer:

@@ -36,7 +36,9 @@ from dispatch.day.model.progress import as_last_heard
 from dispatch.day.model.route import Point, StoredRoute
 from dispatch.day.model.units import grams_up
 from dispatch.learning.estimates import read_estimates
-from dispatch.places.travel import RoadsDownError, distance_source, nearest_roads, straight_travel, travel_for
+from dispatch.places.networks import STRAIGHT_LINES, Network
+from dispatch.places.profiles import Profile
+from dispatch.places.travel import RoadsDownError, distance_source, nearest_roads, network_of, travel_on
 from dispatch.records.occurrences import awaited_orders, copies_of
 
 if TYPE_CHECKING:
@@ -210,13 +212,16 @@ class _Records:
         on_rota = (row for row in all_vehicles(self._db).values() if row.is_on_rota(self._date))
         return {row.id for row in on_rota if not row.active or row.id in off} - broken
 
-    def travel(self, points: list[Point], day: Day) -> "Travel":
+    def network(self, profile: Profile, day: Day) -> Network:
         planned, here = day.plan.distance_source, self._distance_source
         if planned == "straight_line":
-            return straight_travel(day.settings, points, day.plan.traffic_factor)
+            return STRAIGHT_LINES
         if planned != here:
             raise RoadsDownError(Say.OTHER_DISTANCES(date=day.date, planned=planned, here=here))
-        return travel_for(self._desk, points, day.plan.traffic_factor).travel
+        return network_of(self._desk, profile)
+
+    def travel(self, network: Network, points: list[Point], day: Day) -> "Travel":
+        return travel_on(self._desk, network, points, day.settings, day.plan.traffic_factor)
 
     def nearest_road(self, point: Point) -> tuple[Point, float] | None:
         snaps = nearest_roads(self._desk, [point])

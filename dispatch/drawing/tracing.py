@@ -13,9 +13,11 @@ import numpy as np
 from dispatch.core.desk import Desk
 from dispatch.core.errors import DispatchError
 from dispatch.day.views.route_view import Course
+from dispatch.places.networks import STRAIGHT_LINES, network_for
 from dispatch.places.plane import Points
+from dispatch.places.profiles import Profile
 from dispatch.places.travel import distance_source, roads_of
-from solver.roads.router import RoadError
+from solver.roads.router import Point, RoadError
 
 CREDIT = "© OpenStreetMap contributors"
 _DRAWING_S = 10  # of a host's patience, kept for what is made of the lines
@@ -51,13 +53,26 @@ _NOWHERE = np.zeros((0, 2))
 
 
 def straight(course: Course) -> Trace:
-    return Trace([np.array(leg) for leg in pairwise(course)])
+    return Trace([np.array(leg) for leg in pairwise(course.points)])
 
 
 def trace(desk: Desk, courses: Sequence[Course]) -> Tracing:
     """It never fails for want of roads. It may wait for a server, so call it outside any write."""
     if not courses or distance_source(desk) == "straight_line":
         return Tracing(list(map(straight, courses)))
+    traces, failure = dict[Course, Trace](), None
+    for profile in dict.fromkeys(course.profile for course in courses):
+        own = [course for course in courses if course.profile == profile]
+        known, cause = _paths(desk, profile, [course.points for course in own])
+        traces.update(zip(own, map(_trace, own, known), strict=True))
+        failure = failure or cause
+    return Tracing([traces[course] for course in courses], failure)
+
+
+def _paths(
+    desk: Desk, profile: Profile, courses: Sequence[Sequence[Point]]
+) -> tuple[Sequence[Sequence[Points | None]], str | None]:
+    """Return the streets of each leg, as far as they can be had, and why any are missing."""
     paths, failure = None, None
 
     def pulse() -> None:
@@ -66,19 +81,20 @@ def trace(desk: Desk, courses: Sequence[Course]) -> Tracing:
             raise RoadError("There was no time to fetch them all; ask again for the rest")
 
     try:
-        paths = roads_of(desk).paths
+        if (network := network_for(desk, profile)) == STRAIGHT_LINES:
+            raise RoadError(f"Neither a map nor a server has roads for the profile {profile.name}")
+        paths = roads_of(desk, network).paths
         paths.fetch(courses, pulse)
     except RoadError as error:
         failure = f"{error}."
     except DispatchError as error:
         failure = error.message.fact
-    known = paths.known(courses) if paths else [[None] * (len(course) - 1) for course in courses]
-    return Tracing(list(map(_trace, courses, known)), failure)
+    return paths.known(courses) if paths else [[None] * (len(course) - 1) for course in courses], failure
 
 
 def _trace(course: Course, paths: Sequence[Points | None]) -> Trace:
     legs, streets, gaps = [], False, False
-    for (start, end), path in zip(pairwise(course), paths, strict=True):
+    for (start, end), path in zip(pairwise(course.points), paths, strict=True):
         if path is not None and len(path) > 2:
             legs.append(path)
             streets = True

@@ -213,9 +213,8 @@ def _geojson(
     """A point for each delivery and depot, and a line for each route. Notes say where streets are missing."""
     from dispatch.drawing.tracing import CREDIT, trace
 
-    tracing = trace(
-        desk, [course_of(day.routes[each.vehicle_id]) for plan, day in days for each in plan.routes]
-    )
+    courses = [course_of(day.routes[each.vehicle_id]) for plan, day in days for each in plan.routes]
+    tracing = trace(desk, courses)
     depots = {row.depot.id: row.depot for _, day in days for row in day.rows.values()}
     features = [
         _feature(
@@ -227,8 +226,11 @@ def _geojson(
         _feature("depot", "Point", [depot.lon, depot.lat], {"depot_id": depot.id, "name": depot.name})
         for _, depot in sorted(depots.items())
     ]
-    for record, own in zip(routes, tracing.traces, strict=True):
-        properties = record | {"follows_streets": own.streets and not own.gaps}
+    for record, course, own in zip(routes, courses, tracing.traces, strict=True):
+        properties = record | {
+            "profile": course.profile.name,
+            "follows_streets": own.streets and not own.gaps,
+        }
         features.append(_feature("route", "LineString", own.line[:, ::-1].tolist() or None, properties))
     credit = {"attribution": CREDIT} if any(own.streets for own in tracing.traces) else {}
     collection = {"type": "FeatureCollection", **credit, "features": features}

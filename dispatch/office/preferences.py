@@ -10,7 +10,7 @@ from dispatch.core.clock import to_seconds
 from dispatch.core.dates import touch_open_dates
 from dispatch.core.desk import Desk
 from dispatch.core.errors import some
-from dispatch.core.settings import DISPATCHER_ONLY, TIMING, Settings
+from dispatch.core.settings import DISPATCHER_ONLY, FURTHER_SERVERS, TIMING, Settings
 from dispatch.core.tools import tool
 from dispatch.core.validation import refusal
 from dispatch.day.following import follow_edits
@@ -60,6 +60,7 @@ def visible_settings(desk: Desk) -> Settings:
             "inbox_folder": str(inbox_folder(desk)),
             "export_folder": str(export_folder(desk)),
             "osrm_url": _server_name(settings.road_server),
+            **{name: _server_name(getattr(settings, name)) for name in FURTHER_SERVERS.values()},
             "geocoder_url": _server_name(settings.geocoder_url),
         }
     )

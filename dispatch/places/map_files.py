@@ -23,6 +23,6 @@ def map_folder(desk: Desk, loaded: MapRow) -> Path:
     return folder
 
 
-def road_sources(desk: Desk) -> tuple[str | None, MapRow | None]:
-    """The road server and the map. What was drawn from them holds until one of them changes."""
-    return desk.settings.road_server, current_map(desk.db)
+def road_sources(desk: Desk) -> tuple[str | None, dict[str, str], MapRow | None]:
+    """The road servers and the map. What was drawn from them holds until one of them changes."""
+    return desk.settings.road_server, desk.settings.further_servers, current_map(desk.db)

@@ -14,6 +14,30 @@ class PlaceMessage(Messages):
         Next("name another road server, or none", "update_settings"),
     )
     GRAPH_BROKEN = "{cause}. Nothing was stored. The map must be built again or removed.", _BUILD_AGAIN
+    GRAPH_UNFINISHED = (
+        "The road graph for {users} is still being built, which happens once for a map. Nothing was stored. "
+        "Try again in a minute."
+    )
+    NO_GRAPH = "There are no roads for {users}. {cause}. Nothing was stored."
+    OLD_MAP_FOR_CARS = (
+        "The map was built by an earlier version and has only a car's roads, so low bridges, weight limits "
+        "and bans on trucks are ignored for {ids}.",
+        _BUILD_AGAIN,
+    )
+    OLD_MAP_WITHOUT_PATHS = (
+        "The map was built by an earlier version and has no paths for cyclists or walkers, so the legs of "
+        "{ids} are estimated from straight lines.",
+        _BUILD_AGAIN,
+    )
+    SIZE_UNKNOWN_TO_SERVER = (
+        "The road server gives every motor vehicle the same roads, whatever the height and weight of {ids}.",
+        Next("give them their own roads from a map", "build_map"),
+    )
+    NO_SERVER = (
+        "A road server serves one profile, and none is set for that of {ids}, "
+        "so those legs are estimated from straight lines.",
+        Next("name a server for that profile", "update_settings"),
+    )
     MAP_MISSING = (
         "The files of the map {name} are missing from {folder}. It must be built again or removed.",
         _BUILD_AGAIN,

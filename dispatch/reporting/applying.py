@@ -4,6 +4,7 @@ import logging
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
+from functools import partial
 
 from data.day import plans
 from data.office import events
@@ -27,7 +28,7 @@ from dispatch.day.repository import load_day
 from dispatch.day.tools.arguments import routed_vehicle
 from dispatch.day.tools.departure import dispatch, hold_up
 from dispatch.day.tools.outage import begin_outage
-from dispatch.places.travel import RoadsDownError, distance_source
+from dispatch.places.travel import RoadsDownError
 from dispatch.records.links import LATE_DAYS
 from dispatch.reporting.late_reports import has_ended, reopened
 from dispatch.reporting.wording import described
@@ -42,7 +43,7 @@ def apply_waiting(desk: Desk, limit: int | None = None) -> int:
     waiting = reports.waiting_reports(desk.db)
     for report in waiting[:limit]:
         try:
-            _apply_once(desk, report)
+            desk.prepared(partial(_apply_once, desk, report))
         except RoadsDownError as error:
             _mark(desk, report, "waiting", error.message.fact)
             raise
@@ -94,7 +95,7 @@ def order_of(desk: Desk, report: ReportRow) -> DeliveryRow:
 
 
 def _apply_once(desk: Desk, report: ReportRow) -> None:
-    if report.kind not in reports.ONLY_NOTED and distance_source(desk) == "osrm":
+    if report.kind not in reports.ONLY_NOTED and (desk.settings.road_server or desk.settings.further_servers):
         _fetch_roads(desk, report)
     driver = replace(desk, actor=report.driver, dispatcher=False, tool=events.DRIVER_REPORT)
     with driver.write() as change:

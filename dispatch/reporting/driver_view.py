@@ -106,7 +106,9 @@ def driver_view(desk: Desk, spool: Spool, link: Link) -> DriverView:
             _state(line, sheet),
             "collected" if line.visit.kind == "pickup" else "delivered",
             changes.marks.get(line.visit.position, "") if changes else "",
-            navigation_link(line.visit.point, settings.navigation) if line.visit.point else "",
+            navigation_link(line.visit.point, settings.navigation, sheet.course.profile)
+            if line.visit.point
+            else "",
         )
         for line in (sheet.lines if sheet else ())
         if sheet
@@ -128,7 +130,9 @@ def driver_view(desk: Desk, spool: Spool, link: Link) -> DriverView:
         left or bool(coming & {"left", *reports.OUTCOMES}),
         out or "broken_down" in coming,
         running,
-        navigation_link(sheet.depot_point, settings.navigation) if sheet and sheet.returns else "",
+        navigation_link(sheet.depot_point, settings.navigation, sheet.course.profile)
+        if sheet and sheet.returns
+        else "",
     )
 
 

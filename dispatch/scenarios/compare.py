@@ -5,13 +5,13 @@ import os
 import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import FIRST_EXCEPTION, CancelledError, ThreadPoolExecutor, wait
-from contextlib import closing
 from threading import Event
 from typing import Annotated, NamedTuple
 
 from pydantic import Field
 
 from data.day import plans
+from data.records.fleet import vehicles_on
 from data.store.database import connect
 from dispatch.core.arguments import Count, Date, Positive, Time
 from dispatch.core.dates import dates_until
@@ -26,6 +26,7 @@ from dispatch.day.model.units import money
 from dispatch.day.searching import await_search
 from dispatch.day.views.comparison import Call, Comparison, Outcome
 from dispatch.day.views.results import Planned, Totals
+from dispatch.places.travel import require_graphs
 from dispatch.records.occurrences import awaited_orders
 from dispatch.scenarios.scenario import Record, Scenario, SupposingDesk, planning_arguments, vehicle_records
 from dispatch.week.planning.tool import plan_routes
@@ -149,8 +150,12 @@ def _trial(desk: Desk, dates: Sequence[str], scenario: Scenario, usual: Record) 
     """Its vehicles are tried out at once, so that a slip in the last scenario wastes no search."""
     try:
         vehicles, notes = vehicle_records(desk, dates, scenario)
-        with closing(connect(desk.path)) as db, SupposingDesk.beside(desk, db=db, vehicles=vehicles).read():
-            pass
+        with (
+            SupposingDesk.beside(desk, db=connect(desk.path), vehicles=vehicles) as own_desk,
+            own_desk.read(),
+        ):
+            fleets = (vehicles_on(own_desk.db, date).values() for date in dates)
+            require_graphs(own_desk, (vehicle for fleet in fleets for vehicle in fleet if vehicle.active))
     except DispatchError as error:
         raise _of_scenario(scenario.name, error) from error
     own = planning_arguments(scenario)

@@ -48,12 +48,14 @@ def _sheet(
     route, row, course = view.summary, view.stored.row, course_of(view.stored)
     depot_point, begin = (row.depot.lat, row.depot.lon), reading.clock.shown(row.begin_s)
     arrives = not view.stored.stranded and view.stored.end is not None
-    if course[0] != depot_point:
+    if course.points[0] != depot_point:
         at = reading.clock.wall(row.departure_s)
-        lines.insert(0, SheetLine(Visit(row.vehicle_id, 0, "start", *course[0], at, at, at)))
-    if arrives and course[-1] != depot_point:
+        lines.insert(0, SheetLine(Visit(row.vehicle_id, 0, "start", *course.points[0], at, at, at)))
+    if arrives and course.points[-1] != depot_point:
         at = reading.clock.wall(row.return_s)
-        lines.append(SheetLine(Visit(row.vehicle_id, len(view.visits) + 1, "end", *course[-1], at, at, at)))
+        lines.append(
+            SheetLine(Visit(row.vehicle_id, len(view.visits) + 1, "end", *course.points[-1], at, at, at))
+        )
     return Sheet(
         route_id=route.route_id,
         date=datetime.date.fromisoformat(route.date),
@@ -64,7 +66,7 @@ def _sheet(
         depot_point=depot_point,
         departure=route.departure,
         end=route.return_time,
-        returns=arrives and course[-1] == depot_point,
+        returns=arrives and course.points[-1] == depot_point,
         distance_km=route.distance_km,
         duration_min=route.duration_min,
         lines=tuple(lines),

@@ -14,6 +14,7 @@ from dispatch.core.clock import to_clock
 from dispatch.day.model.route import Point
 from dispatch.day.views.route_view import Course, Goods, Visit, VisitKind
 from dispatch.day.views.wording import collecting, printed_windows
+from dispatch.places.profiles import Profile
 from dispatch.records.fields.on_sheets import details_for_driver
 from dispatch.sheets.loads import load_words
 
@@ -30,6 +31,19 @@ _LINKS: dict[Navigation, str] = {
     "waze": "https://waze.com/ul?ll={}&navigate=yes",
     "geo": "geo:{0}?q={0}",
 }
+# Waze guides only motor vehicles, so Google Maps stands in for it. A `geo` link cannot name a way of travel.
+_LINKS_WITHOUT_MOTOR: dict[str, dict[Navigation, str]] = {
+    "bicycle": {
+        "google": _LINKS["google"] + "&travelmode=bicycling",
+        "waze": _LINKS["google"] + "&travelmode=bicycling",
+        "apple": "https://maps.apple.com/directions?destination={}&mode=cycling",
+    },
+    "foot": {
+        "google": _LINKS["google"] + "&travelmode=walking",
+        "waze": _LINKS["google"] + "&travelmode=walking",
+        "apple": _LINKS["apple"] + "&dirflg=w",
+    },
+}
 _ENDS = "start", "end"
 _GOODS_LABELS = ("product", "products", "item", "items")
 _COUNTED = re.compile(r"\d[\d.,]* × [^\W\d]")  # as an import writes a quantity and its product
@@ -41,8 +55,9 @@ class Layout:
     navigation: Navigation = "google"
 
 
-def navigation_link(point: Point, navigation: Navigation) -> str:
-    return _LINKS[navigation].format("{:.5f},{:.5f}".format(*point))
+def navigation_link(point: Point, navigation: Navigation, profile: Profile) -> str:
+    link = _LINKS_WITHOUT_MOTOR.get(profile.name, {}).get(navigation, _LINKS[navigation])
+    return link.format("{:.5f},{:.5f}".format(*point))
 
 
 @dataclass(frozen=True, slots=True)

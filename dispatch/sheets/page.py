@@ -69,7 +69,7 @@ def page(sheet: Sheet, navigation: Navigation, draw: Callable[[Barcode], str]) -
 def _row(sheet: Sheet, line: SheetLine, navigation: Navigation, draw: Callable[[Barcode], str]) -> Cells:
     link = code = ""
     if line.visit.point and not line.outcome:
-        link = navigation_link(line.visit.point, navigation)
+        link = navigation_link(line.visit.point, navigation, sheet.course.profile)
         code = draw(create_barcode(link, BarcodeFormat.QRCode, ec_level="L"))
     words = {name: getattr(line, name) for name in _WORDS}
     return words | {

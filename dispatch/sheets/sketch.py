@@ -73,12 +73,12 @@ def sketch(sheet: Sheet) -> str:
 
 def _frame(sheet: Sheet, trace: Trace) -> _Frame:
     """Around the whole route, unless a far depot would leave the doors no room."""
-    plane = Plane.amid(sheet.course)
-    whole = _Frame.around(plane, [np.array([sheet.depot_point, *sheet.course]), *trace.legs])
+    plane = Plane.amid(sheet.course.points)
+    whole = _Frame.around(plane, [np.array([sheet.depot_point, *sheet.course.points]), *trace.legs])
     doors = [line.visit.point for line in sheet.lines if line.visit.point and line.delivery_id]
     if len(doors) <= 10:
         return whole
-    at_door = list(map(set(doors).__contains__, sheet.course))
+    at_door = list(map(set(doors).__contains__, sheet.course.points))
     between = [leg for number, leg in enumerate(trace.legs) if at_door[number] and at_door[number + 1]]
     close = _Frame.around(plane, [np.array(doors), *between])
     return close if whole.scale < close.scale * _SMALLEST_SHARE else whole

@@ -13,6 +13,7 @@ import numpy as np
 import osrm
 
 from solver.roads.file_names import as_argument, narrow
+from solver.roads.profiles import GraphRules
 from solver.roads.router import (
     NO_WAY,
     Drive,
@@ -106,9 +107,10 @@ class OsrmGraph:
             raise RoadError(f"The road graph gave no answer ({error})") from error
 
 
-def extract(osm_file: Path, folder: Path, pulse: Callable[[], None]) -> None:
-    """The first half of a build: the roads that a car may use."""
-    profile = PACKAGE / "share" / "profiles" / "car.lua"
+def extract(osm_file: Path, folder: Path, rules: GraphRules, pulse: Callable[[], None]) -> None:
+    """The first half of a build: the roads that these rules allow."""
+    profile, shipped = folder / "profile.lua", narrow(PACKAGE / "share" / "profiles" / "car.lua").parent
+    profile.write_text(rules.script(shipped.as_posix()), "utf-8")
     arguments: list[str | Path] = [osm_file, "--profile", profile, "--output", folder / GRAPH]
     # OSRM moves a point from a cut-off road to a network of 1,000 stretches, which a small map may not have.
     if "SCC (0 large" in _run("osrm-extract", arguments, pulse):

@@ -32,7 +32,7 @@ def replace_attempt(day: Day, row: DeliveryRow, report: Report) -> None:
     if status != wrong.status:
         _follow_outcome(day, row, vehicle_id, stop)
     route = day.routes[vehicle_id]
-    day.put(amending.replace_stop(route, stop, visit, load_change(day, row), day.metres))
+    day.put(amending.replace_stop(route, stop, visit, load_change(day, row), day.metres_for(vehicle_id)))
     if visit != stop:
         _follow_first_time(day, vehicle_id, stop.departure_s)
 
@@ -54,10 +54,10 @@ def take_back_attempt(day: Day, row: DeliveryRow) -> None:
     has_parcel = stop.kind == "delivery" and (route.stranded or day.vehicles[vehicle_id].active)
     day.move_parcels([row.id], vehicle_id if has_parcel else None, route.row.departure_s)
     if is_last and (row.id in day.serving or not row.awaits_pickup):
-        route, calls = amending.reopen_stop(route, stop, wrong.doors_skipped, day.metres)
+        route, calls = amending.reopen_stop(route, stop, wrong.doors_skipped, day.metres_for(vehicle_id))
         day.leave_at_sources(route, calls)
     else:
-        route = amending.remove_stop(route, stop, day.metres)
+        route = amending.remove_stop(route, stop, day.metres_for(vehicle_id))
     day.put(route)
 
 
@@ -116,7 +116,7 @@ def _follow_first_time(day: Day, vehicle_id: str, wrong_time: int) -> None:
     first = next(stop for stop in route.done if stop.kind != "break")
     if route.row.departure_s == wrong_time < first.departure_s:
         drive = day.leg(vehicle_id, route.start, point_of(first))[1]
-        departure = max(wrong_time, day.traffic.departure(first.arrival_s, drive))
+        departure = max(wrong_time, day.traffic_of(vehicle_id).departure(first.arrival_s, drive))
         day.put(progress.depart_at(route, departure))
         for row in [row for row in day.deliveries.values() if row.started_s == wrong_time]:
             day.put_delivery(row._replace(started_s=departure))

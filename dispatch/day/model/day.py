@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from copy import copy
 from dataclasses import dataclass, field, replace
 from functools import partial
-from typing import Any, Protocol, Self
+from typing import Any, NamedTuple, Protocol, Self
 
 from data.day.plans import LeftBy, PlanRow, ProgressRow, ReasonRow, RouteRow, StopRow
 from data.records.fleet import DepotRow, VehicleRow
@@ -25,9 +25,19 @@ from dispatch.day.model.route import Point, StoredRoute, delivery_ids, picks_up,
 from dispatch.day.model.units import seconds_up
 from dispatch.learning.estimates import Estimates
 from dispatch.places.doors import door_at
+from dispatch.places.networks import Network
+from dispatch.places.profiles import Profile, profile_of, traffic_for
+from dispatch.places.travel import speed_on
 from solver.model.problem import HORIZON
 from solver.model.traffic import NO_TRAFFIC, Traffic
-from solver.model.travel import Movers, Travel, VehicleTravel, one_leg
+from solver.model.travel import Travel, VehicleTravel, one_leg
+
+
+class Moving(NamedTuple):
+    """How a vehicle travels, as the solver has it."""
+
+    speed_factor: float
+    roads: int
 
 
 class Records(Protocol):
@@ -39,7 +49,8 @@ class Records(Protocol):
     def ids_aboard(self, vehicle_ids: Iterable[str]) -> list[str]: ...
     def vehicles_serving(self, delivery_ids: Iterable[str]) -> set[str]: ...
     def paths_ahead(self) -> dict[str, list[tuple[float, float, int]]]: ...
-    def travel(self, points: list[Point], day: "Day") -> Travel: ...
+    def network(self, profile: Profile, day: "Day") -> Network: ...
+    def travel(self, network: Network, points: list[Point], day: "Day") -> Travel: ...
     def nearest_road(self, point: Point) -> tuple[Point, float] | None: ...
 
     def zones(self) -> dict[str, ZoneRow]: ...
@@ -217,7 +228,7 @@ class Day:
         if route.ahead[0].kind != "break":
             return first.arrival_s
         drive = self.leg(route.vehicle_id, route.origin, point_of(first))[1]
-        return self.traffic.arrival(route.progress.from_s, drive)
+        return self.traffic_of(route.vehicle_id).arrival(route.progress.from_s, drive)
 
     def picks_up(self, stop: StopRow) -> bool:
         """Whether it is the first of a shipment's two stops."""
@@ -244,6 +255,9 @@ class Day:
             factors = factors_on(self.date, self.clock.date, self.settings.traffic_by_hour, learned)
         return Traffic(factors) if any(factor != 1 for factor in factors) else NO_TRAFFIC
 
+    def traffic_of(self, vehicle_id: str) -> Traffic:
+        return traffic_for(self.vehicles[vehicle_id], self.traffic.factors)
+
     def service_s(self, delivery: DeliveryRow) -> int:
         """Its own, or else what was learned of its door, or else the setting."""
         if delivery.service_min is not None:
@@ -257,21 +271,30 @@ class Day:
         estimates = self.learned and delivery.windows and self.estimates
         return estimates.buffer_s(self.clock.windows(delivery)[-1][1]) if estimates else 0
 
-    def travel(self, points: list[Point]) -> Travel:
-        return self.records.travel(points, self)
+    def movers(self, vehicle_ids: Iterable[str], networks: dict[Network, int]) -> list[Moving]:
+        """Return each vehicle's speed, and the number of its roads in `networks`, which gains new ones."""
+        vehicles = [self.vehicles[vehicle_id] for vehicle_id in vehicle_ids]
+        found = {each: self.records.network(each, self) for each in set(map(profile_of, vehicles))}
+        return [
+            Moving(
+                speed_on(network, vehicle, self.settings, self.plan.traffic_factor),
+                networks.setdefault(network, len(networks)),
+            )
+            for vehicle in vehicles
+            for network in [found[profile_of(vehicle)]]
+        ]
 
-    def metres(self, origin: Point, destination: Point) -> int:
-        return one_leg(self.travel([origin, destination]), 0, 1)[0]
+    def travel(self, points: list[Point], networks: Iterable[Network]) -> list[Travel]:
+        return [self.records.travel(network, points, self) for network in networks]
 
     def leg(self, vehicle_id: str, origin: Point, destination: Point) -> tuple[int, int]:
         """Return the metres and the seconds that the vehicle drives, without traffic."""
-        return one_leg(
-            VehicleTravel(
-                [self.travel([origin, destination])], Movers(self.vehicles[vehicle_id].speed_factor)
-            ),
-            0,
-            1,
-        )
+        networks: dict[Network, int] = {}
+        (mover,) = self.movers([vehicle_id], networks)
+        return one_leg(VehicleTravel(self.travel([origin, destination], networks), mover), 0, 1)
+
+    def metres_for(self, vehicle_id: str) -> progress.Metres:
+        return lambda origin, destination: self.leg(vehicle_id, origin, destination)[0]
 
     def put(self, route: StoredRoute, *, timed: bool = False) -> None:
         """Replace a route. New stops or progress make final whatever an overdue report had put off."""
@@ -356,7 +379,7 @@ class Day:
         if stops:
             from_the_start = route.silent and since is None
             leg = None if from_the_start else partial(self.leg, vehicle_id)
-            self.put(progress.take_back(route, stops, leg, self.traffic))
+            self.put(progress.take_back(route, stops, leg, self.traffic_of(vehicle_id)))
 
     def leave_at_sources(self, route: StoredRoute, stops: list[StopRow]) -> None:
         """These stops have not been made after all, so the parcels that they took aboard still wait there."""

@@ -6,12 +6,13 @@ from data.day.forecasts import ForecastRow
 from dispatch.day.model.day import Day
 from dispatch.day.model.route import StoredRoute
 from dispatch.places.doors import door_at
-from solver.model.traffic import Traffic
+from dispatch.places.profiles import traffic_for
 
 
 def forecast_of(day: Day, route: StoredRoute) -> Iterator[ForecastRow]:
     """`route` is as it was stored, so the stored plan has the traffic with which it was timed."""
-    row, traffic = route.row, Traffic((day.stored_plan and day.stored_plan.traffic) or (1.0,))
+    row = route.row
+    traffic = traffic_for(row.vehicle, day.stored_plan.traffic if day.stored_plan else ())
     stops = [stop for stop in route.stops if stop.kind != "break" or stop.departure_s > row.departure_s]
     left = row.departure_s
     yield ForecastRow(row.date, row.id, 0, "start", row.begin_s, left)

@@ -17,12 +17,14 @@ from dispatch.day.model.copying import replacing
 from dispatch.day.model.costs import priced
 from dispatch.day.model.route import Point, StoredRoute, picks_up, point_of
 from dispatch.places.doors import door_of
-from dispatch.places.travel import straight_travel
+from dispatch.places.networks import STRAIGHT_LINES
+from dispatch.places.profiles import traffic_for
+from dispatch.places.travel import speed_on, straight_travel
 from solver.evaluation.moments import Moment, Visit
 from solver.evaluation.timing import Itinerary
 from solver.evaluation.violations import LATENESS, OVERTIME
 from solver.model.problem import ALWAYS, HORIZON, Break
-from solver.model.traffic import NO_TRAFFIC, ROUND_DOWN, Traffic
+from solver.model.traffic import ROUND_DOWN, Traffic
 from solver.model.travel import Movers, VehicleTravel, one_leg
 
 _with_times = replacing(StopRow, "position", "arrival_s", "eta_s", "departure_s", "violations")
@@ -42,7 +44,7 @@ def put_off(
     """Let an overdue vehicle reach its next door now. The calls before that must have been passed."""
     if not is_overdue(route, clock.now):
         return route
-    vehicle, traffic = route.row.vehicle, Traffic(plan.traffic) if plan.traffic else NO_TRAFFIC
+    vehicle, traffic = route.row.vehicle, traffic_for(route.row.vehicle, plan.traffic)
     *drives, way_home = _drives(route, traffic, plan, settings)
     shift_end = clock.elapsed(vehicle.shift_end)
     visits = [
@@ -54,7 +56,7 @@ def put_off(
     setting_off = max(route.progress.from_s, progress.start_for(clock.now, drives[0], traffic))
     later = progress.set_off_late(route, setting_off, clock.break_of(vehicle))
     break_ = None if later.progress.rested else clock.break_of(vehicle)
-    moments = Itinerary(visits, break_, traffic=traffic if plan.traffic else None).at(setting_off).moments
+    moments = Itinerary(visits, break_, traffic=traffic if traffic.matters else None).at(setting_off).moments
 
     stops = [*later.passed, *_timed_stops(later, moments[1:], break_, orders, plan.max_late_s)]
     end = moments[-1].departure
@@ -85,10 +87,8 @@ def _drives(route: StoredRoute, traffic: Traffic, plan: PlanRow, settings: Setti
             seconds = driven(left, rest.eta_s) + driven(rest.departure_s, arrival)
         else:
             line = straight_travel(settings, [origin, destination], plan.traffic_factor)
-            seconds = min(
-                one_leg(VehicleTravel([line], Movers(route.row.vehicle.speed_factor)), 0, 1)[1],
-                driven(left, rest.eta_s),
-            )
+            speed = speed_on(STRAIGHT_LINES, route.row.vehicle, settings, plan.traffic_factor)
+            seconds = min(one_leg(VehicleTravel([line], Movers(speed)), 0, 1)[1], driven(left, rest.eta_s))
         return max(0, math.floor(seconds + ROUND_DOWN))
 
     for stop in route.ahead:

@@ -240,4 +240,4 @@ def _complete(day: Day, route: StoredRoute, planned: StopRow, stop: StopRow, cha
     route = progress.take_break(
         route, day.clock.break_of(day.vehicles[route.vehicle_id]), planned, stop.eta_s
     )
-    day.put(progress.complete_stop(route, planned, stop, change, day.metres))
+    day.put(progress.complete_stop(route, planned, stop, change, day.metres_for(route.vehicle_id)))

@@ -10,6 +10,8 @@ from data.records.orders import DeliveryRow
 from dispatch.day.model.costs import rates_of
 from dispatch.day.model.day import Day
 from dispatch.day.model.route import Point, end_of, point_of, start_of
+from dispatch.places.networks import Network
+from dispatch.places.profiles import profile_of
 from solver.model.problem import Rates
 from solver.model.travel import Movers, VehicleTravel
 
@@ -25,16 +27,16 @@ def least_prices(day: Day, delivery: DeliveryRow, vehicle_ids: Sequence[str]) ->
     ahead = day.records.paths_ahead()
     paths, open_ended = zip(*(_path(day, each, ahead.get(each, ())) for each in vehicle_ids), strict=True)
     visits = [delivery.at("pickup"), delivery] if delivery.awaits_pickup else [delivery]
-    movers = Movers.of([Movers(day.vehicles[each].speed_factor) for each in vehicle_ids])
-    detours = [_detours(day, movers, paths, open_ended, point_of(each)) for each in visits]
+    detours = [_detours(day, vehicle_ids, paths, open_ended, point_of(each)) for each in visits]
     metres, seconds = np.max(detours, axis=0)
     service = min(map(day.service_s, visits))
-    lightest, heaviest = min(factors := day.traffic.factors), max(factors)
+    factors = day.traffic.factors
     least = {}
     for vehicle_id, distance, drive in zip(vehicle_ids, metres.tolist(), seconds.tolist(), strict=True):
         vehicle, row = day.vehicles[vehicle_id], day.stored_rows.get(vehicle_id)
         rates = _RATES.get(day.plan.objective) or rates_of(vehicle, day.settings)
         waiting = sum(stop[2] for stop in ahead.get(vehicle_id, ()))
+        lightest, heaviest = (min(factors), max(factors)) if profile_of(vehicle).has_motor else (1, 1)
         delay = drive * lightest + (service if distance else 0)
         work = max(0, delay * lightest / heaviest - waiting)
         least[vehicle_id] = rates.cost(distance, work, fixed=not row)
@@ -51,12 +53,18 @@ def _path(day: Day, vehicle_id: str, stops: Sequence[tuple[float, float, int]]) 
 
 
 def _detours(
-    day: Day, movers: Movers, paths: Sequence[list[Point]], open_ended: Sequence[bool], point: Point
+    day: Day,
+    vehicle_ids: Sequence[str],
+    paths: Sequence[list[Point]],
+    open_ended: Sequence[bool],
+    point: Point,
 ) -> np.ndarray:
     """Return each vehicle's shortest detour by way of the point, as a row of metres and one of seconds."""
     points = [each for path in paths for each in path]
     owners = np.repeat(np.arange(len(paths)), [len(path) for path in paths])
-    travel = VehicleTravel([day.travel([*points, point])], movers.at(owners))
+    networks: dict[Network, int] = {}
+    movers = Movers.of(day.movers(vehicle_ids, networks))
+    travel = VehicleTravel(day.travel([*points, point], networks), movers.at(owners))
     places, door = np.arange(len(points)), np.array(len(points))
     there, back = np.array(travel.legs(places, door)), np.array(travel.legs(door, places))
     ends = np.array(list(accumulate(map(len, paths))))

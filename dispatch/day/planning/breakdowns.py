@@ -59,7 +59,7 @@ def _strand(day: Day, vehicle_id: str, point: Point | None) -> None:
             place = standing_place(day, vehicle_id) or "{}, {}".format(*route.origin)
             day.notes.append(Say.TAKEN_TO_STAND(vehicle_id=vehicle_id, place=place))
     if point and point != day.routes[vehicle_id].origin:
-        day.put(progress.locate(day.routes[vehicle_id], point, day.metres), timed=True)
+        day.put(progress.locate(day.routes[vehicle_id], point, day.metres_for(vehicle_id)), timed=True)
         day.untimed.update(day.serving[row.id] for row in day.aboard(vehicle_id) if row.id in day.serving)
 
 

@@ -13,6 +13,8 @@ from dispatch.day.model.route import Point, RouteViolation, StoredRoute, end_of,
 from dispatch.day.model.units import seconds_up
 from dispatch.day.planning.zoning import Zoning
 from dispatch.places.doors import door_of
+from dispatch.places.networks import STRAIGHT_LINES, Network
+from dispatch.places.profiles import profile_of
 from solver.evaluation.schedule import Schedule
 from solver.evaluation.violations import Violation
 from solver.model.amounts import Amount, total
@@ -40,12 +42,13 @@ Call = tuple[str, str]  # `load` and a depot, or `handover` and a stranded vehic
 
 @dataclass
 class Numbering:
-    """The numbers of places, doors and sources. The days of a period share one."""
+    """The numbers of places, doors, sources and road networks. The days of a period share one."""
 
     places: dict[Point, int] = field(default_factory=dict)
     doors: dict[tuple[int | str, ...], int] = field(default_factory=dict)
     calls: dict[Call, int] = field(default_factory=dict)
     sources: list[Source] = field(default_factory=list)
+    networks: dict[Network, int] = field(default_factory=dict)
 
 
 class DayProblem:
@@ -72,12 +75,16 @@ class DayProblem:
         self._calls = numbering.calls
         deliveries = [self._delivery(day.deliveries[delivery_id]) for delivery_id in delivery_ids]
         ballast = self._ballast(routes)
+        self._movers = dict(
+            zip(self.vehicle_ids, day.movers(self.vehicle_ids, numbering.networks), strict=True)
+        )
         self.vehicles = [self._vehicle(route, ballast[route.vehicle_id]) for route in routes]
         self.points, self.calls = list(self._places), list(self._calls)
         allowed = day.plan.max_late_s, day.plan.max_overtime_s
         margin = seconds_up(day.settings.margin_min)
+        travel, *other_roads = day.travel(self.points, numbering.networks or [STRAIGHT_LINES])
         self.whole = Problem(
-            day.travel(self.points),
+            travel,
             list(self._sources),
             self.vehicles,
             deliveries,
@@ -85,6 +92,7 @@ class DayProblem:
             *allowed,
             margin,
             traffic=day.traffic,
+            other_roads=other_roads,
         )
         self.steps = [self.route_of(route.vehicle_id, route.steps) for route in routes]
         self.stored = list(routes)
@@ -110,7 +118,7 @@ class DayProblem:
         if not own.underway or not first or route.silent or now <= own.underway.time:
             return route, own
         _, drive = one_leg(self.whole.travel_of(own), own.underway.place, self.whole.place(first[0]))
-        route = progress.head_for(route, now, drive, self.whole.traffic)
+        route = progress.head_for(route, now, drive, self.whole.traffic_of(own))
         underway = replace(own.underway, time=route.progress.from_s)
         return route, replace(own, underway=underway, break_=None if route.progress.rested else own.break_)
 
@@ -229,7 +237,9 @@ class DayProblem:
             rates=rates_of(row, self.day.settings),
             start=None if first == depot or route.left else self._place(first),
             end=None if last is None or last == depot else self._place(last),
-            speed_factor=row.speed_factor,
+            speed_factor=self._movers[row.id].speed_factor,
+            roads=self._movers[row.id].roads,
+            in_traffic=profile_of(row).has_motor,
             max_stops=row.max_stops or NO_LIMIT,
             max_distance=NO_LIMIT if row.max_km is None else int(row.max_km * 1000),
         )

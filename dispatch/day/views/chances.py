@@ -109,6 +109,7 @@ def doubts(
         for route in (routes if known else ())
         for stop in route.awaited
         if stop.delivery_id and not (stop.violations and lateness(violations_at(stop)))
-        if (chance := known[stop.route_id, stop.position].on_time) is not None and chance < DOUBTFUL_BELOW
+        if (own := known.get((stop.route_id, stop.position)))
+        if (chance := own.on_time) is not None and chance < DOUBTFUL_BELOW
     ]
     return sorted(found, key=lambda doubt: doubt.on_time_chance)

@@ -29,6 +29,7 @@ from dispatch.day.views.route_view import Chance, RouteView, Visit, visit_of
 from dispatch.day.views.sheets import sheet_states
 from dispatch.learning.plan_estimates import kept_estimates
 from dispatch.learning.words import timed_with
+from dispatch.places.profiles import profile_of
 from solver.model.traffic import Traffic
 
 _SETBACKS_LISTED = 5
@@ -97,13 +98,12 @@ class Reading:
 
     @cached_property
     def chances(self) -> dict[tuple[str, int], Chance]:
-        """By route and position."""
+        """By route and position. Only motor vehicles have any, since only they were learned from."""
         if not self.estimates or not self.stored or self.stored.closed:
             return {}
         clock, traffic = self.day_clock, Traffic(self.stored.traffic or (1.0,))
-        return chances(
-            self.routes.values(), self.deliveries, clock, self.estimates.spread, self._forecasts, traffic
-        )
+        driven = (route for route in self.routes.values() if profile_of(route.row.vehicle).has_motor)
+        return chances(driven, self.deliveries, clock, self.estimates.spread, self._forecasts, traffic)
 
     def plan(self) -> Plan:
         """Its routes come without stops."""

@@ -10,8 +10,8 @@ from dispatch.day.model.route import Point, RouteViolation, StoredRoute, violati
 from dispatch.day.model.units import minutes_over
 from dispatch.day.views import wording
 from dispatch.day.views.results import Route, Violation
+from dispatch.places.profiles import VAN, Profile, profile_of
 
-Course = tuple[Point, ...]  # the places that a route passes through, which every drawing of it joins
 Goods = Mapping[str, float]  # by `units`, `kg` and further names; without `kg` if the weight is unknown
 VisitKind = StopKind | Literal["start", "end"]  # a sheet also lists a start or an end away from the depot
 
@@ -158,9 +158,16 @@ def late_stops(route: StoredRoute) -> list[tuple[str, StopRow, Lateness]]:
     ]
 
 
+class Course(NamedTuple):
+    """The places that a route passes through, which every drawing of it joins by that profile's roads."""
+
+    points: tuple[Point, ...]
+    profile: Profile = VAN
+
+
 def course_of(route: StoredRoute) -> Course:
     """Return its start, each stop but a break, and any end. A stranded vehicle ends where it stands."""
     stops = (stop for stop in route.stops if stop.kind != "break")
     points = [(stop.lat, stop.lon) for stop in stops if stop.lat is not None and stop.lon is not None]
     end = route.origin if route.stranded else route.end
-    return (route.start, *points, end) if end else (route.start, *points)
+    return Course((route.start, *points, *filter(None, [end])), profile_of(route.row.vehicle))

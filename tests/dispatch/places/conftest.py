@@ -47,7 +47,7 @@ def add_van():
 
 @pytest.fixture(scope="session")
 def osrm_url(mapped_home):
-    with serving(next(mapped_home.glob("*-maps/map-*"))) as url:
+    with serving(next(mapped_home.glob("*-maps/map-*/graphs/*"))) as url:
         yield url
 
 

@@ -8,7 +8,8 @@ from urllib.parse import parse_qs, urlsplit
 import numpy as np
 import pytest
 
-from dispatch.places.travel import RoadsDownError, nearest_roads, travel_for
+from benchmarks.osrm_server import van_travel
+from dispatch.places.travel import RoadsDownError, nearest_roads
 from solver.model.problem import UNREACHABLE
 from solver.roads import fetch, server
 from solver.roads.router import RoadError
@@ -32,7 +33,7 @@ def table(request, leg=lambda origin, destination: 0 if origin == destination el
 
 def matrix(desk):
     places = np.arange(len(POINTS))
-    return travel_for(desk, POINTS).travel.legs(places[:, None], places)[0]
+    return van_travel(desk, POINTS).legs(places[:, None], places)[0]
 
 
 @pytest.fixture

@@ -7,7 +7,7 @@ from contextlib import ExitStack
 import numpy as np
 import pytest
 
-from benchmarks.osrm_server import serving
+from benchmarks.osrm_server import serving, van_travel
 from console.cli import main
 from dispatch.core.catalog import catalog
 from dispatch.core.desk import Desk
@@ -22,10 +22,12 @@ from dispatch.files.spreadsheet import csv_text
 from dispatch.importing.tool import import_table
 from dispatch.office.history import undo
 from dispatch.places.map_files import maps_folder
-from dispatch.places.travel import RoadsDownError, nearest_roads, roads_of, travel_for
+from dispatch.places.profiles import VAN
+from dispatch.places.travel import RoadsDownError, nearest_roads, network_of, roads_of
 from dispatch.week.planning.tool import plan_routes
 from dispatch.week.status import update_delivery_status
 from solver.model.problem import UNREACHABLE
+from solver.roads.profiles import GraphRules
 from solver.roads.server import OsrmServer
 from tests.contents import contents
 from tests.tiny_map import DEPOT, HOUSES, MapWriter
@@ -45,7 +47,7 @@ def on_roads(request, monkeypatch, add_van):
 
 def matrix(desk, points):
     places = np.arange(len(points))
-    return np.array(travel_for(desk, points).travel.legs(places[:, None], places))
+    return np.array(van_travel(desk, points).legs(places[:, None], places))
 
 
 def test_a_one_way_street_makes_the_way_back_longer(on_roads):
@@ -56,7 +58,7 @@ def test_a_one_way_street_makes_the_way_back_longer(on_roads):
 
 def test_one_places_row_and_column_agree_with_the_table(on_roads):
     points = [(47.005, 9.0 + n / 2000) for n in range(40)] + [(46.97, 9.01)]
-    places, travel = np.arange(len(points)), travel_for(on_roads[0], points).travel
+    places, travel = np.arange(len(points)), van_travel(on_roads[0], points)
     out, back = travel.legs(places[3], places), travel.legs(places, places[3])
     moved = matrix(on_roads[0], [(lat + 1e-6, lon) for lat, lon in points])  # so that none is cached
     assert np.abs(out - moved[:, 3]).max() <= 1
@@ -106,7 +108,7 @@ def test_a_point_by_a_cut_off_road_gets_one_verdict(
     with ExitStack() as stack:
         if served:
             monkeypatch.setenv(
-                "OSRM_URL", stack.enter_context(serving(next(maps_folder(empty_desk).glob("map-*"))))
+                "OSRM_URL", stack.enter_context(serving(next(maps_folder(empty_desk).glob("map-*/graphs/*"))))
             )
         alone = [nearest_roads(empty_desk, [point])[0].metres for point in (near, far)]
         assert alone == pytest.approx([334, 1668], abs=3)
@@ -204,14 +206,14 @@ def test_a_cancel_ends_the_very_program_that_builds(mapped_home, osm_file, tmp_p
 
     monkeypatch.setattr(subprocess, "Popen", noting)
     with pytest.raises(KeyboardInterrupt):
-        graph.extract(osm_file, tmp_path, cancel)
+        graph.extract(osm_file, tmp_path, GraphRules("foot"), cancel)
     ((process, path),) = started
     assert (process.args[0].name, bool(process.returncode)) == ("osrm-extract", True)
     assert path.split(os.pathsep)[0] == str(graph.LIBRARIES)
 
 
 def test_a_build_lets_go_of_the_open_graph_and_keeps_one_older_map(mapped_desk, osm_file):
-    opened = weakref.ref(roads_of(mapped_desk).router)
+    opened = weakref.ref(roads_of(mapped_desk, network_of(mapped_desk, VAN)).router)
     (first,) = maps_folder(mapped_desk).glob("map-*")
     build_map(mapped_desk, str(osm_file), roads=False)
     assert (opened(), first.exists()) == (None, True)
@@ -253,7 +255,7 @@ def test_a_map_can_be_put_aside_and_brought_back(mapped_desk):
 
 
 def test_a_map_whose_files_are_gone_is_never_replaced_by_straight_lines(mapped_desk):
-    next(maps_folder(mapped_desk).glob("map-*/*.hsgr")).unlink()
+    next(maps_folder(mapped_desk).glob("map-*/graphs/*/*.hsgr")).unlink()
     with pytest.raises(RoadsDownError, match="built again"):
         matrix(mapped_desk, [DEPOT, (47.0, 9.01)])
 

@@ -14,6 +14,7 @@ from pypdf import PdfReader
 
 from dispatch.core.catalog import call
 from dispatch.core.desk import Desk
+from dispatch.day.views.route_view import Course
 from dispatch.drawing.tool import show_plan
 from dispatch.drawing.tracing import CREDIT, trace
 from dispatch.editing.deliveries import save_deliveries
@@ -88,10 +89,10 @@ def test_geojson_sheets_and_charts_follow_the_streets(request, monkeypatch, plan
 
 def test_a_stop_off_the_roads_is_joined_straight_and_the_rest_is_not(mapped_desk):
     lake, island = (46.97, 9.01), HOUSES["Inselweg 2, Neudorf"]
-    traced = trace(mapped_desk, [(DEPOT, lake, DEPOT, island, DEPOT, MILL, MILL)])
+    traced = trace(mapped_desk, [Course((DEPOT, lake, DEPOT, island, DEPOT, MILL, MILL))])
     assert [len(leg) > 2 for leg in traced.traces[0].legs] == [False, False, False, False, True, False]
     assert "off the roads" in traced.notes[0]
-    assert trace(mapped_desk, [(DEPOT, MILL, MILL)]).notes == []
+    assert trace(mapped_desk, [Course((DEPOT, MILL, MILL))]).notes == []
 
 
 def test_with_the_server_away_all_is_drawn_straight_and_says_so(empty_desk, planned, monkeypatch):
@@ -124,7 +125,7 @@ def test_with_the_server_away_all_is_drawn_straight_and_says_so(empty_desk, plan
 def test_a_wrong_answer_is_neither_drawn_nor_kept(empty_desk, mock, monkeypatch, answer):
     monkeypatch.setenv("OSRM_URL", mock.url)
     mock.reply = lambda _: (200, answer)
-    assert "The road server at" in trace(empty_desk, [(DEPOT, MILL)]).failure
+    assert "The road server at" in trace(empty_desk, [Course((DEPOT, MILL))]).failure
     assert not (maps_folder(empty_desk) / "paths").exists()
 
 
@@ -150,14 +151,14 @@ def test_a_public_server_is_asked_for_streets_at_its_pace(empty_desk, mock, monk
     monkeypatch.setattr(fetch, "GAP_S", 0.1)
     mock.reply = lambda _: (400, {"code": "NoRoute"})
     for _ in range(2):
-        assert trace(empty_desk, [(DEPOT, MILL, DEPOT)]).failure is None
+        assert trace(empty_desk, [Course((DEPOT, MILL, DEPOT))]).failure is None
     assert len(mock.requests) == 3
     assert all(later.at - earlier.at > 0.09 for earlier, later in pairwise(mock.requests))
 
 
 def test_a_host_gets_its_answer_before_it_gives_up(mapped_desk):
     mapped_desk.answer_by = time.perf_counter()
-    assert "ask again" in trace(mapped_desk, [(DEPOT, MILL)]).notes[0]
+    assert "ask again" in trace(mapped_desk, [Course((DEPOT, MILL))]).notes[0]
 
 
 def test_a_map_whose_files_are_gone_still_gives_sheets(mapped_desk, planned):

@@ -8,7 +8,7 @@ from dataclasses import replace
 from data.records.orders import DeliveryRow
 from dispatch.core.clock import to_seconds
 from dispatch.day.model.route import RouteViolation
-from dispatch.day.views.route_view import Visit
+from dispatch.day.views.route_view import Course, Visit
 from dispatch.sheets.model import Sheet, SheetLine
 
 DEPOT = 14.6, -90.53
@@ -64,9 +64,9 @@ def sheet(lines, **fields):
         distance_km=48.26,
         duration_min=490,
         lines=tuple(map(line, range(1, lines + 1)) if isinstance(lines, int) else lines),
-        course=(),
+        course=Course(()),
     )
     made = replace(made, **fields)
     start = [made.depot_point] * all(each.visit.kind != "start" for each in made.lines)
     points = [each.visit.point for each in made.lines if each.visit.point]
-    return replace(made, course=(*start, *points, *[made.depot_point] * made.returns))
+    return replace(made, course=Course((*start, *points, *[made.depot_point] * made.returns)))

@@ -85,7 +85,7 @@ def main() -> None:
             with Desk.open(Path(home, "map.db"), sample=False, result_chars=None) as desk:
                 timed("build_map", build_map, desk, str(osm_file))
                 measure(desk, points, extra)
-                (graph,) = maps_folder(desk).glob("map-*")
+                (graph,) = maps_folder(desk).glob("map-*/graphs/*")
             print(f"{osm_file.name}, over HTTP")
             with (
                 serving(graph) as url,

@@ -11,7 +11,7 @@ from cyclopts import App
 COMMANDS: list[tuple[str, str, str]] = [
     ("import", "console.commands.import_file:import_file", "Import orders, a fleet, zones or results."),
     ("export", "console.commands.export:export", "Write a day's plan and results to a file."),
-    ("map", "console.commands.map_file:map_file", "Load an OpenStreetMap file for roads and addresses."),
+    ("map", "console.commands.map_file:map_file", "Download or load a map, for roads and addresses."),
     ("plan", "console.commands.plan:plan", "Plan the routes of a date."),
     ("compare", "console.commands.compare:compare", "Compare plans for other fleets or objectives."),
     ("sheets", "console.commands.sheets:sheets", "Write or print a day's route sheets."),

@@ -25,6 +25,7 @@ from console.actions import (
     routes,
     sheets,
     standing,
+    street_map,
     what_ifs,
     zones,
 )
@@ -87,7 +88,7 @@ class MainScreen(Screen[None]):
             show=True,
         ),
         *bind(days.go_to_date, days.previous_day, days.next_day, routes.dispatch_all, days.close),
-        *bind(files.export, fleet.new_vehicle, fleet.new_depot, files.build_map, deliveries.locate_all),
+        *bind(files.export, fleet.new_vehicle, fleet.new_depot, street_map.build_map, deliveries.locate_all),
         *bind(office.settings, office.switch_theme, office.clear_sample, office.backup),
         Binding(
             "P", "open('Road')", "Drivers' reports", show=False, tooltip=RoadPane.__doc__ or "", id="road"

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 from cyclopts import Parameter
 
+from console.commands.map_file import with_command
 from console.commands.options import Flag, Repeated, typed_date
 from dispatch.core.errors import DispatchError
 from dispatch.office.hosts import quoted
@@ -132,7 +133,7 @@ def _worded(note: "Message") -> str:
         return note.fact + " `routedesk map` loads a map to find them on." * (note.next.tool == "build_map")
     if note.code == "has_weekdays":
         return f"{note.fact}\n  --kind standing_orders"
-    return note
+    return with_command(note)
 
 
 def _report(result: "Imported") -> None:
@@ -178,7 +179,7 @@ def _locate(desk: "Desk", dates: list[str]) -> None:
         with progress_line(desk):
             result = locate_deliveries(desk, date)
         for line in [f"{result.summary}."] * bool(result.located) + result.notes:
-            print(line)
+            print(with_command(line))
         for each in result.unlocated[:OFFERS_SHOWN]:
             offers = [
                 f"{offer.label} at {offer.lat}, {offer.lon} ({offer.doubt})" for offer in each.candidates[:2]

@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING
 
+from console.commands.map_file import with_command
 from console.commands.options import Flag, Objective, Repeated, typed_period
 from console.commands.progress import progress_line
 from dispatch.core.errors import some
@@ -148,7 +149,7 @@ def _print(planned: "Planned") -> None:
         print(f"... and {more:,} more unassigned, which the console lists.")
     for remedy in planned.remedies or ():
         print(f"Remedy: {remedy.description}")
-    for line in (*(violation.message for violation in planned.violations), *planned.notes):
+    for line in (*(violation.message for violation in planned.violations), *map(with_command, planned.notes)):
         print(line)
     if planned.timed_with:
         print(f"Timed with: {planned.timed_with}")

@@ -22,12 +22,14 @@ from console.widgets.table import Column, Table
 from console.widgets.text import Line, content, joined
 from dispatch.day.views.board import DeliveryLine
 from dispatch.day.views.results import Remedy, Unassigned
+from dispatch.places.messages import OUTSIDE
 from dispatch.records.models import Delivery
 from dispatch.week.other_days import find_remedies
 
 REMEDY_KEYS = "yzcvbh"
 _PAUSE_S = 0.1  # for the screen to be drawn first
 _LOCATE = "Press l to give it a location."
+_WIDEN = "Press O to widen the area, or l to correct the location."
 _FOR_THE_DAY: Line = [(remedies.day_remedies.key, KEY), (" for remedies that serve several", MUTED)]
 _HOPELESS = "No small change would serve it. Press e to edit it, > for another day, or s to cancel it."
 
@@ -135,7 +137,8 @@ class UnassignedPane(DayPane):
             return
         self.reason.show((worded(found.reason), WARN))
         lost = found.reason_code in ("no_location", "unreachable")
-        self._list(found.remedies or [], _LOCATE if lost else _HOPELESS)
+        advice = _WIDEN if OUTSIDE in found.reason else _LOCATE if lost else _HOPELESS
+        self._list(found.remedies or [], advice)
 
     def _list(self, found: list[Remedy], otherwise: str) -> None:
         self.offered = found[: len(REMEDY_KEYS)]

@@ -115,6 +115,15 @@ def unfinished_dates(db: Database) -> list[str]:
     return sorted(row[0] for row in db.execute(query))
 
 
+def order_points(db: Database, finished_since: str | None = None) -> list[tuple[str, float, float]]:
+    """Return the id, lat and lon of each door and pickup of the open orders, and of those since that date."""
+    keys = f"SELECT order_key FROM bookings INDEXED BY bookings_unfinished WHERE {UNFINISHED} AND NOT sample"
+    keys += " UNION SELECT order_key FROM bookings WHERE date >= ? AND NOT sample"
+    query = f"SELECT id, lat, lon, pickup_lat, pickup_lon FROM orders WHERE order_key IN ({keys})"
+    rows = db.execute(f"{query} ORDER BY date, id", (finished_since,))
+    return [(name, *point) for name, *ends in rows for point in (ends[:2], ends[2:]) if None not in point]
+
+
 def deliveries_by_date(db: Database) -> dict[str, int]:
     return dict(db.execute("SELECT date, count(*) FROM bookings GROUP BY date ORDER BY date"))
 

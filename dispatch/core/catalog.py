@@ -46,6 +46,7 @@ MODULES: list[str] = [
     "dispatch.office.exporting",
     "dispatch.editing.locating",
     "dispatch.editing.maps",
+    "dispatch.editing.map_downloads",
     # sheets and documents
     "dispatch.sheets.issuing",
     "dispatch.documents.accounts",

@@ -24,7 +24,7 @@ FURTHER_SERVERS = {profile: f"osrm_{profile}_url" for profile in ("truck", "bicy
 # Where files are read and written, where data is sent, who can reach it, and when it is deleted.
 DISPATCHER_ONLY = frozenset(
     {"inbox_folder", "export_folder", "osrm_url", "geocoder_url", "public_url", "listen_on", "proof_days"}
-).union(FURTHER_SERVERS.values())
+).union(FURTHER_SERVERS.values(), ["map_index_url"])
 RATES = ("cost_fixed", "cost_per_km", "cost_per_hour")
 # What the times and costs of a stored plan rest on. Once its date has passed, it keeps the values of some.
 KEPT_WITH_A_PLAN = (*RATES, "detour_factor", "learning", "service_min", "speed_kmh")
@@ -104,6 +104,9 @@ class Settings(Input):
         None, title="OSRM for walkers", description="A server with their paths"
     )
     geocoder_url: Text | None = Field(None, title="Geocoder", description="A Nominatim-compatible server")
+    map_index_url: Text | None = Field(
+        None, title="Map downloads", description="A mirror's index-v1.json; by default Geofabrik's"
+    )
     office_phone: Annotated[Text, Field(max_length=40)] | None = Field(
         None, title="Office phone", description="On sheets and pages"
     )

@@ -39,6 +39,7 @@ from dispatch.learning.estimates import read_estimates
 from dispatch.places.networks import STRAIGHT_LINES, Network
 from dispatch.places.profiles import Profile
 from dispatch.places.travel import RoadsDownError, distance_source, nearest_roads, network_of, travel_on
+from dispatch.places.road_area import RoadArea, road_area
 from dispatch.records.occurrences import awaited_orders, copies_of
 
 if TYPE_CHECKING:
@@ -222,6 +223,9 @@ class _Records:
 
     def travel(self, network: Network, points: list[Point], day: Day) -> "Travel":
         return travel_on(self._desk, network, points, day.settings, day.plan.traffic_factor)
+
+    def road_area(self) -> RoadArea | None:
+        return road_area(self._desk)
 
     def nearest_road(self, point: Point) -> tuple[Point, float] | None:
         snaps = nearest_roads(self._desk, [point])

@@ -35,6 +35,8 @@ from dispatch.day.following import follow_edits
 from dispatch.editing.outcome import Saved, summary_of
 from dispatch.places.coordinates import Point
 from dispatch.places.plausibility import anchors, point_fault
+from dispatch.places.road_area import outside_notes
+from dispatch.places.served_places import fleet_places
 from dispatch.records.fields.differences import Difference, differences
 from dispatch.records.fields.merging import (
     FieldError,
@@ -71,7 +73,8 @@ def save_depots(desk: Desk, depots: Records[DepotInput], dry_run: bool = False) 
         found = (
             each for row in rows if row.id in stored for each in differences(fields, stored[row.id], row)
         )
-        saved = Saved.of(change, len(depots), added, updated, plans, notes_on_ignored(depots))
+        notes = [*outside_notes(desk, fleet_places(rows)), *notes_on_ignored(depots)]
+        saved = Saved.of(change, len(depots), added, updated, plans, notes)
         return saved.tell_differences(change, found, DEPOT_DECLARATIONS)
 
 
@@ -101,6 +104,7 @@ def save_vehicles(desk: Desk, vehicles: Records[VehicleInput], dry_run: bool = F
             affects_timing=bool(added) or any(each.field not in _UNPLANNED for each in fleet.differences),
         )
         given, notes = {vehicle.id for vehicle in vehicles}, fleet.notes + notes_on_ignored(vehicles)
+        notes += outside_notes(desk, fleet_places(vehicles=(fleet.vehicles[name] for name in ids)))
         found = (each for each in fleet.differences if each.id in known)
         saved = Saved.of(change, len(given), added, updated, plans, notes)
         return saved.tell_differences(change, found, VEHICLE_DECLARATIONS)

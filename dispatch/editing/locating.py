@@ -3,11 +3,14 @@
 from collections import defaultdict
 from collections.abc import Mapping
 from contextlib import closing
+from functools import partial
+from pathlib import Path
 from typing import Annotated, Any, NamedTuple
 
 from pydantic import Field
 
 from data.places.addresses import current_map
+from data.places.gazetteer import open_gazetteer
 from data.records.deliveries import deliveries_on, unfinished_dates
 from data.records.orders import DeliveryRow
 from data.records.standing import relocate_standing_order, standing_orders
@@ -26,6 +29,7 @@ from dispatch.editing.outcome import Saved
 from dispatch.places.address_book import book_key, is_shared, look_up, remember_by_name
 from dispatch.places.candidates import Addressee, Candidate, Match
 from dispatch.places.coordinates import Point, is_point, read_point
+from dispatch.places.map_files import GAZETTEER
 from dispatch.places.messages import PlaceMessage, for_caller
 from dispatch.places.plausibility import anchors, point_fault
 from dispatch.places.road_checks import road_warnings
@@ -171,6 +175,18 @@ def locate_waiting(desk: Desk) -> tuple[int, int]:
     matches = look_up(desk, (each.addressee for each in sought))
     left = {(each.row.date, each.row.id) for each in sought if not matches[each.addressee].sure}
     return _save_matches(desk, sought, matches).updated, len(left)
+
+
+def waiting_points(desk: Desk, folder: Path) -> list[Point]:
+    """Return where the map being built in that folder puts the orders that have only an address."""
+    from dispatch.places.matching.matcher import Matcher
+
+    regulars = (row.order for row in standing_orders(desk.db).values())
+    sought = [*_unlocated(desk), *(Sought(row, place) for row in regulars for place in unlocated_places(row))]
+    with open_gazetteer(folder / GAZETTEER) as gazetteer:
+        match = partial(Matcher(gazetteer).match, offer=False)
+        matches = map(match, {each.addressee for each in sought if not each.row.sample})
+        return [each.sure.point for each in matches if each.sure]
 
 
 def _unlocated(desk: Desk, date: str | None = None) -> list[Sought]:

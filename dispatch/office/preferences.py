@@ -62,6 +62,7 @@ def visible_settings(desk: Desk) -> Settings:
             "osrm_url": _server_name(settings.road_server),
             **{name: _server_name(getattr(settings, name)) for name in FURTHER_SERVERS.values()},
             "geocoder_url": _server_name(settings.geocoder_url),
+            "map_index_url": _server_name(settings.map_index_url),
         }
     )
 

@@ -8,6 +8,8 @@ from dispatch.core.errors import DispatchError
 from dispatch.places.messages import PlaceMessage, for_caller
 
 EXTRACT = "area.osm.pbf"
+WHOLE = "whole.osm.pbf"  # only if it is so large that the extract is clipped from it
+AREA = "area.json"  # to what it was clipped
 GAZETTEER = "addresses.db"
 BACKDROP = "backdrop.json"
 

@@ -3,9 +3,14 @@
 from dispatch.core.desk import Desk
 from dispatch.core.messages import Message, Messages, Next
 
+OUTSIDE = "outside the area that the map's roads are clipped to, which the dispatcher can widen"
 _BUILD_AGAIN = Next("build it again", "build_map")
+_BY_NAME = Next("choose your country or state by name", "find_maps")
+_NO_ROUTING = (
+    "A road graph needs Python 3.12 or later with the extra `roads`. A road server can stand in for it."
+)
 _CHANGE_GEOCODER = Next("name another geocoder, or none", "update_settings")
-_DISPATCHERS_OWN = {"build_map", "update_settings"}  # a host may change neither a map nor a server
+_DISPATCHERS_OWN = {"build_map", "widen_map", "update_settings"}  # a host may change no map and no server
 
 
 class PlaceMessage(Messages):
@@ -44,9 +49,16 @@ class PlaceMessage(Messages):
     )
     NO_MAP = "Only the address book was searched, as no map is loaded.", Next("load a map", "build_map")
     NO_ROUTING = (
-        "A road graph needs Python 3.12 or later with the extra `roads`. A road server can stand in for it.",
+        _NO_ROUTING,
         Next("index only the addresses", "build_map", {"path": ..., "roads": False}),
     )
+    NO_ROUTING_TO_DOWNLOAD = (
+        _NO_ROUTING,
+        Next("index only the addresses", "download_map", {"region": ..., "roads": False}),
+    )
+    NOTHING_TO_COVER = "None of your depots and orders has a location yet.", _BY_NAME
+    NOTHING_COVERS = "No region covers most of your depots and orders.", _BY_NAME
+    OUTSIDE_AREA = f"{{names}} {{verb}} {OUTSIDE}.", Next("widen it", "widen_map")
     OLD_DISTANCES = "Plans made before keep their old distances.", Next("renew them", "plan_routes")
     STILL_UNLOCATED = (
         "Located {located}; {left:,} could not be.",

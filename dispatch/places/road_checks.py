@@ -6,6 +6,8 @@ from dispatch.core.desk import Desk
 from dispatch.core.errors import DispatchError
 from dispatch.places.coordinates import Point
 from dispatch.places.map_files import road_sources
+from dispatch.places.extracts import awaits_clipping
+from dispatch.places.road_area import road_area
 
 LISTED = 10
 
@@ -14,6 +16,10 @@ def road_warnings(desk: Desk, points: Mapping[str, Point]) -> list[str]:
     """A sentence for each such point, by its name, the farthest first. There are none without roads."""
     if not points or not any(road_sources(desk)):
         return []
+    if awaits_clipping(desk):  # asking for a road would clip the map before these points are stored
+        return []
+    if area := road_area(desk):  # saving says that the others are outside it
+        points = {name: point for name, point in points.items() if not area.leaves_out(point)}
     from dispatch.places.networks import STRAIGHT_LINES
     from dispatch.places.travel import NEAR_A_ROAD_M, fleet_networks, nearest_roads
     from solver.roads.router import OFF_ROAD_M

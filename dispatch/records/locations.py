@@ -8,6 +8,8 @@ from dispatch.places.address_book import look_up, remember
 from dispatch.places.doors import adds_detail
 from dispatch.places.messages import PlaceMessage
 from dispatch.places.plausibility import point_faults
+from dispatch.places.road_area import outside_notes
+from dispatch.places.served_places import order_places
 from dispatch.records.chosen_points import WrongPoints, keeps_point_when_respelt
 from dispatch.records.delivery_rows import Edit
 from dispatch.records.order_places import OrderPlace, places_of, unlocated_places
@@ -47,6 +49,8 @@ def locate_edits(desk: Desk, edits: list[Edit], notes: list[str]) -> list[Edit]:
         new = row._replace(**place.fields(found.point if found else None))
         by_name = edits[index].found_by_name or bool(found and matches[addressee].shared)
         edits[index] = edits[index]._replace(new=new, found_by_name=by_name)
+    moved = (new for _, old, new, _ in edits if any(at.point(new) != at.point(old) for at in places_of(new)))
+    notes[:0] = outside_notes(desk, order_places(moved))
     if lost := [edit.new.id for edit in edits if edit.new != edit.old and unlocated_places(edit.new)]:
         notes.insert(0, PlaceMessage.NO_LOCATION(ids=some(lost)))
     return edits

@@ -28,6 +28,7 @@ from dispatch.places.doors import door_at
 from dispatch.places.networks import Network
 from dispatch.places.profiles import Profile, profile_of, traffic_for
 from dispatch.places.travel import speed_on
+from dispatch.places.road_area import RoadArea
 from solver.model.problem import HORIZON
 from solver.model.traffic import NO_TRAFFIC, Traffic
 from solver.model.travel import Travel, VehicleTravel, one_leg
@@ -53,6 +54,7 @@ class Records(Protocol):
     def travel(self, network: Network, points: list[Point], day: "Day") -> Travel: ...
     def nearest_road(self, point: Point) -> tuple[Point, float] | None: ...
 
+    def road_area(self) -> RoadArea | None: ...
     def zones(self) -> dict[str, ZoneRow]: ...
 
     def unplanned(self) -> list[str]:

@@ -13,7 +13,9 @@ from dispatch.day.planning.zoning import keeps_out, outside_zones, real_skills
 from dispatch.day.views import wording
 from dispatch.day.views.results import Unassigned
 from dispatch.day.views.wording import figure
+from dispatch.places.messages import OUTSIDE
 from dispatch.places.plausibility import point_fault
+from dispatch.places.road_area import RoadArea
 from solver.budget import Budget
 from solver.insertion.reasons import Reason, explain
 
@@ -31,10 +33,11 @@ def offerable(
     known = set(vehicle_ids)
     regions = {(round(lat), round(lon)): (lat, lon) for lat, lon in map(day.depot_point, vehicle_ids)}
     depots = list(regions.values())
+    area = day.records.road_area() if day.plan.distance_source == "map" else None
     offered, barred = [], {}
     for row in rows:
         tied = row.aboard_vehicle_id if day.is_loaded(row) else row.pinned_vehicle_id
-        if flaw := _flaw(day, row, depots):
+        if flaw := _flaw(day, row, depots, area):
             code, text = flaw
         elif not known:
             code, text = "no_vehicle", f"No vehicle is in service on {day.date}."
@@ -49,7 +52,7 @@ def offerable(
     return offered, barred
 
 
-def _flaw(day: Day, row: DeliveryRow, depots: list[Point]) -> tuple[str, str] | None:
+def _flaw(day: Day, row: DeliveryRow, depots: list[Point], area: RoadArea | None) -> tuple[str, str] | None:
     """A reason that lies in the order alone."""
     first = row.at("pickup") if row.awaits_pickup else row
     if not row.located:
@@ -58,6 +61,10 @@ def _flaw(day: Day, row: DeliveryRow, depots: list[Point]) -> tuple[str, str] | 
         return "no_location", f"Its location {fault}."
     if first is not row and (fault := point_fault(point_of(first), depots)):
         return "no_location", f"Its pickup's location {fault}."
+    if area and area.leaves_out(point_of(row)):
+        return "unreachable", f"It is {OUTSIDE}."
+    if area and area.leaves_out(point_of(first)):
+        return "unreachable", f"Its pickup is {OUTSIDE}."
     if not row.aboard_vehicle_id and (unknown := day.cargo.unknown(row)):
         (name, value), known = unknown[0], some(day.dimensions)
         return (

@@ -1,6 +1,7 @@
 """What is said of a new plan."""
 
 from collections.abc import Iterator, Sequence
+from itertools import chain
 
 from data.records.fleet import all_outages
 from dispatch.core.desk import Desk
@@ -12,6 +13,8 @@ from dispatch.day.messages import Say
 from dispatch.day.model.day import Day
 from dispatch.day.model.units import kg, km
 from dispatch.day.views.wording import figure
+from dispatch.places.road_area import outside_notes
+from dispatch.places.served_places import fleet_places, order_places
 
 
 def remarks_on(desk: Desk, day: Day) -> Iterator[Message]:
@@ -21,6 +24,8 @@ def remarks_on(desk: Desk, day: Day) -> Iterator[Message]:
     out = {outage.vehicle_id for outage in all_outages(desk.db) if outage.covers(day.date)}
     if out and any(each.reason_code != "no_location" for each in day.reasons.values()):
         yield Say.PLANNED_WITHOUT(date=day.date, vehicles=some(sorted(out)))
+    fleet = fleet_places(day.depots.values(), (row for row in day.vehicles.values() if row.active))
+    yield from outside_notes(desk, chain(fleet, order_places(day.deliveries.values())))
     unknown = sum(day.deliveries[each].weight_kg is None for each in day.serving)
     if unknown and (day.plan.assumed_g or any(row.capacity_kg for row in day.vehicles.values())):
         mean = f"counted as {figure(kg(day.plan.assumed_g))} kg each, the day's mean"

@@ -261,7 +261,8 @@ def test_a_map_whose_files_are_gone_is_never_replaced_by_straight_lines(mapped_d
 
 
 def test_a_host_cannot_build_or_remove_maps():
-    assert {"build_map", "remove_map"} <= catalog().keys() - catalog(dispatcher=False).keys()
+    tools = {"build_map", "find_maps", "download_map", "widen_map", "remove_map"}
+    assert tools <= catalog().keys() - catalog(dispatcher=False).keys()
 
 
 def test_a_map_is_built_and_used_in_a_folder_with_spaces_and_accents(osm_file, tmp_path, add_van):

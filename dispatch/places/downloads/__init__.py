@@ -1,0 +1,1 @@
+"""Finding and fetching OpenStreetMap extracts on a download server such as Geofabrik's."""

@@ -1,0 +1,91 @@
+"""The area to which a large map's roads are clipped, and what lies outside it."""
+
+import json
+import math
+from collections.abc import Iterable
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple, Self
+
+from data.places.addresses import MapRow, current_map
+from dispatch.core.desk import Desk
+from dispatch.core.errors import some
+from dispatch.core.messages import Message
+from dispatch.places.coordinates import Point
+from dispatch.places.map_files import AREA, maps_folder
+from dispatch.places.messages import PlaceMessage, for_caller
+from dispatch.places.served_places import Place
+
+MARGIN_KM = 10  # around the known places, so that most new orders are inside
+DETOUR_KM = 10  # roads are kept this far around the area, since the best way may leave it
+_KM_PER_DEGREE = 111.2
+
+
+class Box(NamedTuple):
+    south: float
+    west: float
+    north: float
+    east: float
+
+    @classmethod
+    def around(cls, points: Iterable[Point]) -> Self:
+        lats, lons = zip(*points, strict=True)
+        return cls(min(lats), min(lons), max(lats), max(lons))
+
+    @property
+    def corners(self) -> list[Point]:
+        return [(self.south, self.west), (self.north, self.east)]
+
+    @property
+    def size(self) -> str:
+        width, height = (self.east - self.west) * self._narrowing, self.north - self.south
+        return f"{width * _KM_PER_DEGREE:,.0f} by {height * _KM_PER_DEGREE:,.0f} km"
+
+    @property
+    def _narrowing(self) -> float:
+        """A degree of longitude is this share of a degree of latitude."""
+        return max(math.cos(math.radians((self.south + self.north) / 2)), 0.01)
+
+    def holds(self, point: Point) -> bool:
+        return self.south <= point[0] <= self.north and self.west <= point[1] <= self.east
+
+    def grown(self, km: float) -> "Box":
+        up = km / _KM_PER_DEGREE
+        across = up / self._narrowing
+        return Box(self.south - up, self.west - across, self.north + up, self.east + across)
+
+
+class RoadArea(NamedTuple):
+    box: Box
+    whole: Box  # as far as the map's file reaches
+
+    def leaves_out(self, point: Point) -> bool:
+        """A point beyond the whole file does not count, since no wider area would reach it."""
+        return not self.box.holds(point) and self.whole.holds(point)
+
+
+def reach_of(loaded: MapRow) -> Box:
+    """Return the box of the map's addresses and streets, with room for the roads that have no name."""
+    return Box(loaded.south, loaded.west, loaded.north, loaded.east).grown(MARGIN_KM)
+
+
+def save_area(folder: Path, box: Box) -> None:
+    (folder / AREA).write_text(json.dumps(box), "ascii")
+
+
+def road_area(desk: Desk) -> RoadArea | None:
+    """Return None unless the distances come from a map whose roads were clipped."""
+    if (loaded := current_map(desk.db)) and not desk.settings.road_server:
+        with suppress(OSError, ValueError):
+            stored = json.loads((maps_folder(desk) / loaded.folder / AREA).read_bytes())
+            return RoadArea(Box(*stored), reach_of(loaded))
+    return None
+
+
+def outside_notes(desk: Desk, places: Iterable[Place]) -> list[Message]:
+    """Return a note that names the places outside the area, if there are any."""
+    area = road_area(desk)
+    if not area or not (names := dict.fromkeys(each.name for each in places if area.leaves_out(each.point))):
+        return []
+    note = PlaceMessage.OUTSIDE_AREA(names=some(names), verb="is" if len(names) == 1 else "are")
+    return [for_caller(desk, note)]

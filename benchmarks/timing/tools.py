@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from benchmarks.days import ACCOUNTS, Record, make_day, mixed
+from benchmarks.download_server import serving_extracts
 from benchmarks.timing import files
 from benchmarks.timing.history import BRIEFLY, ORDERS_A_DAY, standing_orders, usual_day
 from benchmarks.timing.setting import HOUR, Setting, require
@@ -179,4 +180,10 @@ def _on_streets(call: Server, setting: Setting, folder: Path) -> None:
     call("export_day", f"geojson, {remark}", date=day.date, format="geojson")
     call("get_map")
     assert call("find_address", address=files.STREET_ADDRESS)["candidates"]
+    call("widen_map", "nothing to do")
+    with serving_extracts() as server:
+        server.add("world", "World", (-90, -180, 90, 180), (folder / "streets.osm.pbf").read_bytes())
+        call("update_settings", "a mirror for maps", map_index_url=server.url)
+        call("find_maps")
+        call("download_map", "addresses only", region="world", roads=False)
     call("remove_map")

@@ -42,7 +42,6 @@ class MapState(Result):
     name: str | None = None
     roads: bool = False
     addresses: int = 0
-    clipped: bool = False
     needs_widening: bool = False  # a depot, a vehicle or an open order is outside the clipped area
     distance_source: str
     notes: list[Message]
@@ -68,7 +67,6 @@ def get_map(desk: Desk) -> MapState:
         name=loaded.name,
         roads=loaded.roads,
         addresses=loaded.addresses,
-        clipped=bool(area),
         needs_widening=bool(outside),
         distance_source=source,
         notes=notes + outside,
@@ -97,10 +95,10 @@ def widen_map(desk: Desk, margin_km: Annotated[Number, Field(ge=0, le=1000)] = M
     with working_on_maps(desk):
         loaded, area = current_map(desk.db), road_area(desk)
         if not loaded or not area:
-            raise DispatchError("There is no area to widen, since no map's roads are clipped to one.")
+            return _unchanged(desk, "No map's roads are clipped to an area, so there is nothing to widen")
         wanted = delivery_area(desk, loaded, margin_km=margin_km) or area.box
         if all(map(area.box.holds, wanted.corners)):
-            return get_map(desk).model_copy(update={"summary": "The map's area is wide enough already"})
+            return _unchanged(desk, "The map's area is wide enough already")
         wider, source = Box.around(area.box.corners + wanted.corners), map_folder(desk, loaded)
         check_extra(PlaceMessage.GRAPH_BROKEN(cause="Roads need Python 3.12 or later with the extra `roads`"))
         with _new_folder(desk) as folder:
@@ -120,6 +118,10 @@ def remove_map(desk: Desk) -> MapState:
         if loaded:
             change.summary = state.summary = f"Stopped using the map {loaded.name}"
         return state
+
+
+def _unchanged(desk: Desk, summary: str) -> MapState:
+    return get_map(desk).model_copy(update={"summary": summary})
 
 
 @contextmanager

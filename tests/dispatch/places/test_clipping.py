@@ -1,7 +1,6 @@
 import pytest
 
 from console.cli import main
-from dispatch.core.errors import DispatchError
 from dispatch.editing.deliveries import save_deliveries
 from dispatch.editing.fleet import save_depots, save_vehicles
 from dispatch.editing.maps import build_map, get_map, widen_map
@@ -117,5 +116,4 @@ def test_a_large_map_that_comes_first_is_clipped_by_the_first_plan(empty_desk, a
 
 def test_a_small_map_is_used_whole(mapped_desk):
     assert road_area(mapped_desk) is None
-    with pytest.raises(DispatchError, match="no area to widen"):
-        widen_map(mapped_desk)
+    assert "nothing to widen" in widen_map(mapped_desk).summary

@@ -38,8 +38,8 @@ from dispatch.day.model.units import grams_up
 from dispatch.learning.estimates import read_estimates
 from dispatch.places.networks import STRAIGHT_LINES, Network
 from dispatch.places.profiles import Profile
-from dispatch.places.travel import RoadsDownError, distance_source, nearest_roads, network_of, travel_on
 from dispatch.places.road_area import RoadArea, road_area
+from dispatch.places.travel import RoadsDownError, distance_source, nearest_roads, network_of, travel_on
 from dispatch.records.occurrences import awaited_orders, copies_of
 
 if TYPE_CHECKING:

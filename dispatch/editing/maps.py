@@ -23,11 +23,11 @@ from dispatch.core.tools import tool
 from dispatch.core.wording import counted
 from dispatch.editing.locating import locate_waiting, waiting_points
 from dispatch.files.folders import readable_file
-from dispatch.places.extracts import awaits_clipping, clip_extract, delivery_area, keep_extract, share_file
-from dispatch.places.graphs import build_first_graphs
+from dispatch.places.extracts import awaits_area, delivery_area, keep_extract, share_file
+from dispatch.places.graphs import NEEDS_THE_EXTRA, build_first_graphs
 from dispatch.places.map_files import BACKDROP, GAZETTEER, WHOLE, map_folder, maps_folder
 from dispatch.places.messages import PlaceMessage
-from dispatch.places.road_area import MARGIN_KM, Box, outside_notes, road_area
+from dispatch.places.road_area import MARGIN_KM, Box, outside_notes, road_area, save_area
 from dispatch.places.served_places import served_places
 
 CREDIT = "Map data © OpenStreetMap contributors, ODbL."
@@ -46,6 +46,9 @@ class MapState(Result):
     distance_source: str
     notes: list[Message]
 
+    def saying(self, summary: str) -> "MapState":
+        return self.model_copy(update={"summary": summary})
+
 
 @tool("Get the map", dispatcher_only=True)
 def get_map(desk: Desk) -> MapState:
@@ -58,7 +61,7 @@ def get_map(desk: Desk) -> MapState:
     notes, outside = [Message(CREDIT)], outside_notes(desk, served_places(desk, recent_too=False))
     if source == "osrm":
         notes.append(Message(_SERVER_FIRST))
-    elif awaits_clipping(desk):
+    if awaits_area(desk):
         notes.append(Message(_NOT_YET_CLIPPED))
     if area := road_area(desk):
         notes.append(Message(_CLIPPED.format(size=area.box.size)))
@@ -95,17 +98,19 @@ def widen_map(desk: Desk, margin_km: Annotated[Number, Field(ge=0, le=1000)] = M
     with working_on_maps(desk):
         loaded, area = current_map(desk.db), road_area(desk)
         if not loaded or not area:
-            return _unchanged(desk, "No map's roads are clipped to an area, so there is nothing to widen")
+            return get_map(desk).saying("No map's roads are clipped to an area, so there is nothing to widen")
         wanted = delivery_area(desk, loaded, margin_km=margin_km) or area.box
         if all(map(area.box.holds, wanted.corners)):
-            return _unchanged(desk, "The map's area is wide enough already")
+            return get_map(desk).saying("The map's area is wide enough already")
         wider, source = Box.around(area.box.corners + wanted.corners), map_folder(desk, loaded)
-        check_extra(PlaceMessage.GRAPH_BROKEN(cause="Roads need Python 3.12 or later with the extra `roads`"))
+        check_extra(PlaceMessage.GRAPH_BROKEN(cause=NEEDS_THE_EXTRA))
         with _new_folder(desk) as folder:
             for name in (WHOLE, GAZETTEER, BACKDROP):
                 share_file(source / name, folder / name)
-            _build_roads(desk, folder, wider)
-            return _use(desk, loaded._replace(folder=folder.name), f"Widened the map's area to {wider.size}")
+            save_area(folder, wider)
+            _build_roads(desk, folder)
+            summary = f"Widened the map's area from {area.box.size} to {wider.size}"
+            return _use(desk, loaded._replace(folder=folder.name), summary).saying(summary)
 
 
 @tool("Remove the map", writes=True, idempotent=True, open_world=True, dispatcher_only=True)
@@ -118,10 +123,6 @@ def remove_map(desk: Desk) -> MapState:
         if loaded:
             change.summary = state.summary = f"Stopped using the map {loaded.name}"
         return state
-
-
-def _unchanged(desk: Desk, summary: str) -> MapState:
-    return get_map(desk).model_copy(update={"summary": summary})
 
 
 @contextmanager
@@ -149,7 +150,8 @@ def load_file(desk: Desk, osm_file: Path, roads: bool) -> MapState:
             if not (folder / WHOLE).exists():
                 _build_roads(desk, folder)
             elif area := delivery_area(desk, built, waiting_points(desk, folder)):
-                _build_roads(desk, folder, area)
+                save_area(folder, area)
+                _build_roads(desk, folder)
         return _use(desk, built, f"Loaded the map {built.name}")
 
 
@@ -216,11 +218,9 @@ def _index(desk: Desk, osm_file: Path, folder: Path) -> MapRow:
     return MapRow(folder.name, osm_file.name, False, addresses, *bounds)
 
 
-def _build_roads(desk: Desk, folder: Path, area: Box | None = None) -> None:
+def _build_roads(desk: Desk, folder: Path) -> None:
     from solver.roads.router import RoadError
 
-    if area:
-        clip_extract(folder, area, _stage(desk, 0.22, "Clipping the roads to the delivery area"))
     try:
         build_first_graphs(desk, folder, partial(_stage, desk))
     except RoadError as error:

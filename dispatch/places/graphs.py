@@ -13,7 +13,8 @@ from threading import Event, Thread
 from data.records.fleet import all_vehicles
 from dispatch.core.desk import Desk
 from dispatch.core.errors import DispatchError, UnpreparedError
-from dispatch.places.map_files import EXTRACT
+from dispatch.places.extracts import clip_extract, settle_area
+from dispatch.places.map_files import EXTRACT, roads_file
 from dispatch.places.messages import PlaceMessage
 from dispatch.places.profiles import VAN, Profile, profile_of
 from solver.roads.file_names import narrow
@@ -68,6 +69,7 @@ def require_graph(desk: Desk, folder: Path, rules: GraphRules) -> None:
     """Build the graph unless it is there. A write is first rolled back, so that it holds up no other."""
     if graph_folder(folder, rules).is_dir():
         return
+    settle_area(desk)
     if desk.db.writing:
         raise UnpreparedError(partial(_await_build, folder, rules))
     _await_build(folder, rules, desk)
@@ -140,6 +142,7 @@ def _build(folder: Path, rules: GraphRules, stage: Stage) -> None:
         if not target.is_dir():
             shutil.rmtree(draft, ignore_errors=True)  # left by a process that was killed
             draft.mkdir(parents=True)
+            clip_extract(folder, stage)
             graph.extract(folder / EXTRACT, draft, rules, stage(0.0, f"Extracting roads for {users}"))
             graph.contract(draft, stage(0.6, f"Preparing quick routing for {users}"))
             draft.rename(target)
@@ -160,7 +163,7 @@ def _limits(folder: Path) -> tuple[list[float], list[float]]:
     try:
         from dispatch.places.osm.road_limits import read_limits
 
-        limits = read_limits(narrow(folder / EXTRACT))
+        limits = read_limits(narrow(roads_file(folder)))
     except ImportError:
         raise RoadError(NEEDS_THE_EXTRA) from None
     except RuntimeError as error:

@@ -25,6 +25,11 @@ def map_folder(desk: Desk, loaded: MapRow) -> Path:
     return folder
 
 
+def roads_file(folder: Path) -> Path:
+    """Return the map's extract, or the whole file while that has yet to be clipped."""
+    return folder / (EXTRACT if (folder / EXTRACT).exists() else WHOLE)
+
+
 def road_sources(desk: Desk) -> tuple[str | None, dict[str, str], MapRow | None]:
     """The road servers and the map. What was drawn from them holds until one of them changes."""
     return desk.settings.road_server, desk.settings.further_servers, current_map(desk.db)

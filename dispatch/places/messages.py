@@ -10,7 +10,7 @@ _NO_ROUTING = (
     "A road graph needs Python 3.12 or later with the extra `roads`. A road server can stand in for it."
 )
 _CHANGE_GEOCODER = Next("name another geocoder, or none", "update_settings")
-_DISPATCHERS_OWN = {"build_map", "widen_map", "update_settings"}  # a host may change no map and no server
+_DISPATCHERS_OWN = {"build_map", "update_settings"}  # a host may change neither a map nor a server
 
 
 class PlaceMessage(Messages):
@@ -58,7 +58,10 @@ class PlaceMessage(Messages):
     )
     NOTHING_TO_COVER = "None of your depots and orders has a location yet.", _BY_NAME
     NOTHING_COVERS = "No region covers most of your depots and orders.", _BY_NAME
-    OUTSIDE_AREA = f"{{names}} {{verb}} {OUTSIDE}.", Next("widen it", "widen_map")
+    OUTSIDE_AREA = (
+        "The map's roads are clipped to an area that leaves out {names}.",
+        Next("widen that area", "widen_map"),
+    )
     OLD_DISTANCES = "Plans made before keep their old distances.", Next("renew them", "plan_routes")
     STILL_UNLOCATED = (
         "Located {located}; {left:,} could not be.",

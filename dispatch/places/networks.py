@@ -6,8 +6,8 @@ from typing import Literal, NamedTuple
 from data.places.addresses import current_map
 from dispatch.core.desk import Desk
 from dispatch.places.graphs import rules_for
-from dispatch.places.map_files import EXTRACT, map_folder
-from dispatch.places.profiles import Profile
+from dispatch.places.map_files import map_folder, roads_file
+from dispatch.places.profiles import PLAIN, Profile
 from solver.roads.profiles import GraphRules
 
 DistanceSource = Literal["straight_line", "osrm", "map"]
@@ -23,7 +23,6 @@ class Network(NamedTuple):
 
 
 STRAIGHT_LINES = Network()
-PLAIN = Profile("car"), Profile("van")  # of no stated size, so that any server for motor vehicles suits them
 
 
 def distance_source(desk: Desk) -> DistanceSource:
@@ -44,7 +43,7 @@ def network_for(desk: Desk, profile: Profile) -> Network:
         return Network(settings.road_server)
     loaded = current_map(desk.db)
     folder = map_folder(desk, loaded) if loaded and loaded.roads else None
-    if folder and (folder / EXTRACT).is_file():
+    if folder and roads_file(folder).is_file():
         return Network(None, folder, rules_for(folder, profile), profile.has_motor)
     if not profile.has_motor:
         return STRAIGHT_LINES

@@ -36,6 +36,7 @@ class Profile(NamedTuple):
 
 
 VAN = Profile()
+PLAIN = Profile("car"), Profile("van")  # of no stated size, so that any server for motor vehicles suits them
 
 
 def profile_of(vehicle: VehicleRow) -> Profile:

@@ -8,12 +8,14 @@ from pathlib import Path
 from typing import NamedTuple, Self
 
 from data.places.addresses import MapRow, current_map
+from data.records.fleet import all_vehicles
 from dispatch.core.desk import Desk
 from dispatch.core.errors import some
 from dispatch.core.messages import Message
 from dispatch.places.coordinates import Point
 from dispatch.places.map_files import AREA, maps_folder
-from dispatch.places.messages import PlaceMessage, for_caller
+from dispatch.places.messages import PlaceMessage
+from dispatch.places.profiles import PLAIN, profile_of
 from dispatch.places.served_places import Place
 
 MARGIN_KM = 10  # around the known places, so that most new orders are inside
@@ -70,15 +72,28 @@ def reach_of(loaded: MapRow) -> Box:
 
 
 def save_area(folder: Path, box: Box) -> None:
-    (folder / AREA).write_text(json.dumps(box), "ascii")
+    """A map's area never changes. A wider one belongs to a new map."""
+    with (folder / AREA).open("x", encoding="ascii") as file:
+        json.dump(box, file)
+
+
+def saved_area(folder: Path) -> Box | None:
+    with suppress(OSError, ValueError):
+        return Box(*json.loads((folder / AREA).read_bytes()))
+    return None
+
+
+def map_for_roads(desk: Desk) -> MapRow | None:
+    """Return the map in use, unless a road server serves every vehicle in its place."""
+    if not (loaded := current_map(desk.db)) or not desk.settings.road_server:
+        return loaded
+    return None if all(profile_of(row) in PLAIN for row in all_vehicles(desk.db).values()) else loaded
 
 
 def road_area(desk: Desk) -> RoadArea | None:
-    """Return None unless the distances come from a map whose roads were clipped."""
-    if (loaded := current_map(desk.db)) and not desk.settings.road_server:
-        with suppress(OSError, ValueError):
-            stored = json.loads((maps_folder(desk) / loaded.folder / AREA).read_bytes())
-            return RoadArea(Box(*stored), reach_of(loaded))
+    """Return None unless vehicles get their roads from a map that was clipped."""
+    if (loaded := map_for_roads(desk)) and (box := saved_area(maps_folder(desk) / loaded.folder)):
+        return RoadArea(box, reach_of(loaded))
     return None
 
 
@@ -87,5 +102,5 @@ def outside_notes(desk: Desk, places: Iterable[Place]) -> list[Message]:
     area = road_area(desk)
     if not area or not (names := dict.fromkeys(each.name for each in places if area.leaves_out(each.point))):
         return []
-    note = PlaceMessage.OUTSIDE_AREA(names=some(names), verb="is" if len(names) == 1 else "are")
-    return [for_caller(desk, note)]
+    note = PlaceMessage.OUTSIDE_AREA(names=some(names))
+    return [note if desk.dispatcher else Message(f"{note.fact} The dispatcher can widen it.", None, note.code)]

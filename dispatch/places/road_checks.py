@@ -5,8 +5,8 @@ from collections.abc import Mapping
 from dispatch.core.desk import Desk
 from dispatch.core.errors import DispatchError
 from dispatch.places.coordinates import Point
+from dispatch.places.extracts import awaits_area
 from dispatch.places.map_files import road_sources
-from dispatch.places.extracts import awaits_clipping
 from dispatch.places.road_area import road_area
 
 LISTED = 10
@@ -16,7 +16,7 @@ def road_warnings(desk: Desk, points: Mapping[str, Point]) -> list[str]:
     """A sentence for each such point, by its name, the farthest first. There are none without roads."""
     if not points or not any(road_sources(desk)):
         return []
-    if awaits_clipping(desk):  # asking for a road would clip the map before these points are stored
+    if awaits_area(desk):  # asking for a road would clip the map before these points are stored
         return []
     if area := road_area(desk):  # saving says that the others are outside it
         points = {name: point for name, point in points.items() if not area.leaves_out(point)}

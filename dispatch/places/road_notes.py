@@ -8,8 +8,8 @@ from dispatch.core.desk import Desk
 from dispatch.core.errors import some
 from dispatch.core.messages import Message
 from dispatch.places.messages import PlaceMessage, for_caller
-from dispatch.places.networks import PLAIN, distance_source
-from dispatch.places.profiles import Profile, profile_of
+from dispatch.places.networks import distance_source
+from dispatch.places.profiles import PLAIN, Profile, profile_of
 from dispatch.places.travel import network_of
 
 

@@ -31,10 +31,10 @@ def served_places(desk: Desk, *, recent_too: bool = True) -> Iterator[Place]:
 
 
 def fleet_places(depots: Iterable[DepotRow] = (), vehicles: Iterable[VehicleRow] = ()) -> Iterator[Place]:
-    yield from (Place(f"Depot {row.id}", (row.lat, row.lon), True) for row in depots if not row.sample)
+    yield from (Place(f"depot {row.id}", (row.lat, row.lon), True) for row in depots if not row.sample)
     for row in (row for row in vehicles if not row.sample):
-        yield from _located(f"The start of {row.id}", row.start_lat, row.start_lon, is_base=True)
-        yield from _located(f"The end of {row.id}", row.end_lat, row.end_lon, is_base=True)
+        yield from _located(f"the start of {row.id}", row.start_lat, row.start_lon, is_base=True)
+        yield from _located(f"the end of {row.id}", row.end_lat, row.end_lon, is_base=True)
 
 
 def order_places(rows: Iterable[DeliveryRow]) -> Iterator[Place]:

@@ -7,6 +7,9 @@ from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
+import numpy as np
+from numpy.typing import NDArray
+
 from data.records.fleet import VehicleRow, all_vehicles
 from dispatch.core.desk import Desk
 from dispatch.core.errors import DispatchError
@@ -18,6 +21,8 @@ from dispatch.places.networks import STRAIGHT_LINES, Network, network_for
 from dispatch.places.networks import distance_source as distance_source
 from dispatch.places.plausibility import anchors
 from dispatch.places.profiles import VAN, Profile, profile_of
+from dispatch.places.road_area import DETOUR_KM, saved_area
+from solver.model.problem import UNREACHABLE
 from solver.model.travel import Ints, StraightTravel, Travel
 from solver.roads.router import Point, RoadError, Snap
 from solver.roads.travel import Roads, RoadTravel
@@ -42,7 +47,12 @@ def travel_on(
         return straight_travel(settings, points, traffic_factor)
     with _refusing(desk, server=bool(network.server)):
         slowed = traffic_factor if network.has_motor else 1.0
-        return _Refusing(RoadTravel(roads_of(desk, network), points, slowed, _pulse(desk)), desk, network)
+        travel = _Refusing(RoadTravel(roads_of(desk, network), points, slowed, _pulse(desk)), desk, network)
+    if network.map_folder and (area := saved_area(network.map_folder)):
+        trusted = area.grown(DETOUR_KM / 2)
+        if any(beyond := [not trusted.holds(point) for point in points]):
+            return _Clipped(travel, np.array(beyond))
+    return travel
 
 
 def straight_travel(settings: Settings, points: Sequence[Point], traffic_factor: float) -> Travel:
@@ -99,6 +109,18 @@ class _Refusing(NamedTuple):
     def legs(self, origins: Ints, destinations: Ints) -> tuple[Ints, Ints]:
         with _refusing(self.desk, server=bool(self.network.server)):
             return self.travel.legs(origins, destinations)
+
+
+class _Clipped(NamedTuple):
+    """No leg reaches a point near the edge of clipped roads, where the nearest road may be the wrong one."""
+
+    travel: Travel
+    beyond: NDArray[np.bool_]
+
+    def legs(self, origins: Ints, destinations: Ints) -> tuple[Ints, Ints]:
+        metres, seconds = self.travel.legs(origins, destinations)
+        cut = (self.beyond[origins] | self.beyond[destinations]) & (metres > 0)
+        return np.where(cut, UNREACHABLE, metres), np.where(cut, UNREACHABLE, seconds)
 
 
 @contextmanager

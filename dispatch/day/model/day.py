@@ -27,8 +27,8 @@ from dispatch.learning.estimates import Estimates
 from dispatch.places.doors import door_at
 from dispatch.places.networks import Network
 from dispatch.places.profiles import Profile, profile_of, traffic_for
-from dispatch.places.travel import speed_on
 from dispatch.places.road_area import RoadArea
+from dispatch.places.travel import speed_on
 from solver.model.problem import HORIZON
 from solver.model.traffic import NO_TRAFFIC, Traffic
 from solver.model.travel import Travel, VehicleTravel, one_leg

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 
 from console.cli import main
@@ -79,15 +81,13 @@ def test_an_order_outside_the_area_says_so_until_that_is_widened(empty_desk, add
 
     # The clipped roads end at 9.5, so the first of these would be planned to there.
     imported = import_table(desk, content="id,lat,lon\nedge,47,9.51\n", date=DATE)
-    assert [note.fact.partition(",")[0] for note in imported.notes if note.code == "outside_area"] == [
-        f"edge is {OUTSIDE}"
-    ]
+    assert any("leaves out edge." in note for note in imported.notes)
     (note,) = save_deliveries(desk, [{"id": "far", "address": "Landstrasse 9"}], DATE).notes
-    assert (note.fact.startswith(f"far is {OUTSIDE}"), note.next.tool) == (True, "widen_map")
+    assert note.endswith("an area that leaves out far. To widen that area, call widen_map.")
     assert main(["plan", DATE, "--engine", "savings"]) == 0
     said = capsys.readouterr().out
     assert f"Unassigned edge (unreachable): It is {OUTSIDE}" in said
-    assert "To widen it, run `routedesk map --widen`." in said
+    assert "To widen that area, run `routedesk map --widen`." in said
 
     assert main(["map", "--widen"]) == 0
     assert "wide enough already" in widen_map(desk).summary
@@ -99,7 +99,7 @@ def test_an_order_outside_the_area_says_so_until_that_is_widened(empty_desk, add
     assert plan.totals.distance_km == pytest.approx(2 * 68.4, abs=0.5)
 
 
-def test_a_large_map_that_comes_first_is_clipped_by_the_first_plan(empty_desk, add_van, long_road, host_desk):
+def test_a_large_map_that_comes_first_is_clipped_by_the_first_plan(empty_desk, add_van, long_road):
     pytest.importorskip("osrm")
     desk = empty_desk
     assert "the first plan will clip" in build_map(desk, str(long_road)).notes[1]
@@ -108,10 +108,16 @@ def test_a_large_map_that_comes_first_is_clipped_by_the_first_plan(empty_desk, a
     assert plan_routes(desk, DATE, engine="savings").totals.distance_km == pytest.approx(15.2, abs=0.1)
     assert road_area(desk).box.east == pytest.approx(9.3 + 10 / 75.8, abs=0.001)
 
-    (note,) = save_depots(host_desk, [{"id": "E", "lat": 47, "lon": 9.8}]).notes
-    assert (note.startswith(f"Depot E is {OUTSIDE}"), note.next) == (True, None)
+    (note,) = save_depots(replace(desk, dispatcher=False), [{"id": "E", "lat": 47, "lon": 9.8}]).notes
+    assert note.endswith("leaves out depot E. The dispatcher can widen it.")
     notes = save_vehicles(desk, [{"id": "V", "end_lat": 47, "end_lon": 9.9}]).notes
-    assert f"The end of V is {OUTSIDE}" in notes[-1]
+    assert "leaves out the end of V." in notes[-1]
+
+    # The clipped roads end at 9.6. A vehicle that ends just beyond is not taken to be there.
+    save_vehicles(desk, [{"id": "V", "end_lat": 47, "end_lon": 9.605}])
+    plan = plan_routes(desk, DATE, engine="savings")
+    assert plan.totals.assigned == 0
+    assert any("leaves out depot E, the end of V." in note for note in plan.notes)
 
 
 def test_a_small_map_is_used_whole(mapped_desk):

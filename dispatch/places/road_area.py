@@ -103,4 +103,6 @@ def outside_notes(desk: Desk, places: Iterable[Place]) -> list[Message]:
     if not area or not (names := dict.fromkeys(each.name for each in places if area.leaves_out(each.point))):
         return []
     note = PlaceMessage.OUTSIDE_AREA(names=some(names))
-    return [note if desk.dispatcher else Message(f"{note.fact} The dispatcher can widen it.", None, note.code)]
+    return [
+        note if desk.dispatcher else Message(f"{note.fact} The dispatcher can widen it.", None, note.code)
+    ]

@@ -12,10 +12,14 @@ from dispatch.core.desk import CONSOLE, Desk
 P = ParamSpec("P")
 R = TypeVar("R")
 
+_GRAPH_PATIENCE_S = 5  # these calls show no progress, and a form cannot be closed during one
+
 
 class DeskThread:
     def __init__(self, database: Path, clock: Callable[[], datetime]) -> None:
-        self._desk = Desk.open(database, actor=CONSOLE, clock=clock, result_chars=None)
+        self._desk = Desk.open(
+            database, actor=CONSOLE, clock=clock, result_chars=None, graph_patience_s=_GRAPH_PATIENCE_S
+        )
         self._thread = ThreadPoolExecutor(1, "desk")
 
     async def __call__(

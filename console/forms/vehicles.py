@@ -34,6 +34,7 @@ def vehicle_entries(day: Day, today: str) -> list[Entry]:
     form = [
         entry("driver"),
         replace(entry("depot_id"), choices=list(day.depots)),
+        entry("profile"),
         *map(entry, ("capacity_kg", "capacity_units")),
         *parts_for(VEHICLE_DECLARATIONS["capacities"], day.dimensions),
         entry("capacities").folded_unless(False),

@@ -36,7 +36,7 @@ _PLACED_OF_ORDER = {
 _PLACED_OF_VEHICLE = {
     *("driver", "depot_id", "capacity_kg", "capacity_units", "capacities", "max_stops", "max_km"),
     *("max_trips", "skills", "shift_start", "shift_end", "break_min", "break_start", "break_end", "active"),
-    *("start_lat", "start_lon", "end_lat", "end_lon", "returns_to_depot", "speed_factor"),
+    *("start_lat", "start_lon", "end_lat", "end_lon", "returns_to_depot", "speed_factor", "profile"),
     *("cost_fixed", "cost_per_km", "cost_per_hour"),
 }
 
@@ -161,7 +161,12 @@ def _away(vehicle: Vehicle) -> str:
 def _vehicle_facts(day: Day, vehicle: Vehicle) -> tuple[Line, dict[str, Line], list[Line]]:
     """A title, labelled facts, and what is amiss."""
     title = joined(
-        [(vehicle.id, f"bold {day.tones[vehicle.id]}"), vehicle.driver, f"from {vehicle.depot_id}"]
+        [
+            (vehicle.id, f"bold {day.tones[vehicle.id]}"),
+            vehicle.driver,
+            vehicle.profile,
+            f"from {vehicle.depot_id}",
+        ]
     )
     takes = [
         vehicle.capacity_kg is not None and f"{number(vehicle.capacity_kg)} kg",

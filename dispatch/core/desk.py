@@ -55,6 +55,7 @@ class Desk:
     check_cancelled: Callable[[], object] = lambda: None  # raises; the last thing asked before a commit
     result_chars: int | None = RESULT_CHARS  # None: lists come whole
     answer_by: float = math.inf  # as `time.perf_counter` counts; a long tool does what it can until then
+    graph_patience_s: float = math.inf  # for a road graph to be built, which then goes on without the call
     tool: str | None = None  # the outermost tool that is running
     _change: Write | None = None
 

@@ -19,7 +19,6 @@ from dispatch.day.views import wording
 from dispatch.day.views.outlook import assumptions, risks
 from dispatch.day.views.results import Change, RouteChange
 from dispatch.day.views.sheets import sheet_states
-from dispatch.places.profiles import profile_of
 from dispatch.places.road_notes import notes_on_roads
 from dispatch.places.travel import distance_source
 
@@ -75,7 +74,9 @@ def commit(desk: Desk, day: Day, write: Write, summary: str) -> Change:
     if withdrawn := [route.vehicle_id for route in issued if not route.exists]:
         day.notes.append(Say.TAKE_BACK_SHEET(vehicles=some(sorted(withdrawn, key=in_counting_order))))
     if day.plan.distance_source != "straight_line":
-        day.notes += notes_on_roads(desk, (new.row.vehicle for old, new in pairs if _has_new_legs(old, new)))
+        day.notes += notes_on_roads(
+            desk, (new.row.vehicle for _, new in pairs if new.exists and not new.left)
+        )
     sheets = sheet_states(desk, day.date, (route.row for route in issued if route.exists))
     return Change(
         date=day.date,
@@ -97,12 +98,6 @@ def commit(desk: Desk, day: Day, write: Write, summary: str) -> Change:
         held=sorted(route.row.id for route in day.routes.values() if route.left),
         notes=[*(map(in_dry_run, day.notes) if write.dry_run else day.notes), *assumptions(day)],
     )
-
-
-def _has_new_legs(old: StoredRoute, new: StoredRoute) -> bool:
-    """Whether it has gained an order, or its vehicle needs other roads."""
-    other_roads = profile_of(old.row.vehicle) != profile_of(new.row.vehicle)
-    return bool(new.open_ids) and (other_roads or not {*new.open_ids} <= {*delivery_ids(old.stops)})
 
 
 def _route_change(day: Day, old: StoredRoute, new: StoredRoute) -> RouteChange:

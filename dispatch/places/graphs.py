@@ -79,11 +79,12 @@ def _await_build(folder: Path, rules: GraphRules, desk: Desk) -> None:
     """A cancel ends the build. For a caller who is out of time it goes on, and the next call takes it up."""
     target = graph_folder(folder, rules)
     build = _left_running.pop(target, None) or _Build(folder, rules)
+    until = min(desk.answer_by - _AFTERWARDS_S, time.perf_counter() + desk.graph_patience_s)
     try:
         while wait([build.outcome], _PULSE_S).not_done:
-            desk.progress(0.0, build.message)
+            stopped = desk.progress(0.0, build.message)
             desk.check_cancelled()
-            if time.perf_counter() > desk.answer_by - _AFTERWARDS_S:
+            if stopped or time.perf_counter() > until:
                 _left_running[target] = build
                 raise DispatchError(PlaceMessage.GRAPH_UNFINISHED(users=_USERS[rules.kind]))
         build.outcome.result()
@@ -99,7 +100,7 @@ class _Build:
 
     def __init__(self, folder: Path, rules: GraphRules) -> None:
         self.outcome: Future[None] = Future()
-        self.message, self._cancelled = "", Event()
+        self.message, self._cancelled = "Building a road graph", Event()
         Thread(target=self._run, args=(folder, rules), daemon=True).start()
 
     def cancel(self) -> None:

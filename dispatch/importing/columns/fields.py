@@ -25,6 +25,7 @@ ORDER_STATES = (
 ITEM_STATES = ("item_status", "needs_shipping")
 _UNITS = {
     "kg": numbers.KILOGRAMS,
+    "t": {unit: size / 1000 for unit, size in numbers.KILOGRAMS.items()},
     "min": numbers.MINUTES,
     "m3": numbers.CUBIC_METRES,
     "km": numbers.KILOMETRES,

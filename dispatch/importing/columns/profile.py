@@ -127,6 +127,11 @@ class Profile:
         return self.every(lambda value: re.fullmatch(r"\d+([.,]0{1,2})?", value))
 
     @cached_property
+    def profiles(self) -> bool:
+        """Ways of travel, such as "Car" and "On foot"."""
+        return self.most(lambda value: states.role_among(value, states.PROFILES))
+
+    @cached_property
     def weights(self) -> bool:
         return self.numbers and self.most(
             lambda value: fold(value).lstrip("0123456789.,' ") in numbers.KILOGRAMS

@@ -106,6 +106,8 @@ class CellReader:
             return _read_reversed if ordinates[1:] == ["la"] else read_point
         if name.endswith("_vehicle_id"):
             return business.vehicle
+        if name == "profile":
+            return lambda cell: states.role_among(cell, states.PROFILES) or _choice(states.PROFILES, cell)
         if name == "depot_id":
             return lambda cell: business.depots.get(fold(cell)) or _id(cell)
         return {"date": self._date, "priority": _priority, "lat": read_degrees, "lon": read_degrees}.get(name)

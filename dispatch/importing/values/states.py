@@ -2,12 +2,15 @@
 
 import re
 from functools import cache, lru_cache
+from typing import get_args
 
+from data.records.fleet import ProfileName
 from dispatch.importing.vocabulary import any_of, roles_by_word, words
 from dispatch.places.folding import fold
 
 STATES = ("cancelled", "failed", "held", "delivered", "open")  # of several in one cell, the first counts
 STOP_TYPES = ("pickup", "delivery", "depot")
+PROFILES: tuple[str, ...] = get_args(ProfileName)
 PRIORITIES = {"low": -1, "medium": 0, "no": 0, "high": 1, "yes": 1, "critical": 2}
 LONGEST = 80
 

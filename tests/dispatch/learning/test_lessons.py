@@ -4,7 +4,7 @@ import pytest
 
 from dispatch.learning.lessons import lessons_for
 from dispatch.places.doors import door_at
-from tests.dispatch.day.days import DATE, at
+from tests.dispatch.day.days import DATE, NEXT, at
 from tests.dispatch.learning.village import (
     PAST,
     PLACES,
@@ -111,6 +111,14 @@ def test_assumed_times_teach_nothing(office):
         )
     assert learned(office) is None
     assert office.get_learning().findings[0] == "There is too little to learn from yet: 0 stops on 0 days."
+
+
+def test_nothing_is_learned_from_a_cyclist(village):
+    village.desk.clock.set(f"{NEXT} 06:00")
+    before = learned(village, NEXT)
+    village.save_vehicles(vehicles=[{"id": name, "profile": "bicycle"} for name in ("V1", "V2", "V3")])
+    run_day(village, DATE, rush=3)
+    assert learned(village, NEXT) == before
 
 
 def test_only_earlier_dates_count(village):

@@ -79,3 +79,31 @@ def test_an_overdue_vehicle_is_expected_now_also_in_a_rush(office):
 def test_a_bad_setting_names_its_cause(office, traffic, cause):
     with pytest.raises(DispatchError, match=cause):
         office.update_settings(traffic_by_hour=traffic)
+
+
+@pytest.mark.parametrize(
+    ("profile", "plain", "in_a_rush"),
+    [
+        ("van", "08:10", "08:40"),
+        ("car", "08:09", "08:36"),
+        ("truck", "08:11", "08:47"),
+        ("bicycle", "08:20", "08:20"),
+        ("foot", "09:00", "09:00"),
+    ],
+)
+def test_each_profile_has_its_speed_and_only_motor_vehicles_meet_traffic(office, profile, plain, in_a_rush):
+    office.set_up([van("V1", profile=profile)], [order("D1", 5)])
+    office.by_hand(V1=["D1"])
+    assert office.etas("V1")["D1"] == plain
+    office.update_settings(traffic_by_hour={"8": 2})
+    office.plan(traffic_factor=2, objective="distance")
+    assert office.etas("V1")["D1"] == in_a_rush
+
+
+def test_an_overdue_cyclist_is_not_slowed_by_a_rush(office):
+    office.set_up([van("V1", profile="bicycle")], [order("D1", 1), order("D2", 2), order("D3", 7)])
+    office.update_settings(traffic_by_hour={"10": 3})
+    office.by_hand(V1=["D1", "D2", "D3"])
+    office.report("D1", at="08:10", now="08:10")
+    office.desk.clock.set(f"{DATE} 10:00")
+    assert office.etas("V1")["D3"] == "10:25"

@@ -27,7 +27,6 @@ Feature = Literal[
     "underway",
     "own_places",  # a start or an end away from the depot
     "mixed_travel",  # an engine without it is given vehicles with the same roads, speed and traffic
-    "roads",
     "broken_routes",  # a first route with violations that must stay
     "early_reloads",  # a reload before the parcels aboard are delivered
     "dimensions",  # more than two
@@ -154,8 +153,6 @@ def _of_vehicle(vehicle: Vehicle) -> Iterator[Feature]:
         yield "underway"
     if vehicle.end is not None or (vehicle.start is not None and not vehicle.underway):
         yield "own_places"
-    if vehicle.roads or not vehicle.in_traffic:
-        yield "roads"
     if vehicle.max_stops < NO_LIMIT:
         yield "max_stops"
     if vehicle.max_distance < NO_LIMIT:

@@ -15,7 +15,7 @@ from solver.model.amounts import padded
 from solver.model.costs import Prices
 from solver.model.problem import HORIZON, NO_LIMIT, UNREACHABLE, Problem, Rates, Route
 
-MODELS: frozenset[Feature] = frozenset({"roads", "collections", "dimensions"})
+MODELS: frozenset[Feature] = frozenset({"collections", "dimensions"})
 
 _REPORT_EVERY_S = 0.05
 _SECONDS_FOR_AN_ITERATION = 2e-5  # of CPU time, so that a busy computer searches no less

@@ -15,9 +15,7 @@ from solver.model.costs import Prices
 from solver.model.problem import HORIZON, UNREACHABLE, Problem, Route
 from solver.model.travel import Ints, Travel, row_blocks
 
-MODELS: frozenset[Feature] = frozenset(
-    {"roads", "collections", "dimensions", "ready", "max_stops", "max_distance"}
-)
+MODELS: frozenset[Feature] = frozenset({"collections", "dimensions", "ready", "max_stops", "max_distance"})
 
 _NEIGHBOURS = 30
 

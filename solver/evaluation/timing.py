@@ -16,6 +16,10 @@ class Timing(NamedTuple):
     moments: list[Moment]  # one for each visit
 
     @property
+    def end(self) -> int:
+        return self.moments[-1].departure
+
+    @property
     def breaks(self) -> int:
         return sum(len(moment.rests) for moment in self.moments)
 
@@ -52,7 +56,7 @@ class Itinerary:
     def best(self, earliest: int, max_work: int, *, shortest: bool) -> Timing:
         """Begin late enough not to wait at the first door; later only to shorten work or keep a rule.
 
-        Saving the break in the window is no reason to begin after it, so that break then counts as worked.
+        Saving a break is no reason to put the whole route off until after it, so it then counts as worked.
         """
 
         def breach(timing: Timing) -> int:
@@ -60,9 +64,9 @@ class Itinerary:
             return last.late + max(0, last.departure - timing.begin - max_work)
 
         def rank(timing: Timing) -> tuple[int, int, int, int, int]:
-            work, squeezed = timing.moments[-1].departure - timing.begin, 0
-            if self.break_ and timing.begin >= self.break_.earliest_end:
-                work += self.break_.duration * (timing.breaks < usual.breaks)
+            work, squeezed = timing.end - timing.begin, 0
+            if self.break_ and timing.begin >= self.break_.earliest_end and timing.breaks < usual.breaks:
+                work += self.break_.duration * (timing.end > self._beginning(earliest).end)
             if self.margins:
                 pairs = zip(timing.moments, self._safe_starts(timing, usual), strict=False)
                 squeezed = max(0, *(moment.start - safe for moment, safe in pairs))

@@ -51,7 +51,9 @@ def forbid_breaches(s: Any, geography: Geography) -> None:
     state["spacing"], grace = geography.extent / 10, int(s.stops["grace"].max())
     if grace:
         state["tardy_price"] = _LAST_TARDY * state["late_unit"] + routes["fixed_price"].max() / 60
-    driving = 2 * geography.extent * geography.pace * s.hours["factor"].max() / s.vans["speed_factor"].min()
+    driving = (
+        2 * geography.extent * geography.slowest_pace * s.hours["factor"].max() / s.vans["speed_factor"].min()
+    )
     longest = int(s.stops["opens"].max()) + int(s.stops["service"].sum()) + driving
     dearest = (
         routes["fixed_price"] + routes["distance_price"] * geography.extent + routes["work_price"] * longest

@@ -22,7 +22,7 @@ from solver.search.state.build import build_search
 from solver.search.state.geography import Geography, geography_of
 from solver.search.state.layout import Layout
 
-MODELS: frozenset[Feature] = frozenset(get_args(Feature)) - {"handovers", "broken_routes", "roads"}
+MODELS: frozenset[Feature] = frozenset(get_args(Feature)) - {"handovers", "broken_routes"}
 
 _MOSTLY_PLANNED = 0.9
 

@@ -3,9 +3,11 @@
 import math
 from collections import Counter
 from dataclasses import replace
-from itertools import pairwise
+from functools import partial
+from itertools import groupby, pairwise
 
 from solver.model.problem import UNREACHABLE, Load, Pickup
+from tests.solver import timetables
 
 ROUNDING_S = 10  # in traffic, what leaving a few seconds later may gain as legs are rounded
 
@@ -98,10 +100,42 @@ def may_serve(problem, vehicle, route):
             order.vehicle in (None, vehicle)
             and order.source in (None, van.depot)
             and order.skills <= van.skills
+            and order.crew <= van.crew
             for order in map(problem.deliveries.__getitem__, orders)
         )
+        and keeps_turns(problem, van, route)
         and metres + length(problem, van, route) <= van.max_distance
     )
+
+
+def keeps_turns(problem, van, route):
+    def order_of(step):
+        return problem.deliveries[getattr(step, "delivery", step)]
+
+    def from_depot(step):
+        return not (order_of(step).pickup or order_of(step).picked_up or order_of(step).collect_only)
+
+    if van.underway and route and not isinstance(route[0], Load) and not order_of(route[0]).aboard:
+        barred = {"fresh": (), "begun": ("first",), "ended": (None, "first", "last")}[van.underway.trip]
+        if order_of(route[0]).sequence in barred:
+            return False
+    for trip in (
+        [*steps] for is_call, steps in groupby(route, lambda step: isinstance(step, Load)) if not is_call
+    ):
+        firsts = [step for step in trip if order_of(step).sequence == "first"]
+        lasts = [step for step in trip if order_of(step).sequence == "last" and isinstance(step, int)]
+        if trip[: len(firsts)] != firsts or trip[len(trip) - len(lasts) :] != lasts:
+            return False
+        for group in (firsts, lasts):
+            places = {
+                (bool(order_of(step).pickup) and type(step), site(problem, step).place) for step in group
+            }
+            kinds = {kind for kind, _ in places}
+            if len({place for _, place in places}) > 1 + (kinds >= {int, Pickup}):
+                return False
+        if van.deliveries_first and trip != sorted(trip, key=lambda step: not from_depot(step)):
+            return False
+    return True
 
 
 def may_carry(problem, van, route):
@@ -121,7 +155,7 @@ def may_carry(problem, van, route):
         held = returns + [orders[index].amount for index in parcels]
         if any(sum(sum(each[at : at + 1]) for each in held) > limit for at, limit in enumerate(van.capacity)):
             return False
-    return not owed or (van.returns and van.end is None)
+    return not owed or (van.returns and van.end is None) or van.end_is_depot
 
 
 def visits(problem, van, route):
@@ -182,6 +216,33 @@ def latest_begin(hours, van, stops, begin):
     return begin
 
 
+def with_saved_break(hours, van, stops, span):
+    """The work, with the break if the route saves it only by ending later. Then the beginning."""
+    (begin, end), rest, unrested = span, van.break_, end_time(hours, stops, van.shift_start)
+    usual_end = earliest_end(hours, van, stops, van.shift_start)
+    in_time = end_time(hours, stops[:2], van.shift_start)
+    could_wait = (
+        rest and end_time(hours, stops[:2], max(van.shift_start, rest.opens + rest.duration)) == in_time
+    )
+    rests = rest and not could_wait and unrested > rest.closes - rest.duration
+    saved = rests and usual_end and begin >= rest.opens + rest.duration and end > usual_end
+    return end - begin + (rest.duration if saved else 0), begin
+
+
+def needs_timetable(problem, van, route):
+    return timetables.tires(van) or any(timetables.rides(problem, van, route))
+
+
+def replay(problem, vehicle, timed):
+    """Yield what is wrong with a route and with the times that its schedule states."""
+    van, route = problem.vehicles[vehicle], timed.route
+    if not may_serve(problem, vehicle, route) or not may_carry(problem, van, route):
+        yield "it may not serve or carry these orders"
+    elif timed.used:
+        limits, drive = timetables.rides(problem, van, route), partial(_drive, hours_of(problem, van))
+        yield from timetables.replay(van, visits(problem, van, route), limits, timed, drive)
+
+
 def least_work(problem, vehicle, route, late=False, claimed=None):
     """The shortest working time with no lateness, or with `late` no more than is needed. None if none.
 
@@ -195,6 +256,8 @@ def least_work(problem, vehicle, route, late=False, claimed=None):
         return None
     stops = visits(problem, van, route)
     stops = list(stretched(hours, van, stops)) if late else stops
+    if needs_timetable(problem, van, route):
+        return timetables.least_work(van, stops, list(timetables.rides(problem, van, route)))
     if van.underway:
         end = earliest_end(hours, van, stops, van.underway.time)
         works = [] if end is None else [end - van.underway.started]
@@ -211,13 +274,19 @@ def least_work(problem, vehicle, route, late=False, claimed=None):
                 begins.add(rest.opens + rest.duration)
             begins |= {deadline - busy for deadline in deadlines}
             busy, longest = busy + drive + service, service
+        firsts = {van.shift_start, max(van.shift_start, rest.opens + rest.duration if rest else 0)}
         if hours != (1,):
-            firsts = {van.shift_start, max(van.shift_start, rest.opens + rest.duration if rest else 0)}
             begins = {latest_begin(hours, van, stops, first) for first in firsts} | {claimed or 0}
+        elif rest and any(opens > van.shift_start for _, windows, _ in stops for opens, _ in windows):
+            begins.add(latest_begin(hours, van, stops, max(firsts)))
+        begins = {van.shift_start} if van.leaves_at_shift_start else begins
         ends = (
             (begin, earliest_end(hours, van, stops, begin)) for begin in begins if begin >= van.shift_start
         )
-        works = [end - begin for begin, end in ends if end is not None]
+        spans = [(begin, end) for begin, end in ends if end is not None and end - begin <= van.max_work]
+        works = [
+            end - begin for begin, end in sorted(spans, key=partial(with_saved_break, hours, van, stops))[:1]
+        ]
     return min(works) if works and min(works) <= van.max_work else None
 
 

@@ -29,6 +29,7 @@ CONSTRAINTS = (
     *("underway", "volumes", "returns", "pickups", "shipments", "rates", "homes", "speeds", "max_stops"),
     *("max_distance", "allowances", "margin", "traffic", "preferences", "buffers", "profiles"),
 )
+RULES = ("rides", "rests", "sequences", "deliveries_first", "crews", "early_starts", "depot_ends")
 
 
 def random_day(seed, stops, vans, constraints, objective="distance"):
@@ -68,7 +69,39 @@ def random_day(seed, stops, vans, constraints, objective="distance"):
     factors = [rng.choice((0.7, 1, 1, 1.3, 2.2)) for _ in range(48)] if "traffic" in constraints else [1]
     day = travel, sources, vehicles, deliveries, objective, *allowances, margin
     problem = Problem(*day, tolerance=0, traffic=Traffic(tuple(factors)))
+    problem = _with_rules(rng, sometimes, problem)
     return _with_profiles(rng, problem) if "profiles" in constraints else problem
+
+
+def _with_rules(rng, sometimes, day):
+    def order_with(order):
+        if sometimes("rides", 0.6):
+            since = day.vehicles[order.vehicle].shift_start if order.aboard else None
+            order = replace(
+                order, max_ride=rng.randrange(1500, 2 * HOUR) + 2 * HOUR * order.aboard, riding_since=since
+            )
+        if sometimes("sequences", 0.3):
+            order = replace(order, sequence=rng.choice(("first", "last")))
+        return replace(order, crew=2) if sometimes("crews", 0.3) and not order.aboard else order
+
+    def van_with(van):
+        if sometimes("rests", 0.9):
+            since = van.underway and van.underway.started
+            rule = replace(van.break_ or Break(1800), after=rng.randrange(2 * HOUR, 4 * HOUR), since=since)
+            van = replace(van, break_=rule)
+        if van.underway and sometimes("sequences"):
+            van = replace(van, underway=replace(van.underway, trip=rng.choice(("begun", "ended"))))
+        return replace(
+            van,
+            crew=1 + sometimes("crews"),
+            deliveries_first=sometimes("deliveries_first", 0.8),
+            leaves_at_shift_start=sometimes("early_starts", 0.8),
+            end_is_depot=van.end is not None and sometimes("depot_ends", 0.8),
+        )
+
+    return replace(
+        day, deliveries=[*map(order_with, day.deliveries)], vehicles=[*map(van_with, day.vehicles)]
+    )
 
 
 def _with_profiles(rng, day):

@@ -166,7 +166,7 @@ def small_day(seed, stops, vans, mix, objective):
     return day if objective == "distance" and "max_work" not in mix else never_easing(day)
 
 
-EXACT = [name for name in CONSTRAINTS if name not in ("doors", "no_road", "underway", "margin", "profiles")]
+EXACT = [name for name in CONSTRAINTS if name not in ("doors", "no_road", "underway", "margin")]
 
 
 @pytest.mark.parametrize("constraint", EXACT)
@@ -217,7 +217,8 @@ def test_a_reason_blames_the_other_orders_only_if_the_order_could_be_served_alon
     fleet = WorkingSolution(problem, [route.route for route in solution.schedules])
     for delivery, reason in explain(fleet, solution.unassigned).items():
         alone = any(
-            checker.least_work(problem, index, route) is not None
+            checker.least_work(problem, index, route, claimed=schedule(problem, index, route).begin)
+            is not None
             for index, van in enumerate(problem.vehicles)
             for route in checker.with_delivery(problem, van, (), delivery)
         )

@@ -52,6 +52,12 @@ def loading(s: Search, at: int) -> tuple[int, int]:
 
 
 @inlined
+def first_clock(van: VehicleData, begin: int) -> Clock:
+    latest = whole(begin) if van.fixed_begin and not van.underway else FAR
+    return Clock(whole(begin), 0, 0, 0, latest, latest)
+
+
+@inlined
 def recall(prefix: Prefix) -> Clock:
     return Clock(
         whole(prefix.time),
@@ -73,7 +79,7 @@ def store(prefix: Prefix, clock: Clock) -> None:
 @inlined
 def serve(s: Search, past: Clock, drive: int, stop: Activity, ready: int, service: int) -> Clock:
     arrival, busy = past.time + drive, past.busy + drive
-    opens, closes = window_after(s, stop, arrival)
+    opens, closes = window_after(s, stop, max(arrival, ready))
     wanted, due = max(arrival, opens, ready), due_time(stop, closes)
     start = min(wanted, closes)
     return Clock(
@@ -103,3 +109,33 @@ def rest(past: Clock, drive: int, van: VehicleData) -> Clock:
 @inlined
 def least_work_of(van: VehicleData, outcome: Clock) -> int:
     return max(outcome.busy, outcome.time - outcome.latest_begin) + van.worked
+
+
+@inlined
+def work_of(outcome: Clock) -> int:
+    return max(outcome.busy, outcome.time - outcome.safe_begin)
+
+
+@inlined
+def figures_of(s: Search, index: int, outcome: Clock, usual_begin: int) -> tuple[int, int, int]:
+    """Return how late and how tardy a route is, and its work. Where time is free, it begins as usual."""
+    van, end = s.vans[index], s.stops[s.routes[index].end]
+    least_work, usual_limit = least_work_of(van, outcome), van.max_work - s.states[0].max_overtime
+    past_shift = max(outcome.time - due_time(end, end.closes), 0)
+    begin = outcome.safe_begin if van.prices.work > 0 else usual_begin
+    return (
+        outcome.late + max(least_work - van.max_work, 0),
+        outcome.tardy + max(min(least_work, van.max_work) - usual_limit - past_shift, 0),
+        least_work if van.fixed_begin else max(least_work, min(outcome.time - begin, usual_limit)),
+    )
+
+
+@inlined
+def note_outcome(s: Search, index: int, outcome: Clock, usual_begin: int) -> None:
+    route = s.routes[index]
+    if not route.stops and not s.vans[index].underway:
+        route.late = route.tardy = route.buffer_used = route.work = 0
+        return
+    route.late, route.tardy, route.work = figures_of(s, index, outcome, usual_begin)
+    if s.states[0].buffer_price:
+        route.buffer_used, route.tardy = route.tardy, 0

@@ -7,6 +7,7 @@ from solver.search.evaluation.clock import (
     least_work_of,
     loading,
     window_after,
+    work_of,
 )
 from solver.search.evaluation.steps import step, usual_leg
 from solver.search.state.records import FAR, Search, VehicleData
@@ -16,13 +17,13 @@ from solver.search.state.records import FAR, Search, VehicleData
 def with_best_departure(s: Search, index: int, earliest: Clock, resting: bool) -> Clock:
     """From the route's earliest times, without traffic."""
     van, latest = s.vans[index], whole(s.nodes[index].latest)
-    if van.break_duration and latest < van.break_earliest_end and resting:
+    if van.one_break and latest < van.break_earliest_end and resting:
         latest = whole(s.timings[index].rested_latest)
     matters = van.prices.work > 0 or least_work_of(van, earliest) > van.max_work - s.states[0].max_overtime
     begin = _next_begin(van, earliest, resting)
-    if begin > latest or van.underway or earliest.late or not matters:
+    if begin > latest or van.fixed_begin or earliest.late or not matters:
         return earliest
-    return _try_departures(s, index, earliest, begin, latest)
+    return _try_departures(s, index, earliest, begin, latest, earliest.time if resting else FAR)
 
 
 @inlined
@@ -33,14 +34,14 @@ def _next_begin(van: VehicleData, outcome: Clock, resting: bool) -> int:
 
 
 @compiled
-def _try_departures(s: Search, index: int, best: Clock, begin: int, latest: int) -> Clock:
+def _try_departures(s: Search, index: int, best: Clock, begin: int, latest: int, rested_end: int) -> Clock:
     van, lowest = s.vans[index], rank_of(s, s.vans[index], best, False, 0.0)
     while begin <= latest:
         outcome, resting, squeezed = times_from(s, index, begin)
         if outcome.late or outcome.tardy > best.tardy:
             begin = van.break_earliest_end if begin < van.break_earliest_end else FAR
             continue
-        rank = rank_of(s, van, outcome, squeezed, 0.0)
+        rank = rank_of(s, van, outcome, squeezed, break_saved(van, outcome, rested_end))
         if rank < lowest:
             best, lowest = outcome, rank
         begin = max(_next_begin(van, outcome, resting), begin + 1)
@@ -51,7 +52,7 @@ def _try_departures(s: Search, index: int, best: Clock, begin: int, latest: int)
 def times_from(s: Search, index: int, begin: int) -> tuple[Clock, bool, bool]:
     """The route's times, whether they include the break, and whether they take from a stop's margin."""
     state, van, at, usual = s.states[0], s.vans[index], whole(index), 0
-    due = van.break_duration > 0 and begin < van.break_earliest_end
+    due = van.one_break and begin < van.break_earliest_end
     working, rested = Clock(begin, 0, 0, 0, FAR, FAR), Clock(begin, FAR, 0, 0, FAR, FAR)
     squeezed = False
     while True:
@@ -69,8 +70,10 @@ def times_from(s: Search, index: int, begin: int) -> tuple[Clock, bool, bool]:
 
 
 @inlined
-def work_of(outcome: Clock) -> int:
-    return max(outcome.busy, outcome.time - outcome.safe_begin)
+def break_saved(van: VehicleData, outcome: Clock, rested_end: int) -> float:
+    """The break counts as worked if a route saves it only by ending later than it would with it."""
+    is_put_off = outcome.time > rested_end and outcome.time - work_of(outcome) >= van.break_earliest_end
+    return float(van.break_duration * is_put_off)
 
 
 @inlined

@@ -3,16 +3,19 @@
 from solver.search.compile.jit import compiled, inlined, whole
 from solver.search.evaluation.clock import (
     Clock,
-    due_time,
+    first_clock,
     least_work_of,
     loading,
+    note_outcome,
     recall,
     rest,
     serve,
     store,
     window_before,
+    work_of,
 )
 from solver.search.evaluation.departures import with_best_departure
+from solver.search.evaluation.rules.judge import rejudge
 from solver.search.evaluation.steps import step, usual_leg
 from solver.search.evaluation.traffic import outcome_in_traffic
 from solver.search.state.journal import edit_node
@@ -26,18 +29,20 @@ def retime(s: Search, index: int, before: int, after: int) -> None:
     # The constants give routes without traffic or a break loops of their own.
     if s.states[0].traffic:
         _retime_in_traffic(s, index, before)
-    elif s.vans[index].break_duration:
+    elif s.vans[index].one_break:
         _time_backward(s, index, after, True)
         _time_forward(s, index, before, True, False)
     else:
         _time_backward(s, index, after, False)
         _time_forward(s, index, before, False, False)
+    if s.states[0].judged:
+        rejudge(s, index)
 
 
 @compiled
 def _retime_in_traffic(s: Search, index: int, before: int) -> None:
     """Every later leg may change. Latest times take the legs as they are now, which is only an estimate."""
-    has_break = s.vans[index].break_duration > 0
+    has_break = s.vans[index].one_break
     edit_node(s, before)
     _time_forward(s, index, before, has_break, True)
     _time_backward(s, index, s.routes[index].end, has_break)
@@ -47,7 +52,7 @@ def _retime_in_traffic(s: Search, index: int, before: int) -> None:
 def time_ends(s: Search, index: int) -> None:
     """The two nodes that `retime` can always go on from."""
     route, first, last = s.routes[index], s.timings[index], s.timings[s.routes[index].end]
-    fresh = Clock(whole(s.stops[index].opens), 0, 0, 0, FAR, FAR)
+    fresh = first_clock(s.vans[index], s.stops[index].opens)
     store(first.working, serve(s, fresh, 0, s.stops[index], route.ready, route.handling))
     rested = serve(s, rest(fresh, 0, s.vans[index]), 0, s.stops[index], route.ready, route.handling)
     store(first.rested, rested)
@@ -64,7 +69,7 @@ def _time_forward(s: Search, index: int, at: int, has_break: bool, traffic: bool
     while at != route.end:
         usual = usual_leg(s, at) if traffic else whole(node.drive)
         if traffic:
-            node.drive = in_traffic(s, van.day, working.time, usual)
+            node.drive = in_traffic(s, van.traffic, working.time, usual)
         at = node.next
         node = edit_node(s, at)
         working, rested = step(s, van, at, usual, (working, rested), has_break, traffic)
@@ -73,46 +78,37 @@ def _time_forward(s: Search, index: int, at: int, has_break: bool, traffic: bool
         store(s.timings[at].working, working)
         node.departure = working.time
     route.stop_late = working.late
-    resting = has_break and _needs_break(van, working, rested)
+    resting = has_break and _needs_break(s, van, working, rested)
     outcome = rested if resting else working
+    start = s.nodes[index]
+    begin = s.nodes[start.next].departure - loading(s, start.next)[1] - start.drive - route.handling
     if traffic:
-        _note_outcome(s, index, outcome_in_traffic(s, index, working, rested))
+        note_outcome(s, index, outcome_in_traffic(s, index, working, rested), begin)
     else:
-        _note_outcome(s, index, with_best_departure(s, index, outcome, resting))
+        note_outcome(s, index, with_best_departure(s, index, outcome, resting), begin)
     # As the estimates see them, which compare with these figures.
     route.least_work = least_work_of(van, outcome) * (route.stops > 0 or van.underway)
     route.waiting = max(route.least_work - van.worked - outcome.busy, 0)
+    route.rest_time = van.break_duration * resting
 
 
 @inlined
-def _needs_break(van: VehicleData, working: Clock, rested: Clock) -> bool:
-    """Not if the route ends before it or begins after it. Only need makes it give up a margin for that."""
+def _needs_break(s: Search, van: VehicleData, working: Clock, rested: Clock) -> bool:
+    """A route needs none if it ends before the break, or begins after it.
+
+    It begins after it to keep a rule, to end no later, or to save more than just the break.
+    """
     if working.time <= van.break_latest_start:
         return False
     if van.underway or working.latest_begin < van.break_earliest_end:
         return True
-    fits = not rested.late and least_work_of(van, rested) <= van.max_work
-    return fits and working.safe_begin < van.break_earliest_end
-
-
-@inlined
-def _note_outcome(s: Search, index: int, outcome: Clock) -> None:
-    van, route, end = s.vans[index], s.routes[index], s.stops[s.routes[index].end]
-    if not route.stops and not van.underway:
-        route.late = route.tardy = route.buffer_used = route.work = 0
-        return
-    least_work = least_work_of(van, outcome)
-    usual_limit = van.max_work - s.states[0].max_overtime
-    past_shift = max(outcome.time - due_time(end, end.closes), 0)
-    route.late = outcome.late + max(least_work - van.max_work, 0)
-    route.tardy = outcome.tardy + max(min(least_work, van.max_work) - usual_limit - past_shift, 0)
-    if s.states[0].buffer_price:
-        route.buffer_used, route.tardy = route.tardy, 0
-    begin = outcome.safe_begin
-    if van.prices.work == 0:
-        start = s.nodes[index]
-        begin = s.nodes[start.next].departure - loading(s, start.next)[1] - start.drive - route.handling
-    route.work = least_work if van.underway else max(least_work, min(outcome.time - begin, usual_limit))
+    if rested.late or least_work_of(van, rested) > van.max_work:
+        return False
+    if working.safe_begin < van.break_earliest_end:
+        return True
+    is_worse = rested.tardy > working.tardy or work_of(rested) > van.max_work - s.states[0].max_overtime
+    ends_later = van.break_earliest_end + working.busy > rested.time
+    return ends_later and not is_worse and work_of(rested) <= work_of(working) + van.break_duration
 
 
 @inlined

@@ -1,11 +1,14 @@
 """What adding a stop to a gap would cost, in constant time. Where only windows matter the figure is exact."""
 
-from solver.search.compile.jit import inlined
+from solver.search.compile.jit import inlined, whole
 from solver.search.evaluation.costs import relief_lost, switches
 from solver.search.evaluation.loads import added_overload, beyond_limits, lone_overload
+from solver.search.evaluation.rules.judge import judged_cost, needs_judging
+from solver.search.evaluation.rules.sequence import added_out_of_turn, out_of_turn
+from solver.search.evaluation.rules.visits import new_call
 from solver.search.evaluation.time_estimates import lead_for, legs_in_traffic, time_cost
 from solver.search.state.legs import distance, drive, slowed
-from solver.search.state.records import INFINITE, Search
+from solver.search.state.records import INFINITE, NOWHERE, Search
 
 
 @inlined
@@ -24,6 +27,8 @@ def added_cost(
     cost = detour_cost(s, index, gap.route, stop.orders, detour)
     overload = added_overload(s, index, before, trip)
     cost += route.load_price * overload + route.size_price * (stop.size - overload)
+    if state.sequenced:
+        cost += route.load_price * added_out_of_turn(s, gap.route, before, index, gap.next)
     if not state.timed or (tracks_work and cost >= bound):
         return cost
     place = s.nodes[index].place
@@ -32,7 +37,10 @@ def added_cost(
     lead = lead_for(s, stop, before, gap.trip, tracks_work)
     if tracks_work:
         there, back = legs_in_traffic(s, gap.route, stop, lead.departure, there, back)
-    return cost + time_cost(s, stop, before, lead, there, back, tracks_work)
+    estimate = cost + time_cost(s, stop, before, lead, there, back, tracks_work)
+    if tracks_work and estimate < bound and not stop.partner and needs_judging(s, gap.route, index):
+        return cost + judged_cost(s, gap.route, (whole(index), whole(before)), (NOWHERE, NOWHERE))
+    return estimate
 
 
 @inlined
@@ -59,7 +67,7 @@ def way_to_unload(s: Search, index: int, before: int) -> tuple[int, int]:
     last = s.nodes[index if end.prev == before else end.prev].place
     further = time = 0
     for origin, destination, sign in ((last, van.depot, 1), (van.depot, end.place, 1), (last, end.place, -1)):
-        length = distance(s, origin, destination)
+        length = distance(s, gap.route, origin, destination)
         further, time = (
             further + sign * length,
             time + sign * drive(s, gap.route, origin, destination, length),
@@ -74,8 +82,8 @@ def new_trip_cost(s: Search, index: int, before: int, bound: float) -> float:
     stop, van, route = s.stops[index], s.vans[gap.route], s.routes[gap.route]
     place, after = s.nodes[index].place, s.nodes[gap.next].place
     first = before == gap.route and van.starts_at_depot
-    fetch, inward = distance(s, gap.place, van.depot), distance(s, van.depot, place)
-    onward = distance(s, place, van.depot if first else after)
+    fetch, inward = distance(s, gap.route, gap.place, van.depot), distance(s, gap.route, van.depot, place)
+    onward = distance(s, gap.route, place, van.depot if first else after)
     further, unloading = way_to_unload(s, index, before) if stop.collects and not first else (0, 0)
     cost = detour_cost(
         s, index, gap.route, stop.orders, fetch + inward + onward + further - gap.leg * (not first)
@@ -83,6 +91,8 @@ def new_trip_cost(s: Search, index: int, before: int, bound: float) -> float:
     if cost >= bound or not s.allowed[stop.kind, van.trip_class]:
         return INFINITE
     cost += route.load_price * lone_overload(s, index, gap.route)
+    if s.states[0].sequenced and not first:
+        cost += route.load_price * out_of_turn(s, gap.route, index, gap.next)
     lead = lead_for(s, stop, before, s.states[0].unserved, True)
     fetching = (
         slowed(s, gap.route, lead.departure, drive(s, gap.route, gap.place, van.depot, fetch)) + van.handling
@@ -92,4 +102,8 @@ def new_trip_cost(s: Search, index: int, before: int, bound: float) -> float:
     back = drive(s, gap.route, place, van.depot if first else after, onward)
     there, back = legs_in_traffic(s, gap.route, stop, lead.departure + loaded, there, back)
     back += van.handling + gap.drive if first else unloading
-    return cost + time_cost(s, stop, before, lead, loaded + there, back, True)
+    estimate = cost + time_cost(s, stop, before, lead, loaded + there, back, True)
+    if estimate < bound and needs_judging(s, gap.route, index):
+        one, other = (whole(index), new_call(s)) if first else (new_call(s), whole(index))
+        return cost + judged_cost(s, gap.route, (one, whole(before)), (other, one))
+    return estimate

@@ -4,6 +4,7 @@ from solver.search.compile.jit import compiled, inlined
 from solver.search.evaluation.costs import reprice
 from solver.search.evaluation.durations import retime, time_ends
 from solver.search.evaluation.loads import beyond_limits, reweigh, weigh
+from solver.search.evaluation.rules.sequence import count_out_of_turn
 from solver.search.evaluation.sizes import blend_prices
 from solver.search.evaluation.times import time_route
 from solver.search.evaluation.trips import survey_trips, tidy_calls
@@ -44,6 +45,8 @@ def _settle(s: Search, index: int, overloaded: float) -> None:
     route.overload = overloaded
     if state.limited:
         route.overload += beyond_limits(s, index, route.orders, route.distance)
+    if state.sequenced:
+        route.overload += count_out_of_turn(s, index)
     if state.sizes_differ:
         blend_prices(s, index)
     reprice(state, route)

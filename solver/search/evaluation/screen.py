@@ -7,6 +7,8 @@ from solver.search.compile.jit import inlined, unsigned, whole
 from solver.search.compile.lanes import LANES, Lanes, lanes_of, where
 from solver.search.state.records import Search
 
+_STRAIGHT, _DISTANCES, _DRIVES, _OWN_ROADS = range(4)  # what is read for a leg; each adds to the one before
+
 
 @inlined
 def list_gaps(s: Search, index: int, rank: int) -> int:
@@ -14,24 +16,26 @@ def list_gaps(s: Search, index: int, rank: int) -> int:
     state = s.states[0]
     # The constants give each kind of travel a loop of its own.
     if state.straight:
-        return _list_gaps(s, index, rank, True, False)
+        return _list_gaps(s, index, rank, _STRAIGHT)
+    if state.roads_differ:
+        return _list_gaps(s, index, rank, _OWN_ROADS)
     if state.drives_differ:
-        return _list_gaps(s, index, rank, False, True)
-    return _list_gaps(s, index, rank, False, False)
+        return _list_gaps(s, index, rank, _DRIVES)
+    return _list_gaps(s, index, rank, _DISTANCES)
 
 
 @inlined
-def _list_gaps(s: Search, index: int, rank: int, straight: bool, drives: bool) -> int:
+def _list_gaps(s: Search, index: int, rank: int, travel: int) -> int:
     state, place = s.states[0], s.nodes[unsigned(index)].place
     fresh = 0 if rank else whole(state.fresh_gaps)
     pairs = min(LANES // 2, fresh + s.leaders.shape[1] - rank)
     for pair in range(fresh):
-        _note(s, 2 * pair, s.fresh_gaps[pair].before, place, straight, drives)
-        _note(s, 2 * pair + 1, s.nodes[s.fresh_gaps[pair].after].prev, place, straight, drives)
+        _note(s, 2 * pair, s.fresh_gaps[pair].before, place, travel)
+        _note(s, 2 * pair + 1, s.nodes[s.fresh_gaps[pair].after].prev, place, travel)
     for pair in range(fresh, pairs):
         at = unsigned(index), unsigned(rank)
-        _note(s, 2 * pair, s.leaders[at].node, place, straight, drives)
-        _note(s, 2 * pair + 1, s.nodes[s.followers[at].node].prev, place, straight, drives)
+        _note(s, 2 * pair, s.leaders[at].node, place, travel)
+        _note(s, 2 * pair + 1, s.nodes[s.followers[at].node].prev, place, travel)
         rank += 1
     for lane in range(2 * pairs, LANES):
         s.gaps[0].route[lane] = state.unserved  # which takes no stop
@@ -39,16 +43,18 @@ def _list_gaps(s: Search, index: int, rank: int, straight: bool, drives: bool) -
 
 
 @inlined
-def _note(s: Search, lane: int, before: int, place: int, straight: bool, drives: bool) -> None:
+def _note(s: Search, lane: int, before: int, place: int, travel: int) -> None:
     gaps, gap, at, here = s.gaps[0], s.nodes[unsigned(before)], unsigned(lane), unsigned(place)
     origin, destination = gap.place, s.nodes[gap.next].place
     gaps.before[at], gaps.route[at], gaps.latest[at] = before, gap.route, s.nodes[gap.next].latest
-    if straight:
+    if travel == _STRAIGHT:
         gaps.origin[at], gaps.destination[at] = origin, destination
-    else:
-        gaps.inward[at], gaps.onward[at] = s.distances[origin, here], s.distances[here, destination]
-    if drives:
-        gaps.there[at], gaps.back[at] = s.drives[origin, here], s.drives[here, destination]
+        return
+    first_row = unsigned(s.routes[gap.route].first_row if travel == _OWN_ROADS else 0)
+    inward, onward = (first_row + origin, here), (first_row + here, destination)
+    gaps.inward[at], gaps.onward[at] = s.distances[inward], s.distances[onward]
+    if travel >= _DRIVES:
+        gaps.there[at], gaps.back[at] = s.drives[inward], s.drives[onward]
 
 
 @inlined

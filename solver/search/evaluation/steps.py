@@ -20,14 +20,24 @@ def step(
     (working, rested), stop, (ready, service) = clocks, s.stops[at], loading(s, at)
     if has_break:
         rested = serve(
-            s, rested, in_traffic(s, van.day, rested.time, usual) if traffic else usual, stop, ready, service
+            s,
+            rested,
+            in_traffic(s, van.traffic, rested.time, usual) if traffic else usual,
+            stop,
+            ready,
+            service,
         )
         if working.time <= van.break_latest_start or rested.late > working.late:
             paused = _drive_with_break(s, van, working.time, usual) if traffic else usual
             fresh = serve(s, rest(working, paused, van), 0, stop, ready, service)
             rested = fresh if _is_better(s, fresh, rested) else rested
     return serve(
-        s, working, in_traffic(s, van.day, working.time, usual) if traffic else usual, stop, ready, service
+        s,
+        working,
+        in_traffic(s, van.traffic, working.time, usual) if traffic else usual,
+        stop,
+        ready,
+        service,
     ), rested
 
 
@@ -51,15 +61,15 @@ def usual_leg(s: Search, at: int) -> int:
 def _drive_with_break(s: Search, van: VehicleData, departure: int, usual: int) -> int:
     """The time at the wheel, with the break taken on this leg as soon as it may be."""
     departure = min(departure, van.break_latest_start)
-    start = max(departure, van.break_earliest_end - van.break_duration)
+    start = max(departure, van.break_opens)
     left, end = (
-        covered_by(s, van.day, departure) + usual - covered_by(s, van.day, start),
+        covered_by(s, van.traffic, departure) + usual - covered_by(s, van.traffic, start),
         start + van.break_duration,
     )
     if left <= 0:
-        return in_traffic(s, van.day, departure, usual)
+        return in_traffic(s, van.traffic, departure, usual)
     return (
-        min(arrival_at(s, van.day, covered_by(s, van.day, end) + left, end), FAR)
+        min(arrival_at(s, van.traffic, covered_by(s, van.traffic, end) + left, end), FAR)
         - van.break_duration
         - departure
     )

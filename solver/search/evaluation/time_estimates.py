@@ -47,9 +47,9 @@ def legs_in_traffic(
     """The drives to a stop and on from it. What the delay does to later legs is left to `retime`."""
     if not s.states[0].traffic:
         return there, back
-    day = s.vans[route].day
-    there = in_traffic(s, day, departure, there)
-    return there, in_traffic(s, day, max(departure + there, stop.opens) + stop.service, back)
+    traffic = s.vans[route].traffic
+    there = in_traffic(s, traffic, departure, there)
+    return there, in_traffic(s, traffic, max(departure + there, stop.opens) + stop.service, back)
 
 
 @inlined
@@ -102,15 +102,16 @@ def time_cost(
     end = max(min(next_arrival, latest) + after.busy_after, after.earliest_end)
     begin = min(lead.latest_begin, closes - lead.busy - there, latest - busy + after.busy_after)
     longer = busy - after.busy_after - s.timings[before].working.busy - gap.drive
-    if (
-        van.break_duration
-        and end > van.break_latest_start
-        and (van.underway or begin < van.break_earliest_end)
-    ):
+    if van.one_break and end > van.break_latest_start and (van.underway or begin < van.break_earliest_end):
         late += min(
             max(_missed_with_break(s, stop, before, lead, there, back) - missed, 0), van.break_duration
         )
         busy += van.break_duration
+    elif van.one_break:
+        busy += min(route.rest_time, max(van.max_work - busy, 0))
+    elif route.rest_time:  # its breaks are placed only when it is judged, but they must fit into its day
+        longest = min(s.stops[route.end].closes - s.stops[gap.route].opens, van.max_work - van.worked)
+        late = max(late, min(busy + route.rest_time - longest, route.rest_time) - route.stop_late)
     work = max(busy, end - begin) + van.worked
     cost = route.late_price * (route.stop_late + late + max(work - van.max_work, 0) - route.late)
     tardy_price = state.tardy_price + state.buffer_price

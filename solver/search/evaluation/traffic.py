@@ -2,10 +2,10 @@
 
 from solver.model.traffic import HOUR, WORTH_SITTING_OUT
 from solver.search.compile.jit import compiled, inlined, whole
-from solver.search.evaluation.clock import Clock, due_time, least_work_of, loading, window_after
-from solver.search.evaluation.departures import rank_of, times_from, work_of
+from solver.search.evaluation.clock import Clock, due_time, least_work_of, loading, window_after, work_of
+from solver.search.evaluation.departures import break_saved, rank_of, times_from
 from solver.search.evaluation.steps import usual_leg
-from solver.search.state.legs import covered_by, departure_at
+from solver.search.state.legs import covered_by, departure_at, latest_departure
 from solver.search.state.records import FAR, Prefix, Search, VehicleData
 
 
@@ -13,35 +13,39 @@ from solver.search.state.records import FAR, Prefix, Search, VehicleData
 def outcome_in_traffic(s: Search, index: int, working: Clock, rested: Clock) -> Clock:
     """From the route's earliest times without and with its break. It may begin after that, or a rush."""
     van, earliest = s.vans[index], whole(s.stops[index].opens)
-    resting = van.break_duration > 0 and working.time > van.break_latest_start
+    resting = van.one_break and working.time > van.break_latest_start
     best = _put_off(s, index, rested if resting else working, earliest, resting)
-    if van.underway or working.late or not s.routes[index].stops:
+    if van.fixed_begin or working.late or not s.routes[index].stops:
         return best
+    rested_end = best.time if resting else FAR
     if resting:
         later, squeezed = _setting_out(s, index, max(earliest, van.break_earliest_end))
-        if not later.late and rank_of(s, van, later, squeezed, 0.0) < rank_of(s, van, best, False, 0.0):
+        saved = break_saved(van, later, rested_end)
+        if not later.late and rank_of(s, van, later, squeezed, saved) < rank_of(s, van, best, False, 0.0):
             best = later
     if van.prices.work > 0 or least_work_of(van, best) > van.max_work - s.states[0].max_overtime:
-        return _after_a_rush(s, index, best)
+        return _after_a_rush(s, index, best, rested_end)
     return best
 
 
 @inlined
-def _after_a_rush(s: Search, index: int, best: Clock) -> Clock:
+def _after_a_rush(s: Search, index: int, best: Clock, rested_end: int) -> Clock:
     """Or as it is, if setting out when the traffic eases saves too little."""
     van, quickest = s.vans[index], _quickest_work(s, index)
     for hour in range((best.time - work_of(best)) // HOUR + 1, s.hours.shape[1]):
         begin, begun = hour * HOUR - s.routes[index].handling, best.time - work_of(best)
-        if s.hours[van.day, hour].factor >= s.hours[van.day, hour - 1].factor or begin <= begun:
+        if s.hours[van.traffic, hour].factor >= s.hours[van.traffic, hour - 1].factor or begin <= begun:
             continue
         too_long = work_of(best) > van.max_work - s.states[0].max_overtime
-        if not too_long and quickest + WORTH_SITTING_OUT * (begin - begun) >= work_of(best):
+        to_beat = work_of(best) + break_saved(van, best, rested_end)
+        if not too_long and quickest + WORTH_SITTING_OUT * (begin - begun) >= to_beat:
             break
         later, squeezed = _setting_out(s, index, begin)
         if later.late or later.tardy > best.tardy:
             break
         worth = WORTH_SITTING_OUT * (later.time - work_of(later) - begun)
-        if rank_of(s, van, later, squeezed, worth) < rank_of(s, van, best, False, 0.0):
+        rank = rank_of(s, van, later, squeezed, worth + break_saved(van, later, rested_end))
+        if rank < rank_of(s, van, best, False, break_saved(van, best, rested_end)):
             best = later
     return best
 
@@ -72,7 +76,7 @@ def _put_off(s: Search, index: int, outcome: Clock, earliest: int, resting: bool
     """With the latest beginnings that end no later, where they matter."""
     van, longest = s.vans[index], outcome.time - earliest
     limit = van.max_work - s.states[0].max_overtime
-    if van.underway or longest <= outcome.busy or (van.prices.work == 0 and longest <= limit):
+    if van.fixed_begin or longest <= outcome.busy or (van.prices.work == 0 and longest <= limit):
         return outcome
     latest = safe = max(earliest, _latest_begin(s, index, outcome.time, resting, True))
     if outcome.time - safe > limit:
@@ -94,8 +98,8 @@ def _latest_begin(s: Search, index: int, end: int, resting: bool, careful: bool)
         if resting:
             earliest = s.stops[at].opens if at == index else s.nodes[s.nodes[at].prev].departure
             here = _departure_with_break(s, van, latest, usual)
-            unrested = max(_departure(s, van, unrested, usual), here if here >= earliest else -1)
-        latest = _departure(s, van, latest, usual)
+            unrested = max(latest_departure(s, van, unrested, usual), here if here >= earliest else -1)
+        latest = latest_departure(s, van, latest, usual)
         if at == index:
             return unrested if resting else latest
         at = whole(s.nodes[at].prev)
@@ -118,17 +122,12 @@ def _latest_start(s: Search, at: int, prefix: Prefix, careful: bool) -> int:
 
 
 @inlined
-def _departure(s: Search, van: VehicleData, arrival: int, usual: int) -> int:
-    return departure_at(s, van.day, covered_by(s, van.day, arrival) - usual, arrival) if arrival >= 0 else -1
-
-
-@inlined
 def _departure_with_break(s: Search, van: VehicleData, arrival: int, usual: int) -> int:
     if arrival < van.break_earliest_end:
         return -1
-    opens = van.break_earliest_end - van.break_duration
-    departure = _departure(s, van, arrival, usual) - van.break_duration
+    opens = whole(van.break_opens)
+    departure = latest_departure(s, van, arrival, usual) - van.break_duration
     if departure >= opens:
         return min(departure, van.break_latest_start)
-    stood = covered_by(s, van.day, van.break_earliest_end) - covered_by(s, van.day, opens)
-    return departure_at(s, van.day, covered_by(s, van.day, arrival) - usual - stood, opens)
+    stood = covered_by(s, van.traffic, van.break_earliest_end) - covered_by(s, van.traffic, opens)
+    return departure_at(s, van.traffic, covered_by(s, van.traffic, arrival) - usual - stood, opens)

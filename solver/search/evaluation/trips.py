@@ -67,7 +67,7 @@ def survey_trips(s: Search, index: int) -> bool:
         while at == head or is_stop(s, at):
             node, stop = edit_node(s, at), s.stops[at]
             node.route, node.trip = index, head
-            if state.speeds_differ:
+            if state.speeds_differ or state.roads_differ:
                 link(s, index, at, node.next)
             ready, loads, length = max(ready, stop.ready), loads | stop.from_depot, length + node.leg
             switched += switches(s, at, index)

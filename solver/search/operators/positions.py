@@ -48,7 +48,8 @@ def cheapest_position(s: Search, index: int, bound: float, thorough: bool) -> Po
     state = s.states[0]
     best = _beside_neighbours(s, index, bound, state.screen_is_exact and not thorough)
     dear = best.cost > _DEAR * state.detour_price * s.stops[index].remoteness
-    if thorough or happens(state, _ALL_ROUTES_IF_DEAR if dear else _ALL_ROUTES):
+    has_turn = state.sequenced and s.rules[index].turn > 0  # its place is next to a depot
+    if thorough or has_turn or happens(state, _ALL_ROUTES_IF_DEAR if dear else _ALL_ROUTES):
         types = count_takers(s, index)
         return _on_all_routes(s, index, best, types if thorough else min(types, _TYPES_TRIED))
     for note in range(state.noted_routes * state.reloads):
@@ -145,7 +146,10 @@ def _on_idle(s: Search, index: int, vehicle_type: int, best: Position) -> Positi
 @inlined
 def _in_gap(s: Search, index: int, before: int, best: Position) -> Position:
     state, gap, place = s.states[0], s.nodes[before], s.nodes[index].place
-    inward, onward = distance(s, gap.place, place), distance(s, place, s.nodes[gap.next].place)
+    inward, onward = (
+        distance(s, gap.route, gap.place, place),
+        distance(s, gap.route, place, s.nodes[gap.next].place),
+    )
     fixed = opening_cost(state, s.routes[gap.route])
     cost = fixed + added_cost(s, index, before, inward, onward, best.cost - fixed, state.tracks_work)
     return (

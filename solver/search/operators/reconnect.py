@@ -74,7 +74,7 @@ def _partner(s: Search, seed: int) -> int:
 def _linking_cost(s: Search, before: int, other: int) -> float:
     """Of going on from `before` to what follows `other`."""
     state, gap, after = s.states[0], s.nodes[before], s.nodes[s.nodes[other].next]
-    length = distance(s, gap.place, after.place)
+    length = distance(s, gap.route, gap.place, after.place)
     arrival = gap.departure + slowed(
         s, gap.route, gap.departure, drive(s, gap.route, gap.place, after.place, length)
     )
@@ -94,7 +94,7 @@ def _end_of_reversal(s: Search, seed: int, same_trip: bool) -> int:
         other = s.nodes[follower.node]
         fits = other.trip == node.trip if same_trip else node.route != other.route < state.vans
         if fits and follower.node != node.next and other.next != seed:
-            onward = distance(s, s.nodes[node.next].place, s.nodes[other.next].place)
+            onward = distance(s, node.route, s.nodes[node.next].place, s.nodes[other.next].place)
             cost = state.detour_price * (follower.distance + onward - node.leg - other.leg)
             if cost < best and not happens(state, _OVERLOOKED):
                 best, last = cost, follower.node

@@ -4,6 +4,8 @@ from solver.search.compile.jit import compiled, inlined, whole
 from solver.search.evaluation.costs import opening_cost
 from solver.search.evaluation.estimates import added_cost, detour_cost, way_to_unload
 from solver.search.evaluation.loads import added_overload, carried_overload
+from solver.search.evaluation.rules.judge import judged_cost, needs_judging
+from solver.search.evaluation.rules.sequence import added_out_of_turn, out_of_turn
 from solver.search.evaluation.time_estimates import (
     lead_for,
     legs_in_traffic,
@@ -15,7 +17,7 @@ from solver.search.operators.positions import Position, idle_vehicle, is_overloo
 from solver.search.state.chance import below, happens
 from solver.search.state.legs import distance, drive, slowed
 from solver.search.state.links import count_takers, taker
-from solver.search.state.records import INFINITE, NOWHERE, Search
+from solver.search.state.records import FAR, INFINITE, NOWHERE, Search
 
 _NEIGHBOURS = 5  # of each of its stops, before and after
 _IDLE = 0.3  # how often an idle vehicle is tried
@@ -97,7 +99,7 @@ def _alone(s: Search, index: int, before: int, bound: float, tracks_work: bool) 
     late = max(gap.departure - stop.closes, stop.opens + stop.service - after.latest) - route.late
     if late > 0 and s.states[0].timed and route.late_price * late >= bound:
         return INFINITE
-    inward, onward = distance(s, gap.place, place), distance(s, place, after.place)
+    inward, onward = distance(s, gap.route, gap.place, place), distance(s, gap.route, place, after.place)
     return added_cost(s, index, before, inward, onward, bound, tracks_work)
 
 
@@ -109,34 +111,53 @@ def _with_pickup_after(
     state, gap, dropoff = s.states[0], s.nodes[before], s.stops[pickup].partner
     index, stop, door = gap.route, s.stops[dropoff], s.nodes[dropoff].place
     route, place = s.routes[index], s.nodes[pickup].place
-    length = distance(s, gap.place, place)
+    length = distance(s, index, gap.place, place)
     lead = lead_for(s, s.stops[pickup], before, gap.trip, tracks_work)
     driving = slowed(s, index, lead.departure, drive(s, index, gap.place, place, length))
     lead = pass_through(s, index, lead, driving, pickup, tracks_work)
     at, detour, carried = before, length, 0.0  # the detour is that on reaching `place`
+    busy_by = lead.busy + (s.rules[dropoff].max_ride if tracks_work and state.rides else FAR)
     while True:
         gap = s.nodes[at]
         after, carried = s.nodes[gap.next].place, max(carried, carried_overload(s, pickup, at))
-        inward, onward = distance(s, place, door), distance(s, door, after)
+        inward, onward = distance(s, index, place, door), distance(s, index, door, after)
         further, unloading = way_to_unload(s, dropoff, at) if tracks_work and stop.collects else (0, 0)
         cost = detour_cost(s, dropoff, index, 2 * stop.orders, detour + inward + onward + further - gap.leg)
         cost += route.load_price * carried
         if stop.collects:
             cost += route.load_price * added_overload(s, dropoff, at, s.routes[gap.trip])
+        if state.sequenced:
+            cost += route.load_price * _out_of_turn(s, pickup, before, at)
+        dropoff_before = pickup if at == before else at
         if state.timed and cost < best.cost:
             there, back = drive(s, index, place, door, inward), drive(s, index, door, after, onward)
             there, back = legs_in_traffic(s, index, stop, lead.departure, there, back)
-            cost += time_cost(s, stop, at, lead, there, back + unloading, tracks_work)
+            timing = time_cost(s, stop, at, lead, there, back + unloading, tracks_work)
+            if tracks_work and needs_judging(s, index, dropoff):
+                timing += route.late_price * max(lead.busy + there - busy_by, 0)
+                if cost + timing < best.cost:
+                    timing = judged_cost(s, index, (pickup, before), (whole(dropoff), dropoff_before))
+            cost += timing
         if cost < best.cost:
-            best = Position(cost, before, pickup if at == before else at, False)
+            best = Position(cost, before, dropoff_before, False)
         if gap.next == route.end or not apart:
             return best
         driving = whole(gap.drive)
         if at == before:
-            length = distance(s, place, after)
+            length = distance(s, index, place, after)
             detour += length - gap.leg
             driving = slowed(s, index, lead.departure, drive(s, index, place, after, length))
         lead, at, place = pass_along(s, lead, driving, at, tracks_work), whole(gap.next), after
-        late = (lead.late + max(lead.departure - stop.closes, 0)) * state.timed
+        late = (lead.late + max(lead.departure - stop.closes, lead.busy - busy_by, 0)) * state.timed
         if route.distance_price * detour + route.load_price * carried + route.late_price * late >= best.cost:
             return best
+
+
+@compiled
+def _out_of_turn(s: Search, pickup: int, before: int, at: int) -> int:
+    """Count the rules of sequence that a shipment breaks, if its stops follow `before` and `at`."""
+    route, dropoff = s.nodes[before].route, whole(s.stops[pickup].partner)
+    if at == before:
+        return out_of_turn(s, route, before, pickup) + out_of_turn(s, route, dropoff, s.nodes[at].next)
+    broken = added_out_of_turn(s, route, at, dropoff, s.nodes[at].next)
+    return broken + added_out_of_turn(s, route, before, pickup, s.nodes[before].next)

@@ -4,14 +4,17 @@ from typing import Any
 
 import numpy as np
 
+from solver.evaluation.sequence import is_outbound, turn_of
 from solver.model.amounts import NO_LIMIT, padded
 from solver.model.problem import HORIZON, Delivery, Pickup, Problem
 from solver.search.state import records
 from solver.search.state.layout import Layout
+from solver.search.state.records import FIRST, LAST
 from solver.search.state.tables import table
 
 _PRIZE_BITS = 40  # priorities share this range, each outweighing up to 1,024 orders of the next
 _LONGEST_BUFFER = 2**15 - 1
+_TURNS = {None: 0, "fresh": 0, "first": FIRST, "begun": FIRST, "last": LAST, "ended": LAST}
 
 
 def load_weights(problem: Problem) -> dict[int, float]:
@@ -24,7 +27,7 @@ def load_weights(problem: Problem) -> dict[int, float]:
 
 
 def amounts_table(layout: Layout, dimensions: list[int]) -> Any:
-    problem, orders = layout.problem, _orders(layout)
+    problem, orders = layout.problem, layout.orders
     amount, collect = (
         np.array([padded(getattr(order, name), problem.dimensions) for order in orders], np.int64)[
             :, dimensions
@@ -46,8 +49,11 @@ def activity_table(layout: Layout) -> tuple[Any, Any]:
     """With the table of windows."""
     stops = table(records.Activity, layout.size)
     _fill_terminals(layout, stops)
-    own, orders = stops[layout.first_stop :], _orders(layout)
-    activities = [layout.problem.activity(step) for step in layout.steps]
+    own, orders = stops[layout.first_stop :], layout.orders
+    pairs = zip(layout.steps, orders, strict=True)
+    activities = [
+        order.pickup if order.pickup and isinstance(step, Pickup) else order for step, order in pairs
+    ]
     own["opens"] = [activity.windows[0][0] for activity in activities]
     own["closes"] = [activity.windows[-1][1] for activity in activities]
     own["service"] = [activity.service for activity in activities]
@@ -88,12 +94,29 @@ def preference_table(layout: Layout) -> Any:
     return preferences
 
 
+def rules_table(layout: Layout) -> Any:
+    problem, rules = layout.problem, table(records.Rules, layout.size)
+    rules["max_ride"] = HORIZON
+    if not (problem.has_rides or problem.has_sequences):
+        return rules
+    for start, vehicle in enumerate(layout.vehicles):
+        if underway := problem.vehicles[vehicle].underway:
+            rules["turn"][start] = _TURNS[underway.trip]
+    for own, step, order in zip(rules[layout.first_stop :], layout.steps, layout.orders, strict=True):
+        own["turn"], own["outbound"] = _TURNS[turn_of(problem, step)], is_outbound(problem, step)
+        own["aboard"] = order.aboard
+        if isinstance(step, int) and order.max_ride < HORIZON and not order.collect_only:
+            own["max_ride"] = order.max_ride + (order.riding_since or 0)
+            own["is_riding"] = order.riding_since is not None
+    return rules
+
+
 def day_bits(layout: Layout) -> Any:
     """For each node, a bit for each day on which it may be served."""
     bits = {None: -1} | {
-        days: sum(1 << day for day in days) for days in {order.days for order in _orders(layout)} if days
+        days: sum(1 << day for day in days) for days in {order.days for order in layout.orders} if days
     }
-    return np.array([-1] * layout.first_stop + [bits[order.days] for order in _orders(layout)], np.int64)
+    return np.array([-1] * layout.first_stop + [bits[order.days] for order in layout.orders], np.int64)
 
 
 def _fill_terminals(layout: Layout, stops: Any) -> None:
@@ -109,10 +132,6 @@ def _fill_terminals(layout: Layout, stops: Any) -> None:
             first["opens"], first["service"] = van.shift_start, handling
             last["closes"] = max(van.shift_end, van.shift_start + handling)
         last["grace"] = max(0, min(problem.max_overtime, HORIZON - van.shift_end))
-
-
-def _orders(layout: Layout) -> list[Delivery]:
-    return [layout.problem.deliveries[s.delivery if isinstance(s, Pickup) else s] for s in layout.steps]
 
 
 def _prizes(orders: list[Delivery]) -> list[int]:

@@ -6,10 +6,16 @@ import numpy as np
 
 from solver.model.amounts import NO_LIMIT
 from solver.model.costs import Prices
-from solver.model.problem import HORIZON, Problem
+from solver.model.problem import HORIZON
 from solver.model.traffic import Traffic
 from solver.search.state import records
-from solver.search.state.activities import activity_table, amounts_table, load_weights, preference_table
+from solver.search.state.activities import (
+    activity_table,
+    amounts_table,
+    load_weights,
+    preference_table,
+    rules_table,
+)
 from solver.search.state.choices import choice_tables
 from solver.search.state.geography import Geography, rough_points
 from solver.search.state.layout import Layout
@@ -28,6 +34,7 @@ from solver.search.state.vehicles import (
 NEAREST = 64  # neighbours through which a ruin spreads
 _ADJOINING = 40  # neighbours tried as the stop before, and as many as the stop after
 _FRESH_GAPS = 7  # with these, they fill the screen three times
+_WAYS = 8  # of placing the breaks that are followed at once, with one that is being tried
 
 
 def build_search(layout: Layout, geography: Geography, prices: Prices) -> Search:
@@ -40,7 +47,9 @@ def build_search(layout: Layout, geography: Geography, prices: Prices) -> Search
     stops["size"] = np.maximum(amounts["brought"], abs(amounts["change"])) @ np.array([*weights.values()])
     stops["bulk"] = amounts["brought"][:, :1] @ np.array([*weights.values()][:1])
     stops["type_bits"] = type_bits(allowed)[stops["kind"]]
-    nodes, routes = _nodes(layout, geography), route_table(layout, vans)
+    nodes, routes = _nodes(layout, geography), route_table(layout, geography, vans)
+    judged = layout.problem.has_rides or (vans["break_after"] < HORIZON).any()
+    visits = count + layout.reloads + 3 if judged else 0
     search = Search(
         states=_state(layout, geography, prices, [*weights.values()]),
         nodes=nodes,
@@ -60,6 +69,9 @@ def build_search(layout: Layout, geography: Geography, prices: Prices) -> Search
         in_use=np.zeros(len(routes), np.uint32),
         fresh_gaps=table(records.FreshGap, _FRESH_GAPS + 1),
         gaps=table(records.Gaps, 1),
+        visits=table(records.Visit, visits),
+        visit_of=np.zeros(size, np.uint32),
+        ways=table(records.Way, (visits + 1 if vans["break_duration"].any() else 0, _WAYS)),
         focus=np.ones(size, np.bool_),
         best_next=np.zeros(size, np.uint32),
         vehicle_types=type_table(layout),
@@ -67,7 +79,8 @@ def build_search(layout: Layout, geography: Geography, prices: Prices) -> Search
         stops=stops,
         amounts=amounts,
         preferences=preference_table(layout),
-        hours=_hours(layout.problem),
+        rules=rules_table(layout),
+        hours=_hours(layout.traffics),
         vans=vans,
         windows=windows,
         allowed=allowed,
@@ -98,10 +111,10 @@ def _nodes(layout: Layout, geography: Geography) -> Any:
     return nodes
 
 
-def _hours(problem: Problem) -> Any:
-    days = [problem.traffic_on(day).factors for day in range(problem.days)]
-    hours = table(records.Hour, (len(days), max(map(len, days))))
-    for own, factors in zip(hours, days, strict=True):
+def _hours(traffics: list[Traffic]) -> Any:
+    rows = [traffic.factors for traffic in traffics]
+    hours = table(records.Hour, (len(rows), max(map(len, rows))))
+    for own, factors in zip(hours, rows, strict=True):
         traffic = Traffic(factors + factors[-1:] * (len(own) - len(factors)))
         own["factor"], own["covered"] = traffic.factors, traffic.covered
     return hours
@@ -120,6 +133,8 @@ def _state(layout: Layout, geography: Geography, prices: Prices, weights: list[f
     state["overwork_price"], state["fair_share"] = prices.overwork, prices.fair_share
     state["switch_price"], state["buffer_price"] = prices.switch, prices.buffer
     state["traffic"], state["lightest"] = layout.problem.has_traffic, layout.problem.lightest_traffic.lightest
+    state["rides"], state["sequenced"] = layout.problem.has_rides, layout.problem.has_sequences
+    state["roads_differ"] = len(geography.first_rows) > 1
     state["best_missing"] = np.iinfo(np.int64).max
     return states
 
@@ -143,8 +158,8 @@ def _note_constraints(s: Any, geography: Geography) -> None:
     state["optional_loading"] = s.stops["service"][: len(vans)].any() and not own["from_depot"].all()
     state["needs_full_rebuild"] = state["reloads"] or own["ready"].any() or state["optional_loading"]
     work_matters = routes["work_price"].any() or state["overwork_price"] or vans["max_work"].min() < HORIZON
-    state["timetabled"] = vans["break_duration"].any() or own["windows"].any()
-    timetabled = state["timetabled"] or s.stops["grace"].any()
+    state["timetabled"], state["judged"] = vans["one_break"].any() or own["windows"].any(), len(s.visits) > 0
+    timetabled = state["timetabled"] or state["judged"] or s.stops["grace"].any()
     timetabled = timetabled or state["traffic"] or own["buffer"].any()
     state["tracks_work"] = state["needs_full_rebuild"] or work_matters or timetabled
     state["timed"] = state["tracks_work"] or (s.stops["closes"] < HORIZON).any() or not geography.connected
@@ -155,7 +170,15 @@ def _note_screen(s: Any, geography: Geography) -> None:
     state["quickest"] = state["lightest"] / vans["speed_factor"].max()
     state["prices_differ"] = routes["work_price"].any() or np.ptp(routes["distance_price"]) > 0
     state["drives_differ"] = state["timed"] and geography.drives is not geography.distances
-    unseen = ("tracks_work", "loads_vary", "limited", "switch_price", "sizes_differ", "speeds_differ")
+    unseen: tuple[str, ...] = (
+        "tracks_work",
+        "loads_vary",
+        "limited",
+        "switch_price",
+        "sizes_differ",
+        "speeds_differ",
+    )
+    unseen += ("sequenced",)
     state["screen_is_exact"] = (
         not any(state[name] for name in unseen)
         and state["dimensions"] <= 1

@@ -1,7 +1,7 @@
 """The places of a search: stops in an order that keeps near ones together, then the ends of routes."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -31,11 +31,28 @@ class Geography:
     rounding: float
     pace: float
     connected: bool
+    first_rows: dict[int, int]  # in `distances` and `drives`, for each of the roads that vehicles use
+    slowest_pace: float  # on any of those roads
+
+
+class _Shortest(NamedTuple):
+    """The least of each leg on any of several networks."""
+
+    networks: list[Travel]
+
+    def legs(self, origins: Ints, destinations: Ints) -> tuple[Ints, Ints]:
+        distances, drives = np.min([each.legs(origins, destinations) for each in self.networks], axis=0)
+        return distances, drives
 
 
 def geography_of(problem: Problem, watch: Watch) -> Geography:
-    """Tabulate the legs at the standard speed. `legs.drive` applies a vehicle's own in compiled code."""
-    travel = problem.travel
+    """Tabulate the legs at the standard speed. `legs.drive` applies a vehicle's own in compiled code.
+
+    With several networks, the first rows have the least of each leg, and each network's rows follow.
+    """
+    networks = {roads: problem.networks[roads] for roads in sorted(problem.roads_in_use)}
+    travel, *others = networks.values()
+    travel = _Shortest([travel, *others]) if others else travel
     steps: list[int | Pickup] = [*range(len(problem.deliveries))]
     steps += [Pickup(index) for index, order in enumerate(problem.deliveries) if order.pickup]
     doors = np.array([problem.place(step) for step in steps])
@@ -55,18 +72,46 @@ def geography_of(problem: Problem, watch: Watch) -> Geography:
         points["x"][:-1], points["y"][:-1], points["z"][:-1] = travel.points[:, places]
         points["scale"][:-1] = travel.scale
         unused = np.zeros((1, 1), np.int32)
-        return Geography(*known, True, points, unused, unused, travel.rounding, travel.pace, True)
-    distances, drives = np.zeros((2, len(places) + 1, len(places) + 1), np.int32)
-    for rows, *legs in row_blocks(travel, places, places):
-        watch(Progress("searching", 0.0))  # roads can take a while, so let the user cancel
-        distances[:-1, :-1][rows], drives[:-1, :-1][rows] = legs
+        return Geography(
+            *known,
+            True,
+            points,
+            unused,
+            unused,
+            travel.rounding,
+            travel.pace,
+            True,
+            dict.fromkeys(networks, 0),
+            travel.pace,
+        )
+    tables = _tables(list(networks.values()), places, watch)
+    paces = [_pace(*legs) for legs in tables.swapaxes(0, 1)]
+    distances, drives = tables.reshape(2, -1, len(places) + 1)
+    drives = distances if paces[0] == 1 and np.array_equal(distances, drives) else drives
+    first_rows = {roads: (at + bool(others)) * (len(places) + 1) for at, roads in enumerate(networks)}
+    points, connected = table(records.Point, 0), int(distances.max()) < UNREACHABLE
+    return Geography(
+        *known, False, points, distances, drives, 0.0, paces[0], connected, first_rows, max(paces)
+    )
+
+
+def _tables(networks: list[Travel], places: Ints, watch: Watch) -> Ints:
+    """Return the distances and the drives on each network, after the least of them if there are several."""
+    several = len(networks) > 1
+    tables = np.zeros((2, len(networks) + several, len(places) + 1, len(places) + 1), np.int32)
+    for layer, travel in enumerate(networks, several):
+        for rows, *legs in row_blocks(travel, places, places):
+            watch(Progress("searching", 0.0))  # roads can take a while, so let the user cancel
+            tables[0, layer, :-1, :-1][rows], tables[1, layer, :-1, :-1][rows] = legs
+    if several:
+        tables[:, 0] = tables[:, 1:].min(axis=1)
+    return tables
+
+
+def _pace(distances: Ints, drives: Ints) -> float:
     sample = distances[::7, ::5], drives[::7, ::5]
     length, time = (max(1, int(legs.sum(where=sample[0] < UNREACHABLE))) for legs in sample)
-    drives = distances if length == time and np.array_equal(distances, drives) else drives
-    points = table(records.Point, 0)
-    return Geography(
-        *known, False, points, distances, drives, 0.0, time / length, int(distances.max()) < UNREACHABLE
-    )
+    return time / length
 
 
 def rough_points(points: Any) -> Any:

@@ -7,13 +7,27 @@ from typing import Any
 
 import numpy as np
 
-from solver.model.problem import Load, Pickup, Problem, Route
+from solver.model.problem import Delivery, Load, Pickup, Problem, Route, narrowed
+from solver.model.traffic import Traffic
 
 
 @dataclass(frozen=True)
 class Layout:
     problem: Problem
     steps: list[int | Pickup]  # the one at each stop
+
+    @cached_property
+    def orders(self) -> list[Delivery]:
+        """The one at each stop. Where lateness has no price of its own, rides narrow their windows."""
+        problem, orders = self.problem, self.problem.deliveries
+        if problem.has_rides and not (problem.tolerated_lateness or problem.has_buffers):
+            handling = max(source.handling for source in problem.sources)
+            orders = [narrowed(order, handling) for order in orders]
+        return [orders[step.delivery if isinstance(step, Pickup) else step] for step in self.steps]
+
+    @cached_property
+    def traffics(self) -> list[Traffic]:
+        return list(dict.fromkeys(map(self.problem.traffic_of, self.problem.vehicles)))
 
     @cached_property
     def named(self) -> set[int | None]:

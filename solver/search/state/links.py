@@ -12,7 +12,7 @@ def link(s: Search, route: int, before: int, after: int) -> None:
     """A vehicle that has not left and has no stops drives nowhere."""
     first, second = edit_node(s, before), edit_node(s, after)
     first.next, second.prev = after, before
-    first.leg = length = distance(s, first.place, second.place)
+    first.leg = length = distance(s, route, first.place, second.place)
     first.drive = drive(s, route, first.place, second.place, length)
     if before == route and after == s.routes[route].end and not s.vans[route].underway:
         first.leg = first.drive = 0

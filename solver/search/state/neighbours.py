@@ -33,14 +33,14 @@ def find_neighbours(search: Search, stops: Any, days: Any, scores: Any) -> None:
                 _offer(followers, scores[2], other, FAR, _APART)
                 continue
             there = s.nodes[other].place
-            out = distance(s, place, there)
-            back = out if state.straight else distance(s, there, place)
+            out = distance(s, state.unserved, place, there)
+            back = out if state.straight else distance(s, state.unserved, there, place)
             _offer(nearest, scores[0], other, out, (out + back) / 2)
             if back < scores[1, len(leaders) - 1]:
-                clash = _clash(s, s.stops[other], stop, usual_drive(s, there, place, back))
+                clash = _clash(s, s.stops[other], stop, usual_drive(s, state.unserved, there, place, back))
                 _offer(leaders, scores[1], other, back, back + clash)
             if out < scores[2, len(followers) - 1]:
-                clash = _clash(s, stop, s.stops[other], usual_drive(s, place, there, out))
+                clash = _clash(s, stop, s.stops[other], usual_drive(s, state.unserved, place, there, out))
                 _offer(followers, scores[2], other, out, out + clash)
 
 

@@ -26,6 +26,7 @@ INFINITE = 1e200
 FORBIDDEN = 1e30  # as the price of lateness or overload, more than any order's prize
 FAR = 2**30  # a time or a duration beyond all others that still fits a `Short`
 NOWHERE = -1  # in place of a node
+FIRST, LAST = 1, 2  # a stop's turn in its trip
 
 
 class Node:
@@ -101,6 +102,41 @@ class Activity:
     choice: Index  # its row of `choices`, or 0 if it must be served in any case
 
 
+class Rules:
+    """What the rules of rides and sequences know about a node."""
+
+    max_ride: Short  # of the ride that ends here, or `HORIZON`
+    is_riding: Flag  # the ride has begun, and `max_ride` is the time by which it must end
+    turn: Tiny  # or 0. At the start of a vehicle under way, the turn that has passed
+    outbound: Flag  # it delivers a parcel from a depot
+    aboard: Flag
+
+
+class Visit:
+    """A node of a route that is being timed in full."""
+
+    node: Index
+    drive: Short  # to here, without traffic
+    service: Short
+    ready: Short
+    not_before: Short  # `ready`, or later for the sake of a ride
+    limit: Short  # like `max_ride`
+    origin: Short  # the visit at which that ride begins, or `NOWHERE` if it has begun
+    break_excess: Short  # by which a break on the way here would make a ride too long
+    busy: Short  # driving and service up to its end
+    departure: Short
+    idle: Short  # the departure less all that the vehicle has done by then
+
+
+class Way:
+    """One way to place the breaks up to a visit."""
+
+    clock: Prefix
+    tired_at: Short  # when the vehicle has worked as long as it may without a break
+    window_ends: Short  # the latest start of the break in the window, or `FAR` once that is taken
+    parent: Short  # its rank among the ways to the visit before
+
+
 class Preference:
     route: Index
     orders: Short  # that pay for any other route
@@ -173,6 +209,9 @@ class RouteState:
     least_work: Long  # if it set out as late as it can
     overload: Real  # in loads of an average stop, with the stops and the distance beyond their limits
     cost: Real  # with the penalties
+    first_row: Index  # of its vehicle's roads, in `distances` and `drives`
+    rest_time: Short  # in breaks
+    has_rides: Flag  # with a limit
     noted: Flag
     ruined: Flag
     listed: Flag  # in `in_use`
@@ -200,6 +239,9 @@ class VehicleData:
     price_step: UnitPrices  # from the smaller one
     size_step: Real  # in loads of an average stop
     underway: Flag
+    fixed_begin: Flag
+    deliveries_first: Flag
+    one_break: Flag  # in a window, which the estimates can see
     starts_at_depot: Flag
     ends_at_depot: Flag
     has_collected: Flag
@@ -207,10 +249,14 @@ class VehicleData:
     trip_class: Index  # of a trip that loads at the depot
     depot: Index  # a place
     day: Index
+    traffic: Index  # a row of `hours`
     handling: Short
     break_duration: Short  # or 0
+    break_opens: Short
     break_earliest_end: Short
     break_latest_start: Short
+    break_after: Short  # the most work without one, or `HORIZON`
+    rested_at: Short  # the end of its last break, if it is underway
 
 
 class VehicleType:
@@ -280,6 +326,10 @@ class State:
     dimensions: Index  # only those that can fill a vehicle
     straight: Flag  # legs are computed from `points`
     speeds_differ: Flag
+    roads_differ: Flag
+    rides: Flag  # some have a limit
+    judged: Flag  # rides or repeated breaks need routes to be timed in full
+    sequenced: Flag
     timed: Flag  # some time can be missed
     tracks_work: Flag  # for working time, breaks, several windows, allowances or full rebuilds
     needs_full_rebuild: Flag  # for reloads, ready times or optional loading
@@ -386,6 +436,9 @@ class Search(NamedTuple):
     fresh_gaps: Table[FreshGap]
     gaps: Table[Gaps]  # just one
     offers: Table[Offer]  # by the rank of a member in its choice
+    visits: Table[Visit]
+    visit_of: Table[int]  # by node
+    ways: Any  # [visits passed, rank] of `Way`
     focus: Table[bool]  # the nodes at which iterations may begin
     best_next: Table[int]
     vehicle_types: Table[VehicleType]
@@ -394,17 +447,18 @@ class Search(NamedTuple):
     stops: Table[Activity]
     amounts: Any  # [node, dimension] of `Amounts`
     preferences: Table[Preference]
+    rules: Table[Rules]
     choices: Table[ChoiceData]
     members: Table[int]  # orders
     patterns: Table[int]  # a bit for each member of the choice
-    hours: Any  # [day, hour] of `Hour`
+    hours: Any  # [traffic, hour] of `Hour`
     vans: Table[VehicleData]
     windows: Table[TimeWindow]
     allowed: Any  # [kind of stop, class of trip]
     takers: Any  # [kind of stop]: the number of types of vehicle that may take it, and then those types
     points: Table[Point]
     rough_points: Table[RoughPoint]
-    distances: Any  # [place, place], like `drives`
+    distances: Any  # [place, place], like `drives`. Further roads have further rows
     drives: Any
     nearest: Any  # [node, rank] of `Neighbour`, like `leaders` and `followers`
     leaders: Any  # the stops that could best come just before

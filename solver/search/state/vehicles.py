@@ -11,11 +11,11 @@ import numpy as np
 
 from solver.model.amounts import MAX_DIMENSIONS, NO_LIMIT, Amount, padded
 from solver.model.costs import Prices
-from solver.model.problem import Pickup, Rates, Vehicle
+from solver.model.problem import HORIZON, Rates, Vehicle
 from solver.search.state import records
 from solver.search.state.geography import Geography
 from solver.search.state.layout import Layout
-from solver.search.state.records import NOWHERE
+from solver.search.state.records import FAR, NOWHERE
 from solver.search.state.tables import table
 
 TYPE_BITS = 32
@@ -38,6 +38,8 @@ def vehicle_table(layout: Layout, geography: Geography, prices: Prices, weights:
         record["starts_at_depot"], record["ends_at_depot"] = van.starts_at_depot, van.ends_at_depot
         record["depot"], record["handling"] = geography.terminals[depot.place], depot.handling
         record["prices"], record["day"] = prices.rates(van), van.day
+        record["traffic"] = layout.traffics.index(problem.traffic_of(van))
+        record["fixed_begin"], record["deliveries_first"] = van.has_fixed_begin, van.deliveries_first
         if done := van.underway:
             record["underway"], record["worked"] = True, done.time - done.started
             record["prices"]["fixed"] = 0  # it is spent already
@@ -45,12 +47,22 @@ def vehicle_table(layout: Layout, geography: Geography, prices: Prices, weights:
             record["has_collected"], record["is_laden"] = done.collected, any(done.load)
             record["max_orders"] -= done.stops
             record["max_distance"] -= done.distance
-        if van.break_:
-            record["break_duration"] = van.break_.duration
-            record["break_earliest_end"] = van.break_.earliest_end
-            record["break_latest_start"] = van.break_.latest_start
+        _note_break(record, van)
     _note_sizes(layout, vans, np.array([*weights.values()]))
     return vans
+
+
+def _note_break(record: Any, van: Vehicle) -> None:
+    record["break_after"] = HORIZON
+    if not (rule := van.break_):
+        return
+    is_due = rule.has_window and (van.underway is not None or van.shift_start < rule.earliest_end)
+    record["one_break"] = is_due and rule.after == HORIZON
+    record["break_duration"] = rule.duration if is_due or rule.after < HORIZON else 0
+    record["break_opens"], record["break_earliest_end"] = rule.opens, rule.earliest_end
+    record["break_latest_start"], record["break_after"] = rule.latest_start if is_due else FAR, rule.after
+    if van.underway:
+        record["rested_at"] = van.underway.time if rule.since is None else rule.since
 
 
 def _note_sizes(layout: Layout, vans: Any, weights: Any) -> None:
@@ -91,10 +103,11 @@ def type_table(layout: Layout) -> Any:
     return types
 
 
-def route_table(layout: Layout, vans: Any) -> Any:
+def route_table(layout: Layout, geography: Geography, vans: Any) -> Any:
     routes = table(records.RouteState, layout.first_end)
     own = routes[: len(vans)]
     own["end"] = layout.first_end + np.arange(len(vans))
+    own["first_row"] = [geography.first_rows[layout.problem.vehicles[each].roads] for each in layout.vehicles]
     own["type_bit"] = 1 << (vans["trip_class"] // 2 % TYPE_BITS)
     own["trip_class"] = vans["trip_class"] + ~vans["starts_at_depot"]
     for name in vans["prices"].dtype.names:
@@ -111,8 +124,7 @@ def allowed_table(layout: Layout, vans: Any, amounts: Any) -> tuple[Any, list[in
     kinds: dict[object, int] = {}
     rows: list[Any] = []
     kind_of = []
-    for step, fits in zip(layout.steps, fitting, strict=True):
-        order = problem.deliveries[step.delivery if isinstance(step, Pickup) else step]
+    for order, fits in zip(layout.orders, fitting, strict=True):
         if (key := (order.kind, order.from_source, fits.tobytes())) not in kinds:
             kinds[key] = len(rows)
             rows.append(np.zeros(3 + 2 * types.max(), np.bool_))

@@ -14,7 +14,7 @@ from tests.solver.days import CONSTRAINTS, never_easing, random_day
 from tests.solver.search.proposals import first_plan, task_for
 
 # The search is knowingly pessimistic about orders at one door.
-EXACT = [name for name in CONSTRAINTS if name not in ("doors", "profiles")]
+EXACT = [name for name in CONSTRAINTS if name != "doors"]
 
 
 def routes_met(day):

@@ -68,9 +68,7 @@ def test_a_graft_doubles_no_stop_and_divides_no_shipment(seed):
 
 @pytest.mark.parametrize("seed", range(6))
 def test_crossed_plans_keep_every_constraint_and_repeat_exactly(seed):
-    mix = random.Random(seed).sample(
-        [name for name in CONSTRAINTS if name not in ("no_road", "profiles")], 12
-    )
+    mix = random.Random(seed).sample([name for name in CONSTRAINTS if name != "no_road"], 12)
     task, threads = task_for(random_day(seed, 12, 4, [*mix, "rates"], "cost")), 1 + seed % 2
     assert plans_for(40_000, 2 * len(task.problem.deliveries), threads) > 1
     first, again = (proposal(task, 40_000, threads=threads) for _ in range(2))

@@ -15,7 +15,7 @@ from tests.solver.line import at, line_day, window
 from tests.solver.search.proposals import proposal, task_for
 
 # An order that no vehicle can reach by itself is left to insertion.
-MODELLED = [name for name in CONSTRAINTS if name not in ("no_road", "profiles")]
+MODELLED = [name for name in CONSTRAINTS if name != "no_road"]
 
 
 def routes_for(day):

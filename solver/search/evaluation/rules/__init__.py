@@ -1,0 +1,1 @@
+"""Rides, repeated breaks and sequences. A day without them never comes here."""

@@ -95,7 +95,7 @@ def _agreed_region(desk: "Desk", name: str | None, yes: bool) -> str:
 
     with progress_line(desk):
         found = find_maps(desk, name)
-    choices = [f"  {offer.summary}.\n    routedesk map --download {offer.region}" for offer in found.offers]
+    choices = [f"- {offer.summary}. Run `routedesk map --download {offer.region}`." for offer in found.offers]
     if found.doubt:
         raise DispatchError("\n".join([f"{found.doubt} Perhaps you mean:", *choices]))
     print(f"From {found.server}: {(best := found.offers[0]).summary}.")

@@ -13,10 +13,12 @@ from dispatch.editing.map_downloads import MapOffer, MapOffers
 from dispatch.editing.maps import MapState, get_map, remove_map
 
 _WIDEN = "Widen the area to cover all depots and orders"
+_MARGIN = "Give the area a wider margin"
 _LOAD = "Load roads and addresses from a file"
 _ADDRESSES = "Load only the addresses"
 _DOWNLOAD = "Download a map"
 _REMOVE = "Stop using the map"
+_MARGINS_KM = {f"{km} km": km for km in (20, 40, 80, 160)}
 _OFFER_COLUMNS: list[Column[MapOffer]] = [
     Column("Region", lambda offer: offer.name, 20, grow=1),
     Column("Size", lambda offer: offer.size, 8, right=True),
@@ -30,6 +32,8 @@ async def build_map(console: Shell) -> None:
     choices = [_LOAD, _ADDRESSES, _DOWNLOAD]
     if state.needs_widening:
         choices.insert(0, _WIDEN)
+    if state.clipped:
+        choices.append(_MARGIN)
     if state.name:
         choices.append(_REMOVE)
     choice = await console.ask(
@@ -39,6 +43,10 @@ async def build_map(console: Shell) -> None:
         console.report(await console.call(remove_map))
     elif choice == _WIDEN:
         await _build(console, "Widening the map's area", "widen_map")
+    elif choice == _MARGIN:
+        title = "Beyond the depots and orders"
+        if margin := await console.ask(choose_text("Margin", title, list(_MARGINS_KM))):
+            await _build(console, "Widening the map's area", "widen_map", margin_km=_MARGINS_KM[margin])
     elif choice == _DOWNLOAD:
         await _download(console)
     elif choice and (file := await console.pick(PickFile("Street map", console.folder, [".pbf", ".osm"]))):

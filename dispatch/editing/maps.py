@@ -11,7 +11,7 @@ from typing import Annotated
 
 from pydantic import Field
 
-from data.day.plans import get_plan
+from data.day.plans import doubt_reasons, get_plan
 from data.places.addresses import MapRow, current_map, set_map
 from data.places.gazetteer import write_gazetteer
 from data.records.deliveries import unfinished_dates
@@ -42,6 +42,7 @@ class MapState(Result):
     name: str | None = None
     roads: bool = False
     addresses: int = 0
+    clipped: bool = False
     needs_widening: bool = False  # a depot, a vehicle or an open order is outside the clipped area
     distance_source: str
     notes: list[Message]
@@ -70,6 +71,7 @@ def get_map(desk: Desk) -> MapState:
         name=loaded.name,
         roads=loaded.roads,
         addresses=loaded.addresses,
+        clipped=bool(area),
         needs_widening=bool(outside),
         distance_source=source,
         notes=notes + outside,
@@ -110,7 +112,11 @@ def widen_map(desk: Desk, margin_km: Annotated[Number, Field(ge=0, le=1000)] = M
             save_area(folder, wider)
             _build_roads(desk, folder)
             summary = f"Widened the map's area from {area.box.size} to {wider.size}"
-            return _use(desk, loaded._replace(folder=folder.name), summary).saying(summary)
+            with desk.write() as change:
+                change.summary = summary
+                for date in unfinished_dates(desk.db):
+                    doubt_reasons(desk.db, date, ["unreachable"])
+                return _use(desk, loaded._replace(folder=folder.name), summary).saying(summary)
 
 
 @tool("Remove the map", writes=True, idempotent=True, open_world=True, dispatcher_only=True)

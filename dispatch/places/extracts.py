@@ -34,7 +34,10 @@ def keep_extract(desk: Desk, osm_file: Path, folder: Path) -> None:
 
     whole = folder / WHOLE
     if osm_file.suffix != ".pbf":
-        convert(narrow(osm_file), narrow(whole))
+        try:
+            convert(narrow(osm_file), narrow(whole))
+        except RuntimeError as error:
+            raise DispatchError(f"The map cannot be written to {folder}: {error}.") from error
     elif osm_file.is_relative_to(maps_folder(desk).resolve()):
         share_file(osm_file, whole)
     else:

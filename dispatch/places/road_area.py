@@ -15,7 +15,6 @@ from dispatch.core.messages import Message
 from dispatch.places.coordinates import Point
 from dispatch.places.map_files import AREA, maps_folder
 from dispatch.places.messages import PlaceMessage
-from dispatch.places.profiles import PLAIN, profile_of
 from dispatch.places.served_places import Place
 
 MARGIN_KM = 10  # around the known places, so that most new orders are inside
@@ -87,6 +86,8 @@ def map_for_roads(desk: Desk) -> MapRow | None:
     """Return the map in use, unless a road server serves every vehicle in its place."""
     if not (loaded := current_map(desk.db)) or not desk.settings.road_server:
         return loaded
+    from dispatch.places.profiles import PLAIN, profile_of  # it loads numpy, which a save can do without
+
     return None if all(profile_of(row) in PLAIN for row in all_vehicles(desk.db).values()) else loaded
 
 

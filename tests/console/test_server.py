@@ -8,9 +8,11 @@ from pathlib import Path
 
 import pytest
 
+from benchmarks.download_server import serving_extracts
 from dispatch.day.views.read import read_plan
 from dispatch.documents.library import filenames_of
 from dispatch.office.hosts import Visit, record_visit
+from dispatch.office.preferences import update_settings
 from dispatch.week.planning.tool import plan_routes
 from tests.console.user import DATE, at_the_console
 from tests.tiny_map import write_tiny_map
@@ -111,6 +113,16 @@ async def test_its_jobs_export_add_documents_print_and_load_a_map(planned, tmp_p
         await user.press("down enter", "paste a path")
         await user.type(str(write_tiny_map(tmp_path / "tiny.osm.pbf")))
         await user.press("enter", "✓ ", "tiny")
+
+        with serving_extracts() as mirror:
+            mirror.add("europe/valley", "Valley", (46, 8, 48, 10), (tmp_path / "tiny.osm.pbf").read_bytes())
+            update_settings(planned, map_index_url=mirror.url)
+            await user.press("O", "Download a map")
+            await user.press("down down enter", "Country or state")
+            await user.type("valey")
+            await user.press("enter", "Valley (europe/valley), 0.1 MB")
+            assert mirror.sent == []
+            await user.press("enter", "The map is valley.osm.pbf")
 
 
 async def test_the_cost_chart_shows_the_km_that_planning_reports(desk):

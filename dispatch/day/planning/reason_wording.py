@@ -79,4 +79,5 @@ def _no_road(day: Day, row: DeliveryRow) -> str:
         for road, metres in filter(None, [day.records.nearest_road(point_of(end))])
         if metres > OFF_ROAD_M
     ]
-    return " ".join(off_road) or f"No road leads to {' and on to '.join(names)} and back."
+    within = " within the area that the map is clipped to" if day.records.road_area() else ""
+    return " ".join(off_road) or f"No road leads to {' and on to '.join(names)} and back{within}."

@@ -3,6 +3,7 @@ from dataclasses import replace
 import pytest
 
 from console.cli import main
+from dispatch.day.views.read import read_plan
 from dispatch.editing.deliveries import save_deliveries
 from dispatch.editing.fleet import save_depots, save_vehicles
 from dispatch.editing.maps import build_map, get_map, widen_map
@@ -90,6 +91,7 @@ def test_an_order_outside_the_area_says_so_until_that_is_widened(empty_desk, add
     assert "To widen that area, run `routedesk map --widen`." in said
 
     assert main(["map", "--widen"]) == 0
+    assert not read_plan(desk, DATE).unassigned[0].reason.startswith("It is outside")
     assert "wide enough already" in widen_map(desk).summary
     undo(desk)
     assert get_map(desk).needs_widening

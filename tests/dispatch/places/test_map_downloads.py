@@ -16,7 +16,6 @@ from dispatch.office.preferences import update_settings
 from dispatch.places.downloads import transfer
 from dispatch.places.downloads.regions import GEOFABRIK, read_regions
 from dispatch.places.map_files import maps_folder
-from tests.console.user import at_the_console
 from tests.tiny_map import MapWriter
 
 DATE = "2027-03-15"
@@ -174,15 +173,3 @@ def test_the_command_shows_the_size_and_asks(empty_desk, server, monkeypatch, ca
     assert (status, "Download Tälchen (Little Valley), 0.1 MB? [y/N]" in said, server.sent) == (1, True, [])
     assert run("y\n", "valley")[0] == run("", "valley", "--yes")[0] == 0
     assert get_map(empty_desk).name == "valley.osm.pbf"
-
-
-@pytest.mark.anyio
-async def test_the_console_shows_the_size_and_then_downloads(empty_desk, server):
-    async with at_the_console(empty_desk) as user:
-        await user.press("O", "Download a map")
-        await user.press("down down enter", "Country or state")
-        await user.press("enter", "has a location yet")
-        await user.type("valey")
-        await user.press("enter", "Little Valley", "0.1 MB")
-        assert server.sent == []
-        await user.press("enter", "The map is valley.osm.pbf")

@@ -175,6 +175,16 @@ def detail_lines(delivery: Delivery) -> list[Line]:
     return [[(f"{label} ", MUTED), text] for label, text in pairs]
 
 
+def rules(delivery: Delivery) -> str:
+    """Say in a few words which of the rules of a round the order has."""
+    parts = [
+        f"{delivery.crew} people" if delivery.crew else None,
+        delivery.sequence,
+        f"ride ≤ {number(delivery.max_ride_min)} min" if delivery.max_ride_min else None,
+    ]
+    return ", ".join(filter(None, parts))
+
+
 def lateness(minutes: int, *, allowed: bool) -> Span:
     length = f"{minutes} min" if minutes < 100 else hours(minutes)
     return (f"+ {length} late", WARN) if allowed else (f"! late {length}", BAD)

@@ -13,7 +13,7 @@ _AWAY = "the depot; or an address, coordinates, a map link"
 FOR_ONE_DATE = [
     _SHIFT,
     replace(entry_for(VEHICLE_DECLARATIONS["driver"]), hint="the usual one"),
-    *(entry_for(VEHICLE_DECLARATIONS[name]) for name in ("max_work_min", "max_trips", "active")),
+    *(entry_for(VEHICLE_DECLARATIONS[name]) for name in ("max_work_min", "max_trips", "crew", "active")),
 ]
 
 
@@ -42,7 +42,8 @@ def vehicle_entries(day: Day, today: str) -> list[Entry]:
         *map(entry, ("max_trips", "active", "skills")),
         *zones,
         entry("break_min"),
-        Period("break", "Break between", "any time in the shift; or 12-14"),
+        Period("break", "Break between", "within six hours of work; or 12-14"),
+        if_used(entry("break_after_min")),
         entry("returns_to_depot"),
         *(if_used(entry(name)) for name in ("cost_fixed", "cost_per_km", "cost_per_hour")),
         if_used(Location("start_location", "Starts at", _AWAY)),

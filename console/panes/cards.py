@@ -16,6 +16,7 @@ from console.wording import (
     detail_lines,
     details,
     number,
+    rules,
     status,
     vehicle_tag,
     violation,
@@ -32,12 +33,14 @@ _PLACED_OF_ORDER = {
     *("pickup_address", "pickup_lat", "pickup_lon", "pickup_windows", "pickup_service_min", "windows"),
     *("service_min", "weight_kg", "units", "amounts", "collect", "priority", "skills", "depot_id"),
     *("ready_at", "pinned_vehicle_id", "office_details", "earliest_date", "latest_date", "date_fixed"),
+    *("crew", "sequence", "max_ride_min"),
 }
 _PLACED_OF_VEHICLE = {
     *("driver", "depot_id", "capacity_kg", "capacity_units", "capacities", "max_stops", "max_km"),
     *("max_trips", "skills", "shift_start", "shift_end", "break_min", "break_start", "break_end", "active"),
     *("start_lat", "start_lon", "end_lat", "end_lon", "returns_to_depot", "speed_factor", "profile"),
     *("cost_fixed", "cost_per_km", "cost_per_hour"),
+    *("crew", "deliveries_first", "break_after_min", "leave_at_shift_start"),
 }
 
 
@@ -89,7 +92,8 @@ def _days(day: Day, d: Delivery) -> Line:
 def _trouble(day: Day, delivery: Delivery) -> Line | None:
     if late := day.board.late.get(delivery.id):
         when = f"Pickup expected at {delivery.pickup_eta}" if late.pickup else f"Expected at {delivery.eta}"
-        text = f"{when}, {late.minutes} min after its window closes"
+        limit = "its longest ride ends" if late.ride else "its window closes"
+        text = f"{when}, {late.minutes} min after {limit}"
         return (f"{text}, as the plan allows.", WARN) if late.allowed else (f"{text}.", BAD)
     if (chance := day.doubtful.get(delivery.id)) is not None:
         return f"Going by earlier days, it has a {chance:.0%} chance of being on time.", WARN
@@ -125,7 +129,7 @@ def delivery_brief(day: Day, d: Delivery) -> list[Line]:
             [_placement(day, d), _load(day, d), windows(d), _days(day, d), ", ".join(d.skills), d.account]
         ),
         joined([_trouble(day, d), pickup, _moves(d), _attempts(d), (d.notes or "", MUTED)]),
-        joined([details(d), _further(d, ORDER_DECLARATIONS, _PLACED_OF_ORDER)]),
+        joined([rules(d), details(d), _further(d, ORDER_DECLARATIONS, _PLACED_OF_ORDER)]),
     ]
 
 
@@ -141,6 +145,7 @@ def delivery_card(day: Day, d: Delivery) -> list[Line]:
         ("Window", joined([windows(d) or "any time", f"{number(d.service_min)} min at the door"])),
         ("Days", _days(day, d)),
         ("Load", joined([_load(day, d), *needs])),
+        ("Rules", rules(d)),
         ("Also", _further(d, ORDER_DECLARATIONS, _PLACED_OF_ORDER)),
         ("Earlier", _attempts(d)),
         ("Notes", d.notes),
@@ -175,13 +180,20 @@ def _vehicle_facts(day: Day, vehicle: Vehicle) -> tuple[Line, dict[str, Line], l
         vehicle.max_stops is not None and counted(vehicle.max_stops, "stop"),
         vehicle.max_km is not None and f"{number(vehicle.max_km)} km",
         vehicle.max_trips > 1 and f"{vehicle.max_trips} trips",
+        vehicle.crew and f"{vehicle.crew} people",
+        vehicle.deliveries_first and "deliveries first",
         *vehicle.skills,
     ]
     rest = f"{number(vehicle.break_min)} min break" if vehicle.break_min else None
+    if vehicle.break_after_min:
+        rest = f"{rest} after {number(vehicle.break_after_min)} min at most"
+    start = "leaves as it starts" if vehicle.leave_at_shift_start else None
     speed = f"speed × {vehicle.speed_factor:g}" if vehicle.speed_factor else None
     pairs: dict[str, Line] = {
         "Takes": joined(part or None for part in takes),
-        "Shift": joined([between(vehicle.shift_start, vehicle.shift_end), rest, _away(vehicle), speed]),
+        "Shift": joined(
+            [between(vehicle.shift_start, vehicle.shift_end), start, rest, _away(vehicle), speed]
+        ),
     }
     amiss: list[Line] = []
     if route := day.routes.get(vehicle.id):

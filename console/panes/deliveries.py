@@ -120,6 +120,7 @@ class DeliveriesPane(DayPane):
             )
 
         details = Column("Details", whole(wording.details), 26, grow=1, spare=5)
+        rules = Column("Rules", whole(wording.rules), 5, fit=24, spare=3)
         kg: Column[DeliveryLine] = Column(
             "kg",
             lambda r: wording.number(r.weight_kg),
@@ -138,6 +139,7 @@ class DeliveriesPane(DayPane):
             Column("Customer and address", whole(wording.recipient), 26, grow=2, order=_by_recipient),
             pickup if board.kinds["shipment"] else None,
             Column("Window", whole(wording.window_cell), 11, spare=1, order=_by_window),
+            rules if used & {"crew", "sequence", "max_ride_min"} else None,
             details if "details" in used else None,
             kg if "weight_kg" in used else None,
             Column("Units", lambda row: str(row.units), 5, right=True, spare=4, order=lambda row: row.units),

@@ -52,6 +52,7 @@ class FleetPane(DayPane):
             Column("Profile", lambda v: v.profile or "", 7, spare=1, optional=True),
             Column("Depot", lambda v: v.depot_id, 5, fit=12, spare=2),
             Column("Skills", lambda v: ", ".join(v.skills), 6, fit=16, spare=4, optional=True),
+            Column("Crew", lambda v: str(v.crew or ""), 4, right=True, spare=4, optional=True),
             Column("Zones", lambda v: ", ".join(v.zones or ()), 5, fit=16, spare=2, optional=True),
             Column(
                 "kg",

@@ -61,6 +61,7 @@ class StopTable(Table[Stop]):
                 Column("Stop", self._name_of, 24, grow=2),
                 Column("Window", self._window, 11, spare=1),
                 Column("Collect", self._collect, 7, fit=16, spare=2, optional=True),
+                Column("Rules", self._rules, 5, fit=24, spare=3, optional=True),
                 Column("Details", self._details, 26, grow=1, spare=6, optional=True),
                 Column("Wait", lambda stop: str(stop.wait_min or ""), 4, right=True, spare=4),
                 Column("km", lambda stop: wording.number(stop.leg_km), 5, right=True, spare=5),
@@ -94,6 +95,9 @@ class StopTable(Table[Stop]):
         delivery = self.delivery(stop)
         return wording.amounts(delivery.collect) if delivery and not wording.fetches(stop, delivery) else ""
 
+    def _rules(self, stop: Stop) -> Line:
+        return wording.rules(delivery) if (delivery := self.delivery(stop)) else ""
+
     def _details(self, stop: Stop) -> Line:
         return wording.details(delivery) if (delivery := self.delivery(stop)) else ""
 
@@ -105,6 +109,8 @@ class StopTable(Table[Stop]):
         if worst := next(iter(wording.breaches(stop.violations) or stop.violations), None):
             if worst.cause.startswith("late"):
                 return wording.lateness(round(worst.amount), allowed=bool(worst.allowed))
+            if worst.cause == "max_ride":
+                return f"! ride +{worst.amount:g} min", BAD
             return f"! {worst.cause.replace('_', ' ')}", BAD
         if stop.on_time_chance is not None and stop.on_time_chance < DOUBTFUL_BELOW:
             return wording.doubt(stop.on_time_chance)

@@ -32,11 +32,12 @@ Setback = tuple[Literal["delay", "breakdown"], str]
 
 
 # The reasons that more room, or a change of vehicles, can make untrue.
-ROOM_REASONS = ("fleet_full", "no_time_left", "max_stops", "max_km")
+RULE_REASONS = ("max_ride", "break", "sequence", "deliveries_first")
+ROOM_REASONS = ("fleet_full", "no_time_left", "max_stops", "max_km", *RULE_REASONS)
 VEHICLE_REASONS = (
     *ROOM_REASONS,
     *("too_heavy", "too_many_units", "no_vehicle", "missing_skill", "window_unreachable", "outside_shift"),
-    *("unreachable", "too_large", "unknown_dimension", "pickup_window_unreachable", "outside_zones"),
+    *("unreachable", "too_large", "unknown_dimension", "pickup_window_unreachable", "outside_zones", "crew"),
 )
 
 
@@ -77,7 +78,7 @@ class ProgressRow(NamedTuple):
     from_lon: float
     from_s: int
     from_m: int = 0  # driven between the last stop and that place
-    rested: bool = False
+    rested_s: int | None = None  # the end of the last break for which the route has no stop
     stranded: bool = False
 
 
@@ -172,7 +173,7 @@ _ROUTE_JSON = [RouteRow._fields.index(name) for name in ("dimensions", "start_lo
 _ROUTE_VIOLATIONS = RouteRow._fields.index("violations")
 _STOP_VIOLATIONS = StopRow._fields.index("violations")
 _STOP_AMOUNTS = [StopRow._fields.index(name) for name in ("cumulative", "aboard")]
-_NOT_LEFT = (None, 0, 0, 0, 0, False, False)
+_NOT_LEFT = (None, 0, 0, 0, 0, None, False)
 _STOPS = f"SELECT {', '.join(StopRow._fields)} FROM stops"
 
 

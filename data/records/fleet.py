@@ -116,7 +116,7 @@ class VehicleRow(NamedTuple):
         "number", "Gross weight", unit="t", hint="usual for its profile", limits=(("gt", 0), ("le", 100)),
         planned=True,
     )] = None
-    crew: Annotated[int, Field("positive", "Crew", hint="1", planned=True)] = 1
+    crew: Annotated[int, Field("positive", "Crew", hint="1", planned=True, on_sheet=True)] = 1
     deliveries_first: Annotated[bool, Field(
         "flag", "Deliveries first", help="Before any pickup of a trip", planned=True,
     )] = False
@@ -149,6 +149,7 @@ class VehicleDay(NamedTuple):
     max_work_min: float | None = None
     max_trips: int | None = None
     driver: str | None = None
+    crew: int | None = None
 
     @property
     def differences(self) -> dict[str, Any]:

@@ -138,10 +138,11 @@ class DeliveryRow(NamedTuple):
     )] = False
     max_ride_min: Annotated[float | None, Field(
         "number", "Longest ride", unit="min", help="From loading or pickup to the door", hint="no limit",
-        limits=(("gt", 0), ("le", 2880)), planned=True, of_customer=True,
+        limits=(("gt", 0), ("le", 2880)), planned=True, on_sheet=True, of_customer=True,
     )] = None
     sequence: Annotated[Turn | None, Field(
-        "choice", "Sequence", help="Of its trip", hint="anywhere", planned=True, of_customer=True,
+        "choice", "Sequence", help="Of its trip", hint="anywhere", planned=True, on_sheet=True,
+        of_customer=True,
     )] = None
     crew: Annotated[int, Field(
         "positive", "Crew", help="People needed", hint="1", planned=True, on_sheet=True,

@@ -69,6 +69,7 @@ CREATE TABLE vehicle_days (
     max_work_min REAL,
     max_trips INTEGER,
     driver TEXT,
+    crew INTEGER,
     PRIMARY KEY (date, vehicle_id)
 ) WITHOUT ROWID;
 
@@ -291,7 +292,7 @@ CREATE TABLE routes (
     from_lon REAL NOT NULL,
     from_s INTEGER NOT NULL,
     from_m INTEGER NOT NULL,            -- driven between the last finished stop and that place
-    rested INTEGER NOT NULL,
+    rested_s INTEGER,                   -- the end of the last break that was taken and has no stop
     stranded INTEGER NOT NULL,
     UNIQUE (date, vehicle_id)
 ) WITHOUT ROWID;

@@ -6,12 +6,13 @@ from collections.abc import Iterable, Sequence
 from data.day.plans import get_plan, open_plans
 from data.day.usage import delete_plan
 from data.records.deliveries import count_deliveries, delete_deliveries
+from data.records.fleet import DepotRow, all_vehicles
 from data.records.sample import sample_delivery_ids
 from dispatch.core.dates import first_open_date
 from dispatch.core.desk import Desk
 from dispatch.core.messages import Message
 from dispatch.core.wording import counted, did
-from dispatch.day.model.route import delivery_ids
+from dispatch.day.model.route import delivery_ids, depot_at, own_end_of
 from dispatch.day.views.results import Change
 
 Dated = tuple[str, str]  # a date and an id
@@ -45,6 +46,11 @@ def follow_edits(
                 else follow_rewording(desk, date, ids[date], fleet[0])
             )
     return [change for change in changes if change]
+
+
+def vehicles_ending_at(desk: Desk, depots: Sequence[DepotRow]) -> list[str]:
+    """Return those whose own end is at one of these depots. They unload there only while it exists."""
+    return [row.id for row in all_vehicles(desk.db).values() if depot_at(own_end_of(row), depots)]
 
 
 def set_out(desk: Desk, date: str, ids: Sequence[str]) -> set[str]:

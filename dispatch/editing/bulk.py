@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, Generic, TypeVar
 
+from data.day.plans import RULE_REASONS
 from dispatch.core.arguments import Result
 from dispatch.core.desk import Desk
 from dispatch.core.errors import for_each, refusal_of
@@ -15,7 +16,13 @@ from dispatch.day.views.results import Change, ServiceChange
 
 R = TypeVar("R", bound=Change | ServiceChange)
 
-_ONLY_LATE = ("no_time_left", "window_unreachable", "pickup_window_unreachable", "outside_shift")
+_FORCEABLE = (
+    "no_time_left",
+    "window_unreachable",
+    "pickup_window_unreachable",
+    "outside_shift",
+    *RULE_REASONS,
+)
 _MOST_FORCED = 20
 
 
@@ -36,7 +43,7 @@ def as_one_step(desk: Desk, tool: Callable[..., R], calls: Mapping[str, Mapping[
 def refuse_misfits(desk: Desk, date: str, delivery_ids: Sequence[str], vehicle_id: str) -> None:
     """Refuse those for which the vehicle has no place, once the others have theirs. It stores nothing.
 
-    If only a few do not fit, those that would merely be late pass, since a move can be forced.
+    If only a few do not fit, those that would merely be late or out of turn pass, since a move can be forced.
     """
     with desk.read():
         day = Learner(desk).ready(open_day(desk, date))
@@ -47,7 +54,7 @@ def refuse_misfits(desk: Desk, date: str, delivery_ids: Sequence[str], vehicle_i
         place_anywhere(day, day.find(coming), [vehicle_id])
     reasons = [day.reasons[each] for each in coming if each not in day.serving]
     if len(reasons) <= _MOST_FORCED:
-        reasons = [each for each in reasons if each.reason_code not in _ONLY_LATE]
+        reasons = [each for each in reasons if each.reason_code not in _FORCEABLE]
     if reasons:
         raise refusal_of(
             {each.delivery_id: f"{each.delivery_id} does not fit. {each.reason}" for each in reasons}

@@ -31,7 +31,7 @@ from dispatch.core.errors import some, suggestion
 from dispatch.core.messages import Message, Next
 from dispatch.core.tools import tool
 from dispatch.core.weekdays import shown_weekdays
-from dispatch.day.following import follow_edits
+from dispatch.day.following import follow_edits, vehicles_ending_at
 from dispatch.editing.outcome import Saved, summary_of
 from dispatch.places.coordinates import Point
 from dispatch.places.plausibility import anchors, point_fault
@@ -68,7 +68,8 @@ def save_depots(desk: Desk, depots: Records[DepotInput], dry_run: bool = False) 
         if updated:
             touch_open_dates(desk)
         change.summary = summary_of("depot", added, updated, change.dry_run)
-        plans = follow_edits(desk, depots=updated)
+        ending = vehicles_ending_at(desk, [*rows, *(stored[each] for each in updated)])
+        plans = follow_edits(desk, vehicles=ending, depots=updated)
         fields = DEPOT_DECLARATIONS.values()
         found = (
             each for row in rows if row.id in stored for each in differences(fields, stored[row.id], row)
@@ -267,4 +268,7 @@ def _with_break_in_shift(row: VehicleRow, given: VehicleInput) -> VehicleRow:
         if minutes and minutes * 60 > end - start:
             span = f"{to_clock(start)} to {to_clock(end)}"
             raise FieldError("break_min", f"{minutes:g} minutes do not fit in the break's window, {span}.")
-    return row._replace(break_min=minutes, break_start=start, break_end=end)
+    if given.break_after_min and not minutes:
+        raise FieldError("break_after_min", "needs the length of the break too, as break_min.")
+    after = row.break_after_min if minutes else None
+    return row._replace(break_min=minutes, break_start=start, break_end=end, break_after_min=after)

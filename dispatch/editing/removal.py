@@ -17,7 +17,7 @@ from dispatch.core.lookup import find_delivery
 from dispatch.core.messages import Message, Next
 from dispatch.core.tools import tool
 from dispatch.core.wording import did
-from dispatch.day.following import remove_deliveries, set_out
+from dispatch.day.following import follow_edits, remove_deliveries, set_out, vehicles_ending_at
 from dispatch.editing.outcome import counted_ids
 from dispatch.editing.sample import Removed
 from dispatch.editing.standing_orders import remove_standing_orders
@@ -121,4 +121,5 @@ def _remove_depots(desk: Desk, ids: list[str]) -> str:
                 f"Routes or deliveries on {some(dates[::-1], 3)} use depot '{depot_id}', so it stays."
             )
     delete_depots(desk.db, ids)
+    follow_edits(desk, vehicles=vehicles_ending_at(desk, [depots[each] for each in ids]))
     return counted_ids("depot", ids)

@@ -165,7 +165,7 @@ class VehicleInput(GivenVehicle):
     ONLY_LISTED = frozenset(Vehicle.model_fields.keys() - GivenVehicle.model_fields.keys() - {"date"})
 
     date: Date | None = Field(
-        default=None, description="Only for this date: shift, active, driver, max_work_min, max_trips"
+        default=None, description="Only for this date: shift, active, driver, max_work_min, max_trips, crew"
     )
 
 

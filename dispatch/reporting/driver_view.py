@@ -162,7 +162,7 @@ def _after(stops: list[DriverStop], sent: list[ReportRow]) -> tuple[DriverStop, 
 def numbered_as_printed(desk: Desk, sheet: Sheet) -> Sheet:
     """Positions shift when a break moves or a stop is done out of turn, but the load was marked by the paper.
 
-    A route with a stop that the paper lacks keeps its own positions, unless that is only its break.
+    A route with a stop that the paper lacks keeps its own positions, unless that is only a break.
     """
     on_paper: dict[str, list[int]] = defaultdict(list)
     for line in printed(desk.db, str(sheet.date), [sheet.vehicle_id]).get(sheet.vehicle_id, ()):
@@ -171,9 +171,10 @@ def numbered_as_printed(desk: Desk, sheet: Sheet) -> Sheet:
     for line in sheet.instructions:
         if on_paper[line.subject]:
             numbers[line.position] = str(on_paper[line.subject].pop(0))
-        elif line.subject == "break":
-            numbers[line.position] = "B"
-        else:
+        elif line.subject != "break":
             return sheet
+    breaks = (each.visit.position for each in sheet.lines if each.visit.kind == "break")
+    for count, position in enumerate([each for each in breaks if each not in numbers], 1):
+        numbers[position] = f"B{count}" if count > 1 else "B"
     lines = (replace(each, printed_as=numbers.get(each.visit.position)) for each in sheet.lines)
     return replace(sheet, lines=tuple(lines))

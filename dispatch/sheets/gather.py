@@ -7,7 +7,10 @@ from collections.abc import Iterable, Iterator, Mapping
 from data.day.sheets import Instruction, instructions
 from data.records.fleet import DepotRow, VehicleRow, all_depots, vehicles_on
 from data.records.orders import DeliveryRow
+from dispatch.core.clock import DateClock
 from dispatch.core.desk import Desk
+from dispatch.day.model.rides import deliver_by
+from dispatch.day.model.route import depot_at
 from dispatch.day.views.read import Reading, route_reading
 from dispatch.day.views.route_view import Goods, RouteView, Visit, course_of
 from dispatch.records.fields.on_sheets import remarks_for_driver
@@ -27,19 +30,18 @@ def sheets_of(desk: Desk, reading: Reading, vehicle_ids: Iterable[str]) -> list[
     sheets = []
     for vehicle_id, told in instructions(desk.db, reading.date, vehicle_ids).items():
         view = reading.view(vehicle_id)
-        sheets.append(_sheet(reading, view, list(_lines(view, depots, vehicles)), told, office_phone))
+        sheets.append(
+            _sheet(reading, view, list(_lines(view, reading.clock, depots, vehicles)), told, office_phone)
+        )
     return sheets
 
 
 def _in_step(stored: list[Instruction], stops: list[Visit]) -> tuple[Instruction, ...]:
-    """Give the lines the positions that their stops have now, since the clock can move a break."""
+    """Give the lines the positions that their stops have now, since the clock can move the breaks."""
     visits = iter([0, *(stop.position for stop in stops if stop.kind != "break")])
-    rest = next((stop.position for stop in stops if stop.kind == "break"), None)
-    lines = (
-        line._replace(position=rest or line.position if line.subject == "break" else next(visits))
-        for line in stored
-    )
-    return tuple(sorted(lines))
+    rests = (stop.position for stop in stops if stop.kind == "break")
+    placed = ((line, next(rests if line.subject == "break" else visits, None)) for line in stored)
+    return tuple(sorted(line._replace(position=at) for line, at in placed if at is not None))
 
 
 def _sheet(
@@ -51,11 +53,6 @@ def _sheet(
     if course.points[0] != depot_point:
         at = reading.clock.wall(row.departure_s)
         lines.insert(0, SheetLine(Visit(row.vehicle_id, 0, "start", *course.points[0], at, at, at)))
-    if arrives and course.points[-1] != depot_point:
-        at = reading.clock.wall(row.return_s)
-        lines.append(
-            SheetLine(Visit(row.vehicle_id, len(view.visits) + 1, "end", *course.points[-1], at, at, at))
-        )
     return Sheet(
         route_id=route.route_id,
         date=datetime.date.fromisoformat(route.date),
@@ -88,8 +85,10 @@ def _remarks(view: RouteView) -> Iterator[str]:
 
 
 def _lines(
-    view: RouteView, depots: Mapping[str, DepotRow], vehicles: Mapping[str, VehicleRow]
+    view: RouteView, clock: DateClock, depots: Mapping[str, DepotRow], vehicles: Mapping[str, VehicleRow]
 ) -> Iterator[SheetLine]:
+    """Yield a line for each stop, and one for an end away from the vehicle's own depot."""
+    route = view.stored
     trip_starts: dict[int, int | None] = {0: None}
     loaded_trips = {visit.trip for visit in view.visits if visit.kind == "delivery"}
     seen: Counter[str] = Counter()
@@ -99,7 +98,9 @@ def _lines(
             attempt = _attempt(order, visit.vehicle_id, seen[order.id])
             seen[order.id] += 1
             collected += visit.brought_back
-            yield SheetLine(visit, attempt=attempt, loaded_at=trip_starts.get(visit.trip, 0))
+            due = deliver_by(order, route) if visit.kind == "delivery" and not visit.done else None
+            loaded_at, by = trip_starts.get(visit.trip, 0), "" if due is None else clock.shown(due)
+            yield SheetLine(visit, attempt=attempt, loaded_at=loaded_at, deliver_by=by)
             continue
         if visit.kind != "break":
             trip_starts.setdefault(visit.trip, visit.position)
@@ -111,6 +112,14 @@ def _lines(
             bool(unloads) and visit.trip not in loaded_trips,
         )
         yield SheetLine(visit, source=source, unloads=unloads, only_unloads=only_unloads)
+    if not route.stranded and (end := route.end) and end != (route.row.depot.lat, route.row.depot.lon):
+        at, depot = clock.wall(route.row.return_s), depot_at(end, depots.values())
+        last = Visit(route.vehicle_id, len(view.visits) + 1, "end", *end, at, at, at)
+        yield (
+            SheetLine(last, source=depot.name or depot.id, unloads=tuple(collected))
+            if depot
+            else SheetLine(last)
+        )
 
 
 def _attempt(delivery: DeliveryRow, vehicle_id: str, visit: int) -> int:

@@ -3,6 +3,7 @@
 import datetime
 import re
 from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import groupby
@@ -70,8 +71,9 @@ class SheetLine:
     attempt: int = 1
     # The stop where its parcel is loaded or taken over. 0 is the departure, and None a customer's door.
     loaded_at: int | None = 0
-    unloads: tuple[Goods, ...] = ()  # at its own depot: what was collected since it was last there
+    unloads: tuple[Goods, ...] = ()  # at a depot: what was collected since it was last at one
     only_unloads: bool = False
+    deliver_by: str = ""  # when its longest ride ends
 
     @property
     def label(self) -> str:
@@ -96,6 +98,8 @@ class SheetLine:
             return collecting(order, self.name) if kind == "pickup" else self.name
         if kind == "load":
             return f"{'Unload' if self.only_unloads else 'Load'} at {self.source}"
+        if kind == "end" and self.source:
+            return f"End at {self.source}"
         return f"Take over parcels from {self.source}" if kind == "handover" else kind.capitalize()
 
     @property
@@ -134,9 +138,18 @@ class SheetLine:
             f"Attempt {self.attempt}." if self.attempt > 1 else None,
             f"Ready at {to_clock(ready_at)}." if ready_at else None,
             f"Needs: {', '.join(order.skills)}." if order.skills else None,
+            *self._rules(order),
             order.notes,
         ]
         return " ".join(filter(None, notes))
+
+    def _rules(self, order: DeliveryRow) -> Iterator[str]:
+        if order.crew > 1:
+            yield f"Takes {order.crew} people."
+        if order.sequence and not self.visit.at_sender:
+            yield f"{order.sequence.capitalize()} stop of its trip."
+        if self.deliver_by:
+            yield f"Deliver by {self.deliver_by}: it may ride {order.max_ride_min:g} min."
 
     @property
     def details(self) -> Details:

@@ -25,7 +25,7 @@ from dispatch.day.planning.insertion_ranker import InsertionRanker, option
 from dispatch.day.planning.learned import Learner
 from dispatch.day.planning.open_problem import OpenProblem
 from dispatch.day.planning.promises import with_unplanned
-from dispatch.day.planning.reasons import offerable
+from dispatch.day.planning.reasons import is_crowded_out, offerable
 from dispatch.day.remedies.verify import BEYOND_ANY_VEHICLE, advise
 from dispatch.day.repository import add_standing_orders
 from dispatch.day.searching import cancellable
@@ -109,7 +109,7 @@ def first_possible_days(desk: Desk, orders: Iterable[tuple[DeliveryRow, Sequence
                 problem = OpenProblem(day, day.working(), offered)
                 reasons = explain(problem.unburdened, problem.offered)
                 for guest, index in zip(offered, problem.offered, strict=True):
-                    if reasons[index].code in plans.ROOM_REASONS:
+                    if is_crowded_out(reasons[index]):
                         found[guest.order_key] = date
     return found
 

@@ -18,7 +18,7 @@ address capacity_kg capacity_units customer deliveries delivery_ids depot_id dep
 end_lat end_lon filters ids include_charts limit lon max_km max_stops name notes offset only_active phone
 pickup_address pickup_lat pickup_lon pickup_service_min pickup_windows pinned_vehicle_id
 preferred_vehicle_id reason returns_to_depot start_lon weekdays without_vehicle_ids
-gross_weight_t height_m leave_at_shift_start
+gross_weight_t height_m leave_at_shift_start drop_sequence
 """
 
 

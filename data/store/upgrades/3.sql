@@ -254,6 +254,17 @@ DROP TABLE old_stops;
 CREATE INDEX stops_by_delivery ON stops (date, delivery_id);
 CREATE INDEX stops_by_source ON stops (source_id) WHERE source_id IS NOT NULL;
 
+-- Format 2 knew only whether a route's one break had been taken.
+ALTER TABLE routes ADD COLUMN rested_s INTEGER;
+
+UPDATE routes SET rested_s = from_s WHERE rested AND NOT EXISTS (
+    SELECT 1 FROM stops WHERE route_id = routes.id AND kind = 'break' AND state != 'ahead'
+);
+
+ALTER TABLE routes DROP COLUMN rested;
+
+ALTER TABLE vehicle_days ADD COLUMN crew INTEGER;
+
 ALTER TABLE attempts ADD COLUMN doors_skipped INTEGER NOT NULL DEFAULT 0;
 
 -- A customer's location that a person has corrected. A list that still has it does not bring it back.

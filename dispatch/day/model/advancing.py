@@ -54,7 +54,7 @@ def advance(route: StoredRoute, orders: Orders, present: Present) -> Advanced:
     route = progress.as_last_heard(route)
     if not route.left:
         departure = route.row.departure_s
-        route = progress.depart(route, "sheet", departure, clock.break_of(route.row.vehicle))
+        route = progress.depart(route, "sheet", departure)
         moved |= _loaded(orders, route.trip_ids(1), route.vehicle_id, departure)
     passed_before, route = len(route.passed), progress.presume(route, clock.now)
     for stop in route.passed[passed_before:]:

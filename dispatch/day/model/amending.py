@@ -3,6 +3,7 @@
 from itertools import pairwise, takewhile
 
 from data.day.plans import ProgressRow, StopRow
+from dispatch.day.model.breaks import breaks_before_leaving
 from dispatch.day.model.loads import LoadChange, change_between, loaded_like
 from dispatch.day.model.progress import Metres
 from dispatch.day.model.route import Point, StoredRoute, numbered, point_of
@@ -34,11 +35,10 @@ def reopen_stop(
 ) -> tuple[StoredRoute, list[StopRow]]:
     """Put the last finished stop back in its place, and take back all that only its report had shown.
 
-    The stops that it overtook, the calls that it needed and a break are ahead again. Return those calls too.
+    The stops that it overtook, the calls that it needed and its breaks are ahead again. Return the calls too.
     """
     doors = [stop for stop in route.done if stop.delivery_id and stop is not wrong]
-    rested_first = route.done[0].kind == "break" and route.done[0].departure_s <= route.row.departure_s
-    count = doors[-1].position if doors else int(rested_first)
+    count = doors[-1].position if doors else len(breaks_before_leaving(route))
     done, undone = route.done[:count], route.done[count:]
     overtaken = [stop for stop in route.overtaken if doors and stop.departure_s <= doors[-1].eta_s]
     calls = [stop for stop in undone if stop.source_id]
@@ -46,8 +46,6 @@ def reopen_stop(
     steps = _in_place(wrong, calls, others, doors_skipped)
 
     progress = route.progress
-    if any(stop.kind == "break" for stop in undone):
-        progress = progress._replace(rested=False)
     # With no other news the vehicle is silent again, unless the clock would then presume the denied pickup.
     if not doors and not route.row.setbacks and wrong.kind != "pickup":
         progress = progress._replace(left_by="dispatched")

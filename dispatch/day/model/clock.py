@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from data.records.fleet import VehicleRow
 from data.records.orders import DeliveryRow, Window
 from dispatch.core.clock import DAY, DateClock
+from dispatch.day.model.breaks import most_work_s
 from dispatch.day.model.units import seconds_up
 from solver.model.problem import ALWAYS, HORIZON, Break
 
@@ -94,13 +95,15 @@ class DayClock:
         closes = max((closes for opens, closes in self.windows(delivery) if opens <= finish), default=start)
         return max(0, start - closes) // 60 * 60
 
-    def break_of(self, vehicle: VehicleRow) -> Break | None:
+    def break_of(self, vehicle: VehicleRow, overtime_s: int) -> Break | None:
+        """Return its rule for breaks. A limit on work that its day cannot reach is left out, for speed."""
         if not vehicle.break_min:
             return None
         opens = self.elapsed(vehicle.shift_start if vehicle.break_start is None else vehicle.break_start)
         closes = self.elapsed(vehicle.shift_end if vehicle.break_end is None else vehicle.break_end)
-        duration = seconds_up(vehicle.break_min)
-        return Break(duration, opens, max(closes, opens + duration))
+        duration, after = seconds_up(vehicle.break_min), most_work_s(vehicle)
+        longest = self.elapsed(vehicle.shift_end) - self.elapsed(vehicle.shift_start) + overtime_s
+        return Break(duration, opens, max(closes, opens + duration), after if after < longest else HORIZON)
 
     def _at_night(self, earliest: int) -> int:
         """An earliest time, moved to the next day if that puts it inside every shift."""

@@ -21,7 +21,16 @@ from dispatch.day.model.advancing import Present, advance, held_by
 from dispatch.day.model.cargo import Cargo
 from dispatch.day.model.clock import DayClock
 from dispatch.day.model.loads import in_dimensions
-from dispatch.day.model.route import Point, StoredRoute, delivery_ids, picks_up, point_of, route_id_of
+from dispatch.day.model.route import (
+    Point,
+    StoredRoute,
+    delivery_ids,
+    depot_at,
+    end_of,
+    picks_up,
+    point_of,
+    route_id_of,
+)
 from dispatch.day.model.units import seconds_up
 from dispatch.learning.estimates import Estimates
 from dispatch.places.doors import door_at
@@ -29,7 +38,7 @@ from dispatch.places.networks import Network
 from dispatch.places.profiles import Profile, profile_of, traffic_for
 from dispatch.places.road_area import RoadArea
 from dispatch.places.travel import speed_on
-from solver.model.problem import HORIZON
+from solver.model.problem import HORIZON, Break
 from solver.model.traffic import NO_TRAFFIC, Traffic
 from solver.model.travel import Travel, VehicleTravel, one_leg
 
@@ -240,6 +249,14 @@ class Day:
         depot = self.depots[self.vehicles[vehicle_id].depot_id]
         return depot.lat, depot.lon
 
+    def break_of(self, vehicle_id: str) -> Break | None:
+        return self.clock.break_of(self.vehicles[vehicle_id], self.plan.max_overtime_s)
+
+    def ends_at_a_depot(self, vehicle_id: str) -> bool:
+        """Tell whether its route ends at any depot, which then takes all that is still aboard."""
+        end = end_of(self.vehicles[vehicle_id], self.depot_point(vehicle_id))
+        return depot_at(end, self.depots.values()) is not None
+
     @property
     def cargo(self) -> Cargo:
         return Cargo(self.dimensions, self.plan.assumed_g)
@@ -360,10 +377,10 @@ class Day:
 
     def depart(self, vehicle_id: str, left_by: LeftBy, departure: int | None = None) -> None:
         """The vehicle sets out, by default as planned, with the parcels of its first trip."""
-        route, break_ = self.routes[vehicle_id], self.clock.break_of(self.vehicles[vehicle_id])
+        route = self.routes[vehicle_id]
         departure = route.row.departure_s if departure is None else departure
         timed = departure == route.row.departure_s and vehicle_id not in self.untimed
-        self.put(progress.depart(route, left_by, departure, break_), timed=timed)
+        self.put(progress.depart(route, left_by, departure), timed=timed)
         gone = departure if self.clock.live is None else min(departure, self.clock.live)
         self.move_parcels(route.trip_ids(1), vehicle_id, gone)
 

@@ -12,15 +12,18 @@ from data.day.plans import PlanRow, StopRow, ViolationRow, Violations
 from data.records.orders import DeliveryRow
 from dispatch.core.settings import Settings
 from dispatch.day.model import progress
+from dispatch.day.model.breaks import break_after, still_due
 from dispatch.day.model.clock import DayClock
 from dispatch.day.model.copying import replacing
 from dispatch.day.model.costs import priced
+from dispatch.day.model.rides import ride_begins, ride_limit_s
 from dispatch.day.model.route import Point, StoredRoute, picks_up, point_of
 from dispatch.places.doors import door_of
 from dispatch.places.networks import STRAIGHT_LINES
 from dispatch.places.profiles import traffic_for
 from dispatch.places.travel import speed_on, straight_travel
 from solver.evaluation.moments import Moment, Visit
+from solver.evaluation.rides import Ride
 from solver.evaluation.timing import Itinerary
 from solver.evaluation.violations import LATENESS, OVERTIME
 from solver.model.problem import ALWAYS, HORIZON, Break
@@ -54,11 +57,14 @@ def put_off(
     ]
 
     setting_off = max(route.progress.from_s, progress.start_for(clock.now, drives[0], traffic))
-    later = progress.set_off_late(route, setting_off, clock.break_of(vehicle))
-    break_ = None if later.progress.rested else clock.break_of(vehicle)
-    moments = Itinerary(visits, break_, traffic=traffic if traffic.matters else None).at(setting_off).moments
+    rule = clock.break_of(vehicle, plan.max_overtime_s)
+    later = progress.set_off_late(route, setting_off, rule)
+    break_, rides = still_due(later, rule), list(_rides(route, orders))
+    itinerary = Itinerary(visits, break_, traffic=traffic if traffic.matters else None, rides=rides)
+    moments = itinerary.at(setting_off).moments
 
-    stops = [*later.passed, *_timed_stops(later, moments[1:], break_, orders, plan.max_late_s)]
+    too_long = {ride.door: ride.excess(moments) for ride in rides}
+    stops = [*later.passed, *_timed_stops(later, moments[1:], break_, orders, plan.max_late_s, too_long)]
     end = moments[-1].departure
     overtime = {"shift": end - shift_end}
     if vehicle.max_work_min is not None:
@@ -75,28 +81,26 @@ def _drives(route: StoredRoute, traffic: Traffic, plan: PlanRow, settings: Setti
 
     A break that is taken on arrival hides how long its leg took. That leg is estimated as a straight line.
     """
-    origin, left, rest = route.origin, route.progress.from_s, None
+    origin, left, rests = route.origin, route.progress.from_s, list[StopRow]()
 
     def driven(start: int, end: int) -> float:
         return traffic.driven(start, end) if traffic.matters else end - start
 
     def drive(destination: Point, arrival: int) -> int:
-        if rest is None:
-            seconds = driven(left, arrival)
-        elif arrival > rest.departure_s:
-            seconds = driven(left, rest.eta_s) + driven(rest.departure_s, arrival)
-        else:
+        starts = [left, *(rest.departure_s for rest in rests)]
+        seconds = sum(map(driven, starts, [*(rest.eta_s for rest in rests), max(arrival, starts[-1])]))
+        if rests and arrival <= starts[-1]:
             line = straight_travel(settings, [origin, destination], plan.traffic_factor)
             speed = speed_on(STRAIGHT_LINES, route.row.vehicle, settings, plan.traffic_factor)
-            seconds = min(one_leg(VehicleTravel([line], Movers(speed)), 0, 1)[1], driven(left, rest.eta_s))
+            seconds = min(one_leg(VehicleTravel([line], Movers(speed)), 0, 1)[1], seconds)
         return max(0, math.floor(seconds + ROUND_DOWN))
 
     for stop in route.ahead:
         if stop.kind == "break":
-            rest = stop
+            rests.append(stop)
         else:
             yield drive(place := point_of(stop), stop.arrival_s)
-            origin, left, rest = place, stop.departure_s, None
+            origin, left, rests = place, stop.departure_s, []
     yield drive(route.end or origin, route.row.return_s)
 
 
@@ -119,20 +123,35 @@ def _visits(
         previous = stop
 
 
+def _rides(route: StoredRoute, orders: Mapping[str, DeliveryRow]) -> Iterator[Ride]:
+    """Yield the rides ahead that have a limit. The first step is visit 1."""
+    origins: dict[object, int] = {}  # by the trip of a load, and by the order of a pickup
+    for visit, stop in enumerate(route.steps, 1):
+        if stop.kind in ("load", "pickup"):
+            origins[stop.delivery_id or stop.trip] = visit
+        elif stop.delivery_id and (limit := ride_limit_s(order := orders[stop.delivery_id])) < HORIZON:
+            origin = origins.get(order.id, origins.get(stop.trip))
+            yield Ride(origin, visit, limit if origin else ride_begins(order, [route]) + limit)
+
+
 def _timed_stops(
     route: StoredRoute,
     moments: list[Moment],
     break_: Break | None,
     orders: Mapping[str, DeliveryRow],
     max_late_s: int,
+    too_long: Mapping[int, int],
 ) -> Iterator[StopRow]:
-    """Yield the stops ahead at these moments, and the break in its place. The last moment is the end."""
+    """Yield the stops ahead at these moments, and the breaks in their places.
+
+    The last moment is the end. `too_long` has the excess of each limited ride, by the visit that ends it.
+    """
     position, loads = len(route.passed), route.last_loads(route.passed)
-    for stop, moment in zip([*route.steps, None], moments, strict=True):
+    for visit, (stop, moment) in enumerate(zip([*route.steps, None], moments, strict=True), 1):
         for start, late in moment.rests:
             assert break_
             position += 1
-            rest = progress.break_after(loads, start, break_)
+            rest = break_after(loads, start, break_)
             too_late = _with_breach((), "break", late, 0)
             yield rest._replace(position=position, violations=too_late)
         if stop is None:
@@ -142,6 +161,9 @@ def _timed_stops(
             cause = "late_pickup" if picks_up(stop, orders[stop.delivery_id]) else "late"
             others = tuple(each for each in violations if each.cause not in LATENESS) if violations else ()
             violations = _with_breach(others, cause, moment.start - moment.closes, max_late_s)
+        if visit in too_long:
+            others = tuple(each for each in violations if each.cause != "max_ride")
+            violations = _with_breach(others, "max_ride", too_long[visit], 0)
         loads = _with_times(stop, position, moment.arrival, moment.start, moment.departure, violations)
         yield loads
 

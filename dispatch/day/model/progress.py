@@ -4,6 +4,13 @@ from collections.abc import Callable, Collection
 from itertools import takewhile
 
 from data.day.plans import LeftBy, ProgressRow, Setback, StopRow, StopState
+from dispatch.day.model.breaks import (
+    break_after,
+    breaks_before_leaving,
+    earliest_start,
+    latest_start,
+    still_due,
+)
 from dispatch.day.model.copying import replacing
 from dispatch.day.model.loads import NO_CHANGE, LoadChange, change_between, left_of, less, loaded_like
 from dispatch.day.model.route import Point, StoredRoute, numbered, point_of
@@ -19,14 +26,12 @@ Leg = Callable[[Point, Point], tuple[int, int]]  # gives the metres and the seco
 _with_state = replacing(StopRow, "state")
 
 
-def depart(route: StoredRoute, left_by: LeftBy, departure: int, break_: Break | None) -> StoredRoute:
-    stops, first = list(route.stops), route.stops[0]
-    if first.kind == "break" and first.departure_s <= route.row.departure_s:
-        stops[0] = first._replace(state="done")
+def depart(route: StoredRoute, left_by: LeftBy, departure: int) -> StoredRoute:
+    taken = _in_state(breaks_before_leaving(route), "done")
     begin = route.row.begin_s + departure - route.row.departure_s
-    rested = stops[0].state == "done" or (break_ is not None and begin >= break_.earliest_end)
-    progress = ProgressRow(left_by, *route.start, departure, rested=rested)
-    return StoredRoute(route.row._replace(begin_s=begin, departure_s=departure, progress=progress), stops)
+    progress = ProgressRow(left_by, *route.start, departure)
+    row = route.row._replace(begin_s=begin, departure_s=departure, progress=progress)
+    return StoredRoute(row, [*taken, *route.stops[len(taken) :]])
 
 
 def depart_at(route: StoredRoute, departure: int) -> StoredRoute:
@@ -65,8 +70,7 @@ def presume(route: StoredRoute, now: int) -> StoredRoute:
     if not (places := [stop for stop in due if stop.kind != "break"]):
         return route
     due = due[: due.index(places[-1]) + 1]
-    rested = route.progress.rested or len(due) > len(places)
-    progress = ProgressRow(route.progress.left_by, *point_of(due[-1]), due[-1].departure_s, rested=rested)
+    progress = _from(route, point_of(due[-1]), due[-1].departure_s)
     state = _unreported_state(route) if not route.open_ids else "presumed"
     return _with(route, progress, _past(route, due, state))
 
@@ -89,9 +93,7 @@ def take_back(route: StoredRoute, stops: list[StopRow], leg: Leg | None, traffic
 
     With `leg` it keeps any delay or detour that came before that stop.
     """
-    passed = route.passed[: len(route.passed) - len(stops)]
-    rested = route.progress.rested and all(stop.kind != "break" for stop in stops)
-    progress = route.progress._replace(rested=rested)
+    passed, progress = route.passed[: len(route.passed) - len(stops)], route.progress
     if first := next((stop for stop in stops if stop.kind != "break"), None):
         place, free, detour = route.last_known_place, route.last_known_s, 0
         for stop in route.presumed_by_clock[: -len(stops)]:
@@ -100,7 +102,7 @@ def take_back(route: StoredRoute, stops: list[StopRow], leg: Leg | None, traffic
             metres, drive = leg(place, point_of(first))
             free = max(free, min(traffic.departure(first.arrival_s, drive), stops[0].arrival_s))
             detour = max(0, first.distance_m - metres)
-        progress = ProgressRow(progress.left_by, *place, free, detour, rested)
+        progress = _from(route, place, free, detour)
     return _with(route, progress, [*passed, *_in_state(stops, "ahead"), *route.ahead])
 
 
@@ -131,38 +133,32 @@ def start_for(arrival: int, drive: int, traffic: Traffic) -> int:
     return start + (traffic.arrival(start, drive) < arrival)
 
 
-def set_off_late(route: StoredRoute, time: int, break_: Break | None) -> StoredRoute:
-    """Let an overdue vehicle leave for its next stop at this time. A break that fits before is presumed."""
-    if break_ and not route.progress.rested:
-        planned = next((stop for stop in route.ahead if stop.kind == "break"), None)
-        start = max(route.progress.from_s, break_.opens)
-        due = time > break_.latest_start or (planned and planned.departure_s <= time)
-        if planned is route.ahead[0] or (due and start + break_.duration <= time):
-            taken = break_after(route.last_loads(route.passed), start, break_)._replace(state="presumed")
-            stops = numbered([*route.passed, *([taken] if planned else []), *route.steps])
-            route = _with(route, route.progress._replace(rested=True), stops)
+def set_off_late(route: StoredRoute, time: int, rule: Break | None) -> StoredRoute:
+    """Let an overdue vehicle leave for its next stop at this time. Breaks that fit before are presumed."""
+    while due := still_due(route, rule):
+        planned, earliest = _next_break(route), max(route.progress.from_s, earliest_start(due))
+        was_due = time > latest_start(due) or (planned and planned.departure_s <= time)
+        if planned is not route.ahead[0] and not (was_due and earliest + due.duration <= time):
+            break
+        start = _presumed_start(due, planned, earliest, time)
+        if planned:
+            taken = break_after(route.last_loads(route.passed), start, due)._replace(state="presumed")
+            others = (stop for stop in route.ahead if stop is not planned)
+            route = StoredRoute(route.row, numbered([*route.passed, taken, *others]))
+        else:
+            route = _rested_until(route, start + due.duration)
     return _free_at(route, time)
-
-
-def break_after(stop: StopRow, start: int, break_: Break) -> StopRow:
-    """Return a break that is taken with the loads of that stop."""
-    return StopRow(
-        *(stop.date, stop.route_id, stop.position + 1, "break", None, None, None, None),
-        *(start, start, start + break_.duration, 0),
-        *(stop.cumulative, stop.aboard),
-        trip=max(1, stop.trip),
-    )
 
 
 def head_for(route: StoredRoute, now: int, drive: int, traffic: Traffic) -> StoredRoute:
     """Prepare a vehicle that reports for a change to its stops. The first of them is `drive` away.
 
-    A break that it has begun is taken. It reaches that stop now at the earliest, unless it is serving it.
+    The breaks that it has begun are taken. It reaches that stop now at the earliest, unless it is serving it.
     """
     free = route.progress.from_s
     if route.silent or now <= free:
         return route
-    if route.ahead and (first := route.ahead[0]).kind == "break" and first.eta_s <= now:
+    while route.ahead and (first := route.ahead[0]).kind == "break" and first.eta_s <= now:
         free = max(free + first.departure_s - first.eta_s, traffic.departure(first.departure_s, drive))
         route = _after_break(route)
     at_the_door = any(
@@ -171,16 +167,15 @@ def head_for(route: StoredRoute, now: int, drive: int, traffic: Traffic) -> Stor
     return _free_at(route, free if at_the_door else max(free, start_for(now, drive, traffic)))
 
 
-def come_home(route: StoredRoute, now: int, break_: Break | None) -> StoredRoute:
+def come_home(route: StoredRoute, now: int, rule: Break | None) -> StoredRoute:
     """A vehicle that finished its stops some time ago is free once it is at its route's end."""
     row = route.row
     if not route.left or route.steps or now <= route.progress.from_s:
         return route
     free = max(now, row.return_s)
-    had_time = break_ is not None and max(row.return_s, break_.opens) + break_.duration <= free
-    progress = route.progress._replace(
-        from_s=free, rested=route.progress.rested or bool(route.ahead) or had_time
-    )
+    progress, due = route.progress._replace(from_s=free), still_due(route, rule)
+    if due and max(row.return_s, earliest_start(due)) + due.duration <= free:
+        progress = progress._replace(rested_s=free)
     if end := route.end:
         metres = row.distance_m - sum(stop.distance_m for stop in route.stops)
         progress = progress._replace(from_lat=end[0], from_lon=end[1], from_m=metres)
@@ -198,14 +193,14 @@ def is_idle(route: StoredRoute, now: int) -> bool:
 def wait_at_next(route: StoredRoute, now: int, arrival: int) -> StoredRoute | None:
     """A vehicle that faces a long wait at its next stop is free from there, once it has arrived."""
     first, free = route.steps[0], max(now, arrival)
-    if (break_ := route.ahead[0]).kind == "break" and break_.eta_s < free:
+    while (break_ := route.ahead[0]).kind == "break" and break_.eta_s < free:
         if now < break_.eta_s:  # on the way there, which is not to be planned anew
             return None
-        free, route = max(free, first.arrival_s), _after_break(route)
+        arrival = max(arrival, break_.eta_s) + break_.departure_s - break_.eta_s
+        free, route = max(free, arrival), _after_break(route)
     if first.eta_s - free < IDLE_S:
         return None
-    there = ProgressRow("reported", *point_of(first), free, first.distance_m, route.progress.rested)
-    return _with(route, there)
+    return _with(route, _from(route, point_of(first), free, first.distance_m))
 
 
 def turn_round(route: StoredRoute, now: int) -> StoredRoute:
@@ -232,21 +227,20 @@ def drop_stops(route: StoredRoute, delivery_ids: Collection[str], now: int) -> S
     return StoredRoute(route.row, [*route.done, *kept])
 
 
-def take_break(route: StoredRoute, break_: Break | None, next_stop: StopRow, by: int) -> StoredRoute:
-    """Nobody reports a break. It counts as taken if it was due by this stop and there was time for it."""
-    if break_ is None or route.progress.rested:
-        return route
-    planned = next((stop for stop in route.ahead if stop.kind == "break"), None)
-    due = by > break_.latest_start or (planned and planned.position < next_stop.position)
-    earliest = max(route.last_known_s, break_.opens)
-    if not due or earliest + break_.duration > by:
-        return route
-    route = _with(route, route.progress._replace(rested=True))
-    if planned is None:
-        return route
-    start = max(earliest, min(planned.eta_s, by - break_.duration))
-    taken = planned._replace(arrival_s=start, eta_s=start, departure_s=start + break_.duration, state="done")
-    return StoredRoute(route.row, _done_at(route, len(route.done), planned, taken, NO_CHANGE))
+def take_breaks(route: StoredRoute, rule: Break | None, next_stop: StopRow, by: int) -> StoredRoute:
+    """Nobody reports a break. Each counts as taken if it was due by this stop and there was time for it."""
+    while due := still_due(route, rule):
+        planned, earliest = _next_break(route), max(route.last_known_s, earliest_start(due))
+        was_due = by > latest_start(due) or (planned and planned.position < next_stop.position)
+        if not was_due or earliest + due.duration > by:
+            break
+        start = _presumed_start(due, planned, earliest, by)
+        if planned:
+            taken = planned._replace(arrival_s=start, eta_s=start, departure_s=start + due.duration)
+            route = StoredRoute(route.row, _done_at(route, len(route.done), planned, taken, NO_CHANGE))
+        else:
+            route = _rested_until(route, start + due.duration)
+    return route
 
 
 def complete_stop(
@@ -277,7 +271,7 @@ def complete_stop(
             distance_m=progress.from_m + metres(route.origin, point_of(stop))
         )
         free = max(each.departure_s for each in stops[place : len(route.done) + 1])
-        progress = ProgressRow("reported", *point_of(stop), free, rested=progress.rested)
+        progress = _from(route, point_of(stop), free)._replace(left_by="reported")
     return _with(route, progress, stops)
 
 
@@ -316,14 +310,33 @@ def drive_on(route: StoredRoute, now: int) -> StoredRoute:
 
 def go_home(route: StoredRoute) -> StoredRoute:
     """Send the vehicle home from its last finished stop, leaving out the rest."""
-    progress = route.progress._replace(from_s=route.last_known_s, rested=True)
+    progress = route.progress._replace(from_s=route.last_known_s)
     if any(stop.source_id for stop in route.presumed):
-        progress = ProgressRow(progress.left_by, *route.last_known_place, progress.from_s, rested=True)
-    return _with(route, progress, route.done)
+        progress = _from(route, route.last_known_place, progress.from_s)
+    return _with(route, progress._replace(rested_s=progress.from_s), route.done)
 
 
 def _with(route: StoredRoute, progress: ProgressRow, stops: list[StopRow] | None = None) -> StoredRoute:
     return StoredRoute(route.row._replace(progress=progress), route.stops if stops is None else stops)
+
+
+def _from(route: StoredRoute, place: Point, time: int, metres: int = 0) -> ProgressRow:
+    """Return the progress of a vehicle whose stops ahead start from that place, at that time."""
+    return ProgressRow(route.progress.left_by, *place, time, metres, route.progress.rested_s)
+
+
+def _rested_until(route: StoredRoute, end: int) -> StoredRoute:
+    """Count a break for which the route has no stop."""
+    return _with(route, route.progress._replace(rested_s=end))
+
+
+def _next_break(route: StoredRoute) -> StopRow | None:
+    return next((stop for stop in route.ahead if stop.kind == "break"), None)
+
+
+def _presumed_start(due: Break, planned: StopRow | None, earliest: int, by: int) -> int:
+    """Return when a break began that nobody reported: as near as may be to when it was planned, or due."""
+    return max(earliest, min(planned.eta_s if planned else by, latest_start(due), by - due.duration))
 
 
 def _free_at(route: StoredRoute, time: int) -> StoredRoute:
@@ -336,7 +349,7 @@ def _in_state(stops: list[StopRow], state: StopState) -> list[StopRow]:
 
 def _sooner(stop: StopRow, seconds: int) -> StopRow:
     less_late = (
-        each._replace(amount=each.amount - seconds) if each.cause == "late" else each
+        each._replace(amount=each.amount - seconds) if each.cause in ("late", "max_ride") else each
         for each in stop.violations
     )
     return stop._replace(
@@ -361,9 +374,9 @@ def _past(route: StoredRoute, first: list[StopRow], state: StopState) -> list[St
 
 
 def _after_break(route: StoredRoute) -> StoredRoute:
-    """Pass the first stop ahead, which is the break."""
+    """Pass the first stop ahead, which is a break."""
     taken = loaded_like(route.ahead[0], route.last_loads(route.done))
-    return _with(route, route.progress._replace(rested=True), _past(route, [taken], _unreported_state(route)))
+    return StoredRoute(route.row, _past(route, [taken], _unreported_state(route)))
 
 
 def _done_at(

@@ -237,7 +237,5 @@ def _make_call(day: Day, route: StoredRoute, planned: StopRow, by: int | None) -
 
 
 def _complete(day: Day, route: StoredRoute, planned: StopRow, stop: StopRow, change: LoadChange) -> None:
-    route = progress.take_break(
-        route, day.clock.break_of(day.vehicles[route.vehicle_id]), planned, stop.eta_s
-    )
+    route = progress.take_breaks(route, day.break_of(route.vehicle_id), planned, stop.eta_s)
     day.put(progress.complete_stop(route, planned, stop, change, day.metres_for(route.vehicle_id)))

@@ -1,5 +1,6 @@
 """A stored route with its stops: first those that the vehicle has passed, then those that lie ahead."""
 
+import math
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -7,10 +8,12 @@ from functools import cached_property
 from typing import NamedTuple
 
 from data.day.plans import ProgressRow, RouteRow, StopRow, ViolationRow
-from data.records.fleet import VehicleRow
+from data.records.fleet import DepotRow, VehicleRow
 from data.records.orders import DeliveryRow
 
 Point = tuple[float, float]
+
+_ROUNDING = 0.0002  # in degrees: about 20 m
 
 
 class RouteViolation(NamedTuple):
@@ -139,7 +142,7 @@ class StoredRoute:
 
     @cached_property
     def steps(self) -> list[StopRow]:
-        """The stops ahead without the break, which the schedule places."""
+        """The stops ahead without the breaks, which the schedule places."""
         return [stop for stop in self.ahead if stop.kind != "break"]
 
     @cached_property
@@ -191,9 +194,16 @@ def route_id_of(date: str, vehicle_id: str) -> str:
 
 def end_of(vehicle: VehicleRow, depot: Point) -> Point | None:
     """None if its route ends at the last stop."""
-    if vehicle.end_lat is not None and vehicle.end_lon is not None:
-        return vehicle.end_lat, vehicle.end_lon
-    return depot if vehicle.returns_to_depot else None
+    return own_end_of(vehicle) or (depot if vehicle.returns_to_depot else None)
+
+
+def own_end_of(vehicle: VehicleRow) -> Point | None:
+    return None if vehicle.end_lat is None or vehicle.end_lon is None else (vehicle.end_lat, vehicle.end_lon)
+
+
+def depot_at(point: Point | None, depots: Iterable[DepotRow]) -> DepotRow | None:
+    """Return the depot that is at this point, allowing for coordinates that were rounded."""
+    return next((row for row in depots if point and math.dist(point, (row.lat, row.lon)) <= _ROUNDING), None)
 
 
 def start_of(vehicle: VehicleRow, depot: Point) -> Point:

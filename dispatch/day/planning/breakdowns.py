@@ -17,10 +17,10 @@ def follow_service(day: Day, vehicle_id: str, point: Point | None = None) -> lis
             _drive_on(day, vehicle_id)
         return []
     orphans, parcels = route.open_ids, [row.id for row in day.aboard(vehicle_id)]
-    at_the_depot = route.end == day.depot_point(vehicle_id) and day.clock.now >= route.row.return_s
+    at_a_depot = day.ends_at_a_depot(vehicle_id) and day.clock.now >= route.row.return_s
     if not route.left:
         day.clear(vehicle_id)
-    elif orphans or route.stranded or (parcels and not at_the_depot):
+    elif orphans or route.stranded or (parcels and not at_a_depot):
         _strand(day, vehicle_id, point)
         orphans = orphans or [row.id for row in day.aboard(vehicle_id) if row.status == "pending"]
     else:

@@ -7,10 +7,13 @@ from itertools import takewhile
 from data.day.plans import StopRow
 from data.records.orders import DeliveryRow
 from dispatch.day.model import progress
+from dispatch.day.model.breaks import still_due
 from dispatch.day.model.costs import rates_of
 from dispatch.day.model.day import Day
+from dispatch.day.model.rides import ride_begins, ride_limit_s
 from dispatch.day.model.route import Point, RouteViolation, StoredRoute, end_of, point_of, start_of
 from dispatch.day.model.units import seconds_up
+from dispatch.day.planning.trip_states import trip_so_far
 from dispatch.day.planning.zoning import Zoning
 from dispatch.places.doors import door_of
 from dispatch.places.networks import STRAIGHT_LINES, Network
@@ -22,6 +25,7 @@ from solver.model.problem import (
     HORIZON,
     NO_LIMIT,
     Activity,
+    Break,
     Delivery,
     Load,
     Pickup,
@@ -120,7 +124,7 @@ class DayProblem:
         _, drive = one_leg(self.whole.travel_of(own), own.underway.place, self.whole.place(first[0]))
         route = progress.head_for(route, now, drive, self.whole.traffic_of(own))
         underway = replace(own.underway, time=route.progress.from_s)
-        return route, replace(own, underway=underway, break_=None if route.progress.rested else own.break_)
+        return route, replace(own, underway=underway, break_=self._break_due(route))
 
     def by_id(
         self, vehicle: int, violations: Iterable[Violation], *, allowed: bool = False
@@ -186,7 +190,22 @@ class DayProblem:
             forced=forced,
             preferred=self.vehicle_index.get(day.preferred.get(row.id, "")),
             buffer=day.buffer_s(row),
+            crew=row.crew,
+            sequence=row.sequence,
+            max_ride=ride_limit_s(row),
+            riding_since=self._riding_since(row) if row.max_ride_min else None,
+            picked_up=row.kind == "shipment" and not pickup,
         )
+
+    def _riding_since(self, row: DeliveryRow) -> int | None:
+        """Return when its ride began, if its parcel is in a vehicle. It may have just lost its stop."""
+        if not (holder := row.aboard_vehicle_id):
+            return None
+        versions = self.day.routes, self.day.loaded_routes
+        return ride_begins(row, [routes[holder] for routes in versions if holder in routes])
+
+    def _break_due(self, route: StoredRoute) -> Break | None:
+        return still_due(route, self.day.break_of(route.vehicle_id))
 
     def _pickup(self, shipment: DeliveryRow) -> Activity:
         row = shipment.at("pickup")
@@ -214,6 +233,7 @@ class DayProblem:
             collected=any(collected) or any(row.status == "delivered" for row in ballast),
             distance=route.passed_m,
             stops=sum(stop.delivery_id is not None for stop in route.passed),
+            trip=trip_so_far(self.day, route),
         )
 
     def _vehicle(self, route: StoredRoute, ballast: list[DeliveryRow]) -> Vehicle:
@@ -228,7 +248,7 @@ class DayProblem:
             shift_start=max(start, clock.now),
             shift_end=clock.elapsed(row.shift_end),
             skills=self.zoning.held(row),
-            break_=None if route.left and route.progress.rested else clock.break_of(row),
+            break_=self._break_due(route),
             max_work=HORIZON if row.max_work_min is None else int(row.max_work_min * 60),
             max_trips=ANY_NUMBER_OF_TRIPS if route.left else row.max_trips,
             returns=last is not None,
@@ -242,6 +262,10 @@ class DayProblem:
             in_traffic=profile_of(row).has_motor,
             max_stops=row.max_stops or NO_LIMIT,
             max_distance=NO_LIMIT if row.max_km is None else int(row.max_km * 1000),
+            crew=row.crew,
+            deliveries_first=bool(row.deliveries_first),
+            leaves_at_shift_start=bool(row.leave_at_shift_start),
+            end_is_depot=last not in (None, depot) and self.day.ends_at_a_depot(row.id),
         )
 
 

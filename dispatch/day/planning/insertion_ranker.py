@@ -4,7 +4,6 @@ import math
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from data.day import plans
 from data.day.plans import ReasonRow
 from data.records.orders import DeliveryRow
 from dispatch.day.model.day import Day
@@ -12,7 +11,7 @@ from dispatch.day.model.route import worsened
 from dispatch.day.model.units import km, minutes, money
 from dispatch.day.planning.bounds import least_prices
 from dispatch.day.planning.open_problem import OpenProblem, eta_of
-from dispatch.day.planning.reasons import reason_row
+from dispatch.day.planning.reasons import is_crowded_out, reason_row
 from dispatch.day.views import wording
 from dispatch.day.views.results import Option
 from solver.evaluation.violations import Excess
@@ -121,7 +120,7 @@ def _rank(found: Priced) -> tuple[bool, bool, Excess, float, Amount]:
 def _obstacle(remaining: OpenProblem, delivery: int) -> Reason | None:
     """What would stop these vehicles even if they had nothing else to do."""
     reason = explain(remaining.unburdened, [delivery])[delivery]
-    return None if reason.code in plans.ROOM_REASONS else reason
+    return None if is_crowded_out(reason) else reason
 
 
 def _reason(remaining: OpenProblem) -> Reason:

@@ -9,14 +9,16 @@ from typing import Any
 from data.day.plans import StopRow
 from data.records.orders import DeliveryRow
 from dispatch.day.model import progress
+from dispatch.day.model.breaks import after_breaks, earliest_start, leading_breaks
 from dispatch.day.model.day import Day
 from dispatch.day.model.route import StoredRoute, delivery_ids, one_visit
 from dispatch.day.planning.build_problem import DayProblem, Numbering
+from dispatch.day.planning.trip_states import trip_so_far
 from solver.evaluation.loads import loadings, without
 from solver.evaluation.schedule import schedule
 from solver.insertion.solution import Insertion, WorkingSolution
 from solver.model.amounts import total
-from solver.model.problem import Load, Step
+from solver.model.problem import HORIZON, Delivery, Load, Step
 
 
 class OpenProblem(DayProblem):
@@ -36,9 +38,8 @@ class OpenProblem(DayProblem):
     ) -> None:
         assert day.untimed.isdisjoint(vehicle_ids)
         day.load(vehicle_ids)
-        now, break_of = day.clock.now, day.clock.break_of
         stored = [
-            progress.come_home(day.routes[each], now, break_of(day.vehicles[each])) for each in vehicle_ids
+            progress.come_home(day.routes[each], day.clock.now, day.break_of(each)) for each in vehicle_ids
         ]
         idle = {route.vehicle_id: freed for route in stored if (freed := day.set_free(route))}
         stored = [idle.get(route.vehicle_id, route) for route in stored]
@@ -93,10 +94,15 @@ class OpenProblem(DayProblem):
         return following[0].position if following else len(route.stops) + 1
 
     def as_applied(self, insertion: Insertion) -> Insertion:
-        """With the times that it will have: a new call or visit may join the one being driven to."""
+        """With the times that it will have: a new call or visit may join the one being driven to.
+
+        A ride limit or a further break may also move that one.
+        """
         vehicle, head = insertion.vehicle, self.heads[insertion.vehicle]
         place, following = self.whole.place, insertion.schedule.route[0]
-        if not head or not (isinstance(head[0], Load) or place(following) == place(head[-1])):
+        due = self.whole.vehicles[vehicle].break_
+        may_move = self.whole.has_rides or (due and due.after < HORIZON)
+        if not head or not (may_move or isinstance(head[0], Load) or place(following) == place(head[-1])):
             return insertion
         route = without(self.whole, vehicle, (*head, *insertion.schedule.route))
         timed = schedule(self.whole, vehicle, route)
@@ -110,14 +116,20 @@ class OpenProblem(DayProblem):
         return insertion.schedule.no_worse_than(self.solution.schedules[insertion.vehicle], allowing=allowing)
 
     def _pass_head(self, vehicle: int) -> int:
-        """Start the vehicle where its head ends. Returns the stops until then, a break included."""
+        """Start the vehicle where its head ends. Returns the stops until then, breaks included."""
         own, head = self._vehicles[vehicle], self.heads[vehicle]
         if not head or not own.underway:
             return 0
         rests, free = self._head_times(vehicle)
         route = self.stored[vehicle]
         driven = sum(stop.distance_m for stop in (*route.passed, *route.steps[: len(head)]))
-        underway = replace(own.underway, place=self.whole.place(head[-1]), time=free, distance=driven)
+        underway = replace(
+            own.underway,
+            place=self.whole.place(head[-1]),
+            time=free,
+            distance=driven,
+            trip=trip_so_far(self.day, route, len(head)),
+        )
         taken = (
             loadings(self.whole, vehicle, self.steps[vehicle])
             if any(not isinstance(step, int) for step in head)
@@ -125,36 +137,49 @@ class OpenProblem(DayProblem):
         )
         for position, step in enumerate(head):
             for index in taken.get(position, ()):
-                parcel = self._deliveries[index]
-                self._deliveries[index] = replace(
-                    parcel, aboard=True, vehicle=vehicle, source=None, pickup=None
-                )
+                self._deliveries[index] = _taken_aboard(self._deliveries[index], vehicle, free)
             if step == Load(own.depot):
                 underway = replace(underway, load=(), collected=False)
             elif not isinstance(step, Load):
                 underway = replace(underway, stops=underway.stops + 1)
             if isinstance(step, int) and (order := self.whole.deliveries[step]).collects:
                 underway = replace(underway, load=total((underway.load, order.collect)), collected=True)
-        self._vehicles[vehicle] = replace(own, underway=underway, break_=None if rests else own.break_)
-        return len(head) + rests
+        self._vehicles[vehicle] = replace(own, underway=underway, break_=after_breaks(own.break_, rests))
+        return len(head) + len(rests)
 
-    def _head_times(self, vehicle: int) -> tuple[bool, int]:
-        """Whether the break comes first, and when the head ends. The whole route is timed only if need be."""
-        route, head, break_ = self.stored[vehicle], self.heads[vehicle], self._vehicles[vehicle].break_
-        as_stored = route.row == self.day.routes[route.vehicle_id].row
+    def _head_times(self, vehicle: int) -> tuple[list[int], int]:
+        """Return when the breaks on the way end, and when the head does. It times no more than it must."""
+        route, head, due = self.stored[vehicle], self.heads[vehicle], self._vehicles[vehicle].break_
+        as_stored = route == self.day.routes[route.vehicle_id]
         if as_stored and len(self.steps[vehicle]) == len(route.steps):
-            return route.ahead[0].kind == "break", route.steps[len(head) - 1].departure_s
-        if not isinstance(head[0], Load):
+            rests = [stop.departure_s for stop in leading_breaks(route.ahead)]
+            return rests, route.steps[len(head) - 1].departure_s
+        if not isinstance(head[0], Load) and not self.whole.has_rides:
             stops = schedule(self.whole, vehicle, head).stops[: len(head)]
-            if stops[0].step is not None and (break_ is None or stops[-1].departure <= break_.opens):
-                return False, stops[-1].departure
+            if stops[0].step is not None and (due is None or stops[-1].departure <= earliest_start(due)):
+                return [], stops[-1].departure
         stops = schedule(self.whole, vehicle, self.steps[vehicle]).stops
-        rests = stops[0].step is None
-        return rests, stops[len(head) + rests - 1].departure
+        rests = [stop.departure for stop in takewhile(lambda stop: stop.step is None, stops)]
+        return rests, stops[len(head) + len(rests) - 1].departure
 
 
 def eta_of(insertion: Insertion, step: Step) -> int:
     return next(stop.start for stop in insertion.schedule.stops if stop.step == step)
+
+
+def _taken_aboard(parcel: Delivery, vehicle: int, time: int) -> Delivery:
+    """Return the order once it is in the vehicle. A ride that began before a handover goes on."""
+    since = time if parcel.riding_since is None and parcel.max_ride < HORIZON else parcel.riding_since
+    picked_up = parcel.picked_up or parcel.pickup is not None
+    return replace(
+        parcel,
+        aboard=True,
+        vehicle=vehicle,
+        source=None,
+        pickup=None,
+        riding_since=since,
+        picked_up=picked_up,
+    )
 
 
 def _head(route: StoredRoute) -> list[StopRow]:

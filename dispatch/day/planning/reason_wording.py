@@ -1,13 +1,16 @@
 """The solver's reason for leaving a delivery out, as a sentence with numbers."""
 
+from data.day.plans import RULE_REASONS
 from data.records.orders import DeliveryRow
 from dispatch.core.errors import some
+from dispatch.day.model.breaks import most_work_s
 from dispatch.day.model.day import Day
 from dispatch.day.model.route import point_of
 from dispatch.day.model.units import km, minutes, minutes_over
 from dispatch.day.planning.open_problem import OpenProblem
 from dispatch.day.views import wording
 from solver.insertion.reasons import Reason
+from solver.model.problem import HORIZON
 from solver.roads.router import OFF_ROAD_M
 
 
@@ -16,6 +19,8 @@ def sentence(remaining: OpenProblem, row: DeliveryRow, reason: Reason) -> str:
     vehicle = "" if reason.vehicle is None else remaining.vehicle_ids[reason.vehicle]
     if reason.dimension is not None:
         return _no_room(day, row, reason, day.dimensions[reason.dimension], vehicle)
+    if reason.code in RULE_REASONS:
+        return _against_a_rule(day, row, reason, vehicle)
     if reason.measure in ("clock", "seconds"):
         return _no_time(day, row, reason, vehicle)
     match reason.code:
@@ -24,6 +29,8 @@ def sentence(remaining: OpenProblem, row: DeliveryRow, reason: Reason) -> str:
             if reason.skills == {*row.skills}:
                 return f"{nobody}."
             return f"{nobody}; {vehicle} lacks only {some(sorted(reason.skills))}."
+        case "crew":
+            return f"It needs {needed} people, and the largest crew allowed has {available} ({vehicle})."
         case "max_stops":
             return f"With it, {vehicle} would make {needed} stops and may make {available}."
         case "max_distance":
@@ -68,6 +75,28 @@ def _no_time(day: Day, row: DeliveryRow, reason: Reason, vehicle: str) -> str:
         )
     most = reason.available // 60
     return f"Serving it alone takes {most + over} min; {vehicle} may work {most} min."
+
+
+def _against_a_rule(day: Day, row: DeliveryRow, reason: Reason, vehicle: str) -> str:
+    if reason.code == "max_ride" and vehicle:
+        most, over = reason.available // 60, minutes_over(reason.needed - reason.available)
+        return (
+            f"Even on a direct run it would ride {most + over} min ({vehicle}), and it may ride {most} min."
+        )
+    if reason.code == "break" and vehicle:
+        rest, work = day.vehicles[vehicle].break_min, most_work_s(day.vehicles[vehicle])
+        when = f"after at most {work // 60} min of work" if work < HORIZON else "within its window"
+        return f"Even serving it alone, {vehicle} could not take its {rest:g} min break {when}."
+    if reason.code == "sequence" and row.sequence:
+        return f"It must be the {row.sequence} stop of its trip, and no trip has that place free in time."
+    it_or = f"it (at most {row.max_ride_min:g} min) or " if row.max_ride_min else ""
+    obstacles = {
+        "max_ride": f"{it_or}another order would ride too long",
+        "break": "a driver would work too long without a break",
+        "sequence": "another order would no longer be the first or the last of its trip",
+        "deliveries_first": "a vehicle that must make its deliveries first would collect before one",
+    }
+    return f"Wherever there is room and time for it, {obstacles[reason.code]}."
 
 
 def _no_road(day: Day, row: DeliveryRow) -> str:

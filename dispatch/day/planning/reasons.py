@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterable
 
-from data.day.plans import ReasonRow
+from data.day.plans import ROOM_REASONS, RULE_REASONS, ReasonRow
 from data.records.orders import DeliveryRow
 from dispatch.core.errors import some
 from dispatch.day.model.day import Day
@@ -77,6 +77,11 @@ def _flaw(day: Day, row: DeliveryRow, depots: list[Point], area: RoadArea | None
         window = wording.windows_of(first)
         return code, f"It is ready at {day.clock.shown(ready)}, after its window ({window})."
     return None
+
+
+def is_crowded_out(reason: Reason) -> bool:
+    """Tell whether only other orders are in the way, so that a vehicle could serve this one alone."""
+    return reason.vehicle is None if reason.code in RULE_REASONS else reason.code in ROOM_REASONS
 
 
 def reasons_for(

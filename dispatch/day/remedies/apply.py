@@ -33,6 +33,9 @@ class Alteration(NamedTuple):
     instead_of: str | None = None
     max_late_min: int | None = None
     split_into: int | None = None
+    max_ride_min: float | None = None
+    drop_sequence: bool = False
+    crew: int | None = None
 
     def call(self, day: Day, delivery_id: str, *also: str) -> dict[str, Any]:
         given = self._asdict() | {"now": day.given_now, "also": list(also)}
@@ -70,8 +73,14 @@ def _alter(day: Day, delivery: DeliveryRow, change: Alteration) -> str:
         day.adjust(vehicle_id, max_work_min=change.max_work_min)
     if change.max_trips:
         day.adjust(vehicle_id, max_trips=change.max_trips)
+    if change.crew:
+        day.adjust(vehicle_id, crew=change.crew)
     if change.window_start or change.window_end:
         _alter_window(day, delivery, change.window_start, change.window_end)
+    if change.max_ride_min:
+        day.put_delivery(day.deliveries[delivery.id]._replace(max_ride_min=change.max_ride_min))
+    if change.drop_sequence:
+        day.put_delivery(day.deliveries[delivery.id]._replace(sequence=None))
     if change.max_late_min:
         day.plan = day.plan._replace(max_late_s=max(day.plan.max_late_s, change.max_late_min * 60))
     if change.instead_of:
@@ -89,7 +98,7 @@ def spare_vehicles(day: Day) -> set[str]:
 
 
 def enlarged(day: Day, vehicle: VehicleRow, delivery: DeliveryRow) -> VehicleRow:
-    """Just enough, in capacity, skills and zones, to take the delivery."""
+    """Just enough, in capacity, skills, crew and zones, to take the delivery."""
     room = day.cargo.room(delivery)
     needed = {name: amount / parts_of(name) for name, amount in zip(day.dimensions, room, strict=True)}
     weight, units = vehicle.capacity_kg, vehicle.capacity_units
@@ -98,6 +107,7 @@ def enlarged(day: Day, vehicle: VehicleRow, delivery: DeliveryRow) -> VehicleRow
         capacity_units=None if units is None else max(units, int(needed["units"])),
         capacities=tuple((name, max(limit, needed[name])) for name, limit in vehicle.capacities),
         skills=tuple(sorted({*vehicle.skills, *delivery.skills})),
+        crew=max(vehicle.crew, delivery.crew),
         zones=() if keeps_out(day, [vehicle.id], delivery) else vehicle.zones,
     )
 

@@ -4,12 +4,13 @@ import math
 from bisect import bisect_left
 from collections.abc import Callable, Iterator
 from dataclasses import replace
-from functools import partial
+from functools import cached_property, partial
 from typing import NamedTuple
 
-from data.day.plans import ROOM_REASONS
+from data.day.plans import ROOM_REASONS, RULE_REASONS
 from data.records.fleet import VehicleRow
 from data.records.orders import DeliveryRow
+from dispatch.day.model.breaks import most_work_s
 from dispatch.day.model.day import Day
 from dispatch.day.model.route import point_of
 from dispatch.day.planning.open_problem import OpenProblem
@@ -41,6 +42,7 @@ def relaxations(
     remaining: OpenProblem, delivery: DeliveryRow, reason_code: str, budget: Budget
 ) -> Iterator[Idea]:
     """Only the routes that pass nearest are tried, so that a large day costs no more than a small one."""
+    yield from _larger_crew(remaining, delivery, budget)
     if vehicle_ids := _nearest_takers(remaining, delivery):
         relaxer = _Relaxer(OpenProblem(remaining.day, vehicle_ids, [delivery]), budget)
         if reason_code not in ("fleet_full", "max_stops", "max_km"):
@@ -49,7 +51,9 @@ def relaxations(
             yield from relaxer.longer_shift()
             yield from relaxer.earlier_shift()
             yield from relaxer.lateness()
-        if reason_code in ("fleet_full", "no_time_left"):
+            yield from relaxer.longer_ride()
+            yield from relaxer.without_sequence()
+        if reason_code in ("fleet_full", "no_time_left", *RULE_REASONS):
             yield from relaxer.extra_trip()
         if reason_code in ROOM_REASONS:
             yield from relaxer.swap()
@@ -86,9 +90,8 @@ def splits(day: Day, delivery: DeliveryRow) -> Iterator[Idea]:
         pairs = zip(room, day.cargo.capacity(vehicle), strict=True)
         return max(math.ceil(needed / max(1, limit)) for needed, limit in pairs)
 
-    able = (
-        day.vehicles[each] for each in day.working() if {*delivery.skills} <= {*day.vehicles[each].skills}
-    )
+    working = map(day.vehicles.__getitem__, day.working())
+    able = (row for row in working if {*delivery.skills} <= {*row.skills} and delivery.crew <= row.crew)
     for vehicle in sorted(able, key=parts_for)[:1]:
         for parts in range(max(2, parts_for(vehicle)), MOST_PARTS + 1)[:_SPLITS_TRIED]:
             yield Idea("split", f"Split it into {parts} parts", Alteration(vehicle.id, split_into=parts))
@@ -105,9 +108,25 @@ def _needs(vehicle: VehicleRow, wanted: VehicleRow) -> list[str]:
         for name, limit in wanted.capacities
         if (name, limit) not in vehicle.capacities
     )
+    if wanted.crew != vehicle.crew:
+        needs.append(f"{wanted.crew} people")
     if wanted.zones != vehicle.zones:
         needs.append("freedom to leave its zones")
     return needs + [skill for skill in wanted.skills if skill not in vehicle.skills]
+
+
+def _larger_crew(remaining: OpenProblem, delivery: DeliveryRow, budget: Budget) -> Iterator[Idea]:
+    """More people on a vehicle that has not left."""
+    if delivery.crew == 1:
+        return
+    solution, vehicles = remaining.solution, remaining.problem.vehicles
+    alone = remaining.variant(remaining.index[delivery.id], crew=1)
+    short = [
+        at for at in solution.takers(alone) if vehicles[at].crew < delivery.crew and not vehicles[at].underway
+    ]
+    if short and (found := solution.cheapest(alone, short, budget=budget)):
+        change = Alteration(remaining.vehicle_ids[found.vehicle], crew=delivery.crew)
+        yield Idea("larger_crew", f"Put {delivery.crew} people on {change.vehicle_id} for the day", change)
 
 
 def _nearest_takers(remaining: OpenProblem, delivery: DeliveryRow) -> list[str]:
@@ -163,6 +182,21 @@ class _Relaxer:
             start = self.day.clock.shown(opens - more)
             words = f"Open its window {more // 60} min earlier, at {start}"
             yield Idea("earlier_window", words, Alteration(self._vehicle(found).id, window_start=start))
+
+    def longer_ride(self) -> Iterator[Idea]:
+        limit = self.order.max_ride
+        longest = LONGEST_LATENESS_S if limit < HORIZON else 0
+        for more, found in _smallest(longest, lambda more: self._as_if(max_ride=limit + more)):
+            change = Alteration(self._vehicle(found).id, max_ride_min=(limit + more) / 60)
+            words = f"Let it ride {more // 60} min longer, up to {change.max_ride_min:g} min"
+            yield Idea("longer_ride", words, change)
+
+    def without_sequence(self) -> Iterator[Idea]:
+        if self.order.sequence and (found := self._as_if(sequence=None)):
+            change = Alteration(self._vehicle(found).id, drop_sequence=True)
+            yield Idea(
+                "drop_sequence", f"Let it be any stop of its trip, and not the {self.order.sequence}", change
+            )
 
     def longer_shift(self) -> Iterator[Idea]:
         def longer(own: Vehicle, more: int) -> Vehicle:
@@ -232,11 +266,23 @@ class _Relaxer:
                 yield Idea("replace", f"Take off {named([other_id])}, of lower priority", change)
                 return
 
+    @cached_property
+    def _rested_vehicles(self) -> list[Vehicle]:
+        """The vehicles with their limits on work without a break, which a longer shift may reach."""
+        limits = (most_work_s(self.day.vehicles[each]) for each in self.remaining.vehicle_ids)
+        return [
+            replace(own, break_=own.break_ and replace(own.break_, after=after))
+            for own, after in zip(self.problem.vehicles, limits, strict=True)
+        ]
+
     def _vehicle(self, insertion: Insertion) -> VehicleRow:
         return self.day.vehicles[self.remaining.vehicle_ids[insertion.vehicle]]
 
     def _with_windows(self, *windows: tuple[int, int]) -> Insertion | None:
-        variant = self.remaining.variant(self.delivery, windows=windows)
+        return self._as_if(windows=windows)
+
+    def _as_if(self, **changes: object) -> Insertion | None:
+        variant = self.remaining.variant(self.delivery, **changes)
         return self.remaining.solution.cheapest(variant, budget=self.budget)
 
     def _least_overtime(self, altered: Callable[[Vehicle, int], Vehicle]) -> list[tuple[int, Insertion]]:
@@ -252,6 +298,6 @@ class _Relaxer:
     ) -> Insertion | None:
         if self.budget.is_spent():
             return None
-        problem = replace(self.problem, vehicles=[altered(own, more) for own in self.problem.vehicles])
+        problem = replace(self.problem, vehicles=[altered(own, more) for own in self._rested_vehicles])
         routes = [route if vehicle in vehicles else () for vehicle, route in enumerate(self.remaining.routes)]
         return WorkingSolution(problem, routes).cheapest(self.delivery, vehicles, budget=self.budget)

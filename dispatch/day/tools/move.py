@@ -27,7 +27,7 @@ from dispatch.day.views.results import Change, Violation
 from dispatch.day.views.wording import TIME_CAUSES
 from dispatch.records.occurrences import awaited_among, book_named
 
-_FORCEABLE = TIME_CAUSES | {"under_way"}
+_FORCEABLE = TIME_CAUSES | {"under_way", "sequence", "deliveries_first"}
 
 
 def move_on_routes(

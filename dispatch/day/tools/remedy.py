@@ -4,7 +4,7 @@ from typing import Annotated
 
 from pydantic import Field
 
-from dispatch.core.arguments import Count, Date, Id, Minutes, Positive, Time
+from dispatch.core.arguments import Count, Date, Id, Minutes, Number, Positive, Time
 from dispatch.core.desk import Desk
 from dispatch.core.errors import some
 from dispatch.core.tools import tool
@@ -18,6 +18,8 @@ from dispatch.day.remedies.candidates import MOST_PARTS
 from dispatch.day.tools.arguments import Ids, date_of, open_deliveries
 from dispatch.day.tools.insert import commit_promise
 from dispatch.day.views.results import Committed
+
+_FLAGS = {"extra_vehicle": "an extra vehicle", "drop_sequence": "no sequence"}
 
 
 @tool("Apply a remedy", writes=True, open_world=True)
@@ -40,6 +42,9 @@ def apply_remedy(
     max_late_min: Annotated[Positive, Field(le=1440)] | None = None,
     split_into: Annotated[Positive, Field(ge=2, le=MOST_PARTS)] | None = None,
     also: Ids | None = None,
+    max_ride_min: Annotated[Number, Field(gt=0, le=2880)] | None = None,
+    drop_sequence: bool = False,
+    crew: Positive | None = None,
 ) -> Committed:
     """Make a remedy's change, for that date only, and insert the order. Pass the remedy's `arguments`.
 
@@ -51,11 +56,20 @@ def apply_remedy(
     """
     date = date_of(desk, date, None, [delivery_id])
     times = window_start, window_end, shift_start, shift_end
+    rules = max_ride_min, drop_sequence, crew
     change = Alteration(
-        vehicle_id, *times, max_work_min, max_trips, extra_vehicle, instead_of, max_late_min, split_into
+        vehicle_id,
+        *times,
+        max_work_min,
+        max_trips,
+        extra_vehicle,
+        instead_of,
+        max_late_min,
+        split_into,
+        *rules,
     )
     made = [
-        "an extra vehicle" if name == "extra_vehicle" else f"{name.replace('_', ' ')} {value}"
+        _FLAGS.get(name, f"{name.replace('_', ' ')} {value}")
         for name, value in change._asdict().items()
         if value and name != "vehicle_id"
     ]

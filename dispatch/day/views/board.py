@@ -105,7 +105,8 @@ class Board:
     def used(self) -> frozenset[str]:
         """The optional fields that some delivery of the day has."""
         rows = self._rows.values()
-        return frozenset(name for name in _OPTIONAL if any(map(attrgetter(name), rows)))
+        crew = ["crew"] if any(row.crew > 1 for row in rows) else []
+        return frozenset([*crew, *(name for name in _OPTIONAL if any(map(attrgetter(name), rows)))])
 
     @cached_property
     def kinds(self) -> Counter[Kind]:

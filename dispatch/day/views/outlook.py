@@ -28,6 +28,7 @@ def risks(
             window_end=clock.shown(stop.eta_s - late.seconds),
             late_min=late.minutes,
             pickup=late.pickup or None,
+            ride=late.ride or None,
             customer=deliveries[name].customer,
             phone=deliveries[name].phone,
             account=deliveries[name].account,

@@ -31,6 +31,11 @@ ReasonCode = Literal[
     "max_stops",
     "max_km",
     "fleet_full",
+    "crew",
+    "max_ride",
+    "break",
+    "sequence",
+    "deliveries_first",
     "no_time_left",
     "not_planned",  # it was added or taken off after the day was planned, or has come to fit since
 ]
@@ -45,6 +50,9 @@ RemedyKind = Literal[
     "replace",
     "split",
     "allow_late",
+    "longer_ride",
+    "drop_sequence",
+    "larger_crew",
     "plan_again",
     "another_day",
 ]
@@ -148,7 +156,7 @@ class Unassigned(Result):
 
 
 class Risk(Result):
-    """An open stop that is expected after its last window has closed."""
+    """An open stop that is expected after its last window has closed, or after its longest ride."""
 
     delivery_id: str
     route_id: str
@@ -156,6 +164,7 @@ class Risk(Result):
     window_end: str
     late_min: int
     pickup: bool | None = None  # it is a shipment's pickup
+    ride: bool | None = None  # `window_end` is when its longest ride ends
     customer: str | None = None
     phone: str | None = None
     account: str | None = None

@@ -31,6 +31,7 @@ class Lateness(NamedTuple):
     seconds: int
     allowed: bool  # by the plan's max_late_min
     pickup: bool  # it is a shipment's pickup
+    ride: bool  # it is late for its longest ride, and not for its window
 
     @property
     def minutes(self) -> int:
@@ -142,11 +143,13 @@ def visit_of(
 
 
 def lateness(violations: Sequence[RouteViolation]) -> Lateness | None:
-    """Return how late a stop with these violations is, if it is."""
-    for each in violations:
-        if each.cause in LATE_CAUSES:
-            return Lateness(each.amount, bool(each.allowed), each.cause == "late_pickup")
-    return None
+    """Return how late a stop with these violations is, if it is. A missed window counts before a ride."""
+    found = (
+        Lateness(each.amount, bool(each.allowed), each.cause == "late_pickup", each.cause == "max_ride")
+        for each in violations
+        if each.cause in LATE_CAUSES or each.cause == "max_ride"
+    )
+    return min(found, key=lambda late: (late.allowed, late.ride), default=None) if violations else None
 
 
 def late_stops(route: StoredRoute) -> list[tuple[str, StopRow, Lateness]]:

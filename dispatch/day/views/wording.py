@@ -12,7 +12,7 @@ from dispatch.day.model.route import RouteViolation
 from dispatch.day.model.units import km, minutes_over
 from dispatch.day.views.results import Violation
 
-TIME_CAUSES = frozenset({"late", "late_pickup", "shift", "max_work", "break"})
+TIME_CAUSES = frozenset({"late", "late_pickup", "shift", "max_work", "break", "max_ride"})
 _SENTENCES = {
     "late": "{who} {late} {amount} min late",
     "late_pickup": "the pickup of {who} {late} {amount} min late",
@@ -26,6 +26,10 @@ _SENTENCES = {
     "shift": "{vehicle} ends {amount} min after its shift",
     "max_work": "{vehicle} works {amount} min more than it may",
     "break": "{vehicle} starts its break {amount} min too late",
+    "max_ride": "{who} {rides} {amount} min too long",
+    "sequence": "{who} {be} out of turn, and should be first or last of a trip",
+    "deliveries_first": "{who} {be} before a delivery, and {vehicle} must make its deliveries first",
+    "crew": "the crew of {vehicle} is {amount} short for {who}",
     "trips": "{vehicle} makes more trips than it may, by {amount}",
     "skill": "{vehicle} lacks a skill for {who}",
     "zone": "{who} {be} outside the zones of {vehicle}",
@@ -109,6 +113,7 @@ def _violation(vehicle_id: str, alike: list[RouteViolation]) -> Violation:
         vehicle=vehicle_id,
         who=named(each.delivery_id for each in alike if each.delivery_id) or "its depot or handover",
         late="is" if len(alike) == 1 else "are up to",
+        rides="rides" if len(alike) == 1 else "ride up to",
         be="is" if len(alike) == 1 else "are",
         amount=figure(amount),
         dimension=dimension,

@@ -5,11 +5,14 @@ from data.records.fleet import VehicleRow
 from data.records.orders import DeliveryRow, Details
 from dispatch.records.fields.value_types import labelled_texts
 
+# A stop says these in sentences of its own.
+_LABELLED = [field for field in FURTHER_OF_ORDER if field.name not in ("crew", "sequence", "max_ride_min")]
+
 
 def details_for_driver(order: DeliveryRow) -> Details:
     """Return those fields of an order under their labels, and then its own details."""
     own = ((label, text) for label, text in order.details if text)
-    return (*labelled_texts(FURTHER_OF_ORDER, order), *own)
+    return (*labelled_texts(_LABELLED, order), *own)
 
 
 def remarks_for_driver(vehicle: VehicleRow) -> list[str]:

@@ -20,10 +20,11 @@ class NothingToChooseError(Exception):
 
 
 class Business:
-    """One in four has only plain deliveries and vans."""
+    """One in four has only plain deliveries and vans. Every other has the rules of real rounds."""
 
     def __init__(self, seed):
         self.chance, self.plain, self.parcels = random.Random(seed), seed % 4 == 0, 0
+        self.rule_chance, self.has_rules = random.Random(-seed), seed % 2 == 1
 
     def pick(self, choices):
         if not (choices := list(choices)):
@@ -35,6 +36,12 @@ class Business:
 
     def unless_plain(self, share, **fields):
         return {} if self.plain else self.sometimes(share, **fields)
+
+    def with_rules(self, share, **fields):
+        return fields if self.has_rules and self.rule_chance.random() < share else {}
+
+    def pick_rule(self, choices):
+        return self.rule_chance.choice(choices)
 
     def point(self, prefix):
         place = at(self.chance.randint(-8, 8), self.pick([-3, 3]))
@@ -56,6 +63,11 @@ class Business:
                 **self.unless_plain(0.2, max_km=50),
                 **self.unless_plain(0.4, cost_fixed=self.pick([0, 60]), cost_per_km=self.pick([0.1, 1])),
                 **self.unless_plain(0.3, cost_per_hour=self.pick([0, 40])),
+                **self.with_rules(0.5, crew=2),
+                **self.with_rules(0.3, deliveries_first=True),
+                **self.with_rules(0.3, leave_at_shift_start=True),
+                **self.with_rules(0.6, break_min=15, break_after_min=self.pick_rule([60, 150, None])),
+                **self.with_rules(0.2, end_lat=at(6, 6)["lat"], end_lon=at(6, 6)["lon"]),
             }
 
         rest = {"break_min": 30, "break_start": "10:00", "break_end": "12:00"}
@@ -82,6 +94,9 @@ class Business:
             **self.sometimes(0.7, window_start=opens, window_end=closes),
             **self.sometimes(0.3, service_min=20),
             **self.unless_plain(0.3, amounts={"m3": self.pick([0.25, 0.8])}),
+            **self.with_rules(0.3, max_ride_min=self.pick_rule([30, 60, 120])),
+            **self.with_rules(0.2, sequence=self.pick_rule(["first", "last"])),
+            **self.with_rules(0.1, crew=2),
         }
         if self.plain:
             return order

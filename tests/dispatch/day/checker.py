@@ -137,7 +137,6 @@ def check_routes(state):
         assert [stop.position for stop in route.stops] == list(range(1, len(route.stops) + 1))
         assert route.stops == past(route) + ahead(route)
         assert route.distance_km >= sum(stop.leg_km for stop in route.stops) - 0.005 * (len(route.stops) + 1)
-        assert sum(stop.kind == "break" for stop in route.stops) <= 1
         givers = {stop.from_vehicle_id for each in state.plan.routes for stop in each.stops}
         for last, stop in pairwise(past(route)) if route.vehicle_id not in givers else ():
             assert stop.kind != "break" or stop.aboard_kg == last.aboard_kg, "the load changes in a break"
@@ -146,6 +145,9 @@ def check_routes(state):
             check_loads(state, route)
             check_times(state, route)
             check_limits(state, route)
+            check_turns(state, route)
+            check_rides(state, route)
+            check_breaks(state, route)
 
 
 def check_loads(state, route):
@@ -186,7 +188,8 @@ def check_loads(state, route):
         if not calls or stop.position >= calls[-1].position:
             check_load(state, route, stop, aboard, returns)
     if returns and not presumed(state, route, route.return_time):
-        assert end_of(state, vehicle) is state.depots[vehicle.depot_id], "it keeps what it collected"
+        end, depots = end_of(state, vehicle), [(each.lat, each.lon) for each in state.depots.values()]
+        assert end and (end.lat, end.lon) in depots, "it keeps what it collected"
 
 
 def check_load(state, route, stop, aboard, returns):
@@ -216,6 +219,71 @@ def check_limits(state, route):
     assert all(each.amount <= (plan.max_late_min or 0) for each in lateness)
     overtime = (each for each in route.violations if each.allowed and each.cause in ("shift", "max_work"))
     assert all(each.amount <= (plan.max_overtime_min or 0) for each in overtime)
+
+
+def expected(state, route):
+    """The stops that are neither made nor presumed, and so are timed by today's records."""
+    return [
+        stop
+        for stop in ahead(route)
+        if stop.status != "presumed" and not presumed(state, route, stop.departure)
+    ]
+
+
+def check_turns(state, route):
+    """Each door has its crew, and nothing but a call or the same place lies beyond a first or a last one."""
+    vehicle, stops = (
+        state.vehicles[route.vehicle_id],
+        [each for each in expected(state, route) if each.kind != "break"],
+    )
+    for stop in (each for each in stops if each.delivery_id):
+        assert (state.orders[stop.delivery_id].crew or 1) <= (vehicle.crew or 1) or "crew" in marked(stop)
+    for stop, following in pairwise(stops):
+        if not (stop.delivery_id and following.delivery_id):
+            continue
+        one, other = state.orders[stop.delivery_id], state.orders[following.delivery_id]
+        together = (stop.lat, stop.lon) == (following.lat, following.lon) or state.picks_up(stop)
+        if not (together and one.sequence == other.sequence):
+            assert other.sequence != "first" or "sequence" in marked(following), other.id
+            assert one.sequence != "last" or state.picks_up(stop) or "sequence" in marked(stop), one.id
+        if vehicle.deliveries_first and other.kind == "delivery" and one.kind != "delivery":
+            assert "deliveries_first" in marked(stop), one.id
+
+
+def check_rides(state, route):
+    """A parcel rides from its pickup or its loading, also if it was handed over since."""
+    loadings = {stop.trip: stop.departure for stop in route.stops if stop.kind == "load"} | {
+        1: route.departure
+    }
+    pickups = {
+        stop.delivery_id: stop.departure for stop in route.stops if stop.delivery_id and state.picks_up(stop)
+    }
+    for stop in (each for each in expected(state, route) if each.kind == "delivery"):
+        order = state.orders[stop.delivery_id]
+        fetched = [each.at for each in order.attempts or () if each.status == "collected"]
+        if order.max_ride_min is None:
+            continue
+        since = loadings.get(stop.trip) or pickups.get(order.id) or [order.started_at, *fetched][-1]
+        least, most = -state.longest(stop.eta, since), state.longest(since, stop.eta)
+        if "max_ride" in marked(stop):
+            assert most >= order.max_ride_min or not (stop.trip in loadings or order.id in pickups), order.id
+        else:
+            assert least <= order.max_ride_min, f"{order.id} rides {least} min"
+
+
+def check_breaks(state, route):
+    """No stretch of work that lies wholly ahead is longer than allowed."""
+    vehicle, stops = state.vehicles[route.vehicle_id], expected(state, route)
+    limit = vehicle.break_after_min or (math.inf if vehicle.break_end else 360)
+    if not stops or not vehicle.break_min or marked(route) & {"break", "shift"}:
+        return
+    rests = [stop for stop in stops if stop.kind == "break"]
+    begins = [
+        route.departure if route.state == "planned" else stops[0].arrival,
+        *(each.departure for each in rests),
+    ]
+    for begin, end in zip(begins, [*(each.eta for each in rests), route.return_time], strict=True):
+        assert -state.longest(end, begin) <= limit, f"{vehicle.id} works from {begin} to {end}"
 
 
 def check_costs(state, settings):

@@ -180,6 +180,7 @@ class Player(Business, AcrossDays):
             {"amounts": {"m3": 1.2}},
             {"pinned_vehicle_id": self.vehicle(day)},
         ]
+        further += [{"max_ride_min": 40}, {"sequence": "last"}, {"crew": 2}] * self.has_rules
         edit = self.pick(edits if self.plain else edits + further)
         statuses = (*OPEN, "delivered") if "collect" in edit else OPEN
         return "save_deliveries", {
@@ -320,6 +321,7 @@ class Player(Business, AcrossDays):
             pick([{"max_stops": 3}, {"max_km": 30}, {"capacities": {"m3": 1}}]),
             {"cost_per_km": pick([None, 2])},
         ]
+        further += [{"break_min": 20, "break_after_min": 90}, {"deliveries_first": True}] * self.has_rules
         edits += [] if self.plain else further
         early = van("DAWN", shift_start="00:30", shift_end="07:00")
         return "save_vehicles", {"vehicles": [pick([early, *({"id": self.vehicle(day)} | e for e in edits)])]}

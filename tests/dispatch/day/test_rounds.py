@@ -1,0 +1,165 @@
+"""Ride limits, first and last stops, crews, and routes that end at another depot."""
+
+import pytest
+
+from dispatch.core.errors import DispatchError
+from tests.dispatch.day.days import DATE, at, line, order, route_id, van
+
+
+def shipment(name, from_km, to_km, **fields):
+    pickup = {f"pickup_{axis}": degrees for axis, degrees in at(from_km).items()}
+    return order(name, to_km, kind="shipment", **pickup, **fields)
+
+
+def remedies(office):
+    (left_out,) = office.get_plan(date=DATE).unassigned
+    return left_out, {remedy.kind: remedy for remedy in left_out.remedies}
+
+
+def sheet(office):
+    return office.export_route_sheet(route_id=route_id("V1"), format="md", preview=True).content
+
+
+def test_a_ride_that_is_too_long_on_a_direct_run_says_by_how_much_and_can_be_lengthened(office):
+    office.set_up([van("V1")], [order("MEAL", 19, max_ride_min=30)])
+    office.plan()
+    left_out, offered = remedies(office)
+    assert left_out.reason == "Even on a direct run it would ride 38 min (V1), and it may ride 30 min."
+    assert (
+        offered["longer_ride"].description
+        == "Let it ride 10 min longer, up to 40 min: V1 serves it at 08:38."
+    )
+
+    office.apply(offered["longer_ride"])
+
+    assert "Deliver by 08:40: it may ride 40 min." in sheet(office)
+
+
+def test_meals_that_cannot_ride_together_get_a_second_trip(office):
+    office.set_up([van("V1")], [order("EAST", 10, max_ride_min=30), order("WEST", -10, max_ride_min=30)])
+    office.plan()
+    left_out, offered = remedies(office)
+    assert (left_out.reason_code, left_out.reason) == (
+        "max_ride",
+        "Wherever there is room and time for it, it (at most 30 min) or another order would ride too long.",
+    )
+    assert office.evaluate_insertion(date=DATE, delivery_id=left_out.delivery_id).reason == left_out.reason
+
+    office.apply(offered["extra_trip"])
+
+    assert (office.steps("V1")[1], office.route("V1").violations) == ("load", [])
+
+
+def test_a_ride_counts_from_the_loading_on_a_running_day_and_only_force_lengthens_it(office, clock):
+    office.set_up([van("V1")], [*line(2), order("MEAL", 5, max_ride_min=30), order("FAR", 12)])
+    office.by_hand(V1=["D1", "D2", "MEAL", "FAR"])
+    clock.set(f"{DATE} 08:07")
+    office.report("D1")
+    move = {"delivery_id": "FAR", "position": 3}
+    with pytest.raises(DispatchError, match="MEAL rides 23 min too long"):
+        office.move_delivery(**move)
+    assert [each.cause for each in office.move_delivery(**move, force=True).violations] == ["max_ride"]
+    office.undo()
+
+    clock.set(f"{DATE} 08:29")  # with no report of D2
+
+    (risk,) = office.stored().at_risk
+    assert (risk.delivery_id, risk.window_end, risk.eta, risk.ride) == ("MEAL", "08:30", "08:40", True)
+
+
+def test_a_shipment_rides_from_its_reported_pickup_even_through_a_breakdown(office, clock):
+    office.set_up([van("V1"), van("V2")], [shipment("BLOOD", 10, 15, max_ride_min=30)])
+    office.by_hand(V1=["BLOOD"])
+    clock.set(f"{DATE} 08:40")
+    office.report("BLOOD", "in_transit", at="08:35")
+    office.mark_vehicle_out_of_service(vehicle_id="V1")
+
+    (left_out,) = office.reassign_deliveries(delivery_ids=["BLOOD"]).unassigned
+
+    assert left_out.reason == "Even on a direct run it would ride 40 min (V2), and it may ride 30 min."
+
+
+def test_a_pickup_that_is_being_driven_to_starts_the_ride_for_a_new_order(office, clock):
+    office.set_up([van("V1")], [shipment("BLOOD", 10, 15, max_ride_min=12)])
+    office.by_hand(V1=["BLOOD"])
+    clock.set(f"{DATE} 08:00")
+    office.dispatch_routes(date=DATE)
+
+    (option,) = office.evaluate_insertion(date=DATE, new_delivery=order("BOX", 12, kind="pickup")).options
+
+    assert (option.feasible, option.position) == (True, 3)
+
+
+def test_first_and_last_stops_are_kept_and_a_second_first_one_has_remedies(office):
+    orders = [order("D1", 1, sequence="last"), order("D2", 2), order("D3", 3, sequence="first", priority=1)]
+    office.set_up([van("V1")], [*orders, order("D4", 4, sequence="first")])
+    office.plan()
+    assert office.steps("V1") == ["D3", "D2", "D1"]
+    assert "First stop of its trip." in sheet(office)
+    with pytest.raises(DispatchError, match="D3 is out of turn"):
+        office.move_delivery(delivery_id="D2", position=1, date=DATE)
+    left_out, offered = remedies(office)
+    assert (
+        left_out.reason == "It must be the first stop of its trip, and no trip has that place free in time."
+    )
+    assert {"drop_sequence", "extra_trip"} <= offered.keys()
+
+    office.apply(offered["drop_sequence"])
+
+    assert office.steps("V1") == ["D3", "D4", "D2", "D1"]
+
+
+@pytest.mark.parametrize(("made", "new"), [({"sequence": "last"}, {}), ({}, {"sequence": "first"})])
+def test_a_trip_that_has_ended_or_begun_goes_by_the_depot_for_a_pickup_out_of_turn(office, clock, made, new):
+    office.set_up([van("V1")], [order("D1", 5, **made)])
+    office.plan()
+    clock.set(f"{DATE} 08:00")
+    office.dispatch_routes(date=DATE)
+
+    office.commit_insertion(date=DATE, vehicle_id="V1", new_delivery=order("BOX", 6, kind="pickup", **new))
+
+    assert (office.steps("V1"), office.route("V1").violations) == (["D1", "load", "BOX"], [])
+
+
+def test_a_vehicle_that_delivers_first_says_when_that_leaves_a_pickup_out(office):
+    orders = [
+        order("D1", 1, window_start="10:00", priority=1),
+        order("BOX", 2, kind="pickup", window_end="09:00"),
+    ]
+    office.set_up([van("V1", deliveries_first=True)], orders)
+    office.plan()
+
+    left_out, offered = remedies(office)
+
+    assert left_out.reason_code == "deliveries_first"
+    office.apply(offered["later_window"])
+    assert office.steps("V1") == ["D1", "BOX"]
+
+
+def test_a_job_for_two_never_goes_to_a_lone_driver_unless_a_second_person_joins_for_the_day(office):
+    office.set_up([van("V1")], [order("SOFA", 3, crew=2)])
+    office.plan()
+    left_out, offered = remedies(office)
+    assert left_out.reason == "It needs 2 people, and the largest crew allowed has 1 (V1)."
+    assert offered["extra_vehicle"].description.startswith("Add a vehicle like V1 with 2 people for the day")
+    with pytest.raises(DispatchError, match="the crew of V1 is 1 short for SOFA"):
+        office.move_delivery(delivery_id="SOFA", vehicle_id="V1", date=DATE, force=True)
+
+    office.apply(offered["larger_crew"])
+
+    assert [office.list_vehicles(date=date).vehicles[0].crew for date in (DATE, "2026-09-08")] == [2, None]
+    assert "Takes 2 people." in sheet(office)
+
+
+def test_a_route_that_ends_at_another_depot_unloads_there_for_as_long_as_that_exists(office):
+    end = {f"end_{axis}": round(degrees, 4) for axis, degrees in at(12).items()}
+    office.set_up([van("V1", **end)], [order("BOX", 11, kind="pickup")], depots=[{"id": "FAR", **at(12)}])
+    office.plan()
+    assert (office.steps("V1"), round(office.route("V1").distance_km)) == (["BOX"], 12)
+    assert "End at FAR" in sheet(office) and "Unload 1 unit, 10 kg" in sheet(office)
+
+    office.remove_records(kind="depots", ids=["FAR"])
+    assert (office.steps("V1"), round(office.route("V1").distance_km)) == (["BOX", "load"], 34)
+    office.save_depots(depots=[{"id": "FAR", **at(12)}])
+
+    assert office.steps("V1") == ["BOX"]

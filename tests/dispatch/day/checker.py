@@ -180,7 +180,8 @@ def check_loads(state, route):
             else:
                 taken -= aboard
                 to_unload = returns or any(orders[n].status not in OPEN for n in aboard)
-                assert taken or (to_unload and stop.kind == "load"), f"{vehicle.id} calls for nothing"
+                needed = stop.kind == "load" and (to_unload or parts_trips(state, route, stop))
+                assert taken or needed, f"{vehicle.id} calls for nothing"
                 assert {orders[name].aboard_vehicle_id for name in taken} <= {stop.from_vehicle_id}
                 assert stop.kind != "load" or {orders[n].depot_id for n in taken} <= {None, stop.depot_id}
                 aboard = taken | {n for n in aboard if orders[n].status in OPEN or stop.kind == "handover"}
@@ -190,6 +191,18 @@ def check_loads(state, route):
     if returns and not presumed(state, route, route.return_time):
         end, depots = end_of(state, vehicle), [(each.lat, each.lon) for each in state.depots.values()]
         assert end and (end.lat, end.lon) in depots, "it keeps what it collected"
+
+
+def parts_trips(state, route, call):
+    """Whether the doors on either side of a call may not share a trip."""
+    before, after = (
+        next((state.orders[stop.delivery_id] for stop in stops if stop.delivery_id), None)
+        for stops in (route.stops[: call.position][::-1], route.stops[call.position :])
+    )
+    if not (before and after):
+        return False
+    outbound_next = state.vehicles[route.vehicle_id].deliveries_first and after.kind == "delivery"
+    return before.sequence == "last" or after.sequence == "first" or outbound_next
 
 
 def check_load(state, route, stop, aboard, returns):

@@ -221,6 +221,12 @@ def vehicle_tag(day: Day, vehicle_id: str | None) -> Span:
     return vehicle_id or "", day.tones.get(vehicle_id or "", PLAIN)
 
 
+def profile_tag(day: Day, vehicle_id: str) -> str:
+    """It is blank in a fleet that has only vans."""
+    mixed = any(vehicle.profile for vehicle in day.vehicles.values())
+    return (day.vehicles[vehicle_id].profile or "van") if mixed else ""
+
+
 def _door(delivery: Delivery) -> list[Span]:
     came_from = (f"from {short_date(delivery.carried_from)}", ACCENT) if delivery.carried_from else None
     overdue = ("overdue", BAD) if (delivery.latest_date or delivery.date) < delivery.date else None

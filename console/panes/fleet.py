@@ -49,7 +49,7 @@ class FleetPane(DayPane):
         vehicles: list[Column[Vehicle]] = [
             Column("Van", lambda v: wording.vehicle_tag(self.day, v.id), 4, fit=12),
             Column("Driver", lambda v: v.driver or "", 8, grow=1),
-            Column("Profile", lambda v: v.profile or "", 7, spare=1, optional=True),
+            Column("Profile", lambda v: wording.profile_tag(self.day, v.id), 7, spare=1, optional=True),
             Column("Depot", lambda v: v.depot_id, 5, fit=12, spare=2),
             Column("Skills", lambda v: ", ".join(v.skills), 6, fit=16, spare=4, optional=True),
             Column("Crew", lambda v: str(v.crew or ""), 4, right=True, spare=4, optional=True),

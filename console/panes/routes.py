@@ -213,7 +213,7 @@ class RoutesPane(StopsPane):
             Column("Van", lambda r: wording.vehicle_tag(self.day, r.vehicle_id), 4, fit=12),
             Column("Driver", lambda r: r.driver or "", 8, grow=1),
             Column(
-                "Profile", lambda r: self.day.vehicles[r.vehicle_id].profile or "", 7, spare=1, optional=True
+                "Profile", lambda r: wording.profile_tag(self.day, r.vehicle_id), 7, spare=1, optional=True
             ),
             Column("Done", lambda r: f"{r.finished}/{r.deliveries}", 5, fit=7, right=True, order=_open_stops),
             Column("km", lambda r: f"{r.distance_km:,.1f}", 6, right=True, order=lambda r: r.distance_km),

@@ -1,5 +1,6 @@
 """The legs between points, for each vehicle on its own roads."""
 
+import atexit
 import hashlib
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -152,6 +153,7 @@ def roads_of(desk: Desk, network: Network) -> Roads:
     return opened[name]
 
 
+@atexit.register  # the bindings complain of a graph that is still open then
 def close_graph() -> None:
     """Let go of the map's graphs, whose files are mapped, so that Windows can delete them."""
     _open_graphs.cache_clear()

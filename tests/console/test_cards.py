@@ -1,9 +1,11 @@
+import pytest
+
 from console.day import Day
 from console.panes.cards import delivery_brief, delivery_card
 from console.widgets.text import plain
 from dispatch.core.catalog import call
 from dispatch.records.models import Attempt
-from tests.console.user import DATE
+from tests.console.user import DATE, WIDE, at_the_console
 
 NEXT_DATE = "2026-08-31"
 
@@ -23,3 +25,16 @@ def test_a_card_tells_of_moves_earlier_attempts_and_fields_without_a_place_of_th
         assert f"moved from {DATE}" in text
         assert f"failed {DATE} 09:10 (shut)" in text
         assert "Usual vehicle V2" in text
+
+
+@pytest.mark.anyio
+async def test_a_mixed_fleet_shows_each_profile(planned):
+    async with at_the_console(planned, WIDE) as user:
+        await user.press("6", "Worked")
+        assert "Profile" not in user.screen
+        await user.press("e", "Profile")
+        await user.fill(profile="t")
+        await user.press("enter", "· truck ·")
+        assert (" truck " in user.line("▌ V1"), " van " in user.line("  V2 ")) == (True, True)
+        await user.press("2", "Done")
+        assert " truck " in user.line("▌ V1")

@@ -317,7 +317,7 @@ class Player(Business, AcrossDays):
         further = [
             self.point("start_"),
             self.point("end_"),
-            {"speed_factor": pick([0.7, 1.5])},
+            pick([{"speed_factor": 0.7}, {"speed_factor": 1.5, "profile": "bicycle"}]),
             pick([{"max_stops": 3}, {"max_km": 30}, {"capacities": {"m3": 1}}]),
             {"cost_per_km": pick([None, 2])},
         ]

@@ -3,7 +3,7 @@
 import shutil
 import uuid
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
@@ -24,11 +24,12 @@ from dispatch.core.wording import counted
 from dispatch.editing.locating import locate_waiting, waiting_points
 from dispatch.files.folders import readable_file
 from dispatch.places.extracts import awaits_area, delivery_area, keep_extract, share_file
-from dispatch.places.graphs import NEEDS_THE_EXTRA, build_first_graphs
+from dispatch.places.graphs import NEEDS_THE_EXTRA, build_first_graphs, map_limits
 from dispatch.places.map_files import BACKDROP, GAZETTEER, WHOLE, map_folder, maps_folder
 from dispatch.places.messages import PlaceMessage
 from dispatch.places.road_area import MARGIN_KM, Box, outside_notes, road_area, save_area
 from dispatch.places.served_places import served_places
+from solver.roads.router import RoadError
 
 CREDIT = "Map data © OpenStreetMap contributors, ODbL."
 _SERVER_FIRST = "The OSRM server that is set gives the distances, not this map."
@@ -110,6 +111,7 @@ def widen_map(desk: Desk, margin_km: Annotated[Number, Field(ge=0, le=1000)] = M
             for name in (WHOLE, GAZETTEER, BACKDROP):
                 share_file(source / name, folder / name)
             save_area(folder, wider)
+            _read_limits(desk, folder)
             _build_roads(desk, folder)
             summary = f"Widened the map's area from {area.box.size} to {wider.size}"
             with desk.write() as change:
@@ -153,6 +155,7 @@ def load_file(desk: Desk, osm_file: Path, roads: bool) -> MapState:
         built = _index(desk, osm_file, folder)._replace(roads=roads)
         if roads:
             keep_extract(desk, osm_file, folder)
+            _read_limits(desk, folder)
             if not (folder / WHOLE).exists():
                 _build_roads(desk, folder)
             elif area := delivery_area(desk, built, waiting_points(desk, folder)):
@@ -224,9 +227,14 @@ def _index(desk: Desk, osm_file: Path, folder: Path) -> MapRow:
     return MapRow(folder.name, osm_file.name, False, addresses, *bounds)
 
 
-def _build_roads(desk: Desk, folder: Path) -> None:
-    from solver.roads.router import RoadError
+def _read_limits(desk: Desk, folder: Path) -> None:
+    """In a large file this takes a while, which no later write or host should have to wait for."""
+    _stage(desk, 0.22, "Reading height and weight limits")
+    with suppress(RoadError):  # building a graph reports it
+        map_limits(folder)
 
+
+def _build_roads(desk: Desk, folder: Path) -> None:
     try:
         build_first_graphs(desk, folder, partial(_stage, desk))
     except RoadError as error:

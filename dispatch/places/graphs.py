@@ -39,7 +39,7 @@ def rules_for(folder: Path, profile: Profile) -> GraphRules:
     """A size is rounded up to the map's next limit, so vehicles that the same roads admit share a graph."""
     if profile.name == "bicycle" or profile.name == "foot":
         return GraphRules(profile.name)
-    (heights, weights), (height, tonnes) = _limits(folder), profile.size
+    (heights, weights), (height, tonnes) = map_limits(folder), profile.size
     return GraphRules(
         "truck" if profile.name == "truck" else "car",
         min(limit for limit in (*heights, _HIGHEST_M) if limit >= height),
@@ -156,8 +156,8 @@ def _build(folder: Path, rules: GraphRules, stage: Stage) -> None:
 
 
 @lru_cache(maxsize=2)
-def _limits(folder: Path) -> tuple[list[float], list[float]]:
-    """The heights and weights at which the map's roads close. They are read from its extract only once."""
+def map_limits(folder: Path) -> tuple[list[float], list[float]]:
+    """Return the heights and weights at which the map's roads close. Its extract is read only once."""
     with suppress(OSError, ValueError):
         heights, weights = json.loads((folder / _LIMITS).read_text("utf-8"))
         return heights, weights

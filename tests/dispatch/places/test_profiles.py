@@ -139,18 +139,12 @@ def test_a_door_that_only_a_trail_reaches_goes_to_a_walker_without_a_warning(tow
     assert [route.vehicle_id for route in town.plan().routes] == ["foot"]
 
 
-def test_a_graph_is_shared_or_else_built_outside_the_write_that_needs_it(town):
+def test_sizes_that_the_same_roads_admit_share_a_graph(town):
     town.save_deliveries(date=DATE, deliveries=[order("bridge")])
     town.by_hand(van=["bridge"])
-    before, seen = graphs(town), []
+    before = graphs(town)
     town.save_vehicles(vehicles=[{"id": "van", "height_m": 2.2, "gross_weight_t": 5}])
     assert (first_leg(town, "van"), graphs(town)) == (pytest.approx(0.2, abs=0.02), before)
-    town.desk.progress = lambda fraction, message: seen.append((town.desk.db.writing, message))
-    town.save_vehicles(vehicles=[{"id": "van", "height_m": 3.2}])
-    assert (first_leg(town, "van"), len(graphs(town))) == (pytest.approx(1.2, abs=0.02), len(before) + 1)
-    assert {(writing, message.endswith("for cars and vans")) for writing, message in seen[-1:]} == {
-        (False, True)
-    }
 
 
 def test_a_what_if_builds_the_graph_of_its_vehicle(town):
@@ -188,6 +182,18 @@ class TestAGraphThatIsNotBuiltYet:
         gate.set()
         town.desk.answer_by = time.perf_counter() + 50
         assert (town.plan().totals.distance_km, gate.builds) == (pytest.approx(6.4, abs=0.1), 1)
+
+    def test_an_edit_that_needs_it_does_not_hold_the_write_lock_meanwhile(self, town, gate):
+        def progress(fraction, message):
+            if message == "Preparing quick routing for cars and vans":
+                writing.add(town.desk.db.writing)
+                gate.set()
+
+        writing, town.desk.progress = set(), progress
+        town.save_vehicles(vehicles=[{"id": "van", "height_m": 2.6}])
+        town.by_hand(van=["tunnel"])
+        town.save_vehicles(vehicles=[{"id": "van", "height_m": 3.2}])
+        assert (writing, first_leg(town, "van")) == ({False}, pytest.approx(3.2, abs=0.02))
 
     def test_a_cancel_leaves_nothing_behind(self, town, gate):
         def cancel():

@@ -5,7 +5,9 @@ from collections.abc import Callable
 from datetime import date
 from functools import cached_property
 from itertools import islice
+from typing import get_args
 
+from data.records.orders import Turn
 from dispatch.importing.values import numbers, states, times
 from dispatch.importing.values.dates import AmbiguousDateError, read_date, split_moment
 from dispatch.importing.values.slots import split_slot
@@ -125,11 +127,6 @@ class Profile:
     @cached_property
     def whole(self) -> bool:
         return self.every(lambda value: re.fullmatch(r"\d+([.,]0{1,2})?", value))
-
-    @cached_property
-    def profiles(self) -> bool:
-        """Ways of travel, such as "Car" and "On foot"."""
-        return self.most(lambda value: states.role_among(value, states.PROFILES))
 
     @cached_property
     def weights(self) -> bool:
@@ -290,6 +287,23 @@ class Profile:
         return self.numbers or any(
             states.role_among(value, tuple(states.PRIORITIES)) for value in self.values
         )
+
+    @cached_property
+    def turns(self) -> bool:
+        return self.most(lambda value: states.choice_among(value, get_args(Turn)))
+
+    @cached_property
+    def vehicle_types(self) -> bool:
+        """Each has a way of travel among its words, as "7.5t lorry" has."""
+        return self.every(lambda value: states.choice_among(value, states.PROFILES))
+
+    @cached_property
+    def heights(self) -> bool:
+        return self._like(r"[0-6]([.,]\d+)? ?m?")
+
+    @cached_property
+    def tonnes(self) -> bool:
+        return self._like(r"\d\d?([.,]\d\d?)?|[\d.,' ]+(t|kg|lbs?)")
 
     @cached_property
     def tags(self) -> bool:

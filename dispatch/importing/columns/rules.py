@@ -16,7 +16,7 @@ from dispatch.importing.vocabulary import Kind
 # Checks that the values under such a header nearly always pass. Without values, they count as passed.
 LIKELY = (
     *("", "text", "names", "counts", "times", "codes", "marks", "tags", "priorities", "numbers"),
-    *("not_only_times", "not_addresses"),
+    *("not_only_times", "not_addresses", "vehicle_types"),
 )
 
 DECLARATIONS: dict[Kind, dict[str, Field]] = {

@@ -106,8 +106,6 @@ class CellReader:
             return _read_reversed if ordinates[1:] == ["la"] else read_point
         if name.endswith("_vehicle_id"):
             return business.vehicle
-        if name == "profile":
-            return lambda cell: states.role_among(cell, states.PROFILES) or _choice(states.PROFILES, cell)
         if name == "depot_id":
             return lambda cell: business.depots.get(fold(cell)) or _id(cell)
         return {"date": self._date, "priority": _priority, "lat": read_degrees, "lon": read_degrees}.get(name)
@@ -316,9 +314,8 @@ def _priority(cell: str) -> int:
 
 
 def _choice(choices: tuple[str, ...], cell: str) -> str:
-    for choice in choices:
-        if fold(cell).replace(" ", "_") == choice:
-            return choice
+    if choice := states.choice_among(cell, choices):
+        return choice
     raise ValueError(f"should be one of {', '.join(choices)}")
 
 

@@ -179,7 +179,7 @@ def _open_lines(order: Draft) -> list[Draft]:
 def _merge(order: Draft, lines: list[Draft], per: dict[str, str], products: set[str]) -> None:
     everyone = order.lines
     for name in {name for line in everyone for name in line.fields}:
-        adds = per.get(name, "order") != "order" or name in ("skills", "details")
+        adds = per.get(name, "order") != "order" or name in ("skills", "details", "crew")
         values = [
             value for line in (lines if adds else everyone) if (value := line.fields.get(name)) is not None
         ]
@@ -197,8 +197,10 @@ def _united(name: str, values: list[Any], adds: bool, products: set[str]) -> Any
         return list(dict.fromkeys(skill for value in values for skill in value))
     if name == "notes":
         return "; ".join(dict.fromkeys(values))
-    if name == "priority":
+    if name in ("priority", "crew"):
         return max(values)
+    if name == "max_ride_min":
+        return min(values)
     if name.endswith("details"):
         texts: dict[str, list[str]] = defaultdict(list)
         for label, text in (item for value in values for item in value.items()):

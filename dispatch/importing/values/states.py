@@ -26,6 +26,14 @@ def role_among(cell: str, roles: tuple[str, ...]) -> str | None:
     return next((role for role in roles if role in found), None)
 
 
+def choice_among(cell: str, choices: tuple[str, ...]) -> str | None:
+    """The choice that the cell names as a whole, or else the only one among its words, as in "7.5t lorry"."""
+    if (name := fold(cell).replace(" ", "_")) in choices:
+        return name
+    named = {role_among(word, choices) for word in _plain(cell).split()} - {None}
+    return role_among(cell, choices) or (named.pop() if len(named) == 1 else None)
+
+
 def read_flag(cell: str) -> bool:
     if not (found := role_among(cell, ("yes", "no"))):
         raise ValueError("is neither yes nor no")

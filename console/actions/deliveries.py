@@ -7,6 +7,7 @@ from console import entries, wording
 from console.actions.corrections import correct_report, last_report
 from console.actions.postponing import gone_on
 from console.bulk import Bulk, Done
+from console.dialogs.accept_matches import AcceptMatches
 from console.dialogs.choose import choose_text
 from console.dialogs.fill import Fill
 from console.dialogs.locate import Locate
@@ -142,6 +143,13 @@ async def _places_to_locate(console: Shell, delivery: Delivery) -> list[bool]:
 
 @command("ctrl+l", "Locate all", Call("locate_deliveries"))
 async def locate_all(console: Shell) -> None:
-    """Look up the address of every delivery of the day that has no location."""
-    if located := await console.job("Locating", "locate_deliveries", {"date": console.date}, Located):
-        console.report(located)
+    """Look up the address of every delivery of the day that has no location, and accept offered matches."""
+    on_date: dict[str, object] = {"date": console.date}
+    if not (located := await console.job("Locating", "locate_deliveries", on_date, Located)):
+        return
+    console.report(located)
+    offered = [each for each in located.unlocated if each.candidates]
+    if offered and (ids := await console.ask(AcceptMatches(offered))):
+        accepting = on_date | {"accept": ids}
+        if accepted := await console.job("Locating", "locate_deliveries", accepting, Located):
+            console.report(accepted)

@@ -1,56 +1,48 @@
 """`locate_deliveries`, `set_location` and `find_address`."""
 
-from collections import defaultdict
-from collections.abc import Mapping
 from contextlib import closing
 from functools import partial
 from pathlib import Path
-from typing import Annotated, Any, NamedTuple
+from typing import Annotated
 
 from pydantic import Field
 
 from data.places.addresses import current_map
 from data.places.gazetteer import open_gazetteer
-from data.records.deliveries import deliveries_on, unfinished_dates
-from data.records.orders import DeliveryRow
-from data.records.standing import relocate_standing_order, standing_orders
+from data.records.standing import standing_orders
 from dispatch.core.arguments import Count, Date, Id, Result, Text
-from dispatch.core.dates import first_open_date
 from dispatch.core.desk import Desk
-from dispatch.core.errors import DispatchError
+from dispatch.core.errors import DispatchError, some
 from dispatch.core.lookup import find_delivery
 from dispatch.core.messages import Message
 from dispatch.core.paging import Page, fitting, next_offset
 from dispatch.core.tools import tool
 from dispatch.core.wording import counted
+from dispatch.day.tools.arguments import Ids
 from dispatch.day.views.results import Change
-from dispatch.editing.deliveries import save_deliveries
 from dispatch.editing.outcome import Saved
-from dispatch.places.address_book import book_key, is_shared, look_up, remember_by_name
-from dispatch.places.candidates import Addressee, Candidate, Match
+from dispatch.editing.placing import (
+    Sought,
+    accept_offers,
+    choose,
+    first_offers,
+    save_matches,
+    save_points,
+    sought_on,
+    unlocated_on,
+)
+from dispatch.places.address_book import look_up
+from dispatch.places.candidates import Addressee, Candidate
 from dispatch.places.coordinates import Point, is_point, read_point
 from dispatch.places.map_files import GAZETTEER
 from dispatch.places.messages import PlaceMessage, for_caller
 from dispatch.places.plausibility import anchors, point_fault
 from dispatch.places.road_checks import road_warnings
 from dispatch.places.search import Search
-from dispatch.records.chosen_points import remember_choice
-from dispatch.records.models import DeliveryInput
 from dispatch.records.occurrences import book_named
-from dispatch.records.order_places import DOOR, PICKUP, OrderPlace, places_of, unlocated_places
+from dispatch.records.order_places import DOOR, PICKUP, places_of, unlocated_places
 
 Location = Annotated[str, Field(max_length=4000, description="'lat, lon', or a map link")]
-
-
-class Sought(NamedTuple):
-    """One place of one order."""
-
-    row: DeliveryRow
-    place: OrderPlace
-
-    @property
-    def addressee(self) -> Addressee:
-        return self.place.addressee(self.row)
 
 
 class Unlocated(Result):
@@ -74,21 +66,36 @@ class Candidates(Result):
 
 
 @tool("Look up addresses", writes=True, only_adds=True, idempotent=True, open_world=True)
-def locate_deliveries(desk: Desk, date: Date, offset: Count = 0) -> Located:
+def locate_deliveries(desk: Desk, date: Date, offset: Count = 0, accept: Ids | None = None) -> Located:
     """Look up the addresses of a date's deliveries that lack a location. Doubtful matches are only offered:
-    let the user choose, then call set_location."""
-    search = Search(desk, (each.addressee for each in _unlocated(desk, date)))
+    let the user choose, then call set_location.
+
+    Args:
+        accept: Ids that take their first candidate
+    """
+    sought = sought_on(desk, date)
+    search = Search(desk, (each.addressee for each in sought))
+    accepted = first_offers(search, [each for each in sought if each.row.id in (accept or ())])
+    found = {each: match.sure.point for each, match in search.matches.items() if match.sure}
     with desk.write() as change:
-        saved = _save_matches(desk, _unlocated(desk, date), search.matches)
-        left = _unlocated(desk, date)
+        book_named(desk, date, [each.row.id for each in sought if each.addressee in found])
+        book_named(desk, date, [name for name, _ in accepted])
+        before = unlocated_on(desk, date)
+        chosen = accept_offers(desk, before, accepted)
+        saved = save_matches(desk, before, search.matches, chosen)
+        left = sought_on(desk, date)
         change.summary = f"Located {counted(saved.updated, 'delivery')} on {date}"
     notes = search.notes
+    taken = {name for name, _ in accepted} | {each.row.id for each in sought if each.addressee in found}
+    if passed_over := [name for name in accept or () if name not in taken]:
+        notes.append(PlaceMessage.NOTHING_TO_ACCEPT(ids=some(passed_over), date=date))
     if left and not current_map(desk.db) and not desk.settings.geocoder_url:
         notes.append(for_caller(desk, PlaceMessage.NO_MAP()))
     with closing(search.offers(each.addressee for each in left[offset:])) as offers:
         listed = fitting(desk, map(_with_offers, left[offset:], offers))
-    found = {each.address: match.sure.point for each, match in search.matches.items() if match.sure}
-    notes += map(Message.of, road_warnings(desk, found))
+    placed = {each.address: point for each, point in found.items()}
+    placed |= {addressee.address: point for (_, addressee), point in accepted.items()}
+    notes += map(Message.of, road_warnings(desk, placed))
     return Located(
         summary=change.summary + (f"; {len(left):,} still without a location" if left else ""),
         located=saved.updated,
@@ -118,18 +125,8 @@ def set_location(
         chosen = Sought(row, PICKUP if pickup else DOOR)
         if chosen.place not in places_of(row):
             raise DispatchError(f"{row.id} is not a shipment that waits to be picked up.")
-        if shared := is_shared(desk, chosen.addressee):
-            remember_by_name(desk, {chosen.addressee: point})
-        key = book_key(chosen.addressee, by_name=shared)
-        others = [
-            each
-            for each in _unlocated(desk)
-            if key and each != chosen and book_key(each.addressee, by_name=shared) == key
-        ]
-        others += (each for each in _other_copies(desk, chosen) if each not in others)
-        remember_choice(desk, chosen.place, [row, *_its_standing_order(desk, chosen)], point)
-        saved = _save_points(desk, [(each, point) for each in (chosen, *others)])
-        relocate_standing_order(desk.db, row, chosen.place.prefix, chosen.place.fields(point))
+        others = choose(desk, chosen, point, unlocated_on(desk))
+        saved = save_points(desk, [(each, point) for each in (chosen, *others)])
         summary = f"Located {row.id} at {point[0]}, {point[1]}"
         if (before := chosen.place.point(row)) and before != point:
             summary += f" instead of {before[0]}, {before[1]}"
@@ -171,10 +168,10 @@ def pasted_point(desk: Desk, text: str) -> Point:
 
 def locate_waiting(desk: Desk) -> tuple[int, int]:
     """Inside a write, without a network: how many unfinished deliveries were located, and how many not."""
-    sought = [each for each in _unlocated(desk) if not each.row.sample]
+    sought = [each for each in unlocated_on(desk) if not each.row.sample]
     matches = look_up(desk, (each.addressee for each in sought))
     left = {(each.row.date, each.row.id) for each in sought if not matches[each.addressee].sure}
-    return _save_matches(desk, sought, matches).updated, len(left)
+    return save_matches(desk, sought, matches).updated, len(left)
 
 
 def waiting_points(desk: Desk, folder: Path) -> list[Point]:
@@ -182,58 +179,14 @@ def waiting_points(desk: Desk, folder: Path) -> list[Point]:
     from dispatch.places.matching.matcher import Matcher
 
     regulars = (row.order for row in standing_orders(desk.db).values())
-    sought = [*_unlocated(desk), *(Sought(row, place) for row in regulars for place in unlocated_places(row))]
+    sought = [
+        *unlocated_on(desk),
+        *(Sought(row, place) for row in regulars for place in unlocated_places(row)),
+    ]
     with open_gazetteer(folder / GAZETTEER) as gazetteer:
         match = partial(Matcher(gazetteer).match, offer=False)
         matches = map(match, {each.addressee for each in sought if not each.row.sample})
         return [each.sure.point for each in matches if each.sure]
-
-
-def _unlocated(desk: Desk, date: str | None = None) -> list[Sought]:
-    rows = (
-        row
-        for each in ([date] if date else unfinished_dates(desk.db))
-        for row in deliveries_on(desk.db, each)
-    )
-    return [Sought(row, place) for row in rows for place in unlocated_places(row)]
-
-
-def _other_copies(desk: Desk, chosen: Sought) -> list[Sought]:
-    """Those of its standing order, on other open dates, that have the same address and point."""
-    row, place = chosen
-    if not row.standing_id or not chosen.addressee.address:
-        return []
-    since = first_open_date(desk)
-    dates = [date for date in unfinished_dates(desk.db) if date >= since and date != row.date]
-    return [
-        Sought(copy, place)
-        for date in dates
-        for copy in deliveries_on(desk.db, date)
-        if copy.standing_id == row.standing_id and copy.unfinished
-        if (place.addressee(copy), place.point(copy)) == (chosen.addressee, place.point(row))
-    ]
-
-
-def _its_standing_order(desk: Desk, chosen: Sought) -> list[DeliveryRow]:
-    """Return the standing order that the chosen order is a copy of, if it has the same address."""
-    orders = (row.order for row in standing_orders(desk.db, [chosen.row.standing_id or ""]).values())
-    return [order for order in orders if chosen.place.addressee(order).address == chosen.addressee.address]
-
-
-def _save_matches(desk: Desk, sought: list[Sought], matches: Mapping[Addressee, Match]) -> Saved:
-    points = {each: match.sure.point for each, match in matches.items() if match.sure}
-    remember_by_name(desk, {each: point for each, point in points.items() if matches[each].shared})
-    return _save_points(desk, [(each, points[each.addressee]) for each in sought if each.addressee in points])
-
-
-def _save_points(desk: Desk, points: list[tuple[Sought, Point]]) -> Saved:
-    fields: dict[tuple[str, str], dict[str, Any]] = defaultdict(dict)
-    for (row, place), point in points:
-        fields[row.date, row.id] |= place.fields(point)
-    edits = [
-        DeliveryInput(date=date, id=delivery_id, **given) for (date, delivery_id), given in fields.items()
-    ]
-    return save_deliveries(desk, edits)
 
 
 def _with_offers(sought: Sought, offers: list[Candidate]) -> Unlocated:

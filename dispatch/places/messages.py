@@ -71,6 +71,10 @@ class PlaceMessage(Messages):
         "No location for {ids}, which cannot be planned without one.",
         Next("look for likely places", "locate_deliveries"),
     )
+    NOTHING_TO_ACCEPT = (
+        "No match is on offer on {date} for {ids}.",
+        Next("give a location", "set_location"),
+    )
     STILL_TO_OLD_LOCATION = (
         "{delivery_id} is on its way to the old location.",
         Next("give the new address its location", "set_location", {"delivery_id": ...}),

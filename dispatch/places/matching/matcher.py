@@ -22,6 +22,7 @@ from dispatch.places.candidates import (
     choices,
 )
 from dispatch.places.coordinates import Point
+from dispatch.places.matching.flats import Flat, flat_in
 from dispatch.places.matching.landmarks import Landmarks
 from dispatch.places.matching.readings import Reader, Reading
 from dispatch.places.matching.towns import Towns
@@ -38,6 +39,7 @@ class Found(NamedTuple):
     reading: Reading
     slips: int
     confirmed: int  # how many of the towns and postcodes named hold the house
+    doubt: str | None = None
 
     @property
     def rank(self) -> tuple[bool, bool, int, int, bool, bool]:
@@ -93,6 +95,31 @@ class Matcher:
 
     def _read_address(self, address: str, slips: int) -> tuple[list[str], list[Reading], list[Found]]:
         """Its words, their readings, and the houses that match, the likeliest first."""
+        words, readings, found = self._read_as_written(address, slips)
+        if flat := flat_in(address):
+            buildings = self._read_as_written(flat.building, slips)[2]
+            found = sorted(self._with_buildings(flat, found, buildings), key=_likeliest)
+        return words, readings, found
+
+    def _with_buildings(self, flat: Flat, as_written: list[Found], buildings: list[Found]) -> list[Found]:
+        """Add the buildings of which the number may name a flat, unless it names a house of its own."""
+        if not flat.stair:  # in some streets 12/3 is how houses are numbered
+            return as_written + [each for each in buildings if not self._has_slashes(each.house.street_key)]
+        found = []
+        for building in buildings:
+            rivals = [each.house for each in as_written if each.rank[:4] == building.rank[:4]]
+            if not rivals:
+                found.append(building)
+            elif flat.stair.isupper() and not any(flat.stair in house.number for house in rivals):
+                found.append(building._replace(doubt=f"there is also a house {rivals[0].number}"))
+        if any(each.doubt for each in found):
+            as_written = [each._replace(doubt=f"{flat.stair} may be a stair") for each in as_written]
+        return found + as_written
+
+    def _has_slashes(self, street_key: str) -> bool:
+        return any("/" in house.number for house in self._gazetteer.houses(street_key))
+
+    def _read_as_written(self, address: str, slips: int) -> tuple[list[str], list[Reading], list[Found]]:
         words = address_words(address)
         readings = list(self._reader.readings(words))
         known = [reading for reading in readings if reading.street in self._streets]
@@ -103,7 +130,7 @@ class Matcher:
             found += self._houses(
                 [(each, *close) for each in whole for close in self._similar(each.street, slips)]
             )
-        return words, readings, sorted(found, key=lambda each: (each.rank, -len(each.reading.street)))
+        return words, readings, sorted(found, key=_likeliest)
 
     def _similar_streets(self, key: str, most_slips: int) -> list[tuple[str, int]]:
         most_slips, digits = min(most_slips, len(key) // 3), re.findall(r"\d+", key)
@@ -143,14 +170,14 @@ class Matcher:
             return "the street is spelt differently"
         if not one.confirmed and self._spread(one.house.street_key):
             return "no town was given, and the street is in several"
-        return None
+        return one.doubt
 
     def _offer(self, one: Found, found: list[Found]) -> Candidate:
         """Where the address is in several places, the label says what stands at each."""
         peers = [each for each in found if each.rank == one.rank]
         doubt = self._doubt(one)
         if _apart(peers) and one.reading.whole and not one.slips and not (one.reading.towns and doubt):
-            doubt = IN_SEVERAL_PLACES
+            doubt = one.doubt or IN_SEVERAL_PLACES
         offer = self._candidate(one.house, doubt)
         here = (each.house.about for each in _at([one.house.point], [one, *peers]))
         if _apart(peers) and (about := next(filter(None, here), None)):
@@ -204,6 +231,10 @@ class Matcher:
         town = house.city or self._towns.at(house.point)
         label = ", ".join(filter(None, [f"{house.street} {house.number}".strip(), town]))
         return Candidate(label=label, lat=house.lat, lon=house.lon, source="map", doubt=doubt)
+
+
+def _likeliest(one: Found) -> tuple[object, ...]:
+    return one.rank, -len(one.reading.street)
 
 
 def _apart(found: list[Found]) -> bool:

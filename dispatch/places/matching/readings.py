@@ -12,7 +12,9 @@ MOST_WORDS = 30
 INDOORS = {
     *("apt", "apto", "apartment", "apartamento", "flat", "unit", "suite", "ste", "floor", "piso", "nivel"),
     *("local", "oficina", "office", "room", "puerta", "door", "depto", "dpto", "izq", "dcha", "bajo"),
-    "stock",
+    *("stock", "top", "tur", "stiege", "wohnung", "whg", "etage", "og", "eg", "hinterhaus", "eingang"),
+    *("as", "asunto", "bst", "lgh", "rappu", "porras", "krs", "lok", "bus", "boite", "appt", "appartement"),
+    *("escalier", "batiment", "scala", "interno", "piano", "andar", "bloco", "escalera", "portal"),
 }
 
 

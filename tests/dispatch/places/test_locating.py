@@ -6,6 +6,8 @@ from dispatch.editing.deliveries import save_deliveries
 from dispatch.editing.listing import list_deliveries
 from dispatch.editing.locating import find_address, locate_deliveries, set_location
 from dispatch.editing.maps import build_map
+from dispatch.editing.standing_orders import save_standing_orders
+from dispatch.office.history import undo
 from dispatch.places.coordinates import read_point
 from dispatch.places.plausibility import point_fault
 from dispatch.places.spelling import address_key
@@ -192,3 +194,16 @@ def test_a_respelt_address_is_looked_up_again_unless_its_point_was_chosen(mapped
     set_location(mapped_desk, "1", "47.003, 9.0002")
     order(mapped_desk, "Mühlenberg 3, Altdorff")
     assert points(mapped_desk) == [(47.003, 9.0002)]
+
+
+def test_offered_matches_are_accepted_together_also_for_a_standing_order(mapped_desk):
+    order(mapped_desk, "Hauptstrasse 12a", "Mühlenweg 3, Neudorf", "Hauptstrasse 1", "Nowhere 1")
+    save_standing_orders(mapped_desk, [{"id": "S", "address": "Inselweg, Neudorf", "weekdays": ["mon"]}])
+    offered = locate_deliveries(mapped_desk, DATE).unlocated
+    first = {each.delivery_id: each.candidates[0].point for each in offered if each.candidates}
+    result = locate_deliveries(mapped_desk, DATE, accept=["1", "2", "4", "S"])
+    assert points(mapped_desk) == [first["1"], first["2"], None, None, first["S"]]
+    assert [note.fact for note in result.notes] == [f"No match is on offer on {DATE} for 4."]
+    assert locate_deliveries(mapped_desk, "2027-03-22").unlocated == []
+    undo(mapped_desk)
+    assert locate_deliveries(mapped_desk, DATE).unlocated == offered

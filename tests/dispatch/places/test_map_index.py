@@ -16,6 +16,7 @@ from tests.tiny_map import HOUSES, MapWriter
 pytest.importorskip("osmium")
 
 CHURCH, HALL, INN = (47.01, 9.01), (47.013, 9.01), (47.02, 9.02)
+FLATS = {47.01: "20", 47.02: "30", 47.03: "30c", 47.04: "40", 47.05: "40 B"}
 
 
 def address(street, number, **more):
@@ -55,6 +56,8 @@ def write_region(path):
     region.node((47.08, 9.0), address("Postweg", "1", **{"addr:postcode": "1111"}))
     region.node((47.09, 9.1), address("Postweg", "2", **{"addr:postcode": "2222"}))
 
+    for lat, number in FLATS.items():
+        region.node((lat, 9.15), address("Treppenweg", number))
     region.node(CHURCH, address("Kirchweg", "9", name="Alte Kirche"))
     region.node(HALL, address("Kirchweg", "9", building="sports_hall"))
     region.node((47.0131, 9.01), {"leisure": "fitness_centre", "name": "Turnverein GmbH"})
@@ -190,3 +193,41 @@ def test_an_index_built_by_version_one_still_finds_its_houses(mapped_desk):
     assert (found.point, found.doubt) == (HOUSES["Mühlenweg 3, Altdorf"], None)
     assert len(find_address(mapped_desk, "Hauptstrasse 1", "Anna").candidates) == 2
     assert find_address(mapped_desk, "Gasthof Löwen").candidates == []
+
+
+@pytest.mark.parametrize(
+    ("typed", "number"),
+    [
+        *(
+            (f"Treppenweg 20{flat}", "20")
+            for flat in (" C 9", " c 9", "C 9", " C9", " C as. 9", " as 9", "/3")
+        ),
+        *((f"Treppenweg 20{flat}", "20") for flat in ("/3/7", " Apt 4", " Top 5", ", 2. OG", ", Wohnung 12")),
+        ("Treppenweg 20 C 9, 1111 Grossstadt", "20"),
+        ("Unit 4/20 Treppenweg", "20"),
+        ("20 Treppenweg Top 5", "20"),
+        ("Treppenweg 30 A 9", "30"),
+        ("Treppenweg 30c 9", "30c"),
+        ("Treppenweg 30 c 9", "30c"),
+        ("Treppenweg 30 C, 2. OG", "30c"),
+        ("Treppenweg 40 B 9", "40 B"),
+    ],
+)
+def test_a_number_with_a_stair_or_a_flat_takes_its_building(region, typed, number):
+    (found,) = find_address(region, typed).candidates
+    assert (FLATS[found.lat], found.doubt) == (number, None)
+
+
+@pytest.mark.parametrize(
+    ("typed", "doubts"),
+    [
+        ("Treppenweg 30 C 9", ["there is also a house 30c", "C may be a stair"]),
+        *(
+            (f"Treppenweg {house}", ["the map lacks that number"])
+            for house in ("20c 9", "20 C", "20 C 2. OG", "20 C 1111 Grossstadt", "20 C 114 55 Grossstadt")
+        ),
+        ("Dlouhá 9/4", ["the map lacks that number"]),
+    ],
+)
+def test_a_letter_or_a_slash_that_may_name_another_house_is_only_offered(region, typed, doubts):
+    assert [each.doubt for each in find_address(region, typed).candidates] == doubts

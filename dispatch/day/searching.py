@@ -53,7 +53,11 @@ def search(
     except EngineError as error:
         raise DispatchError(Say.NO_ENGINE(cause=str(error))) from error
     budget = budget_beside(desk, AFTERWARDS_SHARE * seconds)
-    routes = keep_announced_routes(problem, current.schedules, solution.schedules, announced, budget)
+    earlier = {each.day.stored_plan.objective for each in days if each.day.stored_plan}
+    was_balanced = {problem.objective, *earlier} == {"balanced"}
+    routes = keep_announced_routes(
+        problem, current.schedules, solution.schedules, announced, budget, was_balanced=was_balanced
+    )
     return period.by_day(routes), solution
 
 

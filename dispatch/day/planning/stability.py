@@ -1,5 +1,6 @@
 """A driver who has the route already gets a new one only for a real gain."""
 
+import math
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 
@@ -22,8 +23,14 @@ def keep_announced_routes(
     new: Sequence[Schedule],
     announced: Collection[int],
     budget: Budget,
+    *,
+    was_balanced: bool,
 ) -> list[Route]:
-    """`new`, but with the `old` routes of each group of vehicles whose changes are not worth announcing."""
+    """`new`, but with the `old` routes of each group of vehicles whose changes are not worth announcing.
+
+    The price of uneven hours is so steep that it would justify any change. So in a plan that was balanced
+    already, a driver gives up orders only to serve more, to break less, or to give a further vehicle work.
+    """
     prices, routes = prices_for(problem, new), [timed.route for timed in new]
     for group in _groups(problem, old, new):
         disturbed = [vehicle for vehicle in group if vehicle in announced]
@@ -31,6 +38,9 @@ def keep_announced_routes(
         *lost_before, cost_before = rank(problem, prices, before, _lacking(problem, before, after))
         *lost_after, cost_after = rank(problem, prices, after, _lacking(problem, after, before))
         wanted = sum(_real_gain(prices.rates(problem.vehicles[each]), old[each]) for each in disturbed)
+        takes_away = any(_loses_orders(old[each], new[each]) for each in disturbed)
+        if was_balanced and takes_away and all(old[each].used or not new[each].used for each in group):
+            wanted = math.inf
         if disturbed and (lost_before, cost_before) < (lost_after, cost_after + wanted):
             for vehicle in group:
                 routes[vehicle] = old[vehicle].route
@@ -45,6 +55,10 @@ def _lacking(problem: Problem, plan: Sequence[Schedule], other: Sequence[Schedul
     """Return the deliveries that only the other plan serves, and that this one serves on no other day."""
     served, by_other = (served_by(timed.route for timed in each) for each in (plan, other))
     return by_other - served - (problem.dormant(served) if served & problem.choice_of.keys() else set())
+
+
+def _loses_orders(old: Schedule, new: Schedule) -> bool:
+    return not {*deliveries_of(old.route)} <= {*deliveries_of(new.route)}
 
 
 def _real_gain(rates: Rates, rest: Schedule) -> float:

@@ -183,7 +183,8 @@ async def edit_depot(console: Shell) -> None:
         )
         return await console.call(save_depots, [edit])
 
-    await console.fill(Fill(f"Depot {depot.id}", entries.fields(form, depot), submit))
+    not_given = {"load_min": ""} if depot.assumed_reload_min else {}
+    await console.fill(Fill(f"Depot {depot.id}", entries.fields(form, depot, **not_given), submit))
 
 
 @command("delete", "Delete")

@@ -76,7 +76,7 @@ class FleetPane(DayPane):
             Column("Depot", lambda depot: depot.id, 6, fit=12),
             Column("Name", lambda depot: depot.name or "", 12, grow=1),
             Column("Location", lambda depot: f"{depot.lat:.5f}, {depot.lon:.5f}", 22),
-            Column("Loading", lambda depot: f"{depot.load_min:g} min", 7, right=True),
+            Column("Loading", _loading, 7, fit=24, right=True),
         ]
         no_vehicles = "No vehicles yet. Press V to add one, or i to import a sheet."
         self.vehicles = framed(
@@ -134,3 +134,9 @@ class FleetPane(DayPane):
 
 def _capacity(vehicle: Vehicle) -> float:
     return vehicle.capacity_kg or 0
+
+
+def _loading(depot: Depot) -> str:
+    if depot.assumed_reload_min:
+        return f"reloads: {depot.assumed_reload_min:g} min, assumed"
+    return f"{depot.load_min:g} min"

@@ -24,6 +24,11 @@ class DepotRow(NamedTuple):
     )] = 0
     # fmt: on
     sample: bool = False
+    assumed_reload_min: float | None = None  # until `load_min` is given
+
+    def assumed_for(self, vehicle: "VehicleRow") -> float:
+        """Return the minutes assumed for each call of this vehicle. One that makes a single trip has none."""
+        return (self.assumed_reload_min or 0) if vehicle.max_trips > 1 else 0
 
 
 class VehicleRow(NamedTuple):

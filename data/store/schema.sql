@@ -9,7 +9,8 @@ CREATE TABLE depots (
     lat REAL NOT NULL,
     lon REAL NOT NULL,
     load_min REAL NOT NULL DEFAULT 0,
-    sample INTEGER NOT NULL DEFAULT 0
+    sample INTEGER NOT NULL DEFAULT 0,
+    assumed_reload_min REAL
 );
 
 CREATE TABLE vehicles (

@@ -41,6 +41,14 @@ class Say(Messages):
         "The cost of {cost:.2f} rests on default rates: {rates}.",
         Next("give your own", "update_settings"),
     )
+    ASSUMED_RELOAD = (
+        "No loading time is given for {depots}, so each reload there counts as {minutes:g} min.",
+        Next("give your own", "save_depots"),
+    )
+    MISSING_CAPACITY = (
+        "No capacity in {dimension} is given for {vehicles}, so orders with {dimension} are kept off {them}.",
+        Next("give one", "save_vehicles"),
+    )
     PLANNED_WITHOUT = (
         "Out of service on {date}, and so not used: {vehicles}.",
         Next("put one back", "return_vehicle_to_service"),

@@ -30,7 +30,7 @@ from dispatch.day.messages import Say
 from dispatch.day.model.cargo import dimensions_of
 from dispatch.day.model.clock import DayClock, night_of
 from dispatch.day.model.costs import priced
-from dispatch.day.model.day import Day
+from dispatch.day.model.day import Absence, Day
 from dispatch.day.model.forecast import forecast_of
 from dispatch.day.model.progress import as_last_heard
 from dispatch.day.model.route import Point, StoredRoute
@@ -205,13 +205,18 @@ class _Records:
     def paths_ahead(self) -> dict[str, list[tuple[float, float, int]]]:
         return plans.paths_ahead(self._db, self._date)
 
-    def reserves(self) -> set[str]:
+    def reserves(self) -> dict[str, Absence | None]:
         broken = {outage.vehicle_id for outage in all_outages(self._db) if outage.covers(self._date)}
-        off = {
-            day.vehicle_id for day in vehicle_days(self._db, self._date).values() if day.active is not None
-        }
-        on_rota = (row for row in all_vehicles(self._db).values() if row.is_on_rota(self._date))
-        return {row.id for row in on_rota if not row.active or row.id in off} - broken
+        marked = {name: day.active for name, day in vehicle_days(self._db, self._date).items()}
+        reserves: dict[str, Absence | None] = {}
+        for row in (row for row in all_vehicles(self._db).values() if row.id not in broken):
+            if marked.get(row.id) is not None and not marked[row.id]:
+                reserves[row.id] = "date"
+            elif not row.is_on_rota(self._date):
+                reserves[row.id] = "rota"
+            elif marked.get(row.id) or not row.active:
+                reserves[row.id] = None
+        return reserves
 
     def network(self, profile: Profile, day: Day) -> Network:
         planned, here = day.plan.distance_source, self._distance_source

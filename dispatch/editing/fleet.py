@@ -29,9 +29,12 @@ from dispatch.core.dates import touch_open_dates
 from dispatch.core.desk import Desk
 from dispatch.core.errors import some, suggestion
 from dispatch.core.messages import Message, Next
+from dispatch.core.settings import Settings
 from dispatch.core.tools import tool
 from dispatch.core.weekdays import shown_weekdays
 from dispatch.day.following import follow_edits, vehicles_ending_at
+from dispatch.day.model.cargo import dimensions_of
+from dispatch.day.views.wording import notes_on_missing_capacities
 from dispatch.editing.outcome import Saved, summary_of
 from dispatch.places.coordinates import Point
 from dispatch.places.plausibility import anchors, point_fault
@@ -50,6 +53,7 @@ from dispatch.records.fields.merging import (
 )
 from dispatch.records.models import DepotInput, Vehicle, VehicleInput
 
+ASSUMED_RELOAD_MIN = 15
 _UNPLANNED = {name for name, field in VEHICLE_DECLARATIONS.items() if not field.planned}
 
 
@@ -60,7 +64,7 @@ def save_depots(desk: Desk, depots: Records[DepotInput], dry_run: bool = False) 
     with desk.write(dry_run=dry_run) as change:
         stored = all_depots(desk.db)
         near = anchors(desk) if current_map(desk.db) else []  # a depot cannot vouch for its own correction
-        rows = convert_all("depots", depots, partial(_depot_row, stored, desk.settings.load_min, near))
+        rows = convert_all("depots", depots, partial(_depot_row, stored, desk.settings, near))
         rows = [row._replace(sample=False) for row in rows if row != stored.get(row.id)]
         put_depots(desk.db, rows)
         added = [row.id for row in rows if row.id not in stored]
@@ -81,7 +85,7 @@ def save_depots(desk: Desk, depots: Records[DepotInput], dry_run: bool = False) 
 
 @tool("Save vehicles", writes=True, idempotent=True, open_world=True)
 def save_vehicles(desk: Desk, vehicles: Records[VehicleInput], dry_run: bool = False) -> Saved:
-    """Add vehicles, or update the fields given. Re-times their routes. No capacity means no limit."""
+    """Add vehicles, or update the fields given. Re-times their routes. No capacity_kg means no limit."""
     refuse_repeats("vehicles", [(vehicle.id, vehicle.date) for vehicle in vehicles])
     with desk.write(dry_run=dry_run) as change:
         fleet = _Fleet(desk)
@@ -106,17 +110,27 @@ def save_vehicles(desk: Desk, vehicles: Records[VehicleInput], dry_run: bool = F
         )
         given, notes = {vehicle.id for vehicle in vehicles}, fleet.notes + notes_on_ignored(vehicles)
         notes += outside_notes(desk, fleet_places(vehicles=(fleet.vehicles[name] for name in ids)))
+        if added or any(each.field == "capacities" for each in fleet.differences):
+            own = [row for row in fleet.vehicles.values() if not row.sample]
+            notes += notes_on_missing_capacities(own, dimensions_of(own))
         found = (each for each in fleet.differences if each.id in known)
         saved = Saved.of(change, len(given), added, updated, plans, notes)
         return saved.tell_differences(change, found, VEHICLE_DECLARATIONS)
 
 
 def _depot_row(
-    stored: dict[str, DepotRow], load_min: float, near: list[Point], depot: DepotInput
+    stored: dict[str, DepotRow], settings: Settings, near: list[Point], depot: DepotInput
 ) -> DepotRow:
-    base = stored[depot.id]._asdict() if depot.id in stored else {"name": None, "load_min": load_min}
-    defaults = DepotRow._field_defaults | {"load_min": load_min}
-    columns: dict[str, Any] = base | {"id": depot.id} | given_columns(depot, DEPOT_DECLARATIONS, defaults)
+    columns: dict[str, Any] = stored[depot.id]._asdict() if depot.id in stored else {"name": None}
+    if "assumed_reload_min" in depot.ignored and not depot.load_min:  # that 0 only repeats a listing
+        depot = depot.model_copy(update={"load_min": None})
+    columns |= {"id": depot.id} | given_columns(depot, DEPOT_DECLARATIONS, {})
+    if depot.load_min is not None:
+        columns["assumed_reload_min"] = None
+    elif columns.get("load_min") is None:
+        is_set = "load_min" in settings.model_fields_set
+        columns["load_min"] = settings.load_min
+        columns["assumed_reload_min"] = None if is_set else ASSUMED_RELOAD_MIN
     check_point(columns.get("lat"), columns.get("lon"))
     if columns.get("lat") is None:
         raise FieldError("lat", "is required: a depot needs lat and lon.")

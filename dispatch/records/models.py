@@ -53,6 +53,7 @@ _listed_order = lister(ORDER_DECLARATIONS)
 
 
 class Depot(ShownDepot):
+    assumed_reload_min: float | None = None
     sample: bool = False
 
     @classmethod

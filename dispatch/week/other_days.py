@@ -181,6 +181,7 @@ def _offer_day(advice: Unassigned, row: DeliveryRow, price: DayPrice) -> None:
             arguments={"delivery_id": row.id, "date": row.date, **price.where},
         )
     )
+    advice.remedies.sort(key=lambda remedy: bool(remedy.driver_off))
 
 
 @tool("Find remedies", open_world=True)

@@ -38,7 +38,7 @@ def propose(subproblem: Subproblem, prices: Prices, budget: Budget) -> list[Rout
         for legs in subproblem.shared_travel.legs(places[:, None], places[None, :])
     )
     stay = [order.service for order in problem.deliveries]
-    stay += [*(source.first_handling for source in problem.sources), 0]
+    stay += [*(source.handling for source in problem.sources), 0]
     duration = np.where(drive < UNREACHABLE, drive + np.array(stay)[:, None], 2 * HORIZON)
     np.fill_diagonal(duration, 0)
     rates = np.array([prices.rates(vehicle) for vehicle in problem.vehicles])

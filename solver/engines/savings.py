@@ -134,7 +134,7 @@ def _suits(problem: Problem, chain: _Chain, index: int, outward: Legs, homeward:
     distance = int(outward[0][first]) + chain.distance + int(homeward[0][last]) * vehicle.returns
     if distance > vehicle.max_distance:
         return False
-    lead = problem.sources[vehicle.depot].first_handling + int(outward[1][first])
+    lead = problem.sources[vehicle.depot].handling + int(outward[1][first])
     back = int(homeward[1][last]) * vehicle.returns
     back += vehicle.break_.duration if vehicle.break_ and chain.deliveries[1:] else 0
     day = DurationSegment(lead, max(vehicle.shift_start, chain.ready) + lead, HORIZON).then(chain.times)

@@ -162,12 +162,12 @@ def _visits(
         return Visit(drive, ((ready, HORIZON),), handling)
 
     loads_first = vehicle.starts_at_depot and taken[AT_START]
-    loading = problem.sources[vehicle.depot].first_handling
+    loading = problem.sources[vehicle.depot].handling
     visits = [call(0, loading, taken[AT_START]) if loads_first else Visit(0, ((0, HORIZON),), 0)]
     door = None
     for position, step in enumerate(route):
         if isinstance(step, Load):
-            visits.append(call(drives[position], problem.sources[step.source].handling, taken[position]))
+            visits.append(call(drives[position], problem.handling(vehicle, step.source), taken[position]))
             door = None
         else:
             activity = problem.activity(step)

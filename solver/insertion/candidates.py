@@ -172,6 +172,7 @@ class InsertionFilter:
     def _call(self, gaps: Gaps, others_ready: Ints, ready: int = 0) -> NewStop:
         sources = np.array([(source.place, source.handling) for source in self.problem.sources])
         place, handling = sources[self.source[gaps["vehicle"]]].T
+        handling = handling + (self.problem.reloadings * self.own_depot)[gaps["vehicle"]]
         return NewStop(place, DurationSegment(handling, np.maximum(others_ready, ready) + handling, HORIZON))
 
     def _through(self, gaps: Gaps, *stops: NewStop) -> Detours:

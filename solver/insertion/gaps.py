@@ -92,8 +92,9 @@ def _note_unloading(last_trip: Gaps, problem: Problem, vehicle: Vehicle) -> None
     depot, last = problem.sources[vehicle.depot], last_trip[-1]
     path = np.array([last["before"], depot.place, last["after"] if last["onward"] else depot.place])
     distances, drives = problem.legs(vehicle, path[:-1], path[1:])
+    handling = problem.handling(vehicle, vehicle.depot)
     last_trip["unloading_distance"] = distances.sum() - last["distance"]
-    last_trip["unloading_busy"] = problem.lightest_traffic.quickest(drives).sum() + depot.handling
+    last_trip["unloading_busy"] = problem.lightest_traffic.quickest(drives).sum() + handling
     last_trip["unloading_busy"] -= problem.lightest_traffic.quickest(last_trip["drive"][-1:])
 
 
@@ -133,7 +134,7 @@ def _note_loadings(gaps: Gaps, problem: Problem, vehicle: Vehicle, route: Route,
         gaps["ready_before"][trip] = list(accumulate(times, max, initial=earliest))
         gaps["ready_after"][trip] = list(accumulate(reversed(times), max, initial=NEVER))[::-1]
         if vehicle.starts_at_depot and not trip.start and max(times, default=NEVER) == NEVER:
-            gaps["first_loading"][trip] = problem.sources[vehicle.depot].first_handling
+            gaps["first_loading"][trip] = problem.sources[vehicle.depot].handling
 
 
 def _visits(problem: Problem, stops: Sequence[TimedStop], ready: list[int]) -> list[DurationSegment]:
@@ -159,8 +160,8 @@ def _note_times(
     gaps: Gaps, problem: Problem, vehicle: Vehicle, current: Schedule, visits: list[DurationSegment]
 ) -> None:
     deadline, max_work = _limits(vehicle, current)
-    depot = problem.sources[vehicle.depot]
-    handling, first_handling = depot.handling, depot.first_handling
+    handling = problem.handling(vehicle, vehicle.depot)
+    first_handling = problem.sources[vehicle.depot].handling
     if vehicle.underway:
         origin = DurationSegment(0, vehicle.underway.time, vehicle.underway.time)
     else:

@@ -145,7 +145,7 @@ class WorkingSolution:
         source = np.full_like(self._depots, order.source) if elsewhere else self._depots
         fleet = source, source == self._depots, self._may_reload, self._starts_at_depot
         if self.problem.has_rides and tolerated is not None:
-            order = narrowed(order, max(source.handling for source in self.problem.sources))
+            order = narrowed(order, self.problem.longest_handling)
         return InsertionFilter(self.problem, order, *fleet, tolerated).placements(self._gaps_of(vehicles))
 
     def _gaps_of(self, vehicles: list[int]) -> Gaps:

@@ -37,12 +37,6 @@ class Source:
     place: int
     handling: int = 0
     stranded: bool = False
-    preloaded: bool = False  # a vehicle that starts here is loaded already, so only calls take time
-
-    @property
-    def first_handling(self) -> int:
-        """The loading time of a vehicle that starts here."""
-        return 0 if self.preloaded else self.handling
 
 
 @dataclass(frozen=True, slots=True)
@@ -198,6 +192,7 @@ class Vehicle:
     max_stops: int = NO_LIMIT  # deliveries and pickups
     max_distance: int = NO_LIMIT
     day: int = 0  # of a period
+    reloading: int = 0  # added to the handling of each call at its depot, but not of a start from there
     crew: int = 1
     deliveries_first: bool = False  # each trip delivers its parcels from the depot before any other stop
     leaves_at_shift_start: bool = False
@@ -386,6 +381,18 @@ class Problem:
         """Whether the objective gains if this vehicle leaves later to save waiting."""
         in_money = self.objective in ("cost", "vehicles")
         return self.objective == "time" or (in_money and vehicle.rates.per_second > 0)
+
+    def handling(self, vehicle: Vehicle, source: int) -> int:
+        """How long a call at that source takes this vehicle."""
+        return self.sources[source].handling + (vehicle.reloading if source == vehicle.depot else 0)
+
+    @cached_property
+    def reloadings(self) -> Ints:
+        return np.array([vehicle.reloading for vehicle in self.vehicles], np.int64)
+
+    @cached_property
+    def longest_handling(self) -> int:
+        return max(source.handling for source in self.sources) + int(self.reloadings.max(initial=0))
 
     def start_place(self, vehicle: Vehicle) -> int:
         if vehicle.underway:

@@ -167,9 +167,9 @@ def visits(problem, van, route):
         if isinstance(step, Load):
             parcels = next(loads)
             ready = max((problem.deliveries[index].ready for index in parcels), default=0)
-            source = site(problem, step)
-            takes_time = position or (parcels and not source.preloaded)
-            result.append((drive, [(ready, math.inf)], source.handling if takes_time else 0))
+            handling = site(problem, step).handling * bool(parcels or position)
+            handling += van.reloading if position and step.source == van.depot else 0
+            result.append((drive, [(ready, math.inf)], handling))
             door = None
         else:
             here = site(problem, step)

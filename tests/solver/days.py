@@ -41,8 +41,9 @@ def random_day(seed, stops, vans, constraints, objective="distance"):
     morning = (20 if "midnight" in constraints else 8) * HOUR
     depots = 2 if "depots" in constraints else 1
     sources = [Source(place, 600 * sometimes("trips") + 300 * sometimes("ready")) for place in range(depots)]
-    sources = [replace(source, preloaded=seed % 3 == 0) for source in sources]
     vehicles = [_vehicle(rng, sometimes, morning, depots, stops / vans) for _ in range(vans)]
+    if seed % 3 == 0:
+        vehicles = [replace(van, reloading=400) if van.max_trips > 1 else van for van in vehicles]
     deliveries = [_delivery(rng, sometimes, morning, depots + index, depots, vans) for index in range(stops)]
     for index in range(1, stops):
         if sometimes("doors", 0.3):

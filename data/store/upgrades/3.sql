@@ -276,6 +276,7 @@ CREATE TABLE wrong_points (
     PRIMARY KEY (customer, address, lat, lon)
 ) WITHOUT ROWID;
 
+ALTER TABLE depots ADD COLUMN assumed_reload_min REAL;
 ALTER TABLE vehicles ADD COLUMN weekdays TEXT NOT NULL DEFAULT '[]';
 ALTER TABLE vehicles ADD COLUMN weekday_shifts TEXT NOT NULL DEFAULT '[]';
 ALTER TABLE vehicles ADD COLUMN leave_at_shift_start INTEGER NOT NULL DEFAULT 0;

@@ -17,6 +17,11 @@ def dimensions_of(vehicles: Iterable[VehicleRow]) -> tuple[str, ...]:
     return (*_ALWAYS_COUNTED, *sorted({name for vehicle in vehicles for name, _ in vehicle.capacities}))
 
 
+def lacks_capacity(vehicle: VehicleRow, dimension: str) -> bool:
+    """Whether this is one of the fleet's own dimensions, and the vehicle does not name it."""
+    return dimension not in _ALWAYS_COUNTED and dimension not in dict(vehicle.capacities)
+
+
 def parts_of(dimension: str) -> int:
     """The solver counts whole units, and thousandths of anything else."""
     return 1 if dimension == "units" else 1000
@@ -25,6 +30,7 @@ def parts_of(dimension: str) -> int:
 class Cargo(NamedTuple):
     dimensions: tuple[str, ...]
     assumed_g: int  # stands in for an unknown weight
+    is_past: bool = False  # what a vehicle carried then is not held against it for a capacity that it lacks
 
     def goods(self, delivery: DeliveryRow) -> Amount:
         """What the order itself moves, whichever way."""
@@ -55,10 +61,11 @@ class Cargo(NamedTuple):
 
     def capacity(self, vehicle: VehicleRow) -> Amount:
         limits = {"kg": vehicle.capacity_kg, "units": vehicle.capacity_units, **dict(vehicle.capacities)}
-        return tuple(
-            NO_LIMIT if (limit := limits.get(name)) is None else int(limit * parts_of(name) + ROUNDING_NOISE)
-            for name in self.dimensions
-        )
+        named = {
+            name: NO_LIMIT if limit is None else int(limit * parts_of(name) + ROUNDING_NOISE)
+            for name, limit in limits.items()
+        }
+        return tuple(named.get(name, NO_LIMIT if self.is_past else 0) for name in self.dimensions)
 
     def unknown(self, delivery: DeliveryRow) -> Amounts:
         """What it has in dimensions that no vehicle names."""

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from copy import copy
 from dataclasses import dataclass, field, replace
 from functools import partial
-from typing import Any, NamedTuple, Protocol, Self
+from typing import Any, Literal, NamedTuple, Protocol, Self
 
 from data.day.plans import LeftBy, PlanRow, ProgressRow, ReasonRow, RouteRow, StopRow
 from data.records.fleet import DepotRow, VehicleRow
@@ -50,6 +50,9 @@ class Moving(NamedTuple):
     roads: int
 
 
+Absence = Literal["date", "rota"]  # what gives a driver the day off
+
+
 class Records(Protocol):
     """What a day asks of its repository as it goes."""
 
@@ -72,8 +75,8 @@ class Records(Protocol):
     def last_reason(self, delivery_id: str) -> ReasonRow | None:
         """Why it was left out, if it has been tried."""
 
-    def reserves(self) -> set[str]:
-        """The sound vehicles that work on this date only if they are called in."""
+    def reserves(self) -> dict[str, Absence | None]:
+        """The sound vehicles that work on this date only if they are called in, and why a driver is off."""
 
 
 @dataclass
@@ -259,7 +262,7 @@ class Day:
 
     @property
     def cargo(self) -> Cargo:
-        return Cargo(self.dimensions, self.plan.assumed_g)
+        return Cargo(self.dimensions, self.plan.assumed_g, self.as_it_was_run)
 
     @property
     def estimates(self) -> Estimates | None:

@@ -8,6 +8,7 @@ from data.day.plans import StopRow
 from data.records.orders import DeliveryRow
 from dispatch.day.model import progress
 from dispatch.day.model.breaks import still_due
+from dispatch.day.model.cargo import lacks_capacity
 from dispatch.day.model.costs import rates_of
 from dispatch.day.model.day import Day
 from dispatch.day.model.rides import ride_begins, ride_limit_s
@@ -138,6 +139,9 @@ class DayProblem:
                 if not (amount := amount - 1):
                     continue
             name = None if dimension is None else self.day.dimensions[dimension]
+            if cause == "overload" and name and lacks_capacity(own, name):
+                found.append(RouteViolation("no_capacity", amount, name, allowed, delivery_id))
+                continue
             found.append(RouteViolation(cause, amount, name, allowed, delivery_id))
         return found
 
@@ -260,6 +264,7 @@ class DayProblem:
             speed_factor=self._movers[row.id].speed_factor,
             roads=self._movers[row.id].roads,
             in_traffic=profile_of(row).has_motor,
+            reloading=seconds_up(self.day.depots[row.depot_id].assumed_for(row)),
             max_stops=row.max_stops or NO_LIMIT,
             max_distance=NO_LIMIT if row.max_km is None else int(row.max_km * 1000),
             crew=row.crew,

@@ -4,6 +4,7 @@ from data.day.plans import RULE_REASONS
 from data.records.orders import DeliveryRow
 from dispatch.core.errors import some
 from dispatch.day.model.breaks import most_work_s
+from dispatch.day.model.cargo import lacks_capacity
 from dispatch.day.model.day import Day
 from dispatch.day.model.route import point_of
 from dispatch.day.model.units import km, minutes, minutes_over
@@ -48,6 +49,8 @@ def _no_room(day: Day, row: DeliveryRow, reason: Reason, dimension: str, vehicle
     own = day.cargo.goods(row)[day.dimensions.index(dimension)] == reason.needed
     assumed = "an assumed " if own and dimension == "kg" and row.weight_kg is None else ""
     subject = f"It is {assumed}{load}" if own else f"It has {load} to collect"
+    if lacks_capacity(day.vehicles[vehicle], dimension):
+        return f"{subject}, and no vehicle allowed has room for that."
     if reason.code == "too_large":
         return f"{subject}, {excess} more than the largest vehicle allowed takes ({vehicle}, {room})."
     return f"{subject}, and the most room left on a vehicle that could take it is {room} ({vehicle})."

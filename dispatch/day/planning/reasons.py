@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterable
 from data.day.plans import ROOM_REASONS, RULE_REASONS, ReasonRow
 from data.records.orders import DeliveryRow
 from dispatch.core.errors import some
+from dispatch.day.model.cargo import lacks_capacity
 from dispatch.day.model.day import Day
 from dispatch.day.model.route import Point, point_of
 from dispatch.day.planning.open_problem import OpenProblem
@@ -110,6 +111,8 @@ def reason_row(remaining: OpenProblem, delivery: int, reason: Reason, tried: Ite
         text = sentence(remaining, row, reason._replace(skills=lacking))
         if code != "missing_skill" and keeps_out(remaining.day, tried, row):
             text += " Zones keep other vehicles from it."
+        if code not in ("missing_skill", "unreachable"):
+            text += _kept_off(remaining, row)
     if locked := [vehicle_id for vehicle_id in tried if remaining.day.routes[vehicle_id].row.locked]:
         text += f" The locked routes of {some(locked, 3)} were left out."
     if row.pinned_vehicle_id:
@@ -117,6 +120,15 @@ def reason_row(remaining: OpenProblem, delivery: int, reason: Reason, tried: Ite
     elif row.depot_id and not row.aboard_vehicle_id:
         text += f" Only vehicles of depot {row.depot_id} may take it."
     return ReasonRow(row.date, row.id, code, text)
+
+
+def _kept_off(remaining: OpenProblem, row: DeliveryRow) -> str:
+    """Name the vehicles that were ruled out since they have no capacity in one of the order's dimensions."""
+    tried = [row.pinned_vehicle_id] if row.pinned_vehicle_id else remaining.vehicle_ids
+    for name in (name for name, value in row.amounts + row.collect if value):
+        if lacking := [each for each in tried if lacks_capacity(remaining.day.vehicles[each], name)]:
+            return f" Give {some(lacking, 3)} a capacity in {name}: a vehicle without one takes no {name}."
+    return ""
 
 
 def unassigned(day: Day, reason: ReasonRow) -> Unassigned:

@@ -94,7 +94,7 @@ def _alter(day: Day, delivery: DeliveryRow, change: Alteration) -> str:
 def spare_vehicles(day: Day) -> set[str]:
     """Those that are off that day but sound."""
     off = {row.id for row in day.vehicles.values() if not row.active and not row.sample}
-    return (off & day.records.reserves()) - day.stored_rows.keys()
+    return (off & day.records.reserves().keys()) - day.stored_rows.keys()
 
 
 def enlarged(day: Day, vehicle: VehicleRow, delivery: DeliveryRow) -> VehicleRow:
@@ -102,29 +102,31 @@ def enlarged(day: Day, vehicle: VehicleRow, delivery: DeliveryRow) -> VehicleRow
     room = day.cargo.room(delivery)
     needed = {name: amount / parts_of(name) for name, amount in zip(day.dimensions, room, strict=True)}
     weight, units = vehicle.capacity_kg, vehicle.capacity_units
+    limits = dict(vehicle.capacities)
+    limits |= {name: needed[name] for name in day.dimensions[2:] if needed[name] > limits.get(name, 0)}
     return vehicle._replace(
         capacity_kg=None if weight is None else max(weight, needed["kg"]),
         capacity_units=None if units is None else max(units, int(needed["units"])),
-        capacities=tuple((name, max(limit, needed[name])) for name, limit in vehicle.capacities),
-        skills=tuple(sorted({*vehicle.skills, *delivery.skills})),
         crew=max(vehicle.crew, delivery.crew),
+        capacities=tuple(limits.items()),
+        skills=(*vehicle.skills, *sorted({*delivery.skills} - {*vehicle.skills})),
         zones=() if keeps_out(day, [vehicle.id], delivery) else vehicle.zones,
     )
 
 
 def _call_in(day: Day, delivery: DeliveryRow, vehicle_id: str) -> str:
-    """One that was called in before and has room, or this one if it is spare, or else a copy for the date."""
+    """One that was called in before and has room, or this one if it is spare and will do, or else a copy."""
     if vehicle_id not in day.vehicles:
         raise unknown("vehicle", vehicle_id, day.vehicles)
-    if called_in := sorted(day.records.reserves().intersection(day.working())):
+    if called_in := sorted(day.records.reserves().keys() & day.working()):
         retime(day)
         remaining = OpenProblem(day, called_in, [delivery])
         if found := remaining.solution.cheapest(remaining.offered[0]):
             return called_in[found.vehicle]
-    if vehicle_id not in spare_vehicles(day):
-        like = enlarged(day, day.vehicles[vehicle_id], delivery)
+    like = enlarged(day, day.vehicles[vehicle_id], delivery)
+    if vehicle_id not in spare_vehicles(day) or like != day.vehicles[vehicle_id]:
         vehicle_id = next(name for number in count(1) if (name := f"EXTRA-{number}") not in day.vehicles)
-        day.vehicles[vehicle_id] = like._replace(id=vehicle_id, active=False, driver=None)
+        day.vehicles[vehicle_id] = like._replace(id=vehicle_id, active=False, driver=None, weekdays=())
         day.hired.append(day.vehicles[vehicle_id])
     day.adjust(vehicle_id, active=True)
     return vehicle_id

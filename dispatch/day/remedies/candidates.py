@@ -30,12 +30,14 @@ LONGEST_LATENESS_S = 2 * 3600
 MOST_PARTS, _SPLITS_TRIED = 20, 4
 _NEAREST_ROUTES, _NEAREST_IDLE = 6, 3
 _SWAPS_TRIED, _VEHICLES_TRIED = 12, 4
+_OFF = {"date": "marked off for the day", "rota": "off on that weekday"}
 
 
 class Idea(NamedTuple):
     kind: RemedyKind
     words: str
     change: Alteration
+    driver_off: bool = False
 
 
 def relaxations(
@@ -59,21 +61,31 @@ def relaxations(
             yield from relaxer.swap()
 
 
-def extra_vehicles(day: Day, delivery: DeliveryRow) -> Iterator[Idea]:
-    """Spare vehicles first, and then copies of those that come closest to what the delivery needs."""
-    spare, ideas = spare_vehicles(day), {}
+def extra_vehicles(day: Day, delivery: DeliveryRow) -> tuple[list[Idea], list[Idea]]:
+    """Return the ideas that cost nobody a day off, and those that do.
+
+    Spare vehicles come first, and then copies of those that come closest to what the delivery needs.
+    """
+    spare, absences, ideas = spare_vehicles(day), day.records.reserves(), {}
     for row in day.vehicles.values():
-        needs = _needs(row, enlarged(day, row, delivery))
-        usable = not needs if row.id in spare else row.active or not row.sample
-        if usable and (delivery.aboard_vehicle_id or delivery.depot_id in (None, row.depot_id)):
-            like = f"Add a vehicle like {row.id}" + (f" with {' and '.join(needs)}" if needs else "")
-            words = f"Call in {row.id}" if row.id in spare else like
-            away = math.dist(day.depot_point(row.id), point_of(delivery))
-            rank = row.id not in spare, len(needs), away, row.shift_start - row.shift_end
-            ideas[rank] = Idea(
-                "extra_vehicle", f"{words} for the day", Alteration(row.id, extra_vehicle=True)
-            )
-    return (ideas[rank] for rank in sorted(ideas)[:_VEHICLES_TRIED])
+        at_hand = delivery.aboard_vehicle_id or delivery.depot_id in (None, row.depot_id)
+        if not at_hand or (row.sample and not row.active):
+            continue
+        needs, change = _needs(row, enlarged(day, row, delivery)), Alteration(row.id, extra_vehicle=True)
+        is_called_in = row.id in spare and not needs
+        if not is_called_in:
+            having = f" with {' and '.join(needs)}" if needs else ""
+            idea = Idea("extra_vehicle", f"Add a vehicle like {row.id}{having} for the day", change)
+        elif absence := absences[row.id]:
+            words = f"Call in {row.id}, although {row.driver or 'its driver'} is {_OFF[absence]}"
+            idea = Idea("extra_vehicle", words, change, driver_off=True)
+        else:
+            idea = Idea("extra_vehicle", f"Call in {row.id} for the day", change)
+        away = math.dist(day.depot_point(row.id), point_of(delivery))
+        ideas[idea.driver_off, not is_called_in, len(needs), away, row.shift_start - row.shift_end] = idea
+    ranked = [ideas[rank] for rank in sorted(ideas)]
+    free, off = ([idea for idea in ranked if idea.driver_off is each] for each in (False, True))
+    return free[:_VEHICLES_TRIED], off[:_VEHICLES_TRIED]
 
 
 def one_more_trip(vehicle: VehicleRow) -> Idea:

@@ -66,7 +66,8 @@ def remedies_for_all(day: Day, left_out: Sequence[Unassigned]) -> list[Remedy] |
     trials = sorted(trips, key=lambda trial: -len(trial.served))[:1]
     if leader := next((name for name, remedy in own if remedy.kind == "extra_vehicle"), None):
         rows = day.find([leader, *others])
-        trials += _filled(day, rows, extra_vehicles(day, rows[0]))
+        for ideas in extra_vehicles(day, rows[0]):
+            trials += _filled(day, rows, ideas)
     return [
         _remedy(day, idea, trial, served, f"it serves {len(served)} of the {len(left_out)} unassigned")
         for idea, trial, served in trials
@@ -99,7 +100,8 @@ def _advice(day: Day, row: DeliveryRow, reason: ReasonRow, ideas: Iterable[Idea]
         if reason.reason_code in ("too_heavy", "too_many_units", "too_large"):
             accepted += _best_split(day, row)
         if reason.reason_code != "not_planned" and not row.pinned_vehicle_id:
-            accepted += islice(_accepted(day, row, extra_vehicles(day, row)), 1)
+            for vehicles_to_add in extra_vehicles(day, row):
+                accepted += islice(_accepted(day, row, vehicles_to_add), 1)
     advice.remedies = []
     for idea, trial, served in accepted:
         vehicle_id = trial.serving[served[0]]
@@ -143,4 +145,5 @@ def _remedy(day: Day, idea: Idea, trial: Day, asked: list[str], outcome: str) ->
         added_km=km(after - before),
         tool="apply_remedy",
         arguments=idea.change.call(day, *asked),
+        driver_off=idea.driver_off or None,
     )

@@ -136,6 +136,7 @@ class Remedy(Result):
     added_km: float
     tool: str
     arguments: dict[str, Any]
+    driver_off: bool | None = None  # it calls in a driver who has the day off, so it is listed last
 
 
 class Unassigned(Result):

@@ -1,13 +1,16 @@
 """Violations, windows and lists of ids, in the words that people read."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
+from data.records.fleet import VehicleRow
 from data.records.orders import DeliveryRow
 from dispatch.core.clock import optional_clock, window_in_words
 from dispatch.core.errors import some
+from dispatch.core.messages import Message
 from dispatch.core.wording import counted
-from dispatch.day.model.cargo import parts_of
+from dispatch.day.messages import Say
+from dispatch.day.model.cargo import lacks_capacity, parts_of
 from dispatch.day.model.route import RouteViolation
 from dispatch.day.model.units import km, minutes_over
 from dispatch.day.views.results import Violation
@@ -19,6 +22,7 @@ _SENTENCES = {
     "overweight": "{vehicle} is {amount} kg over its capacity",
     "too_many_units": "{vehicle} is {amount} over its capacity in units",
     "overload": "{vehicle} is {amount} {dimension} over its capacity",
+    "no_capacity": "{vehicle} has {amount} {dimension} to carry, and no capacity in {dimension}",
     "max_stops": "{vehicle} makes more stops than it may, by {amount}",
     "max_km": "{vehicle} drives {amount} km more than it may",
     "not_delivered": "{vehicle} picks up {who} and does not deliver it",
@@ -76,6 +80,15 @@ def quantity(dimension: str, amount: int) -> str:
     )
 
 
+def notes_on_missing_capacities(vehicles: Sequence[VehicleRow], dimensions: Iterable[str]) -> list[Message]:
+    notes = []
+    for name in dimensions:
+        if lacking := [row.id for row in vehicles if lacks_capacity(row, name)]:
+            them = "it" if len(lacking) == 1 else "them"
+            notes.append(Say.MISSING_CAPACITY(dimension=name, vehicles=some(lacking, 3), them=them))
+    return notes
+
+
 def no_location(delivery: DeliveryRow) -> str:
     subject = "It" if delivery.lat is None else "Its pickup"
     return f"{subject} has no location. Give it coordinates or a map link, or look up its address."
@@ -118,6 +131,7 @@ def _violation(vehicle_id: str, alike: list[RouteViolation]) -> Violation:
         amount=figure(amount),
         dimension=dimension,
     )
+    cause = "overload" if cause == "no_capacity" else cause
     return Violation(
         cause=cause, amount=amount, message=message + ", as allowed" * allowed, allowed=allowed or None
     )

@@ -12,7 +12,7 @@ from dispatch.core.wording import counted, did
 from dispatch.day.messages import Say
 from dispatch.day.model.day import Day
 from dispatch.day.model.units import kg, km
-from dispatch.day.views.wording import figure
+from dispatch.day.views.wording import figure, notes_on_missing_capacities
 from dispatch.places.road_area import outside_notes
 from dispatch.places.served_places import fleet_places, order_places
 
@@ -36,6 +36,22 @@ def remarks_on(desk: Desk, day: Day) -> Iterator[Message]:
         day.vehicles[each].sample and day.routes[each].stops for each in day.routes
     ):
         yield Say.SAMPLE_VEHICLES()
+    yield from _on_assumed_reloads(day)
+    orders = (row for row in day.deliveries.values() if row.unfinished)
+    in_use = {name for row in orders for name, value in row.amounts + row.collect if value}
+    working = [day.vehicles[each] for each in day.working()]
+    yield from notes_on_missing_capacities(working, [name for name in day.dimensions if name in in_use])
+
+
+def _on_assumed_reloads(day: Day) -> Iterator[Message]:
+    depots = {
+        route.row.depot
+        for route in day.routes.values()
+        if route.row.depot.assumed_for(route.row.vehicle) and any(stop.kind == "load" for stop in route.steps)
+    }
+    if depots:
+        minutes = max(depot.assumed_reload_min or 0 for depot in depots)
+        yield Say.ASSUMED_RELOAD(depots=some(sorted(depot.id for depot in depots)), minutes=minutes)
 
 
 def default_rates(days: Sequence[Day]) -> str:

@@ -128,7 +128,7 @@ def _fill_terminals(layout: Layout, stops: Any) -> None:
             first["opens"] = first["closes"] = van.underway.time
             last["closes"] = van.shift_end
         else:
-            handling = problem.sources[van.depot].first_handling * van.starts_at_depot
+            handling = problem.sources[van.depot].handling * van.starts_at_depot
             first["opens"], first["service"] = van.shift_start, handling
             last["closes"] = max(van.shift_end, van.shift_start + handling)
         last["grace"] = max(0, min(problem.max_overtime, HORIZON - van.shift_end))

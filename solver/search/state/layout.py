@@ -21,8 +21,7 @@ class Layout:
         """The one at each stop. Where lateness has no price of its own, rides narrow their windows."""
         problem, orders = self.problem, self.problem.deliveries
         if problem.has_rides and not (problem.tolerated_lateness or problem.has_buffers):
-            handling = max(source.handling for source in problem.sources)
-            orders = [narrowed(order, handling) for order in orders]
+            orders = [narrowed(order, problem.longest_handling) for order in orders]
         return [orders[step.delivery if isinstance(step, Pickup) else step] for step in self.steps]
 
     @cached_property

@@ -36,7 +36,8 @@ def vehicle_table(layout: Layout, geography: Geography, prices: Prices, weights:
         record["max_orders"], record["max_distance"] = van.max_stops, van.max_distance
         record["speed_factor"], record["trip_class"] = van.speed_factor, 1 + 2 * layout.types[vehicle]
         record["starts_at_depot"], record["ends_at_depot"] = van.starts_at_depot, van.ends_at_depot
-        record["depot"], record["handling"] = geography.terminals[depot.place], depot.handling
+        record["depot"] = geography.terminals[depot.place]
+        record["handling"] = problem.handling(van, van.depot)
         record["prices"], record["day"] = prices.rates(van), van.day
         record["traffic"] = layout.traffics.index(problem.traffic_of(van))
         record["fixed_begin"], record["deliveries_first"] = van.has_fixed_begin, van.deliveries_first

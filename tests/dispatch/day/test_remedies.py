@@ -104,3 +104,35 @@ def test_a_second_trip_is_offered_for_several_orders_ahead_of_another_vehicle(of
     done = office.apply(trip)
     assert (done.violations, done.added_km) == ([], trip.added_km)
     assert office.get_plan(date=DATE).unassigned == []
+
+
+@pytest.mark.parametrize(
+    ("absence", "words"),
+    [
+        ({"date": DATE, "active": False}, "marked off for the day"),
+        ({"weekdays": ["tue"]}, "off on that weekday"),
+    ],
+)
+def test_a_driver_who_is_off_is_called_in_last_and_the_remedy_says_so(office, absence, words):
+    orders = [order(name, 5, weight_kg=80, priority=int(name == "A")) for name in "AX"]
+    office.set_up([van("V1", capacity_kg=100), van("V2", capacity_kg=100, driver="Ana")], orders)
+    office.by_hand(V1="A", V2="X")
+    office.save_vehicles(vehicles=[{"id": "V2", **absence}])
+    office.save_deliveries(date=NEXT, deliveries=[order("B", 5)])
+    office.plan(date=NEXT)
+    (waiting,) = office.plan().unassigned
+    *others, last = waiting.remedies
+    assert [each.kind for each in others] == ["extra_trip", "extra_vehicle", "another_day"]
+    assert others[1].description.startswith("Add a vehicle like V1")
+    assert last.driver_off and last.description.startswith(f"Call in V2, although Ana is {words}: V2 serves")
+    office.apply(last)
+    assert office.record("X").vehicle_id == "V2"
+
+
+def test_a_driver_who_is_off_comes_last_among_the_remedies_for_several_orders(office):
+    fleet = [van("V1", max_stops=2), van("V2"), van("V2", date=DATE, active=False)]
+    office.set_up(fleet, [order(name, 5) for name in "ABCD"])
+    assert [each.description.split(":")[0] for each in office.plan().remedies] == [
+        "Add a vehicle like V1 for the day",
+        "Call in V2, although its driver is marked off for the day",
+    ]

@@ -3,7 +3,7 @@
 import pytest
 
 from dispatch.core.errors import DispatchError
-from tests.dispatch.day.days import DATE, at, order, van
+from tests.dispatch.day.days import DATE, NEXT, at, order, van
 
 TWO_LOADS = [order("A", 2, weight_kg=900, window_end="08:04"), order("B", 2, weight_kg=900)]
 LORRY = van("V1", capacity_kg=1000, max_trips=2)
@@ -59,7 +59,7 @@ def test_an_imported_depot_has_the_assumed_time_and_the_setting_takes_its_place(
 def bulky(office):
     orders = [order("A", 2, amounts={"m3": 6}, priority=1), order("X", 3, amounts={"m3": 5}), order("B", 4)]
     office.set_up([van("V1", capacities={"m3": 8}, max_stops=1), van("V2")], orders)
-    return office.plan()
+    return office.plan(engine="search", iterations=50)
 
 
 def test_a_vehicle_without_a_capacity_in_m3_takes_no_volume_and_the_plan_says_why(office, bulky):
@@ -88,3 +88,11 @@ def test_with_the_only_vehicle_for_volume_off_one_can_be_hired_that_has_the_capa
     assert waiting.reason.startswith("It is 5 m3, and no vehicle allowed has room for that. Give V2 a")
     assert waiting.remedies[0].description.startswith("Add a vehicle like V2 with room for 5 m3")
     assert office.apply(waiting.remedies[0]).violations == []
+
+
+def test_a_past_route_is_not_faulted_for_a_capacity_that_its_vehicle_never_had(office, bulky, clock):
+    office.save_deliveries(date=DATE, deliveries=[{"id": "B", "amounts": {"m3": 1}}])
+    assert [each.cause for each in office.route("V2").violations] == ["overload"]
+    clock.set(f"{NEXT} 12:00")
+    office.save_deliveries(date=DATE, deliveries=[{"id": "B", "weight_kg": 12}])
+    assert office.route("V2").violations == []

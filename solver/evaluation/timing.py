@@ -127,15 +127,15 @@ class Itinerary:
 
     def _delays(self, begin: int, max_work: int, shortest: bool, usual: Timing) -> Iterator[Timing]:
         """Ever later beginnings, while there is waiting worth removing and nothing gets later than it was."""
-        late = None
+        first = self._beginning(begin)
         while True:
             yield (timing := self._beginning(begin))
             begin, last = timing.begin, timing.moments[-1]
-            late = last.late if late is None else late
             spare, first_wait, slack = self._leeway(timing)
             needed = min(spare, last.departure - begin - max_work)
             wanted = max(spare if shortest else needed, first_wait)
-            if last.late > late or wanted <= 0:
+            # Only the last moment counts rides, and a shorter ride must not hide a later stop.
+            if wanted <= 0 or any(timing.moments[at].late > first.moments[at].late for at in (-2, -1)):
                 return
             if self.margins:
                 safe = self._delay_within(timing, self._safe_starts(timing, usual))

@@ -120,7 +120,7 @@ class DeliveriesPane(DayPane):
             )
 
         details = Column("Details", whole(wording.details), 26, grow=1, spare=5)
-        rules = Column("Rules", whole(wording.rules), 5, fit=24, spare=3)
+        rules = Column("Rules", whole(wording.rules), 5, fit=16, spare=2)
         kg: Column[DeliveryLine] = Column(
             "kg",
             lambda r: wording.number(r.weight_kg),

@@ -1,7 +1,7 @@
 import pytest
 
 from console.day import Day
-from console.panes.cards import delivery_brief, delivery_card
+from console.panes.cards import delivery_brief, delivery_card, vehicle_card
 from console.widgets.text import plain
 from dispatch.core.catalog import call
 from dispatch.records.models import Attempt
@@ -38,3 +38,20 @@ async def test_a_mixed_fleet_shows_each_profile(planned):
         assert (" truck " in user.line("▌ V1"), " van " in user.line("  V2 ")) == (True, True)
         await user.press("2", "Done")
         assert " truck " in user.line("▌ V1")
+
+
+def test_cards_name_the_rules_only_of_those_who_have_some(desk):
+    rules = {"crew": 2, "sequence": "last", "max_ride_min": 45}
+    call(desk, "save_deliveries", {"date": DATE, "deliveries": [{"id": "D001", **rules}]})
+    call(
+        desk,
+        "save_vehicles",
+        {"vehicles": [{"id": "V1", "crew": 2, "break_min": 30, "break_after_min": 240}]},
+    )
+    day = Day(desk, DATE)
+    ruled, free = (
+        " ".join(map(plain, delivery_card(day, day.deliveries[each]))) for each in ("D001", "D002")
+    )
+    assert "2 people, last, ride ≤ 45 min" in ruled and "Rules" not in free
+    van = " ".join(map(plain, vehicle_card(day, day.vehicles["V1"])))
+    assert "2 people" in van and "30 min break after 240 min at most" in van

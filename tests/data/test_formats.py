@@ -12,6 +12,8 @@ from data.store.format import current_version
 from data.store.rows import from_json
 from dispatch.core.catalog import call
 from dispatch.core.desk import Desk
+from dispatch.day.model.breaks import still_due
+from dispatch.day.repository import load_day
 from tests.data.store_format import DATE, FORMATS, NEXT_DATE, columns_of, tables_of
 
 # Columns whose contents have moved or been restated. The tests of each upgrade show that nothing is lost.
@@ -78,3 +80,11 @@ def test_the_tools_read_it_and_the_work_goes_on(stored):
         assert desk.settings.speed_kmh == 35
         assert call(desk, "list_activity", {}).total > 15
         assert call(desk, "plan_routes", {"date": NEXT_DATE, "engine": "savings"}).routes
+
+
+@pytest.mark.parametrize(("stored", "due"), [(1, [False, True, True]), (2, [False] * 3)], indirect=["stored"])
+def test_a_break_that_was_taken_is_not_due_again(stored, due):
+    with Desk.open() as desk:
+        days = [load_day(desk, date) for date in (DATE, NEXT_DATE)]
+        found = [still_due(day.route(each), day.break_of(each)) for day in days for each in day.stored_rows]
+    assert list(map(bool, found)) == due

@@ -6,9 +6,12 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from solver.evaluation.moments import Visit
+from solver.evaluation.rides import Ride
 from solver.evaluation.schedule import schedule
+from solver.evaluation.timing import Itinerary
 from solver.insertion.solution import WorkingSolution
-from solver.model.problem import Break, Delivery, Vehicle
+from solver.model.problem import ALWAYS, HORIZON, Break, Delivery, Vehicle
 from solver.model.traffic import HOUR, NO_TRAFFIC, Traffic
 from solver.solve import solve
 from tests.solver import checker
@@ -122,3 +125,14 @@ def test_the_screen_rules_out_no_gap_that_the_schedule_accepts(seed):
         gaps = range(len(route))
         valid = {gap for gap in gaps if not schedule(day, 0, (*rest[:gap], order, *rest[gap:])).violations}
         assert set() < valid <= set(found.gap[found.late == 0].tolist())
+
+
+def test_a_ride_that_cannot_be_kept_is_not_traded_for_a_late_pickup_second_by_second():
+    pickup, door = Visit(900, ((32400, 34200),), 720), Visit(1000, ((50400, 54000),), 1200)
+    visits = [Visit(0, ALWAYS, 0), pickup, door, Visit(0, ALWAYS, 0)]
+    itinerary = Itinerary(visits, None, rides=[Ride(1, 2, 1800)])
+
+    timing = itinerary.best(28800, HORIZON, shortest=True)
+
+    assert timing.moments[1].start == 34200
+    assert len(itinerary._known) < 10

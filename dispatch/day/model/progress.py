@@ -179,7 +179,9 @@ def come_home(route: StoredRoute, now: int, rule: Break | None) -> StoredRoute:
     if end := route.end:
         metres = row.distance_m - sum(stop.distance_m for stop in route.stops)
         progress = progress._replace(from_lat=end[0], from_lon=end[1], from_m=metres)
-    return _with(route, progress, _past(route, route.ahead, _unreported_state(route)))
+    while route.ahead:
+        route = _after_break(route)
+    return _with(route, progress)
 
 
 def is_idle(route: StoredRoute, now: int) -> bool:

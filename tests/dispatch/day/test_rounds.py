@@ -3,7 +3,7 @@
 import pytest
 
 from dispatch.core.errors import DispatchError
-from tests.dispatch.day.days import DATE, at, line, order, route_id, van
+from tests.dispatch.day.days import DATE, NEXT, at, line, order, route_id, van
 
 
 def shipment(name, from_km, to_km, **fields):
@@ -147,7 +147,7 @@ def test_a_job_for_two_never_goes_to_a_lone_driver_unless_a_second_person_joins_
 
     office.apply(offered["larger_crew"])
 
-    assert [office.list_vehicles(date=date).vehicles[0].crew for date in (DATE, "2026-09-08")] == [2, None]
+    assert [office.list_vehicles(date=date).vehicles[0].crew for date in (DATE, NEXT)] == [2, None]
     assert "Takes 2 people." in sheet(office)
 
 
@@ -163,3 +163,18 @@ def test_a_route_that_ends_at_another_depot_unloads_there_for_as_long_as_that_ex
     office.save_depots(depots=[{"id": "FAR", **at(12)}])
 
     assert office.steps("V1") == ["BOX"]
+
+
+def test_a_regulars_rules_hold_over_a_period_in_slots_and_in_what_ifs(office):
+    office.set_up([van("V1"), van("LORRY", crew=2, weekdays=["tue"], cost_fixed=500)], [])
+    office.save_deliveries(deliveries=[order("SOFA", 3, crew=2, earliest_date=DATE, latest_date=NEXT)])
+    office.save_standing_orders(orders=[order("MEAL", 9, sequence="first", weekdays=["mon", "tue"])])
+
+    office.plan(until=NEXT)
+
+    tuesday = {route.vehicle_id: route for route in office.get_plan(date=NEXT).routes}
+    assert [stop.delivery_id for stop in tuesday["LORRY"].stops] == ["MEAL", "SOFA"]
+    slots = office.evaluate_insertion(date=DATE, until=NEXT, new_delivery=order("BED", 4, crew=2)).slots
+    assert {(slot.date, slot.vehicle_id) for slot in slots} == {(NEXT, "LORRY")}
+    alone = {"name": "Mate is ill", "vehicles": [{"id": "LORRY", "crew": 1}]}
+    assert office.compare_plans(date=NEXT, scenarios=[alone]).scenarios[-1].unassigned == 1

@@ -215,3 +215,15 @@ def test_a_time_of_three_numbers_is_no_date(take, stored, cell, end):
 def test_a_depot_that_has_only_an_address_leads_to_the_map(take):
     (note,) = take("Name,Address\nMain,Elm St 5\n", kind="depots").notes
     assert note.next.tool == "build_map"
+
+
+def test_the_rules_of_a_round_are_read_but_not_another_plans_numbers_or_teams(take, stored):
+    take("Id,Address,Crew needed,Sequence,Max minutes in bag\n1,Long Road 1,2,First,60\n")
+    take("Id,Address,Crew,Sequence\n2,Long Road 2,Team A,1\n")
+    assert stored("crew", "sequence", "max_ride_min") == [(2, "first", 60), (None, None, None)]
+
+
+def test_a_fleets_crews_and_the_window_of_its_break(take, fleet, empty_desk):
+    take("Vehicle,Crew,Break minutes,Break between\nL1,2,45,11:30-13:30\n", kind="vehicles", date=None)
+    lorry = next(each for each in list_vehicles(empty_desk).vehicles if each.id == "L1")
+    assert (lorry.crew, lorry.break_min, lorry.break_start, lorry.break_end) == (2, 45, "11:30", "13:30")

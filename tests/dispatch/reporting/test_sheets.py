@@ -72,3 +72,19 @@ def test_a_route_that_has_ended_has_no_change_to_be_seen(day, spool, report, too
     report("delivered", "R1")
     day.do(tool, **arguments)
     assert day.road().pages[RED] == "seen"
+
+
+def test_the_page_tells_the_rules_and_gives_each_break_a_label_of_its_own(day, spool, report):
+    day.do("save_vehicles", vehicles=[{"id": "RED", "crew": 2}])
+    day.do("save_deliveries", date=DATE, deliveries=[{"id": "R6", "crew": 2, "max_ride_min": 360}])
+    day.do("export_route_sheet", route_id=RED)
+    report("delivered", "R1")
+
+    day.do("save_vehicles", vehicles=[{"id": "RED", "break_min": 15, "break_after_min": 120}])
+
+    lines = [stop.line for stop in driver_view(day.desk, spool, day.link(RED)).stops]
+    assert [line.label for line in lines if line.title == "Break"] == ["B", "B2"]
+    assert (lines[-1].label, lines[-1].notes) == (
+        "6",
+        "Takes 2 people. Deliver by 14:15: it may ride 360 min.",
+    )

@@ -63,14 +63,15 @@ class Itinerary:
             last = timing.moments[-1]
             return last.late + max(0, last.departure - timing.begin - max_work)
 
-        def rank(timing: Timing) -> tuple[int, int, int, int, int]:
+        def rank(timing: Timing) -> tuple[tuple[int, int], int, int, int, int]:
             work, squeezed = timing.end - timing.begin, 0
             if self.break_ and timing.begin >= self.break_.earliest_end and timing.breaks < usual.breaks:
                 work += self.break_.duration * (timing.end > self._beginning(earliest).end)
             if self.margins:
                 pairs = zip(timing.moments, self._safe_starts(timing, usual), strict=False)
                 squeezed = max(0, *(moment.start - safe for moment, safe in pairs))
-            return breach(timing), squeezed, work * shortest, _first_wait(timing), timing.begin
+            at_doors = timing.moments[-2].late if self.rides else 0  # a ride is not shortened by being late
+            return (breach(timing), at_doors), squeezed, work * shortest, _first_wait(timing), timing.begin
 
         usual = self._beginning(self._just_in_time(earliest))
         if not breach(usual) and not (shortest and (usual.moments[-1].waited or self.break_ or self.traffic)):

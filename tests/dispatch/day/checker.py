@@ -250,7 +250,7 @@ def check_turns(state, route):
         [each for each in expected(state, route) if each.kind != "break"],
     )
     for stop in (each for each in stops if each.delivery_id):
-        assert (state.orders[stop.delivery_id].crew or 1) <= (vehicle.crew or 1) or "crew" in marked(stop)
+        assert (state.orders[stop.delivery_id].crew or 1) <= (vehicle.crew or 1) or "crew" in marked(route)
     for stop, following in pairwise(stops):
         if not (stop.delivery_id and following.delivery_id):
             continue

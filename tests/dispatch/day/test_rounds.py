@@ -177,4 +177,4 @@ def test_a_regulars_rules_hold_over_a_period_in_slots_and_in_what_ifs(office):
     slots = office.evaluate_insertion(date=DATE, until=NEXT, new_delivery=order("BED", 4, crew=2)).slots
     assert {(slot.date, slot.vehicle_id) for slot in slots} == {(NEXT, "LORRY")}
     alone = {"name": "Mate is ill", "vehicles": [{"id": "LORRY", "crew": 1}]}
-    assert office.compare_plans(date=NEXT, scenarios=[alone]).scenarios[-1].unassigned == 1
+    assert office.compare_plans(date=NEXT, scenarios=[alone]).scenarios[-1].totals.unassigned == 1

@@ -180,7 +180,9 @@ def rules(delivery: Delivery) -> str:
     parts = [
         f"{delivery.crew} people" if delivery.crew else None,
         delivery.sequence,
-        f"ride ≤ {number(delivery.max_ride_min)} min" if delivery.max_ride_min else None,
+        f"ride ≤ {number(delivery.max_ride_min)} min"
+        if delivery.max_ride_min and delivery.kind != "pickup"
+        else None,
     ]
     return ", ".join(filter(None, parts))
 

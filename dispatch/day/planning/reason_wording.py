@@ -6,6 +6,7 @@ from dispatch.core.errors import some
 from dispatch.day.model.breaks import most_work_s
 from dispatch.day.model.cargo import lacks_capacity
 from dispatch.day.model.day import Day
+from dispatch.day.model.rides import ride_limit_s
 from dispatch.day.model.route import point_of
 from dispatch.day.model.units import km, minutes, minutes_over
 from dispatch.day.planning.open_problem import OpenProblem
@@ -92,7 +93,7 @@ def _against_a_rule(day: Day, row: DeliveryRow, reason: Reason, vehicle: str) ->
         return f"Even serving it alone, {vehicle} could not take its {rest:g} min break {when}."
     if reason.code == "sequence" and row.sequence:
         return f"It must be the {row.sequence} stop of its trip, and no trip has that place free in time."
-    it_or = f"it (at most {row.max_ride_min:g} min) or " if row.max_ride_min else ""
+    it_or = f"it (at most {row.max_ride_min:g} min) or " if ride_limit_s(row) < HORIZON else ""
     obstacles = {
         "max_ride": f"{it_or}another order would ride too long",
         "break": "a driver would work too long without a break",

@@ -14,7 +14,8 @@ from dispatch.day.planning.open_problem import OpenProblem
 from dispatch.day.planning.placement import place_anywhere
 from dispatch.day.planning.reasons import offerable, reasons_for, unassigned
 from dispatch.day.remedies.apply import Alteration, serve
-from dispatch.day.remedies.candidates import Idea, extra_vehicles, one_more_trip, relaxations, splits
+from dispatch.day.remedies.candidates import Idea, extra_vehicles, one_more_trip, splits
+from dispatch.day.remedies.relaxations import relaxations
 from dispatch.day.views.results import Remedy, Unassigned
 from dispatch.day.views.wording import not_planned, when_last_tried
 from dispatch.places.travel import RoadsDownError

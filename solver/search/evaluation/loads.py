@@ -47,10 +47,10 @@ def added_overload(s: Search, index: int, before: int, trip: RouteState) -> floa
 @inlined
 def carried_overload(s: Search, pickup: int, at: int) -> float:
     """What a shipment adds by being aboard on the leg from `at`."""
-    state, trip, total = s.states[0], s.routes[s.nodes[at].trip], 0.0
+    state, total = s.states[0], 0.0
     for dimension in range(state.dimensions * state.loads_vary):
-        lacking = s.amounts[pickup, dimension].change - s.rooms[at, dimension].here
-        total += state.load_weights[dimension] * max(lacking + min(trip.spare[dimension], 0), 0)
+        lacking = s.amounts[pickup, dimension].change - max(s.rooms[at, dimension].here, 0)
+        total += state.load_weights[dimension] * max(lacking, 0)
     return total
 
 
@@ -79,12 +79,25 @@ def weigh(s: Search, route: int) -> float:
             following, trip.spare[dimension], shipped = (
                 _profile(s, head, dimension, free) if state.loads_vary else _total(s, head, dimension, free)
             )
-            total += state.load_weights[dimension] * max(-trip.spare[dimension], 0)
+            excess = max(-trip.spare[dimension], 0)
+            if excess and state.shipments and state.loads_vary:
+                excess = _every_excess(s, head, dimension)
+            total += state.load_weights[dimension] * excess
             if not dimension:
                 room = (s.rooms[head, 0].here if state.loads_vary else trip.spare[0]) - min(trip.spare[0], 0)
                 s.routes[route].room = max(s.routes[route].room, state.load_weights[0] * room)
             free += van.riding_back[dimension] * (head == route) - shipped
             head = following
+    return total
+
+
+@inlined
+def _every_excess(s: Search, head: int, dimension: int) -> int:
+    """Sum each rise of the load above the capacity. Were only the peak to count, more peaks would be free."""
+    at, total, excess = head, 0, 0
+    while at == head or is_stop(s, at):
+        before, excess = excess, max(-s.rooms[at, dimension].here, 0)
+        at, total = whole(s.nodes[at].next), total + max(excess - before, 0)
     return total
 
 

@@ -69,7 +69,8 @@ class BreakPlanner(NamedTuple):
     """Places as many breaks as a route needs, and keeps them out of rides that have no time for one.
 
     An early break may use up a wait, and a late one may save a further break. So every way of placing them
-    is followed from visit to visit, until another way is at least as good in every respect.
+    is followed from visit to visit, until another way is at least as good in every respect. A leg gets a
+    break only if one is due, would use up a wait, or would fall into a ride on the next leg.
     """
 
     rule: Break
@@ -87,18 +88,25 @@ class BreakPlanner(NamedTuple):
                 0,
             )
         ]
-        for visit, room in zip(visits, spare, strict=True):
-            onward = (_Way(serve(way.moment, visit, self.traffic), *way[1:]) for way in ways)
-            in_time = [way for way in onward if way.moment.departure <= way.deadline]
-            ways = _unbeaten([*in_time, *self._with_breaks(ways, visit, max(0, rule.duration - room))])
+        penalties = [max(0, rule.duration - room) for room in spare]
+        following = [*zip((visit.drive for visit in visits[1:]), penalties[1:], strict=True), (0, 0)]
+        for visit, penalty, (next_drive, next_penalty) in zip(visits, penalties, following, strict=True):
+            onward = [_Way(serve(way.moment, visit, self.traffic), *way[1:]) for way in ways]
+            kept = [way for way in onward if way.moment.departure <= way.deadline]
+            # After a break it hardly matters what came before, so only the best ways need to take one.
+            for rank in {ways[rank].window_ends: rank for rank in reversed(range(len(ways)))}.values():
+                way, served = ways[rank], onward[rank].moment
+                is_due = served.departure + next_drive > way.deadline
+                if is_due or served.waited > way.moment.waited or next_penalty > penalty:
+                    kept += self._with_breaks(way, visit, penalty)
+            ways = _unbeaten(kept) if len(kept) > 1 else kept
         return ways[0].moment
 
-    def _with_breaks(self, ways: list[_Way], visit: Visit, penalty: int) -> Iterator[_Way]:
-        """After a break it hardly matters what came before, so only the best ways need to take one."""
-        for way in {way.window_ends: way for way in reversed(ways)}.values():
-            yield (rested := self._rest(way, visit, 0, penalty))
-            if rested.window_ends < HORIZON and rested.moment.departure > self.rule.opens:
-                yield self._rest(way, visit, self.rule.opens, penalty)
+    def _with_breaks(self, way: _Way, visit: Visit, penalty: int) -> Iterator[_Way]:
+        """Yield the way with a break on this leg, and with one that waits for the window if that is near."""
+        yield (rested := self._rest(way, visit, 0, penalty))
+        if rested.window_ends < HORIZON and rested.moment.departure > self.rule.opens:
+            yield self._rest(way, visit, self.rule.opens, penalty)
 
     def _rest(self, way: _Way, visit: Visit, not_before: int, penalty: int) -> _Way:
         """Take a break as late on the leg as delays the visit no further, and more if the leg needs them."""

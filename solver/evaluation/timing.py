@@ -10,6 +10,8 @@ from solver.evaluation.rides import Ride, keeping_rides, spare_times
 from solver.model.problem import HORIZON, Break
 from solver.model.traffic import WORTH_SITTING_OUT, Traffic
 
+_MOST_DELAYS = 64  # tried for one beginning, as each may gain no more than a second
+
 
 class Timing(NamedTuple):
     begin: int
@@ -128,15 +130,16 @@ class Itinerary:
 
     def _delays(self, begin: int, max_work: int, shortest: bool, usual: Timing) -> Iterator[Timing]:
         """Ever later beginnings, while there is waiting worth removing and nothing gets later than it was."""
-        first = self._beginning(begin)
-        while True:
-            yield (timing := self._beginning(begin))
+        timing = self._beginning(begin)
+        for _ in range(_MOST_DELAYS):
+            before, timing = timing, self._beginning(begin)
+            yield timing
             begin, last = timing.begin, timing.moments[-1]
             spare, first_wait, slack = self._leeway(timing)
             needed = min(spare, last.departure - begin - max_work)
             wanted = max(spare if shortest else needed, first_wait)
             # Only the last moment counts rides, and a shorter ride must not hide a later stop.
-            if wanted <= 0 or any(timing.moments[at].late > first.moments[at].late for at in (-2, -1)):
+            if wanted <= 0 or any(timing.moments[at].late > before.moments[at].late for at in (-2, -1)):
                 return
             if self.margins:
                 safe = self._delay_within(timing, self._safe_starts(timing, usual))

@@ -22,7 +22,7 @@ def time_with_breaks(s: Search, route: int, count: int, first: Clock) -> Clock:
     start.window_ends = van.break_latest_start if van.underway or first.time < van.break_earliest_end else FAR
     ways = 1
     for position in range(count):
-        ways = _pass_visit(s, van, position, ways, position + 1 < count)
+        ways = _pass_visit(s, van, position, ways, count)
     best = 0
     for rank in range(1, ways):
         best = rank if _merits(s.ways[count, rank]) < _merits(s.ways[count, best]) else best
@@ -35,10 +35,10 @@ def time_with_breaks(s: Search, route: int, count: int, first: Clock) -> Clock:
 
 
 @inlined
-def _pass_visit(s: Search, van: VehicleData, position: int, ways: int, more: bool) -> int:
-    """Fill the next row of `ways`, and return how many it has."""
-    visit, kept = s.visits[position], 0
-    before_a_ride = more and s.visits[position + 1].break_excess > visit.break_excess
+def _pass_visit(s: Search, van: VehicleData, position: int, ways: int, count: int) -> int:
+    """Fill the next row of `ways`, and return how many it has. Only the best ways need to take a break."""
+    visit, kept, latest_end = s.visits[position], 0, s.stops[s.visits[count - 1].node].closes
+    before_a_ride = position + 1 < count and s.visits[position + 1].break_excess > visit.break_excess
     for rank in range(ways):
         way = s.ways[position, rank]
         past = recall(way.clock)
@@ -46,11 +46,22 @@ def _pass_visit(s: Search, van: VehicleData, position: int, ways: int, more: boo
         in_time = clock.time <= _deadline(way)
         if in_time:
             kept = _keep(s, position + 1, kept, clock, way.tired_at, way.window_ends, rank)
-        if not in_time or before_a_ride or clock.time - clock.busy > past.time - past.busy:
+        is_handy = before_a_ride or clock.time - clock.busy > past.time - past.busy
+        if (not in_time or (is_handy and _deadline(way) < latest_end)) and _is_best(s, position, ways, way):
             kept = _rest(s, van, position, rank, kept, 0)
             if way.window_ends < FAR and past.time < van.break_opens < clock.time:
                 kept = _rest(s, van, position, rank, kept, whole(van.break_opens))
     return kept
+
+
+@inlined
+def _is_best(s: Search, row: int, ways: int, way: Way) -> bool:
+    """Compare it with those that have also taken the break in the window, or also have not."""
+    for rank in range(ways):
+        other = s.ways[row, rank]
+        if other.window_ends == way.window_ends and _merits(other) < _merits(way):
+            return False
+    return True
 
 
 @compiled
@@ -112,6 +123,8 @@ def _keep(s: Search, row: int, count: int, clock: Clock, tired_at: int, window_e
     new = s.ways[row, count]
     store(new.clock, clock)
     new.tired_at, new.window_ends, new.parent = tired_at, window_ends, parent
+    if not count:
+        return 1
     kept, worst = 0, NOWHERE
     for rank in range(count):
         if _is_as_good(s.ways[row, rank], new):

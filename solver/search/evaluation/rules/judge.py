@@ -61,6 +61,11 @@ def _best_outcome(s: Search, index: int, count: int, has_rides: bool) -> tuple[C
     broken = best.late > 0 or least_work_of(van, best) > van.max_work - state.max_overtime
     if van.fixed_begin or not (rests or state.traffic) or not (broken or van.prices.work > 0):
         return best, begin
+    busy = whole(s.visits[count - 1].busy)
+    if not (broken or state.traffic) and work_of(best) <= busy + van.break_duration * (
+        busy // van.break_after
+    ):
+        return best, begin
     plain = time_visits(s, index, count, begin, False)[0] if rests else usual
     latest = plain.latest_begin if broken else plain.safe_begin
     chosen, lowest = begin, rank_of(s, van, best, False, 0.0)

@@ -60,13 +60,10 @@ def _put_off(s: Search, count: int) -> tuple[int, bool]:
 @compiled
 def note_break_excess(s: Search, route: int, count: int, begin: int) -> None:
     """Note for each leg by how much a break on it would make a ride too long."""
-    busy = 0
     for position in range(count):
         door = s.visits[position]
-        busy += door.drive + door.service
-        door.busy = min(busy, HORIZON)
         if door.limit < HORIZON:
             since = -begin if door.origin == NOWHERE else whole(s.visits[door.origin].busy)
-            excess = s.vans[route].break_duration - max(door.limit - (busy - door.service - since), 0)
+            excess = s.vans[route].break_duration - max(door.limit - (door.busy - door.service - since), 0)
             for leg in range(door.origin + 1, (position + 1) * (excess > 0)):
                 s.visits[leg].break_excess = max(s.visits[leg].break_excess, excess)

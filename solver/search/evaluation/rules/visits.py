@@ -34,6 +34,7 @@ def list_visits(s: Search, route: int, first: Addition, second: Addition) -> tup
             if state.rides:
                 has_rides |= _note_ride(s, count, head)
         elif at == end:
+            _sum_up(s, count + 1)
             return count + 1, has_rides
         elif count:
             head, visit.service = count, van.handling
@@ -48,6 +49,14 @@ def list_visits(s: Search, route: int, first: Addition, second: Addition) -> tup
         else:
             usual = drive(s, route, place, there, distance(s, route, place, there))
         at, place = following, there
+
+
+@inlined
+def _sum_up(s: Search, count: int) -> None:
+    busy = 0
+    for position in range(count):
+        busy += s.visits[position].drive + s.visits[position].service
+        s.visits[position].busy = min(busy, HORIZON)
 
 
 @inlined

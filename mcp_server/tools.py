@@ -33,6 +33,9 @@ _UNLISTED = {
     *(f"scenarios.vehicles.{name}" for name in ("date", "driver", "weekday_shifts")),
 }
 
+# Records that a host has just given to another tool, which lists their fields.
+_PASSED_ON = {"commit_insertion": "new_delivery"}
+
 # It acts on this server's jobs, not on the desk, so it has no declaration in `dispatch`.
 STOP_PLANNING = types.Tool(
     name="stop_planning",
@@ -58,6 +61,10 @@ def listed_tools(*, dispatcher: bool) -> list[types.Tool]:
 
 
 def _listed(tool: Tool, input_schema: dict[str, Any]) -> types.Tool:
+    if passed_on := _PASSED_ON.get(tool.name):
+        record = input_schema["properties"][passed_on]
+        del record["properties"]
+        record["additionalProperties"] = True
     return types.Tool(
         name=tool.name,
         title=tool.title,

@@ -65,7 +65,7 @@ def nodes(schema, name=""):
     """Each schema in a schema, with the name of its field."""
     yield name, schema
     for key in schema.keys() & {"items", "additionalProperties"}:
-        yield from nodes(schema[key])
+        yield from nodes(schema[key]) if schema[key] is not True else ()
     for field, inner in schema.get("properties", {}).items():
         yield from nodes(inner, field)
 

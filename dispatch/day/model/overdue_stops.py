@@ -64,7 +64,9 @@ def put_off(
     moments = itinerary.at(setting_off).moments
 
     too_long = {ride.door: ride.excess(moments) for ride in rides}
-    stops = [*later.passed, *_timed_stops(later, moments[1:], break_, orders, plan.max_late_s, too_long)]
+    loads = route.ahead[0] if route.ahead[0].kind == "break" else later.last_loads(later.passed)
+    ahead = _timed_stops(later, loads, moments[1:], break_, orders, plan.max_late_s, too_long)
+    stops = [*later.passed, *ahead]
     end = moments[-1].departure
     overtime = {"shift": end - shift_end}
     if vehicle.max_work_min is not None:
@@ -136,6 +138,7 @@ def _rides(route: StoredRoute, orders: Mapping[str, DeliveryRow]) -> Iterator[Ri
 
 def _timed_stops(
     route: StoredRoute,
+    loads: StopRow,
     moments: list[Moment],
     break_: Break | None,
     orders: Mapping[str, DeliveryRow],
@@ -144,9 +147,10 @@ def _timed_stops(
 ) -> Iterator[StopRow]:
     """Yield the stops ahead at these moments, and the breaks in their places.
 
-    The last moment is the end. `too_long` has the excess of each limited ride, by the visit that ends it.
+    `loads` has what is aboard before the first. The last moment is the end. `too_long` has the excess of each
+    limited ride, by the visit that ends it.
     """
-    position, loads = len(route.passed), route.last_loads(route.passed)
+    position = len(route.passed)
     for visit, (stop, moment) in enumerate(zip([*route.steps, None], moments, strict=True), 1):
         for start, late in moment.rests:
             assert break_

@@ -73,6 +73,8 @@ class Player(Business, AcrossDays):
         while self.moment < end:
             (move,) = self.chance.choices(list(MOVES), list(MOVES.values()))
             self.make(self.chore) or self.make(getattr(self, move))
+            if not self.unsent and not self.tried["phone"]:  # so that every game has a report from a phone
+                self.make(self.tap)
 
     def catch_up(self):
         """After a day away, the dispatcher closes what is open while the last reports come in."""

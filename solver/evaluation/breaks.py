@@ -89,7 +89,9 @@ class BreakPlanner(NamedTuple):
             )
         ]
         penalties = [max(0, rule.duration - room) for room in spare]
-        following = [*zip((visit.drive for visit in visits[1:]), penalties[1:], strict=True), (0, 0)]
+        # A vehicle that is under way gets no other choice on its first leg than it had when it was planned.
+        drives = [0, *(visit.drive for visit in visits[2:])]
+        following = [*zip(drives, penalties[1:], strict=True), (0, 0)]
         for visit, penalty, (next_drive, next_penalty) in zip(visits, penalties, following, strict=True):
             onward = [_Way(serve(way.moment, visit, self.traffic), *way[1:]) for way in ways]
             kept = [way for way in onward if way.moment.departure <= way.deadline]
@@ -122,7 +124,7 @@ class BreakPlanner(NamedTuple):
             if start >= rule.opens:
                 slack, window_ends = min(slack, max(start, window_ends) - free + waited), HORIZON
             late, waited = late + rests[-1].late + penalty, waited + max(0, start - arrival)
-            pulled_over |= free < start < arrival
+            pulled_over += free < start < arrival
             drive = max(0.0, drive - traffic.driven(free, start))
             free = start + rule.duration
             tired_at = min(HORIZON, free + rule.after)

@@ -29,7 +29,7 @@ class Moment(NamedTuple):
     late: int  # summed over the route so far, like `waited`
     departure: int
     idled: bool  # the vehicle stood waiting for its break while a door was open
-    pulled_over: bool  # a break interrupts a drive
+    pulled_over: int  # how many breaks interrupt a drive
     waited: int
     slack: int  # how much later the route could have begun and still meet the same windows
     arrival: int

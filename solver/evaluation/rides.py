@@ -5,7 +5,6 @@ its rides must lose, and the route is timed again. That gives the earliest times
 """
 
 from collections.abc import Callable, Sequence
-from itertools import accumulate
 from typing import NamedTuple
 
 from solver.evaluation.moments import Moment, Visit
@@ -53,9 +52,12 @@ def _later_starts(visits: Sequence[Visit], rides: Sequence[Ride], moments: list[
 def spare_times(visits: Sequence[Visit], rides: Sequence[Ride], begin: int) -> list[int]:
     """Return, for the leg to each visit, how much longer it could take without making a ride too long."""
     spare = [HORIZON] * len(visits)
-    busy = list(accumulate(visit.drive + visit.service * (not visit.same_door) for visit in visits))
+    starts, ends = [0], [visits[0].service]
+    for drive, _, service, same_door in visits[1:]:
+        starts.append(starts[-1] if same_door else ends[-1] + drive)
+        ends.append(max(ends[-1], starts[-1] + service))
     for origin, door, limit in rides:
-        first, since = (0, -begin) if origin is None else (origin + 1, busy[origin])
-        left = max(0, limit - (busy[door] - visits[door].service * (not visits[door].same_door) - since))
-        spare[first : door + 1] = (min(each, left) for each in spare[first : door + 1])
+        first, since = (0, -begin) if origin is None else (origin + 1, ends[origin])
+        left = max(0, limit - (starts[door] - since))
+        spare[first : door + 1] = [each if each < left else left for each in spare[first : door + 1]]
     return spare

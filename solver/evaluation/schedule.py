@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from solver.evaluation.loads import AT_START, ends_with_collected, loadings, loads_along, overloads, trips_of
 from solver.evaluation.moments import Moment, Visit
-from solver.evaluation.rides import Ride
+from solver.evaluation.rides import Ride, spare_times
 from solver.evaluation.sequence import misplaced
 from solver.evaluation.timing import Itinerary, Timing
 from solver.evaluation.violations import (
@@ -140,6 +140,13 @@ def schedule(problem: Problem, vehicle: int, route: Route) -> Schedule:
         switches=sum(problem.switches(vehicle, order) for order in orders),
         buffer_used=_buffer_used(problem, route, timing.moments) if problem.has_buffers else 0,
     )
+
+
+def ride_room(problem: Problem, vehicle: int, route: Route, drives: list[int]) -> list[int]:
+    """Return, for each gap of a route with these drives, how much longer its rides allow it to take."""
+    own, taken = problem.vehicles[vehicle], loadings(problem, vehicle, route)
+    begin = own.underway.time if own.underway else own.shift_start
+    return spare_times(_visits(problem, own, route, drives, taken), _rides(problem, taken, route), begin)[1:]
 
 
 def _legs(problem: Problem, vehicle: Vehicle, route: Route) -> tuple[list[int], list[int], list[int]]:

@@ -25,6 +25,21 @@ class Timing(NamedTuple):
     def breaks(self) -> int:
         return sum(len(moment.rests) for moment in self.moments)
 
+    def breach(self, max_work: int) -> int:
+        """Return the seconds by which it is late, its rides are too long, and it works too long."""
+        return self.moments[-1].late + max(0, self.end - self.begin - max_work)
+
+
+class _Rank(NamedTuple):
+    """Of two beginnings, the one that sorts first is better."""
+
+    breach: int
+    late_at_doors: int  # so that no stop is made late to shorten a ride that is too long anyway
+    squeezed: int  # the most that is taken from a margin
+    work: int  # if it is paid
+    first_wait: int
+    begin: int
+
 
 @dataclass(frozen=True, slots=True)
 class Itinerary:
@@ -56,45 +71,48 @@ class Itinerary:
         return self.at(begin, rested=self.break_ is not None and begin >= self.break_.earliest_end)
 
     def best(self, earliest: int, max_work: int, *, shortest: bool) -> Timing:
-        """Begin late enough not to wait at the first door; later only to shorten work or keep a rule.
-
-        Saving a break is no reason to put the whole route off until after it, so it then counts as worked.
-        """
-
-        def breach(timing: Timing) -> int:
-            last = timing.moments[-1]
-            return last.late + max(0, last.departure - timing.begin - max_work)
-
-        def rank(timing: Timing) -> tuple[tuple[int, int], int, int, int, int]:
-            work, squeezed = timing.end - timing.begin, 0
-            if self.break_ and timing.begin >= self.break_.earliest_end and timing.breaks < usual.breaks:
-                work += self.break_.duration * (timing.end > self._beginning(earliest).end)
-            if self.margins:
-                pairs = zip(timing.moments, self._safe_starts(timing, usual), strict=False)
-                squeezed = max(0, *(moment.start - safe for moment, safe in pairs))
-            at_doors = timing.moments[-2].late if self.rides else 0  # a ride is not shortened by being late
-            return (breach(timing), at_doors), squeezed, work * shortest, _first_wait(timing), timing.begin
-
+        """Begin late enough not to wait at the first door; later only to shorten work or keep a rule."""
         usual = self._beginning(self._just_in_time(earliest))
-        if not breach(usual) and not (shortest and (usual.moments[-1].waited or self.break_ or self.traffic)):
+        could_gain = shortest and (usual.moments[-1].waited or self.break_ or self.traffic)
+        if not usual.breach(max_work) and not could_gain:
             return usual
-        choices = [usual, *self._delays(earliest, max_work, shortest, usual)]
+        begins = [earliest]
         if self.break_ and earliest < self.break_.earliest_end:
-            choices += self._delays(self.break_.earliest_end, max_work, shortest, usual)
-        if self.break_ and self.break_.after < HORIZON:  # a break may hide a wait that it makes needless
+            begins.append(self.break_.earliest_end)
+        if self.break_ and (self.break_.after < HORIZON or self.rides):
             unbroken = replace(self, break_=None).best(earliest, max_work, shortest=True)
-            choices += self._delays(unbroken.begin, max_work, shortest, usual)
-        best = min(choices, key=rank)
+            if unbroken.breach(max_work):  # no beginning can mend it then, and trying each takes long
+                return usual
+            begins.append(unbroken.begin)  # a break may hide the wait that makes it necessary
+
+        def rank(timing: Timing) -> _Rank:
+            return self._rank(timing, usual, earliest, max_work, shortest)
+
+        delayed = (timing for begin in begins for timing in self._delays(begin, max_work, shortest, usual))
+        best = min([usual, *delayed], key=rank)
         for easing in self.traffic.easings if self.traffic else ():
             if (begin := easing - self.visits[0].service) <= best.begin:
                 continue
             if self._beginning(begin).moments[-1].late > best.moments[-1].late:
                 break
             later = min(self._delays(begin, max_work, shortest, usual), key=rank)
-            *faults, work = rank(later)[:3]
-            if (*faults, work + WORTH_SITTING_OUT * (later.begin - best.begin)) < rank(best)[:3]:
+            *faults, work = rank(later)[:4]
+            if (*faults, work + WORTH_SITTING_OUT * (later.begin - best.begin)) < rank(best)[:4]:
                 best = later
         return best
+
+    def _rank(self, timing: Timing, usual: Timing, earliest: int, max_work: int, shortest: bool) -> _Rank:
+        """Saving a break is no reason to put the whole route off until after it, so it counts as worked."""
+        work, squeezed = timing.end - timing.begin, 0
+        if self.break_ and timing.begin >= self.break_.earliest_end and timing.breaks < usual.breaks:
+            work += self.break_.duration * (timing.end > self._beginning(earliest).end)
+        if self.margins:
+            pairs = zip(timing.moments, self._safe_starts(timing, usual), strict=False)
+            squeezed = max(0, *(moment.start - safe for moment, safe in pairs))
+        at_doors = timing.moments[-2].late if self.rides else 0
+        return _Rank(
+            timing.breach(max_work), at_doors, squeezed, work * shortest, _first_wait(timing), timing.begin
+        )
 
     def driving(self, timing: Timing) -> int:
         if not self.traffic:

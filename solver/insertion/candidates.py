@@ -20,7 +20,7 @@ _FEWEST_EARLIER = 4
 
 
 class Placements(NamedTuple):
-    """Arrays with an entry for each placement. `work`, `late` and `overload` are lower bounds."""
+    """Arrays with an entry for each placement. All but `distance` and `doors` are lower bounds."""
 
     vehicle: Ints
     gap: Ints
@@ -30,6 +30,8 @@ class Placements(NamedTuple):
     late: Ints
     overload: Ints  # the most thousandths of the order, in any dimension, that find no room
     doors: Ints  # -1 if it joins a visit, 1 if it splits one
+    ride: Ints  # by which a ride would be too long
+    rest: Ints  # by which repeated breaks would make the route too long
 
     def at(self, indices: Any) -> "Placements":
         return Placements(*(column[indices] for column in self))
@@ -85,7 +87,7 @@ class InsertionFilter:
             return None
         ready = np.maximum(_trip_ready(gaps), self.order.ready) if from_depot else _trip_ready(gaps)
         found = self._through(gaps, self._visit(gaps, self.order)).loaded(ready, with_parcel=from_depot)
-        return self._priced(found, NO_CALL, overload)
+        return self._priced(found, NO_CALL, overload, self._ride_excess(found, from_depot=from_depot))
 
     def _before_reload(self, gaps: Gaps, wanted: Any) -> Placements | None:
         """The order, and then a reload that takes on the rest of the trip's parcels."""
@@ -119,7 +121,9 @@ class InsertionFilter:
                 gaps, np.where(at_depot, gaps["ready_after"], NEVER), order.ready * order.from_source
             )
             ready = np.where(at_depot, gaps["ready_before"], ready)
-        yield self._priced(self._through(gaps, first, door).loaded(ready), gaps["gap"], overload)
+        both = self._through(gaps, first, door).loaded(ready)
+        excess = self._ride_excess(both) if order.pickup else 0
+        yield self._priced(both, gaps["gap"], overload, excess)
         if np.any(ahead):
             later = self._through(gaps, door)
             later = later.loaded(ready) if order.pickup else later
@@ -148,7 +152,23 @@ class InsertionFilter:
             first, second = first[possible], second[possible]
         if not len(first):
             return None
-        return self._priced(later.at(second).after(earlier.at(first)), gaps["gap"][first], overload[second])
+        earlier, later, excess = earlier.at(first), later.at(second), 0
+        if self.problem.has_rides and self.order.pickup:
+            riding = earlier.between[-1].busy - earlier.gaps["drive"] + later.head.busy - earlier.head.busy
+            excess = np.maximum(self._ride_excess(later, riding=riding), earlier.ride_excess)
+        return self._priced(later.after(earlier), gaps["gap"][first], overload[second], excess)
+
+    def _ride_excess(self, found: Detours, *, from_depot: bool = False, riding: Any = None) -> Any:
+        """For the rides that pass each gap, and for the order's own if it is `riding` so long by then."""
+        if not self.problem.has_rides:
+            return 0
+        gaps, order = found.gaps, self.order
+        if from_depot:
+            riding = gaps["trip"][:, 0] - self.problem.longest_handling
+        if riding is None or order.riding_since is not None:
+            return found.ride_excess
+        own = riding + found.between[0].busy - order.max_ride
+        return np.maximum(found.ride_excess, own * (gaps["door_before"] != order.door))
 
     def _with_room(self, gaps: Gaps, wanted: Any, before: Ints, after: Ints) -> tuple[Gaps, Ints]:
         """The wanted gaps, given the room for what the order brings and for what it collects."""
@@ -178,14 +198,15 @@ class InsertionFilter:
     def _through(self, gaps: Gaps, *stops: NewStop) -> Detours:
         return detours(self.problem, gaps, list(stops))
 
-    def _priced(self, found: Detours, call: Any, overload: Ints) -> Placements:
+    def _priced(self, found: Detours, call: Any, overload: Ints, ride: Any = 0) -> Placements:
         gaps, distance, (work, late) = found.gaps, found.distance, found.judged(self.tolerated)
         if self.order.collects:
             distance, work = distance + gaps["unloading_distance"], work + gaps["unloading_busy"]
         joins = (gaps["door_before"] == self.order.door) | (gaps["door_after"] == self.order.door)
         splits = (gaps["door_before"] == gaps["door_after"]) & (gaps["door_before"] >= 0)
         calls, doors = np.broadcast_to(call, len(gaps)), np.where(joins, -1, splits)
-        return Placements(gaps["vehicle"], gaps["gap"], calls, distance, work, late, overload, doors)
+        excess = (np.maximum(each, np.zeros_like(late)) for each in (ride, found.rest_excess))
+        return Placements(gaps["vehicle"], gaps["gap"], calls, distance, work, late, overload, doors, *excess)
 
 
 def _overload(amount: Amount, room: Ints) -> Ints:

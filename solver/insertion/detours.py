@@ -68,6 +68,20 @@ class Detours(NamedTuple):
             late[unsure] = self.at(unsure)._lateness_with_break(whole.at(unsure))
         return whole.duration - self.gaps["duration"], late
 
+    @property
+    def rest_excess(self) -> Any:
+        """The least by which repeated breaks would make the route too long."""
+        if not (rest := self.gaps["rest"]).any():
+            return 0
+        busy = sum(part.busy for part in (self.head, *self.between, segment(self.gaps, "tail")))
+        breaks = (busy - 1) // np.maximum(self.gaps["break_after"], 1)
+        return (busy + breaks * rest - self.gaps["longest"]) * (rest > 0)
+
+    @property
+    def ride_excess(self) -> Any:
+        """The least by which a ride that passes the gap would become too long. A new call may end those."""
+        return sum(part.busy for part in self.between) - self.gaps["drive"] - self.gaps["ride_room"]
+
     def _lateness_with_break(self, whole: DurationSegment) -> Any:
         """The least over the places for the break, and over ending before it or beginning after it."""
         gaps, duration = self.gaps, self.gaps["break_duration"]

@@ -11,10 +11,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from solver.evaluation.schedule import Schedule, TimedStop
+from solver.evaluation.schedule import Schedule, TimedStop, ride_room
 from solver.evaluation.segments import NEVER, DurationSegment, best_of, driving, joined
 from solver.model.amounts import NO_LIMIT, padded
-from solver.model.problem import HORIZON, UNREACHABLE, Load, Problem, Route, Vehicle, source_for
+from solver.model.problem import HORIZON, UNREACHABLE, Break, Load, Problem, Route, Vehicle, source_for
 
 NO_DOOR = NO_SOURCE = -1
 ROUTE_END = -2
@@ -28,6 +28,8 @@ _NUMBERS = (
     *("ready_before", "ready_after"),  # of this trip's parcels that are delivered before and after the gap
     *("unloading_distance", "unloading_busy"),  # what a first collection adds to a route that ends elsewhere
     *("duration", "max_work", "break_duration", "break_opens", "break_closes"),
+    *("break_after", "rest", "longest"),  # a repeated break, and the time that the route has in all
+    "ride_room",  # how much longer the gap may take
 )
 # `head` ignores when this trip's parcels are ready. `trip` is its part from the last loading on.
 # `rested` means with the break taken in that part.
@@ -75,6 +77,8 @@ def gaps_of(problem: Problem, vehicle: int, current: Schedule) -> Gaps:
     _note_room(gaps, problem, own, current, stops, trips)
     _note_loadings(gaps, problem, own, route, trips)
     _note_times(gaps, problem, own, current, _visits(problem, stops, gaps["ready_after"].tolist()))
+    if problem.has_rides:
+        gaps["ride_room"] = ride_room(problem, vehicle, route, gaps["drive"].tolist())
     return gaps
 
 
@@ -206,9 +210,16 @@ def _note_times(
         gaps["duration"] = joined(
             [segment(gaps, "head"), driving(gaps["drive"]), segment(gaps, "tail")]
         ).duration
-    if due and due.has_window:
+    if due:
+        _note_break(gaps, due, min(max_work, deadline - origin.earliest_end + origin.busy))
+
+
+def _note_break(gaps: Gaps, due: Break, longest: int) -> None:
+    if due.has_window:
         gaps["break_duration"] = due.duration
         gaps["break_opens"], gaps["break_closes"] = due.opens, due.closes
+    if due.after < HORIZON:
+        gaps["break_after"], gaps["rest"], gaps["longest"] = due.after, due.duration, longest
 
 
 def _limits(vehicle: Vehicle, current: Schedule) -> tuple[int, int]:

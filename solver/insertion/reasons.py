@@ -1,10 +1,9 @@
 """Why an order is on no route."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 from functools import cached_property
 from itertools import islice
-from typing import Literal, NamedTuple, get_args
+from typing import Literal, NamedTuple, cast, get_args
 
 import numpy as np
 
@@ -14,7 +13,7 @@ from solver.evaluation.schedule import Schedule, schedule
 from solver.evaluation.violations import Violation
 from solver.insertion.solution import WorkingSolution
 from solver.model.amounts import NO_LIMIT, Amount, padded
-from solver.model.problem import HORIZON, Delivery, Load, Pickup, Problem, Vehicle
+from solver.model.problem import Delivery, Load, Pickup, Problem, Vehicle
 from solver.model.travel import Ints
 
 # In the order in which they are tried.
@@ -32,7 +31,7 @@ Code = Literal[
     "fleet_full",  # in one dimension: what is needed, and the most that any trip has free
     "max_stops",  # the stops with this order, and the most allowed
     "max_distance",  # the metres of a direct run, or of the shortest route with it, and the most allowed
-    "sequence",  # it would fit into the routes but for this rule, like the next
+    "sequence",  # the cheapest place that has room and time would break this rule, like the next
     "deliveries_first",
     "no_time_left",  # the service time: vehicles with room cannot fit the visit into their routes
 ]
@@ -81,25 +80,19 @@ class _Explainer:
         ]
         table = np.array(rooms, np.int64).reshape(len(rooms), 4, size).swapaxes(0, 1)
         self.capacity, self.at_loading, self.at_unloading, self.at_best = table
+        tiring = any(vehicle.tires for vehicle in problem.vehicles)
+        self.has_rules = problem.has_rides or problem.has_sequences or tiring
         self.limits_distance = any(vehicle.max_distance < NO_LIMIT for vehicle in problem.vehicles)
 
     @cached_property
     def unburdened(self) -> WorkingSolution:
         return WorkingSolution(self.problem, [()] * len(self.problem.vehicles))
 
-    @cached_property
-    def without_rules(self) -> list[tuple[Code, WorkingSolution]]:
-        """The same routes on a day that lacks one of its rules, for each such rule."""
-        routes = self.solution.routes
-        return [(code, WorkingSolution(day, routes)) for code, day in _without_each_rule(self.problem)]
-
     def reason(self, delivery: int) -> Reason:
         reason = self._first_obstacle(delivery)
-        if reason.code == "no_time_left":
-            return next(
-                (Reason(code) for code, freer in self.without_rules if freer.cheapest(delivery)), reason
-            )
-        return reason
+        is_crowded_out = self.has_rules and reason.code == "no_time_left"
+        rule = self.solution.rule_in_the_way(delivery) if is_crowded_out else None
+        return Reason(cast(Code, rule)) if rule else reason
 
     def _first_obstacle(self, delivery: int) -> Reason:
         order = self.problem.deliveries[delivery]
@@ -155,22 +148,6 @@ class _Explainer:
         timed = schedule(self.problem, vehicle, direct_route(self.problem, vehicle, delivery))
         found = (why for each in timed.violations for why in _as_reason(self.problem, vehicle, timed, each))
         return min(found, key=lambda reason: reason.closeness, default=None)
-
-
-def _without_each_rule(problem: Problem) -> Iterator[tuple[Code, Problem]]:
-    orders, vans = problem.deliveries, problem.vehicles
-    if any(order.sequence for order in orders):
-        yield "sequence", replace(problem, deliveries=[replace(order, sequence=None) for order in orders])
-    if any(van.deliveries_first for van in vans):
-        yield (
-            "deliveries_first",
-            replace(problem, vehicles=[replace(van, deliveries_first=False) for van in vans]),
-        )
-    if problem.has_rides:
-        yield "max_ride", replace(problem, deliveries=[replace(order, max_ride=HORIZON) for order in orders])
-    if any(van.break_ and van.break_.after < HORIZON for van in vans):
-        tireless = [replace(van, break_=van.break_ and replace(van.break_, after=HORIZON)) for van in vans]
-        yield "break", replace(problem, vehicles=tireless)
 
 
 def _as_reason(problem: Problem, vehicle: int, timed: Schedule, violation: Violation) -> Iterator[Reason]:

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 from itertools import islice
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -11,7 +11,7 @@ from solver.budget import Budget
 from solver.evaluation.loads import trips_of, with_unloading, without
 from solver.evaluation.schedule import Schedule, schedule, stops_of
 from solver.evaluation.sequence import misplaced
-from solver.evaluation.violations import Excess
+from solver.evaluation.violations import Cause, Excess
 from solver.insertion.candidates import NO_CALL, RELOAD_AFTER, InsertionFilter, Placements
 from solver.insertion.gaps import Gaps, gap_type, gaps_of
 from solver.model.costs import Prices, prices_for
@@ -23,6 +23,7 @@ _JUDGED_AFTER_A_FIT = 2  # and only those that the screen says could cost less
 _JUDGED_WITH_BUFFERS = 8  # likewise, as the screen does not price them
 _JUDGED_WITH_LATENESS = 30
 _STEPS_JUDGED_IN_VAIN = 3000  # for one order and route, so a long route is not timed for every gap
+_EFFORT_OF_BREAKS = 8  # times as long as usual, to time a step of a route with repeated breaks
 
 
 class Insertion(NamedTuple):
@@ -136,6 +137,19 @@ class WorkingSolution:
             to_try = changed
         return left
 
+    def rule_in_the_way(self, delivery: int) -> Cause | None:
+        """For an order that fits nowhere, return the rule that bars the cheapest place with room and time."""
+        found = self.placements(delivery, self.takers(delivery))
+        if not len((found := found.at(self._has_room_and_time(delivery, found, 0))).gap):
+            return None
+        index = int(self._estimates(delivery, found).argmin())
+        if cause := self._out_of_turn(delivery, found, index) or (found.ride[index] and "max_ride"):
+            return cause
+        insertion = self._judge(delivery, found, index)
+        if any(each.cause == "max_ride" for each in insertion.schedule.violations):
+            return "max_ride"
+        return "break" if self.problem.vehicles[insertion.vehicle].tires else None
+
     def placements(self, delivery: int, vehicles: list[int], tolerated: int | None = 0) -> Placements:
         """What the screen finds in these routes. With `tolerated` None, also where there is no room."""
         order = self.problem.deliveries[delivery]
@@ -159,10 +173,14 @@ class WorkingSolution:
         return self._joined[1]
 
     def _hopeful(self, delivery: int, found: Placements, tolerated: int) -> Placements:
+        keeps_rules = (found.ride == 0) & (found.rest <= tolerated)
+        return found.at(self._has_room_and_time(delivery, found, tolerated) & keeps_rules)
+
+    def _has_room_and_time(self, delivery: int, found: Placements, tolerated: int) -> Any:
         near = found.distance <= self.spare_distance[found.vehicle]
         near |= self.problem.deliveries[delivery].collects  # its way to the depot is only estimated
         has_stops = self.spare_stops[found.vehicle] >= self.problem.deliveries[delivery].stops
-        return found.at((found.late <= tolerated) & (found.overload == 0) & near & has_stops)
+        return (found.late <= tolerated) & (found.overload == 0) & near & has_stops
 
     def _estimates(self, delivery: int, found: Placements) -> Floats:
         prices, work = self.prices, self._work[found.vehicle]
@@ -191,9 +209,10 @@ class WorkingSolution:
             if estimates[index] >= least - 1e-6 or not further or (budget and budget.is_spent()):
                 break
             vehicle = int(found.vehicle[index])
-            if judged[vehicle] > _STEPS_JUDGED_IN_VAIN or self._is_out_of_turn(delivery, found, index):
+            if judged[vehicle] > _STEPS_JUDGED_IN_VAIN or self._out_of_turn(delivery, found, index):
                 continue
-            judged[vehicle] += len(self.schedules[vehicle].route)
+            effort = _EFFORT_OF_BREAKS if self.problem.vehicles[vehicle].tires else 1
+            judged[vehicle] += effort * len(self.schedules[vehicle].route)
             further -= best is not None
             insertion = self._judge(delivery, found, index)
             feasible = insertion.schedule.no_worse_than(self.schedules[insertion.vehicle])
@@ -217,7 +236,9 @@ class WorkingSolution:
     def _best_or_least_bad(self, delivery: int, vehicle: int, found: Placements) -> Insertion:
         if vehicle in self.takers(delivery) and (best := self._cheapest_of(delivery, found)):
             return best
-        order = np.lexsort((found.distance, found.overload, found.late, found.overload > 0))
+        order = np.lexsort(
+            (found.distance, found.overload, found.late + found.ride + found.rest, found.overload > 0)
+        )
         # The screen's order is exact but for breaks, shared doors and windows with a pause between them.
         judged = (self._judge(delivery, found, index) for index in order)
         first = next(judged)
@@ -225,18 +246,16 @@ class WorkingSolution:
             return first
         return min([first, *islice(judged, _JUDGED_WHEN_NONE_FITS - 1)], key=_badness)
 
-    def _is_out_of_turn(self, delivery: int, found: Placements, index: int) -> bool:
-        """Tell, without timing the route, whether a placement breaks a sequence beside its new steps."""
+    def _out_of_turn(self, delivery: int, found: Placements, index: int) -> Cause | None:
+        """Return the rule of sequence that a placement breaks beside its new steps, without timing it."""
         if not self.problem.has_sequences:
-            return False
+            return None
         vehicle, gap, call = int(found.vehicle[index]), int(found.gap[index]), int(found.call[index])
         own, route = self.problem.vehicles[vehicle], self._route_with(delivery, vehicle, gap, call)
         known = {each._replace(amount=0) for each in self.schedules[vehicle].violations}
-        return any(
-            violation._replace(amount=0) not in known
-            for first in {gap, call if call >= 0 else gap}
-            for _, violation in misplaced(self.problem, own, route, range(first, first + 3))
-        )
+        near = (range(first, first + 3) for first in {gap, call if call >= 0 else gap})
+        broken = (violation for gaps in near for _, violation in misplaced(self.problem, own, route, gaps))
+        return next((each.cause for each in broken if each._replace(amount=0) not in known), None)
 
     def _judge(self, delivery: int, found: Placements, index: int) -> Insertion:
         vehicle, gap, call = int(found.vehicle[index]), int(found.gap[index]), int(found.call[index])

@@ -199,6 +199,11 @@ class Vehicle:
     end_is_depot: bool = False  # `end` is another depot, which takes what was collected
 
     @property
+    def tires(self) -> bool:
+        """Whether it may work only so long without a break."""
+        return self.break_ is not None and self.break_.after < HORIZON
+
+    @property
     def has_fixed_begin(self) -> bool:
         """Whether its work cannot be made shorter by beginning later."""
         return self.leaves_at_shift_start or self.underway is not None

@@ -230,7 +230,7 @@ def with_saved_break(hours, van, stops, span):
 
 
 def needs_timetable(problem, van, route):
-    return timetables.tires(van) or any(timetables.rides(problem, van, route))
+    return van.tires or any(timetables.rides(problem, van, route))
 
 
 def replay(problem, vehicle, timed):

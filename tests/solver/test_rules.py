@@ -98,6 +98,27 @@ def test_a_long_drive_is_interrupted_and_a_wait_is_used():
     assert (breaks(timed), timed.end) == ([at("08:15")], at("09:18"))
 
 
+def test_breaks_stay_where_they_were_planned_while_the_route_runs_on_time():
+    compared = 0
+    for seed in range(12):
+        day = random_day(seed, 12, 1, {"rests", "windows", "early_starts"})
+        (planned,), (van,) = solve(day, iterations=0).schedules, day.vehicles
+        rule = van.break_ and replace(van.break_, since=planned.begin)
+        for done, stop in enumerate(planned.stops, 1):
+            if stop.step is None:
+                rule = rule.once_taken(stop.departure)
+                continue
+            ahead = planned.route[planned.route.index(stop.step) + 1 :]
+            left = replace(
+                van, break_=rule, underway=Underway(day.place(stop.step), stop.departure, planned.begin)
+            )
+            aboard = [replace(order, aboard=True, vehicle=0) for order in day.deliveries]
+            timed = schedule(replace(day, vehicles=[left], deliveries=aboard), 0, ahead)
+            assert starts(timed) == starts(planned)[done:]
+            compared += bool(breaks(timed))
+    assert compared > 30
+
+
 def test_of_two_departures_that_differ_only_by_the_break_the_early_one_wins():
     van = replace(PAID, shift_start=at("10:00"), break_=Break(HOUR, at("12:00"), at("13:00")))
     day = line_day([van], [Delivery(90)], "cost")
@@ -169,6 +190,19 @@ def test_the_times_of_any_plan_keep_every_rule(seed, rules, mix, objective):
             assert day.vehicles[vehicle].underway
         else:
             assert list(checker.replay(checker.with_allowances(day), vehicle, timed)) == []
+
+
+@settings(max_examples=25)
+@given(
+    seeds, mixes(RULES), mixes(["windows", "shipments", "pickups", "trips", "doors", "underway", "traffic"])
+)
+def test_the_screen_for_insertion_hides_no_place_that_keeps_the_rules(seed, rules, mix):
+    day = random_day(seed, 9, 1, rules | mix | {"rides"})
+    solution = solve(day, iterations=0)
+    (timed,) = solution.schedules
+    for delivery in solution.unassigned if not timed.violations else ():
+        for route in checker.with_delivery(day, day.vehicles[0], timed.route, delivery):
+            assert schedule(day, 0, route).violations
 
 
 def test_the_schedule_accepts_a_route_exactly_if_some_timetable_keeps_the_rules():

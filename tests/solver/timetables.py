@@ -24,10 +24,6 @@ def rides(problem, van, route):
                 yield route.index(Pickup(step)) + 1 if order.pickup else loaded_at, visit, order.max_ride
 
 
-def tires(van):
-    return van.break_ is not None and van.break_.after < HORIZON
-
-
 def replay(van, stops, limits, timed, drive_until):
     """Yield what is wrong with a schedule's times. `stops` are the checker's visits of its route."""
     breaks = [(stop.start, stop.departure) for stop in timed.stops if stop.step is None]

@@ -27,6 +27,7 @@ _UNITS = {
     "kg": numbers.KILOGRAMS,
     "t": {unit: size / 1000 for unit, size in numbers.KILOGRAMS.items()},
     "min": numbers.MINUTES,
+    "m": numbers.METRES,
     "m3": numbers.CUBIC_METRES,
     "km": numbers.KILOMETRES,
 }

@@ -298,8 +298,18 @@ class Profile:
         return self.every(lambda value: states.choice_among(value, states.PROFILES))
 
     @cached_property
-    def heights(self) -> bool:
-        return self._like(r"[0-6]([.,]\d+)? ?m?")
+    def some_vehicle_types(self) -> bool:
+        return any(states.choice_among(value, states.PROFILES) for value in self.values)
+
+    @cached_property
+    def centimetres(self) -> bool:
+        """As the heights of vehicles, these bare numbers can have no other unit."""
+        return self._like(r"[1-5]\d\d([.,]0)?")
+
+    @cached_property
+    def spells_of_work(self) -> bool:
+        """Lengths of time up to eight hours, such as 4:30 or "6 h". 11:30 is rather a time of day."""
+        return self.most(lambda value: numbers.read_minutes(value, ".", brief=False) <= 8 * 60)
 
     @cached_property
     def tonnes(self) -> bool:

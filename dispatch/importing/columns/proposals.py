@@ -41,6 +41,7 @@ _LABELS = {
     "kind": "whether it is a delivery or a pickup",
     "product": "the products",
     "skills": "what the vehicle or its crew must have",
+    "profile": "the kind of vehicle: a row with an unknown kind is rejected",
     "location": "the latitude and longitude",
     "lat": "the latitude",
     "lon": "the longitude",

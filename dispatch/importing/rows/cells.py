@@ -138,10 +138,12 @@ class CellReader:
         value_type, decimal = self._type(column), self._decimal(column)
         units = units_of(column.field or "")
         size = units.get(column.unit or "", 1)
+        if column.field == "height_m" and not column.unit and column.profile.centimetres:
+            size = units["cm"]
         if value_type in _COUNTS:
             return partial(numbers.read_count, decimal=decimal)
-        if value_type == "minutes":
-            brief = column.field != "max_work_min"
+        if value_type == "minutes" or column.field == "break_after_min":
+            brief = column.field not in ("max_work_min", "break_after_min")
             return partial(numbers.read_minutes, decimal=decimal, default_size=size, brief=brief)
         if value_type == "money":
             return partial(numbers.read_money, decimal=decimal)

@@ -18,6 +18,7 @@ def _sized(**sizes: float) -> Units:
 KILOGRAMS = _sized(kg=1, g=0.001, lb=0.45359237, oz=0.028349523125, q=100, t=1000)
 MINUTES = _sized(min=1, s=1 / 60, h=60)
 CUBIC_METRES = _sized(m3=1, l=0.001, cm3=1e-6, ft3=0.028316846592)
+METRES = _sized(m=1, cm=0.01, mm=0.001, ft=0.3048, inch=0.0254)
 PIECES = _sized(piece=1)
 KILOMETRES = {"km": 1, "mi": 1.609344, "miles": 1.609344}
 

@@ -2,6 +2,7 @@
 
 import re
 from functools import cache, lru_cache
+from itertools import pairwise
 from typing import get_args
 
 from data.records.fleet import ProfileName
@@ -30,7 +31,8 @@ def choice_among(cell: str, choices: tuple[str, ...]) -> str | None:
     """The choice that the cell names as a whole, or else the only one among its words, as in "7.5t lorry"."""
     if (name := fold(cell).replace(" ", "_")) in choices:
         return name
-    named = {role_among(word, choices) for word in _plain(cell).split()} - {None}
+    said = _plain(cell).split()
+    named = {role_among(phrase, choices) for phrase in (*said, *map(" ".join, pairwise(said)))} - {None}
     return role_among(cell, choices) or (named.pop() if len(named) == 1 else None)
 
 

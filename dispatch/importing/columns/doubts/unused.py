@@ -38,6 +38,9 @@ def _doubt_about(layout: Layout, column: Column) -> _Doubt | None:
         return None
     if column.candidate and column.candidate not in ("id", "load") and not layout.filled(column.candidate):
         return "has words that are not known here", column.candidate
+    typed = layout.kind == "vehicles" and column.words.has("type", "method") and not layout.filled("profile")
+    if typed and column.profile.some_vehicle_types:
+        return "names kinds of vehicle, of which some are not known here", "profile"
     times = {
         "vehicles": ("shift_start", "shift_end", "break_start", "break_end"),
         "results": ("at", "arrived_at"),

@@ -9,8 +9,9 @@ from data.records.fleet import DepotRow, VehicleRow, all_depots, vehicles_on
 from data.records.orders import DeliveryRow
 from dispatch.core.clock import DateClock
 from dispatch.core.desk import Desk
-from dispatch.day.model.rides import deliver_by
+from dispatch.day.model.rides import deliver_by, put_off_for_rides
 from dispatch.day.model.route import depot_at
+from dispatch.day.model.units import seconds_up
 from dispatch.day.views.read import Reading, route_reading
 from dispatch.day.views.route_view import Goods, RouteView, Visit, course_of
 from dispatch.records.fields.on_sheets import remarks_for_driver
@@ -49,6 +50,9 @@ def _sheet(
 ) -> Sheet:
     route, row, course = view.summary, view.stored.row, course_of(view.stored)
     depot_point, begin = (row.depot.lat, row.depot.lon), reading.clock.shown(row.begin_s)
+    loads = any(line.visit.kind == "delivery" and line.loaded_at == 0 for line in lines)
+    loading_s = seconds_up(row.depot.load_min) if loads else 0
+    loading = reading.clock.shown(max(row.begin_s, row.departure_s - loading_s))
     arrives = not view.stored.stranded and view.stored.end is not None
     if course.points[0] != depot_point:
         at = reading.clock.wall(row.departure_s)
@@ -68,7 +72,8 @@ def _sheet(
         duration_min=route.duration_min,
         lines=tuple(lines),
         course=course,
-        loading="" if begin == route.departure else begin,
+        begin="" if begin == loading else begin,
+        loading="" if loading == route.departure else loading,
         office_phone=office_phone,
         remarks=tuple(_remarks(view)),
         instructions=_in_step(told, view.visits),
@@ -93,14 +98,16 @@ def _lines(
     loaded_trips = {visit.trip for visit in view.visits if visit.kind == "delivery"}
     seen: Counter[str] = Counter()
     collected: list[Goods] = []
+    put_off = put_off_for_rides(route, [visit.order for visit in view.visits if visit.order])
     for visit in view.visits:
+        waits = visit.position in put_off
         if order := visit.order:
             attempt = _attempt(order, visit.vehicle_id, seen[order.id])
             seen[order.id] += 1
             collected += visit.brought_back
             due = deliver_by(order, route) if visit.kind == "delivery" and not visit.done else None
             loaded_at, by = trip_starts.get(visit.trip, 0), "" if due is None else clock.shown(due)
-            yield SheetLine(visit, attempt=attempt, loaded_at=loaded_at, deliver_by=by)
+            yield SheetLine(visit, attempt=attempt, loaded_at=loaded_at, deliver_by=by, waits=waits)
             continue
         if visit.kind != "break":
             trip_starts.setdefault(visit.trip, visit.position)
@@ -111,7 +118,7 @@ def _lines(
             _source(visit, depots, vehicles),
             bool(unloads) and visit.trip not in loaded_trips,
         )
-        yield SheetLine(visit, source=source, unloads=unloads, only_unloads=only_unloads)
+        yield SheetLine(visit, source=source, unloads=unloads, only_unloads=only_unloads, waits=waits)
     if not route.stranded and (end := route.end) and end != (route.row.depot.lat, route.row.depot.lon):
         at, depot = clock.wall(route.row.return_s), depot_at(end, depots.values())
         last = Visit(route.vehicle_id, len(view.visits) + 1, "end", *end, at, at, at)

@@ -74,6 +74,7 @@ class SheetLine:
     unloads: tuple[Goods, ...] = ()  # at a depot: what was collected since it was last at one
     only_unloads: bool = False
     deliver_by: str = ""  # when its longest ride ends
+    waits: bool = False  # a ride would be too long if this pickup or reload were made early
 
     @property
     def label(self) -> str:
@@ -132,9 +133,10 @@ class SheetLine:
     @property
     def notes(self) -> str:
         if not (order := self.visit.order):
-            return ""
+            return f"Do not load before {self.eta}." if self.waits else ""
         ready_at = order.ready_at if self.visit.kind == "pickup" else None
         notes = [
+            f"Do not collect before {self.eta}." if self.waits else None,
             f"Attempt {self.attempt}." if self.attempt > 1 else None,
             f"Ready at {to_clock(ready_at)}." if ready_at else None,
             f"Needs: {', '.join(order.skills)}." if order.skills else None,
@@ -210,6 +212,7 @@ class Sheet:
     course: Course
     trace: "Trace | None" = None  # its streets, once they have been looked for
     backdrop: "Backdrop | None" = None
+    begin: str = ""  # of the work, if the driver then waits to load or to leave
     loading: str = ""  # when it begins, if that is before the departure
     office_phone: str = ""
     url: str = ""  # of the driver's page
@@ -235,6 +238,7 @@ class Sheet:
         loaded = {parcel.delivery_id: parcel.visit.load for each in self._loaded.values() for parcel in each}
         facts = [
             ("Depot", self.depot),
+            ("Start work", self.begin),
             ("Load from", self.loading),
             ("Leave", self.departure),
             ("Back" if self.returns else "Finish", self.end),

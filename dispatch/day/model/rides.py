@@ -1,6 +1,6 @@
 """When the ride of a parcel begins, and by when it must therefore be delivered."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from data.records.orders import DeliveryRow
 from dispatch.day.model.route import StoredRoute
@@ -26,6 +26,20 @@ def ride_begins(order: DeliveryRow, routes: Sequence[StoredRoute]) -> int:
             fetched = [stop.departure_s for stop in own if stop.kind == "pickup"] or [begins]
             return max(fetched[-1], loadings.get(own[-1].trip, 0))
     return begins
+
+
+def put_off_for_rides(route: StoredRoute, orders: Iterable[DeliveryRow]) -> set[int]:
+    """Return the positions of the open pickups and reloads that begin a limited ride after a wait or break."""
+    limited = {order.id for order in orders if ride_limit_s(order) < HORIZON}
+    trips = {stop.trip for stop in route.unreported if stop.delivery_id in limited}
+    after_breaks = {stop.position + 1 for stop in route.stops if stop.kind == "break"}
+    return {
+        stop.position
+        for stop in route.unreported
+        if (stop.kind == "pickup" and stop.delivery_id in limited)
+        or (stop.kind == "load" and stop.trip in trips)
+        if stop.eta_s > stop.arrival_s or stop.position in after_breaks
+    }
 
 
 def deliver_by(order: DeliveryRow, route: StoredRoute) -> int | None:

@@ -35,6 +35,23 @@ def test_a_ride_that_is_too_long_on_a_direct_run_says_by_how_much_and_can_be_len
     assert "Deliver by 08:40: it may ride 40 min." in sheet(office)
 
 
+@pytest.mark.parametrize("rule", [{"max_ride_min": 30, "window_start": "12:00"}, {"ready_at": "11:20"}])
+def test_a_driver_who_starts_with_the_shift_is_told_when_the_loading_really_begins(office, rule):
+    office.set_up([van("V1", leave_at_shift_start=True)], [order("MEAL", 5, **rule)], load_min=10)
+    office.plan()
+    assert "**Start work:** 08:00\n- **Load from:** 11:20\n- **Leave:** 11:30" in sheet(office)
+
+
+@pytest.mark.parametrize(("late", "verb"), [(shipment("MEAL", 2, 5), "collect"), (order("MEAL", 5), "load")])
+def test_a_pickup_or_reload_that_is_put_off_for_a_ride_tells_the_driver_to_wait(office, late, verb):
+    meal = late | {"max_ride_min": 30, "window_start": "12:00"}
+    office.set_up([van("V1", max_trips=2)], [order("D1", 1, window_end="08:30"), meal])
+    office.plan()
+    waiting = office.route("V1").stops[1]
+    assert waiting.departure == "11:30"
+    assert sheet(office).count("Do not") == 1 and f"Do not {verb} before {waiting.eta}." in sheet(office)
+
+
 def test_meals_that_cannot_ride_together_get_a_second_trip(office):
     office.set_up([van("V1")], [order("EAST", 10, max_ride_min=30), order("WEST", -10, max_ride_min=30)])
     office.plan()

@@ -13,7 +13,8 @@ from console.typed_dates import NEAR_DAYS
 from console.widgets.links import Link
 from console.widgets.text import Line
 from dispatch.core.wording import counted
-from dispatch.day.views.results import Overdue
+from dispatch.day.views.results import Overdue, Route
+from dispatch.day.views.wording import FORCEABLE_CAUSES
 
 _RAISED = str.maketrans("0123456789J", "⁰¹²³⁴⁵⁶⁷⁸⁹ᴶ")
 
@@ -137,6 +138,8 @@ def next_step(day: Day, *, in_week: bool) -> Link:
     totals = day.plan.totals
     if day.just_past and not (day.plan.closed or day.sample) and totals.deliveries > totals.delivered:
         return _hint(COMMANDS["close"].key, "close this past day", action_of("close"))
+    if not day.plan.closed and any(map(_needs_planning, day.plan.routes)):
+        return _hint(COMMANDS["plan"].key, "plan again, as a route breaks a rule", action_of("plan"))
     begun = sheets - {"not_issued"} or day.under_way
     if day.left_out and (not begun or any(each.reason_code == "not_planned" for each in day.plan.unassigned)):
         return _hint("3", f"deal with the {len(day.left_out):,} unassigned", "open('Unassigned')")
@@ -166,6 +169,12 @@ def next_step(day: Day, *, in_week: bool) -> Link:
         if due:
             return _hint(COMMANDS[name].key, what, action_of(name))
     return Link("")
+
+
+def _needs_planning(route: Route) -> bool:
+    """Tell whether a route that planning may change has a fault which nobody can have accepted."""
+    faults = {each.cause for each in route.violations} - FORCEABLE_CAUSES
+    return bool(faults) and route.state == "planned" and not route.locked
 
 
 def _hint(key: str, what: str, action: str) -> Link:

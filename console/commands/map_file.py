@@ -1,5 +1,8 @@
 """`routedesk map`."""
 
+import re
+import shlex
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 from cyclopts import Parameter
@@ -11,6 +14,7 @@ from dispatch.core.messages import Message
 if TYPE_CHECKING:
     from dispatch.core.desk import Desk
 
+_NAME = re.compile(r"\w[\w ,'/-]{0,99}")  # of a region, and not of a file with an ending
 _COMMANDS = {
     "widen_map": "routedesk map --widen",
     "find_maps": "routedesk map --download REGION",
@@ -60,6 +64,11 @@ def map_file(
         raise DispatchError("Give a file or --remove, not both. A new map replaces the old one.")
     if (widen and (loading or remove)) or (margin_km is not None and not widen):
         raise DispatchError("Give --widen by itself, or with --margin-km.")
+    if file and not download and _NAME.fullmatch(file) and not Path(file).exists():
+        raise DispatchError(
+            f"There is no file {file}. To download the region of that name, "
+            f"run `routedesk map --download {shlex.quote(file)}`."
+        )
     try:
         with Desk.open() as desk:
             region = _agreed_region(desk, file, yes) if download else None

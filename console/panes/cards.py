@@ -185,8 +185,8 @@ def _vehicle_facts(day: Day, vehicle: Vehicle) -> tuple[Line, dict[str, Line], l
         *vehicle.skills,
     ]
     rest = f"{number(vehicle.break_min)} min break" if vehicle.break_min else None
-    if vehicle.break_after_min:
-        rest = f"{rest} after {number(vehicle.break_after_min)} min at most"
+    if rest and vehicle.break_after_min:
+        rest = f"{rest} after at most {number(vehicle.break_after_min)} min of work"
     start = "leaves as it starts" if vehicle.leave_at_shift_start else None
     speed = f"speed × {vehicle.speed_factor:g}" if vehicle.speed_factor else None
     pairs: dict[str, Line] = {

@@ -63,7 +63,7 @@ class PlanRow(NamedTuple):
 class ViolationRow(NamedTuple):
     cause: str
     amount: int
-    dimension: str | None = None  # of an overload
+    dimension: str | None = None  # of an overload; or `first` or `last`, for a stop that is out of turn
     allowed: bool = False  # lateness or overtime that the plan may have
 
 

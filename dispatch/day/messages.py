@@ -8,6 +8,7 @@ _CALL_BACK = Next("free a route that has not really left", "dispatch_routes", {"
 _REPORT = Next("report finished stops", "update_delivery_status")
 _TAKE_BACK = Next("take back a wrong report", "update_delivery_status", {"status": "assigned"})
 _ASK_AGAIN = Next("see what would serve it now", "find_remedies")
+_ONLY_FORCEABLE = "Only rules about times and the order of stops can be overridden."
 
 
 class Say(Messages):
@@ -87,8 +88,8 @@ class Say(Messages):
         "It does not fit beside the {deliveries} not yet on a route, so another may be left out."
     )
     CAN_BE_FORCED = "Not moved: {violations}.", Next("accept that", "move_delivery", {"force": True})
-    CANNOT_BE_FORCED = "Not moved: {violations}. Only lateness can be forced."
-    WOULD_BE_REFUSED = "This move would be refused. Only lateness can be forced."
+    CANNOT_BE_FORCED = "Not moved: {violations}. " + _ONLY_FORCEABLE
+    WOULD_BE_REFUSED = "This move would be refused. " + _ONLY_FORCEABLE
     WOULD_NEED_FORCE = (
         "This move would be refused.",
         Next("accept what it breaks", "move_delivery", {"force": True}),
@@ -99,6 +100,7 @@ class Say(Messages):
     )
     LEFT_IN_PLACE = "Not moved, since they are aboard, next, forced or on a locked route: {ids}."
     REMEDY_FAILS = "That does not serve {delivery_id}: {violations}.", _ASK_AGAIN
+    CREW_HAS_LEFT = "{vehicle_id} has left, so nobody can join its crew.", _CALL_BACK
     CANNOT_BE_SPLIT = "{delivery_id} cannot be split, since a vehicle has set out with it or been there."
     PARTS_LEFT_OUT = "No vehicle has a place for these parts yet: {ids}.", _ASK_AGAIN
     NOT_ON_THAT_ROUTE = "{delivery_id} is not on the route of {vehicle_id}.", _ASK_AGAIN

@@ -53,7 +53,7 @@ def move_delivery(
 
     Args:
         unassign: Take them off their route instead
-        force: Accept lateness, which stays marked
+        force: Accept wrong times or stop order
         to_date: Postpone or bring forward, which fixes the date; also a standing order's one `date`
     """
     if bool(route_id or vehicle_id or position or to_date) == unassign or (to_date and route_id):

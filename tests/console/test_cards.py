@@ -54,4 +54,4 @@ def test_cards_name_the_rules_only_of_those_who_have_some(desk):
     )
     assert "2 people, last, ride ≤ 45 min" in ruled and "Rules" not in free
     van = " ".join(map(plain, vehicle_card(day, day.vehicles["V1"])))
-    assert "2 people" in van and "30 min break after 240 min at most" in van
+    assert "2 people" in van and "30 min break after at most 240 min of work" in van

@@ -46,8 +46,14 @@ async def test_an_overload_is_shown_and_cannot_be_forced(planned):
     async with at_the_console(planned) as user:
         await user.press("3 m", "Driver")
         await user.press("enter", "Wherever it costs least")
-        await user.press("enter", "kg over", "Only lateness can be forced", "OK")
+        await user.press("enter", "kg over", "Only rules about times", "OK")
         assert "anyway" not in user.screen
+
+
+async def test_the_hint_is_to_plan_again_when_an_edit_makes_a_route_break_a_rule(planned):
+    save_vehicles(planned, [{"id": "V1", "capacity_kg": 1}])
+    async with at_the_console(planned, WIDE) as user:
+        await user.press("2", "to plan again")
 
 
 async def test_a_move_is_priced_again_if_a_host_got_there_first(planned):

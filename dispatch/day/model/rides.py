@@ -29,7 +29,7 @@ def ride_begins(order: DeliveryRow, routes: Sequence[StoredRoute]) -> int:
 
 
 def put_off_for_rides(route: StoredRoute, orders: Iterable[DeliveryRow]) -> set[int]:
-    """Return the positions of the open pickups and reloads that begin a limited ride after a wait or break."""
+    """Return the positions of open pickups and reloads that begin a limited ride after a wait or break."""
     limited = {order.id for order in orders if ride_limit_s(order) < HORIZON}
     trips = {stop.trip for stop in route.unreported if stop.delivery_id in limited}
     after_breaks = {stop.position + 1 for stop in route.stops if stop.kind == "break"}

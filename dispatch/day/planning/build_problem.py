@@ -142,6 +142,8 @@ class DayProblem:
             if cause == "overload" and name and lacks_capacity(own, name):
                 found.append(RouteViolation("no_capacity", amount, name, allowed, delivery_id))
                 continue
+            if cause == "sequence" and delivery_id:
+                name = self.day.deliveries[delivery_id].sequence
             found.append(RouteViolation(cause, amount, name, allowed, delivery_id))
         return found
 

@@ -93,15 +93,16 @@ def option(found: Priced, locked_in: str | None) -> Option:
     new_calls = [remaining.calls[call.source] for call in calls if calls.count(call) > old.route.count(call)]
     applied = remaining.as_applied(insertion)
     sources = [f"{'depot' if kind == 'load' else 'stranded vehicle'} {name}" for kind, name in new_calls]
+    measured = "unreachable" not in causes  # a leg without a road counts as nothing, and would seem a saving
     return Option(
         route_id=route.row.id,
         vehicle_id=route.vehicle_id,
         idle=not route.exists,
         position=remaining.position_of(insertion, delivery),
-        added_km=km(insertion.added_distance),
-        added_min=minutes(applied.added_work),
+        added_km=km(insertion.added_distance) if measured else 0,
+        added_min=minutes(applied.added_work) if measured else 0,
         eta=shown(eta_of(applied, delivery)),
-        added_cost=money(applied.added_cost),
+        added_cost=money(applied.added_cost) if measured else 0,
         pickup_eta=shown(eta_of(applied, Pickup(delivery))) if order.pickup else None,
         feasible=not why_not,
         capacity_ok="overload" not in causes,

@@ -1,6 +1,7 @@
 """The solver's reason for leaving a delivery out, as a sentence with numbers."""
 
 from data.day.plans import RULE_REASONS
+from data.records.fleet import VehicleRow
 from data.records.orders import DeliveryRow
 from dispatch.core.errors import some
 from dispatch.day.model.breaks import most_work_s
@@ -11,7 +12,9 @@ from dispatch.day.model.route import point_of
 from dispatch.day.model.units import km, minutes, minutes_over
 from dispatch.day.planning.open_problem import OpenProblem
 from dispatch.day.views import wording
+from dispatch.places.profiles import profile_of
 from solver.insertion.reasons import Reason
+from solver.model.amounts import fits
 from solver.model.problem import HORIZON
 from solver.roads.router import OFF_ROAD_M
 
@@ -38,7 +41,7 @@ def sentence(remaining: OpenProblem, row: DeliveryRow, reason: Reason) -> str:
         case "max_distance":
             return f"With it, {vehicle} would drive {km(needed):g} km and may drive {km(available):g}."
         case "unreachable":
-            return _no_road(day, row)
+            return _no_road(remaining, row)
     return "No vehicle in service may take it."
 
 
@@ -88,22 +91,33 @@ def _against_a_rule(day: Day, row: DeliveryRow, reason: Reason, vehicle: str) ->
             f"Even on a direct run it would ride {most + over} min ({vehicle}), and it may ride {most} min."
         )
     if reason.code == "break" and vehicle:
-        rest, work = day.vehicles[vehicle].break_min, most_work_s(day.vehicles[vehicle])
-        when = f"after at most {work // 60} min of work" if work < HORIZON else "within its window"
-        return f"Even serving it alone, {vehicle} could not take its {rest:g} min break {when}."
+        return _no_break(day.vehicles[vehicle])
     if reason.code == "sequence" and row.sequence:
         return f"It must be the {row.sequence} stop of its trip, and no trip has that place free in time."
-    it_or = f"it (at most {row.max_ride_min:g} min) or " if ride_limit_s(row) < HORIZON else ""
+    ride = "another order's ride"
+    if ride_limit_s(row) < HORIZON:
+        ride = f"its ride (at most {row.max_ride_min:g} min), or another order's,"
     obstacles = {
-        "max_ride": f"{it_or}another order would ride too long",
-        "break": "a driver would work too long without a break",
-        "sequence": "another order would no longer be the first or the last of its trip",
-        "deliveries_first": "a vehicle that must make its deliveries first would collect before one",
+        "max_ride": f"make {ride} too long",
+        "break": "make a driver work too long without a break",
+        "sequence": "keep another order from being the first or the last of its trip",
+        "deliveries_first": "make a vehicle collect before a delivery, though it must deliver first",
     }
-    return f"Wherever there is room and time for it, {obstacles[reason.code]}."
+    return f"The best place with room and time for it would {obstacles[reason.code]}."
 
 
-def _no_road(day: Day, row: DeliveryRow) -> str:
+def _no_break(vehicle: VehicleRow) -> str:
+    cannot = f"Even serving it alone, {vehicle.id} could not take its {vehicle.break_min:g} min break"
+    if (work := most_work_s(vehicle)) == HORIZON:
+        return f"{cannot} within its window. Widen that window to allow it."
+    way_out = "a larger break_after_min"
+    if vehicle.break_after_min is None:
+        way_out = f"a break_after_min above {work // 60}, or a break window with an end"
+    return f"{cannot} after at most {work // 60} min of work. To allow it, give {vehicle.id} {way_out}."
+
+
+def _no_road(remaining: OpenProblem, row: DeliveryRow) -> str:
+    day = remaining.day
     ends = [row.at("pickup")] * row.awaits_pickup + [row]
     names = [end.address or "{}, {}".format(*point_of(end)) for end in ends]
     off_road = [
@@ -113,4 +127,20 @@ def _no_road(day: Day, row: DeliveryRow) -> str:
         if metres > OFF_ROAD_M
     ]
     within = " within the area that the map is clipped to" if day.records.road_area() else ""
-    return " ".join(off_road) or f"No road leads to {' and on to '.join(names)} and back{within}."
+    leads = f"leads to {' and on to '.join(names)} and back{within}"
+    able = _able_to_carry(remaining, row)
+    if {profile_of(day.vehicles[each]) for each in able} < {
+        profile_of(each) for each in day.vehicles.values()
+    }:
+        leads = f"that is open to {some(able, 3)} {leads}, and no other vehicle can take it"
+    return " ".join(off_road) or f"No road {leads}."
+
+
+def _able_to_carry(remaining: OpenProblem, row: DeliveryRow) -> list[str]:
+    """Return the vehicles that may take the order and are large enough for it."""
+    index, problem = remaining.index[row.id], remaining.problem
+    return [
+        remaining.vehicle_ids[each]
+        for each in remaining.solution.takers(index)
+        if fits(problem.deliveries[index].room, problem.vehicles[each].capacity)
+    ]

@@ -74,6 +74,8 @@ def _alter(day: Day, delivery: DeliveryRow, change: Alteration) -> str:
     if change.max_trips:
         day.adjust(vehicle_id, max_trips=change.max_trips)
     if change.crew:
+        if change.crew != vehicle.crew and day.route(vehicle_id).left:
+            raise DispatchError(Say.CREW_HAS_LEFT(vehicle_id=vehicle_id))
         day.adjust(vehicle_id, crew=change.crew)
     if change.window_start or change.window_end:
         _alter_window(day, delivery, change.window_start, change.window_end)

@@ -51,10 +51,12 @@ def extra_vehicles(day: Day, delivery: DeliveryRow) -> tuple[list[Idea], list[Id
     return free[:_VEHICLES_TRIED], off[:_VEHICLES_TRIED]
 
 
-def one_more_trip(vehicle: VehicleRow) -> Idea:
+def one_more_trip(day: Day, vehicle: VehicleRow) -> Idea:
     trip = "a second trip" if vehicle.max_trips == 1 else "one more trip"
     change = Alteration(vehicle.id, max_trips=vehicle.max_trips + 1)
-    return Idea("extra_trip", f"Allow {vehicle.id} {trip}", change)
+    assumed = day.depots[vehicle.depot_id].assumed_reload_min
+    reload = f", assuming {assumed:g} min to reload" if assumed else ""
+    return Idea("extra_trip", f"Allow {vehicle.id} {trip}{reload}", change)
 
 
 def splits(day: Day, delivery: DeliveryRow) -> Iterator[Idea]:

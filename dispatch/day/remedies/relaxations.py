@@ -122,7 +122,7 @@ class _Relaxer:
         longest = LONGEST_LATENESS_S if limit < HORIZON else 0
         for more, found in _smallest(longest, lambda more: self._as_if(max_ride=limit + more)):
             change = Alteration(self._vehicle(found).id, max_ride_min=(limit + more) / 60)
-            words = f"Let it ride {more // 60} min longer, up to {change.max_ride_min:g} min"
+            words = f"Raise its longest ride by {more // 60} min, to {change.max_ride_min:g} min"
             yield Idea("longer_ride", words, change)
 
     def without_sequence(self) -> Iterator[Idea]:
@@ -172,7 +172,7 @@ class _Relaxer:
             return replace(own, max_trips=own.max_trips + more)
 
         if found := self._with_vehicles(more_trips, list(range(len(self.remaining.routes))), 1):
-            yield one_more_trip(self._vehicle(found))
+            yield one_more_trip(self.day, self._vehicle(found))
 
     def swap(self) -> Iterator[Idea]:
         """In place of a lower priority: the lowest, and of those the nearest that frees enough weight."""

@@ -62,7 +62,7 @@ def remedies_for_all(day: Day, left_out: Sequence[Unassigned]) -> list[Remedy] |
     trips = [
         trial
         for vehicle_id, name in islice(reloading.items(), _TRIPS_TRIED)
-        for trial in _filled(day, day.find([name, *others]), [one_more_trip(day.vehicles[vehicle_id])])
+        for trial in _filled(day, day.find([name, *others]), [one_more_trip(day, day.vehicles[vehicle_id])])
     ]
     trials = sorted(trips, key=lambda trial: -len(trial.served))[:1]
     if leader := next((name for name, remedy in own if remedy.kind == "extra_vehicle"), None):

@@ -24,10 +24,8 @@ from dispatch.day.tools.arguments import (
 )
 from dispatch.day.views import wording
 from dispatch.day.views.results import Change, Violation
-from dispatch.day.views.wording import TIME_CAUSES
+from dispatch.day.views.wording import FORCEABLE_CAUSES
 from dispatch.records.occurrences import awaited_among, book_named
-
-_FORCEABLE = TIME_CAUSES | {"under_way", "sequence", "deliveries_first"}
 
 
 def move_on_routes(
@@ -77,7 +75,7 @@ def _force(
     force: bool,
     dry_run: bool,
 ) -> None:
-    forceable = all(violation.cause in _FORCEABLE for violation in broken)
+    forceable = all(violation.cause in FORCEABLE_CAUSES for violation in broken)
     if not (force and forceable):
         refusal = Say.CAN_BE_FORCED if forceable else Say.CANNOT_BE_FORCED
         if not dry_run:

@@ -19,7 +19,21 @@ from dispatch.day.tools.arguments import Ids, date_of, open_deliveries
 from dispatch.day.tools.insert import commit_promise
 from dispatch.day.views.results import Committed
 
-_FLAGS = {"extra_vehicle": "an extra vehicle", "drop_sequence": "no sequence"}
+_CHANGES = {
+    "window_start": "its window opening at {}",
+    "window_end": "its window closing at {}",
+    "shift_start": "the shift starting at {}",
+    "shift_end": "the shift ending at {}",
+    "max_work_min": "up to {:g} min of work",
+    "max_trips": "up to {} trips",
+    "extra_vehicle": "an extra vehicle",
+    "instead_of": "{} taken off",
+    "max_late_min": "stops up to {} min late",
+    "split_into": "the order split into {} parts",
+    "max_ride_min": "its longest ride set to {:g} min",
+    "drop_sequence": "the order no longer first or last",
+    "crew": "a crew of {}",
+}
 
 
 @tool("Apply a remedy", writes=True, open_world=True)
@@ -46,7 +60,7 @@ def apply_remedy(
     drop_sequence: bool = False,
     crew: Positive | None = None,
 ) -> Committed:
-    """Make a remedy's change, for that date only, and insert the order. Pass the remedy's `arguments`.
+    """Make a remedy's change and insert the order. Pass its `arguments`. Vehicles change for one date.
 
     Args:
         extra_vehicle: Call in vehicle_id if it is off, or else hire one like it
@@ -68,11 +82,7 @@ def apply_remedy(
         split_into,
         *rules,
     )
-    made = [
-        _FLAGS.get(name, f"{name.replace('_', ' ')} {value}")
-        for name, value in change._asdict().items()
-        if value and name != "vehicle_id"
-    ]
+    made = [words.format(value) for name, words in _CHANGES.items() if (value := getattr(change, name))]
 
     def apply(day: Day) -> list[str]:
         first, *others = open_deliveries(day, [delivery_id, *(also or ())])
@@ -93,5 +103,5 @@ def apply_remedy(
 
     with prepare_write(desk, date, now, apply, dry_run, expected_revision) as (day, write, served):
         verb = did("insert", dry_run)
-        opening = f"With {', '.join(made)}, {verb.lower()}" if made else verb
+        opening = f"With {' and '.join(made)}, {verb.lower()}" if made else verb
         return commit_promise(desk, day, write, served, opening)

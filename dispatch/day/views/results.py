@@ -341,7 +341,7 @@ class Option(Result):
     vehicle_id: str
     idle: bool
     position: int
-    added_km: float
+    added_km: float  # 0, like the next two, if the vehicle has no road to the order
     added_min: int
     added_cost: float
     eta: str

@@ -16,6 +16,7 @@ from dispatch.day.model.units import km, minutes_over
 from dispatch.day.views.results import Violation
 
 TIME_CAUSES = frozenset({"late", "late_pickup", "shift", "max_work", "break", "max_ride"})
+FORCEABLE_CAUSES = TIME_CAUSES | {"under_way", "sequence", "deliveries_first"}
 _SENTENCES = {
     "late": "{who} {late} {amount} min late",
     "late_pickup": "the pickup of {who} {late} {amount} min late",
@@ -31,9 +32,10 @@ _SENTENCES = {
     "max_work": "{vehicle} works {amount} min more than it may",
     "break": "{vehicle} starts its break {amount} min too late",
     "max_ride": "{who} {rides} {amount} min too long",
-    "sequence": "{who} {be} out of turn, and should be first or last of a trip",
+    "sequence": "{who} {be} out of turn, and must be {dimension} on {their} trip",
+    "after_last": "{who} {be} after the stop that must be last on the trip",
     "deliveries_first": "{who} {be} before a delivery, and {vehicle} must make its deliveries first",
-    "crew": "the crew of {vehicle} is {amount} short for {who}",
+    "crew": "{vehicle} needs {amount} more {people} for {who}",
     "trips": "{vehicle} makes more trips than it may, by {amount}",
     "skill": "{vehicle} lacks a skill for {who}",
     "zone": "{who} {be} outside the zones of {vehicle}",
@@ -120,14 +122,16 @@ def _violation(vehicle_id: str, alike: list[RouteViolation]) -> Violation:
         if cause in TIME_CAUSES
         else km(largest)
         if cause == "max_km"
-        else largest / parts_of(dimension or "units")
+        else largest / parts_of(dimension if dimension and cause != "sequence" else "units")
     )
-    message = _SENTENCES[cause].format(
+    message = _SENTENCES["after_last" if cause == "sequence" and not dimension else cause].format(
         vehicle=vehicle_id,
         who=named(each.delivery_id for each in alike if each.delivery_id) or "its depot or handover",
         late="is" if len(alike) == 1 else "are up to",
         rides="rides" if len(alike) == 1 else "ride up to",
         be="is" if len(alike) == 1 else "are",
+        their="its" if len(alike) == 1 else "their",
+        people="person" if amount == 1 else "people",
         amount=figure(amount),
         dimension=dimension,
     )

@@ -119,5 +119,6 @@ def test_a_stop_that_is_longer_than_the_work_allowed_says_so(office):
 
     assert (left_out.reason_code, left_out.reason) == (
         "break",
-        "Even serving it alone, V1 could not take its 20 min break after at most 120 min of work.",
+        "Even serving it alone, V1 could not take its 20 min break after at most 120 min of work. "
+        "To allow it, give V1 a larger break_after_min.",
     )

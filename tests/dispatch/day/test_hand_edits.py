@@ -56,7 +56,7 @@ def test_planning_again_keeps_a_forced_delivery_on_its_vehicle(office):
 
 
 def test_an_overload_cannot_be_forced(office):
-    with pytest.raises(DispatchError, match=r"10 kg over its capacity\. Only lateness"):
+    with pytest.raises(DispatchError, match=r"10 kg over its capacity\. Only rules about times"):
         office.move_delivery(delivery_id=["B", "C"], vehicle_id="V2", force=True)
 
 

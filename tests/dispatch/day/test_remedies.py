@@ -99,7 +99,10 @@ def test_advice_that_runs_out_of_time_is_left_for_those_who_ask(office, monkeypa
 def test_a_second_trip_is_offered_for_several_orders_ahead_of_another_vehicle(office):
     office.set_up([van("V1", capacity_kg=100)], [order(f"D{n}", n, weight_kg=30) for n in range(1, 7)])
     trip, vehicle = office.plan().remedies
-    assert trip.description == "Allow V1 a second trip: it serves 3 of the 3 unassigned."
+    assert (
+        trip.description
+        == "Allow V1 a second trip, assuming 15 min to reload: it serves 3 of the 3 unassigned."
+    )
     assert vehicle.kind == "extra_vehicle"
     done = office.apply(trip)
     assert (done.violations, done.added_km) == ([], trip.added_km)

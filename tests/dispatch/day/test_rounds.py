@@ -27,10 +27,10 @@ def test_a_ride_that_is_too_long_on_a_direct_run_says_by_how_much_and_can_be_len
     assert left_out.reason == "Even on a direct run it would ride 38 min (V1), and it may ride 30 min."
     assert (
         offered["longer_ride"].description
-        == "Let it ride 10 min longer, up to 40 min: V1 serves it at 08:38."
+        == "Raise its longest ride by 10 min, to 40 min: V1 serves it at 08:38."
     )
 
-    office.apply(offered["longer_ride"])
+    assert office.apply(offered["longer_ride"]).summary.startswith("With its longest ride set to 40 min, ")
 
     assert "Deliver by 08:40: it may ride 40 min." in sheet(office)
 
@@ -58,7 +58,8 @@ def test_meals_that_cannot_ride_together_get_a_second_trip(office):
     left_out, offered = remedies(office)
     assert (left_out.reason_code, left_out.reason) == (
         "max_ride",
-        "Wherever there is room and time for it, it (at most 30 min) or another order would ride too long.",
+        "The best place with room and time for it would make its ride (at most 30 min), or another order's, "
+        "too long.",
     )
     assert office.evaluate_insertion(date=DATE, delivery_id=left_out.delivery_id).reason == left_out.reason
 
@@ -113,7 +114,7 @@ def test_first_and_last_stops_are_kept_and_a_second_first_one_has_remedies(offic
     office.plan()
     assert office.steps("V1") == ["D3", "D2", "D1"]
     assert "First stop of its trip." in sheet(office)
-    with pytest.raises(DispatchError, match="D3 is out of turn"):
+    with pytest.raises(DispatchError, match="D3 is out of turn, and must be first on its trip"):
         office.move_delivery(delivery_id="D2", position=1, date=DATE)
     left_out, offered = remedies(office)
     assert (
@@ -159,13 +160,33 @@ def test_a_job_for_two_never_goes_to_a_lone_driver_unless_a_second_person_joins_
     left_out, offered = remedies(office)
     assert left_out.reason == "It needs 2 people, and the largest crew allowed has 1 (V1)."
     assert offered["extra_vehicle"].description.startswith("Add a vehicle like V1 with 2 people for the day")
-    with pytest.raises(DispatchError, match="the crew of V1 is 1 short for SOFA"):
+    with pytest.raises(DispatchError, match="V1 needs 1 more person for SOFA"):
         office.move_delivery(delivery_id="SOFA", vehicle_id="V1", date=DATE, force=True)
 
     office.apply(offered["larger_crew"])
 
     assert [office.list_vehicles(date=date).vehicles[0].crew for date in (DATE, NEXT)] == [2, None]
     assert "Takes 2 people." in sheet(office)
+
+
+def test_nobody_joins_the_crew_of_a_vehicle_that_has_left(office, clock):
+    office.set_up([van("V1")], [order("D1", 1), order("SOFA", 3, crew=2)])
+    office.plan()
+    clock.set(f"{DATE} 08:00")
+    office.dispatch_routes(date=DATE)
+    with pytest.raises(DispatchError, match="V1 has left, so nobody can join its crew"):
+        office.apply_remedy(delivery_id="SOFA", vehicle_id="V1", date=DATE, crew=2)
+
+
+def test_a_job_of_over_six_hours_names_the_ways_round_the_usual_break(office):
+    office.set_up([van("V1", break_min=45)], [order("KITCHEN", 1, service_min=400)])
+    assert (
+        office.plan()
+        .unassigned[0]
+        .reason.endswith("give V1 a break_after_min above 360, or a break window with an end.")
+    )
+    office.save_vehicles(vehicles=[{"id": "V1", "break_start": "08:00", "break_end": "16:00"}])
+    assert not office.plan().unassigned
 
 
 def test_a_route_that_ends_at_another_depot_unloads_there_for_as_long_as_that_exists(office):

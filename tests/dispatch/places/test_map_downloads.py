@@ -168,6 +168,7 @@ def test_the_command_shows_the_size_and_asks(empty_desk, server, monkeypatch, ca
 
     assert "by name, run `routedesk map --download REGION`" in run("y\n")[1]
     assert "routedesk map --download europe/georgia" in run("y\n", "Georgia", "--yes")[1]
+    assert main(["map", "Georgia"]) and "run `routedesk map --download Georgia`" in capsys.readouterr().err
     assert "add --yes" in run("", "valley")[1]
     status, said = run("\n", "valley")
     assert (status, "Download Tälchen (Little Valley), 0.1 MB? [y/N]" in said, server.sent) == (1, True, [])

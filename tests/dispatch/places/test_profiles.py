@@ -113,6 +113,17 @@ def test_one_plan_sends_a_van_round_a_low_bridge_and_a_car_under_it(town, engine
     assert (first_leg(town, "car"), first_leg(town, "van")) == pytest.approx((0.2, 1.2), abs=0.02)
 
 
+def test_a_door_that_only_vehicles_too_small_can_reach_names_those_without_a_road(town):
+    town.save_vehicles(vehicles=[{"id": name, "capacity_kg": 20} for name in ("bicycle", "foot")])
+    hut = {"id": "hut", "address": "Hut", "weight_kg": 90, **at(0, -1.5)}
+    town.save_deliveries(date=DATE, deliveries=[order("ban", pinned_vehicle_id="van"), hut])
+    assert town.plan().unassigned[0].reason == (
+        "No road that is open to car, truck, van leads to Hut and back, and no other vehicle can take it."
+    )
+    options = town.evaluate_insertion(date=DATE, delivery_id="hut").options
+    assert {each.added_km for each in options if "no road" in each.why_not} == {0}
+
+
 def test_the_days_of_a_period_have_vehicles_on_other_roads(town):
     days = {"van": ["mon"], "car": ["tue"], "truck": ["sun"], "bicycle": ["sun"], "foot": ["sun"]}
     town.save_vehicles(vehicles=[{"id": name, "weekdays": own} for name, own in days.items()])

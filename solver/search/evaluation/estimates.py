@@ -27,7 +27,7 @@ def added_cost(
     cost = detour_cost(s, index, gap.route, stop.orders, detour)
     overload = added_overload(s, index, before, trip)
     cost += route.load_price * overload + route.size_price * (stop.size - overload)
-    if state.sequenced:
+    if tracks_work and state.sequenced:
         cost += route.load_price * added_out_of_turn(s, gap.route, before, index, gap.next)
     if not state.timed or (tracks_work and cost >= bound):
         return cost

@@ -50,7 +50,7 @@ def _note(s: Search, lane: int, before: int, place: int, travel: int) -> None:
     if travel == _STRAIGHT:
         gaps.origin[at], gaps.destination[at] = origin, destination
         return
-    first_row = unsigned(s.routes[gap.route].first_row if travel == _OWN_ROADS else 0)
+    first_row = unsigned(s.first_rows[gap.route] if travel == _OWN_ROADS else 0)
     inward, onward = (first_row + origin, here), (first_row + here, destination)
     gaps.inward[at], gaps.onward[at] = s.distances[inward], s.distances[onward]
     if travel >= _DRIVES:

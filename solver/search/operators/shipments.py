@@ -126,7 +126,7 @@ def _with_pickup_after(
         cost += route.load_price * carried
         if stop.collects:
             cost += route.load_price * added_overload(s, dropoff, at, s.routes[gap.trip])
-        if state.sequenced:
+        if tracks_work and state.sequenced:
             cost += route.load_price * _out_of_turn(s, pickup, before, at)
         dropoff_before = pickup if at == before else at
         if state.timed and cost < best.cost:

@@ -24,6 +24,7 @@ from solver.search.state.tables import table, table_like
 from solver.search.state.vehicles import (
     TYPE_BITS,
     allowed_table,
+    first_rows,
     route_table,
     takers_table,
     type_bits,
@@ -47,7 +48,7 @@ def build_search(layout: Layout, geography: Geography, prices: Prices) -> Search
     stops["size"] = np.maximum(amounts["brought"], abs(amounts["change"])) @ np.array([*weights.values()])
     stops["bulk"] = amounts["brought"][:, :1] @ np.array([*weights.values()][:1])
     stops["type_bits"] = type_bits(allowed)[stops["kind"]]
-    nodes, routes = _nodes(layout, geography), route_table(layout, geography, vans)
+    nodes, routes = _nodes(layout, geography), route_table(layout, vans)
     judged = layout.problem.has_rides or (vans["break_after"] < HORIZON).any()
     visits = count + layout.reloads + 3 if judged else 0
     search = Search(
@@ -89,6 +90,7 @@ def build_search(layout: Layout, geography: Geography, prices: Prices) -> Search
         rough_points=rough_points(geography.points),
         distances=geography.distances,
         drives=geography.drives,
+        first_rows=first_rows(layout, geography),
         nearest=table(records.Neighbour, (size, min(NEAREST, count - 1))),
         leaders=table(records.Neighbour, (size, min(_ADJOINING, count - 1))),
         followers=table(records.Neighbour, (size, min(_ADJOINING, count - 1))),
@@ -161,7 +163,7 @@ def _note_constraints(s: Any, geography: Geography) -> None:
     state["timetabled"], state["judged"] = vans["one_break"].any() or own["windows"].any(), len(s.visits) > 0
     timetabled = state["timetabled"] or state["judged"] or s.stops["grace"].any()
     timetabled = timetabled or state["traffic"] or own["buffer"].any()
-    state["tracks_work"] = state["needs_full_rebuild"] or work_matters or timetabled
+    state["tracks_work"] = state["needs_full_rebuild"] or work_matters or timetabled or state["sequenced"]
     state["timed"] = state["tracks_work"] or (s.stops["closes"] < HORIZON).any() or not geography.connected
 
 
@@ -170,7 +172,7 @@ def _note_screen(s: Any, geography: Geography) -> None:
     state["quickest"] = state["lightest"] / vans["speed_factor"].max()
     state["prices_differ"] = routes["work_price"].any() or np.ptp(routes["distance_price"]) > 0
     state["drives_differ"] = state["timed"] and geography.drives is not geography.distances
-    unseen: tuple[str, ...] = (
+    unseen = (
         "tracks_work",
         "loads_vary",
         "limited",
@@ -178,7 +180,6 @@ def _note_screen(s: Any, geography: Geography) -> None:
         "sizes_differ",
         "speeds_differ",
     )
-    unseen += ("sequenced",)
     state["screen_is_exact"] = (
         not any(state[name] for name in unseen)
         and state["dimensions"] <= 1

@@ -13,7 +13,7 @@ from solver.search.state.records import Hour, Search, VehicleData
 
 @inlined
 def _row(s: Search, route: int, origin: int) -> int:
-    return unsigned(origin + s.routes[route].first_row if s.states[0].roads_differ else origin)
+    return unsigned(origin + s.first_rows[route] if s.states[0].roads_differ else origin)
 
 
 @inlined

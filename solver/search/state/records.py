@@ -209,7 +209,6 @@ class RouteState:
     least_work: Long  # if it set out as late as it can
     overload: Real  # in loads of an average stop, with the stops and the distance beyond their limits
     cost: Real  # with the penalties
-    first_row: Index  # of its vehicle's roads, in `distances` and `drives`
     rest_time: Short  # in breaks
     has_rides: Flag  # with a limit
     noted: Flag
@@ -227,12 +226,12 @@ class VehicleData:
     capacity: Vector
     riding_back: Vector  # aboard until it first calls at its depot
     max_work: Long  # with the overtime allowed
-    max_trips: Long
     max_orders: Long
     max_distance: Long
     worked: Long  # before its start, if it is underway
     speed_factor: Real
     prices: UnitPrices
+    max_trips: Short
     family: Index  # equal for vehicles that differ only in size and prices
     smaller: Short  # the next type of its family, or `NOWHERE`, like `larger`
     larger: Short
@@ -248,8 +247,8 @@ class VehicleData:
     is_laden: Flag  # something rides back
     trip_class: Index  # of a trip that loads at the depot
     depot: Index  # a place
-    day: Index
-    traffic: Index  # a row of `hours`
+    day: Tiny
+    traffic: Tiny  # a row of `hours`
     handling: Short
     break_duration: Short  # or 0
     break_opens: Short
@@ -331,7 +330,7 @@ class State:
     judged: Flag  # rides or repeated breaks need routes to be timed in full
     sequenced: Flag
     timed: Flag  # some time can be missed
-    tracks_work: Flag  # for working time, breaks, several windows, allowances or full rebuilds
+    tracks_work: Flag  # for working time, breaks, several windows, allowances, rules or full rebuilds
     needs_full_rebuild: Flag  # for reloads, ready times or optional loading
     optional_loading: Flag  # a route without parcels from the depot saves the time to load
     loads_vary: Flag  # something comes aboard between depots
@@ -460,6 +459,7 @@ class Search(NamedTuple):
     rough_points: Table[RoughPoint]
     distances: Any  # [place, place], like `drives`. Further roads have further rows
     drives: Any
+    first_rows: Table[int]  # by route: where its vehicle's roads begin in those two
     nearest: Any  # [node, rank] of `Neighbour`, like `leaders` and `followers`
     leaders: Any  # the stops that could best come just before
     followers: Any

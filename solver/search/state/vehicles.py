@@ -32,7 +32,7 @@ def vehicle_table(layout: Layout, geography: Geography, prices: Prices, weights:
         van = problem.vehicles[vehicle]
         depot = problem.sources[van.depot]
         record["capacity"] = vector(van.capacity, NO_LIMIT)
-        record["max_work"], record["max_trips"] = van.max_work + problem.max_overtime, van.max_trips
+        record["max_work"], record["max_trips"] = van.max_work + problem.max_overtime, min(van.max_trips, FAR)
         record["max_orders"], record["max_distance"] = van.max_stops, van.max_distance
         record["speed_factor"], record["trip_class"] = van.speed_factor, 1 + 2 * layout.types[vehicle]
         record["starts_at_depot"], record["ends_at_depot"] = van.starts_at_depot, van.ends_at_depot
@@ -104,16 +104,23 @@ def type_table(layout: Layout) -> Any:
     return types
 
 
-def route_table(layout: Layout, geography: Geography, vans: Any) -> Any:
+def route_table(layout: Layout, vans: Any) -> Any:
     routes = table(records.RouteState, layout.first_end)
     own = routes[: len(vans)]
     own["end"] = layout.first_end + np.arange(len(vans))
-    own["first_row"] = [geography.first_rows[layout.problem.vehicles[each].roads] for each in layout.vehicles]
     own["type_bit"] = 1 << (vans["trip_class"] // 2 % TYPE_BITS)
     own["trip_class"] = vans["trip_class"] + ~vans["starts_at_depot"]
     for name in vans["prices"].dtype.names:
         own[f"{name}_price"] = vans["prices"][name]
     return routes
+
+
+def first_rows(layout: Layout, geography: Geography) -> Any:
+    """Return where the roads of each route begin in the tables of legs. Without a vehicle, that is row 0."""
+    rows = np.zeros(layout.first_end, np.uint32)
+    for route, vehicle in enumerate(layout.vehicles):
+        rows[route] = geography.first_rows[layout.problem.vehicles[vehicle].roads]
+    return rows
 
 
 def allowed_table(layout: Layout, vans: Any, amounts: Any) -> tuple[Any, list[int]]:

@@ -9,7 +9,7 @@ from solver.budget import Budget
 from solver.evaluation.schedule import schedule
 from solver.insertion.solution import WorkingSolution
 from solver.model.amounts import NO_LIMIT, fits, padded
-from solver.model.problem import Load
+from solver.model.problem import Load, Vehicle
 
 _PASSING_M = 100  # a door is passed if calling there adds no more than this
 _ROUNDING_SHARE = 5e-4  # of a route's cost: the most that all its moves together may add
@@ -67,6 +67,8 @@ def take_smaller_vehicles(solution: WorkingSolution, movable: Collection[int], b
     """Gives each of these vehicles' routes to an idle one that costs less, or as much and is smaller."""
     problem, prices = solution.problem, solution.prices
     sizes = [padded(vehicle.capacity, problem.dimensions, NO_LIMIT) for vehicle in problem.vehicles]
+    firsts: dict[Vehicle, int] = {}
+    first_alike = [firsts.setdefault(vehicle, index) for index, vehicle in enumerate(problem.vehicles)]
     idle = {
         index
         for index, route in enumerate(solution.schedules)
@@ -77,7 +79,7 @@ def take_smaller_vehicles(solution: WorkingSolution, movable: Collection[int], b
         if not old.route or own.underway or old.violations or budget.is_spent():
             continue
         peak, best, least = old.peak, None, (round(prices.cost(old), 6), sizes[vehicle])
-        for other in {problem.vehicles[index]: index for index in sorted(idle, reverse=True)}.values():
+        for other in {first_alike[index]: index for index in sorted(idle, reverse=True)}.values():
             rival = problem.vehicles[other]
             promising = sizes[other] < sizes[vehicle] or any(map(lt, prices.rates(rival), prices.rates(own)))
             if promising and fits(peak, sizes[other]) and not budget.is_spent():

@@ -53,7 +53,7 @@ def reshapes_trips(s: Search, index: int, before: int) -> bool:
 def survey_trips(s: Search, index: int) -> bool:
     """Labels the nodes and sums up the route. Returns whether skills, pins and trips allow it."""
     state, van, route = s.states[0], s.vans[index], edit_route(s, index)
-    allowed, at = True, whole(index)
+    allowed, at, legs_differ = True, whole(index), state.speeds_differ or state.roads_differ
     stops = orders = trips = length = switched = 0
     while at != route.end:
         head, trip = at, edit_route(s, at)
@@ -67,7 +67,7 @@ def survey_trips(s: Search, index: int) -> bool:
         while at == head or is_stop(s, at):
             node, stop = edit_node(s, at), s.stops[at]
             node.route, node.trip = index, head
-            if state.speeds_differ or state.roads_differ:
+            if legs_differ:
                 link(s, index, at, node.next)
             ready, loads, length = max(ready, stop.ready), loads | stop.from_depot, length + node.leg
             switched += switches(s, at, index)

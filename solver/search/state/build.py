@@ -137,6 +137,7 @@ def _state(layout: Layout, geography: Geography, prices: Prices, weights: list[f
     state["traffic"], state["lightest"] = layout.problem.has_traffic, layout.problem.lightest_traffic.lightest
     state["rides"], state["sequenced"] = layout.problem.has_rides, layout.problem.has_sequences
     state["roads_differ"] = len(geography.first_rows) > 1
+    state["one_matrix"] = not (state["straight"] or state["roads_differ"])
     state["best_missing"] = np.iinfo(np.int64).max
     return states
 

@@ -7,20 +7,17 @@ import math
 
 from solver.model.traffic import HOUR, ROUND_DOWN
 from solver.model.travel import ROUND_UP, UNREACHABLE
-from solver.search.compile.jit import compiled, inlined, unsigned, whole
+from solver.search.compile.jit import compiled, inlined, whole
 from solver.search.state.records import Hour, Search, VehicleData
-
-
-@inlined
-def _row(s: Search, route: int, origin: int) -> int:
-    return unsigned(origin + s.first_rows[route] if s.states[0].roads_differ else origin)
 
 
 @inlined
 def distance(s: Search, route: int, origin: int, destination: int) -> int:
     """On the roads of this route's vehicle. For the route `unserved`, it is the least on any roads."""
+    if s.states[0].one_matrix:
+        return whole(s.distances[origin, destination])
     if not s.states[0].straight:
-        return whole(s.distances[_row(s, route, origin), destination])
+        return whole(s.distances[origin + s.first_rows[route], destination])
     a, b = s.points[origin], s.points[destination]
     x, y, z = a.x - b.x, a.y - b.y, a.z - b.z
     return whole(math.sqrt(x * x + y * y + z * z) * b.scale + s.states[0].rounding)
@@ -28,8 +25,10 @@ def distance(s: Search, route: int, origin: int, destination: int) -> int:
 
 @inlined
 def usual_drive(s: Search, route: int, origin: int, destination: int, length: int) -> int:
+    if s.states[0].one_matrix:
+        return whole(s.drives[origin, destination])
     if not s.states[0].straight:
-        return whole(s.drives[_row(s, route, origin), destination])
+        return whole(s.drives[origin + s.first_rows[route], destination])
     return whole(length * s.states[0].pace + ROUND_UP)
 
 

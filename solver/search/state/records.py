@@ -326,6 +326,7 @@ class State:
     straight: Flag  # legs are computed from `points`
     speeds_differ: Flag
     roads_differ: Flag
+    one_matrix: Flag  # neither `straight` nor `roads_differ`, so that the usual case takes one test
     rides: Flag  # some have a limit
     judged: Flag  # rides or repeated breaks need routes to be timed in full
     sequenced: Flag

@@ -161,6 +161,12 @@ class Say(Messages):
         "{time} is before the shift of {vehicle_id} starts at {start}, so its route now begins then.",
         Next("give the right time", "update_delivery_status"),
     )
+    RODE_TOO_LONG = "{delivery_id} rode {minutes} min longer than the {limit:g} min that it may ride."
+    LOAD_LATER = (
+        "{vehicle_id} counts as leaving at {departure}, as planned. Do not load {ids} before {loading}, "
+        "or the ride may be too long.",
+        _CALL_BACK,
+    )
     TIMES_ASSUMED = "Times assumed from the plan, and so not counted as on time or late: {ids}."
     WAITS = "{delivery_id} waits {where}.", Next("put it on a route", "reassign_deliveries")
     STARTS_LATER = "{vehicle_id} has not left, so its shift on this date now starts at {start}."

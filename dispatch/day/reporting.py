@@ -12,6 +12,7 @@ from dispatch.day.messages import Say
 from dispatch.day.model.corrections import replace_attempt, take_back_attempt
 from dispatch.day.model.day import Day
 from dispatch.day.model.reports import Report, fails_at_pickup, report_aboard, report_attempt
+from dispatch.day.model.rides import ridden_too_long_s
 from dispatch.day.model.route import delivery_ids, one_visit
 from dispatch.day.planning.apply_solution import retime_since_report
 from dispatch.day.planning.placement import place_anywhere, place_loaded, place_next, unassign
@@ -65,6 +66,8 @@ class Reporting:
             raise refusal(causes, refused) if self.listed else refusal_of(refused)
         for vehicle_id in sorted(self.heard_from):
             retime_since_report(self.day, vehicle_id)
+        for row in self.day.find(each.delivery_id for each in self.entries):
+            _note_long_ride(self.day, row)
         rows = self.day.find(
             each.delivery_id for each in self.entries if each.delivery_id not in self.corrected
         )
@@ -204,6 +207,12 @@ class Reporting:
         finished = at if at is not None or (self.listed and self.entries[1:] and arrived) else clock.live
         _refuse_arrival_after(self.day, row, arrived, finished)
         return report._replace(time_source="reported" if own_time else "clock", finished_s=finished)
+
+
+def _note_long_ride(day: Day, row: DeliveryRow) -> None:
+    vehicle_id = row.max_ride_min and row.outcome and row.outcome.vehicle_id
+    if vehicle_id and (excess := ridden_too_long_s(row, day.route(vehicle_id))):
+        day.notes.append(Say.RODE_TOO_LONG(delivery_id=row.id, minutes=excess // 60, limit=row.max_ride_min))
 
 
 def _position(stop: StopRow | None) -> int:

@@ -148,7 +148,8 @@ class SheetLine:
     def _rules(self, order: DeliveryRow) -> Iterator[str]:
         if order.crew > 1:
             yield f"Takes {order.crew} people."
-        if order.sequence and not self.visit.at_sender:
+        first_again = order.sequence == "first" and self.attempt > order.attempt
+        if order.sequence and not self.visit.at_sender and not first_again:
             yield f"{order.sequence.capitalize()} stop of its trip."
         if self.deliver_by:
             yield f"Deliver by {self.deliver_by}: it may ride {order.max_ride_min:g} min."

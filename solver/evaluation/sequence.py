@@ -28,9 +28,12 @@ def misplaced(
 
 
 def turn_of(problem: Problem, step: int | Pickup) -> Turn | None:
+    return turn_at(problem.deliveries[_order(step)].sequence, picks_up=isinstance(step, Pickup))
+
+
+def turn_at(sequence: Turn | None, *, picks_up: bool) -> Turn | None:
     """A shipment that comes first is picked up first too. One that comes last may be picked up any time."""
-    turn = problem.deliveries[_order(step)].sequence
-    return None if turn == "last" and isinstance(step, Pickup) else turn
+    return None if sequence == "last" and picks_up else sequence
 
 
 def is_outbound(problem: Problem, step: int | Pickup) -> bool:

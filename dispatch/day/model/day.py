@@ -1,6 +1,6 @@
 """One date's plan in memory. Routes are loaded when first touched; the repository stores what differs."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import contextmanager
 from copy import copy
 from dataclasses import dataclass, field, replace
@@ -21,6 +21,7 @@ from dispatch.day.model.advancing import Present, advance, held_by
 from dispatch.day.model.cargo import Cargo
 from dispatch.day.model.clock import DayClock
 from dispatch.day.model.loads import in_dimensions
+from dispatch.day.model.rides import ride_begins
 from dispatch.day.model.route import (
     Point,
     StoredRoute,
@@ -220,6 +221,13 @@ class Day:
         """Whether its parcel is in a vehicle that still drives, and so stays there."""
         return delivery.aboard_vehicle_id is not None and not self.breakdown_of(delivery.aboard_vehicle_id)
 
+    def riding_since(self, delivery: DeliveryRow) -> int | None:
+        """Return when its ride began, if its parcel is in a vehicle. It may have just lost its stop."""
+        if not (holder := delivery.aboard_vehicle_id):
+            return None
+        versions = self.routes, self.loaded_routes
+        return ride_begins(delivery, [routes[holder] for routes in versions if holder in routes])
+
     def is_next(self, delivery_id: str) -> bool:
         """Whether a vehicle is now driving to its door, or to fetch it alone."""
         route = self.routes.get(self.serving.get(delivery_id, ""))
@@ -374,9 +382,13 @@ class Day:
             self.move_parcels((each for each in back if not self.deliveries[each].unfinished), None)
             fetched = (stop.delivery_id for stop in route.presumed if self.picks_up(stop))
             self.move_parcels(ids.intersection(fetched), None)
-            self.put(progress.drop_stops(route, ids, self.clock.now))
+            self.drop_stops(vehicle_id, lambda stop: stop.delivery_id in ids)
         for delivery_id in ids:
             self.put_delivery(self.deliveries[delivery_id]._replace(forced=False, not_before_s=None))
+
+    def drop_stops(self, vehicle_id: str, is_dropped: Callable[[StopRow], bool]) -> None:
+        leg, traffic = partial(self.leg, vehicle_id), self.traffic_of(vehicle_id)
+        self.put(progress.drop_stops(self.routes[vehicle_id], is_dropped, self.clock.now, leg, traffic))
 
     def depart(self, vehicle_id: str, left_by: LeftBy, departure: int | None = None) -> None:
         """The vehicle sets out, by default as planned, with the parcels of its first trip."""

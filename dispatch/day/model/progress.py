@@ -1,7 +1,7 @@
 """How far a vehicle has got. Each function takes a route and gives the next; only they set its progress."""
 
-from collections.abc import Callable, Collection
-from itertools import takewhile
+from collections.abc import Callable
+from itertools import filterfalse, takewhile
 
 from data.day.plans import LeftBy, ProgressRow, Setback, StopRow, StopState
 from dispatch.day.model.breaks import (
@@ -14,11 +14,13 @@ from dispatch.day.model.breaks import (
 from dispatch.day.model.copying import replacing
 from dispatch.day.model.loads import NO_CHANGE, LoadChange, change_between, left_of, less, loaded_like
 from dispatch.day.model.route import Point, StoredRoute, numbered, point_of
+from dispatch.day.model.units import seconds_up
 from solver.model.amounts import Amount
 from solver.model.problem import Break
 from solver.model.traffic import Traffic
 
 IDLE_S = 30 * 60
+SHORT_TRIP_S = 60 * 60  # a break that is due within this time would interrupt almost any further trip
 
 Metres = Callable[[Point, Point], int]
 Leg = Callable[[Point, Point], tuple[int, int]]  # gives the metres and the seconds
@@ -27,20 +29,25 @@ _with_state = replacing(StopRow, "state")
 
 
 def depart(route: StoredRoute, left_by: LeftBy, departure: int) -> StoredRoute:
-    taken = _in_state(breaks_before_leaving(route), "done")
-    begin = route.row.begin_s + departure - route.row.departure_s
-    progress = ProgressRow(left_by, *route.start, departure)
-    row = route.row._replace(begin_s=begin, departure_s=departure, progress=progress)
-    return StoredRoute(row, [*taken, *route.stops[len(taken) :]])
+    planned, route = breaks_before_leaving(route), _leaving_at(route, departure)
+    taken = _in_state([stop for stop in planned if stop in route.stops], "done")
+    return _with(route, ProgressRow(left_by, *route.start, departure), [*taken, *route.stops[len(taken) :]])
 
 
 def depart_at(route: StoredRoute, departure: int) -> StoredRoute:
     """Change the departure of a route that has left, because a report shows that it was another."""
-    row = route.row._replace(
-        begin_s=route.row.begin_s + departure - route.row.departure_s, departure_s=departure
-    )
-    route = StoredRoute(row, route.stops)
+    route = _leaving_at(route, departure)
     return route if route.done else _free_at(route, departure)
+
+
+def _leaving_at(route: StoredRoute, departure: int) -> StoredRoute:
+    """Move the departure, and the start of work with it. An earlier one first cuts a wait at the depot."""
+    row = route.row
+    loading = departure - seconds_up(row.depot.load_min)
+    begin = max(row.begin_s + departure - row.departure_s, min(row.begin_s, loading))
+    missed = [stop for stop in breaks_before_leaving(route) if stop.departure_s > departure]
+    stops = numbered(stop for stop in route.stops if stop not in missed) if missed else route.stops
+    return StoredRoute(row._replace(begin_s=begin, departure_s=departure), stops)
 
 
 def confirm_departure(route: StoredRoute) -> StoredRoute:
@@ -141,12 +148,9 @@ def set_off_late(route: StoredRoute, time: int, rule: Break | None) -> StoredRou
         if planned is not route.ahead[0] and not (was_due and earliest + due.duration <= time):
             break
         start = _presumed_start(due, planned, earliest, time)
-        if planned:
-            taken = break_after(route.last_loads(route.passed), start, due)._replace(state="presumed")
-            others = (stop for stop in route.ahead if stop is not planned)
-            route = StoredRoute(route.row, numbered([*route.passed, taken, *others]))
-        else:
-            route = _rested_until(route, start + due.duration)
+        taken = break_after(route.last_loads(route.passed), start, due)._replace(state="presumed")
+        others = (stop for stop in route.ahead if stop is not planned)
+        route = StoredRoute(route.row, numbered([*route.passed, taken, *others]))
     return _free_at(route, time)
 
 
@@ -168,19 +172,26 @@ def head_for(route: StoredRoute, now: int, drive: int, traffic: Traffic) -> Stor
 
 
 def come_home(route: StoredRoute, now: int, rule: Break | None) -> StoredRoute:
-    """A vehicle that finished its stops some time ago is free once it is at its route's end."""
+    """A vehicle that finished its stops some time ago is free once it is at its route's end.
+
+    Its driver rests there. A break that is not over yet goes on only if one would soon be due anyway.
+    """
     row = route.row
     if not route.left or route.steps or now <= route.progress.from_s:
         return route
-    free = max(now, row.return_s)
-    progress, due = route.progress._replace(from_s=free), still_due(route, rule)
-    if due and max(row.return_s, earliest_start(due)) + due.duration <= free:
-        progress = progress._replace(rested_s=free)
+    while route.ahead:
+        route = _after_break(route)
+    progress = route.progress._replace(from_s=max(now, row.return_s))
+    if (due := still_due(route, rule)) and (start := max(row.return_s, earliest_start(due))) < now:
+        free = max(now, start + due.duration)
+        if free == now or latest_start(due) <= now + SHORT_TRIP_S:
+            progress = progress._replace(from_s=free, rested_s=free)
+            if route.stops:  # a route that has lost all its stops lists no break either
+                rest = break_after(route.stops[-1], start, due)
+                route = _after_break(StoredRoute(row, [*route.stops, rest]))
     if end := route.end:
         metres = row.distance_m - sum(stop.distance_m for stop in route.stops)
         progress = progress._replace(from_lat=end[0], from_lon=end[1], from_m=metres)
-    while route.ahead:
-        route = _after_break(route)
     return _with(route, progress)
 
 
@@ -218,15 +229,27 @@ def note_setback(route: StoredRoute, setback: Setback) -> StoredRoute:
     return StoredRoute(route.row._replace(setbacks=(*route.row.setbacks, setback)), route.stops)
 
 
-def drop_stops(route: StoredRoute, delivery_ids: Collection[str], now: int) -> StoredRoute:
-    """Remove the open stops of these orders. A driver who was heading for one of them turns round."""
-    route = as_last_heard(route)
-    if route.left and route.steps and route.heading_for.issubset(delivery_ids):
-        route = turn_round(route, now)
-    if driven := sum(stop.distance_m for stop in route.presumed if stop.delivery_id in delivery_ids):
+def drop_stops(
+    route: StoredRoute, is_dropped: Callable[[StopRow], bool], now: int, leg: Leg, traffic: Traffic
+) -> StoredRoute:
+    """Remove some open stops. A driver who was heading for one turns round, unless driving on is quicker."""
+    shown, route = route, as_last_heard(route)
+    if route.left and route.steps and is_dropped(route.steps[0]):
+        route = turn_round(route, min(now, _start_to_keep_time(shown, is_dropped, leg, traffic)))
+    if driven := sum(stop.distance_m for stop in route.presumed if is_dropped(stop)):
         route = _with(route, route.progress._replace(from_m=route.progress.from_m + driven))
-    kept = [stop for stop in route.unreported if stop.delivery_id not in delivery_ids]
-    return StoredRoute(route.row, [*route.done, *kept])
+    return StoredRoute(route.row, [*route.done, *filterfalse(is_dropped, route.unreported)])
+
+
+def _start_to_keep_time(
+    route: StoredRoute, is_dropped: Callable[[StopRow], bool], leg: Leg, traffic: Traffic
+) -> int:
+    """Return the start from which a direct drive reaches the next stop that is kept, or the end, on time."""
+    kept = next(filterfalse(is_dropped, route.steps), None)
+    place, arrival = (point_of(kept), kept.arrival_s) if kept else (route.end, route.row.return_s)
+    on_the_way = takewhile(lambda stop: stop is not kept, route.ahead)
+    resting = sum(stop.departure_s - stop.eta_s for stop in on_the_way if stop.kind == "break")
+    return traffic.departure(arrival - resting, leg(route.origin, place)[1]) if place else arrival
 
 
 def take_breaks(route: StoredRoute, rule: Break | None, next_stop: StopRow, by: int) -> StoredRoute:
@@ -237,11 +260,9 @@ def take_breaks(route: StoredRoute, rule: Break | None, next_stop: StopRow, by: 
         if not was_due or earliest + due.duration > by:
             break
         start = _presumed_start(due, planned, earliest, by)
-        if planned:
-            taken = planned._replace(arrival_s=start, eta_s=start, departure_s=start + due.duration)
-            route = StoredRoute(route.row, _done_at(route, len(route.done), planned, taken, NO_CHANGE))
-        else:
-            route = _rested_until(route, start + due.duration)
+        rest = planned or break_after(route.last_loads(route.done), start, due)
+        taken = rest._replace(arrival_s=start, eta_s=start, departure_s=start + due.duration)
+        route = StoredRoute(route.row, _done_at(route, len(route.done), rest, taken, NO_CHANGE))
     return route
 
 
@@ -325,11 +346,6 @@ def _with(route: StoredRoute, progress: ProgressRow, stops: list[StopRow] | None
 def _from(route: StoredRoute, place: Point, time: int, metres: int = 0) -> ProgressRow:
     """Return the progress of a vehicle whose stops ahead start from that place, at that time."""
     return ProgressRow(route.progress.left_by, *place, time, metres, route.progress.rested_s)
-
-
-def _rested_until(route: StoredRoute, end: int) -> StoredRoute:
-    """Count a break for which the route has no stop."""
-    return _with(route, route.progress._replace(rested_s=end))
 
 
 def _next_break(route: StoredRoute) -> StopRow | None:

@@ -42,6 +42,18 @@ def put_off_for_rides(route: StoredRoute, orders: Iterable[DeliveryRow]) -> set[
     }
 
 
+def ridden_too_long_s(order: DeliveryRow, route: StoredRoute) -> int:
+    """Return by how much the ride of an order that this route delivered was too long, in whole minutes.
+
+    As with a window, a time that is only assumed is not judged.
+    """
+    if order.status != "delivered" or (due := deliver_by(order, route)) is None:
+        return 0
+    if any(each.time_source == "assumed" for each in order.attempts if each.status != "failed"):
+        return 0
+    return max(0, route.stop_of(order.id).eta_s - due) // 60 * 60
+
+
 def deliver_by(order: DeliveryRow, route: StoredRoute) -> int | None:
     """Return the latest start of its delivery on that route, if its ride has a limit."""
     limit = ride_limit_s(order)

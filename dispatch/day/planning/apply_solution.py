@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
+from operator import is_
 
 from data.day.plans import StopKind, StopRow
 from dispatch.day.model import progress
@@ -19,7 +21,7 @@ from solver.model.problem import NO_LIMIT, Load, Pickup, Problem, Route, Vehicle
 
 def retime(day: Day) -> None:
     """Time the routes that have changed, as of now. Their stops keep their order."""
-    wanted = sorted(day.untimed)
+    wanted, turned = sorted(day.untimed), set[str]()
     day.load(wanted)
     for vehicle_id in wanted:
         if not day.routes[vehicle_id].exists:
@@ -32,11 +34,16 @@ def retime(day: Day) -> None:
             # One that has been given a start of its own must now load first. A needless call is dropped.
             loading = () if own.start is None else (Load(own.depot),)
             steps = without(built.whole, vehicle, (*loading, *steps))
-            if timed := _undisturbed(built, vehicle, steps):
+            if call := _call_in_vain(built, vehicle, steps):
+                day.drop_stops(built.vehicle_ids[vehicle], partial(is_, call))
+                turned.add(built.vehicle_ids[vehicle])
+            elif timed := _undisturbed(built, vehicle, steps):
                 _put_timed(built, vehicle, built.stored[vehicle], timed)
             else:
                 _apply(built, vehicle, steps, redirected=True)
-    day.untimed.clear()
+    day.untimed &= turned
+    if turned:
+        retime(day)
     for route in list(day.routes.values()):
         if route.left and not route.silent and route.steps and not route.before_overdue:
             day.advance(route.vehicle_id)
@@ -68,6 +75,15 @@ def apply_insertions(remaining: OpenProblem) -> None:
     for vehicle, route in enumerate(remaining.solution.routes):
         if route != remaining.routes[vehicle]:
             apply_route(remaining, vehicle, route)
+
+
+def _call_in_vain(built: DayProblem, vehicle: int, steps: Route) -> StopRow | None:
+    """Return the call that the vehicle is driving to, if these steps no longer begin with it."""
+    route = built.stored[vehicle]
+    if not (route.left and route.steps and route.steps[0].source_id):
+        return None
+    kept = steps and steps[:1] == built.route_of(route.vehicle_id, route.steps[:1])
+    return None if kept else route.steps[0]
 
 
 def _undisturbed(built: DayProblem, vehicle: int, steps: Route) -> Schedule | None:

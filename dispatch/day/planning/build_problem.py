@@ -11,10 +11,10 @@ from dispatch.day.model.breaks import still_due
 from dispatch.day.model.cargo import lacks_capacity
 from dispatch.day.model.costs import rates_of
 from dispatch.day.model.day import Day
-from dispatch.day.model.rides import ride_begins, ride_limit_s
+from dispatch.day.model.rides import ride_limit_s
 from dispatch.day.model.route import Point, RouteViolation, StoredRoute, end_of, point_of, start_of
 from dispatch.day.model.units import seconds_up
-from dispatch.day.planning.trip_states import trip_so_far
+from dispatch.day.planning.trip_states import sequence_of, trip_so_far
 from dispatch.day.planning.zoning import Zoning
 from dispatch.places.doors import door_of
 from dispatch.places.networks import STRAIGHT_LINES, Network
@@ -197,18 +197,11 @@ class DayProblem:
             preferred=self.vehicle_index.get(day.preferred.get(row.id, "")),
             buffer=day.buffer_s(row),
             crew=row.crew,
-            sequence=row.sequence,
+            sequence=row.sequence and sequence_of(day, row),
             max_ride=ride_limit_s(row),
-            riding_since=self._riding_since(row) if row.max_ride_min else None,
+            riding_since=day.riding_since(row) if row.max_ride_min else None,
             picked_up=row.kind == "shipment" and not pickup,
         )
-
-    def _riding_since(self, row: DeliveryRow) -> int | None:
-        """Return when its ride began, if its parcel is in a vehicle. It may have just lost its stop."""
-        if not (holder := row.aboard_vehicle_id):
-            return None
-        versions = self.day.routes, self.day.loaded_routes
-        return ride_begins(row, [routes[holder] for routes in versions if holder in routes])
 
     def _break_due(self, route: StoredRoute) -> Break | None:
         return still_due(route, self.day.break_of(route.vehicle_id))

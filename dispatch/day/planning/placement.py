@@ -11,6 +11,7 @@ from dispatch.day.model.route import RouteViolation, worsened
 from dispatch.day.planning.apply_solution import apply_insertions, apply_route, retime
 from dispatch.day.planning.open_problem import OpenProblem
 from dispatch.day.planning.reasons import offerable, reasons_for
+from dispatch.day.views.wording import TURN_CAUSES
 
 
 def refuse_immovable(day: Day, delivery: DeliveryRow, vehicle_id: str | None) -> None:
@@ -82,7 +83,8 @@ def place(
     old, new = before.routes[vehicle_id], day.routes[vehicle_id]
     turned = (was_next or jumped) and old.steps[0].delivery_id != new.steps[0].delivery_id
     broken = [RouteViolation("under_way", 1)] if turned else []
-    if not feasible:
+    # Insertion does not see whether a loaded parcel may follow the stop that is being driven to.
+    if not feasible or any(each.cause in TURN_CAUSES for each in worsened(old.violations, new.violations)):
         before.untimed.add(vehicle_id)
         retime(before)
         broken += worsened(before.routes[vehicle_id].violations, new.violations)

@@ -1,11 +1,22 @@
-"""Whether the trip that a vehicle is on can still take a first order, or any order at all."""
+"""Which turns still bind on a running day, and whether a trip can take a first order, or any at all."""
 
 from typing import Literal
 
 from data.day.plans import StopRow
-from data.records.orders import Turn
+from data.records.orders import DeliveryRow, Turn
 from dispatch.day.model.day import Day
 from dispatch.day.model.route import StoredRoute
+from solver.evaluation.sequence import turn_at
+
+
+def sequence_of(day: Day, order: DeliveryRow) -> Turn | None:
+    """Return the turn that binds an order. A second attempt need not be first, unless it is loaded anew."""
+    failures = [each.finished_s or 0 for each in order.attempts if each.status == "failed"]
+    if order.sequence != "first" or not failures:
+        return order.sequence
+    since = day.riding_since(order)
+    loaded_anew = order.kind == "delivery" and (since is None or since > failures[-1])
+    return "first" if loaded_anew else None
 
 
 def trip_so_far(day: Day, route: StoredRoute, steps: int = 0) -> Literal["fresh", "begun", "ended"]:
@@ -24,6 +35,4 @@ def trip_so_far(day: Day, route: StoredRoute, steps: int = 0) -> Literal["fresh"
 
 
 def _turn_of(day: Day, stop: StopRow) -> Turn | None:
-    """A shipment that comes last may be picked up at any time."""
-    turn = day.deliveries[stop.delivery_id or ""].sequence
-    return None if turn == "last" and day.picks_up(stop) else turn
+    return turn_at(sequence_of(day, day.deliveries[stop.delivery_id or ""]), picks_up=day.picks_up(stop))

@@ -16,6 +16,7 @@ from dispatch.day.changes import commit, open_day
 from dispatch.day.messages import Say
 from dispatch.day.model import progress
 from dispatch.day.model.day import Day
+from dispatch.day.model.rides import ride_limit_s
 from dispatch.day.model.route import StoredRoute
 from dispatch.day.model.units import seconds_up
 from dispatch.day.planning.apply_solution import retime
@@ -57,9 +58,22 @@ def dispatch(day: Day, vehicle_id: str) -> bool:
     route = day.route(vehicle_id)
     if not route.left:
         day.depart(vehicle_id, "dispatched", max(route.row.departure_s, day.clock.now))
+        _warn_of_early_loading(day, day.routes[vehicle_id])
     elif route.progress.left_by == "sheet":
         day.put(progress.confirm_departure(route), timed=vehicle_id not in day.untimed)
     return day.routes[vehicle_id] is not route
+
+
+def _warn_of_early_loading(day: Day, route: StoredRoute) -> None:
+    """Name the parcels that would ride too long if they were loaded now, ahead of the planned loading."""
+    departure, now = route.row.departure_s, day.clock.now
+    loading = departure - seconds_up(route.row.depot.load_min)
+    if now >= loading or (day.past and day.clock.live is None):
+        return
+    rows = day.find(route.trip_ids(1))
+    if ids := [row.id for row in rows if route.stop_of(row.id).eta_s - now > ride_limit_s(row)]:
+        times = {"departure": day.clock.shown(departure), "loading": day.clock.shown(loading)}
+        day.notes.append(Say.LOAD_LATER(vehicle_id=route.vehicle_id, ids=some(ids), **times))
 
 
 def _free(day: Day, vehicle_id: str, *, named: bool) -> bool:

@@ -166,7 +166,8 @@ class Reading:
 
     def visit(self, stop: StopRow, vehicle_id: str) -> Visit:
         order = self.deliveries[stop.delivery_id] if stop.delivery_id else None
-        return visit_of(vehicle_id, stop, order, self.clock, self.chances.get((stop.route_id, stop.position)))
+        chance = self.chances.get((stop.route_id, stop.position))
+        return visit_of(self.routes[vehicle_id], stop, order, self.day_clock, chance)
 
     def stops(self, vehicle_id: str, *, brief: bool = False) -> list[Stop]:
         return [_stop(visit, brief=brief) for visit in self.view(vehicle_id).visits]

@@ -5,7 +5,8 @@ from typing import Literal, NamedTuple
 
 from data.day.plans import StopKind, StopRow
 from data.records.orders import DeliveryRow
-from dispatch.core.clock import DateClock
+from dispatch.day.model.clock import DayClock
+from dispatch.day.model.rides import ridden_too_long_s
 from dispatch.day.model.route import Point, RouteViolation, StoredRoute, violations_at
 from dispatch.day.model.units import minutes_over
 from dispatch.day.views import wording
@@ -123,21 +124,26 @@ class RouteView(NamedTuple):
 
 
 def visit_of(
-    vehicle_id: str, stop: StopRow, order: DeliveryRow | None, clock: DateClock, chance: Chance | None
+    route: StoredRoute, stop: StopRow, order: DeliveryRow | None, day_clock: DayClock, chance: Chance | None
 ) -> Visit:
     """Return the view of a stop. One that is done takes its status and its lateness from its attempt."""
-    place, note = order and order.at(stop.kind), None
-    status: str = order.status if order else _CALL_STATUSES[stop.state]
+    place, note, clock, now = order and order.at(stop.kind), None, day_clock.date, day_clock.live
+    # A route that is dispatched early still has before it a break that is planned before its departure.
+    to_come = stop.state == "done" and route.silent and now is not None and now < stop.eta_s
+    state = "ahead" if to_come else stop.state
+    status: str = order.status if order else _CALL_STATUSES[state]
     broken = violations_at(stop) if stop.violations else ()
     if order and stop.attempt:
         attempt = order.attempts[stop.attempt - 1]
         status, note, cause = attempt.status, attempt.note, "late" if place is order else "late_pickup"
         broken = [RouteViolation(cause, attempt.late_s, delivery_id=order.id)] if attempt.late_s else ()
+        if status == "delivered" and (excess := ridden_too_long_s(order, route)):
+            broken = [*broken, RouteViolation("max_ride", excess, delivery_id=order.id)]
     times = clock.wall(stop.arrival_s), clock.wall(stop.eta_s), clock.wall(stop.departure_s)
     wait_min = stop.eta_s // 60 - stop.arrival_s // 60
     return Visit(
-        vehicle_id, stop.position, stop.kind, stop.lat, stop.lon, *times, order, place, stop.source_id,
-        status, stop.state == "done", note, broken, chance, wait_min, stop.distance_m, stop.trip,
+        route.vehicle_id, stop.position, stop.kind, stop.lat, stop.lon, *times, order, place, stop.source_id,
+        status, state == "done", note, broken, chance, wait_min, stop.distance_m, stop.trip,
         stop.cumulative_g, stop.cumulative_units, stop.aboard_g, stop.aboard_units,
     )  # fmt: skip
 

@@ -16,7 +16,8 @@ from dispatch.day.model.units import km, minutes_over
 from dispatch.day.views.results import Violation
 
 TIME_CAUSES = frozenset({"late", "late_pickup", "shift", "max_work", "break", "max_ride"})
-FORCEABLE_CAUSES = TIME_CAUSES | {"under_way", "sequence", "deliveries_first"}
+TURN_CAUSES = frozenset({"sequence", "deliveries_first"})
+FORCEABLE_CAUSES = TIME_CAUSES | TURN_CAUSES | {"under_way"}
 _SENTENCES = {
     "late": "{who} {late} {amount} min late",
     "late_pickup": "the pickup of {who} {late} {amount} min late",

@@ -257,7 +257,8 @@ def check_turns(state, route):
         one, other = state.orders[stop.delivery_id], state.orders[following.delivery_id]
         together = (stop.lat, stop.lon) == (following.lat, following.lon) or state.picks_up(stop)
         if not (together and one.sequence == other.sequence):
-            assert other.sequence != "first" or "sequence" in marked(following), other.id
+            tried = any(each.status == "failed" for each in other.attempts or ())
+            assert other.sequence != "first" or tried or "sequence" in marked(following), other.id
             assert one.sequence != "last" or state.picks_up(stop) or "sequence" in marked(stop), one.id
         if vehicle.deliveries_first and other.kind == "delivery" and one.kind != "delivery":
             assert "deliveries_first" in marked(stop), one.id

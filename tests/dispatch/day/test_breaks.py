@@ -122,3 +122,40 @@ def test_a_stop_that_is_longer_than_the_work_allowed_says_so(office):
         "Even serving it alone, V1 could not take its 20 min break after at most 120 min of work. "
         "To allow it, give V1 a larger break_after_min.",
     )
+
+
+@pytest.mark.parametrize(
+    ("limit", "now", "rests", "eta"),
+    [
+        (120, "09:58", [("09:50", "done")], "10:20"),
+        (120, "10:05", [("09:50", "done")], "10:20"),
+        (120, "10:15", [("09:50", "done")], "10:25"),
+        (360, "09:58", [], "10:08"),
+    ],
+)
+def test_a_break_runs_from_the_return_and_holds_up_a_new_order_only_if_it_is_due(
+    office, clock, limit, now, rests, eta
+):
+    office.set_up([van("V1", break_min=20, break_after_min=limit)], [order("D1", 5, service_min=90)])
+    office.plan()
+    clock.set(f"{DATE} {now}")
+    office.report("D1", at="09:40")
+
+    (option,) = office.evaluate_insertion(date=DATE, new_delivery=order("NEW", 5)).options
+    change = office.commit_insertion(
+        date=DATE, vehicle_id="V1", position=option.position, new_delivery=order("NEW", 5)
+    )
+
+    assert (breaks(office), option.eta, office.etas("V1")["NEW"], change.violations) == (rests, eta, eta, [])
+
+
+def test_every_break_that_is_assumed_for_want_of_reports_is_listed(office, clock):
+    office.set_up([EVERY_TWO_HOURS], line(3))
+    office.by_hand(V1=["D1", "D2", "D3"])
+    clock.set(f"{DATE} 13:00")
+    office.report("D1", at="08:07")
+    assert breaks(office) == [("10:00", "presumed"), ("12:20", "presumed")]
+
+    office.report("D2")
+
+    assert breaks(office) == [("10:00", "done"), ("12:20", "done")]

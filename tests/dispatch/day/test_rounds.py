@@ -216,3 +216,100 @@ def test_a_regulars_rules_hold_over_a_period_in_slots_and_in_what_ifs(office):
     assert {(slot.date, slot.vehicle_id) for slot in slots} == {(NEXT, "LORRY")}
     alone = {"name": "Mate is ill", "vehicles": [{"id": "LORRY", "crew": 1}]}
     assert office.compare_plans(date=NEXT, scenarios=[alone]).scenarios[-1].totals.unassigned == 1
+
+
+def test_cancelling_the_last_parcel_of_a_reload_keeps_the_drive_to_the_depot(office, clock):
+    orders = [
+        order("D1", 15, sequence="last"),
+        order("D2", 5, ready_at="09:00"),
+        order("BOX", 6, kind="pickup"),
+    ]
+    office.set_up([van("V1", max_trips=2)], orders, load_min=10)
+    office.by_hand(V1=["D1"])
+    clock.set(f"{DATE} 08:45")
+    office.report("D1")
+    office.move_delivery(delivery_id=["D2", "BOX"], vehicle_id="V1")
+    assert office.steps("V1")[:2] == ["D1", "load"] and office.etas("V1")["load"] == "09:15"
+    clock.set(f"{DATE} 09:13")
+
+    office.report("D2", "cancelled")
+
+    assert office.etas("V1") == {"D1": "08:40", "load": "09:15", "BOX": "09:37"}
+
+
+def test_cancelling_the_stop_being_driven_to_makes_the_next_no_later(office, clock):
+    office.set_up([van("V1")], [order("D1", 15), order("D2", 16)])
+    office.by_hand(V1=["D1", "D2"])
+    clock.set(f"{DATE} 08:00")
+    office.dispatch_routes(date=DATE)
+    clock.set(f"{DATE} 08:28")
+
+    office.report("D1", "cancelled")
+
+    assert office.etas("V1") == {"D2": "08:37"}
+
+
+@pytest.mark.parametrize(
+    ("vehicle", "ahead", "refusal"),
+    [({}, {"sequence": "last"}, "out of turn"), ({"deliveries_first": True}, {"kind": "pickup"}, "before a")],
+)
+def test_a_loaded_parcel_needs_force_to_go_out_of_turn_behind_the_next_stop(
+    office, clock, vehicle, ahead, refusal
+):
+    office.set_up([van("V1", **vehicle)], [order("D1", 5), order("D2", 15, **ahead)])
+    office.by_hand(V1=["D1", "D2"])
+    clock.set(f"{DATE} 08:00")
+    office.dispatch_routes(date=DATE)
+    clock.set(f"{DATE} 08:25")
+
+    with pytest.raises(DispatchError, match=f"Not moved: D2 is {refusal}"):
+        office.move_delivery(delivery_id="D1", vehicle_id="V1")
+    office.move_delivery(delivery_id="D1", vehicle_id="V1", force=True)
+
+    assert office.steps("V1") == ["D2", "D1"]
+
+
+def test_a_ride_that_was_too_long_stays_marked_unless_its_time_is_assumed_or_corrected(office, clock):
+    def marks():
+        return [each.message for stop in office.route("V1").stops for each in stop.violations]
+
+    office.set_up([van("V1")], [order("D1", 1), order("MEAL", 5, max_ride_min=30)])
+    office.by_hand(V1=["D1", "MEAL"])
+    clock.set(f"{DATE} 09:05")
+    office.report(["D1", "MEAL"], at="09:05")
+    assert marks() == []
+    office.undo()
+
+    notes = office.report("MEAL", at="09:05").notes
+
+    assert "MEAL rode 30 min longer than the 30 min that it may ride." in map(str, notes)
+    assert marks() == ["MEAL rides 30 min too long"]
+    office.report("MEAL", at="08:35")
+    assert marks() == []
+
+
+def test_an_early_dispatch_says_when_to_load_and_leaves_an_earlier_break_to_come(office, clock):
+    vehicle = van("V1", break_min=30, break_after_min=180, leave_at_shift_start=True)
+    office.set_up([vehicle], [order("MEAL", 5, max_ride_min=30, window_start="12:00")], load_min=10)
+    office.plan()
+    clock.set(f"{DATE} 08:10")
+
+    (note,) = office.dispatch_routes(date=DATE).notes
+
+    assert "leaving at 11:30, as planned. Do not load MEAL before 11:20" in str(note)
+    assert [stop.status for stop in office.route("V1").stops if stop.kind == "break"] == ["planned"]
+    clock.set(f"{DATE} 08:30")
+    office.report("MEAL")
+    assert (office.steps("V1"), office.route("V1").duration_min) == (["MEAL"], 40)
+
+
+def test_a_second_attempt_on_the_same_trip_need_not_be_first(office, clock):
+    meals = [order("M1", 5, max_ride_min=35), order("M2", 10, max_ride_min=35)]
+    office.set_up([van("V1")], [order("D1", 2, sequence="first"), *meals])
+    office.by_hand(V1=["D1", "M1", "M2"])
+    clock.set(f"{DATE} 08:09")
+    office.report("D1", "failed")
+
+    office.report("D1", "pending")
+
+    assert (office.steps("V1"), office.route("V1").violations) == (["D1", "M1", "M2", "D1"], [])

@@ -2,6 +2,7 @@ import pytest
 from textual import events
 
 from dispatch.editing.deliveries import save_deliveries
+from dispatch.editing.fleet import save_vehicles
 from dispatch.office.history import list_activity
 from dispatch.week.status import update_delivery_status
 from tests.console.user import DATE, WIDE, at_the_console, stops_of, stored
@@ -33,6 +34,7 @@ async def test_marked_deliveries_change_together_and_are_undone_together(planned
 
 
 async def test_reports_from_the_road(planned, clock):
+    save_vehicles(planned, [{"id": "V1", "clear": ["break_min", "break_start", "break_end"]}])
     first, second, third = stops_of(planned)["V1"][:3]
     clock.set(f"{DATE} 10:00")
     async with at_the_console(planned) as user:

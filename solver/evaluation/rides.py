@@ -5,10 +5,11 @@ its rides must lose, and the route is timed again. That gives the earliest times
 """
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from solver.evaluation.moments import Moment, Visit
-from solver.model.problem import HORIZON, shared_windows
+from solver.model.problem import HORIZON, Delivery, shared_windows
 
 _FURTHER_TRIES = 4  # each ride needs at most one, unless traffic or a break changes as it is put off
 
@@ -61,3 +62,20 @@ def spare_times(visits: Sequence[Visit], rides: Sequence[Ride], begin: int) -> l
         left = max(0, limit - (starts[door] - since))
         spare[first : door + 1] = [each if each < left else left for each in spare[first : door + 1]]
     return spare
+
+
+def narrowed(order: Delivery, handling: int) -> Delivery:
+    """Return the order without the times at which its ride would surely be too long.
+
+    `handling` is the longest that loading may take. Screens and engines use this to rule out places early.
+    """
+    if order.max_ride == HORIZON or order.riding_since is not None:
+        return order
+    opens = order.windows[0][0] - order.max_ride
+    if not (pickup := order.pickup):
+        return replace(order, ready=max(order.ready, opens - handling)) if order.from_source else order
+    first = shared_windows(pickup.windows, [(opens - pickup.service, HORIZON)])
+    second = shared_windows(order.windows, [(0, pickup.windows[-1][1] + pickup.service + order.max_ride)])
+    return (
+        replace(order, pickup=replace(pickup, windows=first), windows=second) if first and second else order
+    )

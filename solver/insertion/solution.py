@@ -9,13 +9,14 @@ import numpy as np
 
 from solver.budget import Budget
 from solver.evaluation.loads import trips_of, with_unloading, without
+from solver.evaluation.rides import narrowed
 from solver.evaluation.schedule import Schedule, schedule, stops_of
 from solver.evaluation.sequence import misplaced
 from solver.evaluation.violations import Cause, Excess
 from solver.insertion.candidates import NO_CALL, RELOAD_AFTER, InsertionFilter, Placements
 from solver.insertion.gaps import Gaps, gap_type, gaps_of
 from solver.model.costs import Prices, prices_for
-from solver.model.problem import Load, Pickup, Problem, Rates, Route, Step, narrowed, source_for
+from solver.model.problem import Load, Pickup, Problem, Rates, Route, Step, source_for
 from solver.model.travel import Floats
 
 _JUDGED_WHEN_NONE_FITS = 3

@@ -450,23 +450,6 @@ def source_for(vehicle: Vehicle, delivery: Delivery) -> int:
     return vehicle.depot if delivery.source is None else delivery.source
 
 
-def narrowed(order: Delivery, handling: int) -> Delivery:
-    """Return the order without the times at which its ride would surely be too long.
-
-    `handling` is the longest that loading may take. Screens and engines use this to rule out places early.
-    """
-    if order.max_ride == HORIZON or order.riding_since is not None:
-        return order
-    opens = order.windows[0][0] - order.max_ride
-    if not (pickup := order.pickup):
-        return replace(order, ready=max(order.ready, opens - handling)) if order.from_source else order
-    first = shared_windows(pickup.windows, [(opens - pickup.service, HORIZON)])
-    second = shared_windows(order.windows, [(0, pickup.windows[-1][1] + pickup.service + order.max_ride)])
-    return (
-        replace(order, pickup=replace(pickup, windows=first), windows=second) if first and second else order
-    )
-
-
 def delivery_of(step: Step | None) -> int | None:
     """The order that a step serves, if any."""
     return step.delivery if isinstance(step, Pickup) else step if isinstance(step, int) else None

@@ -7,7 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from solver.model.problem import Delivery, Load, Pickup, Problem, Route, narrowed
+from solver.evaluation.rides import narrowed
+from solver.model.problem import Delivery, Load, Pickup, Problem, Route
 from solver.model.traffic import Traffic
 
 

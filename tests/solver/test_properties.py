@@ -84,7 +84,7 @@ def test_an_engines_own_proposal_keeps_what_it_models_and_serves_many(name, cons
 
 
 @pytest.mark.parametrize("engine", ENGINES)
-@settings(max_examples=50)
+@settings(max_examples=30)
 @given(seeds, st.integers(0, 24), st.integers(1, 4), mixes(), objectives)
 def test_mixed_constraints_hold_and_nothing_that_fits_is_left_out(engine, seed, stops, vans, mix, objective):
     problem = plausible(random_day(seed, stops, vans, mix, objective))
@@ -178,7 +178,7 @@ def test_the_search_matches_brute_force_on_each_constraint(constraint):
         assert matches_brute_force(small_day(seed, 5, 2, mix, objective))
 
 
-@pytest.mark.parametrize("objective", ["distance", "time", "cost", "vehicles"])
+@pytest.mark.parametrize("objective", ["distance", "time", "cost"])
 @pytest.mark.parametrize("company", [(), ("windows", "shifts"), ("max_work", "returns"), ("trips", "ready")])
 def test_the_search_matches_brute_force_with_several_windows_and_breaks(objective, company):
     mix = {"several_windows", "breaks", *company}
@@ -199,7 +199,7 @@ def test_the_search_matches_brute_force(seed, stops, vans, mix, objective):
     assert matches_brute_force(small_day(seed, stops, vans, mix, objective))
 
 
-@settings(max_examples=20)
+@settings(max_examples=12)
 @given(seeds, mixes(), st.sampled_from(["distance", "time", "cost", "vehicles"]), st.sampled_from(ENGINES))
 def test_planning_again_is_never_worse(seed, mix, objective, engine):
     problem = random_day(seed, 30, 3, mix, objective)

@@ -33,7 +33,7 @@ class Watcher(Referee):
             assert contents(board) == contents(Board(self.office.desk, date)), self.calls[-1]
 
 
-@pytest.mark.parametrize("seed", range(1, GAMES // 2))
+@pytest.mark.parametrize("seed", range(1, 1 + GAMES // 2))
 def test_it_is_the_same_after_every_call_of_a_random_day(empty_desk, clock, seed):
     empty_desk.db.execute("PRAGMA synchronous = OFF")
     Player(Watcher(empty_desk, clock), FIRST_DATES[seed % len(FIRST_DATES)], seed).play(hours=16)

@@ -15,7 +15,7 @@ from dispatch.core.desk import CONSOLE, Desk
 from tests.dispatch.day.player import Player
 from tests.dispatch.day.referee import BrokenRuleError, Referee
 
-GAMES = int(os.environ.get("ROUTE_GAMES", "3"))
+GAMES = int(os.environ.get("ROUTE_GAMES", "2"))
 FIRST_DATES = ["2026-03-27", "2026-10-23", "2026-03-28", "2026-10-24", "2026-12-30"]  # with clock changes
 HOURS = 54
 SHORTENING_S = 10

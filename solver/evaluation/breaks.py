@@ -77,7 +77,7 @@ class BreakPlanner(NamedTuple):
     traffic: Traffic | None
 
     def earliest_end(self, visits: Sequence[Visit], spare: Sequence[int], begin: int, rested: bool) -> Moment:
-        """`spare` has the time that the rides can spare on the leg to each visit."""
+        """Return the best last moment. `spare` has the time that rides can spare on each visit's leg."""
         rule = self.rule
         tired_at = min(HORIZON, (begin if rule.since is None else rule.since) + rule.after)
         ways = [
@@ -89,7 +89,8 @@ class BreakPlanner(NamedTuple):
             )
         ]
         penalties = [max(0, rule.duration - room) for room in spare]
-        # A vehicle that is under way gets no other choice on its first leg than it had when it was planned.
+        # No break is offered just before the first leg. The plan had no such choice after a stop, and
+        # offering it to a vehicle that is under way would move its breaks at each report.
         drives = [0, *(visit.drive for visit in visits[2:])]
         following = [*zip(drives, penalties[1:], strict=True), (0, 0)]
         for visit, penalty, (next_drive, next_penalty) in zip(visits, penalties, following, strict=True):

@@ -159,7 +159,11 @@ class InsertionFilter:
         return self._priced(later.after(earlier), gaps["gap"][first], overload[second], excess)
 
     def _ride_excess(self, found: Detours, *, from_depot: bool = False, riding: Any = None) -> Any:
-        """For the rides that pass each gap, and for the order's own if it is `riding` so long by then."""
+        """Return the least by which each placement would make a ride too long.
+
+        That covers the rides that pass the gap. It covers the order's own if that begins at the depot, or if
+        `riding` says how long it has lasted on reaching the gap.
+        """
         if not self.problem.has_rides:
             return 0
         gaps, order = found.gaps, self.order

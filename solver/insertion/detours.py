@@ -79,7 +79,7 @@ class Detours(NamedTuple):
 
     @property
     def ride_excess(self) -> Any:
-        """The least by which a ride that passes the gap would become too long. A new call may end those."""
+        """The least by which a ride that passes the gap would become too long, if no call is added."""
         return sum(part.busy for part in self.between) - self.gaps["drive"] - self.gaps["ride_room"]
 
     def _lateness_with_break(self, whole: DurationSegment) -> Any:

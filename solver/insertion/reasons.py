@@ -26,13 +26,13 @@ Code = Literal[
     "pickup_window_unreachable",  # like the next, for the pickup of a shipment
     "window_unreachable",  # the earliest arrival on a direct run, and when the last window closes
     "outside_shift",  # the earliest end of a direct run and the shift's end, or its work and the most allowed
-    "max_ride",  # the ride on a direct run and the most allowed; or, with no measure, as `sequence`
-    "break",  # the breaks cannot be taken in time on a direct run; or, with no vehicle, as `sequence`
+    "max_ride",  # a direct run's ride and the most allowed, or no figures if other stops make it too long
+    "break",  # a vehicle cannot rest in time on a direct run; it names none if other stops are the cause
     "fleet_full",  # in one dimension: what is needed, and the most that any trip has free
     "max_stops",  # the stops with this order, and the most allowed
     "max_distance",  # the metres of a direct run, or of the shortest route with it, and the most allowed
-    "sequence",  # the cheapest place that has room and time would break this rule, like the next
-    "deliveries_first",
+    "sequence",  # the cheapest place that has room and time would put an order out of turn
+    "deliveries_first",  # that place would put another stop before a delivery
     "no_time_left",  # the service time: vehicles with room cannot fit the visit into their routes
 ]
 Measure = Literal["load", "clock", "seconds", "metres", "stops", "people"]

@@ -4,8 +4,9 @@ import re
 from functools import cache
 
 import jinja2
+from markupsafe import Markup
 
-from dispatch.core.weekdays import day_in_words
+from dispatch.core.language import catalogue, local_day, local_money, local_number, spoken
 from dispatch.reporting.customer_view import in_words
 from dispatch.sheets.loads import load_words
 
@@ -21,6 +22,16 @@ def dialled_number(phone: str) -> str:
     return re.sub(r"[^+\d]", "", number[0]) if number else ""
 
 
+def _translated(text: str, /, **values: object) -> Markup:
+    """Translate a template's text. A value is escaped, unless it is markup that a macro made."""
+    return Markup.escape(catalogue().gettext(text)).format(**values)
+
+
+def _counted(singular: str, plural: str, count: int, /, **values: object) -> Markup:
+    text = catalogue().ngettext(singular, plural, count)
+    return Markup.escape(text).format(count=local_number(count), **values)
+
+
 @cache
 def _environment() -> jinja2.Environment:
     environment = jinja2.Environment(
@@ -32,6 +43,12 @@ def _environment() -> jinja2.Environment:
         undefined=jinja2.StrictUndefined,
     )
     environment.filters.update(
-        dialled=dialled_number, in_words=in_words, day=day_in_words, load_words=load_words, zip=zip
+        dialled=dialled_number,
+        in_words=in_words,
+        day=local_day,
+        money=local_money,
+        load_words=load_words,
+        zip=zip,
     )
+    environment.globals.update(_=_translated, ngettext=_counted, language=spoken)
     return environment

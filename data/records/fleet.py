@@ -10,6 +10,7 @@ from data.store.connection import Database
 from data.store.rows import IN_LIST, Amounts, from_json, json_columns, recoded, to_json, upsert
 
 ProfileName = Literal["van", "car", "truck", "bicycle", "foot"]
+LanguageCode = Literal["en", "de", "es", "fr", "it", "nl", "pt"]
 
 
 class DepotRow(NamedTuple):
@@ -125,6 +126,10 @@ class VehicleRow(NamedTuple):
     deliveries_first: Annotated[bool, Field(
         "flag", "Deliveries first", help="Before any pickup of a trip", planned=True,
     )] = False
+    phone: Annotated[str | None, Field("text", "Driver's phone")] = None
+    language: Annotated[LanguageCode | None, Field(
+        "choice", "Driver's language", hint="as in the settings",
+    )] = None
     # fmt: on
     sample: bool = False
 

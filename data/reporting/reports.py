@@ -6,8 +6,11 @@ from typing import Any, Literal, NamedTuple
 from data.store.connection import Database
 
 ReportKind = Literal[
-    "seen", "left", "arrived", "collected", "delivered", "failed", "retry", "late", "broken_down"
-]
+    "seen", "left", "arrived", "collected", "delivered", "failed", "retry", "late", "broken_down",
+    "loaded",  # at a depot or from another vehicle, during the route
+    "taken_back",  # the driver's last visit to that order was reported by mistake
+    "proof",  # a name, a signature or a photo that is added to the driver's last visit to that order
+]  # fmt: skip
 ReportState = Literal["waiting", "applied", "conflict", "dismissed", "undone"]
 
 OUTCOMES = "collected", "delivered", "failed"  # the kinds that end a visit

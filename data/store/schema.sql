@@ -50,7 +50,9 @@ CREATE TABLE vehicles (
     height_m REAL,
     gross_weight_t REAL,
     crew INTEGER NOT NULL DEFAULT 1,
-    deliveries_first INTEGER NOT NULL DEFAULT 0
+    deliveries_first INTEGER NOT NULL DEFAULT 0,
+    phone TEXT, -- of the driver, like the language
+    language TEXT
 );
 
 -- A place is in a zone if it is in one of its polygons or has one of its postcodes.

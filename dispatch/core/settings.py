@@ -11,6 +11,7 @@ from pydantic import AfterValidator, Field
 from tzlocal import get_localzone
 
 from data.office.settings import stored_settings
+from data.records.fleet import LanguageCode
 from data.store.connection import Database
 from dispatch.core.arguments import Count, Input, Minutes, Money, Number, Positive, Text, Time
 from dispatch.core.errors import suggestion
@@ -106,6 +107,13 @@ class Settings(Input):
     geocoder_url: Text | None = Field(None, title="Geocoder", description="A Nominatim-compatible server")
     map_index_url: Text | None = Field(
         None, title="Map downloads", description="A mirror's index-v1.json; by default Geofabrik's"
+    )
+    business_name: Annotated[Text, Field(max_length=80)] | None = Field(
+        None, title="Business name", description="On sheets, pages and messages"
+    )
+    language: LanguageCode = Field("en", title="Language", description="Of sheets, pages and messages")
+    unit_name: Annotated[Text, Field(max_length=30)] | None = Field(
+        None, title="Unit name", description="Such as crates"
     )
     office_phone: Annotated[Text, Field(max_length=40)] | None = Field(
         None, title="Office phone", description="On sheets and pages"

@@ -14,6 +14,9 @@ _WORDS: dict[ReportKind, str] = {
     "retry": "{delivery_id} to be tried again",
     "late": "{vehicle_id} is delayed by {minutes} min",
     "broken_down": "{vehicle_id} has broken down",
+    "loaded": "{vehicle_id} has loaded",
+    "taken_back": "The report on {delivery_id} is taken back",
+    "proof": "Proof added to {delivery_id}",
 }
 
 

@@ -286,6 +286,8 @@ ALTER TABLE vehicles ADD COLUMN height_m REAL;
 ALTER TABLE vehicles ADD COLUMN gross_weight_t REAL;
 ALTER TABLE vehicles ADD COLUMN crew INTEGER NOT NULL DEFAULT 1;
 ALTER TABLE vehicles ADD COLUMN deliveries_first INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE vehicles ADD COLUMN phone TEXT;
+ALTER TABLE vehicles ADD COLUMN language TEXT;
 
 ALTER TABLE standing_orders ADD COLUMN every_weeks INTEGER NOT NULL DEFAULT 1;
 ALTER TABLE standing_orders ADD COLUMN week_of TEXT;

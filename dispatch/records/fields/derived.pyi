@@ -49,6 +49,8 @@ class GivenVehicle(Patch):
     gross_weight_t: float | None = None
     crew: int | None = None
     deliveries_first: bool | None = None
+    phone: str | None = None
+    language: Literal["en", "de", "es", "fr", "it", "nl", "pt"] | None = None
 
 class GivenOrder(Patch):
     id: str | None = None
@@ -136,6 +138,8 @@ class ShownVehicle(Result):
     gross_weight_t: float | None = None
     crew: int | None = None
     deliveries_first: bool | None = None
+    phone: str | None = None
+    language: Literal["en", "de", "es", "fr", "it", "nl", "pt"] | None = None
 
 class ShownOrder(Result):
     id: str

@@ -63,6 +63,8 @@ async def _add_vehicle(console: Shell, like: Vehicle | None) -> None:
         like,
         id=_free_id("V", console.day.vehicles),
         driver="",
+        phone="",
+        language="",
         depot_id=like.depot_id if like else own_first[0].id,
     )
     await console.fill(Fill("New vehicle", start, submit))

@@ -144,7 +144,23 @@ class VehicleRow(NamedTuple):
                 return row._replace(shift_start=start, shift_end=end)
         return row
 
+    def driven_by(self, driver: str | None, fleet: Iterable["VehicleRow"] = ()) -> "VehicleRow":
+        """Return the vehicle with that driver, and with the phone and the language that are theirs.
 
+        Another driver has those of the vehicle in `fleet` that they usually drive, if that leaves no doubt.
+        """
+        if same_driver(driver, self.driver):
+            return self._replace(driver=driver)
+        known = {(row.phone, row.language) for row in fleet if driver and same_driver(driver, row.driver)}
+        phone, language = known.pop() if len(known) == 1 else (None, None)
+        return self._replace(driver=driver, phone=phone, language=language)
+
+
+def same_driver(one: str | None, other: str | None) -> bool:
+    return (one or "").casefold().split() == (other or "").casefold().split()
+
+
+NO_DRIVER: dict[str, Any] = {"driver": None, "phone": None, "language": None}
 DEPOT_DECLARATIONS, VEHICLE_DECLARATIONS = declared_fields(DepotRow), declared_fields(VehicleRow)
 
 
@@ -160,10 +176,16 @@ class VehicleDay(NamedTuple):
     max_trips: int | None = None
     driver: str | None = None
     crew: int | None = None
+    phone: str | None = None  # of whoever drives on that date, like the language
+    language: LanguageCode | None = None
 
     @property
     def differences(self) -> dict[str, Any]:
         return {name: value for name in DAILY_FIELDS if (value := getattr(self, name)) is not None}
+
+    def laid_over(self, vehicle: VehicleRow, fleet: Iterable[VehicleRow]) -> VehicleRow:
+        """Return the vehicle as it is on this date. `fleet` may know a stand-in's phone and language."""
+        return vehicle.driven_by(self.driver or vehicle.driver, fleet)._replace(**self.differences)
 
 
 _JSON_COLUMNS = json_columns(VehicleRow)
@@ -193,10 +215,11 @@ def all_vehicles(db: Database) -> dict[str, VehicleRow]:
 
 def vehicles_on(db: Database, date: str, then: Iterable[VehicleRow] = ()) -> dict[str, VehicleRow]:
     """Every vehicle with its shift and availability on that date. `then` outranks today's records."""
-    vehicles = {name: row.by_rota(date) for name, row in all_vehicles(db).items()}
+    fleet = all_vehicles(db)
+    vehicles = {name: row.by_rota(date) for name, row in fleet.items()}
     vehicles |= {row.id: row for row in then}
     for vehicle_id, day in vehicle_days(db, date).items():
-        vehicles[vehicle_id] = vehicles[vehicle_id]._replace(**day.differences)
+        vehicles[vehicle_id] = day.laid_over(vehicles[vehicle_id], fleet.values())
     out_of_service = [outage.vehicle_id for outage in all_outages(db) if outage.covers(date)]
     for vehicle_id in out_of_service + _sidelined_samples(db, date):
         vehicles[vehicle_id] = vehicles[vehicle_id]._replace(active=False)
@@ -244,6 +267,16 @@ def put_vehicle_day(db: Database, day: VehicleDay) -> None:
         db.execute(upsert("vehicle_days", VehicleDay._fields, ("date", "vehicle_id")), day)
     else:
         db.execute("DELETE FROM vehicle_days WHERE date = ? AND vehicle_id = ?", day[:2])
+
+
+def forget_usual_driver(db: Database, vehicle_id: str) -> None:
+    """Remove the phones and languages that were given for single dates of the vehicle's usual driver."""
+    query = (
+        f"SELECT {', '.join(VehicleDay._fields)} FROM vehicle_days WHERE vehicle_id = ? AND driver IS NULL"
+    )
+    for day in map(VehicleDay._make, db.execute(query, (vehicle_id,)).fetchall()):
+        if day.phone or day.language:
+            put_vehicle_day(db, day._replace(phone=None, language=None))
 
 
 def put_outage(db: Database, outage: Outage) -> None:

@@ -73,6 +73,8 @@ CREATE TABLE vehicle_days (
     max_trips INTEGER,
     driver TEXT,
     crew INTEGER,
+    phone TEXT, -- of whoever drives on that date, like the language
+    language TEXT,
     PRIMARY KEY (date, vehicle_id)
 ) WITHOUT ROWID;
 

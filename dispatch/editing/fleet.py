@@ -15,9 +15,11 @@ from data.records.fleet import (
     all_depots,
     all_outages,
     all_vehicles,
+    forget_usual_driver,
     put_depots,
     put_vehicle_day,
     put_vehicles,
+    same_driver,
     vehicle_days,
     vehicles_on,
 )
@@ -154,6 +156,7 @@ class _Fleet:
         self.desk = desk
         self.depots, self.vehicles = all_depots(desk.db), all_vehicles(desk.db)
         self.outages, self.zones = all_outages(desk.db), all_zones(desk.db)
+        self._before = list(self.vehicles.values())  # so that two drivers can swap vehicles in one save
         self._on_date = cache(partial(vehicles_on, desk.db))
         self.notes: list[str] = []
         self.differences: list[Difference] = []
@@ -184,6 +187,10 @@ class _Fleet:
     def _save_as_usual(self, vehicle: VehicleInput) -> None:
         stored = self.vehicles.get(vehicle.id)
         columns: dict[str, Any] = stored._asdict() if stored else self.defaults | {"id": vehicle.id}
+        if stored and stored.driver and "driver" in vehicle.model_fields_set:
+            columns = stored.driven_by(vehicle.driver, self._before)._asdict()
+            if not same_driver(stored.driver, vehicle.driver):
+                forget_usual_driver(self.desk.db, vehicle.id)
         columns |= given_columns(vehicle, VEHICLE_DECLARATIONS, self.defaults, stored)
         columns["depot_id"] = columns.get("depot_id") or self._only_depot()
         check_depot(columns["depot_id"], self.depots)
@@ -231,13 +238,15 @@ class _Fleet:
         usual = usual.by_rota(date)
         stored = vehicle_days(self.desk.db, date).get(vehicle.id, VehicleDay(date, vehicle.id))
         day = stored._replace(**daily)
+        if not same_driver(day.driver or usual.driver, stored.driver or usual.driver):
+            day = day._replace(phone=daily.get("phone"), language=daily.get("language"))
         if day.shift_start is not None or day.shift_end is not None:
             start = usual.shift_start if day.shift_start is None else day.shift_start
             end = _same_clock_end(start, usual.shift_end) if day.shift_end is None else day.shift_end
             day = day._replace(shift_start=start, shift_end=checked_shift_end(start, end))
         if day != stored:
             put_vehicle_day(self.desk.db, day)
-            before, after = usual._replace(**stored.differences), usual._replace(**day.differences)
+            before, after = (each.laid_over(usual, self.vehicles.values()) for each in (stored, day))
             self.differences += differences(VEHICLE_DECLARATIONS.values(), before, after, date)
             if usual.sample and date not in sample_dates(self.desk.db):
                 self.vehicles[usual.id] = self.vehicles[usual.id]._replace(sample=False)

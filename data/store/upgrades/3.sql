@@ -264,6 +264,8 @@ UPDATE routes SET rested_s = from_s WHERE rested AND NOT EXISTS (
 ALTER TABLE routes DROP COLUMN rested;
 
 ALTER TABLE vehicle_days ADD COLUMN crew INTEGER;
+ALTER TABLE vehicle_days ADD COLUMN phone TEXT;
+ALTER TABLE vehicle_days ADD COLUMN language TEXT;
 
 ALTER TABLE attempts ADD COLUMN doors_skipped INTEGER NOT NULL DEFAULT 0;
 

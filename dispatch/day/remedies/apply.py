@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from itertools import count
 from typing import Any, NamedTuple
 
-from data.records.fleet import VehicleRow
+from data.records.fleet import NO_DRIVER, VehicleRow
 from data.records.orders import DeliveryRow, Window
 from dispatch.core.clock import DAY, end_after, to_seconds
 from dispatch.core.errors import DispatchError, unknown
@@ -128,7 +128,7 @@ def _call_in(day: Day, delivery: DeliveryRow, vehicle_id: str) -> str:
     like = enlarged(day, day.vehicles[vehicle_id], delivery)
     if vehicle_id not in spare_vehicles(day) or like != day.vehicles[vehicle_id]:
         vehicle_id = next(name for number in count(1) if (name := f"EXTRA-{number}") not in day.vehicles)
-        day.vehicles[vehicle_id] = like._replace(id=vehicle_id, active=False, driver=None, weekdays=())
+        day.vehicles[vehicle_id] = like._replace(id=vehicle_id, active=False, weekdays=(), **NO_DRIVER)
         day.hired.append(day.vehicles[vehicle_id])
     day.adjust(vehicle_id, active=True)
     return vehicle_id

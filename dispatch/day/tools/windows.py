@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import Any, NamedTuple
 
+from data.records.fleet import NO_DRIVER
 from data.records.orders import DeliveryRow
 from dispatch.core.clock import to_seconds
 from dispatch.day.model.costs import priced
@@ -79,7 +80,7 @@ def _unlike_vehicles(day: Day, row: DeliveryRow) -> list[str]:
         busy = vehicle_id in day.stored_rows or (vehicle_id in day.routes and day.routes[vehicle_id].exists)
         apart = busy or vehicle_id == row.pinned_vehicle_id
         kinds.setdefault(
-            vehicle_id if apart else day.vehicles[vehicle_id]._replace(id="", driver=None), vehicle_id
+            vehicle_id if apart else day.vehicles[vehicle_id]._replace(id="", **NO_DRIVER), vehicle_id
         )
     return list(kinds.values())
 

@@ -1,4 +1,4 @@
-"""All that the server offers: a route's page, its reports, an order's page, and four fixed files."""
+"""All that the server offers: a route's page, its reports, an order's page, and a few fixed files."""
 
 import hashlib
 from collections.abc import AsyncIterator, Callable
@@ -18,6 +18,7 @@ from dispatch.core.desk import Desk
 from dispatch.core.errors import DispatchError
 from dispatch.core.validation import validated
 from dispatch.records.links import Link, find_link
+from dispatch.reporting import customer_words
 from dispatch.reporting.customer_view import customer_view
 from dispatch.reporting.driver_view import driver_view
 from dispatch.reporting.pictures import UPLOAD_BYTES
@@ -28,6 +29,7 @@ from web.workers import Applier, Lane
 
 _FILES = {
     "page.css": "text/css",
+    "customer.css": "text/css",
     "driver.js": "text/javascript",
     "outbox.js": "text/javascript",
     "worker.js": "text/javascript",
@@ -95,7 +97,7 @@ class _Site:
             link = find_link(desk, key)
             if not (view := link and link.delivery_id and customer_view(desk, link)):
                 raise HTTPException(404)
-            return render("customer.html", view=view)
+            return render("customer.html", view=view, words=customer_words, settings=desk.settings)
 
         return HTMLResponse(await self._reading(page))
 

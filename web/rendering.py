@@ -7,7 +7,7 @@ import jinja2
 from markupsafe import Markup
 
 from dispatch.core.language import catalogue, local_day, local_money, local_number, spoken
-from dispatch.reporting.customer_view import in_words
+from dispatch.reporting.customer_words import in_words
 from dispatch.sheets.loads import load_words
 
 

@@ -1,10 +1,11 @@
 """Routes as they were planned when their vehicles left, and the estimates that each plan rests on."""
 
+import json
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from data.store.connection import Database
-from data.store.rows import upsert
+from data.store.rows import IN_LIST, upsert
 
 # Whether the route `r` was driven by a motor vehicle. A route of an earlier format names no profile.
 _BY_MOTOR = "coalesce(json_extract(r.vehicle, '$.profile'), 'van') NOT IN ('bicycle', 'foot')"
@@ -46,6 +47,12 @@ def forecasts_on(db: Database, date: str, vehicle_id: str | None = None) -> list
         WHERE route_id IN (SELECT id FROM routes WHERE date = ? AND vehicle_id = coalesce(?, vehicle_id))
         ORDER BY route_id, position"""
     return list(map(ForecastRow._make, db.execute(query, (date, vehicle_id))))
+
+
+def forecasts_for(db: Database, date: str, delivery_ids: Iterable[str]) -> list[ForecastRow]:
+    """Return those of these orders' stops, on whichever routes they were."""
+    query = f"SELECT {', '.join(ForecastRow._fields)} FROM forecasts WHERE date = ? AND delivery_id {IN_LIST}"
+    return list(map(ForecastRow._make, db.execute(query, (date, json.dumps(list(delivery_ids))))))
 
 
 def visits_on(db: Database, date: str) -> list[VisitRow]:

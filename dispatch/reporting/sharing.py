@@ -21,7 +21,8 @@ from dispatch.day.views.read import Reading, split_route_id
 from dispatch.files.folders import write_file
 from dispatch.files.spreadsheet import csv_text
 from dispatch.records.links import is_over, issue_links
-from dispatch.reporting.customer_view import arrival_range, in_words
+from dispatch.reporting.arrival_ranges import arrival_range
+from dispatch.reporting.customer_words import in_words
 
 _THIS_COMPUTER = re.compile(r"(.+\.)?localhost|127(\.\d+){3}|0\.0\.0\.0|::1?")
 _NO_ADDRESS = "No public address is set, so these links open only where {address} can be reached."

@@ -65,6 +65,12 @@ class Visit(NamedTuple):
     cumulative_units: int = 0
     aboard_g: int = 0
     aboard_units: int = 0
+    finished_s: int | None = None  # when a visit to a door was reported to be over; None if that is assumed
+
+    @property
+    def time_s(self) -> int:
+        """Return the one time by which to list the stop: the reported one if there is any, else its ETA."""
+        return self.eta_s if self.finished_s is None else self.finished_s
 
     @property
     def delivery_id(self) -> str:
@@ -133,8 +139,11 @@ def visit_of(
     state = "ahead" if to_come else stop.state
     status: str = order.status if order else _CALL_STATUSES[state]
     broken = violations_at(stop) if stop.violations else ()
+    finished = None
     if order and stop.attempt:
         attempt = order.attempts[stop.attempt - 1]
+        if attempt.finished_s is not None and attempt.time_source != "assumed":
+            finished = clock.wall(attempt.finished_s)
         status, note, cause = attempt.status, attempt.note, "late" if place is order else "late_pickup"
         broken = [RouteViolation(cause, attempt.late_s, delivery_id=order.id)] if attempt.late_s else ()
         if status == "delivered" and (excess := ridden_too_long_s(order, route)):
@@ -144,7 +153,7 @@ def visit_of(
     return Visit(
         route.vehicle_id, stop.position, stop.kind, stop.lat, stop.lon, *times, order, place, stop.source_id,
         status, state == "done", note, broken, chance, wait_min, stop.distance_m, stop.trip,
-        stop.cumulative_g, stop.cumulative_units, stop.aboard_g, stop.aboard_units,
+        stop.cumulative_g, stop.cumulative_units, stop.aboard_g, stop.aboard_units, finished,
     )  # fmt: skip
 
 

@@ -10,7 +10,8 @@ from dispatch.core.errors import DispatchError
 from dispatch.day.model.clock import DayClock
 from dispatch.day.views.route_view import Chance, Visit
 from dispatch.records.links import find_link
-from dispatch.reporting.customer_view import arrival_range, customer_view
+from dispatch.reporting.arrival_ranges import arrival_range
+from dispatch.reporting.customer_view import customer_view
 from dispatch.reporting.oversight import uses_pages
 from tests.dispatch.reporting.small_day import DATE, RED
 
@@ -103,18 +104,18 @@ def test_a_customer_follows_their_order(day, report, clock):
 
     def seen():
         view = customer_view(day.desk, link)
-        return view.status, view.between, view.stops_before
+        return view.stage, view.between, view.stops_before
 
-    assert seen() == ("Planned", ("10:00", "10:30"), None)
+    assert seen() == ("planned", ("10:00", "10:30"), None)
     report("left")
-    assert seen() == ("On its way", ("10:00", "10:30"), 2)
+    assert seen() == ("on_its_way", ("10:00", "10:30"), 2)
     clock.set(f"{DATE} 10:30")
     report("delivered", "R1")
-    assert seen() == ("On its way", ("10:30", "11:00"), 1)
+    assert seen() == ("on_its_way", ("10:30", "11:00"), 1)
     report("failed", "R3", note="Rude")
-    assert seen() == ("Could not be delivered", None, None)
+    assert seen() == ("failed", None, None)
     day.do("close_day", date=DATE)
-    assert seen() == ("Moved to Tuesday 5 May", None, None)
+    assert seen() == ("failed", None, None)
 
 
 def test_one_orders_link_comes_alone(day):
@@ -128,9 +129,9 @@ def test_a_shipment_is_on_its_way_only_once_it_is_collected(day, report):
     day.do("commit_insertion", date=DATE, vehicle_id="RED", new_delivery=shipment)
     report("left")
     report("delivered", "R1")
-    assert customer_view(day.desk, day.link("S")).status == "Waiting for pickup"
+    assert customer_view(day.desk, day.link("S")).stage == "awaiting_pickup"
     report("collected", "S")
-    assert customer_view(day.desk, day.link("S")).status == "On its way"
+    assert customer_view(day.desk, day.link("S")).stage == "on_its_way"
 
 
 @pytest.mark.parametrize(

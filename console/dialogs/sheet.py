@@ -11,7 +11,7 @@ from console.themes import BAD, MUTED, STRONG, WARN
 from console.widgets.card import Card
 from console.widgets.table import Column, Table
 from console.widgets.text import joined
-from dispatch.sheets.model import Line as SheetLine
+from dispatch.sheets.line import SheetLine
 from dispatch.sheets.model import Sheet
 
 

@@ -3,11 +3,13 @@
     with speaking("de"):
         _("Load at {depot}", depot=name)
 
-Outside such a block everything is English, which is what the console and the tools speak.
+Outside such a block everything is English, which is what the console and the tools speak. English needs no
+catalogue, so Babel is loaded only for another language.
 """
 
 import datetime
-from collections.abc import Iterator
+import re
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
 from decimal import Decimal
@@ -21,11 +23,15 @@ from data.records.fleet import LanguageCode
 
 LANGUAGES: tuple[LanguageCode, ...] = get_args(LanguageCode)
 
-_spoken: ContextVar[LanguageCode] = ContextVar("language", default="en")
+_RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")
+_ISOLATE, _END_ISOLATE = "\u2068", "\u2069"
+
+_spoken: ContextVar[LanguageCode | None] = ContextVar("language", default=None)
 
 
 @contextmanager
-def speaking(language: LanguageCode) -> Iterator[None]:
+def speaking(language: LanguageCode | None) -> Iterator[None]:
+    """With None, the words are those of the desk again: English, and with no marks of direction."""
     token = _spoken.set(language)
     try:
         yield
@@ -34,30 +40,80 @@ def speaking(language: LanguageCode) -> Iterator[None]:
 
 
 def spoken() -> LanguageCode:
-    return _spoken.get()
+    return _spoken.get() or "en"
 
 
 def _(text: str, /, **values: object) -> str:
     """Translate the text, and put the values in its braces."""
-    return catalogue().gettext(text).format(**values)
+    return _filled(catalogue().gettext(text), values)
 
 
-def ngettext(singular: str, plural: str, count: int, /, **values: object) -> str:
+def pgettext(context: str, text: str, /, **values: object) -> str:
+    """Translate a word that has several meanings in English. The context says which is meant."""
+    return _filled(catalogue().pgettext(context, text), values)
+
+
+def ngettext(singular: str, plural: str, count: float, /, **values: object) -> str:
     """Translate the form that suits the count, which the text may name as `{count}`."""
-    return catalogue().ngettext(singular, plural, count).format(count=local_number(count), **values)
+    text = catalogue().ngettext(singular, plural, int(count) if count == int(count) else 2)
+    return _filled(text, {"count": local_number(count), **values})
+
+
+def translatable(text: str) -> str:
+    """Put a text in the catalogues, for a table whose entries are given to `_` later."""
+    return text
+
+
+def translatable_forms(singular: str, plural: str) -> tuple[str, str]:
+    """Put two forms in the catalogues, for a table whose entries are given to `ngettext` later."""
+    return singular, plural
+
+
+def _filled(text: str, values: Mapping[str, object]) -> str:
+    return text.format_map({name: isolated(v) if isinstance(v, str) else v for name, v in values.items()})
+
+
+def isolated(text: str) -> str:
+    """Give Arabic or Hebrew text its own direction, so that a house number stays at the right end."""
+    return f"{_ISOLATE}{text}{_END_ISOLATE}" if _spoken.get() and _RIGHT_TO_LEFT.search(text) else text
+
+
+def without_isolates(text: str) -> str:
+    """Take out the invisible marks of `isolated`, for text that a program reads."""
+    return text.replace(_ISOLATE, "").replace(_END_ISOLATE, "")
 
 
 def local_day(date: str) -> str:
     """Return an ISO date as `Thursday 7 January` or `Donnerstag, 7. Januar`."""
+    day = datetime.date.fromisoformat(date)
+    return f"{day:%A} {day.day} {day:%B}" if spoken() == "en" else _babel_date(day, _("EEEE d MMMM"))
+
+
+def local_date(day: datetime.date) -> str:
+    """Return a date with its year, as `Thursday 2027-01-07` or `Donnerstag, 7. Januar 2027`."""
+    return f"{day:%A} {day}" if spoken() == "en" else _babel_date(day, "full")
+
+
+def _babel_date(day: datetime.date, pattern: str) -> str:
     from babel.dates import format_date
 
-    return format_date(datetime.date.fromisoformat(date), catalogue().gettext("EEEE d MMMM"), locale=spoken())
+    return format_date(day, pattern, locale=spoken())
 
 
 def local_number(amount: float | Decimal, pattern: str = "#,##0.###") -> str:
-    from babel.numbers import format_decimal
+    """In the pattern, a comma groups thousands. After the point, `0` is a digit and `#` an optional one."""
+    whole, _point, decimals = pattern.partition(".")
+    text = f"{amount:{',' if ',' in whole else ''}.{len(decimals)}f}"
+    if optional := decimals.count("#"):
+        text = (text[:-optional] + text[-optional:].rstrip("0")).removesuffix(".")
+    return text if spoken() == "en" else text.translate(_separators(spoken()))
 
-    return format_decimal(amount, pattern, locale=spoken())
+
+@cache
+def _separators(language: LanguageCode) -> dict[int, str]:
+    from babel.numbers import get_decimal_symbol, get_group_symbol
+
+    return {ord("."): get_decimal_symbol(language), ord(","): get_group_symbol(language)}
 
 
 def local_money(amount: float | Decimal, currency: str | None = None) -> str:

@@ -28,6 +28,19 @@ def capped(lines: Sequence[str], most: int) -> list[str]:
     return [*lines[:most], *([f"... and {len(lines) - most:,} more."] if len(lines) > most else [])]
 
 
+def vehicle_and_driver(vehicle_id: str, driver: str | None) -> list[str]:
+    """Return the names that head a route. Where one has all the words of the other, it stands alone."""
+    if not driver or _repeats(vehicle_id, driver):
+        return [vehicle_id]
+    return [driver] if _repeats(driver, vehicle_id) else [vehicle_id, driver]
+
+
+def _repeats(text: str, name: str) -> bool:
+    """An initial or a digit that both have is no repetition."""
+    words, of_name = (set(re.findall(r"\w+", each.casefold())) for each in (text, name))
+    return text == name or (of_name <= words and any(len(word) > 1 and word.isalpha() for word in of_name))
+
+
 def in_counting_order(name: str) -> str:
     """A sort key that puts D2 before D10."""
     return _DIGITS.sub(lambda digits: digits[0].zfill(20), name.casefold())

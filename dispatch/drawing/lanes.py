@@ -8,7 +8,7 @@ import numpy as np
 
 from data.records.orders import DeliveryRow
 from dispatch.core.clock import DAY, to_clock, to_seconds
-from dispatch.core.wording import counted
+from dispatch.core.wording import counted, vehicle_and_driver
 from dispatch.day.model.clock import DayClock
 from dispatch.day.model.route import delivery_ids
 from dispatch.day.views.read import Reading
@@ -47,7 +47,7 @@ def route_lane(view: RouteView, plane: Plane, colour: int) -> Lane:
     route, marks = view.summary, list(map(_visit_mark, view.visits, spots_of(plane, view.visits)))
     state = {"broken_down": "broken down", "finished": "finished"}.get(route.state)
     detail = [counted(sum(bool(mark.order) for mark in marks), "stop"), f"{route.distance_km:,.0f} km", state]
-    name = " · ".join(filter(None, [route.vehicle_id, route.driver]))
+    name = " · ".join(vehicle_and_driver(route.vehicle_id, route.driver))
     span = minute_of(route.departure), minute_of(route.return_time)
     return Lane(name, " · ".join(filter(None, detail)), [span], marks, colour)
 

@@ -18,7 +18,9 @@ from dispatch.records.links import Link
 from dispatch.reporting.editions import EDITION, Changes, changes_since, edition_of
 from dispatch.reporting.wording import described, time_of
 from dispatch.sheets.gather import sheets_of
-from dispatch.sheets.model import Sheet, SheetLine, navigation_link
+from dispatch.sheets.line import SheetLine
+from dispatch.sheets.model import Sheet
+from dispatch.sheets.navigation import navigation_link
 
 StopProgress = Literal[
     "open", "arrived", "done", "failed", "tried"

@@ -5,17 +5,19 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 
 from data.day.sheets import Instruction, instructions
-from data.records.fleet import DepotRow, VehicleRow, all_depots, vehicles_on
+from data.records.fleet import DepotRow, LanguageCode, VehicleRow, all_depots, vehicles_on
 from data.records.orders import DeliveryRow
 from dispatch.core.clock import DateClock
 from dispatch.core.desk import Desk
+from dispatch.core.settings import Settings
+from dispatch.core.wording import vehicle_and_driver
 from dispatch.day.model.rides import deliver_by, put_off_for_rides
 from dispatch.day.model.route import depot_at
 from dispatch.day.model.units import seconds_up
 from dispatch.day.views.read import Reading, route_reading
 from dispatch.day.views.route_view import Goods, RouteView, Visit, course_of
-from dispatch.records.fields.on_sheets import remarks_for_driver
-from dispatch.sheets.model import Sheet, SheetLine
+from dispatch.sheets.line import SheetLine
+from dispatch.sheets.model import Sheet
 
 
 def read_sheet(desk: Desk, route_id: str) -> Sheet:
@@ -27,13 +29,13 @@ def read_sheet(desk: Desk, route_id: str) -> Sheet:
 def sheets_of(desk: Desk, reading: Reading, vehicle_ids: Iterable[str]) -> list[Sheet]:
     """Return the sheets of these vehicles. Call it in the `desk.read()` in which the reading was made."""
     depots = all_depots(desk.db) | {row.depot.id: row.depot for row in reading.rows.values()}
-    vehicles, office_phone = vehicles_on(desk.db, reading.date), desk.settings.office_phone or ""
+    vehicles, settings = vehicles_on(desk.db, reading.date), desk.settings
     sheets = []
     for vehicle_id, told in instructions(desk.db, reading.date, vehicle_ids).items():
         view = reading.view(vehicle_id)
-        sheets.append(
-            _sheet(reading, view, list(_lines(view, reading.clock, depots, vehicles)), told, office_phone)
-        )
+        lines = list(_lines(view, reading.clock, depots, vehicles))
+        language = vehicles.get(vehicle_id, view.stored.row.vehicle).language or settings.language
+        sheets.append(_sheet(reading, view, lines, told, settings, language))
     return sheets
 
 
@@ -46,7 +48,12 @@ def _in_step(stored: list[Instruction], stops: list[Visit]) -> tuple[Instruction
 
 
 def _sheet(
-    reading: Reading, view: RouteView, lines: list[SheetLine], told: list[Instruction], office_phone: str
+    reading: Reading,
+    view: RouteView,
+    lines: list[SheetLine],
+    told: list[Instruction],
+    settings: Settings,
+    language: LanguageCode,
 ) -> Sheet:
     route, row, course = view.summary, view.stored.row, course_of(view.stored)
     depot_point, begin = (row.depot.lat, row.depot.lon), reading.clock.shown(row.begin_s)
@@ -74,19 +81,16 @@ def _sheet(
         course=course,
         begin="" if begin == loading else begin,
         loading="" if loading == route.departure else loading,
-        office_phone=office_phone,
-        remarks=tuple(_remarks(view)),
+        office_phone=settings.office_phone or "",
+        language=language,
+        business_name=settings.business_name or "",
+        unit_name=settings.unit_name,
+        currency=settings.currency,
+        vehicle=row.vehicle,
+        stranded=bool(view.stored.stranded),
+        broken=view.stored.violations,
         instructions=_in_step(told, view.visits),
     )
-
-
-def _remarks(view: RouteView) -> Iterator[str]:
-    if any(visit.order and visit.order.sample for visit in view.visits):
-        yield "Sample data: these deliveries are made up."
-    if view.stored.stranded:
-        yield "This vehicle is out of service."
-    yield from (f"{violation.message}." for violation in view.summary.violations)
-    yield from remarks_for_driver(view.stored.row.vehicle)
 
 
 def _lines(
@@ -140,6 +144,7 @@ def _source(visit: Visit, depots: Mapping[str, DepotRow], vehicles: Mapping[str,
     name = visit.source_id or ""
     if visit.kind == "load" and name in depots:
         return depots[name].name or name
-    if visit.kind == "handover" and name in vehicles and vehicles[name].driver:
-        return f"{name} ({vehicles[name].driver})"
+    if visit.kind == "handover" and name in vehicles:
+        name, *driver = vehicle_and_driver(name, vehicles[name].driver)
+        return f"{name} ({driver[0]})" if driver else name
     return name

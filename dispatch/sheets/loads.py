@@ -2,13 +2,13 @@
 
 from collections.abc import Iterable
 
-from dispatch.core.wording import counted
+from dispatch.core.language import _, isolated, local_number, ngettext
 from dispatch.day.views.route_view import Goods
 
 _SYMBOLS = {"m2": "m²", "m3": "m³"}
 
 
-def load_words(loads: Iterable[Goods]) -> list[str]:
+def load_words(loads: Iterable[Goods], unit_name: str | None = None) -> list[str]:
     """`3 units`, `over 12.5 kg`, `0.4 m³`. A weight is `over` if some of it is unknown."""
     total: dict[str, float] = {}
     weighed = True
@@ -18,12 +18,18 @@ def load_words(loads: Iterable[Goods]) -> list[str]:
             total[name] = total.get(name, 0) + amount
     words = []
     if (units := total.pop("units", None)) is not None:
-        words.append(counted(int(units), "unit") if units == int(units) else f"{_number(units)} units")
+        words.append(_units(units, unit_name))
     if (kg := total.pop("kg", None)) is not None:
-        words.append(f"{'' if weighed else 'over '}{_number(kg)} kg")
-    further = ((name, amount) for name, amount in sorted(total.items()) if amount)
-    return [*words, *(f"{_number(amount)} {_SYMBOLS.get(name, name)}" for name, amount in further)]
+        words.append(f"{local_number(kg)} kg" if weighed else _("over {weight} kg", weight=local_number(kg)))
+    further = ((_SYMBOLS.get(name, name), amount) for name, amount in sorted(total.items()) if amount)
+    return [*words, *(f"{local_number(amount)} {isolated(name)}" for name, amount in further)]
 
 
-def _number(amount: float) -> str:
-    return f"{amount:,.3f}".rstrip("0").removesuffix(".")
+def _units(count: float, unit_name: str | None) -> str:
+    """The name is a plural, such as `crates`, or both forms, as in `crate/crates`."""
+    if not unit_name:
+        return ngettext("{count} unit", "{count} units", count)
+    *singular, plural = (isolated(form.strip()) for form in unit_name.split("/", 1))
+    if count != 1:
+        return f"{local_number(count)} {plural}"
+    return f"1 {singular[0]}" if singular else f"1 × {plural}"

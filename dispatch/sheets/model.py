@@ -1,53 +1,33 @@
-"""The sheet model. Every format shows these records, in the words given here."""
+"""A route sheet, which every format and the driver's page show in the words given here.
+
+The words are chosen when they are read, so read them inside `with speaking(sheet.language)`.
+"""
 
 import datetime
-import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import groupby
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from data.day.sheets import Instruction
-from data.records.orders import DeliveryRow, Details
-from dispatch.core.clock import to_clock
-from dispatch.day.model.route import Point
-from dispatch.day.views.route_view import Course, Goods, Visit, VisitKind
-from dispatch.day.views.wording import collecting, printed_windows
-from dispatch.places.profiles import Profile
-from dispatch.records.fields.on_sheets import details_for_driver
+from data.records.fleet import LanguageCode, VehicleRow
+from dispatch.core.language import _, isolated, local_date, local_number, pgettext, translatable
+from dispatch.core.wording import vehicle_and_driver
+from dispatch.day.model.route import Point, RouteViolation
+from dispatch.day.views.route_view import Course, Goods, VisitKind
+from dispatch.day.views.wording import spoken_violations
+from dispatch.records.fields.on_sheets import remarks_for_driver
+from dispatch.sheets.line import SheetLine, address_of
 from dispatch.sheets.loads import load_words
+from dispatch.sheets.navigation import Navigation
 
 if TYPE_CHECKING:
     from dispatch.drawing.tracing import Trace
     from dispatch.places.backdrop import Backdrop
 
 Paper = Literal["a4", "letter"]
-Navigation = Literal["google", "apple", "waze", "geo"]
-
-_LINKS: dict[Navigation, str] = {
-    "google": "https://www.google.com/maps/dir/?api=1&destination={}",
-    "apple": "https://maps.apple.com/?daddr={}",
-    "waze": "https://waze.com/ul?ll={}&navigate=yes",
-    "geo": "geo:{0}?q={0}",
-}
-# Waze guides only motor vehicles, so Google Maps stands in for it. A `geo` link cannot name a way of travel.
-_LINKS_WITHOUT_MOTOR: dict[str, dict[Navigation, str]] = {
-    "bicycle": {
-        "google": _LINKS["google"] + "&travelmode=bicycling",
-        "waze": _LINKS["google"] + "&travelmode=bicycling",
-        "apple": "https://maps.apple.com/directions?destination={}&mode=cycling",
-    },
-    "foot": {
-        "google": _LINKS["google"] + "&travelmode=walking",
-        "waze": _LINKS["google"] + "&travelmode=walking",
-        "apple": _LINKS["apple"] + "&dirflg=w",
-    },
-}
-_ENDS = "start", "end"
-_GOODS_LABELS = ("product", "products", "item", "items")
-_COUNTED = re.compile(r"\d[\d.,]* × [^\W\d]")  # as an import writes a quantity and its product
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,136 +36,12 @@ class Layout:
     navigation: Navigation = "google"
 
 
-def navigation_link(point: Point, navigation: Navigation, profile: Profile) -> str:
-    link = _LINKS_WITHOUT_MOTOR.get(profile.name, {}).get(navigation, _LINKS[navigation])
-    return link.format("{:.5f},{:.5f}".format(*point))
-
-
-@dataclass(frozen=True, slots=True)
-class SheetLine:
-    """A visit in the words of a sheet, with what only the whole sheet can tell about it."""
-
-    visit: Visit
-    printed_as: str | None = None  # its label on the driver's paper
-    source: str = ""  # the name of the depot or the vehicle where parcels come aboard
-    attempt: int = 1
-    # The stop where its parcel is loaded or taken over. 0 is the departure, and None a customer's door.
-    loaded_at: int | None = 0
-    unloads: tuple[Goods, ...] = ()  # at a depot: what was collected since it was last at one
-    only_unloads: bool = False
-    deliver_by: str = ""  # when its longest ride ends
-    waits: bool = False  # a ride would be too long if this pickup or reload were made early
-
-    @property
-    def label(self) -> str:
-        return {"start": "S", "end": "E"}.get(self.visit.kind, self.printed_as or str(self.visit.position))
-
-    @property
-    def delivery_id(self) -> str:
-        return self.visit.delivery_id
-
-    @property
-    def outcome(self) -> str:
-        return self.visit.outcome
-
-    @property
-    def name(self) -> str:
-        return self.visit.order.customer or "" if self.visit.order else self.source
-
-    @property
-    def title(self) -> str:
-        kind, order = self.visit.kind, self.visit.order
-        if order:
-            return collecting(order, self.name) if kind == "pickup" else self.name
-        if kind == "load":
-            return f"{'Unload' if self.only_unloads else 'Load'} at {self.source}"
-        if kind == "end" and self.source:
-            return f"End at {self.source}"
-        return f"Take over parcels from {self.source}" if kind == "handover" else kind.capitalize()
-
-    @property
-    def eta(self) -> str:
-        return to_clock(self.visit.eta_s)
-
-    @property
-    def window(self) -> str:
-        return printed_windows(self.visit.place) if self.visit.place else ""
-
-    @property
-    def times(self) -> list[str]:
-        """Return what stands beside the ETA."""
-        if self.visit.order:
-            return self.window.split(", ")
-        return [] if self.visit.kind in _ENDS else [f"until {to_clock(self.visit.departure_s)}"]
-
-    @property
-    def address(self) -> str:
-        visit = self.visit
-        if visit.place:
-            return _address(visit.place)
-        return f"{visit.lat:.5f}, {visit.lon:.5f}" if visit.kind in _ENDS else ""
-
-    @property
-    def phone(self) -> str:
-        """A shipment's phone belongs to the door where it is delivered."""
-        return self.visit.order.phone or "" if self.visit.order and not self.visit.at_sender else ""
-
-    @property
-    def notes(self) -> str:
-        if not (order := self.visit.order):
-            return f"Do not load before {self.eta}." if self.waits else ""
-        ready_at = order.ready_at if self.visit.kind == "pickup" else None
-        notes = [
-            f"Do not collect before {self.eta}." if self.waits else None,
-            f"Attempt {self.attempt}." if self.attempt > 1 else None,
-            f"Ready at {to_clock(ready_at)}." if ready_at else None,
-            f"Needs: {', '.join(order.skills)}." if order.skills else None,
-            *self._rules(order),
-            order.notes,
-        ]
-        return " ".join(filter(None, notes))
-
-    def _rules(self, order: DeliveryRow) -> Iterator[str]:
-        if order.crew > 1:
-            yield f"Takes {order.crew} people."
-        first_again = order.sequence == "first" and self.attempt > order.attempt
-        if order.sequence and not self.visit.at_sender and not first_again:
-            yield f"{order.sequence.capitalize()} stop of its trip."
-        if self.deliver_by:
-            yield f"Deliver by {self.deliver_by}: it may ride {order.max_ride_min:g} min."
-
-    @property
-    def details(self) -> Details:
-        return details_for_driver(self.visit.order) if self.visit.order else ()
-
-    @property
-    def goods(self) -> str:
-        """Say what the order is, if its details tell."""
-        return "; ".join(
-            text for label, text in self.details if label.casefold() in _GOODS_LABELS or _COUNTED.match(text)
-        )
-
-    @property
-    def alerts(self) -> list[str]:
-        return [violation.message for violation in self.visit.violations]
-
-
-Line = SheetLine  # the name by which the console's preview imports it
-
-
-def _address(place: DeliveryRow) -> str:
-    return place.address or f"{place.lat}, {place.lon}"
-
-
 class Loading(NamedTuple):
     """The parcels that come aboard in one place, the last to be delivered first."""
 
     title: str
     parcels: list[SheetLine]
-
-    @property
-    def total(self) -> str:
-        return ", ".join(load_words(parcel.visit.load for parcel in self.parcels))
+    total: str
 
 
 class Moved(NamedTuple):
@@ -217,52 +73,69 @@ class Sheet:
     loading: str = ""  # when it begins, if that is before the departure
     office_phone: str = ""
     url: str = ""  # of the driver's page
-    remarks: tuple[str, ...] = ()
+    language: LanguageCode = "en"  # of its driver
+    business_name: str = ""
+    unit_name: str | None = None
+    currency: str | None = None
+    vehicle: VehicleRow | None = None
+    stranded: bool = False
+    broken: Sequence[RouteViolation] = ()  # the constraints that the route breaks
     instructions: tuple[Instruction, ...] = ()  # kept once it is issued, to tell when it is out of date
 
     @property
     def title(self) -> str:
-        return " · ".join(filter(None, (self.vehicle_id, self.driver)))
+        return " · ".join(map(isolated, vehicle_and_driver(self.vehicle_id, self.driver)))
 
     @property
     def day(self) -> str:
-        return f"{self.date:%A} {self.date}"
+        return local_date(self.date)
 
     @property
     def edition(self) -> str:
-        return f"Route {self.route_id} · revision {self.revision}"
+        return _("Route {route} · revision {revision}", route=self.route_id, revision=self.revision)
 
     @property
     def facts(self) -> list[tuple[str, str]]:
         hours, minutes = divmod(round(self.duration_min), 60)
         deliveries, pickups = len(self._orders("delivery")), len(self._orders("pickup"))
         loaded = {parcel.delivery_id: parcel.visit.load for each in self._loaded.values() for parcel in each}
+        brought_back = (load for line in self.lines for load in line.visit.brought_back)
         facts = [
-            ("Depot", self.depot),
-            ("Start work", self.begin),
-            ("Load from", self.loading),
-            ("Leave", self.departure),
-            ("Back" if self.returns else "Finish", self.end),
-            ("Deliveries", str(deliveries) if deliveries or not pickups else ""),
-            ("Pickups", str(pickups or "")),
-            ("Distance", f"{self.distance_km:,.1f} km"),
-            ("Work", f"{hours} h {minutes:02} min"),
-            ("Load", ", ".join(load_words(loaded.values()))),
-            (
-                "Bring back",
-                ", ".join(load_words(load for line in self.lines for load in line.visit.brought_back)),
-            ),
-            ("Office", self.office_phone),
+            (_("Depot"), self.depot),
+            (_("Start work"), self.begin),
+            (_("Load from"), self.loading),
+            (pgettext("time", "Leave"), self.departure),
+            (pgettext("time", "Back") if self.returns else pgettext("time", "Finish"), self.end),
+            (_("Deliveries"), str(deliveries) if deliveries or not pickups else ""),
+            (_("Pickups"), str(pickups or "")),
+            (_("Distance"), f"{local_number(self.distance_km, '#,##0.0')} km"),
+            (pgettext("duration", "Work"), f"{hours} h {minutes:02} min"),
+            (pgettext("goods", "Load"), self.in_words(loaded.values())),
+            (_("Bring back"), self.in_words(brought_back)),
+            (_("Office"), self.office_phone),
         ]
         return [(label, value) for label, value in facts if value]
 
     @property
     def notices(self) -> list[str]:
+        return list(self._notices())
+
+    def _notices(self) -> Iterator[str]:
         orders = self._orders("delivery", "pickup").values()
+        if any(line.visit.order and line.visit.order.sample for line in orders):
+            yield _("Sample data: these deliveries are made up.")
+        if self.stranded:
+            yield _("This vehicle is out of service.")
+        yield from (f"{each.message}." for each in spoken_violations(self.vehicle_id, self.broken))
+        if self.vehicle:
+            yield from remarks_for_driver(self.vehicle)
         unknown = sum("kg" not in line.visit.load for line in orders)
-        kind = "orders" if self.has_pickups else "deliveries"
-        partly = 0 < unknown < len(orders)  # without any weight, there is no total to mislead
-        return [*self.remarks, *[f"Weight unknown for {unknown} of {len(orders)} {kind}."] * partly]
+        if 0 < unknown < len(orders):  # without any weight, there is no total to mislead
+            counts = {"unknown": unknown, "all": len(orders)}
+            if self.has_pickups:
+                yield _("Weight unknown for {unknown} of {all} orders.", **counts)
+            else:
+                yield _("Weight unknown for {unknown} of {all} deliveries.", **counts)
 
     @property
     def has_pickups(self) -> bool:
@@ -270,17 +143,30 @@ class Sheet:
 
     @property
     def loadings(self) -> list[Loading]:
-        titles = {line.visit.position: f"Stop {line.label}: {line.title}" for line in self.lines}
-        titles[0] = f"Before leaving {self.depot}"
-        return [Loading(titles[position], parcels) for position, parcels in sorted(self._loaded.items())]
+        lines, loadings = {line.visit.position: line for line in self.lines}, []
+        for at, parcels in sorted(self._loaded.items()):
+            if at:
+                title = _("Stop {stop}: {title}", stop=lines[at].label, title=lines[at].title)
+            else:
+                title = _("Before leaving {depot}", depot=self.depot)
+            loadings.append(Loading(title, parcels, self.in_words(line.visit.load for line in parcels)))
+        return loadings
+
+    def in_words(self, loads: Iterable[Goods]) -> str:
+        """Return the total of these loads, such as `3 crates, 12.5 kg`."""
+        return ", ".join(load_words(loads, self.unit_name))
 
     def other_end(self, line: SheetLine) -> str:
         """Where a shipment goes to or comes from, with that stop if it is on this sheet."""
         if not (order := line.visit.order) or order.kind != "shipment":
             return ""
-        word, kind = ("To", "delivery") if line.visit.kind == "pickup" else ("From", "pickup")
-        label = self._labels.get((line.delivery_id, kind))
-        return f"{word}{f' stop {label}' if label else ''}: {_address(order.at(kind))}"
+        kind = "delivery" if line.visit.kind == "pickup" else "pickup"
+        stop, address = self._labels.get((line.delivery_id, kind)), address_of(order.at(kind))
+        if kind == "delivery":
+            text = translatable("To stop {stop}: {address}") if stop else translatable("To: {address}")
+        else:
+            text = translatable("From stop {stop}: {address}") if stop else translatable("From: {address}")
+        return _(text, stop=stop, address=address)
 
     def orders_at_door(self, line: SheetLine) -> list[str]:
         """Those of this stop and of the stops next to it that have the same place and address."""
@@ -288,17 +174,24 @@ class Sheet:
 
     def moved_at(self, line: SheetLine) -> list[Moved]:
         """First what leaves the vehicle, then what comes aboard."""
+        collect = pgettext("before an amount", "Collect")
         if line.visit.kind == "delivery":
-            moves = {"": [line.visit.load], "Collect": [line.visit.collect]}
+            moves = {"": [line.visit.load], collect: [line.visit.collect]}
         elif line.visit.kind == "pickup":
-            moves = {"Collect": [line.visit.load, line.visit.collect]}
+            moves = {collect: [line.visit.load, line.visit.collect]}
         else:
             loaded = self._loaded.get(line.visit.position, []) if line.visit.kind != "start" else []
             moves = {
-                "Unload": [*line.unloads],
-                "Load" if line.unloads else "": [parcel.visit.load for parcel in loaded],
+                pgettext("before an amount", "Unload"): [*line.unloads],
+                pgettext("before an amount", "Load") if line.unloads else "": [
+                    each.visit.load for each in loaded
+                ],
             }
-        return [Moved(verb, load_words(filter(None, loads))) for verb, loads in moves.items() if any(loads)]
+        return [
+            Moved(verb, load_words(filter(None, loads), self.unit_name))
+            for verb, loads in moves.items()
+            if any(loads)
+        ]
 
     def load_at(self, line: SheetLine) -> list[str]:
         """The same as plain words."""
@@ -312,7 +205,7 @@ class Sheet:
     def _doors(self) -> dict[int, list[str]]:
         orders: dict[int, list[str]] = defaultdict(list)
         visits = (line for line in self.lines if line.visit.kind != "break")
-        for _, group in groupby(visits, lambda line: (line.visit.point, line.address)):
+        for _door, group in groupby(visits, lambda line: (line.visit.point, line.address)):
             lines = [line for line in group if line.delivery_id]
             ids = list(dict.fromkeys(line.delivery_id for line in lines))
             orders |= {line.visit.position: ids for line in lines}

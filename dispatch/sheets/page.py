@@ -5,8 +5,10 @@ from typing import TypedDict
 
 from zxingcpp import Barcode, BarcodeFormat, create_barcode
 
+from dispatch.sheets.line import SheetLine
 from dispatch.sheets.loads import load_words
-from dispatch.sheets.model import Navigation, Sheet, SheetLine, navigation_link
+from dispatch.sheets.model import Sheet
+from dispatch.sheets.navigation import Navigation, navigation_link
 from dispatch.sheets.sketch import sketch
 
 _NAME_CHARS = 150  # in a heading or a loading list

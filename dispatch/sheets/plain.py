@@ -5,8 +5,9 @@ from collections.abc import Iterable, Sequence
 from dispatch.core.clock import to_clock
 from dispatch.files.markdown import literal, table
 from dispatch.files.spreadsheet import Record, csv_text, prefixed, rows_of
+from dispatch.sheets.line import SheetLine
 from dispatch.sheets.loads import load_words
-from dispatch.sheets.model import Sheet, SheetLine
+from dispatch.sheets.model import Sheet
 
 _STOP_COLUMNS = "#", "ETA", "Window", "Order", "Customer", "Address", "Phone", "Load", "Notes", "Signed"
 
@@ -26,7 +27,7 @@ def _blocks(sheet: Sheet) -> Iterable[str]:
     if loadings := sheet.loadings:
         yield "## Loading list"
         yield "Load from the top: the last stop goes in first."
-    for title, parcels in loadings:
+    for title, parcels, _total in loadings:
         yield f"### {literal(title)}"
         rows = ((line.label, line.delivery_id, _parcel_words(line)) for line in parcels)
         yield table(("#", "Order", "Load"), rows)

@@ -9,7 +9,8 @@ from data.records.orders import DeliveryRow
 from dispatch.core.clock import to_seconds
 from dispatch.day.model.route import RouteViolation
 from dispatch.day.views.route_view import Course, Visit
-from dispatch.sheets.model import Sheet, SheetLine
+from dispatch.sheets.line import SheetLine
+from dispatch.sheets.model import Sheet
 
 DEPOT = 14.6, -90.53
 MORNING = ((8 * 3600, 12 * 3600),)

@@ -270,7 +270,7 @@ def test_a_van_from_home_loads_collects_and_unloads(empty_desk):
     )
     ends = [(line.address, sheet.other_end(line).partition(": ")[2], line.window) for line in sheet.lines]
     assert [each for each in ends if each[1]] == [("Shop", "Door", "12:00–13:00"), ("Door", "Shop", "")]
-    assert [(title, [each.delivery_id for each in parcels]) for title, parcels in sheet.loadings] == [
+    assert [(title, [each.delivery_id for each in parcels]) for title, parcels, *_ in sheet.loadings] == [
         ("Stop 1: Load at Yard", ["o0"])
     ]
     report(empty_desk, "o1", "delivered", "10:10")

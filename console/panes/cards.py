@@ -118,7 +118,8 @@ def _placement(day: Day, delivery: Delivery) -> Line:
     awaited = day.board.deliveries[delivery.id].awaits_pickup
     pickup = f"pickup {delivery.pickup_eta}" if delivery.pickup_eta and awaited else ""
     time = f"done {delivery.finished_at}" if delivery.finished_at else f"ETA {delivery.eta}"
-    return joined([[vehicle_tag(day, delivery.vehicle_id), f" stop {delivery.position}"], pickup, time, pin])
+    number = day.board.number(delivery.vehicle_id, delivery.position or 1)
+    return joined([[vehicle_tag(day, delivery.vehicle_id), f" stop {number}"], pickup, time, pin])
 
 
 def delivery_brief(day: Day, d: Delivery) -> list[Line]:

@@ -28,6 +28,11 @@ def stop_key(stop: Stop) -> Hashable:
     return (stop.delivery_id, stop.kind) if stop.delivery_id and stop.status != "failed" else stop.position
 
 
+def _number(stop: Stop) -> str:
+    """Return the number that the driver has for a stop. A break's is of no use to anyone."""
+    return "" if stop.kind == "break" else str(stop.number or stop.position)
+
+
 class RouteTable(Table[Route]):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("enter,right", "choose", "Stops", tooltip="Go to the stops of this route."),
@@ -54,7 +59,7 @@ class StopTable(Table[Stop]):
         )
         self.set_columns(
             [
-                Column("#", lambda stop: (str(stop.position), MUTED), 3, right=True),
+                Column("#", lambda stop: (_number(stop), MUTED), 3, right=True),
                 Column("ETA", lambda stop: stop.eta, 5, fit=7),
                 Column("Likely", self._likely, 11, spare=2, optional=True),
                 Column("Id", self._order, 6, fit=15),

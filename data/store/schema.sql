@@ -377,6 +377,15 @@ CREATE TABLE sheets ( -- not undoable
     PRIMARY KEY (date, vehicle_id)
 ) WITHOUT ROWID;
 
+-- The number of each stop, from when its driver has a sheet or a link. No undo may give a number out again.
+CREATE TABLE stop_numbers ( -- not undoable
+    date TEXT NOT NULL,
+    vehicle_id TEXT NOT NULL,
+    numbers TEXT NOT NULL,              -- JSON, by the kind of stop and its order or source
+    in_order INTEGER NOT NULL,          -- the numbers up to this one were given in the order of the route
+    PRIMARY KEY (date, vehicle_id)
+) WITHOUT ROWID;
+
 -- The map in use, if any. Its files are in `folder`, beside the database.
 CREATE TABLE maps (
     folder TEXT NOT NULL PRIMARY KEY,

@@ -5,7 +5,7 @@ from itertools import takewhile
 from statistics import fmean
 from typing import TYPE_CHECKING
 
-from data.day import forecasts, plans, sheets
+from data.day import forecasts, numbers, plans, sheets
 from data.day.plans import PlanRow, ReasonRow, StopRow
 from data.records import standing
 from data.records.deliveries import delete_attempts_after, deliveries_on, put_deliveries
@@ -32,6 +32,7 @@ from dispatch.day.model.clock import DayClock, night_of
 from dispatch.day.model.costs import priced
 from dispatch.day.model.day import Absence, Day
 from dispatch.day.model.forecast import forecast_of
+from dispatch.day.model.numbering import renewed
 from dispatch.day.model.progress import as_last_heard
 from dispatch.day.model.route import Point, StoredRoute
 from dispatch.day.model.units import grams_up
@@ -130,6 +131,7 @@ def store_day(desk: Desk, day: Day) -> list[RoutePair]:
             forecasts.put_forecast(
                 desk.db, new.row.id, forecast_of(day, old) if new.left and old.exists else ()
             )
+    _store_numbers(desk, day, pairs)
     _store_reasons(desk, day, pairs)
     return pairs
 
@@ -157,6 +159,16 @@ def _store_route(desk: Desk, old: StoredRoute, new: StoredRoute) -> None:
     plans.put_route(desk.db, new.row)
     same = takewhile(lambda pair: pair[0] == pair[1], zip(old.stops, new.stops, strict=False))
     plans.replace_stops(desk.db, new.row.id, new.stops, kept=len(list(same)))
+
+
+def _store_numbers(desk: Desk, day: Day, pairs: list[RoutePair]) -> None:
+    """Number the new stops of routes whose drivers have their numbers. Paper is renewed only by new paper."""
+    for old, new in pairs:
+        for vehicle_id, given in numbers.numberings_on(desk.db, day.date, new.vehicle_id).items():
+            kept = given.extended(old.stops)
+            kept = kept.extended(new.stops) if vehicle_id in day.issues else renewed(kept, new, day.clock.now)
+            if kept != given:
+                numbers.put_numbering(desk.db, day.date, vehicle_id, kept)
 
 
 def _store_reasons(desk: Desk, day: Day, pairs: list[RoutePair]) -> None:

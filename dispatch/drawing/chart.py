@@ -44,7 +44,7 @@ class ChartMark(NamedTuple):
     address: str = ""
     window: str = ""
     remark: str = ""
-    number: int | None = None  # its position on the route
+    number: int | None = None  # by which the driver knows it
     times: tuple[int, int, int] | None = None  # of arriving, starting and leaving
 
 

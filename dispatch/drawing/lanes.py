@@ -56,10 +56,10 @@ def _visit_mark(visit: Visit, spot: Spot) -> ChartMark:
     order, place, late = visit.order, visit.place, visit.late
     times = visit.arrival_s // 60, visit.eta_s // 60, visit.departure_s // 60
     if visit.kind == "break":
-        return ChartMark("break", None, "Break", number=visit.position, times=times)
+        return ChartMark("break", None, "Break", number=visit.number, times=times)
     if not order or not place:
         title = f"{'Load at' if visit.kind == 'load' else 'Take over from'} {visit.source_id}"
-        return ChartMark("load", spot, title, number=visit.position, times=times)
+        return ChartMark("load", spot, title, number=visit.number, times=times)
     look = _OUTCOMES.get(visit.status) or (("allowed" if late.allowed else "late") if late else "open")
     remarks = [visit.outcome]
     if look == "failed" and any(each.time_source != "assumed" for each in order.attempts[-1:]):
@@ -67,7 +67,7 @@ def _visit_mark(visit: Visit, spot: Spot) -> ChartMark:
     for each in visit.violations:
         remarks.append(f"{each.amount:,.0f} min late" if each.cause in LATE_CAUSES else each.message)
     remark = ", ".join(filter(None, remarks))
-    return ChartMark(look, spot, *_words(order, place, visit.kind), remark, visit.position, times)
+    return ChartMark(look, spot, *_words(order, place, visit.kind), remark, visit.number, times)
 
 
 def waiting_lanes(reading: Reading, plan: Plan, plane: Plane) -> list[Lane]:

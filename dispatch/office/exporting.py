@@ -139,7 +139,7 @@ def _deliveries(desk: Desk, plan: Plan, reading: Reading) -> Iterator[Record]:
 def _stops(routes: list[RouteView], views: Mapping[str, Delivery]) -> dict[str, Record]:
     """An order that was tried on two routes shows its last stop on the one that has it now."""
     found: dict[str, Record] = {}
-    for _, route, visits in routes:
+    for _, route, visits, _ in routes:
         for visit in (visit for visit in visits if visit.order):
             record = found.setdefault(visit.delivery_id, {})
             if visit.at_sender:

@@ -8,6 +8,7 @@ import secrets
 from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
+from data.day.numbers import fix_numbers
 from data.day.plans import routes_on
 from data.records.deliveries import bookings_of, order_keys
 from data.records.fleet import vehicles_on
@@ -82,6 +83,7 @@ def issue_links(
                 for key in keys.values()
             }
             links.put_links(desk.db, [*new_routes.values(), *new_orders.values()])
+            fix_numbers(desk.db, date, new_routes)
         routes, orders = routes | new_routes, orders | new_orders
     settings = desk.settings
     base = (settings.public_url or f"http://{settings.listen_on}").rstrip("/")

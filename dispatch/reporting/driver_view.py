@@ -1,12 +1,10 @@
 """What a driver is shown: their sheet, with the reports that have yet to reach it and what has changed."""
 
-from collections import defaultdict
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import takewhile
 from typing import Literal, NamedTuple
 
 from data.day import sheets
-from data.day.sheets import printed
 from data.records.fleet import vehicles_on
 from data.reporting import reports
 from data.reporting.reports import ReportKind, ReportRow
@@ -92,8 +90,6 @@ def driver_view(desk: Desk, spool: Spool, link: Link) -> DriverView:
         has_stops = vehicle_id in reading.routes and reading.routes[vehicle_id].stops
         route = reading.view(vehicle_id).summary if has_stops else None
         sheet = sheets_of(desk, reading, [vehicle_id])[0] if route else None
-        if route and sheet and route.sheet == "current":
-            sheet = numbered_as_printed(desk, sheet)
         lines = sheet.instructions if sheet else ()
         lapsed = sheets.lapsed(desk.db, date, lines)
         out = route.state == "broken_down" if route else not vehicles_on(desk.db, date)[vehicle_id].active
@@ -159,24 +155,3 @@ def _after(stops: list[DriverStop], sent: list[ReportRow]) -> tuple[DriverStop, 
                 if row.kind != "delivered":  # which also finishes a shipment's pickup
                     break
     return tuple(stops)
-
-
-def numbered_as_printed(desk: Desk, sheet: Sheet) -> Sheet:
-    """Positions shift when a break moves or a stop is done out of turn, but the load was marked by the paper.
-
-    A route with a stop that the paper lacks keeps its own positions, unless that is only a break.
-    """
-    on_paper: dict[str, list[int]] = defaultdict(list)
-    for line in printed(desk.db, str(sheet.date), [sheet.vehicle_id]).get(sheet.vehicle_id, ()):
-        on_paper[line.subject].append(line.position)
-    numbers = {}
-    for line in sheet.instructions:
-        if on_paper[line.subject]:
-            numbers[line.position] = str(on_paper[line.subject].pop(0))
-        elif line.subject != "break":
-            return sheet
-    breaks = (each.visit.position for each in sheet.lines if each.visit.kind == "break")
-    for count, position in enumerate([each for each in breaks if each not in numbers], 1):
-        numbers[position] = f"B{count}" if count > 1 else "B"
-    lines = (replace(each, printed_as=numbers.get(each.visit.position)) for each in sheet.lines)
-    return replace(sheet, lines=tuple(lines))

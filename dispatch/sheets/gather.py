@@ -23,6 +23,7 @@ from dispatch.sheets.model import Sheet
 def read_sheet(desk: Desk, route_id: str) -> Sheet:
     with desk.read():
         reading = route_reading(desk, route_id)
+        reading.number_for_paper()
         return sheets_of(desk, reading, reading.routes)[0]
 
 
@@ -90,6 +91,7 @@ def _sheet(
         stranded=bool(view.stored.stranded),
         broken=view.stored.violations,
         instructions=_in_step(told, view.visits),
+        numbering=view.numbering,
     )
 
 

@@ -5,6 +5,7 @@ from collections import Counter
 from dataclasses import replace
 from pathlib import Path
 
+from data.day.numbers import put_numbering
 from data.day.sheets import issue, issues_on
 from dispatch.core.arguments import Date, Result, Text
 from dispatch.core.desk import Desk
@@ -139,6 +140,7 @@ def _chosen(
     """The sheets, a name for a file of them, and what the dispatcher should know beside them."""
     with desk.read():
         reading = Reading(desk, date)
+        reading.number_for_paper()
         plan = reading.plan()
         if not plan.routes:
             cause = "Its plan has no routes." if plan.planned else "Plan the day first."
@@ -205,6 +207,9 @@ def _record(desk: Desk, sheets: list[Sheet]) -> None:
             {sheet.vehicle_id: sheet.instructions for sheet in sheets},
             desk.host,
         )
+        for sheet in sheets:
+            if sheet.numbering:
+                put_numbering(desk.db, str(sheet.date), sheet.vehicle_id, sheet.numbering)
 
 
 def _issued(desk: Desk, sheets: list[Sheet], verb: str, paths: list[str], notes: list[str]) -> Sheets:

@@ -21,7 +21,6 @@ class SheetLine:
     """A visit in the words of a sheet, with what only the whole sheet can tell about it."""
 
     visit: Visit
-    printed_as: str | None = None  # its label on the driver's paper
     source: str = ""  # the name of the depot or the vehicle where parcels come aboard
     attempt: int = 1
     # The stop where its parcel is loaded or taken over. 0 is the departure, and None a customer's door.
@@ -33,7 +32,7 @@ class SheetLine:
 
     @property
     def label(self) -> str:
-        return {"start": "S", "end": "E"}.get(self.visit.kind, self.printed_as or str(self.visit.position))
+        return {"start": "S", "end": "E"}.get(self.visit.kind, str(self.visit.number or "B"))
 
     @property
     def delivery_id(self) -> str:

@@ -83,5 +83,6 @@ def _record(sheet: Sheet, line: SheetLine) -> Record:
         "status": line.outcome.lower() or line.visit.status,
         "alerts": "; ".join(line.alerts),
         "signature": "",
+        "number": line.label,
     }
     return record | prefixed(amounts=amounts, collect=line.visit.collect, details=dict(line.details))

@@ -263,6 +263,27 @@ UPDATE routes SET rested_s = from_s WHERE rested AND NOT EXISTS (
 
 ALTER TABLE routes DROP COLUMN rested;
 
+-- The number of each stop, from when its driver has a sheet or a link. No undo may give a number out again.
+CREATE TABLE stop_numbers ( -- not undoable
+    date TEXT NOT NULL,
+    vehicle_id TEXT NOT NULL,
+    numbers TEXT NOT NULL,              -- JSON, by the kind of stop and its order or source
+    in_order INTEGER NOT NULL,          -- the numbers up to this one were given in the order of the route
+    PRIMARY KEY (date, vehicle_id)
+) WITHOUT ROWID;
+
+-- Format 2 printed each stop's position. A line of a sheet is [position, subject, ...].
+INSERT INTO stop_numbers
+SELECT date, vehicle_id, json_group_object(subject || iif(is_door, '', ' ' || repeat), position), max(position)
+FROM (
+    SELECT *, subject GLOB 'delivery *' OR subject GLOB 'pickup *' AS is_door,
+        row_number() OVER (PARTITION BY date, vehicle_id, subject ORDER BY position) AS repeat
+    FROM (
+        SELECT date, vehicle_id, json_extract(value, '$[0]') AS position, json_extract(value, '$[1]') AS subject
+        FROM sheets, json_each(instructions)
+    ) WHERE position > 0
+) GROUP BY date, vehicle_id;
+
 ALTER TABLE vehicle_days ADD COLUMN crew INTEGER;
 ALTER TABLE vehicle_days ADD COLUMN phone TEXT;
 ALTER TABLE vehicle_days ADD COLUMN language TEXT;

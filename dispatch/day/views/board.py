@@ -141,6 +141,9 @@ class Board:
     def stops(self, vehicle_id: str) -> list[Stop]:
         return self._stored.stops(vehicle_id)
 
+    def number(self, vehicle_id: str, position: int) -> int | None:
+        return self._stored.number(vehicle_id, position)
+
     def course(self, vehicle_id: str) -> Course:
         return course_of(self._stored.routes[vehicle_id])
 

@@ -7,7 +7,7 @@ from functools import cached_property
 from operator import attrgetter
 from typing import Any, cast
 
-from data.day import forecasts, plans
+from data.day import forecasts, numbers, plans
 from data.day.plans import PlanRow, ReasonRow, StopKind, StopRow
 from data.office import events
 from data.records.orders import DeliveryRow
@@ -17,6 +17,7 @@ from dispatch.core.errors import DispatchError, unknown
 from dispatch.core.wording import in_counting_order
 from dispatch.day.messages import Say
 from dispatch.day.model.advancing import Advanced, advance
+from dispatch.day.model.numbering import renewed
 from dispatch.day.model.route import StoredRoute, delivery_ids
 from dispatch.day.model.units import kg, km, minutes
 from dispatch.day.views import wording
@@ -63,6 +64,8 @@ class Reading:
             self._advanced: dict[str, Advanced] = self.unchanged | fresh
             self.routes = {row.vehicle_id: self._advanced[row.vehicle_id].route for row in rows}
             self.deliveries = with_moves(self._stored_orders, self._advanced.values())
+            self.numberings = numbers.numberings_on(desk.db, date, vehicle_id)
+            self._numbers: dict[str, list[int | None]] = {}
             self.estimates = kept_estimates(desk, self.stored)
             self._forecasts = forecasts.forecasts_on(desk.db, date, vehicle_id) if self.estimates else []
             is_open = not vehicle_id and not present.plan.closed
@@ -161,13 +164,36 @@ class Reading:
         if vehicle_id not in self._views:
             route = self.routes[vehicle_id]
             visits = [self.visit(stop, vehicle_id) for stop in route.stops]
-            self._views[vehicle_id] = RouteView(route, self._summary(vehicle_id), visits)
+            self._views[vehicle_id] = RouteView(
+                route, self._summary(vehicle_id), visits, self.numberings.get(vehicle_id)
+            )
         return self._views[vehicle_id]
 
     def visit(self, stop: StopRow, vehicle_id: str) -> Visit:
         order = self.deliveries[stop.delivery_id] if stop.delivery_id else None
         chance = self.chances.get((stop.route_id, stop.position))
-        return visit_of(self.routes[vehicle_id], stop, order, self.day_clock, chance)
+        return visit_of(
+            self.routes[vehicle_id],
+            stop,
+            order,
+            self.day_clock,
+            chance,
+            self.number(vehicle_id, stop.position),
+        )
+
+    def number(self, vehicle_id: str, position: int) -> int | None:
+        """Return the number by which the driver knows the stop at that position."""
+        if vehicle_id not in self.numberings:
+            return position
+        if vehicle_id not in self._numbers:
+            self._numbers[vehicle_id] = self.numberings[vehicle_id].of(self.routes[vehicle_id].stops)
+        return self._numbers[vehicle_id][position - 1]
+
+    def number_for_paper(self) -> None:
+        """Give the routes the numbers that new sheets would have. Call it before asking for any view."""
+        for vehicle_id, route in self.routes.items():
+            given = self.numberings.get(vehicle_id) or numbers.Numbering.by_position(route.stops)
+            self.numberings[vehicle_id] = renewed(given, route, self.day_clock.now)
 
     def stops(self, vehicle_id: str, *, brief: bool = False) -> list[Stop]:
         return [_stop(visit, brief=brief) for visit in self.view(vehicle_id).visits]
@@ -293,6 +319,7 @@ def _stop(visit: Visit, *, brief: bool) -> Stop:
     order, place, chance = visit.order, None if brief else visit.place, visit.chance
     return Stop(
         position=visit.position,
+        number=None if visit.number == visit.position else visit.number,
         kind=cast(StopKind, visit.kind),
         delivery_id=order.id if order else None,
         customer=order.customer if order else None,

@@ -69,6 +69,7 @@ class Stop(Result):
     """The fields from `trip` on are left out where a whole plan is listed for a host."""
 
     position: int
+    number: int | None = None  # by which its driver knows it, where that is not its position
     kind: StopKind
     delivery_id: str | None = None
     customer: str | None = None

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Literal, NamedTuple
 
+from data.day.numbers import Numbering
 from data.day.plans import StopKind, StopRow
 from data.records.orders import DeliveryRow
 from dispatch.day.model.clock import DayClock
@@ -66,6 +67,7 @@ class Visit(NamedTuple):
     aboard_g: int = 0
     aboard_units: int = 0
     finished_s: int | None = None  # when a visit to a door was reported to be over; None if that is assumed
+    number: int | None = None  # by which its driver knows it; a break that was added later has none
 
     @property
     def time_s(self) -> int:
@@ -127,10 +129,16 @@ class RouteView(NamedTuple):
     stored: StoredRoute
     summary: Route
     visits: list[Visit]
+    numbering: Numbering | None = None  # from when its driver has a sheet or a link
 
 
 def visit_of(
-    route: StoredRoute, stop: StopRow, order: DeliveryRow | None, day_clock: DayClock, chance: Chance | None
+    route: StoredRoute,
+    stop: StopRow,
+    order: DeliveryRow | None,
+    day_clock: DayClock,
+    chance: Chance | None,
+    number: int | None,
 ) -> Visit:
     """Return the view of a stop. One that is done takes its status and its lateness from its attempt."""
     place, note, clock, now = order and order.at(stop.kind), None, day_clock.date, day_clock.live
@@ -153,7 +161,7 @@ def visit_of(
     return Visit(
         route.vehicle_id, stop.position, stop.kind, stop.lat, stop.lon, *times, order, place, stop.source_id,
         status, state == "done", note, broken, chance, wait_min, stop.distance_m, stop.trip,
-        stop.cumulative_g, stop.cumulative_units, stop.aboard_g, stop.aboard_units, finished,
+        stop.cumulative_g, stop.cumulative_units, stop.aboard_g, stop.aboard_units, finished, number,
     )  # fmt: skip
 
 

@@ -496,6 +496,15 @@ CREATE TABLE sheets ( -- not undoable
     PRIMARY KEY (date, vehicle_id)
 ) WITHOUT ROWID;
 INSERT INTO sheets VALUES ('2027-03-15', 'B', 1, '[[0, "route", 0, 490, "[\"Iv\u00e1n\",0,47141000,9521000,null,null,\"Vaduz\",47141000,9521000]"], [1, "delivery 5", 0, 492, "[47151000,9523000,1,\"St\u00e4dtle 5\",\"Kunde 5\",null,null,\"[]\",\"[]\",15000,1,\"[]\",\"[]\",\"[]\",null,\"[]\",\"delivery\",null]"], [2, "break", 0, 517, "[null,null,1,null,null,null,null,null,null,null,null,null,null,null,null,null,null,null]"], [3, "load D", 0, 550, "[47141000,9521000,2,null,null,null,null,null,null,null,null,null,null,null,null,null,null,null]"], [4, "delivery 4", 0, 561, "[47141000,9513000,2,\"St\u00e4dtle 4\",\"Kunde 4\",null,null,\"[]\",\"[]\",15000,1,\"[]\",\"[]\",\"[]\",null,\"[]\",\"delivery\",null]"], [5, "delivery 3", 0, 589, "[47131000,9503000,2,\"St\u00e4dtle 3\",\"Kunde 3\",null,null,\"[]\",\"[]\",15000,1,\"[]\",\"[]\",\"[]\",null,\"[]\",\"delivery\",null]"], [6, "load D", 0, 618, "[47141000,9521000,3,null,null,null,null,null,null,null,null,null,null,null,null,null,null,null]"], [7, "delivery 2", 0, 633, "[47121000,9523000,3,\"St\u00e4dtle 2\",\"Kunde 2\",null,null,\"[]\",\"[]\",15000,1,\"[]\",\"[]\",\"[]\",null,\"[]\",\"delivery\",null]"], [8, "delivery 1", 0, 661, "[47111000,9513000,3,\"St\u00e4dtle 1\",\"Kunde 1\",null,null,\"[]\",\"[]\",15000,1,\"[]\",\"[]\",\"[]\",null,\"[]\",\"delivery\",null]"]]', 12, NULL);
+CREATE TABLE stop_numbers ( -- not undoable
+    date TEXT NOT NULL,
+    vehicle_id TEXT NOT NULL,
+    numbers TEXT NOT NULL,              -- JSON, by the kind of stop and its order or source
+    in_order INTEGER NOT NULL,          -- the numbers up to this one were given in the order of the route
+    PRIMARY KEY (date, vehicle_id)
+) WITHOUT ROWID;
+INSERT INTO stop_numbers VALUES ('2027-03-15', 'B', '{"delivery 5": 1, "break 1": 2, "load D 1": 3, "delivery 4": 4, "delivery 3": 5, "load D 2": 6, "delivery 2": 7, "delivery 1": 8}', 8);
+INSERT INTO stop_numbers VALUES ('2027-03-16', 'A', '{}', 0);
 CREATE TABLE maps (
     folder TEXT NOT NULL PRIMARY KEY,
     name TEXT NOT NULL,
@@ -617,8 +626,8 @@ CREATE TABLE links ( -- not undoable
     order_key TEXT,
     revoked INTEGER NOT NULL DEFAULT 0
 ) WITHOUT ROWID;
-INSERT INTO links VALUES ('jVWAbRmSx0d1atkFDsXaGFAz', '2027-03-16', 'A', 'Iván', NULL, 0);
-INSERT INTO links VALUES ('pKgYQARxSB6CHPFnjbIbeeId', '2027-03-16', NULL, NULL, '2027-03-16:95764384c26a', 0);
+INSERT INTO links VALUES ('cULELHhBRl77Nr09LOsEmAYQ', '2027-03-16', NULL, NULL, '2027-03-16:95764384c26a', 0);
+INSERT INTO links VALUES ('yObOQkEnMHlaAZycoCrzWpP2', '2027-03-16', 'A', 'Iván', NULL, 0);
 CREATE TABLE reports ( -- not undoable
     id INTEGER PRIMARY KEY,
     date TEXT NOT NULL,

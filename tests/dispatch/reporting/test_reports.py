@@ -315,7 +315,7 @@ def test_a_failed_pickup_is_no_news_to_its_driver_but_a_cancelled_parcel_is(day,
     if told:
         day.do("update_delivery_status", delivery_id="S", status="cancelled")
     view = driver_view(day.desk, spool, day.link(RED))
-    assert view.stops[-1].line.label == ("7" if told else "8")  # as printed, while the paper is right
+    assert view.stops[-1].line.label == "8"
     assert (view.changes.removed, day.road().pages[RED], day.route().sheet) == (
         (["S"], "changed", "changed") if told else ([], "seen", "current")
     )

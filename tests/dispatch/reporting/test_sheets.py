@@ -34,18 +34,6 @@ def test_with_a_public_address_a_sheet_has_its_routes_code(day):
         assert day.url(RED) in day.do("export_route_sheet", route_id=RED, format=format).content
 
 
-def test_the_page_keeps_the_papers_numbers_until_the_paper_is_out_of_date(day, spool, report):
-    def numbers():
-        stops = driver_view(day.desk, spool, day.link(RED)).stops
-        return " ".join(f"{stop.line.label}:{stop.line.delivery_id}" for stop in stops)
-
-    day.do("export_route_sheet", route_id=RED)
-    report("delivered", "R3")
-    assert numbers() == "3:R3 1:R1 2:R2 4:R4 5:R5 6:R6"
-    day.do("save_deliveries", date=DATE, deliveries=[{"id": "R6", "notes": "New gate code"}])
-    assert numbers() == "1:R3 2:R1 3:R2 4:R4 5:R5 6:R6"
-
-
 def test_closing_the_day_asks_for_no_new_sheet(day, report):
     day.do("export_route_sheet", route_id=RED)
     report("delivered", "R1")
@@ -74,7 +62,7 @@ def test_a_route_that_has_ended_has_no_change_to_be_seen(day, spool, report, too
     assert day.road().pages[RED] == "seen"
 
 
-def test_the_page_tells_the_rules_and_gives_each_break_a_label_of_its_own(day, spool, report):
+def test_the_page_tells_the_rules_and_gives_no_number_to_a_new_break(day, spool, report):
     day.do("save_vehicles", vehicles=[{"id": "RED", "crew": 2}])
     day.do("save_deliveries", date=DATE, deliveries=[{"id": "R6", "crew": 2, "max_ride_min": 360}])
     day.do("export_route_sheet", route_id=RED)
@@ -83,7 +71,7 @@ def test_the_page_tells_the_rules_and_gives_each_break_a_label_of_its_own(day, s
     day.do("save_vehicles", vehicles=[{"id": "RED", "break_min": 15, "break_after_min": 120}])
 
     lines = [stop.line for stop in driver_view(day.desk, spool, day.link(RED)).stops]
-    assert [line.label for line in lines if line.title == "Break"] == ["B", "B2"]
+    assert [line.label for line in lines if line.title == "Break"] == ["B", "B"]
     assert (lines[-1].label, lines[-1].notes) == (
         "6",
         "Takes 2 people. Deliver by 14:15: it may ride 360 min.",

@@ -41,13 +41,17 @@ def line(position, *, stop="delivery", point=None, status="assigned", late_min=0
         units=rng.randint(1, 4),
     )._replace(**fields)
     broken = [RouteViolation("late", late_min * 60, delivery_id=order.id)] if late_min else []
-    visit = Visit("VAN-1", position, stop, *point, eta, eta, eta + 300, order, order.at(stop))
+    visit = Visit(
+        "VAN-1", position, stop, *point, eta, eta, eta + 300, order, order.at(stop), number=position
+    )
     return SheetLine(visit._replace(status=status, broken=broken), loaded_at=loaded_at)
 
 
 def pause(position, kind, source="", point=(None, None), times=("12:00", "12:30")):
     eta, departure = map(to_seconds, times)
-    return SheetLine(Visit("VAN-1", position, kind, *point, eta, eta, departure), source=source)
+    return SheetLine(
+        Visit("VAN-1", position, kind, *point, eta, eta, departure, number=position), source=source
+    )
 
 
 def sheet(lines, **fields):

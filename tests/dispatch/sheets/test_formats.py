@@ -165,8 +165,8 @@ def test_a_plain_day_has_no_word_of_collecting(format):
 
 def test_csv_adds_columns_for_what_is_used_after_the_usual_ones():
     rows = list(csv.DictReader(io.StringIO(render([THERE_AND_BACK], "csv", Layout()).text)))
-    assert list(rows[2].items())[-5:] == [
-        *(("signature", ""), ("amounts.m3", "0.45"), ("collect.units", "9")),
+    assert list(rows[2].items())[-6:] == [
+        *(("signature", ""), ("number", "2"), ("amounts.m3", "0.45"), ("collect.units", "9")),
         *(("details.COD", "62.80"), ("details.Floor", "3, no lift")),
     ]
     assert [row["kind"] for row in rows[:4]] == ["start", "load", "delivery", "pickup"]

@@ -12,6 +12,7 @@ _KEPT = ("type", "enum", "default", "required")
 # JSON Schema's own formats of these names would rule out `today`, and a time without a zone.
 _FORMATS = {"date": "YYYY-MM-DD", "time": "HH:MM"}
 _ANY_DATE = "YYYY-MM-DD, 'today' or 'tomorrow'"
+_FEW_CHOICES = 5
 _DESCRIBED_ONCE = ("expected_revision",)  # seldom needed, and most tools have it
 _THEN_ONLY_BY_FORMAT = ("date", "now")  # most tools have these too
 
@@ -19,12 +20,14 @@ _THEN_ONLY_BY_FORMAT = ("date", "now")  # most tools have these too
 class InputSchemas:
     """Those of one list of tools. Each is self-contained, since some hosts do not follow references.
 
-    A record's field is described only where the list first has it. Null is accepted but goes unsaid, since
-    some hosts refuse a choice of types.
+    A record's field is described only where the list first has it. The same goes for a long list of its
+    choices, and for the type of a mapping's values. Null is accepted but goes unsaid, since some
+    hosts refuse a choice of types.
     """
 
     def __init__(self) -> None:
         self._described: set[tuple[str, str]] = set()
+        self._spelt_out: set[tuple[str, str]] = set()
 
     def of(
         self, arguments: type[BaseModel], without: Collection[str] = (), *, defaults: bool = True
@@ -47,9 +50,19 @@ class InputSchemas:
                     for name, field in node["properties"].items()
                     if ".".join((*path, name)) not in without
                 }
-            return short
+            return self._without_repeats(short, path) if len(path) > 1 else short
 
         return shorten(_undescribed(schema), ())
+
+    def _without_repeats(self, node: Schema, path: tuple[str, ...]) -> Schema:
+        long_list = len(node.get("enum", ())) > _FEW_CHOICES
+        key = "enum" if long_list else "additionalProperties"
+        if key in node:
+            detail = path[-1], str(node[key])
+            if detail in self._spelt_out:
+                del node[key]
+            self._spelt_out.add(detail)
+        return node
 
     def _description(self, node: Schema, path: tuple[str, ...]) -> str | None:
         name, own = path[-1] if path else "", node.get("description")

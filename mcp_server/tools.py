@@ -24,13 +24,21 @@ from mcp_server.workers import Workers
 logger = logging.getLogger(__name__)
 
 _LINKS_SINCE = "2025-06-18"
-# Arguments that would only lengthen a host's list: it may not change them, or has no use for them there.
+# Arguments that would only lengthen a host's list: it may not change them, or has little use for them there.
+# A record that lacks some says which tool lists them all, and it still takes them.
 _UNLISTED = {
     *DISPATCHER_ONLY,
     "theme",
     *(f"new_delivery.{name}" for name in ("date", "date_fixed", "status", "clear")),
+    *(f"new_delivery.{name}" for name in ("email", "office_details", "revenue", "preferred_vehicle_id")),
+    *(f"orders.pickup_{name}" for name in ("address", "lat", "lon", "windows", "service_min")),
+    *(f"orders.{name}" for name in ("office_details", "max_ride_min", "sequence", "crew", "ready_at")),
+    *(f"orders.{name}" for name in ("email", "pinned_vehicle_id", "depot_id", "amounts", "priority")),
     *(f"scenarios.{name}" for name in ("engine", "seed", "time_limit_s", "iterations")),
-    *(f"scenarios.vehicles.{name}" for name in ("date", "driver", "weekday_shifts")),
+    *(f"scenarios.vehicles.{name}" for name in ("date", "driver", "phone", "language", "weekday_shifts")),
+    *(f"scenarios.vehicles.{name}" for name in ("start_lat", "start_lon", "end_lat", "end_lon", "clear")),
+    *(f"scenarios.vehicles.{name}" for name in ("height_m", "gross_weight_t", "leave_at_shift_start")),
+    *(f"scenarios.vehicles.{name}" for name in ("break_start", "break_end", "deliveries_first", "crew")),
 }
 
 # Records that a host has just given to another tool, which lists their fields.

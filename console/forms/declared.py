@@ -28,7 +28,7 @@ NO_CHOICE = ""
 
 _NUMBERS: tuple[ValueType, ...] = (
     *("integer", "count", "positive", "number"),
-    *("weight", "minutes", "money", "latitude", "longitude"),
+    *("weight", "minutes", "money", "cash", "latitude", "longitude"),
 )
 _PLAIN: dict[ValueType, Callable[[str, str, str], Entry]] = {
     "id": Entry,
@@ -46,7 +46,7 @@ _PLAIN: dict[ValueType, Callable[[str, str, str], Entry]] = {
 def entry_for(field: Field, today: str = "", currency: str | None = None) -> Entry:
     """Return the entry for a field. For a mapping, that is the entry which adds a key to it."""
     name, hint = field.name, field.hint
-    title = f"{field.label} ({currency})" if field.type == "money" and currency else field.title
+    title = f"{field.label} ({currency})" if field.type in ("money", "cash") and currency else field.title
     match field.type:
         case "choice":
             choices = field.choices if field.default else (NO_CHOICE, *field.choices)

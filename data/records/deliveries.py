@@ -10,7 +10,7 @@ from typing import Any
 
 from data.records.orders import BOOKING_FIELDS, ORDER_FIELDS, AttemptRow, DeliveryRow
 from data.store.connection import Database
-from data.store.rows import IN_LIST, from_json, frozen, json_columns, put_columns, upsert
+from data.store.rows import IN_LIST, from_json, frozen, json_columns, put_columns, recoded, to_json, upsert
 
 BOOKED = "bookings b CROSS JOIN orders o USING (order_key)"
 UNFINISHED = "status IN ('pending', 'assigned', 'in_transit') AND carried_to IS NULL"
@@ -25,6 +25,7 @@ _SELECT = "SELECT {}, b.as_it_was FROM {}".format(
     ", ".join(f"nullif({name}, '[]')" if at in _JSON_COLUMNS else name for at, name in enumerate(_COLUMNS)),
     BOOKED,
 )
+_ATTEMPT_JSON = json_columns(AttemptRow)
 _ATTEMPT_KEY = ("date", "delivery_id", "number")
 _ATTEMPTS = f"""SELECT a.date, a.delivery_id, a.{", a.".join(AttemptRow._fields)}
     FROM bookings b CROSS JOIN attempts a ON a.date = b.date AND a.delivery_id = b.id
@@ -158,7 +159,11 @@ def put_deliveries(db: Database, rows: Iterable[DeliveryRow]) -> None:
     put_columns(db, "bookings", bookings, ("date", "id"), DeliveryRow._field_defaults | {"as_it_was": None})
     db.executemany(
         upsert("attempts", (*_ATTEMPT_KEY, *AttemptRow._fields), _ATTEMPT_KEY),
-        ((row.date, row.id, n, *attempt) for row in rows for n, attempt in enumerate(row.attempts, 1)),
+        (
+            (row.date, row.id, n, *recoded(attempt, _ATTEMPT_JSON, to_json))
+            for row in rows
+            for n, attempt in enumerate(row.attempts, 1)
+        ),
     )
 
 
@@ -210,7 +215,7 @@ def _keys_for(row: DeliveryRow) -> Iterator[str]:
 def _select(db: Database, condition: str, *values: Any) -> list[DeliveryRow]:
     attempts: dict[tuple[str, str], tuple[AttemptRow, ...]] = defaultdict(tuple)
     for row in db.execute(_ATTEMPTS.format(condition), values):
-        attempts[row[:2]] += (AttemptRow._make(row[2:]),)
+        attempts[row[:2]] += (AttemptRow._make(recoded(row[2:], _ATTEMPT_JSON, from_json)),)
     found = []
     for row in db.execute(f"{_SELECT} WHERE {condition} ORDER BY b.date, b.id", values):
         fields = list(row)

@@ -1,6 +1,6 @@
 """The declaration of a field, which a row type carries beside the field's stored type and its default.
 
-    cash: Annotated[float | None, Field("money", "Cash", on_sheet=True)] = None
+    cash: Annotated[float | None, Field("cash", "Cash", on_sheet=True)] = None
 
 The tools' arguments and results, the console's forms and cards, export columns, import readers and searching
 all follow from it. A field of a row that has no declaration is bookkeeping, which no user edits.
@@ -20,7 +20,8 @@ ValueType = Literal[
     "number",  # within the field's `limits`
     "weight",
     "minutes",
-    "money",
+    "money",  # a price or a rate
+    "cash",  # an amount that is paid, and so exact to the cent
     "latitude",
     "longitude",
     "time",  # of day, stored as seconds from midnight

@@ -38,6 +38,11 @@ class AttemptRow(NamedTuple):
     note: str | None = None
     reporter: str | None = None
     doors_skipped: int = 0  # the open stops that were to come before it, and do again if it is taken back
+    cash_received: float | None = None  # None: nobody has said, so what was due is assumed
+    collected: Amounts = ()  # what really came back, in every dimension; none: as ordered
+    returned: Amounts = ()  # what the customer did not take, by product or as `units`
+    returned_units: int = 0  # those, in units
+    returned_share: float = 0  # those, as a part of the order's weight and revenue
 
 
 class DeliveryRow(NamedTuple):
@@ -117,8 +122,8 @@ class DeliveryRow(NamedTuple):
         hint="nothing comes back", planned=True, on_sheet=True,
     )] = ()
     details: Annotated[Details, Field(
-        "details", "Details", help='For the driver, such as {"COD": "62.80"}. Merged; "" removes a key',
-        hint="for the driver, such as COD: 62.80", on_sheet=True, searched=True,
+        "details", "Details", help='For the driver, such as {"Floor": "3"}. Merged; "" removes a key',
+        hint="for the driver, such as Floor: 3", on_sheet=True, searched=True,
     )] = ()
     office_details: Annotated[Details, Field(
         "details", "Office details", help="Never on a sheet", searched=True,
@@ -147,6 +152,15 @@ class DeliveryRow(NamedTuple):
     crew: Annotated[int, Field(
         "positive", "Crew", help="People needed", hint="1", planned=True, on_sheet=True,
     )] = 1
+    items: Annotated[Amounts, Field(
+        "quantities", "Items", help='By product, such as {"Rye loaf": 12}', hint="none", on_sheet=True,
+    )] = ()
+    cash: Annotated[float | None, Field(
+        "cash", "Cash", help="To collect at the door", hint="nothing to collect at the door", on_sheet=True,
+    )] = None
+    revenue: Annotated[float | None, Field(
+        "cash", "Revenue", help="Never shown to a driver", hint="never shown to a driver",
+    )] = None
     # fmt: on
 
     standing_id: str | None = None  # of the standing order that it is a copy of

@@ -4,6 +4,7 @@ from operator import itemgetter
 from typing import Any, Literal, NamedTuple
 
 from data.store.connection import Database
+from data.store.rows import Amounts, from_json, json_columns, recoded, to_json
 
 ReportKind = Literal[
     "seen", "left", "arrived", "collected", "delivered", "failed", "retry", "late", "broken_down",
@@ -31,6 +32,9 @@ class ReportRow(NamedTuple):
     driver: str = ""
     state: ReportState = "waiting"
     cause: str | None = None  # why it conflicts, or waits
+    cash_received: float | None = None
+    collected: Amounts = ()  # none: as ordered
+    returned: Amounts = ()
     id: int | None = None
 
 
@@ -40,6 +44,7 @@ class Pictures(NamedTuple):
 
 
 _COLUMNS = ReportRow._fields[:-1]
+_JSON = json_columns(ReportRow)
 _STATE = "iif((SELECT undone_by FROM events WHERE events.id = event_id) IS NULL, state, 'undone')"
 _FIELDS = ", ".join(_STATE if name == "state" else name for name in ReportRow._fields)
 
@@ -49,7 +54,7 @@ def add_report(db: Database, report: ReportRow, pictures: Pictures) -> None:
     added = db.execute(
         f"INSERT INTO reports ({', '.join(_COLUMNS)}) VALUES ({', '.join('?' * len(_COLUMNS))}) "
         "ON CONFLICT DO NOTHING",
-        report[:-1],
+        recoded(report[:-1], _JSON, to_json),
     )
     if added.rowcount and any(pictures):
         db.execute("INSERT INTO proofs VALUES (?, ?, ?)", (added.lastrowid, *pictures))
@@ -136,9 +141,5 @@ def delete_pictures_before(db: Database, date: str) -> None:
 
 def _select(db: Database, condition: str, *values: Any) -> list[ReportRow]:
     """In the order of their arrival."""
-    return list(
-        map(
-            ReportRow._make,
-            db.execute(f"SELECT {_FIELDS} FROM reports WHERE {condition} ORDER BY id", values),
-        )
-    )
+    rows = db.execute(f"SELECT {_FIELDS} FROM reports WHERE {condition} ORDER BY id", values)
+    return [ReportRow._make(recoded(row, _JSON, from_json)) for row in rows]

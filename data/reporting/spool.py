@@ -8,10 +8,15 @@ from threading import Lock
 from data.reporting.reports import Pictures, ReportRow
 from data.store.connection import open_file
 from data.store.errors import explained
+from data.store.rows import frozen
 
 _TABLE = """CREATE TABLE IF NOT EXISTS spool (
     id INTEGER PRIMARY KEY AUTOINCREMENT, date TEXT, vehicle_id TEXT, report TEXT, signature BLOB, photo BLOB
 )"""
+
+
+def _report(text: str) -> ReportRow:
+    return ReportRow(**{name: frozen(value) for name, value in json.loads(text).items()})
 
 
 class Spool:
@@ -33,12 +38,12 @@ class Spool:
 
     def of_route(self, date: str, vehicle_id: str) -> list[ReportRow]:
         query = "SELECT report FROM spool WHERE date = ? AND vehicle_id = ? ORDER BY id"
-        return [ReportRow(**json.loads(text)) for (text,) in self._read(query, date, vehicle_id)]
+        return [_report(text) for (text,) in self._read(query, date, vehicle_id)]
 
     def oldest(self, limit: int) -> dict[int, tuple[ReportRow, Pictures]]:
         """By their numbers, which rise."""
         rows = self._read("SELECT id, report, signature, photo FROM spool ORDER BY id LIMIT ?", limit)
-        return {number: (ReportRow(**json.loads(text)), Pictures(*rest)) for number, text, *rest in rows}
+        return {number: (_report(text), Pictures(*rest)) for number, text, *rest in rows}
 
     def remove_through(self, number: int) -> None:
         self._write("DELETE FROM spool WHERE id <= ?", number)

@@ -128,7 +128,10 @@ CREATE TABLE orders (
     date_fixed INTEGER NOT NULL DEFAULT 0, -- a person chose its date
     max_ride_min REAL,
     sequence TEXT, -- first or last of its trip
-    crew INTEGER NOT NULL DEFAULT 1
+    crew INTEGER NOT NULL DEFAULT 1,
+    items TEXT NOT NULL DEFAULT '[]', -- JSON [[product, quantity]]
+    cash REAL, -- exact to the cent, like the revenue
+    revenue REAL
 ) WITHOUT ROWID;
 
 -- An order on one date, and how it stands or ended there. Other tables call a booking's id `delivery_id`.
@@ -184,6 +187,11 @@ CREATE TABLE attempts (
     note TEXT,
     reporter TEXT,
     doors_skipped INTEGER NOT NULL DEFAULT 0, -- the open stops that were to come before it
+    cash_received REAL,                 -- NULL: nobody has said, so what was due is assumed
+    collected TEXT NOT NULL DEFAULT '[]', -- JSON [[name, value]], like the next; none: as ordered
+    returned TEXT NOT NULL DEFAULT '[]', -- what the customer did not take
+    returned_units INTEGER NOT NULL DEFAULT 0,
+    returned_share REAL NOT NULL DEFAULT 0, -- of the order's weight and revenue
     PRIMARY KEY (date, delivery_id, number),
     FOREIGN KEY (date, delivery_id) REFERENCES bookings ON DELETE CASCADE
 ) WITHOUT ROWID;
@@ -543,6 +551,9 @@ CREATE TABLE reports ( -- not undoable
     state TEXT NOT NULL,                -- waiting, applied, conflict or dismissed
     cause TEXT,
     event_id INTEGER,                   -- the change that it made, if any
+    cash_received REAL,
+    collected TEXT NOT NULL DEFAULT '[]', -- JSON [[name, value]], like the next
+    returned TEXT NOT NULL DEFAULT '[]',
     UNIQUE (date, vehicle_id, client_id)
 );
 

@@ -19,6 +19,7 @@ from pydantic import (
 from pydantic.json_schema import SkipJsonSchema
 
 from dispatch.core.clock import DAYS_FROM_TODAY, days_after, to_clock, to_seconds
+from dispatch.core.money import to_the_cent, typed_money
 
 FURTHER_DIMENSIONS = 4  # beside kg and units
 MOST_KEYS = 500  # of a mapping such as `details`
@@ -125,6 +126,10 @@ def _not_a_flag(value: Any) -> Any:
     return value
 
 
+def _typed_money(value: Any) -> Any:
+    return typed_money(value) if isinstance(value, str) else _not_a_flag(value)
+
+
 def _named_date(text: str, info: ValidationInfo) -> str:
     """The context, where there is one, is a function that gives today's date."""
     if info.context and (days := DAYS_FROM_TODAY.get(text.strip().lower())) is not None:
@@ -189,6 +194,7 @@ Minutes = Annotated[float, Field(ge=0, le=2880), _AS_NUMBER]
 Latitude = Annotated[float, Field(ge=-90, le=90), _AS_NUMBER]
 Longitude = Annotated[float, Field(ge=-180, le=180), _AS_NUMBER]
 Money = Annotated[float, Field(ge=0, le=10**7), _AS_NUMBER]
+Cash = Annotated[float, Field(ge=0, le=10**9), AfterValidator(to_the_cent), BeforeValidator(_typed_money)]
 
 _BY_NAME = WithJsonSchema({"type": "object", "additionalProperties": {"type": "number"}})
 _ByDimension = dict[Annotated[Id, Field(max_length=30)], Kilograms]

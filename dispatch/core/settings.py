@@ -131,6 +131,11 @@ class Settings(Input):
         return ZoneInfo(self.timezone) if self.timezone else get_localzone()
 
     @property
+    def units_called(self) -> str:
+        """What the desk reads after a number of units."""
+        return self.unit_name or "units"
+
+    @property
     def road_server(self) -> str | None:
         return os.environ.get("OSRM_URL") or self.osrm_url
 

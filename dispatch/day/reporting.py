@@ -2,7 +2,7 @@
 
 from data.day.plans import StopRow
 from data.records.orders import AttemptRow, DeliveryRow, Outcome, Status
-from dispatch.core.arguments import Id, Input, Text, Time
+from dispatch.core.arguments import Cash, Id, Input, Load, Quantities, Text, Time
 from dispatch.core.clock import DAY, to_clock, to_seconds
 from dispatch.core.dates import OVERRUN_S
 from dispatch.core.errors import DispatchError, refusal_of, some
@@ -16,6 +16,7 @@ from dispatch.day.model.rides import ridden_too_long_s
 from dispatch.day.model.route import delivery_ids, one_visit
 from dispatch.day.planning.apply_solution import retime_since_report
 from dispatch.day.planning.placement import place_anywhere, place_loaded, place_next, unassign
+from dispatch.records.exchange import Exchange, checked_exchange, with_exchange
 
 
 class StatusReport(Input):
@@ -24,6 +25,14 @@ class StatusReport(Input):
     at: Time | None = None
     arrived_at: Time | None = None
     note: Text | None = None
+    cash_received: Cash | None = None
+    collected: Load | None = None
+    returned: Quantities | None = None
+
+    @property
+    def exchange(self) -> Exchange:
+        goods = (None if each is None else tuple(each.items()) for each in (self.collected, self.returned))
+        return Exchange(self.cash_received, *goods)
 
 
 class TimedReport(StatusReport):
@@ -31,6 +40,7 @@ class TimedReport(StatusReport):
 
     at_s: int
     arrived_s: int | None = None
+    accepted: bool = False  # the dispatcher takes it, although its goods may no longer fit the order
 
 
 class Reporting:
@@ -117,7 +127,10 @@ class Reporting:
             report_aboard(day, row.id, _times_of(day, row, entry)[0] or day.clock.live)
 
     def _report(self, row: DeliveryRow, entry: StatusReport, outcome: Outcome) -> Report:
-        return Report(outcome, "reported", *_times_of(self.day, row, entry), entry.note, self.reporter)
+        lenient = isinstance(entry, TimedReport) and entry.accepted
+        exchange = checked_exchange(row, entry.exchange, self.day.settings.units_called, lenient=lenient)
+        times = _times_of(self.day, row, entry)
+        return Report(outcome, "reported", *times, entry.note, self.reporter, exchange=exchange)
 
     def _record(self, row: DeliveryRow, report: Report) -> None:
         day = self.day
@@ -183,7 +196,7 @@ class Reporting:
         report = self._report(row, entry, outcome)
         if not self.listed and self.entries[1:]:
             report = report._replace(finished_s=None, arrived_s=None)
-        if outcome == last.status and _repeats(last, report):
+        if outcome == last.status and _repeats(row, report):
             return None
         if (last.status, outcome) == ("failed", "delivered") and _is_later_visit(last, report):
             return None
@@ -237,8 +250,11 @@ def _takes_back(day: Day, row: DeliveryRow, status: Status) -> bool:
     return status == "assigned" or (status == "pending" and day.is_loaded(row))
 
 
-def _repeats(attempt: AttemptRow, report: Report) -> bool:
-    """Tell whether the report states no time and no note other than the attempt's."""
+def _repeats(row: DeliveryRow, report: Report) -> bool:
+    """Tell whether the report states no time, note or exchange other than those of the last attempt."""
+    attempt = row.attempts[-1]
+    if report.exchange.stated and with_exchange(attempt, row, report.exchange) != attempt:
+        return False
     times = (report.finished_s, attempt.finished_s), (report.arrived_s, attempt.arrived_s)
     given = [(new, old) for new, old in times if new is not None]
     same_times = all(attempt.time_source != "assumed" and new == old for new, old in given)

@@ -42,8 +42,8 @@ def merged_row(
         columns["pickup_windows"] = _listed("pickup_windows", delivery.pickup_windows)
     elif "pickup_windows" in columns:
         columns["pickup_windows"] = ()
-    if columns.get("collect"):  # a sheet has 0 where nothing comes back
-        columns["collect"] = tuple((name, amount) for name, amount in columns["collect"] if amount)
+    for goods in columns.keys() & {"collect", "items"}:  # a sheet has 0 where there is none
+        columns[goods] = tuple((name, amount) for name, amount in columns[goods] or () if amount)
     row = _of_its_kind(base, base._replace(**columns), delivery)
     check_point(row.lat, row.lon)
     check_depot(row.depot_id, depots)

@@ -188,6 +188,10 @@ def _record_visit(desk: Desk, day: Day, report: ReportRow) -> None:
         arrived_at=None if arrived is None else day.clock.shown(arrived),
         arrived_s=arrived,
         note=report.note,
+        cash_received=report.cash_received,
+        collected=dict(report.collected) or None,
+        returned=dict(report.returned) or None,
+        accepted=report.state != "waiting",
     )
     Reporting(day, desk.name, [entry], listed=False).apply()
 

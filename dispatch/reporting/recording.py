@@ -8,11 +8,12 @@ from data.records.fleet import vehicles_on
 from data.reporting import reports
 from data.reporting.reports import ReportKind, ReportRow
 from data.reporting.spool import Spool
-from dispatch.core.arguments import Id, Input, Text
+from dispatch.core.arguments import Id, Input, Load, Quantities, Text
 from dispatch.core.clock import DAY, midnight_of
 from dispatch.core.dates import OVERRUN_S
 from dispatch.core.desk import Desk
 from dispatch.core.errors import DispatchError, store_errors
+from dispatch.core.money import typed_money
 from dispatch.records.links import LATE_DAYS, Link, is_over
 from dispatch.reporting.editions import EDITION, Edition
 from dispatch.reporting.pictures import encoded_anew
@@ -40,6 +41,9 @@ class DriverReport(Input):
     minutes: Annotated[int, Field(ge=1, le=600)] | None = None
     signed_by: Id | None = None
     edition: Annotated[Json[Edition], Field(max_length=2_000)] | None = None
+    cash_received: Id | None = None  # as typed. This and the next two are as ordered if they are left out
+    collected: Json[Load] | None = None
+    returned: Json[Quantities] | None = None
 
     @model_validator(mode="after")
     def _complete(self) -> Self:
@@ -79,7 +83,10 @@ def record_report(
         report.minutes,
         report.signed_by,
         None if report.edition is None else EDITION.dump_json(report.edition).decode(),
+        collected=tuple((report.collected or {}).items()),
+        returned=tuple((report.returned or {}).items()),
     )
+    row = _with_cash(row, report.cash_received)
     if is_over(desk, link.date) and made_at > _end_of_work(desk, link.date, link.vehicle_id):
         if report.kind in reports.ONLY_NOTED:
             row = row._replace(state="applied")
@@ -91,6 +98,14 @@ def record_report(
             spool.add(row, pictures)
     except DispatchError as error:
         raise NotStoredError(error) from error
+
+
+def _with_cash(row: ReportRow, typed: str | None) -> ReportRow:
+    """An amount that cannot be read makes a conflict, so that the visit is not lost over it."""
+    try:
+        return row._replace(cash_received=typed_money(typed)) if typed else row
+    except ValueError as error:
+        return row._replace(state="conflict", cause=f"Its cash, '{typed}', {error}.")
 
 
 def _end_of_work(desk: Desk, date: str, vehicle_id: str) -> float:

@@ -3,6 +3,7 @@
 from datetime import datetime, tzinfo
 
 from data.reporting.reports import ReportKind, ReportRow
+from dispatch.records.exchange import Exchange, exchange_in_words
 
 _WORDS: dict[ReportKind, str] = {
     "seen": "{vehicle_id} has seen its route",
@@ -21,10 +22,11 @@ _WORDS: dict[ReportKind, str] = {
 
 
 def described(report: ReportRow) -> str:
+    text = _WORDS[report.kind].format(**report._asdict())
+    if exchange := exchange_in_words(Exchange(report.cash_received, report.collected, report.returned)):
+        text += f" ({exchange})"
     signed = f", signed by {report.signed_by}" if report.signed_by else ""
-    return (
-        _WORDS[report.kind].format(**report._asdict()) + signed + (f": {report.note}" if report.note else "")
-    )
+    return text + signed + (f": {report.note}" if report.note else "")
 
 
 def time_of(report: ReportRow, zone: tzinfo) -> str:

@@ -1,12 +1,12 @@
 """`update_delivery_status`: reports from the road, cancellations, and trying again."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 from pydantic import Field
 
 from data.records.deliveries import count_deliveries
 from data.records.orders import Status
-from dispatch.core.arguments import Count, Date, Text, Time
+from dispatch.core.arguments import Cash, Count, Date, Load, Quantities, Text, Time
 from dispatch.core.clock import optional_seconds
 from dispatch.core.dates import first_open_date
 from dispatch.core.desk import Desk
@@ -47,22 +47,32 @@ def update_delivery_status(
     reports: Annotated[list[StatusReport], Field(min_length=1, max_length=PLAN_DELIVERIES)] | None = None,
     window_start: Time | None = None,
     window_end: Time | None = None,
+    cash_received: Cash | None = None,
+    collected: Load | None = None,
+    returned: Quantities | None = None,
 ) -> Change:
     """Report orders delivered, failed or cancelled, and move later ETAs. A collected pickup is delivered; a
     collected shipment is in_transit. pending takes back a cancellation, or tries a failed order again. To
-    correct a report, give the right status, time or note; assigned takes it back.
+    correct a report, give the right values; assigned takes it back.
 
     Args:
         at: When it was finished; default now
         note: Such as why it failed
         reports: In place of delivery_id and status: each with its own time
         window_start: With window_end, a new window for pending
+        cash_received: This and the next two default to as ordered
+        collected: What really came back, like collect
+        returned: Not taken: by item, or {"units": 2}
     """
-    if reports and not (delivery_id or status or at or arrived_at or note):
+    exchange: dict[str, Any] = {"cash_received": cash_received, "collected": collected, "returned": returned}
+    exchanged = [name for name, value in exchange.items() if value is not None]
+    if exchanged and len(set(delivery_id or ())) > 1:
+        raise DispatchError(f"{exchanged[0]} is about one order. For several, give reports.")
+    if reports and not (delivery_id or status or at or arrived_at or note or exchanged):
         entries = reports
     elif delivery_id and status and not reports:
         entries = [
-            StatusReport(delivery_id=each, status=status, at=at, arrived_at=arrived_at, note=note)
+            StatusReport(delivery_id=each, status=status, at=at, arrived_at=arrived_at, note=note, **exchange)
             for each in dict.fromkeys(delivery_id)
         ]
     else:

@@ -28,6 +28,7 @@ STORED = {  # an example of each type, and the type of its column
     "weight": (2.5, "REAL"),
     "minutes": (7.5, "REAL"),
     "money": (62.8, "REAL"),
+    "cash": (62.8, "REAL"),
     "latitude": (0.51, "REAL"),
     "longitude": (30.02, "REAL"),
     "time": (7 * 3600, "INTEGER"),

@@ -73,7 +73,10 @@ CREATE TABLE orders (
     date_fixed INTEGER NOT NULL DEFAULT 0, -- a person chose its date
     max_ride_min REAL,
     sequence TEXT, -- first or last of its trip
-    crew INTEGER NOT NULL DEFAULT 1
+    crew INTEGER NOT NULL DEFAULT 1,
+    items TEXT NOT NULL DEFAULT '[]', -- JSON [[product, quantity]]
+    cash REAL, -- exact to the cent, like the revenue
+    revenue REAL
 ) WITHOUT ROWID;
 
 INSERT INTO orders
@@ -81,7 +84,7 @@ SELECT
     order_key, date, id, address, lat, lon, weight_kg, units, windows, service_min, priority, skills,
     depot_id, ready_at, customer, phone, notes, account, pinned_vehicle_id, kind, pickup_address,
     pickup_lat, pickup_lon, pickup_windows, pickup_service_min, amounts, collect, details, office_details,
-    email, preferred_vehicle_id, part_of, standing_id, NULL, NULL, '[]', 0, NULL, NULL, 1
+    email, preferred_vehicle_id, part_of, standing_id, NULL, NULL, '[]', 0, NULL, NULL, 1, '[]', NULL, NULL
 FROM deliveries d JOIN chains USING (date, id)
 WHERE NOT EXISTS (SELECT 1 FROM steps WHERE date = d.date AND id = d.id);
 
@@ -289,6 +292,15 @@ ALTER TABLE vehicle_days ADD COLUMN phone TEXT;
 ALTER TABLE vehicle_days ADD COLUMN language TEXT;
 
 ALTER TABLE attempts ADD COLUMN doors_skipped INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE attempts ADD COLUMN cash_received REAL;
+ALTER TABLE attempts ADD COLUMN collected TEXT NOT NULL DEFAULT '[]';
+ALTER TABLE attempts ADD COLUMN returned TEXT NOT NULL DEFAULT '[]';
+ALTER TABLE attempts ADD COLUMN returned_units INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE attempts ADD COLUMN returned_share REAL NOT NULL DEFAULT 0;
+
+ALTER TABLE reports ADD COLUMN cash_received REAL;
+ALTER TABLE reports ADD COLUMN collected TEXT NOT NULL DEFAULT '[]';
+ALTER TABLE reports ADD COLUMN returned TEXT NOT NULL DEFAULT '[]';
 
 -- A customer's location that a person has corrected. A list that still has it does not bring it back.
 CREATE TABLE wrong_points (

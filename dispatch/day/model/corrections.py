@@ -6,10 +6,11 @@ from dispatch.day.model import amending, progress
 from dispatch.day.model.day import Day
 from dispatch.day.model.reports import Report, leave_by, load_change
 from dispatch.day.model.route import StoredRoute, point_of
+from dispatch.records.exchange import with_exchange
 
 
 def replace_attempt(day: Day, row: DeliveryRow, report: Report) -> None:
-    """Give the last attempt the report's outcome, and the times and the note that it states."""
+    """Give the last attempt the report's outcome, and the times, the note and the exchange that it states."""
     status, at, arrived, note = report.status, report.finished_s, report.arrived_s, report.note
     wrong = row.attempts[-1]
     if note is None and status == wrong.status:
@@ -17,7 +18,7 @@ def replace_attempt(day: Day, row: DeliveryRow, report: Report) -> None:
     right = wrong._replace(status=status, note=note or None, reporter=report.reporter)
     if (at, arrived) != (None, None):
         right = _with_times(right, at, arrived)
-    row = _without_last_attempt(row)
+    right, row = with_exchange(right, row, report.exchange), _without_last_attempt(row)
     if not (vehicle_id := wrong.vehicle_id):
         day.put_delivery(row.attempted(right))
         return
@@ -29,7 +30,7 @@ def replace_attempt(day: Day, row: DeliveryRow, report: Report) -> None:
         visit = stop._replace(arrival_s=start, eta_s=start, departure_s=finish)
         right = right._replace(late_s=day.clock.lateness(place, start, finish))
     day.put_delivery(row := day.deliveries[row.id]._replace(attempts=row.attempts).attempted(right))
-    if status != wrong.status:
+    if (status, right.collected, right.returned) != (wrong.status, wrong.collected, wrong.returned):
         _follow_outcome(day, row, vehicle_id, stop)
     route = day.routes[vehicle_id]
     day.put(amending.replace_stop(route, stop, visit, load_change(day, row), day.metres_for(vehicle_id)))

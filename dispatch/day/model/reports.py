@@ -12,6 +12,7 @@ from dispatch.day.model.advancing import after_call
 from dispatch.day.model.day import Day
 from dispatch.day.model.loads import LoadChange, less
 from dispatch.day.model.route import StoredRoute, delivery_ids, one_visit, point_of
+from dispatch.records.exchange import Exchange, with_exchange
 from solver.model.amounts import total
 
 
@@ -25,6 +26,7 @@ class Report(NamedTuple):
     note: str | None = None
     reporter: str | None = None
     finished_then: bool = False  # the time is assumed all the same, being given for several orders
+    exchange: Exchange = Exchange()
 
     @property
     def reached_s(self) -> int | None:
@@ -53,6 +55,7 @@ def report_attempt(day: Day, delivery_id: str, report: Report) -> None:
         note=report.note,
         reporter=report.reporter,
     )
+    attempt = with_exchange(attempt, row, report.exchange)
     if row.status == "failed":  # it was delivered at a second visit
         _visit_again(day, row)
     if not (vehicle_id := day.serving.get(delivery_id)):  # it failed in a stranded vehicle

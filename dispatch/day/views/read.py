@@ -59,7 +59,8 @@ class Reading:
             rows = [row for row in self.rows.values() if vehicle_id in (None, row.vehicle_id)]
             stale = read_routes(desk, (row for row in rows if row.vehicle_id not in self.unchanged))
             if vehicle_id and stale:
-                self._stored_orders = orders_by_id(desk, date, delivery_ids(stale[0].stops))
+                aboard = plans.ids_aboard(desk.db, date, [vehicle_id])
+                self._stored_orders = orders_by_id(desk, date, [*delivery_ids(stale[0].stops), *aboard])
             fresh = {route.vehicle_id: advance(route, self._stored_orders, present) for route in stale}
             self._advanced: dict[str, Advanced] = self.unchanged | fresh
             self.routes = {row.vehicle_id: self._advanced[row.vehicle_id].route for row in rows}

@@ -145,7 +145,7 @@ class CellReader:
         if value_type == "minutes" or column.field == "break_after_min":
             brief = column.field not in ("max_work_min", "break_after_min")
             return partial(numbers.read_minutes, decimal=decimal, default_size=size, brief=brief)
-        if value_type == "money":
+        if value_type in ("money", "cash"):
             return partial(numbers.read_money, decimal=decimal)
         own_unit = {field.unit: 1.0} if (field := self._declared(column)) and field.unit else {}
         return partial(

@@ -93,6 +93,9 @@ class GivenOrder(Patch):
     max_ride_min: float | None = None
     sequence: Literal["first", "last"] | None = None
     crew: int | None = None
+    items: dict[str, float] | None = None
+    cash: float | None = None
+    revenue: float | None = None
 
 class ShownDepot(Result):
     id: str
@@ -181,3 +184,6 @@ class ShownOrder(Result):
     max_ride_min: float | None = None
     sequence: Literal["first", "last"] | None = None
     crew: int | None = None
+    items: dict[str, float] | None = None
+    cash: float | None = None
+    revenue: float | None = None

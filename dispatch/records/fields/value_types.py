@@ -115,6 +115,7 @@ CONVERSIONS: dict[ValueType, Conversion] = {
     "weight": Conversion(arguments.Kilograms, float),
     "minutes": Conversion(arguments.Minutes, float),
     "money": Conversion(arguments.Money, float),
+    "cash": Conversion(arguments.Cash, float),
     "latitude": Conversion(arguments.Latitude, float),
     "longitude": Conversion(arguments.Longitude, float),
     "time": Conversion(Time, str, to_seconds, to_clock),
@@ -192,7 +193,7 @@ def in_words(field: Field, shown: Any) -> str:
         return shown_day_choices(shown)
     if field.type == "shifts":
         return shown_shifts(shown)
-    if field.type == "money" and round(shown, 2) == shown:
+    if field.type in ("money", "cash") and round(shown, 2) == shown:
         return f"{shown:.2f}"
     return f"{plain_text(shown)} {field.unit}".rstrip()
 

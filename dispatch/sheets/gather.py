@@ -14,6 +14,7 @@ from dispatch.core.wording import vehicle_and_driver
 from dispatch.day.model.rides import deliver_by, put_off_for_rides
 from dispatch.day.model.route import depot_at
 from dispatch.day.model.units import seconds_up
+from dispatch.day.views.hand_in import hand_in
 from dispatch.day.views.read import Reading, route_reading
 from dispatch.day.views.route_view import Goods, RouteView, Visit, course_of
 from dispatch.sheets.line import SheetLine
@@ -34,7 +35,7 @@ def sheets_of(desk: Desk, reading: Reading, vehicle_ids: Iterable[str]) -> list[
     sheets = []
     for vehicle_id, told in instructions(desk.db, reading.date, vehicle_ids).items():
         view = reading.view(vehicle_id)
-        lines = list(_lines(view, reading.clock, depots, vehicles))
+        lines = list(_lines(view, reading.clock, depots, vehicles, settings.currency))
         language = vehicles.get(vehicle_id, view.stored.row.vehicle).language or settings.language
         sheets.append(_sheet(reading, view, lines, told, settings, language))
     return sheets
@@ -61,6 +62,7 @@ def _sheet(
     loads = any(line.visit.kind == "delivery" and line.loaded_at == 0 for line in lines)
     loading_s = seconds_up(row.depot.load_min) if loads else 0
     loading = reading.clock.shown(max(row.begin_s, row.departure_s - loading_s))
+    takes_cash = any(visit.order and visit.order.cash for visit in view.visits)
     arrives = not view.stored.stranded and view.stored.end is not None
     if course.points[0] != depot_point:
         at = reading.clock.wall(row.departure_s)
@@ -87,6 +89,7 @@ def _sheet(
         business_name=settings.business_name or "",
         unit_name=settings.unit_name,
         currency=settings.currency,
+        cash_due=hand_in(reading, row.vehicle_id).cash_due if takes_cash else 0,
         vehicle=row.vehicle,
         stranded=bool(view.stored.stranded),
         broken=view.stored.violations,
@@ -96,7 +99,11 @@ def _sheet(
 
 
 def _lines(
-    view: RouteView, clock: DateClock, depots: Mapping[str, DepotRow], vehicles: Mapping[str, VehicleRow]
+    view: RouteView,
+    clock: DateClock,
+    depots: Mapping[str, DepotRow],
+    vehicles: Mapping[str, VehicleRow],
+    currency: str | None,
 ) -> Iterator[SheetLine]:
     """Yield a line for each stop, and one for an end away from the vehicle's own depot."""
     route = view.stored
@@ -113,7 +120,9 @@ def _lines(
             collected += visit.brought_back
             due = deliver_by(order, route) if visit.kind == "delivery" and not visit.done else None
             loaded_at, by = trip_starts.get(visit.trip, 0), "" if due is None else clock.shown(due)
-            yield SheetLine(visit, attempt=attempt, loaded_at=loaded_at, deliver_by=by, waits=waits)
+            yield SheetLine(
+                visit, attempt=attempt, loaded_at=loaded_at, deliver_by=by, waits=waits, currency=currency
+            )
             continue
         if visit.kind != "break":
             trip_starts.setdefault(visit.trip, visit.position)

@@ -6,12 +6,13 @@ from dataclasses import dataclass
 
 from data.records.orders import DeliveryRow, Details
 from dispatch.core.clock import to_clock
-from dispatch.core.language import _, isolated, local_number, pgettext
+from dispatch.core.language import _, isolated, local_money, local_number, pgettext
 from dispatch.day.views.route_view import Goods, Visit
 from dispatch.day.views.wording import collecting, printed_windows, spoken_violations
 from dispatch.records.fields.on_sheets import details_for_driver
 
 _ENDS = "start", "end"
+_TIMES = "\u00a0×\u00a0"  # so that no line ends between a quantity and its product
 _GOODS_LABELS = ("product", "products", "item", "items")
 _COUNTED = re.compile(r"\d[\d.,]* × [^\W\d]")  # as an import writes a quantity and its product
 
@@ -29,6 +30,7 @@ class SheetLine:
     only_unloads: bool = False
     deliver_by: str = ""  # when its longest ride ends
     waits: bool = False  # a ride would be too long if this pickup or reload were made early
+    currency: str | None = None
 
     @property
     def label(self) -> str:
@@ -67,7 +69,7 @@ class SheetLine:
 
     @property
     def eta(self) -> str:
-        return to_clock(self.visit.time_s)
+        return to_clock(self.visit.eta_s)
 
     @property
     def window(self) -> str:
@@ -118,17 +120,47 @@ class SheetLine:
             yield _("Deliver by {time}: it may ride {minutes} min.", time=self.deliver_by, minutes=minutes)
 
     @property
+    def items(self) -> str:
+        """Return the order's products, each after its quantity."""
+        items = self.visit.order.items if self.visit.order else ()
+        return ", ".join(f"{local_number(count)}{_TIMES}{isolated(name)}" for name, count in items if count)
+
+    @property
+    def cash(self) -> str:
+        """Return what is to be paid at this door. A shipment is paid for where it is delivered."""
+        due = self.visit.order.cash if self.visit.order and not self.visit.at_sender else None
+        return local_money(due, self.currency) if due else ""
+
+    @property
     def details(self) -> Details:
-        return details_for_driver(self.visit.order) if self.visit.order else ()
+        """Return labelled texts: the cash to collect, the items, and then the order's own details."""
+        if not (order := self.visit.order):
+            return ()
+        own = (
+            ((_("Cash to collect"), self.cash), (_("Items"), self.items)) if order.cash or order.items else ()
+        )
+        return (*(each for each in own if each[1]), *details_for_driver(order))
 
     @property
     def goods(self) -> str:
-        """Say what the order is, if its details tell."""
-        return "; ".join(
-            isolated(text)
-            for label, text in self.details
-            if label.casefold() in _GOODS_LABELS or _COUNTED.match(text)
-        )
+        """Say what the order is, if its items or its details tell."""
+        details = self.visit.order.details if self.visit.order else ()
+        told = (text for label, text in details if label.casefold() in _GOODS_LABELS or _COUNTED.match(text))
+        return "; ".join(filter(None, (self.items, *map(isolated, told))))
+
+    @property
+    def blanks(self) -> list[str]:
+        """Return the labels under which a driver on paper writes what changed hands at an open stop."""
+        order, visit = self.visit.order, self.visit
+        if not order or visit.outcome:
+            return []
+        divisible = visit.kind == "delivery" and (order.items or order.units > 1)
+        applying = {
+            _("Cash received"): self.cash,
+            pgettext("amount", "Collected"): visit.brought_back,
+            _("Not taken"): divisible,
+        }
+        return [label for label, applies in applying.items() if applies]
 
     @property
     def alerts(self) -> list[str]:

@@ -1,5 +1,6 @@
-"""Goods by dimension, and their total in words."""
+"""Goods by dimension or by product, and their total in words."""
 
+from collections import defaultdict
 from collections.abc import Iterable
 
 from dispatch.core.language import _, isolated, local_number, ngettext
@@ -25,11 +26,17 @@ def load_words(loads: Iterable[Goods], unit_name: str | None = None) -> list[str
     return [*words, *(f"{local_number(amount)} {isolated(name)}" for name, amount in further)]
 
 
+def product_totals(items: Iterable[tuple[str, float]]) -> list[tuple[str, str]]:
+    """Return each product's name and total quantity, by name. Letter case makes no other product."""
+    names: dict[str, str] = {}
+    totals: dict[str, float] = defaultdict(float)
+    for name, quantity in items:
+        totals[names.setdefault(name.casefold(), name)] += quantity
+    return [(name, local_number(totals[name])) for _key, name in sorted(names.items()) if totals[name]]
+
+
 def _units(count: float, unit_name: str | None) -> str:
-    """The name is a plural, such as `crates`, or both forms, as in `crate/crates`."""
+    """The name is a plural, such as `crates`, so a single one gets a multiplication sign."""
     if not unit_name:
         return ngettext("{count} unit", "{count} units", count)
-    *singular, plural = (isolated(form.strip()) for form in unit_name.split("/", 1))
-    if count != 1:
-        return f"{local_number(count)} {plural}"
-    return f"1 {singular[0]}" if singular else f"1 × {plural}"
+    return f"{'1 ×' if count == 1 else local_number(count)} {isolated(unit_name)}"

@@ -14,14 +14,14 @@ from typing import TYPE_CHECKING, Literal, NamedTuple
 from data.day.numbers import Numbering
 from data.day.sheets import Instruction
 from data.records.fleet import LanguageCode, VehicleRow
-from dispatch.core.language import _, isolated, local_date, local_number, pgettext, translatable
+from dispatch.core.language import _, isolated, local_date, local_money, local_number, pgettext, translatable
 from dispatch.core.wording import vehicle_and_driver
 from dispatch.day.model.route import Point, RouteViolation
 from dispatch.day.views.route_view import Course, Goods, VisitKind
 from dispatch.day.views.wording import spoken_violations
 from dispatch.records.fields.on_sheets import remarks_for_driver
 from dispatch.sheets.line import SheetLine, address_of
-from dispatch.sheets.loads import load_words
+from dispatch.sheets.loads import load_words, product_totals
 from dispatch.sheets.navigation import Navigation
 
 if TYPE_CHECKING:
@@ -43,6 +43,7 @@ class Loading(NamedTuple):
     title: str
     parcels: list[SheetLine]
     total: str
+    products: list[tuple[str, str]]  # each name with its quantity in all these parcels
 
 
 class Moved(NamedTuple):
@@ -78,6 +79,7 @@ class Sheet:
     business_name: str = ""
     unit_name: str | None = None
     currency: str | None = None
+    cash_due: float = 0
     vehicle: VehicleRow | None = None
     stranded: bool = False
     broken: Sequence[RouteViolation] = ()  # the constraints that the route breaks
@@ -101,7 +103,6 @@ class Sheet:
         hours, minutes = divmod(round(self.duration_min), 60)
         deliveries, pickups = len(self._orders("delivery")), len(self._orders("pickup"))
         loaded = {parcel.delivery_id: parcel.visit.load for each in self._loaded.values() for parcel in each}
-        brought_back = (load for line in self.lines for load in line.visit.brought_back)
         facts = [
             (_("Depot"), self.depot),
             (_("Start work"), self.begin),
@@ -113,10 +114,31 @@ class Sheet:
             (_("Distance"), f"{local_number(self.distance_km, '#,##0.0')} km"),
             (pgettext("duration", "Work"), f"{hours} h {minutes:02} min"),
             (pgettext("goods", "Load"), self.in_words(loaded.values())),
-            (_("Bring back"), self.in_words(brought_back)),
+            (_("Bring back"), self._to_bring_back),
+            (_("Cash due"), self._cash),
             (_("Office"), self.office_phone),
         ]
         return [(label, value) for label, value in facts if value]
+
+    @property
+    def closing(self) -> list[tuple[str, str]]:
+        """Return what the driver settles at the end. An empty value is for them to write in."""
+        entries = []
+        if self.cash_due:
+            entries += [(_("Cash due"), self._cash), (_("Cash received"), "")]
+        if goods := self._to_bring_back:
+            entries += [(_("Bring back"), goods), (_("Brought back"), "")]
+        if self._orders("delivery") and (entries or any(line.items for line in self.lines)):
+            entries.append((_("Not delivered"), ""))
+        return entries
+
+    @property
+    def _cash(self) -> str:
+        return local_money(self.cash_due, self.currency) if self.cash_due else ""
+
+    @property
+    def _to_bring_back(self) -> str:
+        return self.in_words(load for line in self.lines for load in line.visit.brought_back)
 
     @property
     def notices(self) -> list[str]:
@@ -151,7 +173,9 @@ class Sheet:
                 title = _("Stop {stop}: {title}", stop=lines[at].label, title=lines[at].title)
             else:
                 title = _("Before leaving {depot}", depot=self.depot)
-            loadings.append(Loading(title, parcels, self.in_words(line.visit.load for line in parcels)))
+            items = (item for line in parcels if line.visit.order for item in line.visit.order.items)
+            total = self.in_words(line.visit.load for line in parcels)
+            loadings.append(Loading(title, parcels, total, product_totals(items)))
         return loadings
 
     def in_words(self, loads: Iterable[Goods]) -> str:

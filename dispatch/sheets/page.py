@@ -5,9 +5,9 @@ from typing import TypedDict
 
 from zxingcpp import Barcode, BarcodeFormat, create_barcode
 
+from dispatch.core.language import _, isolated, pgettext, speaking
 from dispatch.sheets.line import SheetLine
-from dispatch.sheets.loads import load_words
-from dispatch.sheets.model import Sheet
+from dispatch.sheets.model import Loading, Sheet
 from dispatch.sheets.navigation import Navigation, navigation_link
 from dispatch.sheets.sketch import sketch
 
@@ -20,7 +20,6 @@ _WORDS = (
     "title",
     "address",
     "phone",
-    "details",
     "notes",
     "alerts",
     "outcome",
@@ -32,10 +31,14 @@ Cells = dict[str, object]  # the words of one line, by the names that the templa
 class LoadingList(TypedDict):
     title: str
     total: str
+    products: list[tuple[str, str]]
     parcels: list[Cells]
 
 
 class Page(TypedDict):
+    language: str
+    words: dict[str, str]  # the templates' own
+    business: str
     title: str
     day: str
     edition: str
@@ -44,13 +47,31 @@ class Page(TypedDict):
     sketch: str
     link: str  # to the route's page, like `code`
     code: str
-    doors_title: str
+    columns: list[str]
     rows: list[Cells]
+    closing: list[tuple[str, str]]
     loadings: list[LoadingList]
 
 
 def page(sheet: Sheet, navigation: Navigation, draw: Callable[[Barcode], str]) -> Page:
+    with speaking(sheet.language):
+        return _page(sheet, navigation, draw)
+
+
+def _page(sheet: Sheet, navigation: Navigation, draw: Callable[[Barcode], str]) -> Page:
     return Page(
+        language=sheet.language,
+        words={
+            "sheets": _("Route sheets"),
+            "scan": _("Scan to report from your phone"),
+            "phone": pgettext("before a phone number", "Tel."),
+            "closing": _("At the end of the route"),
+            "products": _("In all"),
+            "loading_list": _("Loading list"),
+            "loading_order": _("Load in this order: the last stop goes in first"),
+            "page_number": _("Page {page} of {pages}", page="{page}", pages="{pages}"),
+        },
+        business=sheet.business_name,
         title=_cut(sheet.title),
         day=sheet.day,
         edition=sheet.edition,
@@ -59,12 +80,17 @@ def page(sheet: Sheet, navigation: Navigation, draw: Callable[[Barcode], str]) -
         sketch=sketch(sheet),
         link=sheet.url,
         code=draw(create_barcode(sheet.url, BarcodeFormat.QRCode, ec_level="M")) if sheet.url else "",
-        doors_title="Deliver or collect" if sheet.has_pickups else "Deliver to",
-        rows=[_row(sheet, line, navigation, draw) for line in sheet.lines],
-        loadings=[
-            LoadingList(title=_cut(each.title), total=each.total, parcels=list(map(_parcel, each.parcels)))
-            for each in sheet.loadings
+        columns=[
+            "#",
+            _("ETA, window"),
+            _("Deliver or collect") if sheet.has_pickups else _("Deliver to"),
+            pgettext("goods", "Load"),
+            pgettext("above a QR code", "Navigate"),
+            _("Outcome"),
         ],
+        rows=[_row(sheet, line, navigation, draw) for line in sheet.lines],
+        closing=sheet.closing,
+        loadings=[_loading_list(sheet, loading) for loading in sheet.loadings],
     )
 
 
@@ -75,6 +101,9 @@ def _row(sheet: Sheet, line: SheetLine, navigation: Navigation, draw: Callable[[
         code = draw(create_barcode(link, BarcodeFormat.QRCode, ec_level="L"))
     words = {name: getattr(line, name) for name in _WORDS}
     return words | {
+        "order": _("Order {order}", order=line.delivery_id) if line.delivery_id else "",
+        "details": [(isolated(label), text) for label, text in line.details],
+        "boxes": _boxes(line),
         "other_end": sheet.other_end(line),
         "moved": sheet.moved_at(line),
         "link": link,
@@ -82,13 +111,30 @@ def _row(sheet: Sheet, line: SheetLine, navigation: Navigation, draw: Callable[[
     }
 
 
-def _parcel(line: SheetLine) -> Cells:
-    words = {
-        "name": _cut(line.name),
-        "goods": _cut(line.goods),
-        "load": ", ".join(load_words([line.visit.load])),
-    }
-    return {"label": line.label, "delivery_id": line.delivery_id, **words}
+def _boxes(line: SheetLine) -> list[list[str]]:
+    """Return the rows of boxes in which a driver on paper says how an open stop went."""
+    if line.outcome or not line.delivery_id:
+        return []
+    # Products are written by name, so they get a row of their own. A number fits beside another box.
+    labels = [*line.blanks, _("Failed because")]
+    last = [[label] for label in labels[-2:]] if line.items else [labels[-2:]]
+    return [row for row in ([_("Time"), _("Signature")], labels[:-2], *last) if row]
+
+
+def _loading_list(sheet: Sheet, loading: Loading) -> LoadingList:
+    parcels: list[Cells] = [
+        {
+            "label": line.label,
+            "delivery_id": line.delivery_id,
+            "name": _cut(line.name),
+            "goods": line.goods,
+            "load": sheet.in_words([line.visit.load]),
+        }
+        for line in loading.parcels
+    ]
+    return LoadingList(
+        title=_cut(loading.title), total=loading.total, products=loading.products, parcels=parcels
+    )
 
 
 def _cut(name: str) -> str:

@@ -13,6 +13,7 @@ import typst
 from zxingcpp import Barcode
 
 from dispatch.core.errors import some
+from dispatch.core.language import isolated, speaking
 from dispatch.sheets import fonts
 from dispatch.sheets.model import Layout, Sheet
 from dispatch.sheets.page import page
@@ -48,12 +49,15 @@ def _typeset(sheets: Sequence[Sheet], layout: Layout) -> tuple[bytes, set[str]]:
         pixels.extend(memoryview(image))
         return f"{start} {image.shape[0]}"
 
+    pages = [page(sheet, layout.navigation, draw) for sheet in sheets]
+    with speaking(sheets[0].language):
+        prepared = _prepared(pages)
     data = json.dumps(
         {
-            "title": f"Route sheets · {sheets[0].day}",
+            "title": f"{pages[0]['words']['sheets']} · {pages[0]['day']}",
             "paper": {"a4": "a4", "letter": "us-letter"}[layout.paper],
             "fonts": fonts.families(),
-            "pages": [_breakable(page(sheet, layout.navigation, draw)) for sheet in sheets],
+            "pages": prepared,
         },
         ensure_ascii=False,
     )
@@ -81,10 +85,10 @@ def _joined(documents: list[bytes]) -> bytes:
     return file.getvalue()
 
 
-def _breakable(value: Any) -> Any:
-    """Typst lets a word that is wider than its column run over the next, so offer it places to break."""
+def _prepared(value: Any) -> Any:
+    """Give each text its own direction. Let a long word break, or Typst runs it over the next column."""
     if isinstance(value, str):
-        return _LONG_WORD.sub(lambda word: "\u200b".join(re.findall(".{1,10}", word[0])), value)
+        return isolated(_LONG_WORD.sub(lambda word: "\u200b".join(re.findall(".{1,10}", word[0])), value))
     if isinstance(value, dict):
-        return {key: item if key in _NOT_WORDS else _breakable(item) for key, item in value.items()}
-    return list(map(_breakable, value)) if isinstance(value, list | tuple) else value
+        return {key: item if key in _NOT_WORDS else _prepared(item) for key, item in value.items()}
+    return list(map(_prepared, value)) if isinstance(value, list | tuple) else value

@@ -8,6 +8,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike
 
+from dispatch.core.language import _
 from dispatch.drawing.tracing import CREDIT, Trace, straight
 from dispatch.places.backdrop import Backdrop
 from dispatch.places.plane import Plane, Points, round_length
@@ -65,7 +66,7 @@ def sketch(sheet: Sheet) -> str:
         + f'<rect x="{x - 6:.0f}" y="{y - 6:.0f}" width="12" height="12"/>'
         f'<text x="{x:.0f}" y="{y + 2.5:.1f}" fill="#fff" font-weight="bold">D</text>'
         + _scale_bar(frame.scale)
-        + _small_print("Straight lines stand in for some streets" * trace.gaps, 4, 8, "start")
+        + _small_print(_("Straight lines stand in for some streets") * trace.gaps, 4, 8, "start")
         + _small_print(CREDIT * (trace.streets or bool(roads)), WIDTH - 3, HEIGHT - 3, "end")
         + "</svg>"
     )

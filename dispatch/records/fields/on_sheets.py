@@ -6,8 +6,8 @@ from data.records.orders import DeliveryRow, Details
 from dispatch.core.language import _
 from dispatch.records.fields.value_types import labelled_texts
 
-# A stop says these in sentences of its own.
-_LABELLED = [field for field in FURTHER_OF_ORDER if field.name not in ("crew", "sequence", "max_ride_min")]
+_IN_OWN_WORDS = "crew", "sequence", "max_ride_min", "items", "cash"  # see `SheetLine`
+_LABELLED = [field for field in FURTHER_OF_ORDER if field.name not in _IN_OWN_WORDS]
 PRINTED_LABELS = [field.label for field in (*_LABELLED, *FURTHER_OF_VEHICLE)]  # the catalogues have these too
 
 

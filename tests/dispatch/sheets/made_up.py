@@ -1,16 +1,24 @@
-"""Sheets made without a plan, for the tests of the formats."""
+"""Sheets made without a plan, and what a reader sees of a sheet in each format."""
 
+import csv
 import datetime
+import io
 import math
 import random
+import re
 from dataclasses import replace
+from html import unescape
+
+from markdown_it import MarkdownIt
+from pypdf import PdfReader
 
 from data.records.orders import DeliveryRow
 from dispatch.core.clock import to_seconds
 from dispatch.day.model.route import RouteViolation
 from dispatch.day.views.route_view import Course, Visit
+from dispatch.sheets.formats import render
 from dispatch.sheets.line import SheetLine
-from dispatch.sheets.model import Sheet
+from dispatch.sheets.model import Layout, Sheet
 
 DEPOT = 14.6, -90.53
 MORNING = ((8 * 3600, 12 * 3600),)
@@ -75,3 +83,23 @@ def sheet(lines, **fields):
     start = [made.depot_point] * all(each.visit.kind != "start" for each in made.lines)
     points = [each.visit.point for each in made.lines if each.visit.point]
     return replace(made, course=Course((*start, *points, *[made.depot_point] * made.returns)))
+
+
+def pages(*sheets, **layout):
+    return PdfReader(io.BytesIO(render(sheets, "pdf", Layout(**layout)).file)).pages
+
+
+def shown(made, format):
+    """The words that a reader of that format sees."""
+    if format == "pdf":
+        text = " ".join(page.extract_text() for page in pages(made))
+    elif format == "csv":
+        text = " ".join(
+            cell for row in csv.reader(io.StringIO(render([made], "csv", Layout()).text)) for cell in row
+        )
+    else:
+        text = render([made], format, Layout()).text
+        if format == "md":
+            text = MarkdownIt().enable(["table", "strikethrough"]).render(text)
+        text = unescape(re.sub(r"<style>.*</style>|<[^>]*>", " ", text, flags=re.DOTALL))
+    return " ".join(text.split())

@@ -5,22 +5,19 @@ import shutil
 import subprocess
 from base64 import b64decode
 from dataclasses import replace
-from html import unescape
 
 import pytest
 import typst
 from hypothesis import given
 from hypothesis import strategies as st
-from markdown_it import MarkdownIt
 from PIL import Image
-from pypdf import PdfReader
 from zxingcpp import read_barcode
 
 from dispatch.core.arguments import clean_text
 from dispatch.sheets import fonts, pdf
 from dispatch.sheets.formats import render
 from dispatch.sheets.model import Layout
-from tests.dispatch.sheets.made_up import DEPOT, MORNING, line, pause, sheet
+from tests.dispatch.sheets.made_up import DEPOT, MORNING, line, pages, pause, sheet, shown
 
 AWKWARD = [
     "Apto [/b] 3",
@@ -81,26 +78,6 @@ THERE_AND_BACK = sheet(
     ],
     returns=False,
 )
-
-
-def pages(*sheets, **layout):
-    return PdfReader(io.BytesIO(render(sheets, "pdf", Layout(**layout)).file)).pages
-
-
-def shown(made, format):
-    """The words that a reader of that format sees."""
-    if format == "pdf":
-        text = " ".join(page.extract_text() for page in pages(made))
-    elif format == "csv":
-        text = " ".join(
-            cell for row in csv.reader(io.StringIO(render([made], "csv", Layout()).text)) for cell in row
-        )
-    else:
-        text = render([made], format, Layout()).text
-        if format == "md":
-            text = MarkdownIt().enable(["table", "strikethrough"]).render(text)
-        text = unescape(re.sub(r"<style>.*</style>|<[^>]*>", " ", text, flags=re.DOTALL))
-    return " ".join(text.split())
 
 
 @pytest.mark.parametrize("format", ["md", "csv", "html", "pdf"])
@@ -165,9 +142,9 @@ def test_a_plain_day_has_no_word_of_collecting(format):
 
 def test_csv_adds_columns_for_what_is_used_after_the_usual_ones():
     rows = list(csv.DictReader(io.StringIO(render([THERE_AND_BACK], "csv", Layout()).text)))
-    assert list(rows[2].items())[-6:] == [
+    assert list(rows[2].items())[-7:] == [
         *(("signature", ""), ("number", "2"), ("amounts.m3", "0.45"), ("collect.units", "9")),
-        *(("details.COD", "62.80"), ("details.Floor", "3, no lift")),
+        *(("details.COD", "62.80"), ("details.Floor", "3, no lift"), ("collected", "")),
     ]
     assert [row["kind"] for row in rows[:4]] == ["start", "load", "delivery", "pickup"]
 

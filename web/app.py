@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import AsyncIterator, Callable
-from contextlib import ExitStack, asynccontextmanager, closing
+from contextlib import ExitStack, asynccontextmanager, closing, suppress
 from importlib.resources import files
 
 from starlette.applications import Starlette
@@ -16,6 +16,7 @@ from starlette.types import ASGIApp
 
 from dispatch.core.desk import Desk
 from dispatch.core.errors import DispatchError
+from dispatch.core.language import _, speaking
 from dispatch.core.validation import validated
 from dispatch.records.links import Link, find_link
 from dispatch.reporting import customer_words
@@ -24,6 +25,8 @@ from dispatch.reporting.driver_view import driver_view
 from dispatch.reporting.pictures import UPLOAD_BYTES
 from dispatch.reporting.recording import DriverReport, NotStoredError, Spool, record_report
 from web.guards import RateLimit, with_headers
+from web.languages import VARIES, browser_language
+from web.reach import check_route
 from web.rendering import render
 from web.workers import Applier, Lane
 
@@ -37,12 +40,6 @@ _FILES = {
 _PICTURES = "signature", "photo"
 _FIELDS, _FIELD_BYTES = 12, 300_000
 _KEY_CHARS = 64
-_EXPLANATIONS = {
-    404: "This link opens nothing. It may be mistyped, withdrawn, or for a day that is over.",
-    413: f"A report with its photo may have {UPLOAD_BYTES // 10**6} MB at most.",
-    429: "This link has been used too often. Wait a minute.",
-    503: "The office's computer cannot do that just now. Try again in a minute.",
-}
 
 
 def pages(open_desk: Callable[[], Desk]) -> ASGIApp:
@@ -52,10 +49,11 @@ def pages(open_desk: Callable[[], Desk]) -> ASGIApp:
             Route("/r/{key}", site.route_page),
             Route("/r/{key}", site.report, methods=["POST"], max_body_size=UPLOAD_BYTES),
             Route("/d/{key}", site.order_page),
+            check_route(lambda: site.database),
             *(Route(f"/{name}", _file(name, kind)) for name, kind in _FILES.items()),
         ],
         exception_handlers=dict.fromkeys(
-            (HTTPException, DispatchError, NotStoredError, ClientDisconnect), _refusal
+            (HTTPException, DispatchError, NotStoredError, ClientDisconnect), site.refusal
         ),
         lifespan=site.running,
     )
@@ -71,6 +69,7 @@ class _Site:
     async def running(self, app: Starlette) -> AsyncIterator[None]:
         with ExitStack() as stack:
             desk = self._open_desk()
+            self.database = desk.path
             self._spool = stack.enter_context(closing(Spool(desk.path)))
             self._applier = stack.enter_context(closing(Applier(desk, self._spool)))
             self._reading, self._recording, self._decoding = (
@@ -97,9 +96,21 @@ class _Site:
             link = find_link(desk, key)
             if not (view := link and link.delivery_id and customer_view(desk, link)):
                 raise HTTPException(404)
-            return render("customer.html", view=view, words=customer_words, settings=desk.settings)
+            with speaking(browser_language(request) or desk.settings.language):
+                return render("customer.html", view=view, words=customer_words, settings=desk.settings)
 
-        return HTMLResponse(await self._reading(page))
+        return HTMLResponse(await self._reading(page), headers=VARIES)
+
+    async def refusal(self, request: Request, error: Exception) -> Response:
+        """Refuse in the browser's language, since the link may be unknown, or else in the business's."""
+        language = browser_language(request)
+        if not language and isinstance(error, HTTPException):
+            with suppress(DispatchError):
+                language = await self._reading(lambda desk: desk.settings.language)
+        with speaking(language):
+            response = _refusal(request, error)
+        response.headers.update(VARIES)
+        return response
 
     async def report(self, request: Request) -> Response:
         """The link is checked before any of the body is read."""
@@ -152,7 +163,12 @@ def _from_script(request: Request) -> bool:
 def _refusal(request: Request, error: Exception) -> Response:
     """A fault of the database names the office's files, so it is not passed on."""
     known = error if isinstance(error, HTTPException) else HTTPException(503)
-    text = _EXPLANATIONS.get(known.status_code, known.detail)
+    text = {
+        404: _("This link opens nothing. It may be mistyped, withdrawn, or for a day that is over."),
+        413: _("A report with its photo may have {size} MB at most.", size=UPLOAD_BYTES // 10**6),
+        429: _("This link has been used too often. Wait a minute."),
+        503: _("The office's computer cannot do that just now. Try again in a minute."),
+    }.get(known.status_code, known.detail)
     if _from_script(request):
         return PlainTextResponse(text, known.status_code, known.headers)
     page = render("refusal.html", text=text, unsent=request.method == "POST")

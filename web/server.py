@@ -11,6 +11,7 @@ from starlette.types import ASGIApp
 
 from dispatch.core.desk import Desk
 from dispatch.core.errors import DispatchError
+from dispatch.core.settings import Settings
 from web.app import pages
 
 _CONNECTIONS = 2_000
@@ -20,9 +21,8 @@ _LAST_REQUESTS_S = 3
 def run(host: str | None = None, port: int | None = None, *, until_input_ends: bool = False) -> None:
     with Desk.open() as desk:
         database, settings = desk.path, desk.settings
-    usual_host, _, usual_port = settings.listen_on.rpartition(":")
-    host = host or usual_host
-    with listener(host.strip("[]"), int(usual_port) if port is None else port) as listening:
+    host, port = address_of(settings, host, port)
+    with listener(host.strip("[]"), port) as listening:
         address = f"{host}:{listening.getsockname()[1]}"
         print(f"Serving the pages on http://{address}", flush=True)
         if not settings.public_url and address != settings.listen_on:
@@ -34,6 +34,12 @@ def run(host: str | None = None, port: int | None = None, *, until_input_ends: b
             Thread(target=_stop_at_end_of_input, args=[server, _take_input()], daemon=True).start()
         sys.setswitchinterval(0.001)  # a request's thread gets its turn sooner while reports are applied
         server.run([listening])
+
+
+def address_of(settings: Settings, host: str | None, port: int | None) -> tuple[str, int]:
+    """Fill in what is not given from the setting `listen_on`."""
+    usual_host, _, usual_port = settings.listen_on.rpartition(":")
+    return host or usual_host, int(usual_port) if port is None else port
 
 
 def listener(host: str, port: int) -> socket.socket:

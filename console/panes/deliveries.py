@@ -153,7 +153,13 @@ class DeliveriesPane(DayPane):
                 fit=10,
                 order=_by_route,
             ),
-            Column("ETA", whole(lambda delivery: delivery.eta or ""), 5, fit=7, order=_by_eta),
+            Column(
+                "ETA",
+                whole(lambda delivery: delivery.finished_at or delivery.eta or ""),
+                5,
+                fit=7,
+                order=_by_eta,
+            ),
             Column(
                 "Status",
                 whole(lambda delivery: wording.status(self.day, delivery)),

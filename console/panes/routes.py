@@ -60,7 +60,7 @@ class StopTable(Table[Stop]):
         self.set_columns(
             [
                 Column("#", lambda stop: (_number(stop), MUTED), 3, right=True),
-                Column("ETA", lambda stop: stop.eta, 5, fit=7),
+                Column("ETA", _time_of, 5, fit=7),
                 Column("Likely", self._likely, 11, spare=2, optional=True),
                 Column("Id", self._order, 6, fit=15),
                 Column("Stop", self._name_of, 24, grow=2),
@@ -255,3 +255,8 @@ class RoutesPane(StopsPane):
 
 def _open_stops(route: Route) -> int:
     return route.deliveries - route.finished
+
+
+def _time_of(stop: Stop) -> str:
+    """A finished visit is listed at the time that was reported for it, which is when it ended."""
+    return stop.departure if stop.delivery_id and wording.is_past(stop) else stop.eta

@@ -102,6 +102,7 @@ class RouteRow(NamedTuple):
     void_issue: int = 0
     violations: Violations = ()
     setbacks: tuple[Setback, ...] = ()
+    late_start_s: int = 0  # the delays that were reported before it left, which its forecast includes
     vehicle: VehicleRow = VehicleRow("", "")  # as it was when the route was last timed, like the depot
     depot: DepotRow = DepotRow("", None, 0, 0)
     progress: ProgressRow | None = None

@@ -296,6 +296,7 @@ CREATE TABLE routes (
     vehicle TEXT NOT NULL DEFAULT '{}', -- JSON, like `depot`: the record when the route was last timed
     depot TEXT NOT NULL DEFAULT '{}',
     setbacks TEXT NOT NULL DEFAULT '[]', -- JSON [[kind, text]]
+    late_start_s INTEGER NOT NULL DEFAULT 0, -- the delays that were reported before it left
     violations TEXT NOT NULL,           -- JSON [[cause, amount, dimension, allowed]], those that belong to no one stop
     locked INTEGER NOT NULL,
     void_issue INTEGER NOT NULL,        -- sheets up to this issue no longer mean that the route has left

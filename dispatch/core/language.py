@@ -19,7 +19,7 @@ from importlib.resources import files
 from io import BytesIO
 from typing import get_args
 
-from data.records.fleet import LanguageCode
+from data.records.fleet import LanguageCode as LanguageCode  # the pages may not import `data`
 
 LANGUAGES: tuple[LanguageCode, ...] = get_args(LanguageCode)
 

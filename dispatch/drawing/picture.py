@@ -113,7 +113,7 @@ def _draw_row(pen: Pen, mark: ChartMark, lane: Lane, y: float, *, numbered: bool
     pen.sign(_LEFT + 9, y, 9 if numbered else 7.5, mark.look, colour_of(lane), str(mark.number) * numbered)
     x = _LEFT + 28.0
     if mark.times:
-        x += pen.text(x, y, _clock(mark.times[1]), 12) + 10
+        x += pen.text(x, y, _clock(mark.times[2 if mark.look in ("done", "failed") else 1]), 12) + 10
     x += pen.text(x, y, mark.title, 12, room=210) + 10
     order = mark.order * (mark.order != mark.title)
     facts = (

@@ -15,7 +15,7 @@ from data.records.fleet import vehicles_on
 from data.reporting import links
 from data.reporting.links import LinkRow
 from dispatch.core.clock import days_after
-from dispatch.core.dates import first_open_date
+from dispatch.core.dates import date_is_closed, first_open_date
 from dispatch.core.desk import Desk
 from dispatch.places.folding import fold
 
@@ -45,10 +45,12 @@ def find_link(desk: Desk, key: str, *, also_expired: bool = False) -> Link | Non
     """With `also_expired`, a route's link is still found for a few days, so that late reports can come in."""
     with desk.read():
         stored = links.get_link(desk.db, key)
-        link = stored and (_order_link(desk, stored) if stored.order_key else _route_link(desk, stored))
-        if not link or desk.today() > days_after(link.date, LATE_DAYS):
+        if stored and stored.order_key:
+            return _order_link(desk, stored)
+        link = stored and _route_link(desk, stored)
+        if not link or _has_lapsed(desk, link.date):
             return None
-        return link if link.delivery_id or also_expired or not is_over(desk, link.date) else None
+        return link if also_expired or not is_over(desk, link.date) else None
 
 
 def route_links(desk: Desk, date: str) -> dict[str, LinkRow]:
@@ -98,9 +100,16 @@ def _order_links(desk: Desk, keys: Iterable[str]) -> dict[str | None, LinkRow]:
 
 
 def _order_link(desk: Desk, link: LinkRow) -> Link | None:
+    """An order that failed or did not go out keeps its link until closing its date settles what follows."""
     for *_, latest in bookings_of(desk.db, [link.order_key or ""]).values():
-        return Link(link.key, latest.date, None, latest.id)
+        unsettled = latest.status in ("pending", "failed") and not date_is_closed(desk, latest.date)
+        if unsettled or not _has_lapsed(desk, latest.date):
+            return Link(link.key, latest.date, None, latest.id)
     return None
+
+
+def _has_lapsed(desk: Desk, date: str) -> bool:
+    return desk.today() > days_after(date, LATE_DAYS)
 
 
 def _route_link(desk: Desk, link: LinkRow) -> Link | None:

@@ -26,7 +26,7 @@ from dispatch.day.planning.apply_solution import retime
 from dispatch.day.reporting import Reporting, TimedReport
 from dispatch.day.repository import load_day
 from dispatch.day.tools.arguments import routed_vehicle
-from dispatch.day.tools.departure import dispatch, hold_up
+from dispatch.day.tools.departure import dispatch, hold_up, leave_now
 from dispatch.day.tools.outage import begin_outage
 from dispatch.places.travel import RoadsDownError
 from dispatch.records.links import LATE_DAYS
@@ -131,7 +131,9 @@ def _move_route(desk: Desk, report: ReportRow) -> None:
     route_id = route_id_of(report.date, report.vehicle_id)
     with _changing(desk, report, _time(desk, report)) as day:
         if report.kind == "left":
-            dispatch(day, routed_vehicle(day, route_id))
+            earlier = reports.reports_of_route(desk.db, report.date, report.vehicle_id)
+            repeated = any((each.kind, each.state) == ("left", "applied") for each in earlier)
+            (dispatch if repeated else leave_now)(day, routed_vehicle(day, route_id))
         else:
             hold_up(day, route_id, report.minutes or 0, report.note)
 

@@ -10,18 +10,16 @@ _STEP_S = 5 * 60
 
 
 def arrival_range(
-    visit: Visit, order: DeliveryRow, clock: DayClock, *, vague: bool = False
+    visit: Visit, order: DeliveryRow, clock: DayClock, *, delayed: bool = False
 ) -> tuple[str, str]:
     """Return what is left of the range in which the driver is expected, or all of it once it is over.
 
-    A `vague` ETA is a guess for want of news, so neither a learned range nor the window's end narrows it.
+    The window's end does not narrow the range of a `delayed` vehicle, which may well miss it.
     """
-    windows = clock.wall_windows(order)
-    if vague:
-        earliest, latest = _around(visit.eta_s // 60 * 60, tuple((opens, None) for opens, _ in windows))
-    elif chance := visit.chance:
+    if chance := visit.chance:
         earliest, latest = chance.earliest_s // 60 * 60, chance.latest_s // 60 * 60
     else:
+        windows = tuple((opens, None if delayed else closes) for opens, closes in clock.wall_windows(order))
         earliest, latest = _around(visit.eta_s // 60 * 60, windows)
     now = clock.date.wall(clock.now)
     return to_clock(now if earliest < now < latest else earliest), to_clock(latest)

@@ -31,6 +31,7 @@ Stage = Literal[
     "awaiting_pickup",  # a vehicle is under way, and has yet to fetch this shipment from its sender
     "on_its_way",  # for a collection, the vehicle is
     "unconfirmed",  # its date is over, and nobody has said what became of it
+    "missed",  # its date is over, it was on no route, and it has no new date yet
     "delivered",  # or collected
     "failed",
     "moved",  # to `next_date`, without a visit
@@ -110,7 +111,8 @@ class _Telling:
             failed = view.visited and view.visited.date == order.date
             return view._replace(stage="failed" if failed else "moved", next_date=order.carried_to)
         if self._is_over:
-            return view._replace(stage="unconfirmed", visited=None, next_step=None, next_date=None)
+            stage: Stage = "missed" if order.status == "pending" else "unconfirmed"
+            return view._replace(stage=stage, visited=None, next_step=None, next_date=None)
         if order.id in self._flexible:
             first = max(order.earliest_date or order.date, self._desk.today())
             return view._replace(open_dates=(min(first, order.date), order.latest_date or order.date))
@@ -146,7 +148,10 @@ class _Telling:
     ) -> CustomerView:
         order, clock = reading.deliveries[view.delivery_id], reading.day_clock
         delay = None if view.next_step == "same_day" else self._delay(reading, route, stop, order)
-        between = arrival_range(reading.visit(stop, route.vehicle_id), order, clock, vague=delay == "no_news")
+        visit = reading.visit(stop, route.vehicle_id)
+        if delay == "no_news":  # its ETA is a guess, around which a learned range would be too narrow
+            visit = visit._replace(chance=None)
+        between = arrival_range(visit, order, clock, delayed=bool(delay))
         stage = _stage(route, stop, order, clock.live)
         return view._replace(
             stage=stage,
@@ -157,10 +162,14 @@ class _Telling:
         )
 
     def _delay(self, reading: Reading, route: StoredRoute, stop: StopRow, order: DeliveryRow) -> Delay | None:
-        """Compare the ETA with the one that the order had when a vehicle first left with it on its route."""
+        """Compare the ETA with the one that the order had when a vehicle first left with it on its route.
+
+        A late start counts as well, unless a wait on the way makes up for it.
+        """
         last_heard = as_last_heard(route).stop_of(order.id).eta_s if route.before_overdue else stop.eta_s
         planned = (row.eta_s for row in self._forecasts[order.id] if row.kind == stop.kind)
-        first_eta = min(planned, default=last_heard)
+        waits = any(each.eta_s > each.arrival_s for each in route.stops[len(route.done) : stop.position])
+        first_eta = min(planned, default=last_heard) - (0 if waits else route.row.late_start_s)
         opens, closes = reading.day_clock.window_at(order, first_eta)
         expected = max(first_eta, opens, order.not_before_s or 0)  # the customer may have asked for later
         if stop.eta_s - expected < DELAYED_FROM_S and not expected <= closes <= stop.eta_s - _GRACE_S:

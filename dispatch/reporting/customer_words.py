@@ -1,5 +1,4 @@
-"""A customer's view in whole sentences, in the language that is being spoken. Each is empty if it has no
-bearing on the order."""
+"""A customer's view in the language that is being spoken. A sentence that does not apply is empty."""
 
 from dispatch.core.clock import DAY, days_after, to_clock, to_seconds
 from dispatch.core.language import _, local_day, ngettext
@@ -15,6 +14,7 @@ def headline(view: CustomerView) -> str:
         "awaiting_pickup": _("Waiting for pickup"),
         "on_its_way": _("The driver is on the way") if view.collection else _("On its way"),
         "unconfirmed": _("Not confirmed yet"),
+        "missed": _("Delayed"),
         "delivered": _("Collected") if view.collection else _("Delivered"),
         "failed": _("Could not be collected") if view.collection else _("Could not be delivered"),
         "moved": _("Moved to another day"),
@@ -41,6 +41,8 @@ def outlook_sentence(view: CustomerView) -> str:
     """Say what is known of an open order's time, beside its range."""
     if view.stage == "unconfirmed":
         return _("That day is over, and we have no news from the driver yet.")
+    if view.stage == "missed":
+        return _("We are sorry: we could not come on that day. A new date will be shown here.")
     if view.open_dates:
         first, last = map(local_day, view.open_dates)
         return _("We will come on a day from {first} to {last}. It is not fixed yet.", first=first, last=last)
@@ -80,5 +82,5 @@ def next_step_sentence(view: CustomerView) -> str:
     if view.next_step == "same_day":
         return _("The driver will try again today.")
     if view.next_step == "undecided":
-        return _("We will arrange another attempt. Please contact us if you have a wish for it.")
+        return _("No new attempt is planned yet. Please contact us to arrange one.")
     return ""

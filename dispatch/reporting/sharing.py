@@ -141,11 +141,15 @@ def revoke_link(
     return LinksChanged(summary=f"Revoked the link of {route_id or delivery_id}", notes=[])
 
 
+def is_this_computer(url: str) -> bool:
+    return bool(_THIS_COMPUTER.fullmatch(urlsplit(url).hostname or ""))
+
+
 def _reach(settings: Settings) -> list[Message]:
     """A warning, if those who get the links may be unable to open them."""
     if not settings.public_url:
         return [Message(_NO_ADDRESS.format(address=settings.listen_on))]
-    if _THIS_COMPUTER.fullmatch(urlsplit(settings.public_url).hostname or ""):
+    if is_this_computer(settings.public_url):
         return [Message(_OWN_ADDRESS.format(address=settings.public_url))]
     return []
 

@@ -69,7 +69,7 @@ class SheetLine:
 
     @property
     def eta(self) -> str:
-        return to_clock(self.visit.eta_s)
+        return to_clock(self.visit.time_s)
 
     @property
     def window(self) -> str:

@@ -265,6 +265,7 @@ UPDATE routes SET rested_s = from_s WHERE rested AND NOT EXISTS (
 );
 
 ALTER TABLE routes DROP COLUMN rested;
+ALTER TABLE routes ADD COLUMN late_start_s INTEGER NOT NULL DEFAULT 0;
 
 -- The number of each stop, from when its driver has a sheet or a link. No undo may give a number out again.
 CREATE TABLE stop_numbers ( -- not undoable

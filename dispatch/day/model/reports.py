@@ -204,6 +204,15 @@ def leave_by(day: Day, vehicle_id: str, time: int) -> None:
         day.put_delivery(row._replace(started_s=row.started_s and min(row.started_s, time)))
 
 
+def move_departure(day: Day, vehicle_id: str, time: int) -> None:
+    """Give a route that has left another departure, and the parcels that set out with it too."""
+    route = day.routes[vehicle_id]
+    day.put(progress.depart_at(route, time))
+    for row in day.find(delivery_ids(stop for stop in route.stops if stop.trip == 1)):
+        if row.started_s and row.started_s <= route.row.departure_s:
+            day.put_delivery(row._replace(started_s=time))
+
+
 def confirm_calls(day: Day, vehicle_id: str) -> None:
     """Hear from the vehicle, and record the loads and handovers that were due as made."""
     due = sum(bool(stop.source_id) for stop in day.routes[vehicle_id].presumed)

@@ -16,6 +16,7 @@ from dispatch.day.changes import commit, open_day
 from dispatch.day.messages import Say
 from dispatch.day.model import progress
 from dispatch.day.model.day import Day
+from dispatch.day.model.reports import move_departure
 from dispatch.day.model.rides import ride_limit_s
 from dispatch.day.model.route import StoredRoute
 from dispatch.day.model.units import seconds_up
@@ -62,6 +63,20 @@ def dispatch(day: Day, vehicle_id: str) -> bool:
     elif route.progress.left_by == "sheet":
         day.put(progress.confirm_departure(route), timed=vehicle_id not in day.untimed)
     return day.routes[vehicle_id] is not route
+
+
+def leave_now(day: Day, vehicle_id: str) -> None:
+    """Take the driver's word that the vehicle leaves now, whatever its plan, its sheet or the desk implied.
+
+    It comes too late if the vehicle is known to have reached a stop before now.
+    """
+    route, now = day.route(vehicle_id), day.clock.now
+    if not route.left:
+        day.depart(vehicle_id, "dispatched", now)
+    elif not route.stranded and all(stop.kind == "break" or stop.arrival_s >= now for stop in route.done):
+        day.take_back(vehicle_id)
+        dispatch(day, vehicle_id)
+        move_departure(day, vehicle_id, now)
 
 
 def _warn_of_early_loading(day: Day, route: StoredRoute) -> None:
@@ -135,7 +150,10 @@ def _delay(day: Day, vehicle_id: str, delay: int) -> None:
         retime(day)
         day.put(progress.delay(day.routes[vehicle_id], delay))
     elif (start := day.clock.date.wall(route.row.begin_s + delay)) < vehicle.shift_end:
-        day.put(StoredRoute(route.row._replace(begin_s=route.row.begin_s + delay), route.stops))
+        row = route.row._replace(
+            begin_s=route.row.begin_s + delay, late_start_s=route.row.late_start_s + delay
+        )
+        day.put(StoredRoute(row, route.stops))
         day.adjust(vehicle_id, shift_start=start, shift_end=vehicle.shift_end)
         day.notes.append(Say.STARTS_LATER(vehicle_id=vehicle_id, start=to_clock(start)))
     else:

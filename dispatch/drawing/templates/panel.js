@@ -92,7 +92,8 @@ class Panel {
   }
 
   row(mark) {
-    const own = this.state.lane, time = element("time", "", mark.times ? clock(mark.times[1]) : "");
+    const over = mark.look === "done" || mark.look === "failed"; // then its time is when it ended, as reported
+    const own = this.state.lane, time = element("time", "", mark.times ? clock(mark.times[over ? 2 : 1]) : "");
     const facts = own ? dotted(mark.remark, mark.window, mark.address) : dotted(mark.times && mark.lane.name, mark.remark);
     const sign = signOf(mark.lane, mark.look, own ? mark.number : null);
     const row = element("button", "stop", sign, time, element("span", "cut", mark.title), element("small", "cut", facts));

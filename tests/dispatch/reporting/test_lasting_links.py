@@ -26,8 +26,18 @@ def test_a_customers_link_follows_the_order_until_some_days_after_its_last_date(
     clock.set("2026-05-11 12:00")
     forget_the_old(day.desk)
     assert customer_view(day.desk, find_link(day.desk, link.key)).date == FRIDAY
+    day.do("update_delivery_status", date=FRIDAY, delivery_id="R6", status="cancelled")
+    assert opens(day, link)
     clock.set("2026-05-12 00:01")
     assert not opens(day, link)
+
+
+def test_the_link_of_a_failed_order_waits_for_its_date_to_be_closed(day, report, clock):
+    link = day.link("R1")
+    report("failed", "R1", reason="Shop shut")
+    clock.set("2026-05-09 12:00")
+    forget_the_old(day.desk)
+    assert opens(day, link) == (DATE, "R1")
 
 
 def test_it_works_again_once_a_removal_is_undone_but_never_for_another_customer(day):

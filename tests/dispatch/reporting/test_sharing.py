@@ -111,7 +111,7 @@ def test_a_customer_follows_their_order(day, report, clock):
     assert seen() == ("on_its_way", ("10:00", "10:30"), 2)
     clock.set(f"{DATE} 10:30")
     report("delivered", "R1")
-    assert seen() == ("on_its_way", ("10:30", "11:00"), 1)
+    assert seen() == ("on_its_way", ("10:30", "11:10"), 1)
     report("failed", "R3", note="Rude")
     assert seen() == ("failed", None, None)
     day.do("close_day", date=DATE)

@@ -15,7 +15,6 @@ from contextvars import ContextVar
 from decimal import Decimal
 from functools import cache
 from gettext import GNUTranslations, NullTranslations
-from importlib.resources import files
 from io import BytesIO
 from typing import get_args
 
@@ -130,6 +129,8 @@ def _catalogue_of(language: LanguageCode) -> NullTranslations:
     """Compile the catalogue as it is first needed, so that no compiled copy can be out of date."""
     if language == "en":
         return NullTranslations()
+    from importlib.resources import files
+
     from babel.messages.mofile import write_mo
     from babel.messages.pofile import read_po
 

@@ -9,13 +9,14 @@ catalogue, so Babel is loaded only for another language.
 
 import datetime
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from decimal import Decimal
 from functools import cache
 from gettext import GNUTranslations, NullTranslations
 from io import BytesIO
+from string import Formatter
 from typing import get_args
 
 from data.records.fleet import LanguageCode as LanguageCode  # the pages may not import `data`
@@ -131,10 +132,26 @@ def _catalogue_of(language: LanguageCode) -> NullTranslations:
         return NullTranslations()
     from importlib.resources import files
 
+    return compiled(files("dispatch.core").joinpath("locales", f"{language}.po").read_bytes())
+
+
+def compiled(source: bytes) -> GNUTranslations:
+    """Compile a catalogue. Where a translation's braces were mistyped, the text stays English."""
     from babel.messages.mofile import write_mo
     from babel.messages.pofile import read_po
 
-    compiled = BytesIO()
-    with files("dispatch.core").joinpath("locales", f"{language}.po").open("rb") as source:
-        write_mo(compiled, read_po(source))
-    return GNUTranslations(BytesIO(compiled.getvalue()))
+    messages, file = read_po(BytesIO(source)), BytesIO()
+    for message in list(messages):
+        if message.id and placeholders(message.string or "") != placeholders(message.id):
+            messages.delete(message.id, message.context)
+    write_mo(file, messages)
+    return GNUTranslations(BytesIO(file.getvalue()))
+
+
+def placeholders(forms: str | Sequence[str]) -> set[object] | None:
+    """Return what stands in braces in a text or in its plural forms, or None if the braces do not match."""
+    try:
+        parts = Formatter().parse(forms if isinstance(forms, str) else " ".join(forms))
+        return {part[1:] for part in parts if part[1] is not None}
+    except ValueError:
+        return None

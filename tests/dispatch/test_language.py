@@ -2,7 +2,6 @@ import datetime
 import subprocess
 import sys
 from decimal import Decimal
-from string import Formatter
 
 import pytest
 from babel.numbers import format_decimal
@@ -10,11 +9,13 @@ from babel.numbers import format_decimal
 from dispatch.core.language import (
     LANGUAGES,
     _,
+    compiled,
     local_date,
     local_day,
     local_money,
     local_number,
     ngettext,
+    placeholders,
     speaking,
 )
 from tests.dispatch import write_catalogues
@@ -29,10 +30,6 @@ def forms(text):
     return [text] if isinstance(text, str) else list(text)
 
 
-def placeholders(text):
-    return {(name, spec) for _words, name, spec, _conversion in Formatter().parse(text) if name is not None}
-
-
 @pytest.mark.parametrize("language", write_catalogues.TRANSLATED)
 def test_a_catalogue_translates_just_the_texts_in_use_with_their_placeholders(texts, language):
     """If it fails, run `python -m tests.dispatch.write_catalogues` and fill in what is empty."""
@@ -45,6 +42,14 @@ def test_a_catalogue_translates_just_the_texts_in_use_with_their_placeholders(te
         for english, translated in zip(forms(message.id), forms(message.string), strict=True):
             assert translated, english
             assert placeholders(translated) == placeholders(english), translated
+
+
+@pytest.mark.parametrize("mistyped", ["Abholen bei {Name}", "Abholen bei {name", "Abholen bei"])
+def test_a_mistyped_translation_leaves_only_its_own_text_english(mistyped):
+    source = write_catalogues.path_of("de").read_bytes().replace(b"Abholen bei {name}", mistyped.encode())
+    translations = compiled(source)
+    assert translations.gettext("Collect from {name}") == "Collect from {name}"
+    assert translations.gettext("Collect for {name}") == "Abholen für {name}"
 
 
 def test_dates_numbers_and_plurals_are_local():

@@ -244,6 +244,12 @@ def test_without_system_fonts_cyrillic_prints_and_chinese_is_reported(monkeypatc
     assert "[no font] Берёзка" in shown(made, "pdf")
 
 
+def test_marks_of_direction_and_french_spaces_need_no_system_font(monkeypatch):
+    monkeypatch.setattr(fonts, "installed", lambda: typst.Fonts(include_system_fonts=False))
+    made = sheet([line(1, address="הרצל 12", weight_kg=1200)], language="fr")
+    assert render([made], "pdf", Layout()).warnings == []
+
+
 def test_with_a_system_font_chinese_prints():
     if not any("CJK" in family for family in fonts.installed().families()):
         pytest.skip("no CJK font is installed")

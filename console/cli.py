@@ -16,6 +16,7 @@ COMMANDS: list[tuple[str, str, str]] = [
     ("compare", "console.commands.compare:compare", "Compare plans for other fleets or objectives."),
     ("sheets", "console.commands.sheets:sheets", "Write or print a day's route sheets."),
     ("serve", "web.command:serve", "Serve the drivers' and customers' pages."),
+    ("messages", "console.commands.messages:messages", "Send mail and SMS to customers and drivers."),
     ("docs", "console.commands.docs:docs", "Add, list, search and remove accounts' documents."),
     ("call", "console.commands.call:call", "Run any tool, with its arguments as JSON."),
     ("mcp-config", "console.commands.mcp_config:mcp_config", "Print the configuration for an LLM host."),

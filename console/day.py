@@ -14,6 +14,7 @@ from dispatch.core.wording import in_counting_order
 from dispatch.day.views.board import Board, DeliveryLine
 from dispatch.editing.listing import list_vehicles, zone_outlines
 from dispatch.editing.maps import get_map
+from dispatch.messaging.oversight import outbox
 from dispatch.office.history import list_activity
 from dispatch.places.folding import fold
 from dispatch.records.models import Delivery
@@ -46,6 +47,7 @@ class Day:
             unplaced = 2 * sum(not line.located for line in lines) > len(lines)
             self.needs_map = unplaced and not (self.settings.geocoder_url or get_map(desk).name)
             self.latest = next(iter(list_activity(desk, limit=1).events), None)
+        self.outbox = outbox(desk)
         self.date, self.plan = date, self.board.plan
         self.lines = sorted(self.board.deliveries.values(), key=lambda line: in_counting_order(line.id))
         self.vehicles = {vehicle.id: vehicle for vehicle in fleet.vehicles}

@@ -7,6 +7,7 @@ from console import wording
 from console.background.server import State
 from console.day import Day
 from console.keys import COMMANDS, action_of
+from console.message_wording import messages_in_brief
 from console.panes.pane import Pane
 from console.themes import ACCENT, BAD, GOOD, KEY, MUTED, STRONG, WARN
 from console.typed_dates import NEAR_DAYS
@@ -58,7 +59,9 @@ def _overdue_link(overdue: list[Overdue]) -> Link:
 
 
 def _road_link(day: Day, pages: State) -> list[Link]:
-    """Only for those who use the pages. It says what most needs the dispatcher."""
+    """Only for those who use the pages or messages. It says what most needs the dispatcher."""
+    if (trouble := messages_in_brief(day.outbox)) and not (day.road and day.road.conflicts):
+        return [Link([("P", KEY), (f" {trouble}", f"bold {BAD}")], "open('Road')", right=True)]
     if day.road is None and pages == "off":
         return []
     state = wording.PAGES_STATES[pages]

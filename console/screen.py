@@ -68,7 +68,7 @@ _WEEK_KEY = "J"
 _PANES: dict[str, type[Pane]] = {pane.TITLE: pane for pane in TABS.values()}
 _PANES |= {WeekPane.TITLE: WeekPane, RoadPane.TITLE: RoadPane}
 
-USED["road"] = lambda day: day.road
+USED["road"] = lambda day: day.road or any(day.outbox)
 USED["week"] = lambda day: day.plans_weeks
 for _key, _pane in TABS.items():
     offer(_key, _pane.TITLE, _pane.CALLS)

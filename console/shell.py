@@ -7,6 +7,7 @@ import asyncio
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from datetime import datetime
 from pathlib import Path
+from threading import Event
 from typing import Any, Protocol, TypeVar, cast
 
 from pydantic import BaseModel
@@ -79,6 +80,8 @@ class Shell(App[None]):
         self._reading = asyncio.Lock()
         self.job_panel = JobPanel()
         self._job: asyncio.Task[Any] | None = None
+        self.sending: Event | None = None
+        """While messages are being sent by hand, setting this stops the rest."""
 
     @property
     def selection(self) -> Selection:
@@ -103,6 +106,8 @@ class Shell(App[None]):
             self.server.start()
 
     async def on_unmount(self) -> None:
+        if self.sending:
+            self.sending.set()
         await asyncio.gather(self.server.stop(), self.pages.stop())
         self.call.close()
         self.reader.close()
@@ -128,9 +133,10 @@ class Shell(App[None]):
         if not self._reading.locked() and self._state() != self._seen:
             self.attempt(self.catch_up)
 
-    async def catch_up(self) -> None:
+    async def catch_up(self, *, anyway: bool = False) -> None:
+        """Read the day again if it has changed, or `anyway`, for a change that is not in the database."""
         async with self._reading:
-            if self._state() == self._seen:
+            if self._state() == self._seen and not anyway:
                 return
             self._seen, before = self._state(), self.day
             self.day = await self.reader(read_day, self.date, before)
@@ -278,15 +284,16 @@ class Shell(App[None]):
             self.attempt(lambda: self.server.call("stop_planning", {}))
 
     async def action_quit(self) -> None:
-        if self._job or self.pages.state == "running":
-            question = (
-                f"{self.job_panel.heading} is not finished. Cancel it and quit?"
-                if self._job
-                else "The drivers' and customers' pages end with the console. Quit?"
-            )
-            self.push_screen(Confirm("Quit", [question], "Quit"), lambda yes: self.exit() if yes else None)
+        if self._job:
+            question = f"{self.job_panel.heading} is not finished. Cancel it and quit?"
+        elif self.sending:
+            question = "Messages are still being sent. Leave the rest unsent and quit?"
+        elif self.pages.state == "running":
+            question = "The drivers' and customers' pages end with the console. Quit?"
         else:
             self.exit()
+            return
+        self.push_screen(Confirm("Quit", [question], "Quit"), lambda yes: self.exit() if yes else None)
 
 
 def _not_planned_yet(standing_id: str) -> Message:

@@ -28,7 +28,7 @@ from web.guards import RateLimit, with_headers
 from web.languages import VARIES, browser_language
 from web.reach import check_route
 from web.rendering import render
-from web.workers import Applier, Lane
+from web.workers import Applier, Lane, Messenger
 
 _FILES = {
     "page.css": "text/css",
@@ -72,6 +72,7 @@ class _Site:
             self.database = desk.path
             self._spool = stack.enter_context(closing(Spool(desk.path)))
             self._applier = stack.enter_context(closing(Applier(desk, self._spool)))
+            stack.enter_context(closing(Messenger(self._open_desk())))
             self._reading, self._recording, self._decoding = (
                 stack.enter_context(closing(Lane(self._open_desk, width))) for width in (1, 2, 1)
             )

@@ -1,4 +1,4 @@
-"""The threads behind the pages: a few for requests, each with a desk, and one that applies reports."""
+"""The threads behind the pages: a few for requests, one for reports, and one for automatic messages."""
 
 import logging
 import math
@@ -11,6 +11,7 @@ import anyio
 
 from dispatch.core.desk import Desk
 from dispatch.core.errors import DispatchError
+from dispatch.messaging.automatic import Rounds
 from dispatch.reporting.applying import apply_waiting, forget_the_old
 from dispatch.reporting.recording import Spool, take_in
 
@@ -21,6 +22,7 @@ _APPLIED_IN_A_ROUND = 10  # then the spool is emptied again, so that the desk se
 _RETRY_S = 10
 _TIDY_S = 3600
 _LAST_ROUND_S = 5
+_MESSAGES_S = 20
 
 _log = logging.getLogger(__name__)
 
@@ -92,3 +94,28 @@ class Applier:
             _log.exception("Reports wait.")
         self._held_until = time.monotonic() + _RETRY_S
         return False
+
+
+class Messenger:
+    """It has a desk of its own, so a gateway that hangs holds up nothing else."""
+
+    def __init__(self, desk: Desk) -> None:
+        self._desk, self._closing = desk, Event()
+        self._thread = Thread(target=self._work, name="messages", daemon=True)
+        self._thread.start()
+
+    def close(self) -> None:
+        """Give the message that is being handed over a moment to be confirmed."""
+        self._closing.set()
+        self._thread.join(_LAST_ROUND_S)
+
+    def _work(self) -> None:
+        rounds = Rounds(self._desk)
+        with self._desk, rounds.on_duty():
+            while not self._closing.wait(_MESSAGES_S):
+                try:
+                    rounds.run(self._closing.is_set)
+                except DispatchError as error:
+                    _log.warning("Messages wait: %s", error.message.fact)
+                except Exception:
+                    _log.exception("Messages wait.")

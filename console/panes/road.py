@@ -7,11 +7,13 @@ from typing import ClassVar
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 
+from console.actions.messages import messages
 from console.actions.pages import serve_pages
 from console.dialogs.choose import Choose, choose_text
 from console.dialogs.confirm import Confirm
 from console.dialogs.saved import open_file
 from console.keys import bind
+from console.message_wording import troubles
 from console.panes.pane import Pane, entitle, framed
 from console.themes import ACCENT, BAD, GOOD, MUTED, WARN
 from console.widgets.card import Card
@@ -57,12 +59,12 @@ def _subject(link: RouteLink | DeliveryLink) -> str:
 
 
 class RoadPane(Pane):
-    """Links to drivers' and customers' pages, and the reports and proofs from phones, conflicts first."""
+    """Messages and links for drivers and customers, and the reports and proofs from phones."""
 
     TITLE = "Road"
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("enter", "do('settle')", "Settle", priority=True, tooltip="Accept or dismiss a conflict."),
-        *bind(serve_pages, show=True),
+        *bind(serve_pages, messages, show=True),
         Binding(
             "c", "do('copy_link')", "Copy link", tooltip="Copy a driver's link, or a customer's message."
         ),
@@ -83,7 +85,7 @@ class RoadPane(Pane):
             "No report from a phone on this date.\n\nPress d to serve the pages, and c for a driver's link."
         )
         self.reports = framed(Table(_REPORT_COLUMNS, lambda report: report.report_id, empty=empty))
-        self.detail = Card(classes="note")
+        self.detail, self.outbox = Card(classes="note"), Card(classes="note")
         columns: list[Column[tuple[str, Seen]]] = [
             Column("Route", lambda page: page[0], 10, fit=24),
             Column("Driver", lambda page: self.day.routes[page[0]].driver or "", 16, fit=24),
@@ -93,7 +95,7 @@ class RoadPane(Pane):
         self.pages = framed(Table(columns, lambda page: page[0], empty=empty), "Routes", classes="pages")
 
     def compose(self) -> ComposeResult:
-        yield from (self.reports, self.detail, self.pages)
+        yield from (self.reports, self.detail, self.outbox, self.pages)
 
     def show(self) -> None:
         road = self.day.road
@@ -111,6 +113,8 @@ class RoadPane(Pane):
             if route.route_id in seen
         ]
         self.pages.show(sorted(pages, key=lambda page: list(_SEEN).index(page[1])))
+        self.outbox.display = bool(lines := troubles(self.day.outbox))
+        self.outbox.show(*lines)
         self.on_table_highlighted()
 
     def on_table_highlighted(self) -> None:

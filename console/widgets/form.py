@@ -49,6 +49,8 @@ class Field:
     only_if: tuple[str, str] | None = None
     """It is part of the form only while that other field has that value."""
     completion: Completion | None = None
+    secret: bool = False
+    """Its value is shown as dots."""
 
     @property
     def note_column(self) -> int:
@@ -141,7 +143,7 @@ class Form(Widget):
         self._opened_with = f"‹ {_one_line(value)} ›" if self.field.choices else _one_line(value)
         completion = self.field.completion
         self._editor.suggester = completion and SuggestFromList(completion.known, case_sensitive=False)
-        self._editor.value = self._opened_with
+        self._editor.value, self._editor.password = self._opened_with, self.field.secret
         self._editor.placeholder = self.field.hint
         self._editor.restrict = "" if self.field.choices else None
         self._editor.styles.max_width = self.field.note_column - 1 if self.field.note else None
@@ -244,7 +246,10 @@ class Form(Widget):
         lines: list[Line] = []
         room = max(self.size.width - self._indent, 1)
         for field in (self.fields[place] for place in self._in_sight()):
-            active, value = field is self.field, _one_line(self._values[field.name])
+            active = field is self.field
+            value = (
+                "•" * len(self._values[field.name]) if field.secret else _one_line(self._values[field.name])
+            )
             tone = BAD if field.name in self.errors else STRONG if active else MUTED
             shown = f"‹ {value} ›" if field.choices else value or field.hint or "·"
             lines.append(

@@ -30,6 +30,11 @@ def database_path() -> Path:
     return folder / _NAME
 
 
+def beside(database: Path, ending: str) -> Path:
+    """Return the file that is named after the database, and is the same through any link to it."""
+    return Path(f"{database.resolve()}.{ending}")
+
+
 def windows_path(chosen: Path | None, app_data: Path, home: Path) -> Path:
     """The former default, which hosts' configurations spell out, means the present one."""
     former, default = app_data / "routedesk" / _NAME, home / ".routedesk" / _NAME

@@ -13,6 +13,7 @@ from dispatch.core.limits import check_size
 _NAME_CHARS = 50  # at four bytes each, still within a file system's 255
 _WINDOWS_DEVICES = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)$", re.IGNORECASE)
 _DATABASE_ENDINGS = r"(\.spool)?(-wal|-shm|-journal)?(:.*)?"  # after a colon, Windows names a file's stream
+_MESSAGE_FILES = ".secrets", ".messages", ".senders"
 
 
 def inbox_folder(desk: Desk) -> Path:
@@ -27,7 +28,7 @@ def readable_file(desk: Desk, path: str | Path, limit: int | None = None) -> Pat
     """An existing file of at most `limit` bytes that this caller may read. A host's is in the inbox."""
     try:
         if desk.dispatcher:
-            file = Path(path).expanduser().resolve()
+            file = _not_of_messages(desk, Path(path).expanduser().resolve())
         else:
             inbox_folder(desk).mkdir(mode=0o700, parents=True, exist_ok=True)
             file = _inside(desk, inbox_folder(desk), path, "read only from the inbox folder")
@@ -98,6 +99,13 @@ def _not_the_database(desk: Desk, file: Path) -> Path:
     database = str(desk.path.resolve()).casefold()
     if re.fullmatch(re.escape(database) + _DATABASE_ENDINGS, str(file).casefold()):
         raise DispatchError(f"The file {file} is the database itself. Choose another.")
+    return _not_of_messages(desk, file)
+
+
+def _not_of_messages(desk: Desk, file: Path) -> Path:
+    database = str(desk.path.resolve()).casefold()
+    if str(file).casefold().startswith(tuple(database + ending for ending in _MESSAGE_FILES)):
+        raise DispatchError(f"The file {file} holds the passwords or the record of messages. Choose another.")
     return file
 
 

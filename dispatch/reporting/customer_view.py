@@ -4,7 +4,7 @@ It holds no text that anyone typed but the order's id. `customer_words.py` puts 
 """
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from typing import Literal, NamedTuple
 
 from data.day import forecasts, plans
@@ -71,22 +71,29 @@ def customer_view(desk: Desk, link: Link) -> CustomerView | None:
         order = orders[0]
         serving = plans.vehicles_serving(desk.db, order.date, [order.id]) if order.unfinished else ()
         readings = [Reading(desk, order.date, vehicle_id) for vehicle_id in serving]
-        return _Telling(desk, order.date, orders, readings).view(order)
+        return _Telling(desk, order.date, orders, readings, flexible_on(desk, order.date, orders)).view(order)
 
 
 def customer_views(desk: Desk, reading: Reading) -> dict[str, CustomerView]:
-    """Return the view of every order of a date, by id. A link fixes a date, so issue any links first."""
+    """Return the view of every order of a date, by id, as it is once a message has fixed that date."""
     with desk.read():
-        telling = _Telling(desk, reading.date, list(reading.deliveries.values()), [reading])
+        telling = _Telling(desk, reading.date, list(reading.deliveries.values()), [reading], flexible=())
         return {name: telling.view(order) for name, order in reading.deliveries.items()}
 
 
 class _Telling:
     """What the views of some orders of one date rest on."""
 
-    def __init__(self, desk: Desk, date: str, orders: list[DeliveryRow], readings: Iterable[Reading]) -> None:
+    def __init__(
+        self,
+        desk: Desk,
+        date: str,
+        orders: list[DeliveryRow],
+        readings: Iterable[Reading],
+        flexible: Container[str],
+    ) -> None:
         self._desk, self._is_over = desk, is_over(desk, date)
-        self._flexible = flexible_on(desk, date, orders)
+        self._flexible = flexible
         self._bookings = bookings_of(desk.db, (order.order_key for order in orders if order.attempt > 1))
         routes = plans.routes_on(desk.db, date).values()
         self._stranded = {row.id for row in routes if row.progress and row.progress.stranded}

@@ -1,28 +1,27 @@
-"""`get_links`, `export_links` and `revoke_link`. routedesk itself sends nothing to anyone."""
+"""`get_links`, `export_links` and `revoke_link`. These send nothing; `dispatch/messaging/` does."""
 
 import re
 from collections.abc import Iterator
 from itertools import chain
 from urllib.parse import urlsplit
 
-from data.records.orders import DeliveryRow
 from data.reporting import links
 from dispatch.core.arguments import Count, Date, Id, Result, Text
 from dispatch.core.desk import Desk
 from dispatch.core.errors import DispatchError
+from dispatch.core.language import speaking
 from dispatch.core.lookup import find_delivery
 from dispatch.core.messages import Message
 from dispatch.core.paging import Page, fitting, next_offset
 from dispatch.core.settings import Settings
 from dispatch.core.tools import tool
-from dispatch.core.weekdays import day_in_words
 from dispatch.core.wording import counted
 from dispatch.day.views.read import Reading, split_route_id
 from dispatch.files.folders import write_file
 from dispatch.files.spreadsheet import csv_text
 from dispatch.records.links import is_over, issue_links
-from dispatch.reporting.arrival_ranges import arrival_range
-from dispatch.reporting.customer_words import in_words
+from dispatch.reporting.customer_view import customer_views
+from dispatch.reporting.message_texts import customer_message
 
 _THIS_COMPUTER = re.compile(r"(.+\.)?localhost|127(\.\d+){3}|0\.0\.0\.0|::1?")
 _NO_ADDRESS = "No public address is set, so these links open only where {address} can be reached."
@@ -79,15 +78,23 @@ class _DateLinks:
             for vehicle_id, row in day.rows.items()
             if vehicle_id in vehicle_ids
         ]
-        self.total, self.notes = len(self.routes) + len(self._orders), _reach(desk.settings)
+        self._desk, self.total = desk, len(self.routes) + len(self._orders)
+        self.notes = reach_warnings(desk.settings)
 
     def deliveries(self, offset: int = 0) -> Iterator[DeliveryLink]:
-        routes = {name: route for route in self._day.routes.values() for name in route.open_ids}
+        views, settings = customer_views(self._desk, self._day), self._desk.settings
         for order in self._orders[offset:]:
-            route = routes.get(order.id)
-            visit = self._day.visit(route.stop_of(order.id), route.vehicle_id) if route else None
-            between = arrival_range(visit, order, self._day.day_clock) if visit else None
-            yield _delivery_link(order, between, self._urls.deliveries[order.id])
+            url = self._urls.deliveries[order.id]
+            with speaking(settings.language):
+                text = customer_message("day", views[order.id], url, settings).text
+            yield DeliveryLink(
+                delivery_id=order.id,
+                customer=order.customer,
+                phone=order.phone,
+                email=order.email,
+                url=url,
+                message=text,
+            )
 
 
 @tool("Get drivers' and customers' links", writes=True, only_adds=True, idempotent=True)
@@ -142,26 +149,17 @@ def revoke_link(
 
 
 def is_this_computer(url: str) -> bool:
-    return bool(_THIS_COMPUTER.fullmatch(urlsplit(url).hostname or ""))
+    return is_own_host(urlsplit(url).hostname or "")
 
 
-def _reach(settings: Settings) -> list[Message]:
-    """A warning, if those who get the links may be unable to open them."""
+def is_own_host(name: str) -> bool:
+    return bool(_THIS_COMPUTER.fullmatch(name.strip("[]")))
+
+
+def reach_warnings(settings: Settings) -> list[Message]:
+    """Return a warning if those who get the links may be unable to open them."""
     if not settings.public_url:
         return [Message(_NO_ADDRESS.format(address=settings.listen_on))]
     if is_this_computer(settings.public_url):
         return [Message(_OWN_ADDRESS.format(address=settings.public_url))]
     return []
-
-
-def _delivery_link(order: DeliveryRow, between: tuple[str, str] | None, url: str) -> DeliveryLink:
-    what = "collection" if order.kind == "pickup" else "order"
-    when = " between {} and {}".format(*map(in_words, between)) if between else ""
-    return DeliveryLink(
-        delivery_id=order.id,
-        customer=order.customer,
-        phone=order.phone,
-        email=order.email,
-        url=url,
-        message=f"Your {what} {order.id} is due on {day_in_words(order.date)}{when}. Follow it at {url}",
-    )

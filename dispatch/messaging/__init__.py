@@ -1,0 +1,1 @@
+"""Mail and SMS to customers and drivers. Nothing here is a tool, so no host can call it."""

@@ -1,0 +1,114 @@
+import pytest
+
+from dispatch.messaging.automatic import Rounds
+from dispatch.messaging.oversight import outbox
+from dispatch.messaging.setup import change_setup
+from tests.dispatch.reporting.small_day import DATE, RED
+
+EVE, TUESDAY = "2026-05-03", "2026-05-05"
+
+
+@pytest.fixture
+def at(day, mailbox, clock):
+    """Runs a round at each of these times, and returns the mails that they sent, without name and link."""
+    rounds = Rounds(day.desk)
+
+    def at(*times, date=DATE):
+        known = len(mailbox.mails)
+        for time in times:
+            clock.set(f"{date} {time}")
+            rounds.run()
+        texts = (mail.get_content() for _, mail in mailbox.mails[known:])
+        return [text.removeprefix("Smit & Zn: ").partition(" Follow it")[0] for text in texts]
+
+    return at
+
+
+def test_days_go_on_the_evening_before_once_the_plan_has_settled(day, at):
+    assert at("18:00", "18:10", date=EVE) == []
+    change_setup(day.desk, on=["day"])
+    assert at("17:40", "17:55", "18:00", "18:09", date=EVE) == []
+    assert len(at("18:10", "18:30", "18:45", date=EVE)) == 6
+    day.do("move_delivery", delivery_id="R6", date=DATE, to_date="2026-05-08")
+    assert at("22:00", "22:30", date=EVE) == []
+    assert at("07:00", "07:10") == ["Your order R6 is due on Friday 8 May. This replaces our earlier message."]
+
+
+def test_a_route_that_is_dispatched_the_evening_before_is_on_its_way_only_when_it_leaves(day, at, clock):
+    change_setup(day.desk, on=["on_its_way"], quiet_from="00:00", quiet_until="00:00")
+    same_door = {"id": "R2b", "customer": "Hotel Dom", "email": "r2@example.com", "windows": ["09:00-10:00"]}
+    clock.set(f"{EVE} 19:00")
+    order = day.order("R2")
+    day.do("save_deliveries", date=DATE, deliveries=[same_door | {"lat": order.lat, "lon": order.lon, "address": order.address}])
+    day.do("move_delivery", delivery_id="R2b", date=DATE, vehicle_id="RED")
+    day.do("dispatch_routes", date=DATE)
+    assert at("19:01", "19:30", date=EVE) == at("00:01", "03:00", "07:30") == []
+    sent = at("08:50", "08:51", "08:55", "09:30")
+    assert [text.split()[2] for text in sent] == ["R2", "R3", "R4", "R5", "R6"]  # it has passed R1
+    assert sent[1] == "Your order R3 is on its way. Expect us between 10:00 and 10:30."
+
+
+def test_a_delay_is_told_when_it_matters_and_not_again_for_each_minute(day, at, report):
+    change_setup(day.desk, on=["delay"])
+    at("08:20")
+    report("left")
+    report("late", minutes=60)
+    first = at("08:21", "08:23")
+    assert first[0].startswith("Your order R1 is delayed. We are sorry: the driver is running late. Expect us")
+    report("late", minutes=10)
+    assert not [text for text in at("08:24", "08:27") if "R1" in text]
+    for minute in (30, 35, 40, 45):
+        report("late", minutes=40)
+        first += at(f"08:{minute}", f"08:{minute + 2}")
+    assert sum("R1" in text for text in first) == 3
+
+
+def test_a_failure_is_told_with_its_next_step_unless_it_is_taken_back(day, at, report):
+    change_setup(day.desk, on=["failure"])
+    at("09:00")
+    day.do("update_delivery_status", delivery_id="R2", status="failed")
+    assert at("09:01") == []
+    day.do("undo")
+    report("failed", "R1", reason="Nobody there")
+    [told] = at("09:02", "09:07", "09:30")
+    assert told.startswith("We could not deliver your order R1. An attempt on Monday 4 May at 09:01 did not")
+    assert "You can reach us on 030 555 0100." in told
+    at("17:00")
+    day.do("close_day", date=DATE)
+    [told] = at("17:01", "17:06", "17:30")
+    assert "We will try again on Tuesday 5 May." in told
+
+
+def test_neither_switching_on_nor_a_long_pause_sends_stale_news(day, at, report, clock):
+    clock.set(f"{DATE} 08:55")
+    report("failed", "R1", reason="Nobody there")
+    clock.set(f"{DATE} 09:10")
+    change_setup(day.desk, on=["failure"])
+    assert at("09:10", "09:20") == []
+    report("failed", "R2", reason="Nobody there")
+    change_setup(day.desk, on=["day", "on_its_way", "delay"])
+    assert at("15:00", "15:15") == at("13:00", "13:15", date=TUESDAY) == []
+
+
+def test_a_failed_message_is_not_tried_again_by_itself(day, at, mailbox):
+    change_setup(day.desk, on=["day"])
+    mailbox.answers = {"r1@example.com": "refuse"}
+    assert len(at("07:00", "07:10", "07:20", "07:30")) == 5
+    assert [row.name for row in outbox(day.desk).unsent] == ["R1"]
+
+
+def test_a_driver_who_leaves_early_gets_the_link_in_the_quiet_hours(day, at, gateway):
+    change_setup(day.desk, on=["link"], quiet_until="08:00")
+    day.do("save_vehicles", vehicles=[{"id": "RED", "phone": "06 1111 1111"}])
+    at("03:00", "03:10")
+    assert gateway.taken == []
+    at("07:00", "07:10", "07:30")
+    assert [text.split()[-1] for _, text in gateway.taken] == [day.url(RED)]
+
+
+def test_the_desk_says_so_while_nobody_sends_them(day, mailbox):
+    assert outbox(day.desk).stalled is None
+    change_setup(day.desk, on=["delay"])
+    with Rounds(day.desk).on_duty():
+        assert outbox(day.desk).stalled is None
+    assert "only while the pages are served" in outbox(day.desk).stalled

@@ -151,6 +151,7 @@ def _road(user: Dispatcher, desk: Desk, path: str, order: str) -> None:
     ):
         user.time(row, key, pattern)
         user.press("escape")
+    user.look("messages", "Set up messages")
     user.press("enter")
     user.time("settle a report", "enter", "Accepted")
 

@@ -39,7 +39,9 @@ class MessagePreview(Choose[_Previewed]):
     def __init__(self, heading: str, preview: Preview) -> None:
         intro: list[Line] = [f"{preview.summary}.", *((note, WARN) for note in preview.notes)]
         rows: list[_Previewed] = [*preview.messages, *preview.left_out]
-        super().__init__(heading, _PREVIEW_COLUMNS, rows, intro=intro, detail=_previewed, classes="large texts")
+        super().__init__(
+            heading, _PREVIEW_COLUMNS, rows, intro=intro, detail=_previewed, classes="large texts"
+        )
         self._messages = preview.messages
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:

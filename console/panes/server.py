@@ -7,6 +7,7 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 
 from console import wording
+from console.actions.messages import messages
 from console.actions.pages import serve_pages
 from console.keys import bind
 from console.panes.pane import Pane, framed
@@ -33,7 +34,7 @@ class ServerPane(Pane):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("s", "switch", "Start or stop", tooltip="Stop the background server, or start it."),
         Binding("r", "restart", "Restart", tooltip="Stop the background server and start it again."),
-        *bind(serve_pages, show=True),
+        *bind(serve_pages, messages, show=True),
         Binding(
             "c",
             "copy('claude_desktop')",

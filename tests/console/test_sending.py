@@ -37,7 +37,9 @@ async def test_messages_are_set_up_previewed_sent_and_sent_again(day, mailbox, g
     assert len(mailbox.mails) == 6
 
 
-def test_the_command_line_shows_a_preview_and_sends_only_when_told(day, mailbox, gateway, monkeypatch, capsys):
+def test_the_command_line_shows_a_preview_and_sends_only_when_told(
+    day, mailbox, gateway, monkeypatch, capsys
+):
     def run(words, status=0):
         assert main(["messages", *words.split()]) == status
         return capsys.readouterr().out

@@ -8,7 +8,9 @@ from web import workers
 __all__ = ["gateway"]
 
 
-def test_the_server_sends_by_itself_and_takes_reports_while_the_gateway_hangs(day, site, http, gateway, monkeypatch):
+def test_the_server_sends_by_itself_and_takes_reports_while_the_gateway_hangs(
+    day, site, http, gateway, monkeypatch
+):
     monkeypatch.setattr(workers, "_MESSAGES_S", 0.02)
     monkeypatch.setitem(SETTLING_MIN, "link", 0)
     gateway.answers = {"+31611111111": "hang"}
@@ -17,7 +19,9 @@ def test_the_server_sends_by_itself_and_takes_reports_while_the_gateway_hangs(da
     site.settle()
     change_setup(day.desk, on=["link"])
     assert gateway.hanging.wait(30) and outbox(day.desk).stalled is None
-    assert http.post(day.url(RED), data={"id": "1", "kind": "delivered", "delivery_id": "R1"}).status_code < 400
+    assert (
+        http.post(day.url(RED), data={"id": "1", "kind": "delivered", "delivery_id": "R1"}).status_code < 400
+    )
     gateway.released.set()
     site.stop()
     assert day.order("R1").status == "delivered" and len(gateway.taken) == 1

@@ -12,7 +12,7 @@ __all__ = ["report", "spool"]
 
 @pytest.fixture
 def day(empty_desk, clock):
-    """The small day at 07:00, before a van has left. R1 to R6 have mail addresses, and B1 and B2 have none."""
+    """The small day at 07:00, before a van has left. Only R1 to R6 have mail addresses."""
     day = planned_day(empty_desk, clock)
     clock.set(f"{DATE} 07:00")
     day.do("update_settings", business_name="Smit & Zn", public_url="https://vans.example")

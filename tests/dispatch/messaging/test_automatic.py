@@ -31,7 +31,9 @@ def test_days_go_on_the_evening_before_once_the_plan_has_settled(day, at):
     assert len(at("18:10", "18:30", "18:45", date=EVE)) == 6
     day.do("move_delivery", delivery_id="R6", date=DATE, to_date="2026-05-08")
     assert at("22:00", "22:30", date=EVE) == []
-    assert at("07:00", "07:10") == ["Your order R6 is due on Friday 8 May. This replaces our earlier message."]
+    assert at("07:00", "07:10") == [
+        "Your order R6 is due on Friday 8 May. This replaces our earlier message."
+    ]
 
 
 def test_a_route_that_is_dispatched_the_evening_before_is_on_its_way_only_when_it_leaves(day, at, clock):
@@ -39,7 +41,11 @@ def test_a_route_that_is_dispatched_the_evening_before_is_on_its_way_only_when_i
     same_door = {"id": "R2b", "customer": "Hotel Dom", "email": "r2@example.com", "windows": ["09:00-10:00"]}
     clock.set(f"{EVE} 19:00")
     order = day.order("R2")
-    day.do("save_deliveries", date=DATE, deliveries=[same_door | {"lat": order.lat, "lon": order.lon, "address": order.address}])
+    day.do(
+        "save_deliveries",
+        date=DATE,
+        deliveries=[same_door | {"lat": order.lat, "lon": order.lon, "address": order.address}],
+    )
     day.do("move_delivery", delivery_id="R2b", date=DATE, vehicle_id="RED")
     day.do("dispatch_routes", date=DATE)
     assert at("19:01", "19:30", date=EVE) == at("00:01", "03:00", "07:30") == []
@@ -54,7 +60,9 @@ def test_a_delay_is_told_when_it_matters_and_not_again_for_each_minute(day, at, 
     report("left")
     report("late", minutes=60)
     first = at("08:21", "08:23")
-    assert first[0].startswith("Your order R1 is delayed. We are sorry: the driver is running late. Expect us")
+    assert first[0].startswith(
+        "Your order R1 is delayed. We are sorry: the driver is running late. Expect us"
+    )
     report("late", minutes=10)
     assert not [text for text in at("08:24", "08:27") if "R1" in text]
     for minute in (30, 35, 40, 45):

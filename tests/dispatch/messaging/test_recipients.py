@@ -21,7 +21,14 @@ def test_a_mobile_number_is_read_as_people_type_it(typed, country, number):
 
 @pytest.mark.parametrize(
     "typed",
-    ["030 1234567", "1711234567", "0171 1234567/8", "0171 1234567 2. Stock", "0171 1234567, 0172 7654321", "?"],
+    [
+        "030 1234567",
+        "1711234567",
+        "0171 1234567/8",
+        "0171 1234567 2. Stock",
+        "0171 1234567, 0172 7654321",
+        "?",
+    ],
 )
 def test_a_number_in_doubt_is_never_guessed(typed):
     with pytest.raises(NoRecipientError):

@@ -40,7 +40,10 @@ def test_the_sample_data_never_sends(desk):
     [
         ({"mail_security": "none"}, "would cross the network readable"),
         ({"mail_server": "other.invalid"}, "again when the user or the server changes"),
-        ({"sms_gateway": f"smseagle://{TOKEN}@sms.invalid", "country": "NL"}, "would cross the network readable"),
+        (
+            {"sms_gateway": f"smseagle://{TOKEN}@sms.invalid", "country": "NL"},
+            "would cross the network readable",
+        ),
         ({"sms_gateway": f"nonsense {TOKEN}"}, "Apprise address"),
         ({"sms_gateway": f"smseagles://{TOKEN}@sms.invalid"}, "country: is required"),
         ({"mail_password": f"ü{PASSWORD}"}, "ASCII"),
@@ -61,7 +64,9 @@ def test_secrets_are_in_one_private_file_that_no_host_reaches(day, mailbox, gate
     folder = day.desk.path.parent
     secrets = folder / "routedesk.db.secrets"
     for secret in (PASSWORD, TOKEN):
-        assert [f for f in folder.rglob("*") if f.is_file() and secret.encode() in f.read_bytes()] == [secrets]
+        assert [f for f in folder.rglob("*") if f.is_file() and secret.encode() in f.read_bytes()] == [
+            secrets
+        ]
     assert os.name == "nt" or secrets.stat().st_mode & 0o077 == 0
     day.do("update_settings", inbox_folder=str(folder), export_folder=str(folder))
     host, preview = replace(day.desk, dispatcher=False), preview_messages(day.desk, "day", DATE)

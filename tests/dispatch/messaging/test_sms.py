@@ -18,7 +18,11 @@ from tests.dispatch.reporting.small_day import DATE, RED
 
 @pytest.fixture
 def mobiles(day):
-    day.do("save_deliveries", date=DATE, deliveries=[{"id": f"R{n}", "phone": f"06 1234 567{n}"} for n in range(1, 6)])
+    day.do(
+        "save_deliveries",
+        date=DATE,
+        deliveries=[{"id": f"R{n}", "phone": f"06 1234 567{n}"} for n in range(1, 6)],
+    )
 
 
 def test_a_gateway_refuses_fails_and_hangs(day, mobiles, gateway, send, monkeypatch, caplog):
@@ -60,7 +64,9 @@ def test_while_a_gateway_hangs_the_day_goes_on(day, mobiles, gateway, report):
 
 
 def test_only_the_customer_gets_it_and_gets_it_whole(day, gateway):
-    change_setup(day.desk, sms_gateway=f"{gateway.address}/+31687654321/#staff?to=+31611111111&overflow=split")
+    change_setup(
+        day.desk, sms_gateway=f"{gateway.address}/+31687654321/#staff?to=+31611111111&overflow=split"
+    )
     send_test(day.desk, "06-12345678")
     assert gateway.taken == [("+31612345678", "Smit & Zn: This is a test message.")]
     with pytest.raises(DispatchError, match="address of an SMS gateway"):
@@ -68,7 +74,10 @@ def test_only_the_customer_gets_it_and_gets_it_whole(day, gateway):
 
 
 def test_a_drivers_link_goes_to_whoever_drives_and_again_only_if_it_is_new(day, gateway, send):
-    day.do("save_vehicles", vehicles=[{"id": "RED", "phone": "06 1111 1111"}, {"id": "BLUE", "phone": "030 5550100"}])
+    day.do(
+        "save_vehicles",
+        vehicles=[{"id": "RED", "phone": "06 1111 1111"}, {"id": "BLUE", "phone": "030 5550100"}],
+    )
     [blue] = preview_messages(day.desk, "link", DATE).left_out
     assert blue == ("BLUE", "Bram", "is not reachable: has no clear mobile number in '030 5550100'")
     assert (send("link").sent, send("link").sent) == (1, 0)

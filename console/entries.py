@@ -10,7 +10,9 @@ from console.typed_dates import named_date, typed_date
 from console.widgets.form import YES_NO, Field
 from dispatch.core.clock import to_clock, to_seconds
 from dispatch.core.errors import DispatchError
+from dispatch.core.money import typed_money
 from dispatch.core.weekdays import shown_day_choices, shown_shifts, shown_weekdays
+from dispatch.importing.values.goods import UNNAMED, read_goods
 from dispatch.importing.values.numbers import read_quantity
 from dispatch.importing.values.times import read_clock, read_windows
 from dispatch.places.coordinates import read_point
@@ -49,6 +51,15 @@ class Entry:
 class Number(Entry):
     def value(self, text: str) -> float:
         return _number(text)
+
+
+class Cash(Entry):
+    def shown(self, record: Any) -> str:
+        amount = getattr(record, self.name, None)
+        return "" if amount is None else f"{amount:.2f}"
+
+    def value(self, text: str) -> float:
+        return typed_money(text)
 
 
 class Clock(Entry):
@@ -183,7 +194,7 @@ class Windows(Entry):
 
 @dataclass(frozen=True)
 class Part(Entry):
-    """One value of a mapping, such as the `COD` of `details`. The others stay as they are."""
+    """One value of a mapping, such as the `Floor` of `details`. The others stay as they are."""
 
     whole: str = ""
     key: str = ""
@@ -236,6 +247,13 @@ class NewAmount(NewKey):
         if not found:
             raise ValueError("should be one amount and its name, such as 8 m3")
         return {found["name"]: _number(found["number"])}
+
+
+class NewItems(NewKey):
+    def value(self, text: str) -> Values:
+        if UNNAMED in (items := read_goods(text)):
+            raise ValueError("should name the product too, such as 12 Rye loaf")
+        return items
 
 
 def _number(text: str) -> float:

@@ -157,12 +157,13 @@ def amount(value: float | None) -> str:
     return "" if value is None else f"{value:,.3f}".rstrip("0").rstrip(".")
 
 
-def amounts(by_name: Mapping[str, float] | None) -> str:
+def amounts(by_name: Mapping[str, float] | None, unit_name: str | None = None) -> str:
     """`9 units, 0.4 m3`."""
-    return ", ".join(
-        f"{amount(value)} {'unit' if (name, value) == ('units', 1) else name}"
-        for name, value in (by_name or {}).items()
-    )
+
+    def called(name: str, value: float) -> str:
+        return unit_name or ("unit" if value == 1 else name) if name == "units" else name
+
+    return ", ".join(f"{amount(value)} {called(name, value)}" for name, value in (by_name or {}).items())
 
 
 def details(delivery: Delivery) -> Line:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from console import entries
 from console.dialogs.fill import Fill
 from console.entries import Clock, Entry
+from console.forms.exchange import exchange_entries, exchange_typed
 from console.shell import Shell
 from console.themes import MUTED
 from console.widgets.form import Form
@@ -38,13 +39,16 @@ async def correct_report(console: Shell, order: Delivery, report: Attempt) -> No
     statuses = _AT_THE_PICKUP if report.status == "collected" else _AT_THE_DOOR
     time = Clock("at", "At", "as reported")
     form = [Entry("status", "Status", choices=list(statuses)), time, Entry("note", "Note")]
+    exchange = exchange_entries(console.day, order) if report.status != "collected" else []
+    form += exchange
 
     async def submit(filled: Form) -> Change:
         if not (changes := filled.changes):
-            raise DispatchError("Change the status, the time or the note first. Esc keeps the report.")
+            raise DispatchError("Change what was wrong first. Esc keeps the report.")
         status, at = statuses[filled.values["status"]], entries.given([time], changes).get("at")
+        stated = exchange_typed(exchange, filled)
         return await console.call(
-            update_delivery_status, [order.id], status, at=at, note=changes.get("note"), date=order.date
+            update_delivery_status, [order.id], status, at, changes.get("note"), order.date, **stated
         )
 
     reported = " at ".join(filter(None, [report.status, report.at]))

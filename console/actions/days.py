@@ -89,10 +89,13 @@ async def _ask_to_close(console: Shell, news: list[Line]) -> Closed | StaleRevis
         intro = [*news, (question, WARN)]
         if undone:
             intro.append(f"Failed or on no route, and never counted as done: {some(undone, 3)}.")
+    rests = [each.delivery_id for each in trial.remainders or ()]
+    if rests:
+        intro.append(f"Partly taken, so that their rest is left: {some(rests)}.")
     heading = f"Close {wording.long_date(day.date)}"
     to_date = Date("to_date", "Move them to", today=console.today, after=day.date)
-    listed = list(dict.fromkeys([*undone, *left]))[:MOST_LISTED]
+    listed = list(dict.fromkeys([*undone, *rests, *left]))[:MOST_LISTED]
     orders = [day.deliveries[each] for each in listed if each in day.deliveries]
     return await console.ask(
-        CloseDay(heading, to_date, trial, orders, close_with, intro, must_choose=bool(question))
+        CloseDay(day, heading, to_date, trial, orders, close_with, intro, must_choose=bool(question))
     )

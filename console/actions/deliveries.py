@@ -12,6 +12,7 @@ from console.dialogs.choose import choose_text
 from console.dialogs.fill import Fill
 from console.dialogs.locate import Locate
 from console.entries import Clock, Entry, Period
+from console.forms.exchange import exchange_entries, exchange_typed
 from console.keys import Call, command
 from console.shell import Shell
 from console.widgets.form import Form
@@ -85,7 +86,7 @@ async def try_again(console: Shell) -> None:
 
 @command("s", "Status", Call("update_delivery_status"))
 async def set_status(console: Shell) -> None:
-    """Cancel the delivery, correct a wrong report, or give it any status with a time and a note."""
+    """Cancel the delivery, correct a wrong report, or give it any status with its time, cash and goods."""
     bulk, day = console.delivery_ids(awaited_too=True), console.day
     first = day.deliveries[bulk.ids[0]]
     if day.board.awaited.issuperset(bulk.ids):
@@ -95,7 +96,8 @@ async def set_status(console: Shell) -> None:
     else:
         bulk = Bulk(bulk.ids, gone_on(day, bulk.ids))
         form = [Entry("status", "Status", choices=get_args(Status)), _AT, Entry("note", "Note")]
-        await _ask_status(console, "Status", bulk, form, day.deliveries[bulk.rest()[0]].status)
+        exchange = exchange_entries(day, first) if len(bulk.ids) == 1 else []
+        await _ask_status(console, "Status", bulk, form, day.deliveries[bulk.rest()[0]].status, (), exchange)
 
 
 async def ask_to_cancel(console: Shell, bulk: Bulk) -> None:
@@ -107,15 +109,21 @@ async def ask_to_cancel(console: Shell, bulk: Bulk) -> None:
 
 
 async def _ask_status(
-    console: Shell, heading: str, bulk: Bulk, form: Sequence[Entry], status: str, intro: Sequence[Line] = ()
+    console: Shell,
+    heading: str,
+    bulk: Bulk,
+    form: Sequence[Entry],
+    status: str,
+    intro: Sequence[Line] = (),
+    exchange: Sequence[Entry] = (),
 ) -> None:
     date = console.day.date
 
     async def submit(filled: Form) -> Done[Change]:
-        values = {"status": status, **entries.given(form, filled.values)}
+        values = {"status": status, **entries.given(form, filled.values), **exchange_typed(exchange, filled)}
         return await bulk.run(lambda ids: console.call(update_delivery_status, ids, date=date, **values))
 
-    start = entries.fields(form, status=status)
+    start = entries.fields([*form, *exchange], status=status)
     await console.fill(Fill(f"{heading}: {some(bulk.rest(), 3)}", start, submit, "Record", intro=intro))
 
 

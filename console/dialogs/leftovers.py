@@ -7,8 +7,10 @@ from dataclasses import replace
 from textual import work
 
 from console import entries, wording
+from console.day import Day
 from console.dialogs.fill import Fill
 from console.entries import Entry, Values
+from console.hand_ins import hand_in_lines
 from console.widgets.card import Card
 from console.widgets.form import Field
 from console.widgets.text import Line
@@ -29,6 +31,7 @@ class CloseDay(Fill[Closed | StaleRevisionError]):
 
     def __init__(
         self,
+        day: Day,
         heading: str,
         date: Entry,
         trial: Closed,
@@ -39,7 +42,7 @@ class CloseDay(Fill[Closed | StaleRevisionError]):
         must_choose: bool,
     ) -> None:
         """With `must_choose` the choice for all comes first, and the day stays open until it is made."""
-        self._date, self._close, self._opening = date, close, intro
+        self._day, self._date, self._close, self._opening = day, date, close, intro
         self._named = {f"order {number}": order for number, order in enumerate(left)}
         if any(each.to_date for each in trial.carried):
             date = replace(date, label="Move most to")
@@ -52,9 +55,12 @@ class CloseDay(Fill[Closed | StaleRevisionError]):
             note = "or write off, done as planned"
             fields.append(Field("leftovers", "What is left", "carry", choices=list(FATES), note=note))
         fields += [_line(name, order) for name, order in self._named.items()]
-        lines = [*intro, *wording.notes([] if must_choose else trial.notes)]
+        lines = [*intro, *([] if must_choose else self._remarks(trial))]
         super().__init__(heading, fields, lambda _: close(self._chosen()), "Close the day", intro=lines)
         self.set_class(len(left) > _FEW, "tall")
+
+    def _remarks(self, trial: Closed) -> list[Line]:
+        return [*hand_in_lines(self._day, trial.hand_ins or {}), *wording.notes(trial.notes)]
 
     def _chosen(self) -> Values:
         typed = self.form.values
@@ -66,10 +72,10 @@ class CloseDay(Fill[Closed | StaleRevisionError]):
 
     @work(exclusive=True, group="trial")
     async def on_form_changed(self) -> None:
-        notes: list[str] = []
+        notes: list[Line] = []
         with suppress(DispatchError):  # Enter shows it, beside its field
             if isinstance(trial := await self._close(self._chosen() | {"dry_run": True}), Closed):
-                notes = wording.notes(trial.notes)
+                notes = self._remarks(trial)
         for card in self.query(".intro").results(Card):
             card.show(*self._opening, *notes)
 
@@ -77,5 +83,6 @@ class CloseDay(Fill[Closed | StaleRevisionError]):
 def _line(name: str, order: Delivery) -> Field:
     on_a_route = order.status in ("assigned", "in_transit")
     choices = [_LIKE_ALL, *(label for label, fate in FATES.items() if on_a_route or fate != "done")]
-    label = f"{'✗' if order.status == 'failed' else ' '} {order.id} {order.customer or ''}"
+    mark = {"failed": "✗", "delivered": "Rest of"}.get(order.status, " ")
+    label = f"{mark} {order.id} {order.customer or ''}"
     return Field(name, label, _LIKE_ALL, choices=choices, answers_for=[order.id])

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from console.entries import (
     Amount,
+    Cash,
     Choice,
     Clock,
     Date,
@@ -16,6 +17,7 @@ from console.entries import (
     Names,
     NewAmount,
     NewDetail,
+    NewItems,
     Number,
     Shifts,
     Weekdays,
@@ -28,12 +30,13 @@ NO_CHOICE = ""
 
 _NUMBERS: tuple[ValueType, ...] = (
     *("integer", "count", "positive", "number"),
-    *("weight", "minutes", "money", "cash", "latitude", "longitude"),
+    *("weight", "minutes", "money", "latitude", "longitude"),
 )
 _PLAIN: dict[ValueType, Callable[[str, str, str], Entry]] = {
     "id": Entry,
     "text": Entry,
     "time": Clock,
+    "cash": Cash,
     "weekdays": Weekdays,
     "day_choices": DayChoices,
     "shifts": Shifts,
@@ -61,16 +64,19 @@ def entry_for(field: Field, today: str = "", currency: str | None = None) -> Ent
             return Windows(name.removesuffix("s"), title, hint)
         case "details":
             return NewDetail(name, f"New {field.label.lower().removesuffix('s')}", hint)
+        case "quantities":
+            return NewItems(name, f"New {field.label.lower()}", "such as 12 Rye loaf; 3 Baguette")
         case other if other in MAPPING_TYPES:
             return NewAmount(name, f"Other {field.label.lower()}", "a number and its name, such as 8 m3")
     return _PLAIN[field.type](name, title, hint)
 
 
-def parts_for(field: Field, keys: Iterable[str]) -> list[Entry]:
+def parts_for(field: Field, keys: Iterable[str], unit_name: str = "units") -> list[Entry]:
     """Return an entry for each of these keys of a mapping."""
     if field.type == "details":
         return [Detail.of(field.name, key, key) for key in dict.fromkeys(keys)]
-    return [Amount.of(field.name, key, f"{field.label} ({key})", field.hint) for key in dict.fromkeys(keys)]
+    labels = {key: f"{field.label} ({unit_name if key == 'units' else key})" for key in keys}
+    return [Amount.of(field.name, key, label, field.hint) for key, label in labels.items()]
 
 
 def with_examples(entry: Entry, examples: str) -> Entry:

@@ -11,6 +11,7 @@ from dispatch.records.fields.declarations import MAPPING_TYPES, ORDER_DECLARATIO
 from dispatch.records.models import Delivery
 
 _BY_ADDRESS = "coordinates or a map link; else found by address"
+_FEW_PRODUCTS = 8  # a day with no more has a line for each in every form
 
 
 def order_entries(day: Day, today: str, order: Delivery | None = None) -> list[Entry]:
@@ -27,7 +28,8 @@ def order_entries(day: Day, today: str, order: Delivery | None = None) -> list[E
         return Location(f"{prefix}location", label, _BY_ADDRESS)
 
     def parts(name: str, usual: Iterable[str] = ()) -> list[Entry]:
-        return parts_for(ORDER_DECLARATIONS[name], [*usual, *(getattr(order, name, None) or ())])
+        keys = [*usual, *(getattr(order, name, None) or ())]
+        return parts_for(ORDER_DECLARATIONS[name], keys, day.settings.units_called)
 
     mixed = {*day.board.kinds, order.kind if order else "delivery"} != {"delivery"}
     pickup = [entry("pickup_address"), location("pickup_", "Pickup location")]
@@ -35,18 +37,23 @@ def order_entries(day: Day, today: str, order: Delivery | None = None) -> list[E
     dimensions = [*day.dimensions, *(order.amounts or () if order else ())]
     collected = {part.name for part in parts_for(left["collect"], day.board.names("collect"))}
     del left["amounts"], left["collect"], left["office_details"]
+    products = day.board.names("items")
     form = [
         entry("customer"),
         entry("kind").folded_unless(mixed),
         *(replace(each, only_if=("kind", "shipment")).folded_unless(mixed) for each in pickup),
         entry("address"),
         location("", "Location"),
-        *map(entry, ("windows", "weight_kg", "units")),
+        *map(entry, ("windows", "weight_kg")),
+        replace(entry("units"), label=day.settings.units_called.capitalize()),
         *parts("amounts", dimensions),
         *(
             each.folded_unless(each.name in collected)
             for each in parts("collect", ["units", "kg", *dimensions])
         ),
+        *parts("items", products if len(products) <= _FEW_PRODUCTS else ()),
+        entry("items").folded_unless(products),
+        entry("cash").folded_unless("cash" in day.board.used),
         *map(entry, ("service_min", "phone", "notes")),
         *parts("details", [] if order else day.board.names("details")),
         entry("details").folded_unless(False),

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 
 from console.day import Day
+from console.hand_ins import cash_of_order, cash_of_route, goods_of_order, goods_of_route
 from console.keys import worded
 from console.themes import ACCENT, BAD, MUTED, STRONG, WARN
 from console.widgets.text import Line, facts, joined, spans
@@ -33,7 +34,7 @@ _PLACED_OF_ORDER = {
     *("pickup_address", "pickup_lat", "pickup_lon", "pickup_windows", "pickup_service_min", "windows"),
     *("service_min", "weight_kg", "units", "amounts", "collect", "priority", "skills", "depot_id"),
     *("ready_at", "pinned_vehicle_id", "office_details", "earliest_date", "latest_date", "date_fixed"),
-    *("crew", "sequence", "max_ride_min"),
+    *("crew", "sequence", "max_ride_min", "items", "cash"),
 }
 _PLACED_OF_VEHICLE = {
     *("driver", "depot_id", "capacity_kg", "capacity_units", "capacities", "max_stops", "max_km"),
@@ -55,8 +56,9 @@ def _further(record: Delivery | Vehicle, fields: Mapping[str, Field], placed: se
 def _load(day: Day, d: Delivery) -> Line:
     unknown = "weight unknown" * ("weight_kg" in day.board.used)
     weight = unknown if d.weight_kg is None else f"{number(d.weight_kg)} kg"
-    load = ", ".join(filter(None, [weight, counted(d.units, "unit"), amounts(d.amounts)]))
-    back = (f"collect {amounts(d.collect)}", ACCENT) if d.collect else None
+    unit_name = day.settings.unit_name
+    load = ", ".join(filter(None, [weight, amounts({"units": d.units, **(d.amounts or {})}, unit_name)]))
+    back = (f"collect {amounts(d.collect, unit_name)}", ACCENT) if d.collect else None
     return joined([(f"collect {load}", ACCENT) if d.kind == "pickup" else load, back])
 
 
@@ -130,7 +132,18 @@ def delivery_brief(day: Day, d: Delivery) -> list[Line]:
             [_placement(day, d), _load(day, d), windows(d), _days(day, d), ", ".join(d.skills), d.account]
         ),
         joined([_trouble(day, d), pickup, _moves(d), _attempts(d), (d.notes or "", MUTED)]),
-        joined([rules(d), details(d), _further(d, ORDER_DECLARATIONS, _PLACED_OF_ORDER)]),
+        joined(
+            [
+                *(
+                    cash_of_order(day, d, "cash "),
+                    goods_of_order(day, d),
+                    rules(d),
+                    details(d),
+                    amounts(d.items),
+                ),
+                _further(d, ORDER_DECLARATIONS, _PLACED_OF_ORDER),
+            ]
+        ),
     ]
 
 
@@ -146,6 +159,9 @@ def delivery_card(day: Day, d: Delivery) -> list[Line]:
         ("Window", joined([windows(d) or "any time", f"{number(d.service_min)} min at the door"])),
         ("Days", _days(day, d)),
         ("Load", joined([_load(day, d), *needs])),
+        ("Items", amounts(d.items)),
+        ("Cash", cash_of_order(day, d)),
+        ("Back", goods_of_order(day, d)),
         ("Rules", rules(d)),
         ("Also", _further(d, ORDER_DECLARATIONS, _PLACED_OF_ORDER)),
         ("Earlier", _attempts(d)),
@@ -176,7 +192,8 @@ def _vehicle_facts(day: Day, vehicle: Vehicle) -> tuple[Line, dict[str, Line], l
     )
     takes = [
         vehicle.capacity_kg is not None and f"{number(vehicle.capacity_kg)} kg",
-        vehicle.capacity_units is not None and counted(vehicle.capacity_units, "unit"),
+        vehicle.capacity_units is not None
+        and amounts({"units": vehicle.capacity_units}, day.settings.unit_name),
         amounts(vehicle.capacities),
         vehicle.max_stops is not None and counted(vehicle.max_stops, "stop"),
         vehicle.max_km is not None and f"{number(vehicle.max_km)} km",
@@ -205,9 +222,10 @@ def _vehicle_facts(day: Day, vehicle: Vehicle) -> tuple[Line, dict[str, Line], l
             [out, f"{number(route.distance_km)} km", price, done, "locked" * route.locked]
         )
         weight = {"kg": round(route.peak_kg, 1)} if "weight_kg" in day.board.used else {}
-        pairs["Peak"] = (
-            f"{amounts({**weight, 'units': route.peak_units, **(route.peak_amounts or {})})} aboard"
-        )
+        peak = {**weight, "units": route.peak_units, **(route.peak_amounts or {})}
+        pairs["Peak"] = f"{amounts(peak, day.settings.unit_name)} aboard"
+        if route.hand_in:
+            pairs |= {"Cash": cash_of_route(day, route.hand_in), "Back": goods_of_route(day, route.hand_in)}
         amiss += map(violation, route.violations)
     if vehicle.out_of_service_from:
         until = f" to {vehicle.out_of_service_until}" if vehicle.out_of_service_until else ""
@@ -222,6 +240,7 @@ def vehicle_brief(day: Day, vehicle: Vehicle) -> list[Line]:
         joined([title, pairs["Takes"]]),
         *amiss,
         joined([pairs.get("Route", pairs["Shift"]), pairs.get("Peak")]),
+        *filter(None, [joined([pairs.get("Cash"), pairs.get("Back")])]),
     ]
 
 

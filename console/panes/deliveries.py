@@ -12,6 +12,7 @@ from console import wording
 from console.actions import deliveries, moves, postponing, records, routes
 from console.day import Day
 from console.dialogs.choose import Choose
+from console.hand_ins import cash_cell
 from console.keys import Call, bind
 from console.panes.pane import DayPane, entitle, framed
 from console.themes import KEY, MUTED, STRONG
@@ -119,6 +120,7 @@ class DeliveriesPane(DayPane):
                 order=lambda r: board.part(r.id, field, name),
             )
 
+        units = self.day.settings.units_called.capitalize()
         details = Column("Details", whole(wording.details), 26, grow=1, spare=5)
         rules = Column("Rules", whole(wording.rules), 5, fit=16, spare=2)
         kg: Column[DeliveryLine] = Column(
@@ -142,9 +144,15 @@ class DeliveriesPane(DayPane):
             rules if used & {"crew", "sequence", "max_ride_min"} else None,
             details if "details" in used else None,
             kg if "weight_kg" in used else None,
-            Column("Units", lambda row: str(row.units), 5, right=True, spare=4, order=lambda row: row.units),
+            Column(
+                units, lambda row: str(row.units), len(units), right=True, spare=4, order=lambda r: r.units
+            ),
+            Column("Cash", whole(cash_cell), 6, fit=12, right=True, spare=3) if "cash" in used else None,
             *(part("amounts", name, name) for name in board.names("amounts")),
-            *(part("collect", name, f"{wording.PICKUP}{name}") for name in board.names("collect")),
+            *(
+                part("collect", name, wording.PICKUP + (units.lower() if name == "units" else name))
+                for name in board.names("collect")
+            ),
             priority if "priority" in used else None,
             Column(
                 "Van",

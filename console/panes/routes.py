@@ -9,6 +9,7 @@ from textual.widget import Widget
 from console import wording
 from console.actions import moves, records, routes, sheets
 from console.day import Day
+from console.hand_ins import cash_cell, route_cash_cell
 from console.keys import Call, bind
 from console.panes.deliveries import DELIVERY_KEYS, ROUTE_KEYS
 from console.panes.pane import DayPane, entitle, framed
@@ -48,12 +49,12 @@ class StopTable(Table[Stop]):
         super().__init__([], stop_key, markable=True)
 
     def show(self, rows: Sequence[Stop]) -> None:
-        used = self._day().board.used
+        used, title = self._day().board.used, f"{self._day().settings.units_called.capitalize()} aboard"
         kg: Column[Stop] = Column("kg aboard", lambda s: wording.number(s.aboard_kg), 9, right=True, spare=3)
         units: Column[Stop] = Column(
-            "Units aboard",
+            title,
             lambda stop: str(stop.aboard_units),
-            12,
+            len(title),
             right=True,
             spare=6 if "weight_kg" in used else 3,
         )
@@ -66,6 +67,7 @@ class StopTable(Table[Stop]):
                 Column("Stop", self._name_of, 24, grow=2),
                 Column("Window", self._window, 11, spare=1),
                 Column("Collect", self._collect, 7, fit=16, spare=2, optional=True),
+                Column("Cash", self._cash, 6, fit=12, right=True, spare=2, optional=True),
                 Column("Rules", self._rules, 5, fit=24, spare=3, optional=True),
                 Column("Details", self._details, 26, grow=1, spare=6, optional=True),
                 Column("Wait", lambda stop: str(stop.wait_min or ""), 4, right=True, spare=4),
@@ -98,7 +100,14 @@ class StopTable(Table[Stop]):
 
     def _collect(self, stop: Stop) -> Line:
         delivery = self.delivery(stop)
-        return wording.amounts(delivery.collect) if delivery and not wording.fetches(stop, delivery) else ""
+        if not delivery or wording.fetches(stop, delivery):
+            return ""
+        return wording.amounts(stop.collected or delivery.collect, self._day().settings.unit_name)
+
+    def _cash(self, stop: Stop) -> Line:
+        delivery = self.delivery(stop)
+        applies = delivery and not wording.fetches(stop, delivery) and stop.status != "failed"
+        return cash_cell(delivery) if delivery and applies else ""
 
     def _rules(self, stop: Stop) -> Line:
         return wording.rules(delivery) if (delivery := self.delivery(stop)) else ""
@@ -231,6 +240,9 @@ class RoutesPane(StopsPane):
                 optional=True,
                 order=lambda r: r.cost,
                 heading=lambda: wording.cost_title(self.day.plan.totals),
+            ),
+            Column(
+                "Cash", lambda r: route_cash_cell(r.hand_in), 8, fit=22, right=True, spare=1, optional=True
             ),
             Column("Out", lambda r: wording.between(r.departure, r.return_time), 11, fit=15),
             Column(

@@ -31,6 +31,11 @@ class Tally(NamedTuple):
     routed: int = 0  # on a route, with however many stops
     foretold: int = 0  # delivered at the first try and a true time, with an ETA from before the vehicle left
     eta_error_s: float = 0  # of those, early or late
+    priced: int = 0  # delivered, with a revenue
+    revenue_cents: float = 0  # of what their customers took
+    paid: int = 0  # delivered, with cash that was due or received
+    cash_cents: float = 0
+    assumed_cents: float = 0  # of that cash, what nobody has reported
     routes: float = 0
     metres: float = 0
     seconds: float = 0
@@ -70,6 +75,11 @@ _FORECAST_WORK = """iif((
     ) != 'assumed' AND NOT stranded,
     (SELECT eta_s FROM forecasts WHERE route_id = routes.id ORDER BY position DESC)
     - (SELECT eta_s FROM forecasts WHERE route_id = routes.id AND position = 0), NULL)"""
+_REVENUE = _OF_ORDER("round(100 * revenue) - round(round(100 * revenue) * a.returned_share)")
+_CASH_DUE = f"iif(a.status NOT NULL, {_OF_ORDER('round(100 * cash)')}, NULL)"
+_HAS_MONEY = (
+    "SELECT 1 FROM orders WHERE coalesce(cash, revenue) IS NOT NULL AND date BETWEEN :first AND :last"
+)
 _ORDER_GROUPS = {
     "depot": f"""coalesce(
         (SELECT depot_id FROM routes WHERE date = d.date AND vehicle_id = {_VEHICLE}),
@@ -93,27 +103,32 @@ _ROUTES_BY_ACCOUNT = """
 def tallies(db: Database, chosen: Selection, by: Grouping | None = None) -> Iterator[Entry]:
     """The same date and group may have several entries."""
     values = chosen._asdict() | {"accounts": json.dumps(chosen.accounts)}
-    for date, group, carried_to, *counts in db.execute(_orders_sql(chosen, by), values):
+    has_money = db.execute(_HAS_MONEY, values).fetchone() is not None
+    for date, group, carried_to, *counts in db.execute(_orders_sql(chosen, by, has_money), values):
         yield Entry(date, group, carried_to, Tally(*counts))
     for date, group, *sums in db.execute(_routes_sql(chosen, by), values):
         yield Entry(date, group, None, Tally._make([0] * _ORDER_FIELDS + sums))
 
 
-def _orders_sql(chosen: Selection, by: Grouping | None) -> str:
+def _orders_sql(chosen: Selection, by: Grouping | None, has_money: bool) -> str:
     """The LIMIT keeps SQLite from merging the two queries, which would work out each ETA's error twice."""
     has_a_window = _OF_ORDER("windows != '[]'")
+    revenue, cash_due = (_REVENUE, _CASH_DUE) if has_money else ("NULL", "NULL")
     has_a_stop = "EXISTS (SELECT 1 FROM stops WHERE date = d.date AND delivery_id = d.id)"
     return f"""
         SELECT date, name, carried_to, count(*), sum(status = 'delivered'), sum(status = 'failed'),
             count(late_s), count(nullif(late_s, 0)), sum(assumed),
             count(*) * (date IN (SELECT date FROM plans)),
             sum(status = 'pending') * (date IN (SELECT date FROM plans)),
-            sum(routed), count(eta_error_s), total(eta_error_s)
+            sum(routed), count(eta_error_s), total(eta_error_s),
+            count(revenue), total(revenue), count(coalesce(received, due)), total(coalesce(received, due)),
+            total(iif(received IS NULL, due, 0))
         FROM (
             SELECT d.date, {_ORDER_GROUPS[by] if by else "NULL"} AS name, d.carried_to, d.status, a.late_s,
                 iif(a.time_source = 'assumed' AND a.finished_s NOT NULL, {has_a_window}, 0) AS assumed,
                 iif(a.vehicle_id NOT NULL, 1, {has_a_stop}) AS routed,
-                {_ETA_ERROR} AS eta_error_s
+                {_ETA_ERROR} AS eta_error_s,
+                {revenue} AS revenue, {cash_due} AS due, round(100 * a.cash_received) AS received
             FROM bookings d
             LEFT JOIN attempts a ON a.date = d.date AND a.delivery_id = d.id AND a.status = 'delivered'
             WHERE d.date BETWEEN :first AND :last AND d.status NOT IN ('cancelled', 'moved')

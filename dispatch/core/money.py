@@ -24,7 +24,8 @@ def money_less(amount: float | None, taken: float | None) -> float:
 
 
 def money_share(amount: float | None, share: float) -> float:
-    return round(cents(amount) * share) / 100
+    """Half a cent is rounded up, as SQL does for the figures."""
+    return int(cents(amount) * share + 0.5) / 100
 
 
 def to_the_cent(amount: float) -> float:

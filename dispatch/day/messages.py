@@ -167,6 +167,12 @@ class Say(Messages):
         "or the ride may be too long.",
         _CALL_BACK,
     )
+    NOTHING_TAKEN = "Everything of {delivery_id} was returned, so it counts as failed."
+    OTHER_CASH = "{delivery_id}: {received} was received, and {due} was due."
+    WHOLE_CASH_ASSUMED = (
+        "A part of {delivery_id} was not taken, and its whole {due} is assumed to be paid.",
+        Next("give the cash received", "update_delivery_status"),
+    )
     TIMES_ASSUMED = "Times assumed from the plan, and so not counted as on time or late: {ids}."
     WAITS = "{delivery_id} waits {where}.", Next("put it on a route", "reassign_deliveries")
     STARTS_LATER = "{vehicle_id} has not left, so its shift on this date now starts at {start}."

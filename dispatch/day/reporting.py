@@ -7,7 +7,9 @@ from dispatch.core.clock import DAY, to_clock, to_seconds
 from dispatch.core.dates import OVERRUN_S
 from dispatch.core.errors import DispatchError, refusal_of, some
 from dispatch.core.messages import Message
+from dispatch.core.money import shown_money
 from dispatch.core.validation import refusal
+from dispatch.day.exchanges import ExchangeCheck
 from dispatch.day.messages import Say
 from dispatch.day.model.corrections import replace_attempt, take_back_attempt
 from dispatch.day.model.day import Day
@@ -16,7 +18,9 @@ from dispatch.day.model.rides import ridden_too_long_s
 from dispatch.day.model.route import delivery_ids, one_visit
 from dispatch.day.planning.apply_solution import retime_since_report
 from dispatch.day.planning.placement import place_anywhere, place_loaded, place_next, unassign
-from dispatch.records.exchange import Exchange, checked_exchange, with_exchange
+from dispatch.records.exchange import Exchange, cash_is_assumed, cash_taken, exchange_in_words, with_exchange
+
+NOTHING_TAKEN = "Nothing was taken"
 
 
 class StatusReport(Input):
@@ -47,8 +51,9 @@ class Reporting:
     """One call's entries. They are `listed` if each came with a status and times of its own."""
 
     def __init__(self, day: Day, reporter: str, entries: list[StatusReport], *, listed: bool) -> None:
-        self.day, self.reporter, self.entries, self.listed = day, reporter, entries, listed
+        self.day, self.reporter, self.listed = day, reporter, listed
         day.find(entry.delivery_id for entry in entries)
+        self.entries = entries = list(map(self._as_meant, entries))
         self.heard_from: set[str] = set()  # the vehicles that the entries bring news of
         self.corrected: dict[str, str] = {}  # by order, what its record said before
         self.stops = [self._stop_of(entry) for entry in entries]
@@ -78,12 +83,25 @@ class Reporting:
             retime_since_report(self.day, vehicle_id)
         for row in self.day.find(each.delivery_id for each in self.entries):
             _note_long_ride(self.day, row)
+            _note_cash(self.day, row)
         rows = self.day.find(
             each.delivery_id for each in self.entries if each.delivery_id not in self.corrected
         )
         assumed = [row.id for row in rows if row.outcome and row.outcome.time_source == "assumed"]
         if assumed and self.day.clock.live is not None:
             self.day.notes.append(Say.TIMES_ASSUMED(ids=some(assumed)))
+
+    def _check(self, entry: StatusReport) -> ExchangeCheck:
+        day, lenient = self.day, isinstance(entry, TimedReport) and entry.accepted
+        order = day.deliveries[entry.delivery_id]
+        return ExchangeCheck(order, day.dimensions, day.settings.units_called, lenient=lenient)
+
+    def _as_meant(self, entry: StatusReport) -> StatusReport:
+        """A delivery of which everything is returned has failed."""
+        if entry.status != "delivered" or not self._check(entry).means_failure(entry.exchange):
+            return entry
+        self.day.notes.append(Say.NOTHING_TAKEN(delivery_id=entry.delivery_id))
+        return entry.model_copy(update={"status": "failed", "note": entry.note or NOTHING_TAKEN})
 
     def _stop_of(self, entry: StatusReport) -> StopRow | None:
         row = self.day.deliveries[entry.delivery_id]
@@ -102,6 +120,7 @@ class Reporting:
 
     def _apply(self, entry: StatusReport) -> None:
         day, row, status = self.day, self.day.deliveries[entry.delivery_id], entry.status
+        self._check(entry).checked(entry.exchange, self._outcome(entry) or status)
         if row.carried_to and not (row.outcome and self._correction(row, entry)):
             say = Say.CARRIED if status in ("pending", "cancelled") else Say.CARRIED_FROM_THE_ROAD
             raise DispatchError(say(delivery_id=row.id, status=status, date=row.carried_to))
@@ -127,8 +146,7 @@ class Reporting:
             report_aboard(day, row.id, _times_of(day, row, entry)[0] or day.clock.live)
 
     def _report(self, row: DeliveryRow, entry: StatusReport, outcome: Outcome) -> Report:
-        lenient = isinstance(entry, TimedReport) and entry.accepted
-        exchange = checked_exchange(row, entry.exchange, self.day.settings.units_called, lenient=lenient)
+        exchange = self._check(entry).checked(entry.exchange, entry.status)
         times = _times_of(self.day, row, entry)
         return Report(outcome, "reported", *times, entry.note, self.reporter, exchange=exchange)
 
@@ -228,6 +246,16 @@ def _note_long_ride(day: Day, row: DeliveryRow) -> None:
         day.notes.append(Say.RODE_TOO_LONG(delivery_id=row.id, minutes=excess // 60, limit=row.max_ride_min))
 
 
+def _note_cash(day: Day, row: DeliveryRow) -> None:
+    if (received := cash_taken(row)) is None:
+        return
+    due = shown_money(row.cash or 0, day.settings.currency)
+    if received != (row.cash or 0):
+        day.notes.append(Say.OTHER_CASH(delivery_id=row.id, received=shown_money(received), due=due))
+    elif cash_is_assumed(row) and row.attempts[-1].returned:
+        day.notes.append(Say.WHOLE_CASH_ASSUMED(delivery_id=row.id, due=due))
+
+
 def _position(stop: StopRow | None) -> int:
     return stop.position if stop else 0
 
@@ -253,7 +281,7 @@ def _takes_back(day: Day, row: DeliveryRow, status: Status) -> bool:
 def _repeats(row: DeliveryRow, report: Report) -> bool:
     """Tell whether the report states no time, note or exchange other than those of the last attempt."""
     attempt = row.attempts[-1]
-    if report.exchange.stated and with_exchange(attempt, row, report.exchange) != attempt:
+    if with_exchange(attempt, row, report.exchange) != attempt:
         return False
     times = (report.finished_s, attempt.finished_s), (report.arrived_s, attempt.arrived_s)
     given = [(new, old) for new, old in times if new is not None]
@@ -273,7 +301,13 @@ def standing(day: Day, row: DeliveryRow) -> str:
     if not attempt:
         return "cancelled" if row.status == "cancelled" else "not yet visited"
     when = "" if attempt.finished_s is None else f" at {day.clock.shown(attempt.finished_s)}"
-    return attempt.status + when + (f": {attempt.note}" if attempt.note else "")
+    return attempt.status + when + exchanged(day, attempt) + (f": {attempt.note}" if attempt.note else "")
+
+
+def exchanged(day: Day, attempt: AttemptRow) -> str:
+    """Return the end of a sentence about the attempt, such as ` [cash 40.00]`, or an empty text."""
+    words = exchange_in_words(Exchange.of(attempt), day.settings.units_called)
+    return f" [{words}]" if words else ""
 
 
 def _refuse_arrival_after(day: Day, row: DeliveryRow, arrived: int | None, finished: int | None) -> None:

@@ -11,9 +11,10 @@ from data.records.sample import sample_dates
 from dispatch.core.arguments import Id, Input
 from dispatch.core.desk import Desk
 from dispatch.core.errors import unknown
+from dispatch.core.money import shown_money
 from dispatch.core.wording import counted
 from dispatch.documents.accounts import account_key, account_names, find_account
-from dispatch.figures.metrics import COSTS, METRICS, NEED_REPORTED_TIMES, MetricName
+from dispatch.figures.metrics import COSTS, METRICS, NEED_REPORTED_TIMES, TAKINGS, MetricName
 from dispatch.figures.periods import Period
 from dispatch.figures.tallies import remembered_tallies
 
@@ -63,9 +64,11 @@ class Ledger:
         return dict(sorted(sums.items(), key=lambda item: (item[0] == NO_GROUP, -item[1].orders)))
 
     def metrics(self) -> list[MetricName]:
-        """Those that need true times from the road are listed only where there are any."""
-        timed = self.total.foretold or self.previous.foretold
-        return [name for name in METRICS if timed or name not in NEED_REPORTED_TIMES]
+        """Those that need true times or orders with money are listed only where there are any."""
+        both = self.total, self.previous
+        unused = {name for name in TAKINGS if all(METRICS[name].value(tally) is None for tally in both)}
+        timed = any(tally.foretold for tally in both)
+        return [name for name in METRICS if name not in unused and (timed or name not in NEED_REPORTED_TIMES)]
 
     def counts(self) -> dict[str, int]:
         """What became of the period's orders. The late ones are among the delivered."""
@@ -93,6 +96,9 @@ class Ledger:
         if "hours_over_plan" in metrics and self.total.forecast_s:
             planned, worked = self.total.forecast_s / 3600, self.total.worked_s / 3600
             notes.append(f"Finished routes were planned for {planned:,.1f} h, and took {worked:,.1f} h.")
+        if "cash" in metrics and self.total.assumed_cents:
+            assumed = shown_money(self.total.assumed_cents / 100, self.currency)
+            notes.append(f"Of the cash, {assumed} is assumed from what was due, since nobody reported it.")
         if self.total.default_routes and not COSTS.isdisjoint(metrics):
             share = "The costs" if self.total.default_routes == self.total.routes else "Some of the costs"
             notes.append(f"{share} rest on default rates. Give your own in the settings or for each vehicle.")

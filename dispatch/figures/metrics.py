@@ -8,7 +8,7 @@ from data.day.figures import Tally
 
 MetricName = Literal[
     "deliveries", "on_time_rate", "failure_rate", "km", "km_per_stop", "hours", "utilisation", "unassigned",
-    "cost", "cost_per_order", "eta_error", "hours_over_plan",
+    "cost", "cost_per_order", "eta_error", "hours_over_plan", "revenue", "cash",
 ]  # fmt: skip
 
 
@@ -104,9 +104,22 @@ METRICS: dict[MetricName, Metric] = {
         "on routes whose last stop was reported at a known time.",
         lambda tally: _ratio(100 * (tally.worked_s - tally.forecast_s), tally.forecast_s),
     ),
+    "revenue": Metric(
+        "Revenue",
+        None,
+        "The revenue of the delivered orders, less the share of what their customers did not take.",
+        lambda tally: tally.revenue_cents / 100 if tally.priced else None,
+    ),
+    "cash": Metric(
+        "Cash",
+        None,
+        "The cash received at the doors. Where nobody has reported an amount, it is the one that was due.",
+        lambda tally: tally.cash_cents / 100 if tally.paid else None,
+    ),
 }
 NEED_REPORTED_TIMES = frozenset({"eta_error", "hours_over_plan"})
-COSTS = frozenset(name for name, metric in METRICS.items() if metric.unit is None)
+COSTS = frozenset({"cost", "cost_per_order"})
+TAKINGS: tuple[MetricName, ...] = ("revenue", "cash")
 
 
 def shown(value: float | None, unit: str) -> str:

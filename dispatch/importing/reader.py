@@ -23,7 +23,7 @@ from dispatch.places.folding import fold
 _MOST_NOTED = 20
 _OF_RESULTS = {
     *("id", "date", "status", "fulfilled", "notes", "customer"),
-    *("pinned_vehicle_id", "preferred_vehicle_id"),
+    *("pinned_vehicle_id", "preferred_vehicle_id", "cash", "collect.units"),
 }
 
 

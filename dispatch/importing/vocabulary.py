@@ -11,7 +11,7 @@ from dispatch.places.folding import fold
 
 Kind = Literal["deliveries", "vehicles", "depots", "results", "standing_orders"]
 Importable = Literal[Kind, "zones"]
-Section = Literal["header", "cell", "time", "unit", "sheet"]
+Section = Literal["header", "cell", "time", "unit", "exchange", "sheet"]
 
 _UMLAUTS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue"})
 

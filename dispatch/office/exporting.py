@@ -26,6 +26,7 @@ from dispatch.day.views.route_view import RouteView, course_of
 from dispatch.editing.listing import described
 from dispatch.files.folders import write_file
 from dispatch.files.spreadsheet import Record, csv_text, prefixed, rows_of
+from dispatch.records.exchange import cash_is_assumed, cash_taken, goods_not_taken
 from dispatch.records.fields.value_types import shown_value
 from dispatch.records.models import BY_NAME, Delivery
 
@@ -43,13 +44,16 @@ _FURTHER_COLUMNS = (
     *(name for name in ORDER_DECLARATIONS if name not in (*_DELIVERY_COLUMNS, *BY_NAME)),
     *("pickup_position", "pickup_eta", "collected_at"),
     *("arrived_at", "time_source", "late_min", "cost_share"),
+    *("cash_received", "cash_assumed", "units_taken", "kg_taken"),
 )
-_ORDER = (*_DELIVERY_COLUMNS, *_FURTHER_COLUMNS, *BY_NAME)
+_BY_NAME = (*BY_NAME, "collected", "returned")
+_ORDER = (*_DELIVERY_COLUMNS, *_FURTHER_COLUMNS, *_BY_NAME)
 _LISTS = [field for field in ORDER_DECLARATIONS.values() if field.default == () and field.name not in BY_NAME]
 _ROUTE_COLUMNS = (
     *("date", "route_id", "vehicle_id", "driver", "depot_id", "departure", "return_time", "distance_km"),
     *("duration_min", "deliveries", "finished", "peak_kg", "peak_units", "state", "distance_source"),
 )
+_ROUTE_CASH = {"cash_due", "cash_received", "cash_assumed"}
 
 
 class Exported(Result):
@@ -125,7 +129,9 @@ def _deliveries(desk: Desk, plan: Plan, reading: Reading) -> Iterator[Record]:
     mixed = any(row.kind != "delivery" for row in rows.values())
     for name in outcomes | rows:
         view = views[name]
-        fields = vars(view) | outcomes.get(name, {}) | _spelt(rows[name]) | _reports(view)
+        fields = (
+            vars(view) | outcomes.get(name, {}) | _spelt(rows[name]) | _reports(view) | _taken(rows[name])
+        )
         fields |= {"kind": view.kind if mixed else None, "cost_share": shares.get(name)}
         record = {
             column: None if (value := fields.get(column)) == "" else value for column in _DELIVERY_COLUMNS
@@ -133,7 +139,7 @@ def _deliveries(desk: Desk, plan: Plan, reading: Reading) -> Iterator[Record]:
         record |= {
             column: fields[column] for column in _FURTHER_COLUMNS if fields.get(column) not in (None, "")
         }
-        yield record | prefixed(**{prefix: fields[prefix] for prefix in BY_NAME})
+        yield record | prefixed(**{prefix: fields[prefix] for prefix in _BY_NAME})
 
 
 def _stops(routes: list[RouteView], views: Mapping[str, Delivery]) -> dict[str, Record]:
@@ -179,11 +185,23 @@ def _reports(view: Delivery) -> Record:
     return record
 
 
+def _taken(row: DeliveryRow) -> Record:
+    """Return the cash, as either received or assumed, and the load of an order that was partly taken."""
+    cash = cash_taken(row)
+    record: Record = {"cash_received": None, "cash_assumed": None}
+    record["cash_assumed" if cash_is_assumed(row) else "cash_received"] = cash
+    if left := goods_not_taken(row):
+        record["units_taken"] = row.units - left["units"]
+        record["kg_taken"] = row.weight_kg and round(row.weight_kg - left["kg"], 3)
+    return record
+
+
 def _route(route: Route, row: RouteRow, plan: Plan, currency: str | None) -> Record:
     fields = vars(route) | {"distance_source": plan.distance_source}
     costs = {"cost": round(row.cost, 2), "currency": currency, "default_rates": bool(row.default_rates)}
     peaks = prefixed(peak_amounts=dict(row.peak_amounts))
-    return {column: fields[column] for column in _ROUTE_COLUMNS} | costs | peaks
+    cash = route.hand_in.model_dump(include=_ROUTE_CASH, exclude_none=True) if route.hand_in else {}
+    return {column: fields[column] for column in _ROUTE_COLUMNS} | costs | peaks | cash
 
 
 def _workbook(sheets: dict[str, list[list[Any]]]) -> bytes:

@@ -44,6 +44,8 @@ def merged_row(
         columns["pickup_windows"] = ()
     for goods in columns.keys() & {"collect", "items"}:  # a sheet has 0 where there is none
         columns[goods] = tuple((name, amount) for name, amount in columns[goods] or () if amount)
+    if columns.get("cash") == 0:
+        columns["cash"] = None
     row = _of_its_kind(base, base._replace(**columns), delivery)
     check_point(row.lat, row.lon)
     check_depot(row.depot_id, depots)

@@ -23,6 +23,7 @@ from data.records.orders import (
 from data.records.zones import ZoneRow
 from dispatch.core.arguments import Date, Result
 from dispatch.core.clock import DateClock
+from dispatch.records.exchange import cash_is_assumed, cash_taken, listed_goods
 from dispatch.records.fields.derived import (
     GivenDepot,
     GivenOrder,
@@ -98,13 +99,17 @@ class Attempt(Result):
     vehicle_id: str | None = None
     note: str | None = None
     reporter: str | None = None
+    cash_received: float | None = None  # only if it was reported, like the next two
+    collected: dict[str, float] | None = None
+    returned: dict[str, float] | None = None
 
     @classmethod
     def of(cls, row: AttemptRow, clock: DateClock) -> Self:
         at, arrived_at = (
             None if time is None else clock.shown(time) for time in (row.finished_s, row.arrived_s)
         )
-        return cls(**row._asdict(), at=at, arrived_at=arrived_at, late_min=row.late_s and row.late_s // 60)
+        fields = row._asdict() | listed_goods(row)
+        return cls(**fields, at=at, arrived_at=arrived_at, late_min=row.late_s and row.late_s // 60)
 
 
 class Delivery(ShownOrder):
@@ -122,6 +127,10 @@ class Delivery(ShownOrder):
     started_at: str | None = None
     finished_at: str | None = None
     status_note: str | None = None
+    cash_received: float | None = None
+    cash_assumed: bool | None = None  # nobody has reported `cash_received`, so it is what was due
+    collected: dict[str, float] | None = None  # if it was reported; else as `collect`
+    returned: dict[str, float] | None = None
     attempts: list[Attempt] | None = None  # those of this date
     earlier_attempts: list[Attempt] | None = None  # those of earlier dates
     promised: bool | None = None
@@ -145,6 +154,9 @@ class Delivery(ShownOrder):
             "promised": bool(row.promised) or None,
             "overdue": row.overdue or None,
         }
+        if row.status == "delivered" and attempts:
+            fields |= {"cash_received": cash_taken(row), "cash_assumed": cash_is_assumed(row) or None}
+            fields |= listed_goods(row.attempts[-1])
         if placed := current_stop(row, stops):
             fields |= {"route_id": placed.route_id, "vehicle_id": placed.vehicle_id}
             fields |= {"position": placed.position, "eta": clock.shown(placed.eta)}

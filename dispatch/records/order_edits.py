@@ -18,6 +18,7 @@ from dispatch.core.validation import refusal
 from dispatch.learning.estimates import Estimates
 from dispatch.learning.plan_estimates import kept_estimates, minutes_at_door
 from dispatch.records.delivery_rows import Edit, fixed_fields, merged_row
+from dispatch.records.exchange import to_collect
 from dispatch.records.fields.merging import FieldError, convert_all, faults_under, notes_on_ignored
 from dispatch.records.locations import locate_edits
 from dispatch.records.models import Delivery, DeliveryInput
@@ -58,6 +59,8 @@ def edits_of(
         allowed = row._replace(**{name: getattr(old, name) for name in fixed}) if fixed else row
         if allowed != row:
             kept["The place, load and times of {} were left as they are: the past is fixed."].append(old.id)
+        if old.outcome and old.outcome.collected and to_collect(allowed) != to_collect(old):
+            kept["What was collected at {} stays as it was reported: correct the report."].append(old.id)
         return Edit(delivery, old, allowed)
 
     edits = convert_all("deliveries", zip(deliveries, keys, strict=True), edit)

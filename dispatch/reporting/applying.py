@@ -30,6 +30,7 @@ from dispatch.day.tools.departure import dispatch, hold_up, leave_now
 from dispatch.day.tools.outage import begin_outage
 from dispatch.places.travel import RoadsDownError
 from dispatch.records.links import LATE_DAYS
+from dispatch.reporting.exchanges import add_exchange, cash_confirmed
 from dispatch.reporting.late_reports import has_ended, reopened
 from dispatch.reporting.wording import described
 from dispatch.week.status import update_delivery_status
@@ -166,6 +167,8 @@ def _visit(desk: Desk, report: ReportRow) -> None:
         at = _time(desk, report)
         with reopened(desk, report, order, at) if is_late else _changing(desk, report) as day:
             _record_visit(desk, day, report._replace(kind=kind))
+    elif kind == own_outcome == "delivered":
+        add_exchange(desk, report, order)
 
 
 @contextmanager
@@ -190,7 +193,7 @@ def _record_visit(desk: Desk, day: Day, report: ReportRow) -> None:
         arrived_at=None if arrived is None else day.clock.shown(arrived),
         arrived_s=arrived,
         note=report.note,
-        cash_received=report.cash_received,
+        cash_received=cash_confirmed(report, order),
         collected=dict(report.collected) or None,
         returned=dict(report.returned) or None,
         accepted=report.state != "waiting",

@@ -15,6 +15,7 @@ from dispatch.core.messages import Message
 from dispatch.core.tools import tool
 from dispatch.core.wording import did
 from dispatch.day.views.sheets import needs_no_news
+from dispatch.records.exchange import listed_goods
 from dispatch.records.links import route_links
 from dispatch.reporting.applying import enter_report, order_of, route_of
 from dispatch.reporting.editions import EDITION, changes_since
@@ -38,6 +39,9 @@ class RoadReport(Result):
     state: ReportState
     cause: str | None = None
     proof: bool
+    cash_received: float | None = None
+    collected: dict[str, float] | None = None
+    returned: dict[str, float] | None = None
 
 
 class Road(Result):
@@ -65,8 +69,9 @@ def list_reports(desk: Desk, date: Date, limit: Positive = 200) -> Road:
 
     def listed(row: ReportRow) -> RoadReport:
         proof = bool(row.signed_by) or row.id in pictured
+        fields = row._asdict() | listed_goods(row)
         return RoadReport(
-            **row._asdict(), report_id=row.id or 0, at=time_of(row, zone), summary=described(row), proof=proof
+            **fields, report_id=row.id or 0, at=time_of(row, zone), summary=described(row), proof=proof
         )
 
     return Road(

@@ -23,7 +23,7 @@ _WORDS: dict[ReportKind, str] = {
 
 def described(report: ReportRow) -> str:
     text = _WORDS[report.kind].format(**report._asdict())
-    if exchange := exchange_in_words(Exchange(report.cash_received, report.collected, report.returned)):
+    if exchange := exchange_in_words(Exchange.of(report)):
         text += f" ({exchange})"
     signed = f", signed by {report.signed_by}" if report.signed_by else ""
     return text + signed + (f": {report.note}" if report.note else "")

@@ -19,6 +19,7 @@ from dispatch.records.identity import for_one_door, id_with_suffix
 from dispatch.records.messages import Say as Regulars
 from dispatch.records.occurrences import standing_orders_of
 from dispatch.week.messages import Say
+from dispatch.week.remainders import is_partly_taken, remainders_of
 
 _DEFAULTS = DeliveryRow._field_defaults
 _NEW_BOOKING = {
@@ -139,9 +140,15 @@ def refuse_if_tried_since(row: DeliveryRow, later: Sequence[DeliveryRow]) -> Non
 
 
 def tell_later_date(desk: Desk, day: Day, visited: DeliveryRow, later: DeliveryRow) -> None:
-    """Follow news of a visit to an order that had gone on. If it was delivered, it leaves its later date."""
+    """Follow news of a visit to an order that had gone on. If it was delivered, it leaves its later date.
+
+    A part that was not taken goes there in its place, if no closing is left to offer that.
+    """
     if visited.status == "delivered":
         replace_bookings(desk, [Rebooking(later, taken_back(day.deliveries[visited.id], later))])
+        if day.plan.closed and is_partly_taken(visited):
+            rests = list(remainders_of(day, [visited]).values())
+            put_deliveries(desk.db, (new for _, new in next_bookings(desk, day, rests, later.date)))
     elif later.unfinished and not later.attempts:
         anew = booked_anew(desk, day, visited, later.date)
         put_deliveries(desk.db, [later._replace(**{name: getattr(anew, name) for name in _TOLD_BY_A_VISIT})])

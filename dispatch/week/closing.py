@@ -1,6 +1,6 @@
 """`close_day`: what failed or was not served goes to another date, or is given up."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
 from typing import get_args
@@ -23,13 +23,15 @@ from dispatch.day.model.route import StoredRoute, delivery_ids
 from dispatch.day.planning.apply_solution import retime
 from dispatch.day.repository import load_day
 from dispatch.day.tools.arguments import refuse_date_to_come
-from dispatch.day.views.results import Closed
+from dispatch.day.views.hand_in import hand_in, left_aboard
+from dispatch.day.views.results import Closed, Remainder
 from dispatch.records.messages import Say as Regulars
 from dispatch.records.occurrences import count_awaited
-from dispatch.week.bookings import next_bookings
+from dispatch.week.bookings import Rebooking, next_bookings
 from dispatch.week.calendar import Calendar
 from dispatch.week.leftovers import Fate, fates_of, write_off
 from dispatch.week.messages import Say
+from dispatch.week.remainders import is_partly_taken, remainders_of
 
 
 @tool("Close the day", writes=True, idempotent=True, open_world=True)
@@ -43,8 +45,8 @@ def close_day(
     leftovers: Fate | None = None,
     choices: dict[str, Fate] | None = None,
 ) -> Closed:
-    """End a day. Its failed and unreported orders are carried to another date, written off, or counted as
-    done as planned.
+    """End a day. Its failed and unreported orders, and what customers returned, are carried to another date,
+    written off, or counted as done as planned.
 
     Args:
         to_date: Default: each order's next allowed working day
@@ -66,41 +68,74 @@ def close_day(
             if not day.routes[vehicle_id].left:
                 day.depart(vehicle_id, "sheet")
         fates = fates_of(day, leftovers or "carry", choices or {})
+        rests = remainders_of(day, filter(is_partly_taken, day.find(fates)))
+        rests_going = [rests[name] for name in rests if fates[name] == "carry"]
         to_carry, written_off, done = (
-            [name for name in fates if fates[name] == each] for each in get_args(Fate)
+            [name for name in fates if fates[name] == each and name not in rests] for each in get_args(Fate)
         )
         if done and not now:
             refuse_date_to_come(desk, date)
         report_as_planned(day, done, desk.name, live)
         calendar = Calendar(desk, date)
-        going = _by_next_date(desk, day, day.find(to_carry), to_date, calendar)
+        going = _by_next_date(desk, day, [*day.find(to_carry), *rests_going], to_date, calendar)
         _note_doubts(desk, day, [row for rows in going.values() for row in rows], fates)
 
         bookings = [each for later, rows in going.items() for each in next_bookings(desk, day, rows, later)]
         if to_date:
             bookings = [each.chosen_by_hand() for each in bookings]
         to_date = to_date or calendar.next_working_day()
+        aboard = left_aboard(day.deliveries.values(), to_come=())
         end_routes(day)
         write_off(day, written_off)
-        for old, new in bookings:
+        carried = [each for each in bookings if each.old.id in day.deliveries]
+        for old, new in carried:
             day.put_delivery(day.deliveries[old.id]._replace(carried_to=new.date))
         day.plan = day.plan._replace(closed=True)
-        deeds = {
-            **{f"carried to {later}": len(rows) for later, rows in going.items()},
-            "written off": len(written_off),
-            "done as planned": len(done),
-        }
-        told = [f"{counted(number, 'delivery')} {deed}" for deed, number in deeds.items() if number]
+        remainders = _remainders(rests, bookings)
+        told = _deeds(carried, written_off, done, remainders)
         summary = f"{did('close', dry_run)} {date}: {', '.join(told) or f'0 deliveries carried to {to_date}'}"
         change = commit(desk, day, write, summary)
         put_deliveries(desk.db, (new for _, new in bookings))
+        hand_ins = {name: hand_in(day, name, aboard[name]).as_result() for name in day.routes}
         return Closed(
             **dict(change),
             to_date=to_date,
-            carried=[each.as_result(to_date) for each in bookings],
+            carried=[each.as_result(to_date) for each in carried],
             written_off=written_off or None,
             done=done or None,
+            remainders=remainders or None,
+            hand_ins={name: each for name, each in hand_ins.items() if each} or None,
         )
+
+
+def _remainders(rests: Mapping[str, DeliveryRow], bookings: list[Rebooking]) -> list[Remainder]:
+    booked = {old.id: new for old, new in bookings}
+    return [
+        Remainder(
+            delivery_id=name,
+            new_id=booked[rest.id].id if rest.id in booked else None,
+            to_date=booked[rest.id].date if rest.id in booked else None,
+            units=rest.units,
+            items=dict(rest.items) or None,
+            cash=rest.cash,
+        )
+        for name, rest in rests.items()
+    ]
+
+
+def _deeds(
+    carried: list[Rebooking], written_off: list[str], done: list[str], remainders: list[Remainder]
+) -> list[str]:
+    """Say how many orders and remainders met each fate, and name the remainders."""
+    counts = Counter(f"carried to {new.date}" for _, new in carried)
+    counts |= {"written off": len(written_off), "done as planned": len(done)}
+    rests = defaultdict(list)
+    for each in remainders:
+        rests[f"carried to {each.to_date}" if each.to_date else "written off"].append(each.delivery_id)
+    return [
+        *(f"{counted(number, 'delivery')} {deed}" for deed, number in counts.items()),
+        *(f"the rest of {some(ids, 3)} {deed}" for deed, ids in rests.items()),
+    ]
 
 
 def end_routes(day: Day) -> None:

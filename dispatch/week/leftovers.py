@@ -7,18 +7,21 @@ from data.records.orders import DeliveryRow
 from dispatch.core.errors import suggestion
 from dispatch.core.validation import refusal
 from dispatch.day.model.day import Day
+from dispatch.week.remainders import is_partly_taken
 
 Fate = Literal["carry", "write_off", "done"]
 
 WRITTEN_OFF = "Written off at closing"
+_NOT_DONE = {"failed": "it failed", "delivered": "a part of it was not taken"}
 
 
 def leftovers_of(day: Day) -> list[DeliveryRow]:
-    """A failed order that a closing has left behind was written off."""
+    """A failure or a remainder that a closing has left behind was written off."""
     return [
         row
         for row in day.deliveries.values()
-        if row.unfinished or (row.status == "failed" and not row.carried_to and not day.plan.closed)
+        if row.unfinished
+        or ((row.status == "failed" or is_partly_taken(row)) and not row.carried_to and not day.plan.closed)
     ]
 
 
@@ -41,7 +44,7 @@ def fates_of(day: Day, usual: Fate, choices: Mapping[str, Fate]) -> dict[str, Fa
         elif name not in fates:
             causes[f"choices.{name}"] = f"is not left over: it is {day.deliveries[name].status}."
         elif fate == "done" and name not in day.serving:
-            why = "it failed" if day.deliveries[name].status == "failed" else "it is on no route"
+            why = _NOT_DONE.get(day.deliveries[name].status, "it is on no route")
             causes[f"choices.{name}"] = f"cannot be done as planned: {why}."
     if causes:
         raise refusal(causes)

@@ -18,7 +18,7 @@ from dispatch.day.changes import commit, open_day
 from dispatch.day.messages import Say
 from dispatch.day.model.day import Day
 from dispatch.day.remedies.apply import checked_windows
-from dispatch.day.reporting import Reporting, StatusReport, standing
+from dispatch.day.reporting import Reporting, StatusReport, exchanged, standing
 from dispatch.day.tools.arguments import Ids, date_of
 from dispatch.day.views.results import Change
 from dispatch.day.views.wording import named
@@ -65,10 +65,10 @@ def update_delivery_status(
         returned: Not taken: by item, or {"units": 2}
     """
     exchange: dict[str, Any] = {"cash_received": cash_received, "collected": collected, "returned": returned}
-    exchanged = [name for name, value in exchange.items() if value is not None]
-    if exchanged and len(set(delivery_id or ())) > 1:
-        raise DispatchError(f"{exchanged[0]} is about one order. For several, give reports.")
-    if reports and not (delivery_id or status or at or arrived_at or note or exchanged):
+    given = [name for name, value in exchange.items() if value is not None]
+    if given and len(set(delivery_id or ())) > 1:
+        raise DispatchError(f"{given[0]} is about one order. For several, give reports.")
+    if reports and not (delivery_id or status or at or arrived_at or note or given):
         entries = reports
     elif delivery_id and status and not reports:
         entries = [
@@ -100,7 +100,9 @@ def update_delivery_status(
                 refuse_if_tried_since(row, gone_on[row.id])
                 day.put_delivery(row._replace(carried_to=None))
                 day.notes.append(Week.LEAVES_LATER_DATE(delivery_id=row.id, date=row.carried_to))
-        change = commit(desk, day, write, stated(_summary(day, entries, reporting.corrected), dry_run))
+        change = commit(
+            desk, day, write, stated(_summary(day, reporting.entries, reporting.corrected), dry_run)
+        )
         for row in day.find(gone_on):
             tell_later_date(desk, day, row, gone_on[row.id][0])
         return change
@@ -134,5 +136,7 @@ def _news(day: Day, entries: list[StatusReport]) -> list[str]:
             outcome += f" by {vehicle_id}, ETA {day.clock.shown(eta)}"
         if all((row.kind, status) in (("pickup", "delivered"), ("shipment", "in_transit")) for row in rows):
             outcome = "collected"
+        if len(rows) == 1 and rows[0].outcome:
+            when += exchanged(day, rows[0].outcome)
         parts.append(f"{named(row.id for row in rows)} {outcome}{when}{note}")
     return parts

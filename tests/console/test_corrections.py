@@ -24,7 +24,7 @@ async def test_a_report_is_corrected_in_place_after_later_ones(planned, clock):
     async with at_the_console(planned) as user:
         await user.find(first)
         await user.press("s", "Reported as delivered at 09:00", "left outside")
-        await user.press("enter", "Change the status, the time or the note first")
+        await user.press("enter", "Change what was wrong first")
         await user.fill(at="9:05", note="")
         await user.press("enter", f"{first} corrected")
         assert reports(planned, first) == [("delivered", "09:05", None)]
@@ -55,3 +55,23 @@ async def test_a_pickup_is_corrected_at_its_own_stop(empty_desk, clock):
         await user.fill(at="9:15")
         await user.press("enter", "J1 corrected")
     assert reports(empty_desk, "J1") == [("collected", "09:15", None)]
+
+
+async def test_cash_and_goods_are_entered_corrected_and_offered_at_closing(planned, clock):
+    first, *_ = stops_of(planned)["V1"]
+    save_deliveries(planned, [{"id": first, "cash": 62.8, "items": {"Rye": 6, "Bun": 4}}], DATE)
+    clock.set(f"{DATE} 10:00")
+    async with at_the_console(planned) as user:
+        await user.find(first)
+        await user.sees("62.80 to collect")
+        await user.press("s", "Status:")
+        await user.fill(status="delivered", cash_received="40,5", returned_Rye="2")
+        await user.press("enter", "40.50 received of 62.80", "not taken 2 Rye")
+        await user.press("s", "Correct the report")
+        await user.fill(returned_Bun="1")
+        await user.press("enter", "not taken 2 Rye, 1 Bun")
+        await user.press("C", f"Rest of {first}", "hands in: 40.50 received of 62.80")
+    assert (stored(planned, first).cash_received, stored(planned, first).returned) == (
+        40.5,
+        {"Rye": 2, "Bun": 1},
+    )

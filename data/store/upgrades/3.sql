@@ -191,6 +191,7 @@ CREATE INDEX orders_by_depot ON orders (depot_id) WHERE depot_id IS NOT NULL;
 CREATE INDEX orders_by_range ON orders (coalesce(latest_date, '9999'))
     WHERE coalesce(earliest_date, latest_date) IS NOT NULL;
 CREATE INDEX orders_pinned ON orders (pinned_vehicle_id) WHERE pinned_vehicle_id IS NOT NULL;
+CREATE INDEX orders_with_money ON orders (date) WHERE coalesce(cash, revenue) IS NOT NULL;
 CREATE INDEX bookings_by_date ON bookings (date); -- narrow, for counting
 CREATE INDEX bookings_by_id ON bookings (id);
 CREATE INDEX bookings_by_order ON bookings (order_key);

@@ -8,7 +8,7 @@ from data.records.fleet import VehicleRow
 from data.records.orders import DeliveryRow
 from data.store.rows import Amounts
 from dispatch.day.model.units import ROUNDING_NOISE
-from solver.model.amounts import NO_LIMIT, Amount, largest
+from solver.model.amounts import NO_LIMIT, Amount, largest, total
 
 _ALWAYS_COUNTED = ("kg", "units")
 
@@ -42,10 +42,21 @@ class Cargo(NamedTuple):
         return (0,) * len(self.dimensions) if delivery.kind == "pickup" else self.goods(delivery)
 
     def collected(self, delivery: DeliveryRow) -> Amount:
-        """At the door, for the depot."""
+        """At the door, for the depot: as reported, or else as ordered."""
+        if delivery.attempts and (reported := delivery.attempts[-1].collected):
+            grams, *others = _amount(self.dimensions, reported)
+            unweighed = delivery.kind == "pickup" and "kg" not in dict(reported) and any(others)
+            return self.assumed_g if unweighed else grams, *others
         if delivery.kind == "pickup":
             return self.goods(delivery)
         return _amount(self.dimensions, delivery.collect) if delivery.collect else ()
+
+    def not_taken(self, delivery: DeliveryRow) -> Amount:
+        """The part of a delivered order that stays in the vehicle."""
+        if not delivery.attempts or not (visit := delivery.attempts[-1]).returned:
+            return ()
+        grams, _, *others = (round(part * visit.returned_share) for part in self.goods(delivery))
+        return grams, visit.returned_units, *others
 
     def room(self, delivery: DeliveryRow) -> Amount:
         """What a vehicle must be able to hold for it."""
@@ -53,11 +64,13 @@ class Cargo(NamedTuple):
 
     def comes_back(self, delivery: DeliveryRow) -> bool:
         """Whether the vehicle leaves its door with something for the depot."""
-        return delivery.kind == "pickup" or any(self.collected(delivery))
+        return delivery.kind == "pickup" or any(self.collected(delivery)) or any(self.not_taken(delivery))
 
     def aboard(self, delivery: DeliveryRow) -> Amount:
         """Of one that is in a vehicle."""
-        return self.collected(delivery) if delivery.status == "delivered" else self.goods(delivery)
+        if delivery.status != "delivered":
+            return self.goods(delivery)
+        return total([self.collected(delivery), self.not_taken(delivery)])
 
     def capacity(self, vehicle: VehicleRow) -> Amount:
         limits = {"kg": vehicle.capacity_kg, "units": vehicle.capacity_units, **dict(vehicle.capacities)}

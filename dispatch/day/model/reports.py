@@ -148,7 +148,7 @@ def load_change(day: Day, row: DeliveryRow) -> LoadChange:
     if row.attempts[-1].status == "collected":
         return LoadChange(loaded=day.cargo.goods(row))
     if row.status == "delivered":
-        return LoadChange(day.cargo.brought(row), day.cargo.collected(row))
+        return LoadChange(less(day.cargo.brought(row), day.cargo.not_taken(row)), day.cargo.collected(row))
     return LoadChange()
 
 

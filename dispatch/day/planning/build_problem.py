@@ -224,12 +224,14 @@ class DayProblem:
 
     def _underway(self, route: StoredRoute, ballast: list[DeliveryRow]) -> Underway:
         collected = presumed_collected(self.day, route.presumed)
+        served = (row for row in ballast if row.status == "delivered")
+        has_collected = any(row.kind == "pickup" or any(self._cargo.collected(row)) for row in served)
         return Underway(
             self._place(route.origin),
             route.progress.from_s,
             route.row.begin_s,
             total([*map(self._cargo.aboard, ballast), collected]),
-            collected=any(collected) or any(row.status == "delivered" for row in ballast),
+            collected=any(collected) or has_collected,
             distance=route.passed_m,
             stops=sum(stop.delivery_id is not None for stop in route.passed),
             trip=trip_so_far(self.day, route),

@@ -22,6 +22,7 @@ from dispatch.day.model.route import StoredRoute, delivery_ids
 from dispatch.day.model.units import kg, km, minutes
 from dispatch.day.views import wording
 from dispatch.day.views.chances import chances, doubts
+from dispatch.day.views.hand_in import hand_in, left_aboard
 from dispatch.day.views.outlook import overtaken, risks, unheard
 from dispatch.day.views.overdue_orders import overdue_before, past_their_last_day
 from dispatch.day.views.present import orders_by_id, present_of, read_routes, with_moves
@@ -108,6 +109,10 @@ class Reading:
         clock, traffic = self.day_clock, Traffic(self.stored.traffic or (1.0,))
         driven = (route for route in self.routes.values() if profile_of(route.row.vehicle).has_motor)
         return chances(driven, self.deliveries, clock, self.estimates.spread, self._forecasts, traffic)
+
+    @cached_property
+    def _left_aboard(self) -> dict[str, list[DeliveryRow]]:
+        return left_aboard(self.deliveries.values())
 
     def plan(self) -> Plan:
         """Its routes come without stops."""
@@ -244,6 +249,7 @@ class Reading:
             locked=row.locked,
             sheet=self._sheets.get(row.vehicle_id, "not_issued"),
             violations=wording.violations(row.vehicle_id, route.violations),
+            hand_in=hand_in(self, vehicle_id, self._left_aboard[vehicle_id]).as_result(),
         )
         return self._summaries[vehicle_id]
 
@@ -318,6 +324,7 @@ def split_route_id(route_id: str) -> tuple[str, str]:
 def _stop(visit: Visit, *, brief: bool) -> Stop:
     """Return a visit as tools list it. A `brief` one lacks its trip, its place and its leg."""
     order, place, chance = visit.order, None if brief else visit.place, visit.chance
+    handed = visit.handed_over
     return Stop(
         position=visit.position,
         number=None if visit.number == visit.position else visit.number,
@@ -340,6 +347,10 @@ def _stop(visit: Visit, *, brief: bool) -> Stop:
         aboard_units=visit.aboard_units,
         status=visit.status,
         note=visit.note,
+        cash=order.cash if order and not visit.at_sender else None,
+        cash_received=handed and handed.cash_received,
+        collected=dict(handed.collected) or None if handed else None,
+        returned=dict(handed.returned) or None if handed else None,
         violations=visit.violations,
         trip=None if brief else visit.trip,
         address=place.address if place else None,

@@ -89,6 +89,10 @@ class Stop(Result):
     aboard_units: int
     status: str  # that of its attempt, or of its open delivery; else `planned`, `presumed` or `done`
     note: str | None = None  # of its attempt, such as why it failed
+    cash: float | None = None  # that is due
+    cash_received: float | None = None  # only if it was reported, like the next two
+    collected: dict[str, float] | None = None
+    returned: dict[str, float] | None = None
     violations: list[Violation]
     # A parcel comes aboard at the load or handover of its trip; 1 is the start, 0 neither.
     trip: int | None = None
@@ -97,6 +101,19 @@ class Stop(Result):
     lat: float | None = None
     lon: float | None = None
     leg_km: float | None = None
+
+
+class HandedIn(Result):
+    """The cash and the goods that a driver brings back."""
+
+    cash_due: float | None = None  # at the doors that were served or are still to come
+    cash_received: float | None = None
+    cash_assumed: float | None = None  # the part of `cash_received` that nobody has reported
+    cash_to_come: float | None = None  # the part of `cash_due` that is for open stops
+    cash_short: dict[str, float] | None = None  # by order; below 0 if it paid too much
+    collected: dict[str, float] | None = None
+    returned: dict[str, dict[str, float]] | None = None  # by order, what its customer did not take
+    undelivered: list[str] | None = None  # the orders whose whole parcel comes back
 
 
 class Route(Result):
@@ -122,6 +139,7 @@ class Route(Result):
     locked: bool
     sheet: SheetState
     violations: list[Violation]  # with those of its open stops, one for each cause
+    hand_in: HandedIn | None = None
     stops: list[Stop] | None = None
 
 
@@ -398,8 +416,21 @@ class Carried(Result):
     to_date: str | None = None  # if its own range or weekdays take it to another date than the rest
 
 
+class Remainder(Result):
+    """The part of a delivered order that its customer did not take."""
+
+    delivery_id: str
+    new_id: str | None = None  # of the order that it becomes; absent if it is written off, like the next
+    to_date: str | None = None
+    units: int
+    items: dict[str, float] | None = None
+    cash: float | None = None  # that is still owed
+
+
 class Closed(Change):
     to_date: str
     carried: list[Carried]
     written_off: list[str] | None = None
     done: list[str] | None = None  # as planned, at assumed times
+    remainders: list[Remainder] | None = None
+    hand_ins: dict[str, HandedIn] | None = None  # by vehicle

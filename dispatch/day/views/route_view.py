@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 
 from data.day.numbers import Numbering
 from data.day.plans import StopKind, StopRow
-from data.records.orders import DeliveryRow
+from data.records.orders import AttemptRow, DeliveryRow
 from dispatch.day.model.clock import DayClock
 from dispatch.day.model.rides import ridden_too_long_s
 from dispatch.day.model.route import Point, RouteViolation, StoredRoute, violations_at
@@ -13,6 +13,7 @@ from dispatch.day.model.units import minutes_over
 from dispatch.day.views import wording
 from dispatch.day.views.results import Route, Violation
 from dispatch.places.profiles import VAN, Profile, profile_of
+from dispatch.records.exchange import goods_collected, goods_not_taken, own_goods
 
 Goods = Mapping[str, float]  # by `units`, `kg` and further names; without `kg` if the weight is unknown
 VisitKind = StopKind | Literal["start", "end"]  # a sheet also lists a start or an end away from the depot
@@ -107,22 +108,26 @@ class Visit(NamedTuple):
     @property
     def load(self) -> Goods:
         """Return the order's own goods."""
-        if not (order := self.order):
-            return {}
-        weight = {} if order.weight_kg is None else {"kg": order.weight_kg}
-        return {"units": order.units, **weight, **dict(order.amounts)}
+        return own_goods(self.order) if self.order else {}
+
+    @property
+    def handed_over(self) -> AttemptRow | None:
+        """Return the attempt, if this is the visit at which the order was delivered."""
+        return self.order.outcome if self.order and self.status == "delivered" else None
 
     @property
     def collect(self) -> Goods:
         """Return what else comes back from the door. A shipment's comes from where it is delivered."""
-        pairs = self.order.collect if self.order and not self.at_sender else ()
-        return {name: amount for name, amount in pairs if amount}
+        if not (order := self.order) or self.at_sender or order.kind == "pickup":
+            return {}
+        return goods_collected(order)
 
     @property
     def brought_back(self) -> list[Goods]:
         """Return what goes from this door to a depot."""
-        own = self.load if self.kind == "pickup" and not self.at_sender else None
-        return [] if self.status == "failed" else [goods for goods in (own, self.collect) if goods]
+        if not (order := self.order) or self.at_sender or self.status == "failed":
+            return []
+        return [goods for goods in (goods_collected(order), goods_not_taken(order)) if goods]
 
 
 class RouteView(NamedTuple):

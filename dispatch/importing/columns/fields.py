@@ -12,6 +12,7 @@ from dispatch.records.standing import CALENDAR
 Keeping = Literal["details", "office_details"]  # as text, for the driver or for the office
 
 KEEPINGS = ("details", "office_details")
+GOODS = ("collected", "returned")  # of a result
 UNUSED = "unused"
 PREFIXES = ("pickup_", "billing_", "start_", "end_")  # of a place or a time that is not the stop's own
 ADDRESS_PARTS = ("address", "house_number", "address2", "postcode", "city", "region", "street_type")
@@ -58,4 +59,5 @@ def is_field(kind: Kind, name: str) -> bool:
 def choices_for(kind: Kind) -> list[str]:
     if kind == "standing_orders":
         return [*CALENDAR, *(name for name in choices_for("deliveries") if name not in ("date", *CALENDAR))]
-    return [*(KEEPINGS if kind == "deliveries" else ()), *fields_of(kind)]
+    in_one_cell = GOODS if kind == "results" else ()
+    return [*(KEEPINGS if kind == "deliveries" else ()), *fields_of(kind), *in_one_cell]

@@ -6,11 +6,12 @@ from dispatch.importing.columns.corrections import Corrections
 from dispatch.importing.columns.doubts.gaps import question_gaps
 from dispatch.importing.columns.doubts.readings import question_readings
 from dispatch.importing.columns.doubts.unused import question_unused
-from dispatch.importing.columns.fields import KEEPINGS, is_field
+from dispatch.importing.columns.fields import GOODS, KEEPINGS, is_field
 from dispatch.importing.columns.subjects.addresses import settle_places
 from dispatch.importing.columns.subjects.calendar import find_calendar, note_weekdays
 from dispatch.importing.columns.subjects.dates import settle_dates
 from dispatch.importing.columns.subjects.details import keep_leftovers, settle_details
+from dispatch.importing.columns.subjects.exchanges import settle_cash, settle_exchanges
 from dispatch.importing.columns.subjects.fleet import find_vehicles, keep_unknown_names
 from dispatch.importing.columns.subjects.ids import question_repeats, settle_id
 from dispatch.importing.columns.subjects.loads import settle_loads
@@ -37,6 +38,8 @@ def lay_out(
     if layout.has_orders:
         _settle_orders(layout)
     else:
+        if kind == "results":
+            settle_exchanges(layout)
         settle_places(layout)
         drop_rivals(layout)
         settle_loads(layout)
@@ -65,6 +68,7 @@ def _settle_orders(layout: Layout) -> None:
     keep_unknown_names(layout)
     question_unknown_words(layout)
     settle_details(layout)
+    settle_cash(layout)
     left = _left_over(layout)
     question_unused(layout, left)
     question_gaps(layout, left)
@@ -89,6 +93,11 @@ def _cells(table: Table, at: int) -> list[str]:
     return cells
 
 
+def _is_an_outcome(layout: Layout, name: str) -> bool:
+    """Tell whether an export's column says what happened at the door, in a table that is read as orders."""
+    return layout.has_orders and name in (*GOODS, "units_taken", "kg_taken")
+
+
 def _correct(layout: Layout, column: Column, corrections: Corrections) -> None:
     """By the user's word, or by a header such as `details.Floor` that an export wrote."""
     family, _, name = column.header.partition(".")
@@ -98,7 +107,7 @@ def _correct(layout: Layout, column: Column, corrections: Corrections) -> None:
         field, column.label = family, name
     elif name and is_field(layout.kind, column.header):
         field = column.header
-    elif column.header == PROBLEM_COLUMN:
+    elif column.header == PROBLEM_COLUMN or (layout.is_plan_export and _is_an_outcome(layout, family)):
         field = None
     else:
         return

@@ -39,6 +39,7 @@ _LABELS = {
     "address2": "a part of the address",
     "preferred_vehicle_id": "the vehicle to prefer",
     "kind": "whether it is a delivery or a pickup",
+    "cash_received": "the cash that was received",
     "product": "the products",
     "skills": "what the vehicle or its crew must have",
     "profile": "the kind of vehicle: a row with an unknown kind is rejected",

@@ -24,7 +24,11 @@ DECLARATIONS: dict[Kind, dict[str, Field]] = {
     "standing_orders": ORDER_DECLARATIONS,
     "vehicles": VEHICLE_DECLARATIONS,
     "depots": DEPOT_DECLARATIONS,
-    "results": {},
+    "results": {
+        "cash_received": Field("cash", "Cash received"),
+        "collected": Field("load", "Collected"),
+        "returned": Field("quantities", "Returned"),
+    },
 }
 
 

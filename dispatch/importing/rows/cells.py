@@ -10,13 +10,15 @@ from typing import Any, NamedTuple
 from data.records.fields import Field, ValueType
 from dispatch.core.arguments import clean_text
 from dispatch.core.clock import to_clock
+from dispatch.core.money import to_the_cent
 from dispatch.importing.columns.column import Column, Layout
-from dispatch.importing.columns.fields import split_field, units_of
+from dispatch.importing.columns.fields import GOODS, split_field, units_of
 from dispatch.importing.columns.header import plain_words
 from dispatch.importing.columns.rules import DECLARATIONS
 from dispatch.importing.files.grid import UNCALCULATED
 from dispatch.importing.rows.states import STATE_FIELDS, UnknownWordError, read_state
 from dispatch.importing.values import dates, numbers, states, times
+from dispatch.importing.values.goods import read_goods
 from dispatch.importing.values.slots import split_slot
 from dispatch.importing.values.weekdays import WeekdayColumn
 from dispatch.importing.vocabulary import words
@@ -100,6 +102,8 @@ class CellReader:
             return partial(
                 self._spans, single="from" if column.field != name else self._answers.given.single_time
             )
+        if name in GOODS:
+            return partial(read_goods, decimal=self._decimal(column))
         if name == "location":
             parts = plain_words(column.header)
             ordinates = [word[:2] for word in parts if re.fullmatch(r"lat\w*|lon\w*|lng", word)]
@@ -145,7 +149,9 @@ class CellReader:
         if value_type == "minutes" or column.field == "break_after_min":
             brief = column.field not in ("max_work_min", "break_after_min")
             return partial(numbers.read_minutes, decimal=decimal, default_size=size, brief=brief)
-        if value_type in ("money", "cash"):
+        if value_type == "cash":
+            return lambda cell: to_the_cent(numbers.read_money(cell, decimal))
+        if value_type == "money":
             return partial(numbers.read_money, decimal=decimal)
         own_unit = {field.unit: 1.0} if (field := self._declared(column)) and field.unit else {}
         return partial(

@@ -7,7 +7,7 @@ from statistics import median
 from typing import Any
 
 from dispatch.importing.columns.column import Layout
-from dispatch.importing.columns.fields import KEEPINGS, split_field
+from dispatch.importing.columns.fields import GOODS, KEEPINGS, split_field
 from dispatch.importing.columns.subjects.loads import pieces_column
 from dispatch.importing.columns.table import Table
 from dispatch.importing.files.grid import Row
@@ -19,9 +19,11 @@ from dispatch.importing.rows.places import join_places
 from dispatch.importing.rows.states import STATE_FIELDS, first_reason
 from dispatch.importing.rows.windows import join_delivery_times, join_result_times, join_vehicle_times
 from dispatch.importing.values.dates import read_date
-from dispatch.importing.values.states import is_nothing
+from dispatch.importing.values.states import is_nothing, role_among
 
 LONGEST_DETAIL = 2000
+_LONGEST_PRODUCT = 100
+_WITH_ITS_COUNT = re.compile(r"\d+ ?[x× ]")
 _READ_WITH_OTHERS = ("first_name", "surname", "weight_unit", "product")
 _JOINED_BY = {"house_number": " ", "address2": ", ", "city": ", ", "notes": "; ", "note": "; "}
 
@@ -103,7 +105,9 @@ def _keep_details(layout: Layout, drafts: list[Draft]) -> None:
         if column.words.has("cash"):
             cells = [None if cell and not cell.strip("0., ") else cell for cell in cells]
         if column is layout.first("product") and pieces and not pieces.words.has("total"):
-            counts = (re.sub(r"[.,]0+$", "", count) for count in pieces.cells)
+            counts = [re.sub(r"[.,]0+$", "", count) for count in pieces.cells]
+            if column.kept == "details" and not _has_item_columns(layout):
+                cells = list(map(_take_as_item, drafts, counts, cells))
             cells = [_counted(count, cell) for count, cell in zip(counts, cells, strict=True)]
         used_as = column.field if column.field in ("customer", "phone", "email") else ""
         for draft, cell in zip(drafts, cells, strict=True):
@@ -111,8 +115,23 @@ def _keep_details(layout: Layout, drafts: list[Draft]) -> None:
                 draft.fields[column.kept or ""][column.label] = cell
 
 
+def _has_item_columns(layout: Layout) -> bool:
+    return any((column.field or "").startswith("items.") for column in layout.columns)
+
+
+def _take_as_item(draft: Draft, count: str, product: str | None) -> str | None:
+    """Make a whole number of a product the row's item. Return the product if it has to stay a text."""
+    draft.fields["items"] = None
+    if not product or not re.fullmatch(r"[1-9]\d{0,5}", count) or len(product) > _LONGEST_PRODUCT:
+        return product
+    if _WITH_ITS_COUNT.match(product) or role_among(product, ("charge",)):
+        return product
+    draft.fields["items"] = {product: int(count)}
+    return None
+
+
 def _counted(count: str, product: str | None) -> str | None:
-    return f"{count} × {product}" if count and product and not re.match(r"\d+ ?[x× ]", product) else product
+    return f"{count} × {product}" if count and product and not _WITH_ITS_COUNT.match(product) else product
 
 
 def _detail(cell: str) -> str | None:
@@ -156,7 +175,7 @@ def _nest(fields: dict[str, Any]) -> None:
     for name in [name for name in fields if "." in name]:
         family, _, key = name.partition(".")
         value = fields.pop(name)
-        given = value is not None if family == "capacities" else bool(value)
+        given = value is not None if family in ("capacities", *GOODS) else bool(value)
         fields[family] = ((fields.get(family) or {}) | ({key: value} if given else {})) or None
     if fields.get("active", True) is None:
         del fields["active"]

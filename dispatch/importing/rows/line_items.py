@@ -1,6 +1,6 @@
 """Rows that belong to one order: its items, or its pickup and its delivery."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from contextlib import suppress
 from math import isclose
 from typing import Any
@@ -41,6 +41,7 @@ def join_items(layout: Layout, drafts: list[Draft]) -> list[Draft]:
                 if per[name] == "piece" and line.fields[name]
             }
         if order.items:
+            _refuse_several_sums(order)
             _merge(order, lines, per, products)
     if len(orders) < len(drafts):
         layout.notes.append(
@@ -176,10 +177,23 @@ def _open_lines(order: Draft) -> list[Draft]:
     return [line for line, reason in zip(lines, reasons, strict=True) if not reason]
 
 
+def _refuse_several_sums(order: Draft) -> None:
+    """An order's cash or revenue may repeat on its lines. Amounts that differ may or may not add up."""
+    for name in ("cash", "revenue"):
+        if len({line.fields.get(name) for line in order.lines} - {None, 0}) > 1:
+            order.faults[name] = "differs between the lines of this order; give the order's whole amount once"
+        elif name in order.fields:
+            order.fields[name] = max(line.fields[name] or 0 for line in order.lines) or None
+
+
 def _merge(order: Draft, lines: list[Draft], per: dict[str, str], products: set[str]) -> None:
     everyone = order.lines
     for name in {name for line in everyone for name in line.fields}:
-        adds = per.get(name, "order") != "order" or name in ("skills", "details", "crew")
+        adds = (
+            per.get(name, "order") != "order"
+            or name in ("skills", "details", "crew")
+            or name.startswith("items")
+        )
         values = [
             value for line in (lines if adds else everyone) if (value := line.fields.get(name)) is not None
         ]
@@ -195,6 +209,8 @@ def _merge(order: Draft, lines: list[Draft], per: dict[str, str], products: set[
 def _united(name: str, values: list[Any], adds: bool, products: set[str]) -> Any:
     if name == "skills":
         return list(dict.fromkeys(skill for value in values for skill in value))
+    if name == "items":
+        return dict(sum(map(Counter, values), Counter()))
     if name == "notes":
         return "; ".join(dict.fromkeys(values))
     if name in ("priority", "crew"):

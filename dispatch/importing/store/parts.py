@@ -2,16 +2,16 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import accumulate, pairwise
 from typing import Any
 
 from data.records.orders import DeliveryRow
 from dispatch.core.validation import refusal
-from dispatch.day.remedies.parts import PART, are_parts_of_one
+from dispatch.day.remedies.parts import PART, are_parts_of_one, divided
 from dispatch.importing.columns.fields import KEEPINGS
 from dispatch.importing.store.matches import KnownOrders, Match, Order
 
-LOADS = ("weight_kg", "units", "amounts", "collect")
+LOADS = ("weight_kg", "units", "amounts", "collect", "items", "revenue")
+_OF_THE_FIRST = (*KEEPINGS, "cash")
 
 
 def parts_of(match: Match, known: KnownOrders) -> list[DeliveryRow]:
@@ -38,10 +38,10 @@ def other_parts(
 
 def shared_out(change: dict[str, Any], parts: Sequence[DeliveryRow]) -> list[dict[str, Any]]:
     """The row's change as one for each part. A finished part stays as it is, and counts towards the load."""
-    common = {name: value for name, value in change.items() if name not in (*LOADS, *KEEPINGS)}
+    common = {name: value for name, value in change.items() if name not in (*LOADS, *_OF_THE_FIRST)}
     only_named = {name: change[name] for name in ("id", "date") if name in change}
     changes = [(common if part.unfinished else only_named) | {"id": part.id} for part in parts]
-    changes[0] |= {name: change[name] for name in ("id", *KEEPINGS) if name in change}
+    changes[0] |= {name: change[name] for name in ("id", *_OF_THE_FIRST) if name in change}
     if "details" in change:
         label = {name: text for name, text in parts[0].details if name == PART}
         changes[0]["details"] = label | (change["details"] or {})
@@ -56,15 +56,26 @@ def _shares(name: str, whole: Any, parts: Sequence[DeliveryRow]) -> list[Any]:
     if whole is None:
         return [None] * len(parts)
     if not isinstance(whole, dict):
-        return _divided(whole, [getattr(part, name) or 0 for part in parts], parts, name)
+        return _divided(whole, [getattr(part, name) or 0 for part in parts], parts, _digits(name, whole))
     columns = {
-        key: _divided(value, [dict(getattr(part, name)).get(key, 0) for part in parts], parts, key)
+        key: _divided(
+            value,
+            [dict(getattr(part, name)).get(key, 0) for part in parts],
+            parts,
+            _digits(name if name == "items" else key, value),
+        )
         for key, value in whole.items()
     }
     return [{key: column[at] for key, column in columns.items()} for at in range(len(parts))]
 
 
-def _divided(whole: float, before: list[float], parts: Sequence[DeliveryRow], dimension: str) -> list[float]:
+def _digits(name: str, whole: float) -> int:
+    if name == "units" or (name == "items" and whole % 1 == 0):
+        return 0
+    return 2 if name == "revenue" else 3
+
+
+def _divided(whole: float, before: list[float], parts: Sequence[DeliveryRow], digits: int) -> list[float]:
     """What the finished parts did not take, in the proportions that the others had."""
     if whole < 0:  # which saving refuses
         return [whole] * len(parts)
@@ -72,6 +83,4 @@ def _divided(whole: float, before: list[float], parts: Sequence[DeliveryRow], di
     rest = max(0, whole - sum(had for had, part in pairs if not part.unfinished))
     weights = [had * part.unfinished for had, part in pairs]
     weights = weights if any(weights) else [part.unfinished for part in parts]
-    digits = 0 if dimension == "units" else 3
-    marks = [round(rest * upto / (sum(weights) or 1), digits) for upto in accumulate(weights, initial=0)]
-    return [round(after - mark, digits) for mark, after in pairwise(marks)]
+    return divided(rest, weights, digits)

@@ -635,8 +635,8 @@ CREATE TABLE links ( -- not undoable
     order_key TEXT,
     revoked INTEGER NOT NULL DEFAULT 0
 ) WITHOUT ROWID;
-INSERT INTO links VALUES ('IC38I7AXeanpfgPX6i9LU8dC', '2027-03-16', NULL, NULL, '2027-03-16:95764384c26a', 0);
-INSERT INTO links VALUES ('VdSxfha80dmoQ0Cbea3oaYHl', '2027-03-16', 'A', 'Iván', NULL, 0);
+INSERT INTO links VALUES ('7bbYDToRB3gOhGiSct3xue88', '2027-03-16', NULL, NULL, '2027-03-16:95764384c26a', 0);
+INSERT INTO links VALUES ('k2nyaTAitHH7INBqy44lybcx', '2027-03-16', 'A', 'Iván', NULL, 0);
 CREATE TABLE reports ( -- not undoable
     id INTEGER PRIMARY KEY,
     date TEXT NOT NULL,
@@ -670,6 +670,7 @@ CREATE INDEX orders_by_depot ON orders (depot_id) WHERE depot_id IS NOT NULL;
 CREATE INDEX orders_by_range ON orders (coalesce(latest_date, '9999'))
     WHERE coalesce(earliest_date, latest_date) IS NOT NULL;
 CREATE INDEX orders_pinned ON orders (pinned_vehicle_id) WHERE pinned_vehicle_id IS NOT NULL;
+CREATE INDEX orders_with_money ON orders (date) WHERE coalesce(cash, revenue) IS NOT NULL;
 CREATE INDEX bookings_by_date ON bookings (date);
 CREATE INDEX bookings_by_id ON bookings (id);
 CREATE INDEX bookings_by_order ON bookings (order_key);

@@ -36,7 +36,7 @@ def test_words_for_no_limit_reject_no_row(take, stored):
 def test_cash_and_directions_reach_the_driver_and_a_length_is_no_count(take, stored):
     take(sheet("To collect €;Tips how to find;Item length", "20;Red gate;30"))
     (details,) = stored("details")
-    assert (details["To collect €"], details["Tips how to find"]) == ("20", "Red gate")
+    assert (stored("cash"), details["Tips how to find"]) == ([20], "Red gate")
     assert stored("units") != [30]
 
 
@@ -95,7 +95,7 @@ def test_a_shops_fee_is_not_proposed_as_a_time(take, stored):
 
 def test_cash_to_collect_is_not_taken_for_billing(take, stored):
     take(sheet("Valor da cobrança", "12,50"))
-    assert stored("details") == [{"Valor da cobrança": "12,50"}]
+    assert stored("cash") == [12.5]
 
 
 @pytest.mark.parametrize("header", ["Verschickt am", "Geliefert am", "Storniert am", "Shipped on"])

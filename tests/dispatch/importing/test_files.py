@@ -327,7 +327,7 @@ def test_a_workbooks_time_may_be_midnight_or_later(take_file, stored, style, day
 def test_an_order_in_json_brings_its_items(take, stored):
     items = [{"name": "Jam", "quantity": 2, "price": 3.5}, {"name": "Tea", "quantity": 1, "price": 4.5}]
     take(json.dumps([{"id": 1, "shipping": {"street": "Elm St 5"}, "line_items": items}]))
-    assert stored("address", "units", "details") == [("Elm St 5", 3, {"item.name": "2 × Jam; 1 × Tea"})]
+    assert stored("address", "units", "items") == [("Elm St 5", 3, {"Jam": 2, "Tea": 1})]
 
 
 def test_zones_from_a_spreadsheet_have_plain_postcodes_and_no_total(take):

@@ -32,7 +32,7 @@ def test_a_bad_item_keeps_its_whole_order_out(take, stored):
 
 def test_an_item_that_has_gone_is_not_loaded_again(take, stored):
     take("Order,Address,Item,Item quantity,Item status\n1,Elm St 5,Jam,2,fulfilled\n1,,Tea,3,pending\n")
-    assert stored("address", "units", "details") == [("Elm St 5", 3, {"Item": "3 × Tea"})]
+    assert stored("address", "units", "items") == [("Elm St 5", 3, {"Tea": 3})]
 
 
 def test_a_pickup_and_a_delivery_with_one_id_are_one_order(take, stored):
@@ -52,8 +52,8 @@ def test_items_unite_their_skills_notes_times_and_products(take, stored):
         "Ref,Address,Article,Quantity,kg,Minutes on site,Requires,Comment\n"
         "9,Elm St 5,Sofa,1,60,25,lift,Third floor\n9,Elm St 5,Lamp,2,4,5,wiring,Test it\n"
     )
-    assert stored("weight_kg", "service_min", "skills", "notes", "details") == [
-        (64, 30, ["lift", "wiring"], "Third floor; Test it", {"Article": "1 × Sofa; 2 × Lamp"})
+    assert stored("weight_kg", "service_min", "skills", "notes", "items") == [
+        (64, 30, ["lift", "wiring"], "Third floor; Test it", {"Sofa": 1, "Lamp": 2})
     ]
 
 

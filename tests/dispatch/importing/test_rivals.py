@@ -74,7 +74,7 @@ def test_the_driver_sees_products_without_their_prices(take, stored):
 
 def test_the_driver_sees_an_amount_only_where_it_is_to_be_collected(take, stored):
     take(sheet("Amount;COD", "12.50;yes", "8.00;no"))
-    assert stored("details") == [{"COD": "yes", "To collect": "12.50"}, {"COD": "no"}]
+    assert stored("details", "cash") == [({"COD": "yes"}, 12.5), ({"COD": "no"}, None)]
 
 
 def test_a_shipping_code_after_the_town_is_no_id(take, stored):

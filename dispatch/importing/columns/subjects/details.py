@@ -7,7 +7,6 @@ from dispatch.importing.columns.column import Column, Layout
 from dispatch.importing.columns.fields import Keeping
 from dispatch.importing.columns.header import read_header
 from dispatch.importing.columns.subjects.loads import pieces_column
-from dispatch.importing.values.states import is_ticked
 from dispatch.importing.vocabulary import any_of
 from dispatch.places.folding import fold
 
@@ -29,7 +28,6 @@ def settle_details(layout: Layout) -> None:
             _list_products(layout, column)
     if layout.is_shop_export:
         _hide_bookkeeping(layout)
-    _show_cash(layout)
 
 
 def keep_leftovers(layout: Layout, left: list[Column]) -> None:
@@ -50,16 +48,6 @@ def _list_products(layout: Layout, column: Column) -> None:
     cells = [_PRICE.sub("", _ENTRY.sub(unpriced, cell[:2000])).strip(" ,;") for cell in column.cells]
     if any(cells) and not any(re.search(r"\d[.,]\d\d\b|[$€£]", cell) for cell in cells):
         layout.derive(column, cells, label="Products")
-
-
-def _show_cash(layout: Layout) -> None:
-    """Where a tick says to collect cash, the driver needs the sheet's one amount."""
-    free = [each for each in layout.columns if each.filled and not (each.use or each.settled)]
-    ticks = [each for each in free if each.words.has("cash") and each.profile.flags_in_words]
-    sums = [each for each in free if each.words.has("money", "total") and each.profile.money]
-    if len(ticks) == len(sums) == 1:
-        cells = [amount * is_ticked(tick) for tick, amount in zip(ticks[0].cells, sums[0].cells, strict=True)]
-        layout.derive(sums[0], cells, label="To collect")
 
 
 def _show_door_codes(layout: Layout, column: Column) -> None:

@@ -1,0 +1,28 @@
+"""Quantities with their names in one text, such as `2 Rye loaf; 1 x Baguette` or `6 crates, 20 kg`."""
+
+import re
+
+from dispatch.importing.values.numbers import Decimal, read_quantity
+
+UNNAMED = ""  # the name of a number that stands alone
+
+_BETWEEN = re.compile(r"[;|\n]|,\s+(?=\d)|(?<=\d),\s+|\s\+\s")
+_NUMBER = r"(?P<number>\d+(?:[.,]\d+)?)"
+_FORMS = [
+    re.compile(form)
+    for form in (
+        rf"{_NUMBER}(?P<name>)",
+        rf"(?P<name>.+?)(?: ?[:=×] ?| x ?){_NUMBER}",
+        rf"{_NUMBER}(?: ?× ?| ?x | |(?=kg$))(?P<name>.+)",
+        rf"(?P<name>\D.*?) {_NUMBER}",
+    )
+]
+
+
+def read_goods(text: str, decimal: Decimal | None = None) -> dict[str, float]:
+    goods: dict[str, float] = {}
+    for part in filter(None, (" ".join(each.split()) for each in _BETWEEN.split(text))):
+        if not (found := next(filter(None, (form.fullmatch(part) for form in _FORMS)), None)):
+            raise ValueError("should be quantities and their names, such as 2 Rye loaf; 1 Baguette")
+        goods[found["name"]] = goods.get(found["name"], 0) + read_quantity(found["number"], decimal, {})
+    return goods

@@ -1,6 +1,6 @@
 """The cash and the goods that come back from a door or a route, in the console's words."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable
 
 from console.day import Day
 from console.themes import ACCENT, MUTED, PLAIN, WARN
@@ -13,6 +13,7 @@ from dispatch.records.models import Delivery
 
 _ROUTES_LISTED = 4
 _ORDERS_NAMED = 3
+_SUMMED = "cash_due", "cash_received", "cash_assumed"
 
 
 def cash_cell(order: Delivery) -> Line:
@@ -72,23 +73,16 @@ def goods_of_route(day: Day, hand_in: HandedIn) -> Line:
     )
 
 
-def hand_in_lines(day: Day, by_vehicle: Mapping[str, HandedIn]) -> list[Line]:
-    """Return a line for each route that brings back more than whole parcels, or else their sum of cash."""
-    routes = {
-        name: each for name, each in by_vehicle.items() if each != HandedIn(undelivered=each.undelivered)
-    }
+def hand_in_lines(day: Day, hand_ins: Iterable[HandedIn]) -> list[Line]:
+    """Return a line for each route that brings back more than whole parcels. Of many, return their cash."""
+    routes = [each for each in hand_ins if each.cash_due is not None or each.collected or each.returned]
     if len(routes) > _ROUTES_LISTED:
-        sums = {
-            name: money_sum(getattr(each, name) for each in routes.values())
-            for name in ("cash_due", "cash_received", "cash_assumed")
-        }
-        cash = cash_of_route(day, HandedIn.model_validate(sums)) if any(sums.values()) else None
-        return [joined([cash, (f"Routes shows what each of {len(routes)} drivers hands in.", MUTED)])]
+        sums = {name: money_sum(getattr(each, name) for each in routes) for name in _SUMMED}
+        every = HandedIn.model_validate({"vehicle_id": "", **sums})
+        where = f"Routes shows what each of {len(routes)} drivers hands in."
+        return [joined([cash_of_route(day, every) if any(sums.values()) else None, (where, MUTED)])]
+    lines = [joined([cash_of_route(day, each), goods_of_route(day, each)]) for each in routes]
     return [
-        [
-            vehicle_tag(day, name),
-            " hands in: ",
-            *spans(joined([cash_of_route(day, each), goods_of_route(day, each)])),
-        ]
-        for name, each in routes.items()
+        [vehicle_tag(day, each.vehicle_id), " hands in: ", *spans(line)]
+        for each, line in zip(routes, lines, strict=True)
     ]

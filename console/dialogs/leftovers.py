@@ -60,7 +60,7 @@ class CloseDay(Fill[Closed | StaleRevisionError]):
         self.set_class(len(left) > _FEW, "tall")
 
     def _remarks(self, trial: Closed) -> list[Line]:
-        return [*hand_in_lines(self._day, trial.hand_ins or {}), *wording.notes(trial.notes)]
+        return [*hand_in_lines(self._day, trial.hand_ins or ()), *wording.notes(trial.notes)]
 
     def _chosen(self) -> Values:
         typed = self.form.values

@@ -20,7 +20,9 @@ def exchange_entries(day: Day, order: Delivery) -> list[Entry]:
         )
 
     due = f"{shown_money(order.cash)}, as is due" if order.cash else "none is due"
-    form: list[Entry] = [Cash("cash_received", "Cash received", due).folded_unless(order.cash or order.cash_received)]
+    form: list[Entry] = [
+        Cash("cash_received", "Cash received", due).folded_unless(order.cash or order.cash_received)
+    ]
     own = {"units": order.units, "kg": order.weight_kg, **(order.amounts or {})}
     ordered = own if order.kind == "pickup" else order.collect or {}
     for key in dict.fromkeys(["units", *ordered, *(order.collected or ())]):

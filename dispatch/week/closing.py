@@ -96,7 +96,9 @@ def close_day(
         summary = f"{did('close', dry_run)} {date}: {', '.join(told) or f'0 deliveries carried to {to_date}'}"
         change = commit(desk, day, write, summary)
         put_deliveries(desk.db, (new for _, new in bookings))
-        hand_ins = {name: hand_in(day, name, aboard[name]).as_result() for name in day.routes}
+        hand_ins = (
+            hand_in(day, name, aboard[name]).as_result() for name in sorted(day.routes, key=in_counting_order)
+        )
         return Closed(
             **dict(change),
             to_date=to_date,
@@ -104,7 +106,7 @@ def close_day(
             written_off=written_off or None,
             done=done or None,
             remainders=remainders or None,
-            hand_ins={name: each for name, each in hand_ins.items() if each} or None,
+            hand_ins=list(filter(None, hand_ins)) or None,
         )
 
 

@@ -21,6 +21,7 @@ class RoutesAndOrders(Protocol):
 class HandIn(NamedTuple):
     """What came from the doors counts for the whole route, also if a call at the depot has taken it."""
 
+    vehicle_id: str
     cash_due: float  # for the orders that are delivered or still open; a failed one owes nothing
     cash_received: float
     cash_assumed: float  # the part of `cash_received` that nobody has confirmed
@@ -43,6 +44,7 @@ class HandIn(NamedTuple):
         if not (self.has_cash or self.has_goods):
             return None
         return HandedIn(
+            vehicle_id=self.vehicle_id,
             cash_due=self.cash_due if self.has_cash else None,
             cash_received=self.cash_received if self.has_cash else None,
             cash_assumed=self.cash_assumed or None,
@@ -72,6 +74,7 @@ def hand_in(
     ]
     to_come = [cash for name in route.open_ids if (cash := orders[name].cash)]
     return HandIn(
+        vehicle_id=vehicle_id,
         cash_due=money_sum([*(order.cash for order in delivered), *to_come]),
         cash_received=money_sum(map(cash_taken, delivered)),
         cash_assumed=money_sum(order.cash for order in delivered if cash_is_assumed(order)),

@@ -106,6 +106,7 @@ class Stop(Result):
 class HandedIn(Result):
     """The cash and the goods that a driver brings back."""
 
+    vehicle_id: str
     cash_due: float | None = None  # at the doors that were served or are still to come
     cash_received: float | None = None
     cash_assumed: float | None = None  # the part of `cash_received` that nobody has reported
@@ -433,4 +434,4 @@ class Closed(Change):
     written_off: list[str] | None = None
     done: list[str] | None = None  # as planned, at assumed times
     remainders: list[Remainder] | None = None
-    hand_ins: dict[str, HandedIn] | None = None  # by vehicle
+    hand_ins: list[HandedIn] | None = None

@@ -635,8 +635,8 @@ CREATE TABLE links ( -- not undoable
     order_key TEXT,
     revoked INTEGER NOT NULL DEFAULT 0
 ) WITHOUT ROWID;
-INSERT INTO links VALUES ('7bbYDToRB3gOhGiSct3xue88', '2027-03-16', NULL, NULL, '2027-03-16:95764384c26a', 0);
-INSERT INTO links VALUES ('k2nyaTAitHH7INBqy44lybcx', '2027-03-16', 'A', 'Iván', NULL, 0);
+INSERT INTO links VALUES ('jGWir4D7OI5jhprZCNl5AFmp', '2027-03-16', 'A', 'Iván', NULL, 0);
+INSERT INTO links VALUES ('xJ9a9bqHCJ8gjbqgCHo1ACkq', '2027-03-16', NULL, NULL, '2027-03-16:95764384c26a', 0);
 CREATE TABLE reports ( -- not undoable
     id INTEGER PRIMARY KEY,
     date TEXT NOT NULL,

@@ -33,7 +33,7 @@ def aboard(office):
 
 
 def hand_in(office):
-    return office.get_plan(date=DATE).routes[0].hand_in.model_dump(exclude_none=True)
+    return office.get_plan(date=DATE).routes[0].hand_in.model_dump(exclude_none=True, exclude={"vehicle_id"})
 
 
 @pytest.mark.parametrize(
@@ -129,7 +129,7 @@ def test_closing_carries_the_rest_once_and_nothing_counts_twice(bakery, clock):
         "the rest of B written off"
     )
     assert [(each.delivery_id, each.new_id) for each in closed.remainders] == [("A", "A-rest"), ("B", None)]
-    assert (closed.hand_ins["V1"].cash_due, closed.hand_ins["V1"].cash_received) == (62.9, 40.1)
+    assert (closed.hand_ins[0].cash_due, closed.hand_ins[0].cash_received) == (62.9, 40.1)
     assert bakery.close_day(date=DATE).remainders is None
     rest = bakery.record("A-rest", NEXT)
     assert (rest.items, rest.units, rest.weight_kg) == ({"Rye loaf": 4, "Baguette": 1}, 3, 5)

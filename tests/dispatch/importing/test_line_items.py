@@ -78,5 +78,5 @@ def test_a_summary_row_is_not_added_to_its_items(take, stored):
 
 
 def test_details_keep_the_order_of_their_columns_however_many_items_there_are(take, stored):
-    take("Order,Address,Product,Qty,Floor\nA,Elm 5,Oven,1,2\nA,Elm 5,Hob,1,2\nB,Oak 7,Oven,1,3\n")
+    take("Order,Address,Product,Floor\nA,Elm 5,Oven,2\nA,Elm 5,Hob,2\nB,Oak 7,Oven,3\n")
     assert [list(details) for details in stored("details")] == [["Product", "Floor"]] * 2

@@ -19,9 +19,9 @@ def test_a_shops_order_goes_to_its_recipient_and_the_driver_has_only_the_payers_
     result = take(SHOP)
     assert (result.added, result.set_aside) == (1, {"cancelled": 1, "delivered": 1, "held": 1})
     assert stored("id", "status") == [("71", "pending"), ("72", "cancelled")]
-    assert stored("customer", "address", "phone", "units", "notes", "details")[0] == (
+    assert stored("customer", "address", "phone", "units", "notes", "items", "cash", "details")[0] == (
         *("Gus Guest", "8 Fern Walk, Ely", "555 0100", 3, "Knock"),
-        {"product": "2 × Jam; 1 × Tea", "cash on delivery": "12.50"},
+        *({"Jam": 2, "Tea": 1}, 12.5, None),
     )
     assert {"Pia Payer", "3 Bank Row", "**** 4242"} <= set(stored("office_details")[0].values())
 
@@ -29,10 +29,7 @@ def test_a_shops_order_goes_to_its_recipient_and_the_driver_has_only_the_payers_
 def test_the_user_chooses_what_the_driver_sees_once_for_a_layout(take, stored):
     take(SHOP, mapping={"billing_name": "details", "product": "office_details"})
     take(SHOP, date="2027-03-16")
-    assert stored("details", date="2027-03-16")[0] == {
-        "billing_name": "Pia Payer",
-        "cash on delivery": "12.50",
-    }
+    assert stored("details", "items", date="2027-03-16")[0] == ({"billing_name": "Pia Payer"}, None)
 
 
 @pytest.mark.parametrize(

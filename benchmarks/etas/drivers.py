@@ -65,18 +65,31 @@ def drive(
     return Trip(calls, km, now - due)
 
 
+def _delivered(call: Call) -> Record:
+    return {"delivery_id": call.stop["delivery_id"], "status": "delivered"}
+
+
 def reports(town: Town, calls: list[Call], chance: random.Random) -> Iterator[Record]:
     """A report without `at` has no time of its own."""
     habits = town.habits
     silent, batches, arrivals = (
         chance.random() < share for share in (habits.silent, habits.batches, habits.arrivals)
     )
+    if habits.evenings and chance.random() < habits.evenings:
+        for number, call in enumerate(calls):
+            at = clock_of(19 * 60 + 1.5 * number)
+            yield _delivered(call) | {"at": at} | ({"arrived_at": at} if arrivals else {})
+        return
+    if habits.double_taps and chance.random() < habits.double_taps:
+        for call in calls:
+            yield _delivered(call) | dict.fromkeys(("at", "arrived_at"), clock_of(call.finished))
+        return
     waiting = list(calls)
     while waiting:
         count = chance.randint(1, 5) if batches else 1
         batch, waiting = waiting[:count], waiting[count:]
         for call in batch:
-            report = {"delivery_id": call.stop["delivery_id"], "status": "delivered"}
+            report = _delivered(call)
             if silent:
                 yield report
             elif chance.random() < habits.forgets:

@@ -40,6 +40,8 @@ class Habits(NamedTuple):
     forgets: float = 0  # half of these are reported later, and half never
     pauses: float = 0  # takes a break that is not in the plan
     late_start_min: float = 0  # the mean
+    evenings: float = 0  # enters the whole route in the evening, 90 s a stop
+    double_taps: float = 0  # reports each arrival only together with its outcome
 
 
 @dataclass(frozen=True)

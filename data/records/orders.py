@@ -38,6 +38,7 @@ class AttemptRow(NamedTuple):
     note: str | None = None
     reporter: str | None = None
     doors_skipped: int = 0  # the open stops that were to come before it, and do again if it is taken back
+    claimed_s: int | None = None  # the time that was reported, if it cannot be true and another is assumed
     cash_received: float | None = None  # None: nobody has said, so what was due is assumed
     collected: Amounts = ()  # what really came back, in every dimension; none: as ordered
     returned: Amounts = ()  # what the customer did not take, by product or as `units`

@@ -188,6 +188,7 @@ CREATE TABLE attempts (
     note TEXT,
     reporter TEXT,
     doors_skipped INTEGER NOT NULL DEFAULT 0, -- the open stops that were to come before it
+    claimed_s INTEGER,                  -- the time that was reported, if no vehicle could have kept it
     cash_received REAL,                 -- NULL: nobody has said, so what was due is assumed
     collected TEXT NOT NULL DEFAULT '[]', -- JSON [[name, value]], like the next; none: as ordered
     returned TEXT NOT NULL DEFAULT '[]', -- what the customer did not take

@@ -173,6 +173,10 @@ class Say(Messages):
         "A part of {delivery_id} was not taken, and its whole {due} is assumed to be paid.",
         Next("give the cash received", "update_delivery_status"),
     )
+    TIMES_IMPOSSIBLE = (
+        "No vehicle could have been at these stops so soon after each other, so their times are assumed from "
+        "the plan: {ids}. Report them again with their true times, if you know those."
+    )
     TIMES_ASSUMED = "Times assumed from the plan, and so not counted as on time or late: {ids}."
     WAITS = "{delivery_id} waits {where}.", Next("put it on a route", "reassign_deliveries")
     STARTS_LATER = "{vehicle_id} has not left, so its shift on this date now starts at {start}."

@@ -10,6 +10,7 @@ from dispatch.core.messages import Message
 from dispatch.core.money import shown_money
 from dispatch.core.validation import refusal
 from dispatch.day.exchanges import ExchangeCheck
+from dispatch.day.impossible_times import believable
 from dispatch.day.messages import Say
 from dispatch.day.model.corrections import replace_attempt, take_back_attempt
 from dispatch.day.model.day import Day
@@ -55,6 +56,7 @@ class Reporting:
         day.find(entry.delivery_id for entry in entries)
         self.entries = entries = list(map(self._as_meant, entries))
         self.heard_from: set[str] = set()  # the vehicles that the entries bring news of
+        self.doubted: list[str] = []  # the orders whose reported times no vehicle could have kept
         self.corrected: dict[str, str] = {}  # by order, what its record said before
         self.stops = [self._stop_of(entry) for entry in entries]
         sharing_a_time = [
@@ -84,9 +86,10 @@ class Reporting:
         for row in self.day.find(each.delivery_id for each in self.entries):
             _note_long_ride(self.day, row)
             _note_cash(self.day, row)
-        rows = self.day.find(
-            each.delivery_id for each in self.entries if each.delivery_id not in self.corrected
-        )
+        if self.doubted:
+            self.day.notes.append(Say.TIMES_IMPOSSIBLE(ids=some(self.doubted)))
+        explained = {*self.corrected, *self.doubted}
+        rows = self.day.find(each.delivery_id for each in self.entries if each.delivery_id not in explained)
         assumed = [row.id for row in rows if row.outcome and row.outcome.time_source == "assumed"]
         if assumed and self.day.clock.live is not None:
             self.day.notes.append(Say.TIMES_ASSUMED(ids=some(assumed)))
@@ -132,7 +135,7 @@ class Reporting:
         if refused := _why_not(day, row, status):
             raise DispatchError(refused)
         if outcome := self._outcome(entry):
-            self._record(row, self._report(row, entry, outcome))
+            self._record(row, entry, self._report(row, entry, outcome))
             return
         if entry.note is not None or status == "pending":
             day.put_delivery(row := row._replace(status_note=entry.note or None))
@@ -150,12 +153,15 @@ class Reporting:
         times = _times_of(self.day, row, entry)
         return Report(outcome, "reported", *times, entry.note, self.reporter, exchange=exchange)
 
-    def _record(self, row: DeliveryRow, report: Report) -> None:
+    def _record(self, row: DeliveryRow, entry: StatusReport, report: Report) -> None:
         day = self.day
         _refuse_before_pickup(day, row, report)
         report = self._timed(row, report._replace(note=report.note or None))
         if report.status == "failed" and fails_at_pickup(day, row, report.reached_s):
             day.notes.append(Say.FAILED_AT_PICKUP(delivery_id=row.id))
+        if (vehicle_id := day.serving.get(row.id)) and (stop := self._stop_of(entry)):
+            report, earlier = believable(day, vehicle_id, stop, report)
+            self.doubted += [*earlier, row.id] if report.claimed_s is not None else []
         report_attempt(day, row.id, report)
         self.heard_from.update(filter(None, [day.deliveries[row.id].attempts[-1].vehicle_id]))
 
@@ -286,6 +292,7 @@ def _repeats(row: DeliveryRow, report: Report) -> bool:
     times = (report.finished_s, attempt.finished_s), (report.arrived_s, attempt.arrived_s)
     given = [(new, old) for new, old in times if new is not None]
     same_times = all(attempt.time_source != "assumed" and new == old for new, old in given)
+    same_times |= attempt.claimed_s is not None and report.finished_s == attempt.claimed_s
     return same_times and (report.note is None or (report.note or None) == attempt.note)
 
 

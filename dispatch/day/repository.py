@@ -208,6 +208,11 @@ class _Records:
     def zones(self) -> dict[str, ZoneRow]:
         return all_zones(self._db)
 
+    def planned_departure(self, vehicle_id: str) -> int | None:
+        return next(
+            (row.departure_s for row in forecasts.forecasts_on(self._db, self._date, vehicle_id)), None
+        )
+
     def unplanned(self) -> list[str]:
         return plans.unplanned(self._db, self._date)
 

@@ -36,6 +36,7 @@ from dispatch.reporting.wording import described
 from dispatch.week.status import update_delivery_status
 
 _STATUSES: dict[str, Status] = {"collected": "in_transit", "delivered": "delivered", "failed": "failed"}
+_LEAST_STAY_S = 20  # an arrival that is tapped together with the outcome was not tapped on arriving
 _log = logging.getLogger(__name__)
 
 
@@ -227,7 +228,7 @@ def _arrival(desk: Desk, report: ReportRow) -> int | None:
     about_it = reports.reports_of_order(desk.db, report.date, report.delivery_id or "")
     own = [each for each in about_it if each.vehicle_id == report.vehicle_id]
     before = own[: [each.id for each in own].index(report.id)]
-    if before and before[-1].kind == "arrived" and before[-1].made_at <= report.made_at:
+    if before and before[-1].kind == "arrived" and before[-1].made_at + _LEAST_STAY_S <= report.made_at:
         with suppress(DispatchError):
             return _time(desk, before[-1])
     return None

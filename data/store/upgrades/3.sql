@@ -294,6 +294,7 @@ ALTER TABLE vehicle_days ADD COLUMN phone TEXT;
 ALTER TABLE vehicle_days ADD COLUMN language TEXT;
 
 ALTER TABLE attempts ADD COLUMN doors_skipped INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE attempts ADD COLUMN claimed_s INTEGER;
 ALTER TABLE attempts ADD COLUMN cash_received REAL;
 ALTER TABLE attempts ADD COLUMN collected TEXT NOT NULL DEFAULT '[]';
 ALTER TABLE attempts ADD COLUMN returned TEXT NOT NULL DEFAULT '[]';

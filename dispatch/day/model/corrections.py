@@ -76,7 +76,7 @@ def _with_times(attempt: AttemptRow, at: int | None, arrived: int | None) -> Att
         and attempt.arrived_s <= finish
     ):
         arrived = attempt.arrived_s
-    return attempt._replace(finished_s=finish, arrived_s=arrived, time_source="reported")
+    return attempt._replace(finished_s=finish, arrived_s=arrived, time_source="reported", claimed_s=None)
 
 
 def _stop_of_attempt(day: Day, vehicle_id: str, row: DeliveryRow, *, times_change: bool) -> StopRow:

@@ -27,6 +27,7 @@ class Report(NamedTuple):
     reporter: str | None = None
     finished_then: bool = False  # the time is assumed all the same, being given for several orders
     exchange: Exchange = Exchange()
+    claimed_s: int | None = None  # the time that was reported, if that cannot be true
 
     @property
     def reached_s(self) -> int | None:
@@ -54,6 +55,7 @@ def report_attempt(day: Day, delivery_id: str, report: Report) -> None:
         report.time_source,
         note=report.note,
         reporter=report.reporter,
+        claimed_s=report.claimed_s,
     )
     attempt = with_exchange(attempt, row, report.exchange)
     if row.status == "failed":  # it was delivered at a second visit

@@ -53,11 +53,16 @@ def retime_since_report(day: Day, vehicle_id: str) -> None:
     """Time a route as of its last report. If that came late, the vehicle may be past later stops by now."""
     route = day.routes[vehicle_id]
     if route.left and not route.silent and route.steps and route.progress.from_s < day.clock.now:
-        untimed, day.untimed = day.untimed, {vehicle_id}
-        with day.as_of(route.progress.from_s):
-            retime(day)
-        day.untimed = untimed
+        retime_as_last_heard(day, vehicle_id)
         day.advance(vehicle_id)
+
+
+def retime_as_last_heard(day: Day, vehicle_id: str) -> None:
+    """Time one route that has left, with the clock put back to when its vehicle was last free."""
+    untimed, day.untimed = day.untimed, {vehicle_id}
+    with day.as_of(day.routes[vehicle_id].progress.from_s):
+        retime(day)
+    day.untimed = untimed
 
 
 def apply_route(remaining: OpenProblem, vehicle: int, route: Route) -> None:

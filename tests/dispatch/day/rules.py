@@ -189,6 +189,16 @@ def every_route_can_be_driven(game):
             check_costs(day, game.office.desk.settings)
 
 
+def doubted(old, new):
+    """The ids of the orders with a reported time that a later report has shown to be impossible."""
+    return {
+        name
+        for name in old.orders.keys() & new.orders.keys()
+        for was, now in zip(old.orders[name].attempts or (), new.orders[name].attempts or (), strict=False)
+        if was.time_source != now.time_source == "assumed"
+    }
+
+
 def time_and_parcels_move_forward(game):
     entries = game.arguments.get("reports", [game.arguments])
     timed = any("at" in each for each in entries) or game.report or game.tool == "report_delay"
@@ -202,7 +212,8 @@ def time_and_parcels_move_forward(game):
         assumed = game.tool == "update_delivery_status" and any(
             each.time_source == "assumed" for each in attempts
         )
-        check_step(old, new, news_of_earlier=timed or assumed or corrected(game), corrected=corrected(game))
+        changed = corrected(game) | doubted(old, new)
+        check_step(old, new, news_of_earlier=timed or assumed or changed, corrected=changed)
 
 
 def past_days_are_unchanged(game):
@@ -292,7 +303,9 @@ def a_report_without_a_date_is_for_a_day_in_progress(game):
             assert new.orders[name].finished_at == old.orders[name].finished_at
             return
         passed_by = name in old.stops and overtaken(old, old.stops[name][0], old.stops[name][1].departure)
-        assert passed_by or "at" in game.arguments or old.plan.now in (None, new.orders[name].finished_at)
+        too_soon = any("No vehicle could" in note for note in game.result.notes)
+        if not (passed_by or too_soon or "at" in game.arguments):
+            assert old.plan.now in (None, new.orders[name].finished_at)
 
 
 def the_eta_offered_is_committed(game):

@@ -36,6 +36,7 @@ from dispatch.core.errors import DispatchError
 from dispatch.core.messages import Message, Next
 from dispatch.day.views.results import Route, Stop
 from dispatch.editing.listing import nearest_work_date
+from dispatch.messaging.oversight import last_changes
 from dispatch.records.models import Delivery, Depot, Vehicle
 
 Answer = TypeVar("Answer")
@@ -125,18 +126,18 @@ class Shell(App[None]):
         self.date = date
         await self.catch_up()
 
-    def _state(self) -> tuple[str, int, datetime]:
+    def _state(self) -> tuple[str, int, datetime, list[int]]:
         """The day is read again when this changes. It has the minute, since a day is shown as of now."""
-        return self.date, self.desk.data_version(), self.desk.clock().replace(second=0, microsecond=0)
+        minute = self.desk.clock().replace(second=0, microsecond=0)
+        return self.date, self.desk.data_version(), minute, last_changes(self.desk.path)
 
     def _watch(self) -> None:
         if not self._reading.locked() and self._state() != self._seen:
             self.attempt(self.catch_up)
 
-    async def catch_up(self, *, anyway: bool = False) -> None:
-        """Read the day again if it has changed, or `anyway`, for a change that is not in the database."""
+    async def catch_up(self) -> None:
         async with self._reading:
-            if self._state() == self._seen and not anyway:
+            if self._state() == self._seen:
                 return
             self._seen, before = self._state(), self.day
             self.day = await self.reader(read_day, self.date, before)

@@ -19,7 +19,7 @@ from console.widgets.text import Line
 from dispatch.core.desk import CONSOLE, Desk
 from dispatch.core.errors import DispatchError
 from dispatch.core.validation import refusal
-from dispatch.messaging.oversight import MessageRow, dismiss_messages, list_messages
+from dispatch.messaging.oversight import MessageRow, dismiss_messages, list_messages, outbox
 from dispatch.messaging.sending import (
     Preview,
     Sent,
@@ -48,8 +48,7 @@ async def messages(console: Shell) -> None:
     if not (setup := await console.call(read_setup)).channels:
         await _set_up(console)
         return
-    await console.catch_up(anyway=True)
-    date, (unsent, stalled) = console.day.date, console.day.outbox
+    date, (unsent, stalled) = console.day.date, await console.call(outbox)
     choices: dict[str, Callable[[], Awaitable[None]]] = {}
     if console.sending:
         choices["Stop sending"] = partial(_stop, console.sending)
@@ -64,7 +63,6 @@ async def messages(console: Shell) -> None:
     intro: list[Line] = [(stalled, WARN) if stalled else (f"Sent by themselves: {automatic}.", MUTED)]
     if choice := await console.ask(choose_text(f"Messages of {date}", "", list(choices), intro=intro)):
         await choices[choice]()
-        await console.catch_up(anyway=True)
 
 
 async def _stop(sending: Event) -> None:
@@ -106,7 +104,7 @@ async def _list(console: Shell, date: str) -> None:
 
 
 async def _look_through(console: Shell, heading: str, rows: list[MessageRow]) -> None:
-    row = await console.ask(choose_message(heading, rows, []))
+    row = await console.ask(choose_message(heading, rows))
     if not row or row.state in ("sent", "sending") or row.settled == "replaced":
         return
     choices = {"Send it again": (True, [row.id]), "Dismiss it": (False, [row.id])}
@@ -146,7 +144,6 @@ async def _set_up(console: Shell) -> None:
     fields = setup_fields(await console.call(read_setup), console.day.settings.business_name)
     if setup := await console.ask(Fill("Set up messages", fields, submit)):
         console.tell("Saved. Press m to send yourself a test." if setup.channels else "Messages are off")
-        await console.catch_up(anyway=True)
 
 
 async def _aside(console: Shell, work: Callable[[Desk], R]) -> R:

@@ -14,4 +14,3 @@ async def serve_pages(console: Shell) -> None:
     else:
         await pages.stop()
         console.tell("The pages are no longer served")
-    await console.catch_up(anyway=True)  # automatic messages start and stop with them

@@ -55,8 +55,8 @@ class MessagePreview(Choose[_Previewed]):
         self.answer(self._messages[0])
 
 
-def choose_message(heading: str, rows: Sequence[MessageRow], intro: Sequence[Line]) -> Choose[MessageRow]:
-    return Choose(heading, _LIST_COLUMNS, rows, intro=intro, detail=described, classes="large texts")
+def choose_message(heading: str, rows: Sequence[MessageRow]) -> Choose[MessageRow]:
+    return Choose(heading, _LIST_COLUMNS, rows, detail=described, classes="large texts")
 
 
 def described(row: MessageRow) -> list[Line]:

@@ -24,6 +24,15 @@ def signed_on(database: Path, role: str) -> Iterator[str]:
             file.unlink()
 
 
+def last_changes(database: Path) -> list[int]:
+    """Return numbers that differ after a sender has begun or ended, or the set-up or the log has changed."""
+    stamps = []
+    for ending in ("senders", "secrets", "messages"):
+        with suppress(OSError):
+            stamps.append(beside(database, ending).stat().st_mtime_ns)
+    return stamps
+
+
 def living_senders(database: Path) -> set[str]:
     """Return their names, and remove the files of those that were killed."""
     from filelock import FileLock, Timeout

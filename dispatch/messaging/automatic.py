@@ -3,7 +3,6 @@
 Nothing is queued. Each round drafts what is true at that moment, so a pause leaves no stale news behind.
 """
 
-import time
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager
 
@@ -25,7 +24,6 @@ SETTLING_MIN: dict[Kind, int] = {"failure": 5, "delay": 2, "on_its_way": 1, "day
 MOST_A_DAY = 8  # about one order or route, however often it changes
 FRESH_S = 2 * 3600  # after that, a failed visit is no longer news
 BEFORE_LEAVING_S = 2 * 3600  # from then on, a driver gets their link in the quiet hours too
-_ROUND_S = 30  # what is not sent by then is drafted anew
 
 
 class Rounds:
@@ -48,12 +46,8 @@ class Rounds:
                 drafts = self._settled(list(_due(desk, setup, log)))
             if not drafts:
                 return 0
-            ends = time.monotonic() + _ROUND_S
-
-            def stop(done: int) -> bool:
-                return stopping() or time.monotonic() > ends or read_setup(desk) != setup
-
-            return post(desk, setup, log, drafts, stop)["sent"]
+            outcomes, _ = post(desk, setup, log, drafts, lambda _: stopping() or read_setup(desk) != setup)
+            return outcomes["sent"]
 
     def _settled(self, drafts: list[Draft]) -> list[Draft]:
         """Return those that have been due for long enough, and at most one on each topic."""

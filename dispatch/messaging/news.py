@@ -36,9 +36,13 @@ def is_news(kind: Kind, view: CustomerView, attempt: int, told: Sequence[Message
         return True
     if kind == "day":
         return bool(view.between) and (not last.told_to or _moved_s(view, last, either_way=True) >= MOVED_S)
-    if not view.between or not last.told_to:
-        return len(alike) < MOST_DELAYS and (not alike or bool(view.between))
-    return len(alike) < MOST_DELAYS and _moved_s(view, last) >= (MOVED_S if alike else FIRST_DELAY_S)
+    return len(alike) < MOST_DELAYS and _is_new_delay(view, last, MOVED_S if alike else FIRST_DELAY_S)
+
+
+def _is_new_delay(view: CustomerView, last: MessageRow, least_s: int) -> bool:
+    if view.between and last.told_to:
+        return _moved_s(view, last) >= least_s
+    return bool(view.between or last.told_to) or last.kind != "delay"  # a breakdown leaves it with no range
 
 
 def last_promise(told: Sequence[MessageRow]) -> MessageRow | None:

@@ -4,7 +4,7 @@ from collections.abc import Collection
 from typing import NamedTuple
 
 from data.messaging.log import MessageLog, MessageRow
-from data.messaging.senders import living_senders
+from data.messaging.senders import last_changes, living_senders
 from dispatch.core.arguments import Date, Input
 from dispatch.core.clock import days_after
 from dispatch.core.desk import Desk
@@ -15,7 +15,16 @@ from dispatch.messaging.posting import open_log
 from dispatch.messaging.setup import Setup, read_setup, ready_setup
 from dispatch.records.links import LATE_DAYS
 
-__all__ = ["MessageRow", "Outbox", "dismiss_messages", "fate", "list_messages", "outbox", "troubled"]
+__all__ = [
+    "MessageRow",
+    "Outbox",
+    "dismiss_messages",
+    "fate",
+    "last_changes",
+    "list_messages",
+    "outbox",
+    "troubled",
+]
 
 AUTOMATIC = "automatic"  # the role of a sender that sends by itself
 

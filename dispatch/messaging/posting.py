@@ -4,6 +4,7 @@ A message is first claimed in the log, then handed over with no lock held, and t
 between the two, it is of unknown fate. What was not yet claimed is simply still due.
 """
 
+import time
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
@@ -20,6 +21,7 @@ from dispatch.messaging.setup import Setup
 from dispatch.records.links import issue_links
 
 KEPT_DAYS = 90
+FRESH_FOR_S = 30.0  # for this long, a draft is taken to be still true
 
 
 @contextmanager
@@ -40,13 +42,15 @@ def carrier_of(channel: Channel, setup: Setup, business: str) -> Carrier:
 
 def post(
     desk: Desk, setup: Setup, log: MessageLog, drafts: Sequence[Draft], stop: Callable[[int], object]
-) -> Counter[State]:
-    """Send the drafts, and count how they ended. Before each, `stop` is told how many are done.
+) -> tuple[Counter[State], list[Draft]]:
+    """Send drafts for a while. Return how they ended, and the rest, which must be checked against the day.
 
-    Mail goes first, since SMS is slow. After an outage, the rest for that server fail without a try.
+    Before each, `stop` is told how many are done. Mail goes first, since SMS is slow. After an outage, the
+    others for that server fail without a try.
     """
     outcomes, outages = Counter[State](), dict[Channel, NotSentError]()
-    rows = _with_links(desk, drafts)
+    drafts = sorted(drafts, key=lambda draft: draft.row.channel)
+    rows, claimed = _with_links(desk, drafts), dict[str, int]()
     log.forget_before(days_after(desk.today(), -KEPT_DAYS))
     with ExitStack() as stack:
         sender, business = stack.enter_context(signed_on(desk.path, "batch")), desk.settings.business_name
@@ -54,19 +58,18 @@ def post(
             channel: stack.enter_context(closing(carrier_of(channel, setup, business or "")))
             for channel in {row.channel for row in rows}
         }
-        for done, (row, draft) in enumerate(sorted(zip(rows, drafts, strict=True), key=_by_channel)):
-            if stop(done):
-                break
+        ends = time.monotonic() + FRESH_FOR_S
+        for done, (row, draft) in enumerate(zip(rows, drafts, strict=True)):
+            if stop(done) or (done and time.monotonic() > ends and row.channel not in outages):
+                return outcomes, drafts[done:]
             at = desk.now().replace(tzinfo=None).isoformat(timespec="seconds")
-            if message_id := log.claim(row._replace(at=at, sender=sender), draft.replaces):
+            claim = row._replace(at=at, sender=sender, follows=claimed.get(row.topic, row.follows))
+            if message_id := log.claim(claim, draft.replaces):
+                claimed[row.topic] = message_id
                 state, cause = _hand_over(carriers[row.channel], row, outages)
                 log.finish(message_id, state, cause)
                 outcomes[state] += 1
-    return outcomes
-
-
-def _by_channel(message: tuple[MessageRow, Draft]) -> str:
-    return message[0].channel
+    return outcomes, []
 
 
 def _hand_over(

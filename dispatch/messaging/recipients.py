@@ -51,6 +51,14 @@ def country_code(text: str) -> str:
     return text.upper()
 
 
+def specimen_number(country: str) -> str:
+    """Return a made-up mobile number of that country, with which a gateway's address can be checked."""
+    from phonenumbers import PhoneNumberType, example_number_for_type
+
+    number = example_number_for_type(country, PhoneNumberType.MOBILE)
+    return f"+{number.country_code}{number.national_number}" if number else specimen_number("US")
+
+
 @lru_cache(maxsize=2**14)
 def _mobile_numbers(text: str, country: str | None) -> tuple[str, ...]:
     from phonenumbers import (

@@ -1,12 +1,14 @@
 """Sending by hand: first a preview, and then exactly what it showed."""
 
+from collections import Counter
 from collections.abc import Collection, Iterable
 from contextlib import closing
 from dataclasses import dataclass, field
 
-from data.messaging.log import Channel, Kind, MessageLog, MessageRow
+from data.messaging.log import Channel, Kind, MessageLog, MessageRow, State
 from data.records.sample import sample_delivery_ids
 from dispatch.core.arguments import Date, Id, Input, Result
+from dispatch.core.clock import to_seconds
 from dispatch.core.desk import Desk
 from dispatch.core.errors import DispatchError, unknown
 from dispatch.core.language import speaking
@@ -33,6 +35,7 @@ __all__ = [
     "send_test",
 ]
 
+_SAME_RANGE_S = 10 * 60  # on the road, a range moves a little all the time
 _NO_LINK = "No public address is set, so the messages have no link to a customer's page."
 
 
@@ -111,24 +114,28 @@ def send_messages(desk: Desk, preview: Preview) -> Sent:
     The desk's `progress` is told of each, and stops the rest by returning True.
     """
     setup, total = ready_setup(desk), len(preview.drafts)
+    waiting, outcomes, changed, stopped = preview.drafts, Counter[State](), 0, False
+
+    def stop(done: int) -> bool:
+        nonlocal stopped
+        done += total - len(waiting)
+        stopped = bool(desk.progress(done / total, f"Sending {done + 1:,} of {total:,}"))
+        return stopped
+
     with open_log(desk) as log:
-        still_due = {_gist(draft) for draft in _preview(desk, setup, log, preview.wanted).drafts}
-        drafts = [draft for draft in preview.drafts if _gist(draft) in still_due]
-        outcomes = post(
-            desk,
-            setup,
-            log,
-            drafts,
-            lambda done: desk.progress(done / total, f"Sending {done + 1} of {total}"),
-        )
+        while waiting and not stopped:
+            due = _still_due(waiting, _preview(desk, setup, log, preview.wanted).drafts)
+            changed, waiting = changed + len(waiting) - len(due), due
+            ended, waiting = post(desk, setup, log, due, stop)
+            outcomes += ended
     notes = []
     if outcomes["failed"]:
         notes.append(f"{counted(outcomes['failed'], 'message')} failed.")
     if outcomes["unknown"]:
         notes.append(f"The fate of {counted(outcomes['unknown'], 'message')} is unknown.")
-    if changed := total - len(drafts):
+    if changed:
         notes.append(f"Held back {counted(changed, 'message')}, since things have changed since the preview.")
-    if untried := len(drafts) - outcomes.total():
+    if untried := total - changed - outcomes.total():
         notes.append(f"Left {counted(untried, 'message')}: sending was stopped, or another sender was first.")
     summary, unsent = f"Sent {counted(outcomes['sent'], 'message')}", outcomes["failed"] + outcomes["unknown"]
     return Sent(summary=summary, sent=outcomes["sent"], unsent=unsent, notes=notes)
@@ -198,6 +205,18 @@ def _check_ids(drafter: Drafter, wanted: Wanted) -> None:
             raise unknown("route of the vehicle" if wanted.kind == "link" else "order", name, known)
 
 
-def _gist(draft: Draft) -> MessageRow:
-    """Return what a draft says and to whom. The start of a range moves with the clock, so it is left out."""
-    return draft.row._replace(told_from=None)
+def _still_due(previewed: list[Draft], now: list[Draft]) -> list[Draft]:
+    """Return the previewed drafts that would be made again now, with a range that is much the same."""
+
+    def gist(draft: Draft) -> MessageRow:
+        return draft.row._replace(told_from=None, told_to=None, follows=0)
+
+    def end_s(draft: Draft) -> int:
+        return to_seconds(draft.row.told_to or "00:00")
+
+    fresh = {gist(draft): draft for draft in now}
+    return [
+        draft._replace(row=draft.row._replace(follows=same.row.follows), replaces=same.replaces)
+        for draft in previewed
+        if (same := fresh.get(gist(draft))) and abs(end_s(same) - end_s(draft)) <= _SAME_RANGE_S
+    ]

@@ -14,7 +14,6 @@ from data.messaging.log import Channel, Kind
 from data.messaging.secrets import read_secrets, write_secrets
 from data.store.location import beside
 from dispatch.core.arguments import Input, Positive, Text
-from dispatch.core.clock import to_clock, to_seconds
 from dispatch.core.desk import Desk
 from dispatch.core.errors import DispatchError, store_errors, unknown
 from dispatch.core.validation import refusal, validated
@@ -30,12 +29,7 @@ KINDS: dict[Kind, str] = {
     "failure": "Failed visit",
     "link": "Driver's link",
 }
-
-
-def _host(text: str) -> str:
-    if not re.fullmatch(r"([a-z\d_-]{1,63}\.)*[a-z\d_-]{1,63}\.?|[a-f\d]*:[a-f\d]*:[a-f\d:]*", text.lower()):
-        raise ValueError("should be only the server's name, such as mail.example.com")
-    return text.lower()
+_HOST = re.compile(r"([a-z\d_-]{1,63}\.)*[a-z\d_-]{1,63}\.?|[a-f\d]*:[a-f\d]*:[a-f\d:]*", re.IGNORECASE)
 
 
 def _sender(text: str) -> str:
@@ -46,9 +40,9 @@ def _sender(text: str) -> str:
 
 
 def _time_of_day(text: str) -> str:
-    if "+" in (time := to_clock(to_seconds(text))):
+    if not re.fullmatch(r"([01]?\d|2[0-3]):[0-5]\d", text, re.ASCII):
         raise ValueError("should be a time of day, such as 18:00")
-    return time
+    return text.zfill(5)
 
 
 _TimeOfDay = Annotated[Text, AfterValidator(_time_of_day)]
@@ -57,7 +51,7 @@ _TimeOfDay = Annotated[Text, AfterValidator(_time_of_day)]
 class Setup(Input):
     model_config = ConfigDict(hide_input_in_errors=True)
 
-    mail_server: Annotated[Text, AfterValidator(_host)] | None = None
+    mail_server: Text | None = None
     mail_security: Literal["starttls", "tls", "none"] = "starttls"
     mail_port: Annotated[Positive, Field(lt=2**16)] | None = None  # by default the usual one for the security
     mail_from: Annotated[Text, AfterValidator(_sender)] | None = None
@@ -138,6 +132,8 @@ def _switched(desk: Desk, setup: Setup, on: Iterable[str], off: Iterable[str]) -
 def _mail_faults(setup: Setup) -> dict[str, str]:
     if not setup.mail_server:
         return {}
+    if not _HOST.fullmatch(setup.mail_server):  # it is not quoted, since a pasted address may hold a password
+        return {"mail_server": "should be only the server's name, such as mail.example.com."}
     faults = {} if setup.mail_from else {"mail_from": "is required: the address that your mail comes from."}
     password = setup.mail_password and setup.mail_password.get_secret_value()
     if setup.mail_user and not password:
@@ -154,8 +150,9 @@ def _mail_faults(setup: Setup) -> dict[str, str]:
 def _sms_faults(setup: Setup) -> dict[str, str]:
     if not setup.sms_gateway:
         return {}
+    if not setup.country:
+        return {"country": "is required for SMS, to read phone numbers: such as CH."}
     from dispatch.messaging.sms import fault_of_gateway
 
-    if fault := fault_of_gateway(setup.sms_gateway):
-        return {"sms_gateway": fault}
-    return {} if setup.country else {"country": "is required for SMS, to read phone numbers: such as CH."}
+    fault = fault_of_gateway(setup.sms_gateway, setup.country)
+    return {"sms_gateway": fault} if fault else {}

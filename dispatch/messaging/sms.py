@@ -18,9 +18,10 @@ from pydantic import SecretStr
 
 from dispatch.messaging import carrier
 from dispatch.messaging.carrier import NotSentError, quoted
+from dispatch.messaging.recipients import specimen_number
 from dispatch.reporting.sharing import is_own_host
 
-_SPECIMEN = "+12015550123"  # stands for a recipient while an address is checked, and is sent nothing
+_OWN_DIGITS = 7  # the end of a number, which a gateway keeps however it writes the country
 _SHORTEST_TOKEN = 4
 # The errors that come before a request has left this computer.
 _UNCONNECTED = {"NewConnectionError", "ConnectTimeoutError", "SSLCertVerificationError"}
@@ -39,9 +40,9 @@ logging.getLogger("apprise").addFilter(_overhear)
 logging.getLogger("urllib3").propagate = False  # it logs the addresses of Apprise's requests
 
 
-def fault_of_gateway(address: SecretStr) -> str | None:
+def fault_of_gateway(address: SecretStr, country: str) -> str | None:
     """Say why this address cannot be used, without quoting it. Nothing is sent."""
-    service = _service(address, _SPECIMEN)
+    service = _service(address, specimen_number(country))
     if service is None:
         return "should be the Apprise address of an SMS gateway, with all the parts that it needs."
     if "host" in service.template_tokens and not service.secure and not is_own_host(service.host or ""):
@@ -54,7 +55,9 @@ class Gateway:
         self._address, self._free_at = address, 0.0
 
     def send(self, recipient: str, subject: str, text: str) -> None:
-        if (service := _service(self._address, recipient)) is None:
+        service = _service(self._address, recipient)
+        # Some services drop a number that they cannot use, and then write to the sender's own.
+        if service is None or recipient[-_OWN_DIGITS:] not in service.url():
             raise NotSentError("failed", "The SMS gateway does not take this number.")
         time.sleep(max(0, self._free_at - time.monotonic()))
         self._free_at = time.monotonic() + service.request_rate_per_sec  # which is the seconds between two

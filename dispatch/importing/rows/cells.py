@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 from data.records.fields import Field, ValueType
 from dispatch.core.arguments import clean_text
 from dispatch.core.clock import to_clock
+from dispatch.core.language import LANGUAGES
 from dispatch.core.money import to_the_cent
 from dispatch.importing.columns.column import Column, Layout
 from dispatch.importing.columns.fields import GOODS, split_field, units_of
@@ -131,7 +132,7 @@ class CellReader:
         if field.type == "weekdays":
             return WeekdayColumn(column.cells).read
         readers: dict[ValueType, Callable[[str], Any]] = {
-            "choice": partial(_choice, field.choices),
+            "choice": _language if field.name == "language" else partial(_choice, field.choices),
             "date": self._iso_date,
             "dates": self._iso_dates,
             **_READERS,
@@ -325,6 +326,14 @@ def _choice(choices: tuple[str, ...], cell: str) -> str:
     if choice := states.choice_among(cell, choices):
         return choice
     raise ValueError(f"should be one of {', '.join(choices)}")
+
+
+def _language(cell: str) -> str:
+    """Read a language's code, or its name in any of the languages, such as German or Deutsch."""
+    from babel import Locale
+
+    codes = {fold(Locale(said_in).languages[code]): code for said_in in LANGUAGES for code in LANGUAGES}
+    return codes.get(fold(cell)) or _choice(LANGUAGES, cell)
 
 
 def _names(cell: str) -> list[str]:

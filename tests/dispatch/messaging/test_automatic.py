@@ -71,6 +71,17 @@ def test_a_delay_is_told_when_it_matters_and_not_again_for_each_minute(day, at, 
     assert sum("R1" in text for text in first) == 3
 
 
+def test_a_breakdown_is_told_once_though_a_delay_was_told_before(day, at, report):
+    change_setup(day.desk, on=["delay"])
+    at("08:20")
+    report("left")
+    report("late", minutes=60)
+    at("08:21", "08:23")
+    report("broken_down")
+    told = [text for text in at("08:24", "08:26", "08:40", "08:50") if "R1" in text]
+    assert len(told) == 1 and "the vehicle has broken down. We have no new time yet." in told[0]
+
+
 def test_a_failure_is_told_with_its_next_step_unless_it_is_taken_back(day, at, report):
     change_setup(day.desk, on=["failure"])
     at("09:00")

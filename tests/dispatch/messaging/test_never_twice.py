@@ -5,6 +5,7 @@ import pytest
 
 from data.records.deliveries import deliveries_on
 from dispatch.core.errors import DispatchError
+from dispatch.messaging import posting
 from dispatch.messaging.oversight import outbox
 from dispatch.messaging.sending import preview_messages, send_messages
 from dispatch.office.backups import back_up, restore
@@ -71,6 +72,16 @@ def test_what_has_stopped_being_true_since_the_preview_is_held_back(day, mailbox
     day.do("update_delivery_status", delivery_id="R6", status="cancelled")
     sent = send_messages(day.desk, preview)
     assert sent.sent == len(mailbox.mails) == 1 and "Held back 1 message" in sent.notes[0]
+
+
+def test_so_is_what_stops_being_true_during_a_long_batch(day, mailbox, send, monkeypatch):
+    def cancel_the_last(fraction, message):
+        if message == "Sending 2 of 3" and day.order("R6").unfinished:
+            day.do("update_delivery_status", delivery_id="R6", status="cancelled")
+
+    monkeypatch.setattr(posting, "FRESH_FOR_S", 0)
+    day.desk.progress = cancel_the_last
+    assert send("day", only=["R1", "R2", "R6"]).sent == len(mailbox.mails) == 2
 
 
 def test_sending_a_day_fixes_it_and_a_preview_does_not(day, mailbox, send):

@@ -44,8 +44,9 @@ def test_the_sample_data_never_sends(desk):
             {"sms_gateway": f"smseagle://{TOKEN}@sms.invalid", "country": "NL"},
             "would cross the network readable",
         ),
-        ({"sms_gateway": f"nonsense {TOKEN}"}, "Apprise address"),
+        ({"sms_gateway": f"nonsense {TOKEN}", "country": "NL"}, "Apprise address"),
         ({"sms_gateway": f"smseagles://{TOKEN}@sms.invalid"}, "country: is required"),
+        ({"mail_server": f"smtp://o:{PASSWORD}@mail.invalid"}, "only the server's name"),
         ({"mail_password": f"ü{PASSWORD}"}, "ASCII"),
     ],
 )

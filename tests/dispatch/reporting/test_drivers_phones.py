@@ -33,6 +33,12 @@ def test_a_stand_in_has_their_own_phone_and_language_or_none(save):
     assert save(today | {"driver": None}) == ROSA
 
 
+def test_a_fleets_file_gives_them(day, save):
+    table = "Fahrzeug;Fahrer;Handy Fahrer;Sprache\nRED;Kim;0171 1234567;Portugiesisch\nBLUE;Jo;;en"
+    day.do("import_table", content=table, kind="vehicles")
+    assert save({"id": "RED"}) == ("Kim", "0171 1234567", "pt")
+
+
 def test_a_new_driver_inherits_nothing_and_two_who_swap_keep_their_own(save):
     assert save({"id": "RED", "driver": "ROSA"}) == ("ROSA", *ROSA[1:])
     assert save({"id": "BLUE", "driver": "Rosa"}, {"id": "RED", "driver": "Bram"}) == BRAM

@@ -4,6 +4,7 @@ import hashlib
 from collections.abc import AsyncIterator, Callable
 from contextlib import ExitStack, asynccontextmanager, closing, suppress
 from importlib.resources import files
+from typing import Any
 
 from starlette.applications import Starlette
 from starlette.datastructures import FormData, UploadFile
@@ -14,6 +15,7 @@ from starlette.responses import HTMLResponse, PlainTextResponse, RedirectRespons
 from starlette.routing import Route
 from starlette.types import ASGIApp
 
+from dispatch.core.arguments import MOST_KEYS
 from dispatch.core.desk import Desk
 from dispatch.core.errors import DispatchError
 from dispatch.core.language import _, speaking
@@ -21,7 +23,7 @@ from dispatch.core.validation import validated
 from dispatch.records.links import Link, find_link
 from dispatch.reporting import customer_words
 from dispatch.reporting.customer_view import customer_view
-from dispatch.reporting.driver_view import driver_view
+from dispatch.reporting.driver.view import driver_view
 from dispatch.reporting.pictures import UPLOAD_BYTES
 from dispatch.reporting.recording import DriverReport, NotStoredError, Spool, record_report
 from web.guards import RateLimit, with_headers
@@ -33,12 +35,11 @@ from web.workers import Applier, Lane, Messenger
 _FILES = {
     "page.css": "text/css",
     "customer.css": "text/css",
-    "driver.js": "text/javascript",
-    "outbox.js": "text/javascript",
-    "worker.js": "text/javascript",
+    **{f"{name}.js": "text/javascript" for name in ("driver", "route", "panels", "outbox", "worker")},
 }
 _PICTURES = "signature", "photo"
-_FIELDS, _FIELD_BYTES = 12, 300_000
+_BY_NAME = "collected", "returned"  # a form has a field for each amount, such as `collected.units`
+_FIELDS, _FIELD_BYTES = MOST_KEYS + 20, 300_000
 _KEY_CHARS = 64
 
 
@@ -81,14 +82,21 @@ class _Site:
     async def route_page(self, request: Request) -> Response:
         key, chosen = self._key(request), request.query_params.get("stop")
 
-        def page(desk: Desk) -> str:
+        def page(desk: Desk) -> Response:
             link = find_link(desk, key)
             if not link or not link.vehicle_id:
                 raise HTTPException(404)
             view = driver_view(desk, self._spool, link)
-            return render("driver.html", view=view, door=view.next_door(chosen))
+            with speaking(view.language):
+                html = render("driver/page.html", view=view, chosen=view.stop(chosen))
+            # The browser may keep it, so that a tab which the camera has discarded opens without a signal.
+            headers = {
+                "Cache-Control": "private, no-cache",
+                "X-Routedesk-Clock": f"{desk.now():%Y-%m-%dT%H:%M:%S}",
+            }
+            return _unless_held(request, HTMLResponse(html, headers=headers))
 
-        return _unless_held(request, HTMLResponse(await self._reading(page)))
+        return await self._reading(page)
 
     async def order_page(self, request: Request) -> Response:
         key = self._key(request)
@@ -128,13 +136,14 @@ class _Site:
         return RedirectResponse(f"./{link.key}#top", 303)
 
     async def _record(self, link: Link, form: FormData) -> None:
+        if not form:  # Safari sometimes leaves out the body, and the page then sends the report again
+            raise HTTPException(408)
         uploads = [
             await each.read() if isinstance(each, UploadFile) else None for each in map(form.get, _PICTURES)
         ]
-        fields = {name: value for name, value in form.items() if value and name not in _PICTURES}
         try:
             lane = self._decoding if any(uploads) else self._recording
-            await lane(record_report, self._spool, link, validated(DriverReport, fields), *uploads)
+            await lane(record_report, self._spool, link, validated(DriverReport, _fields(form)), *uploads)
         except DispatchError as error:
             raise HTTPException(422, error.message.fact) from None
 
@@ -145,6 +154,20 @@ class _Site:
         return key
 
 
+def _fields(form: FormData) -> dict[str, Any]:
+    """Return the fields that are not blank, with those of amounts gathered under their names."""
+    fields: dict[str, Any] = {}
+    for name, value in form.items():
+        group, dot, part = name.partition(".")
+        if name in _PICTURES or not str(value).strip():
+            continue
+        if dot and group in _BY_NAME and group not in form:
+            fields.setdefault(group, {})[part] = value
+        else:
+            fields[name] = value
+    return fields
+
+
 def _file(name: str, kind: str) -> Callable[[Request], Response]:
     content = files("web").joinpath("static", name).read_bytes()
     return lambda request: _unless_held(request, Response(content, 200, {"Cache-Control": "no-cache"}, kind))
@@ -153,7 +176,8 @@ def _file(name: str, kind: str) -> Callable[[Request], Response]:
 def _unless_held(request: Request, response: Response) -> Response:
     response.headers["ETag"] = tag = f'W/"{hashlib.sha256(response.body).hexdigest()[:20]}"'
     if request.headers.get("If-None-Match") == tag:
-        return Response(status_code=304, headers={"ETag": tag})
+        kept = {name: value for name, value in response.headers.items() if not name.startswith("content-")}
+        return Response(status_code=304, headers=kept)
     return response
 
 
@@ -166,6 +190,7 @@ def _refusal(request: Request, error: Exception) -> Response:
     known = error if isinstance(error, HTTPException) else HTTPException(503)
     text = {
         404: _("This link opens nothing. It may be mistyped, withdrawn, or for a day that is over."),
+        408: _("The report arrived empty. Send it again."),
         413: _("A report with its photo may have {size} MB at most.", size=UPLOAD_BYTES // 10**6),
         429: _("This link has been used too often. Wait a minute."),
         503: _("The office's computer cannot do that just now. Try again in a minute."),

@@ -6,7 +6,7 @@ from functools import cache
 import jinja2
 from markupsafe import Markup
 
-from dispatch.core.language import catalogue, local_day, local_money, local_number, spoken
+from dispatch.core.language import catalogue, local_day, local_money, local_number, pgettext, spoken
 from dispatch.reporting.customer_words import in_words
 from dispatch.sheets.loads import load_words
 
@@ -47,8 +47,8 @@ def _environment() -> jinja2.Environment:
         in_words=in_words,
         day=local_day,
         money=local_money,
+        number=local_number,
         load_words=load_words,
-        zip=zip,
     )
-    environment.globals.update(_=_translated, ngettext=_counted, language=spoken)
+    environment.globals.update(_=_translated, ngettext=_counted, pgettext=pgettext, language=spoken)
     return environment

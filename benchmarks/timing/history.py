@@ -24,7 +24,7 @@ from dispatch.core.desk import Desk
 from dispatch.day.views.read import read_plan
 from dispatch.day.views.results import Route
 from dispatch.records.links import LATE_DAYS, issue_links
-from dispatch.reporting.editions import EDITION, edition_of
+from dispatch.reporting.driver.editions import EDITION, edition_of
 
 DAYS, ORDERS_A_DAY = 365, 1000
 BRIEFLY = {"engine": "search", "iterations": 1000}  # a whole plan at any size, however busy the machine

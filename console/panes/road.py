@@ -34,7 +34,7 @@ _STATES: dict[str, Line] = {
 }
 _SEEN: dict[Seen, Line] = {
     "changed": ("change not seen", f"bold {WARN}"),
-    "not_opened": ("not opened", MUTED),
+    "not_opened": ("not confirmed", MUTED),
     "seen": ("✓ seen", GOOD),
 }
 _ACCEPT, _DISMISS = "Accept: the driver is right", "Dismiss: the day stays as it is"

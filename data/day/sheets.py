@@ -2,14 +2,14 @@
 
 import json
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from data.office.events import DRIVER_REPORT
 from data.records.fields import Field
 from data.records.fleet import VEHICLE_DECLARATIONS
-from data.records.orders import ORDER_DECLARATIONS
+from data.records.orders import ORDER_DECLARATIONS, DeliveryRow
 from data.store.connection import Database
-from data.store.rows import IN_LIST
+from data.store.rows import IN_LIST, from_json, json_columns
 
 # A sheet has a place of its own for these fields. Sheets that went out are compared by these values in this
 # order, so neither may change. Any other field that is declared `on_sheet` follows them, unless it is empty.
@@ -29,12 +29,13 @@ def _further(declarations: Mapping[str, Field], placed: Collection[str]) -> list
 
 FURTHER_OF_VEHICLE = _further(VEHICLE_DECLARATIONS, _PLACED_OF_VEHICLE)
 FURTHER_OF_ORDER = _further(ORDER_DECLARATIONS, _PLACED_OF_ORDER)
+_JSON_FIELDS = {DeliveryRow._fields[at] for at in json_columns(DeliveryRow)}
 
 
 def _appended(fields: Iterable[Field], column: str) -> str:
-    """Return SQL that adds to a text each field that is not at its default. `column` has `{}` for a name."""
+    """Return SQL that adds a line for each field that is not at its default. `column` has `{}` for a name."""
     return "".join(
-        f" || ifnull(' {field.name}=' || nullif({column.format(field.name)}, {_literal(field.default)}), '')"
+        f" || ifnull('\n{field.name}=' || nullif({column.format(field.name)}, {_literal(field.default)}), '')"
         for field in fields
     )
 
@@ -73,7 +74,20 @@ class Instruction(NamedTuple):
     subject: str  # the kind of stop, and its order or source
     done: bool
     minute: int
-    text: str  # all else that the line tells the driver, good only for comparing
+    text: str  # all else that the line tells the driver, for comparing and for `order_as_told`
+
+
+def order_as_told(text: str) -> tuple[tuple[float, float], dict[str, Any]]:
+    """Return the place that the text of a stop's line names, and the fields of its order."""
+    placed, *further = text.split("\n")
+    lat, lon, _trip, *values = json.loads(placed)
+    fields = dict(zip(_PLACED_OF_ORDER, values, strict=False))
+    fields["weight_kg"] = fields["weight_kg"] and fields["weight_kg"] / 1000
+    fields |= {field.name: field.default for field in FURTHER_OF_ORDER}
+    for name, _, value in (line.partition("=") for line in further):
+        fields[name] = value if name in _JSON_FIELDS or value.isalpha() else json.loads(value)
+    decoded = {name: from_json(value) for name, value in fields.items() if name in _JSON_FIELDS and value}
+    return (lat / 1e6, lon / 1e6), fields | decoded
 
 
 def issues_on(db: Database, date: str) -> dict[str, int]:

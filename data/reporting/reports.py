@@ -1,5 +1,6 @@
 """What drivers have reported from their pages, and the pictures that prove a visit."""
 
+from collections.abc import Sequence
 from operator import itemgetter
 from typing import Any, Literal, NamedTuple
 
@@ -8,6 +9,7 @@ from data.store.rows import Amounts, from_json, json_columns, recoded, to_json
 
 ReportKind = Literal[
     "seen", "left", "arrived", "collected", "delivered", "failed", "retry", "late", "broken_down",
+    "not_arrived",  # the driver's arrival was reported by mistake
     "loaded",  # at a depot or from another vehicle, during the route
     "taken_back",  # the driver's last visit to that order was reported by mistake
     "proof",  # a name, a signature or a photo that is added to the driver's last visit to that order
@@ -15,7 +17,8 @@ ReportKind = Literal[
 ReportState = Literal["waiting", "applied", "conflict", "dismissed", "undone"]
 
 OUTCOMES = "collected", "delivered", "failed"  # the kinds that end a visit
-ONLY_NOTED = "seen", "arrived"  # the kinds that do not change the day
+ONLY_NOTED = "seen", "arrived", "not_arrived", "proof"  # the kinds that do not change the day
+AT_A_DOOR = *OUTCOMES, "arrived", "not_arrived", "retry", "taken_back", "proof"  # those that name an order
 
 
 class ReportRow(NamedTuple):
@@ -35,6 +38,9 @@ class ReportRow(NamedTuple):
     cash_received: float | None = None
     collected: Amounts = ()  # none: as ordered
     returned: Amounts = ()
+    stop: int | None = None  # the number of a load or handover
+    lat: float | None = None  # with `lon`, where the phone was at a breakdown
+    lon: float | None = None
     id: int | None = None
 
 
@@ -47,6 +53,13 @@ _COLUMNS = ReportRow._fields[:-1]
 _JSON = json_columns(ReportRow)
 _STATE = "iif((SELECT undone_by FROM events WHERE events.id = event_id) IS NULL, state, 'undone')"
 _FIELDS = ", ".join(_STATE if name == "state" else name for name in ReportRow._fields)
+
+
+def last_at_a_stop(sent: Sequence[ReportRow]) -> ReportRow | None:
+    """Return the last of a route's reports that says where its driver is. Proof may be added anywhere."""
+    return next(
+        (row for row in reversed(sent) if row.stop or (row.delivery_id and row.kind != "proof")), None
+    )
 
 
 def add_report(db: Database, report: ReportRow, pictures: Pictures) -> None:
@@ -122,6 +135,11 @@ def last_seen(db: Database, date: str) -> dict[str, ReportRow]:
     """By vehicle, its last report of having seen the route."""
     latest = "SELECT max(id) FROM reports WHERE date = ? AND kind = 'seen' GROUP BY vehicle_id"
     return {row.vehicle_id: row for row in _select(db, f"id IN ({latest})", date)}
+
+
+def reopenings(db: Database, date: str) -> list[ReportRow]:
+    """Return the reports by which drivers opened a stop again."""
+    return _select(db, "date = ? AND kind IN ('retry', 'taken_back')", date)
 
 
 def pictured(db: Database, date: str) -> set[int]:

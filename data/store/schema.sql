@@ -557,6 +557,9 @@ CREATE TABLE reports ( -- not undoable
     cash_received REAL,
     collected TEXT NOT NULL DEFAULT '[]', -- JSON [[name, value]], like the next
     returned TEXT NOT NULL DEFAULT '[]',
+    stop INTEGER,                       -- the number of a load or handover
+    lat REAL,                           -- with `lon`, where the phone was at a breakdown
+    lon REAL,
     UNIQUE (date, vehicle_id, client_id)
 );
 

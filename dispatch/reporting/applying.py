@@ -5,14 +5,16 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from functools import partial
+from itertools import takewhile
 
 from data.day import plans
+from data.day.numbers import Numbering, numberings_on
 from data.office import events
 from data.records.deliveries import deliveries_on
-from data.records.fleet import Outage, vehicles_on
+from data.records.fleet import Outage, all_depots, vehicles_on
 from data.records.orders import DeliveryRow, Status
 from data.reporting import links, reports
-from data.reporting.reports import ReportRow
+from data.reporting.reports import ReportRow, last_at_a_stop
 from data.store.errors import StoreError
 from dispatch.core.clock import days_after, midnight_of
 from dispatch.core.dates import date_is_closed
@@ -21,13 +23,16 @@ from dispatch.core.errors import DispatchError, some, store_errors
 from dispatch.core.lookup import find_vehicle
 from dispatch.day.changes import commit, open_day
 from dispatch.day.model.day import Day
-from dispatch.day.model.route import StoredRoute, route_id_of
-from dispatch.day.planning.apply_solution import retime
+from dispatch.day.model.reports import report_call
+from dispatch.day.model.route import Point, StoredRoute, route_id_of
+from dispatch.day.planning.apply_solution import retime, retime_since_report
+from dispatch.day.planning.breakdowns import follow_service
 from dispatch.day.reporting import Reporting, TimedReport
 from dispatch.day.repository import load_day
 from dispatch.day.tools.arguments import routed_vehicle
 from dispatch.day.tools.departure import dispatch, hold_up, leave_now
 from dispatch.day.tools.outage import begin_outage
+from dispatch.places.plausibility import point_fault
 from dispatch.places.travel import RoadsDownError
 from dispatch.records.links import LATE_DAYS
 from dispatch.reporting.exchanges import add_exchange, cash_confirmed
@@ -70,14 +75,18 @@ def enter_report(desk: Desk, report: ReportRow) -> None:
     """Inside a write: change the day as the report says, under the driver's name, and mark it applied."""
     driver = replace(desk, actor=report.driver)
     match report.kind:
-        case "seen" | "arrived":
+        case kind if kind in reports.ONLY_NOTED:
             pass
-        case "left" | "late" | "broken_down" if date_is_closed(desk, report.date):
+        case "left" | "late" | "loaded" | "broken_down" if date_is_closed(desk, report.date):
             pass  # the route has ended, so there is nothing left for these to change
         case "left" | "late":
             _move_route(driver, report)
         case "broken_down":
             _break_down(driver, report)
+        case "loaded":
+            _finish_call(driver, report)
+        case "taken_back":
+            _take_back(driver, report)
         case _:
             _visit(driver, report)
     reports.set_state(desk.db, report, "applied", event_id=events.pending_event(desk.db))
@@ -141,13 +150,59 @@ def _move_route(desk: Desk, report: ReportRow) -> None:
 
 
 def _break_down(desk: Desk, report: ReportRow) -> None:
-    """Take the vehicle out of service for this date alone, which is all that the link opens."""
-    find_vehicle(desk, report.vehicle_id)
+    """Take the vehicle out of service for this date alone, which is all that the link opens.
+
+    If it is out of service already, the report can only say where it stands.
+    """
+    point = _position(desk, report)
     vehicle = vehicles_on(desk.db, report.date).get(report.vehicle_id)
     if vehicle is None or vehicle.active:
         outage = Outage(report.vehicle_id, report.date, report.date, report.note or "Broken down")
         with desk.write() as write:
-            begin_outage(desk, write, outage, _time(desk, report), None)
+            begin_outage(desk, write, outage, _time(desk, report), point)
+    elif point and report.vehicle_id in plans.routes_on(desk.db, report.date):
+        with _changing(desk, report) as day:
+            follow_service(day, report.vehicle_id, point)
+
+
+def _position(desk: Desk, report: ReportRow) -> Point | None:
+    """Return where the phone was. A position that cannot be true must not hold up the breakdown itself."""
+    depot = all_depots(desk.db)[find_vehicle(desk, report.vehicle_id).depot_id]
+    if report.lat is None or report.lon is None:
+        return None
+    return None if point_fault(point := (report.lat, report.lon), [(depot.lat, depot.lon)]) else point
+
+
+def _finish_call(desk: Desk, report: ReportRow) -> None:
+    """Record a load or handover, unless a report from a later door has shown it already."""
+    stops = route_of(desk, report).stops
+    given = numberings_on(desk.db, report.date, report.vehicle_id).get(report.vehicle_id)
+    numbered = zip(stops, (given or Numbering.by_position(stops)).of(stops), strict=True)
+    if not (call := next((stop for stop, n in numbered if stop.source_id and n == report.stop), None)):
+        raise DispatchError(f"{report.vehicle_id} has no load or handover at stop {report.stop}.")
+    if call.state != "done":
+        with _changing(desk, report) as day:
+            day.load([report.vehicle_id])
+            report_call(day, report.vehicle_id, call.trip, _time(desk, report))
+            retime_since_report(day, report.vehicle_id)
+
+
+def _take_back(desk: Desk, report: ReportRow) -> None:
+    """Undo the driver's last visit to the order, if the record still has it as the driver reported it."""
+    visits = [row for row in _earlier(desk, report) if row.kind in reports.OUTCOMES]
+    slip = next((row for row in reversed(visits) if row.delivery_id == report.delivery_id), None)
+    if slip and slip.state == "conflict":
+        reports.set_state(desk.db, slip, "dismissed", "The driver took it back.")
+        return
+    if slip and slip.state != "applied":
+        return
+    order = order_of(desk, report)
+    last = order.attempts[-1] if order.attempts else None
+    if not slip or not last or last.vehicle_id != report.vehicle_id:
+        raise DispatchError(f"The last visit to {order.id} is not one that this driver reported.")
+    if last.reporter != slip.driver and report.state == "waiting":
+        raise DispatchError(f"{last.reporter} has recorded {order.id} as {last.status}.")
+    update_delivery_status(desk, [order.id], "assigned", date=order.date)
 
 
 def _visit(desk: Desk, report: ReportRow) -> None:
@@ -224,14 +279,22 @@ def _elsewhere(desk: Desk, order: DeliveryRow) -> str:
 
 
 def _arrival(desk: Desk, report: ReportRow) -> int | None:
-    """That of the driver's report before this one about the same order, if it was one of arriving."""
-    about_it = reports.reports_of_order(desk.db, report.date, report.delivery_id or "")
-    own = [each for each in about_it if each.vehicle_id == report.vehicle_id]
-    before = own[: [each.id for each in own].index(report.id)]
-    if before and before[-1].kind == "arrived" and before[-1].made_at + _LEAST_STAY_S <= report.made_at:
+    """Return when the driver arrived for this visit, if that was their last report at any stop."""
+    last = last_at_a_stop(_earlier(desk, report))
+    if (
+        last
+        and (last.kind, last.delivery_id) == ("arrived", report.delivery_id)
+        and last.made_at + _LEAST_STAY_S <= report.made_at
+    ):
         with suppress(DispatchError):
-            return _time(desk, before[-1])
+            return _time(desk, last)
     return None
+
+
+def _earlier(desk: Desk, report: ReportRow) -> list[ReportRow]:
+    """Return the reports of the same route that came before this one."""
+    sent = reports.reports_of_route(desk.db, report.date, report.vehicle_id)
+    return list(takewhile(lambda row: row.id != report.id, sent))
 
 
 def _time(desk: Desk, report: ReportRow) -> int:

@@ -4,7 +4,6 @@ from typing import Literal
 
 from data.day import plans, sheets
 from data.day.plans import RouteRow
-from data.day.sheets import Instruction
 from data.reporting import links, reports
 from data.reporting.reports import ReportKind, ReportRow, ReportState
 from dispatch.core.arguments import Date, Positive, Result
@@ -18,7 +17,7 @@ from dispatch.day.views.sheets import needs_no_news
 from dispatch.records.exchange import listed_goods
 from dispatch.records.links import route_links
 from dispatch.reporting.applying import enter_report, order_of, route_of
-from dispatch.reporting.editions import EDITION, changes_since
+from dispatch.reporting.driver.editions import EDITION, changes_since
 from dispatch.reporting.late_reports import has_ended
 from dispatch.reporting.wording import described, time_of
 from dispatch.week.moving import move_delivery
@@ -93,17 +92,19 @@ def pages_seen(desk: Desk, date: str) -> dict[str, Seen]:
     linked, seen = route_links(desk, date), reports.last_seen(desk.db, date)
     routes = [row for row in plans.routes_on(desk.db, date).values() if row.vehicle_id in linked]
     lines = sheets.instructions(desk.db, date, seen)
-    return {
-        row.id: _seen(desk, row, seen.get(row.vehicle_id), lines.get(row.vehicle_id, [])) for row in routes
-    }
+    reopenings = reports.reopenings(desk.db, date)
 
+    def state(route: RouteRow) -> Seen:
+        if not (report := seen.get(route.vehicle_id)):
+            return "not_opened"
+        edition, now = EDITION.validate_json(report.edition or "[]"), lines[route.vehicle_id]
+        own = (row for row in reopenings if row.vehicle_id == route.vehicle_id)
+        changes = changes_since(
+            edition, now, sheets.lapsed(desk.db, date, now), own, left=bool(route.progress)
+        )
+        return "changed" if changes.any and not needs_no_news(desk, route) else "seen"
 
-def _seen(desk: Desk, route: RouteRow, report: ReportRow | None, lines: list[Instruction]) -> Seen:
-    if report is None:
-        return "not_opened"
-    edition, lapsed = EDITION.validate_json(report.edition or "[]"), sheets.lapsed(desk.db, route.date, lines)
-    changes = changes_since(edition, lines, lapsed, left=bool(route.progress))
-    return "changed" if changes.any and not needs_no_news(desk, route) else "seen"
+    return {row.id: state(row) for row in routes}
 
 
 @tool("Settle a driver's report", writes=True, open_world=True, dispatcher_only=True)
@@ -123,7 +124,7 @@ def settle_report(desk: Desk, report_id: Positive, accept: bool, dry_run: bool =
         if not accept:
             reports.set_state(desk.db, report, "dismissed", report.cause)
         else:
-            if report.delivery_id:
+            if report.kind in (*reports.OUTCOMES, "retry"):
                 _give_back(desk, report)
             enter_report(desk, report)
         return Settled(summary=change.summary, dry_run=dry_run)

@@ -4,25 +4,25 @@ from typing import Annotated, Self
 
 from pydantic import Field, Json, model_validator
 
+from data.day.sheets import instructions
 from data.records.fleet import vehicles_on
 from data.reporting import reports
 from data.reporting.reports import ReportKind, ReportRow
 from data.reporting.spool import Spool
-from dispatch.core.arguments import Id, Input, Load, Quantities, Text
+from dispatch.core.arguments import Id, Input, Latitude, Load, Longitude, Positive, Quantities, Text
 from dispatch.core.clock import DAY, midnight_of
 from dispatch.core.dates import OVERRUN_S
 from dispatch.core.desk import Desk
 from dispatch.core.errors import DispatchError, store_errors
 from dispatch.core.money import typed_money
 from dispatch.records.links import LATE_DAYS, Link, is_over
-from dispatch.reporting.editions import EDITION, Edition
+from dispatch.reporting.driver.editions import Edition, with_texts
 from dispatch.reporting.pictures import encoded_anew
 
 __all__ = ["DriverReport", "NotStoredError", "Spool", "record_report", "take_in"]
 
 REPORTS_OF_A_ROUTE = 5_000
 
-_AT_A_DOOR = "arrived", *reports.OUTCOMES, "retry"
 _BATCH = 100
 _OLDEST_MS = (LATE_DAYS + 1) * 86_400_000
 
@@ -42,19 +42,22 @@ class DriverReport(Input):
     signed_by: Id | None = None
     edition: Annotated[Json[Edition], Field(max_length=2_000)] | None = None
     cash_received: Id | None = None  # as typed. This and the next two are as ordered if they are left out
-    collected: Json[Load] | None = None
-    returned: Json[Quantities] | None = None
+    collected: Load | None = None
+    returned: Quantities | None = None
+    stop: Positive | None = None
+    lat: Latitude | None = None
+    lon: Longitude | None = None
 
     @model_validator(mode="after")
     def _complete(self) -> Self:
-        if (self.kind in _AT_A_DOOR) != bool(self.delivery_id):
+        if (self.kind in reports.AT_A_DOOR) != bool(self.delivery_id):
             raise ValueError("should name an order if it is about a stop, and otherwise none")
         if (self.kind == "late") != bool(self.minutes):
             raise ValueError("should give minutes if it is about a delay, and otherwise none")
-        if (self.kind == "seen") != (self.edition is not None):
-            raise ValueError(
-                "should give an edition if it is about a route that was seen, and otherwise none"
-            )
+        if (self.kind == "loaded") != bool(self.stop):
+            raise ValueError("should give a stop's number if it is about a loading, and otherwise none")
+        if self.kind == "seen" and self.edition is None:
+            raise ValueError("should give the edition of the route that was seen")
         return self
 
 
@@ -82,10 +85,15 @@ def record_report(
         ": ".join(filter(None, (report.reason, report.note))) or None,
         report.minutes,
         report.signed_by,
-        None if report.edition is None else EDITION.dump_json(report.edition).decode(),
         collected=tuple((report.collected or {}).items()),
         returned=tuple((report.returned or {}).items()),
+        stop=report.stop,
+        lat=report.lat,
+        lon=report.lon,
     )
+    if report.edition is not None:
+        lines = instructions(desk.db, link.date, [link.vehicle_id])[link.vehicle_id]
+        row = row._replace(edition=with_texts(report.edition, lines))
     row = _with_cash(row, report.cash_received)
     if is_over(desk, link.date) and made_at > _end_of_work(desk, link.date, link.vehicle_id):
         if report.kind in reports.ONLY_NOTED:

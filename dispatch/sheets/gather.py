@@ -3,6 +3,7 @@
 import datetime
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
 
 from data.day.sheets import Instruction, instructions
 from data.records.fleet import DepotRow, LanguageCode, VehicleRow, all_depots, vehicles_on
@@ -17,6 +18,7 @@ from dispatch.day.model.units import seconds_up
 from dispatch.day.views.hand_in import hand_in
 from dispatch.day.views.read import Reading, route_reading
 from dispatch.day.views.route_view import Goods, RouteView, Visit, course_of
+from dispatch.sheets.handovers import stranded_at
 from dispatch.sheets.line import SheetLine
 from dispatch.sheets.model import Sheet
 
@@ -35,10 +37,19 @@ def sheets_of(desk: Desk, reading: Reading, vehicle_ids: Iterable[str]) -> list[
     sheets = []
     for vehicle_id, told in instructions(desk.db, reading.date, vehicle_ids).items():
         view = reading.view(vehicle_id)
-        lines = list(_lines(view, reading.clock, depots, vehicles, settings.currency))
+        plain = _lines(view, reading.clock, depots, vehicles, settings.currency)
+        lines = [_located(desk, reading.date, line) for line in plain]
         language = vehicles.get(vehicle_id, view.stored.row.vehicle).language or settings.language
         sheets.append(_sheet(reading, view, lines, told, settings, language))
     return sheets
+
+
+def _located(desk: Desk, date: str, line: SheetLine) -> SheetLine:
+    """Tell a rescuer where the vehicle of a handover is."""
+    visit = line.visit
+    if visit.kind != "handover" or not visit.source_id or not visit.point:
+        return line
+    return replace(line, stranded=stranded_at(desk, date, visit.source_id, visit.point))
 
 
 def _in_step(stored: list[Instruction], stops: list[Visit]) -> tuple[Instruction, ...]:

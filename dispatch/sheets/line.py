@@ -10,6 +10,7 @@ from dispatch.core.language import _, isolated, local_money, local_number, pgett
 from dispatch.day.views.route_view import Goods, Visit
 from dispatch.day.views.wording import collecting, printed_windows, spoken_violations
 from dispatch.records.fields.on_sheets import details_for_driver
+from dispatch.sheets.handovers import Stranded
 
 _ENDS = "start", "end"
 _TIMES = "\u00a0×\u00a0"  # so that no line ends between a quantity and its product
@@ -29,6 +30,7 @@ class SheetLine:
     unloads: tuple[Goods, ...] = ()  # at a depot: what was collected since it was last at one
     only_unloads: bool = False
     deliver_by: str = ""  # when its longest ride ends
+    stranded: Stranded | None = None  # the vehicle of a handover
     waits: bool = False  # a ride would be too long if this pickup or reload were made early
     currency: str | None = None
 
@@ -87,15 +89,21 @@ class SheetLine:
         visit = self.visit
         if visit.place:
             return address_of(visit.place)
+        if self.stranded:
+            return self.stranded.address
         return f"{visit.lat:.5f}, {visit.lon:.5f}" if visit.kind in _ENDS else ""
 
     @property
     def phone(self) -> str:
         """A shipment's phone belongs to the door where it is delivered."""
+        if self.stranded:
+            return self.stranded.phone
         return self.visit.order.phone or "" if self.visit.order and not self.visit.at_sender else ""
 
     @property
     def notes(self) -> str:
+        if self.stranded:
+            return " ".join(self.stranded.sentences())
         if not (order := self.visit.order):
             return _("Do not load before {time}.", time=self.eta) if self.waits else ""
         ready_at = order.ready_at if self.visit.kind == "pickup" else None

@@ -44,6 +44,7 @@ class Loading(NamedTuple):
     parcels: list[SheetLine]
     total: str
     products: list[tuple[str, str]]  # each name with its quantity in all these parcels
+    position: int  # of its stop, or 0 before the departure
 
 
 class Moved(NamedTuple):
@@ -175,7 +176,7 @@ class Sheet:
                 title = _("Before leaving {depot}", depot=self.depot)
             items = (item for line in parcels if line.visit.order for item in line.visit.order.items)
             total = self.in_words(line.visit.load for line in parcels)
-            loadings.append(Loading(title, parcels, total, product_totals(items)))
+            loadings.append(Loading(title, parcels, total, product_totals(items), at))
         return loadings
 
     def in_words(self, loads: Iterable[Goods]) -> str:

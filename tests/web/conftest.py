@@ -1,3 +1,4 @@
+import shutil
 import threading
 from datetime import timedelta
 
@@ -6,8 +7,13 @@ import pytest
 
 from dispatch.core.desk import Desk
 from tests.dispatch.reporting.small_day import planned_day
+from tests.web.phone import Phone
 from web.app import pages
 from web.server import listener, server_of
+
+QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
+# Under a name and without HTTPS a browser allows a page less, as on a depot's own network.
+DEPOT = ["--no-proxy-server", "--host-resolver-rules=MAP depot.test 127.0.0.1"]
 
 
 class Site:
@@ -63,3 +69,30 @@ def site(day, clock):
 def http():
     with httpx2.Client(trust_env=False, timeout=30) as client:
         yield client
+
+
+@pytest.fixture(scope="module")
+def browser():
+    playwright = pytest.importorskip("playwright.sync_api")
+    if not (chromium := shutil.which("chromium")):
+        pytest.skip("needs chromium")
+    playwright.expect.set_options(timeout=30_000)
+    with playwright.sync_playwright() as driver:
+        browser = driver.chromium.launch(executable_path=chromium, args=QUIET + DEPOT)
+        yield browser
+        browser.close()
+
+
+@pytest.fixture
+def phone(browser, site):
+    phones = []
+
+    def opened(url, **options):
+        phones.append(Phone(browser, url, **options))
+        return phones[-1]
+
+    yield opened
+    for each in phones:
+        each.context.close()
+        assert each.faults == []
+        assert all(url.replace("depot.test", "127.0.0.1").startswith(site.url) for url in each.requests)

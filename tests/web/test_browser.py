@@ -1,108 +1,11 @@
-"""A driver's day in Chromium, at the size of a phone. ROUTE_SCREENSHOTS names a folder for pictures of it."""
-
-import os
-import shutil
-import time
-from pathlib import Path
-
-import pytest
+"""A driver's day in Chromium, with and without a signal."""
 
 from data.reporting.reports import pictures_of, reports_of_order
 from tests.dispatch.reporting.small_day import BLUE, DATE, RED, picture
 
-playwright = pytest.importorskip("playwright.sync_api")
-pytestmark = pytest.mark.skipif(not shutil.which("chromium"), reason="needs chromium")
-expect = playwright.expect
-
-QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
-# Under a name and without HTTPS a browser allows a page less, as on a depot's own network.
-DEPOT = ["--no-proxy-server", "--host-resolver-rules=MAP depot.test 127.0.0.1"]
-PHONE = {"viewport": {"width": 360, "height": 640}, "has_touch": True, "is_mobile": True}
-
-
-@pytest.fixture(scope="module")
-def browser():
-    expect.set_options(timeout=30_000)
-    with playwright.sync_playwright() as driver:
-        browser = driver.chromium.launch(executable_path=shutil.which("chromium"), args=QUIET + DEPOT)
-        yield browser
-        browser.close()
-
-
-@pytest.fixture
-def phone(browser, site):
-    phones = []
-
-    def opened(url, ticking=False, **options):
-        phones.append(Phone(browser.new_context(**PHONE, **options), url, ticking))
-        return phones[-1]
-
-    yield opened
-    for each in phones:
-        each.context.close()
-        assert each.faults == []
-        assert all(url.replace("depot.test", "127.0.0.1").startswith(site.url) for url in each.requests)
-
-
-class Phone:
-    def __init__(self, context, url, ticking):
-        self.context, self.page, self.faults, self.requests = context, context.new_page(), [], []
-        self.page.on("pageerror", lambda error: self.faults.append(error.message))
-        self.page.on(
-            "console", lambda line: "Content Security" in line.text and self.faults.append(line.text)
-        )
-        self.page.on("request", lambda request: self.requests.append(request.url))
-        if ticking:
-            self.page.clock.install()
-        self.page.goto(url)
-
-    def tap(self, words):
-        target = self.page.locator(".panel:target, body:not(:has(.panel:target)) main")
-        target.locator("a, button, label, summary").filter(has_text=words, visible=True).first.tap()
-
-    def sees(self, words, where="body"):
-        expect(self.page.locator(where)).to_contain_text(words, use_inner_text=True)
-
-    def is_at(self, customer):
-        self.sees(customer, "#next")
-
-    def deliver(self):
-        self.tap("Delivered")
-        self.tap("Delivered")
-        expect(self.page.locator("#done")).to_be_hidden()
-
-    def sign(self):
-        box = self.page.locator("canvas").bounding_box()
-        self.page.mouse.move(box["x"] + 20, box["y"] + 80)
-        self.page.mouse.down()
-        for x, y in ((60, 20), (90, 90), (140, 30), (220, 70)):
-            self.page.mouse.move(box["x"] + x, box["y"] + y)
-        self.page.mouse.up()
-
-    def look_for_changes(self):
-        self.page.clock.fast_forward(15_000)
-
-    def has_sent_all(self):
-        self.until("import('../outbox.js').then((it) => it.all()).then((all) => all.every((it) => it.sent))")
-
-    def until(self, promise):
-        deadline = time.monotonic() + 30
-        while not self.page.evaluate(promise):
-            assert time.monotonic() < deadline
-            self.page.wait_for_timeout(50)
-
-    def shot(self, name, **options):
-        assert self.page.evaluate("document.documentElement.scrollWidth") <= PHONE["viewport"]["width"]
-        sizes = self.page.locator("a, button, summary").evaluate_all(
-            "(all) => all.map((it) => [it.offsetHeight, it.scrollWidth - it.clientWidth])"
-        )
-        assert all(height >= 48 and not overflow for height, overflow in sizes if height)
-        if folder := os.environ.get("ROUTE_SCREENSHOTS"):
-            self.page.screenshot(path=Path(folder, f"{name}.png"), **options)
-
 
 def test_a_driver_works_a_whole_route(day, site, phone):
-    rosa = phone(day.url(RED))
+    rosa = phone(day.url(RED), roomy=True)
     rosa.sees("Loading list")
     rosa.sees("load from 08:00")
     rosa.shot("01-loading")
@@ -138,6 +41,13 @@ def test_a_driver_works_a_whole_route(day, site, phone):
     rosa.tap("20 min")
     rosa.shot("05-late")
     rosa.tap("Report delay")
+    rosa.sees("You have reported a delay of 20 min in all.")
+    rosa.tap("Running late")
+    rosa.sees("You have already reported 20 min.", "#late")
+    rosa.tap("10 min")
+    rosa.tap("Report delay")
+    rosa.sees("a delay of 30 min in all")
+    rosa.sees("Bakkerij Smit 08:37", "#stop-1 summary")
     rosa.tap("Hotel Dom")
     rosa.shot("06-all-stops")
     rosa.tap("Try again")
@@ -176,9 +86,8 @@ def test_three_stops_without_signal_arrive_once_each_with_their_true_times(day, 
         rosa.is_at(customer)
         rosa.deliver()
         if minute == 20:
-            rosa.tap("Failed")
             rosa.page.reload()
-    rosa.sees("3 reports wait")
+    rosa.sees("Reports on this phone: 3. The route is as it was at 08:30.")
     rosa.is_at("Café Ledig Erf")
     rosa.shot("08-no-signal")
 
@@ -196,45 +105,7 @@ def test_three_stops_without_signal_arrive_once_each_with_their_true_times(day, 
     assert [(each.at, each.summary) for each in day.road().conflicts] == [("09:30", "R3 delivered")]
 
 
-def test_an_urgent_order_appears_marked_and_the_desk_learns_that_it_was_seen(day, site, phone):
-    url = day.url(BLUE).replace("127.0.0.1", "depot.test")
-    assert day.road().pages[BLUE] == "not_opened"
-    bram = phone(url, ticking=True)
-    assert not bram.page.evaluate("isSecureContext")
-    expect(bram.page.locator("#change")).to_have_count(0)
-    bram.tap("I have left")
-    bram.has_sent_all()
-    site.settle()
-    assert day.road().pages[BLUE] == "seen"
-
-    urgent = {"id": "U1", "customer": "<b>Spoed</b><script>x()</script>", "lat": 52.08, "lon": 5.1}
-    day.do("commit_insertion", date=DATE, vehicle_id="BLUE", new_delivery=urgent | {"kind": "pickup"})
-    assert day.road().pages[BLUE] == "changed"
-    bram.look_for_changes()
-    bram.sees("Your route has changed")
-    bram.sees(urgent["customer"], "#change")
-    bram.shot("10-changed")
-    bram.tap("Got it")
-    expect(bram.page.locator("#change")).to_have_count(0)
-    bram.has_sent_all()
-    site.settle()
-    assert day.road().pages[BLUE] == "seen"
-
-    bram.tap("Broken down")
-    bram.page.fill("#broken [name=note]", "Flat tyre on the A12")
-    bram.shot("11-breakdown")
-    bram.tap("Report breakdown")
-    bram.has_sent_all()
-    site.settle()
-    bram.page.reload()
-    bram.sees("Your vehicle is out of service")
-    bram.shot("12-broken-down")
-
-
 def test_a_report_that_a_revoked_link_refuses_goes_through_the_new_link(day, site, phone):
-    customer = phone(day.url("R3"))
-    customer.sees("10:00 and 10:30")
-    customer.shot("13-customer")
     rosa = phone(day.url(RED))
     rosa.tap("I have left")
     rosa.has_sent_all()
@@ -245,33 +116,12 @@ def test_a_report_that_a_revoked_link_refuses_goes_through_the_new_link(day, sit
     )
     rosa.tap("Delivered")
     rosa.sees("Not available")
-    rosa.sees("Tell the office: R1 delivered")
+    rosa.sees("Tell the office: R1 Delivered")
     rosa.shot("14-revoked")
     rosa.page.goto(day.url(RED))
     rosa.sees("sent without its picture")
     site.settle()
     assert day.order("R1").status == "delivered"
-
-
-def test_a_courier_sees_what_shares_a_door_and_reports_a_parcel_that_is_not_ready(day, site, phone):
-    sender = {"pickup_address": "Oudegracht 1", "pickup_lat": 52.09, "pickup_lon": 5.109}
-    for name in ("S1", "S2"):
-        job = {"id": name, "customer": name, "lat": 52.0, "lon": 5.1, "pickup_windows": ["08:00-08:50"]}
-        day.do("commit_insertion", date=DATE, vehicle_id="BLUE", new_delivery=job | sender)
-    bram = phone(day.url(BLUE))
-    bram.sees("Oudegracht 1", "#stop-1 summary")
-    bram.tap("I have left")
-    bram.sees("2 orders at this door", "#next")
-    bram.shot("15-shared-door")
-    failing = bram.page.input_value("#failed [name=delivery_id]")
-    bram.tap("Failed")
-    bram.tap("Not ready")
-    bram.shot("16-not-ready")
-    bram.tap("Report failure")
-    expect(bram.page.locator("#failed")).to_be_hidden()
-    bram.has_sent_all()
-    site.settle()
-    assert [(each.status, each.note) for each in day.attempts(failing)] == [("failed", "Not ready")]
 
 
 def test_plain_reports_work_without_javascript(day, site, phone):
@@ -285,3 +135,106 @@ def test_plain_reports_work_without_javascript(day, site, phone):
     rosa.is_at("Bakkerij Smit")
     site.settle()
     assert [day.order(each).status for each in ("R1", "R3")] == ["in_transit", "delivered"]
+
+
+def test_without_signal_the_page_shows_what_the_driver_did(day, site, phone):
+    sender = {"pickup_address": "Oudegracht 1", "pickup_lat": 52.09, "pickup_lon": 5.109}
+    for name in ("S1", "S2"):
+        job = {"id": name, "customer": name, "lat": 52.0, "lon": 5.1, "pickup_windows": ["08:00-08:50"]}
+        day.do("commit_insertion", date=DATE, vehicle_id="BLUE", new_delivery=job | sender)
+    first, second = (stop.delivery_id for stop in day.route(BLUE).stops[:2])
+    door = next(stop.position for stop in day.route(BLUE).stops[2:] if stop.delivery_id == first)
+    bram = phone(day.url(BLUE))
+    bram.tap("I have left")
+    bram.sees("2 orders at this door", "#next")
+    bram.shot("15-shared-door")
+    bram.fail("Not ready")
+    bram.has_sent_all()
+    site.stop()
+    site.start()
+    bram.page.reload()  # the office has dropped the delivery by now
+    bram.until("caches.match(location.pathname).then(Boolean)")
+    bram.context.set_offline(True)
+    site.stop()
+
+    bram.sees(f"Order {second}", "#next")
+    bram.fail("Not ready")
+    bram.expect(".stop[data-finish=delivered]:visible").to_have_count(2)
+    for name in (first, second):
+        bram.tap(f"{name}", f".stop[data-order={name}][data-finish=collected]")
+        bram.tap("Try again", "[open]")
+        bram.sees(f"Order {name}", "#next")
+        bram.deliver("Collected")
+    bram.expect(f"#stop-{door}").to_be_visible()
+    bram.expect(".stop[data-finish=delivered]:visible").to_have_count(4)
+    bram.tap("Broken down")
+    bram.page.fill("#broken [name=note]", "Flat tyre")
+    bram.tap("Report breakdown")
+    bram.page.reload()
+    bram.sees("Your vehicle is out of service The office does not have all your reports yet")
+    bram.expect("nav").to_be_hidden()
+
+    site.start()
+    bram.context.set_offline(False)
+    bram.has_sent_all()
+    site.settle()
+    assert [[each.status for each in day.attempts(name)] for name in ("S1", "S2")] == [
+        ["failed", "collected"]
+    ] * 2
+    assert (day.route(BLUE).state, day.road().conflicts) == ("broken_down", [])
+
+
+def test_over_plain_http_a_discarded_tab_comes_back_offline_with_its_form(day, site, phone):
+    rosa = phone(day.url(RED).replace("127.0.0.1", "depot.test"))
+    rosa.tap("I have left")
+    rosa.deliver()
+    rosa.until("import('../outbox.js').then((it) => it.all()).then((all) => !all.length)")
+    site.stop()
+    rosa.tap("Delivered", "nav")
+    rosa.page.fill("#done [name=signed_by]", "Porter")
+    rosa.sign()
+    rosa.page.goto("about:blank")
+    rosa.page.go_back()
+    rosa.sees("Hotel Dom", "#done:target")
+    rosa.expect("#done canvas[data-signed]").to_be_visible()
+    rosa.tap("Delivered", ".last")
+    rosa.is_at("J. de Vries")
+    site.start()
+    rosa.look_for_changes()
+    rosa.has_sent_all()
+    site.settle()
+    (report,) = reports_of_order(day.desk.db, DATE, "R2")
+    assert (report.signed_by, bool(pictures_of(day.desk.db, report).signature)) == ("Porter", True)
+
+
+def test_a_report_outlasts_closed_storage_a_hanging_network_and_a_lost_body(day, site, phone, http):
+    rosa = phone(day.url(RED), service_workers="block")
+    rosa.page.add_init_script("""
+        window.opened = [];
+        const open = indexedDB.open.bind(indexedDB);
+        indexedDB.open = (name) => (opened.push(open(name)), opened.at(-1));
+    """)
+    rosa.page.reload()
+    rosa.tap("I have left")
+    rosa.has_sent_all()
+    rosa.page.evaluate(
+        "opened.forEach((each) => each.readyState === 'done' && each.result.close())"
+    )  # as iOS does
+    held = []
+    rosa.page.route("**/r/*", lambda it: held.append(it) if it.request.method == "POST" else it.continue_())
+    rosa.tap("Delivered", "nav")
+    rosa.sign()
+    rosa.tap("Delivered", ".last")
+    rosa.is_at("Hotel Dom")
+    rosa.sees("Sending. Reports on this phone: 1.", "#waiting")
+
+    empty = http.post(held[0].request.url, headers=held[0].request.headers)  # as Safari does: no body
+    held[0].fulfill(status=empty.status_code, headers={"X-Routedesk": "1"}, body=empty.text)
+    rosa.sees("No connection", "#waiting")
+    rosa.page.unroute("**/r/*")
+    rosa.look_for_changes()
+    rosa.has_sent_all()
+    site.settle()
+    (report,) = reports_of_order(day.desk.db, DATE, "R1")
+    assert pictures_of(day.desk.db, report).signature
+    rosa.expect("#refused").to_be_empty()

@@ -7,24 +7,14 @@ import pytest
 from starlette.requests import Request
 
 from tests.dispatch.reporting.small_day import BLUE, DATE, ORDERS
-from tests.web.test_browser import browser, pytestmark  # noqa: F401
+from tests.web.phone import BROKEN_WORDS
 from web.languages import browser_language
 
 PRIVATE = [order[name] for order in ORDERS for name in ("customer", "address", "phone") if name in order]
-BROKEN_WORDS = """() => {
-  const broken = [], walker = document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT);
-  while (walker.nextNode()) for (const word of walker.currentNode.data.matchAll(/[\\p{L}\\d:]+/gu)) {
-    const range = new Range();
-    range.setStart(walker.currentNode, word.index);
-    range.setEnd(walker.currentNode, word.index + word[0].length);
-    if (range.getClientRects().length > 1 || range.getBoundingClientRect().right > 320) broken.push(word[0]);
-  }
-  return broken;
-}"""
 
 
 @pytest.fixture
-def read(browser, day, site):  # noqa: F811
+def read(browser, day, site):
     """Gives the text of an order's page, once it is seen to fit the screen and to give nothing away."""
     day.do("update_settings", business_name="Brood & Co")
     urls = {each.delivery_id: each.url for each in day.do("get_links", date=DATE).deliveries}

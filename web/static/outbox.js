@@ -1,51 +1,67 @@
 // Reports stay on the phone until the office has them. Each has an id, so sending one twice does no harm.
 
-const PATIENCE_MS = 45_000;
+const PATIENCE_MS = 12_000;
+const PICTURE_PATIENCE_MS = 60_000;
+const TRY_LATER = [408, 429];
 
-const store = new Promise((resolve, reject) => {
-  const opening = indexedDB.open("routedesk");
-  opening.onupgradeneeded = () => opening.result.createObjectStore("reports", { keyPath: "n", autoIncrement: true });
-  opening.onsuccess = () => resolve(opening.result);
-  opening.onerror = () => reject(opening.error);
-});
-
+// iOS closes the connections of a tab in the background, so each use opens its own.
 async function stored(mode, ask) {
-  const transaction = (await store).transaction("reports", mode, { durability: "strict" });
-  const request = ask(transaction.objectStore("reports"));
+  const database = await new Promise((resolve, reject) => {
+    const opening = indexedDB.open("routedesk");
+    opening.onupgradeneeded = () => opening.result.createObjectStore("reports", { keyPath: "n", autoIncrement: true });
+    opening.onsuccess = () => resolve(opening.result);
+    opening.onerror = () => reject(opening.error);
+  });
   return new Promise((resolve, reject) => {
+    const transaction = database.transaction("reports", mode, { durability: "strict" });
+    const request = ask(transaction.objectStore("reports"));
     transaction.oncomplete = () => resolve(request.result);
     transaction.onabort = () => reject(transaction.error);
-  });
+  }).finally(() => database.close());
 }
 
 export const all = () => stored("readonly", (reports) => reports.getAll());
 export const remove = (report) => stored("readwrite", (reports) => reports.delete(report.n));
 const put = (report) => stored("readwrite", (reports) => reports.put(report));
 
-export async function add(route, fields, blobs) {
+// The office's wall clock at a moment of the phone's, which may be wrong or in another time zone.
+export function clock(moment) {
+  const ahead = localStorage.officeAhead ?? -new Date(moment).getTimezoneOffset() * 60_000;
+  return new Date(moment + Number(ahead)).toISOString().slice(11, 16);
+}
+
+// Returns whether the report is safe, which on a full phone it is only once the office has it.
+export async function add(route, title, fields, blobs) {
   const made = Date.now();
   const id = crypto.getRandomValues(new Uint32Array(3)).join("-");
   const pictures = {};
   for (const [name, blob] of Object.entries(blobs)) if (blob) pictures[name] = await blob.arrayBuffer();
-  await put({ route, url: location.pathname, made, fields: { ...fields, id }, pictures });
+  const report = { route, title, url: location.pathname, made, fields: { ...fields, id }, pictures };
+  return put(report).then(
+    () => true,
+    async () => (await post(report, pictures))?.status === 204,
+  );
 }
 
 // Null if the office cannot be reached. A proxy or a hotspot may answer in its place.
-export async function ask(url, options) {
+export async function ask(url, options, patience = PATIENCE_MS) {
   const stop = new AbortController();
-  setTimeout(() => stop.abort(), PATIENCE_MS);
+  setTimeout(() => stop.abort(), patience);
   try {
-    const response = await fetch(url, { ...options, cache: "no-store", signal: stop.signal });
+    // This also renews the browser's copy of the page, which is what a discarded tab comes back with.
+    const response = await fetch(url, { ...options, cache: "no-cache", signal: stop.signal });
     const { status, headers } = response;
-    const answered = status === 413 || (headers.has("X-Routedesk") && status < 500 && status !== 429);
-    return answered ? { status, tag: headers.get("ETag"), text: await response.text() } : null;
+    if (status !== 413 && (!headers.has("X-Routedesk") || status >= 500 || TRY_LATER.includes(status))) return null;
+    const now = headers.get("X-Routedesk-Clock");
+    if (now) localStorage.officeAhead = Date.parse(`${now}Z`) - Date.now();
+    return { status, tag: headers.get("ETag"), text: await response.text() };
   } catch {
     return null;
   }
 }
 
 // The oldest first, of every route. Returns whether the office could be reached.
-export async function send(openRoute) {
+export async function send(openRoute, withoutPicture) {
   for (const report of await all()) {
     if (report.route === openRoute && report.url !== location.pathname) {
       Object.assign(report, { url: location.pathname, refusal: null }); // the route has a new link
@@ -54,7 +70,7 @@ export async function send(openRoute) {
     if (report.sent || report.refusal) continue;
     let answer = await post(report, report.pictures);
     if (answer && [413, 422].includes(answer.status) && Object.keys(report.pictures).length) {
-      report.refusal = "It was sent without its picture, which could not be taken.";
+      report.refusal = withoutPicture;
       answer = await post(report, {});
     }
     if (!answer) return false;
@@ -65,9 +81,11 @@ export async function send(openRoute) {
 }
 
 function post(report, pictures) {
-  const body = new FormData();
+  const files = Object.entries(pictures);
+  const body = files.length ? new FormData() : new URLSearchParams();
   for (const [name, value] of Object.entries(report.fields)) body.set(name, value);
-  for (const [name, bytes] of Object.entries(pictures)) body.set(name, new Blob([bytes]), name);
+  for (const [name, bytes] of files) body.set(name, new Blob([bytes]), name);
   body.set("age_ms", Date.now() - report.made); // right even if the phone's clock is not
-  return ask(report.url, { method: "POST", body, headers: { Accept: "text/plain" } });
+  const options = { method: "POST", body, headers: { Accept: "text/plain" } };
+  return ask(report.url, options, files.length ? PICTURE_PATIENCE_MS : PATIENCE_MS);
 }

@@ -1,11 +1,12 @@
 // Keeps the last page of the route, so that it opens without a signal. Browsers allow this only over HTTPS.
 
 const CACHE = "routedesk";
+const FILES = ["page.css", "driver.js", "route.js", "panels.js", "outbox.js"];
 const PATIENCE_MS = 4000;
 
 addEventListener("install", (event) => {
   skipWaiting();
-  event.waitUntil(caches.open(CACHE).then((cache) => cache.addAll(["page.css", "driver.js", "outbox.js"])));
+  event.waitUntil(caches.open(CACHE).then((cache) => cache.addAll(FILES)));
 });
 
 addEventListener("activate", (event) => event.waitUntil(clients.claim()));

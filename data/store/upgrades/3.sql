@@ -304,6 +304,9 @@ ALTER TABLE attempts ADD COLUMN returned_share REAL NOT NULL DEFAULT 0;
 ALTER TABLE reports ADD COLUMN cash_received REAL;
 ALTER TABLE reports ADD COLUMN collected TEXT NOT NULL DEFAULT '[]';
 ALTER TABLE reports ADD COLUMN returned TEXT NOT NULL DEFAULT '[]';
+ALTER TABLE reports ADD COLUMN stop INTEGER;
+ALTER TABLE reports ADD COLUMN lat REAL;
+ALTER TABLE reports ADD COLUMN lon REAL;
 
 -- A customer's location that a person has corrected. A list that still has it does not bring it back.
 CREATE TABLE wrong_points (

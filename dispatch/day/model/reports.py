@@ -86,6 +86,18 @@ def report_attempt(day: Day, delivery_id: str, report: Report) -> None:
         day.take_off([delivery_id])
 
 
+def report_call(day: Day, vehicle_id: str, trip: int, at: int) -> None:
+    """The vehicle finished, at this time, the load or handover that begins that trip."""
+    if not day.routes[vehicle_id].left:
+        day.depart(vehicle_id, "reported")
+    day.hear_from(vehicle_id)
+    leave_by(day, vehicle_id, at)
+    for call in [stop for stop in day.routes[vehicle_id].steps if stop.source_id and stop.trip <= trip]:
+        route = day.routes[vehicle_id]
+        delay = max(0, at - call.departure_s) if call.trip == trip else 0
+        _make_call(day, route, call, at, delay)
+
+
 def report_as_planned(day: Day, ids: Collection[str], reporter: str, now: int | None) -> None:
     """Their open stops succeeded, at assumed times: the planned ones, but none after `now`."""
     wanted = set(ids)
@@ -237,12 +249,12 @@ def _make_calls(day: Day, vehicle_id: str, stop: StopRow, by: int | None, *, arr
             _make_call(day, day.routes[vehicle_id], call, by)
 
 
-def _make_call(day: Day, route: StoredRoute, planned: StopRow, by: int | None) -> None:
+def _make_call(day: Day, route: StoredRoute, planned: StopRow, by: int | None, delay: int = 0) -> None:
     call = planned
     if by is not None:
         latest = max(by, route.last_known_s)
         arrival, eta, departure = (
-            min(time, latest) for time in (call.arrival_s, call.eta_s, call.departure_s)
+            min(time + delay, latest) for time in (call.arrival_s, call.eta_s, call.departure_s)
         )
         call = call._replace(arrival_s=arrival, eta_s=eta, departure_s=departure)
     day.deliveries |= after_call(route, call, day.deliveries)

@@ -636,8 +636,8 @@ CREATE TABLE links ( -- not undoable
     order_key TEXT,
     revoked INTEGER NOT NULL DEFAULT 0
 ) WITHOUT ROWID;
-INSERT INTO links VALUES ('1XJV7YUCHhYhOadsw4raySxl', '2027-03-16', 'A', 'Iván', NULL, 0);
-INSERT INTO links VALUES ('78xr7FoOgippsjeYvoJcsMx6', '2027-03-16', NULL, NULL, '2027-03-16:95764384c26a', 0);
+INSERT INTO links VALUES ('7STjP2Kn5hufod6oA0GsGMyE', '2027-03-16', 'A', 'Iván', NULL, 0);
+INSERT INTO links VALUES ('rCNfrF1XT47sZ8pFHRWa3pGe', '2027-03-16', NULL, NULL, '2027-03-16:95764384c26a', 0);
 CREATE TABLE reports ( -- not undoable
     id INTEGER PRIMARY KEY,
     date TEXT NOT NULL,
@@ -657,9 +657,12 @@ CREATE TABLE reports ( -- not undoable
     cash_received REAL,
     collected TEXT NOT NULL DEFAULT '[]', -- JSON [[name, value]], like the next
     returned TEXT NOT NULL DEFAULT '[]',
+    stop INTEGER,                       -- the number of a load or handover
+    lat REAL,                           -- with `lon`, where the phone was at a breakdown
+    lon REAL,
     UNIQUE (date, vehicle_id, client_id)
 );
-INSERT INTO reports VALUES (1, '2027-03-16', 'A', '1', 'delivered', 1805180400, 'last', NULL, NULL, 'Ida', NULL, 'Iván', 'conflict', 'On no route.', NULL, NULL, '[]', '[]');
+INSERT INTO reports VALUES (1, '2027-03-16', 'A', '1', 'delivered', 1805180400, 'last', NULL, NULL, 'Ida', NULL, 'Iván', 'conflict', 'On no route.', NULL, NULL, '[]', '[]', NULL, NULL, NULL);
 CREATE TABLE proofs ( -- not undoable
     report_id INTEGER PRIMARY KEY REFERENCES reports ON DELETE CASCADE,
     signature BLOB,                     -- PNG

@@ -21,7 +21,7 @@ def test_one_tap_confirms_the_cash_that_was_due(day, report):
 
 
 def test_the_facts_reach_the_day_and_the_list_of_reports(day, report):
-    report("delivered", "R1", cash_received="12,5", collected='{"units": 2}', returned='{"Rye": 3}')
+    report("delivered", "R1", cash_received="12,5", collected={"units": 2}, returned={"Rye": 3})
     assert visit(day) == (12.5, {"units": 2}, {"Rye": 3})
     assert day.road().reports[0].summary == "R1 delivered (cash 12.50; collected 2 units; not taken 3 Rye)"
 
@@ -29,7 +29,7 @@ def test_the_facts_reach_the_day_and_the_list_of_reports(day, report):
 @pytest.mark.parametrize(
     ("stated", "cause", "accepted"),
     [
-        ({"returned": '{"Rye": 5, "Pie": 1}'}, "only 4 Rye", (None, None, {"Rye": 4})),
+        ({"returned": {"Rye": 5, "Pie": 1}}, "only 4 Rye", (None, None, {"Rye": 4})),
         ({"cash_received": "2o"}, "'2o'", (None, None, None)),
     ],
 )
@@ -54,6 +54,6 @@ def test_only_the_rest_stays_on_the_next_date_when_a_partial_delivery_is_reporte
     link = day.link(RED)
     clock.set(f"{DATE} 18:00")
     next_date = day.do("close_day", date=DATE, leftovers="carry").to_date
-    report("delivered", "R1", by=link, age_ms=9 * 3_600_000, cash_received="15", returned='{"Bun": 2}')
+    report("delivered", "R1", by=link, age_ms=9 * 3_600_000, cash_received="15", returned={"Bun": 2})
     due = {each.id: (each.items, each.cash) for each in day.do("list_deliveries", date=next_date).deliveries}
     assert ("R1" in due, due["R1-rest"]) == (False, ({"Bun": 2}, 5))

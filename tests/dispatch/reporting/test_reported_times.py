@@ -74,7 +74,7 @@ def test_what_was_recorded_at_the_first_stop_of_a_burst_stays(day, report, clock
         deliveries=[{"id": "R1", "cash": 60, "units": 4}, {"id": "R2", "cash": 9}],
     )
     clock.set(f"{DATE} 19:00")
-    report("delivered", "R1", cash_received="45", returned='{"units": 1}', note="Short")
+    report("delivered", "R1", cash_received="45", returned={"units": 1}, note="Short")
     report("delivered", "R2")
     first, second = day.order("R1").outcome, day.order("R2").outcome
     assert (first.time_source, first.note, first.reporter) == ("assumed", "Short", "Rosa")

@@ -12,7 +12,7 @@ from dispatch.core.errors import DispatchError, StaleRevisionError
 from dispatch.day.views.read import read_plan
 from dispatch.places.travel import RoadsDownError
 from dispatch.reporting.applying import apply_waiting
-from dispatch.reporting.driver_view import driver_view
+from dispatch.reporting.driver.view import driver_view
 from dispatch.reporting.recording import take_in
 from tests.dispatch.reporting.small_day import BLUE, DATE, RED
 
@@ -58,7 +58,7 @@ def test_recording_waits_for_no_writer_and_the_driver_sees_it_at_once(day, repor
     with Desk.open(day.desk.path, clock=clock) as other, other.write():
         report("delivered", "R1", by=link, held=True)
         view = driver_view(day.desk, spool, link)
-    assert (view.left, view.next_door().line.delivery_id) == (True, "R2")
+    assert (view.left, view.next_stop().line.delivery_id) == (True, "R2")
     assert day.order("R1").status == "assigned"
 
 
@@ -282,9 +282,12 @@ def test_a_change_is_marked_until_that_very_route_has_been_seen(day, report, spo
     day.do("save_deliveries", date=DATE, deliveries=[{"id": "R4", "notes": "Side door"}])
     first = view()
     day.do("update_delivery_status", delivery_id="R5", status="cancelled")
-    assert [(stop.line.delivery_id, stop.mark) for stop in first.stops if stop.mark] == [("R4", "Changed")]
+    assert [(each.delivery_id, each.sentences) for each in first.news] == [("R4", ["Notes: now Side door"])]
     report("seen", edition=first.edition)
-    assert (view().changes.marks, view().changes.removed, day.road().pages[RED]) == ({}, ["R5"], "changed")
+    assert ([each[:4] for each in view().news], day.road().pages[RED]) == (
+        [("Cancelled", "5", "Apotheek Oost", "R5")],
+        "changed",
+    )
     report("seen", edition=view().edition)
     day.do("move_delivery", delivery_id="R6", position=3, force=True)
     assert view().changes.reordered
@@ -315,7 +318,6 @@ def test_a_failed_pickup_is_no_news_to_its_driver_but_a_cancelled_parcel_is(day,
     if told:
         day.do("update_delivery_status", delivery_id="S", status="cancelled")
     view = driver_view(day.desk, spool, day.link(RED))
-    assert view.stops[-1].line.label == "8"
-    assert (view.changes.removed, day.road().pages[RED], day.route().sheet) == (
+    assert ([each.delivery_id for each in view.news], day.road().pages[RED], day.route().sheet) == (
         (["S"], "changed", "changed") if told else ([], "seen", "current")
     )

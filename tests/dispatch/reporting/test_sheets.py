@@ -6,7 +6,7 @@ import zxingcpp
 from PIL import Image, ImageOps
 from pypdf import PdfReader
 
-from dispatch.reporting.driver_view import driver_view
+from dispatch.reporting.driver.view import driver_view
 from dispatch.reporting.oversight import uses_pages
 from tests.dispatch.reporting.small_day import DATE, RED
 

@@ -6,7 +6,7 @@ from data.day import plans
 from data.records.deliveries import deliveries_on
 from dispatch.records.links import find_link
 from dispatch.reporting.customer_view import customer_view
-from dispatch.reporting.driver_view import driver_view
+from dispatch.reporting.driver.view import driver_view
 from tests.dispatch.reporting.small_day import DATE, RED
 
 MINUTE_MS = 60_000
@@ -26,7 +26,7 @@ def test_a_late_report_leaves_a_recorded_delivery_as_it_is(day, report, clock, k
 def test_the_pages_of_a_quiet_van_show_the_times_that_the_desk_sees(day, report, spool, clock):
     report("delivered", "R1")
     clock.set(f"{DATE} 12:00")
-    assert driver_view(day.desk, spool, day.link(RED)).next_door().line.eta == "12:00"
+    assert driver_view(day.desk, spool, day.link(RED)).next_stop().line.eta == "12:00"
     assert customer_view(day.desk, day.link("R2")).between == ("12:00", "12:30")
 
 

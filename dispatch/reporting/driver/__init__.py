@@ -1,0 +1,1 @@
+"""What a driver's page shows: the stops, what has changed, and who helps after a breakdown."""

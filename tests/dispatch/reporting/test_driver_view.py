@@ -18,7 +18,7 @@ def test_before_leaving_a_driver_is_told_where_each_order_went(day, view, report
     report("seen", edition=view().edition)
     day.do("move_delivery", delivery_id="R2", vehicle_id="BLUE", force=True)
     day.do("move_delivery", delivery_id="R3", to_date="2026-05-05")
-    day.do("remove_records", kind="delivery", ids=["R4"], date=DATE)
+    day.do("remove_records", kind="deliveries", ids=["R4"], date=DATE)
     edit = {"id": "R5", "windows": ["12:00-14:00"], "items": {"Rye": 2}, "clear": ["phone"]}
     day.do("save_deliveries", date=DATE, deliveries=[edit])
 

@@ -22,7 +22,7 @@ from console.widgets.text import Line, joined
 from dispatch.core.errors import DispatchError
 from dispatch.core.wording import counted
 from dispatch.reporting.oversight import RoadReport, Seen, list_reports, settle_report
-from dispatch.reporting.proofs import save_proof
+from dispatch.reporting.proofs.tool import save_proof
 from dispatch.reporting.sharing import DeliveryLink, RouteLink, export_links, get_links, revoke_link
 
 _ALL = 1_000_000

@@ -62,8 +62,8 @@ def last_at_a_stop(sent: Sequence[ReportRow]) -> ReportRow | None:
     )
 
 
-def add_report(db: Database, report: ReportRow, pictures: Pictures) -> None:
-    """Unless it is there already."""
+def add_report(db: Database, report: ReportRow, pictures: Pictures) -> int | None:
+    """Add it and return its id, unless it is there already."""
     added = db.execute(
         f"INSERT INTO reports ({', '.join(_COLUMNS)}) VALUES ({', '.join('?' * len(_COLUMNS))}) "
         "ON CONFLICT DO NOTHING",
@@ -71,6 +71,7 @@ def add_report(db: Database, report: ReportRow, pictures: Pictures) -> None:
     )
     if added.rowcount and any(pictures):
         db.execute("INSERT INTO proofs VALUES (?, ?, ?)", (added.lastrowid, *pictures))
+    return added.lastrowid if added.rowcount else None
 
 
 def set_state(
@@ -151,10 +152,6 @@ def pictured(db: Database, date: str) -> set[int]:
 def pictures_of(db: Database, report: ReportRow) -> Pictures:
     row = db.execute("SELECT signature, photo FROM proofs WHERE report_id = ?", (report.id,)).fetchone()
     return Pictures(*row or ())
-
-
-def delete_pictures_before(db: Database, date: str) -> None:
-    db.execute("DELETE FROM proofs WHERE (SELECT date FROM reports WHERE id = report_id) < ?", (date,))
 
 
 def _select(db: Database, condition: str, *values: Any) -> list[ReportRow]:

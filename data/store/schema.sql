@@ -554,6 +554,9 @@ CREATE TABLE reports ( -- not undoable
     state TEXT NOT NULL,                -- waiting, applied, conflict or dismissed
     cause TEXT,
     event_id INTEGER,                   -- the change that it made, if any
+    subject TEXT,                       -- JSON: the order as it was, for the proof of a visit
+    signature_deleted TEXT,             -- the date on which that was, like `photo_deleted`
+    photo_deleted TEXT,
     cash_received REAL,
     collected TEXT NOT NULL DEFAULT '[]', -- JSON [[name, value]], like the next
     returned TEXT NOT NULL DEFAULT '[]',

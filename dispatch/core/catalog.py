@@ -40,7 +40,7 @@ MODULES: list[str] = [
     # the drivers' and customers' pages
     "dispatch.reporting.sharing",
     "dispatch.reporting.oversight",
-    "dispatch.reporting.proofs",
+    "dispatch.reporting.proofs.tool",
     # import, export and roads
     "dispatch.importing.tool",
     "dispatch.office.exporting",

@@ -13,7 +13,7 @@ from data.office import events
 from data.records.deliveries import deliveries_on
 from data.records.fleet import Outage, all_depots, vehicles_on
 from data.records.orders import DeliveryRow, Status
-from data.reporting import links, reports
+from data.reporting import links, proofs, reports
 from data.reporting.reports import ReportRow, last_at_a_stop
 from data.store.errors import StoreError
 from dispatch.core.clock import days_after, midnight_of
@@ -66,9 +66,10 @@ def apply_waiting(desk: Desk, limit: int | None = None) -> int:
 
 def forget_the_old(desk: Desk) -> None:
     """Pictures past the period that the user has set, and links that no longer serve for anything."""
+    today = desk.today()
     with store_errors(), desk.db.transaction():
-        reports.delete_pictures_before(desk.db, days_after(desk.today(), -desk.settings.proof_days))
-        links.delete_links_before(desk.db, days_after(desk.today(), -LATE_DAYS))
+        proofs.delete_pictures_before(desk.db, days_after(today, -desk.settings.proof_days), today)
+        links.delete_links_before(desk.db, days_after(today, -LATE_DAYS))
 
 
 def enter_report(desk: Desk, report: ReportRow) -> None:

@@ -21,6 +21,7 @@ from dispatch.day.views.read import Reading
 from dispatch.records.fixed_dates import flexible_on
 from dispatch.records.links import Link, is_over
 from dispatch.reporting.arrival_ranges import arrival_range
+from dispatch.week.remainders import carried_remainder, is_partly_taken
 
 DELAYED_FROM_S = 20 * 60  # by how much an ETA must have slipped before the customer hears of a delay
 _GRACE_S = 5 * 60  # or by how much it must have slipped past the window
@@ -59,8 +60,9 @@ class CustomerView(NamedTuple):
     stops_before: int | None = None  # from when it is on its way until the vehicle is taken to have passed
     delay: Delay | None = None
     visited: Visited | None = None  # when it was delivered, or else when a visit last failed
-    next_step: NextStep | None = None  # set whenever `visited` is a failure
-    next_date: str | None = None  # of a next step `new_date`, or of an order that was moved
+    next_step: NextStep | None = None  # set whenever the order has failed
+    next_date: str | None = None  # of a next step `new_date`, of a moved order, or of the rest of one
+    partly: bool = False  # it was delivered, but the customer did not take all of it
 
 
 def customer_view(desk: Desk, link: Link) -> CustomerView | None:
@@ -112,10 +114,10 @@ class _Telling:
         if order.status == "cancelled":
             return view._replace(stage="cancelled")
         if order.status == "delivered":
-            return view._replace(stage="delivered", visited=self._visited(order, order.outcome))
+            return self._delivered(view, order)
         view = self._after_failure(view, order)
         if not order.unfinished:
-            failed = view.visited and view.visited.date == order.date
+            failed = any(attempt.status == "failed" for attempt in order.attempts)
             return view._replace(stage="failed" if failed else "moved", next_date=order.carried_to)
         if self._is_over:
             stage: Stage = "missed" if order.status == "pending" else "unconfirmed"
@@ -126,6 +128,13 @@ class _Telling:
         if order.id in self._open_stops:
             return self._on_route(view, *self._open_stops[order.id])
         return view._replace(delay="breakdown" if self._broke_down(order) else None)
+
+    def _delivered(self, view: CustomerView, order: DeliveryRow) -> CustomerView:
+        view = view._replace(stage="delivered", visited=self._visited(order, order.outcome))
+        if not is_partly_taken(order):
+            return view
+        rest = carried_remainder(self._desk, order)
+        return view._replace(partly=True, next_date=rest.date if rest and rest.unfinished else None)
 
     def _after_failure(self, view: CustomerView, order: DeliveryRow) -> CustomerView:
         """Add the last visit that failed, on this date or an earlier one, and what follows from it."""
@@ -139,7 +148,8 @@ class _Telling:
         if not failures:
             return view
         booking, attempt = failures[-1]
-        view = view._replace(visited=self._visited(booking, attempt), next_step="undecided")
+        came = attempt.vehicle_id is not None  # else it was given up, as after a breakdown
+        view = view._replace(visited=self._visited(booking, attempt) if came else None, next_step="undecided")
         if order.carried_to or booking is not order:
             return view._replace(next_step="new_date", next_date=order.carried_to or order.date)
         return view._replace(next_step="same_day") if order.id in self._open_stops else view

@@ -8,6 +8,8 @@ from dispatch.reporting.customer_view import CustomerView
 def headline(view: CustomerView) -> str:
     if view.delay:
         return _("Delayed")
+    if view.partly:
+        return _("Partly delivered")
     return {
         "booked": _("Booked"),
         "planned": _("Planned"),
@@ -75,6 +77,10 @@ def visit_sentence(view: CustomerView) -> str:
 
 
 def next_step_sentence(view: CustomerView) -> str:
+    if view.partly and view.next_date:
+        return _("The rest is booked for {day}.", day=local_day(view.next_date))
+    if view.partly:
+        return _("The driver took a part of the order back.")
     if view.stage == "moved" and view.next_date:
         return _("We will now come on {day}.", day=local_day(view.next_date))
     if view.next_step == "new_date" and view.next_date and not view.open_dates:

@@ -18,6 +18,7 @@ from dispatch.core.money import typed_money
 from dispatch.records.links import LATE_DAYS, Link, is_over
 from dispatch.reporting.driver.editions import Edition, with_texts
 from dispatch.reporting.pictures import encoded_anew
+from dispatch.reporting.proofs.visits import keep_subject
 
 __all__ = ["DriverReport", "NotStoredError", "Spool", "record_report", "take_in"]
 
@@ -133,5 +134,6 @@ def take_in(desk: Desk, spool: Spool) -> None:
                 for row, pictures in batch.values():
                     vehicle = fleets[row.date].get(row.vehicle_id)
                     driver = (vehicle and vehicle.driver) or f"Driver of {row.vehicle_id}"
-                    reports.add_report(desk.db, row._replace(driver=driver), pictures)
+                    added = reports.add_report(desk.db, row._replace(driver=driver), pictures)
+                    keep_subject(desk, row._replace(id=added))
             spool.remove_through(max(batch))

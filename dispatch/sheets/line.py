@@ -11,9 +11,9 @@ from dispatch.day.views.route_view import Goods, Visit
 from dispatch.day.views.wording import collecting, printed_windows, spoken_violations
 from dispatch.records.fields.on_sheets import details_for_driver
 from dispatch.sheets.handovers import Stranded
+from dispatch.sheets.loads import item_words
 
 _ENDS = "start", "end"
-_TIMES = "\u00a0×\u00a0"  # so that no line ends between a quantity and its product
 _GOODS_LABELS = ("product", "products", "item", "items")
 _COUNTED = re.compile(r"\d[\d.,]* × [^\W\d]")  # as an import writes a quantity and its product
 
@@ -130,8 +130,7 @@ class SheetLine:
     @property
     def items(self) -> str:
         """Return the order's products, each after its quantity."""
-        items = self.visit.order.items if self.visit.order else ()
-        return ", ".join(f"{local_number(count)}{_TIMES}{isolated(name)}" for name, count in items if count)
+        return item_words(self.visit.order.items if self.visit.order else ())
 
     @property
     def cash(self) -> str:

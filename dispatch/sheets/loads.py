@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from dispatch.core.language import _, isolated, local_number, ngettext
 from dispatch.day.views.route_view import Goods
 
+_TIMES = "\u00a0×\u00a0"  # so that no line ends between a quantity and its product
 _SYMBOLS = {"m2": "m²", "m3": "m³"}
 
 
@@ -24,6 +25,11 @@ def load_words(loads: Iterable[Goods], unit_name: str | None = None) -> list[str
         words.append(f"{local_number(kg)} kg" if weighed else _("over {weight} kg", weight=local_number(kg)))
     further = ((_SYMBOLS.get(name, name), amount) for name, amount in sorted(total.items()) if amount)
     return [*words, *(f"{local_number(amount)} {isolated(name)}" for name, amount in further)]
+
+
+def item_words(items: Iterable[tuple[str, float]]) -> str:
+    """List each product after its quantity."""
+    return ", ".join(f"{local_number(count)}{_TIMES}{isolated(name)}" for name, count in items if count)
 
 
 def product_totals(items: Iterable[tuple[str, float]]) -> list[tuple[str, str]]:

@@ -51,13 +51,13 @@ def _typeset(sheets: Sequence[Sheet], layout: Layout) -> tuple[bytes, set[str]]:
 
     pages = [page(sheet, layout.navigation, draw) for sheet in sheets]
     with speaking(sheets[0].language):
-        prepared = _prepared(pages)
+        texts = prepared(pages)
     data = json.dumps(
         {
             "title": f"{pages[0]['words']['sheets']} · {pages[0]['day']}",
             "paper": {"a4": "a4", "letter": "us-letter"}[layout.paper],
             "fonts": fonts.families(),
-            "pages": prepared,
+            "pages": texts,
         },
         ensure_ascii=False,
     )
@@ -85,10 +85,10 @@ def _joined(documents: list[bytes]) -> bytes:
     return file.getvalue()
 
 
-def _prepared(value: Any) -> Any:
+def prepared(value: Any) -> Any:
     """Give each text its own direction. Let a long word break, or Typst runs it over the next column."""
     if isinstance(value, str):
         return isolated(_LONG_WORD.sub(lambda word: "\u200b".join(re.findall(".{1,10}", word[0])), value))
     if isinstance(value, dict):
-        return {key: item if key in _NOT_WORDS else _prepared(item) for key, item in value.items()}
-    return list(map(_prepared, value)) if isinstance(value, list | tuple) else value
+        return {key: item if key in _NOT_WORDS else prepared(item) for key, item in value.items()}
+    return list(map(prepared, value)) if isinstance(value, list | tuple) else value

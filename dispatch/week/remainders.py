@@ -3,8 +3,10 @@
 import re
 from collections.abc import Iterable
 
+from data.records.deliveries import deliveries_with_id, ids_beginning_with
 from data.records.orders import DeliveryRow
 from data.store.rows import Amounts
+from dispatch.core.desk import Desk
 from dispatch.core.money import money_less, money_share
 from dispatch.day.model.day import Day
 from dispatch.records.exchange import cash_taken, goods_not_taken
@@ -22,10 +24,26 @@ def remainders_of(day: Day, rows: Iterable[DeliveryRow]) -> dict[str, DeliveryRo
     """Return the remainder of each order by that order's id. None is stored, and each has a free id."""
     taken, remainders = set(day.deliveries), {}
     for row in rows:
-        name = id_with_suffix(_SUFFIX.sub("", row.own_id or row.id), "rest", taken)
+        name = id_with_suffix(_stem(row), "rest", taken)
         taken.add(name)
         remainders[row.id] = _remainder(row)._replace(id=name)
     return remainders
+
+
+def carried_remainder(desk: Desk, row: DeliveryRow) -> DeliveryRow | None:
+    """Return the latest booking of the order's remainder, if closing has made one."""
+    names = ids_beginning_with(desk.db, f"{_stem(row)}-rest")
+    alike = (each for name in names for each in deliveries_with_id(desk.db, name))
+    return next((each for each in alike if _origin(row) in each.office_details and not each.carried_to), None)
+
+
+def _stem(row: DeliveryRow) -> str:
+    return _SUFFIX.sub("", row.own_id or row.id)
+
+
+def _origin(row: DeliveryRow) -> tuple[str, str]:
+    """Return the office detail by which a remainder names its order."""
+    return "Rest of", f"{row.id} of {row.date}"
 
 
 def _remainder(row: DeliveryRow) -> DeliveryRow:
@@ -45,7 +63,7 @@ def _remainder(row: DeliveryRow) -> DeliveryRow:
         cash=max(0, money_less(row.cash, cash_taken(row))) or None,
         revenue=row.revenue and money_share(row.revenue, visit.returned_share),
         details=tuple(pair for pair in row.details if not _ABOUT_THE_WHOLE.search(pair[1])),
-        office_details=(("Rest of", f"{row.id} of {row.date}"),),
+        office_details=(_origin(row),),
     )
 
 

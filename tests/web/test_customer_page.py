@@ -20,10 +20,10 @@ def read(browser, day, site):
     urls = {each.delivery_id: each.url for each in day.do("get_links", date=DATE).deliveries}
     context = browser.new_context(viewport={"width": 320, "height": 568}, locale="en-GB")
     page = context.new_page()
-    context.new_cdp_session(page).send("Page.setFontSizes", {"fontSizes": {"standard": 32}})
 
     def read(name):
         page.goto(urls[name])
+        page.evaluate("document.documentElement.style.fontSize = '200%'")
         assert page.evaluate(BROKEN_WORDS) == []
         assert not any(words in page.content() for words in (*PRIVATE, "Rosa", "Shop shut"))
         text = " ".join(page.inner_text("body").split())

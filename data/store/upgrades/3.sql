@@ -3,6 +3,15 @@
 
 DROP VIEW instructions;
 
+-- A proof keeps its order as it is now, since format 2 did not note how it was at the visit.
+ALTER TABLE reports ADD COLUMN subject TEXT;
+ALTER TABLE reports ADD COLUMN signature_deleted TEXT;
+ALTER TABLE reports ADD COLUMN photo_deleted TEXT;
+UPDATE reports SET subject = (
+    SELECT json_object('kind', d.kind, 'customer', customer, 'address', address, 'pickup_address', pickup_address)
+    FROM deliveries d WHERE d.date = reports.date AND d.id = delivery_id
+) WHERE kind IN ('collected', 'delivered', 'failed');
+
 -- Closing gave a copy the id that it had before, or that id with the old date and perhaps a number after it.
 CREATE TEMP TABLE steps (
     date TEXT, id TEXT, next_date TEXT, next_id TEXT, UNIQUE (date, id), UNIQUE (next_date, next_id)

@@ -636,8 +636,8 @@ CREATE TABLE links ( -- not undoable
     order_key TEXT,
     revoked INTEGER NOT NULL DEFAULT 0
 ) WITHOUT ROWID;
-INSERT INTO links VALUES ('7STjP2Kn5hufod6oA0GsGMyE', '2027-03-16', 'A', 'Iván', NULL, 0);
-INSERT INTO links VALUES ('rCNfrF1XT47sZ8pFHRWa3pGe', '2027-03-16', NULL, NULL, '2027-03-16:95764384c26a', 0);
+INSERT INTO links VALUES ('HHMW43pHx6CbIMGyKfyADsYW', '2027-03-16', 'A', 'Iván', NULL, 0);
+INSERT INTO links VALUES ('xbHDbvsSzXpSD6iIXBqWenO2', '2027-03-16', NULL, NULL, '2027-03-16:95764384c26a', 0);
 CREATE TABLE reports ( -- not undoable
     id INTEGER PRIMARY KEY,
     date TEXT NOT NULL,
@@ -654,6 +654,9 @@ CREATE TABLE reports ( -- not undoable
     state TEXT NOT NULL,                -- waiting, applied, conflict or dismissed
     cause TEXT,
     event_id INTEGER,                   -- the change that it made, if any
+    subject TEXT,                       -- JSON: the order as it was, for the proof of a visit
+    signature_deleted TEXT,             -- the date on which that was, like `photo_deleted`
+    photo_deleted TEXT,
     cash_received REAL,
     collected TEXT NOT NULL DEFAULT '[]', -- JSON [[name, value]], like the next
     returned TEXT NOT NULL DEFAULT '[]',
@@ -662,7 +665,7 @@ CREATE TABLE reports ( -- not undoable
     lon REAL,
     UNIQUE (date, vehicle_id, client_id)
 );
-INSERT INTO reports VALUES (1, '2027-03-16', 'A', '1', 'delivered', 1805180400, 'last', NULL, NULL, 'Ida', NULL, 'Iván', 'conflict', 'On no route.', NULL, NULL, '[]', '[]', NULL, NULL, NULL);
+INSERT INTO reports VALUES (1, '2027-03-16', 'A', '1', 'delivered', 1805180400, 'last', NULL, NULL, 'Ida', NULL, 'Iván', 'conflict', 'On no route.', NULL, NULL, NULL, NULL, NULL, '[]', '[]', NULL, NULL, NULL);
 CREATE TABLE proofs ( -- not undoable
     report_id INTEGER PRIMARY KEY REFERENCES reports ON DELETE CASCADE,
     signature BLOB,                     -- PNG

@@ -3,7 +3,7 @@
 import pytest
 
 from dispatch.day.views.read import Reading
-from dispatch.records.links import find_link
+from dispatch.records.links import Link, find_link
 from dispatch.reporting import customer_words as words
 from dispatch.reporting.customer_view import customer_view, customer_views
 from tests.dispatch.reporting.small_day import DATE, RED
@@ -113,6 +113,15 @@ def test_a_collection_has_its_own_words(day, told, report, clock):
     assert words.visit_sentence(told("P")) == "Collected on Monday 4 May at 09:10."
 
 
+def test_a_partly_delivered_order_says_when_the_rest_comes(day, told):
+    day.do("save_deliveries", date=DATE, deliveries=[{"id": "R1", "units": 4}])
+    told("R1")
+    day.do("update_delivery_status", delivery_id="R1", status="delivered", returned={"units": 1})
+    assert (words.headline(told("R1")), told("R1").next_date) == ("Partly delivered", None)
+    day.do("close_day", date=DATE)
+    assert words.next_step_sentence(told("R1")) == "The rest is booked for Tuesday 5 May."
+
+
 def test_an_assumed_time_is_not_shown(day, told, clock):
     told("R1")
     clock.set(f"{DATE} 17:00")
@@ -124,11 +133,11 @@ def test_an_order_whose_day_may_still_change_is_promised_no_day(day):
     flexible = {"id": "F", "earliest_date": NEXT, "latest_date": "2026-05-07", **NEAR}
     day.do("save_deliveries", deliveries=[flexible])
     day.do("plan_routes", date=NEXT, engine="savings")
-    view = customer_views(day.desk, Reading(day.desk, NEXT))["F"]
+    view = customer_view(day.desk, link := Link("", NEXT, None, "F"))
     assert view.between is None
     assert "from Tuesday 5 May to Thursday 7 May. It is not fixed yet." in words.outlook_sentence(view)
     day.do("get_links", date=NEXT)
-    assert customer_views(day.desk, Reading(day.desk, NEXT))["F"].stage == "planned"
+    assert customer_view(day.desk, link).stage == "planned"
 
 
 def test_nothing_is_on_its_way_once_its_day_is_over(day, told, report, clock):

@@ -1,0 +1,1 @@
+"""Proofs of delivery: what drivers recorded at an order's doors, as a PDF."""

@@ -182,7 +182,7 @@ class MainScreen(Screen[None]):
             self.pane.show()
 
     def _make_room(self) -> None:
-        self.set_class("details" in self.console.day.board.used, "detailed")
+        self.set_class(bool(self.console.day.board.used & {"details", "items"}), "detailed")
 
     def tick(self) -> None:
         self.top.refresh()

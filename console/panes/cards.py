@@ -126,24 +126,14 @@ def _placement(day: Day, delivery: Delivery) -> Line:
 
 def delivery_brief(day: Day, d: Delivery) -> list[Line]:
     pickup: Line | None = [(f"{PICKUP} ", ACCENT), *spans(_pickup(d))] if d.kind == "shipment" else None
+    exchange = cash_of_order(day, d, "cash "), goods_of_order(day, d)
     return [
         joined([(d.id, STRONG), d.customer, d.address, d.phone]),
         joined(
             [_placement(day, d), _load(day, d), windows(d), _days(day, d), ", ".join(d.skills), d.account]
         ),
-        joined([_trouble(day, d), pickup, _moves(d), _attempts(d), (d.notes or "", MUTED)]),
-        joined(
-            [
-                *(
-                    cash_of_order(day, d, "cash "),
-                    goods_of_order(day, d),
-                    rules(d),
-                    details(d),
-                    amounts(d.items),
-                ),
-                _further(d, ORDER_DECLARATIONS, _PLACED_OF_ORDER),
-            ]
-        ),
+        joined([*exchange, _trouble(day, d), pickup, _moves(d), _attempts(d), (d.notes or "", MUTED)]),
+        joined([rules(d), details(d), amounts(d.items), _further(d, ORDER_DECLARATIONS, _PLACED_OF_ORDER)]),
     ]
 
 
@@ -237,10 +227,10 @@ def _vehicle_facts(day: Day, vehicle: Vehicle) -> tuple[Line, dict[str, Line], l
 def vehicle_brief(day: Day, vehicle: Vehicle) -> list[Line]:
     title, pairs, amiss = _vehicle_facts(day, vehicle)
     return [
-        joined([title, pairs["Takes"]]),
+        joined([title, pairs.get("Cash"), pairs["Takes"]]),
         *amiss,
+        *filter(None, [pairs.get("Back")]),
         joined([pairs.get("Route", pairs["Shift"]), pairs.get("Peak")]),
-        *filter(None, [joined([pairs.get("Cash"), pairs.get("Back")])]),
     ]
 
 

@@ -6,7 +6,7 @@ from datetime import date
 from statistics import median
 from typing import Any
 
-from dispatch.importing.columns.column import Layout
+from dispatch.importing.columns.column import Column, Layout
 from dispatch.importing.columns.fields import GOODS, KEEPINGS, split_field
 from dispatch.importing.columns.subjects.loads import pieces_column
 from dispatch.importing.columns.table import Table
@@ -19,6 +19,7 @@ from dispatch.importing.rows.places import join_places
 from dispatch.importing.rows.states import STATE_FIELDS, first_reason
 from dispatch.importing.rows.windows import join_delivery_times, join_result_times, join_vehicle_times
 from dispatch.importing.values.dates import read_date
+from dispatch.importing.values.goods import listed_items
 from dispatch.importing.values.states import is_nothing, role_among
 
 LONGEST_DETAIL = 2000
@@ -109,6 +110,8 @@ def _keep_details(layout: Layout, drafts: list[Draft]) -> None:
             if column.kept == "details" and not _has_item_columns(layout):
                 cells = list(map(_take_as_item, drafts, counts, cells))
             cells = [_counted(count, cell) for count, cell in zip(counts, cells, strict=True)]
+        elif column is layout.first("product") and column.kept == "details" and not _has_item_columns(layout):
+            cells = _take_lists_of_items(column, drafts, cells)
         used_as = column.field if column.field in ("customer", "phone", "email") else ""
         for draft, cell in zip(drafts, cells, strict=True):
             if cell and cell != draft.fields.get(used_as):
@@ -128,6 +131,19 @@ def _take_as_item(draft: Draft, count: str, product: str | None) -> str | None:
         return product
     draft.fields["items"] = {product: int(count)}
     return None
+
+
+def _take_lists_of_items(column: Column, drafts: list[Draft], cells: list[str | None]) -> list[str | None]:
+    """Make cells such as `16 Rolls, 6 Rye` the rows' items, and return those that have to stay texts.
+
+    Some cell must show that it is such a list, since `3 Seater sofa` is not.
+    """
+    lists = {cell: items for cell in set(cells) if cell and (items := listed_items(cell))}
+    if column.header != "items" and not any(len(items) > 1 or "×" in cell for cell, items in lists.items()):
+        return cells
+    for draft, cell in zip(drafts, cells, strict=True):
+        draft.fields["items"] = lists.get(cell or "")
+    return [None if cell in lists else cell for cell in cells]
 
 
 def _counted(count: str, product: str | None) -> str | None:

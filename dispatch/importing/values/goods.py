@@ -8,6 +8,7 @@ UNNAMED = ""  # the name of a number that stands alone
 
 _BETWEEN = re.compile(r"[;|\n]|,\s+(?=\d)|(?<=\d),\s+|\s\+\s")
 _NUMBER = r"(?P<number>\d+(?:[.,]\d+)?)"
+_COUNTED = re.compile(r"[1-9]\d{0,5}(?: ?[x×])? [^\W\d][^,:=×]{0,90}(?<!\d)")
 _FORMS = [
     re.compile(form)
     for form in (
@@ -17,6 +18,12 @@ _FORMS = [
         rf"(?P<name>\D.*?) {_NUMBER}",
     )
 ]
+
+
+def listed_items(text: str) -> dict[str, float] | None:
+    """Return the items of a text whose every part is a whole number and a product, or else None."""
+    parts = [part.strip() for part in _BETWEEN.split(text)]
+    return read_goods(text) if all(map(_COUNTED.fullmatch, parts)) else None
 
 
 def read_goods(text: str, decimal: Decimal | None = None) -> dict[str, float]:

@@ -18,6 +18,9 @@ from tests.dispatch.importing.sheets import ACCEPT, DATE, proposals, sheet
         ("COD", ("1", "0"), [None, None]),
         ("COD", ("20", "card"), [None, None]),
         ("Balance", ("120.00", "8.00"), [None, None]),
+        ("Balance due", ("120.00", ""), [120, None]),
+        ("Cód. Cliente", ("900", ""), [None, None]),
+        ("COD", ("900", "901"), [None, None]),
         ("COD fee", ("2.00", "2.00"), [None, None]),
     ],
 )
@@ -32,6 +35,18 @@ def test_an_orders_lines_become_its_items_and_its_cash_counts_once(take, stored)
     result = take(f"Order,Address,Product,Quantity,COD\n{rows}")
     assert stored("items", "cash", "details") == [({"Rye": 3, "Bun": 3}, 9.5, None)]
     assert "differs between the lines" in result.rejected[0].cause
+
+
+@pytest.mark.parametrize(
+    ("cells", "items"),
+    [
+        (("16 Rolls, 6 Rye", "2 Rye", "Cake"), [{"Rolls": 16, "Rye": 6}, {"Rye": 2}, None]),
+        (("3 Seater sofa", "Bed"), [None, None]),
+    ],
+)
+def test_a_column_of_counted_products_becomes_the_items(take, stored, cells, items):
+    take(sheet("Items", *cells))
+    assert [each for _, each in sorted(stored("customer", "items"))] == items
 
 
 @pytest.fixture

@@ -12,6 +12,7 @@ from dispatch.importing.vocabulary import words
 
 EXCHANGE = ("cash_received", *GOODS)
 
+_OF_CASH = {"cash", "money", "amount", "total", "collect", "due", "neutral"}  # the words of such a header
 _REMARKS = re.compile(r"[(\[].*?[)\]]|\b[A-Z]{3}$")  # such as a currency
 
 
@@ -26,7 +27,7 @@ def settle_cash(layout: Layout) -> None:
     named = [each for each in free if each.words.has("cash") and not each.words.says("billing")]
     ticks = [each for each in named if each.profile.flags_in_words]
     sums = [each for each in free if each.words.has("money", "total") and each.profile.money]
-    amounts = [each for each in named if _is_cash_due(each)]
+    amounts = [each for each in named if _is_cash_due(layout, each)]
     if len(amounts) == 1:
         amounts[0].field = "cash"
     elif len(ticks) == len(sums) == 1:
@@ -62,9 +63,17 @@ def _has_amounts(column: Column) -> bool:
     return not ticks and column.profile.most(lambda value: read_money(value, ".") >= 0)
 
 
-def _is_cash_due(column: Column) -> bool:
+def _has_gaps(column: Column) -> bool:
+    return any(is_nothing(cell) or cell == "0" for cell in column.cells)
+
+
+def _is_cash_due(layout: Layout, column: Column) -> bool:
+    """In several languages "Cod" is short for a code, which every row has."""
     vague = not words("exchange", "other_cash").isdisjoint(plain_words(column.header))
-    plain = column.words.understood and not column.words.has("id", "number", "cost", "time", "date")
-    if not plain or vague or _is_called(column, "cash_received"):
+    if _is_called(column, "cash"):
+        vague = layout.is_shop_export
+    plain = all(word & _OF_CASH for word in column.words)
+    is_code = plain_words(column.header) == ["cod"] and column.profile.whole and not _has_gaps(column)
+    if not plain or vague or is_code or _is_called(column, "cash_received"):
         return False
     return _has_amounts(column) and column.profile.every(lambda value: read_money(value, ".") >= 0)

@@ -12,7 +12,8 @@ from dispatch.importing.vocabulary import words
 
 EXCHANGE = ("cash_received", *GOODS)
 
-_OF_CASH = {"cash", "money", "amount", "total", "collect", "due", "neutral"}  # the words of such a header
+# The roles of the words in such a header. The "to" of "To collect" is an end.
+_OF_CASH = {"cash", "money", "amount", "total", "collect", "due", "end", "neutral"}
 _REMARKS = re.compile(r"[(\[].*?[)\]]|\b[A-Z]{3}$")  # such as a currency
 
 

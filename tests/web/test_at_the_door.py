@@ -87,7 +87,7 @@ def test_a_load_has_its_own_button_and_a_chosen_stop_outlasts_a_reload(day, site
     clock.set(f"{DATE} 08:30")
     bram = phone(day.url(BLUE))
     bram.tap("I have left")
-    bram.deliver()
+    bram.fail("Refused")
     bram.is_at("Load at Utrecht")
     bram.is_at(last.customer)  # on its loading list
     bram.expect(bram.button("Arrived")).to_have_count(0)
@@ -96,8 +96,12 @@ def test_a_load_has_its_own_button_and_a_chosen_stop_outlasts_a_reload(day, site
     clock.set(f"{DATE} 09:45")
     bram.tap("Loaded", "nav")
     bram.sees(f"Order {last.delivery_id}", "#next")
+    bram.tap("Failed", "#stop-1")
+    bram.sees("The office decides when this is tried again.", "#stop-1")  # its parcel stayed at the depot
     bram.has_sent_all()
     site.settle()
+    bram.page.reload()
+    bram.expect("#stop-1").to_have_attribute("data-state", "tried")
     _, load, last = day.route(BLUE).stops
     assert (load.status, load.departure, last.status) == ("done", "09:45", "in_transit")
     assert "09:45" < last.eta < "09:55"

@@ -29,17 +29,20 @@ export function play({ kind, delivery_id, stop: number, minutes }, time) {
   if (kind === "arrived" && open.length) open[0].dataset.state = "arrived";
   if ((kind === "loaded" || OUTCOMES.includes(kind)) && open.length) finish(open, kind, time);
   if (kind === "retry" || kind === "taken_back") {
-    const visited = stops.filter(kind === "retry" ? isIn("failed") : isIn("failed", "done"));
+    const visited = stops.filter(kind === "retry" ? isIn("failed") : isIn("failed", "tried", "done"));
     for (const stop of [...visited.slice(-1), ...stops.filter(isIn("lapsed"))]) change(stop, "open");
   }
 }
 
 function finish([stop, ...later], kind, time) {
+  for (const call of each('.stop[data-finish="loaded"]').filter(isOpen)) {
+    if (Number(call.dataset.trip) > Number(stop.dataset.trip)) continue;
+    change(call, "done"); // it is this stop, or this stop's parcel was loaded by then
+    if (!("depot" in call.dataset)) continue;
+    for (const unloaded of each('[data-finish="delivered"][data-state="failed"]')) unloaded.dataset.state = "tried";
+  }
   change(stop, kind === "failed" ? "failed" : "done", time);
   if (kind === "failed") for (const delivery of later) change(delivery, "lapsed");
-  for (const call of each('.stop[data-finish="loaded"]').filter(isOpen)) {
-    if (Number(call.dataset.trip) <= Number(stop.dataset.trip)) change(call, "done"); // its parcel was aboard
-  }
   for (const other of each(".stop")) {
     if (other !== stop && other.dataset.order === stop.dataset.order) delete other.dataset.own;
   }

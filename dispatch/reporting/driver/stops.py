@@ -92,7 +92,8 @@ def _state(visit: Visit) -> StopState:
     if visit.status != "failed":
         return "done" if visit.outcome else "open"
     ours = order.outcome and order.outcome.vehicle_id == visit.vehicle_id and not order.carried_to
-    return "failed" if ours else "tried"
+    unloaded = visit.kind == "delivery" and order.aboard_vehicle_id != visit.vehicle_id
+    return "failed" if ours and not unloaded else "tried"
 
 
 def _time(visit: Visit, state: StopState) -> str:
@@ -106,6 +107,8 @@ def _is_own(visit: Visit, drivers: set[str]) -> bool:
     if not (order := visit.order) or not visit.done or not order.attempts or order.carried_to:
         return False
     last = order.attempts[-1]
+    if not order.outcome and last.status != "collected":  # it is open again
+        return False
     return (last.status, last.vehicle_id) == (visit.status, visit.vehicle_id) and last.reporter in drivers
 
 
@@ -129,7 +132,7 @@ def _play(stops: list[DriverStop], row: ReportRow, time: str) -> None:
         if row.kind != "collected":  # a shipment's second stop falls away, or is done as well
             _change(stops, places[1:], "lapsed" if row.kind == "failed" else "done")
     elif row.kind in ("retry", "taken_back"):
-        visited = _of(stops, row, "failed") if row.kind == "retry" else _of(stops, row, "failed", "done")
+        visited = _of(stops, row, "failed") if row.kind == "retry" else _of(stops, row, "failed", "tried", "done")
         _change(stops, visited[-1:] + _of(stops, row, "lapsed"), "open")
 
 

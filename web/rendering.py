@@ -6,7 +6,7 @@ from functools import cache
 import jinja2
 from markupsafe import Markup
 
-from dispatch.core.language import catalogue, local_day, local_money, local_number, pgettext, spoken
+from dispatch.core.language import catalogue, isolated, local_day, local_money, local_number, pgettext, spoken
 from dispatch.reporting.customer_words import in_words
 from dispatch.sheets.loads import load_words
 
@@ -24,12 +24,18 @@ def dialled_number(phone: str) -> str:
 
 def _translated(text: str, /, **values: object) -> Markup:
     """Translate a template's text. A value is escaped, unless it is markup that a macro made."""
-    return Markup.escape(catalogue().gettext(text)).format(**values)
+    return _filled(catalogue().gettext(text), values)
 
 
 def _counted(singular: str, plural: str, count: int, /, **values: object) -> Markup:
     text = catalogue().ngettext(singular, plural, count)
-    return Markup.escape(text).format(count=local_number(count), **values)
+    return _filled(text, {"count": local_number(count), **values})
+
+
+def _filled(text: str, values: dict[str, object]) -> Markup:
+    """Plain text gets its own direction. Markup brings its own."""
+    directed = {name: isolated(value) if type(value) is str else value for name, value in values.items()}
+    return Markup.escape(text).format(**directed)
 
 
 @cache

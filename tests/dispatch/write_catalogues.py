@@ -59,7 +59,7 @@ def _calls_in_code() -> Iterator[tuple[str, tuple[object, ...]]]:
 
 
 def _calls_in_templates() -> Iterator[tuple[str, tuple[object, ...]]]:
-    for path in ROOT.glob("web/templates/*"):
+    for path in ROOT.glob("web/templates/**/*.html"):
         template = jinja2.Environment().parse(path.read_text(encoding="utf-8"))
         for _line, function, arguments in extract_from_ast(template, list(_FUNCTIONS)):
             yield function, arguments if isinstance(arguments, tuple) else (arguments,)

@@ -1,4 +1,4 @@
-"""The messages that go by themselves. The pages' server runs a round of them every few seconds.
+"""The messages that go by themselves. The pages' server runs a round of them every 20 seconds.
 
 Nothing is queued. Each round drafts what is true at that moment, so a pause leaves no stale news behind.
 """
@@ -46,7 +46,11 @@ class Rounds:
                 drafts = self._settled(list(_due(desk, setup, log)))
             if not drafts:
                 return 0
-            outcomes, _ = post(desk, setup, log, drafts, lambda _: stopping() or read_setup(desk) != setup)
+
+            def stop(done: int) -> bool:
+                return stopping() or read_setup(desk) != setup
+
+            outcomes, _ = post(desk, setup, log, drafts, stop, recurring=True)
             return outcomes["sent"]
 
     def _settled(self, drafts: list[Draft]) -> list[Draft]:
@@ -114,7 +118,5 @@ def _is_timely(desk: Desk, setup: Setup, drafter: Drafter, draft: Draft, is_quie
     failed_s = next(each.finished_s for each in reversed(attempts) if each.status == "failed")
     if failed_s is None:
         return False
-    failed_at = (
-        midnight_of(row.date, desk.settings.zone).timestamp() + failed_s + 60
-    )  # the end of that minute
-    return failed_at > max(setup.automatic["failure"], desk.now().timestamp() - FRESH_S)
+    failed_by = midnight_of(row.date, desk.settings.zone).timestamp() + failed_s + 60  # it is cut to a minute
+    return failed_by > max(setup.automatic["failure"], desk.now().timestamp() - FRESH_S)

@@ -60,7 +60,8 @@ class Drafter:
         self._desk, self._setup, self._settings, self._date = desk, setup, desk.settings, date
         self._automatic, self._again = automatic, again
         self.reading = reading = Reading(desk, date)
-        topics = [*(row.order_key for row in reading.deliveries.values()), *self._route_ids()]
+        topics = [row.order_key for row in reading.deliveries.values()]
+        topics += (row.id for row in reading.rows.values())
         self._history: dict[str, list[MessageRow]] = defaultdict(list)
         for row in log.about(topics):
             self._history[row.topic].append(row)
@@ -91,9 +92,6 @@ class Drafter:
     @cached_property
     def _views(self) -> dict[str, CustomerView]:
         return customer_views(self._desk, self.reading)
-
-    def _route_ids(self) -> Iterator[str]:
-        return (row.id for row in self.reading.rows.values())
 
     def _for_customer(
         self, kind: Kind, order: DeliveryRow, contacts: dict[Channel, str], same_visit: list[DeliveryRow]

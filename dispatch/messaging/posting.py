@@ -41,12 +41,12 @@ def carrier_of(channel: Channel, setup: Setup, business: str) -> Carrier:
 
 
 def post(
-    desk: Desk, setup: Setup, log: MessageLog, drafts: Sequence[Draft], stop: Callable[[int], object]
+    desk: Desk, setup: Setup, log: MessageLog, drafts: Sequence[Draft], stop: Callable[[int], object], *, recurring: bool = False
 ) -> tuple[Counter[State], list[Draft]]:
     """Send drafts for a while. Return how they ended, and the rest, which must be checked against the day.
 
     Before each, `stop` is told how many are done. Mail goes first, since SMS is slow. After an outage, the
-    others for that server fail without a try.
+    others for that server fail without a try, or stay due if the caller is `recurring`.
     """
     outcomes, outages = Counter[State](), dict[Channel, NotSentError]()
     drafts = sorted(drafts, key=lambda draft: draft.row.channel)
@@ -62,6 +62,8 @@ def post(
         for done, (row, draft) in enumerate(zip(rows, drafts, strict=True)):
             if stop(done) or (done and time.monotonic() > ends and row.channel not in outages):
                 return outcomes, drafts[done:]
+            if recurring and row.channel in outages:
+                continue
             at = desk.now().replace(tzinfo=None).isoformat(timespec="seconds")
             claim = row._replace(at=at, sender=sender, follows=claimed.get(row.topic, row.follows))
             if message_id := log.claim(claim, draft.replaces):

@@ -109,10 +109,11 @@ def test_neither_switching_on_nor_a_long_pause_sends_stale_news(day, at, report,
     assert at("15:00", "15:15") == at("13:00", "13:15", date=TUESDAY) == []
 
 
-def test_a_failed_message_is_not_tried_again_by_itself(day, at, mailbox):
-    change_setup(day.desk, on=["day"])
-    mailbox.answers = {"r1@example.com": "refuse"}
-    assert len(at("07:00", "07:10", "07:20", "07:30")) == 5
+def test_a_failed_message_is_not_tried_again_and_the_others_outlast_an_outage(day, at, mailbox):
+    change_setup(day.desk, on=["day"], mail_security="starttls")  # which this server does not offer
+    assert at("07:00", "07:10") == []
+    change_setup(day.desk, mail_security="none")
+    assert len(at("07:11", "07:30", "07:40")) == 5
     assert [row.name for row in outbox(day.desk).unsent] == ["R1"]
 
 

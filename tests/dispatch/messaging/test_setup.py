@@ -3,7 +3,9 @@ from dataclasses import replace
 
 import pytest
 
-from benchmarks.message_servers import PASSWORD, TOKEN
+from benchmarks.message_servers import PASSWORD, TOKEN, mail_server
+from data.records.deliveries import deliveries_on
+from dispatch.core.catalog import call
 from dispatch.core.errors import DispatchError
 from dispatch.files.folders import exported_file, readable_file, write_file
 from dispatch.messaging.automatic import Rounds
@@ -28,11 +30,20 @@ def test_nothing_is_sent_or_stored_until_it_is_set_up(day):
     assert change_setup(day.desk, **_ELSEWHERE, mail_password=PASSWORD).automatic == {}
 
 
-def test_the_sample_data_never_sends(desk):
+def test_the_sample_data_never_sends(desk, clock):
     update_settings(desk, business_name="Vans")
-    change_setup(desk, mail_server="127.0.0.1", mail_from="o@vans.example", on=KINDS)
-    with pytest.raises(DispatchError, match="has sample data"):
-        preview_messages(desk, "day", "2026-08-30")
+    with mail_server() as mailbox:
+        change_setup(desk, mail_server="127.0.0.1", mail_port=mailbox.port, mail_from="o@vans.example", on=KINDS)
+        with pytest.raises(DispatchError, match="has sample data"):
+            preview_messages(desk, "day", "2026-08-30")
+        first = deliveries_on(desk.db, "2026-08-30")[0]
+        call(desk, "save_deliveries", {"date": first.date, "deliveries": [{"id": first.id, "email": "a@example.com"}]})
+        call(desk, "plan_routes", {"date": first.date, "engine": "savings"})
+        rounds = Rounds(desk)
+        for time in ("18:00", "18:30"):
+            clock.set(f"2026-08-29 {time}")
+            rounds.run()
+        assert list_messages(desk, first.date) == []
 
 
 @pytest.mark.parametrize(

@@ -41,7 +41,13 @@ def carrier_of(channel: Channel, setup: Setup, business: str) -> Carrier:
 
 
 def post(
-    desk: Desk, setup: Setup, log: MessageLog, drafts: Sequence[Draft], stop: Callable[[int], object], *, recurring: bool = False
+    desk: Desk,
+    setup: Setup,
+    log: MessageLog,
+    drafts: Sequence[Draft],
+    stop: Callable[[int], object],
+    *,
+    recurring: bool = False,
 ) -> tuple[Counter[State], list[Draft]]:
     """Send drafts for a while. Return how they ended, and the rest, which must be checked against the day.
 

@@ -132,7 +132,9 @@ def _play(stops: list[DriverStop], row: ReportRow, time: str) -> None:
         if row.kind != "collected":  # a shipment's second stop falls away, or is done as well
             _change(stops, places[1:], "lapsed" if row.kind == "failed" else "done")
     elif row.kind in ("retry", "taken_back"):
-        visited = _of(stops, row, "failed") if row.kind == "retry" else _of(stops, row, "failed", "tried", "done")
+        visited = (
+            _of(stops, row, "failed") if row.kind == "retry" else _of(stops, row, "failed", "tried", "done")
+        )
         _change(stops, visited[-1:] + _of(stops, row, "lapsed"), "open")
 
 

@@ -33,11 +33,17 @@ def test_nothing_is_sent_or_stored_until_it_is_set_up(day):
 def test_the_sample_data_never_sends(desk, clock):
     update_settings(desk, business_name="Vans")
     with mail_server() as mailbox:
-        change_setup(desk, mail_server="127.0.0.1", mail_port=mailbox.port, mail_from="o@vans.example", on=KINDS)
+        change_setup(
+            desk, mail_server="127.0.0.1", mail_port=mailbox.port, mail_from="o@vans.example", on=KINDS
+        )
         with pytest.raises(DispatchError, match="has sample data"):
             preview_messages(desk, "day", "2026-08-30")
         first = deliveries_on(desk.db, "2026-08-30")[0]
-        call(desk, "save_deliveries", {"date": first.date, "deliveries": [{"id": first.id, "email": "a@example.com"}]})
+        call(
+            desk,
+            "save_deliveries",
+            {"date": first.date, "deliveries": [{"id": first.id, "email": "a@example.com"}]},
+        )
         call(desk, "plan_routes", {"date": first.date, "engine": "savings"})
         rounds = Rounds(desk)
         for time in ("18:00", "18:30"):

@@ -8,7 +8,6 @@ from markupsafe import Markup
 
 from dispatch.core.language import catalogue, isolated, local_day, local_money, local_number, pgettext, spoken
 from dispatch.reporting.customer_words import in_words
-from dispatch.sheets.loads import load_words
 
 
 def render(template: str, **values: object) -> str:
@@ -54,7 +53,6 @@ def _environment() -> jinja2.Environment:
         day=local_day,
         money=local_money,
         number=local_number,
-        load_words=load_words,
     )
     environment.globals.update(_=_translated, ngettext=_counted, pgettext=pgettext, language=spoken)
     return environment

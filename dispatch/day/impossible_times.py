@@ -24,15 +24,16 @@ NEIGHBOURS_M = 200  # doors this near each other can be served from one parking 
 
 _ROUNDING_S = 59  # times are whole minutes
 _LONGEST_BURST = 12
-_TOP_SPEED = 45  # in metres a second, after a minute to reach the main road
+_GOES_ON_S = 2 * 60  # a report that follows a false time so closely is part of the same burst
 
 
 class _Pace(NamedTuple):
     share: float  # of a drive's planned time
+    top_speed: int  # in metres a second, after a minute to reach the main road
     door_s: int
 
 
-_QUICKEST, _USUAL = _Pace(0.6, 45), _Pace(1.0, 60)
+_QUICKEST, _USUAL = _Pace(0.6, 45, 45), _Pace(1.0, 20, 60)
 
 
 class _Claim(NamedTuple):
@@ -89,18 +90,12 @@ class _Judge(NamedTuple):
         """Return those that came too quickly. If the first was overdue, its driver was catching up on all."""
         if len(self.claims) < 2:
             return []
-        first, *_, last = self.claims
-        overdue = self._overdue_s(first)
-        if self.claims[-2].doubted:
-            gap = last.at - first.at
-            goes_on = gap <= BURST_GAP_S and (
-                overdue >= LONG_OVERDUE_S or gap < self._least_s(first, last, _USUAL)
-            )
-            if goes_on:
-                return [last]
-        pace = (
-            _USUAL if overdue >= LONG_OVERDUE_S and last.at - self.claims[-2].at <= BURST_GAP_S else _QUICKEST
-        )
+        *_, previous, last = self.claims
+        gap, overdue = last.at - previous.at, self._overdue_s(self.claims[0])
+        catching_up = overdue >= LONG_OVERDUE_S and gap <= BURST_GAP_S
+        if previous.doubted and (catching_up or gap <= _GOES_ON_S):
+            return [last]
+        pace = _USUAL if catching_up else _QUICKEST
         least = 0.0
         for place, (before, after) in reversed(list(enumerate(pairwise(self.claims), 1))):
             least += self._least_s(before, after, pace)
@@ -145,7 +140,7 @@ class _Judge(NamedTuple):
         if metres <= NEIGHBOURS_M:
             return 0
         at_the_door = min(pace.door_s, self._service_s(after) / 2)
-        return min(drive * pace.share, 60 + metres / _TOP_SPEED) + at_the_door
+        return min(drive * pace.share, 60 + metres / pace.top_speed) + at_the_door
 
     def _service_s(self, claim: _Claim) -> int:
         return self.day.service_s(self.day.deliveries[claim.stop.delivery_id or ""].at(claim.stop.kind))

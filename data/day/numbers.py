@@ -13,16 +13,16 @@ from data.day.plans import StopRow, routes_on, stops_of
 from data.store.connection import Database
 
 
-class Numbering(NamedTuple):
+class StopNumbers(NamedTuple):
     numbers: Mapping[str, int]  # by subject, including the stops that have since been taken off
     in_order: int  # the numbers up to this one were given in the order of the route
 
     @classmethod
-    def by_position(cls, stops: Sequence[StopRow]) -> "Numbering":
+    def by_position(cls, stops: Sequence[StopRow]) -> "StopNumbers":
         pairs = zip(_subjects(stops), stops, strict=True)
         return cls({subject: stop.position for subject, stop in pairs}, len(stops))
 
-    def extended(self, stops: Sequence[StopRow]) -> "Numbering":
+    def extended(self, stops: Sequence[StopRow]) -> "StopNumbers":
         """Give the stops that have no number the next ones. A new break gets none."""
         known = self.numbers
         new = dict.fromkeys(each for each in _subjects(stops) if each not in known and not _is_break(each))
@@ -58,14 +58,14 @@ def _is_break(subject: str) -> bool:
     return subject.startswith("break ")
 
 
-def numberings_on(db: Database, date: str, vehicle_id: str | None = None) -> dict[str, Numbering]:
+def numberings_on(db: Database, date: str, vehicle_id: str | None = None) -> dict[str, StopNumbers]:
     """Return, by vehicle, the numbers that drivers have been given on that date."""
     query = "SELECT vehicle_id, numbers, in_order FROM stop_numbers WHERE date = ?"
     rows = db.execute(f"{query} AND vehicle_id = coalesce(?, vehicle_id)", (date, vehicle_id))
-    return {name: Numbering(json.loads(numbers), in_order) for name, numbers, in_order in rows}
+    return {name: StopNumbers(json.loads(numbers), in_order) for name, numbers, in_order in rows}
 
 
-def put_numbering(db: Database, date: str, vehicle_id: str, numbering: Numbering) -> None:
+def put_numbering(db: Database, date: str, vehicle_id: str, numbering: StopNumbers) -> None:
     values = date, vehicle_id, json.dumps(numbering.numbers), numbering.in_order
     db.execute("INSERT OR REPLACE INTO stop_numbers VALUES (?, ?, ?, ?)", values)
 
@@ -76,4 +76,4 @@ def fix_numbers(db: Database, date: str, vehicle_ids: Iterable[str]) -> None:
     routes = [row for row in routes_on(db, date).values() if row.vehicle_id in wanted]
     stops = stops_of(db, (row.id for row in routes))
     for row in routes:
-        put_numbering(db, date, row.vehicle_id, Numbering.by_position(stops[row.id]))
+        put_numbering(db, date, row.vehicle_id, StopNumbers.by_position(stops[row.id]))

@@ -77,6 +77,12 @@ class Instruction(NamedTuple):
     text: str  # all else that the line tells the driver, for comparing and for `order_as_told`
 
 
+def without_trip(text: str) -> list[str]:
+    """Return the parts of a stop's text but for the number of its trip, which is the third."""
+    parts = text.split(",", 3)
+    return parts[:2] + parts[3:]
+
+
 def order_as_told(text: str) -> tuple[tuple[float, float], dict[str, Any]]:
     """Return the place that the text of a stop's line names, and the fields of its order."""
     placed, *further = text.split("\n")

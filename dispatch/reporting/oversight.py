@@ -16,9 +16,10 @@ from dispatch.core.wording import did
 from dispatch.day.views.sheets import needs_no_news
 from dispatch.records.exchange import listed_goods
 from dispatch.records.links import route_links
-from dispatch.reporting.applying import enter_report, order_of, route_of
+from dispatch.reporting.applying import enter_report
 from dispatch.reporting.driver.editions import EDITION, changes_since
-from dispatch.reporting.late_reports import has_ended
+from dispatch.reporting.effects.context import order_of, route_of
+from dispatch.reporting.effects.late_reports import has_ended
 from dispatch.reporting.wording import described, time_of
 from dispatch.week.moving import move_delivery
 from dispatch.week.status import update_delivery_status

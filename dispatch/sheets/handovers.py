@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from data.day import numbers, plans
-from data.day.numbers import Numbering
+from data.day.numbers import StopNumbers
 from data.records.deliveries import deliveries_on
 from data.records.fleet import all_depots, vehicles_on
 from data.reporting.reports import reports_of_route
@@ -18,7 +18,7 @@ class Stranded(NamedTuple):
     guessed: bool  # nobody has given its position, so it is taken to be at a place of its route
     phone: str
     drivers_words: str  # of what happened, and where
-    numbering: Numbering | None  # by which its crates are marked
+    numbering: StopNumbers | None  # by which its crates are marked
 
     def number_of(self, delivery_id: str) -> int | None:
         return self.numbering.of_door("delivery", delivery_id) if self.numbering else None

@@ -11,7 +11,7 @@ from functools import cached_property
 from itertools import groupby
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
-from data.day.numbers import Numbering
+from data.day.numbers import StopNumbers
 from data.day.sheets import Instruction
 from data.records.fleet import LanguageCode, VehicleRow
 from dispatch.core.language import _, isolated, local_date, local_money, local_number, pgettext, translatable
@@ -85,7 +85,7 @@ class Sheet:
     stranded: bool = False
     broken: Sequence[RouteViolation] = ()  # the constraints that the route breaks
     instructions: tuple[Instruction, ...] = ()  # kept once it is issued, to tell when it is out of date
-    numbering: Numbering | None = None  # kept too, so that its stops keep their numbers
+    numbering: StopNumbers | None = None  # kept too, so that its stops keep their numbers
 
     @property
     def title(self) -> str:

@@ -32,7 +32,7 @@ async def test_reports_arrive_and_a_conflict_is_settled(day, report):
     async with at_the_console(day.desk) as user:
         report("delivered", "R1", signed_by="Smit", photo=picture())
         await user.sees("Rosa R1 delivered, signed by Smit")
-        await user.press("P", "proof", "not opened")
+        await user.press("P", "proof", "not confirmed")
         await user.press("s", "Wrote the proof of R1")
         await user.press("escape")
         report("delivered", "R2")

@@ -47,8 +47,7 @@ def test_a_second_tap_or_enter_delivers_nothing_and_a_slip_is_mended(day, site, 
     rosa.tap("I am not there yet")
     site.wait(5)
     rosa.shot("22-next-stop")
-    box = rosa.button("Delivered", "nav").bounding_box()
-    rosa.page.mouse.dblclick(box["x"] + box["width"] - 20, box["y"] + box["height"] / 2, delay=60)
+    rosa.button("Delivered", "nav").dblclick(delay=60)
     rosa.page.press("#done [name=signed_by]", "Enter")
     rosa.has_sent_all()
     rosa.expect("#done").to_be_visible()
@@ -96,7 +95,7 @@ def test_a_load_has_its_own_button_and_a_chosen_stop_outlasts_a_reload(day, site
     clock.set(f"{DATE} 09:45")
     bram.tap("Loaded", "nav")
     bram.sees(f"Order {last.delivery_id}", "#next")
-    bram.tap("Failed", "#stop-1")
+    bram.tap("Blauw", "#stop-1")
     bram.sees("The office decides when this is tried again.", "#stop-1")  # its parcel stayed at the depot
     bram.has_sent_all()
     site.settle()

@@ -98,6 +98,15 @@ def report_call(day: Day, vehicle_id: str, trip: int, at: int) -> None:
         _make_call(day, route, call, at, delay)
 
 
+def keep_aboard(day: Day, delivery_id: str, vehicle_id: str) -> None:
+    """The driver still has this failed parcel, so a call at the depot that was only presumed is not made."""
+    stop = day.route(vehicle_id).stop_of(delivery_id)
+    day.hear_from(vehicle_id)
+    unloaded = any(each.kind == "load" for each in day.routes[vehicle_id].done[stop.position :])
+    if stop.kind == "delivery" and not unloaded and day.vehicles[vehicle_id].active:
+        day.move_parcels([delivery_id], vehicle_id)
+
+
 def report_as_planned(day: Day, ids: Collection[str], reporter: str, now: int | None) -> None:
     """Their open stops succeeded, at assumed times: the planned ones, but none after `now`."""
     wanted = set(ids)

@@ -198,7 +198,7 @@ class Reading:
     def number_for_paper(self) -> None:
         """Give the routes the numbers that new sheets would have. Call it before asking for any view."""
         for vehicle_id, route in self.routes.items():
-            given = self.numberings.get(vehicle_id) or numbers.Numbering.by_position(route.stops)
+            given = self.numberings.get(vehicle_id) or numbers.StopNumbers.by_position(route.stops)
             self.numberings[vehicle_id] = renewed(given, route, self.day_clock.now)
 
     def stops(self, vehicle_id: str, *, brief: bool = False) -> list[Stop]:

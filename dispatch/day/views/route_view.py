@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Literal, NamedTuple
 
-from data.day.numbers import Numbering
+from data.day.numbers import StopNumbers
 from data.day.plans import StopKind, StopRow
 from data.records.orders import AttemptRow, DeliveryRow
 from dispatch.day.model.clock import DayClock
@@ -134,7 +134,7 @@ class RouteView(NamedTuple):
     stored: StoredRoute
     summary: Route
     visits: list[Visit]
-    numbering: Numbering | None = None  # from when its driver has a sheet or a link
+    numbering: StopNumbers | None = None  # from when its driver has a sheet or a link
 
 
 def visit_of(

@@ -7,7 +7,7 @@ from zlib import crc32
 
 from pydantic import TypeAdapter
 
-from data.day.sheets import Instruction
+from data.day.sheets import Instruction, without_trip
 from data.reporting.reports import ReportRow
 
 _DEPARTURE, _AGAIN = "departure", "again "
@@ -62,10 +62,16 @@ def changes_since(
     reopened = {row.delivery_id for row in sent}
     retries = Counter(row.delivery_id for row in sent if row.kind == "retry")
     known, before = {told[:2] for told in seen}, {told.subject: told for told in seen}
+    # On the road, trips are counted anew after many a report, and each load lists its parcels when it is due.
+    but_for_trips = {(told.subject, *without_trip(told.text)) for told in seen if left}
+
+    def is_known(line: Instruction) -> bool:
+        return _told(line)[:2] in known or (line.subject, *without_trip(line.text)) in but_for_trips
+
     changed = {
         line.position: before.get(line.subject)
         for line in _open(lines[1:])
-        if _told(line)[:2] not in known and (line.subject in before or order_of(line.subject) not in reopened)
+        if not is_known(line) and (line.subject in before or order_of(line.subject) not in reopened)
     }
     again = {
         line.position

@@ -46,12 +46,15 @@ def news_of(desk: Desk, sheet: Sheet, changes: Changes, *, left: bool) -> list[N
 def _introduction(sheet: Sheet, line: SheetLine) -> Iterator[str]:
     if line.title and line.address:
         yield line.address
-    if line.visit.kind != "delivery" or line.loaded_at is None:
-        return
-    if line.visit.order and line.visit.order.aboard_vehicle_id == sheet.vehicle_id and line.loaded_at == 0:
+    if line.visit.kind == "delivery":
+        yield from _where_loaded(sheet, line)
+
+
+def _where_loaded(sheet: Sheet, line: SheetLine) -> Iterator[str]:
+    if line.loaded_at == 0:
         yield _("Its goods are loaded at the start of the route.")
     for call in sheet.lines:
-        if call.visit.source_id and call.visit.position == line.loaded_at:
+        if call.visit.source_id and not call.visit.done and call.visit.position == line.loaded_at:
             yield _("You get its goods at stop {stop}.", stop=call.label)
 
 
@@ -74,6 +77,8 @@ def _differences(sheet: Sheet, line: SheetLine, told: Told) -> Iterator[str]:
             yield _("{label}: now {new}", label=label, new=new)
         elif old and not new:
             yield _("{label}: no longer {old}", label=label, old=old)
+    if before == now and visit.kind == "delivery":
+        yield from _where_loaded(sheet, line)
     if visit.point and max(abs(a - b) for a, b in zip(point, visit.point, strict=True)) > 1e-5:
         yield _("Its place on the map has changed. Tap Navigate again.")
 

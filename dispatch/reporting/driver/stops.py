@@ -69,13 +69,16 @@ def driver_stops(sheet: Sheet, sent: Sequence[ReportRow], settings: Settings) ->
     latest = {line.label: line for line in sheet.lines}
     lines = [line for line in sheet.lines if not line.delivery_id or latest[line.label] is line]
     drivers = {row.driver for row in sent}
+    last_load = max(
+        (line.visit.position for line in lines if line.visit.kind == "load" and line.visit.done), default=0
+    )
 
     def stop(line: SheetLine, state: StopState) -> DriverStop:
         point = line.visit.point
         link = navigation_link(point, settings.navigation, sheet.course.profile) if point else ""
         return DriverStop(line, state, _time(line.visit, state), link, _is_own(line.visit, drivers))
 
-    stops = [stop(line, _state(line.visit)) for line in lines]
+    stops = [stop(line, _state(line.visit, unloaded=line.visit.position < last_load)) for line in lines]
     stops += [stop(line, "lapsed") for line in _lapsed(stops, sheet)]
     for row in sent:
         if row.state == "waiting":
@@ -85,15 +88,15 @@ def driver_stops(sheet: Sheet, sent: Sequence[ReportRow], settings: Settings) ->
     return stops
 
 
-def _state(visit: Visit) -> StopState:
+def _state(visit: Visit, *, unloaded: bool) -> StopState:
+    """A failed delivery can be tried again until the vehicle has `unloaded` at a depot."""
     if not (order := visit.order):
         passed = visit.done or visit.kind == "start" or (visit.kind, visit.status) == ("break", "presumed")
         return "done" if passed else "open"
     if visit.status != "failed":
         return "done" if visit.outcome else "open"
     ours = order.outcome and order.outcome.vehicle_id == visit.vehicle_id and not order.carried_to
-    unloaded = visit.kind == "delivery" and order.aboard_vehicle_id != visit.vehicle_id
-    return "failed" if ours and not unloaded else "tried"
+    return "failed" if ours and not (unloaded and visit.kind == "delivery") else "tried"
 
 
 def _time(visit: Visit, state: StopState) -> str:
@@ -107,7 +110,7 @@ def _is_own(visit: Visit, drivers: set[str]) -> bool:
     if not (order := visit.order) or not visit.done or not order.attempts or order.carried_to:
         return False
     last = order.attempts[-1]
-    if not order.outcome and last.status != "collected":  # it is open again
+    if not order.outcome and not (last.status == "collected" and order.unfinished):  # the office has gone on
         return False
     return (last.status, last.vehicle_id) == (visit.status, visit.vehicle_id) and last.reporter in drivers
 

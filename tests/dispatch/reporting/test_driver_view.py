@@ -1,7 +1,7 @@
 import pytest
 
 from dispatch.reporting.driver.view import driver_view
-from tests.dispatch.reporting.small_day import DATE, RED
+from tests.dispatch.reporting.small_day import BLUE, DATE, RED
 
 
 @pytest.fixture
@@ -79,3 +79,16 @@ def test_a_position_that_cannot_be_true_does_not_hold_up_a_breakdown(day, report
     report("delivered", "R1")
     report("broken_down", lat=0, lon=0)
     assert (day.route().state, day.road().conflicts) == ("broken_down", [])
+
+
+def test_a_failed_parcel_can_be_tried_again_until_the_driver_reports_the_reload(day, report, clock):
+    clock.set(f"{DATE} 07:00")
+    day.do("save_vehicles", vehicles=[{"id": "BLUE", "capacity_kg": 5, "max_trips": 2}])
+    day.do("pin_deliveries", date=DATE, delivery_ids=["B1", "B2"], vehicle_id="BLUE")
+    day.do("plan_routes", date=DATE, engine="savings")
+    first = day.route(BLUE).stops[0].delivery_id
+    clock.set(f"{DATE} 08:30")
+    report("failed", first, by=BLUE)
+    clock.set(f"{DATE} 09:30")  # the reload was due long ago
+    report("retry", first, by=BLUE)
+    assert (day.order(first).status, day.order(first).aboard_vehicle_id) == ("in_transit", "BLUE")

@@ -1,0 +1,1 @@
+"""What each kind of driver's report does to the day."""

@@ -4,7 +4,7 @@ import re
 from functools import cache
 
 import jinja2
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 from dispatch.core.language import catalogue, isolated, local_day, local_money, local_number, pgettext, spoken
 from dispatch.reporting.customer_words import in_words
@@ -33,8 +33,13 @@ def _counted(singular: str, plural: str, count: int, /, **values: object) -> Mar
 
 def _filled(text: str, values: dict[str, object]) -> Markup:
     """Plain text gets its own direction. Markup brings its own."""
-    directed = {name: isolated(value) if type(value) is str else value for name, value in values.items()}
-    return Markup.escape(text).format(**directed)
+    if not values:
+        return _escaped(text)
+    safe = {name: escape(isolated(each) if type(each) is str else each) for name, each in values.items()}
+    return Markup(str(_escaped(text)).format_map(safe))
+
+
+_escaped = cache(escape)  # a page repeats the same few texts at each of its stops
 
 
 @cache

@@ -6,7 +6,9 @@ from contextlib import closing
 import pytest
 from pypdf import PdfReader
 
+from data.day.numbers import numberings_on
 from data.day.plans import routes_on, stops_of
+from data.day.sheets import printed
 from data.records.deliveries import bookings_of, deliveries_on
 from dispatch.core.desk import Desk
 from dispatch.records.links import find_link
@@ -102,6 +104,16 @@ def test_the_day_under_way_runs_on_and_its_sheet_stays_current(upgraded):
     carried = office.close_day(date=WEDNESDAY).carried
     assert {each.delivery_id: each.attempt for each in carried} == {"BIG": 1, "K2": 4}
     assert office.plan(date=THURSDAY).totals.assigned == 2
+
+
+def test_stops_keep_the_numbers_of_a_sheet_that_was_printed_before_the_upgrade(upgraded):
+    office = upgraded()
+    for vehicle_id, paper in printed(office.desk.db, WEDNESDAY, ["A", "B"]).items():
+        given = numberings_on(office.desk.db, WEDNESDAY)[vehicle_id]
+        doors = {line.subject: line.position for line in paper if line.subject.startswith("delivery")}
+        assert doors.items() <= given.numbers.items()
+        assert (len(given.numbers), given.in_order) == (len(paper) - 1, paper[-1].position)
+    assert doors
 
 
 def test_what_a_sheet_had_said_is_still_remembered(upgraded):

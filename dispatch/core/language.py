@@ -70,12 +70,16 @@ def translatable_forms(singular: str, plural: str) -> tuple[str, str]:
 
 
 def _filled(text: str, values: Mapping[str, object]) -> str:
+    if not values:
+        return text
     return text.format_map({name: isolated(v) if isinstance(v, str) else v for name, v in values.items()})
 
 
 def isolated(text: str) -> str:
     """Give Arabic or Hebrew text its own direction, so that a house number stays at the right end."""
-    return f"{_ISOLATE}{text}{_END_ISOLATE}" if _spoken.get() and _RIGHT_TO_LEFT.search(text) else text
+    if text.isascii() or not _spoken.get() or not _RIGHT_TO_LEFT.search(text):
+        return text
+    return f"{_ISOLATE}{text}{_END_ISOLATE}"
 
 
 def without_isolates(text: str) -> str:

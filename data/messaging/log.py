@@ -31,11 +31,13 @@ class MessageRow(NamedTuple):
     told_date: str | None = None  # the date and the range on which the customer now counts
     told_from: str | None = None
     told_to: str | None = None
-    attempt: int = 1
+    attempt: int = 1  # the number of the coming visit, or for a failure the number of those that have failed
+    shared_with: str = "[]"  # in JSON, the keys of the other orders of the same visit
     link_key: str | None = None
     follows: int = 0  # the id of the topic's last message, as the author of this one knew it
     state: State = "sending"
     cause: str | None = None
+    outage: bool = False  # the cause lay with the server, not with this message
     settled: Literal["dismissed", "replaced"] | None = None  # of one that failed, or whose fate is unknown
     at: str = ""
     sender: str = ""  # see `senders.py`
@@ -87,11 +89,16 @@ class MessageLog:
         """Return those that have not been sent, and that nobody has dismissed or sent again."""
         return self._select(f"{_TROUBLE} AND date >= ?", date)
 
-    def dates_told(self, since: str) -> dict[str, str]:
-        """Return, by an order's key, the last date from `since` on that its customer was told."""
-        query = "SELECT topic, told_date FROM messages WHERE told_date >= ? ORDER BY +id"
+    def dates_told(self, since: str) -> dict[str, str | None]:
+        """Return, by an order's key, the last date from `since` on that its customer was told.
+
+        It is None after a failure that had no next attempt yet.
+        """
+        query = (
+            "SELECT topic, told_date FROM messages WHERE told_date >= :since OR date >= :since ORDER BY +id"
+        )
         with explained(self._db.path):
-            return dict(self._db.execute(query, (since,)))
+            return dict(self._db.execute(query, {"since": since}))
 
     def claim(self, row: MessageRow, replacing: Iterable[int]) -> int | None:
         """Store the row and return its id, or return None if another message on its topic came first."""
@@ -103,8 +110,9 @@ class MessageLog:
             self._settle(replacing, "replaced")
             return cursor.lastrowid
 
-    def finish(self, message_id: int, state: State, cause: str | None) -> None:
-        self._write("UPDATE messages SET state = ?, cause = ? WHERE id = ?", state, cause, message_id)
+    def finish(self, message_id: int, state: State, cause: str | None, *, outage: bool) -> None:
+        update = "UPDATE messages SET state = ?, cause = ?, outage = ? WHERE id = ?"
+        self._write(update, state, cause, outage, message_id)
 
     def give_up_on(self, sender: str, cause: str) -> None:
         """Note that nobody will learn what became of the message that this sender was handing over."""

@@ -5,8 +5,9 @@ Nothing is queued. Each round drafts what is true at that moment, so a pause lea
 
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager
+from datetime import datetime, timedelta
 
-from data.messaging.log import Kind, MessageLog
+from data.messaging.log import Channel, Kind, MessageLog
 from data.messaging.senders import signed_on
 from data.records.deliveries import bookings_of
 from dispatch.core.clock import dates_from, days_after, midnight_of
@@ -17,11 +18,13 @@ from dispatch.messaging.oversight import AUTOMATIC
 from dispatch.messaging.posting import open_log, post
 from dispatch.messaging.sending import obstacle_to
 from dispatch.messaging.setup import Setup, read_setup
+from dispatch.records.links import LATE_DAYS
 
 # For how many minutes a message must have been due before it goes, which leaves time to take back a slip or
 # to plan again. Where an order has several, the first of these kinds goes.
 SETTLING_MIN: dict[Kind, int] = {"failure": 5, "delay": 2, "on_its_way": 1, "day": 10, "link": 10}
 MOST_A_DAY = 8  # about one order or route, however often it changes
+RETRY_AFTER = timedelta(minutes=2)  # for this long after an outage, its server is left alone
 FRESH_S = 2 * 3600  # after that, a failed visit is no longer news
 BEFORE_LEAVING_S = 2 * 3600  # from then on, a driver gets their link in the quiet hours too
 
@@ -44,7 +47,8 @@ class Rounds:
         with open_log(desk) as log:
             with desk.read():
                 drafts = self._settled(list(_due(desk, setup, log)))
-            if not drafts:
+            down = _channels_down(desk, log)
+            if not (drafts := [draft for draft in drafts if draft.row.channel not in down]):
                 return 0
 
             def stop(done: int) -> bool:
@@ -70,21 +74,29 @@ class Rounds:
 def _gist(draft: Draft) -> object:
     """Return what must stay the same while a draft settles. On the road, a range moves all the time."""
     row = draft.row
-    return row.kind, row.topic, row.recipient, row.told_date, row.told_to if row.kind == "day" else None
+    range_end = row.told_to if row.kind == "day" else None
+    return row.kind, row.topic, row.recipient, row.attempt, row.told_date, range_end
+
+
+def _channels_down(desk: Desk, log: MessageLog) -> set[Channel]:
+    now, rows = desk.now().replace(tzinfo=None), log.unsettled_since(first_open_date(desk))
+    return {
+        row.channel for row in rows if row.outage and abs(now - datetime.fromisoformat(row.at)) < RETRY_AFTER
+    }
 
 
 def _due(desk: Desk, setup: Setup, log: MessageLog) -> Iterator[Draft]:
     clock = f"{desk.now():%H:%M}"
     is_quiet = setup.is_quiet_at(clock)
     kinds = [kind for kind in setup.automatic if kind == "link" or not is_quiet]
-    first = first_open_date(desk)
+    moving = [kind for kind in kinds if kind in ("day", "failure")]
     dates: dict[str, set[str] | None] = dict.fromkeys(
-        dates_from(first, days_after(desk.today(), clock >= setup.evening))
+        dates_from(first_open_date(desk), days_after(desk.today(), clock >= setup.evening))
     )
-    for date, ids in _moved_since_told(desk, log, first).items() if "day" in kinds else ():
+    for date, ids in _moved_since_told(desk, log).items() if moving else ():
         dates.setdefault(date, ids)
     for date, only in dates.items():
-        wanted = [kind for kind in kinds if not only or kind == "day"]
+        wanted = moving if only else kinds
         if wanted := [kind for kind in wanted if not obstacle_to(desk, setup, kind, date)]:
             drafter = Drafter(desk, setup, log, date, automatic=True)
             for kind in wanted:
@@ -92,10 +104,10 @@ def _due(desk: Desk, setup: Setup, log: MessageLog) -> Iterator[Draft]:
                 yield from (each for each in drafts if _is_timely(desk, setup, drafter, each, is_quiet))
 
 
-def _moved_since_told(desk: Desk, log: MessageLog, since: str) -> dict[str, set[str]]:
+def _moved_since_told(desk: Desk, log: MessageLog) -> dict[str, set[str]]:
     """Return, by their new date, the ids of the orders that have left the one that was told."""
     moved: dict[str, set[str]] = {}
-    told = log.dates_told(since)
+    told = log.dates_told(days_after(desk.today(), -LATE_DAYS))
     for *_, latest in bookings_of(desk.db, told).values():
         if latest.date != told[latest.order_key]:
             moved.setdefault(latest.date, set()).add(latest.id)
@@ -104,16 +116,17 @@ def _moved_since_told(desk: Desk, log: MessageLog, since: str) -> dict[str, set[
 
 def _is_timely(desk: Desk, setup: Setup, drafter: Drafter, draft: Draft, is_quiet: bool) -> bool:
     row, today = draft.row, desk.today()
-    if sum(each.at.startswith(today) for each in draft.earlier) >= MOST_A_DAY:
+    if sum(each.at.startswith(today) and each.state != "failed" for each in draft.earlier) >= MOST_A_DAY:
         return False
     if row.kind == "link":
         leaves_in_s = drafter.reading.rows[row.name].departure_s - seconds_on(desk, row.date)
         return not is_quiet or leaves_in_s <= BEFORE_LEAVING_S
     if row.kind == "day":  # once a vehicle is under way, its other messages take over
         return bool(draft.view and draft.view.stage in ("booked", "planned") and not draft.view.delay)
-    visits_told = {(each.date, each.attempt) for each in draft.earlier if each.kind == "failure"}
-    if row.kind != "failure" or (row.date, row.attempt) in visits_told:  # then the news is its next step
+    if row.kind != "failure":
         return True
+    if any(each.kind == "failure" and each.attempt >= row.attempt for each in draft.earlier):
+        return True  # the news is that visit's next step, or that it was a mistake
     attempts = drafter.reading.deliveries[row.name].attempts
     failed_s = next(each.finished_s for each in reversed(attempts) if each.status == "failed")
     if failed_s is None:

@@ -1,5 +1,6 @@
 """The messages that a date calls for now. Drafting sends nothing, issues no link and fixes no date."""
 
+import json
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator
 from functools import cached_property, partial
@@ -17,7 +18,7 @@ from dispatch.messaging.recipients import NoRecipientError, mail_address, mobile
 from dispatch.messaging.setup import Setup
 from dispatch.records.links import route_links
 from dispatch.reporting.customer_view import CustomerView, customer_views
-from dispatch.reporting.message_texts import Wording, customer_message, driver_message
+from dispatch.reporting.message_texts import Wording, customer_message, driver_message, retraction
 
 
 class Draft(NamedTuple):
@@ -43,8 +44,8 @@ class LeftOut(NamedTuple):
 class Drafter:
     """It reads the date once. Use it inside one `desk.read()`.
 
-    A message that certainly failed is drafted again, unless the drafts are `automatic`. One of unknown fate
-    is drafted again only if its id is in `again`.
+    A message that certainly failed is drafted again, but for `automatic` drafts only after an outage. One of
+    unknown fate is drafted again only if its id is in `again`.
     """
 
     def __init__(
@@ -64,7 +65,8 @@ class Drafter:
         topics += (row.id for row in reading.rows.values())
         self._history: dict[str, list[MessageRow]] = defaultdict(list)
         for row in log.about(topics):
-            self._history[row.topic].append(row)
+            for topic in (row.topic, *json.loads(row.shared_with)):
+                self._history[topic].append(row)
         self.left_out: list[LeftOut] = []
         """Those whom a message would concern, and who cannot get it."""
         self.told_before = 0
@@ -74,16 +76,17 @@ class Drafter:
         """Return the drafts for the orders or vehicles with these ids, or else for all."""
         if kind == "link":
             return list(self._for_drivers(only))
-        if kind != "day" and not in_progress(self._desk, self._date):
+        by_visit = kind in ("on_its_way", "delay")
+        if by_visit and not in_progress(self._desk, self._date):
             return []
         doors: dict[object, list[tuple[DeliveryRow, dict[Channel, str]]]] = defaultdict(list)
         for order in self.reading.deliveries.values():
-            view = self._views[order.id]
-            if not news.applies(kind, view) or (only is not None and order.id not in only):
+            view, earlier = self._views[order.id], self._history[order.order_key]
+            if not news.applies(kind, view, earlier) or (only is not None and order.id not in only):
                 continue
             if contacts := self._contacts(order.id, order.customer, order.email, order.phone):
                 door = order.lat, order.lon, view.between, *contacts.values()
-                doors[door if kind in ("on_its_way", "delay") else order.id].append((order, contacts))
+                doors[door if by_visit else order.id].append((order, contacts))
         drafts = (
             self._for_customer(kind, *first, [each for each, _ in rest]) for first, *rest in doors.values()
         )
@@ -108,15 +111,23 @@ class Drafter:
         if kind == "day" and not view.between and not is_moved and (self.reading.stored or self._automatic):
             self.left_out.append(LeftOut(order.id, order.customer, "is on no route yet"))
             return None
-        between = view.between if view.between and kind != "failure" else (None, None)
+        retracts = kind == "failure" and news.is_taken_back(view, attempt, told)
+        date: str | None = self._date
+        between = view.between if news.is_expected(view) else None
+        if kind == "failure" and not retracts:
+            date, between = news.next_attempt_date(view), None
+        start, end = between or (None, None)
         row = MessageRow(kind, self._date, order.order_key, order.id, order.customer, *_first(contacts))
         row = row._replace(
-            told_date=news.told_date(kind, view), told_from=between[0], told_to=between[1], attempt=attempt
+            told_date=date, told_from=start, told_to=end, attempt=attempt, shared_with=json.dumps(topics[1:])
         )
-        corrects, settings = is_moved or bool(last and last.told_to), self._settings
+        corrects, settings = is_moved or bool(last and (last.told_to or last.kind == "delay")), self._settings
 
         def compose(url: str) -> Wording:
-            return customer_message(kind, view, settings.public_url and url, settings, corrects=corrects)
+            link = settings.public_url and url
+            if retracts:
+                return retraction(view._replace(between=between), link, settings)
+            return customer_message(kind, view, link, settings, corrects=corrects)
 
         return self._draft(row, settings.language, compose)._replace(view=view)
 
@@ -143,7 +154,7 @@ class Drafter:
             for each in earlier
             if each.kind == row.kind and (each.state == "failed" or each.id in self._again)
         ]
-        row = row._replace(follows=earlier[-1].id if earlier else 0)
+        row = row._replace(follows=max((each.id for each in earlier if each.topic == row.topic), default=0))
         return Draft(row, language, compose, earlier, replaces)
 
     def _told(self, topics: list[str], addresses: Collection[str], *, readdressed: bool) -> list[MessageRow]:
@@ -156,10 +167,11 @@ class Drafter:
             if row.settled == "replaced" or row.id in self._again:
                 return False
             if row.state == "failed":
-                return self._automatic and row.recipient in addresses
+                is_given_up = not row.outage or row.settled == "dismissed"
+                return self._automatic and is_given_up and row.recipient in addresses
             return not readdressed or row.recipient in addresses or row.channel not in self._setup.channels
 
-        rows = (row for topic in topics for row in self._history[topic])
+        rows = {row for topic in topics for row in self._history[topic]}
         return sorted(filter(counts, rows), key=lambda row: row.id)
 
     def _contacts(

@@ -75,7 +75,7 @@ def post(
             if message_id := log.claim(claim, draft.replaces):
                 claimed[row.topic] = message_id
                 state, cause = _hand_over(carriers[row.channel], row, outages)
-                log.finish(message_id, state, cause)
+                log.finish(message_id, state, cause, outage=row.channel in outages)
                 outcomes[state] += 1
     return outcomes, []
 

@@ -84,7 +84,7 @@ class Gateway:
         if errors or not said or re.search(r"error=50[24]\b", said):  # those come from a proxy in front of it
             return NotSentError("unknown", "The SMS gateway did not confirm the message.", outage=True)
         cause = f"The SMS gateway did not take the message: {quoted(said, self._secrets())}."
-        return NotSentError("failed", cause, outage=bool(re.search(r"error=(401|429)\b", said)))
+        return NotSentError("failed", cause, outage=bool(re.search(r"error=(401|429|503)\b", said)))
 
     def _secrets(self) -> list[str]:
         """Return every part of the address that could be a token."""

@@ -26,7 +26,7 @@ def customer_message(
         sentences = [subject, visit_sentence(view), next_step_sentence(view)]
         if settings.office_phone:
             sentences.append(_("You can reach us on {phone}.", phone=settings.office_phone))
-    elif kind == "delay":
+    elif kind == "delay" and view.delay:
         subject = _("Your order {order} is delayed.", order=order)
         sentences = [subject, delay_sentence(view), _expected(view) or _("We have no new time yet.")]
     elif kind == "on_its_way":
@@ -34,12 +34,17 @@ def customer_message(
         if view.collection:
             subject = _("The driver is on the way for your collection {order}.", order=order)
         sentences = [subject, delay_sentence(view), _expected(view)]
-    else:
+    else:  # the day, which is also how the end of a delay is told
         subject = _due(view._replace(between=None))
         sentences = [_due(view), _("This replaces our earlier message.") if corrects else ""]
-    if url:  # it comes last, so that no full stop is taken for a part of it
-        sentences.append(_("Follow it at {url}", url=url))
-    return _signed(settings, subject, sentences)
+    return _signed(settings, subject, sentences, url)
+
+
+def retraction(view: CustomerView, url: str | None, settings: Settings) -> Wording:
+    """Word the message that takes back one about a failed visit."""
+    subject = _("Our message about a failed attempt for order {order} was a mistake.", order=view.delivery_id)
+    now = visit_sentence(view) if view.stage == "delivered" else _expected(view)
+    return _signed(settings, subject, [subject, now], url)
 
 
 def driver_message(date: str, vehicle_id: str, url: str, settings: Settings) -> Wording:
@@ -52,7 +57,9 @@ def trial_message(settings: Settings) -> Wording:
     return _signed(settings, subject, [subject])
 
 
-def _signed(settings: Settings, subject: str, sentences: list[str]) -> Wording:
+def _signed(settings: Settings, subject: str, sentences: list[str], url: str | None = None) -> Wording:
+    if url:  # it comes last, so that no full stop is taken for a part of it
+        sentences = [*sentences, _("Follow it at {url}", url=url)]
     name = f"{settings.business_name}: " if settings.business_name else ""
     return Wording(name + subject.removesuffix("."), name + " ".join(filter(None, sentences)))
 

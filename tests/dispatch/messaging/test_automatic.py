@@ -3,7 +3,7 @@ import pytest
 from dispatch.messaging.automatic import Rounds
 from dispatch.messaging.oversight import outbox
 from dispatch.messaging.setup import change_setup
-from tests.dispatch.reporting.small_day import DATE, RED
+from tests.dispatch.reporting.small_day import DATE, ORDERS, RED
 
 EVE, TUESDAY = "2026-05-03", "2026-05-05"
 
@@ -54,6 +54,17 @@ def test_a_route_that_is_dispatched_the_evening_before_is_on_its_way_only_when_i
     assert sent[1] == "Your order R3 is on its way. Expect us between 10:00 and 10:30."
 
 
+def test_the_rest_of_a_visit_is_not_on_its_way_again_once_a_part_is_reported(day, at, report):
+    change_setup(day.desk, on=["on_its_way"])
+    day.do("save_deliveries", date=DATE, deliveries=[ORDERS[0] | {"id": "R1b"}])
+    day.do("move_delivery", delivery_id="R1b", date=DATE, vehicle_id="RED")
+    at("08:20")
+    report("left")
+    assert sum("R1" in text for text in at("08:21", "08:22")) == 1
+    report("delivered", "R1")
+    assert at("08:23", "08:25") == []
+
+
 def test_a_delay_is_told_when_it_matters_and_not_again_for_each_minute(day, at, report):
     change_setup(day.desk, on=["delay"])
     at("08:20")
@@ -82,6 +93,48 @@ def test_a_breakdown_is_told_once_though_a_delay_was_told_before(day, at, report
     assert len(told) == 1 and "the vehicle has broken down. We have no new time yet." in told[0]
 
 
+def test_the_end_of_a_delay_is_told_so_that_the_customer_is_there(day, at, report):
+    change_setup(day.desk, on=["delay"])
+    at("08:20")
+    report("left")
+    report("late", minutes=120)
+    assert "R2 is delayed" in at("08:21", "08:23")[1]
+    at("08:40")
+    report("delivered", "R1")
+    assert at("08:41", "08:43", "08:50")[0] == (
+        "Your order R2 is due on Monday 4 May between 09:00 and 09:30. This replaces our earlier message."
+    )
+    assert at("08:55", "08:58") == []
+
+
+def test_a_failure_that_was_told_and_is_taken_back_is_corrected_once(day, at, report):
+    change_setup(day.desk, on=["failure"])
+    mistake = "Our message about a failed attempt for order R2 was a mistake."
+    at("08:55")
+    report("delivered", "R1")
+    report("failed", "R2", reason="Nobody there")
+    assert len(at("08:55", "09:00")) == 1
+    report("taken_back", "R2")
+    [told] = at("09:01", "09:06", "09:07")
+    assert told.startswith(f"{mistake} Expect us between")
+    report("failed", "R2", reason="Nobody there")
+    assert "at 09:07 did not succeed" in at("09:08", "09:13")[0]
+    report("taken_back", "R2")
+    report("delivered", "R2")
+    assert at("09:14", "09:19", "09:30", "09:40") == [f"{mistake} Delivered on Monday 4 May at 09:13."]
+
+
+def test_the_next_attempt_is_told_though_the_date_is_closed_only_the_next_day(day, at, report):
+    change_setup(day.desk, on=["failure"])
+    at("09:00")
+    report("failed", "R1", reason="Nobody there")
+    assert len(at("09:01", "09:06")) == 1
+    at("08:00", date=TUESDAY)
+    day.do("close_day", date=DATE, to_date="2026-05-07", leftovers="carry")
+    [told] = at("08:01", "08:06", "08:20", "08:30", date=TUESDAY)
+    assert "at 09:00 did not succeed. We will try again on Thursday 7 May." in told
+
+
 def test_a_failure_is_told_with_its_next_step_unless_it_is_taken_back(day, at, report):
     change_setup(day.desk, on=["failure"])
     at("09:00")
@@ -96,6 +149,9 @@ def test_a_failure_is_told_with_its_next_step_unless_it_is_taken_back(day, at, r
     day.do("close_day", date=DATE)
     [told] = at("17:01", "17:06", "17:30")
     assert "We will try again on Tuesday 5 May." in told
+    day.do("move_delivery", delivery_id="R1", date=TUESDAY, to_date="2026-05-07")
+    [told] = at("17:31", "17:36", "17:50", "17:56")
+    assert "We will try again on Thursday 7 May." in told
 
 
 def test_neither_switching_on_nor_a_long_pause_sends_stale_news(day, at, report, clock):
@@ -109,12 +165,16 @@ def test_neither_switching_on_nor_a_long_pause_sends_stale_news(day, at, report,
     assert at("15:00", "15:15") == at("13:00", "13:15", date=TUESDAY) == []
 
 
-def test_a_failed_message_is_not_tried_again_and_the_others_outlast_an_outage(day, at, mailbox):
+def test_messages_outlast_an_outage_and_a_refused_one_is_not_tried_again(day, at, mailbox):
     change_setup(day.desk, on=["day"], mail_security="starttls")  # which this server does not offer
-    assert at("07:00", "07:10") == []
-    change_setup(day.desk, mail_security="none")
-    assert len(at("07:11", "07:30", "07:40")) == 5
+    assert at("07:00", "07:10", "07:12", "07:14") == []
     assert [row.name for row in outbox(day.desk).unsent] == ["R1"]
+    change_setup(day.desk, mail_security="none")
+    mailbox.answers = {"r2@example.com": "refuse"}
+    assert (len(at("07:15")), len(at("07:16"))) == (0, 5)
+    mailbox.answers = {}
+    assert at("07:30", "07:40") == []
+    assert [row.name for row in outbox(day.desk).unsent] == ["R2"]
 
 
 def test_a_driver_who_leaves_early_gets_the_link_in_the_quiet_hours(day, at, gateway):

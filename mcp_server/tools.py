@@ -29,6 +29,7 @@ _LINKS_SINCE = "2025-06-18"
 _UNLISTED = {
     *DISPATCHER_ONLY,
     "theme",
+    *("vehicles.email", "scenarios.vehicles.email"),
     *(f"new_delivery.{name}" for name in ("date", "date_fixed", "status", "clear")),
     *(f"new_delivery.{name}" for name in ("email", "office_details", "revenue", "preferred_vehicle_id")),
     *(f"orders.pickup_{name}" for name in ("address", "lat", "lon", "windows", "service_min")),

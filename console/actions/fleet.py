@@ -64,6 +64,7 @@ async def _add_vehicle(console: Shell, like: Vehicle | None) -> None:
         id=_free_id("V", console.day.vehicles),
         driver="",
         phone="",
+        email="",
         language="",
         depot_id=like.depot_id if like else own_first[0].id,
     )

@@ -13,7 +13,7 @@ _AWAY = "the depot; or an address, coordinates, a map link"
 FOR_ONE_DATE = [
     _SHIFT,
     replace(entry_for(VEHICLE_DECLARATIONS["driver"]), hint="the usual one"),
-    *(entry_for(VEHICLE_DECLARATIONS[name]).folded_unless(False) for name in ("phone", "language")),
+    *(entry_for(VEHICLE_DECLARATIONS[name]).folded_unless(False) for name in ("phone", "email", "language")),
     *(entry_for(VEHICLE_DECLARATIONS[name]) for name in ("max_work_min", "max_trips", "crew", "active")),
 ]
 

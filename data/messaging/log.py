@@ -94,11 +94,9 @@ class MessageLog:
 
         It is None after a failure that had no next attempt yet.
         """
-        query = (
-            "SELECT topic, told_date FROM messages WHERE told_date >= :since OR date >= :since ORDER BY +id"
-        )
+        query = "SELECT topic, told_date FROM messages WHERE told_date >= :day OR date >= :day ORDER BY +id"
         with explained(self._db.path):
-            return dict(self._db.execute(query, {"since": since}))
+            return dict(self._db.execute(query, {"day": since}))
 
     def claim(self, row: MessageRow, replacing: Iterable[int]) -> int | None:
         """Store the row and return its id, or return None if another message on its topic came first."""

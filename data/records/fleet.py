@@ -127,6 +127,7 @@ class VehicleRow(NamedTuple):
         "flag", "Deliveries first", help="Before any pickup of a trip", planned=True,
     )] = False
     phone: Annotated[str | None, Field("text", "Driver's phone")] = None
+    email: Annotated[str | None, Field("text", "Driver's email")] = None
     language: Annotated[LanguageCode | None, Field(
         "choice", "Driver's language", hint="as in the settings",
     )] = None
@@ -145,22 +146,27 @@ class VehicleRow(NamedTuple):
         return row
 
     def driven_by(self, driver: str | None, fleet: Iterable["VehicleRow"] = ()) -> "VehicleRow":
-        """Return the vehicle with that driver, and with the phone and the language that are theirs.
+        """Return the vehicle with that driver, and with the phone, email and language that are theirs.
 
         Another driver has those of the vehicle in `fleet` that they usually drive, if that leaves no doubt.
         """
         if same_driver(driver, self.driver):
             return self._replace(driver=driver)
-        known = {(row.phone, row.language) for row in fleet if driver and same_driver(driver, row.driver)}
-        phone, language = known.pop() if len(known) == 1 else (None, None)
-        return self._replace(driver=driver, phone=phone, language=language)
+        known = [drivers_own(row) for row in fleet if driver and same_driver(driver, row.driver)]
+        own = known[0] if known and known.count(known[0]) == len(known) else NOBODYS
+        return self._replace(driver=driver, **own)
+
+
+def drivers_own(row: "VehicleRow | VehicleDay") -> dict[str, Any]:
+    return {name: getattr(row, name) for name in NOBODYS}
 
 
 def same_driver(one: str | None, other: str | None) -> bool:
     return (one or "").casefold().split() == (other or "").casefold().split()
 
 
-NO_DRIVER: dict[str, Any] = {"driver": None, "phone": None, "language": None}
+NOBODYS: dict[str, Any] = dict.fromkeys(("phone", "email", "language"))  # the fields that follow a driver
+NO_DRIVER: dict[str, Any] = {"driver": None, **NOBODYS}
 DEPOT_DECLARATIONS, VEHICLE_DECLARATIONS = declared_fields(DepotRow), declared_fields(VehicleRow)
 
 
@@ -176,7 +182,8 @@ class VehicleDay(NamedTuple):
     max_trips: int | None = None
     driver: str | None = None
     crew: int | None = None
-    phone: str | None = None  # of whoever drives on that date, like the language
+    phone: str | None = None  # of whoever drives on that date, like the email and the language
+    email: str | None = None
     language: LanguageCode | None = None
 
     @property
@@ -184,7 +191,7 @@ class VehicleDay(NamedTuple):
         return {name: value for name in DAILY_FIELDS if (value := getattr(self, name)) is not None}
 
     def laid_over(self, vehicle: VehicleRow, fleet: Iterable[VehicleRow]) -> VehicleRow:
-        """Return the vehicle as it is on this date. `fleet` may know a stand-in's phone and language."""
+        """Return the vehicle as it is on this date. `fleet` may know a stand-in's own fields."""
         return vehicle.driven_by(self.driver or vehicle.driver, fleet)._replace(**self.differences)
 
 
@@ -270,13 +277,13 @@ def put_vehicle_day(db: Database, day: VehicleDay) -> None:
 
 
 def forget_usual_driver(db: Database, vehicle_id: str) -> None:
-    """Remove the phones and languages that were given for single dates of the vehicle's usual driver."""
+    """Remove the contacts and languages that were given for single dates of the vehicle's usual driver."""
     query = (
         f"SELECT {', '.join(VehicleDay._fields)} FROM vehicle_days WHERE vehicle_id = ? AND driver IS NULL"
     )
     for day in map(VehicleDay._make, db.execute(query, (vehicle_id,)).fetchall()):
-        if day.phone or day.language:
-            put_vehicle_day(db, day._replace(phone=None, language=None))
+        if drivers_own(day) != NOBODYS:
+            put_vehicle_day(db, day._replace(**NOBODYS))
 
 
 def put_outage(db: Database, outage: Outage) -> None:

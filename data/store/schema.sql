@@ -51,7 +51,8 @@ CREATE TABLE vehicles (
     gross_weight_t REAL,
     crew INTEGER NOT NULL DEFAULT 1,
     deliveries_first INTEGER NOT NULL DEFAULT 0,
-    phone TEXT, -- of the driver, like the language
+    phone TEXT, -- of the driver, like the email and the language
+    email TEXT,
     language TEXT
 );
 
@@ -73,7 +74,8 @@ CREATE TABLE vehicle_days (
     max_trips INTEGER,
     driver TEXT,
     crew INTEGER,
-    phone TEXT, -- of whoever drives on that date, like the language
+    phone TEXT, -- of whoever drives on that date, like the email and the language
+    email TEXT,
     language TEXT,
     PRIMARY KEY (date, vehicle_id)
 ) WITHOUT ROWID;

@@ -8,6 +8,7 @@ from data.places.addresses import current_map
 from data.records.fleet import (
     DAILY_FIELDS,
     DEPOT_DECLARATIONS,
+    NOBODYS,
     VEHICLE_DECLARATIONS,
     DepotRow,
     VehicleDay,
@@ -239,7 +240,7 @@ class _Fleet:
         stored = vehicle_days(self.desk.db, date).get(vehicle.id, VehicleDay(date, vehicle.id))
         day = stored._replace(**daily)
         if not same_driver(day.driver or usual.driver, stored.driver or usual.driver):
-            day = day._replace(phone=daily.get("phone"), language=daily.get("language"))
+            day = stored._replace(**NOBODYS | daily)
         if day.shift_start is not None or day.shift_end is not None:
             start = usual.shift_start if day.shift_start is None else day.shift_start
             end = _same_clock_end(start, usual.shift_end) if day.shift_end is None else day.shift_end

@@ -97,7 +97,7 @@ def _due(desk: Desk, setup: Setup, log: MessageLog) -> Iterator[Draft]:
         dates.setdefault(date, ids)
     for date, only in dates.items():
         wanted = moving if only else kinds
-        if wanted := [kind for kind in wanted if not obstacle_to(desk, setup, kind, date)]:
+        if wanted := [kind for kind in wanted if not obstacle_to(desk, kind, date)]:
             drafter = Drafter(desk, setup, log, date, automatic=True)
             for kind in wanted:
                 drafts = drafter.drafts(kind, only)

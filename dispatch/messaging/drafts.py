@@ -2,7 +2,7 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from functools import cached_property, partial
 from typing import NamedTuple
 
@@ -137,7 +137,11 @@ class Drafter:
             vehicle, topic = vehicles[vehicle_id], route.row.id
             if not route.open_ids or (only is not None and vehicle_id not in only):
                 continue
-            if not (contacts := self._contacts(vehicle_id, vehicle.driver, None, vehicle.phone, ["sms"])):
+            if not (
+                contacts := self._contacts(
+                    vehicle_id, vehicle.driver, vehicle.email, vehicle.phone, first="sms"
+                )
+            ):
                 continue
             key = links[vehicle_id].key if vehicle_id in links else None
             if any(row.link_key == key for row in self._told([topic], contacts.values(), readdressed=True)):
@@ -180,12 +184,12 @@ class Drafter:
         person: str | None,
         email: str | None,
         phone: str | None,
-        ways: Iterable[Channel] = (),
+        first: Channel | None = None,
     ) -> dict[Channel, str]:
         """Return a person's addresses, the preferred one first. Without any, note why they are left out."""
         found: dict[Channel, str] = {}
         causes = []
-        for way in ways or self._setup.channels:
+        for way in sorted(self._setup.channels, key=lambda way: way != first):
             try:
                 found[way] = (
                     mail_address(email) if way == "mail" else mobile_number(phone, self._setup.country)
@@ -193,7 +197,7 @@ class Drafter:
             except NoRecipientError as error:
                 causes.append(str(error))
         if not found:
-            self.left_out.append(LeftOut(name, person, f"is not reachable: {' and '.join(causes)}"))
+            self.left_out.append(LeftOut(name, person, f"is not reachable: {'; '.join(causes)}"))
         return found
 
 

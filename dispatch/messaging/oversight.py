@@ -101,6 +101,6 @@ def _stalled(desk: Desk, setup: Setup) -> str | None:
         ready_setup(desk)
     except DispatchError as error:
         return error.message.fact
-    if "link" in setup.automatic and not (setup.sms_gateway and desk.settings.public_url):
-        return "Drivers' links are not going out: they need an SMS gateway and the setting public_url."
+    if "link" in setup.automatic and not desk.settings.public_url:
+        return "Drivers' links are not going out: they need the setting public_url."
     return None if any(name.startswith(AUTOMATIC) for name in living_senders(desk.path)) else _NO_SENDER

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 _ATOM = r"[A-Za-z0-9#$&'*+/=^_`{|}~-]+"  # without % and !, by which some servers pass a mail on
 _ADDRESS = re.compile(rf"({_ATOM}(?:\.{_ATOM})*)@((?:[\w-]+\.)+[\w-]{{2,}})")
-_NAMED = re.compile(r"[^<>@]*<([^<>]+)>")
+_WRAPPED = re.compile(r"[^<>@]*<([^<>]+)>|(?:mailto:)?(\S+?)[.,;]?(?: +\([^()]*\))?", re.IGNORECASE)
 _LONGEST_ADDRESS = 254
 # Where numbers vary in length, "0171 1234567/8" and "0171 1234567 2nd floor" would pass as somebody else's.
 _STRAY_END = re.compile(r"(\D\d|/\s*\d\d)$")
@@ -20,10 +20,10 @@ def mail_address(text: str | None) -> str:
         raise NoRecipientError("has no mail address")
     if text.count("@") > 1:
         raise NoRecipientError(f"has more than one mail address in '{text}'")
-    named = _NAMED.fullmatch(text)
-    found = _ADDRESS.fullmatch(named[1] if named else text.removeprefix("mailto:"))
+    wrapped = _WRAPPED.fullmatch(text)
+    found = wrapped and _ADDRESS.fullmatch(wrapped[1] or wrapped[2])
     try:
-        address = found and f"{found[1]}@{found[2].lower().encode('idna').decode()}"
+        address = f"{found[1]}@{found[2].lower().encode('idna').decode()}" if found else None
     except UnicodeError:
         address = None
     if not address or len(address) > _LONGEST_ADDRESS:

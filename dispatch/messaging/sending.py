@@ -82,7 +82,7 @@ def preview_messages(desk: Desk, kind: str, date: str, only: Collection[str] | N
     """Show the messages of one kind that a date calls for, to all or to `only` these orders or vehicles."""
     wanted = validated(Wanted, {"kind": kind, "date": date, "only": only and list(only)}, desk.today)
     setup = ready_setup(desk)
-    if obstacle := obstacle_to(desk, setup, wanted.kind, wanted.date):
+    if obstacle := obstacle_to(desk, wanted.kind, wanted.date):
         raise DispatchError(obstacle)
     with open_log(desk) as log:
         return _preview(desk, setup, log, [wanted], strict=True)
@@ -161,14 +161,12 @@ def send_test(desk: Desk, to: str) -> str:
     return f"Sent a test message to {recipient}"
 
 
-def obstacle_to(desk: Desk, setup: Setup, kind: Kind, date: str) -> str | None:
+def obstacle_to(desk: Desk, kind: Kind, date: str) -> str | None:
     """Say why no message of this kind can go for that date."""
     if is_over(desk, date):
         return f"{date} is over, and no message is sent about a past date."
     if sample_delivery_ids(desk.db, date):
         return f"{date} has sample data, and no message is sent about that."
-    if kind == "link" and not setup.sms_gateway:
-        return "Drivers get their links by SMS, and no SMS gateway is set up."
     if kind == "link" and not desk.settings.public_url:
         return "Drivers' links need the setting public_url: the address at which phones reach the pages."
     return None
@@ -181,7 +179,7 @@ def _preview(
     settings, preview = desk.settings, Preview(list(wanted))
     with desk.read():
         for each in preview.wanted:
-            if obstacle := obstacle_to(desk, setup, each.kind, each.date):
+            if obstacle := obstacle_to(desk, each.kind, each.date):
                 preview.notes.append(obstacle)
                 continue
             drafter = Drafter(desk, setup, log, each.date, again=each.again)

@@ -300,6 +300,7 @@ FROM (
 
 ALTER TABLE vehicle_days ADD COLUMN crew INTEGER;
 ALTER TABLE vehicle_days ADD COLUMN phone TEXT;
+ALTER TABLE vehicle_days ADD COLUMN email TEXT;
 ALTER TABLE vehicle_days ADD COLUMN language TEXT;
 
 ALTER TABLE attempts ADD COLUMN doors_skipped INTEGER NOT NULL DEFAULT 0;
@@ -337,6 +338,7 @@ ALTER TABLE vehicles ADD COLUMN gross_weight_t REAL;
 ALTER TABLE vehicles ADD COLUMN crew INTEGER NOT NULL DEFAULT 1;
 ALTER TABLE vehicles ADD COLUMN deliveries_first INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE vehicles ADD COLUMN phone TEXT;
+ALTER TABLE vehicles ADD COLUMN email TEXT;
 ALTER TABLE vehicles ADD COLUMN language TEXT;
 
 ALTER TABLE standing_orders ADD COLUMN every_weeks INTEGER NOT NULL DEFAULT 1;

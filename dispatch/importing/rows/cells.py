@@ -328,12 +328,14 @@ def _choice(choices: tuple[str, ...], cell: str) -> str:
     raise ValueError(f"should be one of {', '.join(choices)}")
 
 
-def _language(cell: str) -> str:
-    """Read a language's code, or its name in any of the languages, such as German or Deutsch."""
+def _language(cell: str) -> str | None:
+    """Read the first known language in a text such as de-CH or "Polish, German", or else keep the text."""
     from babel import Locale
 
     codes = {fold(Locale(said_in).languages[code]): code for said_in in LANGUAGES for code in LANGUAGES}
-    return codes.get(fold(cell)) or _choice(LANGUAGES, cell)
+    codes |= {code: code for code in LANGUAGES}
+    firsts = (re.split(r"[-_ (]", part.strip())[0] for part in re.split(r"[,;/|&+\n]", cell))
+    return next((codes[fold(word)] for word in firsts if fold(word) in codes), clean_cell(cell))
 
 
 def _names(cell: str) -> list[str]:

@@ -5,6 +5,8 @@ from typing import Any
 
 from data.records.fleet import all_depots
 from data.records.zones import all_zones
+from dispatch.core.errors import some
+from dispatch.core.language import LANGUAGES
 from dispatch.editing.fleet import save_depots, save_vehicles
 from dispatch.editing.outcome import Saved
 from dispatch.importing.store.batch import Batch, reject_repeats
@@ -32,9 +34,18 @@ def store_vehicles(batch: Batch) -> Saved:
     unread = [] if all_zones(batch.desk.db) else [each.fields.pop("zones", None) for each in batch.wanted]
     if any(unread):
         batch.notes.append("There are no zones yet, so those of the vehicles were not read.")
+    _drop_other_languages(batch)
     _locate(batch, "start_", ())
     _locate(batch, "end_", ())
     return save_vehicles(batch.desk, _records(batch))
+
+
+def _drop_other_languages(batch: Batch) -> None:
+    others = [draft for draft in batch.wanted if draft.fields.get("language") not in (None, *LANGUAGES)]
+    if names := some(dict.fromkeys(draft.fields["language"] for draft in others)):
+        batch.notes.append(f"routedesk does not speak {names}. Those drivers get the usual language.")
+    for draft in others:
+        draft.fields["language"] = None
 
 
 def _require_ids(batch: Batch, instead: str) -> None:

@@ -50,6 +50,7 @@ class GivenVehicle(Patch):
     crew: int | None = None
     deliveries_first: bool | None = None
     phone: str | None = None
+    email: str | None = None
     language: Literal["en", "de", "es", "fr", "it", "nl", "pt"] | None = None
 
 class GivenOrder(Patch):
@@ -142,6 +143,7 @@ class ShownVehicle(Result):
     crew: int | None = None
     deliveries_first: bool | None = None
     phone: str | None = None
+    email: str | None = None
     language: Literal["en", "de", "es", "fr", "it", "nl", "pt"] | None = None
 
 class ShownOrder(Result):

@@ -115,3 +115,11 @@ def test_a_server_without_encryption_gets_no_password_by_default(day, mailbox):
     with pytest.raises(DispatchError, match="STARTTLS"):
         send_test(day.desk, "me@vans.example")
     assert mailbox.logins == 0
+
+
+def test_a_driver_without_a_gateway_gets_the_link_by_mail_but_not_a_stand_ins(day, mailbox, send):
+    day.do("save_vehicles", vehicles=[{"id": "RED", "phone": "06 1111 1111", "email": "rosa@example.com"}])
+    assert send("link").sent == 1
+    assert mailbox.texts("rosa@example.com")[0].endswith(day.url(f"{DATE}-RED"))
+    day.do("save_vehicles", vehicles=[{"id": "RED", "date": DATE, "driver": "Kim"}])
+    assert send("link").sent == 0

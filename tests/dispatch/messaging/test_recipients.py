@@ -37,6 +37,8 @@ def test_a_number_in_doubt_is_never_guessed(typed):
 
 def test_a_cell_gives_one_mail_address_or_none():
     assert mail_address("Jo Bos <Jo+van@Bücher.example>") == "Jo+van@xn--bcher-kva.example"
+    for typed in ("jo@x.example;", "jo@X.example.", "MAILTO:jo@x.example", " jo@x.example (office)"):
+        assert mail_address(typed) == "jo@x.example"
     for typed in ("a@x.example, b@x.example", "a@x.example\r\nBcc: b", "a%b.example@x.example", "a@x", "a b"):
         with pytest.raises(NoRecipientError):
             mail_address(typed)

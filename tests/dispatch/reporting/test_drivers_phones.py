@@ -39,6 +39,18 @@ def test_a_fleets_file_gives_them(day, save):
     assert save({"id": "RED"}) == ("Kim", "0171 1234567", "pt")
 
 
+def test_a_language_that_is_not_spoken_loses_no_vehicle(day):
+    table = 'Van,Driver email,Language\nRED,rosa@example.com,Turkish\nBLUE,,"Polish, de-CH"'
+    imported = day.do("import_table", content=table, kind="vehicles")
+    fleet = vehicles_on(day.desk.db, DATE)
+    assert (fleet["RED"].email, fleet["RED"].language, fleet["BLUE"].language) == (
+        "rosa@example.com",
+        None,
+        "de",
+    )
+    assert "does not speak Turkish" in str(imported.notes)
+
+
 def test_a_new_driver_inherits_nothing_and_two_who_swap_keep_their_own(save):
     assert save({"id": "RED", "driver": "ROSA"}) == ("ROSA", *ROSA[1:])
     assert save({"id": "BLUE", "driver": "Rosa"}, {"id": "RED", "driver": "Bram"}) == BRAM

@@ -7,6 +7,7 @@ from dispatch.day.model.breaks import breaks_before_leaving
 from dispatch.day.model.loads import LoadChange, change_between, loaded_like
 from dispatch.day.model.progress import Metres
 from dispatch.day.model.route import Point, StoredRoute, numbered, point_of
+from solver.model.amounts import Amount
 
 _Effect = tuple[StopRow, LoadChange]  # a finished stop, and what it did to the loads
 
@@ -23,10 +24,15 @@ def replace_stop(
     return _with_done(route, _with_loads(route, effects), metres)
 
 
-def remove_stop(route: StoredRoute, wrong: StopRow, metres: Metres) -> StoredRoute:
-    """Remove a finished stop that was never made."""
-    effects = _effects(route)
-    del effects[route.done.index(wrong)]
+def remove_stop(route: StoredRoute, wrong: StopRow, gained: Amount, metres: Metres) -> StoredRoute:
+    """Remove a finished stop that was never made.
+
+    `gained` is what the vehicle turns out to hold more, or less, and so kept at any later call at a depot.
+    """
+    effects, place = _effects(route), route.done.index(wrong)
+    effects[place:] = [
+        (loaded_like(stop, stop, LoadChange(loaded=gained)), change) for stop, change in effects[place + 1 :]
+    ]
     return _with_done(route, _with_loads(route, effects), metres)
 
 

@@ -4,9 +4,11 @@ from data.day.plans import StopRow
 from data.records.orders import AttemptRow, DeliveryRow
 from dispatch.day.model import amending, progress
 from dispatch.day.model.day import Day
+from dispatch.day.model.loads import less
 from dispatch.day.model.reports import Report, leave_by, load_change
-from dispatch.day.model.route import StoredRoute, point_of
+from dispatch.day.model.route import StoredRoute, delivery_ids, point_of
 from dispatch.records.exchange import with_exchange
+from solver.model.amounts import Amount
 
 
 def replace_attempt(day: Day, row: DeliveryRow, report: Report) -> None:
@@ -43,7 +45,7 @@ def take_back_attempt(day: Day, row: DeliveryRow) -> None:
 
     If nothing was reported after it, its route is as before the report. Otherwise it is left on no route.
     """
-    wrong, row = row.attempts[-1], _without_last_attempt(row)
+    reported, wrong, row = row, row.attempts[-1], _without_last_attempt(row)
     if not (vehicle_id := wrong.vehicle_id):
         day.put_delivery(row)
         return
@@ -57,9 +59,24 @@ def take_back_attempt(day: Day, row: DeliveryRow) -> None:
     if is_last and (row.id in day.serving or not row.awaits_pickup):
         route, calls = amending.reopen_stop(route, stop, wrong.doors_skipped, day.metres_for(vehicle_id))
         day.leave_at_sources(route, calls)
+        day.put(route)
+        if any(call.kind == "load" for call in calls):
+            _keep_returns(day, route)
     else:
-        route = amending.remove_stop(route, stop, day.metres_for(vehicle_id))
-    day.put(route)
+        gained = less(_held(day, day.deliveries[row.id], vehicle_id), _held(day, reported, vehicle_id))
+        day.put(amending.remove_stop(route, stop, gained, day.metres_for(vehicle_id)))
+
+
+def _keep_returns(day: Day, route: StoredRoute) -> None:
+    """A call at the depot was not made after all, so what came from the doors before it is still aboard."""
+    for stop in route.done:
+        for row in day.find(delivery_ids([stop])):
+            if row.outcome and stop.attempt == len(row.attempts) and not row.carried_to:
+                _follow_outcome(day, row, route.vehicle_id, stop)
+
+
+def _held(day: Day, row: DeliveryRow, vehicle_id: str) -> Amount:
+    return day.cargo.aboard(row) if row.aboard_vehicle_id == vehicle_id else ()
 
 
 def _without_last_attempt(row: DeliveryRow) -> DeliveryRow:

@@ -85,7 +85,7 @@ class Reporting:
             retime_since_report(self.day, vehicle_id)
         for row in self.day.find(each.delivery_id for each in self.entries):
             _note_long_ride(self.day, row)
-            _note_cash(self.day, row)
+            note_cash(self.day, row)
         if self.doubted:
             self.day.notes.append(Say.TIMES_IMPOSSIBLE(ids=some(self.doubted)))
         explained = {*self.corrected, *self.doubted}
@@ -252,7 +252,7 @@ def _note_long_ride(day: Day, row: DeliveryRow) -> None:
         day.notes.append(Say.RODE_TOO_LONG(delivery_id=row.id, minutes=excess // 60, limit=row.max_ride_min))
 
 
-def _note_cash(day: Day, row: DeliveryRow) -> None:
+def note_cash(day: Day, row: DeliveryRow) -> None:
     if (received := cash_taken(row)) is None:
         return
     due = shown_money(row.cash or 0, day.settings.currency)
@@ -294,6 +294,16 @@ def _repeats(row: DeliveryRow, report: Report) -> bool:
     same_times = all(attempt.time_source != "assumed" and new == old for new, old in given)
     same_times |= attempt.claimed_s is not None and report.finished_s == attempt.claimed_s
     return same_times and (report.note is None or (report.note or None) == attempt.note)
+
+
+def states_only_cash(day: Day, entry: StatusReport) -> bool:
+    """Tell whether the entry gives a delivered order's cash, and otherwise says what is recorded."""
+    (row,) = day.find([entry.delivery_id])
+    if entry.cash_received is None or not entry.status == row.status == "delivered":
+        return False
+    goods = ExchangeCheck(row, day.dimensions, day.settings.units_called).checked(entry.exchange)
+    report = Report("delivered", "reported", *_times_of(day, row, entry), entry.note)
+    return _repeats(row, report._replace(exchange=goods._replace(cash_received=None)))
 
 
 def _is_later_visit(failure: AttemptRow, report: Report) -> bool:

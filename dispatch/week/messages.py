@@ -67,4 +67,11 @@ class Say(Messages):
     REPORTS_UNSETTLED = (
         "Drivers' reports about these are not applied yet, so they may be done after all: {ids}."
     )
+    ONLY_CASH = (
+        "{date} is closed, so only the cash of a delivered order can be corrected, and nothing else of "
+        "{delivery_id}.",
+        Next("find its closing and undo it", "list_activity"),
+    )
+    REST_OWES = "{rest}, on {date}, now has {owed} to collect. Tell its driver, if its sheet is printed."
+    REST_KEEPS_CASH = "{rest}, on {date}, keeps its cash of {cash}, although {delivery_id} now leaves {owed} unpaid."
     SAMPLES_NOT_CARRIED = "Sample deliveries are not carried to {date}, which has real ones."

@@ -37,6 +37,10 @@ def carried_remainder(desk: Desk, row: DeliveryRow) -> DeliveryRow | None:
     return next((each for each in alike if _origin(row) in each.office_details and not each.carried_to), None)
 
 
+def cash_owed(row: DeliveryRow) -> float | None:
+    return max(0, money_less(row.cash, cash_taken(row))) or None
+
+
 def _stem(row: DeliveryRow) -> str:
     return _SUFFIX.sub("", row.own_id or row.id)
 
@@ -60,7 +64,7 @@ def _remainder(row: DeliveryRow) -> DeliveryRow:
         amounts=tuple(goods.items()),
         items=_items_left(row),
         collect=(),
-        cash=max(0, money_less(row.cash, cash_taken(row))) or None,
+        cash=cash_owed(row),
         revenue=row.revenue and money_share(row.revenue, visit.returned_share),
         details=tuple(pair for pair in row.details if not _ABOUT_THE_WHOLE.search(pair[1])),
         office_details=(_origin(row),),

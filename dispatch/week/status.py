@@ -8,7 +8,7 @@ from data.records.deliveries import count_deliveries
 from data.records.orders import Status
 from dispatch.core.arguments import Cash, Count, Date, Load, Quantities, Text, Time
 from dispatch.core.clock import optional_seconds
-from dispatch.core.dates import first_open_date
+from dispatch.core.dates import date_is_closed, first_open_date
 from dispatch.core.desk import Desk
 from dispatch.core.errors import DispatchError
 from dispatch.core.limits import PLAN_DELIVERIES
@@ -19,11 +19,13 @@ from dispatch.day.messages import Say
 from dispatch.day.model.day import Day
 from dispatch.day.remedies.apply import checked_windows
 from dispatch.day.reporting import Reporting, StatusReport, exchanged, standing
+from dispatch.day.repository import load_day
 from dispatch.day.tools.arguments import Ids, date_of
 from dispatch.day.views.results import Change
 from dispatch.day.views.wording import named
 from dispatch.records.occurrences import book_named
 from dispatch.week.bookings import later_bookings, refuse_if_tried_since, tell_later_date
+from dispatch.week.late_cash import correct_cash
 from dispatch.week.messages import Say as Week
 
 __all__ = ["StatusReport", "update_delivery_status"]
@@ -85,6 +87,10 @@ def update_delivery_status(
     if rehearsal and not now and (not named_date or count_deliveries(desk.db, first_open_date(desk))):
         raise DispatchError(Say.DATE_TO_COME(date=date))  # beside a day in progress it is probably a slip
     with desk.write(date, dry_run=dry_run, expected_revision=expected_revision) as write:
+        if any(each.cash_received is not None for each in entries) and date_is_closed(desk, date):
+            day = load_day(desk, date, now)
+            corrected = correct_cash(desk, day, entries, listed=bool(reports))
+            return commit(desk, day, write, stated(_summary(day, entries, corrected), dry_run))
         book_named(desk, date, ids)
         day = open_day(desk, date, now)
         for row in day.find(ids) if window_start or window_end else ():

@@ -23,7 +23,7 @@ def cash_confirmed(report: ReportRow, order: DeliveryRow) -> float | None:
 def add_exchange(desk: Desk, report: ReportRow, order: DeliveryRow) -> None:
     """Add what a report states to a delivery that is already recorded, as one that was phoned in is.
 
-    If it contradicts what is recorded, or the date is closed, that is for the dispatcher to settle.
+    If it contradicts what is recorded, or adds goods to a closed date, that is for the dispatcher to settle.
     """
     said, unit_name = Exchange.of(report), desk.settings.units_called
     dimensions = dimensions_of(vehicles_on(desk.db, order.date).values())

@@ -144,6 +144,51 @@ def test_closing_carries_the_rest_once_and_nothing_counts_twice(bakery, clock):
     assert [figure(bakery, name, both_days).value for name in ("revenue", "cash")] == [50.15, 62.9]
 
 
+def test_cash_that_is_counted_after_closing_is_corrected_and_the_rest_follows(bakery, clock):
+    bakery.report("A", returned={"Rye loaf": 4})
+    bakery.close_day(date=DATE, leftovers="done")
+    clock.set(f"{NEXT} 07:00")
+    route = bakery.route("V1").model_dump(include={"return_time", "distance_km", "cost"})
+    notes = bakery.report("A", cash_received=40).notes
+    assert f"A-rest, on {NEXT}, now has 22.80 to collect." in notes[1]
+    assert (bakery.record("A-rest", NEXT).cash, hand_in(bakery)["cash_short"]) == (22.8, {"A": 22.8})
+    assert bakery.route("V1").model_dump(include=set(route)) == route
+    bakery.undo()
+    assert (bakery.record("A-rest", NEXT).cash, bakery.record("A").cash_assumed) == (None, True)
+
+    bakery.save_deliveries(date=NEXT, deliveries=[{"id": "A-rest", "cash": 5}])
+    counted = "id,status,time,cash_received,returned\nA,done,08:10,60,4 Rye loaf\nB,failed,,0,\nC,done,,0,\n"
+    result = bakery.import_table(content=counted, kind="results", date=DATE)
+    assert [(each.line, "only the cash" in each.cause) for each in result.rejected] == [(3, True)]
+    assert (figure(bakery, "cash").value, bakery.record("A-rest", NEXT).cash) == (60.1, 5)
+    with pytest.raises(DispatchError, match="only the cash"):
+        bakery.report("A", cash_received=61, returned={})
+
+
+@pytest.fixture
+def reloaded(office, clock):
+    """V1 has delivered A and B, called at the depot, and delivered C. Each gave back one unit."""
+    orders = [order(name, 2, units=2, collect={"units": 1}) for name in "ABC"]
+    office.set_up([van("V1", capacity_units=5, max_trips=2)], orders)
+    office.by_hand(V1="ABC")
+    for minute, name in enumerate("ABC", 1):
+        clock.set(f"{DATE} 08:{minute}9")
+        office.report(name)
+    assert office.steps("V1") == ["A", "B", "load", "C"]
+    return office
+
+
+def test_a_parcel_whose_report_is_taken_back_was_aboard_through_a_later_reload(reloaded):
+    reloaded.report("A", "assigned")
+    assert aboard(reloaded) == [(3, 10), (4, 20), (3, 10), (2, 0)]
+
+
+def test_what_was_collected_is_aboard_again_if_the_reload_is_taken_back_with_a_report(reloaded, clock):
+    clock.set(f"{DATE} 08:30")
+    reloaded.report("C", "assigned")
+    assert [reloaded.record(name).aboard_vehicle_id for name in "ABC"] == ["V1", "V1", None]
+
+
 def test_the_parts_of_a_split_order_add_up_to_it(office):
     office.set_up([van("V1", capacity_units=2, max_trips=3)], [order("A", 1, **BREAD)])
     office.apply(next(each for each in office.plan().unassigned[0].remedies if each.kind == "split"))

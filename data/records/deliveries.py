@@ -27,7 +27,17 @@ _SELECT = "SELECT {}, b.as_it_was FROM {}".format(
 )
 _ATTEMPT_JSON = json_columns(AttemptRow)
 _ATTEMPT_KEY = ("date", "delivery_id", "number")
-_ATTEMPTS = f"""SELECT a.date, a.delivery_id, a.{", a.".join(AttemptRow._fields)}
+_USUAL = AttemptRow._fields.index("claimed_s")
+_NOTHING_RARE = tuple(AttemptRow._field_defaults[name] for name in AttemptRow._fields[_USUAL:])
+# Each column takes time to fetch, so the last ones, which few attempts have, come as one list or as NULL.
+_RARE = (
+    f"json(a.{name})" if at in _ATTEMPT_JSON else f"a.{name}"
+    for at, name in enumerate(AttemptRow._fields)
+    if at >= _USUAL
+)
+_ATTEMPTS = f"""SELECT a.date, a.delivery_id, a.{", a.".join(AttemptRow._fields[:_USUAL])},
+        iif(coalesce(claimed_s, cash_received) IS NULL AND collected = '[]' AND returned = '[]',
+            NULL, json_array({", ".join(_RARE)}))
     FROM bookings b CROSS JOIN attempts a ON a.date = b.date AND a.delivery_id = b.id
     WHERE {{}} ORDER BY number"""
 
@@ -215,7 +225,8 @@ def _keys_for(row: DeliveryRow) -> Iterator[str]:
 def _select(db: Database, condition: str, *values: Any) -> list[DeliveryRow]:
     attempts: dict[tuple[str, str], tuple[AttemptRow, ...]] = defaultdict(tuple)
     for row in db.execute(_ATTEMPTS.format(condition), values):
-        attempts[row[:2]] += (AttemptRow._make(recoded(row[2:], _ATTEMPT_JSON, from_json)),)
+        rare = from_json(row[-1]) if row[-1] else _NOTHING_RARE
+        attempts[row[:2]] += (tuple.__new__(AttemptRow, row[2:-1] + rare),)
     found = []
     for row in db.execute(f"{_SELECT} WHERE {condition} ORDER BY b.date, b.id", values):
         fields = list(row)

@@ -25,7 +25,12 @@ def to_seconds(clock: str) -> int:
 
 def to_clock(seconds: int) -> str:
     """Seconds are dropped, as a clock does, so a time inside a window is never shown outside it."""
-    days, minutes = divmod(seconds // 60, 1440)
+    return _minute_shown(seconds // 60)
+
+
+@lru_cache(maxsize=4096)
+def _minute_shown(minute: int) -> str:
+    days, minutes = divmod(minute, 1440)
     return f"{minutes // 60:02}:{minutes % 60:02}" + (f"{days:+}" if days else "")
 
 

@@ -34,9 +34,12 @@ class Exchange(NamedTuple):
         return bool(self.cash_received) or any(amount for _, amount in self.collected or ())
 
 
-def listed_goods(row: AttemptRow | ReportRow) -> dict[str, Any]:
-    """Return what it says was collected and returned, as a result has them."""
-    return {"collected": dict(row.collected) or None, "returned": dict(row.returned) or None}
+def listed_exchange(row: AttemptRow | ReportRow) -> dict[str, Any]:
+    """Return the cash and the goods that it states, as the fields of a result."""
+    if row.cash_received is None and not (row.collected or row.returned):
+        return {}
+    goods = {"collected": dict(row.collected) or None, "returned": dict(row.returned) or None}
+    return {"cash_received": row.cash_received, **goods}
 
 
 def own_goods(order: DeliveryRow) -> dict[str, float]:

@@ -23,7 +23,7 @@ from data.records.orders import (
 from data.records.zones import ZoneRow
 from dispatch.core.arguments import Date, Result
 from dispatch.core.clock import DateClock
-from dispatch.records.exchange import cash_is_assumed, cash_taken, listed_goods
+from dispatch.records.exchange import cash_is_assumed, listed_exchange
 from dispatch.records.fields.derived import (
     GivenDepot,
     GivenOrder,
@@ -105,11 +105,17 @@ class Attempt(Result):
 
     @classmethod
     def of(cls, row: AttemptRow, clock: DateClock) -> Self:
-        at, arrived_at = (
-            None if time is None else clock.shown(time) for time in (row.finished_s, row.arrived_s)
+        return cls(
+            status=row.status,
+            at=None if row.finished_s is None else clock.shown(row.finished_s),
+            arrived_at=None if row.arrived_s is None else clock.shown(row.arrived_s),
+            time_source=row.time_source,
+            late_min=row.late_s and row.late_s // 60,
+            vehicle_id=row.vehicle_id,
+            note=row.note,
+            reporter=row.reporter,
+            **listed_exchange(row),
         )
-        fields = row._asdict() | listed_goods(row)
-        return cls(**fields, at=at, arrived_at=arrived_at, late_min=row.late_s and row.late_s // 60)
 
 
 class Delivery(ShownOrder):
@@ -155,8 +161,9 @@ class Delivery(ShownOrder):
             "overdue": row.overdue or None,
         }
         if row.status == "delivered" and attempts:
-            fields |= {"cash_received": cash_taken(row), "cash_assumed": cash_is_assumed(row) or None}
-            fields |= listed_goods(row.attempts[-1])
+            fields |= listed_exchange(row.attempts[-1])
+            if row.cash and cash_is_assumed(row):
+                fields |= {"cash_received": row.cash, "cash_assumed": True}
         if placed := current_stop(row, stops):
             fields |= {"route_id": placed.route_id, "vehicle_id": placed.vehicle_id}
             fields |= {"position": placed.position, "eta": clock.shown(placed.eta)}

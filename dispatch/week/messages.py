@@ -73,5 +73,7 @@ class Say(Messages):
         Next("find its closing and undo it", "list_activity"),
     )
     REST_OWES = "{rest}, on {date}, now has {owed} to collect. Tell its driver, if its sheet is printed."
-    REST_KEEPS_CASH = "{rest}, on {date}, keeps its cash of {cash}, although {delivery_id} now leaves {owed} unpaid."
+    REST_KEEPS_CASH = (
+        "{rest}, on {date}, keeps its cash of {cash}, although {delivery_id} now leaves {owed} unpaid."
+    )
     SAMPLES_NOT_CARRIED = "Sample deliveries are not carried to {date}, which has real ones."

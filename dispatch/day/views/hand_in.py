@@ -69,7 +69,7 @@ def hand_in(
     delivered = [
         order
         for stop in route.done
-        if stop.delivery_id and _has_an_exchange(order := orders[stop.delivery_id])
+        if stop.delivery_id and (order := orders[stop.delivery_id]).status == "delivered"
         if stop.attempt == len(order.attempts)
     ]
     to_come = [cash for name in route.open_ids if (cash := orders[name].cash)]
@@ -97,12 +97,12 @@ def left_aboard(
     return aboard
 
 
-def _has_an_exchange(order: DeliveryRow) -> bool:
-    """Tell whether it is delivered, and its driver may have left with anything of it."""
-    if order.status != "delivered":
-        return False
-    visit, ordered = order.attempts[-1], order.cash or order.collect or order.kind == "pickup"
-    return bool(ordered or visit.cash_received or visit.collected or visit.returned)
+def has_an_exchange(order: DeliveryRow) -> bool:
+    """Tell whether its driver may leave its door with anything, by the order or by its report."""
+    if order.cash or order.collect or order.kind == "pickup":
+        return True
+    visit = order.attempts and order.attempts[-1]
+    return bool(visit and (visit.cash_received or visit.collected or visit.returned))
 
 
 def _added(goods: Iterable[Mapping[str, float]]) -> dict[str, float]:

@@ -22,11 +22,20 @@ from dispatch.day.model.route import StoredRoute, delivery_ids
 from dispatch.day.model.units import kg, km, minutes
 from dispatch.day.views import wording
 from dispatch.day.views.chances import chances, doubts
-from dispatch.day.views.hand_in import hand_in, left_aboard
+from dispatch.day.views.hand_in import hand_in, has_an_exchange, left_aboard
 from dispatch.day.views.outlook import overtaken, risks, unheard
 from dispatch.day.views.overdue_orders import overdue_before, past_their_last_day
 from dispatch.day.views.present import orders_by_id, present_of, read_routes, with_moves
-from dispatch.day.views.results import Plan, Route, RouteDetail, RouteState, Stop, Totals, Unassigned
+from dispatch.day.views.results import (
+    HandedIn,
+    Plan,
+    Route,
+    RouteDetail,
+    RouteState,
+    Stop,
+    Totals,
+    Unassigned,
+)
 from dispatch.day.views.route_view import Chance, RouteView, Visit, visit_of
 from dispatch.day.views.sheets import sheet_states
 from dispatch.learning.plan_estimates import kept_estimates
@@ -177,15 +186,9 @@ class Reading:
 
     def visit(self, stop: StopRow, vehicle_id: str) -> Visit:
         order = self.deliveries[stop.delivery_id] if stop.delivery_id else None
-        chance = self.chances.get((stop.route_id, stop.position))
-        return visit_of(
-            self.routes[vehicle_id],
-            stop,
-            order,
-            self.day_clock,
-            chance,
-            self.number(vehicle_id, stop.position),
-        )
+        chance = self.chances.get((stop.route_id, stop.position)) if self.chances else None
+        number = self.number(vehicle_id, stop.position)
+        return visit_of(self.routes[vehicle_id], stop, order, self.day_clock, chance, number)
 
     def number(self, vehicle_id: str, position: int) -> int | None:
         """Return the number by which the driver knows the stop at that position."""
@@ -249,9 +252,15 @@ class Reading:
             locked=row.locked,
             sheet=self._sheets.get(row.vehicle_id, "not_issued"),
             violations=wording.violations(row.vehicle_id, route.violations),
-            hand_in=hand_in(self, vehicle_id, self._left_aboard[vehicle_id]).as_result(),
+            hand_in=self._hand_in(vehicle_id, served),
         )
         return self._summaries[vehicle_id]
+
+    def _hand_in(self, vehicle_id: str, served: list[str]) -> HandedIn | None:
+        undelivered = self._left_aboard[vehicle_id]
+        if undelivered or any(map(has_an_exchange, map(self.deliveries.__getitem__, served))):
+            return hand_in(self, vehicle_id, undelivered).as_result()
+        return None
 
     def carried_by(self, date: str) -> list[DeliveryRow]:
         """Return its orders that have gone on to that date, or to an earlier one."""
@@ -347,7 +356,7 @@ def _stop(visit: Visit, *, brief: bool) -> Stop:
         aboard_units=visit.aboard_units,
         status=visit.status,
         note=visit.note,
-        cash=order.cash if order and not visit.at_sender else None,
+        cash=order.cash if order and order.cash and not visit.at_sender else None,
         cash_received=handed.cash_received if handed else None,
         collected=dict(handed.collected) if handed and handed.collected else None,
         returned=dict(handed.returned) if handed and handed.returned else None,

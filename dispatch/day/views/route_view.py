@@ -113,7 +113,7 @@ class Visit(NamedTuple):
     @property
     def handed_over(self) -> AttemptRow | None:
         """Return the attempt, if this is the visit at which the order was delivered."""
-        return self.order.outcome if self.order and self.status == "delivered" else None
+        return self.order.attempts[-1] if self.status == "delivered" and self.order else None
 
     @property
     def collect(self) -> Goods:

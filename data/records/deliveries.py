@@ -30,14 +30,10 @@ _ATTEMPT_KEY = ("date", "delivery_id", "number")
 _USUAL = AttemptRow._fields.index("claimed_s")
 _NOTHING_RARE = tuple(AttemptRow._field_defaults[name] for name in AttemptRow._fields[_USUAL:])
 # Each column takes time to fetch, so the last ones, which few attempts have, come as one list or as NULL.
-_RARE = (
-    f"json(a.{name})" if at in _ATTEMPT_JSON else f"a.{name}"
-    for at, name in enumerate(AttemptRow._fields)
-    if at >= _USUAL
-)
+_AS_JSON = [f"json({name})" if at in _ATTEMPT_JSON else name for at, name in enumerate(AttemptRow._fields)]
 _ATTEMPTS = f"""SELECT a.date, a.delivery_id, a.{", a.".join(AttemptRow._fields[:_USUAL])},
         iif(coalesce(claimed_s, cash_received) IS NULL AND collected = '[]' AND returned = '[]',
-            NULL, json_array({", ".join(_RARE)}))
+            NULL, json_array({", ".join(_AS_JSON[_USUAL:])}))
     FROM bookings b CROSS JOIN attempts a ON a.date = b.date AND a.delivery_id = b.id
     WHERE {{}} ORDER BY number"""
 

@@ -1,6 +1,6 @@
 """`list_reports` and `settle_report`: what the desk sees of the road, and what it does about a conflict."""
 
-from typing import Literal
+from typing import Any, Literal
 
 from data.day import plans, sheets
 from data.day.plans import RouteRow
@@ -14,7 +14,7 @@ from dispatch.core.messages import Message
 from dispatch.core.tools import tool
 from dispatch.core.wording import did
 from dispatch.day.views.sheets import needs_no_news
-from dispatch.records.exchange import listed_exchange
+from dispatch.records.exchange import Exchange, listed_exchange
 from dispatch.records.links import route_links
 from dispatch.reporting.applying import enter_report
 from dispatch.reporting.driver.editions import EDITION, changes_since
@@ -69,7 +69,7 @@ def list_reports(desk: Desk, date: Date, limit: Positive = 200) -> Road:
 
     def listed(row: ReportRow) -> RoadReport:
         proof = bool(row.signed_by) or row.id in pictured
-        fields = row._asdict() | {"collected": None, "returned": None} | listed_exchange(row)
+        fields: dict[str, Any] = row._asdict() | dict.fromkeys(Exchange._fields) | listed_exchange(row)
         return RoadReport(
             **fields, report_id=row.id or 0, at=time_of(row, zone), summary=described(row), proof=proof
         )

@@ -22,7 +22,7 @@ def correct_cash(desk: Desk, day: Day, entries: list[StatusReport], *, listed: b
             causes[f"reports.{index}.status"] = refused[entry.delivery_id] = cause
     if refused:
         raise refusal(causes, refused) if listed else refusal_of(refused)
-    corrected = {}
+    corrected: dict[str, str] = {}
     for entry in entries:
         old = day.deliveries[entry.delivery_id]
         corrected.setdefault(old.id, standing(day, old))

@@ -54,6 +54,7 @@ class Spans(NamedTuple):
 
 
 WAITING = Unreadable("")  # for the answer to a question
+NO_AMOUNT = ""  # a result's cell such as "n/a" or "-", which may mean none, or that nobody knows
 
 
 class _SingleTimeError(ValueError):
@@ -87,6 +88,8 @@ class CellReader:
         read = self._special_reader(column, name) or self._reader_by_type(column)
         if read is None:
             return _TEXT_READERS.get(name, clean_cell)
+        if name in ("cash_received", "collected"):
+            return lambda cell: NO_AMOUNT if states.is_nothing(cell) else read(_unguarded(cell))
         untimed = words("time", "any") if name == "date" or _MOMENTS.fullmatch(name) else frozenset()
         return lambda cell: (
             None if states.is_nothing(cell) or fold(cell) in untimed else read(_unguarded(cell))

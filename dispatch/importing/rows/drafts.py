@@ -96,7 +96,8 @@ def _draft(row: Row, fields: dict[str, Any]) -> Draft:
 
 def _keep_details(layout: Layout, drafts: list[Draft]) -> None:
     kept = [column for column in layout.columns if column.kept]
-    families = {column.kept or "" for column in kept} if layout.is_plan_export or not kept else KEEPINGS
+    has_texts = kept or layout.of("cash")  # an earlier version kept the cash as a text, which must not stay
+    families = KEEPINGS if has_texts and not layout.is_plan_export else {column.kept or "" for column in kept}
     for draft in drafts:
         draft.fields |= {family: {} for family in families}
     pieces = pieces_column(layout)

@@ -10,6 +10,7 @@ from dispatch.core.validation import validated
 from dispatch.core.wording import did
 from dispatch.editing.deliveries import store_deliveries
 from dispatch.editing.outcome import Saved
+from dispatch.importing.columns.header import read_header
 from dispatch.importing.rows.draft import Draft
 from dispatch.importing.rows.states import ASIDES
 from dispatch.importing.store.batch import NO_PLACE, Batch, reject_repeats
@@ -18,6 +19,8 @@ from dispatch.importing.store.matches import KnownOrders, Match, give_ids, remem
 from dispatch.importing.store.moves import match_moves, move_orders
 from dispatch.importing.store.parts import LOADS, other_parts, parts_of, shared_out
 from dispatch.importing.store.regulars import book_those_meant
+from dispatch.importing.values.goods import listed_items
+from dispatch.importing.values.numbers import is_an_amount
 from dispatch.records.models import DeliveryInput
 from dispatch.records.order_edits import Key
 
@@ -136,13 +139,27 @@ def _changed(match: Match) -> dict[str, Any]:
     """The date, the id, and what the sheet says differently now. A place changes as a whole."""
     fields, last_time = match.draft.fields, match.last_time
     changed = {name: value for name, value in fields.items() if value != last_time.get(name)}
+    if match.order and match.order.row.status == "delivered":  # what it owes now is not what was due
+        changed.pop("cash", None)
     for prefix in ("", "pickup_") if last_time else ():
         address, *point = (prefix + name for name in ("address", "lat", "lon"))
         if fields.get(point[0]) is not None and not changed.keys().isdisjoint((address, *point)):
             changed |= {name: fields[name] for name in point}
     for name in changed.keys() & {"details", "office_details"}:  # saving merges them, and "" removes one
         changed[name] = dict.fromkeys(last_time.get(name) or (), "") | (changed[name] or {})
+    if match.order and (outdated := _texts_replaced(match.order.row, changed)):
+        changed["details"] = dict.fromkeys(outdated, "") | (changed.get("details") or {})
     return changed | {"id": match.order_id}
+
+
+def _texts_replaced(row: DeliveryRow, changed: dict[str, Any]) -> list[str]:
+    """Return the labels of the order's details that state its cash or its items, if the row gives those."""
+    return [
+        label
+        for label, text in row.details
+        if (changed.get("cash") and read_header(label).has("cash") and is_an_amount(text))
+        or (changed.get("items") and read_header(label).has("item") and listed_items(text))
+    ]
 
 
 def _edited_here(match: Match) -> bool:

@@ -12,6 +12,7 @@ from dispatch.day.exchanges import ExchangeCheck
 from dispatch.day.model.cargo import dimensions_of
 from dispatch.editing.outcome import Saved
 from dispatch.importing.columns.fields import GOODS
+from dispatch.importing.rows.cells import NO_AMOUNT
 from dispatch.importing.rows.draft import Draft
 from dispatch.importing.store.batch import Batch, reject_repeats
 from dispatch.importing.values.goods import UNNAMED
@@ -62,6 +63,8 @@ def store_results(batch: Batch) -> Saved:
 def _order_of(batch: Batch, draft: Draft) -> DeliveryRow | None:
     """None for a row that reports nothing, such as a break's, or that names no order here."""
     fields = draft.fields
+    unclear = [name for name in Exchange._fields if fields.get(name) == NO_AMOUNT]
+    fields |= dict.fromkeys(unclear)
     if fields.get("status") in (None, "open") and _tells_of_a_visit(_exchange(fields)):
         fields["status"] = "delivered"
     if fields.get("status") in (None, "open", "skipped") or not fields.get("id"):
@@ -76,7 +79,18 @@ def _order_of(batch: Batch, draft: Draft) -> DeliveryRow | None:
     _name_bare_numbers(draft, row)
     if row.kind == "shipment" and fields.get("kind") == "pickup" and fields["status"] == "delivered":
         fields["status"] = "in_transit"
+    if fields["status"] == "delivered" and unclear:
+        _refuse_unclear(draft, row, unclear)
     return row
+
+
+def _refuse_unclear(draft: Draft, row: DeliveryRow, names: list[str]) -> None:
+    """Where something was due, a cell such as "n/a" must not pass for all of it."""
+    if ExchangeCheck(row, (), "units").means_failure(_exchange(draft.fields)):
+        return
+    due = {"cash_received": row.cash, "collected": any(amount for _, amount in row.collect)}
+    for name in filter(due.get, names):
+        draft.faults[name] = "is no amount; write 0 for none, or leave it empty if it was as ordered"
 
 
 def _exchange(fields: dict[str, Any]) -> Exchange:

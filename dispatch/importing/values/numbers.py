@@ -112,3 +112,10 @@ def _possible_marks(digits: str) -> list[Decimal]:
     if not any(map(str.isdigit, digits.partition("e")[0])):
         return []
     return [mark for mark in (".", ",") if _WRITTEN_WITH[mark].fullmatch(digits)]
+
+
+def is_an_amount(text: str) -> bool:
+    try:
+        return read_money(text, ".") >= 0
+    except ValueError:
+        return False

@@ -2,6 +2,7 @@
 
 import pytest
 
+from dispatch.editing.deliveries import save_deliveries
 from dispatch.importing.tool import import_table
 from dispatch.office.exporting import export_day
 from dispatch.week.planning.tool import plan_routes
@@ -22,11 +23,41 @@ from tests.dispatch.importing.sheets import ACCEPT, DATE, proposals, sheet
         ("Cód. Cliente", ("900", ""), [None, None]),
         ("COD", ("900", "901"), [None, None]),
         ("COD fee", ("2.00", "2.00"), [None, None]),
+        ("Cash deposit", ("20.00", ""), [None, None]),
+        ("COD;Deposit", ("yes;20.00", "no;5.00"), [None, None]),
+        ("Amount due;Paid", ("20.00;yes", "30.00;no"), [None, 30]),
+        ("cash;Payment status", ("20.00;Paid", "30.00;unpaid"), [None, 30]),
+        ("To pay;Payment method", ("20.00;prepaid", "30.00;cash", "5.00;Invoice"), [None, 30, None]),
+        ("COD;Total;Paid", ("yes;20.00;yes", "yes;30.00;no"), [None, 30]),
+        ("Zahlung;Betrag CHF", ("Rechnung;193.50", "bar;43.00"), [None, 43]),
+        ("Payment;Total;Paid", ("cash;20.00;yes", "cash;30.00;no"), [None, 30]),
+        ("Paid;Total", ("cash;20.00", "card;30.00"), [None, None]),
     ],
 )
 def test_only_a_plain_amount_to_collect_becomes_the_cash(take, stored, header, cells, cash):
     assert not take(sheet(header, *cells)).rejected
     assert [amount for _, amount in sorted(stored("customer", "cash"))] == cash
+
+
+def test_the_driver_sees_no_amount_of_an_order_that_is_paid(take, stored):
+    take(sheet("COD amount;Paid", "20.00;yes"))
+    assert stored("cash", "details", "office_details") == [
+        (None, None, {"COD amount": "20.00", "Paid": "yes"})
+    ]
+
+
+@pytest.mark.parametrize("now", ["70.00", ""])
+def test_an_amount_that_was_imported_as_a_text_goes_when_it_is_read_as_cash(take, stored, now):
+    take(sheet("COD amount", "62.80", "5.00"), mapping={"COD amount": "details"})
+    take(sheet("COD amount", now, "5.00"), mapping={"COD amount": "cash"})
+    assert min(stored("customer", "cash", "details")) == ("Name 1", 70 if now else None, None)
+
+
+def test_cash_and_items_replace_the_texts_that_an_order_had_for_them(take, stored, empty_desk):
+    details = {"COD": "62.80", "Items": "6 Rye", "Floor": "3"}
+    save_deliveries(empty_desk, [{"id": "1", "address": "1 Mill Lane", "details": details}], DATE)
+    take('id,address,COD amount,Items\n1,1 Mill Lane,70.00,"2 Rye, 1 Bun"\n')
+    assert stored("cash", "details") == [(70, {"Floor": "3"})]
 
 
 def test_an_orders_lines_become_its_items_and_its_cash_counts_once(take, stored):
@@ -74,6 +105,22 @@ def test_results_say_what_was_paid_collected_and_returned(take, stored, planned,
     ]
     assert take(content, kind=kind).unchanged == 4
     assert take(content.replace("12,50", "13"), kind=kind).updated == 1
+
+
+def test_a_cell_that_may_mean_none_does_not_pass_for_all_that_was_due(take, stored, planned):
+    rows = "1,done,n/a,\n2,done,20,none\n3,failed,NaN,-\n4,done,,\n5,,-,-\n"
+    result = take(f"Order,Status,Cash received,Empties\n{rows}", kind="results")
+    assert [(each.line, each.cause[:12]) for each in result.rejected] == [
+        (2, "is no amount"),
+        (3, "is no amount"),
+    ]
+    assert stored("status") == ["in_transit", "in_transit", "failed", "delivered", "in_transit"]
+
+
+def test_an_order_that_the_sheet_now_has_as_paid_keeps_the_cash_of_its_delivery(take, stored, planned):
+    take("id,status\n1,done\n", kind="results")
+    take("id,lat,lon,cash,Paid\n1,47.11,9.5,20,yes\n2,47.12,9.5,20,yes\n")
+    assert stored("cash", "cash_received")[:2] == [(20, 20), (None, None)]
 
 
 def test_a_column_that_may_be_the_cash_due_is_asked_about(take, stored, planned):

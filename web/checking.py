@@ -14,12 +14,13 @@ from starlette.responses import Response
 
 from dispatch.core.desk import Desk
 from dispatch.core.errors import DispatchError
-from dispatch.reporting.sharing import is_this_computer
+from dispatch.reporting.sharing import is_own_host, is_this_computer
 from web import reach
 from web.guards import with_headers
 from web.server import address_of, listener, server_of
 
 WAIT_S = 10
+_EVERY_ADDRESS = {"0.0.0.0": "127.0.0.1", "[::]": "[::1]"}  # each with the one at which this computer asks
 
 _NO_ADDRESS = (
     "No public address is set. Set one with: "
@@ -43,15 +44,25 @@ def check(host: str | None = None, port: int | None = None) -> list[str]:
         try:
             listening = listener(host.strip("[]"), port)
         except DispatchError as refusal:
-            own = {"0.0.0.0": "127.0.0.1", "[::]": "[::1]"}.get(host, host)
+            own = _EVERY_ADDRESS.get(host, host)
             if _fault(f"http://{own}:{port}", token):
                 raise DispatchError(f"{refusal} This database's pages are not served there.") from None
         else:
             with _standing_in(listening, database):
                 fault = _fault(url, token)
     if fault:
-        raise DispatchError(f"{url} does not reach this server on {host}:{port}. {fault}")
+        raise DispatchError(
+            f"{url} does not reach this server on {host}:{port}. {fault}{hint(url, host, port)}"
+        )
     return [f"{url} will reach this server on {host}:{port}. Start it with: routedesk serve", _caution(url)]
+
+
+def hint(url: str, host: str, port: int) -> str:
+    """Return a further sentence if phones are to come straight to a server that listens only to itself."""
+    is_direct = url.lower().startswith("http:") and url.endswith(f":{port}") and not is_this_computer(url)
+    if is_direct and is_own_host(host) and host not in _EVERY_ADDRESS:
+        return " The pages listen only on this computer. Without a proxy, set listen_on to its address."
+    return ""
 
 
 @contextmanager

@@ -112,11 +112,10 @@ class Drafter:
             self.left_out.append(LeftOut(order.id, order.customer, "is on no route yet"))
             return None
         retracts = kind == "failure" and news.is_taken_back(view, attempt, told)
-        date: str | None = self._date
-        between = view.between if news.is_expected(view) else None
-        if kind == "failure" and not retracts:
-            date, between = news.next_attempt_date(view), None
-        start, end = between or (None, None)
+        date = news.next_attempt_date(view) if kind == "failure" and not retracts else self._date
+        if not news.is_expected(view):
+            view = view._replace(between=None)
+        start, end = view.between or (None, None)
         row = MessageRow(kind, self._date, order.order_key, order.id, order.customer, *_first(contacts))
         row = row._replace(
             told_date=date, told_from=start, told_to=end, attempt=attempt, shared_with=json.dumps(topics[1:])
@@ -126,7 +125,7 @@ class Drafter:
         def compose(url: str) -> Wording:
             link = settings.public_url and url
             if retracts:
-                return retraction(view._replace(between=between), link, settings)
+                return retraction(view, link, settings)
             return customer_message(kind, view, link, settings, corrects=corrects)
 
         return self._draft(row, settings.language, compose)._replace(view=view)

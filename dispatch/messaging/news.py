@@ -45,7 +45,8 @@ def is_news(kind: Kind, view: CustomerView, attempt: int, told: Sequence[Message
         return True
     alike = [row for row in told if row.kind == kind and row.date == view.date and row.attempt == attempt]
     if kind == "on_its_way":
-        return not alike and not (last.kind == "delay" and view.delay)
+        is_told_as_retry = last.kind == "failure" and last.told_to and view.next_step == "same_day"
+        return not (alike or is_told_as_retry or (last.kind == "delay" and view.delay))
     if kind == "day":
         return bool(view.between) and (not last.told_to or _later_s(view, last) >= MOVED_S)
     if not view.delay:

@@ -23,7 +23,7 @@ def customer_message(
         subject = _("We could not collect order {order}.", order=order)
         if not view.collection:
             subject = _("We could not deliver your order {order}.", order=order)
-        sentences = [subject, visit_sentence(view), next_step_sentence(view)]
+        sentences = [subject, visit_sentence(view), next_step_sentence(view), _expected(view)]
         if settings.office_phone:
             sentences.append(_("You can reach us on {phone}.", phone=settings.office_phone))
     elif kind == "delay" and view.delay:

@@ -106,3 +106,10 @@ def test_the_routedesk_of_another_database_is_not_this_server(check, free_port, 
             other.stop()
     assert (elsewhere[0], "another routedesk" in elsewhere[1]) == (1, True)
     assert (in_its_place[0], "in use" in in_its_place[1]) == (1, True)
+
+
+def test_an_address_in_the_depot_needs_a_server_that_listens_there():
+    """Nothing is asked of these addresses."""
+    assert "set listen_on" in checking.hint("http://desk.invalid:8765", "127.0.0.1", 8765)
+    assert not checking.hint("http://desk.invalid:8765", "0.0.0.0", 8765)
+    assert not checking.hint("https://routes.invalid", "127.0.0.1", 8765)

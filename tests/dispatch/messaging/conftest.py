@@ -1,22 +1,40 @@
+from functools import cache
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
 import pytest
 from apprise.plugins.smseagle import NotifySMSEagle
 
 from benchmarks.message_servers import mail_server, sms_gateway
+from dispatch.core.desk import CONSOLE, Desk
 from dispatch.messaging.sending import preview_messages, send_messages
 from dispatch.messaging.setup import change_setup
+from tests.conftest import Clock
 from tests.dispatch.reporting.conftest import report, spool
-from tests.dispatch.reporting.small_day import DATE, planned_day
+from tests.dispatch.reporting.small_day import DATE, SmallDay, planned_day
 
 __all__ = ["report", "spool"]
 
 
+@cache
+def _planned() -> bytes:
+    """Plan the day only once, and return its database."""
+    clock = Clock()
+    with TemporaryDirectory() as folder:
+        with Desk.open(Path(folder, "day.db"), sample=False, actor=CONSOLE, clock=clock) as desk:
+            day = planned_day(desk, clock)
+            day.do("update_settings", business_name="Smit & Zn", public_url="https://vans.example")
+        return desk.path.read_bytes()
+
+
 @pytest.fixture
-def day(empty_desk, clock):
+def day(database, clock):
     """The small day at 07:00, before a van has left. Only R1 to R6 have mail addresses."""
-    day = planned_day(empty_desk, clock)
+    database.parent.mkdir()
+    database.write_bytes(_planned())
     clock.set(f"{DATE} 07:00")
-    day.do("update_settings", business_name="Smit & Zn", public_url="https://vans.example")
-    return day
+    with Desk.open(database, actor=CONSOLE, clock=clock) as desk:
+        yield SmallDay(desk)
 
 
 @pytest.fixture

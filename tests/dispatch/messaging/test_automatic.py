@@ -124,6 +124,16 @@ def test_a_failure_that_was_told_and_is_taken_back_is_corrected_once(day, at, re
     assert at("09:14", "09:19", "09:30", "09:40") == [f"{mistake} Delivered on Monday 4 May at 09:13."]
 
 
+def test_a_second_try_is_told_in_one_message(day, at, report):
+    change_setup(day.desk, on=["failure", "on_its_way"])
+    at("08:55")
+    report("failed", "R1", reason="Nobody there")
+    at("08:55", "09:00")
+    report("retry", "R1")
+    [told] = [text for text in at("09:01", "09:06", "09:07", "09:09") if "R1" in text]
+    assert "The driver will try again today. Expect us between" in told
+
+
 def test_the_next_attempt_is_told_though_the_date_is_closed_only_the_next_day(day, at, report):
     change_setup(day.desk, on=["failure"])
     at("09:00")

@@ -30,6 +30,8 @@ from tests.dispatch.importing.sheets import ACCEPT, DATE, proposals, sheet
         ("To pay;Payment method", ("20.00;prepaid", "30.00;cash", "5.00;Invoice"), [None, 30, None]),
         ("COD;Total;Paid", ("yes;20.00;yes", "yes;30.00;no"), [None, 30]),
         ("Zahlung;Betrag CHF", ("Rechnung;193.50", "bar;43.00"), [None, 43]),
+        ("Zahlung;Betrag CHF", ("Rechnung;193", "bar;43"), [None, 43]),
+        ("Payment;Amount", ("cash;2", "card;3"), [None, None]),
         ("Payment;Total;Paid", ("cash;20.00;yes", "cash;30.00;no"), [None, 30]),
         ("Paid;Total", ("cash;20.00", "card;30.00"), [None, None]),
     ],

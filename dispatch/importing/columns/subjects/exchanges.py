@@ -7,6 +7,7 @@ from dispatch.core.wording import counted
 from dispatch.importing.columns.column import Column, Layout
 from dispatch.importing.columns.fields import GOODS
 from dispatch.importing.columns.header import header_key, plain_words
+from dispatch.importing.columns.profile import Profile
 from dispatch.importing.columns.proposals import ask_about
 from dispatch.importing.values.numbers import is_an_amount
 from dispatch.importing.values.states import is_nothing, is_ticked, role_among
@@ -33,7 +34,7 @@ def settle_cash(layout: Layout) -> None:
     if len(amounts) == 1:
         _take_as_cash(layout, amounts[0], [True] * len(amounts[0].cells))
         return
-    sums = [each for each in free if each.words.has("money", "total") and each.profile.money]
+    sums = [each for each in free if each.words.has("money", "total") and _looks_like_money(each)]
     if len(sums) != 1:
         return
     ticks = [each for each in named if each.profile.flags_in_words]
@@ -114,6 +115,13 @@ def _has_amounts(column: Column) -> bool:
         return True
     ticks = column.profile.flags and "1" in column.profile.values
     return not ticks and column.profile.most(is_an_amount)
+
+
+def _looks_like_money(column: Column) -> bool:
+    """A workbook's 557.50 reads as 557.5, so the header may have to tell."""
+    names_a_currency = Profile([column.header]).money
+    is_a_sum = _is_called(column, "whole_sum") and (names_a_currency or not column.profile.whole)
+    return column.profile.money or (is_a_sum and _all_amounts(column))
 
 
 def _all_amounts(column: Column) -> bool:

@@ -3,7 +3,7 @@
 from data.records.deliveries import put_deliveries
 from data.records.orders import DeliveryRow
 from dispatch.core.desk import Desk
-from dispatch.core.errors import refusal_of
+from dispatch.core.errors import DispatchError, refusal_of
 from dispatch.core.messages import Message
 from dispatch.core.money import shown_money
 from dispatch.core.validation import refusal
@@ -17,8 +17,7 @@ def correct_cash(desk: Desk, day: Day, entries: list[StatusReport], *, listed: b
     """Record the entries' cash, and refuse any other change. Return what each order's record said before."""
     causes, refused = {}, {}
     for index, entry in enumerate(entries):
-        if not states_only_cash(day, entry):
-            cause = Say.ONLY_CASH(date=day.date, delivery_id=entry.delivery_id)
+        if cause := _why_not(day, entry):
             causes[f"reports.{index}.status"] = refused[entry.delivery_id] = cause
     if refused:
         raise refusal(causes, refused) if listed else refusal_of(refused)
@@ -32,6 +31,17 @@ def correct_cash(desk: Desk, day: Day, entries: list[StatusReport], *, listed: b
         if old.attempts[-1].returned and (note := _tell_remainder(desk, old, new)):
             day.notes.append(note)
     return corrected
+
+
+def _why_not(day: Day, entry: StatusReport) -> Message | None:
+    try:
+        if not states_only_cash(day, entry):
+            return Say.ONLY_CASH(date=day.date, delivery_id=entry.delivery_id)
+    except DispatchError as error:
+        return error.message
+    if day.deliveries[entry.delivery_id].attempts[-1].cash_received == entry.cash_received:
+        return Say.SAME_CASH(delivery_id=entry.delivery_id)
+    return None
 
 
 def _tell_remainder(desk: Desk, old: DeliveryRow, new: DeliveryRow) -> Message | None:

@@ -72,6 +72,7 @@ class Say(Messages):
         "{delivery_id}.",
         Next("find its closing and undo it", "list_activity"),
     )
+    SAME_CASH = "{delivery_id} is already recorded with that cash."
     REST_OWES = "{rest}, on {date}, now has {owed} to collect. Tell its driver, if its sheet is printed."
     REST_KEEPS_CASH = (
         "{rest}, on {date}, keeps its cash of {cash}, although {delivery_id} now leaves {owed} unpaid."

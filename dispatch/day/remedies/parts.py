@@ -23,7 +23,7 @@ def split(day: Day, row: DeliveryRow, parts: int) -> list[DeliveryRow]:
     counts = [_whole_share(row.units, number, parts) for number in range(parts)]
     weights = counts if row.units >= parts else [1] * parts
     items = {name: divided(amount, weights, 3 if amount % 1 else 0) for name, amount in row.items}
-    revenues = divided(row.revenue or 0, weights, 2)
+    revenues, kilos = divided(row.revenue or 0, weights, 2), divided(row.weight_kg or 0, weights, 3)
     rows = []
     for number, name in enumerate([row.id, *islice(free, parts - 1)]):
         share = weights[number] / sum(weights)
@@ -33,7 +33,7 @@ def split(day: Day, row: DeliveryRow, parts: int) -> list[DeliveryRow]:
                 order_key="" if number else row.order_key,
                 own_id=None if number else row.own_id,
                 units=counts[number],
-                weight_kg=row.weight_kg and round(row.weight_kg * share, 3),
+                weight_kg=row.weight_kg and kilos[number],
                 amounts=_share(row.amounts, share, number, parts),
                 collect=_share(row.collect, 1 / parts, number, parts),
                 items=tuple((product, each[number]) for product, each in items.items() if each[number]),

@@ -163,6 +163,8 @@ def test_cash_that_is_counted_after_closing_is_corrected_and_the_rest_follows(ba
     assert (figure(bakery, "cash").value, bakery.record("A-rest", NEXT).cash) == (60.1, 5)
     with pytest.raises(DispatchError, match="only the cash"):
         bakery.report("A", cash_received=61, returned={})
+    with pytest.raises(DispatchError, match="already"):
+        bakery.report("A", cash_received=60)
 
 
 @pytest.fixture
@@ -190,9 +192,10 @@ def test_what_was_collected_is_aboard_again_if_the_reload_is_taken_back_with_a_r
 
 
 def test_the_parts_of_a_split_order_add_up_to_it(office):
-    office.set_up([van("V1", capacity_units=2, max_trips=3)], [order("A", 1, **BREAD)])
+    office.set_up([van("V1", capacity_units=2, max_trips=3)], [order("A", 1, weight_kg=10.001, **BREAD)])
     office.apply(next(each for each in office.plan().unassigned[0].remedies if each.kind == "split"))
     parts = office.list_deliveries(date=DATE).deliveries
+    assert [each.weight_kg for each in parts] == [4, 4.001, 2]
     assert [(each.items, each.cash, each.revenue) for each in parts] == [
         ({"Rye loaf": 2, "Baguette": 2}, 62.8, 20.02),
         ({"Rye loaf": 3, "Baguette": 1}, None, 20.02),

@@ -5,57 +5,91 @@ wherever it moves and however often it is tried. A new stop gets a number that t
 """
 
 import json
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import count
 from typing import NamedTuple
 
 from data.day.plans import StopRow, routes_on, stops_of
 from data.store.connection import Database
 
+_PARCEL = "parcel "
+
 
 class StopNumbers(NamedTuple):
-    numbers: Mapping[str, int]  # by subject, including the stops that have since been taken off
+    """A door is known by its order. A load or handover is known by its parcels, or else by its turn."""
+
+    numbers: Mapping[str, int]  # by such names, including those of stops that have since been taken off
     in_order: int  # the numbers up to this one were given in the order of the route
 
     @classmethod
     def by_position(cls, stops: Sequence[StopRow]) -> "StopNumbers":
-        pairs = zip(_subjects(stops), stops, strict=True)
-        return cls({subject: stop.position for subject, stop in pairs}, len(stops))
-
-    def extended(self, stops: Sequence[StopRow]) -> "StopNumbers":
-        """Give the stops that have no number the next ones. A new break gets none."""
-        known = self.numbers
-        new = dict.fromkeys(each for each in _subjects(stops) if each not in known and not _is_break(each))
-        first = max(known.values(), default=0) + 1
-        return self._replace(numbers={**known, **{each: n for n, each in enumerate(new, first)}})
+        named = zip(stops, _names(stops), strict=True)
+        return cls({name: stop.position for stop, names in named for name in names}, len(stops))
 
     def of(self, stops: Sequence[StopRow]) -> list[int | None]:
-        return list(map(self.extended(stops).numbers.get, _subjects(stops)))
+        """Return the number of each stop. One that has none gets the next, unless it is a break."""
+        names, fresh = _names(stops), count(max(self.numbers.values(), default=0) + 1)
+        found = {at: self.numbers.get(names[at][0]) for at, stop in enumerate(stops) if not stop.source_id}
+        found |= self._of_calls({at: names[at] for at, stop in enumerate(stops) if stop.source_id})
+        given: dict[str, int] = defaultdict(fresh.__next__)
+        return [
+            found.get(at) or (None if stop.kind == "break" else given[names[at][0]])
+            for at, stop in enumerate(stops)
+        ]
+
+    def _of_calls(self, names: dict[int, list[str]]) -> dict[int, int]:
+        """Give each number to the call that has most of its parcels. One that never had any goes by turn."""
+        if not names:
+            return {}
+        shares = Counter(
+            (at, self.numbers[name])
+            for at, (_, *own) in names.items()
+            for name in own
+            if name in self.numbers
+        )
+        with_parcels = {number for name, number in self.numbers.items() if name.startswith(_PARCEL)}
+        by_turn = [(at, self.numbers.get(turn, 0)) for at, (turn, *_) in names.items()]
+        found: dict[int, int] = {}
+        for at, number in [
+            *(pair for pair, _ in shares.most_common()),
+            *((at, number) for at, number in by_turn if number not in with_parcels or not names[at][1:]),
+        ]:
+            if number and at not in found and number not in found.values():
+                found[at] = number
+        return found
+
+    def extended(self, stops: Sequence[StopRow]) -> "StopNumbers":
+        """Return these numbers with those that `of` gives to the stops."""
+        named = zip(_names(stops), self.of(stops), strict=True)
+        given = {name: number for names, number in named if number for name in names}
+        highest = max([0, *self.numbers.values(), *given.values()])  # which may lose its other names
+        return self._replace(numbers={**self.numbers, **given, "highest": highest})
 
     def of_door(self, kind: str, delivery_id: str) -> int | None:
         return self.numbers.get(f"{kind} {delivery_id}")
 
     def is_scrambled(self, stops: Sequence[StopRow]) -> bool:
         """Tell whether the stops that were numbered together have changed their order, or are all gone."""
-        doors = self.of([stop for stop in stops if stop.delivery_id])
+        doors = (self.of_door(stop.kind, stop.delivery_id) for stop in stops if stop.delivery_id)
         first = [number for number in doors if number and number <= self.in_order]
         return not first or first != sorted(first)
 
 
-def _subjects(stops: Sequence[StopRow]) -> list[str]:
-    """Name each stop by its order, or else as the first, second or later one of its kind and source."""
-    subjects, seen = [], Counter[str]()
+def _names(stops: Sequence[StopRow]) -> list[list[str]]:
+    """Name each stop by its order or by its turn, and a load or handover also by each of its parcels."""
+    names, turns = [], Counter[str]()
+    calls: dict[int, list[str]] = {}  # by trip
     for stop in stops:
         subject = " ".join(filter(None, (stop.kind, stop.delivery_id or stop.source_id)))
-        if not stop.delivery_id:
-            seen[subject] += 1
-            subject += f" {seen[subject]}"
-        subjects.append(subject)
-    return subjects
-
-
-def _is_break(subject: str) -> bool:
-    return subject.startswith("break ")
+        turns[subject] += 1
+        names.append([subject if stop.delivery_id else f"{subject} {turns[subject]}"])
+        if stop.source_id:
+            calls[stop.trip] = names[-1]
+        elif stop.kind == "delivery" and stop.trip in calls:
+            source = calls[stop.trip][0].rpartition(" ")[0]
+            calls[stop.trip].append(f"{_PARCEL}{stop.delivery_id} {turns[subject]} of {source}")
+    return names
 
 
 def numberings_on(db: Database, date: str, vehicle_id: str | None = None) -> dict[str, StopNumbers]:

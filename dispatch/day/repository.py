@@ -162,11 +162,18 @@ def _store_route(desk: Desk, old: StoredRoute, new: StoredRoute) -> None:
 
 
 def _store_numbers(desk: Desk, day: Day, pairs: list[RoutePair]) -> None:
-    """Number the new stops of routes whose drivers have their numbers. Paper is renewed only by new paper."""
+    """Number the new stops of routes whose drivers have their numbers.
+
+    They start again by themselves only before the route's day, and only if there is no paper.
+    """
     for old, new in pairs:
         for vehicle_id, given in numbers.numberings_on(desk.db, day.date, new.vehicle_id).items():
             kept = given.extended(old.stops)
-            kept = kept.extended(new.stops) if vehicle_id in day.issues else renewed(kept, new, day.clock.now)
+            kept = (
+                kept.extended(new.stops)
+                if vehicle_id in day.issues or day.clock.now
+                else renewed(kept, new, 0)
+            )
             if kept != given:
                 numbers.put_numbering(desk.db, day.date, vehicle_id, kept)
 

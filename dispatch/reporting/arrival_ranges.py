@@ -10,7 +10,7 @@ _STEP_S = 5 * 60
 
 
 def arrival_range(
-    visit: Visit, order: DeliveryRow, clock: DayClock, *, delayed: bool = False
+    visit: Visit, order: DeliveryRow, clock: DayClock, departure_s: int, *, delayed: bool = False
 ) -> tuple[str, str]:
     """Return what is left of the range in which the driver is expected, or all of it once it is over.
 
@@ -21,7 +21,7 @@ def arrival_range(
     else:
         windows = tuple((opens, None if delayed else closes) for opens, closes in clock.wall_windows(order))
         earliest, latest = _around(visit.eta_s // 60 * 60, windows)
-    now = clock.date.wall(clock.now)
+    now = clock.date.wall(max(clock.now, departure_s)) // 60 * 60  # nobody comes before leaving
     return to_clock(now if earliest < now < latest else earliest), to_clock(latest)
 
 

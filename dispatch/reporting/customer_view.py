@@ -168,7 +168,7 @@ class _Telling:
         visit = reading.visit(stop, route.vehicle_id)
         if delay == "no_news":  # its ETA is a guess, around which a learned range would be too narrow
             visit = visit._replace(chance=None)
-        between = arrival_range(visit, order, clock, delayed=bool(delay))
+        between = arrival_range(visit, order, clock, route.row.departure_s, delayed=bool(delay))
         stage = _stage(route, stop, order, clock.live)
         return view._replace(
             stage=stage,
@@ -183,6 +183,8 @@ class _Telling:
 
         A late start counts as well, unless a wait on the way makes up for it.
         """
+        if route_id_of(order.date, order.aboard_vehicle_id or "") in self._stranded:
+            return "breakdown"
         last_heard = as_last_heard(route).stop_of(order.id).eta_s if route.before_overdue else stop.eta_s
         planned = (row.eta_s for row in self._forecasts[order.id] if row.kind == stop.kind)
         waits = any(each.eta_s > each.arrival_s for each in route.stops[len(route.done) : stop.position])

@@ -99,7 +99,8 @@ def pages_seen(desk: Desk, date: str) -> dict[str, Seen]:
         if not (report := seen.get(route.vehicle_id)):
             return "not_opened"
         edition, now = EDITION.validate_json(report.edition or "[]"), lines[route.vehicle_id]
-        own = (row for row in reopenings if row.vehicle_id == route.vehicle_id)
+        own = [report, *(row for row in reopenings if row.vehicle_id == route.vehicle_id)]
+        own.sort(key=lambda row: row.id or 0)
         changes = changes_since(
             edition, now, sheets.lapsed(desk.db, date, now), own, left=bool(route.progress)
         )

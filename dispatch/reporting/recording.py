@@ -5,6 +5,7 @@ from typing import Annotated, Self
 from pydantic import Field, Json, model_validator
 
 from data.day.sheets import instructions
+from data.records.deliveries import deliveries_on
 from data.records.fleet import vehicles_on
 from data.reporting import reports
 from data.reporting.reports import ReportKind, ReportRow
@@ -15,6 +16,7 @@ from dispatch.core.dates import OVERRUN_S
 from dispatch.core.desk import Desk
 from dispatch.core.errors import DispatchError, store_errors
 from dispatch.core.money import typed_money
+from dispatch.records.exchange import to_collect
 from dispatch.records.links import LATE_DAYS, Link, is_over
 from dispatch.reporting.driver.editions import Edition, with_texts
 from dispatch.reporting.pictures import encoded_anew
@@ -95,7 +97,7 @@ def record_report(
     if report.edition is not None:
         lines = instructions(desk.db, link.date, [link.vehicle_id])[link.vehicle_id]
         row = row._replace(edition=with_texts(report.edition, lines))
-    row = _with_cash(row, report.cash_received)
+    row = _without_needless_noughts(desk, _with_cash(row, report.cash_received))
     if is_over(desk, link.date) and made_at > _end_of_work(desk, link.date, link.vehicle_id):
         if report.kind in reports.ONLY_NOTED:
             row = row._replace(state="applied")
@@ -115,6 +117,17 @@ def _with_cash(row: ReportRow, typed: str | None) -> ReportRow:
         return row._replace(cash_received=typed_money(typed)) if typed else row
     except ValueError as error:
         return row._replace(state="conflict", cause=f"Its cash, '{typed}', {error}.")
+
+
+def _without_needless_noughts(desk: Desk, row: ReportRow) -> ReportRow:
+    """A form that asks for no cash or goods says 0, which counts only if the office has since added some."""
+    no_cash, no_goods = row.cash_received == 0, row.collected == (("units", 0),)
+    for order in deliveries_on(desk.db, row.date, [row.delivery_id or ""]) if no_cash or no_goods else ():
+        if no_cash and not order.cash:
+            row = row._replace(cash_received=None)
+        if no_goods and not any(to_collect(order).values()):
+            row = row._replace(collected=())
+    return row
 
 
 def _end_of_work(desk: Desk, date: str, vehicle_id: str) -> float:

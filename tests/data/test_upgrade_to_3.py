@@ -112,7 +112,7 @@ def test_stops_keep_the_numbers_of_a_sheet_that_was_printed_before_the_upgrade(u
         given = numberings_on(office.desk.db, WEDNESDAY)[vehicle_id]
         doors = {line.subject: line.position for line in paper if line.subject.startswith("delivery")}
         assert doors.items() <= given.numbers.items()
-        assert (len(given.numbers), given.in_order) == (len(paper) - 1, paper[-1].position)
+        assert given.in_order == paper[-1].position
     assert doors
 
 

@@ -70,7 +70,7 @@ class Phone:
     def deliver(self, words="Delivered"):
         self.tap(words, "nav")
         self.tap(words, ".last")
-        self.expect("#done").to_be_hidden()
+        self.expect(".panel:target").to_have_count(0)
 
     def fail(self, reason):
         self.tap("Failed", "nav")

@@ -17,10 +17,11 @@ def test_cash_empties_and_refused_goods_reach_the_record_and_the_end_of_the_rout
     bram.tap("I have left")
     bram.tap("Delivered", "nav")
     bram.sees("Order B1 · 6 crates", "#done")
-    bram.page.fill("[name=cash_received]", "50,00")
-    bram.page.fill("[name='collected.units']", "1")
+    bram.page.fill("#done [name='collected.units']", "1")
     bram.tap("did not take everything")
     bram.page.fill("[name='returned.Cola']", "2")
+    bram.expect("#done [name=cash_received]").to_have_value("")
+    bram.page.fill("#done [name=cash_received]", "50,00")
     bram.page.fill("#done [name=signed_by]", " ")
     bram.shot("20-exchange")
     bram.tap("Delivered", ".last")
@@ -93,7 +94,7 @@ def test_a_load_has_its_own_button_and_a_chosen_stop_outlasts_a_reload(day, site
     bram.shot("24-load")
     bram.has_sent_all()
     clock.set(f"{DATE} 09:45")
-    bram.tap("Loaded", "nav")
+    bram.deliver("Loaded")
     bram.sees(f"Order {last.delivery_id}", "#next")
     bram.tap("Blauw", "#stop-1")
     bram.sees("The office decides when this is tried again.", "#stop-1")  # its parcel stayed at the depot
@@ -110,4 +111,12 @@ def test_a_load_has_its_own_button_and_a_chosen_stop_outlasts_a_reload(day, site
     rosa.tap("Do this stop now", "[open]")
     rosa.page.reload()
     rosa.is_at("Apotheek Oost")
-    rosa.expect("#next").to_be_visible()
+    rosa.fail("Nobody there")
+    rosa.has_sent_all()
+    site.settle()
+    day.do(
+        "update_delivery_status", delivery_id="R5", status="pending", window_start="15:00", window_end="16:00"
+    )
+    rosa.look_for_changes()
+    rosa.sees("5 Try again: Apotheek Oost", "#change")
+    rosa.is_at("Bakkerij Smit")  # the choice ended with its stop

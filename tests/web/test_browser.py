@@ -87,11 +87,12 @@ def test_three_stops_without_signal_arrive_once_each_with_their_true_times(day, 
         rosa.deliver()
         if minute == 20:
             rosa.page.reload()
-    rosa.sees("Reports on this phone: 3. The route is as it was at 08:30.")
+    rosa.sees("Reports on this phone: 3. The route is as it was at 08:30")
     rosa.is_at("Café Ledig Erf")
     rosa.shot("08-no-signal")
 
     day.do("update_delivery_status", delivery_id="R3", status="cancelled")
+    day.do("save_deliveries", date=DATE, deliveries=[{"id": "R2", "cash": 80, "collect": {"units": 6}}])
     rosa.page.clock.set_fixed_time("2019-01-01 04:00:00")
     clock.set(f"{DATE} 10:00")
     site.start()
@@ -102,6 +103,13 @@ def test_three_stops_without_signal_arrive_once_each_with_their_true_times(day, 
     rosa.sees("The office is checking")
     rosa.shot("09-conflict", full_page=True)
     assert [[each.at for each in day.attempts(order)] for order in ("R1", "R2")] == [["09:10"], ["09:20"]]
+    assert [
+        (each.cash_received, dict(each.collected))
+        for each in (day.order("R1").outcome, day.order("R2").outcome)
+    ] == [
+        (None, {}),
+        (0, {"units": 0}),  # the driver was never asked for them
+    ]
     assert [(each.at, each.summary) for each in day.road().conflicts] == [("09:30", "R3 delivered")]
 
 
@@ -238,3 +246,17 @@ def test_a_report_outlasts_closed_storage_a_hanging_network_and_a_lost_body(day,
     (report,) = reports_of_order(day.desk.db, DATE, "R1")
     assert pictures_of(day.desk.db, report).signature
     rosa.expect("#refused").to_be_empty()
+
+
+def test_an_old_tab_without_signal_shows_what_a_newer_one_has_heard(day, site, phone):
+    rosa = phone(day.url(RED).replace("127.0.0.1", "depot.test"))
+    rosa.tap("I have left")
+    rosa.until("import('../outbox.js').then((it) => it.all()).then((all) => !all.length)")
+    old, rosa.page = rosa.page, rosa.context.new_page()
+    rosa.page.goto(old.url)
+    rosa.deliver()
+    rosa.until("import('../outbox.js').then((it) => it.all()).then((all) => !all.length)")
+    site.stop()
+    rosa.page = old
+    rosa.look_for_changes()
+    rosa.is_at("Hotel Dom")

@@ -104,7 +104,7 @@ def test_after_a_breakdown_each_driver_has_the_other_and_a_guess_is_called_a_gue
     bram.tap("Got it")
     bram.tap("Do this stop now", handover)
     bram.shot("34-handover", full_page=True)
-    bram.tap("Taken over", "nav")
+    bram.deliver("Taken over")
     bram.has_sent_all()
     site.settle()
     assert (day.order("R4").aboard_vehicle_id, day.road().conflicts) == ("BLUE", [])

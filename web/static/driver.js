@@ -11,9 +11,11 @@ const SLOW_MS = 1500;
 const route = one("main").dataset.route; // a page that only refuses has none, and still sends what waits
 const words = { ...one("#waiting").dataset, ...one("#refused").dataset };
 const filled = (text, values) => text.replace(/\{(\w+)\}/g, (_, name) => values[name]);
+const lastHeard = () => (localStorage.heardOf === route ? Number(localStorage.heardAt) : 0); // in any tab
 let played = 0; // the number in the outbox of the last report that the page shows
 let tag, busy, again, guard;
 let reachable = true;
+let heard = lastHeard(); // when this tab's route came from the office
 
 // What the page shows
 
@@ -38,8 +40,8 @@ function showConnection(waiting) {
   const count = waiting.filter((report) => report.fields.kind !== "seen").length;
   const slow = count && Math.abs(Date.now() - waiting[0].made) >= SLOW_MS;
   const sentences = reachable ? [slow && words.sending] : [count ? words.waiting : route && words.offline];
-  if (!reachable && route && localStorage.heardAt) sentences.push(words.since);
-  const text = filled(sentences.filter(Boolean).join(" "), { count, time: localStorage.heardAt });
+  if (!reachable && route && heard) sentences.push(words.since);
+  const text = filled(sentences.filter(Boolean).join(" "), { count, time: outbox.clock(heard, { withDay: true }) });
   Object.assign(one("#waiting"), { hidden: !text, textContent: text });
 }
 
@@ -88,12 +90,21 @@ async function refresh() {
   const sent = (await outbox.all()).filter((report) => report.sent && !report.refusal);
   const answer = await outbox.ask(location.pathname);
   if (answer?.status === 404 && !panels.openPanel()) location.reload();
+  if (!answer && lastHeard() > heard) await takeFromOtherTab();
   if (answer?.status !== 200) return Boolean(answer);
-  localStorage.heardAt = outbox.clock(Date.now());
+  Object.assign(localStorage, { heardOf: route, heardAt: (heard = Date.now()) });
   if (answer.tag !== tag || sent.length) await replacePage(answer.text);
   tag = answer.tag;
   for (const report of sent) await outbox.remove(report);
   return true;
+}
+
+// That tab has sent reports and fetched a newer page, of which the browser has kept a copy.
+async function takeFromOtherTab() {
+  const kept = await fetch(location.pathname, { cache: "only-if-cached", mode: "same-origin" }).catch(() => null);
+  if (!kept?.ok) return;
+  [heard, tag] = [lastHeard(), null];
+  await replacePage(await kept.text());
 }
 
 async function replacePage(html) {
@@ -129,12 +140,14 @@ async function submitted(event) {
     .finally(() => (document.body.inert = false));
   if (!safe) return alert(words.unsaved);
   if (stop) stop.open = false;
-  if (stop && ["retry", "taken_back"].includes(fields.kind)) choose(stop);
   if (form.matches(".panel")) panels.clear(form);
   ignoreTaps();
   location.replace("#top");
   setTimeout(show, SLOW_MS);
   await show().finally(synchronise);
+  if (!["retry", "taken_back"].includes(fields.kind)) return;
+  choose(stop);
+  showNextStop();
 }
 
 function clicked(event) {

@@ -25,9 +25,12 @@ export const remove = (report) => stored("readwrite", (reports) => reports.delet
 const put = (report) => stored("readwrite", (reports) => reports.put(report));
 
 // The office's wall clock at a moment of the phone's, which may be wrong or in another time zone.
-export function clock(moment) {
-  const ahead = localStorage.officeAhead ?? -new Date(moment).getTimezoneOffset() * 60_000;
-  return new Date(moment + Number(ahead)).toISOString().slice(11, 16);
+export function clock(moment, { withDay = false } = {}) {
+  const ahead = Number(localStorage.officeAhead ?? -new Date(moment).getTimezoneOffset() * 60_000);
+  const [then, now] = [new Date(moment + ahead), new Date(Date.now() + ahead)];
+  const time = then.toISOString().slice(11, 16);
+  if (!withDay || then.getUTCDate() === now.getUTCDate()) return time;
+  return `${time} (${then.toLocaleDateString(document.documentElement.lang, { weekday: "long", timeZone: "UTC" })})`;
 }
 
 // Returns whether the report is safe, which on a full phone it is only once the office has it.

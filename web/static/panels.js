@@ -1,4 +1,4 @@
-// The forms that cover the page. One about a door is bound to the stop for which it was opened, whatever
+// The forms that cover the page. One about a stop is bound to the stop for which it was opened, whatever
 // becomes of the route meanwhile.
 
 import { each, heading, isOpen, made, one } from "./route.js";
@@ -7,17 +7,19 @@ const PHOTO_SIDE = 1280;
 const COARSEST_POSITION_M = 200;
 
 export const openPanel = () => one(".panel:target");
+const orderOf = (form) => form.delivery_id?.value; // a load has none
 const stopOf = (form) =>
-  each(".stop").find(({ dataset }) => dataset.order === form.delivery_id.value && dataset.stop === form.dataset.bound);
-const fits = (form, stop) => stop && (form.matches("#done, #failed") ? isOpen(stop) : "own" in stop.dataset);
+  each(".stop[data-finish]").find(({ dataset }) => dataset.order === orderOf(form) && dataset.stop === form.dataset.bound);
+const fits = (form, stop) => stop && (form.matches("#proof, #mistake") ? "own" in stop.dataset : isOpen(stop));
 const idOf = (form) => form.getAttribute("id"); // `form.id` is its field of that name
 const typedIn = (form) => each("input:not([type=hidden], [type=file])", form);
 
 export function open(form, stop) {
-  if (form.matches(".of-door")) {
+  if (form.matches(".of-stop")) {
     if (stopOf(form) !== stop) clear(form); // no proof may go to another door
     form.dataset.bound = stop.dataset.stop;
-    form.delivery_id.value = stop.dataset.order;
+    if (form.stop) form.stop.value = stop.dataset.stop;
+    else form.delivery_id.value = stop.dataset.order;
     describe(form, stop);
   }
   location.hash = idOf(form);
@@ -26,9 +28,9 @@ export function open(form, stop) {
 function describe(form, stop) {
   one(".door", form).replaceChildren(...heading(stop));
   one(".about", form).replaceChildren(one(".reminders", stop).cloneNode(true));
+  one(".finish", form)?.replaceChildren(stop.dataset.success);
   if (!form.matches("#done")) return;
   form.kind.value = stop.dataset.finish;
-  one(".finish", form).textContent = stop.dataset.success;
   const [exchange, fields] = [one(".exchange", form), one("template", stop)];
   if (exchange.dataset.from === fields.innerHTML) return;
   const entries = entriesOf(form);
@@ -40,10 +42,10 @@ function describe(form, stop) {
 // Tell an open form what has become of its stop. Returns whether that is news.
 export function follow() {
   const form = openPanel();
-  if (!form?.matches(".of-door")) return false;
+  if (!form?.matches(".of-stop")) return false;
   const [stop, warning] = [stopOf(form), one(".warning", form)];
   const before = warning.textContent;
-  const items = each("#change .item").filter((item) => item.dataset.order === form.delivery_id.value);
+  const items = each("#change .item").filter((item) => form.stop || item.dataset.order === orderOf(form));
   warning.replaceChildren(...items.map((item) => item.cloneNode(true)));
   if (fits(form, stop)) describe(form, stop);
   else if (!items.length) warning.append(made("p", { textContent: warning.dataset.gone }));
@@ -80,17 +82,17 @@ function fill(form, entries) {
 }
 
 export function keepDraft() {
-  const form = one(".of-door:target");
+  const form = one(".of-stop:target");
   if (!form) return sessionStorage.removeItem(location.pathname);
   const signature = one("canvas[data-signed]", form)?.toDataURL().split(",")[1];
-  const draft = { id: idOf(form), stop: form.dataset.bound, order: form.delivery_id.value, entries: entriesOf(form), signature };
+  const draft = { id: idOf(form), stop: form.dataset.bound, order: orderOf(form), entries: entriesOf(form), signature };
   sessionStorage.setItem(location.pathname, JSON.stringify(draft));
 }
 
 export async function restoreDraft() {
   const draft = JSON.parse(sessionStorage.getItem(location.pathname));
   const [form, stop] = draft ? [one(`#${draft.id}`), one(`#stop-${draft.stop}`)] : [];
-  if (!form || stop?.dataset.order !== draft.order || !fits(form, stop)) return;
+  if (!form || !fits(form, stop) || stop.dataset.order !== draft.order) return;
   open(form, stop);
   fill(form, draft.entries);
   if (!draft.signature) return;
@@ -151,9 +153,17 @@ export function locate(form) {
   );
 }
 
+// Less is paid for less, so the amount that was filled in must be typed anew.
+function askForCash({ target }) {
+  const cash = target.form.cash_received;
+  if (target.name.startsWith("returned.") && cash?.required && !cash.dataset.typed) cash.value = "";
+  if (target === cash) cash.dataset.typed = true;
+}
+
 export function prepare() {
+  one("#done").oninput = askForCash;
   each(".pad").forEach(offerSignature);
   for (const button of each(".locate")) button.onclick = () => locate(button.form);
   document.body.classList.toggle("has-position", isSecureContext && "geolocation" in navigator);
-  for (const form of each(".of-door")) clear(form);
+  for (const form of each(".of-stop")) clear(form);
 }

@@ -10,7 +10,7 @@ export const heading = (stop) => one("summary", stop).cloneNode(true).childNodes
 const OUTCOMES = ["collected", "delivered", "failed"];
 const isIn = (...states) => (stop) => states.includes(stop.dataset.state);
 
-// The driver's choice of the next stop outlasts a reload. It is known by its order, or by a call's number.
+// The driver's choice of the next stop outlasts a reload, and ends with that stop.
 const nameOf = (stop) => `${one("main").dataset.route} ${stop.dataset.order ?? ""} ${stop.dataset.stop}`;
 export const choose = (stop) => (localStorage.chosen = nameOf(stop));
 const chosenStop = () => each(".stop[data-finish]").find((stop) => nameOf(stop) === localStorage.chosen);
@@ -42,10 +42,12 @@ function finish([stop, ...later], kind, time) {
     for (const unloaded of each('[data-finish="delivered"][data-state="failed"]')) unloaded.dataset.state = "tried";
   }
   change(stop, kind === "failed" ? "failed" : "done", time);
-  if (kind === "failed") for (const delivery of later) change(delivery, "lapsed");
-  for (const other of each(".stop")) {
-    if (other !== stop && other.dataset.order === stop.dataset.order) delete other.dataset.own;
+  for (const delivery of later) {
+    if (kind === "failed") change(delivery, "lapsed");
+    if (kind === "delivered") change(delivery, "done", time);
   }
+  const visited = each(".stop[data-own]").filter((other) => other.dataset.order === stop.dataset.order);
+  for (const pickup of visited.slice(0, -1)) delete pickup.dataset.own; // only the last report can be mended
 }
 
 function change(stop, state, time = "") {
@@ -61,7 +63,8 @@ export function nextStop() {
 
 export function showNextStop() {
   const [main, stops, step] = [one("main"), each(".stop"), nextStop()];
-  if (chosenStop() && isOpen(chosenStop())) main.dataset.left = true;
+  if (step && step === chosenStop()) main.dataset.left = true;
+  else if (localStorage.chosen?.startsWith(`${main.dataset.route} `)) localStorage.removeItem("chosen");
   const shown = step ? [step] : [];
   for (let at = (step ? stops.indexOf(step) : stops.length) - 1; at >= 0 && !stops[at].dataset.finish; at--) {
     if (isOpen(stops[at])) shown.unshift(stops[at]);
@@ -76,7 +79,6 @@ export function showNextStop() {
   one("#delay").hidden = one("#delay-so-far").hidden = delay === "0";
   if (!step) return;
   for (const field of each("nav [name=delivery_id], .there [name=delivery_id]")) field.value = step.dataset.order ?? "";
-  for (const field of each("nav [name=stop]")) field.value = step.dataset.stop;
   for (const button of each("nav .finish")) button.textContent = step.dataset.success;
 }
 

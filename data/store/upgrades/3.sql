@@ -281,7 +281,7 @@ ALTER TABLE routes ADD COLUMN late_start_s INTEGER NOT NULL DEFAULT 0;
 CREATE TABLE stop_numbers ( -- not undoable
     date TEXT NOT NULL,
     vehicle_id TEXT NOT NULL,
-    numbers TEXT NOT NULL,              -- JSON, by the kind of stop and its order or source
+    numbers TEXT NOT NULL,              -- JSON, by the names that data/day/numbers.py gives to stops
     in_order INTEGER NOT NULL,          -- the numbers up to this one were given in the order of the route
     PRIMARY KEY (date, vehicle_id)
 ) WITHOUT ROWID;

@@ -1,16 +1,18 @@
 """An edition is what a route still asks of its driver. Comparing two says what the driver has not seen."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
+from itertools import takewhile
 from typing import NamedTuple
 from zlib import crc32
 
 from pydantic import TypeAdapter
 
-from data.day.sheets import Instruction, without_trip
+from data.day.sheets import Instruction, printed, without_trip
 from data.reporting.reports import ReportRow
+from data.store.connection import Database
 
-_DEPARTURE, _AGAIN = "departure", "again "
+_DEPARTURE, _LOADS, _AGAIN = "departure", "loads", "again "  # what an edition has beside its lines
 
 
 class Told(NamedTuple):
@@ -30,6 +32,7 @@ class Changes(NamedTuple):
     again: set[int]  # the positions of failed stops that the office wants tried again
     removed: list[Told]
     reordered: bool
+    loads: bool  # there are more or fewer calls at depots
     heading: bool  # its driver, depot, start, end or time of departure
 
     @property
@@ -41,7 +44,7 @@ def edition_of(lines: Sequence[Instruction], *, left: bool) -> Edition:
     """Times drift, so only the departure counts, and only until the route has left."""
     departure = [] if left else [Told(_DEPARTURE, line.minute) for line in lines[:1]]
     again = [Told(_AGAIN + line.subject, visits) for line, visits in _visited_before(lines)]
-    return [*departure, *map(_told, _open(lines)), *again]
+    return [*departure, *map(_told, _open(lines)), *again, _loads(lines)]
 
 
 def without_texts(edition: Edition) -> str:
@@ -55,11 +58,11 @@ def with_texts(edition: Edition, lines: Sequence[Instruction]) -> str:
 
 
 def changes_since(
-    seen: Edition, lines: Sequence[Instruction], lapsed: set[str], sent: Iterable[ReportRow], *, left: bool
+    seen: Edition, lines: Sequence[Instruction], lapsed: set[str], sent: Sequence[ReportRow], *, left: bool
 ) -> Changes:
     """Return what differs, but for the stops that the driver's own reports, in `sent`, have opened again."""
-    sent = [row for row in sent if row.kind in ("retry", "taken_back")]
-    reopened = {row.delivery_id for row in sent}
+    since = takewhile(lambda row: not row.edition, reversed(sent))
+    reopened = {row.delivery_id for row in since if row.kind in ("retry", "taken_back")}
     retries = Counter(row.delivery_id for row in sent if row.kind == "retry")
     known, before = {told[:2] for told in seen}, {told.subject: told for told in seen}
     # On the road, trips are counted anew after many a report, and each load lists its parcels when it is due.
@@ -78,13 +81,16 @@ def changes_since(
         for line, visits in _visited_before(lines)
         if (_AGAIN + line.subject, visits) not in known and visits > retries[order_of(line.subject)]
     }
-    present = {line.subject for line in lines} | lapsed | {_DEPARTURE, "route"}
+    present = {line.subject for line in lines} | lapsed | {_DEPARTURE, _LOADS, "route"}
     removed = [told for each, told in before.items() if each not in present and not each.startswith(_AGAIN)]
     doors = (line.subject for line in _open(lines) if line.position not in again)
     ahead = dict.fromkeys(each for each in doors if order_of(each) and order_of(each) not in reopened)
     reordered = [each for each in before if each in ahead] != [each for each in ahead if each in before]
-    heading = any(told[:2] not in known for told in edition_of(lines[:1], left=left))
-    return Changes(changed, again, removed, reordered, heading)
+    heading = any(
+        told[:2] not in known for told in edition_of(lines[:1], left=left) if told.subject != _LOADS
+    )
+    loads = _LOADS in before and _loads(lines)[:2] not in known
+    return Changes(changed, again, removed, reordered, loads, heading)
 
 
 def order_of(subject: str) -> str:
@@ -103,5 +109,16 @@ def _visited_before(lines: Sequence[Instruction]) -> Iterator[tuple[Instruction,
     return ((line, visits[line.subject]) for line in _open(lines) if visits[line.subject])
 
 
+def _loads(lines: Sequence[Instruction]) -> Told:
+    """Count the calls at depots, whose lines do not tell one from another."""
+    return Told(_LOADS, sum(line.subject.startswith("load ") for line in lines))
+
+
 def _told(line: Instruction) -> Told:
     return Told(line.subject, crc32(line.text.encode()), line.text)
+
+
+def last_told(db: Database, date: str, vehicle_id: str, sent: Sequence[ReportRow]) -> list[Edition]:
+    """Return the page that the driver last had and then their paper, as far as they have either."""
+    pages = [EDITION.validate_json(edition) for edition in [row.edition for row in sent if row.edition][-1:]]
+    return [*pages, *(edition_of(paper, left=False) for paper in printed(db, date, [vehicle_id]).values())]

@@ -30,11 +30,12 @@ def news_of(desk: Desk, sheet: Sheet, changes: Changes, *, left: bool) -> list[N
     news = list(_taken_off(desk, sheet, changes.removed, left=left))
     for line in sheet.lines:
         at = line.visit.position
-        if at in changes.changed and (told := changes.changed[at]):
-            what, sentences = _("Changed"), list(_differences(sheet, line, told))
-        elif at in changes.again:
-            what, sentences = _("Try again"), [_("The office asks you to try this stop again.")]
-            sentences += _office_note(line.visit.order)
+        sentences = list(_differences(sheet, line, told)) if (told := changes.changed.get(at)) else []
+        if at in changes.again:
+            what = _("Try again")
+            sentences[:0] = _("The office asks you to try this stop again."), *_office_note(line.visit.order)
+        elif told:
+            what = _("Changed")
         elif at in changes.changed:
             what, sentences = pgettext("stop", "New"), list(_introduction(sheet, line))
         else:
@@ -60,11 +61,9 @@ def _where_loaded(sheet: Sheet, line: SheetLine) -> Iterator[str]:
 
 def _differences(sheet: Sheet, line: SheetLine, told: Told) -> Iterator[str]:
     visit = line.visit
-    if not told.text:
-        return
-    point, fields = order_as_told(told.text)
+    point, fields = order_as_told(told.text) if told.text else (None, {})
     before, now = {}, _particulars(sheet, line) if visit.order else {}
-    if visit.order:
+    if visit.order and fields:  # else all that is known is how it is now
         order = visit.order._replace(**fields)
         before = _particulars(
             sheet, replace(line, visit=visit._replace(order=order, place=order.at(visit.kind)))
@@ -79,7 +78,7 @@ def _differences(sheet: Sheet, line: SheetLine, told: Told) -> Iterator[str]:
             yield _("{label}: no longer {old}", label=label, old=old)
     if before == now and visit.kind == "delivery":
         yield from _where_loaded(sheet, line)
-    if visit.point and max(abs(a - b) for a, b in zip(point, visit.point, strict=True)) > 1e-5:
+    if point and visit.point and max(abs(a - b) for a, b in zip(point, visit.point, strict=True)) > 1e-5:
         yield _("Its place on the map has changed. Tap Navigate again.")
 
 

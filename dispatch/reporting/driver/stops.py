@@ -130,10 +130,12 @@ def _play(stops: list[DriverStop], row: ReportRow, time: str) -> None:
         calls = [at for at, stop in enumerate(stops) if stop.line.visit.number == row.stop and stop.is_open]
         _change(stops, calls, "done", time)
     elif row.kind in reports.OUTCOMES:
-        places = _of(stops, row, *_OPEN)
-        _change(stops, places[:1], "failed" if row.kind == "failed" else "done", time)
-        if row.kind != "collected":  # a shipment's second stop falls away, or is done as well
-            _change(stops, places[1:], "lapsed" if row.kind == "failed" else "done")
+        places = _of(stops, row, *_OPEN)  # a shipment has two
+        if row.kind == "failed":
+            _change(stops, places[:1], "failed", time)
+            _change(stops, places[1:], "lapsed")
+        else:
+            _change(stops, places if row.kind == "delivered" else places[:1], "done", time)
     elif row.kind in ("retry", "taken_back"):
         visited = (
             _of(stops, row, "failed") if row.kind == "retry" else _of(stops, row, "failed", "tried", "done")

@@ -18,7 +18,13 @@ from dispatch.core.settings import Settings
 from dispatch.day.views.hand_in import HandIn, hand_in
 from dispatch.day.views.read import Reading
 from dispatch.records.links import Link
-from dispatch.reporting.driver.editions import EDITION, Changes, changes_since, edition_of, without_texts
+from dispatch.reporting.driver.editions import (
+    Changes,
+    changes_since,
+    edition_of,
+    last_told,
+    without_texts,
+)
 from dispatch.reporting.driver.news import News, news_of
 from dispatch.reporting.driver.rescues import Rescue, rescues_of
 from dispatch.reporting.driver.stops import DriverStop, driver_stops
@@ -147,10 +153,6 @@ def _with_route(desk: Desk, reading: Reading, view: DriverView) -> DriverView:
 
 def _changes(desk: Desk, view: DriverView, lines: Sequence[Instruction], *, left: bool) -> Changes | None:
     """Compare the route with the page that the driver last had, or else with their paper."""
-    if editions := [row.edition for row in view.sent if row.edition]:
-        seen = EDITION.validate_json(editions[-1])
-    elif paper := sheets.printed(desk.db, view.date, [view.vehicle_id]).get(view.vehicle_id):
-        seen = edition_of(paper, left=False)
-    else:
+    if not (told := last_told(desk.db, view.date, view.vehicle_id, view.sent)):
         return None
-    return changes_since(seen, lines, sheets.lapsed(desk.db, view.date, lines), view.sent, left=left)
+    return changes_since(told[0], lines, sheets.lapsed(desk.db, view.date, lines), view.sent, left=left)

@@ -48,12 +48,17 @@ def _try_again(desk: Desk, report: ReportRow, order: DeliveryRow) -> None:
     """Make a failed stop the next one, as the page does. A parcel that stayed at the depot waits there."""
     with changing(desk, report) as day:
         keep_aboard(day, order.id, report.vehicle_id)
-        row = day.deliveries[order.id]
-        at_hand = row.aboard_vehicle_id == report.vehicle_id or row.kind == "pickup" or row.awaits_pickup
-        day.put_delivery(row._replace(status="pending", status_note=None))
-        if at_hand and day.vehicles[report.vehicle_id].active:
-            with day.as_of(day.routes[report.vehicle_id].last_known_s):  # before any load was due
-                place_next(day, order.id, report.vehicle_id)
+        day.put_delivery(day.deliveries[order.id]._replace(status="pending", status_note=None))
+        _make_next(day, order.id, report.vehicle_id)
+
+
+def _make_next(day: Day, delivery_id: str, vehicle_id: str) -> None:
+    route, (row,) = day.route(vehicle_id), day.find([delivery_id])
+    at_hand = row.aboard_vehicle_id == vehicle_id or row.kind == "pickup" or row.awaits_pickup
+    if at_hand and day.vehicles[vehicle_id].active:
+        day.hear_from(vehicle_id)
+        with day.as_of(route.last_known_s):  # before any load was due
+            place_next(day, delivery_id, vehicle_id)
 
 
 def take_back(desk: Desk, report: ReportRow) -> None:
@@ -71,7 +76,13 @@ def take_back(desk: Desk, report: ReportRow) -> None:
         raise DispatchError(f"The last visit to {order.id} is not one that this driver reported.")
     if last.reporter != slip.driver and report.state == "waiting":
         raise DispatchError(f"{last.reporter} has recorded {order.id} as {last.status}.")
+    was_last = [stop for stop in route_of(desk, report).done if stop.kind != "break"][
+        -1
+    ].delivery_id == order.id
     update_delivery_status(desk, [order.id], "assigned", date=order.date)
+    if not was_last or order.id not in route_of(desk, report).open_ids:  # else the route is as it was before
+        with changing(desk, report) as day:
+            _make_next(day, order.id, report.vehicle_id)
 
 
 def _record_visit(desk: Desk, day: Day, report: ReportRow) -> None:

@@ -8,6 +8,7 @@ from data.reporting.reports import ReportRow
 from dispatch.core.desk import Desk
 from dispatch.core.errors import DispatchError
 from dispatch.core.lookup import find_vehicle
+from dispatch.day.model.day import Day
 from dispatch.day.model.reports import report_call
 from dispatch.day.model.route import Point, route_id_of
 from dispatch.day.planning.apply_solution import retime_since_report
@@ -16,7 +17,8 @@ from dispatch.day.tools.arguments import routed_vehicle
 from dispatch.day.tools.departure import dispatch, hold_up, leave_now
 from dispatch.day.tools.outage import begin_outage
 from dispatch.places.plausibility import point_fault
-from dispatch.reporting.effects.context import changing, route_of, seconds_of
+from dispatch.reporting.driver.editions import last_told
+from dispatch.reporting.effects.context import changing, route_of, seconds_of, sent_before
 
 
 def move_route(desk: Desk, report: ReportRow) -> None:
@@ -26,7 +28,10 @@ def move_route(desk: Desk, report: ReportRow) -> None:
         if report.kind == "left":
             earlier = reports.reports_of_route(desk.db, report.date, report.vehicle_id)
             repeated = any((each.kind, each.state) == ("left", "applied") for each in earlier)
-            (dispatch if repeated else leave_now)(day, routed_vehicle(day, route_id))
+            vehicle_id = routed_vehicle(day, route_id)
+            if not repeated:
+                _leave_unseen_behind(desk, day, report, trip=1)
+            (dispatch if repeated else leave_now)(day, vehicle_id)
         else:
             hold_up(day, route_id, report.minutes or 0, report.note)
 
@@ -66,4 +71,26 @@ def finish_call(desk: Desk, report: ReportRow) -> None:
         with changing(desk, report) as day:
             day.load([report.vehicle_id])
             report_call(day, report.vehicle_id, call.trip, seconds_of(desk, report))
+            _leave_unseen_behind(
+                desk, day, report, call.trip, call.source_id if call.kind == "handover" else None
+            )
             retime_since_report(day, report.vehicle_id)
+
+
+def _leave_unseen_behind(
+    desk: Desk, day: Day, report: ReportRow, trip: int, holder: str | None = None
+) -> None:
+    """Take off a trip the parcels that were on neither the driver's page nor their paper when they loaded.
+
+    Those joined it while the phone had no signal. They are still at the depot, or with the stranded `holder`.
+    """
+    route = day.route(report.vehicle_id)
+    told = last_told(desk.db, report.date, report.vehicle_id, [*sent_before(desk, report), report])
+    known = {line.subject for edition in told for line in edition}
+    unseen = [name for name in route.trip_ids(trip) if f"delivery {name}" not in known]
+    if not told or not unseen or unseen == route.open_ids or (trip == 1 and route.left and not route.silent):
+        return
+    day.move_parcels(unseen, holder)
+    day.take_off(unseen)
+    reason = f"{report.driver} loaded and left without having seen it on the route."
+    day.reasons |= {name: plans.ReasonRow(report.date, name, "not_planned", reason) for name in unseen}

@@ -511,11 +511,11 @@ INSERT INTO sheets VALUES ('2027-03-15', 'B', 1, '[[0, "route", 0, 490, "[\"Iv\u
 CREATE TABLE stop_numbers ( -- not undoable
     date TEXT NOT NULL,
     vehicle_id TEXT NOT NULL,
-    numbers TEXT NOT NULL,              -- JSON, by the kind of stop and its order or source
+    numbers TEXT NOT NULL,              -- JSON, by the names that data/day/numbers.py gives to stops
     in_order INTEGER NOT NULL,          -- the numbers up to this one were given in the order of the route
     PRIMARY KEY (date, vehicle_id)
 ) WITHOUT ROWID;
-INSERT INTO stop_numbers VALUES ('2027-03-15', 'B', '{"delivery 5": 1, "break 1": 2, "load D 1": 3, "delivery 4": 4, "delivery 3": 5, "load D 2": 6, "delivery 2": 7, "delivery 1": 8}', 8);
+INSERT INTO stop_numbers VALUES ('2027-03-15', 'B', '{"delivery 5": 1, "break 1": 2, "load D 1": 3, "parcel 4 1 of load D": 3, "parcel 3 1 of load D": 3, "delivery 4": 4, "delivery 3": 5, "load D 2": 6, "parcel 2 1 of load D": 6, "parcel 1 1 of load D": 6, "delivery 2": 7, "delivery 1": 8, "highest": 8}', 8);
 INSERT INTO stop_numbers VALUES ('2027-03-16', 'A', '{}', 0);
 CREATE TABLE maps (
     folder TEXT NOT NULL PRIMARY KEY,
@@ -638,8 +638,8 @@ CREATE TABLE links ( -- not undoable
     order_key TEXT,
     revoked INTEGER NOT NULL DEFAULT 0
 ) WITHOUT ROWID;
-INSERT INTO links VALUES ('2KaoK9Lk5mmq2xprU8l3wUx9', '2027-03-16', NULL, NULL, '2027-03-16:95764384c26a', 0);
-INSERT INTO links VALUES ('YKcH32SD9M7HiZV5EMZJdafJ', '2027-03-16', 'A', 'Iván', NULL, 0);
+INSERT INTO links VALUES ('Fx90uQhcCAWHSKDcGj5BdXbB', '2027-03-16', 'A', 'Iván', NULL, 0);
+INSERT INTO links VALUES ('kFqlp7OH46o446FSpRUfg7uz', '2027-03-16', NULL, NULL, '2027-03-16:95764384c26a', 0);
 CREATE TABLE reports ( -- not undoable
     id INTEGER PRIMARY KEY,
     date TEXT NOT NULL,

@@ -92,3 +92,57 @@ def test_a_failed_parcel_can_be_tried_again_until_the_driver_reports_the_reload(
     clock.set(f"{DATE} 09:30")  # the reload was due long ago
     report("retry", first, by=BLUE)
     assert (day.order(first).status, day.order(first).aboard_vehicle_id) == ("in_transit", "BLUE")
+
+
+@pytest.mark.parametrize("slip", ["collected", "failed"])
+def test_a_pickup_that_is_taken_back_later_is_the_next_stop_with_its_delivery(day, view, report, slip):
+    shipment = {"id": "S", "pickup_lat": 52.09, "pickup_lon": 5.12, "lat": 52.09, "lon": 5.15}
+    day.do("commit_insertion", date=DATE, vehicle_id="RED", new_delivery=shipment)
+    report("seen", edition=view().edition)
+    report(slip, "S")
+    report("delivered", "R1")
+    report("taken_back", "S")
+    stops = [(stop.kind, stop.delivery_id) for stop in day.route().stops]
+    assert (stops[1], ("delivery", "S") in stops, view().changes.any) == (("pickup", "S"), True, False)
+
+
+def test_an_order_that_was_once_taken_back_is_announced_when_it_returns(day, view, report):
+    report("delivered", "R1")
+    report("taken_back", "R1")
+    day.do("update_delivery_status", delivery_id="R1", status="cancelled")
+    report("seen", edition=view().edition)
+    day.do("update_delivery_status", delivery_id="R1", status="pending")
+    assert news(view)["R1"][0] == "New"
+
+
+def test_an_order_that_joined_while_the_driver_had_no_signal_is_not_taken_to_be_aboard(
+    day, view, report, clock
+):
+    clock.set(f"{DATE} 07:50")
+    report("seen", edition=view().edition)
+    day.do(
+        "commit_insertion", date=DATE, vehicle_id="RED", new_delivery={"id": "U", "lat": 52.09, "lon": 5.14}
+    )
+    report("left")
+    (waiting,) = day.do("get_plan", date=DATE).unassigned
+    assert waiting.delivery_id == "U" and "Rosa loaded and left without having seen it" in waiting.reason
+    assert (day.order("U").aboard_vehicle_id, day.order("R1").aboard_vehicle_id) == (None, "RED")
+
+
+def test_a_load_keeps_its_number_with_its_parcels_and_a_new_one_is_announced(day, spool, report, clock):
+    clock.set(f"{DATE} 07:00")
+    day.do("save_vehicles", vehicles=[{"id": "BLUE", "capacity_kg": 5, "max_trips": 3}])
+    day.do("pin_deliveries", date=DATE, delivery_ids=["B1", "B2"], vehicle_id="BLUE")
+    windows = {"B1": ["08:00-08:40"], "B2": ["10:00-12:00"]}
+    day.do("save_deliveries", date=DATE, deliveries=[{"id": k, "windows": v} for k, v in windows.items()])
+    day.do("plan_routes", date=DATE, engine="savings")
+    day.do("export_route_sheet", route_id=BLUE)
+    urgent = {"id": "U", "lat": 52.08, "lon": 5.11, "weight_kg": 5, "windows": ["09:00-09:30"]}
+    urgent["ready_at"] = "08:30"
+    day.do("commit_insertion", date=DATE, vehicle_id="BLUE", new_delivery=urgent)
+    view = driver_view(day.desk, spool, day.link(BLUE))
+    assert [(stop.line.label, stop.line.delivery_id) for stop in view.stops] == [
+        *(("1", "B1"), ("4", ""), ("5", "U")),
+        *(("2", ""), ("3", "B2")),
+    ]
+    assert view.changes.loads

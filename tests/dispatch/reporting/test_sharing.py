@@ -78,7 +78,7 @@ def visit_at(eta, **fields):
 
 def test_a_stops_own_range_is_the_customers(day):
     stop = visit_at("10:10", chance=Chance(to_seconds("10:04"), to_seconds("10:19"), None))
-    assert arrival_range(stop, day.order("R3"), DayClock(DateClock())) == ("10:04", "10:19")
+    assert arrival_range(stop, day.order("R3"), DayClock(DateClock()), 0) == ("10:04", "10:19")
 
 
 @pytest.mark.parametrize(
@@ -87,7 +87,7 @@ def test_a_stops_own_range_is_the_customers(day):
 )
 def test_a_range_runs_past_the_window_only_if_the_eta_does(day, eta, expected):
     stop = visit_at(eta)
-    assert arrival_range(stop, day.order("R3"), DayClock(DateClock())) == expected
+    assert arrival_range(stop, day.order("R3"), DayClock(DateClock()), 0) == expected
 
 
 def test_a_stop_that_the_van_has_passed_is_before_nobody_and_is_not_next(day, report, clock):

@@ -39,11 +39,11 @@ def test_numbers_follow_the_positions_while_no_driver_has_them(day):
     assert [(stop.position, stop.number) for stop in day.route().stops] == [(n, None) for n in range(1, 6)]
 
 
-def test_only_new_paper_for_a_new_order_of_stops_numbers_them_again_and_only_before_loading(day, clock):
+def test_only_new_paper_for_a_new_order_of_stops_numbers_them_again_and_only_well_before_loading(day, clock):
     def put_last(delivery_id):
         day.do("move_delivery", delivery_id=delivery_id, vehicle_id="RED", position=5, force=True)
 
-    clock.set(f"{DATE} 07:00")
+    clock.set(f"{DATE} 06:30")
     on_paper(day)
     day.do("update_delivery_status", delivery_id="R3", status="cancelled")
     assert on_paper(day) == {"R1": 1, "R2": 2, "R4": 4, "R5": 5, "R6": 6}
@@ -52,6 +52,6 @@ def test_only_new_paper_for_a_new_order_of_stops_numbers_them_again_and_only_bef
     assert numbers(day) == {"R1": 1, "R2": 2, "R4": 4, "R5": 5, "R6": 6}
     assert on_paper(day) == numbers(day) == {"R1": 1, "R2": 2, "R5": 3, "R6": 4, "R4": 5}
 
-    clock.set(f"{DATE} 08:05")
+    clock.set(f"{DATE} 07:30")
     put_last("R5")
     assert on_paper(day) == {"R1": 1, "R2": 2, "R5": 3, "R6": 4, "R4": 5}

@@ -49,13 +49,16 @@ def put_links(db: Database, links: Iterable[LinkRow]) -> None:
 
 
 def delete_links_before(db: Database, date: str) -> None:
-    """Delete the links whose date is earlier, unless their order may still be booked on a later one.
+    """Delete the links whose date is earlier, unless their order or its rest may still go on a later one.
 
     A revoked link stays for good, since any backup may hold it as it was before.
     """
     in_use = """EXISTS (SELECT 1 FROM bookings LEFT JOIN plans USING (date) WHERE order_key = links.order_key
         AND (date >= :date OR (status NOT IN ('delivered', 'cancelled', 'moved') AND closed IS NOT 1)))"""
-    db.execute(f"DELETE FROM links WHERE date < :date AND NOT revoked AND NOT {in_use}", {"date": date})
+    has_rest = """EXISTS (SELECT 1 FROM bookings b JOIN attempts a ON (a.date, a.delivery_id) = (b.date, b.id)
+        WHERE order_key = links.order_key AND returned != '[]' AND b.date >= date(:date, '-1 year'))"""
+    unused = f"NOT revoked AND NOT {in_use} AND NOT {has_rest}"
+    db.execute(f"DELETE FROM links WHERE date < :date AND {unused}", {"date": date})
 
 
 def _unrevoked(db: Database, condition: str, value: str) -> list[LinkRow]:

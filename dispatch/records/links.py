@@ -18,6 +18,7 @@ from dispatch.core.clock import days_after
 from dispatch.core.dates import date_is_closed, first_open_date
 from dispatch.core.desk import Desk
 from dispatch.places.folding import fold
+from dispatch.records.rests import carried_remainder, is_partly_taken
 
 _KEY_BYTES = 18
 LATE_DAYS = 3  # for this long after its date, a phone can still send reports and a customer can still look
@@ -100,8 +101,15 @@ def _order_links(desk: Desk, keys: Iterable[str]) -> dict[str | None, LinkRow]:
 
 
 def _order_link(desk: Desk, link: LinkRow) -> Link | None:
-    """An order that failed or did not go out keeps its link until closing its date settles what follows."""
+    """An order that failed or did not go out keeps its link until closing its date settles what follows.
+
+    The link of one that was partly taken passes to its rest, on the day when that is due.
+    """
     for *_, latest in bookings_of(desk.db, [link.order_key or ""]).values():
+        while is_partly_taken(latest) and (rest := carried_remainder(desk, latest)):
+            if rest.date > desk.today() and not _has_lapsed(desk, latest.date):
+                break
+            latest = rest
         unsettled = latest.status in ("pending", "failed") and not date_is_closed(desk, latest.date)
         if unsettled or not _has_lapsed(desk, latest.date):
             return Link(link.key, latest.date, None, latest.id)

@@ -20,8 +20,8 @@ from dispatch.day.model.route import StoredRoute, route_id_of
 from dispatch.day.views.read import Reading
 from dispatch.records.fixed_dates import flexible_on
 from dispatch.records.links import Link, is_over
+from dispatch.records.rests import carried_remainder, is_partly_taken
 from dispatch.reporting.arrival_ranges import arrival_range
-from dispatch.week.remainders import carried_remainder, is_partly_taken
 
 DELAYED_FROM_S = 20 * 60  # by how much an ETA must have slipped before the customer hears of a delay
 _GRACE_S = 5 * 60  # or by how much it must have slipped past the window

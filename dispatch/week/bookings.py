@@ -18,8 +18,9 @@ from dispatch.records.delivery_rows import NO_PICKUP
 from dispatch.records.identity import for_one_door, id_with_suffix
 from dispatch.records.messages import Say as Regulars
 from dispatch.records.occurrences import standing_orders_of
+from dispatch.records.rests import is_partly_taken
 from dispatch.week.messages import Say
-from dispatch.week.remainders import is_partly_taken, remainders_of
+from dispatch.week.remainders import remainders_of
 
 _DEFAULTS = DeliveryRow._field_defaults
 _NEW_BOOKING = {

@@ -27,11 +27,12 @@ from dispatch.day.views.hand_in import hand_in, left_aboard
 from dispatch.day.views.results import Closed, Remainder
 from dispatch.records.messages import Say as Regulars
 from dispatch.records.occurrences import count_awaited
+from dispatch.records.rests import is_partly_taken
 from dispatch.week.bookings import Rebooking, next_bookings
 from dispatch.week.calendar import Calendar
 from dispatch.week.leftovers import Fate, fates_of, write_off
 from dispatch.week.messages import Say
-from dispatch.week.remainders import is_partly_taken, remainders_of
+from dispatch.week.remainders import remainders_of
 
 
 @tool("Close the day", writes=True, idempotent=True, open_world=True)

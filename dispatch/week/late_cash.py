@@ -9,8 +9,9 @@ from dispatch.core.money import shown_money
 from dispatch.core.validation import refusal
 from dispatch.day.model.day import Day
 from dispatch.day.reporting import StatusReport, note_cash, standing, states_only_cash
+from dispatch.records.rests import carried_remainder
 from dispatch.week.messages import Say
-from dispatch.week.remainders import carried_remainder, cash_owed
+from dispatch.week.remainders import cash_owed
 
 
 def correct_cash(desk: Desk, day: Day, entries: list[StatusReport], *, listed: bool) -> dict[str, str]:

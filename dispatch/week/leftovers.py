@@ -7,7 +7,7 @@ from data.records.orders import DeliveryRow
 from dispatch.core.errors import suggestion
 from dispatch.core.validation import refusal
 from dispatch.day.model.day import Day
-from dispatch.week.remainders import is_partly_taken
+from dispatch.records.rests import is_partly_taken
 
 Fate = Literal["carry", "write_off", "done"]
 

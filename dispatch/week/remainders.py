@@ -3,51 +3,29 @@
 import re
 from collections.abc import Iterable
 
-from data.records.deliveries import deliveries_with_id, ids_beginning_with
 from data.records.orders import DeliveryRow
 from data.store.rows import Amounts
-from dispatch.core.desk import Desk
 from dispatch.core.money import money_less, money_share
 from dispatch.day.model.day import Day
 from dispatch.records.exchange import cash_taken, goods_not_taken
 from dispatch.records.identity import id_with_suffix
+from dispatch.records.rests import origin_of, stem_of
 
-_SUFFIX = re.compile(r"-rest(-\d+)?$")
 _ABOUT_THE_WHOLE = re.compile(r"\d[.,]\d\d(?!\d)|\d ×")  # a detail that names a sum, or counts a product
-
-
-def is_partly_taken(row: DeliveryRow) -> bool:
-    return bool(row.outcome and row.outcome.returned)
 
 
 def remainders_of(day: Day, rows: Iterable[DeliveryRow]) -> dict[str, DeliveryRow]:
     """Return the remainder of each order by that order's id. None is stored, and each has a free id."""
     taken, remainders = set(day.deliveries), {}
     for row in rows:
-        name = id_with_suffix(_stem(row), "rest", taken)
+        name = id_with_suffix(stem_of(row), "rest", taken)
         taken.add(name)
         remainders[row.id] = _remainder(row)._replace(id=name)
     return remainders
 
 
-def carried_remainder(desk: Desk, row: DeliveryRow) -> DeliveryRow | None:
-    """Return the latest booking of the order's remainder, if closing has made one."""
-    names = ids_beginning_with(desk.db, f"{_stem(row)}-rest")
-    alike = (each for name in names for each in deliveries_with_id(desk.db, name))
-    return next((each for each in alike if _origin(row) in each.office_details and not each.carried_to), None)
-
-
 def cash_owed(row: DeliveryRow) -> float | None:
     return max(0, money_less(row.cash, cash_taken(row))) or None
-
-
-def _stem(row: DeliveryRow) -> str:
-    return _SUFFIX.sub("", row.own_id or row.id)
-
-
-def _origin(row: DeliveryRow) -> tuple[str, str]:
-    """Return the office detail by which a remainder names its order."""
-    return "Rest of", f"{row.id} of {row.date}"
 
 
 def _remainder(row: DeliveryRow) -> DeliveryRow:
@@ -67,7 +45,7 @@ def _remainder(row: DeliveryRow) -> DeliveryRow:
         cash=cash_owed(row),
         revenue=row.revenue and money_share(row.revenue, visit.returned_share),
         details=tuple(pair for pair in row.details if not _ABOUT_THE_WHOLE.search(pair[1])),
-        office_details=(_origin(row),),
+        office_details=(origin_of(row),),
     )
 
 

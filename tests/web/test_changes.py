@@ -1,5 +1,7 @@
 """What a driver's page says when the day does not go to plan, in Chromium."""
 
+import pytest
+
 from tests.dispatch.reporting.small_day import BLUE, DATE, RED
 
 
@@ -108,3 +110,22 @@ def test_after_a_breakdown_each_driver_has_the_other_and_a_guess_is_called_a_gue
     bram.has_sent_all()
     site.settle()
     assert (day.order("R4").aboard_vehicle_id, day.road().conflicts) == ("BLUE", [])
+
+
+@pytest.mark.parametrize("language", ["de", "pt"])
+def test_the_page_speaks_its_drivers_language_and_still_fits(day, site, phone, language):
+    day.do("save_vehicles", vehicles=[{"id": "RED", "language": language}])
+    day.do("export_route_sheet", route_id=RED)
+    day.do("save_deliveries", date=DATE, deliveries=[{"id": "R1", "cash": 1094.2, "items": {"Rye": 2}}])
+    rosa = phone(day.url(RED))
+    rosa.sees({"de": "Montag, 4. Mai", "pt": "segunda-feira, 4 de maio"}[language])
+    rosa.sees("1.094,20", "#change")
+    rosa.shot(f"40-{language}-change")
+    for place in ("#change", "nav .before"):
+        rosa.tap("", place)
+    rosa.shot(f"41-{language}-stop")
+    for panel in ("done", "failed", "late", "broken"):
+        rosa.page.locator(f"main [href$='#{panel}']").tap()
+        rosa.shot(f"42-{language}-{panel}")
+        rosa.page.go_back()
+    assert rosa.page.input_value("#done [name=cash_received]") == "1094,20"

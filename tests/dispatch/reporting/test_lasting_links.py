@@ -99,3 +99,14 @@ def test_a_proof_has_the_visits_of_one_order_on_all_its_dates(day, report, clock
         first, second = PdfReader(day.do("save_proof", date=date, delivery_id=name).path).pages
         assert "Shop shut" in first.extract_text()
         assert "Name given Smit" in " ".join(second.extract_text().split())
+
+
+def test_the_link_of_an_order_that_was_partly_taken_passes_to_its_rest(day, clock):
+    key = day.link("R1").key
+    day.do("save_deliveries", date=DATE, deliveries=[{"id": "R1", "units": 3}])
+    day.do("update_delivery_status", delivery_id="R1", status="delivered", returned={"units": 1})
+    day.do("close_day", date=DATE, leftovers="carry", to_date="2026-05-12")
+    assert find_link(day.desk, key).delivery_id == "R1"
+    clock.set("2026-05-12 08:00")
+    forget_the_old(day.desk)
+    assert find_link(day.desk, key)[1:] == ("2026-05-12", None, "R1-rest")

@@ -206,10 +206,12 @@ def count_unfinished(db: Database, date: str) -> int:
     return int(db.execute(query, (date,)).fetchone()[0])
 
 
-def routes_on(db: Database, date: str) -> dict[str, RouteRow]:
-    """By vehicle."""
-    query = f"SELECT {', '.join(_ROUTE_COLUMNS)} FROM routes WHERE date = ? ORDER BY vehicle_id"
-    return {row[2]: _route(row) for row in db.execute(query, (date,))}
+def routes_on(db: Database, date: str, *, only: str | None = None) -> dict[str, RouteRow]:
+    """Return the routes by vehicle. With `only`, return that vehicle's and those that it takes over from."""
+    helped = "SELECT source_id FROM stops WHERE route_id = :date || '-' || :only AND kind = 'handover'"
+    chosen = f"AND vehicle_id IN (SELECT :only UNION {helped})" if only else ""
+    query = f"SELECT {', '.join(_ROUTE_COLUMNS)} FROM routes WHERE date = :date {chosen} ORDER BY vehicle_id"
+    return {row[2]: _route(row) for row in db.execute(query, {"date": date, "only": only})}
 
 
 def _route(row: tuple[Any, ...]) -> RouteRow:

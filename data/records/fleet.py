@@ -1,7 +1,7 @@
 """Depots and vehicles, and how a vehicle differs on a date."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from typing import Annotated, Any, Literal, NamedTuple
 
 from data.records.fields import Field, declared_fields
@@ -214,21 +214,27 @@ def all_depots(db: Database) -> dict[str, DepotRow]:
     return {row[0]: DepotRow._make(row) for row in rows}
 
 
-def all_vehicles(db: Database) -> dict[str, VehicleRow]:
-    """As they usually are, whatever the date."""
-    rows = db.execute(f"SELECT {', '.join(VehicleRow._fields)} FROM vehicles ORDER BY id")
+def all_vehicles(db: Database, only: Collection[str] | None = None) -> dict[str, VehicleRow]:
+    """Return the vehicles, or `only` those, as they usually are, whatever the date."""
+    where, values = ("", ()) if only is None else (f"WHERE id {IN_LIST}", (json.dumps(list(only)),))
+    rows = db.execute(f"SELECT {', '.join(VehicleRow._fields)} FROM vehicles {where} ORDER BY id", values)
     return {row[0]: VehicleRow._make(recoded(row, _JSON_COLUMNS, from_json)) for row in rows}
 
 
-def vehicles_on(db: Database, date: str, then: Iterable[VehicleRow] = ()) -> dict[str, VehicleRow]:
+def vehicles_on(
+    db: Database, date: str, then: Iterable[VehicleRow] = (), *, only: Collection[str] | None = None
+) -> dict[str, VehicleRow]:
     """Every vehicle with its shift and availability on that date. `then` outranks today's records."""
-    fleet = all_vehicles(db)
+    fleet = all_vehicles(db, only)
     vehicles = {name: row.by_rota(date) for name, row in fleet.items()}
     vehicles |= {row.id: row for row in then}
-    for vehicle_id, day in vehicle_days(db, date).items():
-        vehicles[vehicle_id] = day.laid_over(vehicles[vehicle_id], fleet.values())
+    days = [day for day in vehicle_days(db, date).values() if day.vehicle_id in vehicles]
+    if only is not None and any(day.driver for day in days):  # a stand-in usually drives another vehicle
+        fleet = all_vehicles(db)
+    for day in days:
+        vehicles[day.vehicle_id] = day.laid_over(vehicles[day.vehicle_id], fleet.values())
     out_of_service = [outage.vehicle_id for outage in all_outages(db) if outage.covers(date)]
-    for vehicle_id in out_of_service + _sidelined_samples(db, date):
+    for vehicle_id in vehicles.keys() & {*out_of_service, *_sidelined_samples(db, date)}:
         vehicles[vehicle_id] = vehicles[vehicle_id]._replace(active=False)
     return vehicles
 

@@ -43,6 +43,10 @@ def first_open_date(desk: Desk, vehicle_id: str | None = None) -> str:
     return yesterday if (vehicle_id in out if vehicle_id else out) else today
 
 
+def is_over(desk: Desk, date: str) -> bool:
+    return date < desk.today() and date < first_open_date(desk)
+
+
 def in_progress(desk: Desk, date: str) -> bool:
     today = desk.today()
     return date == today or (date == days_after(today, -1) and bool(_still_at_work(desk, date)))

@@ -22,7 +22,7 @@ from data.records.fleet import (
 from data.records.orders import DeliveryRow
 from data.records.zones import ZoneRow, all_zones
 from dispatch.core.clock import DateClock, to_seconds
-from dispatch.core.dates import clock_of, first_open_date, in_progress, seconds_on, settings_on
+from dispatch.core.dates import clock_of, in_progress, is_over, seconds_on, settings_on
 from dispatch.core.desk import Desk
 from dispatch.core.lookup import find_delivery
 from dispatch.core.settings import KEPT_WITH_A_PLAN
@@ -60,7 +60,7 @@ def load_day(desk: Desk, date: str, now: Now = None, *, todays_records: bool = F
     """
     db = desk.db
     stored, rows = plans.get_plan(db, date), plans.routes_on(db, date)
-    past = date < first_open_date(desk)
+    past = is_over(desk, date)
     as_run = past and stored is not None and not todays_records
     then = [row for row in rows.values() if as_run or (past and row.progress)]
     vehicles = vehicles_on(db, date, (row.vehicle for row in then))

@@ -9,6 +9,7 @@ from data.messaging.log import Channel, Kind, MessageLog, MessageRow, State
 from data.records.sample import sample_delivery_ids
 from dispatch.core.arguments import Date, Id, Input, Result
 from dispatch.core.clock import to_seconds
+from dispatch.core.dates import is_over
 from dispatch.core.desk import Desk
 from dispatch.core.errors import DispatchError, unknown
 from dispatch.core.language import speaking
@@ -20,7 +21,6 @@ from dispatch.messaging.oversight import troubled
 from dispatch.messaging.posting import carrier_of, open_log, post
 from dispatch.messaging.recipients import NoRecipientError, mail_address, mobile_number
 from dispatch.messaging.setup import Setup, ready_setup
-from dispatch.records.links import is_over
 from dispatch.reporting.message_texts import trial_message
 from dispatch.reporting.sharing import reach_warnings
 

@@ -15,7 +15,7 @@ from data.records.fleet import vehicles_on
 from data.reporting import links
 from data.reporting.links import LinkRow
 from dispatch.core.clock import days_after
-from dispatch.core.dates import date_is_closed, first_open_date
+from dispatch.core.dates import date_is_closed, is_over
 from dispatch.core.desk import Desk
 from dispatch.places.folding import fold
 from dispatch.records.rests import carried_remainder, is_partly_taken
@@ -36,10 +36,6 @@ class Link(NamedTuple):
 class Urls(NamedTuple):
     routes: dict[str, str]  # by vehicle
     deliveries: dict[str, str]
-
-
-def is_over(desk: Desk, date: str) -> bool:
-    return date < desk.today() and date < first_open_date(desk)
 
 
 def find_link(desk: Desk, key: str, *, also_expired: bool = False) -> Link | None:
@@ -121,14 +117,14 @@ def _has_lapsed(desk: Desk, date: str) -> bool:
 
 
 def _route_link(desk: Desk, link: LinkRow) -> Link | None:
-    held = _is_held(link, _drivers(desk, link.date))
+    held = _is_held(link, _drivers(desk, link.date, [link.vehicle_id or ""]))
     return Link(link.key, link.date, link.vehicle_id, None) if held else None
 
 
-def _drivers(desk: Desk, date: str) -> dict[str, str | None]:
+def _drivers(desk: Desk, date: str, only: Collection[str] | None = None) -> dict[str, str | None]:
     """Return each vehicle's driver. On a date that is over, that is whoever drove its route."""
     driven = (row.vehicle for row in routes_on(desk.db, date).values()) if is_over(desk, date) else ()
-    return {row.id: row.driver for row in vehicles_on(desk.db, date, driven).values()}
+    return {row.id: row.driver for row in vehicles_on(desk.db, date, driven, only=only).values()}
 
 
 def _is_held(link: LinkRow, drivers: dict[str, str | None]) -> bool:

@@ -13,13 +13,13 @@ from data.day.plans import StopRow
 from data.records.deliveries import bookings_of, deliveries_on
 from data.records.orders import AttemptRow, DeliveryRow
 from dispatch.core.clock import to_seconds
-from dispatch.core.dates import clock_of
+from dispatch.core.dates import clock_of, is_over
 from dispatch.core.desk import Desk
 from dispatch.day.model.progress import as_last_heard
 from dispatch.day.model.route import StoredRoute, route_id_of
 from dispatch.day.views.read import Reading
 from dispatch.records.fixed_dates import flexible_on
-from dispatch.records.links import Link, is_over
+from dispatch.records.links import Link
 from dispatch.records.rests import carried_remainder, is_partly_taken
 from dispatch.reporting.arrival_ranges import arrival_range
 

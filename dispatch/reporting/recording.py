@@ -12,12 +12,12 @@ from data.reporting.reports import ReportKind, ReportRow
 from data.reporting.spool import Spool
 from dispatch.core.arguments import Id, Input, Latitude, Load, Longitude, Positive, Quantities, Text
 from dispatch.core.clock import DAY, midnight_of
-from dispatch.core.dates import OVERRUN_S
+from dispatch.core.dates import OVERRUN_S, is_over
 from dispatch.core.desk import Desk
 from dispatch.core.errors import DispatchError, store_errors
 from dispatch.core.money import typed_money
 from dispatch.records.exchange import to_collect
-from dispatch.records.links import LATE_DAYS, Link, is_over
+from dispatch.records.links import LATE_DAYS, Link
 from dispatch.reporting.driver.editions import Edition, with_texts
 from dispatch.reporting.pictures import encoded_anew
 from dispatch.reporting.proofs.visits import keep_subject
@@ -141,11 +141,8 @@ def take_in(desk: Desk, spool: Spool) -> None:
     with store_errors():
         while batch := spool.oldest(_BATCH):
             with desk.db.transaction():
-                fleets = {
-                    date: vehicles_on(desk.db, date) for date in {row.date for row, _ in batch.values()}
-                }
                 for row, pictures in batch.values():
-                    vehicle = fleets[row.date].get(row.vehicle_id)
+                    vehicle = vehicles_on(desk.db, row.date, only=[row.vehicle_id]).get(row.vehicle_id)
                     driver = (vehicle and vehicle.driver) or f"Driver of {row.vehicle_id}"
                     added = reports.add_report(desk.db, row._replace(driver=driver), pictures)
                     keep_subject(desk, row._replace(id=added))

@@ -7,6 +7,7 @@ from urllib.parse import urlsplit
 
 from data.reporting import links
 from dispatch.core.arguments import Count, Date, Id, Result, Text
+from dispatch.core.dates import is_over
 from dispatch.core.desk import Desk
 from dispatch.core.errors import DispatchError
 from dispatch.core.language import speaking
@@ -19,7 +20,7 @@ from dispatch.core.wording import counted
 from dispatch.day.views.read import Reading, split_route_id
 from dispatch.files.folders import write_file
 from dispatch.files.spreadsheet import csv_text
-from dispatch.records.links import is_over, issue_links
+from dispatch.records.links import issue_links
 from dispatch.reporting.customer_view import customer_views
 from dispatch.reporting.message_texts import customer_message
 

@@ -33,7 +33,8 @@ def read_sheet(desk: Desk, route_id: str) -> Sheet:
 def sheets_of(desk: Desk, reading: Reading, vehicle_ids: Iterable[str]) -> list[Sheet]:
     """Return the sheets of these vehicles. Call it in the `desk.read()` in which the reading was made."""
     depots = all_depots(desk.db) | {row.depot.id: row.depot for row in reading.rows.values()}
-    vehicles, settings = vehicles_on(desk.db, reading.date), desk.settings
+    sources = {stop.source_id or "" for route in reading.routes.values() for stop in route.stops}
+    vehicles, settings = vehicles_on(desk.db, reading.date, only={*reading.rows, *sources}), desk.settings
     sheets = []
     for vehicle_id, told in instructions(desk.db, reading.date, vehicle_ids).items():
         view = reading.view(vehicle_id)

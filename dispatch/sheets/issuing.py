@@ -8,6 +8,7 @@ from pathlib import Path
 from data.day.numbers import put_numbering
 from data.day.sheets import issue, issues_on
 from dispatch.core.arguments import Date, Result, Text
+from dispatch.core.dates import is_over
 from dispatch.core.desk import Desk
 from dispatch.core.errors import DispatchError, some, unknown
 from dispatch.core.tools import tool
@@ -15,7 +16,7 @@ from dispatch.core.wording import counted, in_counting_order
 from dispatch.day.views.read import Reading
 from dispatch.day.views.results import Plan, Route
 from dispatch.files.folders import file_name, write_file
-from dispatch.records.links import is_over, issue_links
+from dispatch.records.links import issue_links
 from dispatch.sheets import printer as system_printer
 from dispatch.sheets.formats import Format, render
 from dispatch.sheets.gather import read_sheet, sheets_of

@@ -55,7 +55,7 @@ class Reading:
         """With an `earlier` reading of a whole date, only what has changed since is read and summed up."""
         with desk.read():
             self.date, self.stored, self.revision = date, plans.get_plan(desk.db, date), desk.revision(date)
-            self.rows = plans.routes_on(desk.db, date)
+            self.rows = plans.routes_on(desk.db, date, only=vehicle_id)
             """The routes as they are stored. `routes` has them as of now."""
             self._present = present = present_of(desk, date, self.stored)
             self.day_clock, self.clock, self._now = present.clock, present.clock.date, present.clock.live
@@ -314,7 +314,7 @@ def route_reading(desk: Desk, route_id: str) -> Reading:
     if reading.stored is None:
         raise DispatchError(Say.NO_PLAN(route_id=route_id, date=date))
     if vehicle_id not in reading.routes:
-        raise unknown("route", route_id, (row.id for row in reading.rows.values()), "route_id")
+        raise unknown("route", route_id, route_ids_on(desk, date), "route_id")
     return reading
 
 

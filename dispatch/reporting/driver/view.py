@@ -111,7 +111,10 @@ def driver_view(desk: Desk, spool: Spool, link: Link) -> DriverView:
         known = {row.client_id for row in stored}
         sent = [*stored, *{row.client_id: row for row in spooled if row.client_id not in known}.values()]
         settings, reading = desk.settings, Reading(desk, date, vehicle_id)
-        vehicle, route = vehicles_on(desk.db, date)[vehicle_id], reading.routes.get(vehicle_id)
+        vehicle, route = (
+            vehicles_on(desk.db, date, only=[vehicle_id])[vehicle_id],
+            reading.routes.get(vehicle_id),
+        )
         breaking_down = any((row.kind, row.state) == ("broken_down", "waiting") for row in sent)
         view = DriverView(
             date,

@@ -39,9 +39,9 @@ class StopNumbers(NamedTuple):
         ]
 
     def _of_calls(self, names: dict[int, list[str]]) -> dict[int, int]:
-        """Give each number to the call that has most of its parcels. One that never had any goes by turn."""
-        if not names:
-            return {}
+        """Calls go by turn until one is added or dropped. Then a number stays with most of its parcels."""
+        if {turn for turn, *_ in names.values()} == set(filter(_is_call, self.numbers)):
+            return {at: self.numbers[turn] for at, (turn, *_) in names.items()}
         shares = Counter(
             (at, self.numbers[name])
             for at, (_, *own) in names.items()
@@ -63,8 +63,9 @@ class StopNumbers(NamedTuple):
         """Return these numbers with those that `of` gives to the stops."""
         named = zip(_names(stops), self.of(stops), strict=True)
         given = {name: number for names, number in named if number for name in names}
+        kept = {name: number for name, number in self.numbers.items() if not _is_call(name)}
         highest = max([0, *self.numbers.values(), *given.values()])  # which may lose its other names
-        return self._replace(numbers={**self.numbers, **given, "highest": highest})
+        return self._replace(numbers={**kept, **given, "highest": highest})
 
     def of_door(self, kind: str, delivery_id: str) -> int | None:
         return self.numbers.get(f"{kind} {delivery_id}")
@@ -74,6 +75,10 @@ class StopNumbers(NamedTuple):
         doors = (self.of_door(stop.kind, stop.delivery_id) for stop in stops if stop.delivery_id)
         first = [number for number in doors if number and number <= self.in_order]
         return not first or first != sorted(first)
+
+
+def _is_call(name: str) -> bool:
+    return name.startswith(("load ", "handover "))
 
 
 def _names(stops: Sequence[StopRow]) -> list[list[str]]:

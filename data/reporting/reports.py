@@ -9,6 +9,7 @@ from data.store.rows import Amounts, from_json, json_columns, recoded, to_json
 
 ReportKind = Literal[
     "seen", "left", "arrived", "collected", "delivered", "failed", "retry", "late", "broken_down",
+    "left_earlier",  # at a time that the driver does not give
     "not_arrived",  # the driver's arrival was reported by mistake
     "loaded",  # at a depot or from another vehicle, during the route
     "taken_back",  # the driver's last visit to that order was reported by mistake
@@ -16,6 +17,7 @@ ReportKind = Literal[
 ]  # fmt: skip
 ReportState = Literal["waiting", "applied", "conflict", "dismissed", "undone"]
 
+DEPARTURES = "left", "left_earlier"
 OUTCOMES = "collected", "delivered", "failed"  # the kinds that end a visit
 ONLY_NOTED = "seen", "arrived", "not_arrived", "proof"  # the kinds that do not change the day
 AT_A_DOOR = *OUTCOMES, "arrived", "not_arrived", "retry", "taken_back", "proof"  # those that name an order
@@ -39,6 +41,7 @@ class ReportRow(NamedTuple):
     collected: Amounts = ()  # none: as ordered
     returned: Amounts = ()
     stop: int | None = None  # the number of a load or handover
+    parcels: str | None = None  # JSON: the ids on the loading list of a departure, load or handover
     lat: float | None = None  # with `lon`, where the phone was at a breakdown
     lon: float | None = None
     id: int | None = None

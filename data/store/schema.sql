@@ -563,6 +563,7 @@ CREATE TABLE reports ( -- not undoable
     collected TEXT NOT NULL DEFAULT '[]', -- JSON [[name, value]], like the next
     returned TEXT NOT NULL DEFAULT '[]',
     stop INTEGER,                       -- the number of a load or handover
+    parcels TEXT,                       -- JSON: the ids on the loading list that the driver had
     lat REAL,                           -- with `lon`, where the phone was at a breakdown
     lon REAL,
     UNIQUE (date, vehicle_id, client_id)

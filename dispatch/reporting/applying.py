@@ -17,7 +17,8 @@ from dispatch.day.repository import load_day
 from dispatch.places.travel import RoadsDownError
 from dispatch.records.links import LATE_DAYS
 from dispatch.reporting.effects.doors import take_back, visit
-from dispatch.reporting.effects.routes import break_down, finish_call, move_route
+from dispatch.reporting.effects.loading import finish_call, leave
+from dispatch.reporting.effects.routes import break_down, delay
 from dispatch.reporting.wording import described
 
 _log = logging.getLogger(__name__)
@@ -56,10 +57,12 @@ def enter_report(desk: Desk, report: ReportRow) -> None:
     match report.kind:
         case kind if kind in reports.ONLY_NOTED:
             pass
-        case "left" | "late" | "loaded" | "broken_down" if date_is_closed(desk, report.date):
+        case "left" | "left_earlier" | "late" | "loaded" | "broken_down" if date_is_closed(desk, report.date):
             pass  # the route has ended, so there is nothing left for these to change
-        case "left" | "late":
-            move_route(driver, report)
+        case "left" | "left_earlier":
+            leave(driver, report)
+        case "late":
+            delay(driver, report)
         case "broken_down":
             break_down(driver, report)
         case "loaded":

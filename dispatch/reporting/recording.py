@@ -1,5 +1,6 @@
 """Taking a report from a driver's page. It is safe once it is in the spool, and reaches the day later."""
 
+import json
 from typing import Annotated, Self
 
 from pydantic import Field, Json, model_validator
@@ -48,6 +49,7 @@ class DriverReport(Input):
     collected: Load | None = None
     returned: Quantities | None = None
     stop: Positive | None = None
+    parcels: Annotated[Json[list[Id]], Field(max_length=2_000)] | None = None
     lat: Latitude | None = None
     lon: Longitude | None = None
 
@@ -91,6 +93,7 @@ def record_report(
         collected=tuple((report.collected or {}).items()),
         returned=tuple((report.returned or {}).items()),
         stop=report.stop,
+        parcels=None if report.parcels is None else json.dumps(report.parcels),
         lat=report.lat,
         lon=report.lon,
     )

@@ -8,6 +8,7 @@ from dispatch.records.exchange import Exchange, exchange_in_words
 _WORDS: dict[ReportKind, str] = {
     "seen": "{vehicle_id} has seen its route",
     "left": "{vehicle_id} has left",
+    "left_earlier": "{vehicle_id} left some time ago",
     "arrived": "Arrived at {delivery_id}",
     "not_arrived": "Not at {delivery_id} after all",
     "collected": "{delivery_id} collected",

@@ -91,6 +91,8 @@ def test_a_load_has_its_own_button_and_a_chosen_stop_outlasts_a_reload(day, site
     bram.is_at("Load at Utrecht")
     bram.is_at(last.customer)  # on its loading list
     bram.expect(bram.button("Arrived")).to_have_count(0)
+    bram.tap("Blauw", "#stop-3")
+    bram.expect(bram.button("Do this stop now")).to_have_count(0)  # its parcel is not aboard
     bram.shot("24-load")
     bram.has_sent_all()
     clock.set(f"{DATE} 09:45")
@@ -107,6 +109,7 @@ def test_a_load_has_its_own_button_and_a_chosen_stop_outlasts_a_reload(day, site
     assert "09:45" < last.eta < "09:55"
 
     rosa = phone(day.url(RED))
+    rosa.tap("I have left")
     rosa.tap("Apotheek Oost", ".stop")
     rosa.tap("Do this stop now", "[open]")
     rosa.page.reload()

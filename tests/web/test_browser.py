@@ -178,6 +178,7 @@ def test_without_signal_the_page_shows_what_the_driver_did(day, site, phone):
     bram.tap("Broken down")
     bram.page.fill("#broken [name=note]", "Flat tyre")
     bram.tap("Report breakdown")
+    bram.expect("#broken").to_be_hidden()
     bram.page.reload()
     bram.sees("Your vehicle is out of service The office does not have all your reports yet")
     bram.expect("nav").to_be_hidden()

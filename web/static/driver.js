@@ -130,7 +130,6 @@ async function submitted(event) {
   if (document.body.classList.contains("tapped") || document.body.inert) return;
   const form = event.target;
   const { photo, ...fields } = Object.fromEntries(new FormData(form));
-  fields.edition ??= one("#change[data-untold]")?.edition.value ?? ""; // so that later changes can be told
   const title = [fields.delivery_id, event.submitter.textContent].filter(Boolean).join(" ");
   const stop = form.closest(".stop") ?? one(`#stop-${form.dataset.bound}`);
   document.body.inert = true;

@@ -29,6 +29,7 @@ function describe(form, stop) {
   one(".door", form).replaceChildren(...heading(stop));
   one(".about", form).replaceChildren(one(".reminders", stop).cloneNode(true));
   one(".finish", form)?.replaceChildren(stop.dataset.success);
+  if (form.parcels) form.parcels.value = stop.dataset.parcels;
   if (!form.matches("#done")) return;
   form.kind.value = stop.dataset.finish;
   const [exchange, fields] = [one(".exchange", form), one("template", stop)];

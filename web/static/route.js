@@ -20,7 +20,7 @@ export function play({ kind, delivery_id, stop: number, minutes }, time) {
   const stops = each(".stop").filter(({ dataset }) => (number ? dataset.stop === number : delivery_id && dataset.order === delivery_id));
   const open = stops.filter(isOpen);
   if (kind !== "seen" && kind !== "proof") main.counted = false;
-  if (["left", "loaded", "arrived", ...OUTCOMES].includes(kind)) main.left = true;
+  if (["left", "left_earlier", "loaded", "arrived", ...OUTCOMES].includes(kind)) main.left = true;
   if (stops.length && kind !== "proof") for (const stop of each('[data-state="arrived"]')) stop.dataset.state = "open";
 
   if (kind === "seen") each("#change, mark").forEach((element) => element.remove());
@@ -35,10 +35,7 @@ export function play({ kind, delivery_id, stop: number, minutes }, time) {
 }
 
 function finish([stop, ...later], kind, time) {
-  for (const call of each('.stop[data-finish="loaded"]').filter(isOpen)) {
-    if (Number(call.dataset.trip) > Number(stop.dataset.trip)) continue;
-    change(call, "done"); // it is this stop, or this stop's parcel was loaded by then
-    if (!("depot" in call.dataset)) continue;
+  if ("depot" in stop.dataset) {
     for (const unloaded of each('[data-finish="delivered"][data-state="failed"]')) unloaded.dataset.state = "tried";
   }
   change(stop, kind === "failed" ? "failed" : "done", time);
@@ -58,13 +55,16 @@ function change(stop, state, time = "") {
 
 export function nextStop() {
   const steps = each(".stop[data-finish]").filter(isOpen);
-  return steps.find((stop) => stop === chosenStop()) ?? steps.find(isIn("arrived")) ?? steps[0];
+  const [call, chosen] = [steps.find((stop) => stop.dataset.finish === "loaded"), chosenStop()];
+  for (const stop of steps) {
+    stop.toggleAttribute("data-waits", stop !== call && Number(stop.dataset.trip) >= Number(call?.dataset.trip));
+  }
+  return steps.find((stop) => stop === chosen && !("waits" in stop.dataset)) ?? steps.find(isIn("arrived")) ?? steps[0];
 }
 
 export function showNextStop() {
   const [main, stops, step] = [one("main"), each(".stop"), nextStop()];
-  if (step && step === chosenStop()) main.dataset.left = true;
-  else if (localStorage.chosen?.startsWith(`${main.dataset.route} `)) localStorage.removeItem("chosen");
+  if (step !== chosenStop() && localStorage.chosen?.startsWith(`${main.dataset.route} `)) localStorage.removeItem("chosen");
   const shown = step ? [step] : [];
   for (let at = (step ? stops.indexOf(step) : stops.length) - 1; at >= 0 && !stops[at].dataset.finish; at--) {
     if (isOpen(stops[at])) shown.unshift(stops[at]);

@@ -118,7 +118,9 @@ def _told(line: Instruction) -> Told:
     return Told(line.subject, crc32(line.text.encode()), line.text)
 
 
-def last_told(db: Database, date: str, vehicle_id: str, sent: Sequence[ReportRow]) -> list[Edition]:
-    """Return the page that the driver last had and then their paper, as far as they have either."""
-    pages = [EDITION.validate_json(edition) for edition in [row.edition for row in sent if row.edition][-1:]]
-    return [*pages, *(edition_of(paper, left=False) for paper in printed(db, date, [vehicle_id]).values())]
+def last_told(db: Database, date: str, vehicle_id: str, sent: Sequence[ReportRow]) -> Edition | None:
+    """Return the page that the driver last had, or else their paper."""
+    if editions := [row.edition for row in sent if row.edition]:
+        return EDITION.validate_json(editions[-1])
+    paper = printed(db, date, [vehicle_id]).get(vehicle_id)
+    return edition_of(paper, left=False) if paper else None

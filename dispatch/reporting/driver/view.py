@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import takewhile
 from typing import NamedTuple
 
@@ -33,7 +34,7 @@ from dispatch.sheets.gather import sheets_of
 from dispatch.sheets.model import Sheet
 from dispatch.sheets.navigation import navigation_link
 
-_ON_THE_ROAD = {"left", "loaded", "arrived", *reports.OUTCOMES}
+_ON_THE_ROAD = {*reports.DEPARTURES, "loaded", "arrived", *reports.OUTCOMES}
 _CONFLICTS_SHOWN = 10
 
 
@@ -86,13 +87,27 @@ class DriverView:
         rows = [row for row in self.sent if row.state == "conflict"][-_CONFLICTS_SHOWN:]
         return [Conflict(time_of(row, self.settings.zone), row.kind, row.delivery_id or "") for row in rows]
 
+    def parcels(self, position: int) -> list[str]:
+        """Return the ids on the loading list of that stop, or with 0 on that of the departure."""
+        lines = (stop.line for stop in self.stops if stop.line.visit.kind == "delivery")
+        return [line.delivery_id for line in lines if line.loaded_at == position]
+
+    @cached_property
+    def next_call(self) -> DriverStop | None:
+        return next((stop for stop in self.stops if stop.finish == "loaded" and stop.is_open), None)
+
+    def must_wait(self, stop: DriverStop) -> bool:
+        """Tell whether a load or handover has to be made before this stop can."""
+        call = self.next_call
+        return call is not None and stop is not call and stop.line.visit.trip >= call.line.visit.trip
+
     def stop(self, label: str | None) -> DriverStop | None:
         return next((stop for stop in self.stops if stop.finish and stop.line.label == label), None)
 
     def next_stop(self, label: str | None = None) -> DriverStop | None:
         """Return the one chosen, else the one where the driver has arrived, else the first open one."""
         steps = [stop for stop in self.stops if stop.finish and stop.is_open]
-        chosen = [stop for stop in steps if stop.line.label == label]
+        chosen = [stop for stop in steps if stop.line.label == label and not self.must_wait(stop)]
         return next(iter([*chosen, *(stop for stop in steps if stop.state == "arrived"), *steps]), None)
 
     def leading_to(self, step: DriverStop | None) -> list[DriverStop]:
@@ -156,6 +171,6 @@ def _with_route(desk: Desk, reading: Reading, view: DriverView) -> DriverView:
 
 def _changes(desk: Desk, view: DriverView, lines: Sequence[Instruction], *, left: bool) -> Changes | None:
     """Compare the route with the page that the driver last had, or else with their paper."""
-    if not (told := last_told(desk.db, view.date, view.vehicle_id, view.sent)):
+    if (told := last_told(desk.db, view.date, view.vehicle_id, view.sent)) is None:
         return None
-    return changes_since(told[0], lines, sheets.lapsed(desk.db, view.date, lines), view.sent, left=left)
+    return changes_since(told, lines, sheets.lapsed(desk.db, view.date, lines), view.sent, left=left)

@@ -1,6 +1,7 @@
 """Reports from a door: a visit, another try, and a slip that is taken back."""
 
 from contextlib import suppress
+from itertools import takewhile
 
 from data.day import plans
 from data.records.orders import DeliveryRow, Status
@@ -90,6 +91,8 @@ def _record_visit(desk: Desk, day: Day, report: ReportRow) -> None:
     (order,) = day.find([report.delivery_id or ""])
     if order.awaits_pickup:  # a page reports each pickup, so one that it has not is still to be made
         day.hear_from(report.vehicle_id)
+    if _comes_before_a_call(desk, day, report):
+        _make_next(day, order.id, report.vehicle_id)
     at, arrived = seconds_of(desk, report), _arrival(desk, report)
     entry = TimedReport(
         delivery_id=order.id,
@@ -105,6 +108,18 @@ def _record_visit(desk: Desk, day: Day, report: ReportRow) -> None:
         accepted=report.state != "waiting",
     )
     Reporting(day, desk.name, [entry], listed=False).apply()
+
+
+def _comes_before_a_call(desk: Desk, day: Day, report: ReportRow) -> bool:
+    """Tell whether the route has a call before this door that the driver has not made.
+
+    A page that names its loading lists reports each call, so the door does not imply one.
+    """
+    route = day.routes[report.vehicle_id]
+    if not route.left or report.delivery_id not in route.open_ids:
+        return False
+    before = takewhile(lambda stop: stop.delivery_id != report.delivery_id, route.unreported)
+    return any(stop.source_id for stop in before) and any(row.parcels for row in sent_before(desk, report))
 
 
 def _is_known(desk: Desk, report: ReportRow, order: DeliveryRow) -> bool:

@@ -515,7 +515,7 @@ CREATE TABLE stop_numbers ( -- not undoable
     in_order INTEGER NOT NULL,          -- the numbers up to this one were given in the order of the route
     PRIMARY KEY (date, vehicle_id)
 ) WITHOUT ROWID;
-INSERT INTO stop_numbers VALUES ('2027-03-15', 'B', '{"delivery 5": 1, "break 1": 2, "load D 1": 3, "parcel 4 1 of load D": 3, "parcel 3 1 of load D": 3, "delivery 4": 4, "delivery 3": 5, "load D 2": 6, "parcel 2 1 of load D": 6, "parcel 1 1 of load D": 6, "delivery 2": 7, "delivery 1": 8, "highest": 8}', 8);
+INSERT INTO stop_numbers VALUES ('2027-03-15', 'B', '{"delivery 5": 1, "break 1": 2, "parcel 4 1 of load D": 3, "parcel 3 1 of load D": 3, "delivery 4": 4, "delivery 3": 5, "parcel 2 1 of load D": 6, "parcel 1 1 of load D": 6, "delivery 2": 7, "delivery 1": 8, "highest": 8, "load D 1": 3}', 8);
 INSERT INTO stop_numbers VALUES ('2027-03-16', 'A', '{}', 0);
 CREATE TABLE maps (
     folder TEXT NOT NULL PRIMARY KEY,
@@ -638,8 +638,8 @@ CREATE TABLE links ( -- not undoable
     order_key TEXT,
     revoked INTEGER NOT NULL DEFAULT 0
 ) WITHOUT ROWID;
-INSERT INTO links VALUES ('Fx90uQhcCAWHSKDcGj5BdXbB', '2027-03-16', 'A', 'Iván', NULL, 0);
-INSERT INTO links VALUES ('kFqlp7OH46o446FSpRUfg7uz', '2027-03-16', NULL, NULL, '2027-03-16:95764384c26a', 0);
+INSERT INTO links VALUES ('7di82WWJob07pOt4W7CrxvEq', '2027-03-16', NULL, NULL, '2027-03-16:95764384c26a', 0);
+INSERT INTO links VALUES ('lvcgmgXjx9ZVfDcvqmc975F3', '2027-03-16', 'A', 'Iván', NULL, 0);
 CREATE TABLE reports ( -- not undoable
     id INTEGER PRIMARY KEY,
     date TEXT NOT NULL,
@@ -663,11 +663,12 @@ CREATE TABLE reports ( -- not undoable
     collected TEXT NOT NULL DEFAULT '[]', -- JSON [[name, value]], like the next
     returned TEXT NOT NULL DEFAULT '[]',
     stop INTEGER,                       -- the number of a load or handover
+    parcels TEXT,                       -- JSON: the ids on the loading list that the driver had
     lat REAL,                           -- with `lon`, where the phone was at a breakdown
     lon REAL,
     UNIQUE (date, vehicle_id, client_id)
 );
-INSERT INTO reports VALUES (1, '2027-03-16', 'A', '1', 'delivered', 1805180400, 'last', NULL, NULL, 'Ida', NULL, 'Iván', 'conflict', 'On no route.', NULL, NULL, NULL, NULL, NULL, '[]', '[]', NULL, NULL, NULL);
+INSERT INTO reports VALUES (1, '2027-03-16', 'A', '1', 'delivered', 1805180400, 'last', NULL, NULL, 'Ida', NULL, 'Iván', 'conflict', 'On no route.', NULL, NULL, NULL, NULL, NULL, '[]', '[]', NULL, NULL, NULL, NULL);
 CREATE TABLE proofs ( -- not undoable
     report_id INTEGER PRIMARY KEY REFERENCES reports ON DELETE CASCADE,
     signature BLOB,                     -- PNG

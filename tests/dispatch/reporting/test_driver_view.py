@@ -115,20 +115,6 @@ def test_an_order_that_was_once_taken_back_is_announced_when_it_returns(day, vie
     assert news(view)["R1"][0] == "New"
 
 
-def test_an_order_that_joined_while_the_driver_had_no_signal_is_not_taken_to_be_aboard(
-    day, view, report, clock
-):
-    clock.set(f"{DATE} 07:50")
-    report("seen", edition=view().edition)
-    day.do(
-        "commit_insertion", date=DATE, vehicle_id="RED", new_delivery={"id": "U", "lat": 52.09, "lon": 5.14}
-    )
-    report("left")
-    (waiting,) = day.do("get_plan", date=DATE).unassigned
-    assert waiting.delivery_id == "U" and "Rosa loaded and left without having seen it" in waiting.reason
-    assert (day.order("U").aboard_vehicle_id, day.order("R1").aboard_vehicle_id) == (None, "RED")
-
-
 def test_a_load_keeps_its_number_with_its_parcels_and_a_new_one_is_announced(day, spool, report, clock):
     clock.set(f"{DATE} 07:00")
     day.do("save_vehicles", vehicles=[{"id": "BLUE", "capacity_kg": 5, "max_trips": 3}])

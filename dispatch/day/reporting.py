@@ -46,6 +46,7 @@ class TimedReport(StatusReport):
     at_s: int
     arrived_s: int | None = None
     accepted: bool = False  # the dispatcher takes it, although its goods may no longer fit the order
+    reports_calls: bool = False  # its driver reports each load and handover
 
 
 class Reporting:
@@ -151,7 +152,8 @@ class Reporting:
     def _report(self, row: DeliveryRow, entry: StatusReport, outcome: Outcome) -> Report:
         exchange = self._check(entry).checked(entry.exchange, entry.status)
         times = _times_of(self.day, row, entry)
-        return Report(outcome, "reported", *times, entry.note, self.reporter, exchange=exchange)
+        report = Report(outcome, "reported", *times, entry.note, self.reporter, exchange=exchange)
+        return report._replace(implies_calls=not (isinstance(entry, TimedReport) and entry.reports_calls))
 
     def _record(self, row: DeliveryRow, entry: StatusReport, report: Report) -> None:
         day = self.day

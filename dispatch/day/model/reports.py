@@ -28,6 +28,7 @@ class Report(NamedTuple):
     finished_then: bool = False  # the time is assumed all the same, being given for several orders
     exchange: Exchange = Exchange()
     claimed_s: int | None = None  # the time that was reported, if that cannot be true
+    implies_calls: bool = True  # the loads and handovers that were next are taken to have been made
 
     @property
     def reached_s(self) -> int | None:
@@ -68,7 +69,7 @@ def report_attempt(day: Day, delivery_id: str, report: Report) -> None:
     day.put(progress.as_last_heard(day.routes[vehicle_id]))
     planned = _stop_reported(day, vehicle_id, row, report)
     visit = _visit(day, day.routes[vehicle_id], planned, row.at(planned.kind), report)
-    _make_calls(day, vehicle_id, planned, visit.departure_s, arrived=True)
+    _make_calls(day, vehicle_id, planned, visit.departure_s, arrived=report.implies_calls)
     assumed = report.time_source == "assumed"
     late = None if assumed else day.clock.lateness(row.at(planned.kind), visit.eta_s, visit.departure_s)
     route = day.routes[vehicle_id]

@@ -1,7 +1,6 @@
 """Reports from a door: a visit, another try, and a slip that is taken back."""
 
 from contextlib import suppress
-from itertools import takewhile
 
 from data.day import plans
 from data.records.orders import DeliveryRow, Status
@@ -91,9 +90,8 @@ def _record_visit(desk: Desk, day: Day, report: ReportRow) -> None:
     (order,) = day.find([report.delivery_id or ""])
     if order.awaits_pickup:  # a page reports each pickup, so one that it has not is still to be made
         day.hear_from(report.vehicle_id)
-    if _comes_before_a_call(desk, day, report):
-        _make_next(day, order.id, report.vehicle_id)
-    at, arrived = seconds_of(desk, report), _arrival(desk, report)
+    earlier = sent_before(desk, report)
+    at, arrived = seconds_of(desk, report), _arrival(desk, report, earlier)
     entry = TimedReport(
         delivery_id=order.id,
         status=_STATUSES[report.kind],
@@ -106,20 +104,9 @@ def _record_visit(desk: Desk, day: Day, report: ReportRow) -> None:
         collected=dict(report.collected) or None,
         returned=dict(report.returned) or None,
         accepted=report.state != "waiting",
+        reports_calls=any(row.parcels for row in earlier),
     )
     Reporting(day, desk.name, [entry], listed=False).apply()
-
-
-def _comes_before_a_call(desk: Desk, day: Day, report: ReportRow) -> bool:
-    """Tell whether the route has a call before this door that the driver has not made.
-
-    A page that names its loading lists reports each call, so the door does not imply one.
-    """
-    route = day.routes[report.vehicle_id]
-    if not route.left or report.delivery_id not in route.open_ids:
-        return False
-    before = takewhile(lambda stop: stop.delivery_id != report.delivery_id, route.unreported)
-    return any(stop.source_id for stop in before) and any(row.parcels for row in sent_before(desk, report))
 
 
 def _is_known(desk: Desk, report: ReportRow, order: DeliveryRow) -> bool:
@@ -143,9 +130,9 @@ def _elsewhere(desk: Desk, order: DeliveryRow) -> str:
     )
 
 
-def _arrival(desk: Desk, report: ReportRow) -> int | None:
+def _arrival(desk: Desk, report: ReportRow, earlier: list[ReportRow]) -> int | None:
     """Return when the driver arrived for this visit, if that was their last report at any stop."""
-    last = last_at_a_stop(sent_before(desk, report))
+    last = last_at_a_stop(earlier)
     if (
         last
         and (last.kind, last.delivery_id) == ("arrived", report.delivery_id)

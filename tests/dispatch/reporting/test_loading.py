@@ -84,5 +84,4 @@ def test_a_door_does_not_imply_a_load_that_the_office_has_put_before_it(day, lis
     assert [name for name, _ in stops(day)][2:] == ["load", "U", "B2"]
     clock.set(f"{DATE} 10:05")
     report("delivered", "B2", by=BLUE)
-    assert stops(day)[2] == ("B2", "delivered")
-    assert stops(day)[3][1] != "done"
+    assert stops(day)[2:] == [("B2", "delivered"), ("load", "planned"), ("U", "assigned")]

@@ -32,7 +32,8 @@ _NOTHING_RARE = tuple(AttemptRow._field_defaults[name] for name in AttemptRow._f
 # Each column takes time to fetch, so the last ones, which few attempts have, come as one list or as NULL.
 _AS_JSON = [f"json({name})" if at in _ATTEMPT_JSON else name for at, name in enumerate(AttemptRow._fields)]
 _ATTEMPTS = f"""SELECT a.date, a.delivery_id, a.{", a.".join(AttemptRow._fields[:_USUAL])},
-        iif(coalesce(claimed_s, cash_received) IS NULL AND collected = '[]' AND returned = '[]',
+        iif(coalesce(claimed_s, cash_received) IS NULL AND collected = '[]' AND returned = '[]'
+            AND NOT made_calls,
             NULL, json_array({", ".join(_AS_JSON[_USUAL:])}))
     FROM bookings b CROSS JOIN attempts a ON a.date = b.date AND a.delivery_id = b.id
     WHERE {{}} ORDER BY number"""

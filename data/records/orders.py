@@ -44,6 +44,7 @@ class AttemptRow(NamedTuple):
     returned: Amounts = ()  # what the customer did not take, by product or as `units`
     returned_units: int = 0  # those, in units
     returned_share: float = 0  # those, as a part of the order's weight and revenue
+    made_calls: bool = False  # only it showed a load or handover, which is open again if it is taken back
 
 
 class DeliveryRow(NamedTuple):

@@ -196,6 +196,7 @@ CREATE TABLE attempts (
     returned TEXT NOT NULL DEFAULT '[]', -- what the customer did not take
     returned_units INTEGER NOT NULL DEFAULT 0,
     returned_share REAL NOT NULL DEFAULT 0, -- of the order's weight and revenue
+    made_calls INTEGER NOT NULL DEFAULT 0, -- only this report showed a load or handover
     PRIMARY KEY (date, delivery_id, number),
     FOREIGN KEY (date, delivery_id) REFERENCES bookings ON DELETE CASCADE
 ) WITHOUT ROWID;

@@ -3,6 +3,7 @@
 from itertools import pairwise, takewhile
 
 from data.day.plans import ProgressRow, StopRow
+from data.records.orders import AttemptRow
 from dispatch.day.model.breaks import breaks_before_leaving
 from dispatch.day.model.loads import LoadChange, change_between, loaded_like
 from dispatch.day.model.progress import Metres
@@ -37,23 +38,24 @@ def remove_stop(route: StoredRoute, wrong: StopRow, gained: Amount, metres: Metr
 
 
 def reopen_stop(
-    route: StoredRoute, wrong: StopRow, doors_skipped: int, metres: Metres
+    route: StoredRoute, wrong: StopRow, attempt: AttemptRow, metres: Metres
 ) -> tuple[StoredRoute, list[StopRow]]:
     """Put the last finished stop back in its place, and take back all that only its report had shown.
 
     The stops that it overtook, the calls that it needed and its breaks are ahead again. Return the calls too.
     """
-    doors = [stop for stop in route.done if stop.delivery_id and stop is not wrong]
-    count = doors[-1].position if doors else len(breaks_before_leaving(route))
+    others_done = [stop for stop in route.done if stop.kind != "break" and stop is not wrong]
+    standing = [stop for stop in others_done if stop.delivery_id or not attempt.made_calls]
+    count = standing[-1].position if standing else len(breaks_before_leaving(route))
     done, undone = route.done[:count], route.done[count:]
-    overtaken = [stop for stop in route.overtaken if doors and stop.departure_s <= doors[-1].eta_s]
+    overtaken = [stop for stop in route.overtaken if standing and stop.departure_s <= standing[-1].eta_s]
     calls = [stop for stop in undone if stop.source_id]
     others = [*(stop for stop in route.overtaken if stop not in overtaken), *route.steps]
-    steps = _in_place(wrong, calls, others, doors_skipped)
+    steps = _in_place(wrong, calls, others, attempt.doors_skipped)
 
     progress = route.progress
     # With no other news the vehicle is silent again, unless the clock would then presume the denied pickup.
-    if not doors and not route.row.setbacks and wrong.kind != "pickup":
+    if not standing and not route.row.setbacks and wrong.kind != "pickup":
         progress = progress._replace(left_by="dispatched")
     ahead = [stop._replace(state="ahead", attempt=None) for stop in steps]
     reopened = StoredRoute(route.row._replace(progress=progress), [*route.done, *overtaken, *ahead])

@@ -57,7 +57,7 @@ def take_back_attempt(day: Day, row: DeliveryRow) -> None:
     has_parcel = stop.kind == "delivery" and (route.stranded or day.vehicles[vehicle_id].active)
     day.move_parcels([row.id], vehicle_id if has_parcel else None, route.row.departure_s)
     if is_last and (row.id in day.serving or not row.awaits_pickup):
-        route, calls = amending.reopen_stop(route, stop, wrong.doors_skipped, day.metres_for(vehicle_id))
+        route, calls = amending.reopen_stop(route, stop, wrong, day.metres_for(vehicle_id))
         day.leave_at_sources(route, calls)
         day.put(route)
         if any(call.kind == "load" for call in calls):

@@ -69,13 +69,17 @@ def report_attempt(day: Day, delivery_id: str, report: Report) -> None:
     day.put(progress.as_last_heard(day.routes[vehicle_id]))
     planned = _stop_reported(day, vehicle_id, row, report)
     visit = _visit(day, day.routes[vehicle_id], planned, row.at(planned.kind), report)
-    _make_calls(day, vehicle_id, planned, visit.departure_s, arrived=report.implies_calls)
+    made_calls = _make_calls(day, vehicle_id, planned, visit.departure_s, arrived=report.implies_calls)
     assumed = report.time_source == "assumed"
     late = None if assumed else day.clock.lateness(row.at(planned.kind), visit.eta_s, visit.departure_s)
     route = day.routes[vehicle_id]
     skipped = sum(bool(stop.delivery_id) for stop in _steps_before(route, _open_like(route, planned)))
     attempt = attempt._replace(
-        finished_s=visit.departure_s, late_s=late, vehicle_id=vehicle_id, doors_skipped=skipped
+        finished_s=visit.departure_s,
+        late_s=late,
+        vehicle_id=vehicle_id,
+        doors_skipped=skipped,
+        made_calls=made_calls,
     )
     day.put_delivery(row := day.deliveries[delivery_id].attempted(attempt))
     change = _change_hands(day, row, vehicle_id, visit.departure_s)
@@ -245,8 +249,11 @@ def confirm_calls(day: Day, vehicle_id: str) -> None:
         _make_call(day, day.routes[vehicle_id], call, None)
 
 
-def _make_calls(day: Day, vehicle_id: str, stop: StopRow, by: int | None, *, arrived: bool) -> None:
-    """Those that the stop's parcel needs and, once it has `arrived`, those that were next in any case."""
+def _make_calls(day: Day, vehicle_id: str, stop: StopRow, by: int | None, *, arrived: bool) -> bool:
+    """Make the calls that the stop's parcel needs and, once it has `arrived`, those that were next anyway.
+
+    Return whether there were any.
+    """
     day.hear_from(vehicle_id)
     if by is not None:
         leave_by(day, vehicle_id, by)
@@ -254,9 +261,10 @@ def _make_calls(day: Day, vehicle_id: str, stop: StopRow, by: int | None, *, arr
     target = _open_like(route, stop)
     before = _steps_before(route, target)
     in_order = arrived and not any(each.delivery_id for each in before)
-    for call in before:
-        if call.source_id and (in_order or call.trip <= target.trip):
-            _make_call(day, day.routes[vehicle_id], call, by)
+    calls = [call for call in before if call.source_id and (in_order or call.trip <= target.trip)]
+    for call in calls:
+        _make_call(day, day.routes[vehicle_id], call, by)
+    return bool(calls)
 
 
 def _make_call(day: Day, route: StoredRoute, planned: StopRow, by: int | None, delay: int = 0) -> None:

@@ -76,11 +76,9 @@ def take_back(desk: Desk, report: ReportRow) -> None:
         raise DispatchError(f"The last visit to {order.id} is not one that this driver reported.")
     if last.reporter != slip.driver and report.state == "waiting":
         raise DispatchError(f"{last.reporter} has recorded {order.id} as {last.status}.")
-    was_last = [stop for stop in route_of(desk, report).done if stop.kind != "break"][
-        -1
-    ].delivery_id == order.id
+    *_, latest = (stop for stop in route_of(desk, report).done if stop.kind != "break")
     update_delivery_status(desk, [order.id], "assigned", date=order.date)
-    if not was_last or order.id not in route_of(desk, report).open_ids:  # else the route is as it was before
+    if latest.delivery_id != order.id or order.id not in route_of(desk, report).open_ids:
         with changing(desk, report) as day:
             _make_next(day, order.id, report.vehicle_id)
 

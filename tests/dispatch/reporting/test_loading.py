@@ -85,3 +85,17 @@ def test_a_door_does_not_imply_a_load_that_the_office_has_put_before_it(day, lis
     clock.set(f"{DATE} 10:05")
     report("delivered", "B2", by=BLUE)
     assert stops(day)[2:] == [("B2", "delivered"), ("load", "planned"), ("U", "assigned")]
+
+
+def test_a_load_that_the_driver_reported_stays_done_when_the_next_door_is_taken_back(
+    day, lists, report, clock
+):
+    report("left", by=BLUE, parcels=lists[0])
+    clock.set(f"{DATE} 08:25")
+    report("delivered", "B1", by=BLUE)
+    clock.set(f"{DATE} 08:50")
+    report("loaded", by=BLUE, stop=2, parcels=lists[1])
+    clock.set(f"{DATE} 10:05")
+    report("delivered", "B2", by=BLUE)
+    report("taken_back", "B2", by=BLUE)
+    assert stops(day) == [("B1", "delivered"), ("load", "done"), ("B2", "in_transit")]

@@ -14,6 +14,7 @@ from data.day.plans import StopRow, routes_on, stops_of
 from data.store.connection import Database
 
 _PARCEL = "parcel "
+_FORMER = "former "  # an earlier turn of a call, which an undo may bring back
 
 
 class StopNumbers(NamedTuple):
@@ -49,7 +50,10 @@ class StopNumbers(NamedTuple):
             if name in self.numbers
         )
         with_parcels = {number for name, number in self.numbers.items() if name.startswith(_PARCEL)}
-        by_turn = [(at, self.numbers.get(turn, 0)) for at, (turn, *_) in names.items()]
+        by_turn = [
+            (at, self.numbers.get(turn) or self.numbers.get(_FORMER + turn, 0))
+            for at, (turn, *_) in names.items()
+        ]
         found: dict[int, int] = {}
         for at, number in [
             *(pair for pair, _ in shares.most_common()),
@@ -63,7 +67,7 @@ class StopNumbers(NamedTuple):
         """Return these numbers with those that `of` gives to the stops."""
         named = zip(_names(stops), self.of(stops), strict=True)
         given = {name: number for names, number in named if number for name in names}
-        kept = {name: number for name, number in self.numbers.items() if not _is_call(name)}
+        kept = {_FORMER + name if _is_call(name) else name: number for name, number in self.numbers.items()}
         highest = max([0, *self.numbers.values(), *given.values()])  # which may lose its other names
         return self._replace(numbers={**kept, **given, "highest": highest})
 

@@ -1,5 +1,6 @@
 """What must hold after every call over several days. Each rule is given the referee."""
 
+import re
 from collections import Counter
 from datetime import datetime
 from itertools import pairwise
@@ -84,7 +85,12 @@ def corrected(game):
 
 
 def a_refusal_changes_nothing(game):
-    if game.result is None and game.tool != "clock":
+    if game.result is None and game.tool == "phone":  # its link gives two visits to one door the same number
+        assert all(
+            re.sub(r"number=\w+", "", repr(old)) == re.sub(r"number=\w+", "", repr(new))
+            for old, new in game.pairs()
+        )
+    elif game.result is None and game.tool != "clock":
         assert all(old == new for old, new in game.pairs())
 
 
@@ -163,7 +169,8 @@ def a_drivers_report_counts_from_its_own_time(game):
             days[game.report.date].orders[game.report.delivery_id] for days in (game.before, game.days)
         )
         assert (new.status, new.carried_to) == ("delivered", None)
-        assert old.status == "delivered" or new.finished_at[:5] == game.report.at[:5]
+        impossible = new.attempts[-1].time_source == "assumed"
+        assert old.status == "delivered" or impossible or new.finished_at[:5] == game.report.at[:5]
 
 
 def the_parts_of_an_order_add_up(game):

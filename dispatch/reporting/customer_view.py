@@ -4,7 +4,7 @@ It holds no text that anyone typed but the order's id. `customer_words.py` puts 
 """
 
 from collections import defaultdict
-from collections.abc import Container, Iterable
+from collections.abc import Callable, Container, Iterable
 from typing import Literal, NamedTuple
 
 from data.day import forecasts, plans
@@ -79,8 +79,13 @@ def customer_view(desk: Desk, link: Link) -> CustomerView | None:
 def customer_views(desk: Desk, reading: Reading) -> dict[str, CustomerView]:
     """Return the view of every order of a date, by id, as it is once a message has fixed that date."""
     with desk.read():
-        telling = _Telling(desk, reading.date, list(reading.deliveries.values()), [reading], flexible=())
-        return {name: telling.view(order) for name, order in reading.deliveries.items()}
+        view = viewer_of(desk, reading)
+        return {name: view(order) for name, order in reading.deliveries.items()}
+
+
+def viewer_of(desk: Desk, reading: Reading) -> Callable[[DeliveryRow], CustomerView]:
+    """Return a function that gives those views one by one, for a caller that needs only some."""
+    return _Telling(desk, reading.date, list(reading.deliveries.values()), [reading], flexible=()).view
 
 
 class _Telling:

@@ -21,7 +21,7 @@ from dispatch.day.views.read import Reading, split_route_id
 from dispatch.files.folders import write_file
 from dispatch.files.spreadsheet import csv_text
 from dispatch.records.links import issue_links
-from dispatch.reporting.customer_view import customer_views
+from dispatch.reporting.customer_view import viewer_of
 from dispatch.reporting.message_texts import customer_message
 
 _THIS_COMPUTER = re.compile(r"(.+\.)?localhost|127(\.\d+){3}|0\.0\.0\.0|::1?")
@@ -83,11 +83,11 @@ class _DateLinks:
         self.notes = reach_warnings(desk.settings)
 
     def deliveries(self, offset: int = 0) -> Iterator[DeliveryLink]:
-        views, settings = customer_views(self._desk, self._day), self._desk.settings
+        view_of, settings = viewer_of(self._desk, self._day), self._desk.settings
         for order in self._orders[offset:]:
             url = self._urls.deliveries[order.id]
             with speaking(settings.language):
-                text = customer_message("day", views[order.id], url, settings).text
+                text = customer_message("day", view_of(self._day.deliveries[order.id]), url, settings).text
             yield DeliveryLink(
                 delivery_id=order.id,
                 customer=order.customer,

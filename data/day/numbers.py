@@ -8,6 +8,7 @@ import json
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import count
+from operator import attrgetter
 from typing import NamedTuple
 
 from data.day.plans import StopRow, routes_on, stops_of
@@ -79,6 +80,12 @@ class StopNumbers(NamedTuple):
         doors = (self.of_door(stop.kind, stop.delivery_id) for stop in stops if stop.delivery_id)
         first = [number for number in doors if number and number <= self.in_order]
         return not first or first != sorted(first)
+
+
+def are_the_same(stops: Sequence[StopRow], others: Sequence[StopRow]) -> bool:
+    """Tell whether two routes have the same stops in the same order, whatever their times and states."""
+    what_it_is = attrgetter("kind", "delivery_id", "source_id", "trip")
+    return list(map(what_it_is, stops)) == list(map(what_it_is, others))
 
 
 def _is_call(name: str) -> bool:

@@ -46,6 +46,13 @@ def deliveries_on(db: Database, date: str, ids: Iterable[str] | None = None) -> 
     return _select(db, f"b.date = ? AND b.id {IN_LIST}", date, json.dumps(list(ids)))
 
 
+def without_a_point(db: Database, date: str) -> list[DeliveryRow]:
+    """Return the date's open orders that have no point for their door, or none for their pickup."""
+    lacking = "o.lat IS NULL OR (o.kind = 'shipment' AND o.pickup_lat IS NULL)"
+    query = f"SELECT b.id FROM {BOOKED} WHERE b.date = ? AND {UNFINISHED} AND ({lacking})"
+    return deliveries_on(db, date, [name for (name,) in db.execute(query, (date,))])
+
+
 def deliveries_with_id(db: Database, delivery_id: str) -> list[DeliveryRow]:
     return _select(db, "b.id = ?", delivery_id)
 

@@ -166,7 +166,9 @@ def _store_numbers(desk: Desk, day: Day, pairs: list[RoutePair]) -> None:
 
     They start again by themselves only before the route's day, and only if there is no paper.
     """
-    for old, new in () if day.plan.closed else pairs:
+    for old, new in pairs:
+        if day.plan.closed or numbers.are_the_same(old.stops, new.stops):
+            continue
         for vehicle_id, given in numbers.numberings_on(desk.db, day.date, new.vehicle_id).items():
             kept = given.extended(old.stops)
             kept = (

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
-from data.records.deliveries import deliveries_on, unfinished_dates
+from data.records.deliveries import deliveries_on, unfinished_dates, without_a_point
 from data.records.orders import DeliveryRow
 from data.records.standing import relocate_standing_order, standing_orders
 from dispatch.core.dates import first_open_date
@@ -33,11 +33,8 @@ class Sought(NamedTuple):
 
 
 def unlocated_on(desk: Desk, date: str | None = None) -> list[Sought]:
-    rows = (
-        row
-        for each in ([date] if date else unfinished_dates(desk.db))
-        for row in deliveries_on(desk.db, each)
-    )
+    dates = [date] if date else unfinished_dates(desk.db)
+    rows = (row for each in dates for row in without_a_point(desk.db, each))
     return [Sought(row, place) for row in rows for place in unlocated_places(row)]
 
 

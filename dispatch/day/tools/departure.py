@@ -85,7 +85,7 @@ def _warn_of_early_loading(day: Day, route: StoredRoute) -> None:
     loading = departure - seconds_up(route.row.depot.load_min)
     if now >= loading or (day.past and day.clock.live is None):
         return
-    rows = [row for row in day.find(route.trip_ids(1)) if row.max_ride_min]
+    rows = [row for each in route.trip_ids(1) if (row := day.deliveries[each]).max_ride_min]
     if ids := [row.id for row in rows if route.stop_of(row.id).eta_s - now > ride_limit_s(row)]:
         times = {"departure": day.clock.shown(departure), "loading": day.clock.shown(loading)}
         day.notes.append(Say.LOAD_LATER(vehicle_id=route.vehicle_id, ids=some(ids), **times))

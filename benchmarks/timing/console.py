@@ -225,4 +225,6 @@ def _closing(user: Dispatcher) -> None:
     user.command("delivered", "more delivered", "all")
     user.press("escape")
     user.command("undo_last", "Undid", "of all")
-    user.command("close", "Move them to", then="✓ Closed")
+    user.command("close", "Move them to")
+    user.press("right", "right")  # chooses "carry", if it asks what became of routes that reported nothing
+    user.time("close, confirmed", "enter", "✓ Closed")
